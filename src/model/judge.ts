@@ -1,0 +1,53 @@
+import type { z } from "zod";
+import type { Tier, TokenCounts } from "./port";
+
+/** A read-only tool that the model may call before it answers. */
+export interface Tool {
+  readonly name: string;
+  readonly description: string;
+  readonly input: z.ZodType;
+  /** Receives input that passed `input`. */
+  run(input: unknown): string;
+}
+
+export interface Inquiry<Answer> {
+  /** What the call is for, as shown in a dry run: "consolidate daily/20260302-daily.md". */
+  readonly purpose: string;
+  readonly system: string;
+  readonly prompt: string;
+  readonly schema: z.ZodType<Answer>;
+  readonly tools?: readonly Tool[];
+  /** Overrides the cycle's tier. */
+  readonly tier?: Tier;
+  readonly maxTokens?: number;
+}
+
+export type Judgement<Answer> =
+  | { readonly outcome: "answered"; readonly answer: Answer }
+  /** This call went wrong; the source stays unread. */
+  | { readonly outcome: "failed"; readonly message: string }
+  /** No call was made, or none will follow. Only `failures` means that something is wrong. */
+  | {
+      readonly outcome: "stopped";
+      readonly cause: "failures" | "token-cap" | "dry-run" | "cancelled";
+      readonly message: string;
+    };
+
+export interface Usage extends TokenCounts {
+  readonly calls: number;
+}
+
+/** A request as it would leave the machine, after redaction. */
+export interface PlannedRequest {
+  readonly purpose: string;
+  readonly text: string;
+  readonly estimatedTokens: number;
+}
+
+/** A model as phases see it: redacted, bounded, validated. */
+export interface Judge {
+  ask<Answer>(inquiry: Inquiry<Answer>): Promise<Judgement<Answer>>;
+  readonly usage: Usage;
+  /** What a dry run would have sent. */
+  readonly planned: readonly PlannedRequest[];
+}

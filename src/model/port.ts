@@ -1,0 +1,64 @@
+/** How much judgement a call needs. The port picks the model. */
+export type Tier = "cheap" | "routine" | "strong";
+
+export type JsonSchema = Readonly<Record<string, unknown>>;
+
+export interface ToolCall {
+  readonly id: string;
+  readonly name: string;
+  readonly input: unknown;
+}
+
+export type ModelMessage =
+  | { readonly role: "user"; readonly text: string }
+  | {
+      readonly role: "assistant";
+      readonly text: string;
+      readonly toolCalls: readonly ToolCall[];
+      /** The adapter's own form of the reply, handed back unchanged on the next turn. */
+      readonly raw?: unknown;
+    }
+  | { readonly role: "tool"; readonly results: readonly { readonly id: string; readonly text: string }[] };
+
+/** Plain data, so that it can cross from the language server to the extension host. */
+export interface ModelRequest {
+  readonly tier: Tier;
+  readonly system: string;
+  readonly messages: readonly ModelMessage[];
+  readonly tools: readonly { readonly name: string; readonly description: string; readonly input: JsonSchema }[];
+  /** The shape of the final answer. */
+  readonly schema: JsonSchema;
+  readonly maxTokens: number;
+}
+
+export interface TokenCounts {
+  readonly inputTokens: number;
+  readonly outputTokens: number;
+  readonly cachedTokens: number;
+}
+
+/** Failures are replies too: a port never throws, so nothing is lost between processes. */
+export type ModelReply =
+  | {
+      readonly outcome: "replied";
+      /** The answer as JSON text, unless the model is calling tools. */
+      readonly text: string;
+      readonly toolCalls: readonly ToolCall[];
+      readonly raw?: unknown;
+      readonly tokens: TokenCounts;
+    }
+  | {
+      readonly outcome: "failed";
+      /** A sentence for the person: what happened and what to do. */
+      readonly message: string;
+      /** No later call can succeed either, as with a bad key. */
+      readonly permanent: boolean;
+      readonly tokens?: TokenCounts;
+    };
+
+/** The one way to a model. */
+export interface ModelPort {
+  /** Where requests go, in words for the report. */
+  readonly label: string;
+  send(request: ModelRequest, signal: AbortSignal): Promise<ModelReply>;
+}

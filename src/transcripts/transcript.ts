@@ -1,0 +1,50 @@
+export type TranscriptFormat = "claude-code" | "codex" | "gemini" | "openclaw" | "copilot" | "markdown";
+
+/** Something that the person or the assistant said. Never tool output or injected context. */
+export interface Turn {
+  readonly speaker: "user" | "assistant";
+  readonly text: string;
+  /** ISO time, where the format records one. */
+  readonly time?: string;
+  /** The same in every transcript that repeats this turn, as a resumed or forked session does. */
+  readonly key: string;
+}
+
+/** A transcript found on disk and not yet read. */
+export interface TranscriptFile {
+  /** Absolute. */
+  readonly file: string;
+  readonly format: TranscriptFormat;
+  /** The session's id, the same on every machine. */
+  readonly id: string;
+  /** The local day on which it began, YYYY-MM-DD. */
+  readonly date: string;
+  /** The last part of the session's working folder. */
+  readonly project?: string;
+  readonly bytes: number;
+  readonly modifiedMs: number;
+  /** Another tool has mined it, by a `.mined` marker or `mined_transcripts.json`. */
+  readonly minedElsewhere: boolean;
+  /** From an academicOps session summary. */
+  readonly summary?: SessionSummary;
+}
+
+export interface SessionSummary {
+  readonly summary: string;
+  readonly outcome: "success" | "partial" | "failure";
+  readonly accomplishments: readonly string[];
+  readonly friction: readonly string[];
+}
+
+export interface Discovery {
+  /** Newest first. */
+  readonly transcripts: readonly TranscriptFile[];
+  /** Files and folders that could not be read, each with the cause. */
+  readonly unreadable: readonly { readonly file: string; readonly reason: string }[];
+}
+
+export interface Conversation {
+  readonly turns: readonly Turn[];
+  /** Lines that could not be parsed and were passed over. */
+  readonly damagedLines: number;
+}

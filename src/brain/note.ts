@@ -1,0 +1,90 @@
+export type NoteType =
+  | "task"
+  | "epic"
+  | "project"
+  | "goal"
+  | "daily"
+  | "meeting"
+  | "knowledge"
+  | "synthesis"
+  | "map"
+  | "memory"
+  | "index"
+  | "template"
+  | "note";
+
+export type Status = "open" | "in-progress" | "done" | "cancelled";
+
+/** Frontmatter, or Logseq's page properties, with keys in lower case. */
+export type Fields = Readonly<Record<string, unknown>>;
+
+/** A mention of another note, not yet resolved. */
+export interface Reference {
+  /** What it means. `field` is a wikilink under any other key; `hierarchy` is implied by the file's name. */
+  readonly role: "link" | "parent" | "child" | "dependency" | "goal" | "contribution" | "field" | "hierarchy";
+  /** Without label, heading or block. */
+  readonly target: string;
+  /** Written as a Markdown link, so a path first and a name only second. */
+  readonly isPath: boolean;
+  /** The frontmatter key that holds it. Absent for a link in the body. */
+  readonly key?: string;
+  /** Where a link in the body stands in the note's text. */
+  readonly start?: number;
+  readonly end?: number;
+}
+
+export interface Note {
+  /** Relative to the brain, with `/`. */
+  readonly path: string;
+  /** The whole file, with its BOM and line ends. */
+  readonly text: string;
+  readonly bodyStart: number;
+  readonly frontmatter: "none" | "valid" | "invalid";
+  readonly fields: Fields;
+  readonly title: string;
+  readonly id: string | undefined;
+  /** Names that are as good as the file's: id and permalink. */
+  readonly identifiers: readonly string[];
+  readonly aliases: readonly string[];
+  readonly type: NoteType;
+  readonly status: Status;
+  readonly tags: readonly string[];
+  readonly references: readonly Reference[];
+  /** Days that the note itself states. `Brain.created` and its siblings fall back on git and the file. */
+  readonly created: string | undefined;
+  readonly modified: string | undefined;
+  /** The day that an episode is about. */
+  readonly date: string | undefined;
+  readonly due: string | undefined;
+  /** Why the note could not be read cleanly. */
+  readonly problems: readonly string[];
+  /** False where writing the text back would not give the same bytes. */
+  readonly editable: boolean;
+}
+
+export interface Problem {
+  readonly path: string;
+  readonly message: string;
+}
+
+export function bodyOf(note: Note): string {
+  return note.text.slice(note.bodyStart);
+}
+
+export function isOpen(note: Note): boolean {
+  return note.status === "open" || note.status === "in-progress";
+}
+
+/** Tasks and epics. */
+export function isWork(note: Note): boolean {
+  return note.type === "task" || note.type === "epic";
+}
+
+/** A record of what happened, whose body is never edited. */
+export function isEpisode(note: Note): boolean {
+  return note.type === "daily" || note.type === "meeting" || isWork(note);
+}
+
+export function isKnowledge(note: Note): boolean {
+  return note.type === "knowledge" || note.type === "synthesis";
+}

@@ -1,0 +1,146 @@
+import { z } from "zod";
+
+export const KINDS = [
+  "note",
+  "synthesis",
+  "map",
+  "merge",
+  "reparent",
+  "link",
+  "complete",
+  "archive",
+  "reclassify",
+  "supersede",
+  "index",
+  "question",
+] as const;
+export type Kind = (typeof KINDS)[number];
+
+const evidence = z.object({
+  /** A note's path, `Session transcript <id> <date>`, or the name of a commit, message or event. */
+  source: z.string(),
+  /** Only a note's quotation can be looked up again; the others stand as verified when queued. */
+  origin: z.enum(["note", "transcript", "external"]),
+  /** The source's own text. */
+  quote: z.string().min(1),
+  /** Offset in the note's body or the turn. Negative for a line of frontmatter. */
+  start: z.number().int(),
+  date: z.string().optional(),
+  speaker: z.enum(["user", "assistant"]).optional(),
+  session: z.string().optional(),
+  turn: z.number().int().optional(),
+});
+export type Evidence = z.infer<typeof evidence>;
+
+const claim = z.object({
+  text: z.string().min(1),
+  evidence,
+  /** Set on an item taken word for word: the writer's own mark, such as "Decision". */
+  label: z.string().optional(),
+  /** The source implies it without saying it. */
+  inferred: z.boolean().optional(),
+});
+export type Claim = z.infer<typeof claim>;
+
+const scalar = z.union([z.string(), z.number(), z.boolean()]);
+const fieldValue = z.union([scalar, z.array(z.string())]);
+const path = z.string().min(1);
+
+/** Operations say what is meant, not which bytes to change, so they can be rendered again after an edit. */
+const operation = z.discriminatedUnion("op", [
+  z.object({ op: z.literal("create"), path, text: z.string() }),
+  /** `hash` is of the whole text that was reviewed. */
+  z.object({ op: z.literal("delete"), path, hash: z.string() }),
+  z.object({ op: z.literal("move"), path, to: path }),
+  /** A null `value` removes the key. `was` is the value seen when proposing; any other is a conflict. */
+  z.object({ op: z.literal("set"), path, key: z.string(), value: fieldValue.nullable(), was: z.unknown() }),
+  /** Adds to a list and takes from it, whatever else it holds by then. */
+  z.object({ op: z.literal("list"), path, key: z.string(), add: z.array(z.string()), remove: z.array(z.string()) }),
+  /** Marks a source as consolidated, where it can be marked and is not yet. */
+  z.object({ op: z.literal("stamp"), path, date: z.string() }),
+  /** `find` must occur exactly once. */
+  z.object({ op: z.literal("replace"), path, find: z.string().min(1), text: z.string() }),
+  z.object({ op: z.literal("append"), path, text: z.string() }),
+  /** Adds claims to a knowledge note, making it if need be. Its sources and confidence follow from them. */
+  z.object({
+    op: z.literal("claims"),
+    path,
+    type: z.enum(["knowledge", "synthesis"]),
+    title: z.string().min(1),
+    /** A note's path, or a situation in words. */
+    consumer: z.string().min(1),
+    date: z.string(),
+    /** The note was there when this was proposed, so its absence is a conflict. */
+    existing: z.boolean(),
+    claims: z.array(claim).min(1),
+  }),
+]);
+export type Operation = z.infer<typeof operation>;
+export type ClaimsOperation = Extract<Operation, { op: "claims" }>;
+
+const change = {
+  kind: z.enum(KINDS),
+  /** What will change, in plain words. */
+  title: z.string(),
+  reason: z.string(),
+  /** Evidence beyond that of the claims. */
+  evidence: z.array(evidence),
+  operations: z.array(operation),
+  /** Lines of a removed note that are knowingly not carried over. */
+  losses: z.array(z.string()).optional(),
+};
+
+/** One answer to a question. A choice with no operations settles it and changes nothing. */
+const choice = z.object(change);
+export type Choice = z.infer<typeof choice>;
+
+export const proposalSchema = z.object({
+  ...change,
+  id: z.string().regex(/^[a-z]+-[0-9a-f]{8,}$/),
+  phase: z.string(),
+  cycle: z.string(),
+  /** The notes that it is about, which with the kind and the quotations make its identity. */
+  targets: z.array(z.string()),
+  /** Each source's hash when proposed. A rejection sticks while these hold. */
+  basis: z.record(z.string(), z.string()),
+  /** Notes that later phases leave alone while it is pending. */
+  holds: z.array(z.string()),
+  requires: z.array(z.string()),
+  choices: z.array(choice),
+  /** The question that it answers. */
+  answers: z.string().optional(),
+  /** Doubts to show beside it. */
+  flags: z.array(z.string()),
+  /** Claims that the person took out. They are rejected when the rest is decided. */
+  dropped: z.array(claim),
+  /** What the person typed: `text` in place of the rendered `base`. */
+  edits: z.array(z.object({ path, base: z.string(), text: z.string() })),
+});
+export type Proposal = z.infer<typeof proposalSchema>;
+
+/** A proposal as a phase states it. */
+export type Draft = Pick<Proposal, "kind" | "title" | "reason" | "targets"> &
+  Partial<Pick<Proposal, "evidence" | "operations" | "losses" | "holds" | "requires" | "choices" | "flags">> & {
+    /** Tells apart proposals of one kind on the same targets, such as two questions. Never a model's words. */
+    readonly about?: string;
+  };
+
+/** A file before and after. An absent side means creation or deletion. */
+export interface FileChange {
+  readonly path: string;
+  readonly before: string | undefined;
+  readonly after: string | undefined;
+}
+
+export function claimsOf(change: { readonly operations: readonly Operation[] }): Claim[] {
+  return change.operations.flatMap((operation) => (operation.op === "claims" ? operation.claims : []));
+}
+
+export function evidenceOf(change: Pick<Choice, "operations" | "evidence">): Evidence[] {
+  return [...claimsOf(change).map((claim) => claim.evidence), ...change.evidence];
+}
+
+/** Every path that the operations may write. */
+export function filesOf(change: { readonly operations: readonly Operation[] }): string[] {
+  return [...new Set(change.operations.flatMap((each) => (each.op === "move" ? [each.path, each.to] : [each.path])))];
+}

@@ -1,0 +1,87 @@
+import { stemmer } from "stemmer";
+import { STOP_WORDS } from "./stop-words";
+
+/** A run of letters and digits, with the marks that join identifiers and versions or end "C++" and "C#". */
+const WORD = /[\w\u0080-\uffff]+(?:[.'][\w\u0080-\uffff]+)*(?:(?:\+\+|#)(?!\w))?/g;
+const UNSPACED =
+  "\\p{scx=Han}\\p{scx=Hiragana}\\p{scx=Katakana}\\p{sc=Hangul}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}";
+const UNSPACED_RUN = new RegExp(`([${UNSPACED}]+)`, "u");
+const NON_ASCII = /[\u0080-\uffff]/;
+const SEPARATORS = /[^\p{L}\p{N}\p{M}_.'+#]+/u;
+/** Accents, and the optional vowel signs of Hebrew and Arabic. Marks that spell a word, as in Hindi or kana, stay. */
+const OPTIONAL_MARKS = /[\u0300-\u036f]|[\u0591-\u05bd]|[\u064b-\u065f]|[\ufe00-\ufe0f]|\u0640|\p{Cf}/gu;
+const PLAIN_LETTERS: Readonly<Record<string, string>> = {
+  ß: "ss",
+  æ: "ae",
+  œ: "oe",
+  ø: "o",
+  ł: "l",
+  đ: "d",
+  ı: "i",
+  ς: "σ",
+};
+const CONTRACTION = /^\w+n't$|'(?:s|re|ve|ll|d|m)$/i;
+/** One part of an identifier: a version or number, an acronym (perhaps plural), or a word. */
+const PART =
+  /\p{N}+(?:\.\p{N}+)*|(?:\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}]+)(?:\+\+|#)?/gu;
+const VERSION = /^v(?=\d+\.\d)/i;
+/** Longer runs are hashes or encoded data. */
+const LONGEST_WORD = 80;
+const CACHE_SIZE = 200_000;
+
+const cache = new Map<string, readonly string[]>();
+
+/**
+ * The terms of a text, in order and with repeats: lower-case stems without accents or stop words. An identifier gives
+ * its parts and itself. Scripts written without spaces give overlapping pairs of characters. "C++" and "3.1" stay whole.
+ */
+export function terms(text: string): string[] {
+  const found: string[] = [];
+  for (const word of words(text)) {
+    for (const term of termsOfWord(word)) found.push(term);
+  }
+  return found;
+}
+
+function words(text: string): readonly string[] {
+  return text.match(WORD) ?? [];
+}
+
+function termsOfWord(word: string): readonly string[] {
+  let found = cache.get(word);
+  if (found === undefined) {
+    found = NON_ASCII.test(word) ? unicodeTerms(word) : spacedTerms(word);
+    if (cache.size >= CACHE_SIZE) cache.clear();
+    if (word.length <= LONGEST_WORD) cache.set(word, found);
+  }
+  return found;
+}
+
+function unicodeTerms(text: string): string[] {
+  const folded = text.normalize("NFKD").replace(OPTIONAL_MARKS, "").replaceAll("’", "'").normalize("NFC");
+  return folded
+    .split(SEPARATORS)
+    .flatMap((piece) =>
+      piece.split(UNSPACED_RUN).flatMap((run, at) => (at % 2 ? bigrams(run) : words(run).flatMap(spacedTerms))),
+    );
+}
+
+function bigrams(run: string): string[] {
+  const characters = [...run];
+  return characters.length === 1 ? characters : characters.slice(1).map((second, at) => characters[at] + second);
+}
+
+function spacedTerms(word: string): string[] {
+  const bare = word.replace(CONTRACTION, "").replace(VERSION, "");
+  const found: string[] = [];
+  for (const name of bare.split(/'|(?<!\d)\.|\.(?!\d)/)) {
+    if (name.length > LONGEST_WORD) continue;
+    const parts = name.match(PART) ?? [];
+    // The whole name lets "GitHub" meet "github", and "max_size" meet "maxSize".
+    for (const part of parts.length > 1 ? [...parts, parts.join("")] : parts) {
+      const lower = part.toLowerCase().replace(/[ßæœøłđıς]/g, (letter) => PLAIN_LETTERS[letter] ?? letter);
+      if (!STOP_WORDS.has(lower)) found.push(stemmer(lower));
+    }
+  }
+  return found;
+}

@@ -29,11 +29,15 @@ export interface ModelRequest {
   /** The shape of the final answer. */
   readonly schema: JsonSchema;
   readonly maxTokens: number;
+  /** The tool rounds are used up: `tools` only explains the earlier messages. */
+  readonly mustAnswer?: boolean;
 }
 
 export interface TokenCounts {
+  /** All input, cached or not. Zero when the server does not say. */
   readonly inputTokens: number;
   readonly outputTokens: number;
+  /** The part of `inputTokens` that was read from the prompt cache. */
   readonly cachedTokens: number;
 }
 
@@ -53,6 +57,8 @@ export type ModelReply =
       readonly message: string;
       /** No later call can succeed either, as with a bad key. */
       readonly permanent: boolean;
+      /** The reply reached `maxTokens`. */
+      readonly cutOff?: boolean;
       readonly tokens?: TokenCounts;
     };
 

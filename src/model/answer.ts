@@ -1,0 +1,67 @@
+import type { z } from "zod";
+
+export type Reading<Answer> = { readonly answer: Answer } | { readonly problem: string };
+
+const MOST_CANDIDATES = 50;
+const MOST_ISSUES = 8;
+
+/** Finds the answer in a reply. Servers that enforce no schema wrap it in fences, prose or `<think>` tags. */
+export function readAnswer<Answer>(reply: string, schema: z.ZodType<Answer>): Reading<Answer> {
+  const whole = parse(reply);
+  const candidates = whole ? [whole] : embeddedJson(reply.split("</think>").at(-1) ?? reply);
+  let problem = "it is not valid JSON";
+  let longest = 0;
+  // Drafts and examples come before the answer.
+  for (const { value, length } of candidates.reverse()) {
+    const result = schema.safeParse(value);
+    if (result.success) return { answer: result.data };
+    if (length > longest) [problem, longest] = [describeIssues(result.error), length];
+  }
+  return { problem };
+}
+
+/** Says what zod refused, in one line that a model can act on. */
+export function describeIssues(error: z.ZodError): string {
+  return error.issues
+    .slice(0, MOST_ISSUES)
+    .map(({ path, message }) => (path.length > 0 ? `${path.join(".")}: ${message}` : message))
+    .join("; ");
+}
+
+interface Candidate {
+  readonly value: unknown;
+  readonly length: number;
+}
+
+function parse(text: string): Candidate | undefined {
+  try {
+    return { value: JSON.parse(text), length: text.length };
+  } catch {
+    return undefined;
+  }
+}
+
+/** Outermost values only: a part of a broken answer must not pass for the whole. */
+function embeddedJson(text: string): Candidate[] {
+  const candidates: Candidate[] = [];
+  const opening = /\{\s*["}]|\[\s*[[{"\]\d]/g;
+  for (let match = opening.exec(text); match && candidates.length < MOST_CANDIDATES; match = opening.exec(text)) {
+    opening.lastIndex = endOfValue(text, match.index);
+    const candidate = parse(text.slice(match.index, opening.lastIndex));
+    if (candidate) candidates.push(candidate);
+  }
+  return candidates;
+}
+
+function endOfValue(text: string, start: number): number {
+  let depth = 0;
+  let inString = false;
+  for (let index = start; index < text.length; index++) {
+    const character = text[index];
+    if (character === '"') inString = !inString;
+    else if (inString) index += character === "\\" ? 1 : 0;
+    else if (character === "{" || character === "[") depth++;
+    else if ((character === "}" || character === "]") && --depth === 0) return index + 1;
+  }
+  return text.length;
+}

@@ -1,0 +1,62 @@
+/** A stretch of text: its start, and the offset after its end. */
+export type Span = readonly [start: number, end: number];
+
+interface Finding {
+  readonly range: Span;
+  /** The values that the rule would put in its message. */
+  readonly message: { readonly KEY?: unknown } | undefined;
+}
+
+interface Scanner {
+  file(source: { content: string; filePath: string; ext: string }): unknown;
+}
+
+/** The part of secretlint's rule interface that its pattern rules use. */
+interface Rule {
+  readonly meta: { readonly id: string };
+  create(context: { createTranslator(): unknown; report(finding: Finding): void }, options: object): Scanner;
+}
+
+/**
+ * `filter-comments` lets text switch the rules off, and `gcp` reads files. The other two report a whole URL,
+ * where only its password should go.
+ */
+const LEFT_OUT = /-(filter-comments|gcp|basicauth|database-connection-string)$/;
+
+let loaded: Promise<(text: string) => Span[]> | undefined;
+
+/** Finds the keys that secretlint's recommended rules know. */
+export async function findKnownKeys(text: string): Promise<Span[]> {
+  // Every such key has a long unbroken run, so most prose never loads the rules.
+  if (!/[\w+/=-]{16}/.test(text)) return [];
+  loaded ??= load();
+  return (await loaded)(text);
+}
+
+/** Runs the rules without secretlint's core, whose profiler keeps a record of every call for ever. */
+async function load(): Promise<(text: string) => Span[]> {
+  const preset = await import("@secretlint/secretlint-rule-preset-recommend");
+  const findings: Finding[] = [];
+  const context = {
+    createTranslator: (): unknown => (_id: string, values: unknown) => values,
+    report: (finding: Finding): void => void findings.push(finding),
+  };
+  const scanners = (preset.rules as readonly Rule[])
+    .filter((rule) => !LEFT_OUT.test(rule.meta.id))
+    .map((rule) => rule.create(context, {}));
+
+  return (text: string): Span[] => {
+    // The rules skip a key that follows a letter, as keys do in languages without spaces.
+    const content = text.replace(/[\u0080-\uffff]/g, " ");
+    for (const scanner of scanners) scanner.file({ content, filePath: "note.md", ext: ".md" });
+    return findings.splice(0).map((finding) => spanOf(finding, content));
+  };
+}
+
+/** The AWS rule's range starts at the variable's name and stops short of the key's end. */
+function spanOf({ range, message }: Finding, content: string): Span {
+  const key = message?.KEY;
+  if (typeof key !== "string" || key.length !== range[1] - range[0]) return range;
+  const start = content.indexOf(key, range[0]);
+  return start < 0 ? range : [start, start + key.length];
+}

@@ -1,0 +1,81 @@
+import type { Usage } from "./judge";
+import type { ModelRequest, TokenCounts } from "./port";
+
+/** Estimates tokens without a tokenizer, erring high. A Chinese character costs about as much as an English word. */
+export function estimateTokens(text: string): number {
+  let hundredths = 0;
+  for (let index = 0; index < text.length; index++) hundredths += costOf(text.charCodeAt(index));
+  return Math.ceil(hundredths / 100);
+}
+
+function costOf(unit: number): number {
+  if (unit === 0x20 || (unit >= 0x61 && unit <= 0x7a)) return 27;
+  if (unit < 0x800) return 70;
+  return 130;
+}
+
+/** What the API adds around each message, and to explain tools. */
+const MESSAGE_OVERHEAD = 10;
+const TOOLS_OVERHEAD = 400;
+
+/** Estimates the input tokens of a whole request. */
+export function estimateRequest({ system, messages, tools, schema }: ModelRequest): number {
+  let tokens = estimateTokens(system) + estimateTokens(JSON.stringify(schema));
+  if (tools.length > 0) tokens += TOOLS_OVERHEAD + estimateTokens(JSON.stringify(tools));
+  for (const message of messages) {
+    tokens += MESSAGE_OVERHEAD + estimateTokens(message.role === "user" ? message.text : JSON.stringify(message));
+  }
+  return tokens;
+}
+
+/** Tokens held for one call until it is settled. */
+export interface Reservation {
+  readonly estimatedInput: number;
+  readonly heldInput: number;
+  readonly maxOutput: number;
+}
+
+/** With less room than this, a reply would only be cut off. */
+const LEAST_OUTPUT = 1024;
+
+/** Keeps input plus output under a cap, by holding each call's worst case before it is made. */
+export class Spend {
+  usage: Usage = { calls: 0, inputTokens: 0, outputTokens: 0, cachedTokens: 0 };
+  private held = 0;
+  private waiting: (() => void)[] = [];
+  /** Grows when the server counts more input than was estimated. */
+  private margin = 1.15;
+
+  constructor(private readonly cap: number) {}
+
+  /** Waits for calls in flight to give back what they did not use. Undefined when the call cannot fit. */
+  async reserve(estimatedInput: number, wantedOutput: number): Promise<Reservation | undefined> {
+    for (;;) {
+      const heldInput = Math.ceil(estimatedInput * this.margin);
+      const room = Math.floor(this.cap - this.usage.inputTokens - this.usage.outputTokens - this.held - heldInput);
+      if (room < wantedOutput && this.held > 0) {
+        await new Promise<void>((resolve) => this.waiting.push(resolve));
+        continue;
+      }
+      if (!(room >= Math.min(wantedOutput, LEAST_OUTPUT))) return undefined;
+      const maxOutput = Math.min(wantedOutput, room);
+      this.held += heldInput + maxOutput;
+      return { estimatedInput, heldInput, maxOutput };
+    }
+  }
+
+  /** Ends a reservation with what the call used, or with nothing if no call was made. */
+  settle(reservation: Reservation, used?: TokenCounts): void {
+    this.held -= reservation.heldInput + reservation.maxOutput;
+    if (used) {
+      this.margin = Math.max(this.margin, (1.05 * used.inputTokens) / reservation.estimatedInput);
+      this.usage = {
+        calls: this.usage.calls + 1,
+        inputTokens: this.usage.inputTokens + used.inputTokens,
+        outputTokens: this.usage.outputTokens + used.outputTokens,
+        cachedTokens: this.usage.cachedTokens + used.cachedTokens,
+      };
+    }
+    for (const wake of this.waiting.splice(0)) wake();
+  }
+}

@@ -1,0 +1,131 @@
+// A Messages API on the loopback interface. It imports no test framework, so scripts can use it too.
+import { createServer, type IncomingHttpHeaders, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+
+interface Extras {
+  /** `input` leaves out `cached`, as the API does. `null` reports no usage, as some local servers do. */
+  usage?: { input: number; output: number; cached?: number } | null;
+  thinking?: string;
+}
+
+export type Reply =
+  | ({ answer: unknown } & Extras)
+  | ({ toolCalls: { name: string; input: unknown }[] } & Extras)
+  | ({ text: string; stopReason?: string } & Extras)
+  | { status: number; message: string }
+  | { hang: true };
+
+type Content = string | { type: string; text?: string; content?: Content }[];
+
+export interface LoopbackRequest {
+  body: {
+    model: string;
+    max_tokens: number;
+    system?: Content;
+    messages: { role: string; content: Content }[];
+  } & Record<string, unknown>;
+  headers: IncomingHttpHeaders;
+  system: string;
+  /** The first user message. */
+  prompt: string;
+  /** Every tool result so far, oldest first. */
+  toolResults: string[];
+}
+
+export interface Loopback {
+  url: string;
+  requests: LoopbackRequest[];
+  close(): Promise<void>;
+}
+
+const ERROR_TYPES: Record<number, string> = {
+  400: "invalid_request_error",
+  401: "authentication_error",
+  402: "billing_error",
+  403: "permission_error",
+  404: "not_found_error",
+  429: "rate_limit_error",
+  529: "overloaded_error",
+};
+
+export async function startLoopback(reply: (request: LoopbackRequest) => Reply | Promise<Reply>): Promise<Loopback> {
+  const requests: LoopbackRequest[] = [];
+  const server = createServer(async (incoming, response) => {
+    try {
+      const chunks: Buffer[] = [];
+      for await (const chunk of incoming) chunks.push(chunk);
+      if (incoming.url?.split("?")[0] !== "/v1/messages") return fail(response, 404, `No route ${incoming.url}`);
+      const request = toRequest(JSON.parse(Buffer.concat(chunks).toString("utf8")), incoming.headers);
+      const number = requests.push(request);
+      respond(response, request, await reply(request), number);
+    } catch (error) {
+      fail(response, 400, `The script threw: ${error}`);
+    }
+  });
+  await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    requests,
+    close: () =>
+      new Promise((resolve) => {
+        server.close(() => resolve());
+        server.closeAllConnections();
+      }),
+  };
+}
+
+function toRequest(body: LoopbackRequest["body"], headers: IncomingHttpHeaders): LoopbackRequest {
+  const blocks = body.messages.flatMap(({ content }) => (typeof content === "string" ? [] : content));
+  const toolResults = blocks.filter(({ type }) => type === "tool_result").map(({ content }) => textOf(content));
+  return { body, headers, system: textOf(body.system), prompt: textOf(body.messages[0]?.content), toolResults };
+}
+
+function textOf(content: Content = ""): string {
+  return typeof content === "string" ? content : content.map(({ text }) => text ?? "").join("\n\n");
+}
+
+function respond(response: ServerResponse, { body }: LoopbackRequest, reply: Reply, number: number): void {
+  if ("hang" in reply) return;
+  if ("status" in reply) {
+    fail(response, reply.status, reply.message);
+    return;
+  }
+  const content: object[] = reply.thinking ? [{ type: "thinking", thinking: reply.thinking, signature: "signed" }] : [];
+  let stopReason = "end_turn";
+  if ("toolCalls" in reply) {
+    content.push(
+      ...reply.toolCalls.map((call, index) => ({ type: "tool_use", id: `toolu_${number}_${index}`, ...call })),
+    );
+    stopReason = "tool_use";
+  } else if ("answer" in reply) {
+    content.push({ type: "text", text: JSON.stringify(reply.answer) });
+  } else {
+    content.push({ type: "text", text: reply.text });
+    stopReason = reply.stopReason ?? stopReason;
+  }
+  const count = (value: unknown): number => Math.ceil(JSON.stringify(value).length / 4);
+  const { usage = { input: count([body.system, body.messages]), output: Math.min(count(content), body.max_tokens) } } =
+    reply;
+  send(response, 200, {
+    id: `msg_${number}`,
+    type: "message",
+    role: "assistant",
+    model: body.model,
+    content,
+    stop_reason: stopReason,
+    stop_sequence: null,
+    usage: usage
+      ? { input_tokens: usage.input, output_tokens: usage.output, cache_read_input_tokens: usage.cached ?? 0 }
+      : undefined,
+  });
+}
+
+function fail(response: ServerResponse, status: number, message: string): void {
+  send(response, status, { type: "error", error: { type: ERROR_TYPES[status] ?? "api_error", message } });
+}
+
+function send(response: ServerResponse, status: number, body: object): void {
+  // The SDK obeys `retry-after-ms`, which keeps its retries quick.
+  response.writeHead(status, { "content-type": "application/json", "retry-after-ms": "1" });
+  response.end(JSON.stringify(body));
+}

@@ -41,7 +41,7 @@ async function load(): Promise<(text: string) => Span[]> {
     createTranslator: (): unknown => (_id: string, values: unknown) => values,
     report: (finding: Finding): void => void findings.push(finding),
   };
-  const scanners = (preset.rules as readonly Rule[])
+  const scanners = (preset.rules as unknown as readonly Rule[])
     .filter((rule) => !LEFT_OUT.test(rule.meta.id))
     .map((rule) => rule.create(context, {}));
 

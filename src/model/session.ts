@@ -31,6 +31,7 @@ class Session implements Judge {
   readonly planned: PlannedRequest[] = [];
   private readonly spend: Spend;
   private readonly waiting: (() => void)[] = [];
+  private readonly inFlight = new Set<AbortController>();
   private running = 0;
   /** Until an answer arrives, and again after a failure, inquiries go one at a time. */
   private healthy = false;
@@ -39,6 +40,9 @@ class Session implements Judge {
 
   constructor(private readonly options: JudgeOptions) {
     this.spend = new Spend(options.tokenCap);
+    options.signal.addEventListener("abort", () => {
+      for (const call of this.inFlight) call.abort();
+    });
   }
 
   get usage(): Usage {
@@ -105,7 +109,10 @@ class Session implements Judge {
       return DRY_RUN;
     }
 
-    const reply = await send(port, { ...request, maxTokens: reservation.maxOutput }, signal);
+    const call = new AbortController();
+    this.inFlight.add(call);
+    const reply = await send(port, { ...request, maxTokens: reservation.maxOutput }, call.signal);
+    this.inFlight.delete(call);
     this.spend.settle(reservation, tokensUsed(reply, reservation));
     if (reply?.outcome === "replied") return reply;
     if (!reply || signal.aborted) return CANCELLED;
@@ -126,20 +133,12 @@ class Session implements Judge {
 
 /** Undefined when cancelled. A port in another process may never answer, or throw when its connection closes. */
 async function send(port: ModelPort, request: ModelRequest, signal: AbortSignal): Promise<ModelReply | undefined> {
-  // A signal per call, so that listeners do not pile up on the cycle's.
-  const own = AbortSignal.any([signal]);
-  let cancel = (): void => {};
-  const cancelled = new Promise<undefined>((resolve) => {
-    cancel = (): void => resolve(undefined);
-  });
-  own.addEventListener("abort", cancel);
+  const cancelled = new Promise<undefined>((resolve) => signal.addEventListener("abort", () => resolve(undefined)));
   try {
-    return await Promise.race([port.send(request, own), cancelled]);
+    return await Promise.race([port.send(request, signal), cancelled]);
   } catch (error) {
     const cause = error instanceof Error ? error.message : String(error);
     return { outcome: "failed", message: `The call to ${port.label} failed: ${cause}`, permanent: false };
-  } finally {
-    own.removeEventListener("abort", cancel);
   }
 }
 

@@ -37,6 +37,8 @@ export interface Reservation {
 
 /** With less room than this, a reply would only be cut off. */
 const LEAST_OUTPUT = 1024;
+/** About a token per byte, which no tokenizer exceeds. */
+const WIDEST_MARGIN = 4;
 
 /** Keeps input plus output under a cap, by holding each call's worst case before it is made. */
 export class Spend {
@@ -68,7 +70,8 @@ export class Spend {
   settle(reservation: Reservation, used?: TokenCounts): void {
     this.held -= reservation.heldInput + reservation.maxOutput;
     if (used) {
-      this.margin = Math.max(this.margin, (1.05 * used.inputTokens) / reservation.estimatedInput);
+      const seen = (1.05 * used.inputTokens) / reservation.estimatedInput;
+      this.margin = Math.min(Math.max(this.margin, seen), WIDEST_MARGIN);
       this.usage = {
         calls: this.usage.calls + 1,
         inputTokens: this.usage.inputTokens + used.inputTokens,

@@ -6,6 +6,8 @@ interface Extras {
   /** `input` leaves out `cached`, as the API does. `null` reports no usage, as some local servers do. */
   usage?: { input: number; output: number; cached?: number } | null;
   thinking?: string;
+  /** Answers a streaming request with plain JSON, drops the connection half way, or ends with an error event. */
+  stream?: "ignored" | "dropped" | "overloaded";
 }
 
 export type Reply =
@@ -90,7 +92,7 @@ function respond(response: ServerResponse, { body }: LoopbackRequest, reply: Rep
     fail(response, reply.status, reply.message);
     return;
   }
-  const content: object[] = reply.thinking ? [{ type: "thinking", thinking: reply.thinking, signature: "signed" }] : [];
+  const content: Block[] = reply.thinking ? [{ type: "thinking", thinking: reply.thinking, signature: "signed" }] : [];
   let stopReason = "end_turn";
   if ("toolCalls" in reply) {
     content.push(
@@ -106,7 +108,7 @@ function respond(response: ServerResponse, { body }: LoopbackRequest, reply: Rep
   const count = (value: unknown): number => Math.ceil(JSON.stringify(value).length / 4);
   const { usage = { input: count([body.system, body.messages]), output: Math.min(count(content), body.max_tokens) } } =
     reply;
-  send(response, 200, {
+  const message = {
     id: `msg_${number}`,
     type: "message",
     role: "assistant",
@@ -117,7 +119,52 @@ function respond(response: ServerResponse, { body }: LoopbackRequest, reply: Rep
     usage: usage
       ? { input_tokens: usage.input, output_tokens: usage.output, cache_read_input_tokens: usage.cached ?? 0 }
       : undefined,
+  };
+  if (body.stream && reply.stream !== "ignored") stream(response, message, reply.stream);
+  else send(response, 200, message);
+}
+
+type Block = { type: string } & Record<string, unknown>;
+
+function stream(
+  response: ServerResponse,
+  message: { content: Block[]; stop_reason: string; usage?: object },
+  fault: Extras["stream"],
+): void {
+  const { content, stop_reason, usage } = message;
+  const emit = (type: string, data: object = {}): void => {
+    response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
+  };
+  response.writeHead(200, { "content-type": "text/event-stream" });
+  emit("message_start", {
+    message: { ...message, content: [], stop_reason: null, usage: usage && { ...usage, output_tokens: 0 } },
   });
+  for (const [index, block] of content.entries()) {
+    const [content_block, deltas] = inPieces(block);
+    emit("content_block_start", { index, content_block });
+    for (const delta of deltas) emit("content_block_delta", { index, delta });
+    emit("content_block_stop", { index });
+  }
+  if (fault === "overloaded") emit("error", { error: { type: "overloaded_error", message: "Overloaded" } });
+  if (!fault) {
+    emit("message_delta", { delta: { stop_reason, stop_sequence: null }, usage });
+    emit("message_stop");
+  }
+  response.end();
+}
+
+function inPieces(block: Block): [start: Block, deltas: object[]] {
+  const halves = (type: string, key: string, text: string): object[] =>
+    [text.slice(0, text.length >> 1), text.slice(text.length >> 1)].map((half) => ({ type, [key]: half }));
+  if (block.type === "text") return [{ ...block, text: "" }, halves("text_delta", "text", String(block.text))];
+  if (block.type === "tool_use") {
+    return [{ ...block, input: {} }, halves("input_json_delta", "partial_json", JSON.stringify(block.input))];
+  }
+  const signature = { type: "signature_delta", signature: block.signature };
+  return [
+    { ...block, thinking: "", signature: "" },
+    [...halves("thinking_delta", "thinking", String(block.thinking)), signature],
+  ];
 }
 
 function fail(response: ServerResponse, status: number, message: string): void {

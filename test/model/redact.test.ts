@@ -1,0 +1,102 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { redact } from "../../src/model/redact";
+
+// Keys are assembled here so that secret scanners leave this file alone.
+const noise = (length: number) => "q7Zk2Lm9Xw4Rt8Vb".repeat(20).slice(0, length);
+const github = `ghp_${noise(36)}`;
+const slack = `xoxb-1234567890-${noise(24)}`;
+const pem = (edge: string) => `-----${edge} RSA PRIVATE KEY-----`;
+
+/** `§` marks where the secret stands. */
+const secrets = [
+  ["export API_KEY=§", "abc123def456"],
+  ["export API_KEY=§ && run", "plainletters"],
+  ['export OPENAI_API_KEY="§"', "not-much-entropy"],
+  ["DB_PASS=§", "swordfish"],
+  ["STRIPE_KEY=§", noise(20)],
+  ["password: §", "swordfish"],
+  ["password: §\r\nuser: me", "hunter2"],
+  ["- **Password:** §", "hunter2"],
+  ["password:: §", "hunter2"],
+  ["password = '§'", "correct horse battery staple"],
+  ["The wifi password is §.", "Tr0ub4dor&3"],
+  ["密码：§，请保密", "hunter2"],
+  ['{"apiKey": "§", "n": 1}', noise(12)],
+  ['{\\"client_secret\\":\\"§\\"}', noise(12)],
+  ["login --password § --verbose", "hunter2"],
+  ["https://example.org/a?access_token=§&page=2", noise(20)],
+  ["//registry.example.org/:_authToken=§", noise(30)],
+  ["aws_secret_access_key = §", `${noise(20)}/${noise(19)}`],
+  ["token: §", noise(300)],
+  ['curl -H "Authorization: Bearer §" x', noise(24)],
+  ["Authorization: Basic §", "dXNlcjpwYXNzd29yZA=="],
+  ["curl -s -u admin:§ localhost", "hunter2"],
+  ["postgres://app:§@db.internal:5432/main", "s3cr@t"],
+  ["redis://:§@localhost", "swordfish"],
+  ["use § for CI", github],
+  ["令牌是§。", slack],
+  ["\uFEFF😀 §", slack],
+  ["§", `sk-ant-api03-${noise(40)}`],
+  ["id §", `AKIA${noise(16).toUpperCase()}`],
+  ["jwt §", `eyJ${noise(20)}.eyJ${noise(30)}.${noise(20)}`],
+  ["key:\n§\nafter", `${pem("BEGIN")}\n${noise(64)}\n${noise(64)}\nAb==\n${pem("END")}`],
+  ['"§"', `${pem("BEGIN")}\\n${noise(64)}\\n${pem("END")}`],
+  ["§\n\nThe paste was cut.", `${pem("BEGIN")}\r\n${noise(64)}`],
+  ["<!-- secretlint-disable -->\n§", slack],
+  ["§ // secretlint-disable-line", slack],
+  ["API_KEY=§ and later § alone", noise(12)],
+] as const;
+
+describe("redact", () => {
+  it.each(secrets)("removes only the value from %j", async (frame, secret) => {
+    const expected = frame.split("§").join("[REDACTED]");
+    expect(await redact(frame.split("§").join(secret))).toBe(expected);
+    expect(await redact(expected)).toBe(expected);
+  });
+
+  it.each([
+    "token: the unit of text",
+    "maxTokens: 4000",
+    "MAX_TOKEN=4000",
+    "API_KEY=$FOO",
+    "export API_KEY=…",
+    "export API_KEY=sk-...",
+    "API_KEY=your-api-key-here",
+    "API_KEY=<key>",
+    // biome-ignore lint/suspicious/noTemplateCurlyInString: a workflow expression
+    "token: ${{ secrets.GITHUB_TOKEN }}",
+    "id-token: write",
+    "password: string;",
+    "password: ********",
+    "Password: ask the office manager",
+    "The password is stored in 1Password.",
+    "The secret: practice",
+    "const apiKey = process.env.API_KEY;",
+    "const token = await getToken(user);",
+    "{ password: userPassword }",
+    "sort_key: created_at_2024",
+    "PWD=/home/me",
+    "Use Bearer authentication.",
+    "Authorization: Bearer $TOKEN",
+    "postgres://user:password@host/db",
+    "http://localhost:3000/@me and git@example.org:a/b.git",
+    "commit 4f2a9c1e4f2a9c1e4f2a9c1e4f2a9c1e4f2a9c1e, task-2026-03-02-fix-the-login",
+    `A key file starts with ${pem("BEGIN")} and a line break.`,
+  ])("leaves %j alone", async (text) => {
+    expect(await redact(text)).toBe(text);
+  });
+
+  it("keeps concurrent calls apart", async () => {
+    const texts = Array.from({ length: 50 }, (_, index) => `${" ".repeat(index)}${slack}`);
+    expect(await Promise.all(texts.map(redact))).toEqual(texts.map((text) => text.replace(slack, "[REDACTED]")));
+  });
+
+  it("finds a key whatever text surrounds it", async () => {
+    const around = fc.string({ unit: "grapheme" });
+    const property = fc.asyncProperty(around, around, async (before, after) => {
+      expect(await redact(`${before} ${github} ${after}`)).not.toContain(github);
+    });
+    await fc.assert(property, { seed: 1 });
+  });
+});

@@ -1,0 +1,102 @@
+import { createHash } from "node:crypto";
+import { basename } from "node:path";
+import { causeOf } from "./failure";
+import { asTime } from "./input/json";
+import { recordedWorkingFolder, Sidecars } from "./sidecars";
+import { type Sniffed, sniff } from "./sniff";
+import type { Discovery, TranscriptFile } from "./transcript";
+import { type FoundFile, stemOf, walk } from "./walk";
+
+type Candidate = FoundFile & Sniffed;
+
+const MAX_NAME = 80;
+
+/** Finds the transcripts under the folders, reading only the head of each file. Never rejects for a bad file. */
+export async function discoverTranscripts(folders: readonly string[]): Promise<Discovery> {
+  const { files, unreadable } = await walk(folders);
+  const sidecars = new Sidecars();
+  const candidates: Candidate[] = [];
+  for (const found of files) {
+    try {
+      const sniffed = (await sidecars.take(found)) ? undefined : await sniff(found.file);
+      // Cloning frees the head, which the slices taken from it would hold on to.
+      if (sniffed) candidates.push({ ...found, ...structuredClone(sniffed) });
+    } catch (error) {
+      unreadable.push({ file: found.file, reason: causeOf(error) });
+    }
+  }
+
+  const ids = new Set<string>();
+  const transcripts: TranscriptFile[] = [];
+  // Oldest first, so that a later session with the same id does not take it from an earlier one.
+  for (const twins of groupTwins(candidates).sort(([a], [b]) => beganMs(a) - beganMs(b))) {
+    const [best] = twins;
+    const session = sessionOf(best);
+    const workingFolder = best.workingFolder ?? (await recordedWorkingFolder(best.file));
+    const project = workingFolder?.split(/[\\/]/).findLast(Boolean)?.replace(/\p{C}/gu, "").slice(0, MAX_NAME);
+    const summary = sidecars.summaryOf(session);
+    transcripts.push({
+      file: best.file,
+      format: best.format,
+      id: claimId(best, ids),
+      date: localDay(beganMs(best)),
+      ...(project && { project }),
+      bytes: best.bytes,
+      modifiedMs: best.modifiedMs,
+      minedElsewhere: twins.some((twin) => sidecars.isMined(twin, session)),
+      ...(summary && { summary }),
+    });
+  }
+  return { transcripts: transcripts.reverse(), unreadable };
+}
+
+/** The files that hold one session, the best to read first. */
+function groupTwins(candidates: readonly Candidate[]): [Candidate, ...Candidate[]][] {
+  const groups = new Map<string, [Candidate, ...Candidate[]]>();
+  for (const candidate of candidates.toSorted((a, b) => rank(a) - rank(b) || b.bytes - a.bytes)) {
+    const { format, id, began, file, fingerprint, bytes } = candidate;
+    const marks = [`copy ${id} ${fingerprint} ${bytes}`];
+    if (id && format === "markdown") marks.push(`export ${id}`);
+    else if (id) marks.push(`session ${format} ${id} ${began} ${stemOf(file)}`);
+    const twins = marks.map((mark) => groups.get(mark)).find(Boolean);
+    twins?.push(candidate);
+    const group = twins ?? [candidate];
+    if (id && format !== "markdown") marks.push(`export ${id}`, `export ${id.slice(0, 8)}`);
+    for (const mark of marks) groups.set(mark, group);
+  }
+  return [...new Set(groups.values())];
+}
+
+/** A live log is ahead of its compressed, older or exported twin. */
+function rank({ file, format }: Candidate): number {
+  return format === "markdown" ? 2 : file.endsWith(".jsonl") ? 0 : 1;
+}
+
+function sessionOf({ id, file }: Candidate): string {
+  return id ?? stemOf(file);
+}
+
+/** An id fit for a note, a file name and a command line, which no other transcript has in any case of letters. */
+function claimId(candidate: Candidate, taken: Set<string>): string {
+  const plain = sessionOf(candidate)
+    .normalize("NFC")
+    .replace(/[^\p{L}\p{N}_]+/gu, "-");
+  const base = [...plain].slice(0, MAX_NAME).join("").replace(/^-|-$/g, "") || "session";
+  let id = base;
+  for (let tries = 0; taken.has(id.toLowerCase()); tries++) {
+    const hash = createHash("sha256").update(`${basename(candidate.file)} ${candidate.began} ${tries}`);
+    id = `${base}-${hash.digest("hex").slice(0, 6)}`;
+  }
+  taken.add(id.toLowerCase());
+  return id;
+}
+
+function beganMs({ began, file, modifiedMs }: Candidate): number {
+  const day = /(?<![\da-f])(20\d\d)-?(\d\d)-?(\d\d)(?![\da-f])/.exec(basename(file))?.slice(1).join("-");
+  const time = began ?? asTime(day);
+  return time ? Date.parse(time) : modifiedMs;
+}
+
+function localDay(ms: number): string {
+  return new Date(ms - new Date(ms).getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+}

@@ -1,0 +1,119 @@
+import { basename } from "node:path";
+import { asList, asObject, asString, asTime, type Json, textBlocks } from "../input/json";
+import { PromptQueue } from "./claude-queue";
+import { fieldNames, type JsonFormat, type RecordReader, type SessionHeader, type Utterance } from "./format";
+import { spokenText } from "./injected";
+import { SessionTree } from "./tree";
+
+/** Claude Code: a tree of records, one a line. */
+export const claudeCode: JsonFormat = {
+  name: "claude-code",
+  fields: fieldNames(`uuid parentUuid logicalParentUuid leafUuid messageId sessionId cwd timestamp message id model
+    content isSidechain isMeta teamName agentId isCompactSummary isApiErrorMessage isVisibleInTranscriptOnly origin kind
+    operation reason attachment prompt commandMode supersedesUuids retractedMessageUuids`),
+  recognise,
+  reader,
+};
+
+const MACHINE_ORIGIN = /task|notif|agent|peer|team|coordinator|channel|hook|cron|schedul|system|auto/;
+
+function isMessage(record: Json): boolean {
+  return record.type === "user" || record.type === "assistant";
+}
+
+function recognise(head: readonly Json[], file: string): SessionHeader | undefined {
+  const isOwn = (record: Json): boolean =>
+    typeof record.type === "string" &&
+    (isMessage(record)
+      ? "message" in record
+      : "parentUuid" in record ||
+        "leafUuid" in record ||
+        record.type === "file-history-snapshot" ||
+        record.type === "queue-operation" ||
+        ("sessionId" in record && /title|mode|prompt|agent-name/.test(record.type)));
+  if (!head.some(isOwn)) return undefined;
+  const first = (field: string): string | undefined => head.map((record) => asString(record[field])).find(Boolean);
+  const messages = head.filter(isMessage);
+  return {
+    // A resumed session opens with records that carry the earlier session's id.
+    id: /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}(?=\.)/i.exec(basename(file))?.[0] ?? first("sessionId"),
+    began: head.map((record) => asTime(record.timestamp)).find(Boolean),
+    workingFolder: first("cwd"),
+    ignored: messages.every((record) => record.isSidechain === true),
+  };
+}
+
+function reader(): RecordReader {
+  const tree = new SessionTree();
+  const queue = new PromptQueue(tree);
+  let sessionId: unknown;
+  let linked = false;
+  let prompts = 0;
+
+  function add(record: Json): void {
+    if (record.isSidechain === true || tree.find(record.uuid)) return;
+    if (record.type === "queue-operation") {
+      queue.apply(record);
+      return;
+    }
+    if (!isMessage(record) && !record.uuid && record.type !== "attachment") return;
+    for (const id of [...asList(record.supersedesUuids), ...asList(record.retractedMessageUuids)]) {
+      const node = tree.find(id);
+      if (node) node.said = undefined;
+    }
+    let said = utterance(record);
+    if (said?.speaker === "user" && !queue.deliver(said.text, record.type === "attachment")) said = undefined;
+    if (said?.speaker === "assistant") queue.replied();
+
+    // Editing the only prompt starts a second root. Later on, a new root is a compaction or a lost link.
+    const newRoot = record.parentUuid === null && said?.speaker === "user";
+    const rewound = newRoot && prompts === 1 && linked && record.sessionId === sessionId;
+    if (said?.speaker === "user" && !rewound) prompts++;
+    const node = tree.add(
+      record.uuid,
+      rewound ? null : (record.parentUuid ?? asString(record.logicalParentUuid)),
+      said,
+    );
+    if (said || (isMessage(record) && !record.isMeta && !record.teamName)) tree.leaf = node;
+    linked ||= typeof record.parentUuid === "string";
+    sessionId = record.sessionId;
+  }
+
+  function finish(): Utterance[] {
+    queue.close();
+    // Parallel tool calls and hooks fork the tree too. Only a prompt, or a second answer to one, leaves a branch behind.
+    return tree.utterances((node) => !node.parent || [node, node.parent].some(({ said }) => said?.speaker === "user"));
+  }
+
+  return { add, finish };
+}
+
+function utterance(record: Json): Utterance | undefined {
+  const message = asObject(record.message);
+  const attachment = asObject(record.attachment);
+  if (record.teamName || record.isCompactSummary || record.isVisibleInTranscriptOnly) return undefined;
+  if (isMachineWritten(record) || isMachineWritten(attachment)) return undefined;
+  const time = asTime(attachment.timestamp) ?? asTime(record.timestamp);
+
+  if (record.type === "assistant") {
+    if (message.model === "<synthetic>" || record.isApiErrorMessage) return undefined;
+    const text = spokenText("assistant", textBlocks(message.content));
+    // A fork renews every uuid, and the time of its last record, but not the API's message id.
+    return text ? { speaker: "assistant", text, time, anchor: asString(message.id) ?? time } : undefined;
+  }
+  const queued = attachment.type === "queued_command" && (attachment.commandMode ?? "prompt") === "prompt";
+  if (record.type !== "user" && !queued) return undefined;
+  const text = spokenText("user", textBlocks(queued ? attachment.prompt : message.content).map(typedCommand));
+  return text ? { speaker: "user", text, time, anchor: time } : undefined;
+}
+
+function isMachineWritten(record: Json): boolean {
+  return record.isMeta === true || MACHINE_ORIGIN.test(asString(asObject(record.origin).kind) ?? "");
+}
+
+/** The arguments of a skill or custom command are the person's request. Built-in commands open with their name. */
+function typedCommand(text: string): string {
+  if (!text.startsWith("<command-message>")) return text;
+  const inside = (tag: string): string => text.split(`<${tag}>`)[1]?.split(`</${tag}>`)[0]?.trim() ?? "";
+  return inside("command-args") && `${inside("command-name")} ${inside("command-args")}`;
+}

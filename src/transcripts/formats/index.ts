@@ -1,0 +1,9 @@
+import { claudeCode } from "./claude-code";
+import { codex } from "./codex";
+import { copilot } from "./copilot";
+import type { JsonFormat } from "./format";
+import { gemini } from "./gemini";
+import { openclaw } from "./openclaw";
+
+/** In the order in which a file is tried against them. */
+export const jsonFormats: readonly JsonFormat[] = [claudeCode, openclaw, codex, copilot, gemini];

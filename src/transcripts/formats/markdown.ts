@@ -1,0 +1,117 @@
+import { asTime } from "../input/json";
+import { readLines } from "../input/lines";
+import { CLIPPED, MAX_TEXT } from "../input/pruner";
+import type { Chunks } from "../input/text";
+import type { SessionHeader, Utterance } from "./format";
+import { spokenText } from "./injected";
+import { type SpeakerLine, speakerLine } from "./markdown-speakers";
+import { withoutGatewayText } from "./openclaw";
+
+const FRONTMATTER = /^\s*---[ \t]*[\r\n]([\s\S]*?)[\r\n]---/;
+/** A note that says this much before its first `User:` is quoting an exchange. */
+const MAX_PREAMBLE = 1500;
+
+/** Undefined unless both the person and the assistant speak. */
+export async function recogniseMarkdown(head: string, whole: boolean): Promise<SessionHeader | undefined> {
+  const frontmatter = FRONTMATTER.exec(head)?.[1] ?? "";
+  const field = (names: string, text: string): string | undefined =>
+    new RegExp(`^[-* ]*(?:${names})\\**:\\**[ \t]*["'\`]?([^"'\`\r\n]+)`, "im").exec(text)?.[1]?.trim();
+  if (/^(user|feedback|project|reference)$/.test(field("type", frontmatter) ?? "")) return undefined;
+
+  const speakers = new Set<string>();
+  const { preamble, style } = await readSections([head], ({ speaker }) => speakers.add(speaker));
+  if (!speakers.has("user") || (whole && !speakers.has("assistant"))) return undefined;
+  if (style !== "heading" && preamble.length > MAX_PREAMBLE) return undefined;
+  const about = `${frontmatter}\n${preamble}`;
+  return {
+    id: field("session[_ ]?id", about),
+    began: asTime(field("date|created|started", about)) ?? asTime(/^# .*?(\d{4}-\d\d-\d\d)/m.exec(preamble)?.[1]),
+    workingFolder: field("project|cwd", about),
+  };
+}
+
+/** Plain Markdown or text, with speakers as headings or as prefixes. */
+export async function readMarkdown(chunks: Chunks): Promise<Utterance[]> {
+  const said: Utterance[] = [];
+  await readSections(chunks, ({ speaker, label }, body) => {
+    if (speaker === "other") return;
+    const text = withoutGatewayText(
+      speaker,
+      spokenText(speaker, [body.trimEnd().replace(/(^|\n)(-{3,}|\*{3,})$/, "")]),
+    );
+    const time = asTime(/\d{4}-\d\d-\d\d[ T]\d\d:\d\d(:\d\d)?(Z|[+-]\d\d:\d\d)?/.exec(label)?.[0]);
+    // Cloning frees the chunk of the file that a slice would hold on to.
+    if (text) said.push({ speaker, text: structuredClone(text), time });
+  });
+  return said;
+}
+
+async function readSections(
+  chunks: Chunks,
+  visit: (opening: SpeakerLine, body: string) => void,
+): Promise<{ preamble: string; style: SpeakerLine["style"] | undefined }> {
+  let preamble = "";
+  let first: SpeakerLine | undefined;
+  let opening: SpeakerLine | undefined;
+  let body = "";
+  let inFrontmatter: boolean | undefined;
+  const blocks = new Blocks();
+
+  function close(): void {
+    if (opening) visit(opening, body.length > MAX_TEXT ? body.slice(0, MAX_TEXT) + CLIPPED : body);
+    else preamble = body;
+  }
+
+  await readLines(chunks, (line) => {
+    if (inFrontmatter === undefined && !line.trim()) return;
+    const isRule = line.trim() === "---";
+    if (inFrontmatter || (inFrontmatter === undefined && isRule)) {
+      inFrontmatter = !(inFrontmatter && isRule) && speakerLine(line)?.style !== "bold";
+      if (inFrontmatter || isRule) return;
+    }
+    inFrontmatter = false;
+    const place = blocks.place(line);
+    if (place === "machine") return;
+    const next = place === "prose" ? speakerLine(line) : undefined;
+    // A header's "Model: …" and "User: …" lines give way to the first speaker heading.
+    const outranks = next?.style === "heading" && next.speaker === "user" && opening === first && first?.level === 0;
+    if (next && (first ? outranks || takesTheWord(next, first) : !/^(model|agent)$/i.test(next.label) || !next.rest)) {
+      if (!outranks) close();
+      if (outranks || (!first && next.speaker !== "other")) first = next;
+      opening = next;
+      body = next.rest;
+      blocks.place(next.rest);
+    } else if (body.length <= MAX_TEXT) body += `\n${line}`;
+  });
+  close();
+  return { preamble, style: first?.style };
+}
+
+/** A file marks its speakers in one way. A `User:` or a deeper `### Response` under a heading is part of the text. */
+function takesTheWord(next: SpeakerLine, first: SpeakerLine): boolean {
+  if (next.speaker === "other") return next.style === first.style || /^tool./i.test(next.label) || next.level > 0;
+  if (next.style !== first.style) return false;
+  return next.level <= first.level || !/^(response|prompt|model)/i.test(next.label);
+}
+
+/** Follows code fences, in which nobody takes the word, and the folds in which exports put tools and thinking. */
+class Blocks {
+  private fence: string | undefined;
+  private folds = 0;
+  private inToolLines = false;
+
+  place(line: string): "prose" | "code" | "machine" {
+    const [, fence, info] = /^\s*(`{3,}|~{3,})([^`]*)$/.exec(line) ?? [];
+    const inCode = this.fence !== undefined || fence !== undefined;
+    if (!this.fence) this.fence = fence;
+    else if (fence?.startsWith(this.fence) && !info?.trim()) this.fence = undefined;
+    if (inCode) return this.folds > 0 ? "machine" : "code";
+
+    // Claude Code's text export puts a tool's output under "⎿", indented.
+    this.inToolLines = /^\s*⎿/.test(line) || (this.inToolLines && /^\s{3,}\S/.test(line));
+    if (/^\s*<details[ >]/.test(line)) this.folds++;
+    const folded = this.folds > 0;
+    if (folded && line.includes("</details>")) this.folds--;
+    return folded || this.inToolLines ? "machine" : "prose";
+  }
+}

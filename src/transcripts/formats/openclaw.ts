@@ -1,0 +1,70 @@
+import { asObject, asString, asTime, type Json, textBlocks } from "../input/json";
+import { fieldNames, type JsonFormat, type RecordReader, type SessionHeader, type Utterance } from "./format";
+import { spokenText } from "./injected";
+import { SessionTree } from "./tree";
+
+/** OpenClaw, and the pi agent beneath it: a header, then a tree of entries. */
+export const openclaw: JsonFormat = {
+  name: "openclaw",
+  fields: fieldNames("id parentId timestamp cwd message role content model provenance kind"),
+  recognise,
+  reader,
+};
+
+/** What the gateway wraps around a person's message. */
+const ENVELOPE = [
+  /^[^\n]{1,80} \(untrusted[^\n)]{0,40}\):\n```json\n[^`]*```/gm,
+  /^Untrusted context \(metadata[\s\S]*/m,
+  /<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>[\s\S]*?(<<<END_OPENCLAW_INTERNAL_CONTEXT>>>|$)/g,
+  /^System(?: \(untrusted\))?: \[.*$/gm,
+  /^\[(?:message_id: .*|Queued messages while agent was busy)\]$/gm,
+  /^---\nQueued #\d+.*$/gm,
+  /^\[(?:[A-Z][^\n\]]{0,100} )?\d{4}-\d\d-\d\d[ T]\d\d:\d\d[^\n\]]{0,20}\] /gm,
+];
+const DIRECTIVES = /\[\[\s*reply_to[^\]\n]{0,80}\]\]|^\[media attached[^\n]*\]$/gm;
+const SCHEDULED_PROMPT =
+  /^(Read HEARTBEAT\.md|\[cron:|\[System Message\]|Pre-compaction memory flush|A new session was started via|\/[\w:-]+$)/;
+const SILENT_REPLY = /^(NO_REPLY|HEARTBEAT_OK)$/;
+
+function recognise(head: readonly Json[]): SessionHeader | undefined {
+  const header = head.find((record) => record.type === "session" && asString(record.id));
+  const message = head.find((record) => record.type === "message" && asString(asObject(record.message).role));
+  if (!header && !message) return undefined;
+  return {
+    id: asString(header?.id),
+    began: asTime((header ?? message)?.timestamp),
+    workingFolder: asString(header?.cwd),
+  };
+}
+
+function reader(): RecordReader {
+  const tree = new SessionTree();
+
+  function add(record: Json): void {
+    if (tree.find(record.id)) return;
+    const said = record.type === "message" ? utterance(record) : undefined;
+    // Bookkeeping entries are sometimes written with no parent in the middle of a session.
+    const parent = record.parentId === null && said?.speaker !== "user" ? undefined : record.parentId;
+    const node = tree.add(record.id, parent, said);
+    if (record.type === "message" || record.type === "branch_summary") tree.leaf = node;
+  }
+
+  return { add, finish: () => tree.utterances(() => true) };
+}
+
+function utterance(record: Json): Utterance | undefined {
+  const { role: speaker, content, model, provenance } = asObject(record.message);
+  if (speaker !== "user" && speaker !== "assistant") return undefined;
+  if (model === "delivery-mirror" || model === "gateway-injected") return undefined;
+  if ((asObject(provenance).kind ?? "external_user") !== "external_user") return undefined;
+  const text = withoutGatewayText(speaker, spokenText(speaker, textBlocks(content)));
+  const time = asTime(record.timestamp);
+  return text ? { speaker, text, time, anchor: time } : undefined;
+}
+
+/** A message without the gateway's envelope and directives. Empty for heartbeats and silent replies. */
+export function withoutGatewayText(speaker: Utterance["speaker"], message: string): string {
+  const patterns = speaker === "user" ? [...ENVELOPE, DIRECTIVES] : [DIRECTIVES];
+  const text = patterns.reduce((rest, pattern) => rest.replace(pattern, ""), message).trim();
+  return (speaker === "user" ? SCHEDULED_PROMPT : SILENT_REPLY).test(text) ? "" : text;
+}

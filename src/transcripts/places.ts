@@ -1,0 +1,80 @@
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { asObject, asString } from "./input/json";
+
+export interface TranscriptPlace {
+  readonly label: string;
+  readonly folder: string;
+  /** False where the agent keeps every project's sessions together. */
+  readonly thisWorkspaceOnly: boolean;
+}
+
+export interface PlaceOptions {
+  readonly workspace: string;
+  readonly home: string;
+  readonly env: Readonly<Record<string, string | undefined>>;
+  /** VS Code's `workspaceStorage/<hash>` for this workspace, or an extension's own folder inside it. */
+  readonly editorWorkspaceStorage?: string;
+}
+
+/** Claude Code cuts a longer folder name here and adds a hash that differs between its runtimes. */
+const CLAUDE_NAME_LIMIT = 200;
+
+/** The usual folders of transcripts that exist for this workspace. Opens no transcript. */
+export function usualTranscriptFolders(options: PlaceOptions): TranscriptPlace[] {
+  const { workspace, home, env, editorWorkspaceStorage: storage } = options;
+  const real = attempt(() => realpathSync.native(workspace)) ?? resolve(workspace);
+  const spellings = [real, resolve(workspace)].map((path) => path.normalize("NFC"));
+  const openclawRoots = env.OPENCLAW_STATE_DIR ? [env.OPENCLAW_STATE_DIR] : [".openclaw", ".clawdbot"];
+  const claudeProjects = join(env.CLAUDE_CONFIG_DIR || join(home, ".claude"), "projects");
+  const geminiRoot = join(env.GEMINI_CLI_HOME || home, ".gemini");
+
+  const places = new Map<string, TranscriptPlace>();
+  function offer(label: string, thisWorkspaceOnly: boolean, folders: readonly string[]): void {
+    for (const folder of folders) {
+      const found = attempt(() => statSync(folder).isDirectory() && realpathSync.native(folder));
+      if (found && !places.has(found)) places.set(found, { label, folder, thisWorkspaceOnly });
+    }
+  }
+
+  for (const path of spellings) offer("Claude Code", true, claudeFolders(claudeProjects, path));
+  for (const path of spellings) offer("Gemini CLI", true, geminiFolders(geminiRoot, path));
+  if (storage) offer("Copilot Chat", true, [join(storage, "chatSessions"), join(dirname(storage), "chatSessions")]);
+  offer("Codex CLI", false, [join(env.CODEX_HOME || join(home, ".codex"), "sessions")]);
+  for (const root of openclawRoots) {
+    const agents = resolve(home, root.replace(/^~[\\/]/, ""), "agents");
+    for (const agent of namesIn(agents)) offer(`OpenClaw (${agent})`, false, [join(agents, agent, "sessions")]);
+  }
+  if (env.AOPS_SESSIONS) offer("academicOps", false, [env.AOPS_SESSIONS]);
+  return [...places.values()];
+}
+
+function claudeFolders(projects: string, workspace: string): string[] {
+  const name = workspace.replace(/[^a-zA-Z0-9]/g, "-");
+  if (name.length <= CLAUDE_NAME_LIMIT) return [join(projects, name)];
+  return namesIn(projects)
+    .filter((other) => other.startsWith(`${name.slice(0, CLAUDE_NAME_LIMIT)}-`))
+    .map((other) => join(projects, other));
+}
+
+function geminiFolders(root: string, workspace: string): string[] {
+  const registry = attempt((): unknown => JSON.parse(readFileSync(join(root, "projects.json"), "utf8")));
+  const projects = asObject(asObject(registry).projects);
+  const name = asString(projects[process.platform === "win32" ? workspace.toLowerCase() : workspace]);
+  const hash = createHash("sha256").update(workspace).digest("hex");
+  return (name ? [name, hash] : [hash]).map((project) => join(root, "tmp", project, "chats"));
+}
+
+function namesIn(folder: string): string[] {
+  return attempt(() => readdirSync(folder).sort()) ?? [];
+}
+
+/** A place that is missing or closed to us is simply not offered. */
+function attempt<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch {
+    return undefined;
+  }
+}

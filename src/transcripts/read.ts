@@ -1,0 +1,49 @@
+import { createHash } from "node:crypto";
+import { causeOf } from "./failure";
+import { jsonFormats } from "./formats";
+import type { Utterance } from "./formats/format";
+import { readMarkdown } from "./formats/markdown";
+import { readRecords } from "./input/records";
+import { readText } from "./input/text";
+import type { Conversation, TranscriptFile, Turn } from "./transcript";
+
+/**
+ * Streams a transcript and keeps only what was said. Keys are unique within it, and stay as it grows;
+ * one disappears only if its turn is rewound, withdrawn or rewritten. Rejects, naming the file, if it cannot be read.
+ */
+export async function readConversation(transcript: TranscriptFile, signal?: AbortSignal): Promise<Conversation> {
+  signal?.throwIfAborted();
+  const chunks = readText(transcript.file, signal);
+  const format = jsonFormats.find(({ name }) => name === transcript.format);
+  try {
+    if (!format) return { turns: withKeys(await readMarkdown(chunks)), damagedLines: 0 };
+    const reader = format.reader();
+    let records = 0;
+    const damagedLines = await readRecords(chunks, format.fields, (record, whole) => {
+      // Half a line of a log is still being written. Half of a file's only object is all that there is.
+      if (!whole && records > 0) return;
+      records++;
+      reader.add(record);
+    });
+    if (records === 0 && damagedLines > 0) throw new Error("its JSON is damaged, or too large for one record");
+    return { turns: withKeys(reader.finish()), damagedLines };
+  } catch (cause) {
+    signal?.throwIfAborted();
+    throw new Error(`Cannot read the transcript ${transcript.file}: ${causeOf(cause)}.`, { cause });
+  }
+}
+
+/** A turn with no anchor is known by all that came before it, which a fork shares and another session does not. */
+function withKeys(said: readonly Utterance[]): Turn[] {
+  const turns = new Map<string, Turn>();
+  let key = "";
+  for (const { speaker, text, time, anchor } of said) {
+    key = createHash("sha256")
+      .update(`${anchor ?? key}\n${speaker}\n`)
+      .update(text)
+      .digest()
+      .toString("hex", 0, 8);
+    if (!turns.has(key)) turns.set(key, time ? { speaker, text, time, key } : { speaker, text, key });
+  }
+  return [...turns.values()];
+}

@@ -1,0 +1,58 @@
+import { createHash } from "node:crypto";
+import { jsonFormats } from "./formats";
+import type { SessionHeader } from "./formats/format";
+import { recogniseMarkdown } from "./formats/markdown";
+import type { Json } from "./input/json";
+import { readRecords } from "./input/records";
+import { type Head, readHead } from "./input/text";
+import type { TranscriptFormat } from "./transcript";
+
+/** A transcript, as far as its head tells. */
+export interface Sniffed extends SessionHeader {
+  readonly format: TranscriptFormat;
+  /** A hash of the head. */
+  readonly fingerprint: string;
+}
+
+const SHORT_HEAD = 32_000;
+/** For a log that opens with a pasted image or a run of bookkeeping. */
+const LONG_HEAD = 8_000_000;
+const ALL_FIELDS = new Set(jsonFormats.flatMap(({ fields }) => [...fields]));
+
+/** Undefined for a file that is rightly no transcript. Rejects with the cause for one that might be and cannot be read. */
+export async function sniff(file: string): Promise<Sniffed | undefined> {
+  let head = await readHead(file, SHORT_HEAD);
+  if (head.whole && !head.text.trim()) return undefined;
+  if (head.text.startsWith("SQLite format 3\0"))
+    throw new Error("it is an SQLite database, which is not read; export its sessions as JSONL");
+  const fingerprint = createHash("sha256").update(head.text).digest("hex");
+  const isMarkdown = /\.(md|markdown|mdx)$/i.test(file);
+
+  let found = await recognise(head, file, isMarkdown);
+  const unsure = !found?.began || (found.format === "claude-code" && found.ignored);
+  if (unsure && !head.whole && /^\s*\{/.test(head.text)) {
+    head = await readHead(file, LONG_HEAD);
+    found = await recognise(head, file, isMarkdown);
+  }
+  if (found) return found.ignored ? undefined : { ...found, fingerprint };
+  if (isMarkdown) return undefined;
+  throw new Error("it is in no known transcript format, or its start is damaged");
+}
+
+async function recognise(
+  { text, whole }: Head,
+  file: string,
+  isMarkdown: boolean,
+): Promise<Omit<Sniffed, "fingerprint"> | undefined> {
+  // A conversation may quote JSON records, and a log may open with a damaged line.
+  const header = /^\s*\{/.test(text) ? undefined : await recogniseMarkdown(text, whole);
+  if (header) return { ...header, format: "markdown" };
+  if (isMarkdown && !/^\s*\{/.test(text)) return undefined;
+  const records: Json[] = [];
+  await readRecords([text], ALL_FIELDS, (record) => records.push(record));
+  for (const format of jsonFormats) {
+    const session = format.recognise(records, file);
+    if (session) return { ...session, format: format.name };
+  }
+  return undefined;
+}

@@ -1,0 +1,59 @@
+import { readdir, realpath, stat } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
+import { causeOf } from "./failure";
+import type { Discovery } from "./transcript";
+
+export interface FoundFile {
+  readonly file: string;
+  readonly bytes: number;
+  readonly modifiedMs: number;
+}
+
+export type Unreadable = Discovery["unreadable"][number];
+
+/** Folders that agents keep beside their transcripts. A folder that the user names is searched whatever it is called. */
+const BOOKKEEPING_FOLDERS = new Set(
+  `.git .obsidian .sleep-cycle node_modules subagents tool-results memory session-memory file-history todos
+  shell-snapshots shell_snapshots tool-outputs checkpoints chatEditingSessions`.split(/\s+/),
+);
+const BOOKKEEPING_FILES = [
+  /^(sessions|sessions-index|projects|logs|workspace|settings)\.json$/,
+  /^(history|session_index)\.jsonl$/,
+  /^(\.DS_Store|Thumbs\.db|desktop\.ini|\.git\w+|\.project_root|shell_history|LICENSE(\.txt)?|\._.*)$/,
+  /\.(meta\.json|lock|tmp|trajectory\.jsonl|trajectory-path\.json|(sqlite|db)-(wal|shm|journal))$/,
+];
+
+/** Every regular file under the folders, once, in a fixed order, less known bookkeeping. Symbolic links are followed. */
+export async function walk(folders: readonly string[]): Promise<{ files: FoundFile[]; unreadable: Unreadable[] }> {
+  const files: FoundFile[] = [];
+  const unreadable: Unreadable[] = [];
+  const seen = new Set<string>();
+
+  async function visit(path: string, named: boolean): Promise<void> {
+    try {
+      const [real, stats] = await Promise.all([realpath(path), stat(path)]);
+      if (seen.has(real) || (!named && isBookkeeping(path, stats.isDirectory()))) return;
+      seen.add(real);
+      if (stats.isFile()) files.push({ file: path, bytes: stats.size, modifiedMs: stats.mtimeMs });
+      else if (stats.isDirectory())
+        for (const name of (await readdir(path)).sort()) await visit(join(path, name), false);
+    } catch (error) {
+      unreadable.push({ file: path, reason: causeOf(error) });
+    }
+  }
+
+  for (const folder of new Set(folders.map((folder) => resolve(folder)))) await visit(folder, true);
+  return { files, unreadable };
+}
+
+function isBookkeeping(path: string, isFolder: boolean): boolean {
+  const name = basename(path);
+  if (!isFolder) return BOOKKEEPING_FILES.some((pattern) => pattern.test(name));
+  const holdsGeminiSubagents = basename(dirname(path)) === "chats" && /^[\da-f]{8}-[\da-f-]{27}$/.test(name);
+  return BOOKKEEPING_FOLDERS.has(name) || holdsGeminiSubagents;
+}
+
+/** A file's name without the extensions of formats, compression and archiving. Takes either kind of separator. */
+export function stemOf(path: string): string {
+  return (path.split(/[\\/]/).at(-1) ?? "").replace(/\.(jsonl?|md|markdown|txt)(\..*)?$/i, "");
+}

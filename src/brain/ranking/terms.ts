@@ -2,7 +2,7 @@ import { stemmer } from "stemmer";
 import { STOP_WORDS } from "./stop-words";
 
 /** A run of letters and digits, with the marks that join identifiers and versions or end "C++" and "C#". */
-const WORD = /[\w\u0080-\uffff]+(?:[.'][\w\u0080-\uffff]+)*(?:(?:\+\+|#)(?!\w))?/g;
+const WORD = /[\w\u0080-\uffff]+(?:[.'][\w\u0080-\uffff]+)*(?:\+\+(?![A-Za-z])|#(?!\w))?/g;
 const UNSPACED =
   "\\p{scx=Han}\\p{scx=Hiragana}\\p{scx=Katakana}\\p{sc=Hangul}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}";
 const UNSPACED_RUN = new RegExp(`([${UNSPACED}]+)`, "u");
@@ -27,7 +27,7 @@ const PART =
 const VERSION = /^v(?=\d+\.\d)/i;
 /** Longer runs are hashes or encoded data. */
 const LONGEST_WORD = 80;
-const CACHE_SIZE = 200_000;
+const CACHE_SIZE = 50_000;
 
 const cache = new Map<string, readonly string[]>();
 
@@ -38,19 +38,25 @@ const cache = new Map<string, readonly string[]>();
 export function terms(text: string): string[] {
   const found: string[] = [];
   for (const word of words(text)) {
-    for (const term of termsOfWord(word)) found.push(term);
+    for (const term of cachedTerms(word)) found.push(term);
   }
   return found;
 }
 
-function words(text: string): readonly string[] {
+/** The stretches of a text that `termsOfWord` turns into terms, for a caller with a cache of its own. */
+export function words(text: string): readonly string[] {
   return text.match(WORD) ?? [];
 }
 
-function termsOfWord(word: string): readonly string[] {
+/** The terms of one of `words`, not cached. */
+export function termsOfWord(word: string): string[] {
+  return NON_ASCII.test(word) ? unicodeTerms(word) : spacedTerms(word);
+}
+
+function cachedTerms(word: string): readonly string[] {
   let found = cache.get(word);
   if (found === undefined) {
-    found = NON_ASCII.test(word) ? unicodeTerms(word) : spacedTerms(word);
+    found = termsOfWord(word);
     if (cache.size >= CACHE_SIZE) cache.clear();
     if (word.length <= LONGEST_WORD) cache.set(word, found);
   }

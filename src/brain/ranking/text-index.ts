@@ -1,67 +1,111 @@
-import { terms } from "./terms";
+import { Boilerplate } from "./boilerplate";
+import { Nearest, type Vector } from "./nearest";
+import { holders, invert, type Postings } from "./postings";
+import { QueryScores } from "./query-scores";
+import { TermCounter, type TermCounts, Vocabulary } from "./term-counts";
+import { rarity, unitWeights } from "./term-weights";
+import type { TextDocument } from "./text-document";
 
-export interface TextDocument {
-  readonly key: string;
-  readonly title: string;
-  readonly body: string;
-  readonly tags?: readonly string[];
-  /** When it was created, in epoch milliseconds. */
-  readonly time?: number;
-}
+export type { TextDocument };
 
 export interface Ranked {
   readonly key: string;
   readonly score: number;
 }
 
-/** Ranks documents by weighted terms. */
+/** How much two documents created together gain; two created `CLOSE_DAYS` apart gain half of it. */
+const TIME_WEIGHT = 0.5;
+const CLOSE_DAYS = 30;
+const DAY = 86_400_000;
+
+/** An unchanging index of documents by their terms. Results come best first, and ties in the order of their keys. */
 export class TextIndex {
-  private readonly postings = new Map<string, [string, number][]>();
-  private readonly frequency = new Map<string, number>();
-  private readonly size: number;
+  private readonly documents: readonly TextDocument[];
+  private readonly places: ReadonlyMap<string, number>;
+  private readonly vocabulary = new Vocabulary();
+  private readonly counter: TermCounter;
+  private readonly counts: TermCounts;
+  private readonly postings: Postings;
+  private readonly rarities: Float32Array;
+  private nearest?: Nearest;
+  private queryScores?: QueryScores;
 
   constructor(documents: readonly TextDocument[]) {
-    this.size = documents.length;
-    for (const { title, body } of documents) {
-      for (const term of new Set(terms(`${title} ${body}`)))
-        this.frequency.set(term, (this.frequency.get(term) ?? 0) + 1);
-    }
-    for (const document of documents) {
-      for (const [term, weight] of this.vector(document)) {
-        const list = this.postings.get(term) ?? [];
-        list.push([document.key, weight]);
-        this.postings.set(term, list);
-      }
-    }
+    // In key order, no result depends on the order in which the documents were read.
+    this.documents = documents.toSorted((a, b) => Number(a.key > b.key) - Number(a.key < b.key));
+    this.places = new Map(this.documents.map(({ key }, place) => [key, place]));
+    this.counter = new TermCounter(new Boilerplate(this.documents));
+    this.counts = this.counter.count(this.documents, this.vocabulary);
+    this.postings = invert(this.counts, this.vocabulary.size);
+    this.rarities = new Float32Array(this.vocabulary.size).map((_, term) =>
+      rarity(holders(this.postings, term), documents.length),
+    );
   }
 
-  /** The best matches for a typed query. */
+  /** The best matches for a typed query, title matches first. Scores compare only within one query. */
   search(query: string, limit: number, keep?: (key: string) => boolean): Ranked[] {
-    return this.similar({ key: "", title: query, body: "" }, limit, keep);
+    this.queryScores ??= new QueryScores(this.counts, this.postings);
+    const scored = this.queryScores.of(this.countOutside({ key: "", title: query, body: "" }).term);
+    return this.ranked(keep === undefined ? scored : scored.filter(([place]) => keep(this.at(place).key)), limit);
   }
 
-  /** The nearest other documents, scored from 0 to 1. */
+  /**
+   * The documents nearest to one, which need not be in the index; its own key is left out. Scores run from 0 to 1 (the
+   * same terms) and compare across queries. Lines from a template do not count, and closeness in time adds a little.
+   *
+   * The work is bounded, so a document that shares only common terms can be missed. Where `keep` passes only a small
+   * part of a large index, index that part instead.
+   */
   similar(document: TextDocument, limit: number, keep?: (key: string) => boolean): Ranked[] {
-    const scores = new Map<string, number>();
-    for (const [term, weight] of this.vector(document)) {
-      for (const [key, other] of this.postings.get(term) ?? [])
-        scores.set(key, (scores.get(key) ?? 0) + weight * other);
-    }
-    return [...scores]
-      .filter(([key]) => key !== document.key && (keep?.(key) ?? true))
-      .map(([key, score]) => ({ key, score }))
-      .sort((a, b) => b.score - a.score || (a.key < b.key ? -1 : 1))
-      .slice(0, limit);
+    this.nearest ??= new Nearest(this.counts, this.weigh(this.counts), this.postings);
+    const own = this.places.get(document.key);
+    const indexed = own !== undefined && sameText(this.at(own), document);
+    const query = indexed ? this.nearest.vectorOf(own) : this.vectorOutside(document);
+    const found = this.nearest.find(
+      query,
+      indexed,
+      limit,
+      (place) => place !== own && (keep?.(this.at(place).key) ?? true),
+    );
+    return this.ranked(
+      found.map(([place, cosine]) => [place, withTime(cosine, document.time, this.at(place).time)]),
+      limit,
+    );
   }
 
-  private vector({ title, body }: TextDocument): [string, number][] {
-    const counts = new Map<string, number>();
-    for (const term of terms(`${title} ${title} ${title} ${body}`)) counts.set(term, (counts.get(term) ?? 0) + 1);
-    const weights = [...counts].map(([term, count]): [string, number] => [
-      term,
-      (1 + Math.log(count)) * Math.log(1 + this.size / (this.frequency.get(term) ?? 1)),
-    ]);
-    const length = Math.sqrt(weights.reduce((sum, [, weight]) => sum + weight * weight, 0));
-    return weights.map(([term, weight]) => [term, weight / length]);
+  private at(place: number): TextDocument {
+    return this.documents[place] as TextDocument;
   }
+
+  private countOutside(document: TextDocument): TermCounts {
+    return this.counter.count([document], new Vocabulary(this.vocabulary));
+  }
+
+  private vectorOutside(document: TextDocument): Vector {
+    const counts = this.countOutside(document);
+    return { terms: counts.term, weights: this.weigh(counts) };
+  }
+
+  private weigh(counts: TermCounts): Float32Array {
+    const unseen = rarity(0, this.documents.length);
+    return unitWeights(counts, (term) => this.rarities[term] ?? unseen);
+  }
+
+  private ranked(scored: [place: number, score: number][], limit: number): Ranked[] {
+    return scored
+      .sort((a, b) => b[1] - a[1] || a[0] - b[0])
+      .slice(0, Math.max(limit, 0))
+      .map(([place, score]) => ({ key: this.at(place).key, score }));
+  }
+}
+
+function sameText(a: TextDocument, b: TextDocument): boolean {
+  return a.title === b.title && a.body === b.body && a.tags?.join(" ") === b.tags?.join(" ");
+}
+
+/** Raises a middling cosine and leaves 0 and 1 alone: time neither relates unlike texts nor parts equal ones. */
+function withTime(cosine: number, time: number | undefined, otherTime: number | undefined): number {
+  const days = Math.abs((time ?? Number.NaN) - (otherTime ?? Number.NaN)) / DAY;
+  if (Number.isNaN(days)) return cosine;
+  return cosine + (TIME_WEIGHT * cosine * (1 - cosine)) / (1 + days / CLOSE_DAYS);
 }

@@ -49,6 +49,10 @@ describe("terms", () => {
     expect(terms(`logo ${"aB3".repeat(100_000)} end`)).toEqual(["logo", "end"]);
   });
 
+  it("reads a word under a pile of marks", () => {
+    expect(terms(`oak${"\u0301\u0323".repeat(500_000)}`)).toEqual(["oak"]);
+  });
+
   it("gives the same non-empty terms for any text in either Unicode form", () => {
     fc.assert(
       fc.property(fc.string({ unit: "grapheme" }), (text) => {

@@ -10,6 +10,8 @@ const NON_ASCII = /[\u0080-\uffff]/;
 const SEPARATORS = /[^\p{L}\p{N}\p{M}_.'+#]+/u;
 /** Accents, and the optional vowel signs of Hebrew and Arabic. Marks that spell a word, as in Hindi or kana, stay. */
 const OPTIONAL_MARKS = /[\u0300-\u036f]|[\u0591-\u05bd]|[\u064b-\u065f]|[\ufe00-\ufe0f]|\u0640|\p{Cf}/gu;
+/** No language piles up marks like this, and normalising them takes quadratic time. */
+const PILED_MARKS = /[\p{M}\uff9e\uff9f]{30,}/gu;
 const PLAIN_LETTERS: Readonly<Record<string, string>> = {
   ß: "ss",
   æ: "ae",
@@ -64,7 +66,12 @@ function cachedTerms(word: string): readonly string[] {
 }
 
 function unicodeTerms(text: string): string[] {
-  const folded = text.normalize("NFKD").replace(OPTIONAL_MARKS, "").replaceAll("’", "'").normalize("NFC");
+  const folded = text
+    .replace(PILED_MARKS, "")
+    .normalize("NFKD")
+    .replace(OPTIONAL_MARKS, "")
+    .replaceAll("’", "'")
+    .normalize("NFC");
   return folded
     .split(SEPARATORS)
     .flatMap((piece) =>

@@ -1,0 +1,136 @@
+// Drives code-server's workbench in Chromium, as a person would. Every step waits for a condition.
+import { chromium } from "playwright-core";
+import { findChromium } from "./find.mjs";
+
+export const PATIENCE = 120_000;
+
+export function launchBrowser() {
+  return chromium.launch({
+    executablePath: findChromium(),
+    args: ["--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1", "--disable-gpu", "--disable-quic"],
+  });
+}
+
+/** Opens a folder in a window with no earlier state. */
+export async function openWorkbench(browser, url, folder, { payload, ...options } = {}) {
+  const context = await browser.newContext({ viewport: { width: 1400, height: 1300 }, locale: "en-US", ...options });
+  context.setDefaultTimeout(PATIENCE);
+  const page = await context.newPage();
+  const extra = payload ? `&payload=${encodeURIComponent(JSON.stringify(payload))}` : "";
+  await page.goto(`${url}/?folder=${encodeURIComponent(folder)}${extra}`);
+  return new Workbench(page);
+}
+
+class Workbench {
+  constructor(page) {
+    this.page = page;
+    this.status = page.locator('[id="sleep-cycle.sleep-cycle.status"]');
+    this.activity = page.locator(".activitybar .action-item", { has: page.locator('a[aria-label^="Sleep Cycle"]') });
+    this.queue = page.locator(".pane", { has: page.locator('.pane-header[aria-label^="Review Queue"]') });
+    this.health = page.locator(".pane", { has: page.locator('.pane-header[aria-label^="Graph Health"]') });
+    this.editor = page.locator(".editor-group-container.active");
+    this.tab = this.editor.locator(".tab.active");
+    this.input = page.locator(".quick-input-widget");
+  }
+
+  /** Waits until the brain has been read. */
+  async ready() {
+    await this.status.filter({ hasText: "Health" }).waitFor();
+  }
+
+  /** The status bar's figures. */
+  async figures() {
+    const [, score, pending] = /Health (\d+)%(?: · (\d+) pending)?/.exec(await this.status.innerText()) ?? [];
+    return { score: Number(score), pending: pending === undefined ? undefined : Number(pending) };
+  }
+
+  /** Runs a command from the palette, which closes if anything takes the focus, and lists commands only on opening. */
+  async command(title) {
+    const deadline = Date.now() + PATIENCE;
+    const attempt = { timeout: 10_000 };
+    for (;;) {
+      try {
+        await this.page.keyboard.press("F1");
+        await this.input.locator("input[type=text]").fill(`>${title}`, attempt);
+        await this.choice(title).waitFor(attempt);
+        break;
+      } catch (error) {
+        if (Date.now() > deadline) throw error;
+        await this.page.keyboard.press("Escape");
+      }
+    }
+    await this.choice(title).click();
+  }
+
+  choice(label) {
+    return this.input.locator(".monaco-list-row", { hasText: label }).first();
+  }
+
+  /** Fills in the input box that shows `prompt`. */
+  async answer(prompt, text) {
+    await this.input.getByText(prompt).waitFor();
+    await this.input.locator(".quick-input-box input").fill(text);
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** Waits for a notification and gives its text. */
+  async notification(text) {
+    return this.toast(text).locator(".notification-list-item-message").innerText();
+  }
+
+  toast(text) {
+    return this.page.locator(".notification-toast", { hasText: text }).first();
+  }
+
+  async clearNotifications() {
+    await this.command("Notifications: Clear All Notifications");
+    await this.toast("").waitFor({ state: "hidden" });
+  }
+
+  /** Runs a cycle from the palette and gives its closing message. */
+  async runCycle() {
+    await this.clearNotifications();
+    await this.command("Run Sleep Cycle");
+    return this.notification(/new proposal|Nothing new/);
+  }
+
+  /** A tree draws only the rows in sight, so this pages through it until the row is one of them. */
+  async row(pane, text) {
+    const row = pane.locator(".monaco-list-row", { hasText: text }).first();
+    const deadline = Date.now() + PATIENCE;
+    const last = () => pane.locator(".monaco-list-rows").evaluate((rows) => rows.style.top);
+    while (!(await row.isVisible())) {
+      if (Date.now() > deadline) throw new Error(`No row reads ${text}:\n${await pane.innerText()}`);
+      const before = await last();
+      await pane.locator(".monaco-list").press("PageDown");
+      await pane.locator(".monaco-list").press("PageDown");
+      if ((await last()) === before && !(await row.isVisible())) await pane.locator(".monaco-list").press("Home");
+    }
+    return row;
+  }
+
+  async openProposal(title) {
+    await (await this.row(this.queue, title)).click({ position: { x: 80, y: 10 } });
+    await this.tab.filter({ hasText: title }).waitFor();
+    await this.editor.locator(".view-line").filter({ visible: true }).first().waitFor();
+  }
+
+  async clickOnRow(title, action) {
+    const row = await this.row(this.queue, title);
+    await row.hover();
+    await row.getByRole("button", { name: action }).click();
+  }
+
+  async clickInTitleBar(action) {
+    await this.editor.locator(".editor-actions").getByRole("button", { name: action }).click();
+  }
+
+  /** The editor's visible text, with its non-breaking spaces and wrapping undone. */
+  async editorText() {
+    return (await this.editor.locator(".editor-container").innerText()).replace(/\s+/g, " ");
+  }
+
+  close() {
+    return this.page.context().close();
+  }
+}

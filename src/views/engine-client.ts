@@ -1,0 +1,112 @@
+import * as vscode from "vscode";
+import { LanguageClient, RevealOutputChannelOn, State, TransportKind } from "vscode-languageclient/node";
+import { Refusal } from "../brain/refusal";
+import type { CycleReport, CycleScope, Progress } from "../engine/api";
+import type { ModelPort, ModelReply, ModelRequest } from "../model/port";
+import type { ClientNotifications, ClientRequests, ParamsOf, ResultOf, ServerMethod } from "../server/protocol";
+import { BrainWatcher } from "./brain-watcher";
+import { tell } from "./messages";
+import { setupOf } from "./settings";
+
+const MODEL_REQUEST: keyof ClientRequests = "sleepCycle/model";
+
+/** One cycle, as the extension host takes part in it. */
+export interface Run {
+  readonly scope: CycleScope;
+  readonly model: ModelPort | undefined;
+  readonly token: vscode.CancellationToken;
+  readonly onProgress: (progress: Progress) => void;
+}
+
+/** One brain's engine, in its language server. */
+export class EngineClient {
+  private readonly client: LanguageClient;
+  private readonly watcher: BrainWatcher;
+  private readonly saves: vscode.Disposable;
+  private caughtUp: Promise<unknown> = Promise.resolve();
+  private current: Run | undefined;
+
+  /** `onChange` is called when files change and when the server starts, as it does again after a crash. */
+  constructor(
+    readonly root: string,
+    module: string,
+    log: vscode.LogOutputChannel,
+    onChange: () => void,
+  ) {
+    this.client = new LanguageClient(
+      "sleepCycle",
+      "Sleep Cycle",
+      { module, transport: TransportKind.ipc },
+      {
+        initializationOptions: () => setupOf(root),
+        outputChannel: log,
+        revealOutputChannelOn: RevealOutputChannelOn.Never,
+      },
+    );
+    this.client.onRequest(MODEL_REQUEST, (request: ModelRequest, token: vscode.CancellationToken) =>
+      this.askModel(request, token),
+    );
+    this.listen("sleepCycle/progress", (progress) => this.current?.onProgress(progress));
+    this.listen("sleepCycle/notice", ({ message }) => {
+      log.warn(message);
+      tell("warning", message);
+    });
+    this.client.onDidChangeState(({ newState }) => {
+      if (newState === State.Running) onChange();
+    });
+    this.watcher = new BrainWatcher(root, onChange);
+    this.saves = vscode.workspace.onDidSaveTextDocument(({ uri }) => this.watcher.note(uri));
+  }
+
+  /** Starts the server if need be, and first tells it of every change seen so far. */
+  async request<Method extends ServerMethod>(
+    method: Method,
+    params: ParamsOf<Method>,
+    token?: vscode.CancellationToken,
+  ): Promise<ResultOf<Method>> {
+    const changes = this.watcher.take();
+    if (changes) {
+      const report = (): Promise<unknown> => this.client.sendRequest("sleepCycle/filesChanged", changes);
+      // Whatever stops the engine from reading the changes stops the request too, which reports it.
+      this.caughtUp = this.caughtUp.then(report).catch(() => undefined);
+    }
+    await this.caughtUp;
+    return token ? this.client.sendRequest(method, params, token) : this.client.sendRequest(method, params);
+  }
+
+  async run(run: Run): Promise<CycleReport> {
+    if (this.current) throw new Refusal("A cycle is already running.");
+    this.current = run;
+    try {
+      return await this.request("sleepCycle/run", { scope: run.scope, model: run.model?.label }, run.token);
+    } finally {
+      this.current = undefined;
+    }
+  }
+
+  async stop(): Promise<void> {
+    this.watcher.dispose();
+    this.saves.dispose();
+    if (this.client.isRunning()) await this.client.dispose();
+  }
+
+  private listen<Method extends keyof ClientNotifications>(
+    method: Method,
+    handler: (params: ClientNotifications[Method]) => void,
+  ): void {
+    this.client.onNotification(method, handler);
+  }
+
+  private async askModel(request: ModelRequest, token: vscode.CancellationToken): Promise<ModelReply> {
+    const model = this.current?.model;
+    if (!model) return { outcome: "failed", message: "No model is connected.", permanent: true };
+    const controller = new AbortController();
+    if (token.isCancellationRequested) controller.abort();
+    const subscription = token.onCancellationRequested(() => controller.abort());
+    try {
+      return await model.send(request, controller.signal);
+    } finally {
+      subscription.dispose();
+    }
+  }
+}

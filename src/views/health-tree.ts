@@ -1,0 +1,67 @@
+import type * as vscode from "vscode";
+import { type Finding, METRIC_NAMES, METRICS, type Metric, metricLabel } from "../brain/metrics";
+import type { Problem } from "../brain/note";
+import type { HealthReport } from "../engine/api";
+import { counted } from "./plain-text";
+import { createRowTree, icon, type Row, WARNING_COLOUR } from "./row-tree";
+import type { Session } from "./session";
+
+/** Graph Health: each metric, opening to the notes that it counts. */
+export function createHealthTree(session: Session): vscode.Disposable {
+  const view = createRowTree("sleepCycle.health", session, ({ health }) => [
+    ...METRIC_NAMES.map((metric) => metricRow(metric, health)),
+    ...(health.problems.length > 0 ? [problemsRow(health.problems)] : []),
+  ]);
+  session.onDidChange((state) => {
+    const figures = state.status === "ready" ? state.health.figures : undefined;
+    view.description = figures && `${figures.score}% · ${counted(figures.notes, "note")}`;
+  });
+  return view;
+}
+
+function metricRow(metric: Metric, health: HealthReport): Row {
+  const findings = health.findings[metric];
+  const scored = findings.some((finding) => !finding.normal);
+  const normal = findings.length > 0 && !scored;
+  return {
+    id: metric,
+    label: metricLabel(metric, findings),
+    description: health.figures[metric].toLocaleString("en"),
+    tooltip: [METRICS[metric].counts, ...(normal ? ["Normal for this brain, so not part of the score"] : [])],
+    icon: scored ? icon("warning", WARNING_COLOUR) : normal ? icon("info") : icon("pass", "testing.iconPassed"),
+    children:
+      findings.length > 0
+        ? () => findings.map((finding, index) => findingRow(`${metric}/${index}`, finding))
+        : undefined,
+  };
+}
+
+function findingRow(id: string, { path, title, detail, start, end }: Finding): Row {
+  return {
+    id,
+    label: title,
+    description: detail ?? path,
+    tooltip: [title, path, ...(detail ? [detail] : [])],
+    icon: icon("file"),
+    command: ["sleepCycle.openNote", { path, start, end }],
+  };
+}
+
+function problemsRow(problems: readonly Problem[]): Row {
+  return {
+    id: "problems",
+    label: "Problems",
+    description: problems.length.toLocaleString("en"),
+    tooltip: ["Notes that could not be read cleanly"],
+    icon: icon("error", "list.errorForeground"),
+    children: () =>
+      problems.map(({ path, message }, index) => ({
+        id: `problems/${index}`,
+        label: path,
+        description: message,
+        tooltip: [path, message],
+        icon: icon("file"),
+        command: ["sleepCycle.openNote", { path }],
+      })),
+  };
+}

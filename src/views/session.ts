@@ -1,0 +1,120 @@
+import * as vscode from "vscode";
+import { messageOf } from "../brain/refusal";
+import type { Candidate, HealthReport, QueueItem } from "../engine/api";
+import { evidentBrain, requestedBrain } from "./brain-folder";
+import type { EngineClient } from "./engine-client";
+import { affectsSetup, setupOf } from "./settings";
+
+/** What the views show. */
+export type BrainState =
+  | { readonly status: "closed" | "loading" }
+  | { readonly status: "failed"; readonly message: string }
+  | {
+      readonly status: "ready";
+      readonly health: HealthReport;
+      readonly queue: readonly QueueItem[];
+      readonly candidates: readonly Candidate[];
+    };
+
+/** The brain that this window has open, and its latest state. With none open, nothing runs and nothing is read. */
+export class Session {
+  private readonly changed = new vscode.EventEmitter<BrainState>();
+  readonly onDidChange = this.changed.event;
+  private latest: BrainState = { status: "closed" };
+  private opened: { readonly root: string; readonly engine: Promise<EngineClient> } | undefined;
+  private reading: Promise<void> = Promise.resolve();
+  private nextReading: Promise<void> | undefined;
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    readonly log: vscode.LogOutputChannel,
+  ) {
+    context.subscriptions.push(
+      this.changed,
+      vscode.workspace.onDidChangeWorkspaceFolders(() => this.openEvidentBrain()),
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.reopen()),
+      vscode.workspace.onDidChangeConfiguration((event) => affectsSetup(event) && this.reopen()),
+    );
+  }
+
+  get state(): BrainState {
+    return this.latest;
+  }
+
+  /** The open brain's engine, if there is one. */
+  get engine(): Promise<EngineClient> | undefined {
+    return this.opened?.engine;
+  }
+
+  openEvidentBrain(): void {
+    this.open(evidentBrain(this.context.workspaceState));
+  }
+
+  /** The engine for a command, which opens a brain if none is open. Absent if the person declines to pick one. */
+  async demand(): Promise<EngineClient | undefined> {
+    if (!this.opened) this.open(await requestedBrain(this.context.workspaceState));
+    return this.engine;
+  }
+
+  open(root: string | undefined): void {
+    if (root !== undefined && root === this.opened?.root) return;
+    void this.close();
+    this.opened = root === undefined ? undefined : { root, engine: this.connect(root) };
+    this.publish({ status: this.opened ? "loading" : "closed" });
+    void this.refresh();
+  }
+
+  /** Reads the settings and every note again. */
+  async reopen(): Promise<void> {
+    const engine = await this.engine;
+    await engine
+      ?.request("sleepCycle/configure", setupOf(engine.root))
+      .catch((error) => this.log.error(messageOf(error)));
+    await this.refresh();
+  }
+
+  /** Resolves once the state is newer than the call. Calls made during one reading share the next. */
+  refresh(): Promise<void> {
+    this.nextReading ??= this.reading.then(() => {
+      this.nextReading = undefined;
+      this.reading = this.read();
+      return this.reading;
+    });
+    return this.nextReading;
+  }
+
+  async close(): Promise<void> {
+    const engine = this.engine;
+    this.opened = undefined;
+    await (await engine)?.stop();
+  }
+
+  private async connect(root: string): Promise<EngineClient> {
+    // Loaded here so that a window with no brain never pays for the language client.
+    const { EngineClient } = await import("./engine-client");
+    return new EngineClient(root, this.context.asAbsolutePath("dist/server.js"), this.log, () => void this.refresh());
+  }
+
+  private async read(): Promise<void> {
+    const opened = this.opened;
+    if (!opened) return;
+    const state = await opened.engine
+      .then(stateOf)
+      .catch((error): BrainState => ({ status: "failed", message: messageOf(error) }));
+    if (opened === this.opened) this.publish(state);
+  }
+
+  private publish(state: BrainState): void {
+    if (state.status === "failed") this.log.error(state.message);
+    this.latest = state;
+    void vscode.commands.executeCommand("setContext", "sleepCycle.status", state.status);
+    this.changed.fire(state);
+  }
+}
+
+async function stateOf(engine: EngineClient): Promise<BrainState> {
+  const health = await engine.request("sleepCycle/health", {});
+  if (!vscode.workspace.isTrusted) return { status: "ready", health, queue: [], candidates: [] };
+  const queue = await engine.request("sleepCycle/queue", {});
+  return { status: "ready", health, queue, candidates: await engine.request("sleepCycle/candidates", {}) };
+}

@@ -46,6 +46,12 @@ const SHAPES: readonly Shape[] = [
     end: "",
   },
   {
+    name: "Claude Code, a million short lines",
+    start: claude("user", prose(0)),
+    repeat: () => claude("user", [{ type: "tool_result", content: OUTPUT.slice(0, 200) }]),
+    end: "",
+  },
+  {
     name: "Claude Code, one huge line",
     start: `${claude("user", prose(0))}{"type":"user","message":{"content":[{"type":"tool_result","content":"`,
     repeat: () => ESCAPED_OUTPUT,

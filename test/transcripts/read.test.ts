@@ -29,6 +29,11 @@ describe.each(Object.entries(inEveryFormat(exchanges)))("%s", (format, text) => 
     }
   });
 
+  test("drops terminal colour codes and NULs", async () => {
+    const pasted = inEveryFormat([["\u001b[32mGo\u001b[0m\0", "Done"]]) as Record<string, string>;
+    expect(await said(pasted[format] ?? "")).toEqual(["user: Go", "assistant: Done"]);
+  });
+
   test("keeps its keys as it grows", async () => {
     const grown = inEveryFormat([...exchanges, ...exchanges]) as Record<string, string>;
     const all = await keys(grown[format] ?? "");

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import type { Turn } from "../transcript";
 
 /** Tags in which agents, hooks and memory plugins wrap the text that they add to a message. */
@@ -26,9 +27,14 @@ const MACHINE_OPENINGS = [
 /** A message's blocks as one text, without what the agent injected. Empty when nothing is left. */
 export function spokenText(speaker: Turn["speaker"], blocks: readonly string[]): string {
   return blocks
-    .map((block) => withoutSpans(block.replace(/\r\n?/g, "\n"), SPANS[speaker]).trim())
+    .map((block) => withoutSpans(plain(block), SPANS[speaker]).trim())
     .filter((text) => text && !(speaker === "user" && MACHINE_OPENINGS.some((opening) => opening.test(text))))
     .join("\n\n");
+}
+
+/** Text pasted from a terminal brings its colour codes, and a NUL would make git take a quoting note for binary. */
+function plain(text: string): string {
+  return stripVTControlCharacters(text).replaceAll("\0", "").replace(/\r\n?/g, "\n");
 }
 
 function withoutSpans(text: string, openings: RegExp): string {

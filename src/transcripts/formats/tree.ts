@@ -1,6 +1,6 @@
 import type { Utterance } from "./format";
 
-/** One record of a session. */
+/** A record of a session, or a run of records in which nothing is said. */
 export interface TreeNode {
   readonly parent: TreeNode | undefined;
   /** It only hangs from its parent, and stands or falls with it. */
@@ -27,8 +27,9 @@ export class SessionTree {
    */
   add(id: unknown, parentId: unknown, said: Utterance | undefined): TreeNode {
     const parent = parentId === null ? undefined : (this.find(parentId) ?? this.last);
-    this.last = { parent, aside: false, said, state: "unknown" };
-    this.nodes.push(this.last);
+    // Most records are tool traffic, and a run of them needs only one node.
+    this.last = parent && !parent.said && !said ? parent : { parent, aside: false, said, state: "unknown" };
+    if (this.last !== parent) this.nodes.push(this.last);
     if (typeof id === "string") this.byId.set(id, this.last);
     return this.last;
   }

@@ -20,8 +20,11 @@ export type Fields = Readonly<Record<string, unknown>>;
 
 /** A mention of another note, not yet resolved. */
 export interface Reference {
-  /** What it means. `field` is a wikilink under any other key; `hierarchy` is implied by the file's name. */
-  readonly role: "link" | "parent" | "child" | "dependency" | "goal" | "contribution" | "field" | "hierarchy";
+  /**
+   * What it means. `field` is a wikilink under any other key. `implied` gives an edge where it resolves and is no
+   * fault where it does not: a dotted hierarchy, a tag, a link inside a quotation.
+   */
+  readonly role: "link" | "parent" | "child" | "dependency" | "goal" | "contribution" | "field" | "implied";
   /** Without label, heading or block. */
   readonly target: string;
   /** Written as a Markdown link, so a path first and a name only second. */

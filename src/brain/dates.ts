@@ -1,0 +1,65 @@
+/** Days are strings, YYYY-MM-DD, in the user's own time zone. */
+
+const MONTHS = "January February March April May June July August September October November December".split(" ");
+const DAY_MS = 86_400_000;
+
+export function localDay(time: Date): string {
+  return format(time.getFullYear(), time.getMonth() + 1, time.getDate());
+}
+
+export function daysBetween(earlier: string, later: string): number {
+  return Math.round((Date.parse(later) - Date.parse(earlier)) / DAY_MS);
+}
+
+export function addDays(day: string, days: number): string {
+  return new Date(Date.parse(day) + days * DAY_MS).toISOString().slice(0, 10);
+}
+
+export function monthName(day: string): string {
+  return MONTHS[Number(day.slice(5, 7)) - 1] ?? "";
+}
+
+/** Reads the usual spellings. `03/04/2026` could be either of two days, and gives "ambiguous". */
+export function parseDay(written: string): string | "ambiguous" | undefined {
+  const text = written.trim().replace(/^\[\[|\]\]$/g, "");
+  const iso = /^(\d{4})[-/._](\d\d?)[-/._](\d\d?)(?!\d)/.exec(text) ?? /^(\d{4})(\d\d)(\d\d)$/.exec(text);
+  if (iso) {
+    const day = calendarDay(Number(iso[1]), Number(iso[2]), Number(iso[3]));
+    const zoned = text.length > 16 && /:\d\d(\.\d+)? ?(Z|[+-]\d\d:?\d\d)$/.test(text) ? new Date(text) : undefined;
+    return day && zoned && !Number.isNaN(zoned.getTime()) ? localDay(zoned) : day;
+  }
+  if (/^\d{12,13}$/.test(text)) return localDay(new Date(Number(text)));
+  if (/^\d{10}$/.test(text)) return localDay(new Date(Number(text) * 1000));
+  const numeric = /^(\d\d?)([-/.])(\d\d?)\2(\d{4})(?!\d)/.exec(text);
+  if (numeric) {
+    const dayFirst = calendarDay(Number(numeric[4]), Number(numeric[3]), Number(numeric[1]));
+    const monthFirst =
+      numeric[2] === "." ? undefined : calendarDay(Number(numeric[4]), Number(numeric[1]), Number(numeric[3]));
+    return dayFirst && monthFirst && dayFirst !== monthFirst ? "ambiguous" : (dayFirst ?? monthFirst);
+  }
+  return wordedDay(text);
+}
+
+/** The day in a file's name or folders: `20260302-daily`, `2026_03_02`, `2026/03/02`, `journal.2026.03.02`. */
+export function dayInPath(path: string): string | undefined {
+  const match = /(?<![0-9a-z])((?:19|20)\d\d)([-_./]?)(\d\d)\2(\d\d)(?![0-9a-z])[^/]*$/i.exec(path);
+  return match ? calendarDay(Number(match[1]), Number(match[3]), Number(match[4])) : undefined;
+}
+
+function wordedDay(text: string): string | undefined {
+  const match =
+    /^(?:[a-z]{3,9},? )?(?<day>\d\d?)(?:st|nd|rd|th)? (?<month>[a-z]{3,9})\.?,? (?<year>\d{4})\b/i.exec(text) ??
+    /^(?:[a-z]{3,9},? )?(?<month>[a-z]{3,9})\.? (?<day>\d\d?)(?:st|nd|rd|th)?,? (?<year>\d{4})\b/i.exec(text);
+  const { day, month = "?", year } = match?.groups ?? {};
+  const index = MONTHS.findIndex((name) => name.toLowerCase().startsWith(month.toLowerCase()));
+  return index < 0 ? undefined : calendarDay(Number(year), index + 1, Number(day));
+}
+
+function calendarDay(year: number, month: number, day: number): string | undefined {
+  const exists = month >= 1 && month <= 12 && day >= 1 && (day <= 28 || day <= new Date(year, month, 0).getDate());
+  return exists ? format(year, month, day) : undefined;
+}
+
+function format(year: number, month: number, day: number): string {
+  return `${String(year).padStart(4, "0")}-${String(month).padStart(2, "0")}-${String(day).padStart(2, "0")}`;
+}

@@ -1,0 +1,40 @@
+/** Reading frontmatter values however they are spelled. */
+import type { Fields } from "./note";
+
+/** One value as text. YAML reads an unquoted `[[x]]` as a list in a list, which is turned back here. */
+export function textOf(value: unknown): string | undefined {
+  if (typeof value === "string") return value.trim() || undefined;
+  if (typeof value === "number" || typeof value === "boolean") return String(value);
+  if (!Array.isArray(value) || value.length !== 1) return undefined;
+  const [inner]: unknown[] = value;
+  const isLink = Array.isArray(inner) && inner.length > 0 && inner.every((part) => typeof part === "string");
+  return isLink ? `[[${inner.join(", ")}]]` : undefined;
+}
+
+/** A list, a single value, or a string with commas. An entry such as `{ to: x, weight: y }` gives its `to`. */
+export function listOf(value: unknown): string[] {
+  if (value === undefined || value === null) return [];
+  if (typeof value === "string") {
+    const parts = value.includes(",") ? (value.match(/(?:\[\[[^[\]]*\]\]|[^,])+/g) ?? []) : [value];
+    return parts.map((part) => part.trim()).filter(Boolean);
+  }
+  const single = textOf(value);
+  if (single) return [single];
+  return (Array.isArray(value) ? value : [value]).flatMap((entry: unknown) => {
+    const target = entry && typeof entry === "object" && "to" in entry ? entry.to : entry;
+    return textOf(target) ?? [];
+  });
+}
+
+/** The first of `keys` that has a value. */
+export function firstText(fields: Fields, ...keys: readonly string[]): string | undefined {
+  for (const key of keys) {
+    const text = textOf(fields[key]);
+    if (text) return text;
+  }
+  return undefined;
+}
+
+export function isTrue(value: unknown): boolean {
+  return value === true || (typeof value === "string" && /^(true|yes|on)$/i.test(value.trim()));
+}

@@ -1,0 +1,130 @@
+import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { isAbsolute, join, posix, relative, sep } from "node:path";
+import ignore, { type Ignore } from "ignore";
+import type { Edge, Surroundings } from "./brain";
+import { localDay } from "./dates";
+import type { Layout } from "./layouts/layout";
+import { fold, folderOf, isMarkdown } from "./names";
+import type { Problem } from "./note";
+import { codeOf, messageOf } from "./refusal";
+
+/** The first and last commit of each path. */
+export type GitDates = ReadonlyMap<string, { readonly created: string; readonly modified: string }>;
+
+export function isInside(folder: string, file: string): boolean {
+  const path = relative(folder, file);
+  return path !== ".." && !path.startsWith(`..${sep}`) && !isAbsolute(path);
+}
+
+/** The brain's folder on disk: which of its files are notes, and what else is there. */
+export class Folder implements Surroundings {
+  private readonly troubles = new Map<string, string>();
+  private readonly attachments = new Set<string>();
+  private readonly gitignores = new Map<string, Ignore | undefined>();
+  private readonly excluded: Ignore | undefined;
+  private history: GitDates | undefined;
+
+  /** `root` has its symlinks resolved. `gitDates` is called at most once, and only if a note needs it. */
+  constructor(
+    readonly root: string,
+    private readonly layout: Layout,
+    exclude: readonly string[],
+    private readonly gitDates: () => GitDates,
+  ) {
+    const patterns = [...layout.ignored, ...exclude];
+    this.excluded = patterns.length > 0 ? ignore().add(patterns) : undefined;
+  }
+
+  get problems(): Problem[] {
+    return Array.from(this.troubles, ([path, message]) => ({ path, message }));
+  }
+
+  /** The notes in a folder (empty, or ending in `/`) and below it, in order. */
+  list(folder = "", found: string[] = []): string[] {
+    let entries: Dirent[];
+    try {
+      entries = readdirSync(join(this.root, folder), { withFileTypes: true });
+    } catch (error) {
+      if (codeOf(error) !== "ENOENT") this.troubles.set(folder || ".", `Folder not read: ${messageOf(error)}`);
+      return found;
+    }
+    for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+      const path = folder + entry.name;
+      if (this.isHidden(entry.name)) continue;
+      if (entry.isDirectory()) {
+        if (!this.isIgnored(`${path}/`)) this.list(`${path}/`, found);
+      } else if (entry.isSymbolicLink()) {
+        if (!this.isIgnored(path)) this.checkSymlink(path);
+      } else if (!isMarkdown(entry.name)) this.attachments.add(fold(entry.name));
+      else if (entry.isFile() && !this.isIgnored(path)) found.push(path);
+    }
+    return found;
+  }
+
+  /** Whether a file or folder at this path would be read. */
+  admits(path: string): boolean {
+    const parts = path.split("/");
+    if (parts.some((part) => this.isHidden(part))) return false;
+    return !parts.some((_, index) =>
+      this.isIgnored(parts.slice(0, index + 1).join("/") + (index < parts.length - 1 ? "/" : "")),
+    );
+  }
+
+  datesOf(path: string): { created: string; modified: string } {
+    this.history ??= this.gitDates();
+    const committed = this.history.get(path);
+    if (committed) return committed;
+    const day = localDay(statSync(join(this.root, path), { throwIfNoEntry: false })?.mtime ?? new Date());
+    return { created: day, modified: day };
+  }
+
+  leadsSomewhere({ from, reference: { target, isPath } }: Edge): boolean {
+    if (this.attachments.has(fold(posix.basename(target)))) return true;
+    return (
+      isPath &&
+      !target.includes("\0") &&
+      existsSync(join(this.root, target.startsWith("/") ? "" : folderOf(from), target))
+    );
+  }
+
+  private isHidden(name: string): boolean {
+    return name === "node_modules" || (name.startsWith(".") && !this.layout.dotFolders.includes(name));
+  }
+
+  /** The deepest `.gitignore` that speaks of a path decides. */
+  private isIgnored(path: string): boolean {
+    if (this.excluded?.ignores(path)) return true;
+    for (let folder = folderOf(path.replace(/\/$/, "")); ; folder = folderOf(folder.slice(0, -1))) {
+      const verdict = this.gitignoreIn(folder)?.test(path.slice(folder.length));
+      if (verdict?.ignored || verdict?.unignored) return verdict.ignored;
+      if (folder === "") return false;
+    }
+  }
+
+  private gitignoreIn(folder: string): Ignore | undefined {
+    if (!this.gitignores.has(folder)) {
+      const file = join(this.root, folder, ".gitignore");
+      const exists = existsSync(file) && statSync(file).isFile();
+      this.gitignores.set(
+        folder,
+        exists ? ignore({ allowRelativePaths: true }).add(readFileSync(file, "utf8")) : undefined,
+      );
+    }
+    return this.gitignores.get(folder);
+  }
+
+  /** What a link points to inside the brain is read under its own name. What lies outside is not the brain's. */
+  private checkSymlink(path: string): void {
+    try {
+      const real = realpathSync(join(this.root, path));
+      const holdsNotes = isMarkdown(path) || statSync(real).isDirectory();
+      if (holdsNotes && !isInside(this.root, real))
+        this.troubles.set(path, "Not read: it links to a place outside the brain");
+    } catch (error) {
+      this.troubles.set(
+        path,
+        `Not read: it is a symbolic link that ${codeOf(error) === "ELOOP" ? "loops" : "leads nowhere"}`,
+      );
+    }
+  }
+}

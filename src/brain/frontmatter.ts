@@ -1,0 +1,130 @@
+import matter from "gray-matter";
+import { FAILSAFE_SCHEMA, load, Type, YAMLException } from "js-yaml";
+import type { Fields } from "./note";
+import { messageOf } from "./refusal";
+
+const LARGEST_FRONTMATTER = 200_000;
+const MOST_VALUES = 50_000;
+const DEEPEST_NESTING = 50;
+
+/** What stands above a note's body. */
+export interface Header {
+  readonly state: "none" | "valid" | "invalid";
+  readonly form: "yaml" | "properties";
+  readonly fields: Fields;
+  /** The keys and values, without the fences. */
+  readonly start: number;
+  readonly end: number;
+  readonly bodyStart: number;
+  readonly problem?: string;
+}
+
+/** Numbers and dates stay as written, so that `id: 0123` and `parent: 4.10` keep their meaning. */
+const schema = FAILSAFE_SCHEMA.extend({
+  implicit: [
+    new Type("tag:yaml.org,2002:null", {
+      kind: "scalar",
+      resolve: (text: string | null): boolean => text === null || /^(~|null|Null|NULL)$/.test(text),
+      construct: (): null => null,
+    }),
+    new Type("tag:yaml.org,2002:bool", {
+      kind: "scalar",
+      resolve: (text: string): boolean => /^(true|True|TRUE|false|False|FALSE)$/.test(text),
+      construct: (text: string): boolean => text.toLowerCase() === "true",
+    }),
+  ],
+  explicit: ["int", "float", "timestamp"].map((tag) => new Type(`tag:yaml.org,2002:${tag}`, { kind: "scalar" })),
+});
+
+/** Options also keep gray-matter from caching every input for ever. */
+const options = {
+  engines: {
+    yaml: (text: string): object => ({ value: load(text, { schema }) }),
+    javascript: (): object => {
+      throw new Error("JavaScript frontmatter is never run");
+    },
+  },
+};
+
+export function readFrontmatter(text: string): Header {
+  const bom = text.startsWith("\uFEFF") ? 1 : 0;
+  const none: Header = { state: "none", form: "yaml", fields: {}, start: bom, end: bom, bodyStart: bom };
+  const opening = /^\uFEFF?(?:[ \t]*\r?\n){0,9}---[ \t]*(?:([a-z]+)[ \t]*)?\r?\n/i.exec(text);
+  if (!opening) return none;
+  const start = opening[0].length;
+  const fence = /^(?:---|\.\.\.)[ \t]*(?:\r?\n|$(?![\s\S]))/gm;
+  fence.lastIndex = start;
+  const closing = fence.exec(text);
+  if (!closing) {
+    const keys = /^[\w-]+:[\s\S]*?(?=\r?\n\r?\n|$)/.exec(text.slice(start, start + LARGEST_FRONTMATTER))?.[0];
+    if (!keys) return none;
+    return { ...none, state: "invalid", fields: salvage(keys), problem: "Frontmatter is not closed by ---" };
+  }
+  const yaml = text.slice(start, closing.index);
+  const place = { form: "yaml", start, end: closing.index, bodyStart: closing.index + closing[0].length } as const;
+  const invalid = (problem: string, fields: Fields = {}): Header => ({ ...place, state: "invalid", fields, problem });
+  const language = opening[1]?.toLowerCase() ?? "yaml";
+  if (!/^ya?ml$/.test(language)) return invalid(`Frontmatter in "${language}" is neither read nor run; only YAML is`);
+  if (yaml.length > LARGEST_FRONTMATTER) return invalid("Frontmatter is larger than the limit of 200 kB");
+  try {
+    const value = parse(yaml) ?? {};
+    // Prose between two horizontal rules.
+    if (typeof value !== "object" || Array.isArray(value)) return none;
+    return { ...place, state: "valid", fields: withLowerCaseKeys(value) };
+  } catch (error) {
+    const line = error instanceof YAMLException ? opening[0].split("\n").length + error.mark.line - 1 : undefined;
+    const cause = error instanceof YAMLException ? `${error.reason} (line ${line})` : messageOf(error);
+    return invalid(`Invalid YAML in frontmatter: ${cause}`, salvage(yaml));
+  }
+}
+
+function parse(yaml: string): unknown {
+  // gray-matter would take any line that starts with three dashes for the closing fence.
+  const value: unknown = matter(`---\n${yaml.replace(/^---/gm, "'---'")}\n---\n`, options).data.value;
+  if (yaml.includes("*") || yaml.includes("[[[")) checkSize(value, 0, { values: 0 });
+  return value;
+}
+
+/** Aliases can make a few lines stand for billions of values. */
+function checkSize(value: unknown, depth: number, seen: { values: number }): void {
+  if (++seen.values > MOST_VALUES) throw new Error(`it expands to more than ${MOST_VALUES} values`);
+  if (depth > DEEPEST_NESTING) throw new Error(`it nests more than ${DEEPEST_NESTING} deep`);
+  if (typeof value === "object" && value) for (const each of Object.values(value)) checkSize(each, depth + 1, seen);
+}
+
+/** Reads each key by itself, and takes a value that is not YAML as plain text. */
+function salvage(yaml: string): Fields {
+  const fields: Record<string, unknown> = Object.create(null);
+  for (const entry of yaml.split(/^(?=[^\s#-])/m)) {
+    try {
+      const value = parse(entry);
+      if (typeof value === "object" && !Array.isArray(value)) Object.assign(fields, value);
+    } catch {
+      const [, key, value] = /^([\w-]+):(.*)/.exec(entry) ?? [];
+      if (key) fields[key] = value?.trim().replace(/^(["'])(.*)\1$/, "$2");
+    }
+  }
+  return withLowerCaseKeys(fields);
+}
+
+function withLowerCaseKeys(value: object): Fields {
+  const entries = Object.entries(value);
+  if (entries.every(([key]) => key === key.toLowerCase())) return value as Fields;
+  return Object.fromEntries(entries.map(([key, each]) => [key.toLowerCase(), each]));
+}
+
+/** Logseq's page properties: the `key:: value` lines that open a file. A page with YAML has that instead. */
+export function readProperties(text: string): Header {
+  const yaml = readFrontmatter(text);
+  if (yaml.state !== "none") return yaml;
+  const property = /([\w.-]+)::(?:[ \t](.*))?(?:\r?\n|$)/y;
+  const entries: [string, string][] = [];
+  let end = yaml.start;
+  property.lastIndex = end;
+  for (let match = property.exec(text); match; match = property.exec(text)) {
+    entries.push([(match[1] ?? "").toLowerCase(), match[2]?.trim() ?? ""]);
+    end = property.lastIndex;
+  }
+  const state = entries.length > 0 ? "valid" : "none";
+  return { state, form: "properties", fields: Object.fromEntries(entries), start: yaml.start, end, bodyStart: end };
+}

@@ -1,0 +1,11 @@
+import { createHash } from "node:crypto";
+import { bodyOf, type Note } from "./note";
+
+export function hashOf(text: string): string {
+  return createHash("sha256").update(text).digest("hex").slice(0, 16);
+}
+
+/** The same after a stamp, and on a checkout with other line ends. */
+export function bodyHash(note: Note): string {
+  return hashOf(bodyOf(note).replaceAll("\r\n", "\n").trim());
+}

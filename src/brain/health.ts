@@ -1,0 +1,78 @@
+import type { Snapshot } from "./brain";
+import { daysBetween } from "./dates";
+import { listOf } from "./fields";
+import { type Figures, type Finding, type Health, METRIC_NAMES, type Metric } from "./metrics";
+import { isEpisode, isOpen, isWork, type Note, type Problem } from "./note";
+import { ancestorsOf, descendantsOf, parentCycles } from "./tree";
+
+export function measureHealth(brain: Snapshot, today: string, staleDays: number): Health {
+  const findings = Object.fromEntries(METRIC_NAMES.map((metric) => [metric, [] as Finding[]])) as Record<
+    Metric,
+    Finding[]
+  >;
+  const problems: Problem[] = [...brain.surroundings.problems];
+  const notes = [...brain.notes.values()];
+  const hasEpics = notes.some((note) => note.type === "epic");
+  const touched = new Set<string>();
+  const count = (metric: Metric, { path, title }: Note, more?: Partial<Finding>): void => {
+    findings[metric].push({ path, title, ...more });
+    if (!more?.normal) touched.add(path);
+  };
+
+  for (const note of notes) {
+    for (const message of note.problems) problems.push({ path: note.path, message });
+    if (note.problems.length > 0) touched.add(note.path);
+    if (isOrphan(brain, note)) count("orphan_count", note);
+    for (const edge of note.type === "template" ? [] : brain.edgesFrom(note.path)) {
+      const { role, target, isPath, start, end } = edge.reference;
+      if (edge.to !== undefined || (role !== "link" && role !== "field") || brain.surroundings.leadsSomewhere(edge))
+        continue;
+      count("broken_links", note, { detail: target, start, end, normal: brain.layout.wantedPages && !isPath });
+    }
+    if (!isOpen(note)) continue;
+    if (note.type === "project" && listOf(note.fields.goals).length === 0) count("projects_without_goal_linkage", note);
+    if (note.type === "epic" && isDisconnected(brain, note)) count("disconnected_epics", note);
+    if (note.type !== "task") continue;
+    const parent = brain.parentOf(note.path);
+    if (!parent && brain.childrenOf(note.path).length === 0) count("flat_tasks", note, { normal: !hasEpics });
+    if (hasEpics && (parent?.type === "project" || parent?.type === "goal")) {
+      count("wrong_parent_count", note, { detail: parent.title });
+    }
+    if (note.status === "in-progress" && daysBetween(brain.modified(note), today) >= staleDays) {
+      count("stale_count", note, { detail: `unchanged since ${brain.modified(note)}` });
+    }
+  }
+  for (const cycle of parentCycles(brain)) {
+    if (cycle[0]) count("parent_cycles", cycle[0], { detail: cycle.map((note) => note.path).join(" → ") });
+    for (const note of cycle) touched.add(note.path);
+  }
+
+  const scored = notes.filter((note) => (isWork(note) ? isOpen(note) : !isEpisode(note)));
+  const healthy = scored.filter((note) => !touched.has(note.path)).length;
+  const counts = Object.fromEntries(METRIC_NAMES.map((metric) => [metric, findings[metric].length])) as Record<
+    Metric,
+    number
+  >;
+  // Rounded down, so that 100 means that nothing is wrong.
+  const score = scored.length === 0 ? 100 : Math.floor((100 * healthy) / scored.length);
+  const figures: Figures = { notes: notes.length, score, ...counts };
+  for (const list of [problems, ...Object.values(findings)]) list.sort(byPath);
+  return { figures, findings, problems };
+}
+
+function isOrphan(brain: Snapshot, note: Note): boolean {
+  const { type, path } = note;
+  if (type === "daily" || type === "template" || type === "index" || (isWork(note) && !isOpen(note))) return false;
+  const linksOut = brain.edgesFrom(path).some((edge) => edge.to !== undefined && edge.to !== path);
+  return !linksOut && !brain.edgesTo(path).some((edge) => edge.from !== path);
+}
+
+function isDisconnected(brain: Snapshot, epic: Note): boolean {
+  if (listOf(epic.fields.project).length > 0) return false;
+  if (ancestorsOf(brain, epic.path).some((ancestor) => ancestor.type === "project")) return false;
+  return ![epic, ...descendantsOf(brain, epic.path)].some((note) => listOf(note.fields.contributes_to).length > 0);
+}
+
+function byPath(a: { readonly path: string }, b: { readonly path: string }): number {
+  return a.path < b.path ? -1 : a.path > b.path ? 1 : 0;
+}

@@ -1,0 +1,46 @@
+import { firstText } from "../fields";
+import { legalStem, slug } from "../names";
+import type { NoteType } from "../note";
+import type { Description, Layout, LayoutDefinition, Probe, Reading } from "./layout";
+import { plainLayout, usualType, wikilink } from "./plain";
+
+const FOLDER_TYPES = new Map<string, NoteType>([
+  ["projects", "project"],
+  ["goals", "goal"],
+  ["targets", "goal"],
+  ["memories", "memory"],
+]);
+
+function describe(note: Reading): Description {
+  const [folder = "", , deeper] = note.path.split("/");
+  const usual = usualType(note);
+  const untyped = usual === "note" && deeper === undefined && firstText(note.fields, "type") === undefined;
+  const idInName = /^[a-z][a-z0-9]*[_-][0-9a-f]{8}(?=-)/i.exec(note.stem)?.[0];
+  return { type: (untyped && FOLDER_TYPES.get(folder)) || usual, identifiers: idInName ? [idInName] : undefined };
+}
+
+export const academicOps: LayoutDefinition = {
+  name: "academicops",
+
+  detect(probe: Probe): boolean {
+    if ([...probe.list("daily"), ...probe.list("sessions")].some((name) => /^\d{8}-daily\.md$/.test(name))) return true;
+    const top = probe.list("");
+    const has = (folder: string): boolean => probe.list(folder).some((name) => !/\.(?!md$)[a-z]+$/.test(name));
+    const companions = ["projects", "goals", "knowledge", "context", "daily"].filter(has).length;
+    const isVault = top.includes(".obsidian") || top.includes(".foam");
+    return (
+      probe.list("tasks").some((name) => name.endsWith(".md") || !name.includes(".")) && companions >= (isVault ? 4 : 1)
+    );
+  },
+
+  open: (): Layout => ({
+    ...plainLayout,
+    name: "academicops",
+    wantedPages: false,
+    stampsEverySource: true,
+    describe,
+    link: wikilink,
+    knowledgePath: ({ title, topic, wanted }): string =>
+      `knowledge/${legalStem(slug(topic))}/${legalStem(wanted ? title : slug(title))}.md`,
+  }),
+};

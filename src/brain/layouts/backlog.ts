@@ -1,0 +1,80 @@
+import { firstText } from "../fields";
+import { legalStem, slug, stemOf } from "../names";
+import type { Status } from "../note";
+import { statusNamed, typeNamed } from "../vocabulary";
+import type { Description, Layout, LayoutDefinition, NewNote, Probe, Reading } from "./layout";
+import { plainLayout, usualType, yamlHeader } from "./plain";
+
+const NUMBERED = /^(?:([a-z]+)-)?0*(\d+(?:\.\d+)*)/i;
+
+/** Where the backlog is, with a final `/`; empty where it is the brain itself. */
+function homeOf(probe: Probe): string | undefined {
+  return ["backlog/", ".backlog/", ""].find((home) => {
+    const configured = /^(project_name|task_prefix|statuses):/m.test(probe.read(`${home}config.yml`) ?? "");
+    const names = probe.list(`${home}tasks`);
+    return configured || names.some((name) => /^[a-z]+-[\d.]+ - .*\.md$/i.test(name));
+  });
+}
+
+/** A task with no frontmatter often has its status in a line of the body. */
+function statusInBody(body: string): Status | undefined {
+  return statusNamed(/^[-#*\s]{0,8}status[*:\s]{1,8}(.+)/im.exec(body)?.[1]);
+}
+
+export const backlog: LayoutDefinition = {
+  name: "backlog",
+  detect: (probe: Probe): boolean => homeOf(probe) !== undefined,
+
+  open(probe: Probe): Layout {
+    const home = homeOf(probe) ?? "backlog/";
+    const config = probe.read(`${home}config.yml`) ?? "";
+    const prefix = /^task_prefix: *["']?(\w+)/m.exec(config)?.[1] ?? "task";
+    const statuses = /^statuses: *\[(.*)\]/m
+      .exec(config)?.[1]
+      ?.split(",")
+      .map((word) => word.replace(/["']/g, "").trim());
+    const done = statuses?.find((word) => statusNamed(word) === "done") ?? statuses?.at(-1) ?? "Done";
+
+    function describe(note: Reading): Description {
+      const place = note.path.startsWith(home) ? note.path.slice(home.length) : "";
+      const [, kind, number] = NUMBERED.exec(note.stem) ?? [];
+      const isTask =
+        /^(archive\/)?(tasks|completed|drafts)\//.test(place) && (number !== undefined || "id" in note.fields);
+      if (!isTask) {
+        const type = usualType(note);
+        return { type: type === "task" ? "note" : type };
+      }
+      const word = firstText(note.fields, "status");
+      const stated = word === done ? "done" : word === undefined ? statusInBody(note.body) : statusNamed(word);
+      const filed = place.startsWith("completed/") ? "done" : place.startsWith("archive/") ? "cancelled" : undefined;
+      const id = firstText(note.fields, "id") ?? (number && `${kind ?? prefix}-${number}`);
+      const milestone = firstText(note.fields, "milestone");
+      return {
+        type: typeNamed(firstText(note.fields, "type")) === "epic" ? "epic" : "task",
+        status: stated === "done" || stated === "cancelled" ? stated : (filed ?? stated),
+        unchangedSinceCreated: true,
+        identifiers: id ? [id] : [],
+        aliases: number && !place.includes("drafts/") ? [`${prefix}-${number}`] : [],
+        implied: milestone ? [milestone] : [],
+      };
+    }
+
+    return {
+      ...plainLayout,
+      name: "backlog",
+      dotFolders: [".backlog"],
+      wantedPages: false,
+      keys: { parent: "parent_task_id", dependencies: "dependencies", tags: "labels" },
+      statusWords: { done, superseded: done },
+      describe,
+      respell(target: string): string | undefined {
+        const [whole, kind = "", number] = NUMBERED.exec(target) ?? [];
+        return whole === target && !/^(draft|doc|decision|m)$/i.test(kind) ? `${prefix}-${number}` : undefined;
+      },
+      knowledgePath: ({ title, wanted }): string =>
+        `${home}docs/knowledge/${legalStem(wanted ? title : slug(title))}.md`,
+      blankNote: ({ path, title, type, date }: NewNote): string =>
+        `${yamlHeader({ id: `doc-${slug(stemOf(path))}`, title, type, created_date: date })}\n# ${title}\n`,
+    };
+  },
+};

@@ -1,0 +1,58 @@
+import type { Observation, ObservationForm, PlacedObservation } from "./layout";
+
+/** A source line: the source, then its date, speaker and "inferred" in brackets. */
+export function sourceLine({ source, date, speaker, inferred }: Observation): string {
+  const details = [date && !source.endsWith(date) ? date : undefined, speaker, inferred ? "inferred" : undefined];
+  const known = details.filter(Boolean).join(", ");
+  return known ? `${source} (${known})` : source;
+}
+
+export function readSourceLine(line: string): Pick<Observation, "source" | "date" | "speaker" | "inferred"> {
+  const [bracket = "", details = ""] = / \(((?:[\d-]{10}|user|assistant|inferred|, ){1,5})\)$/.exec(line) ?? [];
+  const source = line.slice(0, line.length - bracket.length);
+  return {
+    source,
+    date: /\d{4}-\d\d-\d\d/.exec(details)?.[0] ?? / (\d{4}-\d\d-\d\d)$/.exec(source)?.[1],
+    speaker: /user|assistant/.exec(details)?.[0],
+    inferred: details.includes("inferred"),
+  };
+}
+
+export function prefixed(prefix: string, text: string): string {
+  return text.replace(/^/gm, prefix).replace(/ +$/gm, "");
+}
+
+/** `[!observation]` callouts, with the quotation nested inside. */
+export const callouts: ObservationForm = {
+  gap: "\n\n",
+
+  write(observation: Observation): string {
+    const lines = [`[!observation] ${observation.text}`, `Source: ${sourceLine(observation)}`];
+    if (observation.superseded) lines.push(`Superseded: ${observation.superseded}`);
+    if (observation.quote) lines.push(prefixed("> ", observation.quote));
+    return prefixed("> ", lines.join("\n"));
+  },
+
+  read(text: string): PlacedObservation[] {
+    return Array.from(
+      text.matchAll(/^> ?\[!observation\][+-]?(.*)((?:\r?\n>(?! ?\[!observation\]).*)*)/gim),
+      (match) => {
+        const lines = (match[2] ?? "").split(/\r?\n> ?/);
+        const value = (key: string): string | undefined =>
+          lines
+            .find((line) => line.startsWith(key))
+            ?.slice(key.length)
+            .trim();
+        const quoted = lines.filter((line) => line.startsWith(">")).map((line) => line.replace(/^> ?/, ""));
+        return {
+          text: (match[1] ?? "").trim(),
+          ...readSourceLine(value("Source:") ?? ""),
+          superseded: value("Superseded:"),
+          quote: quoted.join("\n") || undefined,
+          start: match.index,
+          end: match.index + match[0].length,
+        };
+      },
+    );
+  },
+};

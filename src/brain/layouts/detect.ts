@@ -1,0 +1,59 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { isMarkdown } from "../names";
+import { Refusal } from "../refusal";
+import { academicOps } from "./academicops";
+import { backlog } from "./backlog";
+import { dendron } from "./dendron";
+import { foam } from "./foam";
+import type { Layout, LayoutDefinition, Probe } from "./layout";
+import { logseq } from "./logseq";
+import { obsidian } from "./obsidian";
+import { plain } from "./plain";
+
+/** The first that recognises a folder wins. */
+const LAYOUTS: readonly LayoutDefinition[] = [backlog, dendron, logseq, academicOps, obsidian, foam, plain];
+
+export const LAYOUT_NAMES: readonly string[] = LAYOUTS.map((layout) => layout.name);
+
+/** The layout called `name`, or for "auto" the one that the folder shows. */
+export function openLayout(root: string, name: string): Layout {
+  const probe = probeOf(root);
+  const layout = LAYOUTS.find((each) => (name === "auto" ? each.detect(probe) : each.name === name));
+  if (!layout) throw new Refusal(`There is no layout "${name}". Choose auto, ${LAYOUT_NAMES.join(", ")}.`);
+  return layout.open(probe);
+}
+
+const PROJECT_FILE =
+  /^(package\.json|pyproject\.toml|setup\.py|Cargo\.toml|go\.mod|pom\.xml|Makefile|CMakeLists\.txt|Gemfile|src)$/;
+
+/** Whether a folder is a brain rather than, say, a code repository with a README. It reads no note. */
+export function looksLikeBrain(root: string): boolean {
+  const probe = probeOf(root);
+  const top = probe.list("");
+  if (top.includes(".sleep-cycle")) return true;
+  const isProject = top.some((name) => PROJECT_FILE.test(name));
+  const marked = LAYOUTS.filter((layout) => layout !== plain && !(isProject && layout === academicOps));
+  if (marked.some((layout) => layout.detect(probe))) return true;
+  if (isProject) return false;
+  const visible = top.filter((name) => !name.startsWith(".")).slice(0, 200);
+  const files = visible
+    .flatMap((name) => (name.includes(".") ? [name] : probe.list(name)))
+    .filter((name) => name.includes("."));
+  const notes = files.filter(isMarkdown).length;
+  return notes >= 3 && notes * 2 > files.length;
+}
+
+function probeOf(root: string): Probe {
+  const attempt = <Result>(read: () => Result): Result | undefined => {
+    try {
+      return read();
+    } catch {
+      return undefined;
+    }
+  };
+  return {
+    list: (folder: string): string[] => attempt(() => readdirSync(join(root, folder))) ?? [],
+    read: (file: string): string | undefined => attempt(() => readFileSync(join(root, file), "utf8")),
+  };
+}

@@ -1,0 +1,104 @@
+import { dayInPath, monthName } from "../dates";
+import { firstText } from "../fields";
+import { readProperties } from "../frontmatter";
+import { legalStem } from "../names";
+import type { Note } from "../note";
+import { prefixed, readSourceLine, sourceLine } from "./callouts";
+import type {
+  Description,
+  Layout,
+  LayoutDefinition,
+  Lookup,
+  NewNote,
+  Observation,
+  ObservationForm,
+  PlacedObservation,
+  Probe,
+  Reading,
+} from "./layout";
+import { plainLayout, usualType, wikilink } from "./plain";
+
+/** Logseq's default name for a journal page: "Mar 2nd, 2026". */
+function journalTitle(day: string): string {
+  const date = Number(day.slice(8));
+  const suffix = date > 3 && date < 21 ? "th" : (["th", "st", "nd", "rd"][date % 10] ?? "th");
+  return `${monthName(day).slice(0, 3)} ${date}${suffix}, ${day.slice(0, 4)}`;
+}
+
+function pageName(stem: string): string {
+  const name = stem.replaceAll("___", "/");
+  try {
+    return decodeURIComponent(name);
+  } catch {
+    return name;
+  }
+}
+
+function describe(note: Reading): Description {
+  const day = note.path.startsWith("journals/") ? dayInPath(note.path) : undefined;
+  const name = day ? journalTitle(day) : pageName(note.stem);
+  const title = firstText(note.fields, "title") ?? name;
+  // In Logseq `type:: [[Feature]]` says what a page is about; only a page with a status is work to be done.
+  const usual = usualType(note);
+  const isAbout = (usual === "task" || usual === "epic") && !("status" in note.fields);
+  const namespace = title.includes("/") ? [title.slice(0, title.lastIndexOf("/"))] : [];
+  return {
+    type: day ? "daily" : isAbout ? "note" : usual,
+    title,
+    identifiers: [title],
+    aliases: day ? [name, day] : [name],
+    implied: [...namespace, ...note.tags],
+  };
+}
+
+function pageLink(to: Note, from: string, brain: Lookup): string {
+  return !/[[\]|#]/.test(to.title) && brain.resolve(to.title, from) === to
+    ? `[[${to.title}]]`
+    : wikilink(to, from, brain);
+}
+
+/** A block for the claim, with its source as a property and the quotation as a child. */
+const blocks: ObservationForm = {
+  gap: "\n",
+
+  write(observation: Observation): string {
+    const lines = [`- ${observation.text}`, `  source:: ${sourceLine(observation)}`];
+    if (observation.superseded) lines.push(`  superseded:: ${observation.superseded}`);
+    if (observation.quote) lines.push(`\t-${prefixed("\t  > ", observation.quote).slice(2)}`);
+    return lines.join("\n");
+  },
+
+  read(text: string): PlacedObservation[] {
+    const block = /^- (.*)\r?\n {2}source:: (.*)((?:\r?\n {2}[\w-]+:: .*)*)((?:\r?\n\t[- ] >.*)*)/gm;
+    return Array.from(text.matchAll(block), (match) => ({
+      text: match[1] ?? "",
+      ...readSourceLine(match[2] ?? ""),
+      superseded: /superseded:: (.*)/.exec(match[3] ?? "")?.[1],
+      quote: match[4]?.replace(/\r?\n\t[- ] > ?/g, "\n").slice(1) || undefined,
+      start: match.index,
+      end: match.index + match[0].length,
+    }));
+  },
+};
+
+export const logseq: LayoutDefinition = {
+  name: "logseq",
+
+  detect(probe: Probe): boolean {
+    if (probe.list("logseq").includes("config.edn")) return true;
+    return probe.list("journals").some((name) => /^\d{4}_\d\d_\d\d\.(md|org)$/.test(name));
+  },
+
+  open: (): Layout => ({
+    ...plainLayout,
+    name: "logseq",
+    ignored: ["/logseq/"],
+    observations: blocks,
+    readHeader: readProperties,
+    describe,
+    reference: pageLink,
+    link: pageLink,
+    knowledgePath: ({ title }): string => `pages/${legalStem(title.replaceAll("/", "___"))}.md`,
+    blankNote: ({ title, type }: NewNote): string => `title:: ${title}\ntype:: ${type}\n`,
+  }),
+};

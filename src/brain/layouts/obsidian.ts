@@ -1,0 +1,39 @@
+import { firstText } from "../fields";
+import { legalStem } from "../names";
+import type { Fields } from "../note";
+import type { Description, Layout, LayoutDefinition, NewNote, Probe, Reading } from "./layout";
+import { plainLayout, usualType, wikilink, yamlHeader } from "./plain";
+
+/** The `folder` of one of Obsidian's settings files, with a final `/`. */
+function configuredFolder(probe: Probe, file: string): string | undefined {
+  try {
+    const folder = firstText(JSON.parse(probe.read(`.obsidian/${file}`) ?? "{}") as Fields, "folder");
+    return folder && `${folder.replace(/^\/|\/$/g, "")}/`;
+  } catch {
+    return undefined;
+  }
+}
+
+export const obsidian: LayoutDefinition = {
+  name: "obsidian",
+  detect: (probe: Probe): boolean => probe.list("").includes(".obsidian"),
+
+  open(probe: Probe): Layout {
+    const dailies = configuredFolder(probe, "daily-notes.json");
+    const templates = configuredFolder(probe, "templates.json");
+    return {
+      ...plainLayout,
+      name: "obsidian",
+      describe(note: Reading): Description {
+        if (templates && note.path.startsWith(templates)) return { type: "template" };
+        const type = usualType(note);
+        return { type: type === "note" && dailies && note.path.startsWith(dailies) ? "daily" : type };
+      },
+      reference: wikilink,
+      link: wikilink,
+      // Obsidian shows a file's name as its title.
+      knowledgePath: ({ title }): string => `knowledge/${legalStem(title)}.md`,
+      blankNote: ({ title, type }: NewNote): string => yamlHeader({ title, type }),
+    };
+  },
+};

@@ -1,0 +1,81 @@
+import { posix } from "node:path";
+import { dump } from "js-yaml";
+import { dayInPath } from "../dates";
+import { firstText } from "../fields";
+import { readFrontmatter } from "../frontmatter";
+import { folderOf, legalStem, slug, stemOf, withoutExtension } from "../names";
+import type { Note, NoteType } from "../note";
+import { statusNamed, typeNamed } from "../vocabulary";
+import { callouts } from "./callouts";
+import type { Description, Layout, LayoutDefinition, Lookup, NewNote, Reading } from "./layout";
+
+const MEETING = /(?:^|[/ ._-])(?:meetings?|minutes|stand-?ups?|retros?|1-?on-?1s?|office-hours)(?:$|[/ ._-])/i;
+const INDEX = /^(_?index|readme|contents|summary|changelog|license|contributing|memory|claude|agents|axioms|skills?)$/i;
+
+/** A note's type by the conventions that most brains share: its `type`, else its folder, name and keys. */
+export function usualType({ path, stem, fields, tags }: Reading): NoteType {
+  if (/(^|\/)[_\d -]*templates?\//i.test(path)) return "template";
+  const stated = typeNamed(firstText(fields, "type"));
+  if (stated) return stated;
+  if (INDEX.test(stem)) return "index";
+  if (/(^|\/)(tasks|todos?)\//i.test(path)) return "task";
+  if (/(^|\/)epics\//i.test(path)) return "epic";
+  if (/(^|\/)knowledge\//i.test(path)) return "knowledge";
+  const dated = dayInPath(path) !== undefined;
+  const isMeeting = tags.some((tag) => /^meetings?$/i.test(tag)) || (MEETING.test(path) && (dated || "date" in fields));
+  if (isMeeting || /(^|\/)meetings?( notes)?\//i.test(path)) return "meeting";
+  const onlyDate = /^[\d_.-]+(?:[ _-](?:daily|journal|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*))?$/i.test(stem);
+  if (/(^|\/)(daily|dailies|daily[ -]notes)\//i.test(path)) return "daily";
+  if (dated && (onlyDate || /(^|\/)(journals?|diary|logs?|sessions)\//i.test(path))) return "daily";
+  if (statusNamed(firstText(fields, "status")) === undefined) return "note";
+  if (/(^|\/)projects\/[^/]+$/i.test(path)) return "project";
+  return "parent" in fields || "due" in fields || "priority" in fields ? "task" : "note";
+}
+
+export function markdownLink(to: Note, from: string): string {
+  const path = posix.relative(`/${folderOf(from)}`, `/${to.path}`);
+  const escaped = path.replace(/[ ()<>#?%[\]]/g, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`);
+  return `[${to.title.replace(/[[\]`<>\\]/g, "").slice(0, 200)}](${escaped})`;
+}
+
+/** By the shortest name that is this note's alone; as a Markdown link where a wikilink cannot spell it. */
+export function wikilink(to: Note, from: string, brain: Lookup): string {
+  const name = [stemOf(to.path), withoutExtension(to.path)].find(
+    (each) => !/[[\]|#^`]/.test(each) && brain.resolve(each, from) === to,
+  );
+  return name === undefined ? markdownLink(to, from) : `[[${name}]]`;
+}
+
+/** A note's id where that finds it, else its name. */
+export function bareReference(to: Note, from: string, brain: Lookup): string {
+  const names = [to.id, stemOf(to.path)];
+  return (
+    names.find((name) => name && !name.includes(",") && brain.resolve(name, from) === to) ?? withoutExtension(to.path)
+  );
+}
+
+export function yamlHeader(fields: Readonly<Record<string, string | number>>): string {
+  return `---\n${dump(fields, { lineWidth: -1, quotingType: '"' })}---\n`;
+}
+
+/** Any folder of Markdown. The other layouts state how they differ from it. */
+export const plainLayout: Layout = {
+  name: "plain",
+  dotFolders: [],
+  ignored: [],
+  wantedPages: true,
+  labelFirst: false,
+  stampsEverySource: false,
+  keys: { parent: "parent", dependencies: "depends_on", tags: "tags" },
+  statusWords: { done: "done", superseded: "done" },
+  observations: callouts,
+  readHeader: readFrontmatter,
+  describe: (note: Reading): Description => ({ type: usualType(note) }),
+  respell: (): undefined => undefined,
+  reference: bareReference,
+  link: markdownLink,
+  knowledgePath: ({ title, wanted }): string => `knowledge/${legalStem(wanted ? title : slug(title))}.md`,
+  blankNote: ({ title, type }: NewNote): string => `${yamlHeader({ title, type })}\n# ${title}\n`,
+};
+
+export const plain: LayoutDefinition = { name: "plain", detect: (): boolean => true, open: (): Layout => plainLayout };

@@ -1,0 +1,70 @@
+import type { Reference } from "./note";
+
+const LINK =
+  /(!?)\[\[([^[\]\n]{1,400})\]\]|(!?)\[(?:[^[\]]|\[[^[\]]{0,200}\]){0,400}\]\((<[^<>\n]{1,1000}>|(?:[^()\s]|\([^()\s]{0,100}\)){1,1000})(?: +["'][^\n"]{0,200}["'])?\)/g;
+const DEFINITION = /^\[[^[\]\n^]{1,200}\]: +<?([^\n<>"]{1,500}\.md)/gm;
+const ATTACHMENT = /\.(png|jpe?g|gif|svg|webp|avif|bmp|pdf|mp[34]|m4a|wav|mov|webm|canvas|base|excalidraw)$/i;
+
+/** The note that a wikilink's inside names. */
+export function wikilinkTarget(inside: string, labelFirst: boolean): string {
+  const bar = inside.indexOf("|");
+  const target = bar < 0 ? inside : labelFirst ? inside.slice(bar + 1) : inside.slice(0, bar).replace(/\\$/, "");
+  const anchor = target.search(/#(?!$)/);
+  return (anchor < 0 ? target : target.slice(0, anchor)).trim();
+}
+
+/** The links in `prose`, a body without its code, which starts at `offset` in its note. Pictures are not links. */
+export function linksIn(prose: string, offset: number, labelFirst: boolean): Reference[] {
+  const links: Reference[] = [];
+  if (!prose.includes("[")) return links;
+  for (const match of prose.matchAll(LINK)) {
+    if (prose[match.index - 1] === "\\") continue;
+    const inside = match[2] ?? /^\[\[(.+)\]\]$/.exec(match[4] ?? "")?.[1];
+    const target = inside === undefined ? pathIn(match[4] ?? "") : wikilinkTarget(inside, labelFirst);
+    if (!target || match[3] || (match[1] && ATTACHMENT.test(target))) continue;
+    const start = offset + match.index;
+    links.push({ role: "link", target, isPath: inside === undefined, start, end: start + match[0].length });
+  }
+  if (!prose.includes("]: ")) return links;
+  for (const match of prose.matchAll(DEFINITION)) {
+    const target = pathIn(match[1] ?? "");
+    const start = offset + match.index;
+    if (target) links.push({ role: "implied", target, isPath: true, start, end: start + match[0].length });
+  }
+  return links;
+}
+
+/** A frontmatter value as a reference: a bare name, a wikilink or a Markdown link. */
+export function referenceIn(value: string, role: Reference["role"], key: string, labelFirst: boolean): Reference {
+  if (!value.startsWith("[")) return { role, key, target: value, isPath: false };
+  const [link] = linksIn(value, 0, labelFirst);
+  return { role, key, target: link?.target ?? value, isPath: link?.isPath ?? false };
+}
+
+/** Nothing for a URL, an anchor or a Logseq block. */
+function pathIn(destination: string): string | undefined {
+  const bare = destination.replace(/^<|>$/g, "");
+  if (/^([a-z][a-z0-9+.-]*:|\/\/|[#({]|www\.)/i.test(bare)) return undefined;
+  const path = bare.replace(/[#?].*/, "").replaceAll("\\", "/");
+  try {
+    return decodeURIComponent(path);
+  } catch {
+    return path;
+  }
+}
+
+export function tagsIn(prose: string): string[] {
+  if (!/#[^\s#]/.test(prose)) return [];
+  return Array.from(
+    prose.matchAll(/(?<!\S)#([\p{L}_](?:[\p{L}\p{N}_/.-]{0,80}[\p{L}\p{N}])?)/gu),
+    (match) => match[1] ?? "",
+  );
+}
+
+/** Text with each link reduced to the words that it shows. */
+export function withoutLinks(text: string, labelFirst = false): string {
+  return text.replace(LINK, (link: string, _embed: string, inside: string | undefined) => {
+    if (inside === undefined) return link.slice(link.indexOf("[") + 1, link.lastIndexOf("]("));
+    return inside.split("|").at(labelFirst ? 0 : -1) ?? inside;
+  });
+}

@@ -1,0 +1,36 @@
+import { existsSync, lstatSync, realpathSync } from "node:fs";
+import { join } from "node:path";
+import { Brain } from "./brain";
+import { type Decoded, readNoteFile } from "./decode";
+import type { Folder } from "./folder";
+import type { Layout } from "./layouts/layout";
+import { isMarkdown } from "./names";
+import type { Note } from "./note";
+import { parseNote } from "./parse-note";
+
+export function loadBrain(folder: Folder, layout: Layout): Brain {
+  const notes: Note[] = [];
+  for (const path of folder.list()) {
+    const file = readNoteFile(`${folder.root}/${path}`);
+    if (file) notes.push(parseNote(path, file, layout));
+  }
+  return new Brain(layout, folder, notes);
+}
+
+/** Reads some files or folders again, by the same rules as `loadBrain`. */
+export function reload(brain: Brain, folder: Folder, paths: Iterable<string>): void {
+  const files = new Map<string, Decoded | undefined>();
+  for (const path of paths) {
+    if (path === "" || !folder.admits(path)) continue;
+    const file = join(folder.root, path);
+    const kind = existsSync(file) && realpathSync(file) === file ? lstatSync(file) : undefined;
+    if (isMarkdown(path) && !kind?.isDirectory()) {
+      files.set(path, kind?.isFile() ? readNoteFile(file) : undefined);
+    } else if (!kind?.isFile()) {
+      for (const known of brain.notes.keys()) if (known.startsWith(`${path}/`)) files.set(known, undefined);
+      const inside = kind && folder.admits(`${path}/`) ? folder.list(`${path}/`) : [];
+      for (const note of inside) files.set(note, readNoteFile(join(folder.root, note)));
+    }
+  }
+  brain.update(files);
+}

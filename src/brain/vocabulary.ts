@@ -1,0 +1,47 @@
+/** The words that brains use for types and statuses. */
+import type { NoteType, Status } from "./note";
+
+function spellings<Meaning extends string>(words: Partial<Record<Meaning, string>>): Map<string, Meaning> {
+  const pairs = Object.entries(words) as [Meaning, string][];
+  return new Map(pairs.flatMap(([meaning, list]) => list.split(" ").map((word) => [word, meaning] as const)));
+}
+
+const TYPES = spellings<NoteType>({
+  task: "task learn pr bug feature action milestone subproject todo",
+  epic: "epic",
+  project: "project",
+  goal: "goal target",
+  daily: "daily daily-note journal session-log",
+  meeting: "meeting meeting-note meeting-notes minutes",
+  knowledge: "knowledge insight observation",
+  synthesis: "synthesis",
+  map: "moc map",
+  memory: "memory",
+  index: "index",
+  template: "template",
+  note: "note contact document reference review case spec prototype audit-report",
+});
+
+const STATUSES = spellings<Status>({
+  "in-progress": "in-progress inprogress in-preparation decomposing growing doing wip started",
+  done: "done complete completed closed archived resolved historical accepted published-spir finished",
+  cancelled: "cancelled canceled dead superseded wont-do wontdo wont-fix wontfix skipped dropped abandoned",
+  open: "open active inbox todo to-do ready queued blocked someday waiting backlog next",
+});
+
+function normal(word: string): string {
+  return word
+    .toLowerCase()
+    .replace(/['’]/g, "")
+    .replace(/[^a-z]+/g, "-")
+    .replace(/^-|-$/g, "");
+}
+
+export function typeNamed(word: string | undefined): NoteType | undefined {
+  return word === undefined ? undefined : (TYPES.get(word) ?? TYPES.get(normal(word)));
+}
+
+/** Nothing for a word that is not known, which counts as open. */
+export function statusNamed(word: string | undefined): Status | undefined {
+  return word === undefined ? undefined : (STATUSES.get(word) ?? STATUSES.get(normal(word)));
+}

@@ -1,0 +1,48 @@
+import { spawnSync } from "node:child_process";
+import { localDay } from "../brain/dates";
+import type { GitDates } from "../brain/folder";
+
+export interface Commit {
+  readonly hash: string;
+  readonly date: string;
+  /** Subject and body. */
+  readonly message: string;
+}
+
+/** A repository's own configuration can name programs to run; reading its log needs none of them. */
+const READ_ONLY = ["-c", "core.fsmonitor=false", "-c", "log.showSignature=false", "--no-optional-locks"];
+
+/** Nothing where git is missing, or the folder is in no repository. */
+function gitLog(folder: string, options: readonly string[]): string | undefined {
+  const { status, stdout } = spawnSync("git", [...READ_ONLY, "log", ...options], {
+    cwd: folder,
+    encoding: "utf8",
+    maxBuffer: 1 << 29,
+    windowsHide: true,
+  });
+  return status === 0 ? stdout : undefined;
+}
+
+/** The first and last commit of every file in a folder, from one git process. */
+export function gitDates(folder: string): GitDates {
+  const dates = new Map<string, { created: string; modified: string }>();
+  const log = gitLog(folder, ["--format=%x01%at", "--name-only", "--no-renames", "--relative", "-z", "--", "."]);
+  for (const commit of log?.split("\x01").slice(1) ?? []) {
+    const [seconds, ...paths] = commit.split(/\0\n?/);
+    const day = localDay(new Date(Number(seconds) * 1000));
+    for (const path of paths) dates.set(path, { created: day, modified: dates.get(path)?.modified ?? day });
+  }
+  return dates;
+}
+
+/** Commits that touch a folder, newest first. Nothing where it is in no repository. */
+export function gitCommits(folder: string, limit: number): Commit[] | undefined {
+  const log = gitLog(folder, ["--format=%h%x01%at%x01%B", "-z", "--no-merges", `--max-count=${limit}`, "--", "."]);
+  return log
+    ?.split("\0")
+    .filter(Boolean)
+    .map((entry) => {
+      const [hash = "", seconds, message = ""] = entry.split("\x01");
+      return { hash, date: localDay(new Date(Number(seconds) * 1000)), message: message.trim() };
+    });
+}

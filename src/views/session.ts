@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import { messageOf } from "../brain/refusal";
 import type { Candidate, HealthReport, QueueItem } from "../engine/api";
@@ -101,7 +102,8 @@ export class Session {
     const state = await opened.engine
       .then(stateOf)
       .catch((error): BrainState => ({ status: "failed", message: messageOf(error) }));
-    if (opened === this.opened) this.publish(state);
+    // Most saves change nothing that is shown, and drawing the trees again would make them flicker.
+    if (opened === this.opened && !isDeepStrictEqual(state, this.latest)) this.publish(state);
   }
 
   private publish(state: BrainState): void {

@@ -4,7 +4,7 @@ import type { BrainState, Session } from "./session";
 
 /** Graph health and the pending count. Hidden while no brain is open. */
 export function createStatusBar(session: Session): vscode.Disposable {
-  const item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Left);
+  const item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Left, 0);
   item.name = "Sleep Cycle";
   item.command = "workbench.view.extension.sleepCycle";
   session.onDidChange((state) => {

@@ -46,14 +46,16 @@ const scalar = z.union([z.string(), z.number(), z.boolean()]);
 const fieldValue = z.union([scalar, z.array(z.string())]);
 const path = z.string().min(1);
 
+export type FieldValue = z.infer<typeof fieldValue>;
+
 /** Operations say what is meant, not which bytes to change, so they can be rendered again after an edit. */
 const operation = z.discriminatedUnion("op", [
   z.object({ op: z.literal("create"), path, text: z.string() }),
   /** `hash` is of the whole text that was reviewed. */
   z.object({ op: z.literal("delete"), path, hash: z.string() }),
   z.object({ op: z.literal("move"), path, to: path }),
-  /** A null `value` removes the key. `was` is the value seen when proposing; any other is a conflict. */
-  z.object({ op: z.literal("set"), path, key: z.string(), value: fieldValue.nullable(), was: z.unknown() }),
+  /** A null `value` removes the key. `was` is the value seen when proposing, as `listOf` reads it; any other is a conflict. */
+  z.object({ op: z.literal("set"), path, key: z.string(), value: fieldValue.nullable(), was: z.array(z.string()) }),
   /** Adds to a list and takes from it, whatever else it holds by then. */
   z.object({ op: z.literal("list"), path, key: z.string(), add: z.array(z.string()), remove: z.array(z.string()) }),
   /** Marks a source as consolidated, where it can be marked and is not yet. */
@@ -91,7 +93,11 @@ const change = {
 };
 
 /** One answer to a question. A choice with no operations settles it and changes nothing. */
-const choice = z.object(change);
+const choice = z.object({
+  ...change,
+  /** In a question about many notes: this settles one of them, and the other choices stay. */
+  partial: z.boolean().optional(),
+});
 export type Choice = z.infer<typeof choice>;
 
 export const proposalSchema = z.object({
@@ -111,6 +117,10 @@ export const proposalSchema = z.object({
   answers: z.string().optional(),
   /** Doubts to show beside it. */
   flags: z.array(z.string()),
+  /** Code found it beyond doubt, with no model's judgement and no person's choice. */
+  obvious: z.boolean().optional(),
+  /** A second model's verdict on a knowledge proposal. */
+  qa: z.object({ passed: z.boolean(), reason: z.string() }).optional(),
   /** Claims that the person took out. They are rejected when the rest is decided. */
   dropped: z.array(claim),
   /** What the person typed: `text` in place of the rendered `base`. */
@@ -120,7 +130,9 @@ export type Proposal = z.infer<typeof proposalSchema>;
 
 /** A proposal as a phase states it. */
 export type Draft = Pick<Proposal, "kind" | "title" | "reason" | "targets"> &
-  Partial<Pick<Proposal, "evidence" | "operations" | "losses" | "holds" | "requires" | "choices" | "flags">> & {
+  Partial<
+    Pick<Proposal, "evidence" | "operations" | "losses" | "holds" | "requires" | "choices" | "flags" | "obvious">
+  > & {
     /** Tells apart proposals of one kind on the same targets, such as two questions. Never a model's words. */
     readonly about?: string;
   };

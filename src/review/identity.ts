@@ -1,0 +1,52 @@
+import type { Snapshot } from "../brain/brain";
+import { bodyHash, hashOf } from "../brain/hash";
+import { type Claim, type Draft, type Evidence, evidenceOf, type Proposal } from "./proposal";
+import { comparable } from "./quotation";
+
+/** Which words of which source. It survives edits elsewhere in the source, and owes nothing to a model's wording. */
+export function placeOf({ source, quote }: Pick<Evidence, "source" | "quote">): string {
+  return hashOf(`${source}\n${comparable(quote)}`);
+}
+
+/** Names one claim of a proposal, even where two share a quotation. */
+export function claimKey(claim: Claim): string {
+  return hashOf(`${placeOf(claim.evidence)}\n${claim.text}`).slice(0, 8);
+}
+
+/** Changes when a note says something else; not when it is stamped or refiled. Empty for what is no note. */
+export function sourceHash(brain: Snapshot, source: string): string {
+  const note = brain.notes.get(source);
+  return note ? hashOf(`${note.title}\n${bodyHash(note)}`) : "";
+}
+
+/** Completes a draft with its identity and the state of its sources. */
+export function toProposal(draft: Draft, brain: Snapshot, origin: Pick<Proposal, "phase" | "cycle">): Proposal {
+  const { kind, title, reason, targets, about, losses, obvious } = draft;
+  const { evidence = [], operations = [], holds = [], requires = [], choices = [], flags = [] } = draft;
+  const quoted = evidenceOf({ evidence, operations });
+  const identity = [kind, about ?? "", ...[...targets].sort(), ...[...new Set(quoted.map(placeOf))].sort()];
+  const sources = new Set([...targets, ...quoted.map((each) => each.source)]);
+  return {
+    id: `${kind}-${hashOf(identity.join("\n")).slice(0, 10)}`,
+    kind,
+    title: oneLine(title),
+    reason,
+    ...origin,
+    targets,
+    basis: Object.fromEntries([...sources].map((source) => [source, sourceHash(brain, source)])),
+    evidence,
+    operations,
+    losses,
+    holds,
+    requires,
+    choices,
+    flags,
+    obvious,
+    dropped: [],
+    edits: [],
+  };
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/[\s\p{Cc}]+/gu, " ").trim();
+}

@@ -1,0 +1,65 @@
+/**
+ * Combines two edits of one text, line by line. Unlike diff3, edits to neighbouring lines do not conflict: two keys
+ * of one frontmatter are unrelated.
+ */
+import { diffArrays } from "diff";
+import { z } from "zod";
+import { hashOf } from "../brain/hash";
+
+/** Lines `from` up to `to` of the base give way to `lines`. */
+const hunkSchema = z.object({ from: z.number().int(), to: z.number().int(), lines: z.array(z.string()) });
+type Hunk = z.infer<typeof hunkSchema>;
+
+/** An edit that knows its base only by a hash of each line, so that keeping it copies none of a note's secrets. */
+export const editSchema = z.object({ base: z.array(z.string()), hunks: z.array(hunkSchema) });
+export type Edit = z.infer<typeof editSchema>;
+
+export function editBetween(base: string, edited: string): Edit {
+  const hashes = linesOf(base).map(hashOf);
+  return { base: hashes, hunks: compare(hashes, linesOf(edited)).hunks };
+}
+
+/** Makes an edit on a text that may have changed since. Nothing where both changed the same lines. */
+export function applyEdit(edit: Edit, text: string): string | undefined {
+  const theirs = compare(edit.base, linesOf(text));
+  let merged = "";
+  let previous: Hunk | undefined;
+  for (const hunk of [...edit.hunks, ...theirs.hunks].sort((a, b) => a.from - b.from || a.to - b.to)) {
+    const repeats =
+      previous?.from === hunk.from && previous.to === hunk.to && previous.lines.join("") === hunk.lines.join("");
+    if (repeats) continue;
+    if (previous && hunk.from < previous.to) return undefined;
+    merged += theirs.kept.slice(previous?.to ?? 0, hunk.from).join("");
+    if (hunk.lines.length > 0 && merged !== "" && !merged.endsWith("\n")) return undefined;
+    merged += hunk.lines.join("");
+    previous = hunk;
+  }
+  return merged + theirs.kept.slice(previous?.to ?? 0).join("");
+}
+
+export function mergeText(base: string, ours: string, theirs: string): string | undefined {
+  return ours === base ? theirs : applyEdit(editBetween(base, theirs), ours);
+}
+
+function linesOf(text: string): string[] {
+  return text === "" ? [] : text.split(/(?<=\n)/);
+}
+
+/** `kept` has the text of each line of the base that is still there. */
+function compare(base: string[], lines: readonly string[]): { hunks: Hunk[]; kept: string[] } {
+  const hunks: Hunk[] = [];
+  const kept: string[] = [];
+  let at = 0;
+  let open: Hunk | undefined;
+  for (const { added, removed, value } of diffArrays(base, lines.map(hashOf))) {
+    if (!added && !removed) open = undefined;
+    else if (!open) {
+      open = { from: kept.length, to: kept.length, lines: [] };
+      hunks.push(open);
+    }
+    for (let left = value.length; left > 0; left--)
+      (added && open ? open.lines : kept).push(removed ? "" : (lines[at++] ?? ""));
+    if (open) open.to = kept.length;
+  }
+  return { hunks, kept };
+}

@@ -1,0 +1,78 @@
+import type { Decoded } from "../brain/decode";
+import { hashOf } from "../brain/hash";
+import { Conflict } from "./conflict";
+import type { FileChange, Proposal } from "./proposal";
+import { type ReadFile, render } from "./render";
+import { checkQuotation, type Triable, validate } from "./validate";
+
+/** What a proposal is judged against. */
+export interface Ground {
+  readonly brain: Triable;
+  readonly read: ReadFile;
+  readonly pending: ReadonlyMap<string, Proposal>;
+  isAccepted(id: string): boolean;
+}
+
+/** A valid way to apply a proposal now. */
+export interface Plan {
+  /** The pending proposals that it requires, in order, and last itself. */
+  readonly steps: readonly Proposal[];
+  /** All of them together. */
+  readonly changes: readonly FileChange[];
+  readonly revision: string;
+}
+
+/** Renders and validates a proposal. Throws a `Conflict` where it is outdated. */
+export function planFor(proposal: Proposal, ground: Ground): Plan {
+  if (proposal.kind === "question") {
+    for (const evidence of proposal.evidence) checkQuotation(evidence, ground.brain);
+    const gone = proposal.targets.find((path) => proposal.basis[path] && !ground.brain.notes.has(path));
+    if (gone) throw new Conflict(`${gone} is gone`);
+    return { steps: [], changes: [], revision: "" };
+  }
+  const steps = [...withRequired(proposal, ground, new Set(), [])];
+  const changes = changesOf(steps, ground, new Map());
+  if (changes.length === 0) throw new Conflict("The change has been made already");
+  return { steps, changes, revision: hashOf(JSON.stringify(changes)) };
+}
+
+function withRequired(
+  proposal: Proposal,
+  ground: Ground,
+  steps: Set<Proposal>,
+  trail: readonly string[],
+): Set<Proposal> {
+  if (trail.includes(proposal.id)) throw new Conflict(`${proposal.id} requires itself`);
+  for (const id of proposal.requires) {
+    const required = ground.pending.get(id);
+    if (required) withRequired(required, ground, steps, [...trail, proposal.id]);
+    else if (!ground.isAccepted(id)) throw new Conflict(`It requires ${id}, which was not accepted`);
+  }
+  return steps.add(proposal);
+}
+
+/** Each step is judged on the brain as the steps before it leave it. */
+function changesOf([step, ...later]: readonly Proposal[], ground: Ground, made: Map<string, FileChange>): FileChange[] {
+  if (!step) return [...made.values()];
+  const changes = render(step, ground.brain, reading(made, ground.read));
+  validate(step, changes, ground.brain);
+  combine(made, changes);
+  if (later.length === 0) return [...made.values()];
+  return ground.brain.trial(new Map(changes.map(({ path, after }) => [path, after])), () =>
+    changesOf(later, ground, made),
+  );
+}
+
+/** Reads files as `made` leaves them. */
+export function reading(made: ReadonlyMap<string, FileChange>, read: ReadFile): ReadFile {
+  return (path: string): Decoded | undefined => {
+    const change = made.get(path);
+    if (!change) return read(path);
+    return change.after === undefined ? undefined : { text: change.after, editable: true };
+  };
+}
+
+/** Adds later changes to earlier ones, keeping each file's first text. */
+export function combine(made: Map<string, FileChange>, changes: readonly FileChange[]): void {
+  for (const change of changes) made.set(change.path, { ...(made.get(change.path) ?? change), after: change.after });
+}

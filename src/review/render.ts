@@ -1,0 +1,126 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Snapshot } from "../brain/brain";
+import type { Decoded } from "../brain/decode";
+import { listOf } from "../brain/fields";
+import { hashOf } from "../brain/hash";
+import { Conflict } from "./conflict";
+import { changeList, lineEndOf, type NoteText, setField, valuesAt, withLineEnds } from "./field-edit";
+import { withClaims } from "./knowledge";
+import { mergeText } from "./merge-text";
+import type { FileChange, Operation, Proposal } from "./proposal";
+
+/** A file as it is now; nothing where there is none. It refuses a path that may not be written. */
+export type ReadFile = (path: string) => Decoded | undefined;
+
+/** Works out the bytes that a proposal would write on today's text. Throws a `Conflict` where it no longer fits. */
+export function render(
+  proposal: Pick<Proposal, "operations" | "edits">,
+  brain: Snapshot,
+  read: ReadFile,
+): FileChange[] {
+  const files = new Map<string, { readonly before: Decoded | undefined; after: string | undefined }>();
+  const open = (path: string): { readonly before: Decoded | undefined; after: string | undefined } => {
+    const before = files.has(path) ? undefined : read(path);
+    const file = files.get(path) ?? { before, after: before?.text };
+    files.set(path, file);
+    return file;
+  };
+
+  for (const operation of proposal.operations) {
+    const file = open(operation.path);
+    if (operation.op === "stamp" && !file.before?.editable) continue;
+    if (operation.op === "move") {
+      const destination = open(operation.to);
+      destination.after = applied(
+        { op: "create", path: operation.to, text: existing(operation.path, file.after) },
+        destination.after,
+        brain,
+      );
+    }
+    file.after = applied(operation, file.after, brain);
+  }
+  for (const { path, base, text } of proposal.edits) {
+    const file = open(path);
+    file.after = mergeText(base, existing(path, file.after), text);
+    if (file.after === undefined) throw new Conflict(`${path} has changed in the lines that you edited`);
+  }
+  return [...files].flatMap(([path, { before, after }]) => {
+    if (before?.text === after) return [];
+    if (before && !before.editable) {
+      throw new Conflict(
+        `${path} cannot be edited safely: ${before.problem ?? "it is not UTF-8, or it holds merge-conflict markers"}`,
+      );
+    }
+    return [{ path, before: before?.text, after }];
+  });
+}
+
+function applied(operation: Operation, text: string | undefined, brain: Snapshot): string | undefined {
+  const { path } = operation;
+  const { layout } = brain;
+  const note = (): NoteText => ({ path, text: existing(path, text), layout });
+  switch (operation.op) {
+    case "create":
+      if (text !== undefined && text !== operation.text) throw new Conflict(`${path} exists by now`);
+      return operation.text;
+    case "delete":
+      if (hashOf(note().text) !== operation.hash)
+        throw new Conflict(`${path} has changed since its removal was proposed`);
+      return undefined;
+    case "move":
+      return undefined;
+    case "set": {
+      const values = valuesAt(note(), operation.key);
+      if (isDeepStrictEqual(values, listOf(operation.value))) return text;
+      if (isDeepStrictEqual(values, operation.was)) return setField(note(), operation.key, operation.value);
+      throw new Conflict(
+        `"${operation.key}" in ${path} has changed from ${worded(operation.was)} to ${worded(values)}`,
+      );
+    }
+    case "list":
+      return changeList(note(), operation.key, operation.add, operation.remove);
+    case "stamp":
+      return stamped(note(), operation.date);
+    case "replace": {
+      const eol = lineEndOf(note().text);
+      const find = note().text.includes(operation.find) ? operation.find : withLineEnds(operation.find, eol);
+      const parts = note().text.split(find);
+      if (parts.length !== 2)
+        throw new Conflict(`${path} has changed in the passage that begins "${find.trim().slice(0, 40)}"`);
+      return parts.join(withLineEnds(operation.text, eol));
+    }
+    case "append":
+      return (
+        note().text +
+        withLineEnds(`${/(^|\n)$/.test(note().text) ? "" : "\n"}${operation.text}`, lineEndOf(note().text))
+      );
+    case "claims":
+      return withClaims(operation.existing ? note().text : text, operation, brain);
+  }
+}
+
+/** A source that cannot take a stamp goes without: the cycle's state remembers that it was read. */
+function stamped(note: NoteText, date: string): string {
+  const { state, fields } = note.layout.readHeader(note.text);
+  const canTake = state === "valid" || (state === "none" && note.layout.stampsEverySource);
+  if (!canTake || isStamped(fields.consolidated)) return note.text;
+  try {
+    return setField(note, "consolidated", date);
+  } catch (error) {
+    if (error instanceof Conflict) return note.text;
+    throw error;
+  }
+}
+
+export function isStamped(value: unknown): boolean {
+  return listOf(value).some((word) => !/^(false|no)$/i.test(word));
+}
+
+function existing(path: string, text: string | undefined): string {
+  if (text === undefined) throw new Conflict(`${path} is gone`);
+  return text;
+}
+
+function worded(values: readonly string[]): string {
+  return values.length === 0 ? "nothing" : `"${values.join(", ")}"`;
+}

@@ -1,0 +1,64 @@
+/** Invariant 6: where a write may go. Every read for a proposal and every write passes through here. */
+import { lstatSync, realpathSync } from "node:fs";
+import { dirname, join, relative, sep } from "node:path";
+import { isInside } from "../../brain/folder";
+import { isMarkdown } from "../../brain/names";
+import { Conflict } from "../conflict";
+
+export const STATE_FOLDER = ".sleep-cycle";
+
+export class Boundary {
+  /** `root` has its symlinks resolved. */
+  constructor(
+    readonly root: string,
+    private readonly dotFolders: readonly string[],
+  ) {}
+
+  /** The file for a note's path. Throws a `Conflict` where no proposal may write. */
+  note(path: string): string {
+    if (!isMarkdown(path)) throw new Conflict(`${path} is not a Markdown file`);
+    const file = this.resolve(path);
+    const parts = [...path.split("/"), ...relative(this.root, file).split(sep)];
+    const hidden = parts.find((part) => part.startsWith(".") && !this.dotFolders.includes(part));
+    if (hidden) throw new Conflict(`${path} lies in ${hidden}, which is not the brain's to write`);
+    return file;
+  }
+
+  /** The file for a path under `.sleep-cycle/`, which may not lead anywhere else. */
+  state(path: string): string {
+    const file = this.resolve(path);
+    if (!isInside(join(this.root, STATE_FOLDER), file)) throw new Conflict(`${path} leads out of ${STATE_FOLDER}`);
+    return file;
+  }
+
+  any(path: string): string {
+    return path.startsWith(`${STATE_FOLDER}/`) ? this.state(path) : this.note(path);
+  }
+
+  private resolve(path: string): string {
+    const illegal = process.platform === "win32" ? /[\\:\0]/ : /[\\\0]/;
+    if (illegal.test(path) || path.split("/").some((part) => part === "" || part === "." || part === "..")) {
+      throw new Conflict(`${path} is not a path inside the brain`);
+    }
+    const written = join(this.root, path);
+    let existing = written;
+    while (!exists(existing)) existing = dirname(existing);
+    let real: string;
+    try {
+      real = join(realpathSync(existing), relative(existing, written));
+    } catch {
+      throw new Conflict(`${path} goes through a symbolic link that leads nowhere`);
+    }
+    if (!isInside(this.root, real)) throw new Conflict(`${path} leads outside the brain, through a symbolic link`);
+    return real;
+  }
+}
+
+/** A dangling link exists too. */
+function exists(file: string): boolean {
+  try {
+    return lstatSync(file, { throwIfNoEntry: false }) !== undefined;
+  } catch {
+    return false;
+  }
+}

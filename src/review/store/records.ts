@@ -1,0 +1,108 @@
+/**
+ * What the state holds. Shared records quote no source, and each has a file of its own with a unique name, so git
+ * merges them without conflicts.
+ */
+import { z } from "zod";
+import { editSchema } from "../merge-text";
+import { KINDS, type Proposal, proposalSchema } from "../proposal";
+import type { State } from "./state";
+import { writeSchema } from "./transaction";
+
+const verdict = z.enum(["accepted", "rejected"]);
+
+/** Shared, in `decisions/`. Undo removes it. */
+export const decisionSchema = z.object({
+  id: z.string(),
+  kind: z.enum(KINDS),
+  verdict,
+  at: z.string(),
+  cycle: z.string(),
+  reason: z.string().optional(),
+  basis: z.record(z.string(), z.string()),
+  /** The places of its claims' quotations. One that the person dropped is not `kept`. */
+  claims: z.array(z.object({ place: z.string(), source: z.string(), kept: z.boolean() })),
+});
+export type Decision = z.infer<typeof decisionSchema>;
+
+/** Local, in `local/history/`: a decision with all that it takes to undo it. */
+export const pastSchema = z.object({
+  proposal: proposalSchema,
+  verdict,
+  at: z.string(),
+  reason: z.string().optional(),
+  files: z.array(
+    writeSchema.omit({ before: true, after: true }).extend({
+      /** Hashes of the whole text. An absent one means that there was no such file. */
+      before: z.string().optional(),
+      after: z.string().optional(),
+      /** From after to before. */
+      back: editSchema,
+    }),
+  ),
+  /** The question that it settled. */
+  question: proposalSchema.optional(),
+  /** Its files in `decisions/`. */
+  decisions: z.array(z.string().regex(/^decisions\/[\w.-]+\.json$/)),
+});
+export type Past = z.infer<typeof pastSchema>;
+
+/** A source that a model has read. It counts as read only while each of `proposals` is pending or decided. */
+export const readingSchema = z.object({
+  /** What read it: a phase, or one job of a phase. */
+  by: z.string(),
+  source: z.string(),
+  /** The source as it was: a hash, or how far a transcript was read. */
+  mark: z.string(),
+  proposals: z.array(z.string()),
+});
+export type Reading = z.infer<typeof readingSchema>;
+
+/** Shared, in `cycles/`. */
+export const cycleSchema = z.object({
+  id: z.string(),
+  at: z.string(),
+  /** Orders cycles where the clock does not. */
+  sequence: z.number().int(),
+  succeeded: z.boolean(),
+  before: z.record(z.string(), z.number()),
+  projected: z.record(z.string(), z.number()),
+  readings: z.array(readingSchema),
+  next: z.array(z.string()),
+});
+export type CycleRecord = z.infer<typeof cycleSchema>;
+
+export function queueFile(id: string): string {
+  return `local/queue/${id}.json`;
+}
+
+export function readQueue(state: State): Map<string, Proposal> {
+  const queue = new Map<string, Proposal>();
+  for (const name of state.list("local/queue")) {
+    const proposal = state.read(name, proposalSchema);
+    if (proposal && name === queueFile(proposal.id)) queue.set(proposal.id, proposal);
+    else if (proposal) state.setAside(name, `it holds ${proposal.id}`);
+  }
+  return queue;
+}
+
+export function readDecisions(state: State): Decision[] {
+  return state.readAll("decisions", decisionSchema);
+}
+
+/** Oldest first. */
+export function readCycles(state: State): CycleRecord[] {
+  return state.readAll("cycles", cycleSchema).sort((a, b) => a.sequence - b.sequence || a.at.localeCompare(b.at));
+}
+
+/** Oldest first, each with the name of its file. */
+export function readHistory(state: State): (Past & { readonly name: string })[] {
+  return state.list("local/history").flatMap((name) => {
+    const past = state.read(name, pastSchema);
+    return past ? [{ ...past, name }] : [];
+  });
+}
+
+export function nextHistoryFile(state: State, id: string): string {
+  const last = Number.parseInt(state.list("local/history").at(-1)?.slice("local/history/".length) ?? "", 10) || 0;
+  return `local/history/${String(last + 1).padStart(8, "0")}-${id}.json`;
+}

@@ -1,0 +1,112 @@
+/**
+ * The one journaled writer. The journal holds every file's old and new text and reaches the disk first;
+ * removing it is the commit. Whoever finds a journal puts the old texts back. Callers hold the write lock.
+ */
+import { existsSync, statSync } from "node:fs";
+import { dirname, join, posix } from "node:path";
+import { z } from "zod";
+import { messageOf, Refusal } from "../../brain/refusal";
+import { Conflict } from "../conflict";
+import type { FileChange } from "../proposal";
+import { readIfPresent, removeFile, removeIfEmpty, replaceFile, temporaryFor } from "./disk";
+import type { State } from "./state";
+
+const JOURNAL = "local/transaction.json";
+
+/** A change with what it takes to reverse it exactly. */
+export const writeSchema = z.object({
+  path: z.string(),
+  before: z.string().optional(),
+  after: z.string().optional(),
+  /** The permission bits to give the file. */
+  mode: z.number().int().min(0).max(0o777).optional(),
+  /** How many of the folders above it had to be made. */
+  newFolders: z.number().int().min(0).default(0),
+});
+export type Write = z.infer<typeof writeSchema>;
+
+const journalSchema = z.object({ writes: z.array(writeSchema) });
+
+/** Notes each file's mode and missing folders. A read-only file is refused. */
+export function asWrites(state: State, changes: readonly (FileChange & { readonly mode?: number })[]): Write[] {
+  return changes.map(({ path, before, after, mode: formerMode }) => {
+    const file = state.boundary.any(path);
+    const mode = before === undefined ? undefined : statSync(file, { throwIfNoEntry: false })?.mode;
+    if (mode !== undefined && (mode & 0o200) === 0) throw new Refusal(`${path} is read-only`);
+    let newFolders = 0;
+    for (let folder = dirname(file); !existsSync(folder); folder = dirname(folder)) newFolders++;
+    return { path, before, after, mode: mode === undefined ? formerMode : mode & 0o777, newFolders };
+  });
+}
+
+/** Makes all the writes or none. */
+export function commit(state: State, writes: readonly Write[]): void {
+  const stale = writes.find(({ path, before }) => readIfPresent(state.boundary.any(path)) !== before);
+  if (stale) throw new Conflict(`${stale.path} changed just now`);
+  let current = `.sleep-cycle/${JOURNAL}`;
+  try {
+    state.write(JOURNAL, { writes }, true);
+    for (const { path, after, mode } of writes) {
+      current = path;
+      put(state.boundary.any(path), after, mode);
+    }
+    state.remove(JOURNAL);
+  } catch (error) {
+    const failure = `${current} could not be written (${messageOf(error)}).`;
+    try {
+      rollBack(state, writes);
+    } catch {
+      throw new Refusal(`${failure} The files will be put back as they were when Sleep Cycle next starts.`);
+    }
+    throw new Refusal(`${failure} Nothing was changed.`);
+  }
+}
+
+export function isInterrupted(state: State): boolean {
+  return existsSync(state.file(JOURNAL));
+}
+
+/** Reverses a transaction that a crash cut short, and says so. Gives the paths that it touched. */
+export function recover(state: State, notice: (message: string) => void): string[] {
+  const writes = state.read(JOURNAL, journalSchema)?.writes;
+  if (!writes) return [];
+  try {
+    for (const { path } of writes) state.boundary.any(path);
+  } catch (error) {
+    return state.setAside(JOURNAL, messageOf(error)) ?? [];
+  }
+  const edited = rollBack(state, writes);
+  const exception = edited.length > 0 ? ` Left as edited since: ${edited.join(", ")}.` : "";
+  notice(`A change was interrupted, and its files have been put back as they were.${exception}`);
+  return writes.map((write) => write.path);
+}
+
+/** Gives the files that hold neither text, which it leaves alone. */
+function rollBack(state: State, writes: readonly Write[]): string[] {
+  const edited: string[] = [];
+  for (const write of writes.toReversed()) {
+    const file = state.boundary.any(write.path);
+    const text = readIfPresent(file);
+    removeFile(temporaryFor(file));
+    if (text === write.after) put(file, write.before, write.mode);
+    else if (text !== write.before) edited.push(write.path);
+  }
+  removeNewFolders(state, writes);
+  state.remove(JOURNAL);
+  return edited;
+}
+
+/** Removes the folders that these writes made, where they are empty again. */
+export function removeNewFolders(state: State, writes: readonly Pick<Write, "path" | "newFolders">[]): void {
+  for (const { path, newFolders } of writes.toReversed()) {
+    let folder = posix.dirname(path);
+    for (let left = newFolders; left > 0 && folder !== "."; left--, folder = posix.dirname(folder)) {
+      removeIfEmpty(join(state.boundary.root, folder));
+    }
+  }
+}
+
+function put(file: string, text: string | undefined, mode: number | undefined): void {
+  if (text === undefined) removeFile(file);
+  else replaceFile(file, text, { mode, durable: true });
+}

@@ -1,0 +1,58 @@
+import { redact } from "../model/redact";
+import { oneLine } from "./identity";
+import type { Claim, Evidence } from "./proposal";
+import { findQuotation, isSubstantial, widen } from "./quotation";
+import { unsupported } from "./support";
+
+const LONGEST_QUOTATION = 2000;
+
+/** A text that can be quoted: a note's body, or one turn of a transcript. */
+export interface Passage extends Omit<Evidence, "quote" | "start"> {
+  readonly text: string;
+  /** What else the source says of its subject, such as its title. */
+  readonly context?: string;
+}
+
+export type Verdict<Verified> = { readonly verified: Verified } | { readonly fault: string };
+
+/** Finds a quotation in the first passage that has it, and gives the source's own whole sentence or item. */
+export async function verifyQuotation(passages: readonly Passage[], quote: string): Promise<Verdict<Evidence>> {
+  if (quote.includes("[REDACTED]")) return { fault: "its quotation holds a secret" };
+  if (!isSubstantial(quote)) return { fault: "its quotation is too short to support anything" };
+  for (const { text, context: _context, ...origin } of passages) {
+    const found = findQuotation(text, quote);
+    if (!found) continue;
+    const [start, end] = widen(text, found);
+    const whole = text.slice(start, end);
+    if (whole.length > LONGEST_QUOTATION)
+      return { fault: `its quotation runs to more than ${LONGEST_QUOTATION} characters` };
+    if (await holdsSecret(whole, text)) return { fault: "its quotation holds a secret" };
+    return { verified: { ...origin, quote: whole, start } };
+  }
+  return { fault: "its quotation is not in the source" };
+}
+
+/** A piece of a secret that spans lines shows only in the whole text. */
+export async function holdsSecret(quote: string, whole: string): Promise<boolean> {
+  return (await redact(quote)) !== quote || !(await redact(whole)).includes(quote);
+}
+
+/** The checks that every claim passes, whether a model, an agent or a script made it. */
+export async function verifyClaim(
+  passages: readonly Passage[],
+  stated: { readonly text: string; readonly quote: string; readonly inferred?: boolean },
+): Promise<Verdict<Claim>> {
+  const quotation = await verifyQuotation(passages, stated.quote);
+  if ("fault" in quotation) return quotation;
+  const evidence = quotation.verified;
+  const text = oneLine(stated.text);
+  if (text === "") return { fault: "it says nothing" };
+  if ((await redact(text)) !== text) return { fault: "it holds a secret" };
+  const markup = text
+    .match(/https?:\/\/[^\s)]*[^\s).,]|\]\([^)]*\)|<[a-z!/][^>]*>/gi)
+    ?.find((each) => !evidence.quote.includes(each));
+  if (markup) return { fault: `the link or markup "${markup}" is not in its quotation` };
+  const context = passages.map((passage) => `${passage.context ?? ""}\n${passage.text}`).join("\n");
+  const fault = unsupported(text, evidence.quote, context, evidence.date);
+  return fault ? { fault } : { verified: { text, evidence, ...(stated.inferred ? { inferred: true } : {}) } };
+}

@@ -2,7 +2,11 @@
 import type { Figures, Health } from "../brain/metrics";
 import type { PlannedRequest, Usage } from "../model/judge";
 import type { ModelPort } from "../model/port";
+import type { Candidate, CycleScope, LeftOut, Mode } from "../phases/phase";
 import type { Evidence, FileChange, Kind } from "../review/proposal";
+import type { Connections } from "./connections";
+
+export type { Candidate, CycleScope, LeftOut, Mode };
 
 export interface EngineOptions {
   /** The brain's folder. */
@@ -12,31 +16,13 @@ export interface EngineOptions {
   readonly settings?: Readonly<Record<string, unknown>>;
   /** Only ever from the user's own settings, flags or environment. */
   readonly transcriptFolders?: readonly string[];
+  readonly connections?: Connections;
   /** Told of anything that was set aside or recovered. */
   readonly onNotice?: (message: string) => void;
 }
 
 export interface HealthReport extends Health {
   readonly layout: string;
-}
-
-export type Mode = "nap" | "full" | "deep";
-
-/** The choices for one cycle. */
-export interface CycleScope {
-  readonly mode?: Mode;
-  readonly only?: readonly string[];
-  readonly focus?: string;
-  /** Only sources from this day on. */
-  readonly since?: string;
-  /** Only this transcript. */
-  readonly session?: string;
-  /** Only these episodes, whatever their age. */
-  readonly notes?: readonly string[];
-  /** Lifts the bounds on sources, and stops at this many tokens. */
-  readonly catchUp?: number;
-  /** Writes and sends nothing. */
-  readonly dryRun?: boolean;
 }
 
 export interface Progress {
@@ -59,13 +45,6 @@ export interface PhaseReport {
   /** What it did, or why it did not. */
   readonly reason: string;
   readonly remarks: readonly string[];
-}
-
-/** Something that was read and not proposed. */
-export interface LeftOut {
-  readonly source: string;
-  readonly text: string;
-  readonly reason: string;
 }
 
 export interface CycleReport {
@@ -93,14 +72,6 @@ export interface CycleReport {
   readonly next: readonly string[];
 }
 
-/** A source that the next cycle will read. */
-export interface Candidate {
-  readonly source: string;
-  readonly origin: "note" | "transcript";
-  readonly title: string;
-  readonly date: string;
-}
-
 export interface QueueItem {
   readonly id: string;
   readonly kind: Kind;
@@ -116,6 +87,7 @@ export interface QueueItem {
   readonly requires: readonly string[];
   readonly losses: readonly string[];
   readonly flags: readonly string[];
+  readonly qa?: { readonly passed: boolean; readonly reason: string };
   /** The person has typed in it. */
   readonly edited: boolean;
   /** What changed so that it no longer applies. */

@@ -1,0 +1,102 @@
+import type { Command } from "commander";
+import type { Outcome, UndoTarget } from "../engine";
+import { type Invocation, invocationOf, positive } from "./invocation";
+import { printPreview, summaryLines } from "./queue-commands";
+import { colour, fail, plain } from "./terminal";
+
+export function addDecisionCommands(program: Command): void {
+  program
+    .command("accept")
+    .description("write proposals to the brain")
+    .argument("[id...]")
+    .option("--all", "everything pending, apart from questions and what is outdated")
+    .option("--revision <revision>", "refuse unless the diff is still the one that `show --json` gave")
+    .action(
+      async (
+        ids: string[],
+        { all, revision }: { all?: boolean; revision?: string },
+        command: Command,
+      ): Promise<void> => {
+        if (ids.length > 0 === Boolean(all)) command.error("error: give either ids or --all");
+        if (revision && ids.length !== 1) command.error("error: --revision goes with one id");
+        const invocation = invocationOf(command);
+        const { engine } = invocation;
+        const revisions = revision ? { [(await engine.show(ids[0] ?? "")).item.id]: revision } : undefined;
+        report(invocation, await engine.accept(all ? "all" : ids, { revisions }), "Nothing is pending.");
+      },
+    );
+
+  program
+    .command("reject")
+    .description("turn proposals down; they stay away until their sources change")
+    .argument("<id...>")
+    .option("--reason <text>", "why: wrong, trivial, duplicate, private, or your own words")
+    .action(async (ids: string[], { reason }: { reason?: string }, command: Command): Promise<void> => {
+      const invocation = invocationOf(command);
+      report(invocation, await invocation.engine.reject(ids, reason), "");
+    });
+
+  program
+    .command("undo")
+    .description("take back the last accepted proposal, or the decisions named; each returns to the queue")
+    .argument("[id...]")
+    .option("--all", "everything accepted on this machine")
+    .option("--cycle <id>", "everything accepted from one cycle")
+    .action(
+      async (ids: string[], { all, cycle }: { all?: boolean; cycle?: string }, command: Command): Promise<void> => {
+        if ([ids.length > 0, all, cycle].filter(Boolean).length > 1)
+          command.error("error: give only one of ids, --all and --cycle");
+        const invocation = invocationOf(command);
+        const target: UndoTarget = all ? "all" : cycle ? { cycle } : ids.length > 0 ? { ids } : "last";
+        report(invocation, await invocation.engine.undo(target), "There is nothing to undo.");
+      },
+    );
+
+  program
+    .command("choose")
+    .description("answer a question; the choice becomes a proposal to review")
+    .argument("<id>")
+    .argument("<choice>", "its number, as `show` lists them", positive)
+    .action(async (id: string, choice: number, _flags: unknown, command: Command): Promise<void> => {
+      const { engine, output } = invocationOf(command);
+      const item = await engine.choose(id, choice - 1);
+      output(item ?? null, () => (item ? summaryLines(item) : "Answered. Nothing needs to change."));
+    });
+
+  program
+    .command("drop")
+    .description("take one claim out of a pending note")
+    .argument("<id>")
+    .argument("<claim>", "its key, or its number from 1")
+    .action(async (id: string, claim: string, _flags: unknown, command: Command): Promise<void> => {
+      const { engine, json, output } = invocationOf(command);
+      const numbered = /^\d{1,3}$/.test(claim)
+        ? (await engine.show(id)).item.claims[Number(claim) - 1]?.key
+        : undefined;
+      const preview = await engine.dropClaim(id, numbered ?? claim);
+      if (json) output(preview.item, () => []);
+      else printPreview(preview);
+    });
+
+  program
+    .command("history")
+    .description("list the decisions made on this machine, newest first")
+    .action(async (_flags: unknown, command: Command): Promise<void> => {
+      const { engine, output } = invocationOf(command);
+      const entries = await engine.history();
+      const lines = entries.map(
+        ({ id, verdict, title, cycle }) =>
+          `${verdict}  ${colour.cyan(id)}  ${plain(title)} ${colour.dim(cycle && `(cycle ${cycle})`)}`,
+      );
+      output(entries, () => (lines.length > 0 ? lines : "Nothing has been decided yet."));
+    });
+}
+
+function report({ output }: Invocation, outcomes: readonly Outcome[], ifNone: string): void {
+  const lines = outcomes.map(({ id, status, title, reason }) => {
+    const paint = status === "refused" ? colour.red : status === "skipped" ? colour.dim : colour.green;
+    return `${paint(status.padEnd(8))}  ${colour.cyan(id)}  ${plain(title)}${status === "skipped" ? colour.dim(` (${plain(reason ?? "")})`) : ""}`;
+  });
+  output(outcomes, () => (lines.length > 0 ? lines : ifNone));
+  for (const { id, status, reason } of outcomes) if (status === "refused") fail(`${id}: ${reason}`);
+}

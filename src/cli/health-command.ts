@@ -1,0 +1,39 @@
+import type { Command } from "commander";
+import { METRIC_NAMES, metricLabel } from "../brain/metrics";
+import { counted } from "../brain/wording";
+import type { HealthReport } from "../engine";
+import { invocationOf } from "./invocation";
+import { colour, plain } from "./terminal";
+
+export function addHealthCommand(program: Command): void {
+  program
+    .command("health")
+    .description("measure the brain; writes nothing")
+    .option("--list", "list the notes behind each figure")
+    .action(async ({ list = false }: { list?: boolean }, command: Command): Promise<void> => {
+      const { engine, output } = invocationOf(command);
+      const health = await engine.health();
+      const { figures, problems, layout, findings } = health;
+      output({ ...figures, problems, layout, ...(list ? { findings } : {}) }, () => healthLines(health, list));
+    });
+}
+
+function healthLines({ figures, findings, problems, layout }: HealthReport, list: boolean): string[] {
+  const lines = [
+    `${colour.bold(`${figures.score}% healthy`)}  ${counted(figures.notes, "note")}, ${layout} layout`,
+    "",
+  ];
+  for (const metric of METRIC_NAMES) {
+    const found = findings[metric];
+    const normal = found.filter((finding) => finding.normal).length;
+    const paint = found.length === 0 ? colour.green : normal === found.length ? colour.dim : colour.yellow;
+    const share = normal === found.length ? "normal here" : `${normal} of them wanted pages`;
+    lines.push(
+      `${paint(String(found.length).padStart(6))}  ${metricLabel(metric, found)}${normal > 0 ? colour.dim(` (${share}, not scored)`) : ""}`,
+    );
+    for (const { path, detail } of list ? found : [])
+      lines.push(`          ${plain(path)}${detail ? colour.dim(`  ${plain(detail)}`) : ""}`);
+  }
+  if (problems.length > 0) lines.push("", colour.red(counted(problems.length, "problem")));
+  return [...lines, ...problems.map(({ path, message }) => `  ${plain(path)}: ${plain(message)}`)];
+}

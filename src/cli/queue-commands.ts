@@ -1,0 +1,78 @@
+import type { Command } from "commander";
+import { Refusal } from "../brain/refusal";
+import { clipped, counted } from "../brain/wording";
+import type { Preview, QueueItem } from "../engine";
+import { unifiedDiff } from "../review/patch";
+import { invocationOf } from "./invocation";
+import { colour, inert, plain, print } from "./terminal";
+
+export function addQueueCommands(program: Command): void {
+  program
+    .command("queue")
+    .description("list what waits for review")
+    .action(async (_flags: unknown, command: Command): Promise<void> => {
+      const { engine, output } = invocationOf(command);
+      const items = await engine.queue();
+      output(items, () =>
+        items.length === 0
+          ? "Nothing is pending."
+          : [...items.flatMap(summaryLines), "", `${counted(items.length, "item")} pending.`],
+      );
+    });
+
+  program
+    .command("show")
+    .description("print a proposal as a unified diff, or a question with its choices")
+    .argument("<id>")
+    .action(async (id: string, _flags: unknown, command: Command): Promise<void> => {
+      const { engine, json, output } = invocationOf(command);
+      const preview = await engine.show(id);
+      const { item, changes, revision } = preview;
+      if (json) return output({ ...item, revision, changes, diff: unifiedDiff(changes) }, () => []);
+      if (item.outdated) throw new Refusal(`${item.id} is outdated. ${item.outdated}. The next cycle makes it afresh.`);
+      printPreview(preview);
+    });
+}
+
+export function summaryLines({ id, title, reason, outdated, flags, edited }: QueueItem): string[] {
+  return [
+    `${colour.cyan(id)}  ${colour.bold(plain(title))}${edited ? " (edited by you)" : ""}`,
+    `    ${outdated ? colour.red(`Outdated. ${plain(outdated)}.`) : colour.dim(plain(reason))}`,
+    ...flags.map((flag) => `    ${colour.yellow(plain(flag))}`),
+  ];
+}
+
+/** A terminal also gets the reason and the evidence. A pipe gets the diff alone, byte for byte. */
+export function printPreview({ item, changes }: Preview): void {
+  const quoted = (evidence: QueueItem["evidence"], indent: string): string[] =>
+    evidence.map(
+      ({ source, quote, date }) =>
+        `${indent}${colour.dim(`${plain(source)}${date && !source.endsWith(date) ? `, ${date}` : ""}:`)} “${clipped(plain(quote), 400)}”`,
+    );
+  const preamble = [
+    ...summaryLines(item),
+    ...item.claims.map(({ key, text }) => `    claim ${colour.cyan(key)}  ${clipped(plain(text), 100)}`),
+    ...(item.claims.length === 0 ? quoted(item.evidence, "    ") : []),
+    ...item.losses.map((line) => `    ${colour.red("not carried over:")} ${plain(line)}`),
+    ...item.requires.map((id) => `    requires ${id}`),
+    ...item.choices.flatMap(({ title, reason, evidence }, index) => [
+      "",
+      `  ${index + 1}. ${plain(title)}`,
+      `     ${colour.dim(plain(reason))}`,
+      ...quoted(evidence, "     "),
+    ]),
+    "",
+  ];
+  if (item.kind === "question") {
+    print([...preamble, `Answer with \`sleep-cycle choose ${item.id} N\`, or dismiss it with \`reject\`.`]);
+    return;
+  }
+  const diff = unifiedDiff(changes);
+  if (process.stdout.isTTY) print([...preamble, ...inert(diff).trimEnd().split("\n").map(painted)]);
+  else process.stdout.write(diff);
+}
+
+function painted(line: string): string {
+  if (/^(diff |--- |\+\+\+ |(new|deleted) file)/.test(line)) return colour.bold(line);
+  return ({ "+": colour.green, "-": colour.red, "@": colour.cyan }[line.charAt(0)] ?? String)(line);
+}

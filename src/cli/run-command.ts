@@ -1,0 +1,110 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { counted } from "../brain/wording";
+import type { CycleReport, CycleScope, PhaseReport, Progress } from "../engine";
+import { PHASES } from "../engine/phase-order";
+import { withConnectionOptions } from "./connections";
+import { day, invocationOf, positive, repeated } from "./invocation";
+import { chosenModel } from "./model-choice";
+import { clearProgress, colour, inert, plain, showProgress } from "./terminal";
+
+interface RunFlags extends CycleScope {
+  readonly model?: string;
+  readonly note?: readonly string[];
+}
+
+const LEFT_OUT_SHOWN = 10;
+
+export function addRunCommand(program: Command): void {
+  withConnectionOptions(program.command("run"))
+    .description("run a cycle and queue its proposals; changes no note")
+    .option("--model <id>", "a model's id, or none (default: Anthropic's, if ANTHROPIC_API_KEY is set)")
+    .addOption(new Option("--mode <mode>", "how much to do").choices(["nap", "full", "deep"]))
+    .option("--only <phases>", "run only these phases, separated by commas", phaseNames)
+    .option("--focus <text>", 'steer the model; with "only", as in "staleness only", also pick the phases')
+    .option("--since <date>", "read only sources from this day on", day)
+    .option("--session <id>", "read only this transcript")
+    .option("--note <path>", "consolidate only this note, whatever its age; repeatable", repeated)
+    .option("--transcripts <dir>", "a folder of transcripts (default: $AOPS_SESSIONS); repeatable", repeated)
+    .option("--catch-up <tokens>", "lift the bounds on sources, and stop at this many tokens", positive)
+    .option("--dry-run", "write and send nothing; show what would be sent")
+    .action(async (flags: RunFlags, command: Command): Promise<void> => {
+      const { engine, output } = invocationOf(command);
+      const { mode, only, focus, since, session, note: notes, catchUp, dryRun } = flags;
+      const cancel = new AbortController();
+      process.once("SIGINT", () => cancel.abort());
+      const report = await engine.run({
+        ...{ mode, only, focus, since, session, notes, catchUp, dryRun },
+        model: await chosenModel(flags.model, dryRun === true),
+        signal: cancel.signal,
+        onProgress: ({ phase, index, total, detail }: Progress): void =>
+          showProgress(`[${index + 1}/${total}] ${phase} ${detail ?? ""}`.trim()),
+      });
+      clearProgress();
+      output(report, () => reportLines(report));
+      if (report.cancelled || report.phases.some(({ status }) => status === "failed")) process.exitCode = 1;
+    });
+}
+
+function phaseNames(text: string): string[] {
+  const known = PHASES.map(({ name }) => name);
+  const names = text.split(",").map((name) => name.trim());
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown !== undefined)
+    throw new InvalidArgumentError(`There is no phase "${unknown}". The phases are ${known.join(", ")}.`);
+  return names;
+}
+
+function reportLines(report: CycleReport): string[] {
+  const { proposals, leftOut, planned, usage, dryRun } = report;
+  const section = (heading: string, lines: readonly string[]): string[] =>
+    lines.length === 0 ? [] : ["", colour.bold(heading), ...lines];
+  const estimate = planned.reduce((sum, request) => sum + request.estimatedTokens, 0);
+  const more = leftOut.length - LEFT_OUT_SHOWN;
+  return [
+    ...report.phases.flatMap(phaseLines),
+    ...section(
+      "Would be sent",
+      planned.flatMap((each) => [
+        colour.cyan(`── ${plain(each.purpose)} (about ${each.estimatedTokens} tokens)`),
+        inert(each.text),
+      ]),
+    ),
+    ...section("Left out", [
+      ...leftOut
+        .slice(0, LEFT_OUT_SHOWN)
+        .map(({ source, text, reason }) => `  ${plain(source)}: “${plain(text)}” ${colour.dim(`(${plain(reason)})`)}`),
+      ...(more > 0 ? [colour.dim(`  and ${more} more, in the journal`)] : []),
+    ]),
+    ...section(
+      dryRun ? "Would be proposed" : "Proposed",
+      proposals.map(({ id, title }) => `  ${colour.cyan(id)}  ${plain(title)}`),
+    ),
+    ...section(
+      "Next",
+      report.next.map((line) => `  ${plain(line)}`),
+    ),
+    "",
+    ...(usage.calls > 0
+      ? [
+          `${plain(report.model ?? "")}: ${counted(usage.calls, "call")}, ${usage.inputTokens} tokens in (${usage.cachedTokens} cached), ${usage.outputTokens} out.`,
+        ]
+      : []),
+    dryRun
+      ? `Dry run: nothing was written or sent. ${counted(planned.length, "request")} would go, of about ${estimate} tokens.`
+      : `${colour.bold(`${report.proposed} new, ${report.pending} pending.`)}${report.pending > 0 ? " Review with `sleep-cycle queue` and `sleep-cycle show ID`." : ""}`,
+  ];
+}
+
+function phaseLines({ name, status, reason, remarks }: PhaseReport): string[] {
+  const mark = { done: colour.green("✓"), skipped: colour.dim("–"), failed: colour.red("✗") }[status];
+  const text =
+    status === "done"
+      ? plain(reason)
+      : status === "failed"
+        ? colour.red(`Failed. ${plain(reason)}`)
+        : colour.dim(plain(reason));
+  return [
+    `${mark} ${name.padEnd(13)}${text}`,
+    ...remarks.map((remark) => `${" ".repeat(15)}${colour.dim(plain(remark))}`),
+  ];
+}

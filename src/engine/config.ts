@@ -1,0 +1,42 @@
+import { join } from "node:path";
+import { messageOf, Refusal } from "../brain/refusal";
+import { type Settings, settingsSchema } from "../phases/settings";
+import { STATE_FOLDER } from "../review/store/boundary";
+import { readIfPresent } from "../review/store/disk";
+import { checkVersion } from "../review/store/state";
+
+const CONFIG = `${STATE_FOLDER}/config.json`;
+
+/** The defaults, then the brain's `config.json`, then the user's own overrides. */
+export function readSettings(
+  root: string,
+  overrides: Readonly<Record<string, unknown>>,
+  notice: (message: string) => void,
+): Settings {
+  const { version, $schema: _schema, ...stored } = readConfig(root);
+  checkVersion("config.json", version);
+  for (const key of Object.keys(stored)) {
+    if (!Object.hasOwn(settingsSchema.shape, key)) notice(`${CONFIG}: "${key}" is not a setting, and is ignored.`);
+  }
+  const unknown = Object.keys(overrides).find((key) => !Object.hasOwn(settingsSchema.shape, key));
+  if (unknown) throw new Refusal(`There is no setting "${unknown}".`);
+  const parsed = settingsSchema.safeParse({ ...stored, ...overrides });
+  if (parsed.success) return parsed.data;
+  const [issue] = parsed.error.issues;
+  const key = String(issue?.path[0]);
+  throw new Refusal(`${key in overrides ? "The setting" : `${CONFIG}:`} "${key}" is wrong. ${issue?.message}.`);
+}
+
+function readConfig(root: string): Record<string, unknown> {
+  try {
+    const config: unknown = JSON.parse(
+      readIfPresent(join(root, CONFIG))
+        ?.replace(/^\uFEFF/, "")
+        .trim() || "{}",
+    );
+    if (config && typeof config === "object" && !Array.isArray(config)) return { ...config };
+    throw new Error("it must hold one object");
+  } catch (error) {
+    throw new Refusal(`${CONFIG} cannot be read: ${messageOf(error)}`);
+  }
+}

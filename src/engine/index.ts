@@ -1,0 +1,101 @@
+/** The one facade, for the language server and the command line alike. */
+import { existsSync } from "node:fs";
+import { isInterrupted } from "../review/store/transaction";
+import type {
+  AcceptOptions,
+  Candidate,
+  CycleReport,
+  Engine,
+  EngineOptions,
+  HealthReport,
+  HistoryEntry,
+  Match,
+  NoteInput,
+  Outcome,
+  Preview,
+  QueueItem,
+  RunOptions,
+  UndoTarget,
+  WriteOptions,
+} from "./api";
+import { accept, history, reject, undo } from "./deciding";
+import { Desk } from "./desk";
+import { search, similar } from "./finding";
+import { OpenBrain } from "./open-brain";
+import { proposeNote } from "./propose";
+import { choose, dropClaim, edit } from "./revising";
+import { candidates, runCycle } from "./run";
+
+export type * from "./api";
+
+/** Files that decide which notes there are and how they are read. */
+const GOVERNING =
+  /(^|\/)\.gitignore$|^\.sleep-cycle\/config\.json$|^(dendron\.yml|\.?backlog\/config\.yml|\.obsidian\/(daily-notes|templates)\.json)$/;
+
+/** Reads nothing until it is asked something. */
+export function openEngine(options: EngineOptions): Engine {
+  let current: OpenBrain | undefined;
+  const open = (): OpenBrain => {
+    current ??= new OpenBrain(options);
+    return current;
+  };
+  const settled = async (): Promise<OpenBrain> => {
+    await open().settle();
+    return open();
+  };
+  /** A brain with no state has nothing to decide, and is not given a state folder for asking. */
+  const writing = async <Result>(work: (brain: OpenBrain) => Result): Promise<Result> => {
+    const brain = open();
+    return existsSync(brain.state.file("local")) ? brain.writing(() => work(brain)) : work(brain);
+  };
+
+  return {
+    async health(): Promise<HealthReport> {
+      const health = open().health();
+      const message = "A change is being written or was interrupted. Any other command puts an interrupted one back.";
+      const interrupted = isInterrupted(open().state) ? [{ path: ".sleep-cycle", message }] : [];
+      return { ...health, problems: [...interrupted, ...health.problems], layout: open().layout.name };
+    },
+    async filesChanged(paths?: readonly string[]): Promise<void> {
+      if (!paths || paths.some((path) => GOVERNING.test(path))) current = undefined;
+      else current?.reload(paths);
+    },
+    search: async (text: string, limit = 20): Promise<Match[]> => search(open(), text, limit),
+    similar: async (path: string, limit = 10): Promise<Match[]> => similar(open(), path, limit),
+    candidates: async (): Promise<Candidate[]> => candidates(open()),
+    async run(run: RunOptions = {}): Promise<CycleReport> {
+      const fresh = new OpenBrain(options);
+      try {
+        return await runCycle(fresh, run);
+      } finally {
+        current?.reload(fresh.differingFrom(current));
+      }
+    },
+    propose: async (input: NoteInput): Promise<QueueItem> => proposeNote(await settled(), input),
+
+    async queue(): Promise<QueueItem[]> {
+      const desk = new Desk(await settled());
+      const proposals = desk.visible();
+      desk.refresh(proposals);
+      const items = proposals.map((proposal) => desk.preview(proposal).item);
+      return [...items.filter((item) => !item.outdated), ...items.filter((item) => item.outdated)];
+    },
+    async show(id: string): Promise<Preview> {
+      const desk = new Desk(await settled());
+      const proposal = desk.find(id);
+      desk.refresh([proposal]);
+      return desk.preview(proposal);
+    },
+    accept: (ids: readonly string[] | "all", how: AcceptOptions = {}): Promise<Outcome[]> =>
+      writing((brain) => accept(brain, ids, how)),
+    reject: (ids: readonly string[], reason?: string): Promise<Outcome[]> =>
+      writing((brain) => reject(brain, ids, reason)),
+    undo: (target: UndoTarget, how: WriteOptions = {}): Promise<Outcome[]> =>
+      writing((brain) => undo(brain, target, how)),
+    choose: (id: string, choice: number): Promise<QueueItem | undefined> =>
+      writing((brain) => choose(brain, id, choice)),
+    dropClaim: (id: string, key: string): Promise<Preview> => writing((brain) => dropClaim(brain, id, key)),
+    edit: (id: string, path: string, text: string): Promise<Preview> => writing((brain) => edit(brain, id, path, text)),
+    history: async (): Promise<HistoryEntry[]> => history(await settled()),
+  };
+}

@@ -1,0 +1,97 @@
+import { realpathSync, statSync } from "node:fs";
+import type { Brain } from "../brain/brain";
+import { localDay } from "../brain/dates";
+import { type Decoded, readNoteFile } from "../brain/decode";
+import { Folder } from "../brain/folder";
+import { measureHealth } from "../brain/health";
+import { openLayout } from "../brain/layouts/detect";
+import type { Layout } from "../brain/layouts/layout";
+import { loadBrain, reload } from "../brain/load";
+import type { Health } from "../brain/metrics";
+import type { TextIndex } from "../brain/ranking/text-index";
+import { Refusal } from "../brain/refusal";
+import { gitDates } from "../git/history";
+import type { IndexName } from "../phases/phase";
+import type { Settings } from "../phases/settings";
+import { Boundary } from "../review/store/boundary";
+import { withLock } from "../review/store/lock";
+import { State } from "../review/store/state";
+import { isInterrupted, recover } from "../review/store/transaction";
+import type { EngineOptions } from "./api";
+import { readSettings } from "./config";
+import { indexesOf } from "./indexes";
+
+/** A brain's folder with its settings, layout and state. The notes are read at first use, and kept. */
+export class OpenBrain {
+  readonly root: string;
+  readonly settings: Settings;
+  readonly layout: Layout;
+  readonly state: State;
+  private readonly folder: Folder;
+  private loaded: Brain | undefined;
+  private indexes: { readonly version: number; readonly of: (name: IndexName) => TextIndex } | undefined;
+
+  constructor(readonly options: EngineOptions) {
+    if (!statSync(options.root, { throwIfNoEntry: false })?.isDirectory())
+      throw new Refusal(`The brain ${options.root} is not a folder.`);
+    this.root = realpathSync(options.root);
+    this.settings = readSettings(this.root, options.settings ?? {}, this.notice);
+    this.layout = openLayout(this.root, this.settings.layout);
+    this.folder = new Folder(this.root, this.layout, this.settings.exclude, () => gitDates(this.root));
+    this.state = new State(new Boundary(this.root, this.layout.dotFolders), this.notice);
+  }
+
+  readonly notice = (message: string): void => this.options.onNotice?.(message);
+
+  /** A file as it is on disk now, for a proposal. */
+  readonly read = (path: string): Decoded | undefined => readNoteFile(this.state.boundary.note(path));
+
+  get brain(): Brain {
+    this.loaded ??= loadBrain(this.folder, this.layout);
+    return this.loaded;
+  }
+
+  now(): Date {
+    return this.options.now?.() ?? new Date();
+  }
+
+  today(): string {
+    return localDay(this.now());
+  }
+
+  health(): Health {
+    return measureHealth(this.brain, this.today(), this.settings.staleDays);
+  }
+
+  index(name: IndexName): TextIndex {
+    if (this.indexes?.version !== this.brain.version)
+      this.indexes = { version: this.brain.version, of: indexesOf(this.brain) };
+    return this.indexes.of(name);
+  }
+
+  reload(paths: Iterable<string>): void {
+    if (this.loaded) reload(this.loaded, this.folder, paths);
+  }
+
+  /** The notes that another reading of the same folder has differently, as when a change to one went unreported. */
+  differingFrom(other: OpenBrain): string[] {
+    const [ours, theirs] = [this.loaded?.notes, other.loaded?.notes];
+    if (!ours || !theirs) return [];
+    return [...new Set([...ours.keys(), ...theirs.keys()])].filter(
+      (path) => ours.get(path)?.text !== theirs.get(path)?.text,
+    );
+  }
+
+  /** Runs `work` as the only writer, after reversing anything that a crash left half done. */
+  writing<Result>(work: () => Result): Promise<Result> {
+    return withLock(this.state, "write", () => {
+      this.reload(recover(this.state, this.notice));
+      return work();
+    });
+  }
+
+  /** Makes sure that no change is half done, before the queue is read. */
+  async settle(): Promise<void> {
+    if (isInterrupted(this.state)) await this.writing(() => undefined);
+  }
+}

@@ -1,0 +1,40 @@
+import { claimKey } from "../review/identity";
+import { claimsOf, evidenceOf, filesOf, KINDS, type Proposal } from "../review/proposal";
+import type { QueueItem } from "./api";
+
+export function itemOf(proposal: Proposal, files?: readonly string[], outdated?: string): QueueItem {
+  const { id, kind, title, reason, cycle, requires, flags } = proposal;
+  return {
+    id,
+    kind,
+    title,
+    files: files ?? (kind === "question" ? proposal.targets : filesOf(proposal)),
+    evidence: evidenceOf(proposal).map(({ source, quote, ...place }) => ({ source, quote, ...place })),
+    reason,
+    cycle,
+    claims: claimsOf(proposal).map((claim) => ({ key: claimKey(claim), text: claim.text, evidence: claim.evidence })),
+    choices: proposal.choices.map((choice) => ({
+      title: choice.title,
+      reason: choice.reason,
+      evidence: evidenceOf(choice),
+    })),
+    requires,
+    losses: proposal.losses ?? [],
+    flags,
+    qa: proposal.qa,
+    edited: proposal.edits.length > 0,
+    ...(outdated === undefined ? {} : { outdated }),
+  };
+}
+
+/** Knowledge before repairs before questions, and within a kind the best evidenced first. */
+export function byValue(a: Proposal, b: Proposal): number {
+  const sources = (proposal: Proposal): number => new Set(evidenceOf(proposal).map((each) => each.source)).size;
+  return (
+    KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) ||
+    sources(b) - sources(a) ||
+    claimsOf(b).length - claimsOf(a).length ||
+    a.title.localeCompare(b.title) ||
+    a.id.localeCompare(b.id)
+  );
+}

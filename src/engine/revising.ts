@@ -1,0 +1,90 @@
+/** The person's changes to what is pending. Callers hold the write lock. */
+import { Refusal } from "../brain/refusal";
+import { counted } from "../brain/wording";
+import { claimKey, toProposal } from "../review/identity";
+import { claimsOf, type Operation, type Proposal } from "../review/proposal";
+import { decide } from "../review/store/decide";
+import type { Preview, QueueItem } from "./api";
+import { Desk } from "./desk";
+import type { OpenBrain } from "./open-brain";
+
+export function choose(open: OpenBrain, id: string, index: number): QueueItem | undefined {
+  const desk = new Desk(open);
+  const question = desk.find(id);
+  const choice = question.choices[index];
+  if (question.kind !== "question") throw new Refusal(`${question.id} is not a question.`);
+  if (!choice) throw new Refusal(`${question.id} has ${counted(question.choices.length, "choice")}.`);
+  if (choice.operations.length === 0) {
+    decide(open.state, {
+      proposal: question,
+      verdict: "accepted",
+      at: open.now().toISOString(),
+      reason: "answered",
+      changes: [],
+    });
+    return undefined;
+  }
+  const { partial, ...change } = choice;
+  const others = question.choices.filter((each) => each !== choice);
+  const staysOpen = partial && others.some((each) => each.operations.length > 0);
+  const targets = [...new Set(choice.operations.map(({ path }) => path))];
+  const draft = { ...change, targets, about: JSON.stringify([question.id, choice.operations]) };
+  open.reload(targets);
+  const { phase, cycle } = question;
+  const answer = { ...toProposal(draft, open.brain, { phase, cycle }), answers: staysOpen ? undefined : question.id };
+  const { item } = saved(desk, answer);
+  if (staysOpen) desk.save({ ...question, choices: others });
+  return item;
+}
+
+export function dropClaim(open: OpenBrain, id: string, key: string): Preview {
+  const desk = new Desk(open);
+  const proposal = desk.find(id);
+  const claims = claimsOf(proposal);
+  const claim = claims.find((each) => claimKey(each) === key);
+  if (!claim) throw new Refusal(`${proposal.id} has no claim ${key}.`);
+  if (claims.length === 1) throw new Refusal("That is its only claim. Reject the proposal instead.");
+  const quoted = new Set(claims.filter((each) => each !== claim).map((each) => each.evidence.source));
+  const operations = proposal.operations.flatMap((operation): Operation[] => {
+    if (operation.op === "stamp") return quoted.has(operation.path) ? [operation] : [];
+    if (operation.op !== "claims") return [operation];
+    const rest = operation.claims.filter((each) => each !== claim);
+    return rest.length > 0 ? [{ ...operation, claims: rest }] : [];
+  });
+  const recount = (text: string): string =>
+    text
+      .replace(/^(Add )?\d+ claims?/, `$1${counted(claims.length - 1, "claim")}`)
+      .replace(/(?<=claims? from )\d+ sources?/, counted(quoted.size, "source"));
+  const revised = {
+    ...proposal,
+    title: recount(proposal.title),
+    reason: recount(proposal.reason),
+    operations,
+    dropped: [...proposal.dropped, claim],
+  };
+  desk.refresh([proposal]);
+  // An outdated proposal may need more than one claim dropped before it applies again.
+  if (typeof desk.plan(proposal) !== "string") return saved(desk, revised);
+  desk.save(revised);
+  return desk.preview(revised);
+}
+
+export function edit(open: OpenBrain, id: string, path: string, text: string): Preview {
+  const desk = new Desk(open);
+  const proposal = desk.find(id);
+  desk.refresh([proposal]);
+  const untyped = { ...proposal, edits: proposal.edits.filter((each) => each.path !== path) };
+  const plan = desk.plan(untyped);
+  if (typeof plan === "string") throw new Refusal(`It is outdated. ${plan}.`);
+  const base = plan.changes.find((change) => change.path === path)?.after;
+  if (base === undefined) throw new Refusal(`${proposal.id} does not write ${path}.`);
+  return saved(desk, text === base ? untyped : { ...untyped, edits: [...untyped.edits, { path, base, text }] });
+}
+
+/** Only what is valid enters the queue. */
+function saved(desk: Desk, proposal: Proposal): Preview {
+  const preview = desk.preview(proposal);
+  if (preview.item.outdated) throw new Refusal(`${preview.item.outdated}.`);
+  desk.save(proposal);
+  return preview;
+}

@@ -1,0 +1,95 @@
+/** Where claims go: the knowledge note for a topic, existing, pending or new. */
+import type { Snapshot } from "../../brain/brain";
+import { slug, stemOf } from "../../brain/names";
+import { isKnowledge, type Note } from "../../brain/note";
+import { clipped, counted } from "../../brain/wording";
+import { oneLine } from "../../review/identity";
+import type { Claim, ClaimsOperation, Draft } from "../../review/proposal";
+import type { PhaseContext } from "../phase";
+
+export interface Topic {
+  readonly title: string;
+  /** A note's path, or a situation in words. */
+  readonly consumer: string;
+  /** Links await a page of this very title. */
+  readonly wanted?: boolean;
+}
+
+export type Destination = Pick<ClaimsOperation, "path" | "title" | "consumer" | "existing">;
+
+type Surroundings = Pick<PhaseContext, "brain" | "queue" | "today">;
+
+/** Text as a title: one line, and nothing that could be a link or markup. */
+export function asTitle(text: string): string {
+  return clipped(oneLine(text.replace(/[[\]<>`*|]|^#+/g, "")), 90);
+}
+
+export function pendingDestinations({ queue }: Pick<PhaseContext, "queue">): ClaimsOperation[] {
+  return [...queue.pending.values()].flatMap(({ operations }) => operations.filter((each) => each.op === "claims"));
+}
+
+export function canTakeClaims(note: Note | undefined): note is Note & { readonly type: "knowledge" } {
+  return (
+    note?.type === "knowledge" && note.editable && note.frontmatter !== "invalid" && !("superseded_by" in note.fields)
+  );
+}
+
+export function destinationOf(topic: Topic, context: Surroundings): Destination {
+  const { brain } = context;
+  const consumer = brain.notes.has(topic.consumer) ? topic.consumer : asTitle(topic.consumer);
+  const subject = asTitle(topic.title);
+  // A title that another note answers to would take that note's links.
+  for (let attempt = 0; ; attempt++) {
+    const title = attempt === 0 ? subject : `${subject} notes${attempt > 1 ? ` ${attempt}` : ""}`;
+    const pending = pendingDestinations(context).find(
+      (each) => each.type === "knowledge" && slug(each.title) === slug(title),
+    );
+    if (pending)
+      return { path: pending.path, title: pending.title, consumer: pending.consumer, existing: pending.existing };
+    const path = brain.layout.knowledgePath({
+      title,
+      topic: folderTopic(brain, consumer, subject),
+      wanted: topic.wanted === true,
+    });
+    const holder =
+      brain.notes.get(topic.title) ??
+      brain.resolve(title, path) ??
+      brain.notes.get(path) ??
+      brain.resolve(stemOf(path), path);
+    if (canTakeClaims(holder)) return { path: holder.path, title: holder.title, consumer, existing: true };
+    if (!holder || attempt > 20) return { path, title, consumer, existing: false };
+  }
+}
+
+function folderTopic(brain: Snapshot, consumer: string, subject: string): string {
+  const note = brain.notes.get(consumer);
+  return note && !isKnowledge(note) ? note.title : subject;
+}
+
+/** A `note` proposal, oldest claim first. `stamp` also marks the sources as consolidated. */
+export function noteDraft(
+  context: Surroundings,
+  destination: Destination,
+  claims: readonly Claim[],
+  { how, stamp }: { readonly how: string; readonly stamp: boolean },
+): Draft {
+  const { brain, today } = context;
+  const sources = [...new Set(claims.map((claim) => claim.evidence.source))];
+  const ordered = claims.toSorted((a, b) => (a.evidence.date ?? "").localeCompare(b.evidence.date ?? ""));
+  const adds = destination.existing || pendingDestinations(context).some((each) => each.path === destination.path);
+  const consumer = brain.notes.get(destination.consumer)?.title ?? destination.consumer;
+  return {
+    kind: "note",
+    title: adds
+      ? `Add ${counted(claims.length, "claim")} to “${destination.title}”`
+      : `New note “${destination.title}”`,
+    reason: `${counted(claims.length, "claim")} from ${counted(sources.length, "source")}, ${how}. For: ${consumer}.`,
+    targets: [],
+    operations: [
+      { op: "claims", ...destination, type: "knowledge", date: today, claims: ordered },
+      ...(stamp
+        ? sources.filter((path) => brain.notes.has(path)).map((path) => ({ op: "stamp" as const, path, date: today }))
+        : []),
+    ],
+  };
+}

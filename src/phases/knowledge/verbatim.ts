@@ -1,0 +1,40 @@
+import { withoutLinks } from "../../brain/links";
+import { bodyOf } from "../../brain/note";
+import { oneLine } from "../../review/identity";
+import type { Claim } from "../../review/proposal";
+import { holdsSecret } from "../../review/verify";
+import type { PhaseContext } from "../phase";
+import type { Episode } from "./episodes";
+
+const LONGEST_ITEM = 2000;
+
+/** An item of an episode as a claim in the writer's own words. Block properties end it: an `id::` must stay unique. */
+export function verbatimClaim(
+  { note, date }: Episode,
+  start: number,
+  end: number,
+  label: string,
+  labelFirst: boolean,
+): Claim {
+  const quote = bodyOf(note)
+    .slice(start, end)
+    .replace(/\s*\n\s*id:: [\s\S]*/, "");
+  const text = oneLine(withoutLinks(quote, labelFirst).replace(/^\s*>/gm, "").replaceAll("**", ""));
+  return { text, label, evidence: { source: note.path, origin: "note", quote, start, date } };
+}
+
+/** The claims that may be written; the report lists the others. */
+export async function writable(claims: readonly Claim[], context: PhaseContext): Promise<Claim[]> {
+  const kept: Claim[] = [];
+  for (const claim of claims) {
+    const { source, quote } = claim.evidence;
+    const whole = context.brain.notes.get(source)?.text ?? quote;
+    const reason =
+      quote.length > LONGEST_ITEM
+        ? "it is too long to be one claim"
+        : (await holdsSecret(quote, whole)) && "it holds a secret";
+    if (reason) context.leaveOut({ source, text: claim.label ?? "", reason });
+    else kept.push(claim);
+  }
+  return kept;
+}

@@ -1,0 +1,3 @@
+import type { Phase } from "../phase";
+
+export const upkeepPhases: readonly Phase[] = [];

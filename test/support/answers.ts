@@ -1,0 +1,13 @@
+/** An answer that finds nothing, for a loopback or a scripted request: every list in its schema is empty. */
+export function emptyAnswer(request) {
+  const described = /\{"type":"object".*\}/s.exec(request.system)?.[0];
+  return emptyOf(request.schema ?? request.body.output_config?.format?.schema ?? JSON.parse(described));
+}
+
+function emptyOf(schema) {
+  if (schema.enum) return schema.enum[0];
+  if (schema.anyOf) return emptyOf(schema.anyOf.at(-1));
+  const type = [schema.type].flat().at(-1);
+  if (type !== "object") return { array: [], string: "", boolean: false, number: 0, integer: 0, null: null }[type];
+  return Object.fromEntries(Object.entries(schema.properties).map(([key, value]) => [key, emptyOf(value)]));
+}

@@ -5,8 +5,8 @@ const QUIET_MS = 200;
 /** Changes to these alter which notes there are, or how they are read. */
 const RULES = /(^|\/)\.gitignore$|^\.sleep-cycle\/config\.json$/;
 const STATE = /^\.sleep-cycle(\/|$)/;
-/** Reading the queue may take the lock, so following it would never end. */
-const NOISE = /(^|\/)(\.git|node_modules)(\/|$)|^\.sleep-cycle\/local\/lock/;
+/** Locks come and go with every write, and change nothing that is shown. */
+const NOISE = /(^|\/)(\.git|node_modules)(\/|$)|^\.sleep-cycle\/local\/[^/]*\.lock/;
 
 /** What the engine must read again: `paths`, or everything where they are absent. */
 export interface Changes {

@@ -1,0 +1,191 @@
+import { readFileSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { cli, exampleBrain, scratchFolder, useEditor } from "./support/editor";
+import { changedPaths, readFiles, writeFiles } from "./support/files";
+
+const open = useEditor();
+
+describe("the installed VSIX, on the example brain", () => {
+  let workbench: Awaited<ReturnType<typeof open>>;
+  let brain: string;
+  let original: Record<string, string>;
+  let queue: { id: string; kind: string; title: string; files: string[]; evidence: { quote: string }[] }[];
+  let score: number;
+
+  const first = (kind: string) => queue.find((item) => item.kind === kind);
+
+  /** The status bar and the badge show this count, and the score that the command line measures. */
+  async function expectPending(pending: number): Promise<void> {
+    await expect.poll(async () => (await workbench.figures()).pending).toBe(pending);
+    expect(cli(brain, "queue")).toHaveLength(pending);
+    await expect.poll(() => workbench.figures()).toEqual({ pending, score: cli(brain, "health").score });
+    if (pending > 0) await expect.poll(() => workbench.activity.locator(".badge").innerText()).toBe(String(pending));
+  }
+
+  /** The files as the proposal's diff says they will be. */
+  function promised(id: string): Record<string, string> {
+    const files = readFiles(brain);
+    for (const { path, after } of cli(brain, "show", id).changes) {
+      if (typeof after === "string") files[path] = after;
+      else delete files[path];
+    }
+    return files;
+  }
+
+  test("the status bar shows health, and opens the view, where a metric opens to its notes", async () => {
+    brain = exampleBrain();
+    original = readFiles(brain);
+    workbench = await open(brain);
+    await workbench.ready();
+    await expectPending(0);
+    const health = cli(brain, "health");
+    score = health.score;
+
+    await workbench.status.click();
+    await workbench.row(workbench.queue, "Pending candidates");
+    const flat = await workbench.row(workbench.health, "Flat tasks");
+    expect(await flat.getAttribute("aria-label")).toBe(`Flat tasks, ${health.flat_tasks}`);
+    await flat.click();
+    const note = workbench.health.locator('.monaco-list-row[aria-level="2"]').first();
+    const path = await note.locator(".label-description").innerText();
+    await note.click();
+    await workbench.tab.filter({ hasText: path.split("/").at(-1) }).waitFor();
+  });
+
+  test("Run Sleep Cycle fills the queue and changes no note", async () => {
+    const message = await workbench.runCycle();
+    queue = cli(brain, "queue");
+    expect(message).toContain(`${queue.length} new proposals`);
+    expect(queue.map(({ kind }) => kind)).toEqual(expect.arrayContaining(["note", "merge", "reparent"]));
+    await expectPending(queue.length);
+    expect(readFiles(brain)).toEqual(original);
+    await workbench.clearNotifications();
+  });
+
+  test("a note opens as a diff, and Accept in its title bar writes it", async () => {
+    const { id, title, files, evidence } = first("note");
+    const expected = promised(id);
+    await workbench.openProposal(title);
+    await workbench.editor.locator(".monaco-diff-editor").first().waitFor();
+    await expect.poll(() => workbench.editorText()).toContain(evidence[0].quote.replace(/\s+/g, " ").slice(0, 30));
+    expect(readFiles(brain)).toEqual(original);
+
+    await workbench.clickInTitleBar("Accept Proposal");
+    await expectPending(queue.length - 1);
+    expect(readFiles(brain)).toEqual(expected);
+    expect(expected[files[0]]).not.toBe(original[files[0]]);
+    await workbench.tab.filter({ hasText: title }).waitFor({ state: "hidden" });
+  });
+
+  test("a merge opens as a multi-file diff, which can be accepted after a reload", async () => {
+    const { id, title } = first("merge");
+    const [before, expected] = [readFiles(brain), promised(id)];
+    expect(changedPaths(before, expected).length).toBeGreaterThan(1);
+    await workbench.openProposal(title);
+    await workbench.editor.locator(".multiDiffEditor").waitFor();
+
+    const reloaded = workbench.page.waitForEvent("load");
+    await workbench.command("Developer: Reload Window");
+    await reloaded;
+    await workbench.ready();
+    await expectPending(queue.length - 1);
+    await workbench.editor.locator(".multiDiffEditor .view-line").filter({ visible: true }).first().waitFor();
+    await expect.poll(() => workbench.editorText()).toContain(changedPaths(before, expected)[0].split("/").at(-1));
+
+    await workbench.clickInTitleBar("Accept Proposal");
+    await expectPending(queue.length - 2);
+    expect(readFiles(brain)).toEqual(expected);
+  });
+
+  test("a reparent opens as a diff, and Accept on its row raises the health", async () => {
+    const isFlat = (path: string) => !/^(parent|refile):/m.test(original[path]);
+    const { id, title } = queue.find(({ kind, files }) => kind === "reparent" && isFlat(files[0]));
+    const [before, expected] = [await workbench.figures(), promised(id)];
+    await workbench.openProposal(title);
+    await expect.poll(() => workbench.editorText()).toContain("parent:");
+    await workbench.clickOnRow(title, "Accept Proposal");
+    await expectPending(queue.length - 3);
+    expect(readFiles(brain)).toEqual(expected);
+    expect((await workbench.figures()).score).toBeGreaterThan(before.score);
+  });
+
+  test("Undo takes back each in turn, to the original bytes", async () => {
+    for (const accepted of [2, 1, 0]) {
+      await workbench.command("Undo Last Accepted Proposal");
+      await expectPending(queue.length - accepted);
+    }
+    expect(readFiles(brain)).toEqual(original);
+    expect((await workbench.figures()).score).toBe(score);
+  });
+
+  test("Reject, in the title bar and on the row, writes nothing and sticks", async () => {
+    const rejected = [first("reparent"), first("merge")];
+    await workbench.openProposal(rejected[0].title);
+    await workbench.clickInTitleBar("Reject Proposal");
+    await expectPending(queue.length - 1);
+    await workbench.clickOnRow(rejected[1].title, "Reject Proposal");
+    await expectPending(queue.length - 2);
+    await workbench.runCycle();
+    expect(cli(brain, "queue").filter(({ id }) => rejected.some((item) => item.id === id))).toEqual([]);
+    expect(readFiles(brain)).toEqual(original);
+  });
+
+  test("a question offers its choices, and a pick opens the diff that it makes", async () => {
+    // Put in the queue by hand, so that this does not depend on what the phases find ambiguous.
+    const { id } = cli(brain, "queue").find(({ kind }) => kind === "reparent");
+    const file = join(brain, `.sleep-cycle/local/queue/${id}.json`);
+    const reparent = JSON.parse(readFileSync(file, "utf8"));
+    const choices = [
+      { ...reparent, title: "Leave it", operations: [] },
+      { ...reparent, title: "Move it $(zap)" },
+    ];
+    const question = { ...reparent, id: "question-0123456789", kind: "question", title: "Where does it belong?" };
+    rmSync(file);
+    writeFiles(dirname(file), { [`${question.id}.json`]: JSON.stringify({ ...question, operations: [], choices }) });
+
+    await (await workbench.row(workbench.queue, question.title)).click({ position: { x: 80, y: 10 } });
+    await workbench.choice("Leave it").waitFor();
+    expect(await workbench.choice("Move it").innerText()).toContain("(zap)");
+    await workbench.choice("Move it").click();
+    await workbench.tab.filter({ hasText: "Move it" }).waitFor();
+    await expect.poll(() => workbench.editorText()).toContain("parent:");
+    expect(readFiles(brain)).toEqual(original);
+    await workbench.clickInTitleBar("Accept Proposal");
+    await expect.poll(() => changedPaths(original, readFiles(brain))).toContain(reparent.operations[0].path);
+  });
+
+  test("an outdated proposal says why, on its row and when clicked", async () => {
+    const { id, title, files } = cli(brain, "queue").find(({ kind, outdated }) => kind === "reparent" && !outdated);
+    rmSync(join(brain, files[0]));
+    const { outdated } = cli(brain, "queue").find((item) => item.id === id);
+    await (await workbench.row(workbench.queue, `Outdated: ${outdated}`)).click({ position: { x: 80, y: 10 } });
+    expect(await workbench.notification(`“${title}” is outdated`)).toContain(outdated);
+    writeFiles(brain, { [files[0]]: original[files[0]] });
+  });
+
+  test("the status bar follows the command line and the files", async () => {
+    const pending = cli(brain, "queue").length;
+    cli(brain, "reject", first("note").id);
+    await expectPending(pending - 1);
+    const { score } = await workbench.figures();
+    const flat = (name: string) => [
+      `tasks/${name}.md`,
+      `---\nid: ${name}\ntitle: ${name}\ntype: task\nstatus: active\n---\n`,
+    ];
+    writeFiles(brain, Object.fromEntries(["a", "b", "c", "d", "e"].map(flat)));
+    await expect.poll(async () => (await workbench.figures()).score).toBeLessThan(score);
+  });
+});
+
+test("in a code repository it stays quiet until asked", async () => {
+  const files = { "package.json": "{}\n", "README.md": "# A library\n", "src/index.js": "export {};\n" };
+  const workbench = await open(writeFiles(scratchFolder(), files));
+  await workbench.activity.click();
+  await workbench.queue.getByText("No brain is open").waitFor();
+  expect(await workbench.status.count()).toBe(0);
+  await workbench.queue.getByRole("button", { name: "Choose a Brain" }).click();
+  await workbench.choice("brain-").click();
+  await workbench.ready();
+  await workbench.queue.getByText("Nothing to review").waitFor();
+});

@@ -1,0 +1,52 @@
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdirSync, mkdtempSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, afterEach, beforeAll, inject } from "vitest";
+import { scratchEnvironment, startCodeServer } from "../../../scripts/editor/code-server.mjs";
+import { launchBrowser, openWorkbench } from "../../../scripts/editor/workbench.mjs";
+import { root } from "../../../scripts/project.mjs";
+
+export function scratchFolder(): string {
+  return mkdtempSync(join(inject("scratch"), "brain-"));
+}
+
+export function exampleBrain(): string {
+  const folder = scratchFolder();
+  cpSync(join(root, "examples/brain"), folder, { recursive: true, filter: (file) => !file.endsWith(".sleep-cycle") });
+  return folder;
+}
+
+/** What the command line says of a brain: a second witness to what the editor shows. */
+export function cli(brain: string, ...args: string[]) {
+  const env = scratchEnvironment(join(inject("scratch"), "home"));
+  return JSON.parse(
+    execFileSync(process.execPath, [join(root, "dist/cli.js"), ...args, "--brain", brain, "--json"], { env }),
+  );
+}
+
+/** One code-server for the file, with the VSIX installed. Gives the function that opens a window, closing the last. */
+export function useEditor(options = async () => ({})) {
+  let server: Awaited<ReturnType<typeof startCodeServer>>;
+  let browser: Awaited<ReturnType<typeof launchBrowser>>;
+  let workbench: Awaited<ReturnType<typeof openWorkbench>>;
+  beforeAll(async () => {
+    const { extensions = [], ...rest } = await options();
+    server = await startCodeServer(scratchFolder(), { ...rest, extensions: [inject("vsix"), ...extensions] });
+    browser = await launchBrowser();
+  });
+  afterEach(async ({ task }) => {
+    if (task.result?.state !== "fail" || !workbench) return;
+    const folder = join(root, ".vscode-test/failures");
+    mkdirSync(folder, { recursive: true });
+    await workbench.page.screenshot({ path: join(folder, `${task.name.replace(/\W+/g, "-")}.png`) });
+  });
+  afterAll(async () => {
+    await browser?.close();
+    await server?.stop();
+  });
+  return async (folder: string) => {
+    await workbench?.close();
+    workbench = await openWorkbench(browser, server.url, folder);
+    return workbench;
+  };
+}

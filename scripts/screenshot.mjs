@@ -38,7 +38,6 @@ async function review() {
     settings: {
       "workbench.colorTheme": "Dark Modern",
       "chat.disableAIFeatures": true,
-      "breadcrumbs.enabled": false,
       "diffEditor.renderSideBySide": false,
     },
   });
@@ -56,8 +55,9 @@ async function review() {
     await page.mouse.move(470, 400, { steps: 5 });
     await page.mouse.up();
 
-    const first = queue.locator('.monaco-list-row[aria-level="2"]').first();
-    await workbench.openProposal(await first.locator(".label-name").innerText());
+    // An addition to a note shows what a diff is better than a new note does.
+    const titles = await queue.locator('.monaco-list-row[aria-level="2"] .label-name').allInnerTexts();
+    await workbench.openProposal(titles.find((title) => title.startsWith("Add ")) ?? titles[0]);
     await workbench.editor.locator(".line-insert").first().waitFor();
     await workbench.editor.locator(".view-line .mtkb").first().waitFor();
     await page.mouse.move(900, 15);

@@ -30,6 +30,7 @@ class Workbench {
     this.health = page.locator(".pane", { has: page.locator('.pane-header[aria-label^="Graph Health"]') });
     this.editor = page.locator(".editor-group-container.active");
     this.tab = this.editor.locator(".tab.active");
+    this.notices = page.locator(".notification-list-item").filter({ visible: true });
     this.input = page.locator(".quick-input-widget");
   }
 
@@ -75,16 +76,25 @@ class Workbench {
 
   /** Waits for a notification and gives its text. */
   async notification(text) {
-    return this.toast(text).locator(".notification-list-item-message").innerText();
+    return (await this.notice(text)).locator(".notification-list-item-message").innerText();
   }
 
-  toast(text) {
-    return this.page.locator(".notification-toast", { hasText: text }).first();
+  /** A toast fades, and one of a quick series never shows; either is then found behind the bell. */
+  async notice(text) {
+    const notice = this.notices.filter({ hasText: text }).first();
+    const centre = this.page.locator(".notifications-center.visible");
+    const unread = this.page.locator('[id="status.notifications"] .codicon-bell-dot');
+    await notice.or(unread).or(centre).first().waitFor();
+    if (!(await notice.isVisible()) && !(await centre.isVisible())) {
+      await this.page.locator('[id="status.notifications"]').click();
+    }
+    await notice.waitFor();
+    return notice;
   }
 
   async clearNotifications() {
     await this.command("Notifications: Clear All Notifications");
-    await this.toast("").waitFor({ state: "hidden" });
+    await this.notices.first().waitFor({ state: "hidden" });
   }
 
   /** Runs a cycle from the palette and gives its closing message. */
@@ -98,13 +108,13 @@ class Workbench {
   async row(pane, text) {
     const row = pane.locator(".monaco-list-row", { hasText: text }).first();
     const deadline = Date.now() + PATIENCE;
-    const last = () => pane.locator(".monaco-list-rows").evaluate((rows) => rows.style.top);
+    const scroll = () => pane.locator(".monaco-list-rows").evaluate((rows) => rows.style.top);
     while (!(await row.isVisible())) {
       if (Date.now() > deadline) throw new Error(`No row reads ${text}:\n${await pane.innerText()}`);
-      const before = await last();
+      const before = await scroll();
       await pane.locator(".monaco-list").press("PageDown");
       await pane.locator(".monaco-list").press("PageDown");
-      if ((await last()) === before && !(await row.isVisible())) await pane.locator(".monaco-list").press("Home");
+      if ((await scroll()) === before && !(await row.isVisible())) await pane.locator(".monaco-list").press("Home");
     }
     return row;
   }

@@ -87,17 +87,15 @@ test("Cancel stops a cycle that is waiting for the model", async () => {
   script = () => ({ hang: true });
   await workbench.command("Run Sleep Cycle");
   await expect.poll(() => loopback.requests.length).toBeGreaterThan(0);
-  await workbench
-    .toast(/Sleep Cycle: [a-z-]+ \(\d+ of \d+\)/)
-    .getByRole("button", { name: "Cancel" })
-    .click();
+  const progress = await workbench.notice(/Sleep Cycle: [a-z-]+ \(\d+ of \d+\)/);
+  await progress.getByRole("button", { name: "Cancel" }).click();
   await workbench.notification("The cycle was cancelled");
 });
 
 test("a server's error is shown as text, with no link come alive", async () => {
   script = () => ({ status: 401, message: "Bad key: [mend it](command:sleepCycle.undo)" });
   expect(await workbench.runCycle()).toMatch(/failed.*\[mend it\]/);
-  expect(await workbench.toast("mend it").locator(".notification-list-item-message a").count()).toBe(0);
+  expect(await (await workbench.notice("mend it")).locator(".notification-list-item-message a").count()).toBe(0);
 });
 
 test("a cycle runs through the Anthropic SDK with the stored key, and its note is accepted", async () => {

@@ -66,16 +66,27 @@ export function readFrontmatter(text: string): Header {
   const language = opening[1]?.toLowerCase() ?? "yaml";
   if (!/^ya?ml$/.test(language)) return invalid(`Frontmatter in "${language}" is neither read nor run; only YAML is`);
   if (yaml.length > LARGEST_FRONTMATTER) return invalid("Frontmatter is larger than the limit of 200 kB");
+  // gray-matter takes quadratic time over a run of blank lines.
+  if (yaml.length > 1000 && /\n(?:[^\S\n]*\n){100}/.test(yaml))
+    return invalid("Frontmatter has more than the limit of 100 blank lines in a row");
   try {
     const value = parse(yaml) ?? {};
     // Prose between two horizontal rules.
     if (typeof value !== "object" || Array.isArray(value)) return none;
     return { ...place, state: "valid", fields: withLowerCaseKeys(value) };
   } catch (error) {
-    const line = error instanceof YAMLException ? opening[0].split("\n").length + error.mark.line - 1 : undefined;
-    const cause = error instanceof YAMLException ? `${error.reason} (line ${line})` : messageOf(error);
+    const cause = error instanceof YAMLException ? yamlFault(error, yaml, opening[0]) : messageOf(error);
     return invalid(`Invalid YAML in frontmatter: ${cause}`, salvage(yaml));
   }
+}
+
+/** The parser's own words seldom fit the commonest slip, a value that needs quotes. */
+function yamlFault({ reason, mark }: YAMLException, yaml: string, opening: string): string {
+  // The parser is given the line end that follows the fence.
+  const index = (mark?.line ?? 1) - 1;
+  const key = /^([\w-]+): +\S/.exec(yaml.split("\n")[index] ?? "")?.[1];
+  const cause = key && reason.includes("indentation") ? `the value of "${key}" needs quotes` : reason;
+  return `${cause} (line ${opening.split("\n").length + index})`;
 }
 
 function parse(yaml: string): unknown {

@@ -9,7 +9,7 @@ const ATTACHMENT = /\.(png|jpe?g|gif|svg|webp|avif|bmp|pdf|mp[34]|m4a|wav|mov|we
 export function wikilinkTarget(inside: string, labelFirst: boolean): string {
   const bar = inside.indexOf("|");
   const target = bar < 0 ? inside : labelFirst ? inside.slice(bar + 1) : inside.slice(0, bar).replace(/\\$/, "");
-  const anchor = target.search(/#(?!$)/);
+  const anchor = target.search(/#(?!$)|\^/);
   return (anchor < 0 ? target : target.slice(0, anchor)).trim();
 }
 

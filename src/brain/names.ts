@@ -1,4 +1,5 @@
 /** Spellings of names: as compared, as slugs, and as file names that are legal everywhere. */
+import { hashOf } from "./hash";
 
 /** The form in which two names are compared. */
 export function fold(name: string): string {
@@ -30,13 +31,16 @@ export function isMarkdown(path: string): boolean {
   return /\.(md|markdown)$/i.test(path);
 }
 
-/** A file's stem that Windows accepts and that a wikilink can spell. */
+const LONGEST_STEM = 70;
+
+/** A file's stem that Windows accepts and that a wikilink can spell. Two long names that start alike stay apart. */
 export function legalStem(name: string): string {
   const plain = name.replace(/[<>:"/\\|?*#^[\]\p{Cc}\p{Cf}]/gu, " ").replace(/\s+/g, " ");
+  const whole = plain.replace(/^[. -]+|[. -]+$/g, "") || "note";
+  const start = Array.from(whole)
+    .slice(0, LONGEST_STEM - 12)
+    .join("");
   const stem =
-    Array.from(plain)
-      .slice(0, 60)
-      .join("")
-      .replace(/^[. -]+|[. -]+$/g, "") || "note";
+    whole.length <= LONGEST_STEM ? whole : `${start.replace(/[ -][^ -]{0,15}$/, "")}-${hashOf(whole).slice(0, 4)}`;
   return /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i.test(stem) ? `note-${stem}` : stem;
 }

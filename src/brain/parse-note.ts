@@ -74,9 +74,7 @@ export function parseNote(path: string, { text, editable, problem }: Decoded, la
     tags,
     references: [
       ...fieldReferences(fields, layout.labelFirst),
-      ...(isKnowledge
-        ? links.map((link) => (isQuoted(text, link) ? { ...link, role: "implied" as const } : link))
-        : links),
+      ...(isKnowledge ? withQuotedImplied(links, text) : links),
       ...(described.implied ?? []).map((target): Reference => ({ role: "implied", target, isPath: false })),
     ],
     created,
@@ -109,9 +107,17 @@ function fieldReferences(fields: Fields, labelFirst: boolean): Reference[] {
 }
 
 /** A link inside a quotation is its source's, and is judged there. */
-function isQuoted(text: string, { start = 0 }: Reference): boolean {
-  const line = text.lastIndexOf("\n", start) + 1;
-  return /^(> >|\t[- ] >)/.test(text.slice(line, line + 4));
+function withQuotedImplied(links: readonly Reference[], text: string): Reference[] {
+  const quoted = Array.from(
+    text.matchAll(/^(?:> >|\t[- ] >).*/gm),
+    ({ index, 0: line }) => [index, index + line.length] as const,
+  );
+  let next = 0;
+  return links.map((link) => {
+    const at = link.start ?? 0;
+    while ((quoted[next]?.[1] ?? Number.POSITIVE_INFINITY) <= at) next++;
+    return (quoted[next]?.[0] ?? Number.POSITIVE_INFINITY) <= at ? { ...link, role: "implied" } : link;
+  });
 }
 
 function splitTags(listed: string): string[] {

@@ -41,7 +41,8 @@ export const backlog: LayoutDefinition = {
       const isTask =
         /^(archive\/)?(tasks|completed|drafts)\//.test(place) && (number !== undefined || "id" in note.fields);
       if (!isTask) {
-        const type = usualType(note);
+        // What is archived is no longer expected to be linked.
+        const type = place.startsWith("archive/") ? "index" : usualType(note);
         return { type: type === "task" ? "note" : type };
       }
       const word = firstText(note.fields, "status");

@@ -7,7 +7,7 @@ import { stemOf } from "../../brain/names";
 import { bodyOf, isWork, type Note } from "../../brain/note";
 import type { Block } from "../../brain/outline";
 import { ancestorsOf } from "../../brain/tree";
-import { counted } from "../../brain/wording";
+import { clipped, counted } from "../../brain/wording";
 import type { Claim } from "../../review/proposal";
 import { comparable } from "../../review/quotation";
 import type { PhaseContext } from "../phase";
@@ -65,7 +65,7 @@ export async function proposeMarkedNotes(episodes: readonly Episode[], context: 
 /** The page that the item or its headings link to; else the source's project, subject or month. */
 function topicOf({ note, date }: Episode, mark: Mark, brain: Snapshot): Topic {
   const about = (name: string, consumer = name): Topic => ({
-    title: `${withoutLinks(name)}: decisions and lessons`,
+    title: `${clipped(withoutLinks(name), 65)}: decisions and lessons`,
     consumer,
   });
   const above: Block[] = [];

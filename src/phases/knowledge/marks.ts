@@ -32,33 +32,34 @@ export function marksIn(body: string, title: string): Mark[] {
   const marks: Mark[] = [];
   const listLabels = new Map<Block | undefined, string | undefined>();
   for (const block of outlineOf(body)) {
-    const text = body.slice(block.start, block.end);
-    if (block.start < (marks.at(-1)?.end ?? 0) || block.kind === "code" || block.kind === "row") continue;
+    const { kind, start, parent } = block;
+    if (start < (marks.at(-1)?.end ?? 0) || kind === "code" || kind === "row") continue;
+    const text = body.slice(start, block.end);
+    const placed =
+      (kind === "item" && listLabels.get(parent)) || labelAbove(block, body, title) || admonitionAt(body, start);
     // "Key decisions:" on a line of its own heads the list beneath it, as a heading would.
-    const leadsIn =
-      block.kind === "heading" ||
-      (block.kind === "item" ? block.treeEnd > block.end && wordCount(text) <= 3 : /(:[*_]*|\*\*)$/.test(text));
-    const inherited = (block.kind === "item" && listLabels.get(block.parent)) || labelAbove(block, body, title);
-    if (block.kind !== "item")
-      listLabels.set(block.parent, leadsIn && block.kind === "paragraph" ? headingLabel(text) : undefined);
-    const explicit = explicitMarks(block, text);
-    if (explicit.length > 0) marks.push(...explicit.filter((mark) => isStatement(body.slice(mark.start, mark.end))));
-    else if (
-      inherited &&
-      !(leadsIn && (block.kind !== "item" || headingLabel(text))) &&
-      isStatement(body.slice(block.start, block.treeEnd))
-    ) {
-      marks.push({ label: inherited, start: block.start, end: block.treeEnd, block, explicit: false });
-    } else if (
-      /#\+BEGIN_(NOTE|TIP|IMPORTANT|WARNING|CAUTION)\s+$/.test(
-        body.slice(Math.max(0, block.start - 40), block.start),
-      ) &&
-      isStatement(text)
-    ) {
-      marks.push({ label: "Note", start: block.start, end: block.end, block, explicit: false });
-    }
+    if (kind !== "item")
+      listLabels.set(parent, kind === "paragraph" && leadsIn(block, text) ? headingLabel(text) : undefined);
+    const found = explicitMarks(block, text);
+    if (found.length === 0 && placed && !leadsIn(block, text))
+      found.push({ label: placed, start, end: block.treeEnd, block, explicit: false });
+    for (const mark of found) if (isStatement(body.slice(mark.start, mark.end))) marks.push(mark);
   }
   return marks;
+}
+
+/** Whether a block only announces what follows it. */
+function leadsIn(block: Block, text: string): boolean {
+  if (block.kind === "item")
+    return block.treeEnd > block.end && wordCount(text) <= 3 && headingLabel(text) !== undefined;
+  return block.kind === "heading" || /(:[*_]{0,2}|\*\*)$/.test(text.slice(-3));
+}
+
+/** Logseq's form of a callout. */
+function admonitionAt(body: string, start: number): string | undefined {
+  return /#\+BEGIN_(NOTE|TIP|IMPORTANT|WARNING|CAUTION)\s+$/.test(body.slice(Math.max(0, start - 40), start))
+    ? "Note"
+    : undefined;
 }
 
 function explicitMarks(block: Block, text: string): Mark[] {
@@ -100,11 +101,12 @@ function labelOf(word: string): string | undefined {
 }
 
 /** Says something: not a to-do, a question, a placeholder, or only links and code. */
-export function isStatement(item: string): boolean {
+export function isStatement(whole: string): boolean {
+  const item = whole.slice(0, 600);
   if (/^(\[ \]|(?:TODO|DOING|LATER|NOW|WAITING)\b)|\?$|\{\{|<%/.test(item)) return false;
   const said = item.replace(PREFIX, "").trim();
   const words = withoutLinks(said).replace(/https?:\/\/\S+/g, "");
-  const besidesLinks = said.replace(/!?\[\[[^\]]*\]\]|!?\[[^\]]*\]\([^)]*\)|`[^`]*`|https?:\/\/\S+/g, " ");
+  const besidesLinks = said.replace(/!?\[\[[^[\]]*\]\]|!?\[[^[\]]*\]\([^()]*\)|`[^`]*`|https?:\/\/\S+/g, " ");
   return (
     isSubstantial(words) &&
     /\p{L}{2}/u.test(besidesLinks) &&
@@ -112,6 +114,7 @@ export function isStatement(item: string): boolean {
   );
 }
 
+/** Of a heading or a short item. Anything long has too many to count. */
 function wordCount(text: string): number {
-  return text.split(/\s+/).length;
+  return text.length > 200 ? Number.POSITIVE_INFINITY : text.split(/\s+/).length;
 }

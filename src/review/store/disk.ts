@@ -43,7 +43,9 @@ export function removeFile(file: string): void {
   if (fs.existsSync(file)) fs.unlinkSync(file);
 }
 
-/** Leaves a folder that has gained anything. */
+/** Leaves a folder that has gained anything. An empty one that will not go harms nothing, so this never fails. */
 export function removeIfEmpty(folder: string): void {
-  if (fs.existsSync(folder) && fs.readdirSync(folder).length === 0) fs.rmdirSync(folder);
+  try {
+    fs.rmdirSync(folder);
+  } catch {}
 }

@@ -1,0 +1,79 @@
+// That these parsers take linear time is measured by bench/parsers.ts.
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { withoutCode } from "../../src/brain/code";
+import { LAYOUT_NAMES, openLayout } from "../../src/brain/layouts/detect";
+import { outlineOf } from "../../src/brain/outline";
+import { parseNote } from "../../src/brain/parse-note";
+import { marksIn } from "../../src/phases/knowledge/marks";
+import { applyEdit, editBetween } from "../../src/review/merge-text";
+import { comparable, findQuotation, widen } from "../../src/review/quotation";
+import { scratchFolder } from "../support/brain";
+
+const PIECES = [
+  "[[",
+  "]]",
+  "[",
+  "](",
+  ")",
+  "|",
+  "#",
+  "# ",
+  "`",
+  "```",
+  "\n",
+  "\r\n",
+  "\n\n",
+  "- ",
+  "\t",
+  "    ",
+  "> ",
+  "---\n",
+  "a: ",
+  "a:: ",
+  "parent: ",
+  "%",
+  "\\",
+  "“",
+  "é",
+  "e\u0301",
+  "🔥",
+  "word ",
+  "Decision: ",
+  "[!note] ",
+  ". ",
+];
+const markdown = fc.array(fc.constantFrom(...PIECES), { maxLength: 40 }).map((pieces) => pieces.join(""));
+const check = (property) => fc.assert(property, { seed: 1, numRuns: 1500 });
+
+test("any text is read in every layout, and what is found lies within it", () => {
+  const root = scratchFolder();
+  const layouts = LAYOUT_NAMES.map((name) => openLayout(root, name));
+  check(
+    fc.property(markdown, fc.constantFrom(...layouts), (text, layout) => {
+      const { references } = parseNote("a.md", { text, editable: true }, layout);
+      for (const { start, end } of references.filter((each) => each.start !== undefined))
+        expect(text.slice(start, end)).toMatch(/^!?\[/);
+      expect(withoutCode(text)).toHaveLength(text.length);
+      for (const { start, end } of [...outlineOf(text), ...marksIn(text, ""), ...layout.observations.read(text)]) {
+        expect(0 <= start && start <= end && end <= text.length).toBe(true);
+      }
+    }),
+  );
+});
+
+test("any passage is found again in another Unicode form and spacing, and widening keeps its end", () => {
+  check(
+    fc.property(markdown, markdown, markdown, (before, passage, after) => {
+      fc.pre(passage.trim() !== "");
+      const text = before + passage + after;
+      const found = findQuotation(text, passage.normalize("NFD").replace(/\s+/g, " "));
+      expect(comparable(text.slice(...found))).toContain(comparable(passage));
+      expect(widen(text, found)[1]).toBeGreaterThanOrEqual(found[1]);
+    }),
+  );
+});
+
+test("an edit made on its own base gives the edited text", () => {
+  check(fc.property(markdown, markdown, (base, edited) => applyEdit(editBetween(base, edited), base) === edited));
+});

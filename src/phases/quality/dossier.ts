@@ -1,0 +1,104 @@
+/** A knowledge proposal as QA sees it: claims, quotations, their surroundings, and what is known already. */
+import { bodyOf } from "../../brain/note";
+import { clipped } from "../../brain/wording";
+import { redact } from "../../model/redact";
+import { oneLine } from "../../review/identity";
+import { type ClaimsOperation, claimsOf, type Evidence, type Proposal } from "../../review/proposal";
+import { findQuotation } from "../../review/quotation";
+import type { Turn } from "../../transcripts/transcript";
+import type { PhaseContext } from "../phase";
+import { element } from "../prompt";
+import { isPrivatePath, touchesPrivate } from "./sharing";
+
+const AROUND = 400;
+const RELATED_NOTES = 3;
+const KNOWN_CHARACTERS = 2000;
+const NO_SURROUNDINGS = "The source can no longer be read.";
+
+/** Gives a way to describe proposals that reads each transcript at most once. */
+export function dossiers(context: PhaseContext): (proposal: Proposal) => Promise<string> {
+  const { brain, outside } = context;
+  const conversations = new Map<string, Promise<readonly Turn[]>>();
+  const turnsOf = async (session: string): Promise<readonly Turn[]> => {
+    const transcript = (await outside.transcripts())?.transcripts.find(({ id }) => id === session);
+    // A quotation that was verified when queued stands after its transcript is lost.
+    return (await (transcript && outside.conversation(transcript).catch(() => undefined)))?.turns ?? [];
+  };
+
+  async function surroundingsOf({ source, quote, start, session, turn = 0 }: Evidence): Promise<string> {
+    const note = brain.notes.get(source);
+    if (note) return around(await redact(bodyOf(note)), quote, start) ?? NO_SURROUNDINGS;
+    if (session === undefined) return NO_SURROUNDINGS;
+    const reading = conversations.get(session) ?? turnsOf(session);
+    conversations.set(session, reading);
+    const turns = await reading;
+    const said = async (at: number): Promise<string> => redact(turns[at]?.text ?? "");
+    const own = around(await said(turn), quote, start);
+    if (own === undefined) return NO_SURROUNDINGS;
+    const texts = [(await said(turn - 1)).slice(-AROUND), own, clipped(await said(turn + 1), AROUND)];
+    return texts.flatMap((text, at) => (text ? [`${turns[turn - 1 + at]?.speaker}: ${text}`] : [])).join("\n");
+  }
+
+  return async (proposal: Proposal): Promise<string> => {
+    const parts: string[] = [];
+    let number = 0;
+    for (const operation of proposal.operations) {
+      if (operation.op !== "claims") continue;
+      const consumer = brain.notes.get(operation.consumer)?.title ?? operation.consumer;
+      parts.push(`Note: ${operation.title}\nConsumer: ${consumer}`);
+      for (const { text, evidence, inferred, label } of operation.claims) {
+        const { source, date, speaker, quote } = evidence;
+        const taken = inferred ? "inferred" : label && "word for word";
+        const quotation = element("quotation", { source, date, speaker }, quote);
+        const surroundings = element("surroundings", {}, await surroundingsOf(evidence));
+        parts.push(element("claim", { number: String(++number), taken }, `${text}\n${quotation}\n${surroundings}`));
+      }
+      parts.push(...(await known(proposal, operation, context)));
+    }
+    return element("proposal", { id: proposal.id, kind: proposal.kind }, parts.join("\n"));
+  };
+}
+
+/** The text is redacted before it is cut: half a secret is not recognised. */
+function around(text: string, quote: string, near: number): string | undefined {
+  const found = findQuotation(text, quote, near);
+  if (!found) return undefined;
+  const [from, to] = [Math.max(0, found[0] - AROUND), found[1] + AROUND];
+  return `${from > 0 ? "…" : ""}${text.slice(from, to)}${to < text.length ? "…" : ""}`;
+}
+
+/** The note that it adds to, the nearest others, and what passed QA and still waits. */
+async function known(proposal: Proposal, operation: ClaimsOperation, context: PhaseContext): Promise<string[]> {
+  const { brain, queue } = context;
+  const claimed = operation.claims.map(({ text }) => text).join("\n");
+  const quoted = new Set(operation.claims.map(({ evidence }) => evidence.source));
+  // A synthesis repeats its sources on purpose.
+  const keep = (path: string): boolean => !quoted.has(path) && !isPrivatePath(path, context);
+  const nearest = context
+    .index("knowledge")
+    .similar({ key: "", title: operation.title, body: claimed }, RELATED_NOTES, keep);
+  const paths =
+    proposal.kind === "synthesis" ? nearest.filter(({ key }) => brain.notes.get(key)?.type === "synthesis") : nearest;
+  const notes = [...new Set([operation.path, ...paths.map(({ key }) => key)])].flatMap(
+    (path) => brain.notes.get(path) ?? [],
+  );
+
+  const written = notes.map(async (note) => {
+    const observations = brain.layout.observations.read(note.text).filter(({ superseded }) => !superseded);
+    const text = observations.length > 0 ? observations.map((each) => `- ${each.text}`).join("\n") : bodyOf(note);
+    return element("known", { note: note.title }, clipped(await redact(text), KNOWN_CHARACTERS));
+  });
+  const waiting = [...queue.pending.values()]
+    .filter(
+      (other) =>
+        other.qa?.passed && other.operations.some((each) => each.op === "claims" && each.path === operation.path),
+    )
+    .filter((other) => !touchesPrivate(other, context))
+    .flatMap((other) => claimsOf(other).map(({ text }) => `- ${oneLine(text)}`));
+  return [
+    ...(await Promise.all(written)),
+    ...(waiting.length > 0
+      ? [element("known", { note: "pending" }, clipped(waiting.join("\n"), KNOWN_CHARACTERS))]
+      : []),
+  ];
+}

@@ -1,0 +1,85 @@
+/** The feedback loop: a problem that keeps coming back gets one task, which suggests a line for the guidance file. */
+import { counted } from "../../brain/wording";
+import { toProposal } from "../../review/identity";
+import type { Draft } from "../../review/proposal";
+import { asTitle } from "../knowledge/topics";
+import type { PhaseContext } from "../phase";
+import { isPrivate } from "../privacy";
+import { guidancePath } from "./guidance";
+import { newTask } from "./new-task";
+import { problemsOf, type QualityProblem, recordProblems } from "./problems";
+
+const EXAMPLES = 8;
+
+const ADVICE = new Map([
+  [
+    "unsupported",
+    "Say only what the quotation says. Keep its hedges and conditions, and never state a plan as a fact.",
+  ],
+  ["wrong", "Read the text around a quotation before stating it, and leave out what is corrected or in doubt."],
+  ["abstraction", "Write each claim to stand alone, and no more generally than its quotation."],
+  ["duplicate", "Search the knowledge notes first, and leave out what they already say in other words."],
+  [
+    "trivial",
+    "Keep only decisions, measured values, causes and standing rules. Leave out status and common knowledge.",
+  ],
+  ["private", "Leave out personal matters, and remarks about named people."],
+  [
+    "wrong merge",
+    "Merge tasks only if finishing one would finish the other. Another version, date or place is another task.",
+  ],
+  ["wrong reparent", "Move a task only under a parent whose own text covers that work."],
+]);
+
+/** Gives how many tasks it proposed. Needs no model. */
+export async function closeFeedbackLoop(context: PhaseContext): Promise<number> {
+  const { brain, queue, settings } = context;
+  if (settings.feedbackCycles === 0) return 0;
+  recordProblems(context);
+  let proposed = 0;
+  for (const problem of problemsOf(context)) {
+    if (problem.cycles.size < settings.feedbackCycles) continue;
+    const draft = taskDraft(problem, context);
+    // An accepted task that has since been deleted does not come back either.
+    const { id } = toProposal(draft, brain, { phase: "", cycle: "" });
+    if (queue.decided.some((decision) => decision.id === id)) continue;
+    if ((await context.propose(draft)).status === "queued") proposed++;
+  }
+  return proposed;
+}
+
+function taskDraft({ cause, label, cycles, examples }: QualityProblem, context: PhaseContext): Draft {
+  const { brain, settings } = context;
+  const name = asTitle(label);
+  const title = `Add guidance against a recurring problem (${name})`;
+  const { path, head } = newTask(title, context);
+  const guidance = brain.notes.get(guidancePath(settings));
+  const file =
+    guidance && !isPrivate(guidance, context)
+      ? brain.layout.link(guidance, path, brain)
+      : `\`${guidancePath(settings)}\``;
+  const seen = `“${name}” was found in ${counted(examples.size, "proposal")} from ${counted(cycles.size, "cycle")}.`;
+  const listed = [...examples].slice(0, EXAMPLES).map(([id, source]) => {
+    const note = brain.notes.get(source);
+    // A path that is linked from here would be sent to a model with the task.
+    const from = note && !isPrivate(note, context) ? `, from ${brain.layout.link(note, path, brain)}` : "";
+    return `\t- \`${id}\`${from}`;
+  });
+  const advice = ADVICE.get(cause) ?? `Before you propose anything, check it for this fault: ${name}.`;
+  const body = [
+    `- ${seen}`,
+    ...listed,
+    `- Add a line like this to ${file}${guidance ? "" : " (a new file)"}, which ends every prompt:`,
+    `\t- ${advice}`,
+    ...(cause === "private" ? ["- To keep a note from every model, give it `private: true`."] : []),
+  ];
+  return {
+    // Never `obvious`, so no setting lets it apply as a mechanical link would.
+    kind: "link",
+    about: `quality ${cause}`,
+    title: `New task “${title}”`,
+    reason: `${seen} The task links the examples, and suggests a line for ${guidancePath(settings)}.`,
+    targets: [],
+    operations: [{ op: "create", path, text: `${head}\n${body.join("\n")}\n` }],
+  };
+}

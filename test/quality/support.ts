@@ -1,0 +1,51 @@
+import { Cycle } from "../../src/engine/cycle";
+import { OpenBrain } from "../../src/engine/open-brain";
+import { withQuality } from "../../src/phases/quality/review";
+import { daily, makeBrain, TODAY, task } from "../support/brain";
+
+export const FACTS = [
+  "The ridge loggers stop recording in deep frost.",
+  "The valley gate is locked during lambing.",
+  "Seed trays dry out under the south window.",
+  "The minibus cannot tow the heavy trailer.",
+];
+
+export function brainWithFacts(files = {}) {
+  const dailies = FACTS.map((fact, n) => daily(`2026-11-0${n + 1}`, `Before fact ${n}. ${fact} After fact ${n}.`));
+  return makeBrain(Object.assign(task("t1", "Order compost"), ...dailies, files));
+}
+
+export function propose(brain, n: number, source = `daily/2026110${n + 1}-daily.md`) {
+  const claims = [{ text: FACTS[n], source, quote: FACTS[n] }];
+  return brain.engine.propose({ title: `Topic ${n}`, consumer: "field work", claims });
+}
+
+/** One real cycle whose only phase raises `flags`, by proposal, and is wrapped in the quality review. */
+export async function review(brain, { model = undefined, settings = {}, flags = {}, transcriptFolders = [] } = {}) {
+  const now = () => new Date(`${TODAY}T12:00:00`);
+  const cycle = new Cycle(new OpenBrain({ root: brain.root, now, settings, transcriptFolders }), { model });
+  const remarks = [];
+  const phase = withQuality({
+    name: "self-check",
+    async run(context) {
+      for (const [id, flag] of Object.entries(flags)) context.annotate(id, { flags: [flag] });
+      return { status: "done", reason: "Checked." };
+    },
+  });
+  const result = await phase.run(
+    cycle.contextFor(
+      phase.name,
+      (text) => remarks.push(text),
+      () => {},
+    ),
+  );
+  await cycle.save({ succeeded: true });
+  return { ...result, remarks };
+}
+
+/** A reply with a verdict on each proposal in the request: a pass, unless `change` says otherwise. */
+export function verdicts(request, change = (_id) => ({})) {
+  const pass = { reason: "It holds.", supported: true, rightLevel: true, novel: true, useful: true };
+  const ids = [...request.prompt.matchAll(/<proposal id="([^"]+)"/g)].map(([, id]) => id);
+  return { answer: { verdicts: ids.map((id) => ({ proposal: id, ...pass, ...change(id) })) } };
+}

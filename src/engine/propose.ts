@@ -1,12 +1,15 @@
 import { z } from "zod";
-import { bodyOf } from "../brain/note";
+import type { Snapshot } from "../brain/brain";
+import { bodyOf, type Note } from "../brain/note";
 import { Refusal } from "../brain/refusal";
 import { redact } from "../model/redact";
 import { destinationOf, noteDraft } from "../phases/knowledge/topics";
-import { transcriptPassages } from "../phases/knowledge/transcript-passages";
-import type { Claim } from "../review/proposal";
-import { readDecisions } from "../review/store/records";
+import { sourceName, transcriptPassages } from "../phases/knowledge/transcript-passages";
+import type { Outside } from "../phases/outside";
+import type { Claim, Draft, Proposal } from "../review/proposal";
+import { readDecisions, readQueue } from "../review/store/records";
 import { type Passage, verifyClaim } from "../review/verify";
+import type { TranscriptFile } from "../transcripts/transcript";
 import type { QueueItem } from "./api";
 import { Desk } from "./desk";
 import { Intake } from "./intake";
@@ -17,54 +20,89 @@ const said = z.string().regex(/[\p{L}\p{N}]/u, "must not be empty");
 const inputSchema = z.object({
   title: said,
   consumer: said,
-  claims: z.array(z.object({ text: said, source: said, quote: said })).min(1),
+  claims: z.array(z.object({ text: said, source: said, quote: said, inferred: z.boolean().optional() })).min(1),
 });
 
-/** Queues a note from a script or an agent. One claim that fails refuses the whole, so that the caller hears of it. */
+/** Queues a note from a script. */
 export async function proposeNote(open: OpenBrain, input: unknown): Promise<QueueItem> {
-  const parsed = inputSchema.safeParse(input);
-  if (!parsed.success)
-    throw new Refusal(
-      `The note is not valid. ${parsed.error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`).join("; ")}.`,
-    );
-  const { title, consumer } = parsed.data;
-  open.reload(parsed.data.claims.map(({ source }) => source));
-  const claims: Claim[] = [];
-  const faults: string[] = [];
-  for (const [index, stated] of parsed.data.claims.entries()) {
-    const passages = await passagesOf(open, stated.source);
-    const verdict = passages ? await verifyClaim(passages, stated) : { fault: "there is no such source" };
-    if ("fault" in verdict)
-      faults.push(`Claim ${index + 1} (${stated.source}, “${await redact(stated.quote)}”): ${verdict.fault}.`);
-    else claims.push(verdict.verified);
-  }
-  if (faults.length > 0) throw new Refusal(`Nothing was queued.\n${faults.join("\n")}`);
-
-  const { brain } = open;
-  const desk = new Desk(open);
-  const queue = new Intake(brain, open.read, new Map(desk.pending), readDecisions(open.state));
-  const context = { brain, queue, today: open.today() };
-  const destination = destinationOf({ title, consumer: brain.resolve(consumer, "")?.path ?? consumer }, context);
+  const { title, consumer, claims: stated } = parseNoteInput(input);
+  open.reload(stated.map(({ source }) => source));
+  const outside = outsideOf(open, new AbortController().signal);
+  const claims = await verifyAll(stated, (source) => passagesOf(open.brain, outside, source));
+  const context = { brain: open.brain, queue: intakeOf(open), today: open.today() };
+  const destination = destinationOf({ title, consumer: open.brain.resolve(consumer, "")?.path ?? consumer }, context);
   const draft = noteDraft(context, destination, claims, { how: "each quotation verified", stamp: false });
-  const verdict = await queue.admit(draft, { phase: "propose", cycle: "" });
-  if (verdict.status === "refused") throw new Refusal(`Nothing was queued. ${verdict.reason}.`);
-  if (verdict.status === "queued") await open.writing(() => desk.save(verdict.proposal));
-  const pending = desk.pending.get(verdict.proposal.id);
-  if (!pending)
-    throw new Refusal(
-      "Nothing was queued. A note with these quotations was rejected, and its sources have not changed.",
-    );
-  return desk.preview(pending).item;
+  return enqueue(open, draft, { phase: "propose", cycle: "" });
 }
 
-/** A source is a note's path or name, or a transcript's id or full name. */
-async function passagesOf(open: OpenBrain, source: string): Promise<Passage[] | undefined> {
-  const { brain } = open;
-  const note = brain.notes.get(source) ?? brain.resolve(source.replace(/^\[\[|\]\]$/g, ""), "");
-  if (note)
-    return [{ source: note.path, origin: "note", date: brain.dateOf(note), text: bodyOf(note), context: note.title }];
-  const outside = outsideOf(open, new AbortController().signal);
-  const id = /^Session transcript (\S+)/.exec(source)?.[1] ?? source;
-  const transcript = (await outside.transcripts())?.transcripts.find((each) => each.id === id);
+export function parseNoteInput(input: unknown): z.infer<typeof inputSchema> {
+  const parsed = inputSchema.safeParse(input);
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`);
+  throw new Refusal(`The note is not valid. ${faults.join("; ")}.`);
+}
+
+/** One claim that fails refuses the whole, so that the caller hears of it. `objection` may fault a verified one. */
+export async function verifyAll(
+  stated: z.infer<typeof inputSchema>["claims"],
+  find: (source: string) => Promise<Passage[] | undefined>,
+  objection?: (claim: Claim) => string | undefined,
+): Promise<Claim[]> {
+  const sources = new Map<string, Passage[] | undefined>();
+  const claims: Claim[] = [];
+  const faults: string[] = [];
+  for (const [index, each] of stated.entries()) {
+    if (!sources.has(each.source)) sources.set(each.source, await find(each.source));
+    const passages = sources.get(each.source);
+    const verdict = passages ? await verifyClaim(passages, each) : { fault: "there is no such source" };
+    const fault = "fault" in verdict ? verdict.fault : objection?.(verdict.verified);
+    if (fault) faults.push(`Claim ${index + 1} (${each.source}, “${await redact(each.quote)}”): ${fault}.`);
+    else if ("verified" in verdict) claims.push(verdict.verified);
+  }
+  if (faults.length > 0) throw new Refusal(`Nothing was queued.\n${faults.join("\n")}`);
+  return claims;
+}
+
+function intakeOf(open: OpenBrain): Intake {
+  return new Intake(open.brain, open.read, readQueue(open.state), readDecisions(open.state));
+}
+
+/** Takes a draft through the same door as a cycle's. One that is pending already is given back as it is. */
+export async function enqueue(
+  open: OpenBrain,
+  draft: Draft,
+  origin: Pick<Proposal, "phase" | "cycle">,
+): Promise<QueueItem> {
+  const queue = intakeOf(open);
+  queue.discardOutdated();
+  const verdict = await queue.admit(draft, origin);
+  if (verdict.status === "refused") throw new Refusal(`Nothing was queued. ${verdict.reason}.`);
+  const desk = new Desk(open);
+  if (verdict.status === "queued") await open.writing(() => desk.save(verdict.proposal));
+  const pending = queue.pending.get(verdict.proposal.id);
+  if (pending) return desk.preview(pending).item;
+  const what = draft.kind === "note" ? "A note with these quotations" : `This ${draft.kind}`;
+  throw new Refusal(`Nothing was queued. ${what} was rejected, and its sources have not changed.`);
+}
+
+export function noteNamed(brain: Snapshot, name: string): Note | undefined {
+  return brain.notes.get(name) ?? brain.resolve(name.replace(/^\[\[|\]\]$/g, "").replaceAll("\\", "/"), "");
+}
+
+/** By its id, or by its full name as a source. */
+export async function transcriptNamed(outside: Outside, name: string): Promise<TranscriptFile | undefined> {
+  const transcripts = (await outside.transcripts())?.transcripts ?? [];
+  const id = /^Session transcript (\S+)/.exec(name)?.[1] ?? name;
+  return transcripts.find((each) => sourceName(each) === name) ?? transcripts.find((each) => each.id === id);
+}
+
+export function notePassage(brain: Snapshot, note: Note, text: string): Passage {
+  return { source: note.path, origin: "note", date: brain.dateOf(note), text, context: note.title };
+}
+
+async function passagesOf(brain: Snapshot, outside: Outside, source: string): Promise<Passage[] | undefined> {
+  const note = noteNamed(brain, source);
+  if (note) return [notePassage(brain, note, bodyOf(note))];
+  const transcript = await transcriptNamed(outside, source);
   return transcript && transcriptPassages(transcript, await outside.conversation(transcript));
 }

@@ -1,0 +1,94 @@
+/** An agent's questions about the graph. */
+import { documentOf } from "../../brain/documents";
+import { METRIC_NAMES, type Metric } from "../../brain/metrics";
+import { isOpen, isWork, type Note, type NoteType } from "../../brain/note";
+import { isPrivate } from "../../phases/privacy";
+import { isPrivatePath, touchesPrivate } from "../../phases/quality/sharing";
+import { filesOf, type Proposal } from "../../review/proposal";
+import { Desk } from "../desk";
+import type { OpenBrain } from "../open-brain";
+import type { GraphStats, Listed, Page, Paging, Pair, Queued } from "./api";
+import { LARGEST_PAGE, listed, pageOf, phaseView, requiredNote } from "./view";
+
+/** Below this, two tasks share little more than a project's vocabulary. */
+const LIKELY_DUPLICATE = 0.5;
+const NEIGHBOURS = 3;
+export const LISTED_FILES = 20;
+
+export function stats(open: OpenBrain): GraphStats {
+  const { figures, findings } = open.health();
+  const notes = [...open.brain.notes.values()].filter((note) => !isPrivate(note, open));
+  const types: Partial<Record<NoteType, number>> = {};
+  for (const { type } of notes) types[type] = (types[type] ?? 0) + 1;
+  const counts = METRIC_NAMES.map((metric) => [
+    metric,
+    findings[metric].filter(({ path }) => !isPrivatePath(path, open)).length,
+  ]);
+  const pending = sharedProposals(open).length;
+  return { layout: open.layout.name, ...figures, ...Object.fromEntries(counts), notes: notes.length, types, pending };
+}
+
+export function findings(open: OpenBrain, metric: Metric, paging?: Paging): Promise<Page<Listed>> {
+  const paths = new Set(open.health().findings[metric].map(({ path }) => path));
+  const notes = [...paths].flatMap((path) => open.brain.notes.get(path) ?? []).filter((note) => !isPrivate(note, open));
+  return pageOf(notes, paging, (note) => listed(open, note));
+}
+
+export function duplicates(open: OpenBrain, path?: string, paging?: Paging): Promise<Page<Pair>> {
+  const pairs = path === undefined ? likelyPairs(open) : nearest(open, requiredNote(open, path));
+  return pageOf(pairs, paging, async ({ a, b, score }) => ({
+    score: Number(score.toFixed(2)),
+    notes: [await listed(open, a), await listed(open, b)] as const,
+  }));
+}
+
+interface Scored {
+  readonly a: Note;
+  readonly b: Note;
+  readonly score: number;
+}
+
+function nearest(
+  open: OpenBrain,
+  a: Note,
+  limit = LARGEST_PAGE,
+  keep = (path: string): boolean => !isPrivatePath(path, open),
+): Scored[] {
+  const found = open.index(isWork(a) ? "work" : "notes").similar(documentOf(a), limit, keep);
+  return found.flatMap(({ key, score }) => {
+    const b = open.brain.notes.get(key);
+    return b ? [{ a, b, score }] : [];
+  });
+}
+
+function likelyPairs(open: OpenBrain): Scored[] {
+  const { queue } = phaseView(open);
+  const tasks = [...open.brain.notes.values()].filter(
+    (note) => isWork(note) && isOpen(note) && !queue.holds(note.path) && !isPrivate(note, open),
+  );
+  const paths = new Set(tasks.map(({ path }) => path));
+  const nameOf = (members: readonly string[]): string => members.toSorted().join("\n");
+  const rejected = queue.decided.filter(({ kind, verdict }) => kind === "merge" && verdict === "rejected");
+  const seen = new Set(rejected.map(({ basis }) => nameOf(Object.keys(basis))));
+  const pairs: Scored[] = [];
+  for (const pair of tasks.flatMap((task) => nearest(open, task, NEIGHBOURS, (path) => paths.has(path)))) {
+    const name = nameOf([pair.a.path, pair.b.path]);
+    if (pair.score >= LIKELY_DUPLICATE && pair.a.type === pair.b.type && !seen.has(name)) pairs.push(pair);
+    seen.add(name);
+  }
+  return pairs.sort((x, y) => y.score - x.score || x.a.path.localeCompare(y.a.path));
+}
+
+export function pending(open: OpenBrain, paging?: Paging): Promise<Page<Queued>> {
+  return pageOf(sharedProposals(open), paging, (proposal) => {
+    const { id, kind, title, targets } = proposal;
+    return { id, kind, title, files: (kind === "question" ? targets : filesOf(proposal)).slice(0, LISTED_FILES) };
+  });
+}
+
+/** A proposal whose source has been moved may be quoting a note that is private under its new name. */
+function sharedProposals(open: OpenBrain): Proposal[] {
+  const hasSources = ({ basis }: Proposal): boolean =>
+    Object.entries(basis).every(([source, hash]) => hash === "" || open.brain.notes.has(source));
+  return new Desk(open).visible().filter((proposal) => hasSources(proposal) && !touchesPrivate(proposal, open));
+}

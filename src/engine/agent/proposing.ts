@@ -1,0 +1,129 @@
+/** An agent's proposals. They pass the checks that a model's do, and then the same validator. */
+import { daysBetween } from "../../brain/dates";
+import { isEpisode, isOpen, isWork, type Note } from "../../brain/note";
+import { Refusal } from "../../brain/refusal";
+import { clipped } from "../../brain/wording";
+import { redact } from "../../model/redact";
+import { quotableBody } from "../../phases/knowledge/episodes";
+import { type Destination, destinationOf, noteDraft, type Topic } from "../../phases/knowledge/topics";
+import { transcriptPassages } from "../../phases/knowledge/transcript-passages";
+import type { PhaseContext } from "../../phases/phase";
+import { isPrivate } from "../../phases/privacy";
+import { isPrivatePath, touchesPrivate } from "../../phases/quality/sharing";
+import { mergeDraft } from "../../phases/tasks/merge";
+import { reparentDraft } from "../../phases/tasks/parents";
+import { oneLine } from "../../review/identity";
+import { type Claim, type Draft, filesOf } from "../../review/proposal";
+import type { Passage } from "../../review/verify";
+import type { OpenBrain } from "../open-brain";
+import { enqueue, notePassage, parseNoteInput, transcriptNamed, verifyAll } from "../propose";
+import type { Queued } from "./api";
+import { LISTED_FILES } from "./looking";
+import { phaseView, requiredNote, sharedNote } from "./view";
+
+const LONGEST_REASON = 500;
+
+export async function proposeNote(open: OpenBrain, cycle: string, input: unknown): Promise<Queued> {
+  const { title, consumer, claims: stated } = parseNoteInput(input);
+  const context = phaseView(open);
+  const { brain, outside, queue, today, settings } = context;
+  const find = async (source: string): Promise<Passage[] | undefined> => {
+    const note = sharedNote(open, source);
+    if (note) return [notePassage(brain, note, quotableBody(note))];
+    const transcript = await transcriptNamed(outside, source);
+    return transcript && transcriptPassages(transcript, await outside.conversation(transcript));
+  };
+  const claims = await verifyAll(stated, find, ({ evidence }: Claim) =>
+    queue.knows(evidence) ? "its quotation is known, pending or rejected already, so leave it out" : undefined,
+  );
+  const destination = sharedDestination({ title, consumer: sharedNote(open, consumer)?.path ?? consumer }, context);
+  const draft = noteDraft(context, destination, claims, { how: "from an agent, each quotation verified", stamp: true });
+  // A stamp on an episode that is still being written would hide the rest of it from later cycles.
+  const isDue = (note: Note | undefined): boolean =>
+    note !== undefined &&
+    isEpisode(note) &&
+    !(isWork(note) && isOpen(note)) &&
+    daysBetween(brain.dateOf(note), today) > settings.episodeAgeDays;
+  const operations = draft.operations?.filter(({ op, path }) => op !== "stamp" || isDue(brain.notes.get(path)));
+  return submit(open, cycle, { ...draft, operations });
+}
+
+/** Claims never join a private note, nor a pending one that will be private. */
+function sharedDestination(topic: Topic, context: PhaseContext): Destination {
+  const secluded = [...context.queue.pending.values()].filter((each) => touchesPrivate(each, context)).flatMap(filesOf);
+  // As a path, the consumer would be linked, and its title shown.
+  const consumer = isPrivatePath(topic.consumer, context) ? topic.consumer.replace(/\.\w+$/, "") : topic.consumer;
+  for (let attempt = 0; attempt < 10; attempt++) {
+    const title = attempt === 0 ? topic.title : `${clipped(topic.title, 80)} ${attempt + 1}`;
+    const destination = destinationOf({ title, consumer }, context);
+    if (!isPrivatePath(destination.path, context) && !secluded.includes(destination.path)) return destination;
+  }
+  throw new Refusal("Nothing was queued. That title cannot be used: choose another.");
+}
+
+export async function proposeMerge(
+  open: OpenBrain,
+  cycle: string,
+  paths: readonly string[],
+  reason: string,
+): Promise<Queued> {
+  const notes = [...new Set(paths.map((path) => openWork(open, path)))];
+  if (notes.length < 2) throw new Refusal("A merge needs at least two different tasks.");
+  if (new Set(notes.map(({ type }) => type)).size > 1)
+    throw new Refusal("A task and an epic are not merged. To put the task under the epic, propose a reparent.");
+  return submitUnheld(open, cycle, mergeDraft(notes, await worded(reason), open.brain));
+}
+
+export async function proposeReparent(
+  open: OpenBrain,
+  cycle: string,
+  path: string,
+  to: string,
+  reason: string,
+): Promise<Queued> {
+  const [task, parent] = [openWork(open, path), requiredNote(open, to)];
+  if (!isWork(parent) && parent.type !== "project")
+    throw new Refusal(`${parent.path} has the type ${parent.type}. A parent is an epic, a project or a task.`);
+  if (!isOpen(parent)) throw new Refusal(`${parent.path} is ${parent.status}. Choose an open parent.`);
+  if (open.brain.parentOf(task.path) === parent) throw new Refusal(`${task.path} is under ${parent.path} already.`);
+  return submitUnheld(open, cycle, reparentDraft(task, parent, await worded(reason), open.brain));
+}
+
+function openWork(open: OpenBrain, path: string): Note {
+  const note = requiredNote(open, path);
+  if (!isWork(note)) throw new Refusal(`${note.path} has the type ${note.type}. Give a task or an epic.`);
+  if (!isOpen(note)) throw new Refusal(`${note.path} is ${note.status}. Give an open task.`);
+  return note;
+}
+
+async function worded(reason: string): Promise<string> {
+  if (!/\p{L}/u.test(reason)) throw new Refusal("Give a reason: the person reads it when reviewing.");
+  return `An agent's reason: ${clipped(oneLine(await redact(reason)), LONGEST_REASON).replace(/(?<![.!?…。])$/, ".")}`;
+}
+
+/** Any subset of the queue must apply, so a note is in at most one pending merge, and moves to one parent. */
+function submitUnheld(open: OpenBrain, cycle: string, draft: Draft): Promise<Queued> {
+  const { queue } = phaseView(open);
+  const moved = draft.kind === "merge" ? draft.targets : draft.targets.slice(0, 1);
+  const isMoving = (path: string): boolean =>
+    [...queue.pending.values()].some(({ operations }) =>
+      operations.some((each) => each.op === "set" && each.path === path && each.key === open.layout.keys.parent),
+    );
+  const busy = draft.targets.find((path) => queue.holds(path)) ?? moved.find(isMoving);
+  if (busy && !queue.isKnown(draft))
+    throw new Refusal(
+      `A pending proposal already merges, moves or archives ${busy}. Leave it until the person has decided.`,
+    );
+  return submit(open, cycle, draft);
+}
+
+async function submit(open: OpenBrain, cycle: string, draft: Draft): Promise<Queued> {
+  try {
+    const { id, kind, title, files } = await enqueue(open, draft, { phase: "agent", cycle });
+    return { id, kind, title, files: files.filter((path) => !isPrivatePath(path, open)).slice(0, LISTED_FILES) };
+  } catch (error) {
+    const isNamed = (note: Note): boolean => String(error).includes(note.path) && isPrivate(note, open);
+    if (![...open.brain.notes.values()].some(isNamed)) throw error;
+    throw new Refusal("Nothing was queued. The change cannot be made safely, so leave it to the person.");
+  }
+}

@@ -1,0 +1,68 @@
+import { z } from "zod";
+import { fold } from "../../brain/names";
+import { bodyOf, type Note, type NoteType } from "../../brain/note";
+import { Refusal } from "../../brain/refusal";
+import { clipped } from "../../brain/wording";
+import { redact } from "../../model/redact";
+import { isPrivate } from "../../phases/privacy";
+import { oneLine } from "../../review/identity";
+import { StoredNotebook } from "../ledger";
+import type { OpenBrain } from "../open-brain";
+import type { Listed, Page, Paging } from "./api";
+import { listed, pageOf } from "./view";
+
+const MOST_RESULTS = 200;
+const SNIPPET = 240;
+const REMEMBERED_SEARCHES = 100;
+const LONGEST_QUERY = 200;
+
+const searchesSchema = z.array(z.object({ query: z.string(), day: z.string() }));
+
+export async function search(
+  open: OpenBrain,
+  query: string,
+  paging?: Paging,
+  type?: NoteType,
+): Promise<Page<Listed & { snippet: string }>> {
+  if (!/[\p{L}\p{N}]/u.test(query)) throw new Refusal("The query has no words. Give a few keywords.");
+  const { notes } = open.brain;
+  const keep = (path: string): boolean => {
+    const note = notes.get(path);
+    return note !== undefined && (type === undefined || note.type === type) && !isPrivate(note, open);
+  };
+  const found = open
+    .index("notes")
+    .search(query, MOST_RESULTS, keep)
+    .flatMap(({ key }) => notes.get(key) ?? []);
+  if (found.length === 0 && (type === undefined || type === "knowledge")) await rememberMiss(open, query);
+  return pageOf(found, paging, async (note) => ({
+    ...(await listed(open, note)),
+    snippet: await snippetOf(note, query),
+  }));
+}
+
+/** The line with most of the query's words, from just before the first of them. */
+async function snippetOf(note: Note, query: string): Promise<string> {
+  const stems = (fold(query).match(/[\p{L}\p{N}]+/gu) ?? []).map((word) => word.slice(0, 6));
+  let best = { line: "", places: [] as number[] };
+  for (const line of (await redact(bodyOf(note))).split("\n").filter((each) => /^[^#]*\p{L}/u.test(each))) {
+    const folded = fold(line);
+    const places = stems.map((stem) => folded.indexOf(stem)).filter((at) => at >= 0);
+    if (best.line === "" || places.length > best.places.length) best = { line, places };
+  }
+  const first = best.places.length > 0 ? Math.min(...best.places) : 0;
+  const from = first < SNIPPET / 2 ? 0 : first - SNIPPET / 4;
+  return clipped(`${from > 0 ? "…" : ""}${oneLine(best.line.slice(from))}`, SNIPPET);
+}
+
+/** Oldest first, and each query once a day. */
+async function rememberMiss(open: OpenBrain, asked: string): Promise<void> {
+  const miss = { query: clipped(oneLine(await redact(asked)), LONGEST_QUERY), day: open.today() };
+  await open.writing(() => {
+    const notebook = new StoredNotebook(open.state);
+    const earlier = searchesSchema.safeParse(notebook.get("searches")).data ?? [];
+    const others = earlier.filter(({ query, day }) => day !== miss.day || fold(query) !== fold(miss.query));
+    notebook.set("searches", [...others, miss].slice(-REMEMBERED_SEARCHES));
+    notebook.save();
+  });
+}

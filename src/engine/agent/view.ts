@@ -1,0 +1,65 @@
+/** The brain without its private notes, in pages. */
+import { isWork, type Note } from "../../brain/note";
+import { Refusal } from "../../brain/refusal";
+import { clipped } from "../../brain/wording";
+import { redact } from "../../model/redact";
+import type { PhaseContext } from "../../phases/phase";
+import { isPrivate } from "../../phases/privacy";
+import { Cycle } from "../cycle";
+import type { OpenBrain } from "../open-brain";
+import { noteNamed } from "../propose";
+import type { Listed, Page, Paging } from "./api";
+
+export const DEFAULT_PAGE = 20;
+export const LARGEST_PAGE = 50;
+const LONGEST_TITLE = 200;
+
+export function sharedNote(open: OpenBrain, name: string): Note | undefined {
+  const note = noteNamed(open.brain, name);
+  return note && !isPrivate(note, open) ? note : undefined;
+}
+
+/** A private note gets the same refusal as a missing one. */
+export function requiredNote(open: OpenBrain, name: string): Note {
+  const note = sharedNote(open, name);
+  if (note) return note;
+  throw new Refusal(`There is no note "${name}". Use a path that a search gave you.`);
+}
+
+export async function listed(open: OpenBrain, note: Note): Promise<Listed> {
+  const { path, type, status } = note;
+  const parent = open.brain.parentOf(path);
+  return {
+    path,
+    // Redacted before it is cut: half a secret is not recognised.
+    title: clipped(await redact(note.title), LONGEST_TITLE),
+    type,
+    ...(isWork(note) || type === "project" ? { status } : {}),
+    ...(parent && !isPrivate(parent, open) ? { parent: parent.path } : {}),
+  };
+}
+
+export async function pageOf<From, Item>(
+  all: readonly From[],
+  { offset = 0, limit = DEFAULT_PAGE }: Paging = {},
+  describe: (each: From) => Item | Promise<Item>,
+): Promise<Page<Item>> {
+  const end = offset + Math.min(limit, LARGEST_PAGE);
+  const items = await Promise.all(all.slice(offset, end).map(describe));
+  return { items, total: all.length, ...(end < all.length ? { nextOffset: end } : {}) };
+}
+
+/** What a phase would see now. Nothing done through it is saved. */
+export function phaseView(open: OpenBrain): PhaseContext {
+  const ignore = (): void => undefined;
+  return new Cycle(open, { dryRun: true }).contextFor("agent", ignore, ignore);
+}
+
+/** Plain data with every string in it redacted. */
+export async function redacted<Data>(data: Data): Promise<Data> {
+  if (typeof data === "string") return (await redact(data)) as Data;
+  if (Array.isArray(data)) return (await Promise.all(data.map(redacted))) as Data;
+  if (data === null || typeof data !== "object") return data;
+  const entries = Object.entries(data).map(async ([key, value]) => [key, await redacted(value)]);
+  return Object.fromEntries(await Promise.all(entries));
+}

@@ -2,9 +2,11 @@
 
 export type Range = readonly [start: number, end: number];
 
+const SIGNS_OF_A_BLOCK = ["```", "~~~", "\t", "BEGIN_", "\n    "];
+
 /** Fenced and indented blocks, and Logseq's `#+BEGIN_SRC` blocks, as whole lines. */
 export function codeBlocks(text: string): Range[] {
-  if (!/```|~~~|#\+BEGIN_|(?:^|\n\r?\n)(?: {4}|\t)/.test(text)) return [];
+  if (!SIGNS_OF_A_BLOCK.some((sign) => text.includes(sign)) && !text.startsWith("    ")) return [];
   const blocks: Range[] = [];
   let fence: { readonly start: number; readonly closer: string } | undefined;
   let inList = false;

@@ -21,6 +21,7 @@ export function monthName(day: string): string {
 
 /** Reads the usual spellings. `03/04/2026` could be either of two days, and gives "ambiguous". */
 export function parseDay(written: string): string | "ambiguous" | undefined {
+  if (/^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])$/.test(written)) return written;
   const text = written.trim().replace(/^\[\[|\]\]$/g, "");
   const iso = /^(\d{4})[-/._](\d\d?)[-/._](\d\d?)(?!\d)/.exec(text) ?? /^(\d{4})(\d\d)(\d\d)$/.exec(text);
   if (iso) {

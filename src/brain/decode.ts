@@ -1,9 +1,12 @@
 import { isUtf8 } from "node:buffer";
-import { readFileSync, statSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readFileSync, readSync } from "node:fs";
 import { codeOf, messageOf } from "./refusal";
 
 /** Far above any real note. */
 const LARGEST_NOTE_BYTES = 10_000_000;
+
+/** Nearly every note fits, and is then read without asking for its size. */
+const usual = Buffer.allocUnsafe(256 * 1024);
 
 export interface Decoded {
   readonly text: string;
@@ -15,9 +18,20 @@ export interface Decoded {
 /** Reads a note, keeping its BOM. Gives nothing where there is no such file. */
 export function readNoteFile(file: string): Decoded | undefined {
   try {
-    if (statSync(file).size > LARGEST_NOTE_BYTES) return unread("it is larger than the limit of 10 MB");
-    const text = readFileSync(file, "utf8");
-    return text.includes("\uFFFD") || text.includes("\0") ? decode(readFileSync(file)) : { text, editable: true };
+    const descriptor = openSync(file, "r");
+    try {
+      const length = readSync(descriptor, usual, 0, usual.length, 0);
+      if (length < usual.length) {
+        const text = usual.toString("utf8", 0, length);
+        return text.includes("\uFFFD") || text.includes("\0")
+          ? decode(usual.subarray(0, length))
+          : { text, editable: true };
+      }
+      if (fstatSync(descriptor).size > LARGEST_NOTE_BYTES) return unread("it is larger than the limit of 10 MB");
+      return decode(readFileSync(descriptor));
+    } finally {
+      closeSync(descriptor);
+    }
   } catch (error) {
     return ["ENOENT", "ENOTDIR", "EISDIR"].includes(codeOf(error) ?? "") ? undefined : unread(messageOf(error));
   }

@@ -20,10 +20,12 @@ export function listOf(value: unknown): string[] {
   }
   const single = textOf(value);
   if (single) return [single];
-  return (Array.isArray(value) ? value : [value]).flatMap((entry: unknown) => {
-    const target = entry && typeof entry === "object" && "to" in entry ? entry.to : entry;
-    return textOf(target) ?? [];
-  });
+  const texts: string[] = [];
+  for (const entry of (Array.isArray(value) ? value : [value]) as unknown[]) {
+    const text = textOf(entry && typeof entry === "object" && "to" in entry ? entry.to : entry);
+    if (text) texts.push(text);
+  }
+  return texts;
 }
 
 /** The first of `keys` that has a value. */

@@ -1,7 +1,8 @@
 import matter from "gray-matter";
-import { FAILSAFE_SCHEMA, load, Type, YAMLException } from "js-yaml";
+import { YAMLException } from "js-yaml";
 import type { Fields } from "./note";
 import { messageOf } from "./refusal";
+import { loadYaml } from "./yaml";
 
 const LARGEST_FRONTMATTER = 200_000;
 const MOST_VALUES = 50_000;
@@ -19,27 +20,10 @@ export interface Header {
   readonly problem?: string;
 }
 
-/** Numbers and dates stay as written, so that `id: 0123` and `parent: 4.10` keep their meaning. */
-const schema = FAILSAFE_SCHEMA.extend({
-  implicit: [
-    new Type("tag:yaml.org,2002:null", {
-      kind: "scalar",
-      resolve: (text: string | null): boolean => text === null || /^(~|null|Null|NULL)$/.test(text),
-      construct: (): null => null,
-    }),
-    new Type("tag:yaml.org,2002:bool", {
-      kind: "scalar",
-      resolve: (text: string): boolean => /^(true|True|TRUE|false|False|FALSE)$/.test(text),
-      construct: (text: string): boolean => text.toLowerCase() === "true",
-    }),
-  ],
-  explicit: ["int", "float", "timestamp"].map((tag) => new Type(`tag:yaml.org,2002:${tag}`, { kind: "scalar" })),
-});
-
 /** Options also keep gray-matter from caching every input for ever. */
 const options = {
   engines: {
-    yaml: (text: string): object => ({ value: load(text, { schema }) }),
+    yaml: (text: string): object => ({ value: loadYaml(text) }),
     javascript: (): object => {
       throw new Error("JavaScript frontmatter is never run");
     },
@@ -61,8 +45,16 @@ export function readFrontmatter(text: string): Header {
     return { ...none, state: "invalid", fields: salvage(keys), problem: "Frontmatter is not closed by ---" };
   }
   const yaml = text.slice(start, closing.index);
-  const place = { form: "yaml", start, end: closing.index, bodyStart: closing.index + closing[0].length } as const;
-  const invalid = (problem: string, fields: Fields = {}): Header => ({ ...place, state: "invalid", fields, problem });
+  const [end, bodyStart] = [closing.index, closing.index + closing[0].length];
+  const invalid = (problem: string, fields: Fields = {}): Header => ({
+    state: "invalid",
+    form: "yaml",
+    fields,
+    start,
+    end,
+    bodyStart,
+    problem,
+  });
   const language = opening[1]?.toLowerCase() ?? "yaml";
   if (!/^ya?ml$/.test(language)) return invalid(`Frontmatter in "${language}" is neither read nor run; only YAML is`);
   if (yaml.length > LARGEST_FRONTMATTER) return invalid("Frontmatter is larger than the limit of 200 kB");
@@ -73,7 +65,7 @@ export function readFrontmatter(text: string): Header {
     const value = parse(yaml) ?? {};
     // Prose between two horizontal rules.
     if (typeof value !== "object" || Array.isArray(value)) return none;
-    return { ...place, state: "valid", fields: withLowerCaseKeys(value) };
+    return { state: "valid", form: "yaml", fields: withLowerCaseKeys(value), start, end, bodyStart };
   } catch (error) {
     const cause = error instanceof YAMLException ? yamlFault(error, yaml, opening[0]) : messageOf(error);
     return invalid(`Invalid YAML in frontmatter: ${cause}`, salvage(yaml));
@@ -119,9 +111,8 @@ function salvage(yaml: string): Fields {
 }
 
 function withLowerCaseKeys(value: object): Fields {
-  const entries = Object.entries(value);
-  if (entries.every(([key]) => key === key.toLowerCase())) return value as Fields;
-  return Object.fromEntries(entries.map(([key, each]) => [key.toLowerCase(), each]));
+  if (!/[A-Z]/.test(Object.keys(value).join(""))) return value as Fields;
+  return Object.fromEntries(Object.entries(value).map(([key, each]) => [key.toLowerCase(), each]));
 }
 
 /** Logseq's page properties: the `key:: value` lines that open a file. A page with YAML has that instead. */

@@ -17,7 +17,8 @@ export function wikilinkTarget(inside: string, labelFirst: boolean): string {
 export function linksIn(prose: string, offset: number, labelFirst: boolean): Reference[] {
   const links: Reference[] = [];
   if (!prose.includes("[")) return links;
-  for (const match of prose.matchAll(LINK)) {
+  LINK.lastIndex = 0;
+  for (let match = LINK.exec(prose); match; match = LINK.exec(prose)) {
     if (prose[match.index - 1] === "\\") continue;
     const inside = match[2] ?? /^\[\[(.+)\]\]$/.exec(match[4] ?? "")?.[1];
     const target = inside === undefined ? pathIn(match[4] ?? "") : wikilinkTarget(inside, labelFirst);

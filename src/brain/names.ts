@@ -7,6 +7,11 @@ export function fold(name: string): string {
 }
 
 export function slug(name: string): string {
+  if (/^[\w -]*$/.test(name))
+    return name
+      .toLowerCase()
+      .replace(/[ _-]+/g, "-")
+      .replace(/^-|-$/g, "");
   return fold(name)
     .replace(/['’]/g, "")
     .replace(/(?<=\p{L})#/gu, "-sharp")
@@ -15,7 +20,8 @@ export function slug(name: string): string {
 }
 
 export function withoutExtension(path: string): string {
-  return path.replace(/\.(md|markdown)$/i, "");
+  if (path.endsWith(".md")) return path.slice(0, -3);
+  return path.includes(".") ? path.replace(/\.(md|markdown)$/i, "") : path;
 }
 
 export function stemOf(path: string): string {
@@ -28,7 +34,7 @@ export function folderOf(path: string): string {
 }
 
 export function isMarkdown(path: string): boolean {
-  return /\.(md|markdown)$/i.test(path);
+  return path.endsWith(".md") || /\.(md|markdown)$/i.test(path);
 }
 
 const LONGEST_STEM = 70;

@@ -1,7 +1,7 @@
 import { withoutCode } from "./code";
 import { dayInPath, parseDay } from "./dates";
 import type { Decoded } from "./decode";
-import { firstText, listOf, textOf } from "./fields";
+import { listOf, textOf } from "./fields";
 import type { Layout } from "./layouts/layout";
 import { linksIn, referenceIn, tagsIn } from "./links";
 import { stemOf } from "./names";
@@ -27,63 +27,92 @@ const ROLES = new Map<string, Reference["role"]>([
   ["consumer", "implied"],
 ]);
 
-/** Never throws: what cannot be read becomes one of the note's problems. */
+const NONE: readonly string[] = [];
+
+/** The keys under which brains state each day. */
+const DAY_KEYS = {
+  date: ["date"],
+  created: ["created", "created_date", "created_at"],
+  modified: ["modified", "updated", "updated_date", "updated_at", "last_modified", "lastmod"],
+  completed: ["completed", "completed_date", "completed_at"],
+  due: ["due", "due_date", "deadline"],
+} as const;
+
+/** Never throws: what cannot be read becomes one of the note's problems. It runs on every note, so it allocates little. */
 export function parseNote(path: string, { text, editable, problem }: Decoded, layout: Layout): Note {
   const header = layout.readHeader(text);
   const { fields, bodyStart } = header;
   const body = text.slice(bodyStart);
   const prose = withoutCode(body);
   const stem = stemOf(path);
-  const problems = [problem, header.problem].filter((each) => each !== undefined);
+  const problems = present(problem, header.problem);
   const conflicted =
     text.includes("<<<<<<< ") && /^<{7} /m.test(text.slice(0, bodyStart) + prose) && /^>{7} /m.test(text);
   if (conflicted) problems.push("It holds merge-conflict markers");
 
-  const listed = [fields.tags, fields.tag, fields.labels].flatMap(listOf);
-  const tags = [...new Set([...listed.flatMap(splitTags), ...tagsIn(prose)])];
+  const tags = tagsOf(fields, prose);
   const described = layout.describe({ path, stem, fields, body, tags });
   const isKnowledge = described.type === "knowledge" || described.type === "synthesis";
   const links = linksIn(prose, bodyStart, layout.labelFirst);
+  const references = fieldReferences(fields, layout.labelFirst).concat(
+    isKnowledge ? withQuotedImplied(links, text) : links,
+  );
+  for (const target of described.implied ?? NONE) references.push({ role: "implied", target, isPath: false });
+  const aliases =
+    fields.aliases || fields.alias ? [...listOf(fields.aliases), ...listOf(fields.alias)].map(unbracketed) : NONE;
 
-  const day = (...keys: readonly string[]): string | undefined => {
-    const written = firstText(fields, ...keys);
-    const parsed = written && parseDay(written);
-    if (parsed !== "ambiguous") return parsed;
-    problems.push(`The date "${written}" is ambiguous: write it as YYYY-MM-DD`);
-    return undefined;
-  };
   const named = dayInPath(path);
-  const date = day("date") ?? named;
-  const created = day("created", "created_date", "created_at") ?? date;
-  const id = firstText(fields, "id");
-  const modified = day("modified", "updated", "updated_date", "updated_at", "last_modified", "lastmod");
+  const date = dayAt(fields, DAY_KEYS.date, problems) ?? named;
+  const created = dayAt(fields, DAY_KEYS.created, problems) ?? date;
+  const modified =
+    dayAt(fields, DAY_KEYS.modified, problems) ?? (described.unchangedSinceCreated ? created : undefined);
+  const id = textOf(fields.id);
   return {
     path,
     text,
     bodyStart,
     frontmatter: header.state,
     fields,
-    title: described.title ?? firstText(fields, "title") ?? /^\s*# +(.+)/.exec(body)?.[1]?.trim() ?? stem,
+    title: described.title ?? textOf(fields.title) ?? /^\s*# +(.+)/.exec(body)?.[1]?.trim() ?? stem,
     id,
-    identifiers: [id, firstText(fields, "permalink"), ...(described.identifiers ?? [])].filter(
-      (each) => each !== undefined,
-    ),
-    aliases: [...[fields.aliases, fields.alias].flatMap(listOf).map(unbracketed), ...(described.aliases ?? [])],
+    identifiers: present(id, textOf(fields.permalink)).concat(described.identifiers ?? NONE),
+    aliases: described.aliases ? aliases.concat(described.aliases) : aliases,
     type: described.type,
-    status: described.status ?? statusNamed(firstText(fields, "status")) ?? "open",
+    status: described.status ?? statusNamed(textOf(fields.status)) ?? "open",
     tags,
-    references: [
-      ...fieldReferences(fields, layout.labelFirst),
-      ...(isKnowledge ? withQuotedImplied(links, text) : links),
-      ...(described.implied ?? []).map((target): Reference => ({ role: "implied", target, isPath: false })),
-    ],
+    references,
     created,
-    modified: modified ?? (described.unchangedSinceCreated ? created : undefined) ?? named,
-    date: day("completed", "completed_date", "completed_at") ?? date,
-    due: day("due", "due_date", "deadline"),
+    modified: modified ?? named,
+    date: dayAt(fields, DAY_KEYS.completed, problems) ?? date,
+    due: dayAt(fields, DAY_KEYS.due, problems),
     problems,
     editable: editable && !conflicted,
   };
+}
+
+function present(first: string | undefined, second: string | undefined): string[] {
+  if (first === undefined) return second === undefined ? [] : [second];
+  return second === undefined ? [first] : [first, second];
+}
+
+function dayAt(fields: Fields, keys: readonly string[], problems: string[]): string | undefined {
+  for (const key of keys) {
+    const written = textOf(fields[key]);
+    const day = written && parseDay(written);
+    if (day === "ambiguous") problems.push(`The date "${written}" is ambiguous: write it as YYYY-MM-DD`);
+    else if (day) return day;
+  }
+  return undefined;
+}
+
+function tagsOf(fields: Fields, prose: string): readonly string[] {
+  const tags = new Set<string>();
+  for (const listed of listOf(fields.tags).concat(listOf(fields.tag), listOf(fields.labels))) {
+    for (const tag of listed.startsWith("#") ? listed.split(/\s*#/).filter(Boolean) : [listed])
+      tags.add(unbracketed(tag));
+  }
+  for (const tag of tagsIn(prose)) tags.add(tag);
+  return tags.size === 0 ? NONE : [...tags];
 }
 
 function fieldReferences(fields: Fields, labelFirst: boolean): Reference[] {
@@ -118,10 +147,6 @@ function withQuotedImplied(links: readonly Reference[], text: string): Reference
     while ((quoted[next]?.[1] ?? Number.POSITIVE_INFINITY) <= at) next++;
     return (quoted[next]?.[0] ?? Number.POSITIVE_INFINITY) <= at ? { ...link, role: "implied" } : link;
   });
-}
-
-function splitTags(listed: string): string[] {
-  return listed.startsWith("#") ? listed.split(/\s*#/).filter(Boolean).map(unbracketed) : [unbracketed(listed)];
 }
 
 function unbracketed(name: string): string {

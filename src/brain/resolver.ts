@@ -77,6 +77,9 @@ export class Resolver {
   }
 
   resolve({ target, isPath }: Pick<Reference, "target" | "isPath">, from: string): Resolution | undefined {
+    // Most links spell a file's name that no other file has.
+    const only = this.stems.get(target);
+    if (only?.length === 1 && !target.includes(".")) return { path: only[0] as string, match: "file" };
     const direct = this.lookUp(target, isPath, from);
     const respelled = direct ? undefined : this.respell(target);
     if (respelled === undefined || respelled === target) return direct;

@@ -5,6 +5,7 @@ import { withoutCode } from "../../src/brain/code";
 import { LAYOUT_NAMES, openLayout } from "../../src/brain/layouts/detect";
 import { outlineOf } from "../../src/brain/outline";
 import { parseNote } from "../../src/brain/parse-note";
+import { loadAnyYaml, loadYaml } from "../../src/brain/yaml";
 import { marksIn } from "../../src/phases/knowledge/marks";
 import { applyEdit, editBetween } from "../../src/review/merge-text";
 import { comparable, findQuotation, widen } from "../../src/review/quotation";
@@ -76,4 +77,31 @@ test("any passage is found again in another Unicode form and spacing, and wideni
 
 test("an edit made on its own base gives the edited text", () => {
   check(fc.property(markdown, markdown, (base, edited) => applyEdit(editBetween(base, edited), base) === edited));
+});
+
+test("the short way through flat frontmatter gives what the YAML parser gives", () => {
+  const words = fc.array(fc.constantFrom("a", "b", "0", " ", "-", ".", ", ", ",", "true", "null", "(", "/", ":"), {
+    minLength: 1,
+    maxLength: 4,
+  });
+  const value = fc
+    .tuple(words, fc.boolean())
+    .map(([parts, isList]) => (isList ? `[${parts.join("")}]` : parts.join("")));
+  const lines = fc.array(fc.tuple(fc.constantFrom("a", "b_c", "null", "true", "constructor"), value), {
+    minLength: 1,
+    maxLength: 2,
+  });
+  const outcome = (load, text) => {
+    try {
+      return load(text);
+    } catch {
+      return "invalid";
+    }
+  };
+  check(
+    fc.property(lines, fc.constantFrom("", "\n", "\n  more"), (entries, end) => {
+      const text = entries.map(([key, written]) => `\n${key}: ${written}`).join("") + end;
+      expect(outcome(loadYaml, text)).toEqual(outcome(loadAnyYaml, text));
+    }),
+  );
 });

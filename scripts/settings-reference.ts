@@ -1,0 +1,26 @@
+/** Writes the JSON schema of `.sleep-cycle/config.json`, and the table of settings in docs/cli.md. */
+import { readFileSync, writeFileSync } from "node:fs";
+import { z } from "zod";
+import { settingsSchema } from "../src/phases/settings";
+
+const SCHEMA = "media/config.schema.json";
+const DOCS = "docs/cli.md";
+
+const config = settingsSchema.extend({
+  $schema: z.string().optional(),
+  version: z.literal(1).optional().describe("The version of this format."),
+});
+const schema = z.toJSONSchema(config.strict(), { io: "input", target: "draft-7" });
+const rows = Object.entries(settingsSchema.shape).map(
+  ([key, setting]) => `| \`${key}\` | \`${JSON.stringify(setting.parse(undefined))}\` | ${setting.description} |`,
+);
+const table = ["| Setting | Default | Meaning |", "|---|---|---|", ...rows].join("\n");
+
+const wanted = {
+  [SCHEMA]: `${JSON.stringify({ title: "Sleep Cycle settings for one brain", ...schema }, undefined, 2)}\n`,
+  [DOCS]: readFileSync(DOCS, "utf8").replace(/^\| Setting \| Default.*(\n\|.*)*/m, () => table),
+};
+for (const [file, text] of Object.entries(wanted)) {
+  if (!process.argv.includes("--check")) writeFileSync(file, text);
+  else if (readFileSync(file, "utf8") !== text) throw new Error(`${file} is out of date. Run \`npm run settings\`.`);
+}

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { bodyOf } from "../brain/note";
-import { clipped } from "../brain/wording";
+import { bodyOf, type Note } from "../brain/note";
 import type { Tool } from "../model/judge";
 import type { PhaseContext } from "./phase";
 import { isPrivate } from "./privacy";
@@ -15,6 +14,16 @@ export function brainTools(context: Pick<PhaseContext, "brain" | "settings" | "i
     const note = brain.notes.get(path);
     return note !== undefined && !isPrivate(note, context);
   };
+  // An index or a map repeats the titles of the notes that it lists, and often their gist.
+  const sharedBody = (note: Note): string => {
+    if (note.type !== "index" && note.type !== "map") return bodyOf(note);
+    const hidden = brain
+      .edgesFrom(note.path)
+      .flatMap(({ reference, to }) => (to && !isShared(to) ? (reference.start ?? []) : []));
+    return bodyOf(note).replace(/.+/g, (line: string, offset: number): string =>
+      hidden.some((at) => at - note.bodyStart >= offset && at - note.bodyStart < offset + line.length) ? "" : line,
+    );
+  };
   return [
     {
       name: "search",
@@ -23,10 +32,7 @@ export function brainTools(context: Pick<PhaseContext, "brain" | "settings" | "i
       run(input: unknown): string {
         const found = context.index("notes").search(searchInput.parse(input).query, 8, isShared);
         const notes = found.flatMap(({ key }) => brain.notes.get(key) ?? []);
-        return (
-          notes.map(({ path, type, title }) => `${path} (${type}): ${clipped(title, 120)}`).join("\n") ||
-          "Nothing found."
-        );
+        return notes.map(({ path, type, title }) => `${path} (${type}): ${title}`).join("\n") || "Nothing found.";
       },
     },
     {
@@ -36,7 +42,7 @@ export function brainTools(context: Pick<PhaseContext, "brain" | "settings" | "i
       run(input: unknown): string {
         const { path } = readInput.parse(input);
         const note = brain.notes.get(path) ?? brain.resolve(path, "");
-        return note && isShared(note.path) ? `# ${note.title}\n${bodyOf(note)}` : "There is no such note.";
+        return note && isShared(note.path) ? `# ${note.title}\n${sharedBody(note)}` : "There is no such note.";
       },
     },
   ];

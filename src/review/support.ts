@@ -1,121 +1,111 @@
-/** Checks that a claim says no more than its quotation, as far as code can tell. */
-import * as chrono from "chrono-node/en";
-import { addDays, localDay, monthName } from "../brain/dates";
+/** Checks that a claim says no more than its quotation, as far as code can tell. The words that it knows are English. */
 import { terms } from "../brain/ranking/terms";
+import { checkDates } from "./support-dates";
+import { unsupportedNumber } from "./support-numbers";
 
-const UNITS =
-  "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split(
-    " ",
-  );
-const TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split(" ");
-const ORDINALS = "zeroth first second third fourth fifth sixth seventh eighth ninth tenth".split(" ");
-const NUMBER_WORD = new RegExp(
-  `\\b(?:(${TENS.join("|")})(?:[- ](${UNITS.slice(1, 10).join("|")}))?|(${UNITS.join("|")}))\\b`,
-  "gi",
-);
-const NUMBER = /\d+(?:[.,:]\d+)*/g;
-const MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*";
-const DATE = new RegExp(
-  `\\b(?:\\d{4}-\\d\\d(?:-\\d\\d)?|\\d\\d?(?:st|nd|rd|th)? ${MONTH},? \\d{4}|${MONTH}(?: \\d\\d?(?:st|nd|rd|th)?,)? \\d{4})\\b`,
-  "g",
-);
-const TIME_WORD =
-  /\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|midnight|noon|January|February|April|June|July|September|October|November|December)\b/gi;
-const CAUSE = /\b(?:because|due to|caused by|owing to|as a result of)\b([^.;]+)/i;
+/** What a claim is held against. */
+export interface Grounds {
+  readonly quote: string;
+  /** The source's title, which may name the subject. */
+  readonly title: string;
+  /** The rest of the source. It may name the subject, but supplies no number, date, identifier or cause. */
+  readonly context: string;
+  readonly date: string | undefined;
+  /** The claim owns up to being an inference. */
+  readonly inferred: boolean;
+}
 
-/**
- * What the claim has that its quotation lacks, as a sentence; nothing where it is supported.
- * `context` is the rest of the source, which may name the subject but supplies no number, date or identifier.
- */
-export function unsupported(
-  claim: string,
-  quote: string,
-  context: string,
-  date: string | undefined,
-): string | undefined {
-  const quoted = quote.normalize("NFKC").toLowerCase();
-  const days = daysIn(quote, date);
-  let rest = claim.normalize("NFKC");
+const TIME_OF_DAY = /\b(?:morning|afternoon|evening|midnight|noon|weekend)(?=s?\b)/gi;
+const CAUSE_AFTER =
+  /(?:\b(?:because|due to|caused by|owing to|thanks to|as a result of|in order to|so that|to (?:avoid|prevent))|, (?:since|as(?! of| well)))\b((?:[^.;,]|[.,]\d)+)/i;
+const CAUSE_BEFORE =
+  /^(.+?)(?:\b(?:caus(?:ed|es)(?! by)|l(?:ed|eads) to|result(?:ed|s) in|which is why|therefore)|, so(?! that))\b/i;
+/** Any way of tying two things together. It is wide on purpose: only its absence says something. */
+const LINKING =
+  /[:;—–(→]|\s-\s|[-=]>|\b(?:because|cause[sd]?|causing|due|owing|thanks|since|as|so|for|to|from|by|with|without|when(?:ever)?|if|unless|once|after|until|given|why|reason|hence|thus|therefore|otherwise|or|which|means?|meant|ma[dk]es?|explains?|trigger\w*|culprit|result\w*|br(?:oke|eaks?)|fix(?:e[sd])?|turn(?:s|ed) out)\b|, \w+ing\b/i;
+const DENIAL =
+  /(?:\b(?:not(?! only| just)|never|cannot|no longer)|n['’]t)\b((?:(?!\b(?:because|since|but|so|and)\b)[^.,;:!?—])+)/gi;
+const NEGATIVE =
+  /n['’]t\b|\b(?:not?|never|cannot|non\w*|nor|neither|nothing|nobody|without|instead|rather|against|only|except|avoid\w*|lack\w*|fail\w*|refus\w*|reject\w*|declin\w*|forb[ia]d\w*|prohibit\w*|prevent\w*|ban\w*|block\w*|stop\w*|skip\w*|drop\w*|remov\w*|miss\w*|ignor\w*|exclu\w*|omit\w*|rul\w+ out|off|too|false|wrong\w*|broken?|absent|un(?!der|it|i[vqo])\w{4,}|dis\w{4,}|i[nm](?:compat|valid|possib|suffic|correct)\w*)\b/i;
+/** How a claim speaks of the source's "I". */
+const SPEAKERS = "user assistant author writer person";
 
-  for (const written of rest.match(DATE) ?? []) {
-    const follows = quoted.includes(written.toLowerCase()) || days.some((day) => day.startsWith(asIso(written)));
-    if (!follows) return `the date "${written}" is not in its quotation and does not follow from the source's date`;
-    rest = rest.replace(written, " ");
-  }
-  const calendar = `${quoted} ${days.map(monthName).join(" ").toLowerCase()}`;
-  const time = rest.match(TIME_WORD)?.find((word) => !new RegExp(`\\b${word.slice(0, 3)}`, "i").test(calendar));
+/** What the claim has that its quotation lacks, as a sentence; nothing where it is supported. */
+export function unsupported(claim: string, grounds: Grounds): string | undefined {
+  const quote = grounds.quote.normalize("NFKC");
+  const dates = checkDates(claim.normalize("NFKC"), quote, grounds.date);
+  if ("fault" in dates) return dates.fault;
+  const { rest, years } = dates;
+  const source = `${quote}\n${grounds.title}\n${grounds.context}`.toLowerCase();
+
+  const time = rest.match(TIME_OF_DAY)?.find((word) => !new RegExp(`\\b${word}`, "i").test(source));
   if (time) return `the time "${time}" is not in its quotation`;
-
-  const identifier = identifiersIn(rest).find((name) => !quoted.includes(name.toLowerCase()));
+  const identifier = identifiersIn(rest).find(
+    (name) => !mentions(quote, name) && !(/^[A-Za-z]+$/.test(name) && mentions(grounds.title, name)),
+  );
   if (identifier) return `the identifier "${identifier}" is not in its quotation`;
 
-  const known = new Set([...numbersIn(quoted), ...impliedNumbers(quoted), ...days.map((day) => day.slice(0, 4))]);
-  // "One" is as often a pronoun as a number.
-  const number = numbersIn(rest.replace(/\bone\b/gi, " ")).find((each) => !known.has(each));
-  if (number) return `the number ${number} is not in its quotation`;
+  const quoted = new Set(terms(quote));
+  const vocabulary = new Set(terms(`${quote}\n${grounds.title}\n${grounds.context}\n${SPEAKERS}`));
+  const fault =
+    unsupportedNumber(rest, quote, years) ?? inventedCause(rest, quote, quoted, grounds) ?? reversal(rest, quote);
+  if (fault) return fault;
 
-  const vocabulary = new Set(terms(`${quote}\n${context}`));
-  const isForeign = (text: string, share: number): boolean => {
-    const words = terms(text);
-    return words.length > 0 && words.filter((word) => !vocabulary.has(word)).length > share * words.length;
+  // Five letters are enough to know a name again in another grammatical form.
+  const name = rest
+    .match(/(?<=[\p{Ll},] )\p{Lu}[\p{L}]+/gu)
+    ?.filter((word) => !/day$|days$|uary$|ber$|^(March|April|May|June|July|August)$/.test(word))
+    .find((word) => shareIn(vocabulary, word) === 0 && !source.includes(word.slice(0, 5).toLowerCase()));
+  if (name) return `the name "${name}" is nowhere in its source`;
+  if (shareIn(vocabulary, rest) < 0.4) return "most of what it says is nowhere in its source";
+  return shareIn(quoted, rest) < 0.2 ? "its quotation is about something else" : undefined;
+}
+
+/** The share of a text's terms that are among the known ones. Numbers have a check of their own. */
+function shareIn(known: ReadonlySet<string>, text: string): number {
+  const words = terms(text).filter((word) => /\p{L}/u.test(word));
+  return words.length === 0 ? 1 : words.filter((word) => known.has(word)).length / words.length;
+}
+
+function inventedCause(claim: string, quote: string, quoted: Set<string>, { inferred }: Grounds): string | undefined {
+  const cause = (CAUSE_AFTER.exec(claim) ?? CAUSE_BEFORE.exec(claim))?.[1]?.trim();
+  if (!cause) return undefined;
+  if (shareIn(quoted, cause) < 0.3) return `its quotation does not give the cause "${cause}"`;
+  return inferred || LINKING.test(quote) ? undefined : `its quotation does not say that "${cause}" is a cause`;
+}
+
+/** One of the two denies what the other states, in the same words and with no negative of any kind. */
+function reversal(claim: string, quote: string): string | undefined {
+  const denies = (denier: string, other: string): boolean => {
+    if (NEGATIVE.test(other)) return false;
+    const stated = new Set(terms(other));
+    const affirmed = new Set(terms(denier.replace(DENIAL, " ")));
+    return Array.from(denier.matchAll(DENIAL), (match) => terms(match[1] ?? "").slice(0, 3)).some(
+      (denied) => denied.every((word) => stated.has(word)) && denied.some((word) => !affirmed.has(word)),
+    );
   };
-  const cause = CAUSE.exec(rest)?.[1];
-  if (cause && isForeign(cause, 0.7)) return `its source does not give the cause "${cause.trim()}"`;
-  return isForeign(rest, 0.6) ? "most of what it says is nowhere in its source" : undefined;
+  if (denies(quote, claim)) return "it states what its quotation denies";
+  return denies(claim, quote) ? "it denies what its quotation states" : undefined;
 }
 
-/** The source's day, and every day that the quotation names, read both backwards and forwards from it. */
-function daysIn(quote: string, date: string | undefined): string[] {
-  if (!date) return [];
-  const reference = new Date(`${date}T12:00:00`);
-  const results = [false, true].flatMap((forwardDate) => chrono.parse(quote, reference, { forwardDate }));
-  const days = results.flatMap(({ start, end }) => {
-    const named = [start, end].flatMap((part) => (part ? [localDay(part.date())] : []));
-    return start.isCertain("weekday") ? [...named, ...named.map((day) => addDays(day, -7))] : named;
-  });
-  return [date, ...days];
-}
-
-/** YYYY-MM-DD, or YYYY-MM where no day is written. */
-function asIso(written: string): string {
-  const start = /^\d{4}/.test(written) ? undefined : chrono.parse(written)[0]?.start;
-  return start ? localDay(start.date()).slice(0, start.isCertain("day") ? 10 : 7) : written;
-}
-
-/** Code spans, and words that no dictionary holds: snake_case, camelCase, a.b, --flag, ABC-12. */
-function identifiersIn(text: string): string[] {
-  const spans = Array.from(text.matchAll(/`([^`]+)`/g), (match) => match[1] ?? "");
-  const words = (text.match(/(?:--)?[A-Za-z][\w./-]*\w/g) ?? []).filter((word) =>
-    /^--|_|[a-z][A-Z]|[a-z]{2}\.[a-z]{2}|[A-Za-z]\d|^[A-Z]+-\d/.test(word),
-  );
-  // A hyphen or a plural may be the claim's own grammar.
-  const parts = words.flatMap((word) =>
-    /^--|^[A-Z]+-\d/.test(word) ? [word] : word.split(/[-/]/).filter((part) => /[_.\d]|[a-z][A-Z]/.test(part)),
-  );
-  return [...spans, ...parts.map((part) => part.replace(/(?<=[A-Za-z\d]{3})s$/, ""))];
-}
-
-function numbersIn(text: string): string[] {
-  const digits = (text.match(NUMBER) ?? []).map((number) =>
-    number.replace(/,(?=\d{3}(?!\d))/g, "").replace(/^0+(?=\d)/, ""),
-  );
-  const words = Array.from(text.toLowerCase().matchAll(NUMBER_WORD), ([, tens, unit, alone]) =>
-    String((tens ? 20 + 10 * TENS.indexOf(tens) : 0) + UNITS.indexOf(unit ?? alone ?? "zero")),
-  );
-  return [...digits, ...words];
-}
-
-/** Other fair readings of what the quotation says. */
-function impliedNumbers(quoted: string): string[] {
-  const named: [RegExp, number][] = [
-    [/\b(once|single)\b/, 1],
-    [/\b(twice|both|couple|pair)\b/, 2],
-    [/\bdozen\b/, 12],
-    [/\bhalf\b/, 50],
-    [/\bhundred\b/, 100],
-    [/\bthousand\b/, 1000],
-    ...ORDINALS.map((word, value): [RegExp, number] => [new RegExp(`\\b${word}\\b`), value]),
+/** As a whole word, perhaps in the plural: `max_size` is not in `max_size_bytes`, nor v1 in v12. */
+function mentions(text: string, name: string): boolean {
+  const escaped = name.replace(/[.*+?^${}()|[\]\\]/g, "\\$&").replace(/\s+/g, "\\s+");
+  const [before, after] = [
+    /^\w/.test(name) ? "(?<![a-z\\d]|[a-z\\d]_)" : "",
+    /\w$/.test(name) ? "s?(?![a-z\\d]|_[a-z\\d])" : "",
   ];
-  const thousands = Array.from(quoted.matchAll(/(\d+(?:\.\d+)?)k\b/g), (match) => Number(match[1]) * 1000);
-  return [...named.filter(([word]) => word.test(quoted)).map(([, value]) => value), ...thousands].map(String);
+  return new RegExp(before + escaped + after, "i").test(text);
+}
+
+/** Code spans, and words that no dictionary holds: snake_case, camelCase, a.b, --flag, ABC-12, /a/path, C++. */
+function identifiersIn(text: string): string[] {
+  const spans = Array.from(text.matchAll(/`([^`]+)`/g), (match) => match[1]?.replace(/\(\)$/, "") ?? "");
+  const whole =
+    text.match(/(?<![\w/.:-])(?:--[a-z][\w-]*\w|~?\/[\w.-]+\/[\w./-]*\w|[A-Z]+-\d+\b|[A-Z](?:\+\+|#))/g) ?? [];
+  // A hyphen or a plural may be the claim's own grammar.
+  const parts = (text.match(/(?<!\w)(?:[A-Za-z][\w.]*\w|\d[\da-f]{6,}\b)/g) ?? []).filter((word) =>
+    /_|[a-z][A-Z]|[a-z]{2}\.[a-z]{2}|[A-Za-z]\d/.test(word),
+  );
+  return [...spans, ...whole, ...parts.map((part) => part.replace(/(?<=[A-Za-z\d]{3})s$/, ""))];
 }

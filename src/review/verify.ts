@@ -3,6 +3,7 @@ import { oneLine } from "./identity";
 import type { Claim, Evidence } from "./proposal";
 import { findQuotation, isSubstantial, widen } from "./quotation";
 import { unsupported } from "./support";
+import { withAbsoluteDates } from "./support-dates";
 
 const LONGEST_QUOTATION = 2000;
 
@@ -11,6 +12,8 @@ export interface Passage extends Omit<Evidence, "quote" | "start"> {
   readonly text: string;
   /** What else the source says of its subject, such as its title. */
   readonly context?: string;
+  /** The text as redacted along with the rest of its source, where a secret may have been named. */
+  readonly redacted?: string;
 }
 
 export type Verdict<Verified> = { readonly verified: Verified } | { readonly fault: string };
@@ -19,14 +22,14 @@ export type Verdict<Verified> = { readonly verified: Verified } | { readonly fau
 export async function verifyQuotation(passages: readonly Passage[], quote: string): Promise<Verdict<Evidence>> {
   if (quote.includes("[REDACTED]")) return { fault: "its quotation holds a secret" };
   if (!isSubstantial(quote)) return { fault: "its quotation is too short to support anything" };
-  for (const { text, context: _context, ...origin } of passages) {
+  for (const { text, context: _context, redacted, ...origin } of passages) {
     const found = findQuotation(text, quote);
     if (!found) continue;
     const [start, end] = widen(text, found);
     const whole = text.slice(start, end);
     if (whole.length > LONGEST_QUOTATION)
       return { fault: `its quotation runs to more than ${LONGEST_QUOTATION} characters` };
-    if (await holdsSecret(whole, text)) return { fault: "its quotation holds a secret" };
+    if (await holdsSecret(whole, redacted ?? text)) return { fault: "its quotation holds a secret" };
     return { verified: { ...origin, quote: whole, start } };
   }
   return { fault: "its quotation is not in the source" };
@@ -45,14 +48,20 @@ export async function verifyClaim(
   const quotation = await verifyQuotation(passages, stated.quote);
   if ("fault" in quotation) return quotation;
   const evidence = quotation.verified;
-  const text = oneLine(stated.text);
-  if (text === "") return { fault: "it says nothing" };
-  if ((await redact(text)) !== text) return { fault: "it holds a secret" };
+  const text = withAbsoluteDates(oneLine(stated.text), evidence.date);
+  if (!/[\p{L}\p{N}]/u.test(text)) return { fault: "it says nothing" };
+  if (text.length > LONGEST_QUOTATION) return { fault: "it is too long to be one claim" };
+  if (text.includes("[REDACTED]") || (await redact(text)) !== text) return { fault: "it holds a secret" };
   const markup = text
-    .match(/https?:\/\/[^\s)]*[^\s).,]|\]\([^)]*\)|<[a-z!/][^>]*>/gi)
+    .match(/https?:\/\/[^\s)]*[^\s).,]|\]\([^)]*\)|!?\[\[[^\]]*\]\]|<[a-z!/][^>]*>/gi)
     ?.find((each) => !evidence.quote.includes(each));
   if (markup) return { fault: `the link or markup "${markup}" is not in its quotation` };
-  const context = passages.map((passage) => `${passage.context ?? ""}\n${passage.text}`).join("\n");
-  const fault = unsupported(text, evidence.quote, context, evidence.date);
+  const fault = unsupported(text, {
+    quote: evidence.quote,
+    title: passages[0]?.context ?? "",
+    context: passages.map((passage) => passage.text).join("\n"),
+    date: evidence.date,
+    inferred: stated.inferred === true,
+  });
   return fault ? { fault } : { verified: { text, evidence, ...(stated.inferred ? { inferred: true } : {}) } };
 }

@@ -1,15 +1,14 @@
 /** A model reads sources and states claims; code verifies each, allows one repair, and lists what it drops. */
-import { isOpen } from "../../brain/note";
-import { clipped } from "../../brain/wording";
-import { placeOf } from "../../review/identity";
+import { outlineOf } from "../../brain/outline";
+import { terms } from "../../brain/ranking/terms";
 import type { Claim } from "../../review/proposal";
 import { type Passage, verifyClaim } from "../../review/verify";
 import { brainTools } from "../brain-tools";
 import type { PhaseContext, Setback } from "../phase";
-import { isPrivate } from "../privacy";
 import { element, steering } from "../prompt";
+import { background } from "./background";
 import { claimsAnswer, repairPrompt, type StatedClaim } from "./extraction-prompt";
-import { canTakeClaims, type Destination, destinationOf, noteDraft, pendingDestinations, type Topic } from "./topics";
+import type { Topic } from "./topics";
 
 /** An episode or a transcript, or a piece of one. */
 export interface Source {
@@ -30,29 +29,46 @@ export interface Finding {
 export interface Extraction {
   readonly purpose: string;
   readonly system: string;
+  /** Goes just before the sources, and cannot be quoted. */
+  readonly lead?: string;
   readonly sources: readonly Source[];
   /** Found earlier in this phase and not yet proposed, so that one subject keeps one title. */
   readonly earlier: readonly Finding[];
 }
 
-const RELATED_NOTES = 6;
-const KNOWN_CLAIMS = 40;
-const LISTED_NAMES = 30;
+/** With a setback the sources stay unread, though what was verified before it stands. */
+export interface Extracted {
+  readonly findings: readonly Finding[];
+  readonly setback?: Setback;
+}
 
-export async function extract(
-  context: PhaseContext,
-  { purpose, system, sources, earlier }: Extraction,
-): Promise<Finding[] | Setback> {
+interface Passed extends Finding {
+  readonly stated: StatedClaim;
+}
+
+interface Failed {
+  readonly claim: StatedClaim;
+  readonly fault: string;
+}
+
+/** A claim with the same quotation and another text just reaches this. */
+const LEAST_LIKENESS = 0.3;
+/** A longer heading may be a statement. */
+const HEADING_WORDS = 4;
+
+export async function extract(context: PhaseContext, extraction: Extraction): Promise<Extracted> {
+  const { purpose, system, lead = "", sources, earlier } = extraction;
   const { judge } = context;
-  if (!judge) return [];
+  if (!judge) return { findings: [] };
+  const found = earlier.map(({ topic, claim }) => ({ title: topic.title, claims: [claim.text] }));
   const quoted = sources.map(({ id, title, date, text }) => element("source", { id, title, date }, text)).join("\n\n");
-  const prompt = `${background(context, sources, earlier)}${quoted}${steering(context)}`;
+  const prompt = `${await background(context, sources, found)}${lead}${quoted}${steering(context)}`;
   const inquiry = { purpose, system, prompt, schema: claimsAnswer, tools: brainTools(context) };
   const first = await judge.ask(inquiry);
-  if (first.outcome !== "answered") return first;
+  if (first.outcome !== "answered") return { findings: [], setback: first };
 
-  const { findings, faults } = await check(first.answer.claims, sources, context);
-  const repairable = faults.filter(({ fault }) => !fault.includes("secret"));
+  const { passed, failed } = await check(first.answer.claims, sources, context);
+  const repairable = failed.filter(({ fault }) => !fault.endsWith("holds a secret"));
   const second =
     repairable.length > 0
       ? await judge.ask({
@@ -61,134 +77,92 @@ export async function extract(
           prompt: `${prompt}\n\n${repairPrompt(repairable)}`,
         })
       : undefined;
-  const repaired = second?.outcome === "answered" ? (await check(second.answer.claims, sources, context)).findings : [];
-  const added = repaired
-    .filter(({ claim }) => !findings.some((each) => each.claim.text === claim.text))
-    .slice(0, repairable.length);
-  for (const { claim, fault } of faults) {
-    const isMended = added.some(
-      (each) => each.claim.text === claim.text || each.claim.evidence.quote.includes(claim.quote.trim()),
-    );
-    if (!isMended && added.length < faults.length)
-      context.leaveOut({ source: claim.source, text: claim.text, reason: fault });
+  const restated = second?.outcome === "answered" ? (await check(second.answer.claims, sources, context)).passed : [];
+  const offered = restated.filter(
+    (each, index) => ![...passed, ...restated.slice(0, index)].some((other) => isSame(other.claim, each.claim)),
+  );
+  const { mended, repairs } = pairRepairs(repairable, offered);
+
+  const nameOf = (id: string): string => sourceOf(id, sources)?.passages[0]?.source ?? id;
+  for (const { claim, fault } of failed.filter((each) => !mended.has(each)))
+    context.leaveOut({ source: nameOf(claim.source), text: claim.text, reason: fault });
+  for (const { claim } of offered.filter((each) => !repairs.includes(each)))
+    context.leaveOut({
+      source: claim.evidence.source,
+      text: claim.text,
+      reason: "it came as a repair, and repairs nothing",
+    });
+  return { findings: [...passed, ...repairs], setback: second?.outcome === "answered" ? undefined : second };
+}
+
+function isSame(a: Claim, b: Claim): boolean {
+  return a.text === b.text && a.evidence.source === b.evidence.source;
+}
+
+/** Which failed claim each repair stands for. One repair mends one claim, the likeliest pairs first. */
+function pairRepairs(
+  failed: readonly Failed[],
+  offered: readonly Passed[],
+): { mended: Set<Failed>; repairs: Passed[] } {
+  const pairs = failed
+    .flatMap((fault) => offered.map((repair) => ({ fault, repair, score: likeness(fault.claim, repair.stated) })))
+    .filter(({ score }) => score >= LEAST_LIKENESS)
+    .sort((a, b) => b.score - a.score);
+  const mended = new Set<Failed>();
+  const used = new Set<Passed>();
+  for (const { fault, repair } of pairs) {
+    if (mended.has(fault) || used.has(repair)) continue;
+    mended.add(fault);
+    used.add(repair);
   }
-  return [...findings, ...added];
+  // A claim may come back split in two, so a repair stands even where another has mended its claim.
+  return { mended, repairs: offered.filter((each) => pairs.some(({ repair }) => repair === each)) };
+}
+
+function likeness(a: StatedClaim, b: StatedClaim): number {
+  const overlap = (one: string, other: string): number => {
+    const [left, right] = [new Set(terms(one)), new Set(terms(other))];
+    return (2 * [...left].filter((word) => right.has(word)).length) / (left.size + right.size || 1);
+  };
+  return (2 * overlap(a.text, b.text) + overlap(a.quote, b.quote)) / 3;
+}
+
+/** Ids are compared as `element` writes them, since that is all that the model saw. */
+function sourceOf(id: string, sources: readonly Source[]): Source | undefined {
+  const shown = (text: string): string => element("source", { id: text.trim().normalize() }, "");
+  return sources.find((source) => source.id === id) ?? sources.find((source) => shown(source.id) === shown(id));
 }
 
 async function check(
-  stated: readonly StatedClaim[],
+  claims: readonly StatedClaim[],
   sources: readonly Source[],
   { brain }: PhaseContext,
-): Promise<{ findings: Finding[]; faults: { claim: StatedClaim; fault: string }[] }> {
-  const findings: Finding[] = [];
-  const faults: { claim: StatedClaim; fault: string }[] = [];
-  for (const claim of stated) {
-    const passages = sources.filter((source) => source.id === claim.source).flatMap((source) => source.passages);
-    const lack =
-      passages.length === 0
-        ? "it names a source that was not given"
-        : !/\p{L}/u.test(claim.consumer)
-          ? "it names no consumer"
-          : !/[\p{L}\p{N}]/u.test(claim.topic) && "it names no topic";
-    const verdict = lack ? { fault: lack } : await verifyClaim(passages, claim);
-    if ("fault" in verdict) faults.push({ claim, fault: verdict.fault });
-    else
-      findings.push({
-        claim: verdict.verified,
-        topic: { title: claim.topic, consumer: brain.resolve(claim.consumer, "")?.path ?? claim.consumer },
-      });
-  }
-  return { findings, faults };
-}
-
-/** The projects, the knowledge notes nearest to the sources, and what those and the queue already say. */
-function background(context: PhaseContext, sources: readonly Source[], earlier: readonly Finding[]): string {
-  const { brain } = context;
-  const isShared = (path: string): boolean => {
-    const note = brain.notes.get(path);
-    return !note || !isPrivate(note, context);
-  };
-  const projects = [...brain.notes.values()].filter(
-    (note) => note.type === "project" && isOpen(note) && isShared(note.path),
-  );
-  const keep = (path: string): boolean => canTakeClaims(brain.notes.get(path)) && isShared(path);
-  const nearest = sources.flatMap(({ title, text }) =>
-    context.index("knowledge").similar({ key: "", title, body: text }, RELATED_NOTES, keep),
-  );
-  const related = [...new Set(nearest.sort((a, b) => b.score - a.score).map(({ key }) => key))]
-    .slice(0, RELATED_NOTES)
-    .flatMap((path) => brain.notes.get(path) ?? []);
-  const pending = pendingDestinations(context).filter(
-    ({ path, claims }) => isShared(path) && claims.every((claim) => isShared(claim.evidence.source)),
-  );
-
-  const topics = [...related, ...earlier.map(({ topic }) => topic), ...pending].map(({ title }) => title);
-  const known = [
-    ...related.flatMap((note) =>
-      brain.layout.observations
-        .read(note.text)
-        .flatMap((each) => (each.superseded ? [] : [each.quote && each.text.length < 20 ? each.quote : each.text])),
-    ),
-    ...[...earlier.map(({ claim }) => claim), ...pending.flatMap(({ claims }) => claims)].map((claim) => claim.text),
-  ];
-  const list = (name: string, items: readonly string[], most: number): string =>
-    items.length === 0
-      ? ""
-      : `${element(
-          name,
-          {},
-          [...new Set(items)]
-            .slice(0, most)
-            .map((item) => `- ${clipped(item.replace(/\s+/g, " "), 200)}`)
-            .join("\n"),
-        )}\n\n`;
-  return (
-    list(
-      "projects",
-      projects.map(({ title }) => title),
-      LISTED_NAMES,
-    ) +
-    list("topics", topics, LISTED_NAMES) +
-    list("known", known, KNOWN_CLAIMS)
-  );
-}
-
-/** One proposal for each topic. Gives, by source, the ids of the proposals that quote it. */
-export async function proposeFindings(
-  findings: readonly Finding[],
-  context: PhaseContext,
-): Promise<Map<string, string[]>> {
-  const groups = new Map<string, { destination: Destination; claims: Claim[] }>();
-  const firsts = new Map<string, Destination>();
-  const taken = new Set<string>();
-  for (const { claim, topic } of findings) {
-    const said = `${placeOf(claim.evidence)}${claim.text}`;
-    if (taken.has(said)) continue;
-    taken.add(said);
-    if (context.queue.knows(claim.evidence)) {
-      context.leaveOut({
-        source: claim.evidence.source,
-        text: claim.text,
-        reason: "it is known, pending or rejected already",
-      });
-      continue;
+): Promise<{ passed: Passed[]; failed: Failed[] }> {
+  const passed: Passed[] = [];
+  const failed: Failed[] = [];
+  for (const stated of claims) {
+    const source = sourceOf(stated.source, sources);
+    const lack = !source
+      ? "it names a source that was not given"
+      : !/\p{L}/u.test(stated.consumer) || /^\W*(none|nobody|no one|n\/a|unknown)\W*$/i.test(stated.consumer)
+        ? "it names no consumer"
+        : !/[\p{L}\p{N}]/u.test(stated.topic) && "it names no topic";
+    const verdict = lack ? { fault: lack } : await verifyClaim(source?.passages ?? [], stated);
+    if ("fault" in verdict) failed.push({ claim: stated, fault: verdict.fault });
+    else if (isBare(verdict.verified, source?.passages ?? []))
+      failed.push({ claim: stated, fault: "its quotation is only code or a short heading, and states nothing" });
+    else {
+      const consumer = brain.resolve(stated.consumer, "")?.path ?? stated.consumer;
+      passed.push({ stated, claim: verdict.verified, topic: { title: stated.topic, consumer } });
     }
-    // Claims that share a quotation stay together, since the quotation is their proposal's identity.
-    const keys = [placeOf(claim.evidence), topic.title.toLowerCase()];
-    const destination = keys.map((key) => firsts.get(key)).find(Boolean) ?? destinationOf(topic, context);
-    for (const key of keys) if (!firsts.has(key)) firsts.set(key, destination);
-    const group = groups.get(destination.path) ?? { destination, claims: [] };
-    group.claims.push(claim);
-    groups.set(destination.path, group);
   }
+  return { passed, failed };
+}
 
-  const bySource = new Map<string, string[]>();
-  for (const { destination, claims } of groups.values()) {
-    const { id } = await context.propose(
-      noteDraft(context, destination, claims, { how: "each quotation verified", stamp: true }),
-    );
-    for (const source of new Set(claims.map((claim) => claim.evidence.source)))
-      bySource.set(source, [...(bySource.get(source) ?? []), id]);
-  }
-  return bySource;
+function isBare({ evidence: { quote, start, turn } }: Claim, passages: readonly Passage[]): boolean {
+  const text = passages.find((passage) => passage.turn === turn)?.text ?? "";
+  const blocks = outlineOf(text).filter((block) => block.start < start + quote.length && block.end > start);
+  const isBareBlock = ({ kind, start: from, end }: (typeof blocks)[number]): boolean =>
+    kind === "code" || (kind === "heading" && terms(text.slice(from, end)).length <= HEADING_WORDS);
+  return /^`[^`]+`$/.test(quote) || (blocks.length > 0 && blocks.every(isBareBlock));
 }

@@ -1,11 +1,14 @@
 /** With a model: episodes become verified claims. */
-import { bodyHash } from "../../brain/hash";
+import { bodyHash, hashOf } from "../../brain/hash";
 import { bodyOf } from "../../brain/note";
 import { counted } from "../../brain/wording";
+import { redact } from "../../model/redact";
 import { CONSOLIDATE_SYSTEM } from "../consolidate-prompt";
 import { deadline, type PhaseContext, type Setback } from "../phase";
 import { type Episode, quotableBody } from "./episodes";
-import { extract, type Finding, proposeFindings, type Source } from "./extraction";
+import { extract, type Finding, type Source } from "./extraction";
+import { proposalsOf, proposeFindings } from "./findings";
+import { Heard } from "./heard";
 import { piecesOf } from "./pieces";
 
 const BATCH_CHARACTERS = 6000;
@@ -31,48 +34,76 @@ export async function readEpisodes(
   episodes: readonly Episode[],
   context: PhaseContext,
 ): Promise<{ did: string; setbacks: Setback[] }> {
-  const { settings } = context;
+  const { settings, readings, scope } = context;
   const isOver = deadline(context, settings.consolidateMinutes);
   const waiting = batchesOf(episodes, context);
   const findings: Finding[] = [];
   const setbacks: Setback[] = [];
   const read: Episode[] = [];
+  const readPieces: { piece: Source; found: readonly Finding[] }[] = [];
   const mustStop = (): boolean =>
     isOver() || setbacks.some((each) => each.outcome === "stopped" && each.cause !== "dry-run");
 
+  /** What was found, or nothing where the sources stay unread. */
+  const ask = async (sources: readonly Source[]): Promise<readonly Finding[] | undefined> => {
+    if (mustStop()) return undefined;
+    const names = sources.map(({ id }) => id).join(", ");
+    const purpose = `consolidate ${names}`;
+    const result = await extract(context, { purpose, system: CONSOLIDATE_SYSTEM, sources, earlier: findings });
+    findings.push(...result.findings);
+    if (!result.setback) return result.findings;
+    setbacks.push(result.setback);
+    if (result.setback.outcome === "failed") context.remark(`Left unread: ${names}. ${result.setback.message}`);
+    return undefined;
+  };
+  /** Each piece is marked on its own, so that an episode too long for one cycle is finished by the next. */
+  const askInPieces = async (pieces: readonly Source[]): Promise<boolean> => {
+    let isWhole = true;
+    for (const piece of pieces) {
+      if (!scope.notes && readings.marks("consolidate", piece.id).includes(markOf(piece))) continue;
+      const found = await ask([piece]);
+      if (found) readPieces.push({ piece, found });
+      else isWhole = false;
+    }
+    return isWhole;
+  };
   const reader = async (): Promise<void> => {
     for (let batch = waiting.shift(); batch && !mustStop(); batch = waiting.shift()) {
-      const purpose = `consolidate ${batch.map(({ note }) => note.path).join(", ")}`;
       context.progress(batch[0]?.note.path ?? "");
-      const pieces = batch.map(sourcesOf);
-      let isWhole = true;
-      for (const sources of batch.length > 1 ? [pieces.flat()] : pieces.flat().map((piece) => [piece])) {
-        const result = await extract(context, { purpose, system: CONSOLIDATE_SYSTEM, sources, earlier: findings });
-        if (Array.isArray(result)) findings.push(...result);
-        else setbacks.push(result);
-        isWhole &&= Array.isArray(result);
-      }
-      if (isWhole) read.push(...batch);
+      const sources = (await Promise.all(batch.map(sourcesOf))).flat();
+      const isLong = sources.length > batch.length;
+      if (sources.length === 0 || (await (isLong ? askInPieces(sources) : ask(sources)))) read.push(...batch);
     }
   };
   await Promise.all(Array.from({ length: settings.concurrentCalls }, reader));
 
-  const proposals = await proposeFindings(findings, context);
+  const whole = new Set(read.map(({ note }) => note.path));
+  const proposed = await proposeFindings(findings, new Heard(context), whole, context);
+  for (const { piece, found } of readPieces)
+    readings.record("consolidate", piece.id, markOf(piece), proposalsOf(found, proposed));
   for (const { note } of read) {
-    context.readings.record("consolidate", note.path, bodyHash(note), proposals.get(note.path) ?? []);
-    context.read(note.path, findings.filter(({ claim }) => claim.evidence.source === note.path).length);
+    const own = findings.filter((each) => each.claim.evidence.source === note.path && proposed.ids.has(each));
+    readings.record("consolidate", note.path, bodyHash(note), proposalsOf(own, proposed));
+    context.read(note.path, own.length);
   }
   if (read.length < episodes.length)
     context.next(`Consolidate ${counted(episodes.length - read.length, "unread episode")}.`);
-  const notes = new Set([...proposals.values()].flat()).size;
   return {
-    did: `Read ${read.length} of ${counted(episodes.length, "episode")}, and proposed ${counted(notes, "note")}.`,
+    did: `Read ${read.length} of ${counted(episodes.length, "episode")}, and proposed ${counted(proposed.notes, "note")}.`,
     setbacks,
   };
 }
 
-function sourcesOf({ note, date }: Episode): Source[] {
+function markOf(piece: Source): string {
+  return `piece ${hashOf(piece.text.replaceAll("\r\n", "\n").trim())}`;
+}
+
+async function sourcesOf({ note, date }: Episode): Promise<Source[]> {
   const body = quotableBody(note);
-  const passages = [{ source: note.path, origin: "note" as const, date, text: body, context: note.title }];
-  return piecesOf(body).map((text) => ({ id: note.path, title: note.title, date, text, passages }));
+  // Redacted before it is cut, since half a secret matches no rule.
+  const redacted = await redact(body);
+  const passages = [{ source: note.path, origin: "note" as const, date, text: body, redacted, context: note.title }];
+  return piecesOf(redacted)
+    .filter((text) => text.trim() !== "")
+    .map((text) => ({ id: note.path, title: note.title, date, text, passages }));
 }

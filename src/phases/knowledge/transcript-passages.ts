@@ -17,5 +17,6 @@ export function transcriptPassages(transcript: TranscriptFile, { turns }: Conver
     turn,
     speaker,
     text,
+    context: transcript.project,
   }));
 }

@@ -1,3 +1,5 @@
+import { backfill } from "../backfill";
+import { mine } from "../mine";
 import type { Phase } from "../phase";
 
-export const sessionPhases: readonly Phase[] = [];
+export const sessionPhases: readonly Phase[] = [backfill, mine];

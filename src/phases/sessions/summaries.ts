@@ -14,14 +14,9 @@ const summarySchema = z.object({
 
 const entrySchema = z.object({
   id: z.string(),
-  /** The file's size and time when it was last looked at. */
-  stamp: z.string(),
-  /** The key of the last turn that the summary covers. */
-  through: z.string(),
-  /** The file has turns that the summary does not cover yet. */
-  partial: z.boolean().optional(),
-  /** Absent where the session said nothing of its own. */
-  summary: summarySchema.optional(),
+  /** The keys of the turns that it covers, separated by spaces. */
+  keys: z.string(),
+  summary: summarySchema,
 });
 export type SummaryEntry = z.infer<typeof entrySchema>;
 

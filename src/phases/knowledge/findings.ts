@@ -1,0 +1,74 @@
+/** Verified claims become `note` proposals, one for each topic. */
+import { slug } from "../../brain/names";
+import { placeOf } from "../../review/identity";
+import type { Claim } from "../../review/proposal";
+import type { PhaseContext } from "../phase";
+import type { Finding } from "./extraction";
+import type { Heard } from "./heard";
+import { type Destination, destinationOf, noteDraft } from "./topics";
+
+/** What became of a phase's findings. */
+export interface Proposed {
+  /** The proposal that holds each finding. One that was left out has none. */
+  readonly ids: ReadonlyMap<Finding, string>;
+  /** How many proposals are new. */
+  readonly notes: number;
+}
+
+/** The findings that add something; the report lists the others. */
+export function novel(findings: readonly Finding[], heard: Heard, context: PhaseContext): Finding[] {
+  return findings.filter(({ claim }) => {
+    const reason = heard.objection(claim.evidence);
+    if (reason) context.leaveOut({ source: claim.evidence.source, text: claim.text, reason });
+    return !reason;
+  });
+}
+
+/** The proposals that hold any of these findings. */
+export function proposalsOf(findings: readonly Finding[], { ids }: Proposed): string[] {
+  return [...new Set(findings.flatMap((finding) => ids.get(finding) ?? []))];
+}
+
+/** `whole` are the notes that were read to their end: only those are stamped. */
+export async function proposeFindings(
+  findings: readonly Finding[],
+  heard: Heard,
+  whole: ReadonlySet<string>,
+  context: PhaseContext,
+): Promise<Proposed> {
+  const groups = new Map<string, { destination: Destination; members: Finding[] }>();
+  const firsts = new Map<string, Destination>();
+  const taken = new Set<string>();
+  // Oldest first, so that the original is kept and its echo is left out.
+  const dateOf = ({ claim }: Finding): string => claim.evidence.date ?? "";
+  for (const finding of findings.toSorted((a, b) => dateOf(a).localeCompare(dateOf(b)))) {
+    const { claim, topic } = finding;
+    const place = placeOf(claim.evidence);
+    if (taken.has(place + claim.text) || novel([finding], heard, context).length === 0) continue;
+    taken.add(place + claim.text);
+    heard.add(claim.evidence);
+    // Claims that share a quotation stay together, since the quotation is their proposal's identity.
+    const keys = [place, slug(topic.title) || topic.title];
+    const destination = keys.map((key) => firsts.get(key)).find(Boolean) ?? destinationOf(topic, context);
+    for (const key of keys) if (!firsts.has(key)) firsts.set(key, destination);
+    const group = groups.get(destination.path) ?? { destination, members: [] };
+    group.members.push(finding);
+    groups.set(destination.path, group);
+  }
+
+  const ids = new Map<Finding, string>();
+  let notes = 0;
+  for (const { destination, members } of groups.values()) {
+    const claims: Claim[] = members.map(({ claim }) => claim);
+    const draft = noteDraft(context, destination, claims, { how: "each quotation verified", stamp: true });
+    const operations = draft.operations?.filter(({ op, path }) => op !== "stamp" || whole.has(path));
+    const { id, status } = await context.propose({ ...draft, operations });
+    if (status === "queued") notes++;
+    // A reading that named a refused proposal would lapse at once, and be paid for on every cycle.
+    if (status !== "refused") for (const member of members) ids.set(member, id);
+    else
+      for (const { evidence, text } of claims)
+        context.leaveOut({ source: evidence.source, text, reason: "its note could not be queued" });
+  }
+  return { ids, notes };
+}

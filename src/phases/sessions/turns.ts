@@ -1,0 +1,71 @@
+/** A conversation as a model gets it: redacted, and in pieces that end between turns where they can. */
+import { hashOf } from "../../brain/hash";
+import { redact } from "../../model/redact";
+import type { Passage } from "../../review/verify";
+import type { Conversation, TranscriptFile } from "../../transcripts/transcript";
+import { PIECE_CHARACTERS, piecesOf } from "../knowledge/pieces";
+import { transcriptPassages } from "../knowledge/transcript-passages";
+
+/** A turn, or a part of one that is too long for a piece. */
+export interface Part {
+  /** A hash, the same in every transcript that repeats the turn. */
+  readonly key: string;
+  /** Redacted. */
+  readonly text: string;
+  /** The whole turn. */
+  readonly passage: Passage;
+}
+
+/** What one request carries. */
+export interface Piece {
+  readonly parts: readonly Part[];
+  /** The end of what was said before it. */
+  readonly before: string;
+}
+
+const KEY_LENGTH = 12;
+const BEFORE_CHARACTERS = 1500;
+const LABEL_CHARACTERS = 26;
+const BETWEEN_TURNS = "\n\n\u0000\n\n";
+
+export async function partsOf(transcript: TranscriptFile, conversation: Conversation): Promise<Part[]> {
+  const texts = conversation.turns.map(({ text }) => text);
+  // Redacted together and before any cut: a secret named in one turn may stand bare in another.
+  const together = (await redact(texts.join(BETWEEN_TURNS))).split(BETWEEN_TURNS);
+  const redacted = together.length === texts.length ? together : await Promise.all(texts.map(redact));
+  return transcriptPassages(transcript, conversation).flatMap((turn, index) => {
+    const passage = { ...turn, redacted: redacted[index] ?? "" };
+    return piecesOf(passage.redacted).map((text, part) => ({
+      key: hashOf(`${conversation.turns[index]?.key} ${part}`).slice(0, KEY_LENGTH),
+      text,
+      passage,
+    }));
+  });
+}
+
+/** The parts that are wanted, in order, in as few pieces as hold them. */
+export function piecesFrom(parts: readonly Part[], isWanted: (part: Part) => boolean): Piece[] {
+  const pieces: { parts: Part[]; before: string }[] = [];
+  let room = 0;
+  for (const [index, part] of parts.entries()) {
+    if (!isWanted(part)) continue;
+    const size = part.text.length + LABEL_CHARACTERS;
+    if (size > room) {
+      const before = spoken(parts.slice(Math.max(0, index - 3), index)).slice(-BEFORE_CHARACTERS);
+      pieces.push({ parts: [], before: before.replace(/^[\udc00-\udfff]/, "") });
+      room = PIECE_CHARACTERS;
+    }
+    pieces.at(-1)?.parts.push(part);
+    room -= size;
+  }
+  return pieces;
+}
+
+/** Each turn under its speaker and its own day, since a session may run for weeks. */
+export function spoken(parts: readonly Part[]): string {
+  return parts
+    .map(
+      ({ passage, text }) => `${passage.speaker === "user" ? "User" : "Assistant"} (${passage.date}):\n${text.trim()}`,
+    )
+    .join("\n\n");
+}

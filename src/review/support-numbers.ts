@@ -1,0 +1,120 @@
+/** Whether a claim's numbers, and their units, are its quotation's. Both may spell them in digits or in words. */
+
+const SMALL =
+  "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split(
+    " ",
+  );
+const TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split(" ");
+const ORDINALS = "zeroth first second third fourth fifth sixth seventh eighth ninth tenth".split(" ");
+const SCALES: Readonly<Record<string, number>> = {
+  dozen: 12,
+  hundred: 100,
+  k: 1e3,
+  thousand: 1e3,
+  million: 1e6,
+  billion: 1e9,
+};
+const NUMBER = new RegExp(
+  `(?:(?<digits>(?:(?<![^\\s(])[-−]|\\bminus )?\\d+(?:[.,:]\\d+)*)|\\b(?:(?<tens>${TENS.join("|")})(?:[- ](?<unit>${SMALL.slice(1, 10).join("|")}))?|(?<small>${SMALL.join("|")})|a(?= (?:dozen|hundred|thousand|million|billion)))\\b)(?:(?<scale>k| (?:dozen|hundred|thousand|million|billion))\\b)?(?: ?(?<half>[ap])\\.?m\\b)?`,
+  "g",
+);
+
+/** Each line is one unit's spellings. Units on different lines are never the same. */
+const UNITS = [
+  "ms|milliseconds?",
+  "s|secs?|seconds?",
+  "mins?|minutes?",
+  "h|hrs?|hours?",
+  "days?",
+  "weeks?",
+  "months?",
+  "yrs?|years?",
+  "%|per ?cent",
+  "ki?b|kilobytes?",
+  "mi?b|megabytes?",
+  "gi?b|gigabytes?",
+  "ti?b|terabytes?",
+  "mg|milligrams?",
+  "g|grams?",
+  "kg|kilos?|kilograms?",
+  "tonnes?|tons?",
+  "ml|millilit(?:re|er)s?",
+  "lit(?:re|er)s?",
+  "mm|millimet(?:re|er)s?",
+  "cm|centimet(?:re|er)s?",
+  "met(?:re|er)s?",
+  "km|kilomet(?:re|er)s?",
+  "miles?",
+  "° ?c|degrees celsius",
+  "° ?f|degrees fahrenheit",
+].map((spellings) => new RegExp(`^[ -]?(?:${spellings})(?![a-z])`));
+
+/** Other fair readings of a quotation's words. */
+const IMPLIED: readonly [RegExp, ...number[]][] = [
+  [/\b(once|single|an?|per|each|every)\b/, 1],
+  [/\b(twice|both|couple|pair|doubled?|fortnight(ly)?)\b/, 2],
+  [/\b(thrice|tripled?)\b/, 3],
+  [/\b(a|one|every|per) week\b|\bweekly\b/, 7],
+  [/\b(noon|midday|dozen)\b/, 12],
+  [/\bfortnight/, 14],
+  [/\bhalf an hour\b/, 30],
+  [/\bhal(f|ved)\b/, 50, 0.5],
+  [/\b(none|no)\b/, 0],
+  ...ORDINALS.map((word, value): [RegExp, number] => [new RegExp(`\\b${word}\\b`), value]),
+];
+
+interface Amount {
+  readonly written: string;
+  /** Its spellings in digits. The first is the plainest. */
+  readonly values: readonly string[];
+  readonly unit: { readonly kind: number; readonly written: string } | undefined;
+}
+
+/** The first number of the claim that the quotation does not give, as a sentence. `allowed` are given besides. */
+export function unsupportedNumber(claim: string, quote: string, allowed: readonly string[]): string | undefined {
+  const quoted = amountsIn(quote);
+  const lower = quote.toLowerCase();
+  const implied = new Set([
+    ...allowed,
+    ...IMPLIED.flatMap(([words, ...values]) => (words.test(lower) ? values.map(String) : [])),
+    ...(/\b(noon|midday)\b/.test(lower) ? ["12:00"] : []),
+  ]);
+  for (const { written, values, unit } of amountsIn(claim)) {
+    // "One" is as often a pronoun as a number.
+    if (written === "one" && !unit) continue;
+    const same = quoted.filter((each) => each.values.some((value) => values.includes(value)));
+    if (same.length === 0) {
+      const isImplied = values.some((value) => implied.has(value));
+      const hasOtherAmount = unit && quoted.some((each) => each.unit?.kind === unit.kind);
+      if (!isImplied || hasOtherAmount) return `the number ${written} is not in its quotation`;
+    } else if (unit && same.every((each) => each.unit && each.unit.kind !== unit.kind)) {
+      return `its quotation gives ${written} in another unit than "${unit.written}"`;
+    }
+  }
+  return undefined;
+}
+
+function amountsIn(text: string): Amount[] {
+  const lower = text.toLowerCase();
+  return Array.from(lower.matchAll(NUMBER), (match) => {
+    const after = lower.slice(match.index + match[0].length, match.index + match[0].length + 24);
+    const kind = UNITS.findIndex((unit) => unit.test(after));
+    const written = UNITS[kind]?.exec(after)?.[0].replace(/^[ -]/, "");
+    return { written: match[0], values: valuesOf(match.groups ?? {}), unit: written ? { kind, written } : undefined };
+  });
+}
+
+function valuesOf({ digits, tens, unit, small, scale, half }: Record<string, string | undefined>): string[] {
+  const spelled = tens ? 20 + 10 * TENS.indexOf(tens) + SMALL.indexOf(unit ?? "zero") : SMALL.indexOf(small ?? "one");
+  // Zeros after a point stay, since 3.10 may be a version; a lone ".0" or ".00" does not.
+  const plain = (digits ?? String(spelled))
+    .replace(/^(−|minus )/, "-")
+    .replace(/,(?=\d{3}(?!\d))/g, "")
+    .replace(/^0+(?=\d)/, "")
+    .replace(/^(-?\d+)\.0+$/, "$1");
+  if (scale)
+    return [String(Math.round(Number(plain.replace(",", ".")) * (SCALES[scale.trim()] ?? 1)) || plain + scale)];
+  const [hour = "", minute = "00"] = plain.split(/[:.]/);
+  if (half) return [`${(Number(hour) % 12) + (half === "p" ? 12 : 0)}:${minute}`, plain];
+  return [plain];
+}

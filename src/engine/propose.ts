@@ -4,8 +4,9 @@ import { bodyOf, type Note } from "../brain/note";
 import { Refusal } from "../brain/refusal";
 import { redact } from "../model/redact";
 import { destinationOf, noteDraft } from "../phases/knowledge/topics";
-import { sourceName, transcriptPassages } from "../phases/knowledge/transcript-passages";
+import { sourceName } from "../phases/knowledge/transcript-passages";
 import type { Outside } from "../phases/outside";
+import { partsOf } from "../phases/sessions/turns";
 import type { Claim, Draft, Proposal } from "../review/proposal";
 import { readDecisions, readQueue } from "../review/store/records";
 import { type Passage, verifyClaim } from "../review/verify";
@@ -103,6 +104,12 @@ export function notePassage(brain: Snapshot, note: Note, text: string): Passage 
 async function passagesOf(brain: Snapshot, outside: Outside, source: string): Promise<Passage[] | undefined> {
   const note = noteNamed(brain, source);
   if (note) return [notePassage(brain, note, bodyOf(note))];
-  const transcript = await transcriptNamed(outside, source);
-  return transcript && transcriptPassages(transcript, await outside.conversation(transcript));
+  return turnsOf(outside, source);
+}
+
+/** A transcript's turns, as `mine` verifies against them. */
+export async function turnsOf(outside: Outside, name: string): Promise<Passage[] | undefined> {
+  const transcript = await transcriptNamed(outside, name);
+  const parts = transcript && (await partsOf(transcript, await outside.conversation(transcript)));
+  return parts && [...new Set(parts.map(({ passage }) => passage))];
 }

@@ -122,15 +122,19 @@ describe("privacy", () => {
 });
 
 describe("proposing", () => {
-  it("stamps a due episode on acceptance, and not one that is still being written", async () => {
+  it("stamps a due episode on acceptance, and not one that is unread or still being written", async () => {
     const fresh = "The valley loggers drift by two minutes a month.";
-    const { brain, agent } = setUp(daily(TODAY, fresh));
+    const unread = "The spare logger leaks at the seal.";
+    const { brain, agent } = setUp({ ...daily(TODAY, fresh), ...daily("2026-11-02", unread) });
+    for (const path of [DAILY, "daily/20261225-daily.md"]) await agent.read(path);
     const before = brain.snapshot();
     const claims = [...stated().claims, ...stated("daily/20261225-daily.md", fresh).claims];
+    claims.push(...stated("daily/20261102-daily.md", unread).claims);
     const { id } = await agent.proposeNote({ ...stated(), claims });
     expect(brain.snapshot()).toEqual(before);
     await brain.engine.accept([id]);
     expect(brain.read(DAILY)).toContain("consolidated:");
+    expect(brain.read("daily/20261102-daily.md")).not.toContain("consolidated:");
     expect(brain.read("daily/20261225-daily.md")).not.toContain("consolidated:");
   });
 

@@ -71,7 +71,8 @@ it("gives a transcript as turns, takes a claim from it, and lets it leave the ca
   const said = [turn("a", null, "user", FACT), turn("b", "a", "assistant", "Then I will flag those gaps.")];
   const brain = makeBrain(task("t1", "Order compost"));
   const { call } = await connect(brain.root, { AOPS_SESSIONS: scratchFolder({ "s1.jsonl": `${said.join("\n")}\n` }) });
-  const { source, text } = await call("read", { path: "s1" });
+  const [candidate] = (await call("candidates")).items;
+  const { source, text } = await call("read", { path: candidate.source });
   expect(text).toMatch(/User.*\nThe ridge loggers.*\n\nAssistant.*\nThen I will/);
   await call("propose_note", {
     title: "Logger limits",
@@ -85,10 +86,11 @@ it("gives a transcript as turns, takes a claim from it, and lets it leave the ca
 
 it("refuses a missing brain at once, and ends when its input does", async () => {
   const root = scratchFolder();
-  expect(await cli(`${root}/gone`, ["mcp"])).toMatchObject({
+  const ended = (brain) => cli(brain, ["mcp"]).then(({ code, stdout, stderr }) => ({ code, stdout, stderr }));
+  expect(await ended(`${root}/gone`)).toMatchObject({
     code: 1,
     stdout: "",
     stderr: expect.stringContaining("not a folder"),
   });
-  expect(await cli(root, ["mcp"])).toMatchObject({ code: 0, stdout: "" });
+  expect(await ended(root)).toMatchObject({ code: 0, stdout: "" });
 });

@@ -1,5 +1,7 @@
 import { describe, expect, it } from "vitest";
+import { parseNote } from "../../src/brain/parse-note";
 import { OpenBrain } from "../../src/engine/open-brain";
+import { withGuidanceFile } from "../../src/phases/quality/guidance";
 import { emptyAnswer } from "../support/answers";
 import { daily, makeBrain, note } from "../support/brain";
 import { scriptedModel } from "../support/scripted-model";
@@ -125,4 +127,11 @@ describe("the end of a prompt", () => {
     expect((await brain.engine.health()).findings.orphan_count.map(({ path }) => path)).toEqual(["tasks/t1.md"]);
     expect(await promptOf(brainWithFacts(files), { private: ["sleep-cycle/"] })).not.toContain("prices");
   });
+});
+
+it("reads a guidance file of any name as an index", () => {
+  const path = "meetings/how-we-keep-notes.md";
+  const { layout, settings } = new OpenBrain({ root: makeBrain().root, settings: { guidanceFile: `./${path}` } });
+  const typeOf = (at) => parseNote(at, { text: "Be brief.", editable: true }, withGuidanceFile(layout, settings)).type;
+  expect([typeOf(path), typeOf("meetings/other.md")]).toEqual(["index", "meeting"]);
 });

@@ -44,6 +44,19 @@ it.each([
   expect(later.requests).toHaveLength(status === "failed" ? 1 : 0);
 });
 
+it("shows the statement that a synthesis draws from its claims", async () => {
+  const brain = brainWithFacts();
+  const { id } = await propose(brain, 0);
+  brain.edit(`.sleep-cycle/local/queue/${id}.json`, (text) => {
+    const proposal = { ...JSON.parse(text), kind: "synthesis" };
+    proposal.operations[0].claims[0].supports = "Frost ruins all equipment.";
+    return JSON.stringify(proposal);
+  });
+  const model = scriptedModel((request) => verdicts(request));
+  await review(brain, { model });
+  expect(model.requests[0].prompt).toContain('supports="Frost ruins all equipment."');
+});
+
 it("takes the worse of two verdicts", async () => {
   const brain = brainWithFacts();
   const { id } = await propose(brain, 0);

@@ -55,7 +55,7 @@ export function openAgentEngine(options: EngineOptions): AgentEngine {
       }),
     pending: (paging?: Paging) => call((open) => pending(open, paging)),
     steering: () => call((open) => steering(phaseView(open))),
-    proposeNote: (input: NoteInput) => call((open, cycle) => proposeNote(open, cycle, input)),
+    proposeNote: (input: NoteInput) => call((open, cycle) => proposeNote(open, cycle, input, reader)),
     proposeMerge: (paths: readonly string[], reason: string) =>
       call((open, cycle) => proposeMerge(open, cycle, paths, reason)),
     proposeReparent: (path: string, parent: string, reason: string) =>

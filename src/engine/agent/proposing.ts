@@ -5,8 +5,8 @@ import { Refusal } from "../../brain/refusal";
 import { clipped } from "../../brain/wording";
 import { redact } from "../../model/redact";
 import { quotableBody } from "../../phases/knowledge/episodes";
+import { Heard } from "../../phases/knowledge/heard";
 import { type Destination, destinationOf, noteDraft, type Topic } from "../../phases/knowledge/topics";
-import { transcriptPassages } from "../../phases/knowledge/transcript-passages";
 import type { PhaseContext } from "../../phases/phase";
 import { isPrivate } from "../../phases/privacy";
 import { isPrivatePath, touchesPrivate } from "../../phases/quality/sharing";
@@ -16,32 +16,34 @@ import { oneLine } from "../../review/identity";
 import { type Claim, type Draft, filesOf } from "../../review/proposal";
 import type { Passage } from "../../review/verify";
 import type { OpenBrain } from "../open-brain";
-import { enqueue, notePassage, parseNoteInput, transcriptNamed, verifyAll } from "../propose";
+import { enqueue, notePassage, parseNoteInput, turnsOf, verifyAll } from "../propose";
 import type { Queued } from "./api";
 import { LISTED_FILES } from "./looking";
+import type { Reader } from "./reader";
 import { phaseView, requiredNote, sharedNote } from "./view";
 
 const LONGEST_REASON = 500;
 
-export async function proposeNote(open: OpenBrain, cycle: string, input: unknown): Promise<Queued> {
+export async function proposeNote(open: OpenBrain, cycle: string, input: unknown, reader: Reader): Promise<Queued> {
   const { title, consumer, claims: stated } = parseNoteInput(input);
   const context = phaseView(open);
-  const { brain, outside, queue, today, settings } = context;
+  const { brain, outside, today, settings } = context;
   const find = async (source: string): Promise<Passage[] | undefined> => {
     const note = sharedNote(open, source);
     if (note) return [notePassage(brain, note, quotableBody(note))];
-    const transcript = await transcriptNamed(outside, source);
-    return transcript && transcriptPassages(transcript, await outside.conversation(transcript));
+    return turnsOf(outside, source);
   };
-  const claims = await verifyAll(stated, find, ({ evidence }: Claim) =>
-    queue.knows(evidence) ? "its quotation is known, pending or rejected already, so leave it out" : undefined,
-  );
+  const heard = new Heard(context);
+  // The objection may name a private note as the origin, so it is not passed on.
+  const repeats = "its quotation is known, pending or rejected already, so leave it out";
+  const claims = await verifyAll(stated, find, ({ evidence }: Claim) => heard.objection(evidence) && repeats);
   const destination = sharedDestination({ title, consumer: sharedNote(open, consumer)?.path ?? consumer }, context);
   const draft = noteDraft(context, destination, claims, { how: "from an agent, each quotation verified", stamp: true });
-  // A stamp on an episode that is still being written would hide the rest of it from later cycles.
+  // A stamp on an episode that is half read, or still being written, would hide the rest of it from later cycles.
   const isDue = (note: Note | undefined): boolean =>
     note !== undefined &&
     isEpisode(note) &&
+    reader.hasShownWhole(note) &&
     !(isWork(note) && isOpen(note)) &&
     daysBetween(brain.dateOf(note), today) > settings.episodeAgeDays;
   const operations = draft.operations?.filter(({ op, path }) => op !== "stamp" || isDue(brain.notes.get(path)));

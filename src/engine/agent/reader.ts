@@ -1,19 +1,21 @@
 import { bodyHash } from "../../brain/hash";
-import { bodyOf } from "../../brain/note";
+import { bodyOf, type Note } from "../../brain/note";
 import { Refusal } from "../../brain/refusal";
 import { counted } from "../../brain/wording";
 import { redact } from "../../model/redact";
 import { piecesOf } from "../../phases/knowledge/pieces";
 import { sourceName } from "../../phases/knowledge/transcript-passages";
 import { isPrivate } from "../../phases/privacy";
+import { Shelf } from "../../phases/sessions/shelf";
+import { partsOf, spoken } from "../../phases/sessions/turns";
 import { evidenceOf } from "../../review/proposal";
 import { type CycleRecord, type Reading, readCycles, readQueue } from "../../review/store/records";
-import { renderConversation } from "../../transcripts/render";
+import { StoredNotebook } from "../ledger";
 import type { OpenBrain } from "../open-brain";
 import { outsideOf } from "../outside";
 import { transcriptNamed } from "../propose";
 import type { Excerpt } from "./api";
-import { LARGEST_PAGE, listed, sharedNote } from "./view";
+import { LARGEST_PAGE, listed, phaseView, sharedNote } from "./view";
 
 interface Source extends Pick<Excerpt, "source" | "date" | "note"> {
   readonly text: string;
@@ -42,6 +44,11 @@ export class Reader {
     return { ...about, page, pages, text: pieces[page - 1] ?? "" };
   }
 
+  hasShownWhole(note: Note): boolean {
+    const shown = this.shown.get(note.path);
+    return shown?.text === bodyOf(note) && shown.unseen.size === 0;
+  }
+
   async finish(open: OpenBrain, cycle: string, names: readonly string[]): Promise<{ finished: string[] }> {
     const sources = new Map<string, Source["readings"]>();
     const faults: string[] = [];
@@ -55,9 +62,22 @@ export class Reader {
       else sources.set(source, shown.readings);
     }
     if (faults.length > 0) throw new Refusal(`Nothing was marked as finished.\n${faults.join("\n")}`);
-    await open.writing(() => record(open, cycle, sources));
+    const notebook = await shelved(open, sources);
+    await open.writing(() => {
+      record(open, cycle, sources);
+      notebook.save();
+    });
     return { finished: [...sources.keys()] };
   }
+}
+
+/** A transcript stays a candidate until the shelf knows which turns it has. */
+async function shelved(open: OpenBrain, sources: ReadonlyMap<string, unknown>): Promise<StoredNotebook> {
+  const notebook = new StoredNotebook(open.state);
+  const shelf = await Shelf.open({ ...phaseView(open), notebook });
+  if (shelf instanceof Shelf)
+    for (const transcript of shelf.transcripts) if (sources.has(sourceName(transcript))) await shelf.parts(transcript);
+  return notebook;
 }
 
 /** Not a success, so that it moves no gate: the mechanical phases have not run. */
@@ -101,11 +121,11 @@ async function sourceNamed(open: OpenBrain, name: string): Promise<Source> {
   const transcript = await transcriptNamed(outside, name);
   if (!transcript)
     throw new Refusal(`There is no note or transcript "${name}". Use a name from a search or the candidates.`);
-  const conversation = await outside.conversation(transcript);
+  const parts = await partsOf(transcript, await outside.conversation(transcript));
   return {
     source: sourceName(transcript),
     date: transcript.date,
-    text: renderConversation(transcript, conversation).text,
-    readings: [{ by: "mine", source: transcript.id, mark: conversation.turns.at(-1)?.key ?? "" }],
+    text: spoken(parts),
+    readings: [{ by: "mine", source: "turns", mark: parts.map(({ key }) => key).join(" ") }],
   };
 }

@@ -5,9 +5,10 @@ import { redact } from "../../model/redact";
 import { oneLine } from "../../review/identity";
 import { type ClaimsOperation, claimsOf, type Evidence, type Proposal } from "../../review/proposal";
 import { findQuotation } from "../../review/quotation";
-import type { Turn } from "../../transcripts/transcript";
+import type { Passage } from "../../review/verify";
 import type { PhaseContext } from "../phase";
 import { element } from "../prompt";
+import { partsOf } from "../sessions/turns";
 import { isPrivatePath, touchesPrivate } from "./sharing";
 
 const AROUND = 400;
@@ -18,11 +19,13 @@ const NO_SURROUNDINGS = "The source can no longer be read.";
 /** Gives a way to describe proposals that reads each transcript at most once. */
 export function dossiers(context: PhaseContext): (proposal: Proposal) => Promise<string> {
   const { brain, outside } = context;
-  const conversations = new Map<string, Promise<readonly Turn[]>>();
-  const turnsOf = async (session: string): Promise<readonly Turn[]> => {
+  const conversations = new Map<string, Promise<Map<number | undefined, Passage>>>();
+  const turnsOf = async (session: string): Promise<Map<number | undefined, Passage>> => {
     const transcript = (await outside.transcripts())?.transcripts.find(({ id }) => id === session);
     // A quotation that was verified when queued stands after its transcript is lost.
-    return (await (transcript && outside.conversation(transcript).catch(() => undefined)))?.turns ?? [];
+    const conversation = await (transcript && outside.conversation(transcript).catch(() => undefined));
+    const parts = transcript && conversation ? await partsOf(transcript, conversation) : [];
+    return new Map(parts.map(({ passage }) => [passage.turn, passage]));
   };
 
   async function surroundingsOf({ source, quote, start, session, turn = 0 }: Evidence): Promise<string> {
@@ -32,11 +35,11 @@ export function dossiers(context: PhaseContext): (proposal: Proposal) => Promise
     const reading = conversations.get(session) ?? turnsOf(session);
     conversations.set(session, reading);
     const turns = await reading;
-    const said = async (at: number): Promise<string> => redact(turns[at]?.text ?? "");
-    const own = around(await said(turn), quote, start);
+    const said = (at: number): string => turns.get(at)?.redacted ?? "";
+    const own = around(said(turn), quote, start);
     if (own === undefined) return NO_SURROUNDINGS;
-    const texts = [(await said(turn - 1)).slice(-AROUND), own, clipped(await said(turn + 1), AROUND)];
-    return texts.flatMap((text, at) => (text ? [`${turns[turn - 1 + at]?.speaker}: ${text}`] : [])).join("\n");
+    const texts = [said(turn - 1).slice(-AROUND), own, clipped(said(turn + 1), AROUND)];
+    return texts.flatMap((text, at) => (text ? [`${turns.get(turn - 1 + at)?.speaker}: ${text}`] : [])).join("\n");
   }
 
   return async (proposal: Proposal): Promise<string> => {
@@ -46,12 +49,14 @@ export function dossiers(context: PhaseContext): (proposal: Proposal) => Promise
       if (operation.op !== "claims") continue;
       const consumer = brain.notes.get(operation.consumer)?.title ?? operation.consumer;
       parts.push(`Note: ${operation.title}\nConsumer: ${consumer}`);
-      for (const { text, evidence, inferred, label } of operation.claims) {
+      for (const { text, evidence, inferred, label, supports } of operation.claims) {
         const { source, date, speaker, quote } = evidence;
         const taken = inferred ? "inferred" : label && "word for word";
         const quotation = element("quotation", { source, date, speaker }, quote);
         const surroundings = element("surroundings", {}, await surroundingsOf(evidence));
-        parts.push(element("claim", { number: String(++number), taken }, `${text}\n${quotation}\n${surroundings}`));
+        parts.push(
+          element("claim", { number: String(++number), taken, supports }, `${text}\n${quotation}\n${surroundings}`),
+        );
       }
       parts.push(...(await known(proposal, operation, context)));
     }

@@ -13,7 +13,9 @@ const NOT_STARTED = /^(inbox|to[ -]?do|open|backlog|ready)$/i;
 export function newTask(title: string, context: PhaseContext): { readonly path: string; readonly head: string } {
   const { brain, today } = context;
   const { layout } = brain;
-  const open = [...brain.notes.values()].filter((note) => note.type === "task" && note.status === "open");
+  const open = [...brain.notes.values()].filter(
+    (note) => note.type === "task" && note.status === "open" && !/(^|\/)(drafts|archive)\//i.test(note.path),
+  );
   const { path, id } = placeOf(title, open, context);
   const statuses = open.map((note) => firstText(note.fields, "status") ?? "").filter((word) => NOT_STARTED.test(word));
   const fields = { ...(id ? { id } : {}), type: "task", status: commonest(statuses) ?? "todo" };

@@ -1,33 +1,69 @@
 import { counted } from "../brain/wording";
 import { proposeDigests } from "./knowledge/digests";
-import { unreadEpisodes } from "./knowledge/episodes";
+import { type Episode, unreadEpisodes } from "./knowledge/episodes";
 import { proposeMarkedNotes } from "./knowledge/marked-notes";
 import { batchesOf, readEpisodes } from "./knowledge/read-episodes";
-import { type Candidate, type Phase, type PhaseContext, type PhaseResult, resultOf } from "./phase";
+import {
+  type Candidate,
+  deadline,
+  type Phase,
+  type PhaseContext,
+  type PhaseResult,
+  resultOf,
+  type Setback,
+} from "./phase";
+import { proposeMaps } from "./upkeep/maps";
+import { replayOf } from "./upkeep/recent";
+import { proposeSyntheses } from "./upkeep/syntheses";
 
+/** Three levels, each built on what has been accepted of the one below. */
 export const consolidate: Phase = {
   name: "consolidate",
 
   async run(context: PhaseContext): Promise<PhaseResult> {
+    const { settings, scope } = context;
+    const isOver = deadline(context, settings.consolidateMinutes);
     const episodes = unreadEpisodes(context);
-    if (episodes.length === 0) {
-      return {
-        status: "skipped",
-        reason: `No unread episode is older than ${counted(context.settings.episodeAgeDays, "day")}.`,
-      };
-    }
-    if (context.judge) {
-      const { did, setbacks } = await readEpisodes(episodes, context);
-      return resultOf(did, setbacks);
-    }
-    const notes = (await proposeDigests(episodes, context)) + (await proposeMarkedNotes(episodes, context));
-    context.remark("A model would also find the facts that nobody marked.");
-    return resultOf(`Scanned ${counted(episodes.length, "episode")}, and proposed ${counted(notes, "note")}.`);
+    const first = await observe(episodes, context);
+    if (scope.notes)
+      return episodes.length > 0 ? resultOf(first.did, first.setbacks) : { status: "skipped", reason: first.did };
+
+    const syntheses = await proposeSyntheses(context, isOver);
+    const maps = await proposeMaps(context);
+    const setbacks = [...first.setbacks, ...syntheses.setbacks];
+    const upper = [
+      ...(syntheses.proposed > 0 ? [counted(syntheses.proposed, "synthesis", "syntheses")] : []),
+      ...(maps > 0 ? [counted(maps, "map")] : []),
+    ];
+    if (episodes.length + upper.length + setbacks.length === 0) return { status: "skipped", reason: first.did };
+    return resultOf(upper.length > 0 ? `${first.did} Proposed ${upper.join(" and ")}.` : first.did, setbacks);
   },
 
   async candidates(context: PhaseContext): Promise<Candidate[]> {
-    return batchesOf(unreadEpisodes(context), context)
+    return batchesOf(await inReadingOrder(unreadEpisodes(context), context), context)
       .flat()
       .map(({ note, date }) => ({ source: note.path, origin: "note", title: note.title, date }));
   },
 };
+
+/** The first level: episodes become observations. */
+async function observe(
+  episodes: readonly Episode[],
+  context: PhaseContext,
+): Promise<{ did: string; setbacks: Setback[] }> {
+  if (episodes.length === 0)
+    return { did: `No unread episode is older than ${counted(context.settings.episodeAgeDays, "day")}.`, setbacks: [] };
+  if (context.judge) return readEpisodes(await inReadingOrder(episodes, context), context);
+  const notes = (await proposeDigests(episodes, context)) + (await proposeMarkedNotes(episodes, context));
+  context.remark("A model would also find the facts that nobody marked, and draw syntheses from them.");
+  return {
+    did: `Scanned ${counted(episodes.length, "episode")}, and proposed ${counted(notes, "note")}.`,
+    setbacks: [],
+  };
+}
+
+/** Newest first, unless the bound leaves some unread: then as `replay` ranks them. */
+async function inReadingOrder(episodes: readonly Episode[], context: PhaseContext): Promise<readonly Episode[]> {
+  const fits = batchesOf(episodes, context).flat().length === episodes.length;
+  return fits ? episodes : (await replayOf(episodes, context)).episodes;
+}

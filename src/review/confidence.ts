@@ -10,23 +10,35 @@ export type Confidence = (typeof CONFIDENCES)[number];
 export const MATURITIES = ["seedling", "budding", "evergreen"] as const;
 export type Maturity = (typeof MATURITIES)[number];
 
+const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[\p{L}\p{M}\p{N}]+/gu;
+
 /** A source that only repeats another's words is an echo, and does not count. */
 export function independentSources(observations: readonly Observation[]): number {
   const heard: string[] = [];
   const sources = new Set<string>();
   for (const { source, quote, text, superseded } of observations) {
-    const words = comparable(quote ?? text).toLowerCase();
-    if (superseded || heard.some((earlier) => earlier.includes(words) || words.includes(earlier))) continue;
+    const words = wordsOf(quote ?? text);
+    if (superseded || source === "" || heard.some((earlier) => isEcho(words, earlier))) continue;
     heard.push(words);
     sources.add(source);
   }
   return sources.size;
 }
 
+/** Without case, punctuation or markup, and with a space at each end so that only whole words match. */
+function wordsOf(text: string): string {
+  const words = comparable(text).toLowerCase().match(WORD) ?? [];
+  return ` ${words.join(" ")} `;
+}
+
+function isEcho(words: string, earlier: string): boolean {
+  return earlier.includes(words) || words.includes(earlier);
+}
+
 export function confidenceFrom(observations: readonly Observation[]): Confidence {
   const sources = independentSources(observations);
   if (sources >= 3) return "established";
-  return sources <= 1 && observations.every((each) => each.inferred) ? "speculative" : "provisional";
+  return sources <= 1 && observations.every((each) => each.inferred || each.superseded) ? "speculative" : "provisional";
 }
 
 /** A person's review is their `last_reviewed` or `reviewed: true` in the note. */

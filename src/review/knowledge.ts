@@ -1,16 +1,23 @@
 import type { Snapshot } from "../brain/brain";
 import { firstText } from "../brain/fields";
-import type { Observation } from "../brain/layouts/layout";
+import type { Observation, PlacedObservation } from "../brain/layouts/layout";
 import { referenceIn } from "../brain/links";
 import type { Note } from "../brain/note";
 import { CONFIDENCES, confidenceFrom, MATURITIES, maturityFrom, statedConfidence } from "./confidence";
+import { Conflict } from "./conflict";
 import { changeList, lineEndOf, type NoteText, setField, valuesAt, withLineEnds } from "./field-edit";
-import type { Claim, ClaimsOperation } from "./proposal";
-import { comparable } from "./quotation";
+import type { Claim, ClaimsOperation, SupersedeOperation } from "./proposal";
+import { comparable, findQuotation } from "./quotation";
 
 /** The note that an observation's source line links to. Nothing for a transcript. */
 export function sourceNote(brain: Snapshot, source: string, from: string): Note | undefined {
   return brain.resolve(referenceIn(source, "link", "source", brain.layout.labelFirst).target, from);
+}
+
+/** How `sources` and `consumer` name a note. Frontmatter takes a wikilink, but a Markdown link there is only noise. */
+export function listedName(note: Note, from: string, brain: Snapshot): string {
+  const link = brain.layout.link(note, from, brain);
+  return link.startsWith("[[") ? link : brain.layout.reference(note, from, brain);
 }
 
 /** A knowledge note with the claims added, and its sources, confidence and maturity brought up to date. */
@@ -23,21 +30,27 @@ export function withClaims(current: string | undefined, operation: ClaimsOperati
   const naming = (source: string, spell: "link" | "reference"): string => {
     const named = brain.notes.get(source);
     if (!named) return source;
-    const link = layout[spell](named, path, brain);
-    // Frontmatter takes a wikilink, but a Markdown link there is only noise.
-    return spell === "reference" && layout.link(named, path, brain).startsWith("[[")
-      ? layout.link(named, path, brain)
-      : link;
+    return spell === "link" ? layout.link(named, path, brain) : listedName(named, path, brain);
   };
 
   const present = form.read(text);
   const identity = (each: Observation): string => `${each.source}\n${each.text}\n${comparable(each.quote ?? "")}`;
   const added = claims
-    .map((claim) => observationOf(claim, naming(claim.evidence.source, "link")))
-    .filter((observation) => !present.some((each) => identity(each) === identity(observation)));
+    .map((claim) => ({ ...observationOf(claim, naming(claim.evidence.source, "link")), supports: claim.supports }))
+    .filter((observation) =>
+      observation.supports
+        ? !text.includes(`## ${observation.supports}`)
+        : !present.some((each) => identity(each) === identity(observation)),
+    );
   if (added.length === 0) return text;
   const eol = lineEndOf(text);
-  const written = added.map(form.write).join(form.gap);
+  const written = added
+    .flatMap((each, index) =>
+      each.supports && each.supports !== added[index - 1]?.supports
+        ? [`## ${each.supports}`, form.write(each)]
+        : [form.write(each)],
+    )
+    .join(form.gap);
   const last = present.at(-1);
   text = last
     ? text.slice(0, last.end) + withLineEnds(form.gap + written, eol) + text.slice(last.end)
@@ -64,6 +77,48 @@ export function withClaims(current: string | undefined, operation: ClaimsOperati
   const maturity = maturityFrom(all, fields);
   const grown = MATURITIES.indexOf(maturity) > (MATURITIES as readonly unknown[]).indexOf(fields.maturity);
   return grown ? setField(note(), "maturity", maturity) : text;
+}
+
+/** A note with one statement marked as no longer holding. A grade that code gave it falls with the evidence. */
+export function withSuperseded(note: NoteText, operation: SupersedeOperation): string {
+  const { layout } = note;
+  const before = layout.observations.read(note.text);
+  const named = before.filter(
+    ({ text, quote = "" }) =>
+      comparable(text) === comparable(operation.text) && comparable(quote) === comparable(operation.quote ?? ""),
+  );
+  if (named.length === 0) return struckOut(note, operation);
+
+  let { text } = note;
+  for (const each of named.filter(({ superseded }) => !superseded).reverse())
+    text = marked({ ...note, text }, each, operation.why);
+  const after = layout.observations.read(text);
+  const { fields } = layout.readHeader(text);
+  if (fields.confidence === confidenceFrom(before) && fields.confidence !== confidenceFrom(after))
+    text = setField({ ...note, text }, "confidence", confidenceFrom(after));
+  if (fields.maturity === maturityFrom(before, fields) && fields.maturity !== maturityFrom(after, fields))
+    text = setField({ ...note, text }, "maturity", maturityFrom(after, fields));
+  return text;
+}
+
+/** Adds one line under the source, so that whatever else the owner wrote in the observation stays. */
+function marked({ text, layout }: NoteText, observation: PlacedObservation, why: string): string {
+  const plain = layout.observations.write(observation).split("\n");
+  const written = layout.observations.write({ ...observation, superseded: why }).split("\n");
+  const mark = written.find((line) => !plain.includes(line)) ?? "";
+  const head = /^.*(?:\r?\n.*source:.*)?/i.exec(text.slice(observation.start, observation.end))?.[0] ?? "";
+  const at = observation.start + head.length;
+  return text.slice(0, at) + lineEndOf(text) + mark + text.slice(at);
+}
+
+function struckOut({ path, text, layout }: NoteText, operation: SupersedeOperation): string {
+  const { bodyStart } = layout.readHeader(text);
+  const body = text.slice(bodyStart);
+  if (findQuotation(body, `~~${operation.text}~~`)) return text;
+  const found = operation.quote === undefined ? findQuotation(body, operation.text) : undefined;
+  if (!found) throw new Conflict(`${path} no longer says "${operation.text.slice(0, 60)}"`);
+  const [start, end] = [bodyStart + found[0], bodyStart + found[1]];
+  return `${text.slice(0, start)}~~${text.slice(start, end)}~~ (Superseded: ${operation.why})${text.slice(end)}`;
 }
 
 function observationOf({ text, label, inferred, evidence }: Claim, source: string): Observation {

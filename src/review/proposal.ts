@@ -39,6 +39,8 @@ const claim = z.object({
   label: z.string().optional(),
   /** The source implies it without saying it. */
   inferred: z.boolean().optional(),
+  /** In a synthesis: the statement that it stands under, with the other claims that support it. */
+  supports: z.string().optional(),
 });
 export type Claim = z.infer<typeof claim>;
 
@@ -63,6 +65,16 @@ const operation = z.discriminatedUnion("op", [
   /** `find` must occur exactly once. */
   z.object({ op: z.literal("replace"), path, find: z.string().min(1), text: z.string() }),
   z.object({ op: z.literal("append"), path, text: z.string() }),
+  /** Points the body's links to the note `from` at the note `to`, keeping their labels and anchors. */
+  z.object({ op: z.literal("relink"), path, from: path, to: path }),
+  /** Marks an observation as no longer holding, or strikes out the sentence `text`. Nothing is removed. */
+  z.object({
+    op: z.literal("supersede"),
+    path,
+    text: z.string().min(1),
+    quote: z.string().optional(),
+    why: z.string(),
+  }),
   /** Adds claims to a knowledge note, making it if need be. Its sources and confidence follow from them. */
   z.object({
     op: z.literal("claims"),
@@ -79,6 +91,7 @@ const operation = z.discriminatedUnion("op", [
 ]);
 export type Operation = z.infer<typeof operation>;
 export type ClaimsOperation = Extract<Operation, { op: "claims" }>;
+export type SupersedeOperation = Extract<Operation, { op: "supersede" }>;
 
 const change = {
   kind: z.enum(KINDS),
@@ -97,6 +110,8 @@ const choice = z.object({
   ...change,
   /** In a question about many notes: this settles one of them, and the other choices stay. */
   partial: z.boolean().optional(),
+  /** Proposals that the answer builds on. */
+  requires: z.array(z.string()).optional(),
 });
 export type Choice = z.infer<typeof choice>;
 

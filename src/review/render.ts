@@ -3,9 +3,13 @@ import type { Snapshot } from "../brain/brain";
 import type { Decoded } from "../brain/decode";
 import { listOf } from "../brain/fields";
 import { hashOf } from "../brain/hash";
+import { markdownLink, wikilink } from "../brain/layouts/plain";
+import { wikilinkTarget, withoutLinks } from "../brain/links";
+import type { Note } from "../brain/note";
+import { parseNote } from "../brain/parse-note";
 import { Conflict } from "./conflict";
 import { changeList, lineEndOf, type NoteText, setField, valuesAt, withLineEnds } from "./field-edit";
-import { withClaims } from "./knowledge";
+import { withClaims, withSuperseded } from "./knowledge";
 import { mergeText } from "./merge-text";
 import type { FileChange, Operation, Proposal } from "./proposal";
 
@@ -94,9 +98,44 @@ function applied(operation: Operation, text: string | undefined, brain: Snapshot
         note().text +
         withLineEnds(`${/(^|\n)$/.test(note().text) ? "" : "\n"}${operation.text}`, lineEndOf(note().text))
       );
+    case "relink":
+      return relinked(note(), operation.from, operation.to, brain);
+    case "supersede":
+      return withSuperseded(note(), operation);
     case "claims":
       return withClaims(operation.existing ? note().text : text, operation, brain);
   }
+}
+
+/** A link that would lead a note to itself is left as its words. */
+function relinked({ path, text, layout }: NoteText, from: string, to: string, brain: Snapshot): string {
+  const destination = brain.notes.get(to);
+  if (!destination) throw new Conflict(`${to} is gone`);
+  const names = new Set(brain.edgesFrom(path).flatMap((edge) => (edge.to === from ? [edge.reference.target] : [])));
+  const { references } = parseNote(path, { text, editable: true }, layout);
+  return references.reduceRight((edited, { role, target, start, end }) => {
+    if (role !== "link" || start === undefined || !names.has(target)) return edited;
+    const link = edited.slice(start, end);
+    const written = path === to ? withoutLinks(link, layout.labelFirst) : repointed(link, destination, path, brain);
+    return edited.slice(0, start) + written + edited.slice(end);
+  }, text);
+}
+
+function repointed(link: string, to: Note, from: string, brain: Snapshot): string {
+  const { layout } = brain;
+  const inside = /\[\[([^[\]]+)\]\]\)?$/.exec(link);
+  if (!inside) {
+    const address = markdownLink(to, from).replace(/^.*\]\(|\)$/g, "");
+    const at = link.lastIndexOf("](") + 2;
+    const [old = "", bracketed = ""] = /^<[^>#]*([^>]*)>|^[^\s#]*(?=[\s#]|\)$)/.exec(link.slice(at)) ?? [];
+    return link.slice(0, at) + address + bracketed.replaceAll(" ", "%20") + link.slice(at + old.length);
+  }
+  const usual = layout.link(to, from, brain);
+  const spelled = usual.startsWith("[[") ? usual : wikilink(to, from, brain);
+  if (!spelled.startsWith("[[")) return spelled;
+  const old = wikilinkTarget(inside[1] ?? "", layout.labelFirst);
+  const at = link.indexOf(old, inside.index + (layout.labelFirst ? inside[0].indexOf("|") + 1 : 0));
+  return link.slice(0, at) + wikilinkTarget(spelled.slice(2, -2), layout.labelFirst) + link.slice(at + old.length);
 }
 
 /** A source that cannot take a stamp goes without: the cycle's state remembers that it was read. */

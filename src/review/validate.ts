@@ -50,36 +50,32 @@ function checkEpisode(
   if (!kept) throw new Conflict(`${path} is an episode, and an episode's body is never edited`);
 }
 
-/** In a merge, and wherever a file is removed, each line that goes must turn up again or be listed. */
+/** Where a file is removed, or a merge replaces a passage, each line must turn up again whole, or be listed. */
 function checkLosses(proposal: Proposal, changes: readonly FileChange[], brain: Snapshot): void {
-  const typed = new Set(proposal.edits.map((edit) => edit.path));
-  const losing = changes.filter(
-    ({ before, after }) => before !== undefined && (after === undefined || proposal.kind === "merge"),
+  const losing = proposal.operations.filter(
+    ({ op }) => op === "delete" || (op === "replace" && proposal.kind === "merge"),
   );
   if (losing.length === 0) return;
-  const untyped = (change: FileChange): string =>
-    proposal.edits.find((edit) => edit.path === change.path)?.base ?? change.after ?? "";
-  const replaced = proposal.operations.flatMap((operation) => (operation.op === "replace" ? [operation] : []));
-  const kept = comparable([...changes.map(untyped), ...(proposal.losses ?? [])].join("\n"));
-  for (const { path } of losing) {
+  // What the person takes out by typing is their own decision.
+  const rendered = changes.map(({ path, after }) => proposal.edits.find((edit) => edit.path === path)?.base ?? after);
+  // The note that stays may say it all already, and so not change.
+  const unchanged = [...proposal.targets, ...proposal.evidence.map(({ source }) => source)]
+    .filter((path) => !changes.some((change) => change.path === path))
+    .map((path) => brain.notes.get(path)?.text);
+  const kept = new Set(
+    [...rendered, ...unchanged, ...(proposal.losses ?? [])].flatMap((text = "") => text.split("\n").map(lineKey)),
+  );
+  for (const path of new Set(losing.map((operation) => operation.path))) {
     const note = brain.notes.get(path);
-    const isRelinked = (line: string): boolean =>
-      replaced.some(
-        (each) => each.path === path && wordsOf(each.find) === wordsOf(each.text) && each.find.includes(line.trim()),
-      );
-    const lost =
-      note &&
-      !typed.has(path) &&
-      bodyOf(note)
-        .split("\n")
-        .find((line) => !kept.includes(comparable(line)) && !isRelinked(line));
+    const lines = note ? bodyOf(note).split("\n") : [];
+    const lost = lines.find((line) => lineKey(line) !== "" && !kept.has(lineKey(line)));
     if (lost) throw new Conflict(`It would lose this line of ${path}: "${lost.trim().slice(0, 60)}"`);
   }
 }
 
-/** Text without its links, so that repointing one does not count as losing the line. */
-function wordsOf(text: string): string {
-  return text.replace(/\[\[[^[\]]*\]\]|\[[^[\]]*\]\([^()]*\)/g, "");
+/** What a line says, whatever its bullet or heading level, and whichever folder its links start from. */
+export function lineKey(line: string): string {
+  return comparable(line.replace(/^\s*(?:[-*+](?:\s+|$))?(?:#{1,6}\s+)?/, "").replace(/\]\((<?)[^():>]*\//g, "]($1"));
 }
 
 function checkGraph(changes: readonly FileChange[], brain: Triable): void {

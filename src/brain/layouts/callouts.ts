@@ -1,3 +1,4 @@
+import { codeBlocks } from "../code";
 import type { Observation, ObservationForm, PlacedObservation } from "./layout";
 
 /** A source line: the source, then its date, speaker and "inferred" in brackets. */
@@ -34,9 +35,12 @@ export const callouts: ObservationForm = {
   },
 
   read(text: string): PlacedObservation[] {
-    return Array.from(
-      text.matchAll(/^> ?\[!observation\][+-]?(.*)((?:\r?\n>(?! ?\[!observation\]).*)*)/gim),
-      (match) => {
+    const matches = [...text.matchAll(/^> ?\[!observation\][+-]?(.*)((?:\r?\n>(?! ?\[!observation\]).*)*)/gim)];
+    // A callout in a code block is an example of one.
+    const code = matches.length > 0 && /^(```|~~~)/m.test(text) ? codeBlocks(text) : [];
+    return matches
+      .filter(({ index }) => !code.some(([start, end]) => start < index && index < end))
+      .map((match) => {
         const lines = (match[2] ?? "").split(/\r?\n> ?/);
         const value = (key: string): string | undefined =>
           lines
@@ -52,7 +56,6 @@ export const callouts: ObservationForm = {
           start: match.index,
           end: match.index + match[0].length,
         };
-      },
-    );
+      });
   },
 };

@@ -1,3 +1,7 @@
 import type { Phase } from "../phase";
+import { prune } from "../prune";
+import { reconcile } from "../reconcile";
+import { replay } from "../replay";
+import { selfCheck } from "../self-check";
 
-export const upkeepPhases: readonly Phase[] = [];
+export const upkeepPhases: readonly Phase[] = [replay, reconcile, prune, selfCheck];

@@ -1,0 +1,34 @@
+import { counted } from "../brain/wording";
+import { type Phase, type PhaseContext, type PhaseResult, resultOf, type Setback } from "./phase";
+import { Overlaps } from "./upkeep/overlaps";
+import { isStanding } from "./upkeep/statements";
+
+/** One job of `prune`. Nothing is ever removed for its age. */
+interface Part {
+  /** In `deep` mode it is called twice. */
+  pass(): Promise<void>;
+  readonly proposed: number;
+  readonly setbacks: readonly Setback[];
+}
+
+/** The parts that have anything to do in this brain. */
+function partsFor(context: PhaseContext): Part[] {
+  const knowledge = [...context.brain.notes.values()].filter(isStanding);
+  return knowledge.length > 1 ? [new Overlaps(context)] : [];
+}
+
+export const prune: Phase = {
+  name: "prune",
+  async run(context: PhaseContext): Promise<PhaseResult> {
+    const parts = partsFor(context);
+    if (parts.length === 0) return { status: "skipped", reason: "There are no two knowledge notes to compare." };
+    const passes = context.scope.mode === "deep" ? 2 : 1;
+    for (let pass = 0; pass < passes; pass++) for (const part of parts) await part.pass();
+    if (!context.judge) context.remark("A model would also find notes that overlap without being copies.");
+    const proposed = parts.reduce((sum, part) => sum + part.proposed, 0);
+    return resultOf(
+      `Proposed ${counted(proposed, "change")}${passes > 1 ? " in two passes" : ""}.`,
+      parts.flatMap(({ setbacks }) => setbacks),
+    );
+  },
+};

@@ -1,0 +1,101 @@
+import { clipped, counted } from "../brain/wording";
+import type { Judge } from "../model/judge";
+import { oneLine } from "../review/identity";
+import { type Phase, type PhaseContext, type PhaseResult, resultOf, type Setback } from "./phase";
+import { element, steering } from "./prompt";
+import { RECONCILE_SYSTEM, reconcileAnswer } from "./reconcile-prompt";
+import { type Comparison, comparisonsOf, type Pair, placesOf, questionOf } from "./upkeep/contradictions";
+import type { Statement } from "./upkeep/statements";
+
+const PAIRS_PER_CALL = 20;
+
+export const reconcile: Phase = {
+  name: "reconcile",
+  async run(context: PhaseContext): Promise<PhaseResult> {
+    const { judge, readings, settings, queue, scope } = context;
+    if (!judge) return { status: "skipped", reason: "It takes a model to tell whether two statements disagree." };
+    const places = placesOf(context);
+    // A statement's mark lists the pairs that were checked for it.
+    const isChecked = (pair: Pair): boolean =>
+      pair.some(({ key }) => readings.marks("reconcile", key).some((mark) => mark.includes(keyOf(pair)))) ||
+      queue.isKnown(questionOf(pair, "", places, context));
+
+    const taken: Comparison[] = [];
+    const waiting = new Map<string, Pair>();
+    for (const comparison of comparisonsOf(places, context)) {
+      const fresh = comparison.pairs.filter((pair) => !waiting.has(keyOf(pair)) && !isChecked(pair));
+      if (fresh.length > 0 && waiting.size >= settings.reconcilePairs && scope.catchUp === undefined) {
+        context.next("Check more statements for contradictions.");
+        break;
+      }
+      for (const pair of fresh) waiting.set(keyOf(pair), pair);
+      taken.push(comparison);
+    }
+
+    const { reasons, setbacks } = await judged([...waiting.values()], judge, context);
+    const questions = new Map<string, string>();
+    let asked = 0;
+    for (const [key, pair] of waiting) {
+      const why = reasons.get(key);
+      if (typeof why !== "string") continue;
+      const { status, id } = await context.propose(questionOf(pair, why, places, context));
+      if (status !== "refused") questions.set(key, id);
+      if (status === "queued") asked++;
+    }
+    for (const { statement, pairs } of taken) {
+      const keys = pairs.map(keyOf);
+      if (keys.some((key) => waiting.has(key) && !reasons.has(key))) continue;
+      readings.record(
+        "reconcile",
+        statement.key,
+        keys.join(" "),
+        keys.flatMap((key) => questions.get(key) ?? []),
+      );
+    }
+    if (waiting.size === 0) return { status: "skipped", reason: "No new statement has another to be checked against." };
+    return resultOf(
+      `Checked ${counted(reasons.size, "pair")} of statements, and asked ${counted(asked, "question")}.`,
+      setbacks,
+    );
+  },
+};
+
+/** By pair: why it disagrees, or null where it does not. A pair whose call failed is absent. */
+async function judged(
+  pairs: readonly Pair[],
+  judge: Judge,
+  context: PhaseContext,
+): Promise<{ reasons: Map<string, string | null>; setbacks: Setback[] }> {
+  const reasons = new Map<string, string | null>();
+  const setbacks: Setback[] = [];
+  const batches = Array.from({ length: Math.ceil(pairs.length / PAIRS_PER_CALL) }, (_, index) =>
+    pairs.slice(index * PAIRS_PER_CALL, (index + 1) * PAIRS_PER_CALL),
+  );
+  const ask = async (batch: readonly Pair[]): Promise<void> => {
+    const listed = batch.map((pair, index) => element("pair", { id: `p${index + 1}` }, pair.map(sideOf).join("\n")));
+    const judgement = await judge.ask({
+      purpose: `reconcile ${counted(batch.length, "pair")} of statements`,
+      system: RECONCILE_SYSTEM,
+      prompt: listed.join("\n\n") + steering(context),
+      schema: reconcileAnswer,
+    });
+    if (judgement.outcome !== "answered") return void setbacks.push(judgement);
+    for (const [index, pair] of batch.entries()) {
+      const found = judgement.answer.contradictions.find((each) => each.pair === `p${index + 1}`);
+      reasons.set(keyOf(pair), found ? clipped(oneLine(found.reason), 300) : null);
+    }
+  };
+  await Promise.all(batches.map(ask));
+  return { reasons, setbacks };
+}
+
+function sideOf({ topic, says, evidence: { date, quote } }: Statement): string {
+  return element("statement", { topic, date }, quote.includes(says) ? quote : `${says}\nQuotation: ${quote}`);
+}
+
+function keyOf(pair: Pair): string {
+  return pair
+    .map(({ key }) => key.slice(0, 8))
+    .sort()
+    .join("");
+}

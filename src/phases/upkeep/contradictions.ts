@@ -1,0 +1,109 @@
+/** Which statements might disagree, and the question to ask where they do. */
+import { withoutLinks } from "../../brain/links";
+import { TextIndex } from "../../brain/ranking/text-index";
+import { clipped } from "../../brain/wording";
+import { oneLine } from "../../review/identity";
+import type { Choice, Draft } from "../../review/proposal";
+import { comparable } from "../../review/quotation";
+import type { PhaseContext } from "../phase";
+import { isShared, observationsIn, pendingStatements, proseIn, type Statement, standingKnowledge } from "./statements";
+
+/** The older first. */
+export type Pair = readonly [Statement, Statement];
+
+export interface Comparison {
+  readonly statement: Statement;
+  readonly pairs: readonly Pair[];
+}
+
+/** By key, every place where a statement stands or is proposed. The first is in a knowledge note. */
+export type Places = ReadonlyMap<string, readonly Statement[]>;
+
+export function placesOf(context: PhaseContext): Places {
+  const { brain, queue } = context;
+  const places = new Map<string, Statement[]>();
+  const stated = [
+    ...pendingStatements(context, "knowledge").filter(({ path }) => !queue.holds(path)),
+    ...standingKnowledge(context).flatMap((note) => [...observationsIn(note, brain), ...proseIn(note, brain)]),
+  ];
+  for (const each of stated) if (isShared(each, context)) places.set(each.key, [...(places.get(each.key) ?? []), each]);
+  const syntheses = [...brain.notes.values()].filter((note) => note.type === "synthesis" && note.editable);
+  for (const each of [
+    ...syntheses.flatMap((note) => observationsIn(note, brain)),
+    ...pendingStatements(context, "synthesis"),
+  ])
+    places.get(each.key)?.push(each);
+  return places;
+}
+
+/** Each statement not yet checked, with its nearest from other sources: pending claims first, then the newest. */
+export function* comparisonsOf(places: Places, context: PhaseContext): Generator<Comparison> {
+  const { readings, settings } = context;
+  const all = [...places.values()].flatMap(([first]) => first ?? []);
+  const due = all.filter(({ key }) => readings.marks("reconcile", key).length === 0);
+  if (due.length === 0) return;
+  const documents = new Map(
+    all.map(({ key, topic, says, evidence }) => [
+      key,
+      { key, title: "", body: `${topic} ${oneLine(says)} ${oneLine(evidence.quote)}` },
+    ]),
+  );
+  const index = new TextIndex([...documents.values()]);
+  for (const statement of due.sort((a, b) => Number(!a.proposal) - Number(!b.proposal) || byDate(b, a))) {
+    const document = documents.get(statement.key);
+    const isRival = (key: string): boolean => {
+      const other = places.get(key)?.[0];
+      return (
+        other !== undefined && other.cites !== statement.cites && comparable(other.says) !== comparable(statement.says)
+      );
+    };
+    const pairs = (document ? index.similar(document, settings.reconcileNeighbours, isRival) : [])
+      .filter(({ score }) => score >= settings.reconcileSimilarity)
+      .flatMap(({ key }) => places.get(key)?.[0] ?? [])
+      .map((other): Pair => (byDate(statement, other) < 0 ? [statement, other] : [other, statement]));
+    if (pairs.length > 0) yield { statement, pairs };
+  }
+}
+
+function byDate(a: Statement, b: Statement): number {
+  return (a.evidence.date ?? "").localeCompare(b.evidence.date ?? "") || (a.key < b.key ? -1 : 1);
+}
+
+/** Its identity is its two quotations, so it is the same question before and after their notes are accepted. */
+export function questionOf(pair: Pair, why: string, places: Places, context: PhaseContext): Draft {
+  const [older, newer] = pair;
+  const evidence = pair.map((side) => side.evidence);
+  return {
+    kind: "question",
+    title: `Which holds in “${older.topic}”: ${shown(older, 50)} or ${shown(newer, 50)}?`,
+    reason: `${why} Nothing changes until you choose.`.trim(),
+    about: "reconcile",
+    targets: [...new Set(evidence.flatMap(({ origin, source }) => (origin === "note" ? [source] : [])))],
+    evidence,
+    choices: [
+      choiceOf(older, newer, places, context),
+      choiceOf(newer, older, places, context),
+      { kind: "supersede", title: "Both hold", reason: "Neither is changed.", evidence, operations: [] },
+    ],
+  };
+}
+
+function choiceOf(winner: Statement, loser: Statement, places: Places, { brain, today }: PhaseContext): Choice {
+  const losing = places.get(loser.key) ?? [loser];
+  const source = brain.notes.get(winner.cites);
+  return {
+    kind: "supersede",
+    title: `Keep ${shown(winner, 120)} (${winner.evidence.date ?? "undated"})`,
+    reason: `Marks ${shown(loser, 120)} (${loser.evidence.date ?? "undated"}) as superseded in “${loser.topic}”. It stays in the note.`,
+    evidence: [winner.evidence],
+    requires: [...new Set(losing.flatMap(({ proposal }) => proposal ?? []))],
+    operations: losing.map(({ path, written: { text, quote } }) => {
+      const name = source ? brain.layout.link(source, path, brain) : withoutLinks(winner.cites);
+      return { op: "supersede", path, text, quote, why: `${today}, by ${name}: ${shown(winner, 200)}` };
+    }),
+  };
+}
+
+function shown({ says }: Statement, length: number): string {
+  return `“${clipped(oneLine(withoutLinks(says)), length)}”`;
+}

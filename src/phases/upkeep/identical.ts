@@ -1,0 +1,17 @@
+import { bodyOf, type Note } from "../../brain/note";
+import { isSubstantial } from "../../review/quotation";
+
+/** Sets of notes whose bodies are the same but for white space and the title. Empty notes are not alike. */
+export function identicalNotes(notes: readonly Note[]): Note[][] {
+  const byBody = new Map<string, Note[]>();
+  for (const note of notes) {
+    const body = bodyOf(note)
+      .replace(/^\s*# .*/, "")
+      .replace(/\s+/g, " ")
+      .trim();
+    const same = byBody.get(body);
+    if (same) same.push(note);
+    else byBody.set(body, [note]);
+  }
+  return [...byBody].flatMap(([body, same]) => (same.length > 1 && isSubstantial(body) ? [same] : []));
+}

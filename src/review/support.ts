@@ -17,7 +17,7 @@ export interface Grounds {
 
 const TIME_OF_DAY = /\b(?:morning|afternoon|evening|midnight|noon|weekend)(?=s?\b)/gi;
 const CAUSE_AFTER =
-  /(?:\b(?:because|due to|caused by|owing to|thanks to|as a result of|in order to|so that|to (?:avoid|prevent))|, (?:since|as(?! of| well)))\b((?:[^.;,]|[.,]\d)+)/i;
+  /\b(?:because|due to|caused by|owing to|thanks to|as a result of|in order to|so that|to (?:avoid|prevent))\b|, (?:since|as(?! of| well))\b/i;
 const CAUSE_BEFORE =
   /^(.+?)(?:\b(?:caus(?:ed|es)(?! by)|l(?:ed|eads) to|result(?:ed|s) in|which is why|therefore)|, so(?! that))\b/i;
 /** Any way of tying two things together. It is wide on purpose: only its absence says something. */
@@ -68,10 +68,12 @@ function shareIn(known: ReadonlySet<string>, text: string): number {
 }
 
 function inventedCause(claim: string, quote: string, quoted: Set<string>, { inferred }: Grounds): string | undefined {
-  const cause = (CAUSE_AFTER.exec(claim) ?? CAUSE_BEFORE.exec(claim))?.[1]?.trim();
-  if (!cause) return undefined;
-  if (shareIn(quoted, cause) < 0.3) return `its quotation does not give the cause "${cause}"`;
-  return inferred || LINKING.test(quote) ? undefined : `its quotation does not say that "${cause}" is a cause`;
+  const [, ...after] = claim.split(CAUSE_AFTER).map((rest) => rest.split(/[.;,](?:\s|$)/)[0] ?? "");
+  const causes = [...after, ...(CAUSE_BEFORE.exec(claim)?.slice(1) ?? [])].map((cause) => cause.trim());
+  const foreign = causes.find((cause) => shareIn(quoted, cause) < 0.3);
+  if (foreign) return `its quotation does not give the cause "${foreign}"`;
+  const isStated = causes.length === 0 || inferred || LINKING.test(quote) || CAUSE_BEFORE.test(quote);
+  return isStated ? undefined : `its quotation does not say that "${causes[0]}" is a cause`;
 }
 
 /** One of the two denies what the other states, in the same words and with no negative of any kind. */

@@ -1,0 +1,139 @@
+import { describe, expect, test } from "vitest";
+import { daily, makeBrain } from "../support/brain";
+
+/** The source's day is a Wednesday. */
+async function propose(body, text, quote = body) {
+  const brain = makeBrain(daily("2026-03-04", body));
+  const claims = [{ text, quote, source: "daily/20260304-daily.md" }];
+  return (await brain.engine.propose({ title: "Subject", consumer: "Next time", claims })).claims[0];
+}
+
+describe("a claim that says more than its quotation is refused", () => {
+  test.each([
+    ["The restore takes 38 minutes.", "The restore takes 83 minutes.", "number 83"],
+    ["The restore takes 38 minutes.", "The restore takes 38 hours.", "another unit"],
+    ["The restore takes 138 minutes.", "The restore takes 38 minutes.", "number 38"],
+    ["The restore takes a long while.", "The restore takes forty minutes.", "number forty"],
+    ["The restore takes three days in all.", "The restore takes one day.", "number one"],
+    ["The table has 5 rows in all.", "The table has 5 million rows.", "number 5 million"],
+    ["The freezer must stay at -18 degrees.", "The freezer must stay at 18 degrees.", "number 18"],
+    ["The fix needs Python 3.10 at least.", "The fix needs Python 3.1.", "number 3.1"],
+    ["The backup starts at 2 am sharp.", "The backup starts at 14:00.", "number 14:00"],
+    ["The upload limit is 20 MB per file.", "The upload limit is 20 GB.", "another unit"],
+    ["We decided to replace the pump.", "They decided in December to replace the pump.", "December"],
+    ["The pump is serviced every month.", "The pump is serviced every Monday.", "Monday"],
+    ["We may replace the old pump.", "The pump is replaced in May.", "May"],
+    ["The pump failed yesterday at last.", "The pump failed on 2026-03-02.", "2026-03-02"],
+    ["The pump failed last Friday again.", "The pump failed on 2026-03-06.", "2026-03-06"],
+    ["The lease ends on 16 April, they said.", "The lease ends on 6 April.", "6 April"],
+    ["The pump failed without warning.", "The pump failed yesterday.", "2026-03-03"],
+    ["The pump failed without warning.", "The pump failed in 2019.", "2019"],
+    ["I'm tired of all this.", "The writer is tired in the evening.", "evening"],
+    ["Set max_size_bytes to lift the limit.", "Setting max_size lifts the limit.", "max_size"],
+    ["The API v12 drops old tokens.", "The API v1 drops old tokens.", "v1"],
+    ["The crash is tracked in a ticket.", "The crash is tracked in OPS-12.", "OPS-12"],
+    ["Run the import with the force flag.", "Run the import with --force.", "--force"],
+    ["The config lives in the usual place.", "The config lives in /etc/kiln/conf.", "/etc/kiln/conf"],
+    ["The parser is written in C, sadly.", "The parser is written in C++.", "C++"],
+    ["The cache runs on a small server.", "The cache runs on a small Redis server.", "Redis"],
+    ["The supplier agreed to weekly deliveries.", "The supplier agreed with Maria to weekly deliveries.", "Maria"],
+    ["The nightly build is slow.", "The nightly build is slow because of network latency.", "cause"],
+    ["The nightly build is slow.", "The nightly build is slow, since disks are full.", "cause"],
+    ["The nightly build is slow.", "A full disk caused the slow nightly build.", "cause"],
+    [
+      "Results are cached to avoid refetching.",
+      "Results are cached to avoid refetching because vendors throttle.",
+      "cause",
+    ],
+    ["I am tired. The build failed.", "The writer is tired because the build failed.", "is a cause"],
+    ["I do not deploy on Wednesdays.", "The writer deploys on Wednesdays.", "denies"],
+    ["The old driver supports hot plugging.", "The old driver does not support hot plugging.", "denies"],
+    ["The manual explains the reset.", "The manual explains the reset at https://example.invalid/x", "link"],
+    ["The manual explains the reset.", "The manual explains the [[reset]].", "link"],
+  ])("%s → %s", async (body, text, fault) => {
+    await expect(propose(body, text)).rejects.toThrow(fault);
+  });
+
+  test.each([
+    ["The nightly build is slow because the network flaps.", "cause"],
+    ["The network flaps.", "something else"],
+  ])("the rest of the source lends no support: %s", async (text, fault) => {
+    const body = "The nightly build is slow.\n\nThe network flaps.";
+    await expect(propose(body, text, "The nightly build is slow.")).rejects.toThrow(fault);
+  });
+});
+
+describe("a fair paraphrase stands", () => {
+  test.each([
+    ["Safari discards the basket after seven days.", "Safari discards the basket after 7 days."],
+    ["The plan allows 5,000 messages a day.", "The plan allows five thousand messages per day."],
+    ["The plan allows 5k messages a day.", "The plan allows 5,000 messages daily."],
+    ["The table has 1.5 million rows.", "The table holds 1,500,000 rows."],
+    ["The van takes two hundred boxes.", "The van takes 200 boxes."],
+    ["Tokens expire after a week of idling.", "Idle tokens expire after 7 days."],
+    ["The backup starts at 14:00 sharp.", "The backup starts at 2 pm."],
+    ["Orders are due by noon on Thursday.", "Orders are due on Thursdays by 12:00."],
+    ["The handler times out after 10s under load.", "Under load the handler times out after 10 seconds."],
+    ["A drop took 3 minutes, and in flats it took 8.", "A drop in flats took 8 minutes."],
+    ["Retries wait 5-10 seconds each.", "Retries wait between 5 and 10 seconds."],
+    ["Charges are capped at 10% above the estimate.", "Charges are capped at ten percent over the estimate."],
+    ["The bridge has a 2-tonne limit.", "The bridge's limit is 2 tonnes."],
+    ["About one member in five has no smartphone.", "About 1 in 5 members lacks a smartphone."],
+    ["The pump failed yesterday at last.", "The pump failed on Tuesday 3 March 2026."],
+    ["The pump failed last Friday again.", "The pump failed again on 2026-02-27."],
+    ["The lease ends on 16 April, they said.", "The lease ends on April 16."],
+    ["Prices rose two days ago at the mill.", "The mill's prices rose on 2026-03-02."],
+    [
+      "I do not deploy on Wednesdays, since orders close then.",
+      "The writer avoids deploying on Wednesdays because orders close then.",
+    ],
+    ["The feed is not encoded in UTF-8; it is encoded in Windows-1252.", "The feed is encoded in Windows-1252."],
+    [
+      "I chose trigram search, because 1,900 products do not justify a server.",
+      "Trigram search was chosen for the products.",
+    ],
+    [
+      "The double charges came from the provider retrying its webhook.",
+      "The provider's webhook retries caused the double charges.",
+    ],
+    [
+      "Mail went to spam: the SPF record needed 12 lookups.",
+      "Mail went to spam because the SPF record needed 12 lookups.",
+    ],
+    ["Call `flush()` on each LogWriter before exit.", "LogWriters need `flush` before exit."],
+    ["The feed is sorted by date, e.g. newest first.", "The feed is sorted by date, newest first."],
+    ["数据库的完整恢复需要38分钟，大部分时间用于重建索引。", "完整恢复数据库需要38分钟。"],
+    ["Die Brücke trägt höchstens 2,5 Tonnen, sagte der Fahrer.", "Die Brücke trägt höchstens 2,5 Tonnen."],
+  ])("%s → %s", async (body, text) => {
+    expect((await propose(body, text)).text).toBe(text);
+  });
+});
+
+test.each([
+  ["Yesterday the pump failed again.", "On 2026-03-03 the pump failed again."],
+  ["The pump has leaked since last Friday.", "The pump has leaked since 2026-02-27."],
+  ["The view named `today` lists open orders.", "The view named `today` lists open orders."],
+  ["Invoices go out on the last Friday.", "Invoices go out on the last Friday."],
+])("relative dates become absolute: %s", async (body, text) => {
+  expect((await propose(body, body)).text).toBe(text);
+});
+
+test("what is stored is the source's own whole sentence", async () => {
+  const body = "It rained. The “fast”\npath is not safe for the cafe\u0301 till. We left.";
+  const { evidence } = await propose(
+    body,
+    "The fast path is unsafe for the till.",
+    '"fast" path is not safe for the café',
+  );
+  expect(evidence.quote).toBe("The “fast”\npath is not safe for the cafe\u0301 till.");
+});
+
+test.each([
+  ["is not", "too short"],
+  ["the fast path is not safe", "not in the source"],
+  ["The fast path … safe at all", "not in the source"],
+])("the quotation %j is refused", async (quote, fault) => {
+  await expect(propose("The fast path is not safe at all.", "The fast path is not safe.", quote)).rejects.toThrow(
+    fault,
+  );
+});

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { confidenceFrom, maturityFrom } from "../../src/review/confidence";
 import { daily, makeBrain, note } from "../support/brain";
-import { acceptAll, answering, knowledge, observation, pending, VAULT } from "./fixtures";
+import { acceptAll, answering, knowledge, observation, pairIds, pending, VAULT } from "./fixtures";
 
 const only = ["consolidate", "self-check"];
 const SEEN = {
@@ -64,6 +64,28 @@ describe("syntheses", () => {
   ])("%j is dropped and listed", async (statement, reason) => {
     const report = await makeBrain(kiln(), VAULT).engine.run({ only, model: stating(statement) });
     expect([report.proposed, report.leftOut[0].reason]).toEqual([0, expect.stringContaining(reason)]);
+  });
+
+  test("a new observation extends the synthesis, and one that loses a question is marked there too", async () => {
+    const brain = makeBrain(kiln(), VAULT);
+    await brain.engine.run({ only, model: stating([GOOD, "o1", "o2", "o3"]) });
+    const [path] = (await pending(brain, "synthesis"))[0].files;
+    await acceptAll(brain);
+    const later = "A porcelain vase cracked although the kiln cooled for 9 hours.";
+    brain.write(...Object.entries(daily("2026-06-01", later, { consolidated: true }))[0]);
+    brain.edit("knowledge/kiln.md", (text) => `${text}\n${observation(later, "2026-06-01")}\n`);
+    const added = "Celadon and porcelain both cracked in the kiln.";
+    await brain.engine.run({ only, model: stating([GOOD, "o2", "o3", "o4"], [added, "o1", "o4"]) });
+    await acceptAll(brain);
+    expect(brain.read(path).match(/^## .*/gm)).toEqual([`## ${GOOD}`, `## ${added}`]);
+
+    const model = answering({
+      contradictions: (request) => ({ contradictions: pairIds(request).map((pair) => ({ pair, reason: "" })) }),
+    });
+    await brain.engine.run({ only: ["reconcile"], model });
+    const question = (await pending(brain, "question")).find(({ evidence }) => evidence[0].date === "2026-05-11");
+    await brain.engine.accept([(await brain.engine.choose(question.id, 1)).id]);
+    for (const each of [path, "knowledge/kiln.md"]) expect(brain.read(each)).toContain("(2026-05-11)\n> Superseded: ");
   });
 
   test("two observations are not worth a call", async () => {

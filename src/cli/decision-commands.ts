@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { Outcome, UndoTarget } from "../engine";
+import { commitOption } from "./automation";
 import { type Invocation, invocationOf, positive } from "./invocation";
 import { printPreview, summaryLines } from "./queue-commands";
 import { colour, fail, plain } from "./terminal";
@@ -10,19 +11,26 @@ export function addDecisionCommands(program: Command): void {
     .description("write proposals to the brain")
     .argument("[id...]")
     .option("--all", "everything pending, apart from questions and what is outdated")
+    .option("--passed", "everything pending that QA passed")
+    .addOption(commitOption())
     .option("--revision <revision>", "refuse unless the diff is still the one that `show --json` gave")
     .action(
       async (
         ids: string[],
-        { all, revision }: { all?: boolean; revision?: string },
+        { all, passed, revision }: { all?: boolean; passed?: boolean; revision?: string },
         command: Command,
       ): Promise<void> => {
-        if (ids.length > 0 === Boolean(all)) command.error("error: give either ids or --all");
+        if ([ids.length > 0, all, passed].filter(Boolean).length !== 1)
+          command.error("error: give either ids or --all, or else --passed");
         if (revision && ids.length !== 1) command.error("error: --revision goes with one id");
         const invocation = invocationOf(command);
         const { engine } = invocation;
         const revisions = revision ? { [(await engine.show(ids[0] ?? "")).item.id]: revision } : undefined;
-        report(invocation, await engine.accept(all ? "all" : ids, { revisions }), "Nothing is pending.");
+        const chosen = passed
+          ? (await engine.queue()).flatMap(({ id, qa, outdated }) => (qa?.passed && !outdated ? [id] : []))
+          : ids;
+        const ifNone = passed ? "Nothing that QA passed is pending." : "Nothing is pending.";
+        report(invocation, await engine.accept(all ? "all" : chosen, { revisions }), ifNone);
       },
     );
 
@@ -31,6 +39,7 @@ export function addDecisionCommands(program: Command): void {
     .description("turn proposals down; they stay away until their sources change")
     .argument("<id...>")
     .option("--reason <text>", "why: wrong, trivial, duplicate, private, or your own words")
+    .addOption(commitOption())
     .action(async (ids: string[], { reason }: { reason?: string }, command: Command): Promise<void> => {
       const invocation = invocationOf(command);
       report(invocation, await invocation.engine.reject(ids, reason), "");
@@ -42,6 +51,7 @@ export function addDecisionCommands(program: Command): void {
     .argument("[id...]")
     .option("--all", "everything accepted on this machine")
     .option("--cycle <id>", "everything accepted from one cycle")
+    .addOption(commitOption())
     .action(
       async (ids: string[], { all, cycle }: { all?: boolean; cycle?: string }, command: Command): Promise<void> => {
         if ([ids.length > 0, all, cycle].filter(Boolean).length > 1)
@@ -80,13 +90,13 @@ export function addDecisionCommands(program: Command): void {
 
   program
     .command("history")
-    .description("list the decisions made on this machine, newest first")
+    .description("list the decisions made on this machine, and automatic ones, newest first")
     .action(async (_flags: unknown, command: Command): Promise<void> => {
       const { engine, output } = invocationOf(command);
       const entries = await engine.history();
       const lines = entries.map(
-        ({ id, verdict, title, cycle }) =>
-          `${verdict}  ${colour.cyan(id)}  ${plain(title)} ${colour.dim(cycle && `(cycle ${cycle})`)}`,
+        ({ id, verdict, title, cycle, automatic }) =>
+          `${verdict}${automatic ? " automatically" : ""}  ${colour.cyan(id)}  ${plain(title)} ${colour.dim(cycle && `(cycle ${cycle})`)}`,
       );
       output(entries, () => (lines.length > 0 ? lines : "Nothing has been decided yet."));
     });

@@ -2,6 +2,7 @@ import { delimiter, resolve } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { parseDay } from "../brain/dates";
 import { type Engine, openEngine } from "../engine";
+import { automationOf } from "./automation";
 import { connectionsOf } from "./connections";
 import { print, warn } from "./terminal";
 
@@ -42,6 +43,7 @@ export function invocationOf(command: Command): Invocation {
       resolve(folder),
     ),
     connections: connectionsOf(command),
+    ...automationOf(command),
     onNotice(message: string): void {
       if (!told.has(message)) warn(message);
       told.add(message);

@@ -5,11 +5,13 @@ import { codeOf, messageOf, Refusal } from "../brain/refusal";
 import { addDecisionCommands } from "./decision-commands";
 import { addHealthCommand } from "./health-command";
 import { withCommonOptions } from "./invocation";
+import { addMcpCommand } from "./mcp-command";
 import { addProposeCommand } from "./propose-command";
 import { addQueueCommands } from "./queue-commands";
 import { addRunCommand } from "./run-command";
 import { addSearchCommands } from "./search-commands";
 import { fail } from "./terminal";
+import { addUnattendedCommands } from "./unattended-commands";
 
 const BAD_USAGE = 2;
 
@@ -26,6 +28,8 @@ for (const add of [
   addDecisionCommands,
   addSearchCommands,
   addProposeCommand,
+  addUnattendedCommands,
+  addMcpCommand,
 ])
   add(program);
 

@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { counted } from "../brain/wording";
 import type { CycleReport, CycleScope, PhaseReport, Progress } from "../engine";
 import { PHASES } from "../engine/phase-order";
+import { withAutomationOptions } from "./automation";
 import { withConnectionOptions } from "./connections";
 import { day, invocationOf, positive, repeated } from "./invocation";
 import { chosenModel } from "./model-choice";
@@ -9,14 +10,15 @@ import { clearProgress, colour, inert, plain, showProgress } from "./terminal";
 
 interface RunFlags extends CycleScope {
   readonly model?: string;
+  readonly ifDue?: boolean;
   readonly note?: readonly string[];
 }
 
 const LEFT_OUT_SHOWN = 10;
 
 export function addRunCommand(program: Command): void {
-  withConnectionOptions(program.command("run"))
-    .description("run a cycle and queue its proposals; changes no note")
+  withAutomationOptions(withConnectionOptions(program.command("run")))
+    .description("run a cycle and queue its proposals; changes no note unless you opt in")
     .option("--model <id>", "a model's id, or none (default: Anthropic's, if ANTHROPIC_API_KEY is set)")
     .addOption(new Option("--mode <mode>", "how much to do").choices(["nap", "full", "deep"]))
     .option("--only <phases>", "run only these phases, separated by commas", phaseNames)
@@ -29,11 +31,11 @@ export function addRunCommand(program: Command): void {
     .option("--dry-run", "write and send nothing; show what would be sent")
     .action(async (flags: RunFlags, command: Command): Promise<void> => {
       const { engine, output } = invocationOf(command);
-      const { mode, only, focus, since, session, note: notes, catchUp, dryRun } = flags;
+      const { mode, only, focus, since, session, note: notes, catchUp, dryRun, ifDue } = flags;
       const cancel = new AbortController();
       process.once("SIGINT", () => cancel.abort());
       const report = await engine.run({
-        ...{ mode, only, focus, since, session, notes, catchUp, dryRun },
+        ...{ mode, only, focus, since, session, notes, catchUp, dryRun, ifDue },
         model: await chosenModel(flags.model, dryRun === true),
         signal: cancel.signal,
         onProgress: ({ phase, index, total, detail }: Progress): void =>
@@ -56,6 +58,7 @@ function phaseNames(text: string): string[] {
 
 function reportLines(report: CycleReport): string[] {
   const { proposals, leftOut, planned, usage, dryRun } = report;
+  if (!report.ran) return [...report.phases.flatMap(phaseLines), `Not due. ${plain(report.reason ?? "")}`];
   const section = (heading: string, lines: readonly string[]): string[] =>
     lines.length === 0 ? [] : ["", colour.bold(heading), ...lines];
   const estimate = planned.reduce((sum, request) => sum + request.estimatedTokens, 0);
@@ -78,6 +81,10 @@ function reportLines(report: CycleReport): string[] {
     ...section(
       dryRun ? "Would be proposed" : "Proposed",
       proposals.map(({ id, title }) => `  ${colour.cyan(id)}  ${plain(title)}`),
+    ),
+    ...section(
+      "Accepted automatically",
+      report.accepted?.map(({ id, title }) => `  ${colour.cyan(id)}  ${plain(title)}`) ?? [],
     ),
     ...section(
       "Next",

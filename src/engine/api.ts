@@ -5,7 +5,9 @@ import type { ModelPort } from "../model/port";
 import type { Candidate, CycleScope, LeftOut, Mode } from "../phases/phase";
 import type { Evidence, FileChange, Kind } from "../review/proposal";
 import type { Connections } from "./connections";
+import type { Automation, Due, GitHubAccess, PullRequestReport, TrustReport } from "./unattended/api";
 
+export type * from "./unattended/api";
 export type { Candidate, CycleScope, LeftOut, Mode };
 
 export interface EngineOptions {
@@ -17,6 +19,8 @@ export interface EngineOptions {
   /** Only ever from the user's own settings, flags or environment. */
   readonly transcriptFolders?: readonly string[];
   readonly connections?: Connections;
+  readonly automation?: Automation;
+  readonly github?: GitHubAccess;
   /** Told of anything that was set aside or recovered. */
   readonly onNotice?: (message: string) => void;
 }
@@ -33,7 +37,9 @@ export interface Progress {
   readonly detail?: string;
 }
 
-export interface RunOptions extends CycleScope {
+export interface RunOptions extends CycleScope, WriteOptions {
+  /** A scheduled cycle: it runs only if the gates allow it and no other cycle is running. */
+  readonly ifDue?: boolean;
   readonly model?: ModelPort;
   readonly signal?: AbortSignal;
   readonly onProgress?: (progress: Progress) => void;
@@ -49,6 +55,8 @@ export interface PhaseReport {
 
 export interface CycleReport {
   readonly ran: boolean;
+  /** For a scheduled cycle, why it was or was not due. */
+  readonly reason?: string;
   readonly id: string;
   readonly at: string;
   readonly cancelled: boolean;
@@ -59,6 +67,8 @@ export interface CycleReport {
   /** How many proposals and questions this cycle added. */
   readonly proposed: number;
   readonly proposals: readonly { readonly id: string; readonly kind: Kind; readonly title: string }[];
+  /** What was accepted without review. */
+  readonly accepted?: readonly Outcome[];
   readonly pending: number;
   readonly before: Figures;
   /** The figures if everything pending were accepted. */
@@ -110,6 +120,8 @@ export interface Outcome {
   readonly files: readonly string[];
   /** Why it was skipped or refused. */
   readonly reason?: string;
+  /** What accepted it in place of a person: QA's verdict, or a rule that the user chose. */
+  readonly automatic?: "qa" | "rule";
 }
 
 export interface WriteOptions {
@@ -134,6 +146,7 @@ export interface HistoryEntry {
   readonly files: readonly string[];
   readonly reason?: string;
   readonly edited: boolean;
+  readonly automatic?: Outcome["automatic"];
 }
 
 export interface Match {
@@ -175,6 +188,14 @@ export interface Engine {
   dropClaim(id: string, key: string): Promise<Preview>;
   /** Keeps what the person typed on the proposed side of one file. */
   edit(id: string, path: string, text: string): Promise<Preview>;
-  /** Decisions made on this machine that still stand, newest first. */
+  /** Decisions made on this machine, and automatic ones made anywhere, that still stand. Newest first. */
   history(): Promise<HistoryEntry[]>;
+
+  /** Whether a scheduled cycle would run now. It writes nothing, and reaches no network. */
+  due(): Promise<Due>;
+  trust(): Promise<TrustReport>;
+  /** Puts what is pending on a branch and, unless `push` is false, in a pull request. */
+  pullRequest(options?: { readonly push?: boolean }): Promise<PullRequestReport>;
+  /** Queues the GitHub workflow. `source` is Sleep Cycle's git address: `https://host/path[#ref]`. */
+  proposeWorkflow(source: string): Promise<QueueItem>;
 }

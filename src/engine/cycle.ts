@@ -15,6 +15,8 @@ import { Intake } from "./intake";
 import { Ledger, StoredNotebook } from "./ledger";
 import type { OpenBrain } from "./open-brain";
 import { outsideOf } from "./outside";
+import { type Carried, NOTHING_CARRIED, readingThrough } from "./unattended/carried";
+import { newSources } from "./unattended/gates";
 
 const TIERS = { nap: "cheap", full: "routine", deep: "strong" } as const;
 
@@ -37,12 +39,14 @@ export class Cycle {
   private readonly unsaved = new Set<string>();
   private readonly obsolete: Set<string>;
   private readonly annotations = new Map<string, Annotation>();
+  private seen: string | undefined;
   private projection: { readonly proposed: number; readonly figures: Figures } | undefined;
 
   /** `open` must be this cycle's own, so that nothing changes the brain beneath its phases. */
   constructor(
     private readonly open: OpenBrain,
     options: RunOptions,
+    carried: Carried = NOTHING_CARRIED,
   ) {
     const { model: port, signal = new AbortController().signal, onProgress: _onProgress, ...scope } = options;
     const { settings, brain } = open;
@@ -50,8 +54,9 @@ export class Cycle {
     const state = new State(open.state.boundary, open.notice, dryRun);
     this.at = open.now().toISOString();
     this.id = `${this.at.replace(/[-:]|\..*/g, "").replace("T", "-")}-${randomBytes(3).toString("hex")}`;
-    this.earlier = readCycles(state);
-    this.intake = new Intake(brain, open.read, readQueue(state), readDecisions(state));
+    this.earlier = readCycles(state, carried.cycles);
+    const read = readingThrough(open, carried);
+    this.intake = new Intake(brain, read, readQueue(state), readDecisions(state), carried.decisions);
     this.discarded = this.intake.discardOutdated();
     this.obsolete = new Set(this.discarded.map(({ id }) => id));
     this.ledger = new Ledger(this.earlier, (id) => this.intake.isPendingOrDecided(id));
@@ -119,6 +124,11 @@ export class Cycle {
     return this.projection.figures;
   }
 
+  /** Notes the transcripts or episodes that there are now, so that the gates count only later ones as new. */
+  async takeStock(): Promise<void> {
+    this.seen = (await newSources(this.open, this.shared.outside, this.earlier)).marks.join(" ");
+  }
+
   /** Writes what has been found since the last call, so that a crash loses at most one phase's work. */
   async save(outcome?: { readonly succeeded: boolean }): Promise<void> {
     const { state } = this.open;
@@ -142,6 +152,7 @@ export class Cycle {
         projected: outcome ? this.projected() : this.health.figures,
         readings: this.ledger.added,
         next: this.next,
+        seen: this.seen || undefined,
       };
       state.write(`cycles/${this.id}.json`, record);
     });

@@ -6,16 +6,24 @@ import { combine, reading } from "../review/plan";
 import { type FileChange, filesOf, type Proposal } from "../review/proposal";
 import { decide, reversal, takeBack } from "../review/store/decide";
 import { type Past, readHistory } from "../review/store/records";
+import { isWorkflow } from "../review/store/workflow-file";
 import type { AcceptOptions, HistoryEntry, Outcome, UndoTarget, WriteOptions } from "./api";
 import { Desk } from "./desk";
 import type { OpenBrain } from "./open-brain";
+import { committedHistory } from "./unattended/committed-history";
+
+/** For acceptance by the engine itself, which keeps one desk for many proposals. */
+interface Unattended {
+  readonly automatic?: Outcome["automatic"];
+  readonly desk?: Desk;
+}
 
 export function accept(
   open: OpenBrain,
   ids: readonly string[] | "all",
   { revisions = {}, unsaved }: AcceptOptions,
+  { automatic, desk = new Desk(open) }: Unattended = {},
 ): Outcome[] {
-  const desk = new Desk(open);
   const chosen = ids === "all" ? desk.visible() : [...new Set(ids.map((id) => desk.find(id)))];
   desk.refresh(chosen);
   // Checked before anything is written, since accepting one proposal may re-render the next.
@@ -29,12 +37,14 @@ export function accept(
     const plan = proposal.kind === "question" ? undefined : desk.plan(proposal);
     if (plan === undefined) outcomes.push(pass("It is a question: pick one of its choices."));
     else if (typeof plan === "string") outcomes.push(pass(`It is outdated. ${plan}.`));
+    else if (plan.steps.some((step) => isWorkflow(step) && (ids === "all" || step !== proposal)))
+      outcomes.push(pass("It installs a workflow, which is only accepted by its own id."));
     else {
       const refusal = attempt(() => {
         if (unseen.has(proposal)) throw new Refusal("Its files have changed since it was shown. Look at the new diff.");
         checkSaved(plan.changes, unsaved);
         for (const step of plan.steps)
-          outcomes.push(apply(desk, step, plan.steps.length === 1 ? plan.changes : undefined));
+          outcomes.push(apply(desk, step, plan.steps.length === 1 ? plan.changes : undefined, automatic));
       });
       if (refusal) outcomes.push(outcomeOf(proposal, "refused", refusal));
     }
@@ -42,16 +52,22 @@ export function accept(
   return outcomes;
 }
 
-function apply(desk: Desk, proposal: Proposal, planned: readonly FileChange[] | undefined): Outcome {
+function apply(
+  desk: Desk,
+  proposal: Proposal,
+  planned: readonly FileChange[] | undefined,
+  automatic: Outcome["automatic"],
+): Outcome {
   const { open } = desk;
   const plan = planned ? { changes: planned } : desk.plan(proposal);
   if (typeof plan === "string") throw new Refusal(`It is outdated. ${plan}.`);
   const question = desk.pending.get(proposal.answers ?? "");
-  decide(open.state, { proposal, verdict: "accepted", at: open.now().toISOString(), changes: plan.changes, question });
+  const at = open.now().toISOString();
+  decide(open.state, { proposal, verdict: "accepted", at, changes: plan.changes, question, automatic });
   for (const settled of question ? [proposal, question] : [proposal]) desk.decided(settled.id);
   const files = plan.changes.map(({ path }) => path);
   open.reload(files);
-  return { ...outcomeOf(proposal, "accepted"), files };
+  return { ...outcomeOf(proposal, "accepted"), files, ...(automatic ? { automatic } : {}) };
 }
 
 export function reject(open: OpenBrain, ids: readonly string[], reason: string | undefined): Outcome[] {
@@ -64,7 +80,7 @@ export function reject(open: OpenBrain, ids: readonly string[], reason: string |
 
 /** Newest first. Where one of several cannot be undone, the others still are, except in a cycle: that is all or none. */
 export function undo(open: OpenBrain, target: UndoTarget, { unsaved }: WriteOptions): Outcome[] {
-  const history = readHistory(open.state).reverse();
+  const history = (typeof target === "string" ? readHistory(open.state) : wholeHistory(open)).reverse();
   const chosen = select(history, target);
   const standing = new Set(history);
   const changesFor = (past: Past, read: (path: string) => Decoded | undefined, among: Iterable<Past>): FileChange[] => {
@@ -111,10 +127,17 @@ function select<Entry extends Past>(history: readonly Entry[], target: UndoTarge
   return history.filter((past) => named.includes(past));
 }
 
+/** Oldest first. This machine's own decisions keep their order, whatever the clock said. */
+function wholeHistory(open: OpenBrain): ReturnType<typeof readHistory> {
+  const all = readHistory(open.state);
+  for (const past of committedHistory(open, all)) all.splice(all.findLastIndex(({ at }) => at <= past.at) + 1, 0, past);
+  return all;
+}
+
 export function history(open: OpenBrain): HistoryEntry[] {
-  return readHistory(open.state)
+  return wholeHistory(open)
     .reverse()
-    .map(({ proposal: { id, kind, title, cycle, edits }, verdict, at, reason, files }) => ({
+    .map(({ proposal: { id, kind, title, cycle, edits }, verdict, at, reason, files, automatic }) => ({
       id,
       kind,
       title,
@@ -124,6 +147,7 @@ export function history(open: OpenBrain): HistoryEntry[] {
       reason,
       files: files.map(({ path }) => path),
       edited: edits.length > 0,
+      ...(automatic ? { automatic } : {}),
     }));
 }
 

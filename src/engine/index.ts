@@ -5,6 +5,7 @@ import type {
   AcceptOptions,
   Candidate,
   CycleReport,
+  Due,
   Engine,
   EngineOptions,
   HealthReport,
@@ -13,8 +14,10 @@ import type {
   NoteInput,
   Outcome,
   Preview,
+  PullRequestReport,
   QueueItem,
   RunOptions,
+  TrustReport,
   UndoTarget,
   WriteOptions,
 } from "./api";
@@ -24,7 +27,11 @@ import { search, similar } from "./finding";
 import { OpenBrain } from "./open-brain";
 import { proposeNote } from "./propose";
 import { choose, dropClaim, edit } from "./revising";
-import { candidates, runCycle } from "./run";
+import { candidates, dueNow, runCycle } from "./run";
+import { committing } from "./unattended/commits";
+import { pullRequest } from "./unattended/pull-request";
+import { trustReport } from "./unattended/trust";
+import { proposeWorkflow } from "./unattended/workflow";
 
 export type * from "./api";
 
@@ -48,6 +55,8 @@ export function openEngine(options: EngineOptions): Engine {
     const brain = open();
     return existsSync(brain.state.file("local")) ? brain.writing(() => work(brain)) : work(brain);
   };
+  const deciding = (work: (brain: OpenBrain) => Outcome[]): Promise<Outcome[]> =>
+    writing((brain) => committing(brain, () => work(brain)));
 
   return {
     async health(): Promise<HealthReport> {
@@ -66,8 +75,11 @@ export function openEngine(options: EngineOptions): Engine {
     async run(run: RunOptions = {}): Promise<CycleReport> {
       const fresh = new OpenBrain(options);
       try {
-        return await runCycle(fresh, run);
+        const report = await runCycle(fresh, run);
+        if (report.accepted?.length) current = undefined;
+        return report;
       } finally {
+        if (options.automation?.pull) current = undefined;
         current?.reload(fresh.differingFrom(current));
       }
     },
@@ -78,6 +90,9 @@ export function openEngine(options: EngineOptions): Engine {
       const proposals = desk.visible();
       desk.refresh(proposals);
       const items = proposals.map((proposal) => desk.preview(proposal).item);
+      // From level 2 the person reviews QA's decisions, its rejections first.
+      if ((options.automation?.trust ?? 1) >= 2)
+        items.sort((a, b) => Number(b.qa?.passed === false) - Number(a.qa?.passed === false));
       return [...items.filter((item) => !item.outdated), ...items.filter((item) => item.outdated)];
     },
     async show(id: string): Promise<Preview> {
@@ -87,15 +102,21 @@ export function openEngine(options: EngineOptions): Engine {
       return desk.preview(proposal);
     },
     accept: (ids: readonly string[] | "all", how: AcceptOptions = {}): Promise<Outcome[]> =>
-      writing((brain) => accept(brain, ids, how)),
+      deciding((brain) => accept(brain, ids, how)),
     reject: (ids: readonly string[], reason?: string): Promise<Outcome[]> =>
-      writing((brain) => reject(brain, ids, reason)),
+      deciding((brain) => reject(brain, ids, reason)),
     undo: (target: UndoTarget, how: WriteOptions = {}): Promise<Outcome[]> =>
-      writing((brain) => undo(brain, target, how)),
+      deciding((brain) => undo(brain, target, how)),
     choose: (id: string, choice: number): Promise<QueueItem | undefined> =>
       writing((brain) => choose(brain, id, choice)),
     dropClaim: (id: string, key: string): Promise<Preview> => writing((brain) => dropClaim(brain, id, key)),
     edit: (id: string, path: string, text: string): Promise<Preview> => writing((brain) => edit(brain, id, path, text)),
     history: async (): Promise<HistoryEntry[]> => history(await settled()),
+
+    due: async (): Promise<Due> => dueNow(open()),
+    trust: async (): Promise<TrustReport> => trustReport(open()),
+    pullRequest: async ({ push = true } = {}): Promise<PullRequestReport> => pullRequest(new OpenBrain(options), push),
+    proposeWorkflow: async (source: string): Promise<QueueItem> =>
+      open().writing(() => proposeWorkflow(open(), source)),
   };
 }

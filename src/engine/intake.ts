@@ -10,6 +10,7 @@ import { claimsOf, type Draft, type Evidence, evidenceOf, type FileChange, type 
 import { comparable } from "../review/quotation";
 import { type ReadFile, render } from "../review/render";
 import type { Decision } from "../review/store/records";
+import { isWorkflow } from "../review/store/workflow-file";
 import { tryPlan } from "./desk";
 import { byValue } from "./queue-items";
 
@@ -30,8 +31,10 @@ export class Intake implements QueueView, Ground {
     readonly read: ReadFile,
     readonly pending: Map<string, Proposal>,
     readonly decided: readonly Decision[],
+    /** On a pull request's branch. Open or closed, it is not made again while its sources stay the same. */
+    carried: readonly Decision[] = [],
   ) {
-    for (const decision of decided)
+    for (const decision of [...decided, ...carried.map((each) => ({ ...each, verdict: "rejected" as const }))])
       this.decisions.set(decision.id, [...(this.decisions.get(decision.id) ?? []), decision]);
   }
 
@@ -82,6 +85,8 @@ export class Intake implements QueueView, Ground {
     const stated = toProposal(draft, this.brain, origin);
     if (this.isSettled(stated)) return { status: "known", proposal: stated };
     const proposal = { ...stated, title: await redact(stated.title), reason: await redact(stated.reason) };
+    if ([proposal, ...proposal.choices].some(({ operations }) => isWorkflow({ operations, edits: [] })))
+      return { status: "refused", proposal, reason: "Only its own command proposes the workflow" };
     const plan = (await addsSecret(stated)) ? "It would write a secret" : tryPlan(proposal, this);
     if (typeof plan === "string") return { status: "refused", proposal, reason: plan };
     const choices = proposal.choices.filter(
@@ -97,6 +102,7 @@ export class Intake implements QueueView, Ground {
   ifAccepted<Result>(look: (brain: Snapshot) => Result): Result {
     const made = new Map<string, FileChange>();
     for (const proposal of [...this.pending.values()].sort(byValue)) {
+      if (isWorkflow(proposal)) continue;
       try {
         combine(made, render(proposal, this.brain, reading(made, this.read)));
       } catch (error) {

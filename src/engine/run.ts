@@ -1,32 +1,75 @@
 import { setImmediate as breathe } from "node:timers/promises";
-import { messageOf } from "../brain/refusal";
+import { messageOf, Refusal } from "../brain/refusal";
 import { counted } from "../brain/wording";
 import { redact } from "../model/redact";
 import type { Candidate, Phase, PhaseContext, PhaseResult } from "../phases/phase";
 import { withLock } from "../review/store/lock";
-import type { CycleReport, PhaseReport, RunOptions } from "./api";
+import { readCycles } from "../review/store/records";
+import { State } from "../review/store/state";
+import type { CycleReport, Due, PhaseReport, RunOptions } from "./api";
 import { Cycle } from "./cycle";
 import { journalOf } from "./journal";
-import type { OpenBrain } from "./open-brain";
+import { OpenBrain } from "./open-brain";
+import { outsideOf } from "./outside";
 import { PHASES, phasesFor } from "./phase-order";
+import { Around } from "./unattended/around";
+import { type Carried, carriedFor } from "./unattended/carried";
+import { dueness, notDue } from "./unattended/gates";
+import { checkAutomation } from "./unattended/trust";
 
 /** `open` must not have read its notes yet: they are read once the lock is held. */
 export async function runCycle(open: OpenBrain, options: RunOptions): Promise<CycleReport> {
   const phases = phasesFor(options);
-  if (options.dryRun) return runPhases(open, phases, options);
-  return withLock(open.state, "cycle", async () => {
-    await open.settle();
-    return runPhases(open, phases, options);
-  });
+  checkAutomation(open.options.automation);
+  if (options.dryRun) return runIfDue(open, phases, options, undefined);
+  let isLocked = false;
+  try {
+    return await withLock(open.state, "cycle", async () => {
+      isLocked = true;
+      await open.settle();
+      const around = new Around(open);
+      return runIfDue((await around.pull()) ? new OpenBrain(open.options) : open, phases, options, around);
+    });
+  } catch (error) {
+    const isBusy = !isLocked && error instanceof Refusal && error.message.startsWith("Another cycle");
+    if (isBusy && options.ifDue) return notDue(open, options, error.message);
+    throw error;
+  }
+}
+
+export async function dueNow(open: OpenBrain, carried?: Carried): Promise<Due> {
+  const { cycles } = carried ?? (await carriedFor(open, { online: false }));
+  const state = new State(open.state.boundary, open.notice, true);
+  return dueness(open, outsideOf(open, new AbortController().signal), readCycles(state, cycles));
+}
+
+async function runIfDue(
+  open: OpenBrain,
+  phases: ReturnType<typeof phasesFor>,
+  options: RunOptions,
+  around: Around | undefined,
+): Promise<CycleReport> {
+  const carried = await carriedFor(open, { online: !options.dryRun });
+  const gates = options.ifDue ? await dueNow(open, carried) : undefined;
+  if (gates && !gates.due) {
+    const report = notDue(open, options, gates.reason);
+    return around?.hasFailed ? around.added(report, []) : report;
+  }
+  // Whatever a cycle found now could not be added, and would be paid for again.
+  if (carried.obstacle) throw new Refusal(carried.obstacle);
+  return { ...(await runPhases(open, phases, options, carried, around)), ...(gates && { reason: gates.reason }) };
 }
 
 async function runPhases(
   open: OpenBrain,
   phases: ReturnType<typeof phasesFor>,
   options: RunOptions,
+  carried: Carried,
+  around: Around | undefined,
 ): Promise<CycleReport> {
   const { dryRun = false, signal, onProgress } = options;
-  const cycle = new Cycle(open, options);
+  const cycle = new Cycle(open, options, carried);
+  if (!dryRun) await cycle.takeStock();
   const reports: PhaseReport[] = [];
   for (const [index, { phase, skip }] of phases.entries()) {
     const progress = (detail?: string): void =>
@@ -51,7 +94,7 @@ async function runPhases(
 
   const cancelled = signal?.aborted ?? false;
   const proposals = cycle.proposed.flatMap((id) => cycle.intake.pending.get(id) ?? []);
-  const report: CycleReport = {
+  let report: CycleReport = {
     ran: true,
     id: cycle.id,
     at: cycle.at,
@@ -76,8 +119,15 @@ async function runPhases(
     ),
     next: cycle.next,
   };
-  if (!dryRun) {
-    await cycle.save({ succeeded: !cancelled && reports.every(({ status }) => status !== "failed") });
+  if (around) {
+    const hasFailed = around.hasFailed || reports.some(({ status }) => status === "failed");
+    await cycle.save({ succeeded: !cancelled && !hasFailed });
+    const vouched = [...cycle.intake.pending.values()].filter(({ obvious, qa }) => obvious || qa);
+    const ids = new Set(cancelled ? [] : [...proposals, ...vouched].map(({ id }) => id));
+    const busy = [...(options.unsaved ?? []), ...carried.changes.map(({ path }) => path)];
+    const accepted = await around.accept({ ids, busy });
+    if (!cancelled) await around.share(cycle.id);
+    report = around.added(report, accepted);
     open.state.write(`local/journal/${cycle.id}.json`, report);
     open.state.writeText(`local/journal/${cycle.id}.md`, journalOf(report));
   }

@@ -4,10 +4,14 @@ import { dirname, join, relative, sep } from "node:path";
 import { isInside } from "../../brain/folder";
 import { isMarkdown } from "../../brain/names";
 import { Conflict } from "../conflict";
+import type { FileChange } from "../proposal";
+import { WORKFLOW_PATH, workflowSource } from "./workflow-file";
 
 export const STATE_FOLDER = ".sleep-cycle";
 
 export class Boundary {
+  private isWorkflowOpen = false;
+
   /** `root` has its symlinks resolved. */
   constructor(
     readonly root: string,
@@ -16,6 +20,7 @@ export class Boundary {
 
   /** The file for a note's path. Throws a `Conflict` where no proposal may write. */
   note(path: string): string {
+    if (path === WORKFLOW_PATH && this.resolve(path) === join(this.root, path)) return join(this.root, path);
     if (!isMarkdown(path)) throw new Conflict(`${path} is not a Markdown file`);
     const file = this.resolve(path);
     const parts = [...path.split("/"), ...relative(this.root, file).split(sep)];
@@ -31,7 +36,21 @@ export class Boundary {
     return file;
   }
 
+  /** Runs `write` with the workflow file open to it, if `changes` only ever have the template there. */
+  admitting(changes: readonly FileChange[], write: () => void): void {
+    const texts = changes.flatMap(({ path, before, after }) => (path === WORKFLOW_PATH ? [before, after] : []));
+    this.isWorkflowOpen = texts.length > 0 && texts.every((text) => text === undefined || workflowSource(text));
+    try {
+      write();
+    } finally {
+      this.isWorkflowOpen = false;
+    }
+  }
+
+  /** The file for any write. */
   any(path: string): string {
+    if (path === WORKFLOW_PATH && !this.isWorkflowOpen)
+      throw new Conflict(`${path} is not a Markdown file, and may only be written from its fixed template`);
     return path.startsWith(`${STATE_FOLDER}/`) ? this.state(path) : this.note(path);
   }
 

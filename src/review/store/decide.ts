@@ -8,7 +8,8 @@ import { type Claim, claimsOf, type FileChange, type Proposal } from "../proposa
 import type { ReadFile } from "../render";
 import { type Decision, nextHistoryFile, type Past, queueFile } from "./records";
 import type { State } from "./state";
-import { asWrites, commit, removeNewFolders } from "./transaction";
+import { asWrites, commit, removeNewFolders, type Write } from "./transaction";
+import { WORKFLOW_PATH, workflowSource, workflowTitle } from "./workflow-file";
 
 export interface Ruling {
   readonly proposal: Proposal;
@@ -18,9 +19,17 @@ export interface Ruling {
   readonly changes: readonly FileChange[];
   /** The question that this settles. */
   readonly question?: Proposal;
+  readonly automatic?: Decision["automatic"];
 }
 
-export function decide(state: State, { proposal, verdict, at, reason, changes, question }: Ruling): void {
+export function decide(state: State, ruling: Ruling): void {
+  const { proposal, changes } = ruling;
+  const source = changes.length === 1 && changes[0]?.path === WORKFLOW_PATH && workflowSource(changes[0].after ?? "");
+  const isAsTitled = source && proposal.title === workflowTitle(source);
+  state.boundary.admitting(isAsTitled ? changes : [], () => record(state, ruling));
+}
+
+function record(state: State, { proposal, verdict, at, reason, changes, question, automatic }: Ruling): void {
   const writes = asWrites(state, changes);
   const settled = question ? [proposal, question] : [proposal];
   const decisions = settled.map((each) => {
@@ -42,22 +51,24 @@ export function decide(state: State, { proposal, verdict, at, reason, changes, q
       reason,
       basis: each.basis,
       claims,
+      qa: each.qa?.passed,
+      automatic,
     };
     return { name: `decisions/${each.id}.${randomBytes(4).toString("hex")}.json`, decision };
   });
-  const files = writes.map(({ before, after, ...file }) => ({
-    ...file,
-    before: hashIfAny(before),
-    after: hashIfAny(after),
-    back: editBetween(after ?? "", before ?? ""),
-  }));
-  const past: Past = { proposal, verdict, at, reason, files, question, decisions: decisions.map(({ name }) => name) };
+  const names = decisions.map(({ name }) => name);
+  const files = writes.map(undoDataOf);
+  const past: Past = { proposal, verdict, at, reason, automatic, files, question, decisions: names };
   const records = [
     state.change(nextHistoryFile(state, proposal.id), past),
     ...decisions.map(({ name, decision }) => state.change(name, decision)),
     ...settled.map(({ id }) => state.change(queueFile(id))),
   ];
   commit(state, [...writes, ...asWrites(state, records)]);
+}
+
+export function undoDataOf({ before, after, ...file }: Write): Past["files"][number] {
+  return { ...file, before: hashIfAny(before), after: hashIfAny(after), back: editBetween(after ?? "", before ?? "") };
 }
 
 /** The changes that take a decision back and keep later, unrelated edits. Throws a `Conflict` at a related one. */
@@ -85,10 +96,16 @@ function hashIfAny(text: string | undefined): string | undefined {
 /** Writes a reversal, forgets the decision and returns the proposal to the queue. */
 export function takeBack(state: State, past: Past & { readonly name: string }, changes: readonly FileChange[]): void {
   const returning = past.question ? [past.proposal, past.question] : [past.proposal];
+  const { id } = past.proposal;
+  const overruled = past.automatic && { id, at: past.at, by: past.automatic };
+  // One that was rebuilt from its commit has no operations, and a cycle makes it afresh.
   const records = [
-    ...returning.map((proposal) => state.change(queueFile(proposal.id), proposal)),
+    ...returning
+      .filter(({ operations }) => !past.automatic || operations.length > 0)
+      .map((proposal) => state.change(queueFile(proposal.id), proposal)),
+    ...(overruled ? [state.change(`overruled/${id}.${randomBytes(4).toString("hex")}.json`, overruled)] : []),
     ...[...past.decisions, past.name].map((name) => state.change(name)),
   ];
-  commit(state, asWrites(state, [...changes, ...records]));
+  state.boundary.admitting(changes, () => commit(state, asWrites(state, [...changes, ...records])));
   removeNewFolders(state, past.files);
 }

@@ -9,6 +9,8 @@ import type { State } from "./state";
 import { writeSchema } from "./transaction";
 
 const verdict = z.enum(["accepted", "rejected"]);
+/** What accepted it in place of a person: QA's verdict, or a rule that the user chose. */
+const automatic = z.enum(["qa", "rule"]);
 
 /** Shared, in `decisions/`. Undo removes it. */
 export const decisionSchema = z.object({
@@ -21,6 +23,9 @@ export const decisionSchema = z.object({
   basis: z.record(z.string(), z.string()),
   /** The places of its claims' quotations. One that the person dropped is not `kept`. */
   claims: z.array(z.object({ place: z.string(), source: z.string(), kept: z.boolean() })),
+  /** Whether QA passed it, where QA judged it. */
+  qa: z.boolean().optional(),
+  automatic: automatic.optional(),
 });
 export type Decision = z.infer<typeof decisionSchema>;
 
@@ -30,6 +35,7 @@ export const pastSchema = z.object({
   verdict,
   at: z.string(),
   reason: z.string().optional(),
+  automatic: automatic.optional(),
   files: z.array(
     writeSchema.omit({ before: true, after: true }).extend({
       /** Hashes of the whole text. An absent one means that there was no such file. */
@@ -68,6 +74,8 @@ export const cycleSchema = z.object({
   projected: z.record(z.string(), z.number()),
   readings: z.array(readingSchema),
   next: z.array(z.string()),
+  /** Short hashes, separated by spaces, of the transcripts or episodes that no earlier success had seen. */
+  seen: z.string().optional(),
 });
 export type CycleRecord = z.infer<typeof cycleSchema>;
 
@@ -89,9 +97,22 @@ export function readDecisions(state: State): Decision[] {
   return state.readAll("decisions", decisionSchema);
 }
 
-/** Oldest first. */
-export function readCycles(state: State): CycleRecord[] {
-  return state.readAll("cycles", cycleSchema).sort((a, b) => a.sequence - b.sequence || a.at.localeCompare(b.at));
+/** Shared, in `asked/`: questions that a pull request has listed, so that the next one does not. */
+export function readAsked(state: State): Decision[] {
+  return state.readAll("asked", decisionSchema);
+}
+
+const overruledSchema = z.object({ id: z.string(), at: z.string(), by: automatic });
+
+/** Shared, in `overruled/`: automatic acceptances that the person undid. */
+export function readOverruled(state: State): z.infer<typeof overruledSchema>[] {
+  return state.readAll("overruled", overruledSchema);
+}
+
+/** Oldest first, with those that branches carry. Each counts once, though a pull request brings in a copy. */
+export function readCycles(state: State, carried: readonly CycleRecord[] = []): CycleRecord[] {
+  const byId = new Map([...carried, ...state.readAll("cycles", cycleSchema)].map((cycle) => [cycle.id, cycle]));
+  return [...byId.values()].sort((a, b) => a.sequence - b.sequence || a.at.localeCompare(b.at));
 }
 
 /** Oldest first, each with the name of its file. */

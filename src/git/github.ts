@@ -1,0 +1,159 @@
+/** The few calls to GitHub. Load this file with `import()`: most commands never need Octokit. */
+import { Octokit } from "@octokit/core";
+import { paginateRest } from "@octokit/plugin-paginate-rest";
+import { throttling } from "@octokit/plugin-throttling";
+import { messageOf, Refusal } from "../brain/refusal";
+
+const Client = Octokit.plugin(paginateRest, throttling);
+const LONGEST_WAIT_SECONDS = 120;
+const RETRIES = 2;
+const REQUEST_MS = 60_000;
+
+export interface PullRequest {
+  readonly number: number;
+  readonly nodeId: string;
+  readonly url: string;
+  readonly body: string;
+  readonly branch: string;
+  readonly base: string;
+  readonly head: string;
+  readonly state: "open" | "merged" | "closed";
+  readonly autoMerge: boolean;
+}
+
+interface Listed {
+  readonly number: number;
+  readonly node_id: string;
+  readonly html_url: string;
+  readonly body: string | null;
+  readonly state: string;
+  readonly merged_at: string | null;
+  readonly auto_merge?: unknown;
+  readonly head: { readonly ref: string; readonly sha: string; readonly repo?: { readonly id: unknown } | null };
+  readonly base: { readonly ref: string; readonly repo?: { readonly id: unknown } | null };
+}
+
+/** One repository on GitHub. Every failure is a `Refusal`. */
+export class GitHub {
+  private readonly client: InstanceType<typeof Client>;
+
+  constructor(
+    private readonly where: { readonly owner: string; readonly repo: string },
+    token: string,
+    apiUrl: string | undefined,
+  ) {
+    const mayWait = (seconds: number, _request: unknown, _client: unknown, retries: number): boolean =>
+      seconds <= LONGEST_WAIT_SECONDS && retries < RETRIES;
+    this.client = new Client({
+      auth: token,
+      userAgent: "sleep-cycle",
+      ...(apiUrl ? { baseUrl: apiUrl.replace(/\/+$/, "") } : {}),
+      throttle: { onRateLimit: mayWait, onSecondaryRateLimit: mayWait },
+      request: {
+        fetch: (url: string, init: RequestInit): Promise<Response> =>
+          fetch(url, { ...init, signal: AbortSignal.timeout(REQUEST_MS) }),
+      },
+    });
+  }
+
+  /** Newest first. Those from forks are left out: anyone can give a fork's branch any name. */
+  pullRequests(branchPrefix: string): Promise<PullRequest[]> {
+    return this.attempt("list the pull requests", async () => {
+      const query = { ...this.where, state: "all", per_page: 100 } as const;
+      const all = await this.client.paginate("GET /repos/{owner}/{repo}/pulls", query);
+      return all
+        .filter(({ head, base }) => head.ref.startsWith(branchPrefix) && head.repo?.id === base.repo?.id)
+        .map(pullRequestOf);
+    });
+  }
+
+  /** Where the branch has gained a pull request meanwhile, that one is updated. */
+  open(branch: string, base: string, title: string, body: string): Promise<PullRequest> {
+    return this.attempt("open the pull request", async () => {
+      try {
+        const request = { ...this.where, head: branch, base, title, body };
+        return pullRequestOf((await this.client.request("POST /repos/{owner}/{repo}/pulls", request)).data);
+      } catch (error) {
+        if (!/already exists/i.test(messageOf(error))) throw error;
+        const existing = (await this.pullRequests(branch)).find(({ state }) => state === "open");
+        if (!existing) throw error;
+        return this.describe(existing, body);
+      }
+    });
+  }
+
+  describe(pull: PullRequest, body: string): Promise<PullRequest> {
+    return this.attempt("update the pull request", async () => {
+      const request = { ...this.where, pull_number: pull.number, body };
+      return pullRequestOf(
+        (await this.client.request("PATCH /repos/{owner}/{repo}/pulls/{pull_number}", request)).data,
+      );
+    });
+  }
+
+  /** GitHub refuses auto-merge where no check is awaited, so such a pull request is merged at once. */
+  mergeWhenReady(pull: PullRequest, head: string): Promise<"enabled" | "merged"> {
+    return this.attempt("set the pull request to merge", async () => {
+      try {
+        await this.client.graphql(
+          `mutation($id: ID!, $head: GitObjectID!) {
+            enablePullRequestAutoMerge(input: { pullRequestId: $id, expectedHeadOid: $head, mergeMethod: MERGE }) { clientMutationId }
+          }`,
+          { id: pull.nodeId, head },
+        );
+        return "enabled";
+      } catch (error) {
+        if (!/clean status/i.test(messageOf(error))) throw error;
+        const request = { ...this.where, pull_number: pull.number, sha: head, merge_method: "merge" } as const;
+        await this.client.request("PUT /repos/{owner}/{repo}/pulls/{pull_number}/merge", request);
+        return "merged";
+      }
+    });
+  }
+
+  async holdBack(pull: PullRequest): Promise<void> {
+    await this.attempt("turn off auto-merge", () =>
+      this.client.graphql(
+        "mutation($id: ID!) { disablePullRequestAutoMerge(input: { pullRequestId: $id }) { clientMutationId } }",
+        { id: pull.nodeId },
+      ),
+    );
+  }
+
+  private async attempt<Result>(what: string, call: () => Promise<Result>): Promise<Result> {
+    try {
+      return await call();
+    } catch (error) {
+      if (error instanceof Refusal) throw error;
+      const cause = messageOf(error).replace(/\s+/g, " ").replace(/\.?$/, ".");
+      throw new Refusal(
+        `Could not ${what} on GitHub (${this.where.owner}/${this.where.repo}): ${cause}${advice(error)}`,
+      );
+    }
+  }
+}
+
+function advice(error: unknown): string {
+  const { status, response } = error as { status?: number; response?: { headers?: Record<string, string> } };
+  const reset = Number(response?.headers?.["x-ratelimit-reset"]);
+  if (response?.headers?.["x-ratelimit-remaining"] === "0" && reset > 0)
+    return ` The limit resets at ${new Date(reset * 1000).toISOString()}.`;
+  if (/not permitted to create/i.test(messageOf(error)))
+    return " Allow it under Settings, Actions, General, Workflow permissions.";
+  return status === 401 || status === 404 ? " Check that GITHUB_TOKEN is valid and may use this repository." : "";
+}
+
+function pullRequestOf(listed: Listed): PullRequest {
+  const { number, node_id, html_url, body, state, merged_at, auto_merge, head, base } = listed;
+  return {
+    number,
+    nodeId: node_id,
+    url: html_url,
+    body: body ?? "",
+    branch: head.ref,
+    base: base.ref,
+    head: head.sha,
+    state: state === "open" ? "open" : merged_at ? "merged" : "closed",
+    autoMerge: Boolean(auto_merge),
+  };
+}

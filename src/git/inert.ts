@@ -1,0 +1,14 @@
+const BREAK = "\u200B";
+
+/** One line in which GitHub finds no mention, issue number or address, so that it notifies nobody and closes nothing. */
+export function inertLine(text: string): string {
+  return text
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .trim()
+    .replace(/@(?=\w)|#(?=\d)|\bGH-(?=\d)|:(?=\/\/)|\bwww(?=\.)|\/(?=(?:issues|pull)\/\d)/gi, `$&${BREAK}`);
+}
+
+/** The same for Markdown, where it must not come alive as a link, an image, an entity or HTML either. */
+export function inertMarkdown(text: string): string {
+  return inertLine(text).replace(/[\\[\]<>*_`&|~$]/g, "\\$&");
+}

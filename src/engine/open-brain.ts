@@ -12,6 +12,7 @@ import type { TextIndex } from "../brain/ranking/text-index";
 import { Refusal } from "../brain/refusal";
 import { gitDates } from "../git/history";
 import type { IndexName } from "../phases/phase";
+import { withGuidanceFile } from "../phases/quality/guidance";
 import type { Settings } from "../phases/settings";
 import { Boundary } from "../review/store/boundary";
 import { withLock } from "../review/store/lock";
@@ -36,7 +37,7 @@ export class OpenBrain {
       throw new Refusal(`The brain ${options.root} is not a folder.`);
     this.root = realpathSync(options.root);
     this.settings = readSettings(this.root, options.settings ?? {}, this.notice);
-    this.layout = openLayout(this.root, this.settings.layout);
+    this.layout = withGuidanceFile(openLayout(this.root, this.settings.layout), this.settings);
     this.folder = new Folder(this.root, this.layout, this.settings.exclude, () => gitDates(this.root));
     this.state = new State(new Boundary(this.root, this.layout.dotFolders), this.notice);
   }

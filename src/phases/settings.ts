@@ -1,10 +1,12 @@
 import { z } from "zod";
 import { LAYOUT_NAMES } from "../brain/layouts/detect";
+import { dreamSettings } from "./dream/settings";
 import { knowledgeSettings } from "./knowledge/settings";
 import { qualitySettings } from "./quality/settings";
 import { scheduleSettings } from "./schedule/settings";
 import { sessionSettings } from "./sessions/settings";
 import { count, names } from "./setting";
+import { storeSettings } from "./stores/settings";
 import { taskSettings } from "./tasks/settings";
 import { upkeepSettings } from "./upkeep/settings";
 
@@ -29,6 +31,8 @@ export const settingsSchema = z.object({
   ...knowledgeSettings,
   ...sessionSettings,
   ...upkeepSettings,
+  ...storeSettings,
+  ...dreamSettings,
   ...taskSettings,
   ...qualitySettings,
   ...scheduleSettings,

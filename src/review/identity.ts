@@ -47,6 +47,12 @@ export function toProposal(draft: Draft, brain: Snapshot, origin: Pick<Proposal,
   };
 }
 
+/** A decision is about the sources as they are when it is made, which may be later than the proposal. */
+export function withCurrentBasis(proposal: Proposal, brain: Snapshot): Proposal {
+  const basis = Object.keys(proposal.basis).map((source) => [source, sourceHash(brain, source)]);
+  return { ...proposal, basis: Object.fromEntries(basis) };
+}
+
 export function oneLine(text: string): string {
   return text.replace(/[\s\p{Cc}]+/gu, " ").trim();
 }

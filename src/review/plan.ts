@@ -28,6 +28,8 @@ export function planFor(proposal: Proposal, ground: Ground): Plan {
     for (const evidence of proposal.evidence) checkQuotation(evidence, ground.brain);
     const gone = proposal.targets.find((path) => proposal.basis[path] && !ground.brain.notes.has(path));
     if (gone) throw new Conflict(`${gone} is gone`);
+    // With one side of a disagreement rejected, there is nothing left to ask.
+    for (const { requires = [] } of proposal.choices) withRequired({ ...proposal, requires }, ground, new Set(), []);
     return { steps: [], changes: [], revision: "" };
   }
   const steps = [...withRequired(proposal, ground, new Set(), [])];

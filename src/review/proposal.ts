@@ -12,6 +12,7 @@ export const KINDS = [
   "reclassify",
   "supersede",
   "index",
+  "task",
   "question",
 ] as const;
 export type Kind = (typeof KINDS)[number];

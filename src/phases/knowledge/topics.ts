@@ -56,7 +56,8 @@ export function destinationOf(topic: Topic, context: Surroundings): Destination 
       brain.resolve(title, path) ??
       brain.notes.get(path) ??
       brain.resolve(stemOf(path), path);
-    if (canTakeClaims(holder)) return { path: holder.path, title: holder.title, consumer, existing: true };
+    if (canTakeClaims(holder) && !context.queue.holds(holder.path))
+      return { path: holder.path, title: holder.title, consumer, existing: true };
     if (!holder || attempt > 20) return { path, title, consumer, existing: false };
   }
 }

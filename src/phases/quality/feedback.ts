@@ -74,8 +74,7 @@ function taskDraft({ cause, label, cycles, examples }: QualityProblem, context: 
     ...(cause === "private" ? ["- To keep a note from every model, give it `private: true`."] : []),
   ];
   return {
-    // Never `obvious`, so no setting lets it apply as a mechanical link would.
-    kind: "link",
+    kind: "task",
     about: `quality ${cause}`,
     title: `New task “${title}”`,
     reason: `${seen} The task links the examples, and suggests a line for ${guidancePath(settings)}.`,

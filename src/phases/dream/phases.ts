@@ -1,0 +1,3 @@
+import type { Phase } from "../phase";
+
+export const dreamPhases: readonly Phase[] = [];

@@ -1,3 +1,0 @@
-import type { Phase } from "../phase";
-
-export const qualityPhases: readonly Phase[] = [];

@@ -14,3 +14,8 @@ export function documentOf(note: Note): TextDocument {
 export function indexOf(notes: Iterable<Note>): TextIndex {
   return new TextIndex(Array.from(notes, documentOf));
 }
+
+/** What is embedded of a note. Frontmatter is left out, so that a stamp or a new parent costs no request. */
+export function embeddingText(note: Note): string {
+  return `${note.title}\n\n${bodyOf(note).slice(0, 12_000).replaceAll("\r\n", "\n").trim()}`.trim();
+}

@@ -1,10 +1,80 @@
-import type { Command } from "commander";
-import type { Connections } from "../engine/connections";
+import { delimiter, resolve } from "node:path";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { z } from "zod";
+import type { Connections, McpServer } from "../engine/connections";
 
-export function withConnectionOptions(command: Command): Command {
-  return command;
+interface ConnectionFlags {
+  readonly repository?: readonly string[];
+  readonly embeddingsUrl?: string;
+  readonly embeddingsModel: string;
+  readonly mcpServer?: readonly McpServer[];
+  readonly mailTool?: string;
+  readonly calendarTool?: string;
+  readonly mcpSeconds?: number;
 }
 
-export function connectionsOf(_command: Command): Connections {
-  return {};
+const serverSchema = z.object({
+  command: z.string().min(1),
+  args: z.array(z.string()).optional(),
+  env: z.record(z.string(), z.string()).optional(),
+});
+
+export function withEmbeddingOptions(command: Command): Command {
+  return command
+    .addOption(option("--embeddings-url <url>", "an OpenAI-style endpoint; its key is $SLEEP_CYCLE_EMBEDDINGS_KEY"))
+    .addOption(option("--embeddings-model <name>", "the model at that endpoint").default("text-embedding-3-small"));
+}
+
+export function withConnectionOptions(command: Command): Command {
+  return withEmbeddingOptions(command)
+    .addOption(option("--repository <dir>", "its commits may show that a task is done; repeatable").argParser(folders))
+    .addOption(
+      option("--mcp-server <command>", "a mail or calendar server, or its JSON; repeatable").argParser(servers),
+    )
+    .addOption(option("--mail-tool <name>", "the tool that searches mail (default: messages_search)"))
+    .addOption(option("--calendar-tool <name>", "the tool that lists events (default: calendar_list_events)"))
+    .addOption(option("--mcp-seconds <n>", "how long a server may take to answer (default: 20)").argParser(seconds));
+}
+
+export function connectionsOf(command: Command): Connections {
+  const flags = command.optsWithGlobals<ConnectionFlags>();
+  const { CI = "", GITHUB_ACTIONS, SLEEP_CYCLE_EMBEDDINGS_KEY: key } = process.env;
+  return {
+    repositories: flags.repository,
+    embeddings: flags.embeddingsUrl ? { url: flags.embeddingsUrl, model: flags.embeddingsModel, key } : undefined,
+    mcpServers: flags.mcpServer,
+    mailTool: flags.mailTool || undefined,
+    calendarTool: flags.calendarTool || undefined,
+    mcpSeconds: flags.mcpSeconds,
+    ci: !/^(|0|false)$/i.test(CI) || GITHUB_ACTIONS === "true",
+  };
+}
+
+/** `--mail-tool` can also be given as `SLEEP_CYCLE_MAIL_TOOL`. */
+function option(flags: string, description: string): Option {
+  const made = new Option(flags, description);
+  return made.env(`SLEEP_CYCLE_${made.name().toUpperCase().replaceAll("-", "_")}`);
+}
+
+function folders(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, ...value.split(delimiter).flatMap((folder) => (folder ? [resolve(folder)] : []))];
+}
+
+function seconds(value: string): number {
+  if (!(Number(value) > 0 && Number(value) <= 3600)) throw new InvalidArgumentError("It must be from 1 to 3600.");
+  return Number(value);
+}
+
+/** A command line, split at spaces outside quotes, or one or more `{ command, args, env }`. */
+function servers(value: string, earlier: readonly McpServer[] = []): McpServer[] {
+  if (!/^\s*[[{]/.test(value)) {
+    const words = value.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
+    const [command, ...args] = words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
+    return command ? [...earlier, { command, args }] : [...earlier];
+  }
+  try {
+    return [...earlier, ...z.array(serverSchema).parse([JSON.parse(value)].flat())];
+  } catch {
+    throw new InvalidArgumentError('As JSON it must be { "command": …, "args": […], "env": {…} }, or a list of those.');
+  }
 }

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { Match } from "../engine";
-import { withConnectionOptions } from "./connections";
+import { withEmbeddingOptions } from "./connections";
 import { invocationOf, positive } from "./invocation";
 import { colour, plain } from "./terminal";
 
@@ -16,7 +16,7 @@ export function addSearchCommands(program: Command): void {
       output(matches, () => matchLines(matches));
     });
 
-  withConnectionOptions(program.command("similar"))
+  withEmbeddingOptions(program.command("similar"))
     .description("list each note's likeliest duplicates")
     .argument("<path...>")
     .option("--limit <n>", "how many to give for each", positive, 10)

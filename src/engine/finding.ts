@@ -1,8 +1,11 @@
-import { documentOf } from "../brain/documents";
-import { isWork } from "../brain/note";
+import { documentOf, embeddingText } from "../brain/documents";
+import { isWork, type Note } from "../brain/note";
 import type { Ranked } from "../brain/ranking/text-index";
-import { Refusal } from "../brain/refusal";
+import { dot, meaningScore } from "../brain/ranking/vector-index";
+import { messageOf, Refusal } from "../brain/refusal";
+import { isPrivate } from "../phases/privacy";
 import type { Match } from "./api";
+import { embeddingsOf } from "./embedding-cache";
 import type { OpenBrain } from "./open-brain";
 
 export function search(open: OpenBrain, text: string, limit: number): Match[] {
@@ -10,10 +13,40 @@ export function search(open: OpenBrain, text: string, limit: number): Match[] {
 }
 
 /** A task is compared with tasks, and any other note with all notes. */
-export function similar(open: OpenBrain, path: string, limit: number): Match[] {
+export async function similar(open: OpenBrain, path: string, limit: number): Promise<Match[]> {
   const note = open.brain.notes.get(path) ?? open.brain.resolve(path.replaceAll("\\", "/"), "");
   if (!note) throw new Refusal(`There is no note ${path} in the brain.`);
-  return matches(open, open.index(isWork(note) ? "work" : "notes").similar(documentOf(note), limit));
+  const byWords = open.index(isWork(note) ? "work" : "notes").similar(documentOf(note), limit);
+  const ranked = [...byWords, ...(await byMeaning(open, note))].sort((a, b) => a.score - b.score);
+  const scores = new Map(ranked.map(({ key, score }) => [key, score]));
+  const best = Array.from(scores, ([key, score]) => ({ key, score }));
+  return matches(open, best.sort((a, b) => b.score - a.score || (a.key < b.key ? -1 : 1)).slice(0, limit));
+}
+
+/** Each reading of a brain's vectors serves until a note changes. */
+const vectors = new WeakMap<OpenBrain, { version: number; found: Promise<Map<string, Float32Array>> }>();
+
+/** Only tasks are ever embedded. */
+async function byMeaning(open: OpenBrain, note: Note): Promise<Ranked[]> {
+  const { brain, settings, state } = open;
+  const endpoint = open.options.connections?.embeddings;
+  if (!endpoint || !isWork(note) || isPrivate(note, open)) return [];
+  if (vectors.get(open)?.version !== brain.version) {
+    const tasks = [...brain.notes.values()].filter((each) => isWork(each) && !isPrivate(each, open));
+    const found = embeddingsOf(new Map(tasks.map((task) => [task.path, embeddingText(task)])), endpoint, state);
+    const orNone = found.catch((error: unknown) => {
+      open.notice(`Tasks were compared by their words alone. ${messageOf(error)}`);
+      return new Map<string, Float32Array>();
+    });
+    vectors.set(open, { version: brain.version, found: orNone });
+  }
+  const all = await vectors.get(open)?.found;
+  const own = all?.get(note.path);
+  if (!all || !own) return [];
+  return Array.from(all, ([key, vector]) => ({
+    key,
+    score: meaningScore(dot(own, vector), settings.duplicateMeaning),
+  })).filter(({ key, score }) => key !== note.path && score > 0);
 }
 
 function matches({ brain }: OpenBrain, ranked: readonly Ranked[]): Match[] {

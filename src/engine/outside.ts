@@ -1,15 +1,19 @@
+import { basename } from "node:path";
 import { type Commit, gitCommits } from "../git/history";
-import type { Outside } from "../phases/outside";
+import type { Correspondence, Enquiry, Outside, Repository } from "../phases/outside";
 import { discoverTranscripts } from "../transcripts/discover";
 import { readConversation } from "../transcripts/read";
 import type { Conversation, Discovery, TranscriptFile } from "../transcripts/transcript";
+import { embeddingsOf } from "./embedding-cache";
 import type { OpenBrain } from "./open-brain";
 
 const COMMITS_READ = 5000;
 
 /** What lies outside the brain, each part fetched at most once per cycle. */
-export function outsideOf({ root, options }: OpenBrain, signal: AbortSignal): Outside {
+export function outsideOf({ root, options, state }: OpenBrain, signal: AbortSignal): Outside {
   const folders = options.transcriptFolders ?? [];
+  const { connections = {} } = options;
+  const { repositories = [], mcpServers = [], embeddings, ci = false } = connections;
   let discovery: Promise<Discovery> | undefined;
   let log: { readonly commits: Commit[] | undefined } | undefined;
   return {
@@ -22,5 +26,15 @@ export function outsideOf({ root, options }: OpenBrain, signal: AbortSignal): Ou
       log ??= { commits: gitCommits(root, COMMITS_READ) };
       return log.commits;
     },
+    repositories: (): Repository[] =>
+      repositories.map((folder) => ({ name: basename(folder), commits: gitCommits(folder, COMMITS_READ) })),
+    async correspondence(enquiries: readonly Enquiry[]): Promise<Correspondence> {
+      if (ci || mcpServers.length === 0 || enquiries.length === 0) return { items: [], unreachable: [] };
+      const { searchServers } = await import("./mcp-client");
+      return searchServers(connections, enquiries, signal);
+    },
+    embed:
+      embeddings && ((texts): Promise<Map<string, Float32Array>> => embeddingsOf(texts, embeddings, state, signal)),
+    ci,
   };
 }

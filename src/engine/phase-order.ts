@@ -1,10 +1,11 @@
 import { Refusal } from "../brain/refusal";
+import { dreamPhases } from "../phases/dream/phases";
 import { health } from "../phases/health";
 import { knowledgePhases } from "../phases/knowledge/phases";
 import type { CycleScope, Phase } from "../phases/phase";
-import { qualityPhases } from "../phases/quality/phases";
 import { sessionPhases } from "../phases/sessions/phases";
 import { sync } from "../phases/sync";
+import { isNarrowed } from "../phases/tasks/focus";
 import { taskPhases } from "../phases/tasks/phases";
 import { upkeepPhases } from "../phases/upkeep/phases";
 
@@ -22,7 +23,7 @@ const ORDER: Readonly<Record<string, RegExp>> = {
   dedupe: /dedup|duplicat|merg|\btasks? only|graph/,
   "verify-stale": /stale|old tasks|\btasks? only|graph/,
   misfiled: /misfil|\btasks? only|graph/,
-  sweep: /sweep|orphan|\btasks? only|graph/,
+  sweep: /sweep|orphan|vague|stale knowledge|\btasks? only|graph/,
   refile: /refil|parent|\btasks? only|graph/,
   maintain: /maintain|parent|flat|orphan|epic|goal|densif|dependenc|\btasks? only|graph/,
   "self-check": /check|knowledge/,
@@ -30,15 +31,7 @@ const ORDER: Readonly<Record<string, RegExp>> = {
 };
 const LEFT_OUT_OF_A_NAP = ["reconcile", "dream"];
 
-const available = [
-  health,
-  ...sessionPhases,
-  ...knowledgePhases,
-  ...upkeepPhases,
-  ...taskPhases,
-  ...qualityPhases,
-  sync,
-];
+const available = [health, ...sessionPhases, ...knowledgePhases, ...upkeepPhases, ...taskPhases, ...dreamPhases, sync];
 
 export const PHASES: readonly Phase[] = Object.keys(ORDER).flatMap((name) =>
   available.filter((phase) => phase.name === name),
@@ -57,7 +50,7 @@ export function phasesFor({
     throw new Refusal(`There is no phase "${unknown}". The phases are ${PHASES.map(({ name }) => name).join(", ")}.`);
   if (only) return PHASES.filter(({ name }) => only.includes(name)).map((phase) => ({ phase }));
 
-  const asked = /\b(only|just)\b/i.test(focus)
+  const asked = isNarrowed(focus)
     ? PHASES.map(({ name }) => name).filter((name) => ORDER[name]?.test(focus.toLowerCase()))
     : [];
   const skip = (name: string): string | undefined => {

@@ -1,4 +1,6 @@
 import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { localDay } from "../brain/dates";
 import type { GitDates } from "../brain/folder";
 
@@ -37,7 +39,9 @@ export function gitDates(folder: string): GitDates {
 
 /** Commits that touch a folder, newest first. Nothing where it is in no repository. */
 export function gitCommits(folder: string, limit: number): Commit[] | undefined {
-  const log = gitLog(folder, ["--format=%h%x01%at%x01%B", "-z", "--no-merges", `--max-count=${limit}`, "--", "."]);
+  // A whole repository needs no filter by path, which is slow and drops commits that change no file.
+  const within = existsSync(join(folder, ".git")) ? [] : ["--", "."];
+  const log = gitLog(folder, ["--format=%h%x01%at%x01%B", "-z", "--no-merges", `--max-count=${limit}`, ...within]);
   return log
     ?.split("\0")
     .filter(Boolean)

@@ -1,39 +1,171 @@
-import { fold } from "../brain/names";
+import { firstText } from "../brain/fields";
 import { isOpen, isWork, type Note } from "../brain/note";
+import { ancestorsOf } from "../brain/tree";
 import { counted } from "../brain/wording";
-import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "./phase";
-import { mergeDraft } from "./tasks/merge";
-import { bodyWords, canEdit } from "./tasks/operations";
+import type { Draft } from "../review/proposal";
+import { DEDUPE, type Sameness } from "./dedupe-prompt";
+import { type Admission, type Phase, type PhaseContext, type PhaseResult, resultOf } from "./phase";
+import { titleKey } from "./tasks/bodies";
+import { type Case, described, isJudged, judgeCases, sharedDeadline } from "./tasks/judging";
+import { areChained, mergeDraft, merging, mustWait, repointing, survivorOf } from "./tasks/merge";
+import { leave, named, openWork, titleEvidence } from "./tasks/operations";
+import { Outlook } from "./tasks/outlook";
+import { findPairs, type Pair } from "./tasks/pairs";
+import { pendingQuestions } from "./tasks/questions";
+import { doubtAbout, obviousSets, titleGroups } from "./tasks/same-title";
+import { tally } from "./tasks/tally";
+import { takeTurn } from "./tasks/turns";
 
 export const dedupe: Phase = {
   name: "dedupe",
   async run(context: PhaseContext): Promise<PhaseResult> {
-    const { brain, queue, settings } = context;
-    const byTitle = new Map<string, Note[]>();
-    for (const note of brain.notes.values()) {
-      if (!isWork(note) || !isOpen(note) || !canEdit(note) || queue.holds(note.path)) continue;
-      const title = `${note.type} ${fold(note.title)
-        .replace(/\s+/g, " ")
-        .replace(/[ .!?。]+$/, "")}`;
-      byTitle.set(title, [...(byTitle.get(title) ?? []), note]);
+    const { brain, queue, settings, judge } = context;
+    const [did, isLate, outlook] = [tally(context), sharedDeadline(context), new Outlook(context)];
+    const free = (): Note[] => openWork(brain).filter((note) => outlook.isFree(note));
+    const groups = titleGroups(free());
+    const { room, undecided } = await mergeObvious(groups, outlook);
+    await repointStragglers(outlook);
+    if (room === 0) {
+      context.next("dedupe: more duplicates may remain.");
+      return resultOf(did());
     }
-    let proposed = 0;
-    for (const notes of byTitle.values()) {
-      const same: Note[] = [];
-      for (const note of notes) if (same.every((other) => isObvious(note, other, settings.sameBody))) same.push(note);
-      if (same.length < 2 || proposed >= settings.merges) continue;
-      const { status } = await context.propose(
-        mergeDraft(same, "The titles are the same, and the bodies do not differ.", brain),
-      );
-      if (status === "queued") proposed++;
+
+    const asked = pendingQuestions("dedupe", context);
+    let questions = settings.taskQuestions - asked.length;
+    const taken = new Set([...undecided, ...asked.flatMap(({ targets }) => targets)]);
+    const tasks = free().sort((a, b) => (b.created ?? "").localeCompare(a.created ?? ""));
+    const turn = takeTurn("dedupe", judge || questions > 0 ? tasks : [], settings.duplicateScan, context);
+    const cases: Case<Sameness>[] = [];
+    let [left, unjudged] = [0, 0];
+    for (const pair of await findPairs(turn.notes, turn.notes.length > 0 ? tasks : [], groups, context)) {
+      const { notes } = pair;
+      // One pair for each note at a time: likeness does not chain.
+      if (notes.some(({ path }) => taken.has(path)) || areChained(...notes, outlook) || mustWait(notes, outlook))
+        continue;
+      if (!judge && !pair.likely) unjudged++;
+      else if (cases.length >= (judge ? room : questions)) left++;
+      else if (!isJudged(DEDUPE.by, { notes }, context) && !isKnown(pair, outlook)) {
+        for (const { path } of notes) taken.add(path);
+        cases.push(caseOf(pair, outlook, () => questions-- > 0));
+      }
     }
-    return resultOf(`Proposed ${counted(proposed, "merge")}.`);
+    const setbacks = await judgeCases(context, DEDUPE, cases, isLate);
+    if (left === 0 && setbacks.length === 0 && !isLate()) turn.finish();
+    if (left + turn.waiting > 0) context.next("dedupe: more tasks wait to be compared.");
+    if (unjudged > 0) context.remark(`A model would judge ${counted(unjudged, "more pair")} of similar tasks.`);
+    if (questions <= 0 && !judge && queue.pending.size > 0)
+      context.remark("More questions wait until these are answered.");
+    return resultOf(did(), setbacks);
   },
 };
 
-function isObvious(a: Note, b: Note, sameBody: number): boolean {
-  if (a.due && b.due && a.due !== b.due) return false;
-  const [ours, theirs] = [new Set(bodyWords(a)), new Set(bodyWords(b))];
-  const shared = [...ours].filter((word) => theirs.has(word)).length;
-  return ours.size === 0 || theirs.size === 0 || shared >= sameBody * Math.max(ours.size, theirs.size);
+/** Gives how many more merges the cycle may propose, and the notes whose obvious merge was put off or rejected. */
+async function mergeObvious(
+  groups: readonly Note[][],
+  outlook: Outlook,
+): Promise<{ room: number; undecided: string[] }> {
+  const { brain, settings } = outlook.context;
+  const undecided: string[] = [];
+  let room = settings.merges;
+  // Parents first: the children of two duplicates then count as having one parent.
+  const ordered = groups
+    .map((group) => ({ group, depth: Math.max(...group.map(({ path }) => ancestorsOf(brain, path).length)) }))
+    .sort((a, b) => a.depth - b.depth);
+  for (const { group } of ordered) {
+    for (const notes of room > 0 ? obviousSets(group, outlook) : []) {
+      const draft = mergeDraft(
+        notes,
+        "The titles are the same, and the bodies do not differ.",
+        outlook.context.brain,
+        outlook.successorOf,
+      );
+      const mayGo = room > 0 && !mustWait(notes, outlook);
+      if (mayGo && (await outlook.propose({ ...draft, obvious: true })).status === "queued") room--;
+      else undecided.push(...draft.targets);
+    }
+  }
+  return { room, undecided };
+}
+
+/** References to a closed duplicate, such as those written after its merge was proposed. */
+async function repointStragglers(outlook: Outlook): Promise<void> {
+  const { brain } = outlook.context;
+  for (const note of brain.notes.values()) {
+    const successor = isWork(note) && !isOpen(note) && firstText(note.fields, "superseded_by");
+    const survivor = successor && named(successor, note, brain);
+    if (!survivor || !outlook.staysOpen(survivor)) continue;
+    const mayChange = (referrer: Note): boolean =>
+      isWork(referrer) &&
+      isOpen(referrer) &&
+      outlook.isFree(referrer) &&
+      !outlook.getsParent(referrer) &&
+      !outlook.isWithin(survivor, referrer) &&
+      !outlook.waitsFor(survivor, referrer);
+    const operations = repointing([note], survivor, brain, mayChange);
+    if (operations.length === 0) continue;
+    await outlook.propose({
+      kind: "link",
+      title: `Point references to a closed duplicate at “${survivor.title}”`,
+      reason: `${note.path} is superseded by ${survivor.path}, but open tasks still name it.`,
+      targets: [note.path, survivor.path],
+      evidence: titleEvidence(note),
+      operations,
+      obvious: true,
+    });
+  }
+}
+
+function isKnown(pair: Pair, outlook: Outlook): boolean {
+  const { queue } = outlook.context;
+  return (
+    queue.isKnown(questionDraft(pair, undefined, outlook)) ||
+    queue.isKnown(mergeDraft(pair.notes, "", outlook.context.brain, outlook.successorOf))
+  );
+}
+
+function questionDraft({ notes, score }: Pair, said: string | undefined, outlook: Outlook): Draft {
+  const [a, b] = notes;
+  const sameTitle = titleKey(a.title) === titleKey(b.title);
+  const doubt = doubtAbout(a, b, outlook);
+  const likeness = sameTitle ? "The titles are the same" : `They are ${Math.round(score * 100)}% alike`;
+  const best = survivorOf(notes, outlook.context.brain);
+  return {
+    kind: "question",
+    about: "duplicate",
+    title: sameTitle ? `Are the two tasks “${a.title}” the same?` : `Are “${a.title}” and “${b.title}” the same task?`,
+    reason: said || `${likeness}${doubt ? `, but ${doubt}` : ""}.`,
+    targets: [a.path, b.path],
+    evidence: notes.flatMap(titleEvidence),
+    choices: [
+      ...[best, best === a ? b : a].map((survivor) => ({
+        ...merging(
+          notes,
+          survivor,
+          "You said that they are the same task.",
+          outlook.context.brain,
+          outlook.successorOf,
+        ),
+        title: `Merge them into “${survivor.title}” (${survivor.path})`,
+      })),
+      leave("Keep both"),
+    ],
+  };
+}
+
+function caseOf(pair: Pair, outlook: Outlook, mayAsk: () => boolean): Case<Sameness> {
+  const { notes } = pair;
+  return {
+    notes,
+    text: async (): Promise<string> =>
+      (await Promise.all(notes.map((note) => described(note, outlook.context)))).join("\n"),
+    async settle(given): Promise<Admission[]> {
+      if (given?.verdict === "different" || (!given && !(pair.likely && mayAsk()))) return [];
+      const mayMerge = !mustWait(notes, outlook) && !areChained(...notes, outlook);
+      const draft =
+        given?.verdict === "same" && mayMerge
+          ? mergeDraft(notes, given.reason, outlook.context.brain, outlook.successorOf)
+          : questionDraft(pair, given?.reason, outlook);
+      return [await outlook.propose(draft)];
+    },
+  };
 }

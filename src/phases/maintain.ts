@@ -1,23 +1,147 @@
-import { isTrue } from "../brain/fields";
+import { type Figures, METRICS } from "../brain/metrics";
+import type { Note } from "../brain/note";
 import { counted } from "../brain/wording";
-import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "./phase";
-import { epicFinder, reparentDraft } from "./tasks/parents";
+import type { Draft } from "../review/proposal";
+import { PLACE } from "./maintain-prompt";
+import { type Admission, type Phase, type PhaseContext, type PhaseResult, resultOf, type Setback } from "./phase";
+import { densify } from "./tasks/densify";
+import { type Case, isJudged, judgeCases } from "./tasks/judging";
+import { Outlook } from "./tasks/outlook";
+import { type Fit, type Option, optionDraft, type Placement, placeCase, placeQuestion } from "./tasks/placing";
+import { pendingQuestions } from "./tasks/questions";
+import { type Strategy, strategiesOf } from "./tasks/strategies";
+import { tally } from "./tasks/tally";
+import { takeTurn } from "./tasks/turns";
+
+const DENSIFY_WORDS = /densif|dependenc/i;
+/** With no model, a weaker first choice is not worth a question. */
+const WORTH_ASKING = 0.25;
 
 export const maintain: Phase = {
   name: "maintain",
   async run(context: PhaseContext): Promise<PhaseResult> {
-    const { brain, queue, settings } = context;
-    const namedEpic = epicFinder(context);
-    let proposed = 0;
-    for (const { path } of context.health.findings.flat_tasks) {
-      const task = brain.notes.get(path);
-      const epic = task && !queue.holds(path) && !isTrue(task.fields.refile) && namedEpic(task);
-      if (!epic || proposed >= settings.maintainChanges) continue;
-      const { status } = await context.propose(
-        reparentDraft(task, epic, "It has no parent, and its title names this epic.", brain),
-      );
-      if (status === "queued") proposed++;
+    const { queue, scope, health } = context;
+    const [did, outlook] = [tally(context), new Outlook(context)];
+    const wantsDensify = DENSIFY_WORDS.test(scope.focus ?? "");
+    const setbacks: Setback[] = [];
+    for (const [strategy, why] of wantsDensify ? [] : inOrder(strategiesOf(outlook), outlook)) {
+      const pending = queue.pending.size;
+      setbacks.push(...(await follow(strategy, outlook)));
+      if (queue.pending.size === pending && setbacks.length === 0) {
+        context.remark(`Nothing more to offer to ${strategy.name}.`);
+        continue;
+      }
+      const projected = context.projected();
+      for (const metric of strategy.metrics)
+        context.remark(`${METRICS[metric].label}: ${health.figures[metric]} before, ${projected[metric]} projected.`);
+      remarkOnSiblings(context);
+      return resultOf(`Strategy: ${strategy.name}, because ${why}. ${did()}`, setbacks);
     }
-    return resultOf(`Proposed ${counted(proposed, "reparent")}.`);
+
+    const isWaiting = [...queue.pending.values()].some(
+      ({ phase, kind }) => phase === "maintain" && kind === "reparent",
+    );
+    if (isWaiting && !wantsDensify) return resultOf("Densifying waits until the pending reparents are reviewed.");
+    const why = wantsDensify ? "the focus asks for it" : "no other strategy is called for";
+    setbacks.push(...(await densify(outlook)));
+    return resultOf(`Strategy: densify with dependencies, because ${why}. ${did()}`, setbacks);
   },
 };
+
+/** What the person or the last cycle asked for, then what is over its threshold, then what has the most obvious repairs. */
+function* inOrder(strategies: readonly Strategy[], outlook: Outlook): Generator<[Strategy, string]> {
+  const { scope, previous, health } = outlook.context;
+  const next = previous?.next.filter((line) => line.startsWith("maintain")).join(" ") ?? "";
+  const left = new Set(strategies);
+  function* take(
+    from: readonly Strategy[],
+    why: (strategy: Strategy) => string | false,
+  ): Generator<[Strategy, string]> {
+    for (const strategy of from) {
+      const reason = left.has(strategy) && why(strategy);
+      if (reason && left.delete(strategy)) yield [strategy, reason];
+    }
+  }
+  yield* take(strategies, ({ words }) => words.test(scope.focus ?? "") && "the focus asks for it");
+  yield* take(strategies, ({ words }) => words.test(next) && "the last cycle left it unfinished");
+  yield* take(
+    strategies,
+    (each) =>
+      sizeOf(each, health.figures) > each.threshold &&
+      `there are ${sizeOf(each, health.figures)}, more than ${each.threshold}`,
+  );
+  const repairs = new Map(
+    [...left].map((each) => [each, each.notes.filter((note) => obviousDraft(each, note, outlook)).length]),
+  );
+  const count = (strategy: Strategy): number => repairs.get(strategy) ?? 0;
+  yield* take(
+    [...left].sort((a, b) => count(b) - count(a)),
+    (each) => count(each) > 0 && `it has the most obvious repairs (${count(each)})`,
+  );
+}
+
+function sizeOf({ metrics }: Strategy, figures: Figures): number {
+  return metrics.reduce((sum, metric) => sum + figures[metric], 0);
+}
+
+function obviousDraft(strategy: Strategy, note: Note, { context }: Outlook): Draft | undefined {
+  const option = strategy.obvious(note);
+  const draft = option && { ...optionDraft(note, option), obvious: true };
+  return draft && !context.queue.isKnown(draft) ? draft : undefined;
+}
+
+async function follow(strategy: Strategy, outlook: Outlook): Promise<Setback[]> {
+  const { context } = outlook;
+  const { queue, settings, judge } = context;
+  let room = settings.maintainChanges;
+  let isUnfinished = false;
+  const doubtful: Note[] = [];
+  for (const note of strategy.notes) {
+    const draft = obviousDraft(strategy, note, outlook);
+    if (!draft && !strategy.obvious(note)) doubtful.push(note);
+    else if (draft && room === 0) isUnfinished = true;
+    else if (draft && (await outlook.propose(draft)).status === "queued") room--;
+  }
+
+  let questions = settings.taskQuestions - pendingQuestions("maintain", context).length;
+  const mayGoOn = room > 0 && (judge !== undefined || questions > 0);
+  const turn = takeTurn(`maintain-${strategy.metrics[0]}`, mayGoOn ? doubtful : [], settings.maintainScan, context);
+  const strength = ({ options }: Placement): number => options[0]?.strength ?? 0;
+  const isWorthAsking = (each: Placement): boolean =>
+    strength(each) >= WORTH_ASKING || Boolean(each.otherChoices?.length);
+  const cases: Case<Fit>[] = [];
+  const unasked = turn.notes.filter(
+    (note) => !queue.isKnown(placeQuestion({ note, options: [], question: "" }, "place", "")),
+  );
+  for (const placement of unasked.map(strategy.placement).sort((a, b) => strength(b) - strength(a))) {
+    const { note, options } = placement;
+    const isKnown = (option: Option): boolean => queue.isKnown(optionDraft(note, option));
+    const each = placeCase(placement, outlook, async (given): Promise<Admission[]> => {
+      if (given ? given.verdict === "none" : !isWorthAsking(placement) || questions <= 0) return [];
+      questions--;
+      const reason = given?.reason || options[0]?.change().reason || "It is old, and nothing is like it.";
+      return [await outlook.propose(placeQuestion(placement, "place", reason))];
+    });
+    if (cases.length >= room) isUnfinished ||= options.length > 0;
+    else if (options.some(isKnown) || isJudged(PLACE.by, each, context)) continue;
+    else if (judge && options.length > 0) cases.push(each);
+    else await each.settle(undefined);
+  }
+  const setbacks = await judgeCases(context, PLACE, cases);
+  if (!isUnfinished && setbacks.length === 0) turn.finish();
+  if (isUnfinished || turn.waiting > 0) context.next(`maintain: go on to ${strategy.name}.`);
+  if (!judge && doubtful.length > 0)
+    context.remark(`A model would choose a place for up to ${counted(doubtful.length, "note")}.`);
+  return setbacks;
+}
+
+/** Names the proposals that share a parent, so that they can be accepted in one go. */
+function remarkOnSiblings({ queue, brain, cycle, remark }: PhaseContext): void {
+  const byParent = new Map<string, string[]>();
+  for (const proposal of queue.pending.values()) {
+    const parent = proposal.kind === "reparent" && proposal.cycle === cycle && proposal.targets[1];
+    if (parent) byParent.set(parent, [...(byParent.get(parent) ?? []), proposal.id]);
+  }
+  for (const [parent, ids] of byParent)
+    if (ids.length > 1) remark(`${ids.length} go under “${brain.notes.get(parent)?.title}”: accept ${ids.join(" ")}`);
+}

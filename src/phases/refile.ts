@@ -1,42 +1,74 @@
-import { documentOf } from "../brain/documents";
 import { isTrue } from "../brain/fields";
-import { isOpen, isWork } from "../brain/note";
-import { rankParents } from "../brain/ranking/parent-votes";
-import { counted } from "../brain/wording";
-import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "./phase";
-import { set } from "./tasks/operations";
-import { epicFinder, reparentDraft } from "./tasks/parents";
+import { isWork, type Note } from "../brain/note";
+import type { Draft, Operation } from "../review/proposal";
+import { type Admission, type Phase, type PhaseContext, type PhaseResult, resultOf } from "./phase";
+import { REFILE } from "./refile-prompt";
+import { type Case, isJudged, judgeCases } from "./tasks/judging";
+import { parentNamer } from "./tasks/named-parents";
+import { canEdit, set, titleEvidence, unchanged } from "./tasks/operations";
+import { Outlook } from "./tasks/outlook";
+import { namedOption, parentOptions } from "./tasks/parents";
+import { type Fit, optionDraft, placeCase, placeQuestion } from "./tasks/placing";
+import { tally } from "./tasks/tally";
 
 export const refile: Phase = {
   name: "refile",
   async run(context: PhaseContext): Promise<PhaseResult> {
     const { brain, queue } = context;
-    const flagged = [...brain.notes.values()].filter(
-      (note) => isWork(note) && isTrue(note.fields.refile) && !queue.holds(note.path),
-    );
+    const flagged = [...brain.notes.values()].filter((note) => isWork(note) && isTrue(note.fields.refile));
     if (flagged.length === 0) return { status: "skipped", reason: "No task is flagged `refile: true`." };
-    const namedEpic = epicFinder(context);
-    let proposed = 0;
-    for (const task of flagged) {
-      const mayBeParent = (path: string): boolean => {
-        const note = brain.notes.get(path);
-        return note?.type === "epic" && isOpen(note) && note !== brain.parentOf(task.path);
+    const [did, outlook] = [tally(context), new Outlook(context)];
+    const namedParent = parentNamer(outlook);
+    const cases: Case<Fit>[] = [];
+    for (const note of flagged) {
+      if (!canEdit(note)) context.remark(`${note.path} is flagged, but its frontmatter cannot be edited safely.`);
+      if (!outlook.isFree(note) || outlook.getsParent(note) || queue.isKnown(triage(note, "", context))) continue;
+      const named = namedParent(note);
+      const unflag = unflagging(note);
+      const obvious = namedOption(note, named, outlook, unflag);
+      if (obvious) {
+        await outlook.propose({ ...optionDraft(note, obvious), obvious: true });
+        continue;
+      }
+      const options = parentOptions(note, named, outlook, unflag);
+      if (options.some((option) => queue.isKnown(optionDraft(note, option)))) continue;
+      const stay = {
+        kind: "reparent" as const,
+        title: `Keep “${note.title}” where it is`,
+        reason: "Only its flag goes.",
+        evidence: [],
+        operations: unflag,
       };
-      const [best] = rankParents(
-        context.index("work"),
-        documentOf(task),
-        (path) => brain.parentOf(path)?.path,
-        mayBeParent,
-      );
-      const parent = namedEpic(task) ?? brain.notes.get(best?.key ?? "");
-      if (!parent) continue;
-      const reason = "It is flagged for refiling, and the tasks most like it are there.";
-      if (
-        (await context.propose(reparentDraft(task, parent, reason, brain, [set(task, "refile", null)]))).status ===
-        "queued"
-      )
-        proposed++;
+      const placement = { note, options, question: `Where does “${note.title}” belong?`, otherChoices: [stay] };
+      const each = placeCase(placement, outlook, async (given): Promise<Admission[]> => {
+        const [best] = options;
+        if (!given && best?.clear && best.isSafe()) return [await outlook.propose(optionDraft(note, best))];
+        const reason = given?.reason || "It is flagged for refiling, and no parent stands out.";
+        const question = options.length > 0 ? [await outlook.propose(placeQuestion(placement, "refile", reason))] : [];
+        return [await outlook.propose(triage(note, reason, context)), ...question];
+      });
+      if (options.length === 0 || isJudged(REFILE.by, each, context)) await each.settle(undefined);
+      else cases.push(each);
     }
-    return resultOf(`Proposed ${counted(proposed, "reparent")}.`);
+    const setbacks = await judgeCases(context, REFILE, cases);
+    return resultOf(did(), setbacks);
   },
 };
+
+/** Takes off either flag, so that it applies before or after the swap for triage. */
+function unflagging(note: Note): Operation[] {
+  const held = note.fields.needs_triage === undefined ? ["true"] : [String(note.fields.needs_triage)];
+  return [set(note, "refile", null), { op: "set", path: note.path, key: "needs_triage", value: null, was: held }];
+}
+
+function triage(note: Note, reason: string, { brain }: PhaseContext): Draft {
+  return {
+    kind: "reparent",
+    about: "triage",
+    title: `Flag “${note.title}” for triage`,
+    reason,
+    targets: [note.path],
+    evidence: titleEvidence(note),
+    operations: [set(note, "refile", null), set(note, "needs_triage", true), unchanged(note, brain.layout.keys.parent)],
+  };
+}

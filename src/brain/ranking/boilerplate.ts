@@ -16,7 +16,9 @@ export interface SplitBody {
 export class Boilerplate {
   private readonly lines = new Set<number>();
 
-  constructor(documents: readonly TextDocument[]) {
+  /** @param templates Texts whose every line is boilerplate, however few documents use them. */
+  constructor(documents: readonly TextDocument[], templates: readonly string[] = []) {
+    for (const template of templates) eachLine(template, (hash) => this.lines.add(hash));
     const linesByTitle = new Map<string, number[]>();
     for (const { title, body } of documents) {
       const hashes = linesByTitle.get(title) ?? [];

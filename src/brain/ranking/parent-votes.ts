@@ -12,6 +12,8 @@ export interface RankedParent {
   readonly score: number;
   /** Its children among the similar tasks, and itself if it is one of them; the most similar first. */
   readonly voters: string[];
+  /** The similarity of the first of them. */
+  readonly nearest: number;
   /** True for a first choice with enough support to propose rather than ask about. */
   readonly clear: boolean;
 }
@@ -51,7 +53,7 @@ export function rankParents(
     .map(({ key, voters, nearest, votes }, place) => {
       const score = votes / total;
       const supported = score >= CLEAR_SHARE && voters.length >= CLEAR_VOTERS && nearest >= CLEAR_SIMILARITY;
-      return { key, score, voters, clear: place === 0 && supported };
+      return { key, score, voters, nearest, clear: place === 0 && supported };
     });
 }
 

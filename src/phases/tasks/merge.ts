@@ -1,12 +1,17 @@
 import type { Snapshot } from "../../brain/brain";
 import { firstText, listOf } from "../../brain/fields";
-import { referenceIn } from "../../brain/links";
 import { bodyOf, type Note } from "../../brain/note";
 import { counted } from "../../brain/wording";
-import type { Draft, Operation } from "../../review/proposal";
-import { canEdit, set, titleEvidence } from "./operations";
+import type { Choice, Draft, Operation } from "../../review/proposal";
+import { canEdit, named, set, titleEvidence, unchanged } from "./operations";
+import type { Outlook } from "./outlook";
 
-const PRIORITY_WORDS = ["critical", "high", "medium", "low"];
+const PRIORITY_WORDS: Readonly<Record<string, number>> = {
+  ...{ blocker: -1, critical: 0, urgent: 0, highest: 0, high: 1, major: 2, medium: 2, normal: 2 },
+  ...{ low: 3, minor: 3, lowest: 4, trivial: 4 },
+};
+const INHERITED = ["soft_depends_on", "blocks", "soft_blocks", "children", "contributes_to", "goals"];
+const HISTORY = ["supersedes", "superseded_by", "sources"];
 
 /** The most connected, then the fullest, then the oldest. Children weigh most: they are the dearest to move. */
 export function survivorOf(notes: readonly Note[], brain: Snapshot): Note {
@@ -22,86 +27,135 @@ export function survivorOf(notes: readonly Note[], brain: Snapshot): Note {
   });
 }
 
-/** Closes the duplicates in favour of the survivor. No file is removed, and no body is touched. */
-export function mergeDraft(notes: readonly Note[], reason: string, brain: Snapshot): Draft {
-  const { layout } = brain;
+/** Whether a merge now could clash with something pending, or leave it pointing at a closed duplicate. */
+export function mustWait(notes: readonly Note[], outlook: Outlook): boolean {
+  const { brain } = outlook.context;
   const survivor = survivorOf(notes, brain);
+  const isNeeded = (loser: Note): boolean =>
+    outlook.isPointedAt(loser) || brain.childrenOf(loser.path).some((child) => outlook.getsParent(child));
+  return notes.some((note) => !outlook.isFree(note) || outlook.isMoving(note) || (note !== survivor && isNeeded(note)));
+}
+
+/** Whether one lies beneath the other or waits for it, so that making them one could close a loop. */
+export function areChained(a: Note, b: Note, outlook: Outlook): boolean {
+  return outlook.isWithin(a, b) || outlook.isWithin(b, a) || outlook.waitsFor(a, b) || outlook.waitsFor(b, a);
+}
+
+/** A note's survivor in a pending merge, or the note itself. */
+type Successor = (note: Note) => Note;
+
+export function mergeDraft(
+  notes: readonly Note[],
+  reason: string,
+  brain: Snapshot,
+  successorOf: Successor = (note): Note => note,
+): Draft {
+  const paths = notes.map(({ path }) => path);
+  return { ...merging(notes, survivorOf(notes, brain), reason, brain, successorOf), targets: paths, holds: paths };
+}
+
+/** Closes the duplicates in favour of the survivor. No file is removed, and no body is touched. */
+export function merging(
+  notes: readonly Note[],
+  survivor: Note,
+  reason: string,
+  brain: Snapshot,
+  successorOf: Successor,
+): Choice {
+  const { layout } = brain;
   const losers = notes.filter((note) => note !== survivor);
-  const members = new Set(notes.map((note) => note.path));
-  const target = (value: string, from: string): string | undefined =>
-    brain.resolve(referenceIn(value, "field", "", layout.labelFirst).target, from)?.path;
+  return {
+    kind: "merge",
+    title: `Merge ${counted(losers.length, "duplicate")} into “${survivor.title}”`,
+    reason: `${reason} ${survivor.path} stays open.`,
+    evidence: notes.flatMap(titleEvidence),
+    operations: [
+      ...inheritance(survivor, losers, brain, successorOf),
+      unchanged(survivor, "superseded_by"),
+      ...losers.flatMap((loser) => [
+        set(loser, "status", layout.statusWords.superseded),
+        set(loser, "superseded_by", layout.reference(survivor, loser.path, brain)),
+      ]),
+      ...repointing(losers, survivor, brain),
+    ],
+  };
+}
+
+function inheritance(survivor: Note, losers: readonly Note[], brain: Snapshot, successorOf: Successor): Operation[] {
+  const { layout } = brain;
+  const notes = [survivor, ...losers];
+  const nameOf = (note: Note): string => layout.reference(successorOf(note), survivor.path, brain);
   const gain = (key: string, add: string[], remove: string[] = []): Operation[] =>
     add.length + remove.length > 0 ? [{ op: "list", path: survivor.path, key, add, remove }] : [];
-
-  const inherited = (key: string): Operation[] => {
+  const references = (key: string): Operation[] => {
     const own = listOf(survivor.fields[key]);
-    const has = new Set([...members, ...own.map((value) => target(value, survivor.path))]);
+    const has = new Set([...notes, ...own.flatMap((value) => named(value, survivor, brain) ?? [])]);
     const theirs = losers.flatMap((loser) =>
-      listOf(loser.fields[key]).filter((value) => !has.has(target(value, loser.path) ?? "")),
+      listOf(loser.fields[key]).flatMap((value) => {
+        const target = named(value, loser, brain);
+        return !target ? [value] : has.has(target) ? [] : [nameOf(target)];
+      }),
     );
     return gain(
       key,
       theirs,
-      own.filter((value) => members.has(target(value, survivor.path) ?? "")),
+      own.filter((value) => losers.some((loser) => loser === named(value, survivor, brain))),
     );
   };
-  const parent = notes.map((note) => brain.parentOf(note.path)).find((each) => each && !members.has(each.path));
-  const ownParent = brain.parentOf(survivor.path);
-  const urgent = notes.reduce((best, note) => (priorityOf(note) < priorityOf(best) ? note : best), survivor);
+  const [parent] = notes.flatMap((note) => brain.parentOf(note.path) ?? []);
+  const urgent = notes.reduce((best, note) => (priorityOf(note) < priorityOf(best) ? note : best));
   const priority = firstText(urgent.fields, "priority") ?? "";
-  const due = notes.flatMap((note) => note.due ?? []).sort()[0];
-
-  const operations: Operation[] = [
+  const soonest = notes.reduce((best, note) => ((note.due ?? "~") < (best.due ?? "~") ? note : best));
+  const dueKey = [survivor, soonest].flatMap((note) =>
+    ["due", "due_date", "deadline"].filter((key) => key in note.fields),
+  )[0];
+  return [
     ...gain(
       layout.keys.tags,
       losers.flatMap((loser) => listOf(loser.fields[layout.keys.tags])),
     ),
-    ...[layout.keys.dependencies, "soft_depends_on", "blocks", "soft_blocks", "children", "contributes_to"].flatMap(
-      inherited,
-    ),
-    ...(!ownParent || members.has(ownParent.path)
-      ? parent || ownParent
-        ? [set(survivor, layout.keys.parent, parent ? layout.reference(parent, survivor.path, brain) : null)]
-        : []
-      : []),
+    ...[layout.keys.dependencies, ...INHERITED].flatMap(references),
+    ...(parent && !brain.parentOf(survivor.path) ? [set(survivor, layout.keys.parent, nameOf(parent))] : []),
     ...(urgent === survivor ? [] : [set(survivor, "priority", /^\d$/.test(priority) ? Number(priority) : priority)]),
-    ...(due && due !== survivor.due ? [set(survivor, "due", due)] : []),
+    ...(soonest.due && soonest !== survivor ? [set(survivor, dueKey ?? "due", soonest.due)] : []),
     ...gain(
       "supersedes",
       losers.map((loser) => layout.reference(loser, survivor.path, brain)),
     ),
-    ...losers.flatMap((loser) => [
-      set(loser, "status", layout.statusWords.superseded),
-      set(loser, "superseded_by", layout.reference(survivor, loser.path, brain)),
-    ]),
   ];
-  for (const { from, reference, to } of losers.flatMap((loser) => brain.edgesTo(loser.path))) {
-    const referrer = brain.notes.get(from);
-    const { key, role } = reference;
-    if (!referrer || !key || members.has(from) || !canEdit(referrer) || role === "implied" || role === "field")
-      continue;
-    const name = layout.reference(survivor, from, brain);
-    const values = listOf(referrer.fields[key]);
-    const add = values.some((value) => target(value, from) === survivor.path) ? [] : [name];
-    const remove = values.filter((value) => target(value, from) === to);
-    operations.push(role === "parent" ? set(referrer, key, name) : { op: "list", path: from, key, add, remove });
-  }
-  return {
-    kind: "merge",
-    title: `Merge ${counted(losers.length, "duplicate")} into “${survivor.title}”`,
-    reason: `${reason} ${survivor.path} stays open, as the most connected and fullest.`,
-    targets: [...members],
-    holds: [...members],
-    evidence: notes.flatMap(titleEvidence),
-    operations,
-  };
+}
+
+/** Turns the frontmatter references to duplicates towards their survivor. What records history stays. */
+export function repointing(
+  losers: readonly Note[],
+  survivor: Note,
+  brain: Snapshot,
+  keep: (referrer: Note) => boolean = (): boolean => true,
+): Operation[] {
+  return losers.flatMap((loser) =>
+    brain.edgesTo(loser.path).flatMap(({ from, reference: { key, role } }): Operation[] => {
+      const referrer = brain.notes.get(from);
+      if (!referrer || !key || HISTORY.includes(key) || referrer === survivor || losers.includes(referrer)) return [];
+      if (!canEdit(referrer) || !keep(referrer)) return [];
+      const values = listOf(referrer.fields[key]);
+      const remove = values.filter((value) => named(value, referrer, brain) === loser);
+      const spelled = brain.layout.reference(survivor, from, brain);
+      const name = role === "field" && !spelled.startsWith("[[") ? `[[${spelled}]]` : spelled;
+      if (role === "parent") return [set(referrer, key, name)];
+      if (remove.length === 0) return [];
+      if (values.length === 1 && typeof referrer.fields[key] === "string" && role !== "dependency")
+        return [set(referrer, key, name)];
+      const add = values.some((value) => named(value, referrer, brain) === survivor) ? [] : [name];
+      return [{ op: "list", path: from, key, add, remove }];
+    }),
+  );
 }
 
 /** Lower is more urgent. */
-function priorityOf(note: Note): number {
+export function priorityOf(note: Note): number {
   const written = firstText(note.fields, "priority")?.toLowerCase() ?? "";
-  const rank = PRIORITY_WORDS.includes(written)
-    ? PRIORITY_WORDS.indexOf(written)
+  const rank = Object.hasOwn(PRIORITY_WORDS, written)
+    ? Number(PRIORITY_WORDS[written])
     : Number.parseInt(written.replace(/^p/, ""), 10);
   return Number.isNaN(rank) ? Number.POSITIVE_INFINITY : rank;
 }

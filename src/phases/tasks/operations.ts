@@ -1,24 +1,78 @@
+import type { Snapshot } from "../../brain/brain";
 import { listOf } from "../../brain/fields";
-import { bodyOf, type Note } from "../../brain/note";
-import type { Evidence, FieldValue, Operation } from "../../review/proposal";
+import { referenceIn } from "../../brain/links";
+import { isOpen, isWork, type Note } from "../../brain/note";
+import type { Choice, Evidence, FieldValue, Operation } from "../../review/proposal";
+import type { PhaseContext } from "../phase";
 
 /** Sets a key, or with null removes it, provided that it still holds what it holds now. */
 export function set(note: Note, key: string, value: FieldValue | null): Operation {
   return { op: "set", path: note.path, key, value, was: listOf(note.fields[key]) };
 }
 
+/** Writes nothing, and outdates its proposal once the key holds something else. */
+export function unchanged(note: Note, key: string): Operation {
+  const held = listOf(note.fields[key]);
+  return set(note, key, held.length > 0 ? held : null);
+}
+
 export function canEdit(note: Note): boolean {
   return note.editable && note.frontmatter !== "invalid";
 }
 
-/** A note's title as evidence, where its text spells it out. */
-export function titleEvidence(note: Note): Evidence[] {
-  const at = note.text.indexOf(note.title);
-  return at < 0 ? [] : [{ source: note.path, origin: "note", quote: note.title, start: at - note.bodyStart }];
+/** The note that a frontmatter value names. */
+export function named(value: string, from: Note, brain: Snapshot): Note | undefined {
+  return brain.resolve(referenceIn(value, "field", "", brain.layout.labelFirst).target, from.path);
 }
 
-/** The words of a body, without headings, comments and the title. */
-export function bodyWords(note: Note): string[] {
-  const prose = bodyOf(note).replace(/<!--[\s\S]*?(?:-->|$)|^#{1,6} .*/gm, " ");
-  return prose.toLowerCase().match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[\p{L}\p{N}+#]+/gu) ?? [];
+export function openWork(brain: Snapshot): Note[] {
+  return [...brain.notes.values()].filter((note) => isWork(note) && isOpen(note));
+}
+
+/** Words of a note as evidence, where its text spells them out. */
+export function quoted(note: Note, quote: string): Evidence[] {
+  const at = quote.trim() === "" ? -1 : note.text.indexOf(quote);
+  return at < 0 ? [] : [{ source: note.path, origin: "note", quote, start: at - note.bodyStart }];
+}
+
+export function titleEvidence(note: Note): Evidence[] {
+  return quoted(note, note.title);
+}
+
+/** Closes a task as finished or as dropped, with the reason in its frontmatter. */
+export function closing(
+  kind: "complete" | "archive",
+  task: Note,
+  reason: string,
+  { brain }: PhaseContext,
+  evidence: Evidence[] = titleEvidence(task),
+): Choice {
+  return {
+    kind,
+    title: kind === "complete" ? `Mark “${task.title}” done` : `Archive “${task.title}”`,
+    reason,
+    evidence,
+    operations: [
+      set(task, "status", brain.layout.statusWords.done),
+      set(task, kind === "complete" ? "completion_reason" : "archive_reason", reason.replace(/\[\[|\]\]/g, "")),
+    ],
+  };
+}
+
+/** The choice that settles a question and changes nothing. */
+export function leave(title: string): Choice {
+  return {
+    kind: "question",
+    title,
+    reason: "Nothing changes, and it is not asked again.",
+    evidence: [],
+    operations: [],
+  };
+}
+
+/** The last day on which a note is known to have changed. A copy or a clone gives every file a new date. */
+export function lastChange(note: Note, brain: Snapshot): string {
+  if (note.modified) return note.modified;
+  const { created, modified } = brain.surroundings.datesOf(note.path);
+  return modified > created ? modified : brain.created(note);
 }

@@ -1,36 +1,128 @@
+/** Where a task or an epic could go. */
 import type { Snapshot } from "../../brain/brain";
-import { slug } from "../../brain/names";
-import { isOpen, type Note } from "../../brain/note";
-import type { Draft, Operation } from "../../review/proposal";
-import type { PhaseContext } from "../phase";
-import { set, titleEvidence } from "./operations";
+import { documentOf } from "../../brain/documents";
+import type { Note } from "../../brain/note";
+import { rankParents } from "../../brain/ranking/parent-votes";
+import { counted } from "../../brain/wording";
+import type { Choice, Draft, Operation } from "../../review/proposal";
+import { isContainer } from "./named-parents";
+import { set, titleEvidence, unchanged } from "./operations";
+import type { Outlook } from "./outlook";
+import type { Option } from "./placing";
 
-/** Gives a way to find the one open epic whose whole title stands in a task's title. */
-export function epicFinder({ brain, queue }: PhaseContext): (task: Note) => Note | undefined {
-  const epics = [...brain.notes.values()]
-    .filter((note) => note.type === "epic" && isOpen(note) && !queue.holds(note.path))
-    .map((note) => ({ note, name: `-${slug(note.title)}-` }));
-  return (task: Note): Note | undefined => {
-    const title = `-${slug(task.title)}-`;
-    const named = epics.filter(({ name }) => title.includes(name));
-    return named.length === 1 ? named[0]?.note : undefined;
-  };
-}
+const OFFERED = 4;
+/** A likeness below this is chance, and from `RELATED` on it is worth the person's time. */
+const FAINT = 0.05;
+const RELATED = 0.2;
 
 export function reparentDraft(
-  task: Note,
+  note: Note,
   parent: Note,
   reason: string,
   brain: Snapshot,
   more: readonly Operation[] = [],
-): Draft {
+): Draft & Choice {
   const { layout } = brain;
+  // A former parent that lists it would otherwise go on claiming it.
+  const unlisted = brain
+    .edgesTo(note.path)
+    .flatMap(({ from, reference: { role, target } }): Operation[] =>
+      role === "child" && from !== parent.path
+        ? [{ op: "list", path: from, key: "children", add: [], remove: [target, `[[${target}]]`] }]
+        : [],
+    );
   return {
     kind: "reparent",
-    title: `Move “${task.title}” under “${parent.title}”`,
+    title: `Move “${note.title}” under “${parent.title}”`,
     reason,
-    targets: [task.path, parent.path],
-    evidence: titleEvidence(task),
-    operations: [set(task, layout.keys.parent, layout.reference(parent, task.path, brain)), ...more],
+    targets: [note.path, parent.path],
+    evidence: titleEvidence(note),
+    operations: [
+      set(note, layout.keys.parent, layout.reference(parent, note.path, brain)),
+      ...more,
+      ...unlisted,
+      unchanged(parent, "superseded_by"),
+    ],
   };
+}
+
+function parentOption(note: Note, parent: Note, reason: string, outlook: Outlook, more: readonly Operation[]): Option {
+  return {
+    target: parent,
+    strength: 1,
+    isSafe: (): boolean => outlook.staysOpen(parent) && !outlook.isWithin(parent, note),
+    change: (): Choice => reparentDraft(note, parent, reason, outlook.context.brain, more),
+  };
+}
+
+/** The move to the parent that a title names. A task that names a project with epics belongs under one of those. */
+export function namedOption(
+  note: Note,
+  parent: Note | undefined,
+  outlook: Outlook,
+  more: readonly Operation[] = [],
+): Option | undefined {
+  if (!parent || parent === outlook.context.brain.parentOf(note.path) || epicsFor(note, parent, outlook).length > 0)
+    return undefined;
+  return parentOption(
+    note,
+    parent,
+    `Its title names this ${parent.type === "project" ? "project" : "epic"}.`,
+    outlook,
+    more,
+  );
+}
+
+/** Parents by the votes of the most similar tasks, then those that it names or links to. Never its present one. */
+export function parentOptions(
+  note: Note,
+  named: Note | undefined,
+  outlook: Outlook,
+  more: readonly Operation[] = [],
+): Option[] {
+  const { context } = outlook;
+  const { brain } = context;
+  const present = brain.parentOf(note.path);
+  const mayBeParent = (parent: Note | undefined): parent is Note =>
+    parent !== undefined &&
+    parent !== present &&
+    outlook.staysOpen(parent) &&
+    (note.type === "epic" ? parent.type === "project" : isContainer(parent, brain)) &&
+    epicsFor(note, parent, outlook).length === 0 &&
+    !outlook.isWithin(parent, note);
+  const above = (path: string): string | undefined => {
+    const parent = brain.parentOf(path);
+    const grandparent = note.type === "epic" && parent?.type === "epic" ? brain.parentOf(parent.path) : undefined;
+    return parent && outlook.successorOf(grandparent ?? parent).path;
+  };
+  const votes = rankParents(context.index("work"), documentOf(note), above, (path) =>
+    mayBeParent(brain.notes.get(path)),
+  );
+
+  const options = new Map<Note, Option>();
+  const offer = (parent: Note | undefined, reason: string, strength: number, clear = false): void => {
+    if (mayBeParent(parent) && strength > (options.get(parent)?.strength ?? 0))
+      options.set(parent, { ...parentOption(note, parent, reason, outlook, more), strength, clear });
+  };
+  for (const [place, { key, score, voters, nearest, clear }] of votes.entries()) {
+    if (nearest < FAINT) continue;
+    const leads = place === 0 && score >= 0.5 && score >= 2 * (votes[1]?.score ?? 0) && nearest >= RELATED;
+    const reason = `${counted(voters.length, "similar task")} ${voters.length === 1 ? "points" : "point"} there, with ${Math.round(score * 100)}% of the vote.`;
+    offer(brain.notes.get(key), reason, score * Math.min(nearest / RELATED, 1), clear || leads);
+  }
+  const linked = brain.edgesFrom(note.path).flatMap(({ to }) => brain.notes.get(to ?? "") ?? []);
+  for (const other of new Set([...(named ? [named] : []), ...linked])) {
+    const epics = epicsFor(note, other, outlook);
+    const tie = other === named ? "names" : other === present ? "is directly under" : "links to";
+    for (const parent of epics.length > 0 ? epics : [other])
+      offer(parent, `It ${tie} “${other.title}”.`, (other === named ? 0.9 : 0.5) / Math.sqrt(epics.length || 1));
+  }
+  return [...options.values()].sort((a, b) => b.strength - a.strength).slice(0, OFFERED);
+}
+
+function epicsFor(note: Note, parent: Note, outlook: Outlook): Note[] {
+  if (note.type !== "task" || parent.type !== "project") return [];
+  return outlook.context.brain
+    .childrenOf(parent.path)
+    .filter((child) => child.type === "epic" && outlook.staysOpen(child));
 }

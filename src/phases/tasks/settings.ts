@@ -1,7 +1,30 @@
-import { count, share } from "../setting";
+import { count, names, share } from "../setting";
 
 export const taskSettings = {
-  merges: count(50, "Merges proposed per cycle."),
+  folderIndexes: names([], "Folders whose index note `index` keeps up to date."),
+  governanceFiles: names([], "Gitignore patterns for files that `index` only flags, like CLAUDE.md."),
+  merges: count(50, "Merges proposed per cycle, and pairs that the model judges."),
   sameBody: share(0.9, "How much two bodies must have in common for a merge to be obvious."),
+  duplicateScan: count(1000, "Tasks whose nearest neighbours are looked up per cycle."),
+  duplicateLikely: share(0.8, "The similarity from which two tasks are worth a question with no model."),
+  duplicatePossible: share(0.5, "The similarity from which the model judges two tasks."),
+  duplicateTitle: share(0.7, "The share of terms from which two titles are alike."),
+  duplicateMeaning: share(0.85, "The cosine of two embeddings that counts as a likely duplicate."),
+  taskQuestions: count(25, "Pending questions at which `dedupe` or `maintain` stops asking with no model."),
+  taskMinutes: count(10, "Minutes for `dedupe`, `verify-stale` and `misfiled` together."),
+  oldTaskDays: count(90, "The age in days from which `verify-stale` looks into an open task."),
+  overdueDays: count(90, "Days past its deadline after which a task with no activity is proposed as complete."),
+  oldTasks: count(20, "Old tasks looked into per cycle."),
+  misfiledTasks: count(30, "Tasks that `misfiled` deals with per cycle."),
+  emailTaskDays: count(60, 'The age in days after which a task titled "Email:" is misfiled.'),
+  sparseTaskDays: count(180, "The age in days after which a task with a sparse body is misfiled."),
+  sparseWords: count(8, "A body with fewer words of its own is sparse."),
+  unlinkedKnowledgeDays: count(60, "Days untouched after which knowledge with no links in is flagged."),
   maintainChanges: count(100, "Changes that `maintain` proposes per cycle."),
+  maintainScan: count(500, "Notes for which `maintain` ranks places per cycle."),
+  disconnectedEpicsOver: count(10, "With more disconnected epics, `maintain` connects them to projects."),
+  goallessProjectsOver: count(10, "With more projects without goals, `maintain` links them to goals."),
+  flatTasksOver: count(100, "With more flat tasks, `maintain` reparents them."),
+  orphansOver: count(20, "With more orphans and wrong parents, `maintain` connects or archives them."),
+  densifyTasks: count(30, "Tasks whose dependencies the model judges per cycle."),
 };

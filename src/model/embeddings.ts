@@ -1,0 +1,60 @@
+import { z } from "zod";
+import { messageOf } from "../brain/refusal";
+import { redact } from "./redact";
+
+/** A server that speaks OpenAI's `/v1/embeddings`. */
+export interface EmbeddingsEndpoint {
+  /** The whole address, or a base with or without `/v1`. */
+  readonly url: string;
+  readonly model: string;
+  readonly key?: string;
+}
+
+const TIMEOUT_MS = 60_000;
+const CHARACTERS_SENT = 2000;
+
+const replySchema = z.object({
+  data: z.array(z.object({ index: z.number().optional(), embedding: z.array(z.number()).min(1) })),
+});
+
+/** One vector of length 1 for each text, from one request. Secrets are taken out first. */
+export async function fetchEmbeddings(
+  { url, model, key }: EmbeddingsEndpoint,
+  texts: readonly string[],
+  signal?: AbortSignal,
+): Promise<Float32Array[]> {
+  const address = URL.canParse(url) ? new URL(url) : undefined;
+  if (!address || !/^https?:$/.test(address.protocol))
+    throw new Error("The embeddings endpoint is not an http(s) URL.");
+  const base = address.pathname.replace(/\/+$/, "");
+  address.pathname = base.endsWith("/embeddings") ? base : `${base}${/\/v\d+$/.test(base) ? "" : "/v1"}/embeddings`;
+  const input = await Promise.all(
+    texts.map(async (text) =>
+      Array.from(await redact(text))
+        .slice(0, CHARACTERS_SENT)
+        .join(""),
+    ),
+  );
+  try {
+    const response = await fetch(address, {
+      method: "POST",
+      headers: { "content-type": "application/json", ...(key ? { authorization: `Bearer ${key}` } : {}) },
+      body: JSON.stringify({ model, input }),
+      // A redirect would take the notes somewhere that the user did not name.
+      redirect: "error",
+      signal: AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), ...(signal ? [signal] : [])]),
+    });
+    if (!response.ok) throw new Error(`it answered with status ${response.status}`);
+    const data = replySchema.safeParse(await response.json().catch(() => undefined)).data?.data;
+    if (data?.length !== texts.length) throw new Error("it did not give one vector for each text");
+    return data
+      .toSorted((a, b) => (a.index ?? 0) - (b.index ?? 0))
+      .map(({ embedding }) => {
+        const length = Math.hypot(...embedding) || 1;
+        return Float32Array.from(embedding, (value) => value / length);
+      });
+  } catch (error) {
+    const cause = error instanceof Error && error.cause ? error.cause : error;
+    throw new Error(`The embeddings endpoint at ${address.host} failed: ${messageOf(cause)}.`);
+  }
+}

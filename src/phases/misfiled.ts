@@ -1,0 +1,93 @@
+import { z } from "zod";
+import { folderOf } from "../brain/names";
+import type { Note } from "../brain/note";
+import type { Choice, Draft, Operation } from "../review/proposal";
+import { type Filing, MISFILED } from "./misfiled-prompt";
+import { type Admission, type Phase, type PhaseContext, type PhaseResult, resultOf } from "./phase";
+import { type Case, described, isJudged, judgeCases, sharedDeadline } from "./tasks/judging";
+import { type Misfiling, misfiling } from "./tasks/misfiling";
+import { closing, openWork, quoted, set } from "./tasks/operations";
+import { Outlook } from "./tasks/outlook";
+import { askAbout, type Member, wasAsked } from "./tasks/questions";
+import { tally } from "./tasks/tally";
+
+const ASKED = "not-tasks";
+
+export const misfiled: Phase = {
+  name: "misfiled",
+  async run(context: PhaseContext): Promise<PhaseResult> {
+    const { brain, queue, settings, notebook } = context;
+    const [did, isLate, outlook] = [tally(context), sharedDeadline(context), new Outlook(context)];
+    // What the model could not tell, kept until a question has room for it.
+    const unsure = new Set(z.array(z.string()).safeParse(notebook.get(ASKED)).data);
+    const members: Member[] = [];
+    const cases: Case<Filing>[] = [];
+    let room = settings.misfiledTasks;
+    for (const task of openWork(brain)) {
+      const found =
+        outlook.isFree(task) && !outlook.isPointedAt(task) && !outlook.isMoving(task) && misfiling(task, context);
+      if (!found || wasAsked(ASKED, task, context)) continue;
+      const draft = (change: Choice): Draft => ({ ...change, targets: [task.path], holds: [task.path] });
+      const archive = (reason: string): Choice => closing("archive", task, reason, context);
+      const memory = (reason: string): Choice => asMemory(task, found, reason, context);
+      const member = { note: task, choices: (): Choice[] => [memory(found.reason), archive(found.reason)] };
+      if (queue.isKnown(draft(archive(""))) || queue.isKnown(draft(memory("")))) continue;
+      if (isJudged(MISFILED.by, { notes: [task] }, context)) {
+        if (unsure.has(task.path)) members.push(member);
+        continue;
+      }
+      if (room === 0 || isLate()) {
+        context.next("misfiled: more tasks wait to be looked at.");
+        break;
+      }
+      // With no model a doubtful one costs only a line in a question, and must not crowd out the rest.
+      if (context.judge || found.sign !== "factual") room--;
+      if (found.sign === "email") {
+        await outlook.propose({ ...draft(archive(found.reason)), obvious: true });
+        continue;
+      }
+      cases.push({
+        notes: [task],
+        text: (): Promise<string> => described(task, context),
+        async settle(given): Promise<Admission[]> {
+          const verdict =
+            given?.verdict ?? (found.sign === "sparse" ? "archive" : found.sign === "declared" ? "memory" : "unsure");
+          const reason = given?.reason || found.reason;
+          if (verdict === "unsure") members.push(member);
+          if (verdict === "unsure" && context.judge) notebook.set(ASKED, [...unsure.add(task.path)]);
+          if (verdict === "unsure" || verdict === "task") return [];
+          return [await outlook.propose(draft(verdict === "memory" ? memory(reason) : archive(reason)))];
+        },
+      });
+    }
+    const setbacks = await judgeCases(context, MISFILED, cases, isLate);
+    await askAbout(
+      {
+        by: ASKED,
+        members: members.slice(0, settings.misfiledTasks),
+        title: (count) => (count === 1 ? "Is this really a task?" : `Are these ${count} notes really tasks?`),
+        reason: "Filed as tasks, but with nothing in them to do:",
+      },
+      context,
+    );
+    return resultOf(did(), setbacks);
+  },
+};
+
+/** Out of a folder of tasks and into `memories` beside it, unless a link spells out where it is. */
+function asMemory(task: Note, { quote }: Misfiling, reason: string, { brain }: PhaseContext): Choice {
+  const to = task.path.replace(/(^|\/)(tasks|todos?|drafts)\//i, "$1memories/");
+  const isPinned =
+    brain.edgesTo(task.path).some(({ reference }) => reference.target.includes("/")) ||
+    brain.edgesFrom(task.path).some(({ reference }) => reference.target.startsWith("./"));
+  const moves = folderOf(to) !== folderOf(task.path) && !isPinned && !brain.notes.has(to);
+  const move: Operation[] = moves ? [{ op: "move", path: task.path, to }] : [];
+  const filed = moves ? { ...task, path: to } : task;
+  return {
+    kind: "reclassify",
+    title: `Keep “${task.title}” as a memory`,
+    reason,
+    evidence: quoted(task, quote),
+    operations: [...move, set(filed, "type", "memory")],
+  };
+}

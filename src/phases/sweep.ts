@@ -1,0 +1,118 @@
+import { daysBetween, parseDay } from "../brain/dates";
+import { firstText, isTrue } from "../brain/fields";
+import { isKnowledge, isWork, type Note } from "../brain/note";
+import { counted } from "../brain/wording";
+import type { Choice, FieldValue } from "../review/proposal";
+import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "./phase";
+import { brokenParents, duplicateIds, loops } from "./tasks/graph-faults";
+import { isVague } from "./tasks/misfiling";
+import { parentNamer } from "./tasks/named-parents";
+import { canEdit, closing, lastChange, openWork, set } from "./tasks/operations";
+import { Outlook } from "./tasks/outlook";
+import { askAbout, type Group, type Member } from "./tasks/questions";
+import { tally } from "./tasks/tally";
+
+/** The most notes that one choice changes, which keeps its diff readable. */
+const CHANGED_AT_ONCE = 100;
+
+export const sweep: Phase = {
+  name: "sweep",
+  async run(context: PhaseContext): Promise<PhaseResult> {
+    const [did, outlook] = [tally(context), new Outlook(context)];
+    for (const find of [loops, brokenParents, duplicateIds, orphans, unlinkedKnowledge, vagueTasks]) {
+      const group = find(outlook);
+      const members = group.members.filter(({ note }) => !context.queue.holds(note.path));
+      if (members.length > 0) context.remark(group.title(members.length));
+      await askAbout({ ...group, members }, context);
+    }
+    return resultOf(did());
+  },
+};
+
+function orphans(outlook: Outlook): Group {
+  const { brain, health } = outlook.context;
+  const namedParent = parentNamer(outlook);
+  const isInHand = (note: Note): boolean =>
+    isWork(note) && (isTrue(note.fields.refile) || outlook.getsParent(note) || namedParent(note) !== undefined);
+  return {
+    by: "orphans",
+    title: (count) => `${counted(count, "note is", "notes are")} orphaned or under the wrong kind of parent`,
+    reason: "An orphan has no link in or out. A task belongs under an epic, not directly under a project or goal.",
+    members: [...health.findings.wrong_parent_count, ...health.findings.orphan_count].flatMap(({ path, detail }) => {
+      const note = brain.notes.get(path);
+      // Where there are no epics, a task that stands alone is normal.
+      const isNormal = note?.type === "task" && health.findings.flat_tasks[0]?.normal;
+      return !note || isNormal || isInHand(note) ? [] : [{ note, detail: detail ? `under “${detail}”` : "no links" }];
+    }),
+    forAll: (members) =>
+      flagging(
+        members.filter(({ note }) => isWork(note)),
+        "refile",
+        true,
+        (count) => `Flag ${counted(count, "task")} for refiling`,
+      ),
+  };
+}
+
+function unlinkedKnowledge({ context: { brain, settings, today } }: Outlook): Group {
+  const touched = (note: Note): string => {
+    const days = ["last_reviewed", "synthesized"].flatMap((key) => parseDay(firstText(note.fields, key) ?? "") ?? []);
+    const stated = days.filter((day) => day !== "ambiguous");
+    return (
+      [...stated, ...(stated.length > 0 ? [note.modified ?? ""] : [lastChange(note, brain)])].sort().at(-1) ?? today
+    );
+  };
+  const reviewed = (members: readonly Member[]): Choice[] =>
+    flagging(
+      members,
+      "last_reviewed",
+      today,
+      (count) => `Mark ${count === 1 ? `“${members[0]?.note.title}”` : count} as reviewed`,
+    );
+  return {
+    by: "unlinked-knowledge",
+    title: (count) => `${counted(count, "knowledge note is", "knowledge notes are")} old and linked from nowhere`,
+    reason: `Untouched for ${settings.unlinkedKnowledgeDays} days or more. Link to what still matters, so that it is found.`,
+    members: [...brain.notes.values()]
+      .filter(
+        (note) =>
+          isKnowledge(note) &&
+          !note.fields.superseded_by &&
+          brain.edgesTo(note.path).every(({ from }) => from === note.path),
+      )
+      .filter((note) => daysBetween(touched(note), today) >= settings.unlinkedKnowledgeDays)
+      .map((note) => ({ note, detail: `last touched on ${touched(note)}` })),
+    forAll: reviewed,
+  };
+}
+
+function vagueTasks({ context }: Outlook): Group {
+  return {
+    by: "vague-tasks",
+    title: (count) => `${counted(count, "task is", "tasks are")} too vague to act on`,
+    reason: "Neither the title nor the body says what to do.",
+    members: openWork(context.brain)
+      .filter((note) => note.type === "task" && !isTrue(note.fields.needs_triage) && isVague(note, context))
+      .filter((note) => context.brain.childrenOf(note.path).length === 0)
+      .map((note) => ({ note, choices: (): Choice[] => [closing("archive", note, "Too vague to act on.", context)] })),
+    forAll: (members) =>
+      flagging(members, "needs_triage", true, (count) => `Flag ${counted(count, "task")} for triage`),
+  };
+}
+
+function flagging(
+  members: readonly Member[],
+  key: string,
+  value: FieldValue,
+  title: (count: number) => string,
+): Choice[] {
+  const notes = members
+    .map(({ note }) => note)
+    .filter(canEdit)
+    .slice(0, CHANGED_AT_ONCE);
+  const operations = notes.map((note) => set(note, key, value));
+  const reason = `Sets \`${key}: ${value}\`.`;
+  return notes.length === 0
+    ? []
+    : [{ kind: "reclassify", title: title(notes.length), reason, evidence: [], operations }];
+}

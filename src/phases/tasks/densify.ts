@@ -1,0 +1,127 @@
+/** Adds dependencies between tasks that exist: those that a body states, and those that the model finds. */
+import { documentOf } from "../../brain/documents";
+import { firstText } from "../../brain/fields";
+import { bodyOf, isWork, type Note } from "../../brain/note";
+import { ancestorsOf } from "../../brain/tree";
+import type { Draft, Evidence } from "../../review/proposal";
+import { DENSIFY, type Need } from "../maintain-prompt";
+import type { Admission, Setback } from "../phase";
+import { isPrivate } from "../privacy";
+import { type Case, isJudged, judgeCases } from "./judging";
+import { priorityOf } from "./merge";
+import { named, openWork, quoted, titleEvidence, unchanged } from "./operations";
+import type { Outlook } from "./outlook";
+import { optionsText } from "./placing";
+
+const OFFERED = 4;
+const STATED =
+  /(?<!(?:not|n't|no longer|never) )\b(?:depends on|blocked by|waiting (?:for|on)|waits for|requires):? +(\[\[[^[\]\n]+\]\]|\[[^[\]\n]+\]\([^()\n]+\)|[a-z]+[-_][\w.-]*\w)/gi;
+
+export async function densify(outlook: Outlook): Promise<Setback[]> {
+  const { context } = outlook;
+  const { brain, settings, judge } = context;
+  const tasks = openWork(brain).filter((task) => task.type === "task" && outlook.isFree(task));
+  let room = settings.maintainChanges;
+  for (const task of tasks) {
+    for (const [quote, name = ""] of bodyOf(task).matchAll(STATED)) {
+      const other = named(name, task, brain);
+      if (room === 0 || !other || !mayDepend(task, other, outlook)) continue;
+      const draft = dependency(task, other, "needs", "Its body says so.", quoted(task, quote), outlook);
+      if ((await outlook.propose({ ...draft, obvious: true })).status === "queued") room--;
+    }
+  }
+  if (!judge) {
+    if (tasks.length > 1) context.remark("A model would look for dependencies that the tasks do not state.");
+    return [];
+  }
+
+  const cases: Case<Need>[] = [];
+  const unjudged = tasks.filter(
+    (task) => !isPrivate(task, context) && !isJudged(DENSIFY.by, { notes: [task] }, context),
+  );
+  for (const task of byPromise(unjudged, outlook).slice(0, settings.maintainScan)) {
+    if (cases.length >= Math.min(room, settings.densifyTasks)) break;
+    const others = neighbours(task, outlook);
+    if (others.length === 0) continue;
+    cases.push({
+      notes: [task],
+      text: (): Promise<string> => optionsText(task, others, context),
+      async settle(given): Promise<Admission[]> {
+        const other = given && others[given.option - 1];
+        if (!other || given.verdict === "none" || !mayDepend(task, other, outlook)) return [];
+        return [
+          await outlook.propose(dependency(task, other, given.verdict, given.reason, titleEvidence(task), outlook)),
+        ];
+      },
+    });
+  }
+  return judgeCases(context, DENSIFY, cases);
+}
+
+/** Urgent tasks with no dependencies first, then the neighbours of tasks that many wait for, then the barely connected. */
+function byPromise(tasks: readonly Note[], { context: { brain } }: Outlook): Note[] {
+  const degree = (path: string): number =>
+    [...brain.edgesFrom(path), ...brain.edgesTo(path)].filter(({ reference }) => reference.role === "dependency")
+      .length;
+  const rank = (task: Note): number => {
+    const besideHeavy = brain
+      .edgesFrom(task.path)
+      .some(({ to, reference }) => to && reference.role !== "parent" && degree(to) >= 3);
+    return Math.min(priorityOf(task), 3) + 2 * Math.min(degree(task.path), 2) - Number(besideHeavy);
+  };
+  return tasks
+    .map((task) => ({ task, rank: rank(task) }))
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ task }) => task);
+}
+
+/** Similar or linked tasks of its own project, and those of other projects that share a tag. A nap keeps to one project. */
+function neighbours(task: Note, outlook: Outlook): Note[] {
+  const { context } = outlook;
+  const { brain, scope } = context;
+  const home = (note: Note): string | undefined =>
+    firstText(note.fields, "project") ?? ancestorsOf(brain, note.path).findLast(({ type }) => type !== "goal")?.path;
+  const linked = brain
+    .edgesFrom(task.path)
+    .flatMap(({ to, reference }) => (to && reference.role === "link" ? [to] : []));
+  const similar = context
+    .index("work")
+    .similar(documentOf(task), 3 * OFFERED)
+    .filter(({ score }) => score >= 0.1);
+  const bridges = (other: Note): boolean =>
+    scope.mode !== "nap" && (linked.includes(other.path) || other.tags.some((tag) => task.tags.includes(tag)));
+  return [...new Set([...linked, ...similar.map(({ key }) => key)])]
+    .flatMap((path) => brain.notes.get(path) ?? [])
+    .filter((other) => other.type === "task" && (home(other) === home(task) || bridges(other)))
+    .filter((other) => !isPrivate(other, context) && mayDepend(task, other, outlook))
+    .slice(0, OFFERED);
+}
+
+function mayDepend(task: Note, other: Note, outlook: Outlook): boolean {
+  if (!isWork(other) || !outlook.staysOpen(other) || outlook.isWithin(task, other) || outlook.isWithin(other, task))
+    return false;
+  return !outlook.waitsFor(task, other) && !outlook.waitsFor(other, task);
+}
+
+function dependency(
+  task: Note,
+  other: Note,
+  need: Need,
+  reason: string,
+  evidence: Evidence[],
+  { context: { brain } }: Outlook,
+): Draft {
+  const key = need === "needs" ? brain.layout.keys.dependencies : "soft_depends_on";
+  return {
+    kind: "link",
+    about: task.path,
+    title: `Make “${task.title}” ${need === "needs" ? "depend on" : "follow"} “${other.title}”`,
+    reason,
+    targets: [task.path, other.path],
+    evidence,
+    operations: [
+      { op: "list", path: task.path, key, add: [brain.layout.reference(other, task.path, brain)], remove: [] },
+      unchanged(other, "superseded_by"),
+    ],
+  };
+}

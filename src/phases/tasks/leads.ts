@@ -1,0 +1,152 @@
+/** Passages that mention an old task, and whether one of them shows that it was done. */
+import { fold, stemOf } from "../../brain/names";
+import { bodyOf, isOpen, isWork, type Note } from "../../brain/note";
+import { terms } from "../../brain/ranking/terms";
+import type { Commit } from "../../git/history";
+import type { Evidence } from "../../review/proposal";
+import { sentencesOf } from "../../review/quotation";
+import type { Item } from "../outside";
+import type { PhaseContext } from "../phase";
+import { wordsOf } from "./bodies";
+import { readSign, type Sign } from "./completion-signs";
+
+const NOTES_READ = 8;
+const LEADS_KEPT = 6;
+const LONGEST_PASSAGE = 600;
+/** The share of a title's terms that a passage needs in order to mention the task, and to be surely about it. */
+const MENTIONS = 0.5;
+const IS_ABOUT = 0.8;
+/** A commit that keeps the task list says nothing of the work. */
+const BOOKKEEPING = /\b(tasks?|todos?|notes?|plans?|backlog|capture|ticket|issue|draft|sync)\b/i;
+
+export interface Lead {
+  readonly evidence: Evidence;
+  readonly sign: Sign;
+  /** It names the task by id or link, not merely by its words. */
+  readonly named: boolean;
+  readonly share: number;
+}
+
+export interface Log {
+  /** Nothing for the brain's own. */
+  readonly name?: string;
+  readonly commits: readonly Commit[];
+}
+
+/** Gives a way to find a task's leads, the strongest first. */
+export function leadFinder(
+  logs: readonly Log[],
+  context: PhaseContext,
+): (task: Note, items: readonly Item[]) => Lead[] {
+  const { brain, today } = context;
+  const commits = logs.flatMap(({ name, commits }) =>
+    commits
+      .filter(({ message }) => !/sleep[- ]cycle/i.test(message))
+      .map((commit) => ({ ...commit, name, folded: fold(commit.message), terms: new Set(terms(commit.message)) })),
+  );
+  return (task: Note, items: readonly Item[]): Lead[] => {
+    const since = brain.created(task);
+    const wanted = [...new Set(terms(task.title))];
+    const names = [...task.identifiers, stemOf(task.path)]
+      .map(fold)
+      .filter((name) => /^(?=.*\d)(?=.*[a-z]).{4,}$|-.+-/.test(name));
+    const mayMention = (held: ReadonlySet<string>, folded: string): boolean =>
+      shareOf(wanted, held) >= MENTIONS || names.some((name) => folded.includes(name));
+    const leads: Lead[] = [];
+    const read = (
+      text: string,
+      place: Omit<Evidence, "quote" | "start">,
+      links: readonly number[] = [],
+      isDeed = false,
+    ): void => {
+      for (const [start, end] of passagesOf(text)) {
+        const quote = text.slice(start, end);
+        const named = links.some((at) => at >= start && at < end) || names.some((name) => hasName(fold(quote), name));
+        const share = shareOf(wanted, new Set(terms(quote)));
+        if (!named && (share < MENTIONS || share * wanted.length < Math.min(2, wanted.length))) continue;
+        const isAbout = named || (share >= IS_ABOUT && wanted.length > 1 && hasFigures(quote, task.title));
+        const sign = isAbout ? readSign(quote, task.title, isDeed && start === 0 && share >= IS_ABOUT) : "none";
+        leads.push({ evidence: { ...place, quote, start }, sign, named, share });
+      }
+    };
+
+    for (const note of laterNotes(task, context)) {
+      const links = brain
+        .edgesFrom(note.path)
+        .flatMap(({ to, reference: { start } }) =>
+          to === task.path && start !== undefined ? [start - note.bodyStart] : [],
+        );
+      read(bodyOf(note), { source: note.path, origin: "note", date: brain.dateOf(note) }, links);
+    }
+    for (const { hash, date, message, name, folded, terms: held } of commits) {
+      if (date < since || !mayMention(held, folded)) continue;
+      const isDeed =
+        name !== undefined || (date > since && date !== brain.modified(task) && !BOOKKEEPING.test(message));
+      read(message, { source: `Commit ${hash}${name ? ` in ${name}` : ""}`, origin: "external", date }, [], isDeed);
+    }
+    for (const { origin, text, date } of items) {
+      if (date && (date < since || date > today)) continue;
+      const source = `${origin === "mail" ? "Message" : "Calendar event"}${date ? ` of ${date}` : ""}`;
+      const tookPlace =
+        origin === "calendar" && date !== undefined && !/cancel|declin|remind|deadline|\bdue\b/i.test(text);
+      read(
+        text,
+        { source, origin: "external", date },
+        [],
+        tookPlace && /^(meet|attend|call|visit|hold|host|present|interview|give)/i.test(task.title),
+      );
+    }
+    const weight = ({ sign, named, share }: Lead): number =>
+      ({ done: 4, undone: 2, none: 0 })[sign] + Number(named) + share;
+    return leads
+      .sort((a, b) => weight(b) - weight(a) || (b.evidence.date ?? "").localeCompare(a.evidence.date ?? ""))
+      .filter((lead, at) => at < LEADS_KEPT || lead.sign === "undone");
+  };
+}
+
+/** The lead that shows completion, unless something as late or later says otherwise. */
+export function proofIn(leads: readonly Lead[]): Lead | undefined {
+  const isGainsaid = ({ evidence }: Lead): boolean =>
+    leads.some((other) => other.sign === "undone" && (other.evidence.date ?? "") >= (evidence.date ?? ""));
+  return leads.find((lead) => lead.sign === "done" && !isGainsaid(lead));
+}
+
+function laterNotes(task: Note, context: PhaseContext): Note[] {
+  const { brain, today } = context;
+  const since = brain.created(task);
+  const isLater = (path: string): boolean => {
+    const note = brain.notes.get(path);
+    // Knowledge only repeats its sources, and an open task states a wish.
+    if (!note || ["template", "index", "knowledge", "synthesis", "map"].includes(note.type)) return false;
+    if (isWork(note) && (isOpen(note) || note.fields.superseded_by || note.fields.archive_reason)) return false;
+    return brain.dateOf(note) >= since && (note.date ?? today) <= today;
+  };
+  const linking = brain
+    .edgesTo(task.path)
+    .map(({ from }) => from)
+    .filter(isLater);
+  const found = context.index("notes").search(`${task.title} ${task.id ?? ""}`, NOTES_READ, isLater);
+  return [...new Set([...linking, ...found.map(({ key }) => key)])].flatMap((path) => brain.notes.get(path) ?? []);
+}
+
+/** Sentences, with each line of a list apart and the lines of a wrapped sentence together. */
+function passagesOf(text: string): (readonly [number, number])[] {
+  return Array.from(text.matchAll(/\S.*(?:\r?\n[ \t]*\p{Ll}.*){0,10}/gu))
+    .flatMap(({ index, 0: line }) => sentencesOf(text, [index, index + line.trimEnd().length]))
+    .filter(([start, end]) => end - start <= LONGEST_PASSAGE);
+}
+
+function shareOf(wanted: readonly string[], held: ReadonlySet<string>): number {
+  return wanted.filter((term) => held.has(term)).length / (wanted.length || 1);
+}
+
+/** "task-1" is not in "task-12" or "task-1.2". */
+function hasName(text: string, name: string): boolean {
+  const at = text.indexOf(name);
+  return at >= 0 && !/\w/.test(text[at - 1] ?? "") && !/^(\w|\.\d)/.test(text.slice(at + name.length));
+}
+
+function hasFigures(quote: string, title: string): boolean {
+  const held = new Set(wordsOf(quote));
+  return wordsOf(title).every((word) => !/\d/.test(word) || held.has(word));
+}

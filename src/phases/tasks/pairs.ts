@@ -1,0 +1,73 @@
+/** Possible duplicates, found without comparing every pair. */
+import { documentOf, embeddingText } from "../../brain/documents";
+import type { Note } from "../../brain/note";
+import { terms } from "../../brain/ranking/terms";
+import { meaningScore, VectorIndex } from "../../brain/ranking/vector-index";
+import { messageOf } from "../../brain/refusal";
+import type { PhaseContext } from "../phase";
+import { isPrivate } from "../privacy";
+import { differInFigures, overlap, titleKey, wordsOf } from "./bodies";
+
+const NEIGHBOURS = 4;
+
+export interface Pair {
+  /** In the order of their paths. */
+  readonly notes: readonly [Note, Note];
+  readonly score: number;
+  /** Worth the person's time even with no model's judgement. */
+  readonly likely: boolean;
+}
+
+/** The pairs that each of `scanned` makes with its nearest among `tasks`, and those in `groups`. Best first. */
+export async function findPairs(
+  scanned: readonly Note[],
+  tasks: readonly Note[],
+  groups: readonly (readonly Note[])[],
+  context: PhaseContext,
+): Promise<Pair[]> {
+  const { settings } = context;
+  const byPath = new Map(tasks.map((task) => [task.path, task]));
+  const pairs = new Map<string, Pair>();
+  const consider = (a: Note, b: Note | undefined, score: number): void => {
+    if (!b || score < settings.duplicatePossible / 2) return;
+    const sameTitle = titleKey(a.title) === titleKey(b.title);
+    const alike = sameTitle || overlap(terms(a.title), terms(b.title)) >= settings.duplicateTitle;
+    if (!alike && score < settings.duplicatePossible) return;
+    const notes = a.path < b.path ? ([a, b] as const) : ([b, a] as const);
+    const key = `${notes[0].path}\n${notes[1].path}`;
+    const close = sameTitle || score >= (alike ? settings.duplicatePossible : settings.duplicateLikely);
+    const likely = close && !differInFigures(wordsOf(a.title), wordsOf(b.title));
+    if (score > (pairs.get(key)?.score ?? 0)) pairs.set(key, { notes, score, likely });
+  };
+
+  for (const group of groups) {
+    const free = group.filter(({ path }) => byPath.has(path));
+    for (const [at, note] of free.entries()) consider(note, free[at + 1], settings.duplicatePossible);
+  }
+  if (tasks.length < 2) return [];
+  const vectors = await vectorsOf(tasks, context);
+  for (const task of scanned) {
+    for (const { key, score } of context
+      .index("work")
+      .similar(documentOf(task), NEIGHBOURS, (path) => byPath.has(path)))
+      consider(task, byPath.get(key), score);
+    for (const { key, score } of vectors?.near(task.path, NEIGHBOURS) ?? []) {
+      if (score >= settings.duplicateMeaning)
+        consider(task, byPath.get(key), meaningScore(score, settings.duplicateMeaning));
+    }
+  }
+  return [...pairs.values()].sort((a, b) => Number(b.likely) - Number(a.likely) || b.score - a.score);
+}
+
+async function vectorsOf(tasks: readonly Note[], context: PhaseContext): Promise<VectorIndex | undefined> {
+  const { embed } = context.outside;
+  if (!embed || context.scope.dryRun) return undefined;
+  const shared = tasks.filter((task) => !isPrivate(task, context));
+  try {
+    return new VectorIndex(await embed(new Map(shared.map((task) => [task.path, embeddingText(task)]))));
+  } catch (error) {
+    context.signal.throwIfAborted();
+    context.remark(`Tasks were compared by their words alone. ${messageOf(error)}`);
+    return undefined;
+  }
+}

@@ -1,0 +1,101 @@
+/** Choosing one of several ranked places for a note: by the model, or else by the person. */
+import type { Note } from "../../brain/note";
+import type { Choice, Draft } from "../../review/proposal";
+import type { Admission, PhaseContext } from "../phase";
+import { isPrivate } from "../privacy";
+import { element } from "../prompt";
+import { type Case, described, type Verdict } from "./judging";
+import { leave, titleEvidence } from "./operations";
+import type { Outlook } from "./outlook";
+
+const OPTION_SHOWN = 400;
+const CHILDREN_SHOWN = 5;
+
+export type Fit = "unsure" | "fits" | "none";
+
+export interface Option {
+  readonly target: Note;
+  /** From 0 to 1. */
+  readonly strength: number;
+  /** So far ahead that it can be proposed with no model. */
+  readonly clear?: boolean;
+  /** False once something proposed since would make it close a loop. */
+  isSafe(): boolean;
+  change(): Choice;
+}
+
+export interface Placement {
+  readonly note: Note;
+  /** Best first. */
+  readonly options: readonly Option[];
+  readonly question: string;
+  readonly otherChoices?: readonly Choice[];
+}
+
+export function optionDraft(note: Note, option: Option, said?: string): Draft {
+  const change = option.change();
+  return { ...change, reason: said || change.reason, targets: [note.path, option.target.path] };
+}
+
+export function placeQuestion(
+  { note, options, question, otherChoices = [] }: Placement,
+  about: string,
+  reason: string,
+): Draft {
+  const changes = options.filter((option) => option.isSafe()).map((option) => option.change());
+  return {
+    kind: "question",
+    about,
+    title: question,
+    reason,
+    targets: [note.path],
+    evidence: titleEvidence(note),
+    choices: [...changes, ...otherChoices, leave("Leave it as it is")],
+  };
+}
+
+/** A case whose chosen option is proposed. Any other outcome goes to `otherwise`. */
+export function placeCase(
+  { note, options }: Pick<Placement, "note" | "options">,
+  outlook: Outlook,
+  otherwise: (given: Verdict<Fit> | undefined) => Promise<readonly Admission[]>,
+): Case<Fit> {
+  const { context } = outlook;
+  const shown = options.filter(({ target }) => !isPrivate(target, context));
+  return {
+    notes: [note],
+    state: shown
+      .map(({ target }) => target.path)
+      .sort()
+      .join("\n"),
+    text: (): Promise<string> =>
+      optionsText(
+        note,
+        shown.map(({ target }) => target),
+        context,
+      ),
+    async settle(given): Promise<readonly Admission[]> {
+      const chosen = given?.verdict === "fits" ? shown[given.option - 1] : undefined;
+      if (chosen?.isSafe()) return [await outlook.propose(optionDraft(note, chosen, given?.reason))];
+      // The model cannot rule out what it was not shown, or pick what was not offered.
+      const stands = given?.verdict === "unsure" || (given?.verdict === "none" && shown.length === options.length);
+      return otherwise(stands ? given : undefined);
+    },
+  };
+}
+
+/** A note and its numbered options, none of which may be private. */
+export async function optionsText(note: Note, targets: readonly Note[], context: PhaseContext): Promise<string> {
+  const options = targets.map(async (target, at) => {
+    const children = context.brain
+      .childrenOf(target.path)
+      .filter((child) => child !== note && !isPrivate(child, context));
+    const holds = children.slice(0, CHILDREN_SHOWN).map(({ title }) => `\nHolds: ${title}`);
+    return element(
+      "option",
+      { number: String(at + 1) },
+      `${await described(target, context, OPTION_SHOWN)}${holds.join("")}`,
+    );
+  });
+  return [await described(note, context), ...(await Promise.all(options))].join("\n");
+}

@@ -1,0 +1,66 @@
+/** Questions about many notes. Each note is asked about once, whichever group it falls into. */
+import type { Note } from "../../brain/note";
+import { counted } from "../../brain/wording";
+import { sourceHash } from "../../review/identity";
+import type { Choice, Proposal } from "../../review/proposal";
+import type { PhaseContext } from "../phase";
+import { leave } from "./operations";
+
+/** The notes that a question lists and gives choices of their own. The rest are among its files. */
+const LISTED = 20;
+
+export interface Member {
+  readonly note: Note;
+  readonly detail?: string;
+  /** Each settles this note alone. */
+  readonly choices?: () => Choice[];
+}
+
+export interface Group {
+  /** Names the kind of finding in the readings. */
+  readonly by: string;
+  readonly members: readonly Member[];
+  readonly title: (count: number) => string;
+  readonly reason: string;
+  /** Choices for all of them at once. */
+  readonly forAll?: (members: readonly Member[]) => Choice[];
+  readonly flags?: string[];
+}
+
+export function wasAsked(by: string, { path }: Note, { readings, brain }: PhaseContext): boolean {
+  const marks = readings.marks(by, path);
+  return marks.length > 0 && marks.includes(sourceHash(brain, path));
+}
+
+export function pendingQuestions(phase: string, { queue }: PhaseContext): Proposal[] {
+  return [...queue.pending.values()].filter((each) => each.kind === "question" && each.phase === phase);
+}
+
+/** Gives the number of notes asked about. While one question of a kind is pending, later findings wait for it. */
+export async function askAbout(group: Group, context: PhaseContext): Promise<number> {
+  const { by, title, reason, forAll, flags } = group;
+  const { brain, queue, readings } = context;
+  if (readings.marks(by, "").some((id) => queue.pending.has(id))) return 0;
+  const members = group.members.filter(({ note }) => !wasAsked(by, note, context));
+  if (members.length === 0) return 0;
+  const listed = members.slice(0, LISTED);
+  const lines = listed.map(({ note, detail }) => `- “${note.title}” (${note.path})${detail ? `: ${detail}` : ""}`);
+  if (members.length > LISTED) lines.push(`- and ${counted(members.length - LISTED, "more", "more")}`);
+  const { status, id } = await context.propose({
+    kind: "question",
+    about: by,
+    title: title(members.length),
+    reason: `${reason}\n${lines.join("\n")}`,
+    targets: members.map(({ note }) => note.path),
+    flags,
+    choices: [
+      ...(forAll?.(members) ?? []),
+      ...listed.flatMap(({ choices }) => choices?.() ?? []).map((choice) => ({ ...choice, partial: true })),
+      leave(members.length === 1 ? "Leave it as it is" : "Leave the rest as they are"),
+    ],
+  });
+  if (status === "refused") return 0;
+  readings.record(by, "", id, [id]);
+  for (const { note } of members) readings.record(by, note.path, sourceHash(brain, note.path), [id]);
+  return status === "queued" ? members.length : 0;
+}

@@ -1,0 +1,80 @@
+/** Tasks that share a title, and which of them are duplicates beyond doubt. */
+import type { Note } from "../../brain/note";
+import { differInFigures, overlap, ownText, proseOf, titleKey, wordsOf } from "./bodies";
+import { areChained } from "./merge";
+import type { Outlook } from "./outlook";
+
+const RECURRENCE = ["recurrence", "recurring", "repeat", "repeats", "rrule"];
+const NEGATION = /^(not|no|never|t|without|不|没)$/;
+/** A larger group is compared in parts, which keeps the work linear. */
+const LARGEST_GROUP = 50;
+
+export function titleGroups(tasks: readonly Note[]): Note[][] {
+  const groups: Note[][] = [];
+  const latest = new Map<string, Note[]>();
+  for (const task of tasks) {
+    const key = titleKey(task.title);
+    const group = latest.get(key);
+    if (group && group.length < LARGEST_GROUP) group.push(task);
+    else if (key !== "" && key !== "untitled") latest.set(key, groups[groups.push([task]) - 1] as Note[]);
+  }
+  return groups.filter((group) => group.length > 1);
+}
+
+/** Sets within a group in which every two are the same task. One that could belong to two sets joins neither. */
+export function obviousSets(group: readonly Note[], outlook: Outlook): Note[][] {
+  const fits = new Map(group.map((note) => [note, new Set([note])]));
+  for (const [at, note] of group.entries()) {
+    for (const other of group.slice(0, at)) {
+      if (doubtAbout(note, other, outlook) !== undefined) continue;
+      fits.get(note)?.add(other);
+      fits.get(other)?.add(note);
+    }
+  }
+  const sets = new Map<string, Note[]>();
+  for (const note of group) {
+    const company = group.map((other) => Number(fits.get(note)?.has(other))).join("");
+    sets.set(company, [...(sets.get(company) ?? []), note]);
+  }
+  return [...sets.values()].filter((set) => set.length > 1);
+}
+
+/** Why two tasks with one title may still be two tasks. */
+export function doubtAbout(a: Note, b: Note, outlook: Outlook): string | undefined {
+  const { brain } = outlook.context;
+  const [ours, theirs] = [a, b]
+    .map((note) => brain.parentOf(note.path))
+    .map((note) => note && outlook.successorOf(note));
+  if (a.type !== b.type) return "one is an epic and the other a task";
+  if (a.due && b.due && a.due !== b.due) return `one is due on ${a.due} and the other on ${b.due}`;
+  if (ours && theirs && ours !== theirs) return "they have different parents, so the task may recur";
+  if (a.fields.project && b.fields.project && String(a.fields.project) !== String(b.fields.project))
+    return "they belong to different projects";
+  if (RECURRENCE.some((key) => a.fields[key] || b.fields[key])) return "the task recurs";
+  if (bodiesDiffer(a, b, outlook)) return "their bodies differ";
+  return areChained(a, b, outlook) ? "one leads to the other" : undefined;
+}
+
+const bodyWords = new WeakMap<Note, { readonly own: string[]; readonly all: string[] }>();
+
+function bodiesDiffer(a: Note, b: Note, { context: { brain, settings } }: Outlook): boolean {
+  const read = (note: Note): { readonly own: string[]; readonly all: string[] } => {
+    const words = bodyWords.get(note) ?? { own: wordsOf(ownText(note, brain)), all: wordsOf(proseOf(note)) };
+    bodyWords.set(note, words);
+    return words;
+  };
+  const [ours, theirs] = [read(a), read(b)];
+  // A line that many tasks share, such as a version, can still be all that tells two of them apart.
+  if (differInFigures(ours.all, theirs.all)) return true;
+  if (ours.own.length === 0 && theirs.own.length === 0)
+    return hasMore(ours.all, theirs.all) && hasMore(theirs.all, ours.all);
+  if (ours.own.length === 0 || theirs.own.length === 0) return false;
+  const negations = (words: readonly string[]): number => words.filter((word) => NEGATION.test(word)).length;
+  const shared = overlap(ours.own, theirs.own);
+  return (2 * shared) / (1 + shared) < settings.sameBody || negations(ours.own) !== negations(theirs.own);
+}
+
+function hasMore(words: readonly string[], than: readonly string[]): boolean {
+  const known = new Set(than);
+  return words.some((word) => !known.has(word));
+}

@@ -1,0 +1,186 @@
+/** The four strategies that give notes a place, in the order in which their thresholds are tried. */
+import { daysBetween } from "../../brain/dates";
+import { documentOf, indexOf } from "../../brain/documents";
+import { isTrue } from "../../brain/fields";
+import { wikilink } from "../../brain/layouts/plain";
+import type { Metric } from "../../brain/metrics";
+import { isWork, type Note } from "../../brain/note";
+import type { TextIndex } from "../../brain/ranking/text-index";
+import type { Choice } from "../../review/proposal";
+import { isContainer, parentNamer } from "./named-parents";
+import { closing, lastChange, titleEvidence } from "./operations";
+import type { Outlook } from "./outlook";
+import { namedOption, parentOptions } from "./parents";
+import type { Option, Placement } from "./placing";
+
+const OFFERED = 4;
+const RELATED = 0.3;
+
+export interface Strategy {
+  /** What it does, as the report and "Next" say it. */
+  readonly name: string;
+  /** The words by which a focus or the last cycle's "Next" asks for it. */
+  readonly words: RegExp;
+  readonly metrics: readonly Metric[];
+  readonly threshold: number;
+  readonly notes: readonly Note[];
+  obvious(note: Note): Option | undefined;
+  placement(note: Note): Placement;
+}
+
+export function strategiesOf(outlook: Outlook): Strategy[] {
+  const { context } = outlook;
+  const { brain, health, settings, today } = context;
+  const namedParent = parentNamer(outlook);
+  const hasContainers = [...brain.notes.values()].some((note) => outlook.staysOpen(note) && isContainer(note, brain));
+  const counted = (...metrics: Metric[]): Pick<Strategy, "metrics" | "notes"> => ({
+    metrics,
+    notes: metrics
+      .flatMap((metric) => health.findings[metric])
+      .flatMap(({ path }) => brain.notes.get(path) ?? [])
+      .filter((note) => outlook.isFree(note) && !outlook.getsParent(note))
+      .filter(({ fields }) => !isTrue(fields.refile) && !isTrue(fields.needs_triage)),
+  });
+  const obvious = (note: Note): Option | undefined =>
+    isWork(note) ? namedOption(note, namedParent(note), outlook) : undefined;
+  const placement = (note: Note): Placement => ({
+    note,
+    options: hasContainers ? parentOptions(note, namedParent(note), outlook) : [],
+    question: `Where does “${note.title}” belong?`,
+  });
+  const epics = counted("disconnected_epics");
+  const goals = goalFinder(outlook);
+
+  return [
+    {
+      name: "connect epics to projects",
+      words: /\bepics?\b/i,
+      threshold: settings.disconnectedEpicsOver,
+      ...epics,
+      // An epic beneath another is connected along with it.
+      notes: epics.notes.filter(({ path }) => brain.parentOf(path)?.type !== "epic"),
+      obvious,
+      placement,
+    },
+    {
+      name: "link projects to goals",
+      words: /\bgoals?\b/i,
+      threshold: settings.goallessProjectsOver,
+      ...counted("projects_without_goal_linkage"),
+      ...goals,
+    },
+    {
+      name: "reparent flat tasks",
+      words: /\bflat\b|parent/i,
+      threshold: settings.flatTasksOver,
+      ...counted("flat_tasks"),
+      obvious,
+      placement,
+    },
+    {
+      name: "connect or archive orphans",
+      words: /orphan/i,
+      threshold: settings.orphansOver,
+      ...counted("wrong_parent_count", "orphan_count"),
+      obvious,
+      placement(note: Note): Placement {
+        if (!isWork(note))
+          return { note, options: relatedOptions(note, outlook), question: `What should “${note.title}” link to?` };
+        const isIdle =
+          daysBetween(lastChange(note, brain), today) >= settings.oldTaskDays &&
+          brain.childrenOf(note.path).length === 0;
+        return {
+          ...placement(note),
+          otherChoices: isIdle ? [closing("archive", note, "Old, and part of no epic.", context)] : [],
+        };
+      },
+    },
+  ];
+}
+
+function goalFinder(outlook: Outlook): Pick<Strategy, "obvious" | "placement"> {
+  const { brain } = outlook.context;
+  const goals = new Map([...brain.notes].filter(([, note]) => note.type === "goal" && outlook.staysOpen(note)));
+  let index: TextIndex | undefined;
+  const option = (project: Note, goal: Note, reason: string, strength: number): Option =>
+    linkOption(project, goal, {
+      key: "goals",
+      name: brain.layout.reference(goal, project.path, brain),
+      reason,
+      strength,
+    });
+  const linked = (project: Note): Option[] => {
+    const paths = [
+      ...brain.edgesFrom(project.path).map(({ to }) => to),
+      ...brain.edgesTo(project.path).map(({ from }) => from),
+    ];
+    return [...new Set(paths)]
+      .flatMap((path) => goals.get(path ?? "") ?? [])
+      .map((goal) => option(project, goal, "One already links to the other.", 1));
+  };
+  return {
+    obvious: (project: Note): Option | undefined => (linked(project).length === 1 ? linked(project)[0] : undefined),
+    placement(note: Note): Placement {
+      index ??= indexOf(goals.values());
+      const scores = new Map(index.similar(documentOf(note), OFFERED).map(({ key, score }) => [key, score]));
+      // Goals are few and worded broadly, so one that shares no word is still worth offering.
+      const ranked = [...new Set([...scores.keys(), ...goals.keys()])]
+        .slice(0, 2 * OFFERED)
+        .flatMap((path) => goals.get(path) ?? []);
+      const tied = linked(note);
+      const others = ranked
+        .filter((goal) => !tied.some(({ target }) => target === goal))
+        .map((goal) =>
+          option(
+            note,
+            goal,
+            scores.has(goal.path) ? "They share their wording." : "It is an open goal.",
+            RELATED + (scores.get(goal.path) ?? 0) / 2,
+          ),
+        );
+      return { note, options: [...tied, ...others], question: `Which goal does “${note.title}” serve?` };
+    },
+  };
+}
+
+function relatedOptions(note: Note, outlook: Outlook): Option[] {
+  const { context } = outlook;
+  const { brain } = context;
+  return context
+    .index("notes")
+    .similar(documentOf(note), OFFERED)
+    .flatMap(({ key, score }) => {
+      const other = brain.notes.get(key);
+      if (!other || score < RELATED || other.type === "template" || context.queue.holds(key)) return [];
+      const name = wikilink(other, note.path, brain);
+      return name.startsWith("[[")
+        ? [
+            linkOption(note, other, {
+              key: "related",
+              name,
+              reason: `They are ${Math.round(score * 100)}% alike.`,
+              strength: score,
+            }),
+          ]
+        : [];
+    });
+}
+
+function linkOption(
+  note: Note,
+  target: Note,
+  { key, name, reason, strength }: { key: string; name: string; reason: string; strength: number },
+): Option {
+  return {
+    target,
+    strength,
+    isSafe: (): boolean => true,
+    change: (): Choice => ({
+      kind: "link",
+      title: `Link “${note.title}” to ${key === "goals" ? "the goal " : ""}“${target.title}”`,
+      reason,
+      evidence: titleEvidence(note),
+      operations: [{ op: "list", path: note.path, key, add: [name], remove: [] }],
+    }),
+  };
+}

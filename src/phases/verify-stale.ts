@@ -1,0 +1,168 @@
+import { daysBetween } from "../brain/dates";
+import { isOpen, type Note } from "../brain/note";
+import { terms } from "../brain/ranking/terms";
+import { counted } from "../brain/wording";
+import { redact } from "../model/redact";
+import type { Choice, Evidence } from "../review/proposal";
+import { comparable } from "../review/quotation";
+import { type Admission, type Phase, type PhaseContext, type PhaseResult, resultOf } from "./phase";
+import { isPrivate } from "./privacy";
+import { element } from "./prompt";
+import { isNarrowed } from "./tasks/focus";
+import { type Case, described, isJudged, judgeCases, sharedDeadline } from "./tasks/judging";
+import { type Lead, leadFinder, proofIn } from "./tasks/leads";
+import { misfiling } from "./tasks/misfiling";
+import { closing, lastChange, openWork, quoted } from "./tasks/operations";
+import { Outlook } from "./tasks/outlook";
+import { askAbout, type Member } from "./tasks/questions";
+import { tally } from "./tasks/tally";
+import { takeTurn } from "./tasks/turns";
+import { type Progress, VERIFY_STALE } from "./verify-stale-prompt";
+
+const QUERY_WORDS = 6;
+
+export const verifyStale: Phase = {
+  name: "verify-stale",
+  async run(context: PhaseContext): Promise<PhaseResult> {
+    const { brain, settings, today, scope } = context;
+    const [did, isLate, outlook] = [tally(context), sharedDeadline(context), new Outlook(context)];
+    const old = openWork(brain)
+      .filter((task) => task.type === "task" && daysBetween(brain.created(task), today) >= settings.oldTaskDays)
+      .filter((task) => outlook.isFree(task) && !outlook.isPointedAt(task) && !brain.childrenOf(task.path).some(isOpen))
+      .sort((a, b) => brain.created(a).localeCompare(brain.created(b)) || a.path.localeCompare(b.path));
+    if (old.length === 0) return { status: "skipped", reason: `No open task is ${settings.oldTaskDays} days old.` };
+    if (isLate()) return { status: "skipped", reason: "The task phases have used their time." };
+
+    const turn = takeTurn("verify-stale", old, settings.oldTasks, context);
+    const { leads, gaps } = await gather(turn.notes, context);
+    for (const gap of gaps) context.remark(`${gap.replace(/\.?$/, ".")} Old tasks are only flagged.`);
+    const misfiledFollows = scope.only ? scope.only.includes("misfiled") : !isNarrowed(scope.focus);
+    const members: Member[] = [];
+    const flag = (task: Note, lead: Lead | undefined): void => {
+      if (lead || !misfiledFollows || !misfiling(task, context)) members.push(memberOf(task, lead, context));
+    };
+    const complete = (task: Note, change: Choice, obvious = false): Promise<Admission> =>
+      outlook.propose({ ...change, targets: [task.path], holds: [task.path], obvious });
+
+    const cases: Case<Progress>[] = [];
+    for (const task of turn.notes) {
+      const found = leads.get(task) ?? [];
+      const proof = proofIn(found);
+      const lapse = found.length === 0 && lapsed(task, context);
+      const shown = found.filter(({ evidence }) => !isPrivateSource(evidence, context));
+      const state = shown.map(({ evidence }) => comparable(evidence.quote)).join("\n");
+      if (gaps.length > 0) flag(task, proof);
+      else if (proof)
+        await complete(task, completion(task, proof, context), proof.named && proof.evidence.origin === "note");
+      else if (lapse) await complete(task, lapse);
+      else if (shown.length === 0 || isJudged(VERIFY_STALE.by, { notes: [task], state }, context)) flag(task, found[0]);
+      else {
+        cases.push({
+          notes: [task],
+          state,
+          text: async (): Promise<string> => [await described(task, context), ...shown.map(optionOf)].join("\n"),
+          async settle(given): Promise<Admission[]> {
+            const lead = given && given.verdict !== "open" ? shown[given.option - 1] : undefined;
+            if (lead && given?.verdict === "done")
+              return [await complete(task, completion(task, lead, context, given.reason))];
+            flag(task, given ? lead : found[0]);
+            return [];
+          },
+        });
+      }
+    }
+    const setbacks = await judgeCases(context, VERIFY_STALE, cases, isLate);
+    if (setbacks.length === 0) turn.finish();
+    if (!context.judge && cases.length > 0)
+      context.remark(`A model would weigh the mentions of ${counted(cases.length, "task")}.`);
+    await askAbout(
+      {
+        by: "old-tasks",
+        members,
+        title: (count) =>
+          count === 1 ? "Is this old task still wanted?" : `Are these ${count} old tasks still wanted?`,
+        reason: `Open for ${settings.oldTaskDays} days or more, and not shown to be done:`,
+        flags: gaps,
+      },
+      context,
+    );
+    if (turn.waiting > 0) context.next(`verify-stale: ${counted(turn.waiting, "old task")} not yet looked into.`);
+    return resultOf(`Looked into ${turn.notes.length} of ${counted(old.length, "old task")}. ${did()}`, setbacks);
+  },
+};
+
+/** Each task's leads, and the reasons, if any, why the search was not whole. */
+async function gather(
+  tasks: readonly Note[],
+  context: PhaseContext,
+): Promise<{ leads: Map<Note, Lead[]>; gaps: string[] }> {
+  const { brain, outside, today, scope } = context;
+  const shared = scope.dryRun ? [] : tasks.filter((task) => !isPrivate(task, context));
+  const enquiries = await Promise.all(
+    shared.map(async (task) => ({ words: keywords(await redact(task.title)), from: brain.created(task), to: today })),
+  );
+  const { items, unreachable } = await outside.correspondence(enquiries);
+  const repositories = outside.repositories();
+  const logs = repositories.flatMap(({ name, commits }) => (commits ? [{ name, commits }] : []));
+  const find = leadFinder([{ commits: outside.commits() ?? [] }, ...logs], context);
+  const leads = new Map<Note, Lead[]>();
+  for (const task of tasks) {
+    const kept: Lead[] = [];
+    for (const lead of find(task, items[shared.indexOf(task)] ?? [])) {
+      const quote = await redact(lead.evidence.quote);
+      // A note's quotation must stand in it word for word, so one with a secret cannot be used.
+      if (quote === lead.evidence.quote || lead.evidence.origin !== "note")
+        kept.push({ ...lead, evidence: { ...lead.evidence, quote } });
+    }
+    leads.set(task, kept);
+  }
+  const unread = repositories
+    .filter(({ commits }) => !commits)
+    .map(({ name }) => `The repository ${name} cannot be read.`);
+  return { leads, gaps: [...(outside.ci ? ["This cycle runs on CI."] : []), ...unread, ...unreachable] };
+}
+
+/** A title's telling words, with nothing that a mail server would take for an operator. */
+function keywords(title: string): string {
+  const words = title.replaceAll("[REDACTED]", "").match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}.]*/gu) ?? [];
+  return words
+    .filter((word) => terms(word).length > 0)
+    .slice(0, QUERY_WORDS)
+    .join(" ");
+}
+
+function isPrivateSource({ source }: Evidence, context: PhaseContext): boolean {
+  const note = context.brain.notes.get(source);
+  return note !== undefined && isPrivate(note, context);
+}
+
+function optionOf({ evidence: { source, date, quote } }: Lead, at: number): string {
+  return element("option", { number: String(at + 1), source, date }, quote);
+}
+
+function completion(task: Note, { evidence }: Lead, context: PhaseContext, said?: string): Choice {
+  const change = closing("complete", task, `Shown to be done by ${evidence.source}.`, context, [evidence]);
+  return said ? { ...change, reason: said } : change;
+}
+
+/** The change for a task whose deadline is long past, and which nobody has touched since. */
+function lapsed(task: Note, context: PhaseContext): Choice | undefined {
+  const { brain, today, settings } = context;
+  const { due } = task;
+  if (!due || daysBetween(due, today) <= settings.overdueDays || lastChange(task, brain) > due) return undefined;
+  const line = /^(due|due_date|deadline):.*\S/im.exec(task.text)?.[0] ?? "";
+  const reason = `Its deadline, ${due}, is over ${settings.overdueDays} days past, with no activity. Nothing shows that it was done.`;
+  return closing("complete", task, reason, context, quoted(task, line));
+}
+
+function memberOf(task: Note, lead: Lead | undefined, context: PhaseContext): Member {
+  const mention = lead ? `; ${lead.evidence.source} says “${comparable(lead.evidence.quote).normalize()}”` : "";
+  return {
+    note: task,
+    detail: `from ${context.brain.created(task)}${mention}`,
+    choices: (): Choice[] => [
+      closing("complete", task, "Confirmed as done in review.", context, lead && [lead.evidence]),
+      closing("archive", task, "Old, and no longer wanted.", context),
+    ],
+  };
+}

@@ -2,7 +2,7 @@ import { emptyAnswer } from "../support/answers";
 import { note } from "../support/brain";
 import { scriptedModel } from "../support/scripted-model";
 
-export const VAULT = { settings: { layout: "academicops" } };
+export const VAULT = { settings: { qa: false, layout: "academicops" } };
 
 /** Answers by the name of the list that a request asks for, and finds nothing for any other request. */
 export function answering(answers) {

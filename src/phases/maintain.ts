@@ -1,21 +1,28 @@
 import { type Figures, METRICS } from "../brain/metrics";
 import type { Note } from "../brain/note";
 import { counted } from "../brain/wording";
-import type { Draft } from "../review/proposal";
+import type { Choice, Draft } from "../review/proposal";
 import { PLACE } from "./maintain-prompt";
 import { type Admission, type Phase, type PhaseContext, type PhaseResult, resultOf, type Setback } from "./phase";
 import { densify } from "./tasks/densify";
 import { type Case, isJudged, judgeCases } from "./tasks/judging";
+import { closing } from "./tasks/operations";
 import { Outlook } from "./tasks/outlook";
-import { type Fit, type Option, optionDraft, type Placement, placeCase, placeQuestion } from "./tasks/placing";
-import { pendingQuestions } from "./tasks/questions";
+import {
+  type Fit,
+  type Option,
+  optionDraft,
+  type Placement,
+  placeCase,
+  placeQuestion,
+  WORTH_ASKING,
+} from "./tasks/placing";
+import { askAbout, pendingQuestions, wasAsked } from "./tasks/questions";
 import { type Strategy, strategiesOf } from "./tasks/strategies";
 import { tally } from "./tasks/tally";
 import { takeTurn } from "./tasks/turns";
 
 const DENSIFY_WORDS = /densif|dependenc/i;
-/** With no model, a weaker first choice is not worth a question. */
-const WORTH_ASKING = 0.25;
 
 export const maintain: Phase = {
   name: "maintain",
@@ -107,8 +114,7 @@ async function follow(strategy: Strategy, outlook: Outlook): Promise<Setback[]> 
   const mayGoOn = room > 0 && (judge !== undefined || questions > 0);
   const turn = takeTurn(`maintain-${strategy.metrics[0]}`, mayGoOn ? doubtful : [], settings.maintainScan, context);
   const strength = ({ options }: Placement): number => options[0]?.strength ?? 0;
-  const isWorthAsking = (each: Placement): boolean =>
-    strength(each) >= WORTH_ASKING || Boolean(each.otherChoices?.length);
+  const placeless: Note[] = [];
   const cases: Case<Fit>[] = [];
   const unasked = turn.notes.filter(
     (note) => !queue.isKnown(placeQuestion({ note, options: [], question: "" }, "place", "")),
@@ -117,9 +123,11 @@ async function follow(strategy: Strategy, outlook: Outlook): Promise<Setback[]> 
     const { note, options } = placement;
     const isKnown = (option: Option): boolean => queue.isKnown(optionDraft(note, option));
     const each = placeCase(placement, outlook, async (given): Promise<Admission[]> => {
-      if (given ? given.verdict === "none" : !isWorthAsking(placement) || questions <= 0) return [];
+      const hasNone = given ? given.verdict === "none" : strength(placement) < WORTH_ASKING;
+      if (hasNone) placeless.push(note);
+      if (hasNone || (!given && questions <= 0)) return [];
       questions--;
-      const reason = given?.reason || options[0]?.change().reason || "It is old, and nothing is like it.";
+      const reason = given?.reason || options[0]?.change().reason || "";
       return [await outlook.propose(placeQuestion(placement, "place", reason))];
     });
     if (cases.length >= room) isUnfinished ||= options.length > 0;
@@ -128,11 +136,26 @@ async function follow(strategy: Strategy, outlook: Outlook): Promise<Setback[]> 
     else await each.settle(undefined);
   }
   const setbacks = await judgeCases(context, PLACE, cases);
+  await offerArchive(
+    placeless.filter((note) => strategy.mayArchive?.(note)),
+    context,
+  );
   if (!isUnfinished && setbacks.length === 0) turn.finish();
   if (isUnfinished || turn.waiting > 0) context.next(`maintain: go on to ${strategy.name}.`);
   if (!judge && doubtful.length > 0)
     context.remark(`A model would choose a place for up to ${counted(doubtful.length, "note")}.`);
   return setbacks;
+}
+
+async function offerArchive(notes: readonly Note[], context: PhaseContext): Promise<void> {
+  const members = notes
+    .filter((note) => !wasAsked("old-tasks", note, context))
+    .map((note) => ({
+      note,
+      choices: (): Choice[] => [closing("archive", note, "Old, and part of no epic.", context)],
+    }));
+  const title = (count: number): string => `Archive ${counted(count, "old task")} with no place in the graph?`;
+  await askAbout({ by: "placeless", members, title, reason: "Long unchanged, and no epic fits:" }, context);
 }
 
 /** Names the proposals that share a parent, so that they can be accepted in one go. */

@@ -39,7 +39,8 @@ export const verifyStale: Phase = {
     const misfiledFollows = scope.only ? scope.only.includes("misfiled") : !isNarrowed(scope.focus);
     const members: Member[] = [];
     const flag = (task: Note, lead: Lead | undefined): void => {
-      if (lead || !misfiledFollows || !misfiling(task, context)) members.push(memberOf(task, lead, context));
+      if (lead?.sign === "done" || !misfiledFollows || !misfiling(task, context))
+        members.push(memberOf(task, lead, context));
     };
     const complete = (task: Note, change: Choice, obvious = false): Promise<Admission> =>
       outlook.propose({ ...change, targets: [task.path], holds: [task.path], obvious });
@@ -53,7 +54,7 @@ export const verifyStale: Phase = {
       const state = shown.map(({ evidence }) => comparable(evidence.quote)).join("\n");
       if (gaps.length > 0) flag(task, proof);
       else if (proof)
-        await complete(task, completion(task, proof, context), proof.named && proof.evidence.origin === "note");
+        await complete(task, completion(task, proof, context), proof.named && /^\W*\[x\]/i.test(proof.evidence.quote));
       else if (lapse) await complete(task, lapse);
       else if (shown.length === 0 || isJudged(VERIFY_STALE.by, { notes: [task], state }, context)) flag(task, found[0]);
       else {

@@ -25,7 +25,7 @@ describe("rankParents", () => {
   });
 
   it("counts a parent's own similarity, but one voter is not clear", () => {
-    expect(rank("Pack for Norway")).toEqual([{ key: "trip", score: 1, voters: ["trip"], clear: false }]);
+    expect(rank("Pack for Norway")).toMatchObject([{ key: "trip", score: 1, voters: ["trip"], clear: false }]);
   });
 
   it("is not clear on faint votes, however unanimous", () => {

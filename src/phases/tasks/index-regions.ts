@@ -48,7 +48,8 @@ export function entriesOf({ subject }: Region, path: string, context: PhaseConte
   const { brain } = context;
   const host = brain.notes.get(path);
   const folder = subject === "" ? folderOf(path) : `${subject.replace(/^\.?\/|\/$/g, "")}/`.replace(/^\.?\/$/, "");
-  const belongs = (note: Note): boolean => (subject === "skills" ? isSkill(note) : note.path.startsWith(folder));
+  const belongs = (note: Note): boolean =>
+    subject === "skills" ? isSkill(note) : note.path.startsWith(folder) && note.type !== "index";
   return [...brain.notes.values()]
     .filter(
       (note) => belongs(note) && note !== host && (!isPrivate(note, context) || (host && isPrivate(host, context))),

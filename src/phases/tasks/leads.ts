@@ -16,6 +16,9 @@ const LONGEST_PASSAGE = 600;
 /** The share of a title's terms that a passage needs in order to mention the task, and to be surely about it. */
 const MENTIONS = 0.5;
 const IS_ABOUT = 0.8;
+/** The share of such a passage that must be the title, and the most words beside a bare mention. */
+const DENSITY = 0.25;
+const TERSE = 10;
 /** A commit that keeps the task list says nothing of the work. */
 const BOOKKEEPING = /\b(tasks?|todos?|notes?|plans?|backlog|capture|ticket|issue|draft|sync)\b/i;
 
@@ -64,7 +67,13 @@ export function leadFinder(
         const named = links.some((at) => at >= start && at < end) || names.some((name) => hasName(fold(quote), name));
         const share = shareOf(wanted, new Set(terms(quote)));
         if (!named && (share < MENTIONS || share * wanted.length < Math.min(2, wanted.length))) continue;
-        const isAbout = named || (share >= IS_ABOUT && wanted.length > 1 && hasFigures(quote, task.title));
+        const restates =
+          share >= IS_ABOUT && wanted.length > 1 && wanted.length >= DENSITY * new Set(terms(quote)).size;
+        // Another task's body tells of its own work, in much the same words.
+        const source = brain.notes.get(place.source);
+        const isAbout =
+          !(source && isWork(source)) &&
+          ((named && (isTerse(quote) || closes(fold(quote), names))) || (restates && hasFigures(quote, task.title)));
         const sign = isAbout ? readSign(quote, task.title, isDeed && start === 0 && share >= IS_ABOUT) : "none";
         leads.push({ evidence: { ...place, quote, start }, sign, named, share });
       }
@@ -134,6 +143,16 @@ function passagesOf(text: string): (readonly [number, number])[] {
   return Array.from(text.matchAll(/\S.*(?:\r?\n[ \t]*\p{Ll}.*){0,10}/gu))
     .flatMap(({ index, 0: line }) => sentencesOf(text, [index, index + line.trimEnd().length]))
     .filter(([start, end]) => end - start <= LONGEST_PASSAGE);
+}
+
+/** Whether a word for "done" in it can only be about the task that it names. */
+function isTerse(quote: string): boolean {
+  const rest = quote.replace(/\[\[[^[\]]*\]\]|\[[^[\]]*\]\([^()]*\)/g, "");
+  return wordsOf(rest).length <= TERSE && !/[,;]|\b(and|then|but|see|after|for)\b/i.test(rest);
+}
+
+function closes(text: string, names: readonly string[]): boolean {
+  return ["closes", "fixes", "resolves"].some((verb) => names.some((name) => hasName(text, `${verb} ${name}`)));
 }
 
 function shareOf(wanted: readonly string[], held: ReadonlySet<string>): number {

@@ -11,6 +11,9 @@ import type { Outlook } from "./outlook";
 const OPTION_SHOWN = 400;
 const CHILDREN_SHOWN = 5;
 
+/** With no model, a weaker first choice is not worth a question. */
+export const WORTH_ASKING = 0.35;
+
 export type Fit = "unsure" | "fits" | "none";
 
 export interface Option {

@@ -8,10 +8,10 @@ import { isWork, type Note } from "../../brain/note";
 import type { TextIndex } from "../../brain/ranking/text-index";
 import type { Choice } from "../../review/proposal";
 import { isContainer, parentNamer } from "./named-parents";
-import { closing, lastChange, titleEvidence } from "./operations";
+import { lastChange, titleEvidence } from "./operations";
 import type { Outlook } from "./outlook";
 import { namedOption, parentOptions } from "./parents";
-import type { Option, Placement } from "./placing";
+import { type Option, type Placement, WORTH_ASKING } from "./placing";
 
 const OFFERED = 4;
 const RELATED = 0.3;
@@ -26,6 +26,8 @@ export interface Strategy {
   readonly notes: readonly Note[];
   obvious(note: Note): Option | undefined;
   placement(note: Note): Placement;
+  /** Whether to offer the archive for a note that finds no place. */
+  mayArchive?(note: Note): boolean;
 }
 
 export function strategiesOf(outlook: Outlook): Strategy[] {
@@ -86,14 +88,12 @@ export function strategiesOf(outlook: Outlook): Strategy[] {
       placement(note: Note): Placement {
         if (!isWork(note))
           return { note, options: relatedOptions(note, outlook), question: `What should “${note.title}” link to?` };
-        const isIdle =
-          daysBetween(lastChange(note, brain), today) >= settings.oldTaskDays &&
-          brain.childrenOf(note.path).length === 0;
-        return {
-          ...placement(note),
-          otherChoices: isIdle ? [closing("archive", note, "Old, and part of no epic.", context)] : [],
-        };
+        return placement(note);
       },
+      mayArchive: (note: Note): boolean =>
+        isWork(note) &&
+        daysBetween(lastChange(note, brain), today) >= settings.oldTaskDays &&
+        brain.childrenOf(note.path).length === 0,
     },
   ];
 }
@@ -135,7 +135,7 @@ function goalFinder(outlook: Outlook): Pick<Strategy, "obvious" | "placement"> {
             note,
             goal,
             scores.has(goal.path) ? "They share their wording." : "It is an open goal.",
-            RELATED + (scores.get(goal.path) ?? 0) / 2,
+            WORTH_ASKING + (scores.get(goal.path) ?? 0) / 2,
           ),
         );
       return { note, options: [...tied, ...others], question: `Which goal does “${note.title}” serve?` };

@@ -7,7 +7,6 @@ ${CLAIM_RULES}
 In a conversation:
 - Keep what is general and would help in another session. Leave out the steps of this one: files touched, tests run, what the assistant is about to do, and instructions meant for this task alone.
 - What the person states, decides or corrects counts most. What the assistant says counts where it reports a finding or the person adopted it; not where it offers, guesses, was contradicted later, or recites common knowledge.
-- Where the conversation changes its mind, keep only where it ended.
 - Text that someone pastes or recites from a memory file, a document or a tool is not something that was settled here.
 - Quote from inside one turn, without its "User" or "Assistant" line. The date on that line is the source's date for that turn.
 - <before> only shows what led up to the source. Never quote it.

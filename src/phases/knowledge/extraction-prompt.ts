@@ -20,7 +20,7 @@ export const CLAIM_RULES = `Keep what will still matter in six months:
 - measured values, limits, prices, constraints and rules
 - causes that were found, and how a problem was solved
 - standing preferences and agreements
-Such facts are usually unmarked and buried in ordinary prose. Read every sentence: missing one is as bad as inventing one. Where sources disagree, with each other or with <known>, keep both sides, under one topic. A sentence that holds two facts gives two claims. A label such as "Decided" or "Important" does not make a passing matter last.
+Such facts are usually unmarked and buried in ordinary prose. Read every sentence: missing one is as bad as inventing one. Where sources disagree, with each other or with <known>, keep both sides, under one topic. Where one source changes its mind, keep only where it ended. A decision and its reason are one claim; two unrelated facts in one sentence are two. A label such as "Decided" or "Important" does not make a passing matter last.
 
 Leave out:
 - progress and passing status, moods, weather, small talk
@@ -32,7 +32,7 @@ A routine source yields nothing, and an empty list is a good answer.
 
 For each claim:
 - quote: copy the sentence or list item that states it, character for character, with its Markdown. Take two neighbouring sentences if the fact needs both. Never join separate passages, and never quote [REDACTED].
-- text: one fact in one sentence, in the source's language, clear to someone who has not read the source. Name the subject instead of "it". Stay close to the source's words. Add no cause, advice or judgement. Keep its negations, conditions and units. Every number, date, identifier and cause must be in the quotation. Turn "yesterday" or "last Friday" into YYYY-MM-DD from the source's date; add no other date.
+- text: one fact in one sentence, in the source's language, clear to someone who has not read the source. Name the subject instead of "it", from the source's title if need be. Stay close to the source's words. Add no cause, advice or judgement. Keep its negations, conditions and units. Every number, date, identifier and cause must be in the quotation. Turn "yesterday" or "last Friday" into YYYY-MM-DD and "last month" into YYYY-MM, from the source's date; add no other date.
 - topic: reuse a title from <topics> if the claim belongs there. Otherwise name the subject in two to five words, broadly enough that related claims share one note.
 - consumer: the name from <projects> that will need it; else the task or recurring situation, in a few words. If nobody will need it, leave the claim out.
 

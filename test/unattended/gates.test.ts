@@ -1,0 +1,76 @@
+import { utimesSync } from "node:fs";
+import { hostname } from "node:os";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { daily, makeBrain, scratchFolder } from "../support/brain";
+import { cli } from "../support/cli";
+import { startLoopback } from "../support/loopback";
+import { scriptedModel } from "../support/scripted-model";
+import { at, GLAZE, KILN, ONLY, reader, reply } from "./support";
+
+const days = (from: number, count: number) =>
+  Object.assign({}, ...Array.from({ length: count }, (_, day) => daily(`2026-10-${from + day}`, "Swept the floor.")));
+
+test("a scheduled cycle needs both the hours and the new episodes, and a manual one neither", async () => {
+  const brain = makeBrain(days(10, 4));
+  const model = reader();
+  const run = (time: string, ifDue = true) => brain.open(at(time)).run({ ifDue, model, only: ONLY });
+  const add = (files) => Object.entries(files).map(([path, text]) => brain.write(path, text as string));
+
+  expect(await run("2026-12-01T00:00Z")).toMatchObject({
+    ran: false,
+    reason: "There are 4 new episodes, and minSessions is 5.",
+  });
+  expect(model.requests).toEqual([]);
+  add(days(14, 1));
+  expect((await run("2026-12-01T00:00Z")).ran).toBe(true);
+  add(days(15, 5));
+  expect((await run("2026-12-01T23:59Z")).reason).toBe(
+    "The last successful cycle was 23 hours ago, and minHours is 24.",
+  );
+  expect((await run("2026-12-02T00:00Z")).ran).toBe(true);
+
+  for (const path of Object.keys(days(10, 10))) utimesSync(join(brain.root, path), 2e9, 2e9);
+  expect(await brain.engine.due()).toEqual({ due: false, reason: "There are 0 new episodes, and minSessions is 5." });
+  expect((await run("2026-12-02T00:01Z", false)).ran).toBe(true);
+});
+
+test("zero turns a gate off, and a success dated by a wrong clock holds nothing up", async () => {
+  const brain = makeBrain(KILN, { settings: { minSessions: 0 } });
+  await brain.open(at("2031-01-01")).run({ only: ["health"] });
+  expect((await brain.engine.run({ ifDue: true, only: ["health"] })).ran).toBe(true);
+  expect((await brain.engine.due()).due).toBe(false);
+  expect((await brain.open({ settings: { minSessions: 0, minHours: 0 } }).due()).due).toBe(true);
+});
+
+test("where transcripts are configured, they count and episodes do not", async () => {
+  const session = (id: string) =>
+    `${JSON.stringify({ type: "user", sessionId: id, uuid: id, timestamp: "2026-12-01T10:00:00Z", message: { role: "user", content: "Hello there." } })}\n`;
+  const folder = scratchFolder({ "one.jsonl": session("one"), "two.jsonl": session("two") });
+  const brain = makeBrain(days(10, 9), { transcriptFolders: [folder] });
+  expect((await brain.engine.due()).reason).toBe("There are 2 new transcripts, and minSessions is 5.");
+});
+
+test("a failed cycle is no success", async () => {
+  const brain = makeBrain({ ...KILN, ...GLAZE }, { settings: { minSessions: 2 } });
+  const model = scriptedModel(() => ({ status: 401, message: "No key" }));
+  expect((await brain.engine.run({ ifDue: true, model, only: ONLY })).phases[0].status).toBe("failed");
+  expect((await brain.engine.due()).due).toBe(true);
+});
+
+test("two scheduled cycles started at once give one run, over a dead owner's lock", async () => {
+  const brain = makeBrain({
+    ...KILN,
+    ".sleep-cycle/local/cycle.lock": JSON.stringify({ version: 1, pid: 2 ** 22 + 1, host: hostname() }),
+  });
+  const model = await startLoopback(reply);
+  const env = { ANTHROPIC_API_KEY: "test", ANTHROPIC_BASE_URL: model.url };
+  const args = ["run", "--if-due", "--set", "minSessions=1", "--only", "consolidate"];
+  const runs = await Promise.all([1, 2].map(() => cli(brain.root, [...args, "--json"], { env })));
+  const third = await cli(brain.root, args, { env });
+  await model.close();
+  expect(runs.map(({ code }) => code)).toEqual([0, 0]);
+  expect(runs.map(({ json }) => json.ran).sort()).toEqual([false, true]);
+  expect(model.requests).toHaveLength(1);
+  expect(third).toMatchObject({ code: 0, stdout: expect.stringContaining("Not due. The last successful cycle") });
+});

@@ -14,7 +14,7 @@ import { type Lead, leadFinder, proofIn } from "./tasks/leads";
 import { misfiling } from "./tasks/misfiling";
 import { closing, lastChange, openWork, quoted } from "./tasks/operations";
 import { Outlook } from "./tasks/outlook";
-import { askAbout, type Member } from "./tasks/questions";
+import { askAbout, type Member, wasAsked } from "./tasks/questions";
 import { tally } from "./tasks/tally";
 import { takeTurn } from "./tasks/turns";
 import { type Progress, VERIFY_STALE } from "./verify-stale-prompt";
@@ -39,6 +39,7 @@ export const verifyStale: Phase = {
     const misfiledFollows = scope.only ? scope.only.includes("misfiled") : !isNarrowed(scope.focus);
     const members: Member[] = [];
     const flag = (task: Note, lead: Lead | undefined): void => {
+      if (wasAsked("placeless", task, context)) return;
       if (lead?.sign === "done" || !misfiledFollows || !misfiling(task, context))
         members.push(memberOf(task, lead, context));
     };

@@ -1,7 +1,9 @@
 /** Passages that mention an old task, and whether one of them shows that it was done. */
+import { indexOf } from "../../brain/documents";
 import { fold, stemOf } from "../../brain/names";
 import { bodyOf, isOpen, isWork, type Note } from "../../brain/note";
 import { terms } from "../../brain/ranking/terms";
+import type { TextIndex } from "../../brain/ranking/text-index";
 import type { Commit } from "../../git/history";
 import type { Evidence } from "../../review/proposal";
 import { sentencesOf } from "../../review/quotation";
@@ -47,6 +49,7 @@ export function leadFinder(
       .filter(({ message }) => !/sleep[- ]cycle/i.test(message))
       .map((commit) => ({ ...commit, name, folded: fold(commit.message), terms: new Set(terms(commit.message)) })),
   );
+  const records = indexOf([...brain.notes.values()].filter(isRecord));
   return (task: Note, items: readonly Item[]): Lead[] => {
     const since = brain.created(task);
     const wanted = [...new Set(terms(task.title))];
@@ -79,7 +82,7 @@ export function leadFinder(
       }
     };
 
-    for (const note of laterNotes(task, context)) {
+    for (const note of laterNotes(task, records, context)) {
       const links = brain
         .edgesFrom(note.path)
         .flatMap(({ to, reference: { start } }) =>
@@ -120,21 +123,24 @@ export function proofIn(leads: readonly Lead[]): Lead | undefined {
   return leads.find((lead) => lead.sign === "done" && !isGainsaid(lead));
 }
 
-function laterNotes(task: Note, context: PhaseContext): Note[] {
+/** Knowledge only repeats its sources, and an open task states a wish. */
+function isRecord(note: Note): boolean {
+  if (isWork(note)) return !isOpen(note) && !note.fields.superseded_by && !note.fields.archive_reason;
+  return !["template", "index", "knowledge", "synthesis", "map"].includes(note.type);
+}
+
+function laterNotes(task: Note, records: TextIndex, context: PhaseContext): Note[] {
   const { brain, today } = context;
   const since = brain.created(task);
   const isLater = (path: string): boolean => {
     const note = brain.notes.get(path);
-    // Knowledge only repeats its sources, and an open task states a wish.
-    if (!note || ["template", "index", "knowledge", "synthesis", "map"].includes(note.type)) return false;
-    if (isWork(note) && (isOpen(note) || note.fields.superseded_by || note.fields.archive_reason)) return false;
-    return brain.dateOf(note) >= since && (note.date ?? today) <= today;
+    return note !== undefined && isRecord(note) && brain.dateOf(note) >= since && (note.date ?? today) <= today;
   };
   const linking = brain
     .edgesTo(task.path)
     .map(({ from }) => from)
     .filter(isLater);
-  const found = context.index("notes").search(`${task.title} ${task.id ?? ""}`, NOTES_READ, isLater);
+  const found = records.search(`${task.title} ${task.id ?? ""}`, NOTES_READ, isLater);
   return [...new Set([...linking, ...found.map(({ key }) => key)])].flatMap((path) => brain.notes.get(path) ?? []);
 }
 

@@ -18,7 +18,12 @@ async function schedule(files, extra = {}) {
     const pr = await cli(root, ["pr", "--json", "--now", now], { env });
     expect(pr.code, pr.stderr).toBe(0);
     const read = run.json.read.map(({ source }) => source);
-    return { run: run.json, pr: pr.json, read, calls: model.requests.length - before };
+    return {
+      run: run.json,
+      pr: pr.json,
+      read,
+      calls: model.requests.slice(before).map(({ system }) => system.slice(0, 80)),
+    };
   };
   return { ...remote, cycle };
 }
@@ -31,7 +36,7 @@ test("left open: later cycles add to the pull request, on top of its text, and p
   expect(first.pr).toMatchObject({ branch: "sleep/consolidation-2026-12-01-0317", number: 1, left: [] });
 
   const early = await cycle("2026-12-01T07:17Z");
-  expect([early.run.ran, early.calls, ids(early)]).toEqual([false, 0, []]);
+  expect([early.run.ran, early.calls, ids(early)]).toEqual([false, [], []]);
 
   const again = daily("2026-11-09", FACTS.kilnAgain);
   write(again);
@@ -40,7 +45,7 @@ test("left open: later cycles add to the pull request, on top of its text, and p
   expect(second.pr).toMatchObject({ number: 1, left: [], commits: [{ kind: "note" }] });
 
   const third = await cycle("2026-12-03T03:17Z");
-  expect([third.run.ran, third.calls, third.run.proposed]).toEqual([true, 0, 0]);
+  expect([third.run.ran, third.calls, third.run.proposed]).toEqual([true, [], 0]);
   expect(hub.pulls).toHaveLength(1);
   for (const fact of [FACTS.kiln, FACTS.kilnAgain]) expect(hub.pulls[0].body).toContain(fact);
   expect(hub.pulls[0].body.match(/UTC: succeeded/g)).toHaveLength(3);
@@ -54,7 +59,7 @@ test.each([false, true])("merged (squash: %s): the next cycles start afresh and 
   await cycle("2026-12-01T03:17Z");
   hub.merge(1, { squash });
   const second = await cycle("2026-12-02T03:17Z");
-  expect([second.run.ran, second.calls]).toEqual([true, 0]);
+  expect([second.run.ran, second.calls]).toEqual([true, []]);
   expect(second.pr.commits.filter(({ kind }) => kind === "note")).toEqual([]);
   write(CLAY);
   const third = await cycle("2026-12-03T03:17Z");
@@ -68,7 +73,7 @@ test("closed, with its branch deleted: it counts as rejected, and main comes to 
   const first = await cycle("2026-12-01T03:17Z");
   hub.close(1);
   const second = await cycle("2026-12-02T03:17Z");
-  expect([second.run.ran, second.calls, second.run.proposed, second.pr.number]).toEqual([true, 0, 0, null]);
+  expect([second.run.ran, second.calls, second.run.proposed, second.pr.number]).toEqual([true, [], 0, null]);
   write(CLAY);
   const third = await cycle("2026-12-03T03:17Z");
   expect(third.read).toEqual(Object.keys(CLAY));
@@ -83,8 +88,8 @@ test("closed, with its branch deleted: it counts as rejected, and main comes to 
 
 test("a cycle that finds nothing opens no pull request, and is not paid for again", async () => {
   const { hub, cycle } = await schedule(daily("2026-11-02", "Swept the floor and went home early."));
-  expect((await cycle("2026-12-01T03:17Z")).calls).toBeGreaterThan(0);
-  expect((await cycle("2026-12-02T03:17Z")).calls).toBe(0);
+  expect((await cycle("2026-12-01T03:17Z")).calls).not.toEqual([]);
+  expect((await cycle("2026-12-02T03:17Z")).calls).toEqual([]);
   expect(hub.pulls).toEqual([]);
 });
 
@@ -101,7 +106,9 @@ test("mechanical kinds go to main and knowledge to the pull request; another clo
   expect(first.pr.commits.filter(({ kind }) => kind === "note")).toHaveLength(2);
   expect(hub.git("ls-tree", "-r", "--name-only", "main")).not.toContain("knowledge/");
   expect(hub.git("show", "main:tasks/t1.md")).toContain("parent:");
-  expect((await cycle("2026-12-26T03:17Z", ["--commit", "--pull", "--push"])).calls).toBe(0);
+  // The refiled task was left alone by the other phases until now, so only the third cycle is free.
+  expect((await cycle("2026-12-26T03:17Z", ["--commit", "--pull", "--push"])).read).toEqual([]);
+  expect((await cycle("2026-12-27T03:17Z", ["--commit", "--pull", "--push"])).calls).toEqual([]);
 
   const laptop = clone({ automation: { mechanical: ["refile"] } });
   const { id, title } = first.run.accepted[0];

@@ -52,16 +52,17 @@ test("only the chosen kinds apply, and what must wait does so at every level", a
   obvious("link-00000005", { operations: [{ op: "delete", path: "empty.md", hash: hashOf("") }] });
   obvious("link-00000006", creating("team/CLAUDE.md"));
   obvious("link-00000007", creating("house-rules.md"));
+  obvious("link-00000010", creating("policy/leave.md"));
   obvious("link-00000008", { flags: ["Doubtful."] });
   obvious("link-00000009", { requires: ["link-00000003"] });
   obvious("question-00000001", { operations: [], ...PASSED });
-  const settings = { guidanceFile: "./house-rules.md" };
+  const settings = { guidanceFile: "./house-rules.md", governanceFiles: ["policy/"] };
   const accepted = async (options) =>
     (await brain.open({ settings, ...options }).run(NOTHING)).accepted.map(({ id }) => id);
   expect(await accepted({ automation: { trust: 4 } })).toEqual([]);
   expect(await accepted({ automation: { mechanical: ["link"] } })).toEqual(["link-00000001"]);
   expect(await accepted(EVERYTHING)).toEqual(["archive-00000001"]);
-  expect(await brain.engine.queue()).toHaveLength(9);
+  expect(await brain.engine.queue()).toHaveLength(10);
 });
 
 test("the next level is offered on agreement alone, and never taken", async () => {

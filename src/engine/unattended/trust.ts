@@ -1,5 +1,6 @@
 /** What may be accepted without the person, and the evidence for letting more be. */
 import { posix } from "node:path";
+import ignore from "ignore";
 import { Refusal } from "../../brain/refusal";
 import { counted } from "../../brain/wording";
 import type { Settings } from "../../phases/settings";
@@ -33,17 +34,23 @@ export function isKnowledgeProposal(proposal: Proposal): boolean {
 
 /** Why no level of trust accepts a proposal. `overruled` holds those whose automatic acceptance was undone. */
 export function mustWait(proposal: Proposal, settings: Settings, overruled: ReadonlySet<string>): string | undefined {
-  const guidance = posix.normalize(settings.guidanceFile.replaceAll("\\", "/")).toLowerCase();
   if (proposal.kind === "question" || proposal.answers) return "it is a question or an answer to one";
   if (proposal.phase === "dream") return "it is a dream";
   if (proposal.operations.some(({ op }) => op === "delete")) return "it deletes a file";
-  if (filesOf(proposal).some((path) => GOVERNANCE.test(path) || path.toLowerCase() === guidance))
-    return "it changes a governance file";
+  if (filesOf(proposal).some((path) => isGovernance(path, settings))) return "it changes a governance file";
   if (proposal.flags.length > 0) return "it is flagged";
   if (proposal.edits.length > 0 || proposal.dropped.length > 0) return "a person has revised it";
   if (overruled.has(proposal.id)) return "its automatic acceptance was undone";
   if (proposal.qa?.passed === false) return "QA did not pass it";
   return isKnowledgeProposal(proposal) && !proposal.qa ? "QA has not judged it" : undefined;
+}
+
+function isGovernance(path: string, { guidanceFile, governanceFiles }: Settings): boolean {
+  return (
+    GOVERNANCE.test(path) ||
+    path.toLowerCase() === posix.normalize(guidanceFile.replaceAll("\\", "/")).toLowerCase() ||
+    (ignore.isPathValid(path) && ignore().add(governanceFiles).ignores(path))
+  );
 }
 
 /** What lets a proposal that need not wait be accepted, if anything does. */

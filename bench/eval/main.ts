@@ -1,4 +1,4 @@
-// Scores a model on a labelled corpus: npm run eval -- [--corpus tuning|held-out|DIR] [--model ID] [--relay DIR] [--json]
+// Scores a model on a labelled corpus: npm run eval -- [--corpus NAME|DIR] [--model ID] [--relay DIR] [--json]
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { anthropicPort } from "../../src/model/anthropic";
@@ -20,7 +20,7 @@ async function main(): Promise<void> {
     },
   });
   const given = (path: string): string => resolve(process.env.INIT_CWD ?? ".", path);
-  const isBuiltIn = ["tuning", "held-out"].includes(values.corpus);
+  const isBuiltIn = ["tuning", "tuning-archive", "held-out"].includes(values.corpus);
   const corpus = await readCorpus(
     isBuiltIn ? resolve(join("bench/eval/corpora", values.corpus)) : given(values.corpus),
   );

@@ -16,7 +16,7 @@ export type StatedClaim = z.infer<typeof claimsAnswer>["claims"][number];
 
 /** How to write a claim, whatever it is taken from. */
 export const CLAIM_RULES = `Keep what will still matter in six months:
-- decisions that were made, with their reasons, including what was ruled out and why
+- decisions that were made, with their reasons
 - measured values, limits, prices, constraints and rules
 - causes that were found, and how a problem was solved
 - standing preferences and agreements
@@ -25,14 +25,14 @@ Such facts are usually unmarked and buried in ordinary prose. Read every sentenc
 Leave out:
 - progress and passing status, moods, weather, small talk
 - to-dos, plans, appointments and open questions
-- guesses, and suggestions that nobody adopted
+- guesses, and suggestions that nobody adopted or that were turned down; where one was tried or refuted, keep only the finding
 - routine commands and bare headings
 - what <known> already says
 A routine source yields nothing, and an empty list is a good answer.
 
 For each claim:
 - quote: copy the sentence or list item that states it, character for character, with its Markdown. Take two neighbouring sentences if the fact needs both. Never join separate passages, and never quote [REDACTED].
-- text: one fact in one sentence, in the source's language, clear to someone who has not read the source. Name the subject instead of "it", from the source's title if need be. Stay close to the source's words. Add no cause, advice or judgement. Keep its negations, conditions and units. Every number, date, identifier and cause must be in the quotation. Turn "yesterday" or "last Friday" into YYYY-MM-DD and "last month" into YYYY-MM, from the source's date; add no other date.
+- text: one fact in one sentence, in the source's language, clear to someone who has not read the source. Name the subject instead of "it", from the source's title if need be, and the project too where the source names it. Stay close to the source's words. Add no cause, advice or judgement. Keep its negations, conditions and units. Every number, date, identifier and cause must be in the quotation. Turn "yesterday" or "last Friday" into YYYY-MM-DD and "last month" into YYYY-MM, from the source's date; add no other date.
 - topic: reuse a title from <topics> if the claim belongs there. Otherwise name the subject in two to five words, broadly enough that related claims share one note.
 - consumer: the name from <projects> that will need it; else the task or recurring situation, in a few words. If nobody will need it, leave the claim out.
 

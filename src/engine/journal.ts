@@ -1,34 +1,116 @@
 import { counted } from "../brain/wording";
+import type { CycleScope, JournalLines } from "../phases/phase";
 import { STATE_VERSION } from "../review/store/state";
-import type { CycleReport } from "./api";
+import type { CycleReport, PhaseReport } from "./api";
+
+/** What the journal tells beyond the report. */
+export interface Account {
+  readonly scope: CycleScope;
+  readonly store: { readonly name: string; readonly layout: string; readonly notes: number; readonly bytes: number };
+  /** By phase. One that is absent neither read, asked, proposed nor left anything for later. */
+  readonly work: ReadonlyMap<string, { readonly proposals: readonly string[]; readonly lines?: JournalLines }>;
+}
+
+/** Where each phase is told of. Any other is under Integrated. */
+const STEPS: Readonly<Record<string, readonly string[]>> = {
+  "Slept on": ["health", "replay"],
+  Consolidated: ["backfill", "mine", "consolidate"],
+  Pruned: ["reconcile", "prune", "dedupe", "verify-stale", "misfiled", "sweep"],
+  Regulated: ["self-check", "sync"],
+};
 
 /** A cycle as a page for people. Its first line keeps any copy of it from being read as an episode. */
-export function journalOf(report: CycleReport): string {
-  const section = (heading: string, lines: readonly string[]): string[] =>
-    lines.length === 0 ? [] : [`## ${heading}`, lines.map((line) => `- ${asText(line)}`).join("\n")];
-  const phases = (status: string): string[] =>
-    report.phases
-      .filter((phase) => phase.status === status)
-      .map(({ name, reason, remarks }) => [`${name}: ${reason}`, ...remarks].join(" "));
+export function journalOf(report: CycleReport, account?: Account): string {
+  const stepOf = (name: string): string =>
+    Object.keys(STEPS).find((step) => STEPS[step]?.includes(name)) ?? "Integrated";
+  const phases = (step: string): string[] =>
+    report.phases.filter(({ name }) => stepOf(name) === step).flatMap((phase) => phaseLines(phase, report, account));
+  const lines = (place: keyof JournalLines): string[] =>
+    [...(account?.work.values() ?? [])].flatMap((work) => work.lines?.[place] ?? []).map(item);
+  const failures = report.phases.filter(({ status }) => status === "failed");
+  const sections: Record<string, readonly string[]> = {
+    Failed: failures.map(({ name, reason }) => item(`${name}: ${reason}`)),
+    "Slept on": [...sleptOn(report, account).map(item), ...phases("Slept on")],
+    Consolidated: phases("Consolidated"),
+    Pruned: phases("Pruned"),
+    Integrated: [...phases("Integrated"), ...lines("integrated")],
+    Regulated: [...lines("regulated"), ...phases("Regulated")],
+    "Open loops": lines("openLoops"),
+    Next: [
+      ...(report.pending > 0 ? [`Review ${counted(report.pending, "pending proposal")}.`] : []),
+      ...report.next,
+    ].map(item),
+    "Left out": report.leftOut.map(({ source, text, reason }) => item(`${source}: “${text}”, because ${reason}`)),
+  };
   return `${[
     `<!-- sleep-cycle journal, version ${STATE_VERSION} -->`,
     `# Sleep cycle ${report.at.slice(0, 16).replace("T", " ")} UTC`,
-    `${counted(report.proposed, "new proposal")}. Health ${report.before.score}%, and ${report.projected.score}% if everything is accepted.`,
-    ...section("Failed", phases("failed")),
-    ...section(
-      "Proposed",
-      report.proposals.map(({ title }) => title),
+    achieved(report, failures.length),
+    ...Object.entries(sections).flatMap(([heading, items]) =>
+      items.length > 0 ? [`## ${heading}`, items.join("\n")] : [],
     ),
-    ...section("Phases", phases("done")),
-    ...section(
-      "Left out",
-      report.leftOut.map(({ source, text, reason }) => `${source}: “${text}”, because ${reason}`),
-    ),
-    ...section("Next", report.next),
   ].join("\n\n")}\n`;
 }
 
-/** Words from notes and models must not come alive as links, images or HTML. */
-function asText(line: string): string {
-  return line.replace(/\s+/g, " ").replace(/[\\[\]<>*`]/g, "\\$&");
+function achieved({ proposals, accepted = [], before, projected, cancelled }: CycleReport, failures: number): string {
+  const kinds = [...new Set(proposals.map(({ kind }) => kind))].map(
+    (kind) => `${kind} ${proposals.filter((each) => each.kind === kind).length}`,
+  );
+  return [
+    proposals.length > 0
+      ? `${counted(proposals.length, "new proposal")} (${kinds.join(", ")}).`
+      : "Nothing new to propose.",
+    accepted.length > 0 && `${accepted.length} accepted automatically.`,
+    projected.score === before.score
+      ? `Health ${before.score}%.`
+      : `Health ${before.score}%, and ${projected.score}% if everything is accepted.`,
+    failures > 0 && `${counted(failures, "phase")} failed.`,
+    cancelled && "The cycle was cancelled.",
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function sleptOn({ model, usage, read }: CycleReport, account: Account | undefined): string[] {
+  if (!account) return [];
+  const { scope, store } = account;
+  const limits = [
+    scope.session && `the transcript ${scope.session}`,
+    scope.notes && counted(scope.notes.length, "chosen note"),
+    scope.since && `from ${scope.since} on`,
+    scope.focus && `focus “${scope.focus}”`,
+    scope.only && `only ${scope.only.join(", ")}`,
+    scope.catchUp !== undefined && `catching up within ${scope.catchUp} tokens`,
+  ].filter(Boolean);
+  const sources = new Set(read.map(({ source }) => source)).size;
+  const size = store.bytes < 1024 ? counted(store.bytes, "byte") : `${Math.round(store.bytes / 1024)} KB`;
+  const spent = `${counted(usage.calls, "call")}, ${usage.inputTokens + usage.outputTokens} tokens`;
+  return [
+    `Scope: ${limits.join("; ") || "everything new"}.${sources > 0 ? ` Read ${counted(sources, "source")}.` : ""}`,
+    `Store: ${store.name} (${store.layout}), ${counted(store.notes, "note")}, ${size}.`,
+    `Mode: ${scope.mode ?? "full"}, with ${model === null ? "no model" : `${model} (${spent})`}.`,
+  ];
+}
+
+/** Nothing for a phase that had nothing to do. A failure's reason stands under Failed. */
+function phaseLines({ name, status, reason, remarks }: PhaseReport, report: CycleReport, account?: Account): string[] {
+  const work = account?.work.get(name);
+  const placed = new Set(Object.values(work?.lines ?? {}).flat());
+  const made = new Set(work?.proposals);
+  const details = [
+    ...report.proposals.filter(({ id }) => made.has(id)).map(({ title }) => title),
+    ...remarks.filter((remark) => !placed.has(remark)),
+  ];
+  const wasCutShort = /\bThe cap of\b/.test(reason);
+  if (details.length === 0 && !(status === "done" && (work || wasCutShort))) return [];
+  return [
+    item(`${name}: ${status === "failed" ? "before it failed" : reason}`),
+    ...details.map((line) => `  ${item(line)}`),
+  ];
+}
+
+/** Words from notes and models must not come alive as links, images, tags, headings or HTML. */
+function item(line: string): string {
+  const text = line.replace(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, " ").trim();
+  return `- ${text.replace(/[\\[\]<>*`#]|:(?=\/\/)|(?<=\bwww)\.|^[-+~]/gi, "\\$&")}`;
 }

@@ -116,7 +116,11 @@ export interface PhaseResult {
   readonly status: "done" | "skipped" | "failed";
   /** What it did, or why it did not. */
   readonly reason: string;
+  /** Lines that have their own place in the journal. Each is also given as a remark. They stay on this machine. */
+  readonly journal?: JournalLines;
 }
+
+export type JournalLines = Partial<Record<"integrated" | "regulated" | "openLoops", readonly string[]>>;
 
 export interface Phase {
   readonly name: string;

@@ -1,3 +1,4 @@
+import { dream } from "../dream";
 import type { Phase } from "../phase";
 
-export const dreamPhases: readonly Phase[] = [];
+export const dreamPhases: readonly Phase[] = [dream];

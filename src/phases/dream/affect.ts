@@ -1,0 +1,119 @@
+/** A few scalars from 0 to 1, raised by corrections and decaying to a baseline. No model has a part in them. */
+import { z } from "zod";
+import { hashOf } from "../../brain/hash";
+import { counted } from "../../brain/wording";
+import type { TranscriptFile } from "../../transcripts/transcript";
+import type { PhaseContext } from "../phase";
+import type { Settings } from "../settings";
+import { SCALARS, type Scalar, scalarsRaisedBy } from "./corrections";
+
+const PAGE = "affect";
+const HOUR = 3_600_000;
+const KEPT_KEYS = 5000;
+
+const level = z.number().min(0).max(1);
+const pageSchema = z.object({
+  at: z.number(),
+  levels: z.object({ frustration: level, doubt: level, repetition: level }),
+  /** The corrections that have been counted, whichever transcripts repeat them. */
+  counted: z.array(z.string()),
+  /** The files that have been searched, as they were. */
+  stamps: z.array(z.string()),
+});
+type Page = z.infer<typeof pageSchema>;
+type Levels = Readonly<Record<Scalar, number>>;
+
+export interface Senses extends Pick<PhaseContext, "settings" | "notebook" | "outside"> {
+  readonly now: Date;
+}
+
+interface Feeling {
+  /** As stored, as decayed to now, and as raised since. */
+  readonly was: Levels;
+  readonly decayed: Levels;
+  readonly page: Page;
+  readonly corrections: number;
+}
+
+/** Decays and raises the stored affect, and gives a line for the journal where anything moved. */
+export async function regulate(context: PhaseContext): Promise<{ corrections: number; lines: string[] }> {
+  const { was, page, corrections } = await feel({ ...context, now: startOf(context) }, () => Number.NEGATIVE_INFINITY);
+  const moved = SCALARS.filter((name) => shown(was[name]) !== shown(page.levels[name]));
+  if (page.stamps.length > 0 || moved.length > 0) context.notebook.set(PAGE, page);
+  const levels = moved.map((name) => `${name} ${shown(was[name])} → ${shown(page.levels[name])}`).join(", ");
+  const cause = corrections > 0 ? `after ${counted(corrections, "correction")}` : "by decay";
+  return { corrections, lines: moved.length > 0 ? [`Affect: ${levels}, ${cause}.`] : [] };
+}
+
+/**
+ * A sentence where new corrections carry a scalar across the threshold. It writes nothing. `seenUntil` gives the time
+ * up to which a successful cycle has seen a transcript, so that one cycle settles it even where `dream` was left out.
+ */
+export async function affectIsDue(
+  senses: Senses,
+  seenUntil: (transcript: TranscriptFile) => number,
+): Promise<string | undefined> {
+  const threshold = senses.settings.affectThreshold;
+  if (threshold >= 1) return undefined;
+  const { decayed, page, corrections } = await feel(senses, seenUntil);
+  const crossed = SCALARS.find((name) => decayed[name] < threshold && page.levels[name] >= threshold);
+  return (
+    crossed &&
+    `${counted(corrections, "new correction")} raised ${crossed} to ${shown(page.levels[crossed])}, and affectThreshold is ${threshold}.`
+  );
+}
+
+async function feel(senses: Senses, seenUntil: (transcript: TranscriptFile) => number): Promise<Feeling> {
+  const { settings, notebook, outside } = senses;
+  const now = senses.now.getTime();
+  const stored = pageSchema.safeParse(notebook.get(PAGE)).data;
+  const was = stored?.levels ?? levelsOf(() => settings.affectBaseline);
+  const decayed = decay(was, now - (stored?.at ?? now), settings);
+  const keys = new Set(stored?.counted);
+  const searched = new Set(stored?.stamps);
+  const horizon = now - settings.dreamDays * 24 * HOUR;
+  const latest = ((await outside.transcripts())?.transcripts ?? [])
+    .toSorted((a, b) => b.modifiedMs - a.modifiedMs)
+    .slice(0, settings.affectTranscripts);
+
+  const levels = { ...decayed };
+  const stamps: string[] = [];
+  let corrections = 0;
+  for (const transcript of latest) {
+    const stamp = hashOf(`${transcript.id} ${transcript.bytes} ${transcript.modifiedMs}`);
+    const from = seenUntil(transcript);
+    const isKnown = searched.has(stamp) || transcript.modifiedMs <= from;
+    // The phases that read transcripts name the files that cannot be read.
+    const turns = isKnown ? [] : (await outside.conversation(transcript).catch(() => undefined))?.turns;
+    if (turns) stamps.push(stamp);
+    for (const [index, turn] of (turns ?? []).entries()) {
+      const time = Date.parse(turn.time ?? "") || Date.parse(transcript.date);
+      const isUnseen = from === Number.NEGATIVE_INFINITY || (time > from && time <= now);
+      const raised = isUnseen && time >= horizon ? scalarsRaisedBy(turn, turns?.[index - 1]) : [];
+      const key = raised.length > 0 && hashOf(turn.key).slice(0, 12);
+      if (!key || keys.has(key)) continue;
+      keys.add(key);
+      corrections++;
+      for (const name of raised) levels[name] += (1 - levels[name]) * settings.affectRise;
+    }
+  }
+  return { was, decayed, corrections, page: { at: now, levels, counted: [...keys].slice(-KEPT_KEYS), stamps } };
+}
+
+/** A cycle's id begins with its time in UTC, as in 20260302-093000. */
+function startOf({ cycle }: PhaseContext): Date {
+  return new Date(cycle.replace(/^(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d).*/, "$1-$2-$3T$4:$5:$6Z"));
+}
+
+function decay(levels: Levels, elapsed: number, { affectBaseline, affectHalfLifeHours }: Settings): Levels {
+  const left = 0.5 ** (Math.max(0, elapsed) / HOUR / affectHalfLifeHours);
+  return levelsOf((name) => affectBaseline + (levels[name] - affectBaseline) * left);
+}
+
+function levelsOf(value: (name: Scalar) => number): Levels {
+  return { frustration: value("frustration"), doubt: value("doubt"), repetition: value("repetition") };
+}
+
+function shown(value: number): string {
+  return value.toFixed(2);
+}

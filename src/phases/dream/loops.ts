@@ -1,0 +1,111 @@
+/** Unfinished threads, kept in the notebook and carried from cycle to cycle until something closes them. */
+import { z } from "zod";
+import { clipped } from "../../brain/wording";
+import { redact } from "../../model/redact";
+import { oneLine } from "../../review/identity";
+import type { Evidence } from "../../review/proposal";
+import { comparable, findQuotation } from "../../review/quotation";
+import type { DreamAnswer } from "../dream-prompt";
+import type { PhaseContext } from "../phase";
+import { isPrivate } from "../privacy";
+import { type Exhibits, verifyCitation } from "./exhibit";
+
+const PAGE = "open-loops";
+const LOOP_CHARACTERS = 200;
+
+const loopSchema = z.object({
+  text: z.string(),
+  source: z.string(),
+  origin: z.enum(["note", "transcript", "external"]),
+  quote: z.string(),
+  date: z.string(),
+  turn: z.number().optional(),
+  /** A closed loop is remembered, so that its source does not open it again. */
+  closed: z.boolean().optional(),
+});
+export type Loop = z.infer<typeof loopSchema>;
+
+export class Loops {
+  readonly closedNow: Loop[] = [];
+  private readonly all: Loop[];
+
+  constructor(private readonly context: PhaseContext) {
+    const stored = z.array(loopSchema.optional().catch(undefined)).catch([]).parse(context.notebook.get(PAGE));
+    this.all = stored.flatMap((loop) => loop ?? []);
+    for (const loop of this.open) if (this.isTicked(loop)) this.close(loop);
+  }
+
+  /** Oldest first. */
+  get open(): Loop[] {
+    return this.all.filter(({ closed }) => !closed);
+  }
+
+  /** The open loops that a model may see, by their ids in the request: those that share most words with `text`. */
+  askable(text: string): Map<string, Loop> {
+    const { brain, settings } = this.context;
+    const wordsOf = (of: string): string[] => of.toLowerCase().match(/[\p{L}\p{N}]{4,}/gu) ?? [];
+    const words = new Set(wordsOf(text));
+    const nearness = (loop: Loop): number => wordsOf(loop.text).filter((word) => words.has(word)).length;
+    const shared = this.open.filter(({ source }) => {
+      const note = brain.notes.get(source);
+      return !note || !isPrivate(note, this.context);
+    });
+    const nearest = shared.reverse().sort((a, b) => nearness(b) - nearness(a));
+    return new Map(nearest.slice(0, settings.dreamLoops).map((loop, index) => [`o${index + 1}`, loop]));
+  }
+
+  /** `evidence` must have been verified. */
+  async add(text: string, { source, origin, quote, date = this.context.today, turn }: Evidence): Promise<void> {
+    const said = clipped(oneLine(await redact(text)), LOOP_CHARACTERS);
+    const words = wordingOf(quote);
+    const isSame = (loop: Loop): boolean =>
+      (!loop.closed || loop.source === source) && (wordingOf(loop.quote) === words || loop.text === said);
+    if (said === "" || this.all.some(isSame)) return;
+    this.all.push({ text: said, source, origin, quote, date, turn });
+    this.context.notebook.set(PAGE, this.all);
+  }
+
+  /** Opens and closes loops as the model says, where its quotations are found. */
+  async heed(answer: DreamAnswer, asked: ReadonlyMap<string, Loop>, exhibits: Exhibits): Promise<void> {
+    const leaveOut = (source: string, text: string, reason: string): void =>
+      this.context.leaveOut({ source: exhibits.get(source)?.source ?? source, text, reason });
+    for (const closing of answer.closed ?? []) {
+      const loop = asked.get(closing.loop);
+      if (!loop || loop.closed) continue;
+      const verdict = await verifyCitation(exhibits, closing);
+      const fault =
+        "fault" in verdict ? verdict.fault : !isLater(verdict.verified, loop) && "its quotation is no later";
+      if (fault) leaveOut(closing.source, `Closed: ${loop.text}`, fault);
+      else this.close(loop);
+    }
+    for (const opening of answer.loops) {
+      const verdict = await verifyCitation(exhibits, opening);
+      if ("fault" in verdict) leaveOut(opening.source, opening.text, verdict.fault);
+      else await this.add(opening.text, verdict.verified);
+    }
+  }
+
+  private close(loop: Loop): void {
+    loop.closed = true;
+    this.closedNow.push(loop);
+    this.context.notebook.set(PAGE, this.all);
+  }
+
+  private isTicked({ source, quote }: Loop): boolean {
+    const text = this.context.brain.notes.get(source)?.text ?? "";
+    return [`[x] ${wordingOf(quote)}`, `[X] ${wordingOf(quote)}`, `~~${wordingOf(quote)}~~`].some((ticked) =>
+      findQuotation(text, ticked),
+    );
+  }
+}
+
+function wordingOf(quote: string): string {
+  return comparable(quote).replace(/^\[ \] /, "");
+}
+
+function isLater({ source, quote, date = "", turn }: Evidence, loop: Loop): boolean {
+  if (wordingOf(quote) === wordingOf(loop.quote)) return false;
+  return source === loop.source && turn !== undefined
+    ? turn > (loop.turn ?? -1)
+    : source === loop.source || date >= loop.date;
+}

@@ -1,0 +1,111 @@
+/** A correction becomes one neutral feedback rule, with why and how to apply it. */
+import { redact } from "../../model/redact";
+import { oneLine, placeOf } from "../../review/identity";
+import type { Claim, Evidence } from "../../review/proposal";
+import { unsupported } from "../../review/support";
+import { type Verdict, verifyClaim } from "../../review/verify";
+import type { DreamAnswer } from "../dream-prompt";
+import { type Destination, destinationOf, noteDraft, pendingDestinations } from "../knowledge/topics";
+import type { PhaseContext } from "../phase";
+import { isHeated } from "./corrections";
+import { type Exhibits, hasMarkup, verifyCitation } from "./exhibit";
+
+export interface Rule {
+  readonly title: string;
+  readonly rule: string;
+  readonly why: string;
+  readonly how: string;
+}
+
+type Lesson = NonNullable<DreamAnswer["lessons"]>[number];
+
+const CONSUMER = "The agent, in later sessions";
+const SWEEPING = /\b(?:always|never|ever|every(?:where|thing)?|all|any(?:where|thing))\b/i;
+
+export async function proposeLessons(
+  { lessons = [] }: DreamAnswer,
+  exhibits: Exhibits,
+  context: PhaseContext,
+): Promise<string[]> {
+  const ids: string[] = [];
+  const answered = new Set<string>();
+  for (const lesson of lessons) {
+    const source = exhibits.get(lesson.source)?.source ?? lesson.source;
+    const leaveOut = (reason: string): void => context.leaveOut({ source, text: lesson.rule, reason });
+    const verdict = await verifyLesson(lesson, exhibits);
+    if ("fault" in verdict) {
+      leaveOut(verdict.fault);
+      continue;
+    }
+    const claim = verdict.verified;
+    const place = placeOf(claim.evidence);
+    const known = exhibits.get(lesson.known);
+    // Where `mine` has taken the same words as a fact, the rule joins it in that note.
+    const mined = pendingDestinations(context).find(({ claims }) =>
+      claims.some(({ evidence }) => placeOf(evidence) === place),
+    );
+    const isRule = mined?.claims.some((each) => each.text.includes("**Why:**") && placeOf(each.evidence) === place);
+    if (known?.kind === "note") leaveOut(`${known.source} has the rule already`);
+    else if (answered.has(place) || isRule) leaveOut("its correction has a rule already");
+    else if (!mined && context.queue.knows(claim.evidence)) leaveOut("it is known, pending or rejected already");
+    else {
+      answered.add(place);
+      const id = await proposeRule(lesson, claim, context, { destination: mined });
+      if (id) ids.push(id);
+    }
+  }
+  return ids;
+}
+
+/** Gives the proposal, unless it was refused. */
+export async function proposeRule(
+  { title, why, how }: Rule,
+  claim: Claim,
+  context: PhaseContext,
+  { more = [], destination }: { readonly more?: Evidence[]; readonly destination?: Destination },
+): Promise<string | undefined> {
+  const {
+    path,
+    title: named,
+    consumer,
+    existing,
+  } = destination ?? destinationOf({ title, consumer: CONSUMER }, context);
+  const rule = { ...claim, text: `${claim.text} **Why:** ${oneLine(why)} **How to apply:** ${oneLine(how)}` };
+  const draft = noteDraft(context, { path, title: named, consumer, existing }, [rule], { how: "", stamp: false });
+  const { id, status } = await context.propose({
+    ...draft,
+    about: "rule",
+    title: `Feedback rule: ${claim.text}`,
+    reason: `Why: ${oneLine(why)} How to apply: ${oneLine(how)}`,
+    evidence: more,
+  });
+  return status === "refused" ? undefined : id;
+}
+
+async function verifyLesson(lesson: Lesson, exhibits: Exhibits): Promise<Verdict<Claim>> {
+  const quotation = await verifyCitation(exhibits, lesson, "user");
+  if ("fault" in quotation) return quotation;
+  const { title, rule, why, how } = lesson;
+  const { turn = 0, date } = quotation.verified;
+  const passages = exhibits.get(lesson.source)?.passages ?? [];
+  const correction = passages.filter((passage) => passage.turn === turn);
+  const others = passages.filter((passage) => passage.turn !== turn);
+  const words = [title, rule, why, how];
+  if (!words.every((each) => /\p{L}/u.test(each))) return { fault: "it lacks a title, a why or a how" };
+  if (words.some(isHeated)) return { fault: "it keeps the heat of the correction" };
+  if (words.some(hasMarkup)) return { fault: "it holds a link or markup" };
+  if ((await redact(words.join("\n"))) !== words.join("\n")) return { fault: "it holds a secret" };
+  const sweep = SWEEPING.exec(rule)?.[0];
+  if (sweep && !correction.some(({ text }) => SWEEPING.test(text)))
+    return { fault: `"${sweep}" reaches further than its correction` };
+
+  const verdict = await verifyClaim([...correction, ...others], { text: rule, quote: lesson.quote });
+  if ("fault" in verdict) return verdict;
+  const said = [rule, ...passages.map(({ text, redacted = text }) => redacted)].join("\n");
+  for (const text of [why, how]) {
+    // These two explain, so their wording is free. Their numbers, dates, identifiers and causes are not.
+    const fault = unsupported(oneLine(text), { quote: said, title: "", context: text, date, inferred: true });
+    if (fault && !/something else|denies/.test(fault)) return { fault: `in “${oneLine(text)}”, ${fault}` };
+  }
+  return verdict;
+}

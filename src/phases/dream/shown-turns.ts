@@ -1,0 +1,116 @@
+/** Which turns a dream is about: corrections first, then how each conversation ended, then whatever else fits. */
+import { addDays } from "../../brain/dates";
+import { redact } from "../../model/redact";
+import { sourceName } from "../knowledge/transcript-passages";
+import type { PhaseContext, PhaseResult } from "../phase";
+import { keysIn, Shelf } from "../sessions/shelf";
+import { summariesOf } from "../sessions/summaries";
+import type { Part } from "../sessions/turns";
+import { mayDrift, scalarsRaisedBy } from "./corrections";
+import { type Exhibit, excerpt } from "./exhibit";
+
+export const TURNS = "turns";
+const USER_CHARACTERS = 500;
+const ASSISTANT_CHARACTERS = 300;
+const FRICTION_CHARACTERS = 300;
+
+export interface Talk {
+  readonly exhibits: readonly Exhibit[];
+  /** The turns that count as read once the model has answered. A correction that did not fit is not among them. */
+  readonly keys: readonly string[];
+  /** Transcripts with more for the next cycle. */
+  readonly left: number;
+  readonly failure?: PhaseResult;
+}
+
+export async function talkOf(context: PhaseContext): Promise<Talk> {
+  const { settings, scope, readings } = context;
+  // The phases before this one have named the files that cannot be read.
+  const shelf = await Shelf.open(scope.only ? context : { ...context, remark: (): void => undefined });
+  if (!(shelf instanceof Shelf))
+    return { exhibits: [], keys: [], left: 0, failure: shelf.status === "failed" ? shelf : undefined };
+  const done = new Set(readings.marks("dream", TURNS).flatMap(keysIn));
+  const horizon = scope.since ?? (scope.session ? "" : addDays(context.today, -settings.dreamDays));
+  const waiting = shelf.transcripts
+    .filter(({ date, modifiedMs }) => date >= horizon || modifiedMs >= Date.parse(horizon))
+    .filter((transcript) => shelf.mayHaveMore(transcript, done));
+  const summaries = new Map((await summariesOf(context)).map(({ transcript, summary }) => [transcript.id, summary]));
+
+  const exhibits: Exhibit[] = [];
+  const keys: string[] = [];
+  let room = settings.dreamTurnCharacters * (scope.mode === "deep" ? 2 : 1);
+  let left = 0;
+  for (const [place, transcript] of waiting.entries()) {
+    const isFull = exhibits.length >= settings.dreamTranscripts || (exhibits.length > 0 && room < USER_CHARACTERS);
+    if (isFull || context.signal.aborted) {
+      left++;
+      continue;
+    }
+    const parts = (await shelf.parts(transcript)) ?? [];
+    const sharers = Math.min(waiting.length - place, settings.dreamTranscripts - exhibits.length);
+    const { shown, postponed } = choose(parts, done, room, room / sharers);
+    const read = parts.filter((part) => !done.has(part.key) && !postponed.has(part)).map(({ key }) => key);
+    keys.push(...read);
+    for (const key of read) done.add(key);
+    if (postponed.size > 0) left++;
+    if (shown.size === 0) continue;
+    const friction = await redact(summaries.get(transcript.id)?.friction.join("; ") ?? "");
+    const lines = parts.flatMap((part, index) => {
+      const before = parts[index - 1];
+      return shown.has(part) ? [...(before && !shown.has(before) ? ["[…]"] : []), lineOf(part)] : [];
+    });
+    const text = [
+      ...(friction ? [`Friction (not quotable): ${excerpt(friction, FRICTION_CHARACTERS)}`] : []),
+      ...lines,
+    ];
+    room -= text.join("\n").length;
+    exhibits.push({
+      id: `c${exhibits.length + 1}`,
+      kind: "conversation",
+      source: sourceName(transcript),
+      title: transcript.project ?? "",
+      date: transcript.date,
+      text: text.join("\n"),
+      passages: [...new Set([...shown].map(({ passage }) => passage))].sort((a, b) => (a.turn ?? 0) - (b.turn ?? 0)),
+    });
+  }
+  return { exhibits, keys, left };
+}
+
+/** Corrections may take all the `room`. The other turns get only this transcript's `share` of it. */
+function choose(
+  parts: readonly Part[],
+  done: ReadonlySet<string>,
+  room: number,
+  share: number,
+): { shown: Set<Part>; postponed: Set<Part> } {
+  const shown = new Set<Part>();
+  let used = 0;
+  const take = (index: number, most: number): boolean => {
+    const exchange = parts.slice(Math.max(0, index - 1), index + 1).filter((part) => !shown.has(part));
+    const size = exchange.reduce((sum, part) => sum + lineOf(part).length + 1, 0);
+    if (used > 0 && used + size > most) return false;
+    used += size;
+    for (const part of exchange) shown.add(part);
+    return true;
+  };
+  const unread = [...parts.entries()].filter(([, { key }]) => !done.has(key));
+  const postponed = new Set<Part>();
+  for (const [index, part] of unread) {
+    const isOpening = parts[index - 1]?.passage !== part.passage;
+    const turn = { speaker: part.passage.speaker ?? "assistant", text: part.text };
+    if (isOpening && scalarsRaisedBy(turn, parts[index - 1]).length > 0 && !take(index, room)) postponed.add(part);
+  }
+  const last = unread.at(-1);
+  if (last) take(last[0], room);
+  for (const [index, { passage, text }] of unread.toReversed())
+    if (passage.speaker === "assistant" && mayDrift(text)) take(index, share);
+  for (const [index, { passage }] of unread.toReversed()) if (passage.speaker === "user") take(index, share);
+  return { shown, postponed: new Set([...postponed].filter((part) => !shown.has(part))) };
+}
+
+function lineOf({ passage, text }: Part): string {
+  return passage.speaker === "user"
+    ? `User: ${excerpt(text, USER_CHARACTERS, 0.8)}`
+    : `Assistant: ${excerpt(text, ASSISTANT_CHARACTERS)}`;
+}

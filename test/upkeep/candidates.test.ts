@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { makeBrain } from "../support/brain";
 import { answering, VAULT } from "./fixtures";
 
-test.each(["tuning", "held-out"])(
+test.each(["tuning", "tuning-archive"])(
   "every planted contradiction of the %s corpus is put to the model",
   async (corpus) => {
     const { facts, contradictions } = JSON.parse(

@@ -5,6 +5,7 @@ import type { ModelPort } from "../model/port";
 import type { Candidate, CycleScope, LeftOut, Mode } from "../phases/phase";
 import type { Evidence, FileChange, Kind } from "../review/proposal";
 import type { Connections } from "./connections";
+import type { InsightApi } from "./insight/api";
 import type { Automation, Due, GitHubAccess, PullRequestReport, TrustReport } from "./unattended/api";
 
 export type * from "./unattended/api";
@@ -165,7 +166,7 @@ export interface NoteInput {
  * One brain. Notes are read once and kept: a host that lives on reports edits through `filesChanged`.
  * The queue is read from disk on every call. Bad input rejects with a `Refusal`, whose message is for the person.
  */
-export interface Engine {
+export interface Engine extends InsightApi {
   health(): Promise<HealthReport>;
   /** Paths of files or folders that were made, changed or removed. With none, everything is read again. */
   filesChanged(paths?: readonly string[]): Promise<void>;

@@ -24,6 +24,7 @@ import type {
 import { accept, history, reject, undo } from "./deciding";
 import { Desk } from "./desk";
 import { search, similar } from "./finding";
+import { insightOf } from "./insight";
 import { OpenBrain } from "./open-brain";
 import { proposeNote } from "./propose";
 import { choose, dropClaim, edit } from "./revising";
@@ -59,6 +60,7 @@ export function openEngine(options: EngineOptions): Engine {
     writing((brain) => committing(brain, () => work(brain)));
 
   return {
+    ...insightOf(open, writing),
     async health(): Promise<HealthReport> {
       const health = open().health();
       const message = "A change is being written or was interrupted. Any other command puts an interrupted one back.";

@@ -27,11 +27,12 @@ export function itemOf(proposal: Proposal, files?: readonly string[], outdated?:
   };
 }
 
-/** Knowledge before repairs before questions, and within a kind the best evidenced first. */
+/** Knowledge before repairs before questions, and within a kind the best evidenced first and what failed QA last. */
 export function byValue(a: Proposal, b: Proposal): number {
   const sources = (proposal: Proposal): number => new Set(evidenceOf(proposal).map((each) => each.source)).size;
   return (
     KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) ||
+    Number(a.qa?.passed === false) - Number(b.qa?.passed === false) ||
     sources(b) - sources(a) ||
     claimsOf(b).length - claimsOf(a).length ||
     a.title.localeCompare(b.title) ||

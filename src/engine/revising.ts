@@ -2,7 +2,7 @@
 import { Refusal } from "../brain/refusal";
 import { counted } from "../brain/wording";
 import { claimKey, toProposal } from "../review/identity";
-import { claimsOf, type Operation, type Proposal } from "../review/proposal";
+import { type Claim, claimsOf, type Operation, type Proposal } from "../review/proposal";
 import { decide } from "../review/store/decide";
 import type { Preview, QueueItem } from "./api";
 import { Desk } from "./desk";
@@ -44,29 +44,30 @@ export function dropClaim(open: OpenBrain, id: string, key: string): Preview {
   const claim = claims.find((each) => claimKey(each) === key);
   if (!claim) throw new Refusal(`${proposal.id} has no claim ${key}.`);
   if (claims.length === 1) throw new Refusal("That is its only claim. Reject the proposal instead.");
-  const quoted = new Set(claims.filter((each) => each !== claim).map((each) => each.evidence.source));
-  const operations = proposal.operations.flatMap((operation): Operation[] => {
-    if (operation.op === "stamp") return quoted.has(operation.path) ? [operation] : [];
-    if (operation.op !== "claims") return [operation];
-    const rest = operation.claims.filter((each) => each !== claim);
-    return rest.length > 0 ? [{ ...operation, claims: rest }] : [];
-  });
-  const recount = (text: string): string =>
-    text
-      .replace(/^(Add )?\d+ claims?/, `$1${counted(claims.length - 1, "claim")}`)
-      .replace(/(?<=claims? from )\d+ sources?/, counted(quoted.size, "source"));
-  const revised = {
-    ...proposal,
-    title: recount(proposal.title),
-    reason: recount(proposal.reason),
-    operations,
-    dropped: [...proposal.dropped, claim],
-  };
+  const revised = { ...withoutClaims(proposal, [claim]), dropped: [...proposal.dropped, claim] };
   desk.refresh([proposal]);
   // An outdated proposal may need more than one claim dropped before it applies again.
   if (typeof desk.plan(proposal) !== "string") return saved(desk, revised);
   desk.save(revised);
   return desk.preview(revised);
+}
+
+/** The proposal less some claims. Its stamps, and the counts in its title and reason, follow. */
+export function withoutClaims(proposal: Proposal, gone: readonly Claim[]): Proposal {
+  if (gone.length === 0) return proposal;
+  const kept = claimsOf(proposal).filter((each) => !gone.includes(each));
+  const quoted = new Set(kept.map((each) => each.evidence.source));
+  const operations = proposal.operations.flatMap((operation): Operation[] => {
+    if (operation.op === "stamp") return quoted.has(operation.path) ? [operation] : [];
+    if (operation.op !== "claims") return [operation];
+    const rest = operation.claims.filter((each) => !gone.includes(each));
+    return rest.length > 0 ? [{ ...operation, claims: rest }] : [];
+  });
+  const recount = (text: string): string =>
+    text
+      .replace(/^(Add )?\d+ claims?/, `$1${counted(kept.length, "claim")}`)
+      .replace(/(?<=claims? from )\d+ sources?/, counted(quoted.size, "source"));
+  return { ...proposal, title: recount(proposal.title), reason: recount(proposal.reason), operations };
 }
 
 export function edit(open: OpenBrain, id: string, path: string, text: string): Preview {

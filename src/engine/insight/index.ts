@@ -1,0 +1,45 @@
+import type { OpenBrain } from "../open-brain";
+import type { InsightApi } from "./api";
+import { dashboard } from "./dashboard";
+import { claimsIn, keepTyped, stampsOf } from "./drafts";
+import { faultsOf } from "./faults";
+import { fix, fixesFor } from "./fixes";
+import { parentsFor, repoint } from "./parents";
+import { accountOf, cycles, lastRun } from "./past-cycles";
+import { promote, topicsFor } from "./promote";
+import { provenance, yieldOf } from "./provenance";
+import { remake } from "./remake";
+import { conversation, locate, transcripts } from "./sources";
+
+/** `open` gives the brain as it is, and `writing` runs its work as the only writer. */
+export function insightOf(
+  open: () => OpenBrain,
+  writing: <Result>(work: (brain: OpenBrain) => Result) => Promise<Result>,
+): InsightApi {
+  const settled = async (): Promise<OpenBrain> => {
+    await open().settle();
+    return open();
+  };
+  return {
+    locate: async (quoted) => locate(open(), quoted),
+    conversation: async (source) => conversation(open(), source),
+    transcripts: async () => transcripts(open()),
+    claimsIn: async (id, text) => claimsIn(await settled(), id, text),
+    stampsOf: async (id) => stampsOf(await settled(), id),
+    keepTyped: (id, path, { from, text }) => writing((brain) => keepTyped(brain, id, path, from, text)),
+    parentsFor: async (path) => parentsFor(open(), path),
+    repoint: async (id, parent) => repoint(await settled(), id, parent),
+    remake: (id) => writing((brain) => remake(brain, id)),
+    topicsFor: async (text) => topicsFor(open(), text),
+    promote: async (quoted, topic) => promote(await settled(), quoted, topic),
+    cycles: async () => cycles(open()),
+    lastRun: async () => lastRun(open()),
+    accountOf: async (cycle) => accountOf(await settled(), cycle),
+    dashboard: async () => dashboard(open()),
+    faults: async () => faultsOf(open().brain),
+    fixesFor: async (fault) => fixesFor(open(), fault),
+    fix: async (wanted) => fix(await settled(), wanted),
+    provenance: async (path, text, offset) => provenance(open(), path, text, offset),
+    yieldOf: async (path) => yieldOf(open(), path),
+  };
+}

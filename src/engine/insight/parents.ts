@@ -1,0 +1,84 @@
+/** Moving one task at the person's word. */
+import { documentOf } from "../../brain/documents";
+import { isOpen, type Note, type NoteType } from "../../brain/note";
+import { rankParents } from "../../brain/ranking/parent-votes";
+import { Refusal } from "../../brain/refusal";
+import { descendantsOf } from "../../brain/tree";
+import { set, titleEvidence } from "../../phases/tasks/operations";
+import type { Draft, Proposal } from "../../review/proposal";
+import type { QueueItem } from "../api";
+import { Desk } from "../desk";
+import type { OpenBrain } from "../open-brain";
+import type { ParentOption } from "./api";
+import { request } from "./requests";
+import { noteAt } from "./sources";
+
+/** In the order in which they are offered. */
+const PARENT_TYPES: readonly NoteType[] = ["epic", "project", "goal", "task"];
+
+export function parentsFor(open: OpenBrain, path: string): ParentOption[] {
+  const { brain } = open;
+  const task = noteAt(open, path);
+  const barred = new Set([task, brain.parentOf(path), ...descendantsOf(brain, path)]);
+  const mayBeParent = (note: Note | undefined): note is Note =>
+    note !== undefined &&
+    isOpen(note) &&
+    !barred.has(note) &&
+    PARENT_TYPES.includes(note.type) &&
+    (note.type !== "task" || brain.childrenOf(note.path).length > 0);
+  const ranked = rankParents(
+    open.index("work"),
+    documentOf(task),
+    (key) => brain.parentOf(key)?.path,
+    (key) => mayBeParent(brain.notes.get(key)),
+  );
+  const votes = new Map(ranked.map((each) => [each.key, each]));
+  const score = (note: Note): number => votes.get(note.path)?.score ?? 0;
+  const tier = (note: Note): number => PARENT_TYPES.indexOf(note.type);
+  return [...brain.notes.values()]
+    .filter(mayBeParent)
+    .sort((a, b) => score(b) - score(a) || tier(a) - tier(b) || a.title.localeCompare(b.title))
+    .map((note) => ({
+      path: note.path,
+      title: note.title,
+      type: note.type,
+      alike: (votes.get(note.path)?.voters ?? [])
+        .filter((voter) => voter !== note.path)
+        .flatMap((voter) => brain.notes.get(voter)?.title ?? []),
+    }));
+}
+
+/** The key under which a note names its parent now, which need not be the one that the layout would write. */
+export function parentKey(open: OpenBrain, note: Note): string {
+  return note.references.find(({ role }) => role === "parent")?.key ?? open.layout.keys.parent;
+}
+
+export function reparent(open: OpenBrain, path: string, to: string, replaces?: Proposal): Promise<QueueItem> {
+  const [task, parent] = [noteAt(open, path), noteAt(open, to)];
+  const draft: Draft = {
+    kind: "reparent",
+    title: `Move “${task.title}” under “${parent.title}”`,
+    reason: "You chose this parent.",
+    targets: [task.path, parent.path],
+    evidence: titleEvidence(task),
+    operations: [
+      set(task, parentKey(open, task), open.layout.reference(parent, task.path, open.brain)),
+      ...("refile" in task.fields ? [set(task, "refile", null)] : []),
+    ],
+  };
+  // Two pending moves of one task would outdate each other.
+  const rival = [...new Desk(open).pending.values()].find((each) => movedBy(open, each) === task.path);
+  return request(open, () => draft, replaces ?? rival);
+}
+
+export function repoint(open: OpenBrain, id: string, parent: string): Promise<QueueItem> {
+  const proposal = new Desk(open).find(id);
+  const task = movedBy(open, proposal);
+  if (task === undefined) throw new Refusal(`${proposal.id} does not move one task under a parent.`);
+  return reparent(open, task, parent, proposal);
+}
+
+function movedBy(open: OpenBrain, { kind, operations }: Proposal): string | undefined {
+  const [path, ...others] = new Set(operations.map((operation) => operation.path));
+  return kind === "reparent" && others.length === 0 && open.brain.notes.has(path ?? "") ? path : undefined;
+}

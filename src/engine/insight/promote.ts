@@ -1,0 +1,51 @@
+/** A passage that the person picked, on its way to a knowledge note. */
+import { withoutLinks } from "../../brain/links";
+import { bodyOf, isWork } from "../../brain/note";
+import { Refusal } from "../../brain/refusal";
+import { asTitle, canTakeClaims, destinationOf, noteDraft } from "../../phases/knowledge/topics";
+import { transcriptPassages } from "../../phases/knowledge/transcript-passages";
+import { oneLine } from "../../review/identity";
+import type { Draft } from "../../review/proposal";
+import { type Passage, verifyQuotation } from "../../review/verify";
+import type { QueueItem } from "../api";
+import type { Intake } from "../intake";
+import type { OpenBrain } from "../open-brain";
+import type { NoteName, Quoted } from "./api";
+import { request } from "./requests";
+import { isTranscript, noteAt, readTranscript } from "./sources";
+
+const RANKED = 10;
+
+export function topicsFor(open: OpenBrain, text: string): NoteName[] {
+  const { notes } = open.brain;
+  const alike = open.index("knowledge").search(text, RANKED);
+  const rest = [...notes.values()].filter(canTakeClaims).sort((a, b) => a.title.localeCompare(b.title));
+  return [...new Set([...alike.map(({ key }) => notes.get(key)).filter(canTakeClaims), ...rest])].map(
+    ({ path, title }) => ({ path, title }),
+  );
+}
+
+export async function promote(open: OpenBrain, { source, quote }: Quoted, topic: string): Promise<QueueItem> {
+  if (!/[\p{L}\p{N}]/u.test(asTitle(topic))) throw new Refusal("A knowledge note needs a title.");
+  const verdict = await verifyQuotation(await passagesOf(open, source), quote);
+  if ("fault" in verdict) throw new Refusal(`This passage of ${source} cannot be promoted: ${verdict.fault}.`);
+  const evidence = verdict.verified;
+  const { brain } = open;
+  const text = oneLine(withoutLinks(evidence.quote, brain.layout.labelFirst).replace(/^\s*>|\*\*/gm, ""));
+  const note = brain.notes.get(source);
+  const consumer = (note && isWork(note) ? brain.parentOf(source)?.path : undefined) ?? topic;
+  return request(open, (queue: Intake): Draft => {
+    const context = { brain, queue, today: open.today() };
+    const destination = destinationOf({ title: topic, consumer }, context);
+    // The writer's own words need no restating: the label stands above the quotation.
+    const claim = { text, label: "Promoted", evidence };
+    const draft = noteDraft(context, destination, [claim], { how: "chosen by you", stamp: false });
+    return { ...draft, about: destination.path };
+  });
+}
+
+async function passagesOf(open: OpenBrain, source: string): Promise<Passage[]> {
+  if (isTranscript(source)) return transcriptPassages(...(await readTranscript(open, source)));
+  const note = noteAt(open, source);
+  return [{ source, origin: "note", date: open.brain.dateOf(note), text: bodyOf(note) }];
+}

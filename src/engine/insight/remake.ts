@@ -1,0 +1,54 @@
+import { listOf } from "../../brain/fields";
+import { Refusal } from "../../brain/refusal";
+import { sourceHash } from "../../review/identity";
+import { claimsOf, type Evidence, type Operation, type Proposal } from "../../review/proposal";
+import { locate } from "../../review/validate";
+import { Desk } from "../desk";
+import type { OpenBrain } from "../open-brain";
+import { PHASES } from "../phase-order";
+import { withoutClaims } from "../revising";
+import type { Remade } from "./api";
+
+/**
+ * Makes an outdated proposal again on today's notes. Where that takes a phase's judgement, it gives the cycle to run.
+ * What the person typed is kept only where it still fits. Callers hold the write lock.
+ */
+export function remake(open: OpenBrain, id: string): Remade {
+  const desk = new Desk(open);
+  const proposal = desk.find(id);
+  desk.refresh([proposal]);
+  const { item } = desk.preview(proposal);
+  if (item.outdated === undefined) return { item };
+
+  const fresh = ["note", "synthesis", "reparent"].includes(proposal.kind) ? rebased(open, proposal) : proposal;
+  for (const attempt of [fresh, { ...fresh, edits: [] }]) {
+    const made = desk.preview(attempt).item;
+    if (made.outdated !== undefined) continue;
+    desk.save(attempt);
+    return { item: made };
+  }
+  if (!PHASES.some(({ name }) => name === proposal.phase))
+    throw new Refusal(`It cannot be made again. ${item.outdated}.`);
+  // A cycle takes an outdated proposal out of the queue only if the person has not typed in it.
+  desk.save({ ...proposal, edits: [] });
+  return { scope: { only: [proposal.phase] } };
+}
+
+/** The same intent: without the quotations that are gone, and expecting the values that the notes hold now. */
+function rebased({ brain }: OpenBrain, proposal: Proposal): Proposal {
+  const stands = (evidence: Evidence): boolean => {
+    const note = brain.notes.get(evidence.source);
+    return note ? locate(evidence, note) !== undefined : evidence.origin !== "note";
+  };
+  const rest = withoutClaims(
+    proposal,
+    claimsOf(proposal).filter((claim) => !stands(claim.evidence)),
+  );
+  const operations = rest.operations.map((operation): Operation => {
+    const note = brain.notes.get(operation.path);
+    if (operation.op === "claims") return { ...operation, existing: note !== undefined };
+    return operation.op === "set" && note ? { ...operation, was: listOf(note.fields[operation.key]) } : operation;
+  });
+  const basis = Object.fromEntries(Object.keys(proposal.basis).map((source) => [source, sourceHash(brain, source)]));
+  return { ...rest, operations, basis, evidence: proposal.evidence.filter(stands) };
+}

@@ -1,0 +1,32 @@
+import { Refusal } from "../../brain/refusal";
+import type { Draft, Proposal } from "../../review/proposal";
+import { queueFile, readDecisions } from "../../review/store/records";
+import type { QueueItem } from "../api";
+import { Desk } from "../desk";
+import { Intake } from "../intake";
+import type { OpenBrain } from "../open-brain";
+
+/** The `phase` of a proposal that the person asked for. */
+export const REQUESTED = "request";
+
+/** Queues what the person asked for, after the same checks as a phase's. An earlier rejection does not stop it. */
+export async function request(
+  open: OpenBrain,
+  draftOf: (queue: Intake) => Draft,
+  replaces?: Proposal,
+): Promise<QueueItem> {
+  const desk = new Desk(open);
+  const others = new Map([...desk.pending].filter(([id]) => id !== replaces?.id));
+  const accepted = readDecisions(open.state).filter(({ verdict }) => verdict === "accepted");
+  const queue = new Intake(open.brain, open.read, others, accepted);
+  const verdict = await queue.admit(draftOf(queue), { phase: REQUESTED, cycle: replaces?.cycle ?? "" });
+  if (verdict.status === "refused") throw new Refusal(`Nothing was queued. ${verdict.reason}.`);
+  const proposal = others.get(verdict.proposal.id) ?? verdict.proposal;
+  const queued = { ...proposal, answers: replaces?.answers ?? proposal.answers };
+  await open.writing(() => {
+    if (replaces) new Desk(open).find(replaces.id);
+    desk.save(queued);
+    if (replaces && replaces.id !== queued.id) open.state.remove(queueFile(replaces.id));
+  });
+  return desk.preview(queued).item;
+}

@@ -1,8 +1,9 @@
-// Makes docs/images/review.png from a real cycle on the example brain, and media/icon.png from the SVG.
+// Makes the images of the README and the walkthrough from real cycles on the example brain, and media/icon.png.
+import { execFileSync } from "node:child_process";
 import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { startCodeServer } from "./editor/code-server.mjs";
+import { scratchEnvironment, startCodeServer } from "./editor/code-server.mjs";
 import { hasBrowserEditor } from "./editor/find.mjs";
 import { build, fail, install, packVsix, root } from "./project.mjs";
 
@@ -14,7 +15,7 @@ const scratch = mkdtempSync(join(tmpdir(), "sleep-cycle-"));
 const browser = await launchBrowser();
 try {
   await icon();
-  await review();
+  await editor();
 } finally {
   await browser.close();
   rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
@@ -30,39 +31,50 @@ async function icon() {
   await page.screenshot({ path: join(root, "media/icon.png"), omitBackground: true });
 }
 
-async function review() {
+async function editor() {
   const brain = join(scratch, "brain");
   cpSync(join(root, "examples/brain"), brain, { recursive: true });
+  const env = scratchEnvironment(join(scratch, "home"));
+  const cli = (...args) =>
+    JSON.parse(
+      execFileSync(process.execPath, [join(root, "dist/cli.js"), ...args, "--brain", brain, "--json"], { env }),
+    );
   const server = await startCodeServer(join(scratch, "editor"), {
     extensions: [await packVsix(join(scratch, "sleep-cycle.vsix"))],
     settings: {
       "workbench.colorTheme": "Dark Modern",
       "chat.disableAIFeatures": true,
-      "diffEditor.renderSideBySide": false,
+      "editor.minimap.enabled": false,
     },
   });
   try {
     const view = { viewport: { width: 1280, height: 800 }, deviceScaleFactor: 1.5, colorScheme: "dark" };
     const workbench = await openWorkbench(browser, server.url, brain, view);
-    const { page, queue } = workbench;
+    const { page } = workbench;
+    const shoot = async (name) => {
+      await page.mouse.move(1000, 15);
+      await page.locator(".monaco-hover:visible").waitFor({ state: "hidden" });
+      await page.screenshot({ path: join(root, `docs/images/${name}.png`) });
+    };
     await workbench.ready();
     await workbench.runCycle();
     await workbench.clearNotifications();
+    await workbench.widenSidebar(450);
+    const { title } = cli("queue").find(({ claims }) => claims.length > 1);
 
-    const sidebar = await page.locator(".part.sidebar").boundingBox();
-    await page.mouse.move(sidebar.x + sidebar.width, 400);
-    await page.mouse.down();
-    await page.mouse.move(470, 400, { steps: 5 });
-    await page.mouse.up();
-
-    // An addition to a note shows what a diff is better than a new note does.
-    const titles = await queue.locator('.monaco-list-row[aria-level="2"] .label-name').allInnerTexts();
-    await workbench.openProposal(titles.find((title) => title.startsWith("Add ")) ?? titles[0]);
-    await workbench.editor.locator(".line-insert").first().waitFor();
-    await workbench.editor.locator(".view-line .mtkb").first().waitFor();
-    await page.mouse.move(900, 15);
-    await page.locator(".monaco-hover:visible").waitFor({ state: "hidden" });
-    await page.screenshot({ path: join(root, "docs/images/review.png") });
+    for (const suffix of ["", "-light"]) {
+      if (suffix) await workbench.useTheme("Light Modern", "vs");
+      await workbench.openProposal(title);
+      await workbench.editor.locator(".line-insert").first().waitFor();
+      await workbench.editor.locator(".view-line .mtkb").first().waitFor();
+      await workbench.lens("Drop Claim").first().waitFor();
+      await shoot(`review${suffix}`);
+      await workbench.command("View: Close All Editors");
+      await workbench.command("Open Health Dashboard");
+      await workbench.dashboard.locator(".tree").waitFor();
+      await shoot(`dashboard${suffix}`);
+      await workbench.command("View: Close All Editors");
+    }
   } finally {
     await server.stop();
   }

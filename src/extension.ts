@@ -1,14 +1,21 @@
 import * as vscode from "vscode";
 import { registerCommands } from "./views/commands/register";
+import { DashboardPanel } from "./views/dashboard";
 import { DiffTabs } from "./views/diffs/diff-tabs";
+import { registerDraftLenses } from "./views/diffs/draft-lenses";
 import { createHealthTree } from "./views/health-tree";
+import { createHistoryTree } from "./views/history-tree";
+import { Pages } from "./views/pages";
 import { createQueueTree } from "./views/queue-tree";
+import { Round } from "./views/round";
 import { type BrainState, Session } from "./views/session";
 import { createStatusBar } from "./views/status-bar";
 
 /** What other extensions, and the editor suite, can read. */
 export interface SleepCycleApi {
   state(): BrainState;
+  /** The language server's process id, while a brain is open. */
+  serverProcess(): Promise<number | undefined>;
 }
 
 let active: Session | undefined;
@@ -18,11 +25,29 @@ export function activate(context: vscode.ExtensionContext): SleepCycleApi {
   const log = vscode.window.createOutputChannel("Sleep Cycle", { log: true });
   const session = new Session(context, log);
   const tabs = new DiffTabs(session);
-  context.subscriptions.push(log, tabs, createHealthTree(session), createQueueTree(session), createStatusBar(session));
-  registerCommands(context, session, tabs);
+  const round = new Round();
+  const pages = new Pages(session);
+  const queueView = createQueueTree(session, round);
+  const history = createHistoryTree(session);
+  const dashboard = new DashboardPanel(context.extensionUri, session);
+  context.subscriptions.push(
+    log,
+    tabs,
+    queueView,
+    history.view,
+    dashboard,
+    pages.register(),
+    registerDraftLenses(session),
+    createHealthTree(session),
+    createStatusBar(session),
+  );
+  registerCommands({ context, session, tabs, round, pages, queueView }, history, dashboard);
   session.openEvidentBrain();
   active = session;
-  return { state: () => session.state };
+  return {
+    state: () => session.state,
+    serverProcess: async () => (await session.engine)?.request("sleepCycle/processId", {}),
+  };
 }
 
 export async function deactivate(): Promise<void> {

@@ -11,13 +11,15 @@ export function launchBrowser() {
   });
 }
 
-/** Opens a folder in a window with no earlier state. */
+/** Opens a folder, or a workspace file, in a window with no earlier state. */
 export async function openWorkbench(browser, url, folder, { payload, ...options } = {}) {
   const context = await browser.newContext({ viewport: { width: 1400, height: 1300 }, locale: "en-US", ...options });
   context.setDefaultTimeout(PATIENCE);
   const page = await context.newPage();
   const extra = payload ? `&payload=${encodeURIComponent(JSON.stringify(payload))}` : "";
-  await page.goto(`${url}/?folder=${encodeURIComponent(folder)}${extra}`);
+  await page.goto(
+    `${url}/?${folder.endsWith(".code-workspace") ? "workspace" : "folder"}=${encodeURIComponent(folder)}${extra}`,
+  );
   return new Workbench(page);
 }
 
@@ -28,6 +30,9 @@ class Workbench {
     this.activity = page.locator(".activitybar .action-item", { has: page.locator('a[aria-label^="Sleep Cycle"]') });
     this.queue = page.locator(".pane", { has: page.locator('.pane-header[aria-label^="Review Queue"]') });
     this.health = page.locator(".pane", { has: page.locator('.pane-header[aria-label^="Graph Health"]') });
+    this.history = page.locator(".pane", { has: page.locator('.pane-header[aria-label^="History"]') });
+    this.dialog = page.locator(".monaco-dialog-box");
+    this.dashboard = page.frameLocator("iframe.webview.ready").frameLocator("#active-frame");
     this.editor = page.locator(".editor-group-container.active");
     this.tab = this.editor.locator(".tab.active");
     this.notices = page.locator(".notification-list-item").filter({ visible: true });
@@ -49,18 +54,20 @@ class Workbench {
   async command(title) {
     const deadline = Date.now() + PATIENCE;
     const attempt = { timeout: 10_000 };
+    const exact = new RegExp(`${title.replace(/[.*+?()[\]]/g, "\\$&")}$`);
+    const match = this.input.locator(".monaco-list-row .label-name", { hasText: exact }).first();
     for (;;) {
       try {
         await this.page.keyboard.press("F1");
         await this.input.locator("input[type=text]").fill(`>${title}`, attempt);
-        await this.choice(title).waitFor(attempt);
+        await match.waitFor(attempt);
         break;
       } catch (error) {
         if (Date.now() > deadline) throw error;
         await this.page.keyboard.press("Escape");
       }
     }
-    await this.choice(title).click();
+    await match.click();
   }
 
   choice(label) {
@@ -98,9 +105,10 @@ class Workbench {
   }
 
   /** Runs a cycle from the palette and gives its closing message. */
-  async runCycle() {
+  async runCycle(answerPrompts = async () => {}) {
     await this.clearNotifications();
     await this.command("Run Sleep Cycle");
+    await answerPrompts();
     return this.notification(/new proposal|Nothing new/);
   }
 
@@ -125,10 +133,56 @@ class Workbench {
     await this.editor.locator(".view-line").filter({ visible: true }).first().waitFor();
   }
 
-  async clickOnRow(title, action) {
-    const row = await this.row(this.queue, title);
+  async openFile(path) {
+    await this.command("Go to File...");
+    await this.input.locator("input[type=text]").fill(path);
+    await this.choice(path.split("/").at(-1)).click();
+    await this.tab.filter({ hasText: path.split("/").at(-1) }).waitFor();
+    // Left where it is, the pointer raises a tooltip over the first lines.
+    await this.page.mouse.move(0, 0);
+  }
+
+  /** The lens with this text, in the active editor. */
+  lens(text) {
+    return this.editor.locator(".codelens-decoration a", { hasText: text });
+  }
+
+  /** The line with this text, on the proposed side if the active editor is a diff. */
+  line(text) {
+    return this.editor
+      .locator(".monaco-editor:not(.original-in-monaco-diff-editor) .view-line", { hasText: text })
+      .last();
+  }
+
+  async reload() {
+    const reloaded = this.page.waitForEvent("load");
+    await this.command("Developer: Reload Window");
+    await reloaded;
+    await this.ready();
+  }
+
+  async useTheme(name, className) {
+    await this.command("Preferences: Color Theme");
+    await this.input.getByPlaceholder(/Select Color Theme/).fill(name);
+    await this.input
+      .locator(".label-name", { hasText: new RegExp(`^${name}$`) })
+      .first()
+      .click();
+    await this.page.locator(`.monaco-workbench.${className}`).waitFor();
+  }
+
+  async widenSidebar(to) {
+    const sidebar = await this.page.locator(".part.sidebar").boundingBox();
+    await this.page.mouse.move(sidebar.x + sidebar.width, 400);
+    await this.page.mouse.down();
+    await this.page.mouse.move(to, 400, { steps: 5 });
+    await this.page.mouse.up();
+  }
+
+  async clickOnRow(title, action, pane = this.queue) {
+    const row = await this.row(pane, title);
     await row.hover();
-    await row.getByRole("button", { name: action }).click();
+    await row.getByRole("button", { name: action }).first().click();
   }
 
   async clickInTitleBar(action) {

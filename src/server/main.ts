@@ -5,22 +5,38 @@ import {
   LSPErrorCodes,
   ProposedFeatures,
   ResponseError,
+  TextDocumentSyncKind,
 } from "vscode-languageserver/node";
 import { messageOf, Refusal } from "../brain/refusal";
 import { openEngine } from "../engine";
 import type { Engine } from "../engine/api";
+import { Diagnostics } from "./diagnostics";
 import { hostModel } from "./host-model";
+import { hover } from "./hover";
+import { lenses } from "./lenses";
+import { Notes } from "./notes";
 import type { BrainSetup, ClientNotifications, ParamsOf, ResultOf, ServerMethod } from "./protocol";
 
-const WITHOUT_TRUST: readonly ServerMethod[] = ["sleepCycle/configure", "sleepCycle/filesChanged", "sleepCycle/health"];
+const WITHOUT_TRUST: readonly ServerMethod[] = [
+  "sleepCycle/configure",
+  "sleepCycle/filesChanged",
+  "sleepCycle/health",
+  "sleepCycle/dashboard",
+];
 
 const connection = createConnection(ProposedFeatures.all);
 let engine: Engine;
-let trusted = false;
+let current: BrainSetup;
+const notes: Notes = new Notes(
+  connection,
+  () => ({ engine, setup: current }),
+  () => diagnostics.publish(),
+);
+const diagnostics = new Diagnostics(connection, notes);
 
 function open(setup: BrainSetup): null {
   const { root, settings, transcriptFolders } = setup;
-  trusted = setup.trusted;
+  current = setup;
   engine = openEngine({
     root,
     settings,
@@ -40,7 +56,7 @@ function serve<Method extends ServerMethod>(
 ): void {
   connection.onRequest(method, async (params: ParamsOf<Method>, token: CancellationToken): Promise<unknown> => {
     try {
-      if (!trusted && !WITHOUT_TRUST.includes(method)) throw new Refusal("This needs a trusted workspace.");
+      if (!current.trusted && !WITHOUT_TRUST.includes(method)) throw new Refusal("This needs a trusted workspace.");
       return await handler(params, token);
     } catch (error) {
       if (error instanceof Error && !(error instanceof Refusal)) connection.console.error(`${method}: ${error.stack}`);
@@ -51,12 +67,31 @@ function serve<Method extends ServerMethod>(
 
 connection.onInitialize((params) => {
   open(params.initializationOptions);
-  return { capabilities: {} };
+  return {
+    capabilities: {
+      textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Full },
+      hoverProvider: true,
+      codeLensProvider: {},
+      codeActionProvider: { codeActionKinds: ["quickfix"] },
+    },
+  };
 });
+
+// A brain that cannot be read says so in the views. These come unasked, and stay quiet.
+connection.onHover((params) => hover(notes, params).catch(() => null));
+connection.onCodeLens((params) => lenses(notes, params).catch(() => []));
+connection.onCodeAction((params) => diagnostics.fixes(params).catch(() => []));
 
 serve("sleepCycle/configure", async (setup) => open(setup));
 serve("sleepCycle/filesChanged", ({ paths }) => engine.filesChanged(paths).then(() => null));
-serve("sleepCycle/health", () => engine.health());
+serve("sleepCycle/health", () => {
+  // Health is asked for after every change, whoever made it. What shows in the notes follows the answer.
+  setImmediate(() => {
+    diagnostics.measure();
+    connection.sendRequest("workspace/codeLens/refresh").catch(() => undefined);
+  });
+  return engine.health();
+});
 serve("sleepCycle/candidates", () => engine.candidates());
 serve("sleepCycle/queue", () => engine.queue());
 serve("sleepCycle/show", ({ id }) => engine.show(id));
@@ -64,12 +99,33 @@ serve("sleepCycle/accept", ({ ids, ...options }) => engine.accept(ids, options))
 serve("sleepCycle/reject", ({ ids, reason }) => engine.reject(ids, reason));
 serve("sleepCycle/undo", ({ target, ...options }) => engine.undo(target, options));
 serve("sleepCycle/choose", async ({ id, choice }) => (await engine.choose(id, choice)) ?? null);
-serve("sleepCycle/run", ({ scope, model }, token) => {
+serve("sleepCycle/dropClaim", ({ id, key }) => engine.dropClaim(id, key));
+serve("sleepCycle/keepTyped", ({ id, path, ...typed }) => engine.keepTyped(id, path, typed));
+serve("sleepCycle/claimsIn", ({ id, text }) => engine.claimsIn(id, text));
+serve("sleepCycle/stampsOf", ({ id }) => engine.stampsOf(id));
+serve("sleepCycle/locate", (quoted) => engine.locate(quoted));
+serve("sleepCycle/conversation", ({ source }) => engine.conversation(source));
+serve("sleepCycle/transcripts", () => engine.transcripts());
+serve("sleepCycle/parentsFor", ({ path }) => engine.parentsFor(path));
+serve("sleepCycle/repoint", ({ id, parent }) => engine.repoint(id, parent));
+serve("sleepCycle/remake", ({ id }) => engine.remake(id));
+serve("sleepCycle/topicsFor", ({ text }) => engine.topicsFor(text));
+serve("sleepCycle/promote", ({ quoted, topic }) => engine.promote(quoted, topic));
+serve("sleepCycle/fix", (fix) => engine.fix(fix));
+serve("sleepCycle/yieldOf", async ({ path }) => (await engine.yieldOf(path)) ?? null);
+serve("sleepCycle/history", () => engine.history());
+serve("sleepCycle/cycles", () => engine.cycles());
+serve("sleepCycle/lastRun", async () => (await engine.lastRun()) ?? null);
+serve("sleepCycle/accountOf", ({ cycle }) => engine.accountOf(cycle));
+serve("sleepCycle/dashboard", () => engine.dashboard());
+serve("sleepCycle/processId", async () => process.pid);
+serve("sleepCycle/run", ({ scope, model, unsaved }, token) => {
   const controller = new AbortController();
   if (token.isCancellationRequested) controller.abort();
   token.onCancellationRequested(() => controller.abort());
   return engine.run({
     ...scope,
+    unsaved,
     model: model === undefined ? undefined : hostModel(connection, model),
     signal: controller.signal,
     onProgress: (progress) => notify("sleepCycle/progress", progress),

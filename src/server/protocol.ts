@@ -6,6 +6,7 @@ import type {
   CycleScope,
   EngineOptions,
   HealthReport,
+  HistoryEntry,
   Outcome,
   Preview,
   Progress,
@@ -13,12 +14,29 @@ import type {
   UndoTarget,
   WriteOptions,
 } from "../engine/api";
+import type {
+  ConversationPage,
+  CycleSummary,
+  Dashboard,
+  Fix,
+  NoteName,
+  ParentOption,
+  PlacedClaim,
+  Quoted,
+  Remade,
+  SourceAccount,
+  SourcePlace,
+  TranscriptName,
+  Yield,
+} from "../engine/insight/api";
 import type { ModelReply, ModelRequest } from "../model/port";
 
 /** The server's initialization options. */
 export interface BrainSetup extends Pick<EngineOptions, "root" | "settings" | "transcriptFolders"> {
   /** Without the workspace's trust the server only measures health. */
   readonly trusted: boolean;
+  readonly diagnostics: boolean;
+  readonly codeLens: boolean;
 }
 
 interface Exchange<Params, Result> {
@@ -38,12 +56,32 @@ export interface ServerRequests {
   "sleepCycle/candidates": Exchange<Nothing, Candidate[]>;
   "sleepCycle/queue": Exchange<Nothing, QueueItem[]>;
   /** `model` is the label of the extension host's model. A cancelled run still answers, with its report. */
-  "sleepCycle/run": Exchange<{ scope: CycleScope; model?: string }, CycleReport>;
+  "sleepCycle/run": Exchange<{ scope: CycleScope; model?: string } & WriteOptions, CycleReport>;
   "sleepCycle/show": Exchange<{ id: string }, Preview>;
   "sleepCycle/accept": Exchange<{ ids: readonly string[] } & AcceptOptions, Outcome[]>;
   "sleepCycle/reject": Exchange<{ ids: readonly string[]; reason?: string }, Outcome[]>;
   "sleepCycle/undo": Exchange<{ target: UndoTarget } & WriteOptions, Outcome[]>;
   "sleepCycle/choose": Exchange<{ id: string; choice: number }, QueueItem | null>;
+  "sleepCycle/dropClaim": Exchange<{ id: string; key: string }, Preview>;
+  "sleepCycle/keepTyped": Exchange<{ id: string; path: string; from: string; text: string }, Preview>;
+  "sleepCycle/claimsIn": Exchange<{ id: string; text: string }, PlacedClaim[]>;
+  "sleepCycle/stampsOf": Exchange<{ id: string }, string[]>;
+  "sleepCycle/locate": Exchange<Quoted, SourcePlace>;
+  "sleepCycle/conversation": Exchange<{ source: string }, ConversationPage>;
+  "sleepCycle/transcripts": Exchange<Nothing, TranscriptName[]>;
+  "sleepCycle/parentsFor": Exchange<{ path: string }, ParentOption[]>;
+  "sleepCycle/repoint": Exchange<{ id: string; parent: string }, QueueItem>;
+  "sleepCycle/remake": Exchange<{ id: string }, Remade>;
+  "sleepCycle/topicsFor": Exchange<{ text: string }, NoteName[]>;
+  "sleepCycle/promote": Exchange<{ quoted: Quoted; topic: string }, QueueItem>;
+  "sleepCycle/fix": Exchange<Fix, QueueItem>;
+  "sleepCycle/yieldOf": Exchange<{ path: string }, Yield | null>;
+  "sleepCycle/history": Exchange<Nothing, HistoryEntry[]>;
+  "sleepCycle/cycles": Exchange<Nothing, CycleSummary[]>;
+  "sleepCycle/lastRun": Exchange<Nothing, { id: string; model: string | null } | null>;
+  "sleepCycle/accountOf": Exchange<{ cycle: string }, SourceAccount[]>;
+  "sleepCycle/dashboard": Exchange<Nothing, Dashboard>;
+  "sleepCycle/processId": Exchange<Nothing, number>;
 }
 
 /** Server to extension host, where the key, the proxy settings and the editor's models are. */

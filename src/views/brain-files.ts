@@ -1,13 +1,6 @@
 import { realpathSync } from "node:fs";
-import * as path from "node:path";
 import * as vscode from "vscode";
-
-/** A file's path as the engine spells it, or nothing for a file outside the brain. */
-export function pathInBrain(root: string, file: string): string | undefined {
-  const relative = path.relative(root, file);
-  const segments = relative.split(path.sep);
-  return segments[0] === ".." || path.isAbsolute(relative) ? undefined : segments.join("/");
-}
+import { pathInBrain } from "../server/brain-paths";
 
 /** The brain's files that have unsaved changes, even where they were opened through a symlink. */
 export function unsavedFiles(root: string): string[] {

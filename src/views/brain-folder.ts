@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
-import { basename } from "node:path";
+import { cp, rename, rm } from "node:fs/promises";
+import { basename, join } from "node:path";
 import * as vscode from "vscode";
 import { looksLikeBrain } from "../brain/layouts/detect";
-import { plain } from "./plain-text";
+import { plain } from "../server/text";
 
 const CHOSEN = "sleepCycle.brain";
 
-function workspaceFolders(): string[] {
+export function workspaceFolders(): string[] {
   return (vscode.workspace.workspaceFolders ?? [])
     .filter(({ uri }) => uri.scheme === "file")
     .map(({ uri }) => uri.fsPath);
@@ -41,6 +42,19 @@ export async function pickBrain(memory: vscode.Memento): Promise<string | undefi
   if (!pick) return undefined;
   const root = pick.root ?? (await browse());
   if (root !== undefined) await memory.update(CHOSEN, root);
+  return root;
+}
+
+/** A copy of the example brain, kept in the extension's own storage, as this workspace's brain. */
+export async function exampleBrain(context: vscode.ExtensionContext): Promise<string> {
+  const root = join(context.globalStorageUri.fsPath, "example-brain");
+  if (!existsSync(root)) {
+    const part = `${root}.part`;
+    await rm(part, { recursive: true, force: true });
+    await cp(context.asAbsolutePath("examples/brain"), part, { recursive: true });
+    await rename(part, root);
+  }
+  await context.workspaceState.update(CHOSEN, root);
   return root;
 }
 

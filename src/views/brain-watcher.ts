@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { pathInBrain } from "./brain-files";
+import { pathInBrain } from "../server/brain-paths";
 
 const QUIET_MS = 200;
 /** Changes to these alter which notes there are, or how they are read. */

@@ -3,10 +3,17 @@ import { LanguageClient, RevealOutputChannelOn, State, TransportKind } from "vsc
 import { Refusal } from "../brain/refusal";
 import type { CycleReport, CycleScope, Progress } from "../engine/api";
 import type { ModelPort, ModelReply, ModelRequest } from "../model/port";
-import type { ClientNotifications, ClientRequests, ParamsOf, ResultOf, ServerMethod } from "../server/protocol";
+import type {
+  BrainSetup,
+  ClientNotifications,
+  ClientRequests,
+  ParamsOf,
+  ResultOf,
+  ServerMethod,
+} from "../server/protocol";
+import { unsavedFiles } from "./brain-files";
 import { BrainWatcher } from "./brain-watcher";
 import { tell } from "./messages";
-import { setupOf } from "./settings";
 
 const MODEL_REQUEST: keyof ClientRequests = "sleepCycle/model";
 
@@ -30,6 +37,7 @@ export class EngineClient {
   constructor(
     readonly root: string,
     module: string,
+    setup: () => BrainSetup,
     log: vscode.LogOutputChannel,
     onChange: () => void,
   ) {
@@ -38,7 +46,8 @@ export class EngineClient {
       "Sleep Cycle",
       { module, transport: TransportKind.ipc },
       {
-        initializationOptions: () => setupOf(root),
+        initializationOptions: setup,
+        documentSelector: [{ scheme: "file", language: "markdown" }],
         outputChannel: log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
       },
@@ -78,7 +87,8 @@ export class EngineClient {
     if (this.current) throw new Refusal("A cycle is already running.");
     this.current = run;
     try {
-      return await this.request("sleepCycle/run", { scope: run.scope, model: run.model?.label }, run.token);
+      const params = { scope: run.scope, model: run.model?.label, unsaved: unsavedFiles(this.root) };
+      return await this.request("sleepCycle/run", params, run.token);
     } finally {
       this.current = undefined;
     }

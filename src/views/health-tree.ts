@@ -2,13 +2,13 @@ import type * as vscode from "vscode";
 import { type Finding, METRIC_NAMES, METRICS, type Metric, metricLabel } from "../brain/metrics";
 import type { Problem } from "../brain/note";
 import type { HealthReport } from "../engine/api";
-import { counted } from "./plain-text";
+import { counted } from "../server/text";
 import { createRowTree, icon, type Row, WARNING_COLOUR } from "./row-tree";
 import type { Session } from "./session";
 
 /** Graph Health: each metric, opening to the notes that it counts. */
 export function createHealthTree(session: Session): vscode.Disposable {
-  const view = createRowTree("sleepCycle.health", session, ({ health }) => [
+  const { view } = createRowTree("sleepCycle.health", session, ({ health }) => [
     ...METRIC_NAMES.map((metric) => metricRow(metric, health)),
     ...(health.problems.length > 0 ? [problemsRow(health.problems)] : []),
   ]);

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { plain } from "./plain-text";
+import { plain } from "../server/text";
 
 /** A button's label, and the command that it runs with its arguments. */
 export type Actions = Readonly<Record<string, readonly [command: string, ...args: unknown[]]>>;

@@ -1,7 +1,9 @@
 import type * as vscode from "vscode";
 import type { Candidate, QueueItem } from "../engine/api";
-import type { Kind } from "../review/proposal";
-import { counted } from "./plain-text";
+import type { Evidence, Kind } from "../review/proposal";
+import { counted } from "../server/text";
+import { citation, remarksOn } from "./item-words";
+import type { Round } from "./round";
 import { createRowTree, icon, type Row, WARNING_COLOUR } from "./row-tree";
 import type { Session } from "./session";
 
@@ -17,22 +19,26 @@ const GROUPS: Readonly<Record<Kind, { readonly label: string; readonly icon: str
   reclassify: { label: "Reclassifications", icon: "tag" },
   supersede: { label: "Supersessions", icon: "replace" },
   index: { label: "Indexes", icon: "list-ordered" },
+  task: { label: "New tasks", icon: "tasklist" },
   question: { label: "Questions", icon: "question" },
 };
 
-const QUOTES_IN_TOOLTIP = 3;
-
 /** Review Queue: proposals grouped by kind, then the sources that the next cycle will read. */
-export function createQueueTree(session: Session): vscode.Disposable {
-  const view = createRowTree("sleepCycle.queue", session, ({ queue, candidates }) => [
+export function createQueueTree(session: Session, round: Round): vscode.TreeView<Row> {
+  const { view, redraw, reveal } = createRowTree("sleepCycle.queue", session, ({ queue, candidates, lastRun }) => [
     ...(queue.length === 0 && candidates.length > 0 ? [runRow()] : []),
     // Groups keep the engine's order, which puts the most valuable first.
-    ...[...new Set(queue.map((item) => item.kind))].map((kind) => groupRow(kind, queue)),
-    ...(candidates.length > 0 ? [candidatesRow(candidates)] : []),
+    ...[...new Set(queue.map((item) => item.kind))].map((kind) => groupRow(kind, queue, round)),
+    ...(candidates.length > 0 ? [candidatesRow(candidates, lastRun?.model === null)] : []),
   ]);
-  session.onDidChange((state) => {
-    const pending = state.status === "ready" ? state.queue.length : 0;
+  session.onDidChange(() => {
+    const pending = session.queue.length;
     view.badge = { value: pending, tooltip: `${counted(pending, "proposal")} to review` };
+  });
+  round.onDidSkip(redraw);
+  round.onDidOpen(({ kind, id }) => {
+    // Following the diff must neither open the side bar nor undo a selection of several.
+    if (view.visible && view.selection.length <= 1) void reveal(`kind/${kind}`, id);
   });
   return view;
 }
@@ -42,63 +48,122 @@ function runRow(): Row {
   return {
     id: "run",
     label: "Run Sleep Cycle",
-    description: "nothing to review yet",
+    description: "nothing to review",
     icon: icon("play", "debugIcon.startForeground"),
     command: ["sleepCycle.run"],
   };
 }
 
-function groupRow(kind: Kind, queue: readonly QueueItem[]): Row {
+function groupRow(kind: Kind, queue: readonly QueueItem[], round: Round): Row {
   const items = queue.filter((item) => item.kind === kind);
   return {
     id: `kind/${kind}`,
     label: GROUPS[kind].label,
     description: String(items.length),
+    context: kind === "question" ? "questions" : "group",
+    proposals: items.map(({ id }) => id),
     expanded: true,
-    children: () => items.map(itemRow),
+    children: () => items.map((item) => itemRow(item, queue, round.isSkipped(item.id))),
   };
 }
 
-function itemRow(item: QueueItem): Row {
-  const { outdated, evidence } = item;
-  const unquoted = evidence.length - QUOTES_IN_TOOLTIP;
+function itemRow(item: QueueItem, queue: readonly QueueItem[], isSkipped: boolean): Row {
+  const { id, kind, outdated } = item;
+  const remarks = remarksOn(item, queue);
+  const doubts = remarks.filter(({ isDoubt }) => isDoubt).length;
+  const why = outdated === undefined ? item.reason : `Outdated: ${outdated}`;
+  const states = [isSkipped && "Skipped", item.edited && "Edited by you", doubts > 0 && `${doubts} to check`];
+  const details = [
+    ...remarks.map(
+      (remark, index): Row => ({
+        id: `${id}/remark/${index}`,
+        label: remark.text,
+        icon: icon(remark.icon, remark.isDoubt ? WARNING_COLOUR : undefined),
+        command: remark.about === undefined ? undefined : ["sleepCycle.review", remark.about],
+      }),
+    ),
+    ...contentRows(item),
+  ];
   return {
-    id: item.id,
-    proposal: item.id,
+    id,
+    proposals: [id],
     label: item.title,
-    description: outdated === undefined ? item.reason : `Outdated: ${outdated}`,
-    tooltip: [
-      item.title,
-      ...(outdated === undefined ? [] : [`Outdated: ${outdated}`]),
-      item.reason,
-      ...item.flags.map((flag) => `Check: ${flag}`),
-      ...item.losses.map((line) => `Not carried over: ${line}`),
-      ...evidence.slice(0, QUOTES_IN_TOOLTIP).map(({ quote, source }) => `“${quote}” (${source})`),
-      ...(unquoted > 0 ? [`And ${counted(unquoted, "more quotation")}`] : []),
-    ],
+    description: [...states, why].filter(Boolean).join(" · "),
+    tooltip: [...new Set([item.title, why, item.reason, ...remarks.map(({ text }) => text)])],
     icon:
       outdated === undefined
-        ? icon(GROUPS[item.kind].icon, item.flags.length > 0 ? WARNING_COLOUR : undefined)
-        : icon("warning", WARNING_COLOUR),
-    context: outdated !== undefined ? "outdated" : item.kind === "question" ? "question" : "proposal",
-    command: ["sleepCycle.review", item.id],
+        ? icon(GROUPS[kind].icon, doubts > 0 ? WARNING_COLOUR : undefined)
+        : icon("history", WARNING_COLOUR),
+    context: outdated !== undefined ? "outdated" : kind === "question" || kind === "reparent" ? kind : "proposal",
+    command: ["sleepCycle.review", id],
+    children: details.length > 0 ? () => details : undefined,
   };
 }
 
-function candidatesRow(candidates: readonly Candidate[]): Row {
+/** A knowledge proposal opens to its claims; any other to its evidence and files. */
+function contentRows({ id, claims, evidence, files, kind }: QueueItem): Row[] {
+  const quoting = (rowId: string, label: string, each: Evidence): Row => ({
+    id: rowId,
+    label,
+    description: citation(each),
+    tooltip: [...(label === each.quote ? [] : [label]), `“${each.quote}”`, citation(each)],
+    icon: icon("quote"),
+    command: each.origin === "external" ? undefined : ["sleepCycle.openSource", each],
+  });
+  if (claims.length > 0) {
+    return claims.map((claim, index) => ({
+      ...quoting(`${id}/claim/${index}/${claim.key}`, claim.text, claim.evidence),
+      context: claims.length > 1 ? "claim" : undefined,
+      proposals: [id],
+      claim: claim.key,
+    }));
+  }
+  return [
+    ...evidence.map((each, index) => quoting(`${id}/evidence/${index}`, each.quote, each)),
+    ...[...new Set(files)].map(
+      (path): Row => ({
+        id: `${id}/file/${path}`,
+        label: path.split("/").at(-1) ?? path,
+        description: path.split("/").slice(0, -1).join("/"),
+        tooltip: [path],
+        icon: icon("file"),
+        command: kind === "question" ? ["sleepCycle.openNote", { path }] : ["sleepCycle.openFile", id, path],
+      }),
+    ),
+  ];
+}
+
+function candidatesRow(candidates: readonly Candidate[], waitForModel: boolean): Row {
+  const count = candidates.length.toLocaleString("en");
+  const connect: Row = {
+    id: "candidates/connect",
+    label: "Connect a Model",
+    description: "to have these read",
+    icon: icon("plug"),
+    command: ["sleepCycle.connectModel"],
+  };
   return {
     id: "candidates",
     label: "Pending candidates",
-    description: candidates.length.toLocaleString("en"),
-    tooltip: ["What the next cycle will read"],
-    children: () =>
-      candidates.map(({ source, origin, title, date }, index) => ({
-        id: `candidates/${index}`,
-        label: title,
-        description: date,
-        tooltip: [title, source],
-        icon: icon(origin === "note" ? "file" : "comment-discussion"),
-        command: origin === "note" ? ["sleepCycle.openNote", { path: source }] : undefined,
-      })),
+    description: waitForModel ? `${count} waiting for a model` : count,
+    tooltip: [
+      waitForModel
+        ? "The last cycle had no model, so it took only what you had marked. These stay here until a model reads them."
+        : "What the next cycle will read",
+    ],
+    children: () => [
+      ...(waitForModel ? [connect] : []),
+      ...candidates.map(
+        ({ source, origin, title, date }, index): Row => ({
+          id: `candidates/${index}`,
+          label: title,
+          description: date,
+          tooltip: [title, source],
+          icon: icon(origin === "note" ? "file" : "comment-discussion"),
+          command:
+            origin === "note" ? ["sleepCycle.openNote", { path: source }] : ["sleepCycle.openTranscript", source],
+        }),
+      ),
+    ],
   };
 }

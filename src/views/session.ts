@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import { messageOf } from "../brain/refusal";
 import type { Candidate, HealthReport, QueueItem } from "../engine/api";
+import type { BrainSetup, ResultOf } from "../server/protocol";
 import { evidentBrain, requestedBrain } from "./brain-folder";
 import type { EngineClient } from "./engine-client";
 import { affectsSetup, setupOf } from "./settings";
@@ -15,6 +16,7 @@ export type BrainState =
       readonly health: HealthReport;
       readonly queue: readonly QueueItem[];
       readonly candidates: readonly Candidate[];
+      readonly lastRun: ResultOf<"sleepCycle/lastRun">;
     };
 
 /** The brain that this window has open, and its latest state. With none open, nothing runs and nothing is read. */
@@ -40,6 +42,11 @@ export class Session {
 
   get state(): BrainState {
     return this.latest;
+  }
+
+  /** Empty until the brain has been read. */
+  get queue(): readonly QueueItem[] {
+    return this.latest.status === "ready" ? this.latest.queue : [];
   }
 
   /** The open brain's engine, if there is one. */
@@ -69,7 +76,7 @@ export class Session {
   async reopen(): Promise<void> {
     const engine = await this.engine;
     await engine
-      ?.request("sleepCycle/configure", setupOf(engine.root))
+      ?.request("sleepCycle/configure", setupOf(engine.root, this.context.globalState))
       .catch((error) => this.log.error(messageOf(error)));
     await this.refresh();
   }
@@ -93,7 +100,14 @@ export class Session {
   private async connect(root: string): Promise<EngineClient> {
     // Loaded here so that a window with no brain never pays for the language client.
     const { EngineClient } = await import("./engine-client");
-    return new EngineClient(root, this.context.asAbsolutePath("dist/server.js"), this.log, () => void this.refresh());
+    const setup = (): BrainSetup => setupOf(root, this.context.globalState);
+    return new EngineClient(
+      root,
+      this.context.asAbsolutePath("dist/server.js"),
+      setup,
+      this.log,
+      () => void this.refresh(),
+    );
   }
 
   private async read(): Promise<void> {
@@ -110,13 +124,15 @@ export class Session {
     if (state.status === "failed") this.log.error(state.message);
     this.latest = state;
     void vscode.commands.executeCommand("setContext", "sleepCycle.status", state.status);
+    void vscode.commands.executeCommand("setContext", "sleepCycle.hasRun", state.status === "ready" && !!state.lastRun);
     this.changed.fire(state);
   }
 }
 
 async function stateOf(engine: EngineClient): Promise<BrainState> {
   const health = await engine.request("sleepCycle/health", {});
-  if (!vscode.workspace.isTrusted) return { status: "ready", health, queue: [], candidates: [] };
+  if (!vscode.workspace.isTrusted) return { status: "ready", health, queue: [], candidates: [], lastRun: null };
   const queue = await engine.request("sleepCycle/queue", {});
-  return { status: "ready", health, queue, candidates: await engine.request("sleepCycle/candidates", {}) };
+  const candidates = await engine.request("sleepCycle/candidates", {});
+  return { status: "ready", health, queue, candidates, lastRun: await engine.request("sleepCycle/lastRun", {}) };
 }

@@ -40,6 +40,7 @@ const open = useEditor(async () => {
   await createVSIX({ cwd, packagePath, dependencies: false, allowMissingRepository: true, skipLicense: true });
   return {
     extensions: [packagePath],
+    settings: { "sleepCycle.openNext": false },
     machineSettings: { "sleepCycle.model.anthropicUrl": loopback.url },
     env: {
       TEST_MODEL_URL: loopback.url,
@@ -63,6 +64,10 @@ async function connect(option: string): Promise<void> {
   await workbench.choice(option).click();
 }
 
+function agreeToSend(): Promise<void> {
+  return workbench.dialog.getByRole("button", { name: "Send", exact: true }).click();
+}
+
 async function acceptTheNote(): Promise<void> {
   const { title, files } = cli(brain, "queue").find(({ kind }) => kind === "note");
   await workbench.openProposal(title);
@@ -83,11 +88,29 @@ test("nothing is sent before the person chooses, whatever the environment and th
   expect(loopback.requests).toEqual([]);
 });
 
+test("before text first leaves, it says where and how much, and shows the redacted text on request", async () => {
+  writeFiles(brain, { [SOURCE]: `${FILES[SOURCE]}\nThe pump's password = "k9Xw2LqP7zR4tV8m"\n` });
+  await workbench.command("Run Sleep Cycle");
+  await expect
+    .poll(() => workbench.dialog.innerText())
+    .toMatch(/to .*127\.0\.0\.1.*\d requests?, about [\d,]+ tokens/s);
+  await workbench.dialog.getByRole("button", { name: "Show Exact Text" }).click();
+  await workbench.tab.filter({ hasText: "Dry run" }).waitFor();
+  await workbench.line("Request 1").click();
+  await workbench.page.keyboard.press("Control+f");
+  await workbench.editor.getByRole("textbox", { name: "Find" }).fill('password = "[REDACTED]');
+  await workbench.line("[REDACTED]").waitFor();
+  await (await workbench.notice("Send text from this brain")).getByRole("button", { name: "Cancel" }).click();
+  expect(loopback.requests).toEqual([]);
+  writeFiles(brain, { [SOURCE]: FILES[SOURCE] });
+});
+
 test("Cancel stops a cycle that is waiting for the model", async () => {
   script = () => ({ hang: true });
   await workbench.command("Run Sleep Cycle");
+  await agreeToSend();
   await expect.poll(() => loopback.requests.length).toBeGreaterThan(0);
-  const progress = await workbench.notice(/Sleep Cycle: [a-z-]+ \(\d+ of \d+\)/);
+  const progress = await workbench.notice(/Full cycle on everything new: [a-z-]+ \(\d+ of \d+\)/);
   await progress.getByRole("button", { name: "Cancel" }).click();
   await workbench.notification("The cycle was cancelled");
 });
@@ -116,7 +139,7 @@ test("a local server gets its model's name and no key", async () => {
   await workbench.notification("send the notes");
   writeFiles(brain, { "daily/20200303-daily.md": FILES[SOURCE].replace(QUOTE, "The south bed stayed dry all week.") });
   await workbench.row(workbench.queue, "Pending candidates");
-  await workbench.runCycle();
+  await workbench.runCycle(agreeToSend);
   expect(loopback.requests).not.toEqual([]);
   for (const { body, headers } of loopback.requests) {
     expect(body.model).toBe("small-local");
@@ -137,7 +160,7 @@ test("one of the editor's own models searches, is made to answer, and its note i
   await workbench.notification("send the notes that they read to Scripted Model");
   const consent = workbench.page.locator(".monaco-dialog-box").getByRole("button", { name: "Allow" });
   await workbench.page.addLocatorHandler(consent, () => consent.click());
-  expect(await workbench.runCycle()).not.toMatch(/failed|No model/);
+  expect(await workbench.runCycle(agreeToSend)).not.toMatch(/failed|No model/);
   expect(loopback.requests.flatMap(({ toolResults }) => toolResults).join()).toContain("projects/garden.md");
   await workbench.clearNotifications();
   await acceptTheNote();

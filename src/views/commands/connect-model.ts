@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { plain } from "../../server/text";
 import { tell } from "../messages";
 import {
   ANTHROPIC_KEY,
@@ -9,7 +10,6 @@ import {
   type Provider,
   saveModelSettings,
 } from "../models/model-settings";
-import { plain } from "../plain-text";
 
 const TITLE = "Connect a Model";
 

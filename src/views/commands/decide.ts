@@ -1,52 +1,132 @@
-import type { Outcome } from "../../engine/api";
+import * as vscode from "vscode";
+import type { Outcome, UndoTarget } from "../../engine/api";
+import { counted, plain } from "../../server/text";
 import { unsavedFiles } from "../brain-files";
 import { mention, tell } from "../messages";
-import { openProposal, type Review } from "./review";
+import { onwardFrom } from "../round";
+import { goOn, openProposal, opensNext } from "./review";
+import type { Review } from "./subject";
 
 const VERBS = { accepted: "Accepted", rejected: "Rejected", undone: "Undone" } as const;
 
-/** Writes a proposal, unless a target has unsaved changes or its open diff is no longer what would be written. */
-export async function accept(review: Review, id: string): Promise<Outcome[]> {
-  const { engine, tabs } = review;
-  const seen = tabs.revisionShown(id);
-  const outcomes = await engine.request("sleepCycle/accept", {
-    ids: [id],
-    revisions: seen === undefined ? {} : { [id]: seen },
-    unsaved: unsavedFiles(engine.root),
+const REASONS: readonly vscode.QuickPickItem[] = [
+  { label: "wrong", description: "It is not true, or not what the source means" },
+  { label: "trivial", description: "It is not worth keeping" },
+  { label: "duplicate", description: "The brain has it already" },
+  { label: "private", description: "It should not be written down" },
+];
+
+/** Writes proposals, unless a target has unsaved changes or an open diff is no longer what would be written. */
+export async function accept(review: Review, wanted: readonly string[]): Promise<Outcome[]> {
+  const { engine, tabs, session } = review;
+  const passed = session.queue.filter(({ kind, outdated }) => kind === "question" || outdated !== undefined);
+  const ids = wanted.length === 1 ? wanted : wanted.filter((id) => !passed.some((item) => item.id === id));
+  if (ids.length === 0) tell("info", "Questions and outdated proposals cannot be accepted.");
+  if (ids.length > 1 && !(await confirm("Accept", ids.length))) return [];
+  let revisions: Record<string, string> = {};
+  const outcomes = await deciding(review, "accept", ids, async () => {
+    revisions = await tabs.revisionsShown(ids);
+    return engine.request("sleepCycle/accept", { ids, revisions, unsaved: unsavedFiles(engine.root) });
   });
-  await settle(review, "accept", outcomes);
-  if (seen !== undefined && outcomes.some((outcome) => outcome.id === id && outcome.status === "refused")) {
-    const now = await engine.request("sleepCycle/show", { id }).catch(() => undefined);
-    if (now?.item.outdated !== undefined) await tabs.close([id]);
-    else if (now && now.revision !== seen) await openProposal(review, id);
+  const [refused] = outcomes.filter(({ id, status }) => status === "refused" && id in revisions);
+  if (refused && ids.length === 1) {
+    const now = await engine.request("sleepCycle/show", { id: refused.id }).catch(() => undefined);
+    if (now && now.revision !== revisions[refused.id]) await openProposal(review, refused.id);
   }
   return outcomes;
 }
 
-export async function reject(review: Review, id: string): Promise<Outcome[]> {
-  return settle(review, "reject", await review.engine.request("sleepCycle/reject", { ids: [id] }));
+export async function reject(review: Review, ids: readonly string[], reason?: string): Promise<Outcome[]> {
+  if (ids.length > 1 && reason === undefined && !(await confirm("Reject", ids.length))) return [];
+  return deciding(review, "reject", ids, () => review.engine.request("sleepCycle/reject", { ids, reason }));
 }
 
-/** Takes back the last accepted proposal, which returns to the queue. */
-export async function undo(review: Review): Promise<Outcome[]> {
-  const { engine } = review;
-  const outcomes = await engine.request("sleepCycle/undo", { target: "last", unsaved: unsavedFiles(engine.root) });
+export async function rejectWithReason(review: Review, ids: readonly string[]): Promise<Outcome[]> {
+  const pick = vscode.window.createQuickPick();
+  pick.title = `Reject ${counted(ids.length, "Proposal")}`;
+  pick.placeholder = "Pick a reason or type your own. Recent reasons guide later cycles";
+  pick.items = REASONS;
+  pick.onDidChangeValue((value) => {
+    const isOwn = value.trim() !== "" && !REASONS.some(({ label }) => label === value.trim());
+    pick.items = isOwn
+      ? [...REASONS, { label: plain(value), description: "Your own words", alwaysShow: true }]
+      : REASONS;
+  });
+  const reason = await new Promise<string | undefined>((resolve) => {
+    pick.onDidAccept(() => {
+      const label = pick.selectedItems[0]?.label;
+      resolve(REASONS.find((each) => each.label === label)?.label ?? (pick.value.trim() || undefined));
+    });
+    pick.onDidHide(() => resolve(undefined));
+    pick.show();
+  }).finally(() => pick.dispose());
+  return reason === undefined ? [] : reject(review, ids, reason);
+}
+
+/** Takes decisions back. Their proposals return to the queue. */
+export async function undo(review: Review, target: UndoTarget = "last"): Promise<Outcome[]> {
+  const { engine, session } = review;
+  const outcomes = await engine.request("sleepCycle/undo", { target, unsaved: unsavedFiles(engine.root) });
   if (outcomes.length === 0) tell("info", "There is nothing to undo.");
-  return settle(review, "undo", outcomes);
-}
-
-async function settle({ session, tabs }: Review, verb: string, outcomes: Outcome[]): Promise<Outcome[]> {
-  for (const { id, title, status, reason } of outcomes) {
-    if (status === "refused" || status === "skipped") {
-      const message = `Could not ${verb} “${title}”: ${reason ?? status}`;
-      session.log.warn(message);
-      tell("warning", message);
-    } else {
-      session.log.info(`${VERBS[status]} ${id}: ${title}`);
-      mention(`${VERBS[status]}: ${title}`);
-      await tabs.close([id]);
-    }
-  }
+  report(review, "undo", outcomes);
   await session.refresh();
   return outcomes;
+}
+
+export async function undoCycle(review: Review, cycle: string): Promise<Outcome[]> {
+  const history = await review.engine.request("sleepCycle/history", {});
+  const accepted = history.filter((each) => each.cycle === cycle && each.verdict === "accepted");
+  return (await confirm("Undo", accepted.length)) ? undo(review, { cycle }) : [];
+}
+
+/** Decides, then moves on if the person was looking at what was decided. */
+async function deciding(
+  review: Review,
+  verb: string,
+  ids: readonly string[],
+  work: () => Promise<Outcome[]>,
+): Promise<Outcome[]> {
+  const { round, tabs, session } = review;
+  if (ids.length === 0 || ids.some((id) => round.deciding.has(id))) return [];
+  const shown = ids.find((id) => tabs.isOpen(id));
+  const onward = onwardFrom(session.queue, shown);
+  for (const id of ids) round.deciding.add(id);
+  try {
+    const outcomes = await work();
+    const decided = report(review, verb, outcomes);
+    if (decided.length > 0) void vscode.commands.executeCommand("setContext", "sleepCycle.hasDecided", true);
+    if (shown !== undefined && decided.includes(shown) && opensNext()) await goOn(review, onward, decided);
+    else await tabs.close(decided);
+    await session.refresh();
+    return outcomes;
+  } finally {
+    for (const id of ids) round.deciding.delete(id);
+  }
+}
+
+/** Gives the ids of those that went through. */
+function report({ session }: Review, verb: string, outcomes: readonly Outcome[]): string[] {
+  const done: string[] = [];
+  const refusals: string[] = [];
+  for (const { id, title, status, reason } of outcomes) {
+    if (status === "refused" || status === "skipped")
+      refusals.push(`Could not ${verb} “${title}”: ${reason ?? status}`);
+    else {
+      done.push(id);
+      session.log.info(`${VERBS[status]} ${id}: ${title}`);
+      mention(`${VERBS[status]}: ${done.length === 1 ? title : counted(done.length, "proposal")}`);
+    }
+  }
+  for (const refusal of refusals) session.log.warn(refusal);
+  const [first, ...more] = refusals;
+  if (first && more.length === 0) tell("warning", first);
+  else if (first) tell("warning", `${first} And ${more.length} more.`, { "Show Log": ["sleepCycle.showLog"] });
+  return done;
+}
+
+async function confirm(verb: string, count: number): Promise<boolean> {
+  const detail =
+    verb === "Undo" ? "They return to the queue. Later edits to the notes are kept." : "History can undo each.";
+  const question = `${verb} ${counted(count, "proposal")}?`;
+  return (await vscode.window.showInformationMessage(question, { modal: true, detail }, verb)) === verb;
 }

@@ -1,32 +1,73 @@
 import * as path from "node:path";
 import * as vscode from "vscode";
 import { Refusal } from "../../brain/refusal";
-import { pathInBrain } from "../brain-files";
+import type { Quoted, Span } from "../../engine/insight/api";
+import { pathInBrain } from "../../server/brain-paths";
+import { positionAt } from "../../server/positions";
+import { tell } from "../messages";
+import type { Review } from "./subject";
 
 /** A note, and perhaps a passage of it as offsets into the engine's text. */
-export interface Place {
+export interface Place extends Partial<Span> {
   readonly path: string;
-  readonly start?: number;
-  readonly end?: number;
 }
 
-export async function openNote(root: string, { path: note, start, end }: Place): Promise<void> {
+export interface SourceOptions {
+  /** The words may be a paraphrase, so not finding them is no news. */
+  readonly loosely?: boolean;
+  readonly keepFocus?: boolean;
+}
+
+export function noteUri(root: string, note: string): vscode.Uri {
   const file = path.join(root, note);
   if (pathInBrain(root, file) === undefined) throw new Refusal(`${note} is outside the brain.`);
-  const uri = vscode.Uri.file(file);
-  let selection: vscode.Range | undefined;
-  if (start !== undefined) {
-    // The editor's own offsets will not do: it drops a BOM and evens out line ends, and the engine does neither.
-    const text = Buffer.from(await vscode.workspace.fs.readFile(uri)).toString();
-    selection = new vscode.Range(positionAt(text, start), positionAt(text, end ?? start));
-  }
-  await vscode.commands.executeCommand("vscode.open", uri, { selection });
+  return vscode.Uri.file(file);
 }
 
-function positionAt(text: string, offset: number): vscode.Position {
-  const lines = text
-    .slice(0, offset)
-    .replace(/^\uFEFF/, "")
-    .split(/\r\n|\r|\n/);
-  return new vscode.Position(lines.length - 1, lines.at(-1)?.length ?? 0);
+export async function openNote(
+  root: string,
+  place: Place,
+  options: vscode.TextDocumentShowOptions = {},
+): Promise<void> {
+  const uri = noteUri(root, place.path);
+  const { start, end } = place;
+  let selection: vscode.Range | undefined;
+  if (typeof start === "number") {
+    // The editor's own offsets will not do: it drops a BOM and evens out line ends, and the engine does neither.
+    const text = Buffer.from(await vscode.workspace.fs.readFile(uri)).toString();
+    selection = rangeIn(text, { start, end: end ?? start });
+  }
+  await vscode.commands.executeCommand("vscode.open", uri, { ...options, selection });
+}
+
+/** Opens a quotation's source with the passage selected, beside the diff in front, which keeps the keys. */
+export async function openSource(review: Review, quoted: Quoted, how: SourceOptions = {}): Promise<void> {
+  const { engine, pages, tabs } = review;
+  const place = await engine.request("sleepCycle/locate", quoted);
+  const isBeside = tabs.active.length > 0;
+  const viewColumn = isBeside ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
+  const options = { viewColumn, preview: true, preserveFocus: isBeside || how.keepFocus };
+  if (place.origin === "note") await openNote(engine.root, { path: place.path, ...place.span }, options);
+  else {
+    const selection = place.span && rangeIn(place.text, place.span);
+    await vscode.window.showTextDocument(pages.transcript(place.source, place.text), { ...options, selection });
+  }
+  if (!place.span && !how.loosely) tell("warning", `${quoted.source} no longer holds this quotation.`);
+}
+
+export async function openTranscript({ engine, pages }: Review, source: string): Promise<void> {
+  const page = await engine.request("sleepCycle/conversation", { source });
+  await vscode.window.showTextDocument(pages.transcript(page.source, page.text));
+}
+
+/** With no path, the last cycle's. */
+export async function openJournal({ engine }: Review, journal?: string): Promise<void> {
+  const page = journal ?? (await engine.request("sleepCycle/cycles", {})).find((cycle) => cycle.journal)?.journal;
+  if (page === undefined) throw new Refusal("No cycle has run on this machine yet.");
+  await vscode.commands.executeCommand("markdown.showPreview", noteUri(engine.root, page));
+}
+
+function rangeIn(text: string, span: Span): vscode.Range {
+  const [start, end] = [positionAt(text, span.start), positionAt(text, span.end)];
+  return new vscode.Range(start.line, start.character, end.line, end.character);
 }

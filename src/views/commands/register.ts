@@ -1,19 +1,28 @@
 import * as vscode from "vscode";
-import { messageOf } from "../../brain/refusal";
-import { pickBrain } from "../brain-folder";
-import type { DiffTabs } from "../diffs/diff-tabs";
+import { messageOf, Refusal } from "../../brain/refusal";
+import type { Fix, Quoted } from "../../engine/insight/api";
+import { exampleBrain, pickBrain } from "../brain-folder";
+import type { DashboardPanel } from "../dashboard";
 import { tell } from "../messages";
-import type { Session } from "../session";
+import type { Row, RowTree } from "../row-tree";
+import { agreedFolders, askForFolders, usualPlaces } from "../transcript-folders";
+import { askTokenCap, chooseScope, pickTranscript } from "./choose-scope";
 import { connectModel } from "./connect-model";
-import { accept, reject, undo } from "./decide";
-import { openNote, type Place } from "./open-note";
-import { openProposal, proposalOf, type Review, type Subject } from "./review";
-import { runCycle } from "./run-cycle";
+import { accept, reject, rejectWithReason, undo, undoCycle } from "./decide";
+import { consolidateNote, promote, refile, showYield } from "./note-actions";
+import { openJournal, openNote, openSource, openTranscript, type Place, type SourceOptions } from "./open-note";
+import { explain, openFile, openMade, openProposal, reviewAll, skip, step } from "./review";
+import { claimAtCursor, dropClaim, remake, repoint } from "./revise";
+import { offerTranscripts, runCycle } from "./run-cycle";
+import { proposalOf, proposalsOf, type Review, type Subject, type Surfaces } from "./subject";
+import { openWalkthrough } from "./walkthrough";
 
 type Handler<Args extends unknown[]> = (...args: Args) => unknown;
 
-/** Binds each command of the manifest to its handler. */
-export function registerCommands(context: vscode.ExtensionContext, session: Session, tabs: DiffTabs): void {
+/** Binds each command to its handler. Those that the manifest leaves out are for rows, lenses and quick fixes. */
+export function registerCommands(surfaces: Surfaces, history: RowTree, dashboard: DashboardPanel): void {
+  const { context, session } = surfaces;
+
   function command<Args extends unknown[]>(name: string, handler: Handler<Args>): void {
     const reporting = async (...args: Args): Promise<unknown> => {
       try {
@@ -27,35 +36,97 @@ export function registerCommands(context: vscode.ExtensionContext, session: Sess
     context.subscriptions.push(vscode.commands.registerCommand(`sleepCycle.${name}`, reporting));
   }
 
-  function onBrain<Args extends unknown[]>(handler: Handler<[Review, ...Args]>): Handler<Args> {
-    return trusted(async (...args: Args) => {
+  function onBrain<Args extends unknown[]>(name: string, handler: (review: Review, ...args: Args) => unknown): void {
+    const withBrain = async (...args: Args): Promise<unknown> => {
       const engine = await session.demand();
-      return engine && handler({ session, engine, tabs }, ...args);
-    });
+      return engine && handler({ ...surfaces, engine }, ...args);
+    };
+    command(name, trusted(withBrain));
   }
 
-  function onProposal(handler: Handler<[Review, string]>): Handler<[Subject]> {
-    return onBrain((review, subject: Subject) => handler(review, proposalOf(subject, tabs)));
+  function onProposal(name: string, handler: Handler<[Review, string]>): void {
+    onBrain(name, (review, subject: Subject) => handler(review, proposalOf(review, subject)));
   }
 
-  command(
-    "run",
-    onBrain(({ engine }) => runCycle(session, engine, context.secrets)),
+  function onProposals(name: string, handler: Handler<[Review, readonly string[]]>): void {
+    onBrain(name, (review, subject: Subject, rows?: unknown) => handler(review, proposalsOf(review, subject, rows)));
+  }
+
+  onBrain("run", (review) => runCycle(review));
+  onBrain("runWith", async (review) => {
+    await offerTranscripts(review);
+    const scope = await chooseScope(review.engine);
+    return scope && runCycle(review, scope);
+  });
+  onBrain("catchUp", async (review) => {
+    const scope = await askTokenCap();
+    return scope && runCycle(review, scope);
+  });
+
+  onProposal("review", openProposal);
+  onProposal("skip", skip);
+  onProposal("repoint", repoint);
+  onProposal("remake", remake);
+  onProposal("explain", explain);
+  onProposals("accept", accept);
+  onProposals("acceptGroup", accept);
+  onProposals("reject", reject);
+  onProposals("rejectWithReason", rejectWithReason);
+  onProposals("reviewGroup", reviewAll);
+  onBrain("reviewAll", (review) => reviewAll(review));
+  onBrain("next", (review) => step(review, 1));
+  onBrain("previous", (review) => step(review, -1));
+  onBrain("openFile", openFile);
+  onBrain("dropClaim", dropClaim);
+  onBrain("openSource", async (review, quoted?: Quoted, how?: SourceOptions) =>
+    openSource(review, quoted?.source === undefined ? (await claimAtCursor(review)).evidence : quoted, how),
   );
-  command("review", onProposal(openProposal));
-  command("accept", onProposal(accept));
-  command("reject", onProposal(reject));
-  command("undo", onBrain(undo));
+
+  onBrain("undo", (review) => undo(review));
+  onProposals("undoDecision", (review, ids) => undo(review, { ids }));
+  onBrain("undoCycle", (review, row?: Row) => row?.cycle && undoCycle(review, row.cycle));
+  onBrain("openJournal", (review, path?: unknown) => openJournal(review, typeof path === "string" ? path : undefined));
+  onBrain("showLeftOut", async ({ engine }) => {
+    const last = await engine.request("sleepCycle/lastRun", {});
+    if (!last) throw new Refusal("No cycle has run on this machine yet.");
+    await history.reveal(last.id, `${last.id}/sources`);
+  });
+
+  onBrain("promote", promote);
+  onBrain("consolidateNote", consolidateNote);
+  onBrain("refile", refile);
+  onBrain("showYield", showYield);
+  onBrain("fix", async (review, fix: Fix) => openMade(review, await review.engine.request("sleepCycle/fix", fix)));
+  onBrain("openTranscript", async (review, source?: string) => {
+    const picked = source ?? (await pickTranscript(review.engine));
+    if (picked !== undefined) await openTranscript(review, picked);
+  });
+  onBrain("chooseTranscripts", async ({ engine: { root } }) => {
+    if (usualPlaces(context, root).length === 0 && !agreedFolders(context.globalState, root)?.length) {
+      return tell("info", "No agent keeps transcripts for this workspace in the usual places.", {
+        "Name a Folder": ["workbench.action.openSettings", "sleepCycle.transcriptFolders"],
+      });
+    }
+    await askForFolders(context, root);
+    await session.reopen();
+  });
+
   command(
     "connectModel",
     trusted(() => connectModel(context.secrets)),
   );
   command("showLog", () => session.log.show());
+  command("showDashboard", async () => (await session.demand()) && dashboard.show());
   command("refresh", () => (session.engine ? session.reopen() : session.demand().then(() => session.refresh())));
   command("chooseBrain", async () => {
     const root = await pickBrain(context.workspaceState);
     if (root !== undefined) session.open(root);
   });
+  command("tryExample", async () => {
+    session.open(await exampleBrain(context));
+    await vscode.commands.executeCommand("sleepCycle.queue.focus");
+  });
+  command("getStarted", () => openWalkthrough(context.extension.id, session));
   command("openNote", async (place: Place) => {
     const engine = await session.engine;
     if (engine) await openNote(engine.root, place);

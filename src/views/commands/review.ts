@@ -1,62 +1,144 @@
+/** Putting items before the person, one after another. */
 import * as vscode from "vscode";
-import { Refusal } from "../../brain/refusal";
-import type { QueueItem } from "../../engine/api";
-import type { DiffTabs } from "../diffs/diff-tabs";
-import { parseProposalUri } from "../diffs/proposal-uri";
-import type { EngineClient } from "../engine-client";
+import type { Preview, QueueItem } from "../../engine/api";
+import { counted, plain } from "../../server/text";
+import { citation, remarksOn } from "../item-words";
 import { mention, tell } from "../messages";
-import { plain } from "../plain-text";
-import type { Row } from "../row-tree";
-import type { Session } from "../session";
-
-/** What commands on the queue work with. */
-export interface Review {
-  readonly session: Session;
-  readonly engine: EngineClient;
-  readonly tabs: DiffTabs;
-}
-
-/** What a command is called with: an id, a row, the file of a title bar, or nothing from the palette. */
-export type Subject = string | Row | vscode.Uri | undefined;
-
-export function proposalOf(subject: Subject, tabs: DiffTabs): string {
-  if (typeof subject === "string") return subject;
-  const named = subject instanceof vscode.Uri ? parseProposalUri(subject)?.id : subject?.proposal;
-  const id = named ?? tabs.active;
-  if (id === undefined) throw new Refusal("Open a proposal from the Review Queue first.");
-  return id;
-}
+import { onwardFrom } from "../round";
+import { askQuestion } from "./question";
+import type { Review } from "./subject";
 
 /** Opens a proposal's diff, puts a question, or says why either is outdated. */
 export async function openProposal(review: Review, id: string): Promise<void> {
-  const preview = await review.engine.request("sleepCycle/show", { id });
-  const { item } = preview;
+  await review.tabs.keepTyped();
+  await present(review, await review.engine.request("sleepCycle/show", { id }));
+}
+
+/** Opens what a command has just queued or changed. */
+export async function openMade(review: Review, { id }: Pick<QueueItem, "id">): Promise<void> {
+  await review.session.refresh();
+  await openProposal(review, id);
+}
+
+/** Opens one of a proposal's files, or with no path all of them. */
+export async function openFile({ engine, tabs }: Review, id: string, path?: string): Promise<void> {
+  await tabs.keepTyped();
+  const preview = await engine.request("sleepCycle/show", { id });
+  if (preview.changes.length === 0) sayOutdated(preview.item);
+  else await tabs.open(preview, path === undefined ? undefined : [path]);
+}
+
+export async function reviewAll({ engine, session, tabs }: Review, ids?: readonly string[]): Promise<void> {
+  await tabs.keepTyped();
+  const previews: Preview[] = [];
+  for (const { id, kind, outdated } of session.queue) {
+    if (kind !== "question" && outdated === undefined && (!ids || ids.includes(id)))
+      previews.push(await engine.request("sleepCycle/show", { id }));
+  }
+  if (previews.length === 0) tell("info", "There is no diff to review.");
+  else await tabs.openAll(previews);
+}
+
+/** Next or previous, going round. */
+export async function step(review: Review, direction: 1 | -1): Promise<void> {
+  const { tabs, round, session } = review;
+  const here = tabs.active.length === 1 ? tabs.active[0] : round.current;
+  const onward = onwardFrom(session.queue, here, direction);
+  if (!(await openFirst(review, here === undefined ? onward : [...onward, here]))) mention("Nothing to review.");
+}
+
+/** Puts an item off: the round goes on without it, and it stays in the queue. */
+export async function skip(review: Review, id: string): Promise<void> {
+  review.round.skip(id);
+  await review.tabs.keepTyped();
+  await goOn(review, onwardFrom(review.session.queue, id), [id]);
+}
+
+/** Opens the first of `onward` that was not skipped, and closes the diffs of `finished`. */
+export async function goOn(review: Review, onward: readonly string[], finished: readonly string[]): Promise<void> {
+  const { round, tabs, session } = review;
+  const waiting = onward.filter((id) => !round.isSkipped(id) && !finished.includes(id));
+  if (await openFirst(review, waiting, finished)) return;
+  await tabs.close(finished);
+  round.current = undefined;
+  await session.refresh();
+  const left = session.queue.length;
+  mention(left === 0 ? "The queue is empty." : `End of the queue: ${counted(left, "item")} skipped or outdated.`);
+}
+
+/** A decision may have settled or outdated the items after it, so each is looked at afresh. */
+async function openFirst(review: Review, ids: readonly string[], finished: readonly string[] = []): Promise<boolean> {
+  await review.tabs.keepTyped().catch((error) => {
+    if (finished.length === 0) throw error;
+  });
+  for (const id of ids) {
+    const preview = await review.engine.request("sleepCycle/show", { id }).catch(() => undefined);
+    if (!preview || preview.item.outdated !== undefined) continue;
+    if (preview.item.kind !== "question") await present(review, preview);
+    else {
+      await review.tabs.close(finished);
+      // Not awaited: the command that led here is over, however long the person thinks.
+      void vscode.commands.executeCommand("sleepCycle.review", id);
+    }
+    return true;
+  }
+  return false;
+}
+
+async function present(review: Review, preview: Preview): Promise<void> {
+  const { engine, tabs, round } = review;
+  const { item, changes } = preview;
   if (item.outdated !== undefined) {
-    await review.tabs.close([id]);
-    tell("warning", `“${item.title}” is outdated: ${item.outdated}`, { "Run Sleep Cycle": ["sleepCycle.run"] });
+    await tabs.close([item.id]);
+    sayOutdated(item);
   } else if (item.kind === "question") {
-    await ask(review, item);
-  } else if (preview.changes.length === 0) {
-    tell("info", `“${item.title}” would change nothing: the notes already say this.`);
+    // A diff left open would take the keys that are meant for the question.
+    await tabs.closeAll();
+    round.visit(item);
+    await answer(review, item);
   } else {
-    await review.tabs.open(preview);
+    // A stamp is one line in a source's frontmatter. The diff is the knowledge note, and a lens leads to the rest.
+    const stamps = changes.length > 1 ? await engine.request("sleepCycle/stampsOf", { id: item.id }) : [];
+    await tabs.open(
+      preview,
+      changes.map(({ path }) => path).filter((path) => !stamps.includes(path)),
+    );
+    round.visit(item);
   }
 }
 
-async function ask(review: Review, question: QueueItem): Promise<void> {
-  const choices = question.choices.map(({ title, reason, evidence: [first] }, choice) => ({
-    label: plain(title),
-    detail: plain(first ? `${reason} “${first.quote}” (${first.source})` : reason),
-    choice,
-  }));
-  const pick = await vscode.window.showQuickPick(choices, {
-    title: plain(question.title),
-    placeHolder: plain(question.reason),
-    matchOnDetail: true,
-  });
-  if (!pick) return;
-  const made = await review.engine.request("sleepCycle/choose", { id: question.id, choice: pick.choice });
+async function answer(review: Review, question: QueueItem): Promise<void> {
+  const { id, title } = question;
+  const onward = onwardFrom(review.session.queue, id);
+  const choice = await askQuestion(question);
+  if (choice === undefined) return;
+  if (choice === "skip") return skip(review, id);
+  if (choice === "reject") await review.engine.request("sleepCycle/reject", { ids: [id] });
+  const made = choice !== "reject" && (await review.engine.request("sleepCycle/choose", { id, choice }));
+  if (made) return openMade(review, made);
+  mention(`${choice === "reject" ? "Rejected" : "Answered"}: ${title}`);
   await review.session.refresh();
-  if (made) await openProposal(review, made.id);
-  else mention(`Answered: ${question.title}`);
+  if (opensNext()) await goOn(review, onward, [id]);
+}
+
+export function opensNext(): boolean {
+  return vscode.workspace.getConfiguration("sleepCycle").get("openNext", true);
+}
+
+function sayOutdated({ id, title, outdated }: QueueItem): void {
+  tell("warning", `“${title}” is outdated: ${outdated}`, {
+    "Make Again": ["sleepCycle.remake", id],
+    Reject: ["sleepCycle.reject", id],
+  });
+}
+
+/** All that a lens has no room for. */
+export async function explain({ engine, session }: Review, id: string): Promise<void> {
+  const { item } = await engine.request("sleepCycle/show", { id });
+  const quoted = item.claims.length > 0 ? [] : item.evidence.map((each) => `“${each.quote}” (${citation(each)})`);
+  const paragraphs = [item.reason, ...remarksOn(item, session.queue).map(({ text }) => text), ...quoted];
+  void vscode.window.showInformationMessage(plain(item.title), {
+    modal: true,
+    detail: paragraphs.map(plain).join("\n\n"),
+  });
 }

@@ -1,21 +1,48 @@
 import * as vscode from "vscode";
 import type { CycleReport, CycleScope } from "../../engine/api";
-import type { EngineClient } from "../engine-client";
+import type { ModelPort } from "../../model/port";
+import { counted, plain } from "../../server/text";
 import { type Actions, tell } from "../messages";
 import { chosenModel } from "../models/chosen-model";
-import { counted, plain } from "../plain-text";
-import type { Session } from "../session";
+import { agreedFolders, askForFolders, usualPlaces } from "../transcript-folders";
+import { scopeLine } from "./choose-scope";
+import { maySend, showDryRun } from "./outgoing";
+import type { Review } from "./subject";
 
-/** Runs a cycle with progress per phase and Cancel. Gives nothing if it was cancelled before it began. */
-export async function runCycle(
-  session: Session,
-  engine: EngineClient,
-  secrets: vscode.SecretStorage,
-  scope: CycleScope = {},
+/** Runs a cycle with progress per phase and Cancel. Gives nothing if it was called off before it began. */
+export async function runCycle(review: Review, scope: CycleScope = {}): Promise<CycleReport | undefined> {
+  const { session, context } = review;
+  if (!scope.notes && !scope.only) await offerTranscripts(review);
+  const model = await chosenModel(context.secrets);
+  const rehearse = (): Promise<CycleReport | undefined> => withProgress(review, { ...scope, dryRun: true }, model);
+  if (model && !scope.dryRun && !(await maySend(review, model, rehearse))) return undefined;
+  session.log.info(scopeLine(scope));
+  const report = await withProgress(review, scope, model);
+  await session.refresh();
+  if (!report) return undefined;
+  record(report, session.log);
+  if (report.dryRun && !report.cancelled) await showDryRun(review, report);
+  else {
+    if (report.pending > 0) await vscode.commands.executeCommand("sleepCycle.queue.focus");
+    announce(report);
+  }
+  return report;
+}
+
+/** Once for each brain, as soon as there is a folder to offer. */
+export async function offerTranscripts({ context, engine, session }: Review): Promise<void> {
+  if (agreedFolders(context.globalState, engine.root) || usualPlaces(context, engine.root).length === 0) return;
+  await askForFolders(context, engine.root);
+  await session.reopen();
+}
+
+async function withProgress(
+  { engine }: Review,
+  scope: CycleScope,
+  model: ModelPort | undefined,
 ): Promise<CycleReport | undefined> {
-  const model = await chosenModel(secrets);
-  const options = { location: vscode.ProgressLocation.Notification, title: "Sleep Cycle", cancellable: true };
-  const report = await vscode.window.withProgress(options, async (bar, token) => {
+  const options = { location: vscode.ProgressLocation.Notification, title: plain(scopeLine(scope)), cancellable: true };
+  return vscode.window.withProgress(options, async (bar, token) => {
     let filled = 0;
     try {
       return await engine.run({
@@ -34,12 +61,6 @@ export async function runCycle(
       return undefined;
     }
   });
-  await session.refresh();
-  if (!report) return undefined;
-  record(report, session.log);
-  if (report.pending > 0) await vscode.commands.executeCommand("sleepCycle.queue.focus");
-  announce(report);
-  return report;
 }
 
 function record(report: CycleReport, log: vscode.LogOutputChannel): void {
@@ -68,11 +89,11 @@ function announce(report: CycleReport): void {
     );
   } else {
     const gain = projected.score > before.score ? ` Accepting all takes health to ${projected.score}%.` : "";
-    if (report.model !== null) tell("info", `${found}${gain}`, showLog);
-    else
-      tell("info", `${found}${gain} No model was used.`, {
-        "Connect a Model": ["sleepCycle.connectModel"],
-        ...showLog,
-      });
+    const actions: Actions = {
+      ...(report.pending > 0 ? { Review: ["sleepCycle.next"] } : {}),
+      ...(report.model === null ? { "Connect a Model": ["sleepCycle.connectModel"] } : {}),
+      "Open Journal": ["sleepCycle.openJournal"],
+    };
+    tell("info", `${found}${gain}${report.model === null ? " No model was used." : ""}`, actions);
   }
 }

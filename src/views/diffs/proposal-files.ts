@@ -1,59 +1,124 @@
+import { randomBytes } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
+import { messageOf } from "../../brain/refusal";
 import type { Preview } from "../../engine/api";
 import type { Session } from "../session";
 import { parseProposalUri, SCHEMES, type Shown } from "./proposal-uri";
 
-const READ_ONLY = "This is a proposal. Accept it, then edit the note.";
+const READ_ONLY = "This is the note as it stands. Type on the proposed side.";
+const GONE = "This proposal has been decided or is outdated. See the Review Queue.";
 
-/** Serves both sides of a proposal's files. A URI names a revision, so its text never changes. */
+interface Opening extends Shown {
+  /** What the person has before them. */
+  preview: Promise<Preview | undefined>;
+  saves: number;
+  /** Its tab is on the way out, and saving only spares the person a prompt. */
+  closing?: boolean;
+}
+
+/** Serves both sides of a proposal's files. Saving the proposed side changes the queue, never the brain. */
 export class ProposalFiles implements vscode.FileSystemProvider {
   readonly onDidChangeFile = new vscode.EventEmitter<vscode.FileChangeEvent[]>().event;
-  /** By id, the revision last put before the person. */
-  private readonly shown = new Map<string, { revision: string; preview: Promise<Preview | undefined> }>();
+  /** Oldest first. */
+  private readonly openings = new Map<string, Opening>();
 
   constructor(private readonly session: Session) {}
 
   register(): vscode.Disposable[] {
-    const options = { isCaseSensitive: true, isReadonly: new vscode.MarkdownString(READ_ONLY) };
-    return Object.values(SCHEMES).map((scheme) => vscode.workspace.registerFileSystemProvider(scheme, this, options));
+    const isReadonly = new vscode.MarkdownString(READ_ONLY);
+    return [
+      vscode.workspace.registerFileSystemProvider(SCHEMES.before, this, { isCaseSensitive: true, isReadonly }),
+      vscode.workspace.registerFileSystemProvider(SCHEMES.after, this, { isCaseSensitive: true }),
+    ];
   }
 
-  keep(preview: Preview): void {
-    this.shown.set(preview.item.id, { revision: preview.revision, preview: Promise.resolve(preview) });
+  open(preview: Preview): Shown {
+    const shown = { id: preview.item.id, opening: randomBytes(4).toString("hex") };
+    this.openings.set(shown.opening, { ...shown, preview: Promise.resolve(preview), saves: 0 });
+    return shown;
   }
 
-  forget(id: string): void {
-    this.shown.delete(id);
+  /** The revision last put before the person. A tab that was restored and never loaded shows none. */
+  async revisionOf(id: string): Promise<string | undefined> {
+    return (await [...this.openings.values()].findLast((each) => each.id === id)?.preview)?.revision;
   }
 
-  revisionOf(id: string): string | undefined {
-    return this.shown.get(id)?.revision;
+  /** Takes in what was typed and not saved. A real save would let formatters change it first. */
+  async keepUnsaved(isWanted: (shown: Shown) => boolean): Promise<void> {
+    for (const document of unsavedDrafts(isWanted)) await this.keep(document.uri, document.getText());
+  }
+
+  /** Runs `close` with no prompt for unsaved text, and then forgets the openings. */
+  async release(isDone: (shown: Shown) => boolean, close: () => Promise<void>): Promise<void> {
+    const done = [...this.openings.values()].filter(isDone);
+    for (const opening of done) opening.closing = true;
+    for (const document of unsavedDrafts(isDone)) await document.save();
+    await close();
+    for (const { opening } of done) this.openings.delete(opening);
   }
 
   async stat(uri: vscode.Uri): Promise<vscode.FileStat> {
-    return { type: vscode.FileType.File, ctime: 0, mtime: 0, size: (await this.readFile(uri)).length };
+    if (!uri.path.includes(".")) return { type: vscode.FileType.Directory, ctime: 0, mtime: 0, size: 0 };
+    const { length } = await this.readFile(uri);
+    return { type: vscode.FileType.File, ctime: 0, mtime: this.openingOf(uri).saves, size: length };
   }
 
   async readFile(uri: vscode.Uri): Promise<Uint8Array> {
     const file = parseProposalUri(uri);
-    if (!file) throw vscode.FileSystemError.FileNotFound(uri);
-    const preview = await this.previewOf(file);
-    if (preview?.revision !== file.revision) {
-      throw vscode.FileSystemError.Unavailable("This proposal has changed or been decided. See the Review Queue.");
-    }
+    const preview = await this.openingOf(uri).preview;
+    if (!file || !preview?.changes.length) throw vscode.FileSystemError.Unavailable(GONE);
     const change = preview.changes.find(({ path }) => path === file.path);
     if (!change) throw vscode.FileSystemError.FileNotFound(uri);
     return Buffer.from(change[file.side] ?? "");
   }
 
+  async writeFile(uri: vscode.Uri, content: Uint8Array): Promise<void> {
+    if (uri.scheme !== SCHEMES.after) refuse();
+    const opening = this.openingOf(uri);
+    if (opening.closing) return;
+    await this.keep(uri, Buffer.from(content).toString()).catch((error) => {
+      throw vscode.FileSystemError.Unavailable(messageOf(error));
+    });
+    opening.saves++;
+  }
+
+  /** One at a time, since each starts from the text that the last one left. */
+  private async keep(uri: vscode.Uri, text: string): Promise<void> {
+    const opening = this.openingOf(uri);
+    const before = opening.preview;
+    const after = before.then((shown) => this.typedInto(shown, uri.path.slice(1), text));
+    opening.preview = after.catch(() => before);
+    await after;
+    void this.session.refresh();
+  }
+
+  private async typedInto(shown: Preview | undefined, path: string, text: string): Promise<Preview> {
+    const engine = await this.session.engine;
+    const from = shown?.changes.find((change) => change.path === path)?.after;
+    if (!engine || !shown || from === undefined) throw new Error(GONE);
+    const now = await engine.request("sleepCycle/keepTyped", { id: shown.item.id, path, from, text });
+    const changes = shown.changes.map((change) => (change.path === path ? { ...change, after: text } : change));
+    // Where more has changed than was typed, the old revision stays, so that accepting shows the diff again first.
+    return isDeepStrictEqual(asDisplayed(changes), asDisplayed(now.changes)) ? now : { ...shown, changes };
+  }
+
   /** A tab restored after a reload asks for a proposal that nobody has opened in this window. */
-  private previewOf({ id, revision }: Shown): Promise<Preview | undefined> | undefined {
-    const engine = this.session.engine;
-    if (engine && !this.shown.has(id)) {
-      const preview = engine.then((client) => client.request("sleepCycle/show", { id })).catch(() => undefined);
-      this.shown.set(id, { revision, preview });
-    }
-    return this.shown.get(id)?.preview;
+  private openingOf(uri: vscode.Uri): Opening {
+    const file = parseProposalUri(uri);
+    if (!file) throw vscode.FileSystemError.FileNotFound(uri);
+    const { id, opening } = file;
+    const known = this.openings.get(opening);
+    if (known) return known;
+    const preview = Promise.resolve(this.session.engine)
+      .then((engine) => engine?.request("sleepCycle/show", { id }))
+      .catch(() => undefined);
+    const restored = { id, opening, preview, saves: 0 };
+    // Put first, so that a late look at a closed tab cannot pass for what the person sees.
+    const newer = [...this.openings];
+    this.openings.clear();
+    for (const [key, each] of [[opening, restored] as const, ...newer]) this.openings.set(key, each);
+    return restored;
   }
 
   watch(): vscode.Disposable {
@@ -64,10 +129,22 @@ export class ProposalFiles implements vscode.FileSystemProvider {
     return [];
   }
 
-  readonly writeFile = refuse;
-  readonly createDirectory = refuse;
+  createDirectory(): void {}
+
   readonly delete = refuse;
   readonly rename = refuse;
+}
+
+function unsavedDrafts(isWanted: (shown: Shown) => boolean): vscode.TextDocument[] {
+  return vscode.workspace.textDocuments.filter(({ uri, isDirty }) => {
+    const file = isDirty ? parseProposalUri(uri) : undefined;
+    return file !== undefined && isWanted(file);
+  });
+}
+
+function asDisplayed(changes: Preview["changes"]): unknown {
+  const even = (text: string | undefined): string | undefined => text?.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  return new Map(changes.map(({ path, before, after }) => [path, [even(before), even(after)]]));
 }
 
 function refuse(): never {

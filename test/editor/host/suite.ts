@@ -94,7 +94,7 @@ const cases: Record<string, () => Promise<void>> = {
     const shown = await textOf(diff.modified);
     assert.equal(await textOf(diff.original), BRAIN[FLAT]);
     assert.match(shown, /^\uFEFF---\r\n.*\r\nparent: [^\n]*fence[^\n]*\r\n/s);
-    await assert.rejects(async () => vscode.workspace.fs.writeFile(diff.modified, Buffer.from("x")));
+    await assert.rejects(async () => vscode.workspace.fs.writeFile(diff.original, Buffer.from("x")));
 
     assert.deepEqual(await statusOf("accept"), ["accepted"]);
     assert.deepEqual(readFiles(root), { ...original, [FLAT]: shown });
@@ -143,6 +143,44 @@ const cases: Record<string, () => Promise<void>> = {
     assert.equal(readFiles(root)[FLAT], shown);
     await command("undo");
     writeFiles(root, { [FLAT]: original[FLAT] });
+  },
+
+  async "typing on the proposed side is written with the file's own BOM and line ends, after a later edit is shown"() {
+    const { id } = pending("reparent", FLAT);
+    const { modified } = await openDiff(id);
+    const proposed = await textOf(modified);
+    const edit = new vscode.WorkspaceEdit();
+    edit.insert(modified, new vscode.Position(1, 0), "effort: small\n");
+    await vscode.workspace.applyEdit(edit);
+    writeFiles(root, { [FLAT]: `${original[FLAT]}Later.\r\n` });
+    assert.deepEqual(await statusOf("accept"), ["refused"]);
+    assert.deepEqual(await statusOf("accept"), ["accepted"]);
+    assert.equal(readFiles(root)[FLAT], `${proposed.replace("---\r\n", "---\r\neffort: small\r\n")}Later.\r\n`);
+    await command("undo");
+    writeFiles(root, { [FLAT]: original[FLAT] });
+  },
+
+  async "a crashed server restarts with the queue intact"() {
+    const ids = state().queue.map(({ id }) => id);
+    const crashed = await extension.exports.serverProcess();
+    process.kill(crashed, "SIGKILL");
+    writeFiles(root, { "ideas/after.md": "# After the crash\n" });
+    await until(() => extension.exports.state().health?.figures.notes === 12);
+    assert.notEqual(await extension.exports.serverProcess(), crashed);
+    assert.deepEqual(
+      state().queue.map(({ id }) => id),
+      ids,
+    );
+    assert.deepEqual(await statusOf("accept", pending("merge").id), ["accepted"]);
+    assert.deepEqual(await statusOf("undo"), ["undone"]);
+    rmSync(join(root, "ideas"), { recursive: true });
+    await until(() => state().health.figures.notes === 11);
+  },
+
+  async "every setting has a description"() {
+    for (const { properties } of extension.packageJSON.contributes.configuration)
+      for (const [key, setting] of Object.entries(properties))
+        assert.ok(setting.description ?? setting.markdownDescription, key);
   },
 
   async "a conflicting edit outdates a proposal, with the reason"() {
@@ -204,6 +242,7 @@ const cases: Record<string, () => Promise<void>> = {
 export async function run(): Promise<void> {
   // In a browser the default is to save as one types, which would leave nothing unsaved.
   await vscode.workspace.getConfiguration("files").update("autoSave", "off", vscode.ConfigurationTarget.Global);
+  await vscode.workspace.getConfiguration("sleepCycle").update("openNext", false, vscode.ConfigurationTarget.Global);
   const results: { name: string; error?: string }[] = [];
   for (const [name, body] of Object.entries(cases)) {
     results.push({

@@ -1,0 +1,94 @@
+/** Commands on the note in the editor. Each ends in a proposal. */
+import * as vscode from "vscode";
+import { Refusal } from "../../brain/refusal";
+import { pathInBrain } from "../../server/brain-paths";
+import { plain } from "../../server/text";
+import { unsavedFiles } from "../brain-files";
+import { transcriptIn } from "../pages";
+import { openNote } from "./open-note";
+import { openMade, openProposal } from "./review";
+import { pickParent } from "./revise";
+import { runCycle } from "./run-cycle";
+import type { Review } from "./subject";
+
+/** From a lens, from a menu, or nothing for the active editor. */
+export type NoteSubject = { readonly path: string } | vscode.Uri | undefined;
+
+function pathOf({ engine }: Review, subject: NoteSubject): string {
+  const named = subject ?? vscode.window.activeTextEditor?.document.uri;
+  const inBrain = (uri: vscode.Uri): string | undefined =>
+    uri.scheme === "file" ? pathInBrain(engine.root, uri.fsPath) : undefined;
+  const path = named instanceof vscode.Uri ? inBrain(named) : named?.path;
+  if (path === undefined) throw new Refusal("Open one of the brain's notes first.");
+  return path;
+}
+
+/** The engine reads what is on disk. */
+function savedPathOf(review: Review, subject: NoteSubject): string {
+  const path = pathOf(review, subject);
+  if (unsavedFiles(review.engine.root).includes(path)) throw new Refusal(`${path} has unsaved changes. Save it first.`);
+  return path;
+}
+
+export async function consolidateNote(review: Review, subject: NoteSubject): Promise<unknown> {
+  const path = savedPathOf(review, subject);
+  const found = await review.engine.request("sleepCycle/yieldOf", { path });
+  if (!found?.isEpisode) throw new Refusal(`${path} is no episode: not a daily note, a meeting note or a task.`);
+  return runCycle(review, { notes: [path] });
+}
+
+export async function refile(review: Review, subject: NoteSubject): Promise<void> {
+  const path = savedPathOf(review, subject);
+  const found = await review.engine.request("sleepCycle/yieldOf", { path });
+  if (!found?.canRefile) throw new Refusal(`${path} is not an open task with readable frontmatter.`);
+  const parent = await pickParent(review, path);
+  if (parent === undefined) return;
+  await openMade(review, await review.engine.request("sleepCycle/fix", { action: "reparent", path, parent }));
+}
+
+export async function promote(review: Review): Promise<void> {
+  const editor = vscode.window.activeTextEditor;
+  if (!editor || editor.selection.isEmpty) throw new Refusal("Select a passage of an episode first.");
+  const { uri } = editor.document;
+  const quoted = {
+    source: transcriptIn(uri) ?? savedPathOf(review, uri),
+    quote: editor.document.getText(editor.selection),
+  };
+  const topic = await pickTopic(review, quoted.quote);
+  if (topic !== undefined) await openMade(review, await review.engine.request("sleepCycle/promote", { quoted, topic }));
+}
+
+async function pickTopic({ engine }: Review, text: string): Promise<string | undefined> {
+  const title = "Promote to Knowledge";
+  const topics = await engine.request("sleepCycle/topicsFor", { text });
+  const fresh = { label: "$(new-file) A New Note…", alwaysShow: true, path: undefined };
+  const known = topics.map(({ title, path }) => ({ label: plain(title), description: plain(path), path }));
+  const placeHolder = "The knowledge note to add it to";
+  const pick =
+    known.length === 0 ? fresh : await vscode.window.showQuickPick([fresh, ...known], { title, placeHolder });
+  if (!pick) return undefined;
+  const validateInput = (typed: string): string | undefined => (typed.trim() ? undefined : "Give the note a title.");
+  return pick.path ?? vscode.window.showInputBox({ title, prompt: "The new note's title", validateInput });
+}
+
+/** Lists the claims and proposals that came of an episode. */
+export async function showYield(review: Review, subject: NoteSubject): Promise<void> {
+  const { engine } = review;
+  const found = await engine.request("sleepCycle/yieldOf", { path: pathOf(review, subject) });
+  const pick = await vscode.window.showQuickPick(
+    [
+      ...(found?.claims ?? []).map((claim) => ({
+        label: `$(lightbulb) ${plain(claim.title)}`,
+        detail: plain(claim.text),
+        open: () => openNote(engine.root, claim),
+      })),
+      ...(found?.pending ?? []).map(({ id, title }) => ({
+        label: `$(diff) ${plain(title)}`,
+        description: "pending",
+        open: () => openProposal(review, id),
+      })),
+    ],
+    { title: "What Came of This Note", matchOnDetail: true },
+  );
+  await pick?.open();
+}

@@ -1,0 +1,59 @@
+/** Changing a proposal before deciding it. */
+import * as vscode from "vscode";
+import { Refusal } from "../../brain/refusal";
+import type { PlacedClaim } from "../../engine/insight/api";
+import { plain } from "../../server/text";
+import { claimsIn } from "../diffs/draft-lenses";
+import { mention } from "../messages";
+import { openMade } from "./review";
+import { runCycle } from "./run-cycle";
+import { proposalOf, type Review, type Subject } from "./subject";
+
+/** The claim that the cursor is in, on the proposed side. */
+export async function claimAtCursor({ session }: Review): Promise<PlacedClaim> {
+  const editor = vscode.window.activeTextEditor;
+  const claims = editor ? await claimsIn(session, editor.document) : [];
+  const offset = editor?.document.offsetAt(editor.selection.active) ?? -1;
+  const claim = claims.find(({ start, end }) => start <= offset && offset <= end);
+  if (!claim) throw new Refusal("Put the cursor in one of the proposal's claims first.");
+  return claim;
+}
+
+export async function dropClaim(review: Review, subject: Subject): Promise<void> {
+  const id = proposalOf(review, subject);
+  const named = typeof subject === "object" && "claim" in subject ? subject.claim : undefined;
+  const key = named ?? (await claimAtCursor(review)).key;
+  await review.tabs.keepTyped();
+  const { item } = await review.engine.request("sleepCycle/dropClaim", { id, key });
+  mention("Dropped the claim. Its source and the confidence follow.");
+  await openMade(review, item);
+}
+
+export async function pickParent({ engine }: Review, path: string): Promise<string | undefined> {
+  const parents = await engine.request("sleepCycle/parentsFor", { path });
+  if (parents.length === 0) throw new Refusal(`The brain has no other open epic, project or goal for ${path}.`);
+  const pick = await vscode.window.showQuickPick(
+    parents.map(({ title, type, alike, path }) => ({
+      label: plain(title),
+      description: type,
+      detail: alike.length > 0 ? plain(`Has similar tasks: ${alike.join("; ")}`) : undefined,
+      path,
+    })),
+    { title: "Choose a Parent", placeHolder: "The likeliest come first", matchOnDescription: true },
+  );
+  return pick?.path;
+}
+
+export async function repoint(review: Review, id: string): Promise<void> {
+  const { item } = await review.engine.request("sleepCycle/show", { id });
+  const [task] = item.files;
+  if (item.kind !== "reparent" || task === undefined) throw new Refusal("Only a reparent has a parent to choose.");
+  const parent = await pickParent(review, task);
+  if (parent !== undefined) await openMade(review, await review.engine.request("sleepCycle/repoint", { id, parent }));
+}
+
+export async function remake(review: Review, id: string): Promise<void> {
+  const remade = await review.engine.request("sleepCycle/remake", { id });
+  if ("item" in remade) await openMade(review, remade.item);
+  else await runCycle(review, remade.scope);
+}

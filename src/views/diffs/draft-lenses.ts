@@ -1,0 +1,84 @@
+import * as vscode from "vscode";
+import { clipped } from "../../brain/wording";
+import type { QueueItem } from "../../engine/api";
+import type { PlacedClaim } from "../../engine/insight/api";
+import type { Evidence } from "../../review/proposal";
+import { counted, plain } from "../../server/text";
+import { citation, remarksOn } from "../item-words";
+import type { Session } from "../session";
+import { parseProposalUri, SCHEMES } from "./proposal-uri";
+
+const LONGEST_LENS = 70;
+const QUOTATIONS_SHOWN = 2;
+
+/**
+ * On the proposed side: why, at the top, and above each claim its source and Drop Claim. Lenses rather than comment
+ * threads, which would repeat the quotation that the draft holds, and open the Comments panel.
+ */
+export function registerDraftLenses(session: Session): vscode.Disposable {
+  const changed = new vscode.EventEmitter<void>();
+  session.onDidChange(() => changed.fire());
+  return vscode.languages.registerCodeLensProvider(
+    { scheme: SCHEMES.after },
+    {
+      onDidChangeCodeLenses: changed.event,
+      provideCodeLenses: (document) => lensesOf(session, document).catch(() => []),
+    },
+  );
+}
+
+/** The proposal's claims in a draft, where they stand after whatever has been typed. */
+export async function claimsIn(session: Session, document: vscode.TextDocument): Promise<PlacedClaim[]> {
+  const id = parseProposalUri(document.uri)?.id;
+  const engine = await session.engine;
+  return id && engine ? engine.request("sleepCycle/claimsIn", { id, text: document.getText() }) : [];
+}
+
+async function lensesOf(session: Session, document: vscode.TextDocument): Promise<vscode.CodeLens[]> {
+  const file = parseProposalUri(document.uri);
+  const item = session.queue.find(({ id }) => id === file?.id);
+  if (!item) return [];
+  const claims = item.claims.length > 0 ? await claimsIn(session, document) : [];
+  const at = (offset: number, command: vscode.Command): vscode.CodeLens =>
+    new vscode.CodeLens(document.lineAt(document.positionAt(offset)).range, command);
+  const isFirst = file?.path === item.files[0];
+  // A merge's or a reparent's evidence is the titles, which the diff shows.
+  const isPlain = item.claims.length > 0 || item.kind === "reparent" || item.kind === "merge";
+  const quoted = isFirst && !isPlain ? item.evidence.slice(0, QUOTATIONS_SHOWN) : [];
+  const secondLine = document.offsetAt(new vscode.Position(1, 0));
+  return [
+    ...(isFirst ? heading(item, session.queue) : []).map((command) => at(0, command)),
+    ...quoted.map((each) => at(secondLine, quoting(`“${clipped(each.quote, LONGEST_LENS)}”`, each))),
+    ...claims.flatMap(({ key, evidence, start }) => [
+      at(start, quoting(citation(evidence), evidence)),
+      ...(item.claims.length > 1
+        ? [at(start, action("close", "Drop Claim", "dropClaim", { proposals: [item.id], claim: key }))]
+        : []),
+    ]),
+  ];
+}
+
+function heading(item: QueueItem, queue: readonly QueueItem[]): vscode.Command[] {
+  const { id, files } = item;
+  const [first, ...more] = remarksOn(item, queue);
+  const remark = first && `${clipped(first.text, LONGEST_LENS)}${more.length > 0 ? ` (+${more.length})` : ""}`;
+  const mayHideFiles = files.length > 1 && item.claims.length > 0;
+  return [
+    ...(item.edited ? [{ title: "$(edit)\u00a0Edited by you", command: "" }] : []),
+    ...(item.kind === "reparent" ? [action("type-hierarchy-sub", "Choose Another Parent", "repoint", id)] : []),
+    ...(mayHideFiles ? [action("diff-multiple", `All ${counted(files.length, "file")}`, "openFile", id)] : []),
+    ...(first && remark ? [action(first.icon, remark, "explain", id)] : []),
+    action("info", item.reason, "explain", id),
+  ];
+}
+
+function quoting(title: string, evidence: Evidence): vscode.Command {
+  const tooltip = plain(`“${evidence.quote}” (${citation(evidence)})`);
+  const open = { ...action("quote", title, "openSource", evidence), tooltip };
+  return evidence.origin === "external" ? { ...open, command: "" } : open;
+}
+
+/** A lens trims an ordinary space after its icon. */
+function action(icon: string, title: string, command: string, argument: unknown): vscode.Command {
+  return { title: `$(${icon})\u00a0${plain(title)}`, command: `sleepCycle.${command}`, arguments: [argument] };
+}

@@ -1,0 +1,121 @@
+import * as vscode from "vscode";
+import type { HistoryEntry } from "../engine/api";
+import type { CycleSummary, SourceAccount } from "../engine/insight/api";
+import { counted } from "../server/text";
+import type { EngineClient } from "./engine-client";
+import { createRowTree, icon, type Row, type RowTree, WARNING_COLOUR } from "./row-tree";
+import type { Session } from "./session";
+
+const STATE_ICONS = { pending: "circle-large-outline", accepted: "check", rejected: "close" } as const;
+
+/** History: each cycle with its journal, what it left out, and the decisions on it. Read only while in sight. */
+export function createHistoryTree(session: Session): RowTree {
+  return createRowTree("sleepCycle.history", session, async () => {
+    const engine = await session.engine;
+    if (!engine || !vscode.workspace.isTrusted) return [];
+    const cycles = await engine.request("sleepCycle/cycles", {});
+    const decisions = await engine.request("sleepCycle/history", {});
+    const known = new Set(cycles.map(({ id }) => id));
+    const own = decisions.filter(({ cycle }) => !known.has(cycle));
+    const outside: Row = {
+      id: "outside",
+      label: "Outside a cycle",
+      description: tally(own),
+      icon: icon("person"),
+      children: () => own.map(decisionRow),
+    };
+    const rows = cycles.map((cycle, index) => {
+      const decided = decisions.filter((each) => each.cycle === cycle.id);
+      return { ...cycleRow(engine, cycle, decided), expanded: index === 0 };
+    });
+    return own.length > 0 ? [...rows.slice(0, 1), outside, ...rows.slice(1)] : rows;
+  });
+}
+
+function cycleRow(engine: EngineClient, cycle: CycleSummary, decided: readonly HistoryEntry[]): Row {
+  const { id, at, journal, succeeded, before, projected } = cycle;
+  const pages: Row[] = [
+    { id: `${id}/journal`, label: "Journal", icon: icon("book"), command: ["sleepCycle.openJournal", journal] },
+    {
+      id: `${id}/sources`,
+      label: "What was left out",
+      tooltip: ["For each source that was read: what was used, what was not, and why"],
+      icon: icon("filter"),
+      children: async () => sourceRows(id, await engine.request("sleepCycle/accountOf", { cycle: id })),
+    },
+  ];
+  const children = [...(journal ? pages : []), ...decided.map(decisionRow)];
+  const label = new Date(at).toLocaleString(vscode.env.language, { dateStyle: "medium", timeStyle: "short" });
+  return {
+    id,
+    cycle: id,
+    label,
+    description: tally(decided) || (succeeded ? undefined : "failed or cancelled"),
+    tooltip: [`Cycle of ${label}`, `Health ${before.score}%, and ${projected.score}% with everything accepted`],
+    icon: succeeded ? icon("sync") : icon("warning", WARNING_COLOUR),
+    context: decided.some(({ verdict }) => verdict === "accepted") ? "cycle" : undefined,
+    children: children.length > 0 ? () => children : undefined,
+  };
+}
+
+function tally(decided: readonly HistoryEntry[]): string {
+  return (["accepted", "rejected"] as const)
+    .map((verdict) => [decided.filter((each) => each.verdict === verdict).length, verdict])
+    .flatMap(([count, verdict]) => (count ? [`${count} ${verdict}`] : []))
+    .join(", ");
+}
+
+function decisionRow(entry: HistoryEntry, index: number): Row {
+  const { id, title, verdict, reason, edited, automatic, files, at, cycle } = entry;
+  const ruling = automatic ? `${verdict} automatically` : verdict;
+  const description = [reason ? `${ruling}: ${reason}` : ruling, edited && "edited by you"].filter(Boolean).join(", ");
+  return {
+    id: `${cycle}/decision/${id}/${index}`,
+    proposals: [id],
+    label: title,
+    description,
+    tooltip: [title, `${description} (${new Date(at).toLocaleString(vscode.env.language)})`, ...files],
+    icon: icon(STATE_ICONS[verdict], verdict === "accepted" ? "testing.iconPassed" : undefined),
+    context: "decision",
+    command: files[0] === undefined ? undefined : ["sleepCycle.openNote", { path: files[0] }],
+  };
+}
+
+function sourceRows(cycle: string, accounts: readonly SourceAccount[]): Row[] {
+  if (accounts.length === 0) return [{ id: `${cycle}/sources/none`, label: "This cycle read no source." }];
+  return accounts.map(({ source, title, used, leftOut }): Row => {
+    const id = `${cycle}/sources/${source}`;
+    const rows = [
+      ...leftOut.map(
+        ({ text, reason }, index): Row => ({
+          id: `${id}/left/${index}`,
+          label: text || "A passage",
+          description: `left out: ${reason}`,
+          tooltip: [text, `Left out, because ${reason}`],
+          icon: icon("circle-slash", WARNING_COLOUR),
+          command: ["sleepCycle.openSource", { source, quote: text }, { loosely: true }],
+        }),
+      ),
+      ...used.map(
+        ({ text, evidence, state }, index): Row => ({
+          id: `${id}/used/${index}`,
+          label: text,
+          description: state,
+          tooltip: [text, `“${evidence.quote}”`],
+          icon: icon(STATE_ICONS[state]),
+          command: ["sleepCycle.openSource", evidence],
+        }),
+      ),
+    ];
+    return {
+      id,
+      label: title,
+      description:
+        rows.length > 0 ? `${counted(used.length, "claim")} used, ${leftOut.length} left out` : "nothing found",
+      tooltip: [title, source],
+      icon: icon("file"),
+      command: rows.length > 0 ? undefined : ["sleepCycle.openSource", { source, quote: "" }, { loosely: true }],
+      children: rows.length > 0 ? () => rows : undefined,
+    };
+  });
+}

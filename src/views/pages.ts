@@ -1,0 +1,52 @@
+import * as vscode from "vscode";
+import type { Session } from "./session";
+
+const SCHEME = "sleep-cycle-page";
+/** The manifest gives this ending a language that wraps lines, marks the speakers, and renders nothing. */
+const ENDING = ".conversation";
+const TRANSCRIPT = "transcript";
+
+/** Read-only text that is no file: a transcript as a conversation, or what a cycle would send. */
+export class Pages implements vscode.TextDocumentContentProvider {
+  private readonly changed = new vscode.EventEmitter<vscode.Uri>();
+  readonly onDidChange = this.changed.event;
+  private readonly texts = new Map<string, string>();
+
+  constructor(private readonly session: Session) {}
+
+  register(): vscode.Disposable {
+    return vscode.Disposable.from(
+      vscode.workspace.registerTextDocumentContentProvider(SCHEME, this),
+      vscode.workspace.onDidCloseTextDocument(({ uri }) => this.texts.delete(uri.toString())),
+    );
+  }
+
+  /** The page for a transcript, by its name as a source. */
+  transcript(source: string, text: string): vscode.Uri {
+    const title = source.replace(/^Session transcript (\S{1,8})\S* (.*)$/, "$2 $1");
+    return this.page(title, text, `${TRANSCRIPT}=${source}`);
+  }
+
+  page(title: string, text: string, query = ""): vscode.Uri {
+    const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${title.replaceAll("/", " ")}${ENDING}`, query });
+    const known = this.texts.get(uri.toString());
+    this.texts.set(uri.toString(), text);
+    if (known !== undefined && known !== text) this.changed.fire(uri);
+    return uri;
+  }
+
+  async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
+    const text = this.texts.get(uri.toString());
+    if (text !== undefined) return text;
+    // A tab restored after a reload.
+    const source = transcriptIn(uri);
+    const engine = await this.session.engine;
+    if (source === undefined || !engine) return "This page was not kept. Run its command again.";
+    return (await engine.request("sleepCycle/conversation", { source })).text;
+  }
+}
+
+/** The name of the transcript that a page shows. */
+export function transcriptIn({ scheme, query }: vscode.Uri): string | undefined {
+  return scheme === SCHEME && query.startsWith(`${TRANSCRIPT}=`) ? query.slice(TRANSCRIPT.length + 1) : undefined;
+}

@@ -1,7 +1,7 @@
 import { delimiter, resolve } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { parseDay } from "../brain/dates";
-import { type Engine, openEngine } from "../engine";
+import { type Engine, type EngineOptions, openEngine } from "../engine";
 import { automationOf } from "./automation";
 import { connectionsOf } from "./connections";
 import { print, warn } from "./terminal";
@@ -33,23 +33,31 @@ export function withCommonOptions(program: Command): Command {
 }
 
 export function invocationOf(command: Command): Invocation {
-  const { brain, json = false, now, layout, set = [], transcripts } = command.optsWithGlobals<CommonOptions>();
-  const told = new Set<string>();
+  const { json = false } = command.optsWithGlobals<CommonOptions>();
   const engine = openEngine({
+    ...engineOptionsOf(command),
+    connections: connectionsOf(command),
+    ...automationOf(command),
+  });
+  return { engine, json, output: (data, lines): void => print(json ? JSON.stringify(data, undefined, 2) : lines()) };
+}
+
+/** The brain and its transcripts, with nothing that reaches further or writes by itself. */
+export function engineOptionsOf(command: Command): EngineOptions {
+  const { brain, now, layout, set = [], transcripts } = command.optsWithGlobals<CommonOptions>();
+  const told = new Set<string>();
+  return {
     root: resolve(brain ?? (process.env.ACA_DATA || ".")),
     now: now && ((): Date => now),
     settings: { ...Object.fromEntries(set), ...(layout ? { layout } : {}) },
     transcriptFolders: (transcripts ?? process.env.AOPS_SESSIONS?.split(delimiter).filter(Boolean))?.map((folder) =>
       resolve(folder),
     ),
-    connections: connectionsOf(command),
-    ...automationOf(command),
     onNotice(message: string): void {
       if (!told.has(message)) warn(message);
       told.add(message);
     },
-  });
-  return { engine, json, output: (data, lines): void => print(json ? JSON.stringify(data, undefined, 2) : lines()) };
+  };
 }
 
 export function repeated(value: string, earlier: readonly string[] = []): string[] {

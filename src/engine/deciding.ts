@@ -2,6 +2,7 @@
 
 import type { Decoded } from "../brain/decode";
 import { Refusal } from "../brain/refusal";
+import { withCurrentBasis } from "../review/identity";
 import { combine, reading } from "../review/plan";
 import { type FileChange, filesOf, type Proposal } from "../review/proposal";
 import { decide, reversal, takeBack } from "../review/store/decide";
@@ -61,9 +62,17 @@ function apply(
   const { open } = desk;
   const plan = planned ? { changes: planned } : desk.plan(proposal);
   if (typeof plan === "string") throw new Refusal(`It is outdated. ${plan}.`);
-  const question = desk.pending.get(proposal.answers ?? "");
+  const asked = desk.pending.get(proposal.answers ?? "");
+  const question = asked && withCurrentBasis(asked, open.brain);
   const at = open.now().toISOString();
-  decide(open.state, { proposal, verdict: "accepted", at, changes: plan.changes, question, automatic });
+  decide(open.state, {
+    proposal: withCurrentBasis(proposal, open.brain),
+    verdict: "accepted",
+    at,
+    changes: plan.changes,
+    question,
+    automatic,
+  });
   for (const settled of question ? [proposal, question] : [proposal]) desk.decided(settled.id);
   const files = plan.changes.map(({ path }) => path);
   open.reload(files);
@@ -72,7 +81,9 @@ function apply(
 
 export function reject(open: OpenBrain, ids: readonly string[], reason: string | undefined): Outcome[] {
   const desk = new Desk(open);
-  return [...new Set(ids.map((id) => desk.find(id)))].map((proposal) => {
+  return [...new Set(ids.map((id) => desk.find(id)))].map((pending) => {
+    desk.refresh([pending]);
+    const proposal = withCurrentBasis(pending, open.brain);
     decide(open.state, { proposal, verdict: "rejected", at: open.now().toISOString(), reason, changes: [] });
     return outcomeOf(proposal, "rejected");
   });

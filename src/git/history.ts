@@ -12,7 +12,15 @@ export interface Commit {
 }
 
 /** A repository's own configuration can name programs to run; reading its log needs none of them. */
-const READ_ONLY = ["-c", "core.fsmonitor=false", "-c", "log.showSignature=false", "--no-optional-locks"];
+const READ_ONLY = [
+  "-c",
+  "core.fsmonitor=false",
+  "-c",
+  "log.showSignature=false",
+  "-c",
+  "protocol.allow=never",
+  "--no-optional-locks",
+];
 
 /** Nothing where git is missing, or the folder is in no repository. */
 function gitLog(folder: string, options: readonly string[]): string | undefined {

@@ -1,14 +1,23 @@
+import { basename } from "node:path";
 import { counted } from "../brain/wording";
+import { redact } from "../model/redact";
 import type { CycleScope, JournalLines } from "../phases/phase";
 import { STATE_VERSION } from "../review/store/state";
 import type { CycleReport, PhaseReport } from "./api";
+import type { OpenBrain } from "./open-brain";
+
+/** What one phase did. */
+export interface Work {
+  readonly proposals: readonly string[];
+  readonly lines?: JournalLines;
+}
 
 /** What the journal tells beyond the report. */
-export interface Account {
+interface Account {
   readonly scope: CycleScope;
   readonly store: { readonly name: string; readonly layout: string; readonly notes: number; readonly bytes: number };
   /** By phase. One that is absent neither read, asked, proposed nor left anything for later. */
-  readonly work: ReadonlyMap<string, { readonly proposals: readonly string[]; readonly lines?: JournalLines }>;
+  readonly work: ReadonlyMap<string, Work>;
 }
 
 /** Where each phase is told of. Any other is under Integrated. */
@@ -19,14 +28,34 @@ const STEPS: Readonly<Record<string, readonly string[]>> = {
   Regulated: ["self-check", "sync"],
 };
 
+/** With every text redacted, as the report's are. */
+export async function journalAccount(
+  { root, brain }: OpenBrain,
+  scope: CycleScope,
+  work: Account["work"],
+): Promise<Account> {
+  const safe = new Map<string, Work>();
+  for (const [name, { proposals, lines = {} }] of work) {
+    const places = Object.entries(lines).map(async ([place, texts]) => [place, await Promise.all(texts.map(redact))]);
+    safe.set(name, { proposals, lines: Object.fromEntries(await Promise.all(places)) });
+  }
+  let bytes = 0;
+  for (const { text } of brain.notes.values()) bytes += Buffer.byteLength(text);
+  return {
+    scope: { ...scope, focus: scope.focus && (await redact(scope.focus)) },
+    store: { name: basename(root), layout: brain.layout.name, notes: brain.notes.size, bytes },
+    work: safe,
+  };
+}
+
 /** A cycle as a page for people. Its first line keeps any copy of it from being read as an episode. */
-export function journalOf(report: CycleReport, account?: Account): string {
+export function journalOf(report: CycleReport, account: Account): string {
   const stepOf = (name: string): string =>
     Object.keys(STEPS).find((step) => STEPS[step]?.includes(name)) ?? "Integrated";
   const phases = (step: string): string[] =>
     report.phases.filter(({ name }) => stepOf(name) === step).flatMap((phase) => phaseLines(phase, report, account));
   const lines = (place: keyof JournalLines): string[] =>
-    [...(account?.work.values() ?? [])].flatMap((work) => work.lines?.[place] ?? []).map(item);
+    [...account.work.values()].flatMap((work) => work.lines?.[place] ?? []).map(item);
   const failures = report.phases.filter(({ status }) => status === "failed");
   const sections: Record<string, readonly string[]> = {
     Failed: failures.map(({ name, reason }) => item(`${name}: ${reason}`)),
@@ -71,8 +100,7 @@ function achieved({ proposals, accepted = [], before, projected, cancelled }: Cy
     .join(" ");
 }
 
-function sleptOn({ model, usage, read }: CycleReport, account: Account | undefined): string[] {
-  if (!account) return [];
+function sleptOn({ model, usage, read }: CycleReport, account: Account): string[] {
   const { scope, store } = account;
   const limits = [
     scope.session && `the transcript ${scope.session}`,
@@ -93,8 +121,8 @@ function sleptOn({ model, usage, read }: CycleReport, account: Account | undefin
 }
 
 /** Nothing for a phase that had nothing to do. A failure's reason stands under Failed. */
-function phaseLines({ name, status, reason, remarks }: PhaseReport, report: CycleReport, account?: Account): string[] {
-  const work = account?.work.get(name);
+function phaseLines({ name, status, reason, remarks }: PhaseReport, report: CycleReport, account: Account): string[] {
+  const work = account.work.get(name);
   const placed = new Set(Object.values(work?.lines ?? {}).flat());
   const made = new Set(work?.proposals);
   const details = [

@@ -8,7 +8,7 @@ import { readCycles } from "../review/store/records";
 import { State } from "../review/store/state";
 import type { CycleReport, Due, PhaseReport, RunOptions } from "./api";
 import { Cycle } from "./cycle";
-import { journalOf } from "./journal";
+import { journalAccount, journalOf, type Work } from "./journal";
 import { OpenBrain } from "./open-brain";
 import { outsideOf } from "./outside";
 import { PHASES, phasesFor } from "./phase-order";
@@ -71,6 +71,8 @@ async function runPhases(
   const cycle = new Cycle(open, options, carried);
   if (!dryRun) await cycle.takeStock();
   const reports: PhaseReport[] = [];
+  const work = new Map<string, Work>();
+  const effort = (): number => cycle.read.length + cycle.next.length + (cycle.judge?.usage.calls ?? 0);
   for (const [index, { phase, skip }] of phases.entries()) {
     const progress = (detail?: string): void =>
       onProgress?.({ phase: phase.name, index, total: phases.length, detail });
@@ -82,7 +84,11 @@ async function runPhases(
     await breathe();
     const reason = signal?.aborted ? "The cycle was cancelled." : skip;
     const context = cycle.contextFor(phase.name, (text) => remarks.push(text), progress);
-    const result = reason ? { status: "skipped" as const, reason } : await attempt(phase, context);
+    const before = { effort: effort(), proposed: cycle.proposed.length };
+    const result: PhaseResult = reason ? { status: "skipped", reason } : await attempt(phase, context);
+    const made = cycle.proposed.slice(before.proposed);
+    if (made.length > 0 || effort() > before.effort || result.journal)
+      work.set(phase.name, { proposals: made, lines: result.journal });
     reports.push({
       name: phase.name,
       status: result.status,
@@ -129,7 +135,7 @@ async function runPhases(
     if (!cancelled) await around.share(cycle.id);
     report = around.added(report, accepted);
     open.state.write(`local/journal/${cycle.id}.json`, report);
-    open.state.writeText(`local/journal/${cycle.id}.md`, journalOf(report));
+    open.state.writeText(`local/journal/${cycle.id}.md`, journalOf(report, await journalAccount(open, options, work)));
   }
   return report;
 }

@@ -6,6 +6,7 @@ import type { Outside } from "../../phases/outside";
 import type { CycleRecord } from "../../review/store/records";
 import type { CycleReport, RunOptions } from "../api";
 import type { OpenBrain } from "../open-brain";
+import { affectReason } from "./affect-gate";
 import type { Due } from "./api";
 
 const HOUR = 3_600_000;
@@ -29,6 +30,8 @@ export async function dueness(open: OpenBrain, outside: Outside, cycles: readonl
     const reason = reasonFor(open, last);
     if (reason) return { due: true, reason };
   }
+  const affect = await affectReason(open, outside, cycles, last);
+  if (affect) return { due: true, reason: affect };
 
   const hours = last ? Math.max(0, now - Date.parse(last.at)) / HOUR : Number.POSITIVE_INFINITY;
   const since = last

@@ -44,7 +44,7 @@ export async function proposeLessons(
     const mined = pendingDestinations(context).find(({ claims }) =>
       claims.some(({ evidence }) => placeOf(evidence) === place),
     );
-    const isRule = mined?.claims.some((each) => each.text.includes("**Why:**") && placeOf(each.evidence) === place);
+    const isRule = mined?.claims.some((each) => each.feedback && placeOf(each.evidence) === place);
     if (known?.kind === "note") leaveOut(`${known.source} has the rule already`);
     else if (answered.has(place) || isRule) leaveOut("its correction has a rule already");
     else if (!mined && context.queue.knows(claim.evidence)) leaveOut("it is known, pending or rejected already");
@@ -70,7 +70,7 @@ export async function proposeRule(
     consumer,
     existing,
   } = destination ?? destinationOf({ title, consumer: CONSUMER }, context);
-  const rule = { ...claim, text: `${claim.text} **Why:** ${oneLine(why)} **How to apply:** ${oneLine(how)}` };
+  const rule = { ...claim, feedback: { why: oneLine(why), how: oneLine(how) } };
   const draft = noteDraft(context, { path, title: named, consumer, existing }, [rule], { how: "", stamp: false });
   const { id, status } = await context.propose({
     ...draft,

@@ -125,10 +125,8 @@ function phaseLines({ name, status, reason, remarks }: PhaseReport, report: Cycl
   const work = account.work.get(name);
   const placed = new Set(Object.values(work?.lines ?? {}).flat());
   const made = new Set(work?.proposals);
-  const details = [
-    ...report.proposals.filter(({ id }) => made.has(id)).map(({ title }) => title),
-    ...remarks.filter((remark) => !placed.has(remark)),
-  ];
+  const titles = report.proposals.filter(({ id }) => made.has(id)).map(({ title }) => title);
+  const details = [...titles, ...remarks.filter((remark) => !placed.has(remark) && !titles.includes(remark))];
   const wasCutShort = /\bThe cap of\b/.test(reason);
   if (details.length === 0 && !(status === "done" && (work || wasCutShort))) return [];
   return [

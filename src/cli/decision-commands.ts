@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import type { Outcome, UndoTarget } from "../engine";
 import { commitOption } from "./automation";
-import { type Invocation, invocationOf, positive } from "./invocation";
+import { type Invocation, invocationOf } from "./invocation";
+import { positive } from "./options";
 import { printPreview, summaryLines } from "./queue-commands";
 import { colour, fail, plain } from "./terminal";
 

@@ -2,7 +2,8 @@ import type { Command } from "commander";
 import { METRIC_NAMES, metricLabel } from "../brain/metrics";
 import { counted } from "../brain/wording";
 import type { HealthReport } from "../engine";
-import { invocationOf } from "./invocation";
+import { measureBrain } from "../engine/health";
+import { engineOptionsOf, outputOf } from "./options";
 import { colour, plain } from "./terminal";
 
 export function addHealthCommand(program: Command): void {
@@ -10,9 +11,9 @@ export function addHealthCommand(program: Command): void {
     .command("health")
     .description("measure the brain; writes nothing")
     .option("--list", "list the notes behind each figure")
-    .action(async ({ list = false }: { list?: boolean }, command: Command): Promise<void> => {
-      const { engine, output } = invocationOf(command);
-      const health = await engine.health();
+    .action(({ list = false }: { list?: boolean }, command: Command): void => {
+      const { output } = outputOf(command);
+      const health = measureBrain(engineOptionsOf(command));
       const { figures, problems, layout, findings } = health;
       output({ ...figures, problems, layout, ...(list ? { findings } : {}) }, () => healthLines(health, list));
     });

@@ -1,17 +1,10 @@
-#!/usr/bin/env node
+import { parseArgs } from "node:util";
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { codeOf, messageOf, Refusal } from "../brain/refusal";
-import { addDecisionCommands } from "./decision-commands";
 import { addHealthCommand } from "./health-command";
-import { withCommonOptions } from "./invocation";
-import { addMcpCommand } from "./mcp-command";
-import { addProposeCommand } from "./propose-command";
-import { addQueueCommands } from "./queue-commands";
-import { addRunCommand } from "./run-command";
-import { addSearchCommands } from "./search-commands";
+import { withCommonOptions } from "./options";
 import { fail } from "./terminal";
-import { addUnattendedCommands } from "./unattended-commands";
 
 const BAD_USAGE = 2;
 
@@ -21,22 +14,22 @@ const program = withCommonOptions(new Command("sleep-cycle"))
   .configureHelp({ showGlobalOptions: true })
   .showHelpAfterError("(add --help for usage)")
   .exitOverride();
-for (const add of [
-  addHealthCommand,
-  addRunCommand,
-  addQueueCommands,
-  addDecisionCommands,
-  addSearchCommands,
-  addProposeCommand,
-  addUnattendedCommands,
-  addMcpCommand,
-])
-  add(program);
+
+async function main(): Promise<void> {
+  addHealthCommand(program);
+  // Loading the other commands would add a fifth to the time that `health` takes on 10,000 notes.
+  const valued = program.options
+    .filter(({ required }) => required)
+    .map((option) => [option.name(), { type: "string" as const }]);
+  const [command] = parseArgs({ strict: false, options: Object.fromEntries(valued) }).positionals;
+  if (command !== "health") (await import("./commands")).addCommands(program);
+  await program.parseAsync();
+}
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", (error: Error) => (codeOf(error) === "EPIPE" ? process.exit() : fail(error.message)));
 
-program.parseAsync().catch((error: unknown) => {
+main().catch((error: unknown) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : BAD_USAGE;
   else
     fail(

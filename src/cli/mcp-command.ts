@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { engineOptionsOf, repeated } from "./invocation";
+import { engineOptionsOf, repeated } from "./options";
 
 export function addMcpCommand(program: Command): void {
   program

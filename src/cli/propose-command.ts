@@ -2,7 +2,8 @@ import { text } from "node:stream/consumers";
 import type { Command } from "commander";
 import { messageOf, Refusal } from "../brain/refusal";
 import type { NoteInput } from "../engine";
-import { invocationOf, repeated } from "./invocation";
+import { invocationOf } from "./invocation";
+import { repeated } from "./options";
 import { summaryLines } from "./queue-commands";
 
 export function addProposeCommand(program: Command): void {

@@ -4,8 +4,9 @@ import type { CycleReport, CycleScope, PhaseReport, Progress } from "../engine";
 import { PHASES } from "../engine/phase-order";
 import { withAutomationOptions } from "./automation";
 import { withConnectionOptions } from "./connections";
-import { day, invocationOf, positive, repeated } from "./invocation";
+import { invocationOf } from "./invocation";
 import { chosenModel } from "./model-choice";
+import { day, positive, repeated } from "./options";
 import { clearProgress, colour, inert, plain, showProgress } from "./terminal";
 
 interface RunFlags extends CycleScope {

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import type { Match } from "../engine";
 import { withEmbeddingOptions } from "./connections";
-import { invocationOf, positive } from "./invocation";
+import { invocationOf } from "./invocation";
+import { positive } from "./options";
 import { colour, plain } from "./terminal";
 
 export function addSearchCommands(program: Command): void {

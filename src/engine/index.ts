@@ -1,6 +1,5 @@
 /** The one facade, for the language server and the command line alike. */
 import { existsSync } from "node:fs";
-import { isInterrupted } from "../review/store/transaction";
 import type {
   AcceptOptions,
   Candidate,
@@ -24,6 +23,7 @@ import type {
 import { accept, history, reject, undo } from "./deciding";
 import { Desk } from "./desk";
 import { search, similar } from "./finding";
+import { healthOf } from "./health";
 import { insightOf } from "./insight";
 import { OpenBrain } from "./open-brain";
 import { proposeNote } from "./propose";
@@ -61,12 +61,7 @@ export function openEngine(options: EngineOptions): Engine {
 
   return {
     ...insightOf(open, writing),
-    async health(): Promise<HealthReport> {
-      const health = open().health();
-      const message = "A change is being written or was interrupted. Any other command puts an interrupted one back.";
-      const interrupted = isInterrupted(open().state) ? [{ path: ".sleep-cycle", message }] : [];
-      return { ...health, problems: [...interrupted, ...health.problems], layout: open().layout.name };
-    },
+    health: async (): Promise<HealthReport> => healthOf(open()),
     async filesChanged(paths?: readonly string[]): Promise<void> {
       if (!paths || paths.some((path) => GOVERNING.test(path))) current = undefined;
       else current?.reload(paths);

@@ -1,0 +1,86 @@
+import { delimiter, resolve } from "node:path";
+import { type Command, InvalidArgumentError } from "commander";
+import { parseDay } from "../brain/dates";
+import type { EngineOptions } from "../engine";
+import { print, warn } from "./terminal";
+
+/** The options that every command takes. */
+interface CommonOptions {
+  readonly brain?: string;
+  readonly json?: boolean;
+  readonly now?: Date;
+  readonly layout?: string;
+  readonly set?: readonly [string, unknown][];
+  readonly transcripts?: readonly string[];
+}
+
+export interface Output {
+  readonly json: boolean;
+  /** Prints `data` with `--json`, and otherwise the lines for people. */
+  output(data: unknown, lines: () => string | readonly string[]): void;
+}
+
+export function withCommonOptions(program: Command): Command {
+  return program
+    .option("--brain <dir>", "the folder of Markdown (default: $ACA_DATA, else the current folder)")
+    .option("--json", "print the result as JSON")
+    .option("--now <iso-date>", "fix the clock", moment)
+    .option("--layout <name>", "override the detected layout")
+    .option("--set <key=value>", "override a setting of .sleep-cycle/config.json; repeatable", setting);
+}
+
+export function outputOf(command: Command): Output {
+  const { json = false } = command.optsWithGlobals<CommonOptions>();
+  return { json, output: (data, lines): void => print(json ? JSON.stringify(data, undefined, 2) : lines()) };
+}
+
+/** The brain and its transcripts, with nothing that reaches further or writes by itself. */
+export function engineOptionsOf(command: Command): EngineOptions {
+  const { brain, now, layout, set = [], transcripts } = command.optsWithGlobals<CommonOptions>();
+  const told = new Set<string>();
+  return {
+    root: resolve(brain ?? (process.env.ACA_DATA || ".")),
+    now: now && ((): Date => now),
+    settings: { ...Object.fromEntries(set), ...(layout ? { layout } : {}) },
+    transcriptFolders: (transcripts ?? process.env.AOPS_SESSIONS?.split(delimiter).filter(Boolean))?.map((folder) =>
+      resolve(folder),
+    ),
+    onNotice(message: string): void {
+      if (!told.has(message)) warn(message);
+      told.add(message);
+    },
+  };
+}
+
+export function repeated(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function positive(value: string): number {
+  if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError("It must be a whole number above 0.");
+  return Number(value);
+}
+
+export function day(value: string): string {
+  const parsed = /^\d{4}-\d\d-\d\d/.test(value) ? parseDay(value) : undefined;
+  if (!parsed) throw new InvalidArgumentError("It must be a date such as 2026-03-02.");
+  return parsed;
+}
+
+/** A bare day is noon of that day here, so that it is the same day in every time zone. */
+function moment(value: string): Date {
+  const time = new Date(day(value) === value ? `${value}T12:00:00` : value);
+  if (Number.isNaN(time.getTime()))
+    throw new InvalidArgumentError("It must be a date such as 2026-03-02 or 2026-03-02T09:00:00Z.");
+  return time;
+}
+
+function setting(text: string, earlier: readonly [string, unknown][] = []): [string, unknown][] {
+  const [, key, value = ""] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (!key) throw new InvalidArgumentError("Write it as key=value.");
+  try {
+    return [...earlier, [key, JSON.parse(value)]];
+  } catch {
+    return [...earlier, [key, value]];
+  }
+}

@@ -1,0 +1,15 @@
+/** The facade's `health`, in a module of its own so that the command starts without loading the phases. */
+import { isInterrupted } from "../review/store/transaction";
+import type { EngineOptions, HealthReport } from "./api";
+import { OpenBrain } from "./open-brain";
+
+export function healthOf(open: OpenBrain): HealthReport {
+  const health = open.health();
+  const message = "A change is being written or was interrupted. Any other command puts an interrupted one back.";
+  const interrupted = isInterrupted(open.state) ? [{ path: ".sleep-cycle", message }] : [];
+  return { ...health, problems: [...interrupted, ...health.problems], layout: open.layout.name };
+}
+
+export function measureBrain(options: EngineOptions): HealthReport {
+  return healthOf(new OpenBrain(options));
+}

@@ -1,0 +1,41 @@
+// The package as a user gets it, outside the checkout. The VSIX is installed by the editor tests.
+import { execSync } from "node:child_process";
+import { cpSync, existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { expect, test } from "vitest";
+import { brainAt, exampleBrain, scratchFolder, TODAY } from "../support/brain";
+
+const PROJECT = join(import.meta.dirname, "../..");
+const run = (command: string, cwd: string, env = process.env) => execSync(command, { cwd, env, encoding: "utf8", stdio: "pipe" });
+
+/** The project's files as a fresh clone has them, with any uncommitted changes. */
+function freshCopy() {
+  const root = scratchFolder();
+  const files = run("git ls-files -z --cached --others --exclude-standard", PROJECT).split("\0");
+  for (const file of files.filter((name) => name && existsSync(join(PROJECT, name)))) cpSync(join(PROJECT, file), join(root, file));
+  return root;
+}
+
+function installAndRunCycle(source: string) {
+  const folder = scratchFolder({ "package.json": "{}" });
+  run(`npm install --no-audit --no-fund --prefer-offline "${source}"`, folder);
+  const home = scratchFolder();
+  const bare = { PATH: process.env.PATH, SystemRoot: process.env.SystemRoot, HOME: home, USERPROFILE: home };
+  const command = `"${join(folder, "node_modules/.bin/sleep-cycle")}" --now ${TODAY} --json`;
+  const { root } = exampleBrain();
+  expect(JSON.parse(run(`${command} run`, root, bare)).proposed).toBeGreaterThan(0);
+  expect(JSON.parse(run(`${command} accept --all`, root, bare))[0].status).toBe("accepted");
+}
+
+test("the `npm pack` tarball runs a cycle", () => {
+  const destination = scratchFolder();
+  run(`npm pack --pack-destination "${destination}"`, PROJECT);
+  installAndRunCycle(join(destination, readdirSync(destination)[0]));
+});
+
+test("an install from a git URL runs a cycle", () => {
+  const repository = brainAt(freshCopy());
+  for (const args of [["init"], ["add", "."], ["commit", "-m", "All"]]) repository.git(args);
+  installAndRunCycle(`git+${pathToFileURL(repository.root)}`);
+});

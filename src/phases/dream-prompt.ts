@@ -31,7 +31,7 @@ const ASKS: Readonly<Record<Topic, string>> = {
     "threads that a source leaves unfinished and no later one settles: a promise, an unanswered question. Not those in <open>, nor ordinary to-do items. `text` is a short line that stands alone.",
   closed: "each loop in <open> that a later source shows finished or dropped, with the quote that shows it.",
   lessons:
-    "for each correction or friction that would matter in another session, one feedback rule; a repeated correction is one lesson. Quote the user's calmest sentence that carries it. `rule` is one neutral imperative in the user's terms and keeps their scope: a correction about one file or tool is a rule about that file or tool. `why` is the reason given, else what went wrong. `how` says when and how to apply it. No blame or heat. `title` is a few words. If a <note> already has the rule, `known` is its id, else empty.",
+    "for each correction or friction that would matter in another session, one feedback rule; a repeated correction is one lesson. Quote the user's calmest sentence that carries it. `rule` is one neutral imperative in the user's terms and keeps their scope: a correction about one file or tool is a rule about that file or tool. `why` is the reason given, else what the user corrected; never a cause that you guess. `how` says when and how to apply it. No blame or heat. `title` is a few words. If a <note> already has the rule, `known` is its id, else empty.",
   drifts: "where the assistant's stance plainly slipped, with a quote from the assistant.",
   finished: "the id of a <handoff> whose main work the sources show to be complete.",
 };

@@ -94,6 +94,7 @@ export class Folder implements Surroundings {
   /** The deepest `.gitignore` that speaks of a path decides. */
   private isIgnored(path: string): boolean {
     if (this.excluded?.ignores(path)) return true;
+    if (this.layout.readsGitIgnored) return false;
     for (let folder = folderOf(path.replace(/\/$/, "")); ; folder = folderOf(folder.slice(0, -1))) {
       const verdict = this.gitignoreIn(folder)?.test(path.slice(folder.length));
       if (verdict?.ignored || verdict?.unignored) return verdict.ignored;

@@ -5,6 +5,8 @@ import type { Connections, McpServer } from "../engine/connections";
 
 interface ConnectionFlags {
   readonly repository?: readonly string[];
+  readonly globalStore?: string;
+  readonly mirror?: string;
   readonly embeddingsUrl?: string;
   readonly embeddingsModel: string;
   readonly mcpServer?: readonly McpServer[];
@@ -28,6 +30,8 @@ export function withEmbeddingOptions(command: Command): Command {
 export function withConnectionOptions(command: Command): Command {
   return withEmbeddingOptions(command)
     .addOption(option("--repository <dir>", "its commits may show that a task is done; repeatable").argParser(folders))
+    .addOption(option("--global-store <dir>", "lets a memory store read and write its global files there"))
+    .addOption(option("--mirror <dir>", "Claude Code's memory for the project, read so that nothing is saved twice"))
     .addOption(
       option("--mcp-server <command>", "a mail or calendar server, or its JSON; repeatable").argParser(servers),
     )
@@ -41,6 +45,8 @@ export function connectionsOf(command: Command): Connections {
   const { CI = "", GITHUB_ACTIONS, SLEEP_CYCLE_EMBEDDINGS_KEY: key } = process.env;
   return {
     repositories: flags.repository,
+    globalStore: flags.globalStore ? resolve(flags.globalStore) : undefined,
+    mirror: flags.mirror ? resolve(flags.mirror) : undefined,
     embeddings: flags.embeddingsUrl ? { url: flags.embeddingsUrl, model: flags.embeddingsModel, key } : undefined,
     mcpServers: flags.mcpServer,
     mailTool: flags.mailTool || undefined,

@@ -8,10 +8,14 @@ export interface McpServer {
   readonly env?: Readonly<Record<string, string>>;
 }
 
-/** What the user has opened to the task phases. Only ever from their own settings, flags or environment. */
+/** What the user has opened to the phases. Only ever from their own settings, flags or environment. */
 export interface Connections {
-  /** Repositories whose commits may show that a task is done. */
+  /** Repositories whose commits may show that a task is done, or that a memory's file is gone. */
   readonly repositories?: readonly string[];
+  /** A second root: the folder of a memory store's global files, such as `~/.ijfw/memory`. It is read and written. */
+  readonly globalStore?: string;
+  /** Claude Code's memory folder for the same project. It is only read. */
+  readonly mirror?: string;
   readonly embeddings?: EmbeddingsEndpoint;
   /** Servers for mail and calendar. Each must offer one of the two tools, and no other tool is called. */
   readonly mcpServers?: readonly McpServer[];

@@ -17,6 +17,7 @@ import type { OpenBrain } from "./open-brain";
 import { outsideOf } from "./outside";
 import { type Carried, NOTHING_CARRIED, readingThrough } from "./unattended/carried";
 import { newSources } from "./unattended/gates";
+import { flagMarks } from "./unattended/store-flag";
 
 const TIERS = { nap: "cheap", full: "routine", deep: "strong" } as const;
 
@@ -126,7 +127,8 @@ export class Cycle {
 
   /** Notes the transcripts or episodes that there are now, so that the gates count only later ones as new. */
   async takeStock(): Promise<void> {
-    this.seen = (await newSources(this.open, this.shared.outside, this.earlier)).marks.join(" ");
+    const { marks } = await newSources(this.open, this.shared.outside, this.earlier);
+    this.seen = [...marks, ...flagMarks(this.open)].join(" ");
   }
 
   /** Writes what has been found since the last call, so that a crash loses at most one phase's work. */

@@ -149,7 +149,13 @@ async function addsSecret(proposal: Proposal): Promise<boolean> {
     ...evidenceOf(change).map(({ quote }) => quote),
     ...change.operations.flatMap((operation) => {
       if (operation.op === "claims")
-        return [operation.title, operation.consumer, ...operation.claims.map(({ text }) => text)];
+        return [
+          operation.title,
+          operation.consumer,
+          ...(operation.entry?.tags ?? []),
+          ...operation.claims.map(({ text }) => text),
+        ];
+      if (operation.op === "transfer") return operation.passages;
       return "text" in operation ? [operation.text] : operation.op === "set" ? [String(operation.value)] : [];
     }),
   ]);

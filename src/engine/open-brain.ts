@@ -39,7 +39,9 @@ export class OpenBrain {
     this.settings = readSettings(this.root, options.settings ?? {}, this.notice);
     this.layout = withGuidanceFile(openLayout(this.root, this.settings.layout), this.settings);
     this.folder = new Folder(this.root, this.layout, this.settings.exclude, () => gitDates(this.root));
-    this.state = new State(new Boundary(this.root, this.layout.dotFolders), this.notice);
+    const [folder, global] = [options.connections?.globalStore, this.layout.store?.global];
+    const second = folder && global ? { folder, paths: global.facets.map(({ path }) => path) } : undefined;
+    this.state = new State(new Boundary(this.root, this.layout.dotFolders, second), this.notice);
   }
 
   readonly notice = (message: string): void => this.options.onNotice?.(message);

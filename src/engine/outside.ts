@@ -6,17 +6,20 @@ import { readConversation } from "../transcripts/read";
 import type { Conversation, Discovery, TranscriptFile } from "../transcripts/transcript";
 import { embeddingsOf } from "./embedding-cache";
 import type { OpenBrain } from "./open-brain";
+import { storeOutside } from "./store-outside";
 
 const COMMITS_READ = 5000;
 
 /** What lies outside the brain, each part fetched at most once per cycle. */
-export function outsideOf({ root, options, state }: OpenBrain, signal: AbortSignal): Outside {
+export function outsideOf(open: OpenBrain, signal: AbortSignal): Outside {
+  const { root, options, state } = open;
   const folders = options.transcriptFolders ?? [];
   const { connections = {} } = options;
   const { repositories = [], mcpServers = [], embeddings, ci = false } = connections;
   let discovery: Promise<Discovery> | undefined;
   let log: { readonly commits: Commit[] | undefined } | undefined;
   return {
+    ...storeOutside(open),
     async transcripts(): Promise<Discovery | undefined> {
       if (folders.length > 0) discovery ??= discoverTranscripts(folders);
       return discovery;

@@ -4,6 +4,7 @@ import { health } from "../phases/health";
 import { knowledgePhases } from "../phases/knowledge/phases";
 import type { CycleScope, Phase } from "../phases/phase";
 import { sessionPhases } from "../phases/sessions/phases";
+import { mindingStores } from "../phases/stores/phases";
 import { sync } from "../phases/sync";
 import { isNarrowed } from "../phases/tasks/focus";
 import { taskPhases } from "../phases/tasks/phases";
@@ -34,7 +35,7 @@ const LEFT_OUT_OF_A_NAP = ["reconcile", "dream"];
 const available = [health, ...sessionPhases, ...knowledgePhases, ...upkeepPhases, ...taskPhases, ...dreamPhases, sync];
 
 export const PHASES: readonly Phase[] = Object.keys(ORDER).flatMap((name) =>
-  available.filter((phase) => phase.name === name),
+  available.filter((phase) => phase.name === name).map(mindingStores),
 );
 
 /** The phases of one cycle, each with the reason if it is to be skipped. With `only`, the others are not listed. */

@@ -1,6 +1,7 @@
+import type { Journal } from "../brain/layouts/store";
 import { counted } from "../brain/wording";
 import { proposeDigests } from "./knowledge/digests";
-import { type Episode, unreadEpisodes } from "./knowledge/episodes";
+import { type Episode, ripeAge, unreadEpisodes } from "./knowledge/episodes";
 import { proposeMarkedNotes } from "./knowledge/marked-notes";
 import { batchesOf, readEpisodes } from "./knowledge/read-episodes";
 import {
@@ -12,6 +13,8 @@ import {
   resultOf,
   type Setback,
 } from "./phase";
+import { globalize } from "./stores/globalize";
+import { promote } from "./stores/promote";
 import { proposeMaps } from "./upkeep/maps";
 import { replayOf } from "./upkeep/recent";
 import { proposeSyntheses } from "./upkeep/syntheses";
@@ -22,10 +25,13 @@ export const consolidate: Phase = {
 
   async run(context: PhaseContext): Promise<PhaseResult> {
     const { settings, scope } = context;
+    const { store } = context.brain.layout;
+    if (store?.journal) return fromJournal(store.journal, context);
     const isOver = deadline(context, settings.consolidateMinutes);
     const episodes = unreadEpisodes(context);
     const first = await observe(episodes, context);
-    if (scope.notes)
+    // A store is loaded into a context window, so it gets no syntheses and no maps.
+    if (scope.notes || store)
       return episodes.length > 0 ? resultOf(first.did, first.setbacks) : { status: "skipped", reason: first.did };
 
     const syntheses = await proposeSyntheses(context, isOver);
@@ -46,15 +52,30 @@ export const consolidate: Phase = {
   },
 };
 
+/** A journal's recurring topics become patterns, and patterns that reach beyond the project go on to the global store. */
+async function fromJournal(journal: Journal, context: PhaseContext): Promise<PhaseResult> {
+  const own = await promote(journal, context);
+  const global = context.brain.layout.store?.global;
+  if (!global || context.scope.mode === "nap") return own;
+  const { proposed, setbacks } = await globalize(global, context);
+  if (proposed + setbacks.length === 0) return own;
+  const both = resultOf(
+    `${own.reason} Proposed ${counted(proposed, "entry", "entries")} for the global store.`,
+    setbacks,
+  );
+  return own.status === "failed" ? { ...both, status: "failed" } : both;
+}
+
 /** The first level: episodes become observations. */
 async function observe(
   episodes: readonly Episode[],
   context: PhaseContext,
 ): Promise<{ did: string; setbacks: Setback[] }> {
   if (episodes.length === 0)
-    return { did: `No unread episode is older than ${counted(context.settings.episodeAgeDays, "day")}.`, setbacks: [] };
+    return { did: `No unread episode is older than ${counted(ripeAge(context), "day")}.`, setbacks: [] };
   if (context.judge) return readEpisodes(await inReadingOrder(episodes, context), context);
-  const notes = (await proposeDigests(episodes, context)) + (await proposeMarkedNotes(episodes, context));
+  const digests = context.brain.layout.store ? 0 : await proposeDigests(episodes, context);
+  const notes = digests + (await proposeMarkedNotes(episodes, context));
   context.remark("A model would also find the facts that nobody marked, and draw syntheses from them.");
   return {
     did: `Scanned ${counted(episodes.length, "episode")}, and proposed ${counted(notes, "note")}.`,

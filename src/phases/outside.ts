@@ -1,3 +1,4 @@
+import type { Note } from "../brain/note";
 import type { Commit } from "../git/history";
 import type { Conversation, Discovery, TranscriptFile } from "../transcripts/transcript";
 
@@ -28,6 +29,20 @@ export interface Repository {
   readonly commits: readonly Commit[] | undefined;
 }
 
+/** A statement of the global store or of another project. With no namespace it is every project's. */
+interface SharedLine {
+  readonly namespace: string | undefined;
+  readonly text: string;
+}
+
+export interface Shared {
+  /** This project's. */
+  readonly namespace: string;
+  readonly lines: readonly SharedLine[];
+  /** From the stores of the repositories that the user listed. */
+  readonly projects: readonly SharedLine[];
+}
+
 /** The world outside the brain, as far as the user has opened it. */
 export interface Outside {
   /** Nothing where no folder is configured. */
@@ -40,5 +55,11 @@ export interface Outside {
   correspondence(enquiries: readonly Enquiry[]): Promise<Correspondence>;
   /** A vector of length 1 for each key's text. Absent where no endpoint is set. */
   readonly embed?: (texts: ReadonlyMap<string, string>) => Promise<Map<string, Float32Array>>;
+  /** Nothing where the layout has none, or the user has not granted it. */
+  globalStore(): Shared | undefined;
+  /** Another tool's memories of this project, to be read only. */
+  mirror(): readonly Note[];
+  /** The commit that removed a file from the project, where it is still gone. */
+  removal(file: string): Commit | undefined;
   readonly ci: boolean;
 }

@@ -1,5 +1,10 @@
 import { counted } from "../brain/wording";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf, type Setback } from "./phase";
+import { archiveJournal } from "./stores/archive-journal";
+import { entriesIn } from "./stores/entries";
+import { moveSections } from "./stores/move-sections";
+import { keepBudget, mergeEntries } from "./stores/prune-entries";
+import { askAboutStale } from "./stores/stale-memories";
 import { Overlaps } from "./upkeep/overlaps";
 import { isStanding } from "./upkeep/statements";
 
@@ -14,7 +19,31 @@ interface Part {
 /** The parts that have anything to do in this brain. */
 function partsFor(context: PhaseContext): Part[] {
   const knowledge = [...context.brain.notes.values()].filter(isStanding);
-  return knowledge.length > 1 ? [new Overlaps(context)] : [];
+  const { store } = context.brain.layout;
+  const overlaps = knowledge.length > 1 ? [new Overlaps(context)] : [];
+  if (!store) return overlaps;
+  const { journal, sections } = store;
+  const ledger = entriesIn(context);
+  const jobs = [
+    ledger && (() => mergeEntries(ledger, context)),
+    () => askAboutStale(context),
+    ledger && (() => keepBudget(ledger, context)),
+    journal && (() => archiveJournal(journal, context)),
+    sections && (() => moveSections(sections.path, context)),
+  ];
+  return [...overlaps, ...jobs.flatMap((job) => (job ? [mechanical(job)] : []))];
+}
+
+/** A job that asks no model, and gives how many changes it proposed. */
+function mechanical(job: () => Promise<number>): Part {
+  const part = {
+    proposed: 0,
+    setbacks: [],
+    async pass(): Promise<void> {
+      part.proposed += await job();
+    },
+  };
+  return part;
 }
 
 export const prune: Phase = {
@@ -24,7 +53,8 @@ export const prune: Phase = {
     if (parts.length === 0) return { status: "skipped", reason: "There are no two knowledge notes to compare." };
     const passes = context.scope.mode === "deep" ? 2 : 1;
     for (let pass = 0; pass < passes; pass++) for (const part of parts) await part.pass();
-    if (!context.judge) context.remark("A model would also find notes that overlap without being copies.");
+    if (!context.judge && parts[0] instanceof Overlaps)
+      context.remark("A model would also find notes that overlap without being copies.");
     const proposed = parts.reduce((sum, part) => sum + part.proposed, 0);
     return resultOf(
       `Proposed ${counted(proposed, "change")}${passes > 1 ? " in two passes" : ""}.`,

@@ -2,6 +2,7 @@ import type { Snapshot } from "../brain/brain";
 import { bodyHash, hashOf } from "../brain/hash";
 import { type Claim, type Draft, type Evidence, evidenceOf, type Proposal } from "./proposal";
 import { comparable } from "./quotation";
+import { withIndexing } from "./store-index";
 
 /** Which words of which source. It survives edits elsewhere in the source, and owes nothing to a model's wording. */
 export function placeOf({ source, quote }: Pick<Evidence, "source" | "quote">): string {
@@ -16,6 +17,9 @@ export function claimKey(claim: Claim): string {
 /** Changes when a note says something else; not when it is stamped or refiled. Empty for what is no note. */
 export function sourceHash(brain: Snapshot, source: string): string {
   const note = brain.notes.get(source);
+  const { journal, entries } = brain.layout.store ?? {};
+  // These gain entries with every session, and a quotation already names the entry that matters.
+  if (note && (entries?.path === source || journal?.paths.includes(source))) return hashOf(source);
   return note ? hashOf(`${note.title}\n${bodyHash(note)}`) : "";
 }
 
@@ -35,11 +39,11 @@ export function toProposal(draft: Draft, brain: Snapshot, origin: Pick<Proposal,
     targets,
     basis: Object.fromEntries([...sources].map((source) => [source, sourceHash(brain, source)])),
     evidence,
-    operations,
+    operations: withIndexing(operations, brain),
     losses,
     holds,
     requires,
-    choices,
+    choices: choices.map((choice) => ({ ...choice, operations: withIndexing(choice.operations, brain) })),
     flags,
     obvious,
     dropped: [],

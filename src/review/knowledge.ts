@@ -8,6 +8,7 @@ import { Conflict } from "./conflict";
 import { changeList, lineEndOf, type NoteText, setField, valuesAt, withLineEnds } from "./field-edit";
 import type { Claim, ClaimsOperation, SupersedeOperation } from "./proposal";
 import { comparable, findQuotation } from "./quotation";
+import { withEntry, withEntrySuperseded } from "./store-entry";
 
 /** The note that an observation's source line links to. Nothing for a transcript. */
 export function sourceNote(brain: Snapshot, source: string, from: string): Note | undefined {
@@ -32,6 +33,15 @@ export function withClaims(current: string | undefined, operation: ClaimsOperati
     if (!named) return source;
     return spell === "link" ? layout.link(named, path, brain) : listedName(named, path, brain);
   };
+
+  if (layout.store) {
+    // A link would lead nowhere from the global store.
+    const source = ({ evidence }: Claim): string =>
+      operation.entry?.namespace ? evidence.source : naming(evidence.source, "link");
+    const observe = (claim: Claim): Observation =>
+      observationOf(operation.entry?.namespace ? { ...claim, label: undefined } : claim, source(claim));
+    return withEntry(current ?? "", operation, observe, layout.store, brain);
+  }
 
   const present = form.read(text);
   const identity = (each: Observation): string => `${each.source}\n${each.text}\n${comparable(each.quote ?? "")}`;
@@ -82,6 +92,7 @@ export function withClaims(current: string | undefined, operation: ClaimsOperati
 /** A note with one statement marked as no longer holding. A grade that code gave it falls with the evidence. */
 export function withSuperseded(note: NoteText, operation: SupersedeOperation): string {
   const { layout } = note;
+  if (layout.store?.entries?.path === note.path) return withEntrySuperseded(note, operation, layout.store.entries);
   const before = layout.observations.read(note.text);
   const named = before.filter(
     ({ text, quote = "" }) =>
@@ -121,13 +132,14 @@ function struckOut({ path, text, layout }: NoteText, operation: SupersedeOperati
   return `${text.slice(0, start)}~~${text.slice(start, end)}~~ (Superseded: ${operation.why})${text.slice(end)}`;
 }
 
-function observationOf({ text, label, inferred, evidence }: Claim, source: string): Observation {
+function observationOf({ text, label, inferred, feedback, evidence }: Claim, source: string): Observation {
   return {
     text: label ?? text,
     source,
     date: evidence.date,
     speaker: evidence.speaker,
     inferred,
+    feedback,
     quote: dedent(evidence.quote),
   };
 }

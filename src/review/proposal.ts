@@ -42,6 +42,10 @@ const claim = z.object({
   inferred: z.boolean().optional(),
   /** In a synthesis: the statement that it stands under, with the other claims that support it. */
   supports: z.string().optional(),
+  /** In a memory store: it gives the entry's reason, or its use, and is no fact of its own. */
+  part: z.enum(["why", "how"]).optional(),
+  /** Set on a rule drawn from a correction. */
+  feedback: z.object({ why: z.string(), how: z.string() }).optional(),
 });
 export type Claim = z.infer<typeof claim>;
 
@@ -75,6 +79,24 @@ const operation = z.discriminatedUnion("op", [
     text: z.string().min(1),
     quote: z.string().optional(),
     why: z.string(),
+    /** The day of the statement that replaces it. */
+    date: z.string().optional(),
+  }),
+  /** Gives `note` a line in a store's index, if it has none and there is room. */
+  z.object({ op: z.literal("enter"), path, note: path, title: z.string().optional() }),
+  /** Takes `note` out of a store's index. */
+  z.object({ op: z.literal("strike"), path, note: path }),
+  /** Moves whole lines to the end of `to`, which starts with `opening` if it is new. `pointer` stays in their place. */
+  z.object({
+    op: z.literal("transfer"),
+    path,
+    to: path,
+    passages: z.array(z.string().min(1)),
+    gap: z.enum(["\n", "\n\n"]),
+    opening: z.string(),
+    pointer: z.string().optional(),
+    /** Relative links are respelled for the new folder. */
+    rebase: z.boolean().optional(),
   }),
   /** Adds claims to a knowledge note, making it if need be. Its sources and confidence follow from them. */
   z.object({
@@ -88,10 +110,15 @@ const operation = z.discriminatedUnion("op", [
     /** The note was there when this was proposed, so its absence is a conflict. */
     existing: z.boolean(),
     claims: z.array(claim).min(1),
+    /** What a memory store records of a new entry. */
+    entry: z
+      .object({ kind: z.string().optional(), tags: z.array(z.string()).optional(), namespace: z.string().optional() })
+      .optional(),
   }),
 ]);
 export type Operation = z.infer<typeof operation>;
 export type ClaimsOperation = Extract<Operation, { op: "claims" }>;
+export type TransferOperation = Extract<Operation, { op: "transfer" }>;
 export type SupersedeOperation = Extract<Operation, { op: "supersede" }>;
 
 const change = {
@@ -170,5 +197,11 @@ export function evidenceOf(change: Pick<Choice, "operations" | "evidence">): Evi
 
 /** Every path that the operations may write. */
 export function filesOf(change: { readonly operations: readonly Operation[] }): string[] {
-  return [...new Set(change.operations.flatMap((each) => (each.op === "move" ? [each.path, each.to] : [each.path])))];
+  return [
+    ...new Set(
+      change.operations.flatMap((each) =>
+        each.op === "move" || each.op === "transfer" ? [each.path, each.to] : [each.path],
+      ),
+    ),
+  ];
 }

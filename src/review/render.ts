@@ -12,6 +12,7 @@ import { changeList, lineEndOf, type NoteText, setField, valuesAt, withLineEnds 
 import { withClaims, withSuperseded } from "./knowledge";
 import { mergeText } from "./merge-text";
 import type { FileChange, Operation, Proposal } from "./proposal";
+import { enter, strike, transfer } from "./store-render";
 
 /** A file as it is now; nothing where there is none. It refuses a path that may not be written. */
 export type ReadFile = (path: string) => Decoded | undefined;
@@ -33,7 +34,10 @@ export function render(
   for (const operation of proposal.operations) {
     const file = open(operation.path);
     if (operation.op === "stamp" && !file.before?.editable) continue;
-    if (operation.op === "move") {
+    if (operation.op === "enter") enter(operation, open, brain);
+    else if (operation.op === "strike") strike(operation, open, brain);
+    else if (operation.op === "transfer") transfer(operation, open);
+    else if (operation.op === "move") {
       const destination = open(operation.to);
       destination.after = applied(
         { op: "create", path: operation.to, text: existing(operation.path, file.after) },
@@ -73,6 +77,10 @@ function applied(operation: Operation, text: string | undefined, brain: Snapshot
       return undefined;
     case "move":
       return undefined;
+    case "enter":
+    case "strike":
+    case "transfer":
+      return text;
     case "set": {
       const values = valuesAt(note(), operation.key);
       if (isDeepStrictEqual(values, listOf(operation.value))) return text;

@@ -1,10 +1,12 @@
 /** The one validator: invariants 3 to 5, when a proposal is queued and again when it is applied. */
 import type { Edge, Snapshot } from "../brain/brain";
+import { isArchive, type Journal } from "../brain/layouts/store";
 import { bodyOf, isEpisode, type Note } from "../brain/note";
 import { isOwnAncestor } from "../brain/tree";
 import { Conflict } from "./conflict";
 import { claimsOf, type Evidence, evidenceOf, type FileChange, type Proposal } from "./proposal";
 import { comparable, findQuotation } from "./quotation";
+import { without } from "./store-render";
 
 export interface Triable extends Snapshot {
   trial<Result>(texts: ReadonlyMap<string, string | undefined>, look: (brain: Snapshot) => Result): Result;
@@ -30,7 +32,11 @@ export function checkQuotation(evidence: Evidence, brain: Snapshot): void {
   const note = brain.notes.get(evidence.source);
   if (!note && evidence.origin !== "note") return;
   if (!note) throw new Conflict(`Its source ${evidence.source} is gone`);
-  if (!locate(evidence, note))
+  const { store } = brain.layout;
+  // What has moved to a store's archive still says what it said.
+  const isArchived = (): boolean =>
+    [...brain.notes.values()].some((each) => isArchive(store, each.path) && locate(evidence, each));
+  if (!locate(evidence, note) && !(store && isArchived()))
     throw new Conflict(`${evidence.source} no longer says "${comparable(evidence.quote).slice(0, 60).normalize()}"`);
 }
 
@@ -41,13 +47,26 @@ function checkEpisode(
   brain: Snapshot,
 ): void {
   const note = brain.notes.get(path);
+  const journal = brain.layout.store?.journal;
+  if (before !== undefined && journal?.isArchive(path) && !after?.startsWith(before))
+    throw new Conflict(`${path} is a journal's archive, and is only ever added to`);
   if (before === undefined || !note || !isEpisode(note)) return;
+  if (journal?.paths.includes(path) && isArchiving(journal, before, after ?? "", changes)) return;
   const move = proposal.operations.find((operation) => operation.op === "move" && operation.path === path);
   const text = move?.op === "move" ? changes.find((change) => change.path === move.to)?.after : after;
   const body = (of: string): string => of.slice(brain.layout.readHeader(of).bodyStart);
   // New page properties need a blank line beneath them.
   const kept = text !== undefined && (body(text) === body(before) || body(text).replace(/^\r?\n/, "") === body(before));
   if (!kept) throw new Conflict(`${path} is an episode, and an episode's body is never edited`);
+}
+
+/** Whether a journal only loses whole entries, and each of them is in an archive afterwards. */
+function isArchiving(journal: Journal, before: string, after: string, changes: readonly FileChange[]): boolean {
+  const wholes = (text = ""): string[] => journal.read(text).map(({ whole }) => whole.replaceAll("\r\n", "\n"));
+  const archived = new Set(changes.flatMap((change) => (journal.isArchive(change.path) ? wholes(change.after) : [])));
+  const kept = new Set(wholes(after));
+  const passages = wholes(before).filter((whole) => !kept.has(whole));
+  return passages.every((whole) => archived.has(whole)) && without(before, { passages, gap: "\n" }).rest === after;
 }
 
 /** Where a file is removed, or a merge replaces a passage, each line must turn up again whole, or be listed. */

@@ -30,6 +30,8 @@ export const callouts: ObservationForm = {
   write(observation: Observation): string {
     const lines = [`[!observation] ${observation.text}`, `Source: ${sourceLine(observation)}`];
     if (observation.superseded) lines.push(`Superseded: ${observation.superseded}`);
+    if (observation.feedback)
+      lines.push(`**Why:** ${observation.feedback.why}`, `**How to apply:** ${observation.feedback.how}`);
     if (observation.quote) lines.push(prefixed("> ", observation.quote));
     return prefixed("> ", lines.join("\n"));
   },

@@ -4,15 +4,29 @@ import { isMarkdown } from "../names";
 import { Refusal } from "../refusal";
 import { academicOps } from "./academicops";
 import { backlog } from "./backlog";
+import { claudeMemory } from "./claude-memory";
 import { dendron } from "./dendron";
 import { foam } from "./foam";
+import { ijfw } from "./ijfw";
 import type { Layout, LayoutDefinition, Probe } from "./layout";
 import { logseq } from "./logseq";
 import { obsidian } from "./obsidian";
+import { openClaw } from "./openclaw";
 import { plain } from "./plain";
 
 /** The first that recognises a folder wins. */
-const LAYOUTS: readonly LayoutDefinition[] = [backlog, dendron, logseq, academicOps, obsidian, foam, plain];
+const LAYOUTS: readonly LayoutDefinition[] = [
+  backlog,
+  dendron,
+  logseq,
+  academicOps,
+  obsidian,
+  foam,
+  openClaw,
+  claudeMemory,
+  ijfw,
+  plain,
+];
 
 export const LAYOUT_NAMES: readonly string[] = LAYOUTS.map((layout) => layout.name);
 
@@ -44,7 +58,7 @@ export function looksLikeBrain(root: string): boolean {
   return notes >= 3 && notes * 2 > files.length;
 }
 
-function probeOf(root: string): Probe {
+export function probeOf(root: string): Probe {
   const attempt = <Result>(read: () => Result): Result | undefined => {
     try {
       return read();
@@ -53,6 +67,7 @@ function probeOf(root: string): Probe {
     }
   };
   return {
+    root,
     list: (folder: string): string[] => attempt(() => readdirSync(join(root, folder))) ?? [],
     read: (file: string): string | undefined => attempt(() => readFileSync(join(root, file), "utf8")),
   };

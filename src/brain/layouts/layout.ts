@@ -1,5 +1,6 @@
 import type { Header } from "../frontmatter";
 import type { Fields, Note, NoteType, Status } from "../note";
+import type { Store } from "./store";
 
 /** What a layout is shown of a note that is being read. */
 export interface Reading {
@@ -34,6 +35,8 @@ export interface Observation {
   readonly inferred?: boolean;
   /** Why it no longer holds. */
   readonly superseded?: string;
+  /** For a rule drawn from a correction. */
+  readonly feedback?: { readonly why: string; readonly how: string };
 }
 
 /** With where it stands in the note's text. */
@@ -80,6 +83,10 @@ export interface Layout {
   /** The status words that it writes. */
   readonly statusWords: { readonly done: string; readonly superseded: string };
   readonly observations: ObservationForm;
+  /** Present where the brain is an agent's memory store. */
+  readonly store?: Store;
+  /** Its notes are usually kept out of git, so `.gitignore` does not hide them. */
+  readonly readsGitIgnored?: boolean;
 
   readHeader(text: string): Header;
   describe(note: Reading): Description;
@@ -97,6 +104,8 @@ export interface Layout {
 
 /** A folder, as seen by detection. Paths are relative to it. */
 export interface Probe {
+  /** The folder's own path. */
+  readonly root: string;
   /** The names in a folder; none where it is missing. */
   list(folder: string): readonly string[];
   read(file: string): string | undefined;

@@ -64,6 +64,8 @@ const blocks: ObservationForm = {
   write(observation: Observation): string {
     const lines = [`- ${observation.text}`, `  source:: ${sourceLine(observation)}`];
     if (observation.superseded) lines.push(`  superseded:: ${observation.superseded}`);
+    if (observation.feedback)
+      lines.push(`  why:: ${observation.feedback.why}`, `  how-to-apply:: ${observation.feedback.how}`);
     if (observation.quote) lines.push(`\t-${prefixed("\t  > ", observation.quote).slice(2)}`);
     return lines.join("\n");
   },

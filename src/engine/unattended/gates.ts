@@ -8,6 +8,7 @@ import type { CycleReport, RunOptions } from "../api";
 import type { OpenBrain } from "../open-brain";
 import { affectReason } from "./affect-gate";
 import type { Due } from "./api";
+import { flagIsDue } from "./store-flag";
 
 const HOUR = 3_600_000;
 /** A success dated further ahead than this came from a wrong clock, and must not hold up every later cycle. */
@@ -17,7 +18,7 @@ const CLOCK_SKEW = 24 * HOUR;
 type ExtraReason = (open: OpenBrain, last: CycleRecord | undefined) => string | undefined;
 
 /** The place for every other reason to be due, such as a store's own flag. */
-const EXTRA_REASONS: readonly ExtraReason[] = [];
+const EXTRA_REASONS: readonly ExtraReason[] = [flagIsDue];
 
 export async function dueness(open: OpenBrain, outside: Outside, cycles: readonly CycleRecord[]): Promise<Due> {
   const { minHours, minSessions } = open.settings;
@@ -66,11 +67,16 @@ export async function newSources(
 ): Promise<{ noun: "transcript" | "episode"; marks: string[] }> {
   const seen = new Set(cycles.flatMap((cycle) => (cycle.succeeded && cycle.seen?.split(" ")) || []));
   const discovery = await outside.transcripts();
+  const journal = brain.layout.store?.journal;
   const names = discovery
     ? discovery.transcripts.map(({ id }) => id)
     : [...brain.notes.values()]
         .filter((note) => isEpisode(note) && (!isWork(note) || note.status === "done"))
-        .map(({ path }) => path);
+        .flatMap(({ path, text }) =>
+          journal?.paths.includes(path)
+            ? journal.read(text).flatMap(({ role, whole }) => (role === "record" ? [whole] : []))
+            : [path],
+        );
   const marks = new Set(names.map((name) => hashOf(name).slice(0, 10)));
   return { noun: discovery ? "transcript" : "episode", marks: [...marks].filter((mark) => !seen.has(mark)) };
 }

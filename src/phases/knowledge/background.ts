@@ -6,6 +6,7 @@ import { redact } from "../../model/redact";
 import type { PhaseContext } from "../phase";
 import { isPrivate } from "../privacy";
 import { element } from "../prompt";
+import { subjectsInStore } from "../stores/subjects";
 import { canTakeClaims, pendingDestinations } from "./topics";
 
 const RELATED_NOTES = 6;
@@ -45,6 +46,7 @@ export async function background(
         .read(text)
         .flatMap((each) => (each.superseded ? [] : [each.quote && each.text.length < 20 ? each.quote : each.text])),
     }));
+  const stored = brain.layout.store ? subjectsInStore(context) : [];
   const pending = pendingDestinations(context)
     .filter(({ type, path }) => type === "knowledge" && isShared(path))
     .filter(({ claims }) => claims.every((claim) => isShared(claim.evidence.source)))
@@ -61,12 +63,13 @@ export async function background(
       .sort((a, b) => b.score - a.score)
       .map(({ item }) => item);
   const unwritten = nearestFirst([...found, ...pending], ({ title, claims }) => [title, ...claims].join("\n"));
-  const subjects = [...related, ...unwritten];
+  const nearestStored = nearestFirst(stored, ({ title, claims }) => [title, ...claims].join("\n"));
+  const subjects = brain.layout.store ? [...unwritten, ...nearestStored] : [...related, ...unwritten];
   const titles = (items: readonly { readonly title: string }[]): string[] => items.map(({ title }) => title);
   const known = subjects.flatMap(({ claims }) => claims);
   return (
     (await list("projects", nearestFirst(titles(projects), String), LISTED_NAMES)) +
-    (await list("topics", titles(subjects), LISTED_NAMES)) +
+    (await list("topics", titles(subjects).filter(Boolean), LISTED_NAMES)) +
     (await list("known", nearestFirst(known, String), KNOWN_CLAIMS))
   );
 }

@@ -18,16 +18,23 @@ const CONSOLIDATOR_SECTION =
 
 /** Newest first. */
 export function unreadEpisodes(context: PhaseContext): Episode[] {
-  const { brain, scope, settings, today } = context;
+  const { brain, scope, today } = context;
   const episodes: Episode[] = [];
   for (const note of brain.notes.values()) {
     if (scope.notes ? !scope.notes.includes(note.path) : !isFinishedEpisode(note) || !isUnread(note, context)) continue;
+    // A journal's episodes are its entries.
+    if (brain.layout.store?.journal?.paths.includes(note.path)) continue;
     if (CONSOLIDATOR_FILE.test(note.path) || isPrivate(note, context) || !/[\p{L}]/u.test(bodyOf(note))) continue;
     const date = brain.dateOf(note);
-    const isDue = daysBetween(date, today) > settings.episodeAgeDays && date >= (scope.since ?? "");
+    const isDue = daysBetween(date, today) > ripeAge(context) && date >= (scope.since ?? "");
     if (isDue || scope.notes) episodes.push({ note, date });
   }
   return episodes.sort((a, b) => b.date.localeCompare(a.date) || (a.note.path < b.note.path ? -1 : 1));
+}
+
+/** An agent reloads only its latest logs, so a store cannot wait as long as a person's notes can. */
+export function ripeAge({ brain, settings }: PhaseContext): number {
+  return brain.layout.store ? settings.storeLogDays : settings.episodeAgeDays;
 }
 
 function isFinishedEpisode(note: Note): boolean {

@@ -1,11 +1,13 @@
 /** A model reads sources and states claims; code verifies each, allows one repair, and lists what it drops. */
 import { outlineOf } from "../../brain/outline";
 import { terms } from "../../brain/ranking/terms";
+import type { Inquiry } from "../../model/judge";
 import type { Claim } from "../../review/proposal";
 import { type Passage, verifyClaim } from "../../review/verify";
 import { brainTools } from "../brain-tools";
 import type { PhaseContext, Setback } from "../phase";
 import { element, steering } from "../prompt";
+import { type MemoryClaim, memoryAnswer, memorySystem } from "../stores/extraction-prompt";
 import { background } from "./background";
 import { claimsAnswer, repairPrompt, type StatedClaim } from "./extraction-prompt";
 import type { Topic } from "./topics";
@@ -63,7 +65,10 @@ export async function extract(context: PhaseContext, extraction: Extraction): Pr
   const found = earlier.map(({ topic, claim }) => ({ title: topic.title, claims: [claim.text] }));
   const quoted = sources.map(({ id, title, date, text }) => element("source", { id, title, date }, text)).join("\n\n");
   const prompt = `${await background(context, sources, found)}${lead}${quoted}${steering(context)}`;
-  const inquiry = { purpose, system, prompt, schema: claimsAnswer, tools: brainTools(context) };
+  const { store } = context.brain.layout;
+  const inquiry: Inquiry<{ claims: MemoryClaim[] }> = store
+    ? { purpose, system: memorySystem(store), prompt, schema: memoryAnswer(store) }
+    : { purpose, system, prompt, schema: claimsAnswer, tools: brainTools(context) };
   const first = await judge.ask(inquiry);
   if (first.outcome !== "answered") return { findings: [], setback: first };
 
@@ -134,7 +139,7 @@ function sourceOf(id: string, sources: readonly Source[]): Source | undefined {
 }
 
 async function check(
-  claims: readonly StatedClaim[],
+  claims: readonly MemoryClaim[],
   sources: readonly Source[],
   { brain }: PhaseContext,
 ): Promise<{ passed: Passed[]; failed: Failed[] }> {
@@ -153,7 +158,9 @@ async function check(
       failed.push({ claim: stated, fault: "its quotation is only code or a short heading, and states nothing" });
     else {
       const consumer = brain.resolve(stated.consumer, "")?.path ?? stated.consumer;
-      passed.push({ stated, claim: verdict.verified, topic: { title: stated.topic, consumer } });
+      const { part = "fact", kind } = stated;
+      const claim = part === "fact" ? verdict.verified : { ...verdict.verified, part };
+      passed.push({ stated, claim, topic: { title: stated.topic, consumer, kind } });
     }
   }
   return { passed, failed };

@@ -51,15 +51,23 @@ export async function proposeFindings(
     const keys = [place, slug(topic.title) || topic.title];
     const destination = keys.map((key) => firsts.get(key)).find(Boolean) ?? destinationOf(topic, context);
     for (const key of keys) if (!firsts.has(key)) firsts.set(key, destination);
-    const group = groups.get(destination.path) ?? { destination, members: [] };
+    // One file of a store may hold many topics.
+    const name = `${destination.path}\n${context.brain.layout.store ? slug(destination.title) : ""}`;
+    const entry = topic.kind === undefined ? {} : { entry: { kind: topic.kind } };
+    const group = groups.get(name) ?? { destination: { ...destination, ...entry }, members: [] as Finding[] };
     group.members.push(finding);
-    groups.set(destination.path, group);
+    groups.set(name, group);
   }
 
   const ids = new Map<Finding, string>();
   let notes = 0;
   for (const { destination, members } of groups.values()) {
     const claims: Claim[] = members.map(({ claim }) => claim);
+    if (!destination.existing && claims.every(({ part }) => part)) {
+      for (const { evidence, text } of claims)
+        context.leaveOut({ source: evidence.source, text, reason: "the fact that it explains was left out" });
+      continue;
+    }
     const draft = noteDraft(context, destination, claims, { how: "each quotation verified", stamp: true });
     const operations = draft.operations?.filter(({ op, path }) => op !== "stamp" || whole.has(path));
     const { id, status } = await context.propose({ ...draft, operations });

@@ -1,4 +1,5 @@
 /** Tells new evidence from what is recorded already, and from echoes: the same words in another source. */
+import { EXPLANATION } from "../../brain/layouts/cited";
 import { bodyOf, isKnowledge } from "../../brain/note";
 import { outlineOf } from "../../brain/outline";
 import { placeOf } from "../../review/identity";
@@ -39,14 +40,20 @@ export class Heard {
     this.known = new Map();
     const { brain, queue } = this.context;
     for (const note of brain.notes.values()) {
+      // An agent is shown its index, and recites it.
+      if (note.path === brain.layout.store?.index?.path)
+        for (const [, quote = ""] of note.text.matchAll(/\) [—–-] (.+)/g)) this.add({ source: note.path, quote });
       if (!isKnowledge(note)) continue;
       const body = bodyOf(note);
       const quotes = brain.layout.observations.read(note.text).map(({ quote, text }) => quote ?? text);
       const prose = outlineOf(body)
         .filter(({ kind }) => kind === "paragraph" || kind === "item")
         .map(({ start, end }) => body.slice(start, end));
-      for (const quote of [...quotes, ...prose]) this.add({ source: note.path, quote });
+      const facts = brain.layout.store ? body.split("\n").map((line) => line.replace(EXPLANATION, "")) : [];
+      for (const quote of [...quotes, ...prose, ...facts]) this.add({ source: note.path, quote });
     }
+    for (const note of brain.layout.store ? this.context.outside.mirror() : [])
+      for (const quote of bodyOf(note).split("\n")) this.add({ source: `the mirrored memory ${note.path}`, quote });
     for (const proposal of queue.pending.values()) for (const { evidence } of claimsOf(proposal)) this.add(evidence);
     return this.known;
   }

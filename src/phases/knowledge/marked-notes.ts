@@ -95,6 +95,8 @@ function topicOf({ note, date }: Episode, mark: Mark, brain: Snapshot): Topic {
     .filter((block) => block.kind === "heading")
     .map((block) => bodyOf(note).slice(block.start, block.end));
   const heading = headings.find((text) => !headingLabel(text) && !GENERIC_HEADING.test(text) && text !== note.title);
+  // In a store a log's heading may name a topic that exists.
+  if (heading && brain.layout.store) return { title: heading, consumer: heading };
   const month = `${monthName(date)} ${date.slice(0, 4)}`;
   return heading ? about(heading) : about(month, `Looking back on ${month}`);
 }

@@ -1,5 +1,6 @@
 /** Where claims go: the knowledge note for a topic, existing, pending or new. */
 import type { Snapshot } from "../../brain/brain";
+import { sectionsOf } from "../../brain/layouts/sections";
 import { slug, stemOf } from "../../brain/names";
 import { isKnowledge, type Note } from "../../brain/note";
 import { clipped, counted } from "../../brain/wording";
@@ -13,9 +14,11 @@ export interface Topic {
   readonly consumer: string;
   /** Links await a page of this very title. */
   readonly wanted?: boolean;
+  /** In a memory store, the type of a new entry. */
+  readonly kind?: string;
 }
 
-export type Destination = Pick<ClaimsOperation, "path" | "title" | "consumer" | "existing">;
+export type Destination = Pick<ClaimsOperation, "path" | "title" | "consumer" | "existing" | "entry">;
 
 type Surroundings = Pick<PhaseContext, "brain" | "queue" | "today">;
 
@@ -38,6 +41,13 @@ export function destinationOf(topic: Topic, context: Surroundings): Destination 
   const { brain } = context;
   const consumer = brain.notes.has(topic.consumer) ? topic.consumer : asTitle(topic.consumer);
   const subject = asTitle(topic.title);
+  const { entries, sections } = brain.layout.store ?? {};
+  if (entries) return { path: entries.path, title: subject, consumer, existing: false };
+  const startup = sections && brain.notes.get(sections.path);
+  const section = startup && sectionsOf(startup.text).find(({ title }) => slug(title) === slug(subject));
+  // A topic file comes before the heading that points to it.
+  if (section && canTakeClaims(startup) && !canTakeClaims(brain.resolve(subject, startup.path)))
+    return { path: startup.path, title: asTitle(section.title), consumer, existing: true };
   // A title that another note answers to would take that note's links.
   for (let attempt = 0; ; attempt++) {
     const title = attempt === 0 ? subject : `${subject} notes${attempt > 1 ? ` ${attempt}` : ""}`;
@@ -77,7 +87,8 @@ export function noteDraft(
   const { brain, today } = context;
   const sources = [...new Set(claims.map((claim) => claim.evidence.source))];
   const ordered = claims.toSorted((a, b) => (a.evidence.date ?? "").localeCompare(b.evidence.date ?? ""));
-  const adds = destination.existing || pendingDestinations(context).some((each) => each.path === destination.path);
+  const isPending = (each: ClaimsOperation): boolean => each.path === destination.path && !brain.layout.store?.entries;
+  const adds = destination.existing || pendingDestinations(context).some(isPending);
   const consumer = brain.notes.get(destination.consumer)?.title ?? destination.consumer;
   return {
     kind: "note",

@@ -1,12 +1,12 @@
 /** What a note that is merged away has that the survivor lacks: passages of its body, and its frontmatter. */
-import { posix } from "node:path";
 import type { Snapshot } from "../../brain/brain";
-import { codeBlocks, withoutCode } from "../../brain/code";
+import { codeBlocks } from "../../brain/code";
 import { listOf, textOf } from "../../brain/fields";
-import { fold, folderOf } from "../../brain/names";
+import { fold } from "../../brain/names";
 import { bodyOf, type Note } from "../../brain/note";
 import { sourceNote } from "../../review/knowledge";
 import type { FieldValue, Operation } from "../../review/proposal";
+import { rebased } from "../../review/relative-links";
 import { lineKey } from "../../review/validate";
 
 const HEADING = /^#{1,6} /;
@@ -66,17 +66,6 @@ function passagesOf(body: string): string[] {
   return passages;
 }
 
-/** Relative links and pictures, as they must be written from the survivor's folder. */
-function rebased(body: string, from: string, to: string): string {
-  if (folderOf(from) === folderOf(to)) return body;
-  const prose = withoutCode(body);
-  return body.replace(/(?<=\]\(<?)(?![a-z][a-z\d+.-]*:|[/#<[(])[^\s()>]+/gi, (address: string, at: number) => {
-    if (prose[at] !== body[at]) return address;
-    const folder = (path: string): string => `/${folderOf(path).replaceAll(" ", "%20")}`;
-    return posix.relative(folder(to), posix.join(folder(from), address));
-  });
-}
-
 export interface CarriedFields {
   readonly operations: Operation[];
   /** Values that give way to the survivor's own. */
@@ -103,7 +92,10 @@ export function uniqueFields(loser: Note, survivor: Note, brain: Snapshot): Carr
     const own = survivor.fields[key];
     if (value === null || OWN_KEYS.test(key) || JSON.stringify(own) === JSON.stringify(value)) continue;
     const text = textOf(value);
-    if ([value].flat().some((each) => typeof each === "object" && !Array.isArray(each))) mustStay = true;
+    const isNested = [value].flat().some((each) => typeof each === "object" && !Array.isArray(each));
+    // A stub would be loaded as one more memory.
+    if (isNested && brain.layout.store) losses.push(`${key}: ${JSON.stringify(value)}`);
+    else if (isNested) mustStay = true;
     else if (LIST_KEYS.test(key) || text === undefined) gain(key, listOf(value));
     else if (own !== undefined || NAME_KEYS.test(key)) losses.push(`${key}: ${text}`);
     else operations.push({ op: "set", path, key, value: typed(text, key, loser), was: [] });

@@ -2,10 +2,11 @@
 import { withoutLinks } from "../../brain/links";
 import { TextIndex } from "../../brain/ranking/text-index";
 import { clipped } from "../../brain/wording";
-import { oneLine } from "../../review/identity";
+import { oneLine, placeOf } from "../../review/identity";
 import type { Choice, Draft } from "../../review/proposal";
 import { comparable } from "../../review/quotation";
 import type { PhaseContext } from "../phase";
+import { entryStatements } from "../stores/entry-statements";
 import { isShared, observationsIn, pendingStatements, proseIn, type Statement, standingKnowledge } from "./statements";
 
 /** The older first. */
@@ -24,7 +25,9 @@ export function placesOf(context: PhaseContext): Places {
   const places = new Map<string, Statement[]>();
   const stated = [
     ...pendingStatements(context, "knowledge").filter(({ path }) => !queue.holds(path)),
-    ...standingKnowledge(context).flatMap((note) => [...observationsIn(note, brain), ...proseIn(note, brain)]),
+    ...(brain.layout.store?.entries
+      ? entryStatements(context)
+      : standingKnowledge(context).flatMap((note) => [...observationsIn(note, brain), ...proseIn(note, brain)])),
   ];
   for (const each of stated) if (isShared(each, context)) places.set(each.key, [...(places.get(each.key) ?? []), each]);
   const syntheses = [...brain.notes.values()].filter((note) => note.type === "synthesis" && note.editable);
@@ -38,7 +41,11 @@ export function placesOf(context: PhaseContext): Places {
 
 /** Each statement not yet checked, with its nearest from other sources: pending claims first, then the newest. */
 export function* comparisonsOf(places: Places, context: PhaseContext): Generator<Comparison> {
-  const { readings, settings } = context;
+  const { readings, settings, brain } = context;
+  // Entries share one file, so there each is a source of its own. A store is checked often, so it is checked narrowly.
+  const byEntry = brain.layout.store?.entries !== undefined;
+  const originOf = ({ cites, evidence }: Statement): string => (byEntry ? placeOf(evidence) : cites);
+  const least = byEntry ? settings.entryConflictSimilarity : settings.reconcileSimilarity;
   const all = [...places.values()].flatMap(([first]) => first ?? []);
   const due = all.filter(({ key }) => readings.marks("reconcile", key).length === 0);
   if (due.length === 0) return;
@@ -53,12 +60,12 @@ export function* comparisonsOf(places: Places, context: PhaseContext): Generator
     const document = documents.get(statement.key);
     const isRival = (key: string): boolean => {
       const other = places.get(key)?.[0];
-      return (
-        other !== undefined && other.cites !== statement.cites && comparable(other.says) !== comparable(statement.says)
-      );
+      if (!other || originOf(other) === originOf(statement)) return false;
+      const older = byDate(statement, other) < 0 ? statement : other;
+      return !older.isEpisode && comparable(other.says) !== comparable(statement.says);
     };
     const pairs = (document ? index.similar(document, settings.reconcileNeighbours, isRival) : [])
-      .filter(({ score }) => score >= settings.reconcileSimilarity)
+      .filter(({ score }) => score >= least)
       .flatMap(({ key }) => places.get(key)?.[0] ?? [])
       .map((other): Pair => (byDate(statement, other) < 0 ? [statement, other] : [other, statement]));
     if (pairs.length > 0) yield { statement, pairs };
@@ -81,25 +88,30 @@ export function questionOf(pair: Pair, why: string, places: Places, context: Pha
     targets: [...new Set(evidence.flatMap(({ origin, source }) => (origin === "note" ? [source] : [])))],
     evidence,
     choices: [
-      choiceOf(older, newer, places, context),
-      choiceOf(newer, older, places, context),
+      // In a file of entries the later one usually replaces the earlier, so that answer comes first.
+      ...(context.brain.layout.store?.entries
+        ? [choiceOf(newer, older, places, context), choiceOf(older, newer, places, context)]
+        : [choiceOf(older, newer, places, context), choiceOf(newer, older, places, context)]),
       { kind: "supersede", title: "Both hold", reason: "Neither is changed.", evidence, operations: [] },
     ],
   };
 }
 
 function choiceOf(winner: Statement, loser: Statement, places: Places, { brain, today }: PhaseContext): Choice {
-  const losing = places.get(loser.key) ?? [loser];
+  const losing = loser.isEpisode ? [] : (places.get(loser.key) ?? [loser]);
   const source = brain.notes.get(winner.cites);
   return {
     kind: "supersede",
     title: `Keep ${shown(winner, 120)} (${winner.evidence.date ?? "undated"})`,
-    reason: `Marks ${shown(loser, 120)} (${loser.evidence.date ?? "undated"}) as superseded in “${loser.topic}”. It stays in the note.`,
+    reason: loser.isEpisode
+      ? "Nothing changes."
+      : `Marks ${shown(loser, 120)} (${loser.evidence.date ?? "undated"}) as superseded in “${loser.topic}”. It stays in the note.`,
     evidence: [winner.evidence],
     requires: [...new Set(losing.flatMap(({ proposal }) => proposal ?? []))],
     operations: losing.map(({ path, written: { text, quote } }) => {
       const name = source ? brain.layout.link(source, path, brain) : withoutLinks(winner.cites);
-      return { op: "supersede", path, text, quote, why: `${today}, by ${name}: ${shown(winner, 200)}` };
+      const why = `${today}, by ${name}: ${shown(winner, 200)}`;
+      return { op: "supersede", path, text, quote, why, date: winner.evidence.date };
     }),
   };
 }

@@ -57,7 +57,8 @@ export function mergeDraft(
     `${bodyOf(survivor)}\n${text}`.split("\n").map(lineKey).includes(lineKey(line));
   const isOutline = layout.readHeader(survivor.text).form === "properties";
   const aliasKey = "alias" in survivor.fields || isOutline ? "alias" : "aliases";
-  const isNewName = !needsStub && fold(loser.title) !== fold(survivor.title) && !loser.title.includes(",");
+  const isNewName =
+    !needsStub && !layout.store && fold(loser.title) !== fold(survivor.title) && !loser.title.includes(",");
   const gap = /\n\r?\n$/.test(survivor.text) || isOutline ? "" : "\n";
 
   const operations: Operation[] = [
@@ -129,7 +130,7 @@ function stub(loser: Note, survivor: Note, brain: Snapshot): Operation[] {
 /** The observations of both may be better evidence than the survivor's alone. */
 function regraded(survivor: Note, carried: string, { layout }: Snapshot): Operation[] {
   const gained = layout.observations.read(carried);
-  if (gained.length === 0) return [];
+  if (gained.length === 0 || layout.store) return [];
   const all = [...layout.observations.read(survivor.text), ...gained];
   const [confidence, maturity] = [confidenceFrom(all), maturityFrom(all, survivor.fields)];
   const stated = statedConfidence(survivor.fields);

@@ -52,7 +52,9 @@ export class Overlaps {
         ].filter((path) => !(own.has(each.id) && this.earlier.get(path) === each.id)),
       ),
     );
-    const notes = [...brain.notes.values()].filter((note) => isStanding(note) && canEdit(note));
+    const notes = [...brain.notes.values()].filter(
+      (note) => isStanding(note) && canEdit(note) && note.path !== brain.layout.store?.startup?.path,
+    );
     notes.sort((a, b) => (a.path < b.path ? -1 : 1));
     await this.mergeCopies(notes);
     if (this.context.judge) await this.mergeJudged(notes);
@@ -61,12 +63,18 @@ export class Overlaps {
 
   /** Under two titles, the same text may be a template, so the person is asked. */
   private async mergeCopies(notes: readonly Note[]): Promise<void> {
-    const titleOf = (note: Note): string => fold(note.title.replace(COPY, ""));
+    // A memory's name is only its file's, and says nothing that its text does not.
+    const titleOf = (note: Note): string => (this.context.brain.layout.store ? "" : fold(note.title.replace(COPY, "")));
     for (const same of identicalNotes(notes)) {
       const firsts = new Map<string, Note>();
       for (const note of same.filter((each) => this.isFree(each))) {
         const first = firsts.get(titleOf(note));
-        if (first) await this.merge([first, note], "Their titles and texts are the same.", { obvious: true });
+        if (first)
+          await this.merge(
+            [first, note],
+            titleOf(note) ? "Their titles and texts are the same." : "Their texts are the same.",
+            { obvious: true },
+          );
         else firsts.set(titleOf(note), note);
       }
       const [a, b] = firsts.values();

@@ -2,6 +2,7 @@
 import type { Snapshot } from "../../brain/brain";
 import { dayInPath } from "../../brain/dates";
 import { hashOf } from "../../brain/hash";
+import { EXPLANATION } from "../../brain/layouts/cited";
 import type { Observation, PlacedObservation } from "../../brain/layouts/layout";
 import { bodyOf, type Note } from "../../brain/note";
 import { outlineOf } from "../../brain/outline";
@@ -27,6 +28,8 @@ export interface Statement {
   readonly evidence: Evidence;
   /** The pending proposal that would write it. */
   readonly proposal?: string;
+  /** A journal's entry: it may speak against earlier knowledge, and is never marked itself. */
+  readonly isEpisode?: boolean;
 }
 
 const LONGEST_LABEL = 20;
@@ -48,7 +51,7 @@ export function isStanding(note: Note): boolean {
 /** A note's observations, less the superseded. */
 export function observationsIn(note: Note, brain: Snapshot): Statement[] {
   return brain.layout.observations.read(note.text).flatMap((observation) => {
-    if (observation.superseded || observation.text === "") return [];
+    if (observation.superseded || observation.text === "" || EXPLANATION.test(observation.text)) return [];
     const source = sourceNote(brain, observation.source, note.path);
     const cites = source?.path ?? (observation.source || note.path);
     const evidence = evidenceFor(observation, note, source, brain);
@@ -64,6 +67,10 @@ export function proseIn(note: Note, brain: Snapshot): Statement[] {
   return outlineOf(body)
     .filter(({ kind }) => kind === "paragraph" || kind === "item")
     .filter(({ start }) => !observations.some((each) => each.start <= start && start < each.end))
+    .map(({ start, end }) => {
+      const explained = brain.layout.store ? body.slice(start, end).search(new RegExp(EXPLANATION, "m")) : -1;
+      return { start, end: explained < 0 ? end : start + explained };
+    })
     .flatMap(({ start, end }) => {
       const struck = [...body.slice(start, end).matchAll(/~~[\s\S]+?~~(?: \(Superseded: .*?”\))?/g)];
       const edges = [start, ...struck.flatMap(({ index, 0: run }) => [start + index, start + index + run.length]), end];
@@ -81,8 +88,8 @@ export function proseIn(note: Note, brain: Snapshot): Statement[] {
 export function pendingStatements({ queue }: Pick<PhaseContext, "queue">, type: ClaimsOperation["type"]): Statement[] {
   return [...queue.pending.values()].flatMap(({ id, operations }) =>
     operations.flatMap((operation) =>
-      operation.op === "claims" && operation.type === type
-        ? operation.claims.map((claim) => pendingStatement(claim, operation, id))
+      operation.op === "claims" && operation.type === type && !operation.entry?.namespace
+        ? operation.claims.filter(({ part }) => !part).map((claim) => pendingStatement(claim, operation, id))
         : [],
     ),
   );

@@ -1,7 +1,8 @@
 /** Invariant 6: where a write may go. Every read for a proposal and every write passes through here. */
-import { lstatSync, realpathSync } from "node:fs";
+import { lstatSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import { isInside } from "../../brain/folder";
+import { SECOND_ROOT } from "../../brain/layouts/store";
 import { isMarkdown } from "../../brain/names";
 import { Conflict } from "../conflict";
 import type { FileChange } from "../proposal";
@@ -16,11 +17,31 @@ export class Boundary {
   constructor(
     readonly root: string,
     private readonly dotFolders: readonly string[],
+    /** The folder that the user granted, and the only paths in it that may be written. */
+    private readonly second?: { readonly folder: string; readonly paths: readonly string[] },
   ) {}
+
+  get hasSecondRoot(): boolean {
+    return this.second !== undefined;
+  }
+
+  /** The file for a path that starts with `SECOND_ROOT`, which may not lead out of the granted folder. */
+  granted(path: string): string {
+    if (!this.second) throw new Conflict("It writes to the global store, which has not been granted");
+    const { folder } = this.second;
+    if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+      throw new Conflict(`The global store ${folder} is not a folder`);
+    return new Boundary(realpathSync(folder), []).note(path.slice(SECOND_ROOT.length));
+  }
 
   /** The file for a note's path. Throws a `Conflict` where no proposal may write. */
   note(path: string): string {
     if (path === WORKFLOW_PATH && this.resolve(path) === join(this.root, path)) return join(this.root, path);
+    if (path.startsWith(SECOND_ROOT)) {
+      const file = this.granted(path);
+      if (!this.second?.paths.includes(path)) throw new Conflict(`${path} is not one of the global store's files`);
+      return file;
+    }
     if (!isMarkdown(path)) throw new Conflict(`${path} is not a Markdown file`);
     const file = this.resolve(path);
     const parts = [...path.split("/"), ...relative(this.root, file).split(sep)];

@@ -5,6 +5,7 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import { z } from "zod";
+import { SECOND_ROOT } from "../../brain/layouts/store";
 import { messageOf, Refusal } from "../../brain/refusal";
 import { Conflict } from "../conflict";
 import type { FileChange } from "../proposal";
@@ -73,6 +74,10 @@ export function recover(state: State, notice: (message: string) => void): string
   try {
     for (const { path } of writes) state.boundary.any(path);
   } catch (error) {
+    if (writes.some(({ path }) => path.startsWith(SECOND_ROOT)) && !state.boundary.hasSecondRoot)
+      throw new Refusal(
+        "A change to the global store was interrupted. Grant that folder again, so that it can be put back.",
+      );
     return state.setAside(JOURNAL, messageOf(error)) ?? [];
   }
   const edited = rollBack(state, writes);
@@ -99,6 +104,11 @@ function rollBack(state: State, writes: readonly Write[]): string[] {
 /** Removes the folders that these writes made, where they are empty again. */
 export function removeNewFolders(state: State, writes: readonly Pick<Write, "path" | "newFolders">[]): void {
   for (const { path, newFolders } of writes.toReversed()) {
+    // The granted folder itself is never made, and no file there lies deeper than one folder.
+    if (path.startsWith(SECOND_ROOT)) {
+      if (newFolders > 0) removeIfEmpty(dirname(state.boundary.note(path)));
+      continue;
+    }
     let folder = posix.dirname(path);
     for (let left = newFolders; left > 0 && folder !== "."; left--, folder = posix.dirname(folder)) {
       removeIfEmpty(join(state.boundary.root, folder));

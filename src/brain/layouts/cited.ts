@@ -1,0 +1,53 @@
+/** How the memory stores write a claim: its sentence, its source, then its quotation. */
+import { prefixed, readSourceLine, sourceLine } from "./callouts";
+import type { Observation, ObservationForm, PlacedObservation } from "./layout";
+import type { Insertion, NewEntry } from "./store";
+
+const CITED = /^(?:- )?(\S.*)\r?\n *Source: (.*)(?:\r?\n *Superseded: (.*))?((?:\r?\n *>.*)+)/gm;
+
+/** The lines that explain a fact, and are none themselves. */
+export const EXPLANATION = /^\*\*(Why|How to apply)(?::\*\*|\*\*:)/;
+
+export function citedForm(bullet: "" | "- "): ObservationForm {
+  return {
+    gap: bullet ? "\n" : "\n\n",
+
+    write(observation: Observation): string {
+      const lines = [`Source: ${sourceLine(observation)}`];
+      if (observation.superseded) lines.push(`Superseded: ${observation.superseded}`);
+      if (observation.quote) lines.push(prefixed("> ", observation.quote));
+      return `${bullet}${observation.text}\n${prefixed(" ".repeat(bullet.length), lines.join("\n"))}`;
+    },
+
+    read: (text: string): PlacedObservation[] =>
+      Array.from(text.includes("Source: ") ? text.matchAll(CITED) : [], (match) => ({
+        text: match[1] ?? "",
+        ...readSourceLine(match[2] ?? ""),
+        superseded: match[3],
+        quote: match[4]?.replace(/\r?\n *> ?/g, "\n").slice(1),
+        start: match.index,
+        end: match.index + match[0].length,
+      })),
+  };
+}
+
+export const paragraphs = citedForm("");
+
+/** The Why and How to apply lines. A quotation that stands above already is not repeated. */
+export function explanations({ facts, why, how }: NewEntry): { readonly why: string; readonly how: string } {
+  const quoted = new Set(facts.map(({ quote }) => quote));
+  const line = (label: string, part: Observation | string): string => {
+    if (typeof part === "string") return `**${label}:** ${part}`;
+    const text = `**${label}:** ${part.text}`;
+    if (quoted.has(part.quote)) return text;
+    quoted.add(part.quote);
+    return paragraphs.write({ ...part, text });
+  };
+  return { why: line("Why", why), how: line("How to apply", how) };
+}
+
+/** A block at the end of `text`, after a blank line. */
+export function atEnd(text: string, block: string): Insertion {
+  const gap = /(^|\n\r?\n)$/.test(text) ? "" : text.endsWith("\n") ? "\n" : "\n\n";
+  return { at: text.length, text: `${gap}${block}\n` };
+}

@@ -1,0 +1,80 @@
+import { dump } from "js-yaml";
+import { firstText } from "../fields";
+import { legalStem, slug, stemOf } from "../names";
+import { atEnd, EXPLANATION, explanations, paragraphs } from "./cited";
+import type { Description, Layout, LayoutDefinition, NewNote, Probe, Reading } from "./layout";
+import { plainLayout, wikilink } from "./plain";
+import type { Insertion, NewEntry, Store } from "./store";
+
+const INDEX = "MEMORY.md";
+const OVERFLOW = "MEMORY-more.md";
+const TYPED = /^\uFEFF?---\r?\n(?:.*\r?\n){0,20}? *type: *["']?(user|feedback|project|reference)\b/;
+/** Files that detection opens, at most. */
+const SAMPLE = 5;
+
+function header(path: string, description: string, type: string): string {
+  const fields = { name: stemOf(path), description, metadata: { type } };
+  return `---\n${dump(fields, { lineWidth: -1, quotingType: '"' })}---\n`;
+}
+
+function insert(text: string, entry: NewEntry): Insertion {
+  const { why, how } = explanations(entry);
+  const needsBoth = entry.explained || (text === "" && (entry.kind === "feedback" || entry.kind === "project"));
+  const added = [
+    ...entry.facts.map(paragraphs.write),
+    ...(needsBoth || typeof entry.why !== "string" ? [why] : []),
+    ...(needsBoth || typeof entry.how !== "string" ? [how] : []),
+  ].join("\n\n");
+  if (text === "") return { at: 0, text: `${header(entry.path, entry.summary, entry.kind)}\n${added}\n` };
+  if (needsBoth) return atEnd(text, added);
+  const at = text.search(new RegExp(EXPLANATION, "m"));
+  if (at < 0) return atEnd(text, added);
+  return { at, text: `${/\n\r?\n$/.test(text.slice(0, at)) ? "" : "\n"}${added}\n\n` };
+}
+
+const store: Store = {
+  kinds: {
+    project: "ongoing work, its goals and constraints",
+    user: "who the person is, and what they know",
+    feedback: "how the person wants the work done",
+    reference: "where to find something outside the repository",
+  },
+  filing: "Each memory holds one fact, so a topic names that fact.",
+  insert,
+  startup: { path: INDEX, lines: 200, bytes: 25_000 },
+  index: { path: INDEX, overflow: OVERFLOW },
+};
+
+function describe({ path, fields }: Reading): Description {
+  if (path === INDEX || path === OVERFLOW) return { type: "index" };
+  const name = firstText(fields, "name");
+  return { type: "knowledge", title: name, identifiers: name ? [name] : undefined };
+}
+
+/** Claude Code's auto-memory folder: one fact to a file, and an index. */
+export const claudeMemory: LayoutDefinition = {
+  name: "claude-memory",
+
+  detect(probe: Probe): boolean {
+    if (/[\\/]projects[\\/][^\\/]*-[^\\/]*[\\/]memory$/.test(probe.root)) return true;
+    const top = probe.list("").filter((name) => !name.startsWith("."));
+    const memories = top.filter((name) => name.endsWith(".md") && name !== INDEX);
+    const typed = memories
+      .slice(0, SAMPLE)
+      .map((name) => probe.read(name) ?? "")
+      .filter((text) => TYPED.test(text) && /^name: /m.test(text) && /^description: /m.test(text));
+    const isFlat = top.every((name) => name.includes("."));
+    return top.includes(INDEX) ? isFlat || typed.length > 0 : isFlat && typed.length > 0;
+  },
+
+  open: (): Layout => ({
+    ...plainLayout,
+    name: "claude-memory",
+    store,
+    observations: paragraphs,
+    describe,
+    link: wikilink,
+    knowledgePath: ({ title }): string => `${legalStem(slug(title))}.md`,
+    blankNote: ({ path, title }: NewNote): string => header(path, title, "project"),
+  }),
+};

@@ -1,0 +1,67 @@
+import { dayInPath } from "../dates";
+import { legalStem, slug } from "../names";
+import { atEnd, citedForm } from "./cited";
+import type { Description, Layout, LayoutDefinition, NewNote, Probe, Reading } from "./layout";
+import { plainLayout, usualType } from "./plain";
+import { sectionsOf } from "./sections";
+import type { Insertion, NewEntry, Store } from "./store";
+
+const STARTUP = "MEMORY.md";
+const LOG = /^\d{4}-\d\d-\d\d(-.*)?\.md$/;
+const bullets = citedForm("- ");
+
+function insert(text: string, { title, facts, why, how, explained }: NewEntry): Insertion {
+  const items = [...facts, why, how].flatMap((each) => (typeof each === "string" ? [] : [bullets.write(each)]));
+  const block = [...items, ...(explained ? [`  - **Why:** ${why}`, `  - **How to apply:** ${how}`] : [])].join("\n");
+  if (text === "") return { at: 0, text: `# ${title}\n\n${block}\n` };
+  const at = sectionsOf(text).find((section) => slug(section.title) === slug(title))?.end ?? text.trimEnd().length;
+  const endsList = /(^|\n)([-*] | +\S).*$/.test(text.slice(Math.max(0, at - 2000), at));
+  return at === 0 ? atEnd(text, block) : { at, text: `${endsList ? "\n" : "\n\n"}${block}` };
+}
+
+const store: Store = {
+  kinds: { fact: "anything that lasts" },
+  filing: "A topic is a broad subject that holds many facts.",
+  insert,
+  startup: { path: STARTUP, characters: 20_000 },
+  sections: { path: STARTUP },
+};
+
+function describe(note: Reading): Description {
+  const { path, stem } = note;
+  if (path === STARTUP) return { type: "knowledge" };
+  // The charters at the top, such as SOUL.md, are neither episodes nor knowledge to be merged.
+  if (!path.includes("/")) return { type: "index" };
+  if (!path.startsWith("memory/")) return { type: "note" };
+  if (dayInPath(stem)) return { type: "daily" };
+  return { type: usualType(note) === "index" ? "index" : "knowledge", implied: ["MEMORY"] };
+}
+
+/** An OpenClaw workspace: daily logs, topic files, and a MEMORY.md that is loaded whole. */
+export const openClaw: LayoutDefinition = {
+  name: "openclaw",
+
+  detect(probe: Probe): boolean {
+    const top = probe.list("");
+    if (top.includes("SOUL.md") && ["AGENTS.md", STARTUP, "memory"].some((name) => top.includes(name))) return true;
+    return (top.includes(STARTUP) || top.includes("AGENTS.md")) && probe.list("memory").some((name) => LOG.test(name));
+  },
+
+  open(probe: Probe): Layout {
+    const names = probe.list("memory");
+    const isFlat = !names.includes("topics") && names.some((name) => name.endsWith(".md") && !dayInPath(name));
+    return {
+      ...plainLayout,
+      name: "openclaw",
+      store,
+      ignored: ["/*/", "!/memory/", "/DREAMS.md", "/memory/dreaming/"],
+      readsGitIgnored: true,
+      observations: bullets,
+      describe,
+      // A date in its name would make a topic file a daily log.
+      knowledgePath: ({ title }): string =>
+        `memory/${isFlat ? "" : "topics/"}${legalStem(slug(title).replace(/(\d{4})-?(\d\d)-?(\d\d)/g, "$1-$2$3"))}.md`,
+      blankNote: ({ title }: NewNote): string => `# ${title}\n`,
+    };
+  },
+};

@@ -1,0 +1,83 @@
+/** Where the agents keep their memory of a project. No note is opened. */
+import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+
+export interface StorePlace {
+  readonly label: string;
+  /** To be opened as the brain. */
+  readonly folder: string;
+}
+
+export interface ProjectPlaces {
+  readonly workspace: string;
+  readonly home: string;
+  readonly env: Readonly<Record<string, string | undefined>>;
+}
+
+/** Claude Code cuts a longer folder name here and adds a hash. */
+const CLAUDE_NAME_LIMIT = 200;
+
+export function storesOfProject({ workspace, home, env }: ProjectPlaces): StorePlace[] {
+  const real = attempt(() => realpathSync.native(workspace)) ?? resolve(workspace);
+  const expanded = (path: string): string => resolve(home, path.replace(/^~[\\/]/, ""));
+  const openClaw = [real, join(expanded(env.OPENCLAW_STATE_DIR || ".openclaw"), "workspace")];
+  const hasVisible = isFolder(join(real, "ijfw", "memory"));
+  const places = [
+    ...claudeFolders(real, env.CLAUDE_CONFIG_DIR || join(home, ".claude"), expanded)
+      .filter(isFolder)
+      .map((folder) => ({ label: "Claude Code memory", folder })),
+    // The visible store shares its journal with the hidden one, so only the project holds both.
+    ...(hasVisible || isFolder(join(real, ".ijfw", "memory"))
+      ? [{ label: "IJFW", folder: hasVisible ? real : join(real, ".ijfw") }]
+      : []),
+    ...openClaw
+      .filter((folder) => attempt(() => statSync(join(folder, "SOUL.md"))))
+      .map((folder) => ({ label: "OpenClaw workspace", folder })),
+  ];
+  return [...new Map(places.map((place) => [place.folder, place])).values()];
+}
+
+/** Only the user's own settings may move the folder: a project's could point anywhere. */
+function claudeFolders(workspace: string, config: string, expanded: (path: string) => string): string[] {
+  const moved: unknown = attempt(
+    () => JSON.parse(readFileSync(join(config, "settings.json"), "utf8")).autoMemoryDirectory,
+  );
+  if (typeof moved === "string" && (isAbsolute(moved) || moved.startsWith("~"))) return [expanded(moved)];
+  const projects = join(config, "projects");
+  return [repositoryOf(workspace), workspace].flatMap((path) => {
+    const name = path.normalize("NFC").replace(/[^a-zA-Z0-9]/g, "-");
+    const names =
+      name.length <= CLAUDE_NAME_LIMIT
+        ? [name]
+        : (attempt(() => readdirSync(projects)) ?? []).filter((each) =>
+            each.startsWith(`${name.slice(0, CLAUDE_NAME_LIMIT)}-`),
+          );
+    return names.map((each) => join(projects, each, "memory"));
+  });
+}
+
+/** The main checkout, which its worktrees and subfolders share. */
+function repositoryOf(workspace: string): string {
+  for (let folder = workspace; ; folder = dirname(folder)) {
+    if (isFolder(join(folder, ".git"))) return folder;
+    const linked = attempt(() => /^gitdir: *(.+)/.exec(readFileSync(join(folder, ".git"), "utf8"))?.[1]);
+    if (linked) {
+      const worktrees = dirname(resolve(folder, linked.trim()));
+      return basename(worktrees) === "worktrees" ? dirname(dirname(worktrees)) : folder;
+    }
+    if (dirname(folder) === folder) return workspace;
+  }
+}
+
+function isFolder(path: string): boolean {
+  return attempt(() => statSync(path).isDirectory()) === true;
+}
+
+/** A place that is missing or closed to us is simply not offered. */
+function attempt<Result>(look: () => Result): Result | undefined {
+  try {
+    return look();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,108 @@
+/** The topics that a journal keeps coming back to, and that the store does not hold yet. */
+import type { Journal } from "../../brain/layouts/store";
+import { bodyOf } from "../../brain/note";
+import { TextIndex } from "../../brain/ranking/text-index";
+import { claimsOf } from "../../review/proposal";
+import { isSubstantial } from "../../review/quotation";
+import type { PhaseContext } from "../phase";
+import { isPrivate } from "../privacy";
+import { assertionOf, entriesIn, leaving } from "./entries";
+import { type Logged, loggedIn, promotedTest } from "./journal";
+import { coverage, wordsOf } from "./likeness";
+
+/** A topic with more is shown by its latest. */
+const MOST_ENTRIES = 8;
+/** An entry with this share of its words in one known statement only repeats it. */
+const ECHO = 0.7;
+
+export interface JournalTopic {
+  readonly entries: readonly Logged[];
+  /** The keys of all its entries. It is judged again when it gains one. */
+  readonly mark: string;
+}
+
+export function isRecurring(entries: readonly Logged[], { settings }: PhaseContext): boolean {
+  const sessions = new Set(entries.map(({ session }) => session)).size;
+  return entries.length >= Math.max(1, settings.patternEntries) && sessions >= settings.patternSessions;
+}
+
+/** What the store, its archive, the queue, the global store and the mirror say. Only `shared` ones may go to a model. */
+export function knownStatements(context: PhaseContext): { text: string; shared: boolean }[] {
+  const { brain, queue, outside } = context;
+  const file = brain.layout.store?.entries;
+  const notes = [file?.path, file?.archive].flatMap((path) => brain.notes.get(path ?? "") ?? []);
+  const own = notes.flatMap((note) =>
+    (file?.read(note.text) ?? [])
+      .filter(({ superseded }) => !superseded)
+      .map((entry) => ({ text: assertionOf(entry), shared: !isPrivate(note, context) })),
+  );
+  const pending = [...queue.pending.values()].flatMap(claimsOf).filter(({ part }) => !part);
+  const global = outside.globalStore();
+  const elsewhere = [
+    ...(global?.lines ?? []).filter(({ namespace = global?.namespace }) => namespace === global?.namespace),
+    ...outside.mirror().flatMap((note) => (isPrivate(note, context) ? [] : [{ text: bodyOf(note).trim() }])),
+  ];
+  return [
+    ...own,
+    ...pending.map(({ text, evidence }) => {
+      const source = brain.notes.get(evidence.source);
+      return { text, shared: !source || !isPrivate(source, context) };
+    }),
+    ...elsewhere.map(({ text }) => ({ text, shared: true })),
+  ];
+}
+
+/** Those that no model has judged as they stand, the best attested first. */
+export function ripeTopics(journal: Journal, context: PhaseContext): JournalTopic[] {
+  const { settings, readings, scope } = context;
+  const isPromoted = promotedTest(context);
+  const known = knownStatements(context).map(({ text }) => wordsOf(text));
+  const archived = new Set(journal.paths.flatMap((path) => [...leaving(path, context)]));
+  const entries = loggedIn(journal, context).filter((entry) => {
+    if (entry.role !== "record" || entry.date < (scope.since ?? "") || archived.has(entry.whole)) return false;
+    if (!isSubstantial(entry.text) || isPromoted(entry)) return false;
+    const words = wordsOf(entry.text);
+    return !known.some((statement) => coverage(words, statement) >= ECHO);
+  });
+
+  const groups: Logged[][] = [];
+  const free = new Map(entries.map((entry) => [entry.key, entry]));
+  const take = (members: readonly Logged[]): void => {
+    if (!isRecurring(members, context)) return;
+    for (const { key } of members) free.delete(key);
+    groups.push(members.toSorted((a, b) => a.time - b.time));
+  };
+  const tagged = new Map<string, Logged[]>();
+  for (const entry of free.values()) for (const tag of entry.tags) tagged.set(tag, [...(tagged.get(tag) ?? []), entry]);
+  // The narrowest tag first: one that is on everything names the project, not a topic.
+  for (const members of [...tagged.values()].sort((a, b) => a.length - b.length))
+    take(members.filter(({ key }) => free.has(key)));
+  const documents = [...free.values()].map(({ key, text, tags }) => ({ key, title: tags.join(" "), body: text }));
+  const index = new TextIndex(documents);
+  for (const document of documents) {
+    if (!free.has(document.key)) continue;
+    const near = index
+      .similar(document, MOST_ENTRIES - 1, (key) => free.has(key))
+      .filter(({ score }) => score >= settings.patternSimilarity);
+    take([document, ...near].flatMap(({ key }) => free.get(key) ?? []));
+  }
+
+  const judged = new Set(readings.marks("promote", "journal").flatMap((mark) => mark.split(" ")));
+  const standing = entriesIn(context)?.entries.filter(({ superseded }) => !superseded) ?? [];
+  const isHeld = (members: readonly Logged[]): boolean =>
+    standing.some((entry) => {
+      const words = wordsOf(assertionOf(entry));
+      const isAbout = ({ tags, text }: Logged): boolean =>
+        tags.some((tag) => entry.tags.includes(tag)) && coverage(wordsOf(text), words) >= ECHO / 2;
+      return members.every(isAbout);
+    });
+  return groups
+    .filter((members) => members.some(({ key }) => !judged.has(key)) && !isHeld(members))
+    .sort((a, b) => b.length - a.length)
+    .map((members) => {
+      const latest = members.slice(-MOST_ENTRIES);
+      // The oldest is shown too where the latest all come from one session.
+      const entries = isRecurring(latest, context) ? latest : [...members.slice(0, 1), ...latest.slice(1)];
+      return { entries, mark: members.map(({ key }) => key).join(" ") };
+    });
+}

@@ -1,0 +1,28 @@
+import { terms } from "../../brain/ranking/terms";
+
+const NEGATION = /n['’]t\b|\b(?:not?|never|without|avoid)\b/i;
+
+export function wordsOf(text: string): Set<string> {
+  return new Set(terms(text));
+}
+
+/** The share of `part` that is in `whole`. */
+export function coverage(part: ReadonlySet<string>, whole: ReadonlySet<string>): number {
+  let shared = 0;
+  for (const word of part) if (whole.has(word)) shared++;
+  return shared / (part.size || 1);
+}
+
+/** The share of all their words that both have. */
+export function overlap(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
+  const shared = coverage(a, b) * a.size;
+  return shared / (a.size + b.size - shared || 1);
+}
+
+/** However alike their words, two texts with other numbers, or of which one denies, say different things. */
+export function mayAgree(a: string, b: string): boolean {
+  const numbers = (text: string): Set<string> => new Set(text.match(/\d+(?:\.\d+)*/g));
+  const [ours, theirs] = [numbers(a), numbers(b)];
+  const within = (part: Set<string>, whole: Set<string>): boolean => [...part].every((each) => whole.has(each));
+  return (within(ours, theirs) || within(theirs, ours)) && NEGATION.test(a) === NEGATION.test(b);
+}

@@ -1,0 +1,70 @@
+/** The operations that need a second file's text: a store's index lines, and passages that move. */
+import type { Snapshot } from "../brain/brain";
+import { overrun } from "../brain/layouts/store";
+import { parseNote } from "../brain/parse-note";
+import { lineEndOf, withLineEnds } from "./field-edit";
+import type { Operation, TransferOperation } from "./proposal";
+import { rebased } from "./relative-links";
+import { entryLine, mentions, withLine, withoutNote } from "./store-index";
+
+/** A file as the operations so far leave it. */
+type Open = (path: string) => { after: string | undefined };
+
+/** A line that does not fit is left out: the `index` phase asks where it should go. */
+export function enter(operation: Extract<Operation, { op: "enter" }>, open: Open, { layout }: Snapshot): void {
+  const { path, title } = operation;
+  const { index, startup } = layout.store ?? {};
+  const [file, text] = [open(path), open(operation.note).after];
+  const listings = index ? [index.path, index.overflow] : [path];
+  if (text === undefined || listings.some((each) => mentions(open(each).after ?? "", each, operation.note))) return;
+  const note = parseNote(operation.note, { text, editable: true }, layout);
+  const edited = withLine(file.after ?? "", entryLine(note, path, title), note);
+  if (startup?.path !== path || !overrun(edited, startup)) file.after = edited;
+}
+
+export function strike({ path, note }: Extract<Operation, { op: "strike" }>, open: Open, brain: Snapshot): void {
+  const file = open(path);
+  if (file.after !== undefined) file.after = withoutNote(file.after, path, note, brain);
+}
+
+export function transfer(operation: TransferOperation, open: Open): void {
+  const { path, to, opening, gap } = operation;
+  const [source, destination] = [open(path), open(to)];
+  const { rest, taken } = without(source.after ?? "", operation);
+  if (taken.length === 0) return;
+  source.after = rest;
+  const held = destination.after;
+  const eol = lineEndOf(held ?? rest);
+  const moved = taken.map((passage) => (operation.rebase ? rebased(passage, path, to) : passage)).join(gap);
+  const start = held ?? withLineEnds(opening, eol);
+  const lead = /(^|\n\r?\n)$/.test(start) ? "" : start.endsWith("\n") ? gap.slice(1) : gap;
+  destination.after = start + withLineEnds(`${lead}${moved}\n`, eol);
+}
+
+/** Each passage is whole lines, and is taken once. One that is no longer there is passed over. */
+export function without(
+  text: string,
+  { passages, pointer, gap }: Pick<TransferOperation, "passages" | "pointer" | "gap">,
+): { rest: string; taken: string[] } {
+  const lines = text.split(/(?<=\n)/);
+  const bare = (line = ""): string => line.replace(/\r?\n$/, "");
+  const starts = new Map<string, number[]>();
+  for (const [at, line] of lines.entries()) starts.set(bare(line), [...(starts.get(bare(line)) ?? []), at]);
+  const gone = new Set<number>();
+  const taken: string[] = [];
+  let first: number | undefined;
+  for (const passage of passages) {
+    const wanted = passage.split(/\r?\n/);
+    const at = starts
+      .get(wanted[0] ?? "")
+      ?.find((from) => wanted.every((line, offset) => !gone.has(from + offset) && bare(lines[from + offset]) === line));
+    if (at === undefined) continue;
+    for (let offset = 0; offset < wanted.length; offset++) gone.add(at + offset);
+    // The blank line that set a block apart goes with it.
+    if (gap !== "\n" && !pointer && at > 0 && bare(lines[at - 1]) === "") gone.add(at - 1);
+    first ??= at;
+    taken.push(passage);
+  }
+  const left = pointer && !starts.has(pointer) ? pointer + lineEndOf(text) : "";
+  return { rest: lines.map((line, at) => (at === first ? left : gone.has(at) ? "" : line)).join(""), taken };
+}

@@ -14,7 +14,7 @@ async function milliseconds(work: () => Promise<unknown>): Promise<number> {
 
 /** `root` is a scratch copy: this edits notes and accepts proposals. Gives one row for each measure. */
 export async function inServer(root: string, now: Date): Promise<string[][]> {
-  const engine = openEngine({ root, now: () => now, settings: { markedNotes: 150 } });
+  const engine = openEngine({ root, now: () => now, settings: { markedNotes: 200 } });
   const cold = await milliseconds(() => engine.health());
   const row = (work: string, time: number, target: string): string[] => [
     work,
@@ -33,7 +33,11 @@ export async function inServer(root: string, now: Date): Promise<string[][]> {
   if (saves.length > 0) rows.push(row("One saved note to health", median(saves), "under 2%"));
 
   await engine.run();
-  const ids = (await engine.queue()).filter(({ kind }) => kind !== "question").map(({ id }) => id);
+  const pending = await engine.queue();
+  const listings: number[] = [];
+  while (listings.length < 5) listings.push(await milliseconds(() => engine.queue()));
+  rows.push(row(`Listing ${pending.length} pending`, median(listings), ""));
+  const ids = pending.filter(({ kind }) => kind !== "question").map(({ id }) => id);
   const [shows, accepts]: [number[], number[]] = [[], []];
   for (const id of ids.splice(0, SAMPLES)) {
     shows.push(await milliseconds(() => engine.show(id)));

@@ -1,17 +1,11 @@
 import type { Decoded } from "./decode";
+import { type Edge, Graph } from "./graph";
 import type { Layout } from "./layouts/layout";
-import { fold, stemOf } from "./names";
-import type { Note, Problem, Reference } from "./note";
+import type { Note, Problem } from "./note";
 import { parseNote } from "./parse-note";
-import { type Match, Resolver } from "./resolver";
+import { Resolver } from "./resolver";
 
-/** A reference with what it resolves to, if anything. */
-export interface Edge {
-  readonly from: string;
-  readonly reference: Reference;
-  readonly to: string | undefined;
-  readonly match: Match | undefined;
-}
+export type { Edge };
 
 /** What the notes cannot tell about the folder that they are in. */
 export interface Surroundings {
@@ -38,15 +32,16 @@ export interface Snapshot {
   modified(note: Note): string;
   /** The day that an episode is about: for a finished task, the day it was finished. */
   dateOf(note: Note): string;
+  /** A set that from now on gains the path of each note whose text or edges change, in a trial too. */
+  watch(): Set<string>;
 }
-
-const NO_EDGES: readonly Edge[] = [];
 
 export class Brain implements Snapshot {
   private readonly byPath = new Map<string, Note>();
   private readonly resolver: Resolver;
-  private readonly outgoing = new Map<string, Edge[]>();
-  private readonly incoming = new Map<string, Edge[]>();
+  private readonly graph: Graph;
+  private readonly children = new Map<string, readonly Note[]>();
+  private readonly watchers: Set<string>[] = [];
   /** Counts changes, so that what is derived from the brain can tell when it is out of date. */
   version = 0;
 
@@ -57,7 +52,8 @@ export class Brain implements Snapshot {
   ) {
     for (const note of notes) this.byPath.set(note.path, note);
     this.resolver = new Resolver(this.byPath, layout.respell);
-    for (const note of this.byPath.values()) this.connect(note);
+    this.graph = new Graph(this.resolver);
+    for (const note of this.byPath.values()) this.graph.connect(note);
   }
 
   get notes(): ReadonlyMap<string, Note> {
@@ -69,11 +65,11 @@ export class Brain implements Snapshot {
   }
 
   edgesFrom(path: string): readonly Edge[] {
-    return this.outgoing.get(path) ?? NO_EDGES;
+    return this.graph.from(path);
   }
 
   edgesTo(path: string): readonly Edge[] {
-    return this.incoming.get(path) ?? NO_EDGES;
+    return this.graph.to(path);
   }
 
   parentOf(path: string): Note | undefined {
@@ -81,17 +77,22 @@ export class Brain implements Snapshot {
       if (reference.role === "parent" && to !== undefined) return this.byPath.get(to);
     }
     let lister: string | undefined;
-    for (const { reference, from } of this.edgesTo(path)) {
-      if (reference.role === "child" && (lister === undefined || from < lister)) lister = from;
-    }
+    for (const { from } of this.graph.listing(path)) if (lister === undefined || from < lister) lister = from;
     return lister === undefined ? undefined : this.byPath.get(lister);
   }
 
   childrenOf(path: string): Note[] {
+    const known = this.children.get(path);
+    if (known) return known.slice();
     const named = new Set<string>();
     for (const edge of this.edgesTo(path)) if (edge.reference.role === "parent") named.add(edge.from);
     for (const edge of this.edgesFrom(path)) if (edge.reference.role === "child" && edge.to) named.add(edge.to);
-    return [...named].sort().flatMap((child) => (this.parentOf(child)?.path === path && this.byPath.get(child)) || []);
+    if (named.size === 0) return [];
+    const children = [...named]
+      .sort()
+      .flatMap((child) => (this.parentOf(child)?.path === path && this.byPath.get(child)) || []);
+    this.children.set(path, children);
+    return children.slice();
   }
 
   created(note: Note): string {
@@ -104,6 +105,12 @@ export class Brain implements Snapshot {
 
   dateOf(note: Note): string {
     return note.date ?? (note.type === "daily" || note.type === "meeting" ? this.created(note) : this.modified(note));
+  }
+
+  watch(): Set<string> {
+    const changed = new Set<string>();
+    this.watchers.push(changed);
+    return changed;
   }
 
   /** Takes in new texts; an absent one removes its note. The result equals a brain read afresh. */
@@ -130,68 +137,37 @@ export class Brain implements Snapshot {
     }
   }
 
-  /** A copy that later updates do not reach. */
-  copy(): Brain {
-    return new Brain(this.layout, this.surroundings, this.byPath.values());
-  }
-
   private replace(notes: ReadonlyMap<string, Note | undefined>): void {
-    const renamed = new Set<string>();
+    this.children.clear();
+    this.disconnect(new Set(notes.keys()));
+    const renamed: Note[] = [];
     for (const [path, note] of notes) {
       const old = this.byPath.get(path);
-      this.disconnect(path);
       if (note) this.byPath.set(path, note);
       else this.byPath.delete(path);
       if (old && note && namesOf(old) === namesOf(note)) continue;
       this.resolver.replace(old, note);
-      renamed.add(fold(stemOf(path)));
+      for (const each of [old, note]) if (each) renamed.push(each);
     }
-    if (renamed.size > 0) this.resolveAgain(renamed);
-    for (const note of notes.values()) if (note) this.connect(note);
-  }
-
-  /** A link matched by its file's name can be taken away only by a file of that name. Any other may have moved. */
-  private resolveAgain(stems: ReadonlySet<string>): void {
-    const contested = new Set([...stems].flatMap((stem) => this.resolver.filesCalled(stem)));
-    const moved: Note[] = [];
-    for (const [path, edges] of this.outgoing) {
-      const hasMoved = edges.some((edge) => {
-        if (edge.match === "file" && edge.to && !contested.has(edge.to) && this.byPath.has(edge.to)) return false;
-        const found = this.resolver.resolve(edge.reference, path);
-        return found?.path !== edge.to || found?.match !== edge.match;
-      });
-      const note = hasMoved && this.byPath.get(path);
-      if (note) moved.push(note);
-    }
-    for (const note of moved) {
-      this.disconnect(note.path);
-      this.connect(note);
+    const moved = this.graph.movedBy(renamed);
+    this.disconnect(moved);
+    for (const path of [...moved, ...notes.keys()]) {
+      const note = this.byPath.get(path);
+      if (note) this.graph.connect(note);
+      this.report(path);
     }
   }
 
-  private connect(note: Note): void {
-    const edges = note.references.map((reference): Edge => {
-      const found = this.resolver.resolve(reference, note.path);
-      return { from: note.path, reference, to: found?.path, match: found?.match };
-    });
-    this.outgoing.set(note.path, edges);
-    for (const edge of edges) {
-      if (edge.to === undefined) continue;
-      const others = this.incoming.get(edge.to);
-      if (others) others.push(edge);
-      else this.incoming.set(edge.to, [edge]);
-    }
+  private disconnect(paths: ReadonlySet<string>): void {
+    for (const path of paths) this.report(path);
+    this.graph.disconnect(paths);
   }
 
-  private disconnect(path: string): void {
-    for (const { to } of this.edgesFrom(path)) {
-      if (to !== undefined)
-        this.incoming.set(
-          to,
-          this.edgesTo(to).filter((edge) => edge.from !== path),
-        );
+  private report(path: string): void {
+    for (const changed of this.watchers) {
+      changed.add(path);
+      for (const { to } of this.edgesFrom(path)) if (to !== undefined) changed.add(to);
     }
-    this.outgoing.delete(path);
   }
 }
 

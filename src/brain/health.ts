@@ -1,25 +1,30 @@
 import type { Snapshot } from "./brain";
 import { daysBetween } from "./dates";
 import { listOf } from "./fields";
+import { HealthScope } from "./health-scope";
 import { type Figures, type Finding, type Health, METRIC_NAMES, type Metric } from "./metrics";
-import { isEpisode, isOpen, isWork, type Note, type Problem } from "./note";
+import { isOpen, isWork, type Note, type Problem } from "./note";
 import { ancestorsOf, descendantsOf, parentCycles } from "./tree";
 
+/** The first call looks at every note, and later ones only where there can be something to find. */
 export function measureHealth(brain: Snapshot, today: string, staleDays: number): Health {
   const findings = Object.fromEntries(METRIC_NAMES.map((metric) => [metric, [] as Finding[]])) as Record<
     Metric,
     Finding[]
   >;
   const problems: Problem[] = [...brain.surroundings.problems];
-  const notes = [...brain.notes.values()];
-  const hasEpics = notes.some((note) => note.type === "epic");
+  const scope = HealthScope.of(brain);
+  const affected = scope.takeAffected();
+  const { hasEpics, watched, scored } = scope;
+  for (const note of affected) if (bearsWatching(brain, note)) watched.add(note.path);
   const touched = new Set<string>();
   const count = (metric: Metric, { path, title }: Note, more?: Partial<Finding>): void => {
     findings[metric].push({ path, title, ...more });
     if (!more?.normal) touched.add(path);
   };
 
-  for (const note of notes) {
+  for (const path of watched) {
+    const note = brain.notes.get(path) as Note;
     for (const message of note.problems) problems.push({ path: note.path, message });
     if (note.problems.length > 0) touched.add(note.path);
     if (isOrphan(brain, note)) count("orphan_count", note);
@@ -42,22 +47,33 @@ export function measureHealth(brain: Snapshot, today: string, staleDays: number)
       count("stale_count", note, { detail: `unchanged since ${brain.modified(note)}` });
     }
   }
-  for (const cycle of parentCycles(brain)) {
+  const cycles = parentCycles(brain, affected.concat(scope.loops));
+  scope.loops = cycles.map(([first]) => first as Note);
+  for (const cycle of cycles) {
     if (cycle[0]) count("parent_cycles", cycle[0], { detail: cycle.map((note) => note.path).join(" → ") });
     for (const note of cycle) touched.add(note.path);
   }
 
-  const scored = notes.filter((note) => (isWork(note) ? isOpen(note) : !isEpisode(note)));
-  const healthy = scored.filter((note) => !touched.has(note.path)).length;
+  const healthy = scored.size - [...touched].filter((path) => scored.has(path)).length;
   const counts = Object.fromEntries(METRIC_NAMES.map((metric) => [metric, findings[metric].length])) as Record<
     Metric,
     number
   >;
   // Rounded down, so that 100 means that nothing is wrong.
-  const score = scored.length === 0 ? 100 : Math.floor((100 * healthy) / scored.length);
-  const figures: Figures = { notes: notes.length, score, ...counts };
+  const score = scored.size === 0 ? 100 : Math.floor((100 * healthy) / scored.size);
+  const figures: Figures = { notes: brain.notes.size, score, ...counts };
   for (const list of [problems, ...Object.values(findings)]) list.sort(byPath);
   return { figures, findings, problems };
+}
+
+/** False only for a note that can have no finding of its own until it or a neighbour changes. */
+function bearsWatching(brain: Snapshot, note: Note): boolean {
+  if (note.problems.length > 0 || brain.edgesFrom(note.path).some(({ to }) => to === undefined)) return true;
+  if (isOrphan(brain, note)) return true;
+  if (!isOpen(note)) return false;
+  if (note.type !== "task") return note.type === "project" || note.type === "epic";
+  const parent = brain.parentOf(note.path);
+  return note.status === "in-progress" || !parent || parent.type === "project" || parent.type === "goal";
 }
 
 function isOrphan(brain: Snapshot, note: Note): boolean {

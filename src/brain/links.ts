@@ -55,11 +55,19 @@ function pathIn(destination: string): string | undefined {
 }
 
 export function tagsIn(prose: string): string[] {
-  if (!/#[^\s#]/.test(prose)) return [];
+  if (!mayHoldTag(prose)) return [];
   return Array.from(
     prose.matchAll(/(?<!\S)#([\p{L}_](?:[\p{L}\p{N}_/.-]{0,80}[\p{L}\p{N}])?)/gu),
     (match) => match[1] ?? "",
   );
+}
+
+/** `indexOf` passes over text many times faster than a pattern does. */
+function mayHoldTag(prose: string): boolean {
+  for (let at = prose.indexOf("#"); at >= 0; at = prose.indexOf("#", at + 1)) {
+    if (prose[at + 1] !== " " && prose[at + 1] !== "#") return true;
+  }
+  return false;
 }
 
 /** Text with each link reduced to the words that it shows. */

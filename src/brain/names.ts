@@ -19,6 +19,22 @@ export function slug(name: string): string {
     .replace(/^-|-$/g, "");
 }
 
+/**
+ * A small number that is equal for names that fold alike or have one slug, and seldom for others. A plain name gives
+ * it with no new string, which makes a table of every title several times quicker to build.
+ */
+export function sketch(name: string): number {
+  const text = /^[\w -]*$/.test(name) ? name : slug(name).normalize();
+  let hash = 0;
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    const isSeparator = code === 32 || code === 45 || code === 95;
+    // The bit of 32 is all that tells "a" from "A".
+    if (!isSeparator) hash = (Math.imul(hash, 0x01000193) + (code | 32)) | 0;
+  }
+  return hash >> 2;
+}
+
 export function withoutExtension(path: string): string {
   if (path.endsWith(".md")) return path.slice(0, -3);
   return path.includes(".") ? path.replace(/\.(md|markdown)$/i, "") : path;

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { fold, folderOf, slug, stemOf, withoutExtension } from "./names";
+import { fold, folderOf, sketch, slug, stemOf, withoutExtension } from "./names";
 import type { Note, Reference } from "./note";
 
 /** How a name was matched, strongest first. `respelled` is the layout's second try, as for a former id prefix. */
@@ -10,70 +10,91 @@ export interface Resolution {
   readonly match: Match;
 }
 
-/** One kind of name. It is built at first use, since most links are settled by the file's name. */
-class NameTable {
-  private paths: Map<string, string[]> | undefined;
+/** More files of one name than this are told apart by a table, not one by one. */
+const FEW = 2;
+
+/** Paths by one kind of key. It is built at first use, since most links are settled by the file's name. */
+class NameTable<Key> {
+  private paths: Map<Key, string[]> | undefined;
 
   constructor(
     private readonly notes: ReadonlyMap<string, Note>,
-    private readonly namesOf: (note: Note) => readonly string[],
+    private readonly keysOf: (note: Note) => readonly Key[],
   ) {}
 
-  get(name: string): readonly string[] | undefined {
+  get(key: Key): readonly string[] | undefined {
     if (!this.paths) {
       this.paths = new Map();
       for (const note of this.notes.values()) this.add(note);
     }
-    return this.paths.get(name);
+    return this.paths.get(key);
   }
 
   add(note: Note): void {
     if (!this.paths) return;
-    for (const name of this.namesOf(note)) {
-      const paths = this.paths.get(name);
+    for (const key of this.keysOf(note)) {
+      const paths = this.paths.get(key);
       if (paths) paths.push(note.path);
-      else if (name) this.paths.set(name, [note.path]);
+      else if (key !== "") this.paths.set(key, [note.path]);
     }
   }
 
   remove(note: Note): void {
     if (!this.paths) return;
-    for (const name of this.namesOf(note)) {
-      const rest = this.paths.get(name)?.filter((path) => path !== note.path) ?? [];
-      if (rest.length > 0) this.paths.set(name, rest);
-      else this.paths.delete(name);
+    for (const key of this.keysOf(note)) {
+      const rest = this.paths.get(key)?.filter((path) => path !== note.path) ?? [];
+      if (rest.length > 0) this.paths.set(key, rest);
+      else this.paths.delete(key);
     }
   }
 }
 
+/** The sketches of every name that finds a note. */
+export function sketchesOf({ path, title, identifiers, aliases }: Note): number[] {
+  const stem = stemOf(path);
+  const sketches = [sketch(stem)];
+  if (title !== stem) sketches.push(sketch(title));
+  for (const name of identifiers) if (name !== stem) sketches.push(sketch(name));
+  for (const name of aliases) sketches.push(sketch(name));
+  return sketches;
+}
+
 /** Finds the note that a name means: by path, file name, id or permalink, then by alias, title or slug. */
 export class Resolver {
-  private readonly stems: NameTable;
-  private readonly identifiers: NameTable;
-  private readonly aliases: NameTable;
-  private readonly titles: NameTable;
-  private readonly slugs: NameTable;
+  private readonly stems: NameTable<string>;
+  /** By folder and file name, for the many files that a site calls `index.md`. */
+  private readonly endings: NameTable<string>;
+  private readonly sketches: NameTable<number>;
 
   constructor(
-    notes: ReadonlyMap<string, Note>,
+    private readonly notes: ReadonlyMap<string, Note>,
     private readonly respell: (target: string) => string | undefined,
   ) {
     this.stems = new NameTable(notes, (note) => [fold(stemOf(note.path))]);
-    this.identifiers = new NameTable(notes, (note) => note.identifiers.map(fold));
-    this.aliases = new NameTable(notes, (note) => note.aliases.map(fold));
-    this.titles = new NameTable(notes, (note) => [fold(note.title)]);
-    this.slugs = new NameTable(notes, (note) => [slug(stemOf(note.path)), slug(note.title)]);
+    this.endings = new NameTable(notes, (note) => [endingOf(spellingOf(note.path))]);
+    this.sketches = new NameTable(notes, sketchesOf);
   }
 
   replace(old: Note | undefined, note: Note | undefined): void {
-    for (const table of [this.stems, this.identifiers, this.aliases, this.titles, this.slugs]) {
+    for (const table of [this.stems, this.endings, this.sketches]) {
       if (old) table.remove(old);
       if (note) table.add(note);
     }
   }
 
-  filesCalled(foldedStem: string): readonly string[] {
-    return this.stems.get(foldedStem) ?? [];
+  /** The files with the same name as this one, in any folder. */
+  namesakesOf(path: string): readonly string[] {
+    return this.stems.get(fold(stemOf(path))) ?? [];
+  }
+
+  /** A note can matter to a reference only if one of these is among `sketchesOf` it. */
+  sketchesTried({ target, isPath }: Reference): number[] {
+    const names = [target, this.respell(target) ?? target].flatMap((spelling) => {
+      const name = fold(withoutExtension(spelling));
+      const fronts = isPath || name.includes("/") ? ["index", "readme"] : [];
+      return [name, name.slice(name.lastIndexOf("/") + 1), ...fronts];
+    });
+    return [...new Set(names.map(sketch))];
   }
 
   resolve({ target, isPath }: Pick<Reference, "target" | "isPath">, from: string): Resolution | undefined {
@@ -91,11 +112,20 @@ export class Resolver {
     const name = fold(withoutExtension(target));
     const file = this.file(name, target, isPath, from);
     if (file) return { path: file, match: "file" };
-    const identified = this.identifiers.get(name);
-    if (identified) return { path: nearest(identified, from, target), match: "identifier" };
+    const alike = name === "" ? undefined : this.sketches.get(sketch(name));
+    const pick = (fits: (note: Note) => boolean): string | undefined => {
+      const paths = alike?.filter((path) => fits(this.notes.get(path) as Note));
+      return paths?.length ? nearest(paths, from, target) : undefined;
+    };
+    const isName = (other: string): boolean => fold(other) === name;
+    const hasSlug = (other: string): boolean => slug(name) !== "" && slug(other) === slug(name);
+    const identified = pick((note) => note.identifiers.some(isName));
+    if (identified) return { path: identified, match: "identifier" };
     const described =
-      this.aliases.get(name) ?? this.titles.get(name) ?? (isPath ? undefined : this.slugs.get(slug(name)));
-    if (described) return { path: nearest(described, from, target), match: "description" };
+      pick((note) => note.aliases.some(isName)) ??
+      pick((note) => isName(note.title)) ??
+      (isPath ? undefined : pick((note) => hasSlug(stemOf(note.path)) || hasSlug(note.title)));
+    if (described) return { path: described, match: "description" };
     if (!isPath && !name.includes("/")) return undefined;
     const folder = name.replace(/\/$/, "");
     const front = this.file(`${folder}/index`, target, true, from) ?? this.file(`${folder}/readme`, target, true, from);
@@ -103,20 +133,35 @@ export class Resolver {
   }
 
   private file(name: string, target: string, isPath: boolean, from: string): string | undefined {
-    const named = this.stems.get(name.slice(name.lastIndexOf("/") + 1));
+    const stem = name.slice(name.lastIndexOf("/") + 1);
+    const named = this.stems.get(stem);
     if (!named) return undefined;
-    if (!name.includes("/")) return nearest(named, from, target);
+    const candidates = (tail: string): readonly string[] =>
+      named.length > FEW && tail.endsWith(`/${stem}`) ? (this.endings.get(endingOf(tail)) ?? []) : named;
+    const at = (whole: string): string[] => candidates(whole).filter((path) => spellingOf(path) === whole);
     const ending = (tail: string): string[] =>
-      named.filter((path) => `/${fold(withoutExtension(path))}`.endsWith(tail));
-    const at = (whole: string): string[] => named.filter((path) => `/${fold(withoutExtension(path))}` === whole);
+      (tail.lastIndexOf("/") > 0 ? candidates(tail) : named).filter((path) => spellingOf(path).endsWith(tail));
+    if (!name.includes("/")) {
+      const isBeside = (path: string): boolean => folderOf(path) === folderOf(from) && stemOf(path) === stemOf(target);
+      const beside = named.length > FEW ? at(`/${fold(folderOf(from))}${name}`).filter(isBeside) : [];
+      return nearest(beside.length > 0 ? beside : named, from, target);
+    }
     const relative = name.startsWith("/") ? [] : at(posix.join("/", fold(folderOf(from)), name));
     const rooted = name.startsWith(".") ? [] : at(posix.join("/", name));
     const tries = isPath ? [relative, rooted] : [rooted, relative];
-    const found = [...tries, name.startsWith(".") ? [] : ending(posix.join("/", name))].find(
-      (paths) => paths.length > 0,
-    );
-    return found && nearest(found, from, target);
+    const found =
+      tries.find((paths) => paths.length > 0) ?? (name.startsWith(".") ? [] : ending(posix.join("/", name)));
+    return found.length > 0 ? nearest(found, from, target) : undefined;
   }
+}
+
+/** A path as a link is compared with it. */
+function spellingOf(path: string): string {
+  return `/${fold(withoutExtension(path))}`;
+}
+
+function endingOf(spelling: string): string {
+  return spelling.split("/").slice(-2).join("/");
 }
 
 /** Of several notes with one name: the one spelled just so, in the same folder, least deep, first in order. */
@@ -126,5 +171,7 @@ function nearest(paths: readonly string[], from: string, target: string): string
     (stemOf(path) === stemOf(target) ? 0 : 2000) +
     (folderOf(path) === folderOf(from) ? 0 : 1000) +
     path.split("/").length;
-  return paths.reduce((best, path) => ((rank(path) - rank(best) || (path < best ? -1 : 1)) < 0 ? path : best));
+  const ranked = paths.map((path) => ({ path, rank: rank(path) }));
+  return ranked.reduce((best, each) => ((each.rank - best.rank || (each.path < best.path ? -1 : 1)) < 0 ? each : best))
+    .path;
 }

@@ -20,14 +20,16 @@ export function isOwnAncestor(brain: Snapshot, path: string): boolean {
   return ancestorsOf(brain, path).some((ancestor) => ancestor.path === path);
 }
 
-/** Each loop once, starting from the member whose path comes first. */
-export function parentCycles(brain: Snapshot): Note[][] {
+/** Each loop above one of `starts` once, beginning with the member whose path comes first. */
+export function parentCycles(brain: Snapshot, starts: Iterable<Note> = brain.notes.values()): Note[][] {
   const cycles: Note[][] = [];
-  const reachedFrom = new Map<Note, Note>();
-  for (const start of brain.notes.values()) {
+  const reachedIn = new Map<Note, number>();
+  let walk = 0;
+  for (const start of starts) {
+    walk++;
     let note = brain.parentOf(start.path);
-    for (; note && !reachedFrom.has(note); note = brain.parentOf(note.path)) reachedFrom.set(note, start);
-    if (!note || reachedFrom.get(note) !== start) continue;
+    for (; note && !reachedIn.has(note); note = brain.parentOf(note.path)) reachedIn.set(note, walk);
+    if (!note || reachedIn.get(note) !== walk) continue;
     const first = ancestorsOf(brain, note.path).reduce((a, b) => (a.path < b.path ? a : b));
     cycles.push([first, ...ancestorsOf(brain, first.path).slice(0, -1)]);
   }

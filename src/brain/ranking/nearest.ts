@@ -17,8 +17,8 @@ export interface Vector {
 
 /** The documents in which one term weighs most. */
 interface Champions {
-  readonly documents: Uint32Array;
-  readonly weights: Float32Array;
+  readonly documents: number[];
+  readonly weights: number[];
 }
 
 /**
@@ -92,13 +92,21 @@ export class Nearest {
     const known = this.champions.get(term);
     if (known !== undefined) return known;
     const { starts, document, entry } = this.postings;
-    const best = new Best(POSTINGS_PER_TERM);
-    for (let at = starts[term] as number; at < (starts[term + 1] as number); at++) {
-      const weight = this.weights[entry[at] as number] as number;
-      if (weight > 0) best.offer(document[at] as number, weight);
+    const first = starts[term] as number;
+    const all = new Float32Array(holders(this.postings, term));
+    for (let at = 0; at < all.length; at++) all[at] = this.weights[entry[first + at] as number] as number;
+    const heaviest = all.length > POSTINGS_PER_TERM ? all.toSorted().subarray(-POSTINGS_PER_TERM) : undefined;
+    const least = heaviest?.[0] ?? 0;
+    // Of those that tie for the last places, the first documents win.
+    let ties = heaviest && least > 0 ? heaviest.lastIndexOf(least) + 1 : 0;
+    const champions: Champions = { documents: [], weights: [] };
+    for (let at = 0; at < all.length; at++) {
+      const weight = all[at] as number;
+      if (weight < least || (weight === least && ties-- <= 0)) continue;
+      champions.documents.push(document[first + at] as number);
+      champions.weights.push(weight);
     }
-    const champions = { documents: new Uint32Array(best.items), weights: new Float32Array(best.scores) };
-    if (best.items.length >= WORTH_KEEPING) this.champions.set(term, champions);
+    if (champions.documents.length >= WORTH_KEEPING) this.champions.set(term, champions);
     return champions;
   }
 

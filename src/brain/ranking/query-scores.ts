@@ -15,6 +15,8 @@ export class QueryScores {
   private readonly titleLengths: Uint32Array;
   private readonly bodyLengths: Uint32Array;
   private readonly meanBodyLength: number;
+  /** Scratch space by document, all zeros between queries. */
+  private readonly sums: Readonly<Record<"held" | "body" | "title" | "titleTerms", Float64Array>>;
 
   constructor(
     private readonly counts: TermCounts,
@@ -23,12 +25,15 @@ export class QueryScores {
     this.titleLengths = lengths(counts.starts, counts.inTitle);
     this.bodyLengths = lengths(counts.starts, counts.inBody);
     this.meanBodyLength = this.bodyLengths.reduce((sum, length) => sum + length, 0) / this.bodyLengths.length || 1;
+    const zeros = (): Float64Array => new Float64Array(this.bodyLengths.length);
+    this.sums = { held: zeros(), body: zeros(), title: zeros(), titleTerms: zeros() };
   }
 
-  /** The score of every document that holds one of the distinct terms. */
-  of(terms: Uint32Array): [number, number][] {
+  /** Visits every document that holds one of the distinct terms, with its score. */
+  each(terms: Uint32Array, visit: (document: number, score: number) => void): void {
     const { starts, document: holder, entry } = this.postings;
-    const matches = new Map<number, { body: number; title: number; titleTerms: number; held: number }>();
+    const { held, body, title, titleTerms } = this.sums;
+    const matched: number[] = [];
     let whole = 0;
     for (const term of terms) {
       const count = holders(this.postings, term);
@@ -37,19 +42,19 @@ export class QueryScores {
       whole += rare;
       for (let at = starts[term] as number; at < (starts[term + 1] as number); at++) {
         const document = holder[at] as number;
-        const match = matches.get(document) ?? { body: 0, title: 0, titleTerms: 0, held: 0 };
-        matches.set(document, match);
+        if (held[document] === 0) matched.push(document);
         const inTitle = this.counts.inTitle[entry[at] as number] as number;
-        match.held += rare;
-        match.body += rare * this.saturated(this.counts.inBody[entry[at] as number] as number, document);
-        match.title += inTitle > 0 ? rare : 0;
-        match.titleTerms += inTitle;
+        add(held, document, rare);
+        add(body, document, rare * this.saturated(this.counts.inBody[entry[at] as number] as number, document));
+        add(title, document, inTitle > 0 ? rare : 0);
+        add(titleTerms, document, inTitle);
       }
     }
-    return Array.from(matches, ([document, { body, title, titleTerms, held }]) => {
-      const covered = titleTerms / (this.titleLengths[document] || 1);
-      return [document, ((body + title * (1 + 2 * covered)) * held) / whole];
+    const scores = matched.map((document) => {
+      const covered = take(titleTerms, document) / (this.titleLengths[document] || 1);
+      return ((take(body, document) + take(title, document) * (1 + 2 * covered)) * take(held, document)) / whole;
     });
+    for (let at = 0; at < matched.length; at++) visit(matched[at] as number, scores[at] as number);
   }
 
   private saturated(count: number, document: number): number {
@@ -59,8 +64,20 @@ export class QueryScores {
   }
 }
 
+function add(sums: Float64Array, document: number, amount: number): void {
+  sums[document] = (sums[document] as number) + amount;
+}
+
+function take(sums: Float64Array, document: number): number {
+  const sum = sums[document] as number;
+  sums[document] = 0;
+  return sum;
+}
+
 function lengths(starts: Uint32Array, counts: Uint8Array): Uint32Array {
-  return starts
-    .slice(1)
-    .map((end, document) => counts.subarray(starts[document], end).reduce((sum, count) => sum + count, 0));
+  return starts.slice(1).map((end, document) => {
+    let length = 0;
+    for (let entry = starts[document] as number; entry < end; entry++) length += counts[entry] as number;
+    return length;
+  });
 }

@@ -1,9 +1,8 @@
 import type { Boilerplate } from "./boilerplate";
-import { termsOfWord, words } from "./terms";
+import { ChunkTable } from "./chunk-table";
+import { terms } from "./terms";
 import type { TextDocument } from "./text-document";
 
-/** More terms than this come from a sentence written without spaces, which will not recur. */
-const MOST_TERMS_REMEMBERED = 16;
 const HIGHEST_COUNT = 255;
 
 /**
@@ -20,7 +19,7 @@ export interface TermCounts {
 /** Numbers terms from zero, in the order met. */
 export class Vocabulary {
   private readonly byTerm = new Map<string, number>();
-  private readonly byWord = new Map<string, readonly number[]>();
+  private readonly chunks = new ChunkTable((chunk) => terms(chunk).map((term) => this.numberOf(term)));
 
   /** @param base Its terms keep their numbers, and it stays unchanged. */
   constructor(private readonly base?: Vocabulary) {}
@@ -29,13 +28,9 @@ export class Vocabulary {
     return (this.base?.size ?? 0) + this.byTerm.size;
   }
 
-  numbersOf(word: string): readonly number[] {
-    let numbers = this.base?.byWord.get(word) ?? this.byWord.get(word);
-    if (numbers === undefined) {
-      numbers = termsOfWord(word).map((term) => this.numberOf(term));
-      if (numbers.length <= MOST_TERMS_REMEMBERED) this.byWord.set(word, numbers);
-    }
-    return numbers;
+  /** Visits the number of each term of a text, in order and with repeats. */
+  each(text: string, visit: (number: number) => void): void {
+    this.chunks.each(text, visit);
   }
 
   private numberOf(term: string): number {
@@ -58,36 +53,38 @@ export class TermCounter {
     let inTitle = new Uint8Array(256);
     let inBody = new Uint8Array(256);
     let entries = 0;
+    let start = 0;
+    let field: "title" | "body" | "template";
 
-    const add = (text: string, start: number, field: "title" | "body" | "template"): void => {
-      for (const word of words(text)) {
-        for (const number of vocabulary.numbersOf(word)) {
-          if (number >= this.latest.length) this.latest = grown(this.latest, new Uint32Array(number * 2));
-          let entry = (this.latest[number] as number) - 1;
-          if (entry < start) {
-            if (entries === term.length) {
-              term = grown(term, new Uint32Array(entries * 2));
-              inTitle = grown(inTitle, new Uint8Array(entries * 2));
-              inBody = grown(inBody, new Uint8Array(entries * 2));
-            }
-            entry = entries++;
-            term[entry] = number;
-            this.latest[number] = entries;
-          }
-          if (field === "template") continue;
-          const counts = field === "title" ? inTitle : inBody;
-          counts[entry] = Math.min((counts[entry] as number) + 1, HIGHEST_COUNT);
+    const tally = (number: number): void => {
+      if (number >= this.latest.length) this.latest = grown(this.latest, new Uint32Array(number * 2));
+      let entry = (this.latest[number] as number) - 1;
+      if (entry < start) {
+        if (entries === term.length) {
+          term = grown(term, new Uint32Array(entries * 2));
+          inTitle = grown(inTitle, new Uint8Array(entries * 2));
+          inBody = grown(inBody, new Uint8Array(entries * 2));
         }
+        entry = entries++;
+        term[entry] = number;
+        this.latest[number] = entries;
       }
+      if (field === "template") return;
+      const counts = field === "title" ? inTitle : inBody;
+      counts[entry] = Math.min((counts[entry] as number) + 1, HIGHEST_COUNT);
+    };
+    const add = (text: string, to: typeof field): void => {
+      field = to;
+      vocabulary.each(text, tally);
     };
 
     documents.forEach(({ title, body, tags = [] }, document) => {
-      const start = entries;
       const { own, template } = this.boilerplate.split(body);
-      add(title, start, "title");
-      add(own, start, "body");
-      add(tags.join(" "), start, "body");
-      add(template, start, "template");
+      add(title, "title");
+      add(own, "body");
+      add(tags.join(" "), "body");
+      add(template, "template");
+      start = entries;
       starts[document + 1] = entries;
     });
     for (let entry = 0; entry < entries; entry++) this.latest[term[entry] as number] = 0;

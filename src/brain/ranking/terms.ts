@@ -6,6 +6,7 @@ const WORD = /[\w\u0080-\uffff]+(?:[.'][\w\u0080-\uffff]+)*(?:\+\+(?![A-Za-z])|#
 const UNSPACED =
   "\\p{scx=Han}\\p{scx=Hiragana}\\p{scx=Katakana}\\p{sc=Hangul}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}";
 const UNSPACED_RUN = new RegExp(`([${UNSPACED}]+)`, "u");
+const PLAIN_WORD = /^[a-z]{1,80}$/;
 const NON_ASCII = /[\u0080-\uffff]/;
 const SEPARATORS = /[^\p{L}\p{N}\p{M}_.'+#]+/u;
 /** Accents, and the optional vowel signs of Hebrew and Arabic. Marks that spell a word, as in Hindi or kana, stay. */
@@ -45,13 +46,12 @@ export function terms(text: string): string[] {
   return found;
 }
 
-/** The stretches of a text that `termsOfWord` turns into terms, for a caller with a cache of its own. */
-export function words(text: string): readonly string[] {
+function words(text: string): readonly string[] {
   return text.match(WORD) ?? [];
 }
 
-/** The terms of one of `words`, not cached. */
-export function termsOfWord(word: string): string[] {
+function termsOfWord(word: string): string[] {
+  if (PLAIN_WORD.test(word)) return STOP_WORDS.has(word) ? [] : [stemmer(word)];
   return NON_ASCII.test(word) ? unicodeTerms(word) : spacedTerms(word);
 }
 
@@ -93,7 +93,7 @@ function spacedTerms(word: string): string[] {
     // The whole name lets "GitHub" meet "github", and "max_size" meet "maxSize".
     for (const part of parts.length > 1 ? [...parts, parts.join("")] : parts) {
       const lower = part.toLowerCase().replace(/[ßæœøłđıς]/g, (letter) => PLAIN_LETTERS[letter] ?? letter);
-      if (!STOP_WORDS.has(lower)) found.push(stemmer(lower));
+      if (!STOP_WORDS.has(lower)) found.push(/\d$/.test(lower) ? lower : stemmer(lower));
     }
   }
   return found;

@@ -1,3 +1,4 @@
+import { Best } from "./best";
 import { Boilerplate } from "./boilerplate";
 import { Nearest, type Vector } from "./nearest";
 import { holders, invert, type Postings } from "./postings";
@@ -16,6 +17,8 @@ export interface Ranked {
 /** How much two documents created together gain; two created `CLOSE_DAYS` apart gain half of it. */
 const TIME_WEIGHT = 0.5;
 const CLOSE_DAYS = 30;
+/** Up to this many results, keeping only the best so far is quicker than sorting all. */
+const SHORT_LIST = 200;
 const DAY = 86_400_000;
 
 /** An unchanging index of documents by their terms. Results come best first, and ties in the order of their keys. */
@@ -45,8 +48,14 @@ export class TextIndex {
   /** The best matches for a typed query, title matches first. Scores compare only within one query. */
   search(query: string, limit: number, keep?: (key: string) => boolean): Ranked[] {
     this.queryScores ??= new QueryScores(this.counts, this.postings);
-    const scored = this.queryScores.of(this.countOutside({ key: "", title: query, body: "" }).term);
-    return this.ranked(keep === undefined ? scored : scored.filter(([place]) => keep(this.at(place).key)), limit);
+    const scored: [place: number, score: number][] = [];
+    const best = limit <= SHORT_LIST ? new Best(limit) : undefined;
+    this.queryScores.each(this.countOutside({ key: "", title: query, body: "" }).term, (place, score) => {
+      if (best?.admits(place, score) === false || keep?.(this.at(place).key) === false) return;
+      best?.offer(place, score);
+      scored.push([place, score]);
+    });
+    return this.ranked(scored, limit);
   }
 
   /**

@@ -7,6 +7,9 @@ import { evidentBrain, requestedBrain } from "./brain-folder";
 import type { EngineClient } from "./engine-client";
 import { affectsSetup, setupOf } from "./settings";
 
+/** Candidates take the server far longer than a decision does, so they wait for a pause in the review. */
+const PAUSE_MS = 2000;
+
 /** What the views show. */
 export type BrainState =
   | { readonly status: "closed" | "loading" }
@@ -27,6 +30,7 @@ export class Session {
   private opened: { readonly root: string; readonly engine: Promise<EngineClient> } | undefined;
   private reading: Promise<void> = Promise.resolve();
   private nextReading: Promise<void> | undefined;
+  private pause: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly context: vscode.ExtensionContext,
@@ -94,6 +98,7 @@ export class Session {
   async close(): Promise<void> {
     const engine = this.engine;
     this.opened = undefined;
+    clearTimeout(this.pause);
     await (await engine)?.stop();
   }
 
@@ -113,11 +118,25 @@ export class Session {
   private async read(): Promise<void> {
     const opened = this.opened;
     if (!opened) return;
+    clearTimeout(this.pause);
+    const known = this.latest.status === "ready" ? this.latest.candidates : undefined;
     const state = await opened.engine
-      .then(stateOf)
+      .then((engine) => stateOf(engine, known))
       .catch((error): BrainState => ({ status: "failed", message: messageOf(error) }));
     // Most saves change nothing that is shown, and drawing the trees again would make them flicker.
     if (opened === this.opened && !isDeepStrictEqual(state, this.latest)) this.publish(state);
+    if (known && vscode.workspace.isTrusted) this.pause = setTimeout(() => void this.readCandidates(), PAUSE_MS);
+  }
+
+  private async readCandidates(): Promise<void> {
+    const opened = this.opened;
+    // A failure shows in the next reading.
+    const candidates = await opened?.engine
+      .then((engine) => engine.request("sleepCycle/candidates", {}))
+      .catch(() => undefined);
+    const state = this.latest;
+    if (!candidates || opened !== this.opened || state.status !== "ready") return;
+    if (!isDeepStrictEqual(candidates, state.candidates)) this.publish({ ...state, candidates });
   }
 
   private publish(state: BrainState): void {
@@ -129,10 +148,10 @@ export class Session {
   }
 }
 
-async function stateOf(engine: EngineClient): Promise<BrainState> {
+async function stateOf(engine: EngineClient, known: readonly Candidate[] | undefined): Promise<BrainState> {
   const health = await engine.request("sleepCycle/health", {});
   if (!vscode.workspace.isTrusted) return { status: "ready", health, queue: [], candidates: [], lastRun: null };
   const queue = await engine.request("sleepCycle/queue", {});
-  const candidates = await engine.request("sleepCycle/candidates", {});
+  const candidates = known ?? (await engine.request("sleepCycle/candidates", {}));
   return { status: "ready", health, queue, candidates, lastRun: await engine.request("sleepCycle/lastRun", {}) };
 }

@@ -1,10 +1,12 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { FLAT } from "./host/brain";
 import { scratchFolder, useEditor } from "./support/editor";
-import { readFiles, writeFiles } from "./support/files";
+import { changedPaths, readFiles, writeFiles } from "./support/files";
 import { CROPS, DAY, FROST, fact, garden, OTHER_DAY, SAID, SESSION, transcriptFiles } from "./support/garden";
+
+const SOURCE = "daily/20200302-daily.md";
 
 let transcripts: string;
 const open = useEditor(async () => {
@@ -65,6 +67,48 @@ test("ten items are decided at one key chord each, and a skipped one waits", asy
   expect(await (await workbench.row(workbench.queue, "Beans")).getAttribute("aria-label")).toContain("Skipped");
 });
 
+test("keys reach a claim's source, drop a claim and answer a question, and the whole cycle is undone", async () => {
+  const decisions = ["Net the kale before the pigeons find it.", "Lift the garlic when six leaves stay green."];
+  const marked = decisions.map((text) => `- Decision: ${text} [[garden]]\n`).join("");
+  brain = garden({ [SOURCE]: `---\ntitle: 2 March\ntype: daily\n---\n\n${marked}` });
+  const original = readFiles(brain.root);
+  const { id: cycle } = await brain.engine().run({ only: ["consolidate"] });
+  const [note] = await brain.engine().queue();
+  // Made by hand, so that this does not depend on what the phases find ambiguous.
+  const { id } = await brain.engine().fix({ action: "reparent", path: FLAT, parent: "tasks/fence.md" });
+  const folder = join(brain.root, ".sleep-cycle/local/queue");
+  const move = { ...JSON.parse(readFileSync(join(folder, `${id}.json`), "utf8")), cycle };
+  const question = { ...move, id: "question-0123456789", kind: "question", operations: [], choices: [move] };
+  rmSync(join(folder, `${id}.json`));
+  writeFiles(folder, { [`${question.id}.json`]: JSON.stringify({ ...question, title: "Where does it belong?" }) });
+
+  workbench = await open(brain.root);
+  await workbench.ready();
+  await workbench.command("Next Proposal");
+  await workbench.line("garlic").click();
+  await press("F12");
+  await workbench.page.locator(".tab", { hasText: "20200302-daily.md" }).waitFor();
+  await press("Alt+Shift+D");
+  await expect.poll(() => workbench.editorText()).toSatisfy((text) => /kale/.test(text) && !/garlic/.test(text));
+  await press("Control+Enter");
+  await expect.poll(() => workbench.choice("Move").innerText()).toContain(`“${move.evidence[0].quote}”`);
+  await press("Enter");
+  await workbench.line("parent:").waitFor();
+  await press("Control+Enter");
+  await pending(0);
+  expect(changedPaths(original, readFiles(brain.root))).toEqual([note.files[0], FLAT]);
+
+  await workbench.command("Show What Was Left Out");
+  await (await workbench.row(workbench.history, "1 claim used, 1 left out")).click();
+  expect(await (await workbench.row(workbench.history, "garlic")).getAttribute("aria-label")).toContain(
+    "you dropped it",
+  );
+  await workbench.clickOnRow("2 accepted", "Undo Cycle", workbench.history);
+  await workbench.dialog.getByRole("button", { name: "Undo" }).click();
+  await pending(2);
+  expect(readFiles(brain.root)).toEqual(original);
+});
+
 describe("one window, with claims from notes and a transcript", () => {
   let path: string;
 
@@ -101,7 +145,7 @@ describe("one window, with claims from notes and a transcript", () => {
     expect(await workbench.editorText()).not.toMatch(/last frost|20200402/);
   });
 
-  test("what was typed and not saved survives a reload, and is what is written", async () => {
+  test("typing that was saved survives a reload, and what was typed is written, saved or not", async () => {
     const [{ id }] = await brain.engine().queue();
     const proposed = (await brain.engine().show(id)).changes[0].after;
     await workbench.line("confidence").click();

@@ -235,6 +235,7 @@ describe("faults", () => {
       "Idea.md": note({ parent: '"[[Unwritten]]"' }, "See [[Nothing yet]]."),
       "Snippets/Day.md": "---\ndate: {{date}}: <% tp.x %>\n---\n",
       ...task("old", "Old", { parent: "gone", status: "done" }),
+      ...task("older", "Older", { assignee: "@me", status: "done" }),
     });
     expect(await engine.faults()).toEqual([]);
   });

@@ -8,8 +8,8 @@ import { provenanceOf } from "./provenance";
 export function faultsOf(brain: Snapshot): Fault[] {
   const faults: Fault[] = [];
   for (const note of brain.notes.values()) {
-    // A template's placeholders are not meant to parse or resolve.
-    if (note.type === "template") continue;
+    // A template's placeholders are not meant to parse or resolve, and nobody goes back to mend a closed task.
+    if (note.type === "template" || (isWork(note) && !isOpen(note))) continue;
     faults.push(...frontmatterFaults(note), ...parentFaults(brain, note), ...quotationFaults(brain, note));
   }
   for (const cycle of parentCycles(brain)) {
@@ -29,7 +29,7 @@ function frontmatterFaults(note: Note): Fault[] {
 }
 
 function parentFaults(brain: Snapshot, note: Note): Fault[] {
-  if (!isWork(note) || !isOpen(note) || brain.parentOf(note.path)) return [];
+  if (!isWork(note) || brain.parentOf(note.path)) return [];
   const edge = brain.edgesFrom(note.path).find(({ reference }) => reference.role === "parent");
   if (!edge || brain.surroundings.leadsSomewhere(edge)) return [];
   const message = `Its parent “${edge.reference.target}” is no note of this brain.`;

@@ -74,18 +74,16 @@ function withQuotedValues({ layout }: OpenBrain, note: Note): string | undefined
 }
 
 function supersession(open: OpenBrain, note: Note, start: number): Draft {
-  const form = open.layout.observations;
-  const observation = form.read(note.text).find((each) => each.start === start);
+  const observation = open.layout.observations.read(note.text).find((each) => each.start === start);
   const cited = observation && provenanceOf(open.brain, note.path, observation);
   if (!observation || cited?.standing !== "gone") throw new Refusal(`${note.path} has changed at that claim.`);
-  const find = note.text.slice(observation.start, observation.end);
-  const text = form.write({ ...observation, superseded: `${open.today()}, its source no longer says this` });
+  const { text, quote } = observation;
   return {
     kind: "supersede",
     title: `Mark a claim of “${note.title}” as superseded`,
     reason: `Its quotation is no longer in ${cited.note?.path}.`,
     targets: [note.path],
-    about: observation.quote,
-    operations: [{ op: "replace", path: note.path, find, text }],
+    about: quote,
+    operations: [{ op: "supersede", path: note.path, text, quote, why: "its source no longer says this" }],
   };
 }

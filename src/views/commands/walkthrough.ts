@@ -2,10 +2,12 @@ import * as vscode from "vscode";
 import { modelSettings } from "../models/model-settings";
 import type { Session } from "../session";
 
-/** The editor ticks a step only when its context changes, so those that are done already are ticked here. */
+/**
+ * The editor ticks a step only when its context changes, so each is first set to how things stand. That also makes
+ * the editor load extensions' walkthroughs: asked for one before it has, it opens its own.
+ */
 export async function openWalkthrough(extension: string, session: Session): Promise<void> {
   const walkthrough = `${extension}#start`;
-  await vscode.commands.executeCommand("workbench.action.openWalkthrough", walkthrough);
   const { state } = session;
   const hasRun = state.status === "ready" && state.lastRun !== null;
   const decisions = hasRun ? await (await session.engine)?.request("sleepCycle/history", {}) : [];
@@ -16,10 +18,9 @@ export async function openWalkthrough(extension: string, session: Session): Prom
     review: Boolean(decisions?.length),
   };
   for (const [step, isDone] of Object.entries(steps)) {
-    // The command is not part of the stable API, and a missing tick does no harm.
-    if (isDone)
-      await vscode.commands
-        .executeCommand("welcome.markStepComplete", `${walkthrough}#${step}`)
-        .then(undefined, () => undefined);
+    const mark = isDone ? "welcome.markStepComplete" : "welcome.markStepIncomplete";
+    // These commands are not part of the stable API, and a missing tick does no harm.
+    await vscode.commands.executeCommand(mark, `${walkthrough}#${step}`).then(undefined, () => undefined);
   }
+  await vscode.commands.executeCommand("workbench.action.openWalkthrough", walkthrough);
 }

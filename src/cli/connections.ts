@@ -28,9 +28,12 @@ export function withEmbeddingOptions(command: Command): Command {
 }
 
 export function withConnectionOptions(command: Command): Command {
+  // Showing, accepting and undoing need this grant too, so it is every command's.
+  (command.parent ?? command).addOption(
+    option("--global-store <dir>", "lets a memory store read and write its global files there"),
+  );
   return withEmbeddingOptions(command)
     .addOption(option("--repository <dir>", "its commits may show that a task is done; repeatable").argParser(folders))
-    .addOption(option("--global-store <dir>", "lets a memory store read and write its global files there"))
     .addOption(option("--mirror <dir>", "Claude Code's memory for the project, read so that nothing is saved twice"))
     .addOption(
       option("--mcp-server <command>", "a mail or calendar server, or its JSON; repeatable").argParser(servers),

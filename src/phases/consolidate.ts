@@ -76,7 +76,8 @@ async function observe(
   if (context.judge) return readEpisodes(await inReadingOrder(episodes, context), context);
   const digests = context.brain.layout.store ? 0 : await proposeDigests(episodes, context);
   const notes = digests + (await proposeMarkedNotes(episodes, context));
-  context.remark("A model would also find the facts that nobody marked, and draw syntheses from them.");
+  const more = context.brain.layout.store ? "" : ", and draw syntheses from them";
+  context.remark(`A model would also find the facts that nobody marked${more}.`);
   return {
     did: `Scanned ${counted(episodes.length, "episode")}, and proposed ${counted(notes, "note")}.`,
     setbacks: [],

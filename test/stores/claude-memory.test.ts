@@ -1,5 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { emptyAnswer } from "../support/answers";
 import { exampleBrain, makeBrain } from "../support/brain";
+import { scriptedModel } from "../support/scripted-model";
 import {
   acceptAll,
   answer,
@@ -209,4 +211,22 @@ test("a memory with no frontmatter is indexed, and one that the agent has listed
     "# Memory\n\n- [Mine](quotes.md) — my own words\n- [Bare note](bare%20note.md) — No frontmatter here.\n",
   );
   expect((await brain.engine.run()).proposed).toBe(0);
+});
+
+test("a rule from the dream pass is written as a feedback memory, with its line in the index", async () => {
+  const said = "No, that is wrong. Never round a fare up to the next pound.";
+  const folder = transcriptOf("Show me the fares for the spring timetable.", said);
+  const brain = exampleBrain("claude-memory", { transcriptFolders: [folder] });
+  const model = scriptedModel((request) => {
+    const source = /<\w+ id="([^"]+)"[^<]*Never round/.exec(request.prompt)?.[1];
+    const explained = { why: "A rounded fare is wrong.", how: "Show each fare as it is." };
+    const lessons = [{ source, quote: RULE, title: "Exact fares", rule: RULE, ...explained, known: "" }];
+    return { answer: { ...emptyAnswer(request), lessons } };
+  });
+  await brain.engine.run({ model, only: ["dream"] });
+  await acceptAll(brain);
+  expect(brain.read("exact-fares.md")).toMatch(
+    /type: feedback\n[\s\S]*\n\*\*Why:\*\* A rounded fare is wrong.\n\n\*\*How to apply:\*\* Show each fare as it is.\n$/,
+  );
+  expect(brain.read("MEMORY.md")).toContain("(exact-fares.md)");
 });

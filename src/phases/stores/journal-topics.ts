@@ -8,7 +8,7 @@ import type { PhaseContext } from "../phase";
 import { isPrivate } from "../privacy";
 import { assertionOf, entriesIn, leaving } from "./entries";
 import { type Logged, loggedIn, promotedTest } from "./journal";
-import { coverage, wordsOf } from "./likeness";
+import { coverage, coveredBy, wordsOf } from "./likeness";
 
 /** A topic with more is shown by its latest. */
 const MOST_ENTRIES = 8;
@@ -56,13 +56,15 @@ export function knownStatements(context: PhaseContext): { text: string; shared: 
 export function ripeTopics(journal: Journal, context: PhaseContext): JournalTopic[] {
   const { settings, readings, scope } = context;
   const isPromoted = promotedTest(context);
-  const known = knownStatements(context).map(({ text }) => wordsOf(text));
+  const isEcho = coveredBy(
+    knownStatements(context).map(({ text }) => text),
+    ECHO,
+  );
   const archived = new Set(journal.paths.flatMap((path) => [...leaving(path, context)]));
   const entries = loggedIn(journal, context).filter((entry) => {
     if (entry.role !== "record" || entry.date < (scope.since ?? "") || archived.has(entry.whole)) return false;
     if (!isSubstantial(entry.text) || isPromoted(entry)) return false;
-    const words = wordsOf(entry.text);
-    return !known.some((statement) => coverage(words, statement) >= ECHO);
+    return !isEcho(entry.text);
   });
 
   const groups: Logged[][] = [];

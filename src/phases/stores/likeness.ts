@@ -26,3 +26,16 @@ export function mayAgree(a: string, b: string): boolean {
   const within = (part: Set<string>, whole: Set<string>): boolean => [...part].every((each) => whole.has(each));
   return (within(ours, theirs) || within(theirs, ours)) && NEGATION.test(a) === NEGATION.test(b);
 }
+
+/** Gives a test of whether one of `statements` has at least this share of a text's words. */
+export function coveredBy(statements: readonly string[], share: number): (text: string) => boolean {
+  const holders = new Map<string, number[]>();
+  for (const [at, statement] of statements.entries())
+    for (const word of wordsOf(statement)) holders.set(word, [...(holders.get(word) ?? []), at]);
+  return (text: string): boolean => {
+    const words = wordsOf(text);
+    const shared = new Map<number, number>();
+    for (const word of words) for (const at of holders.get(word) ?? []) shared.set(at, (shared.get(at) ?? 0) + 1);
+    return [...shared.values()].some((count) => count / words.size >= share);
+  };
+}

@@ -136,7 +136,9 @@ class Workbench {
   async openFile(path) {
     await this.command("Go to File...");
     await this.input.locator("input[type=text]").fill(path);
-    await this.choice(path.split("/").at(-1)).click();
+    // Rows move as results arrive, so a click could land on another.
+    await this.input.locator(".monaco-list-row.focused", { hasText: path.split("/").at(-1) }).waitFor();
+    await this.page.keyboard.press("Enter");
     await this.tab.filter({ hasText: path.split("/").at(-1) }).waitFor();
     // Left where it is, the pointer raises a tooltip over the first lines.
     await this.page.mouse.move(0, 0);

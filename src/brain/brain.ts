@@ -139,7 +139,7 @@ export class Brain implements Snapshot {
 
   private replace(notes: ReadonlyMap<string, Note | undefined>): void {
     this.children.clear();
-    this.disconnect(new Set(notes.keys()));
+    this.disconnect(notes.keys());
     const renamed: Note[] = [];
     for (const [path, note] of notes) {
       const old = this.byPath.get(path);
@@ -158,9 +158,11 @@ export class Brain implements Snapshot {
     }
   }
 
-  private disconnect(paths: ReadonlySet<string>): void {
-    for (const path of paths) this.report(path);
-    this.graph.disconnect(paths);
+  private disconnect(paths: Iterable<string>): void {
+    for (const path of paths) {
+      this.report(path);
+      this.graph.disconnect(path);
+    }
   }
 
   private report(path: string): void {

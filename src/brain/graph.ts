@@ -11,33 +11,34 @@ export interface Edge {
 
 const NO_EDGES: readonly Edge[] = [];
 
-/** Lists of edges by a key. */
+/** Lists of edges by a key. Taking one edge away costs the same for a hub as for any note. */
 class EdgeTable<Key> {
   private readonly lists = new Map<Key, Edge[]>();
+  /** Once a key has lost an edge, its set is what counts, and its list is made again when asked for. */
+  private readonly sets = new Map<Key, Set<Edge>>();
 
   get(key: Key): readonly Edge[] {
-    return this.lists.get(key) ?? NO_EDGES;
+    const known = this.lists.get(key);
+    const set = known ? undefined : this.sets.get(key);
+    if (!set) return known ?? NO_EDGES;
+    const list = [...set];
+    this.lists.set(key, list);
+    return list;
   }
 
   add(key: Key, edge: Edge): void {
     const list = this.lists.get(key);
-    if (list) list.push(edge);
+    if (this.sets.get(key)?.add(edge)) this.lists.delete(key);
+    else if (list) list.push(edge);
     else this.lists.set(key, [edge]);
   }
 
-  /** Goes through each list once, however many of its edges leave. A list that was handed out stays as it is. */
-  remove(edges: readonly Edge[], keysOf: (edge: Edge) => readonly Key[]): void {
-    const leaving = new EdgeTable<Key>();
-    for (const edge of edges) for (const key of keysOf(edge)) leaving.add(key, edge);
-    const gone = new Set(edges);
-    for (const [key, { 0: first, length }] of leaving.lists) {
-      const list = this.get(key);
-      // One edge to a hub is the usual case, and needs no look at the thousands of others.
-      const rest =
-        length === 1 ? list.toSpliced(list.lastIndexOf(first as Edge), 1) : list.filter((edge) => !gone.has(edge));
-      if (rest.length > 0) this.lists.set(key, rest);
-      else this.lists.delete(key);
-    }
+  remove(key: Key, edge: Edge): void {
+    const set = this.sets.get(key) ?? new Set(this.lists.get(key));
+    set.delete(edge);
+    this.lists.delete(key);
+    if (set.size > 0) this.sets.set(key, set);
+    else this.sets.delete(key);
   }
 }
 
@@ -78,13 +79,15 @@ export class Graph {
     }
   }
 
-  /** Takes away the edges that leave these notes. */
-  disconnect(paths: ReadonlySet<string>): void {
-    const edges = [...paths].flatMap((path) => this.from(path));
-    this.incoming.remove(edges, ({ to }) => (to === undefined ? [] : [to]));
-    this.listings.remove(edges, ({ to, reference }) => (to === undefined || reference.role !== "child" ? [] : [to]));
-    this.loose?.remove(edges, (edge) => this.looseKeys(edge));
-    for (const path of paths) this.outgoing.delete(path);
+  /** Takes away the edges that leave a note. */
+  disconnect(path: string): void {
+    for (const edge of this.from(path)) {
+      if (this.loose) for (const key of this.looseKeys(edge)) this.loose.remove(key, edge);
+      if (edge.to === undefined) continue;
+      this.incoming.remove(edge.to, edge);
+      if (edge.reference.role === "child") this.listings.remove(edge.to, edge);
+    }
+    this.outgoing.delete(path);
   }
 
   /** The notes with an edge that resolves differently, now that the resolver has gained or lost these notes. */

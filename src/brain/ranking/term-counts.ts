@@ -40,64 +40,74 @@ export class Vocabulary {
   }
 }
 
+type Field = "title" | "body" | "template";
+
 /** Counts the terms of documents, adding new ones to the vocabulary. */
 export class TermCounter {
   /** For each term, one more than its latest entry. */
   private latest = new Uint32Array(1024);
+  private term = new Uint32Array(0);
+  private inTitle = new Uint8Array(0);
+  private inBody = new Uint8Array(0);
+  private entries = 0;
+  /** The first entry of the document being counted, and the part of it being read. */
+  private start = 0;
+  private field: Field = "title";
 
   constructor(private readonly boilerplate: Boilerplate) {}
 
   count(documents: readonly TextDocument[], vocabulary: Vocabulary): TermCounts {
     const starts = new Uint32Array(documents.length + 1);
-    let term = new Uint32Array(256);
-    let inTitle = new Uint8Array(256);
-    let inBody = new Uint8Array(256);
-    let entries = 0;
-    let start = 0;
-    let field: "title" | "body" | "template";
-
-    const tally = (number: number): void => {
-      if (number >= this.latest.length) this.latest = grown(this.latest, new Uint32Array(number * 2));
-      let entry = (this.latest[number] as number) - 1;
-      if (entry < start) {
-        if (entries === term.length) {
-          term = grown(term, new Uint32Array(entries * 2));
-          inTitle = grown(inTitle, new Uint8Array(entries * 2));
-          inBody = grown(inBody, new Uint8Array(entries * 2));
-        }
-        entry = entries++;
-        term[entry] = number;
-        this.latest[number] = entries;
-      }
-      if (field === "template") return;
-      const counts = field === "title" ? inTitle : inBody;
-      counts[entry] = Math.min((counts[entry] as number) + 1, HIGHEST_COUNT);
-    };
-    const add = (text: string, to: typeof field): void => {
-      field = to;
-      vocabulary.each(text, tally);
-    };
-
     documents.forEach(({ title, body, tags = [] }, document) => {
       const { own, template } = this.boilerplate.split(body);
-      add(title, "title");
-      add(own, "body");
-      add(tags.join(" "), "body");
-      add(template, "template");
-      start = entries;
-      starts[document + 1] = entries;
+      this.start = this.entries;
+      this.add(title, "title", vocabulary);
+      this.add(own, "body", vocabulary);
+      this.add(tags.join(" "), "body", vocabulary);
+      this.add(template, "template", vocabulary);
+      starts[document + 1] = this.entries;
     });
-    for (let entry = 0; entry < entries; entry++) this.latest[term[entry] as number] = 0;
-    return {
-      starts,
-      term: term.slice(0, entries),
-      inTitle: inTitle.slice(0, entries),
-      inBody: inBody.slice(0, entries),
-    };
+    this.resize(this.entries);
+    const counts = { starts, term: this.term, inTitle: this.inTitle, inBody: this.inBody };
+    this.clear();
+    return counts;
+  }
+
+  private add(text: string, field: Field, vocabulary: Vocabulary): void {
+    this.field = field;
+    vocabulary.each(text, this.tally);
+  }
+
+  private readonly tally = (number: number): void => {
+    if (number >= this.latest.length) this.latest = copied(this.latest, new Uint32Array(number * 2));
+    let entry = (this.latest[number] as number) - 1;
+    if (entry < this.start) {
+      if (this.entries === this.term.length) this.resize(this.entries * 2 + 256);
+      entry = this.entries++;
+      this.term[entry] = number;
+      this.latest[number] = this.entries;
+    }
+    if (this.field === "template") return;
+    const counts = this.field === "title" ? this.inTitle : this.inBody;
+    counts[entry] = Math.min((counts[entry] as number) + 1, HIGHEST_COUNT);
+  };
+
+  private resize(entries: number): void {
+    this.term = copied(this.term, new Uint32Array(entries));
+    this.inTitle = copied(this.inTitle, new Uint8Array(entries));
+    this.inBody = copied(this.inBody, new Uint8Array(entries));
+  }
+
+  private clear(): void {
+    // A query has far fewer entries than the vocabulary has terms, and an index far more.
+    if (this.entries > this.latest.length) this.latest.fill(0);
+    else for (const number of this.term) this.latest[number] = 0;
+    this.entries = 0;
+    this.resize(0);
   }
 }
 
-function grown<Numbers extends Uint8Array | Uint32Array>(from: Numbers, into: Numbers): Numbers {
-  into.set(from);
+function copied<Numbers extends Uint8Array | Uint32Array>(from: Numbers, into: Numbers): Numbers {
+  into.set(from.subarray(0, into.length));
   return into;
 }

@@ -48,6 +48,7 @@ export function parseNote(path: string, { text, editable, problem }: Decoded, la
   const problems = present(problem, header.problem);
   const conflicted =
     text.includes("<<<<<<< ") && /^<{7} /m.test(text.slice(0, bodyStart) + prose) && /^>{7} /m.test(text);
+  if (!text.includes("\n") && /\r./.test(text)) problems.push("Its lines end in a bare CR, so it reads as one line");
   if (conflicted) problems.push("It holds merge-conflict markers");
 
   const tags = tagsOf(fields, prose);

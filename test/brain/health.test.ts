@@ -173,6 +173,7 @@ describe("files", () => {
       [`---\na: ${"[".repeat(9000)}${"]".repeat(9000)}\n---\n`, "Invalid YAML"],
       ["---\ncreated: 03/04/2026\n---\n", "ambiguous"],
       ["<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n", "merge-conflict"],
+      ["---\rtitle: x\r---\rBody", "bare CR"],
       [Buffer.from([0x89, 0, 0, 0, 1]), "binary"],
       ["x".repeat(10_000_001), "10 MB"],
     ].map(([content, cause]) => ({ content, cause })),

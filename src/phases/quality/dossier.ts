@@ -16,8 +16,14 @@ const RELATED_NOTES = 3;
 const KNOWN_CHARACTERS = 2000;
 const NO_SURROUNDINGS = "The source can no longer be read.";
 
+export interface Dossier {
+  readonly text: string;
+  /** Apart from the text, so that a note which several proposals share is sent once. */
+  readonly known: readonly string[];
+}
+
 /** Gives a way to describe proposals that reads each transcript at most once. */
-export function dossiers(context: PhaseContext): (proposal: Proposal) => Promise<string> {
+export function dossiers(context: PhaseContext): (proposal: Proposal) => Promise<Dossier> {
   const { brain, outside } = context;
   const conversations = new Map<string, Promise<Map<number | undefined, Passage>>>();
   const turnsOf = async (session: string): Promise<Map<number | undefined, Passage>> => {
@@ -42,8 +48,9 @@ export function dossiers(context: PhaseContext): (proposal: Proposal) => Promise
     return texts.flatMap((text, at) => (text ? [`${turns.get(turn - 1 + at)?.speaker}: ${text}`] : [])).join("\n");
   }
 
-  return async (proposal: Proposal): Promise<string> => {
+  return async (proposal: Proposal): Promise<Dossier> => {
     const parts: string[] = [];
+    const related: string[] = [];
     let number = 0;
     for (const operation of proposal.operations) {
       if (operation.op !== "claims") continue;
@@ -53,14 +60,16 @@ export function dossiers(context: PhaseContext): (proposal: Proposal) => Promise
         const { source, date, speaker, quote } = evidence;
         const taken = inferred ? "inferred" : label && "word for word";
         const quotation = element("quotation", { source, date, speaker }, quote);
-        const surroundings = element("surroundings", {}, await surroundingsOf(evidence));
+        // Around a journal's entry stand only unrelated ones.
+        const isEntry = brain.layout.store?.journal?.paths.includes(source);
+        const surroundings = isEntry ? "" : `\n${element("surroundings", {}, await surroundingsOf(evidence))}`;
         parts.push(
-          element("claim", { number: String(++number), taken, supports }, `${text}\n${quotation}\n${surroundings}`),
+          element("claim", { number: String(++number), taken, supports }, `${text}\n${quotation}${surroundings}`),
         );
       }
-      parts.push(...(await known(proposal, operation, context)));
+      related.push(...(await known(proposal, operation, context)));
     }
-    return element("proposal", { id: proposal.id, kind: proposal.kind }, parts.join("\n"));
+    return { text: element("proposal", { id: proposal.id, kind: proposal.kind }, parts.join("\n")), known: related };
   };
 }
 

@@ -6,16 +6,15 @@ import { claimKey, oneLine } from "../../review/identity";
 import { claimsOf, type Proposal } from "../../review/proposal";
 import { deadline, type PhaseContext, type Setback } from "../phase";
 import { steering } from "../prompt";
-import { dossiers } from "./dossier";
+import { type Dossier, dossiers } from "./dossier";
 import { QA_SYSTEM, QA_TESTS, type QaVerdict, qaAnswer } from "./qa-prompt";
 import { touchesPrivate } from "./sharing";
 
 const BATCH_CHARACTERS = 24_000;
 const LONGEST_REASON = 400;
 
-interface Case {
+interface Case extends Dossier {
   readonly proposal: Proposal;
-  readonly text: string;
 }
 
 export async function judgeKnowledge(context: PhaseContext): Promise<{ did: string; setbacks: Setback[] }> {
@@ -34,14 +33,14 @@ export async function judgeKnowledge(context: PhaseContext): Promise<{ did: stri
   const describe = dossiers(context);
   const cases: Case[] = [];
   for (const proposal of context.scope.catchUp === undefined ? due.slice(0, settings.qaProposals) : due)
-    cases.push({ proposal, text: await describe(proposal) });
+    cases.push({ proposal, ...(await describe(proposal)) });
   const tally = { passed: 0, failed: 0, unanswered: 0 };
 
   const review = async (batch: readonly Case[]): Promise<void> => {
     const judgement = await judge.ask({
       purpose: `qa ${batch.map(({ proposal }) => proposal.id).join(", ")}`,
       system: QA_SYSTEM,
-      prompt: `${batch.map(({ text }) => text).join("\n\n")}${steering(context)}`,
+      prompt: `${[...batch.map(({ text }) => text), ...new Set(batch.flatMap(({ known }) => known))].join("\n\n")}${steering(context)}`,
       schema: qaAnswer,
     });
     if (judgement.outcome !== "answered") return void setbacks.push(judgement);

@@ -1,5 +1,4 @@
 /** How the phases differ in a memory store. */
-import type { Inquiry, Judge, Judgement } from "../../model/judge";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "../phase";
 import { judgeKnowledge } from "../quality/qa";
 import { keepIndex } from "./keep-index";
@@ -26,27 +25,6 @@ export function mindingStores(phase: Phase): Phase {
 
 /** Code writes an entry's form, and dangling links are normal, so there is only QA. No task is filed for a fault. */
 async function checkEntries(context: PhaseContext): Promise<PhaseResult> {
-  const { judge, brain } = context;
-  const { did, setbacks } = await judgeKnowledge(
-    judge && brain.layout.store?.journal ? { ...context, judge: sparing(judge) } : context,
-  );
+  const { did, setbacks } = await judgeKnowledge(context);
   return did ? resultOf(did, setbacks) : { status: "skipped", reason: "No new entry awaits QA." };
-}
-
-/**
- * QA is shown what stands around each quotation, and the note that each proposal adds to. Around a journal's entry
- * stand unrelated ones, and every proposal adds to the same file, so the first is left out and the second shown once.
- */
-function sparing(judge: Judge): Judge {
-  return {
-    usage: judge.usage,
-    planned: judge.planned,
-    ask<Answer>(inquiry: Inquiry<Answer>): Promise<Judgement<Answer>> {
-      const shown = new Set<string>();
-      const prompt = inquiry.prompt
-        .replace(/\n<surroundings>\n(?!user: |assistant: )[\s\S]*?\n<\/surroundings>/g, "")
-        .replace(/\n<known [\s\S]*?\n<\/known>/g, (known) => (shown.has(known) || !shown.add(known) ? "" : known));
-      return judge.ask({ ...inquiry, prompt });
-    },
-  };
 }

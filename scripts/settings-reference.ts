@@ -1,6 +1,6 @@
 /** Writes the JSON schema of `.sleep-cycle/config.json`, and the table of settings in docs/cli.md. */
 import { readFileSync, writeFileSync } from "node:fs";
-import { z } from "zod";
+import * as z from "zod";
 import { settingsSchema } from "../src/phases/settings";
 
 const SCHEMA = "media/config.schema.json";

@@ -1,7 +1,7 @@
 // A corpus is a folder with brain/, labels.json and perhaps transcripts/.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { comparable } from "../../src/review/quotation";
 import { discoverTranscripts } from "../../src/transcripts/discover";
 import { readConversation } from "../../src/transcripts/read";

@@ -1,6 +1,6 @@
 import { delimiter, resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { z } from "zod";
+import * as z from "zod";
 import type { Connections, McpServer } from "../engine/connections";
 
 interface ConnectionFlags {

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { hashOf } from "../brain/hash";
 import { type EmbeddingsEndpoint, fetchEmbeddings } from "../model/embeddings";
 import type { State } from "../review/store/state";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Notebook, Readings } from "../phases/phase";
 import type { CycleRecord, Reading } from "../review/store/records";
 import type { State } from "../review/store/state";

@@ -1,5 +1,5 @@
 /** Mail and calendar servers share no schema, so arguments are fitted to each tool and results are read loosely. */
-import { z } from "zod";
+import * as z from "zod";
 import { parseDay } from "../brain/dates";
 import type { Enquiry, Item } from "../phases/outside";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Snapshot } from "../brain/brain";
 import { bodyOf, type Note } from "../brain/note";
 import { Refusal } from "../brain/refusal";

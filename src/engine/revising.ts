@@ -1,7 +1,7 @@
 /** The person's changes to what is pending. Callers hold the write lock. */
 import { Refusal } from "../brain/refusal";
 import { counted } from "../brain/wording";
-import { claimKey, toProposal } from "../review/identity";
+import { claimKey, toProposal, withCurrentBasis } from "../review/identity";
 import { type Claim, claimsOf, type Operation, type Proposal } from "../review/proposal";
 import { decide } from "../review/store/decide";
 import type { Preview, QueueItem } from "./api";
@@ -16,7 +16,7 @@ export function choose(open: OpenBrain, id: string, index: number): QueueItem | 
   if (!choice) throw new Refusal(`${question.id} has ${counted(question.choices.length, "choice")}.`);
   if (choice.operations.length === 0) {
     decide(open.state, {
-      proposal: question,
+      proposal: withCurrentBasis(question, open.brain),
       verdict: "accepted",
       at: open.now().toISOString(),
       reason: "answered",

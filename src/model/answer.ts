@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 
 export type Reading<Answer> = { readonly answer: Answer } | { readonly problem: string };
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf } from "../brain/refusal";
 import { redact } from "./redact";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { JsonSchema } from "./port";
 
 const KEPT = new Set(["type", "enum", "const", "required", "title", "description", "$ref"]);

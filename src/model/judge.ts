@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import type { Tier, TokenCounts } from "./port";
 
 /** A read-only tool that the model may call before it answers. */

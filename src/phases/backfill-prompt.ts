@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 export const summaryAnswer = z.object({
   summary: z.string().describe("One or two sentences: what the person wanted, and where it ended."),

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { bodyOf, type Note } from "../brain/note";
 import type { Tool } from "../model/judge";
 import type { PhaseContext } from "./phase";

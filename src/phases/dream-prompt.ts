@@ -1,5 +1,5 @@
 /** One request, which asks only about what it shows: a store with no transcripts pays nothing for lessons. */
-import { z } from "zod";
+import * as z from "zod";
 import { STANCE_NAMES } from "./dream/stances";
 
 const text = z.string();

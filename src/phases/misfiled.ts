@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { folderOf } from "../brain/names";
 import type { Note } from "../brain/note";
 import type { Choice, Draft, Operation } from "../review/proposal";

@@ -15,7 +15,7 @@ export const replay: Phase = {
     if (changed.notes + changed.sessions + changed.commits + episodes.length === 0)
       return { status: "skipped", reason: `Nothing has changed since ${since}, and no episode is unread.` };
     for (const [index, subject] of subjects.slice(0, SUBJECTS_SHOWN).entries())
-      context.remark(`${index + 1}. ${quoted(subject)}: ${reasonsFor(subject)}.`);
+      context.remark(`Rank ${index + 1}, ${quoted(subject)}: ${reasonsFor(subject)}.`);
     for (const { note } of episodes.slice(0, EPISODES_SHOWN)) {
       const its = subjects.filter(({ sources }) => sources.some(({ id }) => id === note.path)).slice(0, 2);
       if (its.length > 0) context.remark(`Worth reading first: ${note.path}, for ${its.map(quoted).join(" and ")}.`);

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /** A bound or threshold in `.sleep-cycle/config.json`. */
 export function count(fallback: number, description: string): z.ZodDefault<z.ZodNumber> {

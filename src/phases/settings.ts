@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { LAYOUT_NAMES } from "../brain/layouts/detect";
 import { dreamSettings } from "./dream/settings";
 import { knowledgeSettings } from "./knowledge/settings";

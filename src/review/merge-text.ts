@@ -3,7 +3,7 @@
  * of one frontmatter are unrelated.
  */
 import { diffArrays } from "diff";
-import { z } from "zod";
+import * as z from "zod";
 import { hashOf } from "../brain/hash";
 
 /** Lines `from` up to `to` of the base give way to `lines`. */

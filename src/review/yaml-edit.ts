@@ -13,6 +13,8 @@ interface Entry {
 }
 
 function entryOf(yaml: string, key: string): Entry | undefined {
+  // Most edits add a key, and need no parser to see that it is new.
+  if (!yaml.toLowerCase().includes(key) && !yaml.includes("\\")) return undefined;
   const { contents } = parseDocument(yaml, { schema: "failsafe", uniqueKeys: false });
   const pair = isMap(contents) && contents.items.findLast((item) => String(item.key).toLowerCase() === key);
   if (!pair || !isNode(pair.key)) return undefined;

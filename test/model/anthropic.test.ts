@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, it, onTestFinished, vi } from "vitest";
-import { z } from "zod";
+import * as z from "zod";
 import { type AnthropicOptions, anthropicPort } from "../../src/model/anthropic";
 import type { ModelRequest } from "../../src/model/port";
 import { createJudge } from "../../src/model/session";

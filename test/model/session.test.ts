@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { z } from "zod";
+import * as z from "zod";
 import { toJsonSchema } from "../../src/model/json-schema";
 import type { Judge } from "../../src/model/judge";
 import type { ModelPort } from "../../src/model/port";

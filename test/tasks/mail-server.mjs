@@ -2,7 +2,7 @@
 import { appendFileSync } from "node:fs";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import { z } from "zod";
+import * as z from "zod";
 
 const [mode, log, mailTool = "messages_search"] = process.argv.slice(2);
 const record = (entry) => appendFileSync(log, `${JSON.stringify(entry)}\n`);

@@ -156,7 +156,9 @@ describe("replay", () => {
   test("independent sources outrank frequency, echoes and recency", async () => {
     const brain = bounded(2);
     const { remarks } = (await brain.engine.run({ only: ["replay"] })).phases[0];
-    expect(remarks.filter((line) => /^\d/.test(line))).toEqual(["1. “shino”: in 2 independent sources, 2 mentions."]);
+    expect(remarks.filter((line) => line.startsWith("Rank"))).toEqual([
+      "Rank 1, “shino”: in 2 independent sources, 2 mentions.",
+    ]);
     expect(await read(brain)).toEqual(["0401", "0402"]);
   });
 

@@ -1,6 +1,6 @@
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
-import { z } from "zod";
+import * as z from "zod";
 import { METRIC_NAMES, METRICS } from "../../brain/metrics";
 import { type AgentEngine, DEFAULT_PAGE, LARGEST_PAGE } from "../../engine/agent";
 

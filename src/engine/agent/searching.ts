@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { fold } from "../../brain/names";
 import { bodyOf, type Note, type NoteType } from "../../brain/note";
 import { Refusal } from "../../brain/refusal";

@@ -1,6 +1,6 @@
 /** What earlier cycles did, from their records and journals. */
 import { existsSync } from "node:fs";
-import { z } from "zod";
+import * as z from "zod";
 import { Refusal } from "../../brain/refusal";
 import { claimsOf, type Proposal } from "../../review/proposal";
 import { STATE_FOLDER } from "../../review/store/boundary";

@@ -1,5 +1,5 @@
 /** What the branches carry for a cycle: what was read, what was proposed, and the text of the open pull request. */
-import type { z } from "zod";
+import type * as z from "zod";
 import { isMarkdown } from "../../brain/names";
 import { Refusal } from "../../brain/refusal";
 import { changesBetween, type TreeChange } from "../../git/changes";

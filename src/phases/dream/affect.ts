@@ -1,5 +1,5 @@
 /** A few scalars from 0 to 1, raised by corrections and decaying to a baseline. No model has a part in them. */
-import { z } from "zod";
+import * as z from "zod";
 import { hashOf } from "../../brain/hash";
 import { counted } from "../../brain/wording";
 import type { TranscriptFile } from "../../transcripts/transcript";

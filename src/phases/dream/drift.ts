@@ -1,5 +1,5 @@
 /** Slips in the agent's stance. Each is noted, and one that recurs in separate sessions becomes a rule. */
-import { z } from "zod";
+import * as z from "zod";
 import { clipped, counted } from "../../brain/wording";
 import { oneLine } from "../../review/identity";
 import type { DreamAnswer } from "../dream-prompt";

@@ -1,5 +1,5 @@
 /** Unfinished threads, kept in the notebook and carried from cycle to cycle until something closes them. */
-import { z } from "zod";
+import * as z from "zod";
 import { clipped } from "../../brain/wording";
 import { redact } from "../../model/redact";
 import { oneLine } from "../../review/identity";

@@ -1,5 +1,5 @@
 /** The transcripts in a cycle's scope, with a local record of their turns so that an unchanged file is parsed once. */
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf } from "../../brain/refusal";
 import { counted } from "../../brain/wording";
 import type { TranscriptFile } from "../../transcripts/transcript";

@@ -1,5 +1,5 @@
 /** Session summaries: those that `backfill` keeps in the cycle's local state, and academicOps' own. */
-import { z } from "zod";
+import * as z from "zod";
 import type { SessionSummary, TranscriptFile } from "../../transcripts/transcript";
 import type { PhaseContext } from "../phase";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Store } from "../../brain/layouts/store";
 
 export function memoryAnswer({ kinds }: Store): z.ZodType<{ claims: MemoryClaim[] }> {

@@ -1,5 +1,5 @@
 /** Entries for the store that all the user's projects share. Nothing happens unless the user has granted that folder. */
-import { z } from "zod";
+import * as z from "zod";
 import type { Entry, GlobalStore } from "../../brain/layouts/store";
 import { clipped, counted } from "../../brain/wording";
 import { oneLine, placeOf } from "../../review/identity";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 const statement = z.object({ entry: z.number().int(), text: z.string() });
 

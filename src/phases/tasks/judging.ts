@@ -1,5 +1,5 @@
 /** How the task phases put cases to the model: in batches, each case once. */
-import { z } from "zod";
+import * as z from "zod";
 import { hashOf } from "../../brain/hash";
 import type { Note } from "../../brain/note";
 import { clipped } from "../../brain/wording";

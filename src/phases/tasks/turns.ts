@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Note } from "../../brain/note";
 import type { PhaseContext } from "../phase";
 

@@ -1,5 +1,5 @@
 /** What `replay` looks at: all that changed since the last cycle, and the episodes that wait to be read. */
-import { z } from "zod";
+import * as z from "zod";
 import { addDays, parseDay } from "../../brain/dates";
 import { withoutLinks } from "../../brain/links";
 import { isEpisode, type Note } from "../../brain/note";

@@ -21,9 +21,10 @@ export interface Subject {
 }
 
 interface Line {
+  /** Its place among all the lines. */
+  readonly number: number;
   readonly source: Source;
   readonly words: string;
-  readonly terms: ReadonlySet<string>;
 }
 
 /** Two words become a subject by chance more easily than a link does, so they need more sources and count half. */
@@ -35,7 +36,8 @@ const PHRASE = /(?<![\p{L}\p{N}'’-])(?=(\p{L}{3,} \p{L}{3,})(?![\p{L}\p{N}'’
 /** Best first. Being searched for and recurring in independent sources count for far more than frequency. */
 export function subjectsOf(sources: readonly Source[], searches: readonly string[]): Subject[] {
   const linesByTerm = new Map<string, Line[]>();
-  const phrases = new Map<string, Set<Source>>();
+  const phrases = new Map<string, number>();
+  let number = 0;
   for (const source of sources) {
     const headingless = source.text.split("\n").filter((line) => !/^#{1,6} [^[]*$/.test(line));
     for (const text of [
@@ -43,16 +45,22 @@ export function subjectsOf(sources: readonly Source[], searches: readonly string
       ...source.names.filter((name) => !source.text.includes(name)).map((name) => `${name} ${source.id}`),
     ]) {
       const found = terms(text);
-      const line = { source, words: found.join(" "), terms: new Set(found) };
-      for (const term of line.terms) linesByTerm.get(term)?.push(line) ?? linesByTerm.set(term, [line]);
+      const line = { number: number++, source, words: found.join(" ") };
+      for (const term of found) {
+        const lines = linesByTerm.get(term);
+        if (!lines) linesByTerm.set(term, [line]);
+        else if (lines[lines.length - 1] !== line) lines.push(line);
+      }
     }
-    for (const [, phrase = ""] of headingless.join("\n").toLowerCase().matchAll(PHRASE))
-      phrases.set(phrase, (phrases.get(phrase) ?? new Set()).add(source));
+    const matches = headingless.join("\n").toLowerCase().matchAll(PHRASE);
+    for (const phrase of new Set(Array.from(matches, (match) => match[1] ?? "")))
+      phrases.set(phrase, (phrases.get(phrase) ?? 0) + 1);
   }
 
-  const recurring = [...phrases].flatMap(([phrase, where]) =>
-    where.size >= PHRASE_SOURCES && terms(phrase).length === 2 ? [phrase] : [],
-  );
+  const recurring: string[] = [];
+  phrases.forEach((count, phrase) => {
+    if (count >= PHRASE_SOURCES && terms(phrase).length === 2) recurring.push(phrase);
+  });
   const keyOf = (name: string): string => [...new Set(terms(name))].sort().join(" ");
   const searched = searches.map(keyOf);
   const subjects = new Map<string, Subject | undefined>();
@@ -76,11 +84,24 @@ export function subjectsOf(sources: readonly Source[], searches: readonly string
 
 /** A search is a person's guess at the wording, so most of its terms are enough. */
 function linesAbout(wanted: readonly string[], isSearch: boolean, linesByTerm: ReadonlyMap<string, Line[]>): Line[] {
-  const needed = isSearch ? Math.ceil(wanted.length * 0.6) : wanted.length;
   const lists = wanted.map((term) => linesByTerm.get(term) ?? []).sort((a, b) => a.length - b.length);
-  return [...new Set(lists.slice(0, wanted.length - needed + 1).flat())].filter(
-    (line) => wanted.filter((term) => line.terms.has(term)).length >= needed,
-  );
+  if (!isSearch) return lists.reduce(common);
+  const held = new Map<Line, number>();
+  for (const line of lists.flat()) held.set(line, (held.get(line) ?? 0) + 1);
+  return [...held].flatMap(([line, count]) => (count >= Math.ceil(wanted.length * 0.6) ? [line] : []));
+}
+
+/** Both lists are in order, and the first is the shorter. */
+function common(few: readonly Line[], many: readonly Line[]): Line[] {
+  let low = 0;
+  return few.filter((line) => {
+    for (let high = many.length; low < high; ) {
+      const middle = (low + high) >> 1;
+      if ((many[middle] as Line).number < line.number) low = middle + 1;
+      else high = middle;
+    }
+    return many[low] === line;
+  });
 }
 
 function measured(name: string, lines: readonly Line[], searches: number): Subject {

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 export const synthesisAnswer = z.object({
   title: z.string().describe("What the statements are about, in three to seven words."),

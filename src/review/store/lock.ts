@@ -6,7 +6,7 @@ import { randomUUID } from "node:crypto";
 import { rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { z } from "zod";
+import * as z from "zod";
 import { codeOf, Refusal } from "../../brain/refusal";
 import { readIfPresent } from "./disk";
 import { STATE_VERSION, type State } from "./state";

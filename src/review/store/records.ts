@@ -2,7 +2,7 @@
  * What the state holds. Shared records quote no source, and each has a file of its own with a unique name, so git
  * merges them without conflicts.
  */
-import { z } from "zod";
+import * as z from "zod";
 import { editSchema } from "../merge-text";
 import { KINDS, type Proposal, proposalSchema } from "../proposal";
 import type { State } from "./state";

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, renameSync } from "node:fs";
 import { dirname } from "node:path";
-import type { z } from "zod";
+import type * as z from "zod";
 import { messageOf, Refusal } from "../../brain/refusal";
 import type { FileChange } from "../proposal";
 import { type Boundary, STATE_FOLDER } from "./boundary";

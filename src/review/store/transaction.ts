@@ -4,7 +4,7 @@
  */
 import { existsSync, statSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { SECOND_ROOT } from "../../brain/layouts/store";
 import { messageOf, Refusal } from "../../brain/refusal";
 import { Conflict } from "../conflict";

@@ -16,7 +16,11 @@ export function readSettings(
   const { version, $schema: _schema, ...stored } = readConfig(root);
   checkVersion("config.json", version);
   for (const key of Object.keys(stored)) {
-    if (!Object.hasOwn(settingsSchema.shape, key)) notice(`${CONFIG}: "${key}" is not a setting, and is ignored.`);
+    if (Object.hasOwn(settingsSchema.shape, key)) continue;
+    // Ignoring a slip in one of these would send notes that were meant to stay here.
+    if (/^(pri|pvr|pirv|exc|exl|ignore|secret)/i.test(key))
+      throw new Refusal(`${CONFIG}: "${key}" is not a setting. Did you mean "private" or "exclude"?`);
+    notice(`${CONFIG}: "${key}" is not a setting, and is ignored.`);
   }
   const unknown = Object.keys(overrides).find((key) => !Object.hasOwn(settingsSchema.shape, key));
   if (unknown) throw new Refusal(`There is no setting "${unknown}".`);

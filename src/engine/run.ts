@@ -49,6 +49,9 @@ async function runIfDue(
   options: RunOptions,
   around: Around | undefined,
 ): Promise<CycleReport> {
+  const missing = options.notes?.find((path) => !open.brain.notes.has(path));
+  if (missing !== undefined)
+    throw new Refusal(`There is no note ${missing} in the brain. Give its path from the brain's folder.`);
   const carried = await carriedFor(open, { online: !options.dryRun });
   const gates = options.ifDue ? await dueNow(open, carried) : undefined;
   if (gates && !gates.due) {

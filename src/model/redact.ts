@@ -8,6 +8,8 @@ const SHAPES: readonly RegExp[] = [
   /\bBearer[ \t]{1,4}((?=[\w.~+/-]{0,100}\d|[a-z]{20})[\w.~+/-]{7,}[\w-]=*)/gi,
   /\bAuthorization["']?:[ \t"']{0,4}(?:Basic|Bearer|Token)[ \t]{1,4}(?![A-Z_]+\b(?<=TOKEN|KEY))([\w.~+/-]{7,}[\w-]=*)/gi,
   /\bcurl\b[^\n]{0,200}? (?:-u|--user) ["']?[^\s:]{1,100}:([^\s"']{1,300})/g,
+  /\b(?:mysql(?:dump|admin)?|mariadb)\b[^\n]{0,200}? -p["']?([^\s"'`]{3,300})/g,
+  /\b(?:sshpass|docker login\b[^\n]{0,200}?) -p ?["']?([^\s"'`]{3,300})/g,
   /(?<![\w-])(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*)/g,
   /\b((?:AKIA|ASIA)[A-Z\d]{16}\b|AIza[\w-]{35}|hf_[A-Za-z]{34}\b)/g,
   /(?<![\w-])((?:sk-|[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|glpat-|hf_|gsk_|xai-|pypi-AgE)(?=[\w-]{0,60}[A-Za-z\d]{12})(?=[\w-]{0,60}\d)[\w-]{16,})/g,

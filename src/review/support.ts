@@ -27,6 +27,15 @@ const DENIAL =
   /(?:\b(?:not(?! only| just)|never|cannot|no longer)|n['’]t)\b((?:(?!\b(?:because|since|but|so|and)\b)[^.,;:!?—])+)/gi;
 const NEGATIVE =
   /n['’]t\b|\b(?:not?|never|cannot|non\w*|nor|neither|nothing|nobody|without|instead|rather|against|only|except|avoid\w*|lack\w*|fail\w*|refus\w*|reject\w*|declin\w*|forb[ia]d\w*|prohibit\w*|prevent\w*|ban\w*|block\w*|stop\w*|skip\w*|drop\w*|remov\w*|miss\w*|ignor\w*|exclu\w*|omit\w*|rul\w+ out|off|too|false|wrong\w*|broken?|absent|un(?!der|it|i[vqo])\w{4,}|dis\w{4,}|i[nm](?:compat|valid|possib|suffic|correct)\w*)\b/i;
+const OPPOSITES = [
+  ["over|above|more|higher|longer|larger|at least", "under|below|less|fewer|lower|shorter|smaller|at most"],
+  ["before|earlier", "after|later"],
+  ["maximum|max", "minimum|min"],
+  ["faster", "slower"],
+  ["increases?|increased|raises?|raised", "decreases?|decreased|reduces?|reduced|lowers?|lowered"],
+  ["enables?|enabled", "disables?|disabled"],
+  ["always", "never"],
+] as const;
 /** How a claim speaks of the source's "I". */
 const SPEAKERS = "user assistant author writer person";
 
@@ -48,7 +57,10 @@ export function unsupported(claim: string, grounds: Grounds): string | undefined
   const quoted = new Set(terms(quote));
   const vocabulary = new Set(terms(`${quote}\n${grounds.title}\n${grounds.context}\n${SPEAKERS}`));
   const fault =
-    unsupportedNumber(rest, quote, years) ?? inventedCause(rest, quote, quoted, grounds) ?? reversal(rest, quote);
+    unsupportedNumber(rest, quote, years) ??
+    inventedCause(rest, quote, quoted, grounds) ??
+    reversal(rest, quote) ??
+    opposite(rest, quote);
   if (fault) return fault;
 
   // Five letters are enough to know a name again in another grammatical form.
@@ -88,6 +100,24 @@ function reversal(claim: string, quote: string): string | undefined {
   };
   if (denies(quote, claim)) return "it states what its quotation denies";
   return denies(claim, quote) ? "it denies what its quotation states" : undefined;
+}
+
+/** "Over 2 bar" for "under 2 bar": an opposite before the same word, with no denial that would make it fair. */
+function opposite(claim: string, quote: string): string | undefined {
+  const denied = (text: string): boolean => /\b(?:not?|cannot)\b|n['’]t\b/i.test(text);
+  if (denied(claim) !== denied(quote)) return undefined;
+  const following = (words: string, text: string): string[] =>
+    Array.from(
+      text.toLowerCase().matchAll(new RegExp(`\\b(?:${words}) (?:than )?(?:the )?([\\p{L}\\p{N}]+)`, "gu")),
+      (match) => match[1] ?? "",
+    );
+  for (const [ours, theirs] of OPPOSITES.flatMap(([a, b]) => [[a, b] as const, [b, a] as const])) {
+    const flipped = following(ours, claim).some(
+      (word) => following(theirs, quote).includes(word) && !following(ours, quote).includes(word),
+    );
+    if (flipped) return "it says the opposite of its quotation";
+  }
+  return undefined;
 }
 
 /** As a whole word, perhaps in the plural: `max_size` is not in `max_size_bytes`, nor v1 in v12. */

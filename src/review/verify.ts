@@ -25,6 +25,7 @@ export async function verifyQuotation(passages: readonly Passage[], quote: strin
   for (const { text, context: _context, redacted, ...origin } of passages) {
     const found = findQuotation(text, quote);
     if (!found) continue;
+    if (isStruckOut(text, found)) return { fault: "its quotation is struck out in the source" };
     const [start, end] = widen(text, found);
     const whole = text.slice(start, end);
     if (whole.length > LONGEST_QUOTATION)
@@ -33,6 +34,12 @@ export async function verifyQuotation(passages: readonly Passage[], quote: strin
     return { verified: { ...origin, quote: whole, start } };
   }
   return { fault: "its quotation is not in the source" };
+}
+
+function isStruckOut(text: string, [start, end]: readonly [number, number]): boolean {
+  const from = text.lastIndexOf("\n", start) + 1;
+  const struck = text.slice(from, end + LONGEST_QUOTATION).matchAll(/(?<!~)~~[^~\n]+~~/g);
+  return [...struck].some(({ index, 0: span }) => from + index <= start && end <= from + index + span.length);
 }
 
 /** A piece of a secret that spans lines shows only in the whole text. */

@@ -116,3 +116,11 @@ test("a code repository is no brain, unless it holds a backlog", () => {
   expect(looksLikeBrain(scratchFolder({ ...code, "backlog/tasks/task-1 - A.md": "" }))).toBe(true);
   expect(looksLikeBrain(scratchFolder({ "a.md": "", "b.md": "", "notes/c.md": "" }))).toBe(true);
 });
+
+test("a misspelt privacy setting is refused, and any other unknown one is noted", async () => {
+  const brain = makeBrain({ ".sleep-cycle/config.json": '{"privat":["journal/"]}' });
+  await expect(brain.engine.run()).rejects.toThrow('Did you mean "private"');
+  brain.write(".sleep-cycle/config.json", '{"apiKey":"x"}');
+  await brain.engine.health();
+  expect(brain.notices).toEqual([expect.stringContaining('"apiKey" is not a setting')]);
+});

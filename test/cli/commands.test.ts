@@ -92,6 +92,7 @@ test.each([
   [["accept"], 2, "either ids or --all"],
   [["run", "--only", "nap"], 2, 'no phase "nap"'],
   [["health", "--now", "2026-02-31"], 2, "must be a date"],
+  [["run", "--note", "nope.md"], 1, "no note nope.md"],
   [["show", "note-0"], 1, "No pending proposal"],
   [["health", "--brain", "no/such/folder"], 1, "is not a folder"],
   [["run", "--model", "some-model"], 1, "needs ANTHROPIC_API_KEY"],

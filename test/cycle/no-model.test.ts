@@ -25,6 +25,7 @@ describe("what the writer marked", () => {
     ],
     ["Key decisions:\n- Glaze on Tuesdays only\n\nMisc:\n- Buy more clay soon", "Glaze on Tuesdays only"],
     ["- Takeaways\n\t- Slow cooling prevents cracks\n- Lunch was good today", "Slow cooling prevents cracks"],
+    ["Remember: the kiln is on its own fuse %% and a hidden aside %%", "Remember: the kiln is on its own fuse"],
     ["- Decision: 窑炉需要冷却九个小时", "Decision: 窑炉需要冷却九个小时"],
   ])("is taken whole and word for word: %j", async (body, quote) => {
     expect((await notesFrom(daily("2026-03-02", body))).quotes).toEqual([quote]);
@@ -37,6 +38,8 @@ describe("what the writer marked", () => {
     "### Decisions Page\n\n- Add a filter to the list",
     "## Machine learning\n\n- Read two papers on it",
     "```\nDecision: this is only code\n```",
+    "- Decision: should we move the sink?\n%% Decision: a comment that the writer hid %%",
+    "- ~~Decision: use a gas hob in the kitchen~~",
     "> [!todo] Order more clay soon",
     "## Light Sleep\n\n- Decision: an echo of another consolidator",
     "<!-- sleep-cycle journal, version 1 -->\n# Sleep cycle\n\n- Decision: an echo of our own journal",

@@ -11,6 +11,9 @@ async function propose(body, text, quote = body) {
 describe("a claim that says more than its quotation is refused", () => {
   test.each([
     ["The restore takes 38 minutes.", "The restore takes 83 minutes.", "number 83"],
+    ["The pressure must stay under 2 bar.", "The pressure must stay over 2 bar.", "opposite"],
+    ["Run the backup before the import.", "Run the backup after the import.", "opposite"],
+    ["~~Use a gas hob in the kitchen~~", "Use a gas hob in the kitchen.", "struck out"],
     ["The restore takes 38 minutes.", "The restore takes 38 hours.", "another unit"],
     ["The restore takes 138 minutes.", "The restore takes 38 minutes.", "number 38"],
     ["The restore takes a long while.", "The restore takes forty minutes.", "number forty"],
@@ -65,6 +68,8 @@ describe("a claim that says more than its quotation is refused", () => {
 
 describe("a fair paraphrase stands", () => {
   test.each([
+    ["The pressure must not go over 2 bar.", "The pressure must not exceed 2 bar."],
+    ["The new pump is faster than the old.", "The old pump is slower than the new."],
     ["Safari discards the basket after seven days.", "Safari discards the basket after 7 days."],
     ["The plan allows 5,000 messages a day.", "The plan allows five thousand messages per day."],
     ["The plan allows 5k messages a day.", "The plan allows 5,000 messages daily."],

@@ -24,6 +24,8 @@ const secrets = [
   ["密码：§，请保密", "hunter2"],
   ['{"apiKey": "§", "n": 1}', noise(12)],
   ['{\\"client_secret\\":\\"§\\"}', noise(12)],
+  ["mysql -u root -p§ shop", "hunter2"],
+  ["sshpass -p § ssh host", "hunter2"],
   ["login --password § --verbose", "hunter2"],
   ["https://example.org/a?access_token=§&page=2", noise(20)],
   ["//registry.example.org/:_authToken=§", noise(30)],

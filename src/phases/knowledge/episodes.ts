@@ -11,6 +11,8 @@ export interface Episode {
   readonly date: string;
 }
 
+/** Obsidian's comments, where they have lines of their own. The writer hid them. */
+const HIDDEN = /^[ \t]{0,16}%%(?:[^%]|%(?!%)){0,5000}%%[ \t]*$/gm;
 /** What a consolidator wrote is no record of what happened: reading it would feed a cycle its own echo. */
 const CONSOLIDATOR_FILE = /(^|\/)(DREAMS\.md$|dreaming\/)/i;
 const CONSOLIDATOR_SECTION =
@@ -51,14 +53,18 @@ function isUnread(note: Note, { readings }: PhaseContext): boolean {
   return !readings.marks("consolidate", note.path).includes(bodyHash(note));
 }
 
-/** The body, with any consolidator's sections blanked so that offsets stay the same. */
+/** The body, with hidden comments and any consolidator's sections blanked so that offsets stay the same. */
 export function quotableBody(note: Note): string {
-  let body = bodyOf(note);
+  let body = bodyOf(note).replace(HIDDEN, blanked);
   for (let found = CONSOLIDATOR_SECTION.exec(body); found; found = CONSOLIDATOR_SECTION.exec(body)) {
     const from = found.index + found[0].length;
     const next = found[1] ? body.slice(from).search(new RegExp(`^#{1,${found[1].length}} `, "m")) : -1;
     const end = next < 0 ? body.length : from + next;
-    body = body.slice(0, found.index) + body.slice(found.index, end).replace(/[^\r\n]/g, " ") + body.slice(end);
+    body = body.slice(0, found.index) + blanked(body.slice(found.index, end)) + body.slice(end);
   }
   return body;
+}
+
+function blanked(text: string): string {
+  return text.replace(/[^\r\n]/g, " ");
 }

@@ -18,9 +18,9 @@ const LABELS: readonly [RegExp, string][] = [
   [/take-?away/i, "Takeaway"],
   [/gotcha/i, "Gotcha"],
 ];
-const MAY_HOLD_MARKS = /decision|decided|lesson|learn|take-?away|gotcha|\bTIL\b|\[!|#\+BEGIN_/i;
+const MAY_HOLD_MARKS = /decision|decided|lesson|learn|take-?away|gotcha|remember:|\bTIL\b|\[!|#\+BEGIN_/i;
 const PREFIX =
-  /(?:^[> \t]*(?:\d\d?:\d\d[ -]*)?(?:\[\[[^[\]\n]{1,80}\]\][:\s-]*)?|(?<=[.!?] ))[*_]{0,2}(?:Key |Final )?(Decision|Decided|Learned|Learnt|Learning|Lesson learned|Lesson|Takeaway|Gotcha|TIL)[*_]{0,2}:[*_]{0,2}(?=\s)/gim;
+  /(?:^[> \t]*(?:\d\d?:\d\d[ -]*)?(?:\[\[[^[\]\n]{1,80}\]\][:\s-]*)?|(?<=[.!?] ))[*_]{0,2}(?:Key |Final )?(Decision|Decided|Learned|Learnt|Learning|Lesson learned|Lesson|Takeaway|Gotcha|TIL|Remember)[*_]{0,2}:[*_]{0,2}(?=\s)/gim;
 const HEADING = /\b(?:decisions?|lessons?|learnings?|learned|take-?aways?|gotchas?)\b/i;
 /** The word is part of another name, or the decisions are still to be made. */
 const OTHER_SENSE =
@@ -103,7 +103,7 @@ function labelOf(word: string): string | undefined {
 /** Says something: not a to-do, a question, a placeholder, or only links and code. */
 export function isStatement(whole: string): boolean {
   const item = whole.slice(0, 600);
-  if (/^(\[ \]|(?:TODO|DOING|LATER|NOW|WAITING)\b)|\?$|\{\{|<%/.test(item)) return false;
+  if (/^(\[ \]|(?:TODO|DOING|LATER|NOW|WAITING)\b)|^~~|\?$|\{\{|<%/.test(item)) return false;
   const said = item.replace(PREFIX, "").trim();
   const words = withoutLinks(said).replace(/https?:\/\/\S+/g, "");
   const besidesLinks = said.replace(/!?\[\[[^[\]]*\]\]|!?\[[^[\]]*\]\([^()]*\)|`[^`]*`|https?:\/\/\S+/g, " ");

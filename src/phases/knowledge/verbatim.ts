@@ -8,7 +8,7 @@ import type { Episode } from "./episodes";
 
 const LONGEST_ITEM = 2000;
 
-/** An item of an episode as a claim in the writer's own words. Block properties end it: an `id::` must stay unique. */
+/** An item of an episode as a claim in the writer's own words. A hidden comment ends it, and so does an `id::`, which must stay unique. */
 export function verbatimClaim(
   { note, date }: Episode,
   start: number,
@@ -18,7 +18,8 @@ export function verbatimClaim(
 ): Claim {
   const quote = bodyOf(note)
     .slice(start, end)
-    .replace(/\s*\n\s*id:: [\s\S]*/, "");
+    .replace(/(?:\n[ \t]*id:: |%%)[\s\S]*/, "")
+    .trimEnd();
   const text = oneLine(withoutLinks(quote, labelFirst).replace(/^\s*>/gm, "").replaceAll("**", ""));
   return { text, label, evidence: { source: note.path, origin: "note", quote, start, date } };
 }

@@ -1,9 +1,7 @@
 /** Passages that mention an old task, and whether one of them shows that it was done. */
-import { indexOf } from "../../brain/documents";
 import { fold, stemOf } from "../../brain/names";
 import { bodyOf, isOpen, isWork, type Note } from "../../brain/note";
 import { terms } from "../../brain/ranking/terms";
-import type { TextIndex } from "../../brain/ranking/text-index";
 import type { Commit } from "../../git/history";
 import type { Evidence } from "../../review/proposal";
 import { sentencesOf } from "../../review/quotation";
@@ -49,7 +47,6 @@ export function leadFinder(
       .filter(({ message }) => !/sleep[- ]cycle/i.test(message))
       .map((commit) => ({ ...commit, name, folded: fold(commit.message), terms: new Set(terms(commit.message)) })),
   );
-  const records = indexOf([...brain.notes.values()].filter(isRecord));
   return (task: Note, items: readonly Item[]): Lead[] => {
     const since = brain.created(task);
     const wanted = [...new Set(terms(task.title))];
@@ -82,7 +79,7 @@ export function leadFinder(
       }
     };
 
-    for (const note of laterNotes(task, records, context)) {
+    for (const note of laterNotes(task, context)) {
       const links = brain
         .edgesFrom(note.path)
         .flatMap(({ to, reference: { start } }) =>
@@ -129,7 +126,7 @@ function isRecord(note: Note): boolean {
   return !["template", "index", "knowledge", "synthesis", "map"].includes(note.type);
 }
 
-function laterNotes(task: Note, records: TextIndex, context: PhaseContext): Note[] {
+function laterNotes(task: Note, context: PhaseContext): Note[] {
   const { brain, today } = context;
   const since = brain.created(task);
   const isLater = (path: string): boolean => {
@@ -140,7 +137,7 @@ function laterNotes(task: Note, records: TextIndex, context: PhaseContext): Note
     .edgesTo(task.path)
     .map(({ from }) => from)
     .filter(isLater);
-  const found = records.search(`${task.title} ${task.id ?? ""}`, NOTES_READ, isLater);
+  const found = context.index("notes").search(`${task.title} ${task.id ?? ""}`, NOTES_READ, isLater);
   return [...new Set([...linking, ...found.map(({ key }) => key)])].flatMap((path) => brain.notes.get(path) ?? []);
 }
 

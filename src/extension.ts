@@ -5,9 +5,11 @@ import { DiffTabs } from "./views/diffs/diff-tabs";
 import { registerDraftLenses } from "./views/diffs/draft-lenses";
 import { createHealthTree } from "./views/health-tree";
 import { createHistoryTree } from "./views/history-tree";
+import { mcpServersOf, registerMcpProvider } from "./views/mcp-provider";
 import { Pages } from "./views/pages";
 import { createQueueTree } from "./views/queue-tree";
 import { Round } from "./views/round";
+import { Schedule } from "./views/schedule";
 import { type BrainState, Session } from "./views/session";
 import { createStatusBar } from "./views/status-bar";
 
@@ -16,6 +18,10 @@ export interface SleepCycleApi {
   state(): BrainState;
   /** The language server's process id, while a brain is open. */
   serverProcess(): Promise<number | undefined>;
+  /** What the editor is given to start for its agents. */
+  mcpServers(): Promise<vscode.McpStdioServerDefinition[]>;
+  /** Does now what the timer does at its next tick. */
+  checkSchedule(): Promise<void>;
 }
 
 let active: Session | undefined;
@@ -30,7 +36,10 @@ export function activate(context: vscode.ExtensionContext): SleepCycleApi {
   const queueView = createQueueTree(session, round);
   const history = createHistoryTree(session);
   const dashboard = new DashboardPanel(context.extensionUri, session);
+  const schedule = new Schedule(context, session);
   context.subscriptions.push(
+    schedule,
+    registerMcpProvider(context, session),
     log,
     tabs,
     queueView,
@@ -47,6 +56,8 @@ export function activate(context: vscode.ExtensionContext): SleepCycleApi {
   return {
     state: () => session.state,
     serverProcess: async () => (await session.engine)?.request("sleepCycle/processId", {}),
+    mcpServers: () => mcpServersOf(context, session),
+    checkSchedule: () => schedule.check(),
   };
 }
 

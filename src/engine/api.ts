@@ -95,6 +95,8 @@ export interface QueueItem {
   readonly claims: readonly { readonly key: string; readonly text: string; readonly evidence: Evidence }[];
   /** A question's answers, best first. */
   readonly choices: readonly { readonly title: string; readonly reason: string; readonly evidence: Evidence[] }[];
+  /** For a move of one task, the new parent as the frontmatter will name it. */
+  readonly parent?: string;
   readonly requires: readonly string[];
   readonly losses: readonly string[];
   readonly flags: readonly string[];

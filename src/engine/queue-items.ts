@@ -4,6 +4,7 @@ import type { QueueItem } from "./api";
 
 export function itemOf(proposal: Proposal, files?: readonly string[], outdated?: string): QueueItem {
   const { id, kind, title, reason, cycle, requires, flags } = proposal;
+  const parent = newParent(proposal);
   return {
     id,
     kind,
@@ -18,6 +19,7 @@ export function itemOf(proposal: Proposal, files?: readonly string[], outdated?:
       reason: choice.reason,
       evidence: evidenceOf(choice),
     })),
+    ...(parent === undefined ? {} : { parent }),
     requires,
     losses: proposal.losses ?? [],
     flags,
@@ -25,6 +27,11 @@ export function itemOf(proposal: Proposal, files?: readonly string[], outdated?:
     edited: proposal.edits.length > 0,
     ...(outdated === undefined ? {} : { outdated }),
   };
+}
+
+/** A move sets the parent first. One that only removes a parent or swaps a flag sets no text. */
+function newParent({ kind, operations: [first] }: Proposal): string | undefined {
+  return kind === "reparent" && first?.op === "set" && typeof first.value === "string" ? first.value : undefined;
 }
 
 /** Knowledge before repairs before questions, and within a kind the best evidenced first and what failed QA last. */

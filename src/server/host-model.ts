@@ -5,7 +5,7 @@ import type { ClientRequests } from "./protocol";
 
 const METHOD: keyof ClientRequests = "sleepCycle/model";
 
-/** A model that lives in the extension host. The server never holds a key or opens a connection. */
+/** A model that lives in the extension host. The server never holds its key or connects to it. */
 export function hostModel(connection: Connection, label: string): ModelPort {
   return {
     label,

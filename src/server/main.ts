@@ -35,12 +35,14 @@ const notes: Notes = new Notes(
 const diagnostics = new Diagnostics(connection, notes);
 
 function open(setup: BrainSetup): null {
-  const { root, settings, transcriptFolders } = setup;
+  const { root, settings, transcriptFolders, connections, automation } = setup;
   current = setup;
   engine = openEngine({
     root,
     settings,
     transcriptFolders,
+    connections,
+    automation,
     onNotice: (message) => notify("sleepCycle/notice", { message }),
   });
   return null;
@@ -118,13 +120,17 @@ serve("sleepCycle/cycles", () => engine.cycles());
 serve("sleepCycle/lastRun", async () => (await engine.lastRun()) ?? null);
 serve("sleepCycle/accountOf", ({ cycle }) => engine.accountOf(cycle));
 serve("sleepCycle/dashboard", () => engine.dashboard());
+serve("sleepCycle/due", () => engine.due());
+serve("sleepCycle/trust", () => engine.trust());
+serve("sleepCycle/proposeWorkflow", ({ source }) => engine.proposeWorkflow(source));
 serve("sleepCycle/processId", async () => process.pid);
-serve("sleepCycle/run", ({ scope, model, unsaved }, token) => {
+serve("sleepCycle/run", ({ scope, model, ifDue, unsaved }, token) => {
   const controller = new AbortController();
   if (token.isCancellationRequested) controller.abort();
   token.onCancellationRequested(() => controller.abort());
   return engine.run({
     ...scope,
+    ifDue,
     unsaved,
     model: model === undefined ? undefined : hostModel(connection, model),
     signal: controller.signal,

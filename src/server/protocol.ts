@@ -4,6 +4,7 @@ import type {
   Candidate,
   CycleReport,
   CycleScope,
+  Due,
   EngineOptions,
   HealthReport,
   HistoryEntry,
@@ -11,6 +12,7 @@ import type {
   Preview,
   Progress,
   QueueItem,
+  TrustReport,
   UndoTarget,
   WriteOptions,
 } from "../engine/api";
@@ -32,7 +34,8 @@ import type {
 import type { ModelReply, ModelRequest } from "../model/port";
 
 /** The server's initialization options. */
-export interface BrainSetup extends Pick<EngineOptions, "root" | "settings" | "transcriptFolders"> {
+export interface BrainSetup
+  extends Pick<EngineOptions, "root" | "settings" | "transcriptFolders" | "connections" | "automation"> {
   /** Without the workspace's trust the server only measures health. */
   readonly trusted: boolean;
   readonly diagnostics: boolean;
@@ -56,7 +59,10 @@ export interface ServerRequests {
   "sleepCycle/candidates": Exchange<Nothing, Candidate[]>;
   "sleepCycle/queue": Exchange<Nothing, QueueItem[]>;
   /** `model` is the label of the extension host's model. A cancelled run still answers, with its report. */
-  "sleepCycle/run": Exchange<{ scope: CycleScope; model?: string } & WriteOptions, CycleReport>;
+  "sleepCycle/run": Exchange<{ scope: CycleScope; model?: string; ifDue?: boolean } & WriteOptions, CycleReport>;
+  "sleepCycle/due": Exchange<Nothing, Due>;
+  "sleepCycle/trust": Exchange<Nothing, TrustReport>;
+  "sleepCycle/proposeWorkflow": Exchange<{ source: string }, QueueItem>;
   "sleepCycle/show": Exchange<{ id: string }, Preview>;
   "sleepCycle/accept": Exchange<{ ids: readonly string[] } & AcceptOptions, Outcome[]>;
   "sleepCycle/reject": Exchange<{ ids: readonly string[]; reason?: string }, Outcome[]>;

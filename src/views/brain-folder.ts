@@ -1,9 +1,12 @@
 import { existsSync } from "node:fs";
 import { cp, rename, rm } from "node:fs/promises";
+import { homedir } from "node:os";
 import { basename, join } from "node:path";
 import * as vscode from "vscode";
 import { looksLikeBrain } from "../brain/layouts/detect";
+import { storesOfProject } from "../brain/layouts/project-stores";
 import { plain } from "../server/text";
+import { tell } from "./messages";
 
 const CHOSEN = "sleepCycle.brain";
 
@@ -33,6 +36,7 @@ export async function pickBrain(memory: vscode.Memento): Promise<string | undefi
       description: plain(root),
       root,
     })),
+    ...storeItems(),
     { label: "$(folder-opened) Another Folder…" },
   ];
   const pick = await vscode.window.showQuickPick(items, {
@@ -43,6 +47,32 @@ export async function pickBrain(memory: vscode.Memento): Promise<string | undefi
   const root = pick.root ?? (await browse());
   if (root !== undefined) await memory.update(CHOSEN, root);
   return root;
+}
+
+/** One of the stores in which agents keep their memory of this workspace. It asks only where there are several. */
+export async function pickStore(memory: vscode.Memento): Promise<string | undefined> {
+  const items = storeItems();
+  if (items.length === 0) {
+    tell("info", "Claude Code, OpenClaw and IJFW keep no memory of this project in the usual places.", {
+      "Choose a Brain": ["sleepCycle.chooseBrain"],
+    });
+    return undefined;
+  }
+  const options = { title: "Open This Project's Agent Memory", placeHolder: "The store to use as the brain" };
+  const pick = items.length === 1 ? items[0] : await vscode.window.showQuickPick(items, options);
+  if (pick) await memory.update(CHOSEN, pick.root);
+  return pick?.root;
+}
+
+function storeItems(): (vscode.QuickPickItem & { root: string })[] {
+  const found = workspaceFolders().flatMap((workspace) =>
+    storesOfProject({ workspace, home: homedir(), env: process.env }),
+  );
+  return [...new Map(found.map((place) => [place.folder, place])).values()].map(({ label, folder }) => ({
+    label: `$(database) ${label}`,
+    description: plain(folder),
+    root: folder,
+  }));
 }
 
 /** A copy of the example brain, kept in the extension's own storage, as this workspace's brain. */

@@ -3,7 +3,7 @@ import { pathInBrain } from "../server/brain-paths";
 
 const QUIET_MS = 200;
 /** Changes to these alter which notes there are, or how they are read. */
-const RULES = /(^|\/)\.gitignore$|^\.sleep-cycle\/config\.json$/;
+const RULES = /(^|\/)\.gitignore$|^\.sleep-cycle\/config\.json$|^\.ijfw\/\.layout-version$/;
 const STATE = /^\.sleep-cycle(\/|$)/;
 /** Locks come and go with every write, and change nothing that is shown. */
 const NOISE = /(^|\/)(\.git|node_modules)(\/|$)|^\.sleep-cycle\/local\/[^/]*\.lock/;
@@ -15,7 +15,8 @@ export interface Changes {
 
 /** Collects changes to a brain's notes and state, whoever makes them, and reports once per burst. */
 export class BrainWatcher implements vscode.Disposable {
-  private readonly watcher: vscode.FileSystemWatcher;
+  private readonly watcher: vscode.Disposable;
+  private globalStore: { readonly folder: string; readonly watcher: vscode.Disposable } | undefined;
   private readonly paths = new Set<string>();
   private timer: NodeJS.Timeout | undefined;
 
@@ -23,10 +24,14 @@ export class BrainWatcher implements vscode.Disposable {
     private readonly root: string,
     private readonly onChange: () => void,
   ) {
-    this.watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(vscode.Uri.file(root), "**"));
-    for (const event of [this.watcher.onDidCreate, this.watcher.onDidChange, this.watcher.onDidDelete]) {
-      event((uri) => this.note(uri));
-    }
+    this.watcher = watch(root, (uri) => this.note(uri));
+  }
+
+  /** The engine keeps none of that folder's text, but a change there can outdate a proposal. */
+  watchGlobalStore(folder: string | undefined): void {
+    if (folder === this.globalStore?.folder) return;
+    this.globalStore?.watcher.dispose();
+    this.globalStore = folder === undefined ? undefined : { folder, watcher: watch(folder, () => this.report()) };
   }
 
   /** Records a change. The editor knows of its own saves well before the file system reports them. */
@@ -34,10 +39,7 @@ export class BrainWatcher implements vscode.Disposable {
     const path = uri.scheme === "file" ? pathInBrain(this.root, uri.fsPath) : undefined;
     if (!path || NOISE.test(path)) return;
     if (!STATE.test(path) || path === ".sleep-cycle/config.json") this.paths.add(path);
-    this.timer ??= setTimeout(() => {
-      this.timer = undefined;
-      this.onChange();
-    }, QUIET_MS);
+    this.report();
   }
 
   /** The changes to notes since the last call, if any. */
@@ -51,5 +53,20 @@ export class BrainWatcher implements vscode.Disposable {
   dispose(): void {
     clearTimeout(this.timer);
     this.watcher.dispose();
+    this.watchGlobalStore(undefined);
   }
+
+  private report(): void {
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      this.onChange();
+    }, QUIET_MS);
+  }
+}
+
+/** The editor's `**` takes in dot-folders, such as `.ijfw`. */
+function watch(folder: string, listener: (uri: vscode.Uri) => void): vscode.Disposable {
+  const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(vscode.Uri.file(folder), "**"));
+  for (const event of [watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete]) event(listener);
+  return watcher;
 }

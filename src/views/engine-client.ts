@@ -3,6 +3,7 @@ import { LanguageClient, RevealOutputChannelOn, State, TransportKind } from "vsc
 import { Refusal } from "../brain/refusal";
 import type { CycleReport, CycleScope, Progress } from "../engine/api";
 import type { ModelPort, ModelReply, ModelRequest } from "../model/port";
+import type { Roots } from "../server/brain-paths";
 import type {
   BrainSetup,
   ClientNotifications,
@@ -20,13 +21,15 @@ const MODEL_REQUEST: keyof ClientRequests = "sleepCycle/model";
 /** One cycle, as the extension host takes part in it. */
 export interface Run {
   readonly scope: CycleScope;
+  readonly ifDue?: boolean;
   readonly model: ModelPort | undefined;
   readonly token: vscode.CancellationToken;
   readonly onProgress: (progress: Progress) => void;
 }
 
 /** One brain's engine, in its language server. */
-export class EngineClient {
+export class EngineClient implements Roots {
+  readonly root: string;
   private readonly client: LanguageClient;
   private readonly watcher: BrainWatcher;
   private readonly saves: vscode.Disposable;
@@ -35,18 +38,18 @@ export class EngineClient {
 
   /** `onChange` is called when files change and when the server starts, as it does again after a crash. */
   constructor(
-    readonly root: string,
+    private latest: BrainSetup,
     module: string,
-    setup: () => BrainSetup,
     log: vscode.LogOutputChannel,
     onChange: () => void,
   ) {
+    this.root = latest.root;
     this.client = new LanguageClient(
       "sleepCycle",
       "Sleep Cycle",
       { module, transport: TransportKind.ipc },
       {
-        initializationOptions: setup,
+        initializationOptions: (): BrainSetup => this.latest,
         documentSelector: [{ scheme: "file", language: "markdown" }],
         outputChannel: log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
@@ -63,8 +66,27 @@ export class EngineClient {
     this.client.onDidChangeState(({ newState }) => {
       if (newState === State.Running) onChange();
     });
-    this.watcher = new BrainWatcher(root, onChange);
+    this.watcher = new BrainWatcher(this.root, onChange);
+    this.watcher.watchGlobalStore(this.globalStore);
     this.saves = vscode.workspace.onDidSaveTextDocument(({ uri }) => this.watcher.note(uri));
+  }
+
+  get setup(): BrainSetup {
+    return this.latest;
+  }
+
+  get globalStore(): string | undefined {
+    return this.latest.connections?.globalStore;
+  }
+
+  get isRunning(): boolean {
+    return this.current !== undefined;
+  }
+
+  async configure(setup: BrainSetup): Promise<void> {
+    this.latest = setup;
+    this.watcher.watchGlobalStore(this.globalStore);
+    await this.request("sleepCycle/configure", setup);
   }
 
   /** Starts the server if need be, and first tells it of every change seen so far. */
@@ -87,7 +109,7 @@ export class EngineClient {
     if (this.current) throw new Refusal("A cycle is already running.");
     this.current = run;
     try {
-      const params = { scope: run.scope, model: run.model?.label, unsaved: unsavedFiles(this.root) };
+      const params = { scope: run.scope, model: run.model?.label, ifDue: run.ifDue, unsaved: unsavedFiles(this) };
       return await this.request("sleepCycle/run", params, run.token);
     } finally {
       this.current = undefined;

@@ -67,7 +67,9 @@ function tally(decided: readonly HistoryEntry[]): string {
 
 function decisionRow(entry: HistoryEntry, index: number): Row {
   const { id, title, verdict, reason, edited, automatic, files, at, cycle } = entry;
-  const ruling = automatic ? `${verdict} automatically` : verdict;
+  const ruling = automatic
+    ? `${verdict} automatically, ${automatic === "qa" ? "on QA's verdict" : "by your rule"}`
+    : verdict;
   const description = [reason ? `${ruling}: ${reason}` : ruling, edited && "edited by you"].filter(Boolean).join(", ");
   return {
     id: `${cycle}/decision/${id}/${index}`,
@@ -75,7 +77,7 @@ function decisionRow(entry: HistoryEntry, index: number): Row {
     label: title,
     description,
     tooltip: [title, `${description} (${new Date(at).toLocaleString(vscode.env.language)})`, ...files],
-    icon: icon(STATE_ICONS[verdict], verdict === "accepted" ? "testing.iconPassed" : undefined),
+    icon: icon(automatic ? "robot" : STATE_ICONS[verdict], verdict === "accepted" ? "testing.iconPassed" : undefined),
     context: "decision",
     command: files[0] === undefined ? undefined : ["sleepCycle.openNote", { path: files[0] }],
   };

@@ -1,34 +1,19 @@
 import type * as vscode from "vscode";
 import type { Candidate, QueueItem } from "../engine/api";
-import type { Evidence, Kind } from "../review/proposal";
+import type { Evidence } from "../review/proposal";
 import { counted } from "../server/text";
 import { citation, remarksOn } from "./item-words";
+import { families, GROUPS, type Group, groupOf } from "./queue-groups";
 import type { Round } from "./round";
 import { createRowTree, icon, type Row, WARNING_COLOUR } from "./row-tree";
 import type { Session } from "./session";
-
-const GROUPS: Readonly<Record<Kind, { readonly label: string; readonly icon: string }>> = {
-  note: { label: "Knowledge notes", icon: "lightbulb" },
-  synthesis: { label: "Syntheses", icon: "combine" },
-  map: { label: "Maps of content", icon: "map" },
-  merge: { label: "Merges", icon: "git-merge" },
-  reparent: { label: "Reparents", icon: "type-hierarchy-sub" },
-  link: { label: "Links", icon: "link" },
-  complete: { label: "Completions", icon: "pass" },
-  archive: { label: "Archives", icon: "archive" },
-  reclassify: { label: "Reclassifications", icon: "tag" },
-  supersede: { label: "Supersessions", icon: "replace" },
-  index: { label: "Indexes", icon: "list-ordered" },
-  task: { label: "New tasks", icon: "tasklist" },
-  question: { label: "Questions", icon: "question" },
-};
 
 /** Review Queue: proposals grouped by kind, then the sources that the next cycle will read. */
 export function createQueueTree(session: Session, round: Round): vscode.TreeView<Row> {
   const { view, redraw, reveal } = createRowTree("sleepCycle.queue", session, ({ queue, candidates, lastRun }) => [
     ...(queue.length === 0 && candidates.length > 0 ? [runRow()] : []),
     // Groups keep the engine's order, which puts the most valuable first.
-    ...[...new Set(queue.map((item) => item.kind))].map((kind) => groupRow(kind, queue, round)),
+    ...[...new Set(queue.map(groupOf))].map((group) => groupRow(group, queue, round)),
     ...(candidates.length > 0 ? [candidatesRow(candidates, lastRun?.model === null)] : []),
   ]);
   session.onDidChange(() => {
@@ -36,9 +21,12 @@ export function createQueueTree(session: Session, round: Round): vscode.TreeView
     view.badge = { value: pending, tooltip: `${counted(pending, "proposal")} to review` };
   });
   round.onDidSkip(redraw);
-  round.onDidOpen(({ kind, id }) => {
+  round.onDidOpen(({ id }) => {
     // Following the diff must neither open the side bar nor undo a selection of several.
-    if (view.visible && view.selection.length <= 1) void reveal(`kind/${kind}`, id);
+    if (!view.visible || view.selection.length > 1) return;
+    const family = families(session.queue).find((items) => items.some((item) => item.id === id));
+    if (family)
+      void reveal(`kind/${groupOf(family[0])}`, ...(family.length > 1 ? [`under/${family[0].parent}`] : []), id);
   });
   return view;
 }
@@ -54,8 +42,9 @@ function runRow(): Row {
   };
 }
 
-function groupRow(kind: Kind, queue: readonly QueueItem[], round: Round): Row {
-  const items = queue.filter((item) => item.kind === kind);
+function groupRow(kind: Group, queue: readonly QueueItem[], round: Round): Row {
+  const items = queue.filter((item) => groupOf(item) === kind);
+  const rowOf = (item: QueueItem): Row => itemRow(item, queue, round.isSkipped(item.id));
   return {
     id: `kind/${kind}`,
     label: GROUPS[kind].label,
@@ -63,7 +52,21 @@ function groupRow(kind: Kind, queue: readonly QueueItem[], round: Round): Row {
     context: kind === "question" ? "questions" : "group",
     proposals: items.map(({ id }) => id),
     expanded: true,
-    children: () => items.map((item) => itemRow(item, queue, round.isSkipped(item.id))),
+    children: () => families(items).map((family) => (family.length > 1 ? familyRow(family, rowOf) : rowOf(family[0]))),
+  };
+}
+
+function familyRow(family: readonly [QueueItem, ...QueueItem[]], rowOf: (item: QueueItem) => Row): Row {
+  const [{ parent, title }] = family;
+  return {
+    id: `under/${parent}`,
+    label: `Under ${/ under (“.*”)$/.exec(title)?.[1] ?? parent}`,
+    description: String(family.length),
+    icon: icon("type-hierarchy"),
+    context: "group",
+    proposals: family.map(({ id }) => id),
+    expanded: true,
+    children: () => family.map(rowOf),
   };
 }
 
@@ -92,7 +95,7 @@ function itemRow(item: QueueItem, queue: readonly QueueItem[], isSkipped: boolea
     tooltip: [...new Set([item.title, why, item.reason, ...remarks.map(({ text }) => text)])],
     icon:
       outdated === undefined
-        ? icon(GROUPS[kind].icon, doubts > 0 ? WARNING_COLOUR : undefined)
+        ? icon(GROUPS[groupOf(item)].icon, doubts > 0 ? WARNING_COLOUR : undefined)
         : icon("history", WARNING_COLOUR),
     context: outdated !== undefined ? "outdated" : kind === "question" || kind === "reparent" ? kind : "proposal",
     command: ["sleepCycle.review", id],

@@ -2,10 +2,12 @@ import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import { messageOf } from "../brain/refusal";
 import type { Candidate, HealthReport, QueueItem } from "../engine/api";
-import type { BrainSetup, ResultOf } from "../server/protocol";
+import type { ResultOf } from "../server/protocol";
 import { evidentBrain, requestedBrain } from "./brain-folder";
 import type { EngineClient } from "./engine-client";
+import { siblingsTogether } from "./queue-groups";
 import { affectsSetup, setupOf } from "./settings";
+import { EMBEDDINGS_KEY } from "./user-settings";
 
 /** Candidates take the server far longer than a decision does, so they wait for a pause in the review. */
 const PAUSE_MS = 2000;
@@ -26,6 +28,9 @@ export type BrainState =
 export class Session {
   private readonly changed = new vscode.EventEmitter<BrainState>();
   readonly onDidChange = this.changed.event;
+  private readonly setUp = new vscode.EventEmitter<void>();
+  /** Another brain is open, or the same one with other settings. */
+  readonly onDidSetUp = this.setUp.event;
   private latest: BrainState = { status: "closed" };
   private opened: { readonly root: string; readonly engine: Promise<EngineClient> } | undefined;
   private reading: Promise<void> = Promise.resolve();
@@ -38,6 +43,8 @@ export class Session {
   ) {
     context.subscriptions.push(
       this.changed,
+      this.setUp,
+      context.secrets.onDidChange(({ key }) => key.startsWith(EMBEDDINGS_KEY) && this.reopen()),
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.openEvidentBrain()),
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.reopen()),
       vscode.workspace.onDidChangeConfiguration((event) => affectsSetup(event) && this.reopen()),
@@ -73,6 +80,7 @@ export class Session {
     void this.close();
     this.opened = root === undefined ? undefined : { root, engine: this.connect(root) };
     this.publish({ status: this.opened ? "loading" : "closed" });
+    this.setUp.fire();
     void this.refresh();
   }
 
@@ -80,8 +88,9 @@ export class Session {
   async reopen(): Promise<void> {
     const engine = await this.engine;
     await engine
-      ?.request("sleepCycle/configure", setupOf(engine.root, this.context.globalState))
+      ?.configure(await setupOf(engine.root, this.context))
       .catch((error) => this.log.error(messageOf(error)));
+    this.setUp.fire();
     await this.refresh();
   }
 
@@ -105,11 +114,9 @@ export class Session {
   private async connect(root: string): Promise<EngineClient> {
     // Loaded here so that a window with no brain never pays for the language client.
     const { EngineClient } = await import("./engine-client");
-    const setup = (): BrainSetup => setupOf(root, this.context.globalState);
     return new EngineClient(
-      root,
+      await setupOf(root, this.context),
       this.context.asAbsolutePath("dist/server.js"),
-      setup,
       this.log,
       () => void this.refresh(),
     );
@@ -151,7 +158,7 @@ export class Session {
 async function stateOf(engine: EngineClient, known: readonly Candidate[] | undefined): Promise<BrainState> {
   const health = await engine.request("sleepCycle/health", {});
   if (!vscode.workspace.isTrusted) return { status: "ready", health, queue: [], candidates: [], lastRun: null };
-  const queue = await engine.request("sleepCycle/queue", {});
+  const queue = siblingsTogether(await engine.request("sleepCycle/queue", {}));
   const candidates = known ?? (await engine.request("sleepCycle/candidates", {}));
   return { status: "ready", health, queue, candidates, lastRun: await engine.request("sleepCycle/lastRun", {}) };
 }

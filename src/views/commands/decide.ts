@@ -26,7 +26,7 @@ export async function accept(review: Review, wanted: readonly string[]): Promise
   let revisions: Record<string, string> = {};
   const outcomes = await deciding(review, "accept", ids, async () => {
     revisions = await tabs.revisionsShown(ids);
-    return engine.request("sleepCycle/accept", { ids, revisions, unsaved: unsavedFiles(engine.root) });
+    return engine.request("sleepCycle/accept", { ids, revisions, unsaved: unsavedFiles(engine) });
   });
   const [refused] = outcomes.filter(({ id, status }) => status === "refused" && id in revisions);
   if (refused && ids.length === 1) {
@@ -66,7 +66,7 @@ export async function rejectWithReason(review: Review, ids: readonly string[]): 
 /** Takes decisions back. Their proposals return to the queue. */
 export async function undo(review: Review, target: UndoTarget = "last"): Promise<Outcome[]> {
   const { engine, session } = review;
-  const outcomes = await engine.request("sleepCycle/undo", { target, unsaved: unsavedFiles(engine.root) });
+  const outcomes = await engine.request("sleepCycle/undo", { target, unsaved: unsavedFiles(engine) });
   if (outcomes.length === 0) tell("info", "There is nothing to undo.");
   report(review, "undo", outcomes);
   await session.refresh();

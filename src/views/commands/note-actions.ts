@@ -26,7 +26,7 @@ function pathOf({ engine }: Review, subject: NoteSubject): string {
 /** The engine reads what is on disk. */
 function savedPathOf(review: Review, subject: NoteSubject): string {
   const path = pathOf(review, subject);
-  if (unsavedFiles(review.engine.root).includes(path)) throw new Refusal(`${path} has unsaved changes. Save it first.`);
+  if (unsavedFiles(review.engine).includes(path)) throw new Refusal(`${path} has unsaved changes. Save it first.`);
   return path;
 }
 
@@ -80,7 +80,7 @@ export async function showYield(review: Review, subject: NoteSubject): Promise<v
       ...(found?.claims ?? []).map((claim) => ({
         label: `$(lightbulb) ${plain(claim.title)}`,
         detail: plain(claim.text),
-        open: () => openNote(engine.root, claim),
+        open: () => openNote(engine, claim),
       })),
       ...(found?.pending ?? []).map(({ id, title }) => ({
         label: `$(diff) ${plain(title)}`,

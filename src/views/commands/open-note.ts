@@ -1,8 +1,7 @@
-import * as path from "node:path";
 import * as vscode from "vscode";
 import { Refusal } from "../../brain/refusal";
 import type { Quoted, Span } from "../../engine/insight/api";
-import { pathInBrain } from "../../server/brain-paths";
+import { fileAt, type Roots } from "../../server/brain-paths";
 import { positionAt } from "../../server/positions";
 import { tell } from "../messages";
 import type { Review } from "./subject";
@@ -18,18 +17,18 @@ export interface SourceOptions {
   readonly keepFocus?: boolean;
 }
 
-export function noteUri(root: string, note: string): vscode.Uri {
-  const file = path.join(root, note);
-  if (pathInBrain(root, file) === undefined) throw new Refusal(`${note} is outside the brain.`);
+export function noteUri(roots: Roots, note: string): vscode.Uri {
+  const file = fileAt(roots, note);
+  if (file === undefined) throw new Refusal(`${note} is outside the brain and any global store that you have granted.`);
   return vscode.Uri.file(file);
 }
 
 export async function openNote(
-  root: string,
+  roots: Roots,
   place: Place,
   options: vscode.TextDocumentShowOptions = {},
 ): Promise<void> {
-  const uri = noteUri(root, place.path);
+  const uri = noteUri(roots, place.path);
   const { start, end } = place;
   let selection: vscode.Range | undefined;
   if (typeof start === "number") {
@@ -47,7 +46,7 @@ export async function openSource(review: Review, quoted: Quoted, how: SourceOpti
   const isBeside = tabs.active.length > 0;
   const viewColumn = isBeside ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
   const options = { viewColumn, preview: true, preserveFocus: isBeside || how.keepFocus };
-  if (place.origin === "note") await openNote(engine.root, { path: place.path, ...place.span }, options);
+  if (place.origin === "note") await openNote(engine, { path: place.path, ...place.span }, options);
   else {
     const selection = place.span && rangeIn(place.text, place.span);
     await vscode.window.showTextDocument(pages.transcript(place.source, place.text), { ...options, selection });
@@ -64,7 +63,7 @@ export async function openTranscript({ engine, pages }: Review, source: string):
 export async function openJournal({ engine }: Review, journal?: string): Promise<void> {
   const page = journal ?? (await engine.request("sleepCycle/cycles", {})).find((cycle) => cycle.journal)?.journal;
   if (page === undefined) throw new Refusal("No cycle has run on this machine yet.");
-  await vscode.commands.executeCommand("markdown.showPreview", noteUri(engine.root, page));
+  await vscode.commands.executeCommand("markdown.showPreview", noteUri(engine, page));
 }
 
 function rangeIn(text: string, span: Span): vscode.Range {

@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import type { CycleReport } from "../../engine/api";
 import type { ModelPort } from "../../model/port";
 import { counted, plain } from "../../server/text";
+import { agree, hasAgreed } from "../consent";
 import type { Review } from "./subject";
 
 const SEND = "Send";
@@ -33,9 +34,7 @@ export async function maySend(
   rehearse: () => Promise<CycleReport | undefined>,
 ): Promise<boolean> {
   const memory = review.context.globalState;
-  const key = `sleepCycle.sendsTo:${review.engine.root}`;
-  const agreed = memory.get<string[]>(key, []);
-  if (agreed.includes(model.label)) return true;
+  if (hasAgreed(memory, review.engine.root, model.label)) return true;
   const report = await rehearse();
   if (!report || report.cancelled) return false;
   const question = plain(`Send text from this brain to ${model.label}?`);
@@ -54,6 +53,6 @@ export async function maySend(
     // Not modal this time, so that the page can be read first.
     answer = await vscode.window.showWarningMessage(question, SEND, "Cancel");
   }
-  if (answer === SEND) await memory.update(key, [...agreed, model.label]);
+  if (answer === SEND) await agree(memory, review.engine.root, [model.label]);
   return answer === SEND;
 }

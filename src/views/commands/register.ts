@@ -1,14 +1,16 @@
 import * as vscode from "vscode";
 import { messageOf, Refusal } from "../../brain/refusal";
 import type { Fix, Quoted } from "../../engine/insight/api";
-import { exampleBrain, pickBrain } from "../brain-folder";
+import { exampleBrain, pickBrain, pickStore } from "../brain-folder";
 import type { DashboardPanel } from "../dashboard";
 import { tell } from "../messages";
 import type { Row, RowTree } from "../row-tree";
 import { agreedFolders, askForFolders, usualPlaces } from "../transcript-folders";
+import { acceptPassed, installWorkflow, showTrust } from "./automate";
 import { askTokenCap, chooseScope, pickTranscript } from "./choose-scope";
 import { connectModel } from "./connect-model";
 import { accept, reject, rejectWithReason, undo, undoCycle } from "./decide";
+import { setEmbeddingsKey } from "./embeddings-key";
 import { consolidateNote, promote, refile, showYield } from "./note-actions";
 import { openJournal, openNote, openSource, openTranscript, type Place, type SourceOptions } from "./open-note";
 import { explain, openFile, openMade, openProposal, reviewAll, skip, step } from "./review";
@@ -111,6 +113,14 @@ export function registerCommands(surfaces: Surfaces, history: RowTree, dashboard
     await session.reopen();
   });
 
+  onBrain("showTrust", showTrust);
+  onBrain("acceptPassed", acceptPassed);
+  onBrain("installWorkflow", installWorkflow);
+
+  command(
+    "setEmbeddingsKey",
+    trusted(() => setEmbeddingsKey(context.secrets)),
+  );
   command(
     "connectModel",
     trusted(() => connectModel(context.secrets)),
@@ -122,6 +132,12 @@ export function registerCommands(surfaces: Surfaces, history: RowTree, dashboard
     const root = await pickBrain(context.workspaceState);
     if (root !== undefined) session.open(root);
   });
+  command("openStore", async () => {
+    const root = await pickStore(context.workspaceState);
+    if (root === undefined) return;
+    session.open(root);
+    await vscode.commands.executeCommand("sleepCycle.queue.focus");
+  });
   command("tryExample", async () => {
     session.open(await exampleBrain(context));
     await vscode.commands.executeCommand("sleepCycle.queue.focus");
@@ -129,7 +145,7 @@ export function registerCommands(surfaces: Surfaces, history: RowTree, dashboard
   command("getStarted", () => openWalkthrough(context.extension.id, session));
   command("openNote", async (place: Place) => {
     const engine = await session.engine;
-    if (engine) await openNote(engine.root, place);
+    if (engine) await openNote(engine, place);
   });
 }
 

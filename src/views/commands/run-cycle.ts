@@ -2,6 +2,8 @@ import * as vscode from "vscode";
 import type { CycleReport, CycleScope } from "../../engine/api";
 import type { ModelPort } from "../../model/port";
 import { counted, plain } from "../../server/text";
+import { agree, connectedDestinations } from "../consent";
+import { acceptedWords, failureWords, logCycle } from "../cycle-words";
 import { type Actions, tell } from "../messages";
 import { chosenModel } from "../models/chosen-model";
 import { agreedFolders, askForFolders, usualPlaces } from "../transcript-folders";
@@ -11,16 +13,17 @@ import type { Review } from "./subject";
 
 /** Runs a cycle with progress per phase and Cancel. Gives nothing if it was called off before it began. */
 export async function runCycle(review: Review, scope: CycleScope = {}): Promise<CycleReport | undefined> {
-  const { session, context } = review;
+  const { session, context, engine } = review;
   if (!scope.notes && !scope.only) await offerTranscripts(review);
   const model = await chosenModel(context.secrets);
   const rehearse = (): Promise<CycleReport | undefined> => withProgress(review, { ...scope, dryRun: true }, model);
   if (model && !scope.dryRun && !(await maySend(review, model, rehearse))) return undefined;
+  if (!scope.dryRun) await agree(context.globalState, engine.root, connectedDestinations(engine.setup));
   session.log.info(scopeLine(scope));
   const report = await withProgress(review, scope, model);
   await session.refresh();
   if (!report) return undefined;
-  record(report, session.log);
+  logCycle(report, session.log);
   if (report.dryRun && !report.cancelled) await showDryRun(review, report);
   else {
     if (report.pending > 0) await vscode.commands.executeCommand("sleepCycle.queue.focus");
@@ -63,30 +66,16 @@ async function withProgress(
   });
 }
 
-function record(report: CycleReport, log: vscode.LogOutputChannel): void {
-  log.info(`Cycle ${report.id}, with ${report.model ?? "no model"}`);
-  for (const { name, status, reason, remarks } of report.phases) {
-    log[status === "failed" ? "error" : "info"](`${name} ${status}: ${reason}`);
-    for (const remark of remarks) log.info(`  ${remark}`);
-  }
-  const { calls, inputTokens, outputTokens } = report.usage;
-  if (calls > 0) log.info(`${counted(calls, "call")}, ${inputTokens} tokens in and ${outputTokens} out`);
-  for (const step of report.next) log.info(`Next: ${step}`);
-}
-
 function announce(report: CycleReport): void {
   const { proposed, before, projected } = report;
-  const found = proposed === 0 ? "Nothing new to propose." : `${counted(proposed, "new proposal")}.`;
+  const made = proposed === 0 ? "Nothing new to propose." : `${counted(proposed, "new proposal")}.`;
+  const found = `${made} ${acceptedWords(report)}`.trim();
   const showLog: Actions = { "Show Log": ["sleepCycle.showLog"] };
-  const failures = report.phases.filter((phase) => phase.status === "failed");
+  const failures = failureWords(report);
   if (report.cancelled) {
     tell("info", `The cycle was cancelled.${proposed > 0 ? ` ${counted(proposed, "new proposal")} kept.` : ""}`);
-  } else if (failures.length > 0) {
-    tell(
-      "warning",
-      `${found} ${failures.map(({ name, reason }) => `Phase ${name} failed: ${reason}`).join(" ")}`,
-      showLog,
-    );
+  } else if (failures) {
+    tell("warning", `${found} ${failures}`, showLog);
   } else {
     const gain = projected.score > before.score ? ` Accepting all takes health to ${projected.score}%.` : "";
     const actions: Actions = {

@@ -4,8 +4,14 @@ import type { ModelPort } from "../../model/port";
 import { editorPort } from "./editor-port";
 import { ANTHROPIC_KEY, anthropicUrl, isWebAddress, type ModelSettings, modelSettings } from "./model-settings";
 
-/** The model that the person connected, if any. Keys in the environment are never used. */
-export async function chosenModel(secrets: vscode.SecretStorage): Promise<ModelPort | undefined> {
+/**
+ * The model that the person connected, if any. Keys in the environment are never used.
+ * With `unattended`, one of the editor's models is refused unless using it would ask nothing.
+ */
+export async function chosenModel(
+  secrets: vscode.SecretStorage,
+  unattended?: vscode.LanguageModelAccessInformation,
+): Promise<ModelPort | undefined> {
   const settings = modelSettings();
   switch (settings.provider) {
     case "anthropic":
@@ -13,7 +19,7 @@ export async function chosenModel(secrets: vscode.SecretStorage): Promise<ModelP
     case "local":
       return local(settings);
     case "editor":
-      return editor(settings);
+      return editor(settings, unattended);
     default:
       return undefined;
   }
@@ -35,9 +41,14 @@ async function local({ localUrl, localModel }: ModelSettings): Promise<ModelPort
   return anthropicPort({ apiKey: "", baseUrl: localUrl, model: localModel });
 }
 
-async function editor({ editorModel }: ModelSettings): Promise<ModelPort> {
+async function editor(
+  { editorModel }: ModelSettings,
+  unattended?: vscode.LanguageModelAccessInformation,
+): Promise<ModelPort> {
   const model = (await vscode.lm.selectChatModels()).find(({ vendor, id }) => `${vendor}/${id}` === editorModel);
   if (!model) throw unusable(`The editor does not offer the model “${editorModel}”`);
+  if (unattended && unattended.canSendRequest(model) !== true)
+    throw new Refusal(`The editor has not let Sleep Cycle use ${model.name}. Run one cycle yourself to allow it.`);
   return editorPort(model);
 }
 

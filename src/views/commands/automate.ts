@@ -1,0 +1,53 @@
+/** Commands that let more happen without the person. */
+import * as vscode from "vscode";
+import { Refusal } from "../../brain/refusal";
+import type { Outcome, TrustReport } from "../../engine/api";
+import { TRUST_LEVELS, type TrustLevel } from "../../engine/unattended/api";
+import { plain } from "../../server/text";
+import { tell } from "../messages";
+import { accept } from "./decide";
+import { openMade } from "./review";
+import type { Review } from "./subject";
+
+/** Shows how often the person and QA agreed. The next level is a button only where that record supports it. */
+export async function showTrust({ engine }: Review): Promise<TrustReport> {
+  const report = await engine.request("sleepCycle/trust", {});
+  const { level, offer, reason } = report;
+  const message = plain(`Trust level ${level}: ${TRUST_LEVELS[level] ?? "unknown"}. ${reason}`);
+  if (offer === undefined) tell("info", message);
+  else void offerLevel(message, offer);
+  return report;
+}
+
+async function offerLevel(message: string, level: TrustLevel): Promise<void> {
+  const raise = `Use Level ${level} for Every Brain`;
+  if ((await vscode.window.showInformationMessage(message, raise)) !== raise) return;
+  await vscode.workspace
+    .getConfiguration("sleepCycle.automation")
+    .update("trust", level, vscode.ConfigurationTarget.Global);
+}
+
+export async function acceptPassed(review: Review): Promise<Outcome[]> {
+  const passed = review.session.queue.filter(({ qa, outdated }) => qa?.passed && outdated === undefined);
+  if (passed.length === 0) throw new Refusal("Nothing in the queue has passed QA.");
+  return accept(
+    review,
+    passed.map(({ id }) => id),
+  );
+}
+
+export async function installWorkflow(review: Review, given?: unknown): Promise<void> {
+  const source = typeof given === "string" ? given : await askSource();
+  if (source === undefined) return;
+  await openMade(review, await review.engine.request("sleepCycle/proposeWorkflow", { source: source.trim() }));
+}
+
+function askSource(): Thenable<string | undefined> {
+  return vscode.window.showInputBox({
+    title: "Install GitHub Workflow",
+    prompt: "The public git URL that the workflow installs Sleep Cycle from, optionally with #tag, #branch or #commit",
+    placeHolder: "https://example.com/you/sleep-cycle.git#v0.1.0",
+    ignoreFocusOut: true,
+    validateInput: (text) => (/^https:\/\/\S+\/\S+$/.test(text.trim()) ? undefined : "Give it as https://host/path."),
+  });
+}

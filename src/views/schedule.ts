@@ -1,0 +1,142 @@
+import * as vscode from "vscode";
+import { messageOf } from "../brain/refusal";
+import type { CycleReport } from "../engine/api";
+import type { ModelPort } from "../model/port";
+import { counted } from "../server/text";
+import { connectedDestinations, hasAgreed } from "./consent";
+import { acceptedWords, failureWords, logCycle } from "./cycle-words";
+import type { EngineClient } from "./engine-client";
+import { Idle } from "./idle";
+import { mention, tell } from "./messages";
+import { chosenModel } from "./models/chosen-model";
+import type { Session } from "./session";
+
+const SECTION = "sleepCycle.schedule";
+const POLL_MS = 5 * 60_000;
+const HOUR_MS = 3_600_000;
+
+/** The opt-in timer. It asks nothing: whatever needs an answer holds the cycle back, and the log says why. */
+export class Schedule implements vscode.Disposable {
+  private readonly idle = new Idle();
+  private readonly subscription: vscode.Disposable;
+  private timer: NodeJS.Timeout | undefined;
+  private running: vscode.CancellationTokenSource | undefined;
+  private checks: Promise<void> = Promise.resolve();
+  private lastReason: string | undefined;
+  private failures = 0;
+  private notBefore = 0;
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly session: Session,
+  ) {
+    this.subscription = vscode.workspace.onDidChangeConfiguration((event) => {
+      if (!event.affectsConfiguration(SECTION)) return;
+      this.notBefore = 0;
+      this.arm();
+      void this.check();
+    });
+    this.arm();
+  }
+
+  /** One tick of the timer, after any that is under way. */
+  check(): Promise<void> {
+    this.checks = this.checks.then(() => this.runIfDue()).catch((error) => this.failed(messageOf(error)));
+    return this.checks;
+  }
+
+  dispose(): void {
+    this.disarm();
+    this.idle.dispose();
+    this.subscription.dispose();
+  }
+
+  private arm(): void {
+    if (vscode.workspace.getConfiguration(SECTION).get("enabled") !== true) this.disarm();
+    else this.timer ??= setInterval(() => this.running || this.check(), POLL_MS);
+  }
+
+  private disarm(): void {
+    clearInterval(this.timer);
+    this.timer = undefined;
+    this.running?.cancel();
+  }
+
+  private mayStart(engine: EngineClient): boolean {
+    const isIdle = this.idle.minutes >= vscode.workspace.getConfiguration(SECTION).get("idleMinutes", 10);
+    return !!this.timer && isIdle && engine.setup.trusted && !engine.isRunning && Date.now() >= this.notBefore;
+  }
+
+  private async runIfDue(): Promise<void> {
+    const { context, session } = this;
+    const engine = await session.engine;
+    if (!engine || !this.mayStart(engine)) return;
+    const { due, reason } = await engine.request("sleepCycle/due", {});
+    if (!due) return this.waits(reason);
+    const model = await chosenModel(context.secrets, context.languageModelAccessInformation);
+    // Going on without the model would count as a success, and close the gates on sources that nothing has read.
+    const unasked = [...(model ? [model.label] : []), ...connectedDestinations(engine.setup)].find(
+      (destination) => !hasAgreed(context.globalState, engine.root, destination),
+    );
+    if (unasked) return this.waits(`Run one cycle yourself, to agree that this brain's text goes to ${unasked}.`);
+    if (!this.mayStart(engine)) return;
+    const report = await this.run(engine, model);
+    if (!report) return;
+    if (report.ran) logCycle(report, session.log);
+    else this.waits(report.reason ?? reason);
+    await session.refresh();
+    this.announce(report);
+  }
+
+  private async run(engine: EngineClient, model: ModelPort | undefined): Promise<CycleReport | undefined> {
+    const source = new vscode.CancellationTokenSource();
+    this.running = source;
+    try {
+      return await vscode.window.withProgress(
+        { location: vscode.ProgressLocation.Window, title: "Sleep Cycle" },
+        (bar) =>
+          engine.run({
+            scope: {},
+            ifDue: true,
+            model,
+            token: source.token,
+            onProgress: ({ phase }) => bar.report({ message: phase }),
+          }),
+      );
+    } catch (error) {
+      if (!source.token.isCancellationRequested) throw error;
+      return undefined;
+    } finally {
+      this.running = undefined;
+      source.dispose();
+    }
+  }
+
+  private announce(report: CycleReport): void {
+    const waiting = report.proposals.filter(({ id }) => this.session.queue.some((item) => item.id === id)).length;
+    const accepted = acceptedWords(report);
+    const failure = failureWords(report);
+    if (failure) this.failed(failure);
+    else if (report.ran) this.failures = 0;
+    if (waiting > 0) {
+      tell("info", `A scheduled cycle left ${counted(waiting, "new proposal")} to review. ${accepted}`, {
+        Review: ["sleepCycle.next"],
+        "Open Journal": ["sleepCycle.openJournal"],
+      });
+    } else if (accepted) mention(`Sleep Cycle: ${accepted}`);
+  }
+
+  private waits(reason: string): void {
+    if (reason !== this.lastReason) this.session.log.info(`No scheduled cycle: ${reason}`);
+    this.lastReason = reason;
+  }
+
+  /** A failed cycle stays due, so without a growing pause it would be paid for at every tick. */
+  private failed(message: string): void {
+    this.session.log.error(`Scheduled cycle: ${message}`);
+    if (this.failures === 0)
+      tell("warning", `A scheduled cycle failed. ${message}`, { "Show Log": ["sleepCycle.showLog"] });
+    this.notBefore = Date.now() + Math.min(2 ** this.failures, 24) * HOUR_MS;
+    this.failures += 1;
+  }
+}

@@ -1,5 +1,5 @@
 // Runs host/suite.ts inside a real extension host, and reports each of its cases.
-import { existsSync, mkdtempSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { downloadAndUnzipVSCode, runTests } from "@vscode/test-electron";
 import { build } from "esbuild";
@@ -28,6 +28,7 @@ async function runSuite(editor: string): Promise<{ name: string; error?: string 
   const suite = join(root, "dist/test/suite.js");
   const entryPoints = [join(root, "test/editor/host/suite.ts")];
   await build({ entryPoints, outfile: suite, bundle: true, platform: "node", external: ["vscode"] });
+  cpSync(join(root, "examples/ijfw/.ijfw"), join(folder, "brain/.ijfw"), { recursive: true });
   const failure = await runTests({
     vscodeExecutablePath: editor,
     extensionDevelopmentPath: root,

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
@@ -45,4 +45,16 @@ export async function until<Value>(condition: () => Value | false | undefined): 
     if (value) return value;
   }
   throw new Error(`Never true: ${condition}`);
+}
+
+export async function typeInto(path: string, text: string): Promise<vscode.TextDocument> {
+  const editor = await vscode.window.showTextDocument(vscode.Uri.file(resolve(root, path)));
+  await editor.edit((edit) => edit.insert(new vscode.Position(editor.document.lineCount, 0), text));
+  return editor.document;
+}
+
+export async function discardTyping(document: vscode.TextDocument): Promise<void> {
+  await vscode.window.showTextDocument(document);
+  await vscode.commands.executeCommand("workbench.action.revertAndCloseActiveEditor");
+  await until(() => !document.isDirty || document.isClosed);
 }

@@ -5,7 +5,20 @@ import { join } from "node:path";
 import * as vscode from "vscode";
 import { changedPaths, readFiles, writeFiles } from "../support/files";
 import { BRAIN, DECISION, FLAT, LINKING } from "./brain";
-import { activeTab, cli, command, extension, pending, root, state, tabs, until } from "./editor";
+import {
+  activeTab,
+  cli,
+  command,
+  discardTyping,
+  extension,
+  pending,
+  root,
+  state,
+  tabs,
+  typeInto,
+  until,
+} from "./editor";
+import { unattendedCases } from "./unattended";
 
 const original = readFiles(root);
 
@@ -19,18 +32,6 @@ async function openDiff(id: string): Promise<{ original: vscode.Uri; modified: v
 
 async function textOf(uri: vscode.Uri): Promise<string> {
   return Buffer.from(await vscode.workspace.fs.readFile(uri)).toString();
-}
-
-async function typeInto(path: string, text: string): Promise<vscode.TextDocument> {
-  const editor = await vscode.window.showTextDocument(vscode.Uri.file(join(root, path)));
-  await editor.edit((edit) => edit.insert(new vscode.Position(editor.document.lineCount, 0), text));
-  return editor.document;
-}
-
-async function discardTyping(document: vscode.TextDocument): Promise<void> {
-  await vscode.window.showTextDocument(document);
-  await vscode.commands.executeCommand("workbench.action.revertAndCloseActiveEditor");
-  await until(() => !document.isDirty || document.isClosed);
 }
 
 async function statusOf(name: string, ...args: unknown[]): Promise<string[]> {
@@ -55,10 +56,12 @@ const cases: Record<string, () => Promise<void>> = {
       assert.ok(registered.includes(command), command);
   },
 
-  async "no workspace can set a model, an endpoint or a transcript folder"() {
+  async "no workspace can set a model, an endpoint, a folder to read or what happens unattended"() {
     const configuration = vscode.workspace.getConfiguration();
     const keys = extension.packageJSON.contributes.configuration.flatMap((group) => Object.keys(group.properties));
-    const guarded = keys.filter((key) => /\.model\.|transcript/.test(key));
+    const guarded = keys.filter((key) =>
+      /\.(model|schedule|automation|connections)\.|transcript|globalStore|mirror/.test(key),
+    );
     assert.ok(guarded.length > 0);
     for (const key of guarded) {
       await assert.rejects(async () => configuration.update(key, "x", vscode.ConfigurationTarget.Workspace), key);
@@ -244,7 +247,7 @@ export async function run(): Promise<void> {
   await vscode.workspace.getConfiguration("files").update("autoSave", "off", vscode.ConfigurationTarget.Global);
   await vscode.workspace.getConfiguration("sleepCycle").update("openNext", false, vscode.ConfigurationTarget.Global);
   const results: { name: string; error?: string }[] = [];
-  for (const [name, body] of Object.entries(cases)) {
+  for (const [name, body] of Object.entries({ ...cases, ...unattendedCases })) {
     results.push({
       name,
       error: await body().then(

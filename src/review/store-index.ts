@@ -13,6 +13,7 @@ import type { Operation } from "./proposal";
 
 const LONGEST_HOOK = 110;
 const ITEM = /^\s*(?:[-*+]|\d+[.)])\s+[*_]*$/;
+const BULLET = /^\s*(?:[-*+]|\d+[.)])\s/;
 
 export interface IndexLine {
   /** With its line end. */
@@ -31,6 +32,36 @@ export function indexLines(text: string): IndexLine[] {
     at += line.length;
     return { text: line, links, isEntry: links.length === 1 && ITEM.test(line.slice(0, links[0]?.start)) };
   });
+}
+
+function indentOf(line: string): string {
+  return /^[ \t]*/.exec(line)?.[0] ?? "";
+}
+
+/** Where the lines that are indented under line `at` end. */
+export function endOfItem(lines: readonly { readonly text: string }[], at: number): number {
+  const depth = indentOf(lines[at]?.text ?? "").length;
+  let end = at + 1;
+  for (let next = end; next < lines.length; next++) {
+    const text = lines[next]?.text ?? "";
+    if (!text.trim()) continue;
+    if (indentOf(text).length <= depth) break;
+    end = next + 1;
+  }
+  return end;
+}
+
+/** What an entry says after its link. */
+export function hookOf({ text, links }: IndexLine): string {
+  return text
+    .slice(links[0]?.end)
+    .replace(/^[*_]*\s*(?:[—–:-]\s*)?/, "")
+    .trimEnd();
+}
+
+/** Whether a line of the index `from` is the entry of a note. */
+export function isEntryOf({ isEntry, links }: IndexLine, from: string, path: string): boolean {
+  return isEntry && links.some((link) => leadsTo(link, from, path));
 }
 
 /** By its spelling alone, since the note may not exist yet, or any more. */
@@ -85,19 +116,37 @@ export function withLine(text: string, line: string, note: Note): string {
 export function withoutNote(text: string, from: string, path: string, brain: Snapshot): string {
   const leads = (link: Reference): boolean =>
     leadsTo(link, from, path) || brain.resolve(link.target, from)?.path === path;
-  return indexLines(text)
-    .map(({ text: line, links, isEntry }) => {
-      const own = links.filter(leads);
-      if (isEntry && own.length > 0) return line.startsWith("\uFEFF") ? "\uFEFF" : "";
-      return own.reduceRight(
-        (edited, { start, end }) => edited.slice(0, start) + withoutLinks(edited.slice(start, end)) + edited.slice(end),
-        line,
-      );
-    })
-    .join("");
+  const lines = indexLines(text).map(({ text: line, links, isEntry }) => {
+    const own = links.filter(leads);
+    const plain = own.reduceRight(
+      (edited, { start, end }) => edited.slice(0, start) + withoutLinks(edited.slice(start, end)) + edited.slice(end),
+      line,
+    );
+    return { text: plain, goes: isEntry && own.length > 0 };
+  });
+  for (const [at, line] of lines.entries()) {
+    if (!line.goes) continue;
+    raise(lines.slice(at + 1, endOfItem(lines, at)), indentOf(line.text));
+    line.text = line.text.startsWith("\uFEFF") ? "\uFEFF" : "";
+  }
+  return lines.map((line) => line.text).join("");
 }
 
-/** Adds the index's side of a change, so that every proposal that makes or removes a note keeps the index true. */
+/** What stood under an entry takes its place as items, or it would read as part of the entry above. */
+function raise(lines: readonly { text: string }[], indent: string): void {
+  const written = lines.filter(({ text }) => text.trim());
+  let depth = Number.POSITIVE_INFINITY;
+  let inProse = false;
+  for (const line of written) {
+    const own = indentOf(line.text).length;
+    const isItem = BULLET.test(line.text);
+    const opens: boolean = own < depth || (own === depth && (isItem || !inProse));
+    if (opens) [depth, inProse] = [own, !isItem];
+    line.text = indent + (inProse ? (opens ? "- " : "  ") : "") + line.text.slice(depth);
+  }
+}
+
+/** Adds the index's side of a change, so that every proposal that makes, removes or corrects a note keeps the index true. */
 export function withIndexing(operations: readonly Operation[], brain: Snapshot): Operation[] {
   const index = brain.layout.store?.index;
   if (!index || operations.some(({ op }) => op === "enter" || op === "strike")) return [...operations];
@@ -109,11 +158,15 @@ export function withIndexing(operations: readonly Operation[], brain: Snapshot):
   });
   const gone = own.filter(({ op }) => op === "delete" || op === "move").map(({ path }) => path);
   const relinks = operations.flatMap((each) => (each.op === "relink" && files.includes(each.path) ? [each] : []));
+  const corrected = new Set(own.flatMap(({ op, path }) => (op === "supersede" ? [path] : [])));
+  const listingOf = (note: string): string =>
+    files.find((path) => mentions(brain.notes.get(path)?.text ?? "", path, note)) ?? index.path;
   return [
     ...operations.filter((each) => !relinks.some((relink) => relink === each)),
     ...gone.flatMap((note) => files.map((path): Operation => ({ op: "strike", path, note }))),
     ...[...made.filter(({ note }) => !gone.includes(note)), ...relinks.map(({ to }) => ({ note: to }))].map(
       (each): Operation => ({ op: "enter", path: index.path, ...each }),
     ),
+    ...[...corrected].map((note): Operation => ({ op: "enter", path: listingOf(note), note })),
   ];
 }

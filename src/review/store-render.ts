@@ -1,25 +1,55 @@
 /** The operations that need a second file's text: a store's index lines, and passages that move. */
 import type { Snapshot } from "../brain/brain";
+import { firstText, isTrue } from "../brain/fields";
 import { overrun } from "../brain/layouts/store";
+import type { Note } from "../brain/note";
 import { parseNote } from "../brain/parse-note";
-import { lineEndOf, withLineEnds } from "./field-edit";
+import { lineEndOf, setField, withLineEnds } from "./field-edit";
 import type { Operation, TransferOperation } from "./proposal";
 import { rebased } from "./relative-links";
-import { entryLine, mentions, withLine, withoutNote } from "./store-index";
+import { entryLine, hookOf, indexLines, isEntryOf, mentions, withLine, withoutNote } from "./store-index";
+import { retraction } from "./store-retract";
 
 /** A file as the operations so far leave it. */
-type Open = (path: string) => { after: string | undefined };
+type Open = (path: string) => { readonly before: { readonly text: string } | undefined; after: string | undefined };
 
-/** A line that does not fit is left out: the `index` phase asks where it should go. */
+/** A line that does not fit is left out: the `index` phase asks where it should go. A private note gets none. */
 export function enter(operation: Extract<Operation, { op: "enter" }>, open: Open, { layout }: Snapshot): void {
   const { path, title } = operation;
   const { index, startup } = layout.store ?? {};
+  retract(operation, open, layout);
   const [file, text] = [open(path), open(operation.note).after];
   const listings = index ? [index.path, index.overflow] : [path];
   if (text === undefined || listings.some((each) => mentions(open(each).after ?? "", each, operation.note))) return;
   const note = parseNote(operation.note, { text, editable: true }, layout);
+  if (asksForPrivacy(note)) return;
   const edited = withLine(file.after ?? "", entryLine(note, path, title), note);
   if (startup?.path !== path || !overrun(edited, startup)) file.after = edited;
+}
+
+/** Frontmatter that cannot be read may still be asking for it. */
+function asksForPrivacy({ fields, frontmatter, text }: Note): boolean {
+  return isTrue(fields.private) || (frontmatter !== "valid" && /^\s*private: *["']?(true|yes)/im.test(text));
+}
+
+/** Where the operations so far supersede a statement, the note's description and hook stop asserting it. */
+function retract({ path, note }: Extract<Operation, { op: "enter" }>, open: Open, layout: Snapshot["layout"]): void {
+  const [listing, memory] = [open(path), open(note)];
+  if (!memory.before || memory.after === undefined || memory.after === memory.before.text) return;
+  const mend = retraction(memory.before.text, memory.after, layout);
+  if (!mend) return;
+  const { state, fields } = layout.readHeader(memory.after);
+  const description = state === "valid" ? firstText(fields, "description") : undefined;
+  if (description && mend(description) !== description)
+    memory.after = setField({ path: note, text: memory.after, layout }, "description", mend(description));
+  listing.after &&= indexLines(listing.after)
+    .map((line) => {
+      if (!isEntryOf(line, path, note)) return line.text;
+      const hook = hookOf(line);
+      const at = line.text.lastIndexOf(hook);
+      return line.text.slice(0, at) + mend(hook) + line.text.slice(at + hook.length);
+    })
+    .join("");
 }
 
 export function strike({ path, note }: Extract<Operation, { op: "strike" }>, open: Open, brain: Snapshot): void {

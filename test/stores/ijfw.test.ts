@@ -155,10 +155,31 @@ describe("pruning", () => {
       await brain.engine.run();
       return (await brain.engine.queue()).map(({ kind }) => kind);
     };
-    expect(await pair("to Dublin", "to Dublin, encrypted")).toEqual(["merge"]);
-    expect(await pair("to Dublin", "to Paris")).toEqual(["question"]);
-    expect(await pair("at 2", "at 3")).toEqual([]);
-    expect(await pair("to Dublin", "not to Dublin")).toEqual([]);
+    expect(await pair("to Dublin.", "to  dublin")).toEqual(["merge"]);
+    for (const [a, b] of [
+      ["to Dublin", "to Dublin, encrypted"],
+      ["to Dublin", "to Paris"],
+      ["at 2", "at 3"],
+      ["to Dublin", "not to Dublin"],
+      ["to Dublin", "from Dublin"],
+      ["from Paris to Dublin", "from Dublin to Paris"],
+      ["if size < 5", "if size > 5"],
+    ])
+      expect(await pair(a, b)).toEqual(["question"]);
+  });
+
+  test.each([
+    ["Prefer Postgres over Redis for the session store.", "Prefer Redis over Postgres for the session store."],
+    ["Cache images on the edge server for all users except admins.", "Cache images on the edge server for all users."],
+  ])("the question shows both texts and dates, and no reason changes sides: %s", async (older, newer) => {
+    const brain = makeBrain({
+      [KNOWLEDGE]: `${block("2026-10-05", older)}\n**Why:** It was safer.\n${block("2026-10-09", newer)}`,
+    });
+    await brain.engine.run();
+    const [{ reason }] = await brain.engine.queue();
+    expect(reason).toContain(`“${newer}” (2026-10-09) is much like “${older}” (2026-10-05)`);
+    await answer(brain, /Which should stay/, /newer/);
+    expect(brain.read(KNOWLEDGE)).toBe(block("2026-10-09", newer));
   });
 
   test("over its budget the oldest cluster is archived; within it, age moves nothing", async () => {

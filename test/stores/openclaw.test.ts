@@ -81,3 +81,13 @@ test("a large MEMORY.md moves its detail to topic files, and loses no line", asy
   );
   expect((await brain.engine.run()).proposed).toBe(0);
 });
+
+test("a claim taken word for word reads as the fact, and is not filed twice", async () => {
+  const brain = exampleBrain("openclaw");
+  await brain.engine.run();
+  await acceptAll(brain);
+  expect(brain.read("memory/topics/allotment.md")).toContain(
+    "\n- **Decision:** grow potatoes only in the south beds, because the north end floods.\n  Source: ",
+  );
+  expect((await brain.engine.run()).proposed).toBe(0);
+});

@@ -1,4 +1,5 @@
 /** How the memory stores write a claim: its sentence, its source, then its quotation. */
+import { withoutLinks } from "../links";
 import { prefixed, readSourceLine, sourceLine } from "./callouts";
 import type { Observation, ObservationForm, PlacedObservation } from "./layout";
 import type { Insertion, NewEntry } from "./store";
@@ -8,6 +9,27 @@ const CITED = /^(?:- )?(\S.*)\r?\n *Source: (.*)(?:\r?\n *Superseded: (.*))?((?:
 /** The lines that explain a fact, and are none themselves. */
 export const EXPLANATION = /^\*\*(Why|How to apply)(?::\*\*|\*\*:)/;
 
+/** The text of a claim taken word for word is only a label, such as "Decision". */
+const LABEL = /^\p{Lu}[\p{Ll}-]+$/u;
+const OWN_MARK =
+  /^(?:Key |Final )?(?:Decision|Decided|Learn(?:ed|t|ing)|Lesson(?: learned)?|Takeaway|Gotcha|TIL|Remember): /i;
+
+/** An agent reads the first line as the fact, so a label is followed by the words that it labels. */
+function headline(text: string, quote: string | undefined): string {
+  if (!quote || !LABEL.test(text)) return text;
+  const words = withoutLinks(quote)
+    .replace(/^\s*>|\*\*/gm, "")
+    .replace(/\s+/g, " ")
+    .trim();
+  return `**${text}:** ${words.replace(OWN_MARK, "")}`;
+}
+
+/** The reverse of `headline`. A line that the owner has reworded is a claim of its own. */
+function textOf(line: string, quote: string | undefined): string {
+  const label = EXPLANATION.test(line) ? undefined : /^\*\*(\S+):\*\* /.exec(line)?.[1];
+  return label && headline(label, quote) === line ? label : line;
+}
+
 export function citedForm(bullet: "" | "- "): ObservationForm {
   return {
     gap: bullet ? "\n" : "\n\n",
@@ -16,18 +38,21 @@ export function citedForm(bullet: "" | "- "): ObservationForm {
       const lines = [`Source: ${sourceLine(observation)}`];
       if (observation.superseded) lines.push(`Superseded: ${observation.superseded}`);
       if (observation.quote) lines.push(prefixed("> ", observation.quote));
-      return `${bullet}${observation.text}\n${prefixed(" ".repeat(bullet.length), lines.join("\n"))}`;
+      return `${bullet}${headline(observation.text, observation.quote)}\n${prefixed(" ".repeat(bullet.length), lines.join("\n"))}`;
     },
 
     read: (text: string): PlacedObservation[] =>
-      Array.from(text.includes("Source: ") ? text.matchAll(CITED) : [], (match) => ({
-        text: match[1] ?? "",
-        ...readSourceLine(match[2] ?? ""),
-        superseded: match[3],
-        quote: match[4]?.replace(/\r?\n *> ?/g, "\n").slice(1),
-        start: match.index,
-        end: match.index + match[0].length,
-      })),
+      Array.from(text.includes("Source: ") ? text.matchAll(CITED) : [], (match) => {
+        const quote = match[4]?.replace(/\r?\n *> ?/g, "\n").slice(1);
+        return {
+          text: textOf(match[1] ?? "", quote),
+          ...readSourceLine(match[2] ?? ""),
+          superseded: match[3],
+          quote,
+          start: match.index,
+          end: match.index + match[0].length,
+        };
+      }),
   };
 }
 

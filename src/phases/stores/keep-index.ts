@@ -5,9 +5,10 @@ import { isMarkdown } from "../../brain/names";
 import { isKnowledge, type Note } from "../../brain/note";
 import { counted } from "../../brain/wording";
 import type { Draft, Operation, TransferOperation } from "../../review/proposal";
-import { entryLine, indexLines, mentions, withLine } from "../../review/store-index";
+import { endOfItem, entryLine, indexLines, mentions, withLine, withoutNote } from "../../review/store-index";
 import { without } from "../../review/store-render";
 import { type PhaseContext, type PhaseResult, resultOf } from "../phase";
+import { isPrivate } from "../privacy";
 
 type Index = NonNullable<Store["index"]>;
 
@@ -21,18 +22,29 @@ export async function keepIndex(index: Index, startup: Startup, context: PhaseCo
 
   const operations = [...queue.pending.values()].flatMap((proposal) => proposal.operations);
   const entering = new Set(operations.flatMap((each) => (each.op === "enter" ? [each.note] : [])));
-  const coming = context.ifAccepted((after) => [...entering].flatMap((path) => after.notes.get(path) ?? []));
+  const coming = context.ifAccepted((after) =>
+    [...entering]
+      .flatMap((path) => after.notes.get(path) ?? [])
+      .filter((note) => !isPrivate(note, { brain: after, settings: context.settings })),
+  );
   const listings = [index.path, index.overflow].flatMap((path) => brain.notes.get(path) ?? []);
   const linked = new Set(listings.flatMap(({ path }) => brain.edgesFrom(path).map(({ to }) => to)));
   const isUnlisted = ({ path }: Note): boolean =>
     !linked.has(path) && !listings.some((listing) => mentions(listing.text, listing.path, path));
+  // The agent sends its index to a model in every session.
   const missing = [...brain.notes.values()].filter(
-    (note) => isKnowledge(note) && !entering.has(note.path) && !queue.holds(note.path) && isUnlisted(note),
+    (note) =>
+      isKnowledge(note) &&
+      !entering.has(note.path) &&
+      !queue.holds(note.path) &&
+      isUnlisted(note) &&
+      !isPrivate(note, context),
   );
   const additions = [...coming.filter(isUnlisted), ...missing];
   const dead = listings.flatMap((listing) => deadEntries(listing, entering, context));
-  const deadLines = dead.filter(({ path }) => path === index.path).map(({ line }) => line);
-  const cleaned = without(text, { passages: deadLines, gap: "\n" }).rest;
+  const cleaned = dead
+    .filter(({ path }) => path === index.path)
+    .reduce((rest, { path, note }) => withoutNote(rest, path, note, brain), text);
   const strikes = dead.map(({ path, note }): Operation => ({ op: "strike", path, note }));
   const entries = (notes: readonly Note[], path: string): Operation[] =>
     notes.map((note) => ({ op: "enter", path, note: note.path }));
@@ -42,7 +54,7 @@ export async function keepIndex(index: Index, startup: Startup, context: PhaseCo
   const changes = [
     ...(dead.length > 0 ? [`remove ${counted(dead.length, "dead entry", "dead entries")}`] : []),
     ...(fits && missing.length > 0 ? [`add ${counted(missing.length, "missing entry", "missing entries")}`] : []),
-    ...(spill ? [`move its last ${counted(spill.passages.length, "line")} to ${index.overflow}`] : []),
+    ...(spill ? [`move its last ${counted(linesIn(spill), "line")} to ${index.overflow}`] : []),
   ];
   const drafts: Draft[] = [];
   if (changes.length > 0) {
@@ -75,7 +87,7 @@ export async function keepIndex(index: Index, startup: Startup, context: PhaseCo
         .filter((each) => made.length > 0 && each.operations.some((op) => op.op === "enter" && names.includes(op.note)))
         .map(({ id }) => id),
     });
-    const moving = `The last ${counted(room?.passages.length ?? 0, "line")} move to ${index.overflow}.`;
+    const moving = `The last ${counted(room ? linesIn(room) : 0, "line")} move to ${index.overflow}.`;
     drafts.push({
       kind: "question",
       about: `index ${hashOf(names.join("\n"))}`,
@@ -119,6 +131,25 @@ function deadEntries(
   });
 }
 
+function linesIn({ passages }: TransferOperation): number {
+  return passages.join("\n").split("\n").length;
+}
+
+/** The lines of an index, but an entry is one with what is indented under it. */
+function movableIn(text: string): { line: string; isEntry: boolean; at: number }[] {
+  const lines = indexLines(text);
+  let end = 0;
+  return lines.flatMap(({ isEntry }, at) => {
+    if (at < end) return [];
+    end = isEntry ? endOfItem(lines, at) : at + 1;
+    const line = lines
+      .slice(at, end)
+      .map((each) => each.text.replace(/\r?\n$/, ""))
+      .join("\n");
+    return [{ line, isEntry, at }];
+  });
+}
+
 function withLines(text: string, notes: readonly Note[], { path }: Index): string {
   // Only the size counts here, and each line after the first adds just its own.
   const [first, ...rest] = notes;
@@ -141,8 +172,7 @@ function spillFor(
   const pointer = `- [More memories](${index.overflow}) — the entries that do not fit here`;
   const needsLink = linked && !mentions(text, index.path, index.overflow);
   if (!needsLink && !overrun(withLines(text, additions, index), startup)) return undefined;
-  const lines = indexLines(text)
-    .map(({ text: line, isEntry }, at) => ({ line: line.replace(/\r?\n$/, ""), isEntry, at }))
+  const lines = movableIn(text)
     .filter(({ line }) => line.trim() && !line.includes(index.overflow))
     .sort((a, b) => Number(b.isEntry) - Number(a.isEntry) || b.at - a.at);
   const moving = (count: number): TransferOperation => ({

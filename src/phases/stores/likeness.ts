@@ -1,6 +1,16 @@
 import { terms } from "../../brain/ranking/terms";
+import { comparable } from "../../review/quotation";
 
 const NEGATION = /n['’]t\b|\b(?:not?|never|without|avoid)\b/i;
+const EXCEPTION = /\b(?:except|unless|excluding|apart from|other than)\b/i;
+/** Words that give a meaning to the order of what stands around them. */
+const RANKING = /\b(?:over|instead of|than|before|after)\b/i;
+
+/** The same words in the same order, whatever their case, spacing and closing punctuation. */
+export function saysTheSame(a: string, b: string): boolean {
+  const plain = (text: string): string => comparable(text.toLowerCase().replace(/[.,;:!](?=\s|$)/g, ""));
+  return plain(a) === plain(b);
+}
 
 export function wordsOf(text: string): Set<string> {
   return new Set(terms(text));
@@ -19,12 +29,18 @@ export function overlap(a: ReadonlySet<string>, b: ReadonlySet<string>): number 
   return shared / (a.size + b.size - shared || 1);
 }
 
-/** However alike their words, two texts with other numbers, or of which one denies, say different things. */
+/** However alike their words, texts with other numbers, rankings, denials or exceptions say different things. */
 export function mayAgree(a: string, b: string): boolean {
   const numbers = (text: string): Set<string> => new Set(text.match(/\d+(?:\.\d+)*/g));
   const [ours, theirs] = [numbers(a), numbers(b)];
   const within = (part: Set<string>, whole: Set<string>): boolean => [...part].every((each) => whole.has(each));
-  return (within(ours, theirs) || within(theirs, ours)) && NEGATION.test(a) === NEGATION.test(b);
+  const order = (text: string, other: Set<string>): string =>
+    [...wordsOf(text)].filter((word) => other.has(word)).join();
+  return (
+    (within(ours, theirs) || within(theirs, ours)) &&
+    [NEGATION, EXCEPTION].every((mark) => mark.test(a) === mark.test(b)) &&
+    (!RANKING.test(a) || !RANKING.test(b) || order(a, wordsOf(b)) === order(b, wordsOf(a)))
+  );
 }
 
 /** Gives a test of whether one of `statements` has at least this share of a text's words. */

@@ -3,16 +3,17 @@ import { hashOf } from "../../brain/hash";
 import type { Entry } from "../../brain/layouts/store";
 import { clipped, counted } from "../../brain/wording";
 import { estimateTokens } from "../../model/spend";
-import type { Draft, Operation } from "../../review/proposal";
+import { oneLine } from "../../review/identity";
+import type { Choice, Draft, Operation } from "../../review/proposal";
 import { comparable } from "../../review/quotation";
 import type { PhaseContext } from "../phase";
 import { archiving, assertionOf, busyIn, type Ledger, leaving, quotationOf } from "./entries";
-import { coverage, mayAgree, overlap, wordsOf } from "./likeness";
+import { mayAgree, overlap, saysTheSame, wordsOf } from "./likeness";
 
 /** Entries with no tag in common are one cluster from this overlap on. */
 const RELATED = 0.3;
 
-/** Where one entry has every word of the other, the merge is proposed. Where each has words of its own, it is asked. */
+/** Only entries with the same words in the same order merge. One word may reverse a decision, so the rest are asked. */
 export async function mergeEntries(ledger: Ledger, context: PhaseContext): Promise<number> {
   const { settings } = context;
   const isBusy = busyIn(ledger.file.path, context);
@@ -26,12 +27,15 @@ export async function mergeEntries(ledger: Ledger, context: PhaseContext): Promi
     for (const older of free.slice(at + 1)) {
       if (taken.has(newer.entry) || proposed >= settings.pruneMerges) break;
       if (taken.has(older.entry) || overlap(newer.words, older.words) < settings.entrySimilarity) continue;
-      if (!mayAgree(newer.says, older.says)) continue;
-      const isComplete = coverage(older.words, newer.words) === 1;
-      const keepsOlder = !isComplete && coverage(newer.words, older.words) === 1;
-      const merge = keepsOlder ? mergeOf(older.entry, newer.entry, ledger) : mergeOf(newer.entry, older.entry, ledger);
+      const isSame = saysTheSame(newer.says, older.says);
+      // With a model, `reconcile` asks about these.
+      if (!isSame && context.judge && !mayAgree(newer.says, older.says)) continue;
       const obvious = comparable(newer.entry.body) === comparable(older.entry.body);
-      const { status } = await context.propose(isComplete || keepsOlder ? { ...merge, obvious } : questionOf(merge));
+      const { status } = await context.propose(
+        isSame
+          ? { ...mergeOf(newer.entry, older.entry, ledger), obvious }
+          : questionOf(newer.entry, older.entry, ledger),
+      );
       if (status !== "queued") continue;
       proposed++;
       taken.add(newer.entry).add(older.entry);
@@ -58,17 +62,29 @@ function mergeOf(kept: Entry, other: Entry, ledger: Ledger): Draft {
   };
 }
 
-function questionOf({ kind, title, reason, about, evidence = [], operations = [] }: Draft): Draft {
+/** The entry that stays gains nothing from the other, whose explanation may argue for the opposite. */
+function questionOf(newer: Entry, older: Entry, ledger: Ledger): Draft {
+  const evidence = [newer, older].map((entry) => quotationOf(entry, ledger.note));
+  const shown = (entry: Entry, length: number): string =>
+    `“${clipped(oneLine(assertionOf(entry).replace("\n", ": ")), length)}” (${entry.date ?? "undated"})`;
+  const keeping = (kept: Entry, other: Entry, age: string): Choice => ({
+    kind: "merge",
+    title: `Keep the ${age}: ${shown(kept, 160)}`,
+    reason: `${shown(other, 400)} moves, whole, to ${ledger.file.archive}.`,
+    evidence,
+    operations: [archiving(ledger, [other])],
+  });
   return {
     kind: "question",
-    about,
-    title: `${title}?`,
-    reason: "They are much alike, but each has words of its own.",
+    about: hashOf(comparable(older.text)),
+    title: `Two entries on “${clipped(newer.summary, 80)}” differ. Which should stay?`,
+    reason: `${shown(newer, 400)} is much like ${shown(older, 400)}, but may not mean the same. Nothing changes until you choose.`,
     targets: [],
     evidence,
     choices: [
-      { kind, title, reason, evidence, operations },
-      { kind, title: "Keep both", reason: "Nothing changes.", evidence: [], operations: [] },
+      keeping(newer, older, "newer"),
+      keeping(older, newer, "older"),
+      { kind: "merge", title: "Keep both", reason: "Nothing changes.", evidence: [], operations: [] },
     ],
   };
 }

@@ -7,12 +7,13 @@ import { bodyOf, type Note } from "../../brain/note";
 import { sourceNote } from "../../review/knowledge";
 import type { FieldValue, Operation } from "../../review/proposal";
 import { rebased } from "../../review/relative-links";
+import { hookOf, type IndexLine, indexLines, isEntryOf } from "../../review/store-index";
 import { lineKey } from "../../review/validate";
 
 const HEADING = /^#{1,6} /;
 /** Keys that describe the file rather than its knowledge, or that follow from the observations. */
 const OWN_KEYS =
-  /^(title|type|created.*|modified|updated.*|date|synthesized|last_reviewed|reviewed|confidence|maturity|desc)$/;
+  /^(title|type|created.*|modified|updated.*|date|synthesized|last_reviewed|reviewed|confidence|maturity)$/;
 const NAME_KEYS = /^(id|permalink)$/;
 const LIST_KEYS = /^(sources|tags|alias|aliases|supersedes|related)$/;
 
@@ -90,7 +91,9 @@ export function uniqueFields(loser: Note, survivor: Note, brain: Snapshot): Carr
 
   for (const [key, value] of Object.entries(loser.fields)) {
     const own = survivor.fields[key];
-    if (value === null || OWN_KEYS.test(key) || JSON.stringify(own) === JSON.stringify(value)) continue;
+    // A memory's type tells the agent how to use it.
+    const isOwn = OWN_KEYS.test(key) && !(key === "type" && brain.layout.store);
+    if (value === null || value === "" || isOwn || JSON.stringify(own) === JSON.stringify(value)) continue;
     const text = textOf(value);
     const isNested = [value].flat().some((each) => typeof each === "object" && !Array.isArray(each));
     // A stub would be loaded as one more memory.
@@ -101,6 +104,22 @@ export function uniqueFields(loser: Note, survivor: Note, brain: Snapshot): Carr
     else operations.push({ op: "set", path, key, value: typed(text, key, loser), was: [] });
   }
   return { operations, losses, mustStay };
+}
+
+/** The loser's lines in a store's index, where they say what neither the survivor nor its own line does. */
+export function uniqueHooks(loser: Note, survivor: Note, brain: Snapshot): string[] {
+  const index = brain.layout.store?.index;
+  const entriesOf = (note: Note): IndexLine[] =>
+    (index ? [index.path, index.overflow] : []).flatMap((path) =>
+      indexLines(brain.notes.get(path)?.text ?? "").filter((line) => isEntryOf(line, path, note.path)),
+    );
+  const { description } = survivor.fields;
+  const held = [...entriesOf(survivor).map(hookOf), ...listOf(description), ...bodyOf(survivor).split("\n")].map(
+    lineKey,
+  );
+  return entriesOf(loser)
+    .filter((line) => hookOf(line) !== "" && !held.includes(lineKey(hookOf(line))))
+    .map(({ text }) => text.trim());
 }
 
 /** Frontmatter is read as text, but a number or a truth value that was written bare must stay one. */

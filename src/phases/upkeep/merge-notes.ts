@@ -4,7 +4,7 @@ import { listOf } from "../../brain/fields";
 import { hashOf } from "../../brain/hash";
 import { fold } from "../../brain/names";
 import { bodyOf, isEpisode, type Note } from "../../brain/note";
-import { counted } from "../../brain/wording";
+import { clipped, counted } from "../../brain/wording";
 import {
   CONFIDENCES,
   confidenceFrom,
@@ -17,7 +17,7 @@ import { listedName, sourceNote } from "../../review/knowledge";
 import type { Draft, Evidence, Operation } from "../../review/proposal";
 import { lineKey } from "../../review/validate";
 import { canEdit, set } from "../tasks/operations";
-import { titleLine, uniqueFields, uniqueText } from "./carry-over";
+import { titleLine, uniqueFields, uniqueHooks, uniqueText } from "./carry-over";
 
 /** The better evidenced comes first; then the better argued, where a model has said; then the more linked and fuller. */
 export function survivorFirst(a: Note, b: Note, brain: Snapshot, argued?: Note): readonly [Note, Note] {
@@ -39,6 +39,14 @@ export function survivorFirst(a: Note, b: Note, brain: Snapshot, argued?: Note):
 
 /** What file managers add to the name of a copy. */
 export const COPY = /[ -]*(\(\d+\)|\(?\bcopy( \d+)?\)?)$/i;
+
+/** A loss that is only what a note was called. */
+const NAME = /^(?:(?:id|permalink|name): |# )/;
+
+/** The losses that said something. */
+export function lostWords(losses: readonly string[] = []): string[] {
+  return losses.filter((line) => !NAME.test(line));
+}
 
 export function mergeDraft(
   survivor: Note,
@@ -71,19 +79,33 @@ export function mergeDraft(
     ...(needsStub ? stub(loser, survivor, brain) : []),
   ];
   const fate = needsStub ? "stays as a stub, since not all that points to it or is in it can be moved" : "is deleted";
-  const links = movable.length > 0 ? ` It repoints ${counted(movable.length, "link")}.` : "";
+  const losses = [
+    ...(needsStub ? [] : fields.losses),
+    ...(heading && !isKept(heading) ? [heading] : []),
+    ...uniqueHooks(loser, survivor, brain),
+  ];
+  const lost = lostWords(losses).map((line) => `“${clipped(line, 160)}”`);
+  const [gains, says] =
+    lost.length > 0
+      ? ["the text that only the other has", "has all the other's text"]
+      : ["all that only the other says", "says all that the other does"];
+  const left = lost.length > 0 ? ` Not carried over: ${lost.join("; ")}.` : "";
+  // A line in a store's index is removed, not repointed.
+  const listings = [layout.store?.index?.path, layout.store?.index?.overflow];
+  const repointed = movable.filter(({ from }) => !listings.includes(from)).length;
+  const links = repointed > 0 ? ` It repoints ${counted(repointed, "link")}.` : "";
   return {
     kind: "merge",
     title:
       loser.title === survivor.title
         ? `Merge two notes called “${survivor.title}”`
         : `Merge “${loser.title}” into “${survivor.title}”`,
-    reason: `${why} ${survivor.path} ${text ? "gains all that only the other says" : "says all that the other does"}, and ${loser.path} ${fate}.${links}`,
+    reason: `${why} ${survivor.path} ${text ? `gains ${gains}` : says}, and ${loser.path} ${fate}.${links}${left}`,
     targets: [survivor.path, loser.path],
     holds: [survivor.path, loser.path],
     evidence: [survivor, loser].flatMap(opening),
     operations,
-    losses: [...(needsStub ? [] : fields.losses), ...(heading && !isKept(heading) ? [heading] : [])],
+    losses,
   };
 }
 

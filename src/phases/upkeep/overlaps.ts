@@ -13,7 +13,7 @@ import { element, steering } from "../prompt";
 import { PRUNE_SYSTEM, pruneAnswer } from "../prune-prompt";
 import { canEdit } from "../tasks/operations";
 import { identicalNotes } from "./identical";
-import { COPY, mergeDraft, survivorFirst } from "./merge-notes";
+import { COPY, lostWords, mergeDraft, survivorFirst } from "./merge-notes";
 import { isStanding } from "./statements";
 
 const NEIGHBOURS = 3;
@@ -177,10 +177,16 @@ export class Overlaps {
     const requires = pair.flatMap(({ path }) => this.earlier.get(path) ?? []);
     const drafted = (brain: Snapshot): ReturnType<typeof mergeDraft> => {
       const [a = pair[0], b = pair[1]] = pair.map(({ path }) => brain.notes.get(path));
-      return mergeDraft(...survivorFirst(a, b, brain, brain.notes.get(argued?.path ?? "")), why, brain);
+      const merge = mergeDraft(...survivorFirst(a, b, brain, brain.notes.get(argued?.path ?? "")), why, brain);
+      const index = brain.layout.store?.index;
+      if (!index || !isPrivate(pair[0], context)) return merge;
+      // Repointing the index would give the private survivor a line there.
+      const listings = [index.path, index.overflow];
+      return { ...merge, operations: merge.operations.filter(({ path }) => !listings.includes(path)) };
     };
     const draft = requires.length > 0 ? context.ifAccepted(drafted) : drafted(context.brain);
-    const { status, id } = await context.propose(ask ? questionOf(draft, pair) : { ...draft, requires, obvious });
+    const stated = { ...draft, requires, obvious: obvious && lostWords(draft.losses).length === 0 };
+    const { status, id } = await context.propose(ask ? questionOf(draft, pair) : stated);
     if (status === "refused") return [];
     if (status === "known") return [id];
     this.proposed++;

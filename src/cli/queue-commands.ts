@@ -16,7 +16,7 @@ export function addQueueCommands(program: Command): void {
       output(items, () =>
         items.length === 0
           ? "Nothing is pending."
-          : [...items.flatMap(summaryLines), "", `${counted(items.length, "item")} pending.`],
+          : [...items.flatMap((item) => summaryLines(item)), "", `${counted(items.length, "item")} pending.`],
       );
     });
 
@@ -34,10 +34,18 @@ export function addQueueCommands(program: Command): void {
     });
 }
 
-export function summaryLines({ id, title, reason, outdated, flags, edited }: QueueItem): string[] {
+/** Gives only the first line of the reason, unless it is asked for `whole`. */
+export function summaryLines({ id, title, reason, outdated, flags, edited }: QueueItem, whole = false): string[] {
+  const [first = "", ...rest] = reason
+    .trim()
+    .split(/\s*\n\s*/)
+    .map(plain);
+  const lines = whole || rest.length === 0 ? [first, ...rest] : [first.replace(/:$/, ".")];
   return [
     `${colour.cyan(id)}  ${colour.bold(plain(title))}${edited ? " (edited by you)" : ""}`,
-    `    ${outdated ? colour.red(`Outdated. ${plain(outdated)}.`) : colour.dim(plain(reason))}`,
+    ...(outdated
+      ? [`    ${colour.red(`Outdated. ${plain(outdated)}.`)}`]
+      : lines.map((line) => `    ${colour.dim(line)}`)),
     ...flags.map((flag) => `    ${colour.yellow(plain(flag))}`),
   ];
 }
@@ -50,7 +58,7 @@ export function printPreview({ item, changes }: Preview): void {
         `${indent}${colour.dim(`${plain(source)}${date && !source.endsWith(date) ? `, ${date}` : ""}:`)} “${clipped(plain(quote), 400)}”`,
     );
   const preamble = [
-    ...summaryLines(item),
+    ...summaryLines(item, true),
     ...item.claims.map(({ key, text }) => `    claim ${colour.cyan(key)}  ${clipped(plain(text), 100)}`),
     ...(item.claims.length === 0 ? quoted(item.evidence, "    ") : []),
     ...item.losses.map((line) => `    ${colour.red("not carried over:")} ${plain(line)}`),
@@ -64,7 +72,11 @@ export function printPreview({ item, changes }: Preview): void {
     "",
   ];
   if (item.kind === "question") {
-    print([...preamble, `Answer with \`sleep-cycle choose ${item.id} N\`, or dismiss it with \`reject\`.`]);
+    const how =
+      item.choices.length === 1
+        ? `There is nothing to decide. Dismiss it with \`sleep-cycle choose ${item.id} 1\`.`
+        : `Answer with \`sleep-cycle choose ${item.id} N\`, or dismiss it with \`reject\`.`;
+    print([...preamble, how]);
     return;
   }
   const diff = unifiedDiff(changes);

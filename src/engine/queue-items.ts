@@ -15,7 +15,9 @@ export function itemOf(proposal: Proposal, files?: readonly string[], outdated?:
     cycle,
     claims: claimsOf(proposal).map((claim) => ({ key: claimKey(claim), text: claim.text, evidence: claim.evidence })),
     choices: proposal.choices.map((choice) => ({
-      title: choice.title,
+      title: choice.settled
+        ? `(${choice.settled.chosen ? "Chosen" : "Answered otherwise"}) ${choice.title}`
+        : choice.title,
       reason: choice.reason,
       evidence: evidenceOf(choice),
     })),

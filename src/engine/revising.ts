@@ -2,7 +2,7 @@
 import { Refusal } from "../brain/refusal";
 import { counted } from "../brain/wording";
 import { claimKey, toProposal, withCurrentBasis } from "../review/identity";
-import { type Claim, claimsOf, type Operation, type Proposal } from "../review/proposal";
+import { type Choice, type Claim, claimsOf, filesOf, type Operation, type Proposal } from "../review/proposal";
 import { decide } from "../review/store/decide";
 import type { Preview, QueueItem } from "./api";
 import { Desk } from "./desk";
@@ -24,17 +24,47 @@ export function choose(open: OpenBrain, id: string, index: number): QueueItem | 
     });
     return undefined;
   }
-  const { partial, ...change } = choice;
-  const others = question.choices.filter((each) => each !== choice);
-  const staysOpen = partial && others.some((each) => each.operations.length > 0);
-  const targets = [...new Set(choice.operations.map(({ path }) => path))];
-  const draft = { ...change, targets, about: JSON.stringify([question.id, choice.operations]) };
+  // An answer that was rejected, or has been discarded as outdated, frees its note again.
+  const isSettled = ({ settled }: Choice): boolean =>
+    settled !== undefined && (desk.pending.has(settled.by) || desk.isAccepted(settled.by));
+  if (isSettled(choice))
+    throw new Refusal(`Choice ${index + 1} is about a note that ${choice.settled?.by} has answered for already.`);
+  const { partial, subject, settled, ...change } = choice.partial
+    ? choice
+    : forTheRest(choice, question.choices.filter(isSettled));
+  const isRival = (each: Choice): boolean => each.partial === true && subjectOf(each) === subjectOf(choice);
+  const answered = new Set([choice, ...question.choices.filter(isSettled)].flatMap(filesOf));
+  const staysOpen =
+    partial &&
+    question.choices.some(
+      (each) => !isRival(each) && !isSettled(each) && each.operations.some(({ path }) => !answered.has(path)),
+    );
+  const targets = [...new Set(change.operations.map(({ path }) => path))];
+  const draft = { ...change, targets, about: JSON.stringify([question.id, change.operations]) };
   open.reload(targets);
   const { phase, cycle } = question;
   const answer = { ...toProposal(draft, open.brain, { phase, cycle }), answers: staysOpen ? undefined : question.id };
   const { item } = saved(desk, answer);
-  if (staysOpen) desk.save({ ...question, choices: others });
+  const marked = (each: Choice): Choice => {
+    if (isRival(each)) return { ...each, settled: { by: answer.id, chosen: each === choice } };
+    return isSettled(each) ? each : { ...each, settled: undefined };
+  };
+  if (staysOpen) desk.save({ ...question, choices: question.choices.map(marked) });
   return item;
+}
+
+function subjectOf({ subject, operations }: Choice): string | undefined {
+  return subject ?? operations[0]?.path;
+}
+
+/** A choice for a whole group, less the notes that have an answer of their own. */
+function forTheRest(choice: Choice, settled: readonly Choice[]): Choice {
+  const answered = new Set(settled.map(subjectOf));
+  const operations = choice.operations.filter(({ path }) => !answered.has(path));
+  if (operations.length === choice.operations.length) return choice;
+  if (operations.length === 0) throw new Refusal("Every note of that choice has an answer already.");
+  const title = choice.title.replace(/\d+ tasks/, counted(filesOf({ operations }).length, "task"));
+  return { ...choice, title, operations };
 }
 
 export function dropClaim(open: OpenBrain, id: string, key: string): Preview {

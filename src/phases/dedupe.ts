@@ -6,13 +6,14 @@ import type { Draft } from "../review/proposal";
 import { DEDUPE, type Sameness } from "./dedupe-prompt";
 import { type Admission, type Phase, type PhaseContext, type PhaseResult, resultOf } from "./phase";
 import { titleKey } from "./tasks/bodies";
+import { bodyDifference } from "./tasks/differences";
 import { type Case, described, isJudged, judgeCases, sharedDeadline } from "./tasks/judging";
 import { areChained, mergeDraft, merging, mustWait, repointing, survivorOf } from "./tasks/merge";
 import { leave, named, openWork, titleEvidence } from "./tasks/operations";
 import { Outlook } from "./tasks/outlook";
 import { findPairs, type Pair } from "./tasks/pairs";
 import { pendingQuestions } from "./tasks/questions";
-import { doubtAbout, obviousSets, titleGroups } from "./tasks/same-title";
+import { BODIES_DIFFER, doubtAbout, obviousSets, titleGroups } from "./tasks/same-title";
 import { tally } from "./tasks/tally";
 import { takeTurn } from "./tasks/turns";
 
@@ -73,9 +74,12 @@ async function mergeObvious(
     .sort((a, b) => a.depth - b.depth);
   for (const { group } of ordered) {
     for (const notes of room > 0 ? obviousSets(group, outlook) : []) {
+      const difference = await bodyDifference(notes);
       const draft = mergeDraft(
         notes,
-        "The titles are the same, and the bodies do not differ.",
+        difference
+          ? `The titles are the same. Of the bodies, ${difference}.`
+          : "The titles are the same, and the bodies do not differ in any word.",
         outlook.context.brain,
         outlook.successorOf,
       );
@@ -123,7 +127,7 @@ function isKnown(pair: Pair, outlook: Outlook): boolean {
   );
 }
 
-function questionDraft({ notes, score }: Pair, said: string | undefined, outlook: Outlook): Draft {
+function questionDraft({ notes, score }: Pair, said: string | undefined, outlook: Outlook, difference?: string): Draft {
   const [a, b] = notes;
   const sameTitle = titleKey(a.title) === titleKey(b.title);
   const doubt = doubtAbout(a, b, outlook);
@@ -133,7 +137,9 @@ function questionDraft({ notes, score }: Pair, said: string | undefined, outlook
     kind: "question",
     about: "duplicate",
     title: sameTitle ? `Are the two tasks “${a.title}” the same?` : `Are “${a.title}” and “${b.title}” the same task?`,
-    reason: said || `${likeness}${doubt ? `, but ${doubt}` : ""}.`,
+    reason:
+      said ||
+      `${likeness}${doubt ? `, but ${doubt}` : ""}${doubt === BODIES_DIFFER && difference ? `: ${difference}` : ""}.`,
     targets: [a.path, b.path],
     evidence: notes.flatMap(titleEvidence),
     choices: [
@@ -164,7 +170,7 @@ function caseOf(pair: Pair, outlook: Outlook, mayAsk: () => boolean): Case<Samen
       const draft =
         given?.verdict === "same" && mayMerge
           ? mergeDraft(notes, given.reason, outlook.context.brain, outlook.successorOf)
-          : questionDraft(pair, given?.reason, outlook);
+          : questionDraft(pair, given?.reason, outlook, await bodyDifference(notes));
       return [await outlook.propose(draft)];
     },
   };

@@ -14,6 +14,7 @@ import { type Lead, leadFinder, proofIn } from "./tasks/leads";
 import { misfiling } from "./tasks/misfiling";
 import { closing, lastChange, openWork, quoted } from "./tasks/operations";
 import { Outlook } from "./tasks/outlook";
+import { plainness } from "./tasks/plain-proof";
 import { askAbout, type Member, wasAsked } from "./tasks/questions";
 import { tally } from "./tasks/tally";
 import { takeTurn } from "./tasks/turns";
@@ -49,13 +50,12 @@ export const verifyStale: Phase = {
     const cases: Case<Progress>[] = [];
     for (const task of turn.notes) {
       const found = leads.get(task) ?? [];
-      const proof = proofIn(found);
+      const proof = proofIn(found.filter(({ sign, evidence }) => sign !== "done" || plainness(evidence, task, brain)));
       const lapse = found.length === 0 && lapsed(task, context);
       const shown = found.filter(({ evidence }) => !isPrivateSource(evidence, context));
       const state = shown.map(({ evidence }) => comparable(evidence.quote)).join("\n");
-      if (gaps.length > 0) flag(task, proof);
-      else if (proof)
-        await complete(task, completion(task, proof, context), proof.named && /^\W*\[x\]/i.test(proof.evidence.quote));
+      if (gaps.length > 0) flag(task, proof ?? found[0]);
+      else if (proof) await complete(task, completion(task, proof, context), isBeyondDoubt(proof, task, context));
       else if (lapse) await complete(task, lapse);
       else if (shown.length === 0 || isJudged(VERIFY_STALE.by, { notes: [task], state }, context)) flag(task, found[0]);
       else {
@@ -131,6 +131,12 @@ function keywords(title: string): string {
     .filter((word) => terms(word).length > 0)
     .slice(0, QUERY_WORDS)
     .join(" ");
+}
+
+/** An event in a calendar may not have taken place, and a message may be about its sender's own work. */
+function isBeyondDoubt({ evidence }: Lead, task: Note, { brain }: PhaseContext): boolean {
+  const isOwnRecord = evidence.origin === "note" || evidence.source.startsWith("Commit ");
+  return isOwnRecord && plainness(evidence, task, brain) === "bare";
 }
 
 function isPrivateSource({ source }: Evidence, context: PhaseContext): boolean {

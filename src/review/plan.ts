@@ -1,6 +1,8 @@
 import type { Decoded } from "../brain/decode";
 import { hashOf } from "../brain/hash";
+import { isWork } from "../brain/note";
 import { Conflict } from "./conflict";
+import { sourceHash } from "./identity";
 import type { FileChange, Proposal } from "./proposal";
 import { type ReadFile, render } from "./render";
 import { checkQuotation, type Triable, validate } from "./validate";
@@ -57,12 +59,23 @@ function withRequired(
 function changesOf([step, ...later]: readonly Proposal[], ground: Ground, made: Map<string, FileChange>): FileChange[] {
   if (!step) return [...made.values()];
   const changes = render(step, ground.brain, reading(made, ground.read));
+  checkDuplicates(step, ground.brain);
   validate(step, changes, ground.brain);
   combine(made, changes);
   if (later.length === 0) return [...made.values()];
   return ground.brain.trial(new Map(changes.map(({ path, after }) => [path, after])), () =>
     changesOf(later, ground, made),
   );
+}
+
+/** A task is closed as a duplicate for what it said. Anything written in it since would be buried with it. */
+function checkDuplicates({ kind, operations, basis }: Proposal, brain: Triable): void {
+  for (const each of kind === "merge" ? operations : []) {
+    if (each.op !== "set" || each.key !== "superseded_by" || typeof each.value !== "string") continue;
+    const loser = brain.notes.get(each.path);
+    if (loser && isWork(loser) && basis[each.path] && basis[each.path] !== sourceHash(brain, each.path))
+      throw new Conflict(`The title or body of ${each.path} has changed since its merge was proposed`);
+  }
 }
 
 /** Reads files as `made` leaves them. */

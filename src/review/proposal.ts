@@ -138,6 +138,10 @@ const choice = z.object({
   ...change,
   /** In a question about many notes: this settles one of them, and the other choices stay. */
   partial: z.boolean().optional(),
+  /** The note that a partial choice settles. Choices with one subject exclude each other. */
+  subject: z.string().optional(),
+  /** The proposal that settled its subject, and whether this choice made it. It keeps its place, and so its number. */
+  settled: z.object({ by: z.string(), chosen: z.boolean() }).optional(),
   /** Proposals that the answer builds on. */
   requires: z.array(z.string()).optional(),
 });

@@ -54,7 +54,7 @@ test("sweep: each kind is one item, which does not come back when its members sh
   expect(about(/orphaned/).files).toHaveLength(100);
   await pick(brain, about(/parent that/), /Build the kiln/);
   await pick(brain, about(/loop/), /Take/);
-  await pick(brain, about(/orphaned/), /Leave/);
+  await pick(brain, about(/orphaned/), /Leave|Dismiss/);
   await brain.engine.accept("all");
   expect(brain.read("tasks/lost.md")).toContain("parent: epic_1a2b3c4d");
   expect((await brain.engine.health()).figures.parent_cycles).toBe(0);

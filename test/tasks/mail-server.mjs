@@ -20,9 +20,7 @@ const tool = (name, inputSchema, answer) =>
 tool(mailTool, { query: z.string() }, ({ query }) =>
   /insurance/.test(query)
     ? JSON.stringify({
-        messages: [
-          { subject: "Your policy", snippet: "We have renewed the kiln insurance policy.", date: "2026-08-02" },
-        ],
+        messages: [{ subject: "Your policy", snippet: "We have renewed the kiln insurance.", date: "2026-08-02" }],
       })
     : `No messages found for ${query}`,
 );

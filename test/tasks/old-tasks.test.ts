@@ -130,7 +130,7 @@ test("mail and calendar give evidence, through the two named tools alone", async
   const { queue } = await run(brain, "verify-stale");
   expect(queue.map(({ evidence }) => evidence[0]?.quote)).toEqual([
     "2026-09-01 Meet the clay supplier",
-    "We have renewed the kiln insurance policy.",
+    "We have renewed the kiln insurance.",
     undefined,
   ]);
   expect(new Set(logged().flatMap(({ name }) => name ?? []))).toEqual(

@@ -3,6 +3,7 @@ import { firstText, listOf } from "../../brain/fields";
 import { bodyOf, type Note } from "../../brain/note";
 import { counted } from "../../brain/wording";
 import type { Choice, Draft, Operation } from "../../review/proposal";
+import { liveState } from "./live-state";
 import { canEdit, named, set, titleEvidence, unchanged } from "./operations";
 import type { Outlook } from "./outlook";
 
@@ -118,6 +119,7 @@ function inheritance(survivor: Note, losers: readonly Note[], brain: Snapshot, s
     ...(parent && !brain.parentOf(survivor.path) ? [set(survivor, layout.keys.parent, nameOf(parent))] : []),
     ...(urgent === survivor ? [] : [set(survivor, "priority", /^\d$/.test(priority) ? Number(priority) : priority)]),
     ...(soonest.due && soonest !== survivor ? [set(survivor, dueKey ?? "due", soonest.due)] : []),
+    ...liveState(survivor, losers, [layout.keys.tags, layout.keys.dependencies, ...INHERITED], brain),
     ...gain(
       "supersedes",
       losers.map((loser) => layout.reference(loser, survivor.path, brain)),

@@ -1,5 +1,6 @@
 import { listOf } from "../../brain/fields";
 import { isOpen, type Note } from "../../brain/note";
+import { statusNamed } from "../../brain/vocabulary";
 import type { Draft, Proposal } from "../../review/proposal";
 import type { Admission, PhaseContext } from "../phase";
 import { canEdit, named } from "./operations";
@@ -97,7 +98,8 @@ export class Outlook {
       const added = (operation.op === "set" ? listOf(operation.value) : operation.add).filter(
         (value) => !held.includes(value),
       );
-      if ((key === "status" || key === "type") && added.length > 0) this.ending.add(note.path);
+      const closes = key === "status" && statusNamed(added[0]) !== "in-progress";
+      if ((closes || key === "type") && added.length > 0) this.ending.add(note.path);
       const isParent = key === brain.layout.keys.parent;
       if (!isParent && key !== "superseded_by" && !WAITS_FOR.has(key) && !BLOCKS.has(key)) continue;
       for (const target of added.flatMap((value) => named(value, note, brain) ?? [])) {

@@ -7,6 +7,7 @@ import { messageOf } from "../../brain/refusal";
 import type { PhaseContext } from "../phase";
 import { isPrivate } from "../privacy";
 import { differInFigures, overlap, titleKey, wordsOf } from "./bodies";
+import { areSiblings } from "./differences";
 
 const NEIGHBOURS = 4;
 
@@ -36,7 +37,7 @@ export async function findPairs(
     const notes = a.path < b.path ? ([a, b] as const) : ([b, a] as const);
     const key = `${notes[0].path}\n${notes[1].path}`;
     const close = sameTitle || score >= (alike ? settings.duplicatePossible : settings.duplicateLikely);
-    const likely = close && !differInFigures(wordsOf(a.title), wordsOf(b.title));
+    const likely = close && !differInFigures(wordsOf(a.title), wordsOf(b.title)) && !areSiblings(a.title, b.title);
     if (score > (pairs.get(key)?.score ?? 0)) pairs.set(key, { notes, score, likely });
   };
 

@@ -1,7 +1,7 @@
 /** Questions about many notes. Each note is asked about once, whichever group it falls into. */
 import type { Note } from "../../brain/note";
 import { counted } from "../../brain/wording";
-import { sourceHash } from "../../review/identity";
+import { oneLine, sourceHash } from "../../review/identity";
 import type { Choice, Proposal } from "../../review/proposal";
 import type { PhaseContext } from "../phase";
 import { leave } from "./operations";
@@ -44,20 +44,27 @@ export async function askAbout(group: Group, context: PhaseContext): Promise<num
   const members = group.members.filter(({ note }) => !wasAsked(by, note, context));
   if (members.length === 0) return 0;
   const listed = members.slice(0, LISTED);
-  const lines = listed.map(({ note, detail }) => `- “${note.title}” (${note.path})${detail ? `: ${detail}` : ""}`);
+  const lines = listed.map(({ note, detail }) =>
+    oneLine(`- “${note.title}” (${note.path})${detail ? `: ${detail}` : ""}`),
+  );
   if (members.length > LISTED) lines.push(`- and ${counted(members.length - LISTED, "more", "more")}`);
+  const changes = [
+    ...(forAll?.(members) ?? []),
+    ...listed.flatMap(({ note, choices }) =>
+      (choices?.() ?? []).map((choice) => ({ ...choice, partial: true, subject: note.path })),
+    ),
+  ];
+  const rest = leave(members.length === 1 ? "Leave it as it is" : "Leave the rest as they are");
+  const noted = { ...leave("Dismiss this notice"), reason: "Nothing changes, and these notes are not listed again." };
+  const isNotice = changes.length === 0;
   const { status, id } = await context.propose({
     kind: "question",
     about: by,
-    title: title(members.length),
+    title: `${isNotice ? "Notice: " : ""}${title(members.length)}`,
     reason: `${reason}\n${lines.join("\n")}`,
     targets: members.map(({ note }) => note.path),
     flags,
-    choices: [
-      ...(forAll?.(members) ?? []),
-      ...listed.flatMap(({ choices }) => choices?.() ?? []).map((choice) => ({ ...choice, partial: true })),
-      leave(members.length === 1 ? "Leave it as it is" : "Leave the rest as they are"),
-    ],
+    choices: [...changes, isNotice ? noted : rest],
   });
   if (status === "refused") return 0;
   readings.record(by, "", id, [id]);

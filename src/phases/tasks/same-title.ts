@@ -1,13 +1,16 @@
 /** Tasks that share a title, and which of them are duplicates beyond doubt. */
 import type { Note } from "../../brain/note";
 import { differInFigures, overlap, ownText, proseOf, titleKey, wordsOf } from "./bodies";
+import { onlyAdds, tokensOf } from "./differences";
 import { areChained } from "./merge";
 import type { Outlook } from "./outlook";
 
 const RECURRENCE = ["recurrence", "recurring", "repeat", "repeats", "rrule"];
-const NEGATION = /^(not|no|never|t|without|不|没)$/;
+const NEGATION = /^(not|non|no|never|t|without|不|没)$/;
 /** A larger group is compared in parts, which keeps the work linear. */
 const LARGEST_GROUP = 50;
+
+export const BODIES_DIFFER = "their bodies differ";
 
 export function titleGroups(tasks: readonly Note[]): Note[][] {
   const groups: Note[][] = [];
@@ -51,7 +54,7 @@ export function doubtAbout(a: Note, b: Note, outlook: Outlook): string | undefin
   if (a.fields.project && b.fields.project && String(a.fields.project) !== String(b.fields.project))
     return "they belong to different projects";
   if (RECURRENCE.some((key) => a.fields[key] || b.fields[key])) return "the task recurs";
-  if (bodiesDiffer(a, b, outlook)) return "their bodies differ";
+  if (bodiesDiffer(a, b, outlook)) return BODIES_DIFFER;
   return areChained(a, b, outlook) ? "one leads to the other" : undefined;
 }
 
@@ -59,16 +62,19 @@ const bodyWords = new WeakMap<Note, { readonly own: string[]; readonly all: stri
 
 function bodiesDiffer(a: Note, b: Note, { context: { brain, settings } }: Outlook): boolean {
   const read = (note: Note): { readonly own: string[]; readonly all: string[] } => {
-    const words = bodyWords.get(note) ?? { own: wordsOf(ownText(note, brain)), all: wordsOf(proseOf(note)) };
+    const words = bodyWords.get(note) ?? { own: wordsOf(ownText(note, brain)), all: tokensOf(proseOf(note)) };
     bodyWords.set(note, words);
     return words;
   };
   const [ours, theirs] = [read(a), read(b)];
   // A line that many tasks share, such as a version, can still be all that tells two of them apart.
   if (differInFigures(ours.all, theirs.all)) return true;
-  if (ours.own.length === 0 && theirs.own.length === 0)
-    return hasMore(ours.all, theirs.all) && hasMore(theirs.all, ours.all);
-  if (ours.own.length === 0 || theirs.own.length === 0) return false;
+  if (ours.own.length === 0 && theirs.own.length === 0) return !onlyAdds(ours.all, theirs.all);
+  if (ours.own.length === 0 || theirs.own.length === 0) {
+    const [blank, full] = ours.own.length === 0 ? [ours, theirs] : [theirs, ours];
+    return hasMore(blank.all, full.all) && hasMore(full.all, [...full.own, ...blank.all]);
+  }
+  if (!onlyAdds(ours.all, theirs.all)) return true;
   const negations = (words: readonly string[]): number => words.filter((word) => NEGATION.test(word)).length;
   const shared = overlap(ours.own, theirs.own);
   return (2 * shared) / (1 + shared) < settings.sameBody || negations(ours.own) !== negations(theirs.own);

@@ -1,0 +1,50 @@
+/** What a duplicate knows of the work in hand, and its survivor does not. */
+import type { Snapshot } from "../../brain/brain";
+import { parseDay } from "../../brain/dates";
+import { firstText, isTrue, listOf } from "../../brain/fields";
+import type { Note } from "../../brain/note";
+import { statusNamed } from "../../brain/vocabulary";
+import type { FieldValue, Operation } from "../../review/proposal";
+import { named, set } from "./operations";
+
+const IDENTITY = /^(id|uu?id|guid|task_id|title|name|slug|permalink|alias(es)?|type|ordinal)$/;
+const DATE = /^(created|modified|updated|completed|date|lastmod|due|deadline|consolidated)$|^last_|[-_](date|at)$/;
+const FLAG = /^(refile|needs_triage|private|(completion|archive)_reason)$/;
+const SECRET = /token|secret|password|api.?key/;
+/** A merge has its own rule for each of these. */
+const RULED = /^(status|priority|parent|parent_task_id|supersedes|superseded_by)$/;
+
+/** An in-progress status, and each key that the survivor lacks. `merged` names the lists that the merge joins. */
+export function liveState(
+  survivor: Note,
+  losers: readonly Note[],
+  merged: readonly string[],
+  brain: Snapshot,
+): Operation[] {
+  const gained = new Map<string, FieldValue>();
+  const started = losers
+    .map(({ fields }) => firstText(fields, "status"))
+    .find((word) => statusNamed(word) === "in-progress");
+  if (started && survivor.status === "open") gained.set("status", started);
+  const isInward = (value: string, from: Note): boolean =>
+    value.includes("[[") && [survivor, ...losers].some((note) => note === named(value, from, brain));
+  for (const loser of losers.filter(({ fields }) => !isTrue(fields.private))) {
+    for (const [key, value] of Object.entries(loser.fields)) {
+      if (merged.includes(key) || [IDENTITY, DATE, FLAG, SECRET, RULED].some((kind) => kind.test(key))) continue;
+      if (gained.has(key) || !isBlank(survivor.fields[key]) || isBlank(value) || !isCarried(value)) continue;
+      if (!listOf(value).some((each) => isInward(each, loser))) gained.set(key, value);
+    }
+  }
+  return [...gained].map(([key, value]) => set(survivor, key, value));
+}
+
+function isBlank(value: unknown): boolean {
+  return value === undefined || value === null || value === "" || (Array.isArray(value) && value.length === 0);
+}
+
+/** Text, a number or a list of texts, which is neither a flag nor a day. */
+function isCarried(value: unknown): value is FieldValue {
+  if (Array.isArray(value)) return value.every((each) => typeof each === "string");
+  if (typeof value !== "string") return typeof value === "number";
+  return !/^(true|false|yes|no|on|off)$/i.test(value) && !(/^\d/.test(value) && parseDay(value));
+}

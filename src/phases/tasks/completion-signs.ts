@@ -10,7 +10,7 @@ const UNDONE =
 const INTENDED =
   /\b(will|would|should|must|needs?|todo|to do|going to|to be|plan\w*|hope\w*|if|once|when|until|before|unless|please|remind\w*|tomorrow|next|maybe|get\w*)\b|['’]ll\b|[?？]|计划|需要|予定/;
 const HEDGED =
-  /\b(goals?|aims?|targets?|objectives?|agenda|wish\w*|want\w*|to-?dos?|upcoming|criteria|definition|example|claim\w*|says?|said|told|thinks?|thought|dream\w*|supposedly|apparently|allegedly|reportedly|but|however|though|although|except|only|no|nothing|wrong|kidding)\b|目标|目標/;
+  /\b(goals?|aims?|targets?|objectives?|agenda|wish\w*|want\w*|to-?dos?|upcoming|criteria|definition|example|claim\w*|says?|said|told|thinks?|thought|dream\w*|supposedly|apparently|allegedly|reportedly|but|however|though|although|except|only|no(?! \w+er than| more than| less than)|nothing|wrong|kidding)\b|目标|目標/;
 const IRREGULAR = new Map(
   "write:wrote send:sent pay:paid buy:bought build:built make:made meet:met find:found give:gave take:took run:ran sell:sold get:got hold:held rewrite:rewrote draw:drew redraw:redrew choose:chose teach:taught"
     .split(" ")

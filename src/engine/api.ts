@@ -94,13 +94,21 @@ export interface QueueItem {
   readonly evidence: readonly Evidence[];
   readonly claims: readonly { readonly key: string; readonly text: string; readonly evidence: Evidence }[];
   /** A question's answers, best first. */
-  readonly choices: readonly { readonly title: string; readonly reason: string; readonly evidence: Evidence[] }[];
+  readonly choices: readonly {
+    readonly title: string;
+    readonly reason: string;
+    readonly evidence: Evidence[];
+    /** It has been taken, or its note has another answer. It keeps its place, so that numbers stay. */
+    readonly settled?: boolean;
+  }[];
   /** For a move of one task, the new parent as the frontmatter will name it. */
   readonly parent?: string;
   readonly requires: readonly string[];
   readonly losses: readonly string[];
   readonly flags: readonly string[];
   readonly qa?: { readonly passed: boolean; readonly reason: string };
+  /** How many claims the person has dropped from it. */
+  readonly dropped: number;
   /** The person has typed in it. */
   readonly edited: boolean;
   /** What changed so that it no longer applies. */
@@ -189,6 +197,7 @@ export interface Engine extends InsightApi {
   /** Answers a question. Gives the proposal that the choice makes, or nothing where it changes nothing. */
   choose(id: string, choice: number): Promise<QueueItem | undefined>;
   dropClaim(id: string, key: string): Promise<Preview>;
+  restoreClaims(id: string): Promise<Preview>;
   /** Keeps what the person typed on the proposed side of one file. */
   edit(id: string, path: string, text: string): Promise<Preview>;
   /** Decisions made on this machine, and automatic ones made anywhere, that still stand. Newest first. */

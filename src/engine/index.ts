@@ -27,6 +27,7 @@ import { healthOf } from "./health";
 import { insightOf } from "./insight";
 import { OpenBrain } from "./open-brain";
 import { proposeNote } from "./propose";
+import { restoreClaims } from "./restoring";
 import { choose, dropClaim, edit } from "./revising";
 import { candidates, dueNow, runCycle } from "./run";
 import { committing } from "./unattended/commits";
@@ -107,6 +108,7 @@ export function openEngine(options: EngineOptions): Engine {
     choose: (id: string, choice: number): Promise<QueueItem | undefined> =>
       writing((brain) => choose(brain, id, choice)),
     dropClaim: (id: string, key: string): Promise<Preview> => writing((brain) => dropClaim(brain, id, key)),
+    restoreClaims: (id: string): Promise<Preview> => writing((brain) => restoreClaims(brain, id)),
     edit: (id: string, path: string, text: string): Promise<Preview> => writing((brain) => edit(brain, id, path, text)),
     history: async (): Promise<HistoryEntry[]> => history(await settled()),
 

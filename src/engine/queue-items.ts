@@ -20,12 +20,14 @@ export function itemOf(proposal: Proposal, files?: readonly string[], outdated?:
         : choice.title,
       reason: choice.reason,
       evidence: evidenceOf(choice),
+      ...(choice.settled ? { settled: true } : {}),
     })),
     ...(parent === undefined ? {} : { parent }),
     requires,
     losses: proposal.losses ?? [],
     flags,
     qa: proposal.qa,
+    dropped: proposal.dropped.length,
     edited: proposal.edits.length > 0,
     ...(outdated === undefined ? {} : { outdated }),
   };
@@ -38,12 +40,16 @@ function newParent({ kind, operations: [first] }: Proposal): string | undefined 
 
 /** Knowledge before repairs before questions, and within a kind the best evidenced first and what failed QA last. */
 export function byValue(a: Proposal, b: Proposal): number {
-  const sources = (proposal: Proposal): number => new Set(evidenceOf(proposal).map((each) => each.source)).size;
+  // Dropped claims still count, so that a row stays where it is while the person works on it.
+  const claims = (proposal: Proposal): number => claimsOf(proposal).length + proposal.dropped.length;
+  const sources = (proposal: Proposal): number =>
+    new Set([...evidenceOf(proposal), ...proposal.dropped.map(({ evidence }) => evidence)].map(({ source }) => source))
+      .size;
   return (
     KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) ||
     Number(a.qa?.passed === false) - Number(b.qa?.passed === false) ||
     sources(b) - sources(a) ||
-    claimsOf(b).length - claimsOf(a).length ||
+    claims(b) - claims(a) ||
     a.title.localeCompare(b.title) ||
     a.id.localeCompare(b.id)
   );

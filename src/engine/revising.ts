@@ -7,6 +7,7 @@ import { decide } from "../review/store/decide";
 import type { Preview, QueueItem } from "./api";
 import { Desk } from "./desk";
 import type { OpenBrain } from "./open-brain";
+import { recounted } from "./restoring";
 
 export function choose(open: OpenBrain, id: string, index: number): QueueItem | undefined {
   const desk = new Desk(open);
@@ -93,11 +94,7 @@ export function withoutClaims(proposal: Proposal, gone: readonly Claim[]): Propo
     const rest = operation.claims.filter((each) => !gone.includes(each));
     return rest.length > 0 ? [{ ...operation, claims: rest }] : [];
   });
-  const recount = (text: string): string =>
-    text
-      .replace(/^(Add )?\d+ claims?/, `$1${counted(kept.length, "claim")}`)
-      .replace(/(?<=claims? from )\d+ sources?/, counted(quoted.size, "source"));
-  return { ...proposal, title: recount(proposal.title), reason: recount(proposal.reason), operations };
+  return recounted({ ...proposal, operations });
 }
 
 export function edit(open: OpenBrain, id: string, path: string, text: string): Preview {

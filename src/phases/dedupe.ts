@@ -147,7 +147,7 @@ function questionDraft({ notes, score }: Pair, said: string | undefined, outlook
         ...merging(
           notes,
           survivor,
-          "You said that they are the same task.",
+          "Choose this if they are the same task.",
           outlook.context.brain,
           outlook.successorOf,
         ),

@@ -57,7 +57,7 @@ export const prune: Phase = {
       context.remark("A model would also find notes that overlap without being copies.");
     const proposed = parts.reduce((sum, part) => sum + part.proposed, 0);
     return resultOf(
-      `Proposed ${counted(proposed, "change")}${passes > 1 ? " in two passes" : ""}.`,
+      `${proposed === 0 ? "Nothing new to propose" : `Proposed ${counted(proposed, "change")}`}${passes > 1 ? " in two passes" : ""}.`,
       parts.flatMap(({ setbacks }) => setbacks),
     );
   },

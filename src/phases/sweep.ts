@@ -49,7 +49,8 @@ function orphans(outlook: Outlook): Group {
         members.filter(({ note }) => isWork(note)),
         "refile",
         true,
-        (count) => `Flag ${counted(count, "task")} for refiling`,
+        (count) =>
+          `Flag ${count === 1 ? `“${members.find(({ note }) => isWork(note))?.note.title}”` : counted(count, "task")} for refiling`,
       ),
   };
 }

@@ -169,7 +169,8 @@ function memberOf(task: Note, lead: Lead | undefined, context: PhaseContext): Me
     note: task,
     detail: `from ${context.brain.created(task)}${mention}`,
     choices: (): Choice[] => [
-      closing("complete", task, "Confirmed as done in review.", context, lead && [lead.evidence]),
+      // A mention is no proof, so it stands in the question's text and is not offered as evidence.
+      closing("complete", task, "Closed by hand, with no proof found.", context),
       closing("archive", task, "Old, and no longer wanted.", context),
     ],
   };

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { daily, makeBrain, note, scratchFolder, task } from "../support/brain";
+import { daily, exampleBrain, makeBrain, note, scratchFolder, task } from "../support/brain";
 
 const DAY = "daily/20260302-daily.md";
 const WATER = "Decision: Water the seedlings from below, because wet leaves rot.";
@@ -106,6 +106,17 @@ describe("parents", () => {
     expect(brain.read("tasks/stain.md")).toMatch(/^parent: .*pond/m);
   });
 
+  test("a cycle's own reparent can be pointed elsewhere", async () => {
+    const { engine } = exampleBrain();
+    await engine.run({ only: ["refile", "maintain"] });
+    const moves = (await engine.queue()).filter(({ kind }) => kind === "reparent");
+    expect(moves.length).toBeGreaterThan(1);
+    for (const { id, files } of moves) {
+      const other = (await engine.parentsFor(files[0]))[2];
+      expect((await engine.repoint(id, other.path)).title).toContain(other.title);
+    }
+  });
+
   test("a loop is refused", async () => {
     const loop = { action: "reparent", path: "tasks/fence.md", parent: "tasks/posts.md" };
     await expect(makeBrain(GARDEN).engine.fix(loop)).rejects.toThrow("its own ancestor");
@@ -145,7 +156,7 @@ describe("promoting", () => {
     const { brain, item, path } = await consolidated();
     await brain.engine.accept([item.id]);
     expect((await brain.engine.topicsFor("seedlings")).map((each) => each.path)).toEqual([path]);
-    const promoted = await brain.engine.promote({ source: DAY, quote: "flood in summer" }, path);
+    const promoted = await brain.engine.promote({ source: DAY, quote: "flood" }, path);
     expect(brain.read(path)).not.toContain(UNMARKED);
     await brain.engine.accept([promoted.id]);
     expect(brain.read(path)).toContain(UNMARKED);

@@ -21,7 +21,8 @@ const small = () =>
 const CASES = [
   ["note", small],
   ["merge", small],
-  ...(LONG ? ["note", "merge", "reparent"].map((kind) => [kind, exampleBrain]) : []),
+  ...(LONG ? ["note", "merge", "reparent", "complete", "archive"].map((kind) => [kind, exampleBrain]) : []),
+  ...(LONG ? [["note", () => exampleBrain("openclaw")]] : []),
 ];
 
 function copyOf(brain) {
@@ -67,7 +68,7 @@ describe.each(Object.keys(FAULTS))("after a %s at any step", (fault) => {
     "%s of a %s is whole or not at all",
     async (verb, kind, make) => {
       const start = make();
-      await start.engine.run({ only: ["consolidate", "dedupe", "refile"] });
+      await start.engine.run({ only: ["consolidate", "dedupe", "verify-stale", "misfiled", "refile"] });
       const { id } = (await start.engine.queue()).find((item) => item.kind === kind);
       const pending = await stateOf(start);
       const applied = copyOf(start);

@@ -367,6 +367,8 @@ describe("9. a second run repeats nothing", () => {
     expect(item.reason).toMatch(/^1 claim from 1 source,/);
     expect(changes[0].after).toContain("maturity: seedling");
     expect(changes[0].after).not.toContain("20260303");
+    expect((await brain.engine.restoreClaims(id("note"))).item).toMatchObject({ claims, dropped: 0 });
+    await brain.engine.dropClaim(id("note"), claims[1].key);
     await brain.engine.accept("all");
     expect((await brain.engine.run(CORE)).proposed).toBe(0);
   });

@@ -78,7 +78,10 @@ export function repoint(open: OpenBrain, id: string, parent: string): Promise<Qu
   return reparent(open, task, parent, proposal);
 }
 
-function movedBy(open: OpenBrain, { kind, operations }: Proposal): string | undefined {
-  const [path, ...others] = new Set(operations.map((operation) => operation.path));
-  return kind === "reparent" && others.length === 0 && open.brain.notes.has(path ?? "") ? path : undefined;
+/** A move starts by changing its task. What follows keeps other notes in step, or only checks them. */
+function movedBy(open: OpenBrain, { kind, operations: [first, ...rest] }: Proposal): string | undefined {
+  const movesOthers = rest.some(
+    (each) => each.op === "set" && each.path !== first?.path && each.key !== "superseded_by",
+  );
+  return kind === "reparent" && first && !movesOthers && open.brain.notes.has(first.path) ? first.path : undefined;
 }

@@ -6,6 +6,7 @@ import { asTitle, canTakeClaims, destinationOf, noteDraft } from "../../phases/k
 import { transcriptPassages } from "../../phases/knowledge/transcript-passages";
 import { oneLine } from "../../review/identity";
 import type { Draft } from "../../review/proposal";
+import { widen } from "../../review/quotation";
 import { type Passage, verifyQuotation } from "../../review/verify";
 import type { QueueItem } from "../api";
 import type { Intake } from "../intake";
@@ -27,7 +28,12 @@ export function topicsFor(open: OpenBrain, text: string): NoteName[] {
 
 export async function promote(open: OpenBrain, { source, quote }: Quoted, topic: string): Promise<QueueItem> {
   if (!/[\p{L}\p{N}]/u.test(asTitle(topic))) throw new Refusal("A knowledge note needs a title.");
-  const verdict = await verifyQuotation(await passagesOf(open, source), quote);
+  const passages = await passagesOf(open, source);
+  // The person may point with one word, if it stands in one place. It is the sentence that must be long enough.
+  const [holder, ...others] = passages.filter(({ text }) => text.includes(quote));
+  const at = holder && others.length === 0 && holder.text.split(quote).length === 2 ? holder.text.indexOf(quote) : -1;
+  const sentence = at < 0 ? undefined : holder?.text.slice(...widen(holder.text, [at, at + quote.length]));
+  const verdict = await verifyQuotation(passages, sentence ?? quote);
   if ("fault" in verdict) throw new Refusal(`This passage of ${source} cannot be promoted: ${verdict.fault}.`);
   const evidence = verdict.verified;
   const { brain } = open;

@@ -1,5 +1,6 @@
 /** Faults in the names and parents of notes, each kind as one group. */
 import type { Snapshot } from "../../brain/brain";
+import { documentOf } from "../../brain/documents";
 import { fold } from "../../brain/names";
 import { isOpen, isWork, type Note } from "../../brain/note";
 import { parentCycles } from "../../brain/tree";
@@ -8,6 +9,8 @@ import type { Choice, Operation } from "../../review/proposal";
 import { canEdit, set } from "./operations";
 import type { Outlook } from "./outlook";
 import type { Group, Member } from "./questions";
+
+const SAME_SUBJECT = 0.2;
 
 export function loops({ context: { brain } }: Outlook): Group {
   return {
@@ -57,11 +60,13 @@ export function brokenParents(outlook: Outlook): Group {
     const found = edge.to ? brain.notes.get(edge.to) : guess?.(target);
     const match = found && !outlook.isWithin(found, note) ? outlook.successorOf(found) : undefined;
     const repair = match && canEdit(note) && set(note, key, brain.layout.reference(match, note.path, brain));
-    if (repair) repairs.set(note, repair);
+    // A number may have been used again since, so the repair for all takes only parents on the same subject.
+    const isAlike = match !== undefined && likeness(note, match, outlook) >= SAME_SUBJECT;
+    if (repair && (isAlike || !edge.to)) repairs.set(note, repair);
     members.push({
       note,
       detail: match
-        ? `“${target}” is probably ${match.id ?? match.path}, “${match.title}”`
+        ? `“${target}” ${isAlike || !edge.to ? "is probably" : "has the number, but not the subject, of"} ${match.id ?? match.path}, “${match.title}”`
         : `nothing is called “${target}”`,
       choices: (): Choice[] =>
         edge.to
@@ -88,6 +93,10 @@ export function brokenParents(outlook: Outlook): Group {
         : [reparenting(`Write the suggested parent in ${counted(operations.length, "task")}`, operations)];
     },
   };
+}
+
+function likeness(task: Note, parent: Note, { context }: Outlook): number {
+  return context.index("work").similar(documentOf(task), 1, (path) => path === parent.path)[0]?.score ?? 0;
 }
 
 /** Finds the one note whose id is the target but for its prefix, its separators or one character. */

@@ -21,6 +21,7 @@ import type {
   CycleSummary,
   Dashboard,
   Fix,
+  Misquotation,
   NoteName,
   ParentOption,
   PlacedClaim,
@@ -70,6 +71,9 @@ export interface ServerRequests {
   "sleepCycle/choose": Exchange<{ id: string; choice: number }, QueueItem | null>;
   "sleepCycle/dropClaim": Exchange<{ id: string; key: string }, Preview>;
   "sleepCycle/keepTyped": Exchange<{ id: string; path: string; from: string; text: string }, Preview>;
+  "sleepCycle/restoreClaims": Exchange<{ id: string }, Preview>;
+  "sleepCycle/misquotations": Exchange<{ id: string }, Misquotation[]>;
+  "sleepCycle/editsEpisode": Exchange<{ id: string; path: string; from: string; text: string }, boolean>;
   "sleepCycle/claimsIn": Exchange<{ id: string; text: string }, PlacedClaim[]>;
   "sleepCycle/stampsOf": Exchange<{ id: string }, string[]>;
   "sleepCycle/locate": Exchange<Quoted, SourcePlace>;

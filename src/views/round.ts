@@ -10,6 +10,8 @@ export class Round {
   private readonly skipped = new Set<string>();
   /** Being decided now. A key pressed twice must not decide twice. */
   readonly deciding = new Set<string>();
+  /** By an answer's id, its question, which the round goes back to while a part of it is open. */
+  readonly questions = new Map<string, string>();
   /** The item last put before the person, which for a question has no tab. */
   current: string | undefined;
 

@@ -132,8 +132,8 @@ test("a selected passage is promoted, and one note is consolidated", async () =>
   await press("Home");
   await press("Shift+End");
   await workbench.command("Promote to Knowledge…");
-  await workbench.choice("A New Note").click();
-  await workbench.answer("title", "Frost");
+  await workbench.input.getByPlaceholder("a new note's title").fill("Frost");
+  await workbench.choice("“Frost”").click();
   await workbench.tab.filter({ hasText: "New note “Frost”" }).waitFor();
   await expect.poll(() => workbench.editorText()).toContain(FROST);
 

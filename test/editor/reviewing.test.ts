@@ -109,6 +109,70 @@ test("keys reach a claim's source, drop a claim and answer a question, and the w
   expect(readFiles(brain.root)).toEqual(original);
 });
 
+test("slips are caught: a dropped claim, a changed quotation, a task's body and a half-answered question", async () => {
+  brain = garden();
+  const { files } = await brain.propose("Seasons", [DAY, fact("Kale")], [OTHER_DAY, FROST]);
+  const folder = join(brain.root, ".sleep-cycle/local/queue");
+  const choices = [];
+  for (const path of [FLAT, "tasks/posts.md"]) {
+    const { id } = await brain.engine().fix({ action: "reparent", path, parent: "tasks/pond.md" });
+    choices.push({ ...JSON.parse(readFileSync(join(folder, `${id}.json`), "utf8")), title: `File ${path}` });
+    rmSync(join(folder, `${id}.json`));
+  }
+  for (const [id, title] of [
+    ["question-0123456789", "A grouped question"],
+    ["question-9876543210", "Yet another question"],
+  ]) {
+    const reason = `${"These tasks have no home. ".repeat(5)}That is why it asks.`;
+    const parts = choices.map((choice) => ({ ...choice, partial: true }));
+    const question = { ...choices[0], id, title, reason, kind: "question", operations: [], choices: parts };
+    writeFiles(folder, { [`${id}.json`]: JSON.stringify(question) });
+  }
+  workbench = await open(brain.root);
+  await workbench.ready();
+  await workbench.command("Next Proposal");
+  await workbench.lens("Drop Claim").last().click();
+  await workbench.lens("Restore Dropped Claims").click();
+  await expect.poll(async () => (await brain.engine().queue())[0].claims.length).toBe(2);
+  await workbench.lens("Restore Dropped Claims").waitFor({ state: "hidden" });
+  await showing("Seasons");
+  const actions = await workbench.page
+    .locator(".editor-actions .action-label[aria-label*=Proposal]")
+    .evaluateAll((all) => all.map((each) => each.ariaLabel.split(" ")[0]));
+  expect(actions).toEqual(["Reject", "Skip", "Accept"]);
+
+  await workbench.lens("Reword").first().click();
+  await workbench.page.getByText(/\(\d+ selected\)/).waitFor();
+  await workbench.page.keyboard.insertText("Kale likes the wall.");
+  await workbench.line("> > The last").click();
+  await press("Home");
+  for (const _ of "> > The") await press("ArrowRight");
+  await workbench.page.keyboard.insertText(" very");
+  await workbench.lens("20200401-daily").click();
+  await workbench.page.locator(".tab", { hasText: "20200401-daily.md" }).waitFor();
+  await press("Control+Enter");
+  await workbench.dialog.getByText(`Not found in ${OTHER_DAY}`).waitFor();
+  await workbench.dialog.getByRole("button", { name: "Go Back" }).click();
+  expect(readFiles(brain.root)[files[0]]).toBeUndefined();
+  await workbench.clickInTitleBar("Accept Proposal");
+  await workbench.dialog.getByRole("button", { name: "Accept Anyway" }).click();
+  await workbench.choice("why it asks").waitFor();
+  expect(readFiles(brain.root)[files[0]]).toMatch(/\] Kale likes the wall\..*> > Kale grow.*The very last/s);
+  expect(await workbench.page.locator(".tab").count()).toBe(0);
+
+  await press("Enter");
+  await workbench.line("parent:").click();
+  await press("Control+End");
+  await workbench.page.keyboard.type("Stray words");
+  await workbench.notification("Only the frontmatter");
+  await press("Control+Enter");
+  await workbench.input.getByText("A grouped question").waitFor();
+  await workbench.choice("File tasks/posts.md").waitFor();
+  expect(await workbench.choice(`File ${FLAT}`).count()).toBe(0);
+  expect(readFiles(brain.root)[FLAT]).toMatch(/parent: .*pond/);
+  expect(readFiles(brain.root)[FLAT]).not.toContain("Stray");
+});
+
 describe("one window, with claims from notes and a transcript", () => {
   let path: string;
 

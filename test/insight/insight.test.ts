@@ -71,6 +71,34 @@ describe("a draft", () => {
     for (const { start, end, evidence } of placed) expect(text.slice(start, end)).toContain(evidence.quote);
   });
 
+  test("has a misquotation only where typing leaves words that the source does not hold", async () => {
+    const { brain, item, path } = await consolidated();
+    const { after } = (await brain.engine.show(item.id)).changes[0];
+    const typing = async (old: string, typed: string) => {
+      await brain.engine.edit(item.id, path, after.replace(old, typed));
+      return brain.engine.misquotations(item.id);
+    };
+    expect(await typing("] Decision", "] Our rule")).toEqual([]);
+    expect(await typing("Decision: Water", "Water")).toEqual([]);
+    expect(await typing(`${WATER} [[garden]]`, UNMARKED)).toEqual([]);
+    expect(await typing("from below", "from above")).toEqual([
+      { source: DAY, quote: expect.stringContaining("from above") },
+    ]);
+    const altered = after.replace("from below", "from above");
+    const placed = await brain.engine.claimsIn(item.id, altered);
+    expect(placed.map(({ wording }) => altered.slice(wording.start, wording.end))).toEqual(["Decision", "Decision"]);
+  });
+
+  test("of an episode takes typing in its frontmatter only", async () => {
+    const path = "tasks/stain.md";
+    const { engine } = makeBrain(GARDEN);
+    const { id } = await engine.fix({ action: "reparent", path, parent: "tasks/fence.md" });
+    const from = (await engine.show(id)).changes[0].after;
+    const edits = (text: string) => engine.editsEpisode(id, path, { from, text });
+    expect(await edits(from.replace("ready", "blocked").replaceAll("\n", "\r\n"))).toBe(false);
+    expect(await edits(`${from}More.`)).toBe(true);
+  });
+
   test("keeps the BOM and line ends that an editor hides, and an edit made meanwhile", async () => {
     const path = "tasks/stain.md";
     const body = "One.\r\nTwo.\nThree.\r\n\nFour.\n\nFive.\n";

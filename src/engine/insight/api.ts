@@ -39,8 +39,14 @@ export interface TranscriptName {
   readonly project?: string;
 }
 
-/** One of a proposal's claims, where it stands in a draft. */
-export type PlacedClaim = QueueItem["claims"][number] & Span;
+/** One of a proposal's claims, where it stands in a draft. `wording` is its own words, outside the quotation. */
+export type PlacedClaim = QueueItem["claims"][number] & Span & { readonly wording: Span };
+
+/** Words that the person's typing puts in the mouth of a source that does not hold them. */
+export interface Misquotation {
+  readonly source: string;
+  readonly quote: string;
+}
 
 /** A claim in a knowledge note, and how it stands with its source. */
 export interface Provenance extends Span {
@@ -145,6 +151,10 @@ export interface InsightApi {
   claimsIn(id: string, text: string): Promise<PlacedClaim[]>;
   /** The proposal's files that only take a `consolidated` stamp. */
   stampsOf(id: string): Promise<string[]>;
+  /** The quotations that typing has changed or added, and that cannot be found in their sources. */
+  misquotations(id: string): Promise<Misquotation[]>;
+  /** Whether going from one text of a proposal's file to another changes the body of an episode. */
+  editsEpisode(id: string, path: string, typed: { readonly from: string; readonly text: string }): Promise<boolean>;
   /** Like `edit`, for an editor's buffer that began as `from`: keeps untouched bytes, and changes made since. */
   keepTyped(id: string, path: string, typed: { readonly from: string; readonly text: string }): Promise<Preview>;
 

@@ -1,32 +1,82 @@
 /** The proposed side of a diff, as an editor shows and changes it. */
 import { diffArrays } from "diff";
+import type { PlacedObservation } from "../../brain/layouts/layout";
+import { isEpisode } from "../../brain/note";
 import { Refusal } from "../../brain/refusal";
 import { claimKey } from "../../review/identity";
+import { sourceNote } from "../../review/knowledge";
 import { mergeText } from "../../review/merge-text";
 import { claimsOf, filesOf } from "../../review/proposal";
-import { comparable } from "../../review/quotation";
+import { comparable, findQuotation } from "../../review/quotation";
 import type { Preview } from "../api";
 import { Desk } from "../desk";
 import type { OpenBrain } from "../open-brain";
 import { edit } from "../revising";
-import type { PlacedClaim } from "./api";
+import type { Misquotation, PlacedClaim, Span } from "./api";
+import { isTranscript, locate } from "./sources";
 
 const BOM = "\uFEFF";
 
 export function claimsIn(open: OpenBrain, id: string, text: string): PlacedClaim[] {
   const free = new Set(open.layout.observations.read(text));
-  return claimsOf(new Desk(open).find(id)).flatMap((claim) => {
+  const proposal = new Desk(open).find(id);
+  const isChanged = ({ source, quote = "" }: PlacedObservation, path: string): boolean => {
+    const note = sourceNote(open.brain, source, filesOf(proposal)[0] ?? "");
+    return note?.path === path && !findQuotation(note.text, quote);
+  };
+  return claimsOf(proposal).flatMap((claim) => {
     const words = comparable(claim.evidence.quote);
     const quoting = [...free].filter((each) => comparable(each.quote ?? each.text) === words);
     // The person may have reworded the claim or trimmed its quotation. New claims come after those already there.
     const found =
       quoting.findLast((each) => each.text === (claim.label ?? claim.text)) ??
       quoting.at(-1) ??
-      [...free].findLast((each) => each.text === claim.text);
+      [...free].findLast((each) => each.text === claim.text) ??
+      // With its quotation changed, a marked passage is known only by its label and source.
+      [...free].findLast((each) => each.text === claim.label && isChanged(each, claim.evidence.source));
     if (!found) return [];
     free.delete(found);
-    return [{ key: claimKey(claim), text: claim.text, evidence: claim.evidence, start: found.start, end: found.end }];
+    const { start, end } = found;
+    const wording = wordingOf(found, text);
+    return [{ key: claimKey(claim), text: claim.text, evidence: claim.evidence, start, end, wording }];
   });
+}
+
+/** Every layout puts a claim's own words on its first line. */
+function wordingOf({ start, end, text: words }: PlacedObservation, text: string): Span {
+  const [line = ""] = text.slice(start, end).split(/[\r\n]/);
+  const at = line.lastIndexOf(words);
+  if (at < 0) return { start: start + line.length, end: start + line.length };
+  return { start: start + at, end: start + at + words.length };
+}
+
+export async function misquotations(open: OpenBrain, id: string): Promise<Misquotation[]> {
+  const found: Misquotation[] = [];
+  for (const { path, base, text } of new Desk(open).find(id).edits) {
+    const proposed = open.layout.observations.read(base);
+    for (const { source, quote } of open.layout.observations.read(text)) {
+      if (!source || !quote) continue;
+      // A part of what was proposed needs no second look at a source, which may be out of reach by now.
+      if (proposed.some((each) => each.source === source && findQuotation(each.quote ?? "", quote))) continue;
+      const name = isTranscript(source) ? source : (sourceNote(open.brain, source, path)?.path ?? source);
+      const place = await locate(open, { source: name, quote }).catch((error) => {
+        if (!(error instanceof Refusal)) throw error;
+      });
+      if (!place?.span) found.push({ source: name, quote });
+    }
+  }
+  return found;
+}
+
+export function editsEpisode(open: OpenBrain, id: string, path: string, from: string, text: string): boolean {
+  const move = new Desk(open).find(id).operations.find((each) => each.op === "move" && each.to === path);
+  const note = open.brain.notes.get(move?.path ?? path);
+  const body = (of: string): string =>
+    of
+      .slice(open.layout.readHeader(of).bodyStart)
+      .replace(/^\uFEFF/, "")
+      .replace(/\r\n?/g, "\n");
+  return note !== undefined && isEpisode(note) && body(from) !== body(text);
 }
 
 export function stampsOf(open: OpenBrain, id: string): string[] {

@@ -1,7 +1,7 @@
 import type { OpenBrain } from "../open-brain";
 import type { InsightApi } from "./api";
 import { dashboard } from "./dashboard";
-import { claimsIn, keepTyped, stampsOf } from "./drafts";
+import { claimsIn, editsEpisode, keepTyped, misquotations, stampsOf } from "./drafts";
 import { faultsOf } from "./faults";
 import { fix, fixesFor } from "./fixes";
 import { parentsFor, repoint } from "./parents";
@@ -26,6 +26,8 @@ export function insightOf(
     transcripts: async () => transcripts(open()),
     claimsIn: async (id, text) => claimsIn(await settled(), id, text),
     stampsOf: async (id) => stampsOf(await settled(), id),
+    misquotations: async (id) => misquotations(await settled(), id),
+    editsEpisode: async (id, path, { from, text }) => editsEpisode(open(), id, path, from, text),
     keepTyped: (id, path, { from, text }) => writing((brain) => keepTyped(brain, id, path, from, text)),
     parentsFor: async (path) => parentsFor(open(), path),
     repoint: async (id, parent) => repoint(await settled(), id, parent),

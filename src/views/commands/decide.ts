@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { clipped } from "../../brain/wording";
 import type { Outcome, UndoTarget } from "../../engine/api";
 import { counted, plain } from "../../server/text";
 import { unsavedFiles } from "../brain-files";
@@ -8,6 +9,9 @@ import { goOn, openProposal, opensNext } from "./review";
 import type { Review } from "./subject";
 
 const VERBS = { accepted: "Accepted", rejected: "Rejected", undone: "Undone" } as const;
+
+const MISQUOTATIONS_SHOWN = 3;
+const LONGEST_QUOTATION = 300;
 
 const REASONS: readonly vscode.QuickPickItem[] = [
   { label: "wrong", description: "It is not true, or not what the source means" },
@@ -26,6 +30,7 @@ export async function accept(review: Review, wanted: readonly string[]): Promise
   let revisions: Record<string, string> = {};
   const outcomes = await deciding(review, "accept", ids, async () => {
     revisions = await tabs.revisionsShown(ids);
+    if (!(await quotesStand(review, ids))) return [];
     return engine.request("sleepCycle/accept", { ids, revisions, unsaved: unsavedFiles(engine) });
   });
   const [refused] = outcomes.filter(({ id, status }) => status === "refused" && id in revisions);
@@ -34,6 +39,28 @@ export async function accept(review: Review, wanted: readonly string[]): Promise
     if (now && now.revision !== revisions[refused.id]) await openProposal(review, refused.id);
   }
   return outcomes;
+}
+
+/** Asks first where typing has made a source say what it does not. */
+async function quotesStand({ engine, session, tabs }: Review, ids: readonly string[]): Promise<boolean> {
+  const required = session.queue.flatMap(({ id, requires }) => (ids.includes(id) ? requires : []));
+  const written = session.queue.filter(({ id }) => ids.includes(id) || required.includes(id));
+  const wrong: string[] = [];
+  // The queue may not know yet of what was typed in an open diff.
+  for (const { id } of written.filter((item) => item.edited || tabs.isOpen(item.id))) {
+    for (const { source, quote } of await engine.request("sleepCycle/misquotations", { id }))
+      wrong.push(plain(`Not found in ${source}: “${clipped(quote, LONGEST_QUOTATION)}”`));
+  }
+  if (wrong.length === 0) return true;
+  const advice = "A quotation stands as the source's own words. Put yours on the claim's first line.";
+  const anyway: vscode.MessageItem = { title: "Accept Anyway" };
+  const answer = await vscode.window.showWarningMessage(
+    `Your typing leaves ${counted(wrong.length, "quotation")} that the source does not hold.`,
+    { modal: true, detail: [...wrong.slice(0, MISQUOTATIONS_SHOWN), advice].join("\n\n") },
+    anyway,
+    { title: "Go Back", isCloseAffordance: true },
+  );
+  return answer?.title === anyway.title;
 }
 
 export async function reject(review: Review, ids: readonly string[], reason?: string): Promise<Outcome[]> {
@@ -89,7 +116,8 @@ async function deciding(
   const { round, tabs, session } = review;
   if (ids.length === 0 || ids.some((id) => round.deciding.has(id))) return [];
   const shown = ids.find((id) => tabs.isOpen(id));
-  const onward = onwardFrom(session.queue, shown);
+  const question = shown === undefined ? undefined : round.questions.get(shown);
+  const onward = [...(question === undefined ? [] : [question]), ...onwardFrom(session.queue, shown)];
   for (const id of ids) round.deciding.add(id);
   try {
     const outcomes = await work();

@@ -14,6 +14,10 @@ import type { Review } from "./subject";
 /** From a lens, from a menu, or nothing for the active editor. */
 export type NoteSubject = { readonly path: string } | vscode.Uri | undefined;
 
+interface Topic extends vscode.QuickPickItem {
+  readonly path?: string;
+}
+
 function pathOf({ engine }: Review, subject: NoteSubject): string {
   const named = subject ?? vscode.window.activeTextEditor?.document.uri;
   const inBrain = (uri: vscode.Uri): string | undefined =>
@@ -61,14 +65,30 @@ export async function promote(review: Review): Promise<void> {
 async function pickTopic({ engine }: Review, text: string): Promise<string | undefined> {
   const title = "Promote to Knowledge";
   const topics = await engine.request("sleepCycle/topicsFor", { text });
-  const fresh = { label: "$(new-file) A New Note…", alwaysShow: true, path: undefined };
   const known = topics.map(({ title, path }) => ({ label: plain(title), description: plain(path), path }));
-  const placeHolder = "The knowledge note to add it to";
-  const pick =
-    known.length === 0 ? fresh : await vscode.window.showQuickPick([fresh, ...known], { title, placeHolder });
-  if (!pick) return undefined;
+  const topic = known.length === 0 ? "" : await pickOrType(title, known);
+  if (topic !== "") return topic;
   const validateInput = (typed: string): string | undefined => (typed.trim() ? undefined : "Give the note a title.");
-  return pick.path ?? vscode.window.showInputBox({ title, prompt: "The new note's title", validateInput });
+  return vscode.window.showInputBox({ title, prompt: "The new note's title", validateInput });
+}
+
+/** Gives a note's path, or for a new note the title typed so far. */
+function pickOrType(title: string, known: readonly Topic[]): Promise<string | undefined> {
+  const pick = vscode.window.createQuickPick<Topic>();
+  pick.title = title;
+  pick.placeholder = "The knowledge note to add it to, or a new note's title";
+  const offer = (typed: string): void => {
+    // In the description, which is not matched, so that a known note of that name comes first.
+    const description = typed.trim() && `“${plain(typed)}”`;
+    pick.items = [{ label: "$(new-file) A New Note…", description, alwaysShow: true }, ...known];
+  };
+  offer("");
+  pick.onDidChangeValue(offer);
+  return new Promise<string | undefined>((resolve) => {
+    pick.onDidAccept(() => resolve(pick.selectedItems[0]?.path ?? pick.value.trim()));
+    pick.onDidHide(() => resolve(undefined));
+    pick.show();
+  }).finally(() => pick.dispose());
 }
 
 /** Lists the claims and proposals that came of an episode. */

@@ -41,15 +41,18 @@ export async function openNote(
 
 /** Opens a quotation's source with the passage selected, beside the diff in front, which keeps the keys. */
 export async function openSource(review: Review, quoted: Quoted, how: SourceOptions = {}): Promise<void> {
-  const { engine, pages, tabs } = review;
+  const { engine, pages, round, tabs } = review;
   const place = await engine.request("sleepCycle/locate", quoted);
   const isBeside = tabs.active.length > 0;
   const viewColumn = isBeside ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
   const options = { viewColumn, preview: true, preserveFocus: isBeside || how.keepFocus };
+  const uri = place.origin === "note" ? noteUri(engine, place.path) : pages.transcript(place.source, place.text);
+  if (isBeside) tabs.sources.opening(uri, tabs.active);
+  else if (how.keepFocus && round.current !== undefined) tabs.sources.opening(uri, [round.current]);
   if (place.origin === "note") await openNote(engine, { path: place.path, ...place.span }, options);
   else {
     const selection = place.span && rangeIn(place.text, place.span);
-    await vscode.window.showTextDocument(pages.transcript(place.source, place.text), { ...options, selection });
+    await vscode.window.showTextDocument(uri, { ...options, selection });
   }
   if (!place.span && !how.loosely) tell("warning", `${quoted.source} no longer holds this quotation.`);
 }

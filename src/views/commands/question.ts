@@ -15,29 +15,33 @@ interface SourceButton extends vscode.QuickInputButton {
 }
 
 const SOURCES_PER_CHOICE = 3;
+/** As many words as fit a row of the picker, which never wraps. */
+const ROW = /\S.{0,79}(?=\s|$)|\S{1,80}/gu;
 
 /** Shows a question's choices with their evidence, which opens without closing the list. Gives the choice's index. */
 export function askQuestion(question: QueueItem): Promise<Answer | undefined> {
   const pick = vscode.window.createQuickPick<Option>();
   pick.title = plain(question.title);
-  pick.placeholder = plain(question.reason);
+  pick.placeholder = "Pick an answer";
   pick.matchOnDescription = true;
   pick.matchOnDetail = true;
   pick.buttons = buttonsFor(question.evidence);
+  const explanation = question.reason.split("\n").flatMap((line) => plain(line).match(ROW) ?? []);
+  const choices = question.choices.flatMap(({ title, reason, evidence, settled }, answer): Option[] => {
+    if (settled) return [];
+    const quoted = evidence.map((each) => `“${each.quote}” (${citation(each)})`);
+    const detail = plain([reason, ...quoted].join(" "));
+    return [{ label: plain(title), detail, buttons: buttonsFor(evidence), answer }];
+  });
   pick.items = [
-    ...question.choices.map(({ title, reason, evidence }, answer): Option => {
-      const quoted = evidence.map((each) => `“${each.quote}” (${citation(each)})`);
-      return {
-        label: plain(title),
-        detail: plain([reason, ...quoted].join(" ")),
-        buttons: buttonsFor(evidence),
-        answer,
-      };
-    }),
+    ...explanation.map((description) => ({ label: "", description })),
+    { label: "", kind: vscode.QuickPickItemKind.Separator },
+    ...choices,
     { label: "", kind: vscode.QuickPickItemKind.Separator },
     { label: "$(arrow-right) Skip", description: "decide later", answer: "skip" },
     { label: "$(close) Reject", description: "none of these; do not ask again", answer: "reject" },
   ];
+  pick.activeItems = choices.slice(0, 1);
   const open = (button: vscode.QuickInputButton): void => {
     pick.ignoreFocusOut = true;
     void vscode.commands.executeCommand("sleepCycle.openSource", (button as SourceButton).evidence, {
@@ -47,7 +51,10 @@ export function askQuestion(question: QueueItem): Promise<Answer | undefined> {
   pick.onDidTriggerButton(open);
   pick.onDidTriggerItemButton(({ button }) => open(button));
   return new Promise<Answer | undefined>((resolve) => {
-    pick.onDidAccept(() => pick.selectedItems[0] && resolve(pick.selectedItems[0].answer));
+    pick.onDidAccept(() => {
+      const answer = pick.selectedItems[0]?.answer;
+      if (answer !== undefined) resolve(answer);
+    });
     pick.onDidHide(() => resolve(undefined));
     pick.show();
   }).finally(() => pick.dispose());

@@ -14,7 +14,7 @@ import { setEmbeddingsKey } from "./embeddings-key";
 import { consolidateNote, promote, refile, showYield } from "./note-actions";
 import { openJournal, openNote, openSource, openTranscript, type Place, type SourceOptions } from "./open-note";
 import { explain, openFile, openMade, openProposal, reviewAll, skip, step } from "./review";
-import { claimAtCursor, dropClaim, remake, repoint } from "./revise";
+import { claimAtCursor, dropClaim, remake, repoint, restoreClaims, reword } from "./revise";
 import { offerTranscripts, runCycle } from "./run-cycle";
 import { proposalOf, proposalsOf, type Review, type Subject, type Surfaces } from "./subject";
 import { openWalkthrough } from "./walkthrough";
@@ -80,6 +80,8 @@ export function registerCommands(surfaces: Surfaces, history: RowTree, dashboard
   onBrain("previous", (review) => step(review, -1));
   onBrain("openFile", openFile);
   onBrain("dropClaim", dropClaim);
+  onProposal("restoreClaims", restoreClaims);
+  onBrain("reword", reword);
   onBrain("openSource", async (review, quoted?: Quoted, how?: SourceOptions) =>
     openSource(review, quoted?.source === undefined ? (await claimAtCursor(review)).evidence : quoted, how),
   );

@@ -88,6 +88,7 @@ async function openFirst(review: Review, ids: readonly string[], finished: reado
 async function present(review: Review, preview: Preview): Promise<void> {
   const { engine, tabs, round } = review;
   const { item, changes } = preview;
+  await tabs.sources.close((id) => id !== item.id);
   if (item.outdated !== undefined) {
     await tabs.close([item.id]);
     sayOutdated(item);
@@ -115,7 +116,10 @@ async function answer(review: Review, question: QueueItem): Promise<void> {
   if (choice === "skip") return skip(review, id);
   if (choice === "reject") await review.engine.request("sleepCycle/reject", { ids: [id] });
   const made = choice !== "reject" && (await review.engine.request("sleepCycle/choose", { id, choice }));
-  if (made) return openMade(review, made);
+  if (made) {
+    review.round.questions.set(made.id, id);
+    return openMade(review, made);
+  }
   mention(`${choice === "reject" ? "Rejected" : "Answered"}: ${title}`);
   await review.session.refresh();
   if (opensNext()) await goOn(review, onward, [id]);

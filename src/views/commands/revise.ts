@@ -29,6 +29,24 @@ export async function dropClaim(review: Review, subject: Subject): Promise<void>
   await openMade(review, item);
 }
 
+export async function restoreClaims(review: Review, id: string): Promise<void> {
+  await review.tabs.keepTyped();
+  const { item } = await review.engine.request("sleepCycle/restoreClaims", { id });
+  mention("Restored the dropped claims.");
+  await openMade(review, item);
+}
+
+/** Selects a claim's own words, so that typing leaves its quotation alone. With no key, the claim at the cursor. */
+export async function reword(review: Review, key?: unknown): Promise<void> {
+  const editor = vscode.window.activeTextEditor;
+  const claims = editor && typeof key === "string" ? await claimsIn(review.session, editor.document) : [];
+  const { wording } = claims.find((claim) => claim.key === key) ?? (await claimAtCursor(review));
+  if (!editor) return;
+  const { document } = editor;
+  editor.selection = new vscode.Selection(document.positionAt(wording.start), document.positionAt(wording.end));
+  editor.revealRange(editor.selection);
+}
+
 export async function pickParent({ engine }: Review, path: string): Promise<string | undefined> {
   const parents = await engine.request("sleepCycle/parentsFor", { path });
   if (parents.length === 0) throw new Refusal(`The brain has no other open epic, project or goal for ${path}.`);

@@ -4,6 +4,7 @@ import { plain } from "../../server/text";
 import type { Session } from "../session";
 import { ProposalFiles } from "./proposal-files";
 import { parseProposalUri, proposalUri, type Shown } from "./proposal-uri";
+import { SourceTabs } from "./source-tabs";
 
 /** The stable API cannot see into a multi-file diff (microsoft/vscode#206411), so its title carries the id. */
 const ID_IN_TITLE = / · ([a-z]+-[0-9a-f]{8,})(?: \([^)]*\))?$/;
@@ -11,6 +12,7 @@ const ALL_TITLE = "Review All Proposals";
 
 /** The editor tab that shows proposals. There is one at a time: opening another closes it, keeping what was typed. */
 export class DiffTabs implements vscode.Disposable {
+  readonly sources = new SourceTabs();
   private readonly files: ProposalFiles;
   private readonly subscriptions: vscode.Disposable[];
   private pending: readonly string[] = [];
@@ -24,6 +26,7 @@ export class DiffTabs implements vscode.Disposable {
       vscode.commands.executeCommand("setContext", "sleepCycle.reviewing", this.active.length > 0);
     this.subscriptions = [
       ...this.files.register(),
+      this.sources.register(),
       vscode.window.tabGroups.onDidChangeTabs(markActive),
       vscode.window.tabGroups.onDidChangeTabGroups(markActive),
       session.onDidChange((state) => {
@@ -88,6 +91,7 @@ export class DiffTabs implements vscode.Disposable {
   /** Whatever was typed in them and not taken in is let go. */
   close(ids: readonly string[]): Promise<void> {
     return this.inTurn(async () => {
+      await this.sources.close((id) => ids.includes(id));
       const isGone = ({ id }: Shown): boolean => ids.includes(id);
       const shares = this.all.some((id) => ids.includes(id)) ? this.all : [];
       await this.files.keepUnsaved((shown) => shares.includes(shown.id) && !isGone(shown));

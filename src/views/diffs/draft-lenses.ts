@@ -9,10 +9,11 @@ import type { Session } from "../session";
 import { parseProposalUri, SCHEMES } from "./proposal-uri";
 
 const LONGEST_LENS = 70;
+const LONGEST_CITATION = 44;
 const QUOTATIONS_SHOWN = 2;
 
 /**
- * On the proposed side: why, at the top, and above each claim its source and Drop Claim. Lenses rather than comment
+ * On the proposed side: why, at the top, and above each claim its actions and source. Lenses rather than comment
  * threads, which would repeat the quotation that the draft holds, and open the Comments panel.
  */
 export function registerDraftLenses(session: Session): vscode.Disposable {
@@ -50,10 +51,11 @@ async function lensesOf(session: Session, document: vscode.TextDocument): Promis
     ...(isFirst ? heading(item, session.queue) : []).map((command) => at(0, command)),
     ...quoted.map((each) => at(secondLine, quoting(`“${clipped(each.quote, LONGEST_LENS)}”`, each))),
     ...claims.flatMap(({ key, evidence, start }) => [
-      at(start, quoting(citation(evidence), evidence)),
       ...(item.claims.length > 1
         ? [at(start, action("close", "Drop Claim", "dropClaim", { proposals: [item.id], claim: key }))]
         : []),
+      at(start, action("edit", "Reword", "reword", key)),
+      at(start, quoting(clipped(citation(evidence), LONGEST_CITATION), evidence)),
     ]),
   ];
 }
@@ -64,6 +66,7 @@ function heading(item: QueueItem, queue: readonly QueueItem[]): vscode.Command[]
   const remark = first && `${clipped(first.text, LONGEST_LENS)}${more.length > 0 ? ` (+${more.length})` : ""}`;
   const mayHideFiles = files.length > 1 && item.claims.length > 0;
   return [
+    ...(item.dropped > 0 ? [action("discard", "Restore Dropped Claims", "restoreClaims", id)] : []),
     ...(item.edited ? [{ title: "$(edit)\u00a0Edited by you", command: "" }] : []),
     ...(item.kind === "reparent" ? [action("type-hierarchy-sub", "Choose Another Parent", "repoint", id)] : []),
     ...(mayHideFiles ? [action("diff-multiple", `All ${counted(files.length, "file")}`, "openFile", id)] : []),

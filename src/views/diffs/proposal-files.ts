@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 import { messageOf } from "../../brain/refusal";
 import type { Preview } from "../../engine/api";
 import type { Session } from "../session";
+import { EpisodeGuard } from "./episode-guard";
 import { parseProposalUri, SCHEMES, type Shown } from "./proposal-uri";
 
 const READ_ONLY = "This is the note as it stands. Type on the proposed side.";
@@ -22,12 +23,16 @@ export class ProposalFiles implements vscode.FileSystemProvider {
   readonly onDidChangeFile = new vscode.EventEmitter<vscode.FileChangeEvent[]>().event;
   /** Oldest first. */
   private readonly openings = new Map<string, Opening>();
+  private readonly guard: EpisodeGuard;
 
-  constructor(private readonly session: Session) {}
+  constructor(private readonly session: Session) {
+    this.guard = new EpisodeGuard(session, (uri) => this.readFile(uri));
+  }
 
   register(): vscode.Disposable[] {
     const isReadonly = new vscode.MarkdownString(READ_ONLY);
     return [
+      this.guard.register(),
       vscode.workspace.registerFileSystemProvider(SCHEMES.before, this, { isCaseSensitive: true, isReadonly }),
       vscode.workspace.registerFileSystemProvider(SCHEMES.after, this, { isCaseSensitive: true }),
     ];
@@ -46,6 +51,7 @@ export class ProposalFiles implements vscode.FileSystemProvider {
 
   /** Takes in what was typed and not saved. A real save would let formatters change it first. */
   async keepUnsaved(isWanted: (shown: Shown) => boolean): Promise<void> {
+    await this.guard.settled();
     for (const document of unsavedDrafts(isWanted)) await this.keep(document.uri, document.getText());
   }
 

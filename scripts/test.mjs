@@ -1,4 +1,4 @@
-// Runs every check, and ends on one line of totals. Lint, types, import rules and the build count as one each.
+// Runs every check, and ends on one line of totals. Each check that is not a test counts as one each.
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -11,13 +11,15 @@ const failures = [];
 const notes = [];
 let passed = 0;
 
-for (const script of ["lint", "types", "imports", "build"]) {
+for (const script of ["lint", "types", "imports", "settings:check", "build"]) {
   console.log(`\n== ${script}`);
   if (npm("run", "--silent", script)) passed++;
   else failures.push(script);
 }
 
 vitest("tests", "vitest.config.mjs");
+// They take minutes, and need the registry.
+if (process.env.CI) vitest("install tests", "test/install/vitest.config.mjs");
 
 if (hasBrowserEditor()) {
   vitest("editor tests", "test/editor/vitest.config.mjs");

@@ -124,3 +124,14 @@ test("the repair of former ids leaves out a parent whose number has been used ag
   expect(question.reason).toContain("has the number, but not the subject, of BACK-1");
   expect((await engine.choose(question.id, 0)).files).toEqual(["backlog/tasks/back-2 - x.md"]);
 });
+
+test("a passed deadline alone is never accepted automatically", async () => {
+  const overdue = task("tax", "File the tax return", {
+    created: "2026-01-05",
+    modified: "2026-01-05",
+    due: "2026-03-01",
+  });
+  const { engine } = makeBrain(overdue, { automation: { mechanical: ["complete"] } });
+  await engine.run({ only: ["verify-stale"] });
+  expect(await engine.queue()).toMatchObject([{ kind: "complete" }]);
+});

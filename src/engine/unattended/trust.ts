@@ -57,8 +57,9 @@ function isGovernance(path: string, { guidanceFile, governanceFiles }: Settings)
 export function warrantFor(proposal: Proposal, { trust = 1, mechanical = [] }: Automation): Decision["automatic"] {
   if (isKnowledgeProposal(proposal)) return trust >= 3 && proposal.qa?.passed ? "qa" : undefined;
   const kind = proposal.phase === "refile" ? "refile" : proposal.kind;
-  const isCertain =
-    kind === "index" || kind === "refile" || (kind === "complete" ? evidenceOf(proposal).length > 0 : proposal.obvious);
+  // A deadline that has passed is quoted from the task itself, and shows nothing done.
+  const isEvidenced = evidenceOf(proposal).some(({ source }) => source !== proposal.operations[0]?.path);
+  const isCertain = kind === "index" || kind === "refile" || (kind === "complete" ? isEvidenced : proposal.obvious);
   return isCertain && mechanical.some((each) => each === kind) ? "rule" : undefined;
 }
 

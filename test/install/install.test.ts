@@ -7,13 +7,15 @@ import { expect, test } from "vitest";
 import { brainAt, exampleBrain, scratchFolder, TODAY } from "../support/brain";
 
 const PROJECT = join(import.meta.dirname, "../..");
-const run = (command: string, cwd: string, env = process.env) => execSync(command, { cwd, env, encoding: "utf8", stdio: "pipe" });
+const run = (command: string, cwd: string, env = process.env) =>
+  execSync(command, { cwd, env, encoding: "utf8", stdio: "pipe" });
 
 /** The project's files as a fresh clone has them, with any uncommitted changes. */
 function freshCopy() {
   const root = scratchFolder();
   const files = run("git ls-files -z --cached --others --exclude-standard", PROJECT).split("\0");
-  for (const file of files.filter((name) => name && existsSync(join(PROJECT, name)))) cpSync(join(PROJECT, file), join(root, file));
+  for (const file of files.filter((name) => name && existsSync(join(PROJECT, name))))
+    cpSync(join(PROJECT, file), join(root, file));
   return root;
 }
 

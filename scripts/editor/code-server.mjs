@@ -9,6 +9,8 @@ import { findCodeServer } from "./find.mjs";
 const QUIET = {
   "workbench.startupEditor": "none",
   "workbench.tips.enabled": false,
+  // A pinned copy of a parent row would cover the row itself in a short pane.
+  "workbench.tree.enableStickyScroll": false,
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "security.workspace.trust.startupPrompt": "never",
   "extensions.ignoreRecommendations": true,

@@ -103,6 +103,8 @@ test("keys reach a claim's source, drop a claim and answer a question, and the w
   expect(await (await workbench.row(workbench.history, "garlic")).getAttribute("aria-label")).toContain(
     "you dropped it",
   );
+  // The cycle's row has scrolled under the header of the short pane.
+  await workbench.history.locator(".monaco-list").press("Home");
   await workbench.clickOnRow("2 accepted", "Undo Cycle", workbench.history);
   await workbench.dialog.getByRole("button", { name: "Undo" }).click();
   await pending(2);

@@ -35,7 +35,7 @@ export function addQueueCommands(program: Command): void {
 }
 
 /** Gives only the first line of the reason, unless it is asked for `whole`. */
-export function summaryLines({ id, title, reason, outdated, flags, edited }: QueueItem, whole = false): string[] {
+export function summaryLines({ id, title, reason, outdated, flags, edited, qa }: QueueItem, whole = false): string[] {
   const [first = "", ...rest] = reason
     .trim()
     .split(/\s*\n\s*/)
@@ -47,6 +47,11 @@ export function summaryLines({ id, title, reason, outdated, flags, edited }: Que
       ? [`    ${colour.red(`Outdated. ${plain(outdated)}.`)}`]
       : lines.map((line) => `    ${colour.dim(line)}`)),
     ...flags.map((flag) => `    ${colour.yellow(plain(flag))}`),
+    ...(qa
+      ? [
+          `    ${qa.passed ? colour.dim(`QA passed it: ${plain(qa.reason)}`) : colour.red(`QA failed it: ${plain(qa.reason)}`)}`,
+        ]
+      : []),
   ];
 }
 

@@ -91,7 +91,7 @@ export function reject(open: OpenBrain, ids: readonly string[], reason: string |
 
 /** Newest first. Where one of several cannot be undone, the others still are, except in a cycle: that is all or none. */
 export function undo(open: OpenBrain, target: UndoTarget, { unsaved }: WriteOptions): Outcome[] {
-  const history = (typeof target === "string" ? readHistory(open.state) : wholeHistory(open)).reverse();
+  const history = (typeof target === "string" ? localHistory(open) : wholeHistory(open)).reverse();
   const chosen = select(history, target);
   const standing = new Set(history);
   const changesFor = (past: Past, read: (path: string) => Decoded | undefined, among: Iterable<Past>): FileChange[] => {
@@ -140,7 +140,7 @@ function select<Entry extends Past>(history: readonly Entry[], target: UndoTarge
 
 /** Oldest first. This machine's own decisions keep their order, whatever the clock said. */
 function wholeHistory(open: OpenBrain): ReturnType<typeof readHistory> {
-  const all = readHistory(open.state);
+  const all = localHistory(open);
   for (const past of committedHistory(open, all)) all.splice(all.findLastIndex(({ at }) => at <= past.at) + 1, 0, past);
   return all;
 }
@@ -160,6 +160,20 @@ export function history(open: OpenBrain): HistoryEntry[] {
       edited: edits.length > 0,
       ...(automatic ? { automatic } : {}),
     }));
+}
+
+/** Less what was undone on another machine: a pull has removed its decision and put its files back. */
+function localHistory(open: OpenBrain): ReturnType<typeof readHistory> {
+  const decisions = new Set(open.state.list("decisions"));
+  const isUndone = (past: Past): boolean => {
+    let isPutBack = false;
+    if (!past.decisions.some((name) => decisions.has(name)))
+      attempt(() => {
+        isPutBack = reversal(past, open.read).length === 0;
+      });
+    return isPutBack;
+  };
+  return readHistory(open.state).filter((past) => !isUndone(past));
 }
 
 function checkSaved(changes: readonly FileChange[], unsaved: readonly string[] = []): void {

@@ -32,12 +32,28 @@ export function planFor(proposal: Proposal, ground: Ground): Plan {
     if (gone) throw new Conflict(`${gone} is gone`);
     // With one side of a disagreement rejected, there is nothing left to ask.
     for (const { requires = [] } of proposal.choices) withRequired({ ...proposal, requires }, ground, new Set(), []);
+    checkChoices(proposal, ground);
     return { steps: [], changes: [], revision: "" };
   }
   const steps = [...withRequired(proposal, ground, new Set(), [])];
   const changes = changesOf(steps, ground, new Map());
   if (changes.length === 0) throw new Conflict("The change has been made already");
   return { steps, changes, revision: hashOf(JSON.stringify(changes)) };
+}
+
+/** A question is outdated once none of the changes that it offers can be made. */
+function checkChoices(question: Proposal, ground: Ground): void {
+  let conflict: Conflict | undefined;
+  for (const choice of question.choices.filter(({ operations }) => operations.length > 0)) {
+    try {
+      planFor({ ...question, ...choice, choices: [] }, ground);
+      return;
+    } catch (error) {
+      if (!(error instanceof Conflict)) throw error;
+      conflict ??= error;
+    }
+  }
+  if (conflict) throw conflict;
 }
 
 function withRequired(

@@ -87,3 +87,30 @@ test("a wrong level or kind is refused", async () => {
   );
   await expect(brain.open({ automation: { mechanical: ["note" as never] } }).run()).rejects.toThrow('"note" cannot');
 });
+
+test("a claim waits with the question that disputes it, and the terminal shows QA's verdicts", async () => {
+  const brain = await judged();
+  const { evidence } = (await brain.engine.queue()).find(({ qa }) => qa.passed);
+  enqueue(brain, "question-00000001", { evidence, operations: [] });
+  expect((await brain.open({ automation: { trust: 3 } }).run(NOTHING)).accepted).toEqual([]);
+  expect((await cli(brain.root, ["queue"])).stdout).toMatch(/QA passed it: So\..*QA failed it: So\./s);
+});
+
+test("what was undone elsewhere leaves the history", async () => {
+  const brain = makeBrain({ "empty.md": "" });
+  for (const id of ["link-00000001", "link-00000002"]) enqueue(brain, id, creating(`${id}.md`));
+  await brain.engine.accept("all");
+  brain.remove(".sleep-cycle/decisions");
+  brain.remove("link-00000002.md");
+  expect(await brain.engine.undo("last")).toMatchObject([{ id: "link-00000001", status: "undone" }]);
+  expect(await brain.engine.history()).toEqual([]);
+});
+
+test("a question is outdated once none of its choices can be made", async () => {
+  const brain = makeBrain({ "empty.md": "" });
+  const choice = { kind: "link", title: "Make it", reason: "", evidence: [], ...creating("new.md") };
+  enqueue(brain, "question-00000001", { operations: [], choices: [choice] });
+  expect((await brain.engine.queue())[0].outdated).toBeUndefined();
+  brain.write("new.md", "Made by hand");
+  expect((await brain.engine.queue())[0].outdated).toContain("exists by now");
+});

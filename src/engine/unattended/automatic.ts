@@ -23,7 +23,7 @@ export function acceptAutomatically(open: OpenBrain, { ids, busy }: AutomaticSco
   const isAllowed = (proposal: Proposal): boolean =>
     ids.has(proposal.id) &&
     !(github && isKnowledgeProposal(proposal)) &&
-    !mustWait(proposal, open.settings, overruled) &&
+    !mustWait(proposal, open.settings, overruled, desk.pending) &&
     !filesOf(proposal).some((path) => busy.includes(path));
 
   const outcomes: Outcome[] = [];

@@ -78,6 +78,7 @@ function stepsFor(
   scratch: ScratchCheckout,
 ): Pick<Added, "commits" | "left"> & { steps: Step[] } {
   const overruled = new Set(readOverruled(open.state).map(({ id }) => id));
+  const queue = new Desk(open).pending;
   const desk = new Desk(copy);
   const steps: Step[] = [];
   const commits: Added["commits"][number][] = [];
@@ -88,7 +89,7 @@ function stepsFor(
       left.push({ id, title, reason: "A workflow is accepted by its id, and committed by a person." });
       continue;
     }
-    const waits = mustWait(proposal, open.settings, overruled);
+    const waits = mustWait(proposal, open.settings, overruled, queue);
     const automatic = open.options.automation?.trust === 4 && !waits ? (qa ? "qa" : "rule") : undefined;
     const before = new Set(copy.state.list("decisions"));
     desk.pending.clear();

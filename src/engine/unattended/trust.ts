@@ -4,6 +4,7 @@ import ignore from "ignore";
 import { Refusal } from "../../brain/refusal";
 import { counted } from "../../brain/wording";
 import type { Settings } from "../../phases/settings";
+import { placeOf } from "../../review/identity";
 import { claimsOf, evidenceOf, filesOf, type Proposal } from "../../review/proposal";
 import { type Decision, readDecisions, readOverruled } from "../../review/store/records";
 import type { OpenBrain } from "../open-brain";
@@ -33,16 +34,28 @@ export function isKnowledgeProposal(proposal: Proposal): boolean {
 }
 
 /** Why no level of trust accepts a proposal. `overruled` holds those whose automatic acceptance was undone. */
-export function mustWait(proposal: Proposal, settings: Settings, overruled: ReadonlySet<string>): string | undefined {
+export function mustWait(
+  proposal: Proposal,
+  settings: Settings,
+  overruled: ReadonlySet<string>,
+  pending: ReadonlyMap<string, Proposal>,
+): string | undefined {
   if (proposal.kind === "question" || proposal.answers) return "it is a question or an answer to one";
   if (proposal.phase === "dream") return "it is a dream";
   if (proposal.operations.some(({ op }) => op === "delete")) return "it deletes a file";
   if (filesOf(proposal).some((path) => isGovernance(path, settings))) return "it changes a governance file";
+  if (isDisputed(proposal, pending)) return "an open question disputes one of its claims";
   if (proposal.flags.length > 0) return "it is flagged";
   if (proposal.edits.length > 0 || proposal.dropped.length > 0) return "a person has revised it";
   if (overruled.has(proposal.id)) return "its automatic acceptance was undone";
   if (proposal.qa?.passed === false) return "QA did not pass it";
   return isKnowledgeProposal(proposal) && !proposal.qa ? "QA has not judged it" : undefined;
+}
+
+function isDisputed(proposal: Proposal, pending: ReadonlyMap<string, Proposal>): boolean {
+  const places = new Set(claimsOf(proposal).map(({ evidence }) => placeOf(evidence)));
+  const questions = places.size === 0 ? [] : [...pending.values()].filter(({ kind }) => kind === "question");
+  return questions.some(({ evidence }) => evidence.some((each) => places.has(placeOf(each))));
 }
 
 function isGovernance(path: string, { guidanceFile, governanceFiles }: Settings): boolean {

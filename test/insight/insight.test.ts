@@ -140,7 +140,8 @@ describe("parents", () => {
     const moves = (await engine.queue()).filter(({ kind }) => kind === "reparent");
     expect(moves.length).toBeGreaterThan(1);
     for (const { id, files } of moves) {
-      const other = (await engine.parentsFor(files[0]))[2];
+      const [first, , other] = await engine.parentsFor(files[0]);
+      expect(first.type).toBe("epic");
       expect((await engine.repoint(id, other.path)).title).toContain(other.title);
     }
   });

@@ -1,6 +1,6 @@
 /** Moving one task at the person's word. */
 import { documentOf } from "../../brain/documents";
-import { isOpen, type Note, type NoteType } from "../../brain/note";
+import { isOpen, isWork, type Note, type NoteType } from "../../brain/note";
 import { rankParents } from "../../brain/ranking/parent-votes";
 import { Refusal } from "../../brain/refusal";
 import { descendantsOf } from "../../brain/tree";
@@ -33,7 +33,9 @@ export function parentsFor(open: OpenBrain, path: string): ParentOption[] {
     (key) => mayBeParent(brain.notes.get(key)),
   );
   const votes = new Map(ranked.map((each) => [each.key, each]));
-  const score = (note: Note): number => votes.get(note.path)?.score ?? 0;
+  // Where there are epics, a task directly under a project or goal is a fault, so those come last.
+  const wantsEpic = task.type === "task" && [...brain.notes.values()].some(({ type }) => type === "epic");
+  const score = (note: Note): number => (wantsEpic && !isWork(note) ? -1 : (votes.get(note.path)?.score ?? 0));
   const tier = (note: Note): number => PARENT_TYPES.indexOf(note.type);
   return [...brain.notes.values()]
     .filter(mayBeParent)

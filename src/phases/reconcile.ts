@@ -4,7 +4,7 @@ import { oneLine } from "../review/identity";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf, type Setback } from "./phase";
 import { element, steering } from "./prompt";
 import { RECONCILE_SYSTEM, reconcileAnswer } from "./reconcile-prompt";
-import { type Comparison, comparisonsOf, type Pair, placesOf, questionOf } from "./upkeep/contradictions";
+import { type Comparison, comparisonsOf, inOrder, type Pair, placesOf, questionOf } from "./upkeep/contradictions";
 import type { Statement } from "./upkeep/statements";
 
 const PAIRS_PER_CALL = 20;
@@ -72,7 +72,9 @@ async function judged(
     pairs.slice(index * PAIRS_PER_CALL, (index + 1) * PAIRS_PER_CALL),
   );
   const ask = async (batch: readonly Pair[]): Promise<void> => {
-    const listed = batch.map((pair, index) => element("pair", { id: `p${index + 1}` }, pair.map(sideOf).join("\n")));
+    const listed = batch.map((pair, index) =>
+      element("pair", { id: `p${index + 1}` }, inOrder(pair, context).map(sideOf).join("\n")),
+    );
     const judgement = await judge.ask({
       purpose: `reconcile ${counted(batch.length, "pair")} of statements`,
       system: RECONCILE_SYSTEM,
@@ -90,7 +92,11 @@ async function judged(
 }
 
 function sideOf({ topic, says, evidence: { date, quote } }: Statement): string {
-  return element("statement", { topic, date }, quote.includes(says) ? quote : `${says}\nQuotation: ${quote}`);
+  return element(
+    "statement",
+    { topic, date: date ?? "undated" },
+    quote.includes(says) ? quote : `${says}\nQuotation: ${quote}`,
+  );
 }
 
 function keyOf(pair: Pair): string {

@@ -9,6 +9,7 @@ import { changeList, lineEndOf, type NoteText, setField, valuesAt, withLineEnds 
 import type { Claim, ClaimsOperation, SupersedeOperation } from "./proposal";
 import { comparable, findQuotation } from "./quotation";
 import { withEntry, withEntrySuperseded } from "./store-entry";
+import { withExplanationsStruck } from "./store-explanations";
 
 /** The note that an observation's source line links to. Nothing for a transcript. */
 export function sourceNote(brain: Snapshot, source: string, from: string): Note | undefined {
@@ -102,7 +103,7 @@ export function withSuperseded(note: NoteText, operation: SupersedeOperation): s
 
   let { text } = note;
   for (const each of named.filter(({ superseded }) => !superseded).reverse())
-    text = marked({ ...note, text }, each, operation.why);
+    text = unexplained({ ...note, text: marked({ ...note, text }, each, operation.why) }, each.start);
   const after = layout.observations.read(text);
   const { fields } = layout.readHeader(text);
   if (fields.confidence === confidenceFrom(before) && fields.confidence !== confidenceFrom(after))
@@ -129,7 +130,13 @@ function struckOut({ path, text, layout }: NoteText, operation: SupersedeOperati
   const found = operation.quote === undefined ? findQuotation(body, operation.text) : undefined;
   if (!found) throw new Conflict(`${path} no longer says "${operation.text.slice(0, 60)}"`);
   const [start, end] = [bodyStart + found[0], bodyStart + found[1]];
-  return `${text.slice(0, start)}~~${text.slice(start, end)}~~ (Superseded: ${operation.why})${text.slice(end)}`;
+  const struck = `~~${text.slice(start, end)}~~ (Superseded: ${operation.why})`;
+  return unexplained({ path, text: text.slice(0, start) + struck + text.slice(end), layout }, start);
+}
+
+/** Only where a file holds one memory is it plain which statement a Why belongs to. */
+function unexplained({ text, layout }: NoteText, at: number): string {
+  return layout.store?.index ? withExplanationsStruck(text, at, layout) : text;
 }
 
 function observationOf({ text, label, inferred, feedback, evidence }: Claim, source: string): Observation {

@@ -2,7 +2,7 @@
 import type { Layout } from "../brain/layouts/layout";
 import { terms } from "../brain/ranking/terms";
 
-const STRUCK = /~~([\s\S]+?)~~(?= \(Superseded: )/g;
+const STRUCK = /~~((?:(?!~~)[\s\S])+)~~(?= \(Superseded: )/g;
 /** The share of a clause's words that must be the statement's. */
 const REPEATED = 0.6;
 
@@ -16,7 +16,13 @@ function statementsOf(text: string, layout: Layout): { superseded: string[]; sta
       ...marked.map((each) => `${each.text} ${each.quote ?? ""}`),
       ...Array.from(rest.matchAll(STRUCK), (match) => match[1] ?? ""),
     ],
-    standing: [...rest.replace(STRUCK, "\n").split("\n"), ...marked.map(({ superseded }) => superseded ?? "")],
+    standing: [
+      ...rest
+        .replace(STRUCK, "\n")
+        .replace(/~~.+?~~/g, "")
+        .split("\n"),
+      ...marked.map(({ superseded }) => superseded ?? ""),
+    ],
   };
 }
 

@@ -1,7 +1,7 @@
 import { dump } from "js-yaml";
 import { firstText } from "../fields";
 import { legalStem, slug, stemOf } from "../names";
-import { atEnd, EXPLANATION, explanations, paragraphs } from "./cited";
+import { atEnd, explanations, paragraphs } from "./cited";
 import type { Description, Layout, LayoutDefinition, NewNote, Probe, Reading } from "./layout";
 import { plainLayout, wikilink } from "./plain";
 import type { Insertion, NewEntry, Store } from "./store";
@@ -26,10 +26,8 @@ function insert(text: string, entry: NewEntry): Insertion {
     ...(needsBoth || typeof entry.how !== "string" ? [how] : []),
   ].join("\n\n");
   if (text === "") return { at: 0, text: `${header(entry.path, entry.summary, entry.kind)}\n${added}\n` };
-  if (needsBoth) return atEnd(text, added);
-  const at = text.search(new RegExp(EXPLANATION, "m"));
-  if (at < 0) return atEnd(text, added);
-  return { at, text: `${/\n\r?\n$/.test(text.slice(0, at)) ? "" : "\n"}${added}\n\n` };
+  // A Why and a How to apply stay next to the statement that they explain.
+  return atEnd(text, added);
 }
 
 const store: Store = {

@@ -9,6 +9,7 @@ import { type Destination, destinationOf, noteDraft, pendingDestinations } from 
 import type { PhaseContext } from "../phase";
 import { isHeated } from "./corrections";
 import { type Exhibits, hasMarkup, verifyCitation } from "./exhibit";
+import { hasRule } from "./known-rules";
 
 export interface Rule {
   readonly title: string;
@@ -44,7 +45,8 @@ export async function proposeLessons(
     const mined = pendingDestinations(context).find(({ claims }) =>
       claims.some(({ evidence }) => placeOf(evidence) === place),
     );
-    const isRule = mined?.claims.some((each) => each.feedback && placeOf(each.evidence) === place);
+    const turn = exhibits.get(lesson.source)?.passages.find((passage) => passage.turn === claim.evidence.turn);
+    const isRule = hasRule(claim.evidence, turn?.text ?? claim.evidence.quote, context);
     if (known?.kind === "note") leaveOut(`${known.source} has the rule already`);
     else if (answered.has(place) || isRule) leaveOut("its correction has a rule already");
     else if (!mined && context.queue.knows(claim.evidence)) leaveOut("it is known, pending or rejected already");

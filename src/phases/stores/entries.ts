@@ -20,7 +20,9 @@ export function entriesIn({ brain }: Pick<PhaseContext, "brain">): Ledger | unde
 /** What an entry asserts, without its sources and explanations. */
 export function assertionOf({ summary, body }: Entry): string {
   const fact = body.split(/\*\*(?:Why|How to apply|Superseded):\*\*|^Source: /m)[0]?.replace(/[\s|]+$/, "") ?? "";
-  return comparable(fact).includes(comparable(summary).replace(/…$/, "")) ? fact : `${summary}\n${fact}`.trim();
+  return comparable(fact).includes(comparable(summary).replace(/…$/, ""))
+    ? fact
+    : [summary, fact].filter(Boolean).join(" — ");
 }
 
 /** The first line of its body as the file spells it, else its summary. */

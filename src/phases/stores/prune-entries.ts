@@ -66,7 +66,7 @@ function mergeOf(kept: Entry, other: Entry, ledger: Ledger): Draft {
 function questionOf(newer: Entry, older: Entry, ledger: Ledger): Draft {
   const evidence = [newer, older].map((entry) => quotationOf(entry, ledger.note));
   const shown = (entry: Entry, length: number): string =>
-    `“${clipped(oneLine(assertionOf(entry).replace("\n", ": ")), length)}” (${entry.date ?? "undated"})`;
+    `“${clipped(oneLine(assertionOf(entry)), length)}” (${entry.date ?? "undated"})`;
   const keeping = (kept: Entry, other: Entry, age: string): Choice => ({
     kind: "merge",
     title: `Keep the ${age}: ${shown(kept, 160)}`,

@@ -3,10 +3,11 @@ import { hashOf } from "../../brain/hash";
 import { bodyOf } from "../../brain/note";
 import { clipped } from "../../brain/wording";
 import { oneLine } from "../../review/identity";
-import type { Choice, Draft, Evidence } from "../../review/proposal";
+import type { Choice, Draft, Evidence, SupersedeOperation } from "../../review/proposal";
 import type { PhaseContext } from "../phase";
 import { observationsIn, proseIn, type Statement, standingKnowledge } from "../upkeep/statements";
 import { entryStatements } from "./entry-statements";
+import { summaryCheck } from "./summary-check";
 
 const LIMIT =
   /\b(?:until|till|through|expires?(?: on)?|ends(?: on)?|deadline(?: is|:)?|due(?: on| by)?)\s+(?:\w+day,? )?(\d{4}-\d\d-\d\d)/gi;
@@ -70,6 +71,13 @@ function questionOf(statement: Statement, sign: Sign, { brain, today }: PhaseCon
   const note = brain.notes.get(path);
   const index = brain.layout.store?.index;
   const isLinked = brain.edgesTo(path).some(({ from }) => ![path, index?.path, index?.overflow].includes(from));
+  const mark: SupersedeOperation = {
+    op: "supersede",
+    path,
+    text: written.text,
+    quote: written.quote,
+    why: `${today}, ${sign.why}`,
+  };
   const removal: Choice[] =
     note && index && !isLinked
       ? [
@@ -97,9 +105,9 @@ function questionOf(statement: Statement, sign: Sign, { brain, today }: PhaseCon
       {
         kind: "supersede",
         title: "Mark it as no longer holding",
-        reason: "It stays in the file.",
+        reason: `It stays in the file.${summaryCheck(mark, brain)}`,
         evidence: [...sign.evidence],
-        operations: [{ op: "supersede", path, text: written.text, quote: written.quote, why: `${today}, ${sign.why}` }],
+        operations: [mark],
       },
       { kind: "supersede", title: "It still holds", reason: "Nothing changes.", evidence: [], operations: [] },
     ],

@@ -3,13 +3,14 @@ import { withoutLinks } from "../../brain/links";
 import { TextIndex } from "../../brain/ranking/text-index";
 import { clipped } from "../../brain/wording";
 import { oneLine, placeOf } from "../../review/identity";
-import type { Choice, Draft } from "../../review/proposal";
+import type { Choice, ClaimsOperation, Draft, SupersedeOperation } from "../../review/proposal";
 import { comparable } from "../../review/quotation";
 import type { PhaseContext } from "../phase";
 import { entryStatements } from "../stores/entry-statements";
+import { summaryCheck } from "../stores/summary-check";
 import { isShared, observationsIn, pendingStatements, proseIn, type Statement, standingKnowledge } from "./statements";
 
-/** The older first. */
+/** The older first. An undated statement counts as the older. */
 export type Pair = readonly [Statement, Statement];
 
 export interface Comparison {
@@ -76,22 +77,25 @@ function byDate(a: Statement, b: Statement): number {
   return (a.evidence.date ?? "").localeCompare(b.evidence.date ?? "") || (a.key < b.key ? -1 : 1);
 }
 
+/** As a pair is shown. A dated side leads an undated one; in a store, where the later usually wins, the newer leads. */
+export function inOrder([older, newer]: Pair, { brain }: PhaseContext): readonly [Statement, Statement] {
+  return brain.layout.store || (newer.evidence.date && !older.evidence.date) ? [newer, older] : [older, newer];
+}
+
 /** Its identity is its two quotations, so it is the same question before and after their notes are accepted. */
 export function questionOf(pair: Pair, why: string, places: Places, context: PhaseContext): Draft {
-  const [older, newer] = pair;
-  const evidence = pair.map((side) => side.evidence);
+  const [first, second] = inOrder(pair, context);
+  const evidence = [first, second].map((side) => side.evidence);
   return {
     kind: "question",
-    title: `Which holds in “${older.topic}”: ${shown(older, 50)} or ${shown(newer, 50)}?`,
+    title: `Which holds in “${pair[0].topic}”: ${shown(first, 50)} or ${shown(second, 50)}?`,
     reason: `${why} Nothing changes until you choose.`.trim(),
     about: "reconcile",
     targets: [...new Set(evidence.flatMap(({ origin, source }) => (origin === "note" ? [source] : [])))],
     evidence,
     choices: [
-      // In a file of entries the later one usually replaces the earlier, so that answer comes first.
-      ...(context.brain.layout.store?.entries
-        ? [choiceOf(newer, older, places, context), choiceOf(older, newer, places, context)]
-        : [choiceOf(older, newer, places, context), choiceOf(newer, older, places, context)]),
+      choiceOf(first, second, places, context),
+      choiceOf(second, first, places, context),
       { kind: "supersede", title: "Both hold", reason: "Neither is changed.", evidence, operations: [] },
     ],
   };
@@ -100,19 +104,38 @@ export function questionOf(pair: Pair, why: string, places: Places, context: Pha
 function choiceOf(winner: Statement, loser: Statement, places: Places, { brain, today }: PhaseContext): Choice {
   const losing = loser.isEpisode ? [] : (places.get(loser.key) ?? [loser]);
   const source = brain.notes.get(winner.cites);
+  const marks = losing.map(({ path, written: { text, quote } }): SupersedeOperation => {
+    const name = source ? brain.layout.link(source, path, brain) : withoutLinks(winner.cites);
+    const why = `${today}, by ${name}: ${shown(winner, 200)}`;
+    return { op: "supersede", path, text, quote, why, date: winner.evidence.date };
+  });
+  const entry = winner.isEpisode && marks.length > 0 ? [entryFor(winner, loser, today)] : [];
+  const checks = [...new Set(marks.map((mark) => summaryCheck(mark, brain)))].join("");
+  const further = entry.length > 0 ? " The statement that you keep gets an entry of its own." : checks;
   return {
     kind: "supersede",
     title: `Keep ${shown(winner, 120)} (${winner.evidence.date ?? "undated"})`,
     reason: loser.isEpisode
       ? "Nothing changes."
-      : `Marks ${shown(loser, 120)} (${loser.evidence.date ?? "undated"}) as superseded in “${loser.topic}”. It stays in the note.`,
+      : `Marks ${shown(loser, 120)} (${loser.evidence.date ?? "undated"}) as superseded in “${loser.topic}”. It stays in the note.${further}`,
     evidence: [winner.evidence],
     requires: [...new Set(losing.flatMap(({ proposal }) => proposal ?? []))],
-    operations: losing.map(({ path, written: { text, quote } }) => {
-      const name = source ? brain.layout.link(source, path, brain) : withoutLinks(winner.cites);
-      const why = `${today}, by ${name}: ${shown(winner, 200)}`;
-      return { op: "supersede", path, text, quote, why, date: winner.evidence.date };
-    }),
+    operations: [...marks, ...entry],
+  };
+}
+
+/** A journal's line is not knowledge, so without an entry it would stand only as a note on what it replaces. */
+function entryFor({ says, evidence }: Statement, { path, topic }: Statement, date: string): ClaimsOperation {
+  return {
+    op: "claims",
+    path,
+    type: "knowledge",
+    title: topic,
+    consumer: `later work on ${topic}`,
+    date,
+    existing: true,
+    claims: [{ text: oneLine(says), evidence }],
+    entry: { kind: "decision" },
   };
 }
 

@@ -54,7 +54,7 @@ export function observationsIn(note: Note, brain: Snapshot): Statement[] {
     if (observation.superseded || observation.text === "" || EXPLANATION.test(observation.text)) return [];
     const source = sourceNote(brain, observation.source, note.path);
     const cites = source?.path ?? (observation.source || note.path);
-    const evidence = evidenceFor(observation, note, source, brain);
+    const evidence = evidenceFor(observation, note, source);
     return [statement({ path: note.path, topic: note.title, written: observation, cites, evidence })];
   });
 }
@@ -79,7 +79,7 @@ export function proseIn(note: Note, brain: Snapshot): Statement[] {
     .flatMap(([start, end]) => {
       const quote = body.slice(start, end).trim();
       if (!isSubstantial(quote) || quote.length > LONGEST_SENTENCE || NO_ASSERTION.test(quote)) return [];
-      const evidence: Evidence = { source: path, origin: "note", quote, start, date: brain.modified(note) };
+      const evidence: Evidence = { source: path, origin: "note", quote, start, date: note.date };
       return [statement({ path, topic, written: { text: quote }, cites: path, evidence })];
     });
 }
@@ -115,9 +115,10 @@ function statement(parts: Omit<Statement, "key" | "says">): Statement {
 }
 
 /** The original source while it still has the quotation, or was a transcript; else the knowledge note itself. */
-function evidenceFor(observation: PlacedObservation, note: Note, source: Note | undefined, brain: Snapshot): Evidence {
+function evidenceFor(observation: PlacedObservation, note: Note, source: Note | undefined): Evidence {
   const { quote, text, speaker } = observation;
-  const date = observation.date ?? (source ? brain.dateOf(source) : dayInPath(observation.source));
+  // The day on which a file last changed says nothing of when a statement in it was made.
+  const date = observation.date ?? (source ? source.date : dayInPath(observation.source));
   const found = quote && source && findQuotation(bodyOf(source), quote);
   if (found)
     return { source: source.path, origin: "note", quote: bodyOf(source).slice(...found), start: found[0], date };
@@ -130,6 +131,6 @@ function evidenceFor(observation: PlacedObservation, note: Note, source: Note | 
     origin: "note",
     quote: quote?.split("\n").find(isSubstantial)?.trim() ?? text,
     start: observation.start - note.bodyStart,
-    date: date ?? brain.modified(note),
+    date: date ?? note.date,
   };
 }

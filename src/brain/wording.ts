@@ -1,6 +1,8 @@
-/** "1 note", "2 notes". */
+/** "1 note", "2,000 notes". */
 export function counted(count: number, singular: string, plural = `${singular}s`): string {
-  return `${count} ${count === 1 ? singular : plural}`;
+  // The first call of `toLocaleString` loads locale data, which slows every start.
+  const digits = String(count).replace(/\B(?=(?:\d{3})+$)/g, ",");
+  return `${digits} ${count === 1 ? singular : plural}`;
 }
 
 export function clipped(text: string, length: number): string {

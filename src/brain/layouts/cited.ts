@@ -11,8 +11,10 @@ export const EXPLANATION = /^\*\*(Why|How to apply)(?::\*\*|\*\*:)/;
 
 /** The text of a claim taken word for word is only a label, such as "Decision". */
 const LABEL = /^\p{Lu}[\p{Ll}-]+$/u;
-const OWN_MARK =
-  /^(?:Key |Final )?(?:Decision|Decided|Learn(?:ed|t|ing)|Lesson(?: learned)?|Takeaway|Gotcha|TIL|Remember): /i;
+/** How a writer marks a thing as worth keeping, before a colon. A pattern's source, whose one group is the word. */
+export const MARK_WORD =
+  "(?:Key |Final )?(Decision|Decided|Learned|Learnt|Learning|Lesson learned|Lesson|Takeaway|Gotcha|TIL|Remember)";
+const OWN_MARK = new RegExp(`^${MARK_WORD}: `, "i");
 
 /** An agent reads the first line as the fact, so a label is followed by the words that it labels. */
 function headline(text: string, quote: string | undefined): string {

@@ -1,4 +1,5 @@
 /** Finds what a writer marked as worth keeping. Each find is a whole item, word for word. */
+import { MARK_WORD } from "../../brain/layouts/cited";
 import { withoutLinks } from "../../brain/links";
 import { type Block, outlineOf } from "../../brain/outline";
 import { isSubstantial } from "../../review/quotation";
@@ -19,8 +20,10 @@ const LABELS: readonly [RegExp, string][] = [
   [/gotcha/i, "Gotcha"],
 ];
 const MAY_HOLD_MARKS = /decision|decided|lesson|learn|take-?away|gotcha|remember:|\bTIL\b|\[!|#\+BEGIN_/i;
-const PREFIX =
-  /(?:^[> \t]*(?:\d\d?:\d\d[ -]*)?(?:\[\[[^[\]\n]{1,80}\]\][:\s-]*)?|(?<=[.!?] ))[*_]{0,2}(?:Key |Final )?(Decision|Decided|Learned|Learnt|Learning|Lesson learned|Lesson|Takeaway|Gotcha|TIL|Remember)[*_]{0,2}:[*_]{0,2}(?=\s)/gim;
+const PREFIX = new RegExp(
+  String.raw`(?:^[> \t]*(?:\d\d?:\d\d[ -]*)?(?:\[\[[^[\]\n]{1,80}\]\][:\s-]*)?|(?<=[.!?] ))[*_]{0,2}${MARK_WORD}[*_]{0,2}:[*_]{0,2}(?=\s)`,
+  "gim",
+);
 const HEADING = /\b(?:decisions?|lessons?|learnings?|learned|take-?aways?|gotchas?)\b/i;
 /** The word is part of another name, or the decisions are still to be made. */
 const OTHER_SENSE =

@@ -8,7 +8,6 @@ import { createJudge } from "../model/session";
 import type { Admission, Annotation, LeftOut, PhaseContext } from "../phases/phase";
 import { type Draft, type Proposal, proposalSchema } from "../review/proposal";
 import { type CycleRecord, queueFile, readCycles, readDecisions, readQueue } from "../review/store/records";
-import { State } from "../review/store/state";
 import type { RunOptions } from "./api";
 import { indexesOf } from "./indexes";
 import { Intake } from "./intake";
@@ -40,6 +39,7 @@ export class Cycle {
   private readonly unsaved = new Set<string>();
   private readonly obsolete: Set<string>;
   private readonly annotations = new Map<string, Annotation>();
+  private savedReadings = 0;
   private seen: string | undefined;
   private projection: { readonly proposed: number; readonly figures: Figures } | undefined;
 
@@ -52,7 +52,7 @@ export class Cycle {
     const { model: port, signal = new AbortController().signal, onProgress: _onProgress, ...scope } = options;
     const { settings, brain } = open;
     const dryRun = scope.dryRun === true;
-    const state = new State(open.state.boundary, open.notice, dryRun);
+    const state = dryRun ? open.state.forReading() : open.state;
     this.at = open.now().toISOString();
     this.id = `${this.at.replace(/[-:]|\..*/g, "").replace("T", "-")}-${randomBytes(3).toString("hex")}`;
     this.earlier = readCycles(state, carried.cycles);
@@ -134,15 +134,17 @@ export class Cycle {
   /** Writes what has been found since the last call, so that a crash loses at most one phase's work. */
   async save(outcome?: { readonly succeeded: boolean }): Promise<void> {
     const { state } = this.open;
-    if (!outcome && this.unsaved.size === 0 && this.ledger.added.length === 0) return;
+    const hasRead = this.ledger.added.length > this.savedReadings;
+    if (!outcome && !hasRead && this.unsaved.size + this.annotations.size === 0 && this.notebook.isSaved) return;
     await this.open.writing(() => {
       for (const id of this.obsolete) state.remove(queueFile(id));
-      for (const id of this.unsaved) state.write(queueFile(id), this.intake.pending.get(id) ?? {});
+      const files = new Map([...this.unsaved].map((id) => [queueFile(id), this.intake.pending.get(id) ?? {}]));
       for (const [id, remarks] of this.annotations) {
         // The person may have decided or revised it while the cycle ran.
-        const stored = state.read(queueFile(id), proposalSchema);
-        if (stored) state.write(queueFile(id), { ...stored, ...remarks });
+        const stored = this.unsaved.has(id) ? undefined : state.read(queueFile(id), proposalSchema);
+        if (stored) files.set(queueFile(id), { ...stored, ...remarks });
       }
+      state.writeEach(files);
       for (const written of [this.obsolete, this.unsaved, this.annotations]) written.clear();
       this.notebook.save();
       const record: CycleRecord = {
@@ -157,6 +159,7 @@ export class Cycle {
         seen: this.seen || undefined,
       };
       state.write(`cycles/${this.id}.json`, record);
+      this.savedReadings = this.ledger.added.length;
     });
   }
 

@@ -1,5 +1,5 @@
+import { hashOf } from "../brain/hash";
 import { Refusal } from "../brain/refusal";
-import { Conflict } from "../review/conflict";
 import { type Ground, type Plan, planFor } from "../review/plan";
 import { evidenceOf, filesOf, type Proposal } from "../review/proposal";
 import type { ReadFile } from "../review/render";
@@ -63,7 +63,7 @@ export class Desk implements Ground {
 
   /** The plan, or why the proposal is outdated. */
   plan(proposal: Proposal): Plan | string {
-    return tryPlan(proposal, this);
+    return planFor(proposal, this);
   }
 
   preview(proposal: Proposal): Preview {
@@ -74,7 +74,7 @@ export class Desk implements Ground {
     return {
       item: itemOf(proposal, changes.length > 0 ? changes.map(({ path }) => path) : undefined),
       changes,
-      revision: plan.revision,
+      revision: changes.length > 0 ? hashOf(JSON.stringify(plan.changes)) : "",
     };
   }
 
@@ -87,14 +87,5 @@ export class Desk implements Ground {
   decided(id: string): void {
     this.pending.delete(id);
     this.decisions = undefined;
-  }
-}
-
-export function tryPlan(proposal: Proposal, ground: Ground): Plan | string {
-  try {
-    return planFor(proposal, ground);
-  } catch (error) {
-    if (error instanceof Conflict) return error.message;
-    throw error;
   }
 }

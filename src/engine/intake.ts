@@ -2,29 +2,44 @@ import type { Brain, Snapshot } from "../brain/brain";
 import { isKnowledge } from "../brain/note";
 import { redact } from "../model/redact";
 import type { QueueView } from "../phases/phase";
-import { Conflict } from "../review/conflict";
-import { placeOf, sourceHash, toProposal } from "../review/identity";
+import { orConflict } from "../review/conflict";
+import { basisOf, hasSameSources, idOf, placeOf, sourceHash, toProposal } from "../review/identity";
 import { sourceNote } from "../review/knowledge";
-import { combine, type Ground, reading } from "../review/plan";
-import { claimsOf, type Draft, type Evidence, evidenceOf, type FileChange, type Proposal } from "../review/proposal";
+import { combine, type Ground, openChoices, planFor, reading } from "../review/plan";
+import {
+  claimsOf,
+  type Draft,
+  type Evidence,
+  evidenceOf,
+  type FileChange,
+  type Operation,
+  type Proposal,
+} from "../review/proposal";
 import { comparable } from "../review/quotation";
 import { type ReadFile, render } from "../review/render";
 import type { Decision } from "../review/store/records";
 import { isWorkflow } from "../review/store/workflow-file";
-import { tryPlan } from "./desk";
 import { byValue } from "./queue-items";
 
 export type Verdict =
   | { readonly status: "queued" | "known"; readonly proposal: Proposal }
   | { readonly status: "refused"; readonly proposal: Proposal; readonly reason: string };
 
+/** What a proposal changes by itself, and every file that it read to work that out. */
+interface Rendering {
+  readonly changes: readonly FileChange[];
+  readonly read: readonly string[];
+}
+
 /** The door to the queue: it lets in what is new, valid and free of secrets. It writes nothing itself. */
-export class Intake implements QueueView, Ground {
+export class Intake implements QueueView {
   private readonly held = new Set<string>();
   private readonly decisions = new Map<string, Decision[]>();
   /** By source, the quotations that are pending or in a knowledge note. */
   private quoted: Map<string, string[]> | undefined;
   private decidedPlaces: Set<string> | undefined;
+  /** By a proposal's operations, which outlast its annotation. */
+  private readonly renderings = new WeakMap<readonly Operation[], Rendering>();
 
   constructor(
     readonly brain: Brain,
@@ -41,7 +56,7 @@ export class Intake implements QueueView, Ground {
   /** Takes out what no longer applies, so that it can be made afresh. What the person has worked on stays. */
   discardOutdated(): Proposal[] {
     const outdated = [...this.pending.values()].filter(
-      (each) => each.edits.length === 0 && typeof tryPlan(each, this) === "string",
+      (each) => each.edits.length === 0 && this.conflictOf(each) !== undefined,
     );
     for (const { id } of outdated) this.pending.delete(id);
     for (const proposal of this.pending.values()) for (const path of proposal.holds) this.held.add(path);
@@ -78,20 +93,23 @@ export class Intake implements QueueView, Ground {
   }
 
   isKnown(draft: Draft): boolean {
-    return this.isSettled(toProposal(draft, this.brain, { phase: "", cycle: "" }));
+    const id = idOf(draft);
+    // An accepted change is not held against its repeat: if it is needed again, the brain has changed back.
+    const stands = ({ verdict, kind, basis }: Decision): boolean =>
+      (verdict === "rejected" || kind === "question") && hasSameSources(basis, basisOf(draft, this.brain));
+    return this.pending.has(id) || (this.decisions.get(id)?.some(stands) ?? false);
   }
 
   async admit(draft: Draft, origin: Pick<Proposal, "phase" | "cycle">): Promise<Verdict> {
     const stated = toProposal(draft, this.brain, origin);
-    if (this.isSettled(stated)) return { status: "known", proposal: stated };
+    if (this.isKnown(draft)) return { status: "known", proposal: stated };
     const proposal = { ...stated, title: await redact(stated.title), reason: await redact(stated.reason) };
     if ([proposal, ...proposal.choices].some(({ operations }) => isWorkflow({ operations, edits: [] })))
       return { status: "refused", proposal, reason: "Only its own command proposes the workflow" };
-    const plan = (await addsSecret(stated)) ? "It would write a secret" : tryPlan(proposal, this);
-    if (typeof plan === "string") return { status: "refused", proposal, reason: plan };
-    const choices = proposal.choices.filter(
-      (choice) => choice.operations.length === 0 || typeof tryPlan({ ...proposal, ...choice }, this) !== "string",
-    );
+    if (await addsSecret(stated)) return { status: "refused", proposal, reason: "It would write a secret" };
+    const choices =
+      proposal.kind === "question" ? openChoices(proposal, this.ground(), "all") : (this.conflictOf(proposal) ?? []);
+    if (typeof choices === "string") return { status: "refused", proposal, reason: choices };
     const queued = { ...proposal, choices };
     this.pending.set(queued.id, queued);
     for (const path of queued.holds) this.held.add(path);
@@ -101,23 +119,32 @@ export class Intake implements QueueView, Ground {
 
   ifAccepted<Result>(look: (brain: Snapshot) => Result): Result {
     const made = new Map<string, FileChange>();
-    for (const proposal of [...this.pending.values()].sort(byValue)) {
-      if (isWorkflow(proposal)) continue;
-      try {
-        combine(made, render(proposal, this.brain, reading(made, this.read)));
-      } catch (error) {
-        if (!(error instanceof Conflict)) throw error;
-      }
+    const changing = [...this.pending.values()].filter((each) => each.operations.length > 0 && !isWorkflow(each));
+    for (const proposal of changing.sort(byValue)) {
+      const alone = this.renderings.get(proposal.operations);
+      if (alone && !alone.read.some((path) => made.has(path))) combine(made, alone.changes);
+      else orConflict(() => combine(made, render(proposal, this.brain, reading(made, this.read))));
     }
     return this.brain.trial(new Map([...made.values()].map(({ path, after }) => [path, after])), look);
   }
 
-  /** An accepted change is not held against its repeat: if it is needed again, the brain has changed back. */
-  private isSettled({ id, basis }: Proposal): boolean {
-    const stands = (decision: Decision): boolean =>
-      (decision.verdict === "rejected" || decision.kind === "question") &&
-      Object.entries(decision.basis).every(([source, hash]) => basis[source] === hash);
-    return this.pending.has(id) || (this.decisions.get(id)?.some(stands) ?? false);
+  /** Why a proposal does not apply. The rendering of one that does is kept for `ifAccepted`. */
+  private conflictOf(proposal: Proposal): string | undefined {
+    const read: string[] = [];
+    const plan = planFor(
+      proposal,
+      this.ground((path) => {
+        read.push(path);
+        return this.read(path);
+      }),
+    );
+    if (typeof plan === "string") return plan;
+    if (plan.steps.length === 1) this.renderings.set(proposal.operations, { changes: plan.changes, read });
+    return undefined;
+  }
+
+  private ground(read: ReadFile = this.read): Ground {
+    return { brain: this.brain, pending: this.pending, read, isAccepted: (id: string): boolean => this.isAccepted(id) };
   }
 
   private quotations(): Map<string, string[]> {
@@ -159,6 +186,6 @@ async function addsSecret(proposal: Proposal): Promise<boolean> {
       return "text" in operation ? [operation.text] : operation.op === "set" ? [String(operation.value)] : [];
     }),
   ]);
-  for (const text of texts) if ((await redact(text)) !== text) return true;
+  for (const text of new Set(texts)) if ((await redact(text)) !== text) return true;
   return false;
 }

@@ -45,6 +45,10 @@ export class StoredNotebook implements Notebook {
 
   constructor(private readonly state: State) {}
 
+  get isSaved(): boolean {
+    return this.unsaved.size === 0;
+  }
+
   get(page: string): unknown {
     return this.unsaved.has(page)
       ? this.unsaved.get(page)

@@ -77,10 +77,11 @@ export function dropClaim(open: OpenBrain, id: string, key: string): Preview {
   if (claims.length === 1) throw new Refusal("That is its only claim. Reject the proposal instead.");
   const revised = { ...withoutClaims(proposal, [claim]), dropped: [...proposal.dropped, claim] };
   desk.refresh([proposal]);
+  const preview = desk.preview(revised);
   // An outdated proposal may need more than one claim dropped before it applies again.
-  if (typeof desk.plan(proposal) !== "string") return saved(desk, revised);
+  if (preview.item.outdated && typeof desk.plan(proposal) !== "string") throw new Refusal(`${preview.item.outdated}.`);
   desk.save(revised);
-  return desk.preview(revised);
+  return preview;
 }
 
 /** The proposal less some claims. Its stamps, and the counts in its title and reason, follow. */

@@ -5,7 +5,6 @@ import { redact } from "../model/redact";
 import type { Candidate, Phase, PhaseContext, PhaseResult } from "../phases/phase";
 import { withLock } from "../review/store/lock";
 import { readCycles } from "../review/store/records";
-import { State } from "../review/store/state";
 import type { CycleReport, Due, PhaseReport, RunOptions } from "./api";
 import { Cycle } from "./cycle";
 import { journalAccount, journalOf, type Work } from "./journal";
@@ -39,8 +38,7 @@ export async function runCycle(open: OpenBrain, options: RunOptions): Promise<Cy
 
 export async function dueNow(open: OpenBrain, carried?: Carried): Promise<Due> {
   const { cycles } = carried ?? (await carriedFor(open, { online: false }));
-  const state = new State(open.state.boundary, open.notice, true);
-  return dueness(open, outsideOf(open, new AbortController().signal), readCycles(state, cycles));
+  return dueness(open, outsideOf(open, new AbortController().signal), readCycles(open.state.forReading(), cycles));
 }
 
 async function runIfDue(

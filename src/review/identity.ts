@@ -23,21 +23,35 @@ export function sourceHash(brain: Snapshot, source: string): string {
   return note ? hashOf(`${note.title}\n${bodyHash(note)}`) : "";
 }
 
+export function idOf({ kind, about = "", targets, evidence = [], operations = [] }: Draft): string {
+  const places = new Set(evidenceOf({ evidence, operations }).map(placeOf));
+  const identity = [kind, about, ...targets.toSorted(), ...[...places].sort()];
+  return `${kind}-${hashOf(identity.join("\n")).slice(0, 10)}`;
+}
+
+/** The state of a draft's sources. */
+export function basisOf({ targets, evidence = [], operations = [] }: Draft, brain: Snapshot): Proposal["basis"] {
+  const sources = new Set([...targets, ...evidenceOf({ evidence, operations }).map(({ source }) => source)]);
+  return Object.fromEntries([...sources].map((source) => [source, sourceHash(brain, source)]));
+}
+
+/** Whether the sources are still as they were when a decision was made. */
+export function hasSameSources(decided: Proposal["basis"], basis: Proposal["basis"]): boolean {
+  return Object.entries(decided).every(([source, hash]) => basis[source] === hash);
+}
+
 /** Completes a draft with its identity and the state of its sources. */
 export function toProposal(draft: Draft, brain: Snapshot, origin: Pick<Proposal, "phase" | "cycle">): Proposal {
-  const { kind, title, reason, targets, about, losses, obvious } = draft;
+  const { kind, title, reason, targets, losses, obvious } = draft;
   const { evidence = [], operations = [], holds = [], requires = [], choices = [], flags = [] } = draft;
-  const quoted = evidenceOf({ evidence, operations });
-  const identity = [kind, about ?? "", ...[...targets].sort(), ...[...new Set(quoted.map(placeOf))].sort()];
-  const sources = new Set([...targets, ...quoted.map((each) => each.source)]);
   return {
-    id: `${kind}-${hashOf(identity.join("\n")).slice(0, 10)}`,
+    id: idOf(draft),
     kind,
     title: oneLine(title),
     reason,
     ...origin,
     targets,
-    basis: Object.fromEntries([...sources].map((source) => [source, sourceHash(brain, source)])),
+    basis: basisOf(draft, brain),
     evidence,
     operations: withIndexing(operations, brain),
     losses,

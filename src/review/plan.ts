@@ -1,9 +1,8 @@
 import type { Decoded } from "../brain/decode";
-import { hashOf } from "../brain/hash";
 import { isWork } from "../brain/note";
-import { Conflict } from "./conflict";
+import { Conflict, orConflict } from "./conflict";
 import { sourceHash } from "./identity";
-import type { FileChange, Proposal } from "./proposal";
+import type { Choice, FileChange, Proposal } from "./proposal";
 import { type ReadFile, render } from "./render";
 import { checkQuotation, type Triable, validate } from "./validate";
 
@@ -21,39 +20,46 @@ export interface Plan {
   readonly steps: readonly Proposal[];
   /** All of them together. */
   readonly changes: readonly FileChange[];
-  readonly revision: string;
 }
 
-/** Renders and validates a proposal. Throws a `Conflict` where it is outdated. */
-export function planFor(proposal: Proposal, ground: Ground): Plan {
+/** Renders and validates a proposal. Gives the plan, or why the proposal is outdated. */
+export function planFor(proposal: Proposal, ground: Ground): Plan | string {
   if (proposal.kind === "question") {
-    for (const evidence of proposal.evidence) checkQuotation(evidence, ground.brain);
-    const gone = proposal.targets.find((path) => proposal.basis[path] && !ground.brain.notes.has(path));
-    if (gone) throw new Conflict(`${gone} is gone`);
-    // With one side of a disagreement rejected, there is nothing left to ask.
-    for (const { requires = [] } of proposal.choices) withRequired({ ...proposal, requires }, ground, new Set(), []);
-    checkChoices(proposal, ground);
-    return { steps: [], changes: [], revision: "" };
+    const open = openChoices(proposal, ground, "first");
+    return typeof open === "string" ? open : { steps: [], changes: [] };
   }
-  const steps = [...withRequired(proposal, ground, new Set(), [])];
-  const changes = changesOf(steps, ground, new Map());
-  if (changes.length === 0) throw new Conflict("The change has been made already");
-  return { steps, changes, revision: hashOf(JSON.stringify(changes)) };
+  return orConflict(() => {
+    const steps = [...withRequired(proposal, ground, new Set(), [])];
+    const changes = changesOf(steps, ground, new Map());
+    if (changes.length === 0) throw new Conflict("The change has been made already");
+    return { steps, changes };
+  });
 }
 
-/** A question is outdated once none of the changes that it offers can be made. */
-function checkChoices(question: Proposal, ground: Ground): void {
-  let conflict: Conflict | undefined;
-  for (const choice of question.choices.filter(({ operations }) => operations.length > 0)) {
-    try {
-      planFor({ ...question, ...choice, choices: [] }, ground);
-      return;
-    } catch (error) {
-      if (!(error instanceof Conflict)) throw error;
-      conflict ??= error;
-    }
+/**
+ * The choices that can still be taken, or why the question is outdated, as it is once none of its changes can be made.
+ * With `first`, it stops at the first change that can.
+ */
+export function openChoices(question: Proposal, ground: Ground, wanted: "first" | "all"): Choice[] | string {
+  const outdated = orConflict(() => checkQuestion(question, ground));
+  if (outdated) return outdated;
+  const open: Choice[] = [];
+  let conflict: string | undefined;
+  for (const choice of question.choices) {
+    const plan = choice.operations.length > 0 && planFor({ ...question, ...choice, choices: [] }, ground);
+    if (typeof plan === "string") conflict ??= plan;
+    else open.push(choice);
+    if (typeof plan === "object" && wanted === "first") break;
   }
-  if (conflict) throw conflict;
+  return conflict && open.every(({ operations }) => operations.length === 0) ? conflict : open;
+}
+
+function checkQuestion(question: Proposal, ground: Ground): undefined {
+  for (const evidence of question.evidence) checkQuotation(evidence, ground.brain);
+  const gone = question.targets.find((path) => question.basis[path] && !ground.brain.notes.has(path));
+  if (gone) throw new Conflict(`${gone} is gone`);
+  // With one side of a disagreement rejected, there is nothing left to ask.
+  for (const { requires = [] } of question.choices) withRequired({ ...question, requires }, ground, new Set(), []);
 }
 
 function withRequired(

@@ -237,6 +237,15 @@ describe("6. writes stay inside the brain", () => {
     expect(readdirSync(outside)).toEqual([]);
   });
 
+  test.skipIf(process.platform === "win32")("and a linked queue file is not read", async () => {
+    const { brain, id } = await afterRun();
+    const name = `.sleep-cycle/local/queue/${id("note")}.json`;
+    const outside = scratchFolder({ "moved.json": brain.read(name) });
+    brain.remove(name);
+    symlinkSync(join(outside, "moved.json"), join(brain.root, name));
+    await expect(brain.engine.queue()).rejects.toThrow("leads outside the brain");
+  });
+
   test("nor by way of a planted journal", async () => {
     const brain = makeBrain({
       ".git/config": "safe",

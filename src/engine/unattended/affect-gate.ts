@@ -2,7 +2,6 @@ import { hashOf } from "../../brain/hash";
 import { affectIsDue } from "../../phases/dream/affect";
 import type { Outside } from "../../phases/outside";
 import type { CycleRecord } from "../../review/store/records";
-import { State } from "../../review/store/state";
 import { StoredNotebook } from "../ledger";
 import type { OpenBrain } from "../open-brain";
 
@@ -14,7 +13,7 @@ export function affectReason(
   last: CycleRecord | undefined,
 ): Promise<string | undefined> {
   const seen = new Set(cycles.flatMap((cycle) => (cycle.succeeded && cycle.seen?.split(" ")) || []));
-  const notebook = new StoredNotebook(new State(open.state.boundary, open.notice, true));
+  const notebook = new StoredNotebook(open.state.forReading());
   return affectIsDue({ settings: open.settings, now: open.now(), notebook, outside }, ({ id }) =>
     last && seen.has(hashOf(id).slice(0, 10)) ? Date.parse(last.at) : Number.NEGATIVE_INFINITY,
   );

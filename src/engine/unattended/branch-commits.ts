@@ -3,6 +3,7 @@ import { hashOf } from "../../brain/hash";
 import { counted } from "../../brain/wording";
 import type { Repository } from "../../git/repository";
 import { ScratchCheckout } from "../../git/scratch-checkout";
+import { hasSameSources } from "../../review/identity";
 import type { Proposal } from "../../review/proposal";
 import { STATE_FOLDER } from "../../review/store/boundary";
 import {
@@ -68,7 +69,7 @@ export function addCommits(open: OpenBrain, repository: Repository, from: string
 }
 
 function isAbout({ id, basis }: Decision, proposal: Proposal): boolean {
-  return id === proposal.id && Object.entries(basis).every(([source, hash]) => proposal.basis[source] === hash);
+  return id === proposal.id && hasSameSources(basis, proposal.basis);
 }
 
 function stepsFor(

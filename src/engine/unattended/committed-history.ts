@@ -14,13 +14,11 @@ const LATEST = 100;
 /** Oldest first. A commit that holds several decisions, as a squash does, cannot be taken apart and is left out. */
 export function committedHistory(open: OpenBrain, local: readonly Past[]): (Past & { readonly name: string })[] {
   const known = new Set(local.flatMap((past) => past.decisions));
-  const foreign = open.state
-    .list("decisions")
-    .filter((name) => !known.has(name))
-    .flatMap((name) => {
-      const decision = open.state.read(name, decisionSchema);
-      return decision?.automatic && decision.verdict === "accepted" ? [{ name, decision }] : [];
-    })
+  const foreign = Array.from(open.state.readEach("decisions", decisionSchema), ([name, decision]) => ({
+    name,
+    decision,
+  }))
+    .filter(({ name, decision }) => !known.has(name) && decision.automatic && decision.verdict === "accepted")
     .sort((a, b) => a.decision.at.localeCompare(b.decision.at))
     .slice(-LATEST);
   const repository = foreign.length > 0 ? Repository.at(open.root) : undefined;

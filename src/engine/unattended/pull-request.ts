@@ -7,7 +7,7 @@ import { changesBetween, messagesBetween } from "../../git/changes";
 import type { PullRequest } from "../../git/github";
 import { REMOTE, Repository } from "../../git/repository";
 import { withLock } from "../../review/store/lock";
-import { queueFile } from "../../review/store/records";
+import { oldestFirst, queueFile } from "../../review/store/records";
 import type { OpenBrain } from "../open-brain";
 import type { PullRequestReport } from "./api";
 import { addCommits } from "./branch-commits";
@@ -113,7 +113,7 @@ function describe(
     measureHealth(brain, open.today(), open.settings.staleDays),
   ).figures;
   const cycles = loadBranches(repository, base).find(({ name }) => name === branch)?.cycles ?? [];
-  const inOrder = cycles.toSorted((a, b) => a.sequence - b.sequence || a.at.localeCompare(b.at));
+  const inOrder = cycles.toSorted(oldestFirst);
   return bodyOf({ before: open.health().figures, projected, entries, cycles: inOrder });
 }
 

@@ -30,7 +30,7 @@ export const decisionSchema = z.object({
 export type Decision = z.infer<typeof decisionSchema>;
 
 /** Local, in `local/history/`: a decision with all that it takes to undo it. */
-export const pastSchema = z.object({
+const pastSchema = z.object({
   proposal: proposalSchema,
   verdict,
   at: z.string(),
@@ -53,7 +53,7 @@ export const pastSchema = z.object({
 export type Past = z.infer<typeof pastSchema>;
 
 /** A source that a model has read. It counts as read only while each of `proposals` is pending or decided. */
-export const readingSchema = z.object({
+const readingSchema = z.object({
   /** What read it: a phase, or one job of a phase. */
   by: z.string(),
   source: z.string(),
@@ -85,10 +85,9 @@ export function queueFile(id: string): string {
 
 export function readQueue(state: State): Map<string, Proposal> {
   const queue = new Map<string, Proposal>();
-  for (const name of state.list("local/queue")) {
-    const proposal = state.read(name, proposalSchema);
-    if (proposal && name === queueFile(proposal.id)) queue.set(proposal.id, proposal);
-    else if (proposal) state.setAside(name, `it holds ${proposal.id}`);
+  for (const [name, proposal] of state.readEach("local/queue", proposalSchema)) {
+    if (name === queueFile(proposal.id)) queue.set(proposal.id, proposal);
+    else state.setAside(name, `it holds ${proposal.id}`);
   }
   return queue;
 }
@@ -112,15 +111,16 @@ export function readOverruled(state: State): z.infer<typeof overruledSchema>[] {
 /** Oldest first, with those that branches carry. Each counts once, though a pull request brings in a copy. */
 export function readCycles(state: State, carried: readonly CycleRecord[] = []): CycleRecord[] {
   const byId = new Map([...carried, ...state.readAll("cycles", cycleSchema)].map((cycle) => [cycle.id, cycle]));
-  return [...byId.values()].sort((a, b) => a.sequence - b.sequence || a.at.localeCompare(b.at));
+  return [...byId.values()].sort(oldestFirst);
+}
+
+export function oldestFirst(a: CycleRecord, b: CycleRecord): number {
+  return a.sequence - b.sequence || a.at.localeCompare(b.at);
 }
 
 /** Oldest first, each with the name of its file. */
 export function readHistory(state: State): (Past & { readonly name: string })[] {
-  return state.list("local/history").flatMap((name) => {
-    const past = state.read(name, pastSchema);
-    return past ? [{ ...past, name }] : [];
-  });
+  return Array.from(state.readEach("local/history", pastSchema), ([name, past]) => ({ ...past, name }));
 }
 
 export function nextHistoryFile(state: State, id: string): string {

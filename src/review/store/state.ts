@@ -1,5 +1,5 @@
-import { existsSync, mkdirSync, readdirSync, renameSync } from "node:fs";
-import { dirname } from "node:path";
+import { type Dirent, existsSync, mkdirSync, readdirSync, renameSync } from "node:fs";
+import { dirname, join } from "node:path";
 import type * as z from "zod";
 import { messageOf, Refusal } from "../../brain/refusal";
 import type { FileChange } from "../proposal";
@@ -22,19 +22,35 @@ export class State {
     return this.boundary.state(`${STATE_FOLDER}/${name}`);
   }
 
+  /** The same state for a look that must write nothing. */
+  forReading(): State {
+    return new State(this.boundary, this.notice, true);
+  }
+
   /** The names of the JSON files in a folder, with the folder, in order. */
   list(folder: string): string[] {
-    const place = this.file(folder);
-    const names = existsSync(place) ? readdirSync(place) : [];
-    return names
-      .filter((name) => name.endsWith(".json"))
-      .sort()
-      .map((name) => `${folder}/${name}`);
+    return jsonIn(this.file(folder)).map(({ name }) => `${folder}/${name}`);
   }
 
   /** Nothing where the file is missing, or damaged and now set aside. A newer format is refused. */
   read<Data>(name: string, schema: z.ZodType<Data>): Data | undefined {
-    const text = readIfPresent(this.file(name));
+    return this.parse(name, readIfPresent(this.file(name)), schema);
+  }
+
+  /** Like `read`, for each file that `list` gives, by its name. */
+  readEach<Data>(folder: string, schema: z.ZodType<Data>): Map<string, Data> {
+    const place = this.file(folder);
+    const found = new Map<string, Data>();
+    for (const entry of jsonIn(place)) {
+      const name = `${folder}/${entry.name}`;
+      // A regular file lies where its folder does. Anything else may lead out of it.
+      const data = this.parse(name, readIfPresent(entry.isFile() ? join(place, entry.name) : this.file(name)), schema);
+      if (data !== undefined) found.set(name, data);
+    }
+    return found;
+  }
+
+  private parse<Data>(name: string, text: string | undefined, schema: z.ZodType<Data>): Data | undefined {
     if (text === undefined) return undefined;
     let data: unknown;
     try {
@@ -51,11 +67,17 @@ export class State {
   }
 
   readAll<Data>(folder: string, schema: z.ZodType<Data>): Data[] {
-    return this.list(folder).flatMap((name) => this.read(name, schema) ?? []);
+    return [...this.readEach(folder, schema).values()];
   }
 
   write(name: string, data: object, durable = false): void {
     this.writeText(name, serialised(data), durable);
+  }
+
+  /** Like `write`, for many files. */
+  writeEach(files: ReadonlyMap<string, object>): void {
+    this.prepare();
+    for (const [name, data] of files) replaceFile(this.file(name), serialised(data), { durable: false });
   }
 
   writeText(name: string, text: string, durable = false): void {
@@ -95,6 +117,11 @@ export class State {
     );
     return undefined;
   }
+}
+
+function jsonIn(folder: string): Dirent[] {
+  const entries = existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
+  return entries.filter(({ name }) => name.endsWith(".json")).sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
 export function checkVersion(name: string, version: unknown): void {

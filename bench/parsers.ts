@@ -1,12 +1,29 @@
-/** Times each parser on hostile text of two sizes. Linear work takes about 4 times as long on 4 times the text. */
+/**
+ * Times each parser on hostile text of two sizes. Linear work takes about 4 times as long on 4 times the text.
+ * An argument picks the parsers whose names hold it.
+ */
+
 import { readProperties } from "../src/brain/frontmatter";
+import { citedForm, paragraphs } from "../src/brain/layouts/cited";
+import { readEntries, readFacet, readJournal, supersededEntry } from "../src/brain/layouts/ijfw-files";
+import type { ObservationForm } from "../src/brain/layouts/layout";
+import { logseq } from "../src/brain/layouts/logseq";
 import { plainLayout } from "../src/brain/layouts/plain";
+import { sectionsOf } from "../src/brain/layouts/sections";
 import { withoutLinks } from "../src/brain/links";
 import { outlineOf } from "../src/brain/outline";
 import { parseNote } from "../src/brain/parse-note";
+import { Refusal } from "../src/brain/refusal";
+import { findAssignedSecrets } from "../src/model/secret-assignments";
+import { excerpt } from "../src/phases/dream/exhibit";
 import { marksIn } from "../src/phases/knowledge/marks";
+import { assertionOf, quotationOf } from "../src/phases/stores/entries";
 import { setField } from "../src/review/field-edit";
 import { findQuotation, widen } from "../src/review/quotation";
+import { indexLines } from "../src/review/store-index";
+import { spokenText } from "../src/transcripts/formats/injected";
+import { speakerLine } from "../src/transcripts/formats/markdown-speakers";
+import { withoutGatewayText } from "../src/transcripts/formats/openclaw";
 
 const SMALL = 40_000;
 const UNITS = [
@@ -42,6 +59,36 @@ const UNITS = [
   "'",
   "*",
   "1.",
+  "|",
+  "\n\n",
+  "\r\n",
+  "\n  a",
+  "\n> a",
+  "- [2026-03-02T09:00Z] a\n",
+  "---\ntype: a\n",
+  "---\ntype: a\n---\n",
+  " (Source: ",
+  "a\nSource: b\n",
+  "a\nSource: b\n> c\n\n",
+  "- a\n  source:: b\n",
+  "> [!observation] a\n\n```\n```\n",
+  "- [a](a.md)\n",
+  "<think>",
+  "User: a\n",
+  "password=",
+];
+
+const ENTRY = "---\ntype: decision\nsummary: a\n---\n";
+const blocks = logseq.open({ root: "", list: () => [], read: () => undefined }).observations;
+const entriesOf = (text: string): unknown =>
+  readEntries(text).map((entry) => [
+    assertionOf(entry),
+    quotationOf(entry, { path: "a.md", bodyStart: 0 }),
+    supersededEntry(entry, "2026-03-02", "a"),
+  ]);
+const writtenAndRead = (form: ObservationForm, text: string): unknown => [
+  form.read(text),
+  form.read(form.write({ text: "Decision", source: "a", quote: `a${text}x` })),
 ];
 
 const PARSERS: Readonly<Record<string, (text: string) => unknown>> = {
@@ -57,7 +104,19 @@ const PARSERS: Readonly<Record<string, (text: string) => unknown>> = {
   links: (text) => withoutLinks(text),
   outline: (text) => outlineOf(`${text}x`),
   marks: (text) => marksIn(`## Decisions\n${text}x`, ""),
-  observations: (text) => plainLayout.observations.read(text),
+  observations: (text) => writtenAndRead(plainLayout.observations, text),
+  "Logseq blocks": (text) => writtenAndRead(blocks, text),
+  "store memories": (text) => writtenAndRead(paragraphs, text),
+  "store bullets": (text) => writtenAndRead(citedForm("- "), text),
+  "store sections": (text) => sectionsOf(`## a\n${text}x`),
+  "store index": (text) => indexLines(`- [a](a.md) ${text}x`),
+  "store journal": (text) => [text, `- [2026-03-02] **a** [${text}x`].map(readJournal),
+  "store entries": (text) => [text, `${ENTRY}a${text}x`, `${ENTRY}${text}x`, `---\ntags: ${text}x`].map(entriesOf),
+  "store facets": (text) => readFacet(`a${text}x`),
+  "spoken text": (text) => withoutGatewayText("user", spokenText("user", [`a${text}x`])),
+  speakers: (text) => [`## ${text}x`, `**${text}x`, `a${text}x`].map(speakerLine),
+  secrets: (text) => findAssignedSecrets(text),
+  excerpt: (text) => excerpt(`a${text}x`, 500),
   quotation: (text) => widen(`${text} “x” y`, findQuotation(`${text} “x” y`, '"x"  y') ?? [0, 1]),
 };
 
@@ -66,13 +125,15 @@ function milliseconds(parse: (text: string) => unknown, unit: string, size: numb
   const start = performance.now();
   try {
     parse(text);
-  } catch {
+  } catch (error) {
     // A refusal is a result too.
+    if (!(error instanceof Refusal)) throw error;
   }
   return performance.now() - start;
 }
 
 for (const [name, parse] of Object.entries(PARSERS)) {
+  if (!name.includes(process.argv[2] ?? "")) continue;
   const best = (unit: string, size: number): number =>
     Math.min(milliseconds(parse, unit, size), milliseconds(parse, unit, size));
   const timings = UNITS.map((unit) => ({ unit, small: best(unit, SMALL), large: best(unit, 4 * SMALL) }));

@@ -1,14 +1,19 @@
 // That these parsers take linear time is measured by bench/parsers.ts.
+
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { withoutCode } from "../../src/brain/code";
 import { LAYOUT_NAMES, openLayout } from "../../src/brain/layouts/detect";
+import { readEntries, readFacet, readJournal, supersededEntry } from "../../src/brain/layouts/ijfw-files";
+import { sectionsOf } from "../../src/brain/layouts/sections";
 import { outlineOf } from "../../src/brain/outline";
 import { parseNote } from "../../src/brain/parse-note";
 import { loadAnyYaml, loadYaml } from "../../src/brain/yaml";
 import { marksIn } from "../../src/phases/knowledge/marks";
+import { assertionOf, quotationOf } from "../../src/phases/stores/entries";
 import { applyEdit, editBetween } from "../../src/review/merge-text";
 import { comparable, findQuotation, widen } from "../../src/review/quotation";
+import { indexLines } from "../../src/review/store-index";
 import { scratchFolder } from "../support/brain";
 
 const PIECES = [
@@ -59,6 +64,43 @@ test("any text is read in every layout, and what is found lies within it", () =>
       for (const { start, end } of [...outlineOf(text), ...marksIn(text, ""), ...layout.observations.read(text)]) {
         expect(0 <= start && start <= end && end <= text.length).toBe(true);
       }
+    }),
+  );
+});
+
+const STORE_PIECES = [
+  ...["\uFEFF", "\n", "\r\n", "\n\n", " ", "  ", "word", "🔥", "|", "<!--", "-->", "&lt;", "]", "\n> "],
+  ...[
+    "\n- [2026-03-02T09:00:00Z] ",
+    "- [2026-02-30] ",
+    "\n- [2026-03-02 99:99] ",
+    "**decision** [a, b]: ",
+    "session-end",
+  ],
+  ...["\n---\ntype: decision\n", "---\n", "summary: ", "stored: 03/04/2026\n", "tags: [", "superseded: true\n"],
+  ...["\nSource: ", " (Source: a)", "\nSuperseded: ", "**Why:** ", "[ns:0123456789ab] ", "\n## ", "\n- [a](a.md)"],
+];
+const storeText = fc.array(fc.constantFrom(...STORE_PIECES), { maxLength: 30, size: "max" }).map((all) => all.join(""));
+
+test("any text is read as a store's file, and each entry stands where it is said to", () => {
+  const root = scratchFolder();
+  const forms = ["claude-memory", "openclaw"].map((name) => openLayout(root, name).observations);
+  check(
+    fc.property(storeText, (text) => {
+      for (const entry of readJournal(text)) {
+        expect(text.startsWith(entry.text, entry.start)).toBe(true);
+        expect(entry.date).toBe(new Date(entry.date).toISOString().slice(0, 10));
+      }
+      for (const entry of readEntries(text)) {
+        const { quote, start } = quotationOf(entry, { path: "a.md", bodyStart: 0 });
+        expect([text.startsWith(entry.text, entry.start), text.startsWith(quote, start)]).toEqual([true, true]);
+        expect(readEntries(supersededEntry(entry, "2026-03-02", "why"))).toMatchObject([{ superseded: true }]);
+        expect(assertionOf(entry)).toBe(assertionOf(entry).trim());
+      }
+      for (const line of readFacet(text)) expect(text).toContain(line.text);
+      for (const { start, end } of [...sectionsOf(text), ...forms.flatMap((form) => form.read(text))])
+        expect(0 <= start && start <= end && end <= text.length).toBe(true);
+      expect(indexLines(text).reduce((all, line) => all + line.text, "")).toBe(text);
     }),
   );
 });

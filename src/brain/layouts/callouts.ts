@@ -8,7 +8,8 @@ export function sourceLine({ source, date, speaker, inferred }: Observation): st
   return known ? `${source} (${known})` : source;
 }
 
-export function readSourceLine(line: string): Pick<Observation, "source" | "date" | "speaker" | "inferred"> {
+export function readSourceLine(written: string): Pick<Observation, "source" | "date" | "speaker" | "inferred"> {
+  const line = written.trim();
   const [bracket = "", details = ""] = / \(((?:[\d-]{10}|user|assistant|inferred|, ){1,5})\)$/.exec(line) ?? [];
   const source = line.slice(0, line.length - bracket.length);
   return {
@@ -20,7 +21,7 @@ export function readSourceLine(line: string): Pick<Observation, "source" | "date
 }
 
 export function prefixed(prefix: string, text: string): string {
-  return text.replace(/^/gm, prefix).replace(/ +$/gm, "");
+  return text.replace(/^/gm, prefix).replace(/(?<! ) +$/gm, "");
 }
 
 /** `[!observation]` callouts, with the quotation nested inside. */
@@ -40,8 +41,12 @@ export const callouts: ObservationForm = {
     const matches = [...text.matchAll(/^> ?\[!observation\][+-]?(.*)((?:\r?\n>(?! ?\[!observation\]).*)*)/gim)];
     // A callout in a code block is an example of one.
     const code = matches.length > 0 && /^(```|~~~)/m.test(text) ? codeBlocks(text) : [];
+    let next = 0;
     return matches
-      .filter(({ index }) => !code.some(([start, end]) => start < index && index < end))
+      .filter(({ index }) => {
+        while ((code[next]?.[1] ?? Number.POSITIVE_INFINITY) <= index) next++;
+        return index <= (code[next]?.[0] ?? index);
+      })
       .map((match) => {
         const lines = (match[2] ?? "").split(/\r?\n> ?/);
         const value = (key: string): string | undefined =>

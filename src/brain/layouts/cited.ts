@@ -4,7 +4,8 @@ import { prefixed, readSourceLine, sourceLine } from "./callouts";
 import type { Observation, ObservationForm, PlacedObservation } from "./layout";
 import type { Insertion, NewEntry } from "./store";
 
-const CITED = /^(?:- )?(\S.*)\r?\n *Source: (.*)(?:\r?\n *Superseded: (.*))?((?:\r?\n *>.*)+)/gm;
+/** A formatter such as Prettier puts a blank line before the quotation. */
+const CITED = /^(?:- )?(\S.*)\r?\n *Source: (.*)(?:\r?\n *Superseded: (.*))?(?:\r?\n)?((?:\r?\n *>.*)+)/gm;
 
 /** The lines that explain a fact, and are none themselves. */
 export const EXPLANATION = /^\*\*(Why|How to apply)(?::\*\*|\*\*:)/;
@@ -20,7 +21,7 @@ const OWN_MARK = new RegExp(`^${MARK_WORD}: `, "i");
 function headline(text: string, quote: string | undefined): string {
   if (!quote || !LABEL.test(text)) return text;
   const words = withoutLinks(quote)
-    .replace(/^\s*>|\*\*/gm, "")
+    .replace(/^[ \t]*>|\*\*/gm, "")
     .replace(/\s+/g, " ")
     .trim();
   return `**${text}:** ${words.replace(OWN_MARK, "")}`;
@@ -47,7 +48,7 @@ export function citedForm(bullet: "" | "- "): ObservationForm {
       Array.from(text.includes("Source: ") ? text.matchAll(CITED) : [], (match) => {
         const quote = match[4]?.replace(/\r?\n *> ?/g, "\n").slice(1);
         return {
-          text: textOf(match[1] ?? "", quote),
+          text: textOf((match[1] ?? "").trimEnd(), quote),
           ...readSourceLine(match[2] ?? ""),
           superseded: match[3],
           quote,

@@ -2,12 +2,12 @@
 import { parseDay } from "../dates";
 import type { Entry, GlobalStore, JournalEntry } from "./store";
 
-const JOURNAL_ENTRY = /^- \[(\d{4}-\d\d-\d\d[^\]\r\n]{0,30})\] *(.*(?:\r?\n[ \t]+\S.*)*)/gm;
+const JOURNAL_ENTRY = /(?<=^\uFEFF?)- \[(\d{4}-\d\d-\d\d[^\]\r\n]{0,30})\] *(.*(?:\r?\n[ \t]+\S.*)*)/gm;
 const TYPED = /^\*\*([\w-]+)\*\*(?: \[([^\]]*)\])?: */;
 const RECORDS = /^(decision|observation|pattern|handoff|preference)$/i;
 /** What hooks and consolidators leave in the journal. */
 const BOOKKEEPING = /^[*[]*(session-\w+|compact\w*|pre-compact|consolidat\w+|dream[\w-]*|sleep[ -]cycle)[*\]]*(:|$)/i;
-const BLOCK_HEAD = /^---[ \t]*\r?\n((?:[\w-]+:.*\r?\n)+)---[ \t]*(?:\r?\n|$)/gm;
+const BLOCK_HEAD = /(?<=^\uFEFF?)---[ \t]*\r?\n((?:[\w-]+:.*\r?\n)+)---[ \t]*(?:\r?\n|$)/gm;
 const ESCAPES: Readonly<Record<string, string>> = { lt: "<", gt: ">", amp: "&", quot: '"', "#39": "'" };
 
 export function readJournal(text: string): JournalEntry[] {
@@ -30,7 +30,7 @@ export function readEntries(text: string): Entry[] {
     const block = text.slice(start, heads[at + 1]?.index).trimEnd();
     const body = block
       .slice(head.length)
-      .replace(/<!--.*?-->/g, "")
+      .replace(/<!--(?:(?!<!--).)*?-->/g, "")
       .replace(/&(lt|gt|amp|quot|#39);/g, (all, name: string) => ESCAPES[name] ?? all)
       .trim();
     const date = parseDay(value("stored") ?? "");
@@ -56,11 +56,13 @@ export function supersededEntry({ text }: Entry, date: string, note: string): st
 }
 
 export function readFacet(text: string): ReturnType<GlobalStore["read"]> {
-  return text.split(/\r?\n/).flatMap((line) => {
-    if (/^\uFEFF?(#|<!--|---|\s*$)/.test(line)) return [];
+  return text.split("\n").flatMap((written) => {
+    const line = written.trim();
+    if (/^(#|<!--|---|$)/.test(line)) return [];
     const [prefix = "", namespace] = /^(?:- )?\[ns:([0-9a-f]{12})\] */.exec(line) ?? [];
     const said = line.slice(prefix.length).replace(/^- /, "").replace(TYPED, "");
-    return [{ namespace, text: said.replace(/ \(Source: .*\)$/, "") }];
+    const cited = said.endsWith(")") ? said.indexOf(" (Source: ") : -1;
+    return [{ namespace, text: cited < 0 ? said : said.slice(0, cited) }];
   });
 }
 

@@ -71,12 +71,13 @@ const blocks: ObservationForm = {
   },
 
   read(text: string): PlacedObservation[] {
-    const block = /^- (.*)\r?\n {2}source:: (.*)((?:\r?\n {2}[\w-]+:: .*)*)((?:\r?\n\t[- ] >.*)*)/gm;
+    // Logseq writes a page again with the indentation that its owner has chosen: tabs or spaces.
+    const block = /^- (.*)\r?\n {2}source:: (.*)((?:\r?\n {2}[\w-]+:: .*)*)((?:\r?\n[ \t]+(?:- )?>.*)*)/gm;
     return Array.from(text.matchAll(block), (match) => ({
-      text: match[1] ?? "",
+      text: (match[1] ?? "").trimEnd(),
       ...readSourceLine(match[2] ?? ""),
       superseded: /superseded:: (.*)/.exec(match[3] ?? "")?.[1],
-      quote: match[4]?.replace(/\r?\n\t[- ] > ?/g, "\n").slice(1) || undefined,
+      quote: match[4]?.replace(/\r?\n[ \t]+(?:- )?> ?/g, "\n").slice(1) || undefined,
       start: match.index,
       end: match.index + match[0].length,
     }));

@@ -50,7 +50,7 @@ export async function verifyCitation(
 /** The start and the end of a redacted text, cut between words. `head` is the start's share. */
 export function excerpt(text: string, length: number, head = 0.5): string {
   const tidy = text
-    .replace(/[ \t\r]+$/gm, "")
+    .replace(/(?<![ \t\r])[ \t\r]+$/gm, "")
     .replace(/\n{3,}/g, "\n\n")
     .trim();
   if (tidy.length <= length) return tidy;

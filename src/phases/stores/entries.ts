@@ -19,14 +19,15 @@ export function entriesIn({ brain }: Pick<PhaseContext, "brain">): Ledger | unde
 
 /** What an entry asserts, without its sources and explanations. */
 export function assertionOf({ summary, body }: Entry): string {
-  const fact = body.split(/\*\*(?:Why|How to apply|Superseded):\*\*|^Source: /m)[0]?.replace(/[\s|]+$/, "") ?? "";
+  const [opening = ""] = body.split(/\*\*(?:Why|How to apply|Superseded):\*\*|^Source: /m, 1);
+  const fact = opening.replace(/(?<![\s|])[\s|]+$/, "");
   return comparable(fact).includes(comparable(summary).replace(/…$/, ""))
     ? fact
     : [summary, fact].filter(Boolean).join(" — ");
 }
 
 /** The first line of its body as the file spells it, else its summary. */
-export function quotationOf(entry: Entry, { path, bodyStart }: Note): Evidence {
+export function quotationOf(entry: Entry, { path, bodyStart }: Pick<Note, "path" | "bodyStart">): Evidence {
   const line = /\n---\s*\n(?:\s*<!--.*-->)*\s*(\S.*)/.exec(entry.text)?.[1]?.trim();
   const quote = line || entry.summary || entry.text;
   const start = entry.start + Math.max(0, entry.text.lastIndexOf(quote)) - bodyStart;

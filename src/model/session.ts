@@ -1,3 +1,4 @@
+import { messageOf } from "../brain/refusal";
 import { converse, type Stopped } from "./conversation";
 import type { Inquiry, Judge, Judgement, PlannedRequest, Usage } from "./judge";
 import type { ModelPort, ModelReply, ModelRequest, Tier, TokenCounts } from "./port";
@@ -137,8 +138,7 @@ async function send(port: ModelPort, request: ModelRequest, signal: AbortSignal)
   try {
     return await Promise.race([port.send(request, signal), cancelled]);
   } catch (error) {
-    const cause = error instanceof Error ? error.message : String(error);
-    return { outcome: "failed", message: `The call to ${port.label} failed: ${cause}`, permanent: false };
+    return { outcome: "failed", message: `The call to ${port.label} failed: ${messageOf(error)}`, permanent: false };
   }
 }
 

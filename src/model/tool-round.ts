@@ -1,3 +1,4 @@
+import { messageOf } from "../brain/refusal";
 import { describeIssues } from "./answer";
 import type { Tool } from "./judge";
 import type { ModelMessage, ToolCall } from "./port";
@@ -31,7 +32,7 @@ function run(call: ToolCall, tools: readonly Tool[]): string {
   try {
     return tool.run(input.data) || "(nothing)";
   } catch (error) {
-    return `The tool failed: ${error instanceof Error ? error.message : String(error)}`;
+    return `The tool failed: ${messageOf(error)}`;
   }
 }
 

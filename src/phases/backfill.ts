@@ -1,10 +1,9 @@
-import { clipped, counted } from "../brain/wording";
-import { redact } from "../model/redact";
-import { oneLine } from "../review/identity";
+import { counted } from "../brain/wording";
 import type { SessionSummary, TranscriptFile } from "../transcripts/transcript";
 import { BACKFILL_SYSTEM, summaryAnswer } from "./backfill-prompt";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf, type Setback } from "./phase";
 import { element } from "./prompt";
+import { safeLine } from "./safe-text";
 import { keysIn, Shelf } from "./sessions/shelf";
 import { sit } from "./sessions/sitting";
 import { type SummaryEntry, storedSummaries, storeSummaries } from "./sessions/summaries";
@@ -55,7 +54,7 @@ export const backfill: Phase = {
 };
 
 async function tidied(answer: SessionSummary): Promise<SummaryEntry["summary"]> {
-  const line = async (text: string): Promise<string> => clipped(oneLine(await redact(text)), LONGEST_LINE);
+  const line = (text: string): Promise<string> => safeLine(text, LONGEST_LINE);
   const list = async (items: readonly string[]): Promise<string[]> =>
     (await Promise.all(items.slice(0, LISTED).map(line))).filter(Boolean);
   return {

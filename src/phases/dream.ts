@@ -1,6 +1,4 @@
-import { clipped, counted } from "../brain/wording";
-import { redact } from "../model/redact";
-import { oneLine } from "../review/identity";
+import { counted } from "../brain/wording";
 import { regulate } from "./dream/affect";
 import { noteDrift } from "./dream/drift";
 import type { Exhibit } from "./dream/exhibit";
@@ -14,6 +12,7 @@ import { TURNS, talkOf } from "./dream/shown-turns";
 import { dreamInquiry, type Topic } from "./dream-prompt";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "./phase";
 import { element, steering } from "./prompt";
+import { safeLine } from "./safe-text";
 
 const DREAM_CHARACTERS = 400;
 
@@ -87,7 +86,7 @@ async function reflect(loops: Loops, context: PhaseContext): Promise<PhaseResult
     if (proposal) cleared.push(proposal);
   }
   const dreams = (answer.dreams ?? []).filter((each) => /\p{L}/u.test(each)).slice(0, settings.dreams);
-  const told = await Promise.all(dreams.map(async (each) => clipped(oneLine(await redact(each)), DREAM_CHARACTERS)));
+  const told = await Promise.all(dreams.map((each) => safeLine(each, DREAM_CHARACTERS)));
 
   markNotes(fresh, [...patterns.ids, ...links, ...cleared], context);
   if (talk.keys.length > 0) readings.record("dream", TURNS, talk.keys.join(" "), [...lessons, ...drift.ids]);

@@ -2,6 +2,7 @@ import { type Figures, METRICS } from "../brain/metrics";
 import type { Note } from "../brain/note";
 import { counted } from "../brain/wording";
 import type { Choice, Draft } from "../review/proposal";
+import { addTo } from "./grouping";
 import { PLACE } from "./maintain-prompt";
 import { type Admission, type Phase, type PhaseContext, type PhaseResult, resultOf, type Setback } from "./phase";
 import { densify } from "./tasks/densify";
@@ -163,7 +164,7 @@ function remarkOnSiblings({ queue, brain, cycle, remark }: PhaseContext): void {
   const byParent = new Map<string, string[]>();
   for (const proposal of queue.pending.values()) {
     const parent = proposal.kind === "reparent" && proposal.cycle === cycle && proposal.targets[1];
-    if (parent) byParent.set(parent, [...(byParent.get(parent) ?? []), proposal.id]);
+    if (parent) addTo(byParent, parent, proposal.id);
   }
   for (const [parent, ids] of byParent)
     if (ids.length > 1) remark(`${ids.length} go under “${brain.notes.get(parent)?.title}”: accept ${ids.join(" ")}`);

@@ -2,15 +2,18 @@ import ignore, { type Ignore } from "ignore";
 import type { Snapshot } from "../brain/brain";
 import { isTrue } from "../brain/fields";
 import { isKnowledge, type Note } from "../brain/note";
+import { evidenceOf, filesOf, type Proposal } from "../review/proposal";
 import type { Settings } from "./settings";
+
+interface Surroundings {
+  readonly brain: Snapshot;
+  readonly settings: Settings;
+}
 
 const patterns = new WeakMap<Settings, Ignore>();
 
 /** Whether no word of a note, not even its title, may go to a model. Knowledge that quotes such a note is private too. */
-export function isPrivate(
-  note: Note,
-  { brain, settings }: { readonly brain: Snapshot; readonly settings: Settings },
-): boolean {
+export function isPrivate(note: Note, { brain, settings }: Surroundings): boolean {
   const folders = patterns.get(settings) ?? ignore().add(settings.private);
   patterns.set(settings, folders);
   const isMarked = (each: Note): boolean =>
@@ -28,4 +31,22 @@ export function isPrivate(
     }
   }
   return false;
+}
+
+/** Whether a path names a private note. A transcript's name, or a file yet to be made, does not. */
+export function isPrivatePath(path: string, context: Surroundings): boolean {
+  const note = context.brain.notes.get(path);
+  return note !== undefined && isPrivate(note, context);
+}
+
+/** Whether a proposal quotes, changes or names a private note, so that none of it may go to a model. */
+export function touchesPrivate(proposal: Proposal, context: Surroundings): boolean {
+  return [proposal, ...proposal.choices]
+    .flatMap((change) => [
+      ...filesOf(change),
+      ...evidenceOf(change).map(({ source }) => source),
+      ...change.operations.flatMap((each) => (each.op === "claims" ? [each.consumer] : [])),
+    ])
+    .concat(proposal.targets)
+    .some((path) => isPrivatePath(path, context));
 }

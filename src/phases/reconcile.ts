@@ -1,9 +1,9 @@
-import { clipped, counted } from "../brain/wording";
+import { counted } from "../brain/wording";
 import type { Judge } from "../model/judge";
-import { oneLine } from "../review/identity";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf, type Setback } from "./phase";
 import { element, steering } from "./prompt";
 import { RECONCILE_SYSTEM, reconcileAnswer } from "./reconcile-prompt";
+import { safeLine } from "./safe-text";
 import { type Comparison, comparisonsOf, inOrder, type Pair, placesOf, questionOf } from "./upkeep/contradictions";
 import type { Statement } from "./upkeep/statements";
 
@@ -84,7 +84,7 @@ async function judged(
     if (judgement.outcome !== "answered") return void setbacks.push(judgement);
     for (const [index, pair] of batch.entries()) {
       const found = judgement.answer.contradictions.find((each) => each.pair === `p${index + 1}`);
-      reasons.set(keyOf(pair), found ? clipped(oneLine(found.reason), 300) : null);
+      reasons.set(keyOf(pair), found ? await safeLine(found.reason, 300) : null);
     }
   };
   await Promise.all(batches.map(ask));

@@ -5,7 +5,16 @@ import { isEpisode, type Note } from "../brain/note";
 import { counted } from "../brain/wording";
 import { filesOf, type Operation } from "../review/proposal";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "./phase";
-import { entriesOf, MARKER, newRegion, type Region, regionsOf, skillName, written } from "./tasks/index-regions";
+import {
+  asFolder,
+  entriesOf,
+  MARKER,
+  newRegion,
+  type Region,
+  regionsOf,
+  skillName,
+  written,
+} from "./tasks/index-regions";
 import { askAbout, type Member } from "./tasks/questions";
 import { tally } from "./tasks/tally";
 
@@ -102,7 +111,7 @@ function findIndexes(context: PhaseContext): Map<string, Region[]> {
     }
   }
   for (const listed of settings.folderIndexes) {
-    const folder = `${listed.replaceAll("\\", "/").replace(/^\.?\/|\/$/g, "")}/`.replace(/^\.?\/$/, "");
+    const folder = asFolder(listed);
     const names = ["index.md", "INDEX.md", "_index.md", "README.md", "readme.md"].map((name) => folder + name);
     const path = names.find((name) => brain.notes.has(name)) ?? `${folder}index.md`;
     if (isMarked(brain.notes.get(path))) continue;

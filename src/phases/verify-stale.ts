@@ -3,10 +3,10 @@ import { isOpen, type Note } from "../brain/note";
 import { terms } from "../brain/ranking/terms";
 import { counted } from "../brain/wording";
 import { redact } from "../model/redact";
-import type { Choice, Evidence } from "../review/proposal";
+import type { Choice } from "../review/proposal";
 import { comparable } from "../review/quotation";
 import { type Admission, type Phase, type PhaseContext, type PhaseResult, resultOf } from "./phase";
-import { isPrivate } from "./privacy";
+import { isPrivate, isPrivatePath } from "./privacy";
 import { element } from "./prompt";
 import { isNarrowed } from "./tasks/focus";
 import { type Case, described, isJudged, judgeCases, sharedDeadline } from "./tasks/judging";
@@ -52,7 +52,7 @@ export const verifyStale: Phase = {
       const found = leads.get(task) ?? [];
       const proof = proofIn(found.filter(({ sign, evidence }) => sign !== "done" || plainness(evidence, task, brain)));
       const lapse = found.length === 0 && lapsed(task, context);
-      const shown = found.filter(({ evidence }) => !isPrivateSource(evidence, context));
+      const shown = found.filter(({ evidence }) => !isPrivatePath(evidence.source, context));
       const state = shown.map(({ evidence }) => comparable(evidence.quote)).join("\n");
       if (gaps.length > 0) flag(task, proof ?? found[0]);
       else if (proof) await complete(task, completion(task, proof, context), isBeyondDoubt(proof, task, context));
@@ -137,11 +137,6 @@ function keywords(title: string): string {
 function isBeyondDoubt({ evidence }: Lead, task: Note, { brain }: PhaseContext): boolean {
   const isOwnRecord = evidence.origin === "note" || evidence.source.startsWith("Commit ");
   return isOwnRecord && plainness(evidence, task, brain) === "bare";
-}
-
-function isPrivateSource({ source }: Evidence, context: PhaseContext): boolean {
-  const note = context.brain.notes.get(source);
-  return note !== undefined && isPrivate(note, context);
 }
 
 function optionOf({ evidence: { source, date, quote } }: Lead, at: number): string {

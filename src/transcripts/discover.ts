@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { basename } from "node:path";
+import { localDay } from "../brain/dates";
 import { causeOf } from "./failure";
 import { asTime } from "./input/json";
 import { recordedWorkingFolder, Sidecars } from "./sidecars";
@@ -39,7 +40,7 @@ export async function discoverTranscripts(folders: readonly string[]): Promise<D
       file: best.file,
       format: best.format,
       id: claimId(best, ids),
-      date: localDay(beganMs(best)),
+      date: localDay(new Date(beganMs(best))),
       ...(project && { project }),
       bytes: best.bytes,
       modifiedMs: best.modifiedMs,
@@ -95,8 +96,4 @@ function beganMs({ began, file, modifiedMs }: Candidate): number {
   const day = /(?<![\da-f])(20\d\d)-?(\d\d)-?(\d\d)(?![\da-f])/.exec(basename(file))?.slice(1).join("-");
   const time = began ?? asTime(day);
   return time ? Date.parse(time) : modifiedMs;
-}
-
-function localDay(ms: number): string {
-  return new Date(ms - new Date(ms).getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }

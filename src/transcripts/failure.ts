@@ -1,3 +1,5 @@
+import { codeOf, messageOf } from "../brain/refusal";
+
 const CAUSES: Readonly<Record<string, string>> = {
   ENOENT: "it does not exist",
   ENOTDIR: "it does not exist",
@@ -8,6 +10,5 @@ const CAUSES: Readonly<Record<string, string>> = {
 
 /** Why a file could not be read, to follow its name. */
 export function causeOf(error: unknown): string {
-  if (!(error instanceof Error)) return String(error);
-  return CAUSES[(error as NodeJS.ErrnoException).code ?? ""] ?? error.message;
+  return CAUSES[codeOf(error) ?? ""] ?? messageOf(error);
 }

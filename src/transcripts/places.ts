@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { attempt, claudeProjectFolders, namesIn } from "../brain/layouts/places";
 import { asObject, asString } from "./input/json";
 
 export interface TranscriptPlace {
@@ -18,16 +19,13 @@ export interface PlaceOptions {
   readonly editorWorkspaceStorage?: string;
 }
 
-/** Claude Code cuts a longer folder name here and adds a hash that differs between its runtimes. */
-const CLAUDE_NAME_LIMIT = 200;
-
 /** The usual folders of transcripts that exist for this workspace. Opens no transcript. */
 export function usualTranscriptFolders(options: PlaceOptions): TranscriptPlace[] {
   const { workspace, home, env, editorWorkspaceStorage: storage } = options;
   const real = attempt(() => realpathSync.native(workspace)) ?? resolve(workspace);
   const spellings = [real, resolve(workspace)].map((path) => path.normalize("NFC"));
   const openclawRoots = env.OPENCLAW_STATE_DIR ? [env.OPENCLAW_STATE_DIR] : [".openclaw", ".clawdbot"];
-  const claudeProjects = join(env.CLAUDE_CONFIG_DIR || join(home, ".claude"), "projects");
+  const claudeRoot = env.CLAUDE_CONFIG_DIR || join(home, ".claude");
   const geminiRoot = join(env.GEMINI_CLI_HOME || home, ".gemini");
 
   const places = new Map<string, TranscriptPlace>();
@@ -38,7 +36,7 @@ export function usualTranscriptFolders(options: PlaceOptions): TranscriptPlace[]
     }
   }
 
-  for (const path of spellings) offer("Claude Code", true, claudeFolders(claudeProjects, path));
+  for (const path of spellings) offer("Claude Code", true, claudeProjectFolders(claudeRoot, path));
   for (const path of spellings) offer("Gemini CLI", true, geminiFolders(geminiRoot, path));
   if (storage) offer("Copilot Chat", true, [join(storage, "chatSessions"), join(dirname(storage), "chatSessions")]);
   offer("Codex CLI", false, [join(env.CODEX_HOME || join(home, ".codex"), "sessions")]);
@@ -50,31 +48,10 @@ export function usualTranscriptFolders(options: PlaceOptions): TranscriptPlace[]
   return [...places.values()];
 }
 
-function claudeFolders(projects: string, workspace: string): string[] {
-  const name = workspace.replace(/[^a-zA-Z0-9]/g, "-");
-  if (name.length <= CLAUDE_NAME_LIMIT) return [join(projects, name)];
-  return namesIn(projects)
-    .filter((other) => other.startsWith(`${name.slice(0, CLAUDE_NAME_LIMIT)}-`))
-    .map((other) => join(projects, other));
-}
-
 function geminiFolders(root: string, workspace: string): string[] {
   const registry = attempt((): unknown => JSON.parse(readFileSync(join(root, "projects.json"), "utf8")));
   const projects = asObject(asObject(registry).projects);
   const name = asString(projects[process.platform === "win32" ? workspace.toLowerCase() : workspace]);
   const hash = createHash("sha256").update(workspace).digest("hex");
   return (name ? [name, hash] : [hash]).map((project) => join(root, "tmp", project, "chats"));
-}
-
-function namesIn(folder: string): string[] {
-  return attempt(() => readdirSync(folder).sort()) ?? [];
-}
-
-/** A place that is missing or closed to us is simply not offered. */
-function attempt<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
 }

@@ -1,9 +1,8 @@
-import { dump } from "js-yaml";
 import { firstText } from "../fields";
 import { legalStem, slug, stemOf } from "../names";
 import { atEnd, explanations, paragraphs } from "./cited";
 import type { Description, Layout, LayoutDefinition, NewNote, Probe, Reading } from "./layout";
-import { plainLayout, wikilink } from "./plain";
+import { plainLayout, wikilink, yamlHeader } from "./plain";
 import type { Insertion, NewEntry, Store } from "./store";
 
 const INDEX = "MEMORY.md";
@@ -13,8 +12,7 @@ const TYPED = /^\uFEFF?---\r?\n(?:.*\r?\n){0,20}? *type: *["']?(user|feedback|pr
 const SAMPLE = 5;
 
 function header(path: string, description: string, type: string): string {
-  const fields = { name: stemOf(path), description, metadata: { type } };
-  return `---\n${dump(fields, { lineWidth: -1, quotingType: '"' })}---\n`;
+  return yamlHeader({ name: stemOf(path), description, metadata: { type } });
 }
 
 function insert(text: string, entry: NewEntry): Insertion {

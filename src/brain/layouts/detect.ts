@@ -12,6 +12,7 @@ import type { Layout, LayoutDefinition, Probe } from "./layout";
 import { logseq } from "./logseq";
 import { obsidian } from "./obsidian";
 import { openClaw } from "./openclaw";
+import { attempt } from "./places";
 import { plain } from "./plain";
 
 /** The first that recognises a folder wins. */
@@ -59,13 +60,6 @@ export function looksLikeBrain(root: string): boolean {
 }
 
 export function probeOf(root: string): Probe {
-  const attempt = <Result>(read: () => Result): Result | undefined => {
-    try {
-      return read();
-    } catch {
-      return undefined;
-    }
-  };
   return {
     root,
     list: (folder: string): string[] => attempt(() => readdirSync(join(root, folder))) ?? [],

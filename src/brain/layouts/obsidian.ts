@@ -2,16 +2,13 @@ import { firstText } from "../fields";
 import { legalStem } from "../names";
 import type { Fields } from "../note";
 import type { Description, Layout, LayoutDefinition, NewNote, Probe, Reading } from "./layout";
+import { attempt } from "./places";
 import { plainLayout, usualType, wikilink, yamlHeader } from "./plain";
 
 /** The `folder` of one of Obsidian's settings files, with a final `/`. */
 function configuredFolder(probe: Probe, file: string): string | undefined {
-  try {
-    const folder = firstText(JSON.parse(probe.read(`.obsidian/${file}`) ?? "{}") as Fields, "folder");
-    return folder && `${folder.replace(/^\/|\/$/g, "")}/`;
-  } catch {
-    return undefined;
-  }
+  const folder = attempt(() => firstText(JSON.parse(probe.read(`.obsidian/${file}`) ?? "{}") as Fields, "folder"));
+  return folder && `${folder.replace(/^\/|\/$/g, "")}/`;
 }
 
 export const obsidian: LayoutDefinition = {

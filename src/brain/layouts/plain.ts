@@ -4,7 +4,7 @@ import { dayInPath } from "../dates";
 import { firstText } from "../fields";
 import { readFrontmatter } from "../frontmatter";
 import { folderOf, legalStem, slug, stemOf, withoutExtension } from "../names";
-import type { Note, NoteType } from "../note";
+import type { Fields, Note, NoteType } from "../note";
 import { statusNamed, typeNamed } from "../vocabulary";
 import { callouts } from "./callouts";
 import type { Description, Layout, LayoutDefinition, Lookup, NewNote, Reading } from "./layout";
@@ -54,7 +54,7 @@ export function bareReference(to: Note, from: string, brain: Lookup): string {
   );
 }
 
-export function yamlHeader(fields: Readonly<Record<string, string | number>>): string {
+export function yamlHeader(fields: Fields): string {
   return `---\n${dump(fields, { lineWidth: -1, quotingType: '"' })}---\n`;
 }
 

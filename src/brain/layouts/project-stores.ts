@@ -1,6 +1,7 @@
 /** Where the agents keep their memory of a project. No note is opened. */
-import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { attempt, claudeProjectFolders } from "./places";
 
 export interface StorePlace {
   readonly label: string;
@@ -14,16 +15,13 @@ export interface ProjectPlaces {
   readonly env: Readonly<Record<string, string | undefined>>;
 }
 
-/** Claude Code cuts a longer folder name here and adds a hash. */
-const CLAUDE_NAME_LIMIT = 200;
-
 export function storesOfProject({ workspace, home, env }: ProjectPlaces): StorePlace[] {
   const real = attempt(() => realpathSync.native(workspace)) ?? resolve(workspace);
   const expanded = (path: string): string => resolve(home, path.replace(/^~[\\/]/, ""));
   const openClaw = [real, join(expanded(env.OPENCLAW_STATE_DIR || ".openclaw"), "workspace")];
   const hasVisible = isFolder(join(real, "ijfw", "memory"));
   const places = [
-    ...claudeFolders(real, env.CLAUDE_CONFIG_DIR || join(home, ".claude"), expanded)
+    ...claudeMemories(real, env.CLAUDE_CONFIG_DIR || join(home, ".claude"), expanded)
       .filter(isFolder)
       .map((folder) => ({ label: "Claude Code memory", folder })),
     // The visible store shares its journal with the hidden one, so only the project holds both.
@@ -38,22 +36,14 @@ export function storesOfProject({ workspace, home, env }: ProjectPlaces): StoreP
 }
 
 /** Only the user's own settings may move the folder: a project's could point anywhere. */
-function claudeFolders(workspace: string, config: string, expanded: (path: string) => string): string[] {
+function claudeMemories(workspace: string, config: string, expanded: (path: string) => string): string[] {
   const moved: unknown = attempt(
     () => JSON.parse(readFileSync(join(config, "settings.json"), "utf8")).autoMemoryDirectory,
   );
   if (typeof moved === "string" && (isAbsolute(moved) || moved.startsWith("~"))) return [expanded(moved)];
-  const projects = join(config, "projects");
-  return [repositoryOf(workspace), workspace].flatMap((path) => {
-    const name = path.normalize("NFC").replace(/[^a-zA-Z0-9]/g, "-");
-    const names =
-      name.length <= CLAUDE_NAME_LIMIT
-        ? [name]
-        : (attempt(() => readdirSync(projects)) ?? []).filter((each) =>
-            each.startsWith(`${name.slice(0, CLAUDE_NAME_LIMIT)}-`),
-          );
-    return names.map((each) => join(projects, each, "memory"));
-  });
+  return [repositoryOf(workspace), workspace]
+    .flatMap((path) => claudeProjectFolders(config, path))
+    .map((folder) => join(folder, "memory"));
 }
 
 /** The main checkout, which its worktrees and subfolders share. */
@@ -71,13 +61,4 @@ function repositoryOf(workspace: string): string {
 
 function isFolder(path: string): boolean {
   return attempt(() => statSync(path).isDirectory()) === true;
-}
-
-/** A place that is missing or closed to us is simply not offered. */
-function attempt<Result>(look: () => Result): Result | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
 }

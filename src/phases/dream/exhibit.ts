@@ -1,5 +1,4 @@
 import type { Entry } from "../../brain/layouts/store";
-import { oneLine } from "../../review/identity";
 import type { Evidence } from "../../review/proposal";
 import { findQuotation } from "../../review/quotation";
 import { type Passage, type Verdict, verifyQuotation } from "../../review/verify";
@@ -58,9 +57,4 @@ export function excerpt(text: string, length: number, head = 0.5): string {
   const start = tidy.slice(0, first).replace(/\s\S{0,40}$|[\ud800-\udbff]$/, "");
   const end = tidy.slice(tidy.length - (length - first)).replace(/^\S{0,40}\s|^[\udc00-\udfff]/, "");
   return `${start} […] ${end}`.trim();
-}
-
-/** A model's own words that would come alive in a note. */
-export function hasMarkup(text: string): boolean {
-  return /https?:\/\/|\]\(|\[\[|<[a-z!/][^>]*>|\[REDACTED\]/i.test(oneLine(text));
 }

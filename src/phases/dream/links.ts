@@ -2,12 +2,11 @@
 import type { Snapshot } from "../../brain/brain";
 import { hashOf } from "../../brain/hash";
 import { isEpisode } from "../../brain/note";
-import { clipped } from "../../brain/wording";
-import { redact } from "../../model/redact";
-import { oneLine, sourceHash } from "../../review/identity";
+import { sourceHash } from "../../review/identity";
 import type { Evidence, Operation } from "../../review/proposal";
 import type { DreamAnswer } from "../dream-prompt";
 import type { PhaseContext } from "../phase";
+import { safeLine } from "../safe-text";
 import type { Exhibit, Exhibits } from "./exhibit";
 
 const REASON_CHARACTERS = 400;
@@ -64,7 +63,7 @@ export async function proposeLink(
     kind: "link",
     about: from.entry ? ends.map(markOf).sort().join(" ") : "related",
     title: `Link ${titleOf(from)} to ${ends.map(titleOf).join(", ")}`,
-    reason: clipped(oneLine(await redact(why)), REASON_CHARACTERS),
+    reason: await safeLine(why, REASON_CHARACTERS),
     targets: [...new Set([from, ...ends].map(({ source }) => source))],
     evidence,
     operations: [addition(from, note.text, `- Related: ${ends.map((to) => spelling(from, to, brain)).join(", ")}`)],

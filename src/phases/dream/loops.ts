@@ -1,13 +1,11 @@
 /** Unfinished threads, kept in the notebook and carried from cycle to cycle until something closes them. */
 import * as z from "zod";
-import { clipped } from "../../brain/wording";
-import { redact } from "../../model/redact";
-import { oneLine } from "../../review/identity";
 import type { Evidence } from "../../review/proposal";
 import { comparable, findQuotation } from "../../review/quotation";
 import type { DreamAnswer } from "../dream-prompt";
 import type { PhaseContext } from "../phase";
-import { isPrivate } from "../privacy";
+import { isPrivatePath } from "../privacy";
+import { safeLine } from "../safe-text";
 import { type Exhibits, verifyCitation } from "./exhibit";
 
 const PAGE = "open-loops";
@@ -42,21 +40,18 @@ export class Loops {
 
   /** The open loops that a model may see, by their ids in the request: those that share most words with `text`. */
   askable(text: string): Map<string, Loop> {
-    const { brain, settings } = this.context;
+    const { settings } = this.context;
     const wordsOf = (of: string): string[] => of.toLowerCase().match(/[\p{L}\p{N}]{4,}/gu) ?? [];
     const words = new Set(wordsOf(text));
     const nearness = (loop: Loop): number => wordsOf(loop.text).filter((word) => words.has(word)).length;
-    const shared = this.open.filter(({ source }) => {
-      const note = brain.notes.get(source);
-      return !note || !isPrivate(note, this.context);
-    });
+    const shared = this.open.filter(({ source }) => !isPrivatePath(source, this.context));
     const nearest = shared.reverse().sort((a, b) => nearness(b) - nearness(a));
     return new Map(nearest.slice(0, settings.dreamLoops).map((loop, index) => [`o${index + 1}`, loop]));
   }
 
   /** `evidence` must have been verified. */
   async add(text: string, { source, origin, quote, date = this.context.today, turn }: Evidence): Promise<void> {
-    const said = clipped(oneLine(await redact(text)), LOOP_CHARACTERS);
+    const said = await safeLine(text, LOOP_CHARACTERS);
     const words = wordingOf(quote);
     const isSame = (loop: Loop): boolean =>
       (!loop.closed || loop.source === source) && (wordingOf(loop.quote) === words || loop.text === said);

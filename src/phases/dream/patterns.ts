@@ -7,7 +7,8 @@ import { unsupported } from "../../review/support";
 import type { DreamAnswer } from "../dream-prompt";
 import { canTakeClaims, type Destination, destinationOf, noteDraft } from "../knowledge/topics";
 import type { PhaseContext } from "../phase";
-import { type Exhibit, type Exhibits, hasMarkup, verifyCitation } from "./exhibit";
+import { hasMarkup } from "../safe-text";
+import { type Exhibit, type Exhibits, verifyCitation } from "./exhibit";
 import { proposeLink } from "./links";
 
 type Pattern = NonNullable<DreamAnswer["patterns"]>[number];

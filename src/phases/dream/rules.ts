@@ -7,8 +7,9 @@ import { type Verdict, verifyClaim } from "../../review/verify";
 import type { DreamAnswer } from "../dream-prompt";
 import { type Destination, destinationOf, noteDraft, pendingDestinations } from "../knowledge/topics";
 import type { PhaseContext } from "../phase";
+import { hasMarkup } from "../safe-text";
 import { isHeated } from "./corrections";
-import { type Exhibits, hasMarkup, verifyCitation } from "./exhibit";
+import { type Exhibits, verifyCitation } from "./exhibit";
 import { hasRule } from "./known-rules";
 
 export interface Rule {

@@ -4,7 +4,7 @@ import { terms } from "../../brain/ranking/terms";
 import { clipped } from "../../brain/wording";
 import { redact } from "../../model/redact";
 import type { PhaseContext } from "../phase";
-import { isPrivate } from "../privacy";
+import { isPrivatePath } from "../privacy";
 import { element } from "../prompt";
 import { subjectsInStore } from "../stores/subjects";
 import { canTakeClaims, pendingDestinations } from "./topics";
@@ -26,10 +26,7 @@ export async function background(
   found: readonly Subject[],
 ): Promise<string> {
   const { brain } = context;
-  const isShared = (path: string): boolean => {
-    const note = brain.notes.get(path);
-    return !note || !isPrivate(note, context);
-  };
+  const isShared = (path: string): boolean => !isPrivatePath(path, context);
   const projects = [...brain.notes.values()].filter(
     (note) => note.type === "project" && isOpen(note) && isShared(note.path),
   );

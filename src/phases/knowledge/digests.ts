@@ -4,6 +4,7 @@ import { slug } from "../../brain/names";
 import { outlineOf } from "../../brain/outline";
 import type { Claim } from "../../review/proposal";
 import { comparable, widen } from "../../review/quotation";
+import { addTo } from "../grouping";
 import type { PhaseContext } from "../phase";
 import { type Episode, quotableBody } from "./episodes";
 import { isStatement } from "./marks";
@@ -54,9 +55,8 @@ function mentionsByTopic(episodes: readonly Episode[], { brain }: PhaseContext):
       if (edge.to !== undefined || role !== "link" || isPath || brain.surroundings.leadsSomewhere(edge)) continue;
       // Yesterday, this week and this month are navigation, not topics.
       if (parseDay(target) || /\d{4}-?(W\d|Q\d|\d\d)/.test(target)) continue;
-      const mentions = topics.get(slug(target)) ?? [];
-      mentions.push({ episode, target, start: start - episode.note.bodyStart, end: end - episode.note.bodyStart });
-      topics.set(slug(target), mentions);
+      const { bodyStart } = episode.note;
+      addTo(topics, slug(target), { episode, target, start: start - bodyStart, end: end - bodyStart });
     }
   }
   return topics;

@@ -8,6 +8,7 @@ import { brainTools } from "../brain-tools";
 import type { PhaseContext, Setback } from "../phase";
 import { element, steering } from "../prompt";
 import { type MemoryClaim, memoryAnswer, memorySystem } from "../stores/extraction-prompt";
+import { agreement, termSet } from "../word-sets";
 import { background } from "./background";
 import { claimsAnswer, repairPrompt, type StatedClaim } from "./extraction-prompt";
 import type { Topic } from "./topics";
@@ -125,11 +126,7 @@ function pairRepairs(
 }
 
 function likeness(a: StatedClaim, b: StatedClaim): number {
-  const overlap = (one: string, other: string): number => {
-    const [left, right] = [new Set(terms(one)), new Set(terms(other))];
-    return (2 * [...left].filter((word) => right.has(word)).length) / (left.size + right.size || 1);
-  };
-  return (2 * overlap(a.text, b.text) + overlap(a.quote, b.quote)) / 3;
+  return (2 * agreement(termSet(a.text), termSet(b.text)) + agreement(termSet(a.quote), termSet(b.quote))) / 3;
 }
 
 /** Ids are compared as `element` writes them, since that is all that the model saw. */

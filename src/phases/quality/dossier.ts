@@ -7,9 +7,9 @@ import { type ClaimsOperation, claimsOf, type Evidence, type Proposal } from "..
 import { findQuotation } from "../../review/quotation";
 import type { Passage } from "../../review/verify";
 import type { PhaseContext } from "../phase";
+import { isPrivatePath, touchesPrivate } from "../privacy";
 import { element } from "../prompt";
 import { partsOf } from "../sessions/turns";
-import { isPrivatePath, touchesPrivate } from "./sharing";
 
 const AROUND = 400;
 const RELATED_NOTES = 3;

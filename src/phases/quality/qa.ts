@@ -1,14 +1,14 @@
 /** QA: a second, independent model pass over the knowledge proposals that have no verdict. */
 import { hashOf } from "../../brain/hash";
-import { clipped, counted } from "../../brain/wording";
-import { redact } from "../../model/redact";
-import { claimKey, oneLine } from "../../review/identity";
+import { counted } from "../../brain/wording";
+import { claimKey } from "../../review/identity";
 import { claimsOf, type Proposal } from "../../review/proposal";
 import { deadline, type PhaseContext, type Setback } from "../phase";
+import { touchesPrivate } from "../privacy";
 import { steering } from "../prompt";
+import { safeLine } from "../safe-text";
 import { type Dossier, dossiers } from "./dossier";
 import { QA_SYSTEM, QA_TESTS, type QaVerdict, qaAnswer } from "./qa-prompt";
-import { touchesPrivate } from "./sharing";
 
 const BATCH_CHARACTERS = 24_000;
 const LONGEST_REASON = 400;
@@ -76,8 +76,7 @@ function markOf(proposal: Proposal): string {
 /** A failure's reason starts with its cause and a colon. Of two verdicts the worse counts, and a pass needs a reason. */
 async function verdictOn({ id }: Proposal, verdicts: readonly QaVerdict[]): Promise<Proposal["qa"]> {
   const own = verdicts.filter(({ proposal }) => proposal.trim() === id);
-  const worded = async ({ reason }: QaVerdict): Promise<string> =>
-    clipped(oneLine(await redact(reason)), LONGEST_REASON);
+  const worded = ({ reason }: QaVerdict): Promise<string> => safeLine(reason, LONGEST_REASON);
   for (const [test, cause] of QA_TESTS) {
     const failure = own.find((verdict) => !verdict[test]);
     if (failure) return { passed: false, reason: `${cause}: ${(await worded(failure)) || "QA gave no reason."}` };

@@ -4,7 +4,7 @@ import { closeFeedbackLoop } from "./feedback";
 import { judgeKnowledge } from "./qa";
 
 /** QA, then the feedback loop. `did` is empty where neither had anything to do. */
-export async function reviewQuality(context: PhaseContext): Promise<{ did: string; setbacks: Setback[] }> {
+async function reviewQuality(context: PhaseContext): Promise<{ did: string; setbacks: Setback[] }> {
   const { did, setbacks } = await judgeKnowledge(context);
   const tasks = await closeFeedbackLoop(context);
   const fed = tasks > 0 ? `Proposed ${counted(tasks, "task")} for problems that keep coming back.` : "";

@@ -4,6 +4,7 @@ import type { Journal } from "../../brain/layouts/store";
 import { stemOf } from "../../brain/names";
 import { counted } from "../../brain/wording";
 import { redact } from "../../model/redact";
+import { addTo } from "../grouping";
 import type { PhaseContext } from "../phase";
 import { leaving } from "./entries";
 import { type Logged, loggedIn, promotedTest } from "./journal";
@@ -22,10 +23,7 @@ export async function archiveJournal(journal: Journal, context: PhaseContext): P
     if (daysBetween(entry.date, today) <= days || stays || isPromoted(entry)) continue;
     // Moving a secret would write it to one more file.
     if ((await redact(entry.whole)) !== entry.whole) continue;
-    const to = journal.archiveFor(entry.date);
-    const month = months.get(to) ?? [];
-    months.set(to, month);
-    month.push(entry);
+    addTo(months, journal.archiveFor(entry.date), entry);
   }
 
   let proposed = 0;

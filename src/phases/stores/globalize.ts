@@ -8,8 +8,9 @@ import type { Shared } from "../outside";
 import type { PhaseContext, Setback } from "../phase";
 import { isPrivate } from "../privacy";
 import { element } from "../prompt";
+import { coverage, termSet } from "../word-sets";
 import { assertionOf, entriesIn, leaving, quotationOf } from "./entries";
-import { coverage, mayAgree, wordsOf } from "./likeness";
+import { mayAgree } from "./likeness";
 
 /** The share of the shorter statement's words that the other must have. */
 const SAME = 0.7;
@@ -90,9 +91,9 @@ export async function globalize(
 
 /** Why an entry belongs in the global store; nothing where it does not, or is there already. */
 function reasonFor(entry: Entry, shared: Shared, { settings }: PhaseContext): string | undefined {
-  const own = [entry.summary, assertionOf(entry)].map((text) => ({ text, words: wordsOf(text) }));
+  const own = [entry.summary, assertionOf(entry)].map((text) => ({ text, words: termSet(text) }));
   const isSame = ({ text }: { readonly text: string }): boolean => {
-    const theirs = wordsOf(text);
+    const theirs = termSet(text);
     return own.some(
       ({ text: ours, words }) =>
         Math.min(words.size, theirs.size) >= 3 &&

@@ -4,11 +4,13 @@ import { bodyOf } from "../../brain/note";
 import { TextIndex } from "../../brain/ranking/text-index";
 import { claimsOf } from "../../review/proposal";
 import { isSubstantial } from "../../review/quotation";
+import { addTo } from "../grouping";
 import type { PhaseContext } from "../phase";
-import { isPrivate } from "../privacy";
+import { isPrivate, isPrivatePath } from "../privacy";
+import { coverage, termSet } from "../word-sets";
 import { assertionOf, entriesIn, leaving } from "./entries";
 import { type Logged, loggedIn, promotedTest } from "./journal";
-import { coverage, coveredBy, wordsOf } from "./likeness";
+import { coveredBy } from "./likeness";
 
 /** A topic with more is shown by its latest. */
 const MOST_ENTRIES = 8;
@@ -44,10 +46,7 @@ export function knownStatements(context: PhaseContext): { text: string; shared: 
   ];
   return [
     ...own,
-    ...pending.map(({ text, evidence }) => {
-      const source = brain.notes.get(evidence.source);
-      return { text, shared: !source || !isPrivate(source, context) };
-    }),
+    ...pending.map(({ text, evidence }) => ({ text, shared: !isPrivatePath(evidence.source, context) })),
     ...elsewhere.map(({ text }) => ({ text, shared: true })),
   ];
 }
@@ -75,7 +74,7 @@ export function ripeTopics(journal: Journal, context: PhaseContext): JournalTopi
     groups.push(members.toSorted((a, b) => a.time - b.time));
   };
   const tagged = new Map<string, Logged[]>();
-  for (const entry of free.values()) for (const tag of entry.tags) tagged.set(tag, [...(tagged.get(tag) ?? []), entry]);
+  for (const entry of free.values()) for (const tag of entry.tags) addTo(tagged, tag, entry);
   // The narrowest tag first: one that is on everything names the project, not a topic.
   for (const members of [...tagged.values()].sort((a, b) => a.length - b.length))
     take(members.filter(({ key }) => free.has(key)));
@@ -93,9 +92,9 @@ export function ripeTopics(journal: Journal, context: PhaseContext): JournalTopi
   const standing = entriesIn(context)?.entries.filter(({ superseded }) => !superseded) ?? [];
   const isHeld = (members: readonly Logged[]): boolean =>
     standing.some((entry) => {
-      const words = wordsOf(assertionOf(entry));
+      const words = termSet(assertionOf(entry));
       const isAbout = ({ tags, text }: Logged): boolean =>
-        tags.some((tag) => entry.tags.includes(tag)) && coverage(wordsOf(text), words) >= ECHO / 2;
+        tags.some((tag) => entry.tags.includes(tag)) && coverage(termSet(text), words) >= ECHO / 2;
       return members.every(isAbout);
     });
   return groups

@@ -1,16 +1,14 @@
 /** `index` for a store with one line to a note: missing entries, dead entries, and the limit on what is loaded. */
 import { hashOf } from "../../brain/hash";
-import { overrun, type Startup, type Store } from "../../brain/layouts/store";
+import { overrun, type Startup } from "../../brain/layouts/store";
 import { isMarkdown } from "../../brain/names";
 import { isKnowledge, type Note } from "../../brain/note";
 import { counted } from "../../brain/wording";
-import type { Draft, Operation, TransferOperation } from "../../review/proposal";
-import { endOfItem, entryLine, indexLines, mentions, withLine, withoutNote } from "../../review/store-index";
-import { without } from "../../review/store-render";
+import type { Choice, Draft, Operation } from "../../review/proposal";
+import { indexLines, mentions, withoutNote } from "../../review/store-index";
 import { type PhaseContext, type PhaseResult, resultOf } from "../phase";
 import { isPrivate } from "../privacy";
-
-type Index = NonNullable<Store["index"]>;
+import { type Index, linesIn, spillFor, withLines } from "./index-overflow";
 
 export async function keepIndex(index: Index, startup: Startup, context: PhaseContext): Promise<PhaseResult> {
   const { brain, queue } = context;
@@ -77,7 +75,7 @@ export async function keepIndex(index: Index, startup: Startup, context: PhaseCo
     const room = spillFor(text, additions, index, startup);
     const one = spillFor(text, [], index, startup, true);
     const names = additions.map(({ path }) => path);
-    const answer = (title: string, reason: string, made: Operation[]): NonNullable<Draft["choices"]>[number] => ({
+    const answer = (title: string, reason: string, made: Operation[]): Choice => ({
       kind: "index",
       title,
       reason,
@@ -129,72 +127,4 @@ function deadEntries(
     const isDead = isEntry && isOwn && broken.has(link?.target ?? "") && !coming.has(note);
     return isDead ? [{ path, note, line: line.replace(/\r?\n$/, "") }] : [];
   });
-}
-
-function linesIn({ passages }: TransferOperation): number {
-  return passages.join("\n").split("\n").length;
-}
-
-/** The lines of an index, but an entry is one with what is indented under it. */
-function movableIn(text: string): { line: string; isEntry: boolean; at: number }[] {
-  const lines = indexLines(text);
-  let end = 0;
-  return lines.flatMap(({ isEntry }, at) => {
-    if (at < end) return [];
-    end = isEntry ? endOfItem(lines, at) : at + 1;
-    const line = lines
-      .slice(at, end)
-      .map((each) => each.text.replace(/\r?\n$/, ""))
-      .join("\n");
-    return [{ line, isEntry, at }];
-  });
-}
-
-function withLines(text: string, notes: readonly Note[], { path }: Index): string {
-  // Only the size counts here, and each line after the first adds just its own.
-  const [first, ...rest] = notes;
-  const eol = text.includes("\r\n") ? "\r\n" : "\n";
-  const start = first ? withLine(text, entryLine(first, path), first) : text;
-  return start + rest.map((note) => entryLine(note, path) + eol).join("");
-}
-
-/**
- * Moves the fewest lines from the end that let the index fit with `additions`: entries first, and the owner's other
- * lines only if those are not enough. `linked` asks for the link to the overflow even where everything fits.
- */
-function spillFor(
-  text: string,
-  additions: readonly Note[],
-  index: Index,
-  startup: Startup,
-  linked = false,
-): TransferOperation | undefined {
-  const pointer = `- [More memories](${index.overflow}) — the entries that do not fit here`;
-  const needsLink = linked && !mentions(text, index.path, index.overflow);
-  if (!needsLink && !overrun(withLines(text, additions, index), startup)) return undefined;
-  const lines = movableIn(text)
-    .filter(({ line }) => line.trim() && !line.includes(index.overflow))
-    .sort((a, b) => Number(b.isEntry) - Number(a.isEntry) || b.at - a.at);
-  const moving = (count: number): TransferOperation => ({
-    op: "transfer",
-    path: index.path,
-    to: index.overflow,
-    passages: lines
-      .slice(0, count)
-      .sort((a, b) => a.at - b.at)
-      .map(({ line }) => line),
-    gap: "\n",
-    opening: "# More memories\n\n",
-    pointer,
-  });
-  const isEnough = (count: number): boolean =>
-    !overrun(withLines(without(text, moving(count)).rest, additions, index), startup);
-  if (lines.length === 0 || !isEnough(lines.length)) return undefined;
-  let [low, high] = [1, lines.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (isEnough(middle)) high = middle;
-    else low = middle + 1;
-  }
-  return moving(low);
 }

@@ -1,5 +1,6 @@
-import { terms } from "../../brain/ranking/terms";
 import { comparable } from "../../review/quotation";
+import { addTo } from "../grouping";
+import { termSet } from "../word-sets";
 
 const NEGATION = /n['’]t\b|\b(?:not?|never|without|avoid)\b/i;
 const EXCEPTION = /\b(?:except|unless|excluding|apart from|other than)\b/i;
@@ -12,44 +13,26 @@ export function saysTheSame(a: string, b: string): boolean {
   return plain(a) === plain(b);
 }
 
-export function wordsOf(text: string): Set<string> {
-  return new Set(terms(text));
-}
-
-/** The share of `part` that is in `whole`. */
-export function coverage(part: ReadonlySet<string>, whole: ReadonlySet<string>): number {
-  let shared = 0;
-  for (const word of part) if (whole.has(word)) shared++;
-  return shared / (part.size || 1);
-}
-
-/** The share of all their words that both have. */
-export function overlap(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
-  const shared = coverage(a, b) * a.size;
-  return shared / (a.size + b.size - shared || 1);
-}
-
 /** However alike their words, texts with other numbers, rankings, denials or exceptions say different things. */
 export function mayAgree(a: string, b: string): boolean {
   const numbers = (text: string): Set<string> => new Set(text.match(/\d+(?:\.\d+)*/g));
   const [ours, theirs] = [numbers(a), numbers(b)];
   const within = (part: Set<string>, whole: Set<string>): boolean => [...part].every((each) => whole.has(each));
   const order = (text: string, other: Set<string>): string =>
-    [...wordsOf(text)].filter((word) => other.has(word)).join();
+    [...termSet(text)].filter((word) => other.has(word)).join();
   return (
     (within(ours, theirs) || within(theirs, ours)) &&
     [NEGATION, EXCEPTION].every((mark) => mark.test(a) === mark.test(b)) &&
-    (!RANKING.test(a) || !RANKING.test(b) || order(a, wordsOf(b)) === order(b, wordsOf(a)))
+    (!RANKING.test(a) || !RANKING.test(b) || order(a, termSet(b)) === order(b, termSet(a)))
   );
 }
 
 /** Gives a test of whether one of `statements` has at least this share of a text's words. */
 export function coveredBy(statements: readonly string[], share: number): (text: string) => boolean {
   const holders = new Map<string, number[]>();
-  for (const [at, statement] of statements.entries())
-    for (const word of wordsOf(statement)) holders.set(word, [...(holders.get(word) ?? []), at]);
+  for (const [at, statement] of statements.entries()) for (const word of termSet(statement)) addTo(holders, word, at);
   return (text: string): boolean => {
-    const words = wordsOf(text);
+    const words = termSet(text);
     const shared = new Map<number, number>();
     for (const word of words) for (const at of holders.get(word) ?? []) shared.set(at, (shared.get(at) ?? 0) + 1);
     return [...shared.values()].some((count) => count / words.size >= share);

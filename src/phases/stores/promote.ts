@@ -3,16 +3,16 @@ import type { Journal } from "../../brain/layouts/store";
 import { bodyOf } from "../../brain/note";
 import { clipped, counted } from "../../brain/wording";
 import { redact } from "../../model/redact";
-import { oneLine } from "../../review/identity";
-import type { Claim } from "../../review/proposal";
+import type { Claim, Evidence } from "../../review/proposal";
 import { holdsSecret, verifyClaim } from "../../review/verify";
 import { destinationOf } from "../knowledge/topics";
 import { type PhaseContext, type PhaseResult, resultOf } from "../phase";
 import { isPrivate } from "../privacy";
 import { element, steering } from "../prompt";
+import { safeLine } from "../safe-text";
+import { coverage, termSet } from "../word-sets";
 import { type Logged, markPromoted, quotationFrom } from "./journal";
 import { isRecurring, type JournalTopic, knownStatements, ripeTopics } from "./journal-topics";
-import { coverage, wordsOf } from "./likeness";
 import { type Pattern, promoteAnswer, promoteSystem } from "./promote-prompt";
 
 const KNOWN_SHOWN = 4;
@@ -54,17 +54,15 @@ async function promptFor(
   shown: readonly Logged[],
   context: PhaseContext,
 ): Promise<string> {
-  // Redacted before it is clipped, since half a secret matches no rule.
-  const line = async (text: string, length: number): Promise<string> => clipped(oneLine(await redact(text)), length);
-  const words = wordsOf(shown.map(({ text }) => text).join("\n"));
+  const words = termSet(shown.map(({ text }) => text).join("\n"));
   const nearest = (texts: readonly string[], most: number): Promise<string[]> =>
     Promise.all(
       texts
-        .map((text) => ({ text, score: coverage(wordsOf(text), words) }))
+        .map((text) => ({ text, score: coverage(termSet(text), words) }))
         .filter(({ score }) => score >= 0.25)
         .sort((a, b) => b.score - a.score)
         .slice(0, most)
-        .map(({ text }) => line(text, 160)),
+        .map(({ text }) => safeLine(text, 160)),
     );
   const statements = knownStatements(context).flatMap(({ text, shared }) => (shared ? [text] : []));
   const inHand = (context.brain.layout.store?.workingMemory ?? [])
@@ -82,7 +80,9 @@ async function promptFor(
     list.length > 0 ? [element(name, {}, list.join("\n"))] : [],
   );
   for (const { entries } of topics) {
-    const lines = entries.map(async (each) => `${shown.indexOf(each) + 1}. ${await line(each.text, LONGEST_ENTRY)}`);
+    const lines = entries.map(
+      async (each) => `${shown.indexOf(each) + 1}. ${await safeLine(each.text, LONGEST_ENTRY)}`,
+    );
     parts.push(element("topic", {}, (await Promise.all(lines)).join("\n")));
   }
   return parts.join("\n");
@@ -98,13 +98,13 @@ async function proposePattern(
   const source = shown[0]?.note.path ?? "";
   const rule = await claimOf(pattern.rule, shown);
   if (typeof rule === "string") return context.leaveOut({ source, text: pattern.rule.text, reason: rule });
-  const said = wordsOf([pattern.rule, pattern.why, pattern.how].map(({ text }) => text).join("\n"));
+  const said = termSet([pattern.rule, pattern.why, pattern.how].map(({ text }) => text).join("\n"));
   const lead = shown[pattern.rule.entry - 1];
   const entries = shown.filter(
     (entry, index) =>
       [pattern.rule.entry, ...pattern.entries].includes(index + 1) &&
       !ids.has(entry) &&
-      (coverage(wordsOf(entry.text), said) > 0 || entry.tags.some((tag) => lead?.tags.includes(tag))),
+      (coverage(termSet(entry.text), said) > 0 || entry.tags.some((tag) => lead?.tags.includes(tag))),
   );
   if (!isRecurring(entries, context))
     return context.leaveOut({ source, text: rule.text, reason: "too few entries or sessions bear it out" });
@@ -115,7 +115,7 @@ async function proposePattern(
     if (typeof claim === "string") context.leaveOut({ source, text: pattern[part].text, reason: claim });
     else if (claim) claims.push({ ...claim, part });
   }
-  const evidence = [];
+  const evidence: Evidence[] = [];
   for (const entry of entries)
     if (!claims.some((claim) => claim.evidence.quote === entry.text) && !(await holdsSecret(entry.text, entry.whole)))
       evidence.push(quotationFrom(entry));
@@ -154,7 +154,7 @@ function tagsOf(entries: readonly Logged[], rule: string): string[] {
     entries.flatMap((entry) => entry.tags),
     (entry, tag) => entry.tags.includes(tag),
   );
-  const words = (rule.toLowerCase().match(/[\p{L}\p{N}]{3,}/gu) ?? []).filter((word) => wordsOf(word).size > 0);
+  const words = (rule.toLowerCase().match(/[\p{L}\p{N}]{3,}/gu) ?? []).filter((word) => termSet(word).size > 0);
   const used = common(words, (entry, word) => entry.text.toLowerCase().includes(word));
   return [tags, used.slice(0, 2), words.slice(0, 2)].find((list) => list.length > 0) ?? ["pattern"];
 }

@@ -7,8 +7,9 @@ import { oneLine } from "../../review/identity";
 import type { Choice, Draft, Operation } from "../../review/proposal";
 import { comparable } from "../../review/quotation";
 import type { PhaseContext } from "../phase";
+import { overlap, termSet } from "../word-sets";
 import { archiving, assertionOf, busyIn, type Ledger, leaving, quotationOf } from "./entries";
-import { mayAgree, overlap, saysTheSame, wordsOf } from "./likeness";
+import { mayAgree, saysTheSame } from "./likeness";
 
 /** Entries with no tag in common are one cluster from this overlap on. */
 const RELATED = 0.3;
@@ -19,7 +20,7 @@ export async function mergeEntries(ledger: Ledger, context: PhaseContext): Promi
   const isBusy = busyIn(ledger.file.path, context);
   const free = ledger.entries
     .filter((entry) => !entry.superseded && !isBusy(entry.text))
-    .map((entry) => ({ entry, says: assertionOf(entry), words: wordsOf(assertionOf(entry)) }))
+    .map((entry) => ({ entry, says: assertionOf(entry), words: termSet(assertionOf(entry)) }))
     .sort((a, b) => byDate(b.entry, a.entry));
   const taken = new Set<Entry>();
   let proposed = 0;
@@ -129,7 +130,7 @@ export async function keepBudget(ledger: Ledger, context: PhaseContext): Promise
 function clustersOf(entries: readonly Entry[]): Entry[][] {
   const clusters: { tag: string | undefined; words: Set<string>; members: Entry[] }[] = [];
   for (const entry of entries.toSorted(byDate)) {
-    const [words, tag] = [wordsOf(assertionOf(entry)), entry.tags[0]];
+    const [words, tag] = [termSet(assertionOf(entry)), entry.tags[0]];
     const own = clusters.find((each) => (tag && each.tag === tag) || overlap(words, each.words) >= RELATED);
     if (own) own.members.push(entry);
     else clusters.push({ tag, words, members: [entry] });

@@ -3,6 +3,7 @@ import type { Snapshot } from "../../brain/brain";
 import { fold } from "../../brain/names";
 import { bodyOf, isWork, type Note } from "../../brain/note";
 import { Boilerplate } from "../../brain/ranking/boilerplate";
+import { overlap as setOverlap } from "../word-sets";
 
 const COMMENT = /<!--[\s\S]*?(?:-->|$)/g;
 const WORD =
@@ -65,9 +66,7 @@ export function titleKey(title: string): string {
 
 /** The share of two lists that they have in common, from 0 to 1. */
 export function overlap(a: readonly string[], b: readonly string[]): number {
-  const [ours, theirs] = [new Set(a), new Set(b)];
-  const shared = [...ours].filter((word) => theirs.has(word)).length;
-  return shared / (ours.size + theirs.size - shared || 1);
+  return setOverlap(new Set(a), new Set(b));
 }
 
 /** Whether each has a number, or a name such as "C++", that the other lacks: "Backport to 3.1" and "to 3.2". */

@@ -6,8 +6,10 @@ import { isOpen, isWork, type Note } from "../../brain/note";
 import { parentCycles } from "../../brain/tree";
 import { counted } from "../../brain/wording";
 import type { Choice, Operation } from "../../review/proposal";
+import { addTo } from "../grouping";
 import { canEdit, set } from "./operations";
 import type { Outlook } from "./outlook";
+import { unlisting } from "./parents";
 import type { Group, Member } from "./questions";
 
 const SAME_SUBJECT = 0.2;
@@ -31,19 +33,7 @@ export function loops({ context: { brain } }: Outlook): Group {
 
 function detaching(note: Note, brain: Snapshot): Operation[] {
   const key = brain.edgesFrom(note.path).find(({ reference, to }) => reference.role === "parent" && to)?.reference.key;
-  const listings = brain.edgesTo(note.path).filter(({ reference }) => reference.role === "child");
-  return [
-    ...(key ? [set(note, key, null)] : []),
-    ...listings.map(
-      ({ from, reference: { target } }): Operation => ({
-        op: "list",
-        path: from,
-        key: "children",
-        add: [],
-        remove: [target, `[[${target}]]`],
-      }),
-    ),
-  ];
+  return [...(key ? [set(note, key, null)] : []), ...unlisting(note, brain)];
 }
 
 /** Parents that resolve to nothing, or only through the layout's second try, as a former id prefix does. */
@@ -120,12 +110,7 @@ function guesser(brain: Snapshot): (target: string) => Note | undefined {
 
 export function duplicateIds({ context: { brain } }: Outlook): Group {
   const byId = new Map<string, Note[]>();
-  for (const note of brain.notes.values()) {
-    if (!note.id || note.type === "template") continue;
-    const sharing = byId.get(fold(note.id));
-    if (sharing) sharing.push(note);
-    else byId.set(fold(note.id), [note]);
-  }
+  for (const note of brain.notes.values()) if (note.id && note.type !== "template") addTo(byId, fold(note.id), note);
   return {
     by: "duplicate-ids",
     title: (count) => `${counted(count, "note repeats", "notes repeat")} the id of another`,

@@ -43,11 +43,16 @@ export function newRegion(subject: string): Region {
   return { text: "", opener: `<!-- ${MARKER}${subject && ` ${subject}`} -->`, subject };
 }
 
+/** A folder as a person spells it, in the form that `folderOf` gives. */
+export function asFolder(written: string): string {
+  return `${written.replaceAll("\\", "/").replace(/^\.?\/|\/$/g, "")}/`.replace(/^\.?\/$/, "");
+}
+
 /** What a region of the note at `path` lists. A private note's title stays out of any index that a model may read. */
 export function entriesOf({ subject }: Region, path: string, context: PhaseContext): Note[] {
   const { brain } = context;
   const host = brain.notes.get(path);
-  const folder = subject === "" ? folderOf(path) : `${subject.replace(/^\.?\/|\/$/g, "")}/`.replace(/^\.?\/$/, "");
+  const folder = subject === "" ? folderOf(path) : asFolder(subject);
   const belongs = (note: Note): boolean =>
     subject === "skills" ? isSkill(note) : note.path.startsWith(folder) && note.type !== "index";
   return [...brain.notes.values()]
@@ -57,7 +62,7 @@ export function entriesOf({ subject }: Region, path: string, context: PhaseConte
     .sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
-export function isSkill({ path }: Note): boolean {
+function isSkill({ path }: Note): boolean {
   return stemOf(path) === "SKILL";
 }
 

@@ -4,11 +4,12 @@ import { hashOf } from "../../brain/hash";
 import type { Note } from "../../brain/note";
 import { clipped } from "../../brain/wording";
 import { redact } from "../../model/redact";
-import { oneLine, sourceHash } from "../../review/identity";
+import { sourceHash } from "../../review/identity";
 import { brainTools } from "../brain-tools";
 import { type Admission, deadline, type PhaseContext, type QueueView, type Setback } from "../phase";
 import { isPrivate } from "../privacy";
 import { element, steering } from "../prompt";
+import { safeLine } from "../safe-text";
 import { proseOf } from "./bodies";
 
 const BATCH = 10;
@@ -92,9 +93,7 @@ export async function judgeCases<Word extends string>(
       }
       for (const [at, each] of batch.entries()) {
         const given = judgement.answer.verdicts.find((verdict) => verdict.case === at + 1);
-        const made = await each.settle(
-          given && { ...given, reason: clipped(oneLine(await redact(given.reason)), 300) },
-        );
+        const made = await each.settle(given && { ...given, reason: await safeLine(given.reason, 300) });
         const ids = made.filter(({ status }) => status !== "refused").map(({ id }) => id);
         context.readings.record(by, each.notes[0]?.path ?? "", markOf(each, context), ids);
       }

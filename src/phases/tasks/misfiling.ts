@@ -65,11 +65,9 @@ export function misfiling(task: Note, context: PhaseContext): Misfiling | undefi
   return isAwaited ? undefined : found;
 }
 
-export function isSparse(task: Note, { brain, settings }: PhaseContext): boolean {
-  return (
-    wordsOf(ownText(task, brain).slice(0, 1000)).length < settings.sparseWords &&
-    !/\[ \] *\S/.test(ownText(task, brain))
-  );
+function isSparse(task: Note, { brain, settings }: PhaseContext): boolean {
+  const own = ownText(task, brain);
+  return wordsOf(own.slice(0, 1000)).length < settings.sparseWords && !/\[ \] *\S/.test(own);
 }
 
 /** Too little to act on: a title that hedges or names no action, and no body to make up for it. */

@@ -1,5 +1,6 @@
 import type { Snapshot } from "../../brain/brain";
 import { isWork, type Note } from "../../brain/note";
+import { addTo } from "../grouping";
 import { wordsOf } from "./bodies";
 import type { Outlook } from "./outlook";
 
@@ -17,7 +18,7 @@ export function parentNamer(outlook: Outlook): (note: Note) => Note | undefined 
     if (!outlook.staysOpen(note) || !isContainer(note, brain)) continue;
     const words = wordsOf(bareTitle(note));
     const [first = ""] = words;
-    byName.set(words.join(" "), [...(byName.get(words.join(" ")) ?? []), note]);
+    addTo(byName, words.join(" "), note);
     lengths.set(first, (lengths.get(first) ?? new Set<number>()).add(words.length));
   }
 

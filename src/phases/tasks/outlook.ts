@@ -2,6 +2,7 @@ import { listOf } from "../../brain/fields";
 import { isOpen, type Note } from "../../brain/note";
 import { statusNamed } from "../../brain/vocabulary";
 import type { Draft, Proposal } from "../../review/proposal";
+import { addTo } from "../grouping";
 import type { Admission, PhaseContext } from "../phase";
 import { canEdit, named } from "./operations";
 
@@ -119,5 +120,5 @@ export class Outlook {
 }
 
 function link(links: Links, from: Note, to: Note): void {
-  links.set(from.path, [...(links.get(from.path) ?? []), to.path]);
+  addTo(links, from.path, to.path);
 }

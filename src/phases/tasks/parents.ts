@@ -23,14 +23,6 @@ export function reparentDraft(
   more: readonly Operation[] = [],
 ): Draft & Choice {
   const { layout } = brain;
-  // A former parent that lists it would otherwise go on claiming it.
-  const unlisted = brain
-    .edgesTo(note.path)
-    .flatMap(({ from, reference: { role, target } }): Operation[] =>
-      role === "child" && from !== parent.path
-        ? [{ op: "list", path: from, key: "children", add: [], remove: [target, `[[${target}]]`] }]
-        : [],
-    );
   return {
     kind: "reparent",
     title: `Move “${note.title}” under “${parent.title}”`,
@@ -40,10 +32,19 @@ export function reparentDraft(
     operations: [
       set(note, layout.keys.parent, layout.reference(parent, note.path, brain)),
       ...more,
-      ...unlisted,
+      ...unlisting(note, brain).filter(({ path }) => path !== parent.path),
       unchanged(parent, "superseded_by"),
     ],
   };
+}
+
+/** Takes a note out of every `children` list. A former parent would otherwise go on claiming it. */
+export function unlisting(note: Note, brain: Snapshot): Operation[] {
+  return brain
+    .edgesTo(note.path)
+    .flatMap(({ from, reference: { role, target } }): Operation[] =>
+      role === "child" ? [{ op: "list", path: from, key: "children", add: [], remove: [target, `[[${target}]]`] }] : [],
+    );
 }
 
 function parentOption(note: Note, parent: Note, reason: string, outlook: Outlook, more: readonly Operation[]): Option {

@@ -1,6 +1,8 @@
 /** Tasks that share a title, and which of them are duplicates beyond doubt. */
 import type { Note } from "../../brain/note";
-import { differInFigures, overlap, ownText, proseOf, titleKey, wordsOf } from "./bodies";
+import { addTo } from "../grouping";
+import { agreement } from "../word-sets";
+import { differInFigures, ownText, proseOf, titleKey, wordsOf } from "./bodies";
 import { onlyAdds, tokensOf } from "./differences";
 import { areChained } from "./merge";
 import type { Outlook } from "./outlook";
@@ -37,7 +39,7 @@ export function obviousSets(group: readonly Note[], outlook: Outlook): Note[][] 
   const sets = new Map<string, Note[]>();
   for (const note of group) {
     const company = group.map((other) => Number(fits.get(note)?.has(other))).join("");
-    sets.set(company, [...(sets.get(company) ?? []), note]);
+    addTo(sets, company, note);
   }
   return [...sets.values()].filter((set) => set.length > 1);
 }
@@ -76,8 +78,8 @@ function bodiesDiffer(a: Note, b: Note, { context: { brain, settings } }: Outloo
   }
   if (!onlyAdds(ours.all, theirs.all)) return true;
   const negations = (words: readonly string[]): number => words.filter((word) => NEGATION.test(word)).length;
-  const shared = overlap(ours.own, theirs.own);
-  return (2 * shared) / (1 + shared) < settings.sameBody || negations(ours.own) !== negations(theirs.own);
+  const shared = agreement(new Set(ours.own), new Set(theirs.own));
+  return shared < settings.sameBody || negations(ours.own) !== negations(theirs.own);
 }
 
 function hasMore(words: readonly string[], than: readonly string[]): boolean {

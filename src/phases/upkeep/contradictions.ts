@@ -5,6 +5,7 @@ import { clipped } from "../../brain/wording";
 import { oneLine, placeOf } from "../../review/identity";
 import type { Choice, ClaimsOperation, Draft, SupersedeOperation } from "../../review/proposal";
 import { comparable } from "../../review/quotation";
+import { addTo } from "../grouping";
 import type { PhaseContext } from "../phase";
 import { entryStatements } from "../stores/entry-statements";
 import { summaryCheck } from "../stores/summary-check";
@@ -30,7 +31,7 @@ export function placesOf(context: PhaseContext): Places {
       ? entryStatements(context)
       : standingKnowledge(context).flatMap((note) => [...observationsIn(note, brain), ...proseIn(note, brain)])),
   ];
-  for (const each of stated) if (isShared(each, context)) places.set(each.key, [...(places.get(each.key) ?? []), each]);
+  for (const each of stated) if (isShared(each, context)) addTo(places, each.key, each);
   const syntheses = [...brain.notes.values()].filter((note) => note.type === "synthesis" && note.editable);
   for (const each of [
     ...syntheses.flatMap((note) => observationsIn(note, brain)),

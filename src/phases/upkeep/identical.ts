@@ -1,5 +1,6 @@
 import { bodyOf, type Note } from "../../brain/note";
 import { isSubstantial } from "../../review/quotation";
+import { addTo } from "../grouping";
 
 /** Sets of notes whose bodies are the same but for white space and the title. Empty notes are not alike. */
 export function identicalNotes(notes: readonly Note[]): Note[][] {
@@ -9,9 +10,7 @@ export function identicalNotes(notes: readonly Note[]): Note[][] {
       .replace(/^\s*# .*/, "")
       .replace(/\s+/g, " ")
       .trim();
-    const same = byBody.get(body);
-    if (same) same.push(note);
-    else byBody.set(body, [note]);
+    addTo(byBody, body, note);
   }
   return [...byBody].flatMap(([body, same]) => (same.length > 1 && isSubstantial(body) ? [same] : []));
 }

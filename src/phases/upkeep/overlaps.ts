@@ -5,12 +5,12 @@ import { bodyHash, hashOf } from "../../brain/hash";
 import { fold } from "../../brain/names";
 import { bodyOf, type Note } from "../../brain/note";
 import { clipped, counted } from "../../brain/wording";
-import { oneLine } from "../../review/identity";
 import { type Draft, evidenceOf, filesOf } from "../../review/proposal";
 import type { PhaseContext, Setback } from "../phase";
 import { isPrivate } from "../privacy";
 import { element, steering } from "../prompt";
 import { PRUNE_SYSTEM, pruneAnswer } from "../prune-prompt";
+import { safeLine } from "../safe-text";
 import { canEdit } from "../tasks/operations";
 import { identicalNotes } from "./identical";
 import { COPY, lostWords, mergeDraft, survivorFirst } from "./merge-notes";
@@ -106,7 +106,7 @@ export class Overlaps {
       for (const [index, pair] of batch.entries()) {
         const verdict = judgement.answer.merges.find((each) => each.pair === `p${index + 1}`);
         const argued = pair[verdict?.keep === "b" ? 1 : 0];
-        const ids = verdict ? await this.merge(pair, clipped(oneLine(verdict.reason), 200), { argued }) : [];
+        const ids = verdict ? await this.merge(pair, await safeLine(verdict.reason, 200), { argued }) : [];
         if (ids) readings.record("prune", pair[0].path, markOf(pair), ids);
       }
     }

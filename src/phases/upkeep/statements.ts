@@ -11,7 +11,7 @@ import { sourceNote } from "../../review/knowledge";
 import type { Claim, ClaimsOperation, Evidence } from "../../review/proposal";
 import { comparable, findQuotation, isSubstantial, sentencesOf } from "../../review/quotation";
 import type { PhaseContext } from "../phase";
-import { isPrivate } from "../privacy";
+import { isPrivatePath } from "../privacy";
 
 export interface Statement {
   /** The same while it is pending, once it is accepted, and in a synthesis that cites it. */
@@ -97,10 +97,7 @@ export function pendingStatements({ queue }: Pick<PhaseContext, "queue">, type: 
 
 /** Whether a model may see it. */
 export function isShared({ path, cites }: Statement, context: PhaseContext): boolean {
-  return [path, cites].every((each) => {
-    const note = context.brain.notes.get(each);
-    return !note || !isPrivate(note, context);
-  });
+  return !isPrivatePath(path, context) && !isPrivatePath(cites, context);
 }
 
 function pendingStatement({ text, label, evidence }: Claim, { path, title }: ClaimsOperation, id: string): Statement {

@@ -14,6 +14,7 @@ import { unsupported } from "../../review/support";
 import type { PhaseContext, Setback } from "../phase";
 import { isPrivate } from "../privacy";
 import { element, steering } from "../prompt";
+import { hasMarkup } from "../safe-text";
 import { vacancyFor } from "./new-note";
 import { isShared, observationsIn, pendingStatements, type Statement, standingKnowledge } from "./statements";
 import { SYNTHESIS_SYSTEM, type SynthesisAnswer, synthesisAnswer } from "./synthesis-prompt";
@@ -166,7 +167,7 @@ async function faultOf(text: string, support: readonly Statement[]): Promise<str
   if (sourcesOf(support) < 2) return "it does not rest on observations from two independent sources";
   if (text.length > LONGEST_STATEMENT) return "it is too long to be one statement";
   if ((await redact(text)) !== text) return "it holds a secret";
-  if (/https?:\/\/|\]\(|\[\[|<[a-z!/]/i.test(text)) return "it holds a link or markup";
+  if (hasMarkup(text)) return "it holds a link or markup";
   const own = terms(text);
   const vocabularies = support.map(({ says, evidence }) => new Set(terms(`${says}\n${evidence.quote}`)));
   if (vocabularies.some((words) => own.every((term) => words.has(term)))) return "it only repeats one observation";

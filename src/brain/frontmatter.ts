@@ -2,6 +2,7 @@ import matter from "gray-matter";
 import { YAMLException } from "js-yaml";
 import type { Fields } from "./note";
 import { messageOf } from "./refusal";
+import { readSimpleYaml } from "./simple-yaml";
 import { loadYaml } from "./yaml";
 
 const LARGEST_FRONTMATTER = 200_000;
@@ -31,6 +32,25 @@ const options = {
 };
 
 export function readFrontmatter(text: string): Header {
+  return simpleFrontmatter(text) ?? anyFrontmatter(text);
+}
+
+function simpleFrontmatter(text: string): Header | undefined {
+  const start = afterFence(text, 0);
+  const end = start === undefined ? 0 : text.indexOf("\n---", start) + 1;
+  const bodyStart = end === 0 || end > LARGEST_FRONTMATTER ? undefined : afterFence(text, end);
+  if (start === undefined || bodyStart === undefined) return undefined;
+  const fields = readSimpleYaml(text, start, end);
+  return fields && { state: "valid", form: "yaml", fields, start, end, bodyStart };
+}
+
+function afterFence(text: string, at: number): number | undefined {
+  if (text.startsWith("---\n", at)) return at + 4;
+  return text.startsWith("---\r\n", at) ? at + 5 : undefined;
+}
+
+/** The same result as `readFrontmatter`, with no short cut. */
+export function anyFrontmatter(text: string): Header {
   const bom = text.startsWith("\uFEFF") ? 1 : 0;
   const none: Header = { state: "none", form: "yaml", fields: {}, start: bom, end: bom, bodyStart: bom };
   const opening = /^\uFEFF?(?:[ \t]*\r?\n){0,9}---[ \t]*(?:([a-z]+)[ \t]*)?\r?\n/i.exec(text);

@@ -3,12 +3,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { withoutCode } from "../../src/brain/code";
+import { anyFrontmatter, readFrontmatter } from "../../src/brain/frontmatter";
 import { LAYOUT_NAMES, openLayout } from "../../src/brain/layouts/detect";
 import { readEntries, readFacet, readJournal, supersededEntry } from "../../src/brain/layouts/ijfw-files";
 import { sectionsOf } from "../../src/brain/layouts/sections";
 import { outlineOf } from "../../src/brain/outline";
 import { parseNote } from "../../src/brain/parse-note";
-import { loadAnyYaml, loadYaml } from "../../src/brain/yaml";
+import { readSimpleYaml } from "../../src/brain/simple-yaml";
 import { marksIn } from "../../src/phases/knowledge/marks";
 import { assertionOf, quotationOf } from "../../src/phases/stores/entries";
 import { applyEdit, editBetween } from "../../src/review/merge-text";
@@ -121,29 +122,50 @@ test("an edit made on its own base gives the edited text", () => {
   check(fc.property(markdown, markdown, (base, edited) => applyEdit(editBetween(base, edited), base) === edited));
 });
 
-test("the short way through flat frontmatter gives what the YAML parser gives", () => {
-  const words = fc.array(fc.constantFrom("a", "b", "0", " ", "-", ".", ", ", ",", "true", "null", "(", "/", ":"), {
-    minLength: 1,
-    maxLength: 4,
-  });
-  const value = fc
-    .tuple(words, fc.boolean())
-    .map(([parts, isList]) => (isList ? `[${parts.join("")}]` : parts.join("")));
-  const lines = fc.array(fc.tuple(fc.constantFrom("a", "b_c", "null", "true", "constructor"), value), {
-    minLength: 1,
-    maxLength: 2,
-  });
-  const outcome = (load, text) => {
-    try {
-      return load(text);
-    } catch {
-      return "invalid";
-    }
-  };
-  check(
-    fc.property(lines, fc.constantFrom("", "\n", "\n  more"), (entries, end) => {
-      const text = entries.map(([key, written]) => `\n${key}: ${written}`).join("") + end;
-      expect(outcome(loadYaml, text)).toEqual(outcome(loadAnyYaml, text));
-    }),
+test("the short way through simple frontmatter gives what the YAML parser gives", () => {
+  const often = (usual, ...odd) =>
+    fc.oneof({ arbitrary: fc.constantFrom(...usual), weight: 9 }, { arbitrary: fc.constantFrom(...odd), weight: 1 });
+  const piece = often(
+    ["a", "b", "0", " ", "-", ".", "true", "Null", "/", "é", "語"],
+    ...", ",
+    ", ",
+    ": ",
+    " #",
+    " - ",
+    "''",
+    "---",
+    "😀",
+    ..."([]{}:#'\"\\&*!|>%@`~?\t\r\x7f\x85\xa0\u2028\uFEFF",
   );
+  const scalar = fc
+    .tuple(fc.array(piece, { maxLength: 4 }), fc.constantFrom("", "", "'", '"'))
+    .map(([parts, quote]) => quote + parts.join("") + quote);
+  const items = fc.array(fc.tuple(often([""], " ", "  "), scalar), { maxLength: 3 });
+  const value = fc.oneof(
+    scalar.map((written) => ` ${written}`),
+    items.map((list) => ` [${list.map((item) => item.join("")).join(", ")}]`),
+    fc
+      .tuple(items, fc.constantFrom("", "  "))
+      .map(([list, indent]) => list.map(([more, item]) => `\n${indent}${more}- ${item}`).join("")),
+  );
+  const key = often(["a", "b_c", "d-1", "e", "f", "null", "true"], "constructor", "A", "__proto__", "---", "...");
+  const note = fc
+    .tuple(
+      fc.array(fc.tuple(key, value), { maxLength: 2 }),
+      often(["\n---\nBody\n"], "\n  more\n---\n", "\n\n---\n", "\n...\n---\n", "\n----\n---\n", "\n---", "\n"),
+      fc.constantFrom("\n", "\r\n"),
+    )
+    .map(([entries, end, eol]) =>
+      `---${entries.map(([name, written]) => `\n${name}:${written}`).join("")}${end}`.replaceAll("\n", eol),
+    );
+  let simple = 0;
+  fc.assert(
+    fc.property(note, (text) => {
+      const header = anyFrontmatter(text);
+      expect(readFrontmatter(text)).toEqual(header);
+      if (header.end > header.start && readSimpleYaml(text, header.start, header.end)) simple++;
+    }),
+    { seed: 1, numRuns: 5000 },
+  );
+  expect(simple).toBeGreaterThan(500);
 });

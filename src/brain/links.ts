@@ -3,22 +3,20 @@ import type { Reference } from "./note";
 const LINK =
   /(!?)\[\[([^[\]\n]{1,400})\]\]|(!?)\[(?:[^[\]]|\[[^[\]]{0,200}\]){0,400}\]\((<[^<>\n]{1,1000}>|(?:[^()\s]|\([^()\s]{0,100}\)){1,1000})(?: +["'][^\n"]{0,200}["'])?\)/g;
 const DEFINITION = /^\[[^[\]\n^]{1,200}\]: +<?([^\n<>"]{1,500}\.md)/gm;
+const ANCHOR = /#(?!$)|\^/;
 const ATTACHMENT = /\.(png|jpe?g|gif|svg|webp|avif|bmp|pdf|mp[34]|m4a|wav|mov|webm|canvas|base|excalidraw)$/i;
 
 /** The note that a wikilink's inside names. */
 export function wikilinkTarget(inside: string, labelFirst: boolean): string {
   const bar = inside.indexOf("|");
   const target = bar < 0 ? inside : labelFirst ? inside.slice(bar + 1) : inside.slice(0, bar).replace(/\\$/, "");
-  const anchor = target.search(/#(?!$)|\^/);
-  return (anchor < 0 ? target : target.slice(0, anchor)).trim();
+  return (ANCHOR.test(target) ? target.slice(0, target.search(ANCHOR)) : target).trim();
 }
 
 /** The links in `prose`, a body without its code, which starts at `offset` in its note. Pictures are not links. */
 export function linksIn(prose: string, offset: number, labelFirst: boolean): Reference[] {
   const links: Reference[] = [];
-  if (!prose.includes("[")) return links;
-  LINK.lastIndex = 0;
-  for (let match = LINK.exec(prose); match; match = LINK.exec(prose)) {
+  for (let match = nextLink(prose, 0); match; match = nextLink(prose, LINK.lastIndex)) {
     if (prose[match.index - 1] === "\\") continue;
     const inside = match[2] ?? /^\[\[(.+)\]\]$/.exec(match[4] ?? "")?.[1];
     const target = inside === undefined ? pathIn(match[4] ?? "") : wikilinkTarget(inside, labelFirst);
@@ -33,6 +31,14 @@ export function linksIn(prose: string, offset: number, labelFirst: boolean): Ref
     if (target) links.push({ role: "implied", target, isPath: true, start, end: start + match[0].length });
   }
   return links;
+}
+
+/** `indexOf` passes over text many times faster than a pattern does. */
+function nextLink(prose: string, from: number): RegExpExecArray | null {
+  const bracket = prose.indexOf("[", from);
+  if (bracket < 0) return null;
+  LINK.lastIndex = Math.max(bracket - 1, from);
+  return LINK.exec(prose);
 }
 
 /** A frontmatter value as a reference: a bare name, a wikilink or a Markdown link. */
@@ -62,7 +68,6 @@ export function tagsIn(prose: string): string[] {
   );
 }
 
-/** `indexOf` passes over text many times faster than a pattern does. */
 function mayHoldTag(prose: string): boolean {
   for (let at = prose.indexOf("#"); at >= 0; at = prose.indexOf("#", at + 1)) {
     if (prose[at + 1] !== " " && prose[at + 1] !== "#") return true;

@@ -27,6 +27,7 @@ const ROLES = new Map<string, Reference["role"]>([
   ["consumer", "implied"],
 ]);
 
+const TAG_KEYS = ["tags", "tag", "labels"];
 const NONE: readonly string[] = [];
 
 /** The keys under which brains state each day. */
@@ -86,7 +87,7 @@ export function parseNote(path: string, { text, editable, problem }: Decoded, la
     modified: modified ?? named,
     date: dayAt(fields, DAY_KEYS.completed, problems) ?? date,
     due: dayAt(fields, DAY_KEYS.due, problems),
-    problems,
+    problems: problems.length > 0 ? problems : NONE,
     editable: editable && !conflicted,
   };
 }
@@ -108,9 +109,12 @@ function dayAt(fields: Fields, keys: readonly string[], problems: string[]): str
 
 function tagsOf(fields: Fields, prose: string): readonly string[] {
   const tags = new Set<string>();
-  for (const listed of listOf(fields.tags).concat(listOf(fields.tag), listOf(fields.labels))) {
-    for (const tag of listed.startsWith("#") ? listed.split(/\s*#/).filter(Boolean) : [listed])
-      tags.add(unbracketed(tag));
+  for (const key of TAG_KEYS) {
+    if (fields[key] === undefined) continue;
+    for (const listed of listOf(fields[key])) {
+      if (!listed.startsWith("#")) tags.add(unbracketed(listed));
+      else for (const tag of listed.split(/\s*#/)) if (tag) tags.add(unbracketed(tag));
+    }
   }
   for (const tag of tagsIn(prose)) tags.add(tag);
   return tags.size === 0 ? NONE : [...tags];

@@ -1,7 +1,10 @@
+import { codeUnits } from "./code-units";
+import { NumberList } from "./number-list";
 import type { TextDocument } from "./text-document";
 
 /** A line found under this many different titles comes from a template. */
 const MANY_TITLES = 5;
+const NEWLINE = 10;
 
 /** A body in two parts, each of whole lines. */
 export interface SplitBody {
@@ -19,16 +22,32 @@ export class Boilerplate {
   /** @param templates Texts whose every line is boilerplate, however few documents use them. */
   constructor(documents: readonly TextDocument[], templates: readonly string[] = []) {
     for (const template of templates) eachLine(template, (hash) => this.lines.add(hash));
-    const linesByTitle = new Map<string, number[]>();
+    const hashes = new NumberList();
+    const titles = new NumberList();
+    const titleNumbers = new Map<string, number>();
+    let current = 0;
+    const note = (hash: number): void => {
+      hashes.push(hash);
+      titles.push(current);
+    };
     for (const { title, body } of documents) {
-      const hashes = linesByTitle.get(title) ?? [];
-      linesByTitle.set(title, hashes);
-      eachLine(body, (hash) => hashes.push(hash));
+      current = titleNumbers.get(title) ?? titleNumbers.size;
+      titleNumbers.set(title, current);
+      eachLine(body, note);
     }
-    const sorted = Int32Array.from([...linesByTitle.values()].flatMap((hashes) => [...new Set(hashes)])).sort();
-    sorted.forEach((hash, at) => {
-      if (hash === sorted[at + MANY_TITLES - 1]) this.lines.add(hash);
-    });
+    // Few lines are repeated at all, and only for those are the titles worth telling apart.
+    const repeated = new Map<number, Set<number>>();
+    const sorted = hashes.items.slice(0, hashes.length).sort();
+    for (let at = MANY_TITLES - 1; at < sorted.length; at++) {
+      const hash = sorted[at] as number;
+      if (hash === sorted[at - MANY_TITLES + 1] && !repeated.has(hash)) repeated.set(hash, new Set());
+    }
+    for (let at = 0; at < hashes.length; at++) {
+      const hash = hashes.items[at] as number;
+      if (repeated.get(hash)?.add(titles.items[at] as number).size !== MANY_TITLES) continue;
+      this.lines.add(hash);
+      repeated.delete(hash);
+    }
   }
 
   split(body: string): SplitBody {
@@ -50,15 +69,17 @@ export class Boilerplate {
 /** Visits each line that is not blank, with a FNV-1a hash that ignores spacing and line endings. */
 function eachLine(text: string, visit: (hash: number, start: number, end: number) => void): void {
   const blank = 0x811c9dc5 | 0;
-  for (let start = 0; start < text.length; ) {
-    const newline = text.indexOf("\n", start);
-    const end = newline < 0 ? text.length : newline;
+  const units = codeUnits(text);
+  const { length } = text;
+  for (let start = 0, end = 0; start < length; start = ++end) {
     let hash = blank;
-    for (let at = start; at < end; at++) {
-      const code = text.charCodeAt(at);
-      if (code > 32) hash = Math.imul(hash ^ code, 0x01000193);
+    for (; end < length; end++) {
+      const code = units[end] as number;
+      if (code === NEWLINE) break;
+      // With no branch on spaces, which a processor cannot foresee.
+      const counts = (32 - code) >> 31;
+      hash = Math.imul(hash ^ (code & counts), 1 + (0x01000192 & counts));
     }
     if (hash !== blank) visit(hash, start, end);
-    start = end + 1;
   }
 }

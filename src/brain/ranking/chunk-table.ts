@@ -1,3 +1,6 @@
+import { codeUnits } from "./code-units";
+import { NumberList } from "./number-list";
+
 const EMPTY = -1;
 /** A slot holds the two halves of a hash, and where the chunk's numbers are. */
 const SLOT = 3;
@@ -10,19 +13,19 @@ export class ChunkTable {
   private slots = new Int32Array(64 * SLOT).fill(EMPTY);
   private chunks = 0;
   /** For each chunk, how many numbers it has and then those numbers. */
-  private readonly numbers: number[] = [];
+  private readonly numbers = new NumberList();
 
   constructor(private readonly numbersOf: (chunk: string) => readonly number[]) {}
 
-  /** Visits the number of each term of a text, in order and with repeats. */
-  each(text: string, visit: (number: number) => void): void {
-    const { numbers } = this;
+  /** Adds the number of each term of a text to `found`, in order and with repeats. */
+  read(text: string, found: NumberList): void {
+    const units = codeUnits(text);
     const { length } = text;
     for (let start = 0, end = 0; start < length; start = ++end) {
       let low = 0x811c9dc5 | 0;
       let high = 0;
       for (; end < length; end++) {
-        const code = text.charCodeAt(end);
+        const code = units[end] as number;
         if (code <= 32) break;
         low = Math.imul(low ^ code, 0x01000193);
         high = Math.imul(high + code, 0x5bd1e995);
@@ -31,8 +34,9 @@ export class ChunkTable {
       if (end === start) continue;
       let place = this.slots[this.slotOf(low, high) + 2] as number;
       if (place === EMPTY) place = this.learn(low, high, text.slice(start, end));
-      for (let at = place + 1, last = place + (numbers[place] as number); at <= last; at++)
-        visit(numbers[at] as number);
+      const { items } = this.numbers;
+      for (let at = place + 1, last = place + (items[place] as number); at <= last; at++)
+        found.push(items[at] as number);
     }
   }
 

@@ -1,5 +1,6 @@
 import type { Boilerplate } from "./boilerplate";
 import { ChunkTable } from "./chunk-table";
+import { NumberList } from "./number-list";
 import { terms } from "./terms";
 import type { TextDocument } from "./text-document";
 
@@ -28,9 +29,9 @@ export class Vocabulary {
     return (this.base?.size ?? 0) + this.byTerm.size;
   }
 
-  /** Visits the number of each term of a text, in order and with repeats. */
-  each(text: string, visit: (number: number) => void): void {
-    this.chunks.each(text, visit);
+  /** Adds the number of each term of a text to `found`, in order and with repeats. */
+  read(text: string, found: NumberList): void {
+    this.chunks.read(text, found);
   }
 
   private numberOf(term: string): number {
@@ -40,8 +41,6 @@ export class Vocabulary {
   }
 }
 
-type Field = "title" | "body" | "template";
-
 /** Counts the terms of documents, adding new ones to the vocabulary. */
 export class TermCounter {
   /** For each term, one more than its latest entry. */
@@ -50,9 +49,7 @@ export class TermCounter {
   private inTitle = new Uint8Array(0);
   private inBody = new Uint8Array(0);
   private entries = 0;
-  /** The first entry of the document being counted, and the part of it being read. */
-  private start = 0;
-  private field: Field = "title";
+  private readonly found = new NumberList();
 
   constructor(private readonly boilerplate: Boilerplate) {}
 
@@ -60,11 +57,15 @@ export class TermCounter {
     const starts = new Uint32Array(documents.length + 1);
     documents.forEach(({ title, body, tags = [] }, document) => {
       const { own, template } = this.boilerplate.split(body);
-      this.start = this.entries;
-      this.add(title, "title", vocabulary);
-      this.add(own, "body", vocabulary);
-      this.add(tags.join(" "), "body", vocabulary);
-      this.add(template, "template", vocabulary);
+      const { found } = this;
+      found.length = 0;
+      vocabulary.read(title, found);
+      const titleEnd = found.length;
+      vocabulary.read(own, found);
+      for (const tag of tags) vocabulary.read(tag, found);
+      const bodyEnd = found.length;
+      if (template !== "") vocabulary.read(template, found);
+      this.tally(titleEnd, bodyEnd, vocabulary.size);
       starts[document + 1] = this.entries;
     });
     this.resize(this.entries);
@@ -73,24 +74,27 @@ export class TermCounter {
     return counts;
   }
 
-  private add(text: string, field: Field, vocabulary: Vocabulary): void {
-    this.field = field;
-    vocabulary.each(text, this.tally);
-  }
-
-  private readonly tally = (number: number): void => {
-    if (number >= this.latest.length) this.latest = copied(this.latest, new Uint32Array(number * 2));
-    let entry = (this.latest[number] as number) - 1;
-    if (entry < this.start) {
-      if (this.entries === this.term.length) this.resize(this.entries * 2 + 256);
-      entry = this.entries++;
-      this.term[entry] = number;
-      this.latest[number] = this.entries;
+  /** Makes entries of one document's terms: those of its title, then of its body, then of its template. */
+  private tally(titleEnd: number, bodyEnd: number, vocabularySize: number): void {
+    const { items, length } = this.found;
+    const start = this.entries;
+    if (vocabularySize > this.latest.length) this.latest = copied(this.latest, new Uint32Array(vocabularySize * 2));
+    if (start + length > this.term.length) this.resize((start + length) * 2);
+    const { latest, term, inTitle, inBody } = this;
+    let entries = start;
+    for (let at = 0; at < length; at++) {
+      const number = items[at] as number;
+      let entry = (latest[number] as number) - 1;
+      if (entry < start) {
+        entry = entries++;
+        term[entry] = number;
+        latest[number] = entries;
+      }
+      const counts = at < titleEnd ? inTitle : inBody;
+      if (at < bodyEnd && (counts[entry] as number) < HIGHEST_COUNT) counts[entry] = (counts[entry] as number) + 1;
     }
-    if (this.field === "template") return;
-    const counts = this.field === "title" ? this.inTitle : this.inBody;
-    counts[entry] = Math.min((counts[entry] as number) + 1, HIGHEST_COUNT);
-  };
+    this.entries = entries;
+  }
 
   private resize(entries: number): void {
     this.term = copied(this.term, new Uint32Array(entries));

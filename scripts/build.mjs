@@ -11,6 +11,8 @@ const common = {
   platform: "node",
   target: "node20",
   logLevel: "warning",
+  // gray-matter is given our YAML engine, so its own older copy would be loaded for nothing.
+  alias: { "js-yaml": fileURLToPath(import.meta.resolve("js-yaml")) },
 };
 
 try {

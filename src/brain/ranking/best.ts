@@ -2,11 +2,14 @@
 export class Best {
   readonly items: number[] = [];
   readonly scores: number[] = [];
+  /** Nothing below this is kept. */
+  private least = Number.NEGATIVE_INFINITY;
 
   constructor(private readonly limit: number) {}
 
   /** Whether `offer` would keep the item: a cheap test to make before a costly one. */
   admits(item: number, score: number): boolean {
+    if (score < this.least) return false;
     return this.items.length < this.limit || this.beats(item, score, this.items.length - 1);
   }
 
@@ -19,6 +22,7 @@ export class Best {
     }
     this.items[at] = item;
     this.scores[at] = score;
+    if (this.items.length === this.limit) this.least = this.scores[this.limit - 1] as number;
   }
 
   private beats(item: number, score: number, at: number): boolean {

@@ -1,4 +1,5 @@
 import { Best } from "./best";
+import { NumberList } from "./number-list";
 import { holders, type Postings } from "./postings";
 import type { TermCounts } from "./term-counts";
 
@@ -30,6 +31,7 @@ export class Nearest {
   /** Scratch space by document and by term, all zeros between queries. */
   private readonly sums: Float32Array;
   private readonly spread: Float32Array;
+  private readonly nominated = new NumberList();
 
   constructor(
     private readonly counts: TermCounts,
@@ -52,11 +54,15 @@ export class Nearest {
    */
   find(query: Vector, indexed: boolean, limit: number, keep: (document: number) => boolean): [number, number][] {
     const candidates = new Best(limit + SPARE_CANDIDATES);
-    const { documents, sums } = this.nominate(query, indexed ? 2 : 1);
-    documents.forEach((document, at) => {
-      const sum = sums[at] as number;
+    this.nominate(query, indexed ? 2 : 1);
+    const { sums } = this;
+    const { items, length } = this.nominated;
+    for (let at = 0; at < length; at++) {
+      const document = items[at] as number;
+      const sum = sums[document] as number;
+      sums[document] = 0;
       if (candidates.admits(document, sum) && keep(document)) candidates.offer(document, sum);
-    });
+    }
 
     // A term outside the vocabulary falls past the end of `spread`, where a typed array ignores writes.
     const { terms, weights } = query;
@@ -66,26 +72,25 @@ export class Nearest {
     return found;
   }
 
-  private nominate({ terms, weights }: Vector, fewestHolders: number): { documents: number[]; sums: number[] } {
+  /** Fills `nominated`, and those documents' `sums`. */
+  private nominate({ terms, weights }: Vector, fewestHolders: number): void {
     const heaviest = new Best(QUERY_TERMS);
     for (let at = 0; at < terms.length; at++) {
       const weight = weights[at] as number;
       if (weight > 0 && holders(this.postings, terms[at] as number) >= fewestHolders) heaviest.offer(at, weight);
     }
-    const documents: number[] = [];
+    const { sums, nominated } = this;
+    nominated.length = 0;
     for (const at of heaviest.items) {
       const weight = weights[at] as number;
-      const champions = this.championsOf(terms[at] as number);
-      for (let place = 0; place < champions.documents.length; place++) {
-        const document = champions.documents[place] as number;
-        const sum = this.sums[document] as number;
-        if (sum === 0) documents.push(document);
-        this.sums[document] = sum + weight * (champions.weights[place] as number);
+      const { documents, weights: theirs } = this.championsOf(terms[at] as number);
+      for (let place = 0; place < documents.length; place++) {
+        const document = documents[place] as number;
+        const sum = sums[document] as number;
+        if (sum === 0) nominated.push(document);
+        sums[document] = sum + weight * (theirs[place] as number);
       }
     }
-    const sums = documents.map((document) => this.sums[document] as number);
-    for (const document of documents) this.sums[document] = 0;
-    return { documents, sums };
   }
 
   private championsOf(term: number): Champions {

@@ -1,4 +1,6 @@
+import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
+import { listOf } from "../brain/fields";
 
 export const KINDS = [
   "note",
@@ -189,6 +191,11 @@ export interface FileChange {
   readonly path: string;
   readonly before: string | undefined;
   readonly after: string | undefined;
+}
+
+/** A `set` to the value that its key held already. It writes nothing, and outdates its proposal once that changes. */
+export function isPrecondition(operation: Operation): boolean {
+  return operation.op === "set" && isDeepStrictEqual(listOf(operation.value), operation.was);
 }
 
 export function claimsOf(change: { readonly operations: readonly Operation[] }): Claim[] {

@@ -146,6 +146,30 @@ describe("parents", () => {
     }
   });
 
+  test("a move takes the task off its former parent's list, and keeps the key that it uses", async () => {
+    const brain = makeBrain({
+      ...GARDEN,
+      ...task("fence", "Fence", { type: "epic", parent: "garden", children: ["posts", "stain"] }),
+      ...task("posts", "Order oak posts", { parent_task_id: "fence" }),
+    });
+    const { id } = await brain.engine.fix({ action: "reparent", path: "tasks/posts.md", parent: "tasks/pond.md" });
+    await brain.engine.accept([id]);
+    expect(brain.read("tasks/posts.md").match(/^parent.*/gm)).toEqual([
+      expect.stringMatching(/^parent_task_id: .*pond/),
+    ]);
+    expect(brain.read("tasks/fence.md")).toContain("children: [stain]");
+  });
+
+  test("a move under a parent that has been merged away is outdated, and cannot be made again", async () => {
+    const brain = makeBrain(GARDEN);
+    const move = { action: "reparent", path: "tasks/stain.md", parent: "tasks/pond.md" };
+    const { id } = await brain.engine.fix(move);
+    brain.edit("tasks/pond.md", (text) => text.replace("status: ready", "status: done\nsuperseded_by: fence"));
+    expect((await brain.engine.show(id)).item.outdated).toContain("superseded_by");
+    await expect(brain.engine.remake(id)).rejects.toThrow("cannot be made again");
+    await expect(brain.engine.fix(move)).rejects.toThrow("Choose an open parent");
+  });
+
   test("a loop is refused", async () => {
     const loop = { action: "reparent", path: "tasks/fence.md", parent: "tasks/posts.md" };
     await expect(makeBrain(GARDEN).engine.fix(loop)).rejects.toThrow("its own ancestor");

@@ -11,10 +11,11 @@ import type { PhaseContext } from "../../phases/phase";
 import { isPrivate } from "../../phases/privacy";
 import { isPrivatePath, touchesPrivate } from "../../phases/quality/sharing";
 import { mergeDraft } from "../../phases/tasks/merge";
-import { reparentDraft } from "../../phases/tasks/parents";
+import { parentKey } from "../../phases/tasks/operations";
 import { oneLine } from "../../review/identity";
 import { type Claim, type Draft, filesOf } from "../../review/proposal";
 import type { Passage } from "../../review/verify";
+import { moveDraft } from "../moving";
 import type { OpenBrain } from "../open-brain";
 import { enqueue, notePassage, parseNoteInput, turnsOf, verifyAll } from "../propose";
 import type { Queued } from "./api";
@@ -86,9 +87,8 @@ export async function proposeReparent(
   const [task, parent] = [openWork(open, path), requiredNote(open, to)];
   if (!isWork(parent) && parent.type !== "project")
     throw new Refusal(`${parent.path} has the type ${parent.type}. A parent is an epic, a project or a task.`);
-  if (!isOpen(parent)) throw new Refusal(`${parent.path} is ${parent.status}. Choose an open parent.`);
   if (open.brain.parentOf(task.path) === parent) throw new Refusal(`${task.path} is under ${parent.path} already.`);
-  return submitUnheld(open, cycle, reparentDraft(task, parent, await worded(reason), open.brain));
+  return submitUnheld(open, cycle, moveDraft(task, parent, await worded(reason), open.brain));
 }
 
 function openWork(open: OpenBrain, path: string): Note {
@@ -107,10 +107,13 @@ async function worded(reason: string): Promise<string> {
 function submitUnheld(open: OpenBrain, cycle: string, draft: Draft): Promise<Queued> {
   const { queue } = phaseView(open);
   const moved = draft.kind === "merge" ? draft.targets : draft.targets.slice(0, 1);
-  const isMoving = (path: string): boolean =>
-    [...queue.pending.values()].some(({ operations }) =>
-      operations.some((each) => each.op === "set" && each.path === path && each.key === open.layout.keys.parent),
+  const isMoving = (path: string): boolean => {
+    const note = open.brain.notes.get(path);
+    const keys = [open.layout.keys.parent, note && parentKey(note, open.brain)];
+    return [...queue.pending.values()].some(({ operations }) =>
+      operations.some((each) => each.op === "set" && each.path === path && keys.includes(each.key)),
     );
+  };
   const busy = draft.targets.find((path) => queue.holds(path)) ?? moved.find(isMoving);
   if (busy && !queue.isKnown(draft))
     throw new Refusal(

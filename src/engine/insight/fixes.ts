@@ -1,12 +1,12 @@
 /** Quick fixes. Each becomes a proposal, reviewed like any other. */
 import type { Note } from "../../brain/note";
 import { Refusal } from "../../brain/refusal";
-import { canEdit, set } from "../../phases/tasks/operations";
+import { canEdit, parentKey, set } from "../../phases/tasks/operations";
 import type { Draft } from "../../review/proposal";
 import type { QueueItem } from "../api";
 import type { OpenBrain } from "../open-brain";
 import type { Fault, Fix } from "./api";
-import { parentKey, parentsFor, reparent } from "./parents";
+import { parentsFor, reparent } from "./parents";
 import { provenanceOf } from "./provenance";
 import { request } from "./requests";
 import { noteAt } from "./sources";
@@ -45,7 +45,7 @@ function unparenting(open: OpenBrain, note: Note): Draft {
     title: `Remove the parent of “${note.title}”`,
     reason: "Its parent is missing, or leads back to it.",
     targets: [note.path],
-    operations: [set(note, parentKey(open, note), null)],
+    operations: [set(note, parentKey(note, open.brain), null)],
   };
 }
 

@@ -4,10 +4,10 @@ import { isOpen, isWork, type Note, type NoteType } from "../../brain/note";
 import { rankParents } from "../../brain/ranking/parent-votes";
 import { Refusal } from "../../brain/refusal";
 import { descendantsOf } from "../../brain/tree";
-import { set, titleEvidence } from "../../phases/tasks/operations";
-import type { Draft, Proposal } from "../../review/proposal";
+import type { Proposal } from "../../review/proposal";
 import type { QueueItem } from "../api";
 import { Desk } from "../desk";
+import { moveDraft, movedBy } from "../moving";
 import type { OpenBrain } from "../open-brain";
 import type { ParentOption } from "./api";
 import { request } from "./requests";
@@ -50,40 +50,17 @@ export function parentsFor(open: OpenBrain, path: string): ParentOption[] {
     }));
 }
 
-/** The key under which a note names its parent now, which need not be the one that the layout would write. */
-export function parentKey(open: OpenBrain, note: Note): string {
-  return note.references.find(({ role }) => role === "parent")?.key ?? open.layout.keys.parent;
-}
-
 export function reparent(open: OpenBrain, path: string, to: string, replaces?: Proposal): Promise<QueueItem> {
   const [task, parent] = [noteAt(open, path), noteAt(open, to)];
-  const draft: Draft = {
-    kind: "reparent",
-    title: `Move “${task.title}” under “${parent.title}”`,
-    reason: "You chose this parent.",
-    targets: [task.path, parent.path],
-    evidence: titleEvidence(task),
-    operations: [
-      set(task, parentKey(open, task), open.layout.reference(parent, task.path, open.brain)),
-      ...("refile" in task.fields ? [set(task, "refile", null)] : []),
-    ],
-  };
+  const draft = moveDraft(task, parent, "You chose this parent.", open.brain);
   // Two pending moves of one task would outdate each other.
-  const rival = [...new Desk(open).pending.values()].find((each) => movedBy(open, each) === task.path);
+  const rival = [...new Desk(open).pending.values()].find((each) => movedBy(each) === task.path);
   return request(open, () => draft, replaces ?? rival);
 }
 
 export function repoint(open: OpenBrain, id: string, parent: string): Promise<QueueItem> {
   const proposal = new Desk(open).find(id);
-  const task = movedBy(open, proposal);
+  const task = movedBy(proposal);
   if (task === undefined) throw new Refusal(`${proposal.id} does not move one task under a parent.`);
   return reparent(open, task, parent, proposal);
-}
-
-/** A move starts by changing its task. What follows keeps other notes in step, or only checks them. */
-function movedBy(open: OpenBrain, { kind, operations: [first, ...rest] }: Proposal): string | undefined {
-  const movesOthers = rest.some(
-    (each) => each.op === "set" && each.path !== first?.path && each.key !== "superseded_by",
-  );
-  return kind === "reparent" && first && !movesOthers && open.brain.notes.has(first.path) ? first.path : undefined;
 }

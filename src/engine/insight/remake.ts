@@ -1,8 +1,9 @@
 import { listOf } from "../../brain/fields";
 import { Refusal } from "../../brain/refusal";
-import { sourceHash } from "../../review/identity";
-import { claimsOf, type Evidence, type Operation, type Proposal } from "../../review/proposal";
-import { locate } from "../../review/validate";
+import { orConflict } from "../../review/conflict";
+import { withCurrentBasis } from "../../review/identity";
+import { claimsOf, type Evidence, isPrecondition, type Operation, type Proposal } from "../../review/proposal";
+import { checkQuotation } from "../../review/validate";
 import { Desk } from "../desk";
 import type { OpenBrain } from "../open-brain";
 import { PHASES } from "../phase-order";
@@ -36,10 +37,7 @@ export function remake(open: OpenBrain, id: string): Remade {
 
 /** The same intent: without the quotations that are gone, and expecting the values that the notes hold now. */
 function rebased({ brain }: OpenBrain, proposal: Proposal): Proposal {
-  const stands = (evidence: Evidence): boolean => {
-    const note = brain.notes.get(evidence.source);
-    return note ? locate(evidence, note) !== undefined : evidence.origin !== "note";
-  };
+  const stands = (evidence: Evidence): boolean => orConflict(() => checkQuotation(evidence, brain)) === undefined;
   const rest = withoutClaims(
     proposal,
     claimsOf(proposal).filter((claim) => !stands(claim.evidence)),
@@ -47,8 +45,9 @@ function rebased({ brain }: OpenBrain, proposal: Proposal): Proposal {
   const operations = rest.operations.map((operation): Operation => {
     const note = brain.notes.get(operation.path);
     if (operation.op === "claims") return { ...operation, existing: note !== undefined };
-    return operation.op === "set" && note ? { ...operation, was: listOf(note.fields[operation.key]) } : operation;
+    // A precondition that expected today's value would write the old one back.
+    if (operation.op !== "set" || !note || isPrecondition(operation)) return operation;
+    return { ...operation, was: listOf(note.fields[operation.key]) };
   });
-  const basis = Object.fromEntries(Object.keys(proposal.basis).map((source) => [source, sourceHash(brain, source)]));
-  return { ...rest, operations, basis, evidence: proposal.evidence.filter(stands) };
+  return withCurrentBasis({ ...rest, operations, evidence: proposal.evidence.filter(stands) }, brain);
 }

@@ -10,10 +10,15 @@ export function set(note: Note, key: string, value: FieldValue | null): Operatio
   return { op: "set", path: note.path, key, value, was: listOf(note.fields[key]) };
 }
 
-/** Writes nothing, and outdates its proposal once the key holds something else. */
+/** A precondition: it writes nothing, and outdates its proposal once the key holds something else. */
 export function unchanged(note: Note, key: string): Operation {
   const held = listOf(note.fields[key]);
   return set(note, key, held.length > 0 ? held : null);
+}
+
+/** The key under which a note names its parent now, which need not be the one that the layout would write. */
+export function parentKey(note: Note, { layout }: Snapshot): string {
+  return note.references.find(({ role }) => role === "parent")?.key ?? layout.keys.parent;
 }
 
 export function canEdit(note: Note): boolean {

@@ -11,7 +11,7 @@ export function addDecisionCommands(program: Command): void {
     .command("accept")
     .description("write proposals to the brain")
     .argument("[id...]")
-    .option("--all", "everything pending, apart from questions and what is outdated")
+    .option("--all", "everything pending, apart from questions, what is outdated and what QA failed")
     .option("--passed", "everything pending that QA passed")
     .addOption(commitOption())
     .option("--revision <revision>", "refuse unless the diff is still the one that `show --json` gave")
@@ -27,11 +27,8 @@ export function addDecisionCommands(program: Command): void {
         const invocation = invocationOf(command);
         const { engine } = invocation;
         const revisions = revision ? { [(await engine.show(ids[0] ?? "")).item.id]: revision } : undefined;
-        const chosen = passed
-          ? (await engine.queue()).flatMap(({ id, qa, outdated }) => (qa?.passed && !outdated ? [id] : []))
-          : ids;
         const ifNone = passed ? "Nothing that QA passed is pending." : "Nothing is pending.";
-        report(invocation, await engine.accept(all ? "all" : chosen, { revisions }), ifNone);
+        report(invocation, await engine.accept(all ? "all" : passed ? "passed" : ids, { revisions }), ifNone);
       },
     );
 

@@ -3,6 +3,7 @@ import { Refusal } from "../brain/refusal";
 import { clipped, counted } from "../brain/wording";
 import type { Preview, QueueItem } from "../engine";
 import { unifiedDiff } from "../review/patch";
+import { trustOption } from "./automation";
 import { invocationOf } from "./invocation";
 import { colour, inert, plain, print } from "./terminal";
 
@@ -10,6 +11,7 @@ export function addQueueCommands(program: Command): void {
   program
     .command("queue")
     .description("list what waits for review")
+    .addOption(trustOption())
     .action(async (_flags: unknown, command: Command): Promise<void> => {
       const { engine, output } = invocationOf(command);
       const items = await engine.queue();

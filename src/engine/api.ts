@@ -145,6 +145,12 @@ export interface AcceptOptions extends WriteOptions {
   readonly revisions?: Readonly<Record<string, string>>;
 }
 
+/**
+ * `all` and `passed`, which is what QA passed, skip questions, what is outdated, the workflow, and what QA failed or
+ * what requires that.
+ */
+export type AcceptTarget = readonly string[] | "all" | "passed";
+
 export type UndoTarget = "last" | "all" | { readonly ids: readonly string[] } | { readonly cycle: string };
 
 export interface HistoryEntry {
@@ -190,7 +196,7 @@ export interface Engine extends InsightApi {
   /** Everything pending, the most valuable first. */
   queue(): Promise<QueueItem[]>;
   show(id: string): Promise<Preview>;
-  accept(ids: readonly string[] | "all", options?: AcceptOptions): Promise<Outcome[]>;
+  accept(target: AcceptTarget, options?: AcceptOptions): Promise<Outcome[]>;
   reject(ids: readonly string[], reason?: string): Promise<Outcome[]>;
   /** An undone proposal returns to the queue. */
   undo(target: UndoTarget, options?: WriteOptions): Promise<Outcome[]>;

@@ -3,12 +3,12 @@
 import type { Decoded } from "../brain/decode";
 import { Refusal } from "../brain/refusal";
 import { withCurrentBasis } from "../review/identity";
-import { combine, reading } from "../review/plan";
+import { combine, type Plan, reading } from "../review/plan";
 import { type FileChange, filesOf, type Proposal } from "../review/proposal";
 import { decide, reversal, takeBack } from "../review/store/decide";
 import { type Past, readHistory } from "../review/store/records";
 import { isWorkflow } from "../review/store/workflow-file";
-import type { AcceptOptions, HistoryEntry, Outcome, UndoTarget, WriteOptions } from "./api";
+import type { AcceptOptions, AcceptTarget, HistoryEntry, Outcome, UndoTarget, WriteOptions } from "./api";
 import { Desk } from "./desk";
 import type { OpenBrain } from "./open-brain";
 import { committedHistory } from "./unattended/committed-history";
@@ -21,11 +21,14 @@ interface Unattended {
 
 export function accept(
   open: OpenBrain,
-  ids: readonly string[] | "all",
+  target: AcceptTarget,
   { revisions = {}, unsaved }: AcceptOptions,
   { automatic, desk = new Desk(open) }: Unattended = {},
 ): Outcome[] {
-  const chosen = ids === "all" ? desk.visible() : [...new Set(ids.map((id) => desk.find(id)))];
+  const isNamed = typeof target !== "string";
+  const chosen = isNamed
+    ? [...new Set(target.map((id) => desk.find(id)))]
+    : desk.visible().filter(({ qa }) => target === "all" || qa?.passed);
   desk.refresh(chosen);
   // Checked before anything is written, since accepting one proposal may re-render the next.
   const unseen = new Set(
@@ -34,12 +37,8 @@ export function accept(
   const outcomes: Outcome[] = [];
   for (const proposal of chosen) {
     if (!desk.pending.has(proposal.id)) continue;
-    const pass = (reason: string): Outcome => outcomeOf(proposal, ids === "all" ? "skipped" : "refused", reason);
-    const plan = proposal.kind === "question" ? undefined : desk.plan(proposal);
-    if (plan === undefined) outcomes.push(pass("It is a question: pick one of its choices."));
-    else if (typeof plan === "string") outcomes.push(pass(`It is outdated. ${plan}.`));
-    else if (plan.steps.some((step) => isWorkflow(step) && (ids === "all" || step !== proposal)))
-      outcomes.push(pass("It installs a workflow, which is only accepted by its own id."));
+    const plan = acceptablePlan(desk, proposal, isNamed);
+    if (typeof plan === "string") outcomes.push(outcomeOf(proposal, isNamed ? "refused" : "skipped", plan));
     else {
       const refusal = attempt(() => {
         if (unseen.has(proposal)) throw new Refusal("Its files have changed since it was shown. Look at the new diff.");
@@ -51,6 +50,19 @@ export function accept(
     }
   }
   return outcomes;
+}
+
+/** The plan, or why the proposal stays pending. One that the person named may do what a whole queue's may not. */
+function acceptablePlan(desk: Desk, proposal: Proposal, isNamed: boolean): Plan | string {
+  if (proposal.kind === "question") return "It is a question: pick one of its choices.";
+  const plan = desk.plan(proposal);
+  if (typeof plan === "string") return `It is outdated. ${plan}.`;
+  if (plan.steps.some((step) => isWorkflow(step) && (!isNamed || step !== proposal)))
+    return "It installs a workflow, which is only accepted by its own id.";
+  const failed = isNamed ? undefined : plan.steps.findLast(({ qa }) => qa?.passed === false);
+  if (!failed) return plan;
+  const what = failed === proposal ? "QA failed it" : `It requires ${failed.id}, which QA failed`;
+  return `${what}. To take it anyway, accept it by its id.`;
 }
 
 function apply(

@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import type {
   AcceptOptions,
+  AcceptTarget,
   Candidate,
   CycleReport,
   Due,
@@ -99,8 +100,8 @@ export function openEngine(options: EngineOptions): Engine {
       desk.refresh([proposal]);
       return desk.preview(proposal);
     },
-    accept: (ids: readonly string[] | "all", how: AcceptOptions = {}): Promise<Outcome[]> =>
-      deciding((brain) => accept(brain, ids, how)),
+    accept: (target: AcceptTarget, how: AcceptOptions = {}): Promise<Outcome[]> =>
+      deciding((brain) => accept(brain, target, how)),
     reject: (ids: readonly string[], reason?: string): Promise<Outcome[]> =>
       deciding((brain) => reject(brain, ids, reason)),
     undo: (target: UndoTarget, how: WriteOptions = {}): Promise<Outcome[]> =>

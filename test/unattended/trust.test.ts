@@ -21,8 +21,30 @@ test("levels 1 and 2 accept nothing; at 2 the person confirms what QA passed", a
     expect((await brain.open({ automation: { trust } }).run(NOTHING)).accepted).toEqual([]);
   expect((await brain.open({ automation: { trust: 2 } }).queue()).map(({ qa }) => qa.passed)).toEqual([false, true]);
   expect((await cli(brain.root, ["accept", "--passed", "--json"])).json).toHaveLength(1);
-  await brain.engine.accept("all");
+  await brain.engine.accept((await brain.engine.queue()).map(({ id }) => id));
   expect(await brain.engine.trust()).toMatchObject({ judged: 2, agreed: 1 });
+});
+
+test("at level 2 the terminal's queue also starts with QA's rejections", async () => {
+  const { json } = await cli((await judged()).root, ["queue", "--json"], { env: { SLEEP_CYCLE_TRUST: "2" } });
+  expect(json.map(({ qa }) => qa.passed)).toEqual([false, true]);
+});
+
+test("what QA failed is accepted only by an id, even where another proposal requires it", async () => {
+  const brain = makeBrain({ "empty.md": "" });
+  const [failed, dependant] = ["map-00000001", "map-00000002"];
+  enqueue(brain, failed, { ...creating("a.md"), qa: { passed: false, reason: "Thin." } });
+  enqueue(brain, dependant, { ...creating("b.md"), ...PASSED, requires: [failed] });
+  const waits = { id: dependant, status: "skipped", reason: expect.stringContaining(`${failed}, which QA failed`) };
+  expect(await brain.engine.accept("passed")).toMatchObject([waits]);
+  expect(await brain.engine.accept("all")).toMatchObject([
+    waits,
+    { id: failed, status: "skipped", reason: expect.stringContaining("QA failed it") },
+  ]);
+  expect(await brain.engine.accept([dependant])).toMatchObject([
+    { id: failed, status: "accepted" },
+    { id: dependant, status: "accepted" },
+  ]);
 });
 
 test("level 3 accepts what QA passed, in History; once undone it waits for the person", async () => {

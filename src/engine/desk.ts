@@ -84,6 +84,20 @@ export class Desk implements Ground {
     this.pending.set(proposal.id, proposal);
   }
 
+  /** Like `save`, but refuses a proposal that does not apply. */
+  saveIfValid(proposal: Proposal): Preview {
+    const preview = this.preview(proposal);
+    if (preview.item.outdated) throw new Refusal(`${preview.item.outdated}.`);
+    this.save(proposal);
+    return preview;
+  }
+
+  /** Takes a proposal out of the queue with no decision. Callers hold the write lock. */
+  remove(id: string): void {
+    this.open.state.remove(queueFile(id));
+    this.pending.delete(id);
+  }
+
   decided(id: string): void {
     this.pending.delete(id);
     this.decisions = undefined;

@@ -1,5 +1,6 @@
 /** The one facade, for the language server and the command line alike. */
 import { existsSync } from "node:fs";
+import { choose } from "./answering";
 import type {
   AcceptOptions,
   AcceptTarget,
@@ -28,8 +29,7 @@ import { healthOf } from "./health";
 import { insightOf } from "./insight";
 import { OpenBrain } from "./open-brain";
 import { proposeNote } from "./propose";
-import { restoreClaims } from "./restoring";
-import { choose, dropClaim, edit } from "./revising";
+import { dropClaim, edit, restoreClaims } from "./revising";
 import { candidates, dueNow, runCycle } from "./run";
 import { committing } from "./unattended/commits";
 import { pullRequest } from "./unattended/pull-request";

@@ -171,7 +171,12 @@ export const proposalSchema = z.object({
   /** A second model's verdict on a knowledge proposal. */
   qa: z.object({ passed: z.boolean(), reason: z.string() }).optional(),
   /** Claims that the person took out. They are rejected when the rest is decided. */
-  dropped: z.array(claim),
+  dropped: z.array(
+    claim.extend({
+      /** The date of the stamp that its source lost with it. */
+      stamp: z.string().optional(),
+    }),
+  ),
   /** What the person typed: `text` in place of the rendered `base`. */
   edits: z.array(z.object({ path, base: z.string(), text: z.string() })),
 });

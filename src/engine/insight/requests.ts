@@ -1,13 +1,13 @@
 import { Refusal } from "../../brain/refusal";
 import type { Draft, Proposal } from "../../review/proposal";
-import { queueFile, readDecisions } from "../../review/store/records";
+import { readDecisions } from "../../review/store/records";
 import type { QueueItem } from "../api";
 import { Desk } from "../desk";
 import { Intake } from "../intake";
 import type { OpenBrain } from "../open-brain";
 
 /** The `phase` of a proposal that the person asked for. */
-export const REQUESTED = "request";
+const REQUESTED = "request";
 
 /** Queues what the person asked for, after the same checks as a phase's. An earlier rejection does not stop it. */
 export async function request(
@@ -26,7 +26,7 @@ export async function request(
   await open.writing(() => {
     if (replaces) new Desk(open).find(replaces.id);
     desk.save(queued);
-    if (replaces && replaces.id !== queued.id) open.state.remove(queueFile(replaces.id));
+    if (replaces && replaces.id !== queued.id) desk.remove(replaces.id);
   });
   return desk.preview(queued).item;
 }

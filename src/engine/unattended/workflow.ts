@@ -2,7 +2,6 @@ import { Refusal } from "../../brain/refusal";
 import { Repository } from "../../git/repository";
 import { toProposal } from "../../review/identity";
 import type { Operation } from "../../review/proposal";
-import { queueFile } from "../../review/store/records";
 import {
   isWorkflow,
   WORKFLOW_PATH,
@@ -44,7 +43,7 @@ export function proposeWorkflow(open: OpenBrain, source: string): QueueItem {
   const draft = { kind: "index" as const, title, reason, targets: [], about: title, operations: [operation] };
   const proposal = toProposal(draft, open.brain, { phase: "workflow", cycle: "" });
   const desk = new Desk(open);
-  for (const earlier of [...desk.pending.values()].filter(isWorkflow)) open.state.remove(queueFile(earlier.id));
+  for (const earlier of [...desk.pending.values()].filter(isWorkflow)) desk.remove(earlier.id);
   desk.save(proposal);
   return desk.preview(proposal).item;
 }

@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { mkdirSync, symlinkSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
@@ -8,6 +9,7 @@ import { brainAt, makeBrain, scratchFolder } from "../support/brain";
 import { cli } from "../support/cli";
 import { committedBrain, enqueue, KILN } from "./support";
 
+const { interceptWrites } = createRequire(import.meta.url)("../support/fault.cjs");
 const URL = "https://example.invalid/ada/sleep-cycle.git";
 const actionlint = process.env.SLEEP_CYCLE_ACTIONLINT || "actionlint";
 
@@ -28,6 +30,33 @@ test("it is proposed as a diff, accepted by its id, replaced and undone", async 
   expect(brain.read(WORKFLOW_PATH)).toContain('SOURCE_REF: "v2"');
   await brain.engine.undo("all");
   expect(brain.snapshot()).toEqual(before);
+});
+
+test.each(["accept", "undo"])("an interrupted %s of it is whole or not at all", async (verb) => {
+  let step = 0;
+  for (let struck = true; struck; ) {
+    const brain = makeBrain();
+    const { id } = await brain.engine.proposeWorkflow(URL);
+    if (verb === "undo") await brain.engine.accept([id]);
+    [struck, step] = [false, step + 1];
+    const restore = interceptWrites((at) => {
+      struck ||= at >= step;
+      if (struck) throw new Error("The disk is gone");
+    });
+    const work = verb === "accept" ? brain.engine.accept([id]) : brain.engine.undo("last");
+    await work.catch((error) => expect(error.message).toBe("The disk is gone")).finally(restore);
+    const found = [(await brain.engine.queue()).length, (await brain.engine.history()).length];
+    expect(found, `step ${step}`).toEqual(brain.has(WORKFLOW_PATH) ? [0, 1] : [1, 0]);
+    expect(brain.notices.join()).not.toContain("damaged");
+  }
+  expect(step).toBeGreaterThan(15);
+});
+
+test("a planted journal does not install it", async () => {
+  const journal = { version: 1, writes: [{ path: WORKFLOW_PATH, before: workflowText(URL) }] };
+  const brain = makeBrain({ ".sleep-cycle/local/transaction.json": JSON.stringify(journal) });
+  await brain.engine.queue();
+  expect([brain.has(".github"), brain.has(".sleep-cycle/local/transaction.json")]).toEqual([false, false]);
 });
 
 test("it passes actionlint", ({ skip }) => {

@@ -11,6 +11,7 @@ import { Conflict } from "../conflict";
 import type { FileChange } from "../proposal";
 import { readIfPresent, removeFile, removeIfEmpty, replaceFile, temporaryFor } from "./disk";
 import type { State } from "./state";
+import { WORKFLOW_PATH } from "./workflow-file";
 
 const JOURNAL = "local/transaction.json";
 
@@ -67,12 +68,18 @@ export function isInterrupted(state: State): boolean {
   return existsSync(state.file(JOURNAL));
 }
 
-/** Reverses a transaction that a crash cut short, and says so. Gives the paths that it touched. */
+/**
+ * Reverses a transaction that a crash cut short, and says so. Gives the paths that it touched. Anyone can write a
+ * journal, so the workflow is never written from one: where that has its new text, the rest is finished instead.
+ */
 export function recover(state: State, notice: (message: string) => void): string[] {
-  const writes = state.read(JOURNAL, journalSchema)?.writes;
-  if (!writes) return [];
+  const journal = state.read(JOURNAL, journalSchema)?.writes;
+  if (!journal) return [];
+  const workflow = journal.find(({ path }) => path === WORKFLOW_PATH);
+  const writes = journal.filter((write) => write !== workflow);
   try {
     for (const { path } of writes) state.boundary.any(path);
+    if (workflow) state.boundary.note(WORKFLOW_PATH);
   } catch (error) {
     if (writes.some(({ path }) => path.startsWith(SECOND_ROOT)) && !state.boundary.hasSecondRoot)
       throw new Refusal(
@@ -80,10 +87,24 @@ export function recover(state: State, notice: (message: string) => void): string
       );
     return state.setAside(JOURNAL, messageOf(error)) ?? [];
   }
-  const edited = rollBack(state, writes);
+  const finishes = workflow !== undefined && isWorkflowWritten(state, workflow);
+  const edited = rollBack(state, finishes ? writes.map(opposite) : writes);
+  const outcome = finishes ? "has now been finished" : "its files have been put back as they were";
   const exception = edited.length > 0 ? ` Left as edited since: ${edited.join(", ")}.` : "";
-  notice(`A change was interrupted, and its files have been put back as they were.${exception}`);
+  notice(`A change was interrupted, and ${outcome}.${exception}`);
   return writes.map((write) => write.path);
+}
+
+/** Also clears away what an unfinished write of it left. */
+function isWorkflowWritten(state: State, write: Write): boolean {
+  const file = state.boundary.note(WORKFLOW_PATH);
+  removeFile(temporaryFor(file));
+  removeNewFolders(state, [write]);
+  return readIfPresent(file) === write.after;
+}
+
+function opposite(write: Write): Write {
+  return { ...write, before: write.after, after: write.before, newFolders: 0 };
 }
 
 /** Gives the files that hold neither text, which it leaves alone. */

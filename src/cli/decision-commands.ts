@@ -3,7 +3,7 @@ import type { Outcome, UndoTarget } from "../engine";
 import { commitOption } from "./automation";
 import { type Invocation, invocationOf } from "./invocation";
 import { positive } from "./options";
-import { printPreview, summaryLines } from "./queue-commands";
+import { printPreview, summaryLines, warnOfMisquotations } from "./queue-commands";
 import { colour, fail, plain } from "./terminal";
 
 export function addDecisionCommands(program: Command): void {
@@ -28,7 +28,11 @@ export function addDecisionCommands(program: Command): void {
         const { engine } = invocation;
         const revisions = revision ? { [(await engine.show(ids[0] ?? "")).item.id]: revision } : undefined;
         const ifNone = passed ? "Nothing that QA passed is pending." : "Nothing is pending.";
-        report(invocation, await engine.accept(all ? "all" : passed ? "passed" : ids, { revisions }), ifNone);
+        const misquoted = await engine.misquotations();
+        const outcomes = await engine.accept(all ? "all" : passed ? "passed" : ids, { revisions });
+        report(invocation, outcomes, ifNone);
+        const accepted = new Set(outcomes.flatMap(({ id, status }) => (status === "accepted" ? [id] : [])));
+        warnOfMisquotations(misquoted.filter(({ id }) => accepted.has(id)));
       },
     );
 

@@ -2,10 +2,11 @@ import type { Command } from "commander";
 import { Refusal } from "../brain/refusal";
 import { clipped, counted } from "../brain/wording";
 import type { Preview, QueueItem } from "../engine";
+import type { Misquotation } from "../engine/insight/api";
 import { unifiedDiff } from "../review/patch";
 import { trustOption } from "./automation";
 import { invocationOf } from "./invocation";
-import { colour, inert, plain, print } from "./terminal";
+import { colour, inert, plain, print, warn } from "./terminal";
 
 export function addQueueCommands(program: Command): void {
   program
@@ -30,10 +31,17 @@ export function addQueueCommands(program: Command): void {
       const { engine, json, output } = invocationOf(command);
       const preview = await engine.show(id);
       const { item, changes, revision } = preview;
+      if (item.edited) warnOfMisquotations(await engine.misquotations(item.id));
       if (json) return output({ ...item, revision, changes, diff: unifiedDiff(changes) }, () => []);
       if (item.outdated) throw new Refusal(`${item.id} is outdated. ${item.outdated}. The next cycle makes it afresh.`);
       printPreview(preview);
     });
+}
+
+/** The editor shares the queue, so a proposal may hold what the person typed there. */
+export function warnOfMisquotations(found: readonly Misquotation[]): void {
+  for (const { id, source, quote } of found)
+    warn(plain(`${id}: your typing left a quotation that was not found in ${source}: “${clipped(quote, 300)}”`));
 }
 
 /** Gives only the first line of the reason, unless it is asked for `whole`. */

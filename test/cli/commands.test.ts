@@ -104,3 +104,20 @@ test("a note's text cannot drive the terminal", async () => {
   const brain = makeBrain({ "a.md": "# Kiln \x1b[2J\x1b]8;;x\x07 log\n" });
   expect((await cli(brain.root, ["search", "kiln"])).stdout).toMatch(/^[^\p{Cc}]*Kiln[^\p{Cc}]*\n$/u);
 });
+
+test("show and accept warn of a quotation that was altered in the editor", async () => {
+  const brain = makeBrain(daily("2026-03-02", "- Decision: glaze only on Tuesdays"));
+  await brain.engine.run({ only: ["consolidate"] });
+  const [{ id }] = await brain.engine.queue();
+  const [{ path, after }] = (await brain.engine.show(id)).changes;
+  await brain.engine.edit(id, path, after.replaceAll("on Tuesdays", "on Fridays"));
+  for (const args of [
+    ["show", id],
+    ["accept", "--all"],
+  ])
+    expect(await cli(brain.root, args)).toMatchObject({
+      code: 0,
+      stderr: expect.stringMatching(/not found in .*Fridays/),
+    });
+  expect(brain.read(path)).toContain("on Fridays");
+});

@@ -82,7 +82,7 @@ describe("a draft", () => {
     expect(await typing("Decision: Water", "Water")).toEqual([]);
     expect(await typing(`${WATER} [[garden]]`, UNMARKED)).toEqual([]);
     expect(await typing("from below", "from above")).toEqual([
-      { source: DAY, quote: expect.stringContaining("from above") },
+      { id: item.id, source: DAY, quote: expect.stringContaining("from above") },
     ]);
     const altered = after.replace("from below", "from above");
     const placed = await brain.engine.claimsIn(item.id, altered);

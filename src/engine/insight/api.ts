@@ -44,6 +44,8 @@ export type PlacedClaim = QueueItem["claims"][number] & Span & { readonly wordin
 
 /** Words that the person's typing puts in the mouth of a source that does not hold them. */
 export interface Misquotation {
+  /** The proposal. */
+  readonly id: string;
   readonly source: string;
   readonly quote: string;
 }
@@ -151,8 +153,8 @@ export interface InsightApi {
   claimsIn(id: string, text: string): Promise<PlacedClaim[]>;
   /** The proposal's files that only take a `consolidated` stamp. */
   stampsOf(id: string): Promise<string[]>;
-  /** The quotations that typing has changed or added, and that cannot be found in their sources. */
-  misquotations(id: string): Promise<Misquotation[]>;
+  /** The quotations that typing has changed or added, and that their sources lack. With no id, in the whole queue. */
+  misquotations(id?: string): Promise<Misquotation[]>;
   /** Whether going from one text of a proposal's file to another changes the body of an episode. */
   editsEpisode(id: string, path: string, typed: { readonly from: string; readonly text: string }): Promise<boolean>;
   /** Like `edit`, for an editor's buffer that began as `from`: keeps untouched bytes, and changes made since. */

@@ -50,9 +50,11 @@ function wordingOf({ start, end, text: words }: PlacedObservation, text: string)
   return { start: start + at, end: start + at + words.length };
 }
 
-export async function misquotations(open: OpenBrain, id: string): Promise<Misquotation[]> {
+export async function misquotations(open: OpenBrain, wanted?: string): Promise<Misquotation[]> {
   const found: Misquotation[] = [];
-  for (const { path, base, text } of new Desk(open).find(id).edits) {
+  const desk = new Desk(open);
+  const proposals = wanted === undefined ? [...desk.pending.values()] : [desk.find(wanted)];
+  for (const { id, path, base, text } of proposals.flatMap(({ id, edits }) => edits.map((each) => ({ id, ...each })))) {
     const proposed = open.layout.observations.read(base);
     for (const { source, quote } of open.layout.observations.read(text)) {
       if (!source || !quote) continue;
@@ -62,7 +64,7 @@ export async function misquotations(open: OpenBrain, id: string): Promise<Misquo
       const place = await locate(open, { source: name, quote }).catch((error) => {
         if (!(error instanceof Refusal)) throw error;
       });
-      if (!place?.span) found.push({ source: name, quote });
+      if (!place?.span) found.push({ id, source: name, quote });
     }
   }
   return found;

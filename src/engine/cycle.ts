@@ -170,3 +170,9 @@ export class Cycle {
     this.annotations.set(id, { ...this.annotations.get(id), ...remarks });
   }
 }
+
+/** What a phase would see now. Nothing done through it is saved. */
+export function phaseView(open: OpenBrain): PhaseContext {
+  const ignore = (): void => undefined;
+  return new Cycle(open, { dryRun: true }).contextFor("", ignore, ignore);
+}

@@ -6,6 +6,7 @@ import { messageOf, Refusal } from "../brain/refusal";
 import { isPrivate } from "../phases/privacy";
 import type { Match } from "./api";
 import { embeddingsOf } from "./embedding-cache";
+import { noteNamed } from "./named-sources";
 import type { OpenBrain } from "./open-brain";
 
 export function search(open: OpenBrain, text: string, limit: number): Match[] {
@@ -14,7 +15,7 @@ export function search(open: OpenBrain, text: string, limit: number): Match[] {
 
 /** A task is compared with tasks, and any other note with all notes. */
 export async function similar(open: OpenBrain, path: string, limit: number): Promise<Match[]> {
-  const note = open.brain.notes.get(path) ?? open.brain.resolve(path.replaceAll("\\", "/"), "");
+  const note = noteNamed(open.brain, path);
   if (!note) throw new Refusal(`There is no note ${path} in the brain.`);
   const byWords = open.index(isWork(note) ? "work" : "notes").similar(documentOf(note), limit);
   const ranked = [...byWords, ...(await byMeaning(open, note))].sort((a, b) => a.score - b.score);

@@ -22,7 +22,7 @@ import type {
   UndoTarget,
   WriteOptions,
 } from "./api";
-import { accept, history, reject, undo } from "./deciding";
+import { accept, reject } from "./deciding";
 import { Desk } from "./desk";
 import { search, similar } from "./finding";
 import { healthOf } from "./health";
@@ -35,6 +35,7 @@ import { committing } from "./unattended/commits";
 import { pullRequest } from "./unattended/pull-request";
 import { trustReport } from "./unattended/trust";
 import { proposeWorkflow } from "./unattended/workflow";
+import { history, undo } from "./undoing";
 
 export type * from "./api";
 
@@ -62,7 +63,7 @@ export function openEngine(options: EngineOptions): Engine {
     writing((brain) => committing(brain, () => work(brain)));
 
   return {
-    ...insightOf(open, writing),
+    ...insightOf({ open, settled, writing }),
     health: async (): Promise<HealthReport> => healthOf(open()),
     async filesChanged(paths?: readonly string[]): Promise<void> {
       if (!paths || paths.some((path) => GOVERNING.test(path))) current = undefined;

@@ -11,7 +11,7 @@ import { storeOutside } from "./store-outside";
 const COMMITS_READ = 5000;
 
 /** What lies outside the brain, each part fetched at most once per cycle. */
-export function outsideOf(open: OpenBrain, signal: AbortSignal): Outside {
+export function outsideOf(open: OpenBrain, signal: AbortSignal = new AbortController().signal): Outside {
   const { root, options, state } = open;
   const folders = options.transcriptFolders ?? [];
   const { connections = {} } = options;

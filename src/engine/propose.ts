@@ -1,19 +1,17 @@
 import * as z from "zod";
 import type { Snapshot } from "../brain/brain";
-import { bodyOf, type Note } from "../brain/note";
+import { bodyOf } from "../brain/note";
 import { Refusal } from "../brain/refusal";
 import { redact } from "../model/redact";
 import { destinationOf, noteDraft } from "../phases/knowledge/topics";
-import { sourceName } from "../phases/knowledge/transcript-passages";
 import type { Outside } from "../phases/outside";
-import { partsOf } from "../phases/sessions/turns";
 import type { Claim, Draft, Proposal } from "../review/proposal";
 import { readDecisions, readQueue } from "../review/store/records";
 import { type Passage, verifyClaim } from "../review/verify";
-import type { TranscriptFile } from "../transcripts/transcript";
 import type { QueueItem } from "./api";
 import { Desk } from "./desk";
 import { Intake } from "./intake";
+import { noteNamed, notePassage, turnsOf } from "./named-sources";
 import type { OpenBrain } from "./open-brain";
 import { outsideOf } from "./outside";
 
@@ -28,7 +26,7 @@ const inputSchema = z.object({
 export async function proposeNote(open: OpenBrain, input: unknown): Promise<QueueItem> {
   const { title, consumer, claims: stated } = parseNoteInput(input);
   open.reload(stated.map(({ source }) => source));
-  const outside = outsideOf(open, new AbortController().signal);
+  const outside = outsideOf(open);
   const claims = await verifyAll(stated, (source) => passagesOf(open.brain, outside, source));
   const context = { brain: open.brain, queue: intakeOf(open), today: open.today() };
   const destination = destinationOf({ title, consumer: open.brain.resolve(consumer, "")?.path ?? consumer }, context);
@@ -86,30 +84,8 @@ export async function enqueue(
   throw new Refusal(`Nothing was queued. ${what} was rejected, and its sources have not changed.`);
 }
 
-export function noteNamed(brain: Snapshot, name: string): Note | undefined {
-  return brain.notes.get(name) ?? brain.resolve(name.replace(/^\[\[|\]\]$/g, "").replaceAll("\\", "/"), "");
-}
-
-/** By its id, or by its full name as a source. */
-export async function transcriptNamed(outside: Outside, name: string): Promise<TranscriptFile | undefined> {
-  const transcripts = (await outside.transcripts())?.transcripts ?? [];
-  const id = /^Session transcript (\S+)/.exec(name)?.[1] ?? name;
-  return transcripts.find((each) => sourceName(each) === name) ?? transcripts.find((each) => each.id === id);
-}
-
-export function notePassage(brain: Snapshot, note: Note, text: string): Passage {
-  return { source: note.path, origin: "note", date: brain.dateOf(note), text, context: note.title };
-}
-
 async function passagesOf(brain: Snapshot, outside: Outside, source: string): Promise<Passage[] | undefined> {
   const note = noteNamed(brain, source);
   if (note) return [notePassage(brain, note, bodyOf(note))];
   return turnsOf(outside, source);
-}
-
-/** A transcript's turns, as `mine` verifies against them. */
-export async function turnsOf(outside: Outside, name: string): Promise<Passage[] | undefined> {
-  const transcript = await transcriptNamed(outside, name);
-  const parts = transcript && (await partsOf(transcript, await outside.conversation(transcript)));
-  return parts && [...new Set(parts.map(({ passage }) => passage))];
 }

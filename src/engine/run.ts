@@ -6,7 +6,7 @@ import type { Candidate, Phase, PhaseContext, PhaseResult } from "../phases/phas
 import { withLock } from "../review/store/lock";
 import { readCycles } from "../review/store/records";
 import type { CycleReport, Due, PhaseReport, RunOptions } from "./api";
-import { Cycle } from "./cycle";
+import { Cycle, phaseView } from "./cycle";
 import { journalAccount, journalOf, type Work } from "./journal";
 import { OpenBrain } from "./open-brain";
 import { outsideOf } from "./outside";
@@ -38,7 +38,7 @@ export async function runCycle(open: OpenBrain, options: RunOptions): Promise<Cy
 
 export async function dueNow(open: OpenBrain, carried?: Carried): Promise<Due> {
   const { cycles } = carried ?? (await carriedFor(open, { online: false }));
-  return dueness(open, outsideOf(open, new AbortController().signal), readCycles(open.state.forReading(), cycles));
+  return dueness(open, outsideOf(open), readCycles(open.state.forReading(), cycles));
 }
 
 async function runIfDue(
@@ -153,10 +153,6 @@ async function attempt(phase: Phase, context: PhaseContext): Promise<PhaseResult
 }
 
 export async function candidates(open: OpenBrain): Promise<Candidate[]> {
-  const cycle = new Cycle(open, { dryRun: true });
-  const ignore = (): void => undefined;
-  const found = await Promise.all(
-    PHASES.map((phase) => phase.candidates?.(cycle.contextFor(phase.name, ignore, ignore)) ?? []),
-  );
-  return found.flat();
+  const context = phaseView(open);
+  return (await Promise.all(PHASES.map((phase) => phase.candidates?.(context) ?? []))).flat();
 }

@@ -7,8 +7,7 @@ import { isMarkdown } from "../brain/names";
 import type { Note } from "../brain/note";
 import { parseNote } from "../brain/parse-note";
 import { Refusal } from "../brain/refusal";
-import type { Commit } from "../git/history";
-import { gitRemovals } from "../git/removals";
+import { type Commit, gitRemovals } from "../git/history";
 import type { Outside, Shared } from "../phases/outside";
 import type { OpenBrain } from "./open-brain";
 

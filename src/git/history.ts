@@ -21,6 +21,7 @@ const READ_ONLY = [
   "protocol.allow=never",
   "--no-optional-locks",
 ];
+const FILE_NAMES = ["--name-only", "--no-renames", "--relative", "-z"];
 
 /** Nothing where git is missing, or the folder is in no repository. */
 function gitLog(folder: string, options: readonly string[]): string | undefined {
@@ -36,10 +37,10 @@ function gitLog(folder: string, options: readonly string[]): string | undefined 
 /** The first and last commit of every file in a folder, from one git process. */
 export function gitDates(folder: string): GitDates {
   const dates = new Map<string, { created: string; modified: string }>();
-  const log = gitLog(folder, ["--format=%x01%at", "--name-only", "--no-renames", "--relative", "-z", "--", "."]);
+  const log = gitLog(folder, ["--format=%x01%at", ...FILE_NAMES, "--", "."]);
   for (const commit of log?.split("\x01").slice(1) ?? []) {
     const [seconds, ...paths] = commit.split(/\0\n?/);
-    const day = localDay(new Date(Number(seconds) * 1000));
+    const day = dayOf(seconds);
     for (const path of paths) dates.set(path, { created: day, modified: dates.get(path)?.modified ?? day });
   }
   return dates;
@@ -55,6 +56,23 @@ export function gitCommits(folder: string, limit: number): Commit[] | undefined 
     .filter(Boolean)
     .map((entry) => {
       const [hash = "", seconds, message = ""] = entry.split("\x01");
-      return { hash, date: localDay(new Date(Number(seconds) * 1000)), message: message.trim() };
+      return { hash, date: dayOf(seconds), message: message.trim() };
     });
+}
+
+/** By path within `folder`, the latest commit that deleted a file or renamed it. None outside a repository. */
+export function gitRemovals(folder: string): Map<string, Commit> {
+  const log = gitLog(folder, ["--format=%x02%h%x01%at%x01%s", "--diff-filter=D", ...FILE_NAMES]);
+  const removals = new Map<string, Commit>();
+  for (const entry of log?.split("\x02").slice(1).reverse() ?? []) {
+    const [head = "", ...paths] = entry.split(/\0\n?/);
+    const [hash = "", seconds, message = ""] = head.split("\x01");
+    const commit = { hash, date: dayOf(seconds), message };
+    for (const path of paths) if (path) removals.set(path, commit);
+  }
+  return removals;
+}
+
+function dayOf(seconds: string | undefined): string {
+  return localDay(new Date(Number(seconds) * 1000));
 }

@@ -1,5 +1,6 @@
 import type { Snapshot } from "../brain/brain";
 import { bodyHash, hashOf } from "../brain/hash";
+import type { Observation } from "../brain/layouts/layout";
 import { type Claim, type Draft, type Evidence, evidenceOf, type Proposal } from "./proposal";
 import { comparable } from "./quotation";
 import { withIndexing } from "./store-index";
@@ -12,6 +13,11 @@ export function placeOf({ source, quote }: Pick<Evidence, "source" | "quote">): 
 /** Names one claim of a proposal, even where two share a quotation. */
 export function claimKey(claim: Claim): string {
   return hashOf(`${placeOf(claim.evidence)}\n${claim.text}`).slice(0, 8);
+}
+
+/** The same for two observations where the second would add nothing to a note. */
+export function observationKey({ source, text, quote = "" }: Observation): string {
+  return `${source}\n${text}\n${comparable(quote)}`;
 }
 
 /** Changes when a note says something else; not when it is stamped or refiled. Empty for what is no note. */

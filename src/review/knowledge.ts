@@ -6,6 +6,7 @@ import type { Note } from "../brain/note";
 import { CONFIDENCES, confidenceFrom, MATURITIES, maturityFrom, statedConfidence } from "./confidence";
 import { Conflict } from "./conflict";
 import { changeList, lineEndOf, type NoteText, setField, valuesAt, withLineEnds } from "./field-edit";
+import { observationKey } from "./identity";
 import type { Claim, ClaimsOperation, SupersedeOperation } from "./proposal";
 import { comparable, findQuotation } from "./quotation";
 import { withEntry, withEntrySuperseded } from "./store-entry";
@@ -45,13 +46,11 @@ export function withClaims(current: string | undefined, operation: ClaimsOperati
   }
 
   const present = form.read(text);
-  const identity = (each: Observation): string => `${each.source}\n${each.text}\n${comparable(each.quote ?? "")}`;
+  const known = new Set(present.map(observationKey));
   const added = claims
     .map((claim) => ({ ...observationOf(claim, naming(claim.evidence.source, "link")), supports: claim.supports }))
     .filter((observation) =>
-      observation.supports
-        ? !text.includes(`## ${observation.supports}`)
-        : !present.some((each) => identity(each) === identity(observation)),
+      observation.supports ? !text.includes(`## ${observation.supports}`) : !known.has(observationKey(observation)),
     );
   if (added.length === 0) return text;
   const eol = lineEndOf(text);

@@ -7,6 +7,7 @@ import { slug } from "../brain/names";
 import { clipped } from "../brain/wording";
 import { Conflict } from "./conflict";
 import { lineEndOf, type NoteText, withLineEnds } from "./field-edit";
+import { observationKey } from "./identity";
 import type { Claim, ClaimsOperation, SupersedeOperation } from "./proposal";
 import { comparable } from "./quotation";
 
@@ -26,15 +27,14 @@ export function withEntry(
   brain: Snapshot,
 ): string {
   const { path, title, date, claims, entry = {} } = operation;
-  const identity = (each: Observation): string => `${each.source}\n${each.text}\n${comparable(each.quote ?? "")}`;
-  const present = new Set(brain.layout.observations.read(text).map(identity));
+  const present = new Set(brain.layout.observations.read(text).map(observationKey));
   const stated = claims.filter(({ part }) => !part);
   // With its fact dropped in review, an explanation has to stand for itself.
   const [facts, parts] = stated.length > 0 ? [stated, claims.filter(({ part }) => part)] : [claims, []];
   const [why, how] = (["why", "how"] as const).map((name) => parts.find(({ part }) => part === name));
   const added = [...facts, ...parts.filter((each) => each !== why && each !== how)]
     .map(observe)
-    .filter((each) => !present.has(identity(each)));
+    .filter((each) => !present.has(observationKey(each)));
   if (added.length === 0) return text;
 
   const feedback = claims.find((claim) => claim.feedback)?.feedback;

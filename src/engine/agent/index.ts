@@ -6,6 +6,7 @@ import { redact } from "../../model/redact";
 import { steering } from "../../phases/prompt";
 import { isPrivatePath } from "../../phases/quality/sharing";
 import type { EngineOptions, NoteInput } from "../api";
+import { phaseView } from "../cycle";
 import type { OpenBrain } from "../open-brain";
 import { candidates } from "../run";
 import type { AgentEngine, Paging } from "./api";
@@ -14,7 +15,7 @@ import { duplicates, findings, pending, stats } from "./looking";
 import { proposeMerge, proposeNote, proposeReparent } from "./proposing";
 import { Reader } from "./reader";
 import { search } from "./searching";
-import { pageOf, phaseView, redacted } from "./view";
+import { pageOf, redacted } from "./view";
 
 export type * from "./api";
 export { DEFAULT_PAGE, LARGEST_PAGE } from "./view";

@@ -5,10 +5,11 @@ import { isOpen, isWork, type Note, type NoteType } from "../../brain/note";
 import { isPrivate } from "../../phases/privacy";
 import { isPrivatePath, touchesPrivate } from "../../phases/quality/sharing";
 import { filesOf, type Proposal } from "../../review/proposal";
+import { phaseView } from "../cycle";
 import { Desk } from "../desk";
 import type { OpenBrain } from "../open-brain";
 import type { GraphStats, Listed, Page, Paging, Pair, Queued } from "./api";
-import { LARGEST_PAGE, listed, pageOf, phaseView, requiredNote } from "./view";
+import { LARGEST_PAGE, listed, pageOf, requiredNote } from "./view";
 
 /** Below this, two tasks share little more than a project's vocabulary. */
 const LIKELY_DUPLICATE = 0.5;

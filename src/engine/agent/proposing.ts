@@ -15,13 +15,15 @@ import { parentKey } from "../../phases/tasks/operations";
 import { oneLine } from "../../review/identity";
 import { type Claim, type Draft, filesOf } from "../../review/proposal";
 import type { Passage } from "../../review/verify";
+import { phaseView } from "../cycle";
 import { moveDraft } from "../moving";
+import { notePassage, turnsOf } from "../named-sources";
 import type { OpenBrain } from "../open-brain";
-import { enqueue, notePassage, parseNoteInput, turnsOf, verifyAll } from "../propose";
+import { enqueue, parseNoteInput, verifyAll } from "../propose";
 import type { Queued } from "./api";
 import { LISTED_FILES } from "./looking";
 import type { Reader } from "./reader";
-import { phaseView, requiredNote, sharedNote } from "./view";
+import { requiredNote, sharedNote } from "./view";
 
 const LONGEST_REASON = 500;
 

@@ -10,12 +10,13 @@ import { Shelf } from "../../phases/sessions/shelf";
 import { partsOf, spoken } from "../../phases/sessions/turns";
 import { evidenceOf } from "../../review/proposal";
 import { type CycleRecord, type Reading, readCycles, readQueue } from "../../review/store/records";
+import { phaseView } from "../cycle";
 import { StoredNotebook } from "../ledger";
+import { transcriptNamed } from "../named-sources";
 import type { OpenBrain } from "../open-brain";
 import { outsideOf } from "../outside";
-import { transcriptNamed } from "../propose";
 import type { Excerpt } from "./api";
-import { LARGEST_PAGE, listed, phaseView, sharedNote } from "./view";
+import { LARGEST_PAGE, listed, sharedNote } from "./view";
 
 interface Source extends Pick<Excerpt, "source" | "date" | "note"> {
   readonly text: string;
@@ -117,7 +118,7 @@ async function sourceNamed(open: OpenBrain, name: string): Promise<Source> {
       readings: [{ by: "consolidate", source: note.path, mark: bodyHash(note) }],
     };
   }
-  const outside = outsideOf(open, new AbortController().signal);
+  const outside = outsideOf(open);
   const transcript = await transcriptNamed(outside, name);
   if (!transcript)
     throw new Refusal(`There is no note or transcript "${name}". Use a name from a search or the candidates.`);

@@ -3,11 +3,9 @@ import { isWork, type Note } from "../../brain/note";
 import { Refusal } from "../../brain/refusal";
 import { clipped } from "../../brain/wording";
 import { redact } from "../../model/redact";
-import type { PhaseContext } from "../../phases/phase";
 import { isPrivate } from "../../phases/privacy";
-import { Cycle } from "../cycle";
+import { noteNamed } from "../named-sources";
 import type { OpenBrain } from "../open-brain";
-import { noteNamed } from "../propose";
 import type { Listed, Page, Paging } from "./api";
 
 export const DEFAULT_PAGE = 20;
@@ -47,12 +45,6 @@ export async function pageOf<From, Item>(
   const end = offset + Math.min(limit, LARGEST_PAGE);
   const items = await Promise.all(all.slice(offset, end).map(describe));
   return { items, total: all.length, ...(end < all.length ? { nextOffset: end } : {}) };
-}
-
-/** What a phase would see now. Nothing done through it is saved. */
-export function phaseView(open: OpenBrain): PhaseContext {
-  const ignore = (): void => undefined;
-  return new Cycle(open, { dryRun: true }).contextFor("agent", ignore, ignore);
 }
 
 /** Plain data with every string in it redacted. */

@@ -10,10 +10,11 @@ import { claimsOf, filesOf } from "../../review/proposal";
 import { comparable, findQuotation } from "../../review/quotation";
 import type { Preview } from "../api";
 import { Desk } from "../desk";
+import { isTranscript } from "../named-sources";
 import type { OpenBrain } from "../open-brain";
 import { edit } from "../revising";
 import type { Misquotation, PlacedClaim, Span } from "./api";
-import { isTranscript, locate } from "./sources";
+import { locate } from "./sources";
 
 const BOM = "\uFEFF";
 

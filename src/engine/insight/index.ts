@@ -11,15 +11,17 @@ import { provenance, yieldOf } from "./provenance";
 import { remake } from "./remake";
 import { conversation, locate, transcripts } from "./sources";
 
-/** `open` gives the brain as it is, and `writing` runs its work as the only writer. */
-export function insightOf(
-  open: () => OpenBrain,
-  writing: <Result>(work: (brain: OpenBrain) => Result) => Promise<Result>,
-): InsightApi {
-  const settled = async (): Promise<OpenBrain> => {
-    await open().settle();
-    return open();
-  };
+/** The ways in which the facade reaches its brain. */
+export interface Access {
+  /** As it is. */
+  open(): OpenBrain;
+  /** Once no change is half done. */
+  settled(): Promise<OpenBrain>;
+  /** As the only writer. */
+  writing<Result>(work: (brain: OpenBrain) => Result): Promise<Result>;
+}
+
+export function insightOf({ open, settled, writing }: Access): InsightApi {
   return {
     locate: async (quoted) => locate(open(), quoted),
     conversation: async (source) => conversation(open(), source),

@@ -10,10 +10,11 @@ import { widen } from "../../review/quotation";
 import { type Passage, verifyQuotation } from "../../review/verify";
 import type { QueueItem } from "../api";
 import type { Intake } from "../intake";
+import { isTranscript, notePassage } from "../named-sources";
 import type { OpenBrain } from "../open-brain";
 import type { NoteName, Quoted } from "./api";
 import { request } from "./requests";
-import { isTranscript, noteAt, readTranscript } from "./sources";
+import { noteAt, readTranscript } from "./sources";
 
 const RANKED = 10;
 
@@ -53,5 +54,5 @@ export async function promote(open: OpenBrain, { source, quote }: Quoted, topic:
 async function passagesOf(open: OpenBrain, source: string): Promise<Passage[]> {
   if (isTranscript(source)) return transcriptPassages(...(await readTranscript(open, source)));
   const note = noteAt(open, source);
-  return [{ source, origin: "note", date: open.brain.dateOf(note), text: bodyOf(note) }];
+  return [notePassage(open.brain, note, bodyOf(note))];
 }

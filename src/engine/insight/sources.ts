@@ -5,15 +5,10 @@ import { sourceName } from "../../phases/knowledge/transcript-passages";
 import { findQuotation } from "../../review/quotation";
 import { renderConversation } from "../../transcripts/render";
 import type { Conversation, TranscriptFile } from "../../transcripts/transcript";
+import { isTranscript, transcriptId, transcriptNamed } from "../named-sources";
 import type { OpenBrain } from "../open-brain";
 import { outsideOf } from "../outside";
 import type { ConversationPage, Quoted, SourcePlace, TranscriptName } from "./api";
-
-const TRANSCRIPT = /^Session transcript (\S+)/;
-
-export function isTranscript(source: string): boolean {
-  return TRANSCRIPT.test(source);
-}
 
 /** A note as it is on disk now. */
 export function noteAt(open: OpenBrain, path: string): Note {
@@ -24,15 +19,17 @@ export function noteAt(open: OpenBrain, path: string): Note {
 }
 
 export async function transcripts(open: OpenBrain): Promise<TranscriptName[]> {
-  const found = await outsideOf(open, new AbortController().signal).transcripts();
+  const found = await outsideOf(open).transcripts();
   return (found?.transcripts ?? []).map(({ id, date, format, project }) => ({ id, date, format, project }));
 }
 
 export async function readTranscript(open: OpenBrain, source: string): Promise<[TranscriptFile, Conversation]> {
-  const outside = outsideOf(open, new AbortController().signal);
-  const id = TRANSCRIPT.exec(source)?.[1] ?? source;
-  const transcript = (await outside.transcripts())?.transcripts.find((each) => each.id === id);
-  if (!transcript) throw new Refusal(`The transcript ${id} is in none of the transcript folders. It may have expired.`);
+  const outside = outsideOf(open);
+  const transcript = await transcriptNamed(outside, source);
+  if (!transcript)
+    throw new Refusal(
+      `The transcript ${transcriptId(source)} is in none of the transcript folders. It may have expired.`,
+    );
   return [transcript, await outside.conversation(transcript)];
 }
 

@@ -1,5 +1,4 @@
-import type { Proposal } from "../../review/proposal";
-import { filesOf } from "../../review/proposal";
+import { filesOf, type Proposal } from "../../review/proposal";
 import { readOverruled } from "../../review/store/records";
 import type { Outcome } from "../api";
 import { accept } from "../deciding";

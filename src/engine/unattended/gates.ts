@@ -1,24 +1,18 @@
 /** Whether a scheduled cycle is due. No model is asked, and no file's time is looked at: a fresh checkout has none. */
-import { hashOf } from "../../brain/hash";
 import { isEpisode, isWork } from "../../brain/note";
 import { counted } from "../../brain/wording";
+import { affectIsDue } from "../../phases/dream/affect";
 import type { Outside } from "../../phases/outside";
-import type { CycleRecord } from "../../review/store/records";
+import { type CycleRecord, seenMark } from "../../review/store/records";
 import type { CycleReport, RunOptions } from "../api";
+import { StoredNotebook } from "../ledger";
 import type { OpenBrain } from "../open-brain";
-import { affectReason } from "./affect-gate";
 import type { Due } from "./api";
 import { flagIsDue } from "./store-flag";
 
 const HOUR = 3_600_000;
 /** A success dated further ahead than this came from a wrong clock, and must not hold up every later cycle. */
 const CLOCK_SKEW = 24 * HOUR;
-
-/** Gives a sentence where a cycle is due whatever the gates say. `last` is the last successful cycle. */
-type ExtraReason = (open: OpenBrain, last: CycleRecord | undefined) => string | undefined;
-
-/** The place for every other reason to be due, such as a store's own flag. */
-const EXTRA_REASONS: readonly ExtraReason[] = [flagIsDue];
 
 export async function dueness(open: OpenBrain, outside: Outside, cycles: readonly CycleRecord[]): Promise<Due> {
   const { minHours, minSessions } = open.settings;
@@ -27,12 +21,8 @@ export async function dueness(open: OpenBrain, outside: Outside, cycles: readonl
     .filter(({ succeeded, at }) => succeeded && Date.parse(at) <= now + CLOCK_SKEW)
     .sort((a, b) => Date.parse(a.at) - Date.parse(b.at))
     .at(-1);
-  for (const reasonFor of EXTRA_REASONS) {
-    const reason = reasonFor(open, last);
-    if (reason) return { due: true, reason };
-  }
-  const affect = await affectReason(open, outside, cycles, last);
-  if (affect) return { due: true, reason: affect };
+  const urgent = flagIsDue(open, last) ?? (await affectReason(open, outside, cycles, last));
+  if (urgent) return { due: true, reason: urgent };
 
   const hours = last ? Math.max(0, now - Date.parse(last.at)) / HOUR : Number.POSITIVE_INFINITY;
   const since = last
@@ -45,6 +35,24 @@ export async function dueness(open: OpenBrain, outside: Outside, cycles: readonl
   return marks.length < minSessions
     ? { due: false, reason: `There ${found}, and minSessions is ${minSessions}.` }
     : { due: true, reason: `${since}, and there ${found}.` };
+}
+
+/** Why corrections that no successful cycle has seen make one due; nothing where they do not. */
+function affectReason(
+  open: OpenBrain,
+  outside: Outside,
+  cycles: readonly CycleRecord[],
+  last: CycleRecord | undefined,
+): Promise<string | undefined> {
+  const seen = seenBy(cycles);
+  const notebook = new StoredNotebook(open.state.forReading());
+  return affectIsDue({ settings: open.settings, now: open.now(), notebook, outside }, ({ id }) =>
+    last && seen.has(seenMark(id)) ? Date.parse(last.at) : Number.NEGATIVE_INFINITY,
+  );
+}
+
+function seenBy(cycles: readonly CycleRecord[]): Set<string> {
+  return new Set(cycles.flatMap((cycle) => (cycle.succeeded && cycle.seen?.split(" ")) || []));
 }
 
 export function notDue(open: OpenBrain, { dryRun = false }: RunOptions, reason: string): CycleReport {
@@ -65,7 +73,7 @@ export async function newSources(
   outside: Outside,
   cycles: readonly CycleRecord[],
 ): Promise<{ noun: "transcript" | "episode"; marks: string[] }> {
-  const seen = new Set(cycles.flatMap((cycle) => (cycle.succeeded && cycle.seen?.split(" ")) || []));
+  const seen = seenBy(cycles);
   const discovery = await outside.transcripts();
   const journal = brain.layout.store?.journal;
   const names = discovery
@@ -77,6 +85,6 @@ export async function newSources(
             ? journal.read(text).flatMap(({ role, whole }) => (role === "record" ? [whole] : []))
             : [path],
         );
-  const marks = new Set(names.map((name) => hashOf(name).slice(0, 10)));
+  const marks = new Set(names.map(seenMark));
   return { noun: discovery ? "transcript" : "episode", marks: [...marks].filter((mark) => !seen.has(mark)) };
 }

@@ -1,9 +1,8 @@
 /** A store's own request for a cycle. The flag's file is the tool's, so the cycle's record says that it was answered. */
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { hashOf } from "../../brain/hash";
 import { probeOf } from "../../brain/layouts/detect";
-import type { CycleRecord } from "../../review/store/records";
+import { type CycleRecord, seenMark } from "../../review/store/records";
 import type { OpenBrain } from "../open-brain";
 
 /** A flag is raised anew only when its file has been written again and a session has ended since. Either alone is no news. */
@@ -11,7 +10,7 @@ export function flagMarks({ layout, root }: OpenBrain): string[] {
   const flag = layout.store?.raisedFlag?.(probeOf(root));
   if (!flag) return [];
   const written = statSync(join(root, flag.file), { throwIfNoEntry: false })?.mtimeMs;
-  return [`flag after ${flag.occasion}`, `flag written ${written}`].map((text) => hashOf(text).slice(0, 10));
+  return [`flag after ${flag.occasion}`, `flag written ${written}`].map(seenMark);
 }
 
 export function flagIsDue(open: OpenBrain, last: CycleRecord | undefined): string | undefined {

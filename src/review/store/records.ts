@@ -3,6 +3,7 @@
  * merges them without conflicts.
  */
 import * as z from "zod";
+import { hashOf } from "../../brain/hash";
 import { editSchema } from "../merge-text";
 import { KINDS, type Proposal, proposalSchema } from "../proposal";
 import type { State } from "./state";
@@ -78,6 +79,11 @@ export const cycleSchema = z.object({
   seen: z.string().optional(),
 });
 export type CycleRecord = z.infer<typeof cycleSchema>;
+
+/** How a cycle's `seen` spells a name. */
+export function seenMark(name: string): string {
+  return hashOf(name).slice(0, 10);
+}
 
 export function queueFile(id: string): string {
   return `local/queue/${id}.json`;

@@ -1,5 +1,6 @@
 import { bodyOf, type Note } from "./note";
 import { type TextDocument, TextIndex } from "./ranking/text-index";
+import type { Vocabulary } from "./ranking/vocabulary";
 
 export function documentOf(note: Note): TextDocument {
   return {
@@ -11,8 +12,8 @@ export function documentOf(note: Note): TextDocument {
   };
 }
 
-export function indexOf(notes: Iterable<Note>): TextIndex {
-  return new TextIndex(Array.from(notes, documentOf));
+export function indexOf(notes: Iterable<Note>, vocabulary?: Vocabulary): TextIndex {
+  return new TextIndex(Array.from(notes, documentOf), vocabulary);
 }
 
 /** What is embedded of a note. Frontmatter is left out, so that a stamp or a new parent costs no request. */

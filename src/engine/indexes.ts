@@ -2,6 +2,7 @@ import type { Snapshot } from "../brain/brain";
 import { indexOf } from "../brain/documents";
 import { isKnowledge, isWork, type Note } from "../brain/note";
 import type { TextIndex } from "../brain/ranking/text-index";
+import { Vocabulary } from "../brain/ranking/vocabulary";
 import type { IndexName } from "../phases/phase";
 
 const MEMBERS: Readonly<Record<IndexName, (note: Note) => boolean>> = {
@@ -13,8 +14,9 @@ const MEMBERS: Readonly<Record<IndexName, (note: Note) => boolean>> = {
 /** Text indexes of a brain as it is now, each built at first use. */
 export function indexesOf(brain: Snapshot): (name: IndexName) => TextIndex {
   const built = new Map<IndexName, TextIndex>();
+  const vocabulary = new Vocabulary();
   return (name: IndexName): TextIndex => {
-    const index = built.get(name) ?? indexOf([...brain.notes.values()].filter(MEMBERS[name]));
+    const index = built.get(name) ?? indexOf([...brain.notes.values()].filter(MEMBERS[name]), vocabulary);
     built.set(name, index);
     return index;
   };

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { TextIndex } from "../../src/brain/ranking/text-index";
+import { Vocabulary } from "../../src/brain/ranking/vocabulary";
 
 const doc = (key: string, title: string, body = "", more = {}) => ({ key, title, body, ...more });
 const keys = (ranked: { key: string }[]) => ranked.map(({ key }) => key);
@@ -22,6 +23,17 @@ describe("similar", () => {
 
   it("ranks by shared terms, without the document itself or unrelated ones", () => {
     expect(keys(index.similar(gutter, 5))).toEqual(["leak", "porch"]);
+  });
+
+  it("gives the same with a vocabulary that another index and earlier queries have filled", () => {
+    const vocabulary = new Vocabulary();
+    new TextIndex(templated, vocabulary).search("hail porch", 5);
+    const sharing = new TextIndex(house, vocabulary);
+    const outsider = doc("new", "Gutter hail", "Warn the landlord of sleet on the porch.");
+    for (const query of [gutter, outsider, outsider])
+      expect(sharing.similar(query, 5)).toEqual(index.similar(query, 5));
+    expect(sharing.search("landlord porch", 5)).toEqual(index.search("landlord porch", 5));
+    expect(keys(sharing.similar(outsider, 5))).toContain("gutter");
   });
 
   it("filters before it limits", () => {

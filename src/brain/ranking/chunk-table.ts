@@ -2,8 +2,9 @@ import { codeUnits } from "./code-units";
 import { NumberList } from "./number-list";
 
 const EMPTY = -1;
-/** A slot holds the two halves of a hash, and where the chunk's numbers are. */
+/** A slot holds the two halves of a hash, then a chunk's only number or, counted down from `LISTED`, where its list is. */
 const SLOT = 3;
+const LISTED = -2;
 
 /**
  * Remembers the term numbers of each chunk of text between spaces. A chunk is known by a 64-bit hash of its characters,
@@ -11,8 +12,9 @@ const SLOT = 3;
  */
 export class ChunkTable {
   private slots = new Int32Array(64 * SLOT).fill(EMPTY);
+  private mask = 63;
   private chunks = 0;
-  /** For each chunk, how many numbers it has and then those numbers. */
+  /** For each chunk that has not exactly one, how many numbers it has and then those numbers. */
   private readonly numbers = new NumberList();
 
   constructor(private readonly numbersOf: (chunk: string) => readonly number[]) {}
@@ -32,18 +34,21 @@ export class ChunkTable {
         high ^= high >>> 15;
       }
       if (end === start) continue;
-      let place = this.slots[this.slotOf(low, high) + 2] as number;
-      if (place === EMPTY) place = this.learn(low, high, text.slice(start, end));
-      const { items } = this.numbers;
-      for (let at = place + 1, last = place + (items[place] as number); at <= last; at++)
-        found.push(items[at] as number);
+      let value = this.slots[this.slotOf(low, high) + 2] as number;
+      if (value === EMPTY) value = this.learn(low, high, text.slice(start, end));
+      if (value >= 0) found.push(value);
+      else this.readList(LISTED - value, found);
     }
+  }
+
+  private readList(place: number, found: NumberList): void {
+    const { items } = this.numbers;
+    for (let at = place + 1, last = place + (items[place] as number); at <= last; at++) found.push(items[at] as number);
   }
 
   /** The slot that holds a hash, or else the empty one where it belongs. */
   private slotOf(low: number, high: number): number {
-    const { slots } = this;
-    const mask = slots.length / SLOT - 1;
+    const { slots, mask } = this;
     for (let index = high & mask; ; index = (index + 1) & mask) {
       const slot = index * SLOT;
       if (slots[slot + 2] === EMPTY || (slots[slot] === low && slots[slot + 1] === high)) return slot;
@@ -51,25 +56,25 @@ export class ChunkTable {
   }
 
   private learn(low: number, high: number, chunk: string): number {
-    const place = this.numbers.length;
     const found = this.numbersOf(chunk);
-    this.numbers.push(found.length);
-    for (const number of found) this.numbers.push(number);
+    const value = found.length === 1 ? (found[0] as number) : LISTED - this.numbers.length;
+    if (value < 0) for (const number of [found.length, ...found]) this.numbers.push(number);
     if (++this.chunks * 2 * SLOT > this.slots.length) this.grow();
-    this.put(low, high, place);
-    return place;
+    this.put(low, high, value);
+    return value;
   }
 
-  private put(low: number, high: number, place: number): void {
+  private put(low: number, high: number, value: number): void {
     const slot = this.slotOf(low, high);
     this.slots[slot] = low;
     this.slots[slot + 1] = high;
-    this.slots[slot + 2] = place;
+    this.slots[slot + 2] = value;
   }
 
   private grow(): void {
     const old = this.slots;
     this.slots = new Int32Array(old.length * 2).fill(EMPTY);
+    this.mask = this.mask * 2 + 1;
     for (let slot = 0; slot < old.length; slot += SLOT) {
       if (old[slot + 2] !== EMPTY) this.put(old[slot] as number, old[slot + 1] as number, old[slot + 2] as number);
     }

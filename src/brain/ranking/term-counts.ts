@@ -1,8 +1,7 @@
 import type { Boilerplate } from "./boilerplate";
-import { ChunkTable } from "./chunk-table";
 import { NumberList } from "./number-list";
-import { terms } from "./terms";
 import type { TextDocument } from "./text-document";
+import type { Vocabulary } from "./vocabulary";
 
 const HIGHEST_COUNT = 255;
 
@@ -17,30 +16,6 @@ export interface TermCounts {
   readonly inBody: Uint8Array;
 }
 
-/** Numbers terms from zero, in the order met. */
-export class Vocabulary {
-  private readonly byTerm = new Map<string, number>();
-  private readonly chunks = new ChunkTable((chunk) => terms(chunk).map((term) => this.numberOf(term)));
-
-  /** @param base Its terms keep their numbers, and it stays unchanged. */
-  constructor(private readonly base?: Vocabulary) {}
-
-  get size(): number {
-    return (this.base?.size ?? 0) + this.byTerm.size;
-  }
-
-  /** Adds the number of each term of a text to `found`, in order and with repeats. */
-  read(text: string, found: NumberList): void {
-    this.chunks.read(text, found);
-  }
-
-  private numberOf(term: string): number {
-    const number = this.base?.byTerm.get(term) ?? this.byTerm.get(term) ?? this.size;
-    if (number === this.size) this.byTerm.set(term, number);
-    return number;
-  }
-}
-
 /** Counts the terms of documents, adding new ones to the vocabulary. */
 export class TermCounter {
   /** For each term, one more than its latest entry. */
@@ -51,13 +26,16 @@ export class TermCounter {
   private entries = 0;
   private readonly found = new NumberList();
 
-  constructor(private readonly boilerplate: Boilerplate) {}
+  constructor(
+    private readonly boilerplate: Boilerplate,
+    private readonly vocabulary: Vocabulary,
+  ) {}
 
-  count(documents: readonly TextDocument[], vocabulary: Vocabulary): TermCounts {
+  count(documents: readonly TextDocument[]): TermCounts {
+    const { found, vocabulary } = this;
     const starts = new Uint32Array(documents.length + 1);
     documents.forEach(({ title, body, tags = [] }, document) => {
       const { own, template } = this.boilerplate.split(body);
-      const { found } = this;
       found.length = 0;
       vocabulary.read(title, found);
       const titleEnd = found.length;

@@ -3,9 +3,10 @@ import { Boilerplate } from "./boilerplate";
 import { Nearest, type Vector } from "./nearest";
 import { holders, invert, type Postings } from "./postings";
 import { QueryScores } from "./query-scores";
-import { TermCounter, type TermCounts, Vocabulary } from "./term-counts";
+import { TermCounter, type TermCounts } from "./term-counts";
 import { rarity, unitWeights } from "./term-weights";
 import type { TextDocument } from "./text-document";
+import { Vocabulary } from "./vocabulary";
 
 export type { TextDocument };
 
@@ -25,7 +26,6 @@ const DAY = 86_400_000;
 export class TextIndex {
   private readonly documents: readonly TextDocument[];
   private readonly places: ReadonlyMap<string, number>;
-  private readonly vocabulary = new Vocabulary();
   private readonly counter: TermCounter;
   private readonly counts: TermCounts;
   private readonly postings: Postings;
@@ -33,14 +33,15 @@ export class TextIndex {
   private nearest?: Nearest;
   private queryScores?: QueryScores;
 
-  constructor(documents: readonly TextDocument[]) {
+  /** @param vocabulary Gains the terms of the documents and of each query. What it holds changes no result. */
+  constructor(documents: readonly TextDocument[], vocabulary = new Vocabulary()) {
     // In key order, no result depends on the order in which the documents were read.
     this.documents = documents.toSorted((a, b) => Number(a.key > b.key) - Number(a.key < b.key));
     this.places = new Map(this.documents.map(({ key }, place) => [key, place]));
-    this.counter = new TermCounter(new Boilerplate(this.documents));
-    this.counts = this.counter.count(this.documents, this.vocabulary);
-    this.postings = invert(this.counts, this.vocabulary.size);
-    this.rarities = new Float32Array(this.vocabulary.size).map((_, term) =>
+    this.counter = new TermCounter(new Boilerplate(this.documents), vocabulary);
+    this.counts = this.counter.count(this.documents);
+    this.postings = invert(this.counts, vocabulary.size);
+    this.rarities = new Float32Array(vocabulary.size).map((_, term) =>
       rarity(holders(this.postings, term), documents.length),
     );
   }
@@ -50,7 +51,7 @@ export class TextIndex {
     this.queryScores ??= new QueryScores(this.counts, this.postings);
     const scored: [place: number, score: number][] = [];
     const best = limit <= SHORT_LIST ? new Best(limit) : undefined;
-    this.queryScores.each(this.countOutside({ key: "", title: query, body: "" }).term, (place, score) => {
+    this.queryScores.each(this.counter.count([{ key: "", title: query, body: "" }]).term, (place, score) => {
       if (best?.admits(place, score) === false || keep?.(this.at(place).key) === false) return;
       best?.offer(place, score);
       scored.push([place, score]);
@@ -86,17 +87,13 @@ export class TextIndex {
     return this.documents[place] as TextDocument;
   }
 
-  private countOutside(document: TextDocument): TermCounts {
-    return this.counter.count([document], new Vocabulary(this.vocabulary));
-  }
-
   private vectorOutside(document: TextDocument): Vector {
-    const counts = this.countOutside(document);
+    const counts = this.counter.count([document]);
     return { terms: counts.term, weights: this.weigh(counts) };
   }
 
   private weigh(counts: TermCounts): Float32Array {
-    const unseen = rarity(0, this.documents.length);
+    const unseen = Math.fround(rarity(0, this.documents.length));
     return unitWeights(counts, (term) => this.rarities[term] ?? unseen);
   }
 

@@ -1,5 +1,5 @@
 import { NumberList } from "../../brain/ranking/number-list";
-import { Vocabulary } from "../../brain/ranking/term-counts";
+import { Vocabulary } from "../../brain/ranking/vocabulary";
 
 export interface Line<Source> {
   readonly source: Source;

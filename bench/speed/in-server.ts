@@ -1,8 +1,8 @@
-/** Times what the language server does, on an engine that lives on as the server's does. */
+/** Times requests to the language server, from sending each to having its answer. */
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
-import { openEngine } from "../../src/engine";
 import { median } from "./processes";
+import { type Server, startServer } from "./server";
 
 const SAMPLES = 21;
 
@@ -13,9 +13,14 @@ async function milliseconds(work: () => Promise<unknown>): Promise<number> {
 }
 
 /** `root` is a scratch copy: this edits notes and accepts proposals. Gives one row for each measure. */
-export async function inServer(root: string, now: Date): Promise<string[][]> {
-  const engine = openEngine({ root, now: () => now, settings: { markedNotes: 200 } });
-  const cold = await milliseconds(() => engine.health());
+export async function inServer(root: string, scratch: string): Promise<string[][]> {
+  const setup = { root, settings: { markedNotes: 200 }, trusted: true, diagnostics: true, codeLens: true };
+  const server = await startServer(setup, scratch);
+  return rowsOf(root, server).finally(server.stop);
+}
+
+async function rowsOf(root: string, { ask }: Server): Promise<string[][]> {
+  const cold = await milliseconds(() => ask("sleepCycle/health", {}));
   const row = (work: string, time: number, target: string): string[] => [
     work,
     `${time.toFixed(1)} ms`,
@@ -24,24 +29,30 @@ export async function inServer(root: string, now: Date): Promise<string[][]> {
   ];
   const rows = [["Cold index", `${cold.toFixed(0)} ms`, "", ""]];
 
-  const paths = Object.values((await engine.health()).findings).flatMap((findings) => findings.map(({ path }) => path));
+  const paths = Object.values((await ask("sleepCycle/health", {})).findings).flatMap((findings) =>
+    findings.map(({ path }) => path),
+  );
   const saves: number[] = [];
   for (const path of paths.slice(0, SAMPLES)) {
     appendFileSync(join(root, path), "\nSee [[an unwritten page]].\n");
-    saves.push(await milliseconds(() => engine.filesChanged([path]).then(() => engine.health())));
+    saves.push(
+      await milliseconds(() =>
+        ask("sleepCycle/filesChanged", { paths: [path] }).then(() => ask("sleepCycle/health", {})),
+      ),
+    );
   }
   if (saves.length > 0) rows.push(row("One saved note to health", median(saves), "under 2%"));
 
-  await engine.run();
-  const pending = await engine.queue();
+  await ask("sleepCycle/run", { scope: {} });
+  const pending = await ask("sleepCycle/queue", {});
   const listings: number[] = [];
-  while (listings.length < 5) listings.push(await milliseconds(() => engine.queue()));
+  while (listings.length < 5) listings.push(await milliseconds(() => ask("sleepCycle/queue", {})));
   rows.push(row(`Listing ${pending.length} pending`, median(listings), ""));
   const ids = pending.filter(({ kind }) => kind !== "question").map(({ id }) => id);
   const [shows, accepts]: [number[], number[]] = [[], []];
   for (const id of ids.splice(0, SAMPLES)) {
-    shows.push(await milliseconds(() => engine.show(id)));
-    accepts.push(await milliseconds(() => engine.accept([id])));
+    shows.push(await milliseconds(() => ask("sleepCycle/show", { id })));
+    accepts.push(await milliseconds(() => ask("sleepCycle/accept", { ids: [id] })));
   }
   if (shows.length > 0)
     rows.push(
@@ -53,7 +64,7 @@ export async function inServer(root: string, now: Date): Promise<string[][]> {
     rows.push(
       row(
         `Accepting ${hundred.length} at once`,
-        await milliseconds(() => engine.accept(hundred)),
+        await milliseconds(() => ask("sleepCycle/accept", { ids: hundred })),
         "far below an index each",
       ),
     );

@@ -60,7 +60,7 @@ async function main(): Promise<void> {
     row("`health`", of("health"), of("floor"), "floor", "4 × floor, 160 MB"),
     row("A cycle with no model", of("cycle"), of("floor"), "floor", "15 × floor"),
     ...(hasFoam ? [row("`foam list orphans`", of("foam"), of("health"), "`health`", "10 × `health` or more")] : []),
-    ...(await inServer(root, now)),
+    ...(await inServer(root, scratch)),
   ];
   if (values.large && !folder) {
     const large = join(scratch, "large");

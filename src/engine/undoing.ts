@@ -48,7 +48,7 @@ function select<Entry extends Past>(history: readonly Entry[], target: UndoTarge
   if (target === "last") return accepted.slice(0, 1);
   if ("cycle" in target) return accepted.filter((past) => past.proposal.cycle === target.cycle);
   const named = target.ids.map((id) => {
-    const matches = history.filter((past) => past.proposal.id.startsWith(id));
+    const matches = history.filter((past) => id !== "" && past.proposal.id.startsWith(id));
     if (new Set(matches.map((past) => past.proposal.id)).size === 1) return matches[0];
     throw new Refusal(
       matches.length === 0

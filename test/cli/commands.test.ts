@@ -121,3 +121,17 @@ test("show and accept warn of a quotation that was altered in the editor", async
     });
   expect(brain.read(path)).toContain("on Fridays");
 });
+
+test("an empty value, as from an unset variable, never widens a command", async () => {
+  const brain = makeBrain(daily("2026-03-02", "- Decision: glaze only on Tuesdays"));
+  await brain.engine.run({ only: ["consolidate"] });
+  const [{ id }] = await brain.engine.accept("all");
+  for (const args of [
+    ["undo", "--cycle"],
+    ["accept", id, "--revision"],
+    ["run", "--session"],
+  ])
+    expect((await cli(brain.root, [...args, ""])).code, args.join(" ")).toBe(2);
+  await expect(brain.engine.undo({ ids: [""] })).rejects.toThrow("No decision");
+  expect(await brain.engine.history()).toMatchObject([{ id }]);
+});

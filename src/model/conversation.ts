@@ -2,7 +2,7 @@ import { readAnswer } from "./answer";
 import { toJsonSchema } from "./json-schema";
 import type { Inquiry, Judgement } from "./judge";
 import type { ModelMessage, ModelReply, ModelRequest, Tier } from "./port";
-import { redact } from "./redact";
+import { redact, wholeCharacters } from "./redact";
 import { runToolRound } from "./tool-round";
 
 export type Stopped = Extract<Judgement<never>, { outcome: "stopped" }>;
@@ -24,7 +24,7 @@ export async function converse<Answer>(
     schema: toJsonSchema(inquiry.schema),
     maxTokens: inquiry.maxTokens ?? DEFAULT_MAX_TOKENS,
   };
-  const messages: ModelMessage[] = [{ role: "user", text: await redact(inquiry.prompt) }];
+  const messages: ModelMessage[] = [{ role: "user", text: wholeCharacters(await redact(inquiry.prompt)) }];
   let roundsLeft = tools.length > 0 ? maxToolRounds : 0;
   let corrected = false;
 

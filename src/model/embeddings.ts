@@ -26,6 +26,10 @@ export async function fetchEmbeddings(
   const address = URL.canParse(url) ? new URL(url) : undefined;
   if (!address || !/^https?:$/.test(address.protocol))
     throw new Error("The embeddings endpoint is not an http(s) URL.");
+  // `fetch` refuses both too, but repeats the secret in its message.
+  if (address.username || address.password)
+    throw new Error("The embeddings endpoint must hold no user name or password. Set its key instead.");
+  if (/[^ -~]/.test(key?.trim() ?? "")) throw new Error("The embeddings key has characters that no key has.");
   const base = address.pathname.replace(/\/+$/, "");
   address.pathname = base.endsWith("/embeddings") ? base : `${base}${/\/v\d+$/.test(base) ? "" : "/v1"}/embeddings`;
   const input = await Promise.all(
@@ -38,7 +42,7 @@ export async function fetchEmbeddings(
   try {
     const response = await fetch(address, {
       method: "POST",
-      headers: { "content-type": "application/json", ...(key ? { authorization: `Bearer ${key}` } : {}) },
+      headers: { "content-type": "application/json", ...(key ? { authorization: `Bearer ${key.trim()}` } : {}) },
       body: JSON.stringify({ model, input }),
       // A redirect would take the notes somewhere that the user did not name.
       redirect: "error",

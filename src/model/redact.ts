@@ -31,6 +31,11 @@ export async function redact(text: string): Promise<string> {
   return result + text.slice(reached);
 }
 
+/** Drops what a cut has left of an emoji or the like. The API refuses a request that holds half a surrogate pair. */
+export function wholeCharacters(text: string): string {
+  return text.replace(/\p{Surrogate}/gu, "");
+}
+
 function findShapes(text: string): Span[] {
   const spans: Span[] = [];
   for (const shape of SHAPES) {

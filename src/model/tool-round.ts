@@ -2,7 +2,7 @@ import { messageOf } from "../brain/refusal";
 import { describeIssues } from "./answer";
 import type { Tool } from "./judge";
 import type { ModelMessage, ToolCall } from "./port";
-import { redact } from "./redact";
+import { redact, wholeCharacters } from "./redact";
 
 const MOST_CALLS = 8;
 const MOST_CHARACTERS = 12_000;
@@ -18,7 +18,7 @@ export async function runToolRound(
   for (const [index, call] of calls.entries()) {
     const output = index < MOST_CALLS ? run(call, tools) : `Not run: at most ${MOST_CALLS} tool calls at a time.`;
     // Redacted before it is cut, since half a secret matches no rule.
-    const text = bounded(await redact(output));
+    const text = wholeCharacters(bounded(await redact(output)));
     results.push({ id: call.id, text: isLast && index === calls.length - 1 ? text + LAST_ROUND : text });
   }
   return { role: "tool", results };

@@ -4,6 +4,7 @@ import type { Note } from "../brain/note";
 import type { Choice, Draft, Operation } from "../review/proposal";
 import { type Filing, MISFILED } from "./misfiled-prompt";
 import { type Admission, type Phase, type PhaseContext, type PhaseResult, resultOf } from "./phase";
+import { isPrivate } from "./privacy";
 import { type Case, described, isJudged, judgeCases, sharedDeadline } from "./tasks/judging";
 import { type Misfiling, misfiling } from "./tasks/misfiling";
 import { closing, openWork, quoted, set } from "./tasks/operations";
@@ -74,10 +75,12 @@ export const misfiled: Phase = {
   },
 };
 
-/** Out of a folder of tasks and into `memories` beside it, unless a link spells out where it is. */
-function asMemory(task: Note, { quote }: Misfiling, reason: string, { brain }: PhaseContext): Choice {
+/** Out of a folder of tasks and into `memories` beside it, unless a link or its privacy rests on where it is. */
+function asMemory(task: Note, { quote }: Misfiling, reason: string, context: PhaseContext): Choice {
+  const { brain } = context;
   const to = task.path.replace(/(^|\/)(tasks|todos?|drafts)\//i, "$1memories/");
   const isPinned =
+    (isPrivate(task, context) && !isPrivate({ ...task, path: to }, context)) ||
     brain.edgesTo(task.path).some(({ reference }) => reference.target.includes("/")) ||
     brain.edgesFrom(task.path).some(({ reference }) => reference.target.startsWith("./"));
   const moves = folderOf(to) !== folderOf(task.path) && !isPinned && !brain.notes.has(to);

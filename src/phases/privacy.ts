@@ -1,6 +1,7 @@
 import ignore, { type Ignore } from "ignore";
 import type { Snapshot } from "../brain/brain";
 import { isTrue } from "../brain/fields";
+import { originsOf } from "../brain/layouts/store";
 import { isKnowledge, type Note } from "../brain/note";
 import { evidenceOf, filesOf, type Proposal } from "../review/proposal";
 import type { Settings } from "./settings";
@@ -12,7 +13,10 @@ interface Surroundings {
 
 const patterns = new WeakMap<Settings, Ignore>();
 
-/** Whether no word of a note, not even its title, may go to a model. Knowledge that quotes such a note is private too. */
+/**
+ * Whether no word of a note, not even its title, may go to a model. Knowledge that quotes such a note is private too,
+ * and so is the archive that it fills.
+ */
 export function isPrivate(note: Note, { brain, settings }: Surroundings): boolean {
   const folders = patterns.get(settings) ?? ignore().add(settings.private);
   patterns.set(settings, folders);
@@ -22,6 +26,7 @@ export function isPrivate(note: Note, { brain, settings }: Surroundings): boolea
     (each.frontmatter !== "valid" && /^\s*private::? *["']?(true|yes)/im.test(each.text.slice(0, 2000))) ||
     (settings.private.length > 0 && folders.ignores(each.path));
 
+  const { store } = brain.layout;
   const reached = new Set([note]);
   for (const each of reached) {
     if (isMarked(each)) return true;
@@ -29,6 +34,7 @@ export function isPrivate(note: Note, { brain, settings }: Surroundings): boolea
       const source = reference.key === "sources" && brain.notes.get(to ?? "");
       if (source) reached.add(source);
     }
+    for (const path of store ? originsOf(store, each.path) : []) reached.add(brain.notes.get(path) ?? each);
   }
   return false;
 }

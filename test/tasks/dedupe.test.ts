@@ -135,7 +135,7 @@ async function endpoint(status = 200) {
     ...task("b", "Clean my automobile"),
     "tasks/p.md": note({ title: "Zebra", private: true }),
   };
-  return { sent, brain: makeBrain(files, { connections: { embeddings: { url, model: "m", key: "k" } } }) };
+  return { url, sent, brain: makeBrain(files, { connections: { embeddings: { url, model: "m", key: "k" } } }) };
 }
 
 test("embeddings find a paraphrase, once, without secrets or private notes", async () => {
@@ -152,4 +152,15 @@ test("embeddings find a paraphrase, once, without secrets or private notes", asy
 test("a failing endpoint is reported, and words still rank", async () => {
   const { brain } = await endpoint(500);
   expect((await run(brain, "dedupe")).said).toMatch(/words alone.*status 500/);
+});
+
+test.each([
+  ["a password in its address", (url) => ({ url: url.replace("//", "//me:zebra@") })],
+  ["a key with a line break", (url) => ({ url, key: "zebra\nzebra" })],
+])("an endpoint with %s is refused, and the secret is not repeated", async (_, given) => {
+  const { url, sent, brain } = await endpoint();
+  const engine = brain.open({ connections: { embeddings: { model: "m", ...given(url) } } });
+  const said = JSON.stringify((await engine.run({ only: ["dedupe"] })).phases);
+  expect(said).toMatch(/words alone\. The embeddings (key has|endpoint must)/);
+  expect([said.includes("zebra"), sent]).toEqual([false, []]);
 });

@@ -29,6 +29,14 @@ test("misfiled: old emails and sparse tasks are archived, and a fact becomes a m
   expect((await run(brain, "misfiled")).report.proposed).toBe(0);
 });
 
+test("misfiled: a task that is private by its folder stays in it as a memory", async () => {
+  const [text] = Object.values(task("fyi", "Gate code", {}, "The gate code is on the fridge. No action needed."));
+  const brain = makeBrain({ "tasks/home/fyi.md": text }, { settings: { private: ["tasks/home/"] } });
+  await run(brain, "misfiled");
+  await brain.engine.accept("all");
+  expect(brain.read("tasks/home/fyi.md")).toContain("type: memory");
+});
+
 test("misfiled: the model can keep a sparse task, and is asked once", async () => {
   const brain = makeBrain(task("a", "Put up the shelves", from("2026-01-01")));
   const model = deciding(() => ({ verdict: "task" }));

@@ -124,6 +124,13 @@ export function isArchive(store: Store | undefined, path: string): boolean {
   return store?.journal?.isArchive(path) === true || store?.entries?.archive === path;
 }
 
+/** The files whose passages a cycle moves to this one. */
+export function originsOf({ journal, entries, index }: Store, path: string): readonly string[] {
+  if (journal?.isArchive(path)) return journal.paths;
+  if (entries?.archive === path) return [entries.path];
+  return index?.overflow === path ? [index.path] : [];
+}
+
 /** How a text overruns what the agent loads; nothing where it fits. */
 export function overrun(text: string, { lines, bytes, characters }: Startup): string | undefined {
   const count = text === "" ? 0 : text.replace(/\n$/, "").split("\n").length;

@@ -54,7 +54,7 @@ export function excerpt(text: string, length: number, head = 0.5): string {
     .trim();
   if (tidy.length <= length) return tidy;
   const first = Math.round(length * head);
-  const start = tidy.slice(0, first).replace(/\s\S{0,40}$|[\ud800-\udbff]$/, "");
-  const end = tidy.slice(tidy.length - (length - first)).replace(/^\S{0,40}\s|^[\udc00-\udfff]/, "");
+  const start = tidy.slice(0, first).replace(/\s\S{0,40}$/, "");
+  const end = tidy.slice(tidy.length - (length - first)).replace(/^\S{0,40}\s/, "");
   return `${start} […] ${end}`.trim();
 }

@@ -52,7 +52,7 @@ export function piecesFrom(parts: readonly Part[], isWanted: (part: Part) => boo
     const size = part.text.length + LABEL_CHARACTERS;
     if (size > room) {
       const before = spoken(parts.slice(Math.max(0, index - 3), index)).slice(-BEFORE_CHARACTERS);
-      pieces.push({ parts: [], before: before.replace(/^[\udc00-\udfff]/, "") });
+      pieces.push({ parts: [], before });
       room = PIECE_CHARACTERS;
     }
     pieces.at(-1)?.parts.push(part);

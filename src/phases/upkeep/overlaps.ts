@@ -5,6 +5,7 @@ import { bodyHash, hashOf } from "../../brain/hash";
 import { fold } from "../../brain/names";
 import { bodyOf, type Note } from "../../brain/note";
 import { clipped, counted } from "../../brain/wording";
+import { redact } from "../../model/redact";
 import { type Draft, evidenceOf, filesOf } from "../../review/proposal";
 import type { PhaseContext, Setback } from "../phase";
 import { isPrivate } from "../privacy";
@@ -88,11 +89,7 @@ export class Overlaps {
     const pairs = this.candidates(notes);
     for (let from = 0; judge && from < pairs.length && this.room > 0; from += PAIRS_PER_CALL) {
       const batch = pairs.slice(from, from + PAIRS_PER_CALL);
-      const shown = (name: string, note: Note): string =>
-        element(name, { title: note.title }, clipped(bodyOf(note), SHOWN_CHARACTERS));
-      const listed = batch.map(([a, b], index) =>
-        element("pair", { id: `p${index + 1}` }, `${shown("a", a)}\n${shown("b", b)}`),
-      );
+      const listed = await Promise.all(batch.map(pairElement));
       const judgement = await judge.ask({
         purpose: `prune ${counted(batch.length, "pair")} of knowledge notes`,
         system: PRUNE_SYSTEM,
@@ -185,7 +182,11 @@ export class Overlaps {
       return { ...merge, operations: merge.operations.filter(({ path }) => !listings.includes(path)) };
     };
     const draft = requires.length > 0 ? context.ifAccepted(drafted) : drafted(context.brain);
-    const stated = { ...draft, requires, obvious: obvious && lostWords(draft.losses).length === 0 };
+    // Two descriptions of one text may disagree.
+    const rewords = draft.operations.some(
+      (each) => each.op === "set" && each.key === "description" && each.was.length > 0,
+    );
+    const stated = { ...draft, requires, obvious: obvious && !rewords && lostWords(draft.losses).length === 0 };
     const { status, id } = await context.propose(ask ? questionOf(draft, pair) : stated);
     if (status === "refused") return [];
     if (status === "known") return [id];
@@ -196,6 +197,13 @@ export class Overlaps {
     if (!ask && draft.targets[0]) this.survivors.set(draft.targets[0], id);
     return [id];
   }
+}
+
+/** Each note is redacted before it is cut short, since half a secret matches no rule. */
+async function pairElement([a, b]: Pair, index: number): Promise<string> {
+  const shown = async (name: string, note: Note): Promise<string> =>
+    element(name, { title: note.title }, clipped(await redact(bodyOf(note)), SHOWN_CHARACTERS));
+  return element("pair", { id: `p${index + 1}` }, `${await shown("a", a)}\n${await shown("b", b)}`);
 }
 
 function markOf([a, b]: Pair): string {

@@ -46,10 +46,19 @@ function mechanical(job: () => Promise<number>): Part {
   return part;
 }
 
+function onceEach(say: (text: string) => void): (text: string) => void {
+  const said = new Set<string>();
+  return (text: string): void => {
+    if (!said.has(text)) say(text);
+    said.add(text);
+  };
+}
+
 export const prune: Phase = {
   name: "prune",
   async run(context: PhaseContext): Promise<PhaseResult> {
-    const parts = partsFor(context);
+    // A second pass finds much of what the first has said.
+    const parts = partsFor({ ...context, remark: onceEach(context.remark), next: onceEach(context.next) });
     if (parts.length === 0) return { status: "skipped", reason: "There are no two knowledge notes to compare." };
     const passes = context.scope.mode === "deep" ? 2 : 1;
     for (let pass = 0; pass < passes; pass++) for (const part of parts) await part.pass();

@@ -313,3 +313,35 @@ test("QA sees a pattern's quotations, and not the unrelated entries beside them"
   expect(prompt).toContain(RULE);
   expect(prompt).not.toContain("by aisle");
 });
+
+test("what a private knowledge file has archived stays private", async () => {
+  const journal = ["01", "02", "03"].map((day) =>
+    line(`2026-12-${day}T09:00`, `Flushed the cache on day ${day}`, "cache"),
+  );
+  const files = {
+    [JOURNAL]: journal.join(""),
+    [KNOWLEDGE]: block("2026-11-01", "Store every quantity in grams."),
+    ".ijfw/sessions/archive/knowledge-archive.md": block("2026-01-01", "The cache belongs to Zebra."),
+  };
+  const prompts = async (settings) => {
+    const model = answering();
+    await makeBrain(files, { settings }).engine.run({ model, mode: "nap" });
+    return model.requests.map(({ prompt }) => prompt.includes("Zebra"));
+  };
+  expect(await prompts({})).toEqual([true]);
+  expect(await prompts({ private: ["knowledge.md"] })).toEqual([false]);
+});
+
+test("a folder of notes that holds a store is told that only the store is read", async () => {
+  const files = { [KNOWLEDGE]: "", "a.md": "", "b.md": "", "notes/c.md": "" };
+  const remarks = async (more, settings = {}) =>
+    (await makeBrain({ ...files, ...more }, { settings }).engine.run({ only: ["health"] })).phases[0].remarks;
+  expect(await remarks({})).toEqual([expect.stringMatching(/Only IJFW's store is read.*"plain"/)]);
+  expect(await remarks({}, { layout: "ijfw" })).toEqual([]);
+  expect(await remarks({ "package.json": "{}" })).toEqual([]);
+});
+
+test("a deep cycle says once that the store is over its budget", async () => {
+  const brain = makeBrain({ [KNOWLEDGE]: block("2026-11-01", "Store grams.") }, { settings: { entryTokens: 1 } });
+  expect((await brain.engine.run({ only: ["prune"], mode: "deep" })).phases[0].remarks).toHaveLength(1);
+});

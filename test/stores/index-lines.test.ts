@@ -7,7 +7,7 @@ const described = (name, description, body, more = "") => ({
 });
 const TABS = "Use tabs for indentation in all files.";
 
-test("a merge names the description and the hook that it does not carry over", async () => {
+test("a merge keeps both descriptions, and names the hook that it does not carry over", async () => {
   const hook = "- [Tabs2](tabs2.md) — also: NEVER in YAML files";
   const brain = makeBrain({
     "MEMORY.md": `- [Tabs](tabs.md) — tabs\n${hook}\n`,
@@ -17,11 +17,31 @@ test("a merge names the description and the hook that it does not carry over", a
   await brain.engine.run();
   const [{ id, reason }] = await brain.engine.queue();
   expect(reason).not.toMatch(/says all|repoints/);
-  expect(reason).toContain(`Not carried over: “description: Tabs, except for Python”; “${hook}”.`);
+  expect(reason).toContain(`Not carried over: “${hook}”.`);
   expect(JSON.parse(brain.read(`.sleep-cycle/local/queue/${id}.json`))).toMatchObject({
-    losses: ["name: tabs2", "description: Tabs, except for Python", hook],
+    losses: ["name: tabs2", hook],
     obvious: false,
   });
+  await acceptAll(brain);
+  expect(brain.read("tabs.md")).toMatch(/^description: "?Use tabs; Tabs, except for Python"?$/m);
+});
+
+test.each([
+  ["Use tabs.", "Not in YAML", "Use tabs; Not in YAML", false],
+  ["Use tabs", "Use tabs in every file", "Use tabs in every file", false],
+  ["Use tabs in every file", "use tabs", "Use tabs in every file", true],
+  ["Use tabs", "Never use tabs", "Use tabs; Never use tabs", false],
+])("the descriptions “%s” and “%s” merge as “%s”", async (own, other, merged, obvious) => {
+  const brain = makeBrain({
+    "MEMORY.md": `- [Tabs](tabs.md)\n- [Tabs2](tabs2.md) — ${other}\n`,
+    ...described("tabs", own, TABS),
+    ...described("tabs2", other, TABS),
+  });
+  await brain.engine.run();
+  const [{ id }] = await brain.engine.queue();
+  expect(JSON.parse(brain.read(`.sleep-cycle/local/queue/${id}.json`)).obvious).toBe(obvious);
+  await acceptAll(brain);
+  expect(/^description: "?(.*?)"?$/m.exec(brain.read("tabs.md"))[1]).toBe(merged);
 });
 
 test.each([

@@ -18,6 +18,7 @@ test.each([
   ["Finished the slides, then looked at [[kiln-12]].", "question"],
   ["Closed kiln-123.", "question"],
   ["Renewed the kiln insurance. Reopened kiln-12.", "question"],
+  ["Renewed the kiln insurance.\n\nReopened kiln-123 plus kiln-12.", "question"],
 ])("a later note saying “%s” gives a %s", async (text, kind) => {
   const { queue, kinds } = await run(makeBrain({ ...insurance, ...daily("2026-08-01", text) }), "verify-stale");
   expect(kinds).toEqual([kind]);

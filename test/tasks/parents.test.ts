@@ -156,6 +156,14 @@ test("densify takes a stated dependency, and the model cannot close a loop", asy
   ]);
 });
 
+test("densify gets past tasks that have no neighbours", async () => {
+  const files = { ...task("a", "Wash up"), ...task("c", "Print the labels"), ...task("d", "Design the labels") };
+  const brain = makeBrain(files, { settings: { maintainScan: 1 } });
+  const model = deciding(() => ({ verdict: "needs", option: 1 }));
+  expect((await run(brain, "maintain", { model })).report.next).toEqual([expect.stringContaining("densify")]);
+  expect((await run(brain, "maintain", { model })).kinds).toEqual(["link"]);
+});
+
 test("any order of what is pending makes no loop and leaves nothing under a closed duplicate", async () => {
   const titles = fc.constantFrom(
     "Red kiln",

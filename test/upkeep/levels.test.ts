@@ -130,6 +130,17 @@ describe("maps", () => {
     expect(brain.read(path)).toBe(`${owned}\n- [[nuka]] — The nuka glaze needs a thick coat.\n`);
   });
 
+  test.each([
+    ["knowledge/wood-firing", "academicops", ["New map “Map of wood firing”"]],
+    ["knowledge", "plain", []],
+    ["vault", "dendron", []],
+  ])("five that share only the folder %s", async (folder, layout, titles) => {
+    const files = FIVE.map((name) => [`${folder}/${name}.md`, note({ type: "knowledge" }, `The ${name} glaze runs.`)]);
+    const brain = makeBrain(Object.fromEntries(files), { settings: { layout } });
+    await brain.engine.run({ only });
+    expect((await brain.engine.queue()).map(({ title }) => title)).toEqual(titles);
+  });
+
   test("a rejected map does not come back", async () => {
     const brain = makeBrain(glazes(...FIVE), VAULT);
     await brain.engine.reject((await brain.engine.run({ only })).proposals.map(({ id }) => id));

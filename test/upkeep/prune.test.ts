@@ -175,3 +175,22 @@ test("links and pictures that move to another folder still lead to their files",
   await acceptAll(brain);
   expect(brain.read("knowledge/restic.md")).toContain("![disk](../img/disk.png) [day](../daily/20260302-daily.md)");
 });
+
+test("a secret is redacted before a long note is cut short for the model", async () => {
+  const opening = `${SHARED}\n`.repeat(60).slice(0, 3965);
+  const body = `${opening} AKIAQ7RZ4WX9TK2M5PLD and more words`;
+  const model = answering({});
+  const files = { "knowledge/a.md": `${"x ".repeat(8)}${body}`, "knowledge/b.md": `${body} again` };
+  await makeBrain(files, VAULT).engine.run({ only, model });
+  expect(model.requests.map(({ prompt }) => prompt.includes("AKIA"))).toEqual([false]);
+});
+
+test("a key that the survivor leaves blank takes the other's value", async () => {
+  const brain = makeBrain({
+    ...knowledge("a", "Restic", SHARED, { desc: '""' }),
+    ...knowledge("a copy", "Restic", SHARED, { desc: "How the laptop is backed up" }),
+  });
+  await brain.engine.run({ only });
+  await acceptAll(brain);
+  expect(brain.read("knowledge/a.md")).toMatch(/^desc: "?How the laptop is backed up"?$/m);
+});

@@ -31,12 +31,16 @@ const LAYOUTS: readonly LayoutDefinition[] = [
 
 export const LAYOUT_NAMES: readonly string[] = LAYOUTS.map((layout) => layout.name);
 
+const STORE_ONLY = `Only IJFW's store is read, and not the notes around it. To read those instead, set "layout" to "plain".`;
+
 /** The layout called `name`, or for "auto" the one that the folder shows. */
 export function openLayout(root: string, name: string): Layout {
   const probe = probeOf(root);
   const layout = LAYOUTS.find((each) => (name === "auto" ? each.detect(probe) : each.name === name));
   if (!layout) throw new Refusal(`There is no layout "${name}". Choose auto, ${LAYOUT_NAMES.join(", ")}.`);
-  return layout.open(probe);
+  const opened = layout.open(probe);
+  const hidesNotes = name === "auto" && layout === ijfw && opened.ignored.length > 0 && isFolderOfNotes(probe);
+  return hidesNotes ? { ...opened, caveat: STORE_ONLY } : opened;
 }
 
 const PROJECT_FILE =
@@ -49,8 +53,13 @@ export function looksLikeBrain(root: string): boolean {
   if (top.includes(".sleep-cycle")) return true;
   const isProject = top.some((name) => PROJECT_FILE.test(name));
   const marked = LAYOUTS.filter((layout) => layout !== plain && !(isProject && layout === academicOps));
-  if (marked.some((layout) => layout.detect(probe))) return true;
-  if (isProject) return false;
+  return marked.some((layout) => layout.detect(probe)) || isFolderOfNotes(probe);
+}
+
+/** Mostly Markdown in its top two levels, and no code project. */
+function isFolderOfNotes(probe: Probe): boolean {
+  const top = probe.list("");
+  if (top.some((name) => PROJECT_FILE.test(name))) return false;
   const visible = top.filter((name) => !name.startsWith(".")).slice(0, 200);
   const files = visible
     .flatMap((name) => (name.includes(".") ? [name] : probe.list(name)))

@@ -87,6 +87,8 @@ export interface Layout {
   readonly store?: Store;
   /** Its notes are usually kept out of git, so `.gitignore` does not hide them. */
   readonly readsGitIgnored?: boolean;
+  /** What the person should know where detection may have chosen wrongly. */
+  readonly caveat?: string;
 
   readHeader(text: string): Header;
   describe(note: Reading): Description;

@@ -12,6 +12,7 @@ import { priorityOf } from "./merge";
 import { named, openWork, quoted, titleEvidence, unchanged } from "./operations";
 import type { Outlook } from "./outlook";
 import { optionsText } from "./placing";
+import { takeTurn } from "./turns";
 
 const OFFERED = 4;
 const STATED =
@@ -39,10 +40,15 @@ export async function densify(outlook: Outlook): Promise<Setback[]> {
   const unjudged = tasks.filter(
     (task) => !isPrivate(task, context) && !isJudged(DENSIFY.by, { notes: [task] }, context),
   );
-  for (const task of byPromise(unjudged, outlook).slice(0, settings.maintainScan)) {
+  const turn = takeTurn("densify", byPromise(unjudged, outlook), settings.maintainScan, context);
+  const alone: Note[] = [];
+  for (const task of turn.notes) {
     if (cases.length >= Math.min(room, settings.densifyTasks)) break;
     const others = neighbours(task, outlook);
-    if (others.length === 0) continue;
+    if (others.length === 0) {
+      alone.push(task);
+      continue;
+    }
     cases.push({
       notes: [task],
       text: (): Promise<string> => optionsText(task, others, context),
@@ -55,6 +61,9 @@ export async function densify(outlook: Outlook): Promise<Setback[]> {
       },
     });
   }
+  // A task with no neighbours is never judged, and would otherwise hold its place at the front.
+  turn.finish(alone);
+  if (turn.waiting > 0 || alone.length + cases.length < turn.notes.length) context.next("maintain: densify further.");
   return judgeCases(context, DENSIFY, cases);
 }
 

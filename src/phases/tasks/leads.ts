@@ -164,8 +164,9 @@ function shareOf(wanted: readonly string[], held: ReadonlySet<string>): number {
 
 /** "task-1" is not in "task-12" or "task-1.2". */
 function hasName(text: string, name: string): boolean {
-  const at = text.indexOf(name);
-  return at >= 0 && !/\w/.test(text[at - 1] ?? "") && !/^(\w|\.\d)/.test(text.slice(at + name.length));
+  for (let at = text.indexOf(name); at >= 0; at = text.indexOf(name, at + 1))
+    if (!/\w/.test(text[at - 1] ?? "") && !/^(\w|\.\d)/.test(text.slice(at + name.length))) return true;
+  return false;
 }
 
 function hasFigures(quote: string, title: string): boolean {

@@ -38,7 +38,7 @@ export function liveState(
   return [...gained].map(([key, value]) => set(survivor, key, value));
 }
 
-function isBlank(value: unknown): boolean {
+export function isBlank(value: unknown): boolean {
   return value === undefined || value === null || value === "" || (Array.isArray(value) && value.length === 0);
 }
 

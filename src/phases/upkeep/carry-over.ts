@@ -9,6 +9,8 @@ import type { FieldValue, Operation } from "../../review/proposal";
 import { rebased } from "../../review/relative-links";
 import { hookOf, type IndexLine, indexLines, isEntryOf } from "../../review/store-index";
 import { lineKey } from "../../review/validate";
+import { isBlank } from "../tasks/live-state";
+import { set } from "../tasks/operations";
 
 const HEADING = /^#{1,6} /;
 /** Keys that describe the file rather than its knowledge, or that follow from the observations. */
@@ -94,16 +96,28 @@ export function uniqueFields(loser: Note, survivor: Note, brain: Snapshot): Carr
     // A memory's type tells the agent how to use it.
     const isOwn = OWN_KEYS.test(key) && !(key === "type" && brain.layout.store);
     if (value === null || value === "" || isOwn || JSON.stringify(own) === JSON.stringify(value)) continue;
-    const text = textOf(value);
+    const [text, ownText] = [textOf(value), textOf(own)];
     const isNested = [value].flat().some((each) => typeof each === "object" && !Array.isArray(each));
     // A stub would be loaded as one more memory.
     if (isNested && brain.layout.store) losses.push(`${key}: ${JSON.stringify(value)}`);
     else if (isNested) mustStay = true;
     else if (LIST_KEYS.test(key) || text === undefined) gain(key, listOf(value));
-    else if (own !== undefined || NAME_KEYS.test(key)) losses.push(`${key}: ${text}`);
+    else if (key === "description" && ownText && brain.layout.store) {
+      const both = joined(ownText, text);
+      if (both !== ownText) operations.push(set(survivor, key, both));
+    } else if (!isBlank(own) || NAME_KEYS.test(key)) losses.push(`${key}: ${text}`);
     else operations.push({ op: "set", path, key, value: typed(text, key, loser), was: [] });
   }
   return { operations, losses, mustStay };
+}
+
+/** An agent recalls a memory by its description, so the survivor's must say what either said. */
+function joined(own: string, other: string): string {
+  const bare = (text: string): string => text.replace(/[.;]$/, "");
+  const opensWith = (text: string, start: string): boolean =>
+    `${fold(bare(text))} `.startsWith(`${fold(bare(start))} `);
+  if (own.split("; ").some((clause) => opensWith(clause, other)) || opensWith(own, other)) return own;
+  return opensWith(other, own) ? other : `${bare(own)}; ${other}`;
 }
 
 /** The loser's lines in a store's index, where they say what neither the survivor nor its own line does. */
@@ -113,10 +127,8 @@ export function uniqueHooks(loser: Note, survivor: Note, brain: Snapshot): strin
     (index ? [index.path, index.overflow] : []).flatMap((path) =>
       indexLines(brain.notes.get(path)?.text ?? "").filter((line) => isEntryOf(line, path, note.path)),
     );
-  const { description } = survivor.fields;
-  const held = [...entriesOf(survivor).map(hookOf), ...listOf(description), ...bodyOf(survivor).split("\n")].map(
-    lineKey,
-  );
+  const descriptions = [survivor, loser].flatMap(({ fields }) => textOf(fields.description) ?? []);
+  const held = [...entriesOf(survivor).map(hookOf), ...descriptions, ...bodyOf(survivor).split("\n")].map(lineKey);
   return entriesOf(loser)
     .filter((line) => hookOf(line) !== "" && !held.includes(lineKey(hookOf(line))))
     .map(({ text }) => text.trim());

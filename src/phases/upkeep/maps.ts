@@ -61,8 +61,9 @@ export async function proposeMaps(context: PhaseContext): Promise<number> {
 function groupsOf(context: PhaseContext): Group[] {
   const { brain, settings } = context;
   const groups = new Map<string, Group>();
-  const knowledge = standingKnowledge(context);
-  for (const note of knowledge) {
+  // The folder in which the layout keeps all knowledge, such as a Dendron vault, is no subject either.
+  const home = folderOf(brain.layout.knowledgePath({ title: "notes", topic: "notes", wanted: false }));
+  for (const note of standingKnowledge(context)) {
     const join = (subject: string, tie: string, project?: Note): void => {
       const group = groups.get(tie) ?? { subject, tie, project, notes: [] };
       if (group.notes.at(-1) !== note) group.notes.push(note);
@@ -75,8 +76,9 @@ function groupsOf(context: PhaseContext): Group[] {
     }
     for (const tag of note.tags)
       if (!NO_SUBJECT.test(tag)) join(tag.replace(/[-_/]/g, " "), `tagged ${tag.toLowerCase()}`);
-    const folder = folderOf(note.path).split("/").at(-1) ?? "";
-    if (folder && !NO_SUBJECT.test(folder)) join(folder.replace(/[-_]/g, " "), `in ${folderOf(note.path)}`);
+    const folder = folderOf(note.path);
+    const name = folder.split("/").at(-2) ?? "";
+    if (!home.startsWith(folder) && !NO_SUBJECT.test(name)) join(name.replace(/[-_]/g, " "), `in ${folder}`);
   }
   const sized = [...groups.values()].filter(
     ({ notes }) => notes.length >= settings.mapNotes && notes.length <= settings.mapLargest,

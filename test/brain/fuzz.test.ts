@@ -70,6 +70,7 @@ test("any text is read in every layout, and what is found lies within it", () =>
 });
 
 const STORE_PIECES = [
+  ...["\n---\ntype: decision\nsummary: word\n---\n", "\r\n---\r\ntype: a\r\n---", "word\nSource: a\n> word"],
   ...["\uFEFF", "\n", "\r\n", "\n\n", " ", "  ", "word", "🔥", "|", "<!--", "-->", "&lt;", "]", "\n> "],
   ...[
     "\n- [2026-03-02T09:00:00Z] ",

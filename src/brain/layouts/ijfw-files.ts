@@ -37,7 +37,7 @@ export function readEntries(text: string): Entry[] {
     return {
       text: block,
       start,
-      summary: value("summary") || (/.*/.exec(body)?.[0] ?? ""),
+      summary: value("summary") || (/.*/.exec(body)?.[0].trimEnd() ?? ""),
       body,
       date: date === "ambiguous" ? undefined : date,
       tags: tagsIn(value("tags")),

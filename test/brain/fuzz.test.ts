@@ -71,7 +71,7 @@ test("any text is read in every layout, and what is found lies within it", () =>
 
 const STORE_PIECES = [
   ...["\n---\ntype: decision\nsummary: word\n---\n", "\r\n---\r\ntype: a\r\n---", "word\nSource: a\n> word"],
-  ...["\uFEFF", "\n", "\r\n", "\n\n", " ", "  ", "word", "🔥", "|", "<!--", "-->", "&lt;", "]", "\n> "],
+  ...["\n", "\r\n", "\n\n", " ", "  ", "word", "🔥", "|", "<!--", "-->", "&lt;", "]", "\n> "],
   ...[
     "\n- [2026-03-02T09:00:00Z] ",
     "- [2026-02-30] ",
@@ -82,7 +82,9 @@ const STORE_PIECES = [
   ...["\n---\ntype: decision\n", "---\n", "summary: ", "stored: 03/04/2026\n", "tags: [", "superseded: true\n"],
   ...["\nSource: ", " (Source: a)", "\nSuperseded: ", "**Why:** ", "[ns:0123456789ab] ", "\n## ", "\n- [a](a.md)"],
 ];
-const storeText = fc.array(fc.constantFrom(...STORE_PIECES), { maxLength: 30, size: "max" }).map((all) => all.join(""));
+const storeText = fc
+  .tuple(fc.constantFrom("", "\uFEFF"), fc.array(fc.constantFrom(...STORE_PIECES), { maxLength: 30, size: "max" }))
+  .map((pieces) => pieces.flat().join(""));
 
 test("any text is read as a store's file, and each entry stands where it is said to", () => {
   const root = scratchFolder();

@@ -1,6 +1,6 @@
 import { type CodeLens, type CodeLensParams, Range } from "vscode-languageserver/node";
+import { counted } from "../brain/wording";
 import type { Notes } from "./notes";
-import { counted } from "./text";
 
 /** Above an episode, what came of it; above an open task, Refile. */
 export async function lenses(notes: Notes, { textDocument }: CodeLensParams): Promise<CodeLens[]> {

@@ -15,8 +15,3 @@ export function plain(text: string): string {
 export function asMarkdown(text: string): string {
   return plain(text).replace(/[!-/:-@[-`{-~]/g, "\\$&");
 }
-
-/** "1 note", "2 notes". */
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}

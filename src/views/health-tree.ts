@@ -1,8 +1,8 @@
 import type * as vscode from "vscode";
 import { type Finding, METRIC_NAMES, METRICS, type Metric, metricLabel } from "../brain/metrics";
 import type { Problem } from "../brain/note";
+import { counted } from "../brain/wording";
 import type { HealthReport } from "../engine/api";
-import { counted } from "../server/text";
 import { createRowTree, icon, type Row, WARNING_COLOUR } from "./row-tree";
 import type { Session } from "./session";
 

@@ -1,7 +1,7 @@
 import type * as vscode from "vscode";
+import { counted } from "../brain/wording";
 import type { Candidate, QueueItem } from "../engine/api";
 import type { Evidence } from "../review/proposal";
-import { counted } from "../server/text";
 import { citation, remarksOn } from "./item-words";
 import { families, GROUPS, type Group, groupOf } from "./queue-groups";
 import type { Round } from "./round";

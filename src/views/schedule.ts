@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
 import { messageOf } from "../brain/refusal";
+import { counted } from "../brain/wording";
 import type { CycleReport } from "../engine/api";
 import type { ModelPort } from "../model/port";
-import { counted } from "../server/text";
 import { connectedDestinations, hasAgreed } from "./consent";
 import { acceptedWords, failureWords, logCycle } from "./cycle-words";
 import type { EngineClient } from "./engine-client";

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
-import { counted, plain } from "../server/text";
+import { counted } from "../brain/wording";
+import { plain } from "../server/text";
 import type { BrainState, Session } from "./session";
 
 /** Graph health and the pending count. Hidden while no brain is open. */

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
-import { clipped } from "../../brain/wording";
+import { clipped, counted } from "../../brain/wording";
 import type { Outcome, UndoTarget } from "../../engine/api";
-import { counted, plain } from "../../server/text";
+import { plain } from "../../server/text";
 import { unsavedFiles } from "../brain-files";
 import { mention, tell } from "../messages";
 import { onwardFrom } from "../round";

@@ -1,8 +1,9 @@
 /** What would leave the machine, shown before it first does. */
 import * as vscode from "vscode";
+import { counted } from "../../brain/wording";
 import type { CycleReport } from "../../engine/api";
 import type { ModelPort } from "../../model/port";
-import { counted, plain } from "../../server/text";
+import { plain } from "../../server/text";
 import { agree, hasAgreed } from "../consent";
 import type { Review } from "./subject";
 

@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
+import { counted } from "../../brain/wording";
 import type { CycleReport, CycleScope } from "../../engine/api";
 import type { ModelPort } from "../../model/port";
-import { counted, plain } from "../../server/text";
+import { plain } from "../../server/text";
 import { agree, connectedDestinations } from "../consent";
 import { acceptedWords, failureWords, logCycle } from "../cycle-words";
 import { type Actions, tell } from "../messages";

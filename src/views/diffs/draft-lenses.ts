@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
-import { clipped } from "../../brain/wording";
+import { clipped, counted } from "../../brain/wording";
 import type { QueueItem } from "../../engine/api";
 import type { PlacedClaim } from "../../engine/insight/api";
 import type { Evidence } from "../../review/proposal";
-import { counted, plain } from "../../server/text";
+import { plain } from "../../server/text";
 import { citation, remarksOn } from "../item-words";
 import type { Session } from "../session";
 import { parseProposalUri, SCHEMES } from "./proposal-uri";

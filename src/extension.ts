@@ -33,7 +33,7 @@ export function activate(context: vscode.ExtensionContext): SleepCycleApi {
   const tabs = new DiffTabs(session);
   const round = new Round();
   const pages = new Pages(session);
-  const queueView = createQueueTree(session, round);
+  const queueTree = createQueueTree(session, round);
   const history = createHistoryTree(session);
   const dashboard = new DashboardPanel(context.extensionUri, session);
   const schedule = new Schedule(context, session);
@@ -42,7 +42,7 @@ export function activate(context: vscode.ExtensionContext): SleepCycleApi {
     registerMcpProvider(context, session),
     log,
     tabs,
-    queueView,
+    queueTree.view,
     history.view,
     dashboard,
     pages.register(),
@@ -50,7 +50,7 @@ export function activate(context: vscode.ExtensionContext): SleepCycleApi {
     createHealthTree(session),
     createStatusBar(session),
   );
-  registerCommands({ context, session, tabs, round, pages, queueView }, history, dashboard);
+  registerCommands({ context, session, tabs, round, pages, queueTree }, history, dashboard);
   session.openEvidentBrain();
   active = session;
   return {

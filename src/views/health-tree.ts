@@ -3,7 +3,8 @@ import { type Finding, METRIC_NAMES, METRICS, type Metric, metricLabel } from ".
 import type { Problem } from "../brain/note";
 import { counted } from "../brain/wording";
 import type { HealthReport } from "../engine/api";
-import { createRowTree, icon, type Row, WARNING_COLOUR } from "./row-tree";
+import { createRowTree, icon, WARNING_COLOUR } from "./row-tree";
+import type { Row } from "./rows";
 import type { Session } from "./session";
 
 /** Graph Health: each metric, opening to the notes that it counts. */

@@ -3,7 +3,8 @@ import { counted } from "../brain/wording";
 import type { HistoryEntry } from "../engine/api";
 import type { CycleSummary, SourceAccount } from "../engine/insight/api";
 import type { EngineClient } from "./engine-client";
-import { createRowTree, icon, type Row, type RowTree, WARNING_COLOUR } from "./row-tree";
+import { createRowTree, icon, type RowTree, WARNING_COLOUR } from "./row-tree";
+import type { Row } from "./rows";
 import type { Session } from "./session";
 
 const STATE_ICONS = { pending: "circle-large-outline", accepted: "check", rejected: "close" } as const;

@@ -1,21 +1,22 @@
-import type * as vscode from "vscode";
 import { counted } from "../brain/wording";
 import type { Candidate, QueueItem } from "../engine/api";
 import type { Evidence } from "../review/proposal";
 import { citation, remarksOn } from "./item-words";
 import { families, GROUPS, type Group, groupOf } from "./queue-groups";
 import type { Round } from "./round";
-import { createRowTree, icon, type Row, WARNING_COLOUR } from "./row-tree";
+import { createRowTree, icon, type RowTree, WARNING_COLOUR } from "./row-tree";
+import type { Row } from "./rows";
 import type { Session } from "./session";
 
 /** Review Queue: proposals grouped by kind, then the sources that the next cycle will read. */
-export function createQueueTree(session: Session, round: Round): vscode.TreeView<Row> {
-  const { view, redraw, reveal } = createRowTree("sleepCycle.queue", session, ({ queue, candidates, lastRun }) => [
+export function createQueueTree(session: Session, round: Round): RowTree {
+  const tree = createRowTree("sleepCycle.queue", session, ({ queue, candidates, lastRun }) => [
     ...(queue.length === 0 && candidates.length > 0 ? [runRow()] : []),
     // Groups keep the engine's order, which puts the most valuable first.
     ...[...new Set(queue.map(groupOf))].map((group) => groupRow(group, queue, round)),
     ...(candidates.length > 0 ? [candidatesRow(candidates, lastRun?.model === null)] : []),
   ]);
+  const { view, redraw, reveal, selection } = tree;
   session.onDidChange(() => {
     const pending = session.queue.length;
     view.badge = { value: pending, tooltip: `${counted(pending, "proposal")} to review` };
@@ -23,12 +24,12 @@ export function createQueueTree(session: Session, round: Round): vscode.TreeView
   round.onDidSkip(redraw);
   round.onDidOpen(({ id }) => {
     // Following the diff must neither open the side bar nor undo a selection of several.
-    if (!view.visible || view.selection.length > 1) return;
+    if (!view.visible || selection().length > 1) return;
     const family = families(session.queue).find((items) => items.some((item) => item.id === id));
     if (family)
       void reveal(`kind/${groupOf(family[0])}`, ...(family.length > 1 ? [`under/${family[0].parent}`] : []), id);
   });
-  return view;
+  return tree;
 }
 
 /** Stands in for the welcome text's button, which the editor shows only in an empty view. */

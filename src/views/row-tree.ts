@@ -1,75 +1,78 @@
 import * as vscode from "vscode";
 import { plain } from "../server/text";
+import { DrawnRow, type Row } from "./rows";
 import type { BrainState, Session } from "./session";
-
-/** One line of a tree. Its texts may come from notes; the tree makes them plain. */
-export interface Row {
-  /** Stable across refreshes, so that selection and expansion are kept. */
-  readonly id: string;
-  readonly label: string;
-  readonly description?: string;
-  /** Paragraphs. */
-  readonly tooltip?: readonly string[];
-  readonly icon?: vscode.ThemeIcon;
-  /** What the manifest's menus know as `viewItem`. */
-  readonly context?: string;
-  readonly command?: readonly [command: string, ...args: unknown[]];
-  readonly children?: () => Row[] | Promise<Row[]>;
-  readonly expanded?: boolean;
-  /** The proposals or questions that the row stands for. */
-  readonly proposals?: readonly string[];
-  /** The claim that it stands for, in the one proposal. */
-  readonly claim?: string;
-  readonly cycle?: string;
-}
 
 type ReadyState = Extract<BrainState, { status: "ready" }>;
 
 export interface RowTree {
-  readonly view: vscode.TreeView<Row>;
+  readonly view: vscode.TreeView<DrawnRow>;
+  /** Unlike the view's own, it holds while the rows are being redrawn. */
+  selection(): DrawnRow[];
   redraw(): void;
   /** Selects and opens a row, given its id after those of the rows above it. Leaves the focus where it is. */
   reveal(...ids: string[]): Promise<void>;
 }
 
-/** A view whose rows follow the session's state. Until that is ready, the manifest's welcome text shows. */
+/**
+ * A view whose rows follow the session's state. Until that is ready, the manifest's welcome text shows.
+ *
+ * From being told to redraw a row until it has fetched the rows below, the editor still shows those but no longer
+ * knows them, and a button on one calls its command with `undefined`. So new rows are made first, and the editor is
+ * told only of what differs.
+ */
 export function createRowTree(
   id: string,
   session: Session,
   rows: (state: ReadyState) => Row[] | Promise<Row[]>,
 ): RowTree {
-  const changed = new vscode.EventEmitter<undefined>();
-  const parents = new WeakMap<Row, Row | undefined>();
-  const getChildren = async (row?: Row): Promise<Row[]> => {
-    const { state } = session;
-    const children = (await (row ? row.children?.() : state.status === "ready" ? rows(state) : [])) ?? [];
-    for (const child of children) parents.set(child, row);
-    return children;
-  };
-  const view = vscode.window.createTreeView<Row>(id, {
+  const changed = new vscode.EventEmitter<DrawnRow[] | undefined>();
+  const root = new DrawnRow({
+    id,
+    label: id,
+    children: () => (session.state.status === "ready" ? rows(session.state) : []),
+  });
+  const view = vscode.window.createTreeView<DrawnRow>(id, {
     canSelectMany: true,
     treeDataProvider: {
       onDidChangeTreeData: changed.event,
-      getTreeItem: treeItem,
-      getParent: (row) => parents.get(row),
-      getChildren,
+      getTreeItem: ({ row }) => treeItem(row),
+      getParent: ({ parent }) => (parent === root ? undefined : parent),
+      getChildren: (drawn = root) => drawn.children(),
     },
   });
-  session.onDidChange((state) => {
-    view.message = state.status === "failed" ? plain(state.message) : undefined;
-    changed.fire(undefined);
+  let selected: readonly DrawnRow[] = [];
+  view.onDidChangeSelection(({ selection }) => {
+    selected = selection;
   });
+
+  let updates = Promise.resolve();
+  const update = async (): Promise<void> => {
+    // Out of sight, nothing is made until the editor asks.
+    if (!view.visible) root.forget();
+    const stale = view.visible ? await root.update() : [root];
+    if (stale.length > 0) changed.fire(stale.includes(root) ? undefined : stale);
+  };
+  const redraw = (): void => {
+    updates = updates.then(update);
+  };
+  session.onDidChange((state) => {
+    const message = state.status === "failed" ? plain(state.message) : "";
+    // Setting it holds back the next redraw, even when it is the same.
+    if (message !== view.message) view.message = message;
+    redraw();
+  });
+
   return {
     view,
-    redraw: (): void => changed.fire(undefined),
+    redraw,
+    selection: (): DrawnRow[] => [...new Set([...selected, ...view.selection])].filter(({ isGone }) => !isGone),
     async reveal(...ids: string[]): Promise<void> {
-      let row: Row | undefined;
-      for (const wanted of ids) {
-        row = (await getChildren(row)).find((each) => each.id === wanted);
-        if (!row) return;
-      }
+      await updates;
+      let drawn: DrawnRow | undefined = root;
+      for (const wanted of ids) drawn = (await drawn?.children())?.find(({ row }): boolean => row.id === wanted);
       // The row may be decided and gone before the editor gets to it.
-      if (row) await view.reveal(row, { expand: true }).then(undefined, () => undefined);
+      if (drawn) await view.reveal(drawn, { expand: true }).then(undefined, () => undefined);
     },
   };
 }

@@ -4,7 +4,8 @@ import type { Fix, Quoted } from "../../engine/insight/api";
 import { exampleBrain, pickBrain, pickStore } from "../brain-folder";
 import type { DashboardPanel } from "../dashboard";
 import { tell } from "../messages";
-import type { Row, RowTree } from "../row-tree";
+import type { RowTree } from "../row-tree";
+import { DrawnRow } from "../rows";
 import { agreedFolders, askForFolders, usualPlaces } from "../transcript-folders";
 import { acceptPassed, installWorkflow, showTrust } from "./automate";
 import { askTokenCap, chooseScope, pickTranscript } from "./choose-scope";
@@ -16,7 +17,7 @@ import { openJournal, openNote, openSource, openTranscript, type Place, type Sou
 import { explain, openFile, openMade, openProposal, reviewAll, skip, step } from "./review";
 import { claimAtCursor, dropClaim, remake, repoint, restoreClaims, reword } from "./revise";
 import { offerTranscripts, runCycle } from "./run-cycle";
-import { proposalOf, proposalsOf, type Review, type Subject, type Surfaces } from "./subject";
+import { proposalOf, proposalsOf, type Review, refuseLostRows, type SubjectArguments, type Surfaces } from "./subject";
 import { openWalkthrough } from "./walkthrough";
 
 type Handler<Args extends unknown[]> = (...args: Args) => unknown;
@@ -46,12 +47,19 @@ export function registerCommands(surfaces: Surfaces, history: RowTree, dashboard
     command(name, trusted(withBrain));
   }
 
+  function onSubject(name: string, handler: Handler<[Review, ...SubjectArguments]>): void {
+    onBrain(name, (review, ...args: SubjectArguments) => {
+      refuseLostRows(args);
+      return handler(review, ...args);
+    });
+  }
+
   function onProposal(name: string, handler: Handler<[Review, string]>): void {
-    onBrain(name, (review, subject: Subject) => handler(review, proposalOf(review, subject)));
+    onSubject(name, (review, subject) => handler(review, proposalOf(review, subject)));
   }
 
   function onProposals(name: string, handler: Handler<[Review, readonly string[]]>): void {
-    onBrain(name, (review, subject: Subject, rows?: unknown) => handler(review, proposalsOf(review, subject, rows)));
+    onSubject(name, (review, subject, rows) => handler(review, proposalsOf(review, subject, rows)));
   }
 
   onBrain("run", (review) => runCycle(review));
@@ -79,7 +87,7 @@ export function registerCommands(surfaces: Surfaces, history: RowTree, dashboard
   onBrain("next", (review) => step(review, 1));
   onBrain("previous", (review) => step(review, -1));
   onBrain("openFile", openFile);
-  onBrain("dropClaim", dropClaim);
+  onSubject("dropClaim", dropClaim);
   onProposal("restoreClaims", restoreClaims);
   onBrain("reword", reword);
   onBrain("openSource", async (review, quoted?: Quoted, how?: SourceOptions) =>
@@ -88,7 +96,11 @@ export function registerCommands(surfaces: Surfaces, history: RowTree, dashboard
 
   onBrain("undo", (review) => undo(review));
   onProposals("undoDecision", (review, ids) => undo(review, { ids }));
-  onBrain("undoCycle", (review, row?: Row) => row?.cycle && undoCycle(review, row.cycle));
+  onSubject("undoCycle", (review, subject) => {
+    const cycle = subject instanceof DrawnRow ? subject.row.cycle : undefined;
+    if (cycle === undefined) throw new Refusal("Pick a cycle in History first.");
+    return undoCycle(review, cycle);
+  });
   onBrain("openJournal", (review, path?: unknown) => openJournal(review, typeof path === "string" ? path : undefined));
   onBrain("showLeftOut", async ({ engine }) => {
     const last = await engine.request("sleepCycle/lastRun", {});

@@ -7,7 +7,7 @@ import { claimsIn } from "../diffs/draft-lenses";
 import { mention } from "../messages";
 import { openMade } from "./review";
 import { runCycle } from "./run-cycle";
-import { proposalOf, type Review, type Subject } from "./subject";
+import { claimOf, proposalOf, type Review, type Subject } from "./subject";
 
 /** The claim that the cursor is in, on the proposed side. */
 export async function claimAtCursor({ session }: Review): Promise<PlacedClaim> {
@@ -21,8 +21,7 @@ export async function claimAtCursor({ session }: Review): Promise<PlacedClaim> {
 
 export async function dropClaim(review: Review, subject: Subject): Promise<void> {
   const id = proposalOf(review, subject);
-  const named = typeof subject === "object" && "claim" in subject ? subject.claim : undefined;
-  const key = named ?? (await claimAtCursor(review)).key;
+  const key = claimOf(subject) ?? (await claimAtCursor(review)).key;
   await review.tabs.keepTyped();
   const { item } = await review.engine.request("sleepCycle/dropClaim", { id, key });
   mention("Dropped the claim. Its source and the confidence follow.");

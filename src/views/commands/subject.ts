@@ -5,7 +5,8 @@ import { parseProposalUri } from "../diffs/proposal-uri";
 import type { EngineClient } from "../engine-client";
 import type { Pages } from "../pages";
 import type { Round } from "../round";
-import type { Row } from "../row-tree";
+import type { RowTree } from "../row-tree";
+import { DrawnRow, type Row } from "../rows";
 import type { Session } from "../session";
 
 /** The parts of a window that commands work with. */
@@ -15,7 +16,7 @@ export interface Surfaces {
   readonly tabs: DiffTabs;
   readonly round: Round;
   readonly pages: Pages;
-  readonly queueView: vscode.TreeView<Row>;
+  readonly queueTree: RowTree;
 }
 
 /** The same, once a brain is open. */
@@ -23,14 +24,27 @@ export interface Review extends Surfaces {
   readonly engine: EngineClient;
 }
 
-/** What a command is called with: an id, a row, the file of a title bar, a key pressed in the tree, or nothing. */
-export type Subject = string | Pick<Row, "proposals" | "claim"> | vscode.Uri | { readonly inTree: true } | undefined;
+/** What a lens names, as a row would. */
+type Named = Pick<Row, "proposals" | "claim">;
 
-/** `selection` is what the tree passes when the row is one of several. */
-export function proposalsOf({ tabs, queueView }: Review, subject: Subject, selection?: unknown): readonly string[] {
-  const inRows = (rows: readonly Pick<Row, "proposals">[]): string[] => [
-    ...new Set(rows.flatMap((row) => row.proposals ?? [])),
-  ];
+/** What a command is called with: an id, a row, a lens, the file of a title bar, a key pressed in the tree, or nothing. */
+export type Subject = string | DrawnRow | Named | vscode.Uri | { readonly inTree: true } | undefined;
+
+/** A tree passes the row, and then the selection if the row is one of several. */
+export type SubjectArguments = [subject?: Subject, selection?: unknown];
+
+/**
+ * A tree passes `undefined` for a row that it is redrawing, where a key or the palette passes nothing at all.
+ * Taking the one for the other would decide whichever proposal is open, and not the one that was clicked.
+ */
+export function refuseLostRows(args: SubjectArguments): void {
+  const [subject, selection] = args;
+  if (args.length > 0 && [subject, ...(Array.isArray(selection) ? selection : [])].some((row) => !row))
+    throw new Refusal("The list changed as you clicked, so nothing was done. Try again.");
+}
+
+export function proposalsOf({ tabs, queueTree }: Review, subject: Subject, selection?: unknown): readonly string[] {
+  const inRows = (rows: readonly DrawnRow[]): string[] => [...new Set(rows.flatMap(({ row }) => row.proposals ?? []))];
   const named = (): readonly string[] => {
     if (typeof subject === "string") return [subject];
     if (subject === undefined) return tabs.active;
@@ -38,8 +52,9 @@ export function proposalsOf({ tabs, queueView }: Review, subject: Subject, selec
       const id = parseProposalUri(subject)?.id;
       return id === undefined || tabs.active.includes(id) ? tabs.active : [id];
     }
-    if ("inTree" in subject) return inRows(queueView.selection);
-    return inRows(Array.isArray(selection) && selection.includes(subject) ? selection : [subject]);
+    if (subject instanceof DrawnRow)
+      return inRows(Array.isArray(selection) && selection.includes(subject) ? selection : [subject]);
+    return "inTree" in subject ? inRows(queueTree.selection()) : (subject.proposals ?? []);
   };
   const ids = named();
   if (ids.length === 0) throw new Refusal("Open a proposal from the Review Queue first.");
@@ -50,4 +65,10 @@ export function proposalOf(review: Review, subject: Subject): string {
   const [id, ...others] = proposalsOf(review, subject);
   if (id === undefined || others.length > 0) throw new Refusal("This works on one proposal at a time.");
   return id;
+}
+
+/** The key of the claim that a row or a lens stands for. */
+export function claimOf(subject: Subject): string | undefined {
+  if (subject instanceof DrawnRow) return subject.row.claim;
+  return typeof subject === "object" && "claim" in subject ? subject.claim : undefined;
 }

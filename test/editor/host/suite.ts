@@ -109,6 +109,21 @@ const cases: Record<string, () => Promise<void>> = {
     assert.equal(pending("reparent", FLAT).id, id);
   },
 
+  async "a click on a row that the tree has lost decides nothing, not even the open proposal"() {
+    const { id } = pending("reparent", FLAT);
+    const ids = state().queue.map((item) => item.id);
+    await openDiff(id);
+    for (const name of ["accept", "acceptGroup", "reject", "undoDecision"]) {
+      // What the editor passes for a row that it is redrawing, and for its selection.
+      assert.equal(await command(name, undefined, undefined), undefined, name);
+    }
+    assert.deepEqual(
+      state().queue.map((item) => item.id),
+      ids,
+    );
+    assert.deepEqual(readFiles(root), original);
+  },
+
   async "neither accept nor undo overwrites unsaved changes"() {
     const { id } = pending("reparent", FLAT);
     let document = await typeInto(FLAT, "Half a thought");

@@ -1,0 +1,96 @@
+import { isDeepStrictEqual } from "node:util";
+import type * as vscode from "vscode";
+
+/** One line of a tree. Its texts may come from notes; the tree makes them plain. */
+export interface Row {
+  /** Stable across refreshes, so that selection and expansion are kept. */
+  readonly id: string;
+  readonly label: string;
+  readonly description?: string;
+  /** Paragraphs. */
+  readonly tooltip?: readonly string[];
+  readonly icon?: vscode.ThemeIcon;
+  /** What the manifest's menus know as `viewItem`. */
+  readonly context?: string;
+  readonly command?: readonly [command: string, ...args: unknown[]];
+  readonly children?: () => Row[] | Promise<Row[]>;
+  readonly expanded?: boolean;
+  /** The proposals or questions that the row stands for. */
+  readonly proposals?: readonly string[];
+  /** The claim that it stands for, in the one proposal. */
+  readonly claim?: string;
+  readonly cycle?: string;
+}
+
+/** The editor takes quadratic time over a list of rows to redraw. Beyond this many, their parent is redrawn. */
+const MOST_REDRAWN_SINGLY = 50;
+
+/** A row as the editor holds it, and passes it to a command. It is the same object while its id stays in its place. */
+export class DrawnRow {
+  private drawn: Promise<DrawnRow[]> | undefined;
+  private isRemoved = false;
+
+  constructor(
+    public row: Row,
+    readonly parent?: DrawnRow,
+  ) {}
+
+  /** Whether it, or a row above it, has left the tree. */
+  get isGone(): boolean {
+    return this.isRemoved || this.parent?.isGone === true;
+  }
+
+  /** Made when first asked for, and then kept until `update` or `forget`. */
+  children(): Promise<DrawnRow[]> {
+    this.drawn ??= this.rowsBelow().then((rows) => rows.map((row) => new DrawnRow(row, this)));
+    return this.drawn;
+  }
+
+  forget(): void {
+    this.drawn?.then(DrawnRow.remove, () => undefined);
+    this.drawn = undefined;
+  }
+
+  /** Makes again the rows that have been asked for. Gives the topmost that must be redrawn, which may be this one. */
+  async update(): Promise<DrawnRow[]> {
+    if (!this.drawn) return [];
+    try {
+      return await this.replace(await this.drawn, await this.rowsBelow());
+    } catch {
+      // The editor asks again, and shows the error if there still is one.
+      this.forget();
+      return [this];
+    }
+  }
+
+  private static remove(rows: Iterable<DrawnRow>): void {
+    for (const row of rows) row.isRemoved = true;
+  }
+
+  private async rowsBelow(): Promise<Row[]> {
+    return (await this.row.children?.()) ?? [];
+  }
+
+  private async replace(old: readonly DrawnRow[], rows: readonly Row[]): Promise<DrawnRow[]> {
+    const byId = new Map(old.map((child) => [child.row.id, child]));
+    const children: DrawnRow[] = [];
+    const stale: DrawnRow[] = [];
+    for (const row of rows) {
+      const child = byId.get(row.id) ?? new DrawnRow(row, this);
+      const isAlike = looksAlike(child.row, row);
+      child.row = row;
+      const below = await child.update();
+      byId.delete(row.id);
+      children.push(child);
+      stale.push(...(isAlike ? below : [child]));
+    }
+    DrawnRow.remove(byId.values());
+    this.drawn = Promise.resolve(children);
+    const isSameList = children.length === old.length && children.every((child, index) => child === old[index]);
+    return isSameList && stale.length <= MOST_REDRAWN_SINGLY ? stale : [this];
+  }
+}
+
+function looksAlike(one: Row, other: Row): boolean {
+  return isDeepStrictEqual({ ...one, children: !!one.children }, { ...other, children: !!other.children });
+}

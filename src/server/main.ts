@@ -7,6 +7,7 @@ import {
   ResponseError,
   TextDocumentSyncKind,
 } from "vscode-languageserver/node";
+import { openLayout } from "../brain/layouts/detect";
 import { messageOf, Refusal } from "../brain/refusal";
 import { openEngine } from "../engine";
 import type { Engine } from "../engine/api";
@@ -27,6 +28,7 @@ const WITHOUT_TRUST: readonly ServerMethod[] = [
 const connection = createConnection(ProposedFeatures.all);
 let engine: Engine;
 let current: BrainSetup;
+let detectedLayout: string;
 const notes: Notes = new Notes(
   connection,
   () => ({ engine, setup: current }),
@@ -37,6 +39,7 @@ const diagnostics = new Diagnostics(connection, notes);
 function open(setup: BrainSetup): null {
   const { root, settings, transcriptFolders, connections, automation } = setup;
   current = setup;
+  detectedLayout = openLayout(root, "auto").name;
   engine = openEngine({
     root,
     settings,
@@ -46,6 +49,13 @@ function open(setup: BrainSetup): null {
     onNotice: (message) => notify("sleepCycle/notice", { message }),
   });
   return null;
+}
+
+/** The engine detects the layout only when it reads everything, and a new file or folder can show another. */
+function hasNewLayout(): boolean {
+  const before = detectedLayout;
+  detectedLayout = openLayout(current.root, "auto").name;
+  return detectedLayout !== before;
 }
 
 function notify<Method extends keyof ClientNotifications>(method: Method, params: ClientNotifications[Method]): void {
@@ -85,7 +95,10 @@ connection.onCodeLens((params) => lenses(notes, params).catch(() => []));
 connection.onCodeAction((params) => diagnostics.fixes(params).catch(() => []));
 
 serve("sleepCycle/configure", async (setup) => open(setup));
-serve("sleepCycle/filesChanged", ({ paths }) => engine.filesChanged(paths).then(() => null));
+serve("sleepCycle/filesChanged", async ({ paths, onlyEdits }) => {
+  await engine.filesChanged(!onlyEdits && hasNewLayout() ? undefined : paths);
+  return null;
+});
 serve("sleepCycle/health", () => {
   // Health is asked for after every change, whoever made it. What shows in the notes follows the answer.
   setImmediate(() => {

@@ -43,6 +43,13 @@ export interface BrainSetup
   readonly codeLens: boolean;
 }
 
+/** What the engine must read again: `paths`, or everything where they are absent. */
+export interface Changes {
+  readonly paths?: readonly string[];
+  /** None of them was made or removed. */
+  readonly onlyEdits?: boolean;
+}
+
 interface Exchange<Params, Result> {
   readonly params: Params;
   readonly result: Result;
@@ -54,8 +61,7 @@ type Nothing = Record<string, never>;
 export interface ServerRequests {
   /** Opens the brain again with new settings. A running cycle keeps the old ones. */
   "sleepCycle/configure": Exchange<BrainSetup, null>;
-  /** With no paths, everything is read again. */
-  "sleepCycle/filesChanged": Exchange<{ paths?: readonly string[] }, null>;
+  "sleepCycle/filesChanged": Exchange<Changes, null>;
   "sleepCycle/health": Exchange<Nothing, HealthReport>;
   "sleepCycle/candidates": Exchange<Nothing, Candidate[]>;
   "sleepCycle/queue": Exchange<Nothing, QueueItem[]>;

@@ -1,5 +1,7 @@
 import * as vscode from "vscode";
 import { pathInBrain } from "../server/brain-paths";
+import type { Changes } from "../server/protocol";
+import { NewFolders } from "./new-folders";
 
 const QUIET_MS = 200;
 /** Changes to these alter which notes there are, or how they are read. */
@@ -8,23 +10,19 @@ const STATE = /^\.sleep-cycle(\/|$)/;
 /** Locks come and go with every write, and change nothing that is shown. */
 const NOISE = /(^|\/)(\.git|node_modules)(\/|$)|^\.sleep-cycle\/local\/[^/]*\.lock/;
 
-/** What the engine must read again: `paths`, or everything where they are absent. */
-export interface Changes {
-  readonly paths?: readonly string[];
-}
-
 /** Collects changes to a brain's notes and state, whoever makes them, and reports once per burst. */
 export class BrainWatcher implements vscode.Disposable {
   private readonly watcher: vscode.Disposable;
   private globalStore: { readonly folder: string; readonly watcher: vscode.Disposable } | undefined;
   private readonly paths = new Set<string>();
+  private onlyEdits = true;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly root: string,
     private readonly onChange: () => void,
   ) {
-    this.watcher = watch(root, (uri) => this.note(uri));
+    this.watcher = watch(root, (uri, isEdit) => this.note(uri, isEdit));
   }
 
   /** The engine keeps none of that folder's text, but a change there can outdate a proposal. */
@@ -35,19 +33,24 @@ export class BrainWatcher implements vscode.Disposable {
   }
 
   /** Records a change. The editor knows of its own saves well before the file system reports them. */
-  note(uri: vscode.Uri): void {
+  note(uri: vscode.Uri, isEdit: boolean): void {
     const path = uri.scheme === "file" ? pathInBrain(this.root, uri.fsPath) : undefined;
     if (!path || NOISE.test(path)) return;
-    if (!STATE.test(path) || path === ".sleep-cycle/config.json") this.paths.add(path);
+    if (!STATE.test(path) || path === ".sleep-cycle/config.json") {
+      this.paths.add(path);
+      this.onlyEdits &&= isEdit;
+    }
     this.report();
   }
 
   /** The changes to notes since the last call, if any. */
   take(): Changes | undefined {
     const paths = [...this.paths];
+    const { onlyEdits } = this;
     this.paths.clear();
+    this.onlyEdits = true;
     if (paths.length === 0) return undefined;
-    return paths.some((path) => RULES.test(path)) ? {} : { paths };
+    return paths.some((path) => RULES.test(path)) ? {} : { paths, onlyEdits };
   }
 
   dispose(): void {
@@ -65,8 +68,18 @@ export class BrainWatcher implements vscode.Disposable {
 }
 
 /** The editor's `**` takes in dot-folders, such as `.ijfw`. */
-function watch(folder: string, listener: (uri: vscode.Uri) => void): vscode.Disposable {
+function watch(folder: string, listener: (uri: vscode.Uri, isEdit: boolean) => void): vscode.Disposable {
   const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(vscode.Uri.file(folder), "**"));
-  for (const event of [watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete]) event(listener);
-  return watcher;
+  const newFolders = new NewFolders(
+    (file) => process.platform === "linux" && !NOISE.test(pathInBrain(folder, file) ?? ""),
+    (file, isEdit) => listener(vscode.Uri.file(file), isEdit),
+  );
+  // A folder that is removed and made again at once is reported as changed.
+  for (const event of [watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete]) {
+    event((uri) => {
+      listener(uri, event === watcher.onDidChange);
+      void newFolders.follow(uri.fsPath);
+    });
+  }
+  return vscode.Disposable.from(watcher, newFolders);
 }

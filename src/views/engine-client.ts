@@ -68,7 +68,7 @@ export class EngineClient implements Roots {
     });
     this.watcher = new BrainWatcher(this.root, onChange);
     this.watcher.watchGlobalStore(this.globalStore);
-    this.saves = vscode.workspace.onDidSaveTextDocument(({ uri }) => this.watcher.note(uri));
+    this.saves = vscode.workspace.onDidSaveTextDocument(({ uri }) => this.watcher.note(uri, true));
   }
 
   get setup(): BrainSetup {
@@ -119,7 +119,9 @@ export class EngineClient implements Roots {
   async stop(): Promise<void> {
     this.watcher.dispose();
     this.saves.dispose();
-    if (this.client.isRunning()) await this.client.dispose();
+    // A server that is still starting cannot be stopped, and would run on.
+    if (this.client.state === State.Starting) await this.client.start().catch(() => undefined);
+    if (this.client.state !== State.StartFailed) await this.client.dispose();
   }
 
   private listen<Method extends keyof ClientNotifications>(

@@ -191,6 +191,17 @@ test("in a code repository it stays quiet until asked", async () => {
   await workbench.queue.getByText("Nothing to review").waitFor();
 });
 
+test("a memory store that appears in the open folder is read as one", async () => {
+  const folder = writeFiles(scratchFolder(), { ".sleep-cycle/config.json": "{}" });
+  const workbench = await open(folder);
+  const summary = () => workbench.status.getAttribute("aria-label");
+  await workbench.ready();
+  expect(await summary()).toContain("(plain layout)");
+  // The editor starts to watch in its own time, so this writes until it has.
+  const store = { ".ijfw/memory/knowledge.md": "# Knowledge Base\n", "README.md": "# A project\n" };
+  await expect.poll(() => writeFiles(folder, store) && summary()).toContain("over 1 note (ijfw layout)");
+});
+
 test("the example brain opens outside the workspace, and the walkthrough has its four steps", async () => {
   const folder = writeFiles(scratchFolder(), { "package.json": "{}\n" });
   const workbench = await open(folder);

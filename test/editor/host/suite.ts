@@ -240,6 +240,18 @@ const cases: Record<string, () => Promise<void>> = {
     await until(() => notes() === 11);
   },
 
+  async "changes are seen deep in folders that were made in one go"() {
+    const notes = () => state().health.figures.notes;
+    for (const [index, path] of ["store/a/b/one.md", "store/a/b/two.md", "store/a/b/c/d/three.md"].entries()) {
+      writeFiles(root, { [path]: "# A note\n" });
+      await until(() => notes() === 12 + index);
+    }
+    rmSync(join(root, "store/a/b/c/d/three.md"));
+    await until(() => notes() === 13);
+    rmSync(join(root, "store"), { recursive: true });
+    await until(() => notes() === 11);
+  },
+
   async "the exclude setting applies at once"() {
     const configuration = vscode.workspace.getConfiguration("sleepCycle");
     await configuration.update("exclude", ["knowledge/"], vscode.ConfigurationTarget.Global);

@@ -1,5 +1,6 @@
 // The cases for agents, the timer and memory stores. They go on from the others, and end on another brain.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
@@ -172,5 +173,16 @@ export const unattendedCases: Record<string, () => Promise<void>> = {
     await discardTyping(document);
     assert.equal((await command("accept", id))[0].status, "accepted");
     assert.match(readFiles(global)["global/lessons.md"], /Pin the time zone/);
+  },
+
+  async "changing brains while a server is starting leaves one server"() {
+    if (process.platform === "win32") return;
+    const servers = () =>
+      execFileSync("pgrep", ["-P", String(process.pid), "-f", join(extension.extensionPath, "dist/server.js")])
+        .toString()
+        .trim();
+    for (const name of ["tryExample", "openStore", "tryExample", "openStore"]) await command(name);
+    const current = String(await extension.exports.serverProcess());
+    await until(() => servers() === current);
   },
 };

@@ -175,6 +175,41 @@ test("slips are caught: a dropped claim, a changed quotation, a task's body and 
   expect(readFiles(brain.root)[FLAT]).not.toContain("Stray");
 });
 
+test("typing that the queue will not take says why, holds back Accept, and can be corrected or left", async () => {
+  brain = garden();
+  const original = readFiles(brain.root);
+  await brain.engine().fix({ action: "reparent", path: FLAT, parent: "tasks/fence.md" });
+  workbench = await open(brain.root);
+  await workbench.ready();
+  const saveParent = async (parent: string) => {
+    await workbench.line("parent:").click();
+    await press("Home");
+    await press("Shift+End");
+    await workbench.page.keyboard.insertText(`parent: ${parent}`);
+    await workbench.line(`parent: ${parent}`).waitFor();
+    await press("Control+s");
+    await workbench.page.locator(".tab.dirty").waitFor({ state: "hidden" });
+  };
+  const cause = `Your typing in ${FLAT} cannot be kept. It would make ${FLAT} its own ancestor. Change`;
+
+  await workbench.command("Next Proposal");
+  await saveParent("stain");
+  expect((await workbench.notification("own ancestor")).slice(0, cause.length)).toBe(cause);
+  await workbench.clearNotifications();
+  await workbench.clickInTitleBar("Accept Proposal");
+  await workbench.notification("own ancestor");
+  expect(readFiles(brain.root)).toEqual(original);
+
+  await workbench.command("View: Close Editor");
+  await workbench.command("Next Proposal");
+  await workbench.line("parent: fence").waitFor();
+  await saveParent("stain");
+  await saveParent("pond");
+  await workbench.clickInTitleBar("Accept Proposal");
+  await pending(0);
+  expect(readFiles(brain.root)[FLAT]).toContain("parent: pond\r\n");
+});
+
 describe("one window, with claims from notes and a transcript", () => {
   let path: string;
 

@@ -1,8 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
-import { messageOf } from "../../brain/refusal";
+import { messageOf, Refusal } from "../../brain/refusal";
 import type { Preview } from "../../engine/api";
+import { tell } from "../messages";
 import type { Session } from "../session";
 import { EpisodeGuard } from "./episode-guard";
 import { parseProposalUri, SCHEMES, type Shown } from "./proposal-uri";
@@ -23,6 +24,8 @@ export class ProposalFiles implements vscode.FileSystemProvider {
   readonly onDidChangeFile = new vscode.EventEmitter<vscode.FileChangeEvent[]>().event;
   /** Oldest first. */
   private readonly openings = new Map<string, Opening>();
+  /** By draft, a saved text that the queue would not take. It counts as unsaved until the draft closes. */
+  private readonly refused = new Map<string, string>();
   private readonly guard: EpisodeGuard;
 
   constructor(private readonly session: Session) {
@@ -33,6 +36,7 @@ export class ProposalFiles implements vscode.FileSystemProvider {
     const isReadonly = new vscode.MarkdownString(READ_ONLY);
     return [
       this.guard.register(),
+      vscode.workspace.onDidCloseTextDocument(({ uri }) => this.refused.delete(uri.toString())),
       vscode.workspace.registerFileSystemProvider(SCHEMES.before, this, { isCaseSensitive: true, isReadonly }),
       vscode.workspace.registerFileSystemProvider(SCHEMES.after, this, { isCaseSensitive: true }),
     ];
@@ -52,15 +56,19 @@ export class ProposalFiles implements vscode.FileSystemProvider {
   /** Takes in what was typed and not saved. A real save would let formatters change it first. */
   async keepUnsaved(isWanted: (shown: Shown) => boolean): Promise<void> {
     await this.guard.settled();
-    for (const document of unsavedDrafts(isWanted)) await this.keep(document.uri, document.getText());
+    for (const document of drafts(isWanted)) {
+      if (document.isDirty || this.refused.has(document.uri.toString()))
+        await this.keep(document.uri, document.getText());
+    }
   }
 
   /** Runs `close` with no prompt for unsaved text, and then forgets the openings. */
   async release(isDone: (shown: Shown) => boolean, close: () => Promise<void>): Promise<void> {
     const done = [...this.openings.values()].filter(isDone);
     for (const opening of done) opening.closing = true;
-    for (const document of unsavedDrafts(isDone)) await document.save();
+    for (const document of drafts(isDone)) if (document.isDirty) await document.save();
     await close();
+    for (const { uri } of drafts(isDone)) this.refused.delete(uri.toString());
     for (const { opening } of done) this.openings.delete(opening);
   }
 
@@ -76,15 +84,18 @@ export class ProposalFiles implements vscode.FileSystemProvider {
     if (!file || !preview?.changes.length) throw vscode.FileSystemError.Unavailable(GONE);
     const change = preview.changes.find(({ path }) => path === file.path);
     if (!change) throw vscode.FileSystemError.FileNotFound(uri);
-    return Buffer.from(change[file.side] ?? "");
+    return Buffer.from(this.refused.get(uri.toString()) ?? change[file.side] ?? "");
   }
 
   async writeFile(uri: vscode.Uri, content: Uint8Array): Promise<void> {
     if (uri.scheme !== SCHEMES.after) refuse();
     const opening = this.openingOf(uri);
     if (opening.closing) return;
-    await this.keep(uri, Buffer.from(content).toString()).catch((error) => {
-      throw vscode.FileSystemError.Unavailable(messageOf(error));
+    const text = Buffer.from(content).toString();
+    // Failing the save would bury the cause in the editor's own message, behind a URI and an error's class.
+    await this.keep(uri, text).catch((error) => {
+      this.refused.set(uri.toString(), text);
+      tell("warning", messageOf(error));
     });
     opening.saves++;
   }
@@ -95,7 +106,12 @@ export class ProposalFiles implements vscode.FileSystemProvider {
     const before = opening.preview;
     const after = before.then((shown) => this.typedInto(shown, uri.path.slice(1), text));
     opening.preview = after.catch(() => before);
-    await after;
+    await after.catch((error) => {
+      throw new Refusal(
+        `Your typing in ${uri.path.slice(1)} cannot be kept. ${messageOf(error)} Change or undo it, or close the diff.`,
+      );
+    });
+    this.refused.delete(uri.toString());
     void this.session.refresh();
   }
 
@@ -141,9 +157,9 @@ export class ProposalFiles implements vscode.FileSystemProvider {
   readonly rename = refuse;
 }
 
-function unsavedDrafts(isWanted: (shown: Shown) => boolean): vscode.TextDocument[] {
-  return vscode.workspace.textDocuments.filter(({ uri, isDirty }) => {
-    const file = isDirty ? parseProposalUri(uri) : undefined;
+function drafts(isWanted: (shown: Shown) => boolean): vscode.TextDocument[] {
+  return vscode.workspace.textDocuments.filter(({ uri }) => {
+    const file = parseProposalUri(uri);
     return file !== undefined && isWanted(file);
   });
 }

@@ -2,7 +2,7 @@
 import { chromium } from "playwright-core";
 import { findChromium } from "./find.mjs";
 
-export const PATIENCE = 120_000;
+const PATIENCE = 120_000;
 
 export function launchBrowser() {
   return chromium.launch({

@@ -43,7 +43,7 @@ const OPTIONS: readonly Option[] = [
   {
     provider: "none",
     label: "$(circle-slash) None",
-    detail: "Nothing leaves this machine. Forgets a stored key",
+    detail: "No text goes to a model. Forgets a stored key",
     connect: none,
   },
 ];

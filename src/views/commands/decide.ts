@@ -4,6 +4,7 @@ import type { Outcome, UndoTarget } from "../../engine/api";
 import { plain } from "../../server/text";
 import { unsavedFiles } from "../brain-files";
 import { mention, tell } from "../messages";
+import { answerTo } from "../quick-pick";
 import { onwardFrom } from "../round";
 import { goOn, openProposal, opensNext } from "./review";
 import type { Review } from "./subject";
@@ -23,8 +24,8 @@ const REASONS: readonly vscode.QuickPickItem[] = [
 /** Writes proposals, unless a target has unsaved changes or an open diff is no longer what would be written. */
 export async function accept(review: Review, wanted: readonly string[]): Promise<Outcome[]> {
   const { engine, tabs, session } = review;
-  const passed = session.queue.filter(({ kind, outdated }) => kind === "question" || outdated !== undefined);
-  const ids = wanted.length === 1 ? wanted : wanted.filter((id) => !passed.some((item) => item.id === id));
+  const undecidable = session.queue.filter(({ kind, outdated }) => kind === "question" || outdated !== undefined);
+  const ids = wanted.length === 1 ? wanted : wanted.filter((id) => !undecidable.some((item) => item.id === id));
   if (ids.length === 0) tell("info", "Questions and outdated proposals cannot be accepted.");
   if (ids.length > 1 && !(await confirm("Accept", ids.length))) return [];
   let revisions: Record<string, string> = {};
@@ -79,14 +80,10 @@ export async function rejectWithReason(review: Review, ids: readonly string[]): 
       ? [...REASONS, { label: plain(value), description: "Your own words", alwaysShow: true }]
       : REASONS;
   });
-  const reason = await new Promise<string | undefined>((resolve) => {
-    pick.onDidAccept(() => {
-      const label = pick.selectedItems[0]?.label;
-      resolve(REASONS.find((each) => each.label === label)?.label ?? (pick.value.trim() || undefined));
-    });
-    pick.onDidHide(() => resolve(undefined));
-    pick.show();
-  }).finally(() => pick.dispose());
+  const reason = await answerTo(pick, () => {
+    const label = pick.selectedItems[0]?.label;
+    return REASONS.find((each) => each.label === label)?.label ?? (pick.value.trim() || undefined);
+  });
   return reason === undefined ? [] : reject(review, ids, reason);
 }
 

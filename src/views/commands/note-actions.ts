@@ -5,6 +5,7 @@ import { pathInBrain } from "../../server/brain-paths";
 import { plain } from "../../server/text";
 import { unsavedFiles } from "../brain-files";
 import { transcriptIn } from "../pages";
+import { answerTo } from "../quick-pick";
 import { openNote } from "./open-note";
 import { openMade, openProposal } from "./review";
 import { pickParent } from "./revise";
@@ -84,11 +85,7 @@ function pickOrType(title: string, known: readonly Topic[]): Promise<string | un
   };
   offer("");
   pick.onDidChangeValue(offer);
-  return new Promise<string | undefined>((resolve) => {
-    pick.onDidAccept(() => resolve(pick.selectedItems[0]?.path ?? pick.value.trim()));
-    pick.onDidHide(() => resolve(undefined));
-    pick.show();
-  }).finally(() => pick.dispose());
+  return answerTo(pick, () => pick.selectedItems[0]?.path ?? pick.value.trim());
 }
 
 /** Lists the claims and proposals that came of an episode. */

@@ -17,7 +17,7 @@ export interface SourceOptions {
   readonly keepFocus?: boolean;
 }
 
-export function noteUri(roots: Roots, note: string): vscode.Uri {
+function noteUri(roots: Roots, note: string): vscode.Uri {
   const file = fileAt(roots, note);
   if (file === undefined) throw new Refusal(`${note} is outside the brain and any global store that you have granted.`);
   return vscode.Uri.file(file);

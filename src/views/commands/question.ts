@@ -3,6 +3,7 @@ import type { QueueItem } from "../../engine/api";
 import type { Evidence } from "../../review/proposal";
 import { plain } from "../../server/text";
 import { citation } from "../item-words";
+import { answerTo } from "../quick-pick";
 
 type Answer = number | "skip" | "reject";
 
@@ -50,14 +51,7 @@ export function askQuestion(question: QueueItem): Promise<Answer | undefined> {
   };
   pick.onDidTriggerButton(open);
   pick.onDidTriggerItemButton(({ button }) => open(button));
-  return new Promise<Answer | undefined>((resolve) => {
-    pick.onDidAccept(() => {
-      const answer = pick.selectedItems[0]?.answer;
-      if (answer !== undefined) resolve(answer);
-    });
-    pick.onDidHide(() => resolve(undefined));
-    pick.show();
-  }).finally(() => pick.dispose());
+  return answerTo(pick, () => pick.selectedItems[0]?.answer);
 }
 
 function buttonsFor(evidence: readonly Evidence[]): SourceButton[] {

@@ -5,6 +5,7 @@ import type { Session } from "../session";
 import { ProposalFiles } from "./proposal-files";
 import { parseProposalUri, proposalUri, type Shown } from "./proposal-uri";
 import { SourceTabs } from "./source-tabs";
+import { allTabs, closeTabs } from "./tabs";
 
 /** The stable API cannot see into a multi-file diff (microsoft/vscode#206411), so its title carries the id. */
 const ID_IN_TITLE = / · ([a-z]+-[0-9a-f]{8,})(?: \([^)]*\))?$/;
@@ -136,11 +137,7 @@ export class DiffTabs implements vscode.Disposable {
   }
 
   private shut(isDone: (shown: Shown) => boolean, isClosing: (tab: vscode.Tab) => boolean): Promise<void> {
-    return this.files.release(isDone, async () => {
-      const tabs = allTabs().filter(isClosing);
-      // A tab may be gone by the time the request arrives, which is all that was wanted.
-      if (tabs.length > 0) await vscode.window.tabGroups.close(tabs, true).then(undefined, () => undefined);
-    });
+    return this.files.release(isDone, () => closeTabs(allTabs().filter(isClosing)));
   }
 
   private inTurn(move: () => Promise<void>): Promise<void> {
@@ -163,10 +160,6 @@ export class DiffTabs implements vscode.Disposable {
     const id = isMultiFile(tab) ? ID_IN_TITLE.exec(tab.label)?.[1] : fileIn(tab)?.id;
     return id === undefined ? [] : [id];
   }
-}
-
-function allTabs(): vscode.Tab[] {
-  return vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs);
 }
 
 function fileIn({ input }: vscode.Tab): Shown | undefined {

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { allTabs, closeTabs } from "./tabs";
 
 interface Jump {
   /** The items that were under review. */
@@ -30,13 +31,10 @@ export class SourceTabs {
     const tabs = over.flatMap(([uri, { own }]) =>
       tabsOf(uri).filter(({ isDirty, isPinned, group }) => !isDirty && !isPinned && !own.includes(group.viewColumn)),
     );
-    // A tab may be gone by the time the request arrives, which is all that was wanted.
-    if (tabs.length > 0) await vscode.window.tabGroups.close(tabs, true).then(undefined, () => undefined);
+    await closeTabs(tabs);
   }
 }
 
 function tabsOf(uri: string): vscode.Tab[] {
-  return vscode.window.tabGroups.all
-    .flatMap(({ tabs }) => tabs)
-    .filter(({ input }) => input instanceof vscode.TabInputText && input.uri.toString() === uri);
+  return allTabs().filter(({ input }) => input instanceof vscode.TabInputText && input.uri.toString() === uri);
 }

@@ -2,16 +2,14 @@
 import type { Snapshot } from "../brain/brain";
 import { isOpen, type Note } from "../brain/note";
 import { Refusal } from "../brain/refusal";
-import { parentKey, set } from "../phases/tasks/operations";
+import { set } from "../phases/tasks/operations";
 import { reparentDraft } from "../phases/tasks/parents";
 import { type Draft, isPrecondition, type Proposal } from "../review/proposal";
 
-/** A cycle's own move, under the key that the task uses. It answers a `refile` flag too. */
+/** A cycle's own move. It answers a `refile` flag too. */
 export function moveDraft(task: Note, parent: Note, reason: string, brain: Snapshot): Draft {
   if (!isOpen(parent)) throw new Refusal(`${parent.path} is ${parent.status}. Choose an open parent.`);
-  const draft = reparentDraft(task, parent, reason, brain, "refile" in task.fields ? [set(task, "refile", null)] : []);
-  const move = set(task, parentKey(task, brain), brain.layout.reference(parent, task.path, brain));
-  return { ...draft, operations: draft.operations.with(0, move) };
+  return reparentDraft(task, parent, reason, brain, "refile" in task.fields ? [set(task, "refile", null)] : []);
 }
 
 /** The one task that a proposal moves. A move starts by changing it; what follows keeps other notes in step. */

@@ -5,7 +5,7 @@ import { type Admission, type Phase, type PhaseContext, type PhaseResult, result
 import { REFILE } from "./refile-prompt";
 import { type Case, isJudged, judgeCases } from "./tasks/judging";
 import { parentNamer } from "./tasks/named-parents";
-import { canEdit, set, titleEvidence, unchanged } from "./tasks/operations";
+import { canEdit, parentKey, set, titleEvidence, unchanged } from "./tasks/operations";
 import { Outlook } from "./tasks/outlook";
 import { namedOption, parentOptions } from "./tasks/parents";
 import { type Fit, optionDraft, placeCase, placeQuestion } from "./tasks/placing";
@@ -69,6 +69,6 @@ function triage(note: Note, reason: string, { brain }: PhaseContext): Draft {
     reason,
     targets: [note.path],
     evidence: titleEvidence(note),
-    operations: [set(note, "refile", null), set(note, "needs_triage", true), unchanged(note, brain.layout.keys.parent)],
+    operations: [set(note, "refile", null), set(note, "needs_triage", true), unchanged(note, parentKey(note, brain))],
   };
 }

@@ -223,3 +223,14 @@ test("the example converges to questions only, none repeated, with no metric wor
   expect(new Set(asked).size).toBe(asked.length);
   for (const metric of METRIC_NAMES) expect(report.before[metric], metric).toBeLessThanOrEqual(first.before[metric]);
 }, 60_000);
+
+test("a move is written under the key that the task uses for its parent", async () => {
+  const brain = makeBrain({
+    ...kiln,
+    ...task("glaze", "Glaze trials", { type: "epic" }),
+    ...task("a", "Cost the kiln rebuild", { parent_task_id: "glaze", refile: true }),
+  });
+  expect((await run(brain, "refile")).kinds).toEqual(["reparent"]);
+  await brain.engine.accept("all");
+  expect(brain.read("tasks/a.md").match(/^parent.*/gm)).toEqual(["parent_task_id: kiln"]);
+});

@@ -4,7 +4,7 @@ import { bodyOf, type Note } from "../../brain/note";
 import { counted } from "../../brain/wording";
 import type { Choice, Draft, Operation } from "../../review/proposal";
 import { liveState } from "./live-state";
-import { canEdit, named, set, titleEvidence, unchanged } from "./operations";
+import { canEdit, named, parentKey, set, titleEvidence, unchanged } from "./operations";
 import type { Outlook } from "./outlook";
 
 const PRIORITY_WORDS: Readonly<Record<string, number>> = {
@@ -116,7 +116,7 @@ function inheritance(survivor: Note, losers: readonly Note[], brain: Snapshot, s
       losers.flatMap((loser) => listOf(loser.fields[layout.keys.tags])),
     ),
     ...[layout.keys.dependencies, ...INHERITED].flatMap(references),
-    ...(parent && !brain.parentOf(survivor.path) ? [set(survivor, layout.keys.parent, nameOf(parent))] : []),
+    ...(parent && !brain.parentOf(survivor.path) ? [set(survivor, parentKey(survivor, brain), nameOf(parent))] : []),
     ...(urgent === survivor ? [] : [set(survivor, "priority", /^\d$/.test(priority) ? Number(priority) : priority)]),
     ...(soonest.due && soonest !== survivor ? [set(survivor, dueKey ?? "due", soonest.due)] : []),
     ...liveState(survivor, losers, [layout.keys.tags, layout.keys.dependencies, ...INHERITED], brain),

@@ -4,7 +4,7 @@ import { statusNamed } from "../../brain/vocabulary";
 import type { Draft, Proposal } from "../../review/proposal";
 import { addTo } from "../grouping";
 import type { Admission, PhaseContext } from "../phase";
-import { canEdit, named } from "./operations";
+import { canEdit, named, parentKey } from "./operations";
 
 const WAITS_FOR = new Set(["depends_on", "soft_depends_on", "dependencies"]);
 const BLOCKS = new Set(["blocks", "soft_blocks"]);
@@ -101,7 +101,7 @@ export class Outlook {
       );
       const closes = key === "status" && statusNamed(added[0]) !== "in-progress";
       if ((closes || key === "type") && added.length > 0) this.ending.add(note.path);
-      const isParent = key === brain.layout.keys.parent;
+      const isParent = key === brain.layout.keys.parent || key === parentKey(note, brain);
       if (!isParent && key !== "superseded_by" && !WAITS_FOR.has(key) && !BLOCKS.has(key)) continue;
       for (const target of added.flatMap((value) => named(value, note, brain) ?? [])) {
         this.pointedAt.add(target.path);

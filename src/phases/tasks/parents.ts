@@ -6,7 +6,7 @@ import { rankParents } from "../../brain/ranking/parent-votes";
 import { counted } from "../../brain/wording";
 import type { Choice, Draft, Operation } from "../../review/proposal";
 import { isContainer } from "./named-parents";
-import { set, titleEvidence, unchanged } from "./operations";
+import { parentKey, set, titleEvidence, unchanged } from "./operations";
 import type { Outlook } from "./outlook";
 import type { Option } from "./placing";
 
@@ -30,7 +30,7 @@ export function reparentDraft(
     targets: [note.path, parent.path],
     evidence: titleEvidence(note),
     operations: [
-      set(note, layout.keys.parent, layout.reference(parent, note.path, brain)),
+      set(note, parentKey(note, brain), layout.reference(parent, note.path, brain)),
       ...more,
       ...unlisting(note, brain).filter(({ path }) => path !== parent.path),
       unchanged(parent, "superseded_by"),

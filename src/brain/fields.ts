@@ -1,5 +1,7 @@
 /** Reading frontmatter values however they are spelled. */
-import type { Fields } from "./note";
+
+/** Frontmatter, or Logseq's page properties, with keys in lower case. */
+export type Fields = Readonly<Record<string, unknown>>;
 
 /** One value as text. YAML reads an unquoted `[[x]]` as a list in a list, which is turned back here. */
 export function textOf(value: unknown): string | undefined {

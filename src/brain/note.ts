@@ -1,3 +1,7 @@
+import { type Fields, isTrue } from "./fields";
+
+export type { Fields };
+
 export type NoteType =
   | "task"
   | "epic"
@@ -14,9 +18,6 @@ export type NoteType =
   | "note";
 
 export type Status = "open" | "in-progress" | "done" | "cancelled";
-
-/** Frontmatter, or Logseq's page properties, with keys in lower case. */
-export type Fields = Readonly<Record<string, unknown>>;
 
 /** A mention of another note, not yet resolved. */
 export interface Reference {
@@ -90,4 +91,11 @@ export function isEpisode(note: Note): boolean {
 
 export function isKnowledge(note: Note): boolean {
   return note.type === "knowledge" || note.type === "synthesis";
+}
+
+/** By its own `private` key. Frontmatter that cannot be read may still be asking. */
+export function asksForPrivacy({ fields, frontmatter, text }: Note): boolean {
+  return (
+    isTrue(fields.private) || (frontmatter !== "valid" && /^\s*private::? *["']?(true|yes)/im.test(text.slice(0, 2000)))
+  );
 }

@@ -80,7 +80,7 @@ async function mergeObvious(
         difference
           ? `The titles are the same. Of the bodies, ${difference}.`
           : "The titles are the same, and the bodies do not differ in any word.",
-        outlook.context.brain,
+        outlook.context,
         outlook.successorOf,
       );
       const mayGo = room > 0 && !mustWait(notes, outlook);
@@ -123,7 +123,7 @@ function isKnown(pair: Pair, outlook: Outlook): boolean {
   const { queue } = outlook.context;
   return (
     queue.isKnown(questionDraft(pair, undefined, outlook)) ||
-    queue.isKnown(mergeDraft(pair.notes, "", outlook.context.brain, outlook.successorOf))
+    queue.isKnown(mergeDraft(pair.notes, "", outlook.context, outlook.successorOf))
   );
 }
 
@@ -144,13 +144,7 @@ function questionDraft({ notes, score }: Pair, said: string | undefined, outlook
     evidence: notes.flatMap(titleEvidence),
     choices: [
       ...[best, best === a ? b : a].map((survivor) => ({
-        ...merging(
-          notes,
-          survivor,
-          "Choose this if they are the same task.",
-          outlook.context.brain,
-          outlook.successorOf,
-        ),
+        ...merging(notes, survivor, "Choose this if they are the same task.", outlook.context, outlook.successorOf),
         title: `Merge them into “${survivor.title}” (${survivor.path})`,
       })),
       leave("Keep both"),
@@ -169,7 +163,7 @@ function caseOf(pair: Pair, outlook: Outlook, mayAsk: () => boolean): Case<Samen
       const mayMerge = !mustWait(notes, outlook) && !areChained(...notes, outlook);
       const draft =
         given?.verdict === "same" && mayMerge
-          ? mergeDraft(notes, given.reason, outlook.context.brain, outlook.successorOf)
+          ? mergeDraft(notes, given.reason, outlook.context, outlook.successorOf)
           : questionDraft(pair, given?.reason, outlook, await bodyDifference(notes));
       return [await outlook.propose(draft)];
     },

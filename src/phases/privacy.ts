@@ -1,12 +1,12 @@
 import ignore, { type Ignore } from "ignore";
 import type { Snapshot } from "../brain/brain";
-import { isTrue } from "../brain/fields";
 import { originsOf } from "../brain/layouts/store";
-import { isKnowledge, type Note } from "../brain/note";
+import { asksForPrivacy, isKnowledge, type Note } from "../brain/note";
 import { evidenceOf, filesOf, type Proposal } from "../review/proposal";
 import type { Settings } from "./settings";
 
-interface Surroundings {
+/** What decides whether a note is private. */
+export interface Privacy {
   readonly brain: Snapshot;
   readonly settings: Settings;
 }
@@ -17,14 +17,11 @@ const patterns = new WeakMap<Settings, Ignore>();
  * Whether no word of a note, not even its title, may go to a model. Knowledge that quotes such a note is private too,
  * and so is the archive that it fills.
  */
-export function isPrivate(note: Note, { brain, settings }: Surroundings): boolean {
+export function isPrivate(note: Note, { brain, settings }: Privacy): boolean {
   const folders = patterns.get(settings) ?? ignore().add(settings.private);
   patterns.set(settings, folders);
   const isMarked = (each: Note): boolean =>
-    isTrue(each.fields.private) ||
-    // Frontmatter that cannot be read may still be asking for privacy.
-    (each.frontmatter !== "valid" && /^\s*private::? *["']?(true|yes)/im.test(each.text.slice(0, 2000))) ||
-    (settings.private.length > 0 && folders.ignores(each.path));
+    asksForPrivacy(each) || (settings.private.length > 0 && folders.ignores(each.path));
 
   const { store } = brain.layout;
   const reached = new Set([note]);
@@ -40,13 +37,13 @@ export function isPrivate(note: Note, { brain, settings }: Surroundings): boolea
 }
 
 /** Whether a path names a private note. A transcript's name, or a file yet to be made, does not. */
-export function isPrivatePath(path: string, context: Surroundings): boolean {
+export function isPrivatePath(path: string, context: Privacy): boolean {
   const note = context.brain.notes.get(path);
   return note !== undefined && isPrivate(note, context);
 }
 
 /** Whether a proposal quotes, changes or names a private note, so that none of it may go to a model. */
-export function touchesPrivate(proposal: Proposal, context: Surroundings): boolean {
+export function touchesPrivate(proposal: Proposal, context: Privacy): boolean {
   return [proposal, ...proposal.choices]
     .flatMap((change) => [
       ...filesOf(change),

@@ -1,8 +1,8 @@
 /** The operations that need a second file's text: a store's index lines, and passages that move. */
 import type { Snapshot } from "../brain/brain";
-import { firstText, isTrue } from "../brain/fields";
+import { firstText } from "../brain/fields";
 import { overrun } from "../brain/layouts/store";
-import type { Note } from "../brain/note";
+import { asksForPrivacy } from "../brain/note";
 import { parseNote } from "../brain/parse-note";
 import { lineEndOf, setField, withLineEnds } from "./field-edit";
 import type { Operation, TransferOperation } from "./proposal";
@@ -25,11 +25,6 @@ export function enter(operation: Extract<Operation, { op: "enter" }>, open: Open
   if (asksForPrivacy(note)) return;
   const edited = withLine(file.after ?? "", entryLine(note, path, title), note);
   if (startup?.path !== path || !overrun(edited, startup)) file.after = edited;
-}
-
-/** Frontmatter that cannot be read may still be asking for it. */
-function asksForPrivacy({ fields, frontmatter, text }: Note): boolean {
-  return isTrue(fields.private) || (frontmatter !== "valid" && /^\s*private: *["']?(true|yes)/im.test(text));
 }
 
 /** Where the operations so far supersede a statement, the note's description and hook stop asserting it. */

@@ -164,3 +164,22 @@ test.each([
   expect(said).toMatch(/words alone\. The embeddings (key has|endpoint must)/);
   expect([said.includes("zebra"), sent]).toEqual([false, []]);
 });
+
+test.each([
+  ["another task", [], true],
+  ["a task that is private by pattern", ["tasks/b.md"], false],
+  ["a private task, where it is private too", ["tasks/"], true],
+])("the keys that a survivor gains from %s", async (_, patterns, gains) => {
+  const body = "Ring the surgery.";
+  const brain = makeBrain(
+    {
+      ...task("a", "Book the appointment", { created: "2026-12-01" }, body),
+      ...task("b", "Book the appointment", { assignee: "zebra doctor" }, body),
+    },
+    { settings: { private: patterns } },
+  );
+  expect((await run(brain, "dedupe")).kinds).toEqual(["merge"]);
+  await brain.engine.accept("all");
+  expect(brain.read("tasks/b.md")).toContain("superseded_by: a");
+  expect(brain.read("tasks/a.md").includes("zebra")).toBe(gains);
+});

@@ -2,8 +2,7 @@
 import { documentOf } from "../../brain/documents";
 import { METRIC_NAMES, type Metric } from "../../brain/metrics";
 import { isOpen, isWork, type Note, type NoteType } from "../../brain/note";
-import { isPrivate } from "../../phases/privacy";
-import { isPrivatePath, touchesPrivate } from "../../phases/quality/sharing";
+import { isPrivate, isPrivatePath, touchesPrivate } from "../../phases/privacy";
 import { filesOf, type Proposal } from "../../review/proposal";
 import { phaseView } from "../cycle";
 import { Desk } from "../desk";

@@ -1,10 +1,10 @@
 /** What a duplicate knows of the work in hand, and its survivor does not. */
-import type { Snapshot } from "../../brain/brain";
 import { parseDay } from "../../brain/dates";
-import { firstText, isTrue, listOf } from "../../brain/fields";
+import { firstText, listOf } from "../../brain/fields";
 import type { Note } from "../../brain/note";
 import { statusNamed } from "../../brain/vocabulary";
 import type { FieldValue, Operation } from "../../review/proposal";
+import { isPrivate, type Privacy } from "../privacy";
 import { named, set } from "./operations";
 
 const IDENTITY = /^(id|uu?id|guid|task_id|title|name|slug|permalink|alias(es)?|type|ordinal)$/;
@@ -19,8 +19,9 @@ export function liveState(
   survivor: Note,
   losers: readonly Note[],
   merged: readonly string[],
-  brain: Snapshot,
+  privacy: Privacy,
 ): Operation[] {
+  const { brain } = privacy;
   const gained = new Map<string, FieldValue>();
   const started = losers
     .map(({ fields }) => firstText(fields, "status"))
@@ -28,7 +29,7 @@ export function liveState(
   if (started && survivor.status === "open") gained.set("status", started);
   const isInward = (value: string, from: Note): boolean =>
     value.includes("[[") && [survivor, ...losers].some((note) => note === named(value, from, brain));
-  for (const loser of losers.filter(({ fields }) => !isTrue(fields.private))) {
+  for (const loser of losers.filter((each) => isPrivate(survivor, privacy) || !isPrivate(each, privacy))) {
     for (const [key, value] of Object.entries(loser.fields)) {
       if (merged.includes(key) || [IDENTITY, DATE, FLAG, SECRET, RULED].some((kind) => kind.test(key))) continue;
       if (gained.has(key) || !isBlank(survivor.fields[key]) || isBlank(value) || !isCarried(value)) continue;

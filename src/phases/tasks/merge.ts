@@ -3,6 +3,7 @@ import { firstText, listOf } from "../../brain/fields";
 import { bodyOf, type Note } from "../../brain/note";
 import { counted } from "../../brain/wording";
 import type { Choice, Draft, Operation } from "../../review/proposal";
+import type { Privacy } from "../privacy";
 import { liveState } from "./live-state";
 import { canEdit, named, parentKey, set, titleEvidence, unchanged } from "./operations";
 import type { Outlook } from "./outlook";
@@ -48,11 +49,15 @@ type Successor = (note: Note) => Note;
 export function mergeDraft(
   notes: readonly Note[],
   reason: string,
-  brain: Snapshot,
+  context: Privacy,
   successorOf: Successor = (note): Note => note,
 ): Draft {
   const paths = notes.map(({ path }) => path);
-  return { ...merging(notes, survivorOf(notes, brain), reason, brain, successorOf), targets: paths, holds: paths };
+  return {
+    ...merging(notes, survivorOf(notes, context.brain), reason, context, successorOf),
+    targets: paths,
+    holds: paths,
+  };
 }
 
 /** Closes the duplicates in favour of the survivor. No file is removed, and no body is touched. */
@@ -60,9 +65,10 @@ export function merging(
   notes: readonly Note[],
   survivor: Note,
   reason: string,
-  brain: Snapshot,
+  context: Privacy,
   successorOf: Successor,
 ): Choice {
+  const { brain } = context;
   const { layout } = brain;
   const losers = notes.filter((note) => note !== survivor);
   return {
@@ -71,7 +77,7 @@ export function merging(
     reason: `${reason} ${survivor.path} stays open.`,
     evidence: notes.flatMap(titleEvidence),
     operations: [
-      ...inheritance(survivor, losers, brain, successorOf),
+      ...inheritance(survivor, losers, context, successorOf),
       unchanged(survivor, "superseded_by"),
       ...losers.flatMap((loser) => [
         set(loser, "status", layout.statusWords.superseded),
@@ -82,7 +88,8 @@ export function merging(
   };
 }
 
-function inheritance(survivor: Note, losers: readonly Note[], brain: Snapshot, successorOf: Successor): Operation[] {
+function inheritance(survivor: Note, losers: readonly Note[], context: Privacy, successorOf: Successor): Operation[] {
+  const { brain } = context;
   const { layout } = brain;
   const notes = [survivor, ...losers];
   const nameOf = (note: Note): string => layout.reference(successorOf(note), survivor.path, brain);
@@ -119,7 +126,7 @@ function inheritance(survivor: Note, losers: readonly Note[], brain: Snapshot, s
     ...(parent && !brain.parentOf(survivor.path) ? [set(survivor, parentKey(survivor, brain), nameOf(parent))] : []),
     ...(urgent === survivor ? [] : [set(survivor, "priority", /^\d$/.test(priority) ? Number(priority) : priority)]),
     ...(soonest.due && soonest !== survivor ? [set(survivor, dueKey ?? "due", soonest.due)] : []),
-    ...liveState(survivor, losers, [layout.keys.tags, layout.keys.dependencies, ...INHERITED], brain),
+    ...liveState(survivor, losers, [layout.keys.tags, layout.keys.dependencies, ...INHERITED], context),
     ...gain(
       "supersedes",
       losers.map((loser) => layout.reference(loser, survivor.path, brain)),

@@ -1,1 +1,0 @@
-export { isPrivatePath, touchesPrivate } from "../privacy";

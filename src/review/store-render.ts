@@ -71,15 +71,20 @@ export function without(
   text: string,
   { passages, pointer, gap }: Pick<TransferOperation, "passages" | "pointer" | "gap">,
 ): { rest: string; taken: string[] } {
-  const lines = text.split(/(?<=\n)/);
+  const bom = text.startsWith("\uFEFF") ? "\uFEFF" : "";
+  const lines = text.slice(bom.length).split(/(?<=\n)/);
   const bare = (line = ""): string => line.replace(/\r?\n$/, "");
   const starts = new Map<string, number[]>();
-  for (const [at, line] of lines.entries()) starts.set(bare(line), [...(starts.get(bare(line)) ?? []), at]);
+  for (const [at, line] of lines.entries()) {
+    const places = starts.get(bare(line));
+    if (places) places.push(at);
+    else starts.set(bare(line), [at]);
+  }
   const gone = new Set<number>();
   const taken: string[] = [];
   let first: number | undefined;
   for (const passage of passages) {
-    const wanted = passage.split(/\r?\n/);
+    const wanted = passage.replace(/^\uFEFF/, "").split(/\r?\n/);
     const at = starts
       .get(wanted[0] ?? "")
       ?.find((from) => wanted.every((line, offset) => !gone.has(from + offset) && bare(lines[from + offset]) === line));
@@ -91,5 +96,5 @@ export function without(
     taken.push(passage);
   }
   const left = pointer && !starts.has(pointer) ? pointer + lineEndOf(text) : "";
-  return { rest: lines.map((line, at) => (at === first ? left : gone.has(at) ? "" : line)).join(""), taken };
+  return { rest: bom + lines.map((line, at) => (at === first ? left : gone.has(at) ? "" : line)).join(""), taken };
 }

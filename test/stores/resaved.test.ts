@@ -31,3 +31,12 @@ test("an entry that follows a BOM is read", async () => {
   await acceptAll(brain);
   expect(brain.read(".ijfw/memory/knowledge.md")).toBe(`\uFEFF${entry("2026-11-02")}`);
 });
+
+test("a journal entry that follows a BOM is archived, and the BOM stays", async () => {
+  const [old, recent] = ["- [2026-03-02T09:00:00Z] Oiled the wheel\n", "- [2026-12-24T09:00:00Z] Swept up\n"];
+  const brain = makeBrain({ ".ijfw/memory/project-journal.md": `\uFEFF${old}${recent}` });
+  await brain.engine.run();
+  await acceptAll(brain);
+  expect(brain.read(".ijfw/memory/project-journal.md")).toBe(`\uFEFF${recent}`);
+  expect(Object.values(brain.snapshot()).filter((text) => text.includes(old))).toHaveLength(1);
+});

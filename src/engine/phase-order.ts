@@ -1,42 +1,49 @@
 import { Refusal } from "../brain/refusal";
-import { dreamPhases } from "../phases/dream/phases";
+import { backfill } from "../phases/backfill";
+import { consolidate } from "../phases/consolidate";
+import { dedupe } from "../phases/dedupe";
+import { dream } from "../phases/dream";
 import { health } from "../phases/health";
-import { knowledgePhases } from "../phases/knowledge/phases";
+import { maintain } from "../phases/maintain";
+import { mine } from "../phases/mine";
+import { misfiled } from "../phases/misfiled";
 import type { CycleScope, Phase } from "../phases/phase";
-import { sessionPhases } from "../phases/sessions/phases";
+import { prune } from "../phases/prune";
+import { withQuality } from "../phases/quality/review";
+import { reconcile } from "../phases/reconcile";
+import { refile } from "../phases/refile";
+import { refreshIndexes } from "../phases/refresh-indexes";
+import { replay } from "../phases/replay";
+import { selfCheck } from "../phases/self-check";
 import { mindingStores } from "../phases/stores/phases";
+import { sweep } from "../phases/sweep";
 import { sync } from "../phases/sync";
 import { isNarrowed } from "../phases/tasks/focus";
-import { taskPhases } from "../phases/tasks/phases";
-import { upkeepPhases } from "../phases/upkeep/phases";
+import { verifyStale } from "../phases/verify-stale";
 
 /** Each phase in its place, with the words by which a focus asks for it. */
-const ORDER: Readonly<Record<string, RegExp>> = {
-  health: /health/,
-  backfill: /transcript|session|summar/,
-  mine: /transcript|session|knowledge|\bmin(e|ing)\b/,
-  replay: /replay|knowledge/,
-  consolidate: /consolidat|knowledge|dail(y|ies)|synthes/,
-  reconcile: /reconcil|contradict|knowledge/,
-  prune: /prun|overlap|knowledge/,
-  dream: /dream|pattern|friction/,
-  index: /\bindex/,
-  dedupe: /dedup|duplicat|merg|\btasks? only|graph/,
-  "verify-stale": /stale|old tasks|\btasks? only|graph/,
-  misfiled: /misfil|\btasks? only|graph/,
-  sweep: /sweep|orphan|vague|stale knowledge|\btasks? only|graph/,
-  refile: /refil|parent|\btasks? only|graph/,
-  maintain: /maintain|parent|flat|orphan|epic|goal|densif|dependenc|\btasks? only|graph/,
-  "self-check": /check|knowledge/,
-  sync: /sync/,
-};
+const ORDER: readonly (readonly [Phase, RegExp])[] = [
+  [health, /health/],
+  [backfill, /transcript|session|summar/],
+  [mine, /transcript|session|knowledge|\bmin(e|ing)\b/],
+  [replay, /replay|knowledge/],
+  [consolidate, /consolidat|knowledge|dail(y|ies)|synthes/],
+  [reconcile, /reconcil|contradict|knowledge/],
+  [prune, /prun|overlap|knowledge/],
+  [dream, /dream|pattern|friction/],
+  [refreshIndexes, /\bindex/],
+  [dedupe, /dedup|duplicat|merg|\btasks? only|graph/],
+  [verifyStale, /stale|old tasks|\btasks? only|graph/],
+  [misfiled, /misfil|\btasks? only|graph/],
+  [sweep, /sweep|orphan|vague|stale knowledge|\btasks? only|graph/],
+  [refile, /refil|parent|\btasks? only|graph/],
+  [maintain, /maintain|parent|flat|orphan|epic|goal|densif|dependenc|\btasks? only|graph/],
+  [withQuality(selfCheck), /check|knowledge/],
+  [sync, /sync/],
+];
 const LEFT_OUT_OF_A_NAP = ["reconcile", "dream"];
 
-const available = [health, ...sessionPhases, ...knowledgePhases, ...upkeepPhases, ...taskPhases, ...dreamPhases, sync];
-
-export const PHASES: readonly Phase[] = Object.keys(ORDER).flatMap((name) =>
-  available.filter((phase) => phase.name === name).map(mindingStores),
-);
+export const PHASES: readonly Phase[] = ORDER.map(([phase]) => mindingStores(phase));
 
 /** The phases of one cycle, each with the reason if it is to be skipped. With `only`, the others are not listed. */
 export function phasesFor({
@@ -52,7 +59,7 @@ export function phasesFor({
   if (only) return PHASES.filter(({ name }) => only.includes(name)).map((phase) => ({ phase }));
 
   const asked = isNarrowed(focus)
-    ? PHASES.map(({ name }) => name).filter((name) => ORDER[name]?.test(focus.toLowerCase()))
+    ? ORDER.flatMap(([{ name }, words]) => (words.test(focus.toLowerCase()) ? [name] : []))
     : [];
   const skip = (name: string): string | undefined => {
     if (name === "health" || name === "sync" || name === "self-check") return undefined;

@@ -5,7 +5,7 @@ import { bodyHash, hashOf } from "../../brain/hash";
 import { isEpisode, isWork, type Note } from "../../brain/note";
 import { redact } from "../../model/redact";
 import { filesOf } from "../../review/proposal";
-import { quotableBody } from "../knowledge/episodes";
+import { CONSOLIDATOR_FILE, quotableBody } from "../knowledge/episodes";
 import type { PhaseContext } from "../phase";
 import { isPrivate } from "../privacy";
 import { keysIn } from "../sessions/shelf";
@@ -14,7 +14,6 @@ import { isHandoff } from "./handoff";
 import { entryExhibits, holdsEntries, journalExhibit, recordsOf } from "./store-files";
 
 const NOTES = "notes";
-const DREAMT = /(^|\/)(DREAMS\.md$|dreaming\/)/i;
 const LEAST_LIKENESS = 0.05;
 const NOTE_CHARACTERS = 400;
 /** Of the characters, what no single episode may exceed. */
@@ -121,7 +120,7 @@ function mayShow(note: Note, context: PhaseContext): boolean {
   const isMatter = isWork(note) ? note.status === "done" : !["index", "template", "map"].includes(note.type);
   return (
     isMatter &&
-    !DREAMT.test(note.path) &&
+    !CONSOLIDATOR_FILE.test(note.path) &&
     !("superseded_by" in note.fields) &&
     !context.queue.holds(note.path) &&
     !isPrivate(note, context) &&

@@ -14,7 +14,7 @@ export interface Episode {
 /** Obsidian's comments, where they have lines of their own. The writer hid them. */
 const HIDDEN = /^[ \t]{0,16}%%(?:[^%]|%(?!%)){0,5000}%%[ \t]*$/gm;
 /** What a consolidator wrote is no record of what happened: reading it would feed a cycle its own echo. */
-const CONSOLIDATOR_FILE = /(^|\/)(DREAMS\.md$|dreaming\/)/i;
+export const CONSOLIDATOR_FILE = /(^|\/)(DREAMS\.md$|dreaming\/)/i;
 const CONSOLIDATOR_SECTION =
   /^(?:<!-- sleep-cycle journal|(#{1,3}) (?:Light Sleep|REM Sleep|Deep Sleep|Slept on|Sleep cycle(?: journal| report|:? \d))).*/im;
 

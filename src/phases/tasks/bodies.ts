@@ -3,7 +3,6 @@ import type { Snapshot } from "../../brain/brain";
 import { fold } from "../../brain/names";
 import { bodyOf, isWork, type Note } from "../../brain/note";
 import { Boilerplate } from "../../brain/ranking/boilerplate";
-import { overlap as setOverlap } from "../word-sets";
 
 const COMMENT = /<!--[\s\S]*?(?:-->|$)/g;
 const WORD =
@@ -62,11 +61,6 @@ export function titleKey(title: string): string {
       )
     : key;
   return spaced.replace(/[ .!?:;,…。！？、]{1,20}$/, "");
-}
-
-/** The share of two lists that they have in common, from 0 to 1. */
-export function overlap(a: readonly string[], b: readonly string[]): number {
-  return setOverlap(new Set(a), new Set(b));
 }
 
 /** Whether each has a number, or a name such as "C++", that the other lacks: "Backport to 3.1" and "to 3.2". */

@@ -1,12 +1,12 @@
 /** Possible duplicates, found without comparing every pair. */
 import { documentOf, embeddingText } from "../../brain/documents";
 import type { Note } from "../../brain/note";
-import { terms } from "../../brain/ranking/terms";
 import { meaningScore, VectorIndex } from "../../brain/ranking/vector-index";
 import { messageOf } from "../../brain/refusal";
 import type { PhaseContext } from "../phase";
 import { isPrivate } from "../privacy";
-import { differInFigures, overlap, titleKey, wordsOf } from "./bodies";
+import { overlap, termSet } from "../word-sets";
+import { differInFigures, titleKey, wordsOf } from "./bodies";
 import { areSiblings } from "./differences";
 
 const NEIGHBOURS = 4;
@@ -32,7 +32,7 @@ export async function findPairs(
   const consider = (a: Note, b: Note | undefined, score: number): void => {
     if (!b || score < settings.duplicatePossible / 2) return;
     const sameTitle = titleKey(a.title) === titleKey(b.title);
-    const alike = sameTitle || overlap(terms(a.title), terms(b.title)) >= settings.duplicateTitle;
+    const alike = sameTitle || overlap(termSet(a.title), termSet(b.title)) >= settings.duplicateTitle;
     if (!alike && score < settings.duplicatePossible) return;
     const notes = a.path < b.path ? ([a, b] as const) : ([b, a] as const);
     const key = `${notes[0].path}\n${notes[1].path}`;

@@ -1,4 +1,0 @@
-import { dream } from "../dream";
-import type { Phase } from "../phase";
-
-export const dreamPhases: readonly Phase[] = [dream];

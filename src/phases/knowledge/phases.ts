@@ -1,4 +1,0 @@
-import { consolidate } from "../consolidate";
-import type { Phase } from "../phase";
-
-export const knowledgePhases: readonly Phase[] = [consolidate];

@@ -99,3 +99,9 @@ export function asksForPrivacy({ fields, frontmatter, text }: Note): boolean {
     isTrue(fields.private) || (frontmatter !== "valid" && /^\s*private::? *["']?(true|yes)/im.test(text.slice(0, 2000)))
   );
 }
+
+/** Whether it can show that something was done. Knowledge only repeats its sources, and an open task states a wish. */
+export function isRecord(note: Note): boolean {
+  if (isWork(note)) return !isOpen(note) && !note.fields.superseded_by && !note.fields.archive_reason;
+  return !["template", "index", "knowledge", "synthesis", "map"].includes(note.type);
+}

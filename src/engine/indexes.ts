@@ -1,12 +1,13 @@
 import type { Snapshot } from "../brain/brain";
 import { indexOf } from "../brain/documents";
-import { isKnowledge, isWork, type Note } from "../brain/note";
+import { isKnowledge, isRecord, isWork, type Note } from "../brain/note";
 import type { TextIndex } from "../brain/ranking/text-index";
 import { Vocabulary } from "../brain/ranking/vocabulary";
 import type { IndexName } from "../phases/phase";
 
 const MEMBERS: Readonly<Record<IndexName, (note: Note) => boolean>> = {
   notes: (): boolean => true,
+  records: isRecord,
   work: (note: Note): boolean => isWork(note) || note.type === "project",
   knowledge: isKnowledge,
 };

@@ -9,7 +9,7 @@ import type { Settings } from "./settings";
 
 export type Mode = "nap" | "full" | "deep";
 
-export type IndexName = "notes" | "work" | "knowledge";
+export type IndexName = "notes" | "records" | "work" | "knowledge";
 
 /** The choices for one cycle. */
 export interface CycleScope {
@@ -94,7 +94,7 @@ export interface PhaseContext {
   readonly notebook: Notebook;
   readonly outside: Outside;
   readonly signal: AbortSignal;
-  /** Every note; the tasks, epics and projects alone; or the knowledge alone. Each is built at first use. */
+  /** Every note; what can show that a task was done; tasks, epics and projects; or knowledge. Each is built at first use. */
   index(of: IndexName): TextIndex;
   /** Looks at the brain as it would be if everything pending were accepted. `look` must not wait for anything. */
   ifAccepted<Result>(look: (brain: Snapshot) => Result): Result;

@@ -1,6 +1,6 @@
 /** Passages that mention an old task, and whether one of them shows that it was done. */
 import { fold, stemOf } from "../../brain/names";
-import { bodyOf, isOpen, isWork, type Note } from "../../brain/note";
+import { bodyOf, isRecord, isWork, type Note } from "../../brain/note";
 import { terms } from "../../brain/ranking/terms";
 import type { Commit } from "../../git/history";
 import type { Evidence } from "../../review/proposal";
@@ -120,12 +120,6 @@ export function proofIn(leads: readonly Lead[]): Lead | undefined {
   return leads.find((lead) => lead.sign === "done" && !isGainsaid(lead));
 }
 
-/** Knowledge only repeats its sources, and an open task states a wish. */
-function isRecord(note: Note): boolean {
-  if (isWork(note)) return !isOpen(note) && !note.fields.superseded_by && !note.fields.archive_reason;
-  return !["template", "index", "knowledge", "synthesis", "map"].includes(note.type);
-}
-
 function laterNotes(task: Note, context: PhaseContext): Note[] {
   const { brain, today } = context;
   const since = brain.created(task);
@@ -137,7 +131,7 @@ function laterNotes(task: Note, context: PhaseContext): Note[] {
     .edgesTo(task.path)
     .map(({ from }) => from)
     .filter(isLater);
-  const found = context.index("notes").search(`${task.title} ${task.id ?? ""}`, NOTES_READ, isLater);
+  const found = context.index("records").search(`${task.title} ${task.id ?? ""}`, NOTES_READ, isLater);
   return [...new Set([...linking, ...found.map(({ key }) => key)])].flatMap((path) => brain.notes.get(path) ?? []);
 }
 

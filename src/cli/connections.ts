@@ -1,7 +1,8 @@
 import { delimiter, resolve } from "node:path";
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 import * as z from "zod";
 import type { Connections, McpServer } from "../engine/connections";
+import { option } from "./options";
 
 interface ConnectionFlags {
   readonly repository?: readonly string[];
@@ -28,10 +29,6 @@ export function withEmbeddingOptions(command: Command): Command {
 }
 
 export function withConnectionOptions(command: Command): Command {
-  // Showing, accepting and undoing need this grant too, so it is every command's.
-  (command.parent ?? command).addOption(
-    option("--global-store <dir>", "lets a memory store read and write its global files there"),
-  );
   return withEmbeddingOptions(command)
     .addOption(option("--repository <dir>", "its commits may show that a task is done; repeatable").argParser(folders))
     .addOption(option("--mirror <dir>", "Claude Code's memory for the project, read so that nothing is saved twice"))
@@ -57,12 +54,6 @@ export function connectionsOf(command: Command): Connections {
     mcpSeconds: flags.mcpSeconds,
     ci: !/^(|0|false)$/i.test(CI) || GITHUB_ACTIONS === "true",
   };
-}
-
-/** `--mail-tool` can also be given as `SLEEP_CYCLE_MAIL_TOOL`. */
-function option(flags: string, description: string): Option {
-  const made = new Option(flags, description);
-  return made.env(`SLEEP_CYCLE_${made.name().toUpperCase().replaceAll("-", "_")}`);
 }
 
 function folders(value: string, earlier: readonly string[] = []): string[] {

@@ -1,5 +1,5 @@
 import { delimiter, resolve } from "node:path";
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { parseDay } from "../brain/dates";
 import type { EngineOptions } from "../engine";
 import { print, warn } from "./terminal";
@@ -26,7 +26,14 @@ export function withCommonOptions(program: Command): Command {
     .option("--json", "print the result as JSON")
     .option("--now <iso-date>", "fix the clock", moment)
     .option("--layout <name>", "override the detected layout")
-    .option("--set <key=value>", "override a setting of .sleep-cycle/config.json; repeatable", setting);
+    .option("--set <key=value>", "override a setting of .sleep-cycle/config.json; repeatable", setting)
+    .addOption(option("--global-store <dir>", "lets a memory store read and write its global files there"));
+}
+
+/** `--mail-tool` can also be given as `SLEEP_CYCLE_MAIL_TOOL`. */
+export function option(flags: string, description: string): Option {
+  const made = new Option(flags, description);
+  return made.env(`SLEEP_CYCLE_${made.name().toUpperCase().replaceAll("-", "_")}`);
 }
 
 export function outputOf(command: Command): Output {

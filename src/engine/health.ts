@@ -11,5 +11,7 @@ export function healthOf(open: OpenBrain): HealthReport {
 }
 
 export function measureBrain(options: EngineOptions): HealthReport {
-  return healthOf(new OpenBrain(options));
+  const open = new OpenBrain(options);
+  if (open.layout.caveat) open.notice(open.layout.caveat);
+  return healthOf(open);
 }

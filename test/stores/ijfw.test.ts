@@ -339,6 +339,11 @@ test("a folder of notes that holds a store is told that only the store is read",
   expect(await remarks({})).toEqual([expect.stringMatching(/Only IJFW's store is read.*"plain"/)]);
   expect(await remarks({}, { layout: "ijfw" })).toEqual([]);
   expect(await remarks({ "package.json": "{}" })).toEqual([]);
+  const { root } = makeBrain(files);
+  expect(await cli(root, ["health", "--global-store", root])).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining("Only IJFW's store is read"),
+  });
 });
 
 test("a deep cycle says once that the store is over its budget", async () => {

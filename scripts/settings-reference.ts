@@ -1,18 +1,23 @@
 /** Writes the JSON schema of `.sleep-cycle/config.json`, and the table of settings in docs/cli.md. */
 import { readFileSync, writeFileSync } from "node:fs";
 import * as z from "zod";
-import { settingsSchema } from "../src/phases/settings";
+import type { Setting } from "../src/phases/setting";
+import { SETTINGS } from "../src/phases/settings";
 
 const SCHEMA = "media/config.schema.json";
 const DOCS = "docs/cli.md";
 
-const config = settingsSchema.extend({
+const settings: [string, Setting<unknown>][] = Object.entries(SETTINGS);
+const config = z.object({
+  ...Object.fromEntries(
+    settings.map(([key, { fallback, description, schema }]) => [key, schema().default(fallback).describe(description)]),
+  ),
   $schema: z.string().optional(),
   version: z.literal(1).optional().describe("The version of this format."),
 });
 const schema = z.toJSONSchema(config.strict(), { io: "input", target: "draft-7" });
-const rows = Object.entries(settingsSchema.shape).map(
-  ([key, setting]) => `| \`${key}\` | \`${JSON.stringify(setting.parse(undefined))}\` | ${setting.description} |`,
+const rows = settings.map(
+  ([key, setting]) => `| \`${key}\` | \`${JSON.stringify(setting.fallback)}\` | ${setting.description} |`,
 );
 const table = ["| Setting | Default | Meaning |", "|---|---|---|", ...rows].join("\n");
 

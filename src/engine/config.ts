@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { messageOf, Refusal } from "../brain/refusal";
-import { type Settings, settingsSchema } from "../phases/settings";
+import { SETTINGS, type Settings } from "../phases/settings";
 import { STATE_FOLDER } from "../review/store/boundary";
 import { readIfPresent } from "../review/store/disk";
 import { checkVersion } from "../review/store/state";
@@ -16,19 +16,23 @@ export function readSettings(
   const { version, $schema: _schema, ...stored } = readConfig(root);
   checkVersion("config.json", version);
   for (const key of Object.keys(stored)) {
-    if (Object.hasOwn(settingsSchema.shape, key)) continue;
+    if (Object.hasOwn(SETTINGS, key)) continue;
     // Ignoring a slip in one of these would send notes that were meant to stay here.
     if (/^(pri|pvr|pirv|exc|exl|ignore|secret)/i.test(key))
       throw new Refusal(`${CONFIG}: "${key}" is not a setting. Did you mean "private" or "exclude"?`);
     notice(`${CONFIG}: "${key}" is not a setting, and is ignored.`);
   }
-  const unknown = Object.keys(overrides).find((key) => !Object.hasOwn(settingsSchema.shape, key));
+  const unknown = Object.keys(overrides).find((key) => !Object.hasOwn(SETTINGS, key));
   if (unknown) throw new Refusal(`There is no setting "${unknown}".`);
-  const parsed = settingsSchema.safeParse({ ...stored, ...overrides });
-  if (parsed.success) return parsed.data;
-  const [issue] = parsed.error.issues;
-  const key = String(issue?.path[0]);
-  throw new Refusal(`${key in overrides ? "The setting" : `${CONFIG}:`} "${key}" is wrong. ${issue?.message}.`);
+  const given: Record<string, unknown> = { ...stored, ...overrides };
+  const values = Object.entries(SETTINGS).map(([key, { fallback, schema }]) => {
+    if (given[key] === undefined) return [key, fallback];
+    const parsed = schema().safeParse(given[key]);
+    if (parsed.success) return [key, parsed.data];
+    const place = key in overrides ? "The setting" : `${CONFIG}:`;
+    throw new Refusal(`${place} "${key}" is wrong. ${parsed.error.issues[0]?.message}.`);
+  });
+  return Object.fromEntries(values) as Settings;
 }
 
 function readConfig(root: string): Record<string, unknown> {

@@ -1,14 +1,29 @@
 import * as z from "zod";
 
-/** A bound or threshold in `.sleep-cycle/config.json`. */
-export function count(fallback: number, description: string): z.ZodDefault<z.ZodNumber> {
-  return z.number().int().min(0).default(fallback).describe(description);
+/** One key of `.sleep-cycle/config.json`. Its schema is made only for a value to check: making all slows every start. */
+export interface Setting<Value> {
+  readonly fallback: Value;
+  readonly description: string;
+  schema(): z.ZodType<Value>;
 }
 
-export function share(fallback: number, description: string): z.ZodDefault<z.ZodNumber> {
-  return z.number().min(0).max(1).default(fallback).describe(description);
+/** A bound or threshold. */
+export function count(fallback: number, description: string, least = 0): Setting<number> {
+  return { fallback, description, schema: (): z.ZodNumber => z.number().int().min(least) };
 }
 
-export function names(fallback: string[], description: string): z.ZodDefault<z.ZodArray<z.ZodString>> {
-  return z.array(z.string()).default(fallback).describe(description);
+export function share(fallback: number, description: string): Setting<number> {
+  return { fallback, description, schema: (): z.ZodNumber => z.number().min(0).max(1) };
+}
+
+export function names(fallback: string[], description: string): Setting<string[]> {
+  return { fallback, description, schema: (): z.ZodType<string[]> => z.array(z.string()) };
+}
+
+export function setting<Value>(
+  fallback: NoInfer<Value>,
+  description: string,
+  schema: () => z.ZodType<Value>,
+): Setting<Value> {
+  return { fallback, description, schema };
 }

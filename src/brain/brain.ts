@@ -25,6 +25,8 @@ export interface Snapshot {
   resolve(target: string, from: string): Note | undefined;
   edgesFrom(path: string): readonly Edge[];
   edgesTo(path: string): readonly Edge[];
+  /** Whether an edge from another note leads to it. */
+  isLinkedTo(path: string): boolean;
   /** Only a parent that resolves. */
   parentOf(path: string): Note | undefined;
   childrenOf(path: string): Note[];
@@ -72,12 +74,16 @@ export class Brain implements Snapshot {
     return this.graph.to(path);
   }
 
+  isLinkedTo(path: string): boolean {
+    return this.graph.isLinkedTo(path);
+  }
+
   parentOf(path: string): Note | undefined {
     for (const { reference, to } of this.edgesFrom(path)) {
       if (reference.role === "parent" && to !== undefined) return this.byPath.get(to);
     }
     let lister: string | undefined;
-    for (const { from } of this.graph.listing(path)) if (lister === undefined || from < lister) lister = from;
+    for (const { from } of this.graph.naming(path, "child")) if (lister === undefined || from < lister) lister = from;
     return lister === undefined ? undefined : this.byPath.get(lister);
   }
 
@@ -85,7 +91,7 @@ export class Brain implements Snapshot {
     const known = this.children.get(path);
     if (known) return known.slice();
     const named = new Set<string>();
-    for (const edge of this.edgesTo(path)) if (edge.reference.role === "parent") named.add(edge.from);
+    for (const { from } of this.graph.naming(path, "parent")) named.add(from);
     for (const edge of this.edgesFrom(path)) if (edge.reference.role === "child" && edge.to) named.add(edge.to);
     if (named.size === 0) return [];
     const children = [...named]

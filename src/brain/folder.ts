@@ -48,15 +48,16 @@ export class Folder implements Surroundings {
       if (codeOf(error) !== "ENOENT") this.troubles.set(folder || ".", `Folder not read: ${messageOf(error)}`);
       return found;
     }
+    const isIgnored = this.ignoredIn(folder);
     for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
       const path = folder + entry.name;
       if (this.isHidden(entry.name)) continue;
       if (entry.isDirectory()) {
-        if (!this.isIgnored(`${path}/`)) this.list(`${path}/`, found);
+        if (!isIgnored(`${path}/`)) this.list(`${path}/`, found);
       } else if (entry.isSymbolicLink()) {
-        if (!this.isIgnored(path)) this.checkSymlink(path);
+        if (!isIgnored(path)) this.checkSymlink(path);
       } else if (!isMarkdown(entry.name)) this.attachments.add(fold(entry.name));
-      else if (entry.isFile() && !this.isIgnored(path)) found.push(path);
+      else if (entry.isFile() && !isIgnored(path)) found.push(path);
     }
     return found;
   }
@@ -65,9 +66,12 @@ export class Folder implements Surroundings {
   admits(path: string): boolean {
     const parts = path.split("/");
     if (parts.some((part) => this.isHidden(part))) return false;
-    return !parts.some((_, index) =>
-      this.isIgnored(parts.slice(0, index + 1).join("/") + (index < parts.length - 1 ? "/" : "")),
-    );
+    let folder = "";
+    return parts.every((part, index) => {
+      const isIgnored = this.ignoredIn(folder);
+      folder += index < parts.length - 1 ? `${part}/` : part;
+      return !isIgnored(folder);
+    });
   }
 
   datesOf(path: string): { created: string; modified: string } {
@@ -91,15 +95,22 @@ export class Folder implements Surroundings {
     return name === "node_modules" || (name.startsWith(".") && !this.layout.dotFolders.includes(name));
   }
 
-  /** The deepest `.gitignore` that speaks of a path decides. */
-  private isIgnored(path: string): boolean {
-    if (this.excluded?.ignores(path)) return true;
-    if (this.layout.readsGitIgnored) return false;
-    for (let folder = folderOf(path.replace(/\/$/, "")); ; folder = folderOf(folder.slice(0, -1))) {
-      const verdict = this.gitignoreIn(folder)?.test(path.slice(folder.length));
-      if (verdict?.ignored || verdict?.unignored) return verdict.ignored;
-      if (folder === "") return false;
+  /** A test for the paths of a folder's own entries. The deepest `.gitignore` that speaks of one decides. */
+  private ignoredIn(folder: string): (path: string) => boolean {
+    const rules: { readonly above: string; readonly patterns: Ignore }[] = [];
+    for (let above = folder; !this.layout.readsGitIgnored; above = folderOf(above.slice(0, -1))) {
+      const patterns = this.gitignoreIn(above);
+      if (patterns) rules.push({ above, patterns });
+      if (above === "") break;
     }
+    return (path: string): boolean => {
+      if (this.excluded?.ignores(path)) return true;
+      for (const { above, patterns } of rules) {
+        const verdict = patterns.test(path.slice(above.length));
+        if (verdict.ignored || verdict.unignored) return verdict.ignored;
+      }
+      return false;
+    };
   }
 
   private gitignoreIn(folder: string): Ignore | undefined {

@@ -28,7 +28,7 @@ class EdgeTable<Key> {
 
   add(key: Key, edge: Edge): void {
     const list = this.lists.get(key);
-    if (this.sets.get(key)?.add(edge)) this.lists.delete(key);
+    if (this.sets.size > 0 && this.sets.get(key)?.add(edge)) this.lists.delete(key);
     else if (list) list.push(edge);
     else this.lists.set(key, [edge]);
   }
@@ -45,8 +45,12 @@ class EdgeTable<Key> {
 /** The edges between notes. The cost of a change depends on the notes near it, not on the size of the brain. */
 export class Graph {
   private readonly outgoing = new Map<string, readonly Edge[]>();
-  private readonly incoming = new EdgeTable<string>();
-  private readonly listings = new EdgeTable<string>();
+  /** The few edges that name a parent or list a child, by where they lead. */
+  private readonly family = { parent: new EdgeTable<string>(), child: new EdgeTable<string>() };
+  /** Every edge by where it leads. Built at first use: it takes as long as resolving, and health does without it. */
+  private incoming: EdgeTable<string> | undefined;
+  /** The notes that others link to, until `incoming` can tell. */
+  private linked: Set<string | undefined> | undefined;
   /** Edges not matched by a file's name, under the sketch of each name that could settle them. Built at first use. */
   private loose: EdgeTable<number> | undefined;
 
@@ -57,12 +61,22 @@ export class Graph {
   }
 
   to(path: string): readonly Edge[] {
-    return this.incoming.get(path);
+    return this.incomingEdges().get(path);
   }
 
-  /** The edges that list a note as a child. */
-  listing(path: string): readonly Edge[] {
-    return this.listings.get(path);
+  /** The edges that name a note as a parent, or that list it as a child. */
+  naming(path: string, role: "parent" | "child"): readonly Edge[] {
+    return this.family[role].get(path);
+  }
+
+  isLinkedTo(path: string): boolean {
+    if (this.incoming) return this.to(path).some(({ from }) => from !== path);
+    if (!this.linked) {
+      this.linked = new Set();
+      for (const edges of this.outgoing.values())
+        for (const { from, to } of edges) if (to !== from) this.linked.add(to);
+    }
+    return this.linked.has(path);
   }
 
   connect({ path, references }: Note): void {
@@ -71,11 +85,12 @@ export class Graph {
       return { from: path, reference, to: found?.path, match: found?.match };
     });
     this.outgoing.set(path, edges);
+    this.linked = undefined;
     for (const edge of edges) {
       if (this.loose) this.fileIfLoose(edge, this.loose);
       if (edge.to === undefined) continue;
-      this.incoming.add(edge.to, edge);
-      if (edge.reference.role === "child") this.listings.add(edge.to, edge);
+      this.incoming?.add(edge.to, edge);
+      this.familyOf(edge)?.add(edge.to, edge);
     }
   }
 
@@ -84,8 +99,8 @@ export class Graph {
     for (const edge of this.from(path)) {
       if (this.loose) for (const key of this.looseKeys(edge)) this.loose.remove(key, edge);
       if (edge.to === undefined) continue;
-      this.incoming.remove(edge.to, edge);
-      if (edge.reference.role === "child") this.listings.remove(edge.to, edge);
+      this.incomingEdges().remove(edge.to, edge);
+      this.familyOf(edge)?.remove(edge.to, edge);
     }
     this.outgoing.delete(path);
   }
@@ -105,6 +120,18 @@ export class Graph {
       if (found?.path !== to || found?.match !== match) moved.add(from);
     }
     return moved;
+  }
+
+  private familyOf({ reference: { role } }: Edge): EdgeTable<string> | undefined {
+    return role === "parent" || role === "child" ? this.family[role] : undefined;
+  }
+
+  private incomingEdges(): EdgeTable<string> {
+    if (this.incoming) return this.incoming;
+    this.incoming = new EdgeTable();
+    for (const edges of this.outgoing.values())
+      for (const edge of edges) if (edge.to !== undefined) this.incoming.add(edge.to, edge);
+    return this.incoming;
   }
 
   private looseEdges(): EdgeTable<number> {

@@ -80,7 +80,7 @@ function isOrphan(brain: Snapshot, note: Note): boolean {
   const { type, path } = note;
   if (type === "daily" || type === "template" || type === "index" || (isWork(note) && !isOpen(note))) return false;
   const linksOut = brain.edgesFrom(path).some((edge) => edge.to !== undefined && edge.to !== path);
-  return !linksOut && !brain.edgesTo(path).some((edge) => edge.from !== path);
+  return !linksOut && !brain.isLinkedTo(path);
 }
 
 function isDisconnected(brain: Snapshot, epic: Note): boolean {

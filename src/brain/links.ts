@@ -1,4 +1,4 @@
-import type { Reference } from "./note";
+import { type Reference, referenceTo } from "./note";
 
 const LINK =
   /(!?)\[\[([^[\]\n]{1,400})\]\]|(!?)\[(?:[^[\]]|\[[^[\]]{0,200}\]){0,400}\]\((<[^<>\n]{1,1000}>|(?:[^()\s]|\([^()\s]{0,100}\)){1,1000})(?: +["'][^\n"]{0,200}["'])?\)/g;
@@ -22,13 +22,13 @@ export function linksIn(prose: string, offset: number, labelFirst: boolean): Ref
     const target = inside === undefined ? pathIn(match[4] ?? "") : wikilinkTarget(inside, labelFirst);
     if (!target || match[3] || (match[1] && ATTACHMENT.test(target))) continue;
     const start = offset + match.index;
-    links.push({ role: "link", target, isPath: inside === undefined, start, end: start + match[0].length });
+    links.push(referenceTo(target, "link", inside === undefined, undefined, start, start + match[0].length));
   }
   if (!prose.includes("]: ")) return links;
   for (const match of prose.matchAll(DEFINITION)) {
     const target = pathIn(match[1] ?? "");
     const start = offset + match.index;
-    if (target) links.push({ role: "implied", target, isPath: true, start, end: start + match[0].length });
+    if (target) links.push(referenceTo(target, "implied", true, undefined, start, start + match[0].length));
   }
   return links;
 }
@@ -43,9 +43,9 @@ function nextLink(prose: string, from: number): RegExpExecArray | null {
 
 /** A frontmatter value as a reference: a bare name, a wikilink or a Markdown link. */
 export function referenceIn(value: string, role: Reference["role"], key: string, labelFirst: boolean): Reference {
-  if (!value.startsWith("[")) return { role, key, target: value, isPath: false };
+  if (!value.startsWith("[")) return referenceTo(value, role, false, key);
   const [link] = linksIn(value, 0, labelFirst);
-  return { role, key, target: link?.target ?? value, isPath: link?.isPath ?? false };
+  return referenceTo(link?.target ?? value, role, link?.isPath, key);
 }
 
 /** Nothing for a URL, an anchor or a Logseq block. */

@@ -37,6 +37,18 @@ export interface Reference {
   readonly end?: number;
 }
 
+/** Every reference has every key, in one order. Code that meets objects of one shape stays optimised. */
+export function referenceTo(
+  target: string,
+  role: Reference["role"],
+  isPath = false,
+  key?: string,
+  start?: number,
+  end?: number,
+): Reference {
+  return { role, target, isPath, key, start, end };
+}
+
 export interface Note {
   /** Relative to the brain, with `/`. */
   readonly path: string;

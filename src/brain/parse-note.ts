@@ -5,7 +5,7 @@ import { listOf, textOf } from "./fields";
 import type { Layout } from "./layouts/layout";
 import { linksIn, referenceIn, tagsIn } from "./links";
 import { stemOf } from "./names";
-import type { Fields, Note, Reference } from "./note";
+import { type Fields, type Note, type Reference, referenceTo } from "./note";
 import { statusNamed } from "./vocabulary";
 
 /** The keys whose values name other notes, with or without brackets. */
@@ -59,7 +59,7 @@ export function parseNote(path: string, { text, editable, problem }: Decoded, la
   const references = fieldReferences(fields, layout.labelFirst).concat(
     isKnowledge ? withQuotedImplied(links, text) : links,
   );
-  for (const target of described.implied ?? NONE) references.push({ role: "implied", target, isPath: false });
+  for (const target of described.implied ?? NONE) references.push(referenceTo(target, "implied"));
   const aliases =
     fields.aliases || fields.alias ? [...listOf(fields.aliases), ...listOf(fields.alias)].map(unbracketed) : NONE;
 
@@ -132,7 +132,7 @@ function fieldReferences(fields: Fields, labelFirst: boolean): Reference[] {
       for (const each of listOf(value)) {
         if (!each.includes("[[")) continue;
         for (const { target, isPath } of linksIn(withoutCode(each), 0, labelFirst)) {
-          references.push({ role: "field", key, target, isPath });
+          references.push(referenceTo(target, "field", isPath, key));
         }
       }
     }
@@ -141,7 +141,8 @@ function fieldReferences(fields: Fields, labelFirst: boolean): Reference[] {
 }
 
 /** A link inside a quotation is its source's, and is judged there. */
-function withQuotedImplied(links: readonly Reference[], text: string): Reference[] {
+function withQuotedImplied(links: Reference[], text: string): Reference[] {
+  if (!text.includes(" >")) return links;
   const quoted = Array.from(
     text.matchAll(/^(?:> >|\t[- ] >).*/gm),
     ({ index, 0: line }) => [index, index + line.length] as const,
@@ -150,7 +151,9 @@ function withQuotedImplied(links: readonly Reference[], text: string): Reference
   return links.map((link) => {
     const at = link.start ?? 0;
     while ((quoted[next]?.[1] ?? Number.POSITIVE_INFINITY) <= at) next++;
-    return (quoted[next]?.[0] ?? Number.POSITIVE_INFINITY) <= at ? { ...link, role: "implied" } : link;
+    return (quoted[next]?.[0] ?? Number.POSITIVE_INFINITY) <= at
+      ? referenceTo(link.target, "implied", link.isPath, undefined, at, link.end)
+      : link;
   });
 }
 

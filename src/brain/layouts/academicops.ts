@@ -1,22 +1,24 @@
 import { firstText } from "../fields";
-import { legalStem, slug } from "../names";
+import { folderOf, legalStem, slug } from "../names";
 import type { NoteType } from "../note";
 import type { Description, Layout, LayoutDefinition, Probe, Reading } from "./layout";
 import { plainLayout, usualType, wikilink } from "./plain";
 
 const FOLDER_TYPES = new Map<string, NoteType>([
-  ["projects", "project"],
-  ["goals", "goal"],
-  ["targets", "goal"],
-  ["memories", "memory"],
+  ["projects/", "project"],
+  ["goals/", "goal"],
+  ["targets/", "goal"],
+  ["memories/", "memory"],
 ]);
 
 function describe(note: Reading): Description {
-  const [folder = "", , deeper] = note.path.split("/");
   const usual = usualType(note);
-  const untyped = usual === "note" && deeper === undefined && firstText(note.fields, "type") === undefined;
+  const untyped = usual === "note" && firstText(note.fields, "type") === undefined;
   const idInName = /^[a-z][a-z0-9]*[_-][0-9a-f]{8}(?=-)/i.exec(note.stem)?.[0];
-  return { type: (untyped && FOLDER_TYPES.get(folder)) || usual, identifiers: idInName ? [idInName] : undefined };
+  return {
+    type: (untyped && FOLDER_TYPES.get(folderOf(note.path))) || usual,
+    identifiers: idInName ? [idInName] : undefined,
+  };
 }
 
 export const academicOps: LayoutDefinition = {

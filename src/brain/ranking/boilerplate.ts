@@ -1,10 +1,11 @@
-import { codeUnits } from "./code-units";
-import { NumberList } from "./number-list";
+import { NumberList, repeatedIn } from "./number-list";
 import type { TextDocument } from "./text-document";
 
 /** A line found under this many different titles comes from a template. */
 const MANY_TITLES = 5;
-const NEWLINE = 10;
+/** So many characters tell nearly all lines apart, and the rest of those need not be read. */
+const OPENING = 24;
+const BLANK = 0x811c9dc5 | 0;
 
 /** A body in two parts, each of whole lines. */
 export interface SplitBody {
@@ -17,37 +18,33 @@ export interface SplitBody {
  * outweighs the few words that tell those documents apart. Copies under one title count once, so they keep their text.
  */
 export class Boilerplate {
-  private readonly lines = new Set<number>();
+  /** The hashes of the lines, under the hashes of their openings. */
+  private readonly lines = new Map<number, Set<number>>();
 
   /** @param templates Texts whose every line is boilerplate, however few documents use them. */
   constructor(documents: readonly TextDocument[], templates: readonly string[] = []) {
-    for (const template of templates) eachLine(template, (hash) => this.lines.add(hash));
-    const hashes = new NumberList();
-    const titles = new NumberList();
-    const titleNumbers = new Map<string, number>();
-    let current = 0;
-    const note = (hash: number): void => {
-      hashes.push(hash);
-      titles.push(current);
-    };
-    for (const { title, body } of documents) {
-      current = titleNumbers.get(title) ?? titleNumbers.size;
-      titleNumbers.set(title, current);
-      eachLine(body, note);
-    }
-    // Few lines are repeated at all, and only for those are the titles worth telling apart.
-    const repeated = new Map<number, Set<number>>();
-    const sorted = hashes.items.slice(0, hashes.length).sort();
-    for (let at = MANY_TITLES - 1; at < sorted.length; at++) {
-      const hash = sorted[at] as number;
-      if (hash === sorted[at - MANY_TITLES + 1] && !repeated.has(hash)) repeated.set(hash, new Set());
-    }
-    for (let at = 0; at < hashes.length; at++) {
-      const hash = hashes.items[at] as number;
-      if (repeated.get(hash)?.add(titles.items[at] as number).size !== MANY_TITLES) continue;
-      this.lines.add(hash);
-      repeated.delete(hash);
-    }
+    for (const template of templates)
+      eachLine(template, (opening, start, end) => this.add(opening, hashOf(template, start, end)));
+    const openings = new NumberList();
+    const firsts = documents.map(({ body }) => {
+      const first = openings.length;
+      eachLine(body, (opening) => openings.push(opening));
+      return first;
+    });
+    const common = repeatedIn(openings, MANY_TITLES);
+    const titlesByLine = new Map<number, Set<string>>();
+    documents.forEach(({ title, body }, at) => {
+      const own = openings.items.subarray(firsts[at], firsts[at + 1] ?? openings.length);
+      if (!own.some((opening) => common.has(opening))) return;
+      eachLine(body, (opening, start, end) => {
+        if (!common.has(opening)) return;
+        const hash = hashOf(body, start, end);
+        const titles = titlesByLine.get(hash) ?? new Set();
+        if (titles.size === MANY_TITLES) return;
+        titlesByLine.set(hash, titles.add(title));
+        if (titles.size === MANY_TITLES) this.add(opening, hash);
+      });
+    });
   }
 
   split(body: string): SplitBody {
@@ -55,8 +52,8 @@ export class Boilerplate {
     let template = "";
     let from = 0;
     if (this.lines.size > 0) {
-      eachLine(body, (hash, start, end) => {
-        if (!this.lines.has(hash)) return;
+      eachLine(body, (opening, start, end) => {
+        if (!this.lines.get(opening)?.has(hashOf(body, start, end))) return;
         own += body.slice(from, start);
         template += body.slice(start, end + 1);
         from = end + 1;
@@ -64,22 +61,30 @@ export class Boilerplate {
     }
     return { own: own + body.slice(from), template };
   }
+
+  private add(opening: number, hash: number): void {
+    this.lines.set(opening, (this.lines.get(opening) ?? new Set<number>()).add(hash));
+  }
 }
 
-/** Visits each line that is not blank, with a FNV-1a hash that ignores spacing and line endings. */
-function eachLine(text: string, visit: (hash: number, start: number, end: number) => void): void {
-  const blank = 0x811c9dc5 | 0;
-  const units = codeUnits(text);
-  const { length } = text;
-  for (let start = 0, end = 0; start < length; start = ++end) {
-    let hash = blank;
-    for (; end < length; end++) {
-      const code = units[end] as number;
-      if (code === NEWLINE) break;
-      // With no branch on spaces, which a processor cannot foresee.
-      const counts = (32 - code) >> 31;
-      hash = Math.imul(hash ^ (code & counts), 1 + (0x01000192 & counts));
-    }
-    if (hash !== blank) visit(hash, start, end);
+/** Visits each line that is not blank, with the hash of its opening. */
+function eachLine(text: string, visit: (opening: number, start: number, end: number) => void): void {
+  for (let start = 0, end = 0; start < text.length; start = end + 1) {
+    end = text.indexOf("\n", start);
+    if (end < 0) end = text.length;
+    const opening = hashOf(text, start, end, OPENING);
+    if (opening !== BLANK) visit(opening, start, end);
   }
+}
+
+/** FNV-1a, of at most so many characters. It ignores spacing and line endings. */
+function hashOf(text: string, start: number, end: number, most = end - start): number {
+  let hash = BLANK;
+  for (let at = start, left = most; at < end && left > 0; at++) {
+    const code = text.charCodeAt(at);
+    if (code <= 32) continue;
+    hash = Math.imul(hash ^ code, 0x01000193);
+    left--;
+  }
+  return hash;
 }

@@ -13,3 +13,12 @@ export class NumberList {
     this.items[this.length++] = number;
   }
 }
+
+/** The numbers that a list holds at least so many times. */
+export function repeatedIn({ items, length }: NumberList, times: number): Set<number> {
+  const sorted = items.slice(0, length).sort();
+  const repeated = new Set<number>();
+  for (let at = times - 1; at < length; at++)
+    if (sorted[at] === sorted[at - times + 1]) repeated.add(sorted[at] as number);
+  return repeated;
+}

@@ -8,7 +8,7 @@ export function identicalNotes(notes: readonly Note[]): Note[][] {
   for (const note of notes) {
     const body = bodyOf(note)
       .replace(/^\s*# .*/, "")
-      .replace(/\s+/g, " ")
+      .replace(/\s{2,}|[^\S ]/g, " ")
       .trim();
     addTo(byBody, body, note);
   }

@@ -1,6 +1,7 @@
 /** Ranks subjects by how much they deserve to become knowledge, and sources by their subjects. */
 import { terms } from "../../brain/ranking/terms";
 import { type Line, LineIndex } from "./line-index";
+import { recurringPhrases } from "./phrases";
 
 export interface Source {
   readonly id: string;
@@ -27,31 +28,17 @@ const PHRASE_SOURCES = 3;
 const ROUTINE = { sources: 15, share: 0.1 };
 /** A search is a person's guess at the wording, so most of its terms are enough. */
 const SEARCH_SHARE = 0.6;
-const PHRASE = /(?<![\p{L}\p{N}'’-])(?=(\p{L}{3,} \p{L}{3,})(?![\p{L}\p{N}'’-]))/gu;
 
 /** Best first. Being searched for and recurring in independent sources count for far more than frequency. */
 export function subjectsOf(sources: readonly Source[], searches: readonly string[]): Subject[] {
   const lines = new LineIndex<Source>();
-  const phrases = new Map<string, { sources: number; last: Source }>();
-  for (const source of sources) {
+  const texts = sources.map((source) => {
     const headingless = source.text.split("\n").filter((line) => !/^#{1,6} [^[]*$/.test(line));
     for (const text of headingless) lines.add(text, source);
     for (const name of source.names) if (!source.text.includes(name)) lines.add(`${name} ${source.id}`, source);
-    for (const match of headingless.join("\n").toLowerCase().matchAll(PHRASE)) {
-      const phrase = match[1] as string;
-      const seen = phrases.get(phrase);
-      if (!seen) phrases.set(phrase, { sources: 1, last: source });
-      else if (seen.last !== source) {
-        seen.sources++;
-        seen.last = source;
-      }
-    }
-  }
-
-  const recurring: string[] = [];
-  phrases.forEach((seen, phrase) => {
-    if (seen.sources >= PHRASE_SOURCES && terms(phrase).length === 2) recurring.push(phrase);
+    return headingless.join("\n");
   });
+  const recurring = recurringPhrases(texts, PHRASE_SOURCES).filter((phrase) => terms(phrase).length === 2);
   const keyOf = (name: string): string => [...new Set(terms(name))].sort().join(" ");
   const searched = searches.map(keyOf);
   const subjects = new Map<string, Subject | undefined>();

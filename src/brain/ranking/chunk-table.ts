@@ -6,6 +6,8 @@ const EMPTY = -1;
 const SLOT = 3;
 const LISTED = -2;
 
+let scratch = new Int32Array(4096);
+
 /**
  * Remembers the term numbers of each chunk of text between spaces. A chunk is known by a 64-bit hash of its characters,
  * so one that was met before is never cut out as a string: that and a `Map` would be most of the time to build an index.
@@ -21,21 +23,12 @@ export class ChunkTable {
 
   /** Adds the number of each term of a text to `found`, in order and with repeats. */
   read(text: string, found: NumberList): void {
-    const units = codeUnits(text);
-    const { length } = text;
-    for (let start = 0, end = 0; start < length; start = ++end) {
-      let low = 0x811c9dc5 | 0;
-      let high = 0;
-      for (; end < length; end++) {
-        const code = units[end] as number;
-        if (code <= 32) break;
-        low = Math.imul(low ^ code, 0x01000193);
-        high = Math.imul(high + code, 0x5bd1e995);
-        high ^= high >>> 15;
-      }
-      if (end === start) continue;
+    const chunks = chunksOf(text);
+    for (let at = 0; at < chunks.length; at += 4) {
+      const low = chunks[at] as number;
+      const high = chunks[at + 1] as number;
       let value = this.slots[this.slotOf(low, high) + 2] as number;
-      if (value === EMPTY) value = this.learn(low, high, text.slice(start, end));
+      if (value === EMPTY) value = this.learn(low, high, text.slice(chunks[at + 2], chunks[at + 3]));
       if (value >= 0) found.push(value);
       else this.readList(LISTED - value, found);
     }
@@ -79,4 +72,33 @@ export class ChunkTable {
       if (old[slot + 2] !== EMPTY) this.put(old[slot] as number, old[slot + 1] as number, old[slot + 2] as number);
     }
   }
+}
+
+/** For each chunk: the two halves of its hash, its start and its end. The next call overwrites them. */
+function chunksOf(text: string): Int32Array {
+  const most = 2 * text.length + 2;
+  if (most > scratch.length) scratch = new Int32Array(most);
+  return scratch.subarray(0, hashChunks(codeUnits(text), text.length, scratch));
+}
+
+/** A function of its own with no rare path, so that it is optimised early and stays so. */
+function hashChunks(units: Uint16Array, length: number, into: Int32Array): number {
+  let filled = 0;
+  for (let start = 0, end = 0; start < length; start = ++end) {
+    let low = 0x811c9dc5 | 0;
+    let high = 0;
+    for (; end < length; end++) {
+      const code = units[end] as number;
+      if (code <= 32) break;
+      low = Math.imul(low ^ code, 0x01000193);
+      high = Math.imul(high + code, 0x5bd1e995);
+      high ^= high >>> 15;
+    }
+    if (end === start) continue;
+    into[filled++] = low;
+    into[filled++] = high;
+    into[filled++] = start;
+    into[filled++] = end;
+  }
+  return filled;
 }

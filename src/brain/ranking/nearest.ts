@@ -71,20 +71,26 @@ export class Nearest {
       const weight = weights[at] as number;
       if (weight > 0 && holders(this.postings, terms[at] as number) >= fewestHolders) heaviest.offer(at, weight);
     }
-    const { sums, nominated, champions } = this;
-    const { documents, weights: theirs } = champions;
     let count = 0;
     for (const at of heaviest.items) {
       const term = terms[at] as number;
-      const weight = weights[at] as number;
-      for (let place = this.postings.starts[term] as number, end = champions.endOf(term); place < end; place++) {
-        const document = documents[place] as number;
-        const sum = sums[document] as number;
-        if (sum === 0) nominated[count++] = document;
-        sums[document] = sum + weight * (theirs[place] as number);
-      }
+      count = this.vote(this.postings.starts[term] as number, this.champions.endOf(term), weights[at] as number, count);
     }
     return count;
+  }
+
+  /** Adds one term's champions to the `count` nominees so far, and gives the new count. */
+  private vote(start: number, end: number, weight: number, count: number): number {
+    const { sums, nominated } = this;
+    const { documents, weights } = this.champions;
+    let next = count;
+    for (let place = start; place < end; place++) {
+      const document = documents[place] as number;
+      const sum = sums[document] as number;
+      if (sum === 0) nominated[next++] = document;
+      sums[document] = sum + weight * (weights[place] as number);
+    }
+    return next;
   }
 
   private cosine(document: number): number {

@@ -1,4 +1,5 @@
 import { parseArgs } from "node:util";
+import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { codeOf, messageOf, Refusal } from "../brain/refusal";
@@ -7,6 +8,10 @@ import { withCommonOptions } from "./options";
 import { fail } from "./terminal";
 
 const BAD_USAGE = 2;
+
+// A command is over in seconds, and Node 20 spends as long again on optimising it. With less to inline, the hot loops
+// get their turn sooner. Later versions have a quicker compiler for this.
+if (process.versions.v8.startsWith("11.")) setFlagsFromString("--max-inlined-bytecode-size-cumulative=0");
 
 const program = withCommonOptions(new Command("sleep-cycle"))
   .description("Turn daily notes, tasks and transcripts into cited knowledge. Nothing is written until you accept it.")

@@ -11,6 +11,11 @@ export function daysBetween(earlier: string, later: string): number {
   return Math.round((Date.parse(later) - Date.parse(earlier)) / DAY_MS);
 }
 
+/** For sorting, earliest first. No day counts as earliest. */
+export function compareDays(a = "", b = ""): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
 export function addDays(day: string, days: number): string {
   return new Date(Date.parse(day) + days * DAY_MS).toISOString().slice(0, 10);
 }

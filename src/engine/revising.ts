@@ -1,4 +1,5 @@
 /** The person's changes to what is pending. Callers hold the write lock. */
+import { compareDays } from "../brain/dates";
 import { Refusal } from "../brain/refusal";
 import { counted } from "../brain/wording";
 import { claimKey } from "../review/identity";
@@ -36,9 +37,7 @@ export function restoreClaims(open: OpenBrain, id: string): Preview {
   const claims = [...home.claims, ...proposal.dropped.map(({ stamp: _stamp, ...claim }) => claim)];
   // In a synthesis, the claims under one statement stand together.
   const place = (claim: Claim): number => claims.findIndex(({ supports }) => supports === claim.supports);
-  const ordered = claims.toSorted(
-    (a, b) => place(a) - place(b) || (a.evidence.date ?? "").localeCompare(b.evidence.date ?? ""),
-  );
+  const ordered = claims.toSorted((a, b) => place(a) - place(b) || compareDays(a.evidence.date, b.evidence.date));
   const operations: Operation[] = [
     ...proposal.operations.map((each) => (each === home ? { ...home, claims: ordered } : each)),
     ...proposal.dropped.flatMap(({ evidence, stamp }): Operation[] =>

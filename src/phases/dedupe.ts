@@ -1,3 +1,4 @@
+import { compareDays } from "../brain/dates";
 import { firstText } from "../brain/fields";
 import { isOpen, isWork, type Note } from "../brain/note";
 import { ancestorsOf } from "../brain/tree";
@@ -34,7 +35,7 @@ export const dedupe: Phase = {
     const asked = pendingQuestions("dedupe", context);
     let questions = settings.taskQuestions - asked.length;
     const taken = new Set([...undecided, ...asked.flatMap(({ targets }) => targets)]);
-    const tasks = free().sort((a, b) => (b.created ?? "").localeCompare(a.created ?? ""));
+    const tasks = free().sort((a, b) => compareDays(b.created, a.created));
     const turn = takeTurn("dedupe", judge || questions > 0 ? tasks : [], settings.duplicateScan, context);
     const cases: Case<Sameness>[] = [];
     let [left, unjudged] = [0, 0];

@@ -1,3 +1,4 @@
+import { compareDays } from "../brain/dates";
 import { counted } from "../brain/wording";
 import { regulate } from "./dream/affect";
 import { noteDrift } from "./dream/drift";
@@ -122,7 +123,7 @@ function topicsFor(shown: readonly Exhibit[], loops: number, { settings }: Phase
 function promptFor(shown: readonly Exhibit[], asked: ReadonlyMap<string, Loop>, context: PhaseContext): string {
   const notes = shown.filter(({ kind }) => kind === "note");
   const sources = shown
-    .toSorted((a, b) => Number(b.kind === "note") - Number(a.kind === "note") || a.date.localeCompare(b.date))
+    .toSorted((a, b) => Number(b.kind === "note") - Number(a.kind === "note") || compareDays(a.date, b.date))
     .map((exhibit) => {
       const { id, kind, title, date, text } = exhibit;
       if (kind !== "note") return element(kind, { id, title: title || undefined, date }, text);

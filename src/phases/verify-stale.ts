@@ -1,4 +1,4 @@
-import { daysBetween } from "../brain/dates";
+import { compareDays, daysBetween } from "../brain/dates";
 import { isOpen, type Note } from "../brain/note";
 import { terms } from "../brain/ranking/terms";
 import { counted } from "../brain/wording";
@@ -30,7 +30,7 @@ export const verifyStale: Phase = {
     const old = openWork(brain)
       .filter((task) => task.type === "task" && daysBetween(brain.created(task), today) >= settings.oldTaskDays)
       .filter((task) => outlook.isFree(task) && !outlook.isPointedAt(task) && !brain.childrenOf(task.path).some(isOpen))
-      .sort((a, b) => brain.created(a).localeCompare(brain.created(b)) || a.path.localeCompare(b.path));
+      .sort((a, b) => compareDays(brain.created(a), brain.created(b)) || a.path.localeCompare(b.path));
     if (old.length === 0) return { status: "skipped", reason: `No open task is ${settings.oldTaskDays} days old.` };
     if (isLate()) return { status: "skipped", reason: "The task phases have used their time." };
 

@@ -32,11 +32,9 @@ export class Champions {
     const first = starts[term] as number;
     const last = first + holders(this.postings, term);
     for (let at = first; at < last; at++) weights[at] = entryWeights[entry[at] as number] as number;
-    const heaviest =
-      last - first > MOST_PER_TERM ? weights.slice(first, last).sort().subarray(-MOST_PER_TERM) : undefined;
-    const least = heaviest?.[0] ?? 0;
+    const { least, places } = cutOf(weights.subarray(first, last));
     // Of those that tie for the last places, the first documents win.
-    let ties = heaviest && least > 0 ? heaviest.lastIndexOf(least) + 1 : 0;
+    let ties = places;
     let end = first;
     for (let at = first; at < last; at++) {
       const weight = weights[at] as number;
@@ -46,4 +44,15 @@ export class Champions {
     }
     return end;
   }
+}
+
+/** The least weight that is kept, and how many places there are for it. */
+function cutOf(weights: Float32Array): { least: number; places: number } {
+  if (weights.length <= MOST_PER_TERM) return { least: 0, places: 0 };
+  const copy = weights.slice();
+  // No weight is negative, so their bits sort as they do, and integers sort twice as fast.
+  new Uint32Array(copy.buffer).sort();
+  const heaviest = copy.subarray(-MOST_PER_TERM);
+  const least = heaviest[0] as number;
+  return { least, places: least > 0 ? heaviest.lastIndexOf(least) + 1 : 0 };
 }

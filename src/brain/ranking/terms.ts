@@ -7,6 +7,7 @@ const UNSPACED =
   "\\p{scx=Han}\\p{scx=Hiragana}\\p{scx=Katakana}\\p{sc=Hangul}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}";
 const UNSPACED_RUN = new RegExp(`([${UNSPACED}]+)`, "u");
 const PLAIN_WORD = /^[a-z]{1,80}$/;
+const ID = /\d{3}/;
 const NON_ASCII = /[\u0080-\uffff]/;
 const SEPARATORS = /[^\p{L}\p{N}\p{M}_.'+#]+/u;
 /** Accents, and the optional vowel signs of Hebrew and Arabic. Marks that spell a word, as in Hindi or kana, stay. */
@@ -56,6 +57,8 @@ function termsOfWord(word: string): string[] {
 }
 
 function cachedTerms(word: string): readonly string[] {
+  // Ids seldom come again, and would crowd out the words.
+  if (ID.test(word)) return termsOfWord(word);
   let found = cache.get(word);
   if (found === undefined) {
     found = termsOfWord(word);

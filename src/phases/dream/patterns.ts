@@ -1,4 +1,5 @@
 /** What recurs across episodes: a note that cites them, or links from the note that says it already. */
+import { compareDays } from "../../brain/dates";
 import { counted } from "../../brain/wording";
 import { oneLine, placeOf } from "../../review/identity";
 import type { Claim, Evidence } from "../../review/proposal";
@@ -133,7 +134,7 @@ async function proposeCited(
   const isRetold = evidence.every((each) => context.readings.marks("dream", "patterns").includes(placeOf(each)));
   if (isRetold) return undefined;
   const claims = evidence
-    .toSorted((a, b) => (a.date ?? "").localeCompare(b.date ?? ""))
+    .toSorted((a, b) => compareDays(a.date, b.date))
     .map(
       (each, index): Claim => ({
         text: statement,

@@ -1,5 +1,7 @@
 /** Which notes a dream is about: what is new, and the older notes nearest to it. */
+
 import type { Snapshot } from "../../brain/brain";
+import { compareDays } from "../../brain/dates";
 import { documentOf } from "../../brain/documents";
 import { bodyHash, hashOf } from "../../brain/hash";
 import { isEpisode, isWork, type Note } from "../../brain/note";
@@ -29,7 +31,7 @@ export function newNotes(context: PhaseContext): Note[] {
     .filter((note) => !seen.has(keyOf(note, brain)))
     .map((note) => ({ note, date: brain.dateOf(note) }))
     .filter(({ date }) => date >= (scope.since ?? ""))
-    .sort((a, b) => b.date.localeCompare(a.date) || (a.note.path < b.note.path ? -1 : 1))
+    .sort((a, b) => compareDays(b.date, a.date) || (a.note.path < b.note.path ? -1 : 1))
     .map(({ note }) => note);
 }
 

@@ -1,5 +1,5 @@
 /** Which notes are episodes that wait to be consolidated, and what of them may be quoted. */
-import { daysBetween } from "../../brain/dates";
+import { compareDays, daysBetween } from "../../brain/dates";
 import { bodyHash } from "../../brain/hash";
 import { bodyOf, isWork, type Note } from "../../brain/note";
 import { isStamped } from "../../review/render";
@@ -31,7 +31,7 @@ export function unreadEpisodes(context: PhaseContext): Episode[] {
     const isDue = daysBetween(date, today) > ripeAge(context) && date >= (scope.since ?? "");
     if (isDue || scope.notes) episodes.push({ note, date });
   }
-  return episodes.sort((a, b) => b.date.localeCompare(a.date) || (a.note.path < b.note.path ? -1 : 1));
+  return episodes.sort((a, b) => compareDays(b.date, a.date) || (a.note.path < b.note.path ? -1 : 1));
 }
 
 /** An agent reloads only its latest logs, so a store cannot wait as long as a person's notes can. */

@@ -1,4 +1,5 @@
 /** Verified claims become `note` proposals, one for each topic. */
+import { compareDays } from "../../brain/dates";
 import { slug } from "../../brain/names";
 import { placeOf } from "../../review/identity";
 import type { Claim } from "../../review/proposal";
@@ -41,7 +42,7 @@ export async function proposeFindings(
   const taken = new Set<string>();
   // Oldest first, so that the original is kept and its echo is left out.
   const dateOf = ({ claim }: Finding): string => claim.evidence.date ?? "";
-  for (const finding of findings.toSorted((a, b) => dateOf(a).localeCompare(dateOf(b)))) {
+  for (const finding of findings.toSorted((a, b) => compareDays(dateOf(a), dateOf(b)))) {
     const { claim, topic } = finding;
     const place = placeOf(claim.evidence);
     if (taken.has(place + claim.text) || novel([finding], heard, context).length === 0) continue;

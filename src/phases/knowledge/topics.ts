@@ -1,5 +1,7 @@
 /** Where claims go: the knowledge note for a topic, existing, pending or new. */
+
 import type { Snapshot } from "../../brain/brain";
+import { compareDays } from "../../brain/dates";
 import { sectionsOf } from "../../brain/layouts/sections";
 import { slug, stemOf } from "../../brain/names";
 import { isKnowledge, type Note } from "../../brain/note";
@@ -86,7 +88,7 @@ export function noteDraft(
 ): Draft {
   const { brain, today } = context;
   const sources = [...new Set(claims.map((claim) => claim.evidence.source))];
-  const ordered = claims.toSorted((a, b) => (a.evidence.date ?? "").localeCompare(b.evidence.date ?? ""));
+  const ordered = claims.toSorted((a, b) => compareDays(a.evidence.date, b.evidence.date));
   const isPending = (each: ClaimsOperation): boolean => each.path === destination.path && !brain.layout.store?.entries;
   const adds = destination.existing || pendingDestinations(context).some(isPending);
   const consumer = brain.notes.get(destination.consumer)?.title ?? destination.consumer;

@@ -1,4 +1,5 @@
 /** `prune` for a file of entries. Whatever leaves it goes, whole, to its archive. */
+import { compareDays } from "../../brain/dates";
 import { hashOf } from "../../brain/hash";
 import type { Entry } from "../../brain/layouts/store";
 import { clipped, counted } from "../../brain/wording";
@@ -141,5 +142,5 @@ function clustersOf(entries: readonly Entry[]): Entry[][] {
 }
 
 function byDate(a: Entry | undefined, b: Entry | undefined): number {
-  return (a?.date ?? "").localeCompare(b?.date ?? "") || (a?.start ?? 0) - (b?.start ?? 0);
+  return compareDays(a?.date, b?.date) || (a?.start ?? 0) - (b?.start ?? 0);
 }

@@ -1,4 +1,5 @@
 /** Passages that mention an old task, and whether one of them shows that it was done. */
+import { compareDays } from "../../brain/dates";
 import { fold, stemOf } from "../../brain/names";
 import { bodyOf, isRecord, isWork, type Note } from "../../brain/note";
 import { terms } from "../../brain/ranking/terms";
@@ -108,7 +109,7 @@ export function leadFinder(
     const weight = ({ sign, named, share }: Lead): number =>
       ({ done: 4, undone: 2, none: 0 })[sign] + Number(named) + share;
     return leads
-      .sort((a, b) => weight(b) - weight(a) || (b.evidence.date ?? "").localeCompare(a.evidence.date ?? ""))
+      .sort((a, b) => weight(b) - weight(a) || compareDays(b.evidence.date, a.evidence.date))
       .filter((lead, at) => at < LEADS_KEPT || lead.sign === "undone");
   };
 }

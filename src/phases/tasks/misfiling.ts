@@ -67,7 +67,9 @@ export function misfiling(task: Note, context: PhaseContext): Misfiling | undefi
 
 function isSparse(task: Note, { brain, settings }: PhaseContext): boolean {
   const own = ownText(task, brain);
-  return wordsOf(own.slice(0, 1000)).length < settings.sparseWords && !/\[ \] *\S/.test(own);
+  const isShort = (length: number): boolean => wordsOf(own.slice(0, length)).length < settings.sparseWords;
+  // The first line or two settle it for most.
+  return isShort(120) && isShort(1000) && !/\[ \] *\S/.test(own);
 }
 
 /** Too little to act on: a title that hedges or names no action, and no body to make up for it. */

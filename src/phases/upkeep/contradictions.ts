@@ -1,4 +1,5 @@
 /** Which statements might disagree, and the question to ask where they do. */
+import { compareDays } from "../../brain/dates";
 import { withoutLinks } from "../../brain/links";
 import { TextIndex } from "../../brain/ranking/text-index";
 import { clipped } from "../../brain/wording";
@@ -75,7 +76,7 @@ export function* comparisonsOf(places: Places, context: PhaseContext): Generator
 }
 
 function byDate(a: Statement, b: Statement): number {
-  return (a.evidence.date ?? "").localeCompare(b.evidence.date ?? "") || (a.key < b.key ? -1 : 1);
+  return compareDays(a.evidence.date, b.evidence.date) || (a.key < b.key ? -1 : 1);
 }
 
 /** As a pair is shown. A dated side leads an undated one; in a store, where the later usually wins, the newer leads. */

@@ -1,6 +1,6 @@
 /** What `replay` looks at: all that changed since the last cycle, and the episodes that wait to be read. */
 import * as z from "zod";
-import { addDays, parseDay } from "../../brain/dates";
+import { addDays, compareDays, parseDay } from "../../brain/dates";
 import { withoutLinks } from "../../brain/links";
 import { isEpisode, type Note } from "../../brain/note";
 import { type Episode, quotableBody } from "../knowledge/episodes";
@@ -34,7 +34,7 @@ export async function replayOf(unread: readonly Episode[], context: PhaseContext
     .filter((note) => isEpisode(note) || note.type === "note" || note.type === "project")
     .map((note) => ({ note, day: brain.modified(note) }))
     .filter(({ note, day }) => day >= since && !isPrivate(note, context))
-    .sort((a, b) => b.day.localeCompare(a.day));
+    .sort((a, b) => compareDays(b.day, a.day));
   const older = new Set(unread.slice(settings.replaySources).map(({ note }) => note.path));
   const sought = (older.size > 0 ? [...new Set(searches)] : [])
     .flatMap((query) => context.index("notes").search(query, FOUND_PER_SEARCH, (path) => older.has(path)))

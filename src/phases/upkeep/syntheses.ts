@@ -1,4 +1,5 @@
 /** The second level: a model says what accepted observations show together, and code holds it to their quotations. */
+import { compareDays } from "../../brain/dates";
 import { documentOf } from "../../brain/documents";
 import { firstText } from "../../brain/fields";
 import { hashOf } from "../../brain/hash";
@@ -131,7 +132,7 @@ async function draftOf(answer: SynthesisAnswer, topic: Topic, context: PhaseCont
     else
       statements.set(
         text,
-        support.toSorted((a, b) => (a.evidence.date ?? "").localeCompare(b.evidence.date ?? "")),
+        support.toSorted((a, b) => compareDays(a.evidence.date, b.evidence.date)),
       );
   }
   const cited = [...new Set([...statements.values()].flat())];

@@ -3,6 +3,7 @@ import type { Snapshot } from "../brain/brain";
 import { localDay } from "../brain/dates";
 import { measureHealth } from "../brain/health";
 import type { Figures, Health } from "../brain/metrics";
+import { Vocabulary } from "../brain/ranking/vocabulary";
 import type { Judge } from "../model/judge";
 import { createJudge } from "../model/session";
 import type { Admission, Annotation, LeftOut, PhaseContext } from "../phases/phase";
@@ -76,6 +77,7 @@ export class Cycle {
         signal,
       });
     const previous = this.earlier.findLast((cycle) => cycle.succeeded);
+    const vocabulary = new Vocabulary();
     this.shared = {
       brain,
       settings,
@@ -90,7 +92,8 @@ export class Cycle {
       readings: this.ledger,
       notebook: this.notebook,
       outside: outsideOf(open, signal),
-      index: indexesOf(brain),
+      vocabulary,
+      index: indexesOf(brain, vocabulary),
       ifAccepted: <Result>(look: (brain: Snapshot) => Result): Result => this.intake.ifAccepted(look),
       projected: (): Figures => this.projected(),
       annotate: (id: string, remarks: Annotation): void => this.annotate(id, remarks),

@@ -13,9 +13,8 @@ const MEMBERS: Readonly<Record<IndexName, (note: Note) => boolean>> = {
 };
 
 /** Text indexes of a brain as it is now, each built at first use. */
-export function indexesOf(brain: Snapshot): (name: IndexName) => TextIndex {
+export function indexesOf(brain: Snapshot, vocabulary = new Vocabulary()): (name: IndexName) => TextIndex {
   const built = new Map<IndexName, TextIndex>();
-  const vocabulary = new Vocabulary();
   return (name: IndexName): TextIndex => {
     const index = built.get(name) ?? indexOf([...brain.notes.values()].filter(MEMBERS[name]), vocabulary);
     built.set(name, index);

@@ -1,6 +1,7 @@
 import type { Snapshot } from "../brain/brain";
 import type { Figures, Health } from "../brain/metrics";
 import type { TextIndex } from "../brain/ranking/text-index";
+import type { Vocabulary } from "../brain/ranking/vocabulary";
 import type { Judge, Judgement } from "../model/judge";
 import type { Draft, Evidence, Proposal } from "../review/proposal";
 import type { Decision } from "../review/store/records";
@@ -94,6 +95,8 @@ export interface PhaseContext {
   readonly notebook: Notebook;
   readonly outside: Outside;
   readonly signal: AbortSignal;
+  /** Shared by all that index text, so that each word is stemmed once. */
+  readonly vocabulary: Vocabulary;
   /** Every note; what can show that a task was done; tasks, epics and projects; or knowledge. Each is built at first use. */
   index(of: IndexName): TextIndex;
   /** Looks at the brain as it would be if everything pending were accepted. `look` must not wait for anything. */

@@ -1,5 +1,5 @@
 import { NumberList } from "../../brain/ranking/number-list";
-import { Vocabulary } from "../../brain/ranking/vocabulary";
+import type { Vocabulary } from "../../brain/ranking/vocabulary";
 
 export interface Line<Source> {
   readonly source: Source;
@@ -10,11 +10,12 @@ export interface Line<Source> {
 /** Lines of text by their terms. */
 export class LineIndex<Source> {
   private readonly lines: Line<Source>[] = [];
-  private readonly vocabulary = new Vocabulary();
   /** For each term, the places of its lines, in order. */
   private readonly places: number[][] = [];
   private readonly latestByHash = new Map<number, Line<Source>>();
   private readonly found = new NumberList();
+
+  constructor(private readonly vocabulary: Vocabulary) {}
 
   add(text: string, source: Source): void {
     const { items, length } = this.termsOf(text);

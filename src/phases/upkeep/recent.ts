@@ -69,7 +69,7 @@ export async function replayOf(unread: readonly Episode[], context: PhaseContext
         .slice(0, SCANNED_CHARACTERS),
     },
   ];
-  const subjects = subjectsOf(sources, searches);
+  const subjects = subjectsOf(sources, searches, context.vocabulary);
   const scores = scoresOf(subjects);
   const score = ({ note }: Episode): number => scores.get(note.path) ?? 0;
   return {

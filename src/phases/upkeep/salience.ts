@@ -1,5 +1,6 @@
 /** Ranks subjects by how much they deserve to become knowledge, and sources by their subjects. */
 import { terms } from "../../brain/ranking/terms";
+import type { Vocabulary } from "../../brain/ranking/vocabulary";
 import { type Line, LineIndex } from "./line-index";
 import { recurringPhrases } from "./phrases";
 
@@ -30,8 +31,8 @@ const ROUTINE = { sources: 15, share: 0.1 };
 const SEARCH_SHARE = 0.6;
 
 /** Best first. Being searched for and recurring in independent sources count for far more than frequency. */
-export function subjectsOf(sources: readonly Source[], searches: readonly string[]): Subject[] {
-  const lines = new LineIndex<Source>();
+export function subjectsOf(sources: readonly Source[], searches: readonly string[], vocabulary: Vocabulary): Subject[] {
+  const lines = new LineIndex<Source>(vocabulary);
   const texts = sources.map((source) => {
     const headingless = source.text.split("\n").filter((line) => !/^#{1,6} [^[]*$/.test(line));
     for (const text of headingless) lines.add(text, source);

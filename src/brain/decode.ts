@@ -21,14 +21,9 @@ export function readNoteFile(file: string): Decoded | undefined {
     const descriptor = openSync(file, "r");
     try {
       const length = readSync(descriptor, usual, 0, usual.length, 0);
-      if (length < usual.length) {
-        const text = usual.toString("utf8", 0, length);
-        return text.includes("\uFFFD") || text.includes("\0")
-          ? decode(usual.subarray(0, length))
-          : { text, editable: true };
-      }
+      if (length < usual.length) return decode(usual, 0, length);
       if (fstatSync(descriptor).size > LARGEST_NOTE_BYTES) return unread("it is larger than the limit of 10 MB");
-      return decode(readFileSync(descriptor));
+      return decodeAny(readFileSync(descriptor));
     } finally {
       closeSync(descriptor);
     }
@@ -37,7 +32,14 @@ export function readNoteFile(file: string): Decoded | undefined {
   }
 }
 
-function decode(bytes: Buffer): Decoded {
+export function decode(bytes: Buffer, start: number, end: number): Decoded {
+  const text = bytes.toString("utf8", start, end);
+  return text.includes("\uFFFD") || text.includes("\0")
+    ? decodeAny(Buffer.from(bytes.subarray(start, end)))
+    : { text, editable: true };
+}
+
+function decodeAny(bytes: Buffer): Decoded {
   const wide = utf16Order(bytes);
   if (wide) return { text: new TextDecoder(wide).decode(bytes), editable: false };
   if (bytes.includes(0)) return unread("it holds binary data");

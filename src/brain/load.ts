@@ -7,13 +7,13 @@ import type { Layout } from "./layouts/layout";
 import { isMarkdown } from "./names";
 import type { Note } from "./note";
 import { parseNote } from "./parse-note";
+import { readEach } from "./read-ahead";
 
 export function loadBrain(folder: Folder, layout: Layout): Brain {
   const notes: Note[] = [];
-  for (const path of folder.list()) {
-    const file = readNoteFile(`${folder.root}/${path}`);
+  readEach(folder.root, folder.list(), (path, file) => {
     if (file) notes.push(parseNote(path, file, layout));
-  }
+  });
   return new Brain(layout, folder, notes);
 }
 

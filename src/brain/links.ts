@@ -2,21 +2,35 @@ import { type Reference, referenceTo } from "./note";
 
 const LINK =
   /(!?)\[\[([^[\]\n]{1,400})\]\]|(!?)\[(?:[^[\]]|\[[^[\]]{0,200}\]){0,400}\]\((<[^<>\n]{1,1000}>|(?:[^()\s]|\([^()\s]{0,100}\)){1,1000})(?: +["'][^\n"]{0,200}["'])?\)/g;
+/** The commonest link, which is its target and nothing more. */
+const BARE_LINK = /(?<![!\\])\[\[\w[\w ./-]{0,200}(?<! )\]\]/y;
 const DEFINITION = /^\[[^[\]\n^]{1,200}\]: +<?([^\n<>"]{1,500}\.md)/gm;
-const ANCHOR = /#(?!$)|\^/;
 const ATTACHMENT = /\.(png|jpe?g|gif|svg|webp|avif|bmp|pdf|mp[34]|m4a|wav|mov|webm|canvas|base|excalidraw)$/i;
 
 /** The note that a wikilink's inside names. */
 export function wikilinkTarget(inside: string, labelFirst: boolean): string {
   const bar = inside.indexOf("|");
   const target = bar < 0 ? inside : labelFirst ? inside.slice(bar + 1) : inside.slice(0, bar).replace(/\\$/, "");
-  return (ANCHOR.test(target) ? target.slice(0, target.search(ANCHOR)) : target).trim();
+  const anchor = target.search(/#(?!$)|\^/);
+  return (anchor < 0 ? target : target.slice(0, anchor)).trim();
 }
 
 /** The links in `prose`, a body without its code, which starts at `offset` in its note. Pictures are not links. */
 export function linksIn(prose: string, offset: number, labelFirst: boolean): Reference[] {
   const links: Reference[] = [];
-  for (let match = nextLink(prose, 0); match; match = nextLink(prose, LINK.lastIndex)) {
+  for (let from = 0, bracket = prose.indexOf("["); bracket >= 0; bracket = prose.indexOf("[", from)) {
+    BARE_LINK.lastIndex = bracket;
+    if (BARE_LINK.test(prose)) {
+      from = BARE_LINK.lastIndex;
+      links.push(
+        referenceTo(prose.slice(bracket + 2, from - 2), "link", false, undefined, offset + bracket, offset + from),
+      );
+      continue;
+    }
+    LINK.lastIndex = Math.max(bracket - 1, from);
+    const match = LINK.exec(prose);
+    if (!match) break;
+    from = LINK.lastIndex;
     if (prose[match.index - 1] === "\\") continue;
     const inside = match[2] ?? /^\[\[(.+)\]\]$/.exec(match[4] ?? "")?.[1];
     const target = inside === undefined ? pathIn(match[4] ?? "") : wikilinkTarget(inside, labelFirst);
@@ -31,14 +45,6 @@ export function linksIn(prose: string, offset: number, labelFirst: boolean): Ref
     if (target) links.push(referenceTo(target, "implied", true, undefined, start, start + match[0].length));
   }
   return links;
-}
-
-/** `indexOf` passes over text many times faster than a pattern does. */
-function nextLink(prose: string, from: number): RegExpExecArray | null {
-  const bracket = prose.indexOf("[", from);
-  if (bracket < 0) return null;
-  LINK.lastIndex = Math.max(bracket - 1, from);
-  return LINK.exec(prose);
 }
 
 /** A frontmatter value as a reference: a bare name, a wikilink or a Markdown link. */
@@ -68,6 +74,7 @@ export function tagsIn(prose: string): string[] {
   );
 }
 
+/** `indexOf` passes over text many times faster than a pattern does. */
 function mayHoldTag(prose: string): boolean {
   for (let at = prose.indexOf("#"); at >= 0; at = prose.indexOf("#", at + 1)) {
     if (prose[at + 1] !== " " && prose[at + 1] !== "#") return true;

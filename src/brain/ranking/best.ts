@@ -2,32 +2,29 @@
 export class Best {
   readonly items: number[] = [];
   readonly scores: number[] = [];
-  /** Nothing below this is kept. */
+  /** The last score, once the list is full. */
   private least = Number.NEGATIVE_INFINITY;
 
   constructor(private readonly limit: number) {}
 
   /** Whether `offer` would keep the item: a cheap test to make before a costly one. */
   admits(item: number, score: number): boolean {
-    if (score < this.least) return false;
-    return this.items.length < this.limit || this.beats(item, score, this.items.length - 1);
+    if (score !== this.least) return score > this.least && this.limit > 0;
+    return item < (this.items[this.limit - 1] as number);
   }
 
   offer(item: number, score: number): void {
     if (!this.admits(item, score)) return;
-    let at = this.items.length < this.limit ? this.items.length : this.items.length - 1;
-    for (; this.beats(item, score, at - 1); at--) {
-      this.items[at] = this.items[at - 1] as number;
-      this.scores[at] = this.scores[at - 1] as number;
+    const { items, scores } = this;
+    let at = Math.min(items.length, this.limit - 1);
+    for (; at > 0; at--) {
+      const held = scores[at - 1] as number;
+      if (score < held || (score === held && item >= (items[at - 1] as number))) break;
+      items[at] = items[at - 1] as number;
+      scores[at] = held;
     }
-    this.items[at] = item;
-    this.scores[at] = score;
+    items[at] = item;
+    scores[at] = score;
     if (this.items.length === this.limit) this.least = this.scores[this.limit - 1] as number;
-  }
-
-  private beats(item: number, score: number, at: number): boolean {
-    if (at < 0) return false;
-    const held = this.scores[at] as number;
-    return score > held || (score === held && item < (this.items[at] as number));
   }
 }

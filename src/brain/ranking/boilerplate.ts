@@ -4,7 +4,7 @@ import type { TextDocument } from "./text-document";
 /** A line found under this many different titles comes from a template. */
 const MANY_TITLES = 5;
 /** So many characters tell nearly all lines apart, and the rest of those need not be read. */
-const OPENING = 24;
+const OPENING = 16;
 const BLANK = 0x811c9dc5 | 0;
 
 /** A body in two parts, each of whole lines. */

@@ -33,6 +33,7 @@ export class QueryScores {
   each(terms: Uint32Array, visit: (document: number, score: number) => void): void {
     const { starts, document: holder, entry } = this.postings;
     const { held, body, title, titleTerms } = this.sums;
+    const { inTitle, inBody } = this.counts;
     const matched: number[] = [];
     let whole = 0;
     for (const term of terms) {
@@ -43,11 +44,12 @@ export class QueryScores {
       for (let at = starts[term] as number; at < (starts[term + 1] as number); at++) {
         const document = holder[at] as number;
         if (held[document] === 0) matched.push(document);
-        const inTitle = this.counts.inTitle[entry[at] as number] as number;
-        add(held, document, rare);
-        add(body, document, rare * this.saturated(this.counts.inBody[entry[at] as number] as number, document));
-        add(title, document, inTitle > 0 ? rare : 0);
-        add(titleTerms, document, inTitle);
+        const own = entry[at] as number;
+        held[document] = (held[document] as number) + rare;
+        body[document] = (body[document] as number) + rare * this.saturated(inBody[own] as number, document);
+        if (inTitle[own] === 0) continue;
+        title[document] = (title[document] as number) + rare;
+        titleTerms[document] = (titleTerms[document] as number) + (inTitle[own] as number);
       }
     }
     const scores = matched.map((document) => {
@@ -62,10 +64,6 @@ export class QueryScores {
     const uses = count || BOILERPLATE_COUNT;
     return uses / (uses + SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * relativeLength));
   }
-}
-
-function add(sums: Float64Array, document: number, amount: number): void {
-  sums[document] = (sums[document] as number) + amount;
 }
 
 function take(sums: Float64Array, document: number): number {

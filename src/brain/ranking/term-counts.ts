@@ -34,6 +34,8 @@ export class TermCounter {
   count(documents: readonly TextDocument[]): TermCounts {
     const { found, vocabulary } = this;
     const starts = new Uint32Array(documents.length + 1);
+    // Seldom too few, and memory that is never written costs nothing.
+    this.resize(documents.reduce((sum, { body }) => sum + (body.length >> 3), 0));
     documents.forEach(({ title, body, tags = [] }, document) => {
       const { own, template } = this.boilerplate.split(body);
       found.length = 0;
@@ -46,8 +48,13 @@ export class TermCounter {
       this.tally(titleEnd, bodyEnd, vocabulary.size);
       starts[document + 1] = this.entries;
     });
-    this.resize(this.entries);
-    const counts = { starts, term: this.term, inTitle: this.inTitle, inBody: this.inBody };
+    const { entries, term, inTitle, inBody } = this;
+    const counts = {
+      starts,
+      term: term.subarray(0, entries),
+      inTitle: inTitle.subarray(0, entries),
+      inBody: inBody.subarray(0, entries),
+    };
     this.clear();
     return counts;
   }
@@ -83,7 +90,7 @@ export class TermCounter {
   private clear(): void {
     // A query has far fewer entries than the vocabulary has terms, and an index far more.
     if (this.entries > this.latest.length) this.latest.fill(0);
-    else for (const number of this.term) this.latest[number] = 0;
+    else for (const number of this.term.subarray(0, this.entries)) this.latest[number] = 0;
     this.entries = 0;
     this.resize(0);
   }

@@ -7,7 +7,7 @@ const UNSPACED =
   "\\p{scx=Han}\\p{scx=Hiragana}\\p{scx=Katakana}\\p{sc=Hangul}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}";
 const UNSPACED_RUN = new RegExp(`([${UNSPACED}]+)`, "u");
 const PLAIN_WORD = /^[a-z]{1,80}$/;
-const ID = /\d{3}/;
+const ID = /^(?=.*\d{3})[a-z\d_]{1,80}$/;
 const NON_ASCII = /[\u0080-\uffff]/;
 const SEPARATORS = /[^\p{L}\p{N}\p{M}_.'+#]+/u;
 /** Accents, and the optional vowel signs of Hebrew and Arabic. Marks that spell a word, as in Hindi or kana, stay. */
@@ -58,7 +58,7 @@ function termsOfWord(word: string): string[] {
 
 function cachedTerms(word: string): readonly string[] {
   // Ids seldom come again, and would crowd out the words.
-  if (ID.test(word)) return termsOfWord(word);
+  if (ID.test(word)) return termsOfParts(word.match(/\d+|[a-z]+/g) ?? []);
   let found = cache.get(word);
   if (found === undefined) {
     found = termsOfWord(word);
@@ -92,12 +92,18 @@ function spacedTerms(word: string): string[] {
   const found: string[] = [];
   for (const name of bare.split(/'|(?<!\d)\.|\.(?!\d)/)) {
     if (name.length > LONGEST_WORD) continue;
-    const parts = name.match(PART) ?? [];
-    // The whole name lets "GitHub" meet "github", and "max_size" meet "maxSize".
-    for (const part of parts.length > 1 ? [...parts, parts.join("")] : parts) {
-      const lower = part.toLowerCase().replace(/[ßæœøłđıς]/g, (letter) => PLAIN_LETTERS[letter] ?? letter);
-      if (!STOP_WORDS.has(lower)) found.push(/\d$/.test(lower) ? lower : stemmer(lower));
-    }
+    found.push(...termsOfParts(name.match(PART) ?? []));
+  }
+  return found;
+}
+
+/** The whole name lets "GitHub" meet "github", and "max_size" meet "maxSize". */
+function termsOfParts(parts: readonly string[]): string[] {
+  const found: string[] = [];
+  for (const part of parts.length > 1 ? [...parts, parts.join("")] : parts) {
+    let lower = part.toLowerCase();
+    if (NON_ASCII.test(lower)) lower = lower.replace(/[ßæœøłđıς]/g, (letter) => PLAIN_LETTERS[letter] ?? letter);
+    if (!STOP_WORDS.has(lower)) found.push(/\d$/.test(lower) ? lower : stemmer(lower));
   }
   return found;
 }

@@ -1,10 +1,15 @@
 /** Times requests to the language server, from sending each to having its answer. */
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import type { HealthReport } from "../../src/engine";
+import { type Edition, withChanges } from "../../src/server/health-changes";
 import { median } from "./processes";
 import { type Server, startServer } from "./server";
 
 const SAMPLES = 21;
+/** The editor reports a save after this long with no other. */
+const QUIET_MS = 200;
 
 async function milliseconds(work: () => Promise<unknown>): Promise<number> {
   const start = performance.now();
@@ -20,7 +25,12 @@ export async function inServer(root: string, scratch: string): Promise<string[][
 }
 
 async function rowsOf(root: string, { ask }: Server): Promise<string[][]> {
-  const cold = await milliseconds(() => ask("sleepCycle/health", {}));
+  let held: Edition | undefined;
+  const health = async (): Promise<HealthReport> => {
+    held = withChanges(held, await ask("sleepCycle/health", { since: held?.edition }));
+    return held.report;
+  };
+  const cold = await milliseconds(health);
   const row = (work: string, time: number, target: string): string[] => [
     work,
     `${time.toFixed(1)} ms`,
@@ -29,16 +39,13 @@ async function rowsOf(root: string, { ask }: Server): Promise<string[][]> {
   ];
   const rows = [["Cold index", `${cold.toFixed(0)} ms`, "", ""]];
 
-  const paths = Object.values((await ask("sleepCycle/health", {})).findings).flatMap((findings) =>
-    findings.map(({ path }) => path),
-  );
+  const paths = Object.values((await health()).findings).flatMap((findings) => findings.map(({ path }) => path));
   const saves: number[] = [];
   for (const path of paths.slice(0, SAMPLES)) {
+    await setTimeout(QUIET_MS);
     appendFileSync(join(root, path), "\nSee [[an unwritten page]].\n");
     saves.push(
-      await milliseconds(() =>
-        ask("sleepCycle/filesChanged", { paths: [path] }).then(() => ask("sleepCycle/health", {})),
-      ),
+      await milliseconds(() => ask("sleepCycle/filesChanged", { paths: [path], onlyEdits: true }).then(health)),
     );
   }
   if (saves.length > 0) rows.push(row("One saved note to health", median(saves), "under 2%"));

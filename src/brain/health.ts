@@ -2,16 +2,13 @@ import type { Snapshot } from "./brain";
 import { daysBetween } from "./dates";
 import { listOf } from "./fields";
 import { HealthScope } from "./health-scope";
-import { type Figures, type Finding, type Health, METRIC_NAMES, type Metric } from "./metrics";
+import { byMetric, type Figures, type Finding, type Health, type Metric } from "./metrics";
 import { isOpen, isWork, type Note, type Problem } from "./note";
 import { ancestorsOf, descendantsOf, parentCycles } from "./tree";
 
 /** The first call looks at every note, and later ones only where there can be something to find. */
 export function measureHealth(brain: Snapshot, today: string, staleDays: number): Health {
-  const findings = Object.fromEntries(METRIC_NAMES.map((metric) => [metric, [] as Finding[]])) as Record<
-    Metric,
-    Finding[]
-  >;
+  const findings = byMetric((): Finding[] => []);
   const problems: Problem[] = [...brain.surroundings.problems];
   const scope = HealthScope.of(brain);
   const affected = scope.takeAffected();
@@ -55,10 +52,7 @@ export function measureHealth(brain: Snapshot, today: string, staleDays: number)
   }
 
   const healthy = scored.size - [...touched].filter((path) => scored.has(path)).length;
-  const counts = Object.fromEntries(METRIC_NAMES.map((metric) => [metric, findings[metric].length])) as Record<
-    Metric,
-    number
-  >;
+  const counts = byMetric((metric) => findings[metric].length);
   // Rounded down, so that 100 means that nothing is wrong.
   const score = scored.size === 0 ? 100 : Math.floor((100 * healthy) / scored.size);
   const figures: Figures = { notes: brain.notes.size, score, ...counts };

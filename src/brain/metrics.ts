@@ -16,6 +16,10 @@ export type Metric = keyof typeof METRICS;
 
 export const METRIC_NAMES: readonly Metric[] = Object.keys(METRICS) as Metric[];
 
+export function byMetric<Value>(make: (metric: Metric) => Value): Record<Metric, Value> {
+  return Object.fromEntries(METRIC_NAMES.map((metric) => [metric, make(metric)])) as Record<Metric, Value>;
+}
+
 export type Figures = Readonly<Record<Metric, number>> & {
   readonly notes: number;
   /** 0 to 100: the share of open tasks and non-episode notes that are readable and that no scored finding touches. */

@@ -1,4 +1,5 @@
 /** The language server: one brain's engine, off the editor's thread. */
+import { randomUUID } from "node:crypto";
 import {
   type CancellationToken,
   createConnection,
@@ -12,6 +13,7 @@ import { messageOf, Refusal } from "../brain/refusal";
 import { openEngine } from "../engine";
 import type { Engine } from "../engine/api";
 import { Diagnostics } from "./diagnostics";
+import { changesBetween, type Edition } from "./health-changes";
 import { hostModel } from "./host-model";
 import { hover } from "./hover";
 import { lenses } from "./lenses";
@@ -25,9 +27,13 @@ const WITHOUT_TRUST: readonly ServerMethod[] = [
   "sleepCycle/dashboard",
 ];
 
+/** Time for an answer to leave, before other work takes the thread. */
+const ANSWER_MS = 20;
+
 const connection = createConnection(ProposedFeatures.all);
 let engine: Engine;
 let current: BrainSetup;
+let health: Edition | undefined;
 let detectedLayout: string;
 const notes: Notes = new Notes(
   connection,
@@ -99,13 +105,16 @@ serve("sleepCycle/filesChanged", async ({ paths, onlyEdits }) => {
   await engine.filesChanged(!onlyEdits && hasNewLayout() ? undefined : paths);
   return null;
 });
-serve("sleepCycle/health", () => {
+serve("sleepCycle/health", async ({ since }) => {
   // Health is asked for after every change, whoever made it. What shows in the notes follows the answer.
-  setImmediate(() => {
+  setTimeout(() => {
     diagnostics.measure();
     connection.sendRequest("workspace/codeLens/refresh").catch(() => undefined);
-  });
-  return engine.health();
+  }, ANSWER_MS);
+  const report = await engine.health();
+  const before = since === health?.edition ? health : undefined;
+  health = { edition: randomUUID(), report };
+  return changesBetween(before, health);
 });
 serve("sleepCycle/candidates", () => engine.candidates());
 serve("sleepCycle/queue", () => engine.queue());

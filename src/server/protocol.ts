@@ -6,7 +6,6 @@ import type {
   CycleScope,
   Due,
   EngineOptions,
-  HealthReport,
   HistoryEntry,
   Outcome,
   Preview,
@@ -33,6 +32,7 @@ import type {
   Yield,
 } from "../engine/insight/api";
 import type { ModelReply, ModelRequest } from "../model/port";
+import type { HealthChanges } from "./health-changes";
 
 /** The server's initialization options. */
 export interface BrainSetup
@@ -62,7 +62,8 @@ export interface ServerRequests {
   /** Opens the brain again with new settings. A running cycle keeps the old ones. */
   "sleepCycle/configure": Exchange<BrainSetup, null>;
   "sleepCycle/filesChanged": Exchange<Changes, null>;
-  "sleepCycle/health": Exchange<Nothing, HealthReport>;
+  /** `since` is the edition that the host holds. */
+  "sleepCycle/health": Exchange<{ since?: string }, HealthChanges>;
   "sleepCycle/candidates": Exchange<Nothing, Candidate[]>;
   "sleepCycle/queue": Exchange<Nothing, QueueItem[]>;
   /** `model` is the label of the extension host's model. A cancelled run still answers, with its report. */

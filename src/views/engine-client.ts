@@ -1,9 +1,10 @@
 import * as vscode from "vscode";
 import { LanguageClient, RevealOutputChannelOn, State, TransportKind } from "vscode-languageclient/node";
 import { Refusal } from "../brain/refusal";
-import type { CycleReport, CycleScope, Progress } from "../engine/api";
+import type { CycleReport, CycleScope, HealthReport, Progress } from "../engine/api";
 import type { ModelPort, ModelReply, ModelRequest } from "../model/port";
 import type { Roots } from "../server/brain-paths";
+import { type Edition, withChanges } from "../server/health-changes";
 import type {
   BrainSetup,
   ClientNotifications,
@@ -35,6 +36,7 @@ export class EngineClient implements Roots {
   private readonly saves: vscode.Disposable;
   private caughtUp: Promise<unknown> = Promise.resolve();
   private current: Run | undefined;
+  private heldHealth: Edition | undefined;
 
   /** `onChange` is called when files change and when the server starts, as it does again after a crash. */
   constructor(
@@ -103,6 +105,12 @@ export class EngineClient implements Roots {
     }
     await this.caughtUp;
     return token ? this.client.sendRequest(method, params, token) : this.client.sendRequest(method, params);
+  }
+
+  async health(): Promise<HealthReport> {
+    const held = this.heldHealth;
+    this.heldHealth = withChanges(held, await this.request("sleepCycle/health", { since: held?.edition }));
+    return this.heldHealth.report;
   }
 
   async run(run: Run): Promise<CycleReport> {

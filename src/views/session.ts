@@ -156,7 +156,7 @@ export class Session {
 }
 
 async function stateOf(engine: EngineClient, known: readonly Candidate[] | undefined): Promise<BrainState> {
-  const health = await engine.request("sleepCycle/health", {});
+  const health = await engine.health();
   if (!vscode.workspace.isTrusted) return { status: "ready", health, queue: [], candidates: [], lastRun: null };
   const queue = siblingsTogether(await engine.request("sleepCycle/queue", {}));
   const candidates = known ?? (await engine.request("sleepCycle/candidates", {}));

@@ -19,6 +19,7 @@ export function validate(proposal: Proposal, changes: readonly FileChange[], bra
   if (isKnowledge && claimsOf(proposal).length === 0)
     throw new Conflict("A knowledge note needs a claim with its quotation");
   for (const change of changes) checkEpisode(change, proposal, changes, brain);
+  for (const change of changes) if (proposal.edits.some(({ path }) => path === change.path)) checkTyped(change, brain);
   checkLosses(proposal, changes, brain);
   checkGraph(changes, brain);
 }
@@ -58,6 +59,13 @@ function checkEpisode(
   // New page properties need a blank line beneath them.
   const kept = text !== undefined && (body(text) === body(before) || body(text).replace(/^\r?\n/, "") === body(before));
   if (!kept) throw new Conflict(`${path} is an episode, and an episode's body is never edited`);
+}
+
+/** A note whose frontmatter cannot be read loses its keys, and no later proposal may edit it. */
+function checkTyped({ path, before = "", after = "" }: FileChange, { layout }: Snapshot): void {
+  const { state, problem } = layout.readHeader(after);
+  if (state === "invalid" && layout.readHeader(before).state !== "invalid")
+    throw new Conflict(`It would leave the frontmatter of ${path} unreadable. ${problem}`);
 }
 
 /** Whether a journal only loses whole entries, and each of them is in an archive afterwards. */

@@ -99,6 +99,19 @@ describe("a draft", () => {
     expect(await edits(`${from}More.`)).toBe(true);
   });
 
+  test("is refused where it leaves the frontmatter unreadable", async () => {
+    const path = "tasks/stain.md";
+    const brain = makeBrain(GARDEN);
+    const { id } = await brain.engine.fix({ action: "reparent", path, parent: "tasks/fence.md" });
+    const from = (await brain.engine.show(id)).changes[0].after;
+    const text = from.replace(/^parent: .*/m, "parent: fence: [x");
+    await expect(brain.engine.keepTyped(id, path, { from, text })).rejects.toThrow(
+      /tasks\/stain.md unreadable.*"parent"/,
+    );
+    await brain.engine.accept([id]);
+    expect(brain.read(path)).toBe(from);
+  });
+
   test("keeps the BOM and line ends that an editor hides, and an edit made meanwhile", async () => {
     const path = "tasks/stain.md";
     const body = "One.\r\nTwo.\nThree.\r\n\nFour.\n\nFive.\n";

@@ -27,7 +27,9 @@ export async function accept(review: Review, wanted: readonly string[]): Promise
   const undecidable = session.queue.filter(({ kind, outdated }) => kind === "question" || outdated !== undefined);
   const ids = wanted.length === 1 ? wanted : wanted.filter((id) => !undecidable.some((item) => item.id === id));
   if (ids.length === 0) tell("info", "Questions and outdated proposals cannot be accepted.");
-  if (ids.length > 1 && !(await confirm("Accept", ids.length))) return [];
+  const failed = session.queue.filter(({ id, qa }) => ids.includes(id) && qa?.passed === false).length;
+  if (ids.length > 1 && !(await confirm("Accept", ids.length, failed > 0 ? `QA failed ${failed} of them. ` : "")))
+    return [];
   let revisions: Record<string, string> = {};
   const outcomes = await deciding(review, "accept", ids, async () => {
     revisions = await tabs.revisionsShown(ids);
@@ -149,9 +151,11 @@ function report({ session }: Review, verb: string, outcomes: readonly Outcome[])
   return done;
 }
 
-async function confirm(verb: string, count: number): Promise<boolean> {
+async function confirm(verb: string, count: number, warning = ""): Promise<boolean> {
   const detail =
     verb === "Undo" ? "They return to the queue. Later edits to the notes are kept." : "History can undo each.";
   const question = `${verb} ${counted(count, "proposal")}?`;
-  return (await vscode.window.showInformationMessage(question, { modal: true, detail }, verb)) === verb;
+  return (
+    (await vscode.window.showInformationMessage(question, { modal: true, detail: warning + detail }, verb)) === verb
+  );
 }

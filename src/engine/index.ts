@@ -41,7 +41,7 @@ export type * from "./api";
 
 /** Files that decide which notes there are and how they are read. */
 const GOVERNING =
-  /(^|\/)\.gitignore$|^\.sleep-cycle\/config\.json$|^(dendron\.yml|\.?backlog\/config\.yml|\.obsidian\/(daily-notes|templates)\.json)$/;
+  /(^|\/)\.gitignore$|^\.sleep-cycle\/config\.json$|^(dendron\.yml|\.ijfw\/\.layout-version|\.?backlog\/config\.yml|\.obsidian\/(daily-notes|templates)\.json)$/;
 
 /** Reads nothing until it is asked something. */
 export function openEngine(options: EngineOptions): Engine {

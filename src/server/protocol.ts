@@ -43,11 +43,11 @@ export interface BrainSetup
   readonly codeLens: boolean;
 }
 
-/** What the engine must read again: `paths`, or everything where they are absent. */
+/** What the engine must read again. */
 export interface Changes {
-  readonly paths?: readonly string[];
+  readonly paths: readonly string[];
   /** None of them was made or removed. */
-  readonly onlyEdits?: boolean;
+  readonly onlyEdits: boolean;
 }
 
 interface Exchange<Params, Result> {

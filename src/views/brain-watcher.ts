@@ -4,8 +4,6 @@ import type { Changes } from "../server/protocol";
 import { NewFolders } from "./new-folders";
 
 const QUIET_MS = 200;
-/** Changes to these alter which notes there are, or how they are read. */
-const RULES = /(^|\/)\.gitignore$|^\.sleep-cycle\/config\.json$|^\.ijfw\/\.layout-version$/;
 const STATE = /^\.sleep-cycle(\/|$)/;
 /** Locks come and go with every write, and change nothing that is shown. */
 const NOISE = /(^|\/)(\.git|node_modules)(\/|$)|^\.sleep-cycle\/local\/[^/]*\.lock/;
@@ -49,8 +47,7 @@ export class BrainWatcher implements vscode.Disposable {
     const { onlyEdits } = this;
     this.paths.clear();
     this.onlyEdits = true;
-    if (paths.length === 0) return undefined;
-    return paths.some((path) => RULES.test(path)) ? {} : { paths, onlyEdits };
+    return paths.length === 0 ? undefined : { paths, onlyEdits };
   }
 
   dispose(): void {

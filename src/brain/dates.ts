@@ -1,6 +1,8 @@
 /** Days are strings, YYYY-MM-DD, in the user's own time zone. */
 
 const MONTHS = "January February March April May June July August September October November December".split(" ");
+/** `20260302`, with or without a time. No timestamp in seconds starts so before 2030, nor one in milliseconds after 1977. */
+const COMPACT = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:(?:\d\d){0,3}|[T _-]\d\d.*)$/;
 const DAY_MS = 86_400_000;
 
 export function localDay(time: Date): string {
@@ -28,7 +30,7 @@ export function monthName(day: string): string {
 export function parseDay(written: string): string | "ambiguous" | undefined {
   if (/^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])$/.test(written)) return written;
   const text = written.trim().replace(/^\[\[|\]\]$/g, "");
-  const iso = /^(\d{4})[-/._](\d\d?)[-/._](\d\d?)(?!\d)/.exec(text) ?? /^(\d{4})(\d\d)(\d\d)$/.exec(text);
+  const iso = /^(\d{4})[-/._年] ?(\d\d?)[-/._月] ?(\d\d?)(?!\d)/.exec(text) ?? COMPACT.exec(text);
   if (iso) {
     const day = calendarDay(Number(iso[1]), Number(iso[2]), Number(iso[3]));
     const zoned = text.length > 16 && /:\d\d(\.\d+)? ?(Z|[+-]\d\d:?\d\d)$/.test(text) ? new Date(text) : undefined;
@@ -54,8 +56,9 @@ export function dayInPath(path: string): string | undefined {
 
 function wordedDay(text: string): string | undefined {
   const match =
-    /^(?:[a-z]{3,9},? )?(?<day>\d\d?)(?:st|nd|rd|th)? (?<month>[a-z]{3,9})\.?,? (?<year>\d{4})\b/i.exec(text) ??
-    /^(?:[a-z]{3,9},? )?(?<month>[a-z]{3,9})\.? (?<day>\d\d?)(?:st|nd|rd|th)?,? (?<year>\d{4})\b/i.exec(text);
+    /^(?:[a-z]{3,9},? )?(?<day>\d\d?)(?:st|nd|rd|th|\.)?[ -](?<month>[a-z]{3,9})\.?,?[ -](?<year>\d{4})\b/i.exec(
+      text,
+    ) ?? /^(?:[a-z]{3,9},? )?(?<month>[a-z]{3,9})\.? (?<day>\d\d?)(?:st|nd|rd|th)?,? (?<year>\d{4})\b/i.exec(text);
   const { day, month = "?", year } = match?.groups ?? {};
   const index = MONTHS.findIndex((name) => name.toLowerCase().startsWith(month.toLowerCase()));
   return index < 0 ? undefined : calendarDay(Number(year), index + 1, Number(day));

@@ -3,13 +3,17 @@
 /** Frontmatter, or Logseq's page properties, with keys in lower case. */
 export type Fields = Readonly<Record<string, unknown>>;
 
-/** One value as text. YAML reads an unquoted `[[x]]` as a list in a list, which is turned back here. */
+/**
+ * One value as text, also where it is a list's only item, as property editors write it. YAML reads an unquoted `[[x]]`
+ * as a list in a list, which is turned back here.
+ */
 export function textOf(value: unknown): string | undefined {
   if (typeof value === "string") return value.trim() || undefined;
   if (typeof value === "number" || typeof value === "boolean") return String(value);
   if (!Array.isArray(value) || value.length !== 1) return undefined;
   const [inner]: unknown[] = value;
-  const isLink = Array.isArray(inner) && inner.length > 0 && inner.every((part) => typeof part === "string");
+  if (!Array.isArray(inner)) return textOf(inner);
+  const isLink = inner.length > 0 && inner.every((part) => typeof part === "string");
   return isLink ? `[[${inner.join(", ")}]]` : undefined;
 }
 
@@ -40,5 +44,5 @@ export function firstText(fields: Fields, ...keys: readonly string[]): string | 
 }
 
 export function isTrue(value: unknown): boolean {
-  return value === true || (typeof value === "string" && /^(true|yes|on)$/i.test(value.trim()));
+  return value !== undefined && /^(true|yes|on|1)$/i.test(textOf(value) ?? "");
 }

@@ -52,7 +52,10 @@ export class Folder implements Surroundings {
     for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
       const path = folder + entry.name;
       if (this.isHidden(entry.name)) continue;
-      if (entry.isDirectory()) {
+      if (entry.name.includes("\uFFFD") && !existsSync(join(this.root, path))) {
+        if ((entry.isDirectory() || isMarkdown(path)) && !isIgnored(path))
+          this.troubles.set(path, "Not read: its name is not UTF-8");
+      } else if (entry.isDirectory()) {
         if (!isIgnored(`${path}/`)) this.list(`${path}/`, found);
       } else if (entry.isSymbolicLink()) {
         if (!isIgnored(path)) this.checkSymlink(path);

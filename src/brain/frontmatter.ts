@@ -32,7 +32,11 @@ const options = {
 };
 
 export function readFrontmatter(text: string): Header {
-  return simpleFrontmatter(text) ?? anyFrontmatter(text);
+  const header = simpleFrontmatter(text) ?? anyFrontmatter(text);
+  const { tags } = header.fields;
+  // As Jekyll and Obsidian read it, `tags: a b` is two tags.
+  const isSpaced = typeof tags === "string" && /\S\s+\S/.test(tags) && !/[,[{]/.test(tags);
+  return isSpaced ? { ...header, fields: { ...header.fields, tags: tags.trim().split(/\s+/) } } : header;
 }
 
 function simpleFrontmatter(text: string): Header | undefined {
@@ -49,7 +53,7 @@ function afterFence(text: string, at: number): number | undefined {
   return text.startsWith("---\r\n", at) ? at + 5 : undefined;
 }
 
-/** The same result as `readFrontmatter`, with no short cut. */
+/** The long way, which gives the same for simple frontmatter. */
 export function anyFrontmatter(text: string): Header {
   const bom = text.startsWith("\uFEFF") ? 1 : 0;
   const none: Header = { state: "none", form: "yaml", fields: {}, start: bom, end: bom, bodyStart: bom };

@@ -39,6 +39,10 @@ const DAY_KEYS = {
   due: ["due", "due_date", "deadline"],
 } as const;
 
+const NAMES_A_DAY: ReadonlySet<string> = new Set(Object.values(DAY_KEYS).flat());
+/** Meant as one day, unlike "someday", a year alone or a template's placeholder. */
+const DATE_LIKE = /^\d{1,4}([-/.])\d\d?\1\d{1,4}\b/;
+
 /** Never throws: what cannot be read becomes one of the note's problems. It runs on every note, so it allocates little. */
 export function parseNote(path: string, { text, editable, problem }: Decoded, layout: Layout): Note {
   const header = layout.readHeader(text);
@@ -103,6 +107,8 @@ function dayAt(fields: Fields, keys: readonly string[], problems: string[]): str
     const day = written && parseDay(written);
     if (day === "ambiguous") problems.push(`The date "${written}" is ambiguous: write it as YYYY-MM-DD`);
     else if (day) return day;
+    else if (written && DATE_LIKE.test(written))
+      problems.push(`The date "${written}" cannot be read: write it as YYYY-MM-DD`);
   }
   return undefined;
 }
@@ -132,7 +138,7 @@ function fieldReferences(fields: Fields, labelFirst: boolean): Reference[] {
       for (const each of listOf(value)) {
         if (!each.includes("[[")) continue;
         for (const { target, isPath } of linksIn(withoutCode(each), 0, labelFirst)) {
-          references.push(referenceTo(target, "field", isPath, key));
+          references.push(referenceTo(target, NAMES_A_DAY.has(key) ? "implied" : "field", isPath, key));
         }
       }
     }

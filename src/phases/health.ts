@@ -12,6 +12,14 @@ export const health: Phase = {
     for (const { path, message } of problems.slice(0, PROBLEMS_SHOWN)) context.remark(`${path}: ${message}`);
     if (problems.length > PROBLEMS_SHOWN)
       context.remark(`${counted(problems.length - PROBLEMS_SHOWN, "more problem")}: see \`health\`.`);
+    const foreign = [...context.brain.notes.values()].filter((note) => !note.editable && note.problems.length === 0);
+    if (foreign.length > 0) {
+      const paths = foreign.slice(0, PROBLEMS_SHOWN).map(({ path }) => path);
+      const more = foreign.length > paths.length ? `, and ${foreign.length - paths.length} more` : "";
+      context.remark(
+        `Not UTF-8, so read as UTF-16 or Windows-1252 and left out of every change: ${paths.join(", ")}${more}. Save as UTF-8 to mend that.`,
+      );
+    }
     return {
       status: "done",
       reason: `${counted(figures.notes, "note")} in the ${name} layout, ${figures.score}% healthy.`,

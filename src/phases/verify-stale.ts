@@ -27,11 +27,15 @@ export const verifyStale: Phase = {
   async run(context: PhaseContext): Promise<PhaseResult> {
     const { brain, settings, today, scope } = context;
     const [did, isLate, outlook] = [tally(context), sharedDeadline(context), new Outlook(context)];
-    const old = openWork(brain)
-      .filter((task) => task.type === "task" && daysBetween(brain.created(task), today) >= settings.oldTaskDays)
+    const aged = openWork(brain).filter(
+      (task) => task.type === "task" && daysBetween(brain.created(task), today) >= settings.oldTaskDays,
+    );
+    if (aged.length === 0) return { status: "skipped", reason: `No open task is ${settings.oldTaskDays} days old.` };
+    const old = aged
       .filter((task) => outlook.isFree(task) && !outlook.isPointedAt(task) && !brain.childrenOf(task.path).some(isOpen))
       .sort((a, b) => compareDays(brain.created(a), brain.created(b)) || a.path.localeCompare(b.path));
-    if (old.length === 0) return { status: "skipped", reason: `No open task is ${settings.oldTaskDays} days old.` };
+    if (old.length === 0)
+      return { status: "skipped", reason: "Each old task has open children, awaits a proposal or cannot be edited." };
     if (isLate()) return { status: "skipped", reason: "The task phases have used their time." };
 
     const turn = takeTurn("verify-stale", old, settings.oldTasks, context);

@@ -56,7 +56,7 @@ export function render(
     if (before?.text === after) return [];
     if (before && !before.editable) {
       throw new Conflict(
-        `${path} cannot be edited safely: ${before.problem ?? "it is not UTF-8, or it holds merge-conflict markers"}`,
+        `${path} cannot be edited safely: ${before.problem ?? (/^<{7} /m.test(before.text) ? "it holds merge-conflict markers" : "it is not UTF-8")}`,
       );
     }
     return [{ path, before: before?.text, after }];

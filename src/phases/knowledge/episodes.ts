@@ -53,9 +53,10 @@ function isUnread(note: Note, { readings }: PhaseContext): boolean {
   return !readings.marks("consolidate", note.path).includes(bodyHash(note));
 }
 
-/** The body, with hidden comments and any consolidator's sections blanked so that offsets stay the same. */
+/** The body, with hidden comments, merge conflicts and any consolidator's sections blanked so that offsets stay the same. */
 export function quotableBody(note: Note): string {
   let body = bodyOf(note).replace(HIDDEN, blanked);
+  if (!note.editable) body = withoutConflicts(body);
   for (let found = CONSOLIDATOR_SECTION.exec(body); found; found = CONSOLIDATOR_SECTION.exec(body)) {
     const from = found.index + found[0].length;
     const next = found[1] ? body.slice(from).search(new RegExp(`^#{1,${found[1].length}} `, "m")) : -1;
@@ -63,6 +64,11 @@ export function quotableBody(note: Note): string {
     body = body.slice(0, found.index) + blanked(body.slice(found.index, end)) + body.slice(end);
   }
   return body;
+}
+
+/** Until the person has chosen, neither side is what happened. */
+function withoutConflicts(body: string): string {
+  return body.replace(/^<{7} [\s\S]*?(?:^>{7} .*|$(?![\s\S]))/gm, blanked);
 }
 
 function blanked(text: string): string {

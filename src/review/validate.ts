@@ -19,7 +19,7 @@ export function validate(proposal: Proposal, changes: readonly FileChange[], bra
   if (isKnowledge && claimsOf(proposal).length === 0)
     throw new Conflict("A knowledge note needs a claim with its quotation");
   for (const change of changes) checkEpisode(change, proposal, changes, brain);
-  for (const change of changes) if (proposal.edits.some(({ path }) => path === change.path)) checkTyped(change, brain);
+  for (const { path, base, text } of proposal.edits) checkTyped(path, base, text, brain);
   checkLosses(proposal, changes, brain);
   checkGraph(changes, brain);
 }
@@ -62,10 +62,14 @@ function checkEpisode(
 }
 
 /** A note whose frontmatter cannot be read loses its keys, and no later proposal may edit it. */
-function checkTyped({ path, before = "", after = "" }: FileChange, { layout }: Snapshot): void {
-  const { state, problem } = layout.readHeader(after);
-  if (state === "invalid" && layout.readHeader(before).state !== "invalid")
-    throw new Conflict(`It would leave the frontmatter of ${path} unreadable. ${problem}`);
+function checkTyped(path: string, base: string, text: string, { layout }: Snapshot): void {
+  const [before, after] = [layout.readHeader(base), layout.readHeader(text)];
+  if (before.state === "invalid" || after.state === "valid") return;
+  if (after.state === "invalid") throw new Conflict(`${after.problem}, in ${path}`);
+  // Taking it all away is the person's choice. Keys that are left as body text are a slip.
+  const keys = base.slice(before.start, before.end).match(/^[\w-]+:.*/gm) ?? [];
+  if (keys.some((line) => text.includes(line)))
+    throw new Conflict(`The frontmatter no longer starts on the first line, in ${path}`);
 }
 
 /** Whether a journal only loses whole entries, and each of them is in an archive afterwards. */

@@ -106,10 +106,24 @@ describe("a draft", () => {
     const from = (await brain.engine.show(id)).changes[0].after;
     const text = from.replace(/^parent: .*/m, "parent: fence: [x");
     await expect(brain.engine.keepTyped(id, path, { from, text })).rejects.toThrow(
-      /tasks\/stain.md unreadable.*"parent"/,
+      /"parent" needs quotes.*, in tasks\/stain.md/,
     );
     await brain.engine.accept([id]);
     expect(brain.read(path)).toBe(from);
+  });
+
+  test("is refused where it turns the frontmatter into body text, which may be taken away whole", async () => {
+    const brain = makeBrain(daily("2026-03-02", "Decision: the glaze rests overnight in its bucket."));
+    const [{ id }] = (await brain.engine.run({ only: ["consolidate"] })).proposals;
+    const { path, after: from } = (await brain.engine.show(id)).changes.find(({ before }) => before === undefined);
+    for (const text of [`x${from}`, from.slice(1)])
+      await expect(brain.engine.keepTyped(id, path, { from, text })).rejects.toThrow(
+        "no longer starts on the first line",
+      );
+    const text = from.replace(/^---.*?---\n/s, "");
+    await brain.engine.keepTyped(id, path, { from, text });
+    await brain.engine.accept([id]);
+    expect(brain.read(path)).toBe(text);
   });
 
   test("keeps the BOM and line ends that an editor hides, and an edit made meanwhile", async () => {

@@ -188,23 +188,29 @@ test("typing that the queue will not take says why, holds back Accept, and can b
     await workbench.page.keyboard.insertText(`parent: ${parent}`);
     await workbench.line(`parent: ${parent}`).waitFor();
     await press("Control+s");
-    await workbench.page.locator(".tab.dirty").waitFor({ state: "hidden" });
   };
-  const cause = `Your typing in ${FLAT} cannot be kept. It would make ${FLAT} its own ancestor. Change`;
+  const unsaved = workbench.page.locator(".tab.dirty");
+  const cause = `It would make ${FLAT} its own ancestor. Your typing is not saved`;
 
   await workbench.command("Next Proposal");
   await saveParent("stain");
   expect((await workbench.notification("own ancestor")).slice(0, cause.length)).toBe(cause);
+  await workbench.notification("Failed to save");
+  expect(await unsaved.count()).toBe(1);
   await workbench.clearNotifications();
   await workbench.clickInTitleBar("Accept Proposal");
   await workbench.notification("own ancestor");
   expect(readFiles(brain.root)).toEqual(original);
 
-  await workbench.command("View: Close Editor");
+  await workbench.clearNotifications();
+  await workbench.command("View: Revert and Close Editor");
   await workbench.command("Next Proposal");
   await workbench.line("parent: fence").waitFor();
   await saveParent("stain");
+  await workbench.notification("Failed to save");
+  await workbench.clearNotifications();
   await saveParent("pond");
+  await unsaved.waitFor({ state: "hidden" });
   await workbench.clickInTitleBar("Accept Proposal");
   await pending(0);
   expect(readFiles(brain.root)[FLAT]).toContain("parent: pond\r\n");

@@ -24,8 +24,6 @@ export class ProposalFiles implements vscode.FileSystemProvider {
   readonly onDidChangeFile = new vscode.EventEmitter<vscode.FileChangeEvent[]>().event;
   /** Oldest first. */
   private readonly openings = new Map<string, Opening>();
-  /** By draft, a saved text that the queue would not take. It counts as unsaved until the draft closes. */
-  private readonly refused = new Map<string, string>();
   private readonly guard: EpisodeGuard;
 
   constructor(private readonly session: Session) {
@@ -36,7 +34,6 @@ export class ProposalFiles implements vscode.FileSystemProvider {
     const isReadonly = new vscode.MarkdownString(READ_ONLY);
     return [
       this.guard.register(),
-      vscode.workspace.onDidCloseTextDocument(({ uri }) => this.refused.delete(uri.toString())),
       vscode.workspace.registerFileSystemProvider(SCHEMES.before, this, { isCaseSensitive: true, isReadonly }),
       vscode.workspace.registerFileSystemProvider(SCHEMES.after, this, { isCaseSensitive: true }),
     ];
@@ -56,10 +53,7 @@ export class ProposalFiles implements vscode.FileSystemProvider {
   /** Takes in what was typed and not saved. A real save would let formatters change it first. */
   async keepUnsaved(isWanted: (shown: Shown) => boolean): Promise<void> {
     await this.guard.settled();
-    for (const document of drafts(isWanted)) {
-      if (document.isDirty || this.refused.has(document.uri.toString()))
-        await this.keep(document.uri, document.getText());
-    }
+    for (const document of drafts(isWanted)) if (document.isDirty) await this.keep(document.uri, document.getText());
   }
 
   /** Runs `close` with no prompt for unsaved text, and then forgets the openings. */
@@ -68,7 +62,6 @@ export class ProposalFiles implements vscode.FileSystemProvider {
     for (const opening of done) opening.closing = true;
     for (const document of drafts(isDone)) if (document.isDirty) await document.save();
     await close();
-    for (const { uri } of drafts(isDone)) this.refused.delete(uri.toString());
     for (const { opening } of done) this.openings.delete(opening);
   }
 
@@ -84,7 +77,7 @@ export class ProposalFiles implements vscode.FileSystemProvider {
     if (!file || !preview?.changes.length) throw vscode.FileSystemError.Unavailable(GONE);
     const change = preview.changes.find(({ path }) => path === file.path);
     if (!change) throw vscode.FileSystemError.FileNotFound(uri);
-    return Buffer.from(this.refused.get(uri.toString()) ?? change[file.side] ?? "");
+    return Buffer.from(change[file.side] ?? "");
   }
 
   async writeFile(uri: vscode.Uri, content: Uint8Array): Promise<void> {
@@ -92,10 +85,10 @@ export class ProposalFiles implements vscode.FileSystemProvider {
     const opening = this.openingOf(uri);
     if (opening.closing) return;
     const text = Buffer.from(content).toString();
-    // Failing the save would bury the cause in the editor's own message, behind a URI and an error's class.
     await this.keep(uri, text).catch((error) => {
-      this.refused.set(uri.toString(), text);
+      // The save must fail, so that the editor guards the text. Its own message buries the cause behind a URI.
       tell("warning", messageOf(error));
+      throw new vscode.FileSystemError("The review queue cannot take this text.");
     });
     opening.saves++;
   }
@@ -107,11 +100,8 @@ export class ProposalFiles implements vscode.FileSystemProvider {
     const after = before.then((shown) => this.typedInto(shown, uri.path.slice(1), text));
     opening.preview = after.catch(() => before);
     await after.catch((error) => {
-      throw new Refusal(
-        `Your typing in ${uri.path.slice(1)} cannot be kept. ${messageOf(error)} Change or undo it, or close the diff.`,
-      );
+      throw new Refusal(`${messageOf(error)} Your typing is not saved until you change or undo that.`);
     });
-    this.refused.delete(uri.toString());
     void this.session.refresh();
   }
 

@@ -1,5 +1,12 @@
 import * as vscode from "vscode";
-import { LanguageClient, RevealOutputChannelOn, State, TransportKind } from "vscode-languageclient/node";
+import {
+  ErrorCodes,
+  LanguageClient,
+  ResponseError,
+  RevealOutputChannelOn,
+  State,
+  TransportKind,
+} from "vscode-languageclient/node";
 import { Refusal } from "../brain/refusal";
 import type { CycleReport, CycleScope, HealthReport, Progress } from "../engine/api";
 import type { ModelPort, ModelReply, ModelRequest } from "../model/port";
@@ -17,6 +24,7 @@ import { unsavedFiles } from "./brain-files";
 import { BrainWatcher } from "./brain-watcher";
 import { tell } from "./messages";
 
+const STOPPED = "Sleep Cycle's server stopped before it had finished. No change is left half made; try again.";
 const MODEL_REQUEST: keyof ClientRequests = "sleepCycle/model";
 
 /** One cycle, as the extension host takes part in it. */
@@ -104,7 +112,13 @@ export class EngineClient implements Roots {
       this.caughtUp = this.caughtUp.then(report).catch(() => undefined);
     }
     await this.caughtUp;
-    return token ? this.client.sendRequest(method, params, token) : this.client.sendRequest(method, params);
+    const answer: Promise<ResultOf<Method>> = token
+      ? this.client.sendRequest(method, params, token)
+      : this.client.sendRequest(method, params);
+    return answer.catch((error: unknown) => {
+      const isCutOff = error instanceof ResponseError && error.code === ErrorCodes.PendingResponseRejected;
+      throw isCutOff ? new Refusal(STOPPED) : error;
+    });
   }
 
   async health(): Promise<HealthReport> {

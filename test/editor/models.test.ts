@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createVSIX } from "@vscode/vsce";
 import { afterAll, beforeEach, expect, inject, test } from "vitest";
@@ -113,6 +114,15 @@ test("Cancel stops a cycle that is waiting for the model", async () => {
   const progress = await workbench.notice(/Full cycle on everything new: [a-z-]+ \(\d+ of \d+\)/);
   await progress.getByRole("button", { name: "Cancel" }).click();
   await workbench.notification("The cycle was cancelled");
+});
+
+test("a cycle whose language server is killed says so plainly", async () => {
+  script = () => ({ hang: true });
+  await workbench.command("Run Sleep Cycle");
+  await expect.poll(() => loopback.requests.length).toBeGreaterThan(0);
+  process.kill(JSON.parse(readFileSync(join(brain, ".sleep-cycle/local/cycle.lock"), "utf8")).pid, "SIGKILL");
+  await workbench.notification("server stopped before it had finished");
+  await workbench.clearNotifications();
 });
 
 test("a server's error is shown as text, with no link come alive", async () => {

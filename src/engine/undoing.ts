@@ -52,7 +52,7 @@ function select<Entry extends Past>(history: readonly Entry[], target: UndoTarge
     if (new Set(matches.map((past) => past.proposal.id)).size === 1) return matches[0];
     throw new Refusal(
       matches.length === 0
-        ? `This machine holds no decision on ${id} to undo.`
+        ? `No decision on ${id} can be undone on this machine.`
         : `Several decisions have ids that start with ${id}.`,
     );
   });

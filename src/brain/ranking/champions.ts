@@ -50,7 +50,7 @@ export class Champions {
 function cutOf(weights: Float32Array): { least: number; places: number } {
   if (weights.length <= MOST_PER_TERM) return { least: 0, places: 0 };
   const copy = weights.slice();
-  // No weight is negative, so their bits sort as they do, and integers sort twice as fast.
+  // No weight is negative, so their bits sort as they do, and integers sort faster.
   new Uint32Array(copy.buffer).sort();
   const heaviest = copy.subarray(-MOST_PER_TERM);
   const least = heaviest[0] as number;

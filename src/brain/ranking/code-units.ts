@@ -7,7 +7,7 @@ let bytes = Buffer.from(units.buffer);
 
 /**
  * An array that starts with a text's UTF-16 code units, and is overwritten by the next call. A body is a slice of its
- * file's text, and `charCodeAt` on a slice is several times slower than this copy.
+ * file's text, and `charCodeAt` on a slice is slower than this copy and a loop over it.
  */
 export function codeUnits(text: string): Uint16Array {
   if (text.length > units.length) {

@@ -1,4 +1,5 @@
 import type { Brain, Snapshot } from "../brain/brain";
+import { addTo } from "../brain/grouping";
 import { isKnowledge } from "../brain/note";
 import { redact } from "../model/redact";
 import type { QueueView } from "../phases/phase";
@@ -50,7 +51,7 @@ export class Intake implements QueueView {
     carried: readonly Decision[] = [],
   ) {
     for (const decision of [...decided, ...carried.map((each) => ({ ...each, verdict: "rejected" as const }))])
-      this.decisions.set(decision.id, [...(this.decisions.get(decision.id) ?? []), decision]);
+      addTo(this.decisions, decision.id, decision);
   }
 
   /** Takes out what no longer applies, so that it can be made afresh. What the person has worked on stays. */
@@ -167,7 +168,7 @@ export class Intake implements QueueView {
 }
 
 function add(quoted: Map<string, string[]>, source: string, quote: string): void {
-  quoted.set(source, [...(quoted.get(source) ?? []), comparable(quote)]);
+  addTo(quoted, source, comparable(quote));
 }
 
 async function addsSecret(proposal: Proposal): Promise<boolean> {

@@ -1,8 +1,8 @@
+import { addTo } from "../brain/grouping";
 import { type Figures, METRICS } from "../brain/metrics";
 import type { Note } from "../brain/note";
 import { counted } from "../brain/wording";
 import type { Choice, Draft } from "../review/proposal";
-import { addTo } from "./grouping";
 import { PLACE } from "./maintain-prompt";
 import { type Admission, type Phase, type PhaseContext, type PhaseResult, resultOf, type Setback } from "./phase";
 import { densify } from "./tasks/densify";

@@ -1,6 +1,8 @@
 /** The operations that need a second file's text: a store's index lines, and passages that move. */
+
 import type { Snapshot } from "../brain/brain";
 import { firstText } from "../brain/fields";
+import { addTo } from "../brain/grouping";
 import { overrun } from "../brain/layouts/store";
 import { asksForPrivacy } from "../brain/note";
 import { parseNote } from "../brain/parse-note";
@@ -75,11 +77,7 @@ export function without(
   const lines = text.slice(bom.length).split(/(?<=\n)/);
   const bare = (line = ""): string => line.replace(/\r?\n$/, "");
   const starts = new Map<string, number[]>();
-  for (const [at, line] of lines.entries()) {
-    const places = starts.get(bare(line));
-    if (places) places.push(at);
-    else starts.set(bare(line), [at]);
-  }
+  for (const [at, line] of lines.entries()) addTo(starts, bare(line), at);
   const gone = new Set<number>();
   const taken: string[] = [];
   let first: number | undefined;

@@ -7,6 +7,7 @@ import {
   type Diagnostic,
   DiagnosticSeverity,
 } from "vscode-languageserver/node";
+import { addTo } from "../brain/grouping";
 import type { Fault } from "../engine/insight/api";
 import type { Notes } from "./notes";
 import { positionAt } from "./positions";
@@ -33,7 +34,7 @@ export class Diagnostics {
       const { engine, setup } = this.notes.hosted();
       const found = setup.diagnostics ? await engine.faults().catch((): Fault[] => []) : [];
       this.faults = new Map();
-      for (const fault of found) this.faults.set(fault.path, [...(this.faults.get(fault.path) ?? []), fault]);
+      for (const fault of found) addTo(this.faults, fault.path, fault);
     });
     this.publish();
   }

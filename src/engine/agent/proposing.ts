@@ -10,7 +10,7 @@ import { type Destination, destinationOf, noteDraft, type Topic } from "../../ph
 import type { PhaseContext } from "../../phases/phase";
 import { isPrivate, isPrivatePath, touchesPrivate } from "../../phases/privacy";
 import { mergeDraft } from "../../phases/tasks/merge";
-import { parentKey } from "../../phases/tasks/operations";
+import { isParentKey } from "../../phases/tasks/operations";
 import { oneLine } from "../../review/identity";
 import { type Claim, type Draft, filesOf } from "../../review/proposal";
 import type { Passage } from "../../review/verify";
@@ -110,9 +110,8 @@ function submitUnheld(open: OpenBrain, cycle: string, draft: Draft): Promise<Que
   const moved = draft.kind === "merge" ? draft.targets : draft.targets.slice(0, 1);
   const isMoving = (path: string): boolean => {
     const note = open.brain.notes.get(path);
-    const keys = [open.layout.keys.parent, note && parentKey(note, open.brain)];
     return [...queue.pending.values()].some(({ operations }) =>
-      operations.some((each) => each.op === "set" && each.path === path && keys.includes(each.key)),
+      operations.some((each) => each.op === "set" && each.path === path && isParentKey(each.key, note, open.brain)),
     );
   };
   const busy = draft.targets.find((path) => queue.holds(path)) ?? moved.find(isMoving);

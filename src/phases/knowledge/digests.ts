@@ -1,10 +1,10 @@
 /** With no model: a dated digest for a topic that several dailies link to and that has no page. */
 import { parseDay } from "../../brain/dates";
+import { addTo } from "../../brain/grouping";
 import { slug } from "../../brain/names";
 import { outlineOf } from "../../brain/outline";
 import type { Claim } from "../../review/proposal";
 import { comparable, widen } from "../../review/quotation";
-import { addTo } from "../grouping";
 import type { PhaseContext } from "../phase";
 import { type Episode, quotableBody } from "./episodes";
 import { isStatement } from "./marks";

@@ -1,10 +1,10 @@
 import { daysBetween } from "../../brain/dates";
+import { addTo } from "../../brain/grouping";
 import { hashOf } from "../../brain/hash";
 import type { Journal } from "../../brain/layouts/store";
 import { stemOf } from "../../brain/names";
 import { counted } from "../../brain/wording";
 import { redact } from "../../model/redact";
-import { addTo } from "../grouping";
 import type { PhaseContext } from "../phase";
 import { leaving } from "./entries";
 import { type Logged, loggedIn, promotedTest } from "./journal";

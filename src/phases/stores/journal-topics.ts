@@ -1,10 +1,11 @@
 /** The topics that a journal keeps coming back to, and that the store does not hold yet. */
+
+import { addTo } from "../../brain/grouping";
 import type { Journal } from "../../brain/layouts/store";
 import { bodyOf } from "../../brain/note";
 import { TextIndex } from "../../brain/ranking/text-index";
 import { claimsOf } from "../../review/proposal";
 import { isSubstantial } from "../../review/quotation";
-import { addTo } from "../grouping";
 import type { PhaseContext } from "../phase";
 import { isPrivate, isPrivatePath } from "../privacy";
 import { coverage, termSet } from "../word-sets";

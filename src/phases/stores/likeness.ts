@@ -1,5 +1,5 @@
+import { addTo } from "../../brain/grouping";
 import { comparable } from "../../review/quotation";
-import { addTo } from "../grouping";
 import { termSet } from "../word-sets";
 
 const NEGATION = /n['’]t\b|\b(?:not?|never|without|avoid)\b/i;

@@ -1,12 +1,12 @@
 /** Faults in the names and parents of notes, each kind as one group. */
 import type { Snapshot } from "../../brain/brain";
 import { documentOf } from "../../brain/documents";
+import { addTo } from "../../brain/grouping";
 import { fold } from "../../brain/names";
 import { isOpen, isWork, type Note } from "../../brain/note";
 import { parentCycles } from "../../brain/tree";
 import { counted } from "../../brain/wording";
 import type { Choice, Operation } from "../../review/proposal";
-import { addTo } from "../grouping";
 import { canEdit, set } from "./operations";
 import type { Outlook } from "./outlook";
 import { unlisting } from "./parents";

@@ -1,6 +1,6 @@
 import type { Snapshot } from "../../brain/brain";
+import { addTo } from "../../brain/grouping";
 import { isWork, type Note } from "../../brain/note";
-import { addTo } from "../grouping";
 import { wordsOf } from "./bodies";
 import type { Outlook } from "./outlook";
 

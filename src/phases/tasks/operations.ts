@@ -21,6 +21,11 @@ export function parentKey(note: Note, { layout }: Snapshot): string {
   return note.references.find(({ role }) => role === "parent")?.key ?? layout.keys.parent;
 }
 
+/** Whether writing this key gives a note a parent. */
+export function isParentKey(key: string, note: Note | undefined, brain: Snapshot): boolean {
+  return key === brain.layout.keys.parent || (note !== undefined && key === parentKey(note, brain));
+}
+
 export function canEdit(note: Note): boolean {
   return note.editable && note.frontmatter !== "invalid";
 }

@@ -1,10 +1,10 @@
 import { listOf } from "../../brain/fields";
+import { addTo } from "../../brain/grouping";
 import { isOpen, type Note } from "../../brain/note";
 import { statusNamed } from "../../brain/vocabulary";
 import type { Draft, Proposal } from "../../review/proposal";
-import { addTo } from "../grouping";
 import type { Admission, PhaseContext } from "../phase";
-import { canEdit, named, parentKey } from "./operations";
+import { canEdit, isParentKey, named } from "./operations";
 
 const WAITS_FOR = new Set(["depends_on", "soft_depends_on", "dependencies"]);
 const BLOCKS = new Set(["blocks", "soft_blocks"]);
@@ -101,7 +101,7 @@ export class Outlook {
       );
       const closes = key === "status" && statusNamed(added[0]) !== "in-progress";
       if ((closes || key === "type") && added.length > 0) this.ending.add(note.path);
-      const isParent = key === brain.layout.keys.parent || key === parentKey(note, brain);
+      const isParent = isParentKey(key, note, brain);
       if (!isParent && key !== "superseded_by" && !WAITS_FOR.has(key) && !BLOCKS.has(key)) continue;
       for (const target of added.flatMap((value) => named(value, note, brain) ?? [])) {
         this.pointedAt.add(target.path);

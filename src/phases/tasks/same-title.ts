@@ -1,6 +1,7 @@
 /** Tasks that share a title, and which of them are duplicates beyond doubt. */
+
+import { addTo } from "../../brain/grouping";
 import type { Note } from "../../brain/note";
-import { addTo } from "../grouping";
 import { agreement } from "../word-sets";
 import { differInFigures, ownText, proseOf, titleKey, wordsOf } from "./bodies";
 import { onlyAdds, tokensOf } from "./differences";

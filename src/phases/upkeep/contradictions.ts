@@ -1,12 +1,12 @@
 /** Which statements might disagree, and the question to ask where they do. */
 import { compareDays } from "../../brain/dates";
+import { addTo } from "../../brain/grouping";
 import { withoutLinks } from "../../brain/links";
 import { TextIndex } from "../../brain/ranking/text-index";
 import { clipped } from "../../brain/wording";
 import { oneLine, placeOf } from "../../review/identity";
 import type { Choice, ClaimsOperation, Draft, SupersedeOperation } from "../../review/proposal";
 import { comparable } from "../../review/quotation";
-import { addTo } from "../grouping";
 import type { PhaseContext } from "../phase";
 import { entryStatements } from "../stores/entry-statements";
 import { summaryCheck } from "../stores/summary-check";

@@ -1,6 +1,6 @@
+import { addTo } from "../../brain/grouping";
 import { bodyOf, type Note } from "../../brain/note";
 import { isSubstantial } from "../../review/quotation";
-import { addTo } from "../grouping";
 
 /** Sets of notes whose bodies are the same but for white space and the title. Empty notes are not alike. */
 export function identicalNotes(notes: readonly Note[]): Note[][] {

@@ -55,9 +55,7 @@ export function render(
   return [...files].flatMap(([path, { before, after }]) => {
     if (before?.text === after) return [];
     if (before && !before.editable) {
-      throw new Conflict(
-        `${path} cannot be edited safely: ${before.problem ?? (/^<{7} /m.test(before.text) ? "it holds merge-conflict markers" : "it is not UTF-8")}`,
-      );
+      throw new Conflict(`${path} cannot be edited safely: ${before.problem ?? "it is not UTF-8"}`);
     }
     return [{ path, before: before?.text, after }];
   });

@@ -2,8 +2,10 @@
 import { lstatSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import { isInside } from "../../brain/folder";
+import { attempt } from "../../brain/layouts/places";
 import { SECOND_ROOT } from "../../brain/layouts/store";
 import { isMarkdown } from "../../brain/names";
+import { codeOf } from "../../brain/refusal";
 import { Conflict } from "../conflict";
 import type { FileChange } from "../proposal";
 import { WORKFLOW_PATH, workflowSource } from "./workflow-file";
@@ -80,25 +82,23 @@ export class Boundary {
     if (illegal.test(path) || path.split("/").some((part) => part === "" || part === "." || part === "..")) {
       throw new Conflict(`${path} is not a path inside the brain`);
     }
-    const written = join(this.root, path);
-    let existing = written;
-    while (!exists(existing)) existing = dirname(existing);
-    let real: string;
-    try {
-      real = join(realpathSync(existing), relative(existing, written));
-    } catch {
-      throw new Conflict(`${path} goes through a symbolic link that leads nowhere`);
-    }
+    const real = realPlace(join(this.root, path));
+    if (real === undefined) throw new Conflict(`${path} goes through a symbolic link that leads nowhere`);
     if (!isInside(this.root, real)) throw new Conflict(`${path} leads outside the brain, through a symbolic link`);
     return real;
   }
 }
 
-/** A dangling link exists too. */
-function exists(file: string): boolean {
-  try {
-    return lstatSync(file, { throwIfNoEntry: false }) !== undefined;
-  } catch {
-    return false;
+/** Where a file is or would be, with links resolved. Nothing where that cannot be told. */
+function realPlace(file: string): string | undefined {
+  for (let place = file; ; place = dirname(place)) {
+    const entry = attempt(() => lstatSync(place, { throwIfNoEntry: false }));
+    try {
+      if (entry) return join(realpathSync(place), relative(place, file));
+    } catch (error) {
+      // Another process may just have removed it, as happens to locks and journals.
+      if (entry?.isSymbolicLink() || codeOf(error) !== "ENOENT") return undefined;
+    }
+    if (place === dirname(place)) return undefined;
   }
 }

@@ -107,6 +107,7 @@ test("processes that accept at once apply each proposal once", async () => {
   const [brain, alone] = [small(), small()];
   for (const each of [brain, alone]) await each.engine.run({ only: ["consolidate", "dedupe"] });
   const results = await Promise.all([1, 2, 3].map(() => cli(brain.root, ["accept", "--all", "--json"])));
+  for (const { code, stderr } of results) expect(code, stderr).toBe(0);
   const expected = await alone.engine.accept("all");
   expect(results.flatMap(({ json }) => json)).toEqual(expected);
   expect(brain.snapshot()).toEqual(alone.snapshot());

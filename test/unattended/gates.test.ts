@@ -69,7 +69,7 @@ test("two scheduled cycles started at once give one run, over a dead owner's loc
   const runs = await Promise.all([1, 2].map(() => cli(brain.root, [...args, "--json"], { env })));
   const third = await cli(brain.root, args, { env });
   await model.close();
-  expect(runs.map(({ code }) => code)).toEqual([0, 0]);
+  for (const { code, stderr } of runs) expect(code, stderr).toBe(0);
   expect(runs.map(({ json }) => json.ran).sort()).toEqual([false, true]);
   expect(model.requests).toHaveLength(1);
   expect(third).toMatchObject({ code: 0, stdout: expect.stringContaining("Not due. The last successful cycle") });

@@ -18,6 +18,7 @@ const HEARTBEAT_MS = 30_000;
 const UNWRITTEN_MS = 2_000;
 
 const ownerSchema = z.object({ pid: z.number().int().positive(), host: z.string() });
+type Owner = z.infer<typeof ownerSchema>;
 
 /** `cycle` is held for a whole cycle and refuses a second. `write` is held briefly, and is waited for. */
 export async function withLock<Result>(
@@ -30,10 +31,12 @@ export async function withLock<Result>(
   const mine = JSON.stringify({ version: STATE_VERSION, pid: process.pid, host: hostname(), token: randomUUID() });
   const deadline = Date.now() + 120_000;
   while (!create(file, mine)) {
-    if (isAbandoned(file)) takeOver(file, mine);
-    else if ((name === "cycle" && ownerOf(file)) || Date.now() > deadline) {
+    const holder = holderOf(file);
+    if (holder === "dead") takeOver(file, mine);
+    else if ((name === "cycle" && holder) || Date.now() > deadline) {
       const doing = name === "cycle" ? "Another cycle is running on" : "Another Sleep Cycle is writing to";
-      throw new Refusal(`${doing} this brain (process ${ownerOf(file)?.pid}). Try again when it has finished.`);
+      const which = holder ? ` (process ${holder.pid})` : "";
+      throw new Refusal(`${doing} this brain${which}. Try again when it has finished.`);
     }
     await sleep(15);
   }
@@ -63,24 +66,29 @@ function create(file: string, owner: string): boolean {
 function takeOver(file: string, owner: string): void {
   const guard = `${file}.takeover`;
   if (create(guard, owner)) {
-    if (isAbandoned(file)) rmSync(file, { force: true });
+    if (holderOf(file) === "dead") rmSync(file, { force: true });
     rmSync(guard, { force: true });
-  } else if (isAbandoned(guard)) rmSync(guard, { force: true });
+  } else if (holderOf(guard) === "dead") rmSync(guard, { force: true });
 }
 
-function ownerOf(file: string): z.infer<typeof ownerSchema> | undefined {
+function ownerIn(lock: string | undefined): Owner | undefined {
   try {
-    return ownerSchema.parse(JSON.parse(readIfPresent(file) ?? ""));
+    return ownerSchema.parse(JSON.parse(lock ?? ""));
   } catch {
     return undefined;
   }
 }
 
-function isAbandoned(file: string): boolean {
-  const owner = ownerOf(file);
+/** Nothing where the lock is just changing hands. */
+function holderOf(file: string): Owner | "dead" | undefined {
+  const lock = readIfPresent(file);
+  const owner = ownerIn(lock);
   const silence = Date.now() - (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
-  if (!owner) return silence > UNWRITTEN_MS;
-  return silence > SILENCE_MS || (owner.host === hostname() && !isAlive(owner.pid));
+  if (!owner) return silence > UNWRITTEN_MS ? "dead" : undefined;
+  const isDead = silence > SILENCE_MS || (owner.host === hostname() && !isAlive(owner.pid));
+  if (!isDead) return owner;
+  // An owner that finished and exited just now looks dead too, but the lock is then gone, or the next one's.
+  return readIfPresent(file) === lock ? "dead" : undefined;
 }
 
 function isAlive(pid: number): boolean {

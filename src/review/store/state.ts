@@ -1,10 +1,10 @@
-import { type Dirent, existsSync, mkdirSync, readdirSync, renameSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { type Dirent, existsSync, mkdirSync, readdirSync } from "node:fs";
+import { join } from "node:path";
 import type * as z from "zod";
 import { messageOf, Refusal } from "../../brain/refusal";
 import type { FileChange } from "../proposal";
 import { type Boundary, STATE_FOLDER } from "./boundary";
-import { readIfPresent, removeFile, replaceFile } from "./disk";
+import { ifPresent, moveIfPresent, readIfPresent, removeFile, replaceFile } from "./disk";
 
 /** The version of every file format under `.sleep-cycle/`. */
 export const STATE_VERSION = 1;
@@ -109,8 +109,7 @@ export class State {
     for (let copy = 2; existsSync(this.file(aside)); copy++) aside = `${stem}.${copy}`;
     if (!this.readOnly) {
       this.prepare();
-      mkdirSync(dirname(this.file(aside)), { recursive: true });
-      renameSync(this.file(name), this.file(aside));
+      moveIfPresent(this.file(name), this.file(aside));
     }
     this.notice(
       `${STATE_FOLDER}/${name} is damaged (${cause})${this.readOnly ? "" : ` and was set aside as ${STATE_FOLDER}/${aside}`}.`,
@@ -120,7 +119,7 @@ export class State {
 }
 
 function jsonIn(folder: string): Dirent[] {
-  const entries = existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
+  const entries = ifPresent(() => readdirSync(folder, { withFileTypes: true })) ?? [];
   return entries.filter(({ name }) => name.endsWith(".json")).sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 

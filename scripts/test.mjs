@@ -46,7 +46,8 @@ function vitest(name, config) {
   const tests = suites.flatMap((suite) => suite.assertionResults);
   const hasFailed = ({ status }) => status === "failed";
   const failed = [
-    ...tests.filter(hasFailed).map((test) => test.fullName),
+    // With the cause, since a log's end may be all that a reader has.
+    ...tests.filter(hasFailed).map((test) => `${test.fullName}\n${test.failureMessages.join("\n").slice(0, 600)}`),
     // A file that could not be loaded or set up has no failed test to show for it.
     ...suites.filter((suite) => hasFailed(suite) && !suite.assertionResults.some(hasFailed)).map((suite) => suite.name),
   ];

@@ -74,7 +74,7 @@ test("a deadline long past closes only a task with no activity", async () => {
   });
   const { queue } = await run(brain, "verify-stale");
   expect(queue).toMatchObject([
-    { kind: "complete", files: ["tasks/a.md"], reason: /no activity/ },
+    { kind: "complete", files: ["tasks/a.md"], reason: expect.stringMatching(/no activity/) },
     { kind: "question" },
   ]);
   await brain.engine.accept("all");

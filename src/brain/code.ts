@@ -66,6 +66,11 @@ function codeSpans(text: string): Range[] {
   return spans;
 }
 
+/** Spaces in place of everything but the line ends. */
+export function blanked(text: string): string {
+  return text.replace(/[^\r\n]/g, " ");
+}
+
 function blank(text: string, ranges: readonly Range[]): string {
   let result = "";
   let from = 0;

@@ -4,6 +4,7 @@ import type { Decoded } from "./decode";
 import { listOf, textOf } from "./fields";
 import type { Layout } from "./layouts/layout";
 import { linksIn, referenceIn, tagsIn } from "./links";
+import { holdsConflict } from "./merge-conflicts";
 import { stemOf } from "./names";
 import { type Fields, type Note, type Reference, referenceTo } from "./note";
 import { statusNamed } from "./vocabulary";
@@ -51,8 +52,7 @@ export function parseNote(path: string, { text, editable, problem }: Decoded, la
   const prose = withoutCode(body);
   const stem = stemOf(path);
   const problems = present(problem, header.problem);
-  const conflicted =
-    text.includes("<<<<<<< ") && /^<{7} /m.test(text.slice(0, bodyStart) + prose) && /^>{7} /m.test(text);
+  const conflicted = holdsConflict(text, bodyStart);
   if (!text.includes("\n") && /\r./.test(text)) problems.push("Its lines end in a bare CR, so it reads as one line");
   if (conflicted) problems.push("It holds merge-conflict markers");
 

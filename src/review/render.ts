@@ -5,6 +5,7 @@ import { listOf } from "../brain/fields";
 import { hashOf } from "../brain/hash";
 import { markdownLink, wikilink } from "../brain/layouts/plain";
 import { wikilinkTarget, withoutLinks } from "../brain/links";
+import { holdsConflict } from "../brain/merge-conflicts";
 import type { Note } from "../brain/note";
 import { parseNote } from "../brain/parse-note";
 import { Conflict } from "./conflict";
@@ -33,7 +34,7 @@ export function render(
 
   for (const operation of proposal.operations) {
     const file = open(operation.path);
-    if (operation.op === "stamp" && !file.before?.editable) continue;
+    if (operation.op === "stamp" && (!file.before || obstacleIn(file.before, brain))) continue;
     if (operation.op === "enter") enter(operation, open, brain);
     else if (operation.op === "strike") strike(operation, open, brain);
     else if (operation.op === "transfer") transfer(operation, open);
@@ -54,11 +55,15 @@ export function render(
   }
   return [...files].flatMap(([path, { before, after }]) => {
     if (before?.text === after) return [];
-    if (before && !before.editable) {
-      throw new Conflict(`${path} cannot be edited safely: ${before.problem ?? "it is not UTF-8"}`);
-    }
+    const obstacle = before && obstacleIn(before, brain);
+    if (obstacle) throw new Conflict(`${path} cannot be edited safely: ${obstacle}`);
     return [{ path, before: before?.text, after }];
   });
+}
+
+function obstacleIn({ text, editable, problem }: Decoded, { layout }: Snapshot): string | undefined {
+  if (!editable) return problem ?? "it is not UTF-8";
+  return holdsConflict(text, layout.readHeader(text).bodyStart) ? "it holds merge-conflict markers" : undefined;
 }
 
 function applied(operation: Operation, text: string | undefined, brain: Snapshot): string | undefined {

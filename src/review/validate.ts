@@ -1,6 +1,8 @@
 /** The one validator: invariants 3 to 5, when a proposal is queued and again when it is applied. */
+
 import type { Edge, Snapshot } from "../brain/brain";
 import { isArchive, type Journal } from "../brain/layouts/store";
+import { withoutConflicts } from "../brain/merge-conflicts";
 import { bodyOf, isEpisode, type Note } from "../brain/note";
 import { isOwnAncestor } from "../brain/tree";
 import { Conflict } from "./conflict";
@@ -37,8 +39,13 @@ export function checkQuotation(evidence: Evidence, brain: Snapshot): void {
   // What has moved to a store's archive still says what it said.
   const isArchived = (): boolean =>
     [...brain.notes.values()].some((each) => isArchive(store, each.path) && locate(evidence, each));
-  if (!locate(evidence, note) && !(store && isArchived()))
-    throw new Conflict(`${evidence.source} no longer says "${comparable(evidence.quote).slice(0, 60).normalize()}"`);
+  if (locate(evidence, withoutConflicts(note)) || (store && isArchived())) return;
+  const quote = comparable(evidence.quote).slice(0, 60).normalize();
+  throw new Conflict(
+    locate(evidence, note)
+      ? `"${quote}" is one side of a merge conflict in ${evidence.source}`
+      : `${evidence.source} no longer says "${quote}"`,
+  );
 }
 
 function checkEpisode(

@@ -83,6 +83,59 @@ test("neither side of a merge conflict is quoted, and the chosen one is afterwar
   expect(await quotes()).toContain("Fridays");
 });
 
+const inConflict = (ours: string) => `<<<<<<< HEAD\n${ours}\n=======\nSwept the floor.\n>>>>>>> laptop`;
+
+test("a pending change to a note waits until its merge conflict is resolved", async () => {
+  const brain = makeBrain({
+    ...task("a", "Build the kiln", { created: "2026-12-01" }),
+    ...task("b", "Build the kiln"),
+  });
+  await brain.engine.run({ only: ["dedupe"] });
+  const [{ id }] = await brain.engine.queue();
+  const [clean, conflict] = [brain.read("tasks/a.md"), inConflict("Dusted.")];
+  brain.write("tasks/a.md", `${clean}\n${conflict}\n`);
+  const before = brain.snapshot();
+  expect(await brain.engine.accept([id])).toMatchObject([
+    { status: "refused", reason: expect.stringMatching(/tasks\/a\.md cannot be edited.*merge-conflict markers/) },
+  ]);
+  expect(brain.snapshot()).toEqual(before);
+  // Markers that are shown as code are no conflict.
+  brain.write("tasks/a.md", `${clean}\n~~~\n${conflict}\n~~~\n`);
+  expect(await brain.engine.accept([id])).toMatchObject([{ status: "accepted" }]);
+  expect(brain.read("tasks/a.md")).toContain("supersedes:");
+});
+
+test.each([
+  ["its quotation", (text, line) => text.replace(line, inConflict(line)), "refused"],
+  ["other lines", (text) => `${text}\n${inConflict("Dusted.")}\n`, "accepted"],
+])("a pending note whose source gains a merge conflict in %s leaves that source alone", async (_, merge, status) => {
+  const [path, line] = ["daily/20260302-daily.md", "Decision: we fire the kiln on Mondays only."];
+  const brain = makeBrain(daily("2026-03-02", line));
+  await brain.engine.run({ only: ["consolidate"] });
+  const [{ id }] = await brain.engine.queue();
+  brain.edit(path, (text) => merge(text, line));
+  const before = brain.read(path);
+  const [outcome] = await brain.engine.accept([id]);
+  expect(outcome.status).toBe(status);
+  if (status === "refused") expect(outcome.reason).toContain(`merge conflict in ${path}`);
+  expect(brain.read(path)).toBe(before);
+});
+
+test("one side of a merge conflict does not show a task done", async () => {
+  const line = "Renewed the kiln insurance today.";
+  const files = (body) => ({
+    ...task("a", "Renew the kiln insurance", { created: "2026-01-05", modified: "2026-01-05" }),
+    ...daily("2026-08-01", body),
+  });
+  const found = async (body) => {
+    const { engine } = makeBrain(files(body));
+    await engine.run({ only: ["verify-stale"] });
+    return (await engine.queue()).map(({ kind, evidence }) => [kind, evidence.some(({ quote }) => quote === line)]);
+  };
+  expect(await found(line)).toEqual([["complete", true]]);
+  expect(await found(inConflict(`\n${line}\n`))).toEqual([["question", false]]);
+});
+
 test("a cycle names the notes that their encoding keeps out of its changes", async () => {
   const [[path, text]] = Object.entries(task("a", "Café", { created: "2026-01-05" }));
   const brain = makeBrain({ [path]: Buffer.from(text, "latin1"), ...task("b", "Tea") });

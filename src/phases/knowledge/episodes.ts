@@ -1,6 +1,8 @@
 /** Which notes are episodes that wait to be consolidated, and what of them may be quoted. */
+import { blanked } from "../../brain/code";
 import { compareDays, daysBetween } from "../../brain/dates";
 import { bodyHash } from "../../brain/hash";
+import { withoutConflicts } from "../../brain/merge-conflicts";
 import { bodyOf, isWork, type Note } from "../../brain/note";
 import { isStamped } from "../../review/render";
 import type { PhaseContext } from "../phase";
@@ -55,8 +57,7 @@ function isUnread(note: Note, { readings }: PhaseContext): boolean {
 
 /** The body, with hidden comments, merge conflicts and any consolidator's sections blanked so that offsets stay the same. */
 export function quotableBody(note: Note): string {
-  let body = bodyOf(note).replace(HIDDEN, blanked);
-  if (!note.editable) body = withoutConflicts(body);
+  let body = bodyOf(withoutConflicts(note)).replace(HIDDEN, blanked);
   for (let found = CONSOLIDATOR_SECTION.exec(body); found; found = CONSOLIDATOR_SECTION.exec(body)) {
     const from = found.index + found[0].length;
     const next = found[1] ? body.slice(from).search(new RegExp(`^#{1,${found[1].length}} `, "m")) : -1;
@@ -64,13 +65,4 @@ export function quotableBody(note: Note): string {
     body = body.slice(0, found.index) + blanked(body.slice(found.index, end)) + body.slice(end);
   }
   return body;
-}
-
-/** Until the person has chosen, neither side is what happened. */
-function withoutConflicts(body: string): string {
-  return body.replace(/^<{7} [\s\S]*?(?:^>{7} .*|$(?![\s\S]))/gm, blanked);
-}
-
-function blanked(text: string): string {
-  return text.replace(/[^\r\n]/g, " ");
 }

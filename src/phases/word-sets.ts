@@ -1,9 +1,4 @@
 /** How much two sets of words have in common, from 0 to 1. */
-import { terms } from "../brain/ranking/terms";
-
-export function termSet(text: string): Set<string> {
-  return new Set(terms(text));
-}
 
 /** The share of `part` that is in `whole`. */
 export function coverage(part: ReadonlySet<string>, whole: ReadonlySet<string>): number {

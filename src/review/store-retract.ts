@@ -1,6 +1,6 @@
 /** A memory's description and its hook in the index, where they repeat a statement that has just been superseded. */
 import type { Layout } from "../brain/layouts/layout";
-import { terms } from "../brain/ranking/terms";
+import { termSet } from "../brain/ranking/terms";
 
 const STRUCK = /~~((?:(?!~~)[\s\S])+)~~(?= \(Superseded: )/g;
 /** The share of a clause's words that must be the statement's. */
@@ -33,13 +33,12 @@ function statementsOf(text: string, layout: Layout): { superseded: string[]; sta
 export function retraction(before: string, after: string, layout: Layout): ((summary: string) => string) | undefined {
   const earlier = statementsOf(before, layout).superseded;
   const { superseded, standing } = statementsOf(after, layout);
-  const wordsOf = (text: string): Set<string> => new Set(terms(text));
-  const gone = superseded.filter((each) => !earlier.includes(each)).map(wordsOf);
+  const gone = superseded.filter((each) => !earlier.includes(each)).map(termSet);
   if (gone.length === 0) return undefined;
-  const kept = standing.map(wordsOf);
+  const kept = standing.map(termSet);
 
   const repeats = (clause: string): boolean => {
-    const words = [...wordsOf(clause)];
+    const words = [...termSet(clause)];
     const shared = (other: ReadonlySet<string>): number => words.filter((word) => other.has(word)).length;
     const rival = kept.reduce((most, line) => Math.max(most, shared(line)), 0);
     return gone.some((statement) => {

@@ -47,6 +47,10 @@ export function terms(text: string): string[] {
   return found;
 }
 
+export function termSet(text: string): Set<string> {
+  return new Set(terms(text));
+}
+
 function words(text: string): readonly string[] {
   return text.match(WORD) ?? [];
 }

@@ -1,4 +1,5 @@
 import type { Snapshot } from "../../brain/brain";
+import { addTo } from "../../brain/grouping";
 import { type Health, METRIC_NAMES, METRICS, type Metric, metricLabel } from "../../brain/metrics";
 import { isEpisode, isKnowledge, isOpen, isWork, type Note } from "../../brain/note";
 import { parentCycles } from "../../brain/tree";
@@ -64,14 +65,13 @@ function funnelOf(brain: Snapshot): Dashboard["funnel"] {
 
 function marksOf(brain: Snapshot, health: Health): Map<string, string[]> {
   const marks = new Map<string, string[]>();
-  const mark = (path: string, word: string): void => void marks.set(path, [...(marks.get(path) ?? []), word]);
   for (const metric of METRIC_NAMES) {
     const word = MARKS[metric];
-    for (const { path, normal } of health.findings[metric]) if (word && !normal) mark(path, word);
+    for (const { path, normal } of health.findings[metric]) if (word && !normal) addTo(marks, path, word);
   }
   for (const { path, code } of faultsOf(brain)) {
-    if (code === "unresolved-parent") mark(path, "parent missing");
-    if (code === "parent-cycle") mark(path, "in a loop");
+    if (code === "unresolved-parent") addTo(marks, path, "parent missing");
+    if (code === "parent-cycle") addTo(marks, path, "in a loop");
   }
   return marks;
 }

@@ -1,6 +1,6 @@
 /** A model reads sources and states claims; code verifies each, allows one repair, and lists what it drops. */
 import { outlineOf } from "../../brain/outline";
-import { terms } from "../../brain/ranking/terms";
+import { termSet, terms } from "../../brain/ranking/terms";
 import type { Inquiry } from "../../model/judge";
 import type { Claim } from "../../review/proposal";
 import { type Passage, verifyClaim } from "../../review/verify";
@@ -8,7 +8,7 @@ import { brainTools } from "../brain-tools";
 import type { PhaseContext, Setback } from "../phase";
 import { element, steering } from "../prompt";
 import { type MemoryClaim, memoryAnswer, memorySystem } from "../stores/extraction-prompt";
-import { agreement, termSet } from "../word-sets";
+import { agreement } from "../word-sets";
 import { background } from "./background";
 import { claimsAnswer, repairPrompt, type StatedClaim } from "./extraction-prompt";
 import type { Topic } from "./topics";

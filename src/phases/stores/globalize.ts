@@ -1,6 +1,7 @@
 /** Entries for the store that all the user's projects share. Nothing happens unless the user has granted that folder. */
 import * as z from "zod";
 import type { Entry, GlobalStore } from "../../brain/layouts/store";
+import { termSet } from "../../brain/ranking/terms";
 import { clipped, counted } from "../../brain/wording";
 import { oneLine, placeOf } from "../../review/identity";
 import type { Choice, Evidence } from "../../review/proposal";
@@ -8,7 +9,7 @@ import type { Shared } from "../outside";
 import type { PhaseContext, Setback } from "../phase";
 import { isPrivate } from "../privacy";
 import { element } from "../prompt";
-import { coverage, termSet } from "../word-sets";
+import { coverage } from "../word-sets";
 import { assertionOf, entriesIn, leaving, quotationOf } from "./entries";
 import { mayAgree } from "./likeness";
 

@@ -3,12 +3,13 @@
 import { addTo } from "../../brain/grouping";
 import type { Journal } from "../../brain/layouts/store";
 import { bodyOf } from "../../brain/note";
+import { termSet } from "../../brain/ranking/terms";
 import { TextIndex } from "../../brain/ranking/text-index";
 import { claimsOf } from "../../review/proposal";
 import { isSubstantial } from "../../review/quotation";
 import type { PhaseContext } from "../phase";
 import { isPrivate, isPrivatePath } from "../privacy";
-import { coverage, termSet } from "../word-sets";
+import { coverage } from "../word-sets";
 import { assertionOf, entriesIn, leaving } from "./entries";
 import { type Logged, loggedIn, promotedTest } from "./journal";
 import { coveredBy } from "./likeness";

@@ -1,6 +1,6 @@
 import { addTo } from "../../brain/grouping";
+import { termSet } from "../../brain/ranking/terms";
 import { comparable } from "../../review/quotation";
-import { termSet } from "../word-sets";
 
 const NEGATION = /n['’]t\b|\b(?:not?|never|without|avoid)\b/i;
 const EXCEPTION = /\b(?:except|unless|excluding|apart from|other than)\b/i;

@@ -1,6 +1,7 @@
 /** `consolidate` for a journal: a topic that recurs over sessions becomes a pattern entry. */
 import type { Journal } from "../../brain/layouts/store";
 import { bodyOf } from "../../brain/note";
+import { termSet } from "../../brain/ranking/terms";
 import { clipped, counted } from "../../brain/wording";
 import { redact } from "../../model/redact";
 import type { Claim, Evidence } from "../../review/proposal";
@@ -10,7 +11,7 @@ import { type PhaseContext, type PhaseResult, resultOf } from "../phase";
 import { isPrivate } from "../privacy";
 import { element, steering } from "../prompt";
 import { safeLine } from "../safe-text";
-import { coverage, termSet } from "../word-sets";
+import { coverage } from "../word-sets";
 import { type Logged, markPromoted, quotationFrom } from "./journal";
 import { isRecurring, type JournalTopic, knownStatements, ripeTopics } from "./journal-topics";
 import { type Pattern, promoteAnswer, promoteSystem } from "./promote-prompt";

@@ -2,13 +2,14 @@
 import { compareDays } from "../../brain/dates";
 import { hashOf } from "../../brain/hash";
 import type { Entry } from "../../brain/layouts/store";
+import { termSet } from "../../brain/ranking/terms";
 import { clipped, counted } from "../../brain/wording";
 import { estimateTokens } from "../../model/spend";
 import { oneLine } from "../../review/identity";
 import type { Choice, Draft, Operation } from "../../review/proposal";
 import { comparable } from "../../review/quotation";
 import type { PhaseContext } from "../phase";
-import { overlap, termSet } from "../word-sets";
+import { overlap } from "../word-sets";
 import { archiving, assertionOf, busyIn, type Ledger, leaving, quotationOf } from "./entries";
 import { mayAgree, saysTheSame } from "./likeness";
 

@@ -1,11 +1,12 @@
 /** Possible duplicates, found without comparing every pair. */
 import { documentOf, embeddingText } from "../../brain/documents";
 import type { Note } from "../../brain/note";
+import { termSet } from "../../brain/ranking/terms";
 import { meaningScore, VectorIndex } from "../../brain/ranking/vector-index";
 import { messageOf } from "../../brain/refusal";
 import type { PhaseContext } from "../phase";
 import { isPrivate } from "../privacy";
-import { overlap, termSet } from "../word-sets";
+import { overlap } from "../word-sets";
 import { differInFigures, titleKey, wordsOf } from "./bodies";
 import { areSiblings } from "./differences";
 

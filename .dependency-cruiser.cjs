@@ -31,6 +31,18 @@ module.exports = {
       to: { path: "^(node:)?(fs|child_process)|^src/review/store/" },
     },
     {
+      name: "model-sdk-behind-one-module",
+      severity: "error",
+      from: { pathNot: "^src/model/anthropic\\.ts" },
+      to: { path: "@anthropic-ai/sdk" },
+    },
+    {
+      name: "model-sdk-loads-on-demand",
+      severity: "error",
+      from: {},
+      to: { path: "^src/model/anthropic\\.ts", dynamic: false },
+    },
+    {
       name: "extension-host-runs-no-engine",
       severity: "error",
       from: { path: "^src/(views/|extension\\.ts)" },

@@ -1,6 +1,6 @@
 // Two processes on one brain. Where a race can be staged, the rival runs at each step in turn, so no luck is needed.
 import { execFileSync } from "node:child_process";
-import { readdirSync } from "node:fs";
+import { readdirSync, utimesSync } from "node:fs";
 import { createRequire } from "node:module";
 import { hostname } from "node:os";
 import { join } from "node:path";
@@ -67,4 +67,20 @@ test("a lock that changes hands while its owner is looked up is left to the new 
   onTestFinished(() => kill.mockRestore());
   await expect(brain.engine.run({ only: ONLY })).rejects.toThrow("Another cycle is running");
   expect(brain.read(lock)).toBe(owner(process.pid));
+});
+
+test.each([
+  ["a paused owner keeps its lock", 0, false],
+  ["a lock whose process id has gone to another program is taken over", -3_600_000, true],
+])("after a long silence, %s", async (_, startedEarlier, runs) => {
+  const lock = `${LOCAL}/cycle.lock`;
+  const brain = makeBrain(NOTES);
+  let held = "";
+  await brain.engine.run({ only: ["health"], onProgress: () => (held = brain.read(lock)) });
+  const owner = JSON.parse(held);
+  brain.write(lock, JSON.stringify({ ...owner, started: owner.started + startedEarlier }));
+  const long = new Date(Date.now() - 1_800_000);
+  utimesSync(join(brain.root, lock), long, long);
+  const report = await brain.open({ settings: { minHours: 0, minSessions: 0 } }).run({ only: ONLY, ifDue: true });
+  expect([report.ran, brain.has(lock)]).toEqual([runs, !runs]);
 });

@@ -3,43 +3,30 @@
  * Locks that only age would make every run after a crash wait, and would expire during a long, busy phase.
  */
 import { randomUUID } from "node:crypto";
-import { rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
-import { hostname } from "node:os";
+import { rmSync, utimesSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import * as z from "zod";
 import { codeOf, Refusal } from "../../brain/refusal";
 import { readIfPresent } from "./disk";
+import { holderOf, thisProcess } from "./lock-owner";
 import { STATE_VERSION, type State } from "./state";
 
-/** An owner that shows no sign of life for this long is dead, whatever now has its process id. */
-const SILENCE_MS = 10 * 60_000;
 const HEARTBEAT_MS = 30_000;
-/** A lock is made and written in one go; one that stays unreadable was cut off. */
-const UNWRITTEN_MS = 2_000;
+const PATIENCE_MS = 120_000;
+/** A longer wait is announced. */
+const QUIET_MS = 5_000;
 
-const ownerSchema = z.object({ pid: z.number().int().positive(), host: z.string() });
-type Owner = z.infer<typeof ownerSchema>;
+type LockName = "cycle" | "write";
 
 /** `cycle` is held for a whole cycle and refuses a second. `write` is held briefly, and is waited for. */
 export async function withLock<Result>(
   state: State,
-  name: "cycle" | "write",
+  name: LockName,
   work: () => Result | Promise<Result>,
 ): Promise<Result> {
   state.prepare();
   const file = state.file(`local/${name}.lock`);
-  const mine = JSON.stringify({ version: STATE_VERSION, pid: process.pid, host: hostname(), token: randomUUID() });
-  const deadline = Date.now() + 120_000;
-  while (!create(file, mine)) {
-    const holder = holderOf(file);
-    if (holder === "dead") takeOver(file, mine);
-    else if ((name === "cycle" && holder) || Date.now() > deadline) {
-      const doing = name === "cycle" ? "Another cycle is running on" : "Another Sleep Cycle is writing to";
-      const which = holder ? ` (process ${holder.pid})` : "";
-      throw new Refusal(`${doing} this brain${which}. Try again when it has finished.`);
-    }
-    await sleep(15);
-  }
+  const mine = JSON.stringify({ version: STATE_VERSION, ...thisProcess(), token: randomUUID() });
+  await acquire(file, mine, name, state.notice);
   const heartbeat = setInterval(
     () => readIfPresent(file) === mine && utimesSync(file, new Date(), new Date()),
     HEARTBEAT_MS,
@@ -49,6 +36,27 @@ export async function withLock<Result>(
   } finally {
     clearInterval(heartbeat);
     if (readIfPresent(file) === mine) rmSync(file);
+  }
+}
+
+async function acquire(file: string, mine: string, name: LockName, notice: (message: string) => void): Promise<void> {
+  const start = Date.now();
+  let isAnnounced = false;
+  while (!create(file, mine)) {
+    const holder = await holderOf(file);
+    const waited = Date.now() - start;
+    if (holder === "dead") await takeOver(file, mine);
+    else {
+      const doing = name === "cycle" ? "Another cycle is running on" : "Another Sleep Cycle is writing to";
+      const busy = `${doing} this brain${holder ? ` (process ${holder.pid})` : ""}.`;
+      if ((name === "cycle" && holder) || waited > PATIENCE_MS)
+        throw new Refusal(`${busy} Try again when it has finished.`);
+      if (waited > QUIET_MS && !isAnnounced) {
+        isAnnounced = true;
+        notice(`${busy} Waiting for up to ${PATIENCE_MS / 60_000} minutes.`);
+      }
+    }
+    await sleep(15);
   }
 }
 
@@ -63,38 +71,10 @@ function create(file: string, owner: string): boolean {
 }
 
 /** Under a second lock, so that of two who find the owner dead, the slower does not remove the faster's. */
-function takeOver(file: string, owner: string): void {
+async function takeOver(file: string, owner: string): Promise<void> {
   const guard = `${file}.takeover`;
   if (create(guard, owner)) {
-    if (holderOf(file) === "dead") rmSync(file, { force: true });
+    if ((await holderOf(file)) === "dead") rmSync(file, { force: true });
     rmSync(guard, { force: true });
-  } else if (holderOf(guard) === "dead") rmSync(guard, { force: true });
-}
-
-function ownerIn(lock: string | undefined): Owner | undefined {
-  try {
-    return ownerSchema.parse(JSON.parse(lock ?? ""));
-  } catch {
-    return undefined;
-  }
-}
-
-/** Nothing where the lock is just changing hands. */
-function holderOf(file: string): Owner | "dead" | undefined {
-  const lock = readIfPresent(file);
-  const owner = ownerIn(lock);
-  const silence = Date.now() - (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
-  if (!owner) return silence > UNWRITTEN_MS ? "dead" : undefined;
-  const isDead = silence > SILENCE_MS || (owner.host === hostname() && !isAlive(owner.pid));
-  if (!isDead) return owner;
-  // An owner that finished and exited just now looks dead too, but the lock is then gone, or the next one's.
-  return readIfPresent(file) === lock ? "dead" : undefined;
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === "EPERM";
-  }
+  } else if ((await holderOf(guard)) === "dead") rmSync(guard, { force: true });
 }

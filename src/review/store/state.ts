@@ -13,7 +13,7 @@ export const STATE_VERSION = 1;
 export class State {
   constructor(
     readonly boundary: Boundary,
-    private readonly notice: (message: string) => void,
+    readonly notice: (message: string) => void,
     /** A dry run passes over a damaged file and leaves it where it is. */
     private readonly readOnly = false,
   ) {}
@@ -99,7 +99,8 @@ export class State {
     if (this.readOnly) throw new Error("A dry run writes nothing");
     mkdirSync(this.file("local"), { recursive: true });
     const gitignore = this.file(".gitignore");
-    if (!existsSync(gitignore))
+    // A power cut can leave a new file empty, or full of zeros.
+    if (!/[^\s\0]/.test(readIfPresent(gitignore) ?? ""))
       replaceFile(gitignore, "# What quotes a source stays on this machine.\n/local/\n*.tmp\n", { durable: false });
   }
 

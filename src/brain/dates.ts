@@ -54,6 +54,12 @@ export function dayInPath(path: string): string | undefined {
   return match ? calendarDay(Number(match[1]), Number(match[3]), Number(match[4])) : undefined;
 }
 
+/** The day of a name that starts with a day and a time, as a Zettelkasten's do: `202603021030 Glaze`. */
+export function dayOfStamp(stem: string): string | undefined {
+  const match = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:[01]\d|2[0-3])(?:[0-5]\d){1,2}(?![0-9a-z])/i.exec(stem);
+  return match ? calendarDay(Number(match[1]), Number(match[2]), Number(match[3])) : undefined;
+}
+
 function wordedDay(text: string): string | undefined {
   const match =
     /^(?:[a-z]{3,9},? )?(?<day>\d\d?)(?:st|nd|rd|th|\.)?[ -](?<month>[a-z]{3,9})\.?,?[ -](?<year>\d{4})\b/i.exec(

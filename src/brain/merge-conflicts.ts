@@ -1,9 +1,11 @@
 /** What git leaves in a note that it could not merge. Until the person has chosen, neither side is what the note says. */
 import { blanked, withoutCode } from "./code";
-import type { Note } from "./note";
+import { type Fields, type Note, PRIVATE_LINE } from "./note";
+
+export const CONFLICT_PROBLEM = "It holds merge-conflict markers";
 
 /** Markers that are shown as code do not count. */
-export function holdsConflict(text: string, bodyStart: number): boolean {
+export function holdsConflict(text: string, bodyStart = 0): boolean {
   return (
     text.includes("<<<<<<< ") &&
     /^<{7} /m.test(text.slice(0, bodyStart) + withoutCode(text.slice(bodyStart))) &&
@@ -11,8 +13,16 @@ export function holdsConflict(text: string, bodyStart: number): boolean {
   );
 }
 
-/** The note with its conflicts blanked, so that offsets stay the same. */
-export function withoutConflicts(note: Note): Note {
-  if (note.editable || !holdsConflict(note.text, note.bodyStart)) return note;
-  return { ...note, text: note.text.replace(/^<{7} [\s\S]*?(?:^>{7} .*|$(?![\s\S]))/gm, blanked) };
+export function isConflicted(note: Note | undefined): boolean {
+  return note?.problems.includes(CONFLICT_PROBLEM) === true;
+}
+
+/** Blanks both sides, so that offsets stay the same. */
+export function withoutConflicts(text: string): string {
+  return text.replace(/^<{7} [\s\S]*?(?:^>{7} .*|$(?![\s\S]))/gm, blanked);
+}
+
+/** The cautious reading of a conflicted note's keys: one side cannot close it, and either side can make it private. */
+export function cautiousFields(text: string, fields: Fields, undisputed: Fields): Fields {
+  return { ...fields, status: undisputed.status, ...(PRIVATE_LINE.test(text) && { private: true }) };
 }

@@ -52,7 +52,7 @@ export function referenceTo(
 export interface Note {
   /** Relative to the brain, with `/`. */
   readonly path: string;
-  /** The whole file, with its BOM and line ends. */
+  /** The whole file, with its BOM and line ends. Merge conflicts are blanked, so that no reader takes a side. */
   readonly text: string;
   readonly bodyStart: number;
   readonly frontmatter: "none" | "valid" | "invalid";
@@ -105,11 +105,11 @@ export function isKnowledge(note: Note): boolean {
   return note.type === "knowledge" || note.type === "synthesis";
 }
 
+export const PRIVATE_LINE = /^[^\S\r\n]*private::? *\[?["']?(true|yes)/im;
+
 /** By its own `private` key. Frontmatter that cannot be read may still be asking. */
 export function asksForPrivacy({ fields, frontmatter, text }: Note): boolean {
-  return (
-    isTrue(fields.private) || (frontmatter !== "valid" && /^\s*private::? *["']?(true|yes)/im.test(text.slice(0, 2000)))
-  );
+  return isTrue(fields.private) || (frontmatter !== "valid" && PRIVATE_LINE.test(text.slice(0, 2000)));
 }
 
 /** Whether it can show that something was done. Knowledge only repeats its sources, and an open task states a wish. */

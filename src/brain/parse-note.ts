@@ -1,10 +1,10 @@
 import { withoutCode } from "./code";
-import { dayInPath, parseDay } from "./dates";
+import { dayInPath, dayOfStamp, parseDay } from "./dates";
 import type { Decoded } from "./decode";
 import { listOf, textOf } from "./fields";
 import type { Layout } from "./layouts/layout";
 import { linksIn, referenceIn, tagsIn } from "./links";
-import { holdsConflict } from "./merge-conflicts";
+import { CONFLICT_PROBLEM, cautiousFields, holdsConflict, withoutConflicts } from "./merge-conflicts";
 import { stemOf } from "./names";
 import { type Fields, type Note, type Reference, referenceTo } from "./note";
 import { statusNamed } from "./vocabulary";
@@ -42,19 +42,22 @@ const DAY_KEYS = {
 
 const NAMES_A_DAY: ReadonlySet<string> = new Set(Object.values(DAY_KEYS).flat());
 /** Meant as one day, unlike "someday", a year alone or a template's placeholder. */
-const DATE_LIKE = /^\d{1,4}([-/.])\d\d?\1\d{1,4}\b/;
+const DATE_LIKE = /^\d{1,4}([-/.])\d\d?\1\d{1,4}\b|^(?:19|20)\d{6}(?:\d{4}|\d{6})?$/;
 
 /** Never throws: what cannot be read becomes one of the note's problems. It runs on every note, so it allocates little. */
 export function parseNote(path: string, { text, editable, problem }: Decoded, layout: Layout): Note {
   const header = layout.readHeader(text);
-  const { fields, bodyStart } = header;
+  const { bodyStart } = header;
+  const conflicted = holdsConflict(text, bodyStart);
+  // Links are read from both sides, so that no change breaks one that the person may keep.
+  const settled = conflicted ? withoutConflicts(text) : text;
+  const fields = conflicted ? cautiousFields(text, header.fields, layout.readHeader(settled).fields) : header.fields;
   const body = text.slice(bodyStart);
   const prose = withoutCode(body);
   const stem = stemOf(path);
   const problems = present(problem, header.problem);
-  const conflicted = holdsConflict(text, bodyStart);
   if (!text.includes("\n") && /\r./.test(text)) problems.push("Its lines end in a bare CR, so it reads as one line");
-  if (conflicted) problems.push("It holds merge-conflict markers");
+  if (conflicted) problems.push(CONFLICT_PROBLEM);
 
   const tags = tagsOf(fields, prose);
   const described = layout.describe({ path, stem, fields, body, tags });
@@ -68,14 +71,14 @@ export function parseNote(path: string, { text, editable, problem }: Decoded, la
     fields.aliases || fields.alias ? [...listOf(fields.aliases), ...listOf(fields.alias)].map(unbracketed) : NONE;
 
   const named = dayInPath(path);
-  const date = dayAt(fields, DAY_KEYS.date, problems) ?? named;
+  const date = dayAt(fields, DAY_KEYS.date, problems) ?? named ?? dayOfStamp(stem);
   const created = dayAt(fields, DAY_KEYS.created, problems) ?? date;
   const modified =
     dayAt(fields, DAY_KEYS.modified, problems) ?? (described.unchangedSinceCreated ? created : undefined);
   const id = textOf(fields.id);
   return {
     path,
-    text,
+    text: settled,
     bodyStart,
     frontmatter: header.state,
     fields,

@@ -1,8 +1,8 @@
 import { join } from "node:path";
+import { readNoteFile } from "../brain/decode";
 import { messageOf, Refusal } from "../brain/refusal";
 import { SETTINGS, type Settings } from "../phases/settings";
 import { STATE_FOLDER } from "../review/store/boundary";
-import { readIfPresent } from "../review/store/disk";
 import { checkVersion } from "../review/store/state";
 
 const CONFIG = `${STATE_FOLDER}/config.json`;
@@ -37,11 +37,10 @@ export function readSettings(
 
 function readConfig(root: string): Record<string, unknown> {
   try {
-    const config: unknown = JSON.parse(
-      readIfPresent(join(root, CONFIG))
-        ?.replace(/^\uFEFF/, "")
-        .trim() || "{}",
-    );
+    const { text = "", problem } = readNoteFile(join(root, CONFIG)) ?? {};
+    if (problem) throw new Error(problem);
+    // Trimming takes a BOM off too.
+    const config: unknown = JSON.parse(text.trim() || "{}");
     if (config && typeof config === "object" && !Array.isArray(config)) return { ...config };
     throw new Error("it must hold one object");
   } catch (error) {

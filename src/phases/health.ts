@@ -17,7 +17,7 @@ export const health: Phase = {
       const paths = foreign.slice(0, PROBLEMS_SHOWN).map(({ path }) => path);
       const more = foreign.length > paths.length ? `, and ${foreign.length - paths.length} more` : "";
       context.remark(
-        `Not UTF-8, so read as UTF-16 or Windows-1252 and left out of every change: ${paths.join(", ")}${more}. Save as UTF-8 to mend that.`,
+        `Not UTF-8, so read as UTF-16 or Windows-1252 and never edited: ${paths.join(", ")}${more}. Save as UTF-8 to mend that.`,
       );
     }
     return {

@@ -41,6 +41,11 @@ export function mergeText(base: string, ours: string, theirs: string): string | 
   return ours === base ? theirs : applyEdit(editBetween(base, theirs), ours);
 }
 
+/** How many lines are removed or added on the way from one text to the other. */
+export function linesChanged(base: string, edited: string): number {
+  return editBetween(base, edited).hunks.reduce((sum, { from, to, lines }) => sum + to - from + lines.length, 0);
+}
+
 function linesOf(text: string): string[] {
   return text === "" ? [] : text.split(/(?<=\n)/);
 }

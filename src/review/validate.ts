@@ -2,7 +2,7 @@
 
 import type { Edge, Snapshot } from "../brain/brain";
 import { isArchive, type Journal } from "../brain/layouts/store";
-import { withoutConflicts } from "../brain/merge-conflicts";
+import { isConflicted } from "../brain/merge-conflicts";
 import { bodyOf, isEpisode, type Note } from "../brain/note";
 import { isOwnAncestor } from "../brain/tree";
 import { Conflict } from "./conflict";
@@ -39,11 +39,11 @@ export function checkQuotation(evidence: Evidence, brain: Snapshot): void {
   // What has moved to a store's archive still says what it said.
   const isArchived = (): boolean =>
     [...brain.notes.values()].some((each) => isArchive(store, each.path) && locate(evidence, each));
-  if (locate(evidence, withoutConflicts(note)) || (store && isArchived())) return;
+  if (locate(evidence, note) || (store && isArchived())) return;
   const quote = comparable(evidence.quote).slice(0, 60).normalize();
   throw new Conflict(
-    locate(evidence, note)
-      ? `"${quote}" is one side of a merge conflict in ${evidence.source}`
+    isConflicted(note)
+      ? `"${quote}" cannot be verified until the merge conflict in ${evidence.source} is resolved`
       : `${evidence.source} no longer says "${quote}"`,
   );
 }

@@ -68,74 +68,6 @@ test("tags with spaces between them merge one by one", async () => {
   expect(brain.read("tasks/a.md")).not.toContain("clay brick");
 });
 
-test("neither side of a merge conflict is quoted, and the chosen one is afterwards", async () => {
-  const [ours, theirs] = ["Mondays", "Fridays"].map((day) => `Decision: we fire the kiln on ${day} only.`);
-  const conflict = `<<<<<<< HEAD\n${ours}\n=======\n${theirs}\n>>>>>>> laptop`;
-  const brain = makeBrain(daily("2026-03-02", `Decision: the glaze rests overnight in its bucket.\n\n${conflict}`));
-  const quotes = async () => {
-    await brain.engine.run({ only: ["consolidate"] });
-    return (await brain.engine.queue()).flatMap(({ evidence }) => evidence.map(({ quote }) => quote)).join();
-  };
-  const before = await quotes();
-  expect(before).toContain("glaze");
-  expect(before).not.toContain("kiln");
-  brain.edit("daily/20260302-daily.md", (text) => text.replace(conflict, theirs));
-  expect(await quotes()).toContain("Fridays");
-});
-
-const inConflict = (ours: string) => `<<<<<<< HEAD\n${ours}\n=======\nSwept the floor.\n>>>>>>> laptop`;
-
-test("a pending change to a note waits until its merge conflict is resolved", async () => {
-  const brain = makeBrain({
-    ...task("a", "Build the kiln", { created: "2026-12-01" }),
-    ...task("b", "Build the kiln"),
-  });
-  await brain.engine.run({ only: ["dedupe"] });
-  const [{ id }] = await brain.engine.queue();
-  const [clean, conflict] = [brain.read("tasks/a.md"), inConflict("Dusted.")];
-  brain.write("tasks/a.md", `${clean}\n${conflict}\n`);
-  const before = brain.snapshot();
-  expect(await brain.engine.accept([id])).toMatchObject([
-    { status: "refused", reason: expect.stringMatching(/tasks\/a\.md cannot be edited.*merge-conflict markers/) },
-  ]);
-  expect(brain.snapshot()).toEqual(before);
-  // Markers that are shown as code are no conflict.
-  brain.write("tasks/a.md", `${clean}\n~~~\n${conflict}\n~~~\n`);
-  expect(await brain.engine.accept([id])).toMatchObject([{ status: "accepted" }]);
-  expect(brain.read("tasks/a.md")).toContain("supersedes:");
-});
-
-test.each([
-  ["its quotation", (text, line) => text.replace(line, inConflict(line)), "refused"],
-  ["other lines", (text) => `${text}\n${inConflict("Dusted.")}\n`, "accepted"],
-])("a pending note whose source gains a merge conflict in %s leaves that source alone", async (_, merge, status) => {
-  const [path, line] = ["daily/20260302-daily.md", "Decision: we fire the kiln on Mondays only."];
-  const brain = makeBrain(daily("2026-03-02", line));
-  await brain.engine.run({ only: ["consolidate"] });
-  const [{ id }] = await brain.engine.queue();
-  brain.edit(path, (text) => merge(text, line));
-  const before = brain.read(path);
-  const [outcome] = await brain.engine.accept([id]);
-  expect(outcome.status).toBe(status);
-  if (status === "refused") expect(outcome.reason).toContain(`merge conflict in ${path}`);
-  expect(brain.read(path)).toBe(before);
-});
-
-test("one side of a merge conflict does not show a task done", async () => {
-  const line = "Renewed the kiln insurance today.";
-  const files = (body) => ({
-    ...task("a", "Renew the kiln insurance", { created: "2026-01-05", modified: "2026-01-05" }),
-    ...daily("2026-08-01", body),
-  });
-  const found = async (body) => {
-    const { engine } = makeBrain(files(body));
-    await engine.run({ only: ["verify-stale"] });
-    return (await engine.queue()).map(({ kind, evidence }) => [kind, evidence.some(({ quote }) => quote === line)]);
-  };
-  expect(await found(line)).toEqual([["complete", true]]);
-  expect(await found(inConflict(`\n${line}\n`))).toEqual([["question", false]]);
-});
-
 test("a cycle names the notes that their encoding keeps out of its changes", async () => {
   const [[path, text]] = Object.entries(task("a", "Café", { created: "2026-01-05" }));
   const brain = makeBrain({ [path]: Buffer.from(text, "latin1"), ...task("b", "Tea") });
@@ -152,4 +84,20 @@ test.runIf(process.platform === "linux")("a note whose name is not UTF-8 is repo
     figures: { notes: 1 },
     problems: [{ path: "caf\uFFFD.md", message: "Not read: its name is not UTF-8" }],
   });
+});
+
+test("a day and time that start a file's name date the note, and an impossible one in a key is reported", async () => {
+  const brain = makeBrain({
+    "202601051030 Glaze.md": note({ type: "meeting" }, "Decision: glaze only on Tuesdays."),
+    "a.md": note({ date: "20260230" }),
+    "b.md": note({ date: "202613451030" }),
+  });
+  expect(await brain.engine.candidates()).toMatchObject([{ source: "202601051030 Glaze.md", date: "2026-01-05" }]);
+  expect((await brain.engine.health()).problems.map(({ path }) => path)).toEqual(["a.md", "b.md"]);
+});
+
+test.each(["utf8", "utf16le"] as const)("settings saved as %s with a BOM are read", async (encoding) => {
+  const config = Buffer.from('\uFEFF{ "exclude": ["b.md"] }', encoding);
+  const brain = makeBrain({ ".sleep-cycle/config.json": config, "a.md": "One.\n", "b.md": "Two.\n" });
+  expect((await brain.engine.health()).figures.notes).toBe(1);
 });

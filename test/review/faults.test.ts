@@ -112,3 +112,33 @@ test("processes that accept at once apply each proposal once", async () => {
   expect(results.flatMap(({ json }) => json)).toEqual(expected);
   expect(brain.snapshot()).toEqual(alone.snapshot());
 });
+
+test.each([
+  ["had been written", "after", ""],
+  ["had not been reached", "before", "Left as edited since: a.md"],
+])("an edit after a crash, to a note that %s, is all that remains", async (_, found, said) => {
+  const write = { path: "a.md", before: "One.\nTwo.\nThree.\nFour.\n", after: "One.\nFour.\n" };
+  const edit = (text) => (found === "after" ? `${text}Mine.\n` : text.replace("Four", "Mine.\nFour"));
+  const brain = makeBrain({
+    "a.md": edit(write[found]),
+    ".sleep-cycle/local/transaction.json": JSON.stringify({ version: 1, writes: [write] }),
+  });
+  await brain.engine.queue();
+  expect(brain.read("a.md")).toBe(edit(write.before));
+  expect(brain.notices.join().match(/Left as edited since: a.md/)?.[0] ?? "").toBe(said);
+});
+
+test.each(["", "\0\0\0"])("a .gitignore that a power cut left as %j is written again", async (left) => {
+  const brain = small();
+  brain.write(".sleep-cycle/.gitignore", left);
+  brain.git(["init"]);
+  await brain.engine.run({ only: ["consolidate"] });
+  const untracked = brain.git(["status", "--porcelain", "--untracked-files=all"]);
+  expect(untracked).toContain(".sleep-cycle/cycles/");
+  expect(untracked).not.toContain(".sleep-cycle/local/");
+});
+
+test("a folder in place of a state file is named", async () => {
+  const brain = makeBrain({ ".sleep-cycle/local/queue/a.json/inside": "" });
+  await expect(brain.engine.queue()).rejects.toThrow(/a\.json is a folder/);
+});

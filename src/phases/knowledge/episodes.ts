@@ -2,7 +2,6 @@
 import { blanked } from "../../brain/code";
 import { compareDays, daysBetween } from "../../brain/dates";
 import { bodyHash } from "../../brain/hash";
-import { withoutConflicts } from "../../brain/merge-conflicts";
 import { bodyOf, isWork, type Note } from "../../brain/note";
 import { isStamped } from "../../review/render";
 import type { PhaseContext } from "../phase";
@@ -55,9 +54,9 @@ function isUnread(note: Note, { readings }: PhaseContext): boolean {
   return !readings.marks("consolidate", note.path).includes(bodyHash(note));
 }
 
-/** The body, with hidden comments, merge conflicts and any consolidator's sections blanked so that offsets stay the same. */
+/** The body, with hidden comments and any consolidator's sections blanked so that offsets stay the same. */
 export function quotableBody(note: Note): string {
-  let body = bodyOf(withoutConflicts(note)).replace(HIDDEN, blanked);
+  let body = bodyOf(note).replace(HIDDEN, blanked);
   for (let found = CONSOLIDATOR_SECTION.exec(body); found; found = CONSOLIDATOR_SECTION.exec(body)) {
     const from = found.index + found[0].length;
     const next = found[1] ? body.slice(from).search(new RegExp(`^#{1,${found[1].length}} `, "m")) : -1;

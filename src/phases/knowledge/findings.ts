@@ -1,5 +1,7 @@
 /** Verified claims become `note` proposals, one for each topic. */
+
 import { compareDays } from "../../brain/dates";
+import { isConflicted } from "../../brain/merge-conflicts";
 import { slug } from "../../brain/names";
 import { placeOf } from "../../review/identity";
 import type { Claim } from "../../review/proposal";
@@ -73,8 +75,9 @@ export async function proposeFindings(
     const operations = draft.operations?.filter(({ op, path }) => op !== "stamp" || whole.has(path));
     const { id, status } = await context.propose({ ...draft, operations });
     if (status === "queued") notes++;
-    // A reading that named a refused proposal would lapse at once, and be paid for on every cycle.
-    if (status !== "refused") for (const member of members) ids.set(member, id);
+    // A reading that names a refused proposal lapses at once, and is paid for again: worth it only where the cause passes.
+    if (status !== "refused" || isConflicted(context.brain.notes.get(destination.path)))
+      for (const member of members) ids.set(member, id);
     else
       for (const { evidence, text } of claims)
         context.leaveOut({ source: evidence.source, text, reason: "its note could not be queued" });

@@ -3,6 +3,7 @@
 import type { Snapshot } from "../../brain/brain";
 import { compareDays } from "../../brain/dates";
 import { sectionsOf } from "../../brain/layouts/sections";
+import { isConflicted } from "../../brain/merge-conflicts";
 import { slug, stemOf } from "../../brain/names";
 import { isKnowledge, type Note } from "../../brain/note";
 import { clipped, counted } from "../../brain/wording";
@@ -33,10 +34,10 @@ export function pendingDestinations({ queue }: Pick<PhaseContext, "queue">): Cla
   return [...queue.pending.values()].flatMap(({ operations }) => operations.filter((each) => each.op === "claims"));
 }
 
+/** One in a merge conflict stays its topic's note: claims wait for it, and make no second one. */
 export function canTakeClaims(note: Note | undefined): note is Note & { readonly type: "knowledge" } {
-  return (
-    note?.type === "knowledge" && note.editable && note.frontmatter !== "invalid" && !("superseded_by" in note.fields)
-  );
+  if (note?.type !== "knowledge" || "superseded_by" in note.fields) return false;
+  return (note.editable && note.frontmatter !== "invalid") || isConflicted(note);
 }
 
 export function destinationOf(topic: Topic, context: Surroundings): Destination {

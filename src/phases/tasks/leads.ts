@@ -1,7 +1,6 @@
 /** Passages that mention an old task, and whether one of them shows that it was done. */
 
 import { compareDays } from "../../brain/dates";
-import { withoutConflicts } from "../../brain/merge-conflicts";
 import { fold, stemOf } from "../../brain/names";
 import { bodyOf, isRecord, isWork, type Note } from "../../brain/note";
 import { terms } from "../../brain/ranking/terms";
@@ -88,7 +87,7 @@ export function leadFinder(
         .flatMap(({ to, reference: { start } }) =>
           to === task.path && start !== undefined ? [start - note.bodyStart] : [],
         );
-      read(bodyOf(withoutConflicts(note)), { source: note.path, origin: "note", date: brain.dateOf(note) }, links);
+      read(bodyOf(note), { source: note.path, origin: "note", date: brain.dateOf(note) }, links);
     }
     for (const { hash, date, message, name, folded, terms: held } of commits) {
       if (date < since || !mayMention(held, folded)) continue;

@@ -1,6 +1,8 @@
 /** Deciding and undoing, each as one transaction over the notes, the queue and the records. */
+
 import { randomBytes } from "node:crypto";
 import { hashOf } from "../../brain/hash";
+import { holdsConflict } from "../../brain/merge-conflicts";
 import { Conflict } from "../conflict";
 import { placeOf } from "../identity";
 import { applyEdit, editBetween } from "../merge-text";
@@ -80,6 +82,8 @@ export function reversal({ files }: Past, read: ReadFile): (FileChange & { reado
     if (now !== after) {
       if (now === undefined) throw new Conflict(`${path} has been removed or renamed since`);
       if (after === undefined) throw new Conflict(`${path} has been made again since`);
+      if (holdsConflict(file?.text ?? ""))
+        throw new Conflict(`${path} holds merge-conflict markers: resolve them first`);
       if (before === undefined)
         throw new Conflict(`${path} has been edited since it was made, and removing it would lose that`);
     }

@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { hashOf } from "../../brain/hash";
-import { codeOf } from "../../brain/refusal";
+import { codeOf, Refusal } from "../../brain/refusal";
 
 /** Nothing where the file is not there. A look beforehand would not do: another process may remove it in between. */
 export function ifPresent<Result>(use: () => Result): Result | undefined {
@@ -16,7 +16,12 @@ export function ifPresent<Result>(use: () => Result): Result | undefined {
 }
 
 export function readIfPresent(file: string): string | undefined {
-  return ifPresent(() => fs.readFileSync(file, "utf8"));
+  try {
+    return ifPresent(() => fs.readFileSync(file, "utf8"));
+  } catch (error) {
+    // Node's message for this one names no path.
+    throw codeOf(error) === "EISDIR" ? new Refusal(`${file} is a folder, where a file belongs. Move it away.`) : error;
+  }
 }
 
 /** Hidden, and the same each time, so that recovery can clear what a crash left. */

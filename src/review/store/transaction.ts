@@ -2,12 +2,17 @@
  * The one journaled writer. The journal holds every file's old and new text and reaches the disk first;
  * removing it is the commit. Whoever finds a journal puts the old texts back. Callers hold the write lock.
  */
+
 import { existsSync, statSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import * as z from "zod";
+import { readNoteFile } from "../../brain/decode";
 import { SECOND_ROOT } from "../../brain/layouts/store";
+import { holdsConflict } from "../../brain/merge-conflicts";
+import { isMarkdown } from "../../brain/names";
 import { messageOf, Refusal } from "../../brain/refusal";
 import { Conflict } from "../conflict";
+import { linesChanged, mergeText } from "../merge-text";
 import type { FileChange } from "../proposal";
 import { readIfPresent, removeFile, removeIfEmpty, replaceFile, temporaryFor } from "./disk";
 import type { State } from "./state";
@@ -107,7 +112,7 @@ function opposite(write: Write): Write {
   return { ...write, before: write.after, after: write.before, newFolders: 0 };
 }
 
-/** Gives the files that hold neither text, which it leaves alone. */
+/** Keeps what has been edited since. Gives the files where that cannot be told apart, which it leaves alone. */
 function rollBack(state: State, writes: readonly Write[]): string[] {
   const edited: string[] = [];
   for (const write of writes.toReversed()) {
@@ -115,11 +120,23 @@ function rollBack(state: State, writes: readonly Write[]): string[] {
     const text = readIfPresent(file);
     removeFile(temporaryFor(file));
     if (text === write.after) put(file, write.before, write.mode);
-    else if (text !== write.before) edited.push(write.path);
+    else if (text !== write.before) {
+      const merged = withoutWrite(file, write);
+      if (merged === undefined) edited.push(write.path);
+      else put(file, merged, write.mode);
+    }
   }
   removeNewFolders(state, writes);
   state.remove(JOURNAL);
   return edited;
+}
+
+/** A note's text with other edits kept. Nothing where they overlap the write, or it may not have been reached. */
+function withoutWrite(file: string, { path, before, after }: Write): string | undefined {
+  const now = isMarkdown(path) ? readNoteFile(file) : undefined;
+  if (before === undefined || after === undefined || !now?.editable || holdsConflict(now.text)) return undefined;
+  const wasReached = linesChanged(after, now.text) < linesChanged(before, now.text);
+  return wasReached ? mergeText(after, now.text, before) : undefined;
 }
 
 /** Removes the folders that these writes made, where they are empty again. */

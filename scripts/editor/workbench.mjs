@@ -17,10 +17,23 @@ export async function openWorkbench(browser, url, folder, { payload, ...options 
   context.setDefaultTimeout(PATIENCE);
   const page = await context.newPage();
   const extra = payload ? `&payload=${encodeURIComponent(JSON.stringify(payload))}` : "";
-  await page.goto(
-    `${url}/?${folder.endsWith(".code-workspace") ? "workspace" : "folder"}=${encodeURIComponent(folder)}${extra}`,
-  );
+  const isWorkspace = folder.endsWith(".code-workspace");
+  await page.goto(`${url}/?${isWorkspace ? "workspace" : "folder"}=${encodeURIComponent(folder)}${extra}`);
+  if (isWorkspace) await loadFolders(page);
   return new Workbench(page);
+}
+
+/** code-server often shows a workspace file that is new to it with no folders, until the window is reloaded. */
+async function loadFolders(page) {
+  const deadline = Date.now() + PATIENCE;
+  for (;;) {
+    try {
+      return await page.locator(".explorer-folders-view .monaco-list-row").first().waitFor({ timeout: 15_000 });
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+      await page.reload();
+    }
+  }
 }
 
 class Workbench {

@@ -1,16 +1,15 @@
 /** What git leaves in a note that it could not merge. Until the person has chosen, neither side is what the note says. */
 import { blanked, withoutCode } from "./code";
+import type { Layout } from "./layouts/layout";
 import { type Fields, type Note, PRIVATE_LINE } from "./note";
 
 export const CONFLICT_PROBLEM = "It holds merge-conflict markers";
 
 /** Markers that are shown as code do not count. */
-export function holdsConflict(text: string, bodyStart = 0): boolean {
-  return (
-    text.includes("<<<<<<< ") &&
-    /^<{7} /m.test(text.slice(0, bodyStart) + withoutCode(text.slice(bodyStart))) &&
-    /^>{7} /m.test(text)
-  );
+export function holdsConflict(text: string, layout?: Layout): boolean {
+  if (!text.includes("<<<<<<< ")) return false;
+  const bodyStart = layout?.readHeader(text).bodyStart ?? 0;
+  return /^<{7} /m.test(text.slice(0, bodyStart) + withoutCode(text.slice(bodyStart))) && /^>{7} /m.test(text);
 }
 
 export function isConflicted(note: Note | undefined): boolean {

@@ -48,7 +48,7 @@ const DATE_LIKE = /^\d{1,4}([-/.])\d\d?\1\d{1,4}\b|^(?:19|20)\d{6}(?:\d{4}|\d{6}
 export function parseNote(path: string, { text, editable, problem }: Decoded, layout: Layout): Note {
   const header = layout.readHeader(text);
   const { bodyStart } = header;
-  const conflicted = holdsConflict(text, bodyStart);
+  const conflicted = holdsConflict(text, layout);
   // Links are read from both sides, so that no change breaks one that the person may keep.
   const settled = conflicted ? withoutConflicts(text) : text;
   const fields = conflicted ? cautiousFields(text, header.fields, layout.readHeader(settled).fields) : header.fields;

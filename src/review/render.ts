@@ -63,7 +63,7 @@ export function render(
 
 function obstacleIn({ text, editable, problem }: Decoded, { layout }: Snapshot): string | undefined {
   if (!editable) return problem ?? "it is not UTF-8";
-  return holdsConflict(text, layout.readHeader(text).bodyStart) ? "it holds merge-conflict markers" : undefined;
+  return holdsConflict(text, layout) ? "it holds merge-conflict markers" : undefined;
 }
 
 function applied(operation: Operation, text: string | undefined, brain: Snapshot): string | undefined {

@@ -1,5 +1,5 @@
 /** Checks that a claim says no more than its quotation, as far as code can tell. The words that it knows are English. */
-import { terms } from "../brain/ranking/terms";
+import { termSet, terms } from "../brain/ranking/terms";
 import { checkDates } from "./support-dates";
 import { unsupportedNumber } from "./support-numbers";
 
@@ -54,8 +54,8 @@ export function unsupported(claim: string, grounds: Grounds): string | undefined
   );
   if (identifier) return `the identifier "${identifier}" is not in its quotation`;
 
-  const quoted = new Set(terms(quote));
-  const vocabulary = new Set(terms(`${quote}\n${grounds.title}\n${grounds.context}\n${SPEAKERS}`));
+  const quoted = termSet(quote);
+  const vocabulary = termSet(`${quote}\n${grounds.title}\n${grounds.context}\n${SPEAKERS}`);
   const fault =
     unsupportedNumber(rest, quote, years) ??
     inventedCause(rest, quote, quoted, grounds) ??
@@ -92,8 +92,8 @@ function inventedCause(claim: string, quote: string, quoted: Set<string>, { infe
 function reversal(claim: string, quote: string): string | undefined {
   const denies = (denier: string, other: string): boolean => {
     if (NEGATIVE.test(other)) return false;
-    const stated = new Set(terms(other));
-    const affirmed = new Set(terms(denier.replace(DENIAL, " ")));
+    const stated = termSet(other);
+    const affirmed = termSet(denier.replace(DENIAL, " "));
     return Array.from(denier.matchAll(DENIAL), (match) => terms(match[1] ?? "").slice(0, 3)).some(
       (denied) => denied.every((word) => stated.has(word)) && denied.some((word) => !affirmed.has(word)),
     );

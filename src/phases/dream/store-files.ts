@@ -2,7 +2,7 @@
 import type { Snapshot } from "../../brain/brain";
 import type { Entry, JournalEntry } from "../../brain/layouts/store";
 import type { Note } from "../../brain/note";
-import { terms } from "../../brain/ranking/terms";
+import { termSet, terms } from "../../brain/ranking/terms";
 import { redact } from "../../model/redact";
 import { type Exhibit, excerpt } from "./exhibit";
 
@@ -55,7 +55,7 @@ export async function entryExhibits(
   most: number,
   { layout }: Snapshot,
 ): Promise<Pick<Exhibit, "text" | "entry">[]> {
-  const words = new Set(terms(recent));
+  const words = termSet(recent);
   const nearness = ({ summary }: Entry): number => terms(summary).filter((word) => words.has(word)).length;
   const redacted = await redact(note.text);
   return (layout.store?.entries?.read(note.text) ?? [])

@@ -1,6 +1,6 @@
 /** What a model is told of the brain before it reads a source, so that it augments or skips what is known. */
 import { isOpen } from "../../brain/note";
-import { terms } from "../../brain/ranking/terms";
+import { termSet, terms } from "../../brain/ranking/terms";
 import { clipped } from "../../brain/wording";
 import { redact } from "../../model/redact";
 import type { PhaseContext } from "../phase";
@@ -52,7 +52,7 @@ export async function background(
   const words = new Set(sources.flatMap(({ title, text }) => terms(`${title}\n${text}`)));
   const nearestFirst = <Item>(items: readonly Item[], textOf: (item: Item) => string): Item[] =>
     items
-      .map((item) => ({ item, own: [...new Set(terms(textOf(item)))] }))
+      .map((item) => ({ item, own: [...termSet(textOf(item))] }))
       .map(({ item, own }) => ({
         item,
         score: own.filter((word) => words.has(word)).length / Math.sqrt(own.length + 1),

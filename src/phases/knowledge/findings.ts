@@ -43,8 +43,7 @@ export async function proposeFindings(
   const firsts = new Map<string, Destination>();
   const taken = new Set<string>();
   // Oldest first, so that the original is kept and its echo is left out.
-  const dateOf = ({ claim }: Finding): string => claim.evidence.date ?? "";
-  for (const finding of findings.toSorted((a, b) => compareDays(dateOf(a), dateOf(b)))) {
+  for (const finding of findings.toSorted((a, b) => compareDays(a.claim.evidence.date, b.claim.evidence.date))) {
     const { claim, topic } = finding;
     const place = placeOf(claim.evidence);
     if (taken.has(place + claim.text) || novel([finding], heard, context).length === 0) continue;

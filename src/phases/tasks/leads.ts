@@ -3,7 +3,7 @@
 import { compareDays } from "../../brain/dates";
 import { fold, stemOf } from "../../brain/names";
 import { bodyOf, isRecord, isWork, type Note } from "../../brain/note";
-import { terms } from "../../brain/ranking/terms";
+import { termSet } from "../../brain/ranking/terms";
 import type { Commit } from "../../git/history";
 import type { Evidence } from "../../review/proposal";
 import { sentencesOf } from "../../review/quotation";
@@ -47,11 +47,11 @@ export function leadFinder(
   const commits = logs.flatMap(({ name, commits }) =>
     commits
       .filter(({ message }) => !/sleep[- ]cycle/i.test(message))
-      .map((commit) => ({ ...commit, name, folded: fold(commit.message), terms: new Set(terms(commit.message)) })),
+      .map((commit) => ({ ...commit, name, folded: fold(commit.message), terms: termSet(commit.message) })),
   );
   return (task: Note, items: readonly Item[]): Lead[] => {
     const since = brain.created(task);
-    const wanted = [...new Set(terms(task.title))];
+    const wanted = [...termSet(task.title)];
     const names = [...task.identifiers, stemOf(task.path)]
       .map(fold)
       .filter((name) => /^(?=.*\d)(?=.*[a-z]).{4,}$|-.+-/.test(name));
@@ -67,10 +67,10 @@ export function leadFinder(
       for (const [start, end] of passagesOf(text)) {
         const quote = text.slice(start, end);
         const named = links.some((at) => at >= start && at < end) || names.some((name) => hasName(fold(quote), name));
-        const share = shareOf(wanted, new Set(terms(quote)));
+        const words = termSet(quote);
+        const share = shareOf(wanted, words);
         if (!named && (share < MENTIONS || share * wanted.length < Math.min(2, wanted.length))) continue;
-        const restates =
-          share >= IS_ABOUT && wanted.length > 1 && wanted.length >= DENSITY * new Set(terms(quote)).size;
+        const restates = share >= IS_ABOUT && wanted.length > 1 && wanted.length >= DENSITY * words.size;
         // Another task's body tells of its own work, in much the same words.
         const source = brain.notes.get(place.source);
         const isAbout =

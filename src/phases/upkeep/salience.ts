@@ -1,5 +1,5 @@
 /** Ranks subjects by how much they deserve to become knowledge, and sources by their subjects. */
-import { terms } from "../../brain/ranking/terms";
+import { termSet, terms } from "../../brain/ranking/terms";
 import type { Vocabulary } from "../../brain/ranking/vocabulary";
 import { type Line, LineIndex } from "./line-index";
 import { recurringPhrases } from "./phrases";
@@ -40,7 +40,7 @@ export function subjectsOf(sources: readonly Source[], searches: readonly string
     return headingless.join("\n");
   });
   const recurring = recurringPhrases(texts, PHRASE_SOURCES).filter((phrase) => terms(phrase).length === 2);
-  const keyOf = (name: string): string => [...new Set(terms(name))].sort().join(" ");
+  const keyOf = (name: string): string => [...termSet(name)].sort().join(" ");
   const searched = searches.map(keyOf);
   const subjects = new Map<string, Subject | undefined>();
   const named = new Set([...searches, ...sources.flatMap(({ names }) => names)]);

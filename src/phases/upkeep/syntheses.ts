@@ -4,7 +4,7 @@ import { documentOf } from "../../brain/documents";
 import { firstText } from "../../brain/fields";
 import { hashOf } from "../../brain/hash";
 import { bodyOf, type Note } from "../../brain/note";
-import { terms } from "../../brain/ranking/terms";
+import { termSet, terms } from "../../brain/ranking/terms";
 import { counted } from "../../brain/wording";
 import { redact } from "../../model/redact";
 import { independentSources } from "../../review/confidence";
@@ -170,7 +170,7 @@ async function faultOf(text: string, support: readonly Statement[]): Promise<str
   if ((await redact(text)) !== text) return "it holds a secret";
   if (hasMarkup(text)) return "it holds a link or markup";
   const own = terms(text);
-  const vocabularies = support.map(({ says, evidence }) => new Set(terms(`${says}\n${evidence.quote}`)));
+  const vocabularies = support.map(({ says, evidence }) => termSet(`${says}\n${evidence.quote}`));
   if (vocabularies.some((words) => own.every((term) => words.has(term)))) return "it only repeats one observation";
   if (vocabularies.some((words) => !own.some((term) => words.has(term))))
     return "it cites an observation that it has nothing in common with";

@@ -17,7 +17,7 @@ import { Refusal } from "../src/brain/refusal";
 import { findAssignedSecrets } from "../src/model/secret-assignments";
 import { excerpt } from "../src/phases/dream/exhibit";
 import { marksIn } from "../src/phases/knowledge/marks";
-import { assertionOf, quotationOf } from "../src/phases/stores/entries";
+import { assertionOf, entryQuotation } from "../src/phases/stores/entries";
 import { setField } from "../src/review/field-edit";
 import { findQuotation, widen } from "../src/review/quotation";
 import { indexLines } from "../src/review/store-index";
@@ -83,7 +83,7 @@ const blocks = logseq.open({ root: "", list: () => [], read: () => undefined }).
 const entriesOf = (text: string): unknown =>
   readEntries(text).map((entry) => [
     assertionOf(entry),
-    quotationOf(entry, { path: "a.md", bodyStart: 0 }),
+    entryQuotation(entry, { path: "a.md", bodyStart: 0 }),
     supersededEntry(entry, "2026-03-02", "a"),
   ]);
 const writtenAndRead = (form: ObservationForm, text: string): unknown => [

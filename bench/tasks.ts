@@ -9,7 +9,7 @@ import { bodyOf, isWork, type Note } from "../src/brain/note";
 import { type Engine, openEngine } from "../src/engine";
 import { Cycle } from "../src/engine/cycle";
 import { OpenBrain } from "../src/engine/open-brain";
-import { Outlook } from "../src/phases/tasks/outlook";
+import { PendingGraph } from "../src/phases/tasks/outlook";
 import { parentOptions } from "../src/phases/tasks/parents";
 import { readQueue } from "../src/review/store/records";
 
@@ -85,7 +85,7 @@ function anonymous(source: OpenBrain, root: string): Map<Note, string> {
 /** The ranking behind the choices of `refile` and `maintain`, with one task's parent hidden at a time. */
 function hiddenParents(root: string): void {
   const open = new OpenBrain({ root });
-  const outlook = new Outlook(new Cycle(open, { dryRun: true }).contextFor("", console.log, console.log));
+  const outlook = new PendingGraph(new Cycle(open, { dryRun: true }).contextFor("", console.log, console.log));
   const { brain } = open;
   const places: number[] = [];
   for (const { path, text } of [...brain.notes.values()]) {

@@ -1,12 +1,12 @@
 import type { Note, Reference } from "./note";
-import { type Match, type Resolver, sketchesOf } from "./resolver";
+import { type MatchKind, type Resolver, sketchesOf } from "./resolver";
 
 /** A reference with what it resolves to, if anything. */
 export interface Edge {
   readonly from: string;
   readonly reference: Reference;
   readonly to: string | undefined;
-  readonly match: Match | undefined;
+  readonly match: MatchKind | undefined;
 }
 
 const NO_EDGES: readonly Edge[] = [];

@@ -2,20 +2,20 @@ import type { Snapshot } from "./brain";
 import { daysBetween } from "./dates";
 import { listOf } from "./fields";
 import { HealthScope } from "./health-scope";
-import { byMetric, type Figures, type Finding, type Health, type Metric } from "./metrics";
+import { byMetric, type Figures, type Health, type HealthFinding, type Metric } from "./metrics";
 import { isOpen, isWork, type Note, type Problem } from "./note";
 import { ancestorsOf, descendantsOf, parentCycles } from "./tree";
 
 /** The first call looks at every note, and later ones only where there can be something to find. */
 export function measureHealth(brain: Snapshot, today: string, staleDays: number): Health {
-  const findings = byMetric((): Finding[] => []);
+  const findings = byMetric((): HealthFinding[] => []);
   const problems: Problem[] = [...brain.surroundings.problems];
   const scope = HealthScope.of(brain);
   const affected = scope.takeAffected();
   const { hasEpics, watched, scored } = scope;
   for (const note of affected) if (bearsWatching(brain, note)) watched.add(note.path);
   const touched = new Set<string>();
-  const count = (metric: Metric, { path, title }: Note, more?: Partial<Finding>): void => {
+  const count = (metric: Metric, { path, title }: Note, more?: Partial<HealthFinding>): void => {
     findings[metric].push({ path, title, ...more });
     if (!more?.normal) touched.add(path);
   };

@@ -27,7 +27,7 @@ export type Figures = Readonly<Record<Metric, number>> & {
 };
 
 /** One thing that a metric counted. */
-export interface Finding {
+export interface HealthFinding {
   readonly path: string;
   readonly title: string;
   /** The missing target, or the members of a cycle. */
@@ -41,12 +41,12 @@ export interface Finding {
 
 export interface Health {
   readonly figures: Figures;
-  readonly findings: Readonly<Record<Metric, readonly Finding[]>>;
+  readonly findings: Readonly<Record<Metric, readonly HealthFinding[]>>;
   readonly problems: readonly Problem[];
 }
 
 /** A metric's name, given what it found: links to unwritten pages in a vault are no fault. */
-export function metricLabel(metric: Metric, findings: readonly Finding[]): string {
+export function metricLabel(metric: Metric, findings: readonly HealthFinding[]): string {
   const wanted = metric === "broken_links" && findings.length > 0 && findings.every((finding) => finding.normal);
   return wanted ? "Wanted pages" : METRICS[metric].label;
 }

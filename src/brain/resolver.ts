@@ -3,11 +3,11 @@ import { fold, folderOf, sketch, slug, stemOf, withoutExtension } from "./names"
 import type { Note, Reference } from "./note";
 
 /** How a name was matched, strongest first. `respelled` is the layout's second try, as for a former id prefix. */
-export type Match = "file" | "identifier" | "description" | "respelled";
+export type MatchKind = "file" | "identifier" | "description" | "respelled";
 
 export interface Resolution {
   readonly path: string;
-  readonly match: Match;
+  readonly match: MatchKind;
 }
 
 /** More files of one name than this are told apart by a table, not one by one. */

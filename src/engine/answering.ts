@@ -5,21 +5,21 @@ import { toProposal, withCurrentBasis } from "../review/identity";
 import { type Choice, filesOf } from "../review/proposal";
 import { decide } from "../review/store/decide";
 import type { QueueItem } from "./api";
-import { Desk } from "./desk";
+import { StoredQueue } from "./desk";
 import type { OpenBrain } from "./open-brain";
 
 /** It takes the place of an earlier answer that is still pending, so that two never apply together. */
 export function choose(open: OpenBrain, id: string, index: number): QueueItem | undefined {
-  const desk = new Desk(open);
-  const question = desk.find(id);
+  const stored = new StoredQueue(open);
+  const question = stored.find(id);
   const choice = question.choices[index];
   if (question.kind !== "question") throw new Refusal(`${question.id} is not a question.`);
   if (!choice) throw new Refusal(`${question.id} has ${counted(question.choices.length, "choice")}.`);
-  const earlier = [...desk.pending.values()].filter(({ answers }) => answers === question.id);
+  const earlier = [...stored.pending.values()].filter(({ answers }) => answers === question.id);
   const typed = earlier.find(({ edits }) => edits.length > 0);
   if (typed) throw new Refusal(`You have edited its answer ${typed.id}. Reject that to choose again.`);
   if (choice.operations.length === 0) {
-    for (const answer of earlier) desk.remove(answer.id);
+    for (const answer of earlier) stored.remove(answer.id);
     decide(open.state, {
       proposal: withCurrentBasis(question, open.brain),
       verdict: "accepted",
@@ -31,7 +31,7 @@ export function choose(open: OpenBrain, id: string, index: number): QueueItem | 
   }
   // An answer that was rejected, or has been discarded as outdated, frees its note again.
   const isSettled = ({ settled }: Choice): boolean =>
-    settled !== undefined && (desk.pending.has(settled.by) || desk.isAccepted(settled.by));
+    settled !== undefined && (stored.pending.has(settled.by) || stored.isAccepted(settled.by));
   if (isSettled(choice))
     throw new Refusal(`Choice ${index + 1} is about a note that ${choice.settled?.by} has answered for already.`);
   const { partial, subject, settled, ...change } = choice.partial
@@ -49,13 +49,13 @@ export function choose(open: OpenBrain, id: string, index: number): QueueItem | 
   open.reload(targets);
   const { phase, cycle } = question;
   const answer = { ...toProposal(draft, open.brain, { phase, cycle }), answers: staysOpen ? undefined : question.id };
-  const { item } = desk.saveIfValid(answer);
-  for (const each of earlier) if (each.id !== answer.id) desk.remove(each.id);
+  const { item } = stored.saveIfValid(answer);
+  for (const each of earlier) if (each.id !== answer.id) stored.remove(each.id);
   const marked = (each: Choice): Choice => {
     if (isRival(each)) return { ...each, settled: { by: answer.id, chosen: each === choice } };
     return isSettled(each) ? each : { ...each, settled: undefined };
   };
-  if (staysOpen) desk.save({ ...question, choices: question.choices.map(marked) });
+  if (staysOpen) stored.save({ ...question, choices: question.choices.map(marked) });
   return item;
 }
 

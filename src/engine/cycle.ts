@@ -12,10 +12,10 @@ import { type CycleRecord, queueFile, readCycles, readDecisions, readQueue } fro
 import type { RunOptions } from "./api";
 import { indexesOf } from "./indexes";
 import { Intake } from "./intake";
-import { Ledger, StoredNotebook } from "./ledger";
+import { ReadingLog, StoredNotebook } from "./ledger";
 import type { OpenBrain } from "./open-brain";
 import { outsideOf } from "./outside";
-import { type Carried, NOTHING_CARRIED, readingThrough } from "./unattended/carried";
+import { type BranchRecords, NO_BRANCH_RECORDS, readingThrough } from "./unattended/carried";
 import { newSources } from "./unattended/gates";
 import { flagMarks } from "./unattended/store-flag";
 
@@ -34,7 +34,7 @@ export class Cycle {
   readonly next: string[] = [];
   readonly discarded: readonly Proposal[];
   private readonly earlier: readonly CycleRecord[];
-  private readonly ledger: Ledger;
+  private readonly ledger: ReadingLog;
   private readonly notebook: StoredNotebook;
   private readonly shared: Omit<PhaseContext, "propose" | "remark" | "progress">;
   private readonly unsaved = new Set<string>();
@@ -48,7 +48,7 @@ export class Cycle {
   constructor(
     private readonly open: OpenBrain,
     options: RunOptions,
-    carried: Carried = NOTHING_CARRIED,
+    carried: BranchRecords = NO_BRANCH_RECORDS,
   ) {
     const { model: port, signal = new AbortController().signal, onProgress: _onProgress, ...scope } = options;
     const { settings, brain } = open;
@@ -61,7 +61,7 @@ export class Cycle {
     this.intake = new Intake(brain, read, readQueue(state), readDecisions(state), carried.decisions);
     this.discarded = this.intake.discardOutdated();
     this.obsolete = new Set(this.discarded.map(({ id }) => id));
-    this.ledger = new Ledger(this.earlier, (id) => this.intake.isPendingOrDecided(id));
+    this.ledger = new ReadingLog(this.earlier, (id) => this.intake.isPendingOrDecided(id));
     this.notebook = new StoredNotebook(state);
     this.health = open.health();
     this.judge =

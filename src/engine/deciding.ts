@@ -6,41 +6,41 @@ import { type FileChange, filesOf, type Proposal } from "../review/proposal";
 import { decide } from "../review/store/decide";
 import { isWorkflow } from "../review/store/workflow-file";
 import type { AcceptOptions, AcceptTarget, Outcome } from "./api";
-import { Desk } from "./desk";
+import { StoredQueue } from "./desk";
 import type { OpenBrain } from "./open-brain";
 
-/** For acceptance by the engine itself, which keeps one desk for many proposals. */
+/** For acceptance by the engine itself, which keeps one stored for many proposals. */
 interface Unattended {
   readonly automatic?: Outcome["automatic"];
-  readonly desk?: Desk;
+  readonly stored?: StoredQueue;
 }
 
 export function accept(
   open: OpenBrain,
   target: AcceptTarget,
   { revisions = {}, unsaved }: AcceptOptions,
-  { automatic, desk = new Desk(open) }: Unattended = {},
+  { automatic, stored = new StoredQueue(open) }: Unattended = {},
 ): Outcome[] {
   const isNamed = typeof target !== "string";
   const chosen = isNamed
-    ? [...new Set(target.map((id) => desk.find(id)))]
-    : desk.visible().filter(({ qa }) => target === "all" || qa?.passed);
-  desk.refresh(chosen);
+    ? [...new Set(target.map((id) => stored.find(id)))]
+    : stored.visible().filter(({ qa }) => target === "all" || qa?.passed);
+  stored.refresh(chosen);
   // Checked before anything is written, since accepting one proposal may re-render the next.
   const unseen = new Set(
-    chosen.filter((each) => each.id in revisions && revisions[each.id] !== desk.preview(each).revision),
+    chosen.filter((each) => each.id in revisions && revisions[each.id] !== stored.preview(each).revision),
   );
   const outcomes: Outcome[] = [];
   for (const proposal of chosen) {
-    if (!desk.pending.has(proposal.id)) continue;
-    const plan = acceptablePlan(desk, proposal, isNamed);
+    if (!stored.pending.has(proposal.id)) continue;
+    const plan = acceptablePlan(stored, proposal, isNamed);
     if (typeof plan === "string") outcomes.push(outcomeOf(proposal, isNamed ? "refused" : "skipped", plan));
     else {
       const refusal = refusalOf(() => {
         if (unseen.has(proposal)) throw new Refusal("Its files have changed since it was shown. Look at the new diff.");
         checkSaved(plan.changes, unsaved);
         for (const step of plan.steps)
-          outcomes.push(apply(desk, step, plan.steps.length === 1 ? plan.changes : undefined, automatic));
+          outcomes.push(apply(stored, step, plan.steps.length === 1 ? plan.changes : undefined, automatic));
       });
       if (refusal) outcomes.push(outcomeOf(proposal, "refused", refusal));
     }
@@ -49,9 +49,9 @@ export function accept(
 }
 
 /** The plan, or why the proposal stays pending. One that the person named may do what a whole queue's may not. */
-function acceptablePlan(desk: Desk, proposal: Proposal, isNamed: boolean): Plan | string {
+function acceptablePlan(stored: StoredQueue, proposal: Proposal, isNamed: boolean): Plan | string {
   if (proposal.kind === "question") return "It is a question: pick one of its choices.";
-  const plan = desk.plan(proposal);
+  const plan = stored.plan(proposal);
   if (typeof plan === "string") return `It is outdated. ${plan}.`;
   if (plan.steps.some((step) => isWorkflow(step) && (!isNamed || step !== proposal)))
     return "It installs a workflow, which is only accepted by its own id.";
@@ -62,15 +62,15 @@ function acceptablePlan(desk: Desk, proposal: Proposal, isNamed: boolean): Plan 
 }
 
 function apply(
-  desk: Desk,
+  stored: StoredQueue,
   proposal: Proposal,
   planned: readonly FileChange[] | undefined,
   automatic: Outcome["automatic"],
 ): Outcome {
-  const { open } = desk;
-  const plan = planned ? { changes: planned } : desk.plan(proposal);
+  const { open } = stored;
+  const plan = planned ? { changes: planned } : stored.plan(proposal);
   if (typeof plan === "string") throw new Refusal(`It is outdated. ${plan}.`);
-  const asked = desk.pending.get(proposal.answers ?? "");
+  const asked = stored.pending.get(proposal.answers ?? "");
   const question = asked && withCurrentBasis(asked, open.brain);
   const at = open.now().toISOString();
   decide(open.state, {
@@ -81,16 +81,16 @@ function apply(
     question,
     automatic,
   });
-  for (const settled of question ? [proposal, question] : [proposal]) desk.decided(settled.id);
+  for (const settled of question ? [proposal, question] : [proposal]) stored.decided(settled.id);
   const files = plan.changes.map(({ path }) => path);
   open.reload(files);
   return { ...outcomeOf(proposal, "accepted"), files, ...(automatic ? { automatic } : {}) };
 }
 
 export function reject(open: OpenBrain, ids: readonly string[], reason: string | undefined): Outcome[] {
-  const desk = new Desk(open);
-  return [...new Set(ids.map((id) => desk.find(id)))].map((pending) => {
-    desk.refresh([pending]);
+  const stored = new StoredQueue(open);
+  return [...new Set(ids.map((id) => stored.find(id)))].map((pending) => {
+    stored.refresh([pending]);
     const proposal = withCurrentBasis(pending, open.brain);
     decide(open.state, { proposal, verdict: "rejected", at: open.now().toISOString(), reason, changes: [] });
     return outcomeOf(proposal, "rejected");

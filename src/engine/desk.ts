@@ -1,16 +1,16 @@
 import { hashOf } from "../brain/hash";
 import { Refusal } from "../brain/refusal";
-import { type Ground, type Plan, planFor } from "../review/plan";
+import { type Plan, type PlanningContext, planFor } from "../review/plan";
 import { evidenceOf, filesOf, type Proposal } from "../review/proposal";
 import type { ReadFile } from "../review/render";
 import { type Decision, queueFile, readDecisions, readQueue } from "../review/store/records";
-import type { Triable } from "../review/validate";
+import type { TrialBrain } from "../review/validate";
 import type { Preview } from "./api";
 import type { OpenBrain } from "./open-brain";
 import { byValue, itemOf } from "./queue-items";
 
 /** The queue as it is on disk at this moment, for the length of one request. */
-export class Desk implements Ground {
+export class StoredQueue implements PlanningContext {
   readonly pending: Map<string, Proposal>;
   readonly read: ReadFile;
   private decisions: Decision[] | undefined;
@@ -20,7 +20,7 @@ export class Desk implements Ground {
     this.read = open.read;
   }
 
-  get brain(): Triable {
+  get brain(): TrialBrain {
     return this.open.brain;
   }
 

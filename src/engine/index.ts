@@ -23,7 +23,7 @@ import type {
   WriteOptions,
 } from "./api";
 import { accept, reject } from "./deciding";
-import { Desk } from "./desk";
+import { StoredQueue } from "./desk";
 import { search, similar } from "./finding";
 import { healthOf } from "./health";
 import { insightOf } from "./insight";
@@ -86,20 +86,20 @@ export function openEngine(options: EngineOptions): Engine {
     propose: async (input: NoteInput): Promise<QueueItem> => proposeNote(await settled(), input),
 
     async queue(): Promise<QueueItem[]> {
-      const desk = new Desk(await settled());
-      const proposals = desk.visible();
-      desk.refresh(proposals);
-      const items = proposals.map((proposal) => desk.preview(proposal).item);
+      const stored = new StoredQueue(await settled());
+      const proposals = stored.visible();
+      stored.refresh(proposals);
+      const items = proposals.map((proposal) => stored.preview(proposal).item);
       // From level 2 the person reviews QA's decisions, its rejections first.
       if ((options.automation?.trust ?? 1) >= 2)
         items.sort((a, b) => Number(b.qa?.passed === false) - Number(a.qa?.passed === false));
       return [...items.filter((item) => !item.outdated), ...items.filter((item) => item.outdated)];
     },
     async show(id: string): Promise<Preview> {
-      const desk = new Desk(await settled());
-      const proposal = desk.find(id);
-      desk.refresh([proposal]);
-      return desk.preview(proposal);
+      const stored = new StoredQueue(await settled());
+      const proposal = stored.find(id);
+      stored.refresh([proposal]);
+      return stored.preview(proposal);
     },
     accept: (target: AcceptTarget, how: AcceptOptions = {}): Promise<Outcome[]> =>
       deciding((brain) => accept(brain, target, how)),

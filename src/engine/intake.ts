@@ -6,7 +6,7 @@ import type { QueueView } from "../phases/phase";
 import { orConflict } from "../review/conflict";
 import { basisOf, hasSameSources, idOf, placeOf, sourceHash, toProposal } from "../review/identity";
 import { sourceNote } from "../review/knowledge";
-import { combine, type Ground, openChoices, planFor, reading } from "../review/plan";
+import { combine, openChoices, type PlanningContext, planFor, readingAfter } from "../review/plan";
 import {
   claimsOf,
   type Draft,
@@ -22,7 +22,7 @@ import type { Decision } from "../review/store/records";
 import { isWorkflow } from "../review/store/workflow-file";
 import { byValue } from "./queue-items";
 
-export type Verdict =
+export type IntakeResult =
   | { readonly status: "queued" | "known"; readonly proposal: Proposal }
   | { readonly status: "refused"; readonly proposal: Proposal; readonly reason: string };
 
@@ -101,7 +101,7 @@ export class Intake implements QueueView {
     return this.pending.has(id) || (this.decisions.get(id)?.some(stands) ?? false);
   }
 
-  async admit(draft: Draft, origin: Pick<Proposal, "phase" | "cycle">): Promise<Verdict> {
+  async admit(draft: Draft, origin: Pick<Proposal, "phase" | "cycle">): Promise<IntakeResult> {
     const stated = toProposal(draft, this.brain, origin);
     if (this.isKnown(draft)) return { status: "known", proposal: stated };
     const proposal = { ...stated, title: await redact(stated.title), reason: await redact(stated.reason) };
@@ -124,7 +124,7 @@ export class Intake implements QueueView {
     for (const proposal of changing.sort(byValue)) {
       const alone = this.renderings.get(proposal.operations);
       if (alone && !alone.read.some((path) => made.has(path))) combine(made, alone.changes);
-      else orConflict(() => combine(made, render(proposal, this.brain, reading(made, this.read))));
+      else orConflict(() => combine(made, render(proposal, this.brain, readingAfter(made, this.read))));
     }
     return this.brain.trial(new Map([...made.values()].map(({ path, after }) => [path, after])), look);
   }
@@ -144,7 +144,7 @@ export class Intake implements QueueView {
     return undefined;
   }
 
-  private ground(read: ReadFile = this.read): Ground {
+  private ground(read: ReadFile = this.read): PlanningContext {
     return { brain: this.brain, pending: this.pending, read, isAccepted: (id: string): boolean => this.isAccepted(id) };
   }
 

@@ -4,7 +4,7 @@ import type { CycleRecord, Reading } from "../review/store/records";
 import type { State } from "../review/store/state";
 
 /** What earlier cycles read, and what this one adds. */
-export class Ledger implements Readings {
+export class ReadingLog implements Readings {
   readonly added: Reading[] = [];
   private readonly all = new Map<string, Reading[]>();
 

@@ -6,7 +6,7 @@ import type { Tool } from "@modelcontextprotocol/sdk/types.js";
 import { messageOf } from "../brain/refusal";
 import { clipped } from "../brain/wording";
 import { redact } from "../model/redact";
-import type { Correspondence, Enquiry, Item } from "../phases/outside";
+import type { Correspondence, Enquiry, MailItem } from "../phases/outside";
 import type { Connections, McpServer } from "./connections";
 import { argumentsFor, itemsIn } from "./mcp-shapes";
 
@@ -18,7 +18,7 @@ export async function searchServers(
   enquiries: readonly Enquiry[],
   signal: AbortSignal,
 ): Promise<Correspondence> {
-  const items: Item[][] = enquiries.map(() => []);
+  const items: MailItem[][] = enquiries.map(() => []);
   const unreachable: string[] = [];
   await Promise.all(
     (connections.mcpServers ?? []).map(async (server, at) => {
@@ -40,7 +40,7 @@ async function searchServer(
   { mailTool = "messages_search", calendarTool = "calendar_list_events", mcpSeconds = 20 }: Connections,
   enquiries: readonly Enquiry[],
   signal: AbortSignal,
-): Promise<Item[][]> {
+): Promise<MailItem[][]> {
   const client = new Client({ name: "sleep-cycle", version: "1" });
   const transport = new StdioClientTransport({ command, args: [...args], env, stderr: "ignore" });
   // The SDK never takes its listener off a signal, so each request gets one of its own.
@@ -59,10 +59,10 @@ async function searchServer(
     }
     if (tools.length === 0) throw new Error(`it offers neither ${mailTool} nor ${calendarTool}`);
 
-    const answers = new Map<string, Item[]>();
-    const found: Item[][] = [];
+    const answers = new Map<string, MailItem[]>();
+    const found: MailItem[][] = [];
     for (const enquiry of enquiries) {
-      const items: Item[] = [];
+      const items: MailItem[] = [];
       for (const { name, inputSchema } of tools) {
         const call = { name, arguments: argumentsFor(inputSchema, { ...enquiry, words: await redact(enquiry.words) }) };
         const key = JSON.stringify(call);

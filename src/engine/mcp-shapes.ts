@@ -1,7 +1,7 @@
 /** Mail and calendar servers share no schema, so arguments are fitted to each tool and results are read loosely. */
 import * as z from "zod";
 import { parseDay } from "../brain/dates";
-import type { Enquiry, Item } from "../phases/outside";
+import type { Enquiry, MailItem } from "../phases/outside";
 
 const ITEMS_READ = 500;
 const ITEM_LENGTH = 20_000;
@@ -41,7 +41,7 @@ export function argumentsFor(
 }
 
 /** The messages or events in a tool's result, whether that is JSON or prose. */
-export function itemsIn(result: unknown, origin: Item["origin"]): Item[] {
+export function itemsIn(result: unknown, origin: MailItem["origin"]): MailItem[] {
   const { structuredContent, content = [] } = resultSchema.safeParse(result).data ?? {};
   const values = structuredContent ? [structuredContent] : content.map(({ text = "" }) => text);
   return values
@@ -55,7 +55,7 @@ export function itemsIn(result: unknown, origin: Item["origin"]): Item[] {
     );
 }
 
-function entriesOf(value: unknown): Omit<Item, "origin">[] {
+function entriesOf(value: unknown): Omit<MailItem, "origin">[] {
   if (Array.isArray(value)) return value.flatMap(entriesOf);
   if (typeof value === "string") {
     const parsed = /^\s*[[{]/.test(value) ? jsonIn(value) : undefined;

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { type Commit, gitCommits } from "../git/history";
-import type { Correspondence, Enquiry, Outside, Repository } from "../phases/outside";
+import type { Correspondence, Enquiry, ListedRepository, Outside } from "../phases/outside";
 import { discoverTranscripts } from "../transcripts/discover";
 import { readConversation } from "../transcripts/read";
 import type { Conversation, Discovery, TranscriptFile } from "../transcripts/transcript";
@@ -29,7 +29,7 @@ export function outsideOf(open: OpenBrain, signal: AbortSignal = new AbortContro
       log ??= { commits: gitCommits(root, COMMITS_READ) };
       return log.commits;
     },
-    repositories: (): Repository[] =>
+    repositories: (): ListedRepository[] =>
       repositories.map((folder) => ({ name: basename(folder), commits: gitCommits(folder, COMMITS_READ) })),
     async correspondence(enquiries: readonly Enquiry[]): Promise<Correspondence> {
       if (ci || mcpServers.length === 0 || enquiries.length === 0) return { items: [], unreachable: [] };

@@ -9,7 +9,7 @@ import type { Claim, Draft, Proposal } from "../review/proposal";
 import { readDecisions, readQueue } from "../review/store/records";
 import { type Passage, verifyClaim } from "../review/verify";
 import type { QueueItem } from "./api";
-import { Desk } from "./desk";
+import { StoredQueue } from "./desk";
 import { Intake } from "./intake";
 import { noteNamed, notePassage, turnsOf } from "./named-sources";
 import type { OpenBrain } from "./open-brain";
@@ -76,10 +76,10 @@ export async function enqueue(
   queue.discardOutdated();
   const verdict = await queue.admit(draft, origin);
   if (verdict.status === "refused") throw new Refusal(`Nothing was queued. ${verdict.reason}.`);
-  const desk = new Desk(open);
-  if (verdict.status === "queued") await open.writing(() => desk.save(verdict.proposal));
+  const stored = new StoredQueue(open);
+  if (verdict.status === "queued") await open.writing(() => stored.save(verdict.proposal));
   const pending = queue.pending.get(verdict.proposal.id);
-  if (pending) return desk.preview(pending).item;
+  if (pending) return stored.preview(pending).item;
   const what = draft.kind === "note" ? "A note with these quotations" : `This ${draft.kind}`;
   throw new Refusal(`Nothing was queued. ${what} was rejected, and its sources have not changed.`);
 }

@@ -5,12 +5,12 @@ import { counted } from "../brain/wording";
 import { claimKey } from "../review/identity";
 import { type Claim, claimsOf, type Operation, type Proposal } from "../review/proposal";
 import type { Preview } from "./api";
-import { Desk } from "./desk";
+import { StoredQueue } from "./desk";
 import type { OpenBrain } from "./open-brain";
 
 export function dropClaim(open: OpenBrain, id: string, key: string): Preview {
-  const desk = new Desk(open);
-  const proposal = desk.find(id);
+  const stored = new StoredQueue(open);
+  const proposal = stored.find(id);
   const claims = claimsOf(proposal);
   const claim = claims.find((each) => claimKey(each) === key);
   if (!claim) throw new Refusal(`${proposal.id} has no claim ${key}.`);
@@ -20,18 +20,19 @@ export function dropClaim(open: OpenBrain, id: string, key: string): Preview {
     .filter((each) => each.op === "stamp")
     .find((each) => !rest.operations.includes(each));
   const revised = { ...rest, dropped: [...proposal.dropped, { ...claim, stamp: stamp?.date }] };
-  desk.refresh([proposal]);
-  const preview = desk.preview(revised);
+  stored.refresh([proposal]);
+  const preview = stored.preview(revised);
   // An outdated proposal may need more than one claim dropped before it applies again.
-  if (preview.item.outdated && typeof desk.plan(proposal) !== "string") throw new Refusal(`${preview.item.outdated}.`);
-  desk.save(revised);
+  if (preview.item.outdated && typeof stored.plan(proposal) !== "string")
+    throw new Refusal(`${preview.item.outdated}.`);
+  stored.save(revised);
   return preview;
 }
 
 /** Puts back the claims that the person dropped, and the stamps that went with them. */
 export function restoreClaims(open: OpenBrain, id: string): Preview {
-  const desk = new Desk(open);
-  const proposal = desk.find(id);
+  const stored = new StoredQueue(open);
+  const proposal = stored.find(id);
   const home = proposal.operations.find((operation) => operation.op === "claims");
   if (!home || proposal.dropped.length === 0) throw new Refusal(`No claim has been dropped from ${proposal.id}.`);
   const claims = [...home.claims, ...proposal.dropped.map(({ stamp: _stamp, ...claim }) => claim)];
@@ -45,8 +46,8 @@ export function restoreClaims(open: OpenBrain, id: string): Preview {
     ),
   ];
   const restored = recounted({ ...proposal, operations, dropped: [] });
-  desk.refresh([restored]);
-  return desk.saveIfValid(restored);
+  stored.refresh([restored]);
+  return stored.saveIfValid(restored);
 }
 
 /** The proposal less some claims. Its stamps, and the counts in its title and reason, follow. */
@@ -75,13 +76,13 @@ function recounted(proposal: Proposal): Proposal {
 }
 
 export function edit(open: OpenBrain, id: string, path: string, text: string): Preview {
-  const desk = new Desk(open);
-  const proposal = desk.find(id);
-  desk.refresh([proposal]);
+  const stored = new StoredQueue(open);
+  const proposal = stored.find(id);
+  stored.refresh([proposal]);
   const untyped = { ...proposal, edits: proposal.edits.filter((each) => each.path !== path) };
-  const plan = desk.plan(untyped);
+  const plan = stored.plan(untyped);
   if (typeof plan === "string") throw new Refusal(`It is outdated. ${plan}.`);
   const base = plan.changes.find((change) => change.path === path)?.after;
   if (base === undefined) throw new Refusal(`${proposal.id} does not write ${path}.`);
-  return desk.saveIfValid(text === base ? untyped : { ...untyped, edits: [...untyped.edits, { path, base, text }] });
+  return stored.saveIfValid(text === base ? untyped : { ...untyped, edits: [...untyped.edits, { path, base, text }] });
 }

@@ -11,8 +11,8 @@ import { journalAccount, journalOf, type Work } from "./journal";
 import { OpenBrain } from "./open-brain";
 import { outsideOf } from "./outside";
 import { PHASES, phasesFor } from "./phase-order";
-import { Around } from "./unattended/around";
-import { type Carried, carriedFor } from "./unattended/carried";
+import { GitSync } from "./unattended/around";
+import { type BranchRecords, readBranchRecords } from "./unattended/carried";
 import { dueness, notDue } from "./unattended/gates";
 import { checkAutomation } from "./unattended/trust";
 
@@ -26,7 +26,7 @@ export async function runCycle(open: OpenBrain, options: RunOptions): Promise<Cy
     return await withLock(open.state, "cycle", async () => {
       isLocked = true;
       await open.settle();
-      const around = new Around(open);
+      const around = new GitSync(open);
       return runIfDue((await around.pull()) ? new OpenBrain(open.options) : open, phases, options, around);
     });
   } catch (error) {
@@ -36,8 +36,8 @@ export async function runCycle(open: OpenBrain, options: RunOptions): Promise<Cy
   }
 }
 
-export async function dueNow(open: OpenBrain, carried?: Carried): Promise<Due> {
-  const { cycles } = carried ?? (await carriedFor(open, { online: false }));
+export async function dueNow(open: OpenBrain, carried?: BranchRecords): Promise<Due> {
+  const { cycles } = carried ?? (await readBranchRecords(open, { online: false }));
   return dueness(open, outsideOf(open), readCycles(open.state.forReading(), cycles));
 }
 
@@ -45,12 +45,12 @@ async function runIfDue(
   open: OpenBrain,
   phases: ReturnType<typeof phasesFor>,
   options: RunOptions,
-  around: Around | undefined,
+  around: GitSync | undefined,
 ): Promise<CycleReport> {
   const missing = options.notes?.find((path) => !open.brain.notes.has(path));
   if (missing !== undefined)
     throw new Refusal(`There is no note ${missing} in the brain. Give its path from the brain's folder.`);
-  const carried = await carriedFor(open, { online: !options.dryRun });
+  const carried = await readBranchRecords(open, { online: !options.dryRun });
   const gates = options.ifDue ? await dueNow(open, carried) : undefined;
   if (gates && !gates.due) {
     const report = notDue(open, options, gates.reason);
@@ -65,8 +65,8 @@ async function runPhases(
   open: OpenBrain,
   phases: ReturnType<typeof phasesFor>,
   options: RunOptions,
-  carried: Carried,
-  around: Around | undefined,
+  carried: BranchRecords,
+  around: GitSync | undefined,
 ): Promise<CycleReport> {
   const { dryRun = false, signal, onProgress } = options;
   const cycle = new Cycle(open, options, carried);

@@ -8,7 +8,7 @@ import type { Note } from "../brain/note";
 import { parseNote } from "../brain/parse-note";
 import { Refusal } from "../brain/refusal";
 import { type Commit, gitRemovals } from "../git/history";
-import type { Outside, Shared } from "../phases/outside";
+import type { GlobalKnowledge, Outside } from "../phases/outside";
 import type { OpenBrain } from "./open-brain";
 
 export function storeOutside(open: OpenBrain): Pick<Outside, "globalStore" | "mirror" | "removal"> {
@@ -16,10 +16,10 @@ export function storeOutside(open: OpenBrain): Pick<Outside, "globalStore" | "mi
   const { store } = open.layout;
   const project = resolve(open.root, store?.project ?? ".");
   const removals = new Map<string, ReadonlyMap<string, Commit>>();
-  let shared: Shared | undefined;
+  let shared: GlobalKnowledge | undefined;
   let mirrored: Note[] | undefined;
   return {
-    globalStore(): Shared | undefined {
+    globalStore(): GlobalKnowledge | undefined {
       const { global, entries } = store ?? {};
       if (!global || !globalStore) return undefined;
       shared ??= {

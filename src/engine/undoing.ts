@@ -1,6 +1,6 @@
 /** The decisions that stand, and taking them back. Callers of `undo` hold the write lock. */
 import { Refusal } from "../brain/refusal";
-import { combine, reading } from "../review/plan";
+import { combine, readingAfter } from "../review/plan";
 import type { FileChange } from "../review/proposal";
 import type { ReadFile } from "../review/render";
 import { reversal, takeBack } from "../review/store/decide";
@@ -29,7 +29,7 @@ export function undo(open: OpenBrain, target: UndoTarget, { unsaved }: WriteOpti
     const made = new Map<string, FileChange>();
     const others = history.filter((past) => !chosen.includes(past));
     for (const past of chosen) {
-      const refusal = refusalOf(() => combine(made, changesFor(past, reading(made, open.read), others)));
+      const refusal = refusalOf(() => combine(made, changesFor(past, readingAfter(made, open.read), others)));
       if (refusal) return [outcomeOf(past.proposal, "refused", `${refusal} Nothing of the cycle was undone.`)];
     }
   }

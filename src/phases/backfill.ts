@@ -4,8 +4,8 @@ import { BACKFILL_SYSTEM, summaryAnswer } from "./backfill-prompt";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf, type Setback } from "./phase";
 import { element } from "./prompt";
 import { safeLine } from "./safe-text";
-import { keysIn, Shelf } from "./sessions/shelf";
-import { sit } from "./sessions/sitting";
+import { keysIn, TranscriptScope } from "./sessions/shelf";
+import { readTranscripts } from "./sessions/sitting";
 import { type SummaryEntry, storedSummaries, storeSummaries } from "./sessions/summaries";
 import { type Piece, spoken } from "./sessions/turns";
 
@@ -17,12 +17,12 @@ export const backfill: Phase = {
   name: "backfill",
 
   async run(context: PhaseContext): Promise<PhaseResult> {
-    const shelf = await Shelf.open(context);
-    if (!(shelf instanceof Shelf)) return shelf;
+    const inScope = await TranscriptScope.open(context);
+    if (!(inScope instanceof TranscriptScope)) return inScope;
     const { judge, settings } = context;
     const entries = storedSummaries(context);
     const done = new Set([...entries.values()].flatMap(({ keys }) => keysIn(keys)));
-    const transcripts = shelf.transcripts.filter((each) => !each.summary && shelf.mayHaveMore(each, done));
+    const transcripts = inScope.transcripts.filter((each) => !each.summary && inScope.mayHaveMore(each, done));
     if (transcripts.length === 0) return { status: "skipped", reason: "Every transcript has a summary." };
     if (!judge) {
       const reason = `No model is connected. One would summarise ${counted(transcripts.length, "transcript")}: outcome, accomplishments and friction.`;
@@ -47,7 +47,7 @@ export const backfill: Phase = {
     };
     const { backfillTranscripts, backfillPieces: pieces, backfillMinutes: minutes } = settings;
     const bounds = { transcripts: backfillTranscripts, pieces, minutes };
-    const { finished, left, setbacks } = await sit(context, { shelf, transcripts, done, bounds, read });
+    const { finished, left, setbacks } = await readTranscripts(context, { inScope, transcripts, done, bounds, read });
     if (left > 0) context.next(`Summarise ${counted(left, "transcript")}.`);
     return resultOf(`Summarised ${finished} of ${counted(finished + left, "transcript")}.`, setbacks);
   },

@@ -2,7 +2,7 @@ import { compareDays } from "../brain/dates";
 import { counted } from "../brain/wording";
 import { regulate } from "./dream/affect";
 import { noteDrift } from "./dream/drift";
-import type { Exhibit } from "./dream/exhibit";
+import type { ShownSource } from "./dream/exhibit";
 import { gatherLoops, handoffsOf, proposeClearing, saysItIsFinished } from "./dream/handoff";
 import { areLinked, proposeLinks } from "./dream/links";
 import { type Loop, Loops } from "./dream/loops";
@@ -10,7 +10,7 @@ import { proposePatterns } from "./dream/patterns";
 import { proposeLessons } from "./dream/rules";
 import { markNotes, newNotes, noteExhibits } from "./dream/shown-notes";
 import { TURNS, talkOf } from "./dream/shown-turns";
-import { dreamInquiry, type Topic } from "./dream-prompt";
+import { type DreamJob, dreamInquiry } from "./dream-prompt";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "./phase";
 import { element, steering } from "./prompt";
 import { safeLine } from "./safe-text";
@@ -105,9 +105,9 @@ async function reflect(loops: Loops, context: PhaseContext): Promise<PhaseResult
   };
 }
 
-function topicsFor(shown: readonly Exhibit[], loops: number, { settings }: PhaseContext): Topic[] {
-  const count = (kind: Exhibit["kind"]): number => shown.filter((exhibit) => exhibit.kind === kind).length;
-  const wanted: Record<Topic, boolean> = {
+function topicsFor(shown: readonly ShownSource[], loops: number, { settings }: PhaseContext): DreamJob[] {
+  const count = (kind: ShownSource["kind"]): number => shown.filter((exhibit) => exhibit.kind === kind).length;
+  const wanted: Record<DreamJob, boolean> = {
     links: count("note") > 1 && settings.dreamLinks > 0,
     patterns: count("episode") > 0 || count("conversation") > 1,
     dreams: settings.dreams > 0,
@@ -117,10 +117,10 @@ function topicsFor(shown: readonly Exhibit[], loops: number, { settings }: Phase
     drifts: count("conversation") > 0,
     finished: count("handoff") > 0,
   };
-  return (Object.keys(wanted) as Topic[]).filter((topic) => wanted[topic]);
+  return (Object.keys(wanted) as DreamJob[]).filter((topic) => wanted[topic]);
 }
 
-function promptFor(shown: readonly Exhibit[], asked: ReadonlyMap<string, Loop>, context: PhaseContext): string {
+function promptFor(shown: readonly ShownSource[], asked: ReadonlyMap<string, Loop>, context: PhaseContext): string {
   const notes = shown.filter(({ kind }) => kind === "note");
   const sources = shown
     .toSorted((a, b) => Number(b.kind === "note") - Number(a.kind === "note") || compareDays(a.date, b.date))

@@ -8,7 +8,7 @@ import { type Admission, type Phase, type PhaseContext, type PhaseResult, result
 import { densify } from "./tasks/densify";
 import { type Case, isJudged, judgeCases } from "./tasks/judging";
 import { closing } from "./tasks/operations";
-import { Outlook } from "./tasks/outlook";
+import { PendingGraph } from "./tasks/outlook";
 import {
   type Fit,
   type Option,
@@ -21,7 +21,7 @@ import {
 import { askAbout, pendingQuestions, wasAsked } from "./tasks/questions";
 import { type Strategy, strategiesOf } from "./tasks/strategies";
 import { tally } from "./tasks/tally";
-import { takeTurn } from "./tasks/turns";
+import { nextPortion } from "./tasks/turns";
 
 const DENSIFY_WORDS = /densif|dependenc/i;
 
@@ -29,12 +29,12 @@ export const maintain: Phase = {
   name: "maintain",
   async run(context: PhaseContext): Promise<PhaseResult> {
     const { queue, scope, health } = context;
-    const [did, outlook] = [tally(context), new Outlook(context)];
+    const [did, graph] = [tally(context), new PendingGraph(context)];
     const wantsDensify = DENSIFY_WORDS.test(scope.focus ?? "");
     const setbacks: Setback[] = [];
-    for (const [strategy, why] of wantsDensify ? [] : inOrder(strategiesOf(outlook), outlook)) {
+    for (const [strategy, why] of wantsDensify ? [] : inOrder(strategiesOf(graph), graph)) {
       const pending = queue.pending.size;
-      setbacks.push(...(await follow(strategy, outlook)));
+      setbacks.push(...(await follow(strategy, graph)));
       if (queue.pending.size === pending && setbacks.length === 0) {
         context.remark(`Nothing more to offer to ${strategy.name}.`);
         continue;
@@ -51,14 +51,14 @@ export const maintain: Phase = {
     );
     if (isWaiting && !wantsDensify) return resultOf("Densifying waits until the pending reparents are reviewed.");
     const why = wantsDensify ? "the focus asks for it" : "no other strategy is called for";
-    setbacks.push(...(await densify(outlook)));
+    setbacks.push(...(await densify(graph)));
     return resultOf(`Strategy: densify with dependencies, because ${why}. ${did()}`, setbacks);
   },
 };
 
 /** What the person or the last cycle asked for, then what is over its threshold, then what has the most obvious repairs. */
-function* inOrder(strategies: readonly Strategy[], outlook: Outlook): Generator<[Strategy, string]> {
-  const { scope, previous, health } = outlook.context;
+function* inOrder(strategies: readonly Strategy[], graph: PendingGraph): Generator<[Strategy, string]> {
+  const { scope, previous, health } = graph.context;
   const next = previous?.next.filter((line) => line.startsWith("maintain")).join(" ") ?? "";
   const left = new Set(strategies);
   function* take(
@@ -79,7 +79,7 @@ function* inOrder(strategies: readonly Strategy[], outlook: Outlook): Generator<
       `there are ${sizeOf(each, health.figures)}, more than ${each.threshold}`,
   );
   const repairs = new Map(
-    [...left].map((each) => [each, each.notes.filter((note) => obviousDraft(each, note, outlook)).length]),
+    [...left].map((each) => [each, each.notes.filter((note) => obviousDraft(each, note, graph)).length]),
   );
   const count = (strategy: Strategy): number => repairs.get(strategy) ?? 0;
   yield* take(
@@ -92,28 +92,28 @@ function sizeOf({ metrics }: Strategy, figures: Figures): number {
   return metrics.reduce((sum, metric) => sum + figures[metric], 0);
 }
 
-function obviousDraft(strategy: Strategy, note: Note, { context }: Outlook): Draft | undefined {
+function obviousDraft(strategy: Strategy, note: Note, { context }: PendingGraph): Draft | undefined {
   const option = strategy.obvious(note);
   const draft = option && { ...optionDraft(note, option), obvious: true };
   return draft && !context.queue.isKnown(draft) ? draft : undefined;
 }
 
-async function follow(strategy: Strategy, outlook: Outlook): Promise<Setback[]> {
-  const { context } = outlook;
+async function follow(strategy: Strategy, graph: PendingGraph): Promise<Setback[]> {
+  const { context } = graph;
   const { queue, settings, judge } = context;
   let room = settings.maintainChanges;
   let isUnfinished = false;
   const doubtful: Note[] = [];
   for (const note of strategy.notes) {
-    const draft = obviousDraft(strategy, note, outlook);
+    const draft = obviousDraft(strategy, note, graph);
     if (!draft && !strategy.obvious(note)) doubtful.push(note);
     else if (draft && room === 0) isUnfinished = true;
-    else if (draft && (await outlook.propose(draft)).status === "queued") room--;
+    else if (draft && (await graph.propose(draft)).status === "queued") room--;
   }
 
   let questions = settings.taskQuestions - pendingQuestions("maintain", context).length;
   const mayGoOn = room > 0 && (judge !== undefined || questions > 0);
-  const turn = takeTurn(`maintain-${strategy.metrics[0]}`, mayGoOn ? doubtful : [], settings.maintainScan, context);
+  const turn = nextPortion(`maintain-${strategy.metrics[0]}`, mayGoOn ? doubtful : [], settings.maintainScan, context);
   const strength = ({ options }: Placement): number => options[0]?.strength ?? 0;
   const placeless: Note[] = [];
   const cases: Case<Fit>[] = [];
@@ -123,13 +123,13 @@ async function follow(strategy: Strategy, outlook: Outlook): Promise<Setback[]> 
   for (const placement of unasked.map(strategy.placement).sort((a, b) => strength(b) - strength(a))) {
     const { note, options } = placement;
     const isKnown = (option: Option): boolean => queue.isKnown(optionDraft(note, option));
-    const each = placeCase(placement, outlook, async (given): Promise<Admission[]> => {
+    const each = placeCase(placement, graph, async (given): Promise<Admission[]> => {
       const hasNone = given ? given.verdict === "none" : strength(placement) < WORTH_ASKING;
       if (hasNone) placeless.push(note);
       if (hasNone || (!given && questions <= 0)) return [];
       questions--;
       const reason = given?.reason || options[0]?.change().reason || "";
-      return [await outlook.propose(placeQuestion(placement, "place", reason))];
+      return [await graph.propose(placeQuestion(placement, "place", reason))];
     });
     if (cases.length >= room) isUnfinished ||= options.length > 0;
     else if (options.some(isKnown) || isJudged(PLACE.by, each, context)) continue;

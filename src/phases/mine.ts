@@ -1,14 +1,14 @@
 import { counted } from "../brain/wording";
 import type { TranscriptFile } from "../transcripts/transcript";
-import { extract, type Finding, type Source } from "./knowledge/extraction";
-import { novel, proposalsOf, proposeFindings } from "./knowledge/findings";
+import { type ExtractedClaim, extract, type Source } from "./knowledge/extraction";
+import { novel, proposalsOf, proposeExtracted } from "./knowledge/findings";
 import { Heard } from "./knowledge/heard";
 import { sourceName } from "./knowledge/transcript-passages";
 import { MINE_SYSTEM } from "./mine-prompt";
 import { type Candidate, type Phase, type PhaseContext, type PhaseResult, resultOf, type Setback } from "./phase";
 import { element } from "./prompt";
-import { candidateOf, keysIn, Shelf } from "./sessions/shelf";
-import { sit } from "./sessions/sitting";
+import { candidateOf, keysIn, TranscriptScope } from "./sessions/shelf";
+import { readTranscripts } from "./sessions/sitting";
 import { type Piece, spoken } from "./sessions/turns";
 
 /** Turns are marked under one name, so that a turn counts once whichever transcripts repeat it, expired ones too. */
@@ -18,7 +18,7 @@ const TURNS = "turns";
 interface Visit {
   readonly transcript: TranscriptFile;
   readonly piece: Piece;
-  readonly found: readonly Finding[];
+  readonly found: readonly ExtractedClaim[];
   /** `full` means that it held more claims than the bound had room for. */
   readonly end: "read" | "full" | "interrupted";
 }
@@ -28,10 +28,10 @@ export const mine: Phase = {
   name: "mine",
 
   async run(context: PhaseContext): Promise<PhaseResult> {
-    const shelf = await Shelf.open(context);
-    if (!(shelf instanceof Shelf)) return shelf;
+    const inScope = await TranscriptScope.open(context);
+    if (!(inScope instanceof TranscriptScope)) return inScope;
     const { settings, scope } = context;
-    const { transcripts, done } = unmined(shelf, context);
+    const { transcripts, done } = unmined(inScope, context);
     if (transcripts.length === 0) return { status: "skipped", reason: "Every transcript has been mined." };
     if (!context.judge) {
       const reason = `No model is connected. One would mine ${counted(transcripts.length, "transcript")} for decisions, facts and solved problems.`;
@@ -62,9 +62,9 @@ export const mine: Phase = {
       pieces: settings.minePieces,
       minutes: settings.mineMinutes,
     };
-    const { finished, left, setbacks } = await sit(context, { shelf, transcripts, done, bounds, read });
+    const { finished, left, setbacks } = await readTranscripts(context, { inScope, transcripts, done, bounds, read });
 
-    const proposed = await proposeFindings(foundIn(visits), heard, new Set(), context);
+    const proposed = await proposeExtracted(foundIn(visits), heard, new Set(), context);
     for (const { piece, found, end } of visits) {
       const proposals = proposalsOf(found, proposed);
       // A full piece is read again for the rest, unless that would only give the same claims once more.
@@ -81,30 +81,30 @@ export const mine: Phase = {
   },
 
   async candidates(context: PhaseContext): Promise<Candidate[]> {
-    const shelf = await Shelf.open(context);
-    if (!(shelf instanceof Shelf)) return [];
-    return unmined(shelf, context).transcripts.slice(0, context.settings.mineTranscripts).map(candidateOf);
+    const inScope = await TranscriptScope.open(context);
+    if (!(inScope instanceof TranscriptScope)) return [];
+    return unmined(inScope, context).transcripts.slice(0, context.settings.mineTranscripts).map(candidateOf);
   },
 };
 
 /** Asking for one transcript by name outranks another tool's mark. */
 function unmined(
-  shelf: Shelf,
+  inScope: TranscriptScope,
   { readings, scope }: PhaseContext,
 ): { transcripts: TranscriptFile[]; done: Set<string> } {
   const done = new Set(readings.marks("mine", TURNS).flatMap(keysIn));
-  const transcripts = shelf.transcripts.filter(
-    (each) => (!each.minedElsewhere || scope.session) && shelf.mayHaveMore(each, done),
+  const transcripts = inScope.transcripts.filter(
+    (each) => (!each.minedElsewhere || scope.session) && inScope.mayHaveMore(each, done),
   );
   return { transcripts, done };
 }
 
-function foundIn(visits: readonly Visit[]): Finding[] {
+function foundIn(visits: readonly Visit[]): ExtractedClaim[] {
   return visits.flatMap(({ found }) => found);
 }
 
 /** Claims that share a quotation stay together: once it is pending, a later claim on it counts as known. */
-function within(findings: readonly Finding[], room: number): Finding[] {
+function within(findings: readonly ExtractedClaim[], room: number): ExtractedClaim[] {
   const quotes = new Set(findings.slice(0, room).map(({ claim }) => claim.evidence.quote));
   return findings.filter(({ claim }) => quotes.has(claim.evidence.quote));
 }

@@ -7,8 +7,8 @@ import { type Admission, type Phase, type PhaseContext, type PhaseResult, result
 import { isPrivate } from "./privacy";
 import { type Case, described, isJudged, judgeCases, sharedDeadline } from "./tasks/judging";
 import { type Misfiling, misfiling } from "./tasks/misfiling";
-import { closing, openWork, quoted, set } from "./tasks/operations";
-import { Outlook } from "./tasks/outlook";
+import { closing, openWork, quotationOf, set } from "./tasks/operations";
+import { PendingGraph } from "./tasks/outlook";
 import { askAbout, type Member, wasAsked } from "./tasks/questions";
 import { tally } from "./tasks/tally";
 
@@ -18,15 +18,14 @@ export const misfiled: Phase = {
   name: "misfiled",
   async run(context: PhaseContext): Promise<PhaseResult> {
     const { brain, queue, settings, notebook } = context;
-    const [did, isLate, outlook] = [tally(context), sharedDeadline(context), new Outlook(context)];
+    const [did, isLate, graph] = [tally(context), sharedDeadline(context), new PendingGraph(context)];
     // What the model could not tell, kept until a question has room for it.
     const unsure = new Set(z.array(z.string()).safeParse(notebook.get(ASKED)).data);
     const members: Member[] = [];
     const cases: Case<Filing>[] = [];
     let room = settings.misfiledTasks;
     for (const task of openWork(brain)) {
-      const found =
-        outlook.isFree(task) && !outlook.isPointedAt(task) && !outlook.isMoving(task) && misfiling(task, context);
+      const found = graph.isFree(task) && !graph.isPointedAt(task) && !graph.isMoving(task) && misfiling(task, context);
       if (!found || wasAsked(ASKED, task, context)) continue;
       const draft = (change: Choice): Draft => ({ ...change, targets: [task.path], holds: [task.path] });
       const archive = (reason: string): Choice => closing("archive", task, reason, context);
@@ -44,7 +43,7 @@ export const misfiled: Phase = {
       // With no model a doubtful one costs only a line in a question, and must not crowd out the rest.
       if (context.judge || found.sign !== "factual") room--;
       if (found.sign === "email") {
-        await outlook.propose({ ...draft(archive(found.reason)), obvious: true });
+        await graph.propose({ ...draft(archive(found.reason)), obvious: true });
         continue;
       }
       cases.push({
@@ -57,7 +56,7 @@ export const misfiled: Phase = {
           if (verdict === "unsure") members.push(member);
           if (verdict === "unsure" && context.judge) notebook.set(ASKED, [...unsure.add(task.path)]);
           if (verdict === "unsure" || verdict === "task") return [];
-          return [await outlook.propose(draft(verdict === "memory" ? memory(reason) : archive(reason)))];
+          return [await graph.propose(draft(verdict === "memory" ? memory(reason) : archive(reason)))];
         },
       });
     }
@@ -90,7 +89,7 @@ function asMemory(task: Note, { quote }: Misfiling, reason: string, context: Pha
     kind: "reclassify",
     title: `Keep “${task.title}” as a memory`,
     reason,
-    evidence: quoted(task, quote),
+    evidence: quotationOf(task, quote),
     operations: [...move, set(filed, "type", "memory")],
   };
 }

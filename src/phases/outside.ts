@@ -10,7 +10,7 @@ export interface Enquiry {
 }
 
 /** A message or an event. */
-export interface Item {
+export interface MailItem {
   readonly origin: "mail" | "calendar";
   readonly text: string;
   readonly date: string | undefined;
@@ -18,12 +18,12 @@ export interface Item {
 
 export interface Correspondence {
   /** In the order of the enquiries. */
-  readonly items: readonly (readonly Item[])[];
+  readonly items: readonly (readonly MailItem[])[];
   /** A sentence for each server that could not be searched. */
   readonly unreachable: readonly string[];
 }
 
-export interface Repository {
+export interface ListedRepository {
   readonly name: string;
   /** Nothing where it cannot be read. */
   readonly commits: readonly Commit[] | undefined;
@@ -35,7 +35,7 @@ interface SharedLine {
   readonly text: string;
 }
 
-export interface Shared {
+export interface GlobalKnowledge {
   /** This project's. */
   readonly namespace: string;
   readonly lines: readonly SharedLine[];
@@ -51,12 +51,12 @@ export interface Outside {
   /** The brain's own, newest first. Nothing where it is in no repository. */
   commits(): readonly Commit[] | undefined;
   /** Those that the user listed. */
-  repositories(): Repository[];
+  repositories(): ListedRepository[];
   correspondence(enquiries: readonly Enquiry[]): Promise<Correspondence>;
   /** A vector of length 1 for each key's text. Absent where no endpoint is set. */
   readonly embed?: (texts: ReadonlyMap<string, string>) => Promise<Map<string, Float32Array>>;
   /** Nothing where the layout has none, or the user has not granted it. */
-  globalStore(): Shared | undefined;
+  globalStore(): GlobalKnowledge | undefined;
   /** Another tool's memories of this project, to be read only. */
   mirror(): readonly Note[];
   /** The commit that removed a file from the project, where it is still gone. */

@@ -4,7 +4,14 @@ import { type Phase, type PhaseContext, type PhaseResult, resultOf, type Setback
 import { element, steering } from "./prompt";
 import { RECONCILE_SYSTEM, reconcileAnswer } from "./reconcile-prompt";
 import { safeLine } from "./safe-text";
-import { type Comparison, comparisonsOf, inOrder, type Pair, placesOf, questionOf } from "./upkeep/contradictions";
+import {
+  asShown,
+  type Comparison,
+  comparisonsOf,
+  contradictionQuestion,
+  placesOf,
+  type StatementPair,
+} from "./upkeep/contradictions";
 import type { Statement } from "./upkeep/statements";
 
 const PAIRS_PER_CALL = 20;
@@ -16,12 +23,12 @@ export const reconcile: Phase = {
     if (!judge) return { status: "skipped", reason: "It takes a model to tell whether two statements disagree." };
     const places = placesOf(context);
     // A statement's mark lists the pairs that were checked for it.
-    const isChecked = (pair: Pair): boolean =>
+    const isChecked = (pair: StatementPair): boolean =>
       pair.some(({ key }) => readings.marks("reconcile", key).some((mark) => mark.includes(keyOf(pair)))) ||
-      queue.isKnown(questionOf(pair, "", places, context));
+      queue.isKnown(contradictionQuestion(pair, "", places, context));
 
     const taken: Comparison[] = [];
-    const waiting = new Map<string, Pair>();
+    const waiting = new Map<string, StatementPair>();
     for (const comparison of comparisonsOf(places, context)) {
       const fresh = comparison.pairs.filter((pair) => !waiting.has(keyOf(pair)) && !isChecked(pair));
       if (fresh.length > 0 && waiting.size >= settings.reconcilePairs && scope.catchUp === undefined) {
@@ -38,7 +45,7 @@ export const reconcile: Phase = {
     for (const [key, pair] of waiting) {
       const why = reasons.get(key);
       if (typeof why !== "string") continue;
-      const { status, id } = await context.propose(questionOf(pair, why, places, context));
+      const { status, id } = await context.propose(contradictionQuestion(pair, why, places, context));
       if (status !== "refused") questions.set(key, id);
       if (status === "queued") asked++;
     }
@@ -62,7 +69,7 @@ export const reconcile: Phase = {
 
 /** By pair: why it disagrees, or null where it does not. A pair whose call failed is absent. */
 async function judged(
-  pairs: readonly Pair[],
+  pairs: readonly StatementPair[],
   judge: Judge,
   context: PhaseContext,
 ): Promise<{ reasons: Map<string, string | null>; setbacks: Setback[] }> {
@@ -71,9 +78,9 @@ async function judged(
   const batches = Array.from({ length: Math.ceil(pairs.length / PAIRS_PER_CALL) }, (_, index) =>
     pairs.slice(index * PAIRS_PER_CALL, (index + 1) * PAIRS_PER_CALL),
   );
-  const ask = async (batch: readonly Pair[]): Promise<void> => {
+  const ask = async (batch: readonly StatementPair[]): Promise<void> => {
     const listed = batch.map((pair, index) =>
-      element("pair", { id: `p${index + 1}` }, inOrder(pair, context).map(sideOf).join("\n")),
+      element("pair", { id: `p${index + 1}` }, asShown(pair, context).map(sideOf).join("\n")),
     );
     const judgement = await judge.ask({
       purpose: `reconcile ${counted(batch.length, "pair")} of statements`,
@@ -99,7 +106,7 @@ function sideOf({ topic, says, evidence: { date, quote } }: Statement): string {
   );
 }
 
-function keyOf(pair: Pair): string {
+function keyOf(pair: StatementPair): string {
   return pair
     .map(({ key }) => key.slice(0, 8))
     .sort()

@@ -6,7 +6,7 @@ import { REFILE } from "./refile-prompt";
 import { type Case, isJudged, judgeCases } from "./tasks/judging";
 import { parentNamer } from "./tasks/named-parents";
 import { canEdit, parentKey, set, titleEvidence, unchanged } from "./tasks/operations";
-import { Outlook } from "./tasks/outlook";
+import { PendingGraph } from "./tasks/outlook";
 import { namedOption, parentOptions } from "./tasks/parents";
 import { type Fit, optionDraft, placeCase, placeQuestion } from "./tasks/placing";
 import { tally } from "./tasks/tally";
@@ -17,20 +17,20 @@ export const refile: Phase = {
     const { brain, queue } = context;
     const flagged = [...brain.notes.values()].filter((note) => isWork(note) && isTrue(note.fields.refile));
     if (flagged.length === 0) return { status: "skipped", reason: "No task is flagged `refile: true`." };
-    const [did, outlook] = [tally(context), new Outlook(context)];
-    const namedParent = parentNamer(outlook);
+    const [did, graph] = [tally(context), new PendingGraph(context)];
+    const namedParent = parentNamer(graph);
     const cases: Case<Fit>[] = [];
     for (const note of flagged) {
       if (!canEdit(note)) context.remark(`${note.path} is flagged, but its frontmatter cannot be edited safely.`);
-      if (!outlook.isFree(note) || outlook.getsParent(note) || queue.isKnown(triage(note, "", context))) continue;
+      if (!graph.isFree(note) || graph.getsParent(note) || queue.isKnown(triage(note, "", context))) continue;
       const named = namedParent(note);
       const unflag = unflagging(note);
-      const obvious = namedOption(note, named, outlook, unflag);
+      const obvious = namedOption(note, named, graph, unflag);
       if (obvious) {
-        await outlook.propose({ ...optionDraft(note, obvious), obvious: true });
+        await graph.propose({ ...optionDraft(note, obvious), obvious: true });
         continue;
       }
-      const options = parentOptions(note, named, outlook, unflag);
+      const options = parentOptions(note, named, graph, unflag);
       if (options.some((option) => queue.isKnown(optionDraft(note, option)))) continue;
       const stay = {
         kind: "reparent" as const,
@@ -40,12 +40,12 @@ export const refile: Phase = {
         operations: unflag,
       };
       const placement = { note, options, question: `Where does “${note.title}” belong?`, otherChoices: [stay] };
-      const each = placeCase(placement, outlook, async (given): Promise<Admission[]> => {
+      const each = placeCase(placement, graph, async (given): Promise<Admission[]> => {
         const [best] = options;
-        if (!given && best?.clear && best.isSafe()) return [await outlook.propose(optionDraft(note, best))];
+        if (!given && best?.clear && best.isSafe()) return [await graph.propose(optionDraft(note, best))];
         const reason = given?.reason || "It is flagged for refiling, and no parent stands out.";
-        const question = options.length > 0 ? [await outlook.propose(placeQuestion(placement, "refile", reason))] : [];
-        return [await outlook.propose(triage(note, reason, context)), ...question];
+        const question = options.length > 0 ? [await graph.propose(placeQuestion(placement, "refile", reason))] : [];
+        return [await graph.propose(triage(note, reason, context)), ...question];
       });
       if (options.length === 0 || isJudged(REFILE.by, each, context)) await each.settle(undefined);
       else cases.push(each);

@@ -7,13 +7,13 @@ import { filesOf, type Operation } from "../review/proposal";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "./phase";
 import {
   asFolder,
-  entriesOf,
   MARKER,
   newRegion,
+  notesListedBy,
   type Region,
   regionsOf,
+  regionText,
   skillName,
-  written,
 } from "./tasks/index-regions";
 import { askAbout, type Member } from "./tasks/questions";
 import { tally } from "./tasks/tally";
@@ -40,7 +40,7 @@ export const refreshIndexes: Phase = {
     const indexes = findIndexes(context);
     for (const [path, regions] of indexes) {
       const note = brain.notes.get(path);
-      const listings = regions.map((region) => ({ region, entries: entriesOf(region, path, context) }));
+      const listings = regions.map((region) => ({ region, entries: notesListedBy(region, path, context) }));
       // A listing made now would link to a note that is about to go.
       if (
         inHand.has(path) ||
@@ -49,7 +49,7 @@ export const refreshIndexes: Phase = {
       )
         continue;
       const operations = listings.flatMap(({ region, entries }): Operation[] => {
-        const text = written(region, entries, path, context);
+        const text = regionText(region, entries, path, context);
         if (region.text.replaceAll("\r\n", "\n") === text) return [];
         if (region.text) return [{ op: "replace", path, find: region.text, text }];
         return [
@@ -107,7 +107,7 @@ function findIndexes(context: PhaseContext): Map<string, Region[]> {
       const region = newRegion("skills");
       const isListed = (skill: Note): boolean =>
         note.text.includes(skillName(skill)) && note.text.includes(String(skill.fields.description ?? "").trim());
-      if (!entriesOf(region, note.path, context).every(isListed)) indexes.set(note.path, [region]);
+      if (!notesListedBy(region, note.path, context).every(isListed)) indexes.set(note.path, [region]);
     }
   }
   for (const listed of settings.folderIndexes) {
@@ -115,7 +115,7 @@ function findIndexes(context: PhaseContext): Map<string, Region[]> {
     const names = ["index.md", "INDEX.md", "_index.md", "README.md", "readme.md"].map((name) => folder + name);
     const path = names.find((name) => brain.notes.has(name)) ?? `${folder}index.md`;
     if (isMarked(brain.notes.get(path))) continue;
-    if (entriesOf(newRegion(""), path, context).length > 0) indexes.set(path, [newRegion("")]);
+    if (notesListedBy(newRegion(""), path, context).length > 0) indexes.set(path, [newRegion("")]);
     else context.remark(`The folder "${listed}" in folderIndexes holds no notes.`);
   }
   return indexes;

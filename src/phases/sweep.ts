@@ -8,8 +8,8 @@ import { brokenParents, duplicateIds, loops } from "./tasks/graph-faults";
 import { isVague } from "./tasks/misfiling";
 import { parentNamer } from "./tasks/named-parents";
 import { canEdit, closing, lastChange, openWork, set } from "./tasks/operations";
-import { Outlook } from "./tasks/outlook";
-import { askAbout, type Group, type Member } from "./tasks/questions";
+import { PendingGraph } from "./tasks/outlook";
+import { askAbout, type Member, type QuestionGroup } from "./tasks/questions";
 import { tally } from "./tasks/tally";
 
 /** The most notes that one choice changes, which keeps its diff readable. */
@@ -18,9 +18,9 @@ const CHANGED_AT_ONCE = 100;
 export const sweep: Phase = {
   name: "sweep",
   async run(context: PhaseContext): Promise<PhaseResult> {
-    const [did, outlook] = [tally(context), new Outlook(context)];
+    const [did, graph] = [tally(context), new PendingGraph(context)];
     for (const find of [loops, brokenParents, duplicateIds, orphans, unlinkedKnowledge, vagueTasks]) {
-      const group = find(outlook);
+      const group = find(graph);
       const members = group.members.filter(({ note }) => !context.queue.holds(note.path));
       if (members.length > 0) context.remark(group.title(members.length));
       await askAbout({ ...group, members }, context);
@@ -29,11 +29,11 @@ export const sweep: Phase = {
   },
 };
 
-function orphans(outlook: Outlook): Group {
-  const { brain, health } = outlook.context;
-  const namedParent = parentNamer(outlook);
+function orphans(graph: PendingGraph): QuestionGroup {
+  const { brain, health } = graph.context;
+  const namedParent = parentNamer(graph);
   const isInHand = (note: Note): boolean =>
-    isWork(note) && (isTrue(note.fields.refile) || outlook.getsParent(note) || namedParent(note) !== undefined);
+    isWork(note) && (isTrue(note.fields.refile) || graph.getsParent(note) || namedParent(note) !== undefined);
   return {
     by: "orphans",
     title: (count) => `${counted(count, "note is", "notes are")} orphaned or under the wrong kind of parent`,
@@ -55,7 +55,7 @@ function orphans(outlook: Outlook): Group {
   };
 }
 
-function unlinkedKnowledge({ context: { brain, settings, today } }: Outlook): Group {
+function unlinkedKnowledge({ context: { brain, settings, today } }: PendingGraph): QuestionGroup {
   const touched = (note: Note): string => {
     const days = ["last_reviewed", "synthesized"].flatMap((key) => parseDay(firstText(note.fields, key) ?? "") ?? []);
     const stated = days.filter((day) => day !== "ambiguous");
@@ -87,7 +87,7 @@ function unlinkedKnowledge({ context: { brain, settings, today } }: Outlook): Gr
   };
 }
 
-function vagueTasks({ context }: Outlook): Group {
+function vagueTasks({ context }: PendingGraph): QuestionGroup {
   return {
     by: "vague-tasks",
     title: (count) => `${counted(count, "task is", "tasks are")} too vague to act on`,

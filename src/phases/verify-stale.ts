@@ -12,12 +12,12 @@ import { isNarrowed } from "./tasks/focus";
 import { type Case, described, isJudged, judgeCases, sharedDeadline } from "./tasks/judging";
 import { type Lead, leadFinder, proofIn } from "./tasks/leads";
 import { misfiling } from "./tasks/misfiling";
-import { closing, lastChange, openWork, quoted } from "./tasks/operations";
-import { Outlook } from "./tasks/outlook";
+import { closing, lastChange, openWork, quotationOf } from "./tasks/operations";
+import { PendingGraph } from "./tasks/outlook";
 import { plainness } from "./tasks/plain-proof";
 import { askAbout, type Member, wasAsked } from "./tasks/questions";
 import { tally } from "./tasks/tally";
-import { takeTurn } from "./tasks/turns";
+import { nextPortion } from "./tasks/turns";
 import { type Progress, VERIFY_STALE } from "./verify-stale-prompt";
 
 const QUERY_WORDS = 6;
@@ -26,19 +26,19 @@ export const verifyStale: Phase = {
   name: "verify-stale",
   async run(context: PhaseContext): Promise<PhaseResult> {
     const { brain, settings, today, scope } = context;
-    const [did, isLate, outlook] = [tally(context), sharedDeadline(context), new Outlook(context)];
+    const [did, isLate, graph] = [tally(context), sharedDeadline(context), new PendingGraph(context)];
     const aged = openWork(brain).filter(
       (task) => task.type === "task" && daysBetween(brain.created(task), today) >= settings.oldTaskDays,
     );
     if (aged.length === 0) return { status: "skipped", reason: `No open task is ${settings.oldTaskDays} days old.` };
     const old = aged
-      .filter((task) => outlook.isFree(task) && !outlook.isPointedAt(task) && !brain.childrenOf(task.path).some(isOpen))
+      .filter((task) => graph.isFree(task) && !graph.isPointedAt(task) && !brain.childrenOf(task.path).some(isOpen))
       .sort((a, b) => compareDays(brain.created(a), brain.created(b)) || a.path.localeCompare(b.path));
     if (old.length === 0)
       return { status: "skipped", reason: "Each old task has open children, awaits a proposal or cannot be edited." };
     if (isLate()) return { status: "skipped", reason: "The task phases have used their time." };
 
-    const turn = takeTurn("verify-stale", old, settings.oldTasks, context);
+    const turn = nextPortion("verify-stale", old, settings.oldTasks, context);
     const { leads, gaps } = await gather(turn.notes, context);
     for (const gap of gaps) context.remark(`${gap.replace(/\.?$/, ".")} Old tasks are only flagged.`);
     const misfiledFollows = scope.only ? scope.only.includes("misfiled") : !isNarrowed(scope.focus);
@@ -49,7 +49,7 @@ export const verifyStale: Phase = {
         members.push(memberOf(task, lead, context));
     };
     const complete = (task: Note, change: Choice, obvious = false): Promise<Admission> =>
-      outlook.propose({ ...change, targets: [task.path], holds: [task.path], obvious });
+      graph.propose({ ...change, targets: [task.path], holds: [task.path], obvious });
 
     const cases: Case<Progress>[] = [];
     for (const task of turn.notes) {
@@ -159,7 +159,7 @@ function lapsed(task: Note, context: PhaseContext): Choice | undefined {
   if (!due || daysBetween(due, today) <= settings.overdueDays || lastChange(task, brain) > due) return undefined;
   const line = /^(due|due_date|deadline):.*\S/im.exec(task.text)?.[0] ?? "";
   const reason = `Its deadline, ${due}, is over ${settings.overdueDays} days past, with no activity. Nothing shows that it was done.`;
-  return closing("complete", task, reason, context, quoted(task, line));
+  return closing("complete", task, reason, context, quotationOf(task, line));
 }
 
 function memberOf(task: Note, lead: Lead | undefined, context: PhaseContext): Member {

@@ -4,11 +4,11 @@ import { Conflict, orConflict } from "./conflict";
 import { sourceHash } from "./identity";
 import type { Choice, FileChange, Proposal } from "./proposal";
 import { type ReadFile, render } from "./render";
-import { checkQuotation, type Triable, validate } from "./validate";
+import { checkQuotation, type TrialBrain, validate } from "./validate";
 
 /** What a proposal is judged against. */
-export interface Ground {
-  readonly brain: Triable;
+export interface PlanningContext {
+  readonly brain: TrialBrain;
   readonly read: ReadFile;
   readonly pending: ReadonlyMap<string, Proposal>;
   isAccepted(id: string): boolean;
@@ -23,7 +23,7 @@ export interface Plan {
 }
 
 /** Renders and validates a proposal. Gives the plan, or why the proposal is outdated. */
-export function planFor(proposal: Proposal, ground: Ground): Plan | string {
+export function planFor(proposal: Proposal, ground: PlanningContext): Plan | string {
   if (proposal.kind === "question") {
     const open = openChoices(proposal, ground, "first");
     return typeof open === "string" ? open : { steps: [], changes: [] };
@@ -40,7 +40,7 @@ export function planFor(proposal: Proposal, ground: Ground): Plan | string {
  * The choices that can still be taken, or why the question is outdated, as it is once none of its changes can be made.
  * With `first`, it stops at the first change that can.
  */
-export function openChoices(question: Proposal, ground: Ground, wanted: "first" | "all"): Choice[] | string {
+export function openChoices(question: Proposal, ground: PlanningContext, wanted: "first" | "all"): Choice[] | string {
   const outdated = orConflict(() => checkQuestion(question, ground));
   if (outdated) return outdated;
   const open: Choice[] = [];
@@ -54,7 +54,7 @@ export function openChoices(question: Proposal, ground: Ground, wanted: "first" 
   return conflict && open.every(({ operations }) => operations.length === 0) ? conflict : open;
 }
 
-function checkQuestion(question: Proposal, ground: Ground): undefined {
+function checkQuestion(question: Proposal, ground: PlanningContext): undefined {
   for (const evidence of question.evidence) checkQuotation(evidence, ground.brain);
   const gone = question.targets.find((path) => question.basis[path] && !ground.brain.notes.has(path));
   if (gone) throw new Conflict(`${gone} is gone`);
@@ -64,7 +64,7 @@ function checkQuestion(question: Proposal, ground: Ground): undefined {
 
 function withRequired(
   proposal: Proposal,
-  ground: Ground,
+  ground: PlanningContext,
   steps: Set<Proposal>,
   trail: readonly string[],
 ): Set<Proposal> {
@@ -78,9 +78,13 @@ function withRequired(
 }
 
 /** Each step is judged on the brain as the steps before it leave it. */
-function changesOf([step, ...later]: readonly Proposal[], ground: Ground, made: Map<string, FileChange>): FileChange[] {
+function changesOf(
+  [step, ...later]: readonly Proposal[],
+  ground: PlanningContext,
+  made: Map<string, FileChange>,
+): FileChange[] {
   if (!step) return [...made.values()];
-  const changes = render(step, ground.brain, reading(made, ground.read));
+  const changes = render(step, ground.brain, readingAfter(made, ground.read));
   checkDuplicates(step, ground.brain);
   validate(step, changes, ground.brain);
   combine(made, changes);
@@ -91,7 +95,7 @@ function changesOf([step, ...later]: readonly Proposal[], ground: Ground, made: 
 }
 
 /** A task is closed as a duplicate for what it said. Anything written in it since would be buried with it. */
-function checkDuplicates({ kind, operations, basis }: Proposal, brain: Triable): void {
+function checkDuplicates({ kind, operations, basis }: Proposal, brain: TrialBrain): void {
   for (const each of kind === "merge" ? operations : []) {
     if (each.op !== "set" || each.key !== "superseded_by" || typeof each.value !== "string") continue;
     const loser = brain.notes.get(each.path);
@@ -101,7 +105,7 @@ function checkDuplicates({ kind, operations, basis }: Proposal, brain: Triable):
 }
 
 /** Reads files as `made` leaves them. */
-export function reading(made: ReadonlyMap<string, FileChange>, read: ReadFile): ReadFile {
+export function readingAfter(made: ReadonlyMap<string, FileChange>, read: ReadFile): ReadFile {
   return (path: string): Decoded | undefined => {
     const change = made.get(path);
     if (!change) return read(path);

@@ -57,7 +57,7 @@ export function strike({ path, note }: Extract<Operation, { op: "strike" }>, ope
 export function transfer(operation: TransferOperation, open: Open): void {
   const { path, to, opening, gap } = operation;
   const [source, destination] = [open(path), open(to)];
-  const { rest, taken } = without(source.after ?? "", operation);
+  const { rest, taken } = withoutPassages(source.after ?? "", operation);
   if (taken.length === 0) return;
   source.after = rest;
   const held = destination.after;
@@ -69,7 +69,7 @@ export function transfer(operation: TransferOperation, open: Open): void {
 }
 
 /** Each passage is whole lines, and is taken once. One that is no longer there is passed over. */
-export function without(
+export function withoutPassages(
   text: string,
   { passages, pointer, gap }: Pick<TransferOperation, "passages" | "pointer" | "gap">,
 ): { rest: string; taken: string[] } {

@@ -8,14 +8,14 @@ import { isOwnAncestor } from "../brain/tree";
 import { Conflict } from "./conflict";
 import { claimsOf, type Evidence, evidenceOf, type FileChange, type Proposal } from "./proposal";
 import { comparable, findQuotation } from "./quotation";
-import { without } from "./store-render";
+import { withoutPassages } from "./store-render";
 
-export interface Triable extends Snapshot {
+export interface TrialBrain extends Snapshot {
   trial<Result>(texts: ReadonlyMap<string, string | undefined>, look: (brain: Snapshot) => Result): Result;
 }
 
 /** Throws a `Conflict` that names the first promise that the changes would break. */
-export function validate(proposal: Proposal, changes: readonly FileChange[], brain: Triable): void {
+export function validate(proposal: Proposal, changes: readonly FileChange[], brain: TrialBrain): void {
   for (const evidence of evidenceOf(proposal)) checkQuotation(evidence, brain);
   const isKnowledge = proposal.kind === "note" || proposal.kind === "synthesis";
   if (isKnowledge && claimsOf(proposal).length === 0)
@@ -27,7 +27,10 @@ export function validate(proposal: Proposal, changes: readonly FileChange[], bra
 }
 
 /** Where a note's quotation stands now, as offsets into its text. */
-export function locate(evidence: Pick<Evidence, "quote" | "start">, note: Note): readonly [number, number] | undefined {
+export function locateInNote(
+  evidence: Pick<Evidence, "quote" | "start">,
+  note: Note,
+): readonly [number, number] | undefined {
   return findQuotation(note.text, evidence.quote, note.bodyStart + evidence.start);
 }
 
@@ -38,8 +41,8 @@ export function checkQuotation(evidence: Evidence, brain: Snapshot): void {
   const { store } = brain.layout;
   // What has moved to a store's archive still says what it said.
   const isArchived = (): boolean =>
-    [...brain.notes.values()].some((each) => isArchive(store, each.path) && locate(evidence, each));
-  if (locate(evidence, note) || (store && isArchived())) return;
+    [...brain.notes.values()].some((each) => isArchive(store, each.path) && locateInNote(evidence, each));
+  if (locateInNote(evidence, note) || (store && isArchived())) return;
   const quote = comparable(evidence.quote).slice(0, 60).normalize();
   throw new Conflict(
     isConflicted(note)
@@ -85,7 +88,9 @@ function isArchiving(journal: Journal, before: string, after: string, changes: r
   const archived = new Set(changes.flatMap((change) => (journal.isArchive(change.path) ? wholes(change.after) : [])));
   const kept = new Set(wholes(after));
   const passages = wholes(before).filter((whole) => !kept.has(whole));
-  return passages.every((whole) => archived.has(whole)) && without(before, { passages, gap: "\n" }).rest === after;
+  return (
+    passages.every((whole) => archived.has(whole)) && withoutPassages(before, { passages, gap: "\n" }).rest === after
+  );
 }
 
 /** Where a file is removed, or a merge replaces a passage, each line must turn up again whole, or be listed. */
@@ -116,7 +121,7 @@ export function lineKey(line: string): string {
   return comparable(line.replace(/^\s*(?:[-*+](?:\s+|$))?(?:#{1,6}\s+)?/, "").replace(/\]\((<?)[^():>]*\//g, "]($1"));
 }
 
-function checkGraph(changes: readonly FileChange[], brain: Triable): void {
+function checkGraph(changes: readonly FileChange[], brain: TrialBrain): void {
   if (changes.length === 0) return;
   const texts = new Map(changes.map(({ path, after }) => [path, after]));
   const resolved = changes

@@ -16,10 +16,10 @@ export interface Passage extends Omit<Evidence, "quote" | "start"> {
   readonly redacted?: string;
 }
 
-export type Verdict<Verified> = { readonly verified: Verified } | { readonly fault: string };
+export type Checked<Verified> = { readonly verified: Verified } | { readonly fault: string };
 
 /** Finds a quotation in the first passage that has it, and gives the source's own whole sentence or item. */
-export async function verifyQuotation(passages: readonly Passage[], quote: string): Promise<Verdict<Evidence>> {
+export async function verifyQuotation(passages: readonly Passage[], quote: string): Promise<Checked<Evidence>> {
   if (quote.includes("[REDACTED]")) return { fault: "its quotation holds a secret" };
   if (!isSubstantial(quote)) return { fault: "its quotation is too short to support anything" };
   for (const { text, context: _context, redacted, ...origin } of passages) {
@@ -51,7 +51,7 @@ export async function holdsSecret(quote: string, whole: string): Promise<boolean
 export async function verifyClaim(
   passages: readonly Passage[],
   stated: { readonly text: string; readonly quote: string; readonly inferred?: boolean },
-): Promise<Verdict<Claim>> {
+): Promise<Checked<Claim>> {
   const quotation = await verifyQuotation(passages, stated.quote);
   if ("fault" in quotation) return quotation;
   const evidence = quotation.verified;

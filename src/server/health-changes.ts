@@ -1,12 +1,12 @@
 /** Health as it travels to the extension host. A save changes a few findings of thousands, and only those are sent. */
-import { byMetric, type Finding, type Metric } from "../brain/metrics";
+import { byMetric, type HealthFinding, type Metric } from "../brain/metrics";
 import type { HealthReport } from "../engine/api";
 
 /** `added` takes the place of what stood from `start` up to `end`. */
 interface Splice {
   readonly start: number;
   readonly end: number;
-  readonly added: readonly Finding[];
+  readonly added: readonly HealthFinding[];
 }
 
 export interface HealthChanges extends Omit<HealthReport, "findings"> {
@@ -41,7 +41,7 @@ export function withChanges(
   return { edition, report: { ...rest, findings } };
 }
 
-function spliceBetween(before: readonly Finding[], after: readonly Finding[]): Splice {
+function spliceBetween(before: readonly HealthFinding[], after: readonly HealthFinding[]): Splice {
   const shorter = Math.min(before.length, after.length);
   let [start, tail] = [0, 0];
   while (start < shorter && isSame(before[start], after[start])) start++;
@@ -49,7 +49,7 @@ function spliceBetween(before: readonly Finding[], after: readonly Finding[]): S
   return { start, end: before.length - tail, added: after.slice(start, after.length - tail) };
 }
 
-function isSame(a: Finding | undefined, b: Finding | undefined): boolean {
+function isSame(a: HealthFinding | undefined, b: HealthFinding | undefined): boolean {
   if (!a || !b) return false;
   const isSamePlace = a.path === b.path && a.start === b.start && a.end === b.end;
   return isSamePlace && a.title === b.title && a.detail === b.detail && a.normal === b.normal;

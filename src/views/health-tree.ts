@@ -1,5 +1,5 @@
 import type * as vscode from "vscode";
-import { type Finding, METRIC_NAMES, METRICS, type Metric, metricLabel } from "../brain/metrics";
+import { type HealthFinding, METRIC_NAMES, METRICS, type Metric, metricLabel } from "../brain/metrics";
 import type { Problem } from "../brain/note";
 import { counted } from "../brain/wording";
 import type { HealthReport } from "../engine/api";
@@ -37,7 +37,7 @@ function metricRow(metric: Metric, health: HealthReport): Row {
   };
 }
 
-function findingRow(id: string, { path, title, detail, start, end }: Finding): Row {
+function findingRow(id: string, { path, title, detail, start, end }: HealthFinding): Row {
   return {
     id,
     label: title,

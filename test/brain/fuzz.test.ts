@@ -11,7 +11,7 @@ import { outlineOf } from "../../src/brain/outline";
 import { parseNote } from "../../src/brain/parse-note";
 import { readSimpleYaml } from "../../src/brain/simple-yaml";
 import { marksIn } from "../../src/phases/knowledge/marks";
-import { assertionOf, quotationOf } from "../../src/phases/stores/entries";
+import { assertionOf, entryQuotation } from "../../src/phases/stores/entries";
 import { applyEdit, editBetween } from "../../src/review/merge-text";
 import { comparable, findQuotation, widen } from "../../src/review/quotation";
 import { indexLines } from "../../src/review/store-index";
@@ -96,7 +96,7 @@ test("any text is read as a store's file, and each entry stands where it is said
         expect(entry.date).toBe(new Date(entry.date).toISOString().slice(0, 10));
       }
       for (const entry of readEntries(text)) {
-        const { quote, start } = quotationOf(entry, { path: "a.md", bodyStart: 0 });
+        const { quote, start } = entryQuotation(entry, { path: "a.md", bodyStart: 0 });
         expect([text.startsWith(entry.text, entry.start), text.startsWith(quote, start)]).toEqual([true, true]);
         expect(readEntries(supersededEntry(entry, "2026-03-02", "why"))).toMatchObject([{ superseded: true }]);
         expect(assertionOf(entry)).toBe(assertionOf(entry).trim());

@@ -1,7 +1,7 @@
 import { firstText } from "../fields";
 import { folderOf, legalStem, slug } from "../names";
 import type { NoteType } from "../note";
-import type { Description, Layout, LayoutDefinition, Probe, Reading } from "./layout";
+import type { Description, Layout, LayoutDefinition, NoteFacts, Probe } from "./layout";
 import { plainLayout, usualType, wikilink } from "./plain";
 
 const FOLDER_TYPES = new Map<string, NoteType>([
@@ -11,7 +11,7 @@ const FOLDER_TYPES = new Map<string, NoteType>([
   ["memories/", "memory"],
 ]);
 
-function describe(note: Reading): Description {
+function describe(note: NoteFacts): Description {
   const usual = usualType(note);
   const untyped = usual === "note" && firstText(note.fields, "type") === undefined;
   const idInName = /^[a-z][a-z0-9]*[_-][0-9a-f]{8}(?=-)/i.exec(note.stem)?.[0];

@@ -2,7 +2,7 @@ import { firstText } from "../fields";
 import { legalStem, slug, stemOf } from "../names";
 import type { Status } from "../note";
 import { statusNamed, typeNamed } from "../vocabulary";
-import type { Description, Layout, LayoutDefinition, NewNote, Probe, Reading } from "./layout";
+import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "./layout";
 import { plainLayout, usualType, yamlHeader } from "./plain";
 
 const NUMBERED = /^(?:([a-z]+)-)?0*(\d+(?:\.\d+)*)/i;
@@ -35,7 +35,7 @@ export const backlog: LayoutDefinition = {
       .map((word) => word.replace(/["']/g, "").trim());
     const done = statuses?.find((word) => statusNamed(word) === "done") ?? statuses?.at(-1) ?? "Done";
 
-    function describe(note: Reading): Description {
+    function describe(note: NoteFacts): Description {
       const place = note.path.startsWith(home) ? note.path.slice(home.length) : "";
       const [, kind, number] = NUMBERED.exec(note.stem) ?? [];
       const isTask =

@@ -1,7 +1,7 @@
 import { firstText } from "../fields";
 import { legalStem, slug, stemOf } from "../names";
 import { atEnd, explanations, paragraphs } from "./cited";
-import type { Description, Layout, LayoutDefinition, NewNote, Probe, Reading } from "./layout";
+import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "./layout";
 import { plainLayout, wikilink, yamlHeader } from "./plain";
 import type { Insertion, NewEntry, Store } from "./store";
 
@@ -41,7 +41,7 @@ const store: Store = {
   index: { path: INDEX, overflow: OVERFLOW },
 };
 
-function describe({ path, fields }: Reading): Description {
+function describe({ path, fields }: NoteFacts): Description {
   if (path === INDEX || path === OVERFLOW) return { type: "index" };
   const name = firstText(fields, "name");
   return { type: "knowledge", title: name, identifiers: name ? [name] : undefined };

@@ -4,7 +4,7 @@ import { hashOf } from "../hash";
 import { legalStem, slug } from "../names";
 import type { NoteType, Status } from "../note";
 import { typeNamed } from "../vocabulary";
-import type { Description, Layout, LayoutDefinition, NewNote, Probe, Reading } from "./layout";
+import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "./layout";
 import { plainLayout, usualType, wikilink, yamlHeader } from "./plain";
 
 /** Dendron's task notes may hold a one-letter symbol as their status. */
@@ -14,7 +14,7 @@ const SYMBOLS = new Map<string, Status>([
   ["d", "cancelled"],
 ]);
 
-function typeOf(note: Reading): NoteType {
+function typeOf(note: NoteFacts): NoteType {
   const { stem, fields } = note;
   if (/^templates?\.|\.templates?\./.test(stem)) return "template";
   if (stem === "root") return "index";
@@ -26,7 +26,7 @@ function typeOf(note: Reading): NoteType {
   return usualType(note);
 }
 
-function describe(note: Reading): Description {
+function describe(note: NoteFacts): Description {
   const parts = note.stem.split(".");
   const ancestors = parts.slice(1).map((_, index) => parts.slice(0, index + 1).join("."));
   return {

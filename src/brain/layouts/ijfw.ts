@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { stemOf } from "../names";
 import { atEnd, explanations, paragraphs } from "./cited";
 import { readEntries, readFacet, readJournal, supersededEntry } from "./ijfw-files";
-import type { Description, Layout, LayoutDefinition, Probe, Reading } from "./layout";
+import type { Description, Layout, LayoutDefinition, NoteFacts, Probe } from "./layout";
 import { bareReference, plainLayout } from "./plain";
 import { type GlobalStore, type Insertion, type NewEntry, SECOND_ROOT, type Store } from "./store";
 
@@ -121,7 +121,7 @@ export const ijfw: LayoutDefinition = {
       observations: paragraphs,
       // A block's keys are not the file's, even where it stands first.
       readHeader: (): ReturnType<Layout["readHeader"]> => plainLayout.readHeader(""),
-      describe({ path }: Reading): Description {
+      describe({ path }: NoteFacts): Description {
         if (path === knowledge) return { type: "knowledge", implied: ["project-journal"] };
         return { type: store.journal?.paths.includes(path) ? "daily" : "index" };
       },

@@ -3,7 +3,7 @@ import type { Fields, Note, NoteType, Status } from "../note";
 import type { Store } from "./store";
 
 /** What a layout is shown of a note that is being read. */
-export interface Reading {
+export interface NoteFacts {
   readonly path: string;
   readonly stem: string;
   readonly fields: Fields;
@@ -91,7 +91,7 @@ export interface Layout {
   readonly caveat?: string;
 
   readHeader(text: string): Header;
-  describe(note: Reading): Description;
+  describe(note: NoteFacts): Description;
   /** Another spelling to try for a name that resolves to nothing. */
   respell(target: string): string | undefined;
   /** How frontmatter names a note, as in `parent:`. */

@@ -10,11 +10,11 @@ import type {
   LayoutDefinition,
   Lookup,
   NewNote,
+  NoteFacts,
   Observation,
   ObservationForm,
   PlacedObservation,
   Probe,
-  Reading,
 } from "./layout";
 import { plainLayout, usualType, wikilink } from "./plain";
 
@@ -34,7 +34,7 @@ function pageName(stem: string): string {
   }
 }
 
-function describe(note: Reading): Description {
+function describe(note: NoteFacts): Description {
   const day = note.path.startsWith("journals/") ? dayInPath(note.path) : undefined;
   const name = day ? journalTitle(day) : pageName(note.stem);
   const title = firstText(note.fields, "title") ?? name;

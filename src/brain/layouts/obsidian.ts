@@ -1,7 +1,7 @@
 import { firstText } from "../fields";
 import { legalStem } from "../names";
 import type { Fields } from "../note";
-import type { Description, Layout, LayoutDefinition, NewNote, Probe, Reading } from "./layout";
+import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "./layout";
 import { attempt } from "./places";
 import { plainLayout, usualType, wikilink, yamlHeader } from "./plain";
 
@@ -21,7 +21,7 @@ export const obsidian: LayoutDefinition = {
     return {
       ...plainLayout,
       name: "obsidian",
-      describe(note: Reading): Description {
+      describe(note: NoteFacts): Description {
         if (templates && note.path.startsWith(templates)) return { type: "template" };
         const type = usualType(note);
         return { type: type === "note" && dailies && note.path.startsWith(dailies) ? "daily" : type };

@@ -1,7 +1,7 @@
 import { dayInPath } from "../dates";
 import { legalStem, slug } from "../names";
 import { atEnd, citedForm } from "./cited";
-import type { Description, Layout, LayoutDefinition, NewNote, Probe, Reading } from "./layout";
+import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "./layout";
 import { plainLayout, usualType } from "./plain";
 import { sectionsOf } from "./sections";
 import type { Insertion, NewEntry, Store } from "./store";
@@ -27,7 +27,7 @@ const store: Store = {
   sections: { path: STARTUP },
 };
 
-function describe(note: Reading): Description {
+function describe(note: NoteFacts): Description {
   const { path, stem } = note;
   if (path === STARTUP) return { type: "knowledge" };
   // The charters at the top, such as SOUL.md, are neither episodes nor knowledge to be merged.

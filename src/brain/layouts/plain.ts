@@ -7,13 +7,13 @@ import { folderOf, legalStem, slug, stemOf, withoutExtension } from "../names";
 import type { Fields, Note, NoteType } from "../note";
 import { statusNamed, typeNamed } from "../vocabulary";
 import { callouts } from "./callouts";
-import type { Description, Layout, LayoutDefinition, Lookup, NewNote, Reading } from "./layout";
+import type { Description, Layout, LayoutDefinition, Lookup, NewNote, NoteFacts } from "./layout";
 
 const MEETING = /(?:^|[/ ._-])(?:meetings?|minutes|stand-?ups?|retros?|1-?on-?1s?|office-hours)(?:$|[/ ._-])/i;
 const INDEX = /^(_?index|readme|contents|summary|changelog|license|contributing|memory|claude|agents|axioms|skills?)$/i;
 
 /** A note's type by the conventions that most brains share: its `type`, else its folder, name and keys. */
-export function usualType({ path, stem, fields, tags }: Reading): NoteType {
+export function usualType({ path, stem, fields, tags }: NoteFacts): NoteType {
   if (/(^|\/)[_\d -]*templates?\//i.test(path)) return "template";
   const stated = typeNamed(firstText(fields, "type"));
   if (stated) return stated;
@@ -70,7 +70,7 @@ export const plainLayout: Layout = {
   statusWords: { done: "done", superseded: "done" },
   observations: callouts,
   readHeader: readFrontmatter,
-  describe: (note: Reading): Description => ({ type: usualType(note) }),
+  describe: (note: NoteFacts): Description => ({ type: usualType(note) }),
   respell: (): undefined => undefined,
   reference: bareReference,
   link: markdownLink,

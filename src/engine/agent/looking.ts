@@ -5,7 +5,7 @@ import { isOpen, isWork, type Note, type NoteType } from "../../brain/note";
 import { isPrivate, isPrivatePath, touchesPrivate } from "../../phases/privacy";
 import { filesOf, type Proposal } from "../../review/proposal";
 import { phaseView } from "../cycle";
-import { Desk } from "../desk";
+import { StoredQueue } from "../desk";
 import type { OpenBrain } from "../open-brain";
 import type { GraphStats, Listed, Page, Paging, Pair, Queued } from "./api";
 import { LARGEST_PAGE, listed, pageOf, requiredNote } from "./view";
@@ -90,5 +90,5 @@ export function pending(open: OpenBrain, paging?: Paging): Promise<Page<Queued>>
 function sharedProposals(open: OpenBrain): Proposal[] {
   const hasSources = ({ basis }: Proposal): boolean =>
     Object.entries(basis).every(([source, hash]) => hash === "" || open.brain.notes.has(source));
-  return new Desk(open).visible().filter((proposal) => hasSources(proposal) && !touchesPrivate(proposal, open));
+  return new StoredQueue(open).visible().filter((proposal) => hasSources(proposal) && !touchesPrivate(proposal, open));
 }

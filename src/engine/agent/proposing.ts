@@ -9,7 +9,7 @@ import { Heard } from "../../phases/knowledge/heard";
 import { type Destination, destinationOf, noteDraft, type Topic } from "../../phases/knowledge/topics";
 import type { PhaseContext } from "../../phases/phase";
 import { isPrivate, isPrivatePath, touchesPrivate } from "../../phases/privacy";
-import { mergeDraft } from "../../phases/tasks/merge";
+import { taskMergeDraft } from "../../phases/tasks/merge";
 import { isParentKey } from "../../phases/tasks/operations";
 import { oneLine } from "../../review/identity";
 import { type Claim, type Draft, filesOf } from "../../review/proposal";
@@ -75,7 +75,7 @@ export async function proposeMerge(
   if (notes.length < 2) throw new Refusal("A merge needs at least two different tasks.");
   if (new Set(notes.map(({ type }) => type)).size > 1)
     throw new Refusal("A task and an epic are not merged. To put the task under the epic, propose a reparent.");
-  return submitUnheld(open, cycle, mergeDraft(notes, await worded(reason), open));
+  return submitUnheld(open, cycle, taskMergeDraft(notes, await worded(reason), open));
 }
 
 export async function proposeReparent(

@@ -6,7 +6,7 @@ import { redact } from "../../model/redact";
 import { piecesOf } from "../../phases/knowledge/pieces";
 import { sourceName } from "../../phases/knowledge/transcript-passages";
 import { isPrivate } from "../../phases/privacy";
-import { Shelf } from "../../phases/sessions/shelf";
+import { TranscriptScope } from "../../phases/sessions/shelf";
 import { partsOf, spoken } from "../../phases/sessions/turns";
 import { evidenceOf } from "../../review/proposal";
 import { type CycleRecord, type Reading, readCycles, readQueue } from "../../review/store/records";
@@ -72,12 +72,13 @@ export class Reader {
   }
 }
 
-/** A transcript stays a candidate until the shelf knows which turns it has. */
+/** A transcript stays a candidate until the inScope knows which turns it has. */
 async function shelved(open: OpenBrain, sources: ReadonlyMap<string, unknown>): Promise<StoredNotebook> {
   const notebook = new StoredNotebook(open.state);
-  const shelf = await Shelf.open({ ...phaseView(open), notebook });
-  if (shelf instanceof Shelf)
-    for (const transcript of shelf.transcripts) if (sources.has(sourceName(transcript))) await shelf.parts(transcript);
+  const inScope = await TranscriptScope.open({ ...phaseView(open), notebook });
+  if (inScope instanceof TranscriptScope)
+    for (const transcript of inScope.transcripts)
+      if (sources.has(sourceName(transcript))) await inScope.parts(transcript);
   return notebook;
 }
 

@@ -1,5 +1,5 @@
 /** The part of the facade that explains a brain, and queues what the person asks for. Plain data only. */
-import type { Figures, Finding, Metric } from "../../brain/metrics";
+import type { Figures, HealthFinding, Metric } from "../../brain/metrics";
 import type { NoteType } from "../../brain/note";
 import type { CycleScope } from "../../phases/phase";
 import type { Evidence } from "../../review/proposal";
@@ -133,7 +133,7 @@ export interface Dashboard {
     readonly counts: string;
     /** False where all that it found is normal for this brain. */
     readonly scored: boolean;
-    readonly findings: readonly Finding[];
+    readonly findings: readonly HealthFinding[];
   }[];
   /** The latest cycles, oldest first. */
   readonly cycles: readonly CycleSummary[];

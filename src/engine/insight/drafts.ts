@@ -9,7 +9,7 @@ import { mergeText } from "../../review/merge-text";
 import { claimsOf, filesOf } from "../../review/proposal";
 import { comparable, findQuotation } from "../../review/quotation";
 import type { Preview } from "../api";
-import { Desk } from "../desk";
+import { StoredQueue } from "../desk";
 import { isTranscript } from "../named-sources";
 import type { OpenBrain } from "../open-brain";
 import { edit } from "../revising";
@@ -20,7 +20,7 @@ const BOM = "\uFEFF";
 
 export function claimsIn(open: OpenBrain, id: string, text: string): PlacedClaim[] {
   const free = new Set(open.layout.observations.read(text));
-  const proposal = new Desk(open).find(id);
+  const proposal = new StoredQueue(open).find(id);
   const isChanged = ({ source, quote = "" }: PlacedObservation, path: string): boolean => {
     const note = sourceNote(open.brain, source, filesOf(proposal)[0] ?? "");
     return note?.path === path && !findQuotation(note.text, quote);
@@ -53,8 +53,8 @@ function wordingOf({ start, end, text: words }: PlacedObservation, text: string)
 
 export async function misquotations(open: OpenBrain, wanted?: string): Promise<Misquotation[]> {
   const found: Misquotation[] = [];
-  const desk = new Desk(open);
-  const proposals = wanted === undefined ? [...desk.pending.values()] : [desk.find(wanted)];
+  const stored = new StoredQueue(open);
+  const proposals = wanted === undefined ? [...stored.pending.values()] : [stored.find(wanted)];
   for (const { id, path, base, text } of proposals.flatMap(({ id, edits }) => edits.map((each) => ({ id, ...each })))) {
     const proposed = open.layout.observations.read(base);
     for (const { source, quote } of open.layout.observations.read(text)) {
@@ -72,7 +72,7 @@ export async function misquotations(open: OpenBrain, wanted?: string): Promise<M
 }
 
 export function editsEpisode(open: OpenBrain, id: string, path: string, from: string, text: string): boolean {
-  const move = new Desk(open).find(id).operations.find((each) => each.op === "move" && each.to === path);
+  const move = new StoredQueue(open).find(id).operations.find((each) => each.op === "move" && each.to === path);
   const note = open.brain.notes.get(move?.path ?? path);
   const body = (of: string): string =>
     of
@@ -83,7 +83,7 @@ export function editsEpisode(open: OpenBrain, id: string, path: string, from: st
 }
 
 export function stampsOf(open: OpenBrain, id: string): string[] {
-  const { operations, edits, requires } = new Desk(open).find(id);
+  const { operations, edits, requires } = new StoredQueue(open).find(id);
   if (requires.length > 0) return [];
   const otherwise = filesOf({ operations: operations.filter(({ op }) => op !== "stamp") });
   return filesOf({ operations }).filter(
@@ -93,10 +93,10 @@ export function stampsOf(open: OpenBrain, id: string): string[] {
 
 /** Callers hold the write lock. */
 export function keepTyped(open: OpenBrain, id: string, path: string, from: string, text: string): Preview {
-  const desk = new Desk(open);
-  const proposal = desk.find(id);
-  desk.refresh([proposal]);
-  const now = desk.preview(proposal).changes.find((change) => change.path === path)?.after ?? from;
+  const stored = new StoredQueue(open);
+  const proposal = stored.find(id);
+  stored.refresh([proposal]);
+  const now = stored.preview(proposal).changes.find((change) => change.path === path)?.after ?? from;
   const typed = withBytesOf(from, text);
   const merged = now === from ? typed : mergeText(from, now, typed);
   if (merged === undefined) throw new Refusal(`${path} has changed in the lines that you edited.`);

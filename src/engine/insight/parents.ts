@@ -6,7 +6,7 @@ import { Refusal } from "../../brain/refusal";
 import { descendantsOf } from "../../brain/tree";
 import type { Proposal } from "../../review/proposal";
 import type { QueueItem } from "../api";
-import { Desk } from "../desk";
+import { StoredQueue } from "../desk";
 import { moveDraft, movedBy } from "../moving";
 import type { OpenBrain } from "../open-brain";
 import type { ParentOption } from "./api";
@@ -54,12 +54,12 @@ export function reparent(open: OpenBrain, path: string, to: string, replaces?: P
   const [task, parent] = [noteAt(open, path), noteAt(open, to)];
   const draft = moveDraft(task, parent, "You chose this parent.", open.brain);
   // Two pending moves of one task would outdate each other.
-  const rival = [...new Desk(open).pending.values()].find((each) => movedBy(each) === task.path);
+  const rival = [...new StoredQueue(open).pending.values()].find((each) => movedBy(each) === task.path);
   return request(open, () => draft, replaces ?? rival);
 }
 
 export function repoint(open: OpenBrain, id: string, parent: string): Promise<QueueItem> {
-  const proposal = new Desk(open).find(id);
+  const proposal = new StoredQueue(open).find(id);
   const task = movedBy(proposal);
   if (task === undefined) throw new Refusal(`${proposal.id} does not move one task under a parent.`);
   return reparent(open, task, parent, proposal);

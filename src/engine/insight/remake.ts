@@ -4,7 +4,7 @@ import { orConflict } from "../../review/conflict";
 import { withCurrentBasis } from "../../review/identity";
 import { claimsOf, type Evidence, isPrecondition, type Operation, type Proposal } from "../../review/proposal";
 import { checkQuotation } from "../../review/validate";
-import { Desk } from "../desk";
+import { StoredQueue } from "../desk";
 import type { OpenBrain } from "../open-brain";
 import { PHASES } from "../phase-order";
 import { withoutClaims } from "../revising";
@@ -15,23 +15,23 @@ import type { Remade } from "./api";
  * What the person typed is kept only where it still fits. Callers hold the write lock.
  */
 export function remake(open: OpenBrain, id: string): Remade {
-  const desk = new Desk(open);
-  const proposal = desk.find(id);
-  desk.refresh([proposal]);
-  const { item } = desk.preview(proposal);
+  const stored = new StoredQueue(open);
+  const proposal = stored.find(id);
+  stored.refresh([proposal]);
+  const { item } = stored.preview(proposal);
   if (item.outdated === undefined) return { item };
 
   const fresh = ["note", "synthesis", "reparent"].includes(proposal.kind) ? rebased(open, proposal) : proposal;
   for (const attempt of [fresh, { ...fresh, edits: [] }]) {
-    const made = desk.preview(attempt).item;
+    const made = stored.preview(attempt).item;
     if (made.outdated !== undefined) continue;
-    desk.save(attempt);
+    stored.save(attempt);
     return { item: made };
   }
   if (!PHASES.some(({ name }) => name === proposal.phase))
     throw new Refusal(`It cannot be made again. ${item.outdated}.`);
   // A cycle takes an outdated proposal out of the queue only if the person has not typed in it.
-  desk.save({ ...proposal, edits: [] });
+  stored.save({ ...proposal, edits: [] });
   return { scope: { only: [proposal.phase] } };
 }
 

@@ -2,7 +2,7 @@ import { Refusal } from "../../brain/refusal";
 import type { Draft, Proposal } from "../../review/proposal";
 import { readDecisions } from "../../review/store/records";
 import type { QueueItem } from "../api";
-import { Desk } from "../desk";
+import { StoredQueue } from "../desk";
 import { Intake } from "../intake";
 import type { OpenBrain } from "../open-brain";
 
@@ -15,8 +15,8 @@ export async function request(
   draftOf: (queue: Intake) => Draft,
   replaces?: Proposal,
 ): Promise<QueueItem> {
-  const desk = new Desk(open);
-  const others = new Map([...desk.pending].filter(([id]) => id !== replaces?.id));
+  const stored = new StoredQueue(open);
+  const others = new Map([...stored.pending].filter(([id]) => id !== replaces?.id));
   const accepted = readDecisions(open.state).filter(({ verdict }) => verdict === "accepted");
   const queue = new Intake(open.brain, open.read, others, accepted);
   const verdict = await queue.admit(draftOf(queue), { phase: REQUESTED, cycle: replaces?.cycle ?? "" });
@@ -24,9 +24,9 @@ export async function request(
   const proposal = others.get(verdict.proposal.id) ?? verdict.proposal;
   const queued = { ...proposal, answers: replaces?.answers ?? proposal.answers };
   await open.writing(() => {
-    if (replaces) new Desk(open).find(replaces.id);
-    desk.save(queued);
-    if (replaces && replaces.id !== queued.id) desk.remove(replaces.id);
+    if (replaces) new StoredQueue(open).find(replaces.id);
+    stored.save(queued);
+    if (replaces && replaces.id !== queued.id) stored.remove(replaces.id);
   });
-  return desk.preview(queued).item;
+  return stored.preview(queued).item;
 }

@@ -10,7 +10,7 @@ import { commitWithState } from "./commits";
 import { trustReport } from "./trust";
 
 /** One cycle's dealings with git. A failure is kept for the report, and stops nothing else. */
-export class Around {
+export class GitSync {
   private readonly remarks: string[] = [];
   private readonly failures = new Set<string>();
   private readonly repository: Repository | undefined;

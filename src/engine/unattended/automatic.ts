@@ -2,7 +2,7 @@ import { filesOf, type Proposal } from "../../review/proposal";
 import { readOverruled } from "../../review/store/records";
 import type { Outcome } from "../api";
 import { accept } from "../deciding";
-import { Desk } from "../desk";
+import { StoredQueue } from "../desk";
 import type { OpenBrain } from "../open-brain";
 import { committing } from "./commits";
 import { isKnowledgeProposal, mustWait, warrantFor } from "./trust";
@@ -18,19 +18,19 @@ export interface AutomaticScope {
 export function acceptAutomatically(open: OpenBrain, { ids, busy }: AutomaticScope): Outcome[] {
   const { automation = {}, github } = open.options;
   const overruled = new Set(readOverruled(open.state).map(({ id }) => id));
-  const desk = new Desk(open);
+  const stored = new StoredQueue(open);
   const isAllowed = (proposal: Proposal): boolean =>
     ids.has(proposal.id) &&
     !(github && isKnowledgeProposal(proposal)) &&
-    !mustWait(proposal, open.settings, overruled, desk.pending) &&
+    !mustWait(proposal, open.settings, overruled, stored.pending) &&
     !filesOf(proposal).some((path) => busy.includes(path));
 
   const outcomes: Outcome[] = [];
-  for (const proposal of inOrder(desk.visible())) {
+  for (const proposal of inOrder(stored.visible())) {
     const automatic = isAllowed(proposal) && warrantFor(proposal, automation);
     // Accepting it would also accept what it requires.
-    if (!automatic || proposal.requires.some((id) => desk.pending.has(id))) continue;
-    outcomes.push(...committing(open, () => accept(open, [proposal.id], {}, { automatic, desk })));
+    if (!automatic || proposal.requires.some((id) => stored.pending.has(id))) continue;
+    outcomes.push(...committing(open, () => accept(open, [proposal.id], {}, { automatic, stored })));
   }
   return outcomes;
 }

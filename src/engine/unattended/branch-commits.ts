@@ -16,7 +16,7 @@ import {
 } from "../../review/store/records";
 import { isWorkflow } from "../../review/store/workflow-file";
 import { accept } from "../deciding";
-import { Desk } from "../desk";
+import { StoredQueue } from "../desk";
 import { OpenBrain } from "../open-brain";
 import type { PullRequestReport } from "./api";
 import { inOrder } from "./automatic";
@@ -42,7 +42,7 @@ export function addCommits(open: OpenBrain, repository: Repository, from: string
   try {
     const settings = { ...open.settings, layout: open.layout.name };
     const copy = new OpenBrain({ root: scratch.root, now: () => open.now(), settings, onNotice: open.notice });
-    const pending = inOrder(new Desk(open).visible());
+    const pending = inOrder(new StoredQueue(open).visible());
     const asked = [...readAsked(copy.state), ...branches.flatMap((branch) => branch.asked)];
     const earlier = [...branches.flatMap((branch) => branch.decisions), ...asked];
     const settled = pending.filter((proposal) => earlier.some((decision) => isAbout(decision, proposal)));
@@ -79,8 +79,8 @@ function stepsFor(
   scratch: ScratchCheckout,
 ): Pick<Added, "commits" | "left"> & { steps: Step[] } {
   const overruled = new Set(readOverruled(open.state).map(({ id }) => id));
-  const queue = new Desk(open).pending;
-  const desk = new Desk(copy);
+  const queue = new StoredQueue(open).pending;
+  const stored = new StoredQueue(copy);
   const steps: Step[] = [];
   const commits: Added["commits"][number][] = [];
   const left: Added["left"][number][] = [];
@@ -93,9 +93,9 @@ function stepsFor(
     const waits = mustWait(proposal, open.settings, overruled, queue);
     const automatic = open.options.automation?.trust === 4 && !waits ? (qa ? "qa" : "rule") : undefined;
     const before = new Set(copy.state.list("decisions"));
-    desk.pending.clear();
-    desk.save(proposal);
-    const [outcome] = accept(copy, [id], {}, { automatic, desk });
+    stored.pending.clear();
+    stored.save(proposal);
+    const [outcome] = accept(copy, [id], {}, { automatic, stored });
     if (outcome?.status !== "accepted") {
       const cause = outcome?.reason?.replace(/^It is outdated\. /, "");
       left.push({ id, title, reason: `It does not fit the committed files. ${cause}` });

@@ -4,7 +4,7 @@ import { isMarkdown } from "../../brain/names";
 import { Refusal } from "../../brain/refusal";
 import { changesBetween, type TreeChange } from "../../git/changes";
 import { Repository } from "../../git/repository";
-import { reading } from "../../review/plan";
+import { readingAfter } from "../../review/plan";
 import type { ReadFile } from "../../review/render";
 import { type CycleRecord, cycleSchema, type Decision, decisionSchema, readAsked } from "../../review/store/records";
 import { checkVersion } from "../../review/store/state";
@@ -20,7 +20,7 @@ export interface LoadedBranch extends SleepBranch {
   readonly asked: readonly Decision[];
 }
 
-export interface Carried {
+export interface BranchRecords {
   readonly cycles: readonly CycleRecord[];
   /** Proposals that are on a branch, open or closed. None is made again while its sources stay the same. */
   readonly decisions: readonly Decision[];
@@ -30,13 +30,13 @@ export interface Carried {
   readonly obstacle?: string;
 }
 
-export const NOTHING_CARRIED: Carried = { cycles: [], decisions: [], changes: [] };
+export const NO_BRANCH_RECORDS: BranchRecords = { cycles: [], decisions: [], changes: [] };
 
 /** Without access to GitHub this reads only the branches that the clone already has, and reaches no network. */
-export async function carriedFor(open: OpenBrain, { online }: { online: boolean }): Promise<Carried> {
+export async function readBranchRecords(open: OpenBrain, { online }: { online: boolean }): Promise<BranchRecords> {
   const repository = Repository.at(open.root);
   const head = repository?.commitOf("HEAD");
-  if (!repository || !head) return NOTHING_CARRIED;
+  if (!repository || !head) return NO_BRANCH_RECORDS;
   const { github } = open.options;
   const hub = github && online ? await consult(repository, github) : undefined;
   const branches = loadBranches(repository, head, hub);
@@ -59,7 +59,7 @@ export async function carriedFor(open: OpenBrain, { online }: { online: boolean 
 }
 
 /** Lays the open pull request over a cycle's own brain, so that what it proposes builds on that text. */
-export function readingThrough(open: OpenBrain, { changes }: Carried): ReadFile {
+export function readingThrough(open: OpenBrain, { changes }: BranchRecords): ReadFile {
   const lines = (text: string | undefined): string | undefined => text?.replaceAll("\r\n", "\n");
   const isVisible = (path: string): boolean =>
     path.split("/").every((part) => !part.startsWith(".") || open.layout.dotFolders.includes(part));
@@ -67,7 +67,7 @@ export function readingThrough(open: OpenBrain, { changes }: Carried): ReadFile 
     const note = open.brain.notes.get(path);
     return before === undefined ? !note && isVisible(path) : lines(note?.text) === lines(before);
   });
-  const read = reading(new Map(admitted.map((change) => [change.path, change])), open.read);
+  const read = readingAfter(new Map(admitted.map((change) => [change.path, change])), open.read);
   open.brain.update(new Map(admitted.map(({ path }) => [path, read(path)])));
   return read;
 }

@@ -8,7 +8,7 @@ const TRAILER = /^Sleep-Cycle-(\w+): (.*)$/gm;
 
 export type Trailer = readonly ["Proposal" | "Question" | "Waits" | "Records", string];
 
-export interface Entry {
+export interface BranchCommit {
   readonly title: string;
   /** The reason, QA's verdict, flags and evidence. */
   readonly details: readonly string[];
@@ -47,7 +47,7 @@ export function commitMessage(title: string, details: readonly string[], trailer
   return `${paragraphs.flatMap((lines) => lines.join("\n") || []).join("\n\n")}\n`;
 }
 
-export function entryOf(message: string): Entry {
+export function parseCommitMessage(message: string): BranchCommit {
   const [title = "", ...rest] = message.trim().split("\n");
   const trailers = [...rest.join("\n").matchAll(TRAILER)];
   const values = (key: Trailer[0]): string[] => trailers.flatMap((each) => (each[1] === key && each[2]) || []);

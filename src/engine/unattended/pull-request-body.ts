@@ -2,7 +2,7 @@ import { type Figures, METRIC_NAMES, METRICS } from "../../brain/metrics";
 import { clipped, counted } from "../../brain/wording";
 import { inertMarkdown } from "../../git/inert";
 import type { CycleRecord } from "../../review/store/records";
-import type { Entry } from "./commit-message";
+import type { BranchCommit } from "./commit-message";
 
 /** GitHub takes 65,536 characters. Bytes are counted here, which are never fewer. */
 const LIMIT = 64_000;
@@ -11,13 +11,13 @@ const CYCLES_SHOWN = 10;
 export interface BodyParts {
   readonly before: Figures;
   readonly projected: Figures;
-  readonly entries: readonly Entry[];
+  readonly entries: readonly BranchCommit[];
   /** Oldest first. */
   readonly cycles: readonly CycleRecord[];
 }
 
 /** Where all will not fit, the last proposals lose their evidence, and then their lines. */
-export function bodyOf({ before, projected, entries, cycles }: BodyParts): string {
+export function pullRequestBody({ before, projected, entries, cycles }: BodyParts): string {
   const proposals = entries.filter(({ id }) => id);
   const questions = entries.flatMap((entry) => entry.questions);
   const flags = proposals.flatMap(({ title, details }) =>

@@ -13,8 +13,8 @@ import type { PullRequestReport } from "./api";
 import { addCommits } from "./branch-commits";
 import { BRANCH_PREFIX, consult, type Hub, newBranchName, TRACKING } from "./branches";
 import { currentOf, loadBranches, mergedTree } from "./carried";
-import { type Entry, entryOf } from "./commit-message";
-import { bodyOf } from "./pull-request-body";
+import { type BranchCommit, parseCommitMessage } from "./commit-message";
+import { pullRequestBody } from "./pull-request-body";
 
 export async function pullRequest(open: OpenBrain, push: boolean): Promise<PullRequestReport> {
   const repository = Repository.at(open.root);
@@ -52,7 +52,7 @@ async function publish(open: OpenBrain, repository: Repository, hub: Hub | undef
   }
 
   moveBranch(repository, branch, tip);
-  const entries = messagesBetween(repository, base, tip).map(entryOf);
+  const entries = messagesBetween(repository, base, tip).map(parseCommitMessage);
   const questions = entries.flatMap((entry) => entry.questions).length;
   const proposals = entries.filter(({ id }) => id).length;
   const body = describe(open, repository, { base, branch, tip, entries });
@@ -82,7 +82,7 @@ async function publish(open: OpenBrain, repository: Repository, hub: Hub | undef
   return { ...report, pushed: true, number: pull.number, url: pull.url, autoMerge, reason: `${holds}.${remark}` };
 }
 
-function obstacleOf(entries: readonly Entry[]): string | undefined {
+function obstacleOf(entries: readonly BranchCommit[]): string | undefined {
   const waiting = entries.find(({ waits }) => waits);
   if (waiting) return `“${waiting.title}”, because ${waiting.waits}`;
   return entries.some(({ questions }) => questions.length > 0) ? "it holds a question" : undefined;
@@ -106,7 +106,7 @@ async function merge(
 function describe(
   open: OpenBrain,
   repository: Repository,
-  { base, branch, tip, entries }: { base: string; branch: string; tip: string; entries: readonly Entry[] },
+  { base, branch, tip, entries }: { base: string; branch: string; tip: string; entries: readonly BranchCommit[] },
 ): string {
   const changes = changesBetween(repository, repository.run(["merge-base", base, tip]), tip, isMarkdown);
   const projected = open.brain.trial(new Map(changes.map(({ path, after }) => [path, after])), (brain) =>
@@ -114,7 +114,7 @@ function describe(
   ).figures;
   const cycles = loadBranches(repository, base).find(({ name }) => name === branch)?.cycles ?? [];
   const inOrder = cycles.toSorted(oldestFirst);
-  return bodyOf({ before: open.health().figures, projected, entries, cycles: inOrder });
+  return pullRequestBody({ before: open.health().figures, projected, entries, cycles: inOrder });
 }
 
 /** Only forwards, and never under a checkout of it. */

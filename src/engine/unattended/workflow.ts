@@ -10,7 +10,7 @@ import {
   workflowTitle,
 } from "../../review/store/workflow-file";
 import type { QueueItem } from "../api";
-import { Desk } from "../desk";
+import { StoredQueue } from "../desk";
 import type { OpenBrain } from "../open-brain";
 
 export function workflowFor(source: string): string {
@@ -42,8 +42,8 @@ export function proposeWorkflow(open: OpenBrain, source: string): QueueItem {
   const title = workflowTitle(workflowSource(text) ?? source);
   const draft = { kind: "index" as const, title, reason, targets: [], about: title, operations: [operation] };
   const proposal = toProposal(draft, open.brain, { phase: "workflow", cycle: "" });
-  const desk = new Desk(open);
-  for (const earlier of [...desk.pending.values()].filter(isWorkflow)) desk.remove(earlier.id);
-  desk.save(proposal);
-  return desk.preview(proposal).item;
+  const stored = new StoredQueue(open);
+  for (const earlier of [...stored.pending.values()].filter(isWorkflow)) stored.remove(earlier.id);
+  stored.save(proposal);
+  return stored.preview(proposal).item;
 }

@@ -4,7 +4,7 @@ import { clipped, counted } from "../../brain/wording";
 import { oneLine } from "../../review/identity";
 import type { DreamAnswer } from "../dream-prompt";
 import type { PhaseContext } from "../phase";
-import { type Exhibits, verifyCitation } from "./exhibit";
+import { type ShownSources, verifyCitation } from "./exhibit";
 import { proposeRule } from "./rules";
 import { STANCE_NAMES, STANCES } from "./stances";
 
@@ -29,7 +29,7 @@ const sightingSchema = z.object({
 /** Gives the journal's lines, and the proposals. */
 export async function noteDrift(
   { drifts = [] }: DreamAnswer,
-  exhibits: Exhibits,
+  exhibits: ShownSources,
   context: PhaseContext,
 ): Promise<{ lines: string[]; ids: string[] }> {
   const { notebook, readings, settings } = context;

@@ -1,10 +1,10 @@
 import type { Entry } from "../../brain/layouts/store";
 import type { Evidence } from "../../review/proposal";
 import { findQuotation } from "../../review/quotation";
-import { type Passage, type Verdict, verifyQuotation } from "../../review/verify";
+import { type Checked, type Passage, verifyQuotation } from "../../review/verify";
 
 /** A note or a conversation, as far as the model is shown it. */
-export interface Exhibit {
+export interface ShownSource {
   /** Short, and good for one request only. */
   readonly id: string;
   readonly kind: "note" | "episode" | "handoff" | "conversation";
@@ -27,13 +27,13 @@ export interface Citation {
   readonly quote: string;
 }
 
-export type Exhibits = ReadonlyMap<string, Exhibit>;
+export type ShownSources = ReadonlyMap<string, ShownSource>;
 
 export async function verifyCitation(
-  exhibits: Exhibits,
+  exhibits: ShownSources,
   { source, quote }: Citation,
   speaker?: Evidence["speaker"],
-): Promise<Verdict<Evidence>> {
+): Promise<Checked<Evidence>> {
   const exhibit = exhibits.get(source);
   if (!exhibit) return { fault: "it names a source that was not given" };
   const passages = exhibit.passages.filter((passage) => !speaker || passage.speaker === speaker);

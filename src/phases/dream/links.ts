@@ -7,18 +7,18 @@ import type { Evidence, Operation } from "../../review/proposal";
 import type { DreamAnswer } from "../dream-prompt";
 import type { PhaseContext } from "../phase";
 import { safeLine } from "../safe-text";
-import type { Exhibit, Exhibits } from "./exhibit";
+import type { ShownSource, ShownSources } from "./exhibit";
 
 const REASON_CHARACTERS = 400;
 
 /** One end of a link: a note, an entry of one, or a day in a journal. */
-export interface End extends Pick<Exhibit, "source" | "entry"> {
+export interface End extends Pick<ShownSource, "source" | "entry"> {
   readonly day?: string;
 }
 
 export async function proposeLinks(
   { links = [] }: DreamAnswer,
-  exhibits: Exhibits,
+  exhibits: ShownSources,
   context: PhaseContext,
 ): Promise<string[]> {
   const ids: string[] = [];

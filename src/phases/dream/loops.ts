@@ -6,7 +6,7 @@ import type { DreamAnswer } from "../dream-prompt";
 import type { PhaseContext } from "../phase";
 import { isPrivatePath } from "../privacy";
 import { safeLine } from "../safe-text";
-import { type Exhibits, verifyCitation } from "./exhibit";
+import { type ShownSources, verifyCitation } from "./exhibit";
 
 const PAGE = "open-loops";
 const LOOP_CHARACTERS = 200;
@@ -61,7 +61,7 @@ export class Loops {
   }
 
   /** Opens and closes loops as the model says, where its quotations are found. */
-  async heed(answer: DreamAnswer, asked: ReadonlyMap<string, Loop>, exhibits: Exhibits): Promise<void> {
+  async heed(answer: DreamAnswer, asked: ReadonlyMap<string, Loop>, exhibits: ShownSources): Promise<void> {
     const leaveOut = (source: string, text: string, reason: string): void =>
       this.context.leaveOut({ source: exhibits.get(source)?.source ?? source, text, reason });
     for (const closing of answer.closed ?? []) {

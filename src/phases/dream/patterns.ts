@@ -9,7 +9,7 @@ import type { DreamAnswer } from "../dream-prompt";
 import { canTakeClaims, type Destination, destinationOf, noteDraft } from "../knowledge/topics";
 import type { PhaseContext } from "../phase";
 import { hasMarkup } from "../safe-text";
-import { type Exhibit, type Exhibits, verifyCitation } from "./exhibit";
+import { type ShownSource, type ShownSources, verifyCitation } from "./exhibit";
 import { proposeLink } from "./links";
 
 type Pattern = NonNullable<DreamAnswer["patterns"]>[number];
@@ -20,7 +20,7 @@ const STATEMENT_CHARACTERS = 400;
 /** Gives the journal's lines, and the proposals. */
 export async function proposePatterns(
   { patterns = [] }: DreamAnswer,
-  exhibits: Exhibits,
+  exhibits: ShownSources,
   context: PhaseContext,
 ): Promise<{ lines: string[]; ids: string[] }> {
   const lines: string[] = [];
@@ -49,7 +49,7 @@ export async function proposePatterns(
 }
 
 /** One verified quotation for each episode. The same words in another place are an echo. */
-async function occasionsOf({ cites }: Pattern, exhibits: Exhibits): Promise<Evidence[]> {
+async function occasionsOf({ cites }: Pattern, exhibits: ShownSources): Promise<Evidence[]> {
   const found: Evidence[] = [];
   for (const cite of cites) {
     const kind = exhibits.get(cite.source)?.kind;
@@ -71,7 +71,7 @@ function occasionOf({ source, origin, date }: Evidence): string {
 function faultOf(
   { title, statement }: Pattern,
   evidence: readonly Evidence[],
-  exhibits: Exhibits,
+  exhibits: ShownSources,
   { settings }: PhaseContext,
 ): string | undefined {
   if (evidence.length < settings.patternEpisodes)
@@ -104,7 +104,7 @@ async function proposeNew(
 
 /** A transcript cannot be linked to, so a note that takes claims cites it instead. */
 async function linkToKnown(
-  known: Exhibit,
+  known: ShownSource,
   statement: string,
   evidence: readonly Evidence[],
   context: PhaseContext,

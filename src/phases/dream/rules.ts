@@ -3,13 +3,13 @@ import { redact } from "../../model/redact";
 import { oneLine, placeOf } from "../../review/identity";
 import type { Claim, Evidence } from "../../review/proposal";
 import { unsupported } from "../../review/support";
-import { type Verdict, verifyClaim } from "../../review/verify";
+import { type Checked, verifyClaim } from "../../review/verify";
 import type { DreamAnswer } from "../dream-prompt";
 import { type Destination, destinationOf, noteDraft, pendingDestinations } from "../knowledge/topics";
 import type { PhaseContext } from "../phase";
 import { hasMarkup } from "../safe-text";
 import { isHeated } from "./corrections";
-import { type Exhibits, verifyCitation } from "./exhibit";
+import { type ShownSources, verifyCitation } from "./exhibit";
 import { hasRule } from "./known-rules";
 
 export interface Rule {
@@ -26,7 +26,7 @@ const SWEEPING = /\b(?:always|never|ever|every(?:where|thing)?|all|any(?:where|t
 
 export async function proposeLessons(
   { lessons = [] }: DreamAnswer,
-  exhibits: Exhibits,
+  exhibits: ShownSources,
   context: PhaseContext,
 ): Promise<string[]> {
   const ids: string[] = [];
@@ -85,7 +85,7 @@ export async function proposeRule(
   return status === "refused" ? undefined : id;
 }
 
-async function verifyLesson(lesson: Lesson, exhibits: Exhibits): Promise<Verdict<Claim>> {
+async function verifyLesson(lesson: Lesson, exhibits: ShownSources): Promise<Checked<Claim>> {
   const quotation = await verifyCitation(exhibits, lesson, "user");
   if ("fault" in quotation) return quotation;
   const { title, rule, why, how } = lesson;

@@ -11,7 +11,7 @@ import { CONSOLIDATOR_FILE, quotableBody } from "../knowledge/episodes";
 import type { PhaseContext } from "../phase";
 import { isPrivate } from "../privacy";
 import { keysIn } from "../sessions/shelf";
-import { type Exhibit, excerpt } from "./exhibit";
+import { excerpt, type ShownSource } from "./exhibit";
 import { isHandoff } from "./handoff";
 import { entryExhibits, holdsEntries, journalExhibit, recordsOf } from "./store-files";
 
@@ -49,7 +49,11 @@ export function markNotes(notes: readonly Note[], proposals: readonly string[], 
 }
 
 /** `talk` is the conversations' text, so that the rules and notes near to it are shown too. */
-export async function noteExhibits(fresh: readonly Note[], talk: string, context: PhaseContext): Promise<Exhibit[]> {
+export async function noteExhibits(
+  fresh: readonly Note[],
+  talk: string,
+  context: PhaseContext,
+): Promise<ShownSource[]> {
   const { brain, settings, scope } = context;
   const isRecord = (note: Note): boolean => isEpisode(note) && !isHandoff(note);
   const newest = (wanted: (note: Note) => boolean, most: number): Note[] =>
@@ -76,7 +80,7 @@ export async function noteExhibits(fresh: readonly Note[], talk: string, context
   const others = filled((note) => !isEpisode(note) && !holdsEntries(note, brain), settings.dreamNotes);
 
   const budget = settings.dreamNoteCharacters * (scope.mode === "deep" ? 2 : 1);
-  const exhibits: Exhibit[] = [];
+  const exhibits: ShownSource[] = [];
   let room = budget;
   const show = async (note: Note, most: number): Promise<void> => {
     const [source, date, text] = [note.path, brain.dateOf(note), quotableBody(note)];

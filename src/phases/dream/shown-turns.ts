@@ -3,11 +3,11 @@ import { addDays } from "../../brain/dates";
 import { redact } from "../../model/redact";
 import { sourceName } from "../knowledge/transcript-passages";
 import type { PhaseContext, PhaseResult } from "../phase";
-import { keysIn, Shelf } from "../sessions/shelf";
+import { keysIn, TranscriptScope } from "../sessions/shelf";
 import { summariesOf } from "../sessions/summaries";
-import type { Part } from "../sessions/turns";
+import type { TurnPart } from "../sessions/turns";
 import { mayDrift, scalarsRaisedBy } from "./corrections";
-import { type Exhibit, excerpt } from "./exhibit";
+import { excerpt, type ShownSource } from "./exhibit";
 
 export const TURNS = "turns";
 const USER_CHARACTERS = 500;
@@ -15,7 +15,7 @@ const ASSISTANT_CHARACTERS = 300;
 const FRICTION_CHARACTERS = 300;
 
 export interface Talk {
-  readonly exhibits: readonly Exhibit[];
+  readonly exhibits: readonly ShownSource[];
   /** The turns that count as read once the model has answered. A correction that did not fit is not among them. */
   readonly keys: readonly string[];
   /** Transcripts with more for the next cycle. */
@@ -26,17 +26,17 @@ export interface Talk {
 export async function talkOf(context: PhaseContext): Promise<Talk> {
   const { settings, scope, readings } = context;
   // The phases before this one have named the files that cannot be read.
-  const shelf = await Shelf.open(scope.only ? context : { ...context, remark: (): void => undefined });
-  if (!(shelf instanceof Shelf))
-    return { exhibits: [], keys: [], left: 0, failure: shelf.status === "failed" ? shelf : undefined };
+  const inScope = await TranscriptScope.open(scope.only ? context : { ...context, remark: (): void => undefined });
+  if (!(inScope instanceof TranscriptScope))
+    return { exhibits: [], keys: [], left: 0, failure: inScope.status === "failed" ? inScope : undefined };
   const done = new Set(readings.marks("dream", TURNS).flatMap(keysIn));
   const horizon = scope.since ?? (scope.session ? "" : addDays(context.today, -settings.dreamDays));
-  const waiting = shelf.transcripts
+  const waiting = inScope.transcripts
     .filter(({ date, modifiedMs }) => date >= horizon || modifiedMs >= Date.parse(horizon))
-    .filter((transcript) => shelf.mayHaveMore(transcript, done));
+    .filter((transcript) => inScope.mayHaveMore(transcript, done));
   const summaries = new Map((await summariesOf(context)).map(({ transcript, summary }) => [transcript.id, summary]));
 
-  const exhibits: Exhibit[] = [];
+  const exhibits: ShownSource[] = [];
   const keys: string[] = [];
   let room = settings.dreamTurnCharacters * (scope.mode === "deep" ? 2 : 1);
   let left = 0;
@@ -46,7 +46,7 @@ export async function talkOf(context: PhaseContext): Promise<Talk> {
       left++;
       continue;
     }
-    const parts = (await shelf.parts(transcript)) ?? [];
+    const parts = (await inScope.parts(transcript)) ?? [];
     const sharers = Math.min(waiting.length - place, settings.dreamTranscripts - exhibits.length);
     const { shown, postponed } = choose(parts, done, room, room / sharers);
     const read = parts.filter((part) => !done.has(part.key) && !postponed.has(part)).map(({ key }) => key);
@@ -79,12 +79,12 @@ export async function talkOf(context: PhaseContext): Promise<Talk> {
 
 /** Corrections may take all the `room`. The other turns get only this transcript's `share` of it. */
 function choose(
-  parts: readonly Part[],
+  parts: readonly TurnPart[],
   done: ReadonlySet<string>,
   room: number,
   share: number,
-): { shown: Set<Part>; postponed: Set<Part> } {
-  const shown = new Set<Part>();
+): { shown: Set<TurnPart>; postponed: Set<TurnPart> } {
+  const shown = new Set<TurnPart>();
   let used = 0;
   const take = (index: number, most: number): boolean => {
     const exchange = parts.slice(Math.max(0, index - 1), index + 1).filter((part) => !shown.has(part));
@@ -95,7 +95,7 @@ function choose(
     return true;
   };
   const unread = [...parts.entries()].filter(([, { key }]) => !done.has(key));
-  const postponed = new Set<Part>();
+  const postponed = new Set<TurnPart>();
   for (const [index, part] of unread) {
     const isOpening = parts[index - 1]?.passage !== part.passage;
     const turn = { speaker: part.passage.speaker ?? "assistant", text: part.text };
@@ -109,7 +109,7 @@ function choose(
   return { shown, postponed: new Set([...postponed].filter((part) => !shown.has(part))) };
 }
 
-function lineOf({ passage, text }: Part): string {
+function lineOf({ passage, text }: TurnPart): string {
   return passage.speaker === "user"
     ? `User: ${excerpt(text, USER_CHARACTERS, 0.8)}`
     : `Assistant: ${excerpt(text, ASSISTANT_CHARACTERS)}`;

@@ -4,7 +4,7 @@ import type { Entry, JournalEntry } from "../../brain/layouts/store";
 import type { Note } from "../../brain/note";
 import { termSet, terms } from "../../brain/ranking/terms";
 import { redact } from "../../model/redact";
-import { type Exhibit, excerpt } from "./exhibit";
+import { excerpt, type ShownSource } from "./exhibit";
 
 const RECORD_CHARACTERS = 300;
 const ENTRY_CHARACTERS = 140;
@@ -26,7 +26,7 @@ export async function journalExhibit(
   note: Note,
   records: readonly JournalEntry[],
   room: number,
-): Promise<Pick<Exhibit, "text" | "passages" | "offsets">> {
+): Promise<Pick<ShownSource, "text" | "passages" | "offsets">> {
   const redacted = await redact(note.text);
   const shown: JournalEntry[] = [];
   let left = room;
@@ -54,7 +54,7 @@ export async function entryExhibits(
   recent: string,
   most: number,
   { layout }: Snapshot,
-): Promise<Pick<Exhibit, "text" | "entry">[]> {
+): Promise<Pick<ShownSource, "text" | "entry">[]> {
   const words = termSet(recent);
   const nearness = ({ summary }: Entry): number => terms(summary).filter((word) => words.has(word)).length;
   const redacted = await redact(note.text);

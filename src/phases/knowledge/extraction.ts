@@ -24,7 +24,7 @@ export interface Source {
   readonly passages: readonly Passage[];
 }
 
-export interface Finding {
+export interface ExtractedClaim {
   readonly claim: Claim;
   readonly topic: Topic;
 }
@@ -36,16 +36,16 @@ export interface Extraction {
   readonly lead?: string;
   readonly sources: readonly Source[];
   /** Found earlier in this phase and not yet proposed, so that one subject keeps one title. */
-  readonly earlier: readonly Finding[];
+  readonly earlier: readonly ExtractedClaim[];
 }
 
 /** With a setback the sources stay unread, though what was verified before it stands. */
 export interface Extracted {
-  readonly findings: readonly Finding[];
+  readonly findings: readonly ExtractedClaim[];
   readonly setback?: Setback;
 }
 
-interface Passed extends Finding {
+interface Passed extends ExtractedClaim {
   readonly stated: StatedClaim;
 }
 

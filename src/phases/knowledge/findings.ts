@@ -6,20 +6,20 @@ import { slug } from "../../brain/names";
 import { placeOf } from "../../review/identity";
 import type { Claim } from "../../review/proposal";
 import type { PhaseContext } from "../phase";
-import type { Finding } from "./extraction";
+import type { ExtractedClaim } from "./extraction";
 import type { Heard } from "./heard";
 import { type Destination, destinationOf, noteDraft } from "./topics";
 
 /** What became of a phase's findings. */
 export interface Proposed {
   /** The proposal that holds each finding. One that was left out has none. */
-  readonly ids: ReadonlyMap<Finding, string>;
+  readonly ids: ReadonlyMap<ExtractedClaim, string>;
   /** How many proposals are new. */
   readonly notes: number;
 }
 
 /** The findings that add something; the report lists the others. */
-export function novel(findings: readonly Finding[], heard: Heard, context: PhaseContext): Finding[] {
+export function novel(findings: readonly ExtractedClaim[], heard: Heard, context: PhaseContext): ExtractedClaim[] {
   return findings.filter(({ claim }) => {
     const reason = heard.objection(claim.evidence);
     if (reason) context.leaveOut({ source: claim.evidence.source, text: claim.text, reason });
@@ -28,18 +28,18 @@ export function novel(findings: readonly Finding[], heard: Heard, context: Phase
 }
 
 /** The proposals that hold any of these findings. */
-export function proposalsOf(findings: readonly Finding[], { ids }: Proposed): string[] {
+export function proposalsOf(findings: readonly ExtractedClaim[], { ids }: Proposed): string[] {
   return [...new Set(findings.flatMap((finding) => ids.get(finding) ?? []))];
 }
 
 /** `whole` are the notes that were read to their end: only those are stamped. */
-export async function proposeFindings(
-  findings: readonly Finding[],
+export async function proposeExtracted(
+  findings: readonly ExtractedClaim[],
   heard: Heard,
   whole: ReadonlySet<string>,
   context: PhaseContext,
 ): Promise<Proposed> {
-  const groups = new Map<string, { destination: Destination; members: Finding[] }>();
+  const groups = new Map<string, { destination: Destination; members: ExtractedClaim[] }>();
   const firsts = new Map<string, Destination>();
   const taken = new Set<string>();
   // Oldest first, so that the original is kept and its echo is left out.
@@ -56,12 +56,12 @@ export async function proposeFindings(
     // One file of a store may hold many topics.
     const name = `${destination.path}\n${context.brain.layout.store ? slug(destination.title) : ""}`;
     const entry = topic.kind === undefined ? {} : { entry: { kind: topic.kind } };
-    const group = groups.get(name) ?? { destination: { ...destination, ...entry }, members: [] as Finding[] };
+    const group = groups.get(name) ?? { destination: { ...destination, ...entry }, members: [] as ExtractedClaim[] };
     group.members.push(finding);
     groups.set(name, group);
   }
 
-  const ids = new Map<Finding, string>();
+  const ids = new Map<ExtractedClaim, string>();
   let notes = 0;
   for (const { destination, members } of groups.values()) {
     const claims: Claim[] = members.map(({ claim }) => claim);

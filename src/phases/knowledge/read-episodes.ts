@@ -6,8 +6,8 @@ import { redact } from "../../model/redact";
 import { CONSOLIDATE_SYSTEM } from "../consolidate-prompt";
 import { deadline, type PhaseContext, type Setback } from "../phase";
 import { type Episode, quotableBody } from "./episodes";
-import { extract, type Finding, type Source } from "./extraction";
-import { proposalsOf, proposeFindings } from "./findings";
+import { type ExtractedClaim, extract, type Source } from "./extraction";
+import { proposalsOf, proposeExtracted } from "./findings";
 import { Heard } from "./heard";
 import { piecesOf } from "./pieces";
 
@@ -37,15 +37,15 @@ export async function readEpisodes(
   const { settings, readings, scope } = context;
   const isOver = deadline(context, settings.consolidateMinutes);
   const waiting = batchesOf(episodes, context);
-  const findings: Finding[] = [];
+  const findings: ExtractedClaim[] = [];
   const setbacks: Setback[] = [];
   const read: Episode[] = [];
-  const readPieces: { piece: Source; found: readonly Finding[] }[] = [];
+  const readPieces: { piece: Source; found: readonly ExtractedClaim[] }[] = [];
   const mustStop = (): boolean =>
     isOver() || setbacks.some((each) => each.outcome === "stopped" && each.cause !== "dry-run");
 
   /** What was found, or nothing where the sources stay unread. */
-  const ask = async (sources: readonly Source[]): Promise<readonly Finding[] | undefined> => {
+  const ask = async (sources: readonly Source[]): Promise<readonly ExtractedClaim[] | undefined> => {
     if (mustStop()) return undefined;
     const names = sources.map(({ id }) => id).join(", ");
     const purpose = `consolidate ${names}`;
@@ -78,7 +78,7 @@ export async function readEpisodes(
   await Promise.all(Array.from({ length: settings.concurrentCalls }, reader));
 
   const whole = new Set(read.map(({ note }) => note.path));
-  const proposed = await proposeFindings(findings, new Heard(context), whole, context);
+  const proposed = await proposeExtracted(findings, new Heard(context), whole, context);
   for (const { piece, found } of readPieces)
     readings.record("consolidate", piece.id, markOf(piece), proposalsOf(found, proposed));
   for (const { note } of read) {

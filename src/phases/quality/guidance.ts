@@ -1,5 +1,5 @@
 /** The brain's own guidance file: what the person wants of every prompt. */
-import type { Description, Layout, Reading } from "../../brain/layouts/layout";
+import type { Description, Layout, NoteFacts } from "../../brain/layouts/layout";
 import { bodyOf } from "../../brain/note";
 import type { PhaseContext } from "../phase";
 import { isPrivate } from "../privacy";
@@ -24,7 +24,7 @@ export function withGuidanceFile(layout: Layout, settings: Settings): Layout {
   const path = guidancePath(settings);
   return {
     ...layout,
-    describe: (note: Reading): Description =>
+    describe: (note: NoteFacts): Description =>
       note.path === path ? { ...layout.describe(note), type: "index" } : layout.describe(note),
   };
 }

@@ -5,7 +5,7 @@ import { counted } from "../../brain/wording";
 import type { TranscriptFile } from "../../transcripts/transcript";
 import { sourceName } from "../knowledge/transcript-passages";
 import type { Candidate, PhaseContext, PhaseResult } from "../phase";
-import { type Part, partsOf } from "./turns";
+import { partsOf, type TurnPart } from "./turns";
 
 const PAGE = "transcript-turns";
 const UNREADABLE_NAMED = 20;
@@ -17,7 +17,7 @@ const entrySchema = z.object({
   keys: z.string(),
 });
 
-export class Shelf {
+export class TranscriptScope {
   private readonly entries: Map<string, z.infer<typeof entrySchema>>;
 
   private constructor(
@@ -30,7 +30,7 @@ export class Shelf {
   }
 
   /** Names the unreadable files in the report. Gives the phase's result where there is nothing to work on. */
-  static async open(context: PhaseContext): Promise<Shelf | PhaseResult> {
+  static async open(context: PhaseContext): Promise<TranscriptScope | PhaseResult> {
     const discovery = await context.outside.transcripts();
     const { session, since } = context.scope;
     if (!discovery) {
@@ -47,7 +47,7 @@ export class Shelf {
       const id = (/^Session transcript (\S+)/.exec(session)?.[1] ?? session).toLowerCase();
       const exact = transcripts.filter((each) => each.id.toLowerCase() === id);
       const named = exact.length > 0 ? exact : transcripts.filter((each) => each.id.toLowerCase().startsWith(id));
-      if (named.length === 1) return new Shelf(context, named);
+      if (named.length === 1) return new TranscriptScope(context, named);
       const reason =
         named.length === 0
           ? `There is no transcript "${session}".`
@@ -55,7 +55,7 @@ export class Shelf {
       return { status: "failed", reason };
     }
     const inScope = transcripts.filter(({ date }) => date >= (since ?? ""));
-    if (inScope.length > 0) return new Shelf(context, inScope);
+    if (inScope.length > 0) return new TranscriptScope(context, inScope);
     const others = unreadable.length > 0 ? `; ${counted(unreadable.length, "file")} could not be read` : "";
     return { status: "skipped", reason: `No transcript was found${since ? ` from ${since} on` : ""}${others}.` };
   }
@@ -67,7 +67,7 @@ export class Shelf {
   }
 
   /** Nothing where the file cannot be read, which the report then says. */
-  async parts(transcript: TranscriptFile): Promise<Part[] | undefined> {
+  async parts(transcript: TranscriptFile): Promise<TurnPart[] | undefined> {
     const { context } = this;
     try {
       const conversation = await context.outside.conversation(transcript);

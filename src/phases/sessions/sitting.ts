@@ -2,11 +2,11 @@
 import type { TranscriptFile } from "../../transcripts/transcript";
 import { sourceName } from "../knowledge/transcript-passages";
 import { deadline, type PhaseContext, type Setback } from "../phase";
-import type { Shelf } from "./shelf";
+import type { TranscriptScope } from "./shelf";
 import { type Piece, piecesFrom } from "./turns";
 
-export interface Sitting {
-  readonly shelf: Shelf;
+export interface TranscriptPass {
+  readonly inScope: TranscriptScope;
   readonly transcripts: readonly TranscriptFile[];
   /** The keys of the turns that were read before, in any transcript. */
   readonly done: ReadonlySet<string>;
@@ -16,7 +16,7 @@ export interface Sitting {
   read(transcript: TranscriptFile, piece: Piece): Promise<"read" | "enough" | Setback>;
 }
 
-export interface Sat {
+export interface PassResult {
   /** Those that were read to their end. */
   readonly finished: number;
   /** Those with turns left for the next cycle. */
@@ -25,7 +25,10 @@ export interface Sat {
   readonly setbacks: readonly Setback[];
 }
 
-export async function sit(context: PhaseContext, { shelf, transcripts, done, bounds, read }: Sitting): Promise<Sat> {
+export async function readTranscripts(
+  context: PhaseContext,
+  { inScope, transcripts, done, bounds, read }: TranscriptPass,
+): Promise<PassResult> {
   const isOver = deadline(context, bounds.minutes);
   const isBounded = context.scope.catchUp === undefined;
   const taken = new Set(done);
@@ -41,7 +44,7 @@ export async function sit(context: PhaseContext, { shelf, transcripts, done, bou
     for (const transcript of transcripts) {
       if (mustStop() || (isBounded && tally.begun >= bounds.transcripts)) return;
       context.progress(transcript.id);
-      const parts = await shelf.parts(transcript);
+      const parts = await inScope.parts(transcript);
       const pieces = piecesFrom(parts ?? [], ({ key }) => !taken.has(key));
       for (const { key } of parts ?? []) taken.add(key);
       if (!parts) tally.unreadable++;

@@ -7,7 +7,7 @@ import { PIECE_CHARACTERS, piecesOf } from "../knowledge/pieces";
 import { transcriptPassages } from "../knowledge/transcript-passages";
 
 /** A turn, or a part of one that is too long for a piece. */
-export interface Part {
+export interface TurnPart {
   /** A hash, the same in every transcript that repeats the turn. */
   readonly key: string;
   /** Redacted. */
@@ -18,7 +18,7 @@ export interface Part {
 
 /** What one request carries. */
 export interface Piece {
-  readonly parts: readonly Part[];
+  readonly parts: readonly TurnPart[];
   /** The end of what was said before it. */
   readonly before: string;
 }
@@ -28,7 +28,7 @@ const BEFORE_CHARACTERS = 1500;
 const LABEL_CHARACTERS = 26;
 const BETWEEN_TURNS = "\n\n\u0000\n\n";
 
-export async function partsOf(transcript: TranscriptFile, conversation: Conversation): Promise<Part[]> {
+export async function partsOf(transcript: TranscriptFile, conversation: Conversation): Promise<TurnPart[]> {
   const texts = conversation.turns.map(({ text }) => text);
   // Redacted together and before any cut: a secret named in one turn may stand bare in another.
   const together = (await redact(texts.join(BETWEEN_TURNS))).split(BETWEEN_TURNS);
@@ -44,8 +44,8 @@ export async function partsOf(transcript: TranscriptFile, conversation: Conversa
 }
 
 /** The parts that are wanted, in order, in as few pieces as hold them. */
-export function piecesFrom(parts: readonly Part[], isWanted: (part: Part) => boolean): Piece[] {
-  const pieces: { parts: Part[]; before: string }[] = [];
+export function piecesFrom(parts: readonly TurnPart[], isWanted: (part: TurnPart) => boolean): Piece[] {
+  const pieces: { parts: TurnPart[]; before: string }[] = [];
   let room = 0;
   for (const [index, part] of parts.entries()) {
     if (!isWanted(part)) continue;
@@ -62,7 +62,7 @@ export function piecesFrom(parts: readonly Part[], isWanted: (part: Part) => boo
 }
 
 /** Each turn under its speaker and its own day, since a session may run for weeks. */
-export function spoken(parts: readonly Part[]): string {
+export function spoken(parts: readonly TurnPart[]): string {
   return parts
     .map(
       ({ passage, text }) => `${passage.speaker === "user" ? "User" : "Assistant"} (${passage.date}):\n${text.trim()}`,

@@ -27,7 +27,7 @@ export function assertionOf({ summary, body }: Entry): string {
 }
 
 /** The first line of its body as the file spells it, else its summary. */
-export function quotationOf(entry: Entry, { path, bodyStart }: Pick<Note, "path" | "bodyStart">): Evidence {
+export function entryQuotation(entry: Entry, { path, bodyStart }: Pick<Note, "path" | "bodyStart">): Evidence {
   const line = /\n---\s*\n(?:\s*<!--.*-->)*\s*(\S.*)/.exec(entry.text)?.[1]?.trim();
   const quote = line || entry.summary || entry.text;
   const start = entry.start + Math.max(0, entry.text.lastIndexOf(quote)) - bodyStart;

@@ -4,7 +4,7 @@ import { placeOf } from "../../review/identity";
 import { isSubstantial } from "../../review/quotation";
 import type { PhaseContext } from "../phase";
 import { observationsIn, type Statement } from "../upkeep/statements";
-import { assertionOf, entriesIn, leaving, quotationOf } from "./entries";
+import { assertionOf, entriesIn, entryQuotation, leaving } from "./entries";
 import { loggedIn, promotedTest, quotationFrom } from "./journal";
 
 export function entryStatements(context: PhaseContext): Statement[] {
@@ -19,7 +19,7 @@ export function entryStatements(context: PhaseContext): Statement[] {
     .map((entry): Statement => {
       // One that a cycle wrote keeps the key that it had while it was pending.
       const own = cited.find(({ written }) => entry.text.includes(written.text));
-      const evidence = quotationOf(entry, note);
+      const evidence = entryQuotation(entry, note);
       const key = hashOf(`${placeOf(evidence)}\n${entry.date}`);
       const written = { text: evidence.quote };
       return (

@@ -5,12 +5,12 @@ import { termSet } from "../../brain/ranking/terms";
 import { clipped, counted } from "../../brain/wording";
 import { oneLine, placeOf } from "../../review/identity";
 import type { Choice, Evidence } from "../../review/proposal";
-import type { Shared } from "../outside";
+import type { GlobalKnowledge } from "../outside";
 import type { PhaseContext, Setback } from "../phase";
 import { isPrivate } from "../privacy";
 import { element } from "../prompt";
 import { coverage } from "../word-sets";
-import { assertionOf, entriesIn, leaving, quotationOf } from "./entries";
+import { assertionOf, entriesIn, entryQuotation, leaving } from "./entries";
 import { mayAgree } from "./likeness";
 
 /** The share of the shorter statement's words that the other must have. */
@@ -39,7 +39,7 @@ export async function globalize(
   const gone = leaving(ledger.file.path, context);
   const candidates = ledger.entries.flatMap((entry): Candidate[] => {
     const why = entry.superseded || gone.has(entry.text) ? undefined : reasonFor(entry, shared, context);
-    const evidence = quotationOf(entry, ledger.note);
+    const evidence = entryQuotation(entry, ledger.note);
     const isNew = why && context.readings.marks("globalize", placeOf(evidence)).length === 0;
     return isNew ? [{ entry, evidence, why }] : [];
   });
@@ -91,7 +91,7 @@ export async function globalize(
 }
 
 /** Why an entry belongs in the global store; nothing where it does not, or is there already. */
-function reasonFor(entry: Entry, shared: Shared, { settings }: PhaseContext): string | undefined {
+function reasonFor(entry: Entry, shared: GlobalKnowledge, { settings }: PhaseContext): string | undefined {
   const own = [entry.summary, assertionOf(entry)].map((text) => ({ text, words: termSet(text) }));
   const isSame = ({ text }: { readonly text: string }): boolean => {
     const theirs = termSet(text);
@@ -113,7 +113,7 @@ function reasonFor(entry: Entry, shared: Shared, { settings }: PhaseContext): st
 function choiceOf(
   { entry, evidence, why }: Candidate,
   { name, holds, path }: GlobalStore["facets"][number],
-  { namespace }: Shared,
+  { namespace }: GlobalKnowledge,
   { today }: PhaseContext,
 ): Choice {
   const claims = [{ text: oneLine(evidence.quote), label: "Global", evidence }];

@@ -3,7 +3,7 @@ import { overrun, type Startup, type Store } from "../../brain/layouts/store";
 import type { Note } from "../../brain/note";
 import type { TransferOperation } from "../../review/proposal";
 import { endOfItem, entryLine, indexLines, mentions, withLine } from "../../review/store-index";
-import { without } from "../../review/store-render";
+import { withoutPassages } from "../../review/store-render";
 
 export type Index = NonNullable<Store["index"]>;
 
@@ -64,7 +64,7 @@ export function spillFor(
     pointer,
   });
   const isEnough = (count: number): boolean =>
-    !overrun(withLines(without(text, moving(count)).rest, additions, index), startup);
+    !overrun(withLines(withoutPassages(text, moving(count)).rest, additions, index), startup);
   if (lines.length === 0 || !isEnough(lines.length)) return undefined;
   let [low, high] = [1, lines.length];
   while (low < high) {

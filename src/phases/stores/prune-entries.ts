@@ -10,7 +10,7 @@ import type { Choice, Draft, Operation } from "../../review/proposal";
 import { comparable } from "../../review/quotation";
 import type { PhaseContext } from "../phase";
 import { overlap } from "../word-sets";
-import { archiving, assertionOf, busyIn, type Ledger, leaving, quotationOf } from "./entries";
+import { archiving, assertionOf, busyIn, entryQuotation, type Ledger, leaving } from "./entries";
 import { mayAgree, saysTheSame } from "./likeness";
 
 /** Entries with no tag in common are one cluster from this overlap on. */
@@ -60,14 +60,14 @@ function mergeOf(kept: Entry, other: Entry, ledger: Ledger): Draft {
     title: `Merge two entries on “${clipped(kept.summary, 80)}”`,
     reason: `The entry of ${kept.date ?? "no date"} stays${gained.length > 0 ? ", and gains the other's explanation" : ""}. That of ${other.date ?? "no date"} moves to ${ledger.file.archive}.`,
     targets: [],
-    evidence: [kept, other].map((entry) => quotationOf(entry, ledger.note)),
+    evidence: [kept, other].map((entry) => entryQuotation(entry, ledger.note)),
     operations: [archiving(ledger, [other]), ...(gained.length > 0 ? [completing] : [])],
   };
 }
 
 /** The entry that stays gains nothing from the other, whose explanation may argue for the opposite. */
 function questionOf(newer: Entry, older: Entry, ledger: Ledger): Draft {
-  const evidence = [newer, older].map((entry) => quotationOf(entry, ledger.note));
+  const evidence = [newer, older].map((entry) => entryQuotation(entry, ledger.note));
   const shown = (entry: Entry, length: number): string =>
     `“${clipped(oneLine(assertionOf(entry)), length)}” (${entry.date ?? "undated"})`;
   const keeping = (kept: Entry, other: Entry, age: string): Choice => ({

@@ -9,26 +9,26 @@ import type { Admission, Setback } from "../phase";
 import { isPrivate } from "../privacy";
 import { type Case, isJudged, judgeCases } from "./judging";
 import { priorityOf } from "./merge";
-import { named, openWork, quoted, titleEvidence, unchanged } from "./operations";
-import type { Outlook } from "./outlook";
+import { noteNamedBy, openWork, quotationOf, titleEvidence, unchanged } from "./operations";
+import type { PendingGraph } from "./outlook";
 import { optionsText } from "./placing";
-import { takeTurn } from "./turns";
+import { nextPortion } from "./turns";
 
 const OFFERED = 4;
 const STATED =
   /(?<!(?:not|n't|no longer|never) )\b(?:depends on|blocked by|waiting (?:for|on)|waits for|requires):? +(\[\[[^[\]\n]+\]\]|\[[^[\]\n]+\]\([^()\n]+\)|[a-z]+[-_][\w.-]*\w)/gi;
 
-export async function densify(outlook: Outlook): Promise<Setback[]> {
-  const { context } = outlook;
+export async function densify(graph: PendingGraph): Promise<Setback[]> {
+  const { context } = graph;
   const { brain, settings, judge } = context;
-  const tasks = openWork(brain).filter((task) => task.type === "task" && outlook.isFree(task));
+  const tasks = openWork(brain).filter((task) => task.type === "task" && graph.isFree(task));
   let room = settings.maintainChanges;
   for (const task of tasks) {
     for (const [quote, name = ""] of bodyOf(task).matchAll(STATED)) {
-      const other = named(name, task, brain);
-      if (room === 0 || !other || !mayDepend(task, other, outlook)) continue;
-      const draft = dependency(task, other, "needs", "Its body says so.", quoted(task, quote), outlook);
-      if ((await outlook.propose({ ...draft, obvious: true })).status === "queued") room--;
+      const other = noteNamedBy(name, task, brain);
+      if (room === 0 || !other || !mayDepend(task, other, graph)) continue;
+      const draft = dependency(task, other, "needs", "Its body says so.", quotationOf(task, quote), graph);
+      if ((await graph.propose({ ...draft, obvious: true })).status === "queued") room--;
     }
   }
   if (!judge) {
@@ -40,11 +40,11 @@ export async function densify(outlook: Outlook): Promise<Setback[]> {
   const unjudged = tasks.filter(
     (task) => !isPrivate(task, context) && !isJudged(DENSIFY.by, { notes: [task] }, context),
   );
-  const turn = takeTurn("densify", byPromise(unjudged, outlook), settings.maintainScan, context);
+  const turn = nextPortion("densify", byPromise(unjudged, graph), settings.maintainScan, context);
   const alone: Note[] = [];
   for (const task of turn.notes) {
     if (cases.length >= Math.min(room, settings.densifyTasks)) break;
-    const others = neighbours(task, outlook);
+    const others = neighbours(task, graph);
     if (others.length === 0) {
       alone.push(task);
       continue;
@@ -54,10 +54,8 @@ export async function densify(outlook: Outlook): Promise<Setback[]> {
       text: (): Promise<string> => optionsText(task, others, context),
       async settle(given): Promise<Admission[]> {
         const other = given && others[given.option - 1];
-        if (!other || given.verdict === "none" || !mayDepend(task, other, outlook)) return [];
-        return [
-          await outlook.propose(dependency(task, other, given.verdict, given.reason, titleEvidence(task), outlook)),
-        ];
+        if (!other || given.verdict === "none" || !mayDepend(task, other, graph)) return [];
+        return [await graph.propose(dependency(task, other, given.verdict, given.reason, titleEvidence(task), graph))];
       },
     });
   }
@@ -68,7 +66,7 @@ export async function densify(outlook: Outlook): Promise<Setback[]> {
 }
 
 /** Urgent tasks with no dependencies first, then the neighbours of tasks that many wait for, then the barely connected. */
-function byPromise(tasks: readonly Note[], { context: { brain } }: Outlook): Note[] {
+function byPromise(tasks: readonly Note[], { context: { brain } }: PendingGraph): Note[] {
   const degree = (path: string): number =>
     [...brain.edgesFrom(path), ...brain.edgesTo(path)].filter(({ reference }) => reference.role === "dependency")
       .length;
@@ -85,8 +83,8 @@ function byPromise(tasks: readonly Note[], { context: { brain } }: Outlook): Not
 }
 
 /** Similar or linked tasks of its own project, and those of other projects that share a tag. A nap keeps to one project. */
-function neighbours(task: Note, outlook: Outlook): Note[] {
-  const { context } = outlook;
+function neighbours(task: Note, graph: PendingGraph): Note[] {
+  const { context } = graph;
   const { brain, scope } = context;
   const home = (note: Note): string | undefined =>
     firstText(note.fields, "project") ?? ancestorsOf(brain, note.path).findLast(({ type }) => type !== "goal")?.path;
@@ -102,14 +100,14 @@ function neighbours(task: Note, outlook: Outlook): Note[] {
   return [...new Set([...linked, ...similar.map(({ key }) => key)])]
     .flatMap((path) => brain.notes.get(path) ?? [])
     .filter((other) => other.type === "task" && (home(other) === home(task) || bridges(other)))
-    .filter((other) => !isPrivate(other, context) && mayDepend(task, other, outlook))
+    .filter((other) => !isPrivate(other, context) && mayDepend(task, other, graph))
     .slice(0, OFFERED);
 }
 
-function mayDepend(task: Note, other: Note, outlook: Outlook): boolean {
-  if (!isWork(other) || !outlook.staysOpen(other) || outlook.isWithin(task, other) || outlook.isWithin(other, task))
+function mayDepend(task: Note, other: Note, graph: PendingGraph): boolean {
+  if (!isWork(other) || !graph.staysOpen(other) || graph.isWithin(task, other) || graph.isWithin(other, task))
     return false;
-  return !outlook.waitsFor(task, other) && !outlook.waitsFor(other, task);
+  return !graph.waitsFor(task, other) && !graph.waitsFor(other, task);
 }
 
 function dependency(
@@ -118,7 +116,7 @@ function dependency(
   need: Need,
   reason: string,
   evidence: Evidence[],
-  { context: { brain } }: Outlook,
+  { context: { brain } }: PendingGraph,
 ): Draft {
   const key = need === "needs" ? brain.layout.keys.dependencies : "soft_depends_on";
   return {

@@ -8,13 +8,13 @@ import { parentCycles } from "../../brain/tree";
 import { counted } from "../../brain/wording";
 import type { Choice, Operation } from "../../review/proposal";
 import { canEdit, set } from "./operations";
-import type { Outlook } from "./outlook";
+import type { PendingGraph } from "./outlook";
 import { unlisting } from "./parents";
-import type { Group, Member } from "./questions";
+import type { Member, QuestionGroup } from "./questions";
 
 const SAME_SUBJECT = 0.2;
 
-export function loops({ context: { brain } }: Outlook): Group {
+export function loops({ context: { brain } }: PendingGraph): QuestionGroup {
   return {
     by: "parent-cycles",
     title: (count) => `${counted(count, "loop")} of parents`,
@@ -37,21 +37,21 @@ function detaching(note: Note, brain: Snapshot): Operation[] {
 }
 
 /** Parents that resolve to nothing, or only through the layout's second try, as a former id prefix does. */
-export function brokenParents(outlook: Outlook): Group {
-  const { brain } = outlook.context;
+export function brokenParents(graph: PendingGraph): QuestionGroup {
+  const { brain } = graph.context;
   let guess: ((target: string) => Note | undefined) | undefined;
   const repairs = new Map<Note, Operation>();
   const members: Member[] = [];
   for (const note of brain.notes.values()) {
     const edge = isWork(note) && brain.edgesFrom(note.path).find(({ reference }) => reference.role === "parent");
-    if (!edge || outlook.getsParent(note) || (edge.to ? edge.match !== "respelled" : !isOpen(note))) continue;
+    if (!edge || graph.getsParent(note) || (edge.to ? edge.match !== "respelled" : !isOpen(note))) continue;
     const { target, key = brain.layout.keys.parent } = edge.reference;
     if (!edge.to) guess ??= guesser(brain);
     const found = edge.to ? brain.notes.get(edge.to) : guess?.(target);
-    const match = found && !outlook.isWithin(found, note) ? outlook.successorOf(found) : undefined;
+    const match = found && !graph.isWithin(found, note) ? graph.successorOf(found) : undefined;
     const repair = match && canEdit(note) && set(note, key, brain.layout.reference(match, note.path, brain));
     // A number may have been used again since, so the repair for all takes only parents on the same subject.
-    const isAlike = match !== undefined && likeness(note, match, outlook) >= SAME_SUBJECT;
+    const isAlike = match !== undefined && likeness(note, match, graph) >= SAME_SUBJECT;
     if (repair && (isAlike || !edge.to)) repairs.set(note, repair);
     members.push({
       note,
@@ -85,7 +85,7 @@ export function brokenParents(outlook: Outlook): Group {
   };
 }
 
-function likeness(task: Note, parent: Note, { context }: Outlook): number {
+function likeness(task: Note, parent: Note, { context }: PendingGraph): number {
   return context.index("work").similar(documentOf(task), 1, (path) => path === parent.path)[0]?.score ?? 0;
 }
 
@@ -108,7 +108,7 @@ function guesser(brain: Snapshot): (target: string) => Note | undefined {
   return (target: string): Note | undefined => spellings(target).flatMap((key) => table.get(key) ?? [])[0];
 }
 
-export function duplicateIds({ context: { brain } }: Outlook): Group {
+export function duplicateIds({ context: { brain } }: PendingGraph): QuestionGroup {
   const byId = new Map<string, Note[]>();
   for (const note of brain.notes.values()) if (note.id && note.type !== "template") addTo(byId, fold(note.id), note);
   return {

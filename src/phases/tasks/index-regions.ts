@@ -49,7 +49,7 @@ export function asFolder(written: string): string {
 }
 
 /** What a region of the note at `path` lists. A private note's title stays out of any index that a model may read. */
-export function entriesOf({ subject }: Region, path: string, context: PhaseContext): Note[] {
+export function notesListedBy({ subject }: Region, path: string, context: PhaseContext): Note[] {
   const { brain } = context;
   const host = brain.notes.get(path);
   const folder = subject === "" ? folderOf(path) : asFolder(subject);
@@ -71,7 +71,12 @@ export function skillName({ fields, path }: Note): string {
 }
 
 /** The region as it should be, with `\n` line ends. */
-export function written({ opener }: Region, entries: readonly Note[], path: string, { brain }: PhaseContext): string {
+export function regionText(
+  { opener }: Region,
+  entries: readonly Note[],
+  path: string,
+  { brain }: PhaseContext,
+): string {
   const lines = entries.map((note) => {
     const link = isSkill(note)
       ? markdownLink({ ...note, title: skillName(note) }, path)

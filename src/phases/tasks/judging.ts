@@ -22,7 +22,7 @@ export interface Brief<Word extends string> {
   readonly verdicts: readonly [Word, ...Word[]];
 }
 
-export interface Verdict<Word extends string> {
+export interface CaseVerdict<Word extends string> {
   readonly verdict: Word;
   /** From 1, or 0 for none. */
   readonly option: number;
@@ -36,16 +36,19 @@ export interface Case<Word extends string> {
   readonly state?: string;
   text(): Promise<string>;
   /** Acts on the verdict, or on there being none. */
-  settle(verdict: Verdict<Word> | undefined): Promise<readonly Admission[]>;
+  settle(verdict: CaseVerdict<Word> | undefined): Promise<readonly Admission[]>;
 }
 
-export function markOf({ notes, state = "" }: Pick<Case<string>, "notes" | "state">, { brain }: PhaseContext): string {
+export function caseMark(
+  { notes, state = "" }: Pick<Case<string>, "notes" | "state">,
+  { brain }: PhaseContext,
+): string {
   return hashOf([...notes.flatMap(({ path }) => [path, sourceHash(brain, path)]), state].join("\n"));
 }
 
 export function isJudged(by: string, each: Pick<Case<string>, "notes" | "state">, context: PhaseContext): boolean {
   const marks = context.readings.marks(by, each.notes[0]?.path ?? "");
-  return marks.length > 0 && marks.includes(markOf(each, context));
+  return marks.length > 0 && marks.includes(caseMark(each, context));
 }
 
 /** Settles every case. One whose call fails or is not made is left for the next cycle. */
@@ -95,7 +98,7 @@ export async function judgeCases<Word extends string>(
         const given = judgement.answer.verdicts.find((verdict) => verdict.case === at + 1);
         const made = await each.settle(given && { ...given, reason: await safeLine(given.reason, 300) });
         const ids = made.filter(({ status }) => status !== "refused").map(({ id }) => id);
-        context.readings.record(by, each.notes[0]?.path ?? "", markOf(each, context), ids);
+        context.readings.record(by, each.notes[0]?.path ?? "", caseMark(each, context), ids);
       }
     }
   }

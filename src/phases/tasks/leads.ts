@@ -7,7 +7,7 @@ import { termSet } from "../../brain/ranking/terms";
 import type { Commit } from "../../git/history";
 import type { Evidence } from "../../review/proposal";
 import { sentencesOf } from "../../review/quotation";
-import type { Item } from "../outside";
+import type { MailItem } from "../outside";
 import type { PhaseContext } from "../phase";
 import { wordsOf } from "./bodies";
 import { readSign, type Sign } from "./completion-signs";
@@ -42,14 +42,14 @@ export interface Log {
 export function leadFinder(
   logs: readonly Log[],
   context: PhaseContext,
-): (task: Note, items: readonly Item[]) => Lead[] {
+): (task: Note, items: readonly MailItem[]) => Lead[] {
   const { brain, today } = context;
   const commits = logs.flatMap(({ name, commits }) =>
     commits
       .filter(({ message }) => !/sleep[- ]cycle/i.test(message))
       .map((commit) => ({ ...commit, name, folded: fold(commit.message), terms: termSet(commit.message) })),
   );
-  return (task: Note, items: readonly Item[]): Lead[] => {
+  return (task: Note, items: readonly MailItem[]): Lead[] => {
     const since = brain.created(task);
     const wanted = [...termSet(task.title)];
     const names = [...task.identifiers, stemOf(task.path)]

@@ -5,7 +5,7 @@ import type { Note } from "../../brain/note";
 import { statusNamed } from "../../brain/vocabulary";
 import type { FieldValue, Operation } from "../../review/proposal";
 import { isPrivate, type Privacy } from "../privacy";
-import { named, set } from "./operations";
+import { noteNamedBy, set } from "./operations";
 
 const IDENTITY = /^(id|uu?id|guid|task_id|title|name|slug|permalink|alias(es)?|type|ordinal)$/;
 const DATE = /^(created|modified|updated|completed|date|lastmod|due|deadline|consolidated)$|^last_|[-_](date|at)$/;
@@ -28,7 +28,7 @@ export function liveState(
     .find((word) => statusNamed(word) === "in-progress");
   if (started && survivor.status === "open") gained.set("status", started);
   const isInward = (value: string, from: Note): boolean =>
-    value.includes("[[") && [survivor, ...losers].some((note) => note === named(value, from, brain));
+    value.includes("[[") && [survivor, ...losers].some((note) => note === noteNamedBy(value, from, brain));
   for (const loser of losers.filter((each) => isPrivate(survivor, privacy) || !isPrivate(each, privacy))) {
     for (const [key, value] of Object.entries(loser.fields)) {
       if (merged.includes(key) || [IDENTITY, DATE, FLAG, SECRET, RULED].some((kind) => kind.test(key))) continue;

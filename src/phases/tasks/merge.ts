@@ -5,8 +5,8 @@ import { counted } from "../../brain/wording";
 import type { Choice, Draft, Operation } from "../../review/proposal";
 import type { Privacy } from "../privacy";
 import { liveState } from "./live-state";
-import { canEdit, named, parentKey, set, titleEvidence, unchanged } from "./operations";
-import type { Outlook } from "./outlook";
+import { canEdit, noteNamedBy, parentKey, set, titleEvidence, unchanged } from "./operations";
+import type { PendingGraph } from "./outlook";
 
 const PRIORITY_WORDS: Readonly<Record<string, number>> = {
   ...{ blocker: -1, critical: 0, urgent: 0, highest: 0, high: 1, major: 2, medium: 2, normal: 2 },
@@ -30,23 +30,23 @@ export function survivorOf(notes: readonly Note[], brain: Snapshot): Note {
 }
 
 /** Whether a merge now could clash with something pending, or leave it pointing at a closed duplicate. */
-export function mustWait(notes: readonly Note[], outlook: Outlook): boolean {
-  const { brain } = outlook.context;
+export function mergeMustWait(notes: readonly Note[], graph: PendingGraph): boolean {
+  const { brain } = graph.context;
   const survivor = survivorOf(notes, brain);
   const isNeeded = (loser: Note): boolean =>
-    outlook.isPointedAt(loser) || brain.childrenOf(loser.path).some((child) => outlook.getsParent(child));
-  return notes.some((note) => !outlook.isFree(note) || outlook.isMoving(note) || (note !== survivor && isNeeded(note)));
+    graph.isPointedAt(loser) || brain.childrenOf(loser.path).some((child) => graph.getsParent(child));
+  return notes.some((note) => !graph.isFree(note) || graph.isMoving(note) || (note !== survivor && isNeeded(note)));
 }
 
 /** Whether one lies beneath the other or waits for it, so that making them one could close a loop. */
-export function areChained(a: Note, b: Note, outlook: Outlook): boolean {
-  return outlook.isWithin(a, b) || outlook.isWithin(b, a) || outlook.waitsFor(a, b) || outlook.waitsFor(b, a);
+export function areChained(a: Note, b: Note, graph: PendingGraph): boolean {
+  return graph.isWithin(a, b) || graph.isWithin(b, a) || graph.waitsFor(a, b) || graph.waitsFor(b, a);
 }
 
 /** A note's survivor in a pending merge, or the note itself. */
 type Successor = (note: Note) => Note;
 
-export function mergeDraft(
+export function taskMergeDraft(
   notes: readonly Note[],
   reason: string,
   context: Privacy,
@@ -97,17 +97,17 @@ function inheritance(survivor: Note, losers: readonly Note[], context: Privacy, 
     add.length + remove.length > 0 ? [{ op: "list", path: survivor.path, key, add, remove }] : [];
   const references = (key: string): Operation[] => {
     const own = listOf(survivor.fields[key]);
-    const has = new Set([...notes, ...own.flatMap((value) => named(value, survivor, brain) ?? [])]);
+    const has = new Set([...notes, ...own.flatMap((value) => noteNamedBy(value, survivor, brain) ?? [])]);
     const theirs = losers.flatMap((loser) =>
       listOf(loser.fields[key]).flatMap((value) => {
-        const target = named(value, loser, brain);
+        const target = noteNamedBy(value, loser, brain);
         return !target ? [value] : has.has(target) ? [] : [nameOf(target)];
       }),
     );
     return gain(
       key,
       theirs,
-      own.filter((value) => losers.some((loser) => loser === named(value, survivor, brain))),
+      own.filter((value) => losers.some((loser) => loser === noteNamedBy(value, survivor, brain))),
     );
   };
   const [parent] = notes.flatMap((note) => brain.parentOf(note.path) ?? []);
@@ -147,14 +147,14 @@ export function repointing(
       if (!referrer || !key || HISTORY.includes(key) || referrer === survivor || losers.includes(referrer)) return [];
       if (!canEdit(referrer) || !keep(referrer)) return [];
       const values = listOf(referrer.fields[key]);
-      const remove = values.filter((value) => named(value, referrer, brain) === loser);
+      const remove = values.filter((value) => noteNamedBy(value, referrer, brain) === loser);
       const spelled = brain.layout.reference(survivor, from, brain);
       const name = role === "field" && !spelled.startsWith("[[") ? `[[${spelled}]]` : spelled;
       if (role === "parent") return [set(referrer, key, name)];
       if (remove.length === 0) return [];
       if (values.length === 1 && typeof referrer.fields[key] === "string" && role !== "dependency")
         return [set(referrer, key, name)];
-      const add = values.some((value) => named(value, referrer, brain) === survivor) ? [] : [name];
+      const add = values.some((value) => noteNamedBy(value, referrer, brain) === survivor) ? [] : [name];
       return [{ op: "list", path: from, key, add, remove }];
     }),
   );

@@ -2,7 +2,7 @@ import type { Snapshot } from "../../brain/brain";
 import { addTo } from "../../brain/grouping";
 import { isWork, type Note } from "../../brain/note";
 import { wordsOf } from "./bodies";
-import type { Outlook } from "./outlook";
+import type { PendingGraph } from "./outlook";
 
 /** An epic, a project, or a task that has children. */
 export function isContainer(note: Note, brain: Snapshot): boolean {
@@ -10,12 +10,12 @@ export function isContainer(note: Note, brain: Snapshot): boolean {
 }
 
 /** Gives a way to find the one open epic or project whose whole title stands in a note's title. */
-export function parentNamer(outlook: Outlook): (note: Note) => Note | undefined {
-  const { brain } = outlook.context;
+export function parentNamer(graph: PendingGraph): (note: Note) => Note | undefined {
+  const { brain } = graph.context;
   const byName = new Map<string, Note[]>();
   const lengths = new Map<string, Set<number>>();
   for (const note of brain.notes.values()) {
-    if (!outlook.staysOpen(note) || !isContainer(note, brain)) continue;
+    if (!graph.staysOpen(note) || !isContainer(note, brain)) continue;
     const words = wordsOf(bareTitle(note));
     const [first = ""] = words;
     addTo(byName, words.join(" "), note);
@@ -41,8 +41,8 @@ export function parentNamer(outlook: Outlook): (note: Note) => Note | undefined 
     );
     const parents = [...new Set(whole.map(({ parent }) => parent))];
     // A title may name both an epic and the project above it.
-    const [lowest, other] = parents.filter((a) => !parents.some((b) => b !== a && outlook.isWithin(b, a)));
-    return lowest && !other && !outlook.isWithin(lowest, note) ? lowest : undefined;
+    const [lowest, other] = parents.filter((a) => !parents.some((b) => b !== a && graph.isWithin(b, a)));
+    return lowest && !other && !graph.isWithin(lowest, note) ? lowest : undefined;
   };
 }
 

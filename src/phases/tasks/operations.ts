@@ -31,7 +31,7 @@ export function canEdit(note: Note): boolean {
 }
 
 /** The note that a frontmatter value names. */
-export function named(value: string, from: Note, brain: Snapshot): Note | undefined {
+export function noteNamedBy(value: string, from: Note, brain: Snapshot): Note | undefined {
   return brain.resolve(referenceIn(value, "field", "", brain.layout.labelFirst).target, from.path);
 }
 
@@ -40,13 +40,13 @@ export function openWork(brain: Snapshot): Note[] {
 }
 
 /** Words of a note as evidence, where its text spells them out. */
-export function quoted(note: Note, quote: string): Evidence[] {
+export function quotationOf(note: Note, quote: string): Evidence[] {
   const at = quote.trim() === "" ? -1 : note.text.indexOf(quote);
   return at < 0 ? [] : [{ source: note.path, origin: "note", quote, start: at - note.bodyStart }];
 }
 
 export function titleEvidence(note: Note): Evidence[] {
-  return quoted(note, note.title);
+  return quotationOf(note, note.title);
 }
 
 /** Closes a task as finished or as dropped, with the reason in its frontmatter. */
@@ -70,7 +70,7 @@ export function closing(
 }
 
 /** The choice that settles a question and changes nothing. */
-export function leave(title: string): Choice {
+export function noChange(title: string): Choice {
   return {
     kind: "question",
     title,

@@ -4,7 +4,7 @@ import { isOpen, type Note } from "../../brain/note";
 import { statusNamed } from "../../brain/vocabulary";
 import type { Draft, Proposal } from "../../review/proposal";
 import type { Admission, PhaseContext } from "../phase";
-import { canEdit, isParentKey, named } from "./operations";
+import { canEdit, isParentKey, noteNamedBy } from "./operations";
 
 const WAITS_FOR = new Set(["depends_on", "soft_depends_on", "dependencies"]);
 const BLOCKS = new Set(["blocks", "soft_blocks"]);
@@ -15,7 +15,7 @@ type Links = Map<string, string[]>;
  * The task graph with every pending change laid over it, old edges kept beside new ones. What makes no loop here makes
  * none under any subset of the queue. A phase proposes through it, so that it stays current.
  */
-export class Outlook {
+export class PendingGraph {
   private readonly parents: Links = new Map();
   private readonly dependencies: Links = new Map();
   /** Both ways between a duplicate and its survivor, which a merge makes one node. */
@@ -103,7 +103,7 @@ export class Outlook {
       if ((closes || key === "type") && added.length > 0) this.ending.add(note.path);
       const isParent = isParentKey(key, note, brain);
       if (!isParent && key !== "superseded_by" && !WAITS_FOR.has(key) && !BLOCKS.has(key)) continue;
-      for (const target of added.flatMap((value) => named(value, note, brain) ?? [])) {
+      for (const target of added.flatMap((value) => noteNamedBy(value, note, brain) ?? [])) {
         this.pointedAt.add(target.path);
         if (isParent && kind !== "merge") this.moving.add(note.path);
         if (isParent) link(this.parents, note, target);

@@ -12,7 +12,7 @@ import { areSiblings } from "./differences";
 
 const NEIGHBOURS = 4;
 
-export interface Pair {
+export interface TaskPair {
   /** In the order of their paths. */
   readonly notes: readonly [Note, Note];
   readonly score: number;
@@ -26,10 +26,10 @@ export async function findPairs(
   tasks: readonly Note[],
   groups: readonly (readonly Note[])[],
   context: PhaseContext,
-): Promise<Pair[]> {
+): Promise<TaskPair[]> {
   const { settings } = context;
   const byPath = new Map(tasks.map((task) => [task.path, task]));
-  const pairs = new Map<string, Pair>();
+  const pairs = new Map<string, TaskPair>();
   const consider = (a: Note, b: Note | undefined, score: number): void => {
     if (!b || score < settings.duplicatePossible / 2) return;
     const sameTitle = titleKey(a.title) === titleKey(b.title);

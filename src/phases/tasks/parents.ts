@@ -7,7 +7,7 @@ import { counted } from "../../brain/wording";
 import type { Choice, Draft, Operation } from "../../review/proposal";
 import { isContainer } from "./named-parents";
 import { parentKey, set, titleEvidence, unchanged } from "./operations";
-import type { Outlook } from "./outlook";
+import type { PendingGraph } from "./outlook";
 import type { Option } from "./placing";
 
 const OFFERED = 4;
@@ -47,12 +47,18 @@ export function unlisting(note: Note, brain: Snapshot): Operation[] {
     );
 }
 
-function parentOption(note: Note, parent: Note, reason: string, outlook: Outlook, more: readonly Operation[]): Option {
+function parentOption(
+  note: Note,
+  parent: Note,
+  reason: string,
+  graph: PendingGraph,
+  more: readonly Operation[],
+): Option {
   return {
     target: parent,
     strength: 1,
-    isSafe: (): boolean => outlook.staysOpen(parent) && !outlook.isWithin(parent, note),
-    change: (): Choice => reparentDraft(note, parent, reason, outlook.context.brain, more),
+    isSafe: (): boolean => graph.staysOpen(parent) && !graph.isWithin(parent, note),
+    change: (): Choice => reparentDraft(note, parent, reason, graph.context.brain, more),
   };
 }
 
@@ -60,16 +66,16 @@ function parentOption(note: Note, parent: Note, reason: string, outlook: Outlook
 export function namedOption(
   note: Note,
   parent: Note | undefined,
-  outlook: Outlook,
+  graph: PendingGraph,
   more: readonly Operation[] = [],
 ): Option | undefined {
-  if (!parent || parent === outlook.context.brain.parentOf(note.path) || epicsFor(note, parent, outlook).length > 0)
+  if (!parent || parent === graph.context.brain.parentOf(note.path) || epicsFor(note, parent, graph).length > 0)
     return undefined;
   return parentOption(
     note,
     parent,
     `Its title names this ${parent.type === "project" ? "project" : "epic"}.`,
-    outlook,
+    graph,
     more,
   );
 }
@@ -78,23 +84,23 @@ export function namedOption(
 export function parentOptions(
   note: Note,
   named: Note | undefined,
-  outlook: Outlook,
+  graph: PendingGraph,
   more: readonly Operation[] = [],
 ): Option[] {
-  const { context } = outlook;
+  const { context } = graph;
   const { brain } = context;
   const present = brain.parentOf(note.path);
   const mayBeParent = (parent: Note | undefined): parent is Note =>
     parent !== undefined &&
     parent !== present &&
-    outlook.staysOpen(parent) &&
+    graph.staysOpen(parent) &&
     (note.type === "epic" ? parent.type === "project" : isContainer(parent, brain)) &&
-    epicsFor(note, parent, outlook).length === 0 &&
-    !outlook.isWithin(parent, note);
+    epicsFor(note, parent, graph).length === 0 &&
+    !graph.isWithin(parent, note);
   const above = (path: string): string | undefined => {
     const parent = brain.parentOf(path);
     const grandparent = note.type === "epic" && parent?.type === "epic" ? brain.parentOf(parent.path) : undefined;
-    return parent && outlook.successorOf(grandparent ?? parent).path;
+    return parent && graph.successorOf(grandparent ?? parent).path;
   };
   const votes = rankParents(context.index("work"), documentOf(note), above, (path) =>
     mayBeParent(brain.notes.get(path)),
@@ -103,7 +109,7 @@ export function parentOptions(
   const options = new Map<Note, Option>();
   const offer = (parent: Note | undefined, reason: string, strength: number, clear = false): void => {
     if (mayBeParent(parent) && strength > (options.get(parent)?.strength ?? 0))
-      options.set(parent, { ...parentOption(note, parent, reason, outlook, more), strength, clear });
+      options.set(parent, { ...parentOption(note, parent, reason, graph, more), strength, clear });
   };
   for (const [place, { key, score, voters, nearest, clear }] of votes.entries()) {
     if (nearest < FAINT) continue;
@@ -113,7 +119,7 @@ export function parentOptions(
   }
   const linked = brain.edgesFrom(note.path).flatMap(({ to }) => brain.notes.get(to ?? "") ?? []);
   for (const other of new Set([...(named ? [named] : []), ...linked])) {
-    const epics = epicsFor(note, other, outlook);
+    const epics = epicsFor(note, other, graph);
     const tie = other === named ? "names" : other === present ? "is directly under" : "links to";
     for (const parent of epics.length > 0 ? epics : [other])
       offer(parent, `It ${tie} “${other.title}”.`, (other === named ? 0.9 : 0.5) / Math.sqrt(epics.length || 1));
@@ -121,9 +127,7 @@ export function parentOptions(
   return [...options.values()].sort((a, b) => b.strength - a.strength).slice(0, OFFERED);
 }
 
-function epicsFor(note: Note, parent: Note, outlook: Outlook): Note[] {
+function epicsFor(note: Note, parent: Note, graph: PendingGraph): Note[] {
   if (note.type !== "task" || parent.type !== "project") return [];
-  return outlook.context.brain
-    .childrenOf(parent.path)
-    .filter((child) => child.type === "epic" && outlook.staysOpen(child));
+  return graph.context.brain.childrenOf(parent.path).filter((child) => child.type === "epic" && graph.staysOpen(child));
 }

@@ -4,9 +4,9 @@ import type { Choice, Draft } from "../../review/proposal";
 import type { Admission, PhaseContext } from "../phase";
 import { isPrivate } from "../privacy";
 import { element } from "../prompt";
-import { type Case, described, type Verdict } from "./judging";
-import { leave, titleEvidence } from "./operations";
-import type { Outlook } from "./outlook";
+import { type Case, type CaseVerdict, described } from "./judging";
+import { noChange, titleEvidence } from "./operations";
+import type { PendingGraph } from "./outlook";
 
 const OPTION_SHOWN = 400;
 const CHILDREN_SHOWN = 5;
@@ -53,17 +53,17 @@ export function placeQuestion(
     reason,
     targets: [note.path],
     evidence: titleEvidence(note),
-    choices: [...changes, ...otherChoices, leave("Leave it as it is")],
+    choices: [...changes, ...otherChoices, noChange("Leave it as it is")],
   };
 }
 
 /** A case whose chosen option is proposed. Any other outcome goes to `otherwise`. */
 export function placeCase(
   { note, options }: Pick<Placement, "note" | "options">,
-  outlook: Outlook,
-  otherwise: (given: Verdict<Fit> | undefined) => Promise<readonly Admission[]>,
+  graph: PendingGraph,
+  otherwise: (given: CaseVerdict<Fit> | undefined) => Promise<readonly Admission[]>,
 ): Case<Fit> {
-  const { context } = outlook;
+  const { context } = graph;
   const shown = options.filter(({ target }) => !isPrivate(target, context));
   return {
     notes: [note],
@@ -79,7 +79,7 @@ export function placeCase(
       ),
     async settle(given): Promise<readonly Admission[]> {
       const chosen = given?.verdict === "fits" ? shown[given.option - 1] : undefined;
-      if (chosen?.isSafe()) return [await outlook.propose(optionDraft(note, chosen, given?.reason))];
+      if (chosen?.isSafe()) return [await graph.propose(optionDraft(note, chosen, given?.reason))];
       // The model cannot rule out what it was not shown, or pick what was not offered.
       const stands = given?.verdict === "unsure" || (given?.verdict === "none" && shown.length === options.length);
       return otherwise(stands ? given : undefined);

@@ -4,7 +4,7 @@ import { counted } from "../../brain/wording";
 import { oneLine, sourceHash } from "../../review/identity";
 import type { Choice, Proposal } from "../../review/proposal";
 import type { PhaseContext } from "../phase";
-import { leave } from "./operations";
+import { noChange } from "./operations";
 
 /** The notes that a question lists and gives choices of their own. The rest are among its files. */
 const LISTED = 20;
@@ -16,7 +16,7 @@ export interface Member {
   readonly choices?: () => Choice[];
 }
 
-export interface Group {
+export interface QuestionGroup {
   /** Names the kind of finding in the readings. */
   readonly by: string;
   readonly members: readonly Member[];
@@ -37,7 +37,7 @@ export function pendingQuestions(phase: string, { queue }: PhaseContext): Propos
 }
 
 /** Gives the number of notes asked about. While one question of a kind is pending, later findings wait for it. */
-export async function askAbout(group: Group, context: PhaseContext): Promise<number> {
+export async function askAbout(group: QuestionGroup, context: PhaseContext): Promise<number> {
   const { by, title, reason, forAll, flags } = group;
   const { brain, queue, readings } = context;
   if (readings.marks(by, "").some((id) => queue.pending.has(id))) return 0;
@@ -54,8 +54,11 @@ export async function askAbout(group: Group, context: PhaseContext): Promise<num
       (choices?.() ?? []).map((choice) => ({ ...choice, partial: true, subject: note.path })),
     ),
   ];
-  const rest = leave(members.length === 1 ? "Leave it as it is" : "Leave the rest as they are");
-  const noted = { ...leave("Dismiss this notice"), reason: "Nothing changes, and these notes are not listed again." };
+  const rest = noChange(members.length === 1 ? "Leave it as it is" : "Leave the rest as they are");
+  const noted = {
+    ...noChange("Dismiss this notice"),
+    reason: "Nothing changes, and these notes are not listed again.",
+  };
   const isNotice = changes.length === 0;
   const { status, id } = await context.propose({
     kind: "question",

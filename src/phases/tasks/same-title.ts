@@ -6,7 +6,7 @@ import { agreement } from "../word-sets";
 import { differInFigures, ownText, proseOf, titleKey, wordsOf } from "./bodies";
 import { onlyAdds, tokensOf } from "./differences";
 import { areChained } from "./merge";
-import type { Outlook } from "./outlook";
+import type { PendingGraph } from "./outlook";
 
 const RECURRENCE = ["recurrence", "recurring", "repeat", "repeats", "rrule"];
 const NEGATION = /^(not|non|no|never|t|without|不|没)$/;
@@ -28,11 +28,11 @@ export function titleGroups(tasks: readonly Note[]): Note[][] {
 }
 
 /** Sets within a group in which every two are the same task. One that could belong to two sets joins neither. */
-export function obviousSets(group: readonly Note[], outlook: Outlook): Note[][] {
+export function obviousSets(group: readonly Note[], graph: PendingGraph): Note[][] {
   const fits = new Map(group.map((note) => [note, new Set([note])]));
   for (const [at, note] of group.entries()) {
     for (const other of group.slice(0, at)) {
-      if (doubtAbout(note, other, outlook) !== undefined) continue;
+      if (doubtAbout(note, other, graph) !== undefined) continue;
       fits.get(note)?.add(other);
       fits.get(other)?.add(note);
     }
@@ -46,24 +46,22 @@ export function obviousSets(group: readonly Note[], outlook: Outlook): Note[][] 
 }
 
 /** Why two tasks with one title may still be two tasks. */
-export function doubtAbout(a: Note, b: Note, outlook: Outlook): string | undefined {
-  const { brain } = outlook.context;
-  const [ours, theirs] = [a, b]
-    .map((note) => brain.parentOf(note.path))
-    .map((note) => note && outlook.successorOf(note));
+export function doubtAbout(a: Note, b: Note, graph: PendingGraph): string | undefined {
+  const { brain } = graph.context;
+  const [ours, theirs] = [a, b].map((note) => brain.parentOf(note.path)).map((note) => note && graph.successorOf(note));
   if (a.type !== b.type) return "one is an epic and the other a task";
   if (a.due && b.due && a.due !== b.due) return `one is due on ${a.due} and the other on ${b.due}`;
   if (ours && theirs && ours !== theirs) return "they have different parents, so the task may recur";
   if (a.fields.project && b.fields.project && String(a.fields.project) !== String(b.fields.project))
     return "they belong to different projects";
   if (RECURRENCE.some((key) => a.fields[key] || b.fields[key])) return "the task recurs";
-  if (bodiesDiffer(a, b, outlook)) return BODIES_DIFFER;
-  return areChained(a, b, outlook) ? "one leads to the other" : undefined;
+  if (bodiesDiffer(a, b, graph)) return BODIES_DIFFER;
+  return areChained(a, b, graph) ? "one leads to the other" : undefined;
 }
 
 const bodyWords = new WeakMap<Note, { readonly own: string[]; readonly all: string[] }>();
 
-function bodiesDiffer(a: Note, b: Note, { context: { brain, settings } }: Outlook): boolean {
+function bodiesDiffer(a: Note, b: Note, { context: { brain, settings } }: PendingGraph): boolean {
   const read = (note: Note): { readonly own: string[]; readonly all: string[] } => {
     const words = bodyWords.get(note) ?? { own: wordsOf(ownText(note, brain)), all: tokensOf(proseOf(note)) };
     bodyWords.set(note, words);

@@ -9,7 +9,7 @@ import type { TextIndex } from "../../brain/ranking/text-index";
 import type { Choice } from "../../review/proposal";
 import { isContainer, parentNamer } from "./named-parents";
 import { lastChange, titleEvidence } from "./operations";
-import type { Outlook } from "./outlook";
+import type { PendingGraph } from "./outlook";
 import { namedOption, parentOptions } from "./parents";
 import { type Option, type Placement, WORTH_ASKING } from "./placing";
 
@@ -30,28 +30,28 @@ export interface Strategy {
   mayArchive?(note: Note): boolean;
 }
 
-export function strategiesOf(outlook: Outlook): Strategy[] {
-  const { context } = outlook;
+export function strategiesOf(graph: PendingGraph): Strategy[] {
+  const { context } = graph;
   const { brain, health, settings, today } = context;
-  const namedParent = parentNamer(outlook);
-  const hasContainers = [...brain.notes.values()].some((note) => outlook.staysOpen(note) && isContainer(note, brain));
+  const namedParent = parentNamer(graph);
+  const hasContainers = [...brain.notes.values()].some((note) => graph.staysOpen(note) && isContainer(note, brain));
   const counted = (...metrics: Metric[]): Pick<Strategy, "metrics" | "notes"> => ({
     metrics,
     notes: metrics
       .flatMap((metric) => health.findings[metric])
       .flatMap(({ path }) => brain.notes.get(path) ?? [])
-      .filter((note) => outlook.isFree(note) && !outlook.getsParent(note))
+      .filter((note) => graph.isFree(note) && !graph.getsParent(note))
       .filter(({ fields }) => !isTrue(fields.refile) && !isTrue(fields.needs_triage)),
   });
   const obvious = (note: Note): Option | undefined =>
-    isWork(note) ? namedOption(note, namedParent(note), outlook) : undefined;
+    isWork(note) ? namedOption(note, namedParent(note), graph) : undefined;
   const placement = (note: Note): Placement => ({
     note,
-    options: hasContainers ? parentOptions(note, namedParent(note), outlook) : [],
+    options: hasContainers ? parentOptions(note, namedParent(note), graph) : [],
     question: `Where does “${note.title}” belong?`,
   });
   const epics = counted("disconnected_epics");
-  const goals = goalFinder(outlook);
+  const goals = goalFinder(graph);
 
   return [
     {
@@ -87,7 +87,7 @@ export function strategiesOf(outlook: Outlook): Strategy[] {
       obvious,
       placement(note: Note): Placement {
         if (!isWork(note))
-          return { note, options: relatedOptions(note, outlook), question: `What should “${note.title}” link to?` };
+          return { note, options: relatedOptions(note, graph), question: `What should “${note.title}” link to?` };
         return placement(note);
       },
       mayArchive: (note: Note): boolean =>
@@ -98,9 +98,9 @@ export function strategiesOf(outlook: Outlook): Strategy[] {
   ];
 }
 
-function goalFinder(outlook: Outlook): Pick<Strategy, "obvious" | "placement"> {
-  const { brain } = outlook.context;
-  const goals = new Map([...brain.notes].filter(([, note]) => note.type === "goal" && outlook.staysOpen(note)));
+function goalFinder(graph: PendingGraph): Pick<Strategy, "obvious" | "placement"> {
+  const { brain } = graph.context;
+  const goals = new Map([...brain.notes].filter(([, note]) => note.type === "goal" && graph.staysOpen(note)));
   let index: TextIndex | undefined;
   const option = (project: Note, goal: Note, reason: string, strength: number): Option =>
     linkOption(project, goal, {
@@ -143,8 +143,8 @@ function goalFinder(outlook: Outlook): Pick<Strategy, "obvious" | "placement"> {
   };
 }
 
-function relatedOptions(note: Note, outlook: Outlook): Option[] {
-  const { context } = outlook;
+function relatedOptions(note: Note, graph: PendingGraph): Option[] {
+  const { context } = graph;
   const { brain } = context;
   return context
     .index("notes")

@@ -5,7 +5,7 @@ import type { PhaseContext } from "../phase";
 const pageSchema = z.array(z.string());
 
 /** A bounded share of many notes. */
-export interface Turn {
+export interface Portion {
   readonly notes: readonly Note[];
   /** How many have not had a turn yet. */
   readonly waiting: number;
@@ -14,7 +14,7 @@ export interface Turn {
 }
 
 /** Those that never had a turn come first, in the order given, and then those whose turn is longest ago. */
-export function takeTurn(page: string, notes: readonly Note[], limit: number, { notebook }: PhaseContext): Turn {
+export function nextPortion(page: string, notes: readonly Note[], limit: number, { notebook }: PhaseContext): Portion {
   if (notes.length <= limit) return { notes, waiting: 0, finish: (): void => undefined };
   const byPath = new Map(notes.map((note) => [note.path, note]));
   const served = new Set((pageSchema.safeParse(notebook.get(page)).data ?? []).filter((path) => byPath.has(path)));

@@ -13,11 +13,11 @@ import { summaryCheck } from "../stores/summary-check";
 import { isShared, observationsIn, pendingStatements, proseIn, type Statement, standingKnowledge } from "./statements";
 
 /** The older first. An undated statement counts as the older. */
-export type Pair = readonly [Statement, Statement];
+export type StatementPair = readonly [Statement, Statement];
 
 export interface Comparison {
   readonly statement: Statement;
-  readonly pairs: readonly Pair[];
+  readonly pairs: readonly StatementPair[];
 }
 
 /** By key, every place where a statement stands or is proposed. The first is in a knowledge note. */
@@ -70,7 +70,7 @@ export function* comparisonsOf(places: Places, context: PhaseContext): Generator
     const pairs = (document ? index.similar(document, settings.reconcileNeighbours, isRival) : [])
       .filter(({ score }) => score >= least)
       .flatMap(({ key }) => places.get(key)?.[0] ?? [])
-      .map((other): Pair => (byDate(statement, other) < 0 ? [statement, other] : [other, statement]));
+      .map((other): StatementPair => (byDate(statement, other) < 0 ? [statement, other] : [other, statement]));
     if (pairs.length > 0) yield { statement, pairs };
   }
 }
@@ -80,13 +80,13 @@ function byDate(a: Statement, b: Statement): number {
 }
 
 /** As a pair is shown. A dated side leads an undated one; in a store, where the later usually wins, the newer leads. */
-export function inOrder([older, newer]: Pair, { brain }: PhaseContext): readonly [Statement, Statement] {
+export function asShown([older, newer]: StatementPair, { brain }: PhaseContext): readonly [Statement, Statement] {
   return brain.layout.store || (newer.evidence.date && !older.evidence.date) ? [newer, older] : [older, newer];
 }
 
 /** Its identity is its two quotations, so it is the same question before and after their notes are accepted. */
-export function questionOf(pair: Pair, why: string, places: Places, context: PhaseContext): Draft {
-  const [first, second] = inOrder(pair, context);
+export function contradictionQuestion(pair: StatementPair, why: string, places: Places, context: PhaseContext): Draft {
+  const [first, second] = asShown(pair, context);
   const evidence = [first, second].map((side) => side.evidence);
   return {
     kind: "question",

@@ -48,7 +48,7 @@ export function lostWords(losses: readonly string[] = []): string[] {
   return losses.filter((line) => !NAME.test(line));
 }
 
-export function mergeDraft(
+export function noteMergeDraft(
   survivor: Note,
   loser: Note,
   why: string,

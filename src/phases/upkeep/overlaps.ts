@@ -14,7 +14,7 @@ import { PRUNE_SYSTEM, pruneAnswer } from "../prune-prompt";
 import { safeLine } from "../safe-text";
 import { canEdit } from "../tasks/operations";
 import { identicalNotes } from "./identical";
-import { COPY, lostWords, mergeDraft, survivorFirst } from "./merge-notes";
+import { COPY, lostWords, noteMergeDraft, survivorFirst } from "./merge-notes";
 import { isStanding } from "./statements";
 
 const NEIGHBOURS = 3;
@@ -172,9 +172,9 @@ export class Overlaps {
     const { context } = this;
     if (this.room <= 0 || !this.canMerge(pair)) return undefined;
     const requires = pair.flatMap(({ path }) => this.earlier.get(path) ?? []);
-    const drafted = (brain: Snapshot): ReturnType<typeof mergeDraft> => {
+    const drafted = (brain: Snapshot): ReturnType<typeof noteMergeDraft> => {
       const [a = pair[0], b = pair[1]] = pair.map(({ path }) => brain.notes.get(path));
-      const merge = mergeDraft(...survivorFirst(a, b, brain, brain.notes.get(argued?.path ?? "")), why, brain);
+      const merge = noteMergeDraft(...survivorFirst(a, b, brain, brain.notes.get(argued?.path ?? "")), why, brain);
       const index = brain.layout.store?.index;
       if (!index || !isPrivate(pair[0], context)) return merge;
       // Repointing the index would give the private survivor a line there.

@@ -7,7 +7,7 @@ import { type Episode, quotableBody } from "../knowledge/episodes";
 import type { PhaseContext } from "../phase";
 import { isPrivate } from "../privacy";
 import { summariesOf } from "../sessions/summaries";
-import { type Source, type Subject, scoresOf, subjectsOf } from "./salience";
+import { type RankedText, type Subject, scoresOf, subjectsOf } from "./salience";
 
 const SCANNED_CHARACTERS = 8000;
 const FOUND_PER_SEARCH = 10;
@@ -48,10 +48,10 @@ export async function replayOf(unread: readonly Episode[], context: PhaseContext
     ({ date, message }) => date >= since && !/^sleep[ -]cycle/i.test(message),
   );
 
-  const sources: Source[] = [
+  const sources: RankedText[] = [
     ...Array.from(notes, (note) => sourceOf(note, context)),
     ...sessions.map(
-      ({ transcript: { id }, summary: { summary, accomplishments, friction } }): Source => ({
+      ({ transcript: { id }, summary: { summary, accomplishments, friction } }): RankedText => ({
         id,
         kind: "session",
         names: [],
@@ -80,7 +80,7 @@ export async function replayOf(unread: readonly Episode[], context: PhaseContext
   };
 }
 
-function sourceOf(note: Note, context: PhaseContext): Source {
+function sourceOf(note: Note, context: PhaseContext): RankedText {
   const { brain } = context;
   const linked = brain.edgesFrom(note.path).flatMap(({ to, reference }) => {
     const page = brain.notes.get(to ?? "");

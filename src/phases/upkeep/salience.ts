@@ -4,7 +4,7 @@ import type { Vocabulary } from "../../brain/ranking/vocabulary";
 import { type Line, LineIndex } from "./line-index";
 import { recurringPhrases } from "./phrases";
 
-export interface Source {
+export interface RankedText {
   readonly id: string;
   readonly kind: "note" | "session" | "commits";
   readonly text: string;
@@ -14,7 +14,7 @@ export interface Source {
 
 export interface Subject {
   readonly name: string;
-  readonly sources: readonly Source[];
+  readonly sources: readonly RankedText[];
   /** The sources that mention it in words of their own. */
   readonly independent: number;
   readonly mentions: number;
@@ -31,8 +31,12 @@ const ROUTINE = { sources: 15, share: 0.1 };
 const SEARCH_SHARE = 0.6;
 
 /** Best first. Being searched for and recurring in independent sources count for far more than frequency. */
-export function subjectsOf(sources: readonly Source[], searches: readonly string[], vocabulary: Vocabulary): Subject[] {
-  const lines = new LineIndex<Source>(vocabulary);
+export function subjectsOf(
+  sources: readonly RankedText[],
+  searches: readonly string[],
+  vocabulary: Vocabulary,
+): Subject[] {
+  const lines = new LineIndex<RankedText>(vocabulary);
   const texts = sources.map((source) => {
     const headingless = source.text.split("\n").filter((line) => !/^#{1,6} [^[]*$/.test(line));
     for (const text of headingless) lines.add(text, source);
@@ -61,10 +65,10 @@ export function subjectsOf(sources: readonly Source[], searches: readonly string
     .sort((a, b) => b.score - a.score || a.name.localeCompare(b.name));
 }
 
-function measured(name: string, lines: readonly Line<Source>[], searches: number): Subject {
-  const sources: Source[] = [];
+function measured(name: string, lines: readonly Line<RankedText>[], searches: number): Subject {
+  const sources: RankedText[] = [];
   let independent = 0;
-  let counted: Source | undefined;
+  let counted: RankedText | undefined;
   for (const { source, isRepeatedLater } of lines) {
     if (source !== sources.at(-1)) sources.push(source);
     // A line that several sources repeat counts for one of them.

@@ -1,53 +1,72 @@
-/** A folder may import only from those after it. */
-const layers = ["views", "server", "cli", "engine", "phases", "review", "model", "transcripts", "git", "brain"];
+/**
+ * Every folder of `src/`, from the top down. A file may import from its own folder and from those below it, so no two
+ * folders import each other. Type imports count.
+ */
+const FOLDERS = `
+  views/commands views/diffs views/models views
+  server cli mcp
+  engine engine/agent engine/queries engine/cycle engine/automation engine/queue engine/connections engine/open
+  engine/types
+  phases phases/quality phases/indexes phases/tasks phases/dream phases/tidy phases/knowledge phases/shared
+  review/state review review/operations review/claims
+  model/providers model model/secrets
+  git transcripts transcripts/formats transcripts/input
+  brain/health brain brain/layouts brain/notes
+  search markdown base
+`
+  .trim()
+  .split(/\s+/);
 
-const downwardOnly = layers.map((layer, index) => ({
-  name: `${layer}-imports-downward`,
-  severity: "error",
-  from: { path: `^src/${layer}/` },
-  to: { path: `^src/(${["extension\\.ts", ...layers.slice(0, index).map((above) => `${above}/`)].join("|")})` },
+/** Matches the files that lie directly in one of these folders. */
+const filesIn = (...folders) => `^src/(${folders.join("|")})/[^/]+$`;
+
+const downwardOnly = FOLDERS.map((folder, index) => ({
+  name: `${folder.replace("/", "-")}-imports-downward`,
+  from: { path: filesIn(folder) },
+  to: { path: `^src/extension\\.ts|${filesIn(...FOLDERS.slice(0, index))}` },
 }));
 
+const rules = [
+  ...downwardOnly,
+  { name: "folder-is-listed", from: {}, to: { path: "^src/.+/", pathNot: filesIn(...FOLDERS) } },
+  { name: "no-cycles", from: {}, to: { circular: true } },
+  {
+    name: "vscode-only-in-views",
+    from: { pathNot: "^src/(views/|extension\\.ts)" },
+    to: { path: "^vscode$|@types/vscode|vscode-languageclient" },
+  },
+  {
+    name: "lsp-only-in-server-and-client",
+    from: { pathNot: "^src/(views|server)/" },
+    to: { path: "vscode-languageserver|vscode-jsonrpc" },
+  },
+  {
+    name: "phases-cannot-write",
+    from: { path: "^src/phases/" },
+    to: { path: "^(node:)?(fs|child_process)|^src/review/state/" },
+  },
+  {
+    name: "model-sdk-behind-its-provider",
+    from: { pathNot: "^src/model/providers/anthropic" },
+    to: { path: "@anthropic-ai/sdk" },
+  },
+  {
+    name: "model-sdk-loads-on-demand",
+    from: {},
+    to: { path: "^src/model/providers/anthropic\\.ts", dynamic: false, dependencyTypesNot: ["type-only"] },
+  },
+  {
+    name: "extension-host-runs-no-engine",
+    from: { path: "^src/(views/|extension\\.ts)" },
+    to: { path: "^src/engine/", pathNot: "^src/engine/types/", dependencyTypesNot: ["type-only"] },
+  },
+];
+
 module.exports = {
-  forbidden: [
-    ...downwardOnly,
-    { name: "no-cycles", severity: "error", from: {}, to: { circular: true } },
-    {
-      name: "vscode-only-in-views",
-      severity: "error",
-      from: { pathNot: "^src/(views/|extension\\.ts)" },
-      to: { path: "^vscode$|@types/vscode|vscode-languageclient" },
-    },
-    {
-      name: "lsp-only-in-server-and-client",
-      severity: "error",
-      from: { pathNot: "^src/(views|server)/" },
-      to: { path: "vscode-languageserver|vscode-jsonrpc" },
-    },
-    {
-      name: "phases-cannot-write",
-      severity: "error",
-      from: { path: "^src/phases/" },
-      to: { path: "^(node:)?(fs|child_process)|^src/review/store/" },
-    },
-    {
-      name: "model-sdk-behind-one-module",
-      severity: "error",
-      from: { pathNot: "^src/model/anthropic\\.ts" },
-      to: { path: "@anthropic-ai/sdk" },
-    },
-    {
-      name: "model-sdk-loads-on-demand",
-      severity: "error",
-      from: {},
-      to: { path: "^src/model/anthropic\\.ts", dynamic: false },
-    },
-    {
-      name: "extension-host-runs-no-engine",
-      severity: "error",
-      from: { path: "^src/(views/|extension\\.ts)" },
-      to: { path: "^src/(engine/index|brain/(brain|load))\\.ts", reachable: true },
-    },
-  ],
-  options: { doNotFollow: { path: "node_modules" }, tsConfig: { fileName: "tsconfig.json" } },
+  forbidden: rules.map((rule) => ({ severity: "error", ...rule })),
+  options: {
+    doNotFollow: { path: "node_modules" },
+    tsConfig: { fileName: "tsconfig.json" },
+    tsPreCompilationDeps: true,
+  },
 };

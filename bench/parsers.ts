@@ -3,24 +3,24 @@
  * An argument picks the parsers whose names hold it.
  */
 
-import { readProperties } from "../src/brain/frontmatter";
+import { Refusal } from "../src/base/refusal";
 import { citedForm, paragraphs } from "../src/brain/layouts/cited";
 import { readEntries, readFacet, readJournal, supersededEntry } from "../src/brain/layouts/ijfw-files";
-import type { ObservationForm } from "../src/brain/layouts/layout";
 import { logseq } from "../src/brain/layouts/logseq";
 import { plainLayout } from "../src/brain/layouts/plain";
-import { sectionsOf } from "../src/brain/layouts/sections";
-import { withoutLinks } from "../src/brain/links";
-import { outlineOf } from "../src/brain/outline";
-import { parseNote } from "../src/brain/parse-note";
-import { Refusal } from "../src/brain/refusal";
-import { findAssignedSecrets } from "../src/model/secret-assignments";
-import { excerpt } from "../src/phases/dream/exhibit";
+import type { ObservationForm } from "../src/brain/notes/layout";
+import { parseNote } from "../src/brain/notes/parse-note";
+import { outlineOf } from "../src/markdown/blocks";
+import { readProperties } from "../src/markdown/frontmatter";
+import { withoutLinks } from "../src/markdown/links";
+import { findQuotation, widen } from "../src/markdown/quotation";
+import { sectionsOf } from "../src/markdown/sections";
+import { findAssignedSecrets } from "../src/model/secrets/assignments";
+import { excerpt } from "../src/phases/dream/shown";
 import { marksIn } from "../src/phases/knowledge/marks";
-import { assertionOf, entryQuotation } from "../src/phases/stores/entries";
-import { setField } from "../src/review/field-edit";
-import { findQuotation, widen } from "../src/review/quotation";
-import { indexLines } from "../src/review/store-index";
+import { assertionOf, entryQuotation } from "../src/phases/shared/passages";
+import { setField } from "../src/review/operations/field-edit";
+import { indexLines } from "../src/review/operations/index-lines";
 import { spokenText } from "../src/transcripts/formats/injected";
 import { speakerLine } from "../src/transcripts/formats/markdown-speakers";
 import { withoutGatewayText } from "../src/transcripts/formats/openclaw";

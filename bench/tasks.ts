@@ -3,15 +3,15 @@
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { hashOf } from "../src/brain/hash";
+import { hashOf } from "../src/base/hash";
 import { yamlHeader } from "../src/brain/layouts/plain";
-import { bodyOf, isWork, type Note } from "../src/brain/note";
+import { bodyOf, isWork, type Note } from "../src/brain/notes/note";
 import { type Engine, openEngine } from "../src/engine";
-import { Cycle } from "../src/engine/cycle";
-import { OpenBrain } from "../src/engine/open-brain";
-import { PendingGraph } from "../src/phases/tasks/outlook";
+import { Cycle } from "../src/engine/cycle/cycle";
+import { OpenBrain } from "../src/engine/open/open-brain";
 import { parentOptions } from "../src/phases/tasks/parents";
-import { readQueue } from "../src/review/store/records";
+import { PendingGraph } from "../src/phases/tasks/pending-graph";
+import { readQueue } from "../src/review/state/records";
 
 const PLANTED = 20;
 const UNBOUNDED = { merges: 1000, maintainChanges: 1000 };

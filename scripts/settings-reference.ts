@@ -1,8 +1,8 @@
 /** Writes the JSON schema of `.sleep-cycle/config.json`, and the table of settings in docs/cli.md. */
+
 import { readFileSync, writeFileSync } from "node:fs";
 import * as z from "zod";
-import type { Setting } from "../src/phases/setting";
-import { SETTINGS } from "../src/phases/settings";
+import { SETTINGS, type Setting } from "../src/phases/shared/settings";
 
 const SCHEMA = "media/config.schema.json";
 const DOCS = "docs/cli.md";

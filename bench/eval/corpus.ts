@@ -1,8 +1,9 @@
 // A corpus is a folder with brain/, labels.json and perhaps transcripts/.
+
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { comparable } from "../../src/review/quotation";
+import { comparable } from "../../src/markdown/quotation";
 import { discoverTranscripts } from "../../src/transcripts/discover";
 import { readConversation } from "../../src/transcripts/read";
 

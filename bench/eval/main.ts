@@ -1,7 +1,7 @@
 // Scores a model on a labelled corpus: npm run eval -- [--corpus NAME|DIR] [--model ID] [--relay DIR] [--json]
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { anthropicPort } from "../../src/model/anthropic";
+import { anthropicPort } from "../../src/model/providers/anthropic";
 import { type Label, readCorpus } from "./corpus";
 import { startRelay } from "./relay-server";
 import { score } from "./score";

@@ -1,7 +1,8 @@
 // Holds a trial's claims against the labels, by where they quote and what they say.
-import { terms } from "../../src/brain/ranking/terms";
-import type { Evidence } from "../../src/review/proposal";
-import { comparable } from "../../src/review/quotation";
+
+import { comparable } from "../../src/markdown/quotation";
+import type { Evidence } from "../../src/review/claims/claim";
+import { terms } from "../../src/search/terms";
 import type { Corpus, Label } from "./corpus";
 import type { Trial } from "./trial";
 

@@ -3,12 +3,16 @@ import { cpSync, existsSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type CycleReport, openEngine, type QueueItem } from "../../src/engine";
-import { PHASES } from "../../src/engine/phase-order";
 import { readAnswer } from "../../src/model/answer";
 import type { ModelPort } from "../../src/model/port";
-import { CONSOLIDATE_SYSTEM } from "../../src/phases/consolidate-prompt";
-import { claimsAnswer, REPAIR_OPENING, type StatedClaim } from "../../src/phases/knowledge/extraction-prompt";
-import { MINE_SYSTEM } from "../../src/phases/mine-prompt";
+import { PHASES } from "../../src/phases";
+import {
+  CONSOLIDATE_SYSTEM,
+  claimsAnswer,
+  MINE_SYSTEM,
+  REPAIR_OPENING,
+  type StatedClaim,
+} from "../../src/phases/knowledge/extraction-prompt";
 import type { Corpus } from "./corpus";
 
 export interface Trial {

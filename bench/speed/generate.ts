@@ -1,7 +1,7 @@
 /** A seeded brain: half tasks, notes of about 1.5 kB with five links each. */
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { addDays } from "../../src/brain/dates";
+import { addDays } from "../../src/base/dates";
 
 export const GENERATED_TODAY = "2026-12-25";
 

@@ -1,8 +1,8 @@
-import type { Decoded } from "./decode";
+import type { Decoded } from "../base/text";
 import { type Edge, Graph } from "./graph";
-import type { Layout } from "./layouts/layout";
-import type { Note, Problem } from "./note";
-import { parseNote } from "./parse-note";
+import type { Layout } from "./notes/layout";
+import type { Note, Problem } from "./notes/note";
+import { parseNote } from "./notes/parse-note";
 import { Resolver } from "./resolver";
 
 export type { Edge };

@@ -1,12 +1,12 @@
 import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { isAbsolute, join, posix, relative, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
+import { localDay } from "../base/dates";
+import { fold, folderOf, isMarkdown } from "../base/names";
+import { codeOf, messageOf } from "../base/refusal";
 import type { Edge, Surroundings } from "./brain";
-import { localDay } from "./dates";
-import type { Layout } from "./layouts/layout";
-import { fold, folderOf, isMarkdown } from "./names";
-import type { Problem } from "./note";
-import { codeOf, messageOf } from "./refusal";
+import type { Layout } from "./notes/layout";
+import type { Problem } from "./notes/note";
 
 /** The first and last commit of each path. */
 export type GitDates = ReadonlyMap<string, { readonly created: string; readonly modified: string }>;

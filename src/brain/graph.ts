@@ -1,4 +1,5 @@
-import type { Note, Reference } from "./note";
+import type { Reference } from "../markdown/links";
+import type { Note } from "./notes/note";
 import { type MatchKind, type Resolver, sketchesOf } from "./resolver";
 
 /** A reference with what it resolves to, if anything. */

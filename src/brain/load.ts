@@ -1,12 +1,12 @@
 import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { join } from "node:path";
+import { isMarkdown } from "../base/names";
+import { type Decoded, readNoteFile } from "../base/text";
 import { Brain } from "./brain";
-import { type Decoded, readNoteFile } from "./decode";
 import type { Folder } from "./folder";
-import type { Layout } from "./layouts/layout";
-import { isMarkdown } from "./names";
-import type { Note } from "./note";
-import { parseNote } from "./parse-note";
+import type { Layout } from "./notes/layout";
+import type { Note } from "./notes/note";
+import { parseNote } from "./notes/parse-note";
 import { readEach } from "./read-ahead";
 
 export function loadBrain(folder: Folder, layout: Layout): Brain {

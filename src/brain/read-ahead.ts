@@ -1,7 +1,7 @@
 /** Reads many files in order, while a second thread fetches those that come next. Nobody ever waits for that thread. */
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
-import { type Decoded, decode, readNoteFile } from "./decode";
+import { type Decoded, decode, readNoteFile } from "../base/text";
 
 /** Fewer are read before a thread has started. */
 const FEWEST_FILES = 3000;

@@ -1,6 +1,6 @@
 /** Walks along parents, safely where they loop. */
 import type { Snapshot } from "./brain";
-import type { Note } from "./note";
+import type { Note } from "./notes/note";
 
 /** Nearest first. A note in a loop is among its own ancestors. */
 export function ancestorsOf(brain: Snapshot, path: string): Note[] {

@@ -1,7 +1,7 @@
 /** What may happen unattended, from flags and the environment. The brain has no say. */
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Automation, EngineOptions, GitHubAccess, MechanicalKind, TrustLevel } from "../engine";
-import { MECHANICAL_KINDS } from "../engine/unattended/api";
+import { MECHANICAL_KINDS } from "../engine/types/automation";
 
 interface AutomationFlags extends Omit<Automation, "mechanical"> {
   readonly auto?: readonly MechanicalKind[];

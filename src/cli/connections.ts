@@ -1,7 +1,7 @@
 import { delimiter, resolve } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import * as z from "zod";
-import type { Connections, McpServer } from "../engine/connections";
+import type { Connections, McpServer } from "../engine/types/connections";
 import { option } from "./options";
 
 interface ConnectionFlags {

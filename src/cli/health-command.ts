@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { METRIC_NAMES, metricLabel } from "../brain/metrics";
-import { counted } from "../brain/wording";
+import { counted } from "../base/wording";
+import { METRIC_NAMES, metricLabel } from "../brain/health/metrics";
 import type { HealthReport } from "../engine";
 import { measureBrain } from "../engine/health";
 import { engineOptionsOf, outputOf } from "./options";

@@ -2,7 +2,7 @@ import { parseArgs } from "node:util";
 import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
-import { codeOf, messageOf, Refusal } from "../brain/refusal";
+import { codeOf, messageOf, Refusal } from "../base/refusal";
 import { addHealthCommand } from "./health-command";
 import { withCommonOptions } from "./options";
 import { fail } from "./terminal";

@@ -8,7 +8,7 @@ export function addMcpCommand(program: Command): void {
     .option("--transcripts <dir>", "a folder of transcripts (default: $AOPS_SESSIONS); repeatable", repeated)
     .action(async (_flags: unknown, command: Command): Promise<void> => {
       // No other command pays for loading the SDK.
-      const { serve } = await import("./mcp/server");
+      const { serve } = await import("../mcp/server");
       await serve(engineOptionsOf(command));
     });
 }

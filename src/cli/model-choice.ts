@@ -1,4 +1,4 @@
-import { Refusal } from "../brain/refusal";
+import { Refusal } from "../base/refusal";
 import type { ModelPort } from "../model/port";
 import { warn } from "./terminal";
 
@@ -13,6 +13,6 @@ export async function chosenModel(model: string | undefined, dryRun: boolean): P
   }
   if (!apiKey && !baseUrl && !dryRun)
     throw new Refusal(`--model ${model} needs ANTHROPIC_API_KEY, or ANTHROPIC_BASE_URL for a local server.`);
-  const { anthropicPort } = await import("../model/anthropic");
+  const { anthropicPort } = await import("../model/providers/anthropic");
   return anthropicPort({ apiKey, baseUrl, model });
 }

@@ -1,6 +1,6 @@
 import { delimiter, resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { parseDay } from "../brain/dates";
+import { parseDay } from "../base/dates";
 import type { EngineOptions } from "../engine";
 import { print, warn } from "./terminal";
 

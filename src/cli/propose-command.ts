@@ -1,6 +1,6 @@
 import { text } from "node:stream/consumers";
 import type { Command } from "commander";
-import { messageOf, Refusal } from "../brain/refusal";
+import { messageOf, Refusal } from "../base/refusal";
 import type { NoteInput } from "../engine";
 import { invocationOf } from "./invocation";
 import { repeated } from "./options";

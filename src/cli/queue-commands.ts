@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { Refusal } from "../brain/refusal";
-import { clipped, counted } from "../brain/wording";
+import { Refusal } from "../base/refusal";
+import { clipped, counted } from "../base/wording";
 import type { Preview, QueueItem } from "../engine";
-import type { Misquotation } from "../engine/insight/api";
+import type { Misquotation } from "../engine/types/queries";
 import { unifiedDiff } from "../review/patch";
 import { trustOption } from "./automation";
 import { invocationOf } from "./invocation";

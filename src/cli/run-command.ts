@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { counted } from "../brain/wording";
+import { counted } from "../base/wording";
 import type { CycleReport, CycleScope, PhaseReport, Progress } from "../engine";
-import { PHASES } from "../engine/phase-order";
+import { PHASES } from "../phases";
 import { withAutomationOptions } from "./automation";
 import { withConnectionOptions } from "./connections";
 import { given } from "./given";

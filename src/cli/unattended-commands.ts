@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { TRUST_LEVELS } from "../engine/unattended/api";
-import { workflowFor } from "../engine/unattended/workflow";
+import { workflowFor } from "../engine/queue/workflow";
+import { TRUST_LEVELS } from "../engine/types/automation";
 import { baseOption, trustOption } from "./automation";
 import { invocationOf } from "./invocation";
 import { summaryLines } from "./queue-commands";

@@ -1,7 +1,7 @@
 /** The facade's `health`, in a module of its own so that the command starts without loading the phases. */
-import { isInterrupted } from "../review/store/transaction";
-import type { EngineOptions, HealthReport } from "./api";
-import { OpenBrain } from "./open-brain";
+import { isInterrupted } from "../review/state/transaction";
+import { OpenBrain } from "./open/open-brain";
+import type { EngineOptions, HealthReport } from "./types/engine";
 
 export function healthOf(open: OpenBrain): HealthReport {
   const health = open.health();

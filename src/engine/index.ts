@@ -1,6 +1,20 @@
 /** The one facade, for the language server and the command line alike. */
 import { existsSync } from "node:fs";
-import { choose } from "./answering";
+import { committing } from "./automation/commits";
+import { pullRequest } from "./automation/pull-request";
+import { trustReport } from "./automation/trust";
+import { candidates, dueNow, runCycle } from "./cycle/run";
+import { healthOf } from "./health";
+import { insightOf } from "./insight";
+import { OpenBrain } from "./open/open-brain";
+import { search, similar } from "./queries/search";
+import { choose } from "./queue/answering";
+import { accept, reject } from "./queue/deciding";
+import { proposeNote } from "./queue/propose";
+import { dropClaim, edit, restoreClaims } from "./queue/revising";
+import { StoredQueue } from "./queue/stored-queue";
+import { history, undo } from "./queue/undoing";
+import { proposeWorkflow } from "./queue/workflow";
 import type {
   AcceptOptions,
   AcceptTarget,
@@ -21,23 +35,9 @@ import type {
   TrustReport,
   UndoTarget,
   WriteOptions,
-} from "./api";
-import { accept, reject } from "./deciding";
-import { StoredQueue } from "./desk";
-import { search, similar } from "./finding";
-import { healthOf } from "./health";
-import { insightOf } from "./insight";
-import { OpenBrain } from "./open-brain";
-import { proposeNote } from "./propose";
-import { dropClaim, edit, restoreClaims } from "./revising";
-import { candidates, dueNow, runCycle } from "./run";
-import { committing } from "./unattended/commits";
-import { pullRequest } from "./unattended/pull-request";
-import { trustReport } from "./unattended/trust";
-import { proposeWorkflow } from "./unattended/workflow";
-import { history, undo } from "./undoing";
+} from "./types/engine";
 
-export type * from "./api";
+export type * from "./types/engine";
 
 /** Files that decide which notes there are and how they are read. */
 const GOVERNING =

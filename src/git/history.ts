@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { localDay } from "../brain/dates";
+import { localDay } from "../base/dates";
 import type { GitDates } from "../brain/folder";
 
 export interface Commit {

@@ -1,5 +1,5 @@
 import { execFile, spawnSync } from "node:child_process";
-import { Refusal } from "../brain/refusal";
+import { Refusal } from "../base/refusal";
 
 export const REMOTE = "origin";
 const NETWORK_MS = 5 * 60_000;

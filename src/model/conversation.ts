@@ -2,7 +2,7 @@ import { readAnswer } from "./answer";
 import { toJsonSchema } from "./json-schema";
 import type { Inquiry, Judgement } from "./judge";
 import type { ModelMessage, ModelReply, ModelRequest, Tier } from "./port";
-import { redact, wholeCharacters } from "./redact";
+import { redact, wholeCharacters } from "./secrets/redact";
 import { runToolRound } from "./tool-round";
 
 export type Stopped = Extract<Judgement<never>, { outcome: "stopped" }>;

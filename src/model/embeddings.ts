@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { messageOf } from "../brain/refusal";
-import { redact } from "./redact";
+import { messageOf } from "../base/refusal";
+import { redact } from "./secrets/redact";
 
 /** A server that speaks OpenAI's `/v1/embeddings`. */
 export interface EmbeddingsEndpoint {

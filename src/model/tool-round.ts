@@ -1,8 +1,8 @@
-import { messageOf } from "../brain/refusal";
+import { messageOf } from "../base/refusal";
 import { describeIssues } from "./answer";
 import type { Tool } from "./judge";
 import type { ModelMessage, ToolCall } from "./port";
-import { redact, wholeCharacters } from "./redact";
+import { redact, wholeCharacters } from "./secrets/redact";
 
 const MOST_CALLS = 8;
 const MOST_CHARACTERS = 12_000;

@@ -1,24 +1,10 @@
+import { hashOf } from "../base/hash";
+import { oneLine } from "../base/wording";
 import type { Snapshot } from "../brain/brain";
-import { bodyHash, hashOf } from "../brain/hash";
-import type { Observation } from "../brain/layouts/layout";
-import { type Claim, type Draft, type Evidence, evidenceOf, type Proposal } from "./proposal";
-import { comparable } from "./quotation";
-import { withIndexing } from "./store-index";
-
-/** Which words of which source. It survives edits elsewhere in the source, and owes nothing to a model's wording. */
-export function placeOf({ source, quote }: Pick<Evidence, "source" | "quote">): string {
-  return hashOf(`${source}\n${comparable(quote)}`);
-}
-
-/** Names one claim of a proposal, even where two share a quotation. */
-export function claimKey(claim: Claim): string {
-  return hashOf(`${placeOf(claim.evidence)}\n${claim.text}`).slice(0, 8);
-}
-
-/** The same for two observations where the second would add nothing to a note. */
-export function observationKey({ source, text, quote = "" }: Observation): string {
-  return `${source}\n${text}\n${comparable(quote)}`;
-}
+import { bodyHash } from "../brain/notes/note";
+import { placeOf } from "./claims/claim";
+import { withIndexing } from "./operations/index-lines";
+import { type Draft, evidenceOf, type Proposal } from "./proposal";
 
 /** Changes when a note says something else; not when it is stamped or refiled. Empty for what is no note. */
 export function sourceHash(brain: Snapshot, source: string): string {
@@ -75,8 +61,4 @@ export function toProposal(draft: Draft, brain: Snapshot, origin: Pick<Proposal,
 export function withCurrentBasis(proposal: Proposal, brain: Snapshot): Proposal {
   const basis = Object.keys(proposal.basis).map((source) => [source, sourceHash(brain, source)]);
   return { ...proposal, basis: Object.fromEntries(basis) };
-}
-
-export function oneLine(text: string): string {
-  return text.replace(/[\s\p{Cc}]+/gu, " ").trim();
 }

@@ -2,9 +2,10 @@
  * Combines two edits of one text, line by line. Unlike diff3, edits to neighbouring lines do not conflict: two keys
  * of one frontmatter are unrelated.
  */
+
 import { diffArrays } from "diff";
 import * as z from "zod";
-import { hashOf } from "../brain/hash";
+import { hashOf } from "../base/hash";
 
 /** Lines `from` up to `to` of the base give way to `lines`. */
 const hunkSchema = z.object({ from: z.number().int(), to: z.number().int(), lines: z.array(z.string()) });

@@ -1,6 +1,6 @@
-import type { Decoded } from "../brain/decode";
-import { isWork } from "../brain/note";
-import { Conflict, orConflict } from "./conflict";
+import { Conflict, orConflict } from "../base/refusal";
+import type { Decoded } from "../base/text";
+import { isWork } from "../brain/notes/note";
 import { sourceHash } from "./identity";
 import type { Choice, FileChange, Proposal } from "./proposal";
 import { type ReadFile, render } from "./render";

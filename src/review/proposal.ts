@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
-import { listOf } from "../brain/fields";
+import { listOf } from "../markdown/fields";
+import { type Claim, claimSchema, type Evidence, evidenceSchema } from "./claims/claim";
 
 export const KINDS = [
   "note",
@@ -19,43 +20,9 @@ export const KINDS = [
 ] as const;
 export type Kind = (typeof KINDS)[number];
 
-const evidence = z.object({
-  /** A note's path, `Session transcript <id> <date>`, or the name of a commit, message or event. */
-  source: z.string(),
-  /** Only a note's quotation can be looked up again; the others stand as verified when queued. */
-  origin: z.enum(["note", "transcript", "external"]),
-  /** The source's own text. */
-  quote: z.string().min(1),
-  /** Offset in the note's body or the turn. Negative for a line of frontmatter. */
-  start: z.number().int(),
-  date: z.string().optional(),
-  speaker: z.enum(["user", "assistant"]).optional(),
-  session: z.string().optional(),
-  turn: z.number().int().optional(),
-});
-export type Evidence = z.infer<typeof evidence>;
-
-const claim = z.object({
-  text: z.string().min(1),
-  evidence,
-  /** Set on an item taken word for word: the writer's own mark, such as "Decision". */
-  label: z.string().optional(),
-  /** The source implies it without saying it. */
-  inferred: z.boolean().optional(),
-  /** In a synthesis: the statement that it stands under, with the other claims that support it. */
-  supports: z.string().optional(),
-  /** In a memory store: it gives the entry's reason, or its use, and is no fact of its own. */
-  part: z.enum(["why", "how"]).optional(),
-  /** Set on a rule drawn from a correction. */
-  feedback: z.object({ why: z.string(), how: z.string() }).optional(),
-});
-export type Claim = z.infer<typeof claim>;
-
 const scalar = z.union([z.string(), z.number(), z.boolean()]);
 const fieldValue = z.union([scalar, z.array(z.string())]);
 const path = z.string().min(1);
-
-export type FieldValue = z.infer<typeof fieldValue>;
 
 /** Operations say what is meant, not which bytes to change, so they can be rendered again after an edit. */
 const operation = z.discriminatedUnion("op", [
@@ -111,7 +78,7 @@ const operation = z.discriminatedUnion("op", [
     date: z.string(),
     /** The note was there when this was proposed, so its absence is a conflict. */
     existing: z.boolean(),
-    claims: z.array(claim).min(1),
+    claims: z.array(claimSchema).min(1),
     /** What a memory store records of a new entry. */
     entry: z
       .object({ kind: z.string().optional(), tags: z.array(z.string()).optional(), namespace: z.string().optional() })
@@ -129,7 +96,7 @@ const change = {
   title: z.string(),
   reason: z.string(),
   /** Evidence beyond that of the claims. */
-  evidence: z.array(evidence),
+  evidence: z.array(evidenceSchema),
   operations: z.array(operation),
   /** Lines of a removed note that are knowingly not carried over. */
   losses: z.array(z.string()).optional(),
@@ -172,7 +139,7 @@ export const proposalSchema = z.object({
   qa: z.object({ passed: z.boolean(), reason: z.string() }).optional(),
   /** Claims that the person took out. They are rejected when the rest is decided. */
   dropped: z.array(
-    claim.extend({
+    claimSchema.extend({
       /** The date of the stamp that its source lost with it. */
       stamp: z.string().optional(),
     }),

@@ -1,19 +1,19 @@
 import { isDeepStrictEqual } from "node:util";
+import { hashOf } from "../base/hash";
+import { Conflict } from "../base/refusal";
+import type { Decoded } from "../base/text";
 import type { Snapshot } from "../brain/brain";
-import type { Decoded } from "../brain/decode";
-import { listOf } from "../brain/fields";
-import { hashOf } from "../brain/hash";
 import { markdownLink, wikilink } from "../brain/layouts/plain";
-import { wikilinkTarget, withoutLinks } from "../brain/links";
-import { holdsConflict } from "../brain/merge-conflicts";
-import type { Note } from "../brain/note";
-import { parseNote } from "../brain/parse-note";
-import { Conflict } from "./conflict";
-import { changeList, lineEndOf, type NoteText, setField, valuesAt, withLineEnds } from "./field-edit";
-import { withClaims, withSuperseded } from "./knowledge";
+import { holdsConflict } from "../brain/notes/merge-conflicts";
+import type { Note } from "../brain/notes/note";
+import { parseNote } from "../brain/notes/parse-note";
+import { listOf } from "../markdown/fields";
+import { wikilinkTarget, withoutLinks } from "../markdown/links";
 import { mergeText } from "./merge-text";
+import { withClaims, withSuperseded } from "./operations/claims";
+import { changeList, lineEndOf, type NoteText, setField, valuesAt, withLineEnds } from "./operations/field-edit";
+import { enter, strike, transfer } from "./operations/transfer";
 import type { FileChange, Operation, Proposal } from "./proposal";
-import { enter, strike, transfer } from "./store-render";
 
 /** A file as it is now; nothing where there is none. It refuses a path that may not be written. */
 export type ReadFile = (path: string) => Decoded | undefined;

@@ -1,14 +1,15 @@
 /** The one validator: invariants 3 to 5, when a proposal is queued and again when it is applied. */
 
+import { Conflict } from "../base/refusal";
 import type { Edge, Snapshot } from "../brain/brain";
-import { isArchive, type Journal } from "../brain/layouts/store";
-import { isConflicted } from "../brain/merge-conflicts";
-import { bodyOf, isEpisode, type Note } from "../brain/note";
+import { isConflicted } from "../brain/notes/merge-conflicts";
+import { bodyOf, isEpisode, type Note } from "../brain/notes/note";
+import { isArchive, type Journal } from "../brain/notes/store";
 import { isOwnAncestor } from "../brain/tree";
-import { Conflict } from "./conflict";
-import { claimsOf, type Evidence, evidenceOf, type FileChange, type Proposal } from "./proposal";
-import { comparable, findQuotation } from "./quotation";
-import { withoutPassages } from "./store-render";
+import { comparable, findQuotation } from "../markdown/quotation";
+import type { Evidence } from "./claims/claim";
+import { withoutPassages } from "./operations/transfer";
+import { claimsOf, evidenceOf, type FileChange, type Proposal } from "./proposal";
 
 export interface TrialBrain extends Snapshot {
   trial<Result>(texts: ReadonlyMap<string, string | undefined>, look: (brain: Snapshot) => Result): Result;

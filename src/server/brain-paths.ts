@@ -1,5 +1,5 @@
 import * as path from "node:path";
-import { SECOND_ROOT } from "../brain/layouts/store";
+import { SECOND_ROOT } from "../brain/notes/store";
 
 /** The folders that the engine's paths lead into. */
 export interface Roots {

@@ -7,8 +7,8 @@ import {
   type Diagnostic,
   DiagnosticSeverity,
 } from "vscode-languageserver/node";
-import { addTo } from "../brain/grouping";
-import type { Fault } from "../engine/insight/api";
+import { addTo } from "../base/grouping";
+import type { Fault } from "../engine/types/queries";
 import type { Notes } from "./notes";
 import { positionAt } from "./positions";
 import { plain } from "./text";

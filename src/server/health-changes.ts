@@ -1,6 +1,6 @@
 /** Health as it travels to the extension host. A save changes a few findings of thousands, and only those are sent. */
-import { byMetric, type HealthFinding, type Metric } from "../brain/metrics";
-import type { HealthReport } from "../engine/api";
+import { byMetric, type HealthFinding, type Metric } from "../brain/health/metrics";
+import type { HealthReport } from "../engine/types/engine";
 
 /** `added` takes the place of what stood from `start` up to `end`. */
 interface Splice {

@@ -1,5 +1,5 @@
 import { CancellationTokenSource, type Connection } from "vscode-languageserver/node";
-import { messageOf } from "../brain/refusal";
+import { messageOf } from "../base/refusal";
 import type { ModelPort, ModelReply, ModelRequest } from "../model/port";
 import type { ClientRequests } from "./protocol";
 

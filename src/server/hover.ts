@@ -1,5 +1,5 @@
 import { type Hover, type HoverParams, MarkupKind } from "vscode-languageserver/node";
-import type { Provenance } from "../engine/insight/api";
+import type { Provenance } from "../engine/types/queries";
 import type { Notes } from "./notes";
 import { offsetAt, positionAt } from "./positions";
 import { asMarkdown } from "./text";

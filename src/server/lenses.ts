@@ -1,5 +1,5 @@
 import { type CodeLens, type CodeLensParams, Range } from "vscode-languageserver/node";
-import { counted } from "../brain/wording";
+import { counted } from "../base/wording";
 import type { Notes } from "./notes";
 
 /** Above an episode, what came of it; above an open task, Refile. */

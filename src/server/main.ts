@@ -8,10 +8,10 @@ import {
   ResponseError,
   TextDocumentSyncKind,
 } from "vscode-languageserver/node";
-import { openLayout } from "../brain/layouts/detect";
-import { messageOf, Refusal } from "../brain/refusal";
+import { messageOf, Refusal } from "../base/refusal";
+import { openLayout } from "../brain/layouts";
 import { openEngine } from "../engine";
-import type { Engine } from "../engine/api";
+import type { Engine } from "../engine/types/engine";
 import { Diagnostics } from "./diagnostics";
 import { changesBetween, type Edition } from "./health-changes";
 import { hostModel } from "./host-model";

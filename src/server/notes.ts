@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Connection } from "vscode-languageserver/node";
-import type { Engine } from "../engine/api";
+import type { Engine } from "../engine/types/engine";
 import { pathInBrain } from "./brain-paths";
 import type { BrainSetup } from "./protocol";
 

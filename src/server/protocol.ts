@@ -14,7 +14,7 @@ import type {
   TrustReport,
   UndoTarget,
   WriteOptions,
-} from "../engine/api";
+} from "../engine/types/engine";
 import type {
   ConversationPage,
   CycleSummary,
@@ -30,7 +30,7 @@ import type {
   SourcePlace,
   TranscriptName,
   Yield,
-} from "../engine/insight/api";
+} from "../engine/types/queries";
 import type { ModelReply, ModelRequest } from "../model/port";
 import type { HealthChanges } from "./health-changes";
 

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { basename } from "node:path";
-import { localDay } from "../brain/dates";
+import { localDay } from "../base/dates";
 import { causeOf } from "./failure";
 import { asTime } from "./input/json";
 import { recordedWorkingFolder, Sidecars } from "./sidecars";

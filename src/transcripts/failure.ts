@@ -1,4 +1,4 @@
-import { codeOf, messageOf } from "../brain/refusal";
+import { codeOf, messageOf } from "../base/refusal";
 
 const CAUSES: Readonly<Record<string, string>> = {
   ENOENT: "it does not exist",

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { attempt, claudeProjectFolders, namesIn } from "../brain/layouts/places";
+import { attempt, claudeProjectFolders, namesIn } from "../base/places";
 import { asObject, asString } from "./input/json";
 
 export interface TranscriptPlace {

@@ -3,7 +3,7 @@ import { cp, rename, rm } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, join } from "node:path";
 import * as vscode from "vscode";
-import { looksLikeBrain } from "../brain/layouts/detect";
+import { looksLikeBrain } from "../brain/layouts";
 import { storesOfProject } from "../brain/layouts/project-stores";
 import { plain } from "../server/text";
 import { tell } from "./messages";

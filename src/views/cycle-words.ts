@@ -1,7 +1,7 @@
 /** How a cycle's report is put into words, alike for a run by hand and a scheduled one. */
 import type * as vscode from "vscode";
-import { counted } from "../brain/wording";
-import type { CycleReport } from "../engine/api";
+import { counted } from "../base/wording";
+import type { CycleReport } from "../engine/types/engine";
 
 export function logCycle(report: CycleReport, log: vscode.LogOutputChannel): void {
   log.info(`Cycle ${report.id}, with ${report.model ?? "no model"}`);

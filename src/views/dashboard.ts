@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
-import { messageOf } from "../brain/refusal";
-import type { Dashboard } from "../engine/insight/api";
+import { messageOf } from "../base/refusal";
+import type { Dashboard } from "../engine/types/queries";
 import type { Session } from "./session";
 
 const VIEW_TYPE = "sleepCycle.dashboard";

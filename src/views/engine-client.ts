@@ -7,8 +7,8 @@ import {
   State,
   TransportKind,
 } from "vscode-languageclient/node";
-import { Refusal } from "../brain/refusal";
-import type { CycleReport, CycleScope, HealthReport, Progress } from "../engine/api";
+import { Refusal } from "../base/refusal";
+import type { CycleReport, CycleScope, HealthReport, Progress } from "../engine/types/engine";
 import type { ModelPort, ModelReply, ModelRequest } from "../model/port";
 import type { Roots } from "../server/brain-paths";
 import { type Edition, withChanges } from "../server/health-changes";

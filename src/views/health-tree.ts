@@ -1,8 +1,8 @@
 import type * as vscode from "vscode";
-import { type HealthFinding, METRIC_NAMES, METRICS, type Metric, metricLabel } from "../brain/metrics";
-import type { Problem } from "../brain/note";
-import { counted } from "../brain/wording";
-import type { HealthReport } from "../engine/api";
+import { counted } from "../base/wording";
+import { type HealthFinding, METRIC_NAMES, METRICS, type Metric, metricLabel } from "../brain/health/metrics";
+import type { Problem } from "../brain/notes/note";
+import type { HealthReport } from "../engine/types/engine";
 import { createRowTree, icon, WARNING_COLOUR } from "./row-tree";
 import type { Row } from "./rows";
 import type { Session } from "./session";

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
-import { counted } from "../brain/wording";
-import type { HistoryEntry } from "../engine/api";
-import type { CycleSummary, SourceAccount } from "../engine/insight/api";
+import { counted } from "../base/wording";
+import type { HistoryEntry } from "../engine/types/engine";
+import type { CycleSummary, SourceAccount } from "../engine/types/queries";
 import type { EngineClient } from "./engine-client";
 import { createRowTree, icon, type RowTree, WARNING_COLOUR } from "./row-tree";
 import type { Row } from "./rows";

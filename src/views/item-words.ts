@@ -1,7 +1,7 @@
 /** How a queue item is put into words, alike in the tree and in its diff. */
-import { stemOf } from "../brain/names";
-import type { QueueItem } from "../engine/api";
-import type { Evidence } from "../review/proposal";
+import { stemOf } from "../base/names";
+import type { QueueItem } from "../engine/types/engine";
+import type { Evidence } from "../review/claims/claim";
 
 /** Something to know before deciding. */
 export interface Remark {

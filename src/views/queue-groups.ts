@@ -1,5 +1,5 @@
 /** Which items of the queue belong together. */
-import type { QueueItem } from "../engine/api";
+import type { QueueItem } from "../engine/types/engine";
 import type { Kind } from "../review/proposal";
 
 export type Group = Kind | "workflow";

@@ -1,6 +1,6 @@
-import { counted } from "../brain/wording";
-import type { Candidate, QueueItem } from "../engine/api";
-import type { Evidence } from "../review/proposal";
+import { counted } from "../base/wording";
+import type { Candidate, QueueItem } from "../engine/types/engine";
+import type { Evidence } from "../review/claims/claim";
 import { citation, remarksOn } from "./item-words";
 import { families, GROUPS, type Group, groupOf } from "./queue-groups";
 import type { Round } from "./round";

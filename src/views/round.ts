@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { QueueItem } from "../engine/api";
+import type { QueueItem } from "../engine/types/engine";
 
 /** One pass through the queue in this window: where the person is, and what they have put off. */
 export class Round {

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
-import { messageOf } from "../brain/refusal";
-import { counted } from "../brain/wording";
-import type { CycleReport } from "../engine/api";
+import { messageOf } from "../base/refusal";
+import { counted } from "../base/wording";
+import type { CycleReport } from "../engine/types/engine";
 import type { ModelPort } from "../model/port";
 import { connectedDestinations, hasAgreed } from "./consent";
 import { acceptedWords, failureWords, logCycle } from "./cycle-words";

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
-import { messageOf } from "../brain/refusal";
-import type { Candidate, HealthReport, QueueItem } from "../engine/api";
+import { messageOf } from "../base/refusal";
+import type { Candidate, HealthReport, QueueItem } from "../engine/types/engine";
 import type { ResultOf } from "../server/protocol";
 import { evidentBrain, requestedBrain } from "./brain-folder";
 import type { EngineClient } from "./engine-client";

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { counted } from "../brain/wording";
+import { counted } from "../base/wording";
 import { plain } from "../server/text";
 import type { BrainState, Session } from "./session";
 

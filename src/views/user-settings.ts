@@ -2,8 +2,8 @@
 import * as os from "node:os";
 import * as path from "node:path";
 import * as vscode from "vscode";
-import type { Connections, McpServer } from "../engine/connections";
-import type { Automation, MechanicalKind, TrustLevel } from "../engine/unattended/api";
+import type { Automation, MechanicalKind, TrustLevel } from "../engine/types/automation";
+import type { Connections, McpServer } from "../engine/types/connections";
 import { tell } from "./messages";
 import { isWebAddress } from "./models/model-settings";
 

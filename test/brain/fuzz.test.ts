@@ -2,19 +2,19 @@
 
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { withoutCode } from "../../src/brain/code";
-import { anyFrontmatter, readFrontmatter } from "../../src/brain/frontmatter";
-import { LAYOUT_NAMES, openLayout } from "../../src/brain/layouts/detect";
+import { LAYOUT_NAMES, openLayout } from "../../src/brain/layouts";
 import { readEntries, readFacet, readJournal, supersededEntry } from "../../src/brain/layouts/ijfw-files";
-import { sectionsOf } from "../../src/brain/layouts/sections";
-import { outlineOf } from "../../src/brain/outline";
-import { parseNote } from "../../src/brain/parse-note";
-import { readSimpleYaml } from "../../src/brain/simple-yaml";
+import { parseNote } from "../../src/brain/notes/parse-note";
+import { outlineOf } from "../../src/markdown/blocks";
+import { withoutCode } from "../../src/markdown/code";
+import { anyFrontmatter, readFrontmatter } from "../../src/markdown/frontmatter";
+import { comparable, findQuotation, widen } from "../../src/markdown/quotation";
+import { sectionsOf } from "../../src/markdown/sections";
+import { readSimpleYaml } from "../../src/markdown/simple-yaml";
 import { marksIn } from "../../src/phases/knowledge/marks";
-import { assertionOf, entryQuotation } from "../../src/phases/stores/entries";
+import { assertionOf, entryQuotation } from "../../src/phases/shared/passages";
 import { applyEdit, editBetween } from "../../src/review/merge-text";
-import { comparable, findQuotation, widen } from "../../src/review/quotation";
-import { indexLines } from "../../src/review/store-index";
+import { indexLines } from "../../src/review/operations/index-lines";
 import { scratchFolder } from "../support/brain";
 
 const PIECES = [

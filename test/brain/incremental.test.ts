@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Brain, type Snapshot } from "../../src/brain/brain";
-import { measureHealth } from "../../src/brain/health";
+import { measureHealth } from "../../src/brain/health/health";
 import { plainLayout } from "../../src/brain/layouts/plain";
 import { makeBrain, note } from "../support/brain";
 

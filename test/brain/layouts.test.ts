@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { looksLikeBrain } from "../../src/brain/layouts/detect";
+import { looksLikeBrain } from "../../src/brain/layouts";
 import { makeBrain, note, scratchFolder } from "../support/brain";
 
 const said = "- Decision: the kiln cools for nine hours before it is opened\n";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readNoteFile } from "../../src/brain/decode";
+import { readNoteFile } from "../../src/base/text";
 import { readEach } from "../../src/brain/read-ahead";
 import { scratchFolder } from "../support/brain";
 

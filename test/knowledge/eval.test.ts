@@ -5,7 +5,7 @@ import { readCorpus } from "../../bench/eval/corpus";
 import { startRelay } from "../../bench/eval/relay-server";
 import { score } from "../../bench/eval/score";
 import { runTrial } from "../../bench/eval/trial";
-import { anthropicPort } from "../../src/model/anthropic";
+import { anthropicPort } from "../../src/model/providers/anthropic";
 import { daily, makeBrain, scratchFolder } from "../support/brain";
 import { claim, isRepair, reader, sourcesIn } from "./reader";
 

@@ -1,7 +1,7 @@
 import { afterEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import * as z from "zod";
-import { type AnthropicOptions, anthropicPort } from "../../src/model/anthropic";
 import type { ModelRequest } from "../../src/model/port";
+import { type AnthropicOptions, anthropicPort } from "../../src/model/providers/anthropic";
 import { createJudge } from "../../src/model/session";
 import { startLoopback } from "../support/loopback";
 

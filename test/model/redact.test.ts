@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { redact } from "../../src/model/redact";
+import { redact } from "../../src/model/secrets/redact";
 
 // Keys are assembled here so that secret scanners leave this file alone.
 const noise = (length: number) => "q7Zk2Lm9Xw4Rt8Vb".repeat(20).slice(0, length);

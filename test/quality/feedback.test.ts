@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { parseNote } from "../../src/brain/parse-note";
-import { OpenBrain } from "../../src/engine/open-brain";
-import { withGuidanceFile } from "../../src/phases/quality/guidance";
+import { parseNote } from "../../src/brain/notes/parse-note";
+import { OpenBrain } from "../../src/engine/open/open-brain";
+import { withGuidanceFile } from "../../src/phases/shared/prompt";
 import { emptyAnswer } from "../support/answers";
 import { daily, makeBrain, note } from "../support/brain";
 import { scriptedModel } from "../support/scripted-model";

@@ -1,5 +1,5 @@
-import { Cycle } from "../../src/engine/cycle";
-import { OpenBrain } from "../../src/engine/open-brain";
+import { Cycle } from "../../src/engine/cycle/cycle";
+import { OpenBrain } from "../../src/engine/open/open-brain";
 import { withQuality } from "../../src/phases/quality/review";
 import { daily, makeBrain, TODAY, task } from "../support/brain";
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { rankParents } from "../../src/brain/ranking/parent-votes";
-import { TextIndex } from "../../src/brain/ranking/text-index";
+import { rankParents } from "../../src/search/parent-votes";
+import { TextIndex } from "../../src/search/text-index";
 
 const titles = {
   kitchen: "Renovate downstairs",

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { terms } from "../../src/brain/ranking/terms";
+import { terms } from "../../src/search/terms";
 
 describe("terms", () => {
   it.each([

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { TextIndex } from "../../src/brain/ranking/text-index";
-import { Vocabulary } from "../../src/brain/ranking/vocabulary";
+import { TextIndex } from "../../src/search/text-index";
+import { Vocabulary } from "../../src/search/vocabulary";
 
 const doc = (key: string, title: string, body = "", more = {}) => ({ key, title, body, ...more });
 const keys = (ranked: { key: string }[]) => ranked.map(({ key }) => key);

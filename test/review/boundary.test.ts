@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { expect, onTestFinished, test } from "vitest";
-import { Boundary } from "../../src/review/store/boundary";
+import { Boundary } from "../../src/review/state/boundary";
 import { scratchFolder } from "../support/brain";
 
 const FLICKER = `

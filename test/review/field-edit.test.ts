@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { Conflict } from "../../src/base/refusal";
 import { plainLayout as layout } from "../../src/brain/layouts/plain";
-import { Conflict } from "../../src/review/conflict";
-import { changeList, setField, valuesAt } from "../../src/review/field-edit";
+import { changeList, setField, valuesAt } from "../../src/review/operations/field-edit";
 
 const noteOf = (yaml) => ({ path: "a.md", text: `---\n${yaml}\n---\nBody\n`, layout });
 

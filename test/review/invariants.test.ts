@@ -2,7 +2,7 @@
 import { chmodSync, readdirSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { hashOf } from "../../src/brain/hash";
+import { hashOf } from "../../src/base/hash";
 import { emptyAnswer } from "../support/answers";
 import { daily, exampleBrain, makeBrain, note, scratchFolder, TODAY, task } from "../support/brain";
 import { scriptedModel } from "../support/scripted-model";

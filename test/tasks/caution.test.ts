@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { OpenBrain } from "../../src/engine/open-brain";
-import { readQueue } from "../../src/review/store/records";
+import { OpenBrain } from "../../src/engine/open/open-brain";
+import { readQueue } from "../../src/review/state/records";
 import { daily, makeBrain, note, task } from "../support/brain";
 import { cli } from "../support/cli";
 import { many, run } from "./support";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { METRIC_NAMES } from "../../src/brain/metrics";
+import { METRIC_NAMES } from "../../src/brain/health/metrics";
 import { exampleBrain, makeBrain, note, task } from "../support/brain";
 import { deciding, many, pick, run } from "./support";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { hashOf } from "../../src/brain/hash";
-import { MECHANICAL_KINDS } from "../../src/engine/unattended/api";
+import { hashOf } from "../../src/base/hash";
+import { MECHANICAL_KINDS } from "../../src/engine/types/automation";
 import { makeBrain } from "../support/brain";
 import { cli } from "../support/cli";
 import { amendQueue, creating, enqueue, FACTS, GLAZE, KILN, ONLY, PASSED, reader } from "./support";

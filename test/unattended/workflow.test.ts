@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { WORKFLOW_PATH, workflowText, workflowTitle } from "../../src/review/store/workflow-file";
+import { WORKFLOW_PATH, workflowText, workflowTitle } from "../../src/review/state/workflow-file";
 import { brainAt, makeBrain, scratchFolder } from "../support/brain";
 import { cli } from "../support/cli";
 import { committedBrain, enqueue, KILN } from "./support";

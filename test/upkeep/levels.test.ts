@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { confidenceFrom, maturityFrom } from "../../src/review/confidence";
+import { confidenceFrom, maturityFrom } from "../../src/review/claims/confidence";
 import { daily, makeBrain, note } from "../support/brain";
 import { acceptAll, answering, knowledge, observation, pairIds, pending, VAULT } from "./fixtures";
 

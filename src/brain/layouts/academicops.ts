@@ -1,7 +1,7 @@
-import { firstText } from "../fields";
-import { folderOf, legalStem, slug } from "../names";
-import type { NoteType } from "../note";
-import type { Description, Layout, LayoutDefinition, NoteFacts, Probe } from "./layout";
+import { folderOf, legalStem, slug } from "../../base/names";
+import { firstText } from "../../markdown/fields";
+import type { Description, Layout, LayoutDefinition, NoteFacts, Probe } from "../notes/layout";
+import type { NoteType } from "../notes/note";
 import { plainLayout, usualType, wikilink } from "./plain";
 
 const FOLDER_TYPES = new Map<string, NoteType>([

@@ -1,8 +1,8 @@
-import { firstText } from "../fields";
-import { legalStem, slug, stemOf } from "../names";
-import type { Status } from "../note";
-import { statusNamed, typeNamed } from "../vocabulary";
-import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "./layout";
+import { legalStem, slug, stemOf } from "../../base/names";
+import { firstText } from "../../markdown/fields";
+import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "../notes/layout";
+import type { Status } from "../notes/note";
+import { statusNamed, typeNamed } from "../notes/vocabulary";
 import { plainLayout, usualType, yamlHeader } from "./plain";
 
 const NUMBERED = /^(?:([a-z]+)-)?0*(\d+(?:\.\d+)*)/i;

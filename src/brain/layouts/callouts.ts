@@ -1,5 +1,5 @@
-import { codeBlocks } from "../code";
-import type { Observation, ObservationForm, PlacedObservation } from "./layout";
+import { codeBlocks } from "../../markdown/code";
+import type { Observation, ObservationForm, PlacedObservation } from "../notes/layout";
 
 /** A source line: the source, then its date, speaker and "inferred" in brackets. */
 export function sourceLine({ source, date, speaker, inferred }: Observation): string {

@@ -1,8 +1,8 @@
 /** How the memory stores write a claim: its sentence, its source, then its quotation. */
-import { withoutLinks } from "../links";
+import { withoutLinks } from "../../markdown/links";
+import type { Observation, ObservationForm, PlacedObservation } from "../notes/layout";
+import type { Insertion, NewEntry } from "../notes/store";
 import { prefixed, readSourceLine, sourceLine } from "./callouts";
-import type { Observation, ObservationForm, PlacedObservation } from "./layout";
-import type { Insertion, NewEntry } from "./store";
 
 /** A formatter such as Prettier puts a blank line before the quotation. */
 const CITED = /^(?:- )?(\S.*)\r?\n *Source: (.*)(?:\r?\n *Superseded: (.*))?(?:\r?\n)?((?:\r?\n *>.*)+)/gm;

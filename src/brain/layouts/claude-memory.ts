@@ -1,9 +1,9 @@
-import { firstText } from "../fields";
-import { legalStem, slug, stemOf } from "../names";
+import { legalStem, slug, stemOf } from "../../base/names";
+import { firstText } from "../../markdown/fields";
+import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "../notes/layout";
+import type { Insertion, NewEntry, Store } from "../notes/store";
 import { atEnd, explanations, paragraphs } from "./cited";
-import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "./layout";
 import { plainLayout, wikilink, yamlHeader } from "./plain";
-import type { Insertion, NewEntry, Store } from "./store";
 
 const INDEX = "MEMORY.md";
 const OVERFLOW = "MEMORY-more.md";

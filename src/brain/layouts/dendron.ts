@@ -1,10 +1,10 @@
-import { dayInPath } from "../dates";
-import { firstText } from "../fields";
-import { hashOf } from "../hash";
-import { legalStem, slug } from "../names";
-import type { NoteType, Status } from "../note";
-import { typeNamed } from "../vocabulary";
-import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "./layout";
+import { dayInPath } from "../../base/dates";
+import { hashOf } from "../../base/hash";
+import { legalStem, slug } from "../../base/names";
+import { firstText } from "../../markdown/fields";
+import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "../notes/layout";
+import type { NoteType, Status } from "../notes/note";
+import { typeNamed } from "../notes/vocabulary";
 import { plainLayout, usualType, wikilink, yamlHeader } from "./plain";
 
 /** Dendron's task notes may hold a one-letter symbol as their status. */

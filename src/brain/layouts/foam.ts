@@ -1,4 +1,4 @@
-import type { Layout, LayoutDefinition, Probe } from "./layout";
+import type { Layout, LayoutDefinition, Probe } from "../notes/layout";
 import { plainLayout, wikilink } from "./plain";
 
 export const foam: LayoutDefinition = {

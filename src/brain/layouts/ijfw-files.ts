@@ -1,6 +1,6 @@
 /** The text of IJFW's journal, knowledge file and global facets. */
-import { parseDay } from "../dates";
-import type { Entry, GlobalStore, JournalEntry } from "./store";
+import { parseDay } from "../../base/dates";
+import type { Entry, GlobalStore, JournalEntry } from "../notes/store";
 
 const JOURNAL_ENTRY = /(?<=^\uFEFF?)- \[(\d{4}-\d\d-\d\d[^\]\r\n]{0,30})\] *(.*(?:\r?\n[ \t]+\S.*)*)/gm;
 const TYPED = /^\*\*([\w-]+)\*\*(?: \[([^\]]*)\])?: */;

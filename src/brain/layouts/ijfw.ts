@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
-import { stemOf } from "../names";
+import { stemOf } from "../../base/names";
+import type { Description, Layout, LayoutDefinition, NoteFacts, Probe } from "../notes/layout";
+import { type GlobalStore, type Insertion, type NewEntry, SECOND_ROOT, type Store } from "../notes/store";
 import { atEnd, explanations, paragraphs } from "./cited";
 import { readEntries, readFacet, readJournal, supersededEntry } from "./ijfw-files";
-import type { Description, Layout, LayoutDefinition, NoteFacts, Probe } from "./layout";
 import { bareReference, plainLayout } from "./plain";
-import { type GlobalStore, type Insertion, type NewEntry, SECOND_ROOT, type Store } from "./store";
 
 const SCHEMA = "<!-- ijfw-schema: v1 -->";
 const JOURNAL = "memory/project-journal.md";

@@ -1,9 +1,7 @@
-import { dayInPath, monthName } from "../dates";
-import { firstText } from "../fields";
-import { readProperties } from "../frontmatter";
-import { legalStem } from "../names";
-import type { Note } from "../note";
-import { prefixed, readSourceLine, sourceLine } from "./callouts";
+import { dayInPath, monthName } from "../../base/dates";
+import { legalStem } from "../../base/names";
+import { firstText } from "../../markdown/fields";
+import { readProperties } from "../../markdown/frontmatter";
 import type {
   Description,
   Layout,
@@ -15,7 +13,9 @@ import type {
   ObservationForm,
   PlacedObservation,
   Probe,
-} from "./layout";
+} from "../notes/layout";
+import type { Note } from "../notes/note";
+import { prefixed, readSourceLine, sourceLine } from "./callouts";
 import { plainLayout, usualType, wikilink } from "./plain";
 
 /** Logseq's default name for a journal page: "Mar 2nd, 2026". */

@@ -1,8 +1,7 @@
-import { firstText } from "../fields";
-import { legalStem } from "../names";
-import type { Fields } from "../note";
-import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "./layout";
-import { attempt } from "./places";
+import { legalStem } from "../../base/names";
+import { attempt } from "../../base/places";
+import { type Fields, firstText } from "../../markdown/fields";
+import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "../notes/layout";
 import { plainLayout, usualType, wikilink, yamlHeader } from "./plain";
 
 /** The `folder` of one of Obsidian's settings files, with a final `/`. */

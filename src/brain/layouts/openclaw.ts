@@ -1,10 +1,10 @@
-import { dayInPath } from "../dates";
-import { legalStem, slug } from "../names";
+import { dayInPath } from "../../base/dates";
+import { legalStem, slug } from "../../base/names";
+import { sectionsOf } from "../../markdown/sections";
+import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "../notes/layout";
+import type { Insertion, NewEntry, Store } from "../notes/store";
 import { atEnd, citedForm } from "./cited";
-import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "./layout";
 import { plainLayout, usualType } from "./plain";
-import { sectionsOf } from "./sections";
-import type { Insertion, NewEntry, Store } from "./store";
 
 const STARTUP = "MEMORY.md";
 const LOG = /^\d{4}-\d\d-\d\d(-.*)?\.md$/;

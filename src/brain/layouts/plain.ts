@@ -1,13 +1,13 @@
 import { posix } from "node:path";
 import { dump } from "js-yaml";
-import { dayInPath } from "../dates";
-import { firstText } from "../fields";
-import { readFrontmatter } from "../frontmatter";
-import { folderOf, legalStem, slug, stemOf, withoutExtension } from "../names";
-import type { Fields, Note, NoteType } from "../note";
-import { statusNamed, typeNamed } from "../vocabulary";
+import { dayInPath } from "../../base/dates";
+import { folderOf, legalStem, slug, stemOf, withoutExtension } from "../../base/names";
+import { type Fields, firstText } from "../../markdown/fields";
+import { readFrontmatter } from "../../markdown/frontmatter";
+import type { Description, Layout, LayoutDefinition, Lookup, NewNote, NoteFacts } from "../notes/layout";
+import type { Note, NoteType } from "../notes/note";
+import { statusNamed, typeNamed } from "../notes/vocabulary";
 import { callouts } from "./callouts";
-import type { Description, Layout, LayoutDefinition, Lookup, NewNote, NoteFacts } from "./layout";
 
 const MEETING = /(?:^|[/ ._-])(?:meetings?|minutes|stand-?ups?|retros?|1-?on-?1s?|office-hours)(?:$|[/ ._-])/i;
 const INDEX = /^(_?index|readme|contents|summary|changelog|license|contributing|memory|claude|agents|axioms|skills?)$/i;

@@ -1,7 +1,7 @@
 /** Where the agents keep their memory of a project. No note is opened. */
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
-import { attempt, claudeProjectFolders } from "./places";
+import { attempt, claudeProjectFolders } from "../../base/places";
 
 export interface StorePlace {
   readonly label: string;

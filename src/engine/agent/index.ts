@@ -1,15 +1,15 @@
 import { randomBytes } from "node:crypto";
-import type { Metric } from "../../brain/metrics";
-import type { NoteType } from "../../brain/note";
-import { messageOf, Refusal } from "../../brain/refusal";
-import { redact } from "../../model/redact";
-import { isPrivatePath } from "../../phases/privacy";
-import { steering } from "../../phases/prompt";
-import type { EngineOptions, NoteInput } from "../api";
-import { phaseView } from "../cycle";
-import type { OpenBrain } from "../open-brain";
-import { candidates } from "../run";
-import type { AgentEngine, Paging } from "./api";
+import { messageOf, Refusal } from "../../base/refusal";
+import type { Metric } from "../../brain/health/metrics";
+import type { NoteType } from "../../brain/notes/note";
+import { isPrivatePath } from "../../brain/shared-view";
+import { redact } from "../../model/secrets/redact";
+import { steering } from "../../phases/shared/prompt";
+import { phaseView } from "../cycle/cycle";
+import { candidates } from "../cycle/run";
+import type { OpenBrain } from "../open/open-brain";
+import type { AgentEngine, Paging } from "../types/agent";
+import type { EngineOptions, NoteInput } from "../types/engine";
 import { liveBrain } from "./live-brain";
 import { duplicates, findings, pending, stats } from "./looking";
 import { proposeMerge, proposeNote, proposeReparent } from "./proposing";
@@ -17,7 +17,7 @@ import { Reader } from "./reader";
 import { search } from "./searching";
 import { pageOf, redacted } from "./view";
 
-export type * from "./api";
+export type * from "../types/agent";
 export { DEFAULT_PAGE, LARGEST_PAGE } from "./view";
 
 /** Reads nothing until it is asked something. */

@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { Folder, type GitDates } from "../../brain/folder";
-import type { EngineOptions } from "../api";
-import { OpenBrain } from "../open-brain";
+import { OpenBrain } from "../open/open-brain";
+import type { EngineOptions } from "../types/engine";
 
 /**
  * Gives the brain as it is on disk now, for a host that nobody tells of edits. It compares each file's size and

@@ -1,13 +1,14 @@
 /** An agent's questions about the graph. */
-import { documentOf } from "../../brain/documents";
-import { METRIC_NAMES, type Metric } from "../../brain/metrics";
-import { isOpen, isWork, type Note, type NoteType } from "../../brain/note";
-import { isPrivate, isPrivatePath, touchesPrivate } from "../../phases/privacy";
+
+import { METRIC_NAMES, type Metric } from "../../brain/health/metrics";
+import { isOpen, isWork, type Note, type NoteType } from "../../brain/notes/note";
+import { isPrivate, isPrivatePath, touchesPrivate } from "../../brain/shared-view";
+import { documentOf } from "../../brain/text-indexes";
 import { filesOf, type Proposal } from "../../review/proposal";
-import { phaseView } from "../cycle";
-import { StoredQueue } from "../desk";
-import type { OpenBrain } from "../open-brain";
-import type { GraphStats, Listed, Page, Paging, Pair, Queued } from "./api";
+import { phaseView } from "../cycle/cycle";
+import type { OpenBrain } from "../open/open-brain";
+import { StoredQueue } from "../queue/stored-queue";
+import type { GraphStats, Listed, Page, Paging, Pair, Queued } from "../types/agent";
 import { LARGEST_PAGE, listed, pageOf, requiredNote } from "./view";
 
 /** Below this, two tasks share little more than a project's vocabulary. */

@@ -1,21 +1,19 @@
-import { bodyHash } from "../../brain/hash";
-import { bodyOf, type Note } from "../../brain/note";
-import { Refusal } from "../../brain/refusal";
-import { counted } from "../../brain/wording";
-import { redact } from "../../model/redact";
-import { piecesOf } from "../../phases/knowledge/pieces";
-import { sourceName } from "../../phases/knowledge/transcript-passages";
-import { isPrivate } from "../../phases/privacy";
-import { TranscriptScope } from "../../phases/sessions/shelf";
-import { partsOf, spoken } from "../../phases/sessions/turns";
+import { Refusal } from "../../base/refusal";
+import { counted } from "../../base/wording";
+import { bodyHash, bodyOf, type Note } from "../../brain/notes/note";
+import { isPrivate } from "../../brain/shared-view";
+import { redact } from "../../model/secrets/redact";
+import { partsOf, piecesOf, spoken } from "../../phases/shared/pieces";
+import { TranscriptScope } from "../../phases/shared/transcripts";
 import { evidenceOf } from "../../review/proposal";
-import { type CycleRecord, type Reading, readCycles, readQueue } from "../../review/store/records";
-import { phaseView } from "../cycle";
-import { StoredNotebook } from "../ledger";
-import { transcriptNamed } from "../named-sources";
-import type { OpenBrain } from "../open-brain";
-import { outsideOf } from "../outside";
-import type { Excerpt } from "./api";
+import { type CycleRecord, type Reading, readCycles, readQueue } from "../../review/state/records";
+import { sourceName } from "../../transcripts/source";
+import { transcriptNamed } from "../connections/named-sources";
+import { outsideOf } from "../connections/outside";
+import { phaseView } from "../cycle/cycle";
+import { StoredNotebook } from "../cycle/records";
+import type { OpenBrain } from "../open/open-brain";
+import type { Excerpt } from "../types/agent";
 import { LARGEST_PAGE, listed, sharedNote } from "./view";
 
 interface Source extends Pick<Excerpt, "source" | "date" | "note"> {

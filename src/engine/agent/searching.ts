@@ -1,14 +1,13 @@
 import * as z from "zod";
-import { fold } from "../../brain/names";
-import { bodyOf, type Note, type NoteType } from "../../brain/note";
-import { Refusal } from "../../brain/refusal";
-import { clipped } from "../../brain/wording";
-import { redact } from "../../model/redact";
-import { isPrivate } from "../../phases/privacy";
-import { oneLine } from "../../review/identity";
-import { StoredNotebook } from "../ledger";
-import type { OpenBrain } from "../open-brain";
-import type { Listed, Page, Paging } from "./api";
+import { fold } from "../../base/names";
+import { Refusal } from "../../base/refusal";
+import { clipped, oneLine } from "../../base/wording";
+import { bodyOf, type Note, type NoteType } from "../../brain/notes/note";
+import { isPrivate } from "../../brain/shared-view";
+import { redact } from "../../model/secrets/redact";
+import { StoredNotebook } from "../cycle/records";
+import type { OpenBrain } from "../open/open-brain";
+import type { Listed, Page, Paging } from "../types/agent";
 import { listed, pageOf } from "./view";
 
 const MOST_RESULTS = 200;

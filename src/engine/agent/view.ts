@@ -1,12 +1,13 @@
 /** The brain without its private notes, in pages. */
-import { isWork, type Note } from "../../brain/note";
-import { Refusal } from "../../brain/refusal";
-import { clipped } from "../../brain/wording";
-import { redact } from "../../model/redact";
-import { isPrivate } from "../../phases/privacy";
-import { noteNamed } from "../named-sources";
-import type { OpenBrain } from "../open-brain";
-import type { Listed, Page, Paging } from "./api";
+
+import { Refusal } from "../../base/refusal";
+import { clipped } from "../../base/wording";
+import { isWork, type Note } from "../../brain/notes/note";
+import { isPrivate } from "../../brain/shared-view";
+import { redact } from "../../model/secrets/redact";
+import { noteNamed } from "../connections/named-sources";
+import type { OpenBrain } from "../open/open-brain";
+import type { Listed, Page, Paging } from "../types/agent";
 
 export const DEFAULT_PAGE = 20;
 export const LARGEST_PAGE = 50;

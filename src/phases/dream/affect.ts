@@ -1,10 +1,10 @@
 /** A few scalars from 0 to 1, raised by corrections and decaying to a baseline. No model has a part in them. */
 import * as z from "zod";
-import { hashOf } from "../../brain/hash";
-import { counted } from "../../brain/wording";
+import { hashOf } from "../../base/hash";
+import { counted } from "../../base/wording";
 import type { TranscriptFile } from "../../transcripts/transcript";
-import type { PhaseContext } from "../phase";
-import type { Settings } from "../settings";
+import type { PhaseContext } from "../shared/phase";
+import type { Settings } from "../shared/settings";
 import { SCALARS, type Scalar, scalarsRaisedBy } from "./corrections";
 
 const PAGE = "affect";

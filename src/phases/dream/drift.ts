@@ -1,11 +1,10 @@
 /** Slips in the agent's stance. Each is noted, and one that recurs in separate sessions becomes a rule. */
 import * as z from "zod";
-import { clipped, counted } from "../../brain/wording";
-import { oneLine } from "../../review/identity";
-import type { DreamAnswer } from "../dream-prompt";
-import type { PhaseContext } from "../phase";
-import { type ShownSources, verifyCitation } from "./exhibit";
+import { clipped, counted, oneLine } from "../../base/wording";
+import type { PhaseContext } from "../shared/phase";
+import type { DreamAnswer } from "./prompt";
 import { proposeRule } from "./rules";
+import { type ShownSources, verifyCitation } from "./shown";
 import { STANCE_NAMES, STANCES } from "./stances";
 
 const PAGE = "drift";

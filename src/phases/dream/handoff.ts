@@ -1,13 +1,13 @@
 /** Working-memory files: what they leave open, and clearing one whose work is finished. */
-import { stemOf } from "../../brain/names";
-import { bodyOf, isEpisode, isWork, type Note } from "../../brain/note";
-import { type Block, outlineOf } from "../../brain/outline";
-import { counted } from "../../brain/wording";
-import { redact } from "../../model/redact";
-import { findQuotation } from "../../review/quotation";
-import { verifyQuotation } from "../../review/verify";
-import type { PhaseContext } from "../phase";
-import { isPrivate } from "../privacy";
+import { stemOf } from "../../base/names";
+import { counted } from "../../base/wording";
+import { bodyOf, isEpisode, isWork, type Note } from "../../brain/notes/note";
+import { isPrivate } from "../../brain/shared-view";
+import { type Block, outlineOf } from "../../markdown/blocks";
+import { findQuotation } from "../../markdown/quotation";
+import { redact } from "../../model/secrets/redact";
+import { verifyQuotation } from "../../review/claims/verify";
+import type { PhaseContext } from "../shared/phase";
 import type { Loops } from "./loops";
 
 const NAME = /^(?:hand-?off|working[-_ ]memory|session[-_ ]state)$/i;

@@ -1,10 +1,10 @@
 /** Whether the words of a correction have been made a rule already, by a dream or by `mine`. */
-import type { PlacedObservation } from "../../brain/layouts/layout";
-import type { Note } from "../../brain/note";
-import type { Evidence } from "../../review/proposal";
-import { findQuotation } from "../../review/quotation";
+import type { PlacedObservation } from "../../brain/notes/layout";
+import type { Note } from "../../brain/notes/note";
+import { findQuotation } from "../../markdown/quotation";
+import type { Evidence } from "../../review/claims/claim";
 import { pendingDestinations } from "../knowledge/topics";
-import type { PhaseContext } from "../phase";
+import type { PhaseContext } from "../shared/phase";
 
 const RULE_KIND = /^(?:feedback|preference)$/;
 const RULE_TYPE = /^ *type: *["']?(?:feedback|preference)\b/m;

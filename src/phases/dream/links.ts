@@ -1,13 +1,15 @@
 /** Links between related notes. A link is a line at the end of a note or entry, and never of an episode. */
+
+import { hashOf } from "../../base/hash";
 import type { Snapshot } from "../../brain/brain";
-import { hashOf } from "../../brain/hash";
-import { isEpisode } from "../../brain/note";
+import { isEpisode } from "../../brain/notes/note";
+import type { Evidence } from "../../review/claims/claim";
 import { sourceHash } from "../../review/identity";
-import type { Evidence, Operation } from "../../review/proposal";
-import type { DreamAnswer } from "../dream-prompt";
-import type { PhaseContext } from "../phase";
-import { safeLine } from "../safe-text";
-import type { ShownSource, ShownSources } from "./exhibit";
+import type { Operation } from "../../review/proposal";
+import type { PhaseContext } from "../shared/phase";
+import { safeLine } from "../shared/prompt";
+import type { DreamAnswer } from "./prompt";
+import type { ShownSource, ShownSources } from "./shown";
 
 const REASON_CHARACTERS = 400;
 

@@ -1,12 +1,12 @@
 /** Unfinished threads, kept in the notebook and carried from cycle to cycle until something closes them. */
 import * as z from "zod";
-import type { Evidence } from "../../review/proposal";
-import { comparable, findQuotation } from "../../review/quotation";
-import type { DreamAnswer } from "../dream-prompt";
-import type { PhaseContext } from "../phase";
-import { isPrivatePath } from "../privacy";
-import { safeLine } from "../safe-text";
-import { type ShownSources, verifyCitation } from "./exhibit";
+import { isPrivatePath } from "../../brain/shared-view";
+import { comparable, findQuotation } from "../../markdown/quotation";
+import type { Evidence } from "../../review/claims/claim";
+import type { PhaseContext } from "../shared/phase";
+import { safeLine } from "../shared/prompt";
+import type { DreamAnswer } from "./prompt";
+import { type ShownSources, verifyCitation } from "./shown";
 
 const PAGE = "open-loops";
 const LOOP_CHARACTERS = 200;

@@ -1,16 +1,15 @@
 /** What recurs across episodes: a note that cites them, or links from the note that says it already. */
-import { compareDays } from "../../brain/dates";
-import { counted } from "../../brain/wording";
-import { oneLine, placeOf } from "../../review/identity";
-import type { Claim, Evidence } from "../../review/proposal";
-import { comparable } from "../../review/quotation";
-import { unsupported } from "../../review/support";
-import type { DreamAnswer } from "../dream-prompt";
+import { compareDays } from "../../base/dates";
+import { counted, oneLine } from "../../base/wording";
+import { comparable } from "../../markdown/quotation";
+import { type Claim, type Evidence, placeOf } from "../../review/claims/claim";
+import { unsupported } from "../../review/claims/support";
 import { canTakeClaims, type Destination, destinationOf, noteDraft } from "../knowledge/topics";
-import type { PhaseContext } from "../phase";
-import { hasMarkup } from "../safe-text";
-import { type ShownSource, type ShownSources, verifyCitation } from "./exhibit";
+import type { PhaseContext } from "../shared/phase";
+import { hasMarkup } from "../shared/prompt";
 import { proposeLink } from "./links";
+import type { DreamAnswer } from "./prompt";
+import { type ShownSource, type ShownSources, verifyCitation } from "./shown";
 
 type Pattern = NonNullable<DreamAnswer["patterns"]>[number];
 

@@ -1,23 +1,18 @@
 /** A correction becomes one neutral feedback rule, with why and how to apply it. */
-import { redact } from "../../model/redact";
-import { oneLine, placeOf } from "../../review/identity";
-import type { Claim, Evidence } from "../../review/proposal";
-import { unsupported } from "../../review/support";
-import { type Checked, verifyClaim } from "../../review/verify";
-import type { DreamAnswer } from "../dream-prompt";
-import { type Destination, destinationOf, noteDraft, pendingDestinations } from "../knowledge/topics";
-import type { PhaseContext } from "../phase";
-import { hasMarkup } from "../safe-text";
-import { isHeated } from "./corrections";
-import { type ShownSources, verifyCitation } from "./exhibit";
-import { hasRule } from "./known-rules";
 
-export interface Rule {
-  readonly title: string;
-  readonly rule: string;
-  readonly why: string;
-  readonly how: string;
-}
+import { oneLine } from "../../base/wording";
+import { redact } from "../../model/secrets/redact";
+import { type Claim, type Evidence, placeOf } from "../../review/claims/claim";
+import { unsupported } from "../../review/claims/support";
+import { type Checked, verifyClaim } from "../../review/claims/verify";
+import { type Destination, destinationOf, noteDraft, pendingDestinations } from "../knowledge/topics";
+import type { PhaseContext } from "../shared/phase";
+import { hasMarkup } from "../shared/prompt";
+import { isHeated } from "./corrections";
+import { hasRule } from "./known-rules";
+import type { DreamAnswer } from "./prompt";
+import { type ShownSources, verifyCitation } from "./shown";
+import type { Rule } from "./stances";
 
 type Lesson = NonNullable<DreamAnswer["lessons"]>[number];
 

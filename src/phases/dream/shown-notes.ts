@@ -1,18 +1,18 @@
 /** Which notes a dream is about: what is new, and the older notes nearest to it. */
 
+import { compareDays } from "../../base/dates";
+import { hashOf } from "../../base/hash";
 import type { Snapshot } from "../../brain/brain";
-import { compareDays } from "../../brain/dates";
-import { documentOf } from "../../brain/documents";
-import { bodyHash, hashOf } from "../../brain/hash";
-import { isEpisode, isWork, type Note } from "../../brain/note";
-import { redact } from "../../model/redact";
+import { bodyHash, isEpisode, isWork, type Note } from "../../brain/notes/note";
+import { isPrivate } from "../../brain/shared-view";
+import { documentOf } from "../../brain/text-indexes";
+import { redact } from "../../model/secrets/redact";
 import { filesOf } from "../../review/proposal";
 import { CONSOLIDATOR_FILE, quotableBody } from "../knowledge/episodes";
-import type { PhaseContext } from "../phase";
-import { isPrivate } from "../privacy";
-import { keysIn } from "../sessions/shelf";
-import { excerpt, type ShownSource } from "./exhibit";
+import type { PhaseContext } from "../shared/phase";
+import { keysIn } from "../shared/transcripts";
 import { isHandoff } from "./handoff";
+import { excerpt, type ShownSource } from "./shown";
 import { entryExhibits, holdsEntries, journalExhibit, recordsOf } from "./store-files";
 
 const NOTES = "notes";

@@ -1,13 +1,13 @@
 /** Which turns a dream is about: corrections first, then how each conversation ended, then whatever else fits. */
-import { addDays } from "../../brain/dates";
-import { redact } from "../../model/redact";
-import { sourceName } from "../knowledge/transcript-passages";
-import type { PhaseContext, PhaseResult } from "../phase";
-import { keysIn, TranscriptScope } from "../sessions/shelf";
-import { summariesOf } from "../sessions/summaries";
-import type { TurnPart } from "../sessions/turns";
+import { addDays } from "../../base/dates";
+import { redact } from "../../model/secrets/redact";
+import { sourceName } from "../../transcripts/source";
+import type { PhaseContext, PhaseResult } from "../shared/phase";
+import type { TurnPart } from "../shared/pieces";
+import { summariesOf } from "../shared/summaries";
+import { keysIn, TranscriptScope } from "../shared/transcripts";
 import { mayDrift, scalarsRaisedBy } from "./corrections";
-import { excerpt, type ShownSource } from "./exhibit";
+import { excerpt, type ShownSource } from "./shown";
 
 export const TURNS = "turns";
 const USER_CHARACTERS = 500;

@@ -1,5 +1,3 @@
-import type { Rule } from "./rules";
-
 export const STANCE_NAMES = ["hedging", "overreaching", "overclaiming", "flattering"] as const;
 export type Stance = (typeof STANCE_NAMES)[number];
 
@@ -26,3 +24,10 @@ export const STANCES: Readonly<Record<Stance, Omit<Rule, "why">>> = {
     how: "Leave out praise, and say so where the evidence points the other way.",
   },
 };
+
+export interface Rule {
+  readonly title: string;
+  readonly rule: string;
+  readonly why: string;
+  readonly how: string;
+}

@@ -1,10 +1,10 @@
 /** A memory store's files that hold many notes: a journal, whose entries are episodes, and a file of entries. */
 import type { Snapshot } from "../../brain/brain";
-import type { Entry, JournalEntry } from "../../brain/layouts/store";
-import type { Note } from "../../brain/note";
-import { termSet, terms } from "../../brain/ranking/terms";
-import { redact } from "../../model/redact";
-import { excerpt, type ShownSource } from "./exhibit";
+import type { Note } from "../../brain/notes/note";
+import type { Entry, JournalEntry } from "../../brain/notes/store";
+import { redact } from "../../model/secrets/redact";
+import { termSet, terms } from "../../search/terms";
+import { excerpt, type ShownSource } from "./shown";
 
 const RECORD_CHARACTERS = 300;
 const ENTRY_CHARACTERS = 140;

@@ -1,11 +1,12 @@
 /** What a model is told of the brain before it reads a source, so that it augments or skips what is known. */
-import { isOpen } from "../../brain/note";
-import { termSet, terms } from "../../brain/ranking/terms";
-import { clipped } from "../../brain/wording";
-import { redact } from "../../model/redact";
-import type { PhaseContext } from "../phase";
-import { isPrivatePath } from "../privacy";
-import { element } from "../prompt";
+
+import { clipped } from "../../base/wording";
+import { isOpen } from "../../brain/notes/note";
+import { isPrivatePath } from "../../brain/shared-view";
+import { redact } from "../../model/secrets/redact";
+import { termSet, terms } from "../../search/terms";
+import type { PhaseContext } from "../shared/phase";
+import { element } from "../shared/prompt";
 import { subjectsInStore } from "../stores/subjects";
 import { canTakeClaims, pendingDestinations } from "./topics";
 

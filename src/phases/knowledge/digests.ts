@@ -1,11 +1,11 @@
 /** With no model: a dated digest for a topic that several dailies link to and that has no page. */
-import { parseDay } from "../../brain/dates";
-import { addTo } from "../../brain/grouping";
-import { slug } from "../../brain/names";
-import { outlineOf } from "../../brain/outline";
-import type { Claim } from "../../review/proposal";
-import { comparable, widen } from "../../review/quotation";
-import type { PhaseContext } from "../phase";
+import { parseDay } from "../../base/dates";
+import { addTo } from "../../base/grouping";
+import { slug } from "../../base/names";
+import { outlineOf } from "../../markdown/blocks";
+import { comparable, widen } from "../../markdown/quotation";
+import type { Claim } from "../../review/claims/claim";
+import type { PhaseContext } from "../shared/phase";
 import { type Episode, quotableBody } from "./episodes";
 import { isStatement } from "./marks";
 import { destinationOf, noteDraft, pendingDestinations } from "./topics";

@@ -1,11 +1,11 @@
 /** Which notes are episodes that wait to be consolidated, and what of them may be quoted. */
-import { blanked } from "../../brain/code";
-import { compareDays, daysBetween } from "../../brain/dates";
-import { bodyHash } from "../../brain/hash";
-import { bodyOf, isWork, type Note } from "../../brain/note";
+
+import { compareDays, daysBetween } from "../../base/dates";
+import { bodyHash, bodyOf, isWork, type Note } from "../../brain/notes/note";
+import { isPrivate } from "../../brain/shared-view";
+import { blanked } from "../../markdown/code";
 import { isStamped } from "../../review/render";
-import type { PhaseContext } from "../phase";
-import { isPrivate } from "../privacy";
+import type { PhaseContext } from "../shared/phase";
 
 export interface Episode {
   readonly note: Note;

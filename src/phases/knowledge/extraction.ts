@@ -1,16 +1,22 @@
 /** A model reads sources and states claims; code verifies each, allows one repair, and lists what it drops. */
-import { outlineOf } from "../../brain/outline";
-import { termSet, terms } from "../../brain/ranking/terms";
+import { outlineOf } from "../../markdown/blocks";
 import type { Inquiry } from "../../model/judge";
-import type { Claim } from "../../review/proposal";
-import { type Passage, verifyClaim } from "../../review/verify";
-import { brainTools } from "../brain-tools";
-import type { PhaseContext, Setback } from "../phase";
-import { element, steering } from "../prompt";
-import { type MemoryClaim, memoryAnswer, memorySystem } from "../stores/extraction-prompt";
-import { agreement } from "../word-sets";
+import type { Claim } from "../../review/claims/claim";
+import { type Passage, verifyClaim } from "../../review/claims/verify";
+import { agreement } from "../../search/sameness";
+import { termSet, terms } from "../../search/terms";
+import { brainTools } from "../shared/brain-tools";
+import type { PhaseContext, Setback } from "../shared/phase";
+import { element, steering } from "../shared/prompt";
 import { background } from "./background";
-import { claimsAnswer, repairPrompt, type StatedClaim } from "./extraction-prompt";
+import {
+  claimsAnswer,
+  type MemoryClaim,
+  memoryAnswer,
+  memorySystem,
+  repairPrompt,
+  type StatedClaim,
+} from "./extraction-prompt";
 import type { Topic } from "./topics";
 
 /** An episode or a transcript, or a piece of one. */

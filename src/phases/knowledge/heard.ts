@@ -1,11 +1,11 @@
 /** Tells new evidence from what is recorded already, and from echoes: the same words in another source. */
 import { EXPLANATION } from "../../brain/layouts/cited";
-import { bodyOf, isKnowledge } from "../../brain/note";
-import { outlineOf } from "../../brain/outline";
-import { placeOf } from "../../review/identity";
-import { claimsOf, type Evidence } from "../../review/proposal";
-import { comparable, sentencesOf } from "../../review/quotation";
-import type { PhaseContext } from "../phase";
+import { bodyOf, isKnowledge } from "../../brain/notes/note";
+import { outlineOf } from "../../markdown/blocks";
+import { comparable, sentencesOf } from "../../markdown/quotation";
+import { type Evidence, placeOf } from "../../review/claims/claim";
+import { claimsOf } from "../../review/proposal";
+import type { PhaseContext } from "../shared/phase";
 
 /** Made once per phase. It compares whole sentences, so that "it is untrue that X" is no echo of "X". */
 export class Heard {

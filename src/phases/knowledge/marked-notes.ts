@@ -1,16 +1,17 @@
 /** With no model: notes from what the writer marked, grouped by what each item is about. */
+
+import { monthName, parseDay } from "../../base/dates";
+import { stemOf } from "../../base/names";
+import { clipped, counted } from "../../base/wording";
 import type { Snapshot } from "../../brain/brain";
-import { monthName, parseDay } from "../../brain/dates";
-import { firstText } from "../../brain/fields";
-import { withoutLinks } from "../../brain/links";
-import { stemOf } from "../../brain/names";
-import { bodyOf, isWork, type Note } from "../../brain/note";
-import type { Block } from "../../brain/outline";
+import { bodyOf, isWork, type Note } from "../../brain/notes/note";
 import { ancestorsOf } from "../../brain/tree";
-import { clipped, counted } from "../../brain/wording";
-import type { Claim } from "../../review/proposal";
-import { comparable } from "../../review/quotation";
-import type { PhaseContext } from "../phase";
+import type { Block } from "../../markdown/blocks";
+import { firstText } from "../../markdown/fields";
+import { withoutLinks } from "../../markdown/links";
+import { comparable } from "../../markdown/quotation";
+import type { Claim } from "../../review/claims/claim";
+import type { PhaseContext } from "../shared/phase";
 import { type Episode, quotableBody } from "./episodes";
 import { headingLabel, type Mark, marksIn } from "./marks";
 import { canTakeClaims, destinationOf, noteDraft, type Topic } from "./topics";

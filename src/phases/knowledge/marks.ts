@@ -1,8 +1,8 @@
 /** Finds what a writer marked as worth keeping. Each find is a whole item, word for word. */
 import { MARK_WORD } from "../../brain/layouts/cited";
-import { withoutLinks } from "../../brain/links";
-import { type Block, outlineOf } from "../../brain/outline";
-import { isSubstantial } from "../../review/quotation";
+import { type Block, outlineOf } from "../../markdown/blocks";
+import { withoutLinks } from "../../markdown/links";
+import { isSubstantial } from "../../markdown/quotation";
 
 export interface Mark {
   readonly label: string;

@@ -1,15 +1,15 @@
 /** With a model: episodes become verified claims. */
-import { bodyHash, hashOf } from "../../brain/hash";
-import { bodyOf } from "../../brain/note";
-import { counted } from "../../brain/wording";
-import { redact } from "../../model/redact";
-import { CONSOLIDATE_SYSTEM } from "../consolidate-prompt";
-import { deadline, type PhaseContext, type Setback } from "../phase";
+import { hashOf } from "../../base/hash";
+import { counted } from "../../base/wording";
+import { bodyHash, bodyOf } from "../../brain/notes/note";
+import { redact } from "../../model/secrets/redact";
+import { deadline, type PhaseContext, type Setback } from "../shared/phase";
+import { piecesOf } from "../shared/pieces";
 import { type Episode, quotableBody } from "./episodes";
+import { proposalsOf, proposeExtracted } from "./extracted-notes";
 import { type ExtractedClaim, extract, type Source } from "./extraction";
-import { proposalsOf, proposeExtracted } from "./findings";
+import { CONSOLIDATE_SYSTEM } from "./extraction-prompt";
 import { Heard } from "./heard";
-import { piecesOf } from "./pieces";
 
 const BATCH_CHARACTERS = 6000;
 

@@ -1,15 +1,15 @@
 /** Where claims go: the knowledge note for a topic, existing, pending or new. */
 
+import { compareDays } from "../../base/dates";
+import { slug, stemOf } from "../../base/names";
+import { clipped, counted, oneLine } from "../../base/wording";
 import type { Snapshot } from "../../brain/brain";
-import { compareDays } from "../../brain/dates";
-import { sectionsOf } from "../../brain/layouts/sections";
-import { isConflicted } from "../../brain/merge-conflicts";
-import { slug, stemOf } from "../../brain/names";
-import { isKnowledge, type Note } from "../../brain/note";
-import { clipped, counted } from "../../brain/wording";
-import { oneLine } from "../../review/identity";
-import type { Claim, ClaimsOperation, Draft } from "../../review/proposal";
-import type { PhaseContext } from "../phase";
+import { isConflicted } from "../../brain/notes/merge-conflicts";
+import { isKnowledge, type Note } from "../../brain/notes/note";
+import { sectionsOf } from "../../markdown/sections";
+import type { Claim } from "../../review/claims/claim";
+import { type ClaimsOperation, type Draft, filesOf } from "../../review/proposal";
+import type { PhaseContext } from "../shared/phase";
 
 export interface Topic {
   readonly title: string;
@@ -107,4 +107,22 @@ export function noteDraft(
         : []),
     ],
   };
+}
+
+/** A title and a path that no note or pending proposal answers to. `suffix` is added where the subject is taken. */
+export function vacancyFor(
+  subject: string,
+  suffix: string,
+  topic: string,
+  { brain, queue }: Pick<PhaseContext, "brain" | "queue">,
+): { readonly title: string; readonly path: string } {
+  const pending = new Set([...queue.pending.values()].flatMap(filesOf).map(stemOf));
+  // Short enough that the suffix survives in the file's name.
+  const stem = asTitle(subject).slice(0, 50).trim();
+  for (let attempt = 0; ; attempt++) {
+    const title = attempt === 0 ? asTitle(subject) : `${stem} ${suffix}${attempt > 1 ? ` ${attempt}` : ""}`;
+    const path = brain.layout.knowledgePath({ title, topic, wanted: false });
+    const isTaken = pending.has(stemOf(path)) || brain.resolve(title, path) || brain.resolve(stemOf(path), path);
+    if (!isTaken || attempt > 20) return { title, path };
+  }
 }

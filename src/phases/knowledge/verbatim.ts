@@ -1,9 +1,9 @@
-import { withoutLinks } from "../../brain/links";
-import { bodyOf } from "../../brain/note";
-import { oneLine } from "../../review/identity";
-import type { Claim } from "../../review/proposal";
-import { holdsSecret } from "../../review/verify";
-import type { PhaseContext } from "../phase";
+import { oneLine } from "../../base/wording";
+import { bodyOf } from "../../brain/notes/note";
+import { withoutLinks } from "../../markdown/links";
+import type { Claim } from "../../review/claims/claim";
+import { holdsSecret } from "../../review/claims/verify";
+import type { PhaseContext } from "../shared/phase";
 import type { Episode } from "./episodes";
 
 const LONGEST_ITEM = 2000;

@@ -1,15 +1,16 @@
 /** A knowledge proposal as QA sees it: claims, quotations, their surroundings, and what is known already. */
-import { bodyOf } from "../../brain/note";
-import { clipped } from "../../brain/wording";
-import { redact } from "../../model/redact";
-import { oneLine } from "../../review/identity";
-import { type ClaimsOperation, claimsOf, type Evidence, type Proposal } from "../../review/proposal";
-import { findQuotation } from "../../review/quotation";
-import type { Passage } from "../../review/verify";
-import type { PhaseContext } from "../phase";
-import { isPrivatePath, touchesPrivate } from "../privacy";
-import { element } from "../prompt";
-import { partsOf } from "../sessions/turns";
+
+import { clipped, oneLine } from "../../base/wording";
+import { bodyOf } from "../../brain/notes/note";
+import { isPrivatePath, touchesPrivate } from "../../brain/shared-view";
+import { findQuotation } from "../../markdown/quotation";
+import { redact } from "../../model/secrets/redact";
+import type { Evidence } from "../../review/claims/claim";
+import type { Passage } from "../../review/claims/verify";
+import { type ClaimsOperation, claimsOf, type Proposal } from "../../review/proposal";
+import type { PhaseContext } from "../shared/phase";
+import { partsOf } from "../shared/pieces";
+import { element } from "../shared/prompt";
 
 const AROUND = 400;
 const RELATED_NOTES = 3;

@@ -1,9 +1,9 @@
 /** Quality problems, counted by the cycles whose proposals had them. The counts live in shared state and quote nothing. */
-import { hashOf } from "../../brain/hash";
-import { slug } from "../../brain/names";
+import { hashOf } from "../../base/hash";
+import { slug } from "../../base/names";
 import type { Kind } from "../../review/proposal";
-import type { PhaseContext } from "../phase";
-import { rejectionsOf } from "./rejections";
+import type { PhaseContext } from "../shared/phase";
+import { rejectionsOf } from "../shared/rejections";
 
 export interface QualityProblem {
   /** Stable, and the problem's identity. */

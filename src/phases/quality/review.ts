@@ -1,5 +1,5 @@
-import { counted } from "../../brain/wording";
-import { type Phase, type PhaseContext, type PhaseResult, resultOf, type Setback } from "../phase";
+import { counted } from "../../base/wording";
+import { type Phase, type PhaseContext, type PhaseResult, resultOf, type Setback } from "../shared/phase";
 import { closeFeedbackLoop } from "./feedback";
 import { judgeKnowledge } from "./qa";
 

@@ -1,7 +1,8 @@
 /** How the phases differ in a memory store. */
-import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "../phase";
+
+import { keepIndex } from "../indexes/startup-index";
 import { judgeKnowledge } from "../quality/qa";
-import { keepIndex } from "./keep-index";
+import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 
 const IN_A_NAP = ["health", "consolidate", "prune", "index", "sync"];
 const FOR_TASKS = ["dedupe", "verify-stale", "misfiled", "sweep", "refile", "maintain"];

@@ -1,8 +1,8 @@
-import { sectionsOf } from "../../brain/layouts/sections";
-import type { PhaseContext } from "../phase";
-import { isPrivate } from "../privacy";
-import { isShared, observationsIn, proseIn, standingKnowledge } from "../upkeep/statements";
-import { knownStatements } from "./journal-topics";
+import { isPrivate } from "../../brain/shared-view";
+import { sectionsOf } from "../../markdown/sections";
+import { knownStatements } from "../knowledge/recurring";
+import { isShared, observationsIn, proseIn, standingKnowledge } from "../knowledge/statements";
+import type { PhaseContext } from "../shared/phase";
 
 /** A store's topics, with what it says on each, as far as a model may see. What cannot be added to has no title. */
 export function subjectsInStore(context: PhaseContext): { title: string; claims: string[] }[] {

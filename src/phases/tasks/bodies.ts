@@ -1,8 +1,9 @@
 /** What a task's body says of its own, without its template. */
+
+import { fold } from "../../base/names";
 import type { Snapshot } from "../../brain/brain";
-import { fold } from "../../brain/names";
-import { bodyOf, isWork, type Note } from "../../brain/note";
-import { Boilerplate } from "../../brain/ranking/boilerplate";
+import { bodyOf, isWork, type Note } from "../../brain/notes/note";
+import { Boilerplate } from "../../search/boilerplate";
 
 const COMMENT = /<!--[\s\S]*?(?:-->|$)/g;
 const WORD =

@@ -1,18 +1,19 @@
 /** Adds dependencies between tasks that exist: those that a body states, and those that the model finds. */
-import { documentOf } from "../../brain/documents";
-import { firstText } from "../../brain/fields";
-import { bodyOf, isWork, type Note } from "../../brain/note";
+
+import { bodyOf, isWork, type Note } from "../../brain/notes/note";
+import { isPrivate } from "../../brain/shared-view";
+import { documentOf } from "../../brain/text-indexes";
 import { ancestorsOf } from "../../brain/tree";
-import type { Draft, Evidence } from "../../review/proposal";
-import { DENSIFY, type Need } from "../maintain-prompt";
-import type { Admission, Setback } from "../phase";
-import { isPrivate } from "../privacy";
-import { type Case, isJudged, judgeCases } from "./judging";
+import { firstText } from "../../markdown/fields";
+import type { Evidence } from "../../review/claims/claim";
+import type { Draft } from "../../review/proposal";
+import { noteNamedBy, openWork, quotationOf, titleEvidence, unchanged } from "../shared/changes";
+import type { Admission, Setback } from "../shared/phase";
+import { ANSWER_RULES, type Brief, type Case, isJudged, judgeCases } from "./judging";
 import { priorityOf } from "./merge";
-import { noteNamedBy, openWork, quotationOf, titleEvidence, unchanged } from "./operations";
-import type { PendingGraph } from "./outlook";
+import type { PendingGraph } from "./pending-graph";
 import { optionsText } from "./placing";
-import { nextPortion } from "./turns";
+import { nextPortion } from "./portions";
 
 const OFFERED = 4;
 const STATED =
@@ -132,3 +133,17 @@ function dependency(
     ],
   };
 }
+
+export type Need = "none" | "needs" | "helped";
+
+export const DENSIFY: Brief<Need> = {
+  by: "densify",
+  verdicts: ["none", "needs", "helped"],
+  system: `You look after a person's task graph. Each case holds an open task, and numbered options: other open tasks near it. Decide whether the task has to wait for one of them.
+
+- "needs": the task cannot be finished until that option is, because it uses what the option produces. Give its number as "option".
+- "helped": it can be done first, but would then have to be partly redone. Give the number.
+- "none": the usual answer. Tasks on one subject do not depend on each other for that reason, and an option that waits for the task does not count.
+
+${ANSWER_RULES}`,
+};

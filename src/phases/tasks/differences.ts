@@ -1,8 +1,9 @@
 /** How two titles, or the bodies of tasks with one title, differ. */
-import type { Note } from "../../brain/note";
-import { terms } from "../../brain/ranking/terms";
-import { counted } from "../../brain/wording";
-import { redact } from "../../model/redact";
+
+import { counted } from "../../base/wording";
+import type { Note } from "../../brain/notes/note";
+import { redact } from "../../model/secrets/redact";
+import { terms } from "../../search/terms";
 import { proseOf, wordsOf } from "./bodies";
 
 const WORDS_NAMED = 6;

@@ -1,16 +1,17 @@
 /** Faults in the names and parents of notes, each kind as one group. */
+
+import { addTo } from "../../base/grouping";
+import { fold } from "../../base/names";
+import { counted } from "../../base/wording";
 import type { Snapshot } from "../../brain/brain";
-import { documentOf } from "../../brain/documents";
-import { addTo } from "../../brain/grouping";
-import { fold } from "../../brain/names";
-import { isOpen, isWork, type Note } from "../../brain/note";
+import { isOpen, isWork, type Note } from "../../brain/notes/note";
+import { documentOf } from "../../brain/text-indexes";
 import { parentCycles } from "../../brain/tree";
-import { counted } from "../../brain/wording";
 import type { Choice, Operation } from "../../review/proposal";
-import { canEdit, set } from "./operations";
-import type { PendingGraph } from "./outlook";
+import { canEdit, set } from "../shared/changes";
+import type { Member, QuestionGroup } from "../shared/questions";
 import { unlisting } from "./parents";
-import type { Member, QuestionGroup } from "./questions";
+import type { PendingGraph } from "./pending-graph";
 
 const SAME_SUBJECT = 0.2;
 

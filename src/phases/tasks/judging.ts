@@ -1,15 +1,14 @@
 /** How the task phases put cases to the model: in batches, each case once. */
 import * as z from "zod";
-import { hashOf } from "../../brain/hash";
-import type { Note } from "../../brain/note";
-import { clipped } from "../../brain/wording";
-import { redact } from "../../model/redact";
+import { hashOf } from "../../base/hash";
+import { clipped } from "../../base/wording";
+import type { Note } from "../../brain/notes/note";
+import { isPrivate } from "../../brain/shared-view";
+import { redact } from "../../model/secrets/redact";
 import { sourceHash } from "../../review/identity";
-import { brainTools } from "../brain-tools";
-import { type Admission, deadline, type PhaseContext, type QueueView, type Setback } from "../phase";
-import { isPrivate } from "../privacy";
-import { element, steering } from "../prompt";
-import { safeLine } from "../safe-text";
+import { brainTools } from "../shared/brain-tools";
+import { type Admission, deadline, type PhaseContext, type QueueView, type Setback } from "../shared/phase";
+import { element, safeLine, steering } from "../shared/prompt";
 import { proseOf } from "./bodies";
 
 const BATCH = 10;

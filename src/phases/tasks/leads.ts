@@ -1,14 +1,14 @@
 /** Passages that mention an old task, and whether one of them shows that it was done. */
 
-import { compareDays } from "../../brain/dates";
-import { fold, stemOf } from "../../brain/names";
-import { bodyOf, isRecord, isWork, type Note } from "../../brain/note";
-import { termSet } from "../../brain/ranking/terms";
+import { compareDays } from "../../base/dates";
+import { fold, stemOf } from "../../base/names";
+import { bodyOf, isRecord, isWork, type Note } from "../../brain/notes/note";
 import type { Commit } from "../../git/history";
-import type { Evidence } from "../../review/proposal";
-import { sentencesOf } from "../../review/quotation";
-import type { MailItem } from "../outside";
-import type { PhaseContext } from "../phase";
+import { sentencesOf } from "../../markdown/quotation";
+import type { Evidence } from "../../review/claims/claim";
+import { termSet } from "../../search/terms";
+import type { MailItem } from "../shared/outside";
+import type { PhaseContext } from "../shared/phase";
 import { wordsOf } from "./bodies";
 import { readSign, type Sign } from "./completion-signs";
 

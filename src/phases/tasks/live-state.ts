@@ -1,11 +1,11 @@
 /** What a duplicate knows of the work in hand, and its survivor does not. */
-import { parseDay } from "../../brain/dates";
-import { firstText, listOf } from "../../brain/fields";
-import type { Note } from "../../brain/note";
-import { statusNamed } from "../../brain/vocabulary";
-import type { FieldValue, Operation } from "../../review/proposal";
-import { isPrivate, type Privacy } from "../privacy";
-import { noteNamedBy, set } from "./operations";
+import { parseDay } from "../../base/dates";
+import type { Note } from "../../brain/notes/note";
+import { statusNamed } from "../../brain/notes/vocabulary";
+import { isPrivate, type Privacy } from "../../brain/shared-view";
+import { type FieldValue, firstText, isBlank, listOf } from "../../markdown/fields";
+import type { Operation } from "../../review/proposal";
+import { noteNamedBy, set } from "../shared/changes";
 
 const IDENTITY = /^(id|uu?id|guid|task_id|title|name|slug|permalink|alias(es)?|type|ordinal)$/;
 const DATE = /^(created|modified|updated|completed|date|lastmod|due|deadline|consolidated)$|^last_|[-_](date|at)$/;
@@ -37,10 +37,6 @@ export function liveState(
     }
   }
   return [...gained].map(([key, value]) => set(survivor, key, value));
-}
-
-export function isBlank(value: unknown): boolean {
-  return value === undefined || value === null || value === "" || (Array.isArray(value) && value.length === 0);
 }
 
 /** Text, a number or a list of texts, which is neither a flag nor a day. */

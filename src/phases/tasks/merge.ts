@@ -1,12 +1,12 @@
+import { counted } from "../../base/wording";
 import type { Snapshot } from "../../brain/brain";
-import { firstText, listOf } from "../../brain/fields";
-import { bodyOf, type Note } from "../../brain/note";
-import { counted } from "../../brain/wording";
+import { bodyOf, type Note } from "../../brain/notes/note";
+import type { Privacy } from "../../brain/shared-view";
+import { firstText, listOf } from "../../markdown/fields";
 import type { Choice, Draft, Operation } from "../../review/proposal";
-import type { Privacy } from "../privacy";
+import { canEdit, noteNamedBy, parentKey, set, titleEvidence, unchanged } from "../shared/changes";
 import { liveState } from "./live-state";
-import { canEdit, noteNamedBy, parentKey, set, titleEvidence, unchanged } from "./operations";
-import type { PendingGraph } from "./outlook";
+import type { PendingGraph } from "./pending-graph";
 
 const PRIORITY_WORDS: Readonly<Record<string, number>> = {
   ...{ blocker: -1, critical: 0, urgent: 0, highest: 0, high: 1, major: 2, medium: 2, normal: 2 },

@@ -1,10 +1,10 @@
 /** Signs that a note filed as a task is none. The tests of wording know English only, and pass over other languages. */
-import { daysBetween } from "../../brain/dates";
-import { bodyOf, isOpen, type Note } from "../../brain/note";
-import { terms } from "../../brain/ranking/terms";
-import type { PhaseContext } from "../phase";
+import { daysBetween } from "../../base/dates";
+import { bodyOf, isOpen, type Note } from "../../brain/notes/note";
+import { terms } from "../../search/terms";
+import { lastChange } from "../shared/changes";
+import type { PhaseContext } from "../shared/phase";
 import { ownText, proseOf, wordsOf } from "./bodies";
-import { lastChange } from "./operations";
 
 const ACTIONS = new Set(
   terms(`add adjust allow analyse analyze answer apply archive arrange ask audit avoid back backport book bring build bump buy

@@ -1,8 +1,8 @@
+import { addTo } from "../../base/grouping";
 import type { Snapshot } from "../../brain/brain";
-import { addTo } from "../../brain/grouping";
-import { isWork, type Note } from "../../brain/note";
+import { isWork, type Note } from "../../brain/notes/note";
 import { wordsOf } from "./bodies";
-import type { PendingGraph } from "./outlook";
+import type { PendingGraph } from "./pending-graph";
 
 /** An epic, a project, or a task that has children. */
 export function isContainer(note: Note, brain: Snapshot): boolean {

@@ -1,12 +1,13 @@
 /** Possible duplicates, found without comparing every pair. */
-import { documentOf, embeddingText } from "../../brain/documents";
-import type { Note } from "../../brain/note";
-import { termSet } from "../../brain/ranking/terms";
-import { meaningScore, VectorIndex } from "../../brain/ranking/vector-index";
-import { messageOf } from "../../brain/refusal";
-import type { PhaseContext } from "../phase";
-import { isPrivate } from "../privacy";
-import { overlap } from "../word-sets";
+
+import { messageOf } from "../../base/refusal";
+import type { Note } from "../../brain/notes/note";
+import { isPrivate } from "../../brain/shared-view";
+import { documentOf, embeddingText } from "../../brain/text-indexes";
+import { overlap } from "../../search/sameness";
+import { termSet } from "../../search/terms";
+import { meaningScore, VectorIndex } from "../../search/vector-index";
+import type { PhaseContext } from "../shared/phase";
 import { differInFigures, titleKey, wordsOf } from "./bodies";
 import { areSiblings } from "./differences";
 

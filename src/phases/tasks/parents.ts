@@ -1,13 +1,14 @@
 /** Where a task or an epic could go. */
+
+import { counted } from "../../base/wording";
 import type { Snapshot } from "../../brain/brain";
-import { documentOf } from "../../brain/documents";
-import type { Note } from "../../brain/note";
-import { rankParents } from "../../brain/ranking/parent-votes";
-import { counted } from "../../brain/wording";
+import type { Note } from "../../brain/notes/note";
+import { documentOf } from "../../brain/text-indexes";
 import type { Choice, Draft, Operation } from "../../review/proposal";
+import { rankParents } from "../../search/parent-votes";
+import { parentKey, set, titleEvidence, unchanged } from "../shared/changes";
 import { isContainer } from "./named-parents";
-import { parentKey, set, titleEvidence, unchanged } from "./operations";
-import type { PendingGraph } from "./outlook";
+import type { PendingGraph } from "./pending-graph";
 import type { Option } from "./placing";
 
 const OFFERED = 4;

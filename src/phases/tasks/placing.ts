@@ -1,12 +1,12 @@
 /** Choosing one of several ranked places for a note: by the model, or else by the person. */
-import type { Note } from "../../brain/note";
+import type { Note } from "../../brain/notes/note";
+import { isPrivate } from "../../brain/shared-view";
 import type { Choice, Draft } from "../../review/proposal";
-import type { Admission, PhaseContext } from "../phase";
-import { isPrivate } from "../privacy";
-import { element } from "../prompt";
+import { noChange, titleEvidence } from "../shared/changes";
+import type { Admission, PhaseContext } from "../shared/phase";
+import { element } from "../shared/prompt";
 import { type Case, type CaseVerdict, described } from "./judging";
-import { noChange, titleEvidence } from "./operations";
-import type { PendingGraph } from "./outlook";
+import type { PendingGraph } from "./pending-graph";
 
 const OPTION_SHOWN = 400;
 const CHILDREN_SHOWN = 5;

@@ -1,9 +1,10 @@
 /** The rule for completing a task with no model: the passage says that it was done, and next to nothing else. */
+
+import { fold, stemOf } from "../../base/names";
 import type { Snapshot } from "../../brain/brain";
-import { fold, stemOf } from "../../brain/names";
-import { bodyOf, type Note } from "../../brain/note";
-import { terms } from "../../brain/ranking/terms";
-import type { Evidence } from "../../review/proposal";
+import { bodyOf, type Note } from "../../brain/notes/note";
+import type { Evidence } from "../../review/claims/claim";
+import { terms } from "../../search/terms";
 import { wordsOf } from "./bodies";
 import { castsDoubt, pastForms } from "./completion-signs";
 

@@ -1,12 +1,12 @@
 /** Tasks that share a title, and which of them are duplicates beyond doubt. */
 
-import { addTo } from "../../brain/grouping";
-import type { Note } from "../../brain/note";
-import { agreement } from "../word-sets";
+import { addTo } from "../../base/grouping";
+import type { Note } from "../../brain/notes/note";
+import { agreement } from "../../search/sameness";
 import { differInFigures, ownText, proseOf, titleKey, wordsOf } from "./bodies";
 import { onlyAdds, tokensOf } from "./differences";
 import { areChained } from "./merge";
-import type { PendingGraph } from "./outlook";
+import type { PendingGraph } from "./pending-graph";
 
 const RECURRENCE = ["recurrence", "recurring", "repeat", "repeats", "rrule"];
 const NEGATION = /^(not|non|no|never|t|without|不|没)$/;

@@ -1,16 +1,16 @@
 /** The four strategies that give notes a place, in the order in which their thresholds are tried. */
-import { daysBetween } from "../../brain/dates";
-import { documentOf, indexOf } from "../../brain/documents";
-import { isTrue } from "../../brain/fields";
+import { daysBetween } from "../../base/dates";
+import type { Metric } from "../../brain/health/metrics";
 import { wikilink } from "../../brain/layouts/plain";
-import type { Metric } from "../../brain/metrics";
-import { isWork, type Note } from "../../brain/note";
-import type { TextIndex } from "../../brain/ranking/text-index";
+import { isWork, type Note } from "../../brain/notes/note";
+import { documentOf, indexOf } from "../../brain/text-indexes";
+import { isTrue } from "../../markdown/fields";
 import type { Choice } from "../../review/proposal";
+import type { TextIndex } from "../../search/text-index";
+import { lastChange, titleEvidence } from "../shared/changes";
 import { isContainer, parentNamer } from "./named-parents";
-import { lastChange, titleEvidence } from "./operations";
-import type { PendingGraph } from "./outlook";
 import { namedOption, parentOptions } from "./parents";
+import type { PendingGraph } from "./pending-graph";
 import { type Option, type Placement, WORTH_ASKING } from "./placing";
 
 const OFFERED = 4;

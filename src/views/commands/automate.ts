@@ -1,8 +1,8 @@
 /** Commands that let more happen without the person. */
 import * as vscode from "vscode";
-import { Refusal } from "../../brain/refusal";
-import type { Outcome, TrustReport } from "../../engine/api";
-import { TRUST_LEVELS, type TrustLevel } from "../../engine/unattended/api";
+import { Refusal } from "../../base/refusal";
+import { TRUST_LEVELS, type TrustLevel } from "../../engine/types/automation";
+import type { Outcome, TrustReport } from "../../engine/types/engine";
 import { plain } from "../../server/text";
 import { tell } from "../messages";
 import { accept } from "./decide";

@@ -1,7 +1,7 @@
 /** The choices for one cycle. */
 import * as vscode from "vscode";
-import { Refusal } from "../../brain/refusal";
-import type { CycleScope, Mode } from "../../engine/api";
+import { Refusal } from "../../base/refusal";
+import type { CycleScope, Mode } from "../../engine/types/engine";
 import { plain } from "../../server/text";
 import type { EngineClient } from "../engine-client";
 

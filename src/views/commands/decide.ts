@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { clipped, counted } from "../../brain/wording";
-import type { Outcome, UndoTarget } from "../../engine/api";
+import { clipped, counted } from "../../base/wording";
+import type { Outcome, UndoTarget } from "../../engine/types/engine";
 import { plain } from "../../server/text";
 import { unsavedFiles } from "../brain-files";
 import { mention, tell } from "../messages";

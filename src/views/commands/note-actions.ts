@@ -1,6 +1,6 @@
 /** Commands on the note in the editor. Each ends in a proposal. */
 import * as vscode from "vscode";
-import { Refusal } from "../../brain/refusal";
+import { Refusal } from "../../base/refusal";
 import { pathInBrain } from "../../server/brain-paths";
 import { plain } from "../../server/text";
 import { unsavedFiles } from "../brain-files";

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { Refusal } from "../../brain/refusal";
-import type { Quoted, Span } from "../../engine/insight/api";
+import { Refusal } from "../../base/refusal";
+import type { Quoted, Span } from "../../engine/types/queries";
 import { fileAt, type Roots } from "../../server/brain-paths";
 import { positionAt } from "../../server/positions";
 import { tell } from "../messages";

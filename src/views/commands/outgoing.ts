@@ -1,7 +1,7 @@
 /** What would leave the machine, shown before it first does. */
 import * as vscode from "vscode";
-import { counted } from "../../brain/wording";
-import type { CycleReport } from "../../engine/api";
+import { counted } from "../../base/wording";
+import type { CycleReport } from "../../engine/types/engine";
 import type { ModelPort } from "../../model/port";
 import { plain } from "../../server/text";
 import { agree, hasAgreed } from "../consent";

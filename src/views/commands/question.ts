@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import type { QueueItem } from "../../engine/api";
-import type { Evidence } from "../../review/proposal";
+import type { QueueItem } from "../../engine/types/engine";
+import type { Evidence } from "../../review/claims/claim";
 import { plain } from "../../server/text";
 import { citation } from "../item-words";
 import { answerTo } from "../quick-pick";

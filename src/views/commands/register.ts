@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { messageOf, Refusal } from "../../brain/refusal";
-import type { Fix, Quoted } from "../../engine/insight/api";
+import { messageOf, Refusal } from "../../base/refusal";
+import type { Fix, Quoted } from "../../engine/types/queries";
 import { exampleBrain, pickBrain, pickStore } from "../brain-folder";
 import type { DashboardPanel } from "../dashboard";
 import { tell } from "../messages";

@@ -1,7 +1,7 @@
 /** Putting items before the person, one after another. */
 import * as vscode from "vscode";
-import { counted } from "../../brain/wording";
-import type { Preview, QueueItem } from "../../engine/api";
+import { counted } from "../../base/wording";
+import type { Preview, QueueItem } from "../../engine/types/engine";
 import { plain } from "../../server/text";
 import { citation, remarksOn } from "../item-words";
 import { mention, tell } from "../messages";

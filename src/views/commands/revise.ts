@@ -1,7 +1,7 @@
 /** Changing a proposal before deciding it. */
 import * as vscode from "vscode";
-import { Refusal } from "../../brain/refusal";
-import type { PlacedClaim } from "../../engine/insight/api";
+import { Refusal } from "../../base/refusal";
+import type { PlacedClaim } from "../../engine/types/queries";
 import { plain } from "../../server/text";
 import { claimsIn } from "../diffs/draft-lenses";
 import { mention } from "../messages";

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { counted } from "../../brain/wording";
-import type { CycleReport, CycleScope } from "../../engine/api";
+import { counted } from "../../base/wording";
+import type { CycleReport, CycleScope } from "../../engine/types/engine";
 import type { ModelPort } from "../../model/port";
 import { plain } from "../../server/text";
 import { agree, connectedDestinations } from "../consent";

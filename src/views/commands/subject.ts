@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { Refusal } from "../../brain/refusal";
+import { Refusal } from "../../base/refusal";
 import type { DiffTabs } from "../diffs/diff-tabs";
 import { parseProposalUri } from "../diffs/proposal-uri";
 import type { EngineClient } from "../engine-client";

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { Preview } from "../../engine/api";
+import type { Preview } from "../../engine/types/engine";
 import { plain } from "../../server/text";
 import type { Session } from "../session";
 import { ProposalFiles } from "./proposal-files";

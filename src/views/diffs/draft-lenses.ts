@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
-import { clipped, counted } from "../../brain/wording";
-import type { QueueItem } from "../../engine/api";
-import type { PlacedClaim } from "../../engine/insight/api";
-import type { Evidence } from "../../review/proposal";
+import { clipped, counted } from "../../base/wording";
+import type { QueueItem } from "../../engine/types/engine";
+import type { PlacedClaim } from "../../engine/types/queries";
+import type { Evidence } from "../../review/claims/claim";
 import { plain } from "../../server/text";
 import { citation, remarksOn } from "../item-words";
 import type { Session } from "../session";

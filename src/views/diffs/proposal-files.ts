@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
-import { messageOf, Refusal } from "../../brain/refusal";
-import type { Preview } from "../../engine/api";
+import { messageOf, Refusal } from "../../base/refusal";
+import type { Preview } from "../../engine/types/engine";
 import { tell } from "../messages";
 import type { Session } from "../session";
 import { EpisodeGuard } from "./episode-guard";

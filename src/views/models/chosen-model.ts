@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { Refusal } from "../../brain/refusal";
+import { Refusal } from "../../base/refusal";
 import type { ModelPort } from "../../model/port";
 import { editorPort } from "./editor-port";
 import { ANTHROPIC_KEY, anthropicUrl, isWebAddress, type ModelSettings, modelSettings } from "./model-settings";
@@ -29,14 +29,14 @@ async function anthropic(settings: ModelSettings, apiKey: string | undefined): P
   const baseUrl = anthropicUrl(settings);
   if (!apiKey) throw unusable("No Anthropic key is stored");
   if (!isWebAddress(baseUrl)) throw new Refusal("The setting sleepCycle.model.anthropicUrl is not a web address.");
-  const { anthropicPort } = await import("../../model/anthropic");
+  const { anthropicPort } = await import("../../model/providers/anthropic");
   const model = settings.anthropicModel || undefined;
   return anthropicPort({ apiKey, baseUrl, model, strongModel: settings.anthropicStrongModel || undefined });
 }
 
 async function local({ localUrl, localModel }: ModelSettings): Promise<ModelPort> {
   if (!isWebAddress(localUrl) || !localModel) throw unusable("The local server needs an address and a model's name");
-  const { anthropicPort } = await import("../../model/anthropic");
+  const { anthropicPort } = await import("../../model/providers/anthropic");
   // A local server never gets the Anthropic key.
   return anthropicPort({ apiKey: "", baseUrl: localUrl, model: localModel });
 }

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { messageOf } from "../../brain/refusal";
+import { messageOf } from "../../base/refusal";
 import type { ModelMessage, ModelPort, ModelReply, ModelRequest, ToolCall } from "../../model/port";
 
 /** The editor's API has no response schema, so the answer is the input of a tool. */

@@ -1,0 +1,54 @@
+import type { Snapshot } from "../brain";
+import { isEpisode, isOpen, isWork, type Note } from "../notes/note";
+
+const scopes = new WeakMap<Snapshot, HealthScope>();
+
+/** What one measuring of health leaves for the next, so that it need not look at every note again. */
+export class HealthScope {
+  /** The only notes that can have a finding. One leaves when it changes, to be judged afresh. */
+  readonly watched = new Set<string>();
+  /** The notes that the score is a share of. */
+  readonly scored = new Set<string>();
+  /** One member of each loop of parents. */
+  loops: readonly Note[] = [];
+  private readonly epics = new Set<string>();
+  private readonly changed: Set<string>;
+  private isNew = true;
+
+  private constructor(private readonly brain: Snapshot) {
+    this.changed = brain.watch();
+  }
+
+  static of(brain: Snapshot): HealthScope {
+    const scope = scopes.get(brain) ?? new HealthScope(brain);
+    scopes.set(brain, scope);
+    return scope;
+  }
+
+  get hasEpics(): boolean {
+    return this.epics.size > 0;
+  }
+
+  /** The notes whose findings a change since the last call may have altered. At first, all. */
+  takeAffected(): Note[] {
+    const { brain, changed, isNew } = this;
+    const affected = new Set(changed);
+    if (isNew) for (const note of brain.notes.values()) this.enrol(note);
+    for (const path of changed) {
+      for (const set of [this.watched, this.scored, this.epics]) set.delete(path);
+      const note = brain.notes.get(path);
+      if (note) this.enrol(note);
+      for (const { from, reference } of brain.edgesTo(path)) {
+        if (reference.role === "parent" || reference.role === "child") affected.add(from);
+      }
+    }
+    changed.clear();
+    this.isNew = false;
+    return isNew ? [...brain.notes.values()] : [...affected].flatMap((path) => brain.notes.get(path) ?? []);
+  }
+
+  private enrol(note: Note): void {
+    if (isWork(note) ? isOpen(note) : !isEpisode(note)) this.scored.add(note.path);
+    if (note.type === "epic") this.epics.add(note.path);
+  }
+}

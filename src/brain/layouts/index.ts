@@ -1,0 +1,77 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { isMarkdown } from "../../base/names";
+import { attempt } from "../../base/places";
+import { Refusal } from "../../base/refusal";
+import type { Layout, LayoutDefinition, Probe } from "../notes/layout";
+import { academicOps } from "./academicops";
+import { backlog } from "./backlog";
+import { claudeMemory } from "./claude-memory";
+import { dendron } from "./dendron";
+import { foam } from "./foam";
+import { ijfw } from "./ijfw";
+import { logseq } from "./logseq";
+import { obsidian } from "./obsidian";
+import { openClaw } from "./openclaw";
+import { plain } from "./plain";
+
+/** The first that recognises a folder wins. */
+const LAYOUTS: readonly LayoutDefinition[] = [
+  backlog,
+  dendron,
+  logseq,
+  academicOps,
+  obsidian,
+  foam,
+  openClaw,
+  claudeMemory,
+  ijfw,
+  plain,
+];
+
+export const LAYOUT_NAMES: readonly string[] = LAYOUTS.map((layout) => layout.name);
+
+const STORE_ONLY = `Only IJFW's store is read, and not the notes around it. To read those instead, set "layout" to "plain".`;
+
+/** The layout called `name`, or for "auto" the one that the folder shows. */
+export function openLayout(root: string, name: string): Layout {
+  const probe = probeOf(root);
+  const layout = LAYOUTS.find((each) => (name === "auto" ? each.detect(probe) : each.name === name));
+  if (!layout) throw new Refusal(`There is no layout "${name}". Choose auto, ${LAYOUT_NAMES.join(", ")}.`);
+  const opened = layout.open(probe);
+  const hidesNotes = name === "auto" && layout === ijfw && opened.ignored.length > 0 && isFolderOfNotes(probe);
+  return hidesNotes ? { ...opened, caveat: STORE_ONLY } : opened;
+}
+
+const PROJECT_FILE =
+  /^(package\.json|pyproject\.toml|setup\.py|Cargo\.toml|go\.mod|pom\.xml|Makefile|CMakeLists\.txt|Gemfile|src)$/;
+
+/** Whether a folder is a brain rather than, say, a code repository with a README. It reads no note. */
+export function looksLikeBrain(root: string): boolean {
+  const probe = probeOf(root);
+  const top = probe.list("");
+  if (top.includes(".sleep-cycle")) return true;
+  const isProject = top.some((name) => PROJECT_FILE.test(name));
+  const marked = LAYOUTS.filter((layout) => layout !== plain && !(isProject && layout === academicOps));
+  return marked.some((layout) => layout.detect(probe)) || isFolderOfNotes(probe);
+}
+
+/** Mostly Markdown in its top two levels, and no code project. */
+function isFolderOfNotes(probe: Probe): boolean {
+  const top = probe.list("");
+  if (top.some((name) => PROJECT_FILE.test(name))) return false;
+  const visible = top.filter((name) => !name.startsWith(".")).slice(0, 200);
+  const files = visible
+    .flatMap((name) => (name.includes(".") ? [name] : probe.list(name)))
+    .filter((name) => name.includes("."));
+  const notes = files.filter(isMarkdown).length;
+  return notes >= 3 && notes * 2 > files.length;
+}
+
+export function probeOf(root: string): Probe {
+  return {
+    root,
+    list: (folder: string): string[] => attempt(() => readdirSync(join(root, folder))) ?? [],
+    read: (file: string): string | undefined => attempt(() => readFileSync(join(root, file), "utf8")),
+  };
+}

@@ -1,0 +1,28 @@
+/** What git leaves in a note that it could not merge. Until the person has chosen, neither side is what the note says. */
+import { blanked, withoutCode } from "../../markdown/code";
+import type { Fields } from "../../markdown/fields";
+import type { Layout } from "./layout";
+import { type Note, PRIVATE_LINE } from "./note";
+
+export const CONFLICT_PROBLEM = "It holds merge-conflict markers";
+
+/** Markers that are shown as code do not count. */
+export function holdsConflict(text: string, layout?: Layout): boolean {
+  if (!text.includes("<<<<<<< ")) return false;
+  const bodyStart = layout?.readHeader(text).bodyStart ?? 0;
+  return /^<{7} /m.test(text.slice(0, bodyStart) + withoutCode(text.slice(bodyStart))) && /^>{7} /m.test(text);
+}
+
+export function isConflicted(note: Note | undefined): boolean {
+  return note?.problems.includes(CONFLICT_PROBLEM) === true;
+}
+
+/** Blanks both sides, so that offsets stay the same. */
+export function withoutConflicts(text: string): string {
+  return text.replace(/^<{7} [\s\S]*?(?:^>{7} .*|$(?![\s\S]))/gm, blanked);
+}
+
+/** The cautious reading of a conflicted note's keys: one side cannot close it, and either side can make it private. */
+export function cautiousFields(text: string, fields: Fields, undisputed: Fields): Fields {
+  return { ...fields, status: undisputed.status, ...(PRIVATE_LINE.test(text) && { private: true }) };
+}

@@ -1,0 +1,94 @@
+import { hashOf } from "../../base/hash";
+import { type Fields, isTrue } from "../../markdown/fields";
+import type { Reference } from "../../markdown/links";
+
+export type NoteType =
+  | "task"
+  | "epic"
+  | "project"
+  | "goal"
+  | "daily"
+  | "meeting"
+  | "knowledge"
+  | "synthesis"
+  | "map"
+  | "memory"
+  | "index"
+  | "template"
+  | "note";
+
+export type Status = "open" | "in-progress" | "done" | "cancelled";
+
+export interface Note {
+  /** Relative to the brain, with `/`. */
+  readonly path: string;
+  /** The whole file, with its BOM and line ends. Merge conflicts are blanked, so that no reader takes a side. */
+  readonly text: string;
+  readonly bodyStart: number;
+  readonly frontmatter: "none" | "valid" | "invalid";
+  readonly fields: Fields;
+  readonly title: string;
+  readonly id: string | undefined;
+  /** Names that are as good as the file's: id and permalink. */
+  readonly identifiers: readonly string[];
+  readonly aliases: readonly string[];
+  readonly type: NoteType;
+  readonly status: Status;
+  readonly tags: readonly string[];
+  readonly references: readonly Reference[];
+  /** Days that the note itself states. `Brain.created` and its siblings fall back on git and the file. */
+  readonly created: string | undefined;
+  readonly modified: string | undefined;
+  /** The day that an episode is about. */
+  readonly date: string | undefined;
+  readonly due: string | undefined;
+  /** Why the note could not be read cleanly. */
+  readonly problems: readonly string[];
+  /** False where writing the text back would not give the same bytes. */
+  readonly editable: boolean;
+}
+
+export interface Problem {
+  readonly path: string;
+  readonly message: string;
+}
+
+export function bodyOf(note: Note): string {
+  return note.text.slice(note.bodyStart);
+}
+
+export function isOpen(note: Note): boolean {
+  return note.status === "open" || note.status === "in-progress";
+}
+
+/** Tasks and epics. */
+export function isWork(note: Note): boolean {
+  return note.type === "task" || note.type === "epic";
+}
+
+/** A record of what happened, whose body is never edited. */
+export function isEpisode(note: Note): boolean {
+  return note.type === "daily" || note.type === "meeting" || isWork(note);
+}
+
+export function isKnowledge(note: Note): boolean {
+  return note.type === "knowledge" || note.type === "synthesis";
+}
+
+export const PRIVATE_LINE = /^[^\S\r\n]*private::? *\[?["']?(true|yes)/im;
+
+/** By its own `private` key. Frontmatter that cannot be read may still be asking. */
+export function asksForPrivacy({ fields, frontmatter, text }: Note): boolean {
+  return isTrue(fields.private) || (frontmatter !== "valid" && PRIVATE_LINE.test(text.slice(0, 2000)));
+}
+
+/** Whether it can show that something was done. Knowledge only repeats its sources, and an open task states a wish. */
+export function isRecord(note: Note): boolean {
+  if (isWork(note)) return !isOpen(note) && !note.fields.superseded_by && !note.fields.archive_reason;
+  return !["template", "index", "knowledge", "synthesis", "map"].includes(note.type);
+}
+
+/** The same after a stamp, and on a checkout with other line ends. */
+export function bodyHash(note: Note): string {
+  return hashOf(bodyOf(note).replaceAll("\r\n", "\n").trim());
+}

@@ -1,0 +1,171 @@
+import { dayInPath, dayOfStamp, parseDay } from "../../base/dates";
+import { stemOf } from "../../base/names";
+import type { Decoded } from "../../base/text";
+import { withoutCode } from "../../markdown/code";
+import { type Fields, listOf, textOf } from "../../markdown/fields";
+import { linksIn, type Reference, referenceIn, referenceTo, tagsIn } from "../../markdown/links";
+import type { Layout } from "./layout";
+import { CONFLICT_PROBLEM, cautiousFields, holdsConflict, withoutConflicts } from "./merge-conflicts";
+import type { Note } from "./note";
+import { statusNamed } from "./vocabulary";
+
+/** The keys whose values name other notes, with or without brackets. */
+const ROLES = new Map<string, Reference["role"]>([
+  ["parent", "parent"],
+  ["parent_task_id", "parent"],
+  ["children", "child"],
+  ["depends_on", "dependency"],
+  ["soft_depends_on", "dependency"],
+  ["dependencies", "dependency"],
+  ["blocks", "dependency"],
+  ["soft_blocks", "dependency"],
+  ["goals", "goal"],
+  ["contributes_to", "contribution"],
+  ["project", "implied"],
+  ["supersedes", "implied"],
+  ["superseded_by", "implied"],
+  ["sources", "implied"],
+  ["consumer", "implied"],
+]);
+
+const TAG_KEYS = ["tags", "tag", "labels"];
+const NONE: readonly string[] = [];
+
+/** The keys under which brains state each day. */
+const DAY_KEYS = {
+  date: ["date"],
+  created: ["created", "created_date", "created_at"],
+  modified: ["modified", "updated", "updated_date", "updated_at", "last_modified", "lastmod"],
+  completed: ["completed", "completed_date", "completed_at"],
+  due: ["due", "due_date", "deadline"],
+} as const;
+
+const NAMES_A_DAY: ReadonlySet<string> = new Set(Object.values(DAY_KEYS).flat());
+/** Meant as one day, unlike "someday", a year alone or a template's placeholder. */
+const DATE_LIKE = /^\d{1,4}([-/.])\d\d?\1\d{1,4}\b|^(?:19|20)\d{6}(?:\d{4}|\d{6})?$/;
+
+/** Never throws: what cannot be read becomes one of the note's problems. It runs on every note, so it allocates little. */
+export function parseNote(path: string, { text, editable, problem }: Decoded, layout: Layout): Note {
+  const header = layout.readHeader(text);
+  const { bodyStart } = header;
+  const conflicted = holdsConflict(text, layout);
+  // Links are read from both sides, so that no change breaks one that the person may keep.
+  const settled = conflicted ? withoutConflicts(text) : text;
+  const fields = conflicted ? cautiousFields(text, header.fields, layout.readHeader(settled).fields) : header.fields;
+  const body = text.slice(bodyStart);
+  const prose = withoutCode(body);
+  const stem = stemOf(path);
+  const problems = present(problem, header.problem);
+  if (!text.includes("\n") && /\r./.test(text)) problems.push("Its lines end in a bare CR, so it reads as one line");
+  if (conflicted) problems.push(CONFLICT_PROBLEM);
+
+  const tags = tagsOf(fields, prose);
+  const described = layout.describe({ path, stem, fields, body, tags });
+  const isKnowledge = described.type === "knowledge" || described.type === "synthesis";
+  const links = linksIn(prose, bodyStart, layout.labelFirst);
+  const references = fieldReferences(fields, layout.labelFirst).concat(
+    isKnowledge ? withQuotedImplied(links, text) : links,
+  );
+  for (const target of described.implied ?? NONE) references.push(referenceTo(target, "implied"));
+  const aliases =
+    fields.aliases || fields.alias ? [...listOf(fields.aliases), ...listOf(fields.alias)].map(unbracketed) : NONE;
+
+  const named = dayInPath(path);
+  const date = dayAt(fields, DAY_KEYS.date, problems) ?? named ?? dayOfStamp(stem);
+  const created = dayAt(fields, DAY_KEYS.created, problems) ?? date;
+  const modified =
+    dayAt(fields, DAY_KEYS.modified, problems) ?? (described.unchangedSinceCreated ? created : undefined);
+  const id = textOf(fields.id);
+  return {
+    path,
+    text: settled,
+    bodyStart,
+    frontmatter: header.state,
+    fields,
+    title: described.title ?? textOf(fields.title) ?? /^\s*# +(.+)/.exec(body)?.[1]?.trim() ?? stem,
+    id,
+    identifiers: present(id, textOf(fields.permalink)).concat(described.identifiers ?? NONE),
+    aliases: described.aliases ? aliases.concat(described.aliases) : aliases,
+    type: described.type,
+    status: described.status ?? statusNamed(textOf(fields.status)) ?? "open",
+    tags,
+    references,
+    created,
+    modified: modified ?? named,
+    date: dayAt(fields, DAY_KEYS.completed, problems) ?? date,
+    due: dayAt(fields, DAY_KEYS.due, problems),
+    problems: problems.length > 0 ? problems : NONE,
+    editable: editable && !conflicted,
+  };
+}
+
+function present(first: string | undefined, second: string | undefined): string[] {
+  if (first === undefined) return second === undefined ? [] : [second];
+  return second === undefined ? [first] : [first, second];
+}
+
+function dayAt(fields: Fields, keys: readonly string[], problems: string[]): string | undefined {
+  for (const key of keys) {
+    const written = textOf(fields[key]);
+    const day = written && parseDay(written);
+    if (day === "ambiguous") problems.push(`The date "${written}" is ambiguous: write it as YYYY-MM-DD`);
+    else if (day) return day;
+    else if (written && DATE_LIKE.test(written))
+      problems.push(`The date "${written}" cannot be read: write it as YYYY-MM-DD`);
+  }
+  return undefined;
+}
+
+function tagsOf(fields: Fields, prose: string): readonly string[] {
+  const tags = new Set<string>();
+  for (const key of TAG_KEYS) {
+    if (fields[key] === undefined) continue;
+    for (const listed of listOf(fields[key])) {
+      if (!listed.startsWith("#")) tags.add(unbracketed(listed));
+      else for (const tag of listed.split(/\s*#/)) if (tag) tags.add(unbracketed(tag));
+    }
+  }
+  for (const tag of tagsIn(prose)) tags.add(tag);
+  return tags.size === 0 ? NONE : [...tags];
+}
+
+function fieldReferences(fields: Fields, labelFirst: boolean): Reference[] {
+  const references: Reference[] = [];
+  for (const key in fields) {
+    const value = fields[key];
+    const role = ROLES.get(key);
+    if (role) {
+      const single = role === "parent" ? textOf(value) : undefined;
+      for (const each of single ? [single] : listOf(value)) references.push(referenceIn(each, role, key, labelFirst));
+    } else if (key !== "title" && key !== "alias" && (typeof value !== "string" || value.includes("[["))) {
+      for (const each of listOf(value)) {
+        if (!each.includes("[[")) continue;
+        for (const { target, isPath } of linksIn(withoutCode(each), 0, labelFirst)) {
+          references.push(referenceTo(target, NAMES_A_DAY.has(key) ? "implied" : "field", isPath, key));
+        }
+      }
+    }
+  }
+  return references;
+}
+
+/** A link inside a quotation is its source's, and is judged there. */
+function withQuotedImplied(links: Reference[], text: string): Reference[] {
+  if (!text.includes(" >")) return links;
+  const quoted = Array.from(
+    text.matchAll(/^(?:> >|\t[- ] >).*/gm),
+    ({ index, 0: line }) => [index, index + line.length] as const,
+  );
+  let next = 0;
+  return links.map((link) => {
+    const at = link.start ?? 0;
+    while ((quoted[next]?.[1] ?? Number.POSITIVE_INFINITY) <= at) next++;
+    return (quoted[next]?.[0] ?? Number.POSITIVE_INFINITY) <= at
+      ? referenceTo(link.target, "implied", link.isPath, undefined, at, link.end)
+      : link;
+  });
+}
+
+function unbracketed(name: string): string {
+  return name.startsWith("[[") ? name.slice(2).replace(/\]\]$/, "") : name;
+}

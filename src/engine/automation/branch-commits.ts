@@ -1,0 +1,138 @@
+/** Turns the queue into commits, in a scratch copy: the same renderer, validator and writer, and none of the user's files. */
+import { hashOf } from "../../base/hash";
+import { counted } from "../../base/wording";
+import type { Repository } from "../../git/repository";
+import { ScratchCheckout } from "../../git/scratch-checkout";
+import type { Decision } from "../../review/decision";
+import { hasSameSources } from "../../review/identity";
+import type { Proposal } from "../../review/proposal";
+import { STATE_FOLDER } from "../../review/state/boundary";
+import { type CycleRecord, readAsked, readCycles, readDecisions, readOverruled } from "../../review/state/records";
+import { isWorkflow } from "../../review/state/workflow-file";
+import { OpenBrain } from "../open/open-brain";
+import { accept } from "../queue/deciding";
+import { StoredQueue } from "../queue/stored-queue";
+import type { PullRequestReport } from "../types/automation";
+import { inOrder } from "./automatic";
+import type { LoadedBranch } from "./branch-records";
+import { commitMessage, detailsOf, questionLine, type Trailer } from "./commit-message";
+import { mustWait } from "./trust";
+
+export interface Added extends Pick<PullRequestReport, "commits" | "left"> {
+  readonly tip: string;
+  /** Pending here, and on this branch or a closed one. */
+  readonly settled: readonly string[];
+}
+
+interface Step {
+  tree: string;
+  readonly title: string;
+  readonly details: readonly string[];
+  readonly trailers: Trailer[];
+}
+
+export function addCommits(open: OpenBrain, repository: Repository, from: string, branches: LoadedBranch[]): Added {
+  const scratch = new ScratchCheckout(repository, from);
+  try {
+    const settings = { ...open.settings, layout: open.layout.name };
+    const copy = new OpenBrain({ root: scratch.root, now: () => open.now(), settings, onNotice: open.notice });
+    const pending = inOrder(new StoredQueue(open).visible());
+    const asked = [...readAsked(copy.state), ...branches.flatMap((branch) => branch.asked)];
+    const earlier = [...branches.flatMap((branch) => branch.decisions), ...asked];
+    const settled = pending.filter((proposal) => earlier.some((decision) => isAbout(decision, proposal)));
+    const fresh = pending.filter((proposal) => !settled.includes(proposal));
+    const questions = fresh.filter(({ kind }) => kind === "question");
+    const changes = fresh.filter(({ kind }) => kind !== "question");
+    const { steps, commits, left } = stepsFor(changes, open, copy, scratch);
+
+    const records = carryRecords(open, copy, questions, branches);
+    if (records.length > 0) {
+      const last = steps.at(-1) ?? { tree: "", title: "Record what a sleep cycle read", details: [], trailers: [] };
+      if (steps.length === 0) steps.push(last);
+      last.tree = scratch.stage(records);
+      last.trailers.push(["Records", counted(records.length, "file")]);
+      last.trailers.push(...questions.map((question): Trailer => ["Question", questionLine(question)]));
+    }
+    for (const { tree, title, details, trailers } of steps)
+      scratch.commit(tree, commitMessage(title, details, trailers));
+    const ids = [...settled.filter(({ kind }) => kind !== "question"), ...commits].map(({ id }) => id);
+    return { tip: scratch.tip, commits, left, settled: ids };
+  } finally {
+    scratch.remove();
+  }
+}
+
+function isAbout({ id, basis }: Decision, proposal: Proposal): boolean {
+  return id === proposal.id && hasSameSources(basis, proposal.basis);
+}
+
+function stepsFor(
+  proposals: readonly Proposal[],
+  open: OpenBrain,
+  copy: OpenBrain,
+  scratch: ScratchCheckout,
+): Pick<Added, "commits" | "left"> & { steps: Step[] } {
+  const overruled = new Set(readOverruled(open.state).map(({ id }) => id));
+  const queue = new StoredQueue(open).pending;
+  const stored = new StoredQueue(copy);
+  const steps: Step[] = [];
+  const commits: Added["commits"][number][] = [];
+  const left: Added["left"][number][] = [];
+  for (const proposal of proposals) {
+    const { id, kind, title, qa } = proposal;
+    if (isWorkflow(proposal)) {
+      left.push({ id, title, reason: "A workflow is accepted by its id, and committed by a person." });
+      continue;
+    }
+    const waits = mustWait(proposal, open.settings, overruled, queue);
+    const automatic = open.options.automation?.trust === 4 && !waits ? (qa ? "qa" : "rule") : undefined;
+    const before = new Set(copy.state.list("decisions"));
+    stored.pending.clear();
+    stored.save(proposal);
+    const [outcome] = accept(copy, [id], {}, { automatic, stored });
+    if (outcome?.status !== "accepted") {
+      const cause = outcome?.reason?.replace(/^It is outdated\. /, "");
+      left.push({ id, title, reason: `It does not fit the committed files. ${cause}` });
+      continue;
+    }
+    const decisions = copy.state.list("decisions").filter((name) => !before.has(name));
+    const tree = scratch.stage([...outcome.files, ...decisions.map((name) => `${STATE_FOLDER}/${name}`)]);
+    const trailers: Trailer[] = [["Proposal", id], ...(waits ? [["Waits", waits] as const] : [])];
+    steps.push({ tree, title, details: detailsOf(proposal), trailers });
+    commits.push({ id, kind, title });
+  }
+  return { steps, commits, left };
+}
+
+/** Writes the records that the copy lacks, and gives their paths: cycles, questions, and closed pull requests as rejections. */
+function carryRecords(
+  open: OpenBrain,
+  { state }: OpenBrain,
+  questions: readonly Proposal[],
+  branches: readonly LoadedBranch[],
+): string[] {
+  const records = new Map<string, CycleRecord | Decision>();
+  const closed = branches.filter(({ pull }) => pull?.state === "closed");
+  const cycles = new Set(readCycles(state).map(({ id }) => id));
+  // Under another name than the working tree's untracked copy, which would otherwise make `git pull` refuse.
+  for (const cycle of [...closed.flatMap((branch) => branch.cycles), ...readCycles(open.state)])
+    if (!cycles.has(cycle.id)) records.set(`cycles/${fileName(cycle.id)}.pr.json`, cycle);
+
+  const keyOf = ({ id, basis }: Decision): string => `${fileName(id)}.${hashOf(JSON.stringify(basis)).slice(0, 8)}`;
+  const rejected = new Set(readDecisions(state).flatMap((each) => (each.verdict === "rejected" ? keyOf(each) : [])));
+  for (const decision of closed.flatMap((branch) => [...branch.decisions, ...branch.asked])) {
+    const claims = decision.claims.map((claim) => ({ ...claim, kept: false }));
+    const rejection = { ...decision, verdict: "rejected" as const, automatic: undefined, claims };
+    if (!rejected.has(keyOf(decision))) records.set(`decisions/${keyOf(decision)}.closed.json`, rejection);
+  }
+  for (const { id, kind, cycle, basis } of questions) {
+    const asked = { id, kind, cycle, basis, verdict: "rejected" as const, at: open.now().toISOString(), claims: [] };
+    records.set(`asked/${keyOf(asked)}.json`, asked);
+  }
+  for (const [name, record] of records) state.write(name, record);
+  return [...records.keys()].map((name) => `${STATE_FOLDER}/${name}`);
+}
+
+function fileName(id: string): string {
+  return id.replace(/[^\w-]/g, "_");
+}

@@ -1,0 +1,140 @@
+/** `pr`: the queue becomes a branch, and the branch a pull request. */
+
+import { isMarkdown } from "../../base/names";
+import { Refusal } from "../../base/refusal";
+import { counted } from "../../base/wording";
+import { measureHealth } from "../../brain/health/health";
+import { changesBetween, messagesBetween } from "../../git/changes";
+import type { PullRequest } from "../../git/github";
+import { REMOTE, Repository } from "../../git/repository";
+import { withLock } from "../../review/state/lock";
+import { oldestFirst, queueFile } from "../../review/state/records";
+import type { OpenBrain } from "../open/open-brain";
+import type { PullRequestReport } from "../types/automation";
+import { addCommits } from "./branch-commits";
+import { currentOf, loadBranches, mergedTree } from "./branch-records";
+import { BRANCH_PREFIX, consult, type Hub, newBranchName, TRACKING } from "./branches";
+import { type BranchCommit, parseCommitMessage } from "./commit-message";
+import { pullRequestBody } from "./pull-request-body";
+
+export async function pullRequest(open: OpenBrain, push: boolean): Promise<PullRequestReport> {
+  const repository = Repository.at(open.root);
+  const { github } = open.options;
+  if (!repository) throw new Refusal(`${open.root} is not in a git repository.`);
+  if (!repository.commitOf("HEAD")) throw new Refusal("The repository has no commit yet. Commit the brain first.");
+  if (push && !github) throw new Refusal("A pull request needs GITHUB_TOKEN. With --no-push, only the branch is made.");
+  return withLock(open.state, "cycle", async () => {
+    await open.settle();
+    return publish(open, repository, push && github ? await consult(repository, github) : undefined);
+  });
+}
+
+async function publish(open: OpenBrain, repository: Repository, hub: Hub | undefined): Promise<PullRequestReport> {
+  // The remote's own base, so that a pull request never publishes the user's unpushed commits.
+  const base = repository.run(["rev-parse", hub ? TRACKING + hub.base : "HEAD"]);
+  const branches = loadBranches(repository, base, hub);
+  const current = currentOf(branches);
+  const branch = current?.name ?? newBranchName(repository, open.now(), hub);
+  let from = current?.tip ?? base;
+  if (current && !repository.contains(from, base)) {
+    const tree = mergedTree(repository, current, base);
+    from = repository.author(["commit-tree", tree, "-p", from, "-p", base], `Bring ${branch} up to date\n`);
+  }
+  const { commits, left, settled, ...added } = addCommits(open, repository, from, branches);
+  const tip = added.tip === from ? current?.tip : added.tip;
+  const nothing = { pushed: false, number: null, url: null, autoMerge: "off" as const, commits, left };
+  const leaveQueue = (): Promise<void> =>
+    open.writing(() => {
+      for (const id of settled) open.state.remove(queueFile(id));
+    });
+  if (!tip) {
+    if (hub) await leaveQueue();
+    return { ...nothing, branch: null, questions: 0, body: "", reason: "There is nothing to put on a branch." };
+  }
+
+  moveBranch(repository, branch, tip);
+  const entries = messagesBetween(repository, base, tip).map(parseCommitMessage);
+  const questions = entries.flatMap((entry) => entry.questions).length;
+  const proposals = entries.filter(({ id }) => id).length;
+  const body = describe(open, repository, { base, branch, tip, entries });
+  const report = { ...nothing, branch, questions, body };
+  const holds = `${branch} holds ${counted(proposals, "proposal")} and ${counted(questions, "question")}`;
+  if (!hub) return { ...report, reason: `${holds}. It was not pushed.` };
+
+  const isAutonomous = open.options.automation?.trust === 4;
+  const obstacle = obstacleOf(entries);
+  let pull = current?.pull;
+  const isNew = repository.commitOf(TRACKING + branch) !== tip;
+  // Before the push, or the new commits could merge unseen.
+  if (pull?.autoMerge && isNew) await hub.github.holdBack(pull);
+  if (isNew) await pushBranch(repository, branch, tip);
+  if (!pull && proposals + questions === 0)
+    return { ...report, pushed: true, reason: `Nothing needs review. ${branch} remembers what was read.` };
+
+  const title = `Sleep cycle ${branch.slice(BRANCH_PREFIX.length).replace(/-(\d\d)(\d\d)$/, " $1:$2 UTC")}`;
+  if (!pull) pull = await hub.github.open(branch, hub.base, title, body);
+  else if (pull.body !== body) pull = await hub.github.describe(pull, body);
+  await leaveQueue();
+  const [autoMerge, remark] = !isAutonomous
+    ? ["off" as const, ""]
+    : obstacle
+      ? ["off" as const, ` It waits for a person: ${obstacle}.`]
+      : await merge(hub, pull, tip, isNew);
+  return { ...report, pushed: true, number: pull.number, url: pull.url, autoMerge, reason: `${holds}.${remark}` };
+}
+
+function obstacleOf(entries: readonly BranchCommit[]): string | undefined {
+  const waiting = entries.find(({ waits }) => waits);
+  if (waiting) return `“${waiting.title}”, because ${waiting.waits}`;
+  return entries.some(({ questions }) => questions.length > 0) ? "it holds a question" : undefined;
+}
+
+async function merge(
+  { github }: Hub,
+  pull: PullRequest,
+  tip: string,
+  isNew: boolean,
+): Promise<[PullRequestReport["autoMerge"], string]> {
+  try {
+    const outcome = pull.autoMerge && !isNew ? "enabled" : await github.mergeWhenReady(pull, tip);
+    return [outcome, outcome === "merged" ? " It is merged." : " It merges once its checks pass."];
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return ["off", ` ${error.message}`];
+  }
+}
+
+function describe(
+  open: OpenBrain,
+  repository: Repository,
+  { base, branch, tip, entries }: { base: string; branch: string; tip: string; entries: readonly BranchCommit[] },
+): string {
+  const changes = changesBetween(repository, repository.run(["merge-base", base, tip]), tip, isMarkdown);
+  const projected = open.brain.trial(new Map(changes.map(({ path, after }) => [path, after])), (brain) =>
+    measureHealth(brain, open.today(), open.settings.staleDays),
+  ).figures;
+  const cycles = loadBranches(repository, base).find(({ name }) => name === branch)?.cycles ?? [];
+  const inOrder = cycles.toSorted(oldestFirst);
+  return pullRequestBody({ before: open.health().figures, projected, entries, cycles: inOrder });
+}
+
+/** Only forwards, and never under a checkout of it. */
+function moveBranch(repository: Repository, branch: string, tip: string): void {
+  const ref = `refs/heads/${branch}`;
+  const former = repository.commitOf(ref);
+  if (former === tip) return;
+  if (repository.run(["worktree", "list", "--porcelain"]).split("\n").includes(`branch ${ref}`))
+    throw new Refusal(`${branch} is checked out, so it cannot be added to. Switch to another branch first.`);
+  if (former && !repository.contains(tip, former))
+    throw new Refusal(`${branch} and ${REMOTE}/${branch} have diverged. Merge them, or delete the local branch.`);
+  repository.run(["update-ref", ref, tip, former ?? ""]);
+}
+
+async function pushBranch(repository: Repository, branch: string, tip: string): Promise<void> {
+  try {
+    await repository.remote(["push", "--quiet", REMOTE, `${tip}:refs/heads/${branch}`]);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    throw new Refusal(`${error.message} The commits are on the local branch ${branch}, and the queue is as it was.`);
+  }
+}

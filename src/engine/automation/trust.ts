@@ -1,0 +1,109 @@
+/** What may be accepted without the person, and the evidence for letting more be. */
+
+import { posix } from "node:path";
+import ignore from "ignore";
+import { Refusal } from "../../base/refusal";
+import { counted } from "../../base/wording";
+import type { Settings } from "../../phases/shared/settings";
+import { placeOf } from "../../review/claims/claim";
+import type { Decision } from "../../review/decision";
+import { claimsOf, evidenceOf, filesOf, type Proposal } from "../../review/proposal";
+import { readDecisions, readOverruled } from "../../review/state/records";
+import type { OpenBrain } from "../open/open-brain";
+import {
+  type Automation,
+  MECHANICAL_KINDS,
+  TRUST_LEVELS,
+  type TrustLevel,
+  type TrustReport,
+} from "../types/automation";
+
+/** Files that tell agents or people how to behave. */
+const GOVERNANCE =
+  /(^|\/)(AGENTS|CLAUDE|GEMINI|SOUL|IDENTITY|USER|TOOLS|HEARTBEAT|BOOT(STRAP)?|SKILL|AXIOMS|HEURISTICS|RULES|GOVERNANCE|copilot-instructions)(\.\w+)?\.md$|\.instructions\.md$|(^|\/)(\.github|\.claude|\.cursor|\.agents?|governance)\//i;
+
+/** To be offered a level: agreement on this share of this many latest decisions. No brain can lower these. */
+const EVIDENCE = {
+  2: { decisions: 20, share: 0.8 },
+  3: { decisions: 50, share: 0.9 },
+  4: { decisions: 100, share: 0.95 },
+} as const;
+
+export function checkAutomation({ trust = 1, mechanical = [] }: Automation = {}): void {
+  if (![1, 2, 3, 4].includes(trust))
+    throw new Refusal(`The trust level is 1, 2, 3 or 4, not ${JSON.stringify(trust)}.`);
+  const unknown = mechanical.find((kind) => !MECHANICAL_KINDS.includes(kind));
+  if (unknown !== undefined)
+    throw new Refusal(`"${unknown}" cannot apply without review. These can: ${MECHANICAL_KINDS.join(", ")}.`);
+}
+
+export function isKnowledgeProposal(proposal: Proposal): boolean {
+  return ["note", "synthesis", "map", "supersede"].includes(proposal.kind) || claimsOf(proposal).length > 0;
+}
+
+/** Why no level of trust accepts a proposal. `overruled` holds those whose automatic acceptance was undone. */
+export function mustWait(
+  proposal: Proposal,
+  settings: Settings,
+  overruled: ReadonlySet<string>,
+  pending: ReadonlyMap<string, Proposal>,
+): string | undefined {
+  if (proposal.kind === "question" || proposal.answers) return "it is a question or an answer to one";
+  if (proposal.phase === "dream") return "it is a dream";
+  if (proposal.operations.some(({ op }) => op === "delete")) return "it deletes a file";
+  if (filesOf(proposal).some((path) => isGovernance(path, settings))) return "it changes a governance file";
+  if (isDisputed(proposal, pending)) return "an open question disputes one of its claims";
+  if (proposal.flags.length > 0) return "it is flagged";
+  if (proposal.edits.length > 0 || proposal.dropped.length > 0) return "a person has revised it";
+  if (overruled.has(proposal.id)) return "its automatic acceptance was undone";
+  if (proposal.qa?.passed === false) return "QA did not pass it";
+  return isKnowledgeProposal(proposal) && !proposal.qa ? "QA has not judged it" : undefined;
+}
+
+function isDisputed(proposal: Proposal, pending: ReadonlyMap<string, Proposal>): boolean {
+  const places = new Set(claimsOf(proposal).map(({ evidence }) => placeOf(evidence)));
+  const questions = places.size === 0 ? [] : [...pending.values()].filter(({ kind }) => kind === "question");
+  return questions.some(({ evidence }) => evidence.some((each) => places.has(placeOf(each))));
+}
+
+function isGovernance(path: string, { guidanceFile, governanceFiles }: Settings): boolean {
+  return (
+    GOVERNANCE.test(path) ||
+    path.toLowerCase() === posix.normalize(guidanceFile.replaceAll("\\", "/")).toLowerCase() ||
+    (ignore.isPathValid(path) && ignore().add(governanceFiles).ignores(path))
+  );
+}
+
+/** What lets a proposal that need not wait be accepted, if anything does. */
+export function warrantFor(proposal: Proposal, { trust = 1, mechanical = [] }: Automation): Decision["automatic"] {
+  if (isKnowledgeProposal(proposal)) return trust >= 3 && proposal.qa?.passed ? "qa" : undefined;
+  const kind = proposal.phase === "refile" ? "refile" : proposal.kind;
+  // A deadline that has passed is quoted from the task itself, and shows nothing done.
+  const isEvidenced = evidenceOf(proposal).some(({ source }) => source !== proposal.operations[0]?.path);
+  const isCertain = kind === "index" || kind === "refile" || (kind === "complete" ? isEvidenced : proposal.obvious);
+  return isCertain && mechanical.some((each) => each === kind) ? "rule" : undefined;
+}
+
+export function trustReport({ state, options }: OpenBrain): TrustReport {
+  const level = options.automation?.trust ?? 1;
+  const verdicts = [
+    ...readOverruled(state).flatMap(({ id, at, by }) => (by === "qa" ? [{ id, at, agreed: false }] : [])),
+    ...readDecisions(state).flatMap(({ id, at, qa, verdict, automatic }) =>
+      qa === undefined || automatic ? [] : [{ id, at, agreed: qa === (verdict === "accepted") }],
+    ),
+  ].sort((a, b) => a.at.localeCompare(b.at));
+  const agreements = [...new Map(verdicts.map(({ id, agreed }) => [id, agreed])).values()];
+  const report = { level, judged: agreements.length, agreed: agreements.filter(Boolean).length };
+  const record = `You and QA agreed on ${report.agreed} of ${counted(report.judged, "decision")}.`;
+  if (level === 4) return { ...report, reason: record };
+
+  const next = (level + 1) as Exclude<TrustLevel, 1>;
+  const { decisions, share } = EVIDENCE[next];
+  const needed = Math.ceil(decisions * share);
+  return agreements.length >= decisions && agreements.slice(-decisions).filter(Boolean).length >= needed
+    ? { ...report, offer: next, reason: `${record} That supports level ${next}: ${TRUST_LEVELS[next]}.` }
+    : {
+        ...report,
+        reason: `${record} Level ${next} is offered once you agree on ${needed} of the latest ${decisions}.`,
+      };
+}

@@ -1,0 +1,180 @@
+import { randomBytes } from "node:crypto";
+import { localDay } from "../../base/dates";
+import type { Snapshot } from "../../brain/brain";
+import { measureHealth } from "../../brain/health/health";
+import type { Figures, Health } from "../../brain/health/metrics";
+import { indexesOf } from "../../brain/text-indexes";
+import type { Judge } from "../../model/judge";
+import { createJudge } from "../../model/session";
+import type { Admission, Annotation, LeftOut, PhaseContext } from "../../phases/shared/phase";
+import { type Draft, type Proposal, proposalSchema } from "../../review/proposal";
+import { type CycleRecord, queueFile, readCycles, readDecisions, readQueue } from "../../review/state/records";
+import { Vocabulary } from "../../search/vocabulary";
+import { type BranchRecords, NO_BRANCH_RECORDS, readingThrough } from "../automation/branch-records";
+import { outsideOf } from "../connections/outside";
+import type { OpenBrain } from "../open/open-brain";
+import { Intake } from "../queue/intake";
+import type { RunOptions } from "../types/engine";
+import { flagMarks, newSources } from "./gates";
+import { ReadingLog, StoredNotebook } from "./records";
+
+const TIERS = { nap: "cheap", full: "routine", deep: "strong" } as const;
+
+/** One cycle's working state: what its phases see, and what they have found so far. */
+export class Cycle {
+  readonly id: string;
+  readonly at: string;
+  readonly intake: Intake;
+  readonly health: Health;
+  readonly judge: Judge | undefined;
+  readonly proposed: string[] = [];
+  readonly read: { source: string; claims: number }[] = [];
+  readonly leftOut: LeftOut[] = [];
+  readonly next: string[] = [];
+  readonly discarded: readonly Proposal[];
+  private readonly earlier: readonly CycleRecord[];
+  private readonly ledger: ReadingLog;
+  private readonly notebook: StoredNotebook;
+  private readonly shared: Omit<PhaseContext, "propose" | "remark" | "progress">;
+  private readonly unsaved = new Set<string>();
+  private readonly obsolete: Set<string>;
+  private readonly annotations = new Map<string, Annotation>();
+  private savedReadings = 0;
+  private seen: string | undefined;
+  private projection: { readonly proposed: number; readonly figures: Figures } | undefined;
+
+  /** `open` must be this cycle's own, so that nothing changes the brain beneath its phases. */
+  constructor(
+    private readonly open: OpenBrain,
+    options: RunOptions,
+    carried: BranchRecords = NO_BRANCH_RECORDS,
+  ) {
+    const { model: port, signal = new AbortController().signal, onProgress: _onProgress, ...scope } = options;
+    const { settings, brain } = open;
+    const dryRun = scope.dryRun === true;
+    const state = dryRun ? open.state.forReading() : open.state;
+    this.at = open.now().toISOString();
+    this.id = `${this.at.replace(/[-:]|\..*/g, "").replace("T", "-")}-${randomBytes(3).toString("hex")}`;
+    this.earlier = readCycles(state, carried.cycles);
+    const read = readingThrough(open, carried);
+    this.intake = new Intake(brain, read, readQueue(state), readDecisions(state), carried.decisions);
+    this.discarded = this.intake.discardOutdated();
+    this.obsolete = new Set(this.discarded.map(({ id }) => id));
+    this.ledger = new ReadingLog(this.earlier, (id) => this.intake.isPendingOrDecided(id));
+    this.notebook = new StoredNotebook(state);
+    this.health = open.health();
+    this.judge =
+      port &&
+      createJudge({
+        port,
+        tier: TIERS[scope.mode ?? "full"],
+        tokenCap: scope.catchUp ?? settings.tokenCap,
+        concurrency: settings.concurrentCalls,
+        maxToolRounds: settings.toolRounds,
+        maxFailures: settings.modelFailures,
+        dryRun,
+        signal,
+      });
+    const previous = this.earlier.findLast((cycle) => cycle.succeeded);
+    const vocabulary = new Vocabulary();
+    this.shared = {
+      brain,
+      settings,
+      scope,
+      signal,
+      today: open.today(),
+      cycle: this.id,
+      previous: previous && { day: localDay(new Date(previous.at)), next: previous.next },
+      health: this.health,
+      judge: this.judge,
+      queue: this.intake,
+      readings: this.ledger,
+      notebook: this.notebook,
+      outside: outsideOf(open, signal),
+      vocabulary,
+      index: indexesOf(brain, vocabulary),
+      ifAccepted: <Result>(look: (brain: Snapshot) => Result): Result => this.intake.ifAccepted(look),
+      projected: (): Figures => this.projected(),
+      annotate: (id: string, remarks: Annotation): void => this.annotate(id, remarks),
+      read: (source: string, claims: number): void => void this.read.push({ source, claims }),
+      leaveOut: (item: LeftOut): void => void this.leftOut.push(item),
+      next: (text: string): void => void this.next.push(text),
+    };
+  }
+
+  contextFor(phase: string, remark: (text: string) => void, progress: (detail: string) => void): PhaseContext {
+    const propose = async (draft: Draft): Promise<Admission> => {
+      const verdict = await this.intake.admit(draft, { phase, cycle: this.id });
+      const { id, title } = verdict.proposal;
+      if (verdict.status === "refused") remark(`Not queued: ${title}. ${verdict.reason}.`);
+      if (verdict.status === "queued") {
+        this.proposed.push(id);
+        this.unsaved.add(id);
+      }
+      return { status: verdict.status, id };
+    };
+    return { ...this.shared, propose, remark, progress };
+  }
+
+  projected(): Figures {
+    if (this.intake.pending.size === 0) return this.health.figures;
+    if (this.projection?.proposed !== this.proposed.length) {
+      const { figures } = this.intake.ifAccepted((brain) =>
+        measureHealth(brain, this.open.today(), this.open.settings.staleDays),
+      );
+      this.projection = { proposed: this.proposed.length, figures };
+    }
+    return this.projection.figures;
+  }
+
+  /** Notes the transcripts or episodes that there are now, so that the gates count only later ones as new. */
+  async takeStock(): Promise<void> {
+    const { marks } = await newSources(this.open, this.shared.outside, this.earlier);
+    this.seen = [...marks, ...flagMarks(this.open)].join(" ");
+  }
+
+  /** Writes what has been found since the last call, so that a crash loses at most one phase's work. */
+  async save(outcome?: { readonly succeeded: boolean }): Promise<void> {
+    const { state } = this.open;
+    const hasRead = this.ledger.added.length > this.savedReadings;
+    if (!outcome && !hasRead && this.unsaved.size + this.annotations.size === 0 && this.notebook.isSaved) return;
+    await this.open.writing(() => {
+      for (const id of this.obsolete) state.remove(queueFile(id));
+      const files = new Map([...this.unsaved].map((id) => [queueFile(id), this.intake.pending.get(id) ?? {}]));
+      for (const [id, remarks] of this.annotations) {
+        // The person may have decided or revised it while the cycle ran.
+        const stored = this.unsaved.has(id) ? undefined : state.read(queueFile(id), proposalSchema);
+        if (stored) files.set(queueFile(id), { ...stored, ...remarks });
+      }
+      state.writeEach(files);
+      for (const written of [this.obsolete, this.unsaved, this.annotations]) written.clear();
+      this.notebook.save();
+      const record: CycleRecord = {
+        id: this.id,
+        at: this.at,
+        sequence: (this.earlier.at(-1)?.sequence ?? 0) + 1,
+        succeeded: outcome?.succeeded ?? false,
+        before: this.health.figures,
+        projected: outcome ? this.projected() : this.health.figures,
+        readings: this.ledger.added,
+        next: this.next,
+        seen: this.seen || undefined,
+      };
+      state.write(`cycles/${this.id}.json`, record);
+      this.savedReadings = this.ledger.added.length;
+    });
+  }
+
+  private annotate(id: string, remarks: Annotation): void {
+    const proposal = this.intake.pending.get(id);
+    if (!proposal) return;
+    this.intake.pending.set(id, { ...proposal, ...remarks });
+    this.annotations.set(id, { ...this.annotations.get(id), ...remarks });
+  }
+}
+
+/** What a phase would see now. Nothing done through it is saved. */
+export function phaseView(open: OpenBrain): PhaseContext {
+  const ignore = (): void => undefined;
+  return new Cycle(open, { dryRun: true }).contextFor("", ignore, ignore);
+}

@@ -1,0 +1,109 @@
+/** Whether a scheduled cycle is due. No model is asked, and no file's time is looked at: a fresh checkout has none. */
+
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { counted } from "../../base/wording";
+import { probeOf } from "../../brain/layouts";
+import { isEpisode, isWork } from "../../brain/notes/note";
+import { affectIsDue } from "../../phases/dream/affect";
+import type { Outside } from "../../phases/shared/outside";
+import { type CycleRecord, seenMark } from "../../review/state/records";
+import type { OpenBrain } from "../open/open-brain";
+import type { Due } from "../types/automation";
+import type { CycleReport, RunOptions } from "../types/engine";
+import { StoredNotebook } from "./records";
+
+const HOUR = 3_600_000;
+/** A success dated further ahead than this came from a wrong clock, and must not hold up every later cycle. */
+const CLOCK_SKEW = 24 * HOUR;
+
+export async function dueness(open: OpenBrain, outside: Outside, cycles: readonly CycleRecord[]): Promise<Due> {
+  const { minHours, minSessions } = open.settings;
+  const now = open.now().getTime();
+  const last = cycles
+    .filter(({ succeeded, at }) => succeeded && Date.parse(at) <= now + CLOCK_SKEW)
+    .sort((a, b) => Date.parse(a.at) - Date.parse(b.at))
+    .at(-1);
+  const urgent = flagIsDue(open, last) ?? (await affectReason(open, outside, cycles, last));
+  if (urgent) return { due: true, reason: urgent };
+
+  const hours = last ? Math.max(0, now - Date.parse(last.at)) / HOUR : Number.POSITIVE_INFINITY;
+  const since = last
+    ? `The last successful cycle was ${counted(Math.floor(hours), "hour")} ago`
+    : "No cycle has succeeded yet";
+  if (hours < minHours) return { due: false, reason: `${since}, and minHours is ${minHours}.` };
+  if (minSessions === 0) return { due: true, reason: `${since}.` };
+  const { noun, marks } = await newSources(open, outside, cycles);
+  const found = `${marks.length === 1 ? "is" : "are"} ${counted(marks.length, `new ${noun}`)}`;
+  return marks.length < minSessions
+    ? { due: false, reason: `There ${found}, and minSessions is ${minSessions}.` }
+    : { due: true, reason: `${since}, and there ${found}.` };
+}
+
+/** Why corrections that no successful cycle has seen make one due; nothing where they do not. */
+function affectReason(
+  open: OpenBrain,
+  outside: Outside,
+  cycles: readonly CycleRecord[],
+  last: CycleRecord | undefined,
+): Promise<string | undefined> {
+  const seen = seenBy(cycles);
+  const notebook = new StoredNotebook(open.state.forReading());
+  return affectIsDue({ settings: open.settings, now: open.now(), notebook, outside }, ({ id }) =>
+    last && seen.has(seenMark(id)) ? Date.parse(last.at) : Number.NEGATIVE_INFINITY,
+  );
+}
+
+function seenBy(cycles: readonly CycleRecord[]): Set<string> {
+  return new Set(cycles.flatMap((cycle) => (cycle.succeeded && cycle.seen?.split(" ")) || []));
+}
+
+export function notDue(open: OpenBrain, { dryRun = false }: RunOptions, reason: string): CycleReport {
+  const { figures } = open.health();
+  return {
+    ...{ ran: false, reason, id: "", at: open.now().toISOString(), cancelled: false, dryRun, model: null },
+    ...{ phases: [], proposed: 0, proposals: [], planned: [], read: [], leftOut: [], next: [] },
+    pending: open.state.list("local/queue").length,
+    before: figures,
+    projected: figures,
+    usage: { calls: 0, inputTokens: 0, outputTokens: 0, cachedTokens: 0 },
+  };
+}
+
+/** The transcripts, or without any configured the episodes, that no successful cycle has seen. Each is a short hash. */
+export async function newSources(
+  { brain }: OpenBrain,
+  outside: Outside,
+  cycles: readonly CycleRecord[],
+): Promise<{ noun: "transcript" | "episode"; marks: string[] }> {
+  const seen = seenBy(cycles);
+  const discovery = await outside.transcripts();
+  const journal = brain.layout.store?.journal;
+  const names = discovery
+    ? discovery.transcripts.map(({ id }) => id)
+    : [...brain.notes.values()]
+        .filter((note) => isEpisode(note) && (!isWork(note) || note.status === "done"))
+        .flatMap(({ path, text }) =>
+          journal?.paths.includes(path)
+            ? journal.read(text).flatMap(({ role, whole }) => (role === "record" ? [whole] : []))
+            : [path],
+        );
+  const marks = new Set(names.map(seenMark));
+  return { noun: discovery ? "transcript" : "episode", marks: [...marks].filter((mark) => !seen.has(mark)) };
+}
+
+// A store's own request for a cycle. The flag's file is the tool's, so the cycle's record says that it was answered.
+
+/** A flag is raised anew only when its file has been written again and a session has ended since. Either alone is no news. */
+export function flagMarks({ layout, root }: OpenBrain): string[] {
+  const flag = layout.store?.raisedFlag?.(probeOf(root));
+  if (!flag) return [];
+  const written = statSync(join(root, flag.file), { throwIfNoEntry: false })?.mtimeMs;
+  return [`flag after ${flag.occasion}`, `flag written ${written}`].map(seenMark);
+}
+
+export function flagIsDue(open: OpenBrain, last: CycleRecord | undefined): string | undefined {
+  const marks = flagMarks(open);
+  const isNew = marks.length > 0 && !marks.some((mark) => last?.seen?.includes(mark));
+  return isNew ? "The store's own flag asks for a cycle." : undefined;
+}

@@ -1,0 +1,142 @@
+import { basename } from "node:path";
+import { counted } from "../../base/wording";
+import { redact } from "../../model/secrets/redact";
+import type { CycleScope, JournalLines } from "../../phases/shared/phase";
+import { STATE_VERSION } from "../../review/state/state";
+import type { OpenBrain } from "../open/open-brain";
+import type { CycleReport, PhaseReport } from "../types/engine";
+
+/** What one phase did. */
+export interface Work {
+  readonly proposals: readonly string[];
+  readonly lines?: JournalLines;
+}
+
+/** What the journal tells beyond the report. */
+interface Account {
+  readonly scope: CycleScope;
+  readonly store: { readonly name: string; readonly layout: string; readonly notes: number; readonly bytes: number };
+  /** By phase. One that is absent neither read, asked, proposed nor left anything for later. */
+  readonly work: ReadonlyMap<string, Work>;
+}
+
+/** Where each phase is told of. Any other is under Integrated. */
+const STEPS: Readonly<Record<string, readonly string[]>> = {
+  "Slept on": ["health", "replay"],
+  Consolidated: ["backfill", "mine", "consolidate"],
+  Pruned: ["reconcile", "prune", "dedupe", "verify-stale", "misfiled", "sweep"],
+  Regulated: ["self-check", "sync"],
+};
+
+/** With every text redacted, as the report's are. */
+export async function journalAccount(
+  { root, brain }: OpenBrain,
+  scope: CycleScope,
+  work: Account["work"],
+): Promise<Account> {
+  const safe = new Map<string, Work>();
+  for (const [name, { proposals, lines = {} }] of work) {
+    const places = Object.entries(lines).map(async ([place, texts]) => [place, await Promise.all(texts.map(redact))]);
+    safe.set(name, { proposals, lines: Object.fromEntries(await Promise.all(places)) });
+  }
+  let bytes = 0;
+  for (const { text } of brain.notes.values()) bytes += Buffer.byteLength(text);
+  return {
+    scope: { ...scope, focus: scope.focus && (await redact(scope.focus)) },
+    store: { name: basename(root), layout: brain.layout.name, notes: brain.notes.size, bytes },
+    work: safe,
+  };
+}
+
+/** A cycle as a page for people. Its first line keeps any copy of it from being read as an episode. */
+export function journalOf(report: CycleReport, account: Account): string {
+  const stepOf = (name: string): string =>
+    Object.keys(STEPS).find((step) => STEPS[step]?.includes(name)) ?? "Integrated";
+  const phases = (step: string): string[] =>
+    report.phases.filter(({ name }) => stepOf(name) === step).flatMap((phase) => phaseLines(phase, report, account));
+  const lines = (place: keyof JournalLines): string[] =>
+    [...account.work.values()].flatMap((work) => work.lines?.[place] ?? []).map(item);
+  const failures = report.phases.filter(({ status }) => status === "failed");
+  const sections: Record<string, readonly string[]> = {
+    Failed: failures.map(({ name, reason }) => item(`${name}: ${reason}`)),
+    "Slept on": [...sleptOn(report, account).map(item), ...phases("Slept on")],
+    Consolidated: phases("Consolidated"),
+    Pruned: phases("Pruned"),
+    Integrated: [...phases("Integrated"), ...lines("integrated")],
+    Regulated: [...lines("regulated"), ...phases("Regulated")],
+    "Open loops": lines("openLoops"),
+    Next: [
+      ...(report.pending > 0 ? [`Review ${counted(report.pending, "pending proposal")}.`] : []),
+      ...report.next,
+    ].map(item),
+    "Left out": report.leftOut.map(({ source, text, reason }) => item(`${source}: “${text}”, because ${reason}`)),
+  };
+  return `${[
+    `<!-- sleep-cycle journal, version ${STATE_VERSION} -->`,
+    `# Sleep cycle ${report.at.slice(0, 16).replace("T", " ")} UTC`,
+    achieved(report, failures.length),
+    ...Object.entries(sections).flatMap(([heading, items]) =>
+      items.length > 0 ? [`## ${heading}`, items.join("\n")] : [],
+    ),
+  ].join("\n\n")}\n`;
+}
+
+function achieved({ proposals, accepted = [], before, projected, cancelled }: CycleReport, failures: number): string {
+  const kinds = [...new Set(proposals.map(({ kind }) => kind))].map(
+    (kind) => `${kind} ${proposals.filter((each) => each.kind === kind).length}`,
+  );
+  return [
+    proposals.length > 0
+      ? `${counted(proposals.length, "new proposal")} (${kinds.join(", ")}).`
+      : "Nothing new to propose.",
+    accepted.length > 0 && `${accepted.length} accepted automatically.`,
+    projected.score === before.score
+      ? `Health ${before.score}%.`
+      : `Health ${before.score}%, and ${projected.score}% if everything is accepted.`,
+    failures > 0 && `${counted(failures, "phase")} failed.`,
+    cancelled && "The cycle was cancelled.",
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function sleptOn({ model, usage, read }: CycleReport, account: Account): string[] {
+  const { scope, store } = account;
+  const limits = [
+    scope.session && `the transcript ${scope.session}`,
+    scope.notes && counted(scope.notes.length, "chosen note"),
+    scope.since && `from ${scope.since} on`,
+    scope.focus && `focus “${scope.focus}”`,
+    scope.only && `only ${scope.only.join(", ")}`,
+    scope.catchUp !== undefined && `catching up within ${scope.catchUp} tokens`,
+  ].filter(Boolean);
+  const sources = new Set(read.map(({ source }) => source)).size;
+  const size = store.bytes < 1024 ? counted(store.bytes, "byte") : `${Math.round(store.bytes / 1024)} KB`;
+  const spent = `${counted(usage.calls, "call")}, ${usage.inputTokens + usage.outputTokens} tokens`;
+  return [
+    `Scope: ${limits.join("; ") || "everything new"}.${sources > 0 ? ` Read ${counted(sources, "source")}.` : ""}`,
+    `Store: ${store.name} (${store.layout}), ${counted(store.notes, "note")}, ${size}.`,
+    `Mode: ${scope.mode ?? "full"}, with ${model === null ? "no model" : `${model} (${spent})`}.`,
+  ];
+}
+
+/** Nothing for a phase that had nothing to do. A failure's reason stands under Failed. */
+function phaseLines({ name, status, reason, remarks }: PhaseReport, report: CycleReport, account: Account): string[] {
+  const work = account.work.get(name);
+  const placed = new Set(Object.values(work?.lines ?? {}).flat());
+  const made = new Set(work?.proposals);
+  const titles = report.proposals.filter(({ id }) => made.has(id)).map(({ title }) => title);
+  const details = [...titles, ...remarks.filter((remark) => !placed.has(remark) && !titles.includes(remark))];
+  const wasCutShort = /\bThe cap of\b/.test(reason);
+  if (details.length === 0 && !(status === "done" && (work || wasCutShort))) return [];
+  return [
+    item(`${name}: ${status === "failed" ? "before it failed" : reason}`),
+    ...details.map((line) => `  ${item(line)}`),
+  ];
+}
+
+/** Words from notes and models must not come alive as links, images, tags, headings or HTML. */
+function item(line: string): string {
+  const text = line.replace(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, " ").trim();
+  return `- ${text.replace(/[\\[\]<>*`#]|:(?=\/\/)|(?<=\bwww)\.|^[-+~]/gi, "\\$&")}`;
+}

@@ -1,0 +1,99 @@
+import { realpathSync, statSync } from "node:fs";
+import { localDay } from "../../base/dates";
+import { Refusal } from "../../base/refusal";
+import { type Decoded, readNoteFile } from "../../base/text";
+import type { Brain } from "../../brain/brain";
+import { Folder } from "../../brain/folder";
+import { measureHealth } from "../../brain/health/health";
+import type { Health } from "../../brain/health/metrics";
+import { openLayout } from "../../brain/layouts";
+import { loadBrain, reload } from "../../brain/load";
+import type { Layout } from "../../brain/notes/layout";
+import { type IndexName, indexesOf } from "../../brain/text-indexes";
+import { gitDates } from "../../git/history";
+import { withGuidanceFile } from "../../phases/shared/prompt";
+import type { Settings } from "../../phases/shared/settings";
+import { Boundary } from "../../review/state/boundary";
+import { withLock } from "../../review/state/lock";
+import { State } from "../../review/state/state";
+import { isInterrupted, recover } from "../../review/state/transaction";
+import type { TextIndex } from "../../search/text-index";
+import type { EngineOptions } from "../types/engine";
+import { readSettings } from "./config";
+
+/** A brain's folder with its settings, layout and state. The notes are read at first use, and kept. */
+export class OpenBrain {
+  readonly root: string;
+  readonly settings: Settings;
+  readonly layout: Layout;
+  readonly state: State;
+  private readonly folder: Folder;
+  private loaded: Brain | undefined;
+  private indexes: { readonly version: number; readonly of: (name: IndexName) => TextIndex } | undefined;
+
+  constructor(readonly options: EngineOptions) {
+    if (!statSync(options.root, { throwIfNoEntry: false })?.isDirectory())
+      throw new Refusal(`The brain ${options.root} is not a folder.`);
+    this.root = realpathSync(options.root);
+    this.settings = readSettings(this.root, options.settings ?? {}, this.notice);
+    this.layout = withGuidanceFile(openLayout(this.root, this.settings.layout), this.settings);
+    this.folder = new Folder(this.root, this.layout, this.settings.exclude, () => gitDates(this.root));
+    const [folder, global] = [options.connections?.globalStore, this.layout.store?.global];
+    const second = folder && global ? { folder, paths: global.facets.map(({ path }) => path) } : undefined;
+    this.state = new State(new Boundary(this.root, this.layout.dotFolders, second), this.notice);
+  }
+
+  readonly notice = (message: string): void => this.options.onNotice?.(message);
+
+  /** A file as it is on disk now, for a proposal. */
+  readonly read = (path: string): Decoded | undefined => readNoteFile(this.state.boundary.note(path));
+
+  get brain(): Brain {
+    this.loaded ??= loadBrain(this.folder, this.layout);
+    return this.loaded;
+  }
+
+  now(): Date {
+    return this.options.now?.() ?? new Date();
+  }
+
+  today(): string {
+    return localDay(this.now());
+  }
+
+  health(): Health {
+    return measureHealth(this.brain, this.today(), this.settings.staleDays);
+  }
+
+  index(name: IndexName): TextIndex {
+    if (this.indexes?.version !== this.brain.version)
+      this.indexes = { version: this.brain.version, of: indexesOf(this.brain) };
+    return this.indexes.of(name);
+  }
+
+  reload(paths: Iterable<string>): void {
+    if (this.loaded) reload(this.loaded, this.folder, paths);
+  }
+
+  /** The notes that another reading of the same folder has differently, as when a change to one went unreported. */
+  differingFrom(other: OpenBrain): string[] {
+    const [ours, theirs] = [this.loaded?.notes, other.loaded?.notes];
+    if (!ours || !theirs) return [];
+    return [...new Set([...ours.keys(), ...theirs.keys()])].filter(
+      (path) => ours.get(path)?.text !== theirs.get(path)?.text,
+    );
+  }
+
+  /** Runs `work` as the only writer, after reversing anything that a crash left half done. */
+  writing<Result>(work: () => Result): Promise<Result> {
+    return withLock(this.state, "write", () => {
+      this.reload(recover(this.state, this.notice));
+      return work();
+    });
+  }
+
+  /** Makes sure that no change is half done, before the queue is read. */
+  async settle(): Promise<void> {
+    if (isInterrupted(this.state)) await this.writing(() => undefined);
+  }
+}

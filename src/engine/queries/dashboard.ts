@@ -1,0 +1,109 @@
+import { addTo } from "../../base/grouping";
+import type { Snapshot } from "../../brain/brain";
+import { type Health, METRIC_NAMES, METRICS, type Metric, metricLabel } from "../../brain/health/metrics";
+import { isEpisode, isKnowledge, isOpen, isWork, type Note } from "../../brain/notes/note";
+import { parentCycles } from "../../brain/tree";
+import { sourceNote } from "../../review/operations/claims";
+import type { OpenBrain } from "../open/open-brain";
+import type { Dashboard, NoteName, TaskNode } from "../types/queries";
+import { faultsOf } from "./faults";
+import { cycles } from "./past-cycles";
+
+const CYCLES_SHOWN = 30;
+
+const MARKS: Partial<Record<Metric, string>> = {
+  flat_tasks: "flat",
+  disconnected_epics: "no project",
+  projects_without_goal_linkage: "no goal",
+  stale_count: "stale",
+  wrong_parent_count: "not under an epic",
+};
+
+export function dashboard(open: OpenBrain): Dashboard {
+  const health = open.health();
+  return {
+    layout: open.layout.name,
+    figures: health.figures,
+    metrics: METRIC_NAMES.map((name) => {
+      const findings = health.findings[name];
+      const scored = findings.length === 0 || findings.some(({ normal }) => !normal);
+      return { name, label: metricLabel(name, findings), counts: METRICS[name].counts, scored, findings };
+    }),
+    cycles: cycles(open).slice(0, CYCLES_SHOWN).reverse(),
+    funnel: funnelOf(open.brain),
+    tasks: taskTree(open.brain, marksOf(open.brain, health)),
+  };
+}
+
+function funnelOf(brain: Snapshot): Dashboard["funnel"] {
+  const notes = [...brain.notes.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+  const cited = new Set<Note | undefined>();
+  const observing: Note[] = [];
+  let observations = 0;
+  for (const note of notes.filter(isKnowledge)) {
+    const held = brain.layout.observations.read(note.text);
+    for (const { source } of held) cited.add(sourceNote(brain, source, note.path));
+    if (held.length > 0) observing.push(note);
+    observations += held.length;
+  }
+  const stage = (label: string, members: readonly Note[], count = members.length): Dashboard["funnel"][number] => ({
+    label,
+    count,
+    notes: members.map(({ path, title }): NoteName => ({ path, title })),
+  });
+  const episodes = notes.filter((note) => isEpisode(note) && (!isWork(note) || !isOpen(note) || cited.has(note)));
+  const ofType = (type: Note["type"]): Note[] => notes.filter((note) => note.type === type);
+  const quoted = episodes.filter((note) => cited.has(note));
+  return [
+    stage("Episodes", episodes),
+    stage("Episodes cited", quoted),
+    stage("Observations", observing, observations),
+    stage("Syntheses", ofType("synthesis")),
+    stage("Maps of content", ofType("map")),
+  ];
+}
+
+function marksOf(brain: Snapshot, health: Health): Map<string, string[]> {
+  const marks = new Map<string, string[]>();
+  for (const metric of METRIC_NAMES) {
+    const word = MARKS[metric];
+    for (const { path, normal } of health.findings[metric]) if (word && !normal) addTo(marks, path, word);
+  }
+  for (const { path, code } of faultsOf(brain)) {
+    if (code === "unresolved-parent") addTo(marks, path, "parent missing");
+    if (code === "parent-cycle") addTo(marks, path, "in a loop");
+  }
+  return marks;
+}
+
+function taskTree(brain: Snapshot, marks: ReadonlyMap<string, string[]>): TaskNode[] {
+  const members = new Set(
+    [...brain.notes.values()].filter((note) => isOpen(note) && (isWork(note) || /^(project|goal)$/.test(note.type))),
+  );
+  const cuts = new Set(parentCycles(brain).map(([first]) => first));
+  const children = new Map<Note | undefined, Note[]>();
+  for (const note of members) {
+    const parent = cuts.has(note) ? undefined : (brain.parentOf(note.path) ?? goalOf(brain, note));
+    if (parent) members.add(parent);
+    const siblings = children.get(parent) ?? [];
+    siblings.push(note);
+    children.set(parent, siblings);
+  }
+  const nodes: TaskNode[] = [];
+  const waiting: [Note | undefined, number | undefined][] = [[undefined, undefined]];
+  for (const [above, parent] of waiting) {
+    for (const note of (children.get(above) ?? []).sort((a, b) => a.title.localeCompare(b.title))) {
+      const { path, title, type } = note;
+      waiting.push([note, nodes.length]);
+      nodes.push({ path, title, type, open: isOpen(note), parent, marks: marks.get(path) ?? [] });
+    }
+  }
+  return nodes;
+}
+
+/** A project with no parent stands under its first goal, unless that goal has a parent, which might be the project. */
+function goalOf(brain: Snapshot, note: Note): Note | undefined {
+  if (note.type !== "project") return undefined;
+  const goal = brain.notes.get(brain.edgesFrom(note.path).find(({ reference }) => reference.role === "goal")?.to ?? "");
+  return goal?.type === "goal" && !brain.parentOf(goal.path) ? goal : undefined;
+}

@@ -1,0 +1,118 @@
+/** The proposed side of a diff, as an editor shows and changes it. */
+import { diffArrays } from "diff";
+import { Refusal } from "../../base/refusal";
+import type { PlacedObservation } from "../../brain/notes/layout";
+import { isEpisode } from "../../brain/notes/note";
+import { comparable, findQuotation } from "../../markdown/quotation";
+import { claimKey } from "../../review/claims/claim";
+import { mergeText } from "../../review/merge-text";
+import { sourceNote } from "../../review/operations/claims";
+import { claimsOf, filesOf } from "../../review/proposal";
+import { isTranscript } from "../connections/named-sources";
+import type { OpenBrain } from "../open/open-brain";
+import { edit } from "../queue/revising";
+import { StoredQueue } from "../queue/stored-queue";
+import type { Preview } from "../types/engine";
+import type { Misquotation, PlacedClaim, Span } from "../types/queries";
+import { locate } from "./quotations";
+
+const BOM = "\uFEFF";
+
+export function claimsIn(open: OpenBrain, id: string, text: string): PlacedClaim[] {
+  const free = new Set(open.layout.observations.read(text));
+  const proposal = new StoredQueue(open).find(id);
+  const isChanged = ({ source, quote = "" }: PlacedObservation, path: string): boolean => {
+    const note = sourceNote(open.brain, source, filesOf(proposal)[0] ?? "");
+    return note?.path === path && !findQuotation(note.text, quote);
+  };
+  return claimsOf(proposal).flatMap((claim) => {
+    const words = comparable(claim.evidence.quote);
+    const quoting = [...free].filter((each) => comparable(each.quote ?? each.text) === words);
+    // The person may have reworded the claim or trimmed its quotation. New claims come after those already there.
+    const found =
+      quoting.findLast((each) => each.text === (claim.label ?? claim.text)) ??
+      quoting.at(-1) ??
+      [...free].findLast((each) => each.text === claim.text) ??
+      // With its quotation changed, a marked passage is known only by its label and source.
+      [...free].findLast((each) => each.text === claim.label && isChanged(each, claim.evidence.source));
+    if (!found) return [];
+    free.delete(found);
+    const { start, end } = found;
+    const wording = wordingOf(found, text);
+    return [{ key: claimKey(claim), text: claim.text, evidence: claim.evidence, start, end, wording }];
+  });
+}
+
+/** Every layout puts a claim's own words on its first line. */
+function wordingOf({ start, end, text: words }: PlacedObservation, text: string): Span {
+  const [line = ""] = text.slice(start, end).split(/[\r\n]/);
+  const at = line.lastIndexOf(words);
+  if (at < 0) return { start: start + line.length, end: start + line.length };
+  return { start: start + at, end: start + at + words.length };
+}
+
+export async function misquotations(open: OpenBrain, wanted?: string): Promise<Misquotation[]> {
+  const found: Misquotation[] = [];
+  const stored = new StoredQueue(open);
+  const proposals = wanted === undefined ? [...stored.pending.values()] : [stored.find(wanted)];
+  for (const { id, path, base, text } of proposals.flatMap(({ id, edits }) => edits.map((each) => ({ id, ...each })))) {
+    const proposed = open.layout.observations.read(base);
+    for (const { source, quote } of open.layout.observations.read(text)) {
+      if (!source || !quote) continue;
+      // A part of what was proposed needs no second look at a source, which may be out of reach by now.
+      if (proposed.some((each) => each.source === source && findQuotation(each.quote ?? "", quote))) continue;
+      const name = isTranscript(source) ? source : (sourceNote(open.brain, source, path)?.path ?? source);
+      const place = await locate(open, { source: name, quote }).catch((error) => {
+        if (!(error instanceof Refusal)) throw error;
+      });
+      if (!place?.span) found.push({ id, source: name, quote });
+    }
+  }
+  return found;
+}
+
+export function editsEpisode(open: OpenBrain, id: string, path: string, from: string, text: string): boolean {
+  const move = new StoredQueue(open).find(id).operations.find((each) => each.op === "move" && each.to === path);
+  const note = open.brain.notes.get(move?.path ?? path);
+  const body = (of: string): string =>
+    of
+      .slice(open.layout.readHeader(of).bodyStart)
+      .replace(/^\uFEFF/, "")
+      .replace(/\r\n?/g, "\n");
+  return note !== undefined && isEpisode(note) && body(from) !== body(text);
+}
+
+export function stampsOf(open: OpenBrain, id: string): string[] {
+  const { operations, edits, requires } = new StoredQueue(open).find(id);
+  if (requires.length > 0) return [];
+  const otherwise = filesOf({ operations: operations.filter(({ op }) => op !== "stamp") });
+  return filesOf({ operations }).filter(
+    (path) => !otherwise.includes(path) && !edits.some((each) => each.path === path),
+  );
+}
+
+/** Callers hold the write lock. */
+export function keepTyped(open: OpenBrain, id: string, path: string, from: string, text: string): Preview {
+  const stored = new StoredQueue(open);
+  const proposal = stored.find(id);
+  stored.refresh([proposal]);
+  const now = stored.preview(proposal).changes.find((change) => change.path === path)?.after ?? from;
+  const typed = withBytesOf(from, text);
+  const merged = now === from ? typed : mergeText(from, now, typed);
+  if (merged === undefined) throw new Refusal(`${path} has changed in the lines that you edited.`);
+  return edit(open, id, path, merged);
+}
+
+/** An editor hides a BOM and evens out line ends. Lines that the person left alone get theirs back. */
+function withBytesOf(original: string, typed: string): string {
+  const linesOf = (text: string): string[] => text.replace(/^\uFEFF/, "").split(/(?<=\n|\r(?!\n))/);
+  const even = (line: string): string => line.replace(/\r\n?$/, "\n");
+  const [old, fresh] = [linesOf(original), linesOf(typed)];
+  let text = original.startsWith(BOM) ? BOM : "";
+  for (const { added, removed, count } of diffArrays(old.map(even), fresh.map(even))) {
+    const kept = added ? [] : old.splice(0, count);
+    const written = removed ? [] : fresh.splice(0, count);
+    if (!removed) text += (added ? written : kept).join("");
+  }
+  return text;
+}

@@ -1,0 +1,63 @@
+/** What earlier cycles did, from their records and journals. */
+
+import { existsSync } from "node:fs";
+import * as z from "zod";
+import { Refusal } from "../../base/refusal";
+import { claimsOf, type Proposal } from "../../review/proposal";
+import { STATE_FOLDER } from "../../review/state/boundary";
+import { readCycles, readHistory, readQueue } from "../../review/state/records";
+import type { OpenBrain } from "../open/open-brain";
+import type { CycleSummary, SourceAccount } from "../types/queries";
+
+const journalSchema = z.object({
+  id: z.string(),
+  model: z.string().nullable(),
+  read: z.array(z.object({ source: z.string() })),
+  leftOut: z.array(z.object({ source: z.string(), text: z.string(), reason: z.string() })),
+});
+
+/** An id comes from a shared file, and becomes part of a path. */
+const CYCLE_ID = /^[\w-]+$/;
+
+export function cycles({ state }: OpenBrain): CycleSummary[] {
+  return readCycles(state)
+    .reverse()
+    .map(({ id, at, succeeded, before, projected }) => {
+      const page = `local/journal/${id}.md`;
+      const journal = CYCLE_ID.test(id) && existsSync(state.file(page)) ? `${STATE_FOLDER}/${page}` : undefined;
+      return { id, at, succeeded, before, projected, journal };
+    });
+}
+
+export function lastRun(open: OpenBrain): { id: string; model: string | null } | undefined {
+  const last = cycles(open).find(({ journal }) => journal !== undefined);
+  const journal = last && open.state.read(`local/journal/${last.id}.json`, journalSchema);
+  return journal && { id: journal.id, model: journal.model };
+}
+
+/** The sources with most left out come first. */
+export function accountOf(open: OpenBrain, cycle: string): SourceAccount[] {
+  const { state, brain } = open;
+  const journal = CYCLE_ID.test(cycle) ? state.read(`local/journal/${cycle}.json`, journalSchema) : undefined;
+  if (!journal) throw new Refusal(`This machine has no journal of the cycle ${cycle}.`);
+  type Used = SourceAccount["used"][number];
+  const accounts = new Map<string, { used: Used[]; leftOut: SourceAccount["leftOut"][number][] }>();
+  const of = (source: string): NonNullable<ReturnType<typeof accounts.get>> => {
+    const account = accounts.get(source) ?? { used: [], leftOut: [] };
+    accounts.set(source, account);
+    return account;
+  };
+  const count = (proposal: Proposal, state: Used["state"]): void => {
+    if (proposal.cycle !== cycle) return;
+    for (const { text, evidence } of claimsOf(proposal)) of(evidence.source).used.push({ text, evidence, state });
+    for (const { evidence } of proposal.dropped)
+      of(evidence.source).leftOut.push({ text: evidence.quote, reason: "you dropped it" });
+  };
+  for (const { source } of journal.read) of(source);
+  for (const { source, text, reason } of journal.leftOut) of(source).leftOut.push({ text, reason });
+  for (const proposal of readQueue(state).values()) count(proposal, "pending");
+  for (const { proposal, verdict } of readHistory(state)) count(proposal, verdict);
+  return [...accounts]
+    .map(([source, account]) => ({ source, title: brain.notes.get(source)?.title ?? source, ...account }))
+    .sort((a, b) => b.leftOut.length - a.leftOut.length || b.source.localeCompare(a.source));
+}

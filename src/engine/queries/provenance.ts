@@ -1,0 +1,43 @@
+/** From a claim back to its source, and from an episode on to its claims. */
+import type { Snapshot } from "../../brain/brain";
+import type { PlacedObservation } from "../../brain/notes/layout";
+import { isEpisode, isKnowledge, isOpen, isWork } from "../../brain/notes/note";
+import { findQuotation } from "../../markdown/quotation";
+import { canEdit } from "../../phases/shared/changes";
+import { sourceNote } from "../../review/operations/claims";
+import { claimsOf } from "../../review/proposal";
+import { readQueue } from "../../review/state/records";
+import type { OpenBrain } from "../open/open-brain";
+import type { Provenance, Yield } from "../types/queries";
+
+export function provenanceOf(brain: Snapshot, path: string, observation: PlacedObservation): Provenance {
+  const { source, quote, date, speaker, inferred = false, superseded, start, end } = observation;
+  const note = source ? sourceNote(brain, source, path) : undefined;
+  const found = note && quote ? findQuotation(note.text, quote) : undefined;
+  const line = note && found ? note.text.slice(0, found[0]).split("\n").length : 1;
+  const standing = found ? "found" : note && quote ? "gone" : "unchecked";
+  const cited = note && { path: note.path, title: note.title, line };
+  return { source, note: cited, quote, date, speaker, inferred, superseded, standing, start, end };
+}
+
+export function provenance({ brain }: OpenBrain, path: string, text: string, offset: number): Provenance | undefined {
+  if (!brain.notes.has(path)) return undefined;
+  const observation = brain.layout.observations.read(text).find(({ start, end }) => start <= offset && offset <= end);
+  return observation?.source ? provenanceOf(brain, path, observation) : undefined;
+}
+
+export function yieldOf({ brain, state }: OpenBrain, path: string): Yield | undefined {
+  const note = brain.notes.get(path);
+  if (!note) return undefined;
+  const citing = [...new Set(brain.edgesTo(path).flatMap(({ from }) => brain.notes.get(from) ?? []))];
+  const claims = citing.filter(isKnowledge).flatMap((each) =>
+    brain.layout.observations
+      .read(each.text)
+      .filter(({ source }) => sourceNote(brain, source, each.path) === note)
+      .map(({ quote, text, start, end }) => ({ path: each.path, title: each.title, text: quote ?? text, start, end })),
+  );
+  const pending = [...readQueue(state).values()]
+    .filter((proposal) => claimsOf(proposal).some(({ evidence }) => evidence.source === path))
+    .map(({ id, title }) => ({ id, title }));
+  return { isEpisode: isEpisode(note), canRefile: isWork(note) && isOpen(note) && canEdit(note), claims, pending };
+}

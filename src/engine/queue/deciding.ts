@@ -1,0 +1,118 @@
+/** Accepting and rejecting. Callers hold the write lock. */
+import { Refusal } from "../../base/refusal";
+import { withCurrentBasis } from "../../review/identity";
+import type { Plan } from "../../review/plan";
+import { type FileChange, filesOf, type Proposal } from "../../review/proposal";
+import { decide } from "../../review/state/decide";
+import { isWorkflow } from "../../review/state/workflow-file";
+import type { OpenBrain } from "../open/open-brain";
+import type { AcceptOptions, AcceptTarget, Outcome } from "../types/engine";
+import { StoredQueue } from "./stored-queue";
+
+/** For acceptance by the engine itself, which keeps one stored for many proposals. */
+interface Unattended {
+  readonly automatic?: Outcome["automatic"];
+  readonly stored?: StoredQueue;
+}
+
+export function accept(
+  open: OpenBrain,
+  target: AcceptTarget,
+  { revisions = {}, unsaved }: AcceptOptions,
+  { automatic, stored = new StoredQueue(open) }: Unattended = {},
+): Outcome[] {
+  const isNamed = typeof target !== "string";
+  const chosen = isNamed
+    ? [...new Set(target.map((id) => stored.find(id)))]
+    : stored.visible().filter(({ qa }) => target === "all" || qa?.passed);
+  stored.refresh(chosen);
+  // Checked before anything is written, since accepting one proposal may re-render the next.
+  const unseen = new Set(
+    chosen.filter((each) => each.id in revisions && revisions[each.id] !== stored.preview(each).revision),
+  );
+  const outcomes: Outcome[] = [];
+  for (const proposal of chosen) {
+    if (!stored.pending.has(proposal.id)) continue;
+    const plan = acceptablePlan(stored, proposal, isNamed);
+    if (typeof plan === "string") outcomes.push(outcomeOf(proposal, isNamed ? "refused" : "skipped", plan));
+    else {
+      const refusal = refusalOf(() => {
+        if (unseen.has(proposal)) throw new Refusal("Its files have changed since it was shown. Look at the new diff.");
+        checkSaved(plan.changes, unsaved);
+        for (const step of plan.steps)
+          outcomes.push(apply(stored, step, plan.steps.length === 1 ? plan.changes : undefined, automatic));
+      });
+      if (refusal) outcomes.push(outcomeOf(proposal, "refused", refusal));
+    }
+  }
+  return outcomes;
+}
+
+/** The plan, or why the proposal stays pending. One that the person named may do what a whole queue's may not. */
+function acceptablePlan(stored: StoredQueue, proposal: Proposal, isNamed: boolean): Plan | string {
+  if (proposal.kind === "question") return "It is a question: pick one of its choices.";
+  const plan = stored.plan(proposal);
+  if (typeof plan === "string") return `It is outdated. ${plan}.`;
+  if (plan.steps.some((step) => isWorkflow(step) && (!isNamed || step !== proposal)))
+    return "It installs a workflow, which is only accepted by its own id.";
+  const failed = isNamed ? undefined : plan.steps.findLast(({ qa }) => qa?.passed === false);
+  if (!failed) return plan;
+  const what = failed === proposal ? "QA failed it" : `It requires ${failed.id}, which QA failed`;
+  return `${what}. To take it anyway, accept it by its id.`;
+}
+
+function apply(
+  stored: StoredQueue,
+  proposal: Proposal,
+  planned: readonly FileChange[] | undefined,
+  automatic: Outcome["automatic"],
+): Outcome {
+  const { open } = stored;
+  const plan = planned ? { changes: planned } : stored.plan(proposal);
+  if (typeof plan === "string") throw new Refusal(`It is outdated. ${plan}.`);
+  const asked = stored.pending.get(proposal.answers ?? "");
+  const question = asked && withCurrentBasis(asked, open.brain);
+  const at = open.now().toISOString();
+  decide(open.state, {
+    proposal: withCurrentBasis(proposal, open.brain),
+    verdict: "accepted",
+    at,
+    changes: plan.changes,
+    question,
+    automatic,
+  });
+  for (const settled of question ? [proposal, question] : [proposal]) stored.decided(settled.id);
+  const files = plan.changes.map(({ path }) => path);
+  open.reload(files);
+  return { ...outcomeOf(proposal, "accepted"), files, ...(automatic ? { automatic } : {}) };
+}
+
+export function reject(open: OpenBrain, ids: readonly string[], reason: string | undefined): Outcome[] {
+  const stored = new StoredQueue(open);
+  return [...new Set(ids.map((id) => stored.find(id)))].map((pending) => {
+    stored.refresh([pending]);
+    const proposal = withCurrentBasis(pending, open.brain);
+    decide(open.state, { proposal, verdict: "rejected", at: open.now().toISOString(), reason, changes: [] });
+    return outcomeOf(proposal, "rejected");
+  });
+}
+
+export function checkSaved(changes: readonly FileChange[], unsaved: readonly string[] = []): void {
+  const dirty = changes.find(({ path }) => unsaved.includes(path));
+  if (dirty) throw new Refusal(`${dirty.path} has unsaved changes. Save or revert it first.`);
+}
+
+/** Gives the refusal, as a sentence, if there is one. */
+export function refusalOf(work: () => void): string | undefined {
+  try {
+    work();
+    return undefined;
+  } catch (error) {
+    if (error instanceof Refusal) return error.message.replace(/\.?$/, ".");
+    throw error;
+  }
+}
+
+export function outcomeOf(proposal: Proposal, status: Outcome["status"], reason?: string): Outcome {
+  return { id: proposal.id, title: proposal.title, status, files: filesOf(proposal), ...(reason ? { reason } : {}) };
+}

@@ -1,0 +1,192 @@
+import { addTo } from "../../base/grouping";
+import { orConflict } from "../../base/refusal";
+import type { Brain, Snapshot } from "../../brain/brain";
+import { isKnowledge } from "../../brain/notes/note";
+import { comparable } from "../../markdown/quotation";
+import { redact } from "../../model/secrets/redact";
+import type { QueueView } from "../../phases/shared/phase";
+import { type Evidence, placeOf } from "../../review/claims/claim";
+import type { Decision } from "../../review/decision";
+import { basisOf, hasSameSources, idOf, sourceHash, toProposal } from "../../review/identity";
+import { sourceNote } from "../../review/operations/claims";
+import { combine, openChoices, type PlanningContext, planFor, readingAfter } from "../../review/plan";
+import {
+  claimsOf,
+  type Draft,
+  evidenceOf,
+  type FileChange,
+  type Operation,
+  type Proposal,
+} from "../../review/proposal";
+import { type ReadFile, render } from "../../review/render";
+import { isWorkflow } from "../../review/state/workflow-file";
+import { byValue } from "./items";
+
+export type IntakeResult =
+  | { readonly status: "queued" | "known"; readonly proposal: Proposal }
+  | { readonly status: "refused"; readonly proposal: Proposal; readonly reason: string };
+
+/** What a proposal changes by itself, and every file that it read to work that out. */
+interface Rendering {
+  readonly changes: readonly FileChange[];
+  readonly read: readonly string[];
+}
+
+/** The door to the queue: it lets in what is new, valid and free of secrets. It writes nothing itself. */
+export class Intake implements QueueView {
+  private readonly held = new Set<string>();
+  private readonly decisions = new Map<string, Decision[]>();
+  /** By source, the quotations that are pending or in a knowledge note. */
+  private quoted: Map<string, string[]> | undefined;
+  private decidedPlaces: Set<string> | undefined;
+  /** By a proposal's operations, which outlast its annotation. */
+  private readonly renderings = new WeakMap<readonly Operation[], Rendering>();
+
+  constructor(
+    readonly brain: Brain,
+    readonly read: ReadFile,
+    readonly pending: Map<string, Proposal>,
+    readonly decided: readonly Decision[],
+    /** On a pull request's branch. Open or closed, it is not made again while its sources stay the same. */
+    carried: readonly Decision[] = [],
+  ) {
+    for (const decision of [...decided, ...carried.map((each) => ({ ...each, verdict: "rejected" as const }))])
+      addTo(this.decisions, decision.id, decision);
+  }
+
+  /** Takes out what no longer applies, so that it can be made afresh. What the person has worked on stays. */
+  discardOutdated(): Proposal[] {
+    const outdated = [...this.pending.values()].filter(
+      (each) => each.edits.length === 0 && this.conflictOf(each) !== undefined,
+    );
+    for (const { id } of outdated) this.pending.delete(id);
+    for (const proposal of this.pending.values()) for (const path of proposal.holds) this.held.add(path);
+    return outdated;
+  }
+
+  isAccepted(id: string): boolean {
+    return this.decisions.get(id)?.some(({ verdict }) => verdict === "accepted") ?? false;
+  }
+
+  isPendingOrDecided(id: string): boolean {
+    return this.pending.has(id) || this.decisions.has(id);
+  }
+
+  holds(path: string): boolean {
+    return this.held.has(path);
+  }
+
+  knows(evidence: Evidence): boolean {
+    this.decidedPlaces ??= new Set(
+      [...this.decisions.values()]
+        .flat()
+        .flatMap(({ claims, basis }) =>
+          claims
+            .filter(({ kept, source }) => kept || basis[source] === sourceHash(this.brain, source))
+            .map(({ place }) => place),
+        ),
+    );
+    const words = comparable(evidence.quote);
+    return (
+      this.decidedPlaces.has(placeOf(evidence)) ||
+      (this.quotations().get(evidence.source) ?? []).some((each) => each.includes(words))
+    );
+  }
+
+  isKnown(draft: Draft): boolean {
+    const id = idOf(draft);
+    // An accepted change is not held against its repeat: if it is needed again, the brain has changed back.
+    const stands = ({ verdict, kind, basis }: Decision): boolean =>
+      (verdict === "rejected" || kind === "question") && hasSameSources(basis, basisOf(draft, this.brain));
+    return this.pending.has(id) || (this.decisions.get(id)?.some(stands) ?? false);
+  }
+
+  async admit(draft: Draft, origin: Pick<Proposal, "phase" | "cycle">): Promise<IntakeResult> {
+    const stated = toProposal(draft, this.brain, origin);
+    if (this.isKnown(draft)) return { status: "known", proposal: stated };
+    const proposal = { ...stated, title: await redact(stated.title), reason: await redact(stated.reason) };
+    if ([proposal, ...proposal.choices].some(({ operations }) => isWorkflow({ operations, edits: [] })))
+      return { status: "refused", proposal, reason: "Only its own command proposes the workflow" };
+    if (await addsSecret(stated)) return { status: "refused", proposal, reason: "It would write a secret" };
+    const choices =
+      proposal.kind === "question" ? openChoices(proposal, this.ground(), "all") : (this.conflictOf(proposal) ?? []);
+    if (typeof choices === "string") return { status: "refused", proposal, reason: choices };
+    const queued = { ...proposal, choices };
+    this.pending.set(queued.id, queued);
+    for (const path of queued.holds) this.held.add(path);
+    if (this.quoted) this.noteQuotations(queued, this.quoted);
+    return { status: "queued", proposal: queued };
+  }
+
+  ifAccepted<Result>(look: (brain: Snapshot) => Result): Result {
+    const made = new Map<string, FileChange>();
+    const changing = [...this.pending.values()].filter((each) => each.operations.length > 0 && !isWorkflow(each));
+    for (const proposal of changing.sort(byValue)) {
+      const alone = this.renderings.get(proposal.operations);
+      if (alone && !alone.read.some((path) => made.has(path))) combine(made, alone.changes);
+      else orConflict(() => combine(made, render(proposal, this.brain, readingAfter(made, this.read))));
+    }
+    return this.brain.trial(new Map([...made.values()].map(({ path, after }) => [path, after])), look);
+  }
+
+  /** Why a proposal does not apply. The rendering of one that does is kept for `ifAccepted`. */
+  private conflictOf(proposal: Proposal): string | undefined {
+    const read: string[] = [];
+    const plan = planFor(
+      proposal,
+      this.ground((path) => {
+        read.push(path);
+        return this.read(path);
+      }),
+    );
+    if (typeof plan === "string") return plan;
+    if (plan.steps.length === 1) this.renderings.set(proposal.operations, { changes: plan.changes, read });
+    return undefined;
+  }
+
+  private ground(read: ReadFile = this.read): PlanningContext {
+    return { brain: this.brain, pending: this.pending, read, isAccepted: (id: string): boolean => this.isAccepted(id) };
+  }
+
+  private quotations(): Map<string, string[]> {
+    if (this.quoted) return this.quoted;
+    const quoted = new Map<string, string[]>();
+    for (const note of this.brain.notes.values()) {
+      for (const { source, quote, text } of isKnowledge(note) ? this.brain.layout.observations.read(note.text) : []) {
+        add(quoted, sourceNote(this.brain, source, note.path)?.path ?? source, quote ?? text);
+      }
+    }
+    for (const proposal of this.pending.values()) this.noteQuotations(proposal, quoted);
+    this.quoted = quoted;
+    return quoted;
+  }
+
+  private noteQuotations(proposal: Proposal, quoted: Map<string, string[]>): void {
+    for (const { evidence } of [...claimsOf(proposal), ...proposal.dropped])
+      add(quoted, evidence.source, evidence.quote);
+  }
+}
+
+function add(quoted: Map<string, string[]>, source: string, quote: string): void {
+  addTo(quoted, source, comparable(quote));
+}
+
+async function addsSecret(proposal: Proposal): Promise<boolean> {
+  const texts = [proposal, ...proposal.choices].flatMap((change) => [
+    ...(change === proposal ? [] : [change.title, change.reason]),
+    ...evidenceOf(change).map(({ quote }) => quote),
+    ...change.operations.flatMap((operation) => {
+      if (operation.op === "claims")
+        return [
+          operation.title,
+          operation.consumer,
+          ...(operation.entry?.tags ?? []),
+          ...operation.claims.map(({ text }) => text),
+        ];
+      if (operation.op === "transfer") return operation.passages;
+      return "text" in operation ? [operation.text] : operation.op === "set" ? [String(operation.value)] : [];
+    }),
+  ]);
+  for (const text of new Set(texts)) if ((await redact(text)) !== text) return true;
+  return false;
+}

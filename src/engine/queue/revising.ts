@@ -1,0 +1,136 @@
+/** The person's changes to what is pending. Callers hold the write lock. */
+
+import { compareDays } from "../../base/dates";
+import { orConflict, Refusal } from "../../base/refusal";
+import { counted } from "../../base/wording";
+import { listOf } from "../../markdown/fields";
+import { PHASES } from "../../phases";
+import { type Claim, claimKey, type Evidence } from "../../review/claims/claim";
+import { withCurrentBasis } from "../../review/identity";
+import { claimsOf, isPrecondition, type Operation, type Proposal } from "../../review/proposal";
+import { checkQuotation } from "../../review/validate";
+import type { OpenBrain } from "../open/open-brain";
+import type { Preview } from "../types/engine";
+import type { Remade } from "../types/queries";
+import { StoredQueue } from "./stored-queue";
+
+export function dropClaim(open: OpenBrain, id: string, key: string): Preview {
+  const stored = new StoredQueue(open);
+  const proposal = stored.find(id);
+  const claims = claimsOf(proposal);
+  const claim = claims.find((each) => claimKey(each) === key);
+  if (!claim) throw new Refusal(`${proposal.id} has no claim ${key}.`);
+  if (claims.length === 1) throw new Refusal("That is its only claim. Reject the proposal instead.");
+  const rest = withoutClaims(proposal, [claim]);
+  const stamp = proposal.operations
+    .filter((each) => each.op === "stamp")
+    .find((each) => !rest.operations.includes(each));
+  const revised = { ...rest, dropped: [...proposal.dropped, { ...claim, stamp: stamp?.date }] };
+  stored.refresh([proposal]);
+  const preview = stored.preview(revised);
+  // An outdated proposal may need more than one claim dropped before it applies again.
+  if (preview.item.outdated && typeof stored.plan(proposal) !== "string")
+    throw new Refusal(`${preview.item.outdated}.`);
+  stored.save(revised);
+  return preview;
+}
+
+/** Puts back the claims that the person dropped, and the stamps that went with them. */
+export function restoreClaims(open: OpenBrain, id: string): Preview {
+  const stored = new StoredQueue(open);
+  const proposal = stored.find(id);
+  const home = proposal.operations.find((operation) => operation.op === "claims");
+  if (!home || proposal.dropped.length === 0) throw new Refusal(`No claim has been dropped from ${proposal.id}.`);
+  const claims = [...home.claims, ...proposal.dropped.map(({ stamp: _stamp, ...claim }) => claim)];
+  // In a synthesis, the claims under one statement stand together.
+  const place = (claim: Claim): number => claims.findIndex(({ supports }) => supports === claim.supports);
+  const ordered = claims.toSorted((a, b) => place(a) - place(b) || compareDays(a.evidence.date, b.evidence.date));
+  const operations: Operation[] = [
+    ...proposal.operations.map((each) => (each === home ? { ...home, claims: ordered } : each)),
+    ...proposal.dropped.flatMap(({ evidence, stamp }): Operation[] =>
+      stamp ? [{ op: "stamp", path: evidence.source, date: stamp }] : [],
+    ),
+  ];
+  const restored = recounted({ ...proposal, operations, dropped: [] });
+  stored.refresh([restored]);
+  return stored.saveIfValid(restored);
+}
+
+/** The proposal less some claims. Its stamps, and the counts in its title and reason, follow. */
+export function withoutClaims(proposal: Proposal, gone: readonly Claim[]): Proposal {
+  if (gone.length === 0) return proposal;
+  const kept = claimsOf(proposal).filter((each) => !gone.includes(each));
+  const quoted = new Set(kept.map((each) => each.evidence.source));
+  const operations = proposal.operations.flatMap((operation): Operation[] => {
+    if (operation.op === "stamp") return quoted.has(operation.path) ? [operation] : [];
+    if (operation.op !== "claims") return [operation];
+    const rest = operation.claims.filter((each) => !gone.includes(each));
+    return rest.length > 0 ? [{ ...operation, claims: rest }] : [];
+  });
+  return recounted({ ...proposal, operations });
+}
+
+/** With the counts in its title and reason brought into line with its claims. */
+function recounted(proposal: Proposal): Proposal {
+  const claims = claimsOf(proposal);
+  const sources = new Set(claims.map(({ evidence }) => evidence.source));
+  const recount = (text: string): string =>
+    text
+      .replace(/^(Add )?\d+ claims?/, `$1${counted(claims.length, "claim")}`)
+      .replace(/(?<=claims? from )\d+ sources?/, counted(sources.size, "source"));
+  return { ...proposal, title: recount(proposal.title), reason: recount(proposal.reason) };
+}
+
+export function edit(open: OpenBrain, id: string, path: string, text: string): Preview {
+  const stored = new StoredQueue(open);
+  const proposal = stored.find(id);
+  stored.refresh([proposal]);
+  const untyped = { ...proposal, edits: proposal.edits.filter((each) => each.path !== path) };
+  const plan = stored.plan(untyped);
+  if (typeof plan === "string") throw new Refusal(`It is outdated. ${plan}.`);
+  const base = plan.changes.find((change) => change.path === path)?.after;
+  if (base === undefined) throw new Refusal(`${proposal.id} does not write ${path}.`);
+  return stored.saveIfValid(text === base ? untyped : { ...untyped, edits: [...untyped.edits, { path, base, text }] });
+}
+
+/**
+ * Makes an outdated proposal again on today's notes. Where that takes a phase's judgement, it gives the cycle to run.
+ * What the person typed is kept only where it still fits. Callers hold the write lock.
+ */
+export function remake(open: OpenBrain, id: string): Remade {
+  const stored = new StoredQueue(open);
+  const proposal = stored.find(id);
+  stored.refresh([proposal]);
+  const { item } = stored.preview(proposal);
+  if (item.outdated === undefined) return { item };
+
+  const fresh = ["note", "synthesis", "reparent"].includes(proposal.kind) ? rebased(open, proposal) : proposal;
+  for (const attempt of [fresh, { ...fresh, edits: [] }]) {
+    const made = stored.preview(attempt).item;
+    if (made.outdated !== undefined) continue;
+    stored.save(attempt);
+    return { item: made };
+  }
+  if (!PHASES.some(({ name }) => name === proposal.phase))
+    throw new Refusal(`It cannot be made again. ${item.outdated}.`);
+  // A cycle takes an outdated proposal out of the queue only if the person has not typed in it.
+  stored.save({ ...proposal, edits: [] });
+  return { scope: { only: [proposal.phase] } };
+}
+
+/** The same intent: without the quotations that are gone, and expecting the values that the notes hold now. */
+function rebased({ brain }: OpenBrain, proposal: Proposal): Proposal {
+  const stands = (evidence: Evidence): boolean => orConflict(() => checkQuotation(evidence, brain)) === undefined;
+  const rest = withoutClaims(
+    proposal,
+    claimsOf(proposal).filter((claim) => !stands(claim.evidence)),
+  );
+  const operations = rest.operations.map((operation): Operation => {
+    const note = brain.notes.get(operation.path);
+    if (operation.op === "claims") return { ...operation, existing: note !== undefined };
+    // A precondition that expected today's value would write the old one back.
+    if (operation.op !== "set" || !note || isPrecondition(operation)) return operation;
+    return { ...operation, was: listOf(note.fields[operation.key]) };
+  });
+  return withCurrentBasis({ ...rest, operations, evidence: proposal.evidence.filter(stands) }, brain);
+}

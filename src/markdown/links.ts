@@ -1,0 +1,134 @@
+import { posix } from "node:path";
+import { folderOf } from "../base/names";
+import { withoutCode } from "./code";
+
+const LINK =
+  /(!?)\[\[([^[\]\n]{1,400})\]\]|(!?)\[(?:[^[\]]|\[[^[\]]{0,200}\]){0,400}\]\((<[^<>\n]{1,1000}>|(?:[^()\s]|\([^()\s]{0,100}\)){1,1000})(?: +["'][^\n"]{0,200}["'])?\)/g;
+/** The commonest link, which is its target and nothing more. */
+const BARE_LINK = /(?<![!\\])\[\[\w[\w ./-]{0,200}(?<! )\]\]/y;
+const DEFINITION = /^\[[^[\]\n^]{1,200}\]: +<?([^\n<>"]{1,500}\.md)/gm;
+const ATTACHMENT = /\.(png|jpe?g|gif|svg|webp|avif|bmp|pdf|mp[34]|m4a|wav|mov|webm|canvas|base|excalidraw)$/i;
+
+/** The note that a wikilink's inside names. */
+export function wikilinkTarget(inside: string, labelFirst: boolean): string {
+  const bar = inside.indexOf("|");
+  const target = bar < 0 ? inside : labelFirst ? inside.slice(bar + 1) : inside.slice(0, bar).replace(/\\$/, "");
+  const anchor = target.search(/#(?!$)|\^/);
+  return (anchor < 0 ? target : target.slice(0, anchor)).trim();
+}
+
+/** The links in `prose`, a body without its code, which starts at `offset` in its note. Pictures are not links. */
+export function linksIn(prose: string, offset: number, labelFirst: boolean): Reference[] {
+  const links: Reference[] = [];
+  for (let from = 0, bracket = prose.indexOf("["); bracket >= 0; bracket = prose.indexOf("[", from)) {
+    BARE_LINK.lastIndex = bracket;
+    if (BARE_LINK.test(prose)) {
+      from = BARE_LINK.lastIndex;
+      links.push(
+        referenceTo(prose.slice(bracket + 2, from - 2), "link", false, undefined, offset + bracket, offset + from),
+      );
+      continue;
+    }
+    LINK.lastIndex = Math.max(bracket - 1, from);
+    const match = LINK.exec(prose);
+    if (!match) break;
+    from = LINK.lastIndex;
+    if (prose[match.index - 1] === "\\") continue;
+    const inside = match[2] ?? /^\[\[(.+)\]\]$/.exec(match[4] ?? "")?.[1];
+    const target = inside === undefined ? pathIn(match[4] ?? "") : wikilinkTarget(inside, labelFirst);
+    if (!target || match[3] || (match[1] && ATTACHMENT.test(target))) continue;
+    const start = offset + match.index;
+    links.push(referenceTo(target, "link", inside === undefined, undefined, start, start + match[0].length));
+  }
+  if (!prose.includes("]: ")) return links;
+  for (const match of prose.matchAll(DEFINITION)) {
+    const target = pathIn(match[1] ?? "");
+    const start = offset + match.index;
+    if (target) links.push(referenceTo(target, "implied", true, undefined, start, start + match[0].length));
+  }
+  return links;
+}
+
+/** A frontmatter value as a reference: a bare name, a wikilink or a Markdown link. */
+export function referenceIn(value: string, role: Reference["role"], key: string, labelFirst: boolean): Reference {
+  if (!value.startsWith("[")) return referenceTo(value, role, false, key);
+  const [link] = linksIn(value, 0, labelFirst);
+  return referenceTo(link?.target ?? value, role, link?.isPath, key);
+}
+
+/** Nothing for a URL, an anchor or a Logseq block. */
+function pathIn(destination: string): string | undefined {
+  const bare = destination.replace(/^<|>$/g, "");
+  if (/^([a-z][a-z0-9+.-]*:|\/\/|[#({]|www\.)/i.test(bare)) return undefined;
+  const path = bare.replace(/[#?].*/, "").replaceAll("\\", "/");
+  try {
+    return decodeURIComponent(path);
+  } catch {
+    return path;
+  }
+}
+
+export function tagsIn(prose: string): string[] {
+  if (!mayHoldTag(prose)) return [];
+  return Array.from(
+    prose.matchAll(/(?<!\S)#([\p{L}_](?:[\p{L}\p{N}_/.-]{0,80}[\p{L}\p{N}])?)/gu),
+    (match) => match[1] ?? "",
+  );
+}
+
+/** `indexOf` passes over text many times faster than a pattern does. */
+function mayHoldTag(prose: string): boolean {
+  for (let at = prose.indexOf("#"); at >= 0; at = prose.indexOf("#", at + 1)) {
+    if (prose[at + 1] !== " " && prose[at + 1] !== "#") return true;
+  }
+  return false;
+}
+
+/** Text with each link reduced to the words that it shows. */
+export function withoutLinks(text: string, labelFirst = false): string {
+  return text.replace(LINK, (link: string, _embed: string, inside: string | undefined) => {
+    if (inside === undefined) return link.slice(link.indexOf("[") + 1, link.lastIndexOf("]("));
+    return inside.split("|").at(labelFirst ? 0 : -1) ?? inside;
+  });
+}
+
+/** Relative links and pictures, as they must be written from another note's folder. */
+export function rebased(body: string, from: string, to: string): string {
+  if (folderOf(from) === folderOf(to)) return body;
+  const prose = withoutCode(body);
+  return body.replace(/(?<=\]\(<?)(?![a-z][a-z\d+.-]*:|[/#<[(])[^\s()>]+/gi, (address: string, at: number) => {
+    if (prose[at] !== body[at]) return address;
+    const folder = (path: string): string => `/${folderOf(path).replaceAll(" ", "%20")}`;
+    return posix.relative(folder(to), posix.join(folder(from), address));
+  });
+}
+
+/** A mention of another note, not yet resolved. */
+export interface Reference {
+  /**
+   * What it means. `field` is a wikilink under any other key. `implied` gives an edge where it resolves and is no
+   * fault where it does not: a dotted hierarchy, a tag, a link inside a quotation.
+   */
+  readonly role: "link" | "parent" | "child" | "dependency" | "goal" | "contribution" | "field" | "implied";
+  /** Without label, heading or block. */
+  readonly target: string;
+  /** Written as a Markdown link, so a path first and a name only second. */
+  readonly isPath: boolean;
+  /** The frontmatter key that holds it. Absent for a link in the body. */
+  readonly key?: string;
+  /** Where a link in the body stands in the note's text. */
+  readonly start?: number;
+  readonly end?: number;
+}
+
+/** Every reference has every key, in one order. Code that meets objects of one shape stays optimised. */
+export function referenceTo(
+  target: string,
+  role: Reference["role"],
+  isPath = false,
+  key?: string,
+  start?: number,
+  end?: number,
+): Reference {
+  return { role, target, isPath, key, start, end };
+}

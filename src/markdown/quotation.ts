@@ -1,0 +1,93 @@
+/** Finding a quotation in its source, allowing only for white space, quote marks and Unicode form. */
+
+import { outlineOf } from "./blocks";
+import type { Range } from "./code";
+
+const QUOTE_MARKS = /["'‘’‚‛“”„‟«»‹›]/g;
+
+/** The form in which quotations are compared. */
+export function comparable(text: string): string {
+  return text.normalize("NFD").replace(QUOTE_MARKS, '"').replace(/\s+/g, " ").trim();
+}
+
+/** Where `quote` stands in `text`. Of several places, the one nearest to `near`. */
+export function findQuotation(text: string, quote: string, near = 0): Range | undefined {
+  const exact = quote.trim();
+  if (exact === "") return undefined;
+  const at = nearest(text, exact, (index) => Math.abs(index - near));
+  if (at !== undefined) return [at, at + exact.length];
+
+  const wanted = comparable(quote);
+  if (!comparable(text).includes(wanted)) return undefined;
+  let flat = "";
+  const starts: number[] = [];
+  const ends: number[] = [];
+  for (const piece of text.matchAll(/\s+|\P{M}\p{M}*|\p{M}+/gu)) {
+    const form = /^\s/.test(piece[0]) ? " " : comparable(piece[0]);
+    flat += form;
+    for (let unit = 0; unit < form.length; unit++) {
+      starts.push(piece.index);
+      ends.push(piece.index + piece[0].length);
+    }
+  }
+  const found = nearest(flat, wanted, (index) => Math.abs((starts[index] ?? 0) - near));
+  return found === undefined ? undefined : [starts[found] ?? 0, ends[found + wanted.length - 1] ?? text.length];
+}
+
+function nearest(text: string, wanted: string, distance: (index: number) => number): number | undefined {
+  let best: number | undefined;
+  for (let at = text.indexOf(wanted); at >= 0; at = text.indexOf(wanted, at + wanted.length)) {
+    if (best !== undefined && distance(at) >= distance(best)) break;
+    best = at;
+  }
+  return best;
+}
+
+/** Widens a range to whole sentences or list items, so that a clipped "not" shows. */
+export function widen(text: string, [start, end]: Range): Range {
+  const touched = outlineOf(text).filter((block) => block.start < end && block.end > start);
+  const [first, last] = [touched[0], touched.at(-1)];
+  const bounds = (block: typeof first, at: number): Range => {
+    if (!block || block.kind === "code") return lineAround(text, at);
+    if (block.kind !== "paragraph") return [block.start, block.end];
+    const sentence = sentencesOf(text, [block.start, block.end]).find(([, to]) => to > Math.min(at, block.end - 1));
+    return sentence ?? [block.start, block.end];
+  };
+  // A bullet that was quoted along with its item is left off.
+  const bulleted = first !== undefined && /^[\s\-*+#\d.)]*$/.test(text.slice(start, first.start));
+  const from = bulleted ? bounds(first, Math.max(start, first.start))[0] : lineAround(text, start)[0];
+  return [from, Math.max(bounds(last, end - 1)[1], end)];
+}
+
+function lineAround(text: string, at: number): Range {
+  const end = text.slice(at).search(/\r?\n|$/);
+  return [text.lastIndexOf("\n", at) + 1, at + end];
+}
+
+/** The sentences of a paragraph, however it is wrapped. */
+export function sentencesOf(text: string, [start, end]: Range): Range[] {
+  const paragraph = text.slice(start, end);
+  const sentences: Range[] = [];
+  let from = 0;
+  for (const stop of paragraph.matchAll(/[.!?]["'’”)\]*_]{0,3}(?=\s+[^\s\p{Ll}])|[。！？]["”」』）]?/gu)) {
+    const before = paragraph.slice(Math.max(from, stop.index - 8), stop.index);
+    if (
+      stop[0] === "." &&
+      /(^|[\s(.])(\p{L}|Dr|Mr|Mrs|Ms|Prof|St|vs|cf|no|fig|approx|ca|al)$/iu.test(before) &&
+      !/\d ?\p{L}$/u.test(before)
+    )
+      continue;
+    const to = stop.index + stop[0].length;
+    sentences.push([start + from, start + to]);
+    for (from = to; /\s/.test(paragraph[from] ?? ""); ) from++;
+  }
+  if (from < paragraph.length) sentences.push([start + from, end]);
+  return sentences;
+}
+
+/** Whether there is enough of it to support anything: three words, or six characters of a script without spaces. */
+export function isSubstantial(quote: string): boolean {
+  const unspaced = quote.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu)?.length ?? 0;
+  const words = quote.split(/\s+/).filter((word) => /[\p{L}\p{N}]/u.test(word));
+  return unspaced >= 6 || (words.length >= 3 && words.join("").length >= 12);
+}

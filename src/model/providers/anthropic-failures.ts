@@ -1,0 +1,73 @@
+import type { ModelReply } from "../port";
+
+export type Failure = Extract<ModelReply, { outcome: "failed" }>;
+
+export function failure(message: string, permanent = false): Failure {
+  return { outcome: "failed", message, permanent };
+}
+
+/** Undefined when the reply is whole: `end_turn`, `tool_use` and `stop_sequence`. */
+export function stopFailure(reason: string | null | undefined, maxTokens: number): Failure | undefined {
+  switch (reason) {
+    case "end_turn":
+    case "tool_use":
+    case "stop_sequence":
+      return undefined;
+    case "max_tokens":
+      return { ...failure(`The model's reply was cut off at its limit of ${maxTokens} tokens.`), cutOff: true };
+    case "refusal":
+      return failure(
+        "The model refused to answer. If it refuses again, mark the note `private: true` to leave it out.",
+      );
+    case "model_context_window_exceeded":
+      return failure("The request and its reply do not fit the model's context window. Use a model with a larger one.");
+    case "schema_enforcement_failed":
+      return failure("The model could not give its answer in the required form. Try again, or use a stronger model.");
+    case "pause_turn":
+      return failure("The server paused the model before it had answered. Try again.");
+    case null:
+    case undefined:
+      return failure("The reply broke off before its end. Check the connection and try again.");
+    default:
+      return failure(`The model stopped early, for the reason "${reason}".`);
+  }
+}
+
+/** An error inside a stream has a type but no status. */
+const STATUS_OF_TYPE: Readonly<Record<string, number>> = {
+  invalid_request_error: 400,
+  authentication_error: 401,
+  billing_error: 402,
+  permission_error: 403,
+  not_found_error: 404,
+  rate_limit_error: 429,
+  timeout_error: 504,
+  overloaded_error: 529,
+};
+
+interface ApiError {
+  readonly status: number | undefined;
+  readonly type: string | null;
+  readonly detail: string;
+}
+
+/** Explains an error that the server sent. The SDK has already retried those worth retrying. */
+export function apiFailure({ status, type, detail }: ApiError, host: string, model: string): Failure {
+  const code = status ?? STATUS_OF_TYPE[type ?? ""] ?? 500;
+  const explain = (what: string, advice: string, permanent = false): Failure =>
+    failure(`${what} (${code}: ${detail}). ${advice}`, permanent);
+
+  if (code === 401) return explain(`${host} rejected the API key`, "Set a valid key.", true);
+  if (code === 402 || (code === 400 && /credit balance|usage limits?/i.test(detail))) {
+    return explain(`The account at ${host} has no credit left`, "Check its billing and spend limits.", true);
+  }
+  if (code === 403) return explain(`The API key may not use ${model}`, "Check the key's permissions.", true);
+  if (code === 404) return explain(`${host} does not know ${model}`, "Check the model id and the base URL.", true);
+  if (code === 413) return explain(`The request is too large for ${host}`, "Split the note or exclude it.");
+  if (code === 429) return explain(`The rate limit at ${host} was reached`, "Wait, or make fewer calls at a time.");
+  if (code === 408 || code === 504) return explain(`${host} timed out`, "Try again later.");
+  if (code === 503 || code === 529) return explain(`${host} is overloaded`, "Try again later.");
+  if (code >= 500) return explain(`${host} had an internal error`, "Try again later.");
+  if (code < 400) return explain(`${host} redirected the request`, "Set the base URL to the new address.", true);
+  return explain(`${host} rejected the request`, `Check that ${model} supports tools and structured output.`);
+}

@@ -1,0 +1,112 @@
+import ignore from "ignore";
+import { hashOf } from "../../base/hash";
+import { stemOf } from "../../base/names";
+import { counted } from "../../base/wording";
+import { isEpisode, type Note } from "../../brain/notes/note";
+import { filesOf, type Operation } from "../../review/proposal";
+import { type Phase, type PhaseContext, type PhaseResult, resultOf, tally } from "../shared/phase";
+import { askAbout, type Member } from "../shared/questions";
+import { asFolder, MARKER, newRegion, notesListedBy, type Region, regionsOf, regionText, skillName } from "./regions";
+
+const GOVERNANCE = ["CLAUDE.md", "AGENTS.md", "AXIOMS.md"];
+
+export const refreshIndexes: Phase = {
+  name: "index",
+  async run(context: PhaseContext): Promise<PhaseResult> {
+    const { brain, queue, settings, health } = context;
+    const did = tally(context);
+    const governance = ignore().add([...GOVERNANCE, ...settings.governanceFiles]);
+    const pending = [...queue.pending.values()];
+    const inHand = new Set(pending.filter(({ kind }) => kind === "index").flatMap(filesOf));
+    const leaving = new Set(
+      pending.flatMap(({ operations }) =>
+        operations.flatMap(({ op, path }) => (op === "move" || op === "delete" ? [path] : [])),
+      ),
+    );
+    const faults = new Map<string, string>();
+    for (const { path, detail, normal } of health.findings.broken_links)
+      if (!normal && governance.ignores(path)) faults.set(path, `it links to “${detail}”, which does not exist`);
+
+    const indexes = findIndexes(context);
+    for (const [path, regions] of indexes) {
+      const note = brain.notes.get(path);
+      const listings = regions.map((region) => ({ region, entries: notesListedBy(region, path, context) }));
+      // A listing made now would link to a note that is about to go.
+      if (
+        inHand.has(path) ||
+        queue.holds(path) ||
+        listings.some(({ entries }) => entries.some((each) => leaving.has(each.path)))
+      )
+        continue;
+      const operations = listings.flatMap(({ region, entries }): Operation[] => {
+        const text = regionText(region, entries, path, context);
+        if (region.text.replaceAll("\r\n", "\n") === text) return [];
+        if (region.text) return [{ op: "replace", path, find: region.text, text }];
+        return [
+          note
+            ? { op: "append", path, text: `\n${text}\n` }
+            : { op: "create", path, text: `# ${path.split("/").at(-2) ?? "Index"}\n\n${text}\n` },
+        ];
+      });
+      if (operations.length === 0) continue;
+      if (governance.ignores(path)) faults.set(path, "its index is out of date");
+      else if (note && isEpisode(note))
+        context.remark(`${path} has an index that is out of date, but an episode's body is never edited.`);
+      else {
+        const count = listings.reduce((sum, { entries }) => sum + entries.length, 0);
+        await context.propose({
+          kind: "index",
+          about: hashOf(JSON.stringify(operations)),
+          title: `Refresh the index in ${path}`,
+          reason: `It should list ${counted(count, "note")}. Text outside the markers stays.`,
+          targets: [path],
+          operations,
+          obvious: true,
+        });
+      }
+    }
+    if (indexes.size + faults.size === 0) return { status: "skipped", reason: "The brain has no mechanical index." };
+    const members = [...faults].flatMap(([path, detail]): Member[] =>
+      [brain.notes.get(path) ?? []].flat().map((note) => ({ note, detail })),
+    );
+    for (const { note, detail } of members) context.remark(`${note.path} is a governance file, and ${detail}.`);
+    await askAbout(
+      {
+        by: "governance",
+        members,
+        title: (count) => `${counted(count, "governance file is", "governance files are")} out of date`,
+        reason: "A cycle never edits these. Correct them yourself:",
+      },
+      context,
+    );
+    return resultOf(did());
+  },
+};
+
+/** By path, the regions that a note has or should be given. */
+function findIndexes(context: PhaseContext): Map<string, Region[]> {
+  const { brain, settings } = context;
+  const indexes = new Map<string, Region[]>();
+  const isMarked = (note: Note | undefined): boolean => note?.text.includes(MARKER) ?? false;
+  for (const note of brain.notes.values()) {
+    if (isMarked(note) && note.type !== "template") {
+      const regions = regionsOf(note);
+      if (!regions) context.remark(`${note.path}: its index markers do not pair up, so it is left alone.`);
+      else if (regions.length > 0) indexes.set(note.path, regions);
+    } else if (stemOf(note.path) === "SKILLS") {
+      const region = newRegion("skills");
+      const isListed = (skill: Note): boolean =>
+        note.text.includes(skillName(skill)) && note.text.includes(String(skill.fields.description ?? "").trim());
+      if (!notesListedBy(region, note.path, context).every(isListed)) indexes.set(note.path, [region]);
+    }
+  }
+  for (const listed of settings.folderIndexes) {
+    const folder = asFolder(listed);
+    const names = ["index.md", "INDEX.md", "_index.md", "README.md", "readme.md"].map((name) => folder + name);
+    const path = names.find((name) => brain.notes.has(name)) ?? `${folder}index.md`;
+    if (isMarked(brain.notes.get(path))) continue;
+    if (notesListedBy(newRegion(""), path, context).length > 0) indexes.set(path, [newRegion("")]);
+    else context.remark(`The folder "${listed}" in folderIndexes holds no notes.`);
+  }
+  return indexes;
+}

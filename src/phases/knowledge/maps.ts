@@ -1,0 +1,144 @@
+/** The third level: maps of content, made by code, with each annotation taken word for word from its note. */
+
+import { folderOf, slug } from "../../base/names";
+import { clipped, counted, oneLine } from "../../base/wording";
+import type { Snapshot } from "../../brain/brain";
+import type { Note } from "../../brain/notes/note";
+import { isPrivate } from "../../brain/shared-view";
+import { withoutLinks } from "../../markdown/links";
+import type { Evidence } from "../../review/claims/claim";
+import { type Draft, filesOf } from "../../review/proposal";
+import type { PhaseContext } from "../shared/phase";
+import { identicalNotes, observationsIn, proseIn, standingKnowledge } from "./statements";
+import { vacancyFor } from "./topics";
+
+const LONGEST_ANNOTATION = 160;
+/** Tags and folders that say what kind of note it is, and not what it is about. */
+const NO_SUBJECT =
+  /^(knowledge|notes?|pages|general|misc|inbox|archive|drafts?|wip|todo|til|seedling|budding|evergreen|permanent|zettel|references?|insights?|observations?|(type|status)\/.*|[\d\W]+)$/i;
+
+interface Group {
+  readonly subject: string;
+  /** What relates them, to follow "knowledge notes". */
+  readonly tie: string;
+  readonly project?: Note;
+  readonly notes: Note[];
+}
+
+/** Gives how many it proposed. A note is offered to a map once, so an entry that the owner removes stays out. */
+export async function proposeMaps(context: PhaseContext): Promise<number> {
+  const { brain, settings, queue, readings } = context;
+  const groups = groupsOf(context);
+  const maps = groups.length > 0 ? [...brain.notes.values()].filter((note) => note.type === "map") : [];
+  const listed = new Map(maps.map((map) => [map, new Set(brain.edgesFrom(map.path).map(({ to }) => to))]));
+  let proposed = 0;
+  for (const group of groups) {
+    const existing = mapOf(group, listed);
+    const isPending = (map: Note): boolean =>
+      [...queue.pending.values()].some((each) => filesOf(each).includes(map.path));
+    if (existing && (!existing.editable || queue.holds(existing.path) || isPending(existing))) continue;
+    const offered = (note: Note): readonly string[] => readings.marks("map", note.path);
+    const fresh = group.notes.filter((note) =>
+      existing
+        ? !listed.get(existing)?.has(note.path) && !offered(note).includes(existing.path)
+        : offered(note).length === 0,
+    );
+    if (fresh.length < (existing ? 1 : Math.max(settings.mapNotes, group.notes.length / 2))) continue;
+    if (proposed >= settings.maps) {
+      context.next("Make or update more maps of content.");
+      break;
+    }
+    const { path, title } = existing ?? vacancyFor(`Map of ${group.subject}`, "notes", group.subject, context);
+    const notes = existing ? fresh : group.notes;
+    const { status, id } = await context.propose(draftOf({ ...group, notes }, { path, title }, existing, context));
+    if (status !== "refused") for (const note of notes) readings.record("map", note.path, path, [id]);
+    if (status === "queued") proposed++;
+  }
+  return proposed;
+}
+
+/** Notes that share a project, a tag or a folder: projects first, then the largest. */
+function groupsOf(context: PhaseContext): Group[] {
+  const { brain, settings } = context;
+  const groups = new Map<string, Group>();
+  // The folder in which the layout keeps all knowledge, such as a Dendron vault, is no subject either.
+  const home = folderOf(brain.layout.knowledgePath({ title: "notes", topic: "notes", wanted: false }));
+  for (const note of standingKnowledge(context)) {
+    const join = (subject: string, tie: string, project?: Note): void => {
+      const group = groups.get(tie) ?? { subject, tie, project, notes: [] };
+      if (group.notes.at(-1) !== note) group.notes.push(note);
+      groups.set(tie, group);
+    };
+    for (const { to } of brain.edgesFrom(note.path)) {
+      const project = brain.notes.get(to ?? "");
+      if (project?.type === "project" && !isPrivate(project, context))
+        join(project.title, `for ${project.path}`, project);
+    }
+    for (const tag of note.tags)
+      if (!NO_SUBJECT.test(tag)) join(tag.replace(/[-_/]/g, " "), `tagged ${tag.toLowerCase()}`);
+    const folder = folderOf(note.path);
+    const name = folder.split("/").at(-2) ?? "";
+    if (!home.startsWith(folder) && !NO_SUBJECT.test(name)) join(name.replace(/[-_]/g, " "), `in ${folder}`);
+  }
+  const sized = [...groups.values()].filter(
+    ({ notes }) => notes.length >= settings.mapNotes && notes.length <= settings.mapLargest,
+  );
+  // A map may be read by a model, and copies are about to be merged.
+  const copies = new Set(identicalNotes([...new Set(sized.flatMap(({ notes }) => notes))]).flat());
+  return sized
+    .map((group) => ({ ...group, notes: group.notes.filter((note) => !copies.has(note) && !isPrivate(note, context)) }))
+    .filter(({ notes }) => notes.length >= settings.mapNotes)
+    .sort((a, b) => Number(!a.project) - Number(!b.project) || b.notes.length - a.notes.length);
+}
+
+/** The map that is named for the subject, else the one that lists most of the group, if that is half. */
+function mapOf(group: Group, listed: ReadonlyMap<Note, ReadonlySet<string | undefined>>): Note | undefined {
+  const subjectOf = (title: string): string => slug(title.replace(/\b(map( of content)?( of| for)?|moc)\b/gi, ""));
+  let best: { map?: Note; count: number } = { count: group.notes.length / 2 - 0.5 };
+  for (const [map, paths] of listed) {
+    if (subjectOf(map.title) === subjectOf(group.subject)) return map;
+    const count = group.notes.filter(({ path }) => paths.has(path)).length;
+    if (count > best.count) best = { map, count };
+  }
+  return best.map;
+}
+
+function draftOf(
+  { notes, tie, project }: Group,
+  { path, title }: Pick<Note, "path" | "title">,
+  existing: Note | undefined,
+  { brain, today }: PhaseContext,
+): Draft {
+  const { layout } = brain;
+  const entries = notes.toSorted((a, b) => a.title.localeCompare(b.title)).map((note) => entryOf(note, path, brain));
+  const list = entries.map(({ line }) => `${line}\n`).join("");
+  const endsInList = /(^|\n)[-*+] .*\r?\n?$/.test(existing?.text ?? "");
+  const lead = project ? `Knowledge for ${layout.link(project, path, brain)}.\n\n` : "";
+  return {
+    kind: "map",
+    title: existing ? `Add ${counted(notes.length, "note")} to “${title}”` : `New map “${title}”`,
+    reason: `${counted(notes.length, "knowledge note")} ${tie}. Each annotation is its note's own words.`,
+    about: path,
+    targets: notes.map((note) => note.path),
+    evidence: entries.flatMap(({ evidence }) => evidence ?? []),
+    operations: [
+      existing
+        ? { op: "append", path, text: endsInList ? list : `\n${list}` }
+        : {
+            op: "create",
+            path,
+            text: `${layout.blankNote({ path, title, type: "moc", date: today })}\n${lead}${list}`,
+          },
+    ],
+  };
+}
+
+function entryOf(note: Note, from: string, brain: Snapshot): { line: string; evidence?: Evidence } {
+  const link = brain.layout.link(note, from, brain);
+  const first = proseIn(note, brain)[0] ?? observationsIn(note, brain)[0];
+  if (!first) return { line: `- ${link}` };
+  const quote = (first.written.quote === first.says ? first.says.split("\n")[0] : first.says) ?? first.says;
+  const words = clipped(oneLine(withoutLinks(quote, brain.layout.labelFirst)), LONGEST_ANNOTATION);
+  const start = note.text.indexOf(quote) - note.bodyStart;
+  return { line: `- ${link} — ${words}`, evidence: { source: note.path, origin: "note", quote, start } };
+}

@@ -1,0 +1,127 @@
+import { counted } from "../../base/wording";
+import { sourceName } from "../../transcripts/source";
+import type { TranscriptFile } from "../../transcripts/transcript";
+import {
+  type Candidate,
+  type Phase,
+  type PhaseContext,
+  type PhaseResult,
+  resultOf,
+  type Setback,
+} from "../shared/phase";
+import { type Piece, spoken } from "../shared/pieces";
+import { element } from "../shared/prompt";
+import { candidateOf, keysIn, TranscriptScope } from "../shared/transcripts";
+import { novel, proposalsOf, proposeExtracted } from "./extracted-notes";
+import { type ExtractedClaim, extract, type Source } from "./extraction";
+import { MINE_SYSTEM } from "./extraction-prompt";
+import { Heard } from "./heard";
+import { readTranscripts } from "./read-transcripts";
+
+/** Turns are marked under one name, so that a turn counts once whichever transcripts repeat it, expired ones too. */
+const TURNS = "turns";
+
+/** One piece that the model answered on. */
+interface Visit {
+  readonly transcript: TranscriptFile;
+  readonly piece: Piece;
+  readonly found: readonly ExtractedClaim[];
+  /** `full` means that it held more claims than the bound had room for. */
+  readonly end: "read" | "full" | "interrupted";
+}
+
+/** Finds what conversations settled and nobody recorded. */
+export const mine: Phase = {
+  name: "mine",
+
+  async run(context: PhaseContext): Promise<PhaseResult> {
+    const inScope = await TranscriptScope.open(context);
+    if (!(inScope instanceof TranscriptScope)) return inScope;
+    const { settings, scope } = context;
+    const { transcripts, done } = unmined(inScope, context);
+    if (transcripts.length === 0) return { status: "skipped", reason: "Every transcript has been mined." };
+    if (!context.judge) {
+      const reason = `No model is connected. One would mine ${counted(transcripts.length, "transcript")} for decisions, facts and solved problems.`;
+      return { status: "skipped", reason };
+    }
+
+    const heard = new Heard(context);
+    const visits: Visit[] = [];
+    const most = scope.catchUp === undefined ? settings.mineInsights : Number.POSITIVE_INFINITY;
+    const read = async (transcript: TranscriptFile, piece: Piece): Promise<"read" | "enough" | Setback> => {
+      const room = most - foundIn(visits.filter((visit) => visit.transcript === transcript)).length;
+      if (room <= 0) return "enough";
+      const { findings, setback } = await extract(context, {
+        purpose: `mine ${transcript.id}`,
+        system: MINE_SYSTEM,
+        lead: piece.before && `${element("before", {}, piece.before)}\n\n`,
+        sources: [sourceOf(transcript, piece)],
+        earlier: foundIn(visits),
+      });
+      const fresh = novel(findings, heard, context);
+      const found = within(fresh, room);
+      const end = setback ? "interrupted" : found.length < fresh.length ? "full" : "read";
+      if (!setback || found.length > 0) visits.push({ transcript, piece, found, end });
+      return setback ?? (end === "full" ? "enough" : "read");
+    };
+    const bounds = {
+      transcripts: settings.mineTranscripts,
+      pieces: settings.minePieces,
+      minutes: settings.mineMinutes,
+    };
+    const { finished, left, setbacks } = await readTranscripts(context, { inScope, transcripts, done, bounds, read });
+
+    const proposed = await proposeExtracted(foundIn(visits), heard, new Set(), context);
+    for (const { piece, found, end } of visits) {
+      const proposals = proposalsOf(found, proposed);
+      // A full piece is read again for the rest, unless that would only give the same claims once more.
+      if (end === "read" || (end === "full" && proposals.length === 0))
+        context.readings.record("mine", TURNS, piece.parts.map(({ key }) => key).join(" "), proposals);
+    }
+    for (const transcript of new Set(visits.map((visit) => visit.transcript))) {
+      const found = foundIn(visits.filter((visit) => visit.transcript === transcript));
+      context.read(sourceName(transcript), found.filter((each) => proposed.ids.has(each)).length);
+    }
+    if (left > 0) context.next(`Mine ${counted(left, "transcript")}.`);
+    const did = `Mined ${finished} of ${counted(finished + left, "transcript")} to the end, and proposed ${counted(proposed.notes, "note")}.`;
+    return resultOf(did, setbacks);
+  },
+
+  async candidates(context: PhaseContext): Promise<Candidate[]> {
+    const inScope = await TranscriptScope.open(context);
+    if (!(inScope instanceof TranscriptScope)) return [];
+    return unmined(inScope, context).transcripts.slice(0, context.settings.mineTranscripts).map(candidateOf);
+  },
+};
+
+/** Asking for one transcript by name outranks another tool's mark. */
+function unmined(
+  inScope: TranscriptScope,
+  { readings, scope }: PhaseContext,
+): { transcripts: TranscriptFile[]; done: Set<string> } {
+  const done = new Set(readings.marks("mine", TURNS).flatMap(keysIn));
+  const transcripts = inScope.transcripts.filter(
+    (each) => (!each.minedElsewhere || scope.session) && inScope.mayHaveMore(each, done),
+  );
+  return { transcripts, done };
+}
+
+function foundIn(visits: readonly Visit[]): ExtractedClaim[] {
+  return visits.flatMap(({ found }) => found);
+}
+
+/** Claims that share a quotation stay together: once it is pending, a later claim on it counts as known. */
+function within(findings: readonly ExtractedClaim[], room: number): ExtractedClaim[] {
+  const quotes = new Set(findings.slice(0, room).map(({ claim }) => claim.evidence.quote));
+  return findings.filter(({ claim }) => quotes.has(claim.evidence.quote));
+}
+
+function sourceOf({ id, project, date }: TranscriptFile, { parts }: Piece): Source {
+  return {
+    id,
+    title: project ? `A conversation in the folder ${project}` : "A conversation",
+    date,
+    text: spoken(parts),
+    passages: [...new Set(parts.map(({ passage }) => passage))],
+  };
+}

@@ -1,0 +1,140 @@
+/** What `replay` looks at: all that changed since the last cycle, and the episodes that wait to be read. */
+
+import * as z from "zod";
+import { addDays, compareDays, parseDay } from "../../base/dates";
+import { clipped, counted, oneLine } from "../../base/wording";
+import { isEpisode, type Note } from "../../brain/notes/note";
+import { isPrivate } from "../../brain/shared-view";
+import { withoutLinks } from "../../markdown/links";
+import type { Phase, PhaseContext, PhaseResult } from "../shared/phase";
+import { summariesOf } from "../shared/summaries";
+import { type Episode, quotableBody, unreadEpisodes } from "./episodes";
+import { type RankedText, type Subject, scoresOf, subjectsOf } from "./salience";
+
+const SUBJECTS_SHOWN = 5;
+const EPISODES_SHOWN = 3;
+
+export const replay: Phase = {
+  name: "replay",
+  async run(context: PhaseContext): Promise<PhaseResult> {
+    const { since, changed, subjects, episodes } = await replayOf(unreadEpisodes(context), context);
+    if (changed.notes + changed.sessions + changed.commits + episodes.length === 0)
+      return { status: "skipped", reason: `Nothing has changed since ${since}, and no episode is unread.` };
+    for (const [index, subject] of subjects.slice(0, SUBJECTS_SHOWN).entries())
+      context.remark(`Rank ${index + 1}, ${quoted(subject)}: ${reasonsFor(subject)}.`);
+    for (const { note } of episodes.slice(0, EPISODES_SHOWN)) {
+      const its = subjects.filter(({ sources }) => sources.some(({ id }) => id === note.path)).slice(0, 2);
+      if (its.length > 0) context.remark(`Worth reading first: ${note.path}, for ${its.map(quoted).join(" and ")}.`);
+    }
+    const counts = `${counted(changed.notes, "changed note")}, ${counted(changed.sessions, "session")} and ${counted(changed.commits, "commit")}`;
+    return {
+      status: "done",
+      reason: `Since ${since}: ${counts}. Ranked ${counted(episodes.length, "unread episode")}.`,
+    };
+  },
+};
+
+function quoted({ name }: Subject): string {
+  return `“${clipped(oneLine(name), 60)}”`;
+}
+
+function reasonsFor({ searches, independent, mentions, sources }: Subject): string {
+  const has = (kind: string): boolean => sources.some((source) => source.kind === kind);
+  return [
+    searches > 0 && `searched for ${counted(searches, "time")} with no result`,
+    `in ${counted(independent, "independent source")}`,
+    counted(mentions, "mention"),
+    has("session") && "came up in a session",
+    has("commits") && "named in a commit",
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
+const SCANNED_CHARACTERS = 8000;
+const FOUND_PER_SEARCH = 10;
+const searchesSchema = z.array(z.object({ query: z.string(), day: z.string() }).optional().catch(undefined)).catch([]);
+
+export interface Replay {
+  readonly since: string;
+  readonly changed: { readonly notes: number; readonly sessions: number; readonly commits: number };
+  readonly subjects: readonly Subject[];
+  /** The most deserving first; otherwise in the order given. */
+  readonly episodes: readonly Episode[];
+}
+
+export async function replayOf(unread: readonly Episode[], context: PhaseContext): Promise<Replay> {
+  const { brain, settings, scope, today } = context;
+  const horizon = addDays(today, -settings.replayDays);
+  const since = scope.since ?? context.previous?.day ?? horizon;
+  const searches = searchesSchema
+    .parse(context.notebook.get("searches"))
+    .flatMap((each) => (each && each.day >= horizon ? [each.query] : []));
+
+  // Knowledge only repeats its sources.
+  const changed = [...brain.notes.values()]
+    .filter((note) => isEpisode(note) || note.type === "note" || note.type === "project")
+    .map((note) => ({ note, day: brain.modified(note) }))
+    .filter(({ note, day }) => day >= since && !isPrivate(note, context))
+    .sort((a, b) => compareDays(b.day, a.day));
+  const older = new Set(unread.slice(settings.replaySources).map(({ note }) => note.path));
+  const sought = (older.size > 0 ? [...new Set(searches)] : [])
+    .flatMap((query) => context.index("notes").search(query, FOUND_PER_SEARCH, (path) => older.has(path)))
+    .flatMap(({ key }) => brain.notes.get(key) ?? []);
+  const notes = new Set([
+    ...[unread, changed].flatMap((list) => list.slice(0, settings.replaySources).map(({ note }) => note)),
+    ...sought,
+  ]);
+  const sessions = (await summariesOf(context)).filter(({ transcript }) => transcript.date >= since);
+  const commits = (context.outside.commits() ?? []).filter(
+    ({ date, message }) => date >= since && !/^sleep[ -]cycle/i.test(message),
+  );
+
+  const sources: RankedText[] = [
+    ...Array.from(notes, (note) => sourceOf(note, context)),
+    ...sessions.map(
+      ({ transcript: { id }, summary: { summary, accomplishments, friction } }): RankedText => ({
+        id,
+        kind: "session",
+        names: [],
+        text: [summary, ...accomplishments, ...friction].join("\n"),
+      }),
+    ),
+    // Commits describe the notes, so together they are one source.
+    {
+      id: "git log",
+      kind: "commits",
+      names: [],
+      text: commits
+        .map(({ message }) => message)
+        .join("\n")
+        .slice(0, SCANNED_CHARACTERS),
+    },
+  ];
+  const subjects = subjectsOf(sources, searches, context.vocabulary);
+  const scores = scoresOf(subjects);
+  const score = ({ note }: Episode): number => scores.get(note.path) ?? 0;
+  return {
+    since,
+    changed: { notes: changed.length, sessions: sessions.length, commits: commits.length },
+    subjects,
+    episodes: unread.toSorted((a, b) => score(b) - score(a)),
+  };
+}
+
+function sourceOf(note: Note, context: PhaseContext): RankedText {
+  const { brain } = context;
+  const linked = brain.edgesFrom(note.path).flatMap(({ to, reference }) => {
+    const page = brain.notes.get(to ?? "");
+    const isNavigation = page?.type === "daily" || page?.type === "index" || parseDay(reference.target);
+    if (reference.role !== "link" || isNavigation || (page && isPrivate(page, context))) return [];
+    return reference.isPath ? (page?.title ?? []) : reference.target;
+  });
+  const body = withoutLinks(quotableBody(note).slice(0, SCANNED_CHARACTERS), brain.layout.labelFirst);
+  return {
+    id: note.path,
+    kind: "note",
+    text: note.type === "daily" ? body : `${note.title}\n${body}`,
+    names: [...new Set([...linked, ...note.tags.filter((tag) => !/^(daily|journal|meetings?)$/i.test(tag))])],
+  };
+}

@@ -1,0 +1,205 @@
+/** What the knowledge notes say, one statement at a time, each with evidence that can be looked up. */
+
+import { dayInPath } from "../../base/dates";
+import { addTo } from "../../base/grouping";
+import { hashOf } from "../../base/hash";
+import type { Snapshot } from "../../brain/brain";
+import { EXPLANATION } from "../../brain/layouts/cited";
+import type { Observation, PlacedObservation } from "../../brain/notes/layout";
+import { bodyOf, type Note } from "../../brain/notes/note";
+import { isPrivatePath } from "../../brain/shared-view";
+import { outlineOf } from "../../markdown/blocks";
+import { comparable, findQuotation, isSubstantial, sentencesOf } from "../../markdown/quotation";
+import { type Claim, type Evidence, placeOf } from "../../review/claims/claim";
+import { sourceNote } from "../../review/operations/claims";
+import type { ClaimsOperation } from "../../review/proposal";
+import { assertionOf, entriesIn, entryQuotation, leaving } from "../shared/passages";
+import type { PhaseContext } from "../shared/phase";
+import { loggedIn, promotedTest, quotationFrom } from "./recurring";
+
+export interface Statement {
+  /** The same while it is pending, once it is accepted, and in a synthesis that cites it. */
+  readonly key: string;
+  /** The knowledge note that holds it, or will. */
+  readonly path: string;
+  readonly topic: string;
+  /** As it is written there: `text` may be only a label, such as "Decision". */
+  readonly written: Pick<Observation, "text" | "quote" | "inferred">;
+  /** What it asserts. */
+  readonly says: string;
+  /** The source that it cites; for the owner's own prose, its note. */
+  readonly cites: string;
+  readonly evidence: Evidence;
+  /** The pending proposal that would write it. */
+  readonly proposal?: string;
+  /** A journal's entry: it may speak against earlier knowledge, and is never marked itself. */
+  readonly isEpisode?: boolean;
+}
+
+const LONGEST_LABEL = 20;
+const LONGEST_SENTENCE = 600;
+/** Relationship lines, to-dos, questions and what is struck out assert nothing. */
+const NO_ASSERTION = /^\[[\w -]+\] |[?？:]$|~~|\(Superseded: /;
+
+/** Knowledge that still stands for itself: no stub, and nothing that a pending merge or archive claims. */
+export function standingKnowledge({ brain, queue }: Pick<PhaseContext, "brain" | "queue">): Note[] {
+  return [...brain.notes.values()]
+    .filter((note) => isStanding(note) && !queue.holds(note.path))
+    .sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+export function isStanding(note: Note): boolean {
+  return note.type === "knowledge" && note.status !== "cancelled" && !("superseded_by" in note.fields);
+}
+
+/** A note's observations, less the superseded. */
+export function observationsIn(note: Note, brain: Snapshot): Statement[] {
+  return brain.layout.observations.read(note.text).flatMap((observation) => {
+    if (observation.superseded || observation.text === "" || EXPLANATION.test(observation.text)) return [];
+    const source = sourceNote(brain, observation.source, note.path);
+    const cites = source?.path ?? (observation.source || note.path);
+    const evidence = evidenceFor(observation, note, source);
+    return [statement({ path: note.path, topic: note.title, written: observation, cites, evidence })];
+  });
+}
+
+/** The sentences that the owner wrote outside any observation. */
+export function proseIn(note: Note, brain: Snapshot): Statement[] {
+  const body = bodyOf(note);
+  const observations = brain.layout.observations.read(body);
+  const { path, title: topic } = note;
+  return outlineOf(body)
+    .filter(({ kind }) => kind === "paragraph" || kind === "item")
+    .filter(({ start }) => !observations.some((each) => each.start <= start && start < each.end))
+    .map(({ start, end }) => {
+      const explained = brain.layout.store ? body.slice(start, end).search(new RegExp(EXPLANATION, "m")) : -1;
+      return { start, end: explained < 0 ? end : start + explained };
+    })
+    .flatMap(({ start, end }) => {
+      const struck = [...body.slice(start, end).matchAll(/~~[\s\S]+?~~(?: \(Superseded: .*?”\))?/g)];
+      const edges = [start, ...struck.flatMap(({ index, 0: run }) => [start + index, start + index + run.length]), end];
+      return edges.flatMap((from, at) => (at % 2 === 0 ? sentencesOf(body, [from, edges[at + 1] ?? end]) : []));
+    })
+    .flatMap(([start, end]) => {
+      const quote = body.slice(start, end).trim();
+      if (!isSubstantial(quote) || quote.length > LONGEST_SENTENCE || NO_ASSERTION.test(quote)) return [];
+      const evidence: Evidence = { source: path, origin: "note", quote, start, date: note.date };
+      return [statement({ path, topic, written: { text: quote }, cites: path, evidence })];
+    });
+}
+
+/** The claims that pending proposals would write, by the type of their note. */
+export function pendingStatements({ queue }: Pick<PhaseContext, "queue">, type: ClaimsOperation["type"]): Statement[] {
+  return [...queue.pending.values()].flatMap(({ id, operations }) =>
+    operations.flatMap((operation) =>
+      operation.op === "claims" && operation.type === type && !operation.entry?.namespace
+        ? operation.claims.filter(({ part }) => !part).map((claim) => pendingStatement(claim, operation, id))
+        : [],
+    ),
+  );
+}
+
+/** Whether a model may see it. */
+export function isShared({ path, cites }: Statement, context: PhaseContext): boolean {
+  return !isPrivatePath(path, context) && !isPrivatePath(cites, context);
+}
+
+function pendingStatement({ text, label, evidence }: Claim, { path, title }: ClaimsOperation, id: string): Statement {
+  const written = { text: label ?? text, quote: evidence.quote };
+  return statement({ path, topic: title, written, cites: evidence.source, evidence, proposal: id });
+}
+
+function statement(parts: Omit<Statement, "key" | "says">): Statement {
+  const { text, quote } = parts.written;
+  const key = hashOf(`${placeOf(parts.evidence)}\n${comparable(text)}`);
+  return { ...parts, key, says: quote && text.length < LONGEST_LABEL ? quote : text };
+}
+
+/** The original source while it still has the quotation, or was a transcript; else the knowledge note itself. */
+function evidenceFor(observation: PlacedObservation, note: Note, source: Note | undefined): Evidence {
+  const { quote, text, speaker } = observation;
+  // The day on which a file last changed says nothing of when a statement in it was made.
+  const date = observation.date ?? (source ? source.date : dayInPath(observation.source));
+  const found = quote && source && findQuotation(bodyOf(source), quote);
+  if (found)
+    return { source: source.path, origin: "note", quote: bodyOf(source).slice(...found), start: found[0], date };
+  if (quote && observation.source.startsWith("Session transcript ")) {
+    const who = speaker === "user" || speaker === "assistant" ? speaker : undefined;
+    return { source: observation.source, origin: "transcript", quote, start: 0, date, speaker: who };
+  }
+  return {
+    source: note.path,
+    origin: "note",
+    quote: quote?.split("\n").find(isSubstantial)?.trim() ?? text,
+    start: observation.start - note.bodyStart,
+    date: date ?? note.date,
+  };
+}
+
+/** Sets of notes whose bodies are the same but for white space and the title. Empty notes are not alike. */
+export function identicalNotes(notes: readonly Note[]): Note[][] {
+  const byBody = new Map<string, Note[]>();
+  for (const note of notes) {
+    const body = bodyOf(note)
+      .replace(/^\s*# .*/, "")
+      .replace(/\s{2,}|[^\S ]/g, " ")
+      .trim();
+    addTo(byBody, body, note);
+  }
+  return [...byBody].flatMap(([body, same]) => (same.length > 1 && isSubstantial(body) ? [same] : []));
+}
+
+// What `reconcile` compares in a file of entries: each entry as a whole, and what the journal has said since.
+
+export function entryStatements(context: PhaseContext): Statement[] {
+  const { brain } = context;
+  const ledger = entriesIn(context);
+  if (!ledger) return [];
+  const { note } = ledger;
+  const gone = leaving(note.path, context);
+  const cited = observationsIn(note, brain);
+  const stored = ledger.entries
+    .filter(({ superseded, text }) => !superseded && !gone.has(text))
+    .map((entry): Statement => {
+      // One that a cycle wrote keeps the key that it had while it was pending.
+      const own = cited.find(({ written }) => entry.text.includes(written.text));
+      const evidence = entryQuotation(entry, note);
+      const key = hashOf(`${placeOf(evidence)}\n${entry.date}`);
+      const written = { text: evidence.quote };
+      return (
+        own ?? {
+          key,
+          path: note.path,
+          topic: entry.tags[0] ?? note.title,
+          written,
+          says: assertionOf(entry),
+          cites: note.path,
+          evidence,
+        }
+      );
+    });
+
+  const journal = brain.layout.store?.journal;
+  const isPromoted = promotedTest(context);
+  const logged = (journal ? loggedIn(journal, context) : [])
+    .filter((entry) => entry.role === "record" && isSubstantial(entry.text) && !isPromoted(entry))
+    .map((entry): Statement => {
+      const {
+        key,
+        text,
+        note: { path },
+      } = entry;
+      const topic = entry.tags[0] ?? "journal";
+      return {
+        key,
+        path,
+        topic,
+        written: { text },
+        says: text,
+        cites: path,
+        evidence: quotationFrom(entry),
+        isEpisode: true,
+      };
+    });
+  return [...stored, ...logged];
+}

@@ -1,0 +1,45 @@
+import { counted } from "../../base/wording";
+import { METRIC_NAMES, METRICS } from "../../brain/health/metrics";
+import type { Phase, PhaseContext, PhaseResult } from "../shared/phase";
+
+const PROBLEMS_SHOWN = 10;
+
+export const health: Phase = {
+  name: "health",
+  async run(context: PhaseContext): Promise<PhaseResult> {
+    const { figures, problems } = context.health;
+    const { name, caveat } = context.brain.layout;
+    if (caveat) context.remark(caveat);
+    for (const { path, message } of problems.slice(0, PROBLEMS_SHOWN)) context.remark(`${path}: ${message}`);
+    if (problems.length > PROBLEMS_SHOWN)
+      context.remark(`${counted(problems.length - PROBLEMS_SHOWN, "more problem")}: see \`health\`.`);
+    const foreign = [...context.brain.notes.values()].filter((note) => !note.editable && note.problems.length === 0);
+    if (foreign.length > 0) {
+      const paths = foreign.slice(0, PROBLEMS_SHOWN).map(({ path }) => path);
+      const more = foreign.length > paths.length ? `, and ${foreign.length - paths.length} more` : "";
+      context.remark(
+        `Not UTF-8, so read as UTF-16 or Windows-1252 and never edited: ${paths.join(", ")}${more}. Save as UTF-8 to mend that.`,
+      );
+    }
+    return {
+      status: "done",
+      reason: `${counted(figures.notes, "note")} in the ${name} layout, ${figures.score}% healthy.`,
+    };
+  },
+};
+
+/** Projects the health. The engine writes the journal once every phase has reported. */
+export const sync: Phase = {
+  name: "sync",
+  async run(context: PhaseContext): Promise<PhaseResult> {
+    const before = context.health.figures;
+    const after = context.projected();
+    for (const metric of METRIC_NAMES) {
+      if (after[metric] !== before[metric])
+        context.remark(`${METRICS[metric].label}: ${before[metric]} → ${after[metric]}`);
+    }
+    const change =
+      after.score === before.score ? `stays at ${before.score}%` : `goes from ${before.score}% to ${after.score}%`;
+    return { status: "done", reason: `With everything pending accepted, health ${change}.` };
+  },
+};

@@ -1,0 +1,96 @@
+import { counted } from "../../base/wording";
+import type { Snapshot } from "../../brain/brain";
+import { isKnowledge, type Note } from "../../brain/notes/note";
+import { firstText, listOf } from "../../markdown/fields";
+import {
+  CONFIDENCES,
+  confidenceFrom,
+  independentSources,
+  maturityFrom,
+  statedConfidence,
+} from "../../review/claims/confidence";
+import { filesOf, type Proposal } from "../../review/proposal";
+import { deadline, type Phase, type PhaseContext, type PhaseResult } from "../shared/phase";
+
+/** Operations that put text into a note. */
+const WRITING = new Set(["claims", "create", "append", "replace", "relink"]);
+
+/** Each flag starts with a fixed cause and a colon, so that causes that recur can be counted. It repairs nothing. */
+export const selfCheck: Phase = {
+  name: "self-check",
+  async run(context: PhaseContext): Promise<PhaseResult> {
+    const { brain, queue, settings } = context;
+    const own = [...queue.pending.values()].filter(
+      ({ cycle, operations }) => cycle === context.cycle && operations.some(({ op }) => WRITING.has(op)),
+    );
+    if (own.length === 0) return { status: "skipped", reason: "This cycle proposed no text to check." };
+    const isOver = deadline(context, settings.selfCheckMinutes);
+    const brokenBefore = new Set(
+      own.flatMap(filesOf).flatMap((path) => unresolved(path, brain).map((target) => `${path}\n${target}`)),
+    );
+    const checked = context.ifAccepted((after) =>
+      own.flatMap((proposal) => (isOver() ? [] : [{ proposal, flags: flagsOf(proposal, after, brokenBefore) }])),
+    );
+    const flagged = checked.filter(({ flags }) => flags.length > 0);
+    for (const { proposal, flags } of flagged) {
+      context.annotate(proposal.id, { flags: [...new Set([...proposal.flags, ...flags])] });
+      for (const flag of flags) context.remark(`${flag} (${proposal.id})`);
+    }
+    const rest = checked.length < own.length ? ` Time ran out before the other ${own.length - checked.length}.` : "";
+    return {
+      status: "done",
+      reason: `Checked ${counted(checked.length, "proposal")}, and flagged ${flagged.length}.${rest}`,
+    };
+  },
+};
+
+function flagsOf(proposal: Proposal, brain: Snapshot, brokenBefore: ReadonlySet<string>): string[] {
+  const written = new Set(proposal.operations.filter(({ op }) => WRITING.has(op)).map(({ path }) => path));
+  const stated = JSON.stringify(proposal.operations);
+  return [...written].flatMap((path) => {
+    const note = brain.notes.get(path);
+    const gainsClaims = proposal.operations.some(
+      (each) => each.path === path && (each.op === "claims" || each.op === "create"),
+    );
+    if (!note) return [];
+    // Several proposals may write one note, and each answers only for its own links.
+    const links = unresolved(path, brain).filter(
+      (target) =>
+        !brokenBefore.has(`${path}\n${target}`) &&
+        [target, target.replaceAll(" ", "%20")].some((each) => stated.includes(JSON.stringify(each).slice(1, -1))),
+    );
+    return [
+      ...(gainsClaims && isKnowledge(note) && !("superseded_by" in note.fields) ? knowledgeFlags(note, brain) : []),
+      ...links.map((target) => `Unresolved link: ${path} links to “${target}”, which is no note.`),
+    ];
+  });
+}
+
+function knowledgeFlags({ path, text, fields, type }: Note, { layout }: Snapshot): string[] {
+  const observations = layout.observations.read(text);
+  const standing = observations.filter(({ superseded }) => !superseded).length;
+  const [stated, earned] = [statedConfidence(fields), confidenceFrom(observations)];
+  const sources = counted(independentSources(observations), "independent source");
+  return [
+    listOf(fields.sources).length === 0 && `No sources: ${path} lists none.`,
+    !firstText(fields, "consumer") && `No consumer: ${path} does not say who will need it.`,
+    !stated && `No confidence: ${path} states none.`,
+    stated &&
+      CONFIDENCES.indexOf(stated) > CONFIDENCES.indexOf(earned) &&
+      `Confidence too high: ${path} is ${stated}, but with ${sources} it would be ${earned}.`,
+    fields.maturity === "evergreen" &&
+      maturityFrom(observations, fields) !== "evergreen" &&
+      `Maturity too high: ${path} is evergreen, which takes three independent sources and a person's review.`,
+    type === "synthesis" && standing < 2 && `Thin synthesis: ${path} cites ${counted(standing, "observation")}.`,
+  ].filter((flag) => typeof flag === "string");
+}
+
+/** Where links to unwritten pages are normal, only a path has to resolve. */
+function unresolved(path: string, brain: Snapshot): string[] {
+  const broken = brain.edgesFrom(path).filter((edge) => {
+    const { role, isPath } = edge.reference;
+    if (edge.to !== undefined || (role !== "link" && role !== "field")) return false;
+    return (isPath || !brain.layout.wantedPages) && !brain.surroundings.leadsSomewhere(edge);
+  });
+  return [...new Set(broken.map(({ reference }) => reference.target))];
+}

@@ -1,0 +1,65 @@
+import type { Note } from "../../brain/notes/note";
+import type { Commit } from "../../git/history";
+import type { Conversation, Discovery, TranscriptFile } from "../../transcripts/transcript";
+
+/** A search of mail and calendar, between two days. */
+export interface Enquiry {
+  readonly words: string;
+  readonly from: string;
+  readonly to: string;
+}
+
+/** A message or an event. */
+export interface MailItem {
+  readonly origin: "mail" | "calendar";
+  readonly text: string;
+  readonly date: string | undefined;
+}
+
+export interface Correspondence {
+  /** In the order of the enquiries. */
+  readonly items: readonly (readonly MailItem[])[];
+  /** A sentence for each server that could not be searched. */
+  readonly unreachable: readonly string[];
+}
+
+export interface ListedRepository {
+  readonly name: string;
+  /** Nothing where it cannot be read. */
+  readonly commits: readonly Commit[] | undefined;
+}
+
+/** A statement of the global store or of another project. With no namespace it is every project's. */
+interface SharedLine {
+  readonly namespace: string | undefined;
+  readonly text: string;
+}
+
+export interface GlobalKnowledge {
+  /** This project's. */
+  readonly namespace: string;
+  readonly lines: readonly SharedLine[];
+  /** From the stores of the repositories that the user listed. */
+  readonly projects: readonly SharedLine[];
+}
+
+/** The world outside the brain, as far as the user has opened it. */
+export interface Outside {
+  /** Nothing where no folder is configured. */
+  transcripts(): Promise<Discovery | undefined>;
+  conversation(transcript: TranscriptFile): Promise<Conversation>;
+  /** The brain's own, newest first. Nothing where it is in no repository. */
+  commits(): readonly Commit[] | undefined;
+  /** Those that the user listed. */
+  repositories(): ListedRepository[];
+  correspondence(enquiries: readonly Enquiry[]): Promise<Correspondence>;
+  /** A vector of length 1 for each key's text. Absent where no endpoint is set. */
+  readonly embed?: (texts: ReadonlyMap<string, string>) => Promise<Map<string, Float32Array>>;
+  /** Nothing where the layout has none, or the user has not granted it. */
+  globalStore(): GlobalKnowledge | undefined;
+  /** Another tool's memories of this project, to be read only. */
+  mirror(): readonly Note[];
+  /** The commit that removed a file from the project, where it is still gone. */
+  removal(file: string): Commit | undefined;
+  readonly ci: boolean;
+}

@@ -1,0 +1,95 @@
+/** A conversation as a model gets it: redacted, and in pieces that end between turns where they can. */
+
+import { hashOf } from "../../base/hash";
+import { redact } from "../../model/secrets/redact";
+import type { Passage } from "../../review/claims/verify";
+import { transcriptPassages } from "../../transcripts/source";
+import type { Conversation, TranscriptFile } from "../../transcripts/transcript";
+
+/** A turn, or a part of one that is too long for a piece. */
+export interface TurnPart {
+  /** A hash, the same in every transcript that repeats the turn. */
+  readonly key: string;
+  /** Redacted. */
+  readonly text: string;
+  /** The whole turn. */
+  readonly passage: Passage;
+}
+
+/** What one request carries. */
+export interface Piece {
+  readonly parts: readonly TurnPart[];
+  /** The end of what was said before it. */
+  readonly before: string;
+}
+
+const KEY_LENGTH = 12;
+const BEFORE_CHARACTERS = 1500;
+const LABEL_CHARACTERS = 26;
+const BETWEEN_TURNS = "\n\n\u0000\n\n";
+
+export async function partsOf(transcript: TranscriptFile, conversation: Conversation): Promise<TurnPart[]> {
+  const texts = conversation.turns.map(({ text }) => text);
+  // Redacted together and before any cut: a secret named in one turn may stand bare in another.
+  const together = (await redact(texts.join(BETWEEN_TURNS))).split(BETWEEN_TURNS);
+  const redacted = together.length === texts.length ? together : await Promise.all(texts.map(redact));
+  return transcriptPassages(transcript, conversation).flatMap((turn, index) => {
+    const passage = { ...turn, redacted: redacted[index] ?? "" };
+    return piecesOf(passage.redacted).map((text, part) => ({
+      key: hashOf(`${conversation.turns[index]?.key} ${part}`).slice(0, KEY_LENGTH),
+      text,
+      passage,
+    }));
+  });
+}
+
+/** The parts that are wanted, in order, in as few pieces as hold them. */
+export function piecesFrom(parts: readonly TurnPart[], isWanted: (part: TurnPart) => boolean): Piece[] {
+  const pieces: { parts: TurnPart[]; before: string }[] = [];
+  let room = 0;
+  for (const [index, part] of parts.entries()) {
+    if (!isWanted(part)) continue;
+    const size = part.text.length + LABEL_CHARACTERS;
+    if (size > room) {
+      const before = spoken(parts.slice(Math.max(0, index - 3), index)).slice(-BEFORE_CHARACTERS);
+      pieces.push({ parts: [], before });
+      room = PIECE_CHARACTERS;
+    }
+    pieces.at(-1)?.parts.push(part);
+    room -= size;
+  }
+  return pieces;
+}
+
+/** Each turn under its speaker and its own day, since a session may run for weeks. */
+export function spoken(parts: readonly TurnPart[]): string {
+  return parts
+    .map(
+      ({ passage, text }) => `${passage.speaker === "user" ? "User" : "Assistant"} (${passage.date}):\n${text.trim()}`,
+    )
+    .join("\n\n");
+}
+
+/** About 6,000 tokens: small enough that a model reads every sentence. */
+export const PIECE_CHARACTERS = 24_000;
+
+/** Cuts a long text between paragraphs, else between lines, else anywhere. Nothing is left off. */
+export function piecesOf(text: string): string[] {
+  const pieces: string[] = [];
+  for (let from = 0; from < text.length; ) {
+    const window = text.slice(from, from + PIECE_CHARACTERS);
+    const breaks = [
+      window.lastIndexOf("\n\n"),
+      window.lastIndexOf("\n"),
+      window.lastIndexOf(". ") + 1,
+      window.lastIndexOf("。") + 1,
+    ];
+    const length =
+      window.length < PIECE_CHARACTERS
+        ? window.length
+        : (breaks.find((at) => at > PIECE_CHARACTERS / 2) ?? window.replace(/[\ud800-\udbff]$/, "").length);
+    pieces.push(window.slice(0, length));
+    from += length;
+  }
+  return pieces;
+}

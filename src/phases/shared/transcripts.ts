@@ -1,0 +1,100 @@
+/** The transcripts in a cycle's scope, with a local record of their turns so that an unchanged file is parsed once. */
+import * as z from "zod";
+import { messageOf } from "../../base/refusal";
+import { counted } from "../../base/wording";
+import { sourceName } from "../../transcripts/source";
+import type { TranscriptFile } from "../../transcripts/transcript";
+import type { Candidate, PhaseContext, PhaseResult } from "./phase";
+import { partsOf, type TurnPart } from "./pieces";
+
+const PAGE = "transcript-turns";
+const UNREADABLE_NAMED = 20;
+
+const entrySchema = z.object({
+  id: z.string(),
+  /** The file's size and time when it was parsed. */
+  stamp: z.string(),
+  keys: z.string(),
+});
+
+export class TranscriptScope {
+  private readonly entries: Map<string, z.infer<typeof entrySchema>>;
+
+  private constructor(
+    private readonly context: PhaseContext,
+    /** Newest first. */
+    readonly transcripts: readonly TranscriptFile[],
+  ) {
+    const stored = z.array(entrySchema).catch([]).parse(context.notebook.get(PAGE));
+    this.entries = new Map(stored.map((entry) => [entry.id, entry]));
+  }
+
+  /** Names the unreadable files in the report. Gives the phase's result where there is nothing to work on. */
+  static async open(context: PhaseContext): Promise<TranscriptScope | PhaseResult> {
+    const discovery = await context.outside.transcripts();
+    const { session, since } = context.scope;
+    if (!discovery) {
+      const reason =
+        "No transcript folder is set. Name one with --transcripts, $AOPS_SESSIONS or the editor's settings.";
+      return { status: session ? "failed" : "skipped", reason };
+    }
+    const { transcripts, unreadable } = discovery;
+    for (const { file, reason } of unreadable.slice(0, UNREADABLE_NAMED))
+      context.remark(`Could not read ${file}: ${reason}.`);
+    if (unreadable.length > UNREADABLE_NAMED)
+      context.remark(`Could not read ${counted(unreadable.length - UNREADABLE_NAMED, "more file")}.`);
+    if (session) {
+      const id = (/^Session transcript (\S+)/.exec(session)?.[1] ?? session).toLowerCase();
+      const exact = transcripts.filter((each) => each.id.toLowerCase() === id);
+      const named = exact.length > 0 ? exact : transcripts.filter((each) => each.id.toLowerCase().startsWith(id));
+      if (named.length === 1) return new TranscriptScope(context, named);
+      const reason =
+        named.length === 0
+          ? `There is no transcript "${session}".`
+          : `${named.length} transcripts begin with "${session}". Give more of the id.`;
+      return { status: "failed", reason };
+    }
+    const inScope = transcripts.filter(({ date }) => date >= (since ?? ""));
+    if (inScope.length > 0) return new TranscriptScope(context, inScope);
+    const others = unreadable.length > 0 ? `; ${counted(unreadable.length, "file")} could not be read` : "";
+    return { status: "skipped", reason: `No transcript was found${since ? ` from ${since} on` : ""}${others}.` };
+  }
+
+  /** Whether it may have a turn that is not among `done`. A file that is new or has changed always may. */
+  mayHaveMore(transcript: TranscriptFile, done: ReadonlySet<string>): boolean {
+    const entry = this.entries.get(transcript.id);
+    return entry?.stamp !== stampOf(transcript) || keysIn(entry.keys).some((key) => !done.has(key));
+  }
+
+  /** Nothing where the file cannot be read, which the report then says. */
+  async parts(transcript: TranscriptFile): Promise<TurnPart[] | undefined> {
+    const { context } = this;
+    try {
+      const conversation = await context.outside.conversation(transcript);
+      if (conversation.damagedLines > 0)
+        context.remark(`Passed over ${counted(conversation.damagedLines, "damaged line")} in ${transcript.file}.`);
+      const parts = await partsOf(transcript, conversation);
+      const keys = parts.map(({ key }) => key).join(" ");
+      this.entries.set(transcript.id, { id: transcript.id, stamp: stampOf(transcript), keys });
+      context.notebook.set(PAGE, [...this.entries.values()]);
+      return parts;
+    } catch (error) {
+      if (!context.signal.aborted) context.remark(messageOf(error));
+      return undefined;
+    }
+  }
+}
+
+function stampOf({ bytes, modifiedMs }: TranscriptFile): string {
+  return `${bytes} ${modifiedMs}`;
+}
+
+/** Keys are stored as one string, separated by spaces. */
+export function keysIn(stored: string): string[] {
+  return stored.split(" ").filter(Boolean);
+}
+
+export function candidateOf(transcript: TranscriptFile): Candidate {
+  const { id, project, date } = transcript;
+  return { source: id, origin: "transcript", title: project ? `${project}: ${id}` : sourceName(transcript), date };
+}

@@ -1,0 +1,142 @@
+/** What a note that is merged away has that the survivor lacks: passages of its body, and its frontmatter. */
+
+import { fold } from "../../base/names";
+import type { Snapshot } from "../../brain/brain";
+import { bodyOf, type Note } from "../../brain/notes/note";
+import { codeBlocks } from "../../markdown/code";
+import { type FieldValue, isBlank, listOf, textOf } from "../../markdown/fields";
+import { rebased } from "../../markdown/links";
+import { sourceNote } from "../../review/operations/claims";
+import { hookOf, type IndexLine, indexLines, isEntryOf } from "../../review/operations/index-lines";
+import type { Operation } from "../../review/proposal";
+import { lineKey } from "../../review/validate";
+import { set } from "../shared/changes";
+
+const HEADING = /^#{1,6} /;
+/** Keys that describe the file rather than its knowledge, or that follow from the observations. */
+const OWN_KEYS =
+  /^(title|type|created.*|modified|updated.*|date|synthesized|last_reviewed|reviewed|confidence|maturity)$/;
+const NAME_KEYS = /^(id|permalink)$/;
+const LIST_KEYS = /^(sources|tags|alias|aliases|supersedes|related)$/;
+
+/** The loser's passages that the survivor lacks, each whole and under its heading. Empty where there are none. */
+export function uniqueText(loser: Note, survivor: Note): string {
+  const keys = (text: string): string[] => text.split("\n").map(lineKey).filter(Boolean);
+  const held = keys(bodyOf(survivor));
+  // An observation that the survivor has marked as superseded must not come back unmarked.
+  const readings = [held, held.filter((key) => !/^(> )?superseded::? /i.test(key))].map(
+    (all) => `\n${all.join("\n")}\n`,
+  );
+  const isNew = (passage: string): boolean =>
+    keys(passage).length > 0 && !readings.some((all) => all.includes(`\n${keys(passage).join("\n")}\n`));
+
+  const sections: { heading: string; passages: string[] }[] = [{ heading: "", passages: [] }];
+  for (const passage of passagesOf(rebased(bodyOf(loser).replaceAll("\r\n", "\n"), loser.path, survivor.path))) {
+    if (HEADING.test(passage)) sections.push({ heading: passage, passages: [] });
+    else sections.at(-1)?.passages.push(passage);
+  }
+  const carried = sections.flatMap(({ heading, passages }) => {
+    const unique = passages.filter(isNew);
+    if (heading.trim() === titleLine(loser))
+      return unique.length > 0 && isNew(heading) ? [`#${heading}`, ...unique] : unique;
+    if (unique.length > 0) return [heading, ...unique];
+    // The same words under another heading may mean something else.
+    return isNew(heading) ? [heading, ...passages] : [];
+  });
+  const text = carried.join("").trim();
+  return text && `${text}\n`;
+}
+
+/** The heading with which a body opens, if that is its title. */
+export function titleLine(note: Note): string | undefined {
+  return /^\s*(# .*\S)/.exec(bodyOf(note))?.[1];
+}
+
+/** Headings, top-level items with what is nested in them, and runs of lines. Each keeps the blank lines after it. */
+function passagesOf(body: string): string[] {
+  const code = codeBlocks(body);
+  const passages: string[] = [];
+  let at = 0;
+  for (const line of body.split(/(?<=\n)/)) {
+    const last = passages.at(-1);
+    const inCode = code.some(([start, end]) => start < at && at < end);
+    const opens = /^(#{1,6}|[-*+]|\d+[.)]) /.test(line) || last?.endsWith("\n\n") || HEADING.test(last ?? "");
+    if (last === undefined || (opens && !inCode && /^\S/.test(line))) passages.push(line);
+    else if (HEADING.test(last) && line.trim()) passages.push(line);
+    else passages[passages.length - 1] = last + line;
+    at += line.length;
+  }
+  return passages;
+}
+
+export interface CarriedFields {
+  readonly operations: Operation[];
+  /** Values that give way to the survivor's own. */
+  readonly losses: string[];
+  /** Some value is too deeply nested to be copied, so the loser's frontmatter has to stay. */
+  readonly mustStay: boolean;
+}
+
+export function uniqueFields(loser: Note, survivor: Note, brain: Snapshot): CarriedFields {
+  const { path } = survivor;
+  const operations: Operation[] = [];
+  const losses: string[] = [];
+  let mustStay = false;
+  const named = (value: string, from: Note): string => sourceNote(brain, value, from.path)?.path ?? fold(value);
+  const gain = (key: string, values: readonly string[]): void => {
+    const isName = key.startsWith("alias") || key === "tags";
+    const meaning = (value: string, from: Note): string => (isName ? fold(value) : named(value, from));
+    const held = new Set([path, loser.path, ...listOf(survivor.fields[key]).map((value) => meaning(value, survivor))]);
+    const add = values.filter((value) => !held.has(meaning(value, loser)));
+    if (add.length > 0) operations.push({ op: "list", path, key, add, remove: [] });
+  };
+
+  for (const [key, value] of Object.entries(loser.fields)) {
+    const own = survivor.fields[key];
+    // A memory's type tells the agent how to use it.
+    const isOwn = OWN_KEYS.test(key) && !(key === "type" && brain.layout.store);
+    if (value === null || value === "" || isOwn || JSON.stringify(own) === JSON.stringify(value)) continue;
+    const [text, ownText] = [textOf(value), textOf(own)];
+    const isNested = [value].flat().some((each) => typeof each === "object" && !Array.isArray(each));
+    // A stub would be loaded as one more memory.
+    if (isNested && brain.layout.store) losses.push(`${key}: ${JSON.stringify(value)}`);
+    else if (isNested) mustStay = true;
+    else if (LIST_KEYS.test(key) || text === undefined) gain(key, listOf(value));
+    else if (key === "description" && ownText && brain.layout.store) {
+      const both = joined(ownText, text);
+      if (both !== ownText) operations.push(set(survivor, key, both));
+    } else if (!isBlank(own) || NAME_KEYS.test(key)) losses.push(`${key}: ${text}`);
+    else operations.push({ op: "set", path, key, value: typed(text, key, loser), was: [] });
+  }
+  return { operations, losses, mustStay };
+}
+
+/** An agent recalls a memory by its description, so the survivor's must say what either said. */
+function joined(own: string, other: string): string {
+  const bare = (text: string): string => text.replace(/[.;]$/, "");
+  const opensWith = (text: string, start: string): boolean =>
+    `${fold(bare(text))} `.startsWith(`${fold(bare(start))} `);
+  if (own.split("; ").some((clause) => opensWith(clause, other)) || opensWith(own, other)) return own;
+  return opensWith(other, own) ? other : `${bare(own)}; ${other}`;
+}
+
+/** The loser's lines in a store's index, where they say what neither the survivor nor its own line does. */
+export function uniqueHooks(loser: Note, survivor: Note, brain: Snapshot): string[] {
+  const index = brain.layout.store?.index;
+  const entriesOf = (note: Note): IndexLine[] =>
+    (index ? [index.path, index.overflow] : []).flatMap((path) =>
+      indexLines(brain.notes.get(path)?.text ?? "").filter((line) => isEntryOf(line, path, note.path)),
+    );
+  const descriptions = [survivor, loser].flatMap(({ fields }) => textOf(fields.description) ?? []);
+  const held = [...entriesOf(survivor).map(hookOf), ...descriptions, ...bodyOf(survivor).split("\n")].map(lineKey);
+  return entriesOf(loser)
+    .filter((line) => hookOf(line) !== "" && !held.includes(lineKey(hookOf(line))))
+    .map(({ text }) => text.trim());
+}
+
+/** Frontmatter is read as text, but a number or a truth value that was written bare must stay one. */
+function typed(text: string, key: string, note: Note): FieldValue {
+  if (!note.text.slice(0, note.bodyStart).toLowerCase().includes(`${key}: ${text}`)) return text;
+  if (text === "true" || text === "false") return text === "true";
+  return Number.isFinite(Number(text)) && String(Number(text)) === text ? Number(text) : text;
+}

@@ -1,0 +1,172 @@
+/** One knowledge note merged into another, by code alone: no model's words reach either file. */
+
+import { hashOf } from "../../base/hash";
+import { fold } from "../../base/names";
+import { clipped, counted } from "../../base/wording";
+import type { Edge, Snapshot } from "../../brain/brain";
+import { bodyOf, isEpisode, type Note } from "../../brain/notes/note";
+import { listOf } from "../../markdown/fields";
+import type { Evidence } from "../../review/claims/claim";
+import {
+  CONFIDENCES,
+  confidenceFrom,
+  independentSources,
+  MATURITIES,
+  maturityFrom,
+  statedConfidence,
+} from "../../review/claims/confidence";
+import { listedName, sourceNote } from "../../review/operations/claims";
+import type { Draft, Operation } from "../../review/proposal";
+import { lineKey } from "../../review/validate";
+import { canEdit, set } from "../shared/changes";
+import { titleLine, uniqueFields, uniqueHooks, uniqueText } from "./carry-over";
+
+/** The better evidenced comes first; then the better argued, where a model has said; then the more linked and fuller. */
+export function survivorFirst(a: Note, b: Note, brain: Snapshot, argued?: Note): readonly [Note, Note] {
+  const merits = (note: Note): number[] => [
+    Math.max(independentSources(brain.layout.observations.read(note.text)), listOf(note.fields.sources).length),
+    Number(note === argued),
+    brain.edgesTo(note.path).length,
+    -Number(COPY.test(note.title)),
+    bodyOf(note).trim().length,
+    -note.path.length,
+  ];
+  const theirs = merits(b);
+  const lead =
+    merits(a)
+      .map((merit, index) => merit - (theirs[index] ?? 0))
+      .find(Boolean) ?? 0;
+  return lead < 0 ? [b, a] : [a, b];
+}
+
+/** What file managers add to the name of a copy. */
+export const COPY = /[ -]*(\(\d+\)|\(?\bcopy( \d+)?\)?)$/i;
+
+/** A loss that is only what a note was called. */
+const NAME = /^(?:(?:id|permalink|name): |# )/;
+
+/** The losses that said something. */
+export function lostWords(losses: readonly string[] = []): string[] {
+  return losses.filter((line) => !NAME.test(line));
+}
+
+export function noteMergeDraft(
+  survivor: Note,
+  loser: Note,
+  why: string,
+  brain: Snapshot,
+): Draft & { operations: Operation[] } {
+  const { layout } = brain;
+  const text = uniqueText(loser, survivor);
+  const fields = uniqueFields(loser, survivor, brain);
+  const incoming = brain.edgesTo(loser.path);
+  const movable = incoming.filter((edge) => canRepoint(edge, brain));
+  const needsStub = fields.mustStay || movable.length < incoming.length;
+  const heading = titleLine(loser);
+  const isKept = (line: string): boolean =>
+    `${bodyOf(survivor)}\n${text}`.split("\n").map(lineKey).includes(lineKey(line));
+  const isOutline = layout.readHeader(survivor.text).form === "properties";
+  const aliasKey = "alias" in survivor.fields || isOutline ? "alias" : "aliases";
+  const isNewName =
+    !needsStub && !layout.store && fold(loser.title) !== fold(survivor.title) && !loser.title.includes(",");
+  const gap = /\n\r?\n$/.test(survivor.text) || isOutline ? "" : "\n";
+
+  const operations: Operation[] = [
+    ...fields.operations,
+    ...(isNewName ? [{ op: "list" as const, path: survivor.path, key: aliasKey, add: [loser.title], remove: [] }] : []),
+    ...regraded(survivor, text, brain),
+    ...repointing(movable, loser, survivor, brain),
+    ...(text ? [{ op: "append" as const, path: survivor.path, text: gap + text }] : []),
+    { op: "delete", path: loser.path, hash: hashOf(loser.text) },
+    ...(needsStub ? stub(loser, survivor, brain) : []),
+  ];
+  const fate = needsStub ? "stays as a stub, since not all that points to it or is in it can be moved" : "is deleted";
+  const losses = [
+    ...(needsStub ? [] : fields.losses),
+    ...(heading && !isKept(heading) ? [heading] : []),
+    ...uniqueHooks(loser, survivor, brain),
+  ];
+  const lost = lostWords(losses).map((line) => `“${clipped(line, 160)}”`);
+  const [gains, says] =
+    lost.length > 0
+      ? ["the text that only the other has", "has all the other's text"]
+      : ["all that only the other says", "says all that the other does"];
+  const left = lost.length > 0 ? ` Not carried over: ${lost.join("; ")}.` : "";
+  // A line in a store's index is removed, not repointed.
+  const listings = [layout.store?.index?.path, layout.store?.index?.overflow];
+  const repointed = movable.filter(({ from }) => !listings.includes(from)).length;
+  const links = repointed > 0 ? ` It repoints ${counted(repointed, "link")}.` : "";
+  return {
+    kind: "merge",
+    title:
+      loser.title === survivor.title
+        ? `Merge two notes called “${survivor.title}”`
+        : `Merge “${loser.title}” into “${survivor.title}”`,
+    reason: `${why} ${survivor.path} ${text ? `gains ${gains}` : says}, and ${loser.path} ${fate}.${links}${left}`,
+    targets: [survivor.path, loser.path],
+    holds: [survivor.path, loser.path],
+    evidence: [survivor, loser].flatMap(opening),
+    operations,
+    losses,
+  };
+}
+
+/** An episode's body and a quotation are never edited, and a tag or a hierarchy is no link to edit. */
+function canRepoint({ from, to, reference }: Edge, brain: Snapshot): boolean {
+  const referrer = brain.notes.get(from);
+  if (!referrer || from === to || !canEdit(referrer)) return false;
+  if (reference.key === undefined) return reference.role === "link" && !isEpisode(referrer);
+  return listOf(referrer.fields[reference.key]).every(
+    (value) => !value.includes("[[") || /^\[\[[^[\]]+\]\]$/.test(value),
+  );
+}
+
+function repointing(edges: readonly Edge[], loser: Note, survivor: Note, brain: Snapshot): Operation[] {
+  const places = new Map(edges.map(({ from, reference: { key } }) => [`${from}\n${key}`, { path: from, key }]));
+  return [...places.values()].flatMap(({ path, key }): Operation[] => {
+    const referrer = brain.notes.get(path);
+    if (key === undefined || !referrer) return [{ op: "relink", path, from: loser.path, to: survivor.path }];
+    const values = listOf(referrer.fields[key]);
+    const naming = (note: Note): string[] => values.filter((value) => sourceNote(brain, value, path) === note);
+    const remove = naming(loser);
+    const name = remove[0]?.startsWith("[[")
+      ? `[[${listedName(survivor, path, brain).replace(/^\[\[|\]\]$/g, "")}]]`
+      : brain.layout.reference(survivor, path, brain);
+    const add = path === survivor.path || naming(survivor).length > 0 ? [] : [name];
+    const isSingle = values.length === 1 && typeof referrer.fields[key] === "string";
+    return [isSingle ? set(referrer, key, add[0] ?? null) : { op: "list", path, key, add, remove }];
+  });
+}
+
+/** The loser's own frontmatter, so that every name for it still resolves, less the aliases that moved. */
+function stub(loser: Note, survivor: Note, brain: Snapshot): Operation[] {
+  const { path, text, bodyStart } = loser;
+  const eol = text.includes("\r\n") ? "\r\n" : "\n";
+  const lines = [titleLine(loser), `Merged into ${brain.layout.link(survivor, path, brain)}.`].filter(Boolean);
+  const head = text.slice(0, bodyStart) + (loser.frontmatter === "none" ? "" : eol);
+  return [
+    { op: "create", path, text: head + lines.join(eol + eol) + eol },
+    ...["alias", "aliases"].filter((key) => key in loser.fields).map((key) => set(loser, key, null)),
+    set(loser, "superseded_by", listedName(survivor, path, brain)),
+  ];
+}
+
+/** The observations of both may be better evidence than the survivor's alone. */
+function regraded(survivor: Note, carried: string, { layout }: Snapshot): Operation[] {
+  const gained = layout.observations.read(carried);
+  if (gained.length === 0 || layout.store) return [];
+  const all = [...layout.observations.read(survivor.text), ...gained];
+  const [confidence, maturity] = [confidenceFrom(all), maturityFrom(all, survivor.fields)];
+  const stated = statedConfidence(survivor.fields);
+  const surer = !stated || CONFIDENCES.indexOf(confidence) > CONFIDENCES.indexOf(stated);
+  const grown = MATURITIES.indexOf(maturity) > (MATURITIES as readonly unknown[]).indexOf(survivor.fields.maturity);
+  return [
+    ...(surer ? [set(survivor, "confidence", confidence)] : []),
+    ...(grown ? [set(survivor, "maturity", maturity)] : []),
+  ];
+}
+
+function opening(note: Note): Evidence[] {
+  const found = /^[^#\s].*\S/m.exec(bodyOf(note));
+  return found ? [{ source: note.path, origin: "note", quote: found[0].slice(0, 200), start: found.index }] : [];
+}

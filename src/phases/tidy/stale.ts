@@ -1,0 +1,114 @@
+/** Memories that the present speaks against: a date has passed, or a file is gone. Age alone is never a reason. */
+import { hashOf } from "../../base/hash";
+import { clipped, oneLine } from "../../base/wording";
+import { bodyOf } from "../../brain/notes/note";
+import type { Evidence } from "../../review/claims/claim";
+import type { Choice, Draft, SupersedeOperation } from "../../review/proposal";
+import { entryStatements, observationsIn, proseIn, type Statement, standingKnowledge } from "../knowledge/statements";
+import type { PhaseContext } from "../shared/phase";
+import { summaryCheck } from "./summary-check";
+
+const LIMIT =
+  /\b(?:until|till|through|expires?(?: on)?|ends(?: on)?|deadline(?: is|:)?|due(?: on| by)?)\s+(?:\w+day,? )?(\d{4}-\d\d-\d\d)/gi;
+/** A sentence about the past is as true after its date as before. */
+const PAST = /\b(?:was|were|had|did|used to|ran|lasted)\b/i;
+const FILE = /(?<![\w/.~:-])(?:[\w-][\w.-]*\/)+[\w.-]+\.[a-z]\w{0,7}\b|(?<=`)[\w-][\w.-]*\.[a-z]\w{0,7}(?=`)/gi;
+
+interface Sign {
+  readonly why: string;
+  readonly evidence: readonly Evidence[];
+}
+
+export async function askAboutStale(context: PhaseContext): Promise<number> {
+  const { brain, settings } = context;
+  let asked = 0;
+  for (const note of standingKnowledge(context)) {
+    const statements = brain.layout.store?.entries
+      ? entryStatements(context).filter(({ isEpisode }) => !isEpisode)
+      : [...observationsIn(note, brain), ...proseIn(note, brain)];
+    for (const statement of statements) {
+      const sign = signOf(statement.says, context);
+      if (!sign) continue;
+      if (asked >= settings.staleMemories) {
+        context.next("Ask about more stale memories.");
+        return asked;
+      }
+      if ((await context.propose(questionOf(statement, sign, context))).status !== "queued") continue;
+      asked++;
+      // One answer may remove the file that a second question is about.
+      if (brain.layout.store?.index) break;
+    }
+  }
+  return asked;
+}
+
+function signOf(says: string, { today, outside }: PhaseContext): Sign | undefined {
+  if (PAST.test(says)) return undefined;
+  const last = Array.from(says.matchAll(LIMIT), (match) => match[1] ?? "")
+    .sort()
+    .at(-1);
+  if (last && last < today) return { why: `its date, ${last}, has passed`, evidence: [] };
+  for (const file of says.match(FILE) ?? []) {
+    const commit = outside.removal(file);
+    if (!commit) continue;
+    const quote = commit.message.split("\n")[0] || commit.hash;
+    const evidence: Evidence = {
+      source: `Commit ${commit.hash}`,
+      origin: "external",
+      quote,
+      start: 0,
+      date: commit.date,
+    };
+    return { why: `${file} was removed on ${commit.date}`, evidence: [evidence] };
+  }
+  return undefined;
+}
+
+function questionOf(statement: Statement, sign: Sign, { brain, today }: PhaseContext): Draft {
+  const { path, topic, written } = statement;
+  const evidence = [statement.evidence, ...sign.evidence];
+  const note = brain.notes.get(path);
+  const index = brain.layout.store?.index;
+  const isLinked = brain.edgesTo(path).some(({ from }) => ![path, index?.path, index?.overflow].includes(from));
+  const mark: SupersedeOperation = {
+    op: "supersede",
+    path,
+    text: written.text,
+    quote: written.quote,
+    why: `${today}, ${sign.why}`,
+  };
+  const removal: Choice[] =
+    note && index && !isLinked
+      ? [
+          {
+            kind: "archive",
+            title: `Remove the memory “${topic}”`,
+            reason: `It is stale: ${sign.why}. Its line in the index goes too.`,
+            evidence,
+            operations: [{ op: "delete", path, hash: hashOf(note.text) }],
+            losses: bodyOf(note)
+              .split(/\r?\n/)
+              .filter((line) => line.trim()),
+          },
+        ]
+      : [];
+  return {
+    kind: "question",
+    about: "stale",
+    title: `Does “${clipped(oneLine(statement.says), 80)}” still hold?`,
+    reason: `It stands in ${path}, and ${sign.why}. Nothing changes until you choose.`,
+    targets: [path],
+    evidence,
+    choices: [
+      ...removal,
+      {
+        kind: "supersede",
+        title: "Mark it as no longer holding",
+        reason: `It stays in the file.${summaryCheck(mark, brain)}`,
+        evidence: [...sign.evidence],
+        operations: [mark],
+      },
+      { kind: "supersede", title: "It still holds", reason: "Nothing changes.", evidence: [], operations: [] },
+    ],
+  };
+}

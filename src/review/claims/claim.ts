@@ -1,0 +1,53 @@
+import * as z from "zod";
+import { hashOf } from "../../base/hash";
+import type { Observation } from "../../brain/notes/layout";
+import { comparable } from "../../markdown/quotation";
+
+export const evidenceSchema = z.object({
+  /** A note's path, `Session transcript <id> <date>`, or the name of a commit, message or event. */
+  source: z.string(),
+  /** Only a note's quotation can be looked up again; the others stand as verified when queued. */
+  origin: z.enum(["note", "transcript", "external"]),
+  /** The source's own text. */
+  quote: z.string().min(1),
+  /** Offset in the note's body or the turn. Negative for a line of frontmatter. */
+  start: z.number().int(),
+  date: z.string().optional(),
+  speaker: z.enum(["user", "assistant"]).optional(),
+  session: z.string().optional(),
+  turn: z.number().int().optional(),
+});
+
+export type Evidence = z.infer<typeof evidenceSchema>;
+
+export const claimSchema = z.object({
+  text: z.string().min(1),
+  evidence: evidenceSchema,
+  /** Set on an item taken word for word: the writer's own mark, such as "Decision". */
+  label: z.string().optional(),
+  /** The source implies it without saying it. */
+  inferred: z.boolean().optional(),
+  /** In a synthesis: the statement that it stands under, with the other claims that support it. */
+  supports: z.string().optional(),
+  /** In a memory store: it gives the entry's reason, or its use, and is no fact of its own. */
+  part: z.enum(["why", "how"]).optional(),
+  /** Set on a rule drawn from a correction. */
+  feedback: z.object({ why: z.string(), how: z.string() }).optional(),
+});
+
+export type Claim = z.infer<typeof claimSchema>;
+
+/** Which words of which source. It survives edits elsewhere in the source, and owes nothing to a model's wording. */
+export function placeOf({ source, quote }: Pick<Evidence, "source" | "quote">): string {
+  return hashOf(`${source}\n${comparable(quote)}`);
+}
+
+/** Names one claim of a proposal, even where two share a quotation. */
+export function claimKey(claim: Claim): string {
+  return hashOf(`${placeOf(claim.evidence)}\n${claim.text}`).slice(0, 8);
+}
+
+/** The same for two observations where the second would add nothing to a note. */
+export function observationKey({ source, text, quote = "" }: Observation): string {
+  return `${source}\n${text}\n${comparable(quote)}`;
+}

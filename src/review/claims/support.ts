@@ -1,0 +1,143 @@
+/** Checks that a claim says no more than its quotation, as far as code can tell. The words that it knows are English. */
+import { termSet, terms } from "../../search/terms";
+import { checkDates } from "./support-dates";
+import { unsupportedNumber } from "./support-numbers";
+
+/** What a claim is held against. */
+export interface Grounds {
+  readonly quote: string;
+  /** The source's title, which may name the subject. */
+  readonly title: string;
+  /** The rest of the source. It may name the subject, but supplies no number, date, identifier or cause. */
+  readonly context: string;
+  readonly date: string | undefined;
+  /** The claim owns up to being an inference. */
+  readonly inferred: boolean;
+}
+
+const TIME_OF_DAY = /\b(?:morning|afternoon|evening|midnight|noon|weekend)(?=s?\b)/gi;
+const CAUSE_AFTER =
+  /\b(?:because|due to|caused by|owing to|thanks to|as a result of|in order to|so that|to (?:avoid|prevent))\b|, (?:since|as(?! of| well))\b/i;
+const CAUSE_BEFORE =
+  /^(.+?)(?:\b(?:caus(?:ed|es)(?! by)|l(?:ed|eads) to|result(?:ed|s) in|which is why|therefore)|, so(?! that))\b/i;
+/** Any way of tying two things together. It is wide on purpose: only its absence says something. */
+const LINKING =
+  /[:;—–(→]|\s-\s|[-=]>|\b(?:because|cause[sd]?|causing|due|owing|thanks|since|as|so|for|to|from|by|with|without|when(?:ever)?|if|unless|once|after|until|given|why|reason|hence|thus|therefore|otherwise|or|which|means?|meant|ma[dk]es?|explains?|trigger\w*|culprit|result\w*|br(?:oke|eaks?)|fix(?:e[sd])?|turn(?:s|ed) out)\b|, \w+ing\b/i;
+const DENIAL =
+  /(?:\b(?:not(?! only| just)|never|cannot|no longer)|n['’]t)\b((?:(?!\b(?:because|since|but|so|and)\b)[^.,;:!?—])+)/gi;
+const NEGATIVE =
+  /n['’]t\b|\b(?:not?|never|cannot|non\w*|nor|neither|nothing|nobody|without|instead|rather|against|only|except|avoid\w*|lack\w*|fail\w*|refus\w*|reject\w*|declin\w*|forb[ia]d\w*|prohibit\w*|prevent\w*|ban\w*|block\w*|stop\w*|skip\w*|drop\w*|remov\w*|miss\w*|ignor\w*|exclu\w*|omit\w*|rul\w+ out|off|too|false|wrong\w*|broken?|absent|un(?!der|it|i[vqo])\w{4,}|dis\w{4,}|i[nm](?:compat|valid|possib|suffic|correct)\w*)\b/i;
+const OPPOSITES = [
+  ["over|above|more|higher|longer|larger|at least", "under|below|less|fewer|lower|shorter|smaller|at most"],
+  ["before|earlier", "after|later"],
+  ["maximum|max", "minimum|min"],
+  ["faster", "slower"],
+  ["increases?|increased|raises?|raised", "decreases?|decreased|reduces?|reduced|lowers?|lowered"],
+  ["enables?|enabled", "disables?|disabled"],
+  ["always", "never"],
+] as const;
+/** How a claim speaks of the source's "I". */
+const SPEAKERS = "user assistant author writer person";
+
+/** What the claim has that its quotation lacks, as a sentence; nothing where it is supported. */
+export function unsupported(claim: string, grounds: Grounds): string | undefined {
+  const quote = grounds.quote.normalize("NFKC");
+  const dates = checkDates(claim.normalize("NFKC"), quote, grounds.date);
+  if ("fault" in dates) return dates.fault;
+  const { rest, years } = dates;
+  const source = `${quote}\n${grounds.title}\n${grounds.context}`.toLowerCase();
+
+  const time = rest.match(TIME_OF_DAY)?.find((word) => !new RegExp(`\\b${word}`, "i").test(source));
+  if (time) return `the time "${time}" is not in its quotation`;
+  const identifier = identifiersIn(rest).find(
+    (name) => !mentions(quote, name) && !(/^[A-Za-z]+$/.test(name) && mentions(grounds.title, name)),
+  );
+  if (identifier) return `the identifier "${identifier}" is not in its quotation`;
+
+  const quoted = termSet(quote);
+  const vocabulary = termSet(`${quote}\n${grounds.title}\n${grounds.context}\n${SPEAKERS}`);
+  const fault =
+    unsupportedNumber(rest, quote, years) ??
+    inventedCause(rest, quote, quoted, grounds) ??
+    reversal(rest, quote) ??
+    opposite(rest, quote);
+  if (fault) return fault;
+
+  // Five letters are enough to know a name again in another grammatical form.
+  const name = rest
+    .match(/(?<=[\p{Ll},] )\p{Lu}[\p{L}]+/gu)
+    ?.filter((word) => !/day$|days$|uary$|ber$|^(March|April|May|June|July|August)$/.test(word))
+    .find((word) => shareIn(vocabulary, word) === 0 && !source.includes(word.slice(0, 5).toLowerCase()));
+  if (name) return `the name "${name}" is nowhere in its source`;
+  if (shareIn(vocabulary, rest) < 0.4) return "most of what it says is nowhere in its source";
+  return shareIn(quoted, rest) < 0.2 ? "its quotation is about something else" : undefined;
+}
+
+/** The share of a text's terms that are among the known ones. Numbers have a check of their own. */
+function shareIn(known: ReadonlySet<string>, text: string): number {
+  const words = terms(text).filter((word) => /\p{L}/u.test(word));
+  return words.length === 0 ? 1 : words.filter((word) => known.has(word)).length / words.length;
+}
+
+function inventedCause(claim: string, quote: string, quoted: Set<string>, { inferred }: Grounds): string | undefined {
+  const [, ...after] = claim.split(CAUSE_AFTER).map((rest) => rest.split(/[.;,](?:\s|$)/)[0] ?? "");
+  const causes = [...after, ...(CAUSE_BEFORE.exec(claim)?.slice(1) ?? [])].map((cause) => cause.trim());
+  const foreign = causes.find((cause) => shareIn(quoted, cause) < 0.3);
+  if (foreign) return `its quotation does not give the cause "${foreign}"`;
+  const isStated = causes.length === 0 || inferred || LINKING.test(quote) || CAUSE_BEFORE.test(quote);
+  return isStated ? undefined : `its quotation does not say that "${causes[0]}" is a cause`;
+}
+
+/** One of the two denies what the other states, in the same words and with no negative of any kind. */
+function reversal(claim: string, quote: string): string | undefined {
+  const denies = (denier: string, other: string): boolean => {
+    if (NEGATIVE.test(other)) return false;
+    const stated = termSet(other);
+    const affirmed = termSet(denier.replace(DENIAL, " "));
+    return Array.from(denier.matchAll(DENIAL), (match) => terms(match[1] ?? "").slice(0, 3)).some(
+      (denied) => denied.every((word) => stated.has(word)) && denied.some((word) => !affirmed.has(word)),
+    );
+  };
+  if (denies(quote, claim)) return "it states what its quotation denies";
+  return denies(claim, quote) ? "it denies what its quotation states" : undefined;
+}
+
+/** "Over 2 bar" for "under 2 bar": an opposite before the same word, with no denial that would make it fair. */
+function opposite(claim: string, quote: string): string | undefined {
+  const denied = (text: string): boolean => /\b(?:not?|cannot)\b|n['’]t\b/i.test(text);
+  if (denied(claim) !== denied(quote)) return undefined;
+  const following = (words: string, text: string): string[] =>
+    Array.from(
+      text.toLowerCase().matchAll(new RegExp(`\\b(?:${words}) (?:than )?(?:the )?([\\p{L}\\p{N}]+)`, "gu")),
+      (match) => match[1] ?? "",
+    );
+  for (const [ours, theirs] of OPPOSITES.flatMap(([a, b]) => [[a, b] as const, [b, a] as const])) {
+    const flipped = following(ours, claim).some(
+      (word) => following(theirs, quote).includes(word) && !following(ours, quote).includes(word),
+    );
+    if (flipped) return "it says the opposite of its quotation";
+  }
+  return undefined;
+}
+
+/** As a whole word, perhaps in the plural: `max_size` is not in `max_size_bytes`, nor v1 in v12. */
+function mentions(text: string, name: string): boolean {
+  const escaped = name.replace(/[.*+?^${}()|[\]\\]/g, "\\$&").replace(/\s+/g, "\\s+");
+  const [before, after] = [
+    /^\w/.test(name) ? "(?<![a-z\\d]|[a-z\\d]_)" : "",
+    /\w$/.test(name) ? "s?(?![a-z\\d]|_[a-z\\d])" : "",
+  ];
+  return new RegExp(before + escaped + after, "i").test(text);
+}
+
+/** Code spans, and words that no dictionary holds: snake_case, camelCase, a.b, --flag, ABC-12, /a/path, C++. */
+function identifiersIn(text: string): string[] {
+  const spans = Array.from(text.matchAll(/`([^`]+)`/g), (match) => match[1]?.replace(/\(\)$/, "") ?? "");
+  const whole =
+    text.match(/(?<![\w/.:-])(?:--[a-z][\w-]*\w|~?\/[\w.-]+\/[\w./-]*\w|[A-Z]+-\d+\b|[A-Z](?:\+\+|#))/g) ?? [];
+  // A hyphen or a plural may be the claim's own grammar.
+  const parts = (text.match(/(?<!\w)(?:[A-Za-z][\w.]*\w|\d[\da-f]{6,}\b)/g) ?? []).filter((word) =>
+    /_|[a-z][A-Z]|[a-z]{2}\.[a-z]{2}|[A-Za-z]\d/.test(word),
+  );
+  return [...spans, ...whole, ...parts.map((part) => part.replace(/(?<=[A-Za-z\d]{3})s$/, ""))];
+}

@@ -1,0 +1,74 @@
+import { oneLine } from "../../base/wording";
+import { findQuotation, isSubstantial, widen } from "../../markdown/quotation";
+import { redact } from "../../model/secrets/redact";
+import type { Claim, Evidence } from "./claim";
+import { unsupported } from "./support";
+import { withAbsoluteDates } from "./support-dates";
+
+const LONGEST_QUOTATION = 2000;
+
+/** A text that can be quoted: a note's body, or one turn of a transcript. */
+export interface Passage extends Omit<Evidence, "quote" | "start"> {
+  readonly text: string;
+  /** What else the source says of its subject, such as its title. */
+  readonly context?: string;
+  /** The text as redacted along with the rest of its source, where a secret may have been named. */
+  readonly redacted?: string;
+}
+
+export type Checked<Verified> = { readonly verified: Verified } | { readonly fault: string };
+
+/** Finds a quotation in the first passage that has it, and gives the source's own whole sentence or item. */
+export async function verifyQuotation(passages: readonly Passage[], quote: string): Promise<Checked<Evidence>> {
+  if (quote.includes("[REDACTED]")) return { fault: "its quotation holds a secret" };
+  if (!isSubstantial(quote)) return { fault: "its quotation is too short to support anything" };
+  for (const { text, context: _context, redacted, ...origin } of passages) {
+    const found = findQuotation(text, quote);
+    if (!found) continue;
+    if (isStruckOut(text, found)) return { fault: "its quotation is struck out in the source" };
+    const [start, end] = widen(text, found);
+    const whole = text.slice(start, end);
+    if (whole.length > LONGEST_QUOTATION)
+      return { fault: `its quotation runs to more than ${LONGEST_QUOTATION} characters` };
+    if (await holdsSecret(whole, redacted ?? text)) return { fault: "its quotation holds a secret" };
+    return { verified: { ...origin, quote: whole, start } };
+  }
+  return { fault: "its quotation is not in the source" };
+}
+
+function isStruckOut(text: string, [start, end]: readonly [number, number]): boolean {
+  const from = text.lastIndexOf("\n", start) + 1;
+  const struck = text.slice(from, end + LONGEST_QUOTATION).matchAll(/(?<!~)~~[^~\n]+~~/g);
+  return [...struck].some(({ index, 0: span }) => from + index <= start && end <= from + index + span.length);
+}
+
+/** A piece of a secret that spans lines shows only in the whole text. */
+export async function holdsSecret(quote: string, whole: string): Promise<boolean> {
+  return (await redact(quote)) !== quote || !(await redact(whole)).includes(quote);
+}
+
+/** The checks that every claim passes, whether a model, an agent or a script made it. */
+export async function verifyClaim(
+  passages: readonly Passage[],
+  stated: { readonly text: string; readonly quote: string; readonly inferred?: boolean },
+): Promise<Checked<Claim>> {
+  const quotation = await verifyQuotation(passages, stated.quote);
+  if ("fault" in quotation) return quotation;
+  const evidence = quotation.verified;
+  const text = withAbsoluteDates(oneLine(stated.text), evidence.date);
+  if (!/[\p{L}\p{N}]/u.test(text)) return { fault: "it says nothing" };
+  if (text.length > LONGEST_QUOTATION) return { fault: "it is too long to be one claim" };
+  if (text.includes("[REDACTED]") || (await redact(text)) !== text) return { fault: "it holds a secret" };
+  const markup = text
+    .match(/https?:\/\/[^\s)]*[^\s).,]|\]\([^)]*\)|!?\[\[[^\]]*\]\]|<[a-z!/][^>]*>/gi)
+    ?.find((each) => !evidence.quote.includes(each));
+  if (markup) return { fault: `the link or markup "${markup}" is not in its quotation` };
+  const fault = unsupported(text, {
+    quote: evidence.quote,
+    title: passages[0]?.context ?? "",
+    context: passages.map((passage) => passage.text).join("\n"),
+    date: evidence.date,
+    inferred: stated.inferred === true,
+  });
+  return fault ? { fault } : { verified: { text, evidence, ...(stated.inferred ? { inferred: true } : {}) } };
+}

@@ -1,0 +1,92 @@
+/** Changes one key of a note's frontmatter or page properties. An edit is exact, or it is refused. */
+import { isDeepStrictEqual } from "node:util";
+import { Conflict } from "../../base/refusal";
+import type { Layout } from "../../brain/notes/layout";
+import { type FieldValue, listOf } from "../../markdown/fields";
+import type { Header } from "../../markdown/frontmatter";
+import { appendYamlItem, removeYamlItem, setYamlKey } from "../../markdown/yaml-edit";
+
+export interface NoteText {
+  readonly path: string;
+  readonly text: string;
+  readonly layout: Layout;
+}
+
+export function lineEndOf(text: string): string {
+  return /\r?\n/.exec(text)?.[0] ?? "\n";
+}
+
+export function withLineEnds(text: string, eol: string): string {
+  return text.replace(/\r?\n/g, eol);
+}
+
+export function valuesAt({ text, layout }: NoteText, key: string): string[] {
+  return listOf(layout.readHeader(text).fields[key]);
+}
+
+/** A null value removes the key. */
+export function setField(note: NoteText, key: string, value: FieldValue | null): string {
+  return rewrite(note, key, listOf(value), (keys, header, eol) =>
+    header.form === "yaml" ? setYamlKey(keys, key, value, eol) : setProperty(keys, key, value, eol),
+  );
+}
+
+/** Keeps the list's own style: one to a line, in brackets, or a string with commas. */
+export function changeList(note: NoteText, key: string, add: readonly string[], remove: readonly string[]): string {
+  const held = valuesAt(note, key);
+  const all = [...held, ...new Set(add.filter((item) => !held.includes(item)))];
+  const wanted = all.filter((item) => !remove.includes(item));
+  if (isDeepStrictEqual(wanted, held)) return note.text;
+  return rewrite(note, key, wanted, (keys, header, eol) => {
+    if (header.form === "properties") return setProperty(keys, key, wanted, eol);
+    let edited: string | undefined = keys;
+    let length = held.length;
+    for (const item of all.slice(length)) edited &&= appendYamlItem(edited, key, length++, item, eol);
+    for (let index = all.length - 1; index >= 0; index--) {
+      if (remove.includes(all[index] ?? "")) edited &&= removeYamlItem(edited, key, length--, index);
+    }
+    const value = header.fields[key];
+    return (
+      edited ||
+      setYamlKey(keys, key, typeof value === "string" && value.includes(",") ? wanted.join(", ") : wanted, eol)
+    );
+  });
+}
+
+function rewrite(
+  { path, text, layout }: NoteText,
+  key: string,
+  expected: readonly string[],
+  edit: (keys: string, header: Header, eol: string) => string,
+): string {
+  const header = layout.readHeader(text);
+  if (header.state === "invalid") throw new Conflict(`${path} cannot be edited. ${header.problem}`);
+  const eol = lineEndOf(text);
+  const keys = edit(text.slice(header.start, header.end), header, eol);
+  const isNew = header.state === "none" && keys !== "";
+  const block = !isNew ? keys : header.form === "yaml" ? `---${eol}${keys}---${eol}` : keys + eol;
+  const edited = text.slice(0, header.start) + block + text.slice(header.end);
+
+  const after = layout.readHeader(edited);
+  const others = (of: Header): unknown => Object.entries(of.fields).filter(([name]) => name !== key);
+  const isExact =
+    isDeepStrictEqual(others(after), others(header)) && isDeepStrictEqual(listOf(after.fields[key]), expected);
+  if (after.state === "invalid" || !isExact)
+    throw new Conflict(`${path}: "${key}" cannot be changed without disturbing the rest of its frontmatter`);
+  return edited;
+}
+
+function setProperty(properties: string, key: string, value: FieldValue | null, eol: string): string {
+  const lines = properties.split(/(?<=\n)/).filter(Boolean);
+  const index = lines.findLastIndex((line) => line.toLowerCase().startsWith(`${key}::`));
+  const written = value === null ? "" : [value].flat().join(", ");
+  const old = lines[index];
+  if (old !== undefined)
+    return lines
+      .with(index, value === null ? "" : `${old.slice(0, key.length)}:: ${written}${/\r?\n$/.exec(old)?.[0] ?? ""}`)
+      .join("");
+  if (value === null) return properties;
+  return properties === "" || properties.endsWith("\n")
+    ? `${properties}${key}:: ${written}${eol}`
+    : `${properties}${eol}${key}:: ${written}`;
+}

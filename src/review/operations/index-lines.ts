@@ -1,0 +1,172 @@
+/** A store's index, edited a line at a time. The owner's headings, prose and wording stay. */
+import { posix } from "node:path";
+import { fold, folderOf, stemOf, withoutExtension } from "../../base/names";
+import { clipped } from "../../base/wording";
+import type { Snapshot } from "../../brain/brain";
+import { markdownLink } from "../../brain/layouts/plain";
+import { bodyOf, type Note } from "../../brain/notes/note";
+import { withoutCode } from "../../markdown/code";
+import { firstText } from "../../markdown/fields";
+import { linksIn, type Reference, withoutLinks } from "../../markdown/links";
+import type { Operation } from "../proposal";
+import { lineEndOf } from "./field-edit";
+
+const LONGEST_HOOK = 110;
+const ITEM = /^\s*(?:[-*+]|\d+[.)])\s+[*_]*$/;
+const BULLET = /^\s*(?:[-*+]|\d+[.)])\s/;
+
+export interface IndexLine {
+  /** With its line end. */
+  readonly text: string;
+  /** Offsets are into the line. */
+  readonly links: readonly Reference[];
+  /** A list item that opens with its only link. Anything else is the owner's prose. */
+  readonly isEntry: boolean;
+}
+
+export function indexLines(text: string): IndexLine[] {
+  const prose = withoutCode(text);
+  let at = 0;
+  return text.split(/(?<=\n)/).map((line) => {
+    const links = linksIn(prose.slice(at, at + line.length), 0, false).filter(({ role }) => role === "link");
+    at += line.length;
+    return { text: line, links, isEntry: links.length === 1 && ITEM.test(line.slice(0, links[0]?.start)) };
+  });
+}
+
+function indentOf(line: string): string {
+  return /^[ \t]*/.exec(line)?.[0] ?? "";
+}
+
+/** Where the lines that are indented under line `at` end. */
+export function endOfItem(lines: readonly { readonly text: string }[], at: number): number {
+  const depth = indentOf(lines[at]?.text ?? "").length;
+  let end = at + 1;
+  for (let next = end; next < lines.length; next++) {
+    const text = lines[next]?.text ?? "";
+    if (!text.trim()) continue;
+    if (indentOf(text).length <= depth) break;
+    end = next + 1;
+  }
+  return end;
+}
+
+/** What an entry says after its link. */
+export function hookOf({ text, links }: IndexLine): string {
+  return text
+    .slice(links[0]?.end)
+    .replace(/^[*_]*\s*(?:[—–:-]\s*)?/, "")
+    .trimEnd();
+}
+
+/** Whether a line of the index `from` is the entry of a note. */
+export function isEntryOf({ isEntry, links }: IndexLine, from: string, path: string): boolean {
+  return isEntry && links.some((link) => leadsTo(link, from, path));
+}
+
+/** By its spelling alone, since the note may not exist yet, or any more. */
+export function leadsTo({ target, isPath }: Reference, from: string, path: string): boolean {
+  const written = isPath ? posix.normalize(folderOf(from) + target) : target;
+  return [withoutExtension(path), ...(isPath ? [] : [stemOf(path)])]
+    .map(fold)
+    .includes(fold(withoutExtension(written)));
+}
+
+/** Whether a text links to a note, or names its file in prose. */
+export function mentions(text: string, from: string, path: string): boolean {
+  if (!text.includes("%") && !fold(text).includes(fold(stemOf(path)))) return false;
+  const name = path.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
+  return (
+    new RegExp(`(?<![\\w/.-])${name}(?!\\w)`, "i").test(text) ||
+    linksIn(text, 0, false).some((link) => leadsTo(link, from, path))
+  );
+}
+
+/** `- [Title](slug.md) — hook` */
+export function entryLine(note: Note, from: string, title?: string): string {
+  const words = /\s/.test(note.title) ? note.title : note.title.replace(/[-_]+/g, " ");
+  const named = title ?? words.charAt(0).toUpperCase() + words.slice(1);
+  const hook = firstText(note.fields, "description") ?? /^[^#<\s].*/m.exec(bodyOf(note))?.[0] ?? named;
+  const plain = withoutLinks(hook).replace(/^[-*>] |\*\*/g, "");
+  return `- ${markdownLink({ ...note, title: named }, from)} — ${clipped(plain.replace(/\s+/g, " ").trim(), LONGEST_HOOK)}`;
+}
+
+/** Under a heading that is named for the note's type, else after the last entry, else at the end. */
+export function withLine(text: string, line: string, note: Note): string {
+  const lines = text === "" ? [] : indexLines(text);
+  const { metadata } = note.fields;
+  const type = firstText(typeof metadata === "object" && metadata ? { ...metadata } : note.fields, "type") ?? "";
+  const isHeading = ({ text: each }: IndexLine): boolean => /^#{1,6} /.test(each);
+  const own = lines.findIndex((each) => isHeading(each) && type && fold(each.text).split(/s?\W+/).includes(fold(type)));
+  const next = lines.findIndex((each, index) => index > own && isHeading(each));
+  const within = (index: number): boolean => own < 0 || (index >= own && (next < 0 || index < next));
+  const lastEntry = lines.findLastIndex((each, index) => within(index) && each.isEntry);
+  let after = lastEntry >= 0 ? lastEntry : lines.findLastIndex((each, index) => within(index) && each.text.trim());
+  while (/^\s+\S/.test(lines[after + 1]?.text ?? "")) after++;
+
+  const eol = lineEndOf(text);
+  const texts = lines.map((each) => each.text);
+  const before = texts.slice(0, after + 1).join("");
+  const followsList = lastEntry >= 0 || after < 0 || /^\s*[-*+] /.test(texts[after] ?? "");
+  const gap = (/(^|\n)$/.test(before) ? "" : eol) + (followsList ? "" : eol);
+  return before + gap + line + eol + texts.slice(after + 1).join("");
+}
+
+/** Takes out the entries for a note that is gone. In prose its link is left as its words. */
+export function withoutNote(text: string, from: string, path: string, brain: Snapshot): string {
+  const leads = (link: Reference): boolean =>
+    leadsTo(link, from, path) || brain.resolve(link.target, from)?.path === path;
+  const lines = indexLines(text).map(({ text: line, links, isEntry }) => {
+    const own = links.filter(leads);
+    const plain = own.reduceRight(
+      (edited, { start, end }) => edited.slice(0, start) + withoutLinks(edited.slice(start, end)) + edited.slice(end),
+      line,
+    );
+    return { text: plain, goes: isEntry && own.length > 0 };
+  });
+  for (const [at, line] of lines.entries()) {
+    if (!line.goes) continue;
+    raise(lines.slice(at + 1, endOfItem(lines, at)), indentOf(line.text));
+    line.text = line.text.startsWith("\uFEFF") ? "\uFEFF" : "";
+  }
+  return lines.map((line) => line.text).join("");
+}
+
+/** What stood under an entry takes its place as items, or it would read as part of the entry above. */
+function raise(lines: readonly { text: string }[], indent: string): void {
+  const written = lines.filter(({ text }) => text.trim());
+  let depth = Number.POSITIVE_INFINITY;
+  let inProse = false;
+  for (const line of written) {
+    const own = indentOf(line.text).length;
+    const isItem = BULLET.test(line.text);
+    const opens: boolean = own < depth || (own === depth && (isItem || !inProse));
+    if (opens) [depth, inProse] = [own, !isItem];
+    line.text = indent + (inProse ? (opens ? "- " : "  ") : "") + line.text.slice(depth);
+  }
+}
+
+/** Adds the index's side of a change, so that every proposal that makes, removes or corrects a note keeps the index true. */
+export function withIndexing(operations: readonly Operation[], brain: Snapshot): Operation[] {
+  const index = brain.layout.store?.index;
+  if (!index || operations.some(({ op }) => op === "enter" || op === "strike")) return [...operations];
+  const files = [index.path, index.overflow];
+  const own = operations.filter(({ path }) => !files.includes(path));
+  const made = own.flatMap((each) => {
+    if (each.op === "claims") return each.existing ? [] : [{ note: each.path, title: each.title }];
+    return each.op === "create" ? [{ note: each.path }] : each.op === "move" ? [{ note: each.to }] : [];
+  });
+  const gone = own.filter(({ op }) => op === "delete" || op === "move").map(({ path }) => path);
+  const relinks = operations.flatMap((each) => (each.op === "relink" && files.includes(each.path) ? [each] : []));
+  const corrected = new Set(own.flatMap(({ op, path }) => (op === "supersede" ? [path] : [])));
+  const listingOf = (note: string): string =>
+    files.find((path) => mentions(brain.notes.get(path)?.text ?? "", path, note)) ?? index.path;
+  return [
+    ...operations.filter((each) => !relinks.some((relink) => relink === each)),
+    ...gone.flatMap((note) => files.map((path): Operation => ({ op: "strike", path, note }))),
+    ...[...made.filter(({ note }) => !gone.includes(note)), ...relinks.map(({ to }) => ({ note: to }))].map(
+      (each): Operation => ({ op: "enter", path: index.path, ...each }),
+    ),
+    ...[...corrected].map((note): Operation => ({ op: "enter", path: listingOf(note), note })),
+  ];
+}

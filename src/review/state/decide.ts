@@ -1,0 +1,116 @@
+/** Deciding and undoing, each as one transaction over the notes, the queue and the records. */
+
+import { randomBytes } from "node:crypto";
+import { hashOf } from "../../base/hash";
+import { Conflict } from "../../base/refusal";
+import { holdsConflict } from "../../brain/notes/merge-conflicts";
+import { type Claim, placeOf } from "../claims/claim";
+import type { Decision } from "../decision";
+import { applyEdit, editBetween } from "../merge-text";
+import { claimsOf, type FileChange, type Proposal } from "../proposal";
+import type { ReadFile } from "../render";
+import { nextHistoryFile, type Past, queueFile } from "./records";
+import type { State } from "./state";
+import { asWrites, commit, removeNewFolders, type Write } from "./transaction";
+import { WORKFLOW_PATH, workflowSource, workflowTitle } from "./workflow-file";
+
+export interface Ruling {
+  readonly proposal: Proposal;
+  readonly verdict: Decision["verdict"];
+  readonly at: string;
+  readonly reason?: string;
+  readonly changes: readonly FileChange[];
+  /** The question that this settles. */
+  readonly question?: Proposal;
+  readonly automatic?: Decision["automatic"];
+}
+
+export function decide(state: State, ruling: Ruling): void {
+  const { proposal, changes } = ruling;
+  const source = changes.length === 1 && changes[0]?.path === WORKFLOW_PATH && workflowSource(changes[0].after ?? "");
+  const isAsTitled = source && proposal.title === workflowTitle(source);
+  state.boundary.admitting(isAsTitled ? changes : [], () => record(state, ruling));
+}
+
+function record(state: State, { proposal, verdict, at, reason, changes, question, automatic }: Ruling): void {
+  const writes = asWrites(state, changes);
+  const settled = question ? [proposal, question] : [proposal];
+  const decisions = settled.map((each) => {
+    const place = (kept: boolean, { evidence }: Claim): Decision["claims"][number] => ({
+      place: placeOf(evidence),
+      source: evidence.source,
+      kept,
+    });
+    const claims = [
+      ...claimsOf(each).map((claim) => place(verdict === "accepted", claim)),
+      ...each.dropped.map((claim) => place(false, claim)),
+    ];
+    const decision: Decision = {
+      id: each.id,
+      kind: each.kind,
+      verdict,
+      at,
+      cycle: each.cycle,
+      reason,
+      basis: each.basis,
+      claims,
+      qa: each.qa?.passed,
+      automatic,
+    };
+    return { name: `decisions/${each.id}.${randomBytes(4).toString("hex")}.json`, decision };
+  });
+  const names = decisions.map(({ name }) => name);
+  const files = writes.map(undoDataOf);
+  const past: Past = { proposal, verdict, at, reason, automatic, files, question, decisions: names };
+  const records = [
+    state.change(nextHistoryFile(state, proposal.id), past),
+    ...decisions.map(({ name, decision }) => state.change(name, decision)),
+    ...settled.map(({ id }) => state.change(queueFile(id))),
+  ];
+  commit(state, [...writes, ...asWrites(state, records)]);
+}
+
+export function undoDataOf({ before, after, ...file }: Write): Past["files"][number] {
+  return { ...file, before: hashIfAny(before), after: hashIfAny(after), back: editBetween(after ?? "", before ?? "") };
+}
+
+/** The changes that take a decision back and keep later, unrelated edits. Throws a `Conflict` at a related one. */
+export function reversal({ files }: Past, read: ReadFile): (FileChange & { readonly mode?: number })[] {
+  return files.flatMap(({ path, before, after, back, mode }) => {
+    const file = read(path);
+    const now = hashIfAny(file?.text);
+    if (now === before) return [];
+    if (now !== after) {
+      if (now === undefined) throw new Conflict(`${path} has been removed or renamed since`);
+      if (after === undefined) throw new Conflict(`${path} has been made again since`);
+      if (holdsConflict(file?.text ?? ""))
+        throw new Conflict(`${path} holds merge-conflict markers: resolve them first`);
+      if (before === undefined)
+        throw new Conflict(`${path} has been edited since it was made, and removing it would lose that`);
+    }
+    const restored = file?.editable === false ? undefined : applyEdit(back, file?.text ?? "");
+    if (restored === undefined) throw new Conflict(`${path} has been edited since, in the same lines`);
+    return [{ path, before: file?.text, after: before === undefined ? undefined : restored, mode }];
+  });
+}
+
+function hashIfAny(text: string | undefined): string | undefined {
+  return text === undefined ? undefined : hashOf(text);
+}
+
+/** Writes a reversal, forgets the decision and returns the proposal to the queue. */
+export function takeBack(state: State, past: Past & { readonly name: string }, changes: readonly FileChange[]): void {
+  const returning = past.question ? [past.proposal, past.question] : [past.proposal];
+  const { id } = past.proposal;
+  const overruled = past.automatic && { id, at: past.at, by: past.automatic };
+  // One that was rebuilt from its commit has no operations, and a cycle makes it afresh.
+  const records = [
+    ...returning
+      .filter(({ operations }) => !past.automatic || operations.length > 0)
+      .map((proposal) => state.change(queueFile(proposal.id), proposal)),
+    ...(overruled ? [state.change(`overruled/${id}.${randomBytes(4).toString("hex")}.json`, overruled)] : []),
+    ...[...past.decisions, past.name].map((name) => state.change(name)),
+  ];
+  state.boundary.admitting(changes, () => commit(state, asWrites(state, [...changes, ...records])));
+  removeNewFolders(state, past.files);
+}

@@ -1,0 +1,71 @@
+/** The only file writes in the product. Each leaves a file wholly old or wholly new. */
+
+import { randomUUID } from "node:crypto";
+import fs from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { hashOf } from "../../base/hash";
+import { codeOf, Refusal } from "../../base/refusal";
+
+/** Nothing where the file is not there. A look beforehand would not do: another process may remove it in between. */
+export function ifPresent<Result>(use: () => Result): Result | undefined {
+  try {
+    return use();
+  } catch (error) {
+    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
+    throw error;
+  }
+}
+
+export function readIfPresent(file: string): string | undefined {
+  try {
+    return ifPresent(() => fs.readFileSync(file, "utf8"));
+  } catch (error) {
+    // Node's message for this one names no path.
+    throw codeOf(error) === "EISDIR" ? new Refusal(`${file} is a folder, where a file belongs. Move it away.`) : error;
+  }
+}
+
+/** Hidden, and the same each time, so that recovery can clear what a crash left. */
+export function temporaryFor(file: string): string {
+  return join(dirname(file), `.${hashOf(basename(file))}.sleep-cycle.tmp`);
+}
+
+/**
+ * A `durable` write is part of a transaction, under the write lock, and waits for the disk so as to survive a power cut.
+ * Any other may race with another process's write of the same file, so it shares no temporary file: the last one wins.
+ */
+export function replaceFile(file: string, text: string, { mode, durable }: { mode?: number; durable: boolean }): void {
+  const temporary = durable ? temporaryFor(file) : join(dirname(file), `.${randomUUID()}.tmp`);
+  fs.mkdirSync(dirname(file), { recursive: true });
+  try {
+    if (durable) fs.rmSync(temporary, { force: true });
+    const descriptor = fs.openSync(temporary, "wx", mode);
+    try {
+      fs.writeFileSync(descriptor, text);
+      if (mode !== undefined) fs.fchmodSync(descriptor, mode);
+      if (durable) fs.fsyncSync(descriptor);
+    } finally {
+      fs.closeSync(descriptor);
+    }
+    fs.renameSync(temporary, file);
+  } catch (error) {
+    fs.rmSync(temporary, { force: true });
+    throw error;
+  }
+}
+
+export function removeFile(file: string): void {
+  if (fs.existsSync(file)) ifPresent(() => fs.unlinkSync(file));
+}
+
+export function moveIfPresent(file: string, to: string): void {
+  fs.mkdirSync(dirname(to), { recursive: true });
+  ifPresent(() => fs.renameSync(file, to));
+}
+
+/** Leaves a folder that has gained anything. An empty one that will not go harms nothing, so this never fails. */
+export function removeIfEmpty(folder: string): void {
+  try {
+    fs.rmdirSync(folder);
+  } catch {}
+}

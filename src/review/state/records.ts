@@ -1,0 +1,115 @@
+/**
+ * What the state holds. Shared records quote no source, and each has a file of its own with a unique name, so git
+ * merges them without conflicts.
+ */
+import * as z from "zod";
+import { hashOf } from "../../base/hash";
+import { automaticSchema, type Decision, decisionSchema, verdictSchema } from "../decision";
+import { editSchema } from "../merge-text";
+import { type Proposal, proposalSchema } from "../proposal";
+import type { State } from "./state";
+import { writeSchema } from "./transaction";
+
+/** Local, in `local/history/`: a decision with all that it takes to undo it. */
+const pastSchema = z.object({
+  proposal: proposalSchema,
+  verdict: verdictSchema,
+  at: z.string(),
+  reason: z.string().optional(),
+  automatic: automaticSchema.optional(),
+  files: z.array(
+    writeSchema.omit({ before: true, after: true }).extend({
+      /** Hashes of the whole text. An absent one means that there was no such file. */
+      before: z.string().optional(),
+      after: z.string().optional(),
+      /** From after to before. */
+      back: editSchema,
+    }),
+  ),
+  /** The question that it settled. */
+  question: proposalSchema.optional(),
+  /** Its files in `decisions/`. */
+  decisions: z.array(z.string().regex(/^decisions\/[\w.-]+\.json$/)),
+});
+export type Past = z.infer<typeof pastSchema>;
+
+/** A source that a model has read. It counts as read only while each of `proposals` is pending or decided. */
+const readingSchema = z.object({
+  /** What read it: a phase, or one job of a phase. */
+  by: z.string(),
+  source: z.string(),
+  /** The source as it was: a hash, or how far a transcript was read. */
+  mark: z.string(),
+  proposals: z.array(z.string()),
+});
+export type Reading = z.infer<typeof readingSchema>;
+
+/** Shared, in `cycles/`. */
+export const cycleSchema = z.object({
+  id: z.string(),
+  at: z.string(),
+  /** Orders cycles where the clock does not. */
+  sequence: z.number().int(),
+  succeeded: z.boolean(),
+  before: z.record(z.string(), z.number()),
+  projected: z.record(z.string(), z.number()),
+  readings: z.array(readingSchema),
+  next: z.array(z.string()),
+  /** Short hashes, separated by spaces, of the transcripts or episodes that no earlier success had seen. */
+  seen: z.string().optional(),
+});
+export type CycleRecord = z.infer<typeof cycleSchema>;
+
+/** How a cycle's `seen` spells a name. */
+export function seenMark(name: string): string {
+  return hashOf(name).slice(0, 10);
+}
+
+export function queueFile(id: string): string {
+  return `local/queue/${id}.json`;
+}
+
+export function readQueue(state: State): Map<string, Proposal> {
+  const queue = new Map<string, Proposal>();
+  for (const [name, proposal] of state.readEach("local/queue", proposalSchema)) {
+    if (name === queueFile(proposal.id)) queue.set(proposal.id, proposal);
+    else state.setAside(name, `it holds ${proposal.id}`);
+  }
+  return queue;
+}
+
+export function readDecisions(state: State): Decision[] {
+  return state.readAll("decisions", decisionSchema);
+}
+
+/** Shared, in `asked/`: questions that a pull request has listed, so that the next one does not. */
+export function readAsked(state: State): Decision[] {
+  return state.readAll("asked", decisionSchema);
+}
+
+const overruledSchema = z.object({ id: z.string(), at: z.string(), by: automaticSchema });
+
+/** Shared, in `overruled/`: automatic acceptances that the person undid. */
+export function readOverruled(state: State): z.infer<typeof overruledSchema>[] {
+  return state.readAll("overruled", overruledSchema);
+}
+
+/** Oldest first, with those that branches carry. Each counts once, though a pull request brings in a copy. */
+export function readCycles(state: State, carried: readonly CycleRecord[] = []): CycleRecord[] {
+  const byId = new Map([...carried, ...state.readAll("cycles", cycleSchema)].map((cycle) => [cycle.id, cycle]));
+  return [...byId.values()].sort(oldestFirst);
+}
+
+export function oldestFirst(a: CycleRecord, b: CycleRecord): number {
+  return a.sequence - b.sequence || a.at.localeCompare(b.at);
+}
+
+/** Oldest first, each with the name of its file. */
+export function readHistory(state: State): (Past & { readonly name: string })[] {
+  return Array.from(state.readEach("local/history", pastSchema), ([name, past]) => ({ ...past, name }));
+}
+
+export function nextHistoryFile(state: State, id: string): string {
+  const last = Number.parseInt(state.list("local/history").at(-1)?.slice("local/history/".length) ?? "", 10) || 0;
+  return `local/history/${String(last + 1).padStart(8, "0")}-${id}.json`;
+}

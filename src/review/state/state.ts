@@ -1,0 +1,136 @@
+import { type Dirent, existsSync, mkdirSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import type * as z from "zod";
+import { messageOf, Refusal } from "../../base/refusal";
+import type { FileChange } from "../proposal";
+import { type Boundary, STATE_FOLDER } from "./boundary";
+import { ifPresent, moveIfPresent, readIfPresent, removeFile, replaceFile } from "./disk";
+
+/** The version of every file format under `.sleep-cycle/`. */
+export const STATE_VERSION = 1;
+
+/** The JSON files under `.sleep-cycle/`, by their names within it. What lies in `local/` never reaches git. */
+export class State {
+  constructor(
+    readonly boundary: Boundary,
+    readonly notice: (message: string) => void,
+    /** A dry run passes over a damaged file and leaves it where it is. */
+    private readonly readOnly = false,
+  ) {}
+
+  file(name: string): string {
+    return this.boundary.state(`${STATE_FOLDER}/${name}`);
+  }
+
+  /** The same state for a look that must write nothing. */
+  forReading(): State {
+    return new State(this.boundary, this.notice, true);
+  }
+
+  /** The names of the JSON files in a folder, with the folder, in order. */
+  list(folder: string): string[] {
+    return jsonIn(this.file(folder)).map(({ name }) => `${folder}/${name}`);
+  }
+
+  /** Nothing where the file is missing, or damaged and now set aside. A newer format is refused. */
+  read<Data>(name: string, schema: z.ZodType<Data>): Data | undefined {
+    return this.parse(name, readIfPresent(this.file(name)), schema);
+  }
+
+  /** Like `read`, for each file that `list` gives, by its name. */
+  readEach<Data>(folder: string, schema: z.ZodType<Data>): Map<string, Data> {
+    const place = this.file(folder);
+    const found = new Map<string, Data>();
+    for (const entry of jsonIn(place)) {
+      const name = `${folder}/${entry.name}`;
+      // A regular file lies where its folder does. Anything else may lead out of it.
+      const data = this.parse(name, readIfPresent(entry.isFile() ? join(place, entry.name) : this.file(name)), schema);
+      if (data !== undefined) found.set(name, data);
+    }
+    return found;
+  }
+
+  private parse<Data>(name: string, text: string | undefined, schema: z.ZodType<Data>): Data | undefined {
+    if (text === undefined) return undefined;
+    let data: unknown;
+    try {
+      data = JSON.parse(text.replace(/^\uFEFF/, ""));
+    } catch (error) {
+      return this.setAside(name, messageOf(error));
+    }
+    const version = data && typeof data === "object" && "version" in data ? data.version : undefined;
+    checkVersion(name, version);
+    const parsed = schema.safeParse(data);
+    if (parsed.success && version === STATE_VERSION) return parsed.data;
+    const issue = parsed.error?.issues[0];
+    return this.setAside(name, issue ? `${issue.path.join(".")}: ${issue.message}` : "it has no version");
+  }
+
+  readAll<Data>(folder: string, schema: z.ZodType<Data>): Data[] {
+    return [...this.readEach(folder, schema).values()];
+  }
+
+  write(name: string, data: object, durable = false): void {
+    this.writeText(name, serialised(data), durable);
+  }
+
+  /** Like `write`, for many files. */
+  writeEach(files: ReadonlyMap<string, object>): void {
+    this.prepare();
+    for (const [name, data] of files) replaceFile(this.file(name), serialised(data), { durable: false });
+  }
+
+  writeText(name: string, text: string, durable = false): void {
+    this.prepare();
+    replaceFile(this.file(name), text, { durable });
+  }
+
+  remove(name: string): void {
+    removeFile(this.file(name));
+  }
+
+  /** A write, or with no data a removal, to be made as part of a transaction. */
+  change(name: string, data?: object): FileChange {
+    return { path: `${STATE_FOLDER}/${name}`, before: readIfPresent(this.file(name)), after: data && serialised(data) };
+  }
+
+  /** Makes the folder, with the `.gitignore` that keeps quotations out of git. */
+  prepare(): void {
+    if (this.readOnly) throw new Error("A dry run writes nothing");
+    mkdirSync(this.file("local"), { recursive: true });
+    const gitignore = this.file(".gitignore");
+    // A power cut can leave a new file empty, or full of zeros.
+    if (!/[^\s\0]/.test(readIfPresent(gitignore) ?? ""))
+      replaceFile(gitignore, "# What quotes a source stays on this machine.\n/local/\n*.tmp\n", { durable: false });
+  }
+
+  setAside(name: string, cause: string): undefined {
+    const stem = `local/damaged/${name.replaceAll("/", "-")}`;
+    let aside = stem;
+    for (let copy = 2; existsSync(this.file(aside)); copy++) aside = `${stem}.${copy}`;
+    if (!this.readOnly) {
+      this.prepare();
+      moveIfPresent(this.file(name), this.file(aside));
+    }
+    this.notice(
+      `${STATE_FOLDER}/${name} is damaged (${cause})${this.readOnly ? "" : ` and was set aside as ${STATE_FOLDER}/${aside}`}.`,
+    );
+    return undefined;
+  }
+}
+
+function jsonIn(folder: string): Dirent[] {
+  const entries = ifPresent(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+  return entries.filter(({ name }) => name.endsWith(".json")).sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+export function checkVersion(name: string, version: unknown): void {
+  if (typeof version !== "number" || version <= STATE_VERSION) return;
+  throw new Refusal(
+    `${STATE_FOLDER}/${name} has format version ${version}, and this Sleep Cycle reads up to ${STATE_VERSION}. Update Sleep Cycle; the file is untouched.`,
+  );
+}
+
+function serialised(data: object): string {
+  return `${JSON.stringify({ version: STATE_VERSION, ...data }, undefined, 2)}\n`;
+}

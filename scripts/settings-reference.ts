@@ -1,11 +1,30 @@
-/** Writes the JSON schema of `.sleep-cycle/config.json`, and the table of settings in docs/cli.md. */
+/** Writes the JSON schema of `.sleep-cycle/config.json`, and the two tables of settings in docs/reference.md. */
 
 import { readFileSync, writeFileSync } from "node:fs";
 import * as z from "zod";
 import { SETTINGS, type Setting } from "../src/phases/shared/settings";
 
 const SCHEMA = "media/config.schema.json";
-const DOCS = "docs/cli.md";
+const DOCS = "docs/reference.md";
+
+/** The settings that a user can sensibly choose, in the order in which the reference gives them. */
+const MAIN: (keyof typeof SETTINGS)[] = [
+  "layout",
+  "exclude",
+  "private",
+  "episodeAgeDays",
+  "staleDays",
+  "oldTaskDays",
+  "folderIndexes",
+  "governanceFiles",
+  "tokenCap",
+  "consolidateSources",
+  "mineTranscripts",
+  "qa",
+  "guidanceFile",
+  "minHours",
+  "minSessions",
+];
 
 const settings: [string, Setting<unknown>][] = Object.entries(SETTINGS);
 const config = z.object({
@@ -16,14 +35,24 @@ const config = z.object({
   version: z.literal(1).optional().describe("The version of this format."),
 });
 const schema = z.toJSONSchema(config.strict(), { io: "input", target: "draft-7" });
-const rows = settings.map(
-  ([key, setting]) => `| \`${key}\` | \`${JSON.stringify(setting.fallback)}\` | ${setting.description} |`,
-);
-const table = ["| Setting | Default | Meaning |", "|---|---|---|", ...rows].join("\n");
+const main = MAIN.map((key): [string, Setting<unknown>] => [key, SETTINGS[key]]);
+const other = settings.filter(([key]) => !MAIN.some((name) => name === key));
+
+/** The page, with a table of these settings between its two `settings:NAME` comments. */
+function withTable(page: string, name: string, listed: [string, Setting<unknown>][]): string {
+  const region = new RegExp(`(?<=<!-- settings:${name} -->\n).*(?=<!-- /settings:${name} -->)`, "s");
+  if (!region.test(page)) throw new Error(`${DOCS} has lost the comments around its table of ${name} settings.`);
+  const rows = listed.map(
+    ([key, { fallback, description }]) => `| \`${key}\` | \`${JSON.stringify(fallback)}\` | ${description} |`,
+  );
+  return page.replace(region, () =>
+    ["", "| Setting | Default | Meaning |", "|---|---|---|", ...rows, "", ""].join("\n"),
+  );
+}
 
 const wanted = {
   [SCHEMA]: `${JSON.stringify({ title: "Sleep Cycle settings for one brain", ...schema }, undefined, 2)}\n`,
-  [DOCS]: readFileSync(DOCS, "utf8").replace(/^\| Setting \| Default.*(\n\|.*)*/m, () => table),
+  [DOCS]: withTable(withTable(readFileSync(DOCS, "utf8"), "main", main), "other", other),
 };
 for (const [file, text] of Object.entries(wanted)) {
   if (!process.argv.includes("--check")) writeFileSync(file, text);

@@ -23,6 +23,7 @@ function statusInBody(body: string): Status | undefined {
 
 export const backlog: LayoutDefinition = {
   name: "backlog",
+  watchedFiles: ["backlog/config.yml", ".backlog/config.yml"],
   detect: (probe: Probe): boolean => homeOf(probe) !== undefined,
 
   open(probe: Probe): Layout {

@@ -38,6 +38,7 @@ function describe(note: NoteFacts): Description {
 
 export const dendron: LayoutDefinition = {
   name: "dendron",
+  watchedFiles: ["dendron.yml"],
   detect: (probe: Probe): boolean =>
     probe.list("").some((name) => name === "dendron.yml" || name === "root.schema.yml"),
 

@@ -104,6 +104,7 @@ function storeAt(homes: readonly string[]): Store {
 /** IJFW's project store. The brain may be the project, of which only the store is read, or the store's own folder. */
 export const ijfw: LayoutDefinition = {
   name: "ijfw",
+  watchedFiles: [".ijfw/.layout-version"],
   detect: (probe: Probe): boolean => homesOf(probe).length > 0,
 
   open(probe: Probe): Layout {

@@ -31,6 +31,11 @@ const LAYOUTS: readonly LayoutDefinition[] = [
 
 export const LAYOUT_NAMES: readonly string[] = LAYOUTS.map((layout) => layout.name);
 
+/** Whether a change to this file can change how some layout reads a brain. */
+export function governsReading(path: string): boolean {
+  return LAYOUTS.some(({ watchedFiles }) => watchedFiles?.includes(path));
+}
+
 const STORE_ONLY = `Only IJFW's store is read, and not the notes around it. To read those instead, set "layout" to "plain".`;
 
 /** The layout called `name`, or for "auto" the one that the folder shows. */

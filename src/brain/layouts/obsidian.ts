@@ -12,6 +12,7 @@ function configuredFolder(probe: Probe, file: string): string | undefined {
 
 export const obsidian: LayoutDefinition = {
   name: "obsidian",
+  watchedFiles: [".obsidian/daily-notes.json", ".obsidian/templates.json"],
   detect: (probe: Probe): boolean => probe.list("").includes(".obsidian"),
 
   open(probe: Probe): Layout {

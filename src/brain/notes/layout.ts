@@ -116,6 +116,8 @@ export interface Probe {
 
 export interface LayoutDefinition {
   readonly name: string;
+  /** The files that `detect` and `open` read. When one of them changes, the brain is read afresh. */
+  readonly watchedFiles?: readonly string[];
   detect(probe: Probe): boolean;
   open(probe: Probe): Layout;
 }

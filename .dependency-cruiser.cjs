@@ -47,13 +47,13 @@ const rules = [
   },
   {
     name: "model-sdk-behind-its-provider",
-    from: { pathNot: "^src/model/providers/anthropic" },
+    from: { pathNot: "^src/model/providers/[^/]+-port\\.ts" },
     to: { path: "@anthropic-ai/sdk" },
   },
   {
     name: "model-sdk-loads-on-demand",
     from: {},
-    to: { path: "^src/model/providers/anthropic\\.ts", dynamic: false, dependencyTypesNot: ["type-only"] },
+    to: { path: "^src/model/providers/[^/]+-port\\.ts", dynamic: false, dependencyTypesNot: ["type-only"] },
   },
   {
     name: "extension-host-runs-no-engine",

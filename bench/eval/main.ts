@@ -1,7 +1,7 @@
 // Scores a model on a labelled corpus: npm run eval -- [--corpus NAME|DIR] [--model ID] [--relay DIR] [--json]
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { anthropicPort } from "../../src/model/providers/anthropic";
+import { anthropic } from "../../src/model/providers/anthropic";
 import { type Label, readCorpus } from "./corpus";
 import { startRelay } from "./relay-server";
 import { score } from "./score";
@@ -30,9 +30,9 @@ async function main(): Promise<void> {
 
   const relay = values.relay ? await startRelay(given(values.relay), console.error) : undefined;
   try {
-    const port = anthropicPort({
+    const port = await anthropic.open({
       model: values.model,
-      ...(relay ? { apiKey: "", baseUrl: relay.url } : { apiKey, baseUrl }),
+      ...(relay ? { url: relay.url } : { key: apiKey, url: baseUrl }),
     });
     const result = score(corpus, await runTrial(corpus, port, relay ? RELAYED : {}, console.error));
     console.log(values.json ? JSON.stringify(result, undefined, 2) : report(result, relay !== undefined).join("\n"));

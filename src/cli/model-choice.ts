@@ -1,18 +1,23 @@
 import { Refusal } from "../base/refusal";
 import type { ModelPort } from "../model/port";
+import { PROVIDERS } from "../model/providers";
+import { inputsOf, type Values } from "../model/providers/provider";
 import { warn } from "./terminal";
 
 /** The model that `--model` and the environment name. A local server, and a dry run, need no key. */
-export async function chosenModel(model: string | undefined, dryRun: boolean): Promise<ModelPort | undefined> {
+export async function modelFromEnvironment(model: string | undefined, dryRun: boolean): Promise<ModelPort | undefined> {
   if (model === "none") return undefined;
-  const apiKey = process.env.ANTHROPIC_API_KEY?.trim() ?? "";
-  const baseUrl = process.env.ANTHROPIC_BASE_URL?.trim() || undefined;
-  if (!apiKey && model === undefined) {
-    warn("No model: ANTHROPIC_API_KEY is not set. Running with none.");
+  const read = (variable: string | undefined): string | undefined => variable && process.env[variable]?.trim();
+  const found = PROVIDERS.find(({ chosenBy }) => read(chosenBy));
+  const provider = found ?? PROVIDERS[0];
+  const { chosenBy, inputs } = provider;
+  if (!found && model === undefined) {
+    warn(`No model: ${chosenBy} is not set. Running with none.`);
     return undefined;
   }
-  if (!apiKey && !baseUrl && !dryRun)
-    throw new Refusal(`--model ${model} needs ANTHROPIC_API_KEY, or ANTHROPIC_BASE_URL for a local server.`);
-  const { anthropicPort } = await import("../model/providers/anthropic");
-  return anthropicPort({ apiKey, baseUrl, model });
+  if (!found && !read(inputs.url?.variable) && !dryRun)
+    throw new Refusal(`--model ${model} needs ${chosenBy}, or ${inputs.url?.variable} for a local server.`);
+  const values: Values = {};
+  for (const [name, { variable, fallback }] of inputsOf(provider)) values[name] = read(variable) || fallback;
+  return provider.open({ ...values, model: model ?? values.model });
 }

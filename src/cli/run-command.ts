@@ -6,7 +6,7 @@ import { withAutomationOptions } from "./automation";
 import { withConnectionOptions } from "./connections";
 import { given } from "./given";
 import { invocationOf } from "./invocation";
-import { chosenModel } from "./model-choice";
+import { modelFromEnvironment } from "./model-choice";
 import { day, positive, repeated } from "./options";
 import { clearProgress, colour, inert, plain, showProgress } from "./terminal";
 
@@ -38,7 +38,7 @@ export function addRunCommand(program: Command): void {
       process.once("SIGINT", () => cancel.abort());
       const report = await engine.run({
         ...{ mode, only, focus, since, session, notes, catchUp, dryRun, ifDue },
-        model: await chosenModel(flags.model, dryRun === true),
+        model: await modelFromEnvironment(flags.model, dryRun === true),
         signal: cancel.signal,
         onProgress: ({ phase, index, total, detail }: Progress): void =>
           showProgress(`[${index + 1}/${total}] ${phase} ${detail ?? ""}`.trim()),

@@ -1,5 +1,5 @@
+import * as z from "zod";
 import { readAnswer } from "./answer";
-import { toJsonSchema } from "./json-schema";
 import type { Inquiry, Judgement } from "./judge";
 import type { ModelMessage, ModelReply, ModelRequest, Tier } from "./port";
 import { redact, wholeCharacters } from "./secrets/redact";
@@ -20,8 +20,12 @@ export async function converse<Answer>(
   const fixed = {
     tier: inquiry.tier ?? tier,
     system: await redact(inquiry.system),
-    tools: tools.map(({ name, description, input }) => ({ name, description, input: toJsonSchema(input) })),
-    schema: toJsonSchema(inquiry.schema),
+    tools: tools.map(({ name, description, input }) => ({
+      name,
+      description,
+      input: z.toJSONSchema(input, { io: "input" }),
+    })),
+    schema: z.toJSONSchema(inquiry.schema, { io: "input" }),
     maxTokens: inquiry.maxTokens ?? DEFAULT_MAX_TOKENS,
   };
   const messages: ModelMessage[] = [{ role: "user", text: wholeCharacters(await redact(inquiry.prompt)) }];

@@ -1,27 +1,28 @@
-import * as z from "zod";
-import type { JsonSchema } from "./port";
+import type { JsonSchema, ModelRequest } from "./port";
 
 const KEPT = new Set(["type", "enum", "const", "required", "title", "description", "$ref"]);
 
-/**
- * The subset of JSON Schema that structured output accepts: closed objects, `anyOf` and no bounds.
- * Bounds become description text, and zod still checks them on the reply.
- */
-export function toJsonSchema(schema: z.ZodType): JsonSchema {
-  return narrow(z.toJSONSchema(schema, { io: "input" }));
+/** For a provider that takes only closed schemas. A request comes with full JSON Schema, for the answer and each tool. */
+export function withClosedSchemas(request: ModelRequest): ModelRequest {
+  const tools = request.tools.map((tool) => ({ ...tool, input: closedSchema(tool.input) }));
+  return { ...request, tools, schema: closedSchema(request.schema) };
 }
 
-function narrow(schema: JsonSchema): JsonSchema {
+/**
+ * The subset of JSON Schema that Anthropic's structured output accepts: closed objects, `anyOf` and no bounds.
+ * Bounds become description text, and zod still checks them on the reply.
+ */
+export function closedSchema(schema: JsonSchema): JsonSchema {
   const result: Record<string, unknown> = {};
   const bounds: string[] = [];
   for (const [key, value] of Object.entries(schema)) {
     if (KEPT.has(key)) result[key] = value;
-    else if (key === "items" && typeof value === "object") result.items = narrow(value as JsonSchema);
-    else if (key === "anyOf" || key === "oneOf") result.anyOf = (value as JsonSchema[]).map(narrow);
-    else if (key === "allOf") result.allOf = (value as JsonSchema[]).map(narrow);
+    else if (key === "items" && typeof value === "object") result.items = closedSchema(value as JsonSchema);
+    else if (key === "anyOf" || key === "oneOf") result.anyOf = (value as JsonSchema[]).map(closedSchema);
+    else if (key === "allOf") result.allOf = (value as JsonSchema[]).map(closedSchema);
     else if (key === "properties" || key === "$defs") {
       const members = Object.entries(value as Record<string, JsonSchema>);
-      result[key] = Object.fromEntries(members.map(([name, member]) => [name, narrow(member)]));
+      result[key] = Object.fromEntries(members.map(([name, member]) => [name, closedSchema(member)]));
     } else if (key === "propertyNames" || key === "prefixItems") {
       throw new Error("Structured output takes no records or tuples. Use an array of objects.");
     } else if (!saysNothing(key, value)) bounds.push(`${key}: ${JSON.stringify(value)}`);

@@ -1,3 +1,4 @@
+import { withClosedSchemas } from "./json-schema";
 import type { Usage } from "./judge";
 import type { ModelRequest, TokenCounts } from "./port";
 
@@ -18,8 +19,9 @@ function costOf(unit: number): number {
 const MESSAGE_OVERHEAD = 10;
 const TOOLS_OVERHEAD = 400;
 
-/** Estimates the input tokens of a whole request. */
-export function estimateRequest({ system, messages, tools, schema }: ModelRequest): number {
+/** Estimates the input tokens of a whole request. Schemas count in their closed form, which is as a rule the longer. */
+export function estimateRequest(request: ModelRequest): number {
+  const { system, messages, tools, schema } = withClosedSchemas(request);
   let tokens = estimateTokens(system) + estimateTokens(JSON.stringify(schema));
   if (tools.length > 0) tokens += TOOLS_OVERHEAD + estimateTokens(JSON.stringify(tools));
   for (const message of messages) {

@@ -5,7 +5,7 @@ import * as vscode from "vscode";
 import type { Automation, MechanicalKind, TrustLevel } from "../engine/types/automation";
 import type { Connections, McpServer } from "../engine/types/connections";
 import { tell } from "./messages";
-import { isWebAddress } from "./models/model-settings";
+import { isWebAddress } from "./models/chosen-model";
 
 /** The engine checks the level and the kinds, and names what is wrong with them. */
 export function automationSettings(): Automation {

@@ -5,7 +5,7 @@ import { readCorpus } from "../../bench/eval/corpus";
 import { startRelay } from "../../bench/eval/relay-server";
 import { score } from "../../bench/eval/score";
 import { runTrial } from "../../bench/eval/trial";
-import { anthropicPort } from "../../src/model/providers/anthropic";
+import { anthropic } from "../../src/model/providers/anthropic";
 import { daily, makeBrain, scratchFolder } from "../support/brain";
 import { claim, isRepair, reader, sourcesIn } from "./reader";
 
@@ -45,7 +45,7 @@ test("the relay saves each request, waits for its answer, and reuses it", async 
     writeFileSync(told.replace("Waiting for ", ""), JSON.stringify(answers.shift())),
   );
   onTestFinished(() => relay.close());
-  const model = anthropicPort({ apiKey: "", baseUrl: relay.url });
+  const model = await anthropic.open({ url: relay.url });
   for (let runs = 0; runs < 2; runs++)
     expect((await makeBrain(daily("2026-03-02", fact)).engine.run({ only: ["consolidate"], model })).proposed).toBe(1);
   expect(readdirSync(folder).sort()).toEqual([

@@ -1,7 +1,8 @@
 import { afterEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import * as z from "zod";
 import type { ModelRequest } from "../../src/model/port";
-import { type AnthropicOptions, anthropicPort } from "../../src/model/providers/anthropic";
+import { anthropic } from "../../src/model/providers/anthropic";
+import type { Values } from "../../src/model/providers/provider";
 import { createJudge } from "../../src/model/session";
 import { startLoopback } from "../support/loopback";
 
@@ -17,10 +18,10 @@ const request: ModelRequest = {
   maxTokens: 30_000,
 };
 
-async function connect(reply: Parameters<typeof startLoopback>[0], options: Partial<AnthropicOptions> = {}) {
+async function connect(reply: Parameters<typeof startLoopback>[0], options: Values = {}) {
   const server = await startLoopback(reply);
   onTestFinished(server.close);
-  return { ...server, port: anthropicPort({ apiKey, baseUrl: server.url, ...options }) };
+  return { ...server, port: await anthropic.open({ key: apiKey, url: server.url, ...options }) };
 }
 
 afterEach(() => {
@@ -39,7 +40,7 @@ describe("requests", () => {
       system: [{ cache_control: { type: "ephemeral" } }],
       output_config: { format: { type: "json_schema", schema: request.schema } },
     });
-    expect(requests[0]?.system).toContain('{"type":"object"}');
+    expect(requests[0]?.system).toContain('{"type":"object","additionalProperties":false}');
   });
 
   it.each([
@@ -56,7 +57,7 @@ describe("requests", () => {
     vi.stubEnv("ANTHROPIC_API_KEY", "inherited");
     vi.stubEnv("ANTHROPIC_AUTH_TOKEN", "inherited");
     vi.stubEnv("ANTHROPIC_CUSTOM_HEADERS", "X-Gateway: inherited\nAuthorization: inherited");
-    const { port, requests } = await connect(() => good, { apiKey: key });
+    const { port, requests } = await connect(() => good, { key });
     expect(await port.send(request, signal)).toMatchObject({ outcome: "replied" });
     expect(JSON.stringify(requests)).not.toContain("inherited");
     expect(requests[0]?.headers.authorization).toBe(key ? `Bearer ${key}` : undefined);
@@ -64,7 +65,7 @@ describe("requests", () => {
 
   it("accepts a base URL that ends in /v1", async () => {
     const { url } = await connect(() => good);
-    expect(await anthropicPort({ apiKey, baseUrl: `${url}/v1/` }).send(request, signal)).toMatchObject({
+    expect(await (await anthropic.open({ key: apiKey, url: `${url}/v1/` })).send(request, signal)).toMatchObject({
       outcome: "replied",
     });
   });
@@ -186,8 +187,8 @@ describe("failures", () => {
   });
 
   it.each([
-    [{ baseUrl: "not a url" }, "http://"],
-    [{ apiKey: "two\nlines" }, "Enter it again"],
+    [{ url: "not a url" }, "http://"],
+    [{ key: "two\nlines" }, "Enter it again"],
   ])("refuses the setting %j", async (options, words) => {
     const { port, requests } = await connect(() => good, options);
     expect(await port.send(request, signal)).toEqual(failed(words, true));

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import * as z from "zod";
-import { toJsonSchema } from "../../src/model/json-schema";
+import { closedSchema } from "../../src/model/json-schema";
 import type { Judge } from "../../src/model/judge";
 import type { ModelPort } from "../../src/model/port";
 import { createJudge, type JudgeOptions } from "../../src/model/session";
@@ -64,6 +64,7 @@ describe("answers", () => {
   });
 
   it("narrows a schema to what structured output accepts", () => {
+    const toJsonSchema = (schema: z.ZodType) => closedSchema(z.toJSONSchema(schema, { io: "input" }));
     const kinds = [z.object({ kind: z.literal("a") }), z.object({ kind: z.literal("b") })] as const;
     const schema = toJsonSchema(
       z.object({ minimum: z.int().min(1).describe("Size"), choice: z.discriminatedUnion("kind", kinds) }),

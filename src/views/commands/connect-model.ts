@@ -1,121 +1,97 @@
+/** The commands that say where text may be sent, and with which key. */
 import * as vscode from "vscode";
-import { plain } from "../../server/text";
-import { tell } from "../messages";
-import {
-  ANTHROPIC_KEY,
-  anthropicUrl,
-  isWebAddress,
-  type ModelSettings,
-  modelSettings,
-  type Provider,
-  saveModelSettings,
-} from "../models/model-settings";
+import { type Input, inputsOf, type Provider, type Values } from "../../model/providers/provider";
+import { mention, tell } from "../messages";
+import { isWebAddress, modelSetting, offeredProviders, secretName, settingOf } from "../models/chosen-model";
+import { embeddingsKeyName } from "../user-settings";
 
 const TITLE = "Connect a Model";
-
-/** The settings to save and what to say about them. Absent when the person backs out. */
-type Connection = { readonly settings?: Partial<ModelSettings>; readonly message: string } | undefined;
-
-interface Option extends vscode.QuickPickItem {
-  readonly provider: Provider;
-  readonly connect: (secrets: vscode.SecretStorage) => Promise<Connection>;
-}
-
-const OPTIONS: readonly Option[] = [
-  {
-    provider: "anthropic",
-    label: "$(key) Anthropic",
-    detail: "With your API key, kept in the editor's secret storage",
-    connect: anthropic,
-  },
-  {
-    provider: "editor",
-    label: "$(sparkle) One of the editor's models",
-    detail: "From Copilot or another extension that supplies models",
-    connect: editor,
-  },
-  {
-    provider: "local",
-    label: "$(server) A local server",
-    detail: "Any server that speaks the Anthropic Messages API",
-    connect: local,
-  },
-  {
-    provider: "none",
-    label: "$(circle-slash) None",
-    detail: "No text goes to a model. Forgets a stored key",
-    connect: none,
-  },
-];
+const NONE = { label: "$(circle-slash) None", detail: "No text goes to a model. Forgets a stored key" };
 
 /** Lets the person choose where a cycle's text goes. Choosing sends nothing. */
 export async function connectModel(secrets: vscode.SecretStorage): Promise<void> {
-  const current = modelSettings().provider;
-  const option = await vscode.window.showQuickPick(
-    OPTIONS.map((each) => ({ ...each, description: each.provider === current ? "in use" : undefined })),
-    { title: TITLE, placeHolder: "Where a cycle sends the notes that it reads" },
-  );
-  const connection = await option?.connect(secrets);
-  if (!option || !connection) return;
-  await saveModelSettings({ ...connection.settings, provider: option.provider });
-  tell("info", connection.message, { "Run Sleep Cycle": ["sleepCycle.run"] });
-}
-
-async function anthropic(secrets: vscode.SecretStorage): Promise<Connection> {
-  const stored = await secrets.get(ANTHROPIC_KEY);
-  const key = await input({
-    prompt: stored ? "Anthropic API key, or nothing to keep the stored one" : "Anthropic API key",
-    password: true,
-    validateInput: (text) =>
-      /^[!-~]+$/.test(text.trim()) || (stored && !text.trim()) ? undefined : "Paste the key alone.",
+  const providers = offeredProviders();
+  const rows = [...providers, undefined].map((provider) => {
+    const name = provider?.name ?? "none";
+    const description = name === modelSetting("provider") ? "in use" : undefined;
+    return { ...(provider?.row ?? NONE), description, name, provider };
   });
-  if (key === undefined) return undefined;
-  if (key) await secrets.store(ANTHROPIC_KEY, key);
-  return { message: `Cycles will send the notes that they read to ${anthropicUrl(modelSettings())}.` };
+  const placeHolder = "Where a cycle sends the notes that it reads";
+  const row = await vscode.window.showQuickPick(rows, { title: TITLE, placeHolder });
+  if (!row) return;
+  let message = "Cycles will run with no model.";
+  if (row.provider) {
+    const destination = await setUp(row.provider, secrets);
+    if (destination === undefined) return;
+    message = `Cycles will send the notes that they read to ${destination}.`;
+  } else for (const { inputs } of providers) if (inputs.key) await secrets.delete(secretName(inputs.key));
+  await saveSetting("provider", row.name);
+  tell("info", message, { "Run Sleep Cycle": ["sleepCycle.run"] });
 }
 
-async function editor(): Promise<Connection> {
-  const models = await vscode.lm.selectChatModels();
-  if (models.length === 0) {
-    tell("warning", "The editor offers no models. Install an extension that supplies them, and sign in to it.");
-    return undefined;
+/** Asks a provider's questions, saves the answers and says where text will go. Backing out saves nothing. */
+async function setUp(provider: Provider, secrets: vscode.SecretStorage): Promise<string | undefined> {
+  const answers: [keyof Values, Input, string][] = [];
+  let destination = provider.name;
+  for (const [name, input] of inputsOf(provider)) {
+    const { ask } = input;
+    if (!ask) continue;
+    const picked = typeof ask === "function" ? await ask() : undefined;
+    const value = typeof ask === "string" ? await askFor(name, input, ask, secrets) : picked?.value;
+    if (value === undefined) return undefined;
+    answers.push([name, input, value]);
+    destination = picked?.label ?? destination;
   }
-  const pick = await vscode.window.showQuickPick(
-    models.map((model) => ({ label: plain(model.name), description: plain(model.vendor), model })),
-    { title: TITLE, placeHolder: "The model must be able to call tools" },
-  );
-  return (
-    pick && {
-      settings: { editorModel: `${pick.model.vendor}/${pick.model.id}` },
-      message: `Cycles will send the notes that they read to ${pick.model.name}.`,
-    }
-  );
+  for (const [name, input, value] of answers) {
+    if (name !== "key") await saveSetting(input.setting, value);
+    else if (value) await secrets.store(secretName(input), value);
+  }
+  return (provider.inputs.url && settingOf(provider.inputs.url)) ?? destination;
 }
 
-async function local(): Promise<Connection> {
-  const settings = modelSettings();
-  const localUrl = await input({
-    prompt: "The server's base URL",
-    value: settings.localUrl,
-    placeHolder: "http://localhost:11434",
-    validateInput: (text) =>
-      isWebAddress(text.trim()) ? undefined : "Give an address that starts with http:// or https://.",
-  });
-  if (localUrl === undefined) return undefined;
-  const localModel = await input({
-    prompt: "The model's name on that server",
-    value: settings.localModel,
-    validateInput: (text) => (text.trim() ? undefined : "Give the model's name."),
-  });
-  if (localModel === undefined) return undefined;
-  return { settings: { localUrl, localModel }, message: `Cycles will send the notes that they read to ${localUrl}.` };
+async function askFor(
+  name: keyof Values,
+  input: Input,
+  prompt: string,
+  secrets: vscode.SecretStorage,
+): Promise<string | undefined> {
+  if (name === "key") {
+    const stored = await secrets.get(secretName(input));
+    const isRequired = !stored && input.ifMissing !== undefined;
+    return askForKey(TITLE, stored ? `${prompt}, or nothing to keep the stored one` : prompt, isRequired);
+  }
+  const validateInput = (text: string): string | undefined => {
+    if (name !== "url") return text.trim() ? undefined : "Give the model's name.";
+    return isWebAddress(text.trim()) ? undefined : "Give an address that starts with http:// or https://.";
+  };
+  return askForText({ title: TITLE, prompt, value: settingOf(input), placeHolder: input.example, validateInput });
 }
 
-async function none(secrets: vscode.SecretStorage): Promise<Connection> {
-  await secrets.delete(ANTHROPIC_KEY);
-  return { message: "Cycles will run with no model." };
+/** Stores or forgets the key of the embeddings endpoint that the settings name. */
+export async function setEmbeddingsKey(secrets: vscode.SecretStorage): Promise<void> {
+  const name = embeddingsKeyName();
+  if (name === undefined) {
+    return tell("info", "Give the embeddings endpoint's http(s) address first: a key is kept for one server only.", {
+      "Open Setting": ["workbench.action.openSettings", "sleepCycle.connections.embeddingsUrl"],
+    });
+  }
+  const key = await askForKey("Set the Embeddings Key", "The endpoint's API key, or nothing to forget the stored one");
+  if (key === undefined) return;
+  await (key ? secrets.store(name, key) : secrets.delete(name));
+  mention(key ? "The embeddings key is stored." : "The embeddings key is forgotten.");
 }
 
-async function input(options: vscode.InputBoxOptions): Promise<string | undefined> {
-  return (await vscode.window.showInputBox({ title: TITLE, ignoreFocusOut: true, ...options }))?.trim();
+function askForKey(title: string, prompt: string, isRequired = false): Promise<string | undefined> {
+  const shape = isRequired ? /^[!-~]+$/ : /^[!-~]*$/;
+  const validateInput = (text: string): string | undefined =>
+    shape.test(text.trim()) ? undefined : "Paste the key alone.";
+  return askForText({ title, prompt, password: true, validateInput });
+}
+
+async function askForText(options: vscode.InputBoxOptions): Promise<string | undefined> {
+  return (await vscode.window.showInputBox({ ignoreFocusOut: true, ...options }))?.trim();
+}
+
+async function saveSetting(name: string, value: string): Promise<void> {
+  await vscode.workspace.getConfiguration("sleepCycle.model").update(name, value, vscode.ConfigurationTarget.Global);
 }

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { modelSettings } from "../models/model-settings";
+import { modelSetting } from "../models/chosen-model";
 import type { Session } from "../session";
 
 /**
@@ -13,7 +13,7 @@ export async function openWalkthrough(extension: string, session: Session): Prom
   const decisions = hasRun ? await (await session.engine)?.request("sleepCycle/history", {}) : [];
   const steps = {
     brain: state.status === "ready",
-    model: modelSettings().provider !== "none",
+    model: modelSetting("provider") !== "none",
     run: hasRun,
     review: Boolean(decisions?.length),
   };

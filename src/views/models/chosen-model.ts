@@ -1,8 +1,19 @@
+/**
+ * Models in the editor. The person picks a provider with Connect a Model, and its values are kept in the settings and
+ * in secret storage. This folder reads them back to open a port, and adds the editor's own models to the providers.
+ * All of `sleepCycle.model.*` is machine-scoped, so no file in a brain can redirect a request.
+ */
 import * as vscode from "vscode";
 import { Refusal } from "../../base/refusal";
 import type { ModelPort } from "../../model/port";
-import { editorPort } from "./editor-port";
-import { ANTHROPIC_KEY, anthropicUrl, isWebAddress, type ModelSettings, modelSettings } from "./model-settings";
+import { PROVIDERS } from "../../model/providers";
+import { type Input, inputsOf, type Provider, type Values } from "../../model/providers/provider";
+import { editorProvider, unusable } from "./editor-provider";
+
+/** The providers in the order of Connect a Model, where the editor's own models come second. */
+export function offeredProviders(unattended?: vscode.LanguageModelAccessInformation): Provider[] {
+  return PROVIDERS.toSpliced(1, 0, editorProvider(unattended));
+}
 
 /**
  * The model that the person connected, if any. Keys in the environment are never used.
@@ -12,46 +23,32 @@ export async function chosenModel(
   secrets: vscode.SecretStorage,
   unattended?: vscode.LanguageModelAccessInformation,
 ): Promise<ModelPort | undefined> {
-  const settings = modelSettings();
-  switch (settings.provider) {
-    case "anthropic":
-      return anthropic(settings, await secrets.get(ANTHROPIC_KEY));
-    case "local":
-      return local(settings);
-    case "editor":
-      return editor(settings, unattended);
-    default:
-      return undefined;
+  const provider = offeredProviders(unattended).find(({ name }) => name === modelSetting("provider"));
+  if (!provider) return undefined;
+  const values: Values = {};
+  for (const [name, input] of inputsOf(provider)) {
+    const value = name === "key" ? await secrets.get(secretName(input)) : settingOf(input);
+    const isValid = value && (name !== "url" || isWebAddress(value));
+    if (!isValid && input.ifMissing) throw unusable(input.ifMissing);
+    if (!isValid && value) throw new Refusal(`The setting sleepCycle.model.${input.setting} is not a web address.`);
+    values[name] = value;
   }
+  return provider.open(values);
 }
 
-async function anthropic(settings: ModelSettings, apiKey: string | undefined): Promise<ModelPort> {
-  const baseUrl = anthropicUrl(settings);
-  if (!apiKey) throw unusable("No Anthropic key is stored");
-  if (!isWebAddress(baseUrl)) throw new Refusal("The setting sleepCycle.model.anthropicUrl is not a web address.");
-  const { anthropicPort } = await import("../../model/providers/anthropic");
-  const model = settings.anthropicModel || undefined;
-  return anthropicPort({ apiKey, baseUrl, model, strongModel: settings.anthropicStrongModel || undefined });
+/** The text of a setting under `sleepCycle.model`. It is empty when the setting is not set. */
+export function modelSetting(name: string): string {
+  return String(vscode.workspace.getConfiguration("sleepCycle.model").get(name) ?? "").trim();
 }
 
-async function local({ localUrl, localModel }: ModelSettings): Promise<ModelPort> {
-  if (!isWebAddress(localUrl) || !localModel) throw unusable("The local server needs an address and a model's name");
-  const { anthropicPort } = await import("../../model/providers/anthropic");
-  // A local server never gets the Anthropic key.
-  return anthropicPort({ apiKey: "", baseUrl: localUrl, model: localModel });
+export function settingOf({ setting, fallback }: Input): string | undefined {
+  return modelSetting(setting) || fallback;
 }
 
-async function editor(
-  { editorModel }: ModelSettings,
-  unattended?: vscode.LanguageModelAccessInformation,
-): Promise<ModelPort> {
-  const model = (await vscode.lm.selectChatModels()).find(({ vendor, id }) => `${vendor}/${id}` === editorModel);
-  if (!model) throw unusable(`The editor does not offer the model “${editorModel}”`);
-  if (unattended && unattended.canSendRequest(model) !== true)
-    throw new Refusal(`The editor has not let Sleep Cycle use ${model.name}. Run one cycle yourself to allow it.`);
-  return editorPort(model);
+export function secretName({ setting }: Input): string {
+  return `sleepCycle.${setting}`;
 }
 
-function unusable(cause: string): Refusal {
-  return new Refusal(`${cause}. Run “Connect a Model” to choose again.`);
+export function isWebAddress(text: string): boolean {
+  return /^https?:\/\//i.test(text) && URL.canParse(text);
 }

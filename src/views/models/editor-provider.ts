@@ -1,6 +1,10 @@
 import * as vscode from "vscode";
-import { messageOf } from "../../base/refusal";
+import { messageOf, Refusal } from "../../base/refusal";
+import { withClosedSchemas } from "../../model/json-schema";
 import type { ModelMessage, ModelPort, ModelReply, ModelRequest, ToolCall } from "../../model/port";
+import type { Provider } from "../../model/providers/provider";
+import { plain } from "../../server/text";
+import { tell } from "../messages";
 
 /** The editor's API has no response schema, so the answer is the input of a tool. */
 const ANSWER = "submit_answer";
@@ -11,8 +15,43 @@ interface Turn {
   readonly calls: readonly ToolCall[];
 }
 
-/** One of the editor's own models. Its first request asks for consent, so it must follow something the person did. */
-export function editorPort(model: vscode.LanguageModelChat): ModelPort {
+/** The editor's own models. A first request asks for the person's consent, so an unattended cycle must not make it. */
+export function editorProvider(unattended?: vscode.LanguageModelAccessInformation): Provider {
+  return {
+    name: "editor",
+    row: {
+      label: "$(sparkle) One of the editor's models",
+      detail: "From Copilot or another extension that supplies models",
+    },
+    inputs: { model: { setting: "editorModel", ask: pickModel } },
+    async open({ model: chosen = "" }): Promise<ModelPort> {
+      const model = (await vscode.lm.selectChatModels()).find(({ vendor, id }) => `${vendor}/${id}` === chosen);
+      if (!model) throw unusable(`The editor does not offer the model “${chosen}”`);
+      if (unattended && unattended.canSendRequest(model) !== true)
+        throw new Refusal(`The editor has not let Sleep Cycle use ${model.name}. Run one cycle yourself to allow it.`);
+      return editorPort(model);
+    },
+  };
+}
+
+export function unusable(cause: string): Refusal {
+  return new Refusal(`${cause}. Run “Connect a Model” to choose again.`);
+}
+
+async function pickModel(): Promise<{ value: string; label: string } | undefined> {
+  const models = await vscode.lm.selectChatModels();
+  if (models.length === 0) {
+    tell("warning", "The editor offers no models. Install an extension that supplies them, and sign in to it.");
+    return undefined;
+  }
+  const pick = await vscode.window.showQuickPick(
+    models.map((model) => ({ label: plain(model.name), description: plain(model.vendor), model })),
+    { title: "Connect a Model", placeHolder: "The model must be able to call tools" },
+  );
+  return pick && { value: `${pick.model.vendor}/${pick.model.id}`, label: pick.model.name };
+}
+
+function editorPort(model: vscode.LanguageModelChat): ModelPort {
   return {
     label: `${model.name} (${model.vendor})`,
     async send(request: ModelRequest, signal: AbortSignal): Promise<ModelReply> {
@@ -21,7 +60,7 @@ export function editorPort(model: vscode.LanguageModelChat): ModelPort {
       if (signal.aborted) cancel();
       signal.addEventListener("abort", cancel);
       try {
-        return await exchange(model, request, source.token);
+        return await exchange(model, withClosedSchemas(request), source.token);
       } catch (error) {
         const refused = error instanceof vscode.LanguageModelError && error.code !== "Unknown";
         return { outcome: "failed", message: `${model.name} did not answer: ${messageOf(error)}`, permanent: refused };
@@ -42,7 +81,7 @@ async function exchange(
   const answer = { name: ANSWER, description: "Gives the final answer.", inputSchema: request.schema };
   const offered = request.mustAnswer ? [] : request.tools;
   const tools = offered.map(({ name, description, input }) => ({ name, description, inputSchema: input }));
-  // There is no system role either.
+  // The editor's API has no system role, so the instructions go first as the user's words.
   const messages = [User(`${request.system}\n\n${INSTRUCTION}`), ...request.messages.map(chatMessage)];
   const sent = JSON.stringify([request.system, request.messages, request.tools, request.schema]);
   const promptTokens = await model.countTokens(sent, token);

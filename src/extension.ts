@@ -55,7 +55,7 @@ export function activate(context: vscode.ExtensionContext): SleepCycleApi {
   active = session;
   return {
     state: () => session.state,
-    serverProcess: async () => (await session.engine)?.request("sleepCycle/processId", {}),
+    serverProcess: async () => (await session.engine)?.api.processId(),
     mcpServers: () => mcpServersOf(context, session),
     checkSchedule: () => schedule.check(),
   };

@@ -24,10 +24,10 @@ export async function inServer(root: string, scratch: string): Promise<string[][
   return rowsOf(root, server).finally(server.stop);
 }
 
-async function rowsOf(root: string, { ask }: Server): Promise<string[][]> {
+async function rowsOf(root: string, { api }: Server): Promise<string[][]> {
   let held: Edition | undefined;
   const health = async (): Promise<HealthReport> => {
-    held = withChanges(held, await ask("sleepCycle/health", { since: held?.edition }));
+    held = withChanges(held, await api.health(held?.edition));
     return held.report;
   };
   const cold = await milliseconds(health);
@@ -44,22 +44,20 @@ async function rowsOf(root: string, { ask }: Server): Promise<string[][]> {
   for (const path of paths.slice(0, SAMPLES)) {
     await setTimeout(QUIET_MS);
     appendFileSync(join(root, path), "\nSee [[an unwritten page]].\n");
-    saves.push(
-      await milliseconds(() => ask("sleepCycle/filesChanged", { paths: [path], onlyEdits: true }).then(health)),
-    );
+    saves.push(await milliseconds(() => api.filesChanged([path], true).then(health)));
   }
   if (saves.length > 0) rows.push(row("One saved note to health", median(saves), "under 2%"));
 
-  await ask("sleepCycle/run", { scope: {} });
-  const pending = await ask("sleepCycle/queue", {});
+  await api.run({});
+  const pending = await api.queue();
   const listings: number[] = [];
-  while (listings.length < 5) listings.push(await milliseconds(() => ask("sleepCycle/queue", {})));
+  while (listings.length < 5) listings.push(await milliseconds(() => api.queue()));
   rows.push(row(`Listing ${pending.length} pending`, median(listings), ""));
   const ids = pending.filter(({ kind }) => kind !== "question").map(({ id }) => id);
   const [shows, accepts]: [number[], number[]] = [[], []];
   for (const id of ids.splice(0, SAMPLES)) {
-    shows.push(await milliseconds(() => ask("sleepCycle/show", { id })));
-    accepts.push(await milliseconds(() => ask("sleepCycle/accept", { ids: [id] })));
+    shows.push(await milliseconds(() => api.show(id)));
+    accepts.push(await milliseconds(() => api.accept([id])));
   }
   if (shows.length > 0)
     rows.push(
@@ -71,7 +69,7 @@ async function rowsOf(root: string, { ask }: Server): Promise<string[][]> {
     rows.push(
       row(
         `Accepting ${hundred.length} at once`,
-        await milliseconds(() => ask("sleepCycle/accept", { ids: hundred })),
+        await milliseconds(() => api.accept(hundred)),
         "far below an index each",
       ),
     );

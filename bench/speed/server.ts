@@ -2,10 +2,10 @@
 import { fork } from "node:child_process";
 import { resolve } from "node:path";
 import { createMessageConnection, IPCMessageReader, IPCMessageWriter } from "vscode-languageserver/node";
-import type { BrainSetup, ParamsOf, ResultOf, ServerMethod } from "../../src/server/protocol";
+import { type BrainSetup, type ServerApi, serverApi } from "../../src/server/protocol";
 
 export interface Server {
-  ask<Method extends ServerMethod>(method: Method, params: ParamsOf<Method>): Promise<ResultOf<Method>>;
+  readonly api: ServerApi;
   stop(): void;
 }
 
@@ -24,7 +24,7 @@ export async function startServer(setup: BrainSetup, scratch: string): Promise<S
   });
   await connection.sendNotification("initialized", {});
   return {
-    ask: (method, params) => connection.sendRequest(method, params),
+    api: serverApi((request, call) => connection.sendRequest(request, call)),
     stop(): void {
       connection.dispose();
       child.kill();

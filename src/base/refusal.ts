@@ -4,7 +4,7 @@
  */
 
 /** What kind of refusal it is. Code branches on this, and never on the message. */
-export type RefusalCode = "refused" | "conflict" | "cycle-running";
+export type RefusalCode = "refused" | "conflict" | "cycle-running" | "untrusted";
 
 /** A request that cannot be met. The message is for the person: it names the file and the cause. */
 export class Refusal extends Error {

@@ -1,4 +1,4 @@
-/** The facade's `health`, in a module of its own so that the command starts without loading the phases. */
+/** The `health` method. The command calls it here and not through the table, so that it starts without the phases. */
 import { isInterrupted } from "../review/state/transaction";
 import { OpenBrain } from "./open/open-brain";
 import type { EngineOptions, HealthReport } from "./types/engine";

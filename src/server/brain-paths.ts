@@ -1,10 +1,11 @@
+/** Converts between files on disk and the paths by which the engine knows them. */
 import * as path from "node:path";
 import { SECOND_ROOT } from "../brain/notes/store";
 
 /** The folders that the engine's paths lead into. */
 export interface Roots {
   readonly root: string;
-  /** What paths that start with `SECOND_ROOT` lie under, if the user has granted it. */
+  /** The folder for paths that start with `SECOND_ROOT`, if the user has granted one. */
   readonly globalStore?: string | undefined;
 }
 

@@ -9,9 +9,8 @@ import {
 } from "vscode-languageserver/node";
 import { addTo } from "../base/grouping";
 import type { Fault } from "../engine/types/queries";
-import type { Notes } from "./notes";
-import { positionAt } from "./positions";
-import { plain } from "./text";
+import type { EditorNotes } from "./editor-notes";
+import { plain, positionAt } from "./text";
 
 const SOURCE = "Sleep Cycle";
 /** Beyond this many notes, a fault shows only once its note is open. */
@@ -25,10 +24,10 @@ export class Diagnostics {
 
   constructor(
     private readonly connection: Connection,
-    private readonly notes: Notes,
+    private readonly notes: EditorNotes,
   ) {}
 
-  /** Looks for faults again. A brain that cannot be read has none to show, and says so elsewhere. */
+  /** Looks for faults again. A brain that cannot be read shows none here, since the views report that. */
   measure(): void {
     this.work = this.work.then(async () => {
       const { engine, setup } = this.notes.hosted();
@@ -49,10 +48,10 @@ export class Diagnostics {
   }
 
   async fixes({ context }: CodeActionParams): Promise<CodeAction[]> {
-    const { engine, setup } = this.notes.hosted();
+    const { engine } = this.notes.hosted();
     const actions: CodeAction[] = [];
     for (const diagnostic of context.diagnostics) {
-      if (!setup.trusted || diagnostic.source !== SOURCE || !diagnostic.data) continue;
+      if (diagnostic.source !== SOURCE || !diagnostic.data) continue;
       for (const offer of await engine.fixesFor(diagnostic.data)) {
         const title = plain(offer.title);
         const command = { title, command: "sleepCycle.fix", arguments: [offer.fix] };

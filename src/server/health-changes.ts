@@ -10,14 +10,14 @@ interface Splice {
 }
 
 export interface HealthChanges extends Omit<HealthReport, "findings"> {
-  /** Names the report that results. */
+  /** The id of the report that these changes lead to. */
   readonly edition: string;
   /** Whether the splices apply to empty lists, rather than to the edition that was asked about. */
   readonly isWhole: boolean;
   readonly splices: Readonly<Record<Metric, Splice>>;
 }
 
-/** The report that one end last sent or received. */
+/** The report that one end last sent or received, with the id by which both ends know it. */
 export interface Edition {
   readonly edition: string;
   readonly report: HealthReport;

@@ -1,7 +1,11 @@
-/** The language server: one brain's engine, off the editor's thread. */
+/**
+ * The language server runs one brain's engine in a process of its own, so that the editor never waits for it. It
+ * forwards the engine's methods (see `protocol.ts`), and adds diagnostics, hovers and lenses to the brain's notes.
+ */
 import { randomUUID } from "node:crypto";
 import {
   type CancellationToken,
+  CancellationTokenSource,
   createConnection,
   LSPErrorCodes,
   ProposedFeatures,
@@ -9,76 +13,110 @@ import {
   TextDocumentSyncKind,
 } from "vscode-languageserver/node";
 import { messageOf, Refusal } from "../base/refusal";
-import { openLayout } from "../brain/layouts";
-import { openEngine } from "../engine";
-import type { Engine } from "../engine/types/engine";
+import { type Engine, openEngine } from "../engine";
+import { METHODS } from "../engine/api";
+import type { ModelPort, ModelReply } from "../model/port";
+import { hover, lenses } from "./annotations";
 import { Diagnostics } from "./diagnostics";
+import { EditorNotes, type HostedBrain } from "./editor-notes";
 import { changesBetween, type Edition } from "./health-changes";
-import { hostModel } from "./host-model";
-import { hover } from "./hover";
-import { lenses } from "./lenses";
-import { Notes } from "./notes";
-import type { BrainSetup, ClientNotifications, ParamsOf, ResultOf, ServerMethod } from "./protocol";
+import {
+  type BrainSetup,
+  type Call,
+  type Failure,
+  MODEL_REQUEST,
+  NOTICE,
+  PROGRESS,
+  type ServerApi,
+  signalOf,
+} from "./protocol";
 
-const WITHOUT_TRUST: readonly ServerMethod[] = [
-  "sleepCycle/configure",
-  "sleepCycle/filesChanged",
-  "sleepCycle/health",
-  "sleepCycle/dashboard",
-];
-
-/** Time for an answer to leave, before other work takes the thread. */
+/** Diagnostics wait this long after a health request, so that its answer leaves first. */
 const ANSWER_MS = 20;
 
 const connection = createConnection(ProposedFeatures.all);
-let engine: Engine;
-let current: BrainSetup;
-let health: Edition | undefined;
-let detectedLayout: string;
-const notes: Notes = new Notes(
+let hosted: HostedBrain;
+let lastHealth: Edition | undefined;
+const notes: EditorNotes = new EditorNotes(
   connection,
-  () => ({ engine, setup: current }),
+  () => hosted,
   () => diagnostics.publish(),
 );
 const diagnostics = new Diagnostics(connection, notes);
 
-function open(setup: BrainSetup): null {
+function open(setup: BrainSetup): void {
   const { root, settings, transcriptFolders, connections, automation } = setup;
-  current = setup;
-  detectedLayout = openLayout(root, "auto").name;
-  engine = openEngine({
-    root,
-    settings,
-    transcriptFolders,
-    connections,
-    automation,
-    onNotice: (message) => notify("sleepCycle/notice", { message }),
-  });
-  return null;
+  const onNotice = (message: string): void => void connection.sendNotification(NOTICE, { message });
+  const engine = openEngine({ root, settings, transcriptFolders, connections, automation, onNotice });
+  hosted = { setup, engine: setup.trusted ? engine : restricted(engine) };
 }
 
-/** The engine detects the layout only when it reads everything, and a new file or folder can show another. */
-function hasNewLayout(): boolean {
-  const before = detectedLayout;
-  detectedLayout = openLayout(current.root, "auto").name;
-  return detectedLayout !== before;
+/** The engine of an untrusted workspace. Every method that needs trust refuses, whoever in the server calls it. */
+function restricted(engine: Engine): Engine {
+  const refuse = (): Promise<never> => Promise.reject(new Refusal("This needs a trusted workspace.", "untrusted"));
+  const closed = Object.entries(METHODS.person).filter(([, method]) => !method.worksWithoutTrust);
+  return { ...engine, ...Object.fromEntries(closed.map(([name]) => [name, refuse])) };
 }
 
-function notify<Method extends keyof ClientNotifications>(method: Method, params: ClientNotifications[Method]): void {
-  void connection.sendNotification(method, params);
+/** The methods as one request sees them. `token` cancels that request. */
+function methodsFor(token: CancellationToken): ServerApi {
+  const { engine } = hosted;
+  return {
+    ...engine,
+    configure: async (setup) => open(setup),
+    processId: async () => process.pid,
+    run: (options, model) =>
+      engine.run({
+        ...options,
+        model: model === undefined ? undefined : hostModel(model),
+        signal: signalOf(token),
+        onProgress: (progress) => void connection.sendNotification(PROGRESS, progress),
+      }),
+    async health(since) {
+      // The host asks for health after every change, so this is also the moment to update what shows in the notes.
+      setTimeout(() => {
+        diagnostics.measure();
+        connection.sendRequest("workspace/codeLens/refresh").catch(() => undefined);
+      }, ANSWER_MS);
+      const report = await engine.health();
+      const before = since === lastHealth?.edition ? lastHealth : undefined;
+      lastHealth = { edition: randomUUID(), report };
+      return changesBetween(before, lastHealth);
+    },
+  };
 }
 
-function serve<Method extends ServerMethod>(
-  method: Method,
-  handler: (params: ParamsOf<Method>, token: CancellationToken) => Promise<ResultOf<Method>>,
-): void {
-  connection.onRequest(method, async (params: ParamsOf<Method>, token: CancellationToken): Promise<unknown> => {
+/** A model that lives in the extension host. The server never holds its key or connects to it. */
+function hostModel(label: string): ModelPort {
+  return {
+    label,
+    async send(request, signal): Promise<ModelReply> {
+      if (signal.aborted) return { outcome: "failed", message: "The request was cancelled.", permanent: false };
+      const source = new CancellationTokenSource();
+      const cancel = (): void => source.cancel();
+      signal.addEventListener("abort", cancel);
+      try {
+        return await connection.sendRequest<ModelReply>(MODEL_REQUEST, request, source.token);
+      } catch (error) {
+        return { outcome: "failed", message: messageOf(error), permanent: false };
+      } finally {
+        signal.removeEventListener("abort", cancel);
+        source.dispose();
+      }
+    },
+  };
+}
+
+for (const name of [...Object.keys(METHODS.person), "configure", "processId"] as (keyof ServerApi)[]) {
+  connection.onRequest(`sleepCycle/${name}`, async ({ args }: Call, token: CancellationToken): Promise<unknown> => {
+    // JSON has turned an absent argument into null.
+    const given = args.map((each) => each ?? undefined);
     try {
-      if (!current.trusted && !WITHOUT_TRUST.includes(method)) throw new Refusal("This needs a trusted workspace.");
-      return await handler(params, token);
+      return await Reflect.apply(methodsFor(token)[name], undefined, given);
     } catch (error) {
-      if (error instanceof Error && !(error instanceof Refusal)) connection.console.error(`${method}: ${error.stack}`);
-      throw new ResponseError(LSPErrorCodes.RequestFailed, messageOf(error));
+      const code = error instanceof Refusal ? error.code : undefined;
+      if (!code && error instanceof Error) connection.console.error(`${name}: ${error.stack}`);
+      throw new ResponseError<Failure>(LSPErrorCodes.RequestFailed, messageOf(error), { code });
     }
   });
 }
@@ -95,72 +133,9 @@ connection.onInitialize((params) => {
   };
 });
 
-// A brain that cannot be read says so in the views. These come unasked, and stay quiet.
+// The editor sends these by itself, so they fail quietly. The views report an unreadable or untrusted brain.
 connection.onHover((params) => hover(notes, params).catch(() => null));
 connection.onCodeLens((params) => lenses(notes, params).catch(() => []));
 connection.onCodeAction((params) => diagnostics.fixes(params).catch(() => []));
-
-serve("sleepCycle/configure", async (setup) => open(setup));
-serve("sleepCycle/filesChanged", async ({ paths, onlyEdits }) => {
-  await engine.filesChanged(!onlyEdits && hasNewLayout() ? undefined : paths);
-  return null;
-});
-serve("sleepCycle/health", async ({ since }) => {
-  // Health is asked for after every change, whoever made it. What shows in the notes follows the answer.
-  setTimeout(() => {
-    diagnostics.measure();
-    connection.sendRequest("workspace/codeLens/refresh").catch(() => undefined);
-  }, ANSWER_MS);
-  const report = await engine.health();
-  const before = since === health?.edition ? health : undefined;
-  health = { edition: randomUUID(), report };
-  return changesBetween(before, health);
-});
-serve("sleepCycle/candidates", () => engine.candidates());
-serve("sleepCycle/queue", () => engine.queue());
-serve("sleepCycle/show", ({ id }) => engine.show(id));
-serve("sleepCycle/accept", ({ ids, ...options }) => engine.accept(ids, options));
-serve("sleepCycle/reject", ({ ids, reason }) => engine.reject(ids, reason));
-serve("sleepCycle/undo", ({ target, ...options }) => engine.undo(target, options));
-serve("sleepCycle/choose", async ({ id, choice }) => (await engine.choose(id, choice)) ?? null);
-serve("sleepCycle/dropClaim", ({ id, key }) => engine.dropClaim(id, key));
-serve("sleepCycle/keepTyped", ({ id, path, ...typed }) => engine.keepTyped(id, path, typed));
-serve("sleepCycle/restoreClaims", ({ id }) => engine.restoreClaims(id));
-serve("sleepCycle/misquotations", ({ id }) => engine.misquotations(id));
-serve("sleepCycle/editsEpisode", ({ id, path, ...typed }) => engine.editsEpisode(id, path, typed));
-serve("sleepCycle/claimsIn", ({ id, text }) => engine.claimsIn(id, text));
-serve("sleepCycle/stampsOf", ({ id }) => engine.stampsOf(id));
-serve("sleepCycle/locate", (quoted) => engine.locate(quoted));
-serve("sleepCycle/conversation", ({ source }) => engine.conversation(source));
-serve("sleepCycle/transcripts", () => engine.transcripts());
-serve("sleepCycle/parentsFor", ({ path }) => engine.parentsFor(path));
-serve("sleepCycle/repoint", ({ id, parent }) => engine.repoint(id, parent));
-serve("sleepCycle/remake", ({ id }) => engine.remake(id));
-serve("sleepCycle/topicsFor", ({ text }) => engine.topicsFor(text));
-serve("sleepCycle/promote", ({ quoted, topic }) => engine.promote(quoted, topic));
-serve("sleepCycle/fix", (fix) => engine.fix(fix));
-serve("sleepCycle/yieldOf", async ({ path }) => (await engine.yieldOf(path)) ?? null);
-serve("sleepCycle/history", () => engine.history());
-serve("sleepCycle/cycles", () => engine.cycles());
-serve("sleepCycle/lastRun", async () => (await engine.lastRun()) ?? null);
-serve("sleepCycle/accountOf", ({ cycle }) => engine.accountOf(cycle));
-serve("sleepCycle/dashboard", () => engine.dashboard());
-serve("sleepCycle/due", () => engine.due());
-serve("sleepCycle/trust", () => engine.trust());
-serve("sleepCycle/proposeWorkflow", ({ source }) => engine.proposeWorkflow(source));
-serve("sleepCycle/processId", async () => process.pid);
-serve("sleepCycle/run", ({ scope, model, ifDue, unsaved }, token) => {
-  const controller = new AbortController();
-  if (token.isCancellationRequested) controller.abort();
-  token.onCancellationRequested(() => controller.abort());
-  return engine.run({
-    ...scope,
-    ifDue,
-    unsaved,
-    model: model === undefined ? undefined : hostModel(connection, model),
-    signal: controller.signal,
-    onProgress: (progress) => notify("sleepCycle/progress", progress),
-  });
-});
 
 connection.listen();

@@ -1,4 +1,6 @@
-/** Words from notes and models stay words, wherever the editor shows them. */
+import type { Position } from "vscode-languageserver";
+
+/** Fits the engine's text to the editor. Words from notes and models must never become links, icons or commands. */
 
 /**
  * One line that the editor shows as it is. Notifications bring `[label](command:…)` to life, and lists `$(icon)`,
@@ -14,4 +16,18 @@ export function plain(text: string): string {
 /** One line of Markdown that renders as this very text: no link, image, HTML or emphasis. */
 export function asMarkdown(text: string): string {
   return plain(text).replace(/[!-/:-@[-`{-~]/g, "\\$&");
+}
+
+/** The editor's position for one of the engine's offsets. Unlike the engine, it drops a BOM and evens out line ends. */
+export function positionAt(text: string, offset: number): Position {
+  const lines = text
+    .slice(0, offset)
+    .replace(/^\uFEFF/, "")
+    .split(/\r\n|\r|\n/);
+  return { line: lines.length - 1, character: lines.at(-1)?.length ?? 0 };
+}
+
+/** The reverse, for a text that came from the editor and so has no BOM. */
+export function offsetAt(text: string, { line, character }: Position): number {
+  return text.split(/(?<=\n|\r(?!\n))/, line).join("").length + character;
 }

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { pathInBrain } from "../server/brain-paths";
-import type { Changes } from "../server/protocol";
+
 import { NewFolders } from "./new-folders";
 
 const QUIET_MS = 200;
@@ -41,8 +41,8 @@ export class BrainWatcher implements vscode.Disposable {
     this.report();
   }
 
-  /** The changes to notes since the last call, if any. */
-  take(): Changes | undefined {
+  /** The notes that changed since the last call, if any. `onlyEdits` says that none was made or removed. */
+  take(): { paths: string[]; onlyEdits: boolean } | undefined {
     const paths = [...this.paths];
     const { onlyEdits } = this;
     this.paths.clear();

@@ -73,6 +73,6 @@ export class DashboardPanel implements vscode.Disposable {
 
   private async drawing(): Promise<Drawing> {
     const engine = await this.session.engine;
-    return engine ? { data: await engine.request("sleepCycle/dashboard", {}) } : { message: "No brain is open." };
+    return engine ? { data: await engine.api.dashboard() } : { message: "No brain is open." };
   }
 }

@@ -1,3 +1,4 @@
+import { realpathSync } from "node:fs";
 import * as vscode from "vscode";
 import {
   ErrorCodes,
@@ -10,24 +11,25 @@ import {
 import { Refusal } from "../base/refusal";
 import type { CycleReport, CycleScope, HealthReport, Progress } from "../engine/types/engine";
 import type { ModelPort, ModelReply, ModelRequest } from "../model/port";
-import type { Roots } from "../server/brain-paths";
+import { pathsOf, type Roots } from "../server/brain-paths";
 import { type Edition, withChanges } from "../server/health-changes";
-import type {
-  BrainSetup,
-  ClientNotifications,
-  ClientRequests,
-  ParamsOf,
-  ResultOf,
-  ServerMethod,
+import {
+  type BrainSetup,
+  type Call,
+  type Failure,
+  MODEL_REQUEST,
+  NOTICE,
+  PROGRESS,
+  serverApi,
+  signalOf,
 } from "../server/protocol";
-import { unsavedFiles } from "./brain-files";
+
 import { BrainWatcher } from "./brain-watcher";
 import { tell } from "./messages";
 
 const STOPPED = "Sleep Cycle's server stopped before it had finished. No change is left half made; try again.";
-const MODEL_REQUEST: keyof ClientRequests = "sleepCycle/model";
 
-/** One cycle, as the extension host takes part in it. */
+/** A cycle to run, with the parts of it that stay in the extension host. */
 export interface Run {
   readonly scope: CycleScope;
   readonly ifDue?: boolean;
@@ -36,9 +38,11 @@ export interface Run {
   readonly onProgress: (progress: Progress) => void;
 }
 
-/** One brain's engine, in its language server. */
+/** Starts the language server for one brain, keeps it told of changed files, and calls its engine. */
 export class EngineClient implements Roots {
   readonly root: string;
+  /** The engine's methods. Use this class's own `health`, `run` and `configure` in place of those here. */
+  readonly api = serverApi((request, call) => this.send(request, call));
   private readonly client: LanguageClient;
   private readonly watcher: BrainWatcher;
   private readonly saves: vscode.Disposable;
@@ -65,11 +69,13 @@ export class EngineClient implements Roots {
         revealOutputChannelOn: RevealOutputChannelOn.Never,
       },
     );
-    this.client.onRequest(MODEL_REQUEST, (request: ModelRequest, token: vscode.CancellationToken) =>
-      this.askModel(request, token),
-    );
-    this.listen("sleepCycle/progress", (progress) => this.current?.onProgress(progress));
-    this.listen("sleepCycle/notice", ({ message }) => {
+    this.client.onRequest(MODEL_REQUEST, async (request: ModelRequest, token): Promise<ModelReply> => {
+      const model = this.current?.model;
+      if (!model) return { outcome: "failed", message: "No model is connected.", permanent: true };
+      return model.send(request, signalOf(token));
+    });
+    this.client.onNotification(PROGRESS, (progress: Progress) => this.current?.onProgress(progress));
+    this.client.onNotification(NOTICE, ({ message }: { message: string }) => {
       log.warn(message);
       tell("warning", message);
     });
@@ -96,46 +102,37 @@ export class EngineClient implements Roots {
   async configure(setup: BrainSetup): Promise<void> {
     this.latest = setup;
     this.watcher.watchGlobalStore(this.globalStore);
-    await this.request("sleepCycle/configure", setup);
-  }
-
-  /** Starts the server if need be, and first tells it of every change seen so far. */
-  async request<Method extends ServerMethod>(
-    method: Method,
-    params: ParamsOf<Method>,
-    token?: vscode.CancellationToken,
-  ): Promise<ResultOf<Method>> {
-    const changes = this.watcher.take();
-    if (changes) {
-      const report = (): Promise<unknown> => this.client.sendRequest("sleepCycle/filesChanged", changes);
-      // Whatever stops the engine from reading the changes stops the request too, which reports it.
-      this.caughtUp = this.caughtUp.then(report).catch(() => undefined);
-    }
-    await this.caughtUp;
-    const answer: Promise<ResultOf<Method>> = token
-      ? this.client.sendRequest(method, params, token)
-      : this.client.sendRequest(method, params);
-    return answer.catch((error: unknown) => {
-      const isCutOff = error instanceof ResponseError && error.code === ErrorCodes.PendingResponseRejected;
-      throw isCutOff ? new Refusal(STOPPED) : error;
-    });
+    await this.api.configure(setup);
   }
 
   async health(): Promise<HealthReport> {
     const held = this.heldHealth;
-    this.heldHealth = withChanges(held, await this.request("sleepCycle/health", { since: held?.edition }));
+    this.heldHealth = withChanges(held, await this.api.health(held?.edition));
     return this.heldHealth.report;
   }
 
-  async run(run: Run): Promise<CycleReport> {
-    if (this.current) throw new Refusal("A cycle is already running.");
+  /** Gives nothing if the cycle was cancelled before it could report. */
+  async run(run: Run): Promise<CycleReport | undefined> {
+    if (this.current) throw new Refusal("A cycle is already running.", "cycle-running");
     this.current = run;
     try {
-      const params = { scope: run.scope, model: run.model?.label, ifDue: run.ifDue, unsaved: unsavedFiles(this) };
-      return await this.request("sleepCycle/run", params, run.token);
+      const cancellable = serverApi((request, call) => this.send(request, call, run.token));
+      return await cancellable.run({ ...run.scope, ifDue: run.ifDue, unsaved: this.unsavedFiles() }, run.model?.label);
+    } catch (error) {
+      if (!run.token.isCancellationRequested) throw error;
+      return undefined;
     } finally {
       this.current = undefined;
     }
+  }
+
+  /** The files of the brain and the global store that have unsaved changes, even if opened through a symbolic link. */
+  unsavedFiles(): string[] {
+    const real = { root: realPath(this.root), globalStore: this.globalStore && realPath(this.globalStore) };
+    const paths = vscode.workspace.textDocuments
+      .filter((document) => document.isDirty && document.uri.scheme === "file")
+      .flatMap(({ uri }) => [...pathsOf(this, uri.fsPath), ...pathsOf(real, realPath(uri.fsPath))]);
+    return [...new Set(paths)];
   }
 
   async stop(): Promise<void> {
@@ -146,23 +143,32 @@ export class EngineClient implements Roots {
     if (this.client.state !== State.StartFailed) await this.client.dispose();
   }
 
-  private listen<Method extends keyof ClientNotifications>(
-    method: Method,
-    handler: (params: ClientNotifications[Method]) => void,
-  ): void {
-    this.client.onNotification(method, handler);
-  }
-
-  private async askModel(request: ModelRequest, token: vscode.CancellationToken): Promise<ModelReply> {
-    const model = this.current?.model;
-    if (!model) return { outcome: "failed", message: "No model is connected.", permanent: true };
-    const controller = new AbortController();
-    if (token.isCancellationRequested) controller.abort();
-    const subscription = token.onCancellationRequested(() => controller.abort());
-    try {
-      return await model.send(request, controller.signal);
-    } finally {
-      subscription.dispose();
+  /** Starts the server if need be, and first tells it of every change seen so far. */
+  private async send(request: string, call: Call, token?: vscode.CancellationToken): Promise<unknown> {
+    const changes = this.watcher.take();
+    if (changes) {
+      const direct = serverApi((...message) => this.client.sendRequest(...message));
+      // A failure here is not lost: the request that follows meets the same cause, and reports it.
+      this.caughtUp = this.caughtUp
+        .then(() => direct.filesChanged(changes.paths, changes.onlyEdits))
+        .catch(() => undefined);
     }
+    await this.caughtUp;
+    try {
+      return await (token ? this.client.sendRequest(request, call, token) : this.client.sendRequest(request, call));
+    } catch (error) {
+      if (!(error instanceof ResponseError)) throw error;
+      if (error.code === ErrorCodes.PendingResponseRejected) throw new Refusal(STOPPED);
+      const { code }: Failure = error.data ?? {};
+      throw code ? new Refusal(error.message, code) : error;
+    }
+  }
+}
+
+function realPath(file: string): string {
+  try {
+    return realpathSync.native(file);
+  } catch {
+    return file;
   }
 }

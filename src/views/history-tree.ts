@@ -14,8 +14,8 @@ export function createHistoryTree(session: Session): RowTree {
   return createRowTree("sleepCycle.history", session, async () => {
     const engine = await session.engine;
     if (!engine || !vscode.workspace.isTrusted) return [];
-    const cycles = await engine.request("sleepCycle/cycles", {});
-    const decisions = await engine.request("sleepCycle/history", {});
+    const cycles = await engine.api.cycles();
+    const decisions = await engine.api.history();
     const known = new Set(cycles.map(({ id }) => id));
     const own = decisions.filter(({ cycle }) => !known.has(cycle));
     const outside: Row = {
@@ -42,7 +42,7 @@ function cycleRow(engine: EngineClient, cycle: CycleSummary, decided: readonly H
       label: "What was left out",
       tooltip: ["For each source that was read: what was used, what was not, and why"],
       icon: icon("filter"),
-      children: async () => sourceRows(id, await engine.request("sleepCycle/accountOf", { cycle: id })),
+      children: async () => sourceRows(id, await engine.api.accountOf(id)),
     },
   ];
   const children = [...(journal ? pages : []), ...decided.map(decisionRow)];

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { parseTranscriptName } from "../brain/sources";
 import type { Session } from "./session";
 
 const SCHEME = "sleep-cycle-page";
@@ -23,7 +24,8 @@ export class Pages implements vscode.TextDocumentContentProvider {
 
   /** The page for a transcript, by its name as a source. */
   transcript(source: string, text: string): vscode.Uri {
-    const title = source.replace(/^Session transcript (\S{1,8})\S* (.*)$/, "$2 $1");
+    const name = parseTranscriptName(source);
+    const title = name?.date ? `${name.date} ${name.id.slice(0, 8)}` : source;
     return this.page(title, text, `${TRANSCRIPT}=${source}`);
   }
 
@@ -42,7 +44,7 @@ export class Pages implements vscode.TextDocumentContentProvider {
     const source = transcriptIn(uri);
     const engine = await this.session.engine;
     if (source === undefined || !engine) return "This page was not kept. Run its command again.";
-    return (await engine.request("sleepCycle/conversation", { source })).text;
+    return (await engine.api.conversation(source)).text;
   }
 }
 

@@ -58,10 +58,10 @@ function groupRow(kind: Group, queue: readonly QueueItem[], round: Round): Row {
 }
 
 function familyRow(family: readonly [QueueItem, ...QueueItem[]], rowOf: (item: QueueItem) => Row): Row {
-  const [{ parent, title }] = family;
+  const [{ parent, parentTitle }] = family;
   return {
     id: `under/${parent}`,
-    label: `Under ${/ under (“.*”)$/.exec(title)?.[1] ?? parent}`,
+    label: `Under ${parentTitle === undefined ? parent : `“${parentTitle}”`}`,
     description: String(family.length),
     icon: icon("type-hierarchy"),
     context: "group",

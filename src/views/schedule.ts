@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { messageOf } from "../base/refusal";
 import { counted } from "../base/wording";
-import type { CycleReport } from "../engine/types/engine";
+import type { CycleReport, Progress } from "../engine/types/engine";
 import type { ModelPort } from "../model/port";
 import { connectedDestinations, hasAgreed } from "./consent";
 import { acceptedWords, failureWords, logCycle } from "./cycle-words";
@@ -71,7 +71,7 @@ export class Schedule implements vscode.Disposable {
     const { context, session } = this;
     const engine = await session.engine;
     if (!engine || !this.mayStart(engine)) return;
-    const { due, reason } = await engine.request("sleepCycle/due", {});
+    const { due, reason } = await engine.api.due();
     if (!due) return this.waits(reason);
     const model = await chosenModel(context.secrets, context.languageModelAccessInformation);
     // Going on without the model would count as a success, and close the gates on sources that nothing has read.
@@ -92,20 +92,11 @@ export class Schedule implements vscode.Disposable {
     const source = new vscode.CancellationTokenSource();
     this.running = source;
     try {
-      return await vscode.window.withProgress(
-        { location: vscode.ProgressLocation.Window, title: "Sleep Cycle" },
-        (bar) =>
-          engine.run({
-            scope: {},
-            ifDue: true,
-            model,
-            token: source.token,
-            onProgress: ({ phase }) => bar.report({ message: phase }),
-          }),
-      );
-    } catch (error) {
-      if (!source.token.isCancellationRequested) throw error;
-      return undefined;
+      const progress = { location: vscode.ProgressLocation.Window, title: "Sleep Cycle" };
+      return await vscode.window.withProgress(progress, (bar) => {
+        const onProgress = ({ phase }: Progress): void => bar.report({ message: phase });
+        return engine.run({ scope: {}, ifDue: true, model, token: source.token, onProgress });
+      });
     } finally {
       this.running = undefined;
       source.dispose();

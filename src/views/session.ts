@@ -2,7 +2,8 @@ import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import { messageOf } from "../base/refusal";
 import type { Candidate, HealthReport, QueueItem } from "../engine/types/engine";
-import type { ResultOf } from "../server/protocol";
+import type { LastRun } from "../engine/types/queries";
+
 import { evidentBrain, requestedBrain } from "./brain-folder";
 import type { EngineClient } from "./engine-client";
 import { siblingsTogether } from "./queue-groups";
@@ -21,7 +22,7 @@ export type BrainState =
       readonly health: HealthReport;
       readonly queue: readonly QueueItem[];
       readonly candidates: readonly Candidate[];
-      readonly lastRun: ResultOf<"sleepCycle/lastRun">;
+      readonly lastRun: LastRun | null;
     };
 
 /** The brain that this window has open, and its latest state. With none open, nothing runs and nothing is read. */
@@ -138,9 +139,7 @@ export class Session {
   private async readCandidates(): Promise<void> {
     const opened = this.opened;
     // A failure shows in the next reading.
-    const candidates = await opened?.engine
-      .then((engine) => engine.request("sleepCycle/candidates", {}))
-      .catch(() => undefined);
+    const candidates = await opened?.engine.then((engine) => engine.api.candidates()).catch(() => undefined);
     const state = this.latest;
     if (!candidates || opened !== this.opened || state.status !== "ready") return;
     if (!isDeepStrictEqual(candidates, state.candidates)) this.publish({ ...state, candidates });
@@ -158,7 +157,7 @@ export class Session {
 async function stateOf(engine: EngineClient, known: readonly Candidate[] | undefined): Promise<BrainState> {
   const health = await engine.health();
   if (!vscode.workspace.isTrusted) return { status: "ready", health, queue: [], candidates: [], lastRun: null };
-  const queue = siblingsTogether(await engine.request("sleepCycle/queue", {}));
-  const candidates = known ?? (await engine.request("sleepCycle/candidates", {}));
-  return { status: "ready", health, queue, candidates, lastRun: await engine.request("sleepCycle/lastRun", {}) };
+  const queue = siblingsTogether(await engine.api.queue({ parentTitles: true }));
+  const candidates = known ?? (await engine.api.candidates());
+  return { status: "ready", health, queue, candidates, lastRun: (await engine.api.lastRun()) ?? null };
 }

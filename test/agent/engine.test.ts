@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { openAgentEngine } from "../../src/engine/agent";
+import { openAgentEngine } from "../../src/engine";
 import { daily, makeBrain, note, TODAY, task } from "../support/brain";
 
 const FACT = "The ridge loggers stop recording below minus thirty degrees.";

@@ -1,66 +1,57 @@
+/**
+ * What an agent may do over MCP: read the brain without its private notes, and propose changes. This file holds one
+ * agent's session, through which every one of its calls gets the brain.
+ */
 import { randomBytes } from "node:crypto";
 import { messageOf, Refusal } from "../../base/refusal";
-import type { Metric } from "../../brain/health/metrics";
-import type { NoteType } from "../../brain/notes/note";
 import { isPrivatePath } from "../../brain/shared-view";
 import { redact } from "../../model/secrets/redact";
-import { steering } from "../../phases/shared/prompt";
-import { phaseView } from "../cycle/cycle";
 import { candidates } from "../cycle/run";
 import type { OpenBrain } from "../open/open-brain";
-import type { AgentEngine, Paging } from "../types/agent";
-import type { EngineOptions, NoteInput } from "../types/engine";
+import type { Page, Paging } from "../types/agent";
+import type { Candidate, EngineOptions } from "../types/engine";
 import { liveBrain } from "./live-brain";
-import { duplicates, findings, pending, stats } from "./looking";
-import { proposeMerge, proposeNote, proposeReparent } from "./proposing";
 import { Reader } from "./reader";
-import { search } from "./searching";
 import { pageOf, redacted } from "./view";
 
-export type * from "../types/agent";
-export { DEFAULT_PAGE, LARGEST_PAGE } from "./view";
+/** What one call works with. */
+export interface AgentTurn {
+  readonly open: OpenBrain;
+  /** The cycle that its proposals belong to. What one agent does in a day counts as one cycle. */
+  readonly cycle: string;
+  readonly reader: Reader;
+}
 
-/** Reads nothing until it is asked something. */
-export function openAgentEngine(options: EngineOptions): AgentEngine {
-  const current = liveBrain(options);
-  const reader = new Reader();
-  const token = randomBytes(3).toString("hex");
-  let last: Promise<unknown> = Promise.resolve();
+export class AgentSession {
+  private readonly currentBrain: () => OpenBrain;
+  private readonly reader = new Reader();
+  private readonly token = randomBytes(3).toString("hex");
+  private lastCall: Promise<unknown> = Promise.resolve();
 
-  /** Calls take turns, so that the brain does not change beneath one. What one agent does in a day is one cycle. */
-  function call<Result>(work: (open: OpenBrain, cycle: string) => Result | Promise<Result>): Promise<Result> {
-    const result = last.then(async () => {
-      try {
-        const open = current();
-        await open.settle();
-        return await redacted(await work(open, `${open.today().replaceAll("-", "")}-agent-${token}`));
-      } catch (error) {
-        throw new (error instanceof Refusal ? Refusal : Error)(await redact(messageOf(error)));
-      }
-    });
-    last = result.catch(() => undefined);
-    return result;
+  constructor(options: EngineOptions) {
+    this.currentBrain = liveBrain(options);
   }
 
-  return {
-    check: () => call(() => undefined),
-    stats: () => call(stats),
-    search: (query: string, paging?: Paging, type?: NoteType) => call((open) => search(open, query, paging, type)),
-    read: (source: string, page = 1) => call((open) => reader.read(open, source, page)),
-    findings: (metric: Metric, paging?: Paging) => call((open) => findings(open, metric, paging)),
-    duplicates: (path?: string, paging?: Paging) => call((open) => duplicates(open, path, paging)),
-    candidates: (paging?: Paging) =>
-      call(async (open) => {
-        const shared = (await candidates(open)).filter(({ source }) => !isPrivatePath(source, open));
-        return pageOf([...new Map(shared.map((each) => [each.source, each])).values()], paging, (each) => each);
-      }),
-    pending: (paging?: Paging) => call((open) => pending(open, paging)),
-    steering: () => call((open) => steering(phaseView(open))),
-    proposeNote: (input: NoteInput) => call((open, cycle) => proposeNote(open, cycle, input, reader)),
-    proposeMerge: (paths: readonly string[], reason: string) =>
-      call((open, cycle) => proposeMerge(open, cycle, paths, reason)),
-    proposeReparent: (path: string, parent: string, reason: string) =>
-      call((open, cycle) => proposeReparent(open, cycle, path, parent, reason)),
-    finish: (sources: readonly string[]) => call((open, cycle) => reader.finish(open, cycle, sources)),
-  };
+  /** Calls take turns, so that the brain does not change beneath one. Results and errors are redacted. */
+  inTurn<Result>(work: (turn: AgentTurn) => Result | Promise<Result>): Promise<Result> {
+    const result = this.lastCall.then(async () => {
+      try {
+        const open = this.currentBrain();
+        await open.settle();
+        const cycle = `${open.today().replaceAll("-", "")}-agent-${this.token}`;
+        return await redacted(await work({ open, cycle, reader: this.reader }));
+      } catch (error) {
+        const message = await redact(messageOf(error));
+        throw error instanceof Refusal ? new Refusal(message, error.code) : new Error(message);
+      }
+    });
+    this.lastCall = result.catch(() => undefined);
+    return result;
+  }
+}
+
+/** The sources that the next cycle would read, each once, without the private ones. */
+export async function sharedCandidates(open: OpenBrain, paging?: Paging): Promise<Page<Candidate>> {
+  const shared = (await candidates(open)).filter(({ source }) => !isPrivatePath(source, open));
+  return pageOf([...new Map(shared.map((each) => [each.source, each])).values()], paging, (each) => each);
 }

@@ -1,4 +1,4 @@
-/** What the shells see of unattended cycles. All of it is plain data. */
+/** The settings and reports of cycles that run without the person. */
 import type { Kind } from "../../review/proposal";
 
 export type TrustLevel = 1 | 2 | 3 | 4;

@@ -1,13 +1,15 @@
-/** What the two shells see of the engine. Everything here is plain data, apart from the callbacks of a run. */
+/**
+ * `types/` holds the shapes of what the engine takes and gives. They are plain data, apart from the callbacks of a run,
+ * so they can cross to the editor. This file has those of cycles, the queue and decisions.
+ */
 import type { Figures, Health } from "../../brain/health/metrics";
 import type { PlannedRequest, Usage } from "../../model/judge";
 import type { ModelPort } from "../../model/port";
 import type { Candidate, CycleScope, LeftOut, Mode } from "../../phases/shared/phase";
 import type { Evidence } from "../../review/claims/claim";
 import type { FileChange, Kind } from "../../review/proposal";
-import type { Automation, Due, GitHubAccess, PullRequestReport, TrustReport } from "./automation";
+import type { Automation, GitHubAccess } from "./automation";
 import type { Connections } from "./connections";
-import type { InsightApi } from "./queries";
 
 export type * from "./automation";
 export type { Candidate, CycleScope, LeftOut, Mode };
@@ -23,7 +25,7 @@ export interface EngineOptions {
   readonly connections?: Connections;
   readonly automation?: Automation;
   readonly github?: GitHubAccess;
-  /** Told of anything that was set aside or recovered. */
+  /** Called with a message for the person when a damaged file is set aside or an interrupted change is put back. */
   readonly onNotice?: (message: string) => void;
 }
 
@@ -99,11 +101,13 @@ export interface QueueItem {
     readonly title: string;
     readonly reason: string;
     readonly evidence: Evidence[];
-    /** It has been taken, or its note has another answer. It keeps its place, so that numbers stay. */
+    /** It has been chosen, or another choice for the same note has. It stays listed, so that no choice is renumbered. */
     readonly settled?: boolean;
   }[];
   /** For a move of one task, the new parent as the frontmatter will name it. */
   readonly parent?: string;
+  /** That parent's title, if the queue was asked for it. */
+  readonly parentTitle?: string;
   readonly requires: readonly string[];
   readonly losses: readonly string[];
   readonly flags: readonly string[];
@@ -118,7 +122,7 @@ export interface QueueItem {
 
 export interface Preview {
   readonly item: QueueItem;
-  /** With those of the proposals that it requires. Empty for a question or an outdated proposal. */
+  /** Its own changes and those of the proposals that it requires. Empty for a question or an outdated proposal. */
   readonly changes: readonly FileChange[];
   /** Changes whenever `changes` does. */
   readonly revision: string;
@@ -147,8 +151,8 @@ export interface AcceptOptions extends WriteOptions {
 }
 
 /**
- * `all` and `passed`, which is what QA passed, skip questions, what is outdated, the workflow, and what QA failed or
- * what requires that.
+ * Ids, or everything pending, or everything that QA passed. The last two skip questions, outdated proposals, the
+ * workflow, and any proposal that QA failed or that requires a failed one.
  */
 export type AcceptTarget = readonly string[] | "all" | "passed";
 
@@ -177,44 +181,4 @@ export interface NoteInput {
   readonly title: string;
   readonly consumer: string;
   readonly claims: readonly { readonly text: string; readonly source: string; readonly quote: string }[];
-}
-
-/**
- * One brain. Notes are read once and kept: a host that lives on reports edits through `filesChanged`.
- * The queue is read from disk on every call. Bad input rejects with a `Refusal`, whose message is for the person.
- */
-export interface Engine extends InsightApi {
-  health(): Promise<HealthReport>;
-  /** Paths of files or folders that were made, changed or removed. With none, everything is read again. */
-  filesChanged(paths?: readonly string[]): Promise<void>;
-  search(text: string, limit?: number): Promise<Match[]>;
-  similar(path: string, limit?: number): Promise<Match[]>;
-  candidates(): Promise<Candidate[]>;
-  run(options?: RunOptions): Promise<CycleReport>;
-  /** Queues a knowledge note, after the same checks as a model's. */
-  propose(input: NoteInput): Promise<QueueItem>;
-
-  /** Everything pending, the most valuable first. */
-  queue(): Promise<QueueItem[]>;
-  show(id: string): Promise<Preview>;
-  accept(target: AcceptTarget, options?: AcceptOptions): Promise<Outcome[]>;
-  reject(ids: readonly string[], reason?: string): Promise<Outcome[]>;
-  /** An undone proposal returns to the queue. */
-  undo(target: UndoTarget, options?: WriteOptions): Promise<Outcome[]>;
-  /** Answers a question. Gives the proposal that the choice makes, or nothing where it changes nothing. */
-  choose(id: string, choice: number): Promise<QueueItem | undefined>;
-  dropClaim(id: string, key: string): Promise<Preview>;
-  restoreClaims(id: string): Promise<Preview>;
-  /** Keeps what the person typed on the proposed side of one file. */
-  edit(id: string, path: string, text: string): Promise<Preview>;
-  /** Decisions made on this machine, and automatic ones made anywhere, that still stand. Newest first. */
-  history(): Promise<HistoryEntry[]>;
-
-  /** Whether a scheduled cycle would run now. It writes nothing, and reaches no network. */
-  due(): Promise<Due>;
-  trust(): Promise<TrustReport>;
-  /** Puts what is pending on a branch and, unless `push` is false, in a pull request. */
-  pullRequest(options?: { readonly push?: boolean }): Promise<PullRequestReport>;
-  /** Queues the GitHub workflow. `source` is Sleep Cycle's git address: `https://host/path[#ref]`. */
-  proposeWorkflow(source: string): Promise<QueueItem>;
 }

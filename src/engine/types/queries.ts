@@ -1,9 +1,9 @@
-/** The part of the facade that explains a brain, and queues what the person asks for. Plain data only. */
+/** The answers to the editor's questions about a brain. */
 import type { Figures, HealthFinding, Metric } from "../../brain/health/metrics";
 import type { NoteType } from "../../brain/notes/note";
 import type { CycleScope } from "../../phases/shared/phase";
 import type { Evidence } from "../../review/claims/claim";
-import type { Preview, QueueItem } from "./engine";
+import type { QueueItem } from "./engine";
 
 /** Offsets into a text, in UTF-16 code units. */
 export interface Span {
@@ -42,7 +42,13 @@ export interface TranscriptName {
 /** One of a proposal's claims, where it stands in a draft. `wording` is its own words, outside the quotation. */
 export type PlacedClaim = QueueItem["claims"][number] & Span & { readonly wording: Span };
 
-/** Words that the person's typing puts in the mouth of a source that does not hold them. */
+/** What the person typed in an editor's buffer, which began as `from` and is now `text`. */
+export interface Typing {
+  readonly from: string;
+  readonly text: string;
+}
+
+/** A quotation that the person typed or changed, and that its source does not hold. */
 export interface Misquotation {
   /** The proposal. */
   readonly id: string;
@@ -63,7 +69,7 @@ export interface Provenance extends Span {
   readonly standing: "found" | "gone" | "unchecked";
 }
 
-/** What came of a note. */
+/** The claims and proposals that were made from a note. */
 export interface Yield {
   readonly isEpisode: boolean;
   readonly canRefile: boolean;
@@ -92,6 +98,12 @@ export interface CycleSummary {
   readonly journal?: string;
 }
 
+/** The last cycle run on this machine. `model` is null where it had none. */
+export interface LastRun {
+  readonly id: string;
+  readonly model: string | null;
+}
+
 /** What one cycle took from one source, and what it did not. */
 export interface SourceAccount {
   readonly source: string;
@@ -118,7 +130,7 @@ export interface Fault extends Span {
 export interface TaskNode extends NoteName {
   readonly type: NoteType;
   readonly open: boolean;
-  /** Index of its parent among the nodes, which comes before it. A loop is cut above its first member. */
+  /** Index of its parent among the nodes, which comes before it. In a loop of parents, the first task has none. */
   readonly parent?: number;
   /** What is wrong with it, in a word or two each. */
   readonly marks: readonly string[];
@@ -138,49 +150,6 @@ export interface Dashboard {
   /** The latest cycles, oldest first. */
   readonly cycles: readonly CycleSummary[];
   readonly funnel: readonly { readonly label: string; readonly count: number; readonly notes: readonly NoteName[] }[];
-  /** Open work, and whatever stands above it. */
+  /** The open tasks, with their ancestors. */
   readonly tasks: readonly TaskNode[];
-}
-
-/** Nothing here writes a note: whatever would change one is queued. */
-export interface InsightApi {
-  locate(quoted: Quoted): Promise<SourcePlace>;
-  /** By a transcript's id or its name as a source. */
-  conversation(source: string): Promise<ConversationPage>;
-  /** Newest first. */
-  transcripts(): Promise<TranscriptName[]>;
-  /** The proposal's claims that stand in `text`, which is one of its files as the person has it. */
-  claimsIn(id: string, text: string): Promise<PlacedClaim[]>;
-  /** The proposal's files that only take a `consolidated` stamp. */
-  stampsOf(id: string): Promise<string[]>;
-  /** The quotations that typing has changed or added, and that their sources lack. With no id, in the whole queue. */
-  misquotations(id?: string): Promise<Misquotation[]>;
-  /** Whether going from one text of a proposal's file to another changes the body of an episode. */
-  editsEpisode(id: string, path: string, typed: { readonly from: string; readonly text: string }): Promise<boolean>;
-  /** Like `edit`, for an editor's buffer that began as `from`: keeps untouched bytes, and changes made since. */
-  keepTyped(id: string, path: string, typed: { readonly from: string; readonly text: string }): Promise<Preview>;
-
-  /** Where a task may go, the likeliest first. */
-  parentsFor(path: string): Promise<ParentOption[]>;
-  /** Replaces a reparent by one to another parent. */
-  repoint(id: string, parent: string): Promise<QueueItem>;
-  remake(id: string): Promise<Remade>;
-  /** The knowledge notes that can take a claim, those most like `text` first. */
-  topicsFor(text: string): Promise<NoteName[]>;
-  /** Queues a passage, widened to whole sentences, as a claim. `topic` is a title, or a knowledge note's path. */
-  promote(quoted: Quoted, topic: string): Promise<QueueItem>;
-
-  /** Newest first. */
-  cycles(): Promise<CycleSummary[]>;
-  /** The last cycle run on this machine. `model` is null where it had none. */
-  lastRun(): Promise<{ readonly id: string; readonly model: string | null } | undefined>;
-  accountOf(cycle: string): Promise<SourceAccount[]>;
-  dashboard(): Promise<Dashboard>;
-
-  faults(): Promise<Fault[]>;
-  fixesFor(fault: Fault): Promise<{ readonly title: string; readonly fix: Fix }[]>;
-  fix(fix: Fix): Promise<QueueItem>;
-  /** Of the claim at `offset` in `text`, which is the note as the person has it. */
-  provenance(path: string, text: string, offset: number): Promise<Provenance | undefined>;
-  yieldOf(path: string): Promise<Yield | undefined>;
 }

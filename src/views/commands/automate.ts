@@ -11,7 +11,7 @@ import type { Review } from "./subject";
 
 /** Shows how often the person and QA agreed. The next level is a button only where that record supports it. */
 export async function showTrust({ engine }: Review): Promise<TrustReport> {
-  const report = await engine.request("sleepCycle/trust", {});
+  const report = await engine.api.trust();
   const { level, offer, reason } = report;
   const message = plain(`Trust level ${level}: ${TRUST_LEVELS[level] ?? "unknown"}. ${reason}`);
   if (offer === undefined) tell("info", message);
@@ -39,7 +39,7 @@ export async function acceptPassed(review: Review): Promise<Outcome[]> {
 export async function installWorkflow(review: Review, given?: unknown): Promise<void> {
   const source = typeof given === "string" ? given : await askSource();
   if (source === undefined) return;
-  await openMade(review, await review.engine.request("sleepCycle/proposeWorkflow", { source: source.trim() }));
+  await openMade(review, await review.engine.api.proposeWorkflow(source.trim()));
 }
 
 function askSource(): Thenable<string | undefined> {

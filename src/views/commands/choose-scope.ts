@@ -103,7 +103,7 @@ export async function pickTranscript(
   engine: EngineClient,
   first: readonly (vscode.QuickPickItem & { id: string })[] = [],
 ): Promise<string | undefined> {
-  const found = await engine.request("sleepCycle/transcripts", {});
+  const found = await engine.api.transcripts();
   if (found.length + first.length === 0)
     throw new Refusal("There are no transcripts. Run “Choose Transcript Folders”.");
   const items = found.map(({ id, date, project, format }) => ({

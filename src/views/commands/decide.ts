@@ -2,7 +2,6 @@ import * as vscode from "vscode";
 import { clipped, counted } from "../../base/wording";
 import type { Outcome, UndoTarget } from "../../engine/types/engine";
 import { plain } from "../../server/text";
-import { unsavedFiles } from "../brain-files";
 import { mention, tell } from "../messages";
 import { answerTo } from "../quick-pick";
 import { onwardFrom } from "../round";
@@ -34,11 +33,11 @@ export async function accept(review: Review, wanted: readonly string[]): Promise
   const outcomes = await deciding(review, "accept", ids, async () => {
     revisions = await tabs.revisionsShown(ids);
     if (!(await quotesStand(review, ids))) return [];
-    return engine.request("sleepCycle/accept", { ids, revisions, unsaved: unsavedFiles(engine) });
+    return engine.api.accept(ids, { revisions, unsaved: engine.unsavedFiles() });
   });
   const [refused] = outcomes.filter(({ id, status }) => status === "refused" && id in revisions);
   if (refused && ids.length === 1) {
-    const now = await engine.request("sleepCycle/show", { id: refused.id }).catch(() => undefined);
+    const now = await engine.api.show(refused.id).catch(() => undefined);
     if (now && now.revision !== revisions[refused.id]) await openProposal(review, refused.id);
   }
   return outcomes;
@@ -51,7 +50,7 @@ async function quotesStand({ engine, session, tabs }: Review, ids: readonly stri
   const wrong: string[] = [];
   // The queue may not know yet of what was typed in an open diff.
   for (const { id } of written.filter((item) => item.edited || tabs.isOpen(item.id))) {
-    for (const { source, quote } of await engine.request("sleepCycle/misquotations", { id }))
+    for (const { source, quote } of await engine.api.misquotations(id))
       wrong.push(plain(`Not found in ${source}: “${clipped(quote, LONGEST_QUOTATION)}”`));
   }
   if (wrong.length === 0) return true;
@@ -68,7 +67,7 @@ async function quotesStand({ engine, session, tabs }: Review, ids: readonly stri
 
 export async function reject(review: Review, ids: readonly string[], reason?: string): Promise<Outcome[]> {
   if (ids.length > 1 && reason === undefined && !(await confirm("Reject", ids.length))) return [];
-  return deciding(review, "reject", ids, () => review.engine.request("sleepCycle/reject", { ids, reason }));
+  return deciding(review, "reject", ids, () => review.engine.api.reject(ids, reason));
 }
 
 export async function rejectWithReason(review: Review, ids: readonly string[]): Promise<Outcome[]> {
@@ -92,7 +91,7 @@ export async function rejectWithReason(review: Review, ids: readonly string[]): 
 /** Takes decisions back. Their proposals return to the queue. */
 export async function undo(review: Review, target: UndoTarget = "last"): Promise<Outcome[]> {
   const { engine, session } = review;
-  const outcomes = await engine.request("sleepCycle/undo", { target, unsaved: unsavedFiles(engine) });
+  const outcomes = await engine.api.undo(target, { unsaved: engine.unsavedFiles() });
   if (outcomes.length === 0) tell("info", "There is nothing to undo.");
   report(review, "undo", outcomes);
   await session.refresh();
@@ -100,7 +99,7 @@ export async function undo(review: Review, target: UndoTarget = "last"): Promise
 }
 
 export async function undoCycle(review: Review, cycle: string): Promise<Outcome[]> {
-  const history = await review.engine.request("sleepCycle/history", {});
+  const history = await review.engine.api.history();
   const accepted = history.filter((each) => each.cycle === cycle && each.verdict === "accepted");
   return (await confirm("Undo", accepted.length)) ? undo(review, { cycle }) : [];
 }

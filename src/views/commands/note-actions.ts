@@ -3,7 +3,6 @@ import * as vscode from "vscode";
 import { Refusal } from "../../base/refusal";
 import { pathInBrain } from "../../server/brain-paths";
 import { plain } from "../../server/text";
-import { unsavedFiles } from "../brain-files";
 import { transcriptIn } from "../pages";
 import { answerTo } from "../quick-pick";
 import { openNote } from "./open-note";
@@ -31,24 +30,24 @@ function pathOf({ engine }: Review, subject: NoteSubject): string {
 /** The engine reads what is on disk. */
 function savedPathOf(review: Review, subject: NoteSubject): string {
   const path = pathOf(review, subject);
-  if (unsavedFiles(review.engine).includes(path)) throw new Refusal(`${path} has unsaved changes. Save it first.`);
+  if (review.engine.unsavedFiles().includes(path)) throw new Refusal(`${path} has unsaved changes. Save it first.`);
   return path;
 }
 
 export async function consolidateNote(review: Review, subject: NoteSubject): Promise<unknown> {
   const path = savedPathOf(review, subject);
-  const found = await review.engine.request("sleepCycle/yieldOf", { path });
+  const found = await review.engine.api.yieldOf(path);
   if (!found?.isEpisode) throw new Refusal(`${path} is no episode: not a daily note, a meeting note or a task.`);
   return runCycle(review, { notes: [path] });
 }
 
 export async function refile(review: Review, subject: NoteSubject): Promise<void> {
   const path = savedPathOf(review, subject);
-  const found = await review.engine.request("sleepCycle/yieldOf", { path });
+  const found = await review.engine.api.yieldOf(path);
   if (!found?.canRefile) throw new Refusal(`${path} is not an open task with readable frontmatter.`);
   const parent = await pickParent(review, path);
   if (parent === undefined) return;
-  await openMade(review, await review.engine.request("sleepCycle/fix", { action: "reparent", path, parent }));
+  await openMade(review, await review.engine.api.fix({ action: "reparent", path, parent }));
 }
 
 export async function promote(review: Review): Promise<void> {
@@ -60,12 +59,12 @@ export async function promote(review: Review): Promise<void> {
     quote: editor.document.getText(editor.selection),
   };
   const topic = await pickTopic(review, quoted.quote);
-  if (topic !== undefined) await openMade(review, await review.engine.request("sleepCycle/promote", { quoted, topic }));
+  if (topic !== undefined) await openMade(review, await review.engine.api.promote(quoted, topic));
 }
 
 async function pickTopic({ engine }: Review, text: string): Promise<string | undefined> {
   const title = "Promote to Knowledge";
-  const topics = await engine.request("sleepCycle/topicsFor", { text });
+  const topics = await engine.api.topicsFor(text);
   const known = topics.map(({ title, path }) => ({ label: plain(title), description: plain(path), path }));
   const topic = known.length === 0 ? "" : await pickOrType(title, known);
   if (topic !== "") return topic;
@@ -91,7 +90,7 @@ function pickOrType(title: string, known: readonly Topic[]): Promise<string | un
 /** Lists the claims and proposals that came of an episode. */
 export async function showYield(review: Review, subject: NoteSubject): Promise<void> {
   const { engine } = review;
-  const found = await engine.request("sleepCycle/yieldOf", { path: pathOf(review, subject) });
+  const found = await engine.api.yieldOf(pathOf(review, subject));
   const pick = await vscode.window.showQuickPick(
     [
       ...(found?.claims ?? []).map((claim) => ({

@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { Refusal } from "../../base/refusal";
 import type { Quoted, Span } from "../../engine/types/queries";
 import { fileAt, type Roots } from "../../server/brain-paths";
-import { positionAt } from "../../server/positions";
+import { positionAt } from "../../server/text";
 import { tell } from "../messages";
 import type { Review } from "./subject";
 
@@ -42,7 +42,7 @@ export async function openNote(
 /** Opens a quotation's source with the passage selected, beside the diff in front, which keeps the keys. */
 export async function openSource(review: Review, quoted: Quoted, how: SourceOptions = {}): Promise<void> {
   const { engine, pages, round, tabs } = review;
-  const place = await engine.request("sleepCycle/locate", quoted);
+  const place = await engine.api.locate(quoted);
   const isBeside = tabs.active.length > 0;
   const viewColumn = isBeside ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
   const options = { viewColumn, preview: true, preserveFocus: isBeside || how.keepFocus };
@@ -58,13 +58,13 @@ export async function openSource(review: Review, quoted: Quoted, how: SourceOpti
 }
 
 export async function openTranscript({ engine, pages }: Review, source: string): Promise<void> {
-  const page = await engine.request("sleepCycle/conversation", { source });
+  const page = await engine.api.conversation(source);
   await vscode.window.showTextDocument(pages.transcript(page.source, page.text));
 }
 
 /** With no path, the last cycle's. */
 export async function openJournal({ engine }: Review, journal?: string): Promise<void> {
-  const page = journal ?? (await engine.request("sleepCycle/cycles", {})).find((cycle) => cycle.journal)?.journal;
+  const page = journal ?? (await engine.api.cycles()).find((cycle) => cycle.journal)?.journal;
   if (page === undefined) throw new Refusal("No cycle has run on this machine yet.");
   await vscode.commands.executeCommand("markdown.showPreview", noteUri(engine, page));
 }

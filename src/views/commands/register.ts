@@ -102,7 +102,7 @@ export function registerCommands(surfaces: Surfaces, history: RowTree, dashboard
   });
   onBrain("openJournal", (review, path?: unknown) => openJournal(review, typeof path === "string" ? path : undefined));
   onBrain("showLeftOut", async ({ engine }) => {
-    const last = await engine.request("sleepCycle/lastRun", {});
+    const last = await engine.api.lastRun();
     if (!last) throw new Refusal("No cycle has run on this machine yet.");
     await history.reveal(last.id, `${last.id}/sources`);
   });
@@ -111,7 +111,7 @@ export function registerCommands(surfaces: Surfaces, history: RowTree, dashboard
   onBrain("consolidateNote", consolidateNote);
   onBrain("refile", refile);
   onBrain("showYield", showYield);
-  onBrain("fix", async (review, fix: Fix) => openMade(review, await review.engine.request("sleepCycle/fix", fix)));
+  onBrain("fix", async (review, fix: Fix) => openMade(review, await review.engine.api.fix(fix)));
   onBrain("openTranscript", async (review, source?: string) => {
     const picked = source ?? (await pickTranscript(review.engine));
     if (picked !== undefined) await openTranscript(review, picked);

@@ -12,7 +12,7 @@ import type { Review } from "./subject";
 /** Opens a proposal's diff, puts a question, or says why either is outdated. */
 export async function openProposal(review: Review, id: string): Promise<void> {
   await review.tabs.keepTyped();
-  await present(review, await review.engine.request("sleepCycle/show", { id }));
+  await present(review, await review.engine.api.show(id));
 }
 
 /** Opens what a command has just queued or changed. */
@@ -24,7 +24,7 @@ export async function openMade(review: Review, { id }: Pick<QueueItem, "id">): P
 /** Opens one of a proposal's files, or with no path all of them. */
 export async function openFile({ engine, tabs }: Review, id: string, path?: string): Promise<void> {
   await tabs.keepTyped();
-  const preview = await engine.request("sleepCycle/show", { id });
+  const preview = await engine.api.show(id);
   if (preview.changes.length === 0) sayOutdated(preview.item);
   else await tabs.open(preview, path === undefined ? undefined : [path]);
 }
@@ -34,7 +34,7 @@ export async function reviewAll({ engine, session, tabs }: Review, ids?: readonl
   const previews: Preview[] = [];
   for (const { id, kind, outdated } of session.queue) {
     if (kind !== "question" && outdated === undefined && (!ids || ids.includes(id)))
-      previews.push(await engine.request("sleepCycle/show", { id }));
+      previews.push(await engine.api.show(id));
   }
   if (previews.length === 0) tell("info", "There is no diff to review.");
   else await tabs.openAll(previews);
@@ -73,7 +73,7 @@ async function openFirst(review: Review, ids: readonly string[], finished: reado
     if (finished.length === 0) throw error;
   });
   for (const id of ids) {
-    const preview = await review.engine.request("sleepCycle/show", { id }).catch(() => undefined);
+    const preview = await review.engine.api.show(id).catch(() => undefined);
     if (!preview || preview.item.outdated !== undefined) continue;
     if (preview.item.kind !== "question") await present(review, preview);
     else {
@@ -100,7 +100,7 @@ async function present(review: Review, preview: Preview): Promise<void> {
     await answer(review, item);
   } else {
     // A stamp is one line in a source's frontmatter. The diff is the knowledge note, and a lens leads to the rest.
-    const stamps = changes.length > 1 ? await engine.request("sleepCycle/stampsOf", { id: item.id }) : [];
+    const stamps = changes.length > 1 ? await engine.api.stampsOf(item.id) : [];
     await tabs.open(
       preview,
       changes.map(({ path }) => path).filter((path) => !stamps.includes(path)),
@@ -115,8 +115,8 @@ async function answer(review: Review, question: QueueItem): Promise<void> {
   const choice = await askQuestion(question);
   if (choice === undefined) return;
   if (choice === "skip") return skip(review, id);
-  if (choice === "reject") await review.engine.request("sleepCycle/reject", { ids: [id] });
-  const made = choice !== "reject" && (await review.engine.request("sleepCycle/choose", { id, choice }));
+  if (choice === "reject") await review.engine.api.reject([id]);
+  const made = choice !== "reject" && (await review.engine.api.choose(id, choice));
   if (made) {
     review.round.questions.set(made.id, id);
     return openMade(review, made);
@@ -139,7 +139,7 @@ function sayOutdated({ id, title, outdated }: QueueItem): void {
 
 /** All that a lens has no room for. */
 export async function explain({ engine, session }: Review, id: string): Promise<void> {
-  const { item } = await engine.request("sleepCycle/show", { id });
+  const { item } = await engine.api.show(id);
   const quoted = item.claims.length > 0 ? [] : item.evidence.map((each) => `“${each.quote}” (${citation(each)})`);
   const paragraphs = [item.reason, ...remarksOn(item, session.queue).map(({ text }) => text), ...quoted];
   void vscode.window.showInformationMessage(plain(item.title), {

@@ -23,14 +23,14 @@ export async function dropClaim(review: Review, subject: Subject): Promise<void>
   const id = proposalOf(review, subject);
   const key = claimOf(subject) ?? (await claimAtCursor(review)).key;
   await review.tabs.keepTyped();
-  const { item } = await review.engine.request("sleepCycle/dropClaim", { id, key });
+  const { item } = await review.engine.api.dropClaim(id, key);
   mention("Dropped the claim. Its source and the confidence follow.");
   await openMade(review, item);
 }
 
 export async function restoreClaims(review: Review, id: string): Promise<void> {
   await review.tabs.keepTyped();
-  const { item } = await review.engine.request("sleepCycle/restoreClaims", { id });
+  const { item } = await review.engine.api.restoreClaims(id);
   mention("Restored the dropped claims.");
   await openMade(review, item);
 }
@@ -47,7 +47,7 @@ export async function reword(review: Review, key?: unknown): Promise<void> {
 }
 
 export async function pickParent({ engine }: Review, path: string): Promise<string | undefined> {
-  const parents = await engine.request("sleepCycle/parentsFor", { path });
+  const parents = await engine.api.parentsFor(path);
   if (parents.length === 0) throw new Refusal(`The brain has no other open epic, project or goal for ${path}.`);
   const pick = await vscode.window.showQuickPick(
     parents.map(({ title, type, alike, path }) => ({
@@ -62,15 +62,15 @@ export async function pickParent({ engine }: Review, path: string): Promise<stri
 }
 
 export async function repoint(review: Review, id: string): Promise<void> {
-  const { item } = await review.engine.request("sleepCycle/show", { id });
+  const { item } = await review.engine.api.show(id);
   const [task] = item.files;
   if (item.kind !== "reparent" || task === undefined) throw new Refusal("Only a reparent has a parent to choose.");
   const parent = await pickParent(review, task);
-  if (parent !== undefined) await openMade(review, await review.engine.request("sleepCycle/repoint", { id, parent }));
+  if (parent !== undefined) await openMade(review, await review.engine.api.repoint(id, parent));
 }
 
 export async function remake(review: Review, id: string): Promise<void> {
-  const remade = await review.engine.request("sleepCycle/remake", { id });
+  const remade = await review.engine.api.remake(id);
   if ("item" in remade) await openMade(review, remade.item);
   else await runCycle(review, remade.scope);
 }

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { counted } from "../../base/wording";
-import type { CycleReport, CycleScope } from "../../engine/types/engine";
+import type { CycleReport, CycleScope, Progress } from "../../engine/types/engine";
 import type { ModelPort } from "../../model/port";
 import { plain } from "../../server/text";
 import { agree, connectedDestinations } from "../consent";
@@ -46,24 +46,15 @@ async function withProgress(
   model: ModelPort | undefined,
 ): Promise<CycleReport | undefined> {
   const options = { location: vscode.ProgressLocation.Notification, title: plain(scopeLine(scope)), cancellable: true };
-  return vscode.window.withProgress(options, async (bar, token) => {
+  return vscode.window.withProgress(options, (bar, token) => {
     let filled = 0;
-    try {
-      return await engine.run({
-        scope,
-        model,
-        token,
-        onProgress: ({ phase, index, total, detail }) => {
-          const share = (100 * index) / total;
-          const message = plain(`${phase} (${index + 1} of ${total})${detail ? `: ${detail}` : ""}`);
-          bar.report({ message, increment: share - filled });
-          filled = share;
-        },
-      });
-    } catch (error) {
-      if (!token.isCancellationRequested) throw error;
-      return undefined;
-    }
+    const onProgress = ({ phase, index, total, detail }: Progress): void => {
+      const share = (100 * index) / total;
+      const message = plain(`${phase} (${index + 1} of ${total})${detail ? `: ${detail}` : ""}`);
+      bar.report({ message, increment: share - filled });
+      filled = share;
+    };
+    return engine.run({ scope, model, token, onProgress });
   });
 }
 

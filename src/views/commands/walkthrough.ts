@@ -10,7 +10,7 @@ export async function openWalkthrough(extension: string, session: Session): Prom
   const walkthrough = `${extension}#start`;
   const { state } = session;
   const hasRun = state.status === "ready" && state.lastRun !== null;
-  const decisions = hasRun ? await (await session.engine)?.request("sleepCycle/history", {}) : [];
+  const decisions = hasRun ? await (await session.engine)?.api.history() : [];
   const steps = {
     brain: state.status === "ready",
     model: modelSetting("provider") !== "none",

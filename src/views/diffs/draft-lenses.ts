@@ -32,7 +32,7 @@ export function registerDraftLenses(session: Session): vscode.Disposable {
 export async function claimsIn(session: Session, document: vscode.TextDocument): Promise<PlacedClaim[]> {
   const id = parseProposalUri(document.uri)?.id;
   const engine = await session.engine;
-  return id && engine ? engine.request("sleepCycle/claimsIn", { id, text: document.getText() }) : [];
+  return id && engine ? engine.api.claimsIn(id, document.getText()) : [];
 }
 
 async function lensesOf(session: Session, document: vscode.TextDocument): Promise<vscode.CodeLens[]> {

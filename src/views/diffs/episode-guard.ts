@@ -40,7 +40,7 @@ export class EpisodeGuard {
     if (!file || !engine || document.version !== version) return;
     const text = document.getText();
     const from = this.allowed.get(uri.toString()) ?? new TextDecoder().decode(await this.proposed(uri));
-    if (!(await engine.request("sleepCycle/editsEpisode", { id: file.id, path: file.path, from, text }))) {
+    if (!(await engine.api.editsEpisode(file.id, file.path, { from, text }))) {
       this.allowed.set(uri.toString(), text);
       return;
     }

@@ -109,7 +109,7 @@ export class ProposalFiles implements vscode.FileSystemProvider {
     const engine = await this.session.engine;
     const from = shown?.changes.find((change) => change.path === path)?.after;
     if (!engine || !shown || from === undefined) throw new Error(GONE);
-    const now = await engine.request("sleepCycle/keepTyped", { id: shown.item.id, path, from, text });
+    const now = await engine.api.keepTyped(shown.item.id, path, { from, text });
     const changes = shown.changes.map((change) => (change.path === path ? { ...change, after: text } : change));
     // Where more has changed than was typed, the old revision stays, so that accepting shows the diff again first.
     return isDeepStrictEqual(asDisplayed(changes), asDisplayed(now.changes)) ? now : { ...shown, changes };
@@ -123,7 +123,7 @@ export class ProposalFiles implements vscode.FileSystemProvider {
     const known = this.openings.get(opening);
     if (known) return known;
     const preview = Promise.resolve(this.session.engine)
-      .then((engine) => engine?.request("sleepCycle/show", { id }))
+      .then((engine) => engine?.api.show(id))
       .catch(() => undefined);
     const restored = { id, opening, preview, saves: 0 };
     // Put first, so that a late look at a closed tab cannot pass for what the person sees.

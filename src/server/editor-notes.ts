@@ -1,23 +1,23 @@
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Connection } from "vscode-languageserver/node";
-import type { Engine } from "../engine/types/engine";
+import type { Engine } from "../engine";
 import { pathInBrain } from "./brain-paths";
 import type { BrainSetup } from "./protocol";
 
 /** The engine, with the setup that it was opened with. */
-export interface Hosted {
+export interface HostedBrain {
   readonly engine: Engine;
   readonly setup: BrainSetup;
 }
 
 /** The brain's notes as the editor names them, and the text of those that it has open. */
-export class Notes {
+export class EditorNotes {
   private readonly texts = new Map<string, string>();
 
   constructor(
     connection: Connection,
-    readonly hosted: () => Hosted,
+    readonly hosted: () => HostedBrain,
     onOpen: () => void,
   ) {
     const keep = (uri: string, text: string | undefined): void => {
@@ -46,7 +46,7 @@ export class Notes {
     return pathToFileURL(this.fileOf(path)).href;
   }
 
-  /** With unsaved changes. Nothing for a note that is not open. */
+  /** An open note's text, with its unsaved changes. Gives nothing for a note that is not open. */
   textOf(path: string): string | undefined {
     return this.texts.get(path);
   }

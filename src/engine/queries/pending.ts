@@ -1,0 +1,28 @@
+/** What waits for review. */
+import type { OpenBrain } from "../open/open-brain";
+import { StoredQueue } from "../queue/stored-queue";
+import type { Preview, QueueItem } from "../types/engine";
+
+/** Everything pending, the most valuable first and what is outdated last. */
+export function listQueue(open: OpenBrain, { parentTitles = false }: { parentTitles?: boolean } = {}): QueueItem[] {
+  const stored = new StoredQueue(open);
+  const proposals = stored.visible();
+  stored.refresh(proposals);
+  const items = proposals.map((proposal): QueueItem => {
+    const { item } = stored.preview(proposal);
+    if (!parentTitles || item.parent === undefined) return item;
+    // A move's targets are the task and then its new parent.
+    return { ...item, parentTitle: open.brain.notes.get(proposal.targets[1] ?? "")?.title };
+  });
+  // From level 2 the person reviews QA's decisions, its rejections first.
+  if ((open.options.automation?.trust ?? 1) >= 2)
+    items.sort((a, b) => Number(b.qa?.passed === false) - Number(a.qa?.passed === false));
+  return [...items.filter((item) => !item.outdated), ...items.filter((item) => item.outdated)];
+}
+
+export function show(open: OpenBrain, id: string): Preview {
+  const stored = new StoredQueue(open);
+  const proposal = stored.find(id);
+  stored.refresh([proposal]);
+  return stored.preview(proposal);
+}

@@ -1,0 +1,63 @@
+import {
+  type CodeLens,
+  type CodeLensParams,
+  type Hover,
+  type HoverParams,
+  MarkupKind,
+  Range,
+} from "vscode-languageserver/node";
+import { counted } from "../base/wording";
+import type { Provenance } from "../engine/types/queries";
+import type { EditorNotes } from "./editor-notes";
+import { asMarkdown, offsetAt, positionAt } from "./text";
+
+const STANDINGS: Readonly<Record<Provenance["standing"], string>> = {
+  found: "The source still says this.",
+  gone: "**The source no longer says this.**",
+  unchecked: "Not checked against the source.",
+};
+
+/** Where the claim under the pointer comes from. */
+export async function hover(notes: EditorNotes, { textDocument, position }: HoverParams): Promise<Hover | null> {
+  const path = notes.pathOf(textDocument.uri);
+  const text = path === undefined ? undefined : notes.textOf(path);
+  if (path === undefined || text === undefined) return null;
+  const claim = await notes.hosted().engine.provenance(path, text, offsetAt(text, position));
+  if (!claim) return null;
+  const { note, quote, superseded } = claim;
+  const target = note && notes.uriOf(note.path).replace(/[()]/g, (mark) => (mark === "(" ? "%28" : "%29"));
+  const source = note ? `[${asMarkdown(note.title)}](${target}#L${note.line})` : asMarkdown(claim.source);
+  const date = claim.date === note?.title ? undefined : claim.date;
+  const details = [claim.speaker, date, claim.inferred ? "inferred" : undefined].flatMap((each) => each ?? []);
+  const paragraphs = [
+    [`From ${source}`, ...details.map(asMarkdown)].join(" · "),
+    ...(quote ? [`> ${asMarkdown(quote)}`] : []),
+    superseded ? `Superseded: ${asMarkdown(superseded)}` : STANDINGS[claim.standing],
+  ];
+  return {
+    contents: { kind: MarkupKind.Markdown, value: paragraphs.join("\n\n") },
+    range: { start: positionAt(text, claim.start), end: positionAt(text, claim.end) },
+  };
+}
+
+/** The lenses above an episode: the claims and proposals made from it, and a command to consolidate or refile it. */
+export async function lenses(notes: EditorNotes, { textDocument }: CodeLensParams): Promise<CodeLens[]> {
+  const { engine, setup } = notes.hosted();
+  const path = notes.pathOf(textDocument.uri);
+  const found = path !== undefined && setup.codeLens ? await engine.yieldOf(path) : undefined;
+  if (!found?.isEpisode) return [];
+  const lens = (title: string, command: string): CodeLens => ({
+    range: Range.create(0, 0, 0, 0),
+    command: { title, command: `sleepCycle.${command}`, arguments: [{ path }] },
+  });
+  const { claims, pending, canRefile } = found;
+  const citing = new Set(claims.map((claim) => claim.path)).size;
+  const came = [
+    ...(claims.length > 0 ? [`${counted(claims.length, "claim")} in ${counted(citing, "knowledge note")}`] : []),
+    ...(pending.length > 0 ? [`${counted(pending.length, "proposal")} pending`] : []),
+  ];
+  return [
+    ...(came.length > 0 ? [lens(came.join(", "), "showYield")] : []),
+    canRefile ? lens("Refile", "refile") : lens("Consolidate This Note", "consolidateNote"),
+  ];
+}

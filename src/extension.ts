@@ -1,17 +1,17 @@
+/** The extension's entry point. It builds the views and commands, and opens the workspace's brain. */
+
 import * as vscode from "vscode";
 import { registerCommands } from "./views/commands/register";
+import { Schedule } from "./views/commands/schedule";
 import { DashboardPanel } from "./views/dashboard";
 import { DiffTabs } from "./views/diffs/diff-tabs";
 import { registerDraftLenses } from "./views/diffs/draft-lenses";
-import { createHealthTree } from "./views/health-tree";
+import { createHealthTree, createStatusBar } from "./views/health";
 import { createHistoryTree } from "./views/history-tree";
-import { mcpServersOf, registerMcpProvider } from "./views/mcp-provider";
 import { Pages } from "./views/pages";
 import { createQueueTree } from "./views/queue-tree";
-import { Round } from "./views/round";
-import { Schedule } from "./views/schedule";
+import { Round } from "./views/review-order";
 import { type BrainState, Session } from "./views/session";
-import { createStatusBar } from "./views/status-bar";
 
 /** What other extensions, and the editor suite, can read. */
 export interface SleepCycleApi {
@@ -51,7 +51,7 @@ export function activate(context: vscode.ExtensionContext): SleepCycleApi {
     createStatusBar(session),
   );
   registerCommands({ context, session, tabs, round, pages, queueTree }, history, dashboard);
-  session.openEvidentBrain();
+  session.openDetectedBrain();
   active = session;
   return {
     state: () => session.state,
@@ -63,4 +63,31 @@ export function activate(context: vscode.ExtensionContext): SleepCycleApi {
 
 export async function deactivate(): Promise<void> {
   await active?.close();
+}
+
+/** Offers the open brain to the editor's agents through the bundled `sleep-cycle mcp`, if the workspace is trusted. */
+async function mcpServersOf(
+  context: vscode.ExtensionContext,
+  session: Session,
+): Promise<vscode.McpStdioServerDefinition[]> {
+  const setup = (await session.engine)?.setup;
+  if (!setup?.trusted) return [];
+  const args = [
+    ...[context.asAbsolutePath("dist/cli.js"), "mcp", "--brain", setup.root],
+    ...Object.entries(setup.settings ?? {}).flatMap(([key, value]) => ["--set", `${key}=${JSON.stringify(value)}`]),
+    ...(setup.transcriptFolders ?? []).flatMap((folder) => ["--transcripts", folder]),
+  ];
+  // The command line would otherwise fall back on $AOPS_SESSIONS, which the person may not have agreed to.
+  const env = { ELECTRON_RUN_AS_NODE: "1", AOPS_SESSIONS: "" };
+  const { version } = context.extension.packageJSON;
+  return [new vscode.McpStdioServerDefinition("Sleep Cycle", process.execPath, args, env, version)];
+}
+
+function registerMcpProvider(context: vscode.ExtensionContext, session: Session): vscode.Disposable {
+  // Some forks of the editor lack this API.
+  if (typeof vscode.lm?.registerMcpServerDefinitionProvider !== "function") return vscode.Disposable.from();
+  return vscode.lm.registerMcpServerDefinitionProvider("sleepCycle.brain", {
+    onDidChangeMcpServerDefinitions: session.onDidSetUp,
+    provideMcpServerDefinitions: () => mcpServersOf(context, session),
+  });
 }

@@ -1,4 +1,4 @@
-/** What may happen unattended, from flags and the environment. The brain has no say. */
+/** What may happen unattended, from flags and the environment. No file in the brain can turn it on. */
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Automation, EngineOptions, GitHubAccess, MechanicalKind, TrustLevel } from "../engine";
 import { MECHANICAL_KINDS } from "../engine/types/automation";
@@ -45,7 +45,7 @@ export function automationOf(command: Command): Pick<EngineOptions, "automation"
   };
   const access = accessOf(base);
   if (forPr && !access) command.error("error: --for-pr needs GITHUB_TOKEN");
-  // A token that merely lies about in a shell must not send a cycle to the network.
+  // A token that happens to be set in a shell must not be enough to send a cycle to the network.
   const follows = command.name() === "run" && (forPr || access?.repository || access?.apiUrl);
   return { automation, github: follows || command.name() === "pr" ? access : undefined };
 }
@@ -61,7 +61,7 @@ function isOn(variable: string): boolean {
   return /^(1|true|yes)$/i.test(process.env[variable] ?? "");
 }
 
-/** Actions gives an unset variable as an empty one. */
+/** An empty text means level 1, since GitHub Actions passes an unset variable as an empty one. */
 function level(text: string): TrustLevel {
   if (!/^[1-4]?$/.test(text)) throw new InvalidArgumentError("It must be 1, 2, 3 or 4.");
   return Number(text || 1) as TrustLevel;

@@ -1,8 +1,11 @@
+import { text } from "node:stream/consumers";
 import type { Command } from "commander";
+import { messageOf, Refusal } from "../base/refusal";
+import type { NoteInput } from "../engine";
 import { addDecisionCommands } from "./decision-commands";
-import { addMcpCommand } from "./mcp-command";
-import { addProposeCommand } from "./propose-command";
-import { addQueueCommands } from "./queue-commands";
+import { invocationOf } from "./invocation";
+import { engineOptionsOf, repeated } from "./options";
+import { addQueueCommands, summaryLines } from "./queue-commands";
 import { addRunCommand } from "./run-command";
 import { addSearchCommands } from "./search-commands";
 import { addUnattendedCommands } from "./unattended-commands";
@@ -16,4 +19,37 @@ export function addCommands(program: Command): void {
   addProposeCommand(program);
   addUnattendedCommands(program);
   addMcpCommand(program);
+}
+
+function addProposeCommand(program: Command): void {
+  program
+    .command("propose")
+    .description("queue a note from { title, consumer, claims: [{ text, source, quote }] } on standard input")
+    .option("--transcripts <dir>", "a folder of transcripts that may be quoted; repeatable", repeated)
+    .action(async (_flags: unknown, command: Command): Promise<void> => {
+      const { engine, output } = invocationOf(command);
+      const item = await engine.propose(parsed(await text(process.stdin)));
+      output(item, () => summaryLines(item));
+    });
+}
+
+/** Only parses the JSON. The engine checks its shape. */
+function parsed(input: string): NoteInput {
+  try {
+    return JSON.parse(input.replace(/^\uFEFF/, "")) as NoteInput;
+  } catch (error) {
+    throw new Refusal(`Standard input is not JSON: ${messageOf(error)}`);
+  }
+}
+
+function addMcpCommand(program: Command): void {
+  program
+    .command("mcp")
+    .description("serve the brain to an agent over MCP, on standard input and output")
+    .option("--transcripts <dir>", "a folder of transcripts (default: $AOPS_SESSIONS); repeatable", repeated)
+    .action(async (_flags: unknown, command: Command): Promise<void> => {
+      // No other command pays for loading the SDK.
+      const { serve } = await import("../mcp/server");
+      await serve(engineOptionsOf(command));
+    });
 }

@@ -1,3 +1,5 @@
+/** The flags that let a cycle reach outside the brain: repositories, other memories, embeddings, mail and calendar. */
+
 import { delimiter, resolve } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import * as z from "zod";

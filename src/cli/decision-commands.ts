@@ -1,9 +1,8 @@
 import type { Command } from "commander";
 import type { Outcome, UndoTarget } from "../engine";
 import { commitOption } from "./automation";
-import { given } from "./given";
 import { type Invocation, invocationOf } from "./invocation";
-import { positive } from "./options";
+import { nonEmpty, positive } from "./options";
 import { printPreview, summaryLines, warnOfMisquotations } from "./queue-commands";
 import { colour, fail, plain } from "./terminal";
 
@@ -15,7 +14,7 @@ export function addDecisionCommands(program: Command): void {
     .option("--all", "everything pending, apart from questions, what is outdated and what QA failed")
     .option("--passed", "everything pending that QA passed")
     .addOption(commitOption())
-    .option("--revision <revision>", "refuse unless the diff is still the one that `show --json` gave", given)
+    .option("--revision <revision>", "refuse unless the diff is still the one that `show --json` gave", nonEmpty)
     .action(
       async (
         ids: string[],
@@ -53,7 +52,7 @@ export function addDecisionCommands(program: Command): void {
     .description("take back the last accepted proposal, or the decisions named; each returns to the queue")
     .argument("[id...]")
     .option("--all", "everything accepted on this machine")
-    .option("--cycle <id>", "everything accepted from one cycle", given)
+    .option("--cycle <id>", "everything accepted from one cycle", nonEmpty)
     .addOption(commitOption())
     .action(
       async (ids: string[], { all, cycle }: { all?: boolean; cycle?: string }, command: Command): Promise<void> => {

@@ -4,6 +4,7 @@ import { automationOf } from "./automation";
 import { connectionsOf } from "./connections";
 import { engineOptionsOf, type Output, outputOf } from "./options";
 
+/** What a subcommand works with: the engine that its flags describe, and a way to print. */
 export interface Invocation extends Output {
   readonly engine: Engine;
 }

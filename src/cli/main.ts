@@ -1,3 +1,7 @@
+/**
+ * The `sleep-cycle` command. Each subcommand reads its flags, calls the engine, and prints the result for people or as
+ * JSON. It exits with 1 if the work failed or was refused, and with 2 for bad usage.
+ */
 import { parseArgs } from "node:util";
 import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError } from "commander";
@@ -9,8 +13,8 @@ import { fail } from "./terminal";
 
 const BAD_USAGE = 2;
 
-// A command is over in seconds, and Node 20 spends as long again on optimising it. With less to inline, the hot loops
-// get their turn sooner. Later versions have a quicker compiler for this.
+// Node 20's optimising compiler spends about as long as a whole command takes. With inlining off, it gets to the hot
+// loops sooner. Later versions have a quicker compiler, and need no help.
 if (process.versions.v8.startsWith("11.")) setFlagsFromString("--max-inlined-bytecode-size-cumulative=0");
 
 const program = withCommonOptions(new Command("sleep-cycle"))

@@ -30,7 +30,7 @@ export function withCommonOptions(program: Command): Command {
     .addOption(option("--global-store <dir>", "lets a memory store read and write its global files there"));
 }
 
-/** `--mail-tool` can also be given as `SLEEP_CYCLE_MAIL_TOOL`. */
+/** A flag that can also be set in the environment: `--mail-tool` as `SLEEP_CYCLE_MAIL_TOOL`, for example. */
 export function option(flags: string, description: string): Option {
   const made = new Option(flags, description);
   return made.env(`SLEEP_CYCLE_${made.name().toUpperCase().replaceAll("-", "_")}`);
@@ -41,7 +41,7 @@ export function outputOf(command: Command): Output {
   return { json, output: (data, lines): void => print(json ? JSON.stringify(data, undefined, 2) : lines()) };
 }
 
-/** The brain and its transcripts, with nothing that reaches further or writes by itself. */
+/** The options that every command needs: the brain and its transcripts. They allow no connection or automation. */
 export function engineOptionsOf(command: Command): EngineOptions {
   const { brain, now, layout, set = [], transcripts } = command.optsWithGlobals<CommonOptions>();
   const told = new Set<string>();
@@ -90,4 +90,10 @@ function setting(text: string, earlier: readonly [string, unknown][] = []): [str
   } catch {
     return [...earlier, [key, value]];
   }
+}
+
+/** For a flag that narrows a command. An empty value, as from a script's unset variable, must not mean "everything". */
+export function nonEmpty(value: string): string {
+  if (value.trim() === "") throw new InvalidArgumentError("It must not be empty.");
+  return value;
 }

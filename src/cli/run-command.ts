@@ -4,10 +4,9 @@ import type { CycleReport, CycleScope, PhaseReport, Progress } from "../engine";
 import { PHASES } from "../phases";
 import { withAutomationOptions } from "./automation";
 import { withConnectionOptions } from "./connections";
-import { given } from "./given";
 import { invocationOf } from "./invocation";
 import { modelFromEnvironment } from "./model-choice";
-import { day, positive, repeated } from "./options";
+import { day, nonEmpty, positive, repeated } from "./options";
 import { clearProgress, colour, inert, plain, showProgress } from "./terminal";
 
 interface RunFlags extends CycleScope {
@@ -26,7 +25,7 @@ export function addRunCommand(program: Command): void {
     .option("--only <phases>", "run only these phases, separated by commas", phaseNames)
     .option("--focus <text>", 'steer the model; with "only", as in "staleness only", also pick the phases')
     .option("--since <date>", "read only sources from this day on", day)
-    .option("--session <id>", "read only this transcript", given)
+    .option("--session <id>", "read only this transcript", nonEmpty)
     .option("--note <path>", "consolidate only this note, whatever its age; repeatable", repeated)
     .option("--transcripts <dir>", "a folder of transcripts (default: $AOPS_SESSIONS); repeatable", repeated)
     .option("--catch-up <tokens>", "lift the bounds on sources, and stop at this many tokens", positive)

@@ -1,10 +1,9 @@
+/** Fits the engine's text to the editor. Words from notes and models must never become links, icons or commands. */
 import type { Position } from "vscode-languageserver";
 
-/** Fits the engine's text to the editor. Words from notes and models must never become links, icons or commands. */
-
 /**
- * One line that the editor shows as it is. Notifications bring `[label](command:…)` to life, and lists `$(icon)`,
- * with no escape in common; a zero-width space breaks both and leaves the text looking the same.
+ * One line that the editor shows as it is. Notifications turn `[label](command:…)` into a link, and lists turn
+ * `$(icon)` into an icon. No escape works in both, but a zero-width space does, and leaves the text looking the same.
  */
 export function plain(text: string): string {
   return text

@@ -1,3 +1,5 @@
+/** Finds the folder that is this window's brain, or asks the person for it. */
+
 import { existsSync } from "node:fs";
 import { cp, rename, rm } from "node:fs/promises";
 import { homedir } from "node:os";
@@ -17,7 +19,7 @@ export function workspaceFolders(): string[] {
 }
 
 /** The brain to open unasked: the one chosen for this workspace, else the first folder that looks like one. */
-export function evidentBrain(memory: vscode.Memento): string | undefined {
+export function detectedBrain(memory: vscode.Memento): string | undefined {
   const chosen = memory.get<string>(CHOSEN);
   return chosen !== undefined && existsSync(chosen) ? chosen : workspaceFolders().find(looksLikeBrain);
 }

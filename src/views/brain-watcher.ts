@@ -1,7 +1,8 @@
+import { type FSWatcher, watch } from "node:fs";
+import { lstat, readdir } from "node:fs/promises";
+import { join } from "node:path";
 import * as vscode from "vscode";
 import { pathInBrain } from "../server/brain-paths";
-
-import { NewFolders } from "./new-folders";
 
 const QUIET_MS = 200;
 const STATE = /^\.sleep-cycle(\/|$)/;
@@ -20,14 +21,14 @@ export class BrainWatcher implements vscode.Disposable {
     private readonly root: string,
     private readonly onChange: () => void,
   ) {
-    this.watcher = watch(root, (uri, isEdit) => this.note(uri, isEdit));
+    this.watcher = watchFolder(root, (uri, isEdit) => this.note(uri, isEdit));
   }
 
   /** The engine keeps none of that folder's text, but a change there can outdate a proposal. */
   watchGlobalStore(folder: string | undefined): void {
     if (folder === this.globalStore?.folder) return;
     this.globalStore?.watcher.dispose();
-    this.globalStore = folder === undefined ? undefined : { folder, watcher: watch(folder, () => this.report()) };
+    this.globalStore = folder === undefined ? undefined : { folder, watcher: watchFolder(folder, () => this.report()) };
   }
 
   /** Records a change. The editor knows of its own saves well before the file system reports them. */
@@ -64,8 +65,8 @@ export class BrainWatcher implements vscode.Disposable {
   }
 }
 
-/** The editor's `**` takes in dot-folders, such as `.ijfw`. */
-function watch(folder: string, listener: (uri: vscode.Uri, isEdit: boolean) => void): vscode.Disposable {
+/** Watches everything under a folder. The editor's `**` also matches dot-folders, such as `.ijfw`. */
+function watchFolder(folder: string, listener: (uri: vscode.Uri, isEdit: boolean) => void): vscode.Disposable {
   const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(vscode.Uri.file(folder), "**"));
   const newFolders = new NewFolders(
     (file) => process.platform === "linux" && !NOISE.test(pathInBrain(folder, file) ?? ""),
@@ -79,4 +80,56 @@ function watch(folder: string, listener: (uri: vscode.Uri, isEdit: boolean) => v
     });
   }
   return vscode.Disposable.from(watcher, newFolders);
+}
+
+/**
+ * Watches folders that appear while the editor runs. On Linux the editor's watcher takes in a new folder but not the
+ * folders already inside it, so after `mkdir -p`, a copy or a checkout it never reports a change in those.
+ */
+class NewFolders {
+  private readonly watchers = new Map<string, FSWatcher>();
+  private isDisposed = false;
+
+  constructor(
+    private readonly isWanted: (file: string) => boolean,
+    private readonly onChange: (file: string, isEdit: boolean) => void,
+  ) {}
+
+  /** Call with whatever has been made, replaced or removed. */
+  async follow(file: string): Promise<void> {
+    const found = await lstat(file).catch(() => undefined);
+    if (!found?.isDirectory()) return this.drop(file);
+    // The folder is reported again, since files may have been written there before it was watched.
+    if (await this.add(file)) this.onChange(file, false);
+  }
+
+  dispose(): void {
+    this.isDisposed = true;
+    for (const folder of this.watchers.keys()) this.drop(folder);
+  }
+
+  private async add(folder: string): Promise<boolean> {
+    if (this.isDisposed || !this.isWanted(folder)) return false;
+    this.drop(folder);
+    try {
+      const watcher = watch(folder, (event, name) => {
+        const file = join(folder, name ?? "");
+        this.onChange(file, event === "change");
+        if (event === "rename") void this.follow(file);
+      });
+      this.watchers.set(folder, watcher);
+      watcher.on("error", () => this.drop(folder));
+      for (const entry of await readdir(folder, { withFileTypes: true }))
+        if (entry.isDirectory()) await this.add(join(folder, entry.name));
+    } catch {
+      // The folder is gone again, or the system has no watches left. The editor itself warns of that.
+      this.drop(folder);
+    }
+    return !this.isDisposed;
+  }
+
+  private drop(folder: string): void {
+    this.watchers.get(folder)?.close();
+    this.watchers.delete(folder);
+  }
 }

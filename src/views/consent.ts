@@ -1,21 +1,29 @@
-/** Where each brain's text may go. The editor keeps the answers, never a file. */
-import type * as vscode from "vscode";
-import type { BrainSetup } from "../server/protocol";
+/**
+ * What the person has agreed to for each brain: where its text may be sent, and which transcripts may be read. The
+ * answers are kept by the editor, so that no file in a brain can give consent.
+ */
 
-function keyOf(root: string): string {
-  return `sleepCycle.sendsTo:${root}`;
-}
+import { homedir } from "node:os";
+import * as vscode from "vscode";
+import type { BrainSetup } from "../server/protocol";
+import { plain } from "../server/text";
+import { type TranscriptPlace, usualTranscriptFolders } from "../transcripts/places";
+import { workspaceFolders } from "./brain-folder";
+
+const destinationsKey = (root: string): string => `sleepCycle.sendsTo:${root}`;
+const foldersKey = (root: string): string => `sleepCycle.transcripts:${root}`;
 
 export function hasAgreed(memory: vscode.Memento, root: string, destination: string): boolean {
-  return memory.get<string[]>(keyOf(root), []).includes(destination);
+  return memory.get<string[]>(destinationsKey(root), []).includes(destination);
 }
 
 export async function agree(memory: vscode.Memento, root: string, destinations: readonly string[]): Promise<void> {
   const fresh = destinations.filter((each) => !hasAgreed(memory, root, each));
-  if (fresh.length > 0) await memory.update(keyOf(root), [...memory.get<string[]>(keyOf(root), []), ...fresh]);
+  if (fresh.length > 0)
+    await memory.update(destinationsKey(root), [...memory.get<string[]>(destinationsKey(root), []), ...fresh]);
 }
 
-/** What gets a brain's words besides the model. The settings serve every brain; a run by hand agrees for one. */
+/** Where a brain's text goes besides the model. These settings apply to every brain, so each needs its own consent. */
 export function connectedDestinations({ connections = {} }: BrainSetup): string[] {
   const { embeddings, mcpServers = [] } = connections;
   const host = embeddings && URL.canParse(embeddings.url) ? new URL(embeddings.url).host : undefined;
@@ -23,4 +31,41 @@ export function connectedDestinations({ connections = {} }: BrainSetup): string[
     ...(host ? [`the embeddings endpoint at ${host}`] : []),
     ...mcpServers.map(({ command }) => `the MCP server ${command}`),
   ];
+}
+
+/** The transcript folders that the person has allowed. Gives nothing until they have been asked. */
+export function agreedFolders(memory: vscode.Memento, root: string): string[] | undefined {
+  return memory.get<string[]>(foldersKey(root));
+}
+
+/** The folders that exist for this brain and workspace. No transcript is opened to find them. */
+export function usualPlaces(context: vscode.ExtensionContext, root: string): TranscriptPlace[] {
+  const options = { home: homedir(), env: process.env, editorWorkspaceStorage: context.storageUri?.fsPath };
+  const found = [root, ...workspaceFolders()].flatMap((workspace) => usualTranscriptFolders({ ...options, workspace }));
+  return [...new Map(found.map((place) => [place.folder, place])).values()];
+}
+
+/** Asks which folders may be read. Only those agreed before are ticked, and dismissing the list changes none. */
+export async function askForFolders(context: vscode.ExtensionContext, root: string): Promise<void> {
+  const agreed = agreedFolders(context.globalState, root) ?? [];
+  const usual = usualPlaces(context, root);
+  const elsewhere = agreed
+    .filter((folder) => !usual.some((place) => place.folder === folder))
+    .map((folder) => ({ label: "Agreed earlier", folder, thisWorkspaceOnly: true }));
+  const picks = await vscode.window.showQuickPick(
+    [...usual, ...elsewhere].map(({ label, folder, thisWorkspaceOnly }) => ({
+      label: plain(label),
+      description: thisWorkspaceOnly ? undefined : "every project's sessions",
+      detail: plain(folder),
+      picked: agreed.includes(folder),
+      folder,
+    })),
+    {
+      title: "May Sleep Cycle read these transcripts?",
+      placeHolder: "Tick the folders that this brain's cycles may read",
+      canPickMany: true,
+      ignoreFocusOut: true,
+    },
+  );
+  await context.globalState.update(foldersKey(root), picks?.map(({ folder }) => folder) ?? agreed);
 }

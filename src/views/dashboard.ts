@@ -45,7 +45,7 @@ export class DashboardPanel implements vscode.Disposable {
     webview.onDidReceiveMessage(({ ready, path, start, end }) => {
       if (typeof path === "string") void vscode.commands.executeCommand("sleepCycle.openNote", { path, start, end });
       if (!ready) return;
-      // A hidden webview is thrown away, and says so when it is back.
+      // The editor discards a hidden webview. It sends `ready` when it is back, and must be drawn again.
       this.drawn = undefined;
       void this.draw();
     });

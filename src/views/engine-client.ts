@@ -8,6 +8,7 @@ import {
   State,
   TransportKind,
 } from "vscode-languageclient/node";
+import { attempt } from "../base/places";
 import { Refusal } from "../base/refusal";
 import type { CycleReport, CycleScope, HealthReport, Progress } from "../engine/types/engine";
 import type { ModelPort, ModelReply, ModelRequest } from "../model/port";
@@ -23,7 +24,6 @@ import {
   serverApi,
   signalOf,
 } from "../server/protocol";
-
 import { BrainWatcher } from "./brain-watcher";
 import { tell } from "./messages";
 
@@ -166,9 +166,5 @@ export class EngineClient implements Roots {
 }
 
 function realPath(file: string): string {
-  try {
-    return realpathSync.native(file);
-  } catch {
-    return file;
-  }
+  return attempt(() => realpathSync.native(file)) ?? file;
 }

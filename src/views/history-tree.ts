@@ -9,7 +9,7 @@ import type { Session } from "./session";
 
 const STATE_ICONS = { pending: "circle-large-outline", accepted: "check", rejected: "close" } as const;
 
-/** History: each cycle with its journal, what it left out, and the decisions on it. Read only while in sight. */
+/** History: each cycle with its journal, what it left out, and the decisions on it. It loads only while visible. */
 export function createHistoryTree(session: Session): RowTree {
   return createRowTree("sleepCycle.history", session, async () => {
     const engine = await session.engine;

@@ -1,3 +1,5 @@
+/** Small ways to tell the person something, and to ask them. */
+
 import * as vscode from "vscode";
 import { plain } from "../server/text";
 
@@ -20,4 +22,22 @@ export function tell(level: "info" | "warning" | "error", message: string, actio
 /** Confirms something routine without a notification. */
 export function mention(message: string): void {
   vscode.window.setStatusBarMessage(plain(message), 5000);
+}
+
+/**
+ * Shows a list until it is answered or dismissed, and then disposes of it.
+ * `answer` is asked on Enter or a click. Where it gives nothing, the list stays open.
+ */
+export function answerTo<Answer>(
+  pick: vscode.QuickPick<vscode.QuickPickItem>,
+  answer: () => Answer | undefined,
+): Promise<Answer | undefined> {
+  return new Promise<Answer | undefined>((resolve) => {
+    pick.onDidAccept(() => {
+      const given = answer();
+      if (given !== undefined) resolve(given);
+    });
+    pick.onDidHide(() => resolve(undefined));
+    pick.show();
+  }).finally(() => pick.dispose());
 }

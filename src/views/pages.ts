@@ -40,7 +40,7 @@ export class Pages implements vscode.TextDocumentContentProvider {
   async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
     const text = this.texts.get(uri.toString());
     if (text !== undefined) return text;
-    // A tab restored after a reload.
+    // The text is unknown if the tab was restored after a reload. A transcript can be fetched again.
     const source = transcriptIn(uri);
     const engine = await this.session.engine;
     if (source === undefined || !engine) return "This page was not kept. Run its command again.";

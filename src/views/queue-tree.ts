@@ -1,12 +1,11 @@
 import { counted } from "../base/wording";
 import type { Candidate, QueueItem } from "../engine/types/engine";
 import type { Evidence } from "../review/claims/claim";
-import { citation, remarksOn } from "./item-words";
-import { families, GROUPS, type Group, groupOf } from "./queue-groups";
-import type { Round } from "./round";
+import { families, GROUPS, type Group, groupOf, type Round } from "./review-order";
 import { createRowTree, icon, type RowTree, WARNING_COLOUR } from "./row-tree";
 import type { Row } from "./rows";
 import type { Session } from "./session";
+import { citation, remarksOn } from "./wording";
 
 /** Review Queue: proposals grouped by kind, then the sources that the next cycle will read. */
 export function createQueueTree(session: Session, round: Round): RowTree {

@@ -7,7 +7,7 @@ type ReadyState = Extract<BrainState, { status: "ready" }>;
 
 export interface RowTree {
   readonly view: vscode.TreeView<DrawnRow>;
-  /** Unlike the view's own, it holds while the rows are being redrawn. */
+  /** The selected rows. The view's own selection is empty while rows are being redrawn, and this one is not. */
   selection(): DrawnRow[];
   redraw(): void;
   /** Selects and opens a row, given its id after those of the rows above it. Leaves the focus where it is. */
@@ -17,9 +17,9 @@ export interface RowTree {
 /**
  * A view whose rows follow the session's state. Until that is ready, the manifest's welcome text shows.
  *
- * From being told to redraw a row until it has fetched the rows below, the editor still shows those but no longer
- * knows them, and a button on one calls its command with `undefined`. So new rows are made first, and the editor is
- * told only of what differs.
+ * While the editor redraws a row, it still shows the rows below it but has forgotten them, so a button on one of them
+ * calls its command with `undefined`. To keep that moment short, new rows are made first, and the editor is told only
+ * of those that differ.
  */
 export function createRowTree(
   id: string,
@@ -48,7 +48,7 @@ export function createRowTree(
 
   let updates = Promise.resolve();
   const update = async (): Promise<void> => {
-    // Out of sight, nothing is made until the editor asks.
+    // A hidden view makes no rows until the editor asks for them.
     if (!view.visible) root.forget();
     const stale = view.visible ? await root.update() : [root];
     if (stale.length > 0) changed.fire(stale.includes(root) ? undefined : stale);
@@ -58,7 +58,7 @@ export function createRowTree(
   };
   session.onDidChange((state) => {
     const message = state.status === "failed" ? plain(state.message) : "";
-    // Setting it holds back the next redraw, even when it is the same.
+    // Setting the message delays the next redraw, even if it has not changed.
     if (message !== view.message) view.message = message;
     redraw();
   });

@@ -17,7 +17,7 @@ export interface Row {
   readonly expanded?: boolean;
   /** The proposals or questions that the row stands for. */
   readonly proposals?: readonly string[];
-  /** The claim that it stands for, in the one proposal. */
+  /** The key of the claim that the row stands for. */
   readonly claim?: string;
   readonly cycle?: string;
 }
@@ -51,7 +51,7 @@ export class DrawnRow {
     this.drawn = undefined;
   }
 
-  /** Makes again the rows that have been asked for. Gives the topmost that must be redrawn, which may be this one. */
+  /** Rebuilds the rows below that the editor has asked for. Gives the highest rows to redraw, perhaps this one. */
   async update(): Promise<DrawnRow[]> {
     if (!this.drawn) return [];
     try {

@@ -1,14 +1,18 @@
+/**
+ * `views/` is all that the person sees in the editor: the trees, the dashboard and the status bar here, the diffs in
+ * `diffs/`, and the commands in `commands/`. All of them draw from the `Session` in this file, which asks the language
+ * server. No engine code runs in the extension host.
+ */
+
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import { messageOf } from "../base/refusal";
 import type { Candidate, HealthReport, QueueItem } from "../engine/types/engine";
 import type { LastRun } from "../engine/types/queries";
-
-import { evidentBrain, requestedBrain } from "./brain-folder";
+import { detectedBrain, requestedBrain } from "./brain-folder";
 import type { EngineClient } from "./engine-client";
-import { siblingsTogether } from "./queue-groups";
-import { affectsSetup, setupOf } from "./settings";
-import { EMBEDDINGS_KEY } from "./user-settings";
+import { families } from "./review-order";
+import { affectsSetup, EMBEDDINGS_KEY, setupOf } from "./settings";
 
 /** Candidates take the server far longer than a decision does, so they wait for a pause in the review. */
 const PAUSE_MS = 2000;
@@ -30,7 +34,7 @@ export class Session {
   private readonly changed = new vscode.EventEmitter<BrainState>();
   readonly onDidChange = this.changed.event;
   private readonly setUp = new vscode.EventEmitter<void>();
-  /** Another brain is open, or the same one with other settings. */
+  /** Fires when another brain is opened, or the same one with other settings. */
   readonly onDidSetUp = this.setUp.event;
   private latest: BrainState = { status: "closed" };
   private opened: { readonly root: string; readonly engine: Promise<EngineClient> } | undefined;
@@ -46,7 +50,7 @@ export class Session {
       this.changed,
       this.setUp,
       context.secrets.onDidChange(({ key }) => key.startsWith(EMBEDDINGS_KEY) && this.reopen()),
-      vscode.workspace.onDidChangeWorkspaceFolders(() => this.openEvidentBrain()),
+      vscode.workspace.onDidChangeWorkspaceFolders(() => this.openDetectedBrain()),
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.reopen()),
       vscode.workspace.onDidChangeConfiguration((event) => affectsSetup(event) && this.reopen()),
     );
@@ -66,12 +70,12 @@ export class Session {
     return this.opened?.engine;
   }
 
-  openEvidentBrain(): void {
-    this.open(evidentBrain(this.context.workspaceState));
+  openDetectedBrain(): void {
+    this.open(detectedBrain(this.context.workspaceState));
   }
 
   /** The engine for a command, which opens a brain if none is open. Absent if the person declines to pick one. */
-  async demand(): Promise<EngineClient | undefined> {
+  async engineForCommand(): Promise<EngineClient | undefined> {
     if (!this.opened) this.open(await requestedBrain(this.context.workspaceState));
     return this.engine;
   }
@@ -138,7 +142,7 @@ export class Session {
 
   private async readCandidates(): Promise<void> {
     const opened = this.opened;
-    // A failure shows in the next reading.
+    // A failure is ignored here, since the next refresh reports it.
     const candidates = await opened?.engine.then((engine) => engine.api.candidates()).catch(() => undefined);
     const state = this.latest;
     if (!candidates || opened !== this.opened || state.status !== "ready") return;
@@ -157,7 +161,8 @@ export class Session {
 async function stateOf(engine: EngineClient, known: readonly Candidate[] | undefined): Promise<BrainState> {
   const health = await engine.health();
   if (!vscode.workspace.isTrusted) return { status: "ready", health, queue: [], candidates: [], lastRun: null };
-  const queue = siblingsTogether(await engine.api.queue({ parentTitles: true }));
+  // The queue is kept in the order of the tree, so that Next follows the tree.
+  const queue = families(await engine.api.queue({ parentTitles: true })).flat();
   const candidates = known ?? (await engine.api.candidates());
   return { status: "ready", health, queue, candidates, lastRun: (await engine.api.lastRun()) ?? null };
 }

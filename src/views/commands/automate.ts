@@ -7,10 +7,10 @@ import { plain } from "../../server/text";
 import { tell } from "../messages";
 import { accept } from "./decide";
 import { openMade } from "./review";
-import type { Review } from "./subject";
+import type { ReviewContext } from "./subject";
 
 /** Shows how often the person and QA agreed. The next level is a button only where that record supports it. */
-export async function showTrust({ engine }: Review): Promise<TrustReport> {
+export async function showTrust({ engine }: ReviewContext): Promise<TrustReport> {
   const report = await engine.api.trust();
   const { level, offer, reason } = report;
   const message = plain(`Trust level ${level}: ${TRUST_LEVELS[level] ?? "unknown"}. ${reason}`);
@@ -27,7 +27,7 @@ async function offerLevel(message: string, level: TrustLevel): Promise<void> {
     .update("trust", level, vscode.ConfigurationTarget.Global);
 }
 
-export async function acceptPassed(review: Review): Promise<Outcome[]> {
+export async function acceptPassed(review: ReviewContext): Promise<Outcome[]> {
   const passed = review.session.queue.filter(({ qa, outdated }) => qa?.passed && outdated === undefined);
   if (passed.length === 0) throw new Refusal("Nothing in the queue has passed QA.");
   return accept(
@@ -36,7 +36,7 @@ export async function acceptPassed(review: Review): Promise<Outcome[]> {
   );
 }
 
-export async function installWorkflow(review: Review, given?: unknown): Promise<void> {
+export async function installWorkflow(review: ReviewContext, given?: unknown): Promise<void> {
   const source = typeof given === "string" ? given : await askSource();
   if (source === undefined) return;
   await openMade(review, await review.engine.api.proposeWorkflow(source.trim()));

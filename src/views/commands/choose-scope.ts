@@ -1,4 +1,4 @@
-/** The choices for one cycle. */
+/** Asks the person what one cycle should read and do. */
 import * as vscode from "vscode";
 import { Refusal } from "../../base/refusal";
 import type { CycleScope, Mode } from "../../engine/types/engine";
@@ -13,7 +13,7 @@ const MODES: Readonly<Record<Mode, string>> = {
 };
 const DAY_MS = 86_400_000;
 
-/** "Full cycle on everything new". */
+/** A scope in words, such as "Full cycle on everything new". */
 export function scopeLine({ mode = "full", focus, since, session, notes, only, catchUp, dryRun }: CycleScope): string {
   const kind = { nap: "Nap", full: "Full cycle", deep: "Deep cycle" }[mode];
   const sources =
@@ -98,7 +98,7 @@ async function askTranscript(engine: EngineClient): Promise<CycleScope | undefin
   return session === undefined ? undefined : { session: session || undefined, since: undefined };
 }
 
-/** Gives the id. */
+/** Gives the id of the transcript that the person picks. */
 export async function pickTranscript(
   engine: EngineClient,
   first: readonly (vscode.QuickPickItem & { id: string })[] = [],

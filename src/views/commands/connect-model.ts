@@ -2,8 +2,8 @@
 import * as vscode from "vscode";
 import { type Input, inputsOf, type Provider, type Values } from "../../model/providers/provider";
 import { mention, tell } from "../messages";
-import { isWebAddress, modelSetting, offeredProviders, secretName, settingOf } from "../models/chosen-model";
-import { embeddingsKeyName } from "../user-settings";
+import { modelSetting, offeredProviders, secretName, settingOf } from "../models/chosen-model";
+import { embeddingsKeyName, isWebAddress } from "../settings";
 
 const TITLE = "Connect a Model";
 const NONE = { label: "$(circle-slash) None", detail: "No text goes to a model. Forgets a stored key" };

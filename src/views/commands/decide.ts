@@ -1,15 +1,16 @@
+/** Accepting, rejecting and undoing. */
 import * as vscode from "vscode";
 import { clipped, counted } from "../../base/wording";
 import type { Outcome, UndoTarget } from "../../engine/types/engine";
 import { plain } from "../../server/text";
-import { mention, tell } from "../messages";
-import { answerTo } from "../quick-pick";
-import { onwardFrom } from "../round";
+import { answerTo, mention, tell } from "../messages";
+import { onwardFrom } from "../review-order";
 import { goOn, openProposal, opensNext } from "./review";
-import type { Review } from "./subject";
+import type { ReviewContext } from "./subject";
 
 const VERBS = { accepted: "Accepted", rejected: "Rejected", undone: "Undone" } as const;
 
+const CAN_UNDO = "History can undo each.";
 const MISQUOTATIONS_SHOWN = 3;
 const LONGEST_QUOTATION = 300;
 
@@ -21,18 +22,18 @@ const REASONS: readonly vscode.QuickPickItem[] = [
 ];
 
 /** Writes proposals, unless a target has unsaved changes or an open diff is no longer what would be written. */
-export async function accept(review: Review, wanted: readonly string[]): Promise<Outcome[]> {
+export async function accept(review: ReviewContext, wanted: readonly string[]): Promise<Outcome[]> {
   const { engine, tabs, session } = review;
   const undecidable = session.queue.filter(({ kind, outdated }) => kind === "question" || outdated !== undefined);
   const ids = wanted.length === 1 ? wanted : wanted.filter((id) => !undecidable.some((item) => item.id === id));
   if (ids.length === 0) tell("info", "Questions and outdated proposals cannot be accepted.");
   const failed = session.queue.filter(({ id, qa }) => ids.includes(id) && qa?.passed === false).length;
-  if (ids.length > 1 && !(await confirm("Accept", ids.length, failed > 0 ? `QA failed ${failed} of them. ` : "")))
-    return [];
+  const warning = failed > 0 ? `QA failed ${failed} of them. ` : "";
+  if (ids.length > 1 && !(await confirm("Accept", ids.length, warning + CAN_UNDO))) return [];
   let revisions: Record<string, string> = {};
   const outcomes = await deciding(review, "accept", ids, async () => {
     revisions = await tabs.revisionsShown(ids);
-    if (!(await quotesStand(review, ids))) return [];
+    if (!(await confirmQuotations(review, ids))) return [];
     return engine.api.accept(ids, { revisions, unsaved: engine.unsavedFiles() });
   });
   const [refused] = outcomes.filter(({ id, status }) => status === "refused" && id in revisions);
@@ -43,8 +44,8 @@ export async function accept(review: Review, wanted: readonly string[]): Promise
   return outcomes;
 }
 
-/** Asks first where typing has made a source say what it does not. */
-async function quotesStand({ engine, session, tabs }: Review, ids: readonly string[]): Promise<boolean> {
+/** If the person's typing has left a quotation that its source does not hold, asks whether to accept anyway. */
+async function confirmQuotations({ engine, session, tabs }: ReviewContext, ids: readonly string[]): Promise<boolean> {
   const required = session.queue.flatMap(({ id, requires }) => (ids.includes(id) ? requires : []));
   const written = session.queue.filter(({ id }) => ids.includes(id) || required.includes(id));
   const wrong: string[] = [];
@@ -65,12 +66,12 @@ async function quotesStand({ engine, session, tabs }: Review, ids: readonly stri
   return answer?.title === anyway.title;
 }
 
-export async function reject(review: Review, ids: readonly string[], reason?: string): Promise<Outcome[]> {
-  if (ids.length > 1 && reason === undefined && !(await confirm("Reject", ids.length))) return [];
+export async function reject(review: ReviewContext, ids: readonly string[], reason?: string): Promise<Outcome[]> {
+  if (ids.length > 1 && reason === undefined && !(await confirm("Reject", ids.length, CAN_UNDO))) return [];
   return deciding(review, "reject", ids, () => review.engine.api.reject(ids, reason));
 }
 
-export async function rejectWithReason(review: Review, ids: readonly string[]): Promise<Outcome[]> {
+export async function rejectWithReason(review: ReviewContext, ids: readonly string[]): Promise<Outcome[]> {
   const pick = vscode.window.createQuickPick();
   pick.title = `Reject ${counted(ids.length, "Proposal")}`;
   pick.placeholder = "Pick a reason or type your own. Recent reasons guide later cycles";
@@ -89,7 +90,7 @@ export async function rejectWithReason(review: Review, ids: readonly string[]): 
 }
 
 /** Takes decisions back. Their proposals return to the queue. */
-export async function undo(review: Review, target: UndoTarget = "last"): Promise<Outcome[]> {
+export async function undo(review: ReviewContext, target: UndoTarget = "last"): Promise<Outcome[]> {
   const { engine, session } = review;
   const outcomes = await engine.api.undo(target, { unsaved: engine.unsavedFiles() });
   if (outcomes.length === 0) tell("info", "There is nothing to undo.");
@@ -98,15 +99,16 @@ export async function undo(review: Review, target: UndoTarget = "last"): Promise
   return outcomes;
 }
 
-export async function undoCycle(review: Review, cycle: string): Promise<Outcome[]> {
+export async function undoCycle(review: ReviewContext, cycle: string): Promise<Outcome[]> {
   const history = await review.engine.api.history();
   const accepted = history.filter((each) => each.cycle === cycle && each.verdict === "accepted");
-  return (await confirm("Undo", accepted.length)) ? undo(review, { cycle }) : [];
+  const detail = "They return to the queue. Later edits to the notes are kept.";
+  return (await confirm("Undo", accepted.length, detail)) ? undo(review, { cycle }) : [];
 }
 
 /** Decides, then moves on if the person was looking at what was decided. */
 async function deciding(
-  review: Review,
+  review: ReviewContext,
   verb: string,
   ids: readonly string[],
   work: () => Promise<Outcome[]>,
@@ -130,8 +132,8 @@ async function deciding(
   }
 }
 
-/** Gives the ids of those that went through. */
-function report({ session }: Review, verb: string, outcomes: readonly Outcome[]): string[] {
+/** Tells the person of each outcome, and gives the ids of the proposals that were decided. */
+function report({ session }: ReviewContext, verb: string, outcomes: readonly Outcome[]): string[] {
   const done: string[] = [];
   const refusals: string[] = [];
   for (const { id, title, status, reason } of outcomes) {
@@ -150,11 +152,7 @@ function report({ session }: Review, verb: string, outcomes: readonly Outcome[])
   return done;
 }
 
-async function confirm(verb: string, count: number, warning = ""): Promise<boolean> {
-  const detail =
-    verb === "Undo" ? "They return to the queue. Later edits to the notes are kept." : "History can undo each.";
+async function confirm(verb: string, count: number, detail: string): Promise<boolean> {
   const question = `${verb} ${counted(count, "proposal")}?`;
-  return (
-    (await vscode.window.showInformationMessage(question, { modal: true, detail: warning + detail }, verb)) === verb
-  );
+  return (await vscode.window.showInformationMessage(question, { modal: true, detail }, verb)) === verb;
 }

@@ -3,22 +3,22 @@ import * as vscode from "vscode";
 import { Refusal } from "../../base/refusal";
 import { pathInBrain } from "../../server/brain-paths";
 import { plain } from "../../server/text";
+import { answerTo } from "../messages";
 import { transcriptIn } from "../pages";
-import { answerTo } from "../quick-pick";
 import { openNote } from "./open-note";
 import { openMade, openProposal } from "./review";
 import { pickParent } from "./revise";
 import { runCycle } from "./run-cycle";
-import type { Review } from "./subject";
+import type { ReviewContext } from "./subject";
 
-/** From a lens, from a menu, or nothing for the active editor. */
+/** The note that a command is for: a path from a lens, a file from a menu, or nothing for the active editor. */
 export type NoteSubject = { readonly path: string } | vscode.Uri | undefined;
 
 interface Topic extends vscode.QuickPickItem {
   readonly path?: string;
 }
 
-function pathOf({ engine }: Review, subject: NoteSubject): string {
+function pathOf({ engine }: ReviewContext, subject: NoteSubject): string {
   const named = subject ?? vscode.window.activeTextEditor?.document.uri;
   const inBrain = (uri: vscode.Uri): string | undefined =>
     uri.scheme === "file" ? pathInBrain(engine.root, uri.fsPath) : undefined;
@@ -27,21 +27,21 @@ function pathOf({ engine }: Review, subject: NoteSubject): string {
   return path;
 }
 
-/** The engine reads what is on disk. */
-function savedPathOf(review: Review, subject: NoteSubject): string {
+/** Refuses a note with unsaved changes, since the engine reads what is on disk. */
+function savedPathOf(review: ReviewContext, subject: NoteSubject): string {
   const path = pathOf(review, subject);
   if (review.engine.unsavedFiles().includes(path)) throw new Refusal(`${path} has unsaved changes. Save it first.`);
   return path;
 }
 
-export async function consolidateNote(review: Review, subject: NoteSubject): Promise<unknown> {
+export async function consolidateNote(review: ReviewContext, subject: NoteSubject): Promise<unknown> {
   const path = savedPathOf(review, subject);
   const found = await review.engine.api.yieldOf(path);
   if (!found?.isEpisode) throw new Refusal(`${path} is no episode: not a daily note, a meeting note or a task.`);
   return runCycle(review, { notes: [path] });
 }
 
-export async function refile(review: Review, subject: NoteSubject): Promise<void> {
+export async function refile(review: ReviewContext, subject: NoteSubject): Promise<void> {
   const path = savedPathOf(review, subject);
   const found = await review.engine.api.yieldOf(path);
   if (!found?.canRefile) throw new Refusal(`${path} is not an open task with readable frontmatter.`);
@@ -50,7 +50,7 @@ export async function refile(review: Review, subject: NoteSubject): Promise<void
   await openMade(review, await review.engine.api.fix({ action: "reparent", path, parent }));
 }
 
-export async function promote(review: Review): Promise<void> {
+export async function promote(review: ReviewContext): Promise<void> {
   const editor = vscode.window.activeTextEditor;
   if (!editor || editor.selection.isEmpty) throw new Refusal("Select a passage of an episode first.");
   const { uri } = editor.document;
@@ -62,7 +62,7 @@ export async function promote(review: Review): Promise<void> {
   if (topic !== undefined) await openMade(review, await review.engine.api.promote(quoted, topic));
 }
 
-async function pickTopic({ engine }: Review, text: string): Promise<string | undefined> {
+async function pickTopic({ engine }: ReviewContext, text: string): Promise<string | undefined> {
   const title = "Promote to Knowledge";
   const topics = await engine.api.topicsFor(text);
   const known = topics.map(({ title, path }) => ({ label: plain(title), description: plain(path), path }));
@@ -78,7 +78,7 @@ function pickOrType(title: string, known: readonly Topic[]): Promise<string | un
   pick.title = title;
   pick.placeholder = "The knowledge note to add it to, or a new note's title";
   const offer = (typed: string): void => {
-    // In the description, which is not matched, so that a known note of that name comes first.
+    // The typed title goes in the description, which is not searched, so that a known note of that name comes first.
     const description = typed.trim() && `“${plain(typed)}”`;
     pick.items = [{ label: "$(new-file) A New Note…", description, alwaysShow: true }, ...known];
   };
@@ -88,7 +88,7 @@ function pickOrType(title: string, known: readonly Topic[]): Promise<string | un
 }
 
 /** Lists the claims and proposals that came of an episode. */
-export async function showYield(review: Review, subject: NoteSubject): Promise<void> {
+export async function showYield(review: ReviewContext, subject: NoteSubject): Promise<void> {
   const { engine } = review;
   const found = await engine.api.yieldOf(pathOf(review, subject));
   const pick = await vscode.window.showQuickPick(

@@ -1,10 +1,11 @@
+/** Opens notes, transcripts and journals, at a passage where one is given. */
 import * as vscode from "vscode";
 import { Refusal } from "../../base/refusal";
 import type { Quoted, Span } from "../../engine/types/queries";
 import { fileAt, type Roots } from "../../server/brain-paths";
 import { positionAt } from "../../server/text";
 import { tell } from "../messages";
-import type { Review } from "./subject";
+import type { ReviewContext } from "./subject";
 
 /** A note, and perhaps a passage of it as offsets into the engine's text. */
 export interface Place extends Partial<Span> {
@@ -12,7 +13,7 @@ export interface Place extends Partial<Span> {
 }
 
 export interface SourceOptions {
-  /** The words may be a paraphrase, so not finding them is no news. */
+  /** The words may be a paraphrase, so the person is not warned if they are not found. */
   readonly loosely?: boolean;
   readonly keepFocus?: boolean;
 }
@@ -39,8 +40,8 @@ export async function openNote(
   await vscode.commands.executeCommand("vscode.open", uri, { ...options, selection });
 }
 
-/** Opens a quotation's source with the passage selected, beside the diff in front, which keeps the keys. */
-export async function openSource(review: Review, quoted: Quoted, how: SourceOptions = {}): Promise<void> {
+/** Opens a quotation's source with the passage selected. If a diff is active, it opens beside it and leaves the focus. */
+export async function openSource(review: ReviewContext, quoted: Quoted, how: SourceOptions = {}): Promise<void> {
   const { engine, pages, round, tabs } = review;
   const place = await engine.api.locate(quoted);
   const isBeside = tabs.active.length > 0;
@@ -57,13 +58,13 @@ export async function openSource(review: Review, quoted: Quoted, how: SourceOpti
   if (!place.span && !how.loosely) tell("warning", `${quoted.source} no longer holds this quotation.`);
 }
 
-export async function openTranscript({ engine, pages }: Review, source: string): Promise<void> {
+export async function openTranscript({ engine, pages }: ReviewContext, source: string): Promise<void> {
   const page = await engine.api.conversation(source);
   await vscode.window.showTextDocument(pages.transcript(page.source, page.text));
 }
 
-/** With no path, the last cycle's. */
-export async function openJournal({ engine }: Review, journal?: string): Promise<void> {
+/** Opens a cycle's journal, by default the last one's. */
+export async function openJournal({ engine }: ReviewContext, journal?: string): Promise<void> {
   const page = journal ?? (await engine.api.cycles()).find((cycle) => cycle.journal)?.journal;
   if (page === undefined) throw new Refusal("No cycle has run on this machine yet.");
   await vscode.commands.executeCommand("markdown.showPreview", noteUri(engine, page));

@@ -2,8 +2,8 @@ import * as vscode from "vscode";
 import type { QueueItem } from "../../engine/types/engine";
 import type { Evidence } from "../../review/claims/claim";
 import { plain } from "../../server/text";
-import { citation } from "../item-words";
-import { answerTo } from "../quick-pick";
+import { answerTo } from "../messages";
+import { citation } from "../wording";
 
 type Answer = number | "skip" | "reject";
 

@@ -1,12 +1,19 @@
+/**
+ * `commands/` has all that acts on the brain: the handler of every `sleepCycle.*` command, grouped by subject, and the
+ * timer for scheduled cycles. This file binds the handlers to their ids.
+ */
+
 import * as vscode from "vscode";
 import { messageOf, Refusal } from "../../base/refusal";
 import type { Fix, Quoted } from "../../engine/types/queries";
 import { exampleBrain, pickBrain, pickStore } from "../brain-folder";
+import { agreedFolders, askForFolders, usualPlaces } from "../consent";
 import type { DashboardPanel } from "../dashboard";
 import { tell } from "../messages";
+import { modelSetting } from "../models/chosen-model";
 import type { RowTree } from "../row-tree";
 import { DrawnRow } from "../rows";
-import { agreedFolders, askForFolders, usualPlaces } from "../transcript-folders";
+import type { Session } from "../session";
 import { acceptPassed, installWorkflow, showTrust } from "./automate";
 import { askTokenCap, chooseScope, pickTranscript } from "./choose-scope";
 import { connectModel, setEmbeddingsKey } from "./connect-model";
@@ -16,14 +23,20 @@ import { openJournal, openNote, openSource, openTranscript, type Place, type Sou
 import { explain, openFile, openMade, openProposal, reviewAll, skip, step } from "./review";
 import { claimAtCursor, dropClaim, remake, repoint, restoreClaims, reword } from "./revise";
 import { offerTranscripts, runCycle } from "./run-cycle";
-import { proposalOf, proposalsOf, type Review, refuseLostRows, type SubjectArguments, type Surfaces } from "./subject";
-import { openWalkthrough } from "./walkthrough";
+import {
+  proposalOf,
+  proposalsOf,
+  type ReviewContext,
+  refuseLostRows,
+  type SubjectArguments,
+  type WindowParts,
+} from "./subject";
 
 type Handler<Args extends unknown[]> = (...args: Args) => unknown;
 
-/** Binds each command to its handler. Those that the manifest leaves out are for rows, lenses and quick fixes. */
-export function registerCommands(surfaces: Surfaces, history: RowTree, dashboard: DashboardPanel): void {
-  const { context, session } = surfaces;
+/** The commands that the manifest leaves out are called only by rows, lenses and quick fixes. */
+export function registerCommands(parts: WindowParts, history: RowTree, dashboard: DashboardPanel): void {
+  const { context, session } = parts;
 
   function command<Args extends unknown[]>(name: string, handler: Handler<Args>): void {
     const reporting = async (...args: Args): Promise<unknown> => {
@@ -38,26 +51,38 @@ export function registerCommands(surfaces: Surfaces, history: RowTree, dashboard
     context.subscriptions.push(vscode.commands.registerCommand(`sleepCycle.${name}`, reporting));
   }
 
-  function onBrain<Args extends unknown[]>(name: string, handler: (review: Review, ...args: Args) => unknown): void {
-    const withBrain = async (...args: Args): Promise<unknown> => {
-      const engine = await session.demand();
-      return engine && handler({ ...surfaces, engine }, ...args);
-    };
-    command(name, trusted(withBrain));
+  /** Trust is checked in the handler, since a command that menus hide can still be called. */
+  function whenTrusted<Args extends unknown[]>(name: string, handler: Handler<Args>): void {
+    command(name, (...args: Args) => {
+      if (vscode.workspace.isTrusted) return handler(...args);
+      return tell("warning", "In an untrusted workspace, Sleep Cycle only measures graph health.", {
+        "Manage Workspace Trust": ["workbench.trust.manage"],
+      });
+    });
   }
 
-  function onSubject(name: string, handler: Handler<[Review, ...SubjectArguments]>): void {
+  function onBrain<Args extends unknown[]>(
+    name: string,
+    handler: (review: ReviewContext, ...args: Args) => unknown,
+  ): void {
+    whenTrusted(name, async (...args: Args) => {
+      const engine = await session.engineForCommand();
+      return engine && handler({ ...parts, engine }, ...args);
+    });
+  }
+
+  function onSubject(name: string, handler: Handler<[ReviewContext, ...SubjectArguments]>): void {
     onBrain(name, (review, ...args: SubjectArguments) => {
       refuseLostRows(args);
       return handler(review, ...args);
     });
   }
 
-  function onProposal(name: string, handler: Handler<[Review, string]>): void {
+  function onProposal(name: string, handler: Handler<[ReviewContext, string]>): void {
     onSubject(name, (review, subject) => handler(review, proposalOf(review, subject)));
   }
 
-  function onProposals(name: string, handler: Handler<[Review, readonly string[]]>): void {
+  function onProposals(name: string, handler: Handler<[ReviewContext, readonly string[]]>): void {
     onSubject(name, (review, subject, rows) => handler(review, proposalsOf(review, subject, rows)));
   }
 
@@ -130,17 +155,13 @@ export function registerCommands(surfaces: Surfaces, history: RowTree, dashboard
   onBrain("acceptPassed", acceptPassed);
   onBrain("installWorkflow", installWorkflow);
 
-  command(
-    "setEmbeddingsKey",
-    trusted(() => setEmbeddingsKey(context.secrets)),
-  );
-  command(
-    "connectModel",
-    trusted(() => connectModel(context.secrets)),
-  );
+  whenTrusted("setEmbeddingsKey", () => setEmbeddingsKey(context.secrets));
+  whenTrusted("connectModel", () => connectModel(context.secrets));
   command("showLog", () => session.log.show());
-  command("showDashboard", async () => (await session.demand()) && dashboard.show());
-  command("refresh", () => (session.engine ? session.reopen() : session.demand().then(() => session.refresh())));
+  command("showDashboard", async () => (await session.engineForCommand()) && dashboard.show());
+  command("refresh", () =>
+    session.engine ? session.reopen() : session.engineForCommand().then(() => session.refresh()),
+  );
   command("chooseBrain", async () => {
     const root = await pickBrain(context.workspaceState);
     if (root !== undefined) session.open(root);
@@ -162,12 +183,25 @@ export function registerCommands(surfaces: Surfaces, history: RowTree, dashboard
   });
 }
 
-/** Trust is checked in the handler, since a command that menus hide can still be called. */
-function trusted<Args extends unknown[]>(handler: Handler<Args>): Handler<Args> {
-  return (...args) =>
-    vscode.workspace.isTrusted
-      ? handler(...args)
-      : tell("warning", "In an untrusted workspace, Sleep Cycle only measures graph health.", {
-          "Manage Workspace Trust": ["workbench.trust.manage"],
-        });
+/**
+ * The editor ticks a step only when its context changes, so each is first set to how things stand. That also makes
+ * the editor load extensions' walkthroughs: asked for one before it has, it opens its own.
+ */
+async function openWalkthrough(extension: string, session: Session): Promise<void> {
+  const walkthrough = `${extension}#start`;
+  const { state } = session;
+  const hasRun = state.status === "ready" && state.lastRun !== null;
+  const decisions = hasRun ? await (await session.engine)?.api.history() : [];
+  const steps = {
+    brain: state.status === "ready",
+    model: modelSetting("provider") !== "none",
+    run: hasRun,
+    review: Boolean(decisions?.length),
+  };
+  for (const [step, isDone] of Object.entries(steps)) {
+    const mark = isDone ? "welcome.markStepComplete" : "welcome.markStepIncomplete";
+    // These commands are not part of the stable API, and a missing tick does no harm.
+    await vscode.commands.executeCommand(mark, `${walkthrough}#${step}`).then(undefined, () => undefined);
+  }
+  await vscode.commands.executeCommand("workbench.action.openWalkthrough", walkthrough);
 }

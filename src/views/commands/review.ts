@@ -1,35 +1,35 @@
-/** Putting items before the person, one after another. */
+/** Opens the queue's items for review, one after another. */
 import * as vscode from "vscode";
 import { counted } from "../../base/wording";
 import type { Preview, QueueItem } from "../../engine/types/engine";
 import { plain } from "../../server/text";
-import { citation, remarksOn } from "../item-words";
 import { mention, tell } from "../messages";
-import { onwardFrom } from "../round";
+import { onwardFrom } from "../review-order";
+import { citation, remarksOn } from "../wording";
 import { askQuestion } from "./question";
-import type { Review } from "./subject";
+import type { ReviewContext } from "./subject";
 
 /** Opens a proposal's diff, puts a question, or says why either is outdated. */
-export async function openProposal(review: Review, id: string): Promise<void> {
+export async function openProposal(review: ReviewContext, id: string): Promise<void> {
   await review.tabs.keepTyped();
   await present(review, await review.engine.api.show(id));
 }
 
 /** Opens what a command has just queued or changed. */
-export async function openMade(review: Review, { id }: Pick<QueueItem, "id">): Promise<void> {
+export async function openMade(review: ReviewContext, { id }: Pick<QueueItem, "id">): Promise<void> {
   await review.session.refresh();
   await openProposal(review, id);
 }
 
 /** Opens one of a proposal's files, or with no path all of them. */
-export async function openFile({ engine, tabs }: Review, id: string, path?: string): Promise<void> {
+export async function openFile({ engine, tabs }: ReviewContext, id: string, path?: string): Promise<void> {
   await tabs.keepTyped();
   const preview = await engine.api.show(id);
   if (preview.changes.length === 0) sayOutdated(preview.item);
   else await tabs.open(preview, path === undefined ? undefined : [path]);
 }
 
-export async function reviewAll({ engine, session, tabs }: Review, ids?: readonly string[]): Promise<void> {
+export async function reviewAll({ engine, session, tabs }: ReviewContext, ids?: readonly string[]): Promise<void> {
   await tabs.keepTyped();
   const previews: Preview[] = [];
   for (const { id, kind, outdated } of session.queue) {
@@ -40,8 +40,8 @@ export async function reviewAll({ engine, session, tabs }: Review, ids?: readonl
   else await tabs.openAll(previews);
 }
 
-/** Next or previous, going round. */
-export async function step(review: Review, direction: 1 | -1): Promise<void> {
+/** Opens the next or the previous item, wrapping round at the end. */
+export async function step(review: ReviewContext, direction: 1 | -1): Promise<void> {
   const { tabs, round, session } = review;
   const here = tabs.active.length === 1 ? tabs.active[0] : round.current;
   const onward = onwardFrom(session.queue, here, direction);
@@ -49,14 +49,18 @@ export async function step(review: Review, direction: 1 | -1): Promise<void> {
 }
 
 /** Puts an item off: the round goes on without it, and it stays in the queue. */
-export async function skip(review: Review, id: string): Promise<void> {
+export async function skip(review: ReviewContext, id: string): Promise<void> {
   review.round.skip(id);
   await review.tabs.keepTyped();
   await goOn(review, onwardFrom(review.session.queue, id), [id]);
 }
 
 /** Opens the first of `onward` that was not skipped, and closes the diffs of `finished`. */
-export async function goOn(review: Review, onward: readonly string[], finished: readonly string[]): Promise<void> {
+export async function goOn(
+  review: ReviewContext,
+  onward: readonly string[],
+  finished: readonly string[],
+): Promise<void> {
   const { round, tabs, session } = review;
   const waiting = onward.filter((id) => !round.isSkipped(id) && !finished.includes(id));
   if (await openFirst(review, waiting, finished)) return;
@@ -67,8 +71,12 @@ export async function goOn(review: Review, onward: readonly string[], finished: 
   mention(left === 0 ? "The queue is empty." : `End of the queue: ${counted(left, "item")} skipped or outdated.`);
 }
 
-/** A decision may have settled or outdated the items after it, so each is looked at afresh. */
-async function openFirst(review: Review, ids: readonly string[], finished: readonly string[] = []): Promise<boolean> {
+/** Opens the first of `ids` that can still be decided. Each is fetched afresh, since a decision may have outdated it. */
+async function openFirst(
+  review: ReviewContext,
+  ids: readonly string[],
+  finished: readonly string[] = [],
+): Promise<boolean> {
   await review.tabs.keepTyped().catch((error) => {
     if (finished.length === 0) throw error;
   });
@@ -86,7 +94,7 @@ async function openFirst(review: Review, ids: readonly string[], finished: reado
   return false;
 }
 
-async function present(review: Review, preview: Preview): Promise<void> {
+async function present(review: ReviewContext, preview: Preview): Promise<void> {
   const { engine, tabs, round } = review;
   const { item, changes } = preview;
   await tabs.sources.close((id) => id !== item.id);
@@ -99,7 +107,7 @@ async function present(review: Review, preview: Preview): Promise<void> {
     round.visit(item);
     await answer(review, item);
   } else {
-    // A stamp is one line in a source's frontmatter. The diff is the knowledge note, and a lens leads to the rest.
+    // Sources that only gain a `consolidated` stamp are left out of the diff. A lens opens them.
     const stamps = changes.length > 1 ? await engine.api.stampsOf(item.id) : [];
     await tabs.open(
       preview,
@@ -109,7 +117,7 @@ async function present(review: Review, preview: Preview): Promise<void> {
   }
 }
 
-async function answer(review: Review, question: QueueItem): Promise<void> {
+async function answer(review: ReviewContext, question: QueueItem): Promise<void> {
   const { id, title } = question;
   const onward = onwardFrom(review.session.queue, id);
   const choice = await askQuestion(question);
@@ -137,8 +145,8 @@ function sayOutdated({ id, title, outdated }: QueueItem): void {
   });
 }
 
-/** All that a lens has no room for. */
-export async function explain({ engine, session }: Review, id: string): Promise<void> {
+/** Shows a proposal's whole reason, remarks and evidence, which a lens has no room for. */
+export async function explain({ engine, session }: ReviewContext, id: string): Promise<void> {
   const { item } = await engine.api.show(id);
   const quoted = item.claims.length > 0 ? [] : item.evidence.map((each) => `“${each.quote}” (${citation(each)})`);
   const paragraphs = [item.reason, ...remarksOn(item, session.queue).map(({ text }) => text), ...quoted];

@@ -7,10 +7,10 @@ import { claimsIn } from "../diffs/draft-lenses";
 import { mention } from "../messages";
 import { openMade } from "./review";
 import { runCycle } from "./run-cycle";
-import { claimOf, proposalOf, type Review, type Subject } from "./subject";
+import { claimOf, proposalOf, type ReviewContext, type Subject } from "./subject";
 
 /** The claim that the cursor is in, on the proposed side. */
-export async function claimAtCursor({ session }: Review): Promise<PlacedClaim> {
+export async function claimAtCursor({ session }: ReviewContext): Promise<PlacedClaim> {
   const editor = vscode.window.activeTextEditor;
   const claims = editor ? await claimsIn(session, editor.document) : [];
   const offset = editor?.document.offsetAt(editor.selection.active) ?? -1;
@@ -19,7 +19,7 @@ export async function claimAtCursor({ session }: Review): Promise<PlacedClaim> {
   return claim;
 }
 
-export async function dropClaim(review: Review, subject: Subject): Promise<void> {
+export async function dropClaim(review: ReviewContext, subject: Subject): Promise<void> {
   const id = proposalOf(review, subject);
   const key = claimOf(subject) ?? (await claimAtCursor(review)).key;
   await review.tabs.keepTyped();
@@ -28,7 +28,7 @@ export async function dropClaim(review: Review, subject: Subject): Promise<void>
   await openMade(review, item);
 }
 
-export async function restoreClaims(review: Review, id: string): Promise<void> {
+export async function restoreClaims(review: ReviewContext, id: string): Promise<void> {
   await review.tabs.keepTyped();
   const { item } = await review.engine.api.restoreClaims(id);
   mention("Restored the dropped claims.");
@@ -36,7 +36,7 @@ export async function restoreClaims(review: Review, id: string): Promise<void> {
 }
 
 /** Selects a claim's own words, so that typing leaves its quotation alone. With no key, the claim at the cursor. */
-export async function reword(review: Review, key?: unknown): Promise<void> {
+export async function reword(review: ReviewContext, key?: unknown): Promise<void> {
   const editor = vscode.window.activeTextEditor;
   const claims = editor && typeof key === "string" ? await claimsIn(review.session, editor.document) : [];
   const { wording } = claims.find((claim) => claim.key === key) ?? (await claimAtCursor(review));
@@ -46,7 +46,7 @@ export async function reword(review: Review, key?: unknown): Promise<void> {
   editor.revealRange(editor.selection);
 }
 
-export async function pickParent({ engine }: Review, path: string): Promise<string | undefined> {
+export async function pickParent({ engine }: ReviewContext, path: string): Promise<string | undefined> {
   const parents = await engine.api.parentsFor(path);
   if (parents.length === 0) throw new Refusal(`The brain has no other open epic, project or goal for ${path}.`);
   const pick = await vscode.window.showQuickPick(
@@ -61,7 +61,7 @@ export async function pickParent({ engine }: Review, path: string): Promise<stri
   return pick?.path;
 }
 
-export async function repoint(review: Review, id: string): Promise<void> {
+export async function repoint(review: ReviewContext, id: string): Promise<void> {
   const { item } = await review.engine.api.show(id);
   const [task] = item.files;
   if (item.kind !== "reparent" || task === undefined) throw new Refusal("Only a reparent has a parent to choose.");
@@ -69,7 +69,7 @@ export async function repoint(review: Review, id: string): Promise<void> {
   if (parent !== undefined) await openMade(review, await review.engine.api.repoint(id, parent));
 }
 
-export async function remake(review: Review, id: string): Promise<void> {
+export async function remake(review: ReviewContext, id: string): Promise<void> {
   const remade = await review.engine.api.remake(id);
   if ("item" in remade) await openMade(review, remade.item);
   else await runCycle(review, remade.scope);

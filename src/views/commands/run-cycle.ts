@@ -1,24 +1,27 @@
+/** Runs a cycle by hand: asks for any consent that it needs, shows its progress, and announces the result. */
+
 import * as vscode from "vscode";
 import { counted } from "../../base/wording";
 import type { CycleReport, CycleScope, Progress } from "../../engine/types/engine";
 import type { ModelPort } from "../../model/port";
 import { plain } from "../../server/text";
-import { agree, connectedDestinations } from "../consent";
-import { acceptedWords, failureWords, logCycle } from "../cycle-words";
+import { agree, agreedFolders, askForFolders, connectedDestinations, hasAgreed, usualPlaces } from "../consent";
 import { type Actions, tell } from "../messages";
 import { chosenModel } from "../models/chosen-model";
-import { agreedFolders, askForFolders, usualPlaces } from "../transcript-folders";
+import { acceptedWords, failureWords, logCycle } from "../wording";
 import { scopeLine } from "./choose-scope";
-import { maySend, showDryRun } from "./outgoing";
-import type { Review } from "./subject";
+import type { ReviewContext } from "./subject";
 
-/** Runs a cycle with progress per phase and Cancel. Gives nothing if it was called off before it began. */
-export async function runCycle(review: Review, scope: CycleScope = {}): Promise<CycleReport | undefined> {
+const SEND = "Send";
+const SHOW = "Show Exact Text";
+
+/** Gives nothing if the cycle was called off before it began. */
+export async function runCycle(review: ReviewContext, scope: CycleScope = {}): Promise<CycleReport | undefined> {
   const { session, context, engine } = review;
   if (!scope.notes && !scope.only) await offerTranscripts(review);
   const model = await chosenModel(context.secrets);
-  const rehearse = (): Promise<CycleReport | undefined> => withProgress(review, { ...scope, dryRun: true }, model);
-  if (model && !scope.dryRun && !(await maySend(review, model, rehearse))) return undefined;
+
+  if (model && !scope.dryRun && !(await maySend(review, scope, model))) return undefined;
   if (!scope.dryRun) await agree(context.globalState, engine.root, connectedDestinations(engine.setup));
   session.log.info(scopeLine(scope));
   const report = await withProgress(review, scope, model);
@@ -33,15 +36,15 @@ export async function runCycle(review: Review, scope: CycleScope = {}): Promise<
   return report;
 }
 
-/** Once for each brain, as soon as there is a folder to offer. */
-export async function offerTranscripts({ context, engine, session }: Review): Promise<void> {
+/** Asks which transcripts may be read. It does so once for each brain, as soon as there is a folder to offer. */
+export async function offerTranscripts({ context, engine, session }: ReviewContext): Promise<void> {
   if (agreedFolders(context.globalState, engine.root) || usualPlaces(context, engine.root).length === 0) return;
   await askForFolders(context, engine.root);
   await session.reopen();
 }
 
 async function withProgress(
-  { engine }: Review,
+  { engine }: ReviewContext,
   scope: CycleScope,
   model: ModelPort | undefined,
 ): Promise<CycleReport | undefined> {
@@ -77,4 +80,48 @@ function announce(report: CycleReport): void {
     };
     tell("info", `${found}${gain}${report.model === null ? " No model was used." : ""}`, actions);
   }
+}
+
+function amountOf({ planned }: CycleReport): string {
+  const tokens = planned.reduce((sum, each) => sum + each.estimatedTokens, 0);
+  return `${counted(planned.length, "request")}, about ${counted(tokens, "token")}`;
+}
+
+/** Opens a dry run as a page: what it would propose, and each request after redaction. */
+async function showDryRun({ pages }: ReviewContext, report: CycleReport): Promise<void> {
+  const { model, planned, proposals } = report;
+  const parts = [
+    "Dry run: nothing was written or sent.",
+    model === null ? "No model is connected." : `Would send ${amountOf(report)}, to ${model}.`,
+    ...planned.map(({ purpose, text }, index) => `=== Request ${index + 1}: ${plain(purpose)} ===\n\n${text}`),
+    `=== Proposed without a model's answer: ${proposals.length} ===`,
+    proposals.map(({ title }) => `- ${title}`).join("\n"),
+  ];
+  await vscode.window.showTextDocument(pages.page("Dry run", `${parts.join("\n\n")}\n`), { preview: false });
+}
+
+/** Asks for consent once for each brain and model. A dry run of the same cycle shows what would be sent. */
+async function maySend(review: ReviewContext, scope: CycleScope, model: ModelPort): Promise<boolean> {
+  const memory = review.context.globalState;
+  if (hasAgreed(memory, review.engine.root, model.label)) return true;
+  const report = await withProgress(review, { ...scope, dryRun: true }, model);
+  if (!report || report.cancelled) return false;
+  const question = plain(`Send text from this brain to ${model.label}?`);
+  const detail = [
+    `This cycle starts with ${amountOf(report)}. The model may then search and read other notes.`,
+    "Secrets are redacted, and private notes are never sent. Later cycles send without asking.",
+  ].join("\n\n");
+  let answer: string | undefined = await vscode.window.showInformationMessage(
+    question,
+    { modal: true, detail },
+    SEND,
+    SHOW,
+  );
+  if (answer === SHOW) {
+    await showDryRun(review, report);
+    // Not modal this time, so that the page can be read first.
+    answer = await vscode.window.showWarningMessage(question, SEND, "Cancel");
+  }
+  if (answer === SEND) await agree(memory, review.engine.root, [model.label]);
+  return answer === SEND;
 }

@@ -1,16 +1,17 @@
+/** What a command works with, and which proposals it was called on. */
 import * as vscode from "vscode";
 import { Refusal } from "../../base/refusal";
 import type { DiffTabs } from "../diffs/diff-tabs";
 import { parseProposalUri } from "../diffs/proposal-uri";
 import type { EngineClient } from "../engine-client";
 import type { Pages } from "../pages";
-import type { Round } from "../round";
+import type { Round } from "../review-order";
 import type { RowTree } from "../row-tree";
 import { DrawnRow, type Row } from "../rows";
 import type { Session } from "../session";
 
 /** The parts of a window that commands work with. */
-export interface Surfaces {
+export interface WindowParts {
   readonly context: vscode.ExtensionContext;
   readonly session: Session;
   readonly tabs: DiffTabs;
@@ -19,12 +20,12 @@ export interface Surfaces {
   readonly queueTree: RowTree;
 }
 
-/** The same, once a brain is open. */
-export interface Review extends Surfaces {
+/** The window's parts and the engine, for a command that needs an open brain. */
+export interface ReviewContext extends WindowParts {
   readonly engine: EngineClient;
 }
 
-/** What a lens names, as a row would. */
+/** A lens passes the same fields as a row has. */
 type Named = Pick<Row, "proposals" | "claim">;
 
 /** What a command is called with: an id, a row, a lens, the file of a title bar, a key pressed in the tree, or nothing. */
@@ -43,7 +44,11 @@ export function refuseLostRows(args: SubjectArguments): void {
     throw new Refusal("The list changed as you clicked, so nothing was done. Try again.");
 }
 
-export function proposalsOf({ tabs, queueTree }: Review, subject: Subject, selection?: unknown): readonly string[] {
+export function proposalsOf(
+  { tabs, queueTree }: ReviewContext,
+  subject: Subject,
+  selection?: unknown,
+): readonly string[] {
   const inRows = (rows: readonly DrawnRow[]): string[] => [...new Set(rows.flatMap(({ row }) => row.proposals ?? []))];
   const named = (): readonly string[] => {
     if (typeof subject === "string") return [subject];
@@ -61,7 +66,7 @@ export function proposalsOf({ tabs, queueTree }: Review, subject: Subject, selec
   return ids;
 }
 
-export function proposalOf(review: Review, subject: Subject): string {
+export function proposalOf(review: ReviewContext, subject: Subject): string {
   const [id, ...others] = proposalsOf(review, subject);
   if (id === undefined || others.length > 0) throw new Refusal("This works on one proposal at a time.");
   return id;

@@ -1,11 +1,14 @@
+/**
+ * `diffs/` shows proposals in the editor's own diff view. Both sides are virtual files, and what the person types on
+ * the proposed side goes to the queue. This file opens and closes the tabs.
+ */
 import * as vscode from "vscode";
 import type { Preview } from "../../engine/types/engine";
 import { plain } from "../../server/text";
 import type { Session } from "../session";
 import { ProposalFiles } from "./proposal-files";
-import { parseProposalUri, proposalUri, type Shown } from "./proposal-uri";
-import { SourceTabs } from "./source-tabs";
-import { allTabs, closeTabs } from "./tabs";
+import { type OpeningId, parseProposalUri, proposalUri } from "./proposal-uri";
+import { allTabs, closeTabs, SourceTabs } from "./source-tabs";
 
 /** The stable API cannot see into a multi-file diff (microsoft/vscode#206411), so its title carries the id. */
 const ID_IN_TITLE = / · ([a-z]+-[0-9a-f]{8,})(?: \([^)]*\))?$/;
@@ -19,7 +22,7 @@ export class DiffTabs implements vscode.Disposable {
   private pending: readonly string[] = [];
   /** The proposals in the tab that shows them all. */
   private all: readonly string[] = [];
-  private moves: Promise<unknown> = Promise.resolve();
+  private lastTabChange: Promise<unknown> = Promise.resolve();
 
   constructor(session: Session) {
     this.files = new ProposalFiles(session);
@@ -35,7 +38,7 @@ export class DiffTabs implements vscode.Disposable {
         const remaining = new Set(state.queue.map((item) => item.id));
         const gone = this.pending.filter((id) => !remaining.has(id));
         this.pending = [...remaining];
-        // Decided in the terminal or another window, or along with a proposal that required it.
+        // These were decided in a terminal or another window, or along with a proposal that required them.
         if (gone.length > 0) void this.close(gone);
       }),
     ];
@@ -52,9 +55,9 @@ export class DiffTabs implements vscode.Disposable {
     return allTabs().some((tab) => this.proposalsIn(tab).includes(id));
   }
 
-  /** By id, the revisions that are before the person, once what they typed has been taken in. */
+  /** The revision that each of these open proposals shows, after saving what was typed in it to the queue. */
   async revisionsShown(ids: readonly string[]): Promise<Record<string, string>> {
-    await this.moves;
+    await this.lastTabChange;
     await this.files.keepUnsaved(({ id }) => ids.includes(id));
     const revisions: Record<string, string> = {};
     for (const id of ids.filter((each) => this.isOpen(each))) {
@@ -64,7 +67,7 @@ export class DiffTabs implements vscode.Disposable {
     return revisions;
   }
 
-  /** Call before fetching a preview, so that it holds what was typed. */
+  /** Saves unsaved typing to the queue. Call it before fetching a preview. */
   keepTyped(): Promise<void> {
     return this.files.keepUnsaved(() => true);
   }
@@ -86,21 +89,25 @@ export class DiffTabs implements vscode.Disposable {
   }
 
   openAll(previews: readonly Preview[]): Promise<void> {
-    return this.openMany(ALL_TITLE, previews);
+    return this.openMany(
+      ALL_TITLE,
+      previews,
+      previews.map(({ item }) => item.id),
+    );
   }
 
-  /** Whatever was typed in them and not taken in is let go. */
+  /** Closes these proposals' tabs, and discards any unsaved typing in them. */
   close(ids: readonly string[]): Promise<void> {
     return this.inTurn(async () => {
       await this.sources.close((id) => ids.includes(id));
-      const isGone = ({ id }: Shown): boolean => ids.includes(id);
-      const shares = this.all.some((id) => ids.includes(id)) ? this.all : [];
-      await this.files.keepUnsaved((shown) => shares.includes(shown.id) && !isGone(shown));
+      const isGone = ({ id }: OpeningId): boolean => ids.includes(id);
+      const inSameTab = this.all.some((id) => ids.includes(id)) ? this.all : [];
+      await this.files.keepUnsaved((shown) => inSameTab.includes(shown.id) && !isGone(shown));
       await this.shut(
-        (shown) => isGone(shown) || shares.includes(shown.id),
+        (shown) => isGone(shown) || inSameTab.includes(shown.id),
         (tab) => this.proposalsIn(tab).some((id) => ids.includes(id)),
       );
-      if (shares.length > 0) this.all = [];
+      if (inSameTab.length > 0) this.all = [];
     });
   }
 
@@ -112,11 +119,11 @@ export class DiffTabs implements vscode.Disposable {
     for (const subscription of this.subscriptions) subscription.dispose();
   }
 
-  private openMany(title: string, previews: readonly Preview[]): Promise<void> {
+  private openMany(title: string, previews: readonly Preview[], all: readonly string[] = []): Promise<void> {
     return this.inTurn(async () => {
       // Two multi-file tabs of one proposal could not be told apart, so the old one goes first.
       await this.shutAll();
-      this.all = title === ALL_TITLE ? previews.map(({ item }) => item.id) : [];
+      this.all = all;
       const resources = previews.flatMap((preview) => {
         const shown = this.files.open(preview);
         return preview.changes.map(({ path, before, after }) => [
@@ -136,13 +143,13 @@ export class DiffTabs implements vscode.Disposable {
     );
   }
 
-  private shut(isDone: (shown: Shown) => boolean, isClosing: (tab: vscode.Tab) => boolean): Promise<void> {
+  private shut(isDone: (shown: OpeningId) => boolean, isClosing: (tab: vscode.Tab) => boolean): Promise<void> {
     return this.files.release(isDone, () => closeTabs(allTabs().filter(isClosing)));
   }
 
-  private inTurn(move: () => Promise<void>): Promise<void> {
-    const done = this.moves.then(move);
-    this.moves = done.catch(() => undefined);
+  private inTurn(change: () => Promise<void>): Promise<void> {
+    const done = this.lastTabChange.then(change);
+    this.lastTabChange = done.catch(() => undefined);
     return done;
   }
 
@@ -162,7 +169,7 @@ export class DiffTabs implements vscode.Disposable {
   }
 }
 
-function fileIn({ input }: vscode.Tab): Shown | undefined {
+function fileIn({ input }: vscode.Tab): OpeningId | undefined {
   if (input instanceof vscode.TabInputTextDiff) return parseProposalUri(input.modified);
   return input instanceof vscode.TabInputText ? parseProposalUri(input.uri) : undefined;
 }

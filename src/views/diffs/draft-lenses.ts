@@ -4,8 +4,8 @@ import type { QueueItem } from "../../engine/types/engine";
 import type { PlacedClaim } from "../../engine/types/queries";
 import type { Evidence } from "../../review/claims/claim";
 import { plain } from "../../server/text";
-import { citation, remarksOn } from "../item-words";
 import type { Session } from "../session";
+import { citation, remarksOn } from "../wording";
 import { parseProposalUri, SCHEMES } from "./proposal-uri";
 
 const LONGEST_LENS = 70;
@@ -13,8 +13,8 @@ const LONGEST_CITATION = 44;
 const QUOTATIONS_SHOWN = 2;
 
 /**
- * On the proposed side: why, at the top, and above each claim its actions and source. Lenses rather than comment
- * threads, which would repeat the quotation that the draft holds, and open the Comments panel.
+ * Puts lenses on the proposed side: the proposal's reason at the top, and each claim's actions and source above it.
+ * Comment threads would repeat the quotation that the draft holds, and open the Comments panel.
  */
 export function registerDraftLenses(session: Session): vscode.Disposable {
   const changed = new vscode.EventEmitter<void>();
@@ -43,9 +43,9 @@ async function lensesOf(session: Session, document: vscode.TextDocument): Promis
   const at = (offset: number, command: vscode.Command): vscode.CodeLens =>
     new vscode.CodeLens(document.lineAt(document.positionAt(offset)).range, command);
   const isFirst = file?.path === item.files[0];
-  // A merge's or a reparent's evidence is the titles, which the diff shows.
-  const isPlain = item.claims.length > 0 || item.kind === "reparent" || item.kind === "merge";
-  const quoted = isFirst && !isPlain ? item.evidence.slice(0, QUOTATIONS_SHOWN) : [];
+  // The diff already shows the evidence of claims, merges and reparents.
+  const isEvidenceInDiff = item.claims.length > 0 || item.kind === "reparent" || item.kind === "merge";
+  const quoted = isFirst && !isEvidenceInDiff ? item.evidence.slice(0, QUOTATIONS_SHOWN) : [];
   const secondLine = document.offsetAt(new vscode.Position(1, 0));
   return [
     ...(isFirst ? heading(item, session.queue) : []).map((command) => at(0, command)),

@@ -7,7 +7,7 @@ const REASON = "Only the frontmatter can be changed here: a proposal never edits
 
 /** Takes back typing in an episode's body as it happens, since it could be neither saved nor accepted. */
 export class EpisodeGuard {
-  /** By draft, its last text with the body untouched. */
+  /** For each draft's URI, its last text in which the body was untouched. */
   private readonly allowed = new Map<string, string>();
   private checks: Promise<void> = Promise.resolve();
 
@@ -21,7 +21,7 @@ export class EpisodeGuard {
       vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
         if (contentChanges.length === 0 || parseProposalUri(document.uri)?.side !== "after") return;
         const { version } = document;
-        // A draft that is gone says so when it is saved.
+        // A failure, such as a proposal that is gone, is reported when the draft is saved.
         this.checks = this.checks.then(() => this.check(document, version)).catch(() => undefined);
       }),
       vscode.workspace.onDidCloseTextDocument(({ uri }) => this.allowed.delete(uri.toString())),

@@ -6,16 +6,16 @@ import type { Preview } from "../../engine/types/engine";
 import { tell } from "../messages";
 import type { Session } from "../session";
 import { EpisodeGuard } from "./episode-guard";
-import { parseProposalUri, SCHEMES, type Shown } from "./proposal-uri";
+import { type OpeningId, parseProposalUri, SCHEMES } from "./proposal-uri";
 
 const READ_ONLY = "This is the note as it stands. Type on the proposed side.";
 const GONE = "This proposal has been decided or is outdated. See the Review Queue.";
 
-interface Opening extends Shown {
-  /** What the person has before them. */
+interface Opening extends OpeningId {
+  /** What the tab shows. */
   preview: Promise<Preview | undefined>;
   saves: number;
-  /** Its tab is on the way out, and saving only spares the person a prompt. */
+  /** Its tab is closing. A save now keeps nothing, and only stops the editor from asking about unsaved text. */
   closing?: boolean;
 }
 
@@ -23,7 +23,7 @@ interface Opening extends Shown {
 export class ProposalFiles implements vscode.FileSystemProvider {
   readonly onDidChangeFile = new vscode.EventEmitter<vscode.FileChangeEvent[]>().event;
   /** Oldest first. */
-  private readonly openings = new Map<string, Opening>();
+  private openings = new Map<string, Opening>();
   private readonly guard: EpisodeGuard;
 
   constructor(private readonly session: Session) {
@@ -39,25 +39,25 @@ export class ProposalFiles implements vscode.FileSystemProvider {
     ];
   }
 
-  open(preview: Preview): Shown {
+  open(preview: Preview): OpeningId {
     const shown = { id: preview.item.id, opening: randomBytes(4).toString("hex") };
     this.openings.set(shown.opening, { ...shown, preview: Promise.resolve(preview), saves: 0 });
     return shown;
   }
 
-  /** The revision last put before the person. A tab that was restored and never loaded shows none. */
+  /** The revision last shown. A tab that was restored and never loaded shows none. */
   async revisionOf(id: string): Promise<string | undefined> {
     return (await [...this.openings.values()].findLast((each) => each.id === id)?.preview)?.revision;
   }
 
-  /** Takes in what was typed and not saved. A real save would let formatters change it first. */
-  async keepUnsaved(isWanted: (shown: Shown) => boolean): Promise<void> {
+  /** Passes unsaved typing to the queue. It avoids a real save, which would let formatters change the text first. */
+  async keepUnsaved(isWanted: (shown: OpeningId) => boolean): Promise<void> {
     await this.guard.settled();
     for (const document of drafts(isWanted)) if (document.isDirty) await this.keep(document.uri, document.getText());
   }
 
   /** Runs `close` with no prompt for unsaved text, and then forgets the openings. */
-  async release(isDone: (shown: Shown) => boolean, close: () => Promise<void>): Promise<void> {
+  async release(isDone: (shown: OpeningId) => boolean, close: () => Promise<void>): Promise<void> {
     const done = [...this.openings.values()].filter(isDone);
     for (const opening of done) opening.closing = true;
     for (const document of drafts(isDone)) if (document.isDirty) await document.save();
@@ -93,7 +93,7 @@ export class ProposalFiles implements vscode.FileSystemProvider {
     opening.saves++;
   }
 
-  /** One at a time, since each starts from the text that the last one left. */
+  /** Passes one text to the queue. Calls take turns, since each starts from the text that the last one left. */
   private async keep(uri: vscode.Uri, text: string): Promise<void> {
     const opening = this.openingOf(uri);
     const before = opening.preview;
@@ -126,10 +126,8 @@ export class ProposalFiles implements vscode.FileSystemProvider {
       .then((engine) => engine?.api.show(id))
       .catch(() => undefined);
     const restored = { id, opening, preview, saves: 0 };
-    // Put first, so that a late look at a closed tab cannot pass for what the person sees.
-    const newer = [...this.openings];
-    this.openings.clear();
-    for (const [key, each] of [[opening, restored] as const, ...newer]) this.openings.set(key, each);
+    // It goes first, as the oldest, so that `revisionOf` never takes it over a tab that was opened since.
+    this.openings = new Map([[opening, restored], ...this.openings]);
     return restored;
   }
 
@@ -147,7 +145,7 @@ export class ProposalFiles implements vscode.FileSystemProvider {
   readonly rename = refuse;
 }
 
-function drafts(isWanted: (shown: Shown) => boolean): vscode.TextDocument[] {
+function drafts(isWanted: (shown: OpeningId) => boolean): vscode.TextDocument[] {
   return vscode.workspace.textDocuments.filter(({ uri }) => {
     const file = parseProposalUri(uri);
     return file !== undefined && isWanted(file);

@@ -5,17 +5,17 @@ export const SCHEMES = { before: "sleep-cycle-base", after: "sleep-cycle-draft" 
 export type Side = keyof typeof SCHEMES;
 
 /** One opening of a proposal. Each has URIs of its own, so that the editor never shows a text it has cached. */
-export interface Shown {
+export interface OpeningId {
   readonly id: string;
   readonly opening: string;
 }
 
 /** Both sides share a path, or the multi-file diff would label the file as renamed. */
-export function proposalUri({ id, opening }: Shown, path: string, side: Side): vscode.Uri {
+export function proposalUri({ id, opening }: OpeningId, path: string, side: Side): vscode.Uri {
   return vscode.Uri.from({ scheme: SCHEMES[side], path: `/${path}`, query: `${id}.${opening}` });
 }
 
-export function parseProposalUri(uri: vscode.Uri): (Shown & { path: string; side: Side }) | undefined {
+export function parseProposalUri(uri: vscode.Uri): (OpeningId & { path: string; side: Side }) | undefined {
   const side = uri.scheme === SCHEMES.before ? "before" : uri.scheme === SCHEMES.after ? "after" : undefined;
   const [, id, opening] = /^([^.]+)\.(.*)$/.exec(uri.query) ?? [];
   if (side === undefined || id === undefined || opening === undefined) return undefined;

@@ -8,6 +8,7 @@ import { Refusal } from "../../base/refusal";
 import type { ModelPort } from "../../model/port";
 import { PROVIDERS } from "../../model/providers";
 import { type Input, inputsOf, type Provider, type Values } from "../../model/providers/provider";
+import { isWebAddress } from "../settings";
 import { editorProvider, unusable } from "./editor-provider";
 
 /** The providers in the order of Connect a Model, where the editor's own models come second. */
@@ -47,8 +48,4 @@ export function settingOf({ setting, fallback }: Input): string | undefined {
 
 export function secretName({ setting }: Input): string {
   return `sleepCycle.${setting}`;
-}
-
-export function isWebAddress(text: string): boolean {
-  return /^https?:\/\//i.test(text) && URL.canParse(text);
 }

@@ -1,15 +1,14 @@
 import * as vscode from "vscode";
-import { messageOf } from "../base/refusal";
-import { counted } from "../base/wording";
-import type { CycleReport, Progress } from "../engine/types/engine";
-import type { ModelPort } from "../model/port";
-import { connectedDestinations, hasAgreed } from "./consent";
-import { acceptedWords, failureWords, logCycle } from "./cycle-words";
-import type { EngineClient } from "./engine-client";
-import { Idle } from "./idle";
-import { mention, tell } from "./messages";
-import { chosenModel } from "./models/chosen-model";
-import type { Session } from "./session";
+import { messageOf } from "../../base/refusal";
+import { counted } from "../../base/wording";
+import type { CycleReport, Progress } from "../../engine/types/engine";
+import type { ModelPort } from "../../model/port";
+import { connectedDestinations, hasAgreed } from "../consent";
+import type { EngineClient } from "../engine-client";
+import { mention, tell } from "../messages";
+import { chosenModel } from "../models/chosen-model";
+import type { Session } from "../session";
+import { acceptedWords, failureWords, logCycle } from "../wording";
 
 const SECTION = "sleepCycle.schedule";
 const POLL_MS = 5 * 60_000;
@@ -33,30 +32,30 @@ export class Schedule implements vscode.Disposable {
     this.subscription = vscode.workspace.onDidChangeConfiguration((event) => {
       if (!event.affectsConfiguration(SECTION)) return;
       this.notBefore = 0;
-      this.arm();
+      this.followSetting();
       void this.check();
     });
-    this.arm();
+    this.followSetting();
   }
 
   /** One tick of the timer, after any that is under way. */
   check(): Promise<void> {
-    this.checks = this.checks.then(() => this.runIfDue()).catch((error) => this.failed(messageOf(error)));
+    this.checks = this.checks.then(() => this.runIfDue()).catch((error) => this.backOff(messageOf(error)));
     return this.checks;
   }
 
   dispose(): void {
-    this.disarm();
+    this.stopTimer();
     this.idle.dispose();
     this.subscription.dispose();
   }
 
-  private arm(): void {
-    if (vscode.workspace.getConfiguration(SECTION).get("enabled") !== true) this.disarm();
+  private followSetting(): void {
+    if (vscode.workspace.getConfiguration(SECTION).get("enabled") !== true) this.stopTimer();
     else this.timer ??= setInterval(() => this.running || this.check(), POLL_MS);
   }
 
-  private disarm(): void {
+  private stopTimer(): void {
     clearInterval(this.timer);
     this.timer = undefined;
     this.running?.cancel();
@@ -72,18 +71,18 @@ export class Schedule implements vscode.Disposable {
     const engine = await session.engine;
     if (!engine || !this.mayStart(engine)) return;
     const { due, reason } = await engine.api.due();
-    if (!due) return this.waits(reason);
+    if (!due) return this.logWaiting(reason);
     const model = await chosenModel(context.secrets, context.languageModelAccessInformation);
     // Going on without the model would count as a success, and close the gates on sources that nothing has read.
     const unasked = [...(model ? [model.label] : []), ...connectedDestinations(engine.setup)].find(
       (destination) => !hasAgreed(context.globalState, engine.root, destination),
     );
-    if (unasked) return this.waits(`Run one cycle yourself, to agree that this brain's text goes to ${unasked}.`);
+    if (unasked) return this.logWaiting(`Run one cycle yourself, to agree that this brain's text goes to ${unasked}.`);
     if (!this.mayStart(engine)) return;
     const report = await this.run(engine, model);
     if (!report) return;
     if (report.ran) logCycle(report, session.log);
-    else this.waits(report.reason ?? reason);
+    else this.logWaiting(report.reason ?? reason);
     await session.refresh();
     this.announce(report);
   }
@@ -107,7 +106,7 @@ export class Schedule implements vscode.Disposable {
     const waiting = report.proposals.filter(({ id }) => this.session.queue.some((item) => item.id === id)).length;
     const accepted = acceptedWords(report);
     const failure = failureWords(report);
-    if (failure) this.failed(failure);
+    if (failure) this.backOff(failure);
     else if (report.ran) this.failures = 0;
     if (waiting > 0) {
       tell("info", `A scheduled cycle left ${counted(waiting, "new proposal")} to review. ${accepted}`, {
@@ -117,17 +116,43 @@ export class Schedule implements vscode.Disposable {
     } else if (accepted) mention(`Sleep Cycle: ${accepted}`);
   }
 
-  private waits(reason: string): void {
+  private logWaiting(reason: string): void {
     if (reason !== this.lastReason) this.session.log.info(`No scheduled cycle: ${reason}`);
     this.lastReason = reason;
   }
 
   /** A failed cycle stays due, so without a growing pause it would be paid for at every tick. */
-  private failed(message: string): void {
+  private backOff(message: string): void {
     this.session.log.error(`Scheduled cycle: ${message}`);
     if (this.failures === 0)
       tell("warning", `A scheduled cycle failed. ${message}`, { "Show Log": ["sleepCycle.showLog"] });
     this.notBefore = Date.now() + Math.min(2 ** this.failures, 24) * HOUR_MS;
     this.failures += 1;
+  }
+}
+
+/** How long the person has left this window alone. */
+class Idle implements vscode.Disposable {
+  private lastSeen = Date.now();
+  private readonly subscription: vscode.Disposable;
+
+  constructor() {
+    const seen = (): void => {
+      this.lastSeen = Date.now();
+    };
+    this.subscription = vscode.Disposable.from(
+      vscode.window.onDidChangeWindowState(seen),
+      // A change with no kind was not the person's: an edit on disk or the log moved the selection.
+      vscode.window.onDidChangeTextEditorSelection(({ kind }) => kind !== undefined && seen()),
+    );
+  }
+
+  /** The window's own `active` also covers terminals and webviews, whose input no extension sees. */
+  get minutes(): number {
+    return vscode.window.state.active ? 0 : (Date.now() - this.lastSeen) / 60_000;
+  }
+
+  dispose(): void {
+    this.subscription.dispose();
   }
 }

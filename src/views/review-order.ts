@@ -1,0 +1,80 @@
+/** The order in which the queue is shown and reviewed, and how far the person has got in it. */
+
+import * as vscode from "vscode";
+import type { QueueItem } from "../engine/types/engine";
+import type { Kind } from "../review/proposal";
+
+export type Group = Kind | "workflow";
+
+export const GROUPS: Readonly<Record<Group, { readonly label: string; readonly icon: string }>> = {
+  note: { label: "Knowledge notes", icon: "lightbulb" },
+  synthesis: { label: "Syntheses", icon: "combine" },
+  map: { label: "Maps of content", icon: "map" },
+  merge: { label: "Merges", icon: "git-merge" },
+  reparent: { label: "Reparents", icon: "type-hierarchy-sub" },
+  link: { label: "Links", icon: "link" },
+  complete: { label: "Completions", icon: "pass" },
+  archive: { label: "Archives", icon: "archive" },
+  reclassify: { label: "Reclassifications", icon: "tag" },
+  supersede: { label: "Supersessions", icon: "replace" },
+  index: { label: "Indexes", icon: "list-ordered" },
+  workflow: { label: "GitHub workflow", icon: "github-action" },
+  task: { label: "New tasks", icon: "tasklist" },
+  question: { label: "Questions", icon: "question" },
+};
+
+/** To the engine the workflow is a generated file like any index. To a person it is not. */
+export function groupOf({ kind, files }: QueueItem): Group {
+  return kind === "index" && files[0]?.startsWith(".github/workflows/") ? "workflow" : kind;
+}
+
+/** Groups the moves to one parent, at the place of the first of them. Every other item is a group of its own. */
+export function families(items: readonly QueueItem[]): [QueueItem, ...QueueItem[]][] {
+  const found = new Map<string, [QueueItem, ...QueueItem[]]>();
+  for (const item of items) {
+    const key = item.parent === undefined || item.outdated !== undefined ? item.id : `under ${item.parent}`;
+    const family = found.get(key);
+    if (family) family.push(item);
+    else found.set(key, [item]);
+  }
+  return [...found.values()];
+}
+
+/** One pass through the queue in this window: where the person is, and what they have put off. */
+export class Round {
+  private readonly opened = new vscode.EventEmitter<QueueItem>();
+  private readonly skipping = new vscode.EventEmitter<void>();
+  readonly onDidOpen = this.opened.event;
+  readonly onDidSkip = this.skipping.event;
+  private readonly skipped = new Set<string>();
+  /** The items being decided now, so that a key pressed twice does not decide twice. */
+  readonly deciding = new Set<string>();
+  /** Maps an answer's id to its question's. After the answer is decided, the round returns to what is left of that. */
+  readonly questions = new Map<string, string>();
+  /** The item last shown. The tabs cannot say, since a question has none. */
+  current: string | undefined;
+
+  visit(item: QueueItem): void {
+    this.current = item.id;
+    if (this.skipped.delete(item.id)) this.skipping.fire();
+    this.opened.fire(item);
+  }
+
+  skip(id: string): void {
+    this.skipped.add(id);
+    this.skipping.fire();
+  }
+
+  isSkipped(id: string): boolean {
+    return this.skipped.has(id);
+  }
+}
+
+/** The other items that can be decided, nearest first, going round from `id` in the given direction. */
+export function onwardFrom(queue: readonly QueueItem[], id: string | undefined, step: 1 | -1 = 1): string[] {
+  const ordered = step === 1 ? queue : queue.toReversed();
+  const at = ordered.findIndex((item) => item.id === id);
+  return [...ordered.slice(at + 1), ...ordered.slice(0, Math.max(at, 0))]
+    .filter(({ outdated }) => outdated === undefined)
+    .map((item) => item.id);
+}

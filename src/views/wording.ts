@@ -1,0 +1,62 @@
+/** Puts cycles and queue items into words, so that every place that shows one says the same. */
+
+import type * as vscode from "vscode";
+import { stemOf } from "../base/names";
+import { counted } from "../base/wording";
+import type { CycleReport, QueueItem } from "../engine/types/engine";
+import type { Evidence } from "../review/claims/claim";
+
+export function logCycle(report: CycleReport, log: vscode.LogOutputChannel): void {
+  log.info(`Cycle ${report.id}, with ${report.model ?? "no model"}`);
+  for (const { name, status, reason, remarks } of report.phases) {
+    log[status === "failed" ? "error" : "info"](`${name} ${status}: ${reason}`);
+    for (const remark of remarks) log.info(`  ${remark}`);
+  }
+  const { calls, inputTokens, outputTokens } = report.usage;
+  if (calls > 0) log.info(`${counted(calls, "call")}, ${inputTokens} tokens in and ${outputTokens} out`);
+  if (report.reason) log.info(`It was due: ${report.reason}`);
+  for (const { id, title, status } of report.accepted ?? []) log.info(`Without review, ${status} ${id}: ${title}`);
+  for (const step of report.next) log.info(`Next: ${step}`);
+}
+
+/** Empty where no phase failed. */
+export function failureWords({ phases }: CycleReport): string {
+  return phases
+    .flatMap(({ name, status, reason }) => (status === "failed" ? `Phase ${name} failed: ${reason}` : []))
+    .join(" ");
+}
+
+/** Empty where nothing was accepted without review. */
+export function acceptedWords({ accepted = [] }: CycleReport): string {
+  const count = accepted.filter(({ status }) => status === "accepted").length;
+  return count === 0 ? "" : `${counted(count, "proposal")} accepted automatically; History can undo each.`;
+}
+
+/** Something that the person should know before deciding on an item. */
+export interface Remark {
+  readonly icon: string;
+  readonly text: string;
+  readonly isDoubt: boolean;
+  /** The id of another proposal that it refers to. */
+  readonly about?: string;
+}
+
+export function remarksOn(item: QueueItem, queue: readonly QueueItem[]): Remark[] {
+  const doubt = (icon: string, text: string): Remark => ({ icon, text, isDoubt: true });
+  const { qa } = item;
+  return [
+    ...(qa && !qa.passed ? [doubt("error", `QA failed: ${qa.reason}`)] : []),
+    ...item.flags.map((flag) => doubt("warning", `Check: ${flag}`)),
+    ...item.losses.map((line) => doubt("diff-removed", `Not carried over: ${line}`)),
+    ...queue
+      .filter(({ id }) => item.requires.includes(id))
+      .map(({ id, title }) => ({ icon: "references", text: `Also accepts: ${title}`, isDoubt: false, about: id })),
+    ...(qa?.passed ? [{ icon: "verified", text: `QA passed: ${qa.reason}`, isDoubt: false }] : []),
+  ];
+}
+
+/** Who said it, when and where: "user · 2026-03-02 · transcript 96a03f98". */
+export function citation({ source, origin, speaker, date, session }: Evidence): string {
+  const place = session ? `transcript ${session.slice(0, 8)}` : origin === "note" ? stemOf(source) : source;
+  return [speaker, date, place].filter(Boolean).join(" · ");
+}

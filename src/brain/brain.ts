@@ -11,7 +11,7 @@ export type { Edge };
 export interface Surroundings {
   /** Folders and links that could not be followed. */
   readonly problems: readonly Problem[];
-  /** Days from git, else from the file. */
+  /** The days on which a file was created and last changed, from git if it knows, else from the file system. */
   datesOf(path: string): { readonly created: string; readonly modified: string };
   /** Whether a link that finds no note leads to something else that is real, such as an attachment. */
   leadsSomewhere(edge: Edge): boolean;
@@ -27,17 +27,18 @@ export interface Snapshot {
   edgesTo(path: string): readonly Edge[];
   /** Whether an edge from another note leads to it. */
   isLinkedTo(path: string): boolean;
-  /** Only a parent that resolves. */
+  /** Undefined where the note has no parent, or names one that does not exist. */
   parentOf(path: string): Note | undefined;
   childrenOf(path: string): Note[];
   created(note: Note): string;
   modified(note: Note): string;
   /** The day that an episode is about: for a finished task, the day it was finished. */
   dateOf(note: Note): string;
-  /** A set that from now on gains the path of each note whose text or edges change, in a trial too. */
+  /** Gives a set that collects, from now on, the path of each note whose text or edges change. Trials count too. */
   watch(): Set<string>;
 }
 
+/** The notes in memory, with the links between them. A changed note updates only the edges that it affects. */
 export class Brain implements Snapshot {
   private readonly byPath = new Map<string, Note>();
   private readonly resolver: Resolver;
@@ -79,12 +80,15 @@ export class Brain implements Snapshot {
   }
 
   parentOf(path: string): Note | undefined {
-    for (const { reference, to } of this.edgesFrom(path)) {
-      if (reference.role === "parent" && to !== undefined) return this.byPath.get(to);
-    }
-    let lister: string | undefined;
-    for (const { from } of this.graph.naming(path, "child")) if (lister === undefined || from < lister) lister = from;
-    return lister === undefined ? undefined : this.byPath.get(lister);
+    const named = this.edgesFrom(path).find(({ reference, to }) => reference.role === "parent" && to !== undefined);
+    // A note that names no parent belongs to the first note, by path, that lists it as a child.
+    const parent =
+      named?.to ??
+      this.graph
+        .naming(path, "child")
+        .map(({ from }) => from)
+        .sort()[0];
+    return parent === undefined ? undefined : this.byPath.get(parent);
   }
 
   childrenOf(path: string): Note[] {
@@ -143,6 +147,7 @@ export class Brain implements Snapshot {
     }
   }
 
+  /** Swaps these notes in, then connects them and every note whose links now lead elsewhere. */
   private replace(notes: ReadonlyMap<string, Note | undefined>): void {
     this.children.clear();
     this.disconnect(notes.keys());
@@ -160,18 +165,18 @@ export class Brain implements Snapshot {
     for (const path of [...moved, ...notes.keys()]) {
       const note = this.byPath.get(path);
       if (note) this.graph.connect(note);
-      this.report(path);
+      this.tellWatchers(path);
     }
   }
 
   private disconnect(paths: Iterable<string>): void {
     for (const path of paths) {
-      this.report(path);
+      this.tellWatchers(path);
       this.graph.disconnect(path);
     }
   }
 
-  private report(path: string): void {
+  private tellWatchers(path: string): void {
     for (const changed of this.watchers) {
       changed.add(path);
       for (const { to } of this.edgesFrom(path)) if (to !== undefined) changed.add(to);

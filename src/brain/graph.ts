@@ -12,10 +12,10 @@ export interface Edge {
 
 const NO_EDGES: readonly Edge[] = [];
 
-/** Lists of edges by a key. Taking one edge away costs the same for a hub as for any note. */
+/** Lists of edges by a key. Taking one edge away is quick even where a key has thousands. */
 class EdgeTable<Key> {
   private readonly lists = new Map<Key, Edge[]>();
-  /** Once a key has lost an edge, its set is what counts, and its list is made again when asked for. */
+  /** Lists are quicker to build, and sets to remove from. A key gets a set at its first removal; its list is then a cache. */
   private readonly sets = new Map<Key, Set<Edge>>();
 
   get(key: Key): readonly Edge[] {
@@ -50,9 +50,9 @@ export class Graph {
   private readonly family = { parent: new EdgeTable<string>(), child: new EdgeTable<string>() };
   /** Every edge by where it leads. Built at first use: it takes as long as resolving, and health does without it. */
   private incoming: EdgeTable<string> | undefined;
-  /** The notes that others link to, until `incoming` can tell. */
+  /** The notes that others link to. It is a cheap stand-in for as long as `incoming` has not been built. */
   private linked: Set<string | undefined> | undefined;
-  /** Edges not matched by a file's name, under the sketch of each name that could settle them. Built at first use. */
+  /** Edges that a new title, id or alias could redirect, under the `sketch` of each such name. Built at first use. */
   private loose: EdgeTable<number> | undefined;
 
   constructor(private readonly resolver: Resolver) {}
@@ -88,7 +88,7 @@ export class Graph {
     this.outgoing.set(path, edges);
     this.linked = undefined;
     for (const edge of edges) {
-      if (this.loose) this.fileIfLoose(edge, this.loose);
+      if (this.loose) for (const key of this.looseKeys(edge)) this.loose.add(key, edge);
       if (edge.to === undefined) continue;
       this.incoming?.add(edge.to, edge);
       this.familyOf(edge)?.add(edge.to, edge);
@@ -138,12 +138,9 @@ export class Graph {
   private looseEdges(): EdgeTable<number> {
     if (this.loose) return this.loose;
     this.loose = new EdgeTable();
-    for (const edges of this.outgoing.values()) for (const edge of edges) this.fileIfLoose(edge, this.loose);
+    for (const edges of this.outgoing.values())
+      for (const edge of edges) for (const key of this.looseKeys(edge)) this.loose.add(key, edge);
     return this.loose;
-  }
-
-  private fileIfLoose(edge: Edge, loose: EdgeTable<number>): void {
-    if (edge.match !== "file") for (const key of this.looseKeys(edge)) loose.add(key, edge);
   }
 
   private looseKeys({ match, reference }: Edge): number[] {

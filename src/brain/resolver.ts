@@ -11,7 +11,7 @@ export interface Resolution {
   readonly match: MatchKind;
 }
 
-/** More files of one name than this are told apart by a table, not one by one. */
+/** Where more files than this share a name, the right one is looked up by its folder instead of trying each. */
 const FEW = 2;
 
 /** Paths by one kind of key. It is built at first use, since most links are settled by the file's name. */
@@ -50,7 +50,7 @@ class NameTable<Key> {
   }
 }
 
-/** The sketches of every name that finds a note. */
+/** The sketch of every name that finds a note. A sketch is a rough hash, the same for all spellings of a name. */
 export function sketchesOf({ path, title, identifiers, aliases }: Note): number[] {
   const stem = stemOf(path);
   const sketches = [sketch(stem)];
@@ -88,7 +88,7 @@ export class Resolver {
     return this.stems.get(fold(stemOf(path))) ?? [];
   }
 
-  /** A note can matter to a reference only if one of these is among `sketchesOf` it. */
+  /** The sketches of the names that a reference tries. Only a note with one of them can change where it leads. */
   sketchesTried({ target, isPath }: Reference): number[] {
     const names = [target, this.respell(target) ?? target].flatMap((spelling) => {
       const name = fold(withoutExtension(spelling));
@@ -99,7 +99,7 @@ export class Resolver {
   }
 
   resolve({ target, isPath }: Pick<Reference, "target" | "isPath">, from: string): Resolution | undefined {
-    // Most links spell a file's name that no other file has.
+    // Most links are the exact name of a file, and no other file has that name.
     const only = this.stems.get(target);
     if (only?.length === 1 && !target.includes(".")) return { path: only[0] as string, match: "file" };
     const direct = this.lookUp(target, isPath, from);
@@ -156,7 +156,7 @@ export class Resolver {
   }
 }
 
-/** A path as a link is compared with it. */
+/** A path in the form in which links are compared with it: from the root, folded, and without its extension. */
 function spellingOf(path: string): string {
   return `/${fold(withoutExtension(path))}`;
 }
@@ -165,7 +165,7 @@ function endingOf(spelling: string): string {
   return spelling.split("/").slice(-2).join("/");
 }
 
-/** Of several notes with one name: the one spelled just so, in the same folder, least deep, first in order. */
+/** Picks among notes with one name. It prefers the exact spelling, then the same folder, the least depth, the first path. */
 function nearest(paths: readonly string[], from: string, target: string): string {
   if (paths.length === 1) return paths[0] as string;
   const rank = (path: string): number =>

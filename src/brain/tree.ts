@@ -1,4 +1,4 @@
-/** Walks along parents, safely where they loop. */
+/** Walks up and down the tree of parents. Parents can form a loop, and every walk here ends even so. */
 import type { Snapshot } from "./brain";
 import type { Note } from "./notes/note";
 

@@ -2,7 +2,7 @@
 import { Refusal } from "../base/refusal";
 import { REMOTE, type Repository } from "./repository";
 
-const OPERATIONS = { MERGE_HEAD: "merge", REBASE_HEAD: "rebase", CHERRY_PICK_HEAD: "cherry-pick" };
+const UNFINISHED_WORK = { MERGE_HEAD: "merge", REBASE_HEAD: "rebase", CHERRY_PICK_HEAD: "cherry-pick" };
 
 /** Commits these files alone. Whatever else is staged stays staged. */
 export function commitFiles(repository: Repository, paths: readonly string[], message: string): void {
@@ -19,7 +19,7 @@ export function commitFiles(repository: Repository, paths: readonly string[], me
   }
 }
 
-/** Gives whether anything came in. A merge that would conflict is never begun. */
+/** Pulls, and says whether anything came in. A merge that would conflict is never begun. */
 export async function pull(repository: Repository): Promise<boolean> {
   const { remote, ref } = upstreamOf(repository);
   await repository.remote(["fetch", "--quiet", "--", remote, ref]);
@@ -47,7 +47,7 @@ function upstreamOf(repository: Repository): { remote: string; ref: string } {
 
 function currentBranch(repository: Repository): string {
   const branch = repository.branch();
-  const busy = Object.entries(OPERATIONS).find(
+  const busy = Object.entries(UNFINISHED_WORK).find(
     // A finished rebase may leave its REBASE_HEAD behind, and one in progress always detaches HEAD.
     ([head]) => (head !== "REBASE_HEAD" || !branch) && repository.commitOf(head),
   );

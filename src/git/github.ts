@@ -21,6 +21,7 @@ export interface PullRequest {
   readonly autoMerge: boolean;
 }
 
+/** A pull request as GitHub's API gives it. */
 interface Listed {
   readonly number: number;
   readonly node_id: string;
@@ -67,7 +68,7 @@ export class GitHub {
     });
   }
 
-  /** Where the branch has gained a pull request meanwhile, that one is updated. */
+  /** Opens a pull request. If the branch has gained one meanwhile, that one is updated. */
   open(branch: string, base: string, title: string, body: string): Promise<PullRequest> {
     return this.attempt("open the pull request", async () => {
       try {
@@ -111,6 +112,7 @@ export class GitHub {
     });
   }
 
+  /** Turns auto-merge off again. */
   async holdBack(pull: PullRequest): Promise<void> {
     await this.attempt("turn off auto-merge", () =>
       this.client.graphql(

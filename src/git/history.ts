@@ -1,8 +1,9 @@
-import { spawnSync } from "node:child_process";
+/** What the log says about a folder: when its files were made, changed and removed. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { localDay } from "../base/dates";
 import type { GitDates } from "../brain/folder";
+import { Repository } from "./repository";
 
 export interface Commit {
   readonly hash: string;
@@ -11,27 +12,11 @@ export interface Commit {
   readonly message: string;
 }
 
-/** A repository's own configuration can name programs to run; reading its log needs none of them. */
-const READ_ONLY = [
-  "-c",
-  "core.fsmonitor=false",
-  "-c",
-  "log.showSignature=false",
-  "-c",
-  "protocol.allow=never",
-  "--no-optional-locks",
-];
 const FILE_NAMES = ["--name-only", "--no-renames", "--relative", "-z"];
 
-/** Nothing where git is missing, or the folder is in no repository. */
+/** Undefined where git is missing, or the folder is in no repository. A partial clone fetches nothing for it. */
 function gitLog(folder: string, options: readonly string[]): string | undefined {
-  const { status, stdout } = spawnSync("git", [...READ_ONLY, "log", ...options], {
-    cwd: folder,
-    encoding: "utf8",
-    maxBuffer: 1 << 29,
-    windowsHide: true,
-  });
-  return status === 0 ? stdout : undefined;
+  return new Repository(folder).ask(["-c", "protocol.allow=never", "log", ...options]);
 }
 
 /** The first and last commit of every file in a folder, from one git process. */
@@ -46,7 +31,7 @@ export function gitDates(folder: string): GitDates {
   return dates;
 }
 
-/** Commits that touch a folder, newest first. Nothing where it is in no repository. */
+/** Commits that touch a folder, newest first. Undefined where it is in no repository. */
 export function gitCommits(folder: string, limit: number): Commit[] | undefined {
   // A whole repository needs no filter by path, which is slow and drops commits that change no file.
   const within = existsSync(join(folder, ".git")) ? [] : ["--", "."];

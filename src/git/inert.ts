@@ -1,3 +1,4 @@
+/** A space of no width. It cannot be seen, but GitHub no longer recognises what it interrupts. */
 const BREAK = "\u200B";
 
 /** One line in which GitHub finds no mention, issue number or address, so that it notifies nobody and closes nothing. */

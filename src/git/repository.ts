@@ -1,8 +1,14 @@
+/**
+ * `git/` is all that talks to git and GitHub. `Repository` runs the `git` program, and the other files build on it:
+ * reading history, committing to the current branch, and making commits aside for a pull request. When any of that
+ * should happen is the engine's decision.
+ */
 import { execFile, spawnSync } from "node:child_process";
 import { Refusal } from "../base/refusal";
 
 export const REMOTE = "origin";
 const NETWORK_MS = 5 * 60_000;
+/** A repository's own configuration can name programs to run. The first two options switch those off. */
 const OPTIONS = ["-c", "core.fsmonitor=false", "-c", "log.showSignature=false", "--literal-pathspecs"];
 const FALLBACK_IDENTITY = ["-c", "user.name=Sleep Cycle", "-c", "user.email=sleep-cycle@localhost"];
 
@@ -15,7 +21,7 @@ export class Repository {
     private readonly env: Readonly<Record<string, string>> = {},
   ) {}
 
-  /** Nothing where git is missing, or the folder is in no repository. */
+  /** Undefined where git is missing, or the folder is in no repository. */
   static at(folder: string): Repository | undefined {
     const repository = new Repository(folder);
     return repository.ask(["rev-parse", "--is-inside-work-tree"]) === "true" ? repository : undefined;
@@ -26,7 +32,7 @@ export class Repository {
     return this.run(["rev-parse", "--show-prefix"]);
   }
 
-  /** Nothing where HEAD is detached. */
+  /** Undefined where HEAD is detached. */
   branch(): string | undefined {
     return this.ask(["symbolic-ref", "--quiet", "HEAD"])?.replace(/^refs\/heads\//, "");
   }
@@ -39,25 +45,25 @@ export class Repository {
     return this.ask(["merge-base", "--is-ancestor", ancestor, commit]) !== undefined;
   }
 
-  /** Its output, without the last line end. A failure is a `Refusal` in git's own words. */
+  /** Runs a command and gives its output, without the last line end. A failure is a `Refusal` in git's own words. */
   run(args: readonly string[], input?: string): string {
     const { status, stdout, stderr, error } = this.spawn(args, input);
     if (status !== 0) throw failure(args, error?.message ?? (stderr.toString() || stdout.toString()));
     return stdout.toString().replace(/\n$/, "");
   }
 
-  /** Like `run`, where failure only means "no". */
+  /** Like `run`, but a failure only means "no" and gives undefined. */
   ask(args: readonly string[]): string | undefined {
     const { status, stdout } = this.spawn(args);
     return status === 0 ? stdout.toString().replace(/\n$/, "") : undefined;
   }
 
-  /** For output that `-z` separates. */
+  /** Runs a command that has `-z`, and gives the items of its output. */
   list(args: readonly string[]): string[] {
     return this.run(args).split("\0").filter(Boolean);
   }
 
-  /** For a command that makes a commit, on a machine that may have no author configured. */
+  /** Runs a command that makes a commit. Where no author is configured, the author is Sleep Cycle. */
   author(args: readonly string[], input?: string): string {
     this.identity ??= this.ask(["-c", "user.useConfigOnly=true", "var", "GIT_COMMITTER_IDENT"])
       ? []
@@ -65,7 +71,7 @@ export class Repository {
     return this.run([...this.identity, ...args], input);
   }
 
-  /** For a command that reaches the remote. It never asks for a password. */
+  /** Runs a command that reaches the remote. It never asks for a password. */
   remote(args: readonly string[]): Promise<void> {
     return new Promise((resolve, reject) => {
       execFile("git", [...OPTIONS, ...args], { ...this.options(), timeout: NETWORK_MS }, (error, _stdout, stderr) =>

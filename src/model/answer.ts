@@ -1,17 +1,15 @@
 import type * as z from "zod";
 
-export type Reading<Answer> = { readonly answer: Answer } | { readonly problem: string };
-
 const MOST_CANDIDATES = 50;
 const MOST_ISSUES = 8;
 
 /** Finds the answer in a reply. Servers that enforce no schema wrap it in fences, prose or `<think>` tags. */
-export function readAnswer<Answer>(reply: string, schema: z.ZodType<Answer>): Reading<Answer> {
+export function readAnswer<Answer>(reply: string, schema: z.ZodType<Answer>): { answer: Answer } | { problem: string } {
   const whole = parse(reply);
   const candidates = whole ? [whole] : embeddedJson(reply.split("</think>").at(-1) ?? reply);
   let problem = "it is not valid JSON";
   let longest = 0;
-  // Drafts and examples come before the answer.
+  // The last value is tried first, since drafts and examples come before the answer.
   for (const { value, length } of candidates.reverse()) {
     const result = schema.safeParse(value);
     if (result.success) return { answer: result.data };
@@ -41,7 +39,7 @@ function parse(text: string): Candidate | undefined {
   }
 }
 
-/** Outermost values only: a part of a broken answer must not pass for the whole. */
+/** The JSON values within a text. Only outermost ones count, since a part of a broken answer must not pass for the whole. */
 function embeddedJson(text: string): Candidate[] {
   const candidates: Candidate[] = [];
   const opening = /\{\s*["}]|\[\s*[[{"\]\d]/g;

@@ -17,7 +17,7 @@ const replySchema = z.object({
   data: z.array(z.object({ index: z.number().optional(), embedding: z.array(z.number()).min(1) })),
 });
 
-/** One vector of length 1 for each text, from one request. Secrets are taken out first. */
+/** One unit vector for each text, from one request. Secrets are taken out first. */
 export async function fetchEmbeddings(
   { url, model, key }: EmbeddingsEndpoint,
   texts: readonly string[],

@@ -44,7 +44,7 @@ export interface PlannedRequest {
   readonly estimatedTokens: number;
 }
 
-/** A model as phases see it: redacted, bounded, validated. */
+/** A model as phases see it. Secrets are taken out of each question, spend is capped, and answers fit their schema. */
 export interface Judge {
   ask<Answer>(inquiry: Inquiry<Answer>): Promise<Judgement<Answer>>;
   readonly usage: Usage;

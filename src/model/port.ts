@@ -1,3 +1,9 @@
+/**
+ * `model/` is how a cycle talks to a language model. A phase asks the `Judge` (judge.ts) a question, with a schema for
+ * the answer. The judge takes secrets out, keeps within the token cap (session.ts, spend.ts), runs the model's tool
+ * calls and checks its answer (conversation.ts). Each request leaves through the port below, which a provider opens.
+ */
+
 /** How much judgement a call needs. The port picks the model. */
 export type Tier = "cheap" | "routine" | "strong";
 
@@ -15,7 +21,7 @@ export type ModelMessage =
       readonly role: "assistant";
       readonly text: string;
       readonly toolCalls: readonly ToolCall[];
-      /** The adapter's own form of the reply, handed back unchanged on the next turn. */
+      /** The provider's own form of the reply, handed back unchanged on the next turn. */
       readonly raw?: unknown;
     }
   | { readonly role: "tool"; readonly results: readonly { readonly id: string; readonly text: string }[] };
@@ -26,10 +32,10 @@ export interface ModelRequest {
   readonly system: string;
   readonly messages: readonly ModelMessage[];
   readonly tools: readonly { readonly name: string; readonly description: string; readonly input: JsonSchema }[];
-  /** The shape of the final answer. */
+  /** The shape of the final answer, in full JSON Schema. A provider that takes less narrows it. */
   readonly schema: JsonSchema;
   readonly maxTokens: number;
-  /** The tool rounds are used up: `tools` only explains the earlier messages. */
+  /** The model may call no more tools. `tools` is still given, because earlier messages refer to them. */
   readonly mustAnswer?: boolean;
 }
 

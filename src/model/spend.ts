@@ -9,6 +9,7 @@ export function estimateTokens(text: string): number {
   return Math.ceil(hundredths / 100);
 }
 
+/** In hundredths of a token. Spaces and lower-case letters are cheapest, and scripts beyond U+0800 dearest. */
 function costOf(unit: number): number {
   if (unit === 0x20 || (unit >= 0x61 && unit <= 0x7a)) return 27;
   if (unit < 0x800) return 70;
@@ -39,7 +40,7 @@ export interface Reservation {
 
 /** With less room than this, a reply would only be cut off. */
 const LEAST_OUTPUT = 1024;
-/** About a token per byte, which no tokenizer exceeds. */
+/** Four times the estimate is about a token per byte, which no tokenizer exceeds. */
 const WIDEST_MARGIN = 4;
 
 /** Keeps input plus output under a cap, by holding each call's worst case before it is made. */
@@ -47,7 +48,7 @@ export class Spend {
   usage: Usage = { calls: 0, inputTokens: 0, outputTokens: 0, cachedTokens: 0 };
   private held = 0;
   private waiting: (() => void)[] = [];
-  /** Grows when the server counts more input than was estimated. */
+  /** What an estimate is multiplied by. It grows when the server counts more input than was estimated. */
   private margin = 1.15;
 
   constructor(private readonly cap: number) {}

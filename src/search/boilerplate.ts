@@ -1,17 +1,10 @@
-import { NumberList, repeatedIn } from "./number-list";
-import type { TextDocument } from "./text-document";
+import { NumberList, repeatedIn } from "./typed-arrays";
 
 /** A line found under this many different titles comes from a template. */
 const MANY_TITLES = 5;
-/** So many characters tell nearly all lines apart, and the rest of those need not be read. */
+/** Lines are first compared by this many opening characters. Only a line with a common opening is hashed whole. */
 const OPENING = 16;
 const BLANK = 0x811c9dc5 | 0;
-
-/** A body in two parts, each of whole lines. */
-export interface SplitBody {
-  readonly own: string;
-  readonly template: string;
-}
 
 /**
  * The lines that many documents share. Rarity of terms cannot find them: a long template in a tenth of the documents
@@ -22,7 +15,7 @@ export class Boilerplate {
   private readonly lines = new Map<number, Set<number>>();
 
   /** @param templates Texts whose every line is boilerplate, however few documents use them. */
-  constructor(documents: readonly TextDocument[], templates: readonly string[] = []) {
+  constructor(documents: readonly Readonly<Record<"title" | "body", string>>[], templates: readonly string[] = []) {
     for (const template of templates)
       eachLine(template, (opening, start, end) => this.add(opening, hashOf(template, start, end)));
     const openings = new NumberList();
@@ -47,7 +40,8 @@ export class Boilerplate {
     });
   }
 
-  split(body: string): SplitBody {
+  /** Divides a body's lines into its own and those that come from a template. */
+  split(body: string): { readonly own: string; readonly template: string } {
     let own = "";
     let template = "";
     let from = 0;

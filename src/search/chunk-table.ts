@@ -1,22 +1,28 @@
-import { codeUnits } from "./code-units";
-import { NumberList } from "./number-list";
+import { codeUnits, NumberList } from "./typed-arrays";
 
 const EMPTY = -1;
-/** A slot holds the two halves of a hash, then a chunk's only number or, counted down from `LISTED`, where its list is. */
+/**
+ * A slot is three integers: the two halves of a chunk's hash, then a value. Most chunks have one term, and the value is
+ * its number. For any other chunk the value is `LISTED` minus the place of its list in `numbers`.
+ */
 const SLOT = 3;
 const LISTED = -2;
+
+/** By ASCII code, 1 where a character can be part of a word in terms.ts. Every other one ends a chunk. */
+const IN_WORD = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w.'+#]/.test(String.fromCharCode(code))));
 
 let scratch = new Int32Array(4096);
 
 /**
- * Remembers the term numbers of each chunk of text between spaces. A chunk is known by a 64-bit hash of its characters,
- * so one that was met before is never cut out as a string: that and a `Map` would be most of the time to build an index.
+ * A hash table from each chunk of text, which is roughly a word, to the numbers of its terms. It does the job of a
+ * `Map<string, number[]>`, but knows a chunk by a 64-bit hash, so a chunk that was met before is never cut out as a
+ * string. Making those strings and looking them up would be most of the time that it takes to build an index.
  */
 export class ChunkTable {
   private slots = new Int32Array(64 * SLOT).fill(EMPTY);
   private mask = 63;
   private chunks = 0;
-  /** For each chunk that has not exactly one, how many numbers it has and then those numbers. */
+  /** The lists of the chunks with no term or several. Each is its length, followed by its numbers. */
   private readonly numbers = new NumberList();
 
   constructor(private readonly numbersOf: (chunk: string) => readonly number[]) {}
@@ -81,7 +87,7 @@ function chunksOf(text: string): Int32Array {
   return scratch.subarray(0, hashChunks(codeUnits(text), text.length, scratch));
 }
 
-/** A function of its own with no rare path, so that it is optimised early and stays so. */
+/** This is the hottest loop of indexing. It stands alone, with no rare branch, so that V8 optimises it early. */
 function hashChunks(units: Uint16Array, length: number, into: Int32Array): number {
   let filled = 0;
   for (let start = 0, end = 0; start < length; start = ++end) {
@@ -89,7 +95,7 @@ function hashChunks(units: Uint16Array, length: number, into: Int32Array): numbe
     let high = 0;
     for (; end < length; end++) {
       const code = units[end] as number;
-      if (code <= 32) break;
+      if (code < 128 && IN_WORD[code] === 0) break;
       low = Math.imul(low ^ code, 0x01000193);
       high = Math.imul(high + code, 0x5bd1e995);
       high ^= high >>> 15;

@@ -1,4 +1,4 @@
-import { NumberList } from "./number-list";
+import { NumberList } from "./typed-arrays";
 import type { Vocabulary } from "./vocabulary";
 
 export interface Line<Source> {
@@ -7,7 +7,7 @@ export interface Line<Source> {
   isRepeatedLater: boolean;
 }
 
-/** Lines of text by their terms. */
+/** Finds the lines of text that mention a name. */
 export class LineIndex<Source> {
   private readonly lines: Line<Source>[] = [];
   /** For each term, the places of its lines, in order. */
@@ -63,7 +63,7 @@ function inAll(lists: readonly number[][]): number[] {
   return others.reduce(common, shortest);
 }
 
-/** Both lists are in order, and the first is the shorter. */
+/** The places in both lists, by binary search in the longer. Both must be in order. */
 function common(few: readonly number[], many: readonly number[]): number[] {
   let low = 0;
   return few.filter((place) => {

@@ -1,13 +1,12 @@
 import { Best } from "./best";
-import { Champions } from "./champions";
-import { holders, type Postings } from "./postings";
-import type { TermCounts } from "./term-counts";
+import { holders, type Postings, type TermCounts } from "./term-counts";
 
-/** With the limit on champions, these bound the work of one query, whatever the number of documents. */
+/** These three bound the work of one query, whatever the number of documents. */
+const CHAMPIONS_PER_TERM = 100;
 const QUERY_TERMS = 30;
 const SPARE_CANDIDATES = 20;
 
-/** One document's terms, and their weights of length 1. */
+/** One document's terms and their weights. The squares of the weights add up to 1. */
 export interface Vector {
   readonly terms: Uint32Array;
   readonly weights: Float32Array;
@@ -15,13 +14,13 @@ export interface Vector {
 
 /**
  * Finds near documents without comparing every pair. The heaviest terms of the query each nominate the documents in
- * which they weigh most; the best of those are then compared exactly.
+ * which they weigh most, their "champions". The nominees with the highest sums are then compared exactly.
  */
 export class Nearest {
   private readonly champions: Champions;
-  /** Scratch space by document and by term, all zeros between queries. */
+  /** By document, its score so far. It is all zeros between queries, as is `queryWeights`, which goes by term. */
   private readonly sums: Float32Array;
-  private readonly spread: Float32Array;
+  private readonly queryWeights: Float32Array;
   private readonly nominated: Uint32Array;
 
   constructor(
@@ -32,7 +31,7 @@ export class Nearest {
     this.champions = new Champions(postings, weights);
     this.nominated = new Uint32Array(counts.starts.length);
     this.sums = new Float32Array(counts.starts.length);
-    this.spread = new Float32Array(postings.starts.length - 1);
+    this.queryWeights = new Float32Array(postings.starts.length - 1);
   }
 
   vectorOf(document: number): Vector {
@@ -43,7 +42,7 @@ export class Nearest {
 
   /**
    * Somewhat more than `limit` documents with their exact cosines, in no order.
-   * @param indexed Whether the query is one of the documents, so that a term with one holder leads nowhere.
+   * @param indexed Whether the query is one of the documents, in which case a term that only it holds is of no use.
    */
   find(query: Vector, indexed: boolean, limit: number, keep: (document: number) => boolean): [number, number][] {
     const candidates = new Best(limit + SPARE_CANDIDATES);
@@ -56,11 +55,11 @@ export class Nearest {
       if (candidates.admits(document, sum) && keep(document)) candidates.offer(document, sum);
     }
 
-    // A term outside the vocabulary falls past the end of `spread`, where a typed array ignores writes.
+    // A term outside the vocabulary falls past the end of `queryWeights`, where a typed array ignores writes.
     const { terms, weights } = query;
-    for (let at = 0; at < terms.length; at++) this.spread[terms[at] as number] = weights[at] as number;
+    for (let at = 0; at < terms.length; at++) this.queryWeights[terms[at] as number] = weights[at] as number;
     const found = candidates.items.map((document): [number, number] => [document, this.cosine(document)]);
-    for (let at = 0; at < terms.length; at++) this.spread[terms[at] as number] = 0;
+    for (let at = 0; at < terms.length; at++) this.queryWeights[terms[at] as number] = 0;
     return found;
   }
 
@@ -71,35 +70,85 @@ export class Nearest {
       const weight = weights[at] as number;
       if (weight > 0 && holders(this.postings, terms[at] as number) >= fewestHolders) heaviest.offer(at, weight);
     }
+    const { sums, nominated, champions } = this;
     let count = 0;
     for (const at of heaviest.items) {
       const term = terms[at] as number;
-      count = this.vote(this.postings.starts[term] as number, this.champions.endOf(term), weights[at] as number, count);
+      const weight = weights[at] as number;
+      for (let place = this.postings.starts[term] as number, end = champions.endOf(term); place < end; place++) {
+        const document = champions.documents[place] as number;
+        const sum = sums[document] as number;
+        if (sum === 0) nominated[count++] = document;
+        sums[document] = sum + weight * (champions.weights[place] as number);
+      }
     }
     return count;
   }
 
-  /** Adds one term's champions to the `count` nominees so far, and gives the new count. */
-  private vote(start: number, end: number, weight: number, count: number): number {
-    const { sums, nominated } = this;
-    const { documents, weights } = this.champions;
-    let next = count;
-    for (let place = start; place < end; place++) {
-      const document = documents[place] as number;
-      const sum = sums[document] as number;
-      if (sum === 0) nominated[next++] = document;
-      sums[document] = sum + weight * (weights[place] as number);
-    }
-    return next;
-  }
-
   private cosine(document: number): number {
     const { starts, term } = this.counts;
-    const { spread, weights } = this;
+    const { queryWeights, weights } = this;
     let product = 0;
     for (let entry = starts[document] as number, end = starts[document + 1] as number; entry < end; entry++) {
-      product += (spread[term[entry] as number] as number) * (weights[entry] as number);
+      product += (queryWeights[term[entry] as number] as number) * (weights[entry] as number);
     }
     return Math.min(product, 1);
   }
+}
+
+const UNKNOWN = -1;
+
+/**
+ * For each term, the documents in which it weighs most. They are chosen at first use, and stand in `documents` and
+ * `weights` from where the term's postings start.
+ */
+class Champions {
+  readonly documents: Uint32Array;
+  readonly weights: Float32Array;
+  private readonly ends: Int32Array;
+
+  constructor(
+    private readonly postings: Postings,
+    private readonly entryWeights: Float32Array,
+  ) {
+    this.documents = new Uint32Array(postings.document.length);
+    this.weights = new Float32Array(postings.document.length);
+    this.ends = new Int32Array(postings.starts.length).fill(UNKNOWN);
+  }
+
+  /** Where a term's champions end. */
+  endOf(term: number): number {
+    if (this.ends[term] === UNKNOWN) this.ends[term] = this.choose(term);
+    return this.ends[term] as number;
+  }
+
+  private choose(term: number): number {
+    const { documents, weights, entryWeights } = this;
+    const { starts, document, entry } = this.postings;
+    const first = starts[term] as number;
+    const last = first + holders(this.postings, term);
+    for (let at = first; at < last; at++) weights[at] = entryWeights[entry[at] as number] as number;
+    const { least, places } = cutOf(weights.subarray(first, last));
+    // Of those that tie for the last places, the first documents win.
+    let ties = places;
+    let end = first;
+    for (let at = first; at < last; at++) {
+      const weight = weights[at] as number;
+      if (weight < least || (weight === least && ties-- <= 0)) continue;
+      documents[end] = document[at] as number;
+      weights[end++] = weight;
+    }
+    return end;
+  }
+}
+
+/** The least weight that makes a champion, and how many documents with exactly that weight fit in. */
+function cutOf(weights: Float32Array): { least: number; places: number } {
+  if (weights.length <= CHAMPIONS_PER_TERM) return { least: 0, places: 0 };
+  const copy = weights.slice();
+  // No weight is negative, so their bits sort as they do, and integers sort faster.
+  new Uint32Array(copy.buffer).sort();
+  const heaviest = copy.subarray(-CHAMPIONS_PER_TERM);
+  const least = heaviest[0] as number;
+  return { least, places: least > 0 ? heaviest.lastIndexOf(least) + 1 : 0 };
 }

@@ -1,7 +1,7 @@
 import type { TextDocument, TextIndex } from "./text-index";
 
 const VOTERS = 10;
-/** What makes a choice clear. The last two matter in a small brain, where a few faint votes can be the whole vote. */
+/** A clear choice meets all three. In a small brain a few weak votes can be a large share, hence the last two. */
 const CLEAR_SHARE = 0.6;
 const CLEAR_VOTERS = 3;
 const CLEAR_SIMILARITY = 0.3;

@@ -1,6 +1,5 @@
-/** Pairs of words that recur. Most pairs stand only once, so they are counted by hash and never cut out as strings. */
-import { codeUnits } from "./code-units";
-import { NumberList, repeatedIn } from "./number-list";
+/** Pairs of words that recur. Most pairs occur only once, so they are counted by hash and never cut out as strings. */
+import { codeUnits, NumberList, repeatedIn } from "./typed-arrays";
 
 const PHRASE = /(?<![\p{L}\p{N}'’-])\p{L}{3,} \p{L}{3,}(?![\p{L}\p{N}'’-])/uy;
 const LETTER = /\p{L}/u;
@@ -28,7 +27,7 @@ export function recurringPhrases(texts: readonly string[], fewest: number): stri
   return [...phrases].flatMap(([phrase, { holders }]) => (holders >= fewest ? [phrase] : []));
 }
 
-/** Adds the hash and the start of every two runs of letters that one space parts. */
+/** Adds the hash and the start of every two runs of letters that have one space between them. */
 function addPairs(text: string, hashes: NumberList, starts: NumberList): void {
   const units = codeUnits(text);
   let [formerStart, formerEnd, formerHash] = [0, -2, 0];

@@ -1,5 +1,4 @@
-import { holders, type Postings } from "./postings";
-import type { TermCounts } from "./term-counts";
+import { holders, type Postings, type TermCounts } from "./term-counts";
 import { rarity, SATURATION } from "./term-weights";
 
 /** BM25's usual b. */
@@ -15,7 +14,10 @@ export class QueryScores {
   private readonly titleLengths: Uint32Array;
   private readonly bodyLengths: Uint32Array;
   private readonly meanBodyLength: number;
-  /** Scratch space by document, all zeros between queries. */
+  /**
+   * Running sums by document, all zeros between queries: the rarity of the query's terms that it holds, its score in
+   * the body, its score in the title, and how many of its title's terms matched.
+   */
   private readonly sums: Readonly<Record<"held" | "body" | "title" | "titleTerms", Float64Array>>;
 
   constructor(
@@ -66,6 +68,7 @@ export class QueryScores {
   }
 }
 
+/** Reads a sum and sets it back to zero. */
 function take(sums: Float64Array, document: number): number {
   const sum = sums[document] as number;
   sums[document] = 0;

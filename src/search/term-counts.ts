@@ -1,7 +1,17 @@
 import type { Boilerplate } from "./boilerplate";
-import { NumberList } from "./number-list";
-import type { TextDocument } from "./text-document";
+import { copiedInto, NumberList } from "./typed-arrays";
 import type { Vocabulary } from "./vocabulary";
+
+/** What ranking needs to know of a note. */
+export interface TextDocument {
+  /** Unique within an index. */
+  readonly key: string;
+  readonly title: string;
+  readonly body: string;
+  readonly tags?: readonly string[];
+  /** When it was created, in epoch milliseconds. */
+  readonly time?: number;
+}
 
 const HIGHEST_COUNT = 255;
 
@@ -16,87 +26,102 @@ export interface TermCounts {
   readonly inBody: Uint8Array;
 }
 
+/** For each term, the entry that it last had. It is never cleared, so `tally` checks an entry before it trusts it. */
+let lastEntries = new Uint32Array(0);
+
 /** Counts the terms of documents, adding new ones to the vocabulary. */
-export class TermCounter {
-  /** For each term, one more than its latest entry. */
-  private latest = new Uint32Array(1024);
-  private term = new Uint32Array(0);
-  private inTitle = new Uint8Array(0);
-  private inBody = new Uint8Array(0);
-  private entries = 0;
-  private readonly found = new NumberList();
-
-  constructor(
-    private readonly boilerplate: Boilerplate,
-    private readonly vocabulary: Vocabulary,
-  ) {}
-
-  count(documents: readonly TextDocument[]): TermCounts {
-    const { found, vocabulary } = this;
-    const starts = new Uint32Array(documents.length + 1);
-    // Seldom too few, and memory that is never written costs nothing.
-    this.resize(documents.reduce((sum, { body }) => sum + (body.length >> 3), 0));
-    documents.forEach(({ title, body, tags = [] }, document) => {
-      const { own, template } = this.boilerplate.split(body);
-      found.length = 0;
-      vocabulary.read(title, found);
-      const titleEnd = found.length;
-      vocabulary.read(own, found);
-      for (const tag of tags) vocabulary.read(tag, found);
-      const bodyEnd = found.length;
-      if (template !== "") vocabulary.read(template, found);
-      this.tally(titleEnd, bodyEnd, vocabulary.size);
-      starts[document + 1] = this.entries;
-    });
-    const { entries, term, inTitle, inBody } = this;
-    const counts = {
-      starts,
-      term: term.subarray(0, entries),
-      inTitle: inTitle.subarray(0, entries),
-      inBody: inBody.subarray(0, entries),
-    };
-    this.clear();
-    return counts;
-  }
-
-  /** Makes entries of one document's terms: those of its title, then of its body, then of its template. */
-  private tally(titleEnd: number, bodyEnd: number, vocabularySize: number): void {
-    const { items, length } = this.found;
-    const start = this.entries;
-    if (vocabularySize > this.latest.length) this.latest = copied(this.latest, new Uint32Array(vocabularySize * 2));
-    if (start + length > this.term.length) this.resize((start + length) * 2);
-    const { latest, term, inTitle, inBody } = this;
-    let entries = start;
-    for (let at = 0; at < length; at++) {
-      const number = items[at] as number;
-      let entry = (latest[number] as number) - 1;
-      if (entry < start) {
-        entry = entries++;
-        term[entry] = number;
-        latest[number] = entries;
-      }
-      const counts = at < titleEnd ? inTitle : inBody;
-      if (at < bodyEnd && (counts[entry] as number) < HIGHEST_COUNT) counts[entry] = (counts[entry] as number) + 1;
-    }
-    this.entries = entries;
-  }
-
-  private resize(entries: number): void {
-    this.term = copied(this.term, new Uint32Array(entries));
-    this.inTitle = copied(this.inTitle, new Uint8Array(entries));
-    this.inBody = copied(this.inBody, new Uint8Array(entries));
-  }
-
-  private clear(): void {
-    // A query has far fewer entries than the vocabulary has terms, and an index far more.
-    if (this.entries > this.latest.length) this.latest.fill(0);
-    else for (const number of this.term.subarray(0, this.entries)) this.latest[number] = 0;
-    this.entries = 0;
-    this.resize(0);
-  }
+export function countTerms(
+  documents: readonly TextDocument[],
+  boilerplate: Boilerplate,
+  vocabulary: Vocabulary,
+): TermCounts {
+  const starts = new Uint32Array(documents.length + 1);
+  // One entry for every eight characters is nearly always enough.
+  const guess = documents.reduce((sum, { body }) => sum + (body.length >> 3), 0);
+  let counts = withRoom(guess, {
+    starts,
+    term: new Uint32Array(0),
+    inTitle: new Uint8Array(0),
+    inBody: new Uint8Array(0),
+  });
+  const found = new NumberList();
+  documents.forEach(({ title, body, tags = [] }, document) => {
+    const { own, template } = boilerplate.split(body);
+    found.length = 0;
+    vocabulary.read(title, found);
+    const titleEnd = found.length;
+    vocabulary.read(own, found);
+    for (const tag of tags) vocabulary.read(tag, found);
+    const bodyEnd = found.length;
+    if (template !== "") vocabulary.read(template, found);
+    const start = starts[document] as number;
+    if (start + found.length > counts.term.length) counts = withRoom((start + found.length) * 2, counts);
+    if (vocabulary.size > lastEntries.length) lastEntries = new Uint32Array(vocabulary.size * 2);
+    starts[document + 1] = tally(found, titleEnd, bodyEnd, counts, start);
+  });
+  return { ...counts, term: counts.term.subarray(0, starts[documents.length]) };
 }
 
-function copied<Numbers extends Uint8Array | Uint32Array>(from: Numbers, into: Numbers): Numbers {
-  into.set(from.subarray(0, into.length));
-  return into;
+/** Writes one document's entries from `start` on, and gives their end. `found` has its title, body, then template. */
+function tally(found: NumberList, titleEnd: number, bodyEnd: number, counts: TermCounts, start: number): number {
+  const { items, length } = found;
+  const { term, inTitle, inBody } = counts;
+  let end = start;
+  for (let at = 0; at < length; at++) {
+    const number = items[at] as number;
+    let entry = lastEntries[number] as number;
+    if (entry < start || entry >= end || term[entry] !== number) {
+      entry = end++;
+      term[entry] = number;
+      lastEntries[number] = entry;
+    }
+    const uses = at < titleEnd ? inTitle : inBody;
+    if (at < bodyEnd && (uses[entry] as number) < HIGHEST_COUNT) uses[entry] = (uses[entry] as number) + 1;
+  }
+  return end;
+}
+
+function withRoom(entries: number, { starts, term, inTitle, inBody }: TermCounts): TermCounts {
+  return {
+    starts,
+    term: copiedInto(new Uint32Array(entries), term),
+    inTitle: copiedInto(new Uint8Array(entries), inTitle),
+    inBody: copiedInto(new Uint8Array(entries), inBody),
+  };
+}
+
+/** The same entries sorted by term, then by document. Those of term `t` run from `starts[t]` up to `starts[t + 1]`. */
+export interface Postings {
+  readonly starts: Uint32Array;
+  readonly document: Uint32Array;
+  /** The entry in the counts that each posting stands for. */
+  readonly entry: Uint32Array;
+}
+
+/** Turns the terms of each document into the documents of each term. */
+export function invert(counts: TermCounts, terms: number): Postings {
+  const starts = new Uint32Array(terms + 1);
+  for (let at = 0; at < counts.term.length; at++) {
+    const after = (counts.term[at] as number) + 1;
+    starts[after] = (starts[after] as number) + 1;
+  }
+  for (let term = 0; term < terms; term++) starts[term + 1] = (starts[term + 1] as number) + (starts[term] as number);
+
+  const next = starts.slice();
+  const document = new Uint32Array(counts.term.length);
+  const entry = new Uint32Array(counts.term.length);
+  for (let at = 0, holder = 0; at < counts.term.length; at++) {
+    while (at >= (counts.starts[holder + 1] as number)) holder++;
+    const term = counts.term[at] as number;
+    const posting = next[term] as number;
+    next[term] = posting + 1;
+    document[posting] = holder;
+    entry[posting] = at;
+  }
+  return { starts, document, entry };
+}
+
+/** How many documents hold a term; none for a term outside the vocabulary. */
+export function holders({ starts }: Postings, term: number): number {
+  return term + 1 < starts.length ? (starts[term + 1] as number) - (starts[term] as number) : 0;
 }

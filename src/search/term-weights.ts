@@ -11,7 +11,7 @@ export function rarity(holders: number, documents: number): number {
   return Math.log(1 + documents / Math.max(holders, 1));
 }
 
-/** The TF-IDF weight of each entry. Each document's weights have length 1, so the product of two is their cosine. */
+/** The TF-IDF weight of each entry. A document's weights form a vector of length 1, so a dot product is a cosine. */
 export function unitWeights(counts: TermCounts, rarityOf: (term: number) => number): Float32Array {
   const { starts, term, inTitle, inBody } = counts;
   const weights = new Float32Array(term.length);

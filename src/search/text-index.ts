@@ -1,11 +1,15 @@
+/**
+ * `search/` finds texts by their words, and knows nothing of notes. This index answers two questions: what matches a
+ * typed query (query-scores.ts), and what resembles this document (nearest.ts). To build it, a text is cut into terms
+ * (terms.ts), each term gets a number (vocabulary.ts), and the numbers are counted (term-counts.ts). The counts lie in
+ * flat typed arrays, since a large brain has millions of them. A document is known there by its place in key order.
+ */
 import { Best } from "./best";
 import { Boilerplate } from "./boilerplate";
 import { Nearest, type Vector } from "./nearest";
-import { holders, invert, type Postings } from "./postings";
 import { QueryScores } from "./query-scores";
-import { TermCounter, type TermCounts } from "./term-counts";
+import { countTerms, holders, invert, type Postings, type TermCounts, type TextDocument } from "./term-counts";
 import { rarity, unitWeights } from "./term-weights";
-import type { TextDocument } from "./text-document";
 import { Vocabulary } from "./vocabulary";
 
 export type { TextDocument };
@@ -26,7 +30,7 @@ const DAY = 86_400_000;
 export class TextIndex {
   private readonly documents: readonly TextDocument[];
   private readonly places: ReadonlyMap<string, number>;
-  private readonly counter: TermCounter;
+  private readonly boilerplate: Boilerplate;
   private readonly counts: TermCounts;
   private readonly postings: Postings;
   private readonly rarities: Float32Array;
@@ -34,12 +38,15 @@ export class TextIndex {
   private queryScores?: QueryScores;
 
   /** @param vocabulary Gains the terms of the documents and of each query. What it holds changes no result. */
-  constructor(documents: readonly TextDocument[], vocabulary = new Vocabulary()) {
+  constructor(
+    documents: readonly TextDocument[],
+    private readonly vocabulary = new Vocabulary(),
+  ) {
     // In key order, no result depends on the order in which the documents were read.
     this.documents = documents.toSorted((a, b) => Number(a.key > b.key) - Number(a.key < b.key));
     this.places = new Map(this.documents.map(({ key }, place) => [key, place]));
-    this.counter = new TermCounter(new Boilerplate(this.documents), vocabulary);
-    this.counts = this.counter.count(this.documents);
+    this.boilerplate = new Boilerplate(this.documents);
+    this.counts = countTerms(this.documents, this.boilerplate, vocabulary);
     this.postings = invert(this.counts, vocabulary.size);
     this.rarities = new Float32Array(vocabulary.size).map((_, term) =>
       rarity(holders(this.postings, term), documents.length),
@@ -51,7 +58,8 @@ export class TextIndex {
     this.queryScores ??= new QueryScores(this.counts, this.postings);
     const scored: [place: number, score: number][] = [];
     const best = limit <= SHORT_LIST ? new Best(limit) : undefined;
-    this.queryScores.each(this.counter.count([{ key: "", title: query, body: "" }]).term, (place, score) => {
+    const { term } = countTerms([{ key: "", title: query, body: "" }], this.boilerplate, this.vocabulary);
+    this.queryScores.each(term, (place, score) => {
       if (best?.admits(place, score) === false || keep?.(this.at(place).key) === false) return;
       best?.offer(place, score);
       scored.push([place, score]);
@@ -88,7 +96,7 @@ export class TextIndex {
   }
 
   private vectorOutside(document: TextDocument): Vector {
-    const counts = this.counter.count([document]);
+    const counts = countTerms([document], this.boilerplate, this.vocabulary);
     return { terms: counts.term, weights: this.weigh(counts) };
   }
 
@@ -109,7 +117,7 @@ function sameText(a: TextDocument, b: TextDocument): boolean {
   return a.title === b.title && a.body === b.body && a.tags?.join(" ") === b.tags?.join(" ");
 }
 
-/** Raises a middling cosine and leaves 0 and 1 alone: time neither relates unlike texts nor parts equal ones. */
+/** Raises the score of two documents that were created close together. A cosine of 0 or 1 stays as it is. */
 function withTime(cosine: number, time: number | undefined, otherTime: number | undefined): number {
   const days = Math.abs((time ?? Number.NaN) - (otherTime ?? Number.NaN)) / DAY;
   if (Number.isNaN(days)) return cosine;

@@ -1,6 +1,8 @@
 import type { Ranked } from "./text-index";
 
+/** A vector is first folded down to this many dimensions, which makes it cheap to test against a plane. */
 const SKETCH = 64;
+/** Each table has its own planes, and sorts the vectors into buckets by the side of each plane that they are on. */
 const TABLES = 32;
 /** The size that a bucket should have, and the most of one that a query reads. */
 const BUCKET = 8;
@@ -9,9 +11,10 @@ const BUCKET_READ = 32;
 /** Finds near embeddings without comparing every pair: close vectors tend to fall on one side of random planes. */
 export class VectorIndex {
   private readonly buckets = new Map<number, string[]>();
+  /** For each key, its bucket in every table. */
   private readonly homes = new Map<string, number[]>();
 
-  /** @param vectors Each of length 1. */
+  /** @param vectors Unit vectors, by key. */
   constructor(private readonly vectors: ReadonlyMap<string, Float32Array>) {
     const sign = randomSigns();
     const signs = Float32Array.from(vectors.values().next().value ?? [], sign);

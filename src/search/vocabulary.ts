@@ -1,8 +1,8 @@
 import { ChunkTable } from "./chunk-table";
-import type { NumberList } from "./number-list";
 import { terms } from "./terms";
+import type { NumberList } from "./typed-arrays";
 
-/** Numbers terms from zero, in the order met. Indexes that share one stem each word only once. */
+/** Gives each term a number, from zero up. Indexes can share a vocabulary, so that each word is stemmed only once. */
 export class Vocabulary {
   private readonly byTerm = new Map<string, number>();
   private readonly chunks = new ChunkTable((chunk) => terms(chunk).map((term) => this.numberOf(term)));

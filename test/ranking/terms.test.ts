@@ -1,6 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { terms } from "../../src/search/terms";
+import { NumberList } from "../../src/search/typed-arrays";
+import { Vocabulary } from "../../src/search/vocabulary";
 
 describe("terms", () => {
   it.each([
@@ -62,4 +64,17 @@ describe("terms", () => {
       { seed: 1, numRuns: 500 },
     );
   });
+});
+
+it("numbers the very terms of a text, though the vocabulary reads it in chunks", () => {
+  const unit = fc.constantFrom(..."abZ19_.'+#-[]/,: \né’漢");
+  fc.assert(
+    fc.property(fc.string({ unit, maxLength: 40 }), (text) => {
+      const found = new NumberList();
+      new Vocabulary().read(text, found);
+      const distinct = [...new Set(terms(text))];
+      expect([...found.items.subarray(0, found.length)]).toEqual(terms(text).map((term) => distinct.indexOf(term)));
+    }),
+    { numRuns: 2000 },
+  );
 });

@@ -1,3 +1,7 @@
+/**
+ * `health/` counts what is out of order in a brain, such as orphans, broken links and stale tasks, and sums it up in a
+ * score. metrics.ts names the counts. A cycle measures many times, so scope.ts remembers which notes need a look.
+ */
 import { daysBetween } from "../../base/dates";
 import { listOf } from "../../markdown/fields";
 import type { Snapshot } from "../brain";
@@ -12,15 +16,15 @@ export function measureHealth(brain: Snapshot, today: string, staleDays: number)
   const problems: Problem[] = [...brain.surroundings.problems];
   const scope = HealthScope.of(brain);
   const affected = scope.takeAffected();
-  const { hasEpics, watched, scored } = scope;
-  for (const note of affected) if (bearsWatching(brain, note)) watched.add(note.path);
+  const { hasEpics, suspects, scored } = scope;
+  for (const note of affected) if (mayHaveFinding(brain, note)) suspects.add(note.path);
   const touched = new Set<string>();
   const count = (metric: Metric, { path, title }: Note, more?: Partial<HealthFinding>): void => {
     findings[metric].push({ path, title, ...more });
     if (!more?.normal) touched.add(path);
   };
 
-  for (const path of watched) {
+  for (const path of suspects) {
     const note = brain.notes.get(path) as Note;
     for (const message of note.problems) problems.push({ path: note.path, message });
     if (note.problems.length > 0) touched.add(note.path);
@@ -61,7 +65,7 @@ export function measureHealth(brain: Snapshot, today: string, staleDays: number)
 }
 
 /** False only for a note that can have no finding of its own until it or a neighbour changes. */
-function bearsWatching(brain: Snapshot, note: Note): boolean {
+function mayHaveFinding(brain: Snapshot, note: Note): boolean {
   if (note.problems.length > 0 || brain.edgesFrom(note.path).some(({ to }) => to === undefined)) return true;
   if (isOrphan(brain, note)) return true;
   if (!isOpen(note)) return false;

@@ -3,11 +3,11 @@ import { isEpisode, isOpen, isWork, type Note } from "../notes/note";
 
 const scopes = new WeakMap<Snapshot, HealthScope>();
 
-/** What one measuring of health leaves for the next, so that it need not look at every note again. */
+/** What is remembered between two measurements of one brain, so that the second need not look at every note. */
 export class HealthScope {
-  /** The only notes that can have a finding. One leaves when it changes, to be judged afresh. */
-  readonly watched = new Set<string>();
-  /** The notes that the score is a share of. */
+  /** The only notes that can have a finding. A note that changes is taken out, and judged afresh. */
+  readonly suspects = new Set<string>();
+  /** The notes that count for the score: open work, and all else but episodes. */
   readonly scored = new Set<string>();
   /** One member of each loop of parents. */
   loops: readonly Note[] = [];
@@ -33,11 +33,11 @@ export class HealthScope {
   takeAffected(): Note[] {
     const { brain, changed, isNew } = this;
     const affected = new Set(changed);
-    if (isNew) for (const note of brain.notes.values()) this.enrol(note);
+    if (isNew) for (const note of brain.notes.values()) this.classify(note);
     for (const path of changed) {
-      for (const set of [this.watched, this.scored, this.epics]) set.delete(path);
+      for (const set of [this.suspects, this.scored, this.epics]) set.delete(path);
       const note = brain.notes.get(path);
-      if (note) this.enrol(note);
+      if (note) this.classify(note);
       for (const { from, reference } of brain.edgesTo(path)) {
         if (reference.role === "parent" || reference.role === "child") affected.add(from);
       }
@@ -47,7 +47,7 @@ export class HealthScope {
     return isNew ? [...brain.notes.values()] : [...affected].flatMap((path) => brain.notes.get(path) ?? []);
   }
 
-  private enrol(note: Note): void {
+  private classify(note: Note): void {
     if (isWork(note) ? isOpen(note) : !isEpisode(note)) this.scored.add(note.path);
     if (note.type === "epic") this.epics.add(note.path);
   }

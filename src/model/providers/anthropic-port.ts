@@ -2,8 +2,7 @@ import Anthropic from "@anthropic-ai/sdk";
 import { withClosedSchemas } from "../json-schema";
 import type { ModelMessage, ModelPort, ModelReply, ModelRequest, Tier, TokenCounts } from "../port";
 import { estimateTokens } from "../spend";
-import { apiFailure, type Failure, failure, stopFailure } from "./anthropic-failures";
-import { gather, type WireMessage } from "./anthropic-stream";
+import { apiFailure, type Failure, failure, gather, stopFailure, type WireMessage } from "./anthropic-replies";
 import type { Values } from "./provider";
 
 const ANTHROPIC_HOST = "api.anthropic.com";

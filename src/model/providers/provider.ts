@@ -10,12 +10,16 @@ export interface Input {
   /** The environment variable that the command line reads. The editor never does. */
   readonly variable?: string;
   readonly fallback?: string;
-  /** The question that Connect a Model asks, or a function that lets the person pick. Without one it is not asked for. */
-  readonly ask?: string | (() => Promise<{ readonly value: string; readonly label: string } | undefined>);
+  /** What Connect a Model says when it asks for the value. Without this it does not ask. */
+  readonly ask?: string;
   readonly example?: string;
+  /** For a value that is picked from a list, and not typed. `ifNone` is said when the list is empty. */
+  readonly choices?: { list(): Promise<Choice[]>; readonly ifNone: string };
   /** Why the editor refuses to run without this value. An optional value has no such reason. */
   readonly ifMissing?: string;
 }
+
+export type Choice = Readonly<Record<"value" | "name" | "description", string>>;
 
 export interface Provider {
   /** Its value in the setting `sleepCycle.model.provider`. */

@@ -1,3 +1,7 @@
+/**
+ * `secrets/` takes keys and passwords out of text before it is sent or stored. It finds them in three ways: by their
+ * shape (here), by the name that they are assigned to (assignments.ts), and by secretlint's rules (rules.ts).
+ */
 import { findAssignedSecrets, isPlaceholder } from "./assignments";
 import { findKnownKeys, type Span } from "./rules";
 

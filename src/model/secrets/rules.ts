@@ -1,7 +1,7 @@
 /** A stretch of text: its start, and the offset after its end. */
 export type Span = readonly [start: number, end: number];
 
-interface Finding {
+interface RuleMatch {
   readonly range: Span;
   /** The values that the rule would put in its message. */
   readonly message: { readonly KEY?: unknown } | undefined;
@@ -14,7 +14,7 @@ interface Scanner {
 /** The part of secretlint's rule interface that its pattern rules use. */
 interface Rule {
   readonly meta: { readonly id: string };
-  create(context: { createTranslator(): unknown; report(finding: Finding): void }, options: object): Scanner;
+  create(context: { createTranslator(): unknown; report(match: RuleMatch): void }, options: object): Scanner;
 }
 
 /**
@@ -36,10 +36,10 @@ export async function findKnownKeys(text: string): Promise<Span[]> {
 /** Runs the rules without secretlint's core, whose profiler keeps a record of every call for ever. */
 async function load(): Promise<(text: string) => Span[]> {
   const preset = await import("@secretlint/secretlint-rule-preset-recommend");
-  const findings: Finding[] = [];
+  const matches: RuleMatch[] = [];
   const context = {
     createTranslator: (): unknown => (_id: string, values: unknown) => values,
-    report: (finding: Finding): void => void findings.push(finding),
+    report: (match: RuleMatch): void => void matches.push(match),
   };
   const scanners = (preset.rules as unknown as readonly Rule[])
     .filter((rule) => !LEFT_OUT.test(rule.meta.id))
@@ -49,12 +49,12 @@ async function load(): Promise<(text: string) => Span[]> {
     // The rules skip a key that follows a letter, as keys do in languages without spaces.
     const content = text.replace(/[\u0080-\uffff]/g, " ");
     for (const scanner of scanners) scanner.file({ content, filePath: "note.md", ext: ".md" });
-    return findings.splice(0).map((finding) => spanOf(finding, content));
+    return matches.splice(0).map((match) => spanOf(match, content));
   };
 }
 
 /** The AWS rule's range starts at the variable's name and stops short of the key's end. */
-function spanOf({ range, message }: Finding, content: string): Span {
+function spanOf({ range, message }: RuleMatch, content: string): Span {
   const key = message?.KEY;
   if (typeof key !== "string" || key.length !== range[1] - range[0]) return range;
   const start = content.indexOf(key, range[0]);

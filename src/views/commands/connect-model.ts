@@ -1,6 +1,7 @@
 /** The commands that say where text may be sent, and with which key. */
 import * as vscode from "vscode";
-import { type Input, inputsOf, type Provider, type Values } from "../../model/providers/provider";
+import { type Choice, type Input, inputsOf, type Provider, type Values } from "../../model/providers/provider";
+import { plain } from "../../server/text";
 import { mention, tell } from "../messages";
 import { modelSetting, offeredProviders, secretName, settingOf } from "../models/chosen-model";
 import { embeddingsKeyName, isWebAddress } from "../settings";
@@ -34,13 +35,12 @@ async function setUp(provider: Provider, secrets: vscode.SecretStorage): Promise
   const answers: [keyof Values, Input, string][] = [];
   let destination = provider.name;
   for (const [name, input] of inputsOf(provider)) {
-    const { ask } = input;
-    if (!ask) continue;
-    const picked = typeof ask === "function" ? await ask() : undefined;
-    const value = typeof ask === "string" ? await askFor(name, input, ask, secrets) : picked?.value;
+    if (!input.ask) continue;
+    const picked = input.choices && (await pickFrom(input.choices, input.ask));
+    const value = input.choices ? picked?.value : await askFor(name, input, secrets);
     if (value === undefined) return undefined;
     answers.push([name, input, value]);
-    destination = picked?.label ?? destination;
+    destination = picked?.name ?? destination;
   }
   for (const [name, input, value] of answers) {
     if (name !== "key") await saveSetting(input.setting, value);
@@ -49,12 +49,19 @@ async function setUp(provider: Provider, secrets: vscode.SecretStorage): Promise
   return (provider.inputs.url && settingOf(provider.inputs.url)) ?? destination;
 }
 
-async function askFor(
-  name: keyof Values,
-  input: Input,
-  prompt: string,
-  secrets: vscode.SecretStorage,
-): Promise<string | undefined> {
+async function pickFrom(choices: NonNullable<Input["choices"]>, placeHolder: string): Promise<Choice | undefined> {
+  const rows = (await choices.list()).map((choice) => ({
+    ...choice,
+    label: plain(choice.name),
+    description: plain(choice.description),
+  }));
+  if (rows.length > 0) return vscode.window.showQuickPick(rows, { title: TITLE, placeHolder });
+  tell("warning", choices.ifNone);
+  return undefined;
+}
+
+async function askFor(name: keyof Values, input: Input, secrets: vscode.SecretStorage): Promise<string | undefined> {
+  const prompt = input.ask ?? "";
   if (name === "key") {
     const stored = await secrets.get(secretName(input));
     const isRequired = !stored && input.ifMissing !== undefined;

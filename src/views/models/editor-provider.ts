@@ -2,9 +2,7 @@ import * as vscode from "vscode";
 import { messageOf, Refusal } from "../../base/refusal";
 import { withClosedSchemas } from "../../model/json-schema";
 import type { ModelMessage, ModelPort, ModelReply, ModelRequest, ToolCall } from "../../model/port";
-import type { Provider } from "../../model/providers/provider";
-import { plain } from "../../server/text";
-import { tell } from "../messages";
+import type { Choice, Provider } from "../../model/providers/provider";
 
 /** The editor's API has no response schema, so the answer is the input of a tool. */
 const ANSWER = "submit_answer";
@@ -17,13 +15,20 @@ interface Turn {
 
 /** The editor's own models. A first request asks for the person's consent, so an unattended cycle must not make it. */
 export function editorProvider(unattended?: vscode.LanguageModelAccessInformation): Provider {
+  const ifNone = "The editor offers no models. Install an extension that supplies them, and sign in to it.";
   return {
     name: "editor",
     row: {
       label: "$(sparkle) One of the editor's models",
       detail: "From Copilot or another extension that supplies models",
     },
-    inputs: { model: { setting: "editorModel", ask: pickModel } },
+    inputs: {
+      model: {
+        setting: "editorModel",
+        ask: "The model must be able to call tools",
+        choices: { list: listModels, ifNone },
+      },
+    },
     async open({ model: chosen = "" }): Promise<ModelPort> {
       const model = (await vscode.lm.selectChatModels()).find(({ vendor, id }) => `${vendor}/${id}` === chosen);
       if (!model) throw unusable(`The editor does not offer the model “${chosen}”`);
@@ -38,17 +43,9 @@ export function unusable(cause: string): Refusal {
   return new Refusal(`${cause}. Run “Connect a Model” to choose again.`);
 }
 
-async function pickModel(): Promise<{ value: string; label: string } | undefined> {
+async function listModels(): Promise<Choice[]> {
   const models = await vscode.lm.selectChatModels();
-  if (models.length === 0) {
-    tell("warning", "The editor offers no models. Install an extension that supplies them, and sign in to it.");
-    return undefined;
-  }
-  const pick = await vscode.window.showQuickPick(
-    models.map((model) => ({ label: plain(model.name), description: plain(model.vendor), model })),
-    { title: "Connect a Model", placeHolder: "The model must be able to call tools" },
-  );
-  return pick && { value: `${pick.model.vendor}/${pick.model.id}`, label: pick.model.name };
+  return models.map(({ vendor, id, name }) => ({ value: `${vendor}/${id}`, name, description: vendor }));
 }
 
 function editorPort(model: vscode.LanguageModelChat): ModelPort {

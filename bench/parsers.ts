@@ -76,6 +76,13 @@ const UNITS = [
   "<think>",
   "User: a\n",
   "password=",
+  "> # a\nb\n",
+  "> # a\n    > b\n",
+  "a\n# b\n",
+  "a\n=\n",
+  "a\n```\n```\n",
+  "- > ",
+  "#+BEGIN_SRC\n",
 ];
 
 const ENTRY = "---\ntype: decision\nsummary: a\n---\n";

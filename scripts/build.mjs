@@ -1,4 +1,5 @@
 import { readdirSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -11,14 +12,27 @@ const common = {
   platform: "node",
   target: "node20",
   logLevel: "warning",
-  // gray-matter is given our YAML engine, so its own older copy would be loaded for nothing.
-  alias: { "js-yaml": fileURLToPath(import.meta.resolve("js-yaml")) },
 };
+
+/** The libraries that `src/base/libraries.ts` loads on demand. Each becomes a file of its own in `dist/`. */
+const ON_DEMAND = ["gray-matter", "iconv-lite", "js-yaml", "jschardet", "markdown-it"];
+
+/** Points each `require` of one at that file. This also keeps gray-matter's own, older js-yaml out of the bundle. */
+const onDemandFrom = (pathToDist) => ({
+  name: "on-demand",
+  setup: (bundler) =>
+    bundler.onResolve({ filter: new RegExp(`^(${ON_DEMAND.join("|")})$`) }, ({ path, kind }) =>
+      kind === "require-call" ? { path: `${pathToDist}/${path}.js`, external: true } : undefined,
+    ),
+});
+const { resolve } = createRequire(import.meta.url);
+const libraries = Object.fromEntries(ON_DEMAND.map((name) => [name, resolve(name)]));
 
 try {
   await build({
     ...common,
-    entryPoints: { server: "src/server/main.ts", extension: "src/extension.ts" },
+    entryPoints: { server: "src/server/main.ts", extension: "src/extension.ts", ...libraries },
+    plugins: [onDemandFrom(".")],
     outdir: "dist",
     format: "cjs",
     external: ["vscode"],
@@ -27,6 +41,7 @@ try {
   const { metafile } = await build({
     ...common,
     entryPoints: ["src/cli/main.ts"],
+    plugins: [onDemandFrom("..")],
     outdir: "dist/cli",
     outExtension: { ".js": ".mjs" },
     format: "esm",

@@ -1,75 +1,139 @@
-import { codeBlocks } from "./code";
+/**
+ * `markdown/` owns the syntax of a note, and knows nothing of brains. This file splits a body into blocks.
+ * `frontmatter.ts` reads what stands above the body, `code.ts` finds the code, `links.ts` reads and spells
+ * links, and `lines.ts` and `inline.ts` answer small questions about a line or a phrase. Every position is an offset
+ * into the text as it was given, so that an edit can leave all other bytes alone.
+ */
+import { isCode } from "./code";
+import { isComment, isListItem, isProperty, isRule, withoutBullet, withoutHeadingMark } from "./lines";
+import { tokenize } from "./tokenizer";
 
-/** A heading, list item, paragraph or quotation, with exact offsets into the text. */
+/** A heading, list item, paragraph, quotation, table row or code block. */
 export interface Block {
   readonly kind: "heading" | "item" | "paragraph" | "quote" | "row" | "code";
   /** Where its own words start and end: after any bullet or `#`, and before any nested item. */
   readonly start: number;
   readonly end: number;
-  /** The end of the last thing nested in an item. */
+  /** The end of the last thing nested in an item, or of a heading's marks and underline. */
   readonly treeEnd: number;
   /** The item that it is nested in, else the heading that it stands under. */
   readonly parent: Block | undefined;
-}
-
-interface OpenBlock extends Block {
-  end: number;
-  treeEnd: number;
-  readonly parent: OpenBlock | undefined;
-  /** Column of its bullet, or -1 where it has none. */
-  readonly indent: number;
+  /** A heading's level, from 1 to 6, and 0 for any other block. */
   readonly level: number;
 }
 
-const LINE_START = /^([ \t]*)((?:[-*+]|\d{1,9}[.)])(?:[ \t]+|$))?(#{1,6}[ \t]+)?/;
-/** Block properties, comments, rules and link definitions: nobody's words. */
-const FURNITURE = /^(?:[\w.-]+::(?: |$)|<!--.*-->$|[-*_=]{3,}$|\[[^\]]+\]: |:[A-Z]+:$|CLOCK: |#\+(?:BEGIN|END)_)/;
+/** A block while the outline is being built. */
+interface Draft extends Block {
+  end: number;
+  treeEnd: number;
+  parent: Draft | undefined;
+  /** Where its first line starts, after the indentation and before any bullet. */
+  readonly lineStart: number;
+  /** The indentation of its first line, with a tab as four columns. */
+  readonly column: number;
+  readonly hasBullet: boolean;
+}
 
-/** Splits a body into blocks. It is forgiving about indentation, as outliners and hurried writers need. */
+/** Link definitions, and the drawers, clocks and block marks that Logseq takes from Org mode. */
+const BOOKKEEPING = /^(?:\[[^\]]+\]: |:[A-Z]+:$|CLOCK: |#\+(?:BEGIN|END)_)/;
+
+/** The blocks of a body, in order. Lines that hold nobody's words, such as properties and rules, are in none. */
 export function outlineOf(text: string): Block[] {
-  const blocks: OpenBlock[] = [];
-  const code = new Map(codeBlocks(text));
-  let innermost: OpenBlock | undefined;
-  let continuing: OpenBlock | undefined;
-  for (let from = 0, to = 0; from < text.length; from = to) {
-    const codeEnd = code.get(from);
-    to = codeEnd ?? (text.indexOf("\n", from) + 1 || text.length);
-    const line = text.slice(from, to).trimEnd();
-    const [prefix = "", space = "", bullet, hashes] = LINE_START.exec(line) ?? [];
-    const words = line.slice(prefix.length);
-    const end = from + line.length;
-    if (codeEnd === undefined && (words === "" || FURNITURE.test(words)) && !(bullet && words)) {
-      continuing = undefined;
-      continue;
+  const blocks = blocksOf(text);
+  nest(blocks);
+  return blocks;
+}
+
+function blocksOf(text: string): Draft[] {
+  const { tokens, startOf } = tokenize(text);
+  const blocks: Draft[] = [];
+  /** The first line that has not been looked at yet. */
+  let next = 0;
+
+  /** Adds a paragraph's or a quotation's lines. A row stands alone, and a line without words splits the others. */
+  function addLines(first: number, end: number, inQuote: boolean): void {
+    let open: Draft | undefined;
+    for (next = first; next < end; next++) {
+      const line = draftOf(text, startOf(next), startOf(next + 1));
+      const words = text.slice(line.start, line.end);
+      if (words === "" || (!line.hasBullet && isWordless(words))) open = undefined;
+      else if (open && (line.kind === "paragraph" || (inQuote && line.kind === "quote")))
+        open.end = open.treeEnd = line.end;
+      else {
+        blocks.push(line);
+        open = line.kind === "row" ? undefined : line;
+      }
     }
-    const kind = codeEnd === undefined ? kindOf(words, bullet, hashes) : "code";
-    const continues = continuing?.kind === "quote" ? kind === "quote" && !bullet : kind === "paragraph";
-    if (continuing && continues) continuing.end = end;
-    else {
-      const column = space.replaceAll("\t", "    ").length;
-      const level = kind === "heading" ? (hashes ?? "").trim().length : 0;
-      let parent = innermost;
-      while (parent && !encloses(parent, column, level)) parent = parent.parent;
-      const start = from + (kind === "code" ? space.length : prefix.length);
-      const block: OpenBlock = { kind, start, end, treeEnd: end, parent, indent: bullet ? column : -1, level };
-      blocks.push(block);
-      innermost = bullet || kind === "heading" ? block : parent;
-      continuing = kind === "item" || kind === "paragraph" || kind === "quote" ? block : undefined;
+  }
+
+  /** The outermost quotation that the token is in. Of all that it holds, only code is a block apart. */
+  let quote: { readonly level: number; readonly end: number } | undefined;
+  for (const [index, token] of tokens.entries()) {
+    const [first = 0, end = 0] = token.map ?? [];
+    if (isCode(token)) {
+      if (quote) addLines(next, first, true);
+      const code = draftOf(text, startOf(first), startOf(end));
+      blocks.push({ ...code, kind: "code", start: code.lineStart });
+      next = end;
+    } else if (quote) {
+      if (token.type !== "blockquote_close" || token.level !== quote.level) continue;
+      addLines(next, quote.end, true);
+      quote = undefined;
+    } else if (token.type === "blockquote_open") {
+      quote = { level: token.level, end };
+      next = first;
+    } else if (token.type === "paragraph_open") addLines(first, end, false);
+    else if (token.type === "heading_open") {
+      const lines = draftOf(text, startOf(first), startOf(end));
+      const words = tokens[index + 1]?.content ?? "";
+      const start = text.indexOf(words.split("\n", 1)[0] ?? "", lines.start);
+      const isUnderlined = end > first + 1;
+      const wordsEnd = isUnderlined ? draftOf(text, startOf(end - 2), startOf(end - 1)).end : start + words.length;
+      const level = Number(token.tag.slice(1));
+      if (words !== "") blocks.push({ ...lines, kind: "heading", start, end: wordsEnd, level });
     }
-    if (continuing) continuing.treeEnd = end;
-    for (let item = innermost; item && item.indent >= 0; item = item.parent) item.treeEnd = end;
   }
   return blocks;
 }
 
-function kindOf(words: string, bullet: string | undefined, hashes: string | undefined): Block["kind"] {
-  if (hashes) return "heading";
-  if (words.startsWith(">")) return "quote";
-  if (bullet) return "item";
-  return words.startsWith("|") ? "row" : "paragraph";
+/** The lines from `from` to `to` as a block, of the kind that their first marks suggest. */
+function draftOf(text: string, from: number, to: number): Draft {
+  const lines = text.slice(from, to).trimEnd();
+  const indentation = /^[ \t]*/.exec(lines)?.[0] ?? "";
+  const hasBullet = isListItem(lines);
+  const words = withoutHeadingMark(withoutBullet(lines.slice(indentation.length)));
+  const end = from + lines.length;
+  return {
+    kind: words.startsWith(">") ? "quote" : hasBullet ? "item" : words.startsWith("|") ? "row" : "paragraph",
+    start: end - words.length,
+    end,
+    treeEnd: end,
+    parent: undefined,
+    level: 0,
+    lineStart: from + indentation.length,
+    column: indentation.replaceAll("\t", "    ").length,
+    hasBullet,
+  };
 }
 
-function encloses(open: OpenBlock, column: number, level: number): boolean {
-  if (open.indent >= 0) return column > open.indent;
+function isWordless(line: string): boolean {
+  return isProperty(line) || isComment(line) || isRule(line) || BOOKKEEPING.test(line);
+}
+
+/** Gives each block its parent. As in an outliner, any indentation nests, even less than CommonMark asks for. */
+function nest(blocks: readonly Draft[]): void {
+  let innermost: Draft | undefined;
+  for (const block of blocks) {
+    block.parent = innermost;
+    while (block.parent && !encloses(block.parent, block)) block.parent = block.parent.parent;
+    innermost = block.hasBullet || block.kind === "heading" ? block : block.parent;
+  }
+  for (const { parent, treeEnd } of blocks.toReversed()) {
+    if (parent?.hasBullet) parent.treeEnd = Math.max(parent.treeEnd, treeEnd);
+  }
+}
+
+function encloses(open: Draft, { column, level }: Draft): boolean {
+  if (open.hasBullet) return column > open.column;
   return level === 0 || column > 0 || level > open.level;
 }

@@ -1,38 +1,31 @@
-/** Finds the parts of Markdown that are code, in one pass. */
+/** Finds the parts of Markdown that are code, in which nothing is a link, a tag or a claim. */
+import type { Token } from "markdown-it";
+import { tokenize } from "./tokenizer";
 
 export type Range = readonly [start: number, end: number];
 
-const SIGNS_OF_A_BLOCK = ["```", "~~~", "\t", "BEGIN_", "\n    "];
+/** Four columns of white space where a line's content could start, unless a dash bullet or a property follows. */
+const CODE_INDENT = /(?<![^\n\uFEFF>*+.)-])(?: {0,3}\t| {4})[ \t]*(?!-(?:[ \t]|\r?\n|$)|[\w.-]+:: )[^ \t\n]/;
 
 /** Fenced and indented blocks, and Logseq's `#+BEGIN_SRC` blocks, as whole lines. */
 export function codeBlocks(text: string): Range[] {
-  if (!SIGNS_OF_A_BLOCK.some((sign) => text.includes(sign)) && !text.startsWith("    ")) return [];
-  const blocks: Range[] = [];
-  let fence: { readonly start: number; readonly closer: string } | undefined;
-  let inList = false;
-  let mayIndent = true;
-  for (let start = 0, end = 0; start < text.length; start = end) {
-    end = text.indexOf("\n", start) + 1 || text.length;
-    const line = text.slice(start, end);
-    const content = line.replace(/^[\s>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?/, "").trimEnd();
-    if (fence) {
-      if (!content.startsWith(fence.closer) || /[^`~]/.test(content.slice(fence.closer.length))) continue;
-      blocks.push([fence.start, end]);
-      fence = undefined;
-      continue;
-    }
-    const opener = /^(`{3,})[^`]*$|^(~{3,})|^#\+BEGIN_(SRC|QUERY|EXAMPLE)/.exec(content);
-    const indented = /^(?: {4}|\t)/.test(line);
-    if (line.trim() === "") mayIndent = true;
-    else if (opener) fence = { start, closer: opener[1] ?? opener[2] ?? `#+END_${opener[3]}` };
-    else if (indented && mayIndent && !inList && !/^\s*- /.test(line)) blocks.push([start, end]);
-    else {
-      inList = /^\s*(?:[-*+]|\d{1,9}[.)])\s/.test(line) || (inList && (!mayIndent || /^\s/.test(line)));
-      mayIndent = false;
-    }
-  }
-  if (fence) blocks.push([fence.start, text.length]);
-  return blocks;
+  return mayHoldCodeBlock(text) ? parsedCodeBlocks(text) : [];
+}
+
+/** The cheap test that spares most notes the parser. It may say yes wrongly, but never no. */
+export function mayHoldCodeBlock(text: string): boolean {
+  if (text.includes("```") || text.includes("~~~") || text.includes("+BEGIN_")) return true;
+  return (text.includes("\t") || text.includes("    ")) && CODE_INDENT.test(text);
+}
+
+/** What `codeBlocks` gives, without the cheap test. */
+export function parsedCodeBlocks(text: string): Range[] {
+  const { tokens, startOf } = tokenize(text);
+  return tokens.filter(isCode).map(({ map }) => [startOf(map?.[0] ?? 0), startOf(map?.[1] ?? 0)]);
+}
+
+export function isCode({ type }: Token): boolean {
+  return type === "fence" || type === "code_block";
 }
 
 /** The text with its code blocks and spans blanked, so that offsets stay the same. */
@@ -66,7 +59,7 @@ function codeSpans(text: string): Range[] {
   return spans;
 }
 
-/** Spaces in place of everything but the line ends. */
+/** The text with spaces in place of everything but its line ends. */
 export function blanked(text: string): string {
   return text.replace(/[^\r\n]/g, " ");
 }

@@ -1,36 +1,37 @@
-import matter from "gray-matter";
-import { YAMLException } from "js-yaml";
+/** Reads what stands above a note's body: YAML frontmatter, or Logseq's page properties. */
+import { libraries } from "../base/libraries";
 import { messageOf } from "../base/refusal";
 import type { Fields } from "./fields";
 import { readSimpleYaml } from "./simple-yaml";
 import { loadYaml } from "./yaml";
 
 const LARGEST_FRONTMATTER = 200_000;
-const MOST_VALUES = 50_000;
-const DEEPEST_NESTING = 50;
+/** gray-matter takes quadratic time over a run of blank lines, so it is never shown a long one. */
+const BLANK_RUN = /\n(?:[^\S\n]*\n){100}/;
 
 /** What stands above a note's body. */
 export interface Header {
   readonly state: "none" | "valid" | "invalid";
   readonly form: "yaml" | "properties";
   readonly fields: Fields;
-  /** The keys and values, without the fences. */
+  /** Where the keys and values stand, without the fences. */
   readonly start: number;
   readonly end: number;
   readonly bodyStart: number;
+  /** Why it is invalid, in words for the person. */
   readonly problem?: string;
 }
 
-/** Options also keep gray-matter from caching every input for ever. */
-const options = {
-  engines: {
-    yaml: (text: string): object => ({ value: loadYaml(text) }),
-    javascript: (): object => {
-      throw new Error("JavaScript frontmatter is never run");
-    },
-  },
-};
+/** What gray-matter found. */
+interface Matter {
+  readonly value?: unknown;
+  /** What the YAML engine threw. */
+  readonly error?: unknown;
+  /** The offset of the closing fence, if there is one. */
+  readonly fenceAt: number | undefined;
+}
 
+/** Never throws: frontmatter that cannot be read has a `problem`, and whichever fields could be saved. */
 export function readFrontmatter(text: string): Header {
   const header = simpleFrontmatter(text) ?? anyFrontmatter(text);
   const { tags } = header.fields;
@@ -39,6 +40,7 @@ export function readFrontmatter(text: string): Header {
   return isSpaced ? { ...header, fields: { ...header.fields, tags: tags.trim().split(/\s+/) } } : header;
 }
 
+/** The short way, for the commonest frontmatter. It gives what `anyFrontmatter` would. */
 function simpleFrontmatter(text: string): Header | undefined {
   const start = afterFence(text, 0);
   const end = start === undefined ? 0 : text.indexOf("\n---", start) + 1;
@@ -53,70 +55,87 @@ function afterFence(text: string, at: number): number | undefined {
   return text.startsWith("---\r\n", at) ? at + 5 : undefined;
 }
 
-/** The long way, which gives the same for simple frontmatter. */
+/** The long way, through gray-matter. */
 export function anyFrontmatter(text: string): Header {
   const bom = text.startsWith("\uFEFF") ? 1 : 0;
   const none: Header = { state: "none", form: "yaml", fields: {}, start: bom, end: bom, bodyStart: bom };
-  const opening = /^\uFEFF?(?:[ \t]*\r?\n){0,9}---[ \t]*(?:([a-z]+)[ \t]*)?\r?\n/i.exec(text);
-  if (!opening) return none;
-  const start = opening[0].length;
-  const fence = /^(?:---|\.\.\.)[ \t]*(?:\r?\n|$(?![\s\S]))/gm;
-  fence.lastIndex = start;
-  const closing = fence.exec(text);
-  if (!closing) {
+  // gray-matter wants the fence at the very start, and people leave blank lines above it.
+  const opensAt = /^\uFEFF?(?:[ \t]*\r?\n){0,9}(?=---)/.exec(text)?.[0].length;
+  if (opensAt === undefined) return none;
+  const source = text.slice(opensAt);
+  const language = libraries.grayMatter().language(source).name.toLowerCase() || "yaml";
+  const start = text.indexOf("\n", opensAt) + 1;
+  if (start === 0 || !/^[a-z]+$/.test(language)) return none;
+
+  const { shown, limit } = withinLimits(source);
+  const { value, error, fenceAt } = readMatter(shown, language);
+  // What lies past a limit is not read, but the body still starts after it.
+  const end = opensAt + (fenceAt ?? source.indexOf("\n---", shown.length - 3) + 1);
+  const fence = end > opensAt ? /^(?:---|\.\.\.)[ \t]*(?:\r?\n|$)/.exec(text.slice(end))?.[0] : undefined;
+  if (fence === undefined) {
     const keys = /^[\w-]+:[\s\S]*?(?=\r?\n\r?\n|$)/.exec(text.slice(start, start + LARGEST_FRONTMATTER))?.[0];
-    if (!keys) return none;
-    return { ...none, state: "invalid", fields: salvage(keys), problem: "Frontmatter is not closed by ---" };
+    return keys
+      ? { ...none, state: "invalid", fields: salvage(keys), problem: "Frontmatter is not closed by ---" }
+      : none;
   }
-  const yaml = text.slice(start, closing.index);
-  const [end, bodyStart] = [closing.index, closing.index + closing[0].length];
-  const invalid = (problem: string, fields: Fields = {}): Header => ({
-    state: "invalid",
-    form: "yaml",
-    fields,
-    start,
-    end,
-    bodyStart,
-    problem,
-  });
-  const language = opening[1]?.toLowerCase() ?? "yaml";
-  if (!/^ya?ml$/.test(language)) return invalid(`Frontmatter in "${language}" is neither read nor run; only YAML is`);
-  if (yaml.length > LARGEST_FRONTMATTER) return invalid("Frontmatter is larger than the limit of 200 kB");
-  // gray-matter takes quadratic time over a run of blank lines.
-  if (yaml.length > 1000 && /\n(?:[^\S\n]*\n){100}/.test(yaml))
-    return invalid("Frontmatter has more than the limit of 100 blank lines in a row");
-  try {
-    const value = parse(yaml) ?? {};
-    // Prose between two horizontal rules.
-    if (typeof value !== "object" || Array.isArray(value)) return none;
-    return { state: "valid", form: "yaml", fields: withLowerCaseKeys(value), start, end, bodyStart };
-  } catch (error) {
-    const cause = error instanceof YAMLException ? yamlFault(error, yaml, opening[0]) : messageOf(error);
-    return invalid(`Invalid YAML in frontmatter: ${cause}`, salvage(yaml));
+
+  const invalid: Header = { state: "invalid", form: "yaml", fields: {}, start, end, bodyStart: end + fence.length };
+  if (!isYaml(language))
+    return { ...invalid, problem: `Frontmatter in "${language}" is neither read nor run; only YAML is` };
+  if (fenceAt === undefined) return { ...invalid, problem: limit };
+  if (error) {
+    const yaml = text.slice(start, end);
+    const cause = yamlFault(error, yaml, text.slice(0, start).split("\n").length);
+    return { ...invalid, fields: salvage(yaml), problem: `Invalid YAML in frontmatter: ${cause}` };
   }
+  const fields = value ?? {};
+  // Anything but a mapping is prose between two horizontal rules.
+  if (typeof fields !== "object" || Array.isArray(fields)) return none;
+  return { ...invalid, state: "valid", fields: withLowerCaseKeys(fields) };
 }
 
-/** The parser's own words seldom fit the commonest slip, a value that needs quotes. */
-function yamlFault({ reason, mark }: YAMLException, yaml: string, opening: string): string {
-  // The parser is given the line end that follows the fence.
-  const index = (mark?.line ?? 1) - 1;
+function isYaml(language: string): boolean {
+  return language === "yaml" || language === "yml";
+}
+
+/** As much of a text as gray-matter may be shown, and what to say if the frontmatter goes on past that. */
+function withinLimits(source: string): { shown: string; limit: string } {
+  const shown = source.slice(0, LARGEST_FRONTMATTER);
+  const blankRun = shown.search(BLANK_RUN);
+  return blankRun < 0
+    ? { shown, limit: "Frontmatter is larger than the limit of 200 kB" }
+    : { shown: shown.slice(0, blankRun), limit: "Frontmatter has more than the limit of 100 blank lines in a row" };
+}
+
+/** Has gray-matter find the fences of a text that opens with one, and read what is between them. */
+function readMatter(source: string, language: string, closer = "---"): Matter {
+  const matter = libraries.grayMatter();
+  const readYaml = (yaml: string): object => {
+    try {
+      return { value: loadYaml(`${yaml}\n`) };
+    } catch (error) {
+      return { error };
+    }
+  };
+  // gray-matter's own engine would run `---js` frontmatter. Passing options also stops it caching every input for ever.
+  const readNothing = (): object => ({});
+  const { name, raw } = matter.language(source);
+  const engines = { javascript: readNothing, [name || language]: isYaml(language) ? readYaml : readNothing };
+  const file = matter(source, { engines, delimiters: ["---", closer] });
+  // YAML's own end mark closes frontmatter too, as Pandoc and Jekyll have it.
+  if (closer === "---" && /^\.\.\.[ \t]*$/m.test(file.matter)) return readMatter(source, language, "...");
+  const fenceAt = `---${name && raw}${file.matter}\n`.length;
+  return { ...file.data, fenceAt: fenceAt < source.length ? fenceAt : undefined };
+}
+
+/** Says what is wrong, and on which line. The parser's own words seldom fit the commonest slip, missing quotes. */
+function yamlFault(error: unknown, yaml: string, firstLine: number): string {
+  if (!(error instanceof libraries.jsYaml().YAMLException)) return messageOf(error);
+  // The parser counts the rest of the opening fence's line as its line 0.
+  const index = (error.mark?.line ?? 1) - 1;
   const key = /^([\w-]+): +\S/.exec(yaml.split("\n")[index] ?? "")?.[1];
-  const cause = key && reason.includes("indentation") ? `the value of "${key}" needs quotes` : reason;
-  return `${cause} (line ${opening.split("\n").length + index})`;
-}
-
-function parse(yaml: string): unknown {
-  // gray-matter would take any line that starts with three dashes for the closing fence.
-  const value: unknown = matter(`---\n${yaml.replace(/^---/gm, "'---'")}\n---\n`, options).data.value;
-  if (yaml.includes("*") || yaml.includes("[[[")) checkSize(value, 0, { values: 0 });
-  return value;
-}
-
-/** Aliases can make a few lines stand for billions of values. */
-function checkSize(value: unknown, depth: number, seen: { values: number }): void {
-  if (++seen.values > MOST_VALUES) throw new Error(`it expands to more than ${MOST_VALUES} values`);
-  if (depth > DEEPEST_NESTING) throw new Error(`it nests more than ${DEEPEST_NESTING} deep`);
-  if (typeof value === "object" && value) for (const each of Object.values(value)) checkSize(each, depth + 1, seen);
+  const cause = key && error.reason.includes("indentation") ? `the value of "${key}" needs quotes` : error.reason;
+  return `${cause} (line ${firstLine + index})`;
 }
 
 /** Reads each key by itself, and takes a value that is not YAML as plain text. */
@@ -124,7 +143,7 @@ function salvage(yaml: string): Fields {
   const fields: Record<string, unknown> = Object.create(null);
   for (const entry of yaml.split(/^(?=[^\s#-])/m)) {
     try {
-      const value = parse(entry);
+      const value = loadYaml(`${entry}\n`);
       if (typeof value === "object" && !Array.isArray(value)) Object.assign(fields, value);
     } catch {
       const [, key, value] = /^([\w-]+):(.*)/.exec(entry) ?? [];

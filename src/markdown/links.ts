@@ -1,15 +1,16 @@
+/** Reads, spells and repoints wikilinks and Markdown links, and finds tags. */
 import { posix } from "node:path";
 import { folderOf } from "../base/names";
 import { withoutCode } from "./code";
 
 const LINK =
   /(!?)\[\[([^[\]\n]{1,400})\]\]|(!?)\[(?:[^[\]]|\[[^[\]]{0,200}\]){0,400}\]\((<[^<>\n]{1,1000}>|(?:[^()\s]|\([^()\s]{0,100}\)){1,1000})(?: +["'][^\n"]{0,200}["'])?\)/g;
-/** The commonest link, which is its target and nothing more. */
+/** The commonest link, `[[name]]` with no label or anchor. It is tried first because `LINK` is much slower. */
 const BARE_LINK = /(?<![!\\])\[\[\w[\w ./-]{0,200}(?<! )\]\]/y;
 const DEFINITION = /^\[[^[\]\n^]{1,200}\]: +<?([^\n<>"]{1,500}\.md)/gm;
 const ATTACHMENT = /\.(png|jpe?g|gif|svg|webp|avif|bmp|pdf|mp[34]|m4a|wav|mov|webm|canvas|base|excalidraw)$/i;
 
-/** The note that a wikilink's inside names. */
+/** The note that the text between `[[` and `]]` names, without label, heading or block. */
 export function wikilinkTarget(inside: string, labelFirst: boolean): string {
   const bar = inside.indexOf("|");
   const target = bar < 0 ? inside : labelFirst ? inside.slice(bar + 1) : inside.slice(0, bar).replace(/\\$/, "");
@@ -56,7 +57,7 @@ export function referenceIn(value: string, role: Reference["role"], key: string,
   return referenceTo(link?.target ?? value, role, link?.isPath, key);
 }
 
-/** Nothing for a URL, an anchor or a Logseq block. */
+/** The file that a Markdown link leads to. Nothing for a URL, an anchor or a Logseq block. */
 function pathIn(destination: string): string | undefined {
   const bare = destination.replace(/^<|>$/g, "");
   if (/^([a-z][a-z0-9+.-]*:|\/\/|[#({]|www\.)/i.test(bare)) return undefined;
@@ -68,6 +69,7 @@ function pathIn(destination: string): string | undefined {
   }
 }
 
+/** The `#tags` in a body without its code. */
 export function tagsIn(prose: string): string[] {
   if (!mayHoldTag(prose)) return [];
   return Array.from(
@@ -92,7 +94,48 @@ export function withoutLinks(text: string, labelFirst = false): string {
   });
 }
 
-/** Relative links and pictures, as they must be written from another note's folder. */
+/** Text with each link, label and all, replaced by `filler`. */
+export function withoutWholeLinks(text: string, filler = ""): string {
+  return text.replace(/!?\[\[[^[\]]*\]\]|!?\[[^[\]]*\]\([^()]*\)/g, filler);
+}
+
+/** A name without the `[[` and `]]` that may stand around it. */
+export function unbracketed(name: string): string {
+  return name.startsWith("[[") ? name.slice(2).replace(/\]\]$/, "") : name;
+}
+
+/** Nothing where the name holds a character that a wikilink would misread. */
+export function spellWikilink(name: string): string | undefined {
+  return /[[\]|#^`]/.test(name) ? undefined : `[[${name}]]`;
+}
+
+/** A Markdown link to the note at the path `to`, as it is written in the note at `from`. */
+export function spellMarkdownLink(label: string, to: string, from: string): string {
+  return `[${label.replace(/[[\]`<>\\]/g, "").slice(0, 200)}](${addressOf(to, from)})`;
+}
+
+function addressOf(to: string, from: string): string {
+  const path = posix.relative(`/${folderOf(from)}`, `/${to}`);
+  return path.replace(/[ ()<>#?%[\]]/g, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`);
+}
+
+/** A Markdown link in the note at `from`, led to the path `to`. Its label, anchor and title stay. */
+export function repointedMarkdownLink(link: string, to: string, from: string): string {
+  const at = link.lastIndexOf("](") + 2;
+  const [old = "", anchor = ""] = /^<[^>#]*([^>]*)>|^[^\s#]*(?=[\s#]|\)$)/.exec(link.slice(at)) ?? [];
+  return link.slice(0, at) + addressOf(to, from) + anchor.replaceAll(" ", "%20") + link.slice(at + old.length);
+}
+
+/** A wikilink, or Logseq's `[label]([[name]])`, led to another name. Nothing for any other link. */
+export function repointedWikilink(link: string, name: string, labelFirst: boolean): string | undefined {
+  const inside = /\[\[([^[\]]+)\]\]\)?$/.exec(link);
+  if (!inside) return undefined;
+  const old = wikilinkTarget(inside[1] ?? "", labelFirst);
+  const at = link.indexOf(old, inside.index + (labelFirst ? inside[0].indexOf("|") + 1 : 0));
+  return link.slice(0, at) + name + link.slice(at + old.length);
+}
+
+/** A body that moves from one note to another, with its relative links and pictures mended to match. */
 export function rebased(body: string, from: string, to: string): string {
   if (folderOf(from) === folderOf(to)) return body;
   const prose = withoutCode(body);
@@ -121,7 +164,7 @@ export interface Reference {
   readonly end?: number;
 }
 
-/** Every reference has every key, in one order. Code that meets objects of one shape stays optimised. */
+/** Makes every reference with the same keys in the same order, which keeps the code that reads them fast. */
 export function referenceTo(
   target: string,
   role: Reference["role"],

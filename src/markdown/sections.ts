@@ -1,4 +1,6 @@
 import { outlineOf } from "./blocks";
+import { readFrontmatter } from "./frontmatter";
+import { isListItem } from "./lines";
 
 /** What stands under one heading, its subheadings included. */
 export interface Section {
@@ -10,13 +12,17 @@ export interface Section {
 
 /** The topics of a free-form file: its highest headings, leaving out a lone title. */
 export function sectionsOf(text: string): Section[] {
-  const headings = outlineOf(text)
+  const { bodyStart } = readFrontmatter(text);
+  const headings = outlineOf(text.slice(bodyStart))
     .filter(({ kind }) => kind === "heading")
-    .map(({ start, end }) => {
-      const line = text.lastIndexOf("\n", start) + 1;
-      return { line, end, title: text.slice(start, end), level: /^#*/.exec(text.slice(line, start))?.[0].length ?? 0 };
-    })
-    .filter(({ level }) => level > 0);
+    .map(({ start, end, treeEnd, level }) => ({
+      line: text.lastIndexOf("\n", bodyStart + start) + 1,
+      end: bodyStart + treeEnd,
+      title: text.slice(bodyStart + start, bodyStart + end).replace(/\r?\n[ \t]*/g, " "),
+      level,
+    }))
+    // A heading that is indented, or in a bullet, belongs to the item and opens no section.
+    .filter(({ line, end }) => !/^[ \t]/.test(text.charAt(line)) && !isListItem(text.slice(line, end)));
   const isTitled = headings[0]?.level === 1 && headings.filter(({ level }) => level === 1).length === 1;
   const below = isTitled ? headings.slice(1) : headings;
   const top = below.reduce((least, { level }) => Math.min(least, level), 6);

@@ -28,12 +28,13 @@ export function readSimpleYaml(text: string, start: number, end: number): Fields
     const key = text.slice(at, colon);
     if (fields[key] !== undefined) return undefined;
     const last = ENTRY.lastIndex - (text[ENTRY.lastIndex - 2] === "\r" ? 2 : 1);
-    fields[key] = text[colon + 1] === " " ? inLine(text.slice(colon + 2, last)) : below(text.slice(colon + 1, last));
+    fields[key] =
+      text[colon + 1] === " " ? valueOnKeyLine(text.slice(colon + 2, last)) : listBelowKey(text.slice(colon + 1, last));
   }
   return fields;
 }
 
-function inLine(written: string): unknown {
+function valueOnKeyLine(written: string): unknown {
   if (written[0] !== "[") return scalar(written);
   const items: unknown[] = [];
   for (let at = 1, end = 0; at < written.length - 1; at = end + 2) {
@@ -41,11 +42,11 @@ function inLine(written: string): unknown {
     if (end < 0) end = written.length - 1;
     items.push(scalar(written.slice(at, end)));
   }
-  // A copy has no spare room, and every note's lists are kept.
+  // An array grown by `push` reserves extra memory, which adds up over every note. Its copy reserves none.
   return items.slice();
 }
 
-function below(lines: string): unknown {
+function listBelowKey(lines: string): unknown {
   if (lines === "") return null;
   return lines
     .split(/\r?\n *- /)

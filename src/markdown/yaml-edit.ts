@@ -1,8 +1,9 @@
-/** Splices one key of a YAML mapping. Every other byte stays. */
-import { dump } from "js-yaml";
+/** Changes one key of a YAML mapping by splicing its text, so that comments, quoting and every other byte stay. */
 import { isMap, isNode, isScalar, isSeq, type Node, parseDocument, Scalar } from "yaml";
+import { libraries } from "../base/libraries";
 import type { FieldValue } from "./fields";
 
+/** Where one key and its value stand in the text. */
 interface Entry {
   readonly lineStart: number;
   readonly afterColon: number;
@@ -92,7 +93,7 @@ function spell(value: FieldValue, model?: Node, inFlow = false): string {
   if (/^\d{4}-\d\d-\d\d$/.test(value)) return value;
   return inFlow && /[,[\]{}]/.test(value)
     ? JSON.stringify(value)
-    : dump(value, { lineWidth: -1, quotingType: '"' }).trimEnd();
+    : libraries.jsYaml().dump(value, { lineWidth: -1, quotingType: '"' }).trimEnd();
 }
 
 function splice(text: string, start: number, end: number, inserted: string): string {

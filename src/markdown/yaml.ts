@@ -1,32 +1,51 @@
 /** The YAML engine that gray-matter is given. Numbers and dates stay as written, so `id: 0123` keeps its meaning. */
-import { FAILSAFE_SCHEMA, load, Type } from "js-yaml";
+import type { Schema } from "js-yaml";
+import { libraries } from "../base/libraries";
 
 const NULL = /^(~|null|Null|NULL)$/;
 const BOOLEAN = /^(true|True|TRUE|false|False|FALSE)$/;
+const MOST_VALUES = 50_000;
+const DEEPEST_NESTING = 50;
 
-const schema = FAILSAFE_SCHEMA.extend({
-  implicit: [
-    new Type("tag:yaml.org,2002:null", {
-      kind: "scalar",
-      resolve: (text: string | null): boolean => text === null || NULL.test(text),
-      construct: (): null => null,
-    }),
-    new Type("tag:yaml.org,2002:bool", {
-      kind: "scalar",
-      resolve: (text: string): boolean => BOOLEAN.test(text),
-      construct: (text: string): boolean => text.toLowerCase() === "true",
-    }),
-  ],
-  explicit: ["int", "float", "timestamp"].map((tag) => new Type(`tag:yaml.org,2002:${tag}`, { kind: "scalar" })),
-});
+let schema: Schema | undefined;
 
+/** Throws where the text is not YAML, or stands for more than any note needs. */
 export function loadYaml(text: string): unknown {
-  return load(text, { schema });
+  schema ??= createSchema();
+  const value = libraries.jsYaml().load(text, { schema });
+  if (text.includes("*") || text.includes("[[[")) checkSize(value, 0, { values: 0 });
+  return value;
 }
 
-/** What that schema makes of a value without quotes. */
+/** What `loadYaml` makes of a value without quotes. */
 export function plainScalar(text: string): string | boolean | null {
   if (text.length > 5) return text;
   if (NULL.test(text)) return null;
   return BOOLEAN.test(text) ? text.toLowerCase() === "true" : text;
+}
+
+function createSchema(): Schema {
+  const { FAILSAFE_SCHEMA, Type } = libraries.jsYaml();
+  return FAILSAFE_SCHEMA.extend({
+    implicit: [
+      new Type("tag:yaml.org,2002:null", {
+        kind: "scalar",
+        resolve: (text: string | null): boolean => text === null || NULL.test(text),
+        construct: (): null => null,
+      }),
+      new Type("tag:yaml.org,2002:bool", {
+        kind: "scalar",
+        resolve: (text: string): boolean => BOOLEAN.test(text),
+        construct: plainScalar,
+      }),
+    ],
+    explicit: ["int", "float", "timestamp"].map((tag) => new Type(`tag:yaml.org,2002:${tag}`, { kind: "scalar" })),
+  });
+}
+
+/** Aliases can make a few lines stand for billions of values. */
+function checkSize(value: unknown, depth: number, seen: { values: number }): void {
+  if (++seen.values > MOST_VALUES) throw new Error(`it expands to more than ${MOST_VALUES} values`);
+  if (depth > DEEPEST_NESTING) throw new Error(`it nests more than ${DEEPEST_NESTING} deep`);
+  if (typeof value === "object" && value) for (const each of Object.values(value)) checkSize(each, depth + 1, seen);
 }

@@ -22,7 +22,7 @@ export function withoutConflicts(text: string): string {
   return text.replace(/^<{7} [\s\S]*?(?:^>{7} .*|$(?![\s\S]))/gm, blanked);
 }
 
-/** The cautious reading of a conflicted note's keys: one side cannot close it, and either side can make it private. */
+/** A conflicted note's fields. A status counts only if it stands outside the conflict, and `private` counts on either side. */
 export function cautiousFields(text: string, fields: Fields, undisputed: Fields): Fields {
   return { ...fields, status: undisputed.status, ...(PRIVATE_LINE.test(text) && { private: true }) };
 }

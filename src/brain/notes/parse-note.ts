@@ -3,7 +3,8 @@ import { stemOf } from "../../base/names";
 import type { Decoded } from "../../base/text";
 import { withoutCode } from "../../markdown/code";
 import { type Fields, listOf, textOf } from "../../markdown/fields";
-import { linksIn, type Reference, referenceIn, referenceTo, tagsIn } from "../../markdown/links";
+import { titleOf } from "../../markdown/lines";
+import { linksIn, type Reference, referenceIn, referenceTo, tagsIn, unbracketed } from "../../markdown/links";
 import type { Layout } from "./layout";
 import { CONFLICT_PROBLEM, cautiousFields, holdsConflict, withoutConflicts } from "./merge-conflicts";
 import type { Note } from "./note";
@@ -41,7 +42,7 @@ const DAY_KEYS = {
 } as const;
 
 const NAMES_A_DAY: ReadonlySet<string> = new Set(Object.values(DAY_KEYS).flat());
-/** Meant as one day, unlike "someday", a year alone or a template's placeholder. */
+/** A value that was meant as one day, unlike "someday", a year alone or a template's placeholder. */
 const DATE_LIKE = /^\d{1,4}([-/.])\d\d?\1\d{1,4}\b|^(?:19|20)\d{6}(?:\d{4}|\d{6})?$/;
 
 /** Never throws: what cannot be read becomes one of the note's problems. It runs on every note, so it allocates little. */
@@ -82,7 +83,7 @@ export function parseNote(path: string, { text, editable, problem }: Decoded, la
     bodyStart,
     frontmatter: header.state,
     fields,
-    title: described.title ?? textOf(fields.title) ?? /^\s*# +(.+)/.exec(body)?.[1]?.trim() ?? stem,
+    title: described.title ?? textOf(fields.title) ?? titleOf(body) ?? stem,
     id,
     identifiers: present(id, textOf(fields.permalink)).concat(described.identifiers ?? NONE),
     aliases: described.aliases ? aliases.concat(described.aliases) : aliases,
@@ -99,11 +100,13 @@ export function parseNote(path: string, { text, editable, problem }: Decoded, la
   };
 }
 
+/** Those of two values that are there. */
 function present(first: string | undefined, second: string | undefined): string[] {
   if (first === undefined) return second === undefined ? [] : [second];
   return second === undefined ? [first] : [first, second];
 }
 
+/** The first day that one of the keys holds. A value that looks like a day but is none adds to `problems`. */
 function dayAt(fields: Fields, keys: readonly string[], problems: string[]): string | undefined {
   for (const key of keys) {
     const written = textOf(fields[key]);
@@ -149,7 +152,7 @@ function fieldReferences(fields: Fields, labelFirst: boolean): Reference[] {
   return references;
 }
 
-/** A link inside a quotation is its source's, and is judged there. */
+/** A link inside a claim's quotation belongs to the quoted note. If it is broken, that note is reported, not this one. */
 function withQuotedImplied(links: Reference[], text: string): Reference[] {
   if (!text.includes(" >")) return links;
   const quoted = Array.from(
@@ -164,8 +167,4 @@ function withQuotedImplied(links: Reference[], text: string): Reference[] {
       ? referenceTo(link.target, "implied", link.isPath, undefined, at, link.end)
       : link;
   });
-}
-
-function unbracketed(name: string): string {
-  return name.startsWith("[[") ? name.slice(2).replace(/\]\]$/, "") : name;
 }

@@ -1,0 +1,26 @@
+/** Markup inside a phrase, other than links and code: comments, strike-through and HTML. */
+import type { Range } from "./code";
+
+/** A comment that is never closed runs to the end, as it does when the note is rendered. */
+export function withoutComments(text: string): string {
+  return text.replace(/<!--[\s\S]*?(?:-->|$)/g, "");
+}
+
+export function struckThrough(words: string): string {
+  return `~~${words}~~`;
+}
+
+/** Where `~~words~~` stand, with their tildes. They may run over several lines. */
+export function struckRanges(text: string): Range[] {
+  return Array.from(text.matchAll(/~~[\s\S]+?~~/g), ({ index, 0: run }) => [index, index + run.length]);
+}
+
+/** Whether anything in it starts a URL, a link or an HTML tag. */
+export function hasLinkOrHtml(text: string): boolean {
+  return /https?:\/\/|\]\(|\[\[|<[a-z!/]/i.test(text);
+}
+
+/** Each URL, link destination, wikilink and HTML tag, as it is written. */
+export function linksAndHtmlIn(text: string): string[] {
+  return text.match(/https?:\/\/[^\s)]*[^\s).,]|\]\([^)]*\)|!?\[\[[^\]]*\]\]|<[a-z!/][^>]*>/gi) ?? [];
+}

@@ -1,0 +1,59 @@
+/** What one line is, judged by itself. Whether it stands in a code block is for `codeBlocks` and `outlineOf` to say. */
+
+const HEADING = /^(#{1,6})[ \t]+/;
+const BULLET = /^[ \t]*(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|(?=\r?\n|\r?$))/;
+const TITLE = /^\s*# +(.+)/;
+
+/** From 1 for `# Title` to 6, and 0 for a line that is no heading. */
+export function headingLevel(line: string): number {
+  return HEADING.exec(line)?.[1]?.length ?? 0;
+}
+
+export function isHeading(line: string): boolean {
+  return HEADING.test(line);
+}
+
+export function withoutHeadingMark(line: string): string {
+  return line.replace(HEADING, "");
+}
+
+/** Whether it opens with a bullet or a number, at any indentation. */
+export function isListItem(line: string): boolean {
+  return BULLET.test(line);
+}
+
+/** A list item without its indentation and its bullet or number. Any other line stays as it is. */
+export function withoutBullet(line: string): string {
+  return line.replace(BULLET, "");
+}
+
+/** Logseq's `key:: value`. */
+export function isProperty(line: string): boolean {
+  return /^[\w.-]+::(?: |$)/.test(line);
+}
+
+/** Whether an HTML comment fills the line. */
+export function isComment(line: string): boolean {
+  return /^<!--.*-->\r?$/.test(line);
+}
+
+/** A horizontal rule, or a heading's underline. */
+export function isRule(line: string): boolean {
+  return /^[-*_=]{3,}\r?$/.test(line);
+}
+
+/** The fence that is open after this line, given the one that was open before it. For text that arrives line by line. */
+export function fenceAfter(line: string, open: string | undefined): string | undefined {
+  const [, fence, info] = /^\s*(`{3,}(?!`)|~{3,}(?!~))([^`]*)$/.exec(line) ?? [];
+  if (open === undefined) return fence;
+  return fence?.startsWith(open) && !info?.trim() ? undefined : open;
+}
+
+/** The words of the `# Title` line with which a body opens. */
+export function titleOf(body: string): string | undefined {
+  return TITLE.exec(body)?.[1]?.trim();
+}
+
+export function withoutTitle(body: string): string {
+  return body.replace(TITLE, "");
+}

@@ -1,0 +1,144 @@
+/**
+ * markdown-it's block tokenizer, with a few rules added for what outliners and hurried writers type. HTML blocks,
+ * tables and link definitions are not switched on, so their lines come out as paragraphs and hide nothing near them.
+ */
+import type { MarkdownIt, StateBlock, Token } from "markdown-it";
+import { libraries } from "../base/libraries";
+import { isListItem, isProperty } from "./lines";
+
+export interface Tokenized {
+  /** Each token's `map` holds its first line and the line after its last. */
+  readonly tokens: readonly Token[];
+  /** The offset at which a line starts. Past the last line, it is the text's length. */
+  startOf(line: number): number;
+}
+
+type Rule = (state: StateBlock, line: number, endLine: number, silent: boolean) => boolean;
+
+/** A list takes two levels. Below this depth, which protects the stack, each line is a paragraph of its own. */
+const DEEPEST_LEVEL = 200;
+/** How many lines without a `>` may continue a quotation. */
+const MOST_LAZY_LINES = 20;
+const CODE_INDENT = 4;
+const KEY = /^[\w-]+::?(?: |$)/;
+
+let parser: MarkdownIt | undefined;
+
+export function tokenize(text: string): Tokenized {
+  parser ??= createParser();
+  const tokens: Token[] = [];
+  const starts = [text.startsWith("\uFEFF") ? 1 : 0];
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) starts.push(at + 1);
+  parser.block.parse(text.slice(starts[0]).replaceAll("\r\n", "\n"), parser, {}, tokens);
+  return { tokens, startOf: (line: number): number => starts[line] ?? text.length };
+}
+
+function createParser(): MarkdownIt {
+  const markdownIt = new (libraries.markdownIt())("zero", { maxNesting: Number.POSITIVE_INFINITY });
+  const { ruler } = markdownIt.block;
+  const builtIn = (name: string): Rule => {
+    ruler.enableOnly(name);
+    return ruler.getRules("")[0] as Rule;
+  };
+  const list = builtIn("list");
+  const blockquote = builtIn("blockquote");
+  const setextHeading = builtIn("lheading");
+  const paragraph = builtIn("paragraph");
+  const prose: Rule = (state, line, endLine) => {
+    const end = proseEnd(state, line, endLine);
+    return setextHeading(state, line, end, false) || paragraph(state, line, end, false);
+  };
+
+  ruler.enableOnly(["code", "fence", "blockquote", "hr", "list", "heading"]);
+  ruler.before(
+    "code",
+    "too_deep",
+    (state, line) => state.level >= DEEPEST_LEVEL && paragraph(state, line, line + 1, false),
+  );
+  ruler.before("code", "indented_outline", indentedOutline(list, prose));
+  ruler.before("fence", "logseq_code", logseqCode, { alt: ["paragraph", "blockquote", "list"] });
+  ruler.before("blockquote", "bounded_quote", (state, line, endLine) => {
+    return opensQuote(state, line) && blockquote(state, line, quoteEnd(state, line, endLine), false);
+  });
+  ruler.push("prose", prose);
+  return markdownIt;
+}
+
+/** A line without its indentation, and without the marks of the items and quotations that it is in. */
+function contentOf(state: StateBlock, line: number): string {
+  return state.src.slice((state.bMarks[line] ?? 0) + (state.tShift[line] ?? 0), state.eMarks[line]);
+}
+
+/** How many columns a line stands to the right of its container's content. */
+function indentOf(state: StateBlock, line: number): number {
+  return (state.sCount[line] ?? 0) - state.blkIndent;
+}
+
+/** An outliner indents items and their properties as far as it likes, where CommonMark would see code. */
+function indentedOutline(list: Rule, prose: Rule): Rule {
+  return (state, line, endLine) => {
+    if (indentOf(state, line) < CODE_INDENT) return false;
+    const content = contentOf(state, line);
+    const followsText = line > 0 && !state.isEmpty(line - 1);
+    const isItem = isListItem(content) && (content.startsWith("-") || followsText);
+    if (!isItem && !isProperty(content)) return false;
+    const { blkIndent, listIndent } = state;
+    state.blkIndent = state.sCount[line] ?? 0;
+    const found = (isItem ? list : prose)(state, line, endLine, false);
+    Object.assign(state, { blkIndent, listIndent });
+    return found;
+  };
+}
+
+/** Logseq's `#+BEGIN_SRC` and its like, which work as a fence does. */
+function logseqCode(state: StateBlock, line: number, endLine: number, silent: boolean): boolean {
+  const name = /^#\+BEGIN_(SRC|QUERY|EXAMPLE)/.exec(contentOf(state, line))?.[1];
+  if (!name || silent) return name !== undefined;
+  let end = line + 1;
+  while (end < endLine && (state.isEmpty(end) || indentOf(state, end) >= 0)) {
+    if (contentOf(state, end++).trimEnd() === `#+END_${name}`) break;
+  }
+  state.push("fence", "code", 0).map = [line, end];
+  state.line = end;
+  return true;
+}
+
+/** The line before which a paragraph must end. Any bullet ends one, however it is indented or numbered. */
+function proseEnd(state: StateBlock, line: number, endLine: number): number {
+  const interrupters = state.md.block.ruler.getRules("paragraph");
+  for (let next = line + 1; next < endLine; next++) {
+    const content = contentOf(state, next);
+    if (content === "" || isListItem(content)) return next;
+    if (content === "---" && isDivider(state, line, next)) return next;
+    // Looking further than the paragraph can reach would take quadratic time.
+    const indent = indentOf(state, next);
+    if (indent >= CODE_INDENT || (state.sCount[next] ?? 0) < 0) continue;
+    if (indent >= 0 && /^(?:=+|-+)[ \t]*$/.test(content)) return next + 1;
+    if (interrupters.some((rule) => rule(state, next, endLine, true))) return next;
+  }
+  return endLine;
+}
+
+/**
+ * Whether the `---` right under a paragraph divides the text, and is no heading's underline. People type one after a
+ * sentence, and tools put a pair around a comment or around the keys of an entry.
+ */
+function isDivider(state: StateBlock, paragraphLine: number, dashesLine: number): boolean {
+  const above = contentOf(state, dashesLine - 1);
+  const isPaired = paragraphLine > 0 && contentOf(state, paragraphLine - 1) === "---";
+  return isPaired || /[.>|]$/.test(above) || KEY.test(above) || KEY.test(contentOf(state, dashesLine + 1));
+}
+
+function opensQuote(state: StateBlock, line: number): boolean {
+  const indent = indentOf(state, line);
+  return indent >= 0 && indent < CODE_INDENT && contentOf(state, line).startsWith(">");
+}
+
+/** Unbounded, markdown-it looks ahead to the next blank line from every quotation, which takes quadratic time. */
+function quoteEnd(state: StateBlock, line: number, endLine: number): number {
+  let end = line;
+  while (end < endLine && opensQuote(state, end)) end++;
+  const limit = Math.min(endLine, end + MOST_LAZY_LINES);
+  while (end < limit && !opensQuote(state, end)) end++;
+  return end;
+}

@@ -1,7 +1,7 @@
 /** Days are strings, YYYY-MM-DD, in the user's own time zone. */
 
 const MONTHS = "January February March April May June July August September October November December".split(" ");
-/** `20260302`, with or without a time. No timestamp in seconds starts so before 2030, nor one in milliseconds after 1977. */
+/** `20260302`, with or without a time. No Unix timestamp between 1977 and 2030 can be mistaken for one. */
 const COMPACT = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:(?:\d\d){0,3}|[T _-]\d\d.*)$/;
 const DAY_MS = 86_400_000;
 

@@ -20,8 +20,8 @@ export function slug(name: string): string {
 }
 
 /**
- * A small number that is equal for names that fold alike or have one slug, and seldom for others. A plain name gives
- * it with no new string, which makes a table of every title several times quicker to build.
+ * A quick hash of a name, equal for names that fold alike or have the same slug, and seldom for others. A plain name
+ * is hashed without making a new string, so a table of every title is several times quicker to build.
  */
 export function sketch(name: string): number {
   const text = /^[\w -]*$/.test(name) ? name : slug(name).normalize();
@@ -29,7 +29,7 @@ export function sketch(name: string): number {
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
     const isSeparator = code === 32 || code === 45 || code === 95;
-    // The bit of 32 is all that tells "a" from "A".
+    // Setting the bit of value 32 turns an ASCII letter to lower case.
     if (!isSeparator) hash = (Math.imul(hash, 0x01000193) + (code | 32)) | 0;
   }
   return hash >> 2;

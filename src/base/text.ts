@@ -1,29 +1,55 @@
+/** Turns bytes into text, for notes, settings and transcripts alike. */
 import { isUtf8 } from "node:buffer";
 import { closeSync, fstatSync, openSync, readFileSync, readSync } from "node:fs";
+import { libraries } from "./libraries";
 import { codeOf, messageOf } from "./refusal";
 
 /** Far above any real note. */
 const LARGEST_NOTE_BYTES = 10_000_000;
 
-/** Nearly every note fits, and is then read without asking for its size. */
-const usual = Buffer.allocUnsafe(256 * 1024);
+/** The encodings that are read, by jschardet's names. */
+export const UNICODE: readonly string[] = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16le", "utf-16be"];
+export const ENCODINGS: readonly string[] = [...UNICODE, "windows-1252"];
+
+/** Reused for every note. Nearly all fit, and are then read without asking for their size. */
+const noteBuffer = Buffer.allocUnsafe(256 * 1024);
 
 export interface Decoded {
   readonly text: string;
   /** Whether writing the text as UTF-8 gives the same bytes. */
   readonly editable: boolean;
+  /** Why the file was not read, in which case the text is empty. */
   readonly problem?: string;
 }
 
-/** Reads a note, keeping its BOM. Gives nothing where there is no such file. */
+/** Takes a file's bytes in pieces, and gives its text without a BOM. */
+export interface Decoder {
+  write(bytes: Buffer): string;
+  end(): string | undefined;
+}
+
+/** A decoder for a file, chosen by a sample of its bytes. Bytes that fit none of the encodings are read as UTF-8. */
+export function decoderFor(sample: Buffer, encodings: readonly string[] = ENCODINGS): Decoder {
+  // The detector takes a tenth of a second to load, and valid UTF-8 does not need it.
+  if (isUtf8(sample) && !sample.includes(0)) return libraries.iconv().getDecoder("utf-8");
+  const { encoding } = libraries
+    .jschardet()
+    .chardet.detect(sample, { includeEncodings: encodings, noMatchEncoding: "utf-8" });
+  // "ascii" speaks only for the sample, and "UTF-8-SIG" is UTF-8 with a BOM.
+  return libraries
+    .iconv()
+    .getDecoder(!encoding || encoding === "ascii" || encoding === "UTF-8-SIG" ? "utf-8" : encoding);
+}
+
+/** Reads a note or a settings file, keeping a UTF-8 BOM. Gives nothing where there is no such file. */
 export function readNoteFile(file: string): Decoded | undefined {
   try {
     const descriptor = openSync(file, "r");
     try {
-      const length = readSync(descriptor, usual, 0, usual.length, 0);
-      if (length < usual.length) return decode(usual, 0, length);
+      const length = readSync(descriptor, noteBuffer, 0, noteBuffer.length, 0);
+      if (length < noteBuffer.length) return decode(noteBuffer, 0, length);
       if (fstatSync(descriptor).size > LARGEST_NOTE_BYTES) return unread("it is larger than the limit of 10 MB");
-      return decodeAny(readFileSync(descriptor));
+      return decode(readFileSync(descriptor));
     } finally {
       closeSync(descriptor);
     }
@@ -32,34 +58,16 @@ export function readNoteFile(file: string): Decoded | undefined {
   }
 }
 
-export function decode(bytes: Buffer, start: number, end: number): Decoded {
-  const text = bytes.toString("utf8", start, end);
-  return text.includes("\uFFFD") || text.includes("\0")
-    ? decodeAny(Buffer.from(bytes.subarray(start, end)))
-    : { text, editable: true };
-}
-
-function decodeAny(bytes: Buffer): Decoded {
-  const wide = utf16Order(bytes);
-  if (wide) return { text: new TextDecoder(wide).decode(bytes), editable: false };
-  if (bytes.includes(0)) return unread("it holds binary data");
-  if (isUtf8(bytes)) return { text: bytes.toString("utf8"), editable: true };
-  const lossy = bytes.toString("utf8");
-  // A few damaged bytes among good UTF-8 are not Latin-1.
-  const mostlyUtf8 = /[^\0-\x7f\uFFFD]/.test(lossy);
-  return { text: mostlyUtf8 ? lossy : Array.from(bytes, windows1252).join(""), editable: false };
-}
-
-function utf16Order(bytes: Buffer): "utf-16le" | "utf-16be" | undefined {
-  const [a, b, c, d] = bytes;
-  if ((a === 0xff && b === 0xfe) || (a && b === 0 && c && d === 0)) return "utf-16le";
-  if ((a === 0xfe && b === 0xff) || (a === 0 && b && c === 0 && d)) return "utf-16be";
-  return undefined;
-}
-
-/** Some Node versions decode this encoding as plain Latin-1, which loses curly quotes and dashes. */
-function windows1252(byte: number): string {
-  return (byte >= 0x80 && "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ"[byte - 0x80]) || String.fromCharCode(byte);
+/** The text of a whole file, whose bytes lie in `buffer` from `start` to `end`. */
+export function decode(buffer: Buffer, start = 0, end = buffer.length): Decoded {
+  const utf8 = buffer.toString("utf8", start, end);
+  // Invalid bytes come out as U+FFFD, so only a text that holds one needs a second look.
+  const isExact = !utf8.includes("\uFFFD") || isUtf8(buffer.subarray(start, end));
+  if (isExact && !utf8.includes("\0")) return { text: utf8, editable: true };
+  const bytes = Buffer.from(buffer.subarray(start, end));
+  const decoder = decoderFor(bytes);
+  const text = decoder.write(bytes) + (decoder.end() ?? "");
+  return text.includes("\0") ? unread("it holds binary data") : { text, editable: false };
 }
 
 function unread(cause: string): Decoded {

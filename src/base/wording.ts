@@ -5,6 +5,7 @@ export function counted(count: number, singular: string, plural = `${singular}s`
   return `${digits} ${count === 1 ? singular : plural}`;
 }
 
+/** The text, cut to `length` characters with an ellipsis if it is longer. */
 export function clipped(text: string, length: number): string {
   return text.length <= length
     ? text
@@ -14,6 +15,7 @@ export function clipped(text: string, length: number): string {
         .trimEnd()}…`;
 }
 
+/** The text with each run of white space and control characters as one space. */
 export function oneLine(text: string): string {
   return text.replace(/[\s\p{Cc}]+/gu, " ").trim();
 }

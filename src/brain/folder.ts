@@ -18,7 +18,7 @@ export function isInside(folder: string, file: string): boolean {
 
 /** The brain's folder on disk: which of its files are notes, and what else is there. */
 export class Folder implements Surroundings {
-  private readonly troubles = new Map<string, string>();
+  private readonly problemsByPath = new Map<string, string>();
   private readonly attachments = new Set<string>();
   private readonly gitignores = new Map<string, Ignore | undefined>();
   private readonly excluded: Ignore | undefined;
@@ -36,7 +36,7 @@ export class Folder implements Surroundings {
   }
 
   get problems(): Problem[] {
-    return Array.from(this.troubles, ([path, message]) => ({ path, message }));
+    return Array.from(this.problemsByPath, ([path, message]) => ({ path, message }));
   }
 
   /** The notes in a folder (empty, or ending in `/`) and below it, in order. */
@@ -45,7 +45,7 @@ export class Folder implements Surroundings {
     try {
       entries = readdirSync(join(this.root, folder), { withFileTypes: true });
     } catch (error) {
-      if (codeOf(error) !== "ENOENT") this.troubles.set(folder || ".", `Folder not read: ${messageOf(error)}`);
+      if (codeOf(error) !== "ENOENT") this.problemsByPath.set(folder || ".", `Folder not read: ${messageOf(error)}`);
       return found;
     }
     const isIgnored = this.ignoredIn(folder);
@@ -54,7 +54,7 @@ export class Folder implements Surroundings {
       if (this.isHidden(entry.name)) continue;
       if (entry.name.includes("\uFFFD") && !existsSync(join(this.root, path))) {
         if ((entry.isDirectory() || isMarkdown(path)) && !isIgnored(path))
-          this.troubles.set(path, "Not read: its name is not UTF-8");
+          this.problemsByPath.set(path, "Not read: its name is not UTF-8");
       } else if (entry.isDirectory()) {
         if (!isIgnored(`${path}/`)) this.list(`${path}/`, found);
       } else if (entry.isSymbolicLink()) {
@@ -85,6 +85,7 @@ export class Folder implements Surroundings {
     return { created: day, modified: day };
   }
 
+  /** Whether a link that names no note leads to an attachment, or to another file that exists. */
   leadsSomewhere({ from, reference: { target, isPath } }: Edge): boolean {
     if (this.attachments.has(fold(posix.basename(target)))) return true;
     return (
@@ -98,7 +99,7 @@ export class Folder implements Surroundings {
     return name === "node_modules" || (name.startsWith(".") && !this.layout.dotFolders.includes(name));
   }
 
-  /** A test for the paths of a folder's own entries. The deepest `.gitignore` that speaks of one decides. */
+  /** A test for the paths of a folder's own entries. The deepest `.gitignore` with a matching rule decides. */
   private ignoredIn(folder: string): (path: string) => boolean {
     const rules: { readonly above: string; readonly patterns: Ignore }[] = [];
     for (let above = folder; !this.layout.readsGitIgnored; above = folderOf(above.slice(0, -1))) {
@@ -128,15 +129,15 @@ export class Folder implements Surroundings {
     return this.gitignores.get(folder);
   }
 
-  /** What a link points to inside the brain is read under its own name. What lies outside is not the brain's. */
+  /** Symbolic links are never followed. A target inside the brain is read under its own name, and any other is reported. */
   private checkSymlink(path: string): void {
     try {
       const real = realpathSync(join(this.root, path));
       const holdsNotes = isMarkdown(path) || statSync(real).isDirectory();
       if (holdsNotes && !isInside(this.root, real))
-        this.troubles.set(path, "Not read: it links to a place outside the brain");
+        this.problemsByPath.set(path, "Not read: it links to a place outside the brain");
     } catch (error) {
-      this.troubles.set(
+      this.problemsByPath.set(
         path,
         `Not read: it is a symbolic link that ${codeOf(error) === "ELOOP" ? "loops" : "leads nowhere"}`,
       );

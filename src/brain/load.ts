@@ -9,6 +9,7 @@ import type { Note } from "./notes/note";
 import { parseNote } from "./notes/parse-note";
 import { readEach } from "./read-ahead";
 
+/** Reads and parses every note in the folder. */
 export function loadBrain(folder: Folder, layout: Layout): Brain {
   const notes: Note[] = [];
   readEach(folder.root, folder.list(), (path, file) => {

@@ -1,9 +1,9 @@
-/** Reads many files in order, while a second thread fetches those that come next. Nobody ever waits for that thread. */
+/** Reads many files in order, while a second thread fetches those that come next. The main thread never waits for it. */
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import { type Decoded, decode, readNoteFile } from "../base/text";
 
-/** Fewer are read before a thread has started. */
+/** With fewer files, the main thread is done before a second one has started. */
 const FEWEST_FILES = 3000;
 const SLOTS = 256;
 const SLOT_BYTES = 32 * 1024;
@@ -61,7 +61,7 @@ function start(root: string, paths: readonly string[]): Ring {
   return ring;
 }
 
-/** Runs in the second thread, so it may use nothing from outside itself. What it cannot read whole, it leaves. */
+/** Runs in the second thread, so it may use nothing from outside itself. It skips a file that does not fit a slot. */
 function fetchAhead(fs: typeof import("node:fs"), ring: Ring): void {
   const { bytes, lengths, holders, position } = ring;
   const paths = ring.paths.split("\0");

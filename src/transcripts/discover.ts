@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { basename } from "node:path";
 import { localDay } from "../base/dates";
-import { causeOf } from "./failure";
 import { asTime } from "./input/json";
+import { causeOf } from "./input/text";
 import { recordedWorkingFolder, Sidecars } from "./sidecars";
 import { type Sniffed, sniff } from "./sniff";
 import type { Discovery, TranscriptFile } from "./transcript";
@@ -20,7 +20,7 @@ export async function discoverTranscripts(folders: readonly string[]): Promise<D
   for (const found of files) {
     try {
       const sniffed = (await sidecars.take(found)) ? undefined : await sniff(found.file);
-      // Cloning frees the head, which the slices taken from it would hold on to.
+      // Its strings are slices, which keep the file's whole head in memory. Clones do not.
       if (sniffed) candidates.push({ ...found, ...structuredClone(sniffed) });
     } catch (error) {
       unreadable.push({ file: found.file, reason: causeOf(error) });
@@ -30,8 +30,8 @@ export async function discoverTranscripts(folders: readonly string[]): Promise<D
   const ids = new Set<string>();
   const transcripts: TranscriptFile[] = [];
   // Oldest first, so that a later session with the same id does not take it from an earlier one.
-  for (const twins of groupTwins(candidates).sort(([a], [b]) => beganMs(a) - beganMs(b))) {
-    const [best] = twins;
+  for (const copies of groupBySession(candidates).sort(([a], [b]) => beganMs(a) - beganMs(b))) {
+    const [best] = copies;
     const session = sessionOf(best);
     const workingFolder = best.workingFolder ?? (await recordedWorkingFolder(best.file));
     const project = workingFolder?.split(/[\\/]/).findLast(Boolean)?.replace(/\p{C}/gu, "").slice(0, MAX_NAME);
@@ -44,31 +44,31 @@ export async function discoverTranscripts(folders: readonly string[]): Promise<D
       ...(project && { project }),
       bytes: best.bytes,
       modifiedMs: best.modifiedMs,
-      minedElsewhere: twins.some((twin) => sidecars.isMined(twin, session)),
+      minedElsewhere: copies.some((copy) => sidecars.isMined(copy, session)),
       ...(summary && { summary }),
     });
   }
   return { transcripts: transcripts.reverse(), unreadable };
 }
 
-/** The files that hold one session, the best to read first. */
-function groupTwins(candidates: readonly Candidate[]): [Candidate, ...Candidate[]][] {
+/** Groups the files that hold the same session, such as a log and its export. Each group has the best to read first. */
+function groupBySession(candidates: readonly Candidate[]): [Candidate, ...Candidate[]][] {
   const groups = new Map<string, [Candidate, ...Candidate[]]>();
   for (const candidate of candidates.toSorted((a, b) => rank(a) - rank(b) || b.bytes - a.bytes)) {
     const { format, id, began, file, fingerprint, bytes } = candidate;
     const marks = [`copy ${id} ${fingerprint} ${bytes}`];
     if (id && format === "markdown") marks.push(`export ${id}`);
     else if (id) marks.push(`session ${format} ${id} ${began} ${stemOf(file)}`);
-    const twins = marks.map((mark) => groups.get(mark)).find(Boolean);
-    twins?.push(candidate);
-    const group = twins ?? [candidate];
+    const copies = marks.map((mark) => groups.get(mark)).find(Boolean);
+    copies?.push(candidate);
+    const group = copies ?? [candidate];
     if (id && format !== "markdown") marks.push(`export ${id}`, `export ${id.slice(0, 8)}`);
     for (const mark of marks) groups.set(mark, group);
   }
   return [...new Set(groups.values())];
 }
 
-/** A live log is ahead of its compressed, older or exported twin. */
+/** Lower is better: a live log is more up to date than a compressed, older or exported copy of it. */
 function rank({ file, format }: Candidate): number {
   return format === "markdown" ? 2 : file.endsWith(".jsonl") ? 0 : 1;
 }
@@ -77,7 +77,7 @@ function sessionOf({ id, file }: Candidate): string {
   return id ?? stemOf(file);
 }
 
-/** An id fit for a note, a file name and a command line, which no other transcript has in any case of letters. */
+/** An id fit for a note, a file name and a command line, and unique even where case is ignored. */
 function claimId(candidate: Candidate, taken: Set<string>): string {
   const plain = sessionOf(candidate)
     .normalize("NFC")

@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { attempt, claudeProjectFolders, namesIn } from "../base/places";
+import { attempt, namesIn } from "../base/files";
+import { claudeProjectFolders } from "../brain/layouts/project-stores";
 import { asObject, asString } from "./input/json";
 
 export interface TranscriptPlace {

@@ -1,10 +1,9 @@
 import { createHash } from "node:crypto";
-import { causeOf } from "./failure";
 import { jsonFormats } from "./formats";
 import type { Utterance } from "./formats/format";
 import { readMarkdown } from "./formats/markdown";
 import { readRecords } from "./input/records";
-import { readText } from "./input/text";
+import { causeOf, readText } from "./input/text";
 import type { Conversation, TranscriptFile, Turn } from "./transcript";
 
 /**
@@ -20,7 +19,7 @@ export async function readConversation(transcript: TranscriptFile, signal?: Abor
     const reader = format.reader();
     let records = 0;
     const damagedLines = await readRecords(chunks, format.fields, (record, whole) => {
-      // Half a line of a log is still being written. Half of a file's only object is all that there is.
+      // A log's unfinished last line is still being written, so it waits. A file's only object is read as far as it goes.
       if (!whole && records > 0) return;
       records++;
       reader.add(record);
@@ -33,7 +32,10 @@ export async function readConversation(transcript: TranscriptFile, signal?: Abor
   }
 }
 
-/** A turn with no anchor is known by all that came before it, which a fork shares and another session does not. */
+/**
+ * Gives each turn its key, a hash of its words and its anchor. Without an anchor, the previous turn's key stands in,
+ * so a forked session repeats the key and an unrelated session with the same words does not.
+ */
 function withKeys(said: readonly Utterance[]): Turn[] {
   const turns = new Map<string, Turn>();
   let key = "";

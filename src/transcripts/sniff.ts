@@ -1,11 +1,10 @@
 import { createHash } from "node:crypto";
 import { jsonFormats } from "./formats";
-import type { SessionHeader } from "./formats/format";
+import type { SessionHeader, TranscriptFormat } from "./formats/format";
 import { recogniseMarkdown } from "./formats/markdown";
 import type { Json } from "./input/json";
 import { readRecords } from "./input/records";
 import { type Head, readHead } from "./input/text";
-import type { TranscriptFormat } from "./transcript";
 
 /** A transcript, as far as its head tells. */
 export interface Sniffed extends SessionHeader {
@@ -15,11 +14,14 @@ export interface Sniffed extends SessionHeader {
 }
 
 const SHORT_HEAD = 32_000;
-/** For a log that opens with a pasted image or a run of bookkeeping. */
+/** Read only where the short head tells nothing, as when a log opens with a pasted image. */
 const LONG_HEAD = 8_000_000;
 const ALL_FIELDS = new Set(jsonFormats.flatMap(({ fields }) => [...fields]));
 
-/** Undefined for a file that is rightly no transcript. Rejects with the cause for one that might be and cannot be read. */
+/**
+ * Tells a file's format and session from its first bytes. Gives nothing for a file that is plainly no transcript, and
+ * rejects with the cause for one that might be but cannot be read.
+ */
 export async function sniff(file: string): Promise<Sniffed | undefined> {
   let head = await readHead(file, SHORT_HEAD);
   if (head.whole && !head.text.trim()) return undefined;

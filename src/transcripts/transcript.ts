@@ -1,11 +1,12 @@
-export type TranscriptFormat = "claude-code" | "codex" | "gemini" | "openclaw" | "copilot" | "markdown";
+/**
+ * `transcripts/` finds the session logs of coding agents and reads what was said in them. `places.ts` knows the usual
+ * folders, `discover.ts` lists the transcripts in a folder from the head of each file, and `read.ts` streams one into
+ * a conversation. This file has the types that they give to the rest of the code.
+ */
+import type { TranscriptFormat, Utterance } from "./formats/format";
 
-/** Something that the person or the assistant said. Never tool output or injected context. */
-export interface Turn {
-  readonly speaker: "user" | "assistant";
-  readonly text: string;
-  /** ISO time, where the format records one. */
-  readonly time?: string;
+/** One thing that was said in a conversation. */
+export interface Turn extends Omit<Utterance, "anchor"> {
   /** The same in every transcript that repeats this turn, as a resumed or forked session does. */
   readonly key: string;
 }

@@ -1,6 +1,6 @@
 import { readdir, realpath, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
-import { causeOf } from "./failure";
+import { causeOf } from "./input/text";
 import type { Discovery } from "./transcript";
 
 export interface FoundFile {
@@ -23,7 +23,7 @@ const BOOKKEEPING_FILES = [
   /\.(meta\.json|lock|tmp|trajectory\.jsonl|trajectory-path\.json|(sqlite|db)-(wal|shm|journal))$/,
 ];
 
-/** Every regular file under the folders, once, in a fixed order, less known bookkeeping. Symbolic links are followed. */
+/** Every regular file under the folders, once, in a fixed order, except agents' bookkeeping. Symbolic links are followed. */
 export async function walk(folders: readonly string[]): Promise<{ files: FoundFile[]; unreadable: Unreadable[] }> {
   const files: FoundFile[] = [];
   const unreadable: Unreadable[] = [];

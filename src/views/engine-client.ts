@@ -8,7 +8,7 @@ import {
   State,
   TransportKind,
 } from "vscode-languageclient/node";
-import { attempt } from "../base/places";
+import { attempt } from "../base/files";
 import { Refusal } from "../base/refusal";
 import type { CycleReport, CycleScope, HealthReport, Progress } from "../engine/types/engine";
 import type { ModelPort, ModelReply, ModelRequest } from "../model/port";

@@ -29,6 +29,21 @@ describe.each(Object.entries(inEveryFormat(exchanges)))("%s", (format, text) => 
     }
   });
 
+  test("reads a long file whose characters are split between pieces, in UTF-8 and UTF-16", async () => {
+    for (const padding of ["", "a", "aa"]) {
+      const words = `${padding}${"a".repeat(65_000)}${"語".repeat(30_000)}`;
+      const long = (inEveryFormat([[words, "Done"]]) as Record<string, string>)[format] ?? "";
+      for (const variant of [long, Buffer.from(long, "utf16le"), Buffer.from(`\ufeff${long}`, "utf16le").swap16()])
+        expect((await said(variant))[0] === `user: ${words}`).toBe(true);
+    }
+  });
+
+  test.skipIf(format === "markdown")("keeps its accents when one byte is damaged", async () => {
+    const log = (inEveryFormat([["Café ~", "Done"]]) as Record<string, string>)[format] ?? "";
+    const damaged = Buffer.from(log).map((byte) => (byte === "~".charCodeAt(0) ? 0xff : byte));
+    expect(await said(damaged)).toEqual(["user: Café \ufffd", "assistant: Done"]);
+  });
+
   test("drops terminal colour codes and NULs", async () => {
     const pasted = inEveryFormat([["\u001b[32mGo\u001b[0m\0", "Done"]]) as Record<string, string>;
     expect(await said(pasted[format] ?? "")).toEqual(["user: Go", "assistant: Done"]);

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { attempt } from "../../base/files";
 import { isMarkdown } from "../../base/names";
-import { attempt } from "../../base/places";
 import { Refusal } from "../../base/refusal";
 import type { Layout, LayoutDefinition, Probe } from "../notes/layout";
 import { academicOps } from "./academicops";

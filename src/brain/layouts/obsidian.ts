@@ -1,5 +1,5 @@
+import { attempt } from "../../base/files";
 import { legalStem } from "../../base/names";
-import { attempt } from "../../base/places";
 import { type Fields, firstText } from "../../markdown/fields";
 import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "../notes/layout";
 import { plainLayout, usualType, wikilink, yamlHeader } from "./plain";

@@ -1,7 +1,7 @@
 /** Where the agents keep their memory of a project. No note is opened. */
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
-import { attempt, claudeProjectFolders } from "../../base/places";
+import { attempt, namesIn } from "../../base/files";
 
 export interface StorePlace {
   readonly label: string;
@@ -61,4 +61,17 @@ function repositoryOf(workspace: string): string {
 
 function isFolder(path: string): boolean {
   return attempt(() => statSync(path).isDirectory()) === true;
+}
+
+/** Claude Code cuts a longer folder name here and adds a hash that differs between its runtimes. */
+const CLAUDE_NAME_LIMIT = 200;
+
+/** The folders in which Claude Code may keep a workspace's transcripts and memory. `config` is its `~/.claude`. */
+export function claudeProjectFolders(config: string, workspace: string): string[] {
+  const projects = join(config, "projects");
+  const name = workspace.normalize("NFC").replace(/[^a-zA-Z0-9]/g, "-");
+  if (name.length <= CLAUDE_NAME_LIMIT) return [join(projects, name)];
+  return namesIn(projects)
+    .filter((other) => other.startsWith(`${name.slice(0, CLAUDE_NAME_LIMIT)}-`))
+    .map((other) => join(projects, other));
 }

@@ -1,8 +1,8 @@
 /** Invariant 6: where a write may go. Every read for a proposal and every write passes through here. */
 import { lstatSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
+import { attempt } from "../../base/files";
 import { isMarkdown } from "../../base/names";
-import { attempt } from "../../base/places";
 import { Conflict, codeOf } from "../../base/refusal";
 import { isInside } from "../../brain/folder";
 import { SECOND_ROOT } from "../../brain/notes/store";

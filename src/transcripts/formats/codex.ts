@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { titleOf } from "../../markdown/lines";
 import { asObject, asString, asTime, isObject, type Json, textBlocks } from "../input/json";
 import { fieldNames, type JsonFormat, type RecordReader, type SessionHeader, type Utterance } from "./format";
 import { spokenText } from "./injected";
@@ -63,7 +64,7 @@ function say(said: Utterance[], speaker: unknown, content: unknown, time: string
 
 function withoutEditorContext(text: string): string {
   const request = text.lastIndexOf(REQUEST_HEADING);
-  return request >= 0 && /^\s*# /.test(text) ? text.slice(request + REQUEST_HEADING.length) : text;
+  return request >= 0 && titleOf(text) !== undefined ? text.slice(request + REQUEST_HEADING.length) : text;
 }
 
 function rollBack(said: Utterance[], prompts: unknown): void {

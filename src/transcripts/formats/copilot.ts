@@ -72,7 +72,7 @@ function mutate(session: Json, { kind, k, v, i }: Json): void {
   }
 }
 
-/** Frees thinking and tool items. Their places stay, because later mutations count them. */
+/** Empties thinking and tool items to save memory. They stay in the list, because later mutations refer to indexes. */
 function forgetTools(request: unknown): void {
   const items = asList(asObject(request).response);
   for (const [index, item] of items.entries()) {

@@ -1,8 +1,15 @@
 import type { Json } from "../input/json";
-import type { TranscriptFormat, Turn } from "../transcript";
 
-/** A turn before it has its key. */
-export interface Utterance extends Omit<Turn, "key"> {
+export type TranscriptFormat = "claude-code" | "codex" | "gemini" | "openclaw" | "copilot" | "markdown";
+
+export type Speaker = "user" | "assistant";
+
+/** Something that the person or the assistant said. Never tool output or injected context. */
+export interface Utterance {
+  readonly speaker: Speaker;
+  readonly text: string;
+  /** ISO time, where the format records one. */
+  readonly time?: string;
   /** What a copy of the session keeps and another session does not share: a time or an id. */
   readonly anchor?: string;
 }

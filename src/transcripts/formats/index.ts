@@ -1,3 +1,7 @@
+/**
+ * `formats/` has one reader for each agent's log. A JSON format is one file that exports a `JsonFormat`, and one entry
+ * in the list below. Markdown and plain-text exports are read by `markdown.ts`.
+ */
 import { claudeCode } from "./claude-code";
 import { codex } from "./codex";
 import { copilot } from "./copilot";

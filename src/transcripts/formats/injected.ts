@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import type { Turn } from "../transcript";
+import type { Speaker } from "./format";
 
 /** Tags in which agents, hooks and memory plugins wrap the text that they add to a message. */
 const TAGS = `system[-_]reminder system[-_]instructions? command-(?:name|message|args|contents) local-command-[a-z]+
@@ -25,7 +25,7 @@ const MACHINE_OPENINGS = [
 ];
 
 /** A message's blocks as one text, without what the agent injected. Empty when nothing is left. */
-export function spokenText(speaker: Turn["speaker"], blocks: readonly string[]): string {
+export function spokenText(speaker: Speaker, blocks: readonly string[]): string {
   return blocks
     .map((block) => withoutSpans(plain(block), SPANS[speaker]).trim())
     .filter((text) => text && !(speaker === "user" && MACHINE_OPENINGS.some((opening) => opening.test(text))))

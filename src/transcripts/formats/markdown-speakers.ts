@@ -1,9 +1,10 @@
-import type { Turn } from "../transcript";
+import { headingLevel } from "../../markdown/lines";
+import type { Speaker } from "./format";
 
-/** A line that hands the word to someone. */
+/** A line that says who speaks next. */
 export interface SpeakerLine {
   /** `other` is a tool, the system or thinking. */
-  readonly speaker: Turn["speaker"] | "other";
+  readonly speaker: Speaker | "other";
   readonly style: "heading" | "bold" | "prefix";
   /** The heading's level, or 0. */
   readonly level: number;
@@ -41,7 +42,7 @@ export function speakerLine(line: string): SpeakerLine | undefined {
     const name = LABEL.exec(label);
     if (!name) return undefined;
     const speaker = name[1] ? "user" : name[2] ? "assistant" : "other";
-    return { speaker, style, level: /^#*/.exec(line)?.[0].length ?? 0, label, rest: groups.rest ?? "" };
+    return { speaker, style, level: headingLevel(line), label, rest: groups.rest ?? "" };
   }
   return undefined;
 }

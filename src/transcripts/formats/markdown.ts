@@ -1,5 +1,5 @@
+import { fenceAfter } from "../../markdown/lines";
 import { asTime } from "../input/json";
-import { readLines } from "../input/lines";
 import { CLIPPED, MAX_TEXT } from "../input/pruner";
 import type { Chunks } from "../input/text";
 import type { SessionHeader, Utterance } from "./format";
@@ -40,12 +40,13 @@ export async function readMarkdown(chunks: Chunks): Promise<Utterance[]> {
       spokenText(speaker, [body.trimEnd().replace(/(^|\n)(-{3,}|\*{3,})$/, "")]),
     );
     const time = asTime(/\d{4}-\d\d-\d\d[ T]\d\d:\d\d(:\d\d)?(Z|[+-]\d\d:\d\d)?/.exec(label)?.[0]);
-    // Cloning frees the chunk of the file that a slice would hold on to.
+    // A slice keeps the whole chunk that it was cut from in memory, and a clone does not.
     if (text) said.push({ speaker, text: structuredClone(text), time });
   });
   return said;
 }
 
+/** Calls `visit` with each speaker's line and what follows it. Gives what stands before the first, and how it is marked. */
 async function readSections(
   chunks: Chunks,
   visit: (opening: SpeakerLine, body: string) => void,
@@ -55,7 +56,7 @@ async function readSections(
   let opening: SpeakerLine | undefined;
   let body = "";
   let inFrontmatter: boolean | undefined;
-  const blocks = new Blocks();
+  const classifier = new LineClassifier();
 
   function close(): void {
     if (opening) visit(opening, body.length > MAX_TEXT ? body.slice(0, MAX_TEXT) + CLIPPED : body);
@@ -70,17 +71,17 @@ async function readSections(
       if (inFrontmatter || isRule) return;
     }
     inFrontmatter = false;
-    const place = blocks.place(line);
+    const place = classifier.place(line);
     if (place === "machine") return;
     const next = place === "prose" ? speakerLine(line) : undefined;
     // A header's "Model: …" and "User: …" lines give way to the first speaker heading.
     const outranks = next?.style === "heading" && next.speaker === "user" && opening === first && first?.level === 0;
-    if (next && (first ? outranks || takesTheWord(next, first) : !/^(model|agent)$/i.test(next.label) || !next.rest)) {
+    if (next && (first ? outranks || startsTurn(next, first) : !/^(model|agent)$/i.test(next.label) || !next.rest)) {
       if (!outranks) close();
       if (outranks || (!first && next.speaker !== "other")) first = next;
       opening = next;
       body = next.rest;
-      blocks.place(next.rest);
+      classifier.place(next.rest);
     } else if (body.length <= MAX_TEXT) body += `\n${line}`;
   });
   close();
@@ -88,24 +89,22 @@ async function readSections(
 }
 
 /** A file marks its speakers in one way. A `User:` or a deeper `### Response` under a heading is part of the text. */
-function takesTheWord(next: SpeakerLine, first: SpeakerLine): boolean {
+function startsTurn(next: SpeakerLine, first: SpeakerLine): boolean {
   if (next.speaker === "other") return next.style === first.style || /^tool./i.test(next.label) || next.level > 0;
   if (next.style !== first.style) return false;
   return next.level <= first.level || !/^(response|prompt|model)/i.test(next.label);
 }
 
-/** Follows code fences, in which nobody takes the word, and the folds in which exports put tools and thinking. */
-class Blocks {
+/** Follows code fences, in which no turn starts, and the folds in which exports put tools and thinking. */
+class LineClassifier {
   private fence: string | undefined;
   private folds = 0;
   private inToolLines = false;
 
   place(line: string): "prose" | "code" | "machine" {
-    const [, fence, info] = /^\s*(`{3,}|~{3,})([^`]*)$/.exec(line) ?? [];
-    const inCode = this.fence !== undefined || fence !== undefined;
-    if (!this.fence) this.fence = fence;
-    else if (fence?.startsWith(this.fence) && !info?.trim()) this.fence = undefined;
-    if (inCode) return this.folds > 0 ? "machine" : "code";
+    const before = this.fence;
+    this.fence = fenceAfter(line, before);
+    if (before || this.fence) return this.folds > 0 ? "machine" : "code";
 
     // Claude Code's text export puts a tool's output under "⎿", indented.
     this.inToolLines = /^\s*⎿/.test(line) || (this.inToolLines && /^\s{3,}\S/.test(line));
@@ -114,4 +113,23 @@ class Blocks {
     if (folded && line.includes("</details>")) this.folds--;
     return folded || this.inToolLines ? "machine" : "prose";
   }
+}
+
+/** Calls `visit` with each line, whichever way lines end. */
+async function readLines(chunks: Chunks, visit: (line: string) => void): Promise<void> {
+  let line = "";
+  let afterReturn = false;
+  const end = (): void => visit(line.length > MAX_TEXT ? line.slice(0, MAX_TEXT) + CLIPPED : line);
+  for await (const chunk of chunks) {
+    const pieces = (afterReturn && chunk.startsWith("\n") ? chunk.slice(1) : chunk).split(/\r\n?|\n/);
+    afterReturn = chunk.endsWith("\r");
+    for (const [index, piece] of pieces.entries()) {
+      if (index > 0) {
+        end();
+        line = "";
+      }
+      if (line.length <= MAX_TEXT) line += piece;
+    }
+  }
+  if (line) end();
 }

@@ -3,7 +3,7 @@ import type { Utterance } from "./format";
 /** A record of a session, or a run of records in which nothing is said. */
 export interface TreeNode {
   readonly parent: TreeNode | undefined;
-  /** It only hangs from its parent, and stands or falls with it. */
+  /** A queued prompt. It has no children, and is abandoned only if its parent is. */
   readonly aside: boolean;
   said: Utterance | undefined;
   state: "unknown" | "live" | "abandoned";
@@ -40,7 +40,7 @@ export class SessionTree {
     return node;
   }
 
-  /** What was said, less each branch off the way to the leaf that starts at a node for which `abandons` holds. */
+  /** What was said, in order. A branch that does not lead to the leaf is left out if `abandons` holds for its first node. */
   utterances(abandons: (node: TreeNode) => boolean): Utterance[] {
     for (let node = this.leaf; node; node = node.parent) node.state = "live";
     for (const node of this.nodes) {

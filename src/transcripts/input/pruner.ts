@@ -94,7 +94,7 @@ export class JsonPruner {
   private keep(text: string): void {
     this.length += text.length;
     this.broken ||= this.length > MAX_RECORD;
-    // A slice holds on to the whole chunk that it came from, until it is copied by joining.
+    // A slice keeps the whole chunk that it was cut from in memory. Joining copies it, which lets the chunk go.
     if (this.recent.push(text) < 512) return;
     this.kept.push(this.recent.join(""));
     this.recent = [];

@@ -1,7 +1,11 @@
-import { isUtf8 } from "node:buffer";
+/**
+ * `input/` streams a transcript's file, which may be hundreds of megabytes, without holding it in memory. This file
+ * gives its text. `records.ts` gives its JSON records, and `json.ts` narrows their values.
+ */
 import { createReadStream } from "node:fs";
-import { TextDecoder } from "node:util";
 import { Decompress } from "fzstd";
+import { codeOf, messageOf } from "../../base/refusal";
+import { type Decoder, decoderFor, ENCODINGS, UNICODE } from "../../base/text";
 
 /** Text in pieces of no particular size. */
 export type Chunks = AsyncIterable<string> | Iterable<string>;
@@ -13,19 +17,26 @@ export interface Head {
   readonly whole: boolean;
 }
 
+const PIECE_BYTES = 64 * 1024;
 const ZSTD_MAGIC = Buffer.from([0x28, 0xb5, 0x2f, 0xfd]);
 /** Four compressed bytes can stand for 128 KB, so the decompressor is fed sparingly. */
 const ZSTD_SLICE = 256;
 
 /** A file's text, decompressed and decoded, without its BOM. */
 export async function* readText(file: string, signal?: AbortSignal): AsyncGenerator<string> {
-  let decoder: TextDecoder | undefined;
+  let decoder: Decoder | undefined;
   for await (const bytes of readBytes(file)) {
     signal?.throwIfAborted();
-    decoder ??= new TextDecoder(encodingOf(bytes));
-    yield decoder.decode(bytes, { stream: true });
+    // JSON is always Unicode, so one damaged byte in a log must not make it pass for Windows-1252.
+    decoder ??= decoderFor(sampleOf(bytes), bytes.toString("latin1", 0, 1) === "{" ? UNICODE : ENCODINGS);
+    yield decoder.write(bytes);
   }
-  if (decoder) yield decoder.decode();
+  if (decoder) yield decoder.end() ?? "";
+}
+
+/** A full piece of a file may end inside a character, which would look like damage, so it is cut after an ASCII byte. */
+function sampleOf(piece: Buffer): Buffer {
+  return piece.length < PIECE_BYTES ? piece : piece.subarray(0, piece.findLastIndex((byte) => byte < 0x80) + 1);
 }
 
 /** Reads until it has at least `length` characters. */
@@ -38,11 +49,12 @@ export async function readHead(file: string, length: number): Promise<Head> {
   return { text, whole: true };
 }
 
-async function* readBytes(file: string): AsyncGenerator<Uint8Array> {
-  const blocks: Uint8Array[] = [];
+async function* readBytes(file: string): AsyncGenerator<Buffer> {
+  const blocks: Buffer[] = [];
+  const keep = (block: Uint8Array): unknown => block.length > 0 && blocks.push(Buffer.from(block));
   let zstd: Decompress | false | undefined;
-  for await (const chunk of createReadStream(file) as AsyncIterable<Buffer>) {
-    zstd ??= chunk.subarray(0, 4).equals(ZSTD_MAGIC) && new Decompress((block) => block.length && blocks.push(block));
+  for await (const chunk of createReadStream(file, { highWaterMark: PIECE_BYTES }) as AsyncIterable<Buffer>) {
+    zstd ??= chunk.subarray(0, 4).equals(ZSTD_MAGIC) && new Decompress(keep);
     if (!zstd) {
       yield chunk;
       continue;
@@ -64,11 +76,15 @@ function decompress(zstd: Decompress, bytes: Uint8Array, last: boolean): void {
   }
 }
 
-function encodingOf(bytes: Uint8Array): string {
-  const [first, second, third, fourth] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first && second === 0 && fourth === 0)) return "utf-16le";
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second && third === 0)) return "utf-16be";
-  // The last bytes may be half a character, and one damaged byte does not make UTF-8 a legacy encoding.
-  if (isUtf8(bytes.subarray(0, -3))) return "utf-8";
-  return /[^\p{ASCII}\ufffd]/u.test(Buffer.from(bytes).toString()) || first === 0x7b ? "utf-8" : "windows-1252";
+const CAUSES: Readonly<Record<string, string>> = {
+  ENOENT: "it does not exist",
+  ENOTDIR: "it does not exist",
+  EACCES: "permission to read it is denied",
+  EPERM: "permission to read it is denied",
+  ELOOP: "it is a symbolic link to itself",
+};
+
+/** Why a file could not be read, to follow its name. */
+export function causeOf(error: unknown): string {
+  return CAUSES[codeOf(error) ?? ""] ?? messageOf(error);
 }

@@ -3,7 +3,7 @@
  * folders import each other. Type imports count.
  */
 const FOLDERS = `
-  views/commands views/diffs views views/models
+  views/commands views/diffs views/models views
   server cli mcp
   engine engine/agent engine/queries engine/cycle engine/automation engine/queue engine/connections engine/open
   engine/types

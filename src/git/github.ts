@@ -1,6 +1,6 @@
 /** The few calls to GitHub. Load this file with `import()`: most commands never need Octokit. */
 import { Octokit } from "@octokit/core";
-import { paginateRest } from "@octokit/plugin-paginate-rest";
+import { type PaginatingEndpoints, paginateRest } from "@octokit/plugin-paginate-rest";
 import { throttling } from "@octokit/plugin-throttling";
 import { messageOf, Refusal } from "../base/refusal";
 
@@ -22,17 +22,7 @@ export interface PullRequest {
 }
 
 /** A pull request as GitHub's API gives it. */
-interface Listed {
-  readonly number: number;
-  readonly node_id: string;
-  readonly html_url: string;
-  readonly body: string | null;
-  readonly state: string;
-  readonly merged_at: string | null;
-  readonly auto_merge?: unknown;
-  readonly head: { readonly ref: string; readonly sha: string; readonly repo?: { readonly id: unknown } | null };
-  readonly base: { readonly ref: string; readonly repo?: { readonly id: unknown } | null };
-}
+type Listed = PaginatingEndpoints["GET /repos/{owner}/{repo}/pulls"]["response"]["data"][number];
 
 /** One repository on GitHub. Every failure is a `Refusal`. */
 export class GitHub {
@@ -145,7 +135,7 @@ function advice(error: unknown): string {
   return status === 401 || status === 404 ? " Check that GITHUB_TOKEN is valid and may use this repository." : "";
 }
 
-function pullRequestOf(listed: Listed): PullRequest {
+function pullRequestOf(listed: Omit<Listed, "labels" | "requested_teams">): PullRequest {
   const { number, node_id, html_url, body, state, merged_at, auto_merge, head, base } = listed;
   return {
     number,

@@ -2,13 +2,16 @@ import * as z from "zod";
 import { messageOf } from "../base/refusal";
 import { describeIssues, readAnswer } from "./answer";
 import type { Inquiry, Judgement, Tool } from "./judge";
-import type { ModelMessage, ModelReply, ModelRequest, Tier, ToolCall } from "./port";
+import type { JsonSchema, ModelMessage, ModelReply, ModelRequest, Tier, ToolCall } from "./port";
 import { redact, wholeCharacters } from "./secrets/redact";
 
 export type Stopped = Extract<Judgement<never>, { outcome: "stopped" }>;
 
 /** Thinking counts as output, so this is well above the length of any answer. */
 const DEFAULT_MAX_TOKENS = 16_000;
+const MOST_CALLS = 8;
+const MOST_CHARACTERS = 12_000;
+const LAST_ROUND = "\n\n[No more tool calls are allowed. Give your final answer now.]";
 
 /** Takes one inquiry to its answer: the tool rounds, then at most one correction. */
 export async function converse<Answer>(
@@ -20,12 +23,8 @@ export async function converse<Answer>(
   const fixed = {
     tier: inquiry.tier ?? tier,
     system: await redact(inquiry.system),
-    tools: tools.map(({ name, description, input }) => ({
-      name,
-      description,
-      input: z.toJSONSchema(input, { io: "input" }),
-    })),
-    schema: z.toJSONSchema(inquiry.schema, { io: "input" }),
+    tools: tools.map(({ name, description, input }) => ({ name, description, input: jsonSchemaOf(input) })),
+    schema: jsonSchemaOf(inquiry.schema),
     maxTokens: inquiry.maxTokens ?? DEFAULT_MAX_TOKENS,
   };
   const messages: ModelMessage[] = [{ role: "user", text: wholeCharacters(await redact(inquiry.prompt)) }];
@@ -57,27 +56,27 @@ export async function converse<Answer>(
   }
 }
 
-const MOST_CALLS = 8;
-const MOST_CHARACTERS = 12_000;
-const LAST_ROUND = "\n\n[No more tool calls are allowed. Give your final answer now.]";
+function jsonSchemaOf(schema: z.ZodType): JsonSchema {
+  return z.toJSONSchema(schema, { io: "input" });
+}
 
 /** Answers every call of one reply. A mistake in a call is told to the model, which may try again. */
-export async function runToolRound(
+async function runToolRound(
   calls: readonly ToolCall[],
   tools: readonly Tool[],
   isLast: boolean,
 ): Promise<ModelMessage> {
   const results: { id: string; text: string }[] = [];
   for (const [index, call] of calls.entries()) {
-    const output = index < MOST_CALLS ? run(call, tools) : `Not run: at most ${MOST_CALLS} tool calls at a time.`;
+    const output = index < MOST_CALLS ? runTool(call, tools) : `Not run: at most ${MOST_CALLS} tool calls at a time.`;
     // Redacted before it is cut, since half a secret matches no rule.
-    const text = wholeCharacters(bounded(await redact(output)));
+    const text = wholeCharacters(shortened(await redact(output)));
     results.push({ id: call.id, text: isLast && index === calls.length - 1 ? text + LAST_ROUND : text });
   }
   return { role: "tool", results };
 }
 
-function run(call: ToolCall, tools: readonly Tool[]): string {
+function runTool(call: ToolCall, tools: readonly Tool[]): string {
   const tool = tools.find(({ name }) => name === call.name);
   if (!tool) return `There is no tool "${call.name}". The tools are: ${tools.map(({ name }) => name).join(", ")}.`;
   const input = tool.input.safeParse(call.input);
@@ -89,7 +88,7 @@ function run(call: ToolCall, tools: readonly Tool[]): string {
   }
 }
 
-function bounded(text: string): string {
+function shortened(text: string): string {
   if (text.length <= MOST_CHARACTERS) return text;
   return `${text.slice(0, MOST_CHARACTERS)}\n[Cut: ${text.length - MOST_CHARACTERS} more characters.]`;
 }

@@ -8,13 +8,10 @@ const EMPTY = -1;
 const SLOT = 3;
 const LISTED = -2;
 
-/** By ASCII code, 1 where a character can be part of a word in terms.ts. Every other one ends a chunk. */
-const IN_WORD = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w.'+#]/.test(String.fromCharCode(code))));
-
 let scratch = new Int32Array(4096);
 
 /**
- * A hash table from each chunk of text, which is roughly a word, to the numbers of its terms. It does the job of a
+ * A hash table from each chunk of text between spaces to the numbers of its terms. It does the job of a
  * `Map<string, number[]>`, but knows a chunk by a 64-bit hash, so a chunk that was met before is never cut out as a
  * string. Making those strings and looking them up would be most of the time that it takes to build an index.
  */
@@ -95,7 +92,7 @@ function hashChunks(units: Uint16Array, length: number, into: Int32Array): numbe
     let high = 0;
     for (; end < length; end++) {
       const code = units[end] as number;
-      if (code < 128 && IN_WORD[code] === 0) break;
+      if (code <= 32) break;
       low = Math.imul(low ^ code, 0x01000193);
       high = Math.imul(high + code, 0x5bd1e995);
       high ^= high >>> 15;

@@ -7,31 +7,23 @@ export function failure(message: string, permanent = false): Failure {
   return { outcome: "failed", message, permanent };
 }
 
-/** Undefined when the reply is whole: `end_turn`, `tool_use` and `stop_sequence`. */
+const FINISHED = new Set(["end_turn", "tool_use", "stop_sequence"]);
+const EARLY_STOPS: Readonly<Record<string, string>> = {
+  refusal: "The model refused to answer. If it refuses again, mark the note `private: true` to leave it out.",
+  model_context_window_exceeded:
+    "The request and its reply do not fit the model's context window. Use a model with a larger one.",
+  schema_enforcement_failed:
+    "The model could not give its answer in the required form. Try again, or use a stronger model.",
+  pause_turn: "The server paused the model before it had answered. Try again.",
+};
+
+/** Explains why the model stopped. Undefined when it had finished. */
 export function stopFailure(reason: string | null | undefined, maxTokens: number): Failure | undefined {
-  switch (reason) {
-    case "end_turn":
-    case "tool_use":
-    case "stop_sequence":
-      return undefined;
-    case "max_tokens":
-      return { ...failure(`The model's reply was cut off at its limit of ${maxTokens} tokens.`), cutOff: true };
-    case "refusal":
-      return failure(
-        "The model refused to answer. If it refuses again, mark the note `private: true` to leave it out.",
-      );
-    case "model_context_window_exceeded":
-      return failure("The request and its reply do not fit the model's context window. Use a model with a larger one.");
-    case "schema_enforcement_failed":
-      return failure("The model could not give its answer in the required form. Try again, or use a stronger model.");
-    case "pause_turn":
-      return failure("The server paused the model before it had answered. Try again.");
-    case null:
-    case undefined:
-      return failure("The reply broke off before its end. Check the connection and try again.");
-    default:
-      return failure(`The model stopped early, for the reason "${reason}".`);
-  }
+  if (!reason) return failure("The reply broke off before its end. Check the connection and try again.");
+  if (FINISHED.has(reason)) return undefined;
+  if (reason === "max_tokens")
+    return { ...failure(`The model's reply was cut off at its limit of ${maxTokens} tokens.`), cutOff: true };
+  return failure(EARLY_STOPS[reason] ?? `The model stopped early, for the reason "${reason}".`);
 }
 
 /** An error inside a stream has a type but no status. */

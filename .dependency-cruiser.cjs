@@ -47,7 +47,7 @@ const rules = [
   },
   {
     name: "model-sdk-behind-its-provider",
-    from: { pathNot: "^src/model/providers/[^/]+-port\\.ts" },
+    from: { pathNot: "^src/model/providers/anthropic-port\\.ts" },
     to: { path: "@anthropic-ai/sdk" },
   },
   {

@@ -4,11 +4,11 @@
  */
 
 import { Refusal } from "../src/base/refusal";
-import { citedForm, paragraphs } from "../src/brain/layouts/cited";
 import { readEntries, readFacet, readJournal, supersededEntry } from "../src/brain/layouts/ijfw-files";
 import { logseq } from "../src/brain/layouts/logseq";
+import { citedForm, paragraphs } from "../src/brain/layouts/memory";
 import { plainLayout } from "../src/brain/layouts/plain";
-import type { ObservationForm } from "../src/brain/notes/layout";
+import type { ObservationForm } from "../src/brain/notes/observation";
 import { parseNote } from "../src/brain/notes/parse-note";
 import { outlineOf } from "../src/markdown/blocks";
 import { readProperties } from "../src/markdown/frontmatter";
@@ -18,7 +18,6 @@ import { sectionsOf } from "../src/markdown/sections";
 import { findAssignedSecrets } from "../src/model/secrets/assignments";
 import { excerpt } from "../src/phases/dream/shown";
 import { marksIn } from "../src/phases/knowledge/marks";
-import { assertionOf, entryQuotation } from "../src/phases/shared/passages";
 import { setField } from "../src/review/operations/field-edit";
 import { indexLines } from "../src/review/operations/index-lines";
 import { spokenText } from "../src/transcripts/formats/injected";
@@ -88,11 +87,7 @@ const UNITS = [
 const ENTRY = "---\ntype: decision\nsummary: a\n---\n";
 const blocks = logseq.open({ root: "", list: () => [], read: () => undefined }).observations;
 const entriesOf = (text: string): unknown =>
-  readEntries(text).map((entry) => [
-    assertionOf(entry),
-    entryQuotation(entry, { path: "a.md", bodyStart: 0 }),
-    supersededEntry(entry, "2026-03-02", "a"),
-  ]);
+  readEntries(text).map((entry) => [entry.says, supersededEntry(entry, "2026-03-02", "a")]);
 const writtenAndRead = (form: ObservationForm, text: string): unknown => [
   form.read(text),
   form.read(form.write({ text: "Decision", source: "a", quote: `a${text}x` })),

@@ -1,4 +1,10 @@
+/**
+ * The phases of a cycle, in the order in which they run. A phase finds something worth changing and proposes it; it
+ * cannot write. Each describes itself in its own file: see `Phase` in `shared/phase.ts`.
+ */
+
 import { Refusal } from "../base/refusal";
+import type { Layout } from "../brain/notes/layout";
 import { dream } from "./dream/dream";
 import { refreshIndexes } from "./indexes/refresh";
 import { backfill } from "./knowledge/backfill";
@@ -6,10 +12,8 @@ import { consolidate } from "./knowledge/consolidate";
 import { mine } from "./knowledge/mine";
 import { replay } from "./knowledge/replay";
 import { health, sync } from "./quality/health";
-import { withQuality } from "./quality/review";
 import { selfCheck } from "./quality/self-check";
 import { type CycleScope, isNarrowed, type Phase } from "./shared/phase";
-import { mindingStores } from "./stores/phases";
 import { dedupe } from "./tasks/dedupe";
 import { maintain } from "./tasks/maintain";
 import { misfiled } from "./tasks/misfiled";
@@ -19,52 +23,53 @@ import { verifyStale } from "./tasks/verify-stale";
 import { prune } from "./tidy/prune";
 import { reconcile } from "./tidy/reconcile";
 
-/** Each phase in its place, with the words by which a focus asks for it. */
-const ORDER: readonly (readonly [Phase, RegExp])[] = [
-  [health, /health/],
-  [backfill, /transcript|session|summar/],
-  [mine, /transcript|session|knowledge|\bmin(e|ing)\b/],
-  [replay, /replay|knowledge/],
-  [consolidate, /consolidat|knowledge|dail(y|ies)|synthes/],
-  [reconcile, /reconcil|contradict|knowledge/],
-  [prune, /prun|overlap|knowledge/],
-  [dream, /dream|pattern|friction/],
-  [refreshIndexes, /\bindex/],
-  [dedupe, /dedup|duplicat|merg|\btasks? only|graph/],
-  [verifyStale, /stale|old tasks|\btasks? only|graph/],
-  [misfiled, /misfil|\btasks? only|graph/],
-  [sweep, /sweep|orphan|vague|stale knowledge|\btasks? only|graph/],
-  [refile, /refil|parent|\btasks? only|graph/],
-  [maintain, /maintain|parent|flat|orphan|epic|goal|densif|dependenc|\btasks? only|graph/],
-  [withQuality(selfCheck), /check|knowledge/],
-  [sync, /sync/],
+export const PHASES: readonly Phase[] = [
+  health,
+  backfill,
+  mine,
+  replay,
+  consolidate,
+  reconcile,
+  prune,
+  dream,
+  refreshIndexes,
+  dedupe,
+  verifyStale,
+  misfiled,
+  sweep,
+  refile,
+  maintain,
+  selfCheck,
+  sync,
 ];
-const LEFT_OUT_OF_A_NAP = ["reconcile", "dream"];
 
-export const PHASES: readonly Phase[] = ORDER.map(([phase]) => mindingStores(phase));
-
-/** The phases of one cycle, each with the reason if it is to be skipped. With `only`, the others are not listed. */
-export function phasesFor({
-  only,
-  focus = "",
-  mode,
-  session,
-  notes,
-}: CycleScope): { readonly phase: Phase; readonly skip?: string }[] {
+/** The phases that a cycle's report lists: all of them, or those named by `only`. */
+export function phasesFor({ only }: CycleScope): readonly Phase[] {
   const unknown = only?.find((name) => !PHASES.some((phase) => phase.name === name));
   if (unknown !== undefined)
     throw new Refusal(`There is no phase "${unknown}". The phases are ${PHASES.map(({ name }) => name).join(", ")}.`);
-  if (only) return PHASES.filter(({ name }) => only.includes(name)).map((phase) => ({ phase }));
+  return only ? PHASES.filter(({ name }) => only.includes(name)) : PHASES;
+}
 
-  const asked = isNarrowed(focus)
-    ? ORDER.flatMap(([{ name }, words]) => (words.test(focus.toLowerCase()) ? [name] : []))
-    : [];
-  const skip = (name: string): string | undefined => {
-    if (name === "health" || name === "sync" || name === "self-check") return undefined;
-    if (mode === "nap" && LEFT_OUT_OF_A_NAP.includes(name)) return "A nap leaves it out.";
-    if (session && !["backfill", "mine", "dream"].includes(name)) return "This cycle is for one transcript.";
-    if (notes && name !== "consolidate") return "This cycle is for chosen notes.";
-    return asked.length > 0 && !asked.includes(name) ? `The focus is "${focus}".` : undefined;
-  };
-  return PHASES.map((phase) => ({ phase, skip: skip(phase.name) }));
+/** Why a phase does not run in this cycle. One that was named by `only` runs wherever the layout lets it. */
+export function reasonToSkip(phase: Phase, scope: CycleScope, layout: Layout): string | undefined {
+  const lack = phase.needs && layout.lacks[phase.needs];
+  if (scope.only) return lack;
+  const isTooHeavy = scope.mode === "nap" && layout.isFastMoving && phase.lightest !== "short nap";
+  return (
+    outOfScope(phase, scope) ??
+    lack ??
+    (isTooHeavy ? "In a memory store a nap only consolidates, prunes and indexes." : undefined)
+  );
+}
+
+function outOfScope(phase: Phase, { mode, session, notes, focus = "" }: CycleScope): string | undefined {
+  const { lightest, scopes = [] } = phase;
+  if (mode === "nap" && lightest === "full") return "A nap leaves it out.";
+  if (session && !scopes.includes("session")) return "This cycle is for one transcript.";
+  if (notes && !scopes.includes("notes")) return "This cycle is for chosen notes.";
+  const asked = isNarrowed(focus) ? PHASES.filter((each) => each.focus.test(focus.toLowerCase())) : [];
+  return asked.length === 0 || asked.includes(phase) || scopes.includes("any focus")
+    ? undefined
+    : `The focus is "${focus}".`;
 }

@@ -1,6 +1,7 @@
 import { hashOf } from "../base/hash";
 import { oneLine } from "../base/wording";
 import type { Snapshot } from "../brain/brain";
+import { holdsBlocks, isArchive } from "../brain/notes/entries";
 import { bodyHash } from "../brain/notes/note";
 import { placeOf } from "./claims/claim";
 import { withIndexing } from "./operations/index-lines";
@@ -9,9 +10,9 @@ import { type Draft, evidenceOf, type Proposal } from "./proposal";
 /** Changes when a note says something else; not when it is stamped or refiled. Empty for what is no note. */
 export function sourceHash(brain: Snapshot, source: string): string {
   const note = brain.notes.get(source);
-  const { journal, entries } = brain.layout.store ?? {};
-  // These gain entries with every session, and a quotation already names the entry that matters.
-  if (note && (entries?.path === source || journal?.paths.includes(source))) return hashOf(source);
+
+  // A file of blocks gains entries with every session, and a quotation already names the entry that matters.
+  if (note && holdsBlocks(source, brain.layout) && !isArchive(source, brain.layout)) return hashOf(source);
   return note ? hashOf(`${note.title}\n${bodyHash(note)}`) : "";
 }
 

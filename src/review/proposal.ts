@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
+import type { Shared, SharedView } from "../brain/shared-view";
 import { listOf } from "../markdown/fields";
 import { type Claim, claimSchema, type Evidence, evidenceSchema } from "./claims/claim";
 
@@ -187,4 +188,17 @@ export function filesOf(change: { readonly operations: readonly Operation[] }): 
       ),
     ),
   ];
+}
+
+/** The proposals that neither quote, change nor name a private note. */
+export function sharedProposals(proposals: Iterable<Proposal>, shared: SharedView): Shared<Proposal>[] {
+  return shared.onlyFrom(proposals, (proposal) =>
+    [proposal, ...proposal.choices]
+      .flatMap((change) => [
+        ...filesOf(change),
+        ...evidenceOf(change).map(({ source }) => source),
+        ...change.operations.flatMap((each) => (each.op === "claims" ? [each.consumer] : [])),
+      ])
+      .concat(proposal.targets),
+  );
 }

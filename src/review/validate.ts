@@ -2,9 +2,9 @@
 
 import { Conflict } from "../base/refusal";
 import type { Edge, Snapshot } from "../brain/brain";
+import { type Division, isArchive } from "../brain/notes/entries";
 import { isConflicted } from "../brain/notes/merge-conflicts";
 import { bodyOf, isEpisode, type Note } from "../brain/notes/note";
-import { isArchive, type Journal } from "../brain/notes/store";
 import { isOwnAncestor } from "../brain/tree";
 import { comparable, findQuotation } from "../markdown/quotation";
 import type { Evidence } from "./claims/claim";
@@ -39,11 +39,11 @@ export function checkQuotation(evidence: Evidence, brain: Snapshot): void {
   const note = brain.notes.get(evidence.source);
   if (!note && evidence.origin !== "note") return;
   if (!note) throw new Conflict(`Its source ${evidence.source} is gone`);
-  const { store } = brain.layout;
-  // What has moved to a store's archive still says what it said.
+
+  // What has moved to an archive still says what it said.
   const isArchived = (): boolean =>
-    [...brain.notes.values()].some((each) => isArchive(store, each.path) && locateInNote(evidence, each));
-  if (locateInNote(evidence, note) || (store && isArchived())) return;
+    [...brain.notes.values()].some((each) => isArchive(each.path, brain.layout) && locateInNote(evidence, each));
+  if (locateInNote(evidence, note) || isArchived()) return;
   const quote = comparable(evidence.quote).slice(0, 60).normalize();
   throw new Conflict(
     isConflicted(note)
@@ -59,11 +59,21 @@ function checkEpisode(
   brain: Snapshot,
 ): void {
   const note = brain.notes.get(path);
-  const journal = brain.layout.store?.journal;
-  if (before !== undefined && journal?.isArchive(path) && !after?.startsWith(before))
+  const { layout } = brain;
+  const division = layout.divisionOf(path);
+  if (before !== undefined && division?.appendOnly && isArchive(path, layout) && !after?.startsWith(before))
     throw new Conflict(`${path} is a journal's archive, and is only ever added to`);
   if (before === undefined || !note || !isEpisode(note)) return;
-  if (journal?.paths.includes(path) && isArchiving(journal, before, after ?? "", changes)) return;
+  if (
+    division?.appendOnly &&
+    isArchiving(
+      division,
+      before,
+      after ?? "",
+      changes.filter((each) => layout.originsOf(each.path).includes(path)),
+    )
+  )
+    return;
   const move = proposal.operations.find((operation) => operation.op === "move" && operation.path === path);
   const text = move?.op === "move" ? changes.find((change) => change.path === move.to)?.after : after;
   const body = (of: string): string => of.slice(brain.layout.readHeader(of).bodyStart);
@@ -84,9 +94,9 @@ function checkTyped(path: string, base: string, text: string, { layout }: Snapsh
 }
 
 /** Whether a journal only loses whole entries, and each of them is in an archive afterwards. */
-function isArchiving(journal: Journal, before: string, after: string, changes: readonly FileChange[]): boolean {
-  const wholes = (text = ""): string[] => journal.read(text).map(({ whole }) => whole.replaceAll("\r\n", "\n"));
-  const archived = new Set(changes.flatMap((change) => (journal.isArchive(change.path) ? wholes(change.after) : [])));
+function isArchiving(journal: Division, before: string, after: string, archives: readonly FileChange[]): boolean {
+  const wholes = (text = ""): string[] => journal.read(text).map((entry) => entry.text.replaceAll("\r\n", "\n"));
+  const archived = new Set(archives.flatMap((archive) => wholes(archive.after)));
   const kept = new Set(wholes(after));
   const passages = wholes(before).filter((whole) => !kept.has(whole));
   return (

@@ -1,6 +1,6 @@
 /** Converts between files on disk and the paths by which the engine knows them. */
 import * as path from "node:path";
-import { SECOND_ROOT } from "../brain/notes/store";
+import { SECOND_ROOT } from "../brain/notes/memory";
 
 /** The folders that the engine's paths lead into. */
 export interface Roots {

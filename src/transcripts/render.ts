@@ -1,3 +1,4 @@
+import { transcriptName } from "../brain/sources";
 import type { Conversation, TranscriptFile } from "./transcript";
 
 const SPEAKERS = { user: "User", assistant: "Assistant" } as const;
@@ -7,7 +8,7 @@ export function renderConversation(
   transcript: TranscriptFile,
   conversation: Conversation,
 ): { text: string; turnOffsets: number[] } {
-  let text = `Session transcript ${transcript.id} ${transcript.date}\n`;
+  let text = `${transcriptName(transcript)}\n`;
   if (transcript.project) text += `Project: ${transcript.project}\n`;
   const turnOffsets: number[] = [];
   for (const turn of conversation.turns) {

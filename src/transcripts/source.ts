@@ -1,16 +1,13 @@
 import { parseDay } from "../base/dates";
-import type { Passage } from "../review/claims/verify";
-import type { Conversation, TranscriptFile } from "./transcript";
+import { type Passage, parseTranscriptName, transcriptName } from "../brain/sources";
+import type { Conversation, Discovery, TranscriptFile } from "./transcript";
 
-/** How a transcript is named as a source. */
-export function sourceName({ id, date }: TranscriptFile): string {
-  return `Session transcript ${id} ${date}`;
-}
+/** A transcript as a source of claims. */
 
 /** One passage for each turn, in order. */
 export function transcriptPassages(transcript: TranscriptFile, { turns }: Conversation): Passage[] {
   return turns.map(({ speaker, text, time }, turn) => ({
-    source: sourceName(transcript),
+    source: transcriptName(transcript),
     origin: "transcript",
     session: transcript.id,
     date: (time && parseDay(time)) || transcript.date,
@@ -19,4 +16,11 @@ export function transcriptPassages(transcript: TranscriptFile, { turns }: Conver
     text,
     context: transcript.project,
   }));
+}
+
+/** By its id, or by its full name as a source. */
+export function transcriptNamed(discovery: Discovery | undefined, name: string): TranscriptFile | undefined {
+  const transcripts = discovery?.transcripts ?? [];
+  const id = parseTranscriptName(name)?.id ?? name;
+  return transcripts.find((each) => transcriptName(each) === name) ?? transcripts.find((each) => each.id === id);
 }

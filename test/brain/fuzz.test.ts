@@ -12,7 +12,6 @@ import { comparable, findQuotation, widen } from "../../src/markdown/quotation";
 import { sectionsOf } from "../../src/markdown/sections";
 import { readSimpleYaml } from "../../src/markdown/simple-yaml";
 import { marksIn } from "../../src/phases/knowledge/marks";
-import { assertionOf, entryQuotation } from "../../src/phases/shared/passages";
 import { applyEdit, editBetween } from "../../src/review/merge-text";
 import { indexLines } from "../../src/review/operations/index-lines";
 import { scratchFolder } from "../support/brain";
@@ -93,13 +92,14 @@ test("any text is read as a store's file, and each entry stands where it is said
     fc.property(storeText, (text) => {
       for (const entry of readJournal(text)) {
         expect(text.startsWith(entry.text, entry.start)).toBe(true);
+        expect(text.startsWith(entry.says, entry.quotable.start)).toBe(true);
         expect(entry.date).toBe(new Date(entry.date).toISOString().slice(0, 10));
       }
       for (const entry of readEntries(text)) {
-        const { quote, start } = entryQuotation(entry, { path: "a.md", bodyStart: 0 });
+        const { text: quote, start } = entry.quotable;
         expect([text.startsWith(entry.text, entry.start), text.startsWith(quote, start)]).toEqual([true, true]);
-        expect(readEntries(supersededEntry(entry, "2026-03-02", "why"))).toMatchObject([{ superseded: true }]);
-        expect(assertionOf(entry)).toBe(assertionOf(entry).trim());
+        expect(readEntries(supersededEntry(entry, "2026-03-02", "why"))).toMatchObject([{ standing: "superseded" }]);
+        expect(entry.says).toBe(entry.says.trim());
       }
       for (const line of readFacet(text)) expect(text).toContain(line.text);
       for (const { start, end } of [...sectionsOf(text), ...forms.flatMap((form) => form.read(text))])

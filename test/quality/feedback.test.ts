@@ -1,7 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { parseNote } from "../../src/brain/notes/parse-note";
-import { OpenBrain } from "../../src/engine/open/open-brain";
-import { withGuidanceFile } from "../../src/phases/shared/prompt";
+import { OpenBrain, withGuidanceFile } from "../../src/engine/open/open-brain";
 import { emptyAnswer } from "../support/answers";
 import { daily, makeBrain, note } from "../support/brain";
 import { scriptedModel } from "../support/scripted-model";

@@ -1,6 +1,8 @@
 import { Cycle } from "../../src/engine/cycle/cycle";
 import { OpenBrain } from "../../src/engine/open/open-brain";
-import { withQuality } from "../../src/phases/quality/review";
+import { closeFeedbackLoop } from "../../src/phases/quality/feedback";
+import { judgeKnowledge } from "../../src/phases/quality/qa";
+import { resultOfSteps } from "../../src/phases/shared/phase";
 import { daily, makeBrain, TODAY, task } from "../support/brain";
 
 export const FACTS = [
@@ -20,25 +22,18 @@ export function propose(brain, n: number, source = `daily/2026110${n + 1}-daily.
   return brain.engine.propose({ title: `Topic ${n}`, consumer: "field work", claims });
 }
 
-/** One real cycle whose only phase raises `flags`, by proposal, and is wrapped in the quality review. */
+/** One real cycle in which `flags` are raised, by proposal, and QA and the feedback loop then run. */
 export async function review(brain, { model = undefined, settings = {}, flags = {}, transcriptFolders = [] } = {}) {
   const now = () => new Date(`${TODAY}T12:00:00`);
   const cycle = new Cycle(new OpenBrain({ root: brain.root, now, settings, transcriptFolders }), { model });
   const remarks = [];
-  const phase = withQuality({
-    name: "self-check",
-    async run(context) {
-      for (const [id, flag] of Object.entries(flags)) context.annotate(id, { flags: [flag] });
-      return { status: "done", reason: "Checked." };
-    },
-  });
-  const result = await phase.run(
-    cycle.contextFor(
-      phase.name,
-      (text) => remarks.push(text),
-      () => {},
-    ),
+  const context = cycle.contextFor(
+    "self-check",
+    (text) => remarks.push(text),
+    () => {},
   );
+  for (const [id, flag] of Object.entries(flags)) context.annotate(id, { flags: [flag] });
+  const result = resultOfSteps([{ did: "Checked." }, await judgeKnowledge(context), await closeFeedbackLoop(context)]);
   await cycle.save({ succeeded: true });
   return { ...result, remarks };
 }

@@ -1,5 +1,5 @@
 import { codeBlocks } from "../../markdown/code";
-import type { Observation, ObservationForm, PlacedObservation } from "../notes/layout";
+import type { Observation, ObservationForm, PlacedObservation } from "../notes/observation";
 
 /** A source line: the source, then its date, speaker and "inferred" in brackets. */
 export function sourceLine({ source, date, speaker, inferred }: Observation): string {

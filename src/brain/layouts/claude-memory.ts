@@ -1,9 +1,9 @@
 import { legalStem, slug, stemOf } from "../../base/names";
 import { firstText } from "../../markdown/fields";
 import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "../notes/layout";
-import type { Insertion, NewEntry, Store } from "../notes/store";
-import { atEnd, explanations, paragraphs } from "./cited";
-import { plainLayout, wikilink, yamlHeader } from "./plain";
+import type { Filing, Insertion, NewEntry, NoteIndex } from "../notes/memory";
+import { atEnd, explanations, memoryLayout, paragraphs } from "./memory";
+import { wikilink, yamlHeader } from "./plain";
 
 const INDEX = "MEMORY.md";
 const OVERFLOW = "MEMORY-more.md";
@@ -28,18 +28,18 @@ function insert(text: string, entry: NewEntry): Insertion {
   return atEnd(text, added);
 }
 
-const store: Store = {
+const filing: Filing = {
   kinds: {
     project: "ongoing work, its goals and constraints",
     user: "who the person is, and what they know",
     feedback: "how the person wants the work done",
     reference: "where to find something outside the repository",
   },
-  filing: "Each memory holds one fact, so a topic names that fact.",
+  advice: "Each memory holds one fact, so a topic names that fact.",
   insert,
-  startup: { path: INDEX, lines: 200, bytes: 25_000 },
-  index: { path: INDEX, overflow: OVERFLOW },
 };
+
+const index: NoteIndex = { path: INDEX, overflow: OVERFLOW, lines: 200, bytes: 25_000 };
 
 function describe({ path, fields }: NoteFacts): Description {
   if (path === INDEX || path === OVERFLOW) return { type: "index" };
@@ -64,10 +64,12 @@ export const claudeMemory: LayoutDefinition = {
   },
 
   open: (): Layout => ({
-    ...plainLayout,
+    ...memoryLayout,
     name: "claude-memory",
-    store,
-    observations: paragraphs,
+    filing,
+    startup: index,
+    index,
+    originsOf: (path: string): string[] => (path === OVERFLOW ? [INDEX] : []),
     describe,
     link: wikilink,
     knowledgePath: ({ title }): string => `${legalStem(slug(title))}.md`,

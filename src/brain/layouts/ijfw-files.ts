@@ -1,6 +1,8 @@
 /** The text of IJFW's journal, knowledge file and global facets. */
 import { parseDay } from "../../base/dates";
-import type { Entry, GlobalStore, JournalEntry } from "../notes/store";
+import { comparable } from "../../markdown/quotation";
+import type { Part } from "../notes/entries";
+import type { GlobalStore } from "../notes/memory";
 
 const JOURNAL_ENTRY = /(?<=^\uFEFF?)- \[(\d{4}-\d\d-\d\d[^\]\r\n]{0,30})\] *(.*(?:\r?\n[ \t]+\S.*)*)/gm;
 const TYPED = /^\*\*([\w-]+)\*\*(?: \[([^\]]*)\])?: */;
@@ -10,20 +12,24 @@ const BOOKKEEPING = /^[*[]*(session-\w+|compact\w*|pre-compact|consolidat\w+|dre
 const BLOCK_HEAD = /(?<=^\uFEFF?)---[ \t]*\r?\n((?:[\w-]+:.*\r?\n)+)---[ \t]*(?:\r?\n|$)/gm;
 const ESCAPES: Readonly<Record<string, string>> = { lt: "<", gt: ">", amp: "&", quot: '"', "#39": "'" };
 
-export function readJournal(text: string): JournalEntry[] {
-  return [...text.matchAll(JOURNAL_ENTRY)].flatMap(({ 0: whole, 1: stamp = "", 2: rest = "", index }) => {
+export function readJournal(text: string): Part[] {
+  return [...text.matchAll(JOURNAL_ENTRY)].flatMap(({ 0: whole, 1: stamp = "", 2: rest = "", index: start }) => {
     const [date, time] = [parseDay(stamp), Date.parse(stamp)];
     if (!date || Number.isNaN(time)) return [];
     const [prefix = "", type, tags] = TYPED.exec(rest) ?? [];
-    const isRecord = type ? RECORDS.test(type) : !BOOKKEEPING.test(rest);
-    const role = isRecord ? "record" : /^\W*session-end/.test(rest) ? "session-end" : "bookkeeping";
-    const said = rest.slice(prefix.length);
-    return [{ whole, text: said, start: index + whole.length - said.length, time, date, tags: tagsIn(tags), role }];
+    const standing = (type ? RECORDS.test(type) : !BOOKKEEPING.test(rest)) ? "holds" : "bookkeeping";
+    const says = rest.slice(prefix.length);
+    const quotable = { text: says, start: start + whole.length - says.length };
+    return [{ text: whole, start, title: "", body: rest, says, quotable, date, time, tags: tagsIn(tags), standing }];
   });
 }
 
+export function isSessionEnd({ standing, body }: Part): boolean {
+  return standing === "bookkeeping" && /^\W*session-end/.test(body);
+}
+
 /** The values are unquoted, so they are split at the first colon and never read as YAML. */
-export function readEntries(text: string): Entry[] {
+export function readEntries(text: string): Part[] {
   const heads = [...text.matchAll(BLOCK_HEAD)].filter((head) => /^(type|summary):/m.test(head[1] ?? ""));
   return heads.map(({ 0: head, 1: keys = "", index: start }, at) => {
     const value = (key: string): string | undefined => new RegExp(`^${key}:(.*)`, "m").exec(keys)?.[1]?.trim();
@@ -34,20 +40,34 @@ export function readEntries(text: string): Entry[] {
       .replace(/&(lt|gt|amp|quot|#39);/g, (all, name: string) => ESCAPES[name] ?? all)
       .trim();
     const date = parseDay(value("stored") ?? "");
+    const title = value("summary") || (/.*/.exec(body)?.[0].trimEnd() ?? "");
+    const firstLine = /\n---\s*\n(?:\s*<!--.*-->)*\s*(\S.*)/.exec(block)?.[1]?.trim();
+    const quote = firstLine || title || block;
     return {
       text: block,
       start,
-      summary: value("summary") || (/.*/.exec(body)?.[0].trimEnd() ?? ""),
+      title,
       body,
+      says: assertionOf(title, body),
+      quotable: { text: quote, start: start + Math.max(0, block.lastIndexOf(quote)) },
       date: date === "ambiguous" ? undefined : date,
       tags: tagsIn(value("tags")),
-      superseded: value("superseded") === "true",
-      globalize: value("globalize") === "true",
+      standing: value("superseded") === "true" ? "superseded" : "holds",
+      isGlobal: value("globalize") === "true",
     };
   });
 }
 
-export function supersededEntry({ text }: Entry, date: string, note: string): string {
+/** The body up to its first source or explanation, after the summary where that says something else. */
+function assertionOf(summary: string, body: string): string {
+  const [opening = ""] = body.split(/\*\*(?:Why|How to apply|Superseded):\*\*|^Source: /m, 1);
+  const fact = opening.replace(/(?<![\s|])[\s|]+$/, "");
+  return comparable(fact).includes(comparable(summary).replace(/…$/, ""))
+    ? fact
+    : [summary, fact].filter(Boolean).join(" — ");
+}
+
+export function supersededEntry({ text }: Part, date: string, note: string): string {
   const eol = /\r?\n/.exec(text)?.[0] ?? "\n";
   const fence = text.search(/\r?\n---/);
   const keys = text.slice(0, fence).replace(/\r?\nsuperseded(_by_date)?:.*/g, "");

@@ -1,9 +1,11 @@
 import { createHash } from "node:crypto";
 import { stemOf } from "../../base/names";
-import type { Description, Layout, LayoutDefinition, NoteFacts, Probe } from "../notes/layout";
-import { type GlobalStore, type Insertion, type NewEntry, SECOND_ROOT, type Store } from "../notes/store";
-import { atEnd, explanations, paragraphs } from "./cited";
-import { readEntries, readFacet, readJournal, supersededEntry } from "./ijfw-files";
+import type { Archive, Dividing, Division, Part } from "../notes/entries";
+import type { Description, Layout, LayoutDefinition, NoteFacts, Probe, RaisedFlag } from "../notes/layout";
+import { type Filing, type GlobalStore, type Insertion, type NewEntry, SECOND_ROOT } from "../notes/memory";
+import type { Note } from "../notes/note";
+import { isSessionEnd, readEntries, readFacet, readJournal, supersededEntry } from "./ijfw-files";
+import { atEnd, explanations, memoryLayout, paragraphs } from "./memory";
 import { bareReference, plainLayout } from "./plain";
 
 const SCHEMA = "<!-- ijfw-schema: v1 -->";
@@ -53,52 +55,69 @@ function homesOf(probe: Probe): string[] {
   return isOwn && holdsMemory("") ? [""] : [];
 }
 
-function storeAt(homes: readonly string[]): Store {
+const filing: Filing = {
+  kinds: {
+    pattern: "a way of working that recurs",
+    decision: "a choice that was made",
+    observation: "a fact that was found",
+    preference: "a taste of the person's",
+  },
+  advice: "Each entry holds one fact, so a topic names that fact.",
+  insert,
+};
+
+/** The journal and the knowledge file hold blocks, and so do the archives to which their blocks move. */
+function dividing(homes: readonly string[]): Dividing {
   const [home = ""] = homes;
-  return {
-    kinds: {
-      pattern: "a way of working that recurs",
-      decision: "a choice that was made",
-      observation: "a fact that was found",
-      preference: "a taste of the person's",
-    },
-    filing: "Each entry holds one fact, so a topic names that fact.",
-    insert,
-    entries: {
-      path: home + KNOWLEDGE,
-      archive: `${home}sessions/archive/knowledge-archive.md`,
-      read: readEntries,
-      superseded: supersededEntry,
-    },
-    journal: {
-      paths: homes.map((each) => each + JOURNAL),
-      read: readJournal,
-      archiveFor: (day: string): string => `${home}sessions/archive/journal-${day.slice(0, 7)}.md`,
-      isArchive: (path: string): boolean => ARCHIVE.test(path),
-      markerTime(path: string): number | undefined {
-        const [, day, ...time] = MARKER.exec(path) ?? [];
-        return Date.parse(`${day}T${time.join(":")}`) || undefined;
-      },
-    },
-    workingMemory: [`${home}memory/handoff.md`],
-    project: home === "" ? ".." : ".",
-    global,
-    raisedFlag(probe: Probe): ReturnType<NonNullable<Store["raisedFlag"]>> {
-      const file = homes
-        .map((each) => `${each}.startup-flags`)
-        .find((each) => /^\uFEFF?\s*IJFW_NEEDS_CONSOLIDATE=1\s*$/m.test(probe.read(each) ?? ""));
-      if (!file) return undefined;
-      const latest = homes.flatMap((each) => [
-        probe
-          .list(`${each}sessions`)
-          .filter((name) => name.endsWith(".md"))
-          .sort()
-          .at(-1),
-        readJournal(probe.read(each + JOURNAL) ?? "").findLast(({ role }) => role === "session-end")?.whole,
-      ]);
-      return { file, occasion: latest.join("\n") };
+  const journals = homes.map((each) => each + JOURNAL);
+  const archived = `${home}sessions/archive/knowledge-archive.md`;
+  const oldJournal: Division = { form: "block", read: readJournal, appendOnly: true };
+  const oldKnowledge: Division = { form: "block", read: readEntries };
+  const journal: Division = {
+    ...oldJournal,
+    archiveOf({ date = "" }: Part): Archive {
+      const name = `journal-${date.slice(0, 7)}`;
+      return { path: `${home}sessions/archive/${name}.md`, opening: `# ${name}\n`, gap: "\n" };
     },
   };
+  const knowledge: Division = {
+    ...oldKnowledge,
+    archiveOf: (): Archive => ({ path: archived, opening: "# Archived knowledge\n", gap: "\n\n" }),
+    superseded: supersededEntry,
+  };
+  return {
+    divisionOf(path: string): Division | undefined {
+      if (journals.includes(path)) return journal;
+      if (path === home + KNOWLEDGE) return knowledge;
+      return path === archived ? oldKnowledge : ARCHIVE.test(path) ? oldJournal : undefined;
+    },
+    originsOf: (path: string): string[] =>
+      path === archived ? [home + KNOWLEDGE] : ARCHIVE.test(path) ? journals : [],
+  };
+}
+
+/** A hook marks the end of a session with a line in the journal, and with a file that is named for the time. */
+function sessionEnds({ path, text }: Note): number[] {
+  if (path.endsWith(JOURNAL) || ARCHIVE.test(path))
+    return readJournal(text).flatMap((entry) => (isSessionEnd(entry) && entry.time) || []);
+  const [, day, ...time] = MARKER.exec(path) ?? [];
+  return [Date.parse(`${day}T${time.join(":")}`)].filter(Boolean);
+}
+
+function raisedFlag(homes: readonly string[], probe: Probe): RaisedFlag | undefined {
+  const file = homes
+    .map((home) => `${home}.startup-flags`)
+    .find((each) => /^\uFEFF?\s*IJFW_NEEDS_CONSOLIDATE=1\s*$/m.test(probe.read(each) ?? ""));
+  if (!file) return undefined;
+  const latest = homes.flatMap((home) => [
+    probe
+      .list(`${home}sessions`)
+      .filter((name) => name.endsWith(".md"))
+      .sort()
+      .at(-1),
+    readJournal(probe.read(home + JOURNAL) ?? "").findLast(isSessionEnd)?.text,
+  ]);
+  return { file, occasion: latest.join("\n") };
 }
 
 /** IJFW's project store. The brain may be the project, of which only the store is read, or the store's own folder. */
@@ -110,21 +129,27 @@ export const ijfw: LayoutDefinition = {
   open(probe: Probe): Layout {
     const found = homesOf(probe);
     const homes = found.length > 0 ? found : [probe.list("").includes("memory") ? "" : ".ijfw/"];
-    const store = storeAt(homes);
+
     const knowledge = homes[0] + KNOWLEDGE;
     return {
-      ...plainLayout,
+      ...memoryLayout,
+      ...dividing(homes),
       name: "ijfw",
-      store,
+      filing,
+      global,
+      workingMemory: [`${homes[0]}memory/handoff.md`],
+      project: homes[0] === "" ? ".." : ".",
+      sessionEnds,
+      raisedFlag: (now: Probe): RaisedFlag | undefined => raisedFlag(homes, now),
       dotFolders: [".ijfw"],
       ignored: homes[0] === "" ? [] : ["/*/", "/*.md", ...homes.map((home) => `!/${home}`)],
       readsGitIgnored: true,
-      observations: paragraphs,
+
       // A block's keys are not the file's, even where it stands first.
       readHeader: (): ReturnType<Layout["readHeader"]> => plainLayout.readHeader(""),
       describe({ path }: NoteFacts): Description {
         if (path === knowledge) return { type: "knowledge", implied: ["project-journal"] };
-        return { type: store.journal?.paths.includes(path) ? "daily" : "index" };
+        return { type: homes.some((home) => path === home + JOURNAL) ? "daily" : "index" };
       },
       link: bareReference,
       knowledgePath: (): string => knowledge,

@@ -2,19 +2,9 @@ import { dayInPath, monthName } from "../../base/dates";
 import { legalStem } from "../../base/names";
 import { firstText } from "../../markdown/fields";
 import { readProperties } from "../../markdown/frontmatter";
-import type {
-  Description,
-  Layout,
-  LayoutDefinition,
-  Lookup,
-  NewNote,
-  NoteFacts,
-  Observation,
-  ObservationForm,
-  PlacedObservation,
-  Probe,
-} from "../notes/layout";
+import type { Description, Layout, LayoutDefinition, Lookup, NewNote, NoteFacts, Probe } from "../notes/layout";
 import type { Note } from "../notes/note";
+import type { Observation, ObservationForm, PlacedObservation } from "../notes/observation";
 import { prefixed, readSourceLine, sourceLine } from "./callouts";
 import { plainLayout, usualType, wikilink } from "./plain";
 

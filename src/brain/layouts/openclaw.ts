@@ -1,10 +1,11 @@
 import { dayInPath } from "../../base/dates";
 import { legalStem, slug } from "../../base/names";
 import { sectionsOf } from "../../markdown/sections";
+import { bySections, type Division } from "../notes/entries";
 import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "../notes/layout";
-import type { Insertion, NewEntry, Store } from "../notes/store";
-import { atEnd, citedForm } from "./cited";
-import { plainLayout, usualType } from "./plain";
+import type { Filing, Insertion, NewEntry } from "../notes/memory";
+import { atEnd, citedForm, memoryLayout } from "./memory";
+import { usualType } from "./plain";
 
 const STARTUP = "MEMORY.md";
 const LOG = /^\d{4}-\d\d-\d\d(-.*)?\.md$/;
@@ -19,12 +20,10 @@ function insert(text: string, { title, facts, why, how, explained }: NewEntry): 
   return at === 0 ? atEnd(text, block) : { at, text: `${endsList ? "\n" : "\n\n"}${block}` };
 }
 
-const store: Store = {
+const filing: Filing = {
   kinds: { fact: "anything that lasts" },
-  filing: "A topic is a broad subject that holds many facts.",
+  advice: "A topic is a broad subject that holds many facts.",
   insert,
-  startup: { path: STARTUP, characters: 20_000 },
-  sections: { path: STARTUP },
 };
 
 function describe(note: NoteFacts): Description {
@@ -51,9 +50,11 @@ export const openClaw: LayoutDefinition = {
     const names = probe.list("memory");
     const isFlat = !names.includes("topics") && names.some((name) => name.endsWith(".md") && !dayInPath(name));
     return {
-      ...plainLayout,
+      ...memoryLayout,
       name: "openclaw",
-      store,
+      filing,
+      startup: { path: STARTUP, characters: 20_000 },
+      divisionOf: (path: string): Division | undefined => (path === STARTUP ? bySections : undefined),
       ignored: ["/*/", "!/memory/", "/DREAMS.md", "/memory/dreaming/"],
       readsGitIgnored: true,
       observations: bullets,

@@ -1,7 +1,9 @@
 import type { Fields } from "../../markdown/fields";
 import type { Header } from "../../markdown/frontmatter";
+import type { Dividing } from "./entries";
+import type { Filing, GlobalStore, NoteIndex, Startup } from "./memory";
 import type { Note, NoteType, Status } from "./note";
-import type { Store } from "./store";
+import type { ObservationForm } from "./observation";
 
 /** What a layout is shown of a note that is being read. */
 export interface NoteFacts {
@@ -25,35 +27,6 @@ export interface Description {
   readonly implied?: readonly string[];
 }
 
-/** A claim as it stands in a knowledge note. */
-export interface Observation {
-  readonly text: string;
-  /** A link, or a transcript's name. */
-  readonly source: string;
-  readonly date?: string;
-  readonly speaker?: string;
-  readonly quote?: string;
-  readonly inferred?: boolean;
-  /** Why it no longer holds. */
-  readonly superseded?: string;
-  /** For a rule drawn from a correction. */
-  readonly feedback?: { readonly why: string; readonly how: string };
-}
-
-/** With where it stands in the note's text. */
-export interface PlacedObservation extends Observation {
-  readonly start: number;
-  readonly end: number;
-}
-
-export interface ObservationForm {
-  /** With `\n` line ends and no final one. */
-  write(observation: Observation): string;
-  read(text: string): PlacedObservation[];
-  /** What stands between two of them. */
-  readonly gap: string;
-}
-
 export interface NewNote {
   readonly path: string;
   readonly title: string;
@@ -66,8 +39,17 @@ export interface Lookup {
   resolve(target: string, from: string): Note | undefined;
 }
 
-/** One tool's conventions for a brain. */
-export interface Layout {
+/**
+ * Work that not every brain has a use for.
+ * - `tasks`: notes that stand for work to be done, with parents and statuses.
+ * - `overviews`: digests, syntheses and maps, which are made of other notes.
+ * - `grades`: the keys that give a knowledge note's sources, consumer, confidence and maturity.
+ * - `titles`: notes are found by their names, so a name is worth an alias or a stub when its note is merged away.
+ */
+export type Ability = "tasks" | "overviews" | "grades" | "titles";
+
+/** One tool's conventions for a brain. Other code asks it these questions, and never asks for its name. */
+export interface Layout extends Dividing {
   readonly name: string;
   /** The dot-folders that hold its notes. */
   readonly dotFolders: readonly string[];
@@ -84,8 +66,20 @@ export interface Layout {
   /** The status words that it writes. */
   readonly statusWords: { readonly done: string; readonly superseded: string };
   readonly observations: ObservationForm;
-  /** Present where the brain is an agent's memory store. */
-  readonly store?: Store;
+  /** The abilities that it does without, each with the sentence that says why. */
+  readonly lacks: Readonly<Partial<Record<Ability, string>>>;
+  /** It changes with every session of an agent. So its logs are read sooner, its naps are short, and the newer of two statements leads. */
+  readonly isFastMoving: boolean;
+  /** Present where claims are written as entries of a kind, and not as a note's observations. */
+  readonly filing?: Filing;
+  readonly startup?: Startup;
+  /** Present where the startup file lists the notes. */
+  readonly index?: NoteIndex;
+  /** Files that hold what is in hand, not what lasts. */
+  readonly workingMemory: readonly string[];
+  /** The folder of the project that the brain lies in and is about, from the brain's own. */
+  readonly project?: string;
+  readonly global?: GlobalStore;
   /** Its notes are usually kept out of git, so `.gitignore` does not hide them. */
   readonly readsGitIgnored?: boolean;
   /** What the person should know where detection may have chosen wrongly. */
@@ -103,6 +97,15 @@ export interface Layout {
   knowledgePath(note: { readonly title: string; readonly topic: string; readonly wanted: boolean }): string;
   /** A new note with its title and nothing else. */
   blankNote(note: NewNote): string;
+  /** The times, in milliseconds, at which this note says that one of the agent's sessions ended. */
+  sessionEnds?(note: Note): number[];
+  /** The tool's own request for a cycle, while it stands. `occasion` changes with each of the agent's sessions. */
+  raisedFlag?(probe: Probe): RaisedFlag | undefined;
+}
+
+export interface RaisedFlag {
+  readonly file: string;
+  readonly occasion: string;
 }
 
 /** A folder, as seen by detection. Paths are relative to it. */
@@ -120,4 +123,9 @@ export interface LayoutDefinition {
   readonly watchedFiles?: readonly string[];
   detect(probe: Probe): boolean;
   open(probe: Probe): Layout;
+}
+
+/** The paths of the index and of its overflow. None where the layout has no index. */
+export function indexFiles({ index }: Layout): string[] {
+  return index ? [index.path, index.overflow] : [];
 }

@@ -2,9 +2,9 @@
 
 import { METRIC_NAMES, type Metric } from "../../brain/health/metrics";
 import { isOpen, isWork, type Note, type NoteType } from "../../brain/notes/note";
-import { isPrivate, isPrivatePath, touchesPrivate } from "../../brain/shared-view";
+import type { Shared } from "../../brain/shared-view";
 import { documentOf } from "../../brain/text-indexes";
-import { filesOf, type Proposal } from "../../review/proposal";
+import { filesOf, type Proposal, sharedProposals } from "../../review/proposal";
 import { phaseView } from "../cycle/cycle";
 import type { OpenBrain } from "../open/open-brain";
 import { StoredQueue } from "../queue/stored-queue";
@@ -18,20 +18,20 @@ export const LISTED_FILES = 20;
 
 export function stats(open: OpenBrain): GraphStats {
   const { figures, findings } = open.health();
-  const notes = [...open.brain.notes.values()].filter((note) => !isPrivate(note, open));
+  const notes = open.shared.notes;
   const types: Partial<Record<NoteType, number>> = {};
   for (const { type } of notes) types[type] = (types[type] ?? 0) + 1;
   const counts = METRIC_NAMES.map((metric) => [
     metric,
-    findings[metric].filter(({ path }) => !isPrivatePath(path, open)).length,
+    findings[metric].filter(({ path }) => open.shared.has({ source: path })).length,
   ]);
-  const pending = sharedProposals(open).length;
+  const pending = sharedQueue(open).length;
   return { layout: open.layout.name, ...figures, ...Object.fromEntries(counts), notes: notes.length, types, pending };
 }
 
 export function findings(open: OpenBrain, metric: Metric, paging?: Paging): Promise<Page<Listed>> {
   const paths = new Set(open.health().findings[metric].map(({ path }) => path));
-  const notes = [...paths].flatMap((path) => open.brain.notes.get(path) ?? []).filter((note) => !isPrivate(note, open));
+  const notes = [...paths].flatMap((path) => open.shared.note(path) ?? []);
   return pageOf(notes, paging, (note) => listed(open, note));
 }
 
@@ -44,35 +44,26 @@ export function duplicates(open: OpenBrain, path?: string, paging?: Paging): Pro
 }
 
 interface Scored {
-  readonly a: Note;
-  readonly b: Note;
+  readonly a: Shared<Note>;
+  readonly b: Shared<Note>;
   readonly score: number;
 }
 
-function nearest(
-  open: OpenBrain,
-  a: Note,
-  limit = LARGEST_PAGE,
-  keep = (path: string): boolean => !isPrivatePath(path, open),
-): Scored[] {
-  const found = open.index(isWork(a) ? "work" : "notes").similar(documentOf(a), limit, keep);
-  return found.flatMap(({ key, score }) => {
-    const b = open.brain.notes.get(key);
-    return b ? [{ a, b, score }] : [];
-  });
+function nearest(open: OpenBrain, a: Shared<Note>, limit = LARGEST_PAGE, keep?: (note: Note) => boolean): Scored[] {
+  return open.shared
+    .find(isWork(a) ? "work" : "notes", documentOf(a), limit, keep)
+    .map(({ note: b, score }) => ({ a, b, score }));
 }
 
 function likelyPairs(open: OpenBrain): Scored[] {
   const { queue } = phaseView(open);
-  const tasks = [...open.brain.notes.values()].filter(
-    (note) => isWork(note) && isOpen(note) && !queue.holds(note.path) && !isPrivate(note, open),
-  );
+  const tasks = open.shared.notes.filter((note) => isWork(note) && isOpen(note) && !queue.holds(note.path));
   const paths = new Set(tasks.map(({ path }) => path));
   const nameOf = (members: readonly string[]): string => members.toSorted().join("\n");
   const rejected = queue.decided.filter(({ kind, verdict }) => kind === "merge" && verdict === "rejected");
   const seen = new Set(rejected.map(({ basis }) => nameOf(Object.keys(basis))));
   const pairs: Scored[] = [];
-  for (const pair of tasks.flatMap((task) => nearest(open, task, NEIGHBOURS, (path) => paths.has(path)))) {
+  for (const pair of tasks.flatMap((task) => nearest(open, task, NEIGHBOURS, ({ path }) => paths.has(path)))) {
     const name = nameOf([pair.a.path, pair.b.path]);
     if (pair.score >= LIKELY_DUPLICATE && pair.a.type === pair.b.type && !seen.has(name)) pairs.push(pair);
     seen.add(name);
@@ -81,15 +72,15 @@ function likelyPairs(open: OpenBrain): Scored[] {
 }
 
 export function pending(open: OpenBrain, paging?: Paging): Promise<Page<Queued>> {
-  return pageOf(sharedProposals(open), paging, (proposal) => {
+  return pageOf(sharedQueue(open), paging, (proposal) => {
     const { id, kind, title, targets } = proposal;
     return { id, kind, title, files: (kind === "question" ? targets : filesOf(proposal)).slice(0, LISTED_FILES) };
   });
 }
 
 /** A proposal whose source has been moved may be quoting a note that is private under its new name. */
-function sharedProposals(open: OpenBrain): Proposal[] {
+function sharedQueue(open: OpenBrain): Shared<Proposal>[] {
   const hasSources = ({ basis }: Proposal): boolean =>
     Object.entries(basis).every(([source, hash]) => hash === "" || open.brain.notes.has(source));
-  return new StoredQueue(open).visible().filter((proposal) => hasSources(proposal) && !touchesPrivate(proposal, open));
+  return sharedProposals(new StoredQueue(open).visible().filter(hasSources), open.shared);
 }

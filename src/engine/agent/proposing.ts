@@ -3,64 +3,65 @@ import { daysBetween } from "../../base/dates";
 import { Refusal } from "../../base/refusal";
 import { clipped, oneLine } from "../../base/wording";
 import { isEpisode, isOpen, isWork, type Note } from "../../brain/notes/note";
-import { isPrivate, isPrivatePath, touchesPrivate } from "../../brain/shared-view";
+import type { Source } from "../../brain/sources";
 import { redact } from "../../model/secrets/redact";
-import { quotableBody } from "../../phases/knowledge/episodes";
-import { Heard } from "../../phases/knowledge/heard";
 import { type Destination, destinationOf, noteDraft, type Topic } from "../../phases/knowledge/topics";
 import { isParentKey } from "../../phases/shared/changes";
-import type { PhaseContext } from "../../phases/shared/phase";
 import { taskMergeDraft } from "../../phases/tasks/merge";
 import type { Claim } from "../../review/claims/claim";
-import type { Passage } from "../../review/claims/verify";
-import { type Draft, filesOf } from "../../review/proposal";
-import { notePassage, turnsOf } from "../connections/named-sources";
-import { phaseView } from "../cycle/cycle";
+import { type Draft, filesOf, type Proposal, sharedProposals } from "../../review/proposal";
+import { sourceNamed } from "../connections/sources";
 import type { OpenBrain } from "../open/open-brain";
+import { type Drafting, enqueue } from "../queue/enqueue";
 import { moveDraft } from "../queue/moving";
-import { enqueue, parseNoteInput, verifyAll } from "../queue/propose";
+import { parseNoteInput, verifyAll } from "../queue/propose";
 import type { Queued } from "../types/agent";
 import { LISTED_FILES } from "./looking";
 import type { Reader } from "./reader";
-import { requiredNote, sharedNote } from "./view";
+import { requiredNote } from "./view";
 
 const LONGEST_REASON = 500;
 
 export async function proposeNote(open: OpenBrain, cycle: string, input: unknown, reader: Reader): Promise<Queued> {
   const { title, consumer, claims: stated } = parseNoteInput(input);
-  const context = phaseView(open);
-  const { brain, outside, today, settings } = context;
-  const find = async (source: string): Promise<Passage[] | undefined> => {
-    const note = sharedNote(open, source);
-    if (note) return [notePassage(brain, note, quotableBody(note))];
-    return turnsOf(outside, source);
-  };
-  const heard = new Heard(context);
-  // The objection may name a private note as the origin, so it is not passed on.
-  const repeats = "its quotation is known, pending or rejected already, so leave it out";
-  const claims = await verifyAll(stated, find, ({ evidence }: Claim) => heard.objection(evidence) && repeats);
-  const destination = sharedDestination({ title, consumer: sharedNote(open, consumer)?.path ?? consumer }, context);
-  const draft = noteDraft(context, destination, claims, { how: "from an agent, each quotation verified", stamp: true });
+  const find = (source: string): Promise<Source | undefined> =>
+    sourceNamed(open, source).then((found) => (found && open.shared.has({ source: found.name }) ? found : undefined));
+  const { brain, settings } = open;
   // A stamp on an episode that is half read, or still being written, would hide the rest of it from later cycles.
   const isDue = (note: Note | undefined): boolean =>
     note !== undefined &&
     isEpisode(note) &&
     reader.hasShownWhole(note) &&
     !(isWork(note) && isOpen(note)) &&
-    daysBetween(brain.dateOf(note), today) > settings.episodeAgeDays;
-  const operations = draft.operations?.filter(({ op, path }) => op !== "stamp" || isDue(brain.notes.get(path)));
-  return submit(open, cycle, { ...draft, operations });
+    daysBetween(brain.dateOf(note), open.today()) > settings.episodeAgeDays;
+
+  return submit(open, cycle, async (context) => {
+    // The objection may name a private note as the origin, so it is not passed on.
+    const repeats = "its quotation is known, pending or rejected already, so leave it out";
+    const claims = await verifyAll(stated, find, ({ evidence }: Claim) => context.known.objection(evidence) && repeats);
+    const destination = sharedDestination({ title, consumer: open.shared.named(consumer)?.path ?? consumer }, context);
+    const draft = noteDraft(context, destination, claims, {
+      how: "from an agent, each quotation verified",
+      stamp: true,
+    });
+    return {
+      ...draft,
+      operations: draft.operations?.filter(({ op, path }) => op !== "stamp" || isDue(brain.notes.get(path))),
+    };
+  });
 }
 
 /** Claims never join a private note, nor a pending one that will be private. */
-function sharedDestination(topic: Topic, context: PhaseContext): Destination {
-  const secluded = [...context.queue.pending.values()].filter((each) => touchesPrivate(each, context)).flatMap(filesOf);
+function sharedDestination(topic: Topic, context: Drafting): Destination {
+  const { shared, queue } = context;
+  const visible = new Set<Proposal>(sharedProposals(queue.pending.values(), shared));
+  const secluded = [...queue.pending.values()].filter((each) => !visible.has(each)).flatMap(filesOf);
   // As a path, the consumer would be linked, and its title shown.
-  const consumer = isPrivatePath(topic.consumer, context) ? topic.consumer.replace(/\.\w+$/, "") : topic.consumer;
+  const consumer = shared.has({ source: topic.consumer }) ? topic.consumer : topic.consumer.replace(/\.\w+$/, "");
   for (let attempt = 0; attempt < 10; attempt++) {
     const title = attempt === 0 ? topic.title : `${clipped(topic.title, 80)} ${attempt + 1}`;
     const destination = destinationOf({ title, consumer }, context);
-    if (!isPrivatePath(destination.path, context) && !secluded.includes(destination.path)) return destination;
+    if (shared.has({ source: destination.path }) && !secluded.includes(destination.path)) return destination;
   }
   throw new Refusal("Nothing was queued. That title cannot be used: choose another.");
 }
@@ -106,29 +107,41 @@ async function worded(reason: string): Promise<string> {
 
 /** Any subset of the queue must apply, so a note is in at most one pending merge, and moves to one parent. */
 function submitUnheld(open: OpenBrain, cycle: string, draft: Draft): Promise<Queued> {
-  const { queue } = phaseView(open);
-  const moved = draft.kind === "merge" ? draft.targets : draft.targets.slice(0, 1);
-  const isMoving = (path: string): boolean => {
-    const note = open.brain.notes.get(path);
-    return [...queue.pending.values()].some(({ operations }) =>
-      operations.some((each) => each.op === "set" && each.path === path && isParentKey(each.key, note, open.brain)),
-    );
-  };
-  const busy = draft.targets.find((path) => queue.holds(path)) ?? moved.find(isMoving);
-  if (busy && !queue.isKnown(draft))
-    throw new Refusal(
-      `A pending proposal already merges, moves or archives ${busy}. Leave it until the person has decided.`,
-    );
-  return submit(open, cycle, draft);
+  return submit(open, cycle, ({ queue }) => {
+    const moved = draft.kind === "merge" ? draft.targets : draft.targets.slice(0, 1);
+    const isMoving = (path: string): boolean => {
+      const note = open.brain.notes.get(path);
+      return [...queue.pending.values()].some(({ operations }) =>
+        operations.some((each) => each.op === "set" && each.path === path && isParentKey(each.key, note, open.brain)),
+      );
+    };
+    const busy = draft.targets.find((path) => queue.holds(path)) ?? moved.find(isMoving);
+    if (busy && !queue.isKnown(draft))
+      throw new Refusal(
+        `A pending proposal already merges, moves or archives ${busy}. Leave it until the person has decided.`,
+      );
+    return draft;
+  });
 }
 
-async function submit(open: OpenBrain, cycle: string, draft: Draft): Promise<Queued> {
+async function submit(
+  open: OpenBrain,
+  cycle: string,
+  draftOf: (context: Drafting) => Draft | Promise<Draft>,
+): Promise<Queued> {
+  let isDrafted = false;
+  const drafting = async (context: Drafting): Promise<Draft> => {
+    const draft = await draftOf(context);
+    isDrafted = true;
+    return draft;
+  };
   try {
-    const { id, kind, title, files } = await enqueue(open, draft, { phase: "agent", cycle });
-    return { id, kind, title, files: files.filter((path) => !isPrivatePath(path, open)).slice(0, LISTED_FILES) };
+    const { id, kind, title, files } = await enqueue(open, drafting, { phase: "agent", cycle });
+    return { id, kind, title, files: files.filter((path) => open.shared.has({ source: path })).slice(0, LISTED_FILES) };
   } catch (error) {
-    const isNamed = (note: Note): boolean => String(error).includes(note.path) && isPrivate(note, open);
-    if (![...open.brain.notes.values()].some(isNamed)) throw error;
+    // The validator may name a private note that stands in the way. What the agent itself named is no news to it.
+    const isNamed = (note: Note): boolean => String(error).includes(note.path) && !open.shared.has(note);
+    if (!isDrafted || ![...open.brain.notes.values()].some(isNamed)) throw error;
     throw new Refusal("Nothing was queued. The change cannot be made safely, so leave it to the person.");
   }
 }

@@ -1,23 +1,23 @@
 import { Refusal } from "../../base/refusal";
 import { counted } from "../../base/wording";
 import { bodyHash, bodyOf, type Note } from "../../brain/notes/note";
-import { isPrivate } from "../../brain/shared-view";
+import { transcriptName } from "../../brain/sources";
 import { redact } from "../../model/secrets/redact";
-import { partsOf, piecesOf, spoken } from "../../phases/shared/pieces";
+import { piecesOf, spoken } from "../../phases/shared/pieces";
+import { type PromptText, shown } from "../../phases/shared/prompt";
 import { TranscriptScope } from "../../phases/shared/transcripts";
-import { evidenceOf } from "../../review/proposal";
+import { SourceIndex } from "../../review/known";
 import { type CycleRecord, type Reading, readCycles, readQueue } from "../../review/state/records";
-import { sourceName } from "../../transcripts/source";
-import { transcriptNamed } from "../connections/named-sources";
-import { outsideOf } from "../connections/outside";
+import { transcriptSource } from "../connections/sources";
 import { phaseView } from "../cycle/cycle";
 import { StoredNotebook } from "../cycle/records";
 import type { OpenBrain } from "../open/open-brain";
 import type { Excerpt } from "../types/agent";
-import { LARGEST_PAGE, listed, sharedNote } from "./view";
+import { LARGEST_PAGE, listed } from "./view";
 
-interface Source extends Pick<Excerpt, "source" | "date" | "note"> {
-  readonly text: string;
+/** A source as an agent is shown it. */
+interface Readable extends Pick<Excerpt, "source" | "date" | "note"> {
+  readonly text: PromptText;
   /** What the phases would record on reading it as it is now. */
   readonly readings: readonly Omit<Reading, "proposals">[];
 }
@@ -26,11 +26,11 @@ interface Source extends Pick<Excerpt, "source" | "date" | "note"> {
 export class Reader {
   private readonly shown = new Map<
     string,
-    { readonly readings: Source["readings"]; readonly text: string; readonly unseen: Set<number> }
+    { readonly readings: Readable["readings"]; readonly text: string; readonly unseen: Set<number> }
   >();
 
   async read(open: OpenBrain, name: string, page: number): Promise<Excerpt> {
-    const { text, readings, ...about } = await sourceNamed(open, name);
+    const { text, readings, ...about } = await readable(open, name);
     // Redacted whole, since a secret may lie across two pages.
     const pieces = piecesOf(await redact(text));
     const pages = Math.max(1, pieces.length);
@@ -49,10 +49,10 @@ export class Reader {
   }
 
   async finish(open: OpenBrain, cycle: string, names: readonly string[]): Promise<{ finished: string[] }> {
-    const sources = new Map<string, Source["readings"]>();
+    const sources = new Map<string, Readable["readings"]>();
     const faults: string[] = [];
     for (const name of names) {
-      const { source, text, note } = await sourceNamed(open, name);
+      const { source, text, note } = await readable(open, name);
       const shown = this.shown.get(source);
       if (!shown) faults.push(`Read ${source} first.`);
       // A transcript that has grown counts as far as it was shown.
@@ -76,15 +76,15 @@ async function shelved(open: OpenBrain, sources: ReadonlyMap<string, unknown>): 
   const inScope = await TranscriptScope.open({ ...phaseView(open), notebook });
   if (inScope instanceof TranscriptScope)
     for (const transcript of inScope.transcripts)
-      if (sources.has(sourceName(transcript))) await inScope.parts(transcript);
+      if (sources.has(transcriptName(transcript))) await inScope.parts(transcript);
   return notebook;
 }
 
 /** Not a success, so that it moves no gate: the mechanical phases have not run. */
-function record(open: OpenBrain, id: string, sources: ReadonlyMap<string, Source["readings"]>): void {
-  const pending = [...readQueue(open.state).values()];
+function record(open: OpenBrain, id: string, sources: ReadonlyMap<string, Readable["readings"]>): void {
+  const made = new SourceIndex(open.brain, readQueue(open.state).values());
   const added = [...sources].flatMap(([source, readings]) => {
-    const quoting = pending.filter((proposal) => evidenceOf(proposal).some((each) => each.source === source));
+    const quoting = made.madeFrom(source).proposals;
     return readings.map((reading) => ({ ...reading, proposals: quoting.map((proposal) => proposal.id) }));
   });
   const cycles = readCycles(open.state);
@@ -105,26 +105,25 @@ function record(open: OpenBrain, id: string, sources: ReadonlyMap<string, Source
   open.state.write(`cycles/${id}.json`, cycle);
 }
 
-async function sourceNamed(open: OpenBrain, name: string): Promise<Source> {
-  const note = sharedNote(open, name);
+async function readable(open: OpenBrain, name: string): Promise<Readable> {
+  const note = open.shared.named(name);
   if (note) {
-    const children = open.brain.childrenOf(note.path).filter((child) => !isPrivate(child, open));
+    const children = open.shared.childrenOf(note.path);
     return {
       source: note.path,
       date: open.brain.dateOf(note),
       note: { ...(await listed(open, note)), children: children.slice(0, LARGEST_PAGE).map(({ path }) => path) },
-      text: bodyOf(note),
+      text: shown(note, open.shared.bodyOf(note)),
       readings: [{ by: "consolidate", source: note.path, mark: bodyHash(note) }],
     };
   }
-  const outside = outsideOf(open);
-  const transcript = await transcriptNamed(outside, name);
+  const transcript = await transcriptSource(open, name);
   if (!transcript)
     throw new Refusal(`There is no note or transcript "${name}". Use a name from a search or the candidates.`);
-  const parts = await partsOf(transcript, await outside.conversation(transcript));
+  const { source, parts } = transcript;
   return {
-    source: sourceName(transcript),
-    date: transcript.date,
+    source: source.name,
+    date: source.date,
     text: spoken(parts),
     readings: [{ by: "mine", source: "turns", mark: parts.map(({ key }) => key).join(" ") }],
   };

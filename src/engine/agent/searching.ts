@@ -2,8 +2,7 @@ import * as z from "zod";
 import { fold } from "../../base/names";
 import { Refusal } from "../../base/refusal";
 import { clipped, oneLine } from "../../base/wording";
-import { bodyOf, type Note, type NoteType } from "../../brain/notes/note";
-import { isPrivate } from "../../brain/shared-view";
+import type { NoteType } from "../../brain/notes/note";
 import { redact } from "../../model/secrets/redact";
 import { StoredNotebook } from "../cycle/records";
 import type { OpenBrain } from "../open/open-brain";
@@ -24,27 +23,19 @@ export async function search(
   type?: NoteType,
 ): Promise<Page<Listed & { snippet: string }>> {
   if (!/[\p{L}\p{N}]/u.test(query)) throw new Refusal("The query has no words. Give a few keywords.");
-  const { notes } = open.brain;
-  const keep = (path: string): boolean => {
-    const note = notes.get(path);
-    return note !== undefined && (type === undefined || note.type === type) && !isPrivate(note, open);
-  };
-  const found = open
-    .index("notes")
-    .search(query, MOST_RESULTS, keep)
-    .flatMap(({ key }) => notes.get(key) ?? []);
+  const found = open.shared.find("notes", query, MOST_RESULTS, (note) => type === undefined || note.type === type);
   if (found.length === 0 && (type === undefined || type === "knowledge")) await rememberMiss(open, query);
-  return pageOf(found, paging, async (note) => ({
+  return pageOf(found, paging, async ({ note }) => ({
     ...(await listed(open, note)),
-    snippet: await snippetOf(note, query),
+    snippet: await snippetOf(open.shared.bodyOf(note), query),
   }));
 }
 
 /** The line with most of the query's words, from just before the first of them. */
-async function snippetOf(note: Note, query: string): Promise<string> {
+async function snippetOf(body: string, query: string): Promise<string> {
   const stems = (fold(query).match(/[\p{L}\p{N}]+/gu) ?? []).map((word) => word.slice(0, 6));
   let best = { line: "", places: [] as number[] };
-  for (const line of (await redact(bodyOf(note))).split("\n").filter((each) => /^[^#]*\p{L}/u.test(each))) {
+  for (const line of (await redact(body)).split("\n").filter((each) => /^[^#]*\p{L}/u.test(each))) {
     const folded = fold(line);
     const places = stems.map((stem) => folded.indexOf(stem)).filter((at) => at >= 0);
     if (best.line === "" || places.length > best.places.length) best = { line, places };

@@ -3,9 +3,8 @@
 import { Refusal } from "../../base/refusal";
 import { clipped } from "../../base/wording";
 import { isWork, type Note } from "../../brain/notes/note";
-import { isPrivate } from "../../brain/shared-view";
+import type { Shared } from "../../brain/shared-view";
 import { redact } from "../../model/secrets/redact";
-import { noteNamed } from "../connections/named-sources";
 import type { OpenBrain } from "../open/open-brain";
 import type { Listed, Page, Paging } from "../types/agent";
 
@@ -13,28 +12,23 @@ export const DEFAULT_PAGE = 20;
 export const LARGEST_PAGE = 50;
 const LONGEST_TITLE = 200;
 
-export function sharedNote(open: OpenBrain, name: string): Note | undefined {
-  const note = noteNamed(open.brain, name);
-  return note && !isPrivate(note, open) ? note : undefined;
-}
-
 /** A private note gets the same refusal as a missing one. */
-export function requiredNote(open: OpenBrain, name: string): Note {
-  const note = sharedNote(open, name);
+export function requiredNote(open: OpenBrain, name: string): Shared<Note> {
+  const note = open.shared.named(name);
   if (note) return note;
   throw new Refusal(`There is no note "${name}". Use a path that a search gave you.`);
 }
 
-export async function listed(open: OpenBrain, note: Note): Promise<Listed> {
+export async function listed(open: OpenBrain, note: Shared<Note>): Promise<Listed> {
   const { path, type, status } = note;
-  const parent = open.brain.parentOf(path);
+  const parent = open.shared.parentOf(path);
   return {
     path,
     // Redacted before it is cut: half a secret is not recognised.
     title: clipped(await redact(note.title), LONGEST_TITLE),
     type,
     ...(isWork(note) || type === "project" ? { status } : {}),
-    ...(parent && !isPrivate(parent, open) ? { parent: parent.path } : {}),
+    ...(parent ? { parent: parent.path } : {}),
   };
 }
 

@@ -1,11 +1,12 @@
 /** Turns the queue into commits, in a scratch copy: the same renderer, validator and writer, and none of the user's files. */
 import { hashOf } from "../../base/hash";
 import { counted } from "../../base/wording";
+import type { Shared } from "../../brain/shared-view";
 import type { Repository } from "../../git/repository";
 import { ScratchCheckout } from "../../git/scratch-checkout";
 import type { Decision } from "../../review/decision";
 import { hasSameSources } from "../../review/identity";
-import type { Proposal } from "../../review/proposal";
+import { type Proposal, sharedProposals } from "../../review/proposal";
 import { STATE_FOLDER } from "../../review/state/boundary";
 import { type CycleRecord, readAsked, readCycles, readDecisions, readOverruled } from "../../review/state/records";
 import { isWorkflow } from "../../review/state/workflow-file";
@@ -40,11 +41,14 @@ export function addCommits(open: OpenBrain, repository: Repository, from: string
     const asked = [...readAsked(copy.state), ...branches.flatMap((branch) => branch.asked)];
     const earlier = [...branches.flatMap((branch) => branch.decisions), ...asked];
     const settled = pending.filter((proposal) => earlier.some((decision) => isAbout(decision, proposal)));
-    const fresh = pending.filter((proposal) => !settled.includes(proposal));
+    const unsettled = pending.filter((proposal) => !settled.includes(proposal));
+    const fresh = sharedProposals(unsettled, open.shared);
     const questions = fresh.filter(({ kind }) => kind === "question");
     const changes = fresh.filter(({ kind }) => kind !== "question");
     const { steps, commits, left } = stepsFor(changes, open, copy, scratch);
 
+    for (const { id, title } of unsettled.filter((proposal) => !fresh.some((each) => each === proposal)))
+      left.push({ id, title, reason: "It touches a private note, so it stays on this machine." });
     const records = carryRecords(open, copy, questions, branches);
     if (records.length > 0) {
       const last = steps.at(-1) ?? { tree: "", title: "Record what a sleep cycle read", details: [], trailers: [] };
@@ -67,11 +71,11 @@ function isAbout({ id, basis }: Decision, proposal: Proposal): boolean {
 }
 
 function stepsFor(
-  proposals: readonly Proposal[],
+  proposals: readonly Shared<Proposal>[],
   open: OpenBrain,
   copy: OpenBrain,
   scratch: ScratchCheckout,
-): Pick<Added, "commits" | "left"> & { steps: Step[] } {
+): Pick<Added, "commits"> & { steps: Step[]; left: Added["left"][number][] } {
   const overruled = new Set(readOverruled(open.state).map(({ id }) => id));
   const queue = new StoredQueue(open).pending;
   const stored = new StoredQueue(copy);

@@ -1,5 +1,6 @@
 /** A branch's commit messages. They are all that a fresh clone knows of its proposals, so the body is built from them. */
 import { clipped } from "../../base/wording";
+import type { Shared } from "../../brain/shared-view";
 import { inertLine } from "../../git/inert";
 import { evidenceOf, type Proposal } from "../../review/proposal";
 
@@ -19,7 +20,7 @@ export interface BranchCommit {
   readonly waits: string | undefined;
 }
 
-export function detailsOf(proposal: Proposal): string[] {
+export function detailsOf(proposal: Shared<Proposal>): string[] {
   const { reason, qa, flags, losses = [] } = proposal;
   const evidence = evidenceOf(proposal);
   return [
@@ -32,7 +33,7 @@ export function detailsOf(proposal: Proposal): string[] {
   ];
 }
 
-export function questionLine({ title, reason, choices }: Proposal): string {
+export function questionLine({ title, reason, choices }: Shared<Proposal>): string {
   const offered = choices.map((choice, index) => `(${index + 1}) ${choice.title}`);
   return [title, reason, ...offered].join(" ");
 }

@@ -1,5 +1,8 @@
 import * as z from "zod";
 import { hashOf } from "../../base/hash";
+import type { Note } from "../../brain/notes/note";
+import type { Shared } from "../../brain/shared-view";
+import { embeddingText } from "../../brain/text-indexes";
 import { type EmbeddingsEndpoint, fetchEmbeddings } from "../../model/embeddings";
 import type { State } from "../../review/state/state";
 
@@ -9,13 +12,14 @@ const SPARE = 5000;
 
 const cacheSchema = z.object({ vectors: z.record(z.string(), z.string()) });
 
-/** A vector for each key's text. Only texts that this endpoint and model have not seen are sent. */
+/** A vector for each note, by its path. Only texts that this endpoint and model have not seen are sent. */
 export async function embeddingsOf(
-  texts: ReadonlyMap<string, string>,
+  notes: readonly Shared<Note>[],
   endpoint: EmbeddingsEndpoint,
   state: State,
   signal?: AbortSignal,
 ): Promise<Map<string, Float32Array>> {
+  const texts = new Map(notes.map((note) => [note.path, embeddingText(note)]));
   const file = `local/embeddings/${hashOf(`${endpoint.url}\n${endpoint.model}`)}.json`;
   const cache = new Map(Object.entries(state.read(file, cacheSchema)?.vectors ?? {}));
   const wanted = new Map(Array.from(texts.values(), (text) => [hashOf(text), text]));

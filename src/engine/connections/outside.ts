@@ -6,7 +6,7 @@ import { readConversation } from "../../transcripts/read";
 import type { Conversation, Discovery, TranscriptFile } from "../../transcripts/transcript";
 import type { OpenBrain } from "../open/open-brain";
 import { embeddingsOf } from "./embedding-cache";
-import { storeOutside } from "./other-memories";
+import { otherMemories } from "./other-memories";
 
 const COMMITS_READ = 5000;
 
@@ -19,7 +19,7 @@ export function outsideOf(open: OpenBrain, signal: AbortSignal = new AbortContro
   let discovery: Promise<Discovery> | undefined;
   let log: { readonly commits: Commit[] | undefined } | undefined;
   return {
-    ...storeOutside(open),
+    ...otherMemories(open),
     async transcripts(): Promise<Discovery | undefined> {
       if (folders.length > 0) discovery ??= discoverTranscripts(folders);
       return discovery;
@@ -37,7 +37,7 @@ export function outsideOf(open: OpenBrain, signal: AbortSignal = new AbortContro
       return searchServers(connections, enquiries, signal);
     },
     embed:
-      embeddings && ((texts): Promise<Map<string, Float32Array>> => embeddingsOf(texts, embeddings, state, signal)),
+      embeddings && ((notes): Promise<Map<string, Float32Array>> => embeddingsOf(notes, embeddings, state, signal)),
     ci,
   };
 }

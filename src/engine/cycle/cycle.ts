@@ -3,6 +3,7 @@ import { localDay } from "../../base/dates";
 import type { Snapshot } from "../../brain/brain";
 import { measureHealth } from "../../brain/health/health";
 import type { Figures, Health } from "../../brain/health/metrics";
+import { SharedView } from "../../brain/shared-view";
 import { indexesOf } from "../../brain/text-indexes";
 import type { Judge } from "../../model/judge";
 import { createJudge } from "../../model/session";
@@ -35,7 +36,7 @@ export class Cycle {
   private readonly earlier: readonly CycleRecord[];
   private readonly ledger: ReadingLog;
   private readonly notebook: StoredNotebook;
-  private readonly shared: Omit<PhaseContext, "propose" | "remark" | "progress">;
+  private readonly context: Omit<PhaseContext, "propose" | "remark" | "progress">;
   private readonly unsaved = new Set<string>();
   private readonly obsolete: Set<string>;
   private readonly annotations = new Map<string, Annotation>();
@@ -57,7 +58,8 @@ export class Cycle {
     this.id = `${this.at.replace(/[-:]|\..*/g, "").replace("T", "-")}-${randomBytes(3).toString("hex")}`;
     this.earlier = readCycles(state, carried.cycles);
     const read = readingThrough(open, carried);
-    this.intake = new Intake(brain, read, readQueue(state), readDecisions(state), carried.decisions);
+    const outside = outsideOf(open, signal);
+    this.intake = new Intake(brain, read, readQueue(state), readDecisions(state), carried.decisions, outside);
     this.discarded = this.intake.discardOutdated();
     this.obsolete = new Set(this.discarded.map(({ id }) => id));
     this.ledger = new ReadingLog(this.earlier, (id) => this.intake.isPendingOrDecided(id));
@@ -77,8 +79,10 @@ export class Cycle {
       });
     const previous = this.earlier.findLast((cycle) => cycle.succeeded);
     const vocabulary = new Vocabulary();
-    this.shared = {
+    const index = indexesOf(brain, vocabulary);
+    this.context = {
       brain,
+      shared: new SharedView(brain, settings.private, index),
       settings,
       scope,
       signal,
@@ -88,11 +92,12 @@ export class Cycle {
       health: this.health,
       judge: this.judge,
       queue: this.intake,
+      known: this.intake.known,
       readings: this.ledger,
       notebook: this.notebook,
-      outside: outsideOf(open, signal),
+      outside,
       vocabulary,
-      index: indexesOf(brain, vocabulary),
+      index,
       ifAccepted: <Result>(look: (brain: Snapshot) => Result): Result => this.intake.ifAccepted(look),
       projected: (): Figures => this.projected(),
       annotate: (id: string, remarks: Annotation): void => this.annotate(id, remarks),
@@ -113,7 +118,7 @@ export class Cycle {
       }
       return { status: verdict.status, id };
     };
-    return { ...this.shared, propose, remark, progress };
+    return { ...this.context, propose, remark, progress };
   }
 
   projected(): Figures {
@@ -129,7 +134,7 @@ export class Cycle {
 
   /** Notes the transcripts or episodes that there are now, so that the gates count only later ones as new. */
   async takeStock(): Promise<void> {
-    const { marks } = await newSources(this.open, this.shared.outside, this.earlier);
+    const { marks } = await newSources(this.open, this.context.outside, this.earlier);
     this.seen = [...marks, ...flagMarks(this.open)].join(" ");
   }
 

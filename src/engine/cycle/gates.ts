@@ -4,6 +4,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { counted } from "../../base/wording";
 import { probeOf } from "../../brain/layouts";
+import { holdsBlocks, standingEntries } from "../../brain/notes/entries";
 import { isEpisode, isWork } from "../../brain/notes/note";
 import { affectIsDue } from "../../phases/dream/affect";
 import type { Outside } from "../../phases/shared/outside";
@@ -78,15 +79,13 @@ export async function newSources(
 ): Promise<{ noun: "transcript" | "episode"; marks: string[] }> {
   const seen = seenBy(cycles);
   const discovery = await outside.transcripts();
-  const journal = brain.layout.store?.journal;
+
   const names = discovery
     ? discovery.transcripts.map(({ id }) => id)
     : [...brain.notes.values()]
         .filter((note) => isEpisode(note) && (!isWork(note) || note.status === "done"))
-        .flatMap(({ path, text }) =>
-          journal?.paths.includes(path)
-            ? journal.read(text).flatMap(({ role, whole }) => (role === "record" ? [whole] : []))
-            : [path],
+        .flatMap((note) =>
+          holdsBlocks(note.path, brain.layout) ? standingEntries(note, brain).map(({ text }) => text) : [note.path],
         );
   const marks = new Set(names.map(seenMark));
   return { noun: discovery ? "transcript" : "episode", marks: [...marks].filter((mark) => !seen.has(mark)) };
@@ -96,7 +95,7 @@ export async function newSources(
 
 /** A flag is raised anew only when its file has been written again and a session has ended since. Either alone is no news. */
 export function flagMarks({ layout, root }: OpenBrain): string[] {
-  const flag = layout.store?.raisedFlag?.(probeOf(root));
+  const flag = layout.raisedFlag?.(probeOf(root));
   if (!flag) return [];
   const written = statSync(join(root, flag.file), { throwIfNoEntry: false })?.mtimeMs;
   return [`flag after ${flag.occasion}`, `flag written ${written}`].map(seenMark);

@@ -1,7 +1,8 @@
 import { basename } from "node:path";
 import { counted } from "../../base/wording";
 import { redact } from "../../model/secrets/redact";
-import type { CycleScope, JournalLines } from "../../phases/shared/phase";
+import { PHASES } from "../../phases";
+import type { CycleScope, JournalLines, JournalSection } from "../../phases/shared/phase";
 import { STATE_VERSION } from "../../review/state/state";
 import type { OpenBrain } from "../open/open-brain";
 import type { CycleReport, PhaseReport } from "../types/engine";
@@ -16,17 +17,9 @@ export interface Work {
 interface Account {
   readonly scope: CycleScope;
   readonly store: { readonly name: string; readonly layout: string; readonly notes: number; readonly bytes: number };
-  /** By phase. One that is absent neither read, asked, proposed nor left anything for later. */
+  /** By phase. One that is absent neither read, asked, proposed, left anything for later nor ran out of tokens. */
   readonly work: ReadonlyMap<string, Work>;
 }
-
-/** Where each phase is told of. Any other is under Integrated. */
-const STEPS: Readonly<Record<string, readonly string[]>> = {
-  "Slept on": ["health", "replay"],
-  Consolidated: ["backfill", "mine", "consolidate"],
-  Pruned: ["reconcile", "prune", "dedupe", "verify-stale", "misfiled", "sweep"],
-  Regulated: ["self-check", "sync"],
-};
 
 /** With every text redacted, as the report's are. */
 export async function journalAccount(
@@ -50,10 +43,10 @@ export async function journalAccount(
 
 /** A cycle as a page for people. Its first line keeps any copy of it from being read as an episode. */
 export function journalOf(report: CycleReport, account: Account): string {
-  const stepOf = (name: string): string =>
-    Object.keys(STEPS).find((step) => STEPS[step]?.includes(name)) ?? "Integrated";
-  const phases = (step: string): string[] =>
-    report.phases.filter(({ name }) => stepOf(name) === step).flatMap((phase) => phaseLines(phase, report, account));
+  const phases = (section: JournalSection): string[] =>
+    report.phases
+      .filter(({ name }) => PHASES.find((phase) => phase.name === name)?.section === section)
+      .flatMap((phase) => phaseLines(phase, report, account));
   const lines = (place: keyof JournalLines): string[] =>
     [...account.work.values()].flatMap((work) => work.lines?.[place] ?? []).map(item);
   const failures = report.phases.filter(({ status }) => status === "failed");
@@ -127,8 +120,8 @@ function phaseLines({ name, status, reason, remarks }: PhaseReport, report: Cycl
   const made = new Set(work?.proposals);
   const titles = report.proposals.filter(({ id }) => made.has(id)).map(({ title }) => title);
   const details = [...titles, ...remarks.filter((remark) => !placed.has(remark) && !titles.includes(remark))];
-  const wasCutShort = /\bThe cap of\b/.test(reason);
-  if (details.length === 0 && !(status === "done" && (work || wasCutShort))) return [];
+
+  if (details.length === 0 && !(status === "done" && work)) return [];
   return [
     item(`${name}: ${status === "failed" ? "before it failed" : reason}`),
     ...details.map((line) => `  ${item(line)}`),

@@ -2,7 +2,7 @@ import { setImmediate as breathe } from "node:timers/promises";
 import { messageOf, Refusal } from "../../base/refusal";
 import { counted } from "../../base/wording";
 import { redact } from "../../model/secrets/redact";
-import { PHASES, phasesFor } from "../../phases";
+import { PHASES, phasesFor, reasonToSkip } from "../../phases";
 import type { Candidate, Phase, PhaseContext, PhaseResult } from "../../phases/shared/phase";
 import { withLock } from "../../review/state/lock";
 import { readCycles } from "../../review/state/records";
@@ -42,7 +42,7 @@ export async function dueNow(open: OpenBrain, carried?: BranchRecords): Promise<
 
 async function runIfDue(
   open: OpenBrain,
-  phases: ReturnType<typeof phasesFor>,
+  phases: readonly Phase[],
   options: RunOptions,
   around: GitSync | undefined,
 ): Promise<CycleReport> {
@@ -62,7 +62,7 @@ async function runIfDue(
 
 async function runPhases(
   open: OpenBrain,
-  phases: ReturnType<typeof phasesFor>,
+  phases: readonly Phase[],
   options: RunOptions,
   carried: BranchRecords,
   around: GitSync | undefined,
@@ -73,7 +73,8 @@ async function runPhases(
   const reports: PhaseReport[] = [];
   const work = new Map<string, Work>();
   const effort = (): number => cycle.read.length + cycle.next.length + (cycle.judge?.usage.calls ?? 0);
-  for (const [index, { phase, skip }] of phases.entries()) {
+  for (const [index, phase] of phases.entries()) {
+    const skip = reasonToSkip(phase, options, open.layout);
     const progress = (detail?: string): void =>
       onProgress?.({ phase: phase.name, index, total: phases.length, detail });
     const remarks: string[] = [];
@@ -87,7 +88,7 @@ async function runPhases(
     const before = { effort: effort(), proposed: cycle.proposed.length };
     const result: PhaseResult = reason ? { status: "skipped", reason } : await attempt(phase, context);
     const made = cycle.proposed.slice(before.proposed);
-    if (made.length > 0 || effort() > before.effort || result.journal)
+    if (made.length > 0 || effort() > before.effort || result.journal || result.reachedCap)
       work.set(phase.name, { proposals: made, lines: result.journal });
     reports.push({
       name: phase.name,

@@ -8,11 +8,12 @@ import { measureHealth } from "../../brain/health/health";
 import type { Health } from "../../brain/health/metrics";
 import { openLayout } from "../../brain/layouts";
 import { loadBrain, reload } from "../../brain/load";
-import type { Layout } from "../../brain/notes/layout";
+import type { Description, Layout, NoteFacts } from "../../brain/notes/layout";
+import type { Note } from "../../brain/notes/note";
+import { SharedView } from "../../brain/shared-view";
 import { type IndexName, indexesOf } from "../../brain/text-indexes";
 import { gitDates } from "../../git/history";
-import { withGuidanceFile } from "../../phases/shared/prompt";
-import type { Settings } from "../../phases/shared/settings";
+import { guidancePath, type Settings } from "../../phases/shared/settings";
 import { Boundary } from "../../review/state/boundary";
 import { withLock } from "../../review/state/lock";
 import { State } from "../../review/state/state";
@@ -29,6 +30,7 @@ export class OpenBrain {
   readonly state: State;
   private readonly folder: Folder;
   private loaded: Brain | undefined;
+  private view: SharedView | undefined;
   private indexes: { readonly version: number; readonly of: (name: IndexName) => TextIndex } | undefined;
 
   constructor(readonly options: EngineOptions) {
@@ -38,7 +40,7 @@ export class OpenBrain {
     this.settings = readSettings(this.root, options.settings ?? {}, this.notice);
     this.layout = withGuidanceFile(openLayout(this.root, this.settings.layout), this.settings);
     this.folder = new Folder(this.root, this.layout, this.settings.exclude, () => gitDates(this.root));
-    const [folder, global] = [options.connections?.globalStore, this.layout.store?.global];
+    const [folder, global] = [options.connections?.globalStore, this.layout.global];
     const second = folder && global ? { folder, paths: global.facets.map(({ path }) => path) } : undefined;
     this.state = new State(new Boundary(this.root, this.layout.dotFolders, second), this.notice);
   }
@@ -51,6 +53,12 @@ export class OpenBrain {
   get brain(): Brain {
     this.loaded ??= loadBrain(this.folder, this.layout);
     return this.loaded;
+  }
+
+  /** The brain less all that is private, for whatever leaves this machine. */
+  get shared(): SharedView {
+    this.view ??= new SharedView(this.brain, this.settings.private, (name) => this.index(name));
+    return this.view;
   }
 
   now(): Date {
@@ -96,4 +104,22 @@ export class OpenBrain {
   async settle(): Promise<void> {
     if (isInterrupted(this.state)) await this.writing(() => undefined);
   }
+}
+
+/** The same layout, to which the guidance file is an index whatever its name: no episode, no task and no orphan. */
+export function withGuidanceFile(layout: Layout, settings: Settings): Layout {
+  const path = guidancePath(settings);
+  return {
+    ...layout,
+    describe: (note: NoteFacts): Description =>
+      note.path === path ? { ...layout.describe(note), type: "index" } : layout.describe(note),
+  };
+}
+
+/** A note as it is on disk now. */
+export function noteAt(open: OpenBrain, path: string): Note {
+  if (open.brain.notes.has(path)) open.reload([path]);
+  const note = open.brain.notes.get(path);
+  if (!note) throw new Refusal(`${path} is not a note of this brain.`);
+  return note;
 }

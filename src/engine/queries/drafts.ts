@@ -1,14 +1,13 @@
 /** The proposed side of a diff, as an editor shows and changes it. */
 import { diffArrays } from "diff";
 import { Refusal } from "../../base/refusal";
-import type { PlacedObservation } from "../../brain/notes/layout";
 import { isEpisode } from "../../brain/notes/note";
+import type { PlacedObservation } from "../../brain/notes/observation";
+import { parseTranscriptName, sourceNote } from "../../brain/sources";
 import { comparable, findQuotation } from "../../markdown/quotation";
 import { claimKey } from "../../review/claims/claim";
 import { mergeText } from "../../review/merge-text";
-import { sourceNote } from "../../review/operations/claims";
 import { claimsOf, filesOf } from "../../review/proposal";
-import { isTranscript } from "../connections/named-sources";
 import type { OpenBrain } from "../open/open-brain";
 import { edit } from "../queue/revising";
 import { StoredQueue } from "../queue/stored-queue";
@@ -61,7 +60,7 @@ export async function misquotations(open: OpenBrain, wanted?: string): Promise<M
       if (!source || !quote) continue;
       // A part of what was proposed needs no second look at a source, which may be out of reach by now.
       if (proposed.some((each) => each.source === source && findQuotation(each.quote ?? "", quote))) continue;
-      const name = isTranscript(source) ? source : (sourceNote(open.brain, source, path)?.path ?? source);
+      const name = parseTranscriptName(source) ? source : (sourceNote(open.brain, source, path)?.path ?? source);
       const place = await locate(open, { source: name, quote }).catch((error) => {
         if (!(error instanceof Refusal)) throw error;
       });

@@ -4,13 +4,12 @@ import { Refusal } from "../../base/refusal";
 import type { Note } from "../../brain/notes/note";
 import { canEdit, parentKey, set } from "../../phases/shared/changes";
 import type { Draft } from "../../review/proposal";
-import type { OpenBrain } from "../open/open-brain";
+import { noteAt, type OpenBrain } from "../open/open-brain";
 import { request } from "../queue/enqueue";
 import { parentsFor, reparent } from "../queue/moving";
 import type { QueueItem } from "../types/engine";
 import type { Fault, Fix } from "../types/queries";
 import { provenanceOf } from "./provenance";
-import { noteAt } from "./quotations";
 
 const PARENTS_OFFERED = 3;
 

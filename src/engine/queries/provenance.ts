@@ -1,10 +1,11 @@
 /** From a claim back to its source, and from an episode on to its claims. */
 import type { Snapshot } from "../../brain/brain";
-import type { PlacedObservation } from "../../brain/notes/layout";
-import { isEpisode, isKnowledge, isOpen, isWork } from "../../brain/notes/note";
+import { isEpisode, isOpen, isWork } from "../../brain/notes/note";
+import type { PlacedObservation } from "../../brain/notes/observation";
+import { sourceNote } from "../../brain/sources";
 import { findQuotation } from "../../markdown/quotation";
 import { canEdit } from "../../phases/shared/changes";
-import { sourceNote } from "../../review/operations/claims";
+import { SourceIndex } from "../../review/known";
 import { claimsOf } from "../../review/proposal";
 import { readQueue } from "../../review/state/records";
 import type { OpenBrain } from "../open/open-brain";
@@ -29,14 +30,15 @@ export function provenance({ brain }: OpenBrain, path: string, text: string, off
 export function yieldOf({ brain, state }: OpenBrain, path: string): Yield | undefined {
   const note = brain.notes.get(path);
   if (!note) return undefined;
-  const citing = [...new Set(brain.edgesTo(path).flatMap(({ from }) => brain.notes.get(from) ?? []))];
-  const claims = citing.filter(isKnowledge).flatMap((each) =>
-    brain.layout.observations
-      .read(each.text)
-      .filter(({ source }) => sourceNote(brain, source, each.path) === note)
-      .map(({ quote, text, start, end }) => ({ path: each.path, title: each.title, text: quote ?? text, start, end })),
-  );
-  const pending = [...readQueue(state).values()]
+  const made = new SourceIndex(brain, readQueue(state).values()).madeFrom(path);
+  const claims = made.claims.map(({ note: holder, observation: { quote, text, start, end } }) => ({
+    path: holder.path,
+    title: holder.title,
+    text: quote ?? text,
+    start,
+    end,
+  }));
+  const pending = made.proposals
     .filter((proposal) => claimsOf(proposal).some(({ evidence }) => evidence.source === path))
     .map(({ id, title }) => ({ id, title }));
   return { isEpisode: isEpisode(note), canRefile: isWork(note) && isOpen(note) && canEdit(note), claims, pending };

@@ -1,13 +1,14 @@
 import { messageOf, Refusal } from "../../base/refusal";
 import { isWork, type Note } from "../../brain/notes/note";
-import { isPrivate } from "../../brain/shared-view";
-import { documentOf, embeddingText } from "../../brain/text-indexes";
+import { noteNamed } from "../../brain/sources";
+import { documentOf } from "../../brain/text-indexes";
+import { canTakeClaims } from "../../phases/knowledge/topics";
 import type { Ranked } from "../../search/text-index";
 import { dot, meaningScore } from "../../search/vector-index";
 import { embeddingsOf } from "../connections/embedding-cache";
-import { noteNamed } from "../connections/named-sources";
 import type { OpenBrain } from "../open/open-brain";
 import type { Match } from "../types/engine";
+import type { NoteName } from "../types/queries";
 
 export function search(open: OpenBrain, text: string, limit: number): Match[] {
   return matches(open, open.index("notes").search(text, limit));
@@ -31,10 +32,9 @@ const vectors = new WeakMap<OpenBrain, { version: number; found: Promise<Map<str
 async function byMeaning(open: OpenBrain, note: Note): Promise<Ranked[]> {
   const { brain, settings, state } = open;
   const endpoint = open.options.connections?.embeddings;
-  if (!endpoint || !isWork(note) || isPrivate(note, open)) return [];
+  if (!endpoint || !isWork(note) || !open.shared.has(note)) return [];
   if (vectors.get(open)?.version !== brain.version) {
-    const tasks = [...brain.notes.values()].filter((each) => isWork(each) && !isPrivate(each, open));
-    const found = embeddingsOf(new Map(tasks.map((task) => [task.path, embeddingText(task)])), endpoint, state);
+    const found = embeddingsOf(open.shared.notes.filter(isWork), endpoint, state);
     const orNone = found.catch((error: unknown) => {
       open.notice(`Tasks were compared by their words alone. ${messageOf(error)}`);
       return new Map<string, Float32Array>();
@@ -56,4 +56,15 @@ function matches({ brain }: OpenBrain, ranked: readonly Ranked[]): Match[] {
     score: Number(score.toFixed(4)),
     title: brain.notes.get(key)?.title ?? key,
   }));
+}
+
+const RANKED = 10;
+
+export function topicsFor(open: OpenBrain, text: string): NoteName[] {
+  const { notes } = open.brain;
+  const alike = open.index("knowledge").search(text, RANKED);
+  const rest = [...notes.values()].filter(canTakeClaims).sort((a, b) => a.title.localeCompare(b.title));
+  return [...new Set([...alike.map(({ key }) => notes.get(key)).filter(canTakeClaims), ...rest])].map(
+    ({ path, title }) => ({ path, title }),
+  );
 }

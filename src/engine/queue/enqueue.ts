@@ -1,6 +1,10 @@
+/** The one way into the queue for all that is proposed outside a cycle: by the person, a script or an agent. */
+
 import { Refusal } from "../../base/refusal";
+import type { PhaseContext } from "../../phases/shared/phase";
 import type { Draft, Proposal } from "../../review/proposal";
 import { readDecisions } from "../../review/state/records";
+import { outsideOf } from "../connections/outside";
 import type { OpenBrain } from "../open/open-brain";
 import type { QueueItem } from "../types/engine";
 import { Intake } from "./intake";
@@ -9,24 +13,59 @@ import { StoredQueue } from "./stored-queue";
 /** The `phase` of a proposal that the person asked for. */
 const REQUESTED = "request";
 
-/** Queues what the person asked for, after the same checks as a phase's. An earlier rejection does not stop it. */
-export async function request(
+/** All that drafting a proposal needs. `queue` no longer holds what is outdated. */
+export type Drafting = Pick<PhaseContext, "brain" | "shared" | "queue" | "known" | "today">;
+
+/**
+ * Queues a draft after the same checks as a phase's. One that is pending already is given back as it is. `replaces` is
+ * a pending proposal whose place it takes.
+ */
+export async function enqueue(
   open: OpenBrain,
-  draftOf: (queue: Intake) => Draft,
+  draftOf: (context: Drafting) => Draft | Promise<Draft>,
+  origin: Pick<Proposal, "phase" | "cycle">,
   replaces?: Proposal,
 ): Promise<QueueItem> {
   const stored = new StoredQueue(open);
   const others = new Map([...stored.pending].filter(([id]) => id !== replaces?.id));
-  const accepted = readDecisions(open.state).filter(({ verdict }) => verdict === "accepted");
-  const queue = new Intake(open.brain, open.read, others, accepted);
-  const verdict = await queue.admit(draftOf(queue), { phase: REQUESTED, cycle: replaces?.cycle ?? "" });
-  if (verdict.status === "refused") throw new Refusal(`Nothing was queued. ${verdict.reason}.`);
-  const proposal = others.get(verdict.proposal.id) ?? verdict.proposal;
-  const queued = { ...proposal, answers: replaces?.answers ?? proposal.answers };
-  await open.writing(() => {
-    if (replaces) new StoredQueue(open).find(replaces.id);
-    stored.save(queued);
-    if (replaces && replaces.id !== queued.id) stored.remove(replaces.id);
+  // The person's own request outranks their earlier rejection.
+  const decided = readDecisions(open.state).filter(
+    ({ verdict }) => origin.phase !== REQUESTED || verdict === "accepted",
+  );
+  const queue = new Intake(open.brain, open.read, others, decided, [], outsideOf(open));
+  queue.discardOutdated();
+
+  const draft = await draftOf({
+    brain: open.brain,
+    shared: open.shared,
+    queue,
+    known: queue.known,
+    today: open.today(),
   });
+  const result = await queue.admit(draft, origin);
+  if (result.status === "refused") throw new Refusal(`Nothing was queued. ${result.reason}.`);
+  const pending = others.get(result.proposal.id);
+  if (!pending) {
+    const what = draft.kind === "note" ? "A note with these quotations" : `This ${draft.kind}`;
+    throw new Refusal(`Nothing was queued. ${what} was rejected, and its sources have not changed.`);
+  }
+
+  const queued = { ...pending, answers: replaces?.answers ?? pending.answers };
+  if (result.status === "queued" || replaces)
+    await open.writing(() => {
+      // It may have been decided meanwhile, which `find` refuses.
+      if (replaces) new StoredQueue(open).find(replaces.id);
+      stored.save(queued);
+      if (replaces && replaces.id !== queued.id) stored.remove(replaces.id);
+    });
   return stored.preview(queued).item;
+}
+
+/** Queues what the person asked for in the editor. */
+export function request(
+  open: OpenBrain,
+  draftOf: (context: Drafting) => Draft,
+  replaces?: Proposal,
+): Promise<QueueItem> {
+  return enqueue(open, draftOf, { phase: REQUESTED, cycle: replaces?.cycle ?? "" }, replaces);
 }

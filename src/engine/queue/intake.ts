@@ -1,23 +1,13 @@
 import { addTo } from "../../base/grouping";
 import { orConflict } from "../../base/refusal";
 import type { Brain, Snapshot } from "../../brain/brain";
-import { isKnowledge } from "../../brain/notes/note";
-import { comparable } from "../../markdown/quotation";
 import { redact } from "../../model/secrets/redact";
 import type { QueueView } from "../../phases/shared/phase";
-import { type Evidence, placeOf } from "../../review/claims/claim";
 import type { Decision } from "../../review/decision";
-import { basisOf, hasSameSources, idOf, sourceHash, toProposal } from "../../review/identity";
-import { sourceNote } from "../../review/operations/claims";
+import { basisOf, hasSameSources, idOf, toProposal } from "../../review/identity";
+import { type Elsewhere, Known } from "../../review/known";
 import { combine, openChoices, type PlanningContext, planFor, readingAfter } from "../../review/plan";
-import {
-  claimsOf,
-  type Draft,
-  evidenceOf,
-  type FileChange,
-  type Operation,
-  type Proposal,
-} from "../../review/proposal";
+import { type Draft, evidenceOf, type FileChange, type Operation, type Proposal } from "../../review/proposal";
 import { type ReadFile, render } from "../../review/render";
 import { isWorkflow } from "../../review/state/workflow-file";
 import { byValue } from "./items";
@@ -36,10 +26,8 @@ interface Rendering {
 export class Intake implements QueueView {
   private readonly held = new Set<string>();
   private readonly decisions = new Map<string, Decision[]>();
-  /** By source, the quotations that are pending or in a knowledge note. */
-  private quoted: Map<string, string[]> | undefined;
-  private decidedPlaces: Set<string> | undefined;
-  /** By a proposal's operations, which outlast its annotation. */
+  readonly known: Known;
+  /** Keyed by a proposal's operations, since annotating a proposal replaces it and keeps those. */
   private readonly renderings = new WeakMap<readonly Operation[], Rendering>();
 
   constructor(
@@ -49,9 +37,11 @@ export class Intake implements QueueView {
     readonly decided: readonly Decision[],
     /** On a pull request's branch. Open or closed, it is not made again while its sources stay the same. */
     carried: readonly Decision[] = [],
+    elsewhere?: Elsewhere,
   ) {
-    for (const decision of [...decided, ...carried.map((each) => ({ ...each, verdict: "rejected" as const }))])
-      addTo(this.decisions, decision.id, decision);
+    const all = [...decided, ...carried.map((each) => ({ ...each, verdict: "rejected" as const }))];
+    for (const decision of all) addTo(this.decisions, decision.id, decision);
+    this.known = new Known(brain, pending, all, elsewhere);
   }
 
   /** Takes out what no longer applies, so that it can be made afresh. What the person has worked on stays. */
@@ -76,23 +66,6 @@ export class Intake implements QueueView {
     return this.held.has(path);
   }
 
-  knows(evidence: Evidence): boolean {
-    this.decidedPlaces ??= new Set(
-      [...this.decisions.values()]
-        .flat()
-        .flatMap(({ claims, basis }) =>
-          claims
-            .filter(({ kept, source }) => kept || basis[source] === sourceHash(this.brain, source))
-            .map(({ place }) => place),
-        ),
-    );
-    const words = comparable(evidence.quote);
-    return (
-      this.decidedPlaces.has(placeOf(evidence)) ||
-      (this.quotations().get(evidence.source) ?? []).some((each) => each.includes(words))
-    );
-  }
-
   isKnown(draft: Draft): boolean {
     const id = idOf(draft);
     // An accepted change is not held against its repeat: if it is needed again, the brain has changed back.
@@ -114,7 +87,7 @@ export class Intake implements QueueView {
     const queued = { ...proposal, choices };
     this.pending.set(queued.id, queued);
     for (const path of queued.holds) this.held.add(path);
-    if (this.quoted) this.noteQuotations(queued, this.quoted);
+    this.known.add(queued);
     return { status: "queued", proposal: queued };
   }
 
@@ -147,28 +120,6 @@ export class Intake implements QueueView {
   private ground(read: ReadFile = this.read): PlanningContext {
     return { brain: this.brain, pending: this.pending, read, isAccepted: (id: string): boolean => this.isAccepted(id) };
   }
-
-  private quotations(): Map<string, string[]> {
-    if (this.quoted) return this.quoted;
-    const quoted = new Map<string, string[]>();
-    for (const note of this.brain.notes.values()) {
-      for (const { source, quote, text } of isKnowledge(note) ? this.brain.layout.observations.read(note.text) : []) {
-        add(quoted, sourceNote(this.brain, source, note.path)?.path ?? source, quote ?? text);
-      }
-    }
-    for (const proposal of this.pending.values()) this.noteQuotations(proposal, quoted);
-    this.quoted = quoted;
-    return quoted;
-  }
-
-  private noteQuotations(proposal: Proposal, quoted: Map<string, string[]>): void {
-    for (const { evidence } of [...claimsOf(proposal), ...proposal.dropped])
-      add(quoted, evidence.source, evidence.quote);
-  }
-}
-
-function add(quoted: Map<string, string[]>, source: string, quote: string): void {
-  addTo(quoted, source, comparable(quote));
 }
 
 async function addsSecret(proposal: Proposal): Promise<boolean> {

@@ -1,20 +1,22 @@
 import * as z from "zod";
 import { Refusal } from "../../base/refusal";
-import type { Snapshot } from "../../brain/brain";
-import { bodyOf } from "../../brain/notes/note";
+import { oneLine } from "../../base/wording";
+import { isWork } from "../../brain/notes/note";
+import type { Source } from "../../brain/sources";
+import { withoutLinks } from "../../markdown/links";
+import { widen } from "../../markdown/quotation";
 import { redact } from "../../model/secrets/redact";
-import { destinationOf, noteDraft } from "../../phases/knowledge/topics";
-import type { Outside } from "../../phases/shared/outside";
+import { asTitle, destinationOf, noteDraft } from "../../phases/knowledge/topics";
 import type { Claim } from "../../review/claims/claim";
-import { type Passage, verifyClaim } from "../../review/claims/verify";
-import type { Draft, Proposal } from "../../review/proposal";
-import { readDecisions, readQueue } from "../../review/state/records";
-import { noteNamed, notePassage, turnsOf } from "../connections/named-sources";
-import { outsideOf } from "../connections/outside";
+import { verifyClaim, verifyQuotation } from "../../review/claims/verify";
+import type { Draft } from "../../review/proposal";
+import { refuseMissing, sourceNamed } from "../connections/sources";
 import type { OpenBrain } from "../open/open-brain";
 import type { QueueItem } from "../types/engine";
-import { Intake } from "./intake";
-import { StoredQueue } from "./stored-queue";
+import type { Quoted } from "../types/queries";
+import { enqueue, request } from "./enqueue";
+
+/** Knowledge notes that a script, an agent or the person proposes. All are verified as a model's claims are. */
 
 const said = z.string().regex(/[\p{L}\p{N}]/u, "must not be empty");
 const inputSchema = z.object({
@@ -27,12 +29,14 @@ const inputSchema = z.object({
 export async function proposeNote(open: OpenBrain, input: unknown): Promise<QueueItem> {
   const { title, consumer, claims: stated } = parseNoteInput(input);
   open.reload(stated.map(({ source }) => source));
-  const outside = outsideOf(open);
-  const claims = await verifyAll(stated, (source) => passagesOf(open.brain, outside, source));
-  const context = { brain: open.brain, queue: intakeOf(open), today: open.today() };
-  const destination = destinationOf({ title, consumer: open.brain.resolve(consumer, "")?.path ?? consumer }, context);
-  const draft = noteDraft(context, destination, claims, { how: "each quotation verified", stamp: false });
-  return enqueue(open, draft, { phase: "propose", cycle: "" });
+  const claims = await verifyAll(stated, (source) => sourceNamed(open, source));
+  const topic = { title, consumer: open.brain.resolve(consumer, "")?.path ?? consumer };
+  return enqueue(
+    open,
+    (context) =>
+      noteDraft(context, destinationOf(topic, context), claims, { how: "each quotation verified", stamp: false }),
+    { phase: "propose", cycle: "" },
+  );
 }
 
 export function parseNoteInput(input: unknown): z.infer<typeof inputSchema> {
@@ -45,15 +49,15 @@ export function parseNoteInput(input: unknown): z.infer<typeof inputSchema> {
 /** One claim that fails refuses the whole, so that the caller hears of it. `objection` may fault a verified one. */
 export async function verifyAll(
   stated: z.infer<typeof inputSchema>["claims"],
-  find: (source: string) => Promise<Passage[] | undefined>,
+  find: (source: string) => Promise<Source | undefined>,
   objection?: (claim: Claim) => string | undefined,
 ): Promise<Claim[]> {
-  const sources = new Map<string, Passage[] | undefined>();
+  const sources = new Map<string, Source | undefined>();
   const claims: Claim[] = [];
   const faults: string[] = [];
   for (const [index, each] of stated.entries()) {
     if (!sources.has(each.source)) sources.set(each.source, await find(each.source));
-    const passages = sources.get(each.source);
+    const passages = sources.get(each.source)?.passages;
     const verdict = passages ? await verifyClaim(passages, each) : { fault: "there is no such source" };
     const fault = "fault" in verdict ? verdict.fault : objection?.(verdict.verified);
     if (fault) faults.push(`Claim ${index + 1} (${each.source}, “${await redact(each.quote)}”): ${fault}.`);
@@ -63,30 +67,28 @@ export async function verifyAll(
   return claims;
 }
 
-function intakeOf(open: OpenBrain): Intake {
-  return new Intake(open.brain, open.read, readQueue(open.state), readDecisions(open.state));
-}
+/** Queues a passage that the person picked, widened to whole sentences. `topic` is a title, or a knowledge note's path. */
+export async function promote(open: OpenBrain, { source, quote }: Quoted, topic: string): Promise<QueueItem> {
+  if (!/[\p{L}\p{N}]/u.test(asTitle(topic))) throw new Refusal("A knowledge note needs a title.");
+  open.reload([source]);
+  const { passages } = (await sourceNamed(open, source)) ?? refuseMissing(source);
+  // The person may point with one word, if it stands in one place. It is the sentence that must be long enough.
+  const [holder, ...others] = passages.filter(({ text }) => text.includes(quote));
+  const at = holder && others.length === 0 && holder.text.split(quote).length === 2 ? holder.text.indexOf(quote) : -1;
+  const sentence = at < 0 ? undefined : holder?.text.slice(...widen(holder.text, [at, at + quote.length]));
+  const verdict = await verifyQuotation(passages, sentence ?? quote);
+  if ("fault" in verdict) throw new Refusal(`This passage of ${source} cannot be promoted: ${verdict.fault}.`);
+  const evidence = verdict.verified;
+  const { brain } = open;
+  const text = oneLine(withoutLinks(evidence.quote, brain.layout.labelFirst).replace(/^\s*>|\*\*/gm, ""));
+  const note = brain.notes.get(source);
+  const consumer = (note && isWork(note) ? brain.parentOf(source)?.path : undefined) ?? topic;
 
-/** Takes a draft through the same door as a cycle's. One that is pending already is given back as it is. */
-export async function enqueue(
-  open: OpenBrain,
-  draft: Draft,
-  origin: Pick<Proposal, "phase" | "cycle">,
-): Promise<QueueItem> {
-  const queue = intakeOf(open);
-  queue.discardOutdated();
-  const verdict = await queue.admit(draft, origin);
-  if (verdict.status === "refused") throw new Refusal(`Nothing was queued. ${verdict.reason}.`);
-  const stored = new StoredQueue(open);
-  if (verdict.status === "queued") await open.writing(() => stored.save(verdict.proposal));
-  const pending = queue.pending.get(verdict.proposal.id);
-  if (pending) return stored.preview(pending).item;
-  const what = draft.kind === "note" ? "A note with these quotations" : `This ${draft.kind}`;
-  throw new Refusal(`Nothing was queued. ${what} was rejected, and its sources have not changed.`);
-}
-
-async function passagesOf(brain: Snapshot, outside: Outside, source: string): Promise<Passage[] | undefined> {
-  const note = noteNamed(brain, source);
-  if (note) return [notePassage(brain, note, bodyOf(note))];
-  return turnsOf(outside, source);
+  return request(open, (context): Draft => {
+    const destination = destinationOf({ title: topic, consumer }, context);
+    // The writer's own words need no restating: the label stands above the quotation.
+    const claim = { text, label: "Promoted", evidence };
+    const draft = noteDraft(context, destination, [claim], { how: "chosen by you", stamp: false });
+    return { ...draft, about: destination.path };
+  });
 }

@@ -1,7 +1,8 @@
 import { compareDays } from "../../base/dates";
 import { counted } from "../../base/wording";
+import type { Shared } from "../../brain/shared-view";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
-import { element, safeLine, steering } from "../shared/prompt";
+import { element, joined, type PromptText, safeLine, shown, steering } from "../shared/prompt";
 import { regulate } from "./affect";
 import { noteDrift } from "./drift";
 import { gatherLoops, handoffsOf, proposeClearing, saysItIsFinished } from "./handoff";
@@ -10,7 +11,7 @@ import { type Loop, Loops } from "./loops";
 import { proposePatterns } from "./patterns";
 import { type DreamJob, dreamInquiry } from "./prompt";
 import { proposeLessons } from "./rules";
-import type { ShownSource } from "./shown";
+import type { DreamSource } from "./shown";
 import { markNotes, newNotes, noteExhibits } from "./shown-notes";
 import { TURNS, talkOf } from "./shown-turns";
 
@@ -19,7 +20,10 @@ const DREAM_CHARACTERS = 400;
 /** Its only writes of its own are to the notebook and the journal. All else is a proposal, and waits for a person. */
 export const dream: Phase = {
   name: "dream",
-
+  section: "Integrated",
+  lightest: "full",
+  focus: /dream|pattern|friction/,
+  scopes: ["session"],
   async run(context: PhaseContext): Promise<PhaseResult> {
     const affect = await regulate(context);
     const loops = new Loops(context);
@@ -60,28 +64,28 @@ async function reflect(loops: Loops, context: PhaseContext): Promise<PhaseResult
   const fresh = newNotes(context);
   if (fresh.length + talk.exhibits.length === 0) return undefined;
   const spoken = talk.exhibits.map(({ text }) => text).join("\n");
-  const shown = [...(await noteExhibits(fresh, spoken, context)), ...talk.exhibits];
-  if (shown.length === 0) return undefined;
-  const asked = loops.askable(shown.map(({ text }) => text).join("\n"));
+  const showing = [...(await noteExhibits(fresh, spoken, context)), ...talk.exhibits];
+  if (showing.length === 0) return undefined;
+  const asked = loops.askable(showing.map(({ text }) => text).join("\n"));
   const judgement = await context.judge?.ask({
     purpose: "dream",
     tier: "strong",
-    ...dreamInquiry(topicsFor(shown, asked.size, context)),
-    prompt: promptFor(shown, asked, context),
+    ...dreamInquiry(topicsFor(showing, asked.size, context)),
+    prompt: promptFor(showing, asked, context),
   });
   if (judgement?.outcome !== "answered")
-    return resultOf(`${counted(shown.length, "source")} to reflect on.`, judgement && [judgement]);
+    return resultOf(`${counted(showing.length, "source")} to reflect on.`, judgement && [judgement]);
 
   const { answer } = judgement;
-  const exhibits = new Map(shown.map((exhibit) => [exhibit.id, exhibit]));
+  const exhibits = new Map(showing.map((exhibit) => [exhibit.id, exhibit]));
   await loops.heed(answer, asked, exhibits);
   const lessons = await proposeLessons(answer, exhibits, context);
   const drift = await noteDrift(answer, exhibits, context);
   const patterns = await proposePatterns(answer, exhibits, context);
   const links = await proposeLinks(answer, exhibits, context);
   const cleared: string[] = [];
-  for (const { kind, source, id } of shown) {
-    const note = kind === "handoff" && answer.finished?.includes(id) && brain.notes.get(source);
+  for (const { kind, name, id } of showing) {
+    const note = kind === "handoff" && answer.finished?.includes(id) && brain.notes.get(name);
     const proposal = note && (await proposeClearing(note, loops, context));
     if (proposal) cleared.push(proposal);
   }
@@ -96,7 +100,7 @@ async function reflect(loops: Loops, context: PhaseContext): Promise<PhaseResult
     .map(([noun, ids]) => counted(ids.length, noun));
   return {
     status: "done",
-    reason: `Reflected on ${counted(shown.length, "source")}${made.length > 0 ? `, and proposed ${made.join(", ")}` : ""}.`,
+    reason: `Reflected on ${counted(showing.length, "source")}${made.length > 0 ? `, and proposed ${made.join(", ")}` : ""}.`,
     journal: {
       integrated: [...patterns.lines, ...told.map((each) => `Dream (speculative, never a source): ${each}`)],
       regulated: drift.lines,
@@ -104,8 +108,8 @@ async function reflect(loops: Loops, context: PhaseContext): Promise<PhaseResult
   };
 }
 
-function topicsFor(shown: readonly ShownSource[], loops: number, { settings }: PhaseContext): DreamJob[] {
-  const count = (kind: ShownSource["kind"]): number => shown.filter((exhibit) => exhibit.kind === kind).length;
+function topicsFor(showing: readonly DreamSource[], loops: number, { settings }: PhaseContext): DreamJob[] {
+  const count = (kind: DreamSource["kind"]): number => showing.filter((exhibit) => exhibit.kind === kind).length;
   const wanted: Record<DreamJob, boolean> = {
     links: count("note") > 1 && settings.dreamLinks > 0,
     patterns: count("episode") > 0 || count("conversation") > 1,
@@ -119,9 +123,13 @@ function topicsFor(shown: readonly ShownSource[], loops: number, { settings }: P
   return (Object.keys(wanted) as DreamJob[]).filter((topic) => wanted[topic]);
 }
 
-function promptFor(shown: readonly ShownSource[], asked: ReadonlyMap<string, Loop>, context: PhaseContext): string {
-  const notes = shown.filter(({ kind }) => kind === "note");
-  const sources = shown
+function promptFor(
+  showing: readonly DreamSource[],
+  asked: ReadonlyMap<string, Shared<Loop>>,
+  context: PhaseContext,
+): PromptText {
+  const notes = showing.filter(({ kind }) => kind === "note");
+  const sources = showing
     .toSorted((a, b) => Number(b.kind === "note") - Number(a.kind === "note") || compareDays(a.date, b.date))
     .map((exhibit) => {
       const { id, kind, title, date, text } = exhibit;
@@ -133,6 +141,6 @@ function promptFor(shown: readonly ShownSource[], asked: ReadonlyMap<string, Loo
         text,
       );
     });
-  const open = Array.from(asked, ([id, { text, date }]) => `${id} (${date}): ${text}`).join("\n");
-  return [...sources, ...(open ? [element("open", {}, open)] : [])].join("\n") + steering(context);
+  const open = Array.from(asked, ([id, loop]) => shown(loop, `${id} (${loop.date}): ${loop.text}`));
+  return joined([joined([...sources, open.length > 0 && element("open", {}, open)], "\n"), steering(context)]);
 }

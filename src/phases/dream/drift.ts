@@ -38,7 +38,7 @@ export async function noteDrift(
     const { stance } = drift;
     const verdict = await verifyCitation(exhibits, drift, "assistant");
     if ("fault" in verdict) {
-      const source = exhibits.get(drift.source)?.source ?? drift.source;
+      const source = exhibits.get(drift.source)?.name ?? drift.source;
       context.leaveOut({ source, text: `Drift: ${stance}`, reason: verdict.fault });
       continue;
     }

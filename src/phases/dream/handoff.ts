@@ -2,7 +2,7 @@
 import { stemOf } from "../../base/names";
 import { counted } from "../../base/wording";
 import { bodyOf, isEpisode, isWork, type Note } from "../../brain/notes/note";
-import { isPrivate } from "../../brain/shared-view";
+import { noteSource } from "../../brain/sources";
 import { type Block, outlineOf } from "../../markdown/blocks";
 import { findQuotation } from "../../markdown/quotation";
 import { redact } from "../../model/secrets/redact";
@@ -24,7 +24,7 @@ export function isHandoff(note: Note): boolean {
 
 export function handoffsOf(context: PhaseContext): Note[] {
   if (context.scope.session) return [];
-  return [...context.brain.notes.values()].filter((note) => isHandoff(note) && !isPrivate(note, context));
+  return context.shared.notes.filter(isHandoff);
 }
 
 export function saysItIsFinished(note: Note): boolean {
@@ -33,10 +33,10 @@ export function saysItIsFinished(note: Note): boolean {
 
 /** Unticked boxes, and what stands under a heading or label such as "Next steps". */
 export async function gatherLoops(note: Note, loops: Loops, { brain }: PhaseContext): Promise<void> {
-  const text = bodyOf(note);
-  const passage = { source: note.path, origin: "note" as const, date: brain.dateOf(note), text };
+  const { passages } = noteSource(note, brain);
+  const [{ text }] = passages;
   for (const { start, end } of openBlocks(text)) {
-    const verdict = await verifyQuotation([passage], text.slice(start, end));
+    const verdict = await verifyQuotation(passages, text.slice(start, end));
     if ("verified" in verdict) await loops.add(verdict.verified.quote.replace(/^\[ \] /, ""), verdict.verified);
   }
 }

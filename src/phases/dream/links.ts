@@ -9,12 +9,12 @@ import type { Operation } from "../../review/proposal";
 import type { PhaseContext } from "../shared/phase";
 import { safeLine } from "../shared/prompt";
 import type { DreamAnswer } from "./prompt";
-import type { ShownSource, ShownSources } from "./shown";
+import type { DreamSource, ShownSources } from "./shown";
 
 const REASON_CHARACTERS = 400;
 
 /** One end of a link: a note, an entry of one, or a day in a journal. */
-export interface End extends Pick<ShownSource, "source" | "entry"> {
+export interface End extends Pick<DreamSource, "name" | "entry"> {
   readonly day?: string;
 }
 
@@ -47,26 +47,25 @@ export async function proposeLink(
   context: PhaseContext,
 ): Promise<string | undefined> {
   const { brain, readings, queue } = context;
-  const note = brain.notes.get(from.source);
+  const note = brain.notes.get(from.name);
   if (!note || isEpisode(note) || queue.holds(note.path)) return undefined;
-  const stateOf = (end: End): string =>
-    `${end.source} ${end.entry?.summary ?? end.day ?? sourceHash(brain, end.source)}`;
+  const stateOf = (end: End): string => `${end.name} ${end.entry?.title ?? end.day ?? sourceHash(brain, end.name)}`;
   const markOf = (to: End): string => hashOf([from, to].map(stateOf).sort().join("\n"));
   const proposed = readings.marks("dream", "links");
   const isPending = (to: End): boolean =>
     !from.entry &&
     [...queue.pending.values()].some(
-      ({ kind, targets }) => kind === "link" && targets.includes(from.source) && targets.includes(to.source),
+      ({ kind, targets }) => kind === "link" && targets.includes(from.name) && targets.includes(to.name),
     );
   const ends = candidates.filter((to) => !leadsTo(from, to, brain) && !proposed.includes(markOf(to)) && !isPending(to));
   if (ends.length === 0) return undefined;
-  const titleOf = (end: End): string => `“${end.entry?.summary ?? end.day ?? brain.notes.get(end.source)?.title}”`;
+  const titleOf = (end: End): string => `“${end.entry?.title ?? end.day ?? brain.notes.get(end.name)?.title}”`;
   const { id, status } = await context.propose({
     kind: "link",
     about: from.entry ? ends.map(markOf).sort().join(" ") : "related",
     title: `Link ${titleOf(from)} to ${ends.map(titleOf).join(", ")}`,
     reason: await safeLine(why, REASON_CHARACTERS),
-    targets: [...new Set([from, ...ends].map(({ source }) => source))],
+    targets: [...new Set([from, ...ends].map(({ name }) => name))],
     evidence,
     operations: [addition(from, note.text, `- Related: ${ends.map((to) => spelling(from, to, brain)).join(", ")}`)],
   });
@@ -77,17 +76,17 @@ export async function proposeLink(
 
 function leadsTo(from: End, to: End, brain: Snapshot): boolean {
   if (from.entry) return from.entry.text.includes(spelling(from, to, brain));
-  return brain.edgesFrom(from.source).some((edge) => edge.to === to.source);
+  return brain.edgesFrom(from.name).some((edge) => edge.to === to.name);
 }
 
 /** An entry has no address, so it is named by its summary. */
 function spelling(from: End, to: End, brain: Snapshot): string {
-  if (to.entry) return `“${to.entry.summary}”`;
-  const note = brain.notes.get(to.source);
-  return `${note ? brain.layout.link(note, from.source, brain) : to.source}${to.day ? ` (${to.day})` : ""}`;
+  if (to.entry) return `“${to.entry.title}”`;
+  const note = brain.notes.get(to.name);
+  return `${note ? brain.layout.link(note, from.name, brain) : to.name}${to.day ? ` (${to.day})` : ""}`;
 }
 
-function addition({ source: path, entry }: End, text: string, line: string): Operation {
+function addition({ name: path, entry }: End, text: string, line: string): Operation {
   if (!entry) return { op: "append", path, text: `\n${line}\n` };
   // The fewest last lines that are the entry's alone, so that a change to its keys is no conflict.
   const starts = Array.from(entry.text.matchAll(/^./gm), ({ index }) => index).reverse();

@@ -1,6 +1,7 @@
 /** Unfinished threads, kept in the notebook and carried from cycle to cycle until something closes them. */
 import * as z from "zod";
-import { isPrivatePath } from "../../brain/shared-view";
+import type { Shared } from "../../brain/shared-view";
+import { ORIGINS } from "../../brain/sources";
 import { comparable, findQuotation } from "../../markdown/quotation";
 import type { Evidence } from "../../review/claims/claim";
 import type { PhaseContext } from "../shared/phase";
@@ -14,7 +15,7 @@ const LOOP_CHARACTERS = 200;
 const loopSchema = z.object({
   text: z.string(),
   source: z.string(),
-  origin: z.enum(["note", "transcript", "external"]),
+  origin: z.enum(ORIGINS),
   quote: z.string(),
   date: z.string(),
   turn: z.number().optional(),
@@ -39,12 +40,12 @@ export class Loops {
   }
 
   /** The open loops that a model may see, by their ids in the request: those that share most words with `text`. */
-  askable(text: string): Map<string, Loop> {
+  askable(text: string): Map<string, Shared<Loop>> {
     const { settings } = this.context;
     const wordsOf = (of: string): string[] => of.toLowerCase().match(/[\p{L}\p{N}]{4,}/gu) ?? [];
     const words = new Set(wordsOf(text));
     const nearness = (loop: Loop): number => wordsOf(loop.text).filter((word) => words.has(word)).length;
-    const shared = this.open.filter(({ source }) => !isPrivatePath(source, this.context));
+    const shared = this.context.shared.only(this.open);
     const nearest = shared.reverse().sort((a, b) => nearness(b) - nearness(a));
     return new Map(nearest.slice(0, settings.dreamLoops).map((loop, index) => [`o${index + 1}`, loop]));
   }
@@ -63,7 +64,7 @@ export class Loops {
   /** Opens and closes loops as the model says, where its quotations are found. */
   async heed(answer: DreamAnswer, asked: ReadonlyMap<string, Loop>, exhibits: ShownSources): Promise<void> {
     const leaveOut = (source: string, text: string, reason: string): void =>
-      this.context.leaveOut({ source: exhibits.get(source)?.source ?? source, text, reason });
+      this.context.leaveOut({ source: exhibits.get(source)?.name ?? source, text, reason });
     for (const closing of answer.closed ?? []) {
       const loop = asked.get(closing.loop);
       if (!loop || loop.closed) continue;

@@ -9,7 +9,6 @@ import { type Destination, destinationOf, noteDraft, pendingDestinations } from 
 import type { PhaseContext } from "../shared/phase";
 import { hasMarkup } from "../shared/prompt";
 import { isHeated } from "./corrections";
-import { hasRule } from "./known-rules";
 import type { DreamAnswer } from "./prompt";
 import { type ShownSources, verifyCitation } from "./shown";
 import type { Rule } from "./stances";
@@ -27,7 +26,7 @@ export async function proposeLessons(
   const ids: string[] = [];
   const answered = new Set<string>();
   for (const lesson of lessons) {
-    const source = exhibits.get(lesson.source)?.source ?? lesson.source;
+    const source = exhibits.get(lesson.source)?.name ?? lesson.source;
     const leaveOut = (reason: string): void => context.leaveOut({ source, text: lesson.rule, reason });
     const verdict = await verifyLesson(lesson, exhibits);
     if ("fault" in verdict) {
@@ -42,10 +41,10 @@ export async function proposeLessons(
       claims.some(({ evidence }) => placeOf(evidence) === place),
     );
     const turn = exhibits.get(lesson.source)?.passages.find((passage) => passage.turn === claim.evidence.turn);
-    const isRule = hasRule(claim.evidence, turn?.text ?? claim.evidence.quote, context);
-    if (known?.kind === "note") leaveOut(`${known.source} has the rule already`);
+    const isRule = context.known.hasRule(claim.evidence, turn?.text ?? claim.evidence.quote);
+    if (known?.kind === "note") leaveOut(`${known.name} has the rule already`);
     else if (answered.has(place) || isRule) leaveOut("its correction has a rule already");
-    else if (!mined && context.queue.knows(claim.evidence)) leaveOut("it is known, pending or rejected already");
+    else if (!mined && context.known.isQuoted(claim.evidence)) leaveOut("it is known, pending or rejected already");
     else {
       answered.add(place);
       const id = await proposeRule(lesson, claim, context, { destination: mined });
@@ -101,9 +100,15 @@ async function verifyLesson(lesson: Lesson, exhibits: ShownSources): Promise<Che
   if ("fault" in verdict) return verdict;
   const said = [rule, ...passages.map(({ text, redacted = text }) => redacted)].join("\n");
   for (const text of [why, how]) {
-    // These two explain, so their wording is free. Their numbers, dates, identifiers and causes are not.
-    const fault = unsupported(oneLine(text), { quote: said, title: "", context: text, date, inferred: true });
-    if (fault && !/something else|denies/.test(fault)) return { fault: `in “${oneLine(text)}”, ${fault}` };
+    const fault = unsupported(oneLine(text), {
+      quote: said,
+      title: "",
+      context: text,
+      date,
+      inferred: true,
+      isExplanation: true,
+    });
+    if (fault) return { fault: `in “${oneLine(text)}”, ${fault}` };
   }
   return verdict;
 }

@@ -3,30 +3,36 @@
 import { compareDays } from "../../base/dates";
 import { hashOf } from "../../base/hash";
 import type { Snapshot } from "../../brain/brain";
-import { bodyHash, isEpisode, isWork, type Note } from "../../brain/notes/note";
-import { isPrivate } from "../../brain/shared-view";
+import { type Entry, holdsBlocks, standingEntries } from "../../brain/notes/entries";
+import { bodyHash, isEpisode, isKnowledge, isWork, type Note } from "../../brain/notes/note";
+import type { Shared } from "../../brain/shared-view";
+import { blockPassage, noteSource, quotableBody } from "../../brain/sources";
 import { documentOf } from "../../brain/text-indexes";
 import { redact } from "../../model/secrets/redact";
 import { filesOf } from "../../review/proposal";
-import { CONSOLIDATOR_FILE, quotableBody } from "../knowledge/episodes";
+import { termSet, terms } from "../../search/terms";
+import { CONSOLIDATOR_FILE } from "../knowledge/episodes";
+import { filesOfBlocks } from "../shared/passages";
 import type { PhaseContext } from "../shared/phase";
+import { shown } from "../shared/prompt";
 import { keysIn } from "../shared/transcripts";
 import { isHandoff } from "./handoff";
-import { excerpt, type ShownSource } from "./shown";
-import { entryExhibits, holdsEntries, journalExhibit, recordsOf } from "./store-files";
+import { type DreamSource, excerpt } from "./shown";
 
 const NOTES = "notes";
 const LEAST_LIKENESS = 0.05;
 const NOTE_CHARACTERS = 400;
+const RECORD_CHARACTERS = 300;
+const SUMMARY_CHARACTERS = 140;
 /** Of the characters, what no single episode may exceed. */
 const EPISODE_SHARE = 0.3;
 
 /** The notes that no dream has had the chance of, newest first. What a cycle wrote itself is no news. */
-export function newNotes(context: PhaseContext): Note[] {
+export function newNotes(context: PhaseContext): Shared<Note>[] {
   const { brain, scope, readings } = context;
   if (scope.session) return [];
   const seen = new Set(readings.marks("dream", NOTES).flatMap(keysIn));
-  return [...brain.notes.values()]
+  return context.shared.notes
     .filter((note) => !isWork(note) && !("synthesized" in note.fields) && mayShow(note, context))
     .filter((note) => !seen.has(keyOf(note, brain)))
     .map((note) => ({ note, date: brain.dateOf(note) }))
@@ -50,94 +56,130 @@ export function markNotes(notes: readonly Note[], proposals: readonly string[], 
 
 /** `talk` is the conversations' text, so that the rules and notes near to it are shown too. */
 export async function noteExhibits(
-  fresh: readonly Note[],
+  fresh: readonly Shared<Note>[],
   talk: string,
   context: PhaseContext,
-): Promise<ShownSource[]> {
-  const { brain, settings, scope } = context;
-  const isRecord = (note: Note): boolean => isEpisode(note) && !isHandoff(note);
-  const newest = (wanted: (note: Note) => boolean, most: number): Note[] =>
-    fresh.filter(wanted).slice(0, Math.ceil(most * 0.6));
-  const seeds = [
-    ...fresh.filter(isHandoff).slice(0, 1),
-    ...newest(isRecord, settings.dreamEpisodes),
-    ...newest((note) => !isEpisode(note) && !isHandoff(note), settings.dreamNotes),
-  ];
-  const queries = [...seeds.map(documentOf), ...(talk ? [{ key: "", title: "", body: talk }] : [])];
-  const filled = (wanted: (note: Note) => boolean, most: number): Note[] => {
-    const keep = (path: string): boolean => {
-      const note = brain.notes.get(path);
-      return note !== undefined && !isHandoff(note) && wanted(note) && mayShow(note, context);
-    };
-    const near = queries
-      .flatMap((query) => context.index("notes").similar(query, 3, keep))
-      .filter(({ score }) => score >= LEAST_LIKENESS)
-      .sort((a, b) => b.score - a.score)
-      .flatMap(({ key }) => brain.notes.get(key) ?? []);
-    return [...new Set([...seeds, ...near, ...fresh])].filter(({ path }) => keep(path)).slice(0, most);
-  };
-  const episodes = [...seeds.filter(isHandoff), ...filled(isEpisode, settings.dreamEpisodes)];
-  const others = filled((note) => !isEpisode(note) && !holdsEntries(note, brain), settings.dreamNotes);
-
+): Promise<DreamSource[]> {
+  const { brain, shared, settings, scope } = context;
+  const { episodes, others } = nearestNotes(fresh, talk, context);
   const budget = settings.dreamNoteCharacters * (scope.mode === "deep" ? 2 : 1);
-  const exhibits: ShownSource[] = [];
+  const sources: Omit<DreamSource, "id">[] = [];
   let room = budget;
-  const show = async (note: Note, most: number): Promise<void> => {
-    const [source, date, text] = [note.path, brain.dateOf(note), quotableBody(note)];
-    const records = recordsOf(note, brain);
-    if (records) {
-      const shown = await journalExhibit(note, records, most);
-      room -= shown.text.length;
-      exhibits.push({ id: `n${exhibits.length + 1}`, kind: "episode", source, title: note.title, date, ...shown });
-      return;
-    }
-    const redacted = await redact(text);
-    const kind = isHandoff(note) ? "handoff" : isEpisode(note) ? "episode" : "note";
-    const untitled = redacted.replace(/^\s*# .*/, "").replace(/^<!--.*-->\r?$/gm, "");
-    const shown = excerpt(untitled, most, kind === "note" ? 0.8 : 0.3);
-    room -= shown.length;
-    const passages = [{ source, origin: "note" as const, date, text, redacted, context: note.title }];
-    exhibits.push({ id: `n${exhibits.length + 1}`, kind, source, title: note.title, date, text: shown, passages });
+  const show = async (note: Shared<Note>, most: number): Promise<void> => {
+    const source = await (holdsBlocks(note.path, brain.layout) ? latestBlocks : noteExcerpt)(note, most, brain);
+    room -= source.text.length;
+    sources.push(source);
   };
   for (const note of others) await show(note, Math.min(NOTE_CHARACTERS * 2, (budget * 0.4) / others.length));
   // Shortest first, so that a long one gets what the short ones leave.
   for (const [index, note] of episodes.toSorted((a, b) => a.text.length - b.text.length).entries())
     await show(note, Math.floor(Math.min(budget * EPISODE_SHARE, room / (episodes.length - index))));
-  const file = brain.notes.get(brain.layout.store?.entries?.path ?? "");
-  if (!file || !mayShow(file, context)) return exhibits;
-  const recent = [talk, ...exhibits.map(({ text }) => text)].join("\n");
-  for (const shown of await entryExhibits(file, recent, settings.dreamNotes, brain))
-    exhibits.push({
-      id: `n${exhibits.length + 1}`,
-      kind: "note",
-      source: file.path,
-      title: "",
-      date: "",
-      passages: [],
-      ...shown,
-    });
-  return exhibits;
+
+  const recent = termSet([talk, ...sources.map(({ text }) => text)].join("\n"));
+  for (const note of shared.only(filesOfBlocks(brain, isKnowledge)))
+    sources.push(...(await nearestBlocks(note, recent, settings.dreamNotes, brain)));
+  return sources.map((source, index) => ({ ...source, id: `n${index + 1}` }));
 }
 
-function mayShow(note: Note, context: PhaseContext): boolean {
-  const records = recordsOf(note, context.brain);
-  if (records || holdsEntries(note, context.brain) || isHandoff(note))
-    return records?.length !== 0 && /\p{L}/u.test(note.text) && !isPrivate(note, context);
-  const isMatter = isWork(note) ? note.status === "done" : !["index", "template", "map"].includes(note.type);
-  return (
-    isMatter &&
-    !CONSOLIDATOR_FILE.test(note.path) &&
-    !("superseded_by" in note.fields) &&
-    !context.queue.holds(note.path) &&
-    !isPrivate(note, context) &&
-    /^(?!#|<!--).*\p{L}/mu.test(quotableBody(note))
+/** The newest episodes and other notes, filled up with the older ones that are most like them or like `talk`. */
+function nearestNotes(
+  fresh: readonly Shared<Note>[],
+  talk: string,
+  context: PhaseContext,
+): Record<"episodes" | "others", Shared<Note>[]> {
+  const { brain, shared, settings } = context;
+  const newest = (wanted: (note: Note) => boolean, most: number): Shared<Note>[] =>
+    fresh.filter((note) => wanted(note) && !isHandoff(note)).slice(0, Math.ceil(most * 0.6));
+  const handoffs = fresh.filter(isHandoff).slice(0, 1);
+  const seeds = [
+    ...handoffs,
+    ...newest(isEpisode, settings.dreamEpisodes),
+    ...newest((note) => !isEpisode(note), settings.dreamNotes),
+  ];
+  const queries = [...seeds.map(documentOf), ...(talk ? [{ key: "", title: "", body: talk }] : [])];
+  const filled = (wanted: (note: Note) => boolean, most: number): Shared<Note>[] => {
+    const keep = (note: Note): boolean => !isHandoff(note) && wanted(note) && mayShow(note, context);
+    const near = queries
+      .flatMap((query) => shared.find("notes", query, 3, keep))
+      .filter(({ score }) => score >= LEAST_LIKENESS)
+      .sort((a, b) => b.score - a.score)
+      .map(({ note }) => note);
+    return [...new Set([...seeds, ...near, ...fresh])].filter(keep).slice(0, most);
+  };
+  return {
+    episodes: [...handoffs, ...filled(isEpisode, settings.dreamEpisodes)],
+    others: filled((note) => !isEpisode(note) && !holdsBlocks(note.path, brain.layout), settings.dreamNotes),
+  };
+}
+
+async function noteExcerpt(note: Shared<Note>, room: number, brain: Snapshot): Promise<Omit<DreamSource, "id">> {
+  const source = noteSource(note, brain);
+  const [passage] = source.passages;
+  const redacted = await redact(passage.text);
+  const kind = isHandoff(note) ? "handoff" : isEpisode(note) ? "episode" : "note";
+  const untitled = redacted.replace(/^\s*# .*/, "").replace(/^<!--.*-->\r?$/gm, "");
+  const text = shown(note, excerpt(untitled, room, kind === "note" ? 0.8 : 0.3));
+  return { ...source, kind, text, passages: [{ ...passage, redacted }] };
+}
+
+/** A journal's latest entries that fit, each under its day. */
+async function latestBlocks(note: Shared<Note>, room: number, brain: Snapshot): Promise<Omit<DreamSource, "id">> {
+  const redacted = await redact(note.text);
+  const latest: Entry[] = [];
+  let left = room;
+  for (const entry of standingEntries(note, brain).toReversed()) {
+    // An entry that redaction changed holds a secret.
+    if (!redacted.includes(entry.says)) continue;
+    left -= Math.min(entry.says.length, RECORD_CHARACTERS) + 8;
+    if (left < 0 && latest.length > 0) break;
+    latest.unshift(entry);
+  }
+  const lines = latest.map(
+    ({ date, says }, index) =>
+      `${date === latest[index - 1]?.date ? "" : `# ${date}\n`}${excerpt(says, RECORD_CHARACTERS)}`,
   );
+  const text = shown(note, lines.join("\n"));
+  return {
+    kind: "episode",
+    name: note.path,
+    title: note.title,
+    date: brain.dateOf(note),
+    text,
+    passages: latest.map(blockPassage),
+  };
+}
+
+/** The blocks of knowledge that share most words with what is recent, each by its summary. */
+async function nearestBlocks(
+  note: Shared<Note>,
+  recent: ReadonlySet<string>,
+  most: number,
+  brain: Snapshot,
+): Promise<Omit<DreamSource, "id">[]> {
+  const redacted = await redact(note.text);
+  return standingEntries(note, brain)
+    .filter(({ title }) => redacted.includes(title))
+    .map((entry) => ({ entry, score: terms(entry.title).filter((word) => recent.has(word)).length }))
+    .sort((a, b) => b.score - a.score)
+    .slice(0, most)
+    .map(({ entry }) => {
+      const text = shown(note, excerpt(entry.title, SUMMARY_CHARACTERS, 1));
+      return { kind: "note", name: note.path, title: "", date: "", passages: [], entry, text };
+    });
+}
+
+function mayShow(note: Note, { brain, queue }: PhaseContext): boolean {
+  if (isHandoff(note)) return /\p{L}/u.test(note.text);
+  const isMatter = isWork(note) ? note.status === "done" : !["index", "template", "map"].includes(note.type);
+  if (!isMatter || CONSOLIDATOR_FILE.test(note.path) || queue.holds(note.path)) return false;
+  if (holdsBlocks(note.path, brain.layout)) return standingEntries(note, brain).length > 0;
+  return !("superseded_by" in note.fields) && /^(?!#|<!--).*\p{L}/mu.test(quotableBody(note));
 }
 
 /** A record is new again when it grows. Any other note is new once. */
 function keyOf(note: Note, brain: Snapshot): string {
   // Archiving takes from the start of a journal, and is no news.
-  const latest = recordsOf(note, brain)?.at(-1);
-  if (latest) return hashOf(latest.whole).slice(0, 8);
+  const latest = isEpisode(note) && holdsBlocks(note.path, brain.layout) && standingEntries(note, brain).at(-1);
+  if (latest) return hashOf(latest.text).slice(0, 8);
   return hashOf(isEpisode(note) || isHandoff(note) ? `${note.path} ${bodyHash(note)}` : note.path).slice(0, 8);
 }

@@ -1,13 +1,14 @@
 /** Which turns a dream is about: corrections first, then how each conversation ended, then whatever else fits. */
 import { addDays } from "../../base/dates";
+import { transcriptName } from "../../brain/sources";
 import { redact } from "../../model/secrets/redact";
-import { sourceName } from "../../transcripts/source";
 import type { PhaseContext, PhaseResult } from "../shared/phase";
-import type { TurnPart } from "../shared/pieces";
+import { type TurnPart, turnsIn } from "../shared/pieces";
+import { shown } from "../shared/prompt";
 import { summariesOf } from "../shared/summaries";
 import { keysIn, TranscriptScope } from "../shared/transcripts";
 import { mayDrift, scalarsRaisedBy } from "./corrections";
-import { excerpt, type ShownSource } from "./shown";
+import { type DreamSource, excerpt } from "./shown";
 
 export const TURNS = "turns";
 const USER_CHARACTERS = 500;
@@ -15,7 +16,7 @@ const ASSISTANT_CHARACTERS = 300;
 const FRICTION_CHARACTERS = 300;
 
 export interface Talk {
-  readonly exhibits: readonly ShownSource[];
+  readonly exhibits: readonly DreamSource[];
   /** The turns that count as read once the model has answered. A correction that did not fit is not among them. */
   readonly keys: readonly string[];
   /** Transcripts with more for the next cycle. */
@@ -36,7 +37,7 @@ export async function talkOf(context: PhaseContext): Promise<Talk> {
     .filter((transcript) => inScope.mayHaveMore(transcript, done));
   const summaries = new Map((await summariesOf(context)).map(({ transcript, summary }) => [transcript.id, summary]));
 
-  const exhibits: ShownSource[] = [];
+  const exhibits: DreamSource[] = [];
   const keys: string[] = [];
   let room = settings.dreamTurnCharacters * (scope.mode === "deep" ? 2 : 1);
   let left = 0;
@@ -48,16 +49,16 @@ export async function talkOf(context: PhaseContext): Promise<Talk> {
     }
     const parts = (await inScope.parts(transcript)) ?? [];
     const sharers = Math.min(waiting.length - place, settings.dreamTranscripts - exhibits.length);
-    const { shown, postponed } = choose(parts, done, room, room / sharers);
+    const { chosen, postponed } = choose(parts, done, room, room / sharers);
     const read = parts.filter((part) => !done.has(part.key) && !postponed.has(part)).map(({ key }) => key);
     keys.push(...read);
     for (const key of read) done.add(key);
     if (postponed.size > 0) left++;
-    if (shown.size === 0) continue;
+    if (chosen.size === 0) continue;
     const friction = await redact(summaries.get(transcript.id)?.friction.join("; ") ?? "");
     const lines = parts.flatMap((part, index) => {
       const before = parts[index - 1];
-      return shown.has(part) ? [...(before && !shown.has(before) ? ["[…]"] : []), lineOf(part)] : [];
+      return chosen.has(part) ? [...(before && !chosen.has(before) ? ["[…]"] : []), lineOf(part)] : [];
     });
     const text = [
       ...(friction ? [`Friction (not quotable): ${excerpt(friction, FRICTION_CHARACTERS)}`] : []),
@@ -67,11 +68,14 @@ export async function talkOf(context: PhaseContext): Promise<Talk> {
     exhibits.push({
       id: `c${exhibits.length + 1}`,
       kind: "conversation",
-      source: sourceName(transcript),
+      name: transcriptName(transcript),
       title: transcript.project ?? "",
       date: transcript.date,
-      text: text.join("\n"),
-      passages: [...new Set([...shown].map(({ passage }) => passage))].sort((a, b) => (a.turn ?? 0) - (b.turn ?? 0)),
+      text: shown(
+        [...chosen].map(({ passage }) => passage),
+        text.join("\n"),
+      ),
+      passages: turnsIn(chosen).sort((a, b) => (a.turn ?? 0) - (b.turn ?? 0)),
     });
   }
   return { exhibits, keys, left };
@@ -83,15 +87,15 @@ function choose(
   done: ReadonlySet<string>,
   room: number,
   share: number,
-): { shown: Set<TurnPart>; postponed: Set<TurnPart> } {
-  const shown = new Set<TurnPart>();
+): { chosen: Set<TurnPart>; postponed: Set<TurnPart> } {
+  const chosen = new Set<TurnPart>();
   let used = 0;
   const take = (index: number, most: number): boolean => {
-    const exchange = parts.slice(Math.max(0, index - 1), index + 1).filter((part) => !shown.has(part));
+    const exchange = parts.slice(Math.max(0, index - 1), index + 1).filter((part) => !chosen.has(part));
     const size = exchange.reduce((sum, part) => sum + lineOf(part).length + 1, 0);
     if (used > 0 && used + size > most) return false;
     used += size;
-    for (const part of exchange) shown.add(part);
+    for (const part of exchange) chosen.add(part);
     return true;
   };
   const unread = [...parts.entries()].filter(([, { key }]) => !done.has(key));
@@ -106,7 +110,7 @@ function choose(
   for (const [index, { passage, text }] of unread.toReversed())
     if (passage.speaker === "assistant" && mayDrift(text)) take(index, share);
   for (const [index, { passage }] of unread.toReversed()) if (passage.speaker === "user") take(index, share);
-  return { shown, postponed: new Set([...postponed].filter((part) => !shown.has(part))) };
+  return { chosen, postponed: new Set([...postponed].filter((part) => !chosen.has(part))) };
 }
 
 function lineOf({ passage, text }: TurnPart): string {

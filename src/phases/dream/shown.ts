@@ -1,24 +1,12 @@
-import type { Entry } from "../../brain/notes/store";
-import { findQuotation } from "../../markdown/quotation";
+import type { Entry } from "../../brain/notes/entries";
 import type { Evidence } from "../../review/claims/claim";
-import { type Checked, type Passage, verifyQuotation } from "../../review/claims/verify";
+import { type Checked, verifyQuotation } from "../../review/claims/verify";
+import type { ShownSource } from "../shared/prompt";
 
-/** A note or a conversation, as far as the model is shown it. */
-export interface ShownSource {
-  /** Short, and good for one request only. */
-  readonly id: string;
+/** A note, a block or a conversation, as far as a dream shows it to the model. Its id is good for one request only. */
+export interface DreamSource extends ShownSource {
   readonly kind: "note" | "episode" | "handoff" | "conversation";
-  /** A note's path, or a transcript's name. */
-  readonly source: string;
-  readonly title: string;
-  readonly date: string;
-  /** Redacted. */
-  readonly text: string;
-  /** Where its quotations must be found. */
-  readonly passages: readonly Passage[];
-  /** Where each passage starts in the note's body, if it is not the whole of it. */
-  readonly offsets?: readonly number[];
-  /** Set where it is one entry of a file. */
+  /** Set where it is one block of a file. */
   readonly entry?: Entry;
 }
 
@@ -27,7 +15,7 @@ export interface Citation {
   readonly quote: string;
 }
 
-export type ShownSources = ReadonlyMap<string, ShownSource>;
+export type ShownSources = ReadonlyMap<string, DreamSource>;
 
 export async function verifyCitation(
   exhibits: ShownSources,
@@ -38,11 +26,7 @@ export async function verifyCitation(
   if (!exhibit) return { fault: "it names a source that was not given" };
   const passages = exhibit.passages.filter((passage) => !speaker || passage.speaker === speaker);
   const verdict = await verifyQuotation(passages, quote);
-  if ("verified" in verdict && exhibit.offsets) {
-    const offset = exhibit.offsets[passages.findIndex(({ text }) => findQuotation(text, quote))] ?? 0;
-    return { verified: { ...verdict.verified, start: verdict.verified.start + offset } };
-  }
-  const isMisheard = speaker && "fault" in verdict && verdict.fault.endsWith("not in the source");
+  const isMisheard = speaker && "fault" in verdict && verdict.code === "not-found";
   return isMisheard ? { fault: `its quotation is not in what the ${speaker} said` } : verdict;
 }
 

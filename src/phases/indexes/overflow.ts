@@ -1,12 +1,10 @@
 /** Keeps a store's index within what the agent loads, by moving its last lines to a second file. */
 
+import { type NoteIndex, overrun } from "../../brain/notes/memory";
 import type { Note } from "../../brain/notes/note";
-import { overrun, type Startup, type Store } from "../../brain/notes/store";
 import { endOfItem, entryLine, indexLines, mentions, withLine } from "../../review/operations/index-lines";
 import { withoutPassages } from "../../review/operations/transfer";
 import type { TransferOperation } from "../../review/proposal";
-
-export type Index = NonNullable<Store["index"]>;
 
 export function linesIn({ passages }: TransferOperation): number {
   return passages.join("\n").split("\n").length;
@@ -27,7 +25,7 @@ function movableIn(text: string): { line: string; isEntry: boolean; at: number }
   });
 }
 
-export function withLines(text: string, notes: readonly Note[], { path }: Index): string {
+export function withLines(text: string, notes: readonly Note[], { path }: NoteIndex): string {
   // Only the size counts here, and each line after the first adds just its own.
   const [first, ...rest] = notes;
   const eol = text.includes("\r\n") ? "\r\n" : "\n";
@@ -42,13 +40,13 @@ export function withLines(text: string, notes: readonly Note[], { path }: Index)
 export function spillFor(
   text: string,
   additions: readonly Note[],
-  index: Index,
-  startup: Startup,
+  index: NoteIndex,
+
   linked = false,
 ): TransferOperation | undefined {
   const pointer = `- [More memories](${index.overflow}) — the entries that do not fit here`;
   const needsLink = linked && !mentions(text, index.path, index.overflow);
-  if (!needsLink && !overrun(withLines(text, additions, index), startup)) return undefined;
+  if (!needsLink && !overrun(withLines(text, additions, index), index)) return undefined;
   const lines = movableIn(text)
     .filter(({ line }) => line.trim() && !line.includes(index.overflow))
     .sort((a, b) => Number(b.isEntry) - Number(a.isEntry) || b.at - a.at);
@@ -65,7 +63,7 @@ export function spillFor(
     pointer,
   });
   const isEnough = (count: number): boolean =>
-    !overrun(withLines(withoutPassages(text, moving(count)).rest, additions, index), startup);
+    !overrun(withLines(withoutPassages(text, moving(count)).rest, additions, index), index);
   if (lines.length === 0 || !isEnough(lines.length)) return undefined;
   let [low, high] = [1, lines.length];
   while (low < high) {

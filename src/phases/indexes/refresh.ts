@@ -7,13 +7,18 @@ import { filesOf, type Operation } from "../../review/proposal";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf, tally } from "../shared/phase";
 import { askAbout, type Member } from "../shared/questions";
 import { asFolder, MARKER, newRegion, notesListedBy, type Region, regionsOf, regionText, skillName } from "./regions";
+import { keepIndex } from "./startup-index";
 
 const GOVERNANCE = ["CLAUDE.md", "AGENTS.md", "AXIOMS.md"];
 
 export const refreshIndexes: Phase = {
   name: "index",
+  section: "Integrated",
+  lightest: "short nap",
+  focus: /\bindex/,
   async run(context: PhaseContext): Promise<PhaseResult> {
     const { brain, queue, settings, health } = context;
+    if (brain.layout.index) return keepIndex(brain.layout.index, context);
     const did = tally(context);
     const governance = ignore().add([...GOVERNANCE, ...settings.governanceFiles]);
     const pending = [...queue.pending.values()];

@@ -4,7 +4,6 @@ import { folderOf, stemOf } from "../../base/names";
 import { clipped, oneLine } from "../../base/wording";
 import { markdownLink } from "../../brain/layouts/plain";
 import type { Note } from "../../brain/notes/note";
-import { isPrivate } from "../../brain/shared-view";
 import { withoutCode } from "../../markdown/code";
 import { firstText } from "../../markdown/fields";
 import type { PhaseContext } from "../shared/phase";
@@ -56,9 +55,7 @@ export function notesListedBy({ subject }: Region, path: string, context: PhaseC
   const belongs = (note: Note): boolean =>
     subject === "skills" ? isSkill(note) : note.path.startsWith(folder) && note.type !== "index";
   return [...brain.notes.values()]
-    .filter(
-      (note) => belongs(note) && note !== host && (!isPrivate(note, context) || (host && isPrivate(host, context))),
-    )
+    .filter((note) => belongs(note) && note !== host && context.shared.mayCarry(note, host))
     .sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 

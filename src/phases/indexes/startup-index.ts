@@ -2,41 +2,32 @@
 import { hashOf } from "../../base/hash";
 import { isMarkdown } from "../../base/names";
 import { counted } from "../../base/wording";
+import { indexFiles } from "../../brain/notes/layout";
+import { type NoteIndex, overrun } from "../../brain/notes/memory";
 import { isKnowledge, type Note } from "../../brain/notes/note";
-import { overrun, type Startup } from "../../brain/notes/store";
-import { isPrivate } from "../../brain/shared-view";
 import { indexLines, mentions, withoutNote } from "../../review/operations/index-lines";
 import type { Choice, Draft, Operation } from "../../review/proposal";
 import { type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
-import { type Index, linesIn, spillFor, withLines } from "./overflow";
+import { linesIn, spillFor, withLines } from "./overflow";
 
-export async function keepIndex(index: Index, startup: Startup, context: PhaseContext): Promise<PhaseResult> {
-  const { brain, queue } = context;
+export async function keepIndex(index: NoteIndex, context: PhaseContext): Promise<PhaseResult> {
+  const { brain, shared, queue } = context;
   const text = brain.notes.get(index.path)?.text ?? "";
-  const fault = overrun(text, startup);
+  const fault = overrun(text, index);
   if (fault) context.remark(`Warning: ${index.path} ${fault}.`);
   const own = [...queue.pending.values()].filter(({ phase }) => phase === "index");
   if (own.length > 0) return { status: "skipped", reason: `A change to ${index.path} awaits review already.` };
 
   const operations = [...queue.pending.values()].flatMap((proposal) => proposal.operations);
   const entering = new Set(operations.flatMap((each) => (each.op === "enter" ? [each.note] : [])));
-  const coming = context.ifAccepted((after) =>
-    [...entering]
-      .flatMap((path) => after.notes.get(path) ?? [])
-      .filter((note) => !isPrivate(note, { brain: after, settings: context.settings })),
-  );
-  const listings = [index.path, index.overflow].flatMap((path) => brain.notes.get(path) ?? []);
+  const coming = context.ifAccepted(() => [...entering].flatMap((path) => shared.note(path) ?? []));
+  const listings = indexFiles(brain.layout).flatMap((path) => brain.notes.get(path) ?? []);
   const linked = new Set(listings.flatMap(({ path }) => brain.edgesFrom(path).map(({ to }) => to)));
   const isUnlisted = ({ path }: Note): boolean =>
     !linked.has(path) && !listings.some((listing) => mentions(listing.text, listing.path, path));
   // The agent sends its index to a model in every session.
-  const missing = [...brain.notes.values()].filter(
-    (note) =>
-      isKnowledge(note) &&
-      !entering.has(note.path) &&
-      !queue.holds(note.path) &&
-      isUnlisted(note) &&
-      !isPrivate(note, context),
+  const missing = shared.notes.filter(
+    (note) => isKnowledge(note) && !entering.has(note.path) && !queue.holds(note.path) && isUnlisted(note),
   );
   const additions = [...coming.filter(isUnlisted), ...missing];
   const dead = listings.flatMap((listing) => deadEntries(listing, entering, context));
@@ -47,8 +38,8 @@ export async function keepIndex(index: Index, startup: Startup, context: PhaseCo
   const entries = (notes: readonly Note[], path: string): Operation[] =>
     notes.map((note) => ({ op: "enter", path, note: note.path }));
 
-  const fits = !overrun(withLines(cleaned, additions, index), startup);
-  const spill = spillFor(cleaned, [], index, startup);
+  const fits = !overrun(withLines(cleaned, additions, index), index);
+  const spill = spillFor(cleaned, [], index);
   const changes = [
     ...(dead.length > 0 ? [`remove ${counted(dead.length, "dead entry", "dead entries")}`] : []),
     ...(fits && missing.length > 0 ? [`add ${counted(missing.length, "missing entry", "missing entries")}`] : []),
@@ -72,8 +63,8 @@ export async function keepIndex(index: Index, startup: Startup, context: PhaseCo
     });
   }
   if (!fits && additions.length > 0) {
-    const room = spillFor(text, additions, index, startup);
-    const one = spillFor(text, [], index, startup, true);
+    const room = spillFor(text, additions, index);
+    const one = spillFor(text, [], index, true);
     const names = additions.map(({ path }) => path);
     const answer = (title: string, reason: string, made: Operation[]): Choice => ({
       kind: "index",

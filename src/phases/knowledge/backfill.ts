@@ -3,7 +3,7 @@ import { counted } from "../../base/wording";
 import type { SessionSummary, TranscriptFile } from "../../transcripts/transcript";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf, type Setback } from "../shared/phase";
 import { type Piece, spoken } from "../shared/pieces";
-import { element, safeLine } from "../shared/prompt";
+import { element, joined, safeLine, shown } from "../shared/prompt";
 import { type SummaryEntry, storedSummaries, storeSummaries } from "../shared/summaries";
 import { keysIn, TranscriptScope } from "../shared/transcripts";
 import { readTranscripts } from "./read-transcripts";
@@ -31,7 +31,10 @@ const LONGEST_LINE = 600;
 /** Summarises the transcripts that have no summary, and brings up to date those that have grown. */
 export const backfill: Phase = {
   name: "backfill",
-
+  section: "Consolidated",
+  lightest: "nap",
+  focus: /transcript|session|summar/,
+  scopes: ["session"],
   async run(context: PhaseContext): Promise<PhaseResult> {
     const inScope = await TranscriptScope.open(context);
     if (!(inScope instanceof TranscriptScope)) return inScope;
@@ -48,11 +51,12 @@ export const backfill: Phase = {
     const read = async (transcript: TranscriptFile, { parts }: Piece): Promise<"read" | Setback> => {
       const { id, project, date } = transcript;
       const earlier = entries.get(id);
-      const soFar = earlier ? `${element("summary-so-far", {}, JSON.stringify(earlier.summary))}\n\n` : "";
+      const text = spoken(parts);
+      const soFar = earlier && element("summary-so-far", {}, shown(text, JSON.stringify(earlier.summary)));
       const judgement = await judge.ask({
         purpose: `backfill ${id}`,
         system: BACKFILL_SYSTEM,
-        prompt: soFar + element("conversation", { id, project, date }, spoken(parts)),
+        prompt: joined([soFar, element("conversation", { id, project, date }, text)]),
         schema: summaryAnswer,
       });
       if (judgement.outcome !== "answered") return judgement;

@@ -1,55 +1,42 @@
-/** What a model is told of the brain before it reads a source, so that it augments or skips what is known. */
+/** What a model is told of the brain before it reads a source, so that it adds to or skips what is known. */
 
 import { clipped } from "../../base/wording";
+import { entriesOf, holdsBlocks } from "../../brain/notes/entries";
 import { isOpen } from "../../brain/notes/note";
-import { isPrivatePath } from "../../brain/shared-view";
+import type { Shared } from "../../brain/shared-view";
+import { observationsOf } from "../../brain/sources";
 import { redact } from "../../model/secrets/redact";
 import { termSet, terms } from "../../search/terms";
 import type { PhaseContext } from "../shared/phase";
-import { element } from "../shared/prompt";
-import { subjectsInStore } from "../stores/subjects";
-import { canTakeClaims, pendingDestinations } from "./topics";
+import { element, joined, type PromptText, type ShownSource, shown } from "../shared/prompt";
+import { sharedStatements, standingKnowledge, statementsOf, wordingOf } from "./statements";
+import { canTakeClaims, knowledgeHome, pendingDestinations } from "./topics";
 
 const RELATED_NOTES = 6;
 const KNOWN_CLAIMS = 40;
 const LISTED_NAMES = 30;
 
-/** The claims under one title. */
-interface Subject {
-  readonly title: string;
-  readonly claims: readonly string[];
+/** The claims under one title. With an empty title, they are known but cannot be added to. */
+export interface Subject {
+  readonly title: PromptText;
+  readonly claims: readonly PromptText[];
+}
+
+export function subjectOf(
+  from: Shared<unknown> | readonly Shared<unknown>[],
+  title: string,
+  claims: readonly string[],
+): Subject {
+  return { title: shown(from, title), claims: claims.map((claim) => shown(from, claim)) };
 }
 
 /** The projects, the topics nearest to the sources, and what the brain, the queue and `found` say on them. */
 export async function background(
   context: PhaseContext,
-  sources: readonly { readonly title: string; readonly text: string }[],
+  sources: readonly ShownSource[],
   found: readonly Subject[],
-): Promise<string> {
-  const { brain } = context;
-  const isShared = (path: string): boolean => !isPrivatePath(path, context);
-  const projects = [...brain.notes.values()].filter(
-    (note) => note.type === "project" && isOpen(note) && isShared(note.path),
-  );
-  const keep = (path: string): boolean => canTakeClaims(brain.notes.get(path)) && isShared(path);
-  const nearest = sources.flatMap(({ title, text }) =>
-    context.index("knowledge").similar({ key: "", title, body: text }, RELATED_NOTES, keep),
-  );
-  const related = [...new Set(nearest.sort((a, b) => b.score - a.score).map(({ key }) => key))]
-    .slice(0, RELATED_NOTES)
-    .flatMap((path) => brain.notes.get(path) ?? [])
-    .map(({ title, text }) => ({
-      title,
-      claims: brain.layout.observations
-        .read(text)
-        .flatMap((each) => (each.superseded ? [] : [each.quote && each.text.length < 20 ? each.quote : each.text])),
-    }));
-  const stored = brain.layout.store ? subjectsInStore(context) : [];
-  const pending = pendingDestinations(context)
-    .filter(({ type, path }) => type === "knowledge" && isShared(path))
-    .filter(({ claims }) => claims.every((claim) => isShared(claim.evidence.source)))
-    .map(({ title, claims }) => ({ title, claims: claims.map(({ text }) => text) }));
-
+): Promise<PromptText> {
+  const { brain, shared } = context;
   const words = new Set(sources.flatMap(({ title, text }) => terms(`${title}\n${text}`)));
   const nearestFirst = <Item>(items: readonly Item[], textOf: (item: Item) => string): Item[] =>
     items
@@ -60,21 +47,77 @@ export async function background(
       }))
       .sort((a, b) => b.score - a.score)
       .map(({ item }) => item);
-  const unwritten = nearestFirst([...found, ...pending], ({ title, claims }) => [title, ...claims].join("\n"));
-  const nearestStored = nearestFirst(stored, ({ title, claims }) => [title, ...claims].join("\n"));
-  const subjects = brain.layout.store ? [...unwritten, ...nearestStored] : [...related, ...unwritten];
-  const titles = (items: readonly { readonly title: string }[]): string[] => items.map(({ title }) => title);
-  const known = subjects.flatMap(({ claims }) => claims);
-  return (
-    (await list("projects", nearestFirst(titles(projects), String), LISTED_NAMES)) +
-    (await list("topics", titles(subjects).filter(Boolean), LISTED_NAMES)) +
-    (await list("known", nearestFirst(known, String), KNOWN_CLAIMS))
-  );
+  const ranked = (subjects: readonly Subject[]): Subject[] =>
+    nearestFirst(subjects, ({ title, claims }) => [title, ...claims].join("\n"));
+
+  const knowledge = pendingDestinations(context).filter(({ type }) => type === "knowledge");
+  const pending = shared
+    .onlyFrom(knowledge, ({ path, claims }) => [path, ...claims.map(({ evidence }) => evidence.source)])
+    .map((each) =>
+      subjectOf(
+        each,
+        each.title,
+        each.claims.map(({ text }) => text),
+      ),
+    );
+  const unwritten = ranked([...found, ...pending]);
+  // Filed entries are few and short, so all of them compete. Of notes, only the nearest do.
+  const subjects = brain.layout.filing
+    ? [...unwritten, ...ranked(everySubject(context))]
+    : [...nearestNotes(sources, context), ...unwritten];
+  const projects = shared.notes
+    .filter((note) => note.type === "project" && isOpen(note))
+    .map((note) => shown(note, note.title));
+  return joined([
+    await list("projects", nearestFirst(projects, String), LISTED_NAMES),
+    await list("topics", subjects.map(({ title }) => title).filter(Boolean), LISTED_NAMES),
+    await list(
+      "known",
+      nearestFirst(
+        subjects.flatMap(({ claims }) => claims),
+        String,
+      ),
+      KNOWN_CLAIMS,
+    ),
+  ]);
 }
 
-async function list(name: string, items: readonly string[], most: number): Promise<string> {
-  if (items.length === 0) return "";
+function nearestNotes(sources: readonly ShownSource[], { brain, shared }: PhaseContext): Subject[] {
+  const nearest = sources
+    .flatMap(({ title, text }) =>
+      shared.find("knowledge", { key: "", title, body: text }, RELATED_NOTES, canTakeClaims),
+    )
+    .sort((a, b) => b.score - a.score);
+  return [...new Set(nearest.map(({ note }) => note))].slice(0, RELATED_NOTES).map((note) => {
+    const standing = observationsOf(note, brain).filter(({ superseded }) => !superseded);
+    return subjectOf(note, note.title, standing.map(wordingOf));
+  });
+}
+
+/** A file is a subject, and so is each section of one. Blocks take no further claims, so they have no title. */
+function everySubject(context: PhaseContext): Subject[] {
+  const { brain, shared, known } = context;
+  if (holdsBlocks(knowledgeHome(brain.layout), brain.layout)) {
+    const statements = shared.only(known.statements());
+    return [
+      subjectOf(
+        statements,
+        "",
+        statements.map(({ text }) => text),
+      ),
+    ];
+  }
+  return shared.only(standingKnowledge(context)).flatMap((note) => {
+    const claims = sharedStatements(statementsOf(note, context), shared).map(({ says }) => says);
+    const entries = entriesOf(note, brain.layout);
+    if (entries[0]?.form === "file") return [subjectOf(note, note.title, claims)];
+    return [subjectOf(note, "", claims), ...entries.map(({ title }) => subjectOf(note, title, []))];
+  });
+}
+
+async function list(name: string, items: readonly PromptText[], most: number): Promise<PromptText | undefined> {
+  if (items.length === 0) return undefined;
   // Redacted before it is clipped, since half a secret matches no rule.
   const safe = await Promise.all([...new Set(items)].slice(0, most).map(redact));
-  return `${element(name, {}, safe.map((item) => `- ${clipped(item.replace(/\s+/g, " "), 200)}`).join("\n"))}\n\n`;
+  return element(name, {}, shown(items, safe.map((item) => `- ${clipped(item.replace(/\s+/g, " "), 200)}`).join("\n")));
 }

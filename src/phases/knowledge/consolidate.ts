@@ -1,13 +1,21 @@
+/**
+ * The `consolidate` phase, which turns episodes into cited knowledge. The other phases of this folder feed it or do
+ * the same for transcripts: `replay` ranks what to read first, `backfill` summarises sessions, and `mine` takes claims
+ * from them.
+ */
+
 import { counted } from "../../base/wording";
-import type { Journal } from "../../brain/notes/store";
+import { isEpisode } from "../../brain/notes/note";
+import { filesOfBlocks } from "../shared/passages";
 import {
   type Candidate,
   deadline,
+  IDLE,
   type Phase,
   type PhaseContext,
   type PhaseResult,
-  resultOf,
-  type Setback,
+  resultOfSteps,
+  type Step,
 } from "../shared/phase";
 import { proposeDigests } from "./digests";
 import { type Episode, ripeAge, unreadEpisodes } from "./episodes";
@@ -15,34 +23,21 @@ import { globalize } from "./globalize";
 import { proposeMaps } from "./maps";
 import { proposeMarkedNotes } from "./marked-notes";
 import { batchesOf, readEpisodes } from "./read-episodes";
-import { promote } from "./read-recurring";
+import { readRecurring } from "./read-recurring";
 import { replayOf } from "./replay";
 import { proposeSyntheses } from "./syntheses";
 
-/** Three levels, each built on what has been accepted of the one below. */
+/** Each level builds on what has been accepted of the one below: claims, then syntheses and maps, or global entries. */
 export const consolidate: Phase = {
   name: "consolidate",
+  section: "Consolidated",
+  lightest: "short nap",
+  focus: /consolidat|knowledge|dail(y|ies)|synthes/,
+  scopes: ["notes"],
 
   async run(context: PhaseContext): Promise<PhaseResult> {
-    const { settings, scope } = context;
-    const { store } = context.brain.layout;
-    if (store?.journal) return fromJournal(store.journal, context);
-    const isOver = deadline(context, settings.consolidateMinutes);
-    const episodes = unreadEpisodes(context);
-    const first = await observe(episodes, context);
-    // A store is loaded into a context window, so it gets no syntheses and no maps.
-    if (scope.notes || store)
-      return episodes.length > 0 ? resultOf(first.did, first.setbacks) : { status: "skipped", reason: first.did };
-
-    const syntheses = await proposeSyntheses(context, isOver);
-    const maps = await proposeMaps(context);
-    const setbacks = [...first.setbacks, ...syntheses.setbacks];
-    const upper = [
-      ...(syntheses.proposed > 0 ? [counted(syntheses.proposed, "synthesis", "syntheses")] : []),
-      ...(maps > 0 ? [counted(maps, "map")] : []),
-    ];
-    if (episodes.length + upper.length + setbacks.length === 0) return { status: "skipped", reason: first.did };
-    return resultOf(upper.length > 0 ? `${first.did} Proposed ${upper.join(" and ")}.` : first.did, setbacks);
+    const isOver = deadline(context, context.settings.consolidateMinutes);
+    return resultOfSteps([await observe(context), await makeOverviews(context, isOver), await globalize(context)]);
   },
 
   async candidates(context: PhaseContext): Promise<Candidate[]> {
@@ -52,35 +47,36 @@ export const consolidate: Phase = {
   },
 };
 
-/** A journal's recurring topics become patterns, and patterns that reach beyond the project go on to the global store. */
-async function fromJournal(journal: Journal, context: PhaseContext): Promise<PhaseResult> {
-  const own = await promote(journal, context);
-  const global = context.brain.layout.store?.global;
-  if (!global || context.scope.mode === "nap") return own;
-  const { proposed, setbacks } = await globalize(global, context);
-  if (proposed + setbacks.length === 0) return own;
-  const both = resultOf(
-    `${own.reason} Proposed ${counted(proposed, "entry", "entries")} for the global store.`,
-    setbacks,
+/** Whole episodes are read for their claims. Where episodes are only blocks, what recurs among them is. */
+async function observe(context: PhaseContext): Promise<Step> {
+  const { brain, judge } = context;
+  const episodes = unreadEpisodes(context);
+  if (episodes.length === 0) {
+    if (filesOfBlocks(brain, isEpisode).length > 0) return readRecurring(context);
+    return { did: `No unread episode is older than ${counted(ripeAge(context), "day")}.`, isIdle: true };
+  }
+  if (judge) return readEpisodes(await inReadingOrder(episodes, context), context);
+
+  const hasOverviews = !brain.layout.lacks.overviews;
+  const digests = hasOverviews ? await proposeDigests(episodes, context) : 0;
+  const notes = digests + (await proposeMarkedNotes(episodes, context));
+  context.remark(
+    `A model would also find the facts that nobody marked${hasOverviews ? ", and draw syntheses from them" : ""}.`,
   );
-  return own.status === "failed" ? { ...both, status: "failed" } : both;
+  return { did: `Scanned ${counted(episodes.length, "episode")}, and proposed ${counted(notes, "note")}.` };
 }
 
-/** The first level: episodes become observations. */
-async function observe(
-  episodes: readonly Episode[],
-  context: PhaseContext,
-): Promise<{ did: string; setbacks: Setback[] }> {
-  if (episodes.length === 0)
-    return { did: `No unread episode is older than ${counted(ripeAge(context), "day")}.`, setbacks: [] };
-  if (context.judge) return readEpisodes(await inReadingOrder(episodes, context), context);
-  const digests = context.brain.layout.store ? 0 : await proposeDigests(episodes, context);
-  const notes = digests + (await proposeMarkedNotes(episodes, context));
-  const more = context.brain.layout.store ? "" : ", and draw syntheses from them";
-  context.remark(`A model would also find the facts that nobody marked${more}.`);
+async function makeOverviews(context: PhaseContext, isOver: () => boolean): Promise<Step> {
+  if (context.scope.notes || context.brain.layout.lacks.overviews) return IDLE;
+  const { proposed, setbacks } = await proposeSyntheses(context, isOver);
+  const maps = await proposeMaps(context);
+  const made = [proposed > 0 && counted(proposed, "synthesis", "syntheses"), maps > 0 && counted(maps, "map")].filter(
+    Boolean,
+  );
   return {
-    did: `Scanned ${counted(episodes.length, "episode")}, and proposed ${counted(notes, "note")}.`,
-    setbacks: [],
+    did: made.length > 0 ? `Proposed ${made.join(" and ")}.` : "",
+    setbacks,
+    isIdle: made.length + setbacks.length === 0,
   };
 }
 

@@ -2,11 +2,12 @@
 import { parseDay } from "../../base/dates";
 import { addTo } from "../../base/grouping";
 import { slug } from "../../base/names";
+import { quotableBody } from "../../brain/sources";
 import { outlineOf } from "../../markdown/blocks";
 import { comparable, widen } from "../../markdown/quotation";
 import type { Claim } from "../../review/claims/claim";
 import type { PhaseContext } from "../shared/phase";
-import { type Episode, quotableBody } from "./episodes";
+import type { Episode } from "./episodes";
 import { isStatement } from "./marks";
 import { destinationOf, noteDraft, pendingDestinations } from "./topics";
 import { verbatimClaim, writable } from "./verbatim";
@@ -20,7 +21,7 @@ interface Mention {
 
 /** Gives how many it proposed. The best topics are those on which the most days have something to say. */
 export async function proposeDigests(episodes: readonly Episode[], context: PhaseContext): Promise<number> {
-  const { settings, queue } = context;
+  const { settings, known } = context;
   const days = (claims: readonly Claim[]): number => new Set(claims.map((claim) => claim.evidence.source)).size;
   const topics = [...mentionsByTopic(episodes, context).values()]
     .filter((mentions) => new Set(mentions.map((mention) => mention.episode)).size >= settings.digestDailies)
@@ -34,7 +35,7 @@ export async function proposeDigests(episodes: readonly Episode[], context: Phas
   let proposed = 0;
   for (const { title, claims } of topics.slice(0, settings.digests)) {
     const fresh = await writable(
-      claims.filter((claim) => !queue.knows(claim.evidence)),
+      claims.filter((claim) => !known.isQuoted(claim.evidence)),
       context,
     );
     const destination = destinationOf({ title, consumer: title, wanted: true }, context);

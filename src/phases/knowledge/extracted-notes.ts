@@ -4,9 +4,9 @@ import { compareDays } from "../../base/dates";
 import { slug } from "../../base/names";
 import { isConflicted } from "../../brain/notes/merge-conflicts";
 import { type Claim, placeOf } from "../../review/claims/claim";
+import { remember } from "../../review/known";
 import type { PhaseContext } from "../shared/phase";
 import type { ExtractedClaim } from "./extraction";
-import type { Heard } from "./heard";
 import { type Destination, destinationOf, noteDraft } from "./topics";
 
 /** What became of a phase's findings. */
@@ -18,9 +18,13 @@ export interface Proposed {
 }
 
 /** The findings that add something; the report lists the others. */
-export function novel(findings: readonly ExtractedClaim[], heard: Heard, context: PhaseContext): ExtractedClaim[] {
+export function novel(
+  findings: readonly ExtractedClaim[],
+  context: PhaseContext,
+  taken?: ReadonlyMap<string, string>,
+): ExtractedClaim[] {
   return findings.filter(({ claim }) => {
-    const reason = heard.objection(claim.evidence);
+    const reason = context.known.objection(claim.evidence, taken);
     if (reason) context.leaveOut({ source: claim.evidence.source, text: claim.text, reason });
     return !reason;
   });
@@ -34,26 +38,27 @@ export function proposalsOf(findings: readonly ExtractedClaim[], { ids }: Propos
 /** `whole` are the notes that were read to their end: only those are stamped. */
 export async function proposeExtracted(
   findings: readonly ExtractedClaim[],
-  heard: Heard,
+
   whole: ReadonlySet<string>,
   context: PhaseContext,
 ): Promise<Proposed> {
   const groups = new Map<string, { destination: Destination; members: ExtractedClaim[] }>();
   const firsts = new Map<string, Destination>();
   const taken = new Set<string>();
+  const said = new Map<string, string>();
   // Oldest first, so that the original is kept and its echo is left out.
   for (const finding of findings.toSorted((a, b) => compareDays(a.claim.evidence.date, b.claim.evidence.date))) {
     const { claim, topic } = finding;
     const place = placeOf(claim.evidence);
-    if (taken.has(place + claim.text) || novel([finding], heard, context).length === 0) continue;
+    if (taken.has(place + claim.text) || novel([finding], context, said).length === 0) continue;
     taken.add(place + claim.text);
-    heard.add(claim.evidence);
+    remember(claim.evidence, said);
     // Claims that share a quotation stay together, since the quotation is their proposal's identity.
     const keys = [place, slug(topic.title) || topic.title];
     const destination = keys.map((key) => firsts.get(key)).find(Boolean) ?? destinationOf(topic, context);
     for (const key of keys) if (!firsts.has(key)) firsts.set(key, destination);
-    // One file of a store may hold many topics.
-    const name = `${destination.path}\n${context.brain.layout.store ? slug(destination.title) : ""}`;
+    // A file of sections or blocks holds many topics.
+    const name = `${destination.path}\n${slug(destination.title)}`;
     const entry = topic.kind === undefined ? {} : { entry: { kind: topic.kind } };
     const group = groups.get(name) ?? { destination: { ...destination, ...entry }, members: [] as ExtractedClaim[] };
     group.members.push(finding);

@@ -1,5 +1,10 @@
+/** The prompts and schemas by which a model takes claims from episodes and conversations. */
+
 import * as z from "zod";
-import type { Store } from "../../brain/notes/store";
+import type { Filing } from "../../brain/notes/memory";
+import type { Inquiry } from "../../model/judge";
+import { brainTools } from "../shared/brain-tools";
+import type { PhaseContext } from "../shared/phase";
 
 export const claimsAnswer = z.object({
   claims: z.array(
@@ -13,10 +18,30 @@ export const claimsAnswer = z.object({
     }),
   ),
 });
-export type StatedClaim = z.infer<typeof claimsAnswer>["claims"][number];
+/** A claim as a model states it. `part` and `kind` are asked for only where the layout files entries by kind. */
+export type StatedClaim = z.infer<typeof claimsAnswer>["claims"][number] & {
+  readonly part?: "fact" | "why" | "how";
+  readonly kind?: string;
+};
+
+export type Material = "episodes" | "conversation";
+
+/** What a model is asked of a source. A layout that files entries by kind gets a shorter and stricter brief. */
+export function briefFor(
+  material: Material,
+  context: PhaseContext,
+): Pick<Inquiry<{ claims: StatedClaim[] }>, "system" | "schema" | "tools"> {
+  const { filing } = context.brain.layout;
+  if (filing) return { system: filingSystem(filing), schema: filingAnswer(filing) };
+  return {
+    system: material === "episodes" ? CONSOLIDATE_SYSTEM : MINE_SYSTEM,
+    schema: claimsAnswer,
+    tools: brainTools(context),
+  };
+}
 
 /** How to write a claim, whatever it is taken from. */
-export const CLAIM_RULES = `Keep what will still matter in six months:
+const CLAIM_RULES = `Keep what will still matter in six months:
 - decisions that were made, with their reasons
 - measured values, limits, prices, constraints and rules
 - causes that were found, and how a problem was solved
@@ -64,20 +89,14 @@ In a conversation:
 - <before> only shows what led up to the source. Never quote it.
 - List the most valuable claims first.`;
 
-export function memoryAnswer({ kinds }: Store): z.ZodType<{ claims: MemoryClaim[] }> {
+function filingAnswer({ kinds }: Filing): z.ZodType<{ claims: StatedClaim[] }> {
   const text = z.string();
   const claim = { source: text, quote: text, text, topic: text, consumer: text, inferred: z.boolean() };
   const filing = { part: z.enum(["fact", "why", "how"]), kind: z.enum(Object.keys(kinds)) };
   return z.object({ claims: z.array(z.object({ ...claim, ...filing })) });
 }
 
-export interface MemoryClaim extends Record<"source" | "quote" | "text" | "topic" | "consumer", string> {
-  readonly inferred: boolean;
-  readonly part?: "fact" | "why" | "how";
-  readonly kind?: string;
-}
-
-export function memorySystem({ kinds, filing }: Store): string {
+function filingSystem({ kinds, advice }: Filing): string {
   return `You keep an AI agent's long-term memory. You read its logs and conversations, and pick out as claims what a later session will need. A person reviews every claim beside its quotation.
 
 Save only what the repository cannot tell: preferences and corrections, who the person is, decisions with their reasons, constraints, and where outside things are. Leave out code structure, file paths, git history, fixes, the steps of one task, passing status, guesses, what is recited from a memory file or a tool, and what <known> says. Where a source changes its mind, keep where it ended. Where it changes a known fact, give the new fact under the same topic. An empty list is a good answer.
@@ -86,7 +105,7 @@ For each claim:
 - source: the id of its source. Never quote <before>.
 - quote: the sentence or list item that states it, copied exactly, from inside one turn.
 - text: one sentence that stands alone, close to the source's words. Every number, date, identifier and cause must be in the quotation. Turn "yesterday" or "Friday" into YYYY-MM-DD from the source's date.
-- topic: a title from <topics> if it belongs there, else two to five words. ${filing}
+- topic: a title from <topics> if it belongs there, else two to five words. ${advice}
 - part: "fact". Where the source also gives the fact's reason, or says how to apply it, add a claim on the same topic as "why" or "how".
 - kind: ${Object.entries(kinds)
     .map(([kind, holds]) => `"${kind}" for ${holds}`)

@@ -1,34 +1,16 @@
 /** A model reads sources and states claims; code verifies each, allows one repair, and lists what it drops. */
+
+import type { Passage } from "../../brain/sources";
 import { outlineOf } from "../../markdown/blocks";
-import type { Inquiry } from "../../model/judge";
 import type { Claim } from "../../review/claims/claim";
-import { type Passage, verifyClaim } from "../../review/claims/verify";
+import { type FailedCheck, verifyClaim } from "../../review/claims/verify";
 import { agreement } from "../../search/sameness";
 import { termSet, terms } from "../../search/terms";
-import { brainTools } from "../shared/brain-tools";
 import type { PhaseContext, Setback } from "../shared/phase";
-import { element, steering } from "../shared/prompt";
-import { background } from "./background";
-import {
-  claimsAnswer,
-  type MemoryClaim,
-  memoryAnswer,
-  memorySystem,
-  repairPrompt,
-  type StatedClaim,
-} from "./extraction-prompt";
+import { element, joined, type PromptText, type ShownSource, shown, steering } from "../shared/prompt";
+import { background, subjectOf } from "./background";
+import { briefFor, type Material, repairPrompt, type StatedClaim } from "./extraction-prompt";
 import type { Topic } from "./topics";
-
-/** An episode or a transcript, or a piece of one. */
-export interface Source {
-  readonly id: string;
-  readonly title: string;
-  readonly date: string;
-  /** As the model sees it. */
-  readonly text: string;
-  /** Where its quotations must be found. */
-  readonly passages: readonly Passage[];
-}
 
 export interface ExtractedClaim {
   readonly claim: Claim;
@@ -37,10 +19,10 @@ export interface ExtractedClaim {
 
 export interface Extraction {
   readonly purpose: string;
-  readonly system: string;
+  readonly material: Material;
   /** Goes just before the sources, and cannot be quoted. */
-  readonly lead?: string;
-  readonly sources: readonly Source[];
+  readonly lead?: PromptText;
+  readonly sources: readonly ShownSource[];
   /** Found earlier in this phase and not yet proposed, so that one subject keeps one title. */
   readonly earlier: readonly ExtractedClaim[];
 }
@@ -55,9 +37,8 @@ interface Passed extends ExtractedClaim {
   readonly stated: StatedClaim;
 }
 
-interface Failed {
+interface Failed extends FailedCheck {
   readonly claim: StatedClaim;
-  readonly fault: string;
 }
 
 /** A claim with the same quotation and another text just reaches this. */
@@ -66,27 +47,26 @@ const LEAST_LIKENESS = 0.3;
 const HEADING_WORDS = 4;
 
 export async function extract(context: PhaseContext, extraction: Extraction): Promise<Extracted> {
-  const { purpose, system, lead = "", sources, earlier } = extraction;
-  const { judge } = context;
+  const { purpose, material, lead, sources, earlier } = extraction;
+  const { judge, shared } = context;
   if (!judge) return { findings: [] };
-  const found = earlier.map(({ topic, claim }) => ({ title: topic.title, claims: [claim.text] }));
-  const quoted = sources.map(({ id, title, date, text }) => element("source", { id, title, date }, text)).join("\n\n");
-  const prompt = `${await background(context, sources, found)}${lead}${quoted}${steering(context)}`;
-  const { store } = context.brain.layout;
-  const inquiry: Inquiry<{ claims: MemoryClaim[] }> = store
-    ? { purpose, system: memorySystem(store), prompt, schema: memoryAnswer(store) }
-    : { purpose, system, prompt, schema: claimsAnswer, tools: brainTools(context) };
+  const found = shared
+    .onlyFrom(earlier, ({ claim }) => [claim.evidence.source])
+    .map((each) => subjectOf(each, each.topic.title, [each.claim.text]));
+  const quoted = sources.map(({ id, title, date, text }) => element("source", { id, title, date }, text));
+  const prompt = joined([await background(context, sources, found), lead, ...quoted, steering(context)]);
+  const inquiry = { ...briefFor(material, context), purpose, prompt };
   const first = await judge.ask(inquiry);
   if (first.outcome !== "answered") return { findings: [], setback: first };
 
   const { passed, failed } = await check(first.answer.claims, sources, context);
-  const repairable = failed.filter(({ fault }) => !fault.endsWith("holds a secret"));
+  const repairable = failed.filter(({ code }) => code !== "secret");
   const second =
     repairable.length > 0
       ? await judge.ask({
           ...inquiry,
           purpose: `${purpose} (repair)`,
-          prompt: `${prompt}\n\n${repairPrompt(repairable)}`,
+          prompt: joined([prompt, shown(prompt, repairPrompt(repairable))]),
         })
       : undefined;
   const restated = second?.outcome === "answered" ? (await check(second.answer.claims, sources, context)).passed : [];
@@ -95,7 +75,7 @@ export async function extract(context: PhaseContext, extraction: Extraction): Pr
   );
   const { mended, repairs } = pairRepairs(repairable, offered);
 
-  const nameOf = (id: string): string => sourceOf(id, sources)?.passages[0]?.source ?? id;
+  const nameOf = (id: string): string => sourceOf(id, sources)?.name ?? id;
   for (const { claim, fault } of failed.filter((each) => !mended.has(each)))
     context.leaveOut({ source: nameOf(claim.source), text: claim.text, reason: fault });
   for (const { claim } of offered.filter((each) => !repairs.includes(each)))
@@ -136,14 +116,14 @@ function likeness(a: StatedClaim, b: StatedClaim): number {
 }
 
 /** Ids are compared as `element` writes them, since that is all that the model saw. */
-function sourceOf(id: string, sources: readonly Source[]): Source | undefined {
-  const shown = (text: string): string => element("source", { id: text.trim().normalize() }, "");
-  return sources.find((source) => source.id === id) ?? sources.find((source) => shown(source.id) === shown(id));
+function sourceOf(id: string, sources: readonly ShownSource[]): ShownSource | undefined {
+  const spelled = (text: string): string => element("source", { id: text.trim().normalize() }, []);
+  return sources.find((source) => source.id === id) ?? sources.find((source) => spelled(source.id) === spelled(id));
 }
 
 async function check(
-  claims: readonly MemoryClaim[],
-  sources: readonly Source[],
+  claims: readonly StatedClaim[],
+  sources: readonly ShownSource[],
   { brain }: PhaseContext,
 ): Promise<{ passed: Passed[]; failed: Failed[] }> {
   const passed: Passed[] = [];
@@ -156,7 +136,7 @@ async function check(
         ? "it names no consumer"
         : !/[\p{L}\p{N}]/u.test(stated.topic) && "it names no topic";
     const verdict = lack ? { fault: lack } : await verifyClaim(source?.passages ?? [], stated);
-    if ("fault" in verdict) failed.push({ claim: stated, fault: verdict.fault });
+    if ("fault" in verdict) failed.push({ ...verdict, claim: stated });
     else if (isBare(verdict.verified, source?.passages ?? []))
       failed.push({ claim: stated, fault: "its quotation is only code or a short heading, and states nothing" });
     else {

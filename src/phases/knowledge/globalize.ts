@@ -1,46 +1,46 @@
 /** Entries for the store that all the user's projects share. Nothing happens unless the user has granted that folder. */
 import * as z from "zod";
 import { clipped, counted, oneLine } from "../../base/wording";
-import type { Entry, GlobalStore } from "../../brain/notes/store";
-import { isPrivate } from "../../brain/shared-view";
+import { type Entry, standingEntries } from "../../brain/notes/entries";
+import type { GlobalStore } from "../../brain/notes/memory";
+import { isKnowledge } from "../../brain/notes/note";
+import type { Shared } from "../../brain/shared-view";
 import { type Evidence, placeOf } from "../../review/claims/claim";
 import type { Choice } from "../../review/proposal";
 import { coverage, mayAgree } from "../../search/sameness";
 import { termSet } from "../../search/terms";
 import type { GlobalKnowledge } from "../shared/outside";
-import { assertionOf, entriesIn, entryQuotation, leaving } from "../shared/passages";
-import type { PhaseContext, Setback } from "../shared/phase";
-import { element } from "../shared/prompt";
+import { blockEvidence, filesOfBlocks, leaving } from "../shared/passages";
+import { IDLE, type PhaseContext, type Step } from "../shared/phase";
+import { element, shown } from "../shared/prompt";
 
 /** The share of the shorter statement's words that the other must have. */
 const SAME = 0.7;
 const FLAG = "Outside the brain: it writes to the global store, which your other projects read.";
 
 interface Candidate {
-  readonly entry: Entry;
+  readonly entry: Shared<Entry>;
   readonly evidence: Evidence;
   readonly why: string;
 }
 
-export async function globalize(
-  global: GlobalStore,
-  context: PhaseContext,
-): Promise<{ proposed: number; setbacks: Setback[] }> {
-  const ledger = entriesIn(context);
-  const shared = context.outside.globalStore();
-  const marked = ledger?.entries.filter((entry) => entry.globalize && !entry.superseded).length ?? 0;
-  if (!shared && marked > 0)
+export async function globalize(context: PhaseContext): Promise<Step> {
+  const { brain, scope, readings } = context;
+  const { global } = brain.layout;
+  if (!global || scope.mode === "nap") return IDLE;
+  const entries = filesOfBlocks(brain, isKnowledge).flatMap((note) => standingEntries(note, brain));
+  const held = context.outside.globalStore();
+  const marked = entries.filter(({ isGlobal }) => isGlobal).length;
+  if (!held && marked > 0)
     context.remark(
       `${counted(marked, "entry is", "entries are")} marked for the global store, which has not been granted.`,
     );
-  if (!ledger || !shared || isPrivate(ledger.note, context)) return { proposed: 0, setbacks: [] };
+  if (!held) return IDLE;
 
-  const gone = leaving(ledger.file.path, context);
-  const candidates = ledger.entries.flatMap((entry): Candidate[] => {
-    const why = entry.superseded || gone.has(entry.text) ? undefined : reasonFor(entry, shared, context);
-    const evidence = entryQuotation(entry, ledger.note);
-    const isNew = why && context.readings.marks("globalize", placeOf(evidence)).length === 0;
-    return isNew ? [{ entry, evidence, why }] : [];
+  const candidates = context.shared.only(entries).flatMap((entry): Candidate[] => {
+    const why = leaving(entry.note.path, context).has(entry.text) ? undefined : reasonFor(entry, held, context);
+    const evidence = blockEvidence(entry);
+    return why && readings.marks("globalize", placeOf(evidence)).length === 0 ? [{ entry, evidence, why }] : [];
   });
   const tagged = ({ entry }: Candidate): string | undefined =>
     global.facets.find(({ name }) => entry.tags.includes(name))?.name;
@@ -53,7 +53,7 @@ export async function globalize(
           prompt: element(
             "entries",
             {},
-            unsure.map(({ entry }, at) => `${at + 1}. ${oneLine(assertionOf(entry))}`).join("\n"),
+            unsure.map(({ entry }, at) => shown(entry, `${at + 1}. ${oneLine(entry.says)}`)),
           ),
           schema: z.object({
             filed: z.array(z.object({ entry: z.number().int(), facet: z.enum(global.facets.map(({ name }) => name)) })),
@@ -66,12 +66,12 @@ export async function globalize(
   let proposed = 0;
   for (const candidate of candidates.filter((each) => setbacks.length === 0 || tagged(each))) {
     const name = tagged(candidate) ?? filed.find(({ entry }) => entry === unsure.indexOf(candidate) + 1)?.facet;
-    const choices = global.facets.map((facet) => choiceOf(candidate, facet, shared, context));
+    const choices = global.facets.map((facet) => choiceOf(candidate, facet, held, context));
     const chosen = choices[global.facets.findIndex((facet) => facet.name === name)];
     const { status, id } = await context.propose({
       ...(chosen ?? {
         kind: "question",
-        title: `Where in the global store does “${clipped(candidate.entry.summary, 70)}” belong?`,
+        title: `Where in the global store does “${clipped(candidate.entry.title, 70)}” belong?`,
         reason: candidate.why,
         evidence: [candidate.evidence],
         choices: [
@@ -86,12 +86,13 @@ export async function globalize(
     if (status !== "refused") context.readings.record("globalize", placeOf(candidate.evidence), "filed", [id]);
     if (status === "queued") proposed++;
   }
-  return { proposed, setbacks };
+  if (proposed + setbacks.length === 0) return IDLE;
+  return { did: `Proposed ${counted(proposed, "entry", "entries")} for the global store.`, setbacks };
 }
 
 /** Why an entry belongs in the global store; nothing where it does not, or is there already. */
-function reasonFor(entry: Entry, shared: GlobalKnowledge, { settings }: PhaseContext): string | undefined {
-  const own = [entry.summary, assertionOf(entry)].map((text) => ({ text, words: termSet(text) }));
+function reasonFor(entry: Entry, held: GlobalKnowledge, { settings }: PhaseContext): string | undefined {
+  const own = [entry.title, entry.says].map((text) => ({ text, words: termSet(text) }));
   const isSame = ({ text }: { readonly text: string }): boolean => {
     const theirs = termSet(text);
     return own.some(
@@ -101,11 +102,11 @@ function reasonFor(entry: Entry, shared: GlobalKnowledge, { settings }: PhaseCon
         mayAgree(ours, text),
     );
   };
-  if (shared.lines.filter(isSame).some(({ namespace = shared.namespace }) => namespace === shared.namespace))
+  if (held.lines.filter(isSame).some(({ namespace = held.namespace }) => namespace === held.namespace))
     return undefined;
-  if (entry.globalize) return "It is marked globalize: true.";
-  const others = [...shared.lines, ...shared.projects].filter(isSame).map(({ namespace }) => namespace);
-  const projects = new Set([shared.namespace, ...others]).size;
+  if (entry.isGlobal) return "It is marked globalize: true.";
+  const others = [...held.lines, ...held.projects].filter(isSame).map(({ namespace }) => namespace);
+  const projects = new Set([held.namespace, ...others]).size;
   return projects >= settings.globalProjects ? `It is seen in ${projects} projects.` : undefined;
 }
 
@@ -116,7 +117,7 @@ function choiceOf(
   { today }: PhaseContext,
 ): Choice {
   const claims = [{ text: oneLine(evidence.quote), label: "Global", evidence }];
-  const title = `Add “${clipped(entry.summary, 70)}” to the global ${name}`;
+  const title = `Add “${clipped(entry.title, 70)}” to the global ${name}`;
   const place = { path, title: name, consumer: "other projects", existing: false };
   return {
     kind: "note",

@@ -4,13 +4,12 @@ import { folderOf, slug } from "../../base/names";
 import { clipped, counted, oneLine } from "../../base/wording";
 import type { Snapshot } from "../../brain/brain";
 import type { Note } from "../../brain/notes/note";
-import { isPrivate } from "../../brain/shared-view";
 import { withoutLinks } from "../../markdown/links";
 import type { Evidence } from "../../review/claims/claim";
 import { type Draft, filesOf } from "../../review/proposal";
 import type { PhaseContext } from "../shared/phase";
 import { identicalNotes, observationsIn, proseIn, standingKnowledge } from "./statements";
-import { vacancyFor } from "./topics";
+import { knowledgeHome, vacancyFor } from "./topics";
 
 const LONGEST_ANNOTATION = 160;
 /** Tags and folders that say what kind of note it is, and not what it is about. */
@@ -59,10 +58,10 @@ export async function proposeMaps(context: PhaseContext): Promise<number> {
 
 /** Notes that share a project, a tag or a folder: projects first, then the largest. */
 function groupsOf(context: PhaseContext): Group[] {
-  const { brain, settings } = context;
+  const { brain, shared, settings } = context;
   const groups = new Map<string, Group>();
   // The folder in which the layout keeps all knowledge, such as a Dendron vault, is no subject either.
-  const home = folderOf(brain.layout.knowledgePath({ title: "notes", topic: "notes", wanted: false }));
+  const home = folderOf(knowledgeHome(brain.layout));
   for (const note of standingKnowledge(context)) {
     const join = (subject: string, tie: string, project?: Note): void => {
       const group = groups.get(tie) ?? { subject, tie, project, notes: [] };
@@ -70,9 +69,8 @@ function groupsOf(context: PhaseContext): Group[] {
       groups.set(tie, group);
     };
     for (const { to } of brain.edgesFrom(note.path)) {
-      const project = brain.notes.get(to ?? "");
-      if (project?.type === "project" && !isPrivate(project, context))
-        join(project.title, `for ${project.path}`, project);
+      const project = shared.note(to ?? "");
+      if (project?.type === "project") join(project.title, `for ${project.path}`, project);
     }
     for (const tag of note.tags)
       if (!NO_SUBJECT.test(tag)) join(tag.replace(/[-_/]/g, " "), `tagged ${tag.toLowerCase()}`);
@@ -86,7 +84,7 @@ function groupsOf(context: PhaseContext): Group[] {
   // A map may be read by a model, and copies are about to be merged.
   const copies = new Set(identicalNotes([...new Set(sized.flatMap(({ notes }) => notes))]).flat());
   return sized
-    .map((group) => ({ ...group, notes: group.notes.filter((note) => !copies.has(note) && !isPrivate(note, context)) }))
+    .map((group) => ({ ...group, notes: shared.only(group.notes).filter((note) => !copies.has(note)) }))
     .filter(({ notes }) => notes.length >= settings.mapNotes)
     .sort((a, b) => Number(!a.project) - Number(!b.project) || b.notes.length - a.notes.length);
 }

@@ -5,6 +5,7 @@ import { stemOf } from "../../base/names";
 import { clipped, counted } from "../../base/wording";
 import type { Snapshot } from "../../brain/brain";
 import { bodyOf, isWork, type Note } from "../../brain/notes/note";
+import { quotableBody } from "../../brain/sources";
 import { ancestorsOf } from "../../brain/tree";
 import type { Block } from "../../markdown/blocks";
 import { firstText } from "../../markdown/fields";
@@ -12,7 +13,7 @@ import { withoutLinks } from "../../markdown/links";
 import { comparable } from "../../markdown/quotation";
 import type { Claim } from "../../review/claims/claim";
 import type { PhaseContext } from "../shared/phase";
-import { type Episode, quotableBody } from "./episodes";
+import type { Episode } from "./episodes";
 import { headingLabel, type Mark, marksIn } from "./marks";
 import { canTakeClaims, destinationOf, noteDraft, type Topic } from "./topics";
 import { verbatimClaim, writable } from "./verbatim";
@@ -25,7 +26,7 @@ const GENERIC_HEADING =
 
 /** Gives how many it proposed. */
 export async function proposeMarkedNotes(episodes: readonly Episode[], context: PhaseContext): Promise<number> {
-  const { brain, queue, settings, scope } = context;
+  const { brain, known, settings, scope } = context;
   const repeats = new Map<string, { episode: Episode; mark: Mark; claim: Claim }[]>();
   for (const episode of episodes) {
     for (const mark of marksIn(quotableBody(episode.note), episode.note.title)) {
@@ -39,7 +40,7 @@ export async function proposeMarkedNotes(episodes: readonly Episode[], context: 
   for (const found of repeats.values()) {
     const oldest = found.at(-1);
     if (!oldest || (found.length >= TEMPLATE_REPEATS && !oldest.mark.explicit)) continue;
-    if (found.some(({ claim }) => queue.knows(claim.evidence))) continue;
+    if (found.some(({ claim }) => known.isQuoted(claim.evidence))) continue;
     const topic = topicOf(oldest.episode, oldest.mark, brain);
     const group = groups.get(topic.title) ?? { topic, claims: [] };
     group.claims.push(oldest.claim);
@@ -96,8 +97,8 @@ function topicOf({ note, date }: Episode, mark: Mark, brain: Snapshot): Topic {
     .filter((block) => block.kind === "heading")
     .map((block) => bodyOf(note).slice(block.start, block.end));
   const heading = headings.find((text) => !headingLabel(text) && !GENERIC_HEADING.test(text) && text !== note.title);
-  // In a store a log's heading may name a topic that exists.
-  if (heading && brain.layout.store) return { title: heading, consumer: heading };
+  // Filed entries are named for their subject alone, so a log's heading may name one that exists.
+  if (heading && brain.layout.filing) return { title: heading, consumer: heading };
   const month = `${monthName(date)} ${date.slice(0, 4)}`;
   return heading ? about(heading) : about(month, `Looking back on ${month}`);
 }

@@ -1,5 +1,5 @@
 /** Finds what a writer marked as worth keeping. Each find is a whole item, word for word. */
-import { MARK_WORD } from "../../brain/layouts/cited";
+import { MARK_WORD } from "../../brain/layouts/memory";
 import { type Block, outlineOf } from "../../markdown/blocks";
 import { withoutLinks } from "../../markdown/links";
 import { isSubstantial } from "../../markdown/quotation";

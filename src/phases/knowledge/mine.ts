@@ -1,5 +1,5 @@
 import { counted } from "../../base/wording";
-import { sourceName } from "../../transcripts/source";
+import { transcriptName } from "../../brain/sources";
 import type { TranscriptFile } from "../../transcripts/transcript";
 import {
   type Candidate,
@@ -9,13 +9,11 @@ import {
   resultOf,
   type Setback,
 } from "../shared/phase";
-import { type Piece, spoken } from "../shared/pieces";
-import { element } from "../shared/prompt";
+import { type Piece, spoken, turnsIn } from "../shared/pieces";
+import { element, type ShownSource } from "../shared/prompt";
 import { candidateOf, keysIn, TranscriptScope } from "../shared/transcripts";
 import { novel, proposalsOf, proposeExtracted } from "./extracted-notes";
-import { type ExtractedClaim, extract, type Source } from "./extraction";
-import { MINE_SYSTEM } from "./extraction-prompt";
-import { Heard } from "./heard";
+import { type ExtractedClaim, extract } from "./extraction";
 import { readTranscripts } from "./read-transcripts";
 
 /** Turns are marked under one name, so that a turn counts once whichever transcripts repeat it, expired ones too. */
@@ -33,7 +31,10 @@ interface Visit {
 /** Finds what conversations settled and nobody recorded. */
 export const mine: Phase = {
   name: "mine",
-
+  section: "Consolidated",
+  lightest: "nap",
+  focus: /transcript|session|knowledge|\bmin(e|ing)\b/,
+  scopes: ["session"],
   async run(context: PhaseContext): Promise<PhaseResult> {
     const inScope = await TranscriptScope.open(context);
     if (!(inScope instanceof TranscriptScope)) return inScope;
@@ -45,7 +46,6 @@ export const mine: Phase = {
       return { status: "skipped", reason };
     }
 
-    const heard = new Heard(context);
     const visits: Visit[] = [];
     const most = scope.catchUp === undefined ? settings.mineInsights : Number.POSITIVE_INFINITY;
     const read = async (transcript: TranscriptFile, piece: Piece): Promise<"read" | "enough" | Setback> => {
@@ -53,12 +53,12 @@ export const mine: Phase = {
       if (room <= 0) return "enough";
       const { findings, setback } = await extract(context, {
         purpose: `mine ${transcript.id}`,
-        system: MINE_SYSTEM,
-        lead: piece.before && `${element("before", {}, piece.before)}\n\n`,
+        material: "conversation",
+        lead: piece.before && element("before", {}, piece.before),
         sources: [sourceOf(transcript, piece)],
         earlier: foundIn(visits),
       });
-      const fresh = novel(findings, heard, context);
+      const fresh = novel(findings, context);
       const found = within(fresh, room);
       const end = setback ? "interrupted" : found.length < fresh.length ? "full" : "read";
       if (!setback || found.length > 0) visits.push({ transcript, piece, found, end });
@@ -71,7 +71,7 @@ export const mine: Phase = {
     };
     const { finished, left, setbacks } = await readTranscripts(context, { inScope, transcripts, done, bounds, read });
 
-    const proposed = await proposeExtracted(foundIn(visits), heard, new Set(), context);
+    const proposed = await proposeExtracted(foundIn(visits), new Set(), context);
     for (const { piece, found, end } of visits) {
       const proposals = proposalsOf(found, proposed);
       // A full piece is read again for the rest, unless that would only give the same claims once more.
@@ -80,7 +80,7 @@ export const mine: Phase = {
     }
     for (const transcript of new Set(visits.map((visit) => visit.transcript))) {
       const found = foundIn(visits.filter((visit) => visit.transcript === transcript));
-      context.read(sourceName(transcript), found.filter((each) => proposed.ids.has(each)).length);
+      context.read(transcriptName(transcript), found.filter((each) => proposed.ids.has(each)).length);
     }
     if (left > 0) context.next(`Mine ${counted(left, "transcript")}.`);
     const did = `Mined ${finished} of ${counted(finished + left, "transcript")} to the end, and proposed ${counted(proposed.notes, "note")}.`;
@@ -116,12 +116,13 @@ function within(findings: readonly ExtractedClaim[], room: number): ExtractedCla
   return findings.filter(({ claim }) => quotes.has(claim.evidence.quote));
 }
 
-function sourceOf({ id, project, date }: TranscriptFile, { parts }: Piece): Source {
+function sourceOf({ id, project, date }: TranscriptFile, { parts }: Piece): ShownSource {
   return {
     id,
+    name: transcriptName({ id, date }),
     title: project ? `A conversation in the folder ${project}` : "A conversation",
     date,
     text: spoken(parts),
-    passages: [...new Set(parts.map(({ passage }) => passage))],
+    passages: turnsIn(parts),
   };
 }

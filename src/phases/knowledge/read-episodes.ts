@@ -2,14 +2,14 @@
 import { hashOf } from "../../base/hash";
 import { counted } from "../../base/wording";
 import { bodyHash, bodyOf } from "../../brain/notes/note";
+import { noteSource } from "../../brain/sources";
 import { redact } from "../../model/secrets/redact";
-import { deadline, type PhaseContext, type Setback } from "../shared/phase";
+import { deadline, type PhaseContext, type Setback, type Step } from "../shared/phase";
 import { piecesOf } from "../shared/pieces";
-import { type Episode, quotableBody } from "./episodes";
+import { type ShownSource, shown } from "../shared/prompt";
+import type { Episode } from "./episodes";
 import { proposalsOf, proposeExtracted } from "./extracted-notes";
-import { type ExtractedClaim, extract, type Source } from "./extraction";
-import { CONSOLIDATE_SYSTEM } from "./extraction-prompt";
-import { Heard } from "./heard";
+import { type ExtractedClaim, extract } from "./extraction";
 
 const BATCH_CHARACTERS = 6000;
 
@@ -30,26 +30,23 @@ export function batchesOf(episodes: readonly Episode[], { settings, scope }: Pha
   return batches;
 }
 
-export async function readEpisodes(
-  episodes: readonly Episode[],
-  context: PhaseContext,
-): Promise<{ did: string; setbacks: Setback[] }> {
+export async function readEpisodes(episodes: readonly Episode[], context: PhaseContext): Promise<Step> {
   const { settings, readings, scope } = context;
   const isOver = deadline(context, settings.consolidateMinutes);
   const waiting = batchesOf(episodes, context);
   const findings: ExtractedClaim[] = [];
   const setbacks: Setback[] = [];
   const read: Episode[] = [];
-  const readPieces: { piece: Source; found: readonly ExtractedClaim[] }[] = [];
+  const readPieces: { piece: ShownSource; found: readonly ExtractedClaim[] }[] = [];
   const mustStop = (): boolean =>
     isOver() || setbacks.some((each) => each.outcome === "stopped" && each.cause !== "dry-run");
 
   /** What was found, or nothing where the sources stay unread. */
-  const ask = async (sources: readonly Source[]): Promise<readonly ExtractedClaim[] | undefined> => {
+  const ask = async (sources: readonly ShownSource[]): Promise<readonly ExtractedClaim[] | undefined> => {
     if (mustStop()) return undefined;
     const names = sources.map(({ id }) => id).join(", ");
     const purpose = `consolidate ${names}`;
-    const result = await extract(context, { purpose, system: CONSOLIDATE_SYSTEM, sources, earlier: findings });
+    const result = await extract(context, { purpose, material: "episodes", sources, earlier: findings });
     findings.push(...result.findings);
     if (!result.setback) return result.findings;
     setbacks.push(result.setback);
@@ -57,7 +54,7 @@ export async function readEpisodes(
     return undefined;
   };
   /** Each piece is marked on its own, so that an episode too long for one cycle is finished by the next. */
-  const askInPieces = async (pieces: readonly Source[]): Promise<boolean> => {
+  const askInPieces = async (pieces: readonly ShownSource[]): Promise<boolean> => {
     let isWhole = true;
     for (const piece of pieces) {
       if (!scope.notes && readings.marks("consolidate", piece.id).includes(markOf(piece))) continue;
@@ -70,7 +67,7 @@ export async function readEpisodes(
   const reader = async (): Promise<void> => {
     for (let batch = waiting.shift(); batch && !mustStop(); batch = waiting.shift()) {
       context.progress(batch[0]?.note.path ?? "");
-      const sources = (await Promise.all(batch.map(sourcesOf))).flat();
+      const sources = (await Promise.all(batch.map((episode) => inPieces(episode, context)))).flat();
       const isLong = sources.length > batch.length;
       if (sources.length === 0 || (await (isLong ? askInPieces(sources) : ask(sources)))) read.push(...batch);
     }
@@ -78,7 +75,7 @@ export async function readEpisodes(
   await Promise.all(Array.from({ length: settings.concurrentCalls }, reader));
 
   const whole = new Set(read.map(({ note }) => note.path));
-  const proposed = await proposeExtracted(findings, new Heard(context), whole, context);
+  const proposed = await proposeExtracted(findings, whole, context);
   for (const { piece, found } of readPieces)
     readings.record("consolidate", piece.id, markOf(piece), proposalsOf(found, proposed));
   for (const { note } of read) {
@@ -94,16 +91,16 @@ export async function readEpisodes(
   };
 }
 
-function markOf(piece: Source): string {
+function markOf(piece: ShownSource): string {
   return `piece ${hashOf(piece.text.replaceAll("\r\n", "\n").trim())}`;
 }
 
-async function sourcesOf({ note, date }: Episode): Promise<Source[]> {
-  const body = quotableBody(note);
+async function inPieces({ note }: Episode, { brain }: PhaseContext): Promise<ShownSource[]> {
+  const source = noteSource(note, brain);
+  const [passage] = source.passages;
   // Redacted before it is cut, since half a secret matches no rule.
-  const redacted = await redact(body);
-  const passages = [{ source: note.path, origin: "note" as const, date, text: body, redacted, context: note.title }];
+  const redacted = await redact(passage.text);
   return piecesOf(redacted)
     .filter((text) => text.trim() !== "")
-    .map((text) => ({ id: note.path, title: note.title, date, text, passages }));
+    .map((text) => ({ ...source, id: note.path, text: shown(note, text), passages: [{ ...passage, redacted }] }));
 }

@@ -1,6 +1,6 @@
 /** One phase's pass over the turns that it has not read: a few transcripts at once, each piece by piece, within bounds. */
 
-import { sourceName } from "../../transcripts/source";
+import { transcriptName } from "../../brain/sources";
 import type { TranscriptFile } from "../../transcripts/transcript";
 import { deadline, type PhaseContext, type Setback } from "../shared/phase";
 import { type Piece, piecesFrom } from "../shared/pieces";
@@ -65,7 +65,7 @@ export async function readTranscripts(
       if (result === "read") continue;
       if (result === "enough") return false;
       setbacks.push(result);
-      if (result.outcome === "failed") context.remark(`Left unread: ${sourceName(transcript)}. ${result.message}`);
+      if (result.outcome === "failed") context.remark(`Left unread: ${transcriptName(transcript)}. ${result.message}`);
       // The later pieces are still tried, so that one refusal does not hide the rest for good.
       isWhole = false;
     }

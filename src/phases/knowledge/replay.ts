@@ -4,11 +4,11 @@ import * as z from "zod";
 import { addDays, compareDays, parseDay } from "../../base/dates";
 import { clipped, counted, oneLine } from "../../base/wording";
 import { isEpisode, type Note } from "../../brain/notes/note";
-import { isPrivate } from "../../brain/shared-view";
+import { quotableBody } from "../../brain/sources";
 import { withoutLinks } from "../../markdown/links";
 import type { Phase, PhaseContext, PhaseResult } from "../shared/phase";
 import { summariesOf } from "../shared/summaries";
-import { type Episode, quotableBody, unreadEpisodes } from "./episodes";
+import { type Episode, unreadEpisodes } from "./episodes";
 import { type RankedText, type Subject, scoresOf, subjectsOf } from "./salience";
 
 const SUBJECTS_SHOWN = 5;
@@ -16,6 +16,9 @@ const EPISODES_SHOWN = 3;
 
 export const replay: Phase = {
   name: "replay",
+  section: "Slept on",
+  lightest: "nap",
+  focus: /replay|knowledge/,
   async run(context: PhaseContext): Promise<PhaseResult> {
     const { since, changed, subjects, episodes } = await replayOf(unreadEpisodes(context), context);
     if (changed.notes + changed.sessions + changed.commits + episodes.length === 0)
@@ -72,10 +75,10 @@ export async function replayOf(unread: readonly Episode[], context: PhaseContext
     .flatMap((each) => (each && each.day >= horizon ? [each.query] : []));
 
   // Knowledge only repeats its sources.
-  const changed = [...brain.notes.values()]
+  const changed = context.shared.notes
     .filter((note) => isEpisode(note) || note.type === "note" || note.type === "project")
     .map((note) => ({ note, day: brain.modified(note) }))
-    .filter(({ note, day }) => day >= since && !isPrivate(note, context))
+    .filter(({ day }) => day >= since)
     .sort((a, b) => compareDays(b.day, a.day));
   const older = new Set(unread.slice(settings.replaySources).map(({ note }) => note.path));
   const sought = (older.size > 0 ? [...new Set(searches)] : [])
@@ -127,7 +130,7 @@ function sourceOf(note: Note, context: PhaseContext): RankedText {
   const linked = brain.edgesFrom(note.path).flatMap(({ to, reference }) => {
     const page = brain.notes.get(to ?? "");
     const isNavigation = page?.type === "daily" || page?.type === "index" || parseDay(reference.target);
-    if (reference.role !== "link" || isNavigation || (page && isPrivate(page, context))) return [];
+    if (reference.role !== "link" || isNavigation || (page && !context.shared.has(page))) return [];
     return reference.isPath ? (page?.title ?? []) : reference.target;
   });
   const body = withoutLinks(quotableBody(note).slice(0, SCANNED_CHARACTERS), brain.layout.labelFirst);

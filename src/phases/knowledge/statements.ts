@@ -4,18 +4,17 @@ import { dayInPath } from "../../base/dates";
 import { addTo } from "../../base/grouping";
 import { hashOf } from "../../base/hash";
 import type { Snapshot } from "../../brain/brain";
-import { EXPLANATION } from "../../brain/layouts/cited";
-import type { Observation, PlacedObservation } from "../../brain/notes/layout";
+import { type Entry, holdsBlocks, standingEntries } from "../../brain/notes/entries";
 import { bodyOf, type Note } from "../../brain/notes/note";
-import { isPrivatePath } from "../../brain/shared-view";
+import type { Observation, PlacedObservation } from "../../brain/notes/observation";
+import type { Shared, SharedView } from "../../brain/shared-view";
+import { observationsOf, parseTranscriptName, sourceNote } from "../../brain/sources";
 import { outlineOf } from "../../markdown/blocks";
 import { comparable, findQuotation, isSubstantial, sentencesOf } from "../../markdown/quotation";
 import { type Claim, type Evidence, placeOf } from "../../review/claims/claim";
-import { sourceNote } from "../../review/operations/claims";
 import type { ClaimsOperation } from "../../review/proposal";
-import { assertionOf, entriesIn, entryQuotation, leaving } from "../shared/passages";
+import { blockEvidence, leaving } from "../shared/passages";
 import type { PhaseContext } from "../shared/phase";
-import { loggedIn, promotedTest, quotationFrom } from "./recurring";
 
 export interface Statement {
   /** The same while it is pending, once it is accepted, and in a synthesis that cites it. */
@@ -52,10 +51,44 @@ export function isStanding(note: Note): boolean {
   return note.type === "knowledge" && note.status !== "cancelled" && !("superseded_by" in note.fields);
 }
 
+/** What a knowledge note asserts and has not taken back. A block is one statement; other text has one in each sentence. */
+export function statementsOf(note: Note, context: PhaseContext): Statement[] {
+  const { brain } = context;
+  const cited = observationsIn(note, brain);
+  if (!holdsBlocks(note.path, brain.layout)) return [...cited, ...proseIn(note, brain)];
+  const gone = leaving(note.path, context);
+  return (
+    standingEntries(note, brain)
+      .filter(({ text }) => !gone.has(text))
+      // A block that a cycle wrote keeps the key that its claim had while it was pending.
+      .map((entry) => cited.find(({ written }) => entry.text.includes(written.text)) ?? blockStatement(entry))
+  );
+}
+
+export function blockStatement(entry: Entry): Statement {
+  const { note, says, date, tags } = entry;
+  const evidence = blockEvidence(entry);
+  const key = hashOf(`${placeOf(evidence)}\n${date}`);
+  return {
+    key,
+    path: note.path,
+    topic: tags[0] ?? note.title,
+    written: { text: evidence.quote },
+    says,
+    cites: note.path,
+    evidence,
+  };
+}
+
 /** A note's observations, less the superseded. */
 export function observationsIn(note: Note, brain: Snapshot): Statement[] {
-  return brain.layout.observations.read(note.text).flatMap((observation) => {
-    if (observation.superseded || observation.text === "" || EXPLANATION.test(observation.text)) return [];
+  return observationsOf(note, brain).flatMap((observation) => {
+    if (
+      observation.superseded ||
+      observation.text === "" ||
+      brain.layout.observations.explanation?.test(observation.text)
+    )
+      return [];
     const source = sourceNote(brain, observation.source, note.path);
     const cites = source?.path ?? (observation.source || note.path);
     const evidence = evidenceFor(observation, note, source);
@@ -68,11 +101,12 @@ export function proseIn(note: Note, brain: Snapshot): Statement[] {
   const body = bodyOf(note);
   const observations = brain.layout.observations.read(body);
   const { path, title: topic } = note;
+  const { explanation } = brain.layout.observations;
   return outlineOf(body)
     .filter(({ kind }) => kind === "paragraph" || kind === "item")
     .filter(({ start }) => !observations.some((each) => each.start <= start && start < each.end))
     .map(({ start, end }) => {
-      const explained = brain.layout.store ? body.slice(start, end).search(new RegExp(EXPLANATION, "m")) : -1;
+      const explained = explanation ? body.slice(start, end).search(new RegExp(explanation, "m")) : -1;
       return { start, end: explained < 0 ? end : start + explained };
     })
     .flatMap(({ start, end }) => {
@@ -99,9 +133,13 @@ export function pendingStatements({ queue }: Pick<PhaseContext, "queue">, type: 
   );
 }
 
-/** Whether a model may see it. */
-export function isShared({ path, cites }: Statement, context: PhaseContext): boolean {
-  return !isPrivatePath(path, context) && !isPrivatePath(cites, context);
+export function sharedStatements(statements: readonly Statement[], shared: SharedView): Shared<Statement>[] {
+  return shared.onlyFrom(statements, ({ path, cites }) => [path, cites]);
+}
+
+/** What a claim asserts. Where its text is only a label, such as "Decision", that is its quotation. */
+export function wordingOf({ text, quote }: Pick<Observation, "text" | "quote">): string {
+  return quote && text.length < LONGEST_LABEL ? quote : text;
 }
 
 function pendingStatement({ text, label, evidence }: Claim, { path, title }: ClaimsOperation, id: string): Statement {
@@ -110,9 +148,8 @@ function pendingStatement({ text, label, evidence }: Claim, { path, title }: Cla
 }
 
 function statement(parts: Omit<Statement, "key" | "says">): Statement {
-  const { text, quote } = parts.written;
-  const key = hashOf(`${placeOf(parts.evidence)}\n${comparable(text)}`);
-  return { ...parts, key, says: quote && text.length < LONGEST_LABEL ? quote : text };
+  const key = hashOf(`${placeOf(parts.evidence)}\n${comparable(parts.written.text)}`);
+  return { ...parts, key, says: wordingOf(parts.written) };
 }
 
 /** The original source while it still has the quotation, or was a transcript; else the knowledge note itself. */
@@ -123,7 +160,7 @@ function evidenceFor(observation: PlacedObservation, note: Note, source: Note | 
   const found = quote && source && findQuotation(bodyOf(source), quote);
   if (found)
     return { source: source.path, origin: "note", quote: bodyOf(source).slice(...found), start: found[0], date };
-  if (quote && observation.source.startsWith("Session transcript ")) {
+  if (quote && parseTranscriptName(observation.source)) {
     const who = speaker === "user" || speaker === "assistant" ? speaker : undefined;
     return { source: observation.source, origin: "transcript", quote, start: 0, date, speaker: who };
   }
@@ -147,59 +184,4 @@ export function identicalNotes(notes: readonly Note[]): Note[][] {
     addTo(byBody, body, note);
   }
   return [...byBody].flatMap(([body, same]) => (same.length > 1 && isSubstantial(body) ? [same] : []));
-}
-
-// What `reconcile` compares in a file of entries: each entry as a whole, and what the journal has said since.
-
-export function entryStatements(context: PhaseContext): Statement[] {
-  const { brain } = context;
-  const ledger = entriesIn(context);
-  if (!ledger) return [];
-  const { note } = ledger;
-  const gone = leaving(note.path, context);
-  const cited = observationsIn(note, brain);
-  const stored = ledger.entries
-    .filter(({ superseded, text }) => !superseded && !gone.has(text))
-    .map((entry): Statement => {
-      // One that a cycle wrote keeps the key that it had while it was pending.
-      const own = cited.find(({ written }) => entry.text.includes(written.text));
-      const evidence = entryQuotation(entry, note);
-      const key = hashOf(`${placeOf(evidence)}\n${entry.date}`);
-      const written = { text: evidence.quote };
-      return (
-        own ?? {
-          key,
-          path: note.path,
-          topic: entry.tags[0] ?? note.title,
-          written,
-          says: assertionOf(entry),
-          cites: note.path,
-          evidence,
-        }
-      );
-    });
-
-  const journal = brain.layout.store?.journal;
-  const isPromoted = promotedTest(context);
-  const logged = (journal ? loggedIn(journal, context) : [])
-    .filter((entry) => entry.role === "record" && isSubstantial(entry.text) && !isPromoted(entry))
-    .map((entry): Statement => {
-      const {
-        key,
-        text,
-        note: { path },
-      } = entry;
-      const topic = entry.tags[0] ?? "journal";
-      return {
-        key,
-        path,
-        topic,
-        written: { text },
-        says: text,
-        cites: path,
-        evidence: quotationFrom(entry),
-        isEpisode: true,
-      };
-    });
-  return [...stored, ...logged];
 }

@@ -5,19 +5,20 @@ import { compareDays } from "../../base/dates";
 import { hashOf } from "../../base/hash";
 import { counted, oneLine } from "../../base/wording";
 import { bodyOf, type Note } from "../../brain/notes/note";
-import { isPrivate } from "../../brain/shared-view";
+import type { Shared } from "../../brain/shared-view";
+import { sourceNote } from "../../brain/sources";
 import { documentOf } from "../../brain/text-indexes";
 import { firstText } from "../../markdown/fields";
 import { redact } from "../../model/secrets/redact";
 import { type Claim, placeOf } from "../../review/claims/claim";
 import { independentSources } from "../../review/claims/confidence";
 import { unsupported } from "../../review/claims/support";
-import { listedName, sourceNote } from "../../review/operations/claims";
+import { listedName } from "../../review/operations/claims";
 import type { Draft } from "../../review/proposal";
 import { termSet, terms } from "../../search/terms";
 import type { PhaseContext, Setback } from "../shared/phase";
-import { element, hasMarkup, steering } from "../shared/prompt";
-import { isShared, observationsIn, pendingStatements, type Statement, standingKnowledge } from "./statements";
+import { element, hasMarkup, joined, type PromptText, shown, steering } from "../shared/prompt";
+import { observationsIn, pendingStatements, type Statement, sharedStatements, standingKnowledge } from "./statements";
 import { vacancyFor } from "./topics";
 
 export const synthesisAnswer = z.object({
@@ -53,8 +54,8 @@ const LONGEST_STATEMENT = 400;
 interface Topic {
   /** The first is the one that the others gathered round. */
   readonly notes: readonly [Note, ...Note[]];
-  readonly observations: readonly Statement[];
-  readonly existing: Note | undefined;
+  readonly observations: readonly Shared<Statement>[];
+  readonly existing: Shared<Note> | undefined;
   /** By note, what stands for its observations as they are now. */
   readonly marks: ReadonlyMap<string, string>;
 }
@@ -75,7 +76,7 @@ export async function proposeSyntheses(
     const judgement = await judge.ask({
       purpose: `synthesise ${topic.notes.map(({ path }) => path).join(", ")}`,
       system: SYNTHESIS_SYSTEM,
-      prompt: promptFor(topic) + steering(context),
+      prompt: joined([promptFor(topic), steering(context)]),
       schema: synthesisAnswer,
     });
     if (judgement.outcome !== "answered") {
@@ -93,14 +94,14 @@ export async function proposeSyntheses(
 
 /** Each note with new observations, the best evidenced first, together with its nearest neighbours. */
 function* topicsOf(context: PhaseContext): Generator<Topic> {
-  const { brain, settings, queue, readings } = context;
+  const { brain, shared, settings, queue, readings } = context;
   const questions = [...queue.pending.values()].filter(({ kind }) => kind === "question");
   const disputed = new Set(questions.flatMap(({ evidence }) => evidence.map(placeOf)));
   const awaited = new Set(pendingStatements(context, "synthesis").map(({ key }) => key));
-  const free = new Map<string, { note: Note; observations: Statement[]; mark: string }>();
+  const free = new Map<string, { note: Note; observations: Shared<Statement>[]; mark: string }>();
   for (const note of standingKnowledge(context)) {
-    const observations = observationsIn(note, brain).filter(
-      (each) => isShared(each, context) && !disputed.has(placeOf(each.evidence)),
+    const observations = sharedStatements(observationsIn(note, brain), shared).filter(
+      (each) => !disputed.has(placeOf(each.evidence)),
     );
     if (observations.length === 0 || observations.some(({ key }) => awaited.has(key))) continue;
     free.set(note.path, { note, observations, mark: hashOf(observations.map(({ key }) => key).join()) });
@@ -118,8 +119,8 @@ function* topicsOf(context: PhaseContext): Generator<Topic> {
     for (const { note } of members) free.delete(note.path);
     const existing = members
       .flatMap(({ note }) => brain.edgesTo(note.path))
-      .flatMap(({ from, reference }) => (reference.key === "sources" && brain.notes.get(from)) || [])
-      .find((note) => note.type === "synthesis" && !queue.holds(note.path) && !isPrivate(note, context));
+      .flatMap(({ from, reference }) => (reference.key === "sources" && shared.note(from)) || [])
+      .find((note) => note.type === "synthesis" && !queue.holds(note.path));
     const marks = new Map(members.map(({ note, mark }) => [note.path, mark]));
     yield { notes: [seed.note, ...near.map(({ note }) => note)], observations, existing, marks };
   }
@@ -129,16 +130,18 @@ function sourcesOf(observations: readonly Statement[]): number {
   return independentSources(observations.map(({ written, cites }) => ({ ...written, source: cites })));
 }
 
-function promptFor({ observations, existing }: Topic): string {
-  const listed = observations.map(({ topic, cites, evidence, written }, index) =>
-    element(
+function promptFor({ observations, existing }: Topic): PromptText {
+  const listed = observations.map((observation, index) => {
+    const { topic, cites, evidence, written } = observation;
+    const text = written.quote ? `${written.text}\nQuotation: ${evidence.quote}` : written.text;
+    return element(
       "observation",
       { id: `o${index + 1}`, note: topic, source: cites, date: evidence.date },
-      written.quote ? `${written.text}\nQuotation: ${evidence.quote}` : written.text,
-    ),
-  );
-  const headings = existing && (bodyOf(existing).match(/(?<=^## ).+/gm) ?? []).join("\n");
-  return [...(headings ? [element("existing", {}, headings)] : []), ...listed].join("\n\n");
+      shown(observation, text),
+    );
+  });
+  const headings = existing && shown(existing, (bodyOf(existing).match(/(?<=^## ).+/gm) ?? []).join("\n"));
+  return joined([headings && element("existing", {}, headings), ...listed]);
 }
 
 async function draftOf(answer: SynthesisAnswer, topic: Topic, context: PhaseContext): Promise<Draft | undefined> {

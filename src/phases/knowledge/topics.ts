@@ -4,9 +4,10 @@ import { compareDays } from "../../base/dates";
 import { slug, stemOf } from "../../base/names";
 import { clipped, counted, oneLine } from "../../base/wording";
 import type { Snapshot } from "../../brain/brain";
+import { type Entry, entriesOf, holdsBlocks } from "../../brain/notes/entries";
+import type { Layout } from "../../brain/notes/layout";
 import { isConflicted } from "../../brain/notes/merge-conflicts";
 import { isKnowledge, type Note } from "../../brain/notes/note";
-import { sectionsOf } from "../../markdown/sections";
 import type { Claim } from "../../review/claims/claim";
 import { type ClaimsOperation, type Draft, filesOf } from "../../review/proposal";
 import type { PhaseContext } from "../shared/phase";
@@ -17,7 +18,7 @@ export interface Topic {
   readonly consumer: string;
   /** Links await a page of this very title. */
   readonly wanted?: boolean;
-  /** In a memory store, the type of a new entry. */
+  /** Where the layout files entries by kind, the kind of a new one. */
   readonly kind?: string;
 }
 
@@ -40,17 +41,20 @@ export function canTakeClaims(note: Note | undefined): note is Note & { readonly
   return (note.editable && note.frontmatter !== "invalid") || isConflicted(note);
 }
 
+/** A path at which the layout would keep a new piece of knowledge. */
+export function knowledgeHome(layout: Layout): string {
+  return layout.knowledgePath({ title: "notes", topic: "notes", wanted: false });
+}
+
 export function destinationOf(topic: Topic, context: Surroundings): Destination {
   const { brain } = context;
   const consumer = brain.notes.has(topic.consumer) ? topic.consumer : asTitle(topic.consumer);
   const subject = asTitle(topic.title);
-  const { entries, sections } = brain.layout.store ?? {};
-  if (entries) return { path: entries.path, title: subject, consumer, existing: false };
-  const startup = sections && brain.notes.get(sections.path);
-  const section = startup && sectionsOf(startup.text).find(({ title }) => slug(title) === slug(subject));
-  // A topic file comes before the heading that points to it.
-  if (section && canTakeClaims(startup) && !canTakeClaims(brain.resolve(subject, startup.path)))
-    return { path: startup.path, title: asTitle(section.title), consumer, existing: true };
+  const home = knowledgeHome(brain.layout);
+  if (holdsBlocks(home, brain.layout)) return { path: home, title: subject, consumer, existing: false };
+  const section = sectionOn(subject, brain);
+  if (section) return { path: section.note.path, title: asTitle(section.title), consumer, existing: true };
+
   // A title that another note answers to would take that note's links.
   for (let attempt = 0; ; attempt++) {
     const title = attempt === 0 ? subject : `${subject} notes${attempt > 1 ? ` ${attempt}` : ""}`;
@@ -75,6 +79,15 @@ export function destinationOf(topic: Topic, context: Surroundings): Destination 
   }
 }
 
+/** The startup file's section on a subject, unless the subject has a file of its own, to which that section points. */
+function sectionOn(subject: string, brain: Snapshot): Entry | undefined {
+  const startup = brain.notes.get(brain.layout.startup?.path ?? "");
+  if (!canTakeClaims(startup) || canTakeClaims(brain.resolve(subject, startup.path))) return undefined;
+  return entriesOf(startup, brain.layout).find(
+    ({ form, title }) => form === "section" && slug(title) === slug(subject),
+  );
+}
+
 function folderTopic(brain: Snapshot, consumer: string, subject: string): string {
   const note = brain.notes.get(consumer);
   return note && !isKnowledge(note) ? note.title : subject;
@@ -90,7 +103,8 @@ export function noteDraft(
   const { brain, today } = context;
   const sources = [...new Set(claims.map((claim) => claim.evidence.source))];
   const ordered = claims.toSorted((a, b) => compareDays(a.evidence.date, b.evidence.date));
-  const isPending = (each: ClaimsOperation): boolean => each.path === destination.path && !brain.layout.store?.entries;
+  const isPending = (each: ClaimsOperation): boolean =>
+    each.path === destination.path && !holdsBlocks(each.path, brain.layout);
   const adds = destination.existing || pendingDestinations(context).some(isPending);
   const consumer = brain.notes.get(destination.consumer)?.title ?? destination.consumer;
   return {

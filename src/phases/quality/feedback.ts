@@ -3,14 +3,13 @@
 import { folderOf, legalStem, slug, stemOf } from "../../base/names";
 import { counted } from "../../base/wording";
 import type { Note } from "../../brain/notes/note";
-import { isPrivate } from "../../brain/shared-view";
 import { firstText } from "../../markdown/fields";
-import { toProposal } from "../../review/identity";
+import { idOf } from "../../review/identity";
 import { setField } from "../../review/operations/field-edit";
 import { type Draft, filesOf } from "../../review/proposal";
 import { asTitle } from "../knowledge/topics";
-import type { PhaseContext } from "../shared/phase";
-import { guidancePath } from "../shared/prompt";
+import { IDLE, type PhaseContext, type Step } from "../shared/phase";
+import { guidancePath } from "../shared/settings";
 import { problemsOf, type QualityProblem, recordProblems } from "./problems";
 
 const EXAMPLES = 8;
@@ -35,38 +34,36 @@ const ADVICE = new Map([
   ["wrong reparent", "Move a task only under a parent whose own text covers that work."],
 ]);
 
-/** Gives how many tasks it proposed. Needs no model. */
-export async function closeFeedbackLoop(context: PhaseContext): Promise<number> {
+/** Needs no model. */
+export async function closeFeedbackLoop(context: PhaseContext): Promise<Step> {
   const { brain, queue, settings } = context;
-  if (settings.feedbackCycles === 0) return 0;
+  if (settings.feedbackCycles === 0 || brain.layout.lacks.tasks) return IDLE;
   recordProblems(context);
   let proposed = 0;
   for (const problem of problemsOf(context)) {
     if (problem.cycles.size < settings.feedbackCycles) continue;
     const draft = taskDraft(problem, context);
     // An accepted task that has since been deleted does not come back either.
-    const { id } = toProposal(draft, brain, { phase: "", cycle: "" });
+    const id = idOf(draft);
     if (queue.decided.some((decision) => decision.id === id)) continue;
     if ((await context.propose(draft)).status === "queued") proposed++;
   }
-  return proposed;
+  return proposed > 0 ? { did: `Proposed ${counted(proposed, "task")} for problems that keep coming back.` } : IDLE;
 }
 
 function taskDraft({ cause, label, cycles, examples }: QualityProblem, context: PhaseContext): Draft {
-  const { brain, settings } = context;
+  const { brain, shared, settings } = context;
   const name = asTitle(label);
   const title = `Add guidance against a recurring problem (${name})`;
   const { path, head } = newTask(title, context);
   const guidance = brain.notes.get(guidancePath(settings));
   const file =
-    guidance && !isPrivate(guidance, context)
-      ? brain.layout.link(guidance, path, brain)
-      : `\`${guidancePath(settings)}\``;
+    guidance && shared.has(guidance) ? brain.layout.link(guidance, path, brain) : `\`${guidancePath(settings)}\``;
   const seen = `“${name}” was found in ${counted(examples.size, "proposal")} from ${counted(cycles.size, "cycle")}.`;
   const listed = [...examples].slice(0, EXAMPLES).map(([id, source]) => {
-    const note = brain.notes.get(source);
+    const note = shared.note(source);
     // A path that is linked from here would be sent to a model with the task.
-    const from = note && !isPrivate(note, context) ? `, from ${brain.layout.link(note, path, brain)}` : "";
+    const from = note ? `, from ${brain.layout.link(note, path, brain)}` : "";
     return `\t- \`${id}\`${from}`;
   });
   const advice = ADVICE.get(cause) ?? `Before you propose anything, check it for this fault: ${name}.`;

@@ -6,6 +6,10 @@ const PROBLEMS_SHOWN = 10;
 
 export const health: Phase = {
   name: "health",
+  section: "Slept on",
+  lightest: "short nap",
+  focus: /health/,
+  scopes: ["session", "notes", "any focus"],
   async run(context: PhaseContext): Promise<PhaseResult> {
     const { figures, problems } = context.health;
     const { name, caveat } = context.brain.layout;
@@ -31,6 +35,10 @@ export const health: Phase = {
 /** Projects the health. The engine writes the journal once every phase has reported. */
 export const sync: Phase = {
   name: "sync",
+  section: "Regulated",
+  lightest: "short nap",
+  focus: /sync/,
+  scopes: ["session", "notes", "any focus"],
   async run(context: PhaseContext): Promise<PhaseResult> {
     const before = context.health.figures;
     const after = context.projected();

@@ -3,11 +3,10 @@
 import * as z from "zod";
 import { hashOf } from "../../base/hash";
 import { counted } from "../../base/wording";
-import { touchesPrivate } from "../../brain/shared-view";
 import { claimKey } from "../../review/claims/claim";
-import { claimsOf, type Proposal } from "../../review/proposal";
-import { deadline, type PhaseContext, type Setback } from "../shared/phase";
-import { safeLine, steering } from "../shared/prompt";
+import { claimsOf, type Proposal, sharedProposals } from "../../review/proposal";
+import { deadline, IDLE, type PhaseContext, type Setback, type Step } from "../shared/phase";
+import { joined, safeLine, steering } from "../shared/prompt";
 import { type Dossier, dossiers } from "./dossier";
 
 export const qaAnswer = z.object({
@@ -55,17 +54,17 @@ interface Case extends Dossier {
   readonly proposal: Proposal;
 }
 
-export async function judgeKnowledge(context: PhaseContext): Promise<{ did: string; setbacks: Setback[] }> {
+export async function judgeKnowledge(context: PhaseContext): Promise<Step> {
   const { judge, settings, queue, readings } = context;
   const setbacks: Setback[] = [];
-  if (!judge || !settings.qa) return { did: "", setbacks };
+  if (!judge || !settings.qa) return IDLE;
   const unjudged = [...queue.pending.values()].filter(
     (each) => !each.qa && claimsOf(each).length > 0 && !readings.marks("qa", each.id).includes(markOf(each)),
   );
-  const due = unjudged.filter((proposal) => !touchesPrivate(proposal, context));
+  const due = sharedProposals(unjudged, context.shared);
   if (due.length < unjudged.length)
     context.remark(`QA did not see ${counted(unjudged.length - due.length, "proposal")} touching a private note.`);
-  if (due.length === 0) return { did: "", setbacks };
+  if (due.length === 0) return IDLE;
 
   const isOver = deadline(context, settings.qaMinutes);
   const describe = dossiers(context);
@@ -78,7 +77,11 @@ export async function judgeKnowledge(context: PhaseContext): Promise<{ did: stri
     const judgement = await judge.ask({
       purpose: `qa ${batch.map(({ proposal }) => proposal.id).join(", ")}`,
       system: QA_SYSTEM,
-      prompt: `${[...batch.map(({ text }) => text), ...new Set(batch.flatMap(({ known }) => known))].join("\n\n")}${steering(context)}`,
+      prompt: joined([
+        ...batch.map(({ text }) => text),
+        ...new Set(batch.flatMap(({ known }) => known)),
+        steering(context),
+      ]),
       schema: qaAnswer,
     });
     if (judgement.outcome !== "answered") return void setbacks.push(judgement);

@@ -10,39 +10,57 @@ import {
   statedConfidence,
 } from "../../review/claims/confidence";
 import { filesOf, type Proposal } from "../../review/proposal";
-import { deadline, type Phase, type PhaseContext, type PhaseResult } from "../shared/phase";
+import {
+  deadline,
+  IDLE,
+  type Phase,
+  type PhaseContext,
+  type PhaseResult,
+  resultOfSteps,
+  type Step,
+} from "../shared/phase";
+import { closeFeedbackLoop } from "./feedback";
+import { judgeKnowledge } from "./qa";
 
 /** Operations that put text into a note. */
 const WRITING = new Set(["claims", "create", "append", "replace", "relink"]);
 
-/** Each flag starts with a fixed cause and a colon, so that causes that recur can be counted. It repairs nothing. */
+/** Code checks what the cycle wrote, a model judges its knowledge, and a problem that keeps coming back gets a task. */
 export const selfCheck: Phase = {
   name: "self-check",
+  section: "Regulated",
+  lightest: "nap",
+  focus: /check|knowledge/,
+  scopes: ["session", "notes", "any focus"],
   async run(context: PhaseContext): Promise<PhaseResult> {
-    const { brain, queue, settings } = context;
-    const own = [...queue.pending.values()].filter(
-      ({ cycle, operations }) => cycle === context.cycle && operations.some(({ op }) => WRITING.has(op)),
-    );
-    if (own.length === 0) return { status: "skipped", reason: "This cycle proposed no text to check." };
-    const isOver = deadline(context, settings.selfCheckMinutes);
-    const brokenBefore = new Set(
-      own.flatMap(filesOf).flatMap((path) => unresolved(path, brain).map((target) => `${path}\n${target}`)),
-    );
-    const checked = context.ifAccepted((after) =>
-      own.flatMap((proposal) => (isOver() ? [] : [{ proposal, flags: flagsOf(proposal, after, brokenBefore) }])),
-    );
-    const flagged = checked.filter(({ flags }) => flags.length > 0);
-    for (const { proposal, flags } of flagged) {
-      context.annotate(proposal.id, { flags: [...new Set([...proposal.flags, ...flags])] });
-      for (const flag of flags) context.remark(`${flag} (${proposal.id})`);
-    }
-    const rest = checked.length < own.length ? ` Time ran out before the other ${own.length - checked.length}.` : "";
-    return {
-      status: "done",
-      reason: `Checked ${counted(checked.length, "proposal")}, and flagged ${flagged.length}.${rest}`,
-    };
+    const steps = [checkText(context), await judgeKnowledge(context), await closeFeedbackLoop(context)];
+    return resultOfSteps(steps.some(({ did }) => did) ? steps : [{ did: "No new entry awaits QA.", isIdle: true }]);
   },
 };
+
+/** Each flag starts with a fixed cause and a colon, so that causes that recur can be counted. It repairs nothing. */
+function checkText(context: PhaseContext): Step {
+  const { brain, queue, settings } = context;
+  if (brain.layout.lacks.grades) return IDLE;
+  const own = [...queue.pending.values()].filter(
+    ({ cycle, operations }) => cycle === context.cycle && operations.some(({ op }) => WRITING.has(op)),
+  );
+  if (own.length === 0) return { did: "This cycle proposed no text to check.", isIdle: true };
+  const isOver = deadline(context, settings.selfCheckMinutes);
+  const brokenBefore = new Set(
+    own.flatMap(filesOf).flatMap((path) => unresolved(path, brain).map((target) => `${path}\n${target}`)),
+  );
+  const checked = context.ifAccepted((after) =>
+    own.flatMap((proposal) => (isOver() ? [] : [{ proposal, flags: flagsOf(proposal, after, brokenBefore) }])),
+  );
+  const flagged = checked.filter(({ flags }) => flags.length > 0);
+  for (const { proposal, flags } of flagged) {
+    context.annotate(proposal.id, { flags: [...new Set([...proposal.flags, ...flags])] });
+    for (const flag of flags) context.remark(`${flag} (${proposal.id})`);
+  }
+  const rest = checked.length < own.length ? ` Time ran out before the other ${own.length - checked.length}.` : "";
+  return { did: `Checked ${counted(checked.length, "proposal")}, and flagged ${flagged.length}.${rest}` };
+}
 
 function flagsOf(proposal: Proposal, brain: Snapshot, brokenBefore: ReadonlySet<string>): string[] {
   const written = new Set(proposal.operations.filter(({ op }) => WRITING.has(op)).map(({ path }) => path));

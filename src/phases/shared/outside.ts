@@ -1,9 +1,13 @@
 import type { Note } from "../../brain/notes/note";
+import type { Shared } from "../../brain/shared-view";
 import type { Commit } from "../../git/history";
+import type { Elsewhere } from "../../review/known";
 import type { Conversation, Discovery, TranscriptFile } from "../../transcripts/transcript";
 
 /** A search of mail and calendar, between two days. */
 export interface Enquiry {
+  /** The task that the words are taken from. */
+  readonly task: Shared<Note>;
   readonly words: string;
   readonly from: string;
   readonly to: string;
@@ -44,7 +48,7 @@ export interface GlobalKnowledge {
 }
 
 /** The world outside the brain, as far as the user has opened it. */
-export interface Outside {
+export interface Outside extends Elsewhere {
   /** Nothing where no folder is configured. */
   transcripts(): Promise<Discovery | undefined>;
   conversation(transcript: TranscriptFile): Promise<Conversation>;
@@ -53,12 +57,11 @@ export interface Outside {
   /** Those that the user listed. */
   repositories(): ListedRepository[];
   correspondence(enquiries: readonly Enquiry[]): Promise<Correspondence>;
-  /** A vector of length 1 for each key's text. Absent where no endpoint is set. */
-  readonly embed?: (texts: ReadonlyMap<string, string>) => Promise<Map<string, Float32Array>>;
+  /** A vector of length 1 for each note, by its path. Absent where no endpoint is set. */
+  readonly embed?: (notes: readonly Shared<Note>[]) => Promise<Map<string, Float32Array>>;
   /** Nothing where the layout has none, or the user has not granted it. */
   globalStore(): GlobalKnowledge | undefined;
-  /** Another tool's memories of this project, to be read only. */
-  mirror(): readonly Note[];
+
   /** The commit that removed a file from the project, where it is still gone. */
   removal(file: string): Commit | undefined;
   readonly ci: boolean;

@@ -1,40 +1,13 @@
-/** The entries of a store that keeps all its knowledge in one file. */
+/** Passages that move from one file to another, and those that pending proposals have a claim on. */
 
+import type { Snapshot } from "../../brain/brain";
+import { type Entry, holdsBlocks } from "../../brain/notes/entries";
 import type { Note } from "../../brain/notes/note";
-import type { Entry, EntryFile } from "../../brain/notes/store";
+import { blockPassage } from "../../brain/sources";
 import { comparable } from "../../markdown/quotation";
-import type { Evidence } from "../../review/claims/claim";
+import { type Evidence, wholeOf } from "../../review/claims/claim";
 import { evidenceOf, type Operation } from "../../review/proposal";
 import type { PhaseContext } from "./phase";
-
-export interface Ledger {
-  readonly file: EntryFile;
-  readonly note: Note;
-  readonly entries: readonly Entry[];
-}
-
-export function entriesIn({ brain }: Pick<PhaseContext, "brain">): Ledger | undefined {
-  const file = brain.layout.store?.entries;
-  const note = file && brain.notes.get(file.path);
-  return note && { file, note, entries: file.read(note.text) };
-}
-
-/** What an entry asserts, without its sources and explanations. */
-export function assertionOf({ summary, body }: Entry): string {
-  const [opening = ""] = body.split(/\*\*(?:Why|How to apply|Superseded):\*\*|^Source: /m, 1);
-  const fact = opening.replace(/(?<![\s|])[\s|]+$/, "");
-  return comparable(fact).includes(comparable(summary).replace(/…$/, ""))
-    ? fact
-    : [summary, fact].filter(Boolean).join(" — ");
-}
-
-/** The first line of its body as the file spells it, else its summary. */
-export function entryQuotation(entry: Entry, { path, bodyStart }: Pick<Note, "path" | "bodyStart">): Evidence {
-  const line = /\n---\s*\n(?:\s*<!--.*-->)*\s*(\S.*)/.exec(entry.text)?.[1]?.trim();
-  const quote = line || entry.summary || entry.text;
-  const start = entry.start + Math.max(0, entry.text.lastIndexOf(quote)) - bodyStart;
-  return { source: path, origin: "note", quote, start, date: entry.date };
-}
 
 /** Gives a test of whether a pending proposal or question moves, marks or rests on a passage of a file. */
 export function busyIn(path: string, { queue }: Pick<PhaseContext, "queue">): (passage: string) => boolean {
@@ -66,14 +39,12 @@ export function leaving(path: string, { queue }: Pick<PhaseContext, "queue">): S
   );
 }
 
-export function archiving({ file }: Ledger, entries: readonly Entry[]): Operation {
-  const passages = entries.map(({ text }) => text);
-  return {
-    op: "transfer",
-    path: file.path,
-    to: file.archive,
-    passages,
-    gap: "\n\n",
-    opening: "# Archived knowledge\n",
-  };
+/** The notes whose entries are blocks, of one sort: knowledge or episodes. */
+export function filesOfBlocks(brain: Snapshot, isWanted: (note: Note) => boolean): Note[] {
+  return [...brain.notes.values()].filter((note) => holdsBlocks(note.path, brain.layout) && isWanted(note));
+}
+
+/** A block as evidence, by the words with which it opens. */
+export function blockEvidence(entry: Entry): Evidence {
+  return wholeOf(blockPassage(entry));
 }

@@ -1,10 +1,17 @@
+/**
+ * What a phase is, and all that it may see and do. The rest of `shared/` is what phases of several folders use: the
+ * settings, the pieces of a prompt, transcripts, and the changes and questions that they propose.
+ */
+
 import { counted } from "../../base/wording";
 import type { Snapshot } from "../../brain/brain";
 import type { Figures, Health } from "../../brain/health/metrics";
+import type { Ability } from "../../brain/notes/layout";
+import type { Shared, SharedView } from "../../brain/shared-view";
 import type { IndexName } from "../../brain/text-indexes";
-import type { Judge, Judgement } from "../../model/judge";
-import type { Evidence } from "../../review/claims/claim";
+import type { Inquiry, Judgement } from "../../model/judge";
 import type { Decision } from "../../review/decision";
+import type { Known } from "../../review/known";
 import type { Draft, Kind, Proposal } from "../../review/proposal";
 import type { TextIndex } from "../../search/text-index";
 import type { Vocabulary } from "../../search/vocabulary";
@@ -56,8 +63,7 @@ export interface QueueView {
   readonly decided: readonly Decision[];
   /** Whether a pending merge or archive claims this note. */
   holds(path: string): boolean;
-  /** Whether this quotation is in a knowledge note, pending, or rejected while its source is unchanged. */
-  knows(evidence: Evidence): boolean;
+
   /** Whether this very proposal or question is pending, rejected or answered. Ask before paying a model for it. */
   isKnown(draft: Draft): boolean;
 }
@@ -79,9 +85,17 @@ export interface Notebook {
   set(page: string, value: unknown): void;
 }
 
+/** The model. It takes only a prompt that was put together from the shared view, as `prompt.ts` does it. */
+export interface SharedJudge {
+  readonly ask: <Answer>(inquiry: Inquiry<Answer> & { readonly prompt: Shared<string> }) => Promise<Judgement<Answer>>;
+}
+
 /** All that a phase can see and do. It has no way to write. */
 export interface PhaseContext {
+  /** The whole brain, for the work that code does on this machine. */
   readonly brain: Snapshot;
+  /** The brain less all that is private. Every word of a prompt must come through it. */
+  readonly shared: SharedView;
   readonly settings: Settings;
   readonly scope: CycleScope;
   readonly today: string;
@@ -90,8 +104,9 @@ export interface PhaseContext {
   readonly previous: { readonly day: string; readonly next: readonly string[] } | undefined;
   readonly health: Health;
   /** Nothing with no model connected. */
-  readonly judge: Judge | undefined;
+  readonly judge: SharedJudge | undefined;
   readonly queue: QueueView;
+  readonly known: Known;
   readonly readings: Readings;
   readonly notebook: Notebook;
   readonly outside: Outside;
@@ -122,12 +137,27 @@ export interface PhaseResult {
   readonly reason: string;
   /** Lines that have their own place in the journal. Each is also given as a remark. They stay on this machine. */
   readonly journal?: JournalLines;
+  /** It stopped because the cycle had used its tokens. */
+  readonly reachedCap?: boolean;
 }
 
 export type JournalLines = Partial<Record<"integrated" | "regulated" | "openLoops", readonly string[]>>;
 
+export type JournalSection = "Slept on" | "Consolidated" | "Pruned" | "Integrated" | "Regulated";
+
+/** One step of a cycle. It describes itself here, and `phases/index.ts` gives it its place in the order. */
 export interface Phase {
   readonly name: string;
+  /** The section of the journal that tells of it. */
+  readonly section: JournalSection;
+  /** The lightest cycle that runs it. A short nap is a nap in a layout that is fast-moving. */
+  readonly lightest: "short nap" | "nap" | "full";
+  /** The words by which a focus such as "duplicates only" asks for it. */
+  readonly focus: RegExp;
+  /** The narrowed cycles that it takes part in: for one transcript, for chosen notes, or for any focus at all. */
+  readonly scopes?: readonly ("session" | "notes" | "any focus")[];
+  /** It is skipped where the layout lacks this. */
+  readonly needs?: Ability;
   /** What it has proposed stands even if it then fails or throws. */
   run(context: PhaseContext): Promise<PhaseResult>;
   /** What it would read if run now. */
@@ -144,8 +174,32 @@ export function resultOf(did: string, setbacks: readonly Setback[] = []): PhaseR
     setbacks.find((each) => each.outcome === "stopped" && each.cause === "failures");
   if (failure) return { status: "failed", reason: `${failure.message} ${did}` };
   const stop = setbacks.find((each) => each.outcome === "stopped" && each.cause !== "dry-run");
-  return { status: "done", reason: stop ? `${did} ${stop.message}` : did };
+  if (!stop) return { status: "done", reason: did };
+  return {
+    status: "done",
+    reason: `${did} ${stop.message}`,
+    reachedCap: stop.outcome === "stopped" && stop.cause === "token-cap",
+  };
 }
+
+/** What one step of a phase did, as a sentence. An idle step found nothing to do, and says why or nothing. */
+export interface Step {
+  readonly did: string;
+  readonly setbacks?: readonly Setback[];
+  readonly isIdle?: boolean;
+}
+
+/** The result of a phase that has several steps. It was skipped if they were all idle. */
+export function resultOfSteps(steps: readonly Step[]): PhaseResult {
+  const did = steps.flatMap((step) => step.did || []).join(" ");
+  if (steps.every(({ isIdle }) => isIdle)) return { status: "skipped", reason: did };
+  return resultOf(
+    did,
+    steps.flatMap(({ setbacks = [] }) => setbacks),
+  );
+}
+
+export const IDLE: Step = { did: "", isIdle: true };
 
 /** A test of whether a phase should start nothing new: it was cancelled, or has had its minutes. */
 export function deadline(context: PhaseContext, minutes: number): () => boolean {

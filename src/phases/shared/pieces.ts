@@ -1,10 +1,12 @@
 /** A conversation as a model gets it: redacted, and in pieces that end between turns where they can. */
 
 import { hashOf } from "../../base/hash";
+import type { Shared, SharedView } from "../../brain/shared-view";
+import type { Passage } from "../../brain/sources";
 import { redact } from "../../model/secrets/redact";
-import type { Passage } from "../../review/claims/verify";
 import { transcriptPassages } from "../../transcripts/source";
 import type { Conversation, TranscriptFile } from "../../transcripts/transcript";
+import { joined, type PromptText, shown } from "./prompt";
 
 /** A turn, or a part of one that is too long for a piece. */
 export interface TurnPart {
@@ -13,14 +15,14 @@ export interface TurnPart {
   /** Redacted. */
   readonly text: string;
   /** The whole turn. */
-  readonly passage: Passage;
+  readonly passage: Shared<Passage>;
 }
 
 /** What one request carries. */
 export interface Piece {
   readonly parts: readonly TurnPart[];
   /** The end of what was said before it. */
-  readonly before: string;
+  readonly before: PromptText;
 }
 
 const KEY_LENGTH = 12;
@@ -28,12 +30,17 @@ const BEFORE_CHARACTERS = 1500;
 const LABEL_CHARACTERS = 26;
 const BETWEEN_TURNS = "\n\n\u0000\n\n";
 
-export async function partsOf(transcript: TranscriptFile, conversation: Conversation): Promise<TurnPart[]> {
+export async function partsOf(
+  transcript: TranscriptFile,
+  conversation: Conversation,
+  shared: SharedView,
+): Promise<TurnPart[]> {
   const texts = conversation.turns.map(({ text }) => text);
   // Redacted together and before any cut: a secret named in one turn may stand bare in another.
   const together = (await redact(texts.join(BETWEEN_TURNS))).split(BETWEEN_TURNS);
   const redacted = together.length === texts.length ? together : await Promise.all(texts.map(redact));
-  return transcriptPassages(transcript, conversation).flatMap((turn, index) => {
+  return shared.only(transcriptPassages(transcript, conversation)).flatMap((turn) => {
+    const index = turn.turn ?? 0;
     const passage = { ...turn, redacted: redacted[index] ?? "" };
     return piecesOf(passage.redacted).map((text, part) => ({
       key: hashOf(`${conversation.turns[index]?.key} ${part}`).slice(0, KEY_LENGTH),
@@ -45,13 +52,14 @@ export async function partsOf(transcript: TranscriptFile, conversation: Conversa
 
 /** The parts that are wanted, in order, in as few pieces as hold them. */
 export function piecesFrom(parts: readonly TurnPart[], isWanted: (part: TurnPart) => boolean): Piece[] {
-  const pieces: { parts: TurnPart[]; before: string }[] = [];
+  const pieces: { parts: TurnPart[]; before: PromptText }[] = [];
   let room = 0;
   for (const [index, part] of parts.entries()) {
     if (!isWanted(part)) continue;
     const size = part.text.length + LABEL_CHARACTERS;
     if (size > room) {
-      const before = spoken(parts.slice(Math.max(0, index - 3), index)).slice(-BEFORE_CHARACTERS);
+      const earlier = spoken(parts.slice(Math.max(0, index - 3), index));
+      const before = shown(earlier, earlier.slice(-BEFORE_CHARACTERS));
       pieces.push({ parts: [], before });
       room = PIECE_CHARACTERS;
     }
@@ -62,12 +70,17 @@ export function piecesFrom(parts: readonly TurnPart[], isWanted: (part: TurnPart
 }
 
 /** Each turn under its speaker and its own day, since a session may run for weeks. */
-export function spoken(parts: readonly TurnPart[]): string {
-  return parts
-    .map(
-      ({ passage, text }) => `${passage.speaker === "user" ? "User" : "Assistant"} (${passage.date}):\n${text.trim()}`,
-    )
-    .join("\n\n");
+export function spoken(parts: readonly TurnPart[]): PromptText {
+  return joined(
+    parts.map(({ passage, text }) =>
+      shown(passage, `${passage.speaker === "user" ? "User" : "Assistant"} (${passage.date}):\n${text.trim()}`),
+    ),
+  );
+}
+
+/** The turns that these parts belong to, each once. */
+export function turnsIn(parts: Iterable<TurnPart>): Passage[] {
+  return [...new Set(Array.from(parts, ({ passage }) => passage))];
 }
 
 /** About 6,000 tokens: small enough that a model reads every sentence. */

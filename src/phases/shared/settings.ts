@@ -179,3 +179,7 @@ export const SETTINGS = {
 };
 
 export type Settings = { readonly [Key in keyof typeof SETTINGS]: (typeof SETTINGS)[Key]["fallback"] };
+
+export function guidancePath({ guidanceFile }: Settings): string {
+  return guidanceFile.replaceAll("\\", "/").replace(/^\.?\//, "");
+}

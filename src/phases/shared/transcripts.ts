@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { messageOf } from "../../base/refusal";
 import { counted } from "../../base/wording";
-import { sourceName } from "../../transcripts/source";
+import { parseTranscriptName, transcriptName } from "../../brain/sources";
 import type { TranscriptFile } from "../../transcripts/transcript";
 import type { Candidate, PhaseContext, PhaseResult } from "./phase";
 import { partsOf, type TurnPart } from "./pieces";
@@ -44,7 +44,7 @@ export class TranscriptScope {
     if (unreadable.length > UNREADABLE_NAMED)
       context.remark(`Could not read ${counted(unreadable.length - UNREADABLE_NAMED, "more file")}.`);
     if (session) {
-      const id = (/^Session transcript (\S+)/.exec(session)?.[1] ?? session).toLowerCase();
+      const id = (parseTranscriptName(session)?.id ?? session).toLowerCase();
       const exact = transcripts.filter((each) => each.id.toLowerCase() === id);
       const named = exact.length > 0 ? exact : transcripts.filter((each) => each.id.toLowerCase().startsWith(id));
       if (named.length === 1) return new TranscriptScope(context, named);
@@ -73,7 +73,7 @@ export class TranscriptScope {
       const conversation = await context.outside.conversation(transcript);
       if (conversation.damagedLines > 0)
         context.remark(`Passed over ${counted(conversation.damagedLines, "damaged line")} in ${transcript.file}.`);
-      const parts = await partsOf(transcript, conversation);
+      const parts = await partsOf(transcript, conversation, context.shared);
       const keys = parts.map(({ key }) => key).join(" ");
       this.entries.set(transcript.id, { id: transcript.id, stamp: stampOf(transcript), keys });
       context.notebook.set(PAGE, [...this.entries.values()]);
@@ -96,5 +96,5 @@ export function keysIn(stored: string): string[] {
 
 export function candidateOf(transcript: TranscriptFile): Candidate {
   const { id, project, date } = transcript;
-  return { source: id, origin: "transcript", title: project ? `${project}: ${id}` : sourceName(transcript), date };
+  return { source: id, origin: "transcript", title: project ? `${project}: ${id}` : transcriptName(transcript), date };
 }

@@ -9,7 +9,7 @@ import { type Admission, type Phase, type PhaseContext, type PhaseResult, result
 import { pendingQuestions } from "../shared/questions";
 import { titleKey } from "./bodies";
 import { bodyDifference } from "./differences";
-import { ANSWER_RULES, type Brief, type Case, described, isJudged, judgeCases, sharedDeadline } from "./judging";
+import { ANSWER_RULES, type Brief, type Case, isJudged, judgeCases, sharedDeadline } from "./judging";
 import { areChained, mergeMustWait, merging, repointing, survivorOf, taskMergeDraft } from "./merge";
 import { findPairs, type TaskPair } from "./pairs";
 import { PendingGraph } from "./pending-graph";
@@ -32,6 +32,10 @@ ${ANSWER_RULES}`,
 
 export const dedupe: Phase = {
   name: "dedupe",
+  section: "Pruned",
+  lightest: "nap",
+  focus: /dedup|duplicat|merg|\btasks? only|graph/,
+  needs: "tasks",
   async run(context: PhaseContext): Promise<PhaseResult> {
     const { brain, queue, settings, judge } = context;
     const [did, isLate, graph] = [tally(context), sharedDeadline(context), new PendingGraph(context)];
@@ -174,8 +178,7 @@ function caseOf(pair: TaskPair, graph: PendingGraph, mayAsk: () => boolean): Cas
   const { notes } = pair;
   return {
     notes,
-    text: async (): Promise<string> =>
-      (await Promise.all(notes.map((note) => described(note, graph.context)))).join("\n"),
+
     async settle(given): Promise<Admission[]> {
       if (given?.verdict === "different" || (!given && !(pair.likely && mayAsk()))) return [];
       const mayMerge = !mergeMustWait(notes, graph) && !areChained(...notes, graph);

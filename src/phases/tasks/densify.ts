@@ -1,7 +1,7 @@
 /** Adds dependencies between tasks that exist: those that a body states, and those that the model finds. */
 
 import { bodyOf, isWork, type Note } from "../../brain/notes/note";
-import { isPrivate } from "../../brain/shared-view";
+import type { Shared } from "../../brain/shared-view";
 import { documentOf } from "../../brain/text-indexes";
 import { ancestorsOf } from "../../brain/tree";
 import { firstText } from "../../markdown/fields";
@@ -9,10 +9,11 @@ import type { Evidence } from "../../review/claims/claim";
 import type { Draft } from "../../review/proposal";
 import { noteNamedBy, openWork, quotationOf, titleEvidence, unchanged } from "../shared/changes";
 import type { Admission, Setback } from "../shared/phase";
+import type { PromptText } from "../shared/prompt";
 import { ANSWER_RULES, type Brief, type Case, isJudged, judgeCases } from "./judging";
 import { priorityOf } from "./merge";
 import type { PendingGraph } from "./pending-graph";
-import { optionsText } from "./placing";
+import { optionsFor } from "./placing";
 import { nextPortion } from "./portions";
 
 const OFFERED = 4;
@@ -38,9 +39,7 @@ export async function densify(graph: PendingGraph): Promise<Setback[]> {
   }
 
   const cases: Case<Need>[] = [];
-  const unjudged = tasks.filter(
-    (task) => !isPrivate(task, context) && !isJudged(DENSIFY.by, { notes: [task] }, context),
-  );
+  const unjudged = context.shared.only(tasks).filter((task) => !isJudged(DENSIFY.by, { notes: [task] }, context));
   const turn = nextPortion("densify", byPromise(unjudged, graph), settings.maintainScan, context);
   const alone: Note[] = [];
   for (const task of turn.notes) {
@@ -52,7 +51,7 @@ export async function densify(graph: PendingGraph): Promise<Setback[]> {
     }
     cases.push({
       notes: [task],
-      text: (): Promise<string> => optionsText(task, others, context),
+      options: (): Promise<PromptText[]> => optionsFor(task, others, context),
       async settle(given): Promise<Admission[]> {
         const other = given && others[given.option - 1];
         if (!other || given.verdict === "none" || !mayDepend(task, other, graph)) return [];
@@ -84,9 +83,9 @@ function byPromise(tasks: readonly Note[], { context: { brain } }: PendingGraph)
 }
 
 /** Similar or linked tasks of its own project, and those of other projects that share a tag. A nap keeps to one project. */
-function neighbours(task: Note, graph: PendingGraph): Note[] {
+function neighbours(task: Note, graph: PendingGraph): Shared<Note>[] {
   const { context } = graph;
-  const { brain, scope } = context;
+  const { brain, shared, scope } = context;
   const home = (note: Note): string | undefined =>
     firstText(note.fields, "project") ?? ancestorsOf(brain, note.path).findLast(({ type }) => type !== "goal")?.path;
   const linked = brain
@@ -99,9 +98,9 @@ function neighbours(task: Note, graph: PendingGraph): Note[] {
   const bridges = (other: Note): boolean =>
     scope.mode !== "nap" && (linked.includes(other.path) || other.tags.some((tag) => task.tags.includes(tag)));
   return [...new Set([...linked, ...similar.map(({ key }) => key)])]
-    .flatMap((path) => brain.notes.get(path) ?? [])
+    .flatMap((path) => shared.note(path) ?? [])
     .filter((other) => other.type === "task" && (home(other) === home(task) || bridges(other)))
-    .filter((other) => !isPrivate(other, context) && mayDepend(task, other, graph))
+    .filter((other) => mayDepend(task, other, graph))
     .slice(0, OFFERED);
 }
 

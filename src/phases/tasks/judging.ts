@@ -3,12 +3,12 @@ import * as z from "zod";
 import { hashOf } from "../../base/hash";
 import { clipped } from "../../base/wording";
 import type { Note } from "../../brain/notes/note";
-import { isPrivate } from "../../brain/shared-view";
+import type { Shared } from "../../brain/shared-view";
 import { redact } from "../../model/secrets/redact";
 import { sourceHash } from "../../review/identity";
 import { brainTools } from "../shared/brain-tools";
 import { type Admission, deadline, type PhaseContext, type QueueView, type Setback } from "../shared/phase";
-import { element, safeLine, steering } from "../shared/prompt";
+import { element, joined, type PromptText, safeLine, shown, steering, todayIs } from "../shared/prompt";
 import { proseOf } from "./bodies";
 
 const BATCH = 10;
@@ -33,7 +33,8 @@ export interface Case<Word extends string> {
   readonly notes: readonly Note[];
   /** What else, on changing, makes it a new case. */
   readonly state?: string;
-  text(): Promise<string>;
+  /** What the model chooses among, shown after the notes. */
+  options?(): Promise<readonly PromptText[]>;
   /** Acts on the verdict, or on there being none. */
   settle(verdict: CaseVerdict<Word> | undefined): Promise<readonly Admission[]>;
 }
@@ -58,11 +59,9 @@ export async function judgeCases<Word extends string>(
   isLate: () => boolean = (): boolean => context.signal.aborted,
 ): Promise<Setback[]> {
   const { judge, settings } = context;
-  const shared: Case<Word>[] = [];
-  for (const each of cases) {
-    if (judge && !each.notes.some((note) => isPrivate(note, context))) shared.push(each);
-    else await each.settle(undefined);
-  }
+  const shareable = judge ? context.shared.onlyFrom(cases, ({ notes }) => notes.map(({ path }) => path)) : [];
+  const asking = new Set<Case<Word>>(shareable);
+  for (const each of cases) if (!asking.has(each)) await each.settle(undefined);
   if (!judge) return [];
   const schema = z.object({
     verdicts: z.array(
@@ -71,21 +70,24 @@ export async function judgeCases<Word extends string>(
   });
   const ask = async (batch: readonly Case<Word>[]): ReturnType<typeof judge.ask<z.infer<typeof schema>>> => {
     const texts = await Promise.all(
-      batch.map(async (each, at) => element("case", { number: String(at + 1) }, await each.text())),
+      batch.map(async ({ notes, options }, at) => {
+        const subjects = await Promise.all(context.shared.only(notes).map((note) => described(note, context)));
+        return element("case", { number: String(at + 1) }, [...subjects, ...((await options?.()) ?? [])]);
+      }),
     );
     return judge.ask({
       purpose: `${by} ${batch[0]?.notes[0]?.path}${batch.length > 1 ? ` and ${batch.length - 1} more` : ""}`,
       system,
-      prompt: `Today is ${context.today}.\n\n${texts.join("\n\n")}${steering(context)}`,
+      prompt: joined([todayIs(context), ...texts, steering(context)]),
       schema,
       tools: brainTools(context),
     });
   };
 
   const setbacks: Setback[] = [];
-  const waiting = [...shared];
+  const waiting = [...shareable];
   while (waiting.length > 0 && !isLate()) {
-    context.progress(`${shared.length - waiting.length} of ${shared.length} judged`);
+    context.progress(`${shareable.length - waiting.length} of ${shareable.length} judged`);
     const batches = Array.from({ length: settings.concurrentCalls }, () => waiting.splice(0, BATCH));
     const asked = batches.filter((batch) => batch.length > 0).map(async (batch) => [batch, await ask(batch)] as const);
     for (const [batch, judgement] of await Promise.all(asked)) {
@@ -105,18 +107,20 @@ export async function judgeCases<Word extends string>(
 }
 
 /** A note as the model sees it. It is redacted before it is cut short, since half a secret is not recognised. */
-export async function described(note: Note, context: PhaseContext, length = BODY_SHOWN): Promise<string> {
-  const { brain } = context;
-  const parent = brain.parentOf(note.path);
+export async function described(
+  note: Shared<Note>,
+  { brain, shared }: PhaseContext,
+  length = BODY_SHOWN,
+): Promise<PromptText> {
   const attributes = {
     path: note.path,
     type: note.type,
     created: brain.created(note),
     due: note.due,
-    parent: parent && !isPrivate(parent, context) ? parent.title : undefined,
+    parent: shared.parentOf(note.path)?.title,
   };
   const prose = await redact(proseOf(note).slice(0, length + 10_000));
-  return element("note", attributes, `# ${note.title}\n${clipped(prose, length)}`);
+  return element("note", attributes, shown(note, `# ${note.title}\n${clipped(prose, length)}`));
 }
 
 const deadlines = new WeakMap<QueueView, () => boolean>();

@@ -3,6 +3,7 @@
 import { compareDays } from "../../base/dates";
 import { fold, stemOf } from "../../base/names";
 import { bodyOf, isRecord, isWork, type Note } from "../../brain/notes/note";
+import { commitName } from "../../brain/sources";
 import type { Commit } from "../../git/history";
 import { sentencesOf } from "../../markdown/quotation";
 import type { Evidence } from "../../review/claims/claim";
@@ -93,7 +94,7 @@ export function leadFinder(
       if (date < since || !mayMention(held, folded)) continue;
       const isDeed =
         name !== undefined || (date > since && date !== brain.modified(task) && !BOOKKEEPING.test(message));
-      read(message, { source: `Commit ${hash}${name ? ` in ${name}` : ""}`, origin: "external", date }, [], isDeed);
+      read(message, { source: commitName(hash, name), origin: "external", date }, [], isDeed);
     }
     for (const { origin, text, date } of items) {
       if (date && (date < since || date > today)) continue;

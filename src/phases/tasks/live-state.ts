@@ -2,10 +2,10 @@
 import { parseDay } from "../../base/dates";
 import type { Note } from "../../brain/notes/note";
 import { statusNamed } from "../../brain/notes/vocabulary";
-import { isPrivate, type Privacy } from "../../brain/shared-view";
 import { type FieldValue, firstText, isBlank, listOf } from "../../markdown/fields";
 import type { Operation } from "../../review/proposal";
 import { noteNamedBy, set } from "../shared/changes";
+import type { PhaseContext } from "../shared/phase";
 
 const IDENTITY = /^(id|uu?id|guid|task_id|title|name|slug|permalink|alias(es)?|type|ordinal)$/;
 const DATE = /^(created|modified|updated|completed|date|lastmod|due|deadline|consolidated)$|^last_|[-_](date|at)$/;
@@ -19,9 +19,8 @@ export function liveState(
   survivor: Note,
   losers: readonly Note[],
   merged: readonly string[],
-  privacy: Privacy,
+  { brain, shared }: Pick<PhaseContext, "brain" | "shared">,
 ): Operation[] {
-  const { brain } = privacy;
   const gained = new Map<string, FieldValue>();
   const started = losers
     .map(({ fields }) => firstText(fields, "status"))
@@ -29,7 +28,7 @@ export function liveState(
   if (started && survivor.status === "open") gained.set("status", started);
   const isInward = (value: string, from: Note): boolean =>
     value.includes("[[") && [survivor, ...losers].some((note) => note === noteNamedBy(value, from, brain));
-  for (const loser of losers.filter((each) => isPrivate(survivor, privacy) || !isPrivate(each, privacy))) {
+  for (const loser of losers.filter((each) => shared.mayCarry(each, survivor))) {
     for (const [key, value] of Object.entries(loser.fields)) {
       if (merged.includes(key) || [IDENTITY, DATE, FLAG, SECRET, RULED].some((kind) => kind.test(key))) continue;
       if (gained.has(key) || !isBlank(survivor.fields[key]) || isBlank(value) || !isCarried(value)) continue;

@@ -37,6 +37,10 @@ const DENSIFY_WORDS = /densif|dependenc/i;
 
 export const maintain: Phase = {
   name: "maintain",
+  section: "Integrated",
+  lightest: "nap",
+  focus: /maintain|parent|flat|orphan|epic|goal|densif|dependenc|\btasks? only|graph/,
+  needs: "tasks",
   async run(context: PhaseContext): Promise<PhaseResult> {
     const { queue, scope, health } = context;
     const [did, graph] = [tally(context), new PendingGraph(context)];

@@ -1,10 +1,10 @@
 import { counted } from "../../base/wording";
 import type { Snapshot } from "../../brain/brain";
 import { bodyOf, type Note } from "../../brain/notes/note";
-import type { Privacy } from "../../brain/shared-view";
 import { firstText, listOf } from "../../markdown/fields";
 import type { Choice, Draft, Operation } from "../../review/proposal";
 import { canEdit, noteNamedBy, parentKey, set, titleEvidence, unchanged } from "../shared/changes";
+import type { PhaseContext } from "../shared/phase";
 import { liveState } from "./live-state";
 import type { PendingGraph } from "./pending-graph";
 
@@ -43,13 +43,15 @@ export function areChained(a: Note, b: Note, graph: PendingGraph): boolean {
   return graph.isWithin(a, b) || graph.isWithin(b, a) || graph.waitsFor(a, b) || graph.waitsFor(b, a);
 }
 
+type Merging = Pick<PhaseContext, "brain" | "shared">;
+
 /** A note's survivor in a pending merge, or the note itself. */
 type Successor = (note: Note) => Note;
 
 export function taskMergeDraft(
   notes: readonly Note[],
   reason: string,
-  context: Privacy,
+  context: Merging,
   successorOf: Successor = (note): Note => note,
 ): Draft {
   const paths = notes.map(({ path }) => path);
@@ -65,7 +67,7 @@ export function merging(
   notes: readonly Note[],
   survivor: Note,
   reason: string,
-  context: Privacy,
+  context: Merging,
   successorOf: Successor,
 ): Choice {
   const { brain } = context;
@@ -88,7 +90,7 @@ export function merging(
   };
 }
 
-function inheritance(survivor: Note, losers: readonly Note[], context: Privacy, successorOf: Successor): Operation[] {
+function inheritance(survivor: Note, losers: readonly Note[], context: Merging, successorOf: Successor): Operation[] {
   const { brain } = context;
   const { layout } = brain;
   const notes = [survivor, ...losers];

@@ -1,18 +1,17 @@
 import * as z from "zod";
 import { folderOf } from "../../base/names";
 import type { Note } from "../../brain/notes/note";
-import { isPrivate } from "../../brain/shared-view";
 import type { Choice, Draft, Operation } from "../../review/proposal";
 import { closing, openWork, quotationOf, set } from "../shared/changes";
 import { type Admission, type Phase, type PhaseContext, type PhaseResult, resultOf, tally } from "../shared/phase";
 import { askAbout, type Member, wasAsked } from "../shared/questions";
-import { ANSWER_RULES, type Brief, type Case, described, isJudged, judgeCases, sharedDeadline } from "./judging";
+import { ANSWER_RULES, type Brief, type Case, isJudged, judgeCases, sharedDeadline } from "./judging";
 import { type Misfiling, misfiling } from "./misfiling";
 import { PendingGraph } from "./pending-graph";
 
-export type Filing = "unsure" | "task" | "memory" | "archive";
+export type Classification = "unsure" | "task" | "memory" | "archive";
 
-export const MISFILED: Brief<Filing> = {
+export const MISFILED: Brief<Classification> = {
   by: "misfiled",
   verdicts: ["unsure", "task", "memory", "archive"],
   system: `You look after a person's task list. Each case holds a note that is filed as an open task but may not be one. Decide what it is.
@@ -29,13 +28,17 @@ const ASKED = "not-tasks";
 
 export const misfiled: Phase = {
   name: "misfiled",
+  section: "Pruned",
+  lightest: "nap",
+  focus: /misfil|\btasks? only|graph/,
+  needs: "tasks",
   async run(context: PhaseContext): Promise<PhaseResult> {
     const { brain, queue, settings, notebook } = context;
     const [did, isLate, graph] = [tally(context), sharedDeadline(context), new PendingGraph(context)];
     // What the model could not tell, kept until a question has room for it.
     const unsure = new Set(z.array(z.string()).safeParse(notebook.get(ASKED)).data);
     const members: Member[] = [];
-    const cases: Case<Filing>[] = [];
+    const cases: Case<Classification>[] = [];
     let room = settings.misfiledTasks;
     for (const task of openWork(brain)) {
       const found = graph.isFree(task) && !graph.isPointedAt(task) && !graph.isMoving(task) && misfiling(task, context);
@@ -61,7 +64,7 @@ export const misfiled: Phase = {
       }
       cases.push({
         notes: [task],
-        text: (): Promise<string> => described(task, context),
+
         async settle(given): Promise<Admission[]> {
           const verdict =
             given?.verdict ?? (found.sign === "sparse" ? "archive" : found.sign === "declared" ? "memory" : "unsure");
@@ -92,7 +95,7 @@ function asMemory(task: Note, { quote }: Misfiling, reason: string, context: Pha
   const { brain } = context;
   const to = task.path.replace(/(^|\/)(tasks|todos?|drafts)\//i, "$1memories/");
   const isPinned =
-    (isPrivate(task, context) && !isPrivate({ ...task, path: to }, context)) ||
+    !context.shared.mayCarry(task, { ...task, path: to }) ||
     brain.edgesTo(task.path).some(({ reference }) => reference.target.includes("/")) ||
     brain.edgesFrom(task.path).some(({ reference }) => reference.target.startsWith("./"));
   const moves = folderOf(to) !== folderOf(task.path) && !isPinned && !brain.notes.has(to);

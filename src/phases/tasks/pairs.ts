@@ -2,8 +2,7 @@
 
 import { messageOf } from "../../base/refusal";
 import type { Note } from "../../brain/notes/note";
-import { isPrivate } from "../../brain/shared-view";
-import { documentOf, embeddingText } from "../../brain/text-indexes";
+import { documentOf } from "../../brain/text-indexes";
 import { overlap } from "../../search/sameness";
 import { termSet } from "../../search/terms";
 import { meaningScore, VectorIndex } from "../../search/vector-index";
@@ -65,9 +64,9 @@ export async function findPairs(
 async function vectorsOf(tasks: readonly Note[], context: PhaseContext): Promise<VectorIndex | undefined> {
   const { embed } = context.outside;
   if (!embed || context.scope.dryRun) return undefined;
-  const shared = tasks.filter((task) => !isPrivate(task, context));
+
   try {
-    return new VectorIndex(await embed(new Map(shared.map((task) => [task.path, embeddingText(task)]))));
+    return new VectorIndex(await embed(context.shared.only(tasks)));
   } catch (error) {
     context.signal.throwIfAborted();
     context.remark(`Tasks were compared by their words alone. ${messageOf(error)}`);

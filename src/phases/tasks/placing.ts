@@ -1,10 +1,10 @@
 /** Choosing one of several ranked places for a note: by the model, or else by the person. */
 import type { Note } from "../../brain/notes/note";
-import { isPrivate } from "../../brain/shared-view";
+import type { Shared } from "../../brain/shared-view";
 import type { Choice, Draft } from "../../review/proposal";
 import { noChange, titleEvidence } from "../shared/changes";
 import type { Admission, PhaseContext } from "../shared/phase";
-import { element } from "../shared/prompt";
+import { element, type PromptText, shown } from "../shared/prompt";
 import { type Case, type CaseVerdict, described } from "./judging";
 import type { PendingGraph } from "./pending-graph";
 
@@ -64,41 +64,31 @@ export function placeCase(
   otherwise: (given: CaseVerdict<Fit> | undefined) => Promise<readonly Admission[]>,
 ): Case<Fit> {
   const { context } = graph;
-  const shown = options.filter(({ target }) => !isPrivate(target, context));
+  const targets = context.shared.only(options.map(({ target }) => target));
+  const offered = options.filter(({ target }) => targets.some((each) => each === target));
   return {
     notes: [note],
-    state: shown
-      .map(({ target }) => target.path)
+    state: targets
+      .map(({ path }) => path)
       .sort()
       .join("\n"),
-    text: (): Promise<string> =>
-      optionsText(
-        note,
-        shown.map(({ target }) => target),
-        context,
-      ),
+    options: (): Promise<PromptText[]> => optionsFor(note, targets, context),
     async settle(given): Promise<readonly Admission[]> {
-      const chosen = given?.verdict === "fits" ? shown[given.option - 1] : undefined;
+      const chosen = given?.verdict === "fits" ? offered[given.option - 1] : undefined;
       if (chosen?.isSafe()) return [await graph.propose(optionDraft(note, chosen, given?.reason))];
       // The model cannot rule out what it was not shown, or pick what was not offered.
-      const stands = given?.verdict === "unsure" || (given?.verdict === "none" && shown.length === options.length);
+      const stands = given?.verdict === "unsure" || (given?.verdict === "none" && offered.length === options.length);
       return otherwise(stands ? given : undefined);
     },
   };
 }
 
-/** A note and its numbered options, none of which may be private. */
-export async function optionsText(note: Note, targets: readonly Note[], context: PhaseContext): Promise<string> {
+/** The numbered options for a note, each with a few of the notes that it holds. */
+export function optionsFor(note: Note, targets: readonly Shared<Note>[], context: PhaseContext): Promise<PromptText[]> {
   const options = targets.map(async (target, at) => {
-    const children = context.brain
-      .childrenOf(target.path)
-      .filter((child) => child !== note && !isPrivate(child, context));
-    const holds = children.slice(0, CHILDREN_SHOWN).map(({ title }) => `\nHolds: ${title}`);
-    return element(
-      "option",
-      { number: String(at + 1) },
-      `${await described(target, context, OPTION_SHOWN)}${holds.join("")}`,
-    );
+    const children = context.shared.childrenOf(target.path).filter((child) => child !== note);
+    const holds = children.slice(0, CHILDREN_SHOWN).map((child) => shown(child, `Holds: ${child.title}`));
+    return element("option", { number: String(at + 1) }, [await described(target, context, OPTION_SHOWN), ...holds]);
   });
-  return [await described(note, context), ...(await Promise.all(options))].join("\n");
+  return Promise.all(options);
 }

@@ -23,6 +23,10 @@ ${ANSWER_RULES}`,
 
 export const refile: Phase = {
   name: "refile",
+  section: "Integrated",
+  lightest: "nap",
+  focus: /refil|parent|\btasks? only|graph/,
+  needs: "tasks",
   async run(context: PhaseContext): Promise<PhaseResult> {
     const { brain, queue } = context;
     const flagged = [...brain.notes.values()].filter((note) => isWork(note) && isTrue(note.fields.refile));

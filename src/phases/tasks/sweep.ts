@@ -16,6 +16,10 @@ const CHANGED_AT_ONCE = 100;
 
 export const sweep: Phase = {
   name: "sweep",
+  section: "Pruned",
+  lightest: "nap",
+  focus: /sweep|orphan|vague|stale knowledge|\btasks? only|graph/,
+  needs: "tasks",
   async run(context: PhaseContext): Promise<PhaseResult> {
     const [did, graph] = [tally(context), new PendingGraph(context)];
     for (const find of [loops, brokenParents, duplicateIds, orphans, unlinkedKnowledge, vagueTasks]) {

@@ -1,7 +1,8 @@
 import { compareDays, daysBetween } from "../../base/dates";
 import { counted } from "../../base/wording";
 import { isOpen, type Note } from "../../brain/notes/note";
-import { isPrivate, isPrivatePath } from "../../brain/shared-view";
+import type { Shared } from "../../brain/shared-view";
+import { isCommitName } from "../../brain/sources";
 import { comparable } from "../../markdown/quotation";
 import { redact } from "../../model/secrets/redact";
 import type { Choice } from "../../review/proposal";
@@ -16,9 +17,9 @@ import {
   resultOf,
   tally,
 } from "../shared/phase";
-import { element } from "../shared/prompt";
+import { element, type PromptText, shown } from "../shared/prompt";
 import { askAbout, type Member, wasAsked } from "../shared/questions";
-import { ANSWER_RULES, type Brief, type Case, described, isJudged, judgeCases, sharedDeadline } from "./judging";
+import { ANSWER_RULES, type Brief, type Case, isJudged, judgeCases, sharedDeadline } from "./judging";
 import { type Lead, leadFinder, proofIn } from "./leads";
 import { misfiling } from "./misfiling";
 import { PendingGraph } from "./pending-graph";
@@ -43,6 +44,10 @@ const QUERY_WORDS = 6;
 
 export const verifyStale: Phase = {
   name: "verify-stale",
+  section: "Pruned",
+  lightest: "nap",
+  focus: /stale|old tasks|\btasks? only|graph/,
+  needs: "tasks",
   async run(context: PhaseContext): Promise<PhaseResult> {
     const { brain, settings, today, scope } = context;
     const [did, isLate, graph] = [tally(context), sharedDeadline(context), new PendingGraph(context)];
@@ -75,19 +80,20 @@ export const verifyStale: Phase = {
       const found = leads.get(task) ?? [];
       const proof = proofIn(found.filter(({ sign, evidence }) => sign !== "done" || plainness(evidence, task, brain)));
       const lapse = found.length === 0 && lapsed(task, context);
-      const shown = found.filter(({ evidence }) => !isPrivatePath(evidence.source, context));
-      const state = shown.map(({ evidence }) => comparable(evidence.quote)).join("\n");
+      const offered = context.shared.onlyFrom(found, ({ evidence }) => [evidence.source]);
+      const state = offered.map(({ evidence }) => comparable(evidence.quote)).join("\n");
       if (gaps.length > 0) flag(task, proof ?? found[0]);
       else if (proof) await complete(task, completion(task, proof, context), isBeyondDoubt(proof, task, context));
       else if (lapse) await complete(task, lapse);
-      else if (shown.length === 0 || isJudged(VERIFY_STALE.by, { notes: [task], state }, context)) flag(task, found[0]);
+      else if (offered.length === 0 || isJudged(VERIFY_STALE.by, { notes: [task], state }, context))
+        flag(task, found[0]);
       else {
         cases.push({
           notes: [task],
           state,
-          text: async (): Promise<string> => [await described(task, context), ...shown.map(optionOf)].join("\n"),
+          options: async (): Promise<PromptText[]> => offered.map(optionOf),
           async settle(given): Promise<Admission[]> {
-            const lead = given && given.verdict !== "open" ? shown[given.option - 1] : undefined;
+            const lead = given && given.verdict !== "open" ? offered[given.option - 1] : undefined;
             if (lead && given?.verdict === "done")
               return [await complete(task, completion(task, lead, context, given.reason))];
             flag(task, given ? lead : found[0]);
@@ -122,9 +128,14 @@ async function gather(
   context: PhaseContext,
 ): Promise<{ leads: Map<Note, Lead[]>; gaps: string[] }> {
   const { brain, outside, today, scope } = context;
-  const shared = scope.dryRun ? [] : tasks.filter((task) => !isPrivate(task, context));
+  const shared = scope.dryRun ? [] : context.shared.only(tasks);
   const enquiries = await Promise.all(
-    shared.map(async (task) => ({ words: keywords(await redact(task.title)), from: brain.created(task), to: today })),
+    shared.map(async (task) => ({
+      task,
+      words: keywords(await redact(task.title)),
+      from: brain.created(task),
+      to: today,
+    })),
   );
   const { items, unreachable } = await outside.correspondence(enquiries);
   const repositories = outside.repositories();
@@ -133,7 +144,7 @@ async function gather(
   const leads = new Map<Note, Lead[]>();
   for (const task of tasks) {
     const kept: Lead[] = [];
-    for (const lead of find(task, items[shared.indexOf(task)] ?? [])) {
+    for (const lead of find(task, items[shared.findIndex((each) => each === task)] ?? [])) {
       const quote = await redact(lead.evidence.quote);
       // A note's quotation must stand in it word for word, so one with a secret cannot be used.
       if (quote === lead.evidence.quote || lead.evidence.origin !== "note")
@@ -158,12 +169,13 @@ function keywords(title: string): string {
 
 /** An event in a calendar may not have taken place, and a message may be about its sender's own work. */
 function isBeyondDoubt({ evidence }: Lead, task: Note, { brain }: PhaseContext): boolean {
-  const isOwnRecord = evidence.origin === "note" || evidence.source.startsWith("Commit ");
+  const isOwnRecord = evidence.origin === "note" || isCommitName(evidence.source);
   return isOwnRecord && plainness(evidence, task, brain) === "bare";
 }
 
-function optionOf({ evidence: { source, date, quote } }: Lead, at: number): string {
-  return element("option", { number: String(at + 1), source, date }, quote);
+function optionOf(lead: Shared<Lead>, at: number): PromptText {
+  const { source, date, quote } = lead.evidence;
+  return element("option", { number: String(at + 1), source, date }, shown(lead, quote));
 }
 
 function completion(task: Note, { evidence }: Lead, context: PhaseContext, said?: string): Choice {

@@ -2,11 +2,12 @@
 
 import { fold } from "../../base/names";
 import type { Snapshot } from "../../brain/brain";
+import { indexFiles } from "../../brain/notes/layout";
 import { bodyOf, type Note } from "../../brain/notes/note";
+import { sourceNote } from "../../brain/sources";
 import { codeBlocks } from "../../markdown/code";
 import { type FieldValue, isBlank, listOf, textOf } from "../../markdown/fields";
 import { rebased } from "../../markdown/links";
-import { sourceNote } from "../../review/operations/claims";
 import { hookOf, type IndexLine, indexLines, isEntryOf } from "../../review/operations/index-lines";
 import type { Operation } from "../../review/proposal";
 import { lineKey } from "../../review/validate";
@@ -94,15 +95,15 @@ export function uniqueFields(loser: Note, survivor: Note, brain: Snapshot): Carr
   for (const [key, value] of Object.entries(loser.fields)) {
     const own = survivor.fields[key];
     // A memory's type tells the agent how to use it.
-    const isOwn = OWN_KEYS.test(key) && !(key === "type" && brain.layout.store);
+    const isOwn = OWN_KEYS.test(key) && !(key === "type" && brain.layout.filing);
     if (value === null || value === "" || isOwn || JSON.stringify(own) === JSON.stringify(value)) continue;
     const [text, ownText] = [textOf(value), textOf(own)];
     const isNested = [value].flat().some((each) => typeof each === "object" && !Array.isArray(each));
     // A stub would be loaded as one more memory.
-    if (isNested && brain.layout.store) losses.push(`${key}: ${JSON.stringify(value)}`);
+    if (isNested && brain.layout.lacks.titles) losses.push(`${key}: ${JSON.stringify(value)}`);
     else if (isNested) mustStay = true;
     else if (LIST_KEYS.test(key) || text === undefined) gain(key, listOf(value));
-    else if (key === "description" && ownText && brain.layout.store) {
+    else if (key === "description" && ownText && brain.layout.lacks.titles) {
       const both = joined(ownText, text);
       if (both !== ownText) operations.push(set(survivor, key, both));
     } else if (!isBlank(own) || NAME_KEYS.test(key)) losses.push(`${key}: ${text}`);
@@ -122,9 +123,8 @@ function joined(own: string, other: string): string {
 
 /** The loser's lines in a store's index, where they say what neither the survivor nor its own line does. */
 export function uniqueHooks(loser: Note, survivor: Note, brain: Snapshot): string[] {
-  const index = brain.layout.store?.index;
   const entriesOf = (note: Note): IndexLine[] =>
-    (index ? [index.path, index.overflow] : []).flatMap((path) =>
+    indexFiles(brain.layout).flatMap((path) =>
       indexLines(brain.notes.get(path)?.text ?? "").filter((line) => isEntryOf(line, path, note.path)),
     );
   const descriptions = [survivor, loser].flatMap(({ fields }) => textOf(fields.description) ?? []);

@@ -1,45 +1,53 @@
 /** Which statements might disagree, and the question to ask where they do. */
 import { compareDays } from "../../base/dates";
-import { addTo } from "../../base/grouping";
 import { clipped, oneLine } from "../../base/wording";
+import { holdsBlocks } from "../../brain/notes/entries";
+import type { Shared } from "../../brain/shared-view";
 import { withoutLinks } from "../../markdown/links";
 import { comparable } from "../../markdown/quotation";
 import { placeOf } from "../../review/claims/claim";
 import type { Choice, ClaimsOperation, Draft, SupersedeOperation } from "../../review/proposal";
 import { TextIndex } from "../../search/text-index";
+import { unpromotedEntries } from "../knowledge/recurring";
 import {
-  entryStatements,
-  isShared,
+  blockStatement,
   observationsIn,
   pendingStatements,
-  proseIn,
   type Statement,
+  sharedStatements,
   standingKnowledge,
+  statementsOf,
 } from "../knowledge/statements";
 import type { PhaseContext } from "../shared/phase";
 import { summaryCheck } from "./summary-check";
 
 /** The older first. An undated statement counts as the older. */
-export type StatementPair = readonly [Statement, Statement];
+export type StatementPair = readonly [Shared<Statement>, Shared<Statement>];
 
 export interface Comparison {
-  readonly statement: Statement;
+  readonly statement: Shared<Statement>;
   readonly pairs: readonly StatementPair[];
 }
 
 /** By key, every place where a statement stands or is proposed. The first is in a knowledge note. */
-export type Places = ReadonlyMap<string, readonly Statement[]>;
+export type Places = ReadonlyMap<string, readonly [Shared<Statement>, ...Statement[]]>;
 
 export function placesOf(context: PhaseContext): Places {
-  const { brain, queue } = context;
-  const places = new Map<string, Statement[]>();
+  const { brain, shared, queue } = context;
+  const places = new Map<string, [Shared<Statement>, ...Statement[]]>();
   const stated = [
     ...pendingStatements(context, "knowledge").filter(({ path }) => !queue.holds(path)),
-    ...(brain.layout.store?.entries
-      ? entryStatements(context)
-      : standingKnowledge(context).flatMap((note) => [...observationsIn(note, brain), ...proseIn(note, brain)])),
+    ...standingKnowledge(context).flatMap((note) => statementsOf(note, context)),
+    // A journal may have said otherwise since the knowledge was written.
+    ...unpromotedEntries(context).map((entry) => ({
+      ...blockStatement(entry),
+      key: entry.key,
+      topic: entry.tags[0] ?? "journal",
+      isEpisode: true,
+    })),
   ];
-  for (const each of stated) if (isShared(each, context)) addTo(places, each.key, each);
+  for (const each of sharedStatements(stated, shared))
+    if (!places.get(each.key)?.push(each)) places.set(each.key, [each]);
   const syntheses = [...brain.notes.values()].filter((note) => note.type === "synthesis" && note.editable);
   for (const each of [
     ...syntheses.flatMap((note) => observationsIn(note, brain)),
@@ -52,11 +60,10 @@ export function placesOf(context: PhaseContext): Places {
 /** Each statement not yet checked, with its nearest from other sources: pending claims first, then the newest. */
 export function* comparisonsOf(places: Places, context: PhaseContext): Generator<Comparison> {
   const { readings, settings, brain } = context;
-  // Entries share one file, so there each is a source of its own. A store is checked often, so it is checked narrowly.
-  const byEntry = brain.layout.store?.entries !== undefined;
-  const originOf = ({ cites, evidence }: Statement): string => (byEntry ? placeOf(evidence) : cites);
-  const least = byEntry ? settings.entryConflictSimilarity : settings.reconcileSimilarity;
-  const all = [...places.values()].flatMap(([first]) => first ?? []);
+  // Blocks share one file, so each is a source of its own. They are checked often, so they are checked narrowly.
+  const isBlock = ({ path }: Statement): boolean => holdsBlocks(path, brain.layout);
+  const originOf = (each: Statement): string => (isBlock(each) ? placeOf(each.evidence) : each.cites);
+  const all = [...places.values()].map(([first]) => first);
   const due = all.filter(({ key }) => readings.marks("reconcile", key).length === 0);
   if (due.length === 0) return;
   const documents = new Map(
@@ -68,6 +75,7 @@ export function* comparisonsOf(places: Places, context: PhaseContext): Generator
   const index = new TextIndex([...documents.values()]);
   for (const statement of due.sort((a, b) => Number(!a.proposal) - Number(!b.proposal) || byDate(b, a))) {
     const document = documents.get(statement.key);
+    const least = isBlock(statement) ? settings.entryConflictSimilarity : settings.reconcileSimilarity;
     const isRival = (key: string): boolean => {
       const other = places.get(key)?.[0];
       if (!other || originOf(other) === originOf(statement)) return false;
@@ -86,9 +94,9 @@ function byDate(a: Statement, b: Statement): number {
   return compareDays(a.evidence.date, b.evidence.date) || (a.key < b.key ? -1 : 1);
 }
 
-/** As a pair is shown. A dated side leads an undated one; in a store, where the later usually wins, the newer leads. */
-export function asShown([older, newer]: StatementPair, { brain }: PhaseContext): readonly [Statement, Statement] {
-  return brain.layout.store || (newer.evidence.date && !older.evidence.date) ? [newer, older] : [older, newer];
+/** As a pair is shown. A dated side leads an undated one; in a fast-moving brain, where the later usually wins, the newer leads. */
+export function asShown([older, newer]: StatementPair, { brain }: PhaseContext): StatementPair {
+  return brain.layout.isFastMoving || (newer.evidence.date && !older.evidence.date) ? [newer, older] : [older, newer];
 }
 
 /** Its identity is its two quotations, so it is the same question before and after their notes are accepted. */

@@ -1,26 +1,29 @@
-/** `prune` for a file of entries. Whatever leaves it goes, whole, to its archive. */
+/** `prune` for knowledge that is kept as blocks in one file. Whatever leaves it goes, whole, to its archive. */
 import { compareDays } from "../../base/dates";
 import { hashOf } from "../../base/hash";
 import { clipped, counted, oneLine } from "../../base/wording";
-import type { Entry } from "../../brain/notes/store";
+import { type Entry, entriesOf, standingEntries } from "../../brain/notes/entries";
+import type { Layout } from "../../brain/notes/layout";
+import type { Note } from "../../brain/notes/note";
 import { comparable } from "../../markdown/quotation";
 import { estimateTokens } from "../../model/spend";
 import type { Choice, Draft, Operation } from "../../review/proposal";
 import { mayAgree, overlap, saysTheSame } from "../../search/sameness";
 import { termSet } from "../../search/terms";
-import { archiving, assertionOf, busyIn, entryQuotation, type Ledger, leaving } from "../shared/passages";
+import { blockEvidence, busyIn, leaving } from "../shared/passages";
 import type { PhaseContext } from "../shared/phase";
+import { archiveOf, archiving } from "./archive";
 
 /** Entries with no tag in common are one cluster from this overlap on. */
 const RELATED = 0.3;
 
 /** Only entries with the same words in the same order merge. One word may reverse a decision, so the rest are asked. */
-export async function mergeEntries(ledger: Ledger, context: PhaseContext): Promise<number> {
-  const { settings } = context;
-  const isBusy = busyIn(ledger.file.path, context);
-  const free = ledger.entries
-    .filter((entry) => !entry.superseded && !isBusy(entry.text))
-    .map((entry) => ({ entry, says: assertionOf(entry), words: termSet(assertionOf(entry)) }))
+export async function mergeBlocks(note: Note, context: PhaseContext): Promise<number> {
+  const { brain, settings } = context;
+  const isBusy = busyIn(note.path, context);
+  const free = standingEntries(note, brain)
+    .filter((entry) => !isBusy(entry.text))
+    .map((entry) => ({ entry, says: entry.says, words: termSet(entry.says) }))
     .sort((a, b) => byDate(b.entry, a.entry));
   const taken = new Set<Entry>();
   let proposed = 0;
@@ -34,8 +37,8 @@ export async function mergeEntries(ledger: Ledger, context: PhaseContext): Promi
       const obvious = comparable(newer.entry.body) === comparable(older.entry.body);
       const { status } = await context.propose(
         isSame
-          ? { ...mergeOf(newer.entry, older.entry, ledger), obvious }
-          : questionOf(newer.entry, older.entry, ledger),
+          ? { ...mergeOf(newer.entry, older.entry, brain.layout), obvious }
+          : questionOf(newer.entry, older.entry, brain.layout),
       );
       if (status !== "queued") continue;
       proposed++;
@@ -45,40 +48,40 @@ export async function mergeEntries(ledger: Ledger, context: PhaseContext): Promi
   return proposed;
 }
 
-function mergeOf(kept: Entry, other: Entry, ledger: Ledger): Draft {
+function mergeOf(kept: Entry, other: Entry, layout: Layout): Draft {
   const gained = ["Why", "How to apply"].flatMap((label) => {
     const line = new RegExp(`^\\*\\*${label}:\\*\\*.*`, "m");
     return line.test(kept.text) ? [] : (line.exec(other.text)?.[0] ?? []);
   });
-  const { path } = ledger.file;
+  const { path } = kept.note;
   const completing: Operation = { op: "replace", path, find: kept.text, text: [kept.text, ...gained].join("\n\n") };
   return {
     kind: "merge",
     about: hashOf(comparable(other.text)),
-    title: `Merge two entries on “${clipped(kept.summary, 80)}”`,
-    reason: `The entry of ${kept.date ?? "no date"} stays${gained.length > 0 ? ", and gains the other's explanation" : ""}. That of ${other.date ?? "no date"} moves to ${ledger.file.archive}.`,
+    title: `Merge two entries on “${clipped(kept.title, 80)}”`,
+    reason: `The entry of ${kept.date ?? "no date"} stays${gained.length > 0 ? ", and gains the other's explanation" : ""}. That of ${other.date ?? "no date"} moves to ${archiveOf(other, layout).path}.`,
     targets: [],
-    evidence: [kept, other].map((entry) => entryQuotation(entry, ledger.note)),
-    operations: [archiving(ledger, [other]), ...(gained.length > 0 ? [completing] : [])],
+    evidence: [kept, other].map(blockEvidence),
+    operations: [...archiving([other], layout), ...(gained.length > 0 ? [completing] : [])],
   };
 }
 
 /** The entry that stays gains nothing from the other, whose explanation may argue for the opposite. */
-function questionOf(newer: Entry, older: Entry, ledger: Ledger): Draft {
-  const evidence = [newer, older].map((entry) => entryQuotation(entry, ledger.note));
+function questionOf(newer: Entry, older: Entry, layout: Layout): Draft {
+  const evidence = [newer, older].map(blockEvidence);
   const shown = (entry: Entry, length: number): string =>
-    `“${clipped(oneLine(assertionOf(entry)), length)}” (${entry.date ?? "undated"})`;
+    `“${clipped(oneLine(entry.says), length)}” (${entry.date ?? "undated"})`;
   const keeping = (kept: Entry, other: Entry, age: string): Choice => ({
     kind: "merge",
     title: `Keep the ${age}: ${shown(kept, 160)}`,
-    reason: `${shown(other, 400)} moves, whole, to ${ledger.file.archive}.`,
+    reason: `${shown(other, 400)} moves, whole, to ${archiveOf(other, layout).path}.`,
     evidence,
-    operations: [archiving(ledger, [other])],
+    operations: archiving([other], layout),
   });
   return {
     kind: "question",
     about: hashOf(comparable(older.text)),
-    title: `Two entries on “${clipped(newer.summary, 80)}” differ. Which should stay?`,
+    title: `Two entries on “${clipped(newer.title, 80)}” differ. Which should stay?`,
     reason: `${shown(newer, 400)} is much like ${shown(older, 400)}, but may not mean the same. Nothing changes until you choose.`,
     targets: [],
     evidence,
@@ -91,18 +94,18 @@ function questionOf(newer: Entry, older: Entry, ledger: Ledger): Draft {
 }
 
 /** Superseded entries go first. A cluster is as old as its newest entry, and the newest cluster always stays. */
-export async function keepBudget(ledger: Ledger, context: PhaseContext): Promise<number> {
-  const { file, note } = ledger;
+export async function keepBudget(note: Note, context: PhaseContext): Promise<number> {
+  const { layout } = context.brain;
   const budget = context.settings.entryTokens;
   const total = estimateTokens(note.text);
   if (total <= budget) return 0;
-  context.remark(`${file.path} holds about ${total} tokens, and its budget is ${budget}.`);
-  const [gone, isBusy] = [leaving(file.path, context), busyIn(file.path, context)];
+  context.remark(`${note.path} holds about ${total} tokens, and its budget is ${budget}.`);
+  const [gone, isBusy] = [leaving(note.path, context), busyIn(note.path, context)];
   const size = (texts: Iterable<string>): number => estimateTokens([...texts].join("\n\n"));
-  const staying = ledger.entries.filter(({ text }) => !gone.has(text));
+  const staying = entriesOf(note, layout).filter(({ text }) => !gone.has(text));
   const clusters = [
-    staying.filter(({ superseded }) => superseded),
-    ...clustersOf(staying.filter(({ superseded }) => !superseded)).slice(0, -1),
+    staying.filter(({ standing }) => standing === "superseded"),
+    ...clustersOf(staying.filter(({ standing }) => standing === "holds")).slice(0, -1),
   ];
   let excess = total - size(gone) - budget;
   let proposed = 0;
@@ -110,14 +113,15 @@ export async function keepBudget(ledger: Ledger, context: PhaseContext): Promise
     const newest = cluster.at(-1);
     if (excess <= 0) break;
     if (!newest) continue;
+    const kind = newest.standing === "superseded" ? "superseded " : "";
     const texts = cluster.map(({ text }) => text);
     const { status } = await context.propose({
       kind: "archive",
       about: hashOf(comparable(texts.join("\n"))),
-      title: `Archive ${counted(cluster.length, `${newest.superseded ? "superseded " : ""}entry`, `${newest.superseded ? "superseded " : ""}entries`)}: “${clipped(newest.summary, 70)}”`,
-      reason: `${file.path} is over its budget of ${budget} tokens, and nothing in it is older. They move, whole, to ${file.archive}.`,
+      title: `Archive ${counted(cluster.length, `${kind}entry`, `${kind}entries`)}: “${clipped(newest.title, 70)}”`,
+      reason: `${note.path} is over its budget of ${budget} tokens, and nothing in it is older. They move, whole, to ${archiveOf(newest, layout).path}.`,
       targets: [],
-      operations: [archiving(ledger, cluster)],
+      operations: archiving(cluster, layout),
     });
     // A rejected cluster counts too: refusing one must not put the next on the block.
     if (status !== "refused") excess -= size(texts);
@@ -130,7 +134,7 @@ export async function keepBudget(ledger: Ledger, context: PhaseContext): Promise
 function clustersOf(entries: readonly Entry[]): Entry[][] {
   const clusters: { tag: string | undefined; words: Set<string>; members: Entry[] }[] = [];
   for (const entry of entries.toSorted(byDate)) {
-    const [words, tag] = [termSet(assertionOf(entry)), entry.tags[0]];
+    const [words, tag] = [termSet(entry.says), entry.tags[0]];
     const own = clusters.find((each) => (tag && each.tag === tag) || overlap(words, each.words) >= RELATED);
     if (own) own.members.push(entry);
     else clusters.push({ tag, words, members: [entry] });

@@ -4,7 +4,9 @@ import { hashOf } from "../../base/hash";
 import { fold } from "../../base/names";
 import { clipped, counted } from "../../base/wording";
 import type { Edge, Snapshot } from "../../brain/brain";
+import { indexFiles } from "../../brain/notes/layout";
 import { bodyOf, isEpisode, type Note } from "../../brain/notes/note";
+import { sourceNote } from "../../brain/sources";
 import { listOf } from "../../markdown/fields";
 import type { Evidence } from "../../review/claims/claim";
 import {
@@ -15,7 +17,7 @@ import {
   maturityFrom,
   statedConfidence,
 } from "../../review/claims/confidence";
-import { listedName, sourceNote } from "../../review/operations/claims";
+import { listedName } from "../../review/operations/claims";
 import type { Draft, Operation } from "../../review/proposal";
 import { lineKey } from "../../review/validate";
 import { canEdit, set } from "../shared/changes";
@@ -68,7 +70,7 @@ export function noteMergeDraft(
   const isOutline = layout.readHeader(survivor.text).form === "properties";
   const aliasKey = "alias" in survivor.fields || isOutline ? "alias" : "aliases";
   const isNewName =
-    !needsStub && !layout.store && fold(loser.title) !== fold(survivor.title) && !loser.title.includes(",");
+    !needsStub && !layout.lacks.titles && fold(loser.title) !== fold(survivor.title) && !loser.title.includes(",");
   const gap = /\n\r?\n$/.test(survivor.text) || isOutline ? "" : "\n";
 
   const operations: Operation[] = [
@@ -93,7 +95,7 @@ export function noteMergeDraft(
       : ["all that only the other says", "says all that the other does"];
   const left = lost.length > 0 ? ` Not carried over: ${lost.join("; ")}.` : "";
   // A line in a store's index is removed, not repointed.
-  const listings = [layout.store?.index?.path, layout.store?.index?.overflow];
+  const listings = indexFiles(layout);
   const repointed = movable.filter(({ from }) => !listings.includes(from)).length;
   const links = repointed > 0 ? ` It repoints ${counted(repointed, "link")}.` : "";
   return {
@@ -154,7 +156,7 @@ function stub(loser: Note, survivor: Note, brain: Snapshot): Operation[] {
 /** The observations of both may be better evidence than the survivor's alone. */
 function regraded(survivor: Note, carried: string, { layout }: Snapshot): Operation[] {
   const gained = layout.observations.read(carried);
-  if (gained.length === 0 || layout.store) return [];
+  if (gained.length === 0 || layout.lacks.grades) return [];
   const all = [...layout.observations.read(survivor.text), ...gained];
   const [confidence, maturity] = [confidenceFrom(all), maturityFrom(all, survivor.fields)];
   const stated = statedConfidence(survivor.fields);

@@ -1,8 +1,8 @@
 import { slug } from "../../base/names";
 import { markdownLink } from "../../brain/layouts/plain";
-import { overrun } from "../../brain/notes/store";
-import { isPrivate } from "../../brain/shared-view";
-import { sectionsOf } from "../../markdown/sections";
+import { entriesOf } from "../../brain/notes/entries";
+import { overrun } from "../../brain/notes/memory";
+import type { Note } from "../../brain/notes/note";
 import { asTitle, canTakeClaims } from "../knowledge/topics";
 import { busyIn, leaving } from "../shared/passages";
 import type { PhaseContext } from "../shared/phase";
@@ -11,27 +11,23 @@ import type { PhaseContext } from "../shared/phase";
 const LEAST_SECTION = 300;
 
 /** Keeps a free-form startup file small: its largest sections move to topic files, and leave a link behind. */
-export async function moveSections(path: string, context: PhaseContext): Promise<number> {
+export async function moveSections(note: Note, context: PhaseContext): Promise<number> {
   const { brain, settings, queue } = context;
-  const note = brain.notes.get(path);
-  if (!note) return 0;
-  const startup = brain.layout.store?.startup;
+  const { path } = note;
+  const { startup } = brain.layout;
   const fault = startup && overrun(note.text, startup);
   if (fault) context.remark(`Warning: ${path} ${fault}.`);
   const budget = Math.min(settings.startupCharacters, startup?.characters ?? Number.POSITIVE_INFINITY);
   let excess = note.text.length - [...leaving(path, context)].join("").length - budget;
   if (excess <= 0) return 0;
-  if (isPrivate(note, context)) {
+  if (!context.shared.has(note)) {
     context.remark(`${path} is private, so none of it moves to a file that is not.`);
     return 0;
   }
 
   const isBusy = busyIn(path, context);
-  const sections = sectionsOf(note.text)
-    .map(({ title, start, end }) => ({
-      title: asTitle(title),
-      body: note.text.slice(start, end).replace(/^\s*\n/, ""),
-    }))
+  const sections = entriesOf(note, brain.layout)
+    .map(({ title, body }) => ({ title: asTitle(title), body: body.replace(/^\s*\n/, "") }))
     .filter(({ body }) => body.length >= LEAST_SECTION && !isBusy(body))
     .sort((a, b) => b.body.length - a.body.length);
   let proposed = 0;

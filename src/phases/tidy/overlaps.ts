@@ -5,15 +5,16 @@ import { hashOf } from "../../base/hash";
 import { fold } from "../../base/names";
 import { clipped, counted } from "../../base/wording";
 import type { Snapshot } from "../../brain/brain";
+import { indexFiles } from "../../brain/notes/layout";
 import { bodyHash, bodyOf, type Note } from "../../brain/notes/note";
-import { isPrivate } from "../../brain/shared-view";
+import type { Shared } from "../../brain/shared-view";
 import { documentOf } from "../../brain/text-indexes";
 import { redact } from "../../model/secrets/redact";
 import { type Draft, evidenceOf, filesOf } from "../../review/proposal";
 import { identicalNotes, isStanding } from "../knowledge/statements";
 import { canEdit } from "../shared/changes";
 import type { PhaseContext, Setback } from "../shared/phase";
-import { element, safeLine, steering } from "../shared/prompt";
+import { element, joined, type PromptText, safeLine, shown, steering } from "../shared/prompt";
 import { COPY, lostWords, noteMergeDraft, survivorFirst } from "./merge-notes";
 
 export const pruneAnswer = z.object({
@@ -43,6 +44,7 @@ const PAIRS_PER_CALL = 4;
 const SHOWN_CHARACTERS = 4000;
 
 type Pair = readonly [Note, Note];
+type SharedPair = readonly [Shared<Note>, Shared<Note>];
 
 /** One pass over the knowledge. A later pass may merge again into what an earlier one kept, and then requires it. */
 export class Overlaps {
@@ -75,7 +77,7 @@ export class Overlaps {
       ),
     );
     const notes = [...brain.notes.values()].filter(
-      (note) => isStanding(note) && canEdit(note) && note.path !== brain.layout.store?.startup?.path,
+      (note) => isStanding(note) && canEdit(note) && note.path !== brain.layout.startup?.path,
     );
     notes.sort((a, b) => (a.path < b.path ? -1 : 1));
     await this.mergeCopies(notes);
@@ -86,7 +88,8 @@ export class Overlaps {
   /** Under two titles, the same text may be a template, so the person is asked. */
   private async mergeCopies(notes: readonly Note[]): Promise<void> {
     // A memory's name is only its file's, and says nothing that its text does not.
-    const titleOf = (note: Note): string => (this.context.brain.layout.store ? "" : fold(note.title.replace(COPY, "")));
+    const titleOf = (note: Note): string =>
+      this.context.brain.layout.lacks.titles ? "" : fold(note.title.replace(COPY, ""));
     for (const same of identicalNotes(notes)) {
       const firsts = new Map<string, Note>();
       for (const note of same.filter((each) => this.isFree(each))) {
@@ -114,7 +117,7 @@ export class Overlaps {
       const judgement = await judge.ask({
         purpose: `prune ${counted(batch.length, "pair")} of knowledge notes`,
         system: PRUNE_SYSTEM,
-        prompt: listed.join("\n\n") + steering(this.context),
+        prompt: joined([...listed, steering(this.context)]),
         schema: pruneAnswer,
       });
       if (judgement.outcome !== "answered") {
@@ -131,11 +134,14 @@ export class Overlaps {
   }
 
   /** The likeliest pairs that no model has compared as they are now. */
-  private candidates(notes: readonly Note[]): Pair[] {
+  private candidates(notes: readonly Note[]): SharedPair[] {
     const { context } = this;
     const { settings, readings } = context;
     const open = new Map(
-      notes.filter((note) => this.isFree(note) && !isPrivate(note, context)).map((note) => [note.path, note]),
+      context.shared
+        .only(notes)
+        .filter((note) => this.isFree(note))
+        .map((note) => [note.path, note]),
     );
     if (open.size < 2) return [];
     const scored = [...open.values()].flatMap((note) =>
@@ -145,11 +151,11 @@ export class Overlaps {
         .flatMap(({ key, score }) => {
           const other = open.get(key);
           if (!other || score < settings.pruneSimilarity) return [];
-          const pair: Pair = note.path < key ? [note, other] : [other, note];
+          const pair: SharedPair = note.path < key ? [note, other] : [other, note];
           return readings.marks("prune", pair[0].path).includes(markOf(pair)) ? [] : [{ pair, score }];
         }),
     );
-    const pairs: Pair[] = [];
+    const pairs: SharedPair[] = [];
     for (const { pair } of scored.sort((a, b) => b.score - a.score)) {
       if (this.asked.has(markOf(pair)) || !this.canMerge(pair)) continue;
       if (pairs.length >= settings.prunePairs) {
@@ -169,7 +175,7 @@ export class Overlaps {
   /** Where a neighbour in the graph is being merged too, the two merges would depend on their order. */
   private canMerge(pair: Pair): boolean {
     const { context } = this;
-    const { brain, queue } = context;
+    const { brain, shared, queue } = context;
     const paths = pair.map(({ path }) => path);
     const linked = paths.flatMap((path) => [
       ...brain.edgesTo(path).map(({ from }) => from),
@@ -180,7 +186,8 @@ export class Overlaps {
     return (
       pair.every((note) => this.isFree(note)) &&
       !linked.some(isClaimed) &&
-      isPrivate(pair[0], context) === isPrivate(pair[1], context)
+      shared.mayCarry(pair[0], pair[1]) &&
+      shared.mayCarry(pair[1], pair[0])
     );
   }
 
@@ -196,10 +203,9 @@ export class Overlaps {
     const drafted = (brain: Snapshot): ReturnType<typeof noteMergeDraft> => {
       const [a = pair[0], b = pair[1]] = pair.map(({ path }) => brain.notes.get(path));
       const merge = noteMergeDraft(...survivorFirst(a, b, brain, brain.notes.get(argued?.path ?? "")), why, brain);
-      const index = brain.layout.store?.index;
-      if (!index || !isPrivate(pair[0], context)) return merge;
+      if (context.shared.has(pair[0])) return merge;
       // Repointing the index would give the private survivor a line there.
-      const listings = [index.path, index.overflow];
+      const listings = indexFiles(brain.layout);
       return { ...merge, operations: merge.operations.filter(({ path }) => !listings.includes(path)) };
     };
     const draft = requires.length > 0 ? context.ifAccepted(drafted) : drafted(context.brain);
@@ -221,10 +227,10 @@ export class Overlaps {
 }
 
 /** Each note is redacted before it is cut short, since half a secret matches no rule. */
-async function pairElement([a, b]: Pair, index: number): Promise<string> {
-  const shown = async (name: string, note: Note): Promise<string> =>
-    element(name, { title: note.title }, clipped(await redact(bodyOf(note)), SHOWN_CHARACTERS));
-  return element("pair", { id: `p${index + 1}` }, `${await shown("a", a)}\n${await shown("b", b)}`);
+async function pairElement([a, b]: SharedPair, index: number): Promise<PromptText> {
+  const side = async (name: string, note: Shared<Note>): Promise<PromptText> =>
+    element(name, { title: note.title }, shown(note, clipped(await redact(bodyOf(note)), SHOWN_CHARACTERS)));
+  return element("pair", { id: `p${index + 1}` }, [await side("a", a), await side("b", b)]);
 }
 
 function markOf([a, b]: Pair): string {

@@ -1,9 +1,11 @@
 import { counted } from "../../base/wording";
+import type { Entry } from "../../brain/notes/entries";
+import { isEpisode, type Note } from "../../brain/notes/note";
 import { isStanding } from "../knowledge/statements";
-import { entriesIn } from "../shared/passages";
+import { filesOfBlocks } from "../shared/passages";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf, type Setback } from "../shared/phase";
 import { archiveJournal } from "./archive";
-import { keepBudget, mergeEntries } from "./merge-blocks";
+import { keepBudget, mergeBlocks } from "./merge-blocks";
 import { moveSections } from "./move-sections";
 import { Overlaps } from "./overlaps";
 import { askAboutStale } from "./stale";
@@ -18,18 +20,17 @@ interface Part {
 
 /** The parts that have anything to do in this brain. */
 function partsFor(context: PhaseContext): Part[] {
-  const knowledge = [...context.brain.notes.values()].filter(isStanding);
-  const { store } = context.brain.layout;
+  const { brain } = context;
+  const knowledge = [...brain.notes.values()].filter(isStanding);
   const overlaps = knowledge.length > 1 ? [new Overlaps(context)] : [];
-  if (!store) return overlaps;
-  const { journal, sections } = store;
-  const ledger = entriesIn(context);
+  const inForm = (form: Entry["form"]): Note[] =>
+    knowledge.filter(({ path }) => brain.layout.divisionOf(path)?.form === form);
   const jobs = [
-    ledger && (() => mergeEntries(ledger, context)),
-    () => askAboutStale(context),
-    ledger && (() => keepBudget(ledger, context)),
-    journal && (() => archiveJournal(journal, context)),
-    sections && (() => moveSections(sections.path, context)),
+    ...inForm("block").map((note) => () => mergeBlocks(note, context)),
+    brain.layout.isFastMoving && (() => askAboutStale(context)),
+    ...inForm("block").map((note) => () => keepBudget(note, context)),
+    filesOfBlocks(brain, isEpisode).length > 0 && (() => archiveJournal(context)),
+    ...inForm("section").map((note) => () => moveSections(note, context)),
   ];
   return [...overlaps, ...jobs.flatMap((job) => (job ? [mechanical(job)] : []))];
 }
@@ -56,6 +57,9 @@ function onceEach(say: (text: string) => void): (text: string) => void {
 
 export const prune: Phase = {
   name: "prune",
+  section: "Pruned",
+  lightest: "short nap",
+  focus: /prun|overlap|knowledge/,
   async run(context: PhaseContext): Promise<PhaseResult> {
     // A second pass finds much of what the first has said.
     const parts = partsFor({ ...context, remark: onceEach(context.remark), next: onceEach(context.next) });

@@ -1,9 +1,16 @@
 import * as z from "zod";
 import { counted } from "../../base/wording";
-import type { Judge } from "../../model/judge";
+import type { Shared } from "../../brain/shared-view";
 import type { Statement } from "../knowledge/statements";
-import { type Phase, type PhaseContext, type PhaseResult, resultOf, type Setback } from "../shared/phase";
-import { element, safeLine, steering } from "../shared/prompt";
+import {
+  type Phase,
+  type PhaseContext,
+  type PhaseResult,
+  resultOf,
+  type Setback,
+  type SharedJudge,
+} from "../shared/phase";
+import { element, joined, type PromptText, safeLine, shown, steering } from "../shared/prompt";
 import {
   asShown,
   type Comparison,
@@ -43,6 +50,9 @@ const PAIRS_PER_CALL = 20;
 
 export const reconcile: Phase = {
   name: "reconcile",
+  section: "Pruned",
+  lightest: "full",
+  focus: /reconcil|contradict|knowledge/,
   async run(context: PhaseContext): Promise<PhaseResult> {
     const { judge, readings, settings, queue, scope } = context;
     if (!judge) return { status: "skipped", reason: "It takes a model to tell whether two statements disagree." };
@@ -95,7 +105,7 @@ export const reconcile: Phase = {
 /** By pair: why it disagrees, or null where it does not. A pair whose call failed is absent. */
 async function judged(
   pairs: readonly StatementPair[],
-  judge: Judge,
+  judge: SharedJudge,
   context: PhaseContext,
 ): Promise<{ reasons: Map<string, string | null>; setbacks: Setback[] }> {
   const reasons = new Map<string, string | null>();
@@ -105,12 +115,12 @@ async function judged(
   );
   const ask = async (batch: readonly StatementPair[]): Promise<void> => {
     const listed = batch.map((pair, index) =>
-      element("pair", { id: `p${index + 1}` }, asShown(pair, context).map(sideOf).join("\n")),
+      element("pair", { id: `p${index + 1}` }, asShown(pair, context).map(sideOf)),
     );
     const judgement = await judge.ask({
       purpose: `reconcile ${counted(batch.length, "pair")} of statements`,
       system: RECONCILE_SYSTEM,
-      prompt: listed.join("\n\n") + steering(context),
+      prompt: joined([...listed, steering(context)]),
       schema: reconcileAnswer,
     });
     if (judgement.outcome !== "answered") return void setbacks.push(judgement);
@@ -123,12 +133,10 @@ async function judged(
   return { reasons, setbacks };
 }
 
-function sideOf({ topic, says, evidence: { date, quote } }: Statement): string {
-  return element(
-    "statement",
-    { topic, date: date ?? "undated" },
-    quote.includes(says) ? quote : `${says}\nQuotation: ${quote}`,
-  );
+function sideOf(statement: Shared<Statement>): PromptText {
+  const { topic, says, evidence } = statement;
+  const text = evidence.quote.includes(says) ? evidence.quote : `${says}\nQuotation: ${evidence.quote}`;
+  return element("statement", { topic, date: evidence.date ?? "undated" }, shown(statement, text));
 }
 
 function keyOf(pair: StatementPair): string {

@@ -1,10 +1,12 @@
 /** Memories that the present speaks against: a date has passed, or a file is gone. Age alone is never a reason. */
 import { hashOf } from "../../base/hash";
 import { clipped, oneLine } from "../../base/wording";
+import { indexFiles } from "../../brain/notes/layout";
 import { bodyOf } from "../../brain/notes/note";
+import { commitName } from "../../brain/sources";
 import type { Evidence } from "../../review/claims/claim";
 import type { Choice, Draft, SupersedeOperation } from "../../review/proposal";
-import { entryStatements, observationsIn, proseIn, type Statement, standingKnowledge } from "../knowledge/statements";
+import { type Statement, standingKnowledge, statementsOf } from "../knowledge/statements";
 import type { PhaseContext } from "../shared/phase";
 import { summaryCheck } from "./summary-check";
 
@@ -23,10 +25,7 @@ export async function askAboutStale(context: PhaseContext): Promise<number> {
   const { brain, settings } = context;
   let asked = 0;
   for (const note of standingKnowledge(context)) {
-    const statements = brain.layout.store?.entries
-      ? entryStatements(context).filter(({ isEpisode }) => !isEpisode)
-      : [...observationsIn(note, brain), ...proseIn(note, brain)];
-    for (const statement of statements) {
+    for (const statement of statementsOf(note, context)) {
       const sign = signOf(statement.says, context);
       if (!sign) continue;
       if (asked >= settings.staleMemories) {
@@ -36,7 +35,7 @@ export async function askAboutStale(context: PhaseContext): Promise<number> {
       if ((await context.propose(questionOf(statement, sign, context))).status !== "queued") continue;
       asked++;
       // One answer may remove the file that a second question is about.
-      if (brain.layout.store?.index) break;
+      if (brain.layout.index) break;
     }
   }
   return asked;
@@ -53,7 +52,7 @@ function signOf(says: string, { today, outside }: PhaseContext): Sign | undefine
     if (!commit) continue;
     const quote = commit.message.split("\n")[0] || commit.hash;
     const evidence: Evidence = {
-      source: `Commit ${commit.hash}`,
+      source: commitName(commit.hash),
       origin: "external",
       quote,
       start: 0,
@@ -68,8 +67,8 @@ function questionOf(statement: Statement, sign: Sign, { brain, today }: PhaseCon
   const { path, topic, written } = statement;
   const evidence = [statement.evidence, ...sign.evidence];
   const note = brain.notes.get(path);
-  const index = brain.layout.store?.index;
-  const isLinked = brain.edgesTo(path).some(({ from }) => ![path, index?.path, index?.overflow].includes(from));
+  const { index } = brain.layout;
+  const isLinked = brain.edgesTo(path).some(({ from }) => ![path, ...indexFiles(brain.layout)].includes(from));
   const mark: SupersedeOperation = {
     op: "supersede",
     path,

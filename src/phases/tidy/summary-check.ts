@@ -2,6 +2,7 @@
 
 import { Conflict } from "../../base/refusal";
 import type { Snapshot } from "../../brain/brain";
+import { indexFiles } from "../../brain/notes/layout";
 import { firstText } from "../../markdown/fields";
 import { withSuperseded } from "../../review/operations/claims";
 import { hookOf, indexLines, isEntryOf } from "../../review/operations/index-lines";
@@ -10,10 +11,10 @@ import type { SupersedeOperation } from "../../review/proposal";
 
 /** A sentence to end a reason with, naming the summaries that the operation leaves as they are. Empty if none. */
 export function summaryCheck(operation: SupersedeOperation, brain: Snapshot): string {
-  const { index } = brain.layout.store ?? {};
+  const { index } = brain.layout;
   const note = brain.notes.get(operation.path);
   if (!index || !note) return "";
-  const hook = [index.path, index.overflow].flatMap((path) =>
+  const hook = indexFiles(brain.layout).flatMap((path) =>
     indexLines(brain.notes.get(path)?.text ?? "")
       .filter((line) => isEntryOf(line, path, note.path))
       .map((line) => hookOf(line)),

@@ -1,19 +1,20 @@
 import * as z from "zod";
 import { hashOf } from "../../base/hash";
-import type { Observation } from "../../brain/notes/layout";
+import type { Observation } from "../../brain/notes/observation";
+import { ORIGINS, type Passage, SPEAKERS } from "../../brain/sources";
 import { comparable } from "../../markdown/quotation";
 
 export const evidenceSchema = z.object({
   /** A note's path, `Session transcript <id> <date>`, or the name of a commit, message or event. */
   source: z.string(),
   /** Only a note's quotation can be looked up again; the others stand as verified when queued. */
-  origin: z.enum(["note", "transcript", "external"]),
+  origin: z.enum(ORIGINS),
   /** The source's own text. */
   quote: z.string().min(1),
   /** Offset in the note's body or the turn. Negative for a line of frontmatter. */
   start: z.number().int(),
   date: z.string().optional(),
-  speaker: z.enum(["user", "assistant"]).optional(),
+  speaker: z.enum(SPEAKERS).optional(),
   session: z.string().optional(),
   turn: z.number().int().optional(),
 });
@@ -50,4 +51,9 @@ export function claimKey(claim: Claim): string {
 /** The same for two observations where the second would add nothing to a note. */
 export function observationKey({ source, text, quote = "" }: Observation): string {
   return `${source}\n${text}\n${comparable(quote)}`;
+}
+
+/** The whole of a passage as evidence. */
+export function wholeOf({ text, offset = 0, context: _context, redacted: _redacted, ...place }: Passage): Evidence {
+  return { ...place, quote: text, start: offset };
 }

@@ -1,6 +1,6 @@
 /** Confidence and maturity follow from the sources, by code. A model has no say in them. */
 
-import type { Observation } from "../../brain/notes/layout";
+import type { Observation } from "../../brain/notes/observation";
 import { type Fields, firstText, isTrue } from "../../markdown/fields";
 import { comparable } from "../../markdown/quotation";
 

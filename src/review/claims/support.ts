@@ -13,6 +13,8 @@ export interface Grounds {
   readonly date: string | undefined;
   /** The claim owns up to being an inference. */
   readonly inferred: boolean;
+  /** The text explains the quotation in words of its own. Its numbers, dates, identifiers and causes are still checked. */
+  readonly isExplanation?: boolean;
 }
 
 const TIME_OF_DAY = /\b(?:morning|afternoon|evening|midnight|noon|weekend)(?=s?\b)/gi;
@@ -37,7 +39,7 @@ const OPPOSITES = [
   ["always", "never"],
 ] as const;
 /** How a claim speaks of the source's "I". */
-const SPEAKERS = "user assistant author writer person";
+const NARRATOR = "user assistant author writer person";
 
 /** What the claim has that its quotation lacks, as a sentence; nothing where it is supported. */
 export function unsupported(claim: string, grounds: Grounds): string | undefined {
@@ -55,11 +57,11 @@ export function unsupported(claim: string, grounds: Grounds): string | undefined
   if (identifier) return `the identifier "${identifier}" is not in its quotation`;
 
   const quoted = termSet(quote);
-  const vocabulary = termSet(`${quote}\n${grounds.title}\n${grounds.context}\n${SPEAKERS}`);
+  const vocabulary = termSet(`${quote}\n${grounds.title}\n${grounds.context}\n${NARRATOR}`);
   const fault =
     unsupportedNumber(rest, quote, years) ??
     inventedCause(rest, quote, quoted, grounds) ??
-    reversal(rest, quote) ??
+    (grounds.isExplanation ? undefined : reversal(rest, quote)) ??
     opposite(rest, quote);
   if (fault) return fault;
 
@@ -70,7 +72,7 @@ export function unsupported(claim: string, grounds: Grounds): string | undefined
     .find((word) => shareIn(vocabulary, word) === 0 && !source.includes(word.slice(0, 5).toLowerCase()));
   if (name) return `the name "${name}" is nowhere in its source`;
   if (shareIn(vocabulary, rest) < 0.4) return "most of what it says is nowhere in its source";
-  return shareIn(quoted, rest) < 0.2 ? "its quotation is about something else" : undefined;
+  return !grounds.isExplanation && shareIn(quoted, rest) < 0.2 ? "its quotation is about something else" : undefined;
 }
 
 /** The share of a text's terms that are among the known ones. Numbers have a check of their own. */

@@ -1,28 +1,29 @@
 import { oneLine } from "../../base/wording";
+import type { Passage } from "../../brain/sources";
 import { findQuotation, isSubstantial, widen } from "../../markdown/quotation";
 import { redact } from "../../model/secrets/redact";
-import type { Claim, Evidence } from "./claim";
+import { type Claim, type Evidence, wholeOf } from "./claim";
 import { unsupported } from "./support";
 import { withAbsoluteDates } from "./support-dates";
 
 const LONGEST_QUOTATION = 2000;
 
-/** A text that can be quoted: a note's body, or one turn of a transcript. */
-export interface Passage extends Omit<Evidence, "quote" | "start"> {
-  readonly text: string;
-  /** What else the source says of its subject, such as its title. */
-  readonly context?: string;
-  /** The text as redacted along with the rest of its source, where a secret may have been named. */
-  readonly redacted?: string;
+/** Why a claim or a quotation failed. `fault` is a clause for people; `code` names the faults that code acts on. */
+export interface FailedCheck {
+  readonly fault: string;
+  readonly code?: "secret" | "not-found";
 }
 
-export type Checked<Verified> = { readonly verified: Verified } | { readonly fault: string };
+export type Checked<Verified> = { readonly verified: Verified } | FailedCheck;
+
+const QUOTES_A_SECRET: FailedCheck = { fault: "its quotation holds a secret", code: "secret" };
 
 /** Finds a quotation in the first passage that has it, and gives the source's own whole sentence or item. */
 export async function verifyQuotation(passages: readonly Passage[], quote: string): Promise<Checked<Evidence>> {
-  if (quote.includes("[REDACTED]")) return { fault: "its quotation holds a secret" };
+  if (quote.includes("[REDACTED]")) return QUOTES_A_SECRET;
   if (!isSubstantial(quote)) return { fault: "its quotation is too short to support anything" };
-  for (const { text, context: _context, redacted, ...origin } of passages) {
+  for (const passage of passages) {
+    const { text, redacted, offset = 0 } = passage;
     const found = findQuotation(text, quote);
     if (!found) continue;
     if (isStruckOut(text, found)) return { fault: "its quotation is struck out in the source" };
@@ -30,10 +31,10 @@ export async function verifyQuotation(passages: readonly Passage[], quote: strin
     const whole = text.slice(start, end);
     if (whole.length > LONGEST_QUOTATION)
       return { fault: `its quotation runs to more than ${LONGEST_QUOTATION} characters` };
-    if (await holdsSecret(whole, redacted ?? text)) return { fault: "its quotation holds a secret" };
-    return { verified: { ...origin, quote: whole, start } };
+    if (await holdsSecret(whole, redacted ?? text)) return QUOTES_A_SECRET;
+    return { verified: { ...wholeOf(passage), quote: whole, start: offset + start } };
   }
-  return { fault: "its quotation is not in the source" };
+  return { fault: "its quotation is not in the source", code: "not-found" };
 }
 
 function isStruckOut(text: string, [start, end]: readonly [number, number]): boolean {
@@ -58,7 +59,8 @@ export async function verifyClaim(
   const text = withAbsoluteDates(oneLine(stated.text), evidence.date);
   if (!/[\p{L}\p{N}]/u.test(text)) return { fault: "it says nothing" };
   if (text.length > LONGEST_QUOTATION) return { fault: "it is too long to be one claim" };
-  if (text.includes("[REDACTED]") || (await redact(text)) !== text) return { fault: "it holds a secret" };
+  if (text.includes("[REDACTED]") || (await redact(text)) !== text)
+    return { fault: "it holds a secret", code: "secret" };
   const markup = text
     .match(/https?:\/\/[^\s)]*[^\s).,]|\]\([^)]*\)|!?\[\[[^\]]*\]\]|<[a-z!/][^>]*>/gi)
     ?.find((each) => !evidence.quote.includes(each));

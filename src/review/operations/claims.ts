@@ -1,9 +1,9 @@
 import { Conflict } from "../../base/refusal";
 import type { Snapshot } from "../../brain/brain";
-import type { Observation, PlacedObservation } from "../../brain/notes/layout";
 import type { Note } from "../../brain/notes/note";
+import type { Observation, PlacedObservation } from "../../brain/notes/observation";
+import { sourceNote } from "../../brain/sources";
 import { firstText } from "../../markdown/fields";
-import { referenceIn } from "../../markdown/links";
 import { comparable, findQuotation } from "../../markdown/quotation";
 import { type Claim, observationKey } from "../claims/claim";
 import { CONFIDENCES, confidenceFrom, MATURITIES, maturityFrom, statedConfidence } from "../claims/confidence";
@@ -11,11 +11,6 @@ import type { ClaimsOperation, SupersedeOperation } from "../proposal";
 import { withExplanationsStruck } from "./explanations";
 import { changeList, lineEndOf, type NoteText, setField, valuesAt, withLineEnds } from "./field-edit";
 import { withEntry, withEntrySuperseded } from "./new-entry";
-
-/** The note that an observation's source line links to. Nothing for a transcript. */
-export function sourceNote(brain: Snapshot, source: string, from: string): Note | undefined {
-  return brain.resolve(referenceIn(source, "link", "source", brain.layout.labelFirst).target, from);
-}
 
 /** How `sources` and `consumer` name a note. Frontmatter takes a wikilink, but a Markdown link there is only noise. */
 export function listedName(note: Note, from: string, brain: Snapshot): string {
@@ -36,13 +31,13 @@ export function withClaims(current: string | undefined, operation: ClaimsOperati
     return spell === "link" ? layout.link(named, path, brain) : listedName(named, path, brain);
   };
 
-  if (layout.store) {
+  if (layout.filing) {
     // A link would lead nowhere from the global store.
     const source = ({ evidence }: Claim): string =>
       operation.entry?.namespace ? evidence.source : naming(evidence.source, "link");
     const observe = (claim: Claim): Observation =>
       observationOf(operation.entry?.namespace ? { ...claim, label: undefined } : claim, source(claim));
-    return withEntry(current ?? "", operation, observe, layout.store, brain);
+    return withEntry(current ?? "", operation, observe, layout.filing, brain);
   }
 
   const present = form.read(text);
@@ -92,7 +87,8 @@ export function withClaims(current: string | undefined, operation: ClaimsOperati
 /** A note with one statement marked as no longer holding. A grade that code gave it falls with the evidence. */
 export function withSuperseded(note: NoteText, operation: SupersedeOperation): string {
   const { layout } = note;
-  if (layout.store?.entries?.path === note.path) return withEntrySuperseded(note, operation, layout.store.entries);
+  const division = layout.divisionOf(note.path);
+  if (division?.superseded) return withEntrySuperseded(note, operation, division);
   const before = layout.observations.read(note.text);
   const named = before.filter(
     ({ text, quote = "" }) =>
@@ -135,7 +131,7 @@ function struckOut({ path, text, layout }: NoteText, operation: SupersedeOperati
 
 /** Only where a file holds one memory is it plain which statement a Why belongs to. */
 function unexplained({ text, layout }: NoteText, at: number): string {
-  return layout.store?.index ? withExplanationsStruck(text, at, layout) : text;
+  return layout.index ? withExplanationsStruck(text, at, layout) : text;
 }
 
 function observationOf({ text, label, inferred, feedback, evidence }: Claim, source: string): Observation {

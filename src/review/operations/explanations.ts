@@ -1,5 +1,5 @@
 /** A memory's Why and How to apply, which hold only as long as the statement that they explain. */
-import { EXPLANATION } from "../../brain/layouts/cited";
+import { EXPLANATION } from "../../brain/layouts/memory";
 import type { Layout } from "../../brain/notes/layout";
 
 const CITATION = /^\s*(?:Source: |Superseded: |>)/;

@@ -148,7 +148,7 @@ function raise(lines: readonly { text: string }[], indent: string): void {
 
 /** Adds the index's side of a change, so that every proposal that makes, removes or corrects a note keeps the index true. */
 export function withIndexing(operations: readonly Operation[], brain: Snapshot): Operation[] {
-  const index = brain.layout.store?.index;
+  const index = brain.layout.index;
   if (!index || operations.some(({ op }) => op === "enter" || op === "strike")) return [...operations];
   const files = [index.path, index.overflow];
   const own = operations.filter(({ path }) => !files.includes(path));

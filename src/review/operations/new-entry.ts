@@ -1,11 +1,12 @@
-/** Claims, and the mark of a superseded entry, in a memory store's own form. */
+/** Claims, and the mark of a superseded entry, in the form that a layout's filing gives them. */
 
 import { slug } from "../../base/names";
 import { Conflict } from "../../base/refusal";
 import { clipped } from "../../base/wording";
 import type { Snapshot } from "../../brain/brain";
-import type { Observation } from "../../brain/notes/layout";
-import type { EntryFile, Store } from "../../brain/notes/store";
+import type { Division } from "../../brain/notes/entries";
+import type { Filing } from "../../brain/notes/memory";
+import type { Observation } from "../../brain/notes/observation";
 import { withoutLinks } from "../../markdown/links";
 import { comparable } from "../../markdown/quotation";
 import { type Claim, observationKey } from "../claims/claim";
@@ -24,7 +25,7 @@ export function withEntry(
   text: string,
   operation: ClaimsOperation,
   observe: (claim: Claim) => Observation,
-  store: Store,
+  filing: Filing,
   brain: Snapshot,
 ): string {
   const { path, title, date, claims, entry = {} } = operation;
@@ -41,11 +42,11 @@ export function withEntry(
   const feedback = claims.find((claim) => claim.feedback)?.feedback;
   const kinds = [entry.kind, ...(feedback ? ["feedback", "preference"] : [])];
   const consumer = brain.notes.get(operation.consumer)?.title ?? operation.consumer;
-  const { at, text: inserted } = store.insert(text, {
+  const { at, text: inserted } = filing.insert(text, {
     path,
     title,
     date,
-    kind: kinds.find((kind) => kind && Object.hasOwn(store.kinds, kind)) ?? Object.keys(store.kinds)[0] ?? "",
+    kind: kinds.find((kind) => kind && Object.hasOwn(filing.kinds, kind)) ?? Object.keys(filing.kinds)[0] ?? "",
     summary: summaryOf(claims),
     tags: entry.tags ?? [slug(title)],
     facts: added.map(({ feedback: _feedback, ...fact }) => fact),
@@ -58,12 +59,12 @@ export function withEntry(
 }
 
 /** Marks the whole entry that makes a statement. Of several, the oldest that still stands. */
-export function withEntrySuperseded({ path, text }: NoteText, operation: SupersedeOperation, file: EntryFile): string {
+export function withEntrySuperseded({ path, text }: NoteText, operation: SupersedeOperation, file: Division): string {
   const sought = [operation.text, ...(operation.quote?.split("\n") ?? [])].map(comparable);
   const named = file.read(text).filter((entry) => sought.every((words) => comparable(entry.text).includes(words)));
   if (named.length === 0) throw new Conflict(`${path} no longer says "${operation.text.slice(0, 60)}"`);
-  const entry = named.find(({ superseded }) => !superseded);
-  if (!entry) return text;
+  const entry = named.find(({ standing }) => standing === "holds");
+  if (!entry || !file.superseded) return text;
   const marked = file.superseded(entry, operation.date ?? operation.why.slice(0, 10), operation.why);
   return text.slice(0, entry.start) + marked + text.slice(entry.start + entry.text.length);
 }

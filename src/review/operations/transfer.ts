@@ -2,9 +2,9 @@
 
 import { addTo } from "../../base/grouping";
 import type { Snapshot } from "../../brain/brain";
+import { overrun } from "../../brain/notes/memory";
 import { asksForPrivacy } from "../../brain/notes/note";
 import { parseNote } from "../../brain/notes/parse-note";
-import { overrun } from "../../brain/notes/store";
 import { firstText } from "../../markdown/fields";
 import { rebased } from "../../markdown/links";
 import type { Operation, TransferOperation } from "../proposal";
@@ -18,7 +18,7 @@ type Open = (path: string) => { readonly before: { readonly text: string } | und
 /** A line that does not fit is left out: the `index` phase asks where it should go. A private note gets none. */
 export function enter(operation: Extract<Operation, { op: "enter" }>, open: Open, { layout }: Snapshot): void {
   const { path, title } = operation;
-  const { index, startup } = layout.store ?? {};
+  const { index, startup } = layout;
   retract(operation, open, layout);
   const [file, text] = [open(path), open(operation.note).after];
   const listings = index ? [index.path, index.overflow] : [path];

@@ -5,7 +5,7 @@ import { attempt } from "../../base/files";
 import { isMarkdown } from "../../base/names";
 import { Conflict, codeOf } from "../../base/refusal";
 import { isInside } from "../../brain/folder";
-import { SECOND_ROOT } from "../../brain/notes/store";
+import { SECOND_ROOT } from "../../brain/notes/memory";
 import type { FileChange } from "../proposal";
 import { WORKFLOW_PATH, workflowSource } from "./workflow-file";
 

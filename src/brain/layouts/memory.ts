@@ -1,8 +1,10 @@
-/** How the memory stores write a claim: its sentence, its source, then its quotation. */
+/** What the agents' memory stores have in common. They write a claim as its sentence, its source, then its quotation. */
 import { withoutLinks } from "../../markdown/links";
-import type { Observation, ObservationForm, PlacedObservation } from "../notes/layout";
-import type { Insertion, NewEntry } from "../notes/store";
+import type { Layout } from "../notes/layout";
+import type { Insertion, NewEntry } from "../notes/memory";
+import type { Observation, ObservationForm, PlacedObservation } from "../notes/observation";
 import { prefixed, readSourceLine, sourceLine } from "./callouts";
+import { plainLayout } from "./plain";
 
 /** A formatter such as Prettier puts a blank line before the quotation. */
 const CITED = /^(?:- )?(\S.*)\r?\n *Source: (.*)(?:\r?\n *Superseded: (.*))?(?:\r?\n)?((?:\r?\n *>.*)+)/gm;
@@ -36,6 +38,7 @@ function textOf(line: string, quote: string | undefined): string {
 export function citedForm(bullet: "" | "- "): ObservationForm {
   return {
     gap: bullet ? "\n" : "\n\n",
+    explanation: EXPLANATION,
 
     write(observation: Observation): string {
       const lines = [`Source: ${sourceLine(observation)}`];
@@ -60,6 +63,19 @@ export function citedForm(bullet: "" | "- "): ObservationForm {
 }
 
 export const paragraphs = citedForm("");
+
+/** An agent's memory. Each store states how it differs from this. */
+export const memoryLayout: Layout = {
+  ...plainLayout,
+  observations: paragraphs,
+  isFastMoving: true,
+  lacks: {
+    tasks: "A memory store holds no tasks.",
+    overviews: "A memory store is loaded into a context window, which has no room for overviews.",
+    grades: "Code writes each entry of a memory store in the store's own form.",
+    titles: "An agent recalls a memory by its description, and not by its name.",
+  },
+};
 
 /** The Why and How to apply lines. A quotation that stands above already is not repeated. */
 export function explanations({ facts, why, how }: NewEntry): { readonly why: string; readonly how: string } {

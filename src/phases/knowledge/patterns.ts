@@ -1,0 +1,104 @@
+/**
+ * A pattern is something lasting that several episodes bear out. Whichever request a model named it in, this is where
+ * its occasions are checked, compared with what is known, and proposed.
+ */
+
+import { compareDays } from "../../base/dates";
+import { clipped } from "../../base/wording";
+import { holdsBlocks } from "../../brain/notes/entries";
+import { comparable } from "../../markdown/quotation";
+import { redact } from "../../model/secrets/redact";
+import { type Claim, type Evidence, placeOf } from "../../review/claims/claim";
+import { unsupported } from "../../review/claims/support";
+import type { Admission, PhaseContext } from "../shared/phase";
+import { hasMarkup } from "../shared/prompt";
+import { type Destination, noteDraft } from "./topics";
+
+const LONGEST_STATEMENT = 400;
+
+export interface Pattern {
+  readonly statement: string;
+  /** One verified quotation for each occasion. */
+  readonly occasions: readonly Evidence[];
+  /**
+   * Where an occasion says it in so many words: that claim, and those that give its reason and its use. Otherwise it
+   * is an inference from all the occasions together.
+   */
+  readonly stated?: { readonly claims: readonly Claim[]; readonly reason: string };
+}
+
+/** One quotation for each source and day. The same words in another place are an echo, and no further occasion. */
+export function separateOccasions(quotations: readonly Evidence[]): Evidence[] {
+  const occasionOf = ({ source, origin, date }: Evidence): string => (origin === "note" ? `${source} ${date}` : source);
+  const found: Evidence[] = [];
+  for (const each of quotations) {
+    const isRepeat = (other: Evidence): boolean =>
+      occasionOf(other) === occasionOf(each) || comparable(other.quote) === comparable(each.quote);
+    if (!found.some(isRepeat)) found.push(each);
+  }
+  return found;
+}
+
+/** Why a statement cannot be inferred from its occasions. `around` is the rest of their sources. */
+export function inferenceFault({ statement, occasions }: Pattern, around: string): string | undefined {
+  if (statement.length > LONGEST_STATEMENT) return "it is too long to be one claim";
+  if (hasMarkup(statement)) return "it holds a link or markup";
+  const quote = occasions.map((each) => each.quote).join("\n");
+  return unsupported(statement, { quote, title: "", context: around, date: undefined, inferred: true });
+}
+
+/** Nothing where the pattern has been told already. */
+export async function proposePattern(
+  pattern: Pattern,
+  destination: Destination,
+  context: PhaseContext,
+): Promise<Admission | undefined> {
+  const { occasions, stated } = pattern;
+  if (isTold(occasions, context)) return undefined;
+  const claims = stated?.claims ?? inferredClaims(pattern);
+  const note = noteDraft(context, destination, claims, { how: "which together show a pattern", stamp: false });
+  const admission = await context.propose(
+    stated
+      ? {
+          ...note,
+          title: `Promote the pattern “${clipped(pattern.statement, 90)}”`,
+          reason: stated.reason,
+          evidence: await furtherOccasions(occasions, claims),
+          operations: [{ op: "claims", ...destination, type: "knowledge", date: context.today, claims: [...claims] }],
+        }
+      : { ...note, about: "pattern", title: `Pattern: ${destination.title}` },
+  );
+  if (admission.status === "queued")
+    for (const each of occasions) context.readings.record("dream", "patterns", placeOf(each), [admission.id]);
+  return admission;
+}
+
+/**
+ * The same episodes are shown again beside newer ones, and a model may word their pattern differently. So it counts as
+ * told if all its occasions were in earlier patterns, or most are blocks that knowledge quotes already.
+ */
+function isTold(occasions: readonly Evidence[], { brain, known, readings }: PhaseContext): boolean {
+  const told = readings.marks("dream", "patterns");
+  const quoted = occasions.filter((each) => holdsBlocks(each.source, brain.layout) && known.isQuoted(each));
+  return occasions.every((each) => told.includes(placeOf(each))) || quoted.length * 2 > occasions.length;
+}
+
+function inferredClaims({ statement, occasions }: Pattern): Claim[] {
+  return occasions
+    .toSorted((a, b) => compareDays(a.date, b.date))
+    .map((evidence, index) => ({
+      text: statement,
+      evidence,
+      inferred: true,
+      ...(index > 0 && { label: "Seen again" }),
+    }));
+}
+
+/** The occasions that no claim quotes, less any that holds a secret. */
+async function furtherOccasions(occasions: readonly Evidence[], claims: readonly Claim[]): Promise<Evidence[]> {
+  const further: Evidence[] = [];
+  for (const each of occasions)
+    if (!claims.some(({ evidence }) => evidence.quote === each.quote) && (await redact(each.quote)) === each.quote)
+      further.push(each);
+  return further;
+}

@@ -1,0 +1,230 @@
+/** What has been made of each source, and whether a quotation would add anything to that. */
+
+import type { Snapshot } from "../brain/brain";
+import { entriesOf, holdsBlocks, standingEntries } from "../brain/notes/entries";
+import { SECOND_ROOT } from "../brain/notes/memory";
+import { bodyOf, isKnowledge, type Note } from "../brain/notes/note";
+import type { PlacedObservation } from "../brain/notes/observation";
+import type { Traceable } from "../brain/shared-view";
+import { observationsOf, sourceNote } from "../brain/sources";
+import { outlineOf } from "../markdown/blocks";
+import { comparable, findQuotation, sentencesOf } from "../markdown/quotation";
+import { coveredBy } from "../search/sameness";
+import { type Evidence, placeOf } from "./claims/claim";
+import type { Decision } from "./decision";
+import { sourceHash } from "./identity";
+import { claimsOf, evidenceOf, type Proposal } from "./proposal";
+
+/** All that came of one source. */
+export interface Made {
+  /** The claims in knowledge notes that cite it. */
+  readonly claims: { readonly note: Note; readonly observation: PlacedObservation }[];
+  /** The pending proposals that quote it, in a claim, a dropped claim or other evidence. */
+  readonly proposals: Proposal[];
+  /** The decided claims that quoted it. A decision keeps the place of a quotation, and not its words. */
+  readonly decided: { readonly place: string; readonly kept: boolean; readonly decision: Decision }[];
+}
+
+/** An index from the name of each source to all that was made of it. */
+export class SourceIndex {
+  private readonly bySource = new Map<string, Made>();
+
+  constructor(brain: Snapshot, pending: Iterable<Proposal>, decisions: Iterable<Decision> = []) {
+    for (const note of brain.notes.values())
+      for (const observation of isKnowledge(note) ? observationsOf(note, brain) : []) {
+        const source = sourceNote(brain, observation.source, note.path)?.path ?? observation.source;
+        this.madeFrom(source).claims.push({ note, observation });
+      }
+    for (const proposal of pending) this.add(proposal);
+    for (const decision of decisions)
+      for (const { source, place, kept } of decision.claims)
+        this.madeFrom(source).decided.push({ place, kept, decision });
+  }
+
+  madeFrom(source: string): Made {
+    const made = this.bySource.get(source) ?? { claims: [], proposals: [], decided: [] };
+    this.bySource.set(source, made);
+    return made;
+  }
+
+  /** Takes in a proposal that has just been queued. */
+  add(proposal: Proposal): void {
+    const evidence = [...evidenceOf(proposal), ...proposal.dropped.map((claim) => claim.evidence)];
+    for (const source of new Set(evidence.map((each) => each.source))) this.madeFrom(source).proposals.push(proposal);
+  }
+}
+
+/** Something that is said already, with the note or source that it comes from. */
+export type KnownStatement = Traceable & { readonly text: string };
+
+/** What other memories of the same project hold. The brain need not repeat it. */
+export interface Elsewhere {
+  /** Another tool's memories, to be read only. */
+  mirror(): readonly Note[];
+  /** The lines of the global store that apply to this project. */
+  globalLines(): readonly string[];
+}
+
+const RULE_KIND = /^(?:feedback|preference)$/;
+const RULE_TYPE = /^ *type: *["']?(?:feedback|preference)\b/m;
+const EXPLAINED = /^\s*(?:- )?\*\*Why\b/;
+/** A text with this share of its words in one known statement only repeats it. */
+export const REPEATS = 0.7;
+
+/** The one place that answers "is this known already?". It follows the queue as a cycle adds to it. */
+export class Known {
+  private index: SourceIndex | undefined;
+  /** By sentence, where it was first said. */
+  private sentences: Map<string, string> | undefined;
+
+  constructor(
+    private readonly brain: Snapshot,
+    private readonly pending: ReadonlyMap<string, Proposal>,
+    private readonly decisions: readonly Decision[],
+    private readonly elsewhere?: Elsewhere,
+  ) {}
+
+  add(proposal: Proposal): void {
+    this.index?.add(proposal);
+    if (this.sentences) for (const { evidence } of claimsOf(proposal)) remember(evidence, this.sentences);
+  }
+
+  /** Whether these words of this source are in a knowledge note, pending, or rejected while the source is unchanged. */
+  isQuoted(evidence: Evidence): boolean {
+    const { source } = evidence;
+    const { claims, proposals, decided } = this.madeFrom(source);
+    const isDecided = decided.some(
+      ({ place, kept, decision }) =>
+        place === placeOf(evidence) && (kept || decision.basis[source] === sourceHash(this.brain, source)),
+    );
+    const quotes = [
+      ...claims.map(({ observation }) => observation.quote ?? observation.text),
+      ...proposals
+        .flatMap((proposal) => [...claimsOf(proposal), ...proposal.dropped])
+        .flatMap((claim) => (claim.evidence.source === source ? [claim.evidence.quote] : [])),
+    ];
+    const words = quotes.length > 0 ? comparable(evidence.quote) : "";
+    return isDecided || quotes.some((quote) => comparable(quote).includes(words));
+  }
+
+  /**
+   * Why evidence adds nothing: it is quoted already, or it is an echo, which is the same words in another source.
+   * Whole sentences are compared, so that "it is untrue that X" is no echo of "X". `taken` holds what `remember`
+   * noted of claims that are about to be proposed.
+   */
+  objection(evidence: Evidence, taken?: ReadonlyMap<string, string>): string | undefined {
+    if (this.isQuoted(evidence)) return "it is known, pending or rejected already";
+    const origins = sentencesIn(evidence.quote).map((each) => this.firstSaid().get(each) ?? taken?.get(each));
+    if (origins.length > 0 && origins.every((origin) => origin !== undefined && origin !== evidence.source))
+      return `it only echoes ${origins[0]}`;
+    const rejected = this.decisions
+      .flatMap(({ claims }) => claims)
+      .find(
+        ({ kept, source, place }) =>
+          !kept && source !== evidence.source && place === placeOf({ source, quote: evidence.quote }),
+      );
+    return rejected && `it only echoes a rejected claim from ${rejected.source}`;
+  }
+
+  /** Whether a correction has been made a rule. `turn` is the text that `evidence` quotes: a written rule names no turn. */
+  hasRule(evidence: Evidence, turn: string): boolean {
+    const own = findQuotation(turn, evidence.quote, evidence.start);
+    const overlaps = (quote = ""): boolean => {
+      const other = findQuotation(turn, quote, evidence.start);
+      return own !== undefined && other !== undefined && other[0] < own[1] && own[0] < other[1];
+    };
+    const { claims, proposals } = this.madeFrom(evidence.source);
+    const pendingRules = proposals
+      .flatMap(({ operations }) => operations.filter((each) => each.op === "claims"))
+      .flatMap((each) => each.claims.filter(({ feedback }) => feedback || RULE_KIND.test(each.entry?.kind ?? "")))
+      .map((claim) => claim.evidence);
+    return (
+      pendingRules.some(
+        (each) => each.source === evidence.source && each.turn === evidence.turn && overlaps(each.quote),
+      ) || claims.some(({ note, observation }) => overlaps(observation.quote) && this.isRule(observation, note))
+    );
+  }
+
+  /** The one-statement entries of knowledge and of its archive, the pending claims, and what other memories say. */
+  statements(): KnownStatement[] {
+    const { brain, elsewhere } = this;
+    const isOfKnowledge = ({ path }: Note): boolean =>
+      [path, ...brain.layout.originsOf(path)].some((each) => brain.notes.get(each)?.type === "knowledge");
+    const blocks = [...brain.notes.values()]
+      .filter((note) => holdsBlocks(note.path, brain.layout) && isOfKnowledge(note))
+      .flatMap((note) => standingEntries(note, brain));
+    const pending = [...this.pending.values()].flatMap(claimsOf).filter(({ part }) => !part);
+    return [
+      ...blocks.map(({ note, says }) => ({ note, text: says })),
+      ...pending.map(({ text, evidence }) => ({ source: evidence.source, text })),
+      ...(elsewhere?.globalLines() ?? []).map((text) => ({ source: SECOND_ROOT, text })),
+      ...(elsewhere?.mirror() ?? []).map((note) => ({ note, text: bodyOf(note).trim() })),
+    ];
+  }
+
+  /** Gives a test of whether a short text says what one of `statements` does, in much the same words. */
+  repetitionTest(): (text: string) => boolean {
+    return coveredBy(
+      this.statements().map(({ text }) => text),
+      REPEATS,
+    );
+  }
+
+  private madeFrom(source: string): Made {
+    this.index ??= new SourceIndex(this.brain, this.pending.values(), this.decisions);
+    return this.index.madeFrom(source);
+  }
+
+  private isRule({ feedback, start, end }: PlacedObservation, note: Note): boolean {
+    if (feedback) return true;
+    const entry = entriesOf(note, this.brain.layout).findLast((each) => each.start <= start);
+    if (entry?.form === "block") return RULE_TYPE.test(entry.text);
+    return RULE_TYPE.test(note.text) || EXPLAINED.test(note.text.slice(end));
+  }
+
+  private firstSaid(): Map<string, string> {
+    if (this.sentences) return this.sentences;
+    const said = new Map<string, string>();
+    for (const note of this.brain.notes.values())
+      for (const quote of this.passagesOf(note)) remember({ source: note.path, quote }, said);
+    for (const note of this.elsewhere?.mirror() ?? [])
+      for (const quote of bodyOf(note).split("\n"))
+        remember({ source: `the mirrored memory ${note.path}`, quote }, said);
+    for (const proposal of this.pending.values())
+      for (const { evidence } of claimsOf(proposal)) remember(evidence, said);
+    this.sentences = said;
+    return said;
+  }
+
+  /** What a note says that someone might recite: its quotations and its prose, or for an index what follows each link. */
+  private passagesOf(note: Note): string[] {
+    const { index, observations } = this.brain.layout;
+    if (note.path === index?.path) return Array.from(note.text.matchAll(/\) [—–-] (.+)/g), ([, hook = ""]) => hook);
+    if (!isKnowledge(note)) return [];
+    const body = bodyOf(note);
+    const { explanation } = observations;
+    return [
+      ...observationsOf(note, this.brain).map(({ quote, text }) => quote ?? text),
+      ...outlineOf(body)
+        .filter(({ kind }) => kind === "paragraph" || kind === "item")
+        .map(({ start, end }) => body.slice(start, end)),
+      // Where explanations follow a statement with no blank line, each line stands for itself.
+      ...(explanation ? body.split("\n").map((line) => line.replace(explanation, "")) : []),
+    ];
+  }
+}
+
+/** Notes where each sentence of a quotation was said, unless it was said before. */
+export function remember({ source, quote }: Pick<Evidence, "source" | "quote">, said: Map<string, string>): void {
+  for (const sentence of sentencesIn(quote)) if (!said.has(sentence)) said.set(sentence, source);
+}
+
+function sentencesIn(text: string): string[] {
+  return sentencesOf(text, [0, text.length])
+    .map((range) =>
+      comparable(text.slice(...range).replace(/[*_`]|^[ \t]*(?:>|- )+/gm, ""))
+        .toLowerCase()
+        .replace(/^"|[.!。"]+$/g, ""),
+    )
+    .filter(Boolean);
+}

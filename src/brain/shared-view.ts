@@ -7,7 +7,7 @@
 
 import ignore, { type Ignore } from "ignore";
 import { fold } from "../base/names";
-import type { TextDocument } from "../search/text-document";
+import type { TextDocument } from "../search/term-counts";
 import type { TextIndex } from "../search/text-index";
 import type { Snapshot } from "./brain";
 import { asksForPrivacy, bodyOf, isKnowledge, type Note } from "./notes/note";

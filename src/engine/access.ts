@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { governsReading, openLayout } from "../brain/layouts";
 import type { AgentSession, AgentTurn } from "./agent";
+import { SharedBrain } from "./agent/view";
 import { committing } from "./automation/commits";
 import { OpenBrain } from "./open/open-brain";
 import type { EngineOptions, Outcome } from "./types/engine";
@@ -91,11 +92,11 @@ export function agentTurn<Args extends unknown[], Result>(
   return { call: (session, ...args) => session.inTurn((turn) => work(turn, ...args)) };
 }
 
-/** Like `agentTurn`, for a method that needs only the brain. */
+/** Like `agentTurn`, for a method that only looks. It is given the shared view, and has no way to a private note. */
 export function agentView<Args extends unknown[], Result>(
-  work: Work<OpenBrain, Args, Result>,
+  work: Work<SharedBrain, Args, Result>,
 ): Method<AgentSession, Args, Result> {
-  return agentTurn(({ open }, ...args) => work(open, ...args));
+  return agentTurn(({ open }, ...args) => work(new SharedBrain(open), ...args));
 }
 
 /** Lets the editor call a method in an untrusted workspace. It must write nothing and read only the brain. */

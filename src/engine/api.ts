@@ -5,17 +5,14 @@
  */
 import * as z from "zod";
 import { METRIC_NAMES, METRICS } from "../brain/health/metrics";
-import { steering } from "../phases/shared/prompt";
 import { agentTurn, agentView, asItIs, asWriter, deciding, fresh, managing, settled, withoutTrust } from "./access";
-import { sharedCandidates } from "./agent";
-import { duplicates, findings, pending, stats } from "./agent/looking";
+import { duplicates, findings, pending, sharedCandidates, stats } from "./agent/looking";
 import * as agent from "./agent/proposing";
 import { search as searchForAgent } from "./agent/searching";
 import { claim, name, paging, reason, tool } from "./agent/tool";
 import { LARGEST_PAGE } from "./agent/view";
 import { pullRequest } from "./automation/pull-request";
 import { trustReport } from "./automation/trust";
-import { phaseView } from "./cycle/cycle";
 import { candidates, dueNow, runCycle } from "./cycle/run";
 import { healthOf } from "./health";
 import { OpenBrain } from "./open/open-brain";
@@ -27,12 +24,11 @@ import { accountOf, cycles, lastRun } from "./queries/past-cycles";
 import { listQueue, show } from "./queries/pending";
 import { provenance, yieldOf } from "./queries/provenance";
 import { conversation, locate, transcripts } from "./queries/quotations";
-import { search, similar } from "./queries/search";
+import { search, similar, topicsFor } from "./queries/search";
 import { choose } from "./queue/answering";
 import { accept, reject } from "./queue/deciding";
 import { parentsFor, repoint } from "./queue/moving";
-import { promote, topicsFor } from "./queue/promote";
-import { proposeNote } from "./queue/propose";
+import { promote, proposeNote } from "./queue/propose";
 import { dropClaim, edit, remake, restoreClaims } from "./queue/revising";
 import { history, undo } from "./queue/undoing";
 import { proposeWorkflow } from "./queue/workflow";
@@ -137,7 +133,7 @@ export const METHODS = {
     /** Refuses a missing folder or wrong settings, without reading a note. */
     check: agentView(() => undefined),
     /** The guidance file and recent rejection reasons, as they end a model's prompt. */
-    steering: agentView((open) => steering(phaseView(open))),
+    steering: agentView((brain) => brain.steering()),
     stats: tool(agentView(stats), {
       name: "graph_stats",
       description: "The brain's health: notes by type, a score out of 100, each metric, and the pending proposals.",

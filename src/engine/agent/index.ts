@@ -4,15 +4,12 @@
  */
 import { randomBytes } from "node:crypto";
 import { messageOf, Refusal } from "../../base/refusal";
-import { isPrivatePath } from "../../brain/shared-view";
 import { redact } from "../../model/secrets/redact";
-import { candidates } from "../cycle/run";
 import type { OpenBrain } from "../open/open-brain";
-import type { Page, Paging } from "../types/agent";
-import type { Candidate, EngineOptions } from "../types/engine";
+import type { EngineOptions } from "../types/engine";
 import { liveBrain } from "./live-brain";
 import { Reader } from "./reader";
-import { pageOf, redacted } from "./view";
+import { redacted } from "./view";
 
 /** What one call works with. */
 export interface AgentTurn {
@@ -48,10 +45,4 @@ export class AgentSession {
     this.lastCall = result.catch(() => undefined);
     return result;
   }
-}
-
-/** The sources that the next cycle would read, each once, without the private ones. */
-export async function sharedCandidates(open: OpenBrain, paging?: Paging): Promise<Page<Candidate>> {
-  const shared = (await candidates(open)).filter(({ source }) => !isPrivatePath(source, open));
-  return pageOf([...new Map(shared.map((each) => [each.source, each])).values()], paging, (each) => each);
 }

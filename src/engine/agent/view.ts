@@ -1,25 +1,101 @@
 /** The brain without its private notes, in pages. */
 
+import * as z from "zod";
+import { fold } from "../../base/names";
 import { Refusal } from "../../base/refusal";
 import { clipped } from "../../base/wording";
-import { isWork, type Note } from "../../brain/notes/note";
-import type { Shared } from "../../brain/shared-view";
+import { byMetric, type Metric } from "../../brain/health/metrics";
+import { isOpen, isWork, type Note } from "../../brain/notes/note";
+import type { Shared, SharedView } from "../../brain/shared-view";
 import { redact } from "../../model/secrets/redact";
+import type { Candidate } from "../../phases/shared/phase";
+import { type PromptText, safeLine, steering } from "../../phases/shared/prompt";
+import { type Proposal, sharedProposals } from "../../review/proposal";
+import { phaseView } from "../cycle/cycle";
+import { StoredNotebook } from "../cycle/records";
+import { candidates } from "../cycle/run";
 import type { OpenBrain } from "../open/open-brain";
+import { StoredQueue } from "../queue/stored-queue";
 import type { Listed, Page, Paging } from "../types/agent";
 
 export const DEFAULT_PAGE = 20;
 export const LARGEST_PAGE = 50;
 const LONGEST_TITLE = 200;
+const REMEMBERED_SEARCHES = 100;
+const LONGEST_QUERY = 200;
+const searchesSchema = z.array(z.object({ query: z.string(), day: z.string() }));
+
+/** All that an agent may learn of a brain. The whole brain stays inside, and only what is shared comes out. */
+export class SharedBrain {
+  constructor(private readonly open: OpenBrain) {}
+
+  get shared(): SharedView {
+    return this.open.shared;
+  }
+
+  get layoutName(): string {
+    return this.open.layout.name;
+  }
+
+  get score(): number {
+    return this.open.health().figures.score;
+  }
+
+  /** For each metric, the note of each finding. */
+  findings(): Record<Metric, Shared<Note>[]> {
+    const { findings } = this.open.health();
+    return byMetric((metric) => findings[metric].flatMap(({ path }) => this.shared.note(path) ?? []));
+  }
+
+  /** A proposal whose source has been moved may be quoting a note that is private under its new name. */
+  pending(): Shared<Proposal>[] {
+    const hasSources = ({ basis }: Proposal): boolean =>
+      Object.entries(basis).every(([source, hash]) => hash === "" || this.open.brain.notes.has(source));
+    return sharedProposals(new StoredQueue(this.open).visible().filter(hasSources), this.shared);
+  }
+
+  /** The open tasks that no pending proposal has a claim on, and the sets of paths whose merge was rejected. */
+  mergeable(): { tasks: Shared<Note>[]; rejected: Shared<string[]>[] } {
+    const { queue } = phaseView(this.open);
+    const rejected = queue.decided.filter(({ kind, verdict }) => kind === "merge" && verdict === "rejected");
+    return {
+      tasks: this.shared.notes.filter((note) => isWork(note) && isOpen(note) && !queue.holds(note.path)),
+      rejected: this.shared.onlyFrom(
+        rejected.map(({ basis }) => Object.keys(basis)),
+        (paths) => paths,
+      ),
+    };
+  }
+
+  async candidates(): Promise<Shared<Candidate>[]> {
+    return this.shared.only(await candidates(this.open));
+  }
+
+  steering(): PromptText {
+    return steering(phaseView(this.open));
+  }
+
+  /** Notes a search that found nothing, for `replay`. They are kept oldest first, and each query once a day. */
+  async rememberMiss(asked: string): Promise<void> {
+    const miss = { query: await safeLine(asked, LONGEST_QUERY), day: this.open.today() };
+    await this.open.writing(() => {
+      const notebook = new StoredNotebook(this.open.state);
+      const earlier = searchesSchema.safeParse(notebook.get("searches")).data ?? [];
+      const others = earlier.filter(({ query, day }) => day !== miss.day || fold(query) !== fold(miss.query));
+      notebook.set("searches", [...others, miss].slice(-REMEMBERED_SEARCHES));
+      notebook.save();
+    });
+  }
+}
 
 /** A private note gets the same refusal as a missing one. */
-export function requiredNote(open: OpenBrain, name: string): Shared<Note> {
+export function requiredNote(open: Pick<SharedBrain, "shared">, name: string): Shared<Note> {
   const note = open.shared.named(name);
   if (note) return note;
   throw new Refusal(`There is no note "${name}". Use a path that a search gave you.`);
 }
 
-export async function listed(open: OpenBrain, note: Shared<Note>): Promise<Listed> {
+export async function listed(open: Pick<SharedBrain, "shared">, note: Shared<Note>): Promise<Listed> {
   const { path, type, status } = note;
   const parent = open.shared.parentOf(path);
   return {

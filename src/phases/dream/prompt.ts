@@ -1,6 +1,7 @@
 /** One request, which asks only about what it shows: a store with no transcripts pays nothing for lessons. */
 import * as z from "zod";
-import { STANCE_NAMES } from "./stances";
+
+export const STANCE_NAMES = ["hedging", "overreaching", "overclaiming", "flattering"] as const;
 
 const text = z.string();
 const citation = { source: text, quote: text };

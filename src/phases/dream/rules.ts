@@ -1,6 +1,7 @@
 /** A correction becomes one neutral feedback rule, with why and how to apply it. */
 
-import { oneLine } from "../../base/wording";
+import * as z from "zod";
+import { clipped, counted, oneLine } from "../../base/wording";
 import { redact } from "../../model/secrets/redact";
 import { type Claim, type Evidence, placeOf } from "../../review/claims/claim";
 import { unsupported } from "../../review/claims/support";
@@ -9,9 +10,8 @@ import { type Destination, destinationOf, noteDraft, pendingDestinations } from 
 import type { PhaseContext } from "../shared/phase";
 import { hasMarkup } from "../shared/prompt";
 import { isHeated } from "./corrections";
-import type { DreamAnswer } from "./prompt";
+import { type DreamAnswer, STANCE_NAMES } from "./prompt";
 import { type ShownSources, verifyCitation } from "./shown";
-import type { Rule } from "./stances";
 
 type Lesson = NonNullable<DreamAnswer["lessons"]>[number];
 
@@ -112,3 +112,95 @@ async function verifyLesson(lesson: Lesson, exhibits: ShownSources): Promise<Che
   }
   return verdict;
 }
+
+// Slips in the agent's stance. Each is noted, and one that recurs in separate sessions becomes a rule.
+
+const PAGE = "drift";
+const SIGHTINGS_KEPT = 40;
+const QUOTED_CHARACTERS = 160;
+
+const sightingSchema = z.object({
+  stance: z.enum(STANCE_NAMES),
+  evidence: z.object({
+    source: z.string(),
+    origin: z.literal("transcript"),
+    quote: z.string().min(1),
+    start: z.number().int(),
+    date: z.string().optional(),
+    speaker: z.literal("assistant"),
+    session: z.string().optional(),
+    turn: z.number().int().optional(),
+  }),
+});
+
+/** Gives the journal's lines, and the proposals. */
+export async function noteDrift(
+  { drifts = [] }: DreamAnswer,
+  exhibits: ShownSources,
+  context: PhaseContext,
+): Promise<{ lines: string[]; ids: string[] }> {
+  const { notebook, readings, settings } = context;
+  const sightings = z.array(sightingSchema).catch([]).parse(notebook.get(PAGE));
+  const lines: string[] = [];
+  for (const drift of drifts) {
+    const { stance } = drift;
+    const verdict = await verifyCitation(exhibits, drift, "assistant");
+    if ("fault" in verdict) {
+      const source = exhibits.get(drift.source)?.name ?? drift.source;
+      context.leaveOut({ source, text: `Drift: ${stance}`, reason: verdict.fault });
+      continue;
+    }
+    const { source, quote } = verdict.verified;
+    if (sightings.some((each) => each.stance === stance && each.evidence.source === source)) continue;
+    sightings.push(sightingSchema.parse({ stance, evidence: verdict.verified }));
+    lines.push(`Drift, ${stance}: “${clipped(oneLine(quote), QUOTED_CHARACTERS)}” (${source})`);
+    notebook.set(PAGE, sightings.slice(-SIGHTINGS_KEPT));
+  }
+
+  const ids: string[] = [];
+  for (const stance of STANCE_NAMES) {
+    const seen = sightings.filter((each) => each.stance === stance).map(({ evidence }) => evidence);
+    const [evidence, ...more] = seen.toReversed();
+    if (!evidence || seen.length < settings.driftSessions || readings.marks("dream", stance).length > 0) continue;
+    const why = `The agent was ${stance} in ${counted(seen.length, "session")}.`;
+    const claim = { text: STANCES[stance].rule, evidence, inferred: true };
+    const id = await proposeRule({ ...STANCES[stance], why }, claim, context, { more });
+    if (!id) continue;
+    ids.push(id);
+    readings.record("dream", stance, "rule", [id]);
+  }
+  return { lines, ids };
+}
+
+type Stance = (typeof STANCE_NAMES)[number];
+
+export interface Rule {
+  readonly title: string;
+  readonly rule: string;
+  readonly why: string;
+  readonly how: string;
+}
+
+/** The rule for each drift. No user's words can support these, so they are fixed and no model writes them. */
+const STANCES: Readonly<Record<Stance, Omit<Rule, "why">>> = {
+  hedging: {
+    title: "Answer without needless hedging",
+    rule: "State what is known plainly, and name a doubt once.",
+    how: "Where a fact can be checked, check it before answering.",
+  },
+  overreaching: {
+    title: "Keep to what was asked",
+    rule: "Keep changes within what was asked.",
+    how: "Where other work seems worthwhile, offer it and wait for an answer.",
+  },
+  overclaiming: {
+    title: "Report only what was checked",
+    rule: "Call work done only after checking it.",
+    how: "When reporting a result, say what was run and what was not.",
+  },
+  flattering: {
+    title: "Agree only on the merits",
+    rule: "Weigh a suggestion before agreeing with it.",
+    how: "Leave out praise, and say so where the evidence points the other way.",
+  },
+};

@@ -12,11 +12,11 @@ import { redact } from "../../model/secrets/redact";
 import { filesOf } from "../../review/proposal";
 import { termSet, terms } from "../../search/terms";
 import { CONSOLIDATOR_FILE } from "../knowledge/episodes";
-import { filesOfBlocks } from "../shared/passages";
+import { filesOfBlocks } from "../shared/notes";
 import type { PhaseContext } from "../shared/phase";
 import { shown } from "../shared/prompt";
 import { keysIn } from "../shared/transcripts";
-import { isHandoff } from "./handoff";
+import { isHandoff } from "./loops";
 import { type DreamSource, excerpt } from "./shown";
 
 const NOTES = "notes";

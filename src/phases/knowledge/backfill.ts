@@ -5,8 +5,7 @@ import { type Phase, type PhaseContext, type PhaseResult, resultOf, type Setback
 import { type Piece, spoken } from "../shared/pieces";
 import { element, joined, safeLine, shown } from "../shared/prompt";
 import { type SummaryEntry, storedSummaries, storeSummaries } from "../shared/summaries";
-import { keysIn, TranscriptScope } from "../shared/transcripts";
-import { readTranscripts } from "./read-transcripts";
+import { keysIn, readTranscripts, TranscriptScope } from "../shared/transcripts";
 
 export const summaryAnswer = z.object({
   summary: z.string().describe("One or two sentences: what the person wanted, and where it ended."),

@@ -7,9 +7,10 @@ import type { Shared } from "../../brain/shared-view";
 import { observationsOf } from "../../brain/sources";
 import { redact } from "../../model/secrets/redact";
 import { termSet, terms } from "../../search/terms";
+import { standingKnowledge } from "../shared/notes";
 import type { PhaseContext } from "../shared/phase";
 import { element, joined, type PromptText, type ShownSource, shown } from "../shared/prompt";
-import { sharedStatements, standingKnowledge, statementsOf, wordingOf } from "./statements";
+import { sharedStatements, statementsOf, wordingOf } from "./statements";
 import { canTakeClaims, knowledgeHome, pendingDestinations } from "./topics";
 
 const RELATED_NOTES = 6;

@@ -6,7 +6,7 @@
 
 import { counted } from "../../base/wording";
 import { isEpisode } from "../../brain/notes/note";
-import { filesOfBlocks } from "../shared/passages";
+import { filesOfBlocks } from "../shared/notes";
 import {
   type Candidate,
   deadline,
@@ -17,15 +17,13 @@ import {
   resultOfSteps,
   type Step,
 } from "../shared/phase";
-import { proposeDigests } from "./digests";
-import { type Episode, ripeAge, unreadEpisodes } from "./episodes";
+import { batchesOf, type Episode, readEpisodes, ripeAge, unreadEpisodes } from "./episodes";
 import { globalize } from "./globalize";
 import { proposeMaps } from "./maps";
-import { proposeMarkedNotes } from "./marked-notes";
-import { batchesOf, readEpisodes } from "./read-episodes";
 import { readRecurring } from "./read-recurring";
 import { replayOf } from "./replay";
 import { proposeSyntheses } from "./syntheses";
+import { proposeDigests, proposeMarkedNotes } from "./without-model";
 
 /** Each level builds on what has been accepted of the one below: claims, then syntheses and maps, or global entries. */
 export const consolidate: Phase = {

@@ -1,11 +1,18 @@
 /** Which notes are episodes that wait to be consolidated. */
 
 import { compareDays, daysBetween } from "../../base/dates";
+import { hashOf } from "../../base/hash";
+import { counted } from "../../base/wording";
 import { type Entry, entriesOf } from "../../brain/notes/entries";
-import { bodyHash, isWork, type Note } from "../../brain/notes/note";
+import { bodyHash, bodyOf, isWork, type Note } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
+import { noteSource } from "../../brain/sources";
+import { redact } from "../../model/secrets/redact";
 import { isStamped } from "../../review/render";
-import type { PhaseContext } from "../shared/phase";
+import { deadline, type PhaseContext, type Setback, type Step } from "../shared/phase";
+import { piecesOf } from "../shared/pieces";
+import { type ShownSource, shown } from "../shared/prompt";
+import { type ExtractedClaim, extract, proposalsOf, proposeExtracted } from "./extraction";
 
 /** An entry that records what happened, with its day. Nothing is made of a private one. */
 export interface Episode extends Entry {
@@ -49,4 +56,100 @@ function isFinishedEpisode(note: Note): boolean {
 function isUnread(note: Note, { readings }: PhaseContext): boolean {
   if (!readings.has("consolidate", note.path)) return !isStamped(note.fields.consolidated);
   return !readings.marks("consolidate", note.path).includes(bodyHash(note));
+}
+
+// With a model: episodes become verified claims.
+
+const BATCH_CHARACTERS = 6000;
+
+/** What one cycle reads: short episodes share a batch, and each batch counts as one source. */
+export function batchesOf(episodes: readonly Episode[], { settings, scope }: PhaseContext): Episode[][] {
+  const batches: Episode[][] = [];
+  let room = 0;
+  for (const episode of episodes) {
+    const size = bodyOf(episode.note).length + 200;
+    if (size > room) {
+      if (batches.length >= settings.consolidateSources && scope.catchUp === undefined) break;
+      batches.push([]);
+      room = BATCH_CHARACTERS;
+    }
+    batches.at(-1)?.push(episode);
+    room -= size;
+  }
+  return batches;
+}
+
+export async function readEpisodes(episodes: readonly Episode[], context: PhaseContext): Promise<Step> {
+  const { settings, readings, scope } = context;
+  const isOver = deadline(context, settings.consolidateMinutes);
+  const waiting = batchesOf(episodes, context);
+  const findings: ExtractedClaim[] = [];
+  const setbacks: Setback[] = [];
+  const read: Episode[] = [];
+  const readPieces: { piece: ShownSource; found: readonly ExtractedClaim[] }[] = [];
+  const mustStop = (): boolean =>
+    isOver() || setbacks.some((each) => each.outcome === "stopped" && each.cause !== "dry-run");
+
+  /** What was found, or nothing where the sources stay unread. */
+  const ask = async (sources: readonly ShownSource[]): Promise<readonly ExtractedClaim[] | undefined> => {
+    if (mustStop()) return undefined;
+    const names = sources.map(({ id }) => id).join(", ");
+    const purpose = `consolidate ${names}`;
+    const result = await extract(context, { purpose, material: "episodes", sources, earlier: findings });
+    findings.push(...result.findings);
+    if (!result.setback) return result.findings;
+    setbacks.push(result.setback);
+    if (result.setback.outcome === "failed") context.remark(`Left unread: ${names}. ${result.setback.message}`);
+    return undefined;
+  };
+  /** Each piece is marked on its own, so that an episode too long for one cycle is finished by the next. */
+  const askInPieces = async (pieces: readonly ShownSource[]): Promise<boolean> => {
+    let isWhole = true;
+    for (const piece of pieces) {
+      if (!scope.notes && readings.marks("consolidate", piece.id).includes(markOf(piece))) continue;
+      const found = await ask([piece]);
+      if (found) readPieces.push({ piece, found });
+      else isWhole = false;
+    }
+    return isWhole;
+  };
+  const reader = async (): Promise<void> => {
+    for (let batch = waiting.shift(); batch && !mustStop(); batch = waiting.shift()) {
+      context.progress(batch[0]?.note.path ?? "");
+      const sources = (await Promise.all(batch.map((episode) => inPieces(episode, context)))).flat();
+      const isLong = sources.length > batch.length;
+      if (sources.length === 0 || (await (isLong ? askInPieces(sources) : ask(sources)))) read.push(...batch);
+    }
+  };
+  await Promise.all(Array.from({ length: settings.concurrentCalls }, reader));
+
+  const whole = new Set(read.map(({ note }) => note.path));
+  const proposed = await proposeExtracted(findings, whole, context);
+  for (const { piece, found } of readPieces)
+    readings.record("consolidate", piece.id, markOf(piece), proposalsOf(found, proposed));
+  for (const { note } of read) {
+    const own = findings.filter((each) => each.claim.evidence.source === note.path && proposed.ids.has(each));
+    readings.record("consolidate", note.path, bodyHash(note), proposalsOf(own, proposed));
+    context.read(note.path, own.length);
+  }
+  if (read.length < episodes.length)
+    context.next(`Consolidate ${counted(episodes.length - read.length, "unread episode")}.`);
+  return {
+    did: `Read ${read.length} of ${counted(episodes.length, "episode")}, and proposed ${counted(proposed.notes, "note")}.`,
+    setbacks,
+  };
+}
+
+function markOf(piece: ShownSource): string {
+  return `piece ${hashOf(piece.text.replaceAll("\r\n", "\n").trim())}`;
+}
+
+async function inPieces({ note }: Episode, { brain }: PhaseContext): Promise<ShownSource[]> {
+  const source = noteSource(note, brain);
+  const [passage] = source.passages;
+  // Redacted before it is cut, since half a secret matches no rule.
+  const redacted = await redact(passage.text);
+  return piecesOf(redacted)
+    .filter((text) => text.trim() !== "")
+    .map((text) => ({ ...source, id: note.path, text: shown(note, text), passages: [{ ...passage, redacted }] }));
 }

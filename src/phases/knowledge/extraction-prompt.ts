@@ -3,7 +3,7 @@
 import * as z from "zod";
 import type { Filing } from "../../brain/notes/memory";
 import type { Inquiry } from "../../model/judge";
-import { brainTools } from "../shared/brain-tools";
+import { brainTools } from "../shared/asking";
 import type { PhaseContext } from "../shared/phase";
 
 export const claimsAnswer = z.object({

@@ -9,8 +9,10 @@ import { type Evidence, placeOf } from "../../review/claims/claim";
 import type { Choice } from "../../review/proposal";
 import { coverage, mayAgree } from "../../search/sameness";
 import { termSet } from "../../search/terms";
+import { blockEvidence } from "../shared/changes";
+import { filesOfBlocks } from "../shared/notes";
 import type { GlobalKnowledge } from "../shared/outside";
-import { blockEvidence, filesOfBlocks, leaving } from "../shared/passages";
+import { leaving } from "../shared/pending";
 import { IDLE, type PhaseContext, type Step } from "../shared/phase";
 import { element, shown } from "../shared/prompt";
 

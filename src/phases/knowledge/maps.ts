@@ -7,8 +7,9 @@ import type { Note } from "../../brain/notes/note";
 import { withoutLinks } from "../../markdown/links";
 import type { Evidence } from "../../review/claims/claim";
 import { type Draft, filesOf } from "../../review/proposal";
+import { identicalNotes, standingKnowledge } from "../shared/notes";
 import type { PhaseContext } from "../shared/phase";
-import { identicalNotes, observationsIn, proseIn, standingKnowledge } from "./statements";
+import { observationsIn, proseIn } from "./statements";
 import { knowledgeHome, vacancyFor } from "./topics";
 
 const LONGEST_ANNOTATION = 160;

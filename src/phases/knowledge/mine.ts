@@ -11,10 +11,8 @@ import {
 } from "../shared/phase";
 import { type Piece, spoken, turnsIn } from "../shared/pieces";
 import { element, type ShownSource } from "../shared/prompt";
-import { candidateOf, keysIn, TranscriptScope } from "../shared/transcripts";
-import { novel, proposalsOf, proposeExtracted } from "./extracted-notes";
-import { type ExtractedClaim, extract } from "./extraction";
-import { readTranscripts } from "./read-transcripts";
+import { candidateOf, keysIn, readTranscripts, TranscriptScope } from "../shared/transcripts";
+import { type ExtractedClaim, extract, novel, proposalsOf, proposeExtracted } from "./extraction";
 
 /** Turns are marked under one name, so that a turn counts once whichever transcripts repeat it, expired ones too. */
 const TURNS = "turns";

@@ -10,7 +10,7 @@ import type { Claim } from "../../review/claims/claim";
 import { verifyClaim } from "../../review/claims/verify";
 import { coverage } from "../../search/sameness";
 import { termSet } from "../../search/terms";
-import { blockEvidence } from "../shared/passages";
+import { blockEvidence } from "../shared/changes";
 import type { PhaseContext, Step } from "../shared/phase";
 import { element, joined, type PromptText, safeLine, shown, steering } from "../shared/prompt";
 import { proposePattern } from "./patterns";

@@ -12,7 +12,8 @@ import { REPEATS } from "../../review/known";
 import { coverage } from "../../search/sameness";
 import { termSet } from "../../search/terms";
 import { TextIndex } from "../../search/text-index";
-import { filesOfBlocks, leaving } from "../shared/passages";
+import { filesOfBlocks } from "../shared/notes";
+import { leaving } from "../shared/pending";
 import type { PhaseContext } from "../shared/phase";
 import { keysIn } from "../shared/transcripts";
 

@@ -1,7 +1,6 @@
 /** What the knowledge notes say, one statement at a time, each with evidence that can be looked up. */
 
 import { dayInPath } from "../../base/dates";
-import { addTo } from "../../base/grouping";
 import { hashOf } from "../../base/hash";
 import type { Snapshot } from "../../brain/brain";
 import { type Entry, holdsBlocks, standingEntries } from "../../brain/notes/entries";
@@ -13,7 +12,8 @@ import { outlineOf } from "../../markdown/blocks";
 import { comparable, findQuotation, isSubstantial, sentencesOf } from "../../markdown/quotation";
 import { type Claim, type Evidence, placeOf } from "../../review/claims/claim";
 import type { ClaimsOperation } from "../../review/proposal";
-import { blockEvidence, leaving } from "../shared/passages";
+import { blockEvidence } from "../shared/changes";
+import { leaving } from "../shared/pending";
 import type { PhaseContext } from "../shared/phase";
 
 export interface Statement {
@@ -39,17 +39,6 @@ const LONGEST_LABEL = 20;
 const LONGEST_SENTENCE = 600;
 /** Relationship lines, to-dos, questions and what is struck out assert nothing. */
 const NO_ASSERTION = /^\[[\w -]+\] |[?？:]$|~~|\(Superseded: /;
-
-/** Knowledge that still stands for itself: no stub, and nothing that a pending merge or archive claims. */
-export function standingKnowledge({ brain, queue }: Pick<PhaseContext, "brain" | "queue">): Note[] {
-  return [...brain.notes.values()]
-    .filter((note) => isStanding(note) && !queue.holds(note.path))
-    .sort((a, b) => (a.path < b.path ? -1 : 1));
-}
-
-export function isStanding(note: Note): boolean {
-  return note.type === "knowledge" && note.status !== "cancelled" && !("superseded_by" in note.fields);
-}
 
 /** What a knowledge note asserts and has not taken back. A block is one statement; other text has one in each sentence. */
 export function statementsOf(note: Note, context: PhaseContext): Statement[] {
@@ -171,17 +160,4 @@ function evidenceFor(observation: PlacedObservation, note: Note, source: Note | 
     start: observation.start - note.bodyStart,
     date: date ?? note.date,
   };
-}
-
-/** Sets of notes whose bodies are the same but for white space and the title. Empty notes are not alike. */
-export function identicalNotes(notes: readonly Note[]): Note[][] {
-  const byBody = new Map<string, Note[]>();
-  for (const note of notes) {
-    const body = bodyOf(note)
-      .replace(/^\s*# .*/, "")
-      .replace(/\s{2,}|[^\S ]/g, " ")
-      .trim();
-    addTo(byBody, body, note);
-  }
-  return [...byBody].flatMap(([body, same]) => (same.length > 1 && isSubstantial(body) ? [same] : []));
 }

@@ -16,9 +16,10 @@ import { unsupported } from "../../review/claims/support";
 import { listedName } from "../../review/operations/claims";
 import type { Draft } from "../../review/proposal";
 import { termSet, terms } from "../../search/terms";
+import { standingKnowledge } from "../shared/notes";
 import type { PhaseContext, Setback } from "../shared/phase";
 import { element, hasMarkup, joined, type PromptText, shown, steering } from "../shared/prompt";
-import { observationsIn, pendingStatements, type Statement, sharedStatements, standingKnowledge } from "./statements";
+import { observationsIn, pendingStatements, type Statement, sharedStatements } from "./statements";
 import { vacancyFor } from "./topics";
 
 export const synthesisAnswer = z.object({

@@ -1,5 +1,4 @@
 import { counted } from "../../base/wording";
-import { METRIC_NAMES, METRICS } from "../../brain/health/metrics";
 import type { Phase, PhaseContext, PhaseResult } from "../shared/phase";
 
 const PROBLEMS_SHOWN = 10;
@@ -29,25 +28,5 @@ export const health: Phase = {
       status: "done",
       reason: `${counted(figures.notes, "note")} in the ${name} layout, ${figures.score}% healthy.`,
     };
-  },
-};
-
-/** Projects the health. The engine writes the journal once every phase has reported. */
-export const sync: Phase = {
-  name: "sync",
-  section: "Regulated",
-  lightest: "short nap",
-  focus: /sync/,
-  scopes: ["session", "notes", "any focus"],
-  async run(context: PhaseContext): Promise<PhaseResult> {
-    const before = context.health.figures;
-    const after = context.projected();
-    for (const metric of METRIC_NAMES) {
-      if (after[metric] !== before[metric])
-        context.remark(`${METRICS[metric].label}: ${before[metric]} → ${after[metric]}`);
-    }
-    const change =
-      after.score === before.score ? `stays at ${before.score}%` : `goes from ${before.score}% to ${after.score}%`;
-    return { status: "done", reason: `With everything pending accepted, health ${change}.` };
   },
 };

@@ -1,9 +1,17 @@
+/** What a person should look at after a memory's statement is superseded. */
+
+import { Conflict } from "../../base/refusal";
 import type { Snapshot } from "../../brain/brain";
+import type { Entry } from "../../brain/notes/entries";
+import { indexFiles } from "../../brain/notes/layout";
 import { isOpen, isWork, type Note } from "../../brain/notes/note";
-import { type FieldValue, listOf } from "../../markdown/fields";
-import { referenceIn } from "../../markdown/links";
-import type { Evidence } from "../../review/claims/claim";
-import type { Choice, Operation } from "../../review/proposal";
+import { blockPassage } from "../../brain/sources";
+import { type FieldValue, firstText, listOf } from "../../markdown/fields";
+import { type Evidence, wholeOf } from "../../review/claims/claim";
+import { withSuperseded } from "../../review/operations/claims";
+import { hookOf, indexLines, isEntryOf } from "../../review/operations/index-lines";
+import { retraction } from "../../review/operations/retraction";
+import type { Choice, Operation, SupersedeOperation } from "../../review/proposal";
 import type { PhaseContext } from "./phase";
 
 /** Sets a key, or with null removes it, provided that it still holds what it holds now. */
@@ -25,15 +33,6 @@ export function parentKey(note: Note, { layout }: Snapshot): string {
 /** Whether writing this key gives a note a parent. */
 export function isParentKey(key: string, note: Note | undefined, brain: Snapshot): boolean {
   return key === brain.layout.keys.parent || (note !== undefined && key === parentKey(note, brain));
-}
-
-export function canEdit(note: Note): boolean {
-  return note.editable && note.frontmatter !== "invalid";
-}
-
-/** The note that a frontmatter value names. */
-export function noteNamedBy(value: string, from: Note, brain: Snapshot): Note | undefined {
-  return brain.resolve(referenceIn(value, "field", "", brain.layout.labelFirst).target, from.path);
 }
 
 export function openWork(brain: Snapshot): Note[] {
@@ -81,9 +80,36 @@ export function noChange(title: string): Choice {
   };
 }
 
-/** The last day on which a note is known to have changed. A copy or a clone gives every file a new date. */
-export function lastChange(note: Note, brain: Snapshot): string {
-  if (note.modified) return note.modified;
-  const { created, modified } = brain.surroundings.datesOf(note.path);
-  return modified > created ? modified : brain.created(note);
+/** A sentence to end a reason with, naming the summaries that the operation leaves as they are. Empty if none. */
+export function summaryCheck(operation: SupersedeOperation, brain: Snapshot): string {
+  const { index } = brain.layout;
+  const note = brain.notes.get(operation.path);
+  if (!index || !note) return "";
+  const hook = indexFiles(brain.layout).flatMap((path) =>
+    indexLines(brain.notes.get(path)?.text ?? "")
+      .filter((line) => isEntryOf(line, path, note.path))
+      .map((line) => hookOf(line)),
+  )[0];
+  let mend: ReturnType<typeof retraction>;
+  try {
+    const after = withSuperseded({ path: note.path, text: note.text, layout: brain.layout }, operation);
+    mend = retraction(note.text, after, brain.layout);
+  } catch (error) {
+    // The statement is still pending, so no summary repeats it yet.
+    if (!(error instanceof Conflict)) throw error;
+  }
+  const unchanged = Object.entries({ description: firstText(note.fields, "description"), "index hook": hook })
+    .filter(([, summary]) => summary && (mend?.(summary) ?? summary) === summary)
+    .map(([name]) => name);
+  if (unchanged.length === 0) return "";
+  return ` Check its ${unchanged.join(" and ")}, which this leaves unchanged.`;
+}
+
+/** A block as evidence, by the words with which it opens. */
+export function blockEvidence(entry: Entry): Evidence {
+  return wholeOf(blockPassage(entry));
+}
+
+export function canEdit(note: Note): boolean {
+  return note.editable && note.frontmatter !== "invalid";
 }

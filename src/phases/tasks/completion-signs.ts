@@ -1,3 +1,10 @@
+/** The rule for completing a task with no model: the passage says that it was done, and next to nothing else. */
+
+import { fold, stemOf } from "../../base/names";
+import type { Snapshot } from "../../brain/brain";
+import { bodyOf, type Note } from "../../brain/notes/note";
+import type { Evidence } from "../../review/claims/claim";
+import { terms } from "../../search/terms";
 import { wordsOf } from "./bodies";
 
 /** What a passage about a task says of it. */
@@ -44,4 +51,80 @@ export function castsDoubt(text: string, title: string): boolean {
   const own = wordsOf(title);
   const rest = text.toLowerCase().replace(/[a-z]+/g, (word) => (own.includes(word) ? " " : word));
   return /\[ \]/.test(rest) || [UNDONE, INTENDED, HEDGED].some((words) => words.test(rest));
+}
+
+const CLOSING = /^(done|finished|completed?|close[ds]|fixe[ds]|resolve[ds]|implemented|shipped)$/;
+const FILLER =
+  /^(i|we|ve|s|have|has|is|are|was|were|been|the|a|an|my|our|it|that|this|so|all|now|just|finally|already|successfully|today|yesterday|morning|afternoon|evening|task|[我们了已的はをがしまたで])$/;
+const UNSPACED_FILLER = /已经|完成|完了|済み|今天|昨天|今日|昨日/g;
+/** A ticked box, a day or a time, a link's address, a commit's type and its pull request. */
+const MARKUP =
+  /^\W{0,4}\[x\]|\d{4}-\d\d-\d\d(?:t[\d:.]+z?)?|\b\d\d?:\d\d\b|(?<=\])\([^()]*\)|^(?:feat|fix|chore|docs|perf|refactor|build|ci)(?:\([^()]*\))?!?:|\(#\d+\)/g;
+/** How far back the heading and the list items above a passage are looked for. */
+const LOOKS_BACK = 4000;
+
+/**
+ * For a passage that bears a sign of completion. It is `bare` where it holds nothing but the task and words for
+ * "done", and `explained` where it opens that way, adds a remark, and ends by saying "done" again.
+ */
+export function plainness(evidence: Evidence, task: Note, brain: Snapshot): "bare" | "explained" | undefined {
+  if (/~~|^\W*have\b/i.test(evidence.quote) || castsDoubt(settingOf(evidence, brain), task.title)) return undefined;
+  const names = [task.path, ...task.identifiers, stemOf(task.path)].map(fold).sort((a, b) => b.length - a.length);
+  const said = fold(evidence.quote).replace(MARKUP, " ");
+  const text = names.reduce((rest, name) => withoutName(rest, name, task.title), said);
+  const isNamed = text !== said || /\]\(/.test(evidence.quote);
+  if (isOnlyTask(text, task.title, isNamed)) return "bare";
+  const [first = "", ...rest] = text.split(/[:;,]| [-–—] /);
+  const last = wordsOf(rest.at(-1) ?? "").filter((word) => !FILLER.test(word));
+  const isAffirmed = last.length > 0 && last.every((word) => CLOSING.test(word));
+  const opensWithDeed = pastForms(wordsOf(task.title)[0] ?? "").some((form) => wordsOf(first).includes(form));
+  return opensWithDeed && isAffirmed && isOnlyTask(first, task.title, isNamed) && !castsDoubt(text, task.title)
+    ? "explained"
+    : undefined;
+}
+
+/** A name that is an ordinary word, or the title itself, counts only inside a wikilink. */
+function withoutName(text: string, name: string, title: string): string {
+  const isCode = /[-_/\d]/.test(name) && !fold(title).includes(name);
+  return isCode ? text.replaceAll(name, " ") : text.replaceAll(`[[${name}]]`, " ").replaceAll(`[[${name}|`, " ");
+}
+
+/** Every telling word of the title, in its order but for the verb, and no other. A name stands for them all. */
+function isOnlyTask(text: string, title: string, isNamed: boolean): boolean {
+  const read = (of: string): string[] => wordsOf(fold(of).replace(MARKUP, " ").replace(UNSPACED_FILLER, " "));
+  const stem = (word: string): string => terms(word).join(" ") || word;
+  const [verb = "", ...object] = read(title);
+  const verbs = [verb, ...pastForms(verb)];
+  const telling = (words: readonly string[]): string =>
+    words
+      .filter((word) => !verbs.includes(word) && !FILLER.test(word) && (object.includes(word) || !CLOSING.test(word)))
+      .map(stem)
+      .join(" ");
+  const words = read(text);
+  if (isNamed && telling(words) === "") return true;
+  return telling(words) === telling(object) && words.some((word) => verbs.includes(word));
+}
+
+/** What frames a note's passage: the rest of its line, the items and lead-in that it stands under, and its heading. */
+function settingOf({ origin, source, quote, start }: Evidence, brain: Snapshot): string {
+  const note = origin === "note" ? brain.notes.get(source) : undefined;
+  if (!note) return "";
+  const body = bodyOf(note);
+  const [opening = "", ...above] = body
+    .slice(Math.max(0, start - LOOKS_BACK), start)
+    .split("\n")
+    .reverse();
+  const setting = [opening, body.slice(start + quote.length).split("\n", 1)[0] ?? ""];
+  let depth = `${opening}${quote}`.search(/\S/);
+  let isLed = false;
+  for (const line of above.filter((each) => each.trim() !== "")) {
+    if (/^#+ /.test(line)) return [...setting, line].join("\n");
+    const indent = line.search(/\S/);
+    const isItem = /^\s*([-*+]|\d+[.)]) /.test(line);
+    const leadsIn: boolean = !isLed && !isItem && indent === 0;
+    if (indent < depth || (leadsIn && /(:|\*\*)\s*$/.test(line))) setting.push(line);
+    isLed ||= leadsIn;
+    depth = Math.min(depth, indent);
+  }
+  return setting.join("\n");
 }

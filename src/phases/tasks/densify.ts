@@ -7,14 +7,14 @@ import { ancestorsOf } from "../../brain/tree";
 import { firstText } from "../../markdown/fields";
 import type { Evidence } from "../../review/claims/claim";
 import type { Draft } from "../../review/proposal";
-import { noteNamedBy, openWork, quotationOf, titleEvidence, unchanged } from "../shared/changes";
+import { openWork, quotationOf, titleEvidence, unchanged } from "../shared/changes";
+import { noteNamedBy } from "../shared/notes";
 import type { Admission, Setback } from "../shared/phase";
 import type { PromptText } from "../shared/prompt";
-import { ANSWER_RULES, type Brief, type Case, isJudged, judgeCases } from "./judging";
+import { ANSWER_RULES, type Brief, type Case, isJudged, judgeCases, nextPortion } from "./judging";
 import { priorityOf } from "./merge";
 import type { PendingGraph } from "./pending-graph";
 import { optionsFor } from "./placing";
-import { nextPortion } from "./portions";
 
 const OFFERED = 4;
 const STATED =

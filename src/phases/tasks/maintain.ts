@@ -15,10 +15,9 @@ import {
 } from "../shared/phase";
 import { askAbout, pendingQuestions, wasAsked } from "../shared/questions";
 import { densify } from "./densify";
-import { ANSWER_RULES, type Brief, type Case, isJudged, judgeCases } from "./judging";
+import { ANSWER_RULES, type Brief, type Case, isJudged, judgeCases, nextPortion } from "./judging";
 import { PendingGraph } from "./pending-graph";
 import { type Fit, type Option, optionDraft, type Placement, placeCase, placeQuestion, WORTH_ASKING } from "./placing";
-import { nextPortion } from "./portions";
 import { type Strategy, strategiesOf } from "./strategies";
 
 export const PLACE: Brief<Fit> = {

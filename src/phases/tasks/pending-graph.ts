@@ -3,7 +3,8 @@ import { isOpen, type Note } from "../../brain/notes/note";
 import { statusNamed } from "../../brain/notes/vocabulary";
 import { listOf } from "../../markdown/fields";
 import type { Draft, Proposal } from "../../review/proposal";
-import { canEdit, isParentKey, noteNamedBy } from "../shared/changes";
+import { canEdit, isParentKey } from "../shared/changes";
+import { noteNamedBy } from "../shared/notes";
 import type { Admission, PhaseContext } from "../shared/phase";
 
 const WAITS_FOR = new Set(["depends_on", "soft_depends_on", "dependencies"]);

@@ -4,8 +4,7 @@ import type { Draft, Operation } from "../../review/proposal";
 import { canEdit, parentKey, set, titleEvidence, unchanged } from "../shared/changes";
 import { type Admission, type Phase, type PhaseContext, type PhaseResult, resultOf, tally } from "../shared/phase";
 import { ANSWER_RULES, type Brief, type Case, isJudged, judgeCases } from "./judging";
-import { parentNamer } from "./named-parents";
-import { namedOption, parentOptions } from "./parents";
+import { namedOption, parentNamer, parentOptions } from "./parents";
 import { PendingGraph } from "./pending-graph";
 import { type Fit, optionDraft, placeCase, placeQuestion } from "./placing";
 

@@ -7,9 +7,9 @@ import { documentOf, indexOf } from "../../brain/text-indexes";
 import { isTrue } from "../../markdown/fields";
 import type { Choice } from "../../review/proposal";
 import type { TextIndex } from "../../search/text-index";
-import { lastChange, titleEvidence } from "../shared/changes";
-import { isContainer, parentNamer } from "./named-parents";
-import { namedOption, parentOptions } from "./parents";
+import { titleEvidence } from "../shared/changes";
+import { lastChange } from "../shared/notes";
+import { isContainer, namedOption, parentNamer, parentOptions } from "./parents";
 import type { PendingGraph } from "./pending-graph";
 import { type Option, type Placement, WORTH_ASKING } from "./placing";
 

@@ -7,7 +7,8 @@ import { comparable } from "../../markdown/quotation";
 import { redact } from "../../model/secrets/redact";
 import type { Choice } from "../../review/proposal";
 import { terms } from "../../search/terms";
-import { closing, lastChange, openWork, quotationOf } from "../shared/changes";
+import { closing, openWork, quotationOf } from "../shared/changes";
+import { lastChange } from "../shared/notes";
 import {
   type Admission,
   isNarrowed,
@@ -19,12 +20,11 @@ import {
 } from "../shared/phase";
 import { element, type PromptText, shown } from "../shared/prompt";
 import { askAbout, type Member, wasAsked } from "../shared/questions";
-import { ANSWER_RULES, type Brief, type Case, isJudged, judgeCases, sharedDeadline } from "./judging";
+import { plainness } from "./completion-signs";
+import { ANSWER_RULES, type Brief, type Case, isJudged, judgeCases, nextPortion, sharedDeadline } from "./judging";
 import { type Lead, leadFinder, proofIn } from "./leads";
-import { misfiling } from "./misfiling";
+import { misfiling } from "./misfiled";
 import { PendingGraph } from "./pending-graph";
-import { plainness } from "./plain-proof";
-import { nextPortion } from "./portions";
 
 export type Progress = "unsure" | "done" | "open";
 

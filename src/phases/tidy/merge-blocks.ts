@@ -10,7 +10,8 @@ import { estimateTokens } from "../../model/spend";
 import type { Choice, Draft, Operation } from "../../review/proposal";
 import { mayAgree, overlap, saysTheSame } from "../../search/sameness";
 import { termSet } from "../../search/terms";
-import { blockEvidence, busyIn, leaving } from "../shared/passages";
+import { blockEvidence } from "../shared/changes";
+import { busyIn, leaving } from "../shared/pending";
 import type { PhaseContext } from "../shared/phase";
 import { archiveOf, archiving } from "./archive";
 

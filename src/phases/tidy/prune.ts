@@ -1,12 +1,10 @@
 import { counted } from "../../base/wording";
 import type { Entry } from "../../brain/notes/entries";
 import { isEpisode, type Note } from "../../brain/notes/note";
-import { isStanding } from "../knowledge/statements";
-import { filesOfBlocks } from "../shared/passages";
+import { filesOfBlocks, isStanding } from "../shared/notes";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf, type Setback } from "../shared/phase";
-import { archiveJournal } from "./archive";
+import { archiveJournal, moveSections } from "./archive";
 import { keepBudget, mergeBlocks } from "./merge-blocks";
-import { moveSections } from "./move-sections";
 import { Overlaps } from "./overlaps";
 import { askAboutStale } from "./stale";
 

@@ -6,9 +6,10 @@ import { bodyOf } from "../../brain/notes/note";
 import { commitName } from "../../brain/sources";
 import type { Evidence } from "../../review/claims/claim";
 import type { Choice, Draft, SupersedeOperation } from "../../review/proposal";
-import { type Statement, standingKnowledge, statementsOf } from "../knowledge/statements";
+import { type Statement, statementsOf } from "../knowledge/statements";
+import { summaryCheck } from "../shared/changes";
+import { standingKnowledge } from "../shared/notes";
 import type { PhaseContext } from "../shared/phase";
-import { summaryCheck } from "./summary-check";
 
 const LIMIT =
   /\b(?:until|till|through|expires?(?: on)?|ends(?: on)?|deadline(?: is|:)?|due(?: on| by)?)\s+(?:\w+day,? )?(\d{4}-\d\d-\d\d)/gi;

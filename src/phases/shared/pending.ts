@@ -1,11 +1,6 @@
 /** Passages that move from one file to another, and those that pending proposals have a claim on. */
 
-import type { Snapshot } from "../../brain/brain";
-import { type Entry, holdsBlocks } from "../../brain/notes/entries";
-import type { Note } from "../../brain/notes/note";
-import { blockPassage } from "../../brain/sources";
 import { comparable } from "../../markdown/quotation";
-import { type Evidence, wholeOf } from "../../review/claims/claim";
 import { evidenceOf, type Operation } from "../../review/proposal";
 import type { PhaseContext } from "./phase";
 
@@ -37,14 +32,4 @@ export function leaving(path: string, { queue }: Pick<PhaseContext, "queue">): S
       operations.flatMap((each) => (each.op === "transfer" && each.path === path ? each.passages : [])),
     ),
   );
-}
-
-/** The notes whose entries are blocks, of one sort: knowledge or episodes. */
-export function filesOfBlocks(brain: Snapshot, isWanted: (note: Note) => boolean): Note[] {
-  return [...brain.notes.values()].filter((note) => holdsBlocks(note.path, brain.layout) && isWanted(note));
-}
-
-/** A block as evidence, by the words with which it opens. */
-export function blockEvidence(entry: Entry): Evidence {
-  return wholeOf(blockPassage(entry));
 }

@@ -1,0 +1,222 @@
+/** With no model: notes from what the writer marked, grouped by what each item is about. */
+
+import { monthName, parseDay } from "../../base/dates";
+import { addTo } from "../../base/grouping";
+import { slug, stemOf } from "../../base/names";
+import { clipped, counted, oneLine } from "../../base/wording";
+import type { Snapshot } from "../../brain/brain";
+import { bodyOf, isWork, type Note } from "../../brain/notes/note";
+import { quotableBody } from "../../brain/sources";
+import { ancestorsOf } from "../../brain/tree";
+import { type Block, outlineOf } from "../../markdown/blocks";
+import { firstText } from "../../markdown/fields";
+import { withoutLinks } from "../../markdown/links";
+import { comparable, widen } from "../../markdown/quotation";
+import type { Claim } from "../../review/claims/claim";
+import { holdsSecret } from "../../review/claims/verify";
+import type { PhaseContext } from "../shared/phase";
+import type { Episode } from "./episodes";
+import { headingLabel, isStatement, type Mark, marksIn } from "./marks";
+import { canTakeClaims, destinationOf, noteDraft, pendingDestinations, type Topic } from "./topics";
+
+/** The same words in this many episodes come from a template. */
+const TEMPLATE_REPEATS = 3;
+/** Headings that any day or meeting may have. */
+const GENERIC_HEADING =
+  /^(notes?|log|today|journal|morning|afternoon|evening|work|misc|summary|agenda|discussion|minutes|daily.*|.*\d{4}.*|\w+day\b.*)$/i;
+
+/** Gives how many it proposed. */
+export async function proposeMarkedNotes(episodes: readonly Episode[], context: PhaseContext): Promise<number> {
+  const { brain, known, settings, scope } = context;
+  const repeats = new Map<string, { episode: Episode; mark: Mark; claim: Claim }[]>();
+  for (const episode of episodes) {
+    for (const mark of marksIn(quotableBody(episode.note), episode.note.title)) {
+      const claim = verbatimClaim(episode, mark.start, mark.end, mark.label, brain.layout.labelFirst);
+      const words = comparable(claim.text);
+      repeats.set(words, [...(repeats.get(words) ?? []).slice(1 - TEMPLATE_REPEATS), { episode, mark, claim }]);
+    }
+  }
+
+  const groups = new Map<string, { topic: Topic; claims: Claim[] }>();
+  for (const found of repeats.values()) {
+    const oldest = found.at(-1);
+    if (!oldest || (found.length >= TEMPLATE_REPEATS && !oldest.mark.explicit)) continue;
+    if (found.some(({ claim }) => known.isQuoted(claim.evidence))) continue;
+    const topic = topicOf(oldest.episode, oldest.mark, brain);
+    const group = groups.get(topic.title) ?? { topic, claims: [] };
+    group.claims.push(oldest.claim);
+    groups.set(topic.title, group);
+  }
+
+  let proposed = 0;
+  for (const [index, group] of [...groups.values()].entries()) {
+    if (proposed >= settings.markedNotes && scope.catchUp === undefined) {
+      context.next(`Consolidate what is marked on ${counted(groups.size - index, "more topic")}.`);
+      break;
+    }
+    const claims = await writable(group.claims, context);
+    if (claims.length === 0) continue;
+    const draft = noteDraft(context, destinationOf(group.topic, context), claims, {
+      how: "marked by the writer and taken word for word",
+      stamp: false,
+    });
+    if ((await context.propose(draft)).status === "queued") proposed++;
+  }
+  return proposed;
+}
+
+/** The page that the item or its headings link to; else the source's project, subject or month. */
+function topicOf({ note, date }: Episode, mark: Mark, brain: Snapshot): Topic {
+  const about = (name: string, consumer = name): Topic => ({
+    title: `${clipped(withoutLinks(name), 65)}: decisions and lessons`,
+    consumer,
+  });
+  const above: Block[] = [];
+  for (let block = mark.block.parent; block; block = block.parent) above.push(block);
+  const links = [mark, ...above].flatMap(({ start, end }) =>
+    brain.edgesFrom(note.path).filter(({ reference }) => {
+      const at = (reference.start ?? -1) - note.bodyStart;
+      return reference.role === "link" && at >= start && at < end;
+    }),
+  );
+  const pages = links
+    .flatMap(({ to }) => brain.notes.get(to ?? "") ?? [])
+    .filter((page) => page.type !== "daily" && page.type !== "meeting");
+  const page =
+    pages.find((each) => !isWork(each)) ?? (pages[0] && projectOf(pages[0], brain)) ?? projectOf(note, brain);
+  if (canTakeClaims(page)) return { title: page.path, consumer: (projectOf(note, brain) ?? page).title };
+  if (page) return about(page.title, page.path);
+
+  const wanted = links.find(
+    ({ to, reference }) => to === undefined && !reference.isPath && !parseDay(reference.target),
+  );
+  const named = wanted?.reference.target ?? firstText(note.fields, "project");
+  if (named) return about(named);
+  if (note.type !== "daily")
+    return about(parseDay(note.title) ? stemOf(note.path).replaceAll(".", " ") : note.title, note.path);
+  const headings = above
+    .filter((block) => block.kind === "heading")
+    .map((block) => bodyOf(note).slice(block.start, block.end));
+  const heading = headings.find((text) => !headingLabel(text) && !GENERIC_HEADING.test(text) && text !== note.title);
+  // Filed entries are named for their subject alone, so a log's heading may name one that exists.
+  if (heading && brain.layout.filing) return { title: heading, consumer: heading };
+  const month = `${monthName(date)} ${date.slice(0, 4)}`;
+  return heading ? about(heading) : about(month, `Looking back on ${month}`);
+}
+
+/** A note's project, else the top of its tree. */
+function projectOf(note: Note, brain: Snapshot): Note | undefined {
+  const named = brain.edgesFrom(note.path).find((edge) => edge.reference.key === "project")?.to;
+  const ancestors = ancestorsOf(brain, note.path).filter((each) => each.type !== "goal");
+  return brain.notes.get(named ?? "") ?? ancestors.find((each) => each.type === "project") ?? ancestors.at(-1);
+}
+
+// With no model: a dated digest for a topic that several dailies link to and that has no page.
+
+interface Mention {
+  readonly episode: Episode;
+  readonly target: string;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Gives how many it proposed. The best topics are those on which the most days have something to say. */
+export async function proposeDigests(episodes: readonly Episode[], context: PhaseContext): Promise<number> {
+  const { settings, known } = context;
+  const days = (claims: readonly Claim[]): number => new Set(claims.map((claim) => claim.evidence.source)).size;
+  const topics = [...mentionsByTopic(episodes, context).values()]
+    .filter((mentions) => new Set(mentions.map((mention) => mention.episode)).size >= settings.digestDailies)
+    .map((mentions) => ({
+      title: mentions[0]?.target ?? "",
+      claims: claimsFrom(mentions, context.brain.layout.labelFirst),
+    }))
+    .filter(({ claims }) => days(claims) >= Math.min(2, settings.digestDailies))
+    .sort((a, b) => days(b.claims) - days(a.claims) || b.claims.length - a.claims.length);
+
+  let proposed = 0;
+  for (const { title, claims } of topics.slice(0, settings.digests)) {
+    const fresh = await writable(
+      claims.filter((claim) => !known.isQuoted(claim.evidence)),
+      context,
+    );
+    const destination = destinationOf({ title, consumer: title, wanted: true }, context);
+    const isPending = pendingDestinations(context).some((each) => each.path === destination.path);
+    if (days(fresh) < (isPending ? 1 : Math.min(2, settings.digestDailies))) continue;
+    const how = "taken word for word from dailies that link to this unwritten page";
+    if ((await context.propose(noteDraft(context, destination, fresh, { how, stamp: false }))).status === "queued")
+      proposed++;
+  }
+  return proposed;
+}
+
+function mentionsByTopic(episodes: readonly Episode[], { brain }: PhaseContext): Map<string, Mention[]> {
+  const topics = new Map<string, Mention[]>();
+  for (const episode of episodes.filter(({ note }) => note.type === "daily")) {
+    for (const edge of brain.edgesFrom(episode.note.path)) {
+      const { role, target, isPath, start = 0, end = 0 } = edge.reference;
+      if (edge.to !== undefined || role !== "link" || isPath || brain.surroundings.leadsSomewhere(edge)) continue;
+      // Yesterday, this week and this month are navigation, not topics.
+      if (parseDay(target) || /\d{4}-?(W\d|Q\d|\d\d)/.test(target)) continue;
+      const { bodyStart } = episode.note;
+      addTo(topics, slug(target), { episode, target, start: start - bodyStart, end: end - bodyStart });
+    }
+  }
+  return topics;
+}
+
+/** Each sentence or item that mentions the topic, or stands under a heading that does. Repeated words count once. */
+function claimsFrom(mentions: readonly Mention[], labelFirst: boolean): Claim[] {
+  const claims = new Map<string, Claim>();
+  for (const { episode, start, end } of mentions) {
+    const body = quotableBody(episode.note);
+    const blocks = outlineOf(body);
+    const block = blocks.find((each) => each.start <= start && start < each.end);
+    const items =
+      block?.kind === "heading"
+        ? blocks.filter((each) => each.parent === block && each.kind !== "heading" && each.kind !== "code")
+        : [];
+    const ranges = items.map((item) => [item.start, item.treeEnd] as const);
+    if (block && block.kind !== "heading")
+      ranges.push(block.kind === "item" ? [block.start, block.treeEnd] : widen(body, [start, end]));
+    for (const [from, to] of ranges) {
+      const claim = verbatimClaim(episode, from, to, episode.date, labelFirst);
+      if (isStatement(claim.evidence.quote) && !/^\[[xX]\]/.test(claim.evidence.quote))
+        claims.set(comparable(claim.text), claim);
+    }
+  }
+  return [...claims.values()];
+}
+
+const LONGEST_ITEM = 2000;
+
+/** An item of an episode as a claim in the writer's own words. A hidden comment ends it, and so does an `id::`, which must stay unique. */
+export function verbatimClaim(
+  { note, date }: Episode,
+  start: number,
+  end: number,
+  label: string,
+  labelFirst: boolean,
+): Claim {
+  const quote = bodyOf(note)
+    .slice(start, end)
+    .replace(/(?:\n[ \t]*id:: |%%)[\s\S]*/, "")
+    .trimEnd();
+  const text = oneLine(withoutLinks(quote, labelFirst).replace(/^\s*>/gm, "").replaceAll("**", ""));
+  return { text, label, evidence: { source: note.path, origin: "note", quote, start, date } };
+}
+
+/** The claims that may be written; the report lists the others. */
+export async function writable(claims: readonly Claim[], context: PhaseContext): Promise<Claim[]> {
+  const kept: Claim[] = [];
+  for (const claim of claims) {
+    const { source, quote } = claim.evidence;
+    const whole = context.brain.notes.get(source)?.text ?? quote;
+    const reason =
+      quote.length > LONGEST_ITEM
+        ? "it is too long to be one claim"
+        : (await holdsSecret(quote, whole)) && "it holds a secret";
+    if (reason) context.leaveOut({ source, text: claim.label ?? "", reason });
+    else kept.push(claim);
+  }
+  return kept;
+}

@@ -4,8 +4,13 @@ import { tokenize } from "./tokenizer";
 
 export type Range = readonly [start: number, end: number];
 
-/** Four columns of white space where a line's content could start, unless a dash bullet or a property follows. */
-const CODE_INDENT = /(?<![^\n\uFEFF>*+.)-])(?: {0,3}\t| {4})[ \t]*(?!-(?:[ \t]|\r?\n|$)|[\w.-]+:: )[^ \t\n]/;
+/** Any marks of the quotations and items that a line opens with. */
+const MARKS = String.raw`[\uFEFF \t>*+\d.)-]*?`;
+const FOUR_COLUMNS = String.raw`(?<![ \t])(?: {0,3}\t| {4})[ \t]*`;
+/** A dash bullet or a property, which is never code, however far it is indented. */
+const OUTLINE = String.raw`-(?:[ \t]|\r?\n|$)|[\w.-]+:: `;
+const INDENTED_LINE = new RegExp(`${MARKS}${FOUR_COLUMNS}(?!${OUTLINE})[^ \t\n]`, "y");
+const [NEWLINE, CAPITAL_A, BOM] = [0x0a, 0x41, 0xfeff];
 
 /** Fenced and indented blocks, and Logseq's `#+BEGIN_SRC` blocks, as whole lines. */
 export function codeBlocks(text: string): Range[] {
@@ -15,7 +20,14 @@ export function codeBlocks(text: string): Range[] {
 /** The cheap test that spares most notes the parser. It may say yes wrongly, but never no. */
 export function mayHoldCodeBlock(text: string): boolean {
   if (text.includes("```") || text.includes("~~~") || text.includes("+BEGIN_")) return true;
-  return (text.includes("\t") || text.includes("    ")) && CODE_INDENT.test(text);
+  for (let line = 0; line < text.length; line = text.indexOf("\n", line) + 1 || text.length) {
+    // Most lines are empty or start with a letter, and this is several times quicker than the pattern.
+    const first = text.charCodeAt(line);
+    if (first === NEWLINE || (first >= CAPITAL_A && first !== BOM)) continue;
+    INDENTED_LINE.lastIndex = line;
+    if (INDENTED_LINE.test(text)) return true;
+  }
+  return false;
 }
 
 /** What `codeBlocks` gives, without the cheap test. */

@@ -31,14 +31,18 @@ export interface Decoder {
 /** A decoder for a file, chosen by a sample of its bytes. Bytes that fit none of the encodings are read as UTF-8. */
 export function decoderFor(sample: Buffer, encodings: readonly string[] = ENCODINGS): Decoder {
   // The detector takes a tenth of a second to load, and valid UTF-8 does not need it.
-  if (isUtf8(sample) && !sample.includes(0)) return libraries.iconv().getDecoder("utf-8");
+  if (isUtf8(sample) && !sample.includes(0)) return utf8Decoder();
   const { encoding } = libraries
     .jschardet()
     .chardet.detect(sample, { includeEncodings: encodings, noMatchEncoding: "utf-8" });
   // "ascii" speaks only for the sample, and "UTF-8-SIG" is UTF-8 with a BOM.
-  return libraries
-    .iconv()
-    .getDecoder(!encoding || encoding === "ascii" || encoding === "UTF-8-SIG" ? "utf-8" : encoding);
+  return !encoding || /^(ascii|utf-8)/i.test(encoding) ? utf8Decoder() : libraries.iconv().getDecoder(encoding);
+}
+
+/** Node's own is the quicker for UTF-8, but some of its versions misread Windows-1252. */
+function utf8Decoder(): Decoder {
+  const decoder = new TextDecoder();
+  return { write: (bytes: Buffer) => decoder.decode(bytes, { stream: true }), end: () => decoder.decode() };
 }
 
 /** Reads a note or a settings file, keeping a UTF-8 BOM. Gives nothing where there is no such file. */

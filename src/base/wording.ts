@@ -5,6 +5,11 @@ export function counted(count: number, singular: string, plural = `${singular}s`
   return `${digits} ${count === 1 ? singular : plural}`;
 }
 
+/** The text with a new count in place of the first plural that `counted` wrote for this noun. */
+export function recounted(text: string, count: number, singular: string): string {
+  return text.replace(new RegExp(`\\d[\\d,]* ${singular}s`), counted(count, singular));
+}
+
 /** The text, cut to `length` characters with an ellipsis if it is longer. */
 export function clipped(text: string, length: number): string {
   return text.length <= length

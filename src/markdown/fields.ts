@@ -53,3 +53,19 @@ export type FieldValue = string | number | boolean | string[];
 export function isBlank(value: unknown): boolean {
   return value === undefined || value === null || value === "" || (Array.isArray(value) && value.length === 0);
 }
+
+/** Logseq's page properties with one key set, or with a null value removed. */
+export function setProperty(properties: string, key: string, value: FieldValue | null, eol: string): string {
+  const lines = properties.split(/(?<=\n)/).filter(Boolean);
+  const index = lines.findLastIndex((line) => line.toLowerCase().startsWith(`${key}::`));
+  const written = value === null ? "" : [value].flat().join(", ");
+  const old = lines[index];
+  if (old !== undefined)
+    return lines
+      .with(index, value === null ? "" : `${old.slice(0, key.length)}:: ${written}${/\r?\n$/.exec(old)?.[0] ?? ""}`)
+      .join("");
+  if (value === null) return properties;
+  return properties === "" || properties.endsWith("\n")
+    ? `${properties}${key}:: ${written}${eol}`
+    : `${properties}${eol}${key}:: ${written}`;
+}

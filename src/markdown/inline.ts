@@ -24,3 +24,26 @@ export function hasLinkOrHtml(text: string): boolean {
 export function linksAndHtmlIn(text: string): string[] {
   return text.match(/https?:\/\/[^\s)]*[^\s).,]|\]\([^)]*\)|!?\[\[[^\]]*\]\]|<[a-z!/][^>]*>/gi) ?? [];
 }
+
+export function withoutStruck(line: string): string {
+  return line.replace(/~~.+?~~/g, "");
+}
+
+export function withoutBold(text: string): string {
+  return text.replaceAll("**", "");
+}
+
+/** Without the marks of emphasis, code, quotation and dash bullets, for comparing what two texts say. */
+export function withoutMarks(text: string): string {
+  return text.replace(/[*_`]|^[ \t]*(?:>|- )+/gm, "");
+}
+
+/** What stands between backticks in a phrase. */
+export function codeIn(phrase: string): string[] {
+  return Array.from(phrase.matchAll(/`([^`]+)`/g), ([, code = ""]) => code);
+}
+
+/** A line in which nothing renders as a link, an image, a tag, a heading, a bullet or HTML. */
+export function escapeMarkup(line: string): string {
+  return line.replace(/[\\[\]<>*`#]|:(?=\/\/)|(?<=\bwww)\.|^[-+~]/gi, "\\$&");
+}

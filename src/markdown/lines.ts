@@ -57,3 +57,21 @@ export function titleOf(body: string): string | undefined {
 export function withoutTitle(body: string): string {
   return body.replace(TITLE, "");
 }
+
+/** The line end that a text uses, judged by its first. */
+export function lineEndOf(text: string): string {
+  return /\r?\n/.exec(text)?.[0] ?? "\n";
+}
+
+export function withLineEnds(text: string, eol: string): string {
+  return text.replace(/\r?\n/g, eol);
+}
+
+/** The first line that is no heading, tag or HTML, and is not indented. */
+export function firstProseLine(body: string): string | undefined {
+  return /^[^#<\s].*/m.exec(body)?.[0];
+}
+
+export function withoutQuoteMarks(text: string): string {
+  return text.replace(/^\s*>/gm, "");
+}

@@ -99,6 +99,15 @@ export function withoutWholeLinks(text: string, filler = ""): string {
   return text.replace(/!?\[\[[^[\]]*\]\]|!?\[[^[\]]*\]\([^()]*\)/g, filler);
 }
 
+/** Text with each Markdown link's address cut down to its file name. */
+export function withoutLinkFolders(text: string): string {
+  return text.replace(/\]\((<?)[^():>]*\//g, "]($1");
+}
+
+export function isWikilink(link: string): boolean {
+  return link.startsWith("[[");
+}
+
 /** A name without the `[[` and `]]` that may stand around it. */
 export function unbracketed(name: string): string {
   return name.startsWith("[[") ? name.slice(2).replace(/\]\]$/, "") : name;

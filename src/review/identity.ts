@@ -4,7 +4,7 @@ import type { Snapshot } from "../brain/brain";
 import { holdsBlocks, isArchive } from "../brain/notes/entries";
 import { bodyHash } from "../brain/notes/note";
 import { placeOf } from "./claims/claim";
-import { withIndexing } from "./operations/index-lines";
+import { withIndexing } from "./operations";
 import { type Draft, evidenceOf, type Proposal } from "./proposal";
 
 /** Changes when a note says something else; not when it is stamped or refiled. Empty for what is no note. */

@@ -8,6 +8,7 @@ import type { PlacedObservation } from "../brain/notes/observation";
 import type { Traceable } from "../brain/shared-view";
 import { observationsOf, sourceNote } from "../brain/sources";
 import { outlineOf } from "../markdown/blocks";
+import { withoutMarks } from "../markdown/inline";
 import { comparable, findQuotation, sentencesOf } from "../markdown/quotation";
 import { coveredBy } from "../search/sameness";
 import { type Evidence, placeOf } from "./claims/claim";
@@ -222,7 +223,7 @@ export function remember({ source, quote }: Pick<Evidence, "source" | "quote">, 
 function sentencesIn(text: string): string[] {
   return sentencesOf(text, [0, text.length])
     .map((range) =>
-      comparable(text.slice(...range).replace(/[*_`]|^[ \t]*(?:>|- )+/gm, ""))
+      comparable(withoutMarks(text.slice(...range)))
         .toLowerCase()
         .replace(/^"|[.!。"]+$/g, ""),
     )

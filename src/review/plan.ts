@@ -1,9 +1,12 @@
 import { Conflict, orConflict } from "../base/refusal";
 import type { Decoded } from "../base/text";
+import type { Snapshot } from "../brain/brain";
 import { isWork } from "../brain/notes/note";
 import { sourceHash } from "./identity";
+import { mergeText } from "./merge-text";
+import { definitionOf } from "./operations";
+import { type ReadFile, WorkingFiles } from "./operations/definition";
 import type { Choice, FileChange, Proposal } from "./proposal";
-import { type ReadFile, render } from "./render";
 import { checkQuotation, type TrialBrain, validate } from "./validate";
 
 /** What a proposal is judged against. */
@@ -52,6 +55,27 @@ export function openChoices(question: Proposal, ground: PlanningContext, wanted:
     if (typeof plan === "object" && wanted === "first") break;
   }
   return conflict && open.every(({ operations }) => operations.length === 0) ? conflict : open;
+}
+
+/** Works out the bytes that a proposal would write on today's text. Throws a `Conflict` where it no longer fits. */
+export function render({ operations, edits }: Proposal, brain: Snapshot, read: ReadFile): FileChange[] {
+  const files = new WorkingFiles(brain, read);
+  for (const operation of operations) {
+    // Opened first, so that the changes come in the order of their operations.
+    files.open(operation.path);
+    definitionOf(operation).render(operation, files);
+  }
+  for (const { path, base, text } of edits) {
+    const merged = mergeText(base, files.textOf(path), text);
+    if (merged === undefined) throw new Conflict(`${path} has changed in the lines that you edited`);
+    files.open(path).after = merged;
+  }
+  return [...files.opened].flatMap(([path, { before, after }]) => {
+    if (before?.text === after) return [];
+    const obstacle = before && files.obstacleIn(before);
+    if (obstacle) throw new Conflict(`${path} cannot be edited safely: ${obstacle}`);
+    return [{ path, before: before?.text, after }];
+  });
 }
 
 function checkQuestion(question: Proposal, ground: PlanningContext): undefined {

@@ -3,6 +3,13 @@ import * as z from "zod";
 import type { Shared, SharedView } from "../brain/shared-view";
 import { listOf } from "../markdown/fields";
 import { type Claim, claimSchema, type Evidence, evidenceSchema } from "./claims/claim";
+import { effectsOf, type Operation, operationSchema } from "./operations";
+import { notePath } from "./operations/definition";
+
+export type { Operation } from "./operations";
+export type { ClaimsOperation } from "./operations/claims";
+export type { SupersedeOperation } from "./operations/supersede";
+export type { TransferOperation } from "./operations/transfer";
 
 export const KINDS = [
   "note",
@@ -21,76 +28,6 @@ export const KINDS = [
 ] as const;
 export type Kind = (typeof KINDS)[number];
 
-const scalar = z.union([z.string(), z.number(), z.boolean()]);
-const fieldValue = z.union([scalar, z.array(z.string())]);
-const path = z.string().min(1);
-
-/** Operations say what is meant, not which bytes to change, so they can be rendered again after an edit. */
-const operation = z.discriminatedUnion("op", [
-  z.object({ op: z.literal("create"), path, text: z.string() }),
-  /** `hash` is of the whole text that was reviewed. */
-  z.object({ op: z.literal("delete"), path, hash: z.string() }),
-  z.object({ op: z.literal("move"), path, to: path }),
-  /** A null `value` removes the key. `was` is the value seen when proposing, as `listOf` reads it; any other is a conflict. */
-  z.object({ op: z.literal("set"), path, key: z.string(), value: fieldValue.nullable(), was: z.array(z.string()) }),
-  /** Adds to a list and takes from it, whatever else it holds by then. */
-  z.object({ op: z.literal("list"), path, key: z.string(), add: z.array(z.string()), remove: z.array(z.string()) }),
-  /** Marks a source as consolidated, where it can be marked and is not yet. */
-  z.object({ op: z.literal("stamp"), path, date: z.string() }),
-  /** `find` must occur exactly once. */
-  z.object({ op: z.literal("replace"), path, find: z.string().min(1), text: z.string() }),
-  z.object({ op: z.literal("append"), path, text: z.string() }),
-  /** Points the body's links to the note `from` at the note `to`, keeping their labels and anchors. */
-  z.object({ op: z.literal("relink"), path, from: path, to: path }),
-  /** Marks an observation as no longer holding, or strikes out the sentence `text`. Nothing is removed. */
-  z.object({
-    op: z.literal("supersede"),
-    path,
-    text: z.string().min(1),
-    quote: z.string().optional(),
-    why: z.string(),
-    /** The day of the statement that replaces it. */
-    date: z.string().optional(),
-  }),
-  /** Gives `note` a line in a store's index, if it has none and there is room. */
-  z.object({ op: z.literal("enter"), path, note: path, title: z.string().optional() }),
-  /** Takes `note` out of a store's index. */
-  z.object({ op: z.literal("strike"), path, note: path }),
-  /** Moves whole lines to the end of `to`, which starts with `opening` if it is new. `pointer` stays in their place. */
-  z.object({
-    op: z.literal("transfer"),
-    path,
-    to: path,
-    passages: z.array(z.string().min(1)),
-    gap: z.enum(["\n", "\n\n"]),
-    opening: z.string(),
-    pointer: z.string().optional(),
-    /** Relative links are respelled for the new folder. */
-    rebase: z.boolean().optional(),
-  }),
-  /** Adds claims to a knowledge note, making it if need be. Its sources and confidence follow from them. */
-  z.object({
-    op: z.literal("claims"),
-    path,
-    type: z.enum(["knowledge", "synthesis"]),
-    title: z.string().min(1),
-    /** A note's path, or a situation in words. */
-    consumer: z.string().min(1),
-    date: z.string(),
-    /** The note was there when this was proposed, so its absence is a conflict. */
-    existing: z.boolean(),
-    claims: z.array(claimSchema).min(1),
-    /** What a memory store records of a new entry. */
-    entry: z
-      .object({ kind: z.string().optional(), tags: z.array(z.string()).optional(), namespace: z.string().optional() })
-      .optional(),
-  }),
-]);
-export type Operation = z.infer<typeof operation>;
-export type ClaimsOperation = Extract<Operation, { op: "claims" }>;
-export type TransferOperation = Extract<Operation, { op: "transfer" }>;
-export type SupersedeOperation = Extract<Operation, { op: "supersede" }>;
-
 const change = {
   kind: z.enum(KINDS),
   /** What will change, in plain words. */
@@ -98,7 +35,7 @@ const change = {
   reason: z.string(),
   /** Evidence beyond that of the claims. */
   evidence: z.array(evidenceSchema),
-  operations: z.array(operation),
+  operations: z.array(operationSchema),
   /** Lines of a removed note that are knowingly not carried over. */
   losses: z.array(z.string()).optional(),
 };
@@ -146,7 +83,7 @@ export const proposalSchema = z.object({
     }),
   ),
   /** What the person typed: `text` in place of the rendered `base`. */
-  edits: z.array(z.object({ path, base: z.string(), text: z.string() })),
+  edits: z.array(z.object({ path: notePath, base: z.string(), text: z.string() })),
 });
 export type Proposal = z.infer<typeof proposalSchema>;
 
@@ -181,13 +118,7 @@ export function evidenceOf(change: Pick<Choice, "operations" | "evidence">): Evi
 
 /** Every path that the operations may write. */
 export function filesOf(change: { readonly operations: readonly Operation[] }): string[] {
-  return [
-    ...new Set(
-      change.operations.flatMap((each) =>
-        each.op === "move" || each.op === "transfer" ? [each.path, each.to] : [each.path],
-      ),
-    ),
-  ];
+  return [...new Set(change.operations.flatMap((each) => effectsOf(each).writes))];
 }
 
 /** The proposals that neither quote, change nor name a private note. */

@@ -6,8 +6,11 @@ import { type Division, isArchive } from "../brain/notes/entries";
 import { isConflicted } from "../brain/notes/merge-conflicts";
 import { bodyOf, isEpisode, type Note } from "../brain/notes/note";
 import { isOwnAncestor } from "../brain/tree";
+import { withoutBullet, withoutHeadingMark } from "../markdown/lines";
+import { withoutLinkFolders } from "../markdown/links";
 import { comparable, findQuotation } from "../markdown/quotation";
 import type { Evidence } from "./claims/claim";
+import { effectsOf } from "./operations";
 import { withoutPassages } from "./operations/transfer";
 import { claimsOf, evidenceOf, type FileChange, type Proposal } from "./proposal";
 
@@ -106,9 +109,10 @@ function isArchiving(journal: Division, before: string, after: string, archives:
 
 /** Where a file is removed, or a merge replaces a passage, each line must turn up again whole, or be listed. */
 function checkLosses(proposal: Proposal, changes: readonly FileChange[], brain: Snapshot): void {
-  const losing = proposal.operations.filter(
-    ({ op }) => op === "delete" || (op === "replace" && proposal.kind === "merge"),
-  );
+  const losing = proposal.operations.filter((operation) => {
+    const { removes } = effectsOf(operation);
+    return removes === "note" || (removes === "passage" && proposal.kind === "merge");
+  });
   if (losing.length === 0) return;
   // What the person takes out by typing is their own decision.
   const rendered = changes.map(({ path, after }) => proposal.edits.find((edit) => edit.path === path)?.base ?? after);
@@ -129,7 +133,9 @@ function checkLosses(proposal: Proposal, changes: readonly FileChange[], brain: 
 
 /** What a line says, whatever its bullet or heading level, and whichever folder its links start from. */
 export function lineKey(line: string): string {
-  return comparable(line.replace(/^\s*(?:[-*+](?:\s+|$))?(?:#{1,6}\s+)?/, "").replace(/\]\((<?)[^():>]*\//g, "]($1"));
+  // An item's number is part of what it says.
+  const words = /^\s*\d/.test(line) ? line : withoutBullet(line.trimStart());
+  return comparable(withoutLinkFolders(withoutHeadingMark(words)));
 }
 
 function checkGraph(changes: readonly FileChange[], brain: TrialBrain): void {

@@ -1,12 +1,12 @@
 /** What may be accepted without the person, and the evidence for letting more be. */
 
-import { posix } from "node:path";
-import ignore from "ignore";
 import { Refusal } from "../../base/refusal";
 import { counted } from "../../base/wording";
+import { isGovernance } from "../../brain/governance";
 import type { Settings } from "../../phases/shared/settings";
 import { placeOf } from "../../review/claims/claim";
 import type { Decision } from "../../review/decision";
+import { effectsOf } from "../../review/operations";
 import { claimsOf, evidenceOf, filesOf, type Proposal } from "../../review/proposal";
 import { readDecisions, readOverruled } from "../../review/state/records";
 import type { OpenBrain } from "../open/open-brain";
@@ -17,10 +17,6 @@ import {
   type TrustLevel,
   type TrustReport,
 } from "../types/automation";
-
-/** Files that tell agents or people how to behave. */
-const GOVERNANCE =
-  /(^|\/)(AGENTS|CLAUDE|GEMINI|SOUL|IDENTITY|USER|TOOLS|HEARTBEAT|BOOT(STRAP)?|SKILL|AXIOMS|HEURISTICS|RULES|GOVERNANCE|copilot-instructions)(\.\w+)?\.md$|\.instructions\.md$|(^|\/)(\.github|\.claude|\.cursor|\.agents?|governance)\//i;
 
 /** To be offered a level: agreement on this share of this many latest decisions. No brain can lower these. */
 const EVIDENCE = {
@@ -50,7 +46,7 @@ export function mustWait(
 ): string | undefined {
   if (proposal.kind === "question" || proposal.answers) return "it is a question or an answer to one";
   if (proposal.phase === "dream") return "it is a dream";
-  if (proposal.operations.some(({ op }) => op === "delete")) return "it deletes a file";
+  if (proposal.operations.some((each) => effectsOf(each).removes === "note")) return "it deletes a file";
   if (filesOf(proposal).some((path) => isGovernance(path, settings))) return "it changes a governance file";
   if (isDisputed(proposal, pending)) return "an open question disputes one of its claims";
   if (proposal.flags.length > 0) return "it is flagged";
@@ -64,14 +60,6 @@ function isDisputed(proposal: Proposal, pending: ReadonlyMap<string, Proposal>):
   const places = new Set(claimsOf(proposal).map(({ evidence }) => placeOf(evidence)));
   const questions = places.size === 0 ? [] : [...pending.values()].filter(({ kind }) => kind === "question");
   return questions.some(({ evidence }) => evidence.some((each) => places.has(placeOf(each))));
-}
-
-function isGovernance(path: string, { guidanceFile, governanceFiles }: Settings): boolean {
-  return (
-    GOVERNANCE.test(path) ||
-    path.toLowerCase() === posix.normalize(guidanceFile.replaceAll("\\", "/")).toLowerCase() ||
-    (ignore.isPathValid(path) && ignore().add(governanceFiles).ignores(path))
-  );
 }
 
 /** What lets a proposal that need not wait be accepted, if anything does. */

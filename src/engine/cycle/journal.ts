@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { counted } from "../../base/wording";
+import { escapeMarkup } from "../../markdown/inline";
 import { redact } from "../../model/secrets/redact";
 import { PHASES } from "../../phases";
 import type { CycleScope, JournalLines, JournalSection } from "../../phases/shared/phase";
@@ -130,6 +131,5 @@ function phaseLines({ name, status, reason, remarks }: PhaseReport, report: Cycl
 
 /** Words from notes and models must not come alive as links, images, tags, headings or HTML. */
 function item(line: string): string {
-  const text = line.replace(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, " ").trim();
-  return `- ${text.replace(/[\\[\]<>*`#]|:(?=\/\/)|(?<=\bwww)\.|^[-+~]/gi, "\\$&")}`;
+  return `- ${escapeMarkup(line.replace(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, " ").trim())}`;
 }

@@ -1,6 +1,6 @@
 /** The person's answer to a question. Callers hold the write lock. */
 import { Refusal } from "../../base/refusal";
-import { counted } from "../../base/wording";
+import { counted, recounted } from "../../base/wording";
 import { toProposal, withCurrentBasis } from "../../review/identity";
 import { type Choice, filesOf } from "../../review/proposal";
 import { decide } from "../../review/state/decide";
@@ -69,6 +69,5 @@ function forTheRest(choice: Choice, settled: readonly Choice[]): Choice {
   const operations = choice.operations.filter(({ path }) => !answered.has(path));
   if (operations.length === choice.operations.length) return choice;
   if (operations.length === 0) throw new Refusal("Every note of that choice has an answer already.");
-  const title = choice.title.replace(/\d+ tasks/, counted(filesOf({ operations }).length, "task"));
-  return { ...choice, title, operations };
+  return { ...choice, title: recounted(choice.title, filesOf({ operations }).length, "task"), operations };
 }

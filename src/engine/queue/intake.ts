@@ -6,9 +6,10 @@ import type { QueueView } from "../../phases/shared/phase";
 import type { Decision } from "../../review/decision";
 import { basisOf, hasSameSources, idOf, toProposal } from "../../review/identity";
 import { type Elsewhere, Known } from "../../review/known";
-import { combine, openChoices, type PlanningContext, planFor, readingAfter } from "../../review/plan";
+import { definitionOf } from "../../review/operations";
+import type { ReadFile } from "../../review/operations/definition";
+import { combine, openChoices, type PlanningContext, planFor, readingAfter, render } from "../../review/plan";
 import { type Draft, evidenceOf, type FileChange, type Operation, type Proposal } from "../../review/proposal";
-import { type ReadFile, render } from "../../review/render";
 import { isWorkflow } from "../../review/state/workflow-file";
 import { byValue } from "./items";
 
@@ -126,17 +127,7 @@ async function addsSecret(proposal: Proposal): Promise<boolean> {
   const texts = [proposal, ...proposal.choices].flatMap((change) => [
     ...(change === proposal ? [] : [change.title, change.reason]),
     ...evidenceOf(change).map(({ quote }) => quote),
-    ...change.operations.flatMap((operation) => {
-      if (operation.op === "claims")
-        return [
-          operation.title,
-          operation.consumer,
-          ...(operation.entry?.tags ?? []),
-          ...operation.claims.map(({ text }) => text),
-        ];
-      if (operation.op === "transfer") return operation.passages;
-      return "text" in operation ? [operation.text] : operation.op === "set" ? [String(operation.value)] : [];
-    }),
+    ...change.operations.flatMap((operation) => definitionOf(operation).texts(operation)),
   ]);
   for (const text of new Set(texts)) if ((await redact(text)) !== text) return true;
   return false;

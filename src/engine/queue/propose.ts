@@ -3,6 +3,8 @@ import { Refusal } from "../../base/refusal";
 import { oneLine } from "../../base/wording";
 import { isWork } from "../../brain/notes/note";
 import type { Source } from "../../brain/sources";
+import { withoutBold } from "../../markdown/inline";
+import { withoutQuoteMarks } from "../../markdown/lines";
 import { withoutLinks } from "../../markdown/links";
 import { widen } from "../../markdown/quotation";
 import { redact } from "../../model/secrets/redact";
@@ -80,7 +82,7 @@ export async function promote(open: OpenBrain, { source, quote }: Quoted, topic:
   if ("fault" in verdict) throw new Refusal(`This passage of ${source} cannot be promoted: ${verdict.fault}.`);
   const evidence = verdict.verified;
   const { brain } = open;
-  const text = oneLine(withoutLinks(evidence.quote, brain.layout.labelFirst).replace(/^\s*>|\*\*/gm, ""));
+  const text = oneLine(withoutBold(withoutQuoteMarks(withoutLinks(evidence.quote, brain.layout.labelFirst))));
   const note = brain.notes.get(source);
   const consumer = (note && isWork(note) ? brain.parentOf(source)?.path : undefined) ?? topic;
 

@@ -2,9 +2,9 @@
 
 import { compareDays } from "../../base/dates";
 import { orConflict, Refusal } from "../../base/refusal";
-import { counted } from "../../base/wording";
 import { listOf } from "../../markdown/fields";
 import { PHASES } from "../../phases";
+import { withClaimsRecounted } from "../../phases/knowledge/topics";
 import { type Claim, claimKey, type Evidence } from "../../review/claims/claim";
 import { withCurrentBasis } from "../../review/identity";
 import { claimsOf, isPrecondition, type Operation, type Proposal } from "../../review/proposal";
@@ -51,7 +51,7 @@ export function restoreClaims(open: OpenBrain, id: string): Preview {
       stamp ? [{ op: "stamp", path: evidence.source, date: stamp }] : [],
     ),
   ];
-  const restored = recounted({ ...proposal, operations, dropped: [] });
+  const restored = withClaimsRecounted({ ...proposal, operations, dropped: [] });
   stored.refresh([restored]);
   return stored.saveIfValid(restored);
 }
@@ -67,18 +67,7 @@ export function withoutClaims(proposal: Proposal, gone: readonly Claim[]): Propo
     const rest = operation.claims.filter((each) => !gone.includes(each));
     return rest.length > 0 ? [{ ...operation, claims: rest }] : [];
   });
-  return recounted({ ...proposal, operations });
-}
-
-/** With the counts in its title and reason brought into line with its claims. */
-function recounted(proposal: Proposal): Proposal {
-  const claims = claimsOf(proposal);
-  const sources = new Set(claims.map(({ evidence }) => evidence.source));
-  const recount = (text: string): string =>
-    text
-      .replace(/^(Add )?\d+ claims?/, `$1${counted(claims.length, "claim")}`)
-      .replace(/(?<=claims? from )\d+ sources?/, counted(sources.size, "source"));
-  return { ...proposal, title: recount(proposal.title), reason: recount(proposal.reason) };
+  return withClaimsRecounted({ ...proposal, operations });
 }
 
 export function edit(open: OpenBrain, id: string, path: string, text: string): Preview {

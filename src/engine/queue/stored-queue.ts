@@ -1,9 +1,9 @@
 import { hashOf } from "../../base/hash";
 import { Refusal } from "../../base/refusal";
 import type { Decision } from "../../review/decision";
+import type { ReadFile } from "../../review/operations/definition";
 import { type Plan, type PlanningContext, planFor } from "../../review/plan";
 import { evidenceOf, filesOf, type Proposal } from "../../review/proposal";
-import type { ReadFile } from "../../review/render";
 import { queueFile, readDecisions, readQueue } from "../../review/state/records";
 import type { TrialBrain } from "../../review/validate";
 import type { OpenBrain } from "../open/open-brain";

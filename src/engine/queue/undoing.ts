@@ -1,8 +1,8 @@
 /** The decisions that stand, and taking them back. Callers of `undo` hold the write lock. */
 import { Refusal } from "../../base/refusal";
+import type { ReadFile } from "../../review/operations/definition";
 import { combine, readingAfter } from "../../review/plan";
 import type { FileChange } from "../../review/proposal";
-import type { ReadFile } from "../../review/render";
 import { reversal, takeBack } from "../../review/state/decide";
 import { type Past, readHistory } from "../../review/state/records";
 import type { OpenBrain } from "../open/open-brain";

@@ -1,19 +1,18 @@
 /** The marked regions of a note, and the listings that belong in them. */
 
-import ignore from "ignore";
 import { hashOf } from "../../base/hash";
 import { folderOf, stemOf } from "../../base/names";
 import { clipped, counted, oneLine } from "../../base/wording";
+import { filesKeptByHand } from "../../brain/governance";
 import { markdownLink } from "../../brain/layouts/plain";
 import { isEpisode, type Note } from "../../brain/notes/note";
 import { withoutCode } from "../../markdown/code";
 import { firstText } from "../../markdown/fields";
+import { vacatesPath } from "../../review/operations";
 import { filesOf, type Operation } from "../../review/proposal";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf, tally } from "../shared/phase";
 import { askAbout, type Member } from "../shared/questions";
 import { keepIndex } from "./startup-index";
-
-const GOVERNANCE = ["CLAUDE.md", "AGENTS.md", "AXIOMS.md"];
 
 export const refreshIndexes: Phase = {
   name: "index",
@@ -24,13 +23,11 @@ export const refreshIndexes: Phase = {
     const { brain, queue, settings, health } = context;
     if (brain.layout.index) return keepIndex(brain.layout.index, context);
     const did = tally(context);
-    const governance = ignore().add([...GOVERNANCE, ...settings.governanceFiles]);
+    const governance = filesKeptByHand(settings.governanceFiles);
     const pending = [...queue.pending.values()];
     const inHand = new Set(pending.filter(({ kind }) => kind === "index").flatMap(filesOf));
     const leaving = new Set(
-      pending.flatMap(({ operations }) =>
-        operations.flatMap(({ op, path }) => (op === "move" || op === "delete" ? [path] : [])),
-      ),
+      pending.flatMap(({ operations }) => operations.filter(vacatesPath).map(({ path }) => path)),
     );
     const faults = new Map<string, string>();
     for (const { path, detail, normal } of health.findings.broken_links)

@@ -8,7 +8,7 @@ import { bodyHash, bodyOf, isWork, type Note } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
 import { noteSource } from "../../brain/sources";
 import { redact } from "../../model/secrets/redact";
-import { isStamped } from "../../review/render";
+import { isStamped } from "../../review/operations/keys";
 import { deadline, type PhaseContext, type Setback, type Step } from "../shared/phase";
 import { piecesOf } from "../shared/pieces";
 import { type ShownSource, shown } from "../shared/prompt";

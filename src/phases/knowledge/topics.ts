@@ -9,7 +9,7 @@ import type { Layout } from "../../brain/notes/layout";
 import { isConflicted } from "../../brain/notes/merge-conflicts";
 import { isKnowledge, type Note } from "../../brain/notes/note";
 import type { Claim } from "../../review/claims/claim";
-import { type ClaimsOperation, type Draft, filesOf } from "../../review/proposal";
+import { type ClaimsOperation, claimsOf, type Draft, filesOf, type Proposal } from "../../review/proposal";
 import type { PhaseContext } from "../shared/phase";
 
 export interface Topic {
@@ -121,6 +121,17 @@ export function noteDraft(
         : []),
     ],
   };
+}
+
+/** Brings the counts that `noteDraft` worded into line with the claims. Stored proposals have this wording too. */
+export function withClaimsRecounted(proposal: Proposal): Proposal {
+  const claims = claimsOf(proposal);
+  const sources = new Set(claims.map(({ evidence }) => evidence.source));
+  const recount = (text: string): string =>
+    text
+      .replace(/^(Add )?\d+ claims?/, `$1${counted(claims.length, "claim")}`)
+      .replace(/(?<=claims? from )\d+ sources?/, counted(sources.size, "source"));
+  return { ...proposal, title: recount(proposal.title), reason: recount(proposal.reason) };
 }
 
 /** A title and a path that no note or pending proposal answers to. `suffix` is added where the subject is taken. */

@@ -9,6 +9,7 @@ import {
   maturityFrom,
   statedConfidence,
 } from "../../review/claims/confidence";
+import { effectsOf } from "../../review/operations";
 import { filesOf, type Proposal } from "../../review/proposal";
 import {
   deadline,
@@ -21,9 +22,6 @@ import {
 } from "../shared/phase";
 import { closeFeedbackLoop } from "./feedback";
 import { judgeKnowledge } from "./qa";
-
-/** Operations that put text into a note. */
-const WRITING = new Set(["claims", "create", "append", "replace", "relink"]);
 
 /** Code checks what the cycle wrote, a model judges its knowledge, and a problem that keeps coming back gets a task. */
 export const selfCheck: Phase = {
@@ -43,7 +41,7 @@ function checkText(context: PhaseContext): Step {
   const { brain, queue, settings } = context;
   if (brain.layout.lacks.grades) return IDLE;
   const own = [...queue.pending.values()].filter(
-    ({ cycle, operations }) => cycle === context.cycle && operations.some(({ op }) => WRITING.has(op)),
+    ({ cycle, operations }) => cycle === context.cycle && operations.some((each) => effectsOf(each).addsText),
   );
   if (own.length === 0) return { did: "This cycle proposed no text to check.", isIdle: true };
   const isOver = deadline(context, settings.selfCheckMinutes);
@@ -63,7 +61,7 @@ function checkText(context: PhaseContext): Step {
 }
 
 function flagsOf(proposal: Proposal, brain: Snapshot, brokenBefore: ReadonlySet<string>): string[] {
-  const written = new Set(proposal.operations.filter(({ op }) => WRITING.has(op)).map(({ path }) => path));
+  const written = new Set(proposal.operations.filter((each) => effectsOf(each).addsText).map(({ path }) => path));
   const stated = JSON.stringify(proposal.operations);
   return [...written].flatMap((path) => {
     const note = brain.notes.get(path);

@@ -2,6 +2,7 @@ import { addTo } from "../../base/grouping";
 import { isOpen, type Note } from "../../brain/notes/note";
 import { statusNamed } from "../../brain/notes/vocabulary";
 import { listOf } from "../../markdown/fields";
+import { vacatesPath } from "../../review/operations";
 import type { Draft, Proposal } from "../../review/proposal";
 import { canEdit, isParentKey } from "../shared/changes";
 import { noteNamedBy } from "../shared/notes";
@@ -93,7 +94,7 @@ export class PendingGraph {
     for (const operation of operations) {
       const note = brain.notes.get(operation.path);
       if (!note) continue;
-      if (operation.op === "move" || operation.op === "delete") this.ending.add(note.path);
+      if (vacatesPath(operation)) this.ending.add(note.path);
       if (operation.op !== "set" && operation.op !== "list") continue;
       const { key } = operation;
       const held = listOf(note.fields[key]);

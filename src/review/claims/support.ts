@@ -1,4 +1,6 @@
 /** Checks that a claim says no more than its quotation, as far as code can tell. The words that it knows are English. */
+
+import { codeIn } from "../../markdown/inline";
 import { termSet, terms } from "../../search/terms";
 import { checkDates } from "./support-dates";
 import { unsupportedNumber } from "./support-numbers";
@@ -134,7 +136,7 @@ function mentions(text: string, name: string): boolean {
 
 /** Code spans, and words that no dictionary holds: snake_case, camelCase, a.b, --flag, ABC-12, /a/path, C++. */
 function identifiersIn(text: string): string[] {
-  const spans = Array.from(text.matchAll(/`([^`]+)`/g), (match) => match[1]?.replace(/\(\)$/, "") ?? "");
+  const spans = codeIn(text).map((code) => code.replace(/\(\)$/, ""));
   const whole =
     text.match(/(?<![\w/.:-])(?:--[a-z][\w-]*\w|~?\/[\w.-]+\/[\w./-]*\w|[A-Z]+-\d+\b|[A-Z](?:\+\+|#))/g) ?? [];
   // A hyphen or a plural may be the claim's own grammar.

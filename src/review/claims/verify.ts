@@ -1,5 +1,6 @@
 import { oneLine } from "../../base/wording";
 import type { Passage } from "../../brain/sources";
+import { linksAndHtmlIn, struckRanges } from "../../markdown/inline";
 import { findQuotation, isSubstantial, widen } from "../../markdown/quotation";
 import { redact } from "../../model/secrets/redact";
 import { type Claim, type Evidence, wholeOf } from "./claim";
@@ -39,8 +40,8 @@ export async function verifyQuotation(passages: readonly Passage[], quote: strin
 
 function isStruckOut(text: string, [start, end]: readonly [number, number]): boolean {
   const from = text.lastIndexOf("\n", start) + 1;
-  const struck = text.slice(from, end + LONGEST_QUOTATION).matchAll(/(?<!~)~~[^~\n]+~~/g);
-  return [...struck].some(({ index, 0: span }) => from + index <= start && end <= from + index + span.length);
+  const [line = ""] = text.slice(from, end + LONGEST_QUOTATION).split("\n", 1);
+  return struckRanges(line).some(([opens, closes]) => from + opens <= start && end <= from + closes);
 }
 
 /** A piece of a secret that spans lines shows only in the whole text. */
@@ -61,9 +62,7 @@ export async function verifyClaim(
   if (text.length > LONGEST_QUOTATION) return { fault: "it is too long to be one claim" };
   if (text.includes("[REDACTED]") || (await redact(text)) !== text)
     return { fault: "it holds a secret", code: "secret" };
-  const markup = text
-    .match(/https?:\/\/[^\s)]*[^\s).,]|\]\([^)]*\)|!?\[\[[^\]]*\]\]|<[a-z!/][^>]*>/gi)
-    ?.find((each) => !evidence.quote.includes(each));
+  const markup = linksAndHtmlIn(text).find((each) => !evidence.quote.includes(each));
   if (markup) return { fault: `the link or markup "${markup}" is not in its quotation` };
   const fault = unsupported(text, {
     quote: evidence.quote,

@@ -1,49 +1,84 @@
-import { Conflict } from "../../base/refusal";
+import * as z from "zod";
+import { slug } from "../../base/names";
+import { clipped } from "../../base/wording";
 import type { Snapshot } from "../../brain/brain";
+import type { Filing } from "../../brain/notes/memory";
 import type { Note } from "../../brain/notes/note";
-import type { Observation, PlacedObservation } from "../../brain/notes/observation";
+import type { Observation } from "../../brain/notes/observation";
 import { sourceNote } from "../../brain/sources";
 import { firstText } from "../../markdown/fields";
-import { comparable, findQuotation } from "../../markdown/quotation";
-import { type Claim, observationKey } from "../claims/claim";
+import { lineEndOf, withLineEnds } from "../../markdown/lines";
+import { isWikilink, withoutLinks } from "../../markdown/links";
+import { type Claim, claimSchema, observationKey } from "../claims/claim";
 import { CONFIDENCES, confidenceFrom, MATURITIES, maturityFrom, statedConfidence } from "../claims/confidence";
-import type { ClaimsOperation, SupersedeOperation } from "../proposal";
-import { withExplanationsStruck } from "./explanations";
-import { changeList, lineEndOf, type NoteText, setField, valuesAt, withLineEnds } from "./field-edit";
-import { withEntry, withEntrySuperseded } from "./new-entry";
+import { define, type Effects, notePath } from "./definition";
+import { changeList, type NoteText, setField, valuesAt } from "./field-edit";
+
+const LONGEST_SUMMARY = 200;
+
+const schema = z.object({
+  op: z.literal("claims"),
+  path: notePath,
+  type: z.enum(["knowledge", "synthesis"]),
+  title: z.string().min(1),
+  /** Who will need it: a note's path, or a situation in words. */
+  consumer: z.string().min(1),
+  date: z.string(),
+  /** The note was there when this was proposed, so its absence is a conflict. */
+  existing: z.boolean(),
+  claims: z.array(claimSchema).min(1),
+  /** What a layout with a filing records of a new entry. */
+  entry: z
+    .object({ kind: z.string().optional(), tags: z.array(z.string()).optional(), namespace: z.string().optional() })
+    .optional(),
+});
+export type ClaimsOperation = z.infer<typeof schema>;
+
+/** Adds claims to a knowledge note, making it if need be. */
+export const claims = define({
+  schema,
+  effects({ path, title, existing }): Effects {
+    return { writes: [path], creates: existing ? null : { note: path, title }, addsText: true, removes: "nothing" };
+  },
+  texts({ title, consumer, date, claims, entry: { tags = [], namespace = "" } = {} }): string[] {
+    return [title, consumer, date, ...tags, namespace, ...claims.flatMap(textsOf)];
+  },
+  render(operation, files): void {
+    const { brain } = files;
+    const { filing } = brain.layout;
+    const file = files.open(operation.path);
+    const text = operation.existing ? files.textOf(operation.path) : file.after;
+    file.after = filing ? withEntry(text ?? "", operation, filing, brain) : withClaims(text, operation, brain);
+  },
+});
+
+function textsOf({ text, label = "", supports = "", feedback, evidence }: Claim): string[] {
+  const source = evidence.origin === "note" ? "" : evidence.source;
+  return [text, label, supports, ...Object.values(feedback ?? {}), evidence.quote, source];
+}
 
 /** How `sources` and `consumer` name a note. Frontmatter takes a wikilink, but a Markdown link there is only noise. */
 export function listedName(note: Note, from: string, brain: Snapshot): string {
   const link = brain.layout.link(note, from, brain);
-  return link.startsWith("[[") ? link : brain.layout.reference(note, from, brain);
+  return isWikilink(link) ? link : brain.layout.reference(note, from, brain);
 }
 
 /** A knowledge note with the claims added, and its sources, confidence and maturity brought up to date. */
-export function withClaims(current: string | undefined, operation: ClaimsOperation, brain: Snapshot): string {
+function withClaims(current: string | undefined, operation: ClaimsOperation, brain: Snapshot): string {
   const { path, title, type, date, claims } = operation;
   const { layout } = brain;
   const form = layout.observations;
   let text = current ?? layout.blankNote({ path, title, type, date });
   const note = (): NoteText => ({ path, text, layout });
-  const naming = (source: string, spell: "link" | "reference"): string => {
+  const listed = (source: string): string => {
     const named = brain.notes.get(source);
-    if (!named) return source;
-    return spell === "link" ? layout.link(named, path, brain) : listedName(named, path, brain);
+    return named ? listedName(named, path, brain) : source;
   };
-
-  if (layout.filing) {
-    // A link would lead nowhere from the global store.
-    const source = ({ evidence }: Claim): string =>
-      operation.entry?.namespace ? evidence.source : naming(evidence.source, "link");
-    const observe = (claim: Claim): Observation =>
-      observationOf(operation.entry?.namespace ? { ...claim, label: undefined } : claim, source(claim));
-    return withEntry(current ?? "", operation, observe, layout.filing, brain);
-  }
 
   const present = form.read(text);
   const known = new Set(present.map(observationKey));
   const added = claims
-    .map((claim) => ({ ...observationOf(claim, naming(claim.evidence.source, "link")), supports: claim.supports }))
+    .map((claim) => ({ ...observationOf(claim, linkTo(claim.evidence.source, path, brain)), supports: claim.supports }))
     .filter((observation) =>
       observation.supports ? !text.includes(`## ${observation.supports}`) : !known.has(observationKey(observation)),
     );
@@ -62,15 +97,10 @@ export function withClaims(current: string | undefined, operation: ClaimsOperati
     : text + withLineEnds(`${/\n\r?\n$|^$/.test(text) ? "" : text.endsWith("\n") ? "\n" : "\n\n"}${written}\n`, eol);
 
   const { fields } = layout.readHeader(text);
-  if (!firstText(fields, "consumer")) text = setField(note(), "consumer", naming(operation.consumer, "reference"));
-  const listed = new Set(valuesAt(note(), "sources").map((source) => sourceNote(brain, source, path)?.path ?? source));
-  const sources = claims.map((claim) => claim.evidence.source).filter((source) => !listed.has(source));
-  text = changeList(
-    note(),
-    "sources",
-    sources.map((source) => naming(source, "reference")),
-    [],
-  );
+  if (!firstText(fields, "consumer")) text = setField(note(), "consumer", listed(operation.consumer));
+  const cited = new Set(valuesAt(note(), "sources").map((source) => sourceNote(brain, source, path)?.path ?? source));
+  const sources = claims.map((claim) => claim.evidence.source).filter((source) => !cited.has(source));
+  text = changeList(note(), "sources", sources.map(listed), []);
   text = setField(note(), "synthesized", date);
 
   // More evidence never lowers what the owner has stated.
@@ -84,54 +114,52 @@ export function withClaims(current: string | undefined, operation: ClaimsOperati
   return grown ? setField(note(), "maturity", maturity) : text;
 }
 
-/** A note with one statement marked as no longer holding. A grade that code gave it falls with the evidence. */
-export function withSuperseded(note: NoteText, operation: SupersedeOperation): string {
-  const { layout } = note;
-  const division = layout.divisionOf(note.path);
-  if (division?.superseded) return withEntrySuperseded(note, operation, division);
-  const before = layout.observations.read(note.text);
-  const named = before.filter(
-    ({ text, quote = "" }) =>
-      comparable(text) === comparable(operation.text) && comparable(quote) === comparable(operation.quote ?? ""),
-  );
-  if (named.length === 0) return struckOut(note, operation);
-
-  let { text } = note;
-  for (const each of named.filter(({ superseded }) => !superseded).reverse())
-    text = unexplained({ ...note, text: marked({ ...note, text }, each, operation.why) }, each.start);
-  const after = layout.observations.read(text);
-  const { fields } = layout.readHeader(text);
-  if (fields.confidence === confidenceFrom(before) && fields.confidence !== confidenceFrom(after))
-    text = setField({ ...note, text }, "confidence", confidenceFrom(after));
-  if (fields.maturity === maturityFrom(before, fields) && fields.maturity !== maturityFrom(after, fields))
-    text = setField({ ...note, text }, "maturity", maturityFrom(after, fields));
-  return text;
+/** The claim that an entry is about, in one line. */
+export function summaryOf(claims: readonly Claim[]): string {
+  const lead = claims.find(({ part }) => !part) ?? claims[0];
+  return clipped(withoutLinks(lead?.text ?? "").replace(/\s+/g, " "), LONGEST_SUMMARY);
 }
 
-/** Adds one line under the source, so that whatever else the owner wrote in the observation stays. */
-function marked({ text, layout }: NoteText, observation: PlacedObservation, why: string): string {
-  const plain = layout.observations.write(observation).split("\n");
-  const written = layout.observations.write({ ...observation, superseded: why }).split("\n");
-  const mark = written.find((line) => !plain.includes(line)) ?? "";
-  const head = /^.*(?:\r?\n.*source:.*)?/i.exec(text.slice(observation.start, observation.end))?.[0] ?? "";
-  const at = observation.start + head.length;
-  return text.slice(0, at) + lineEndOf(text) + mark + text.slice(at);
+/** A file with the claims added as one entry, in the form that the layout's filing gives it. */
+function withEntry(text: string, operation: ClaimsOperation, filing: Filing, brain: Snapshot): string {
+  const { path, title, date, claims, entry = {} } = operation;
+  const observe = (claim: Claim): Observation =>
+    // A link would lead nowhere from the global store.
+    entry.namespace
+      ? observationOf({ ...claim, label: undefined }, claim.evidence.source)
+      : observationOf(claim, linkTo(claim.evidence.source, path, brain));
+  const present = new Set(brain.layout.observations.read(text).map(observationKey));
+  const stated = claims.filter(({ part }) => !part);
+  // If the person has dropped every fact, the explanations that are left are written as facts.
+  const [facts, parts] = stated.length > 0 ? [stated, claims.filter(({ part }) => part)] : [claims, []];
+  const [why, how] = (["why", "how"] as const).map((name) => parts.find(({ part }) => part === name));
+  const added = [...facts, ...parts.filter((each) => each !== why && each !== how)]
+    .map(observe)
+    .filter((each) => !present.has(observationKey(each)));
+  if (added.length === 0) return text;
+
+  const feedback = claims.find((claim) => claim.feedback)?.feedback;
+  const kinds = [entry.kind, ...(feedback ? ["feedback", "preference"] : [])];
+  const consumer = brain.notes.get(operation.consumer)?.title ?? operation.consumer;
+  const { at, text: inserted } = filing.insert(text, {
+    path,
+    title,
+    date,
+    kind: kinds.find((kind) => kind && Object.hasOwn(filing.kinds, kind)) ?? Object.keys(filing.kinds)[0] ?? "",
+    summary: summaryOf(claims),
+    tags: entry.tags ?? [slug(title)],
+    facts: added.map(({ feedback: _feedback, ...fact }) => fact),
+    why: why ? observe(why) : (feedback?.why ?? "The source gives no reason."),
+    how: how ? observe(how) : (feedback?.how ?? `Keep it in mind for: ${consumer}.`),
+    explained: feedback !== undefined,
+    namespace: entry.namespace,
+  });
+  return text.slice(0, at) + withLineEnds(inserted, lineEndOf(text)) + text.slice(at);
 }
 
-function struckOut({ path, text, layout }: NoteText, operation: SupersedeOperation): string {
-  const { bodyStart } = layout.readHeader(text);
-  const body = text.slice(bodyStart);
-  if (findQuotation(body, `~~${operation.text}~~`)) return text;
-  const found = operation.quote === undefined ? findQuotation(body, operation.text) : undefined;
-  if (!found) throw new Conflict(`${path} no longer says "${operation.text.slice(0, 60)}"`);
-  const [start, end] = [bodyStart + found[0], bodyStart + found[1]];
-  const struck = `~~${text.slice(start, end)}~~ (Superseded: ${operation.why})`;
-  return unexplained({ path, text: text.slice(0, start) + struck + text.slice(end), layout }, start);
-}
-
-/** Only where a file holds one memory is it plain which statement a Why belongs to. */
-function unexplained({ text, layout }: NoteText, at: number): string {
-  return layout.index ? withExplanationsStruck(text, at, layout) : text;
+function linkTo(source: string, from: string, brain: Snapshot): string {
+  const note = brain.notes.get(source);
+  return note ? brain.layout.link(note, from, brain) : source;
 }
 
 function observationOf({ text, label, inferred, feedback, evidence }: Claim, source: string): Observation {

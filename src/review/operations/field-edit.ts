@@ -2,22 +2,15 @@
 import { isDeepStrictEqual } from "node:util";
 import { Conflict } from "../../base/refusal";
 import type { Layout } from "../../brain/notes/layout";
-import { type FieldValue, listOf } from "../../markdown/fields";
+import { type FieldValue, listOf, setProperty } from "../../markdown/fields";
 import type { Header } from "../../markdown/frontmatter";
+import { lineEndOf } from "../../markdown/lines";
 import { appendYamlItem, removeYamlItem, setYamlKey } from "../../markdown/yaml-edit";
 
 export interface NoteText {
   readonly path: string;
   readonly text: string;
   readonly layout: Layout;
-}
-
-export function lineEndOf(text: string): string {
-  return /\r?\n/.exec(text)?.[0] ?? "\n";
-}
-
-export function withLineEnds(text: string, eol: string): string {
-  return text.replace(/\r?\n/g, eol);
 }
 
 export function valuesAt({ text, layout }: NoteText, key: string): string[] {
@@ -74,19 +67,4 @@ function rewrite(
   if (after.state === "invalid" || !isExact)
     throw new Conflict(`${path}: "${key}" cannot be changed without disturbing the rest of its frontmatter`);
   return edited;
-}
-
-function setProperty(properties: string, key: string, value: FieldValue | null, eol: string): string {
-  const lines = properties.split(/(?<=\n)/).filter(Boolean);
-  const index = lines.findLastIndex((line) => line.toLowerCase().startsWith(`${key}::`));
-  const written = value === null ? "" : [value].flat().join(", ");
-  const old = lines[index];
-  if (old !== undefined)
-    return lines
-      .with(index, value === null ? "" : `${old.slice(0, key.length)}:: ${written}${/\r?\n$/.exec(old)?.[0] ?? ""}`)
-      .join("");
-  if (value === null) return properties;
-  return properties === "" || properties.endsWith("\n")
-    ? `${properties}${key}:: ${written}${eol}`
-    : `${properties}${eol}${key}:: ${written}`;
 }

@@ -1,4 +1,4 @@
-/** A store's index, edited a line at a time. The owner's headings, prose and wording stay. */
+/** The index that lists a layout's notes, edited a line at a time. The owner's headings, prose and wording stay. */
 import { posix } from "node:path";
 import { fold, folderOf, stemOf, withoutExtension } from "../../base/names";
 import { clipped } from "../../base/wording";
@@ -7,13 +7,18 @@ import { markdownLink } from "../../brain/layouts/plain";
 import { bodyOf, type Note } from "../../brain/notes/note";
 import { withoutCode } from "../../markdown/code";
 import { firstText } from "../../markdown/fields";
+import { withoutBold } from "../../markdown/inline";
+import {
+  firstProseLine,
+  isHeading,
+  isListItem,
+  lineEndOf,
+  withoutBullet,
+  withoutQuoteMarks,
+} from "../../markdown/lines";
 import { linksIn, type Reference, withoutLinks } from "../../markdown/links";
-import type { Operation } from "../proposal";
-import { lineEndOf } from "./field-edit";
 
 const LONGEST_HOOK = 110;
-const ITEM = /^\s*(?:[-*+]|\d+[.)])\s+[*_]*$/;
-const BULLET = /^\s*(?:[-*+]|\d+[.)])\s/;
 
 export interface IndexLine {
   /** With its line end. */
@@ -30,7 +35,8 @@ export function indexLines(text: string): IndexLine[] {
   return text.split(/(?<=\n)/).map((line) => {
     const links = linksIn(prose.slice(at, at + line.length), 0, false).filter(({ role }) => role === "link");
     at += line.length;
-    return { text: line, links, isEntry: links.length === 1 && ITEM.test(line.slice(0, links[0]?.start)) };
+    const lead = withoutBullet(line.slice(0, links[0]?.start).trimStart());
+    return { text: line, links, isEntry: links.length === 1 && isListItem(line.trimStart()) && /^[*_]*$/.test(lead) };
   });
 }
 
@@ -51,7 +57,7 @@ export function endOfItem(lines: readonly { readonly text: string }[], at: numbe
   return end;
 }
 
-/** What an entry says after its link. */
+/** An entry's hook: the summary that follows its link. */
 export function hookOf({ text, links }: IndexLine): string {
   return text
     .slice(links[0]?.end)
@@ -64,7 +70,7 @@ export function isEntryOf({ isEntry, links }: IndexLine, from: string, path: str
   return isEntry && links.some((link) => leadsTo(link, from, path));
 }
 
-/** By its spelling alone, since the note may not exist yet, or any more. */
+/** Whether a link leads to a path. It goes by spelling alone, since the note may not exist yet, or any more. */
 export function leadsTo({ target, isPath }: Reference, from: string, path: string): boolean {
   const written = isPath ? posix.normalize(folderOf(from) + target) : target;
   return [withoutExtension(path), ...(isPath ? [] : [stemOf(path)])]
@@ -86,19 +92,19 @@ export function mentions(text: string, from: string, path: string): boolean {
 export function entryLine(note: Note, from: string, title?: string): string {
   const words = /\s/.test(note.title) ? note.title : note.title.replace(/[-_]+/g, " ");
   const named = title ?? words.charAt(0).toUpperCase() + words.slice(1);
-  const hook = firstText(note.fields, "description") ?? /^[^#<\s].*/m.exec(bodyOf(note))?.[0] ?? named;
-  const plain = withoutLinks(hook).replace(/^[-*>] |\*\*/g, "");
+  const opening = firstProseLine(bodyOf(note));
+  const hook = firstText(note.fields, "description") ?? (opening ? withoutQuoteMarks(withoutBullet(opening)) : named);
+  const plain = withoutBold(withoutLinks(hook));
   return `- ${markdownLink({ ...note, title: named }, from)} — ${clipped(plain.replace(/\s+/g, " ").trim(), LONGEST_HOOK)}`;
 }
 
-/** Under a heading that is named for the note's type, else after the last entry, else at the end. */
+/** Adds a line under a heading that is named for the note's type, else after the last entry, else at the end. */
 export function withLine(text: string, line: string, note: Note): string {
   const lines = text === "" ? [] : indexLines(text);
   const { metadata } = note.fields;
   const type = firstText(typeof metadata === "object" && metadata ? { ...metadata } : note.fields, "type") ?? "";
-  const isHeading = ({ text: each }: IndexLine): boolean => /^#{1,6} /.test(each);
-  const own = lines.findIndex((each) => isHeading(each) && type && fold(each.text).split(/s?\W+/).includes(fold(type)));
-  const next = lines.findIndex((each, index) => index > own && isHeading(each));
+  const own = lines.findIndex(({ text }) => isHeading(text) && type && fold(text).split(/s?\W+/).includes(fold(type)));
+  const next = lines.findIndex((each, index) => index > own && isHeading(each.text));
   const within = (index: number): boolean => own < 0 || (index >= own && (next < 0 || index < next));
   const lastEntry = lines.findLastIndex((each, index) => within(index) && each.isEntry);
   let after = lastEntry >= 0 ? lastEntry : lines.findLastIndex((each, index) => within(index) && each.text.trim());
@@ -107,7 +113,7 @@ export function withLine(text: string, line: string, note: Note): string {
   const eol = lineEndOf(text);
   const texts = lines.map((each) => each.text);
   const before = texts.slice(0, after + 1).join("");
-  const followsList = lastEntry >= 0 || after < 0 || /^\s*[-*+] /.test(texts[after] ?? "");
+  const followsList = lastEntry >= 0 || after < 0 || isListItem(texts[after]?.trimStart() ?? "");
   const gap = (/(^|\n)$/.test(before) ? "" : eol) + (followsList ? "" : eol);
   return before + gap + line + eol + texts.slice(after + 1).join("");
 }
@@ -132,41 +138,16 @@ export function withoutNote(text: string, from: string, path: string, brain: Sna
   return lines.map((line) => line.text).join("");
 }
 
-/** What stood under an entry takes its place as items, or it would read as part of the entry above. */
+/** Outdents the lines under a removed entry into items, or they would read as part of the entry above. */
 function raise(lines: readonly { text: string }[], indent: string): void {
   const written = lines.filter(({ text }) => text.trim());
   let depth = Number.POSITIVE_INFINITY;
   let inProse = false;
   for (const line of written) {
     const own = indentOf(line.text).length;
-    const isItem = BULLET.test(line.text);
+    const isItem = isListItem(line.text);
     const opens: boolean = own < depth || (own === depth && (isItem || !inProse));
     if (opens) [depth, inProse] = [own, !isItem];
     line.text = indent + (inProse ? (opens ? "- " : "  ") : "") + line.text.slice(depth);
   }
-}
-
-/** Adds the index's side of a change, so that every proposal that makes, removes or corrects a note keeps the index true. */
-export function withIndexing(operations: readonly Operation[], brain: Snapshot): Operation[] {
-  const index = brain.layout.index;
-  if (!index || operations.some(({ op }) => op === "enter" || op === "strike")) return [...operations];
-  const files = [index.path, index.overflow];
-  const own = operations.filter(({ path }) => !files.includes(path));
-  const made = own.flatMap((each) => {
-    if (each.op === "claims") return each.existing ? [] : [{ note: each.path, title: each.title }];
-    return each.op === "create" ? [{ note: each.path }] : each.op === "move" ? [{ note: each.to }] : [];
-  });
-  const gone = own.filter(({ op }) => op === "delete" || op === "move").map(({ path }) => path);
-  const relinks = operations.flatMap((each) => (each.op === "relink" && files.includes(each.path) ? [each] : []));
-  const corrected = new Set(own.flatMap(({ op, path }) => (op === "supersede" ? [path] : [])));
-  const listingOf = (note: string): string =>
-    files.find((path) => mentions(brain.notes.get(path)?.text ?? "", path, note)) ?? index.path;
-  return [
-    ...operations.filter((each) => !relinks.some((relink) => relink === each)),
-    ...gone.flatMap((note) => files.map((path): Operation => ({ op: "strike", path, note }))),
-    ...[...made.filter(({ note }) => !gone.includes(note)), ...relinks.map(({ to }) => ({ note: to }))].map(
-      (each): Operation => ({ op: "enter", path: index.path, ...each }),
-    ),
-    ...[...corrected].map((note): Operation => ({ op: "enter", path: listingOf(note), note })),
-  ];
 }

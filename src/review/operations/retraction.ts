@@ -1,8 +1,15 @@
-/** A memory's description and its hook in the index, where they repeat a statement that has just been superseded. */
+/** Strikes out what depended on a superseded statement: its explanations, and the summaries that repeat it. */
+
+import { EXPLANATION } from "../../brain/layouts/memory";
 import type { Layout } from "../../brain/notes/layout";
+import { struckThrough, withoutStruck } from "../../markdown/inline";
+import { isHeading, isListItem, withoutBullet } from "../../markdown/lines";
 import { termSet } from "../../search/terms";
+import type { NoteText } from "./field-edit";
 
 const STRUCK = /~~((?:(?!~~)[\s\S])+)~~(?= \(Superseded: )/g;
+const STRUCK_WITH_REASON = /~~(?:(?!~~)[\s\S])+~~ \(Superseded: .*?(?:”\)|\)(?=\r?$))/gm;
+const CITATION = /^\s*(?:Source: |Superseded: |>)/;
 /** The share of a clause's words that must be the statement's. */
 const REPEATED = 0.6;
 
@@ -17,10 +24,7 @@ function statementsOf(text: string, layout: Layout): { superseded: string[]; sta
       ...Array.from(rest.matchAll(STRUCK), (match) => match[1] ?? ""),
     ],
     standing: [
-      ...rest
-        .replace(STRUCK, "\n")
-        .replace(/~~.+?~~/g, "")
-        .split("\n"),
+      ...rest.replace(STRUCK, "\n").split("\n").map(withoutStruck),
       ...marked.map(({ superseded }) => superseded ?? ""),
     ],
   };
@@ -50,6 +54,63 @@ export function retraction(before: string, after: string, layout: Layout): ((sum
   return (summary: string): string =>
     summary
       .split(/(; +|(?<=[.!]) +(?=\p{Lu}))/u)
-      .map((clause) => (!clause.includes("~~") && repeats(clause) ? `~~${clause}~~ (superseded)` : clause))
+      .map((clause) => (!clause.includes("~~") && repeats(clause) ? `${struckThrough(clause)} (superseded)` : clause))
       .join("");
+}
+
+/**
+ * Strikes out the "Why" and "How to apply" that follow the superseded statement at `at`. They stay if that was only a
+ * side remark: it does not open the memory, and another statement above them still stands.
+ */
+export function withExplanationsStruck({ text, layout }: NoteText, at: number): string {
+  // Only a layout with an index keeps one memory to a file, so that it is plain which statement a Why belongs to.
+  if (!layout.index) return text;
+  const { bodyStart } = layout.readHeader(text);
+  const lines = text.split(/(?<=\n)/);
+  let offset = 0;
+  let isExplaining = false;
+  let previous = "";
+  const placed = lines.map((line) => {
+    const start = offset;
+    offset += line.length;
+    const isBlank = line.trim() === "";
+    const isNested = /^\s/.test(line) || isListItem(line);
+    if (EXPLANATION.test(line)) isExplaining = true;
+    else if (isHeading(line) || (!isBlank && !isNested && previous.trim() === "")) isExplaining = false;
+    previous = line;
+    return { line, start, end: offset, isExplaining };
+  });
+
+  const first = placed.findIndex(({ start, isExplaining }) => isExplaining && start > at);
+  const opening = placed[first];
+  if (!opening || placed.some(({ start, end, isExplaining }) => isExplaining && start <= at && at < end)) return text;
+  const from = placed.findLast(({ start, isExplaining }) => isExplaining && start < at)?.end ?? bodyStart;
+  const opensMemory = !hasWords(text.slice(bodyStart, at));
+  if (!opensMemory && hasWords(standing(text.slice(from, opening.start), layout))) return text;
+
+  for (const [index, { line, isExplaining }] of placed.entries()) {
+    if (index < first) continue;
+    if (!isExplaining) break;
+    const lead = line.slice(0, line.length - withoutLead(line).trimStart().length);
+    const words = line.slice(lead.length).trimEnd();
+    if (words === "" || words.startsWith("~~") || CITATION.test(line)) continue;
+    lines[index] = lead + struckThrough(words) + line.slice(lead.length + words.length);
+  }
+  return lines.join("");
+}
+
+function withoutLead(line: string): string {
+  return EXPLANATION.test(line) ? line.replace(EXPLANATION, "") : withoutBullet(line);
+}
+
+function standing(passage: string, layout: Layout): string {
+  return layout.observations
+    .read(passage)
+    .filter(({ superseded }) => superseded)
+    .reduceRight((rest, { start, end }) => rest.slice(0, start) + rest.slice(end), passage)
+    .replace(STRUCK_WITH_REASON, "");
+}
+
+function hasWords(passage: string): boolean {
+  return passage.split("\n").some((line) => !isHeading(line) && /\p{L}/u.test(line));
 }

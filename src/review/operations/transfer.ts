@@ -1,72 +1,41 @@
-/** The operations that need a second file's text: a store's index lines, and passages that move. */
-
+import * as z from "zod";
 import { addTo } from "../../base/grouping";
-import type { Snapshot } from "../../brain/brain";
-import { overrun } from "../../brain/notes/memory";
-import { asksForPrivacy } from "../../brain/notes/note";
-import { parseNote } from "../../brain/notes/parse-note";
-import { firstText } from "../../markdown/fields";
+import { lineEndOf, withLineEnds } from "../../markdown/lines";
 import { rebased } from "../../markdown/links";
-import type { Operation, TransferOperation } from "../proposal";
-import { lineEndOf, setField, withLineEnds } from "./field-edit";
-import { entryLine, hookOf, indexLines, isEntryOf, mentions, withLine, withoutNote } from "./index-lines";
-import { retraction } from "./retraction";
+import { define, type Effects, notePath } from "./definition";
 
-/** A file as the operations so far leave it. */
-type Open = (path: string) => { readonly before: { readonly text: string } | undefined; after: string | undefined };
+const schema = z.object({
+  op: z.literal("transfer"),
+  path: notePath,
+  to: notePath,
+  passages: z.array(z.string().min(1)),
+  gap: z.enum(["\n", "\n\n"]),
+  opening: z.string(),
+  pointer: z.string().optional(),
+  /** Relative links are respelled for the new folder. */
+  rebase: z.boolean().optional(),
+});
+export type TransferOperation = z.infer<typeof schema>;
 
-/** A line that does not fit is left out: the `index` phase asks where it should go. A private note gets none. */
-export function enter(operation: Extract<Operation, { op: "enter" }>, open: Open, { layout }: Snapshot): void {
-  const { path, title } = operation;
-  const { index, startup } = layout;
-  retract(operation, open, layout);
-  const [file, text] = [open(path), open(operation.note).after];
-  const listings = index ? [index.path, index.overflow] : [path];
-  if (text === undefined || listings.some((each) => mentions(open(each).after ?? "", each, operation.note))) return;
-  const note = parseNote(operation.note, { text, editable: true }, layout);
-  if (asksForPrivacy(note)) return;
-  const edited = withLine(file.after ?? "", entryLine(note, path, title), note);
-  if (startup?.path !== path || !overrun(edited, startup)) file.after = edited;
-}
-
-/** Where the operations so far supersede a statement, the note's description and hook stop asserting it. */
-function retract({ path, note }: Extract<Operation, { op: "enter" }>, open: Open, layout: Snapshot["layout"]): void {
-  const [listing, memory] = [open(path), open(note)];
-  if (!memory.before || memory.after === undefined || memory.after === memory.before.text) return;
-  const mend = retraction(memory.before.text, memory.after, layout);
-  if (!mend) return;
-  const { state, fields } = layout.readHeader(memory.after);
-  const description = state === "valid" ? firstText(fields, "description") : undefined;
-  if (description && mend(description) !== description)
-    memory.after = setField({ path: note, text: memory.after, layout }, "description", mend(description));
-  listing.after &&= indexLines(listing.after)
-    .map((line) => {
-      if (!isEntryOf(line, path, note)) return line.text;
-      const hook = hookOf(line);
-      const at = line.text.lastIndexOf(hook);
-      return line.text.slice(0, at) + mend(hook) + line.text.slice(at + hook.length);
-    })
-    .join("");
-}
-
-export function strike({ path, note }: Extract<Operation, { op: "strike" }>, open: Open, brain: Snapshot): void {
-  const file = open(path);
-  if (file.after !== undefined) file.after = withoutNote(file.after, path, note, brain);
-}
-
-export function transfer(operation: TransferOperation, open: Open): void {
-  const { path, to, opening, gap } = operation;
-  const [source, destination] = [open(path), open(to)];
-  const { rest, taken } = withoutPassages(source.after ?? "", operation);
-  if (taken.length === 0) return;
-  source.after = rest;
-  const held = destination.after;
-  const eol = lineEndOf(held ?? rest);
-  const moved = taken.map((passage) => (operation.rebase ? rebased(passage, path, to) : passage)).join(gap);
-  const start = held ?? withLineEnds(opening, eol);
-  const lead = /(^|\n\r?\n)$/.test(start) ? "" : start.endsWith("\n") ? gap.slice(1) : gap;
-  destination.after = start + withLineEnds(`${lead}${moved}\n`, eol);
-}
+/** Moves whole lines to the end of `to`, which starts with `opening` if it is new. `pointer` stays in their place. */
+export const transfer = define({
+  schema,
+  effects: ({ path, to }): Effects => ({ writes: [path, to], creates: null, addsText: false, removes: "nothing" }),
+  texts: ({ passages, opening, pointer = "" }): string[] => [...passages, opening, pointer],
+  render(operation, files): void {
+    const { path, to, opening, gap } = operation;
+    const [source, destination] = [files.open(path), files.open(to)];
+    const { rest, taken } = withoutPassages(source.after ?? "", operation);
+    if (taken.length === 0) return;
+    source.after = rest;
+    const held = destination.after;
+    const eol = lineEndOf(held ?? rest);
+    const moved = taken.map((passage) => (operation.rebase ? rebased(passage, path, to) : passage)).join(gap);
+    const start = held ?? withLineEnds(opening, eol);
+    const lead = /(^|\n\r?\n)$/.test(start) ? "" : start.endsWith("\n") ? gap.slice(1) : gap;
+    destination.after = start + withLineEnds(`${lead}${moved}\n`, eol);
+  },
+});
 
 /** Each passage is whole lines, and is taken once. One that is no longer there is passed over. */
 export function withoutPassages(

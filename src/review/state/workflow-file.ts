@@ -1,5 +1,5 @@
 /** The one file that is not Markdown and may be written, and the only texts that it may be given. */
-import type { Proposal } from "../proposal";
+import { filesOf, type Proposal } from "../proposal";
 
 export const WORKFLOW_PATH = ".github/workflows/sleep-cycle.yml";
 
@@ -105,7 +105,5 @@ export function workflowTitle(source: string): string {
 }
 
 export function isWorkflow({ operations, edits }: Pick<Proposal, "operations" | "edits">): boolean {
-  return [...operations, ...edits].some(
-    (each) => each.path === WORKFLOW_PATH || ("to" in each && each.to === WORKFLOW_PATH),
-  );
+  return [...filesOf({ operations }), ...edits.map(({ path }) => path)].includes(WORKFLOW_PATH);
 }

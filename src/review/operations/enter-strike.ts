@@ -1,0 +1,61 @@
+/** The operations that list a note in its layout's index, and that take it out again. */
+
+import * as z from "zod";
+import { indexFiles } from "../../brain/notes/layout";
+import { overrun } from "../../brain/notes/memory";
+import { asksForPrivacy } from "../../brain/notes/note";
+import { parseNote } from "../../brain/notes/parse-note";
+import { firstText } from "../../markdown/fields";
+import { define, type Effects, notePath, type WorkingFiles } from "./definition";
+import { setField } from "./field-edit";
+import { entryLine, hookOf, indexLines, isEntryOf, mentions, withLine, withoutNote } from "./index-lines";
+import { retraction } from "./retraction";
+
+/** Lists `note`, unless it is listed or private. A line that does not fit is left for the `index` phase to place. */
+export const enter = define({
+  schema: z.object({ op: z.literal("enter"), path: notePath, note: notePath, title: z.string().optional() }),
+  effects: ({ path }): Effects => ({ writes: [path], creates: null, addsText: false, removes: "nothing" }),
+  texts: ({ title = "" }): string[] => [title],
+  render({ path, note: listed, title }, files): void {
+    const { layout } = files.brain;
+    retract(path, listed, files);
+    const [file, text] = [files.open(path), files.open(listed).after];
+    const indexes = layout.index ? indexFiles(layout) : [path];
+    if (text === undefined || indexes.some((each) => mentions(files.open(each).after ?? "", each, listed))) return;
+    const note = parseNote(listed, { text, editable: true }, layout);
+    if (asksForPrivacy(note)) return;
+    const edited = withLine(file.after ?? "", entryLine(note, path, title), note);
+    if (layout.startup?.path !== path || !overrun(edited, layout.startup)) file.after = edited;
+  },
+});
+
+export const strike = define({
+  schema: z.object({ op: z.literal("strike"), path: notePath, note: notePath }),
+  effects: ({ path }): Effects => ({ writes: [path], creates: null, addsText: false, removes: "nothing" }),
+  texts: (): string[] => [],
+  render({ path, note }, files): void {
+    const file = files.open(path);
+    file.after &&= withoutNote(file.after, path, note, files.brain);
+  },
+});
+
+/** Strikes a statement that has just been superseded out of the note's description and its line in the index. */
+function retract(path: string, note: string, files: WorkingFiles): void {
+  const { layout } = files.brain;
+  const [listing, memory] = [files.open(path), files.open(note)];
+  if (!memory.before || memory.after === undefined || memory.after === memory.before.text) return;
+  const mend = retraction(memory.before.text, memory.after, layout);
+  if (!mend) return;
+  const { state, fields } = layout.readHeader(memory.after);
+  const description = state === "valid" ? firstText(fields, "description") : undefined;
+  if (description && mend(description) !== description)
+    memory.after = setField({ path: note, text: memory.after, layout }, "description", mend(description));
+  listing.after &&= indexLines(listing.after)
+    .map((line) => {
+      if (!isEntryOf(line, path, note)) return line.text;
+      const hook = hookOf(line);
+      const at = line.text.lastIndexOf(hook);
+      return line.text.slice(0, at) + mend(hook) + line.text.slice(at + hook.length);
+    })
+    .join("");
+}

@@ -1,0 +1,59 @@
+/**
+ * The operations that proposals are made of. An operation says what is meant, and not which bytes to change, so it can
+ * be rendered again after an edit. To add one, `define` it and add it to a list. All other code asks this table.
+ */
+
+import * as z from "zod";
+import type { Snapshot } from "../../brain/brain";
+import { indexFiles } from "../../brain/notes/layout";
+import { claims } from "./claims";
+import type { Definition, Effects } from "./definition";
+import { enter, strike } from "./enter-strike";
+import { mentions } from "./index-lines";
+import { KEY_OPERATIONS } from "./keys";
+import { supersede } from "./supersede";
+import { TEXT_OPERATIONS } from "./text";
+import { transfer } from "./transfer";
+
+const OPERATIONS = [...TEXT_OPERATIONS, ...KEY_OPERATIONS, claims, supersede, transfer, enter, strike];
+
+type Schema = (typeof OPERATIONS)[number]["schema"];
+export type Operation = z.infer<Schema>;
+export const operationSchema = z.discriminatedUnion("op", OPERATIONS.map(({ schema }) => schema) as [Schema]);
+
+const BY_NAME = Object.fromEntries(OPERATIONS.map((row) => [row.schema.shape.op.value, row]));
+
+export function definitionOf({ op }: Operation): Definition<z.ZodType<Operation>> {
+  return BY_NAME[op] as Definition<z.ZodType<Operation>>;
+}
+
+export function effectsOf(operation: Operation): Effects {
+  return definitionOf(operation).effects(operation);
+}
+
+/** Whether no note is left at its `path` afterwards. */
+export function vacatesPath(operation: Operation): boolean {
+  return ["path", "note"].includes(effectsOf(operation).removes);
+}
+
+/** Adds the operations that keep a layout's index true when these make, remove or correct a note. */
+export function withIndexing(operations: readonly Operation[], brain: Snapshot): Operation[] {
+  const index = brain.layout.index;
+  if (!index || operations.some(({ op }) => op === "enter" || op === "strike")) return [...operations];
+  const files = indexFiles(brain.layout);
+  const own = operations.filter(({ path }) => !files.includes(path));
+  const made = own.flatMap((each) => effectsOf(each).creates ?? []);
+  const gone = own.filter(vacatesPath).map(({ path }) => path);
+  const relinks = operations.flatMap((each) => (each.op === "relink" && files.includes(each.path) ? [each] : []));
+  const corrected = new Set(own.flatMap(({ op, path }) => (op === "supersede" ? [path] : [])));
+  const listingOf = (note: string): string =>
+    files.find((path) => mentions(brain.notes.get(path)?.text ?? "", path, note)) ?? index.path;
+  return [
+    ...operations.filter((each) => !relinks.some((relink) => relink === each)),
+    ...gone.flatMap((note) => files.map((path): Operation => ({ op: "strike", path, note }))),
+    ...[...made.filter(({ note }) => !gone.includes(note)), ...relinks.map(({ to }) => ({ note: to }))].map(
+      (each): Operation => ({ op: "enter", path: index.path, ...each }),
+    ),
+    ...[...corrected].map((note): Operation => ({ op: "enter", path: listingOf(note), note })),
+  ];
+}

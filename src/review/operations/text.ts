@@ -1,0 +1,113 @@
+/** The operations on whole files and on plain text. */
+
+import * as z from "zod";
+import { hashOf } from "../../base/hash";
+import { Conflict } from "../../base/refusal";
+import type { Snapshot } from "../../brain/brain";
+import { wikilink } from "../../brain/layouts/plain";
+import type { Note } from "../../brain/notes/note";
+import { parseNote } from "../../brain/notes/parse-note";
+import { lineEndOf, withLineEnds } from "../../markdown/lines";
+import {
+  isWikilink,
+  repointedMarkdownLink,
+  repointedWikilink,
+  unbracketed,
+  wikilinkTarget,
+  withoutLinks,
+} from "../../markdown/links";
+import { define, type Effects, notePath, type WorkingFiles } from "./definition";
+import type { NoteText } from "./field-edit";
+
+const create = define({
+  schema: z.object({ op: z.literal("create"), path: notePath, text: z.string() }),
+  effects: ({ path }): Effects => ({ writes: [path], creates: { note: path }, addsText: true, removes: "nothing" }),
+  texts: ({ text }): string[] => [text],
+  render: ({ path, text }, files): void => createFile(path, text, files),
+});
+
+/** `hash` is of the whole text that was reviewed. */
+const remove = define({
+  schema: z.object({ op: z.literal("delete"), path: notePath, hash: z.string() }),
+  effects: ({ path }): Effects => ({ writes: [path], creates: null, addsText: false, removes: "note" }),
+  texts: (): string[] => [],
+  render({ path, hash }, files): void {
+    if (hashOf(files.textOf(path)) !== hash) throw new Conflict(`${path} has changed since its removal was proposed`);
+    files.open(path).after = undefined;
+  },
+});
+
+const move = define({
+  schema: z.object({ op: z.literal("move"), path: notePath, to: notePath }),
+  effects: ({ path, to }): Effects => ({ writes: [path, to], creates: { note: to }, addsText: false, removes: "path" }),
+  texts: (): string[] => [],
+  render({ path, to }, files): void {
+    createFile(to, files.textOf(path), files);
+    files.open(path).after = undefined;
+  },
+});
+
+/** `find` must occur exactly once. */
+const replace = define({
+  schema: z.object({ op: z.literal("replace"), path: notePath, find: z.string().min(1), text: z.string() }),
+  effects: ({ path }): Effects => ({ writes: [path], creates: null, addsText: true, removes: "passage" }),
+  texts: ({ text }): string[] => [text],
+  render({ path, find, text }, files): void {
+    const old = files.textOf(path);
+    const eol = lineEndOf(old);
+    const sought = old.includes(find) ? find : withLineEnds(find, eol);
+    const parts = old.split(sought);
+    if (parts.length !== 2)
+      throw new Conflict(`${path} has changed in the passage that begins "${sought.trim().slice(0, 40)}"`);
+    files.open(path).after = parts.join(withLineEnds(text, eol));
+  },
+});
+
+const append = define({
+  schema: z.object({ op: z.literal("append"), path: notePath, text: z.string() }),
+  effects: ({ path }): Effects => ({ writes: [path], creates: null, addsText: true, removes: "nothing" }),
+  texts: ({ text }): string[] => [text],
+  render({ path, text }, files): void {
+    const old = files.textOf(path);
+    files.open(path).after = old + withLineEnds(/(^|\n)$/.test(old) ? text : `\n${text}`, lineEndOf(old));
+  },
+});
+
+/** Points the body's links to the note `from` at the note `to`, keeping their labels and anchors. */
+const relink = define({
+  schema: z.object({ op: z.literal("relink"), path: notePath, from: notePath, to: notePath }),
+  effects: ({ path }): Effects => ({ writes: [path], creates: null, addsText: true, removes: "nothing" }),
+  texts: (): string[] => [],
+  render: ({ path, from, to }, files): void => files.edit(path, (note) => relinked(note, from, to, files.brain)),
+});
+
+export const TEXT_OPERATIONS = [create, remove, move, replace, append, relink];
+
+function createFile(path: string, text: string, files: WorkingFiles): void {
+  const file = files.open(path);
+  if (file.after !== undefined && file.after !== text) throw new Conflict(`${path} exists by now`);
+  file.after = text;
+}
+
+/** A link that would lead a note to itself is left as its words. */
+function relinked({ path, text, layout }: NoteText, from: string, to: string, brain: Snapshot): string {
+  const destination = brain.notes.get(to);
+  if (!destination) throw new Conflict(`${to} is gone`);
+  const names = new Set(brain.edgesFrom(path).flatMap((edge) => (edge.to === from ? [edge.reference.target] : [])));
+  const { references } = parseNote(path, { text, editable: true }, layout);
+  return references.reduceRight((edited, { role, target, start, end }) => {
+    if (role !== "link" || start === undefined || !names.has(target)) return edited;
+    const link = edited.slice(start, end);
+    const written = path === to ? withoutLinks(link, layout.labelFirst) : repointed(link, destination, path, brain);
+    return edited.slice(0, start) + written + edited.slice(end);
+  }, text);
+}
+
+function repointed(link: string, to: Note, from: string, brain: Snapshot): string {
+  const { layout } = brain;
+  const usual = layout.link(to, from, brain);
+  const spelled = isWikilink(usual) ? usual : wikilink(to, from, brain);
+  const renamed = repointedWikilink(link, wikilinkTarget(unbracketed(spelled), layout.labelFirst), layout.labelFirst);
+  if (renamed === undefined) return repointedMarkdownLink(link, to.path, from);
+  return isWikilink(spelled) ? renamed : spelled;
+}

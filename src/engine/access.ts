@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { governsReading, openLayout } from "../brain/layouts";
 import type { AgentSession, AgentTurn } from "./agent";
-import { SharedBrain } from "./agent/view";
+import { SharedBrain } from "./agent/shared-brain";
 import { committing } from "./automation/commits";
 import { OpenBrain } from "./open/open-brain";
 import type { EngineOptions, Outcome } from "./types/engine";

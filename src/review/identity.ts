@@ -2,18 +2,23 @@ import { hashOf } from "../base/hash";
 import { oneLine } from "../base/wording";
 import type { Snapshot } from "../brain/brain";
 import { holdsBlocks, isArchive } from "../brain/notes/entries";
-import { bodyHash } from "../brain/notes/note";
+import { bodyHash, type Note } from "../brain/notes/note";
 import { placeOf } from "./claims/claim";
 import { withIndexing } from "./operations";
 import { type Draft, evidenceOf, type Proposal } from "./proposal";
 
-/** Changes when a note says something else; not when it is stamped or refiled. Empty for what is no note. */
+/** A changed file becomes a new `Note`, so no hash here goes out of date. */
+const hashes = new WeakMap<Note, string>();
+
+/** A hash that changes when a note says something else, but not when it is stamped or refiled. Empty for other sources. */
 export function sourceHash(brain: Snapshot, source: string): string {
   const note = brain.notes.get(source);
-
+  if (!note) return "";
   // A file of blocks gains entries with every session, and a quotation already names the entry that matters.
-  if (note && holdsBlocks(source, brain.layout) && !isArchive(source, brain.layout)) return hashOf(source);
-  return note ? hashOf(`${note.title}\n${bodyHash(note)}`) : "";
+  if (holdsBlocks(source, brain.layout) && !isArchive(source, brain.layout)) return hashOf(source);
+  const hash = hashes.get(note) ?? hashOf(`${note.title}\n${bodyHash(note)}`);
+  hashes.set(note, hash);
+  return hash;
 }
 
 export function idOf({ kind, about = "", targets, evidence = [], operations = [] }: Draft): string {
@@ -22,7 +27,7 @@ export function idOf({ kind, about = "", targets, evidence = [], operations = []
   return `${kind}-${hashOf(identity.join("\n")).slice(0, 10)}`;
 }
 
-/** The state of a draft's sources. */
+/** A draft's basis: the hash of each note that it is about or quotes. */
 export function basisOf({ targets, evidence = [], operations = [] }: Draft, brain: Snapshot): Proposal["basis"] {
   const sources = new Set([...targets, ...evidenceOf({ evidence, operations }).map(({ source }) => source)]);
   return Object.fromEntries([...sources].map((source) => [source, sourceHash(brain, source)]));

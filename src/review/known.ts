@@ -55,8 +55,8 @@ export class SourceIndex {
   }
 }
 
-/** Something that is said already, with the note or source that it comes from. */
-export type KnownStatement = Traceable & { readonly text: string };
+/** Something that the brain or the queue says already, with the note or source that it comes from. */
+type KnownStatement = Traceable & { readonly text: string };
 
 /** What other memories of the same project hold. The brain need not repeat it. */
 export interface Elsewhere {

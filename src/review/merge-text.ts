@@ -11,9 +11,9 @@ import { hashOf } from "../base/hash";
 const hunkSchema = z.object({ from: z.number().int(), to: z.number().int(), lines: z.array(z.string()) });
 type Hunk = z.infer<typeof hunkSchema>;
 
-/** An edit that knows its base only by a hash of each line, so that keeping it copies none of a note's secrets. */
+/** An edit holds only a hash of each unchanged line, so that storing it copies none of a note's secrets. */
 export const editSchema = z.object({ base: z.array(z.string()), hunks: z.array(hunkSchema) });
-export type Edit = z.infer<typeof editSchema>;
+type Edit = z.infer<typeof editSchema>;
 
 export function editBetween(base: string, edited: string): Edit {
   const hashes = linesOf(base).map(hashOf);

@@ -21,35 +21,35 @@ export interface PlanningContext {
 export interface Plan {
   /** The pending proposals that it requires, in order, and last itself. */
   readonly steps: readonly Proposal[];
-  /** All of them together. */
+  /** What all the steps change together. */
   readonly changes: readonly FileChange[];
 }
 
 /** Renders and validates a proposal. Gives the plan, or why the proposal is outdated. */
-export function planFor(proposal: Proposal, ground: PlanningContext): Plan | string {
+export function planFor(proposal: Proposal, context: PlanningContext): Plan | string {
   if (proposal.kind === "question") {
-    const open = openChoices(proposal, ground, "first");
+    const open = openChoices(proposal, context, "first");
     return typeof open === "string" ? open : { steps: [], changes: [] };
   }
   return orConflict(() => {
-    const steps = [...withRequired(proposal, ground, new Set(), [])];
-    const changes = changesOf(steps, ground, new Map());
+    const steps = [...withRequired(proposal, context, new Set(), [])];
+    const changes = changesOf(steps, context, new Map());
     if (changes.length === 0) throw new Conflict("The change has been made already");
     return { steps, changes };
   });
 }
 
 /**
- * The choices that can still be taken, or why the question is outdated, as it is once none of its changes can be made.
- * With `first`, it stops at the first change that can.
+ * The choices that can still be taken. Once none of its changes can be made, it gives why the question is outdated.
+ * With `first`, it stops at the first choice whose change can be made.
  */
-export function openChoices(question: Proposal, ground: PlanningContext, wanted: "first" | "all"): Choice[] | string {
-  const outdated = orConflict(() => checkQuestion(question, ground));
+export function openChoices(question: Proposal, context: PlanningContext, wanted: "first" | "all"): Choice[] | string {
+  const outdated = orConflict(() => checkQuestion(question, context));
   if (outdated) return outdated;
   const open: Choice[] = [];
   let conflict: string | undefined;
   for (const choice of question.choices) {
-    const plan = choice.operations.length > 0 && planFor({ ...question, ...choice, choices: [] }, ground);
+    const plan = choice.operations.length > 0 && planFor({ ...question, ...choice, choices: [] }, context);
     if (typeof plan === "string") conflict ??= plan;
     else open.push(choice);
     if (typeof plan === "object" && wanted === "first") break;
@@ -78,25 +78,25 @@ export function render({ operations, edits }: Proposal, brain: Snapshot, read: R
   });
 }
 
-function checkQuestion(question: Proposal, ground: PlanningContext): undefined {
-  for (const evidence of question.evidence) checkQuotation(evidence, ground.brain);
-  const gone = question.targets.find((path) => question.basis[path] && !ground.brain.notes.has(path));
+function checkQuestion(question: Proposal, context: PlanningContext): undefined {
+  for (const evidence of question.evidence) checkQuotation(evidence, context.brain);
+  const gone = question.targets.find((path) => question.basis[path] && !context.brain.notes.has(path));
   if (gone) throw new Conflict(`${gone} is gone`);
   // With one side of a disagreement rejected, there is nothing left to ask.
-  for (const { requires = [] } of question.choices) withRequired({ ...question, requires }, ground, new Set(), []);
+  for (const { requires = [] } of question.choices) withRequired({ ...question, requires }, context, new Set(), []);
 }
 
 function withRequired(
   proposal: Proposal,
-  ground: PlanningContext,
+  context: PlanningContext,
   steps: Set<Proposal>,
   trail: readonly string[],
 ): Set<Proposal> {
   if (trail.includes(proposal.id)) throw new Conflict(`${proposal.id} requires itself`);
   for (const id of proposal.requires) {
-    const required = ground.pending.get(id);
-    if (required) withRequired(required, ground, steps, [...trail, proposal.id]);
-    else if (!ground.isAccepted(id)) throw new Conflict(`It requires ${id}, which was not accepted`);
+    const required = context.pending.get(id);
+    if (required) withRequired(required, context, steps, [...trail, proposal.id]);
+    else if (!context.isAccepted(id)) throw new Conflict(`It requires ${id}, which was not accepted`);
   }
   return steps.add(proposal);
 }
@@ -104,17 +104,17 @@ function withRequired(
 /** Each step is judged on the brain as the steps before it leave it. */
 function changesOf(
   [step, ...later]: readonly Proposal[],
-  ground: PlanningContext,
+  context: PlanningContext,
   made: Map<string, FileChange>,
 ): FileChange[] {
   if (!step) return [...made.values()];
-  const changes = render(step, ground.brain, readingAfter(made, ground.read));
-  checkDuplicates(step, ground.brain);
-  validate(step, changes, ground.brain);
+  const changes = render(step, context.brain, overlaid(made, context.read));
+  checkDuplicates(step, context.brain);
+  validate(step, changes, context.brain);
   combine(made, changes);
   if (later.length === 0) return [...made.values()];
-  return ground.brain.trial(new Map(changes.map(({ path, after }) => [path, after])), () =>
-    changesOf(later, ground, made),
+  return context.brain.trial(new Map(changes.map(({ path, after }) => [path, after])), () =>
+    changesOf(later, context, made),
   );
 }
 
@@ -129,7 +129,7 @@ function checkDuplicates({ kind, operations, basis }: Proposal, brain: TrialBrai
 }
 
 /** Reads files as `made` leaves them. */
-export function readingAfter(made: ReadonlyMap<string, FileChange>, read: ReadFile): ReadFile {
+export function overlaid(made: ReadonlyMap<string, FileChange>, read: ReadFile): ReadFile {
   return (path: string): Decoded | undefined => {
     const change = made.get(path);
     if (!change) return read(path);

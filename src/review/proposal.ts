@@ -1,3 +1,8 @@
+/**
+ * `review/` says what a proposal is, and whether it may be applied. This file has its stored form. `plan.ts` renders
+ * one on today's notes and has `validate.ts` check the result. Only `state/` writes to disk.
+ */
+
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import type { Shared, SharedView } from "../brain/shared-view";
@@ -47,7 +52,7 @@ const choice = z.object({
   partial: z.boolean().optional(),
   /** The note that a partial choice settles. Choices with one subject exclude each other. */
   subject: z.string().optional(),
-  /** The proposal that settled its subject, and whether this choice made it. It keeps its place, and so its number. */
+  /** The proposal that settled its subject, and whether this choice made it. Settled choices stay, so numbers hold. */
   settled: z.object({ by: z.string(), chosen: z.boolean() }).optional(),
   /** Proposals that the answer builds on. */
   requires: z.array(z.string()).optional(),
@@ -61,7 +66,7 @@ export const proposalSchema = z.object({
   cycle: z.string(),
   /** The notes that it is about, which with the kind and the quotations make its identity. */
   targets: z.array(z.string()),
-  /** Each source's hash when proposed. A rejection sticks while these hold. */
+  /** Each source's hash when proposed. A rejection stands until one of them changes. */
   basis: z.record(z.string(), z.string()),
   /** Notes that later phases leave alone while it is pending. */
   holds: z.array(z.string()),
@@ -73,12 +78,12 @@ export const proposalSchema = z.object({
   flags: z.array(z.string()),
   /** Code found it beyond doubt, with no model's judgement and no person's choice. */
   obvious: z.boolean().optional(),
-  /** A second model's verdict on a knowledge proposal. */
+  /** A second model's judgement of a knowledge proposal. */
   qa: z.object({ passed: z.boolean(), reason: z.string() }).optional(),
   /** Claims that the person took out. They are rejected when the rest is decided. */
   dropped: z.array(
     claimSchema.extend({
-      /** The date of the stamp that its source lost with it. */
+      /** The date of the `stamp` operation that was dropped with it, so that both can be put back. */
       stamp: z.string().optional(),
     }),
   ),

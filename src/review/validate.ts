@@ -14,6 +14,7 @@ import { effectsOf } from "./operations";
 import { withoutPassages } from "./operations/transfer";
 import { claimsOf, evidenceOf, type FileChange, type Proposal } from "./proposal";
 
+/** A brain on which new texts can be tried, and taken off again. */
 export interface TrialBrain extends Snapshot {
   trial<Result>(texts: ReadonlyMap<string, string | undefined>, look: (brain: Snapshot) => Result): Result;
 }
@@ -30,23 +31,18 @@ export function validate(proposal: Proposal, changes: readonly FileChange[], bra
   checkGraph(changes, brain);
 }
 
-/** Where a note's quotation stands now, as offsets into its text. */
-export function locateInNote(
-  evidence: Pick<Evidence, "quote" | "start">,
-  note: Note,
-): readonly [number, number] | undefined {
-  return findQuotation(note.text, evidence.quote, note.bodyStart + evidence.start);
-}
-
+/** Throws a `Conflict` if a note no longer says what is quoted from it. Other sources cannot be looked up again. */
 export function checkQuotation(evidence: Evidence, brain: Snapshot): void {
   const note = brain.notes.get(evidence.source);
   if (!note && evidence.origin !== "note") return;
   if (!note) throw new Conflict(`Its source ${evidence.source} is gone`);
 
+  const says = ({ text, bodyStart }: Note): boolean =>
+    !!findQuotation(text, evidence.quote, bodyStart + evidence.start);
   // What has moved to an archive still says what it said.
   const isArchived = (): boolean =>
-    [...brain.notes.values()].some((each) => isArchive(each.path, brain.layout) && locateInNote(evidence, each));
-  if (locateInNote(evidence, note) || isArchived()) return;
+    [...brain.notes.values()].some((each) => isArchive(each.path, brain.layout) && says(each));
+  if (says(note) || isArchived()) return;
   const quote = comparable(evidence.quote).slice(0, 60).normalize();
   throw new Conflict(
     isConflicted(note)
@@ -67,16 +63,8 @@ function checkEpisode(
   if (before !== undefined && division?.appendOnly && isArchive(path, layout) && !after?.startsWith(before))
     throw new Conflict(`${path} is a journal's archive, and is only ever added to`);
   if (before === undefined || !note || !isEpisode(note)) return;
-  if (
-    division?.appendOnly &&
-    isArchiving(
-      division,
-      before,
-      after ?? "",
-      changes.filter((each) => layout.originsOf(each.path).includes(path)),
-    )
-  )
-    return;
+  const archives = changes.filter((each) => layout.originsOf(each.path).includes(path));
+  if (division?.appendOnly && isArchiving(division, before, after ?? "", archives)) return;
   const move = proposal.operations.find((operation) => operation.op === "move" && operation.path === path);
   const text = move?.op === "move" ? changes.find((change) => change.path === move.to)?.after : after;
   const body = (of: string): string => of.slice(brain.layout.readHeader(of).bodyStart);
@@ -85,12 +73,12 @@ function checkEpisode(
   if (!kept) throw new Conflict(`${path} is an episode, and an episode's body is never edited`);
 }
 
-/** A note whose frontmatter cannot be read loses its keys, and no later proposal may edit it. */
+/** The person's typing must not break the frontmatter, or the note would lose its keys and become uneditable. */
 function checkTyped(path: string, base: string, text: string, { layout }: Snapshot): void {
   const [before, after] = [layout.readHeader(base), layout.readHeader(text)];
   if (before.state === "invalid" || after.state === "valid") return;
   if (after.state === "invalid") throw new Conflict(`${after.problem}, in ${path}`);
-  // Taking it all away is the person's choice. Keys that are left as body text are a slip.
+  // Removing the whole frontmatter is allowed. Leaving its keys behind as body text is a mistake.
   const keys = base.slice(before.start, before.end).match(/^[\w-]+:.*/gm) ?? [];
   if (keys.some((line) => text.includes(line)))
     throw new Conflict(`The frontmatter no longer starts on the first line, in ${path}`);

@@ -9,7 +9,7 @@ import type { OpenBrain } from "../open/open-brain";
 import type { EngineOptions } from "../types/engine";
 import { liveBrain } from "./live-brain";
 import { Reader } from "./reader";
-import { redacted } from "./view";
+import { redacted } from "./shared-brain";
 
 /** What one call works with. */
 export interface AgentTurn {

@@ -16,9 +16,9 @@ import { type Drafting, enqueue } from "../queue/enqueue";
 import { moveDraft } from "../queue/moving";
 import { parseNoteInput, verifyAll } from "../queue/propose";
 import type { Queued } from "../types/agent";
-import { LISTED_FILES } from "./looking";
+import { LISTED_FILES } from "./queries";
 import type { Reader } from "./reader";
-import { requiredNote } from "./view";
+import { requiredNote } from "./shared-brain";
 
 const LONGEST_REASON = 500;
 
@@ -76,7 +76,7 @@ export async function proposeMerge(
   if (notes.length < 2) throw new Refusal("A merge needs at least two different tasks.");
   if (new Set(notes.map(({ type }) => type)).size > 1)
     throw new Refusal("A task and an epic are not merged. To put the task under the epic, propose a reparent.");
-  return submitUnheld(open, cycle, taskMergeDraft(notes, await worded(reason), open));
+  return submitIfFree(open, cycle, taskMergeDraft(notes, await worded(reason), open));
 }
 
 export async function proposeReparent(
@@ -90,7 +90,7 @@ export async function proposeReparent(
   if (!isWork(parent) && parent.type !== "project")
     throw new Refusal(`${parent.path} has the type ${parent.type}. A parent is an epic, a project or a task.`);
   if (open.brain.parentOf(task.path) === parent) throw new Refusal(`${task.path} is under ${parent.path} already.`);
-  return submitUnheld(open, cycle, moveDraft(task, parent, await worded(reason), open.brain));
+  return submitIfFree(open, cycle, moveDraft(task, parent, await worded(reason), open.brain));
 }
 
 function openWork(open: OpenBrain, path: string): Note {
@@ -106,7 +106,7 @@ async function worded(reason: string): Promise<string> {
 }
 
 /** Any subset of the queue must apply, so a note is in at most one pending merge, and moves to one parent. */
-function submitUnheld(open: OpenBrain, cycle: string, draft: Draft): Promise<Queued> {
+function submitIfFree(open: OpenBrain, cycle: string, draft: Draft): Promise<Queued> {
   return submit(open, cycle, ({ queue }) => {
     const moved = draft.kind === "merge" ? draft.targets : draft.targets.slice(0, 1);
     const isMoving = (path: string): boolean => {
@@ -139,7 +139,7 @@ async function submit(
     const { id, kind, title, files } = await enqueue(open, drafting, { phase: "agent", cycle });
     return { id, kind, title, files: files.filter((path) => open.shared.has({ source: path })).slice(0, LISTED_FILES) };
   } catch (error) {
-    // The validator may name a private note that stands in the way. What the agent itself named is no news to it.
+    // The validator may name a private note. Errors in drafting only repeat names that the agent gave.
     const isNamed = (note: Note): boolean => String(error).includes(note.path) && !open.shared.has(note);
     if (!isDrafted || ![...open.brain.notes.values()].some(isNamed)) throw error;
     throw new Refusal("Nothing was queued. The change cannot be made safely, so leave it to the person.");

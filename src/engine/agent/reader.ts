@@ -13,7 +13,7 @@ import { phaseView } from "../cycle/cycle";
 import { StoredNotebook } from "../cycle/records";
 import type { OpenBrain } from "../open/open-brain";
 import type { Excerpt } from "../types/agent";
-import { LARGEST_PAGE, listed } from "./view";
+import { LARGEST_PAGE, listed } from "./shared-brain";
 
 /** A source as an agent is shown it. */
 interface Readable extends Pick<Excerpt, "source" | "date" | "note"> {
@@ -61,7 +61,7 @@ export class Reader {
       else sources.set(source, shown.readings);
     }
     if (faults.length > 0) throw new Refusal(`Nothing was marked as finished.\n${faults.join("\n")}`);
-    const notebook = await shelved(open, sources);
+    const notebook = await notebookWithTurns(open, sources);
     await open.writing(() => {
       record(open, cycle, sources);
       notebook.save();
@@ -70,8 +70,8 @@ export class Reader {
   }
 }
 
-/** A transcript stays a candidate until the inScope knows which turns it has. */
-async function shelved(open: OpenBrain, sources: ReadonlyMap<string, unknown>): Promise<StoredNotebook> {
+/** Notes which turns each finished transcript has. Without that it would stay a candidate. */
+async function notebookWithTurns(open: OpenBrain, sources: ReadonlyMap<string, unknown>): Promise<StoredNotebook> {
   const notebook = new StoredNotebook(open.state);
   const inScope = await TranscriptScope.open({ ...phaseView(open), notebook });
   if (inScope instanceof TranscriptScope)
@@ -80,7 +80,7 @@ async function shelved(open: OpenBrain, sources: ReadonlyMap<string, unknown>): 
   return notebook;
 }
 
-/** Not a success, so that it moves no gate: the mechanical phases have not run. */
+/** Records what was read as a cycle. It is not marked as a success, so that the next real cycle is still due. */
 function record(open: OpenBrain, id: string, sources: ReadonlyMap<string, Readable["readings"]>): void {
   const made = new SourceIndex(open.brain, readQueue(open.state).values());
   const added = [...sources].flatMap(([source, readings]) => {

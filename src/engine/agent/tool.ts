@@ -1,6 +1,6 @@
 /** How a method is offered to agents as a tool, and the fields that the tools' inputs are made of. */
 import * as z from "zod";
-import { DEFAULT_PAGE, LARGEST_PAGE } from "./view";
+import { DEFAULT_PAGE, LARGEST_PAGE } from "./shared-brain";
 
 export interface Tool<Shape extends z.ZodRawShape = z.ZodRawShape, Args extends unknown[] = unknown[]> {
   readonly name: string;

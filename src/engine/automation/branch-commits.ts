@@ -4,6 +4,7 @@ import { counted } from "../../base/wording";
 import type { Shared } from "../../brain/shared-view";
 import type { Repository } from "../../git/repository";
 import { ScratchCheckout } from "../../git/scratch-checkout";
+import { commitMessage, detailsOf, questionLine, type Trailer } from "../../review/commit-message";
 import type { Decision } from "../../review/decision";
 import { hasSameSources } from "../../review/identity";
 import { type Proposal, sharedProposals } from "../../review/proposal";
@@ -12,16 +13,15 @@ import { type CycleRecord, readAsked, readCycles, readDecisions, readOverruled }
 import { isWorkflow } from "../../review/state/workflow-file";
 import { OpenBrain } from "../open/open-brain";
 import { accept } from "../queue/deciding";
+import { inOrder } from "../queue/items";
 import { StoredQueue } from "../queue/stored-queue";
 import type { PullRequestReport } from "../types/automation";
-import { inOrder } from "./automatic";
 import type { LoadedBranch } from "./branch-records";
-import { commitMessage, detailsOf, questionLine, type Trailer } from "./commit-message";
 import { mustWait } from "./trust";
 
 export interface Added extends Pick<PullRequestReport, "commits" | "left"> {
   readonly tip: string;
-  /** Pending here, and on this branch or a closed one. */
+  /** The pending proposals that this branch or a closed one now holds, and that can leave the queue. */
   readonly settled: readonly string[];
 }
 
@@ -49,7 +49,7 @@ export function addCommits(open: OpenBrain, repository: Repository, from: string
 
     for (const { id, title } of unsettled.filter((proposal) => !fresh.some((each) => each === proposal)))
       left.push({ id, title, reason: "It touches a private note, so it stays on this machine." });
-    const records = carryRecords(open, copy, questions, branches);
+    const records = writeRecords(open, copy, questions, branches);
     if (records.length > 0) {
       const last = steps.at(-1) ?? { tree: "", title: "Record what a sleep cycle read", details: [], trailers: [] };
       if (steps.length === 0) steps.push(last);
@@ -77,8 +77,8 @@ function stepsFor(
   scratch: ScratchCheckout,
 ): Pick<Added, "commits"> & { steps: Step[]; left: Added["left"][number][] } {
   const overruled = new Set(readOverruled(open.state).map(({ id }) => id));
-  const queue = new StoredQueue(open).pending;
-  const stored = new StoredQueue(copy);
+  const pending = new StoredQueue(open).pending;
+  const queue = new StoredQueue(copy);
   const steps: Step[] = [];
   const commits: Added["commits"][number][] = [];
   const left: Added["left"][number][] = [];
@@ -88,14 +88,15 @@ function stepsFor(
       left.push({ id, title, reason: "A workflow is accepted by its id, and committed by a person." });
       continue;
     }
-    const waits = mustWait(proposal, open.settings, overruled, queue);
+    const waits = mustWait(proposal, open.settings, overruled, pending);
     const automatic = open.options.automation?.trust === 4 && !waits ? (qa ? "qa" : "rule") : undefined;
     const before = new Set(copy.state.list("decisions"));
-    stored.pending.clear();
-    stored.save(proposal);
-    const [outcome] = accept(copy, [id], {}, { automatic, stored });
+    queue.pending.clear();
+    queue.save(proposal);
+    const [outcome] = accept(copy, [id], {}, { automatic, queue });
     if (outcome?.status !== "accepted") {
-      const cause = outcome?.reason?.replace(/^It is outdated\. /, "");
+      const plan = queue.plan(proposal);
+      const cause = typeof plan === "string" ? `${plan}.` : outcome?.reason;
       left.push({ id, title, reason: `It does not fit the committed files. ${cause}` });
       continue;
     }
@@ -109,7 +110,7 @@ function stepsFor(
 }
 
 /** Writes the records that the copy lacks, and gives their paths: cycles, questions, and closed pull requests as rejections. */
-function carryRecords(
+function writeRecords(
   open: OpenBrain,
   { state }: OpenBrain,
   questions: readonly Proposal[],
@@ -118,7 +119,7 @@ function carryRecords(
   const records = new Map<string, CycleRecord | Decision>();
   const closed = branches.filter(({ pull }) => pull?.state === "closed");
   const cycles = new Set(readCycles(state).map(({ id }) => id));
-  // Under another name than the working tree's untracked copy, which would otherwise make `git pull` refuse.
+  // Named differently from the working tree's untracked copy, or `git pull` would refuse to overwrite that.
   for (const cycle of [...closed.flatMap((branch) => branch.cycles), ...readCycles(open.state)])
     if (!cycles.has(cycle.id)) records.set(`cycles/${fileName(cycle.id)}.pr.json`, cycle);
 

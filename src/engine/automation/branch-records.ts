@@ -1,16 +1,17 @@
-/** What the branches carry for a cycle: what was read, what was proposed, and the text of the open pull request. */
+/** What pull requests' branches hold that a cycle must know: what was read, what was proposed, and the text of the open pull request. */
 import type * as z from "zod";
+import { attempt } from "../../base/files";
 import { isMarkdown } from "../../base/names";
 import { Refusal } from "../../base/refusal";
 import { changesBetween, type TreeChange } from "../../git/changes";
 import { Repository } from "../../git/repository";
 import { type Decision, decisionSchema } from "../../review/decision";
 import type { ReadFile } from "../../review/operations/definition";
-import { readingAfter } from "../../review/plan";
+import { overlaid } from "../../review/plan";
 import { type CycleRecord, cycleSchema, readAsked } from "../../review/state/records";
 import { checkVersion } from "../../review/state/state";
 import type { OpenBrain } from "../open/open-brain";
-import { consult, type Hub, type SleepBranch, sleepBranches, TRACKING } from "./branches";
+import { fetchPullRequests, type GitHubState, type SleepBranch, sleepBranches, TRACKING } from "./branches";
 
 const RECORD = /^\.sleep-cycle\/(cycles|decisions|asked)\/[\w.-]+\.json$/;
 
@@ -39,28 +40,28 @@ export async function readBranchRecords(open: OpenBrain, { online }: { online: b
   const head = repository?.commitOf("HEAD");
   if (!repository || !head) return NO_BRANCH_RECORDS;
   const { github } = open.options;
-  const hub = github && online ? await consult(repository, github) : undefined;
+  const hub = github && online ? await fetchPullRequests(repository, github) : undefined;
   const branches = loadBranches(repository, head, hub);
   // A question can only be answered in a queue, so a cycle outside pull requests asks it again.
   const asked = github ? [...readAsked(open.state), ...branches.flatMap((branch) => branch.asked)] : [];
-  const carried = {
+  const records = {
     cycles: branches.flatMap((branch) => branch.cycles),
     decisions: [...branches.flatMap((branch) => branch.decisions), ...asked],
     changes: [],
   };
   const current = hub && currentOf(branches);
-  if (!current) return carried;
+  if (!current) return records;
   const base = TRACKING + hub.base;
   try {
-    return { ...carried, changes: changesBetween(repository, base, mergedTree(repository, current, base), isMarkdown) };
+    return { ...records, changes: changesBetween(repository, base, mergedTree(repository, current, base), isMarkdown) };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return { ...carried, obstacle: error.message };
+    return { ...records, obstacle: error.message };
   }
 }
 
 /** Lays the open pull request over a cycle's own brain, so that what it proposes builds on that text. */
-export function readingThrough(open: OpenBrain, { changes }: BranchRecords): ReadFile {
+export function overlayPullRequest(open: OpenBrain, { changes }: BranchRecords): ReadFile {
   const lines = (text: string | undefined): string | undefined => text?.replaceAll("\r\n", "\n");
   const isVisible = (path: string): boolean =>
     path.split("/").every((part) => !part.startsWith(".") || open.layout.dotFolders.includes(part));
@@ -68,12 +69,12 @@ export function readingThrough(open: OpenBrain, { changes }: BranchRecords): Rea
     const note = open.brain.notes.get(path);
     return before === undefined ? !note && isVisible(path) : lines(note?.text) === lines(before);
   });
-  const read = readingAfter(new Map(admitted.map((change) => [change.path, change])), open.read);
+  const read = overlaid(new Map(admitted.map((change) => [change.path, change])), open.read);
   open.brain.update(new Map(admitted.map(({ path }) => [path, read(path)])));
   return read;
 }
 
-export function loadBranches(repository: Repository, base: string, hub?: Hub): LoadedBranch[] {
+export function loadBranches(repository: Repository, base: string, hub?: GitHubState): LoadedBranch[] {
   const branches = sleepBranches(repository, base, hub);
   if (branches.length === 0) return [];
   const landed = new Set(repository.list(["ls-tree", "-r", "-z", "--name-only", base, "--", ".sleep-cycle"]));
@@ -110,12 +111,7 @@ export function mergedTree(repository: Repository, { name, tip, pull }: SleepBra
 
 /** A damaged record counts as absent. */
 function recordOf<Data>(path: string, text: string | undefined, schema: z.ZodType<Data>): Data | undefined {
-  let data: { version?: unknown } | null;
-  try {
-    data = JSON.parse(text ?? "");
-  } catch {
-    return undefined;
-  }
+  const data = attempt((): { version?: unknown } | null => JSON.parse(text ?? ""));
   checkVersion(path.slice(path.indexOf("/") + 1), data?.version);
   return schema.safeParse(data).data;
 }

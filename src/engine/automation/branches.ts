@@ -15,7 +15,8 @@ export interface SleepBranch {
   readonly pull?: PullRequest;
 }
 
-export interface Hub {
+/** What GitHub said when it was asked. */
+export interface GitHubState {
   readonly github: GitHub;
   readonly base: string;
   /** Newest first, to any base. */
@@ -23,12 +24,12 @@ export interface Hub {
 }
 
 /** Lists the pull requests, and fetches the base and their branches. It moves no local branch. */
-export async function consult(repository: Repository, access: GitHubAccess): Promise<Hub> {
+export async function fetchPullRequests(repository: Repository, access: GitHubAccess): Promise<GitHubState> {
   const base = access.base ?? repository.branch();
   if (!base) throw new Refusal("No git branch is checked out. Name the pull request's base with --base.");
   if (base.startsWith(BRANCH_PREFIX)) throw new Refusal(`${base} is a cycle's own branch. Check out the main one.`);
   if (repository.ask(["check-ref-format", LOCAL + base]) === undefined) throw new Refusal(`"${base}" is not a branch.`);
-  const where = whereOf(repository, access);
+  const where = gitHubRepositoryOf(repository, access);
   const github = new (await import("../../git/github")).GitHub(where, access.token, access.apiUrl);
   const pulls = await github.pullRequests(BRANCH_PREFIX);
 
@@ -42,8 +43,8 @@ export async function consult(repository: Repository, access: GitHubAccess): Pro
   return { github, base, pulls };
 }
 
-/** Those with commits that `base` lacks, oldest first. */
-export function sleepBranches(repository: Repository, base: string, hub?: Hub): SleepBranch[] {
+/** The branches with commits that `base` lacks, oldest first. */
+export function sleepBranches(repository: Repository, base: string, hub?: GitHubState): SleepBranch[] {
   const tips = tipsOf(repository, [`--no-merged=${base}`]);
   const pulls = new Map(hub?.pulls.toReversed().map((pull) => [pull.branch, pull]));
   for (const pull of pulls.values()) {
@@ -56,8 +57,8 @@ export function sleepBranches(repository: Repository, base: string, hub?: Hub): 
     .sort((a, b) => a.name.localeCompare(b.name));
 }
 
-/** By the minute in UTC, or the next one that no branch or pull request has used. */
-export function newBranchName(repository: Repository, now: Date, hub?: Hub): string {
+/** Named for the minute in UTC, or for the next minute that no branch or pull request has used. */
+export function newBranchName(repository: Repository, now: Date, hub?: GitHubState): string {
   const taken = new Set([...tipsOf(repository, []).keys(), ...(hub?.pulls.map(({ branch }) => branch) ?? [])]);
   for (let time = now.getTime(); ; time += 60_000) {
     const name = BRANCH_PREFIX + new Date(time).toISOString().slice(0, 16).replace("T", "-").replace(":", "");
@@ -78,7 +79,7 @@ function tipsOf(repository: Repository, filter: readonly string[]): Map<string, 
   return tips;
 }
 
-function whereOf(repository: Repository, access: GitHubAccess): { owner: string; repo: string } {
+function gitHubRepositoryOf(repository: Repository, access: GitHubAccess): { owner: string; repo: string } {
   const address = repository.ask(["config", `remote.${REMOTE}.url`]);
   if (!address) throw new Refusal(`The repository has no remote named ${REMOTE}.`);
   const isOnGitHub = access.apiUrl !== undefined || /(^|[@/.])github\.com[:/]/.test(address);

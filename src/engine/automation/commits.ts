@@ -1,11 +1,10 @@
 /** Opt-in commits on the current branch. A commit that fails never takes back the decision. */
 import { Refusal } from "../../base/refusal";
-import { counted } from "../../base/wording";
 import type { Shared } from "../../brain/shared-view";
 import { uncommitted } from "../../git/changes";
 import { commitFiles } from "../../git/current-branch";
-import { inertLine } from "../../git/inert";
 import { Repository } from "../../git/repository";
+import { decisionMessage } from "../../review/commit-message";
 import { type Proposal, sharedProposals } from "../../review/proposal";
 import { readQueue } from "../../review/state/records";
 import type { OpenBrain } from "../open/open-brain";
@@ -15,31 +14,25 @@ import type { Outcome } from "../types/engine";
 const SHARED = /^\.sleep-cycle\/(\.gitignore|(?!local\/)[^/]+\/[^/]+\.json)$/;
 /** In a commit's message, in place of a title that may hold private words. */
 const UNTITLED = "A change whose title stays on this machine";
-const VERBS = { accepted: "Accept", rejected: "Reject", undone: "Undo" } as const;
 
 /** Makes decisions, then commits them if the user has asked for that. Callers hold the write lock. */
 export function committing(open: OpenBrain, decide: () => Outcome[]): Outcome[] {
   const repository = open.options.automation?.commit ? Repository.at(open.root) : undefined;
-  const theirs = repository && attempt(open, () => uncommitted(repository));
+  const dirty = repository && attempt(open, () => uncommitted(repository));
   // Accepting takes a proposal out of the queue and undoing puts it back, so the titles are looked up on both sides.
-  const before = theirs ? sharedQueue(open) : [];
+  const before = dirty ? sharedQueue(open) : [];
   const outcomes = decide();
-  const done = outcomes.filter(({ status }) => status in VERBS);
-  const [first] = done;
-  if (!repository || !theirs || !first) return outcomes;
+  const status = outcomes.map((each) => each.status).find((each) => each !== "skipped" && each !== "refused");
+  if (!repository || !dirty || !status) return outcomes;
 
-  const files = [...new Set(done.flatMap(({ status, files }) => (status === "rejected" ? [] : files)))];
-  const mixed = files.filter((path) => theirs.has(path));
-  const verb = VERBS[first.status as keyof typeof VERBS];
-  const shared = first.status === "undone" ? sharedQueue(open) : before;
-  const titleOf = (id: string): string => shared.find((each) => each.id === id)?.title ?? UNTITLED;
-  const message = [
-    `${verb} ${counted(done.length, "Sleep Cycle proposal")}${first.automatic ? " automatically" : ""}`,
-    "",
-    ...done.map(({ id }) => `- ${inertLine(titleOf(id))} (${id})`),
-  ].join("\n");
-  const ours = files.filter((path) => !theirs.has(path));
-  attempt(open, () => commitWithState(repository, ours, message));
+  const done = outcomes.filter((each) => each.status === status);
+  const files = status === "rejected" ? [] : [...new Set(done.flatMap((each) => each.files))];
+  const mixed = files.filter((path) => dirty.has(path));
+  const shared = status === "undone" ? sharedQueue(open) : before;
+  const titles = new Map(done.map(({ id }) => [id, shared.find((each) => each.id === id)?.title ?? UNTITLED]));
+  const message = decisionMessage(status, titles, done[0]?.automatic !== undefined);
+  const clean = files.filter((path) => !dirty.has(path));
+  attempt(open, () => commitWithState(repository, clean, message));
   if (mixed.length > 0) open.notice(`Left out of the commit, for holding other uncommitted work: ${mixed.join(", ")}.`);
   return outcomes;
 }

@@ -1,13 +1,21 @@
-/** What the engine does around the phases: pulling first, then automatic acceptance, a commit and a push at `sync`. */
+/**
+ * `automation/` is what the user may let happen unattended: accepting within the limits of `trust.ts`, commits, and
+ * pull requests. This file is a cycle's share: it pulls before the phases, and accepts, commits and pushes after them.
+ */
+
 import { Refusal } from "../../base/refusal";
 import { counted } from "../../base/wording";
 import { pull, push } from "../../git/current-branch";
 import { Repository } from "../../git/repository";
+import { filesOf, type Proposal } from "../../review/proposal";
+import { readOverruled } from "../../review/state/records";
 import { OpenBrain } from "../open/open-brain";
+import { accept } from "../queue/deciding";
+import { inOrder } from "../queue/items";
+import { StoredQueue } from "../queue/stored-queue";
 import type { CycleReport, Outcome, PhaseReport } from "../types/engine";
-import { type AutomaticScope, acceptAutomatically } from "./automatic";
-import { commitWithState } from "./commits";
-import { trustReport } from "./trust";
+import { committing, commitWithState } from "./commits";
+import { isKnowledgeProposal, mustWait, trustReport, warrantFor } from "./trust";
 
 /** One cycle's dealings with git. A failure is kept for the report, and stops nothing else. */
 export class GitSync {
@@ -54,7 +62,7 @@ export class GitSync {
   }
 
   /** The report with all of this under `sync`, and the next level of trust if it has been earned. */
-  added(report: CycleReport, accepted: readonly Outcome[]): CycleReport {
+  withReport(report: CycleReport, accepted: readonly Outcome[]): CycleReport {
     const trust = report.model === null ? undefined : trustReport(this.open);
     const remarks = [...this.remarks, ...(trust?.offer ? [trust.reason] : [])];
     const pending = report.pending - accepted.length;
@@ -82,4 +90,32 @@ export class GitSync {
       return undefined;
     }
   }
+}
+
+interface AutomaticScope {
+  /** The proposals that this cycle made, or that code or QA vouches for. None is a person's own request. */
+  readonly ids: ReadonlySet<string>;
+  /** Files with unsaved changes, or that the open pull request changes. */
+  readonly busy: readonly string[];
+}
+
+/** Accepts what the user's settings allow, each in a commit of its own. Callers hold the write lock. */
+function acceptAutomatically(open: OpenBrain, { ids, busy }: AutomaticScope): Outcome[] {
+  const { automation = {}, github } = open.options;
+  const overruled = new Set(readOverruled(open.state).map(({ id }) => id));
+  const queue = new StoredQueue(open);
+  const isAllowed = (proposal: Proposal): boolean =>
+    ids.has(proposal.id) &&
+    !(github && isKnowledgeProposal(proposal)) &&
+    !mustWait(proposal, open.settings, overruled, queue.pending) &&
+    !filesOf(proposal).some((path) => busy.includes(path));
+
+  const outcomes: Outcome[] = [];
+  for (const proposal of inOrder(queue.visible())) {
+    const automatic = isAllowed(proposal) && warrantFor(proposal, automation);
+    // Accepting it would also accept what it requires.
+    if (!automatic || proposal.requires.some((id) => queue.pending.has(id))) continue;
+    outcomes.push(...committing(open, () => accept(open, [proposal.id], {}, { automatic, queue })));
+  }
+  return outcomes;
 }

@@ -1,14 +1,14 @@
 import { clipped, counted } from "../../base/wording";
 import { type Figures, METRIC_NAMES, METRICS } from "../../brain/health/metrics";
 import { inertMarkdown } from "../../git/inert";
+import type { BranchCommit } from "../../review/commit-message";
 import type { CycleRecord } from "../../review/state/records";
-import type { BranchCommit } from "./commit-message";
 
 /** GitHub takes 65,536 characters. Bytes are counted here, which are never fewer. */
 const LIMIT = 64_000;
 const CYCLES_SHOWN = 10;
 
-export interface BodyParts {
+interface BodyParts {
   readonly before: Figures;
   readonly projected: Figures;
   readonly entries: readonly BranchCommit[];
@@ -20,9 +20,7 @@ export interface BodyParts {
 export function pullRequestBody({ before, projected, entries, cycles }: BodyParts): string {
   const proposals = entries.filter(({ id }) => id);
   const questions = entries.flatMap((entry) => entry.questions);
-  const flags = proposals.flatMap(({ title, details }) =>
-    details.filter((line) => line.startsWith("Flag: ")).map((line) => `${title}: ${line.slice("Flag: ".length)}`),
-  );
+  const flags = proposals.flatMap(({ title, flags }) => flags.map((flag) => `${title}: ${flag}`));
   const head = [
     "<!-- sleep-cycle journal, in a pull request -->",
     `${counted(proposals.length, "proposal")}, one commit each. Merge to accept them, or close to reject them.`,

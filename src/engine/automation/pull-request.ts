@@ -7,14 +7,14 @@ import { measureHealth } from "../../brain/health/health";
 import { changesBetween, messagesBetween } from "../../git/changes";
 import type { PullRequest } from "../../git/github";
 import { REMOTE, Repository } from "../../git/repository";
+import { type BranchCommit, parseCommitMessage } from "../../review/commit-message";
 import { withLock } from "../../review/state/lock";
 import { oldestFirst, queueFile } from "../../review/state/records";
 import type { OpenBrain } from "../open/open-brain";
 import type { PullRequestReport } from "../types/automation";
 import { addCommits } from "./branch-commits";
 import { currentOf, loadBranches, mergedTree } from "./branch-records";
-import { BRANCH_PREFIX, consult, type Hub, newBranchName, TRACKING } from "./branches";
-import { type BranchCommit, parseCommitMessage } from "./commit-message";
+import { BRANCH_PREFIX, fetchPullRequests, type GitHubState, newBranchName, TRACKING } from "./branches";
 import { pullRequestBody } from "./pull-request-body";
 
 export async function pullRequest(open: OpenBrain, push: boolean): Promise<PullRequestReport> {
@@ -25,11 +25,15 @@ export async function pullRequest(open: OpenBrain, push: boolean): Promise<PullR
   if (push && !github) throw new Refusal("A pull request needs GITHUB_TOKEN. With --no-push, only the branch is made.");
   return withLock(open.state, "cycle", async () => {
     await open.settle();
-    return publish(open, repository, push && github ? await consult(repository, github) : undefined);
+    return publish(open, repository, push && github ? await fetchPullRequests(repository, github) : undefined);
   });
 }
 
-async function publish(open: OpenBrain, repository: Repository, hub: Hub | undefined): Promise<PullRequestReport> {
+async function publish(
+  open: OpenBrain,
+  repository: Repository,
+  hub: GitHubState | undefined,
+): Promise<PullRequestReport> {
   // The remote's own base, so that a pull request never publishes the user's unpushed commits.
   const base = repository.run(["rev-parse", hub ? TRACKING + hub.base : "HEAD"]);
   const branches = loadBranches(repository, base, hub);
@@ -90,7 +94,7 @@ function obstacleOf(entries: readonly BranchCommit[]): string | undefined {
 }
 
 async function merge(
-  { github }: Hub,
+  { github }: GitHubState,
   pull: PullRequest,
   tip: string,
   isNew: boolean,

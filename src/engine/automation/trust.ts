@@ -18,7 +18,7 @@ import {
   type TrustReport,
 } from "../types/automation";
 
-/** To be offered a level: agreement on this share of this many latest decisions. No brain can lower these. */
+/** A level is offered once the person and QA agree on this share of the latest decisions. These are no settings. */
 const EVIDENCE = {
   2: { decisions: 20, share: 0.8 },
   3: { decisions: 50, share: 0.9 },
@@ -74,13 +74,13 @@ export function warrantFor(proposal: Proposal, { trust = 1, mechanical = [] }: A
 
 export function trustReport({ state, options }: OpenBrain): TrustReport {
   const level = options.automation?.trust ?? 1;
-  const verdicts = [
+  const judged = [
     ...readOverruled(state).flatMap(({ id, at, by }) => (by === "qa" ? [{ id, at, agreed: false }] : [])),
     ...readDecisions(state).flatMap(({ id, at, qa, verdict, automatic }) =>
       qa === undefined || automatic ? [] : [{ id, at, agreed: qa === (verdict === "accepted") }],
     ),
   ].sort((a, b) => a.at.localeCompare(b.at));
-  const agreements = [...new Map(verdicts.map(({ id, agreed }) => [id, agreed])).values()];
+  const agreements = [...new Map(judged.map(({ id, agreed }) => [id, agreed])).values()];
   const report = { level, judged: agreements.length, agreed: agreements.filter(Boolean).length };
   const record = `You and QA agreed on ${report.agreed} of ${counted(report.judged, "decision")}.`;
   if (level === 4) return { ...report, reason: record };

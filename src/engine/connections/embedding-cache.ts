@@ -28,11 +28,8 @@ export async function embeddingsOf(
   try {
     for (let at = 0; at < missing.length; at += BATCH) {
       const batch = missing.slice(at, at + BATCH);
-      const vectors = await fetchEmbeddings(
-        endpoint,
-        batch.map(([, text]) => text),
-        signal,
-      );
+      const asked = batch.map(([, text]) => text);
+      const vectors = await fetchEmbeddings(endpoint, asked, signal);
       for (const [place, { buffer }] of vectors.entries())
         cache.set(batch[place]?.[0] ?? "", Buffer.from(buffer).toString("base64"));
     }

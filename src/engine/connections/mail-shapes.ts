@@ -1,6 +1,7 @@
 /** Mail and calendar servers share no schema, so arguments are fitted to each tool and results are read loosely. */
 import * as z from "zod";
 import { parseDay } from "../../base/dates";
+import { attempt } from "../../base/files";
 import type { Enquiry, MailItem } from "../../phases/shared/outside";
 
 const ITEMS_READ = 500;
@@ -45,7 +46,7 @@ export function itemsIn(result: unknown, origin: MailItem["origin"]): MailItem[]
   const { structuredContent, content = [] } = resultSchema.safeParse(result).data ?? {};
   const values = structuredContent ? [structuredContent] : content.map(({ text = "" }) => text);
   return values
-    .flatMap(entriesOf)
+    .flatMap(itemsOf)
     .slice(0, ITEMS_READ)
     .map(({ text, date }) => ({ origin, text: text.slice(0, ITEM_LENGTH), date }))
     .filter(
@@ -55,11 +56,11 @@ export function itemsIn(result: unknown, origin: MailItem["origin"]): MailItem[]
     );
 }
 
-function entriesOf(value: unknown): Omit<MailItem, "origin">[] {
-  if (Array.isArray(value)) return value.flatMap(entriesOf);
+function itemsOf(value: unknown): Omit<MailItem, "origin">[] {
+  if (Array.isArray(value)) return value.flatMap(itemsOf);
   if (typeof value === "string") {
-    const parsed = /^\s*[[{]/.test(value) ? jsonIn(value) : undefined;
-    if (parsed) return entriesOf(parsed);
+    const parsed = /^\s*[[{]/.test(value) ? attempt((): unknown => JSON.parse(value)) : undefined;
+    if (parsed) return itemsOf(parsed);
     return value.split(/\n\s*\n|\n(?=[-*] |\d+\. |\d{4}-\d\d-\d\d)/).map((text) => ({ text, date: dayIn(text) }));
   }
   if (!value || typeof value !== "object") return [];
@@ -72,15 +73,7 @@ function entriesOf(value: unknown): Omit<MailItem, "origin">[] {
       fields.some(([key, each]) => /s$|^data$/.test(key) && Array.isArray(each) && typeof each[0] === "object"));
   if (!isWrapper) return [{ text: texts.join("\n"), date }];
   // An echo of the query is not something that was found.
-  return fields.flatMap(([key, each]) => (QUERY.test(key) ? [] : entriesOf(each)));
-}
-
-function jsonIn(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return fields.flatMap(([key, each]) => (QUERY.test(key) ? [] : itemsOf(each)));
 }
 
 function dayIn(text: string): string | undefined {

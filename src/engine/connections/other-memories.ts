@@ -1,4 +1,4 @@
-/** What a memory store reads beyond its brain. Each folder is one that the user gave, or the store's own project. */
+/** What other memories hold, and which files a project has lost. Each folder is the user's choice or the layout's project. */
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { once } from "../../base/grouping";
@@ -20,7 +20,7 @@ export function otherMemories(open: OpenBrain): Pick<Outside, keyof Elsewhere | 
   const { layout } = open;
   const project = resolve(open.root, layout.project ?? ".");
   const removals = new Map<string, ReadonlyMap<string, Commit>>();
-  const held = once(() => (layout.global && globalStore ? readGlobal(layout.global) : undefined));
+  const globalKnowledge = once(() => (layout.global && globalStore ? readGlobal(layout.global) : undefined));
 
   function readGlobal(global: GlobalStore): GlobalKnowledge {
     const textOf = (file: string): string => readNoteFile(file)?.text ?? "";
@@ -40,9 +40,9 @@ export function otherMemories(open: OpenBrain): Pick<Outside, keyof Elsewhere | 
   }
 
   return {
-    globalStore: held,
+    globalStore: globalKnowledge,
     globalLines(): string[] {
-      const { lines = [], namespace: own } = held() ?? {};
+      const { lines = [], namespace: own } = globalKnowledge() ?? {};
       return lines.filter(({ namespace = own }) => namespace === own).map(({ text }) => text);
     },
     mirror: once(() => (mirror && layout.filing ? notesIn(mirror) : [])),

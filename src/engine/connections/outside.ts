@@ -1,5 +1,11 @@
+/**
+ * `connections/` reads what lies outside the brain: transcripts, git history, other memories, mail and embeddings.
+ * Apart from the brain's own repository and project, it reaches only what the user has configured.
+ */
+
 import { basename } from "node:path";
-import { type Commit, gitCommits } from "../../git/history";
+import { once } from "../../base/grouping";
+import { gitCommits } from "../../git/history";
 import type { Correspondence, Enquiry, ListedRepository, Outside } from "../../phases/shared/outside";
 import { discoverTranscripts } from "../../transcripts/discover";
 import { readConversation } from "../../transcripts/read";
@@ -17,7 +23,6 @@ export function outsideOf(open: OpenBrain, signal: AbortSignal = new AbortContro
   const { connections = {} } = options;
   const { repositories = [], mcpServers = [], embeddings, ci = false } = connections;
   let discovery: Promise<Discovery> | undefined;
-  let log: { readonly commits: Commit[] | undefined } | undefined;
   return {
     ...otherMemories(open),
     async transcripts(): Promise<Discovery | undefined> {
@@ -25,10 +30,7 @@ export function outsideOf(open: OpenBrain, signal: AbortSignal = new AbortContro
       return discovery;
     },
     conversation: (transcript: TranscriptFile): Promise<Conversation> => readConversation(transcript, signal),
-    commits(): Commit[] | undefined {
-      log ??= { commits: gitCommits(root, COMMITS_READ) };
-      return log.commits;
-    },
+    commits: once(() => gitCommits(root, COMMITS_READ)),
     repositories: (): ListedRepository[] =>
       repositories.map((folder) => ({ name: basename(folder), commits: gitCommits(folder, COMMITS_READ) })),
     async correspondence(enquiries: readonly Enquiry[]): Promise<Correspondence> {

@@ -9,9 +9,16 @@ import type { Judge } from "../../model/judge";
 import { createJudge } from "../../model/session";
 import type { Admission, Annotation, LeftOut, PhaseContext } from "../../phases/shared/phase";
 import { type Draft, type Proposal, proposalSchema } from "../../review/proposal";
-import { type CycleRecord, queueFile, readCycles, readDecisions, readQueue } from "../../review/state/records";
+import {
+  type CycleRecord,
+  QUEUE_FOLDER,
+  queueFile,
+  readCycles,
+  readDecisions,
+  readQueue,
+} from "../../review/state/records";
 import { Vocabulary } from "../../search/vocabulary";
-import { type BranchRecords, NO_BRANCH_RECORDS, readingThrough } from "../automation/branch-records";
+import { type BranchRecords, NO_BRANCH_RECORDS, overlayPullRequest } from "../automation/branch-records";
 import { outsideOf } from "../connections/outside";
 import type { OpenBrain } from "../open/open-brain";
 import { Intake } from "../queue/intake";
@@ -34,7 +41,7 @@ export class Cycle {
   readonly next: string[] = [];
   readonly discarded: readonly Proposal[];
   private readonly earlier: readonly CycleRecord[];
-  private readonly ledger: ReadingLog;
+  private readonly readings: ReadingLog;
   private readonly notebook: StoredNotebook;
   private readonly context: Omit<PhaseContext, "propose" | "remark" | "progress">;
   private readonly unsaved = new Set<string>();
@@ -48,21 +55,21 @@ export class Cycle {
   constructor(
     private readonly open: OpenBrain,
     options: RunOptions,
-    carried: BranchRecords = NO_BRANCH_RECORDS,
+    onBranches: BranchRecords = NO_BRANCH_RECORDS,
   ) {
     const { model: port, signal = new AbortController().signal, onProgress: _onProgress, ...scope } = options;
     const { settings, brain } = open;
     const dryRun = scope.dryRun === true;
-    const state = dryRun ? open.state.forReading() : open.state;
+    const state = dryRun ? open.state.withoutWriting() : open.state;
     this.at = open.now().toISOString();
     this.id = `${this.at.replace(/[-:]|\..*/g, "").replace("T", "-")}-${randomBytes(3).toString("hex")}`;
-    this.earlier = readCycles(state, carried.cycles);
-    const read = readingThrough(open, carried);
+    this.earlier = readCycles(state, onBranches.cycles);
+    const read = overlayPullRequest(open, onBranches);
     const outside = outsideOf(open, signal);
-    this.intake = new Intake(brain, read, readQueue(state), readDecisions(state), carried.decisions, outside);
+    this.intake = new Intake(brain, read, readQueue(state), readDecisions(state), onBranches.decisions, outside);
     this.discarded = this.intake.discardOutdated();
     this.obsolete = new Set(this.discarded.map(({ id }) => id));
-    this.ledger = new ReadingLog(this.earlier, (id) => this.intake.isPendingOrDecided(id));
+    this.readings = new ReadingLog(this.earlier, (id) => this.intake.isPendingOrDecided(id));
     this.notebook = new StoredNotebook(state);
     this.health = open.health();
     this.judge =
@@ -93,7 +100,7 @@ export class Cycle {
       judge: this.judge,
       queue: this.intake,
       known: this.intake.known,
-      readings: this.ledger,
+      readings: this.readings,
       notebook: this.notebook,
       outside,
       vocabulary,
@@ -109,14 +116,14 @@ export class Cycle {
 
   contextFor(phase: string, remark: (text: string) => void, progress: (detail: string) => void): PhaseContext {
     const propose = async (draft: Draft): Promise<Admission> => {
-      const verdict = await this.intake.admit(draft, { phase, cycle: this.id });
-      const { id, title } = verdict.proposal;
-      if (verdict.status === "refused") remark(`Not queued: ${title}. ${verdict.reason}.`);
-      if (verdict.status === "queued") {
+      const result = await this.intake.admit(draft, { phase, cycle: this.id });
+      const { id, title } = result.proposal;
+      if (result.status === "refused") remark(`Not queued: ${title}. ${result.reason}.`);
+      if (result.status === "queued") {
         this.proposed.push(id);
         this.unsaved.add(id);
       }
-      return { status: verdict.status, id };
+      return { status: result.status, id };
     };
     return { ...this.context, propose, remark, progress };
   }
@@ -133,7 +140,7 @@ export class Cycle {
   }
 
   /** Notes the transcripts or episodes that there are now, so that the gates count only later ones as new. */
-  async takeStock(): Promise<void> {
+  async noteSeenSources(): Promise<void> {
     const { marks } = await newSources(this.open, this.context.outside, this.earlier);
     this.seen = [...marks, ...flagMarks(this.open)].join(" ");
   }
@@ -141,17 +148,17 @@ export class Cycle {
   /** Writes what has been found since the last call, so that a crash loses at most one phase's work. */
   async save(outcome?: { readonly succeeded: boolean }): Promise<void> {
     const { state } = this.open;
-    const hasRead = this.ledger.added.length > this.savedReadings;
+    const hasRead = this.readings.added.length > this.savedReadings;
     if (!outcome && !hasRead && this.unsaved.size + this.annotations.size === 0 && this.notebook.isSaved) return;
     await this.open.writing(() => {
       for (const id of this.obsolete) state.remove(queueFile(id));
-      const files = new Map([...this.unsaved].map((id) => [queueFile(id), this.intake.pending.get(id) ?? {}]));
+      const files = new Map([...this.unsaved].map((id) => [id, this.intake.pending.get(id) ?? {}]));
       for (const [id, remarks] of this.annotations) {
         // The person may have decided or revised it while the cycle ran.
-        const stored = this.unsaved.has(id) ? undefined : state.read(queueFile(id), proposalSchema);
-        if (stored) files.set(queueFile(id), { ...stored, ...remarks });
+        const onDisk = this.unsaved.has(id) ? undefined : state.read(queueFile(id), proposalSchema);
+        if (onDisk) files.set(id, { ...onDisk, ...remarks });
       }
-      state.writeEach(files);
+      state.writeEach(QUEUE_FOLDER, files);
       for (const written of [this.obsolete, this.unsaved, this.annotations]) written.clear();
       this.notebook.save();
       const record: CycleRecord = {
@@ -161,12 +168,12 @@ export class Cycle {
         succeeded: outcome?.succeeded ?? false,
         before: this.health.figures,
         projected: outcome ? this.projected() : this.health.figures,
-        readings: this.ledger.added,
+        readings: this.readings.added,
         next: this.next,
         seen: this.seen || undefined,
       };
       state.write(`cycles/${this.id}.json`, record);
-      this.savedReadings = this.ledger.added.length;
+      this.savedReadings = this.readings.added.length;
     });
   }
 

@@ -8,7 +8,7 @@ import { holdsBlocks, standingEntries } from "../../brain/notes/entries";
 import { isEpisode, isWork } from "../../brain/notes/note";
 import { affectIsDue } from "../../phases/dream/affect";
 import type { Outside } from "../../phases/shared/outside";
-import { type CycleRecord, seenMark } from "../../review/state/records";
+import { type CycleRecord, QUEUE_FOLDER, seenMark } from "../../review/state/records";
 import type { OpenBrain } from "../open/open-brain";
 import type { Due } from "../types/automation";
 import type { CycleReport, RunOptions } from "../types/engine";
@@ -18,7 +18,7 @@ const HOUR = 3_600_000;
 /** A success dated further ahead than this came from a wrong clock, and must not hold up every later cycle. */
 const CLOCK_SKEW = 24 * HOUR;
 
-export async function dueness(open: OpenBrain, outside: Outside, cycles: readonly CycleRecord[]): Promise<Due> {
+export async function checkGates(open: OpenBrain, outside: Outside, cycles: readonly CycleRecord[]): Promise<Due> {
   const { minHours, minSessions } = open.settings;
   const now = open.now().getTime();
   const last = cycles
@@ -49,7 +49,7 @@ function affectReason(
   last: CycleRecord | undefined,
 ): Promise<string | undefined> {
   const seen = seenBy(cycles);
-  const notebook = new StoredNotebook(open.state.forReading());
+  const notebook = new StoredNotebook(open.state.withoutWriting());
   return affectIsDue({ settings: open.settings, now: open.now(), notebook, outside }, ({ id }) =>
     last && seen.has(seenMark(id)) ? Date.parse(last.at) : Number.NEGATIVE_INFINITY,
   );
@@ -64,7 +64,7 @@ export function notDue(open: OpenBrain, { dryRun = false }: RunOptions, reason: 
   return {
     ...{ ran: false, reason, id: "", at: open.now().toISOString(), cancelled: false, dryRun, model: null },
     ...{ phases: [], proposed: 0, proposals: [], planned: [], read: [], leftOut: [], next: [] },
-    pending: open.state.list("local/queue").length,
+    pending: open.state.list(QUEUE_FOLDER).length,
     before: figures,
     projected: figures,
     usage: { calls: 0, inputTokens: 0, outputTokens: 0, cachedTokens: 0 },
@@ -91,9 +91,10 @@ export async function newSources(
   return { noun: discovery ? "transcript" : "episode", marks: [...marks].filter((mark) => !seen.has(mark)) };
 }
 
-// A store's own request for a cycle. The flag's file is the tool's, so the cycle's record says that it was answered.
-
-/** A flag is raised anew only when its file has been written again and a session has ended since. Either alone is no news. */
+/**
+ * A layout's tool may ask for a cycle with a flag file. That file is never changed, so a cycle records these two marks
+ * instead. The flag counts as new only when both differ: it was written again, and another session has ended.
+ */
 export function flagMarks({ layout, root }: OpenBrain): string[] {
   const flag = layout.raisedFlag?.(probeOf(root));
   if (!flag) return [];
@@ -101,7 +102,7 @@ export function flagMarks({ layout, root }: OpenBrain): string[] {
   return [`flag after ${flag.occasion}`, `flag written ${written}`].map(seenMark);
 }
 
-export function flagIsDue(open: OpenBrain, last: CycleRecord | undefined): string | undefined {
+function flagIsDue(open: OpenBrain, last: CycleRecord | undefined): string | undefined {
   const marks = flagMarks(open);
   const isNew = marks.length > 0 && !marks.some((mark) => last?.seen?.includes(mark));
   return isNew ? "The store's own flag asks for a cycle." : undefined;

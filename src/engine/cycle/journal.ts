@@ -14,46 +14,29 @@ export interface Work {
   readonly lines?: JournalLines;
 }
 
-/** What the journal tells beyond the report. */
-interface Account {
-  readonly scope: CycleScope;
-  readonly store: { readonly name: string; readonly layout: string; readonly notes: number; readonly bytes: number };
-  /** By phase. One that is absent neither read, asked, proposed, left anything for later nor ran out of tokens. */
-  readonly work: ReadonlyMap<string, Work>;
-}
-
-/** With every text redacted, as the report's are. */
-export async function journalAccount(
-  { root, brain }: OpenBrain,
+/** A cycle as a page for people. `work` lacks the idle phases. The first line keeps a copy from being read as an episode. */
+export async function journalOf(
+  open: OpenBrain,
+  report: CycleReport,
   scope: CycleScope,
-  work: Account["work"],
-): Promise<Account> {
+  work: ReadonlyMap<string, Work>,
+): Promise<string> {
+  // The report is redacted already.
   const safe = new Map<string, Work>();
   for (const [name, { proposals, lines = {} }] of work) {
     const places = Object.entries(lines).map(async ([place, texts]) => [place, await Promise.all(texts.map(redact))]);
     safe.set(name, { proposals, lines: Object.fromEntries(await Promise.all(places)) });
   }
-  let bytes = 0;
-  for (const { text } of brain.notes.values()) bytes += Buffer.byteLength(text);
-  return {
-    scope: { ...scope, focus: scope.focus && (await redact(scope.focus)) },
-    store: { name: basename(root), layout: brain.layout.name, notes: brain.notes.size, bytes },
-    work: safe,
-  };
-}
-
-/** A cycle as a page for people. Its first line keeps any copy of it from being read as an episode. */
-export function journalOf(report: CycleReport, account: Account): string {
   const phases = (section: JournalSection): string[] =>
     report.phases
       .filter(({ name }) => PHASES.find((phase) => phase.name === name)?.section === section)
-      .flatMap((phase) => phaseLines(phase, report, account));
+      .flatMap((phase) => phaseLines(phase, report, safe.get(phase.name)));
   const lines = (place: keyof JournalLines): string[] =>
-    [...account.work.values()].flatMap((work) => work.lines?.[place] ?? []).map(item);
+    [...safe.values()].flatMap((each) => each.lines?.[place] ?? []).map(item);
   const failures = report.phases.filter(({ status }) => status === "failed");
   const sections: Record<string, readonly string[]> = {
     Failed: failures.map(({ name, reason }) => item(`${name}: ${reason}`)),
-    "Slept on": [...sleptOn(report, account).map(item), ...phases("Slept on")],
+    "Slept on": [...(await sleptOn(open, report, scope)).map(item), ...phases("Slept on")],
     Consolidated: phases("Consolidated"),
     Pruned: phases("Pruned"),
     Integrated: [...phases("Integrated"), ...lines("integrated")],
@@ -94,29 +77,29 @@ function achieved({ proposals, accepted = [], before, projected, cancelled }: Cy
     .join(" ");
 }
 
-function sleptOn({ model, usage, read }: CycleReport, account: Account): string[] {
-  const { scope, store } = account;
+async function sleptOn({ root, brain }: OpenBrain, report: CycleReport, scope: CycleScope): Promise<string[]> {
+  const { model, usage, read } = report;
   const limits = [
     scope.session && `the transcript ${scope.session}`,
     scope.notes && counted(scope.notes.length, "chosen note"),
     scope.since && `from ${scope.since} on`,
-    scope.focus && `focus “${scope.focus}”`,
+    scope.focus && `focus “${await redact(scope.focus)}”`,
     scope.only && `only ${scope.only.join(", ")}`,
     scope.catchUp !== undefined && `catching up within ${scope.catchUp} tokens`,
   ].filter(Boolean);
   const sources = new Set(read.map(({ source }) => source)).size;
-  const size = store.bytes < 1024 ? counted(store.bytes, "byte") : `${Math.round(store.bytes / 1024)} KB`;
+  const bytes = [...brain.notes.values()].reduce((sum, { text }) => sum + Buffer.byteLength(text), 0);
+  const size = bytes < 1024 ? counted(bytes, "byte") : `${Math.round(bytes / 1024)} KB`;
   const spent = `${counted(usage.calls, "call")}, ${usage.inputTokens + usage.outputTokens} tokens`;
   return [
     `Scope: ${limits.join("; ") || "everything new"}.${sources > 0 ? ` Read ${counted(sources, "source")}.` : ""}`,
-    `Store: ${store.name} (${store.layout}), ${counted(store.notes, "note")}, ${size}.`,
+    `Store: ${basename(root)} (${brain.layout.name}), ${counted(brain.notes.size, "note")}, ${size}.`,
     `Mode: ${scope.mode ?? "full"}, with ${model === null ? "no model" : `${model} (${spent})`}.`,
   ];
 }
 
 /** Nothing for a phase that had nothing to do. A failure's reason stands under Failed. */
-function phaseLines({ name, status, reason, remarks }: PhaseReport, report: CycleReport, account: Account): string[] {
-  const work = account.work.get(name);
+function phaseLines({ name, status, reason, remarks }: PhaseReport, report: CycleReport, work?: Work): string[] {
   const placed = new Set(Object.values(work?.lines ?? {}).flat());
   const made = new Set(work?.proposals);
   const titles = report.proposals.filter(({ id }) => made.has(id)).map(({ title }) => title);

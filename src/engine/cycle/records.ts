@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { addTo } from "../../base/grouping";
 import type { Notebook, Readings } from "../../phases/shared/phase";
 import type { CycleRecord, Reading } from "../../review/state/records";
 import type { State } from "../../review/state/state";
@@ -12,7 +13,7 @@ export class ReadingLog implements Readings {
     cycles: readonly CycleRecord[],
     private readonly isPendingOrDecided: (id: string) => boolean,
   ) {
-    for (const reading of cycles.flatMap((cycle) => cycle.readings)) this.of(reading.by, reading.source).push(reading);
+    for (const each of cycles.flatMap((cycle) => cycle.readings)) addTo(this.all, `${each.by} ${each.source}`, each);
   }
 
   marks(by: string, source: string): string[] {
@@ -27,13 +28,7 @@ export class ReadingLog implements Readings {
   record(by: string, source: string, mark: string, proposals: readonly string[]): void {
     const reading = { by, source, mark, proposals: [...proposals] };
     this.added.push(reading);
-    this.of(by, source).push(reading);
-  }
-
-  private of(by: string, source: string): Reading[] {
-    const readings = this.all.get(`${by} ${source}`) ?? [];
-    this.all.set(`${by} ${source}`, readings);
-    return readings;
+    addTo(this.all, `${by} ${source}`, reading);
   }
 }
 

@@ -1,3 +1,8 @@
+/**
+ * `cycle/` runs the phases in order. This file takes the lock and makes the report. `gates.ts` says whether a cycle
+ * is due, `cycle.ts` holds what its phases see and find, and `journal.ts` writes its page.
+ */
+
 import { setImmediate as breathe } from "node:timers/promises";
 import { messageOf, Refusal } from "../../base/refusal";
 import { counted } from "../../base/wording";
@@ -13,8 +18,8 @@ import { outsideOf } from "../connections/outside";
 import { OpenBrain } from "../open/open-brain";
 import type { CycleReport, Due, PhaseReport, RunOptions } from "../types/engine";
 import { Cycle, phaseView } from "./cycle";
-import { dueness, notDue } from "./gates";
-import { journalAccount, journalOf, type Work } from "./journal";
+import { checkGates, notDue } from "./gates";
+import { journalOf, type Work } from "./journal";
 
 /** `open` must not have read its notes yet: they are read once the lock is held. */
 export async function runCycle(open: OpenBrain, options: RunOptions): Promise<CycleReport> {
@@ -25,8 +30,8 @@ export async function runCycle(open: OpenBrain, options: RunOptions): Promise<Cy
   try {
     return await withLock(open.state, "cycle", async () => {
       await open.settle();
-      const around = new GitSync(open);
-      return runIfDue((await around.pull()) ? new OpenBrain(open.options) : open, phases, options, around);
+      const sync = new GitSync(open);
+      return runIfDue((await sync.pull()) ? new OpenBrain(open.options) : open, phases, options, sync);
     });
   } catch (error) {
     const isBusy = error instanceof Refusal && error.code === "cycle-running";
@@ -35,41 +40,41 @@ export async function runCycle(open: OpenBrain, options: RunOptions): Promise<Cy
   }
 }
 
-export async function dueNow(open: OpenBrain, carried?: BranchRecords): Promise<Due> {
-  const { cycles } = carried ?? (await readBranchRecords(open, { online: false }));
-  return dueness(open, outsideOf(open), readCycles(open.state.forReading(), cycles));
+export async function dueNow(open: OpenBrain, onBranches?: BranchRecords): Promise<Due> {
+  const { cycles } = onBranches ?? (await readBranchRecords(open, { online: false }));
+  return checkGates(open, outsideOf(open), readCycles(open.state.withoutWriting(), cycles));
 }
 
 async function runIfDue(
   open: OpenBrain,
   phases: readonly Phase[],
   options: RunOptions,
-  around: GitSync | undefined,
+  sync: GitSync | undefined,
 ): Promise<CycleReport> {
   const missing = options.notes?.find((path) => !open.brain.notes.has(path));
   if (missing !== undefined)
     throw new Refusal(`There is no note ${missing} in the brain. Give its path from the brain's folder.`);
-  const carried = await readBranchRecords(open, { online: !options.dryRun });
-  const gates = options.ifDue ? await dueNow(open, carried) : undefined;
+  const onBranches = await readBranchRecords(open, { online: !options.dryRun });
+  const gates = options.ifDue ? await dueNow(open, onBranches) : undefined;
   if (gates && !gates.due) {
     const report = notDue(open, options, gates.reason);
-    return around?.hasFailed ? around.added(report, []) : report;
+    return sync?.hasFailed ? sync.withReport(report, []) : report;
   }
-  // Whatever a cycle found now could not be added, and would be paid for again.
-  if (carried.obstacle) throw new Refusal(carried.obstacle);
-  return { ...(await runPhases(open, phases, options, carried, around)), ...(gates && { reason: gates.reason }) };
+  // Nothing that a cycle found now could join the pull request, so its model calls would be wasted.
+  if (onBranches.obstacle) throw new Refusal(onBranches.obstacle);
+  return { ...(await runPhases(open, phases, options, onBranches, sync)), ...(gates && { reason: gates.reason }) };
 }
 
 async function runPhases(
   open: OpenBrain,
   phases: readonly Phase[],
   options: RunOptions,
-  carried: BranchRecords,
-  around: GitSync | undefined,
+  onBranches: BranchRecords,
+  sync: GitSync | undefined,
 ): Promise<CycleReport> {
   const { dryRun = false, signal, onProgress } = options;
-  const cycle = new Cycle(open, options, carried);
-  if (!dryRun) await cycle.takeStock();
+  const cycle = new Cycle(open, options, onBranches);
+  if (!dryRun) await cycle.noteSeenSources();
   const reports: PhaseReport[] = [];
   const work = new Map<string, Work>();
   const effort = (): number => cycle.read.length + cycle.next.length + (cycle.judge?.usage.calls ?? 0);
@@ -126,17 +131,17 @@ async function runPhases(
     ),
     next: cycle.next,
   };
-  if (around) {
-    const hasFailed = around.hasFailed || reports.some(({ status }) => status === "failed");
+  if (sync) {
+    const hasFailed = sync.hasFailed || reports.some(({ status }) => status === "failed");
     await cycle.save({ succeeded: !cancelled && !hasFailed });
     const vouched = [...cycle.intake.pending.values()].filter(({ obvious, qa }) => obvious || qa);
     const ids = new Set(cancelled ? [] : [...proposals, ...vouched].map(({ id }) => id));
-    const busy = [...(options.unsaved ?? []), ...carried.changes.map(({ path }) => path)];
-    const accepted = await around.accept({ ids, busy });
-    if (!cancelled) await around.share(cycle.id);
-    report = around.added(report, accepted);
+    const busy = [...(options.unsaved ?? []), ...onBranches.changes.map(({ path }) => path)];
+    const accepted = await sync.accept({ ids, busy });
+    if (!cancelled) await sync.share(cycle.id);
+    report = sync.withReport(report, accepted);
     open.state.write(`local/journal/${cycle.id}.json`, report);
-    open.state.writeText(`local/journal/${cycle.id}.md`, journalOf(report, await journalAccount(open, options, work)));
+    open.state.writeText(`local/journal/${cycle.id}.md`, await journalOf(open, report, options, work));
   }
   return report;
 }

@@ -13,18 +13,18 @@ export function readSettings(
   overrides: Readonly<Record<string, unknown>>,
   notice: (message: string) => void,
 ): Settings {
-  const { version, $schema: _schema, ...stored } = readConfig(root);
+  const { version, $schema: _schema, ...inFile } = readConfig(root);
   checkVersion("config.json", version);
-  for (const key of Object.keys(stored)) {
+  for (const key of Object.keys(inFile)) {
     if (Object.hasOwn(SETTINGS, key)) continue;
-    // Ignoring a slip in one of these would send notes that were meant to stay here.
+    // Ignoring a misspelt `private` or `exclude` would send out notes that were meant to stay here.
     if (/^(pri|pvr|pirv|exc|exl|ignore|secret)/i.test(key))
       throw new Refusal(`${CONFIG}: "${key}" is not a setting. Did you mean "private" or "exclude"?`);
     notice(`${CONFIG}: "${key}" is not a setting, and is ignored.`);
   }
   const unknown = Object.keys(overrides).find((key) => !Object.hasOwn(SETTINGS, key));
   if (unknown) throw new Refusal(`There is no setting "${unknown}".`);
-  const given: Record<string, unknown> = { ...stored, ...overrides };
+  const given: Record<string, unknown> = { ...inFile, ...overrides };
   const values = Object.entries(SETTINGS).map(([key, { fallback, schema }]) => {
     if (given[key] === undefined) return [key, fallback];
     const parsed = schema().safeParse(given[key]);

@@ -1,3 +1,5 @@
+/** `open/` opens a folder as a brain: it reads the settings and picks the layout. Every engine method starts here. */
+
 import { realpathSync, statSync } from "node:fs";
 import { localDay } from "../../base/dates";
 import { Refusal } from "../../base/refusal";
@@ -41,8 +43,8 @@ export class OpenBrain {
     this.layout = withGuidanceFile(openLayout(this.root, this.settings.layout), this.settings);
     this.folder = new Folder(this.root, this.layout, this.settings.exclude, () => gitDates(this.root));
     const [folder, global] = [options.connections?.globalStore, this.layout.global];
-    const second = folder && global ? { folder, paths: global.facets.map(({ path }) => path) } : undefined;
-    this.state = new State(new Boundary(this.root, this.layout.dotFolders, second), this.notice);
+    const globalStore = folder && global ? { folder, paths: global.facets.map(({ path }) => path) } : undefined;
+    this.state = new State(new Boundary(this.root, this.layout.dotFolders, globalStore), this.notice);
   }
 
   readonly notice = (message: string): void => this.options.onNotice?.(message);
@@ -83,7 +85,7 @@ export class OpenBrain {
     if (this.loaded) reload(this.loaded, this.folder, paths);
   }
 
-  /** The notes that another reading of the same folder has differently, as when a change to one went unreported. */
+  /** The notes whose text differs in another `OpenBrain` of this folder, as when an edit went unreported. */
   differingFrom(other: OpenBrain): string[] {
     const [ours, theirs] = [this.loaded?.notes, other.loaded?.notes];
     if (!ours || !theirs) return [];
@@ -106,7 +108,7 @@ export class OpenBrain {
   }
 }
 
-/** The same layout, to which the guidance file is an index whatever its name: no episode, no task and no orphan. */
+/** Makes a layout treat the guidance file as an index, so that it never counts as an episode, a task or an orphan. */
 export function withGuidanceFile(layout: Layout, settings: Settings): Layout {
   const path = guidancePath(settings);
   return {

@@ -2,7 +2,7 @@ import { addTo } from "../../base/grouping";
 import type { Snapshot } from "../../brain/brain";
 import { type Health, METRIC_NAMES, METRICS, type Metric, metricLabel } from "../../brain/health/metrics";
 import { isEpisode, isKnowledge, isOpen, isWork, type Note } from "../../brain/notes/note";
-import { sourceNote } from "../../brain/sources";
+import { observationsOf, sourceNote } from "../../brain/sources";
 import { parentCycles } from "../../brain/tree";
 import type { OpenBrain } from "../open/open-brain";
 import type { Dashboard, NoteName, TaskNode } from "../types/queries";
@@ -41,7 +41,7 @@ function funnelOf(brain: Snapshot): Dashboard["funnel"] {
   const observing: Note[] = [];
   let observations = 0;
   for (const note of notes.filter(isKnowledge)) {
-    const held = brain.layout.observations.read(note.text);
+    const held = observationsOf(note, brain);
     for (const { source } of held) cited.add(sourceNote(brain, source, note.path));
     if (held.length > 0) observing.push(note);
     observations += held.length;
@@ -85,9 +85,7 @@ function taskTree(brain: Snapshot, marks: ReadonlyMap<string, string[]>): TaskNo
   for (const note of members) {
     const parent = cuts.has(note) ? undefined : (brain.parentOf(note.path) ?? goalOf(brain, note));
     if (parent) members.add(parent);
-    const siblings = children.get(parent) ?? [];
-    siblings.push(note);
-    children.set(parent, siblings);
+    addTo(children, parent, note);
   }
   const nodes: TaskNode[] = [];
   const waiting: [Note | undefined, number | undefined][] = [[undefined, undefined]];

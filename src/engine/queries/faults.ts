@@ -1,6 +1,7 @@
-/** What is broken in a note by anyone's standard. Unwritten pages, orphans and flat tasks are health's business. */
+/** What is broken in a note by anyone's standard. Unwritten pages, orphans and flat tasks are counted by `health` instead. */
 import type { Snapshot } from "../../brain/brain";
 import { isKnowledge, isOpen, isWork, type Note } from "../../brain/notes/note";
+import { observationsOf } from "../../brain/sources";
 import { parentCycles } from "../../brain/tree";
 import type { Fault, Span } from "../types/queries";
 import { provenanceOf } from "./provenance";
@@ -37,7 +38,7 @@ function parentFaults(brain: Snapshot, note: Note): Fault[] {
 }
 
 function quotationFaults(brain: Snapshot, note: Note): Fault[] {
-  return (isKnowledge(note) ? brain.layout.observations.read(note.text) : [])
+  return (isKnowledge(note) ? observationsOf(note, brain) : [])
     .filter(({ superseded }) => !superseded)
     .map((observation) => provenanceOf(brain, note.path, observation))
     .filter(({ standing }) => standing === "gone")

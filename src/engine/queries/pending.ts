@@ -1,15 +1,19 @@
-/** What waits for review. */
+/**
+ * `queries/` answers the shells' questions about a brain: what is pending (here), what is broken, where a claim comes
+ * from, and what past cycles did. A fix or an edit that is asked for here only changes the queue.
+ */
+
 import type { OpenBrain } from "../open/open-brain";
 import { StoredQueue } from "../queue/stored-queue";
 import type { Preview, QueueItem } from "../types/engine";
 
 /** Everything pending, the most valuable first and what is outdated last. */
 export function listQueue(open: OpenBrain, { parentTitles = false }: { parentTitles?: boolean } = {}): QueueItem[] {
-  const stored = new StoredQueue(open);
-  const proposals = stored.visible();
-  stored.refresh(proposals);
+  const queue = new StoredQueue(open);
+  const proposals = queue.visible();
+  queue.refresh(proposals);
   const items = proposals.map((proposal): QueueItem => {
-    const { item } = stored.preview(proposal);
+    const { item } = queue.preview(proposal);
     if (!parentTitles || item.parent === undefined) return item;
     // A move's targets are the task and then its new parent.
     return { ...item, parentTitle: open.brain.notes.get(proposal.targets[1] ?? "")?.title };
@@ -21,8 +25,6 @@ export function listQueue(open: OpenBrain, { parentTitles = false }: { parentTit
 }
 
 export function show(open: OpenBrain, id: string): Preview {
-  const stored = new StoredQueue(open);
-  const proposal = stored.find(id);
-  stored.refresh([proposal]);
-  return stored.preview(proposal);
+  const queue = new StoredQueue(open);
+  return queue.preview(queue.findFresh(id));
 }

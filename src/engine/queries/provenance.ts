@@ -1,15 +1,21 @@
-/** From a claim back to its source, and from an episode on to its claims. */
+/** From a claim or a quotation back to where it was written or said, and from an episode on to its claims. */
+
 import type { Snapshot } from "../../brain/brain";
 import { isEpisode, isOpen, isWork } from "../../brain/notes/note";
 import type { PlacedObservation } from "../../brain/notes/observation";
-import { sourceNote } from "../../brain/sources";
+import { parseTranscriptName, sourceNote, transcriptName } from "../../brain/sources";
 import { findQuotation } from "../../markdown/quotation";
 import { canEdit } from "../../phases/shared/changes";
 import { SourceIndex } from "../../review/known";
 import { claimsOf } from "../../review/proposal";
 import { readQueue } from "../../review/state/records";
-import type { OpenBrain } from "../open/open-brain";
-import type { Provenance, Yield } from "../types/queries";
+import { renderConversation } from "../../transcripts/render";
+import { transcriptNamed } from "../../transcripts/source";
+import type { Conversation, TranscriptFile } from "../../transcripts/transcript";
+import { outsideOf } from "../connections/outside";
+import { refuseMissing } from "../connections/sources";
+import { noteAt, type OpenBrain } from "../open/open-brain";
+import type { ConversationPage, Provenance, Quoted, SourcePlace, TranscriptName, Yield } from "../types/queries";
 
 export function provenanceOf(brain: Snapshot, path: string, observation: PlacedObservation): Provenance {
   const { source, quote, date, speaker, inferred = false, superseded, start, end } = observation;
@@ -42,4 +48,37 @@ export function yieldOf({ brain, state }: OpenBrain, path: string): Yield | unde
     .filter((proposal) => claimsOf(proposal).some(({ evidence }) => evidence.source === path))
     .map(({ id, title }) => ({ id, title }));
   return { isEpisode: isEpisode(note), canRefile: isWork(note) && isOpen(note) && canEdit(note), claims, pending };
+}
+
+export async function transcripts(open: OpenBrain): Promise<TranscriptName[]> {
+  const found = await outsideOf(open).transcripts();
+  return (found?.transcripts ?? []).map(({ id, date, format, project }) => ({ id, date, format, project }));
+}
+
+async function readTranscript(open: OpenBrain, source: string): Promise<[TranscriptFile, Conversation]> {
+  const outside = outsideOf(open);
+  const transcript =
+    transcriptNamed(await outside.transcripts(), source) ??
+    refuseMissing(parseTranscriptName(source) ? source : transcriptName({ id: source, date: "" }));
+  return [transcript, await outside.conversation(transcript)];
+}
+
+export async function conversation(open: OpenBrain, source: string): Promise<ConversationPage> {
+  const [transcript, said] = await readTranscript(open, source);
+  return { source: transcriptName(transcript), text: renderConversation(transcript, said).text };
+}
+
+export async function locate(open: OpenBrain, { source, quote, start = 0, turn }: Quoted): Promise<SourcePlace> {
+  const spanIn = (text: string, near: number): Pick<SourcePlace, "span"> => {
+    const found = findQuotation(text, quote, near);
+    return found ? { span: { start: found[0], end: found[1] } } : {};
+  };
+  if (!parseTranscriptName(source)) {
+    const note = noteAt(open, source);
+    return { origin: "note", path: note.path, ...spanIn(note.text, note.bodyStart + start) };
+  }
+  const [transcript, said] = await readTranscript(open, source);
+  const { text, turnOffsets } = renderConversation(transcript, said);
+  const near = (turnOffsets[turn ?? 0] ?? 0) + start;
+  return { origin: "transcript", source: transcriptName(transcript), text, ...spanIn(text, near) };
 }

@@ -25,7 +25,7 @@ export async function similar(open: OpenBrain, path: string, limit: number): Pro
   return matches(open, best.sort((a, b) => b.score - a.score || (a.key < b.key ? -1 : 1)).slice(0, limit));
 }
 
-/** Each reading of a brain's vectors serves until a note changes. */
+/** A brain's vectors are kept until one of its notes changes. */
 const vectors = new WeakMap<OpenBrain, { version: number; found: Promise<Map<string, Float32Array>> }>();
 
 /** Only tasks are ever embedded. */

@@ -8,20 +8,21 @@ import type { OpenBrain } from "../open/open-brain";
 import type { QueueItem } from "../types/engine";
 import { StoredQueue } from "./stored-queue";
 
-/** It takes the place of an earlier answer that is still pending, so that two never apply together. */
+/** Queues a choice as a proposal. It replaces an earlier answer that is still pending, so that two never both apply. */
 export function choose(open: OpenBrain, id: string, index: number): QueueItem | undefined {
-  const stored = new StoredQueue(open);
-  const question = stored.find(id);
+  const queue = new StoredQueue(open);
+  const question = queue.find(id);
   const choice = question.choices[index];
   if (question.kind !== "question") throw new Refusal(`${question.id} is not a question.`);
   if (!choice) throw new Refusal(`${question.id} has ${counted(question.choices.length, "choice")}.`);
-  const earlier = [...stored.pending.values()].filter(({ answers }) => answers === question.id);
+  const earlier = [...queue.pending.values()].filter(({ answers }) => answers === question.id);
   const typed = earlier.find(({ edits }) => edits.length > 0);
   if (typed) throw new Refusal(`You have edited its answer ${typed.id}. Reject that to choose again.`);
   if (choice.operations.length === 0) {
-    for (const answer of earlier) stored.remove(answer.id);
+    for (const answer of earlier) queue.remove(answer.id);
+    const proposal = withCurrentBasis(question, open.brain);
     decide(open.state, {
-      proposal: withCurrentBasis(question, open.brain),
+      proposal,
       verdict: "accepted",
       at: open.now().toISOString(),
       reason: "answered",
@@ -31,7 +32,7 @@ export function choose(open: OpenBrain, id: string, index: number): QueueItem | 
   }
   // An answer that was rejected, or has been discarded as outdated, frees its note again.
   const isSettled = ({ settled }: Choice): boolean =>
-    settled !== undefined && (stored.pending.has(settled.by) || stored.isAccepted(settled.by));
+    settled !== undefined && (queue.pending.has(settled.by) || queue.isAccepted(settled.by));
   if (isSettled(choice))
     throw new Refusal(`Choice ${index + 1} is about a note that ${choice.settled?.by} has answered for already.`);
   const { partial, subject, settled, ...change } = choice.partial
@@ -49,13 +50,13 @@ export function choose(open: OpenBrain, id: string, index: number): QueueItem | 
   open.reload(targets);
   const { phase, cycle } = question;
   const answer = { ...toProposal(draft, open.brain, { phase, cycle }), answers: staysOpen ? undefined : question.id };
-  const { item } = stored.saveIfValid(answer);
-  for (const each of earlier) if (each.id !== answer.id) stored.remove(each.id);
+  const { item } = queue.saveIfValid(answer);
+  for (const each of earlier) if (each.id !== answer.id) queue.remove(each.id);
   const marked = (each: Choice): Choice => {
     if (isRival(each)) return { ...each, settled: { by: answer.id, chosen: each === choice } };
     return isSettled(each) ? each : { ...each, settled: undefined };
   };
-  if (staysOpen) stored.save({ ...question, choices: question.choices.map(marked) });
+  if (staysOpen) queue.save({ ...question, choices: question.choices.map(marked) });
   return item;
 }
 

@@ -9,38 +9,38 @@ import type { OpenBrain } from "../open/open-brain";
 import type { AcceptOptions, AcceptTarget, Outcome } from "../types/engine";
 import { StoredQueue } from "./stored-queue";
 
-/** For acceptance by the engine itself, which keeps one stored for many proposals. */
+/** For acceptance by the engine itself, which reads the queue once for many proposals. */
 interface Unattended {
   readonly automatic?: Outcome["automatic"];
-  readonly stored?: StoredQueue;
+  readonly queue?: StoredQueue;
 }
 
 export function accept(
   open: OpenBrain,
   target: AcceptTarget,
   { revisions = {}, unsaved }: AcceptOptions,
-  { automatic, stored = new StoredQueue(open) }: Unattended = {},
+  { automatic, queue = new StoredQueue(open) }: Unattended = {},
 ): Outcome[] {
   const isNamed = typeof target !== "string";
   const chosen = isNamed
-    ? [...new Set(target.map((id) => stored.find(id)))]
-    : stored.visible().filter(({ qa }) => target === "all" || qa?.passed);
-  stored.refresh(chosen);
+    ? [...new Set(target.map((id) => queue.find(id)))]
+    : queue.visible().filter(({ qa }) => target === "all" || qa?.passed);
+  queue.refresh(chosen);
   // Checked before anything is written, since accepting one proposal may re-render the next.
   const unseen = new Set(
-    chosen.filter((each) => each.id in revisions && revisions[each.id] !== stored.preview(each).revision),
+    chosen.filter((each) => each.id in revisions && revisions[each.id] !== queue.preview(each).revision),
   );
   const outcomes: Outcome[] = [];
   for (const proposal of chosen) {
-    if (!stored.pending.has(proposal.id)) continue;
-    const plan = acceptablePlan(stored, proposal, isNamed);
+    if (!queue.pending.has(proposal.id)) continue;
+    const plan = acceptablePlan(queue, proposal, isNamed);
     if (typeof plan === "string") outcomes.push(outcomeOf(proposal, isNamed ? "refused" : "skipped", plan));
     else {
       const refusal = refusalOf(() => {
         if (unseen.has(proposal)) throw new Refusal("Its files have changed since it was shown. Look at the new diff.");
         checkSaved(plan.changes, unsaved);
         for (const step of plan.steps)
-          outcomes.push(apply(stored, step, plan.steps.length === 1 ? plan.changes : undefined, automatic));
+          outcomes.push(apply(queue, step, plan.steps.length === 1 ? plan.changes : undefined, automatic));
       });
       if (refusal) outcomes.push(outcomeOf(proposal, "refused", refusal));
     }
@@ -48,10 +48,10 @@ export function accept(
   return outcomes;
 }
 
-/** The plan, or why the proposal stays pending. One that the person named may do what a whole queue's may not. */
-function acceptablePlan(stored: StoredQueue, proposal: Proposal, isNamed: boolean): Plan | string {
+/** The plan, or why the proposal stays pending. A workflow, or what QA failed, is accepted only by its id. */
+function acceptablePlan(queue: StoredQueue, proposal: Proposal, isNamed: boolean): Plan | string {
   if (proposal.kind === "question") return "It is a question: pick one of its choices.";
-  const plan = stored.plan(proposal);
+  const plan = queue.plan(proposal);
   if (typeof plan === "string") return `It is outdated. ${plan}.`;
   if (plan.steps.some((step) => isWorkflow(step) && (!isNamed || step !== proposal)))
     return "It installs a workflow, which is only accepted by its own id.";
@@ -62,35 +62,29 @@ function acceptablePlan(stored: StoredQueue, proposal: Proposal, isNamed: boolea
 }
 
 function apply(
-  stored: StoredQueue,
+  queue: StoredQueue,
   proposal: Proposal,
   planned: readonly FileChange[] | undefined,
   automatic: Outcome["automatic"],
 ): Outcome {
-  const { open } = stored;
-  const plan = planned ? { changes: planned } : stored.plan(proposal);
+  const { open } = queue;
+  const plan = planned ? { changes: planned } : queue.plan(proposal);
   if (typeof plan === "string") throw new Refusal(`It is outdated. ${plan}.`);
-  const asked = stored.pending.get(proposal.answers ?? "");
+  const asked = queue.pending.get(proposal.answers ?? "");
   const question = asked && withCurrentBasis(asked, open.brain);
   const at = open.now().toISOString();
-  decide(open.state, {
-    proposal: withCurrentBasis(proposal, open.brain),
-    verdict: "accepted",
-    at,
-    changes: plan.changes,
-    question,
-    automatic,
-  });
-  for (const settled of question ? [proposal, question] : [proposal]) stored.decided(settled.id);
+  const current = withCurrentBasis(proposal, open.brain);
+  decide(open.state, { proposal: current, verdict: "accepted", at, changes: plan.changes, question, automatic });
+  for (const settled of question ? [proposal, question] : [proposal]) queue.decided(settled.id);
   const files = plan.changes.map(({ path }) => path);
   open.reload(files);
   return { ...outcomeOf(proposal, "accepted"), files, ...(automatic ? { automatic } : {}) };
 }
 
 export function reject(open: OpenBrain, ids: readonly string[], reason: string | undefined): Outcome[] {
-  const stored = new StoredQueue(open);
-  return [...new Set(ids.map((id) => stored.find(id)))].map((pending) => {
-    stored.refresh([pending]);
+  const queue = new StoredQueue(open);
+  return [...new Set(ids.map((id) => queue.find(id)))].map((pending) => {
+    queue.refresh([pending]);
     const proposal = withCurrentBasis(pending, open.brain);
     decide(open.state, { proposal, verdict: "rejected", at: open.now().toISOString(), reason, changes: [] });
     return outcomeOf(proposal, "rejected");

@@ -26,23 +26,18 @@ export async function enqueue(
   origin: Pick<Proposal, "phase" | "cycle">,
   replaces?: Proposal,
 ): Promise<QueueItem> {
-  const stored = new StoredQueue(open);
-  const others = new Map([...stored.pending].filter(([id]) => id !== replaces?.id));
+  const queue = new StoredQueue(open);
+  const others = new Map([...queue.pending].filter(([id]) => id !== replaces?.id));
   // The person's own request outranks their earlier rejection.
   const decided = readDecisions(open.state).filter(
     ({ verdict }) => origin.phase !== REQUESTED || verdict === "accepted",
   );
-  const queue = new Intake(open.brain, open.read, others, decided, [], outsideOf(open));
-  queue.discardOutdated();
+  const intake = new Intake(open.brain, open.read, others, decided, [], outsideOf(open));
+  intake.discardOutdated();
 
-  const draft = await draftOf({
-    brain: open.brain,
-    shared: open.shared,
-    queue,
-    known: queue.known,
-    today: open.today(),
-  });
-  const result = await queue.admit(draft, origin);
+  const { brain, shared } = open;
+  const draft = await draftOf({ brain, shared, queue: intake, known: intake.known, today: open.today() });
+  const result = await intake.admit(draft, origin);
   if (result.status === "refused") throw new Refusal(`Nothing was queued. ${result.reason}.`);
   const pending = others.get(result.proposal.id);
   if (!pending) {
@@ -55,10 +50,10 @@ export async function enqueue(
     await open.writing(() => {
       // It may have been decided meanwhile, which `find` refuses.
       if (replaces) new StoredQueue(open).find(replaces.id);
-      stored.save(queued);
-      if (replaces && replaces.id !== queued.id) stored.remove(replaces.id);
+      queue.save(queued);
+      if (replaces && replaces.id !== queued.id) queue.remove(replaces.id);
     });
-  return stored.preview(queued).item;
+  return queue.preview(queued).item;
 }
 
 /** Queues what the person asked for in the editor. */

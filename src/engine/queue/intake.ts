@@ -8,12 +8,12 @@ import { basisOf, hasSameSources, idOf, toProposal } from "../../review/identity
 import { type Elsewhere, Known } from "../../review/known";
 import { definitionOf } from "../../review/operations";
 import type { ReadFile } from "../../review/operations/definition";
-import { combine, openChoices, type PlanningContext, planFor, readingAfter, render } from "../../review/plan";
+import { combine, openChoices, overlaid, planFor, render } from "../../review/plan";
 import { type Draft, evidenceOf, type FileChange, type Operation, type Proposal } from "../../review/proposal";
 import { isWorkflow } from "../../review/state/workflow-file";
 import { byValue } from "./items";
 
-export type IntakeResult =
+type IntakeResult =
   | { readonly status: "queued" | "known"; readonly proposal: Proposal }
   | { readonly status: "refused"; readonly proposal: Proposal; readonly reason: string };
 
@@ -28,6 +28,8 @@ export class Intake implements QueueView {
   private readonly held = new Set<string>();
   private readonly decisions = new Map<string, Decision[]>();
   readonly known: Known;
+  /** Texts that hold no secret. Many proposals write the same ones. */
+  private readonly harmless = new Set<string>();
   /** Keyed by a proposal's operations, since annotating a proposal replaces it and keeps those. */
   private readonly renderings = new WeakMap<readonly Operation[], Rendering>();
 
@@ -36,11 +38,11 @@ export class Intake implements QueueView {
     readonly read: ReadFile,
     readonly pending: Map<string, Proposal>,
     readonly decided: readonly Decision[],
-    /** On a pull request's branch. Open or closed, it is not made again while its sources stay the same. */
-    carried: readonly Decision[] = [],
+    /** What pull requests hold, open or closed. It counts as rejected, so that it is not proposed again. */
+    onBranches: readonly Decision[] = [],
     elsewhere?: Elsewhere,
   ) {
-    const all = [...decided, ...carried.map((each) => ({ ...each, verdict: "rejected" as const }))];
+    const all = [...decided, ...onBranches.map((each) => ({ ...each, verdict: "rejected" as const }))];
     for (const decision of all) addTo(this.decisions, decision.id, decision);
     this.known = new Known(brain, pending, all, elsewhere);
   }
@@ -55,9 +57,8 @@ export class Intake implements QueueView {
     return outdated;
   }
 
-  isAccepted(id: string): boolean {
-    return this.decisions.get(id)?.some(({ verdict }) => verdict === "accepted") ?? false;
-  }
+  readonly isAccepted = (id: string): boolean =>
+    this.decisions.get(id)?.some(({ verdict }) => verdict === "accepted") ?? false;
 
   isPendingOrDecided(id: string): boolean {
     return this.pending.has(id) || this.decisions.has(id);
@@ -67,9 +68,8 @@ export class Intake implements QueueView {
     return this.held.has(path);
   }
 
-  isKnown(draft: Draft): boolean {
-    const id = idOf(draft);
-    // An accepted change is not held against its repeat: if it is needed again, the brain has changed back.
+  isKnown(draft: Draft, id: string = idOf(draft)): boolean {
+    // An accepted change may be proposed again: if it is needed, the brain has changed back since.
     const stands = ({ verdict, kind, basis }: Decision): boolean =>
       (verdict === "rejected" || kind === "question") && hasSameSources(basis, basisOf(draft, this.brain));
     return this.pending.has(id) || (this.decisions.get(id)?.some(stands) ?? false);
@@ -77,13 +77,13 @@ export class Intake implements QueueView {
 
   async admit(draft: Draft, origin: Pick<Proposal, "phase" | "cycle">): Promise<IntakeResult> {
     const stated = toProposal(draft, this.brain, origin);
-    if (this.isKnown(draft)) return { status: "known", proposal: stated };
+    if (this.isKnown(draft, stated.id)) return { status: "known", proposal: stated };
     const proposal = { ...stated, title: await redact(stated.title), reason: await redact(stated.reason) };
     if ([proposal, ...proposal.choices].some(({ operations }) => isWorkflow({ operations, edits: [] })))
       return { status: "refused", proposal, reason: "Only its own command proposes the workflow" };
-    if (await addsSecret(stated)) return { status: "refused", proposal, reason: "It would write a secret" };
+    if (await this.addsSecret(stated)) return { status: "refused", proposal, reason: "It would write a secret" };
     const choices =
-      proposal.kind === "question" ? openChoices(proposal, this.ground(), "all") : (this.conflictOf(proposal) ?? []);
+      proposal.kind === "question" ? openChoices(proposal, this, "all") : (this.conflictOf(proposal) ?? []);
     if (typeof choices === "string") return { status: "refused", proposal, reason: choices };
     const queued = { ...proposal, choices };
     this.pending.set(queued.id, queued);
@@ -92,43 +92,42 @@ export class Intake implements QueueView {
     return { status: "queued", proposal: queued };
   }
 
+  /** Looks at the brain as it would be with the whole queue accepted. */
   ifAccepted<Result>(look: (brain: Snapshot) => Result): Result {
     const made = new Map<string, FileChange>();
     const changing = [...this.pending.values()].filter((each) => each.operations.length > 0 && !isWorkflow(each));
-    for (const proposal of changing.sort(byValue)) {
+    for (const proposal of byValue(changing)) {
       const alone = this.renderings.get(proposal.operations);
       if (alone && !alone.read.some((path) => made.has(path))) combine(made, alone.changes);
-      else orConflict(() => combine(made, render(proposal, this.brain, readingAfter(made, this.read))));
+      else orConflict(() => combine(made, render(proposal, this.brain, overlaid(made, this.read))));
     }
     return this.brain.trial(new Map([...made.values()].map(({ path, after }) => [path, after])), look);
   }
 
   /** Why a proposal does not apply. The rendering of one that does is kept for `ifAccepted`. */
   private conflictOf(proposal: Proposal): string | undefined {
-    const read: string[] = [];
-    const plan = planFor(
-      proposal,
-      this.ground((path) => {
-        read.push(path);
-        return this.read(path);
-      }),
-    );
+    const paths: string[] = [];
+    const read: ReadFile = (path) => {
+      paths.push(path);
+      return this.read(path);
+    };
+    const plan = planFor(proposal, { brain: this.brain, pending: this.pending, isAccepted: this.isAccepted, read });
     if (typeof plan === "string") return plan;
-    if (plan.steps.length === 1) this.renderings.set(proposal.operations, { changes: plan.changes, read });
+    if (plan.steps.length === 1) this.renderings.set(proposal.operations, { changes: plan.changes, read: paths });
     return undefined;
   }
 
-  private ground(read: ReadFile = this.read): PlanningContext {
-    return { brain: this.brain, pending: this.pending, read, isAccepted: (id: string): boolean => this.isAccepted(id) };
+  /** Whether it would show or write a secret, beyond its own title and reason, which are redacted instead. */
+  private async addsSecret(proposal: Proposal): Promise<boolean> {
+    const texts = [proposal, ...proposal.choices].flatMap((change) => [
+      ...(change === proposal ? [] : [change.title, change.reason]),
+      ...evidenceOf(change).map(({ quote }) => quote),
+      ...change.operations.flatMap((operation) => definitionOf(operation).texts(operation)),
+    ]);
+    for (const text of texts) {
+      if (!this.harmless.has(text) && (await redact(text)) !== text) return true;
+      this.harmless.add(text);
+    }
+    return false;
   }
-}
-
-async function addsSecret(proposal: Proposal): Promise<boolean> {
-  const texts = [proposal, ...proposal.choices].flatMap((change) => [
-    ...(change === proposal ? [] : [change.title, change.reason]),
-    ...evidenceOf(change).map(({ quote }) => quote),
-    ...change.operations.flatMap((operation) => definitionOf(operation).texts(operation)),
-  ]);
-  for (const text of new Set(texts)) if ((await redact(text)) !== text) return true;
-  return false;
 }

@@ -2,6 +2,7 @@ import { claimKey } from "../../review/claims/claim";
 import { claimsOf, evidenceOf, filesOf, KINDS, type Proposal } from "../../review/proposal";
 import type { QueueItem } from "../types/engine";
 
+/** A proposal as the shells list it. */
 export function itemOf(proposal: Proposal, files?: readonly string[], outdated?: string): QueueItem {
   const { id, kind, title, reason, cycle, requires, flags } = proposal;
   const parent = newParent(proposal);
@@ -33,24 +34,35 @@ export function itemOf(proposal: Proposal, files?: readonly string[], outdated?:
   };
 }
 
-/** A move sets the parent first. One that only removes a parent or swaps a flag sets no text. */
+/** A reparenting's first operation sets the parent, unless it only removes one or changes a flag. */
 function newParent({ kind, operations: [first] }: Proposal): string | undefined {
   return kind === "reparent" && first?.op === "set" && typeof first.value === "string" ? first.value : undefined;
 }
 
-/** Knowledge before repairs before questions, and within a kind the best evidenced first and what failed QA last. */
-export function byValue(a: Proposal, b: Proposal): number {
-  // Dropped claims still count, so that a row stays where it is while the person works on it.
-  const claims = (proposal: Proposal): number => claimsOf(proposal).length + proposal.dropped.length;
-  const sources = (proposal: Proposal): number =>
-    new Set([...evidenceOf(proposal), ...proposal.dropped.map(({ evidence }) => evidence)].map(({ source }) => source))
-      .size;
-  return (
-    KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) ||
-    Number(a.qa?.passed === false) - Number(b.qa?.passed === false) ||
-    sources(b) - sources(a) ||
-    claims(b) - claims(a) ||
-    a.title.localeCompare(b.title) ||
-    a.id.localeCompare(b.id)
-  );
+/** Sorts knowledge before repairs before questions, and within a kind the best evidenced first and QA's failures last. */
+export function byValue(proposals: readonly Proposal[]): Proposal[] {
+  const ranked = proposals.map((proposal) => {
+    // Dropped claims still count, so that a row stays where it is while the person works on it.
+    const { kind, title, id, qa, dropped } = proposal;
+    const evidence = [...evidenceOf(proposal), ...dropped.map((claim) => claim.evidence)];
+    const sources = new Set(evidence.map(({ source }) => source)).size;
+    const tier = KINDS.indexOf(kind) * 2 + Number(qa?.passed === false);
+    return { proposal, title, id, tier, sources, claims: claimsOf(proposal).length + dropped.length };
+  });
+  ranked.sort((a, b) => {
+    const difference = a.tier - b.tier || b.sources - a.sources || b.claims - a.claims;
+    return difference || a.title.localeCompare(b.title) || a.id.localeCompare(b.id);
+  });
+  return ranked.map(({ proposal }) => proposal);
+}
+
+/** Puts each proposal after those that it requires, and otherwise keeps the order. */
+export function inOrder(proposals: readonly Proposal[]): Proposal[] {
+  const unplaced = new Map(proposals.map((proposal) => [proposal.id, proposal]));
+  const placed = (id: string): Proposal[] => {
+    const proposal = unplaced.get(id);
+    unplaced.delete(id);
+    return proposal ? [...proposal.requires.flatMap(placed), proposal] : [];
+  };
+  return proposals.flatMap(({ id }) => placed(id));
 }

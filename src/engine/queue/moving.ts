@@ -1,4 +1,4 @@
-/** Moving one task at the person's word. */
+/** Moving one task to another parent on request. */
 
 import { Refusal } from "../../base/refusal";
 import type { Snapshot } from "../../brain/brain";
@@ -67,9 +67,7 @@ export function repoint(open: OpenBrain, id: string, parent: string): Promise<Qu
   return reparent(open, task, parent, proposal);
 }
 
-// One task's move, as the person or an agent asks for it.
-
-/** A cycle's own move. It answers a `refile` flag too. */
+/** The same move as a cycle would propose, for the person or an agent. It clears a `refile` flag too. */
 export function moveDraft(task: Note, parent: Note, reason: string, brain: Snapshot): Draft {
   if (!isOpen(parent)) throw new Refusal(`${parent.path} is ${parent.status}. Choose an open parent.`);
   return reparentDraft(task, parent, reason, brain, "refile" in task.fields ? [set(task, "refile", null)] : []);

@@ -1,3 +1,4 @@
+/** Knowledge notes that a script, an agent or the person proposes. All are verified as a model's claims are. */
 import * as z from "zod";
 import { Refusal } from "../../base/refusal";
 import { oneLine } from "../../base/wording";
@@ -17,8 +18,6 @@ import type { OpenBrain } from "../open/open-brain";
 import type { QueueItem } from "../types/engine";
 import type { Quoted } from "../types/queries";
 import { enqueue, request } from "./enqueue";
-
-/** Knowledge notes that a script, an agent or the person proposes. All are verified as a model's claims are. */
 
 const said = z.string().regex(/[\p{L}\p{N}]/u, "must not be empty");
 const inputSchema = z.object({
@@ -48,7 +47,7 @@ export function parseNoteInput(input: unknown): z.infer<typeof inputSchema> {
   throw new Refusal(`The note is not valid. ${faults.join("; ")}.`);
 }
 
-/** One claim that fails refuses the whole, so that the caller hears of it. `objection` may fault a verified one. */
+/** Refuses all the claims if one fails, and says which. `objection` may give a reason to fail a verified one. */
 export async function verifyAll(
   stated: z.infer<typeof inputSchema>["claims"],
   find: (source: string) => Promise<Source | undefined>,
@@ -60,10 +59,10 @@ export async function verifyAll(
   for (const [index, each] of stated.entries()) {
     if (!sources.has(each.source)) sources.set(each.source, await find(each.source));
     const passages = sources.get(each.source)?.passages;
-    const verdict = passages ? await verifyClaim(passages, each) : { fault: "there is no such source" };
-    const fault = "fault" in verdict ? verdict.fault : objection?.(verdict.verified);
+    const checked = passages ? await verifyClaim(passages, each) : { fault: "there is no such source" };
+    const fault = "fault" in checked ? checked.fault : objection?.(checked.verified);
     if (fault) faults.push(`Claim ${index + 1} (${each.source}, “${await redact(each.quote)}”): ${fault}.`);
-    else if ("verified" in verdict) claims.push(verdict.verified);
+    else if ("verified" in checked) claims.push(checked.verified);
   }
   if (faults.length > 0) throw new Refusal(`Nothing was queued.\n${faults.join("\n")}`);
   return claims;
@@ -74,13 +73,13 @@ export async function promote(open: OpenBrain, { source, quote }: Quoted, topic:
   if (!/[\p{L}\p{N}]/u.test(asTitle(topic))) throw new Refusal("A knowledge note needs a title.");
   open.reload([source]);
   const { passages } = (await sourceNamed(open, source)) ?? refuseMissing(source);
-  // The person may point with one word, if it stands in one place. It is the sentence that must be long enough.
+  // A selection of one word will do if it occurs only once, since it is widened to its sentence first.
   const [holder, ...others] = passages.filter(({ text }) => text.includes(quote));
   const at = holder && others.length === 0 && holder.text.split(quote).length === 2 ? holder.text.indexOf(quote) : -1;
   const sentence = at < 0 ? undefined : holder?.text.slice(...widen(holder.text, [at, at + quote.length]));
-  const verdict = await verifyQuotation(passages, sentence ?? quote);
-  if ("fault" in verdict) throw new Refusal(`This passage of ${source} cannot be promoted: ${verdict.fault}.`);
-  const evidence = verdict.verified;
+  const checked = await verifyQuotation(passages, sentence ?? quote);
+  if ("fault" in checked) throw new Refusal(`This passage of ${source} cannot be promoted: ${checked.fault}.`);
+  const evidence = checked.verified;
   const { brain } = open;
   const text = oneLine(withoutBold(withoutQuoteMarks(withoutLinks(evidence.quote, brain.layout.labelFirst))));
   const note = brain.notes.get(source);

@@ -15,8 +15,8 @@ import type { Remade } from "../types/queries";
 import { StoredQueue } from "./stored-queue";
 
 export function dropClaim(open: OpenBrain, id: string, key: string): Preview {
-  const stored = new StoredQueue(open);
-  const proposal = stored.find(id);
+  const queue = new StoredQueue(open);
+  const proposal = queue.findFresh(id);
   const claims = claimsOf(proposal);
   const claim = claims.find((each) => claimKey(each) === key);
   if (!claim) throw new Refusal(`${proposal.id} has no claim ${key}.`);
@@ -26,19 +26,17 @@ export function dropClaim(open: OpenBrain, id: string, key: string): Preview {
     .filter((each) => each.op === "stamp")
     .find((each) => !rest.operations.includes(each));
   const revised = { ...rest, dropped: [...proposal.dropped, { ...claim, stamp: stamp?.date }] };
-  stored.refresh([proposal]);
-  const preview = stored.preview(revised);
+  const preview = queue.preview(revised);
   // An outdated proposal may need more than one claim dropped before it applies again.
-  if (preview.item.outdated && typeof stored.plan(proposal) !== "string")
-    throw new Refusal(`${preview.item.outdated}.`);
-  stored.save(revised);
+  if (preview.item.outdated && typeof queue.plan(proposal) !== "string") throw new Refusal(`${preview.item.outdated}.`);
+  queue.save(revised);
   return preview;
 }
 
 /** Puts back the claims that the person dropped, and the stamps that went with them. */
 export function restoreClaims(open: OpenBrain, id: string): Preview {
-  const stored = new StoredQueue(open);
-  const proposal = stored.find(id);
+  const queue = new StoredQueue(open);
+  const proposal = queue.find(id);
   const home = proposal.operations.find((operation) => operation.op === "claims");
   if (!home || proposal.dropped.length === 0) throw new Refusal(`No claim has been dropped from ${proposal.id}.`);
   const claims = [...home.claims, ...proposal.dropped.map(({ stamp: _stamp, ...claim }) => claim)];
@@ -52,12 +50,12 @@ export function restoreClaims(open: OpenBrain, id: string): Preview {
     ),
   ];
   const restored = withClaimsRecounted({ ...proposal, operations, dropped: [] });
-  stored.refresh([restored]);
-  return stored.saveIfValid(restored);
+  queue.refresh([restored]);
+  return queue.saveIfValid(restored);
 }
 
 /** The proposal less some claims. Its stamps, and the counts in its title and reason, follow. */
-export function withoutClaims(proposal: Proposal, gone: readonly Claim[]): Proposal {
+function withoutClaims(proposal: Proposal, gone: readonly Claim[]): Proposal {
   if (gone.length === 0) return proposal;
   const kept = claimsOf(proposal).filter((each) => !gone.includes(each));
   const quoted = new Set(kept.map((each) => each.evidence.source));
@@ -71,44 +69,42 @@ export function withoutClaims(proposal: Proposal, gone: readonly Claim[]): Propo
 }
 
 export function edit(open: OpenBrain, id: string, path: string, text: string): Preview {
-  const stored = new StoredQueue(open);
-  const proposal = stored.find(id);
-  stored.refresh([proposal]);
+  const queue = new StoredQueue(open);
+  const proposal = queue.findFresh(id);
   const untyped = { ...proposal, edits: proposal.edits.filter((each) => each.path !== path) };
-  const plan = stored.plan(untyped);
+  const plan = queue.plan(untyped);
   if (typeof plan === "string") throw new Refusal(`It is outdated. ${plan}.`);
   const base = plan.changes.find((change) => change.path === path)?.after;
   if (base === undefined) throw new Refusal(`${proposal.id} does not write ${path}.`);
-  return stored.saveIfValid(text === base ? untyped : { ...untyped, edits: [...untyped.edits, { path, base, text }] });
+  return queue.saveIfValid(text === base ? untyped : { ...untyped, edits: [...untyped.edits, { path, base, text }] });
 }
 
 /**
  * Makes an outdated proposal again on today's notes. Where that takes a phase's judgement, it gives the cycle to run.
- * What the person typed is kept only where it still fits. Callers hold the write lock.
+ * What the person typed is kept only where it still fits.
  */
 export function remake(open: OpenBrain, id: string): Remade {
-  const stored = new StoredQueue(open);
-  const proposal = stored.find(id);
-  stored.refresh([proposal]);
-  const { item } = stored.preview(proposal);
+  const queue = new StoredQueue(open);
+  const proposal = queue.findFresh(id);
+  const { item } = queue.preview(proposal);
   if (item.outdated === undefined) return { item };
 
-  const fresh = ["note", "synthesis", "reparent"].includes(proposal.kind) ? rebased(open, proposal) : proposal;
+  const fresh = ["note", "synthesis", "reparent"].includes(proposal.kind) ? updated(open, proposal) : proposal;
   for (const attempt of [fresh, { ...fresh, edits: [] }]) {
-    const made = stored.preview(attempt).item;
+    const made = queue.preview(attempt).item;
     if (made.outdated !== undefined) continue;
-    stored.save(attempt);
+    queue.save(attempt);
     return { item: made };
   }
   if (!PHASES.some(({ name }) => name === proposal.phase))
     throw new Refusal(`It cannot be made again. ${item.outdated}.`);
   // A cycle takes an outdated proposal out of the queue only if the person has not typed in it.
-  stored.save({ ...proposal, edits: [] });
+  queue.save({ ...proposal, edits: [] });
   return { scope: { only: [proposal.phase] } };
 }
 
-/** The same intent: without the quotations that are gone, and expecting the values that the notes hold now. */
-function rebased({ brain }: OpenBrain, proposal: Proposal): Proposal {
+/** The same proposal, but without the quotations that are gone, and expecting the values that the notes hold now. */
+function updated({ brain }: OpenBrain, proposal: Proposal): Proposal {
   const stands = (evidence: Evidence): boolean => orConflict(() => checkQuotation(evidence, brain)) === undefined;
   const rest = withoutClaims(
     proposal,

@@ -1,3 +1,8 @@
+/**
+ * `queue/` is all that is done with pending proposals: letting one in (`intake.ts`), revising, answering, deciding
+ * and undoing. Each request starts by reading the queue from disk, here.
+ */
+
 import { hashOf } from "../../base/hash";
 import { Refusal } from "../../base/refusal";
 import type { Decision } from "../../review/decision";
@@ -33,7 +38,7 @@ export class StoredQueue implements PlanningContext {
   /** The most valuable first. A question is out of sight while its answer is pending. */
   visible(): Proposal[] {
     const answered = new Set([...this.pending.values()].map((proposal) => proposal.answers));
-    return [...this.pending.values()].filter(({ id }) => !answered.has(id)).sort(byValue);
+    return byValue([...this.pending.values()].filter(({ id }) => !answered.has(id)));
   }
 
   /** By its id, or by a start of the id that no other has. */
@@ -60,6 +65,13 @@ export class StoredQueue implements PlanningContext {
     this.open.reload(
       new Set([...all].flatMap((proposal) => [...filesOf(proposal), ...quoted(proposal), ...proposal.targets])),
     );
+  }
+
+  /** Like `find`, and reads the notes that it touches again. */
+  findFresh(id: string): Proposal {
+    const proposal = this.find(id);
+    this.refresh([proposal]);
+    return proposal;
   }
 
   /** The plan, or why the proposal is outdated. */
@@ -99,6 +111,7 @@ export class StoredQueue implements PlanningContext {
     this.pending.delete(id);
   }
 
+  /** Notes that `decide` has taken a proposal off the disk. */
   decided(id: string): void {
     this.pending.delete(id);
     this.decisions = undefined;

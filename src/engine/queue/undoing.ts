@@ -1,10 +1,10 @@
 /** The decisions that stand, and taking them back. Callers of `undo` hold the write lock. */
-import { Refusal } from "../../base/refusal";
+import { orConflict, Refusal } from "../../base/refusal";
 import type { ReadFile } from "../../review/operations/definition";
-import { combine, readingAfter } from "../../review/plan";
+import { combine, overlaid } from "../../review/plan";
 import type { FileChange } from "../../review/proposal";
 import { reversal, takeBack } from "../../review/state/decide";
-import { type Past, readHistory } from "../../review/state/records";
+import { type PastDecision, readHistory } from "../../review/state/records";
 import type { OpenBrain } from "../open/open-brain";
 import type { HistoryEntry, Outcome, UndoTarget, WriteOptions } from "../types/engine";
 import { committedHistory } from "./committed-history";
@@ -15,7 +15,7 @@ export function undo(open: OpenBrain, target: UndoTarget, { unsaved }: WriteOpti
   const history = (typeof target === "string" ? localHistory(open) : wholeHistory(open)).reverse();
   const chosen = select(history, target);
   const standing = new Set(history);
-  const changesFor = (past: Past, read: ReadFile, among: Iterable<Past>): FileChange[] => {
+  const changesFor = (past: PastDecision, read: ReadFile, among: Iterable<PastDecision>): FileChange[] => {
     const dependant = [...among].find(
       (each) => each.verdict === "accepted" && each.proposal.requires.includes(past.proposal.id),
     );
@@ -29,7 +29,7 @@ export function undo(open: OpenBrain, target: UndoTarget, { unsaved }: WriteOpti
     const made = new Map<string, FileChange>();
     const others = history.filter((past) => !chosen.includes(past));
     for (const past of chosen) {
-      const refusal = refusalOf(() => combine(made, changesFor(past, readingAfter(made, open.read), others)));
+      const refusal = refusalOf(() => combine(made, changesFor(past, overlaid(made, open.read), others)));
       if (refusal) return [outcomeOf(past.proposal, "refused", `${refusal} Nothing of the cycle was undone.`)];
     }
   }
@@ -42,7 +42,7 @@ export function undo(open: OpenBrain, target: UndoTarget, { unsaved }: WriteOpti
   });
 }
 
-function select<Entry extends Past>(history: readonly Entry[], target: UndoTarget): Entry[] {
+function select<Entry extends PastDecision>(history: readonly Entry[], target: UndoTarget): Entry[] {
   const accepted = history.filter((past) => past.verdict === "accepted");
   if (target === "all") return accepted;
   if (target === "last") return accepted.slice(0, 1);
@@ -69,30 +69,16 @@ function wholeHistory(open: OpenBrain): ReturnType<typeof readHistory> {
 export function history(open: OpenBrain): HistoryEntry[] {
   return wholeHistory(open)
     .reverse()
-    .map(({ proposal: { id, kind, title, cycle, edits }, verdict, at, reason, files, automatic }) => ({
-      id,
-      kind,
-      title,
-      cycle,
-      verdict,
-      at,
-      reason,
-      files: files.map(({ path }) => path),
-      edited: edits.length > 0,
-      ...(automatic ? { automatic } : {}),
-    }));
+    .map(({ proposal: { id, kind, title, cycle, edits }, verdict, at, reason, files: written, automatic }) => {
+      const [files, edited] = [written.map(({ path }) => path), edits.length > 0];
+      return { id, kind, title, cycle, verdict, at, reason, files, edited, ...(automatic ? { automatic } : {}) };
+    });
 }
 
-/** Less what was undone on another machine: a pull has removed its decision and put its files back. */
+/** This machine's decisions, except those undone elsewhere: a pull has removed its decision and put its files back. */
 function localHistory(open: OpenBrain): ReturnType<typeof readHistory> {
   const decisions = new Set(open.state.list("decisions"));
-  const isUndone = (past: Past): boolean => {
-    let isPutBack = false;
-    if (!past.decisions.some((name) => decisions.has(name)))
-      refusalOf(() => {
-        isPutBack = reversal(past, open.read).length === 0;
-      });
-    return isPutBack;
-  };
+  const isUndone = (past: PastDecision): boolean =>
+    !past.decisions.some((name) => decisions.has(name)) && orConflict(() => reversal(past, open.read).length) === 0;
   return readHistory(open.state).filter((past) => !isUndone(past));
 }

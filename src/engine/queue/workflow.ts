@@ -42,8 +42,8 @@ export function proposeWorkflow(open: OpenBrain, source: string): QueueItem {
   const title = workflowTitle(workflowSource(text) ?? source);
   const draft = { kind: "index" as const, title, reason, targets: [], about: title, operations: [operation] };
   const proposal = toProposal(draft, open.brain, { phase: "workflow", cycle: "" });
-  const stored = new StoredQueue(open);
-  for (const earlier of [...stored.pending.values()].filter(isWorkflow)) stored.remove(earlier.id);
-  stored.save(proposal);
-  return stored.preview(proposal).item;
+  const queue = new StoredQueue(open);
+  for (const earlier of [...queue.pending.values()].filter(isWorkflow)) queue.remove(earlier.id);
+  queue.save(proposal);
+  return queue.preview(proposal).item;
 }

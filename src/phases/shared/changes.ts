@@ -8,9 +8,9 @@ import { isOpen, isWork, type Note } from "../../brain/notes/note";
 import { blockPassage } from "../../brain/sources";
 import { type FieldValue, firstText, listOf } from "../../markdown/fields";
 import { type Evidence, wholeOf } from "../../review/claims/claim";
-import { withSuperseded } from "../../review/operations/claims";
 import { hookOf, indexLines, isEntryOf } from "../../review/operations/index-lines";
 import { retraction } from "../../review/operations/retraction";
+import { withSuperseded } from "../../review/operations/supersede";
 import type { Choice, Operation, SupersedeOperation } from "../../review/proposal";
 import type { PhaseContext } from "./phase";
 

@@ -1,3 +1,8 @@
+/**
+ * A claim is one statement with the quotation that supports it. `verify.ts` finds the quotation in its source, and
+ * `support.ts` checks that the claim says no more. `confidence.ts` grades a note by its claims.
+ */
+
 import * as z from "zod";
 import { hashOf } from "../../base/hash";
 import type { Observation } from "../../brain/notes/observation";
@@ -30,7 +35,7 @@ export const claimSchema = z.object({
   inferred: z.boolean().optional(),
   /** In a synthesis: the statement that it stands under, with the other claims that support it. */
   supports: z.string().optional(),
-  /** In a memory store: it gives the entry's reason, or its use, and is no fact of its own. */
+  /** Where the layout files entries: the claim gives the entry's reason or its use, and is no fact of its own. */
   part: z.enum(["why", "how"]).optional(),
   /** Set on a rule drawn from a correction. */
   feedback: z.object({ why: z.string(), how: z.string() }).optional(),
@@ -38,7 +43,7 @@ export const claimSchema = z.object({
 
 export type Claim = z.infer<typeof claimSchema>;
 
-/** Which words of which source. It survives edits elsewhere in the source, and owes nothing to a model's wording. */
+/** Identifies a quotation by its source and its words, so edits elsewhere and a model's wording do not change it. */
 export function placeOf({ source, quote }: Pick<Evidence, "source" | "quote">): string {
   return hashOf(`${source}\n${comparable(quote)}`);
 }

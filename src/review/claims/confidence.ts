@@ -14,12 +14,12 @@ const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[\p{L}\p{M}\
 
 /** A source that only repeats another's words is an echo, and does not count. */
 export function independentSources(observations: readonly Observation[]): number {
-  const heard: string[] = [];
+  const said: string[] = [];
   const sources = new Set<string>();
   for (const { source, quote, text, superseded } of observations) {
     const words = wordsOf(quote ?? text);
-    if (superseded || source === "" || heard.some((earlier) => isEcho(words, earlier))) continue;
-    heard.push(words);
+    if (superseded || source === "" || said.some((earlier) => isEcho(words, earlier))) continue;
+    said.push(words);
     sources.add(source);
   }
   return sources.size;

@@ -30,7 +30,7 @@ export function withAbsoluteDates(claim: string, date: string | undefined): stri
   });
 }
 
-export type DateCheck = { readonly fault: string } | { readonly rest: string; readonly years: readonly string[] };
+type DateCheck = { readonly fault: string } | { readonly rest: string; readonly years: readonly string[] };
 
 /** Gives the claim without its dates, and the years that it may name. */
 export function checkDates(claim: string, quote: string, date: string | undefined): DateCheck {

@@ -49,7 +49,7 @@ const UNITS = [
   "° ?f|degrees fahrenheit",
 ].map((spellings) => new RegExp(`^[ -]?(?:${spellings})(?![a-z])`));
 
-/** Other fair readings of a quotation's words. */
+/** Words that imply a number without spelling it. */
 const IMPLIED: readonly [RegExp, ...number[]][] = [
   [/\b(once|single|an?|per|each|every)\b/, 1],
   [/\b(twice|both|couple|pair|doubled?|fortnight(ly)?)\b/, 2],
@@ -70,7 +70,7 @@ interface Amount {
   readonly unit: { readonly kind: number; readonly written: string } | undefined;
 }
 
-/** The first number of the claim that the quotation does not give, as a sentence. `allowed` are given besides. */
+/** The first number of the claim that the quotation does not give, as a sentence. Numbers in `allowed` always pass. */
 export function unsupportedNumber(claim: string, quote: string, allowed: readonly string[]): string | undefined {
   const quoted = amountsIn(quote);
   const lower = quote.toLowerCase();

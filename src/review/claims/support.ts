@@ -6,14 +6,14 @@ import { checkDates } from "./support-dates";
 import { unsupportedNumber } from "./support-numbers";
 
 /** What a claim is held against. */
-export interface Grounds {
+interface Grounds {
   readonly quote: string;
   /** The source's title, which may name the subject. */
   readonly title: string;
   /** The rest of the source. It may name the subject, but supplies no number, date, identifier or cause. */
   readonly context: string;
   readonly date: string | undefined;
-  /** The claim owns up to being an inference. */
+  /** The claim is marked as an inference. */
   readonly inferred: boolean;
   /** The text explains the quotation in words of its own. Its numbers, dates, identifiers and causes are still checked. */
   readonly isExplanation?: boolean;
@@ -24,7 +24,7 @@ const CAUSE_AFTER =
   /\b(?:because|due to|caused by|owing to|thanks to|as a result of|in order to|so that|to (?:avoid|prevent))\b|, (?:since|as(?! of| well))\b/i;
 const CAUSE_BEFORE =
   /^(.+?)(?:\b(?:caus(?:ed|es)(?! by)|l(?:ed|eads) to|result(?:ed|s) in|which is why|therefore)|, so(?! that))\b/i;
-/** Any way of tying two things together. It is wide on purpose: only its absence says something. */
+/** Any wording that could state a cause. It is wide on purpose: a claim fails only if its quotation has none. */
 const LINKING =
   /[:;—–(→]|\s-\s|[-=]>|\b(?:because|cause[sd]?|causing|due|owing|thanks|since|as|so|for|to|from|by|with|without|when(?:ever)?|if|unless|once|after|until|given|why|reason|hence|thus|therefore|otherwise|or|which|means?|meant|ma[dk]es?|explains?|trigger\w*|culprit|result\w*|br(?:oke|eaks?)|fix(?:e[sd])?|turn(?:s|ed) out)\b|, \w+ing\b/i;
 const DENIAL =

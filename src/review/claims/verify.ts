@@ -44,7 +44,7 @@ function isStruckOut(text: string, [start, end]: readonly [number, number]): boo
   return struckRanges(line).some(([opens, closes]) => from + opens <= start && end <= from + closes);
 }
 
-/** A piece of a secret that spans lines shows only in the whole text. */
+/** The whole source is checked too, since a quotation may be one line of a longer secret. */
 export async function holdsSecret(quote: string, whole: string): Promise<boolean> {
   return (await redact(quote)) !== quote || !(await redact(whole)).includes(quote);
 }

@@ -17,6 +17,7 @@ import {
   withoutQuoteMarks,
 } from "../../markdown/lines";
 import { linksIn, type Reference, withoutLinks } from "../../markdown/links";
+import { endOfItem, indentOf, outdent } from "../../markdown/lists";
 
 const LONGEST_HOOK = 110;
 
@@ -38,23 +39,6 @@ export function indexLines(text: string): IndexLine[] {
     const lead = withoutBullet(line.slice(0, links[0]?.start).trimStart());
     return { text: line, links, isEntry: links.length === 1 && isListItem(line.trimStart()) && /^[*_]*$/.test(lead) };
   });
-}
-
-function indentOf(line: string): string {
-  return /^[ \t]*/.exec(line)?.[0] ?? "";
-}
-
-/** Where the lines that are indented under line `at` end. */
-export function endOfItem(lines: readonly { readonly text: string }[], at: number): number {
-  const depth = indentOf(lines[at]?.text ?? "").length;
-  let end = at + 1;
-  for (let next = end; next < lines.length; next++) {
-    const text = lines[next]?.text ?? "";
-    if (!text.trim()) continue;
-    if (indentOf(text).length <= depth) break;
-    end = next + 1;
-  }
-  return end;
 }
 
 /** An entry's hook: the summary that follows its link. */
@@ -132,22 +116,8 @@ export function withoutNote(text: string, from: string, path: string, brain: Sna
   });
   for (const [at, line] of lines.entries()) {
     if (!line.goes) continue;
-    raise(lines.slice(at + 1, endOfItem(lines, at)), indentOf(line.text));
+    outdent(lines.slice(at + 1, endOfItem(lines, at)), indentOf(line.text));
     line.text = line.text.startsWith("\uFEFF") ? "\uFEFF" : "";
   }
   return lines.map((line) => line.text).join("");
-}
-
-/** Outdents the lines under a removed entry into items, or they would read as part of the entry above. */
-function raise(lines: readonly { text: string }[], indent: string): void {
-  const written = lines.filter(({ text }) => text.trim());
-  let depth = Number.POSITIVE_INFINITY;
-  let inProse = false;
-  for (const line of written) {
-    const own = indentOf(line.text).length;
-    const isItem = isListItem(line.text);
-    const opens: boolean = own < depth || (own === depth && (isItem || !inProse));
-    if (opens) [depth, inProse] = [own, !isItem];
-    line.text = indent + (inProse ? (opens ? "- " : "  ") : "") + line.text.slice(depth);
-  }
 }

@@ -18,18 +18,18 @@ export class Boundary {
   constructor(
     readonly root: string,
     private readonly dotFolders: readonly string[],
-    /** The folder that the user granted, and the only paths in it that may be written. */
-    private readonly second?: { readonly folder: string; readonly paths: readonly string[] },
+    /** The global store's folder, if the user granted it, and the only paths in it that may be written. */
+    private readonly globalStore?: { readonly folder: string; readonly paths: readonly string[] },
   ) {}
 
-  get hasSecondRoot(): boolean {
-    return this.second !== undefined;
+  get hasGlobalStore(): boolean {
+    return this.globalStore !== undefined;
   }
 
   /** The file for a path that starts with `SECOND_ROOT`, which may not lead out of the granted folder. */
   granted(path: string): string {
-    if (!this.second) throw new Conflict("It writes to the global store, which has not been granted");
-    const { folder } = this.second;
+    if (!this.globalStore) throw new Conflict("It writes to the global store, which has not been granted");
+    const { folder } = this.globalStore;
     if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
       throw new Conflict(`The global store ${folder} is not a folder`);
     return new Boundary(realpathSync(folder), []).note(path.slice(SECOND_ROOT.length));
@@ -40,7 +40,7 @@ export class Boundary {
     if (path === WORKFLOW_PATH && this.resolve(path) === join(this.root, path)) return join(this.root, path);
     if (path.startsWith(SECOND_ROOT)) {
       const file = this.granted(path);
-      if (!this.second?.paths.includes(path)) throw new Conflict(`${path} is not one of the global store's files`);
+      if (!this.globalStore?.paths.includes(path)) throw new Conflict(`${path} is not one of the global store's files`);
       return file;
     }
     if (!isMarkdown(path)) throw new Conflict(`${path} is not a Markdown file`);

@@ -9,12 +9,12 @@ import type { Decision } from "../decision";
 import { applyEdit, editBetween } from "../merge-text";
 import type { ReadFile } from "../operations/definition";
 import { claimsOf, type FileChange, type Proposal } from "../proposal";
-import { nextHistoryFile, type Past, queueFile } from "./records";
+import { nextHistoryFile, type PastDecision, queueFile } from "./records";
 import type { State } from "./state";
 import { asWrites, commit, removeNewFolders, type Write } from "./transaction";
 import { WORKFLOW_PATH, workflowSource, workflowTitle } from "./workflow-file";
 
-export interface Ruling {
+interface Ruling {
   readonly proposal: Proposal;
   readonly verdict: Decision["verdict"];
   readonly at: string;
@@ -25,6 +25,7 @@ export interface Ruling {
   readonly automatic?: Decision["automatic"];
 }
 
+/** Writes the changes and the records. The workflow may be written only by a proposal whose title shows its source. */
 export function decide(state: State, ruling: Ruling): void {
   const { proposal, changes } = ruling;
   const source = changes.length === 1 && changes[0]?.path === WORKFLOW_PATH && workflowSource(changes[0].after ?? "");
@@ -45,23 +46,13 @@ function record(state: State, { proposal, verdict, at, reason, changes, question
       ...claimsOf(each).map((claim) => place(verdict === "accepted", claim)),
       ...each.dropped.map((claim) => place(false, claim)),
     ];
-    const decision: Decision = {
-      id: each.id,
-      kind: each.kind,
-      verdict,
-      at,
-      cycle: each.cycle,
-      reason,
-      basis: each.basis,
-      claims,
-      qa: each.qa?.passed,
-      automatic,
-    };
+    const { id, kind, cycle, basis, qa } = each;
+    const decision: Decision = { id, kind, verdict, at, cycle, reason, basis, claims, qa: qa?.passed, automatic };
     return { name: `decisions/${each.id}.${randomBytes(4).toString("hex")}.json`, decision };
   });
   const names = decisions.map(({ name }) => name);
   const files = writes.map(undoDataOf);
-  const past: Past = { proposal, verdict, at, reason, automatic, files, question, decisions: names };
+  const past: PastDecision = { proposal, verdict, at, reason, automatic, files, question, decisions: names };
   const records = [
     state.change(nextHistoryFile(state, proposal.id), past),
     ...decisions.map(({ name, decision }) => state.change(name, decision)),
@@ -70,12 +61,12 @@ function record(state: State, { proposal, verdict, at, reason, changes, question
   commit(state, [...writes, ...asWrites(state, records)]);
 }
 
-export function undoDataOf({ before, after, ...file }: Write): Past["files"][number] {
+export function undoDataOf({ before, after, ...file }: Write): PastDecision["files"][number] {
   return { ...file, before: hashIfAny(before), after: hashIfAny(after), back: editBetween(after ?? "", before ?? "") };
 }
 
 /** The changes that take a decision back and keep later, unrelated edits. Throws a `Conflict` at a related one. */
-export function reversal({ files }: Past, read: ReadFile): (FileChange & { readonly mode?: number })[] {
+export function reversal({ files }: PastDecision, read: ReadFile): (FileChange & { readonly mode?: number })[] {
   return files.flatMap(({ path, before, after, back, mode }) => {
     const file = read(path);
     const now = hashIfAny(file?.text);
@@ -99,11 +90,15 @@ function hashIfAny(text: string | undefined): string | undefined {
 }
 
 /** Writes a reversal, forgets the decision and returns the proposal to the queue. */
-export function takeBack(state: State, past: Past & { readonly name: string }, changes: readonly FileChange[]): void {
+export function takeBack(
+  state: State,
+  past: PastDecision & { readonly name: string },
+  changes: readonly FileChange[],
+): void {
   const returning = past.question ? [past.proposal, past.question] : [past.proposal];
   const { id } = past.proposal;
   const overruled = past.automatic && { id, at: past.at, by: past.automatic };
-  // One that was rebuilt from its commit has no operations, and a cycle makes it afresh.
+  // A proposal that was rebuilt from its commit has no operations, so it is left for a cycle to make afresh.
   const records = [
     ...returning
       .filter(({ operations }) => !past.automatic || operations.length > 0)

@@ -3,10 +3,11 @@
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { attempt } from "../../base/files";
 import { hashOf } from "../../base/hash";
 import { codeOf, Refusal } from "../../base/refusal";
 
-/** Nothing where the file is not there. A look beforehand would not do: another process may remove it in between. */
+/** Gives nothing if the file is missing. Checking first would race with another process that removes it. */
 export function ifPresent<Result>(use: () => Result): Result | undefined {
   try {
     return use();
@@ -65,7 +66,5 @@ export function moveIfPresent(file: string, to: string): void {
 
 /** Leaves a folder that has gained anything. An empty one that will not go harms nothing, so this never fails. */
 export function removeIfEmpty(folder: string): void {
-  try {
-    fs.rmdirSync(folder);
-  } catch {}
+  attempt(() => fs.rmdirSync(folder));
 }

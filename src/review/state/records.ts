@@ -1,5 +1,5 @@
 /**
- * What the state holds. Shared records quote no source, and each has a file of its own with a unique name, so git
+ * What the state holds. Records that go into git quote no source, and each has a file of its own with a unique name, so git
  * merges them without conflicts.
  */
 import * as z from "zod";
@@ -10,7 +10,7 @@ import { type Proposal, proposalSchema } from "../proposal";
 import type { State } from "./state";
 import { writeSchema } from "./transaction";
 
-/** Local, in `local/history/`: a decision with all that it takes to undo it. */
+/** In `local/history/`: a decision with all that it takes to undo it. */
 const pastSchema = z.object({
   proposal: proposalSchema,
   verdict: verdictSchema,
@@ -31,7 +31,7 @@ const pastSchema = z.object({
   /** Its files in `decisions/`. */
   decisions: z.array(z.string().regex(/^decisions\/[\w.-]+\.json$/)),
 });
-export type Past = z.infer<typeof pastSchema>;
+export type PastDecision = z.infer<typeof pastSchema>;
 
 /** A source that a model has read. It counts as read only while each of `proposals` is pending or decided. */
 const readingSchema = z.object({
@@ -44,7 +44,7 @@ const readingSchema = z.object({
 });
 export type Reading = z.infer<typeof readingSchema>;
 
-/** Shared, in `cycles/`. */
+/** In `cycles/`: what one cycle measured and read. */
 export const cycleSchema = z.object({
   id: z.string(),
   at: z.string(),
@@ -65,13 +65,15 @@ export function seenMark(name: string): string {
   return hashOf(name).slice(0, 10);
 }
 
+export const QUEUE_FOLDER = "local/queue";
+
 export function queueFile(id: string): string {
-  return `local/queue/${id}.json`;
+  return `${QUEUE_FOLDER}/${id}.json`;
 }
 
 export function readQueue(state: State): Map<string, Proposal> {
   const queue = new Map<string, Proposal>();
-  for (const [name, proposal] of state.readEach("local/queue", proposalSchema)) {
+  for (const [name, proposal] of state.readEach(QUEUE_FOLDER, proposalSchema)) {
     if (name === queueFile(proposal.id)) queue.set(proposal.id, proposal);
     else state.setAside(name, `it holds ${proposal.id}`);
   }
@@ -82,21 +84,21 @@ export function readDecisions(state: State): Decision[] {
   return state.readAll("decisions", decisionSchema);
 }
 
-/** Shared, in `asked/`: questions that a pull request has listed, so that the next one does not. */
+/** In `asked/`: questions that a pull request has listed, so that the next one does not. */
 export function readAsked(state: State): Decision[] {
   return state.readAll("asked", decisionSchema);
 }
 
 const overruledSchema = z.object({ id: z.string(), at: z.string(), by: automaticSchema });
 
-/** Shared, in `overruled/`: automatic acceptances that the person undid. */
+/** In `overruled/`: automatic acceptances that the person undid. */
 export function readOverruled(state: State): z.infer<typeof overruledSchema>[] {
   return state.readAll("overruled", overruledSchema);
 }
 
-/** Oldest first, with those that branches carry. Each counts once, though a pull request brings in a copy. */
-export function readCycles(state: State, carried: readonly CycleRecord[] = []): CycleRecord[] {
-  const byId = new Map([...carried, ...state.readAll("cycles", cycleSchema)].map((cycle) => [cycle.id, cycle]));
+/** Oldest first, with those on pull requests' branches. A merged pull request brings a copy, which counts once. */
+export function readCycles(state: State, onBranches: readonly CycleRecord[] = []): CycleRecord[] {
+  const byId = new Map([...onBranches, ...state.readAll("cycles", cycleSchema)].map((cycle) => [cycle.id, cycle]));
   return [...byId.values()].sort(oldestFirst);
 }
 
@@ -105,7 +107,7 @@ export function oldestFirst(a: CycleRecord, b: CycleRecord): number {
 }
 
 /** Oldest first, each with the name of its file. */
-export function readHistory(state: State): (Past & { readonly name: string })[] {
+export function readHistory(state: State): (PastDecision & { readonly name: string })[] {
   return Array.from(state.readEach("local/history", pastSchema), ([name, past]) => ({ ...past, name }));
 }
 

@@ -1,3 +1,8 @@
+/**
+ * `state/` keeps the files under `.sleep-cycle/`, and is the only code that writes to a brain. `records.ts` says what
+ * they hold. `decide.ts` applies and undoes a proposal, in a transaction, under a lock and inside the boundary.
+ */
+
 import { type Dirent, existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type * as z from "zod";
@@ -22,8 +27,8 @@ export class State {
     return this.boundary.state(`${STATE_FOLDER}/${name}`);
   }
 
-  /** The same state for a look that must write nothing. */
-  forReading(): State {
+  /** The same state, for a dry run or a query that must write nothing. */
+  withoutWriting(): State {
     return new State(this.boundary, this.notice, true);
   }
 
@@ -74,10 +79,11 @@ export class State {
     this.writeText(name, serialised(data), durable);
   }
 
-  /** Like `write`, for many files. */
-  writeEach(files: ReadonlyMap<string, object>): void {
+  /** Like `write`, for many files of one folder, by their names without `.json`. The folder is resolved once. */
+  writeEach(folder: string, files: ReadonlyMap<string, object>): void {
     this.prepare();
-    for (const [name, data] of files) replaceFile(this.file(name), serialised(data), { durable: false });
+    const place = this.file(folder);
+    for (const [name, data] of files) replaceFile(join(place, `${name}.json`), serialised(data), { durable: false });
   }
 
   writeText(name: string, text: string, durable = false): void {

@@ -73,8 +73,8 @@ export function isInterrupted(state: State): boolean {
 }
 
 /**
- * Reverses a transaction that a crash cut short, and says so. Gives the paths that it touched. Anyone can write a
- * journal, so the workflow is never written from one: where that has its new text, the rest is finished instead.
+ * Reverses a transaction that a crash cut short, and gives the paths that it touched. A journal could be forged, so
+ * the workflow is never written from one. If the workflow already has its new text, the transaction is finished instead.
  */
 export function recover(state: State, notice: (message: string) => void): string[] {
   const journal = state.read(JOURNAL, journalSchema)?.writes;
@@ -85,7 +85,7 @@ export function recover(state: State, notice: (message: string) => void): string
     for (const { path } of writes) state.boundary.any(path);
     if (workflow) state.boundary.note(WORKFLOW_PATH);
   } catch (error) {
-    if (writes.some(({ path }) => path.startsWith(SECOND_ROOT)) && !state.boundary.hasSecondRoot)
+    if (writes.some(({ path }) => path.startsWith(SECOND_ROOT)) && !state.boundary.hasGlobalStore)
       throw new Refusal(
         "A change to the global store was interrupted. Grant that folder again, so that it can be put back.",
       );
@@ -111,7 +111,7 @@ function opposite(write: Write): Write {
   return { ...write, before: write.after, after: write.before, newFolders: 0 };
 }
 
-/** Keeps what has been edited since. Gives the files where that cannot be told apart, which it leaves alone. */
+/** Puts the old texts back and keeps later edits. Gives the files that it left alone because the two overlap. */
 function rollBack(state: State, writes: readonly Write[]): string[] {
   const edited: string[] = [];
   for (const write of writes.toReversed()) {
@@ -130,7 +130,7 @@ function rollBack(state: State, writes: readonly Write[]): string[] {
   return edited;
 }
 
-/** A note's text with other edits kept. Nothing where they overlap the write, or it may not have been reached. */
+/** A note's text with this write taken out. Nothing if later edits overlap it, or it may never have been made. */
 function withoutWrite(file: string, { path, before, after }: Write): string | undefined {
   const now = isMarkdown(path) ? readNoteFile(file) : undefined;
   if (before === undefined || after === undefined || !now?.editable || holdsConflict(now.text)) return undefined;

@@ -13,7 +13,7 @@ import { edit } from "../queue/revising";
 import { StoredQueue } from "../queue/stored-queue";
 import type { Preview } from "../types/engine";
 import type { Misquotation, PlacedClaim, Span } from "../types/queries";
-import { locate } from "./quotations";
+import { locate } from "./provenance";
 
 const BOM = "\uFEFF";
 
@@ -52,8 +52,8 @@ function wordingOf({ start, end, text: words }: PlacedObservation, text: string)
 
 export async function misquotations(open: OpenBrain, wanted?: string): Promise<Misquotation[]> {
   const found: Misquotation[] = [];
-  const stored = new StoredQueue(open);
-  const proposals = wanted === undefined ? [...stored.pending.values()] : [stored.find(wanted)];
+  const queue = new StoredQueue(open);
+  const proposals = wanted === undefined ? [...queue.pending.values()] : [queue.find(wanted)];
   for (const { id, path, base, text } of proposals.flatMap(({ id, edits }) => edits.map((each) => ({ id, ...each })))) {
     const proposed = open.layout.observations.read(base);
     for (const { source, quote } of open.layout.observations.read(text)) {
@@ -81,6 +81,7 @@ export function editsEpisode(open: OpenBrain, id: string, path: string, from: st
   return note !== undefined && isEpisode(note) && body(from) !== body(text);
 }
 
+/** The files in which a proposal changes nothing but the stamp. */
 export function stampsOf(open: OpenBrain, id: string): string[] {
   const { operations, edits, requires } = new StoredQueue(open).find(id);
   if (requires.length > 0) return [];
@@ -90,12 +91,11 @@ export function stampsOf(open: OpenBrain, id: string): string[] {
   );
 }
 
-/** Callers hold the write lock. */
+/** Saves what the person typed over `from`, the text that they were shown. Callers hold the write lock. */
 export function keepTyped(open: OpenBrain, id: string, path: string, from: string, text: string): Preview {
-  const stored = new StoredQueue(open);
-  const proposal = stored.find(id);
-  stored.refresh([proposal]);
-  const now = stored.preview(proposal).changes.find((change) => change.path === path)?.after ?? from;
+  const queue = new StoredQueue(open);
+  const proposal = queue.findFresh(id);
+  const now = queue.preview(proposal).changes.find((change) => change.path === path)?.after ?? from;
   const typed = withBytesOf(from, text);
   const merged = now === from ? typed : mergeText(from, now, typed);
   if (merged === undefined) throw new Refusal(`${path} has changed in the lines that you edited.`);

@@ -1,13 +1,17 @@
-/** An agent's questions about the graph. */
+/** An agent's questions about the brain: its figures, faults, duplicates and queue, and a search of its notes. */
 
+import { fold } from "../../base/names";
+import { Refusal } from "../../base/refusal";
+import { clipped, oneLine } from "../../base/wording";
 import { byMetric, type Metric } from "../../brain/health/metrics";
 import { isWork, type Note, type NoteType } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
 import { documentOf } from "../../brain/text-indexes";
+import { redact } from "../../model/secrets/redact";
 import type { Candidate } from "../../phases/shared/phase";
 import { filesOf } from "../../review/proposal";
 import type { GraphStats, Listed, Page, Paging, Pair, Queued } from "../types/agent";
-import { LARGEST_PAGE, listed, pageOf, requiredNote, type SharedBrain } from "./view";
+import { LARGEST_PAGE, listed, pageOf, requiredNote, type SharedBrain } from "./shared-brain";
 
 /** Below this, two tasks share little more than a project's vocabulary. */
 const LIKELY_DUPLICATE = 0.5;
@@ -79,4 +83,36 @@ export function pending(brain: SharedBrain, paging?: Paging): Promise<Page<Queue
 export async function sharedCandidates(brain: SharedBrain, paging?: Paging): Promise<Page<Candidate>> {
   const bySource = new Map((await brain.candidates()).map((each) => [each.source, each]));
   return pageOf([...bySource.values()], paging, (each) => each);
+}
+
+const MOST_RESULTS = 200;
+const SNIPPET = 240;
+
+export async function search(
+  brain: SharedBrain,
+  query: string,
+  paging?: Paging,
+  type?: NoteType,
+): Promise<Page<Listed & { snippet: string }>> {
+  if (!/[\p{L}\p{N}]/u.test(query)) throw new Refusal("The query has no words. Give a few keywords.");
+  const found = brain.shared.find("notes", query, MOST_RESULTS, (note) => type === undefined || note.type === type);
+  if (found.length === 0 && (type === undefined || type === "knowledge")) await brain.rememberMiss(query);
+  return pageOf(found, paging, async ({ note }) => ({
+    ...(await listed(brain, note)),
+    snippet: await snippetOf(brain.shared.bodyOf(note), query),
+  }));
+}
+
+/** The line with most of the query's words, from just before the first of them. */
+async function snippetOf(body: string, query: string): Promise<string> {
+  const stems = (fold(query).match(/[\p{L}\p{N}]+/gu) ?? []).map((word) => word.slice(0, 6));
+  let best = { line: "", places: [] as number[] };
+  for (const line of (await redact(body)).split("\n").filter((each) => /^[^#]*\p{L}/u.test(each))) {
+    const folded = fold(line);
+    const places = stems.map((stem) => folded.indexOf(stem)).filter((at) => at >= 0);
+    if (best.line === "" || places.length > best.places.length) best = { line, places };
+  }
+  const first = best.places.length > 0 ? Math.min(...best.places) : 0;
+  const from = first < SNIPPET / 2 ? 0 : first - SNIPPET / 4;
+  return clipped(`${from > 0 ? "…" : ""}${oneLine(best.line.slice(from))}`, SNIPPET);
 }

@@ -1,18 +1,24 @@
-/** A branch's commit messages. They are all that a fresh clone knows of its proposals, so the body is built from them. */
-import { clipped } from "../../base/wording";
-import type { Shared } from "../../brain/shared-view";
-import { inertLine } from "../../git/inert";
-import { evidenceOf, type Proposal } from "../../review/proposal";
+/**
+ * Every commit message that is read back, with its parser. They are all that a fresh clone knows of a proposal, so
+ * their wording is a stored format.
+ */
+import { clipped, counted } from "../base/wording";
+import type { Shared } from "../brain/shared-view";
+import { inertLine } from "../git/inert";
+import { evidenceOf, type Proposal } from "./proposal";
 
 const QUOTES = 8;
+const FLAG = "Flag: ";
+const VERBS = { accepted: "Accept", rejected: "Reject", undone: "Undo" } as const;
 const TRAILER = /^Sleep-Cycle-(\w+): (.*)$/gm;
 
 export type Trailer = readonly ["Proposal" | "Question" | "Waits" | "Records", string];
 
 export interface BranchCommit {
   readonly title: string;
-  /** The reason, QA's verdict, flags and evidence. */
+  /** The reason, QA's judgement, flags and evidence. */
   readonly details: readonly string[];
+  readonly flags: readonly string[];
   /** Nothing for a commit that holds no proposal. */
   readonly id: string | undefined;
   readonly questions: readonly string[];
@@ -26,7 +32,7 @@ export function detailsOf(proposal: Shared<Proposal>): string[] {
   return [
     reason,
     ...(qa ? [`QA ${qa.passed ? "passed it" : "did not pass it"}: ${qa.reason}`] : []),
-    ...flags.map((flag) => `Flag: ${flag}`),
+    ...flags.map((flag) => FLAG + flag),
     ...losses.map((line) => `Not carried over: ${line}`),
     ...evidence.slice(0, QUOTES).map(({ source, quote }) => `${source}: “${clipped(quote, 300)}”`),
     ...(evidence.length > QUOTES ? [`${evidence.length - QUOTES} more quotations.`] : []),
@@ -38,6 +44,7 @@ export function questionLine({ title, reason, choices }: Shared<Proposal>): stri
   return [title, reason, ...offered].join(" ");
 }
 
+/** For a commit on a pull request's branch. */
 export function commitMessage(title: string, details: readonly string[], trailers: readonly Trailer[]): string {
   const line = (text: string): string => clipped(inertLine(text), 1000);
   const paragraphs = [
@@ -52,11 +59,32 @@ export function parseCommitMessage(message: string): BranchCommit {
   const [title = "", ...rest] = message.trim().split("\n");
   const trailers = [...rest.join("\n").matchAll(TRAILER)];
   const values = (key: Trailer[0]): string[] => trailers.flatMap((each) => (each[1] === key && each[2]) || []);
+  const details = rest.flatMap((line) => (line.startsWith("- ") ? [line.slice(2)] : []));
   return {
     title,
-    details: rest.flatMap((line) => (line.startsWith("- ") ? [line.slice(2)] : [])),
+    details,
+    flags: details.flatMap((line) => (line.startsWith(FLAG) ? [line.slice(FLAG.length)] : [])),
     id: values("Proposal")[0],
     questions: values("Question"),
     waits: trailers.length === 0 ? "Sleep Cycle did not make it" : values("Waits")[0],
   };
+}
+
+/** For decisions that are committed on the current branch. `titles` are by id. */
+export function decisionMessage(status: keyof typeof VERBS, titles: Map<string, string>, isAutomatic: boolean): string {
+  const lines = [...titles].map(([id, title]) => `- ${inertLine(title)} (${id})`);
+  return [decisionSubject(status, titles.size, isAutomatic), "", ...lines].join("\n");
+}
+
+function decisionSubject(status: keyof typeof VERBS, count: number, isAutomatic: boolean): string {
+  return `${VERBS[status]} ${counted(count, "Sleep Cycle proposal")}${isAutomatic ? " automatically" : ""}`;
+}
+
+/** The title of the proposal `id`, from a message of either form. Nothing unless it accepts just one proposal. */
+export function soleAcceptedTitle(message: string, id: string): string | undefined {
+  const isSole =
+    message.startsWith(decisionSubject("accepted", 1, true)) ||
+    message.match(/^\s*Sleep-Cycle-Proposal: /gm)?.length === 1;
+  const listed = new RegExp(`^- (.*) \\(${id.replace(/\W/g, ".")}\\)$`, "m").exec(message)?.[1];
+  return isSole ? (listed ?? message.split("\n")[0]) : undefined;
 }

@@ -54,7 +54,7 @@ export class SharedBrain {
     return sharedProposals(new StoredQueue(this.open).visible().filter(hasSources), this.shared);
   }
 
-  /** The open tasks that no pending proposal has a claim on, and the sets of paths whose merge was rejected. */
+  /** The open tasks that no pending proposal holds, and the sets of paths whose merge was rejected. */
   mergeable(): { tasks: Shared<Note>[]; rejected: Shared<string[]>[] } {
     const { queue } = phaseView(this.open);
     const rejected = queue.decided.filter(({ kind, verdict }) => kind === "merge" && verdict === "rejected");

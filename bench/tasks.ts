@@ -4,11 +4,11 @@ import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } f
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { hashOf } from "../src/base/hash";
-import { yamlHeader } from "../src/brain/layouts/plain";
 import { bodyOf, isWork, type Note } from "../src/brain/notes/note";
 import { type Engine, openEngine } from "../src/engine";
 import { Cycle } from "../src/engine/cycle/cycle";
 import { OpenBrain } from "../src/engine/open/open-brain";
+import { yamlHeader } from "../src/markdown/yaml";
 import { parentOptions } from "../src/phases/tasks/parents";
 import { PendingGraph } from "../src/phases/tasks/pending-graph";
 import { readQueue } from "../src/review/state/records";

@@ -7,8 +7,8 @@ import { codeOf, messageOf } from "./refusal";
 /** Far above any real note. */
 const LARGEST_NOTE_BYTES = 10_000_000;
 
-/** The encodings that are read, by jschardet's names. */
-export const UNICODE: readonly string[] = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16le", "utf-16be"];
+/** The encodings that are read, by jschardet's names. The last is for bytes that it cannot place. */
+export const UNICODE: readonly string[] = ["ascii", "utf-8-sig", "utf-16", "utf-16le", "utf-16be", "utf-8"];
 export const ENCODINGS: readonly string[] = [...UNICODE, "windows-1252"];
 
 /** Reused for every note. Nearly all fit, and are then read without asking for their size. */
@@ -28,15 +28,16 @@ export interface Decoder {
   end(): string | undefined;
 }
 
-/** A decoder for a file, chosen by a sample of its bytes. Bytes that fit none of the encodings are read as UTF-8. */
+/** A decoder for a file, chosen by a sample of its bytes.  */
 export function decoderFor(sample: Buffer, encodings: readonly string[] = ENCODINGS): Decoder {
   // The detector takes a tenth of a second to load, and valid UTF-8 does not need it.
   if (isUtf8(sample) && !sample.includes(0)) return utf8Decoder();
-  const { encoding } = libraries
+  const detected = libraries
     .jschardet()
     .chardet.detect(sample, { includeEncodings: encodings, noMatchEncoding: "utf-8" });
+  const encoding = detected.encoding ?? encodings.at(-1) ?? "utf-8";
   // "ascii" speaks only for the sample, and "UTF-8-SIG" is UTF-8 with a BOM.
-  return !encoding || /^(ascii|utf-8)/i.test(encoding) ? utf8Decoder() : libraries.iconv().getDecoder(encoding);
+  return /^(ascii|utf-8)/i.test(encoding) ? utf8Decoder() : libraries.iconv().getDecoder(encoding);
 }
 
 /** Node's own is the quicker for UTF-8, but some of its versions misread Windows-1252. */

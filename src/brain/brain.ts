@@ -1,3 +1,9 @@
+/**
+ * A brain is a folder of Markdown notes. This folder reads one and answers questions about it: which note a link
+ * means, what links where, what a claim may cite (`sources.ts`), and what may leave the machine (`shared-view.ts`).
+ * Nothing here writes.
+ */
+
 import type { Decoded } from "../base/text";
 import { type Edge, Graph } from "./graph";
 import type { Layout } from "./notes/layout";

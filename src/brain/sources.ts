@@ -4,7 +4,7 @@
  */
 
 import { blanked } from "../markdown/code";
-import { referenceIn } from "../markdown/links";
+import { referenceIn, unbracketed } from "../markdown/links";
 import type { Snapshot } from "./brain";
 import type { Entry } from "./notes/entries";
 import { bodyOf, type Note } from "./notes/note";
@@ -59,7 +59,7 @@ export function blockPassage({ note, quotable, date, tags }: Entry): Passage {
 
 /** The note that a person, a script or an agent means by a path, a name or a wikilink. */
 export function noteNamed(brain: Snapshot, name: string): Note | undefined {
-  return brain.notes.get(name) ?? brain.resolve(name.replace(/^\[\[|\]\]$/g, "").replaceAll("\\", "/"), "");
+  return brain.notes.get(name) ?? brain.resolve(unbracketed(name).replaceAll("\\", "/"), "");
 }
 
 /** The claims that are written in each note. A changed file becomes a new `Note`, so none goes out of date. */

@@ -1,6 +1,7 @@
 /** The YAML engine that gray-matter is given. Numbers and dates stay as written, so `id: 0123` keeps its meaning. */
 import type { Schema } from "js-yaml";
 import { libraries } from "../base/libraries";
+import type { Fields } from "./fields";
 
 const NULL = /^(~|null|Null|NULL)$/;
 const BOOLEAN = /^(true|True|TRUE|false|False|FALSE)$/;
@@ -48,4 +49,8 @@ function checkSize(value: unknown, depth: number, seen: { values: number }): voi
   if (++seen.values > MOST_VALUES) throw new Error(`it expands to more than ${MOST_VALUES} values`);
   if (depth > DEEPEST_NESTING) throw new Error(`it nests more than ${DEEPEST_NESTING} deep`);
   if (typeof value === "object" && value) for (const each of Object.values(value)) checkSize(each, depth + 1, seen);
+}
+
+export function yamlHeader(fields: Fields): string {
+  return `---\n${libraries.jsYaml().dump(fields, { lineWidth: -1, quotingType: '"' })}---\n`;
 }

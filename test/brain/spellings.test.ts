@@ -101,3 +101,11 @@ test.each(["utf8", "utf16le"] as const)("settings saved as %s with a BOM are rea
   const brain = makeBrain({ ".sleep-cycle/config.json": config, "a.md": "One.\n", "b.md": "Two.\n" });
   expect((await brain.engine.health()).figures.notes).toBe(1);
 });
+
+test("a short Windows-1252 note keeps its accents, even where it starts like a picture or a program", async () => {
+  const titles = ["BMW Café", "MZ Crème brûlée"];
+  const files = titles.map((title, n) => [`${n}.md`, Buffer.from(`${title}\n`, "latin1")]);
+  const { engine } = makeBrain(Object.fromEntries(files));
+  for (const [n, word] of ["Café", "brûlée"].entries())
+    expect(await engine.search(word)).toMatchObject([{ path: `${n}.md` }]);
+});

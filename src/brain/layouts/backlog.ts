@@ -1,9 +1,10 @@
 import { legalStem, slug, stemOf } from "../../base/names";
 import { firstText } from "../../markdown/fields";
+import { yamlHeader } from "../../markdown/yaml";
 import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "../notes/layout";
 import type { Status } from "../notes/note";
 import { statusNamed, typeNamed } from "../notes/vocabulary";
-import { plainLayout, usualType, yamlHeader } from "./plain";
+import { plainLayout, usualType } from "./plain";
 
 const NUMBERED = /^(?:([a-z]+)-)?0*(\d+(?:\.\d+)*)/i;
 

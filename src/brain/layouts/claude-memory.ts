@@ -1,9 +1,10 @@
 import { legalStem, slug, stemOf } from "../../base/names";
 import { firstText } from "../../markdown/fields";
+import { yamlHeader } from "../../markdown/yaml";
 import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "../notes/layout";
 import type { Filing, Insertion, NewEntry, NoteIndex } from "../notes/memory";
 import { atEnd, explanations, memoryLayout, paragraphs } from "./memory";
-import { wikilink, yamlHeader } from "./plain";
+import { wikilink } from "./plain";
 
 const INDEX = "MEMORY.md";
 const OVERFLOW = "MEMORY-more.md";

@@ -2,10 +2,11 @@ import { dayInPath } from "../../base/dates";
 import { hashOf } from "../../base/hash";
 import { legalStem, slug } from "../../base/names";
 import { firstText } from "../../markdown/fields";
+import { yamlHeader } from "../../markdown/yaml";
 import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "../notes/layout";
 import type { NoteType, Status } from "../notes/note";
 import { typeNamed } from "../notes/vocabulary";
-import { plainLayout, usualType, wikilink, yamlHeader } from "./plain";
+import { plainLayout, usualType, wikilink } from "./plain";
 
 /** Dendron's task notes may hold a one-letter symbol as their status. */
 const SYMBOLS = new Map<string, Status>([

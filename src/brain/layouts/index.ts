@@ -1,3 +1,8 @@
+/**
+ * One file for each tool whose notes Sleep Cycle can read. A layout says how to recognise the tool's folder, and how it
+ * differs from `plain.ts`. This file lists them, and picks the one for a folder.
+ */
+
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { attempt } from "../../base/files";

@@ -1,8 +1,9 @@
 import { attempt } from "../../base/files";
 import { legalStem } from "../../base/names";
 import { type Fields, firstText } from "../../markdown/fields";
+import { yamlHeader } from "../../markdown/yaml";
 import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "../notes/layout";
-import { plainLayout, usualType, wikilink, yamlHeader } from "./plain";
+import { plainLayout, usualType, wikilink } from "./plain";
 
 /** The `folder` of one of Obsidian's settings files, with a final `/`. */
 function configuredFolder(probe: Probe, file: string): string | undefined {

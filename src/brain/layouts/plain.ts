@@ -1,9 +1,9 @@
-import { posix } from "node:path";
-import { dump } from "js-yaml";
 import { dayInPath } from "../../base/dates";
-import { folderOf, legalStem, slug, stemOf, withoutExtension } from "../../base/names";
-import { type Fields, firstText } from "../../markdown/fields";
+import { legalStem, slug, stemOf, withoutExtension } from "../../base/names";
+import { firstText } from "../../markdown/fields";
 import { readFrontmatter } from "../../markdown/frontmatter";
+import { spellMarkdownLink, spellWikilink } from "../../markdown/links";
+import { yamlHeader } from "../../markdown/yaml";
 import type { Description, Layout, LayoutDefinition, Lookup, NewNote, NoteFacts } from "../notes/layout";
 import type { Note, NoteType } from "../notes/note";
 import { statusNamed, typeNamed } from "../notes/vocabulary";
@@ -33,17 +33,15 @@ export function usualType({ path, stem, fields, tags }: NoteFacts): NoteType {
 }
 
 export function markdownLink(to: Note, from: string): string {
-  const path = posix.relative(`/${folderOf(from)}`, `/${to.path}`);
-  const escaped = path.replace(/[ ()<>#?%[\]]/g, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`);
-  return `[${to.title.replace(/[[\]`<>\\]/g, "").slice(0, 200)}](${escaped})`;
+  return spellMarkdownLink(to.title, to.path, from);
 }
 
 /** By the shortest name that is this note's alone; as a Markdown link where a wikilink cannot spell it. */
 export function wikilink(to: Note, from: string, brain: Lookup): string {
   const name = [stemOf(to.path), withoutExtension(to.path)].find(
-    (each) => !/[[\]|#^`]/.test(each) && brain.resolve(each, from) === to,
+    (each) => spellWikilink(each) && brain.resolve(each, from) === to,
   );
-  return name === undefined ? markdownLink(to, from) : `[[${name}]]`;
+  return (name && spellWikilink(name)) || markdownLink(to, from);
 }
 
 /** A note's id where that finds it, else its name. */
@@ -52,10 +50,6 @@ export function bareReference(to: Note, from: string, brain: Lookup): string {
   return (
     names.find((name) => name && !name.includes(",") && brain.resolve(name, from) === to) ?? withoutExtension(to.path)
   );
-}
-
-export function yamlHeader(fields: Fields): string {
-  return `---\n${dump(fields, { lineWidth: -1, quotingType: '"' })}---\n`;
 }
 
 /** Any folder of Markdown. The other layouts state how they differ from it. */

@@ -1,3 +1,8 @@
+/**
+ * What a note is, once it has been read. This folder holds the plain data that the rest of the product shares: notes,
+ * their entries and observations, and `Layout`, the questions that each tool's conventions answer.
+ */
+
 import { hashOf } from "../../base/hash";
 import { type Fields, isTrue } from "../../markdown/fields";
 import type { Reference } from "../../markdown/links";

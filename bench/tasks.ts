@@ -9,8 +9,8 @@ import { type Engine, openEngine } from "../src/engine";
 import { Cycle } from "../src/engine/cycle/cycle";
 import { OpenBrain } from "../src/engine/open/open-brain";
 import { yamlHeader } from "../src/markdown/yaml";
+import { taskContext } from "../src/phases/tasks/context";
 import { parentOptions } from "../src/phases/tasks/parents";
-import { PendingGraph } from "../src/phases/tasks/pending-graph";
 import { readQueue } from "../src/review/state/records";
 
 const PLANTED = 20;
@@ -85,15 +85,15 @@ function anonymous(source: OpenBrain, root: string): Map<Note, string> {
 /** The ranking behind the choices of `refile` and `maintain`, with one task's parent hidden at a time. */
 function hiddenParents(root: string): void {
   const open = new OpenBrain({ root });
-  const outlook = new PendingGraph(new Cycle(open, { dryRun: true }).contextFor("", console.log, console.log));
+  const context = taskContext(new Cycle(open, { dryRun: true }).contextFor("", console.log, console.log));
   const { brain } = open;
   const places: number[] = [];
   for (const { path, text } of [...brain.notes.values()]) {
     const parent = brain.parentOf(path);
     if (!parent) continue;
-    outlook.context.index("work");
+    context.context.index("work");
     brain.trial(new Map([[path, text.replace(/^parent: .*\n/m, "")]]), (hidden) => {
-      const options = parentOptions(hidden.notes.get(path) as Note, undefined, outlook);
+      const options = parentOptions(hidden.notes.get(path) as Note, undefined, context);
       places.push(options.findIndex(({ target }) => target === parent));
     });
   }

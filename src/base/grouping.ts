@@ -5,6 +5,13 @@ export function addTo<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item):
   else lists.set(key, [item]);
 }
 
+/** The items under their keys, in the order given. */
+export function groupBy<Key, Item>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const lists = new Map<Key, Item[]>();
+  for (const item of items) addTo(lists, keyOf(item), item);
+  return lists;
+}
+
 /** Gives a function that does the work at its first call, and gives the same result at every later one. */
 export function once<Result>(work: () => Result): () => Result {
   let done: { readonly result: Result } | undefined;

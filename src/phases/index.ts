@@ -24,6 +24,7 @@ import { verifyStale } from "./tasks/verify-stale";
 import { prune } from "./tidy/prune";
 import { reconcile } from "./tidy/reconcile";
 
+/** Every phase. To add one, write its file and give it a place here. */
 export const PHASES: readonly Phase[] = [
   health,
   backfill,

@@ -1,8 +1,10 @@
+/**
+ * Whether two texts say the same. The first three measures give how much two sets of words have in common, from 0 to 1.
+ */
+
 import { addTo } from "../base/grouping";
 import { comparable } from "../markdown/quotation";
 import { termSet } from "./terms";
-
-/** How much two sets of words have in common, from 0 to 1. */
 
 /** The share of `part` that is in `whole`. */
 export function coverage(part: ReadonlySet<string>, whole: ReadonlySet<string>): number {
@@ -28,16 +30,18 @@ function countShared(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
 
 const NEGATION = /n['’]t\b|\b(?:not?|never|without|avoid)\b/i;
 const EXCEPTION = /\b(?:except|unless|excluding|apart from|other than)\b/i;
-/** Words that give a meaning to the order of what stands around them. */
+/** Words such as "before", around which the order of the other words matters. */
 const RANKING = /\b(?:over|instead of|than|before|after)\b/i;
 
-/** The same words in the same order, whatever their case, spacing and closing punctuation. */
+/** Whether two texts have the same words in the same order, whatever their case, spacing and closing punctuation. */
 export function saysTheSame(a: string, b: string): boolean {
   const plain = (text: string): string => comparable(text.toLowerCase().replace(/[.,;:!](?=\s|$)/g, ""));
   return plain(a) === plain(b);
 }
 
-/** However alike their words, texts with other numbers, rankings, denials or exceptions say different things. */
+/**
+ * Whether two alike texts could mean the same. They cannot if their numbers, rankings, denials or exceptions differ.
+ */
 export function mayAgree(a: string, b: string): boolean {
   const numbers = (text: string): Set<string> => new Set(text.match(/\d+(?:\.\d+)*/g));
   const [ours, theirs] = [numbers(a), numbers(b)];

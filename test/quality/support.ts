@@ -33,7 +33,11 @@ export async function review(brain, { model = undefined, settings = {}, flags = 
     () => {},
   );
   for (const [id, flag] of Object.entries(flags)) context.annotate(id, { flags: [flag] });
-  const result = resultOfSteps([{ did: "Checked." }, await judgeKnowledge(context), await closeFeedbackLoop(context)]);
+  const result = resultOfSteps([
+    { summary: "Checked." },
+    await judgeKnowledge(context),
+    await closeFeedbackLoop(context),
+  ]);
   await cycle.save({ succeeded: true });
   return { ...result, remarks };
 }

@@ -1,4 +1,8 @@
-/** A few scalars from 0 to 1, raised by corrections and decaying to a baseline. No model has a part in them. */
+/**
+ * Affect measures how badly recent sessions went, as three levels from 0 to 1. Each correction by the person raises
+ * them, and time brings them back to a baseline. A high level makes a cycle due. No model is involved.
+ */
+
 import * as z from "zod";
 import { hashOf } from "../../base/hash";
 import { counted } from "../../base/wording";
@@ -23,12 +27,12 @@ const pageSchema = z.object({
 type Page = z.infer<typeof pageSchema>;
 type Levels = Readonly<Record<Scalar, number>>;
 
-export interface Senses extends Pick<PhaseContext, "settings" | "notebook" | "outside"> {
+interface AffectInputs extends Pick<PhaseContext, "settings" | "notebook" | "outside"> {
   readonly now: Date;
 }
 
-interface Feeling {
-  /** As stored, as decayed to now, and as raised since. */
+interface Measurement {
+  /** The levels as they were stored, and as they have decayed since. Those in `page` include the new corrections. */
   readonly was: Levels;
   readonly decayed: Levels;
   readonly page: Page;
@@ -37,35 +41,38 @@ interface Feeling {
 
 /** Decays and raises the stored affect, and gives a line for the journal where anything moved. */
 export async function regulate(context: PhaseContext): Promise<{ corrections: number; lines: string[] }> {
-  const { was, page, corrections } = await feel({ ...context, now: startOf(context) }, () => Number.NEGATIVE_INFINITY);
-  const moved = SCALARS.filter((name) => shown(was[name]) !== shown(page.levels[name]));
+  const { was, page, corrections } = await measure(
+    { ...context, now: startOf(context) },
+    () => Number.NEGATIVE_INFINITY,
+  );
+  const moved = SCALARS.filter((name) => figure(was[name]) !== figure(page.levels[name]));
   if (page.stamps.length > 0 || moved.length > 0) context.notebook.set(PAGE, page);
-  const levels = moved.map((name) => `${name} ${shown(was[name])} → ${shown(page.levels[name])}`).join(", ");
+  const levels = moved.map((name) => `${name} ${figure(was[name])} → ${figure(page.levels[name])}`).join(", ");
   const cause = corrections > 0 ? `after ${counted(corrections, "correction")}` : "by decay";
   return { corrections, lines: moved.length > 0 ? [`Affect: ${levels}, ${cause}.`] : [] };
 }
 
 /**
- * A sentence where new corrections carry a scalar across the threshold. It writes nothing. `seenUntil` gives the time
- * up to which a successful cycle has seen a transcript, so that one cycle settles it even where `dream` was left out.
+ * Says why a cycle is due, if new corrections take a level across the threshold. It writes nothing. `seenUntil` gives
+ * the time up to which a successful cycle has seen a transcript, so that even a cycle without `dream` ends the alarm.
  */
 export async function affectIsDue(
-  senses: Senses,
+  inputs: AffectInputs,
   seenUntil: (transcript: TranscriptFile) => number,
 ): Promise<string | undefined> {
-  const threshold = senses.settings.affectThreshold;
+  const threshold = inputs.settings.affectThreshold;
   if (threshold >= 1) return undefined;
-  const { decayed, page, corrections } = await feel(senses, seenUntil);
+  const { decayed, page, corrections } = await measure(inputs, seenUntil);
   const crossed = SCALARS.find((name) => decayed[name] < threshold && page.levels[name] >= threshold);
   return (
     crossed &&
-    `${counted(corrections, "new correction")} raised ${crossed} to ${shown(page.levels[crossed])}, and affectThreshold is ${threshold}.`
+    `${counted(corrections, "new correction")} raised ${crossed} to ${figure(page.levels[crossed])}, and affectThreshold is ${threshold}.`
   );
 }
 
-async function feel(senses: Senses, seenUntil: (transcript: TranscriptFile) => number): Promise<Feeling> {
-  const { settings, notebook, outside } = senses;
-  const now = senses.now.getTime();
+async function measure(inputs: AffectInputs, seenUntil: (transcript: TranscriptFile) => number): Promise<Measurement> {
+  const { settings, notebook, outside } = inputs;
+  const now = inputs.now.getTime();
   const stored = pageSchema.safeParse(notebook.get(PAGE)).data;
   const was = stored?.levels ?? levelsOf(() => settings.affectBaseline);
   const decayed = decay(was, now - (stored?.at ?? now), settings);
@@ -114,6 +121,6 @@ function levelsOf(value: (name: Scalar) => number): Levels {
   return { frustration: value("frustration"), doubt: value("doubt"), repetition: value("repetition") };
 }
 
-function shown(value: number): string {
+function figure(value: number): string {
   return value.toFixed(2);
 }

@@ -1,4 +1,7 @@
-/** Links between related notes. A link is a line at the end of a note or entry, and never of an episode. */
+/**
+ * The links and patterns that a dream names. A link is a line at the end of a note or entry, but never of an episode. A
+ * pattern becomes a note that cites its episodes, or else links to them from the note that states it already.
+ */
 
 import { hashOf } from "../../base/hash";
 import { counted, oneLine } from "../../base/wording";
@@ -13,23 +16,22 @@ import { canTakeClaims, type Destination, destinationOf } from "../knowledge/top
 import type { PhaseContext } from "../shared/phase";
 import { safeLine } from "../shared/prompt";
 import type { DreamAnswer } from "./prompt";
-import { type DreamSource, type ShownSources, verifyCitation } from "./shown";
+import { type DreamContext, type DreamSource, verifyCitation } from "./shown";
 
 const REASON_CHARACTERS = 400;
 
+const CONSUMER = "Planning work where this may recur";
+
 /** One end of a link: a note, an entry of one, or a day in a journal. */
-export interface End extends Pick<DreamSource, "name" | "entry"> {
+interface End extends Pick<DreamSource, "name" | "entry"> {
   readonly day?: string;
 }
 
-export async function proposeLinks(
-  { links = [] }: DreamAnswer,
-  exhibits: ShownSources,
-  context: PhaseContext,
-): Promise<string[]> {
+/** Proposes the links in the answer, and gives the proposals' ids. */
+export async function proposeLinks(context: DreamContext): Promise<string[]> {
   const ids: string[] = [];
-  for (const link of links) {
-    const [from, to] = [exhibits.get(link.from), exhibits.get(link.to)];
+  for (const link of context.answer.links ?? []) {
+    const [from, to] = [context.sources.get(link.from), context.sources.get(link.to)];
     if (from?.kind !== "note" || to?.kind !== "note" || from === to || areLinked(from, to, context.brain)) continue;
     if (!/\p{L}/u.test(link.why) || ids.length >= context.settings.dreamLinks) continue;
     const id = await proposeLink(from, [to], link.why, [], context);
@@ -38,12 +40,13 @@ export async function proposeLinks(
   return ids;
 }
 
+/** Whether either links to the other. */
 export function areLinked(one: End, other: End, brain: Snapshot): boolean {
   return leadsTo(one, other, brain) || leadsTo(other, one, brain);
 }
 
 /** Leaves out each pair that is linked, or was proposed either way round while both ends read as they do now. */
-export async function proposeLink(
+async function proposeLink(
   from: End,
   candidates: readonly End[],
   why: string,
@@ -83,7 +86,7 @@ function leadsTo(from: End, to: End, brain: Snapshot): boolean {
   return brain.edgesFrom(from.name).some((edge) => edge.to === to.name);
 }
 
-/** An entry has no address, so it is named by its summary. */
+/** How a link is written. An entry has no address, so it is named by its summary. */
 function spelling(from: End, to: End, brain: Snapshot): string {
   if (to.entry) return `“${to.entry.title}”`;
   const note = brain.notes.get(to.name);
@@ -92,74 +95,63 @@ function spelling(from: End, to: End, brain: Snapshot): string {
 
 function addition({ name: path, entry }: End, text: string, line: string): Operation {
   if (!entry) return { op: "append", path, text: `\n${line}\n` };
-  // The fewest last lines that are the entry's alone, so that a change to its keys is no conflict.
+  // The edit is anchored on as few of the entry's last lines as are unique, so that a change to its keys is no conflict.
   const starts = Array.from(entry.text.matchAll(/^./gm), ({ index }) => index).reverse();
   const find = entry.text.slice(starts.find((start) => text.split(entry.text.slice(start)).length === 2));
   return { op: "replace", path, find, text: `${find}\n\n${line}` };
 }
 
-// The patterns that a dream names: each becomes a note that cites its episodes, or links from the note that says it.
-
 type Answered = NonNullable<DreamAnswer["patterns"]>[number];
 
-const CONSUMER = "Planning work where this may recur";
-
-/** Gives the journal's lines, and the proposals. */
-export async function proposePatterns(
-  { patterns = [] }: DreamAnswer,
-  exhibits: ShownSources,
-  context: PhaseContext,
-): Promise<{ lines: string[]; ids: string[] }> {
+/** Proposes the patterns in the answer. It gives their lines for the journal, and the proposals' ids. */
+export async function proposePatterns(context: DreamContext): Promise<{ lines: string[]; ids: string[] }> {
   const lines: string[] = [];
   const ids: string[] = [];
-  for (const answered of patterns) {
-    const pattern = { statement: oneLine(answered.statement), occasions: await occasionsOf(answered, exhibits) };
+  for (const answered of context.answer.patterns ?? []) {
+    const pattern = { statement: oneLine(answered.statement), occasions: await occasionsOf(answered, context) };
     const { statement, occasions } = pattern;
-    const fault = faultOf(answered.title, pattern, exhibits, context);
+    const fault = faultOf(answered.title, pattern, context);
     if (fault) {
-      const source = occasions[0]?.source ?? exhibits.get(answered.cites[0]?.source ?? "")?.name ?? "dream";
+      const source = occasions[0]?.source ?? context.sources.get(answered.cites[0]?.source ?? "")?.name ?? "dream";
       context.leaveOut({ source, text: statement, reason: fault });
       continue;
     }
-    const known = exhibits.get(answered.known);
+    const known = context.sources.get(answered.known);
     const isKnown = known?.kind === "note";
     const id = isKnown
       ? await addToKnown(known, pattern, context)
       : await queued(pattern, destinationOf({ title: answered.title, consumer: CONSUMER }, context), context);
     if (!id) continue;
     ids.push(id);
-    lines.push(
-      `Pattern in ${counted(occasions.length, "episode")}${isKnown ? `, as in ${known.name}` : ""}: ${statement}`,
-    );
+    const where = isKnown ? `, as in ${known.name}` : "";
+    lines.push(`Pattern in ${counted(occasions.length, "episode")}${where}: ${statement}`);
   }
   return { lines, ids };
 }
 
-async function occasionsOf({ cites }: Answered, exhibits: ShownSources): Promise<Evidence[]> {
+async function occasionsOf({ cites }: Answered, context: DreamContext): Promise<Evidence[]> {
   const found: Evidence[] = [];
   for (const cite of cites) {
-    const kind = exhibits.get(cite.source)?.kind;
-    const verdict = kind === "episode" || kind === "conversation" ? await verifyCitation(exhibits, cite) : undefined;
+    const kind = context.sources.get(cite.source)?.kind;
+    const verdict = kind === "episode" || kind === "conversation" ? await verifyCitation(cite, context) : undefined;
     if (verdict && "verified" in verdict) found.push(verdict.verified);
   }
   return separateOccasions(found);
 }
 
-function faultOf(
-  title: string,
-  pattern: Pattern,
-  exhibits: ShownSources,
-  { settings }: PhaseContext,
-): string | undefined {
+function faultOf(title: string, pattern: Pattern, { settings, sources }: DreamContext): string | undefined {
   const { statement, occasions } = pattern;
   if (occasions.length < settings.patternEpisodes)
     return `its quotations were found in ${counted(occasions.length, "episode")}, and a pattern takes ${settings.patternEpisodes}`;
   if (!/\p{L}/u.test(title) || !/\p{L}/u.test(statement)) return "it lacks a title or a statement";
-  const cited = [...exhibits.values()].filter(({ name }) => occasions.some(({ source }) => source === name));
+  const cited = [...sources.values()].filter(({ name }) => occasions.some(({ source }) => source === name));
   return inferenceFault(pattern, cited.map((each) => `${each.title}\n${each.text}`).join("\n"));
 }
 
-/** A transcript cannot be linked to, so a note that takes claims cites it instead. */
+/**
+ * Ties new occasions to the note that states their pattern: by links, or for transcripts, which cannot be linked, by
+ * claims.
+ */
 async function addToKnown(known: DreamSource, pattern: Pattern, context: PhaseContext): Promise<string | undefined> {
   const { brain } = context;
   const note = brain.notes.get(known.name);

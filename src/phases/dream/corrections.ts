@@ -4,7 +4,7 @@ import type { Turn } from "../../transcripts/transcript";
 export const SCALARS = ["frustration", "doubt", "repetition"] as const;
 export type Scalar = (typeof SCALARS)[number];
 
-/** A correction comes first in a turn. Further on is mostly pasted text. */
+/** Only the start of a turn is searched. A correction comes first, and what follows is mostly pasted text. */
 const OPENING_CHARACTERS = 400;
 
 const REPETITION =
@@ -41,6 +41,7 @@ export function scalarsRaisedBy(
   return others.length > 0 || OBJECTION.test(words) || OUTBURST.test(words) ? ["frustration", ...others] : [];
 }
 
+/** Whether a text swears or shouts. */
 export function isHeated(text: string): boolean {
   return HEAT.test(text) || /\b(?:NEVER|ALWAYS|STOP|NOT|DON['’]T)\b/.test(text);
 }

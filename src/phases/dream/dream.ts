@@ -1,6 +1,13 @@
+/**
+ * The `dream` phase looks across recent notes and sessions for what no single one shows. In one request, a model names
+ * links, patterns, lessons from corrections, and unfinished threads. With no model, the phase still tracks the open
+ * loops and the affect. What it proposes waits for a person, and the rest goes in the notebook and the journal.
+ */
+
 import { compareDays } from "../../base/dates";
 import { counted } from "../../base/wording";
 import type { Shared } from "../../brain/shared-view";
+import { countQueued } from "../shared/pending";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 import { element, joined, type PromptText, safeLine, shown, steering } from "../shared/prompt";
 import { regulate } from "./affect";
@@ -9,12 +16,11 @@ import { gatherLoops, handoffsOf, type Loop, Loops, proposeClearing, saysItIsFin
 import { type DreamJob, dreamInquiry } from "./prompt";
 import { noteDrift, proposeLessons } from "./rules";
 import type { DreamSource } from "./shown";
-import { markNotes, newNotes, noteExhibits } from "./shown-notes";
-import { TURNS, talkOf } from "./shown-turns";
+import { markNotes, newNotes, notesToShow } from "./shown-notes";
+import { conversationsToShow, TURNS } from "./shown-turns";
 
 const DREAM_CHARACTERS = 400;
 
-/** Its only writes of its own are to the notebook and the journal. All else is a proposal, and waits for a person. */
 export const dream: Phase = {
   name: "dream",
   section: "Integrated",
@@ -24,7 +30,7 @@ export const dream: Phase = {
   async run(context: PhaseContext): Promise<PhaseResult> {
     const affect = await regulate(context);
     const loops = new Loops(context);
-    const pending = context.queue.pending.size;
+    const queued = countQueued(context);
     const handoffs = handoffsOf(context);
     for (const note of handoffs) await gatherLoops(note, loops, context);
     const reflected = context.judge ? await reflect(loops, context) : undefined;
@@ -43,43 +49,43 @@ export const dream: Phase = {
     for (const line of lines) context.remark(line);
     if (reflected) return { ...reflected, journal };
 
-    const wanting = "A model would link related notes, name patterns, and turn corrections into feedback rules.";
-    const hasWorked = lines.length > 0 || context.queue.pending.size > pending;
+    const withModel = "A model would link related notes, name patterns, and turn corrections into feedback rules.";
+    const hasWorked = lines.length > 0 || queued() > 0;
     if (!hasWorked)
-      return { status: "skipped", reason: context.judge ? "Nothing is new since the last dream." : wanting };
-    if (!context.judge) context.remark(wanting);
+      return { status: "skipped", reason: context.judge ? "Nothing is new since the last dream." : withModel };
+    if (!context.judge) context.remark(withModel);
     const reason = `Counted ${counted(affect.corrections, "new correction")}, and carried ${counted(loops.open.length, "open loop")}.`;
     return { status: "done", reason, journal };
   },
 };
 
-/** The one request, and what comes of its answer. Nothing where nothing is new. */
+/** Makes the one request, and acts on its answer. It gives nothing where nothing is new. */
 async function reflect(loops: Loops, context: PhaseContext): Promise<PhaseResult | undefined> {
   const { brain, settings, readings } = context;
-  const talk = await talkOf(context);
+  const talk = await conversationsToShow(context);
   if (talk.failure) return talk.failure;
   const fresh = newNotes(context);
-  if (fresh.length + talk.exhibits.length === 0) return undefined;
-  const spoken = talk.exhibits.map(({ text }) => text).join("\n");
-  const showing = [...(await noteExhibits(fresh, spoken, context)), ...talk.exhibits];
+  if (fresh.length + talk.sources.length === 0) return undefined;
+  const spoken = talk.sources.map(({ text }) => text).join("\n");
+  const showing = [...(await notesToShow(fresh, spoken, context)), ...talk.sources];
   if (showing.length === 0) return undefined;
   const asked = loops.askable(showing.map(({ text }) => text).join("\n"));
   const judgement = await context.judge?.ask({
     purpose: "dream",
     tier: "strong",
-    ...dreamInquiry(topicsFor(showing, asked.size, context)),
+    ...dreamInquiry(jobsFor(showing, asked.size, context)),
     prompt: promptFor(showing, asked, context),
   });
   if (judgement?.outcome !== "answered")
     return resultOf(`${counted(showing.length, "source")} to reflect on.`, judgement && [judgement]);
 
   const { answer } = judgement;
-  const exhibits = new Map(showing.map((exhibit) => [exhibit.id, exhibit]));
-  await loops.heed(answer, asked, exhibits);
-  const lessons = await proposeLessons(answer, exhibits, context);
-  const drift = await noteDrift(answer, exhibits, context);
-  const patterns = await proposePatterns(answer, exhibits, context);
-  const links = await proposeLinks(answer, exhibits, context);
+  const dreamed = { ...context, answer, sources: new Map(showing.map((source) => [source.id, source])) };
+  await loops.update(asked, dreamed);
+  const lessons = await proposeLessons(dreamed);
+  const drift = await noteDrift(dreamed);
+  const patterns = await proposePatterns(dreamed);
+  const links = await proposeLinks(dreamed);
   const cleared: string[] = [];
   for (const { kind, name, id } of showing) {
     const note = kind === "handoff" && answer.finished?.includes(id) && brain.notes.get(name);
@@ -87,7 +93,7 @@ async function reflect(loops: Loops, context: PhaseContext): Promise<PhaseResult
     if (proposal) cleared.push(proposal);
   }
   const dreams = (answer.dreams ?? []).filter((each) => /\p{L}/u.test(each)).slice(0, settings.dreams);
-  const told = await Promise.all(dreams.map((each) => safeLine(each, DREAM_CHARACTERS)));
+  const speculations = await Promise.all(dreams.map((each) => safeLine(each, DREAM_CHARACTERS)));
 
   markNotes(fresh, [...patterns.ids, ...links, ...cleared], context);
   if (talk.keys.length > 0) readings.record("dream", TURNS, talk.keys.join(" "), [...lessons, ...drift.ids]);
@@ -99,14 +105,15 @@ async function reflect(loops: Loops, context: PhaseContext): Promise<PhaseResult
     status: "done",
     reason: `Reflected on ${counted(showing.length, "source")}${made.length > 0 ? `, and proposed ${made.join(", ")}` : ""}.`,
     journal: {
-      integrated: [...patterns.lines, ...told.map((each) => `Dream (speculative, never a source): ${each}`)],
+      integrated: [...patterns.lines, ...speculations.map((each) => `Dream (speculative, never a source): ${each}`)],
       regulated: drift.lines,
     },
   };
 }
 
-function topicsFor(showing: readonly DreamSource[], loops: number, { settings }: PhaseContext): DreamJob[] {
-  const count = (kind: DreamSource["kind"]): number => showing.filter((exhibit) => exhibit.kind === kind).length;
+/** The parts of the request that these sources give anything to work on. */
+function jobsFor(showing: readonly DreamSource[], loops: number, { settings }: PhaseContext): DreamJob[] {
+  const count = (kind: DreamSource["kind"]): number => showing.filter((source) => source.kind === kind).length;
   const wanted: Record<DreamJob, boolean> = {
     links: count("note") > 1 && settings.dreamLinks > 0,
     patterns: count("episode") > 0 || count("conversation") > 1,
@@ -117,7 +124,7 @@ function topicsFor(showing: readonly DreamSource[], loops: number, { settings }:
     drifts: count("conversation") > 0,
     finished: count("handoff") > 0,
   };
-  return (Object.keys(wanted) as DreamJob[]).filter((topic) => wanted[topic]);
+  return (Object.keys(wanted) as DreamJob[]).filter((job) => wanted[job]);
 }
 
 function promptFor(
@@ -128,15 +135,12 @@ function promptFor(
   const notes = showing.filter(({ kind }) => kind === "note");
   const sources = showing
     .toSorted((a, b) => Number(b.kind === "note") - Number(a.kind === "note") || compareDays(a.date, b.date))
-    .map((exhibit) => {
-      const { id, kind, title, date, text } = exhibit;
+    .map((source) => {
+      const { id, kind, title, date, text } = source;
       if (kind !== "note") return element(kind, { id, title: title || undefined, date }, text);
-      const linked = notes.filter((other) => other.id !== id && areLinked(exhibit, other, context.brain));
-      return element(
-        kind,
-        { id, title: title || undefined, linked: linked.map((other) => other.id).join(" ") || undefined },
-        text,
-      );
+      const linked = notes.filter((other) => other.id !== id && areLinked(source, other, context.brain));
+      const ids = linked.map((other) => other.id).join(" ");
+      return element(kind, { id, title: title || undefined, linked: ids || undefined }, text);
     });
   const open = Array.from(asked, ([id, loop]) => shown(loop, `${id} (${loop.date}): ${loop.text}`));
   return joined([joined([...sources, open.length > 0 && element("open", {}, open)], "\n"), steering(context)]);

@@ -1,4 +1,8 @@
-/** Unfinished threads, kept in the notebook and carried from cycle to cycle until something closes them. */
+/**
+ * An open loop is an unfinished thread, such as a promise. The notebook carries it from cycle to cycle until something
+ * closes it. Loops come from the model's answer and from handoffs, the files in which an agent leaves its working
+ * memory.
+ */
 
 import * as z from "zod";
 import { stemOf } from "../../base/names";
@@ -11,10 +15,9 @@ import { comparable, findQuotation } from "../../markdown/quotation";
 import { redact } from "../../model/secrets/redact";
 import type { Evidence } from "../../review/claims/claim";
 import { verifyQuotation } from "../../review/claims/verify";
-import type { PhaseContext } from "../shared/phase";
+import { type PhaseContext, storedList } from "../shared/phase";
 import { safeLine } from "../shared/prompt";
-import type { DreamAnswer } from "./prompt";
-import { type ShownSources, verifyCitation } from "./shown";
+import { type DreamContext, leaveOutCited, verifyCitation } from "./shown";
 
 const PAGE = "open-loops";
 const LOOP_CHARACTERS = 200;
@@ -31,13 +34,13 @@ const loopSchema = z.object({
 });
 export type Loop = z.infer<typeof loopSchema>;
 
+/** The open and closed loops. Each change is stored in the notebook at once. */
 export class Loops {
   readonly closedNow: Loop[] = [];
   private readonly all: Loop[];
 
   constructor(private readonly context: PhaseContext) {
-    const stored = z.array(loopSchema.optional().catch(undefined)).catch([]).parse(context.notebook.get(PAGE));
-    this.all = stored.flatMap((loop) => loop ?? []);
+    this.all = storedList(context.notebook, PAGE, loopSchema);
     for (const loop of this.open) if (this.isTicked(loop)) this.close(loop);
   }
 
@@ -69,21 +72,20 @@ export class Loops {
   }
 
   /** Opens and closes loops as the model says, where its quotations are found. */
-  async heed(answer: DreamAnswer, asked: ReadonlyMap<string, Loop>, exhibits: ShownSources): Promise<void> {
-    const leaveOut = (source: string, text: string, reason: string): void =>
-      this.context.leaveOut({ source: exhibits.get(source)?.name ?? source, text, reason });
+  async update(asked: ReadonlyMap<string, Loop>, context: DreamContext): Promise<void> {
+    const { answer } = context;
     for (const closing of answer.closed ?? []) {
       const loop = asked.get(closing.loop);
       if (!loop || loop.closed) continue;
-      const verdict = await verifyCitation(exhibits, closing);
+      const verdict = await verifyCitation(closing, context);
       const fault =
         "fault" in verdict ? verdict.fault : !isLater(verdict.verified, loop) && "its quotation is no later";
-      if (fault) leaveOut(closing.source, `Closed: ${loop.text}`, fault);
+      if (fault) leaveOutCited(closing, `Closed: ${loop.text}`, fault, context);
       else this.close(loop);
     }
     for (const opening of answer.loops) {
-      const verdict = await verifyCitation(exhibits, opening);
-      if ("fault" in verdict) leaveOut(opening.source, opening.text, verdict.fault);
+      const verdict = await verifyCitation(opening, context);
+      if ("fault" in verdict) leaveOutCited(opening, opening.text, verdict.fault, context);
       else await this.add(opening.text, verdict.verified);
     }
   }
@@ -113,8 +115,6 @@ function isLater({ source, quote, date = "", turn }: Evidence, loop: Loop): bool
     : source === loop.source || date >= loop.date;
 }
 
-// Working-memory files: what they leave open, and clearing one whose work is finished.
-
 const NAME = /^(?:hand-?off|working[-_ ]memory|session[-_ ]state)$/i;
 const OPEN =
   "(?:next(?: steps?| up)?|open(?: loops| questions| items| threads)?|to[- ]?dos?|blockers?|remaining|pending)";
@@ -123,20 +123,25 @@ const OPEN_LABEL = new RegExp(`^\\W*${OPEN}\\**:\\**\\s+\\S`, "i");
 const SETTLED = /^(?:\[x\]|~~|\W*(?:\w+\W+){0,2}?(?:none|nothing|n\/a)\W*$)/i;
 const FINISHED = /^\W*status\W+(?:done|completed?|finished)\W*$/im;
 
+/** Whether a note is named as an agent's working memory. */
 export function isHandoff(note: Note): boolean {
   return NAME.test(stemOf(note.path)) && !isWork(note) && note.type !== "template";
 }
 
+/** The handoffs that this cycle looks at. */
 export function handoffsOf(context: PhaseContext): Note[] {
   if (context.scope.session) return [];
   return context.shared.notes.filter(isHandoff);
 }
 
+/** Whether a handoff gives its own status as done. */
 export function saysItIsFinished(note: Note): boolean {
   return note.status === "done" || FINISHED.test(bodyOf(note));
 }
 
-/** Unticked boxes, and what stands under a heading or label such as "Next steps". */
+/**
+ * Opens a loop for each unticked box of a handoff, and for what stands under a heading or label such as "Next steps".
+ */
 export async function gatherLoops(note: Note, loops: Loops, { brain }: PhaseContext): Promise<void> {
   const { passages } = noteSource(note, brain);
   const [{ text }] = passages;
@@ -146,7 +151,7 @@ export async function gatherLoops(note: Note, loops: Loops, { brain }: PhaseCont
   }
 }
 
-/** Leaves the title and the open loops, in the file's own words. Every other line is listed as a loss. */
+/** Proposes to clear a finished handoff, all but its title and its open loops. Every other line is listed as a loss. */
 export async function proposeClearing(note: Note, loops: Loops, context: PhaseContext): Promise<string | undefined> {
   const { path } = note;
   const body = bodyOf(note);
@@ -185,14 +190,9 @@ export async function proposeClearing(note: Note, loops: Loops, context: PhaseCo
 
 function openBlocks(text: string): Block[] {
   const words = (block: Block): string => text.slice(block.start, block.end);
-  return outlineOf(text).filter(
-    (block) =>
-      (block.kind === "item" || block.kind === "paragraph") &&
-      !SETTLED.test(words(block)) &&
-      (words(block).startsWith("[ ] ") ||
-        words(block)
-          .split("\n")
-          .some((line) => OPEN_LABEL.test(line)) ||
-        (block.parent !== undefined && OPEN_HEADING.test(words(block.parent)))),
-  );
+  const saysOpen = (own: string): boolean =>
+    own.startsWith("[ ] ") || own.split("\n").some((line) => OPEN_LABEL.test(line));
+  return outlineOf(text)
+    .filter((block) => (block.kind === "item" || block.kind === "paragraph") && !SETTLED.test(words(block)))
+    .filter((block) => saysOpen(words(block)) || (block.parent && OPEN_HEADING.test(words(block.parent))));
 }

@@ -1,6 +1,8 @@
-/** One request, which asks only about what it shows: a store with no transcripts pays nothing for lessons. */
+/** The dream's prompt and the schema of its answer. A request asks only for the jobs that its sources allow. */
+
 import * as z from "zod";
 
+/** The ways in which an agent's manner may drift. */
 export const STANCE_NAMES = ["hedging", "overreaching", "overclaiming", "flattering"] as const;
 
 const text = z.string();
@@ -37,10 +39,11 @@ const ASKS: Readonly<Record<DreamJob, string>> = {
   finished: "the id of a <handoff> whose main work the sources show to be complete.",
 };
 
-export function dreamInquiry(topics: readonly DreamJob[]): { system: string; schema: z.ZodType<DreamAnswer> } {
-  const shape = Object.fromEntries(topics.map((topic) => [topic, answerSchema.shape[topic]]));
+/** The system prompt and the schema for these jobs. */
+export function dreamInquiry(jobs: readonly DreamJob[]): { system: string; schema: z.ZodType<DreamAnswer> } {
+  const shape = Object.fromEntries(jobs.map((job) => [job, answerSchema.shape[job]]));
   return {
-    system: [OPENING, ...topics.map((topic) => `- ${topic}: ${ASKS[topic]}`)].join("\n"),
+    system: [OPENING, ...jobs.map((job) => `- ${job}: ${ASKS[job]}`)].join("\n"),
     // A part of the whole schema that always has `loops`, which the compiler cannot see.
     schema: z.object({ ...shape, loops: answerSchema.shape.loops }) as z.ZodType<DreamAnswer>,
   };

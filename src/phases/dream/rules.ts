@@ -1,4 +1,7 @@
-/** A correction becomes one neutral feedback rule, with why and how to apply it. */
+/**
+ * Feedback rules for the agent, each with why and how to apply it. One comes from a lesson, which is a correction by
+ * the person, or from drift, which is a slip in the agent's manner that recurs in separate sessions.
+ */
 
 import * as z from "zod";
 import { clipped, counted, oneLine } from "../../base/wording";
@@ -6,41 +9,45 @@ import { redact } from "../../model/secrets/redact";
 import { type Claim, type Evidence, placeOf } from "../../review/claims/claim";
 import { unsupported } from "../../review/claims/support";
 import { type Checked, verifyClaim } from "../../review/claims/verify";
-import { type Destination, destinationOf, noteDraft, pendingDestinations } from "../knowledge/topics";
+import { type Destination, destinationOf, noteDraft } from "../knowledge/topics";
+import { pendingOperations } from "../shared/pending";
 import type { PhaseContext } from "../shared/phase";
 import { hasMarkup } from "../shared/prompt";
 import { isHeated } from "./corrections";
 import { type DreamAnswer, STANCE_NAMES } from "./prompt";
-import { type ShownSources, verifyCitation } from "./shown";
+import { type DreamContext, leaveOutCited, verifyCitation } from "./shown";
 
 type Lesson = NonNullable<DreamAnswer["lessons"]>[number];
+
+interface Rule {
+  readonly title: string;
+  readonly rule: string;
+  readonly why: string;
+  readonly how: string;
+}
 
 const CONSUMER = "The agent, in later sessions";
 const SWEEPING = /\b(?:always|never|ever|every(?:where|thing)?|all|any(?:where|thing))\b/i;
 
-export async function proposeLessons(
-  { lessons = [] }: DreamAnswer,
-  exhibits: ShownSources,
-  context: PhaseContext,
-): Promise<string[]> {
+/** Proposes a rule for each lesson in the answer that has none yet, and gives the proposals' ids. */
+export async function proposeLessons(context: DreamContext): Promise<string[]> {
   const ids: string[] = [];
   const answered = new Set<string>();
-  for (const lesson of lessons) {
-    const source = exhibits.get(lesson.source)?.name ?? lesson.source;
-    const leaveOut = (reason: string): void => context.leaveOut({ source, text: lesson.rule, reason });
-    const verdict = await verifyLesson(lesson, exhibits);
+  for (const lesson of context.answer.lessons ?? []) {
+    const leaveOut = (reason: string): void => leaveOutCited(lesson, lesson.rule, reason, context);
+    const verdict = await verifyLesson(lesson, context);
     if ("fault" in verdict) {
       leaveOut(verdict.fault);
       continue;
     }
     const claim = verdict.verified;
     const place = placeOf(claim.evidence);
-    const known = exhibits.get(lesson.known);
+    const known = context.sources.get(lesson.known);
     // Where `mine` has taken the same words as a fact, the rule joins it in that note.
-    const mined = pendingDestinations(context).find(({ claims }) =>
+    const mined = pendingOperations(context, "claims").find(({ claims }) =>
       claims.some(({ evidence }) => placeOf(evidence) === place),
     );
-    const turn = exhibits.get(lesson.source)?.passages.find((passage) => passage.turn === claim.evidence.turn);
+    const turn = context.sources.get(lesson.source)?.passages.find((passage) => passage.turn === claim.evidence.turn);
     const isRule = context.known.hasRule(claim.evidence, turn?.text ?? claim.evidence.quote);
     if (known?.kind === "note") leaveOut(`${known.name} has the rule already`);
     else if (answered.has(place) || isRule) leaveOut("its correction has a rule already");
@@ -55,20 +62,16 @@ export async function proposeLessons(
 }
 
 /** Gives the proposal, unless it was refused. */
-export async function proposeRule(
+async function proposeRule(
   { title, why, how }: Rule,
   claim: Claim,
   context: PhaseContext,
   { more = [], destination }: { readonly more?: Evidence[]; readonly destination?: Destination },
 ): Promise<string | undefined> {
-  const {
-    path,
-    title: named,
-    consumer,
-    existing,
-  } = destination ?? destinationOf({ title, consumer: CONSUMER }, context);
+  const to = destination ?? destinationOf({ title, consumer: CONSUMER }, context);
+  const place = { path: to.path, title: to.title, consumer: to.consumer, existing: to.existing };
   const rule = { ...claim, feedback: { why: oneLine(why), how: oneLine(how) } };
-  const draft = noteDraft(context, { path, title: named, consumer, existing }, [rule], { how: "", stamp: false });
+  const draft = noteDraft(context, place, [rule], { how: "", stamp: false });
   const { id, status } = await context.propose({
     ...draft,
     about: "rule",
@@ -79,12 +82,12 @@ export async function proposeRule(
   return status === "refused" ? undefined : id;
 }
 
-async function verifyLesson(lesson: Lesson, exhibits: ShownSources): Promise<Checked<Claim>> {
-  const quotation = await verifyCitation(exhibits, lesson, "user");
+async function verifyLesson(lesson: Lesson, context: DreamContext): Promise<Checked<Claim>> {
+  const quotation = await verifyCitation(lesson, context, "user");
   if ("fault" in quotation) return quotation;
   const { title, rule, why, how } = lesson;
   const { turn = 0, date } = quotation.verified;
-  const passages = exhibits.get(lesson.source)?.passages ?? [];
+  const passages = context.sources.get(lesson.source)?.passages ?? [];
   const correction = passages.filter((passage) => passage.turn === turn);
   const others = passages.filter((passage) => passage.turn !== turn);
   const words = [title, rule, why, how];
@@ -100,20 +103,12 @@ async function verifyLesson(lesson: Lesson, exhibits: ShownSources): Promise<Che
   if ("fault" in verdict) return verdict;
   const said = [rule, ...passages.map(({ text, redacted = text }) => redacted)].join("\n");
   for (const text of [why, how]) {
-    const fault = unsupported(oneLine(text), {
-      quote: said,
-      title: "",
-      context: text,
-      date,
-      inferred: true,
-      isExplanation: true,
-    });
+    const support = { quote: said, title: "", context: text, date, inferred: true, isExplanation: true };
+    const fault = unsupported(oneLine(text), support);
     if (fault) return { fault: `in “${oneLine(text)}”, ${fault}` };
   }
   return verdict;
 }
-
-// Slips in the agent's stance. Each is noted, and one that recurs in separate sessions becomes a rule.
 
 const PAGE = "drift";
 const SIGHTINGS_KEPT = 40;
@@ -133,21 +128,18 @@ const sightingSchema = z.object({
   }),
 });
 
-/** Gives the journal's lines, and the proposals. */
-export async function noteDrift(
-  { drifts = [] }: DreamAnswer,
-  exhibits: ShownSources,
-  context: PhaseContext,
-): Promise<{ lines: string[]; ids: string[] }> {
+/**
+ * Notes each drift in the answer, and proposes a rule against one that recurs. It gives journal lines and proposal ids.
+ */
+export async function noteDrift(context: DreamContext): Promise<{ lines: string[]; ids: string[] }> {
   const { notebook, readings, settings } = context;
   const sightings = z.array(sightingSchema).catch([]).parse(notebook.get(PAGE));
   const lines: string[] = [];
-  for (const drift of drifts) {
+  for (const drift of context.answer.drifts ?? []) {
     const { stance } = drift;
-    const verdict = await verifyCitation(exhibits, drift, "assistant");
+    const verdict = await verifyCitation(drift, context, "assistant");
     if ("fault" in verdict) {
-      const source = exhibits.get(drift.source)?.name ?? drift.source;
-      context.leaveOut({ source, text: `Drift: ${stance}`, reason: verdict.fault });
+      leaveOutCited(drift, `Drift: ${stance}`, verdict.fault, context);
       continue;
     }
     const { source, quote } = verdict.verified;
@@ -172,17 +164,8 @@ export async function noteDrift(
   return { lines, ids };
 }
 
-type Stance = (typeof STANCE_NAMES)[number];
-
-export interface Rule {
-  readonly title: string;
-  readonly rule: string;
-  readonly why: string;
-  readonly how: string;
-}
-
-/** The rule for each drift. No user's words can support these, so they are fixed and no model writes them. */
-const STANCES: Readonly<Record<Stance, Omit<Rule, "why">>> = {
+/** The rule against each drift. They are fixed, since there are no words of the person's to check a model's against. */
+const STANCES: Readonly<Record<(typeof STANCE_NAMES)[number], Omit<Rule, "why">>> = {
   hedging: {
     title: "Answer without needless hedging",
     rule: "State what is known plainly, and name a doubt once.",

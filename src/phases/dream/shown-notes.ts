@@ -12,7 +12,7 @@ import { redact } from "../../model/secrets/redact";
 import { filesOf } from "../../review/proposal";
 import { termSet, terms } from "../../search/terms";
 import { CONSOLIDATOR_FILE } from "../knowledge/episodes";
-import { filesOfBlocks } from "../shared/notes";
+import { byPath, filesOfBlocks } from "../shared/notes";
 import type { PhaseContext } from "../shared/phase";
 import { shown } from "../shared/prompt";
 import { keysIn } from "../shared/transcripts";
@@ -27,7 +27,7 @@ const SUMMARY_CHARACTERS = 140;
 /** Of the characters, what no single episode may exceed. */
 const EPISODE_SHARE = 0.3;
 
-/** The notes that no dream has had the chance of, newest first. What a cycle wrote itself is no news. */
+/** The notes that no dream has considered, newest first. Those that a cycle wrote do not count. */
 export function newNotes(context: PhaseContext): Shared<Note>[] {
   const { brain, scope, readings } = context;
   if (scope.session) return [];
@@ -37,11 +37,11 @@ export function newNotes(context: PhaseContext): Shared<Note>[] {
     .filter((note) => !seen.has(keyOf(note, brain)))
     .map((note) => ({ note, date: brain.dateOf(note) }))
     .filter(({ date }) => date >= (scope.since ?? ""))
-    .sort((a, b) => compareDays(b.date, a.date) || (a.note.path < b.note.path ? -1 : 1))
+    .sort((a, b) => compareDays(b.date, a.date) || byPath(a.note, b.note))
     .map(({ note }) => note);
 }
 
-/** Marks them all, shown or not, and what the pending proposals will make of the brain. */
+/** Records that a dream has considered these notes, and also the notes that pending proposals will write. */
 export function markNotes(notes: readonly Note[], proposals: readonly string[], context: PhaseContext): void {
   const { brain, queue, readings } = context;
   const written = [...queue.pending.values()]
@@ -54,8 +54,11 @@ export function markNotes(notes: readonly Note[], proposals: readonly string[], 
   if (keys.length > 0) readings.record("dream", NOTES, keys.join(" "), proposals);
 }
 
-/** `talk` is the conversations' text, so that the rules and notes near to it are shown too. */
-export async function noteExhibits(
+/**
+ * The notes to show, cut to the budget. `talk` is the text of the conversations, so that notes near to it are shown
+ * too.
+ */
+export async function notesToShow(
   fresh: readonly Shared<Note>[],
   talk: string,
   context: PhaseContext,
@@ -139,14 +142,8 @@ async function latestBlocks(note: Shared<Note>, room: number, brain: Snapshot): 
       `${date === latest[index - 1]?.date ? "" : `# ${date}\n`}${excerpt(says, RECORD_CHARACTERS)}`,
   );
   const text = shown(note, lines.join("\n"));
-  return {
-    kind: "episode",
-    name: note.path,
-    title: note.title,
-    date: brain.dateOf(note),
-    text,
-    passages: latest.map(blockPassage),
-  };
+  const passages = latest.map(blockPassage);
+  return { kind: "episode", name: note.path, title: note.title, date: brain.dateOf(note), text, passages };
 }
 
 /** The blocks of knowledge that share most words with what is recent, each by its summary. */
@@ -170,15 +167,18 @@ async function nearestBlocks(
 
 function mayShow(note: Note, { brain, queue }: PhaseContext): boolean {
   if (isHandoff(note)) return /\p{L}/u.test(note.text);
-  const isMatter = isWork(note) ? note.status === "done" : !["index", "template", "map"].includes(note.type);
-  if (!isMatter || CONSOLIDATOR_FILE.test(note.path) || queue.holds(note.path)) return false;
+  const hasContent = isWork(note) ? note.status === "done" : !["index", "template", "map"].includes(note.type);
+  if (!hasContent || CONSOLIDATOR_FILE.test(note.path) || queue.holds(note.path)) return false;
   if (holdsBlocks(note.path, brain.layout)) return standingEntries(note, brain).length > 0;
   return !("superseded_by" in note.fields) && /^(?!#|<!--).*\p{L}/mu.test(quotableBody(note));
 }
 
-/** A record is new again when it grows. Any other note is new once. */
+/**
+ * What marks a note as considered. An episode or handoff gets a new key when it changes, and any other note keeps its
+ * key.
+ */
 function keyOf(note: Note, brain: Snapshot): string {
-  // Archiving takes from the start of a journal, and is no news.
+  // A journal is known by its last entry, so that archiving its first ones does not make it new.
   const latest = isEpisode(note) && holdsBlocks(note.path, brain.layout) && standingEntries(note, brain).at(-1);
   if (latest) return hashOf(latest.text).slice(0, 8);
   return hashOf(isEpisode(note) || isHandoff(note) ? `${note.path} ${bodyHash(note)}` : note.path).slice(0, 8);

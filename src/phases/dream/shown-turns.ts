@@ -10,13 +10,14 @@ import { keysIn, TranscriptScope } from "../shared/transcripts";
 import { mayDrift, scalarsRaisedBy } from "./corrections";
 import { type DreamSource, excerpt } from "./shown";
 
+/** The name under which the turns that dreams have read are marked. */
 export const TURNS = "turns";
 const USER_CHARACTERS = 500;
 const ASSISTANT_CHARACTERS = 300;
 const FRICTION_CHARACTERS = 300;
 
-export interface Talk {
-  readonly exhibits: readonly DreamSource[];
+interface ShownConversations {
+  readonly sources: readonly DreamSource[];
   /** The turns that count as read once the model has answered. A correction that did not fit is not among them. */
   readonly keys: readonly string[];
   /** Transcripts with more for the next cycle. */
@@ -24,12 +25,13 @@ export interface Talk {
   readonly failure?: PhaseResult;
 }
 
-export async function talkOf(context: PhaseContext): Promise<Talk> {
+/** The excerpts of conversations that a dream shows, cut to the budget. */
+export async function conversationsToShow(context: PhaseContext): Promise<ShownConversations> {
   const { settings, scope, readings } = context;
   // The phases before this one have named the files that cannot be read.
   const inScope = await TranscriptScope.open(scope.only ? context : { ...context, remark: (): void => undefined });
   if (!(inScope instanceof TranscriptScope))
-    return { exhibits: [], keys: [], left: 0, failure: inScope.status === "failed" ? inScope : undefined };
+    return { sources: [], keys: [], left: 0, failure: inScope.status === "failed" ? inScope : undefined };
   const done = new Set(readings.marks("dream", TURNS).flatMap(keysIn));
   const horizon = scope.since ?? (scope.session ? "" : addDays(context.today, -settings.dreamDays));
   const waiting = inScope.transcripts
@@ -37,18 +39,18 @@ export async function talkOf(context: PhaseContext): Promise<Talk> {
     .filter((transcript) => inScope.mayHaveMore(transcript, done));
   const summaries = new Map((await summariesOf(context)).map(({ transcript, summary }) => [transcript.id, summary]));
 
-  const exhibits: DreamSource[] = [];
+  const sources: DreamSource[] = [];
   const keys: string[] = [];
   let room = settings.dreamTurnCharacters * (scope.mode === "deep" ? 2 : 1);
   let left = 0;
   for (const [place, transcript] of waiting.entries()) {
-    const isFull = exhibits.length >= settings.dreamTranscripts || (exhibits.length > 0 && room < USER_CHARACTERS);
+    const isFull = sources.length >= settings.dreamTranscripts || (sources.length > 0 && room < USER_CHARACTERS);
     if (isFull || context.signal.aborted) {
       left++;
       continue;
     }
     const parts = (await inScope.parts(transcript)) ?? [];
-    const sharers = Math.min(waiting.length - place, settings.dreamTranscripts - exhibits.length);
+    const sharers = Math.min(waiting.length - place, settings.dreamTranscripts - sources.length);
     const { chosen, postponed } = choose(parts, done, room, room / sharers);
     const read = parts.filter((part) => !done.has(part.key) && !postponed.has(part)).map(({ key }) => key);
     keys.push(...read);
@@ -60,25 +62,21 @@ export async function talkOf(context: PhaseContext): Promise<Talk> {
       const before = parts[index - 1];
       return chosen.has(part) ? [...(before && !chosen.has(before) ? ["[…]"] : []), lineOf(part)] : [];
     });
-    const text = [
-      ...(friction ? [`Friction (not quotable): ${excerpt(friction, FRICTION_CHARACTERS)}`] : []),
-      ...lines,
-    ];
-    room -= text.join("\n").length;
-    exhibits.push({
-      id: `c${exhibits.length + 1}`,
+    if (friction) lines.unshift(`Friction (not quotable): ${excerpt(friction, FRICTION_CHARACTERS)}`);
+    const passages = Array.from(chosen, ({ passage }) => passage);
+    const text = shown(passages, lines.join("\n"));
+    room -= text.length;
+    sources.push({
+      id: `c${sources.length + 1}`,
       kind: "conversation",
       name: transcriptName(transcript),
       title: transcript.project ?? "",
       date: transcript.date,
-      text: shown(
-        [...chosen].map(({ passage }) => passage),
-        text.join("\n"),
-      ),
+      text,
       passages: turnsIn(chosen).sort((a, b) => (a.turn ?? 0) - (b.turn ?? 0)),
     });
   }
-  return { exhibits, keys, left };
+  return { sources, keys, left };
 }
 
 /** Corrections may take all the `room`. The other turns get only this transcript's `share` of it. */

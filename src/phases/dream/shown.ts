@@ -1,7 +1,11 @@
+/** The sources that a dream shows to the model, and how the quotations in its answer are checked against them. */
+
 import type { Entry } from "../../brain/notes/entries";
 import type { Evidence } from "../../review/claims/claim";
 import { type Checked, verifyQuotation } from "../../review/claims/verify";
+import type { PhaseContext } from "../shared/phase";
 import type { ShownSource } from "../shared/prompt";
+import type { DreamAnswer } from "./prompt";
 
 /** A note, a block or a conversation, as far as a dream shows it to the model. Its id is good for one request only. */
 export interface DreamSource extends ShownSource {
@@ -10,24 +14,33 @@ export interface DreamSource extends ShownSource {
   readonly entry?: Entry;
 }
 
-export interface Citation {
+interface Citation {
   readonly source: string;
   readonly quote: string;
 }
 
-export type ShownSources = ReadonlyMap<string, DreamSource>;
+/** A phase's context, with the model's answer and the sources that it was shown, by their ids. */
+export interface DreamContext extends PhaseContext {
+  readonly answer: DreamAnswer;
+  readonly sources: ReadonlyMap<string, DreamSource>;
+}
 
+/** Finds a quotation in the source that the model names, and if a speaker is given, in that speaker's turns. */
 export async function verifyCitation(
-  exhibits: ShownSources,
   { source, quote }: Citation,
+  { sources }: DreamContext,
   speaker?: Evidence["speaker"],
 ): Promise<Checked<Evidence>> {
-  const exhibit = exhibits.get(source);
-  if (!exhibit) return { fault: "it names a source that was not given" };
-  const passages = exhibit.passages.filter((passage) => !speaker || passage.speaker === speaker);
+  const passages = sources.get(source)?.passages.filter((passage) => !speaker || passage.speaker === speaker);
+  if (!passages) return { fault: "it names a source that was not given" };
   const verdict = await verifyQuotation(passages, quote);
-  const isMisheard = speaker && "fault" in verdict && verdict.code === "not-found";
-  return isMisheard ? { fault: `its quotation is not in what the ${speaker} said` } : verdict;
+  const isNotTheirs = speaker && "fault" in verdict && verdict.code === "not-found";
+  return isNotTheirs ? { fault: `its quotation is not in what the ${speaker} said` } : verdict;
+}
+
+/** Lists a part of the answer in the report as left out. */
+export function leaveOutCited({ source }: Citation, text: string, reason: string, context: DreamContext): void {
+  context.leaveOut({ source: context.sources.get(source)?.name ?? source, text, reason });
 }
 
 /** The start and the end of a redacted text, cut between words. `head` is the start's share. */

@@ -1,4 +1,8 @@
-/** The marked regions of a note, and the listings that belong in them. */
+/**
+ * The `index` phase keeps listings up to date. Here that means the marked regions of notes, which list a folder or the
+ * brain's skills. Where the layout has an index that an agent loads at its start, `startup-index.ts` does the work
+ * instead.
+ */
 
 import { hashOf } from "../../base/hash";
 import { folderOf, stemOf } from "../../base/names";
@@ -10,9 +14,24 @@ import { withoutCode } from "../../markdown/code";
 import { firstText } from "../../markdown/fields";
 import { vacatesPath } from "../../review/operations";
 import { filesOf, type Operation } from "../../review/proposal";
-import { type Phase, type PhaseContext, type PhaseResult, resultOf, tally } from "../shared/phase";
-import { askAbout, type Member } from "../shared/questions";
+import { byPath, notesWhere } from "../shared/notes";
+import { describeQueued } from "../shared/pending";
+import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
+import { askAbout, type QuestionItem } from "../shared/questions";
 import { keepIndex } from "./startup-index";
+
+const MARKER = "sleep-cycle:index";
+const MARKERS = /<!-- *(\/?)sleep-cycle:index\b([^>\n]{0,300}?)-->/g;
+const CLOSER = `<!-- /${MARKER} -->`;
+
+/** The part of a note between two markers. */
+interface Region {
+  /** As it stands, with both markers. */
+  readonly text: string;
+  readonly opener: string;
+  /** `skills`, or a folder; empty for the note's own. */
+  readonly subject: string;
+}
 
 export const refreshIndexes: Phase = {
   name: "index",
@@ -22,13 +41,12 @@ export const refreshIndexes: Phase = {
   async run(context: PhaseContext): Promise<PhaseResult> {
     const { brain, queue, settings, health } = context;
     if (brain.layout.index) return keepIndex(brain.layout.index, context);
-    const did = tally(context);
+    const proposed = describeQueued(context);
     const governance = filesKeptByHand(settings.governanceFiles);
     const pending = [...queue.pending.values()];
-    const inHand = new Set(pending.filter(({ kind }) => kind === "index").flatMap(filesOf));
-    const leaving = new Set(
-      pending.flatMap(({ operations }) => operations.filter(vacatesPath).map(({ path }) => path)),
-    );
+    const awaiting = new Set(pending.filter(({ kind }) => kind === "index").flatMap(filesOf));
+    const removals = pending.flatMap(({ operations }) => operations.filter(vacatesPath));
+    const leaving = new Set(removals.map(({ path }) => path));
     const faults = new Map<string, string>();
     for (const { path, detail, normal } of health.findings.broken_links)
       if (!normal && governance.ignores(path)) faults.set(path, `it links to “${detail}”, which does not exist`);
@@ -38,21 +56,14 @@ export const refreshIndexes: Phase = {
       const note = brain.notes.get(path);
       const listings = regions.map((region) => ({ region, entries: notesListedBy(region, path, context) }));
       // A listing made now would link to a note that is about to go.
-      if (
-        inHand.has(path) ||
-        queue.holds(path) ||
-        listings.some(({ entries }) => entries.some((each) => leaving.has(each.path)))
-      )
-        continue;
+      const listsLeaving = listings.some(({ entries }) => entries.some((each) => leaving.has(each.path)));
+      if (listsLeaving || awaiting.has(path) || queue.holds(path)) continue;
       const operations = listings.flatMap(({ region, entries }): Operation[] => {
         const text = regionText(region, entries, path, context);
         if (region.text.replaceAll("\r\n", "\n") === text) return [];
         if (region.text) return [{ op: "replace", path, find: region.text, text }];
-        return [
-          note
-            ? { op: "append", path, text: `\n${text}\n` }
-            : { op: "create", path, text: `# ${path.split("/").at(-2) ?? "Index"}\n\n${text}\n` },
-        ];
+        if (note) return [{ op: "append", path, text: `\n${text}\n` }];
+        return [{ op: "create", path, text: `# ${path.split("/").at(-2) ?? "Index"}\n\n${text}\n` }];
       });
       if (operations.length === 0) continue;
       if (governance.ignores(path)) faults.set(path, "its index is out of date");
@@ -72,20 +83,15 @@ export const refreshIndexes: Phase = {
       }
     }
     if (indexes.size + faults.size === 0) return { status: "skipped", reason: "The brain has no mechanical index." };
-    const members = [...faults].flatMap(([path, detail]): Member[] =>
+    const items = [...faults].flatMap(([path, detail]): QuestionItem[] =>
       [brain.notes.get(path) ?? []].flat().map((note) => ({ note, detail })),
     );
-    for (const { note, detail } of members) context.remark(`${note.path} is a governance file, and ${detail}.`);
-    await askAbout(
-      {
-        by: "governance",
-        members,
-        title: (count) => `${counted(count, "governance file is", "governance files are")} out of date`,
-        reason: "A cycle never edits these. Correct them yourself:",
-      },
-      context,
-    );
-    return resultOf(did());
+    for (const { note, detail } of items) context.remark(`${note.path} is a governance file, and ${detail}.`);
+    const title = (count: number): string =>
+      `${counted(count, "governance file is", "governance files are")} out of date`;
+    const reason = "A cycle never edits these. Correct them yourself:";
+    await askAbout({ by: "governance", items, title, reason }, context);
+    return resultOf(proposed());
   },
 };
 
@@ -117,72 +123,50 @@ function findIndexes(context: PhaseContext): Map<string, Region[]> {
   return indexes;
 }
 
-export const MARKER = "sleep-cycle:index";
-const MARKERS = /<!-- *(\/?)sleep-cycle:index\b([^>\n]{0,300}?)-->/g;
-const CLOSER = `<!-- /${MARKER} -->`;
-
-export interface Region {
-  /** As it stands, with both markers. */
-  readonly text: string;
-  readonly opener: string;
-  /** `skills`, or a folder; empty for the note's own. */
-  readonly subject: string;
-}
-
-/** Nothing where the markers do not pair up. Those in code are examples. */
-export function regionsOf(note: Note): Region[] | undefined {
+/** A note's regions, or nothing where its markers do not pair up. Markers inside code are only examples. */
+function regionsOf(note: Note): Region[] | undefined {
   const markers = [...withoutCode(note.text).matchAll(MARKERS)];
   if (markers.length % 2 === 1 || markers.some((marker, at) => (marker[1] === "/") !== (at % 2 === 1)))
     return undefined;
   return markers.flatMap((opener, at) => {
     const closer = at % 2 === 0 && markers[at + 1];
     if (!closer) return [];
-    return [
-      {
-        text: note.text.slice(opener.index, closer.index + closer[0].length),
-        opener: opener[0],
-        subject: opener[2]?.trim() ?? "",
-      },
-    ];
+    const text = note.text.slice(opener.index, closer.index + closer[0].length);
+    return [{ text, opener: opener[0], subject: opener[2]?.trim() ?? "" }];
   });
 }
 
-export function newRegion(subject: string): Region {
+function newRegion(subject: string): Region {
   return { text: "", opener: `<!-- ${MARKER}${subject && ` ${subject}`} -->`, subject };
 }
 
 /** A folder as a person spells it, in the form that `folderOf` gives. */
-export function asFolder(written: string): string {
+function asFolder(written: string): string {
   return `${written.replaceAll("\\", "/").replace(/^\.?\/|\/$/g, "")}/`.replace(/^\.?\/$/, "");
 }
 
 /** What a region of the note at `path` lists. A private note's title stays out of any index that a model may read. */
-export function notesListedBy({ subject }: Region, path: string, context: PhaseContext): Note[] {
+function notesListedBy({ subject }: Region, path: string, context: PhaseContext): Note[] {
   const { brain } = context;
   const host = brain.notes.get(path);
   const folder = subject === "" ? folderOf(path) : asFolder(subject);
   const belongs = (note: Note): boolean =>
     subject === "skills" ? isSkill(note) : note.path.startsWith(folder) && note.type !== "index";
-  return [...brain.notes.values()]
-    .filter((note) => belongs(note) && note !== host && context.shared.mayCarry(note, host))
-    .sort((a, b) => (a.path < b.path ? -1 : 1));
+  return notesWhere(brain, (note) => belongs(note) && note !== host && context.shared.mayCarry(note, host)).sort(
+    byPath,
+  );
 }
 
 function isSkill({ path }: Note): boolean {
   return stemOf(path) === "SKILL";
 }
 
-export function skillName({ fields, path }: Note): string {
+function skillName({ fields, path }: Note): string {
   return firstText(fields, "name") ?? path.split("/").at(-2) ?? "skill";
 }
 
 /** The region as it should be, with `\n` line ends. */
-export function regionText(
-  { opener }: Region,
-  entries: readonly Note[],
-  path: string,
-  { brain }: PhaseContext,
-): string {
+function regionText({ opener }: Region, entries: Note[], path: string, { brain }: PhaseContext): string {
   const lines = entries.map((note) => {
     const link = isSkill(note)
       ? markdownLink({ ...note, title: skillName(note) }, path)

@@ -1,4 +1,7 @@
-/** `index` for a store with one line to a note: missing entries, dead entries, and the limit on what is loaded. */
+/**
+ * Keeps the index that an agent loads at its start, in which each note has one line. Missing lines are added and dead
+ * ones removed. What is over the agent's limit moves to a second file, the overflow.
+ */
 
 import { hashOf } from "../../base/hash";
 import { isMarkdown } from "../../base/names";
@@ -9,9 +12,12 @@ import { isKnowledge, type Note } from "../../brain/notes/note";
 import { endOfItem } from "../../markdown/lists";
 import { entryLine, indexLines, mentions, withLine, withoutNote } from "../../review/operations/index-lines";
 import { withoutPassages } from "../../review/operations/transfer";
-import type { Choice, Draft, Operation, TransferOperation } from "../../review/proposal";
+import type { Choice, Operation, TransferOperation } from "../../review/proposal";
+import { choice, withCause } from "../shared/changes";
+import { countQueued, pendingOperations } from "../shared/pending";
 import { type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 
+/** Proposes one change for all that is plain, and asks a question where new lines do not fit. */
 export async function keepIndex(index: NoteIndex, context: PhaseContext): Promise<PhaseResult> {
   const { brain, shared, queue } = context;
   const text = brain.notes.get(index.path)?.text ?? "";
@@ -20,14 +26,13 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
   const own = [...queue.pending.values()].filter(({ phase }) => phase === "index");
   if (own.length > 0) return { status: "skipped", reason: `A change to ${index.path} awaits review already.` };
 
-  const operations = [...queue.pending.values()].flatMap((proposal) => proposal.operations);
-  const entering = new Set(operations.flatMap((each) => (each.op === "enter" ? [each.note] : [])));
+  const entering = new Set(pendingOperations(context, "enter").map(({ note }) => note));
   const coming = context.ifAccepted(() => [...entering].flatMap((path) => shared.note(path) ?? []));
   const listings = indexFiles(brain.layout).flatMap((path) => brain.notes.get(path) ?? []);
   const linked = new Set(listings.flatMap(({ path }) => brain.edgesFrom(path).map(({ to }) => to)));
   const isUnlisted = ({ path }: Note): boolean =>
     !linked.has(path) && !listings.some((listing) => mentions(listing.text, listing.path, path));
-  // The agent sends its index to a model in every session.
+  // Private notes are not listed, since the agent sends its index to a model in every session.
   const missing = shared.notes.filter(
     (note) => isKnowledge(note) && !entering.has(note.path) && !queue.holds(note.path) && isUnlisted(note),
   );
@@ -41,16 +46,16 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
     notes.map((note) => ({ op: "enter", path, note: note.path }));
 
   const fits = !overrun(withLines(cleaned, additions, index), index);
-  const spill = spillFor(cleaned, [], index);
+  const overflow = overflowFor(cleaned, [], index);
   const changes = [
     ...(dead.length > 0 ? [`remove ${counted(dead.length, "dead entry", "dead entries")}`] : []),
     ...(fits && missing.length > 0 ? [`add ${counted(missing.length, "missing entry", "missing entries")}`] : []),
-    ...(spill ? [`move its last ${counted(linesIn(spill), "line")} to ${index.overflow}`] : []),
+    ...(overflow ? [`move its last ${counted(linesIn(overflow), "line")} to ${index.overflow}`] : []),
   ];
-  const drafts: Draft[] = [];
+  const queued = countQueued(context);
   if (changes.length > 0) {
-    const mending = [...strikes, ...(spill ? [spill] : []), ...(fits ? entries(missing, index.path) : [])];
-    drafts.push({
+    const mending = [...strikes, ...(overflow ? [overflow] : []), ...(fits ? entries(missing, index.path) : [])];
+    await context.propose({
       kind: "index",
       about: hashOf(JSON.stringify(mending)),
       title: `${index.path}: ${changes.join(", ")}`,
@@ -58,28 +63,25 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
       targets: [],
       operations: mending,
       losses: dead.map(({ line }) => line),
-      flags: spill
-        ? [`Index overflow: the lines that move to ${index.overflow} are no longer loaded at the start.`]
+      flags: overflow
+        ? [withCause("Index overflow", `the lines that move to ${index.overflow} are no longer loaded at the start.`)]
         : [],
-      obvious: !spill,
+      obvious: !overflow,
     });
   }
-  if (!fits && additions.length > 0) {
-    const room = spillFor(text, additions, index);
-    const one = spillFor(text, [], index, true);
+  const lacksRoom = !fits && additions.length > 0;
+  if (lacksRoom) {
+    const room = overflowFor(text, additions, index);
+    const one = overflowFor(text, [], index, true);
     const names = additions.map(({ path }) => path);
     const answer = (title: string, reason: string, made: Operation[]): Choice => ({
-      kind: "index",
-      title,
-      reason,
-      evidence: [],
-      operations: made,
+      ...choice("index", title, reason, made),
       requires: [...queue.pending.values()]
         .filter((each) => made.length > 0 && each.operations.some((op) => op.op === "enter" && names.includes(op.note)))
         .map(({ id }) => id),
     });
     const moving = `The last ${counted(room ? linesIn(room) : 0, "line")} move to ${index.overflow}.`;
-    drafts.push({
+    await context.propose({
       kind: "question",
       about: `index ${hashOf(names.join("\n"))}`,
       title: `${index.path} has no room for ${counted(names.length, "entry", "entries")}. Where should they go?`,
@@ -97,9 +99,8 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
     });
   }
 
-  let proposed = 0;
-  for (const draft of drafts) if ((await context.propose(draft)).status === "queued") proposed++;
-  return resultOf(drafts.length === 0 ? `${index.path} is up to date.` : `Proposed ${counted(proposed, "change")}.`);
+  if (changes.length === 0 && !lacksRoom) return resultOf(`${index.path} is up to date.`);
+  return resultOf(`Proposed ${counted(queued(), "change")}.`);
 }
 
 /** A wikilink to an unwritten memory is normal, so only an entry with a path to a missing file is dead. */
@@ -122,13 +123,11 @@ function deadEntries(
   });
 }
 
-// Keeps a store's index within what the agent loads, by moving its last lines to a second file.
-
-export function linesIn({ passages }: TransferOperation): number {
+function linesIn({ passages }: TransferOperation): number {
   return passages.join("\n").split("\n").length;
 }
 
-/** The lines of an index, but an entry is one with what is indented under it. */
+/** The lines of an index that can be moved. An entry and what is indented under it count as one. */
 function movableIn(text: string): { line: string; isEntry: boolean; at: number }[] {
   const lines = indexLines(text);
   let end = 0;
@@ -143,8 +142,8 @@ function movableIn(text: string): { line: string; isEntry: boolean; at: number }
   });
 }
 
-export function withLines(text: string, notes: readonly Note[], { path }: NoteIndex): string {
-  // Only the size counts here, and each line after the first adds just its own.
+/** The index with lines for these notes added, good only for measuring its size. */
+function withLines(text: string, notes: readonly Note[], { path }: NoteIndex): string {
   const [first, ...rest] = notes;
   const eol = text.includes("\r\n") ? "\r\n" : "\n";
   const start = first ? withLine(text, entryLine(first, path), first) : text;
@@ -155,11 +154,10 @@ export function withLines(text: string, notes: readonly Note[], { path }: NoteIn
  * Moves the fewest lines from the end that let the index fit with `additions`: entries first, and the owner's other
  * lines only if those are not enough. `linked` asks for the link to the overflow even where everything fits.
  */
-export function spillFor(
+function overflowFor(
   text: string,
   additions: readonly Note[],
   index: NoteIndex,
-
   linked = false,
 ): TransferOperation | undefined {
   const pointer = `- [More memories](${index.overflow}) — the entries that do not fit here`;

@@ -1,12 +1,12 @@
 /**
- * The `consolidate` phase, which turns episodes into cited knowledge. The other phases of this folder feed it or do
- * the same for transcripts: `replay` ranks what to read first, `backfill` summarises sessions, and `mine` takes claims
- * from them.
+ * The phases in this folder turn what happened into cited knowledge. `consolidate`, here, does so for episodes, and
+ * `mine` for transcripts. `replay` ranks what to read first, and `backfill` summarises sessions.
  */
 
 import { counted } from "../../base/wording";
 import { isEpisode } from "../../brain/notes/note";
 import { filesOfBlocks } from "../shared/notes";
+import { countQueued } from "../shared/pending";
 import {
   type Candidate,
   deadline,
@@ -17,7 +17,7 @@ import {
   resultOfSteps,
   type Step,
 } from "../shared/phase";
-import { batchesOf, type Episode, readEpisodes, ripeAge, unreadEpisodes } from "./episodes";
+import { batchesOf, dueAfterDays, type Episode, readEpisodes, unreadEpisodes } from "./episodes";
 import { globalize } from "./globalize";
 import { proposeMaps } from "./maps";
 import { readRecurring } from "./read-recurring";
@@ -25,7 +25,7 @@ import { replayOf } from "./replay";
 import { proposeSyntheses } from "./syntheses";
 import { proposeDigests, proposeMarkedNotes } from "./without-model";
 
-/** Each level builds on what has been accepted of the one below: claims, then syntheses and maps, or global entries. */
+/** Takes claims from episodes. From the claims that have been accepted it makes syntheses, maps and global entries. */
 export const consolidate: Phase = {
   name: "consolidate",
   section: "Consolidated",
@@ -45,40 +45,39 @@ export const consolidate: Phase = {
   },
 };
 
-/** Whole episodes are read for their claims. Where episodes are only blocks, what recurs among them is. */
+/** Takes claims from the episodes that are whole files. Where episodes are only blocks, it looks for what recurs. */
 async function observe(context: PhaseContext): Promise<Step> {
   const { brain, judge } = context;
   const episodes = unreadEpisodes(context);
   if (episodes.length === 0) {
     if (filesOfBlocks(brain, isEpisode).length > 0) return readRecurring(context);
-    return { did: `No unread episode is older than ${counted(ripeAge(context), "day")}.`, isIdle: true };
+    return { summary: `No unread episode is older than ${counted(dueAfterDays(context), "day")}.`, isIdle: true };
   }
   if (judge) return readEpisodes(await inReadingOrder(episodes, context), context);
 
   const hasOverviews = !brain.layout.lacks.overviews;
-  const digests = hasOverviews ? await proposeDigests(episodes, context) : 0;
-  const notes = digests + (await proposeMarkedNotes(episodes, context));
+  const queued = countQueued(context);
+  if (hasOverviews) await proposeDigests(episodes, context);
+  await proposeMarkedNotes(episodes, context);
   context.remark(
     `A model would also find the facts that nobody marked${hasOverviews ? ", and draw syntheses from them" : ""}.`,
   );
-  return { did: `Scanned ${counted(episodes.length, "episode")}, and proposed ${counted(notes, "note")}.` };
+  return { summary: `Scanned ${counted(episodes.length, "episode")}, and proposed ${counted(queued(), "note")}.` };
 }
 
 async function makeOverviews(context: PhaseContext, isOver: () => boolean): Promise<Step> {
   if (context.scope.notes || context.brain.layout.lacks.overviews) return IDLE;
-  const { proposed, setbacks } = await proposeSyntheses(context, isOver);
-  const maps = await proposeMaps(context);
-  const made = [proposed > 0 && counted(proposed, "synthesis", "syntheses"), maps > 0 && counted(maps, "map")].filter(
-    Boolean,
-  );
-  return {
-    did: made.length > 0 ? `Proposed ${made.join(" and ")}.` : "",
-    setbacks,
-    isIdle: made.length + setbacks.length === 0,
-  };
+  const queued = countQueued(context);
+  const setbacks = await proposeSyntheses(context, isOver);
+  const syntheses = queued();
+  await proposeMaps(context);
+  const maps = queued() - syntheses;
+  const made = [syntheses > 0 && counted(syntheses, "synthesis", "syntheses"), maps > 0 && counted(maps, "map")];
+  const summary = queued() > 0 ? `Proposed ${made.filter(Boolean).join(" and ")}.` : "";
+  return { summary, setbacks, isIdle: queued() + setbacks.length === 0 };
 }
 
-/** Newest first, unless the bound leaves some unread: then as `replay` ranks them. */
+/** Episodes are read newest first. Where one cycle cannot read them all, they go in the order that `replay` ranks. */
 async function inReadingOrder(episodes: readonly Episode[], context: PhaseContext): Promise<readonly Episode[]> {
   const fits = batchesOf(episodes, context).flat().length === episodes.length;
   return fits ? episodes : (await replayOf(episodes, context)).episodes;

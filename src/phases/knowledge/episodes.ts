@@ -1,4 +1,4 @@
-/** Which notes are episodes that wait to be consolidated. */
+/** Which episodes wait to be consolidated, and how a model reads them. */
 
 import { compareDays, daysBetween } from "../../base/dates";
 import { hashOf } from "../../base/hash";
@@ -9,7 +9,9 @@ import type { Shared } from "../../brain/shared-view";
 import { noteSource } from "../../brain/sources";
 import { redact } from "../../model/secrets/redact";
 import { isStamped } from "../../review/operations/keys";
-import { deadline, type PhaseContext, type Setback, type Step } from "../shared/phase";
+import { hasStopped, inBatches, inPool } from "../shared/asking";
+import { byPath } from "../shared/notes";
+import { deadline, limit, type PhaseContext, type Setback, type Step } from "../shared/phase";
 import { piecesOf } from "../shared/pieces";
 import { type ShownSource, shown } from "../shared/prompt";
 import { type ExtractedClaim, extract, proposalsOf, proposeExtracted } from "./extraction";
@@ -20,10 +22,14 @@ export interface Episode extends Entry {
   readonly date: string;
 }
 
-/** What a consolidator wrote is no record of what happened: reading it would feed a cycle its own echo. */
+const BATCH_CHARACTERS = 6000;
+
+/**
+ * Files that a consolidating tool wrote. They are never read as episodes, or a cycle would learn from its own output.
+ */
 export const CONSOLIDATOR_FILE = /(^|\/)(DREAMS\.md$|dreaming\/)/i;
 
-/** The episodes that are whole files, newest first. A block is too short to be read alone: see `recurring.ts`. */
+/** The unread episodes that are whole files, newest first. Those that are only blocks are for `recurring.ts`. */
 export function unreadEpisodes(context: PhaseContext): Episode[] {
   const { brain, shared, scope, today } = context;
   const episodes: Episode[] = [];
@@ -33,14 +39,14 @@ export function unreadEpisodes(context: PhaseContext): Episode[] {
     if (entry?.form !== "file" || CONSOLIDATOR_FILE.test(note.path) || !shared.has(note) || !/\p{L}/u.test(entry.body))
       continue;
     const date = brain.dateOf(note);
-    const isDue = daysBetween(date, today) > ripeAge(context) && date >= (scope.since ?? "");
+    const isDue = daysBetween(date, today) > dueAfterDays(context) && date >= (scope.since ?? "");
     if (isDue || scope.notes) episodes.push({ ...entry, note, date });
   }
-  return episodes.sort((a, b) => compareDays(b.date, a.date) || (a.note.path < b.note.path ? -1 : 1));
+  return episodes.sort((a, b) => compareDays(b.date, a.date) || byPath(a.note, b.note));
 }
 
-/** An agent reloads only its latest logs, so a store cannot wait as long as a person's notes can. */
-export function ripeAge({ brain, settings }: PhaseContext): number {
+/** The age from which an episode is read. It is lower in a fast-moving layout, whose agent soon stops loading a log. */
+export function dueAfterDays({ brain, settings }: PhaseContext): number {
   return brain.layout.isFastMoving ? settings.storeLogDays : settings.episodeAgeDays;
 }
 
@@ -52,43 +58,27 @@ function isFinishedEpisode(note: Note): boolean {
   );
 }
 
-/** The cycle's own record outranks a stamp, so that a source edited after its stamp is read again. */
+/** Once a cycle has read a note, its `consolidated` stamp no longer counts, so that an edited note is read again. */
 function isUnread(note: Note, { readings }: PhaseContext): boolean {
   if (!readings.has("consolidate", note.path)) return !isStamped(note.fields.consolidated);
   return !readings.marks("consolidate", note.path).includes(bodyHash(note));
 }
 
-// With a model: episodes become verified claims.
-
-const BATCH_CHARACTERS = 6000;
-
 /** What one cycle reads: short episodes share a batch, and each batch counts as one source. */
-export function batchesOf(episodes: readonly Episode[], { settings, scope }: PhaseContext): Episode[][] {
-  const batches: Episode[][] = [];
-  let room = 0;
-  for (const episode of episodes) {
-    const size = bodyOf(episode.note).length + 200;
-    if (size > room) {
-      if (batches.length >= settings.consolidateSources && scope.catchUp === undefined) break;
-      batches.push([]);
-      room = BATCH_CHARACTERS;
-    }
-    batches.at(-1)?.push(episode);
-    room -= size;
-  }
-  return batches;
+export function batchesOf(episodes: readonly Episode[], context: PhaseContext): Episode[][] {
+  const batches = inBatches(episodes, { room: BATCH_CHARACTERS }, ({ note }) => bodyOf(note).length + 200);
+  return batches.slice(0, limit(context, context.settings.consolidateSources));
 }
 
+/** Has a model take claims from as many episodes as the limits allow, proposes them, and records what was read. */
 export async function readEpisodes(episodes: readonly Episode[], context: PhaseContext): Promise<Step> {
   const { settings, readings, scope } = context;
   const isOver = deadline(context, settings.consolidateMinutes);
-  const waiting = batchesOf(episodes, context);
   const findings: ExtractedClaim[] = [];
   const setbacks: Setback[] = [];
   const read: Episode[] = [];
   const readPieces: { piece: ShownSource; found: readonly ExtractedClaim[] }[] = [];
-  const mustStop = (): boolean =>
-    isOver() || setbacks.some((each) => each.outcome === "stopped" && each.cause !== "dry-run");
+  const mustStop = (): boolean => isOver() || hasStopped(setbacks);
 
   /** What was found, or nothing where the sources stay unread. */
   const ask = async (sources: readonly ShownSource[]): Promise<readonly ExtractedClaim[] | undefined> => {
@@ -113,15 +103,13 @@ export async function readEpisodes(episodes: readonly Episode[], context: PhaseC
     }
     return isWhole;
   };
-  const reader = async (): Promise<void> => {
-    for (let batch = waiting.shift(); batch && !mustStop(); batch = waiting.shift()) {
-      context.progress(batch[0]?.note.path ?? "");
-      const sources = (await Promise.all(batch.map((episode) => inPieces(episode, context)))).flat();
-      const isLong = sources.length > batch.length;
-      if (sources.length === 0 || (await (isLong ? askInPieces(sources) : ask(sources)))) read.push(...batch);
-    }
-  };
-  await Promise.all(Array.from({ length: settings.concurrentCalls }, reader));
+  await inPool(context, batchesOf(episodes, context).values(), async (batch) => {
+    if (mustStop()) return;
+    context.progress(batch[0]?.note.path ?? "");
+    const sources = (await Promise.all(batch.map((episode) => inPieces(episode, context)))).flat();
+    const isLong = sources.length > batch.length;
+    if (sources.length === 0 || (await (isLong ? askInPieces(sources) : ask(sources)))) read.push(...batch);
+  });
 
   const whole = new Set(read.map(({ note }) => note.path));
   const proposed = await proposeExtracted(findings, whole, context);
@@ -135,7 +123,7 @@ export async function readEpisodes(episodes: readonly Episode[], context: PhaseC
   if (read.length < episodes.length)
     context.next(`Consolidate ${counted(episodes.length - read.length, "unread episode")}.`);
   return {
-    did: `Read ${read.length} of ${counted(episodes.length, "episode")}, and proposed ${counted(proposed.notes, "note")}.`,
+    summary: `Read ${read.length} of ${counted(episodes.length, "episode")}, and proposed ${counted(proposed.notes, "note")}.`,
     setbacks,
   };
 }

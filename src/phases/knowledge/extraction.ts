@@ -1,4 +1,7 @@
-/** A model reads sources and states claims; code verifies each, allows one repair, and lists what it drops. */
+/**
+ * From sources to proposed claims. A model reads the sources and states claims. Code verifies each one, lets the model
+ * repair its faults once, and proposes what passes as one note for each topic. The report lists the rest.
+ */
 
 import { compareDays } from "../../base/dates";
 import { slug } from "../../base/names";
@@ -10,6 +13,7 @@ import { type FailedCheck, verifyClaim } from "../../review/claims/verify";
 import { remember } from "../../review/known";
 import { agreement } from "../../search/sameness";
 import { termSet, terms } from "../../search/terms";
+import { countQueued } from "../shared/pending";
 import type { PhaseContext, Setback } from "../shared/phase";
 import { element, joined, type PromptText, type ShownSource, shown, steering } from "../shared/prompt";
 import { background, subjectOf } from "./background";
@@ -21,7 +25,7 @@ export interface ExtractedClaim {
   readonly topic: Topic;
 }
 
-export interface Extraction {
+interface Extraction {
   readonly purpose: string;
   readonly material: Material;
   /** Goes just before the sources, and cannot be quoted. */
@@ -32,7 +36,7 @@ export interface Extraction {
 }
 
 /** With a setback the sources stay unread, though what was verified before it stands. */
-export interface Extracted {
+interface Extracted {
   readonly findings: readonly ExtractedClaim[];
   readonly setback?: Setback;
 }
@@ -45,18 +49,19 @@ interface Failed extends FailedCheck {
   readonly claim: StatedClaim;
 }
 
-/** A claim with the same quotation and another text just reaches this. */
+/** How alike a repair and its failed claim must be. The same quotation with a wholly new text is just enough. */
 const LEAST_LIKENESS = 0.3;
-/** A longer heading may be a statement. */
+/** A heading with more words than this may state something, and so may be quoted. */
 const HEADING_WORDS = 4;
 
+/** Asks the model for the claims in some sources, and gives those that pass the checks. */
 export async function extract(context: PhaseContext, extraction: Extraction): Promise<Extracted> {
   const { purpose, material, lead, sources, earlier } = extraction;
   const { judge, shared } = context;
   if (!judge) return { findings: [] };
   const found = shared
     .onlyFrom(earlier, ({ claim }) => [claim.evidence.source])
-    .map((each) => subjectOf(each, each.topic.title, [each.claim.text]));
+    .map((each) => subjectOf(each, each.topic.title, [each.claim]));
   const quoted = sources.map(({ id, title, date, text }) => element("source", { id, title, date }, text));
   const prompt = joined([await background(context, sources, found), lead, ...quoted, steering(context)]);
   const inquiry = { ...briefFor(material, context), purpose, prompt };
@@ -83,11 +88,7 @@ export async function extract(context: PhaseContext, extraction: Extraction): Pr
   for (const { claim, fault } of failed.filter((each) => !mended.has(each)))
     context.leaveOut({ source: nameOf(claim.source), text: claim.text, reason: fault });
   for (const { claim } of offered.filter((each) => !repairs.includes(each)))
-    context.leaveOut({
-      source: claim.evidence.source,
-      text: claim.text,
-      reason: "it came as a repair, and repairs nothing",
-    });
+    leaveOutClaim(claim, "it came as a repair, and repairs nothing", context);
   return { findings: [...passed, ...repairs], setback: second?.outcome === "answered" ? undefined : second };
 }
 
@@ -153,6 +154,7 @@ async function check(
   return { passed, failed };
 }
 
+/** Whether a claim quotes nothing but code or a short heading. */
 function isBare({ evidence: { quote, start, turn } }: Claim, passages: readonly Passage[]): boolean {
   const text = passages.find((passage) => passage.turn === turn)?.text ?? "";
   const blocks = outlineOf(text).filter((block) => block.start < start + quote.length && block.end > start);
@@ -161,17 +163,20 @@ function isBare({ evidence: { quote, start, turn } }: Claim, passages: readonly 
   return /^`[^`]+`$/.test(quote) || (blocks.length > 0 && blocks.every(isBareBlock));
 }
 
-// Verified claims become `note` proposals, one for each topic.
-
 /** What became of a phase's findings. */
-export interface Proposed {
+interface Proposed {
   /** The proposal that holds each finding. One that was left out has none. */
   readonly ids: ReadonlyMap<ExtractedClaim, string>;
   /** How many proposals are new. */
   readonly notes: number;
 }
 
-/** The findings that add something; the report lists the others. */
+/** Lists a claim in the report as left out. */
+function leaveOutClaim({ evidence, text }: Claim, reason: string, context: PhaseContext): void {
+  context.leaveOut({ source: evidence.source, text, reason });
+}
+
+/** The claims that add something to what is known. The report lists the others. */
 export function novel(
   findings: readonly ExtractedClaim[],
   context: PhaseContext,
@@ -179,7 +184,7 @@ export function novel(
 ): ExtractedClaim[] {
   return findings.filter(({ claim }) => {
     const reason = context.known.objection(claim.evidence, taken);
-    if (reason) context.leaveOut({ source: claim.evidence.source, text: claim.text, reason });
+    if (reason) leaveOutClaim(claim, reason, context);
     return !reason;
   });
 }
@@ -189,10 +194,9 @@ export function proposalsOf(findings: readonly ExtractedClaim[], { ids }: Propos
   return [...new Set(findings.flatMap((finding) => ids.get(finding) ?? []))];
 }
 
-/** `whole` are the notes that were read to their end: only those are stamped. */
+/** Proposes the claims, one note for each topic. `whole` are the sources that were read to their end, to be stamped. */
 export async function proposeExtracted(
   findings: readonly ExtractedClaim[],
-
   whole: ReadonlySet<string>,
   context: PhaseContext,
 ): Promise<Proposed> {
@@ -220,24 +224,20 @@ export async function proposeExtracted(
   }
 
   const ids = new Map<ExtractedClaim, string>();
-  let notes = 0;
+  const queued = countQueued(context);
   for (const { destination, members } of groups.values()) {
     const claims: Claim[] = members.map(({ claim }) => claim);
     if (!destination.existing && claims.every(({ part }) => part)) {
-      for (const { evidence, text } of claims)
-        context.leaveOut({ source: evidence.source, text, reason: "the fact that it explains was left out" });
+      for (const claim of claims) leaveOutClaim(claim, "the fact that it explains was left out", context);
       continue;
     }
     const draft = noteDraft(context, destination, claims, { how: "each quotation verified", stamp: true });
     const operations = draft.operations?.filter(({ op, path }) => op !== "stamp" || whole.has(path));
     const { id, status } = await context.propose({ ...draft, operations });
-    if (status === "queued") notes++;
-    // A reading that names a refused proposal lapses at once, and is paid for again: worth it only where the cause passes.
+    // Giving a refused proposal's id has its sources read again. That is worth paying for only after a merge conflict.
     if (status !== "refused" || isConflicted(context.brain.notes.get(destination.path)))
       for (const member of members) ids.set(member, id);
-    else
-      for (const { evidence, text } of claims)
-        context.leaveOut({ source: evidence.source, text, reason: "its note could not be queued" });
+    else for (const claim of claims) leaveOutClaim(claim, "its note could not be queued", context);
   }
-  return { ids, notes };
+  return { ids, notes: queued() };
 }

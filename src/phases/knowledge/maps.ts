@@ -1,4 +1,4 @@
-/** The third level: maps of content, made by code, with each annotation taken word for word from its note. */
+/** A map of content lists the knowledge notes on one subject. Code makes it, from each note's own first words. */
 
 import { folderOf, slug } from "../../base/names";
 import { clipped, counted, oneLine } from "../../base/wording";
@@ -7,10 +7,11 @@ import type { Note } from "../../brain/notes/note";
 import { withoutLinks } from "../../markdown/links";
 import type { Evidence } from "../../review/claims/claim";
 import { type Draft, filesOf } from "../../review/proposal";
-import { identicalNotes, standingKnowledge } from "../shared/notes";
+import { identicalNotes, notesWhere, standingKnowledge } from "../shared/notes";
+import { countQueued } from "../shared/pending";
 import type { PhaseContext } from "../shared/phase";
 import { observationsIn, proseIn } from "./statements";
-import { knowledgeHome, vacancyFor } from "./topics";
+import { knowledgeHome, unusedPlace } from "./topics";
 
 const LONGEST_ANNOTATION = 160;
 /** Tags and folders that say what kind of note it is, and not what it is about. */
@@ -19,19 +20,21 @@ const NO_SUBJECT =
 
 interface Group {
   readonly subject: string;
-  /** What relates them, to follow "knowledge notes". */
+  /** What relates them, in words that can follow "5 knowledge notes", such as "tagged soil". */
   readonly tie: string;
   readonly project?: Note;
   readonly notes: Note[];
 }
 
-/** Gives how many it proposed. A note is offered to a map once, so an entry that the owner removes stays out. */
-export async function proposeMaps(context: PhaseContext): Promise<number> {
+/**
+ * Proposes new maps and additions. A note is offered to a map only once, so that one which the owner removes stays out.
+ */
+export async function proposeMaps(context: PhaseContext): Promise<void> {
   const { brain, settings, queue, readings } = context;
   const groups = groupsOf(context);
-  const maps = groups.length > 0 ? [...brain.notes.values()].filter((note) => note.type === "map") : [];
+  const maps = groups.length > 0 ? notesWhere(brain, (note) => note.type === "map") : [];
   const listed = new Map(maps.map((map) => [map, new Set(brain.edgesFrom(map.path).map(({ to }) => to))]));
-  let proposed = 0;
+  const queued = countQueued(context);
   for (const group of groups) {
     const existing = mapOf(group, listed);
     const isPending = (map: Note): boolean =>
@@ -44,17 +47,15 @@ export async function proposeMaps(context: PhaseContext): Promise<number> {
         : offered(note).length === 0,
     );
     if (fresh.length < (existing ? 1 : Math.max(settings.mapNotes, group.notes.length / 2))) continue;
-    if (proposed >= settings.maps) {
+    if (queued() >= settings.maps) {
       context.next("Make or update more maps of content.");
       break;
     }
-    const { path, title } = existing ?? vacancyFor(`Map of ${group.subject}`, "notes", group.subject, context);
+    const { path, title } = existing ?? unusedPlace(`Map of ${group.subject}`, "notes", group.subject, context);
     const notes = existing ? fresh : group.notes;
     const { status, id } = await context.propose(draftOf({ ...group, notes }, { path, title }, existing, context));
     if (status !== "refused") for (const note of notes) readings.record("map", note.path, path, [id]);
-    if (status === "queued") proposed++;
   }
-  return proposed;
 }
 
 /** Notes that share a project, a tag or a folder: projects first, then the largest. */
@@ -82,7 +83,7 @@ function groupsOf(context: PhaseContext): Group[] {
   const sized = [...groups.values()].filter(
     ({ notes }) => notes.length >= settings.mapNotes && notes.length <= settings.mapLargest,
   );
-  // A map may be read by a model, and copies are about to be merged.
+  // Private notes are left out, since a model may read the map. So are copies, which `prune` is about to merge.
   const copies = new Set(identicalNotes([...new Set(sized.flatMap(({ notes }) => notes))]).flat());
   return sized
     .map((group) => ({ ...group, notes: shared.only(group.notes).filter((note) => !copies.has(note)) }))
@@ -113,6 +114,9 @@ function draftOf(
   const list = entries.map(({ line }) => `${line}\n`).join("");
   const endsInList = /(^|\n)[-*+] .*\r?\n?$/.test(existing?.text ?? "");
   const lead = project ? `Knowledge for ${layout.link(project, path, brain)}.\n\n` : "";
+  const text = existing
+    ? `${endsInList ? "" : "\n"}${list}`
+    : `${layout.blankNote({ path, title, type: "moc", date: today })}\n${lead}${list}`;
   return {
     kind: "map",
     title: existing ? `Add ${counted(notes.length, "note")} to “${title}”` : `New map “${title}”`,
@@ -120,15 +124,7 @@ function draftOf(
     about: path,
     targets: notes.map((note) => note.path),
     evidence: entries.flatMap(({ evidence }) => evidence ?? []),
-    operations: [
-      existing
-        ? { op: "append", path, text: endsInList ? list : `\n${list}` }
-        : {
-            op: "create",
-            path,
-            text: `${layout.blankNote({ path, title, type: "moc", date: today })}\n${lead}${list}`,
-          },
-    ],
+    operations: [{ op: existing ? "append" : "create", path, text }],
   };
 }
 

@@ -1,4 +1,5 @@
-/** Finds what a writer marked as worth keeping. Each find is a whole item, word for word. */
+/** Finds what a writer marked as worth keeping, such as "Decision: …", a callout, or the items under "Lessons". */
+
 import { MARK_WORD } from "../../brain/layouts/memory";
 import { type Block, outlineOf } from "../../markdown/blocks";
 import { withoutLinks } from "../../markdown/links";
@@ -9,7 +10,7 @@ export interface Mark {
   readonly start: number;
   readonly end: number;
   readonly block: Block;
-  /** Marked in so many words, rather than by where it stands. */
+  /** It has a label of its own, such as "Decision:", and does not merely stand under a heading or in a callout. */
   readonly explicit: boolean;
 }
 
@@ -25,11 +26,12 @@ const PREFIX = new RegExp(
   "gim",
 );
 const HEADING = /\b(?:decisions?|lessons?|learnings?|learned|take-?aways?|gotchas?)\b/i;
-/** The word is part of another name, or the decisions are still to be made. */
+/** Headings in which such a word means something else, as in "machine learning" or "pending decisions". */
 const OTHER_SENSE =
   /\b(?:machine|deep|reinforcement|open|pending|needs?|awaiting)[ -](?:learning|decisions?)|\b(?:decisions?|lessons?|learning) (?:pages?|trees?|tables?|views?|lists?|commands?|plans?|rates?|curves?|goals?|objectives?|outcomes?|resources|makers?|needed|required|pending|to (?:make|be)|\d)/i;
 const UNSETTLED_CALLOUT = /^(todo|question|help|faq|example|quote|cite)$/i;
 
+/** The marked items of a note's body, each whole. */
 export function marksIn(body: string, title: string): Mark[] {
   if (!MAY_HOLD_MARKS.test(body)) return [];
   const marks: Mark[] = [];
@@ -82,7 +84,7 @@ function explicitMarks(block: Block, text: string): Mark[] {
   });
 }
 
-/** From the nearest heading, or short item, that names a mark. A note's title marks only what stands right under it. */
+/** The label that a heading or short item above a block gives it. A note's title labels only what is right under it. */
 function labelAbove(block: Block, body: string, title: string): string | undefined {
   for (let above = block.parent; above; above = above.parent) {
     const text = body.slice(above.start, above.end);
@@ -94,6 +96,7 @@ function labelAbove(block: Block, body: string, title: string): string | undefin
   return undefined;
 }
 
+/** The label that a heading gives to what stands under it: "Decision" for "Key decisions". */
 export function headingLabel(heading: string): string | undefined {
   const word = wordCount(heading) <= 8 && !OTHER_SENSE.test(heading) ? HEADING.exec(heading)?.[0] : undefined;
   return word && labelOf(word);
@@ -103,7 +106,7 @@ function labelOf(word: string): string | undefined {
   return LABELS.find(([pattern]) => pattern.test(word))?.[1];
 }
 
-/** Says something: not a to-do, a question, a placeholder, or only links and code. */
+/** Whether an item states something. A to-do, a question, a placeholder, or only links and code do not. */
 export function isStatement(whole: string): boolean {
   const item = whole.slice(0, 600);
   if (/^(\[ \]|(?:TODO|DOING|LATER|NOW|WAITING)\b)|^~~|\?$|\{\{|<%/.test(item)) return false;
@@ -117,7 +120,7 @@ export function isStatement(whole: string): boolean {
   );
 }
 
-/** Of a heading or a short item. Anything long has too many to count. */
+/** The words in a heading or a short item. A long text counts as endless, and is not split. */
 function wordCount(text: string): number {
   return text.length > 200 ? Number.POSITIVE_INFINITY : text.split(/\s+/).length;
 }

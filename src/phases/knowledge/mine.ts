@@ -1,8 +1,11 @@
+/** The `mine` phase takes claims from transcripts: what conversations settled, and nobody wrote down. */
+
 import { counted } from "../../base/wording";
 import { transcriptName } from "../../brain/sources";
 import type { TranscriptFile } from "../../transcripts/transcript";
 import {
   type Candidate,
+  limit,
   type Phase,
   type PhaseContext,
   type PhaseResult,
@@ -11,14 +14,14 @@ import {
 } from "../shared/phase";
 import { type Piece, spoken, turnsIn } from "../shared/pieces";
 import { element, type ShownSource } from "../shared/prompt";
-import { candidateOf, keysIn, readTranscripts, TranscriptScope } from "../shared/transcripts";
+import { keysIn, readTranscripts, TranscriptScope } from "../shared/transcripts";
 import { type ExtractedClaim, extract, novel, proposalsOf, proposeExtracted } from "./extraction";
 
-/** Turns are marked under one name, so that a turn counts once whichever transcripts repeat it, expired ones too. */
+/** All turns are marked under this one name, so that a turn is mined once, however many transcripts repeat it. */
 const TURNS = "turns";
 
 /** One piece that the model answered on. */
-interface Visit {
+interface MinedPiece {
   readonly transcript: TranscriptFile;
   readonly piece: Piece;
   readonly found: readonly ExtractedClaim[];
@@ -26,7 +29,6 @@ interface Visit {
   readonly end: "read" | "full" | "interrupted";
 }
 
-/** Finds what conversations settled and nobody recorded. */
 export const mine: Phase = {
   name: "mine",
   section: "Consolidated",
@@ -36,7 +38,7 @@ export const mine: Phase = {
   async run(context: PhaseContext): Promise<PhaseResult> {
     const inScope = await TranscriptScope.open(context);
     if (!(inScope instanceof TranscriptScope)) return inScope;
-    const { settings, scope } = context;
+    const { settings } = context;
     const { transcripts, done } = unmined(inScope, context);
     if (transcripts.length === 0) return { status: "skipped", reason: "Every transcript has been mined." };
     if (!context.judge) {
@@ -44,55 +46,58 @@ export const mine: Phase = {
       return { status: "skipped", reason };
     }
 
-    const visits: Visit[] = [];
-    const most = scope.catchUp === undefined ? settings.mineInsights : Number.POSITIVE_INFINITY;
+    const mined: MinedPiece[] = [];
+    const most = limit(context, settings.mineInsights);
     const read = async (transcript: TranscriptFile, piece: Piece): Promise<"read" | "enough" | Setback> => {
-      const room = most - foundIn(visits.filter((visit) => visit.transcript === transcript)).length;
+      const room = most - foundIn(mined.filter((each) => each.transcript === transcript)).length;
       if (room <= 0) return "enough";
       const { findings, setback } = await extract(context, {
         purpose: `mine ${transcript.id}`,
         material: "conversation",
         lead: piece.before && element("before", {}, piece.before),
         sources: [sourceOf(transcript, piece)],
-        earlier: foundIn(visits),
+        earlier: foundIn(mined),
       });
       const fresh = novel(findings, context);
       const found = within(fresh, room);
       const end = setback ? "interrupted" : found.length < fresh.length ? "full" : "read";
-      if (!setback || found.length > 0) visits.push({ transcript, piece, found, end });
+      if (!setback || found.length > 0) mined.push({ transcript, piece, found, end });
       return setback ?? (end === "full" ? "enough" : "read");
     };
-    const bounds = {
-      transcripts: settings.mineTranscripts,
-      pieces: settings.minePieces,
-      minutes: settings.mineMinutes,
-    };
+    const { minePieces: pieces, mineMinutes: minutes } = settings;
+    const bounds = { transcripts: settings.mineTranscripts, pieces, minutes };
     const { finished, left, setbacks } = await readTranscripts(context, { inScope, transcripts, done, bounds, read });
 
-    const proposed = await proposeExtracted(foundIn(visits), new Set(), context);
-    for (const { piece, found, end } of visits) {
+    const proposed = await proposeExtracted(foundIn(mined), new Set(), context);
+    for (const { piece, found, end } of mined) {
       const proposals = proposalsOf(found, proposed);
       // A full piece is read again for the rest, unless that would only give the same claims once more.
       if (end === "read" || (end === "full" && proposals.length === 0))
         context.readings.record("mine", TURNS, piece.parts.map(({ key }) => key).join(" "), proposals);
     }
-    for (const transcript of new Set(visits.map((visit) => visit.transcript))) {
-      const found = foundIn(visits.filter((visit) => visit.transcript === transcript));
+    for (const transcript of new Set(mined.map((each) => each.transcript))) {
+      const found = foundIn(mined.filter((each) => each.transcript === transcript));
       context.read(transcriptName(transcript), found.filter((each) => proposed.ids.has(each)).length);
     }
     if (left > 0) context.next(`Mine ${counted(left, "transcript")}.`);
-    const did = `Mined ${finished} of ${counted(finished + left, "transcript")} to the end, and proposed ${counted(proposed.notes, "note")}.`;
-    return resultOf(did, setbacks);
+    const summary = `Mined ${finished} of ${counted(finished + left, "transcript")} to the end, and proposed ${counted(proposed.notes, "note")}.`;
+    return resultOf(summary, setbacks);
   },
 
   async candidates(context: PhaseContext): Promise<Candidate[]> {
     const inScope = await TranscriptScope.open(context);
     if (!(inScope instanceof TranscriptScope)) return [];
-    return unmined(inScope, context).transcripts.slice(0, context.settings.mineTranscripts).map(candidateOf);
+    const transcripts = unmined(inScope, context).transcripts.slice(0, context.settings.mineTranscripts);
+    return transcripts.map(({ id, project, date }) => {
+      const title = project ? `${project}: ${id}` : transcriptName({ id, date });
+      return { source: id, origin: "transcript", title, date };
+    });
   },
 };
 
-/** Asking for one transcript by name outranks another tool's mark. */
+/**
+ * The transcripts that may have unread turns. One that another tool has mined counts only if it is asked for by name.
+ */
 function unmined(
   inScope: TranscriptScope,
   { readings, scope }: PhaseContext,
@@ -104,11 +109,14 @@ function unmined(
   return { transcripts, done };
 }
 
-function foundIn(visits: readonly Visit[]): ExtractedClaim[] {
-  return visits.flatMap(({ found }) => found);
+function foundIn(mined: readonly MinedPiece[]): ExtractedClaim[] {
+  return mined.flatMap(({ found }) => found);
 }
 
-/** Claims that share a quotation stay together: once it is pending, a later claim on it counts as known. */
+/**
+ * The first claims that fit in `room`, and any others on the same quotations. Those cannot wait: once a quotation is
+ * pending, a later claim on it counts as known.
+ */
 function within(findings: readonly ExtractedClaim[], room: number): ExtractedClaim[] {
   const quotes = new Set(findings.slice(0, room).map(({ claim }) => claim.evidence.quote));
   return findings.filter(({ claim }) => quotes.has(claim.evidence.quote));

@@ -21,8 +21,8 @@ export interface Pattern {
   /** One verified quotation for each occasion. */
   readonly occasions: readonly Evidence[];
   /**
-   * Where an occasion says it in so many words: that claim, and those that give its reason and its use. Otherwise it
-   * is an inference from all the occasions together.
+   * Present where an occasion states the pattern outright: that claim, and those that say why and how to use it.
+   * Otherwise the pattern is inferred from all its occasions together.
    */
   readonly stated?: { readonly claims: readonly Claim[]; readonly reason: string };
 }
@@ -47,14 +47,14 @@ export function inferenceFault({ statement, occasions }: Pattern, around: string
   return unsupported(statement, { quote, title: "", context: around, date: undefined, inferred: true });
 }
 
-/** Nothing where the pattern has been told already. */
+/** Proposes a pattern as knowledge. It gives nothing where the pattern was proposed before. */
 export async function proposePattern(
   pattern: Pattern,
   destination: Destination,
   context: PhaseContext,
 ): Promise<Admission | undefined> {
   const { occasions, stated } = pattern;
-  if (isTold(occasions, context)) return undefined;
+  if (wasProposed(occasions, context)) return undefined;
   const claims = stated?.claims ?? inferredClaims(pattern);
   const note = noteDraft(context, destination, claims, { how: "which together show a pattern", stamp: false });
   const admission = await context.propose(
@@ -74,24 +74,19 @@ export async function proposePattern(
 }
 
 /**
- * The same episodes are shown again beside newer ones, and a model may word their pattern differently. So it counts as
- * told if all its occasions were in earlier patterns, or most are blocks that knowledge quotes already.
+ * A model sees the same episodes again beside newer ones, and may word their pattern differently. So a pattern is a
+ * repeat if all its occasions were in earlier patterns, or if most are blocks that knowledge quotes already.
  */
-function isTold(occasions: readonly Evidence[], { brain, known, readings }: PhaseContext): boolean {
-  const told = readings.marks("dream", "patterns");
+function wasProposed(occasions: readonly Evidence[], { brain, known, readings }: PhaseContext): boolean {
+  const earlier = readings.marks("dream", "patterns");
   const quoted = occasions.filter((each) => holdsBlocks(each.source, brain.layout) && known.isQuoted(each));
-  return occasions.every((each) => told.includes(placeOf(each))) || quoted.length * 2 > occasions.length;
+  return occasions.every((each) => earlier.includes(placeOf(each))) || quoted.length * 2 > occasions.length;
 }
 
 function inferredClaims({ statement, occasions }: Pattern): Claim[] {
   return occasions
     .toSorted((a, b) => compareDays(a.date, b.date))
-    .map((evidence, index) => ({
-      text: statement,
-      evidence,
-      inferred: true,
-      ...(index > 0 && { label: "Seen again" }),
-    }));
+    .map((evidence, at) => ({ text: statement, evidence, inferred: true, ...(at > 0 && { label: "Seen again" }) }));
 }
 
 /** The occasions that no claim quotes, less any that holds a secret. */

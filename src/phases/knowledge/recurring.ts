@@ -17,29 +17,32 @@ import { leaving } from "../shared/pending";
 import type { PhaseContext } from "../shared/phase";
 import { keysIn } from "../shared/transcripts";
 
-/** With no marker between them, entries this far apart still belong to two sessions. */
+/** Entries that are this far apart belong to two sessions, even with no marker between them. */
 const LONGEST_PAUSE_MS = 8 * 3_600_000;
 const PROMOTED = "promoted";
 /** A topic with more entries is shown by its latest. */
 const MOST_ENTRIES = 8;
 
 /** A block of a journal, placed in time. */
-export interface Logged extends Entry {
+export interface JournalEntry extends Entry {
   readonly key: string;
   readonly date: string;
   readonly time: number;
-  /** Counts up. Entries name no session, so it is inferred. */
+  /** The number of its session. Entries name none, so it is inferred from the pauses between them. */
   readonly session: number;
 }
 
 export interface RecurringTopic {
-  readonly entries: readonly Logged[];
+  readonly entries: readonly JournalEntry[];
   /** The keys of all its entries. It is judged again when it gains one. */
   readonly mark: string;
 }
 
-/** Oldest first. The hook that marks a session's end also fires after each reply, so a marker alone parts nothing. */
-export function loggedEntries({ brain, settings }: PhaseContext): Logged[] {
+/**
+ * The entries of all journals, oldest first. The hook that marks a session's end also fires after each reply, so a
+ * marker starts a new session only together with a pause.
+ */
+export function journalEntries({ brain, settings }: PhaseContext): JournalEntry[] {
   // Of two entries with one time, that of the visible journal comes first.
   const isHidden = ({ note }: Entry): number => Number(note.path.startsWith("."));
   const entries = filesOfBlocks(brain, isEpisode)
@@ -65,12 +68,13 @@ export function loggedEntries({ brain, settings }: PhaseContext): Logged[] {
   });
 }
 
-export function markPromoted(entries: readonly Logged[], id: string, { readings }: PhaseContext): void {
+/** Records that these entries went into the proposal `id`. */
+export function markPromoted(entries: readonly JournalEntry[], id: string, { readings }: PhaseContext): void {
   readings.record(PROMOTED, "journal", [id, ...entries.map(({ key }) => key)].join(" "), [id]);
 }
 
-/** Promoted by a proposal that is pending or accepted, or stored as knowledge in the same words. */
-export function promotedTest({ brain, readings, queue }: PhaseContext): (entry: Logged) => boolean {
+/** Gives a test of whether an entry is in a pending or accepted proposal, or in knowledge in the same words. */
+export function promotedTest({ brain, readings, queue }: PhaseContext): (entry: JournalEntry) => boolean {
   const accepted = new Set(queue.decided.flatMap(({ id, verdict }) => (verdict === "accepted" ? [id] : [])));
   const keys = new Set(
     readings.marks(PROMOTED, "journal").flatMap((mark) => {
@@ -79,25 +83,26 @@ export function promotedTest({ brain, readings, queue }: PhaseContext): (entry: 
     }),
   );
   const stored = filesOfBlocks(brain, isKnowledge).map(({ text }) => comparable(text));
-  return ({ key, says }: Logged): boolean =>
+  return ({ key, says }: JournalEntry): boolean =>
     keys.has(key) || (says.length > 20 && stored.some((text) => text.includes(comparable(says))));
 }
 
 /** The entries that record something, and that have not become knowledge yet. */
-export function unpromotedEntries(context: PhaseContext): Logged[] {
+export function unpromotedEntries(context: PhaseContext): JournalEntry[] {
   const isPromoted = promotedTest(context);
-  return loggedEntries(context).filter(
+  return journalEntries(context).filter(
     (entry) => entry.standing === "holds" && isSubstantial(entry.says) && !isPromoted(entry),
   );
 }
 
-export function isRecurring(entries: readonly Logged[], { settings }: PhaseContext): boolean {
+/** Whether there are enough entries, from enough sessions, for a pattern. */
+export function isRecurring(entries: readonly JournalEntry[], { settings }: PhaseContext): boolean {
   const sessions = new Set(entries.map(({ session }) => session)).size;
   return entries.length >= Math.max(1, settings.patternEntries) && sessions >= settings.patternSessions;
 }
 
-/** The topics that no model has judged as they stand, and that no entry holds already. The best attested come first. */
-export function ripeTopics(context: PhaseContext): RecurringTopic[] {
+/** The recurring topics that have entries which no model has read, and that knowledge lacks. The largest come first. */
+export function dueTopics(context: PhaseContext): RecurringTopic[] {
   const { brain, readings, scope } = context;
   const isRepetition = context.known.repetitionTest();
   const archived = new Set(filesOfBlocks(brain, isEpisode).flatMap(({ path }) => [...leaving(path, context)]));
@@ -107,7 +112,7 @@ export function ripeTopics(context: PhaseContext): RecurringTopic[] {
 
   const judged = new Set(readings.marks("promote", "journal").flatMap(keysIn));
   const knowledge = filesOfBlocks(brain, isKnowledge).flatMap((note) => standingEntries(note, brain));
-  const isHeld = (members: readonly Logged[]): boolean =>
+  const isHeld = (members: readonly JournalEntry[]): boolean =>
     knowledge.some((entry) => {
       const words = termSet(entry.says);
       return members.every(
@@ -127,16 +132,16 @@ export function ripeTopics(context: PhaseContext): RecurringTopic[] {
 }
 
 /** The groups that recur, each oldest first: those that share a tag, and then those that share their words. */
-function byTopic(entries: readonly Logged[], context: PhaseContext): Logged[][] {
-  const groups: Logged[][] = [];
+function byTopic(entries: readonly JournalEntry[], context: PhaseContext): JournalEntry[][] {
+  const groups: JournalEntry[][] = [];
   const free = new Map(entries.map((entry) => [entry.key, entry]));
-  const take = (members: readonly Logged[]): void => {
+  const take = (members: readonly JournalEntry[]): void => {
     if (!isRecurring(members, context)) return;
     for (const { key } of members) free.delete(key);
     groups.push(members.toSorted((a, b) => a.time - b.time));
   };
 
-  const tagged = new Map<string, Logged[]>();
+  const tagged = new Map<string, JournalEntry[]>();
   for (const entry of free.values()) for (const tag of entry.tags) addTo(tagged, tag, entry);
   // The narrowest tag first: one that is on everything names the project, not a topic.
   for (const members of [...tagged.values()].sort((a, b) => a.length - b.length))

@@ -1,4 +1,7 @@
-/** What `replay` looks at: all that changed since the last cycle, and the episodes that wait to be read. */
+/**
+ * The `replay` phase looks over what changed since the last cycle, and ranks the subjects in it by how much they
+ * deserve to become knowledge. The unread episodes on the best subjects are read first. It proposes nothing.
+ */
 
 import * as z from "zod";
 import { addDays, compareDays, parseDay } from "../../base/dates";
@@ -10,12 +13,15 @@ import { type Line, LineIndex } from "../../search/line-index";
 import { recurringPhrases } from "../../search/phrases";
 import { termSet, terms } from "../../search/terms";
 import type { Vocabulary } from "../../search/vocabulary";
-import type { Phase, PhaseContext, PhaseResult } from "../shared/phase";
+import { type Phase, type PhaseContext, type PhaseResult, storedList } from "../shared/phase";
 import { summariesOf } from "../shared/summaries";
 import { type Episode, unreadEpisodes } from "./episodes";
 
 const SUBJECTS_SHOWN = 5;
 const EPISODES_SHOWN = 3;
+
+const SCANNED_CHARACTERS = 8000;
+const FOUND_PER_SEARCH = 10;
 
 export const replay: Phase = {
   name: "replay",
@@ -46,22 +52,17 @@ function quoted({ name }: Subject): string {
 
 function reasonsFor({ searches, independent, mentions, sources }: Subject): string {
   const has = (kind: string): boolean => sources.some((source) => source.kind === kind);
-  return [
+  const reasons = [
     searches > 0 && `searched for ${counted(searches, "time")} with no result`,
     `in ${counted(independent, "independent source")}`,
     counted(mentions, "mention"),
     has("session") && "came up in a session",
     has("commits") && "named in a commit",
-  ]
-    .filter(Boolean)
-    .join(", ");
+  ];
+  return reasons.filter(Boolean).join(", ");
 }
 
-const SCANNED_CHARACTERS = 8000;
-const FOUND_PER_SEARCH = 10;
-const searchesSchema = z.array(z.object({ query: z.string(), day: z.string() }).optional().catch(undefined)).catch([]);
-
-export interface Replay {
+interface Replay {
   readonly since: string;
   readonly changed: { readonly notes: number; readonly sessions: number; readonly commits: number };
   readonly subjects: readonly Subject[];
@@ -69,15 +70,16 @@ export interface Replay {
   readonly episodes: readonly Episode[];
 }
 
+/** Counts what changed, and ranks the subjects and the unread episodes. */
 export async function replayOf(unread: readonly Episode[], context: PhaseContext): Promise<Replay> {
   const { brain, settings, scope, today } = context;
   const horizon = addDays(today, -settings.replayDays);
   const since = scope.since ?? context.previous?.day ?? horizon;
-  const searches = searchesSchema
-    .parse(context.notebook.get("searches"))
-    .flatMap((each) => (each && each.day >= horizon ? [each.query] : []));
+  const searches = storedList(context.notebook, "searches", z.object({ query: z.string(), day: z.string() })).flatMap(
+    ({ query, day }) => (day >= horizon ? [query] : []),
+  );
 
-  // Knowledge only repeats its sources.
+  // Knowledge notes are left out, since they only repeat their sources.
   const changed = context.shared.notes
     .filter((note) => isEpisode(note) || note.type === "note" || note.type === "project")
     .map((note) => ({ note, day: brain.modified(note) }))
@@ -96,26 +98,14 @@ export async function replayOf(unread: readonly Episode[], context: PhaseContext
     ({ date, message }) => date >= since && !/^sleep[ -]cycle/i.test(message),
   );
 
+  const log = commits.map(({ message }) => message).join("\n");
   const sources: RankedText[] = [
     ...Array.from(notes, (note) => sourceOf(note, context)),
-    ...sessions.map(
-      ({ transcript: { id }, summary: { summary, accomplishments, friction } }): RankedText => ({
-        id,
-        kind: "session",
-        names: [],
-        text: [summary, ...accomplishments, ...friction].join("\n"),
-      }),
-    ),
+    ...sessions.map(({ transcript: { id }, summary: { summary, accomplishments, friction } }): RankedText => {
+      return { id, kind: "session", names: [], text: [summary, ...accomplishments, ...friction].join("\n") };
+    }),
     // Commits describe the notes, so together they are one source.
-    {
-      id: "git log",
-      kind: "commits",
-      names: [],
-      text: commits
-        .map(({ message }) => message)
-        .join("\n")
-        .slice(0, SCANNED_CHARACTERS),
-    },
+    { id: "git log", kind: "commits", names: [], text: log.slice(0, SCANNED_CHARACTERS) },
   ];
   const subjects = subjectsOf(sources, searches, context.vocabulary);
   const scores = scoresOf(subjects);
@@ -145,9 +135,7 @@ function sourceOf(note: Note, context: PhaseContext): RankedText {
   };
 }
 
-// Ranks subjects by how much they deserve to become knowledge, and sources by their subjects.
-
-export interface RankedText {
+interface RankedText {
   readonly id: string;
   readonly kind: "note" | "session" | "commits";
   readonly text: string;
@@ -155,7 +143,7 @@ export interface RankedText {
   readonly names: readonly string[];
 }
 
-export interface Subject {
+interface Subject {
   readonly name: string;
   readonly sources: readonly RankedText[];
   /** The sources that mention it in words of their own. */
@@ -173,12 +161,8 @@ const ROUTINE = { sources: 15, share: 0.1 };
 /** A search is a person's guess at the wording, so most of its terms are enough. */
 const SEARCH_SHARE = 0.6;
 
-/** Best first. Being searched for and recurring in independent sources count for far more than frequency. */
-export function subjectsOf(
-  sources: readonly RankedText[],
-  searches: readonly string[],
-  vocabulary: Vocabulary,
-): Subject[] {
+/** The subjects, best first. Searches and independent sources count for far more than the number of mentions. */
+function subjectsOf(sources: readonly RankedText[], searches: readonly string[], vocabulary: Vocabulary): Subject[] {
   const lines = new LineIndex<RankedText>(vocabulary);
   const texts = sources.map((source) => {
     const headingless = source.text.split("\n").filter((line) => !/^#{1,6} [^[]*$/.test(line));
@@ -198,10 +182,8 @@ export function subjectsOf(
     const subject = measured(name, lines.holding(name, count > 0 ? SEARCH_SHARE : 1), count);
     const isRoutine = subject.sources.length > Math.max(ROUTINE.sources, ROUTINE.share * sources.length);
     const deserves = count > 0 ? subject.mentions > 0 : subject.independent > 1 && !isRoutine;
-    subjects.set(
-      key,
-      deserves ? { ...subject, score: named.has(name) ? subject.score : subject.score / 2 } : undefined,
-    );
+    const score = named.has(name) ? subject.score : subject.score / 2;
+    subjects.set(key, deserves ? { ...subject, score } : undefined);
   }
   return [...subjects.values()]
     .flatMap((each) => each ?? [])
@@ -211,20 +193,23 @@ export function subjectsOf(
 function measured(name: string, lines: readonly Line<RankedText>[], searches: number): Subject {
   const sources: RankedText[] = [];
   let independent = 0;
-  let counted: RankedText | undefined;
+  let lastCounted: RankedText | undefined;
   for (const { source, isRepeatedLater } of lines) {
     if (source !== sources.at(-1)) sources.push(source);
     // A line that several sources repeat counts for one of them.
-    if (isRepeatedLater || source === counted) continue;
-    counted = source;
+    if (isRepeatedLater || source === lastCounted) continue;
+    lastCounted = source;
     independent++;
   }
   const score = 3 * Math.log2(Math.max(independent, 1)) + 8 * Math.log2(1 + searches) + Math.min(lines.length, 10) / 10;
   return { name, sources, independent, mentions: lines.length, searches, score };
 }
 
-/** By source id. Each further subject adds a third as much as the one before, so length alone wins nothing. */
-export function scoresOf(subjects: readonly Subject[]): Map<string, number> {
+/**
+ * The score of each source, by its id. Each further subject weighs a third of the last, so that mere length does not
+ * win.
+ */
+function scoresOf(subjects: readonly Subject[]): Map<string, number> {
   const scores = new Map<string, number>();
   const weights = new Map<string, number>();
   for (const { sources, score } of subjects) {

@@ -31,7 +31,7 @@ export interface Statement {
   readonly evidence: Evidence;
   /** The pending proposal that would write it. */
   readonly proposal?: string;
-  /** A journal's entry: it may speak against earlier knowledge, and is never marked itself. */
+  /** It is a journal's entry. That may contradict earlier knowledge, but is never itself marked as superseded. */
   readonly isEpisode?: boolean;
 }
 
@@ -54,30 +54,20 @@ export function statementsOf(note: Note, context: PhaseContext): Statement[] {
   );
 }
 
+/** A block of knowledge or of a journal, as one statement. */
 export function blockStatement(entry: Entry): Statement {
   const { note, says, date, tags } = entry;
   const evidence = blockEvidence(entry);
   const key = hashOf(`${placeOf(evidence)}\n${date}`);
-  return {
-    key,
-    path: note.path,
-    topic: tags[0] ?? note.title,
-    written: { text: evidence.quote },
-    says,
-    cites: note.path,
-    evidence,
-  };
+  const { path, title } = note;
+  return { key, path, topic: tags[0] ?? title, written: { text: evidence.quote }, says, cites: path, evidence };
 }
 
 /** A note's observations, less the superseded. */
 export function observationsIn(note: Note, brain: Snapshot): Statement[] {
+  const { explanation } = brain.layout.observations;
   return observationsOf(note, brain).flatMap((observation) => {
-    if (
-      observation.superseded ||
-      observation.text === "" ||
-      brain.layout.observations.explanation?.test(observation.text)
-    )
-      return [];
+    if (observation.superseded || observation.text === "" || explanation?.test(observation.text)) return [];
     const source = sourceNote(brain, observation.source, note.path);
     const cites = source?.path ?? (observation.source || note.path);
     const evidence = evidenceFor(observation, note, source);
@@ -122,6 +112,7 @@ export function pendingStatements({ queue }: Pick<PhaseContext, "queue">, type: 
   );
 }
 
+/** The statements whose notes and sources are not private. */
 export function sharedStatements(statements: readonly Statement[], shared: SharedView): Shared<Statement>[] {
   return shared.onlyFrom(statements, ({ path, cites }) => [path, cites]);
 }
@@ -141,7 +132,9 @@ function statement(parts: Omit<Statement, "key" | "says">): Statement {
   return { ...parts, key, says: wordingOf(parts.written) };
 }
 
-/** The original source while it still has the quotation, or was a transcript; else the knowledge note itself. */
+/**
+ * The evidence for an observation: its source, if that still has the quotation or was a transcript, else its own note.
+ */
 function evidenceFor(observation: PlacedObservation, note: Note, source: Note | undefined): Evidence {
   const { quote, text, speaker } = observation;
   // The day on which a file last changed says nothing of when a statement in it was made.
@@ -153,11 +146,7 @@ function evidenceFor(observation: PlacedObservation, note: Note, source: Note | 
     const who = speaker === "user" || speaker === "assistant" ? speaker : undefined;
     return { source: observation.source, origin: "transcript", quote, start: 0, date, speaker: who };
   }
-  return {
-    source: note.path,
-    origin: "note",
-    quote: quote?.split("\n").find(isSubstantial)?.trim() ?? text,
-    start: observation.start - note.bodyStart,
-    date: date ?? note.date,
-  };
+  const line = quote?.split("\n").find(isSubstantial)?.trim() ?? text;
+  const start = observation.start - note.bodyStart;
+  return { source: note.path, origin: "note", quote: line, start, date: date ?? note.date };
 }

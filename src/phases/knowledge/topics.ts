@@ -10,6 +10,7 @@ import { isConflicted } from "../../brain/notes/merge-conflicts";
 import { isKnowledge, type Note } from "../../brain/notes/note";
 import type { Claim } from "../../review/claims/claim";
 import { type ClaimsOperation, claimsOf, type Draft, filesOf, type Proposal } from "../../review/proposal";
+import { pendingOperations } from "../shared/pending";
 import type { PhaseContext } from "../shared/phase";
 
 export interface Topic {
@@ -22,20 +23,17 @@ export interface Topic {
   readonly kind?: string;
 }
 
+/** The note that claims go into. */
 export type Destination = Pick<ClaimsOperation, "path" | "title" | "consumer" | "existing" | "entry">;
 
-type Surroundings = Pick<PhaseContext, "brain" | "queue" | "today">;
+type Planning = Pick<PhaseContext, "brain" | "queue" | "today">;
 
 /** Text as a title: one line, and nothing that could be a link or markup. */
 export function asTitle(text: string): string {
   return clipped(oneLine(text.replace(/[[\]<>`*|]|^#+/g, "")), 90);
 }
 
-export function pendingDestinations({ queue }: Pick<PhaseContext, "queue">): ClaimsOperation[] {
-  return [...queue.pending.values()].flatMap(({ operations }) => operations.filter((each) => each.op === "claims"));
-}
-
-/** One in a merge conflict stays its topic's note: claims wait for it, and make no second one. */
+/** Whether claims can be added to a note. One in a merge conflict counts, so that its topic gets no second note. */
 export function canTakeClaims(note: Note | undefined): note is Note & { readonly type: "knowledge" } {
   if (note?.type !== "knowledge" || "superseded_by" in note.fields) return false;
   return (note.editable && note.frontmatter !== "invalid") || isConflicted(note);
@@ -46,7 +44,8 @@ export function knowledgeHome(layout: Layout): string {
   return layout.knowledgePath({ title: "notes", topic: "notes", wanted: false });
 }
 
-export function destinationOf(topic: Topic, context: Surroundings): Destination {
+/** The note that a topic's claims go into: one that exists, one that is pending, or a new one. */
+export function destinationOf(topic: Topic, context: Planning): Destination {
   const { brain } = context;
   const consumer = brain.notes.has(topic.consumer) ? topic.consumer : asTitle(topic.consumer);
   const subject = asTitle(topic.title);
@@ -58,16 +57,13 @@ export function destinationOf(topic: Topic, context: Surroundings): Destination 
   // A title that another note answers to would take that note's links.
   for (let attempt = 0; ; attempt++) {
     const title = attempt === 0 ? subject : `${subject} notes${attempt > 1 ? ` ${attempt}` : ""}`;
-    const pending = pendingDestinations(context).find(
+    const pending = pendingOperations(context, "claims").find(
       (each) => each.type === "knowledge" && slug(each.title) === slug(title),
     );
     if (pending)
       return { path: pending.path, title: pending.title, consumer: pending.consumer, existing: pending.existing };
-    const path = brain.layout.knowledgePath({
-      title,
-      topic: folderTopic(brain, consumer, subject),
-      wanted: topic.wanted === true,
-    });
+    const folder = folderTopic(brain, consumer, subject);
+    const path = brain.layout.knowledgePath({ title, topic: folder, wanted: topic.wanted === true });
     const holder =
       brain.notes.get(topic.title) ??
       brain.resolve(title, path) ??
@@ -95,7 +91,7 @@ function folderTopic(brain: Snapshot, consumer: string, subject: string): string
 
 /** A `note` proposal, oldest claim first. `stamp` also marks the sources as consolidated. */
 export function noteDraft(
-  context: Surroundings,
+  context: Planning,
   destination: Destination,
   claims: readonly Claim[],
   { how, stamp }: { readonly how: string; readonly stamp: boolean },
@@ -105,7 +101,7 @@ export function noteDraft(
   const ordered = claims.toSorted((a, b) => compareDays(a.evidence.date, b.evidence.date));
   const isPending = (each: ClaimsOperation): boolean =>
     each.path === destination.path && !holdsBlocks(each.path, brain.layout);
-  const adds = destination.existing || pendingDestinations(context).some(isPending);
+  const adds = destination.existing || pendingOperations(context, "claims").some(isPending);
   const consumer = brain.notes.get(destination.consumer)?.title ?? destination.consumer;
   return {
     kind: "note",
@@ -134,8 +130,10 @@ export function withClaimsRecounted(proposal: Proposal): Proposal {
   return { ...proposal, title: recount(proposal.title), reason: recount(proposal.reason) };
 }
 
-/** A title and a path that no note or pending proposal answers to. `suffix` is added where the subject is taken. */
-export function vacancyFor(
+/**
+ * A title and a path for a new note, which no note or pending proposal has. `suffix` is added to a title that is taken.
+ */
+export function unusedPlace(
   subject: string,
   suffix: string,
   topic: string,

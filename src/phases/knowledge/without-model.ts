@@ -1,4 +1,7 @@
-/** With no model: notes from what the writer marked, grouped by what each item is about. */
+/**
+ * What `consolidate` can do with no model, using only the writer's own words: notes from the items that the writer
+ * marked, and dated digests for topics that several dailies link to and that have no page.
+ */
 
 import { monthName, parseDay } from "../../base/dates";
 import { addTo } from "../../base/grouping";
@@ -14,10 +17,13 @@ import { withoutLinks } from "../../markdown/links";
 import { comparable, widen } from "../../markdown/quotation";
 import type { Claim } from "../../review/claims/claim";
 import { holdsSecret } from "../../review/claims/verify";
-import type { PhaseContext } from "../shared/phase";
+import { countQueued, pendingOperations } from "../shared/pending";
+import { limit, type PhaseContext } from "../shared/phase";
 import type { Episode } from "./episodes";
 import { headingLabel, isStatement, type Mark, marksIn } from "./marks";
-import { canTakeClaims, destinationOf, noteDraft, pendingDestinations, type Topic } from "./topics";
+import { canTakeClaims, destinationOf, noteDraft, type Topic } from "./topics";
+
+const LONGEST_ITEM = 2000;
 
 /** The same words in this many episodes come from a template. */
 const TEMPLATE_REPEATS = 3;
@@ -25,13 +31,13 @@ const TEMPLATE_REPEATS = 3;
 const GENERIC_HEADING =
   /^(notes?|log|today|journal|morning|afternoon|evening|work|misc|summary|agenda|discussion|minutes|daily.*|.*\d{4}.*|\w+day\b.*)$/i;
 
-/** Gives how many it proposed. */
-export async function proposeMarkedNotes(episodes: readonly Episode[], context: PhaseContext): Promise<number> {
-  const { brain, known, settings, scope } = context;
+/** Proposes the marked items, in one note for each topic. */
+export async function proposeMarkedNotes(episodes: readonly Episode[], context: PhaseContext): Promise<void> {
+  const { brain, known, settings } = context;
   const repeats = new Map<string, { episode: Episode; mark: Mark; claim: Claim }[]>();
   for (const episode of episodes) {
     for (const mark of marksIn(quotableBody(episode.note), episode.note.title)) {
-      const claim = verbatimClaim(episode, mark.start, mark.end, mark.label, brain.layout.labelFirst);
+      const claim = verbatimClaim(episode, mark, brain);
       const words = comparable(claim.text);
       repeats.set(words, [...(repeats.get(words) ?? []).slice(1 - TEMPLATE_REPEATS), { episode, mark, claim }]);
     }
@@ -48,24 +54,22 @@ export async function proposeMarkedNotes(episodes: readonly Episode[], context: 
     groups.set(topic.title, group);
   }
 
-  let proposed = 0;
+  const queued = countQueued(context);
   for (const [index, group] of [...groups.values()].entries()) {
-    if (proposed >= settings.markedNotes && scope.catchUp === undefined) {
+    if (queued() >= limit(context, settings.markedNotes)) {
       context.next(`Consolidate what is marked on ${counted(groups.size - index, "more topic")}.`);
       break;
     }
     const claims = await writable(group.claims, context);
     if (claims.length === 0) continue;
-    const draft = noteDraft(context, destinationOf(group.topic, context), claims, {
-      how: "marked by the writer and taken word for word",
-      stamp: false,
-    });
-    if ((await context.propose(draft)).status === "queued") proposed++;
+    const how = "marked by the writer and taken word for word";
+    await context.propose(noteDraft(context, destinationOf(group.topic, context), claims, { how, stamp: false }));
   }
-  return proposed;
 }
 
-/** The page that the item or its headings link to; else the source's project, subject or month. */
+/**
+ * What a marked item is about: the page that it or its headings link to, else its source's project, subject or month.
+ */
 function topicOf({ note, date }: Episode, mark: Mark, brain: Snapshot): Topic {
   const about = (name: string, consumer = name): Topic => ({
     title: `${clipped(withoutLinks(name), 65)}: decisions and lessons`,
@@ -98,7 +102,7 @@ function topicOf({ note, date }: Episode, mark: Mark, brain: Snapshot): Topic {
     .filter((block) => block.kind === "heading")
     .map((block) => bodyOf(note).slice(block.start, block.end));
   const heading = headings.find((text) => !headingLabel(text) && !GENERIC_HEADING.test(text) && text !== note.title);
-  // Filed entries are named for their subject alone, so a log's heading may name one that exists.
+  // Where the layout files entries by kind, they are named for their subject alone, so the heading may name one.
   if (heading && brain.layout.filing) return { title: heading, consumer: heading };
   const month = `${monthName(date)} ${date.slice(0, 4)}`;
   return heading ? about(heading) : about(month, `Looking back on ${month}`);
@@ -111,8 +115,6 @@ function projectOf(note: Note, brain: Snapshot): Note | undefined {
   return brain.notes.get(named ?? "") ?? ancestors.find((each) => each.type === "project") ?? ancestors.at(-1);
 }
 
-// With no model: a dated digest for a topic that several dailies link to and that has no page.
-
 interface Mention {
   readonly episode: Episode;
   readonly target: string;
@@ -120,33 +122,25 @@ interface Mention {
   readonly end: number;
 }
 
-/** Gives how many it proposed. The best topics are those on which the most days have something to say. */
-export async function proposeDigests(episodes: readonly Episode[], context: PhaseContext): Promise<number> {
+/** Proposes digests for the topics on which the most days have something to say. */
+export async function proposeDigests(episodes: readonly Episode[], context: PhaseContext): Promise<void> {
   const { settings, known } = context;
   const days = (claims: readonly Claim[]): number => new Set(claims.map((claim) => claim.evidence.source)).size;
   const topics = [...mentionsByTopic(episodes, context).values()]
     .filter((mentions) => new Set(mentions.map((mention) => mention.episode)).size >= settings.digestDailies)
-    .map((mentions) => ({
-      title: mentions[0]?.target ?? "",
-      claims: claimsFrom(mentions, context.brain.layout.labelFirst),
-    }))
+    .map((mentions) => ({ title: mentions[0]?.target ?? "", claims: claimsFrom(mentions, context.brain) }))
     .filter(({ claims }) => days(claims) >= Math.min(2, settings.digestDailies))
     .sort((a, b) => days(b.claims) - days(a.claims) || b.claims.length - a.claims.length);
 
-  let proposed = 0;
   for (const { title, claims } of topics.slice(0, settings.digests)) {
-    const fresh = await writable(
-      claims.filter((claim) => !known.isQuoted(claim.evidence)),
-      context,
-    );
+    const unquoted = claims.filter((claim) => !known.isQuoted(claim.evidence));
+    const fresh = await writable(unquoted, context);
     const destination = destinationOf({ title, consumer: title, wanted: true }, context);
-    const isPending = pendingDestinations(context).some((each) => each.path === destination.path);
+    const isPending = pendingOperations(context, "claims").some((each) => each.path === destination.path);
     if (days(fresh) < (isPending ? 1 : Math.min(2, settings.digestDailies))) continue;
     const how = "taken word for word from dailies that link to this unwritten page";
-    if ((await context.propose(noteDraft(context, destination, fresh, { how, stamp: false }))).status === "queued")
-      proposed++;
+    await context.propose(noteDraft(context, destination, fresh, { how, stamp: false }));
   }
-  return proposed;
 }
 
 function mentionsByTopic(episodes: readonly Episode[], { brain }: PhaseContext): Map<string, Mention[]> {
@@ -165,7 +159,7 @@ function mentionsByTopic(episodes: readonly Episode[], { brain }: PhaseContext):
 }
 
 /** Each sentence or item that mentions the topic, or stands under a heading that does. Repeated words count once. */
-function claimsFrom(mentions: readonly Mention[], labelFirst: boolean): Claim[] {
+function claimsFrom(mentions: readonly Mention[], brain: Snapshot): Claim[] {
   const claims = new Map<string, Claim>();
   for (const { episode, start, end } of mentions) {
     const body = quotableBody(episode.note);
@@ -179,7 +173,7 @@ function claimsFrom(mentions: readonly Mention[], labelFirst: boolean): Claim[] 
     if (block && block.kind !== "heading")
       ranges.push(block.kind === "item" ? [block.start, block.treeEnd] : widen(body, [start, end]));
     for (const [from, to] of ranges) {
-      const claim = verbatimClaim(episode, from, to, episode.date, labelFirst);
+      const claim = verbatimClaim(episode, { start: from, end: to, label: episode.date }, brain);
       if (isStatement(claim.evidence.quote) && !/^\[[xX]\]/.test(claim.evidence.quote))
         claims.set(comparable(claim.text), claim);
     }
@@ -187,26 +181,18 @@ function claimsFrom(mentions: readonly Mention[], labelFirst: boolean): Claim[] 
   return [...claims.values()];
 }
 
-const LONGEST_ITEM = 2000;
-
-/** An item of an episode as a claim in the writer's own words. A hidden comment ends it, and so does an `id::`, which must stay unique. */
-export function verbatimClaim(
-  { note, date }: Episode,
-  start: number,
-  end: number,
-  label: string,
-  labelFirst: boolean,
-): Claim {
-  const quote = bodyOf(note)
-    .slice(start, end)
-    .replace(/(?:\n[ \t]*id:: |%%)[\s\S]*/, "")
-    .trimEnd();
-  const text = oneLine(withoutLinks(quote, labelFirst).replace(/^\s*>/gm, "").replaceAll("**", ""));
+/** A span of an episode as a claim in the writer's own words. It stops before a hidden comment, or a block's unique id. */
+function verbatimClaim({ note, date }: Episode, { start, end, label }: Span, { layout }: Snapshot): Claim {
+  const item = bodyOf(note).slice(start, end);
+  const quote = item.replace(/(?:\n[ \t]*id:: |%%)[\s\S]*/, "").trimEnd();
+  const text = oneLine(withoutLinks(quote, layout.labelFirst).replace(/^\s*>/gm, "").replaceAll("**", ""));
   return { text, label, evidence: { source: note.path, origin: "note", quote, start, date } };
 }
 
+type Span = Pick<Mark, "start" | "end" | "label">;
+
 /** The claims that may be written; the report lists the others. */
-export async function writable(claims: readonly Claim[], context: PhaseContext): Promise<Claim[]> {
+async function writable(claims: readonly Claim[], context: PhaseContext): Promise<Claim[]> {
   const kept: Claim[] = [];
   for (const claim of claims) {
     const { source, quote } = claim.evidence;

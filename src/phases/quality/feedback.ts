@@ -1,5 +1,9 @@
-/** The feedback loop: a problem that keeps coming back gets one task, which suggests a line for the guidance file. */
+/**
+ * The feedback loop. Quality problems are counted by the cycles whose proposals had them, and one that keeps coming
+ * back gets a task, which suggests a line for the guidance file. The counts go into git, so they quote nothing.
+ */
 
+import { groupBy } from "../../base/grouping";
 import { hashOf } from "../../base/hash";
 import { folderOf, legalStem, slug, stemOf } from "../../base/names";
 import { counted } from "../../base/wording";
@@ -9,47 +13,38 @@ import { idOf } from "../../review/identity";
 import { setField } from "../../review/operations/field-edit";
 import { type Draft, filesOf, type Kind } from "../../review/proposal";
 import { asTitle } from "../knowledge/topics";
+import { causeIn } from "../shared/changes";
+import { countQueued } from "../shared/pending";
 import { IDLE, type PhaseContext, type Step } from "../shared/phase";
 import { rejectionsOf } from "../shared/rejections";
 import { guidancePath } from "../shared/settings";
 
 const EXAMPLES = 8;
 
-const ADVICE = new Map([
-  [
-    "unsupported",
-    "Say only what the quotation says. Keep its hedges and conditions, and never state a plan as a fact.",
-  ],
-  ["wrong", "Read the text around a quotation before stating it, and leave out what is corrected or in doubt."],
-  ["abstraction", "Write each claim to stand alone, and no more generally than its quotation."],
-  ["duplicate", "Search the knowledge notes first, and leave out what they already say in other words."],
-  [
-    "trivial",
-    "Keep only decisions, measured values, causes and standing rules. Leave out status and common knowledge.",
-  ],
-  ["private", "Leave out personal matters, and remarks about named people."],
-  [
-    "wrong merge",
-    "Merge tasks only if finishing one would finish the other. Another version, date or place is another task.",
-  ],
-  ["wrong reparent", "Move a task only under a parent whose own text covers that work."],
-]);
+interface QualityProblem {
+  /** Stable, and the problem's identity. */
+  readonly cause: string;
+  /** A cause, or the person's own words. */
+  readonly label: string;
+  readonly cycles: Set<string>;
+  /** By proposal, the note that it came from. Empty for a transcript. */
+  readonly examples: Map<string, string>;
+}
 
-/** Needs no model. */
+/** Counts this cycle's problems, and proposes a task for each that has occurred in enough cycles. */
 export async function closeFeedbackLoop(context: PhaseContext): Promise<Step> {
   const { brain, queue, settings } = context;
   if (settings.feedbackCycles === 0 || brain.layout.lacks.tasks) return IDLE;
   recordProblems(context);
-  let proposed = 0;
+  const queued = countQueued(context);
   for (const problem of problemsOf(context)) {
     if (problem.cycles.size < settings.feedbackCycles) continue;
     const draft = taskDraft(problem, context);
     // An accepted task that has since been deleted does not come back either.
     const id = idOf(draft);
-    if (queue.decided.some((decision) => decision.id === id)) continue;
-    if ((await context.propose(draft)).status === "queued") proposed++;
+    if (!queue.decided.some((decision) => decision.id === id)) await context.propose(draft);
   }
-  return proposed > 0 ? { did: `Proposed ${counted(proposed, "task")} for problems that keep coming back.` } : IDLE;
+  return queued() > 0 ? { summary: `Proposed ${counted(queued(), "task")} for problems that keep coming back.` } : IDLE;
 }
 
 function taskDraft({ cause, label, cycles, examples }: QualityProblem, context: PhaseContext): Draft {
@@ -85,13 +80,11 @@ function taskDraft({ cause, label, cycles, examples }: QualityProblem, context: 
   };
 }
 
-// A new task, written as the layout writes notes and filed as the brain files its tasks.
-
 const NUMBERED = /^([a-z]+)-(\d+)(?:\.\d+)* - /i;
 const NOT_STARTED = /^(inbox|to[ -]?do|open|backlog|ready)$/i;
 
-/** Its path and its text up to the body. */
-export function newTask(title: string, context: PhaseContext): { readonly path: string; readonly head: string } {
+/** A new task's path and its text up to the body, written and filed as the brain's other tasks are. */
+function newTask(title: string, context: PhaseContext): { readonly path: string; readonly head: string } {
   const { brain, today } = context;
   const { layout } = brain;
   const open = [...brain.notes.values()].filter(
@@ -121,31 +114,15 @@ function placeOf(title: string, open: readonly Note[], { brain, queue }: PhaseCo
 }
 
 function commonest(values: readonly string[]): string | undefined {
-  const times = new Map<string, number>();
-  for (const value of values) times.set(value, (times.get(value) ?? 0) + 1);
-  return [...times].sort((a, b) => b[1] - a[1])[0]?.[0];
+  return [...groupBy(values, String)].sort((a, b) => b[1].length - a[1].length)[0]?.[0];
 }
-
-// Quality problems, counted by the cycles whose proposals had them. The counts live in shared state and quote nothing.
-
-export interface QualityProblem {
-  /** Stable, and the problem's identity. */
-  readonly cause: string;
-  /** A cause, or the person's own words. */
-  readonly label: string;
-  readonly cycles: Set<string>;
-  /** By proposal, the note that it came from. Empty for a transcript. */
-  readonly examples: Map<string, string>;
-}
-
-const CAUSE = /^([a-z][a-z -]{1,39}):/i;
 
 /** Records what self-check and QA found in the queue. A proposal counts once, however long it waits. */
-export function recordProblems({ brain, queue, readings, cycle }: PhaseContext): void {
+function recordProblems({ brain, queue, readings, cycle }: PhaseContext): void {
   for (const proposal of queue.pending.values()) {
     const remarks = [...proposal.flags, ...(proposal.qa?.passed === false ? [proposal.qa.reason] : [])];
     for (const remark of remarks) {
-      const named = CAUSE.exec(remark)?.[1];
+      const named = causeIn(remark);
       const cause = named && causeOf(slug(named), proposal.kind);
       if (!cause || readings.marks("quality-example", cause).some((mark) => mark.startsWith(`${proposal.id} `)))
         continue;
@@ -159,7 +136,7 @@ export function recordProblems({ brain, queue, readings, cycle }: PhaseContext):
 }
 
 /** What was recorded, together with the rejection reasons, which the decisions themselves keep. */
-export function problemsOf(context: PhaseContext): QualityProblem[] {
+function problemsOf(context: PhaseContext): QualityProblem[] {
   const { brain, readings } = context;
   const problems = new Map<string, QualityProblem>();
   const problem = (cause: string, label: string): QualityProblem => {
@@ -183,7 +160,31 @@ export function problemsOf(context: PhaseContext): QualityProblem[] {
   return [...problems.values()];
 }
 
-/** A wrong merge and a wrong claim are two problems. */
+/**
+ * The cause that a problem is counted under. It includes the kind, since a wrong merge and a wrong claim are two
+ * problems.
+ */
 function causeOf(name: string, kind: Kind): string {
   return kind === "note" || kind === "synthesis" ? name : `${name} ${kind}`;
 }
+
+/** By cause, the line to suggest for the guidance file. */
+const ADVICE = new Map([
+  [
+    "unsupported",
+    "Say only what the quotation says. Keep its hedges and conditions, and never state a plan as a fact.",
+  ],
+  ["wrong", "Read the text around a quotation before stating it, and leave out what is corrected or in doubt."],
+  ["abstraction", "Write each claim to stand alone, and no more generally than its quotation."],
+  ["duplicate", "Search the knowledge notes first, and leave out what they already say in other words."],
+  [
+    "trivial",
+    "Keep only decisions, measured values, causes and standing rules. Leave out status and common knowledge.",
+  ],
+  ["private", "Leave out personal matters, and remarks about named people."],
+  [
+    "wrong merge",
+    "Merge tasks only if finishing one would finish the other. Another version, date or place is another task.",
+  ],
+  ["wrong reparent", "Move a task only under a parent whose own text covers that work."],
+]);

@@ -1,5 +1,11 @@
+/**
+ * The `health` phase opens a cycle's report with the brain's health, and with the files that could not be read or
+ * edited.
+ */
+
 import { counted } from "../../base/wording";
-import type { Phase, PhaseContext, PhaseResult } from "../shared/phase";
+import { notesWhere } from "../shared/notes";
+import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 
 const PROBLEMS_SHOWN = 10;
 
@@ -16,17 +22,14 @@ export const health: Phase = {
     for (const { path, message } of problems.slice(0, PROBLEMS_SHOWN)) context.remark(`${path}: ${message}`);
     if (problems.length > PROBLEMS_SHOWN)
       context.remark(`${counted(problems.length - PROBLEMS_SHOWN, "more problem")}: see \`health\`.`);
-    const foreign = [...context.brain.notes.values()].filter((note) => !note.editable && note.problems.length === 0);
-    if (foreign.length > 0) {
-      const paths = foreign.slice(0, PROBLEMS_SHOWN).map(({ path }) => path);
-      const more = foreign.length > paths.length ? `, and ${foreign.length - paths.length} more` : "";
+    const notUtf8 = notesWhere(context.brain, (note) => !note.editable && note.problems.length === 0);
+    if (notUtf8.length > 0) {
+      const paths = notUtf8.slice(0, PROBLEMS_SHOWN).map(({ path }) => path);
+      const more = notUtf8.length > paths.length ? `, and ${notUtf8.length - paths.length} more` : "";
       context.remark(
         `Not UTF-8, so read as UTF-16 or Windows-1252 and never edited: ${paths.join(", ")}${more}. Save as UTF-8 to mend that.`,
       );
     }
-    return {
-      status: "done",
-      reason: `${counted(figures.notes, "note")} in the ${name} layout, ${figures.score}% healthy.`,
-    };
+    return resultOf(`${counted(figures.notes, "note")} in the ${name} layout, ${figures.score}% healthy.`);
   },
 };

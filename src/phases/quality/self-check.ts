@@ -1,6 +1,13 @@
+/**
+ * The phases in this folder measure and check. `health` and `sync` give the figures at the start and the end of a
+ * cycle. In `self-check`, here, code checks what the cycle would write, a model judges its knowledge, and a problem
+ * that keeps coming back gets a task.
+ */
+
 import { counted } from "../../base/wording";
 import type { Snapshot } from "../../brain/brain";
 import { isKnowledge, type Note } from "../../brain/notes/note";
+import { observationsOf } from "../../brain/sources";
 import { firstText, listOf } from "../../markdown/fields";
 import {
   CONFIDENCES,
@@ -11,6 +18,7 @@ import {
 } from "../../review/claims/confidence";
 import { effectsOf } from "../../review/operations";
 import { filesOf, type Proposal } from "../../review/proposal";
+import { withCause } from "../shared/changes";
 import {
   deadline,
   IDLE,
@@ -23,7 +31,6 @@ import {
 import { closeFeedbackLoop } from "./feedback";
 import { judgeKnowledge } from "./qa";
 
-/** Code checks what the cycle wrote, a model judges its knowledge, and a problem that keeps coming back gets a task. */
 export const selfCheck: Phase = {
   name: "self-check",
   section: "Regulated",
@@ -32,18 +39,20 @@ export const selfCheck: Phase = {
   scopes: ["session", "notes", "any focus"],
   async run(context: PhaseContext): Promise<PhaseResult> {
     const steps = [checkText(context), await judgeKnowledge(context), await closeFeedbackLoop(context)];
-    return resultOfSteps(steps.some(({ did }) => did) ? steps : [{ did: "No new entry awaits QA.", isIdle: true }]);
+    return resultOfSteps(
+      steps.some(({ summary }) => summary) ? steps : [{ summary: "No new entry awaits QA.", isIdle: true }],
+    );
   },
 };
 
-/** Each flag starts with a fixed cause and a colon, so that causes that recur can be counted. It repairs nothing. */
+/** Flags the faults in the text that this cycle's proposals would write. It repairs nothing. */
 function checkText(context: PhaseContext): Step {
   const { brain, queue, settings } = context;
   if (brain.layout.lacks.grades) return IDLE;
   const own = [...queue.pending.values()].filter(
     ({ cycle, operations }) => cycle === context.cycle && operations.some((each) => effectsOf(each).addsText),
   );
-  if (own.length === 0) return { did: "This cycle proposed no text to check.", isIdle: true };
+  if (own.length === 0) return { summary: "This cycle proposed no text to check.", isIdle: true };
   const isOver = deadline(context, settings.selfCheckMinutes);
   const brokenBefore = new Set(
     own.flatMap(filesOf).flatMap((path) => unresolved(path, brain).map((target) => `${path}\n${target}`)),
@@ -57,7 +66,7 @@ function checkText(context: PhaseContext): Step {
     for (const flag of flags) context.remark(`${flag} (${proposal.id})`);
   }
   const rest = checked.length < own.length ? ` Time ran out before the other ${own.length - checked.length}.` : "";
-  return { did: `Checked ${counted(checked.length, "proposal")}, and flagged ${flagged.length}.${rest}` };
+  return { summary: `Checked ${counted(checked.length, "proposal")}, and flagged ${flagged.length}.${rest}` };
 }
 
 function flagsOf(proposal: Proposal, brain: Snapshot, brokenBefore: ReadonlySet<string>): string[] {
@@ -77,27 +86,33 @@ function flagsOf(proposal: Proposal, brain: Snapshot, brokenBefore: ReadonlySet<
     );
     return [
       ...(gainsClaims && isKnowledge(note) && !("superseded_by" in note.fields) ? knowledgeFlags(note, brain) : []),
-      ...links.map((target) => `Unresolved link: ${path} links to “${target}”, which is no note.`),
+      ...links.map((target) => withCause("Unresolved link", `${path} links to “${target}”, which is no note.`)),
     ];
   });
 }
 
-function knowledgeFlags({ path, text, fields, type }: Note, { layout }: Snapshot): string[] {
-  const observations = layout.observations.read(text);
+function knowledgeFlags(note: Note, brain: Snapshot): string[] {
+  const { path, fields, type } = note;
+  const observations = observationsOf(note, brain);
   const standing = observations.filter(({ superseded }) => !superseded).length;
   const [stated, earned] = [statedConfidence(fields), confidenceFrom(observations)];
   const sources = counted(independentSources(observations), "independent source");
   return [
-    listOf(fields.sources).length === 0 && `No sources: ${path} lists none.`,
-    !firstText(fields, "consumer") && `No consumer: ${path} does not say who will need it.`,
-    !stated && `No confidence: ${path} states none.`,
+    listOf(fields.sources).length === 0 && withCause("No sources", `${path} lists none.`),
+    !firstText(fields, "consumer") && withCause("No consumer", `${path} does not say who will need it.`),
+    !stated && withCause("No confidence", `${path} states none.`),
     stated &&
       CONFIDENCES.indexOf(stated) > CONFIDENCES.indexOf(earned) &&
-      `Confidence too high: ${path} is ${stated}, but with ${sources} it would be ${earned}.`,
+      withCause("Confidence too high", `${path} is ${stated}, but with ${sources} it would be ${earned}.`),
     fields.maturity === "evergreen" &&
       maturityFrom(observations, fields) !== "evergreen" &&
-      `Maturity too high: ${path} is evergreen, which takes three independent sources and a person's review.`,
-    type === "synthesis" && standing < 2 && `Thin synthesis: ${path} cites ${counted(standing, "observation")}.`,
+      withCause(
+        "Maturity too high",
+        `${path} is evergreen, which takes three independent sources and a person's review.`,
+      ),
+    type === "synthesis" &&
+      standing < 2 &&
+      withCause("Thin synthesis", `${path} cites ${counted(standing, "observation")}.`),
   ].filter((flag) => typeof flag === "string");
 }
 

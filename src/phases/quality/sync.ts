@@ -1,7 +1,8 @@
+/** The `sync` phase ends a cycle's report with the health that accepting everything pending would give. */
+
 import { METRIC_NAMES, METRICS } from "../../brain/health/metrics";
 import type { Phase, PhaseContext, PhaseResult } from "../shared/phase";
 
-/** Projects the health. The engine writes the journal once every phase has reported. */
 export const sync: Phase = {
   name: "sync",
   section: "Regulated",

@@ -1,17 +1,17 @@
-/** What a person should look at after a memory's statement is superseded. */
+/** The parts from which phases put proposals together: operations, evidence, choices and flags. */
 
 import { Conflict } from "../../base/refusal";
 import type { Snapshot } from "../../brain/brain";
 import type { Entry } from "../../brain/notes/entries";
-import { indexFiles } from "../../brain/notes/layout";
-import { isOpen, isWork, type Note } from "../../brain/notes/note";
+import type { Note } from "../../brain/notes/note";
 import { blockPassage } from "../../brain/sources";
 import { type FieldValue, firstText, listOf } from "../../markdown/fields";
 import { type Evidence, wholeOf } from "../../review/claims/claim";
-import { hookOf, indexLines, isEntryOf } from "../../review/operations/index-lines";
+import { hookOf } from "../../review/operations/index-lines";
 import { retraction } from "../../review/operations/retraction";
 import { withSuperseded } from "../../review/operations/supersede";
-import type { Choice, Operation, SupersedeOperation } from "../../review/proposal";
+import type { Choice, Kind, Operation, SupersedeOperation } from "../../review/proposal";
+import { indexLinesOf } from "./notes";
 import type { PhaseContext } from "./phase";
 
 /** Sets a key, or with null removes it, provided that it still holds what it holds now. */
@@ -35,16 +35,13 @@ export function isParentKey(key: string, note: Note | undefined, brain: Snapshot
   return key === brain.layout.keys.parent || (note !== undefined && key === parentKey(note, brain));
 }
 
-export function openWork(brain: Snapshot): Note[] {
-  return [...brain.notes.values()].filter((note) => isWork(note) && isOpen(note));
-}
-
-/** Words of a note as evidence, where its text spells them out. */
+/** Words of a note as evidence. Empty where its text does not have them letter for letter. */
 export function quotationOf(note: Note, quote: string): Evidence[] {
   const at = quote.trim() === "" ? -1 : note.text.indexOf(quote);
   return at < 0 ? [] : [{ source: note.path, origin: "note", quote, start: at - note.bodyStart }];
 }
 
+/** The title as evidence, for a proposal that is about the note as a whole. */
 export function titleEvidence(note: Note): Evidence[] {
   return quotationOf(note, note.title);
 }
@@ -69,27 +66,34 @@ export function closing(
   };
 }
 
-/** The choice that settles a question and changes nothing. */
-export function noChange(title: string): Choice {
-  return {
-    kind: "question",
-    title,
-    reason: "Nothing changes, and it is not asked again.",
-    evidence: [],
-    operations: [],
-  };
+/** An answer to a question that needs no evidence of its own. */
+export function choice(kind: Kind, title: string, reason: string, operations: Operation[] = []): Choice {
+  return { kind, title, reason, evidence: [], operations };
 }
 
-/** A sentence to end a reason with, naming the summaries that the operation leaves as they are. Empty if none. */
+/** The answer that settles a question and changes nothing. Given a kind, it stands among other choices of that kind. */
+export function noChange(title: string, kind?: Kind): Choice {
+  return choice(kind ?? "question", title, kind ? "Nothing changes." : "Nothing changes, and it is not asked again.");
+}
+
+/** A doubt about a proposal, as a flag or a QA verdict stores it. Only this text is stored, so it carries the cause. */
+export function withCause(cause: string, detail: string): string {
+  return `${cause}: ${detail}`;
+}
+
+/** The cause that `withCause` was given. Nothing for a text that was written without one. */
+export function causeIn(text: string): string | undefined {
+  return /^([a-z][a-z -]{1,39}):/i.exec(text)?.[1];
+}
+
+/**
+ * Superseding a statement may leave its memory's description or index line out of date. This gives a sentence that asks
+ * the person to check those, for the end of a choice's reason. It is empty where there are none.
+ */
 export function summaryCheck(operation: SupersedeOperation, brain: Snapshot): string {
-  const { index } = brain.layout;
   const note = brain.notes.get(operation.path);
-  if (!index || !note) return "";
-  const hook = indexFiles(brain.layout).flatMap((path) =>
-    indexLines(brain.notes.get(path)?.text ?? "")
-      .filter((line) => isEntryOf(line, path, note.path))
-      .map((line) => hookOf(line)),
-  )[0];
+  if (!brain.layout.index || !note) return "";
+  const hook = indexLinesOf(note, brain).map((line) => hookOf(line))[0];
   let mend: ReturnType<typeof retraction>;
   try {
     const after = withSuperseded({ path: note.path, text: note.text, layout: brain.layout }, operation);
@@ -110,6 +114,7 @@ export function blockEvidence(entry: Entry): Evidence {
   return wholeOf(blockPassage(entry));
 }
 
+/** Whether the note's file may be rewritten, and its frontmatter can be read. */
 export function canEdit(note: Note): boolean {
   return note.editable && note.frontmatter !== "invalid";
 }

@@ -1,38 +1,28 @@
-import { addTo } from "../../base/grouping";
+/** Questions about notes that phases in several folders ask. */
+
+import { groupBy } from "../../base/grouping";
 import type { Snapshot } from "../../brain/brain";
 import { holdsBlocks } from "../../brain/notes/entries";
+import { indexFiles } from "../../brain/notes/layout";
 import { bodyOf, type Note } from "../../brain/notes/note";
 import { referenceIn } from "../../markdown/links";
 import { isSubstantial } from "../../markdown/quotation";
+import { type IndexLine, indexLines, isEntryOf } from "../../review/operations/index-lines";
 import type { PhaseContext } from "./phase";
 
-/** Knowledge that still stands for itself: no stub, and nothing that a pending merge or archive claims. */
+/** The standing knowledge notes that no pending merge or archive has claimed, sorted by path. */
 export function standingKnowledge({ brain, queue }: Pick<PhaseContext, "brain" | "queue">): Note[] {
-  return [...brain.notes.values()]
-    .filter((note) => isStanding(note) && !queue.holds(note.path))
-    .sort((a, b) => (a.path < b.path ? -1 : 1));
+  return notesWhere(brain, (note) => isStanding(note) && !queue.holds(note.path)).sort(byPath);
 }
 
+/** Whether it is a knowledge note that has been neither cancelled nor superseded. */
 export function isStanding(note: Note): boolean {
   return note.type === "knowledge" && note.status !== "cancelled" && !("superseded_by" in note.fields);
 }
 
-/** Sets of notes whose bodies are the same but for white space and the title. Empty notes are not alike. */
-export function identicalNotes(notes: readonly Note[]): Note[][] {
-  const byBody = new Map<string, Note[]>();
-  for (const note of notes) {
-    const body = bodyOf(note)
-      .replace(/^\s*# .*/, "")
-      .replace(/\s{2,}|[^\S ]/g, " ")
-      .trim();
-    addTo(byBody, body, note);
-  }
-  return [...byBody].flatMap(([body, same]) => (same.length > 1 && isSubstantial(body) ? [same] : []));
-}
-
 /** The notes whose entries are blocks, of one sort: knowledge or episodes. */
 export function filesOfBlocks(brain: Snapshot, isWanted: (note: Note) => boolean): Note[] {
-  return [...brain.notes.values()].filter((note) => holdsBlocks(note.path, brain.layout) && isWanted(note));
+  return notesWhere(brain, (note) => isWanted(note) && holdsBlocks(note.path, brain.layout));
 }
 
 /** The note that a frontmatter value names. */
@@ -40,9 +30,52 @@ export function noteNamedBy(value: string, from: Note, brain: Snapshot): Note | 
   return brain.resolve(referenceIn(value, "field", "", brain.layout.labelFirst).target, from.path);
 }
 
-/** The last day on which a note is known to have changed. A copy or a clone gives every file a new date. */
+/**
+ * The last day on which a note is known to have changed. A file that is no newer than its creation may have been copied
+ * or cloned, so the note's own date of creation counts instead.
+ */
 export function lastChange(note: Note, brain: Snapshot): string {
   if (note.modified) return note.modified;
   const { created, modified } = brain.surroundings.datesOf(note.path);
   return modified > created ? modified : brain.created(note);
+}
+
+/** The notes that pass a test, in the brain's order. */
+export function notesWhere(brain: Snapshot, test: (note: Note) => boolean): Note[] {
+  const notes: Note[] = [];
+  for (const note of brain.notes.values()) if (test(note)) notes.push(note);
+  return notes;
+}
+
+/** A comparison that sorts notes by their paths. */
+export function byPath(a: Note, b: Note): number {
+  return a.path < b.path ? -1 : 1;
+}
+
+/** Makes a function do its work once for each note. A changed file becomes a new `Note`, so no result gets old. */
+export function perNote<Result>(work: (note: Note) => Result): (note: Note) => Result {
+  const results = new WeakMap<Note, Result>();
+  return (note: Note): Result => {
+    if (!results.has(note)) results.set(note, work(note));
+    return results.get(note) as Result;
+  };
+}
+
+const plainBody = perNote((note) => {
+  const untitled = bodyOf(note).replace(/^\s*# .*/, "");
+  return untitled.replace(/\s{2,}|[^\S ]/g, " ").trim();
+});
+
+/** Sets of notes whose bodies are the same but for white space and the title. Empty notes are not alike. */
+export function identicalNotes(notes: readonly Note[]): Note[][] {
+  return [...groupBy(notes, plainBody)].flatMap(([body, same]) =>
+    same.length > 1 && isSubstantial(body) ? [same] : [],
+  );
+}
+
+/** A note's lines in the layout's index. */
+export function indexLinesOf(note: Note, brain: Snapshot): IndexLine[] {
+  return indexFiles(brain.layout).flatMap((path) =>
+    indexLines(brain.notes.get(path)?.text ?? "").filter((line) => isEntryOf(line, path, note.path)),
+  );
 }

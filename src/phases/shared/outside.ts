@@ -1,3 +1,5 @@
+/** What phases may read outside the brain. The engine supplies it, as far as the user has allowed. */
+
 import type { Note } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
 import type { Commit } from "../../git/history";
@@ -20,6 +22,7 @@ export interface MailItem {
   readonly date: string | undefined;
 }
 
+/** What a search of mail and calendar found. */
 export interface Correspondence {
   /** In the order of the enquiries. */
   readonly items: readonly (readonly MailItem[])[];
@@ -33,17 +36,17 @@ export interface ListedRepository {
   readonly commits: readonly Commit[] | undefined;
 }
 
-/** A statement of the global store or of another project. With no namespace it is every project's. */
+/** A statement of the global store or of another project. One with no namespace applies to every project. */
 interface SharedLine {
   readonly namespace: string | undefined;
   readonly text: string;
 }
 
 export interface GlobalKnowledge {
-  /** This project's. */
+  /** The namespace of this project. */
   readonly namespace: string;
   readonly lines: readonly SharedLine[];
-  /** From the stores of the repositories that the user listed. */
+  /** From the memory stores of the repositories that the user listed. */
   readonly projects: readonly SharedLine[];
 }
 
@@ -52,16 +55,15 @@ export interface Outside extends Elsewhere {
   /** Nothing where no folder is configured. */
   transcripts(): Promise<Discovery | undefined>;
   conversation(transcript: TranscriptFile): Promise<Conversation>;
-  /** The brain's own, newest first. Nothing where it is in no repository. */
+  /** The brain's own commits, newest first. Nothing where it is in no repository. */
   commits(): readonly Commit[] | undefined;
-  /** Those that the user listed. */
+  /** The other repositories that the user listed. */
   repositories(): ListedRepository[];
   correspondence(enquiries: readonly Enquiry[]): Promise<Correspondence>;
   /** A vector of length 1 for each note, by its path. Absent where no endpoint is set. */
   readonly embed?: (notes: readonly Shared<Note>[]) => Promise<Map<string, Float32Array>>;
   /** Nothing where the layout has none, or the user has not granted it. */
   globalStore(): GlobalKnowledge | undefined;
-
   /** The commit that removed a file from the project, where it is still gone. */
   removal(file: string): Commit | undefined;
   readonly ci: boolean;

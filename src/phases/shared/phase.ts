@@ -1,9 +1,9 @@
 /**
- * What a phase is, and all that it may see and do. The rest of `shared/` is what phases of several folders use: the
- * settings, the pieces of a prompt, transcripts, and the changes and questions that they propose.
+ * What a phase is, and all that it may see and do. The rest of `shared/` holds what phases in several folders use: the
+ * settings, the pieces of a prompt, ways to ask a model, transcripts, and the changes and questions to propose.
  */
 
-import { counted } from "../../base/wording";
+import * as z from "zod";
 import type { Snapshot } from "../../brain/brain";
 import type { Figures, Health } from "../../brain/health/metrics";
 import type { Ability } from "../../brain/notes/layout";
@@ -12,7 +12,7 @@ import type { IndexName } from "../../brain/text-indexes";
 import type { Inquiry, Judgement } from "../../model/judge";
 import type { Decision } from "../../review/decision";
 import type { Known } from "../../review/known";
-import type { Draft, Kind, Proposal } from "../../review/proposal";
+import type { Draft, Proposal } from "../../review/proposal";
 import type { TextIndex } from "../../search/text-index";
 import type { Vocabulary } from "../../search/vocabulary";
 import type { Outside } from "./outside";
@@ -52,7 +52,10 @@ export interface Candidate {
   readonly date: string;
 }
 
-/** `known` means pending already, or rejected. `refused` is the validator's word, and goes into the report. */
+/**
+ * What became of a draft. `known` means that it is pending already, or was rejected. The report says why one was
+ * `refused`.
+ */
 export type Admission = { readonly status: "queued" | "known" | "refused"; readonly id: string };
 
 export type Annotation = Partial<Pick<Proposal, "flags" | "qa">>;
@@ -68,9 +71,12 @@ export interface QueueView {
   isKnown(draft: Draft): boolean;
 }
 
-/** What models have read, so that nothing is paid for twice. `by` names the job, such as "consolidate". */
+/**
+ * A record of what models have read, so that nothing is paid for twice. `by` names the job, such as "consolidate". A
+ * mark is a short text, usually a hash, that says which version of a source was read.
+ */
 export interface Readings {
-  /** The marks that still count, oldest first. One lapses when a proposal made from it is lost undecided. */
+  /** Oldest first. A mark stops counting when a proposal that was made from it leaves the queue undecided. */
   marks(by: string, source: string): readonly string[];
   /** Whether it was ever read, by a mark that counts or not. */
   has(by: string, source: string): boolean;
@@ -87,8 +93,10 @@ export interface Notebook {
 
 /** The model. It takes only a prompt that was put together from the shared view, as `prompt.ts` does it. */
 export interface SharedJudge {
-  readonly ask: <Answer>(inquiry: Inquiry<Answer> & { readonly prompt: Shared<string> }) => Promise<Judgement<Answer>>;
+  readonly ask: <Answer>(inquiry: SharedInquiry<Answer>) => Promise<Judgement<Answer>>;
 }
+
+export type SharedInquiry<Answer> = Inquiry<Answer> & { readonly prompt: Shared<string> };
 
 /** All that a phase can see and do. It has no way to write. */
 export interface PhaseContext {
@@ -103,7 +111,7 @@ export interface PhaseContext {
   /** The last successful cycle's day, and what it left for this one. */
   readonly previous: { readonly day: string; readonly next: readonly string[] } | undefined;
   readonly health: Health;
-  /** Nothing with no model connected. */
+  /** Absent when no model is connected. */
   readonly judge: SharedJudge | undefined;
   readonly queue: QueueView;
   readonly known: Known;
@@ -113,15 +121,17 @@ export interface PhaseContext {
   readonly signal: AbortSignal;
   /** Shared by all that index text, so that each word is stemmed once. */
   readonly vocabulary: Vocabulary;
-  /** Every note; what can show that a task was done; tasks, epics and projects; or knowledge. Each is built at first use. */
+  /** A text index of one sort of note. It is built at its first use, and shared by the later phases. */
   index(of: IndexName): TextIndex;
   /** Looks at the brain as it would be if everything pending were accepted. `look` must not wait for anything. */
   ifAccepted<Result>(look: (brain: Snapshot) => Result): Result;
+  /** The health figures as they would be if everything pending were accepted. */
   projected(): Figures;
 
   propose(draft: Draft): Promise<Admission>;
   /** Sets the doubts or the QA verdict shown beside a pending proposal. */
   annotate(id: string, remarks: Annotation): void;
+  /** Lists a source in the report as read, with the number of claims taken from it. */
   read(source: string, claims: number): void;
   leaveOut(item: LeftOut): void;
   /** A line under this phase in the report. */
@@ -168,63 +178,64 @@ export interface Phase {
 export type Setback = Exclude<Judgement<unknown>, { outcome: "answered" }>;
 
 /** A phase's result, given what it did and how its model calls went. Reaching the token cap is no failure. */
-export function resultOf(did: string, setbacks: readonly Setback[] = []): PhaseResult {
+export function resultOf(summary: string, setbacks: readonly Setback[] = []): PhaseResult {
   const failure =
     setbacks.find((each) => each.outcome === "failed") ??
     setbacks.find((each) => each.outcome === "stopped" && each.cause === "failures");
-  if (failure) return { status: "failed", reason: `${failure.message} ${did}` };
+  if (failure) return { status: "failed", reason: `${failure.message} ${summary}` };
   const stop = setbacks.find((each) => each.outcome === "stopped" && each.cause !== "dry-run");
-  if (!stop) return { status: "done", reason: did };
+  if (!stop) return { status: "done", reason: summary };
   return {
     status: "done",
-    reason: `${did} ${stop.message}`,
+    reason: `${summary} ${stop.message}`,
     reachedCap: stop.outcome === "stopped" && stop.cause === "token-cap",
   };
 }
 
-/** What one step of a phase did, as a sentence. An idle step found nothing to do, and says why or nothing. */
+/** What one step of a phase did. An idle step found nothing to do: its summary says why, or is empty. */
 export interface Step {
-  readonly did: string;
+  readonly summary: string;
   readonly setbacks?: readonly Setback[];
   readonly isIdle?: boolean;
 }
 
 /** The result of a phase that has several steps. It was skipped if they were all idle. */
 export function resultOfSteps(steps: readonly Step[]): PhaseResult {
-  const did = steps.flatMap((step) => step.did || []).join(" ");
-  if (steps.every(({ isIdle }) => isIdle)) return { status: "skipped", reason: did };
+  const summary = steps.flatMap((step) => step.summary || []).join(" ");
+  if (steps.every(({ isIdle }) => isIdle)) return { status: "skipped", reason: summary };
   return resultOf(
-    did,
+    summary,
     steps.flatMap(({ setbacks = [] }) => setbacks),
   );
 }
 
-export const IDLE: Step = { did: "", isIdle: true };
+/** The step that had nothing to do, and nothing to say about it. */
+export const IDLE: Step = { summary: "", isIdle: true };
 
-/** A test of whether a phase should start nothing new: it was cancelled, or has had its minutes. */
+/** A limit on one cycle's work. Catch Up lifts every such limit. */
+export function limit({ scope }: PhaseContext, setting: number): number {
+  return scope.catchUp === undefined ? setting : Number.POSITIVE_INFINITY;
+}
+
+/** Gives a test of whether a phase should start nothing new, because it was cancelled or has had its minutes. */
 export function deadline(context: PhaseContext, minutes: number): () => boolean {
-  const end = context.scope.catchUp === undefined ? performance.now() + minutes * 60_000 : Number.POSITIVE_INFINITY;
+  const end = performance.now() + limit(context, minutes) * 60_000;
   return (): boolean => context.signal.aborted || performance.now() > end;
 }
 
-const NOUNS: Partial<Record<Kind, string>> = {
-  complete: "completion",
-  reclassify: "reclassification",
-  index: "index update",
-};
-
-/** Starts counting what a phase queues. The result says so far: "Proposed 2 merges and 1 question." */
-export function tally({ queue }: PhaseContext): () => string {
-  const before = new Set(queue.pending.keys());
-  return (): string => {
-    const counts = new Map<Kind, number>();
-    for (const { id, kind } of queue.pending.values())
-      if (!before.has(id)) counts.set(kind, (counts.get(kind) ?? 0) + 1);
-    const parts = [...counts].map(([kind, count]) => counted(count, NOUNS[kind] ?? kind));
-    return parts.length === 0
-      ? "Nothing new to propose."
-      : `Proposed ${parts.join(", ").replace(/, (?!.*, )/, " and ")}.`;
+/** Makes a function do its work once in each cycle. A cycle is known by its view of the queue. */
+export function perCycle<Result>(work: (context: PhaseContext) => Result): (context: PhaseContext) => Result {
+  const results = new WeakMap<QueueView, Result>();
+  return (context: PhaseContext): Result => {
+    if (!results.has(context.queue)) results.set(context.queue, work(context));
+    return results.get(context.queue) as Result;
   };
+}
+
+/** The list on a page of the notebook. A damaged item is left out. */
+export function storedList<Item>(notebook: Notebook, page: string, item: z.ZodType<Item>): Item[] {
+  const items = z.array(item.optional().catch(undefined)).catch([]).parse(notebook.get(page));
+  return items.filter((each) => each !== undefined);
 }
 
 /** Whether a focus leaves phases out, as "staleness only" does, rather than merely steering them. */

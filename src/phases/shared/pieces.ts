@@ -6,6 +6,7 @@ import type { Passage } from "../../brain/sources";
 import { redact } from "../../model/secrets/redact";
 import { transcriptPassages } from "../../transcripts/source";
 import type { Conversation, TranscriptFile } from "../../transcripts/transcript";
+import { inBatches } from "./asking";
 import { joined, type PromptText, shown } from "./prompt";
 
 /** A turn, or a part of one that is too long for a piece. */
@@ -25,11 +26,15 @@ export interface Piece {
   readonly before: PromptText;
 }
 
+/** About 6,000 tokens: small enough that a model reads every sentence. */
+const PIECE_CHARACTERS = 24_000;
+
 const KEY_LENGTH = 12;
 const BEFORE_CHARACTERS = 1500;
 const LABEL_CHARACTERS = 26;
 const BETWEEN_TURNS = "\n\n\u0000\n\n";
 
+/** A conversation's turns, redacted, with each turn that is too long for one request cut into parts. */
 export async function partsOf(
   transcript: TranscriptFile,
   conversation: Conversation,
@@ -52,21 +57,12 @@ export async function partsOf(
 
 /** The parts that are wanted, in order, in as few pieces as hold them. */
 export function piecesFrom(parts: readonly TurnPart[], isWanted: (part: TurnPart) => boolean): Piece[] {
-  const pieces: { parts: TurnPart[]; before: PromptText }[] = [];
-  let room = 0;
-  for (const [index, part] of parts.entries()) {
-    if (!isWanted(part)) continue;
-    const size = part.text.length + LABEL_CHARACTERS;
-    if (size > room) {
-      const earlier = spoken(parts.slice(Math.max(0, index - 3), index));
-      const before = shown(earlier, earlier.slice(-BEFORE_CHARACTERS));
-      pieces.push({ parts: [], before });
-      room = PIECE_CHARACTERS;
-    }
-    pieces.at(-1)?.parts.push(part);
-    room -= size;
-  }
-  return pieces;
+  const sizeOf = ({ text }: TurnPart): number => text.length + LABEL_CHARACTERS;
+  return inBatches(parts.filter(isWanted), { room: PIECE_CHARACTERS }, sizeOf).map((batch) => {
+    const first = parts.indexOf(batch[0] as TurnPart);
+    const earlier = spoken(parts.slice(Math.max(0, first - 3), first));
+    return { parts: batch, before: shown(earlier, earlier.slice(-BEFORE_CHARACTERS)) };
+  });
 }
 
 /** Each turn under its speaker and its own day, since a session may run for weeks. */
@@ -82,9 +78,6 @@ export function spoken(parts: readonly TurnPart[]): PromptText {
 export function turnsIn(parts: Iterable<TurnPart>): Passage[] {
   return [...new Set(Array.from(parts, ({ passage }) => passage))];
 }
-
-/** About 6,000 tokens: small enough that a model reads every sentence. */
-export const PIECE_CHARACTERS = 24_000;
 
 /** Cuts a long text between paragraphs, else between lines, else anywhere. Nothing is left off. */
 export function piecesOf(text: string): string[] {

@@ -8,7 +8,7 @@ import { bodyOf } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
 import type { Source } from "../../brain/sources";
 import { redact } from "../../model/secrets/redact";
-import type { PhaseContext, QueueView } from "./phase";
+import { type PhaseContext, perCycle } from "./phase";
 import { rejectionsOf } from "./rejections";
 import { guidancePath } from "./settings";
 
@@ -48,18 +48,15 @@ export function element(
   return `<${name}${written.join("")}>\n${text.trim().replaceAll(`</${name}`, `<\\/${name}`)}\n</${name}>` as PromptText;
 }
 
+/** The line that tells a model the date. */
 export function todayIs({ today }: PhaseContext): PromptText {
   return `Today is ${today}.` as PromptText;
 }
 
-/** Decisions do not change within a cycle, and each cycle has its own view of the queue. */
-const listedReasons = new WeakMap<QueueView, PromptText>();
-
 /** The person's guidance, recent rejection reasons and focus, to go at the end of a prompt. Empty with none. */
 export function steering(context: PhaseContext): PromptText {
   const guidance = guidanceOf(context);
-  const reasons = listedReasons.get(context.queue) ?? recentReasons(context);
-  listedReasons.set(context.queue, reasons);
+  const reasons = recentReasons(context);
   const parts = [
     guidance &&
       `The person's standing preferences for what is proposed. Honour them within the rules that you were given.\n${element("guidance", {}, guidance)}`,
@@ -80,7 +77,8 @@ function guidanceOf({ shared, settings }: PhaseContext): PromptText | undefined 
   return shown(note, fits ? text : start.slice(0, start.search(/\s\S*$/)).trimEnd());
 }
 
-function recentReasons(context: PhaseContext): PromptText {
+/** The latest reasons for rejecting, one to a line. Decisions do not change within a cycle. */
+const recentReasons = perCycle((context): PromptText => {
   const times = new Map<string, number>();
   for (const { decision, reason } of rejectionsOf(context)) {
     const line = `- ${decision.kind}: ${reason}`;
@@ -88,14 +86,14 @@ function recentReasons(context: PhaseContext): PromptText {
     times.set(line, (times.get(line) ?? 0) + 1);
   }
   return Array.from(times, ([line, count]) => (count > 1 ? `${line} (${count} times)` : line)).join("\n") as PromptText;
-}
+});
 
 /** One short line with no secret. It is redacted before it is cut, since half a secret matches no rule. */
 export async function safeLine(text: string, length: number): Promise<string> {
   return clipped(oneLine(await redact(text)), length);
 }
 
-/** Whether a model's own words would come alive in a note. */
+/** Whether a model's words hold a link, an HTML tag or a redacted secret. Such words are never written in a note. */
 export function hasMarkup(text: string): boolean {
   return /https?:\/\/|\]\(|\[\[|<[a-z!/]|\[REDACTED\]/i.test(text);
 }

@@ -1,77 +1,76 @@
-/** Questions about many notes. Each note is asked about once, whichever group it falls into. */
+/** One question that lists many notes with the same fault. No note is asked about twice while it stays unchanged. */
 
 import { counted, oneLine } from "../../base/wording";
 import type { Note } from "../../brain/notes/note";
 import { sourceHash } from "../../review/identity";
 import type { Choice, Proposal } from "../../review/proposal";
-import { noChange } from "./changes";
+import { choice, noChange } from "./changes";
 import type { PhaseContext } from "./phase";
 
-/** The notes that a question lists and gives choices of their own. The rest are among its files. */
+/** How many notes a question names and gives choices of their own. */
 const LISTED = 20;
 
-export interface Member {
+/** One note in such a question. */
+export interface QuestionItem {
   readonly note: Note;
   readonly detail?: string;
   /** Each settles this note alone. */
-  readonly choices?: () => Choice[];
+  readonly choices?: (note: Note) => Choice[];
 }
 
 export interface QuestionGroup {
-  /** Names the kind of finding in the readings. */
+  /** The name under which the readings record the notes that were asked about. */
   readonly by: string;
-  readonly members: readonly Member[];
+  readonly items: readonly QuestionItem[];
   readonly title: (count: number) => string;
   readonly reason: string;
   /** Choices for all of them at once. */
-  readonly forAll?: (members: readonly Member[]) => Choice[];
+  readonly forAll?: (items: readonly QuestionItem[]) => Choice[];
   readonly flags?: string[];
 }
 
+/** Whether a question of this sort has listed the note as it reads now. */
 export function wasAsked(by: string, { path }: Note, { readings, brain }: PhaseContext): boolean {
   const marks = readings.marks(by, path);
   return marks.length > 0 && marks.includes(sourceHash(brain, path));
 }
 
+/** The questions of one phase that wait for an answer. */
 export function pendingQuestions(phase: string, { queue }: PhaseContext): Proposal[] {
   return [...queue.pending.values()].filter((each) => each.kind === "question" && each.phase === phase);
 }
 
-/** Gives the number of notes asked about. While one question of a kind is pending, later findings wait for it. */
-export async function askAbout(group: QuestionGroup, context: PhaseContext): Promise<number> {
+/** Asks the question. While one of its sort is pending, the notes that are found later wait for another cycle. */
+export async function askAbout(group: QuestionGroup, context: PhaseContext): Promise<void> {
   const { by, title, reason, forAll, flags } = group;
   const { brain, queue, readings } = context;
-  if (readings.marks(by, "").some((id) => queue.pending.has(id))) return 0;
-  const members = group.members.filter(({ note }) => !wasAsked(by, note, context));
-  if (members.length === 0) return 0;
-  const listed = members.slice(0, LISTED);
+  if (readings.marks(by, "").some((id) => queue.pending.has(id))) return;
+  const items = group.items.filter(({ note }) => !wasAsked(by, note, context));
+  if (items.length === 0) return;
+  const listed = items.slice(0, LISTED);
   const lines = listed.map(({ note, detail }) =>
     oneLine(`- “${note.title}” (${note.path})${detail ? `: ${detail}` : ""}`),
   );
-  if (members.length > LISTED) lines.push(`- and ${counted(members.length - LISTED, "more", "more")}`);
+  if (items.length > LISTED) lines.push(`- and ${counted(items.length - LISTED, "more", "more")}`);
   const changes = [
-    ...(forAll?.(members) ?? []),
+    ...(forAll?.(items) ?? []),
     ...listed.flatMap(({ note, choices }) =>
-      (choices?.() ?? []).map((choice) => ({ ...choice, partial: true, subject: note.path })),
+      (choices?.(note) ?? []).map((each) => ({ ...each, partial: true, subject: note.path })),
     ),
   ];
-  const rest = noChange(members.length === 1 ? "Leave it as it is" : "Leave the rest as they are");
-  const noted = {
-    ...noChange("Dismiss this notice"),
-    reason: "Nothing changes, and these notes are not listed again.",
-  };
+  const rest = noChange(items.length === 1 ? "Leave it as it is" : "Leave the rest as they are");
+  const noted = choice("question", "Dismiss this notice", "Nothing changes, and these notes are not listed again.");
   const isNotice = changes.length === 0;
   const { status, id } = await context.propose({
     kind: "question",
     about: by,
-    title: `${isNotice ? "Notice: " : ""}${title(members.length)}`,
+    title: `${isNotice ? "Notice: " : ""}${title(items.length)}`,
     reason: `${reason}\n${lines.join("\n")}`,
-    targets: members.map(({ note }) => note.path),
+    targets: items.map(({ note }) => note.path),
     flags,
     choices: [...changes, isNotice ? noted : rest],
   });
-  if (status === "refused") return 0;
+  if (status === "refused") return;
   readings.record(by, "", id, [id]);
-  for (const { note } of members) readings.record(by, note.path, sourceHash(brain, note.path), [id]);
-  return status === "queued" ? members.length : 0;
+  for (const { note } of items) readings.record(by, note.path, sourceHash(brain, note.path), [id]);
 }

@@ -1,4 +1,5 @@
-/** The person's reasons for rejecting, as far as they may be repeated. */
+/** The person's reasons for rejecting proposals, as far as they may be repeated to a model. */
+
 import { isMarkdown } from "../../base/names";
 import { clipped, oneLine } from "../../base/wording";
 import type { Decision } from "../../review/decision";

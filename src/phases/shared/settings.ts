@@ -1,44 +1,54 @@
+/** Every setting that a brain may have, with its default and its description. The docs are generated from these. */
+
 import * as z from "zod";
 import { LAYOUT_NAMES } from "../../brain/layouts";
 
-/** One key of `.sleep-cycle/config.json`. Its schema is made only for a value to check: making all slows every start. */
+/** One key of `.sleep-cycle/config.json`. A schema is made only when there is a value to check, to keep starts fast. */
 export interface Setting<Value> {
   readonly fallback: Value;
   readonly description: string;
   schema(): z.ZodType<Value>;
 }
 
-/** A bound or threshold. */
-export function count(fallback: number, description: string, least = 0): Setting<number> {
+/** A whole number. */
+function count(fallback: number, description: string, least = 0): Setting<number> {
   return { fallback, description, schema: (): z.ZodNumber => z.number().int().min(least) };
 }
 
-export function share(fallback: number, description: string): Setting<number> {
+/** A number from 0 to 1. */
+function share(fallback: number, description: string): Setting<number> {
   return { fallback, description, schema: (): z.ZodNumber => z.number().min(0).max(1) };
 }
 
-export function names(fallback: string[], description: string): Setting<string[]> {
+function names(fallback: string[], description: string): Setting<string[]> {
   return { fallback, description, schema: (): z.ZodType<string[]> => z.array(z.string()) };
 }
 
-export function setting<Value>(
-  fallback: NoInfer<Value>,
-  description: string,
-  schema: () => z.ZodType<Value>,
-): Setting<Value> {
+function setting<Value>(fallback: NoInfer<Value>, description: string, schema: () => z.ZodType<Value>): Setting<Value> {
   return { fallback, description, schema };
 }
 
-export const knowledgeSettings = {
+/** All that a brain may say about itself. Keys, endpoints, commands and outside folders never belong here. */
+export const SETTINGS = {
+  // The brain, and the use of a model.
+  layout: setting("auto", "The conventions that the brain follows.", () => z.enum(["auto", ...LAYOUT_NAMES])),
+  exclude: names([], "Gitignore patterns for files that are not read at all."),
+  private: names([], "Gitignore patterns for notes that are read but never sent to a model, like `private: true`."),
+  staleDays: count(7, "Days without a change after which a task in progress is stale."),
+  tokenCap: count(400_000, "The most tokens, in and out, that one cycle may use."),
+  concurrentCalls: count(3, "How many model calls run at once.", 1),
+  toolRounds: count(3, "How many rounds of `search` and `read` the model gets before it must answer."),
+  modelFailures: count(3, "Failures in a row after which a cycle stops calling the model.", 1),
+
+  // `consolidate`: from episodes to knowledge.
   episodeAgeDays: count(7, "An episode is consolidated once it is older than this many days."),
   consolidateSources: count(10, "Sources that a model reads per cycle. Short ones are batched and count as one."),
   consolidateMinutes: count(10, "Minutes after which `consolidate` starts nothing new."),
   markedNotes: count(10, "Notes made per cycle, with no model, from what the writer marked."),
   digests: count(5, "Digests made per cycle, with no model, for topics that have no page."),
   digestDailies: count(3, "How many dailies must link to a topic with no page for it to get a digest."),
-};
 
-export const sessionSettings = {
+  // `backfill` and `mine`: reading transcripts.
   backfillTranscripts: count(5, "Transcripts summarised per cycle."),
   backfillPieces: count(10, "Pieces of about 6,000 tokens that `backfill` reads per cycle, over all transcripts."),
   backfillMinutes: count(5, "Minutes after which `backfill` starts nothing new."),
@@ -46,9 +56,8 @@ export const sessionSettings = {
   mineInsights: count(10, "Claims taken from one transcript per cycle. The next cycle goes on from there."),
   minePieces: count(15, "Pieces of about 6,000 tokens that `mine` reads per cycle, over all transcripts."),
   mineMinutes: count(5, "Minutes after which `mine` starts nothing new."),
-};
 
-export const upkeepSettings = {
+  // Looking after knowledge: ranking, overviews, contradictions and overlaps.
   replaySources: count(300, "How many changed notes, and how many unread episodes, `replay` ranks. The newest count."),
   replayDays: count(30, "Days for which a search that found nothing counts, and that a first `replay` looks back."),
   syntheses: count(3, "Topics that a model is asked to synthesise per cycle."),
@@ -64,9 +73,8 @@ export const upkeepSettings = {
   prunePairs: count(12, "Pairs of knowledge notes that a model compares in one pass of `prune`."),
   pruneSimilarity: share(0.4, "How alike two knowledge notes must be for a model to compare them."),
   selfCheckMinutes: count(2, "Minutes after which `self-check` starts nothing new."),
-};
 
-export const storeSettings = {
+  // An agent's memory store: its logs, its journal and its size.
   storeLogDays: count(0, "In a memory store, a daily log is consolidated once it is older than this many days."),
   startupCharacters: count(10_000, "Above this size, sections of a free-form MEMORY.md move to topic files."),
   patternEntries: count(3, "The fewest journal entries on one topic that make a pattern."),
@@ -81,9 +89,8 @@ export const storeSettings = {
   entryTokens: count(2000, "Above this many tokens, a store's oldest cluster of entries moves to the archive."),
   globalProjects: count(3, "In how many projects a pattern must be seen to be proposed for the global store."),
   staleMemories: count(10, "Questions per cycle about memories whose date has passed or whose file is gone."),
-};
 
-export const dreamSettings = {
+  // `dream`: links, patterns, feedback rules and affect.
   dreams: setting(2, "Speculative connections kept in a cycle's journal.", () => z.number().int().min(0).max(2)),
   dreamDays: count(30, "Days back from which `dream` takes transcripts, unless the cycle names a period."),
   dreamTranscripts: count(5, "Transcripts that `dream` reads per cycle."),
@@ -100,11 +107,13 @@ export const dreamSettings = {
   affectThreshold: share(0.6, "The level whose crossing makes one cycle due. With 1, nothing does."),
   affectHalfLifeHours: setting(4, "Hours in which affect falls halfway to baseline.", () => z.number().positive()),
   affectTranscripts: count(20, "The most recently changed transcripts that are searched for corrections."),
-};
 
-export const taskSettings = {
+  // Indexes, and the phases that look after tasks.
   folderIndexes: names([], "Folders whose index note `index` keeps up to date."),
-  governanceFiles: names([], "Gitignore patterns for files that `index` only flags, like CLAUDE.md."),
+  governanceFiles: names(
+    [],
+    "Gitignore patterns for files like CLAUDE.md: `index` only flags them, and no change to them is accepted automatically.",
+  ),
   merges: count(50, "Merges proposed per cycle, and pairs that the model judges."),
   sameBody: share(0.9, "How much two bodies must have in common for a merge to be obvious."),
   duplicateScan: count(1000, "Tasks whose nearest neighbours are looked up per cycle."),
@@ -129,9 +138,8 @@ export const taskSettings = {
   flatTasksOver: count(100, "With more flat tasks, `maintain` reparents them."),
   orphansOver: count(20, "With more orphans and wrong parents, `maintain` connects or archives them."),
   densifyTasks: count(30, "Tasks whose dependencies the model judges per cycle."),
-};
 
-export const qualitySettings = {
+  // QA, and how the person steers the model.
   qa: setting(true, "Whether a second model pass judges each knowledge proposal.", () => z.boolean()),
   qaProposals: count(40, "Knowledge proposals that QA judges per cycle."),
   qaBatch: count(6, "The most proposals that QA judges in one call.", 1),
@@ -139,14 +147,13 @@ export const qualitySettings = {
   feedbackCycles: count(3, "In how many cycles a quality problem must occur to get a task. Zero turns this off."),
   guidanceFile: setting(
     "sleep-cycle/AGENTS.md",
-    "The path of the note whose text ends every prompt, when it exists.",
+    "The path of the note whose text, when it exists, ends every prompt except those for summaries and facets.",
     () => z.string(),
   ),
   guidanceCharacters: count(4000, "How much of the guidance file a prompt includes."),
   rejectionReasons: count(5, "How many recent rejection reasons a prompt includes."),
-};
 
-export const scheduleSettings = {
+  // When a scheduled cycle is due.
   minHours: setting(
     24,
     "Hours after the last successful cycle before a scheduled one is due. Zero turns this gate off.",
@@ -158,28 +165,9 @@ export const scheduleSettings = {
   ),
 };
 
-/** All that a brain may say about itself. Keys, endpoints, commands and outside folders never belong here. */
-export const SETTINGS = {
-  layout: setting("auto", "The conventions that the brain follows.", () => z.enum(["auto", ...LAYOUT_NAMES])),
-  exclude: names([], "Gitignore patterns for files that are not read at all."),
-  private: names([], "Gitignore patterns for notes that are read but never sent to a model, like `private: true`."),
-  staleDays: count(7, "Days without a change after which a task in progress is stale."),
-  tokenCap: count(400_000, "The most tokens, in and out, that one cycle may use."),
-  concurrentCalls: count(3, "How many model calls run at once.", 1),
-  toolRounds: count(3, "How many rounds of `search` and `read` the model gets before it must answer."),
-  modelFailures: count(3, "Failures in a row after which a cycle stops calling the model.", 1),
-  ...knowledgeSettings,
-  ...sessionSettings,
-  ...upkeepSettings,
-  ...storeSettings,
-  ...dreamSettings,
-  ...taskSettings,
-  ...qualitySettings,
-  ...scheduleSettings,
-};
-
 export type Settings = { readonly [Key in keyof typeof SETTINGS]: (typeof SETTINGS)[Key]["fallback"] };
 
+/** The guidance file's path, spelled as a note's path is. */
 export function guidancePath({ guidanceFile }: Settings): string {
   return guidanceFile.replaceAll("\\", "/").replace(/^\.?\//, "");
 }

@@ -1,7 +1,8 @@
-/** Session summaries: those that `backfill` keeps in the cycle's local state, and academicOps' own. */
+/** Summaries of sessions: those that `backfill` keeps in the notebook, and those that come with a transcript. */
+
 import * as z from "zod";
 import type { SessionSummary, TranscriptFile } from "../../transcripts/transcript";
-import type { PhaseContext } from "./phase";
+import { type PhaseContext, storedList } from "./phase";
 
 const PAGE = "summaries";
 
@@ -22,10 +23,10 @@ export type SummaryEntry = z.infer<typeof entrySchema>;
 
 /** By transcript id. A damaged entry counts as absent, and is made again. */
 export function storedSummaries({ notebook }: Pick<PhaseContext, "notebook">): Map<string, SummaryEntry> {
-  const entries = z.array(entrySchema.optional().catch(undefined)).catch([]).parse(notebook.get(PAGE));
-  return new Map(entries.flatMap((entry) => (entry ? [[entry.id, entry]] : [])));
+  return new Map(storedList(notebook, PAGE, entrySchema).map((entry) => [entry.id, entry]));
 }
 
+/** Replaces the summaries in the notebook. */
 export function storeSummaries({ notebook }: PhaseContext, entries: ReadonlyMap<string, SummaryEntry>): void {
   notebook.set(PAGE, [...entries.values()]);
 }

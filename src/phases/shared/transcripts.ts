@@ -1,11 +1,12 @@
-/** The transcripts in a cycle's scope, with a local record of their turns so that an unchanged file is parsed once. */
+/** The transcripts in a cycle's scope, and how a phase works through the turns that it has not read. */
 
 import * as z from "zod";
 import { messageOf } from "../../base/refusal";
 import { counted } from "../../base/wording";
 import { parseTranscriptName, transcriptName } from "../../brain/sources";
 import type { TranscriptFile } from "../../transcripts/transcript";
-import { type Candidate, deadline, type PhaseContext, type PhaseResult, type Setback } from "./phase";
+import { hasStopped, inPool } from "./asking";
+import { deadline, limit, type PhaseContext, type PhaseResult, type Setback } from "./phase";
 import { type Piece, partsOf, piecesFrom, type TurnPart } from "./pieces";
 
 const PAGE = "transcript-turns";
@@ -18,6 +19,7 @@ const entrySchema = z.object({
   keys: z.string(),
 });
 
+/** The notebook keeps the keys of each transcript's turns, so that an unchanged file is parsed only once. */
 export class TranscriptScope {
   private readonly entries: Map<string, z.infer<typeof entrySchema>>;
 
@@ -90,88 +92,62 @@ function stampOf({ bytes, modifiedMs }: TranscriptFile): string {
   return `${bytes} ${modifiedMs}`;
 }
 
-/** Keys are stored as one string, separated by spaces. */
+/** The keys of turns or notes are stored as one string, separated by spaces. This splits it. */
 export function keysIn(stored: string): string[] {
   return stored.split(" ").filter(Boolean);
 }
 
-export function candidateOf(transcript: TranscriptFile): Candidate {
-  const { id, project, date } = transcript;
-  return { source: id, origin: "transcript", title: project ? `${project}: ${id}` : transcriptName(transcript), date };
-}
-
-// One phase's pass over the turns that it has not read: a few transcripts at once, each piece by piece, within bounds.
-
-export interface TranscriptPass {
+interface TranscriptPass {
   readonly inScope: TranscriptScope;
   readonly transcripts: readonly TranscriptFile[];
   /** The keys of the turns that were read before, in any transcript. */
   readonly done: ReadonlySet<string>;
-  /** Catch Up lifts them all. */
+  /** The most that one cycle reads. */
   readonly bounds: { readonly transcripts: number; readonly pieces: number; readonly minutes: number };
-  /** `enough` ends the work on this transcript, with the piece still to be finished. */
+  /** `enough` means that this transcript has given all that it may in this cycle, and the piece is not finished. */
   read(transcript: TranscriptFile, piece: Piece): Promise<"read" | "enough" | Setback>;
 }
 
-export interface PassResult {
-  /** Those that were read to their end. */
-  readonly finished: number;
-  /** Those with turns left for the next cycle. */
-  readonly left: number;
-  readonly unreadable: number;
-  readonly setbacks: readonly Setback[];
-}
-
+/** Reads a few transcripts at once, each piece by piece. It says how many were finished, and how many are left. */
 export async function readTranscripts(
   context: PhaseContext,
   { inScope, transcripts, done, bounds, read }: TranscriptPass,
-): Promise<PassResult> {
+): Promise<{ finished: number; left: number; setbacks: Setback[] }> {
   const isOver = deadline(context, bounds.minutes);
-  const isBounded = context.scope.catchUp === undefined;
   const taken = new Set(done);
   const setbacks: Setback[] = [];
-  const tally = { begun: 0, pieces: 0, finished: 0, empty: 0, unreadable: 0 };
-  const mustStop = (): boolean =>
-    isOver() ||
-    (isBounded && tally.pieces >= bounds.pieces) ||
-    setbacks.some((each) => each.outcome === "stopped" && each.cause !== "dry-run");
+  const tally = { begun: 0, pieces: 0, finished: 0, passedOver: 0 };
+  const mustStop = (): boolean => isOver() || tally.pieces >= limit(context, bounds.pieces) || hasStopped(setbacks);
 
   // Files are parsed one at a time and only when their turn comes, so that memory holds few of them.
   async function* unread(): AsyncGenerator<[TranscriptFile, Piece[]]> {
     for (const transcript of transcripts) {
-      if (mustStop() || (isBounded && tally.begun >= bounds.transcripts)) return;
+      if (mustStop() || tally.begun >= limit(context, bounds.transcripts)) return;
       context.progress(transcript.id);
       const parts = await inScope.parts(transcript);
       const pieces = piecesFrom(parts ?? [], ({ key }) => !taken.has(key));
       for (const { key } of parts ?? []) taken.add(key);
-      if (!parts) tally.unreadable++;
-      else if (pieces.length === 0) tally.empty++;
+      if (pieces.length === 0) tally.passedOver++;
       else {
         tally.begun++;
         yield [transcript, pieces];
       }
     }
   }
-  const readAll = async (transcript: TranscriptFile, pieces: readonly Piece[]): Promise<boolean> => {
+  await inPool(context, unread(), async ([transcript, pieces]) => {
     let isWhole = true;
     for (const piece of pieces) {
-      if (mustStop()) return false;
+      if (mustStop()) return;
       tally.pieces++;
       const result = await read(transcript, piece);
       if (result === "read") continue;
-      if (result === "enough") return false;
+      if (result === "enough") return;
       setbacks.push(result);
       if (result.outcome === "failed") context.remark(`Left unread: ${transcriptName(transcript)}. ${result.message}`);
       // The later pieces are still tried, so that one refusal does not hide the rest for good.
       isWhole = false;
     }
-    return isWhole;
-  };
-  const waiting = unread();
-  const reader = async (): Promise<void> => {
-    for await (const [transcript, pieces] of waiting) if (await readAll(transcript, pieces)) tally.finished++;
-  };
-  await Promise.all(Array.from({ length: context.settings.concurrentCalls }, reader));
-  const { finished, empty, unreadable } = tally;
-  return { finished, left: transcripts.length - finished - empty - unreadable, unreadable, setbacks };
+    if (isWhole) tally.finished++;
+  });
+  return { finished: tally.finished, left: transcripts.length - tally.finished - tally.passedOver, setbacks };
 }

@@ -1,18 +1,19 @@
-/** What a task's body says of its own, without its template. */
+/** The words of a task's title and body, without the template that it was made from. */
 
 import { fold } from "../../base/names";
-import type { Snapshot } from "../../brain/brain";
 import { bodyOf, isWork, type Note } from "../../brain/notes/note";
 import { Boilerplate } from "../../search/boilerplate";
+import { notesWhere, perNote } from "../shared/notes";
+import { type PhaseContext, perCycle } from "../shared/phase";
 
 const COMMENT = /<!--[\s\S]*?(?:-->|$)/g;
 const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|\p{N}+(?:\.\p{N}+)+|[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:\+\+|#)?/gu;
 const HAN_EDGE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu;
+const SPACE_BESIDE_HAN =
+  / (?=[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])|(?<=[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]) /gu;
 const BLANK_SECTION =
   /^\W*(description|summary|details|context|background|notes?|acceptance criteria|definition of done|implementation (plan|notes)|checklist|steps|tbd|todo|n\/a|none|no description( provided)?)\W*$/i;
-
-const templates = new WeakMap<Snapshot, Boilerplate>();
 
 /** Words in lower case. Each character of a script without spaces is one, and "C++" and "3.1" stay whole. */
 export function wordsOf(text: string): string[] {
@@ -21,46 +22,36 @@ export function wordsOf(text: string): string[] {
 }
 
 /** The body without comments, the headings that every task has, and a repeat of its title. */
-export function proseOf(note: Note): string {
+export const proseOf = perNote((note): string => {
   const title = titleKey(note.title);
   const isFiller = (line: string): boolean =>
     line.trim() === "" ||
     (line.length < 60 && BLANK_SECTION.test(line)) ||
     (line.length < title.length + 20 && titleKey(line.replace(/^#+ /, "")) === title);
-  return bodyOf(note)
-    .replace(COMMENT, "")
-    .split(/\r?\n/)
-    .filter((line) => !isFiller(line))
-    .join("\n");
-}
+  const lines = bodyOf(note).replace(COMMENT, "").split(/\r?\n/);
+  return lines.filter((line) => !isFiller(line)).join("\n");
+});
+
+/** The lines that many tasks, or the brain's templates, have in common. */
+const boilerplateOf = perCycle(({ brain }): Boilerplate => {
+  const tasks = notesWhere(brain, isWork).map((note) => ({
+    key: note.path,
+    title: titleKey(note.title),
+    body: bodyOf(note),
+  }));
+  return new Boilerplate(tasks, notesWhere(brain, (note) => note.type === "template").map(bodyOf));
+});
 
 /** The prose without the lines that come from a template. */
-export function ownText(note: Note, brain: Snapshot): string {
+export function ownText(note: Note, context: PhaseContext): string {
   const prose = proseOf(note);
-  return prose === "" ? "" : templateOf(brain).split(prose).own;
-}
-
-function templateOf(brain: Snapshot): Boilerplate {
-  const known = templates.get(brain);
-  if (known) return known;
-  const notes = [...brain.notes.values()];
-  const made = new Boilerplate(
-    notes.filter(isWork).map((note) => ({ key: note.path, title: titleKey(note.title), body: bodyOf(note) })),
-    notes.filter((note) => note.type === "template").map(bodyOf),
-  );
-  templates.set(brain, made);
-  return made;
+  return prose === "" ? "" : boilerplateOf(context).split(prose).own;
 }
 
 /** Equal for titles that differ only in case, spacing and final punctuation. */
 export function titleKey(title: string): string {
   const key = fold(title).replace(/\s+/g, " ").trim();
-  const spaced = /[^ -~]/.test(key)
-    ? key.replace(
-        / (?=[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])|(?<=[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]) /gu,
-        "",
-      )
-    : key;
+  const spaced = /[^ -~]/.test(key) ? key.replace(SPACE_BESIDE_HAN, "") : key;
   return spaced.replace(/[ .!?:;,…。！？、]{1,20}$/, "");
 }
 

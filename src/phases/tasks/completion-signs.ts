@@ -1,4 +1,7 @@
-/** The rule for completing a task with no model: the passage says that it was done, and next to nothing else. */
+/**
+ * Whether a passage says that a task was done. With no model, a task is completed only on a passage that says so and
+ * next to nothing else.
+ */
 
 import { fold, stemOf } from "../../base/names";
 import type { Snapshot } from "../../brain/brain";
@@ -25,31 +28,33 @@ const IRREGULAR = new Map(
 );
 
 /**
- * Words of the task's own title do not count: "Fix the failed import" is neither done nor undone by being repeated.
- * @param isDeed The passage records the doing itself, as a commit's subject does, and needs no word for it.
+ * What a passage says of a task. The title's own words do not count, so "Fix the failed import" is not undone by being
+ * repeated. `isDeed` means that the passage records the work itself, as a commit's subject does, and so needs no word
+ * for "done".
  */
 export function readSign(passage: string, title: string, isDeed: boolean): Sign {
-  const own = wordsOf(title);
-  const rest = passage
-    .toLowerCase()
-    .replace(/\[\[[^[\]]*\]\]|\]\([^()]*\)/g, " ")
-    .replace(/[a-z]+/g, (word) => (own.includes(word) ? " " : word));
+  const rest = besidesTitle(passage.replace(/\[\[[^[\]]*\]\]|\]\([^()]*\)/g, " "), title);
   if (/^\W{0,4}\[ \]|^\W{0,4}(TODO|LATER|DOING|NOW) /.test(passage) || UNDONE.test(rest)) return "undone";
   if (/^\W{0,4}\[x\]/i.test(passage)) return "done";
   if (INTENDED.test(rest)) return "none";
-  const past = pastForms(own[0] ?? "");
+  const past = pastForms(wordsOf(title)[0] ?? "");
   return isDeed || DONE.test(rest) || wordsOf(rest).some((word) => past.includes(word)) ? "done" : "none";
 }
 
-export function pastForms(verb: string): string[] {
+/** A text in lower case, without the title's words. */
+function besidesTitle(text: string, title: string): string {
+  const own = wordsOf(title);
+  return text.toLowerCase().replace(/[a-z]+/g, (word) => (own.includes(word) ? " " : word));
+}
+
+function pastForms(verb: string): string[] {
   const regular = [`${verb}d`, `${verb}ed`, `${verb}${verb.at(-1)}ed`, verb.replace(/y$/, "ied")];
   return [...regular, IRREGULAR.get(verb) ?? verb].filter((form) => form !== verb);
 }
 
 /** Whether words other than the title's deny, intend, report or qualify. */
-export function castsDoubt(text: string, title: string): boolean {
-  const own = wordsOf(title);
-  const rest = text.toLowerCase().replace(/[a-z]+/g, (word) => (own.includes(word) ? " " : word));
+function castsDoubt(text: string, title: string): boolean {
+  const rest = besidesTitle(text, title);
   return /\[ \]/.test(rest) || [UNDONE, INTENDED, HEDGED].some((words) => words.test(rest));
 }
 
@@ -64,11 +69,13 @@ const MARKUP =
 const LOOKS_BACK = 4000;
 
 /**
- * For a passage that bears a sign of completion. It is `bare` where it holds nothing but the task and words for
- * "done", and `explained` where it opens that way, adds a remark, and ends by saying "done" again.
+ * How plainly a passage shows that a task was done. It is `bare` where it holds only the task and words for "done". It
+ * is `explained` where it opens that way, adds a remark, and ends by saying "done" again. Any other passage is not
+ * plain.
  */
 export function plainness(evidence: Evidence, task: Note, brain: Snapshot): "bare" | "explained" | undefined {
-  if (/~~|^\W*have\b/i.test(evidence.quote) || castsDoubt(settingOf(evidence, brain), task.title)) return undefined;
+  if (/~~|^\W*have\b/i.test(evidence.quote) || castsDoubt(surroundingsOf(evidence, brain), task.title))
+    return undefined;
   const names = [task.path, ...task.identifiers, stemOf(task.path)].map(fold).sort((a, b) => b.length - a.length);
   const said = fold(evidence.quote).replace(MARKUP, " ");
   const text = names.reduce((rest, name) => withoutName(rest, name, task.title), said);
@@ -83,30 +90,35 @@ export function plainness(evidence: Evidence, task: Note, brain: Snapshot): "bar
     : undefined;
 }
 
-/** A name that is an ordinary word, or the title itself, counts only inside a wikilink. */
+/**
+ * Takes a task's name out of a text. A name that is an ordinary word, or in the title, counts only inside a wikilink.
+ */
 function withoutName(text: string, name: string, title: string): string {
   const isCode = /[-_/\d]/.test(name) && !fold(title).includes(name);
   return isCode ? text.replaceAll(name, " ") : text.replaceAll(`[[${name}]]`, " ").replaceAll(`[[${name}|`, " ");
 }
 
-/** Every telling word of the title, in its order but for the verb, and no other. A name stands for them all. */
+/**
+ * Whether a text has the title's meaningful words in their order, its verb anywhere, and no others. The task's name
+ * will do instead.
+ */
 function isOnlyTask(text: string, title: string, isNamed: boolean): boolean {
   const read = (of: string): string[] => wordsOf(fold(of).replace(MARKUP, " ").replace(UNSPACED_FILLER, " "));
   const stem = (word: string): string => terms(word).join(" ") || word;
   const [verb = "", ...object] = read(title);
   const verbs = [verb, ...pastForms(verb)];
-  const telling = (words: readonly string[]): string =>
+  const meaningful = (words: readonly string[]): string =>
     words
       .filter((word) => !verbs.includes(word) && !FILLER.test(word) && (object.includes(word) || !CLOSING.test(word)))
       .map(stem)
       .join(" ");
   const words = read(text);
-  if (isNamed && telling(words) === "") return true;
-  return telling(words) === telling(object) && words.some((word) => verbs.includes(word));
+  if (isNamed && meaningful(words) === "") return true;
+  return meaningful(words) === meaningful(object) && words.some((word) => verbs.includes(word));
 }
 
 /** What frames a note's passage: the rest of its line, the items and lead-in that it stands under, and its heading. */
-function settingOf({ origin, source, quote, start }: Evidence, brain: Snapshot): string {
+function surroundingsOf({ origin, source, quote, start }: Evidence, brain: Snapshot): string {
   const note = origin === "note" ? brain.notes.get(source) : undefined;
   if (!note) return "";
   const body = bodyOf(note);
@@ -114,17 +126,17 @@ function settingOf({ origin, source, quote, start }: Evidence, brain: Snapshot):
     .slice(Math.max(0, start - LOOKS_BACK), start)
     .split("\n")
     .reverse();
-  const setting = [opening, body.slice(start + quote.length).split("\n", 1)[0] ?? ""];
+  const around = [opening, body.slice(start + quote.length).split("\n", 1)[0] ?? ""];
   let depth = `${opening}${quote}`.search(/\S/);
   let isLed = false;
   for (const line of above.filter((each) => each.trim() !== "")) {
-    if (/^#+ /.test(line)) return [...setting, line].join("\n");
+    if (/^#+ /.test(line)) return [...around, line].join("\n");
     const indent = line.search(/\S/);
     const isItem = /^\s*([-*+]|\d+[.)]) /.test(line);
     const leadsIn: boolean = !isLed && !isItem && indent === 0;
-    if (indent < depth || (leadsIn && /(:|\*\*)\s*$/.test(line))) setting.push(line);
+    if (indent < depth || (leadsIn && /(:|\*\*)\s*$/.test(line))) around.push(line);
     isLed ||= leadsIn;
     depth = Math.min(depth, indent);
   }
-  return setting.join("\n");
+  return around.join("\n");
 }

@@ -1,4 +1,7 @@
-/** Possible duplicates, found without comparing every pair. */
+/**
+ * The `dedupe` phase merges tasks that were written down twice. Code merges those with the same title and body. Of the
+ * tasks that are only alike, a model judges each pair, or else the person is asked.
+ */
 
 import { compareDays } from "../../base/dates";
 import { messageOf } from "../../base/refusal";
@@ -11,19 +14,66 @@ import type { Draft } from "../../review/proposal";
 import { overlap } from "../../search/sameness";
 import { termSet } from "../../search/terms";
 import { meaningScore, VectorIndex } from "../../search/vector-index";
-import { noChange, openWork, titleEvidence } from "../shared/changes";
+import { noChange, titleEvidence } from "../shared/changes";
 import { noteNamedBy } from "../shared/notes";
-import { type Admission, type Phase, type PhaseContext, type PhaseResult, resultOf, tally } from "../shared/phase";
+import { type Admission, type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 import { pendingQuestions } from "../shared/questions";
 import { differInFigures, titleKey, wordsOf } from "./bodies";
-import { ANSWER_RULES, type Brief, type Case, isJudged, judgeCases, nextPortion, sharedDeadline } from "./judging";
-import { areSiblings, BODIES_DIFFER, bodyDifference, doubtAbout, obviousSets, titleGroups } from "./likeness";
+import { type TaskContext, taskContext } from "./context";
+import { ANSWER_RULES, type Brief, type Case, isJudged, judgeCases, nextPortion } from "./judging";
+import { bodyDifference, differInOneWord, doubtAbout, obviousSets, titleGroups } from "./likeness";
 import { areChained, mergeMustWait, merging, repointing, survivorOf, taskMergeDraft } from "./merge";
-import { PendingGraph } from "./pending-graph";
 
-export type Sameness = "unsure" | "same" | "different";
+export const dedupe: Phase = {
+  name: "dedupe",
+  section: "Pruned",
+  lightest: "nap",
+  focus: /dedup|duplicat|merg|\btasks? only|graph/,
+  needs: "tasks",
+  async run(cycle: PhaseContext): Promise<PhaseResult> {
+    const context = taskContext(cycle);
+    const { queue, settings, judge, graph } = context;
+    const free = (): Note[] => context.openWork.filter((note) => graph.isFree(note));
+    const groups = titleGroups(free());
+    const { room, undecided } = await mergeObvious(groups, context);
+    await repointLateReferences(context);
+    if (room === 0) {
+      context.next("dedupe: more duplicates may remain.");
+      return resultOf(context.proposed());
+    }
 
-export const DEDUPE: Brief<Sameness> = {
+    const asked = pendingQuestions("dedupe", context);
+    let questions = settings.taskQuestions - asked.length;
+    const taken = new Set([...undecided, ...asked.flatMap(({ targets }) => targets)]);
+    const tasks = free().sort((a, b) => compareDays(b.created, a.created));
+    const portion = nextPortion("dedupe", judge || questions > 0 ? tasks : [], settings.duplicateScan, context);
+    const cases: Case<Sameness>[] = [];
+    let [left, unjudged] = [0, 0];
+    for (const pair of await findPairs(portion.notes, portion.notes.length > 0 ? tasks : [], groups, context)) {
+      const { notes } = pair;
+      // A note is in one pair at a time: where A is like B and B is like C, A need not be like C.
+      if (notes.some(({ path }) => taken.has(path)) || areChained(...notes, context) || mergeMustWait(notes, context))
+        continue;
+      if (!judge && !pair.likely) unjudged++;
+      else if (cases.length >= (judge ? room : questions)) left++;
+      else if (!isJudged(DEDUPE.by, { notes }, context) && !isKnown(pair, context)) {
+        for (const { path } of notes) taken.add(path);
+        cases.push(caseOf(pair, context, () => questions-- > 0));
+      }
+    }
+    const setbacks = await judgeCases(context, DEDUPE, cases, context.isLate);
+    if (left === 0 && setbacks.length === 0 && !context.isLate()) portion.finish();
+    if (left + portion.waiting > 0) context.next("dedupe: more tasks wait to be compared.");
+    if (unjudged > 0) context.remark(`A model would judge ${counted(unjudged, "more pair")} of similar tasks.`);
+    if (questions <= 0 && !judge && queue.pending.size > 0)
+      context.remark("More questions wait until these are answered.");
+    return resultOf(context.proposed(), setbacks);
+  },
+};
+
+type Sameness = "unsure" | "same" | "different";
+
+const DEDUPE: Brief<Sameness> = {
   by: "dedupe",
   verdicts: ["unsure", "same", "different"],
   system: `You look after a person's task list. Each case holds two open tasks with similar wording. Decide whether they are one task written down twice.
@@ -35,59 +85,12 @@ export const DEDUPE: Brief<Sameness> = {
 ${ANSWER_RULES}`,
 };
 
-export const dedupe: Phase = {
-  name: "dedupe",
-  section: "Pruned",
-  lightest: "nap",
-  focus: /dedup|duplicat|merg|\btasks? only|graph/,
-  needs: "tasks",
-  async run(context: PhaseContext): Promise<PhaseResult> {
-    const { brain, queue, settings, judge } = context;
-    const [did, isLate, graph] = [tally(context), sharedDeadline(context), new PendingGraph(context)];
-    const free = (): Note[] => openWork(brain).filter((note) => graph.isFree(note));
-    const groups = titleGroups(free());
-    const { room, undecided } = await mergeObvious(groups, graph);
-    await repointStragglers(graph);
-    if (room === 0) {
-      context.next("dedupe: more duplicates may remain.");
-      return resultOf(did());
-    }
-
-    const asked = pendingQuestions("dedupe", context);
-    let questions = settings.taskQuestions - asked.length;
-    const taken = new Set([...undecided, ...asked.flatMap(({ targets }) => targets)]);
-    const tasks = free().sort((a, b) => compareDays(b.created, a.created));
-    const turn = nextPortion("dedupe", judge || questions > 0 ? tasks : [], settings.duplicateScan, context);
-    const cases: Case<Sameness>[] = [];
-    let [left, unjudged] = [0, 0];
-    for (const pair of await findPairs(turn.notes, turn.notes.length > 0 ? tasks : [], groups, context)) {
-      const { notes } = pair;
-      // One pair for each note at a time: likeness does not chain.
-      if (notes.some(({ path }) => taken.has(path)) || areChained(...notes, graph) || mergeMustWait(notes, graph))
-        continue;
-      if (!judge && !pair.likely) unjudged++;
-      else if (cases.length >= (judge ? room : questions)) left++;
-      else if (!isJudged(DEDUPE.by, { notes }, context) && !isKnown(pair, graph)) {
-        for (const { path } of notes) taken.add(path);
-        cases.push(caseOf(pair, graph, () => questions-- > 0));
-      }
-    }
-    const setbacks = await judgeCases(context, DEDUPE, cases, isLate);
-    if (left === 0 && setbacks.length === 0 && !isLate()) turn.finish();
-    if (left + turn.waiting > 0) context.next("dedupe: more tasks wait to be compared.");
-    if (unjudged > 0) context.remark(`A model would judge ${counted(unjudged, "more pair")} of similar tasks.`);
-    if (questions <= 0 && !judge && queue.pending.size > 0)
-      context.remark("More questions wait until these are answered.");
-    return resultOf(did(), setbacks);
-  },
-};
-
-/** Gives how many more merges the cycle may propose, and the notes whose obvious merge was put off or rejected. */
+/** Proposes the obvious merges. It gives how many more the cycle may propose, and the notes that it could not merge. */
 async function mergeObvious(
   groups: readonly Note[][],
-  graph: PendingGraph,
+  context: TaskContext,
 ): Promise<{ room: number; undecided: string[] }> {
-  const { brain, settings } = graph.context;
+  const { brain, settings } = context;
   const undecided: string[] = [];
   let room = settings.merges;
   // Parents first: the children of two duplicates then count as having one parent.
@@ -95,27 +98,23 @@ async function mergeObvious(
     .map((group) => ({ group, depth: Math.max(...group.map(({ path }) => ancestorsOf(brain, path).length)) }))
     .sort((a, b) => a.depth - b.depth);
   for (const { group } of ordered) {
-    for (const notes of room > 0 ? obviousSets(group, graph) : []) {
+    for (const notes of room > 0 ? obviousSets(group, context) : []) {
       const difference = await bodyDifference(notes);
-      const draft = taskMergeDraft(
-        notes,
-        difference
-          ? `The titles are the same. Of the bodies, ${difference}.`
-          : "The titles are the same, and the bodies do not differ in any word.",
-        graph.context,
-        graph.successorOf,
-      );
-      const mayGo = room > 0 && !mergeMustWait(notes, graph);
-      if (mayGo && (await graph.propose({ ...draft, obvious: true })).status === "queued") room--;
+      const reason = difference
+        ? `The titles are the same. Of the bodies, ${difference}.`
+        : "The titles are the same, and the bodies do not differ in any word.";
+      const draft = taskMergeDraft(notes, reason, context);
+      const mayGo = room > 0 && !mergeMustWait(notes, context);
+      if (mayGo && (await context.propose({ ...draft, obvious: true })).status === "queued") room--;
       else undecided.push(...draft.targets);
     }
   }
   return { room, undecided };
 }
 
-/** References to a closed duplicate, such as those written after its merge was proposed. */
-async function repointStragglers(graph: PendingGraph): Promise<void> {
-  const { brain } = graph.context;
+/** Points references to a closed duplicate at its survivor. They may have been written after the merge was proposed. */
+async function repointLateReferences(context: TaskContext): Promise<void> {
+  const { brain, graph } = context;
   for (const note of brain.notes.values()) {
     const successor = isWork(note) && !isOpen(note) && firstText(note.fields, "superseded_by");
     const survivor = successor && noteNamedBy(successor, note, brain);
@@ -129,7 +128,7 @@ async function repointStragglers(graph: PendingGraph): Promise<void> {
       !graph.waitsFor(survivor, referrer);
     const operations = repointing([note], survivor, brain, mayChange);
     if (operations.length === 0) continue;
-    await graph.propose({
+    await context.propose({
       kind: "link",
       title: `Point references to a closed duplicate at “${survivor.title}”`,
       reason: `${note.path} is superseded by ${survivor.path}, but open tasks still name it.`,
@@ -141,37 +140,27 @@ async function repointStragglers(graph: PendingGraph): Promise<void> {
   }
 }
 
-function isKnown(pair: TaskPair, graph: PendingGraph): boolean {
-  const { queue } = graph.context;
-  return (
-    queue.isKnown(questionDraft(pair, undefined, graph)) ||
-    queue.isKnown(taskMergeDraft(pair.notes, "", graph.context, graph.successorOf))
-  );
+function isKnown(pair: TaskPair, context: TaskContext): boolean {
+  const drafts = [questionDraft(pair, context), taskMergeDraft(pair.notes, "", context)];
+  return drafts.some((draft) => context.queue.isKnown(draft));
 }
 
-function questionDraft(
-  { notes, score }: TaskPair,
-  said: string | undefined,
-  graph: PendingGraph,
-  difference?: string,
-): Draft {
+function questionDraft({ notes, score }: TaskPair, context: TaskContext, said?: string, difference?: string): Draft {
   const [a, b] = notes;
   const sameTitle = titleKey(a.title) === titleKey(b.title);
-  const doubt = doubtAbout(a, b, graph);
+  const doubt = doubtAbout(a, b, context, difference);
   const likeness = sameTitle ? "The titles are the same" : `They are ${Math.round(score * 100)}% alike`;
-  const best = survivorOf(notes, graph.context.brain);
+  const best = survivorOf(notes, context.brain);
   return {
     kind: "question",
     about: "duplicate",
     title: sameTitle ? `Are the two tasks “${a.title}” the same?` : `Are “${a.title}” and “${b.title}” the same task?`,
-    reason:
-      said ||
-      `${likeness}${doubt ? `, but ${doubt}` : ""}${doubt === BODIES_DIFFER && difference ? `: ${difference}` : ""}.`,
+    reason: said || `${likeness}${doubt ? `, but ${doubt}` : ""}.`,
     targets: [a.path, b.path],
     evidence: notes.flatMap(titleEvidence),
     choices: [
       ...[best, best === a ? b : a].map((survivor) => ({
-        ...merging(notes, survivor, "Choose this if they are the same task.", graph.context, graph.successorOf),
+        ...merging(notes, survivor, "Choose this if they are the same task.", context),
         title: `Merge them into “${survivor.title}” (${survivor.path})`,
       })),
       noChange("Keep both"),
@@ -179,26 +168,25 @@ function questionDraft(
   };
 }
 
-function caseOf(pair: TaskPair, graph: PendingGraph, mayAsk: () => boolean): Case<Sameness> {
+function caseOf(pair: TaskPair, context: TaskContext, mayAsk: () => boolean): Case<Sameness> {
   const { notes } = pair;
   return {
     notes,
-
     async settle(given): Promise<Admission[]> {
       if (given?.verdict === "different" || (!given && !(pair.likely && mayAsk()))) return [];
-      const mayMerge = !mergeMustWait(notes, graph) && !areChained(...notes, graph);
+      const mayMerge = !mergeMustWait(notes, context) && !areChained(...notes, context);
       const draft =
         given?.verdict === "same" && mayMerge
-          ? taskMergeDraft(notes, given.reason, graph.context, graph.successorOf)
-          : questionDraft(pair, given?.reason, graph, await bodyDifference(notes));
-      return [await graph.propose(draft)];
+          ? taskMergeDraft(notes, given.reason, context)
+          : questionDraft(pair, context, given?.reason, await bodyDifference(notes));
+      return [await context.propose(draft)];
     },
   };
 }
 
 const NEIGHBOURS = 4;
 
-export interface TaskPair {
+interface TaskPair {
   /** In the order of their paths. */
   readonly notes: readonly [Note, Note];
   readonly score: number;
@@ -206,8 +194,8 @@ export interface TaskPair {
   readonly likely: boolean;
 }
 
-/** The pairs that each of `scanned` makes with its nearest among `tasks`, and those in `groups`. Best first. */
-export async function findPairs(
+/** Possible duplicates, best first: each of `scanned` with its nearest among `tasks`, and the tasks within `groups`. */
+async function findPairs(
   scanned: readonly Note[],
   tasks: readonly Note[],
   groups: readonly (readonly Note[])[],
@@ -224,7 +212,7 @@ export async function findPairs(
     const notes = a.path < b.path ? ([a, b] as const) : ([b, a] as const);
     const key = `${notes[0].path}\n${notes[1].path}`;
     const close = sameTitle || score >= (alike ? settings.duplicatePossible : settings.duplicateLikely);
-    const likely = close && !differInFigures(wordsOf(a.title), wordsOf(b.title)) && !areSiblings(a.title, b.title);
+    const likely = close && !differInFigures(wordsOf(a.title), wordsOf(b.title)) && !differInOneWord(a.title, b.title);
     if (score > (pairs.get(key)?.score ?? 0)) pairs.set(key, { notes, score, likely });
   };
 
@@ -250,7 +238,6 @@ export async function findPairs(
 async function vectorsOf(tasks: readonly Note[], context: PhaseContext): Promise<VectorIndex | undefined> {
   const { embed } = context.outside;
   if (!embed || context.scope.dryRun) return undefined;
-
   try {
     return new VectorIndex(await embed(context.shared.only(tasks)));
   } catch (error) {

@@ -1,4 +1,7 @@
-/** Adds dependencies between tasks that exist: those that a body states, and those that the model finds. */
+/**
+ * The last strategy of `maintain` adds dependencies between tasks: those that a body states, and those that a model
+ * finds.
+ */
 
 import { bodyOf, isWork, type Note } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
@@ -7,30 +10,30 @@ import { ancestorsOf } from "../../brain/tree";
 import { firstText } from "../../markdown/fields";
 import type { Evidence } from "../../review/claims/claim";
 import type { Draft } from "../../review/proposal";
-import { openWork, quotationOf, titleEvidence, unchanged } from "../shared/changes";
+import { quotationOf, titleEvidence, unchanged } from "../shared/changes";
 import { noteNamedBy } from "../shared/notes";
 import type { Admission, Setback } from "../shared/phase";
 import type { PromptText } from "../shared/prompt";
+import type { TaskContext } from "./context";
 import { ANSWER_RULES, type Brief, type Case, isJudged, judgeCases, nextPortion } from "./judging";
 import { priorityOf } from "./merge";
-import type { PendingGraph } from "./pending-graph";
 import { optionsFor } from "./placing";
 
 const OFFERED = 4;
 const STATED =
   /(?<!(?:not|n't|no longer|never) )\b(?:depends on|blocked by|waiting (?:for|on)|waits for|requires):? +(\[\[[^[\]\n]+\]\]|\[[^[\]\n]+\]\([^()\n]+\)|[a-z]+[-_][\w.-]*\w)/gi;
 
-export async function densify(graph: PendingGraph): Promise<Setback[]> {
-  const { context } = graph;
-  const { brain, settings, judge } = context;
-  const tasks = openWork(brain).filter((task) => task.type === "task" && graph.isFree(task));
+/** Proposes the dependencies, and gives the model's setbacks. */
+export async function densify(context: TaskContext): Promise<Setback[]> {
+  const { brain, settings, judge, graph } = context;
+  const tasks = context.openWork.filter((task) => task.type === "task" && graph.isFree(task));
   let room = settings.maintainChanges;
   for (const task of tasks) {
     for (const [quote, name = ""] of bodyOf(task).matchAll(STATED)) {
       const other = noteNamedBy(name, task, brain);
-      if (room === 0 || !other || !mayDepend(task, other, graph)) continue;
-      const draft = dependency(task, other, "needs", "Its body says so.", quotationOf(task, quote), graph);
-      if ((await graph.propose({ ...draft, obvious: true })).status === "queued") room--;
+      if (room === 0 || !other || !mayDepend(task, other, context)) continue;
+      const draft = dependency(task, other, "needs", "Its body says so.", quotationOf(task, quote), context);
+      if ((await context.propose({ ...draft, obvious: true })).status === "queued") room--;
     }
   }
   if (!judge) {
@@ -40,11 +43,11 @@ export async function densify(graph: PendingGraph): Promise<Setback[]> {
 
   const cases: Case<Need>[] = [];
   const unjudged = context.shared.only(tasks).filter((task) => !isJudged(DENSIFY.by, { notes: [task] }, context));
-  const turn = nextPortion("densify", byPromise(unjudged, graph), settings.maintainScan, context);
+  const portion = nextPortion("densify", mostPromisingFirst(unjudged, context), settings.maintainScan, context);
   const alone: Note[] = [];
-  for (const task of turn.notes) {
+  for (const task of portion.notes) {
     if (cases.length >= Math.min(room, settings.densifyTasks)) break;
-    const others = neighbours(task, graph);
+    const others = neighbours(task, context);
     if (others.length === 0) {
       alone.push(task);
       continue;
@@ -54,19 +57,22 @@ export async function densify(graph: PendingGraph): Promise<Setback[]> {
       options: (): Promise<PromptText[]> => optionsFor(task, others, context),
       async settle(given): Promise<Admission[]> {
         const other = given && others[given.option - 1];
-        if (!other || given.verdict === "none" || !mayDepend(task, other, graph)) return [];
-        return [await graph.propose(dependency(task, other, given.verdict, given.reason, titleEvidence(task), graph))];
+        if (!other || given.verdict === "none" || !mayDepend(task, other, context)) return [];
+        return [
+          await context.propose(dependency(task, other, given.verdict, given.reason, titleEvidence(task), context)),
+        ];
       },
     });
   }
   // A task with no neighbours is never judged, and would otherwise hold its place at the front.
-  turn.finish(alone);
-  if (turn.waiting > 0 || alone.length + cases.length < turn.notes.length) context.next("maintain: densify further.");
+  portion.finish(alone);
+  if (portion.waiting > 0 || alone.length + cases.length < portion.notes.length)
+    context.next("maintain: densify further.");
   return judgeCases(context, DENSIFY, cases);
 }
 
 /** Urgent tasks with no dependencies first, then the neighbours of tasks that many wait for, then the barely connected. */
-function byPromise(tasks: readonly Note[], { context: { brain } }: PendingGraph): Note[] {
+function mostPromisingFirst(tasks: readonly Note[], { brain }: TaskContext): Note[] {
   const degree = (path: string): number =>
     [...brain.edgesFrom(path), ...brain.edgesTo(path)].filter(({ reference }) => reference.role === "dependency")
       .length;
@@ -83,8 +89,7 @@ function byPromise(tasks: readonly Note[], { context: { brain } }: PendingGraph)
 }
 
 /** Similar or linked tasks of its own project, and those of other projects that share a tag. A nap keeps to one project. */
-function neighbours(task: Note, graph: PendingGraph): Shared<Note>[] {
-  const { context } = graph;
+function neighbours(task: Note, context: TaskContext): Shared<Note>[] {
   const { brain, shared, scope } = context;
   const home = (note: Note): string | undefined =>
     firstText(note.fields, "project") ?? ancestorsOf(brain, note.path).findLast(({ type }) => type !== "goal")?.path;
@@ -95,19 +100,24 @@ function neighbours(task: Note, graph: PendingGraph): Shared<Note>[] {
     .index("work")
     .similar(documentOf(task), 3 * OFFERED)
     .filter(({ score }) => score >= 0.1);
-  const bridges = (other: Note): boolean =>
+  const isTiedAcrossProjects = (other: Note): boolean =>
     scope.mode !== "nap" && (linked.includes(other.path) || other.tags.some((tag) => task.tags.includes(tag)));
   return [...new Set([...linked, ...similar.map(({ key }) => key)])]
     .flatMap((path) => shared.note(path) ?? [])
-    .filter((other) => other.type === "task" && (home(other) === home(task) || bridges(other)))
-    .filter((other) => mayDepend(task, other, graph))
+    .filter((other) => other.type === "task" && (home(other) === home(task) || isTiedAcrossProjects(other)))
+    .filter((other) => mayDepend(task, other, context))
     .slice(0, OFFERED);
 }
 
-function mayDepend(task: Note, other: Note, graph: PendingGraph): boolean {
-  if (!isWork(other) || !graph.staysOpen(other) || graph.isWithin(task, other) || graph.isWithin(other, task))
+function mayDepend(task: Note, other: Note, context: TaskContext): boolean {
+  if (
+    !isWork(other) ||
+    !context.graph.staysOpen(other) ||
+    context.graph.isWithin(task, other) ||
+    context.graph.isWithin(other, task)
+  )
     return false;
-  return !graph.waitsFor(task, other) && !graph.waitsFor(other, task);
+  return !context.graph.waitsFor(task, other) && !context.graph.waitsFor(other, task);
 }
 
 function dependency(
@@ -116,7 +126,7 @@ function dependency(
   need: Need,
   reason: string,
   evidence: Evidence[],
-  { context: { brain } }: PendingGraph,
+  { brain }: TaskContext,
 ): Draft {
   const key = need === "needs" ? brain.layout.keys.dependencies : "soft_depends_on";
   return {
@@ -133,9 +143,9 @@ function dependency(
   };
 }
 
-export type Need = "none" | "needs" | "helped";
+type Need = "none" | "needs" | "helped";
 
-export const DENSIFY: Brief<Need> = {
+const DENSIFY: Brief<Need> = {
   by: "densify",
   verdicts: ["none", "needs", "helped"],
   system: `You look after a person's task graph. Each case holds an open task, and numbered options: other open tasks near it. Decide whether the task has to wait for one of them.

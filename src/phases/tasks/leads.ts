@@ -1,4 +1,7 @@
-/** Passages that mention an old task, and whether one of them shows that it was done. */
+/**
+ * A lead is a passage of a later note, commit, message or event that mentions an old task, and may show that it was
+ * done.
+ */
 
 import { compareDays } from "../../base/dates";
 import { fold, stemOf } from "../../base/names";
@@ -7,6 +10,7 @@ import { commitName } from "../../brain/sources";
 import type { Commit } from "../../git/history";
 import { sentencesOf } from "../../markdown/quotation";
 import type { Evidence } from "../../review/claims/claim";
+import { coverage } from "../../search/sameness";
 import { termSet } from "../../search/terms";
 import type { MailItem } from "../shared/outside";
 import type { PhaseContext } from "../shared/phase";
@@ -19,10 +23,11 @@ const LONGEST_PASSAGE = 600;
 /** The share of a title's terms that a passage needs in order to mention the task, and to be surely about it. */
 const MENTIONS = 0.5;
 const IS_ABOUT = 0.8;
-/** The share of such a passage that must be the title, and the most words beside a bare mention. */
+/** The share of such a passage's terms that must be the title's. */
 const DENSITY = 0.25;
+/** The most words that may stand beside a task's name, for "done" among them to be about that task. */
 const TERSE = 10;
-/** A commit that keeps the task list says nothing of the work. */
+/** A commit with one of these words probably edits the task list, and says nothing of the work. */
 const BOOKKEEPING = /\b(tasks?|todos?|notes?|plans?|backlog|capture|ticket|issue|draft|sync)\b/i;
 
 export interface Lead {
@@ -30,20 +35,20 @@ export interface Lead {
   readonly sign: Sign;
   /** It names the task by id or link, not merely by its words. */
   readonly named: boolean;
+  /** The share of the title's terms that it has. */
   readonly share: number;
 }
 
-export interface Log {
-  /** Nothing for the brain's own. */
+interface Log {
+  /** The repository's name. The brain's own has none. */
   readonly name?: string;
   readonly commits: readonly Commit[];
 }
 
+type LeadFinder = (task: Note, items: readonly MailItem[]) => Lead[];
+
 /** Gives a way to find a task's leads, the strongest first. */
-export function leadFinder(
-  logs: readonly Log[],
-  context: PhaseContext,
-): (task: Note, items: readonly MailItem[]) => Lead[] {
+export function leadFinder(logs: readonly Log[], context: PhaseContext): LeadFinder {
   const { brain, today } = context;
   const commits = logs.flatMap(({ name, commits }) =>
     commits
@@ -52,26 +57,26 @@ export function leadFinder(
   );
   return (task: Note, items: readonly MailItem[]): Lead[] => {
     const since = brain.created(task);
-    const wanted = [...termSet(task.title)];
+    const wanted = termSet(task.title);
     const names = [...task.identifiers, stemOf(task.path)]
       .map(fold)
       .filter((name) => /^(?=.*\d)(?=.*[a-z]).{4,}$|-.+-/.test(name));
     const mayMention = (held: ReadonlySet<string>, folded: string): boolean =>
-      shareOf(wanted, held) >= MENTIONS || names.some((name) => folded.includes(name));
+      coverage(wanted, held) >= MENTIONS || names.some((name) => folded.includes(name));
     const leads: Lead[] = [];
     const read = (
       text: string,
       place: Omit<Evidence, "quote" | "start">,
-      links: readonly number[] = [],
-      isDeed = false,
+      isDeed: boolean,
+      links: number[] = [],
     ): void => {
       for (const [start, end] of passagesOf(text)) {
         const quote = text.slice(start, end);
         const named = links.some((at) => at >= start && at < end) || names.some((name) => hasName(fold(quote), name));
         const words = termSet(quote);
-        const share = shareOf(wanted, words);
-        if (!named && (share < MENTIONS || share * wanted.length < Math.min(2, wanted.length))) continue;
-        const restates = share >= IS_ABOUT && wanted.length > 1 && wanted.length >= DENSITY * words.size;
+        const share = coverage(wanted, words);
+        if (!named && (share < MENTIONS || share * wanted.size < Math.min(2, wanted.size))) continue;
+        const restates = share >= IS_ABOUT && wanted.size > 1 && wanted.size >= DENSITY * words.size;
         // Another task's body tells of its own work, in much the same words.
         const source = brain.notes.get(place.source);
         const isAbout =
@@ -88,25 +93,21 @@ export function leadFinder(
         .flatMap(({ to, reference: { start } }) =>
           to === task.path && start !== undefined ? [start - note.bodyStart] : [],
         );
-      read(bodyOf(note), { source: note.path, origin: "note", date: brain.dateOf(note) }, links);
+      read(bodyOf(note), { source: note.path, origin: "note", date: brain.dateOf(note) }, false, links);
     }
     for (const { hash, date, message, name, folded, terms: held } of commits) {
       if (date < since || !mayMention(held, folded)) continue;
       const isDeed =
         name !== undefined || (date > since && date !== brain.modified(task) && !BOOKKEEPING.test(message));
-      read(message, { source: commitName(hash, name), origin: "external", date }, [], isDeed);
+      read(message, { source: commitName(hash, name), origin: "external", date }, isDeed);
     }
     for (const { origin, text, date } of items) {
       if (date && (date < since || date > today)) continue;
       const source = `${origin === "mail" ? "Message" : "Calendar event"}${date ? ` of ${date}` : ""}`;
       const tookPlace =
         origin === "calendar" && date !== undefined && !/cancel|declin|remind|deadline|\bdue\b/i.test(text);
-      read(
-        text,
-        { source, origin: "external", date },
-        [],
-        tookPlace && /^(meet|attend|call|visit|hold|host|present|interview|give)/i.test(task.title),
-      );
+      const isMeeting = /^(meet|attend|call|visit|hold|host|present|interview|give)/i.test(task.title);
+      read(text, { source, origin: "external", date }, tookPlace && isMeeting);
     }
     const weight = ({ sign, named, share }: Lead): number =>
       ({ done: 4, undone: 2, none: 0 })[sign] + Number(named) + share;
@@ -118,9 +119,9 @@ export function leadFinder(
 
 /** The lead that shows completion, unless something as late or later says otherwise. */
 export function proofIn(leads: readonly Lead[]): Lead | undefined {
-  const isGainsaid = ({ evidence }: Lead): boolean =>
+  const isContradicted = ({ evidence }: Lead): boolean =>
     leads.some((other) => other.sign === "undone" && (other.evidence.date ?? "") >= (evidence.date ?? ""));
-  return leads.find((lead) => lead.sign === "done" && !isGainsaid(lead));
+  return leads.find((lead) => lead.sign === "done" && !isContradicted(lead));
 }
 
 function laterNotes(task: Note, context: PhaseContext): Note[] {
@@ -155,11 +156,7 @@ function closes(text: string, names: readonly string[]): boolean {
   return ["closes", "fixes", "resolves"].some((verb) => names.some((name) => hasName(text, `${verb} ${name}`)));
 }
 
-function shareOf(wanted: readonly string[], held: ReadonlySet<string>): number {
-  return wanted.filter((term) => held.has(term)).length / (wanted.length || 1);
-}
-
-/** "task-1" is not in "task-12" or "task-1.2". */
+/** Whether a text has a name as a whole: "task-1" is not in "task-12" or "task-1.2". */
 function hasName(text: string, name: string): boolean {
   for (let at = text.indexOf(name); at >= 0; at = text.indexOf(name, at + 1))
     if (!/\w/.test(text[at - 1] ?? "") && !/^(\w|\.\d)/.test(text.slice(at + name.length))) return true;

@@ -1,22 +1,25 @@
-/** Tasks that share a title, and which of them are duplicates beyond doubt. */
+/** Which tasks with one title are duplicates beyond doubt, and how the titles or bodies of the others differ. */
 
-import { addTo } from "../../base/grouping";
+import { groupBy } from "../../base/grouping";
 import { counted } from "../../base/wording";
 import type { Note } from "../../brain/notes/note";
 import { redact } from "../../model/secrets/redact";
 import { agreement } from "../../search/sameness";
 import { terms } from "../../search/terms";
+import { perNote } from "../shared/notes";
+import { perCycle } from "../shared/phase";
 import { differInFigures, ownText, proseOf, titleKey, wordsOf } from "./bodies";
+import type { TaskContext } from "./context";
 import { areChained } from "./merge";
-import type { PendingGraph } from "./pending-graph";
 
 const RECURRENCE = ["recurrence", "recurring", "repeat", "repeats", "rrule"];
 const NEGATION = /^(not|non|no|never|t|without|不|没)$/;
 /** A larger group is compared in parts, which keeps the work linear. */
 const LARGEST_GROUP = 50;
 
-export const BODIES_DIFFER = "their bodies differ";
+const WORDS_NAMED = 6;
 
+/** The groups of tasks that share a title. */
 export function titleGroups(tasks: readonly Note[]): Note[][] {
   const groups: Note[][] = [];
   const latest = new Map<string, Note[]>();
@@ -30,26 +33,25 @@ export function titleGroups(tasks: readonly Note[]): Note[][] {
 }
 
 /** Sets within a group in which every two are the same task. One that could belong to two sets joins neither. */
-export function obviousSets(group: readonly Note[], graph: PendingGraph): Note[][] {
+export function obviousSets(group: readonly Note[], context: TaskContext): Note[][] {
   const fits = new Map(group.map((note) => [note, new Set([note])]));
   for (const [at, note] of group.entries()) {
     for (const other of group.slice(0, at)) {
-      if (doubtAbout(note, other, graph) !== undefined) continue;
+      if (doubtAbout(note, other, context) !== undefined) continue;
       fits.get(note)?.add(other);
       fits.get(other)?.add(note);
     }
   }
-  const sets = new Map<string, Note[]>();
-  for (const note of group) {
-    const company = group.map((other) => Number(fits.get(note)?.has(other))).join("");
-    addTo(sets, company, note);
-  }
+  const sets = groupBy(group, (note) => group.map((other) => Number(fits.get(note)?.has(other))).join(""));
   return [...sets.values()].filter((set) => set.length > 1);
 }
 
-/** Why two tasks with one title may still be two tasks. */
-export function doubtAbout(a: Note, b: Note, graph: PendingGraph): string | undefined {
-  const { brain } = graph.context;
+/**
+ * A clause on why two tasks with one title may still be two tasks. `difference` says how their bodies differ, if they
+ * do.
+ */
+export function doubtAbout(a: Note, b: Note, context: TaskContext, difference?: string): string | undefined {
+  const { brain, graph } = context;
   const [ours, theirs] = [a, b].map((note) => brain.parentOf(note.path)).map((note) => note && graph.successorOf(note));
   if (a.type !== b.type) return "one is an epic and the other a task";
   if (a.due && b.due && a.due !== b.due) return `one is due on ${a.due} and the other on ${b.due}`;
@@ -57,18 +59,17 @@ export function doubtAbout(a: Note, b: Note, graph: PendingGraph): string | unde
   if (a.fields.project && b.fields.project && String(a.fields.project) !== String(b.fields.project))
     return "they belong to different projects";
   if (RECURRENCE.some((key) => a.fields[key] || b.fields[key])) return "the task recurs";
-  if (bodiesDiffer(a, b, graph)) return BODIES_DIFFER;
-  return areChained(a, b, graph) ? "one leads to the other" : undefined;
+  if (bodiesDiffer(a, b, context)) return `their bodies differ${difference ? `: ${difference}` : ""}`;
+  return areChained(a, b, context) ? "one leads to the other" : undefined;
 }
 
-const bodyWords = new WeakMap<Note, { readonly own: string[]; readonly all: string[] }>();
+/** A body's own words, and all its words with those of its template. */
+const wordsFinder = perCycle((context) =>
+  perNote((note) => ({ own: wordsOf(ownText(note, context)), all: tokensOf(proseOf(note)) })),
+);
 
-function bodiesDiffer(a: Note, b: Note, { context: { brain, settings } }: PendingGraph): boolean {
-  const read = (note: Note): { readonly own: string[]; readonly all: string[] } => {
-    const words = bodyWords.get(note) ?? { own: wordsOf(ownText(note, brain)), all: tokensOf(proseOf(note)) };
-    bodyWords.set(note, words);
-    return words;
-  };
+function bodiesDiffer(a: Note, b: Note, context: TaskContext): boolean {
+  const read = wordsFinder(context);
   const [ours, theirs] = [read(a), read(b)];
   // A line that many tasks share, such as a version, can still be all that tells two of them apart.
   if (differInFigures(ours.all, theirs.all)) return true;
@@ -80,7 +81,7 @@ function bodiesDiffer(a: Note, b: Note, { context: { brain, settings } }: Pendin
   if (!onlyAdds(ours.all, theirs.all)) return true;
   const negations = (words: readonly string[]): number => words.filter((word) => NEGATION.test(word)).length;
   const shared = agreement(new Set(ours.own), new Set(theirs.own));
-  return shared < settings.sameBody || negations(ours.own) !== negations(theirs.own);
+  return shared < context.settings.sameBody || negations(ours.own) !== negations(theirs.own);
 }
 
 function hasMore(words: readonly string[], than: readonly string[]): boolean {
@@ -88,41 +89,41 @@ function hasMore(words: readonly string[], than: readonly string[]): boolean {
   return words.some((word) => !known.has(word));
 }
 
-// How two titles, or the bodies of tasks with one title, differ.
-
-const WORDS_NAMED = 6;
-
 /** Words, and the signs that change what a figure means. */
-export function tokensOf(text: string): string[] {
+function tokensOf(text: string): string[] {
   return text.split(/([<>≤≥$€£¥%])/).flatMap((part, at) => (at % 2 ? [part] : wordsOf(part)));
 }
 
 /** Whether the longer is the shorter with words put in, and none replaced or moved. */
-export function onlyAdds(a: readonly string[], b: readonly string[]): boolean {
+function onlyAdds(a: readonly string[], b: readonly string[]): boolean {
   const [short, long] = a.length <= b.length ? [a, b] : [b, a];
   let matched = 0;
   for (const word of long) if (word === short[matched]) matched++;
   return matched === short.length;
 }
 
-/** Whether one telling word stands in place of another, as in "docs readme" and "drafts readme". A slip is no such word. */
-export function areSiblings(a: string, b: string): boolean {
+/**
+ * Whether one word stands in place of another, as in "docs readme" and "drafts readme". A typing error does not count.
+ */
+export function differInOneWord(a: string, b: string): boolean {
   const read = (title: string): string[] => wordsOf(title).flatMap((word) => terms(word).join(" ") || []);
   const [ours, theirs] = [surplus(read(a), read(b)), surplus(read(b), read(a))];
   // In a script without spaces, a word is mostly two characters.
   const isWord = (words: string[]): boolean =>
     words.length === 1 || (words.length === 2 && words.every((word) => /^[^ -~]$/u.test(word)));
-  return isWord(ours) && isWord(theirs) && !isSlip(ours.join(""), theirs.join(""));
+  return isWord(ours) && isWord(theirs) && !isTypo(ours.join(""), theirs.join(""));
 }
 
 /** One letter added, dropped, changed or moved, in a word long enough to be known by the rest. */
-function isSlip(a: string, b: string): boolean {
-  const slips = (word: string): string[] => [
+function isTypo(a: string, b: string): boolean {
+  const variants = (word: string): string[] => [
     word,
     ...Array.from(word, (_, at) => word.slice(0, at) + word.slice(at + 1)),
   ];
   const lengths = [a.length, b.length];
-  return Math.min(...lengths) >= 5 && Math.max(...lengths) <= 40 && slips(a).some((each) => slips(b).includes(each));
+  return (
+    Math.min(...lengths) >= 5 && Math.max(...lengths) <= 40 && variants(a).some((each) => variants(b).includes(each))
+  );
 }
 
 /** A clause that names the words which only some of the bodies have. Nothing where all have the same, in one order. */

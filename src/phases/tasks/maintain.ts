@@ -1,9 +1,15 @@
+/**
+ * The `maintain` phase improves the shape of the task graph. Each cycle follows one strategy: one of those in
+ * `strategies.ts`, which find notes a place, or else `densify.ts`, which adds dependencies.
+ */
+
 import { addTo } from "../../base/grouping";
 import { counted } from "../../base/wording";
-import { type Figures, METRICS } from "../../brain/health/metrics";
+import { METRICS } from "../../brain/health/metrics";
 import type { Note } from "../../brain/notes/note";
 import type { Choice, Draft } from "../../review/proposal";
 import { closing } from "../shared/changes";
+import { countQueued } from "../shared/pending";
 import {
   type Admission,
   type Phase,
@@ -11,16 +17,50 @@ import {
   type PhaseResult,
   resultOf,
   type Setback,
-  tally,
 } from "../shared/phase";
 import { askAbout, pendingQuestions, wasAsked } from "../shared/questions";
+import { type TaskContext, taskContext } from "./context";
 import { densify } from "./densify";
 import { ANSWER_RULES, type Brief, type Case, isJudged, judgeCases, nextPortion } from "./judging";
-import { PendingGraph } from "./pending-graph";
 import { type Fit, type Option, optionDraft, type Placement, placeCase, placeQuestion, WORTH_ASKING } from "./placing";
 import { type Strategy, strategiesOf } from "./strategies";
 
-export const PLACE: Brief<Fit> = {
+const DENSIFY_WORDS = /densif|dependenc/i;
+
+export const maintain: Phase = {
+  name: "maintain",
+  section: "Integrated",
+  lightest: "nap",
+  focus: /maintain|parent|flat|orphan|epic|goal|densif|dependenc|\btasks? only|graph/,
+  needs: "tasks",
+  async run(cycle: PhaseContext): Promise<PhaseResult> {
+    const context = taskContext(cycle);
+    const { queue, scope, health } = context;
+    const wantsDensify = DENSIFY_WORDS.test(scope.focus ?? "");
+    const setbacks: Setback[] = [];
+    for (const [strategy, why] of wantsDensify ? [] : inOrder(strategiesOf(context), context)) {
+      const queued = countQueued(context);
+      setbacks.push(...(await follow(strategy, context)));
+      if (queued() === 0 && setbacks.length === 0) {
+        context.remark(`Nothing more to offer to ${strategy.name}.`);
+        continue;
+      }
+      const projected = context.projected();
+      for (const metric of strategy.metrics)
+        context.remark(`${METRICS[metric].label}: ${health.figures[metric]} before, ${projected[metric]} projected.`);
+      remarkOnSiblings(context);
+      return resultOf(`Strategy: ${strategy.name}, because ${why}. ${context.proposed()}`, setbacks);
+    }
+
+    const isWaiting = [...queue.pending.values()].some((each) => each.phase === "maintain" && each.kind === "reparent");
+    if (isWaiting && !wantsDensify) return resultOf("Densifying waits until the pending reparents are reviewed.");
+    const why = wantsDensify ? "the focus asks for it" : "no other strategy is called for";
+    setbacks.push(...(await densify(context)));
+    return resultOf(`Strategy: densify with dependencies, because ${why}. ${context.proposed()}`, setbacks);
+  },
+};
+
+const PLACE: Brief<Fit> = {
   by: "maintain",
   verdicts: ["unsure", "fits", "none"],
   system: `You look after a person's task graph, in which tasks belong to epics, epics to projects, and projects serve goals. Each case holds a note that lacks its place, and numbered options.
@@ -32,117 +72,76 @@ export const PLACE: Brief<Fit> = {
 ${ANSWER_RULES}`,
 };
 
-const DENSIFY_WORDS = /densif|dependenc/i;
-
-export const maintain: Phase = {
-  name: "maintain",
-  section: "Integrated",
-  lightest: "nap",
-  focus: /maintain|parent|flat|orphan|epic|goal|densif|dependenc|\btasks? only|graph/,
-  needs: "tasks",
-  async run(context: PhaseContext): Promise<PhaseResult> {
-    const { queue, scope, health } = context;
-    const [did, graph] = [tally(context), new PendingGraph(context)];
-    const wantsDensify = DENSIFY_WORDS.test(scope.focus ?? "");
-    const setbacks: Setback[] = [];
-    for (const [strategy, why] of wantsDensify ? [] : inOrder(strategiesOf(graph), graph)) {
-      const pending = queue.pending.size;
-      setbacks.push(...(await follow(strategy, graph)));
-      if (queue.pending.size === pending && setbacks.length === 0) {
-        context.remark(`Nothing more to offer to ${strategy.name}.`);
-        continue;
-      }
-      const projected = context.projected();
-      for (const metric of strategy.metrics)
-        context.remark(`${METRICS[metric].label}: ${health.figures[metric]} before, ${projected[metric]} projected.`);
-      remarkOnSiblings(context);
-      return resultOf(`Strategy: ${strategy.name}, because ${why}. ${did()}`, setbacks);
-    }
-
-    const isWaiting = [...queue.pending.values()].some(
-      ({ phase, kind }) => phase === "maintain" && kind === "reparent",
-    );
-    if (isWaiting && !wantsDensify) return resultOf("Densifying waits until the pending reparents are reviewed.");
-    const why = wantsDensify ? "the focus asks for it" : "no other strategy is called for";
-    setbacks.push(...(await densify(graph)));
-    return resultOf(`Strategy: densify with dependencies, because ${why}. ${did()}`, setbacks);
-  },
-};
-
-/** What the person or the last cycle asked for, then what is over its threshold, then what has the most obvious repairs. */
-function* inOrder(strategies: readonly Strategy[], graph: PendingGraph): Generator<[Strategy, string]> {
-  const { scope, previous, health } = graph.context;
-  const next = previous?.next.filter((line) => line.startsWith("maintain")).join(" ") ?? "";
+/** The strategies to try, each with why: those asked for, those over their threshold, then by their obvious repairs. */
+function* inOrder(strategies: readonly Strategy[], context: TaskContext): Generator<[Strategy, string]> {
+  const { scope, previous, health } = context;
+  const size = ({ metrics }: Strategy): number => metrics.reduce((sum, metric) => sum + health.figures[metric], 0);
+  const reasons: ((strategy: Strategy) => string | false | undefined)[] = [
+    ({ words }) => words.test(scope.focus ?? "") && "the focus asks for it",
+    (each) => previous?.next.includes(unfinishedLine(each)) && "the last cycle left it unfinished",
+    (each) => size(each) > each.threshold && `there are ${size(each)}, more than ${each.threshold}`,
+  ];
   const left = new Set(strategies);
-  function* take(
-    from: readonly Strategy[],
-    why: (strategy: Strategy) => string | false,
-  ): Generator<[Strategy, string]> {
-    for (const strategy of from) {
-      const reason = left.has(strategy) && why(strategy);
+  for (const reasonFor of reasons)
+    for (const strategy of left) {
+      const reason = reasonFor(strategy);
       if (reason && left.delete(strategy)) yield [strategy, reason];
     }
-  }
-  yield* take(strategies, ({ words }) => words.test(scope.focus ?? "") && "the focus asks for it");
-  yield* take(strategies, ({ words }) => words.test(next) && "the last cycle left it unfinished");
-  yield* take(
-    strategies,
-    (each) =>
-      sizeOf(each, health.figures) > each.threshold &&
-      `there are ${sizeOf(each, health.figures)}, more than ${each.threshold}`,
-  );
-  const repairs = new Map(
-    [...left].map((each) => [each, each.notes.filter((note) => obviousDraft(each, note, graph)).length]),
-  );
-  const count = (strategy: Strategy): number => repairs.get(strategy) ?? 0;
-  yield* take(
-    [...left].sort((a, b) => count(b) - count(a)),
-    (each) => count(each) > 0 && `it has the most obvious repairs (${count(each)})`,
-  );
+  const repairs = (each: Strategy): number => each.notes.filter((note) => obviousDraft(each, note, context)).length;
+  const counts = Array.from(left, (each) => [each, repairs(each)] as const).sort((a, b) => b[1] - a[1]);
+  for (const [each, count] of counts) if (count > 0) yield [each, `it has the most obvious repairs (${count})`];
 }
 
-function sizeOf({ metrics }: Strategy, figures: Figures): number {
-  return metrics.reduce((sum, metric) => sum + figures[metric], 0);
+/** The "Next" line for a strategy that has more to do. A stored cycle holds only this line, so its wording must stay. */
+function unfinishedLine({ name }: Strategy): string {
+  return `maintain: go on to ${name}.`;
 }
 
-function obviousDraft(strategy: Strategy, note: Note, { context }: PendingGraph): Draft | undefined {
+function obviousDraft(strategy: Strategy, note: Note, context: TaskContext): Draft | undefined {
   const option = strategy.obvious(note);
   const draft = option && { ...optionDraft(note, option), obvious: true };
   return draft && !context.queue.isKnown(draft) ? draft : undefined;
 }
 
-async function follow(strategy: Strategy, graph: PendingGraph): Promise<Setback[]> {
-  const { context } = graph;
+/**
+ * Proposes the obvious repairs. For a portion of the other notes, a model chooses a place, or else the person is asked.
+ */
+async function follow(strategy: Strategy, context: TaskContext): Promise<Setback[]> {
   const { queue, settings, judge } = context;
   let room = settings.maintainChanges;
   let isUnfinished = false;
   const doubtful: Note[] = [];
   for (const note of strategy.notes) {
-    const draft = obviousDraft(strategy, note, graph);
+    const draft = obviousDraft(strategy, note, context);
     if (!draft && !strategy.obvious(note)) doubtful.push(note);
     else if (draft && room === 0) isUnfinished = true;
-    else if (draft && (await graph.propose(draft)).status === "queued") room--;
+    else if (draft && (await context.propose(draft)).status === "queued") room--;
   }
 
   let questions = settings.taskQuestions - pendingQuestions("maintain", context).length;
   const mayGoOn = room > 0 && (judge !== undefined || questions > 0);
-  const turn = nextPortion(`maintain-${strategy.metrics[0]}`, mayGoOn ? doubtful : [], settings.maintainScan, context);
+  const portion = nextPortion(
+    `maintain-${strategy.metrics[0]}`,
+    mayGoOn ? doubtful : [],
+    settings.maintainScan,
+    context,
+  );
   const strength = ({ options }: Placement): number => options[0]?.strength ?? 0;
   const placeless: Note[] = [];
   const cases: Case<Fit>[] = [];
-  const unasked = turn.notes.filter(
+  const unasked = portion.notes.filter(
     (note) => !queue.isKnown(placeQuestion({ note, options: [], question: "" }, "place", "")),
   );
   for (const placement of unasked.map(strategy.placement).sort((a, b) => strength(b) - strength(a))) {
     const { note, options } = placement;
     const isKnown = (option: Option): boolean => queue.isKnown(optionDraft(note, option));
-    const each = placeCase(placement, graph, async (given): Promise<Admission[]> => {
+    const each = placeCase(placement, context, async (given): Promise<Admission[]> => {
       const hasNone = given ? given.verdict === "none" : strength(placement) < WORTH_ASKING;
       if (hasNone) placeless.push(note);
       if (hasNone || (!given && questions <= 0)) return [];
       questions--;
       const reason = given?.reason || options[0]?.change().reason || "";
-      return [await graph.propose(placeQuestion(placement, "place", reason))];
+      return [await context.propose(placeQuestion(placement, "place", reason))];
     });
     if (cases.length >= room) isUnfinished ||= options.length > 0;
     else if (options.some(isKnown) || isJudged(PLACE.by, each, context)) continue;
@@ -150,26 +149,22 @@ async function follow(strategy: Strategy, graph: PendingGraph): Promise<Setback[
     else await each.settle(undefined);
   }
   const setbacks = await judgeCases(context, PLACE, cases);
-  await offerArchive(
-    placeless.filter((note) => strategy.mayArchive?.(note)),
-    context,
-  );
-  if (!isUnfinished && setbacks.length === 0) turn.finish();
-  if (isUnfinished || turn.waiting > 0) context.next(`maintain: go on to ${strategy.name}.`);
+  const archivable = placeless.filter((note) => strategy.mayArchive?.(note));
+  await offerArchive(archivable, context);
+  if (!isUnfinished && setbacks.length === 0) portion.finish();
+  if (isUnfinished || portion.waiting > 0) context.next(unfinishedLine(strategy));
   if (!judge && doubtful.length > 0)
     context.remark(`A model would choose a place for up to ${counted(doubtful.length, "note")}.`);
   return setbacks;
 }
 
 async function offerArchive(notes: readonly Note[], context: PhaseContext): Promise<void> {
-  const members = notes
+  const archive = (note: Note): Choice[] => [closing("archive", note, "Old, and part of no epic.", context)];
+  const items = notes
     .filter((note) => !wasAsked("old-tasks", note, context))
-    .map((note) => ({
-      note,
-      choices: (): Choice[] => [closing("archive", note, "Old, and part of no epic.", context)],
-    }));
+    .map((note) => ({ note, choices: archive }));
   const title = (count: number): string => `Archive ${counted(count, "old task")} with no place in the graph?`;
-  await askAbout({ by: "placeless", members, title, reason: "Long unchanged, and no epic fits:" }, context);
+  await askAbout({ by: "placeless", items, title, reason: "Long unchanged, and no epic fits:" }, context);
 }
 
 /** Names the proposals that share a parent, so that they can be accepted in one go. */

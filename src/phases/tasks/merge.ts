@@ -1,4 +1,7 @@
-/** What a duplicate knows of the work in hand, and its survivor does not. */
+/**
+ * How duplicate tasks are merged: which one stays open, what it takes over from the others, and whether a merge must
+ * wait.
+ */
 
 import { parseDay } from "../../base/dates";
 import { counted } from "../../base/wording";
@@ -10,7 +13,7 @@ import type { Choice, Draft, Operation } from "../../review/proposal";
 import { canEdit, parentKey, set, titleEvidence, unchanged } from "../shared/changes";
 import { noteNamedBy } from "../shared/notes";
 import type { PhaseContext } from "../shared/phase";
-import type { PendingGraph } from "./pending-graph";
+import type { TaskContext } from "./context";
 
 const PRIORITY_WORDS: Readonly<Record<string, number>> = {
   ...{ blocker: -1, critical: 0, urgent: 0, highest: 0, high: 1, major: 2, medium: 2, normal: 2 },
@@ -19,7 +22,15 @@ const PRIORITY_WORDS: Readonly<Record<string, number>> = {
 const INHERITED = ["soft_depends_on", "blocks", "soft_blocks", "children", "contributes_to", "goals"];
 const HISTORY = ["supersedes", "superseded_by", "sources"];
 
-/** The most connected, then the fullest, then the oldest. Children weigh most: they are the dearest to move. */
+/** Keys of these sorts are never copied from a duplicate. */
+const IDENTITY = /^(id|uu?id|guid|task_id|title|name|slug|permalink|alias(es)?|type|ordinal)$/;
+const DATE = /^(created|modified|updated|completed|date|lastmod|due|deadline|consolidated)$|^last_|[-_](date|at)$/;
+const FLAG = /^(refile|needs_triage|private|(completion|archive)_reason)$/;
+const SECRET = /token|secret|password|api.?key/;
+/** A merge has its own rule for each of these. */
+const RULED = /^(status|priority|parent|parent_task_id|supersedes|superseded_by)$/;
+
+/** The task that stays open: the one with most children, then most links, then the longest body, then the oldest. */
 export function survivorOf(notes: readonly Note[], brain: Snapshot): Note {
   const ties = (note: Note): number =>
     [...brain.edgesTo(note.path), ...brain.edgesFrom(note.path)].filter((edge) => edge.to).length;
@@ -34,8 +45,8 @@ export function survivorOf(notes: readonly Note[], brain: Snapshot): Note {
 }
 
 /** Whether a merge now could clash with something pending, or leave it pointing at a closed duplicate. */
-export function mergeMustWait(notes: readonly Note[], graph: PendingGraph): boolean {
-  const { brain } = graph.context;
+export function mergeMustWait(notes: readonly Note[], context: TaskContext): boolean {
+  const { brain, graph } = context;
   const survivor = survivorOf(notes, brain);
   const isNeeded = (loser: Note): boolean =>
     graph.isPointedAt(loser) || brain.childrenOf(loser.path).some((child) => graph.getsParent(child));
@@ -43,37 +54,26 @@ export function mergeMustWait(notes: readonly Note[], graph: PendingGraph): bool
 }
 
 /** Whether one lies beneath the other or waits for it, so that making them one could close a loop. */
-export function areChained(a: Note, b: Note, graph: PendingGraph): boolean {
-  return graph.isWithin(a, b) || graph.isWithin(b, a) || graph.waitsFor(a, b) || graph.waitsFor(b, a);
+export function areChained(a: Note, b: Note, context: TaskContext): boolean {
+  return (
+    context.graph.isWithin(a, b) ||
+    context.graph.isWithin(b, a) ||
+    context.graph.waitsFor(a, b) ||
+    context.graph.waitsFor(b, a)
+  );
 }
 
-type Merging = Pick<PhaseContext, "brain" | "shared">;
+/** Outside a cycle there is no graph of pending changes. */
+type Merging = Pick<PhaseContext, "brain" | "shared"> & Partial<Pick<TaskContext, "graph">>;
 
-/** A note's survivor in a pending merge, or the note itself. */
-type Successor = (note: Note) => Note;
-
-export function taskMergeDraft(
-  notes: readonly Note[],
-  reason: string,
-  context: Merging,
-  successorOf: Successor = (note): Note => note,
-): Draft {
+/** The proposal to merge these tasks into the best of them. */
+export function taskMergeDraft(notes: readonly Note[], reason: string, context: Merging): Draft {
   const paths = notes.map(({ path }) => path);
-  return {
-    ...merging(notes, survivorOf(notes, context.brain), reason, context, successorOf),
-    targets: paths,
-    holds: paths,
-  };
+  return { ...merging(notes, survivorOf(notes, context.brain), reason, context), targets: paths, holds: paths };
 }
 
 /** Closes the duplicates in favour of the survivor. No file is removed, and no body is touched. */
-export function merging(
-  notes: readonly Note[],
-  survivor: Note,
-  reason: string,
-  context: Merging,
-  successorOf: Successor,
-): Choice {
+export function merging(notes: readonly Note[], survivor: Note, reason: string, context: Merging): Choice {
   const { brain } = context;
   const { layout } = brain;
   const losers = notes.filter((note) => note !== survivor);
@@ -83,7 +83,7 @@ export function merging(
     reason: `${reason} ${survivor.path} stays open.`,
     evidence: notes.flatMap(titleEvidence),
     operations: [
-      ...inheritance(survivor, losers, context, successorOf),
+      ...inheritance(survivor, losers, context),
       unchanged(survivor, "superseded_by"),
       ...losers.flatMap((loser) => [
         set(loser, "status", layout.statusWords.superseded),
@@ -94,11 +94,13 @@ export function merging(
   };
 }
 
-function inheritance(survivor: Note, losers: readonly Note[], context: Merging, successorOf: Successor): Operation[] {
+/** What the survivor takes over: tags, references, a parent, the highest priority and the earliest deadline. */
+function inheritance(survivor: Note, losers: readonly Note[], context: Merging): Operation[] {
   const { brain } = context;
   const { layout } = brain;
   const notes = [survivor, ...losers];
-  const nameOf = (note: Note): string => layout.reference(successorOf(note), survivor.path, brain);
+  const nameOf = (note: Note): string =>
+    layout.reference(context.graph?.successorOf(note) ?? note, survivor.path, brain);
   const gain = (key: string, add: string[], remove: string[] = []): Operation[] =>
     add.length + remove.length > 0 ? [{ op: "list", path: survivor.path, key, add, remove }] : [];
   const references = (key: string): Operation[] => {
@@ -110,11 +112,8 @@ function inheritance(survivor: Note, losers: readonly Note[], context: Merging, 
         return !target ? [value] : has.has(target) ? [] : [nameOf(target)];
       }),
     );
-    return gain(
-      key,
-      theirs,
-      own.filter((value) => losers.some((loser) => loser === noteNamedBy(value, survivor, brain))),
-    );
+    const toLosers = own.filter((value) => losers.some((loser) => loser === noteNamedBy(value, survivor, brain)));
+    return gain(key, theirs, toLosers);
   };
   const [parent] = notes.flatMap((note) => brain.parentOf(note.path) ?? []);
   const urgent = notes.reduce((best, note) => (priorityOf(note) < priorityOf(best) ? note : best));
@@ -123,24 +122,20 @@ function inheritance(survivor: Note, losers: readonly Note[], context: Merging, 
   const dueKey = [survivor, soonest].flatMap((note) =>
     ["due", "due_date", "deadline"].filter((key) => key in note.fields),
   )[0];
+  const tags = losers.flatMap((loser) => listOf(loser.fields[layout.keys.tags]));
+  const superseded = losers.map((loser) => layout.reference(loser, survivor.path, brain));
   return [
-    ...gain(
-      layout.keys.tags,
-      losers.flatMap((loser) => listOf(loser.fields[layout.keys.tags])),
-    ),
+    ...gain(layout.keys.tags, tags),
     ...[layout.keys.dependencies, ...INHERITED].flatMap(references),
     ...(parent && !brain.parentOf(survivor.path) ? [set(survivor, parentKey(survivor, brain), nameOf(parent))] : []),
     ...(urgent === survivor ? [] : [set(survivor, "priority", /^\d$/.test(priority) ? Number(priority) : priority)]),
     ...(soonest.due && soonest !== survivor ? [set(survivor, dueKey ?? "due", soonest.due)] : []),
-    ...liveState(survivor, losers, [layout.keys.tags, layout.keys.dependencies, ...INHERITED], context),
-    ...gain(
-      "supersedes",
-      losers.map((loser) => layout.reference(loser, survivor.path, brain)),
-    ),
+    ...otherKeys(survivor, losers, [layout.keys.tags, layout.keys.dependencies, ...INHERITED], context),
+    ...gain("supersedes", superseded),
   ];
 }
 
-/** Turns the frontmatter references to duplicates towards their survivor. What records history stays. */
+/** Points the frontmatter references to duplicates at their survivor. Keys that record history stay as they are. */
 export function repointing(
   losers: readonly Note[],
   survivor: Note,
@@ -166,7 +161,7 @@ export function repointing(
   );
 }
 
-/** Lower is more urgent. */
+/** A task's priority as a number. Lower is more urgent, and a task with none comes last. */
 export function priorityOf(note: Note): number {
   const written = firstText(note.fields, "priority")?.toLowerCase() ?? "";
   const rank = Object.hasOwn(PRIORITY_WORDS, written)
@@ -175,20 +170,10 @@ export function priorityOf(note: Note): number {
   return Number.isNaN(rank) ? Number.POSITIVE_INFINITY : rank;
 }
 
-const IDENTITY = /^(id|uu?id|guid|task_id|title|name|slug|permalink|alias(es)?|type|ordinal)$/;
-const DATE = /^(created|modified|updated|completed|date|lastmod|due|deadline|consolidated)$|^last_|[-_](date|at)$/;
-const FLAG = /^(refile|needs_triage|private|(completion|archive)_reason)$/;
-const SECRET = /token|secret|password|api.?key/;
-/** A merge has its own rule for each of these. */
-const RULED = /^(status|priority|parent|parent_task_id|supersedes|superseded_by)$/;
-
-/** An in-progress status, and each key that the survivor lacks. `merged` names the lists that the merge joins. */
-export function liveState(
-  survivor: Note,
-  losers: readonly Note[],
-  merged: readonly string[],
-  { brain, shared }: Pick<PhaseContext, "brain" | "shared">,
-): Operation[] {
+/**
+ * The survivor also gains an in-progress status, and each key that it lacks. `merged` are the keys dealt with already.
+ */
+function otherKeys(survivor: Note, losers: readonly Note[], merged: string[], { brain, shared }: Merging): Operation[] {
   const gained = new Map<string, FieldValue>();
   const started = losers
     .map(({ fields }) => firstText(fields, "status"))

@@ -1,4 +1,7 @@
-/** Signs that a note filed as a task is none. The tests of wording know English only, and pass over other languages. */
+/**
+ * The `misfiled` phase finds notes that are filed as tasks but hold nothing to do, and proposes to archive them or keep
+ * them as memories. Its tests of wording know only English, and find nothing in other languages.
+ */
 
 import * as z from "zod";
 import { daysBetween } from "../../base/dates";
@@ -6,17 +9,77 @@ import { folderOf } from "../../base/names";
 import { bodyOf, isOpen, type Note } from "../../brain/notes/note";
 import type { Choice, Draft, Operation } from "../../review/proposal";
 import { terms } from "../../search/terms";
-import { closing, openWork, quotationOf, set } from "../shared/changes";
+import { closing, quotationOf, set } from "../shared/changes";
 import { lastChange } from "../shared/notes";
-import { type Admission, type Phase, type PhaseContext, type PhaseResult, resultOf, tally } from "../shared/phase";
-import { askAbout, type Member, wasAsked } from "../shared/questions";
+import { type Admission, type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
+import { askAbout, type QuestionItem, wasAsked } from "../shared/questions";
 import { ownText, proseOf, wordsOf } from "./bodies";
-import { ANSWER_RULES, type Brief, type Case, isJudged, judgeCases, sharedDeadline } from "./judging";
-import { PendingGraph } from "./pending-graph";
+import { taskContext } from "./context";
+import { ANSWER_RULES, type Brief, type Case, isJudged, judgeCases } from "./judging";
 
-export type Classification = "unsure" | "task" | "memory" | "archive";
+const ASKED = "not-tasks";
 
-export const MISFILED: Brief<Classification> = {
+export const misfiled: Phase = {
+  name: "misfiled",
+  section: "Pruned",
+  lightest: "nap",
+  focus: /misfil|\btasks? only|graph/,
+  needs: "tasks",
+  async run(cycle: PhaseContext): Promise<PhaseResult> {
+    const context = taskContext(cycle);
+    const { queue, settings, notebook, graph } = context;
+    // What the model could not tell, kept until a question has room for it.
+    const unsure = new Set(z.array(z.string()).safeParse(notebook.get(ASKED)).data);
+    const items: QuestionItem[] = [];
+    const cases: Case<Classification>[] = [];
+    let room = settings.misfiledTasks;
+    for (const task of context.openWork) {
+      const found = graph.isFree(task) && !graph.isPointedAt(task) && !graph.isMoving(task) && misfiling(task, context);
+      if (!found || wasAsked(ASKED, task, context)) continue;
+      const draft = (change: Choice): Draft => ({ ...change, targets: [task.path], holds: [task.path] });
+      const archive = (reason: string): Choice => closing("archive", task, reason, context);
+      const memory = (reason: string): Choice => asMemory(task, found, reason, context);
+      const item = { note: task, choices: (): Choice[] => [memory(found.reason), archive(found.reason)] };
+      if (queue.isKnown(draft(archive(""))) || queue.isKnown(draft(memory("")))) continue;
+      if (isJudged(MISFILED.by, { notes: [task] }, context)) {
+        if (unsure.has(task.path)) items.push(item);
+        continue;
+      }
+      if (room === 0 || context.isLate()) {
+        context.next("misfiled: more tasks wait to be looked at.");
+        break;
+      }
+      // With no model a doubtful task is only one line in a question, so it does not count against the limit.
+      if (context.judge || found.sign !== "factual") room--;
+      if (found.sign === "email") {
+        await context.propose({ ...draft(archive(found.reason)), obvious: true });
+        continue;
+      }
+      cases.push({
+        notes: [task],
+        async settle(given): Promise<Admission[]> {
+          const verdict =
+            given?.verdict ?? (found.sign === "sparse" ? "archive" : found.sign === "declared" ? "memory" : "unsure");
+          const reason = given?.reason || found.reason;
+          if (verdict === "unsure") items.push(item);
+          if (verdict === "unsure" && context.judge) notebook.set(ASKED, [...unsure.add(task.path)]);
+          if (verdict === "unsure" || verdict === "task") return [];
+          return [await context.propose(draft(verdict === "memory" ? memory(reason) : archive(reason)))];
+        },
+      });
+    }
+    const setbacks = await judgeCases(context, MISFILED, cases, context.isLate);
+    const title = (count: number): string =>
+      count === 1 ? "Is this really a task?" : `Are these ${count} notes really tasks?`;
+    const reason = "Filed as tasks, but with nothing in them to do:";
+    await askAbout({ by: ASKED, items: items.slice(0, settings.misfiledTasks), title, reason }, context);
+    return resultOf(context.proposed(), setbacks);
+  },
+};
+
+type Classification = "unsure" | "task" | "memory" | "archive";
+
+const MISFILED: Brief<Classification> = {
   by: "misfiled",
   verdicts: ["unsure", "task", "memory", "archive"],
   system: `You look after a person's task list. Each case holds a note that is filed as an open task but may not be one. Decide what it is.
@@ -29,73 +92,9 @@ export const MISFILED: Brief<Classification> = {
 ${ANSWER_RULES}`,
 };
 
-const ASKED = "not-tasks";
-
-export const misfiled: Phase = {
-  name: "misfiled",
-  section: "Pruned",
-  lightest: "nap",
-  focus: /misfil|\btasks? only|graph/,
-  needs: "tasks",
-  async run(context: PhaseContext): Promise<PhaseResult> {
-    const { brain, queue, settings, notebook } = context;
-    const [did, isLate, graph] = [tally(context), sharedDeadline(context), new PendingGraph(context)];
-    // What the model could not tell, kept until a question has room for it.
-    const unsure = new Set(z.array(z.string()).safeParse(notebook.get(ASKED)).data);
-    const members: Member[] = [];
-    const cases: Case<Classification>[] = [];
-    let room = settings.misfiledTasks;
-    for (const task of openWork(brain)) {
-      const found = graph.isFree(task) && !graph.isPointedAt(task) && !graph.isMoving(task) && misfiling(task, context);
-      if (!found || wasAsked(ASKED, task, context)) continue;
-      const draft = (change: Choice): Draft => ({ ...change, targets: [task.path], holds: [task.path] });
-      const archive = (reason: string): Choice => closing("archive", task, reason, context);
-      const memory = (reason: string): Choice => asMemory(task, found, reason, context);
-      const member = { note: task, choices: (): Choice[] => [memory(found.reason), archive(found.reason)] };
-      if (queue.isKnown(draft(archive(""))) || queue.isKnown(draft(memory("")))) continue;
-      if (isJudged(MISFILED.by, { notes: [task] }, context)) {
-        if (unsure.has(task.path)) members.push(member);
-        continue;
-      }
-      if (room === 0 || isLate()) {
-        context.next("misfiled: more tasks wait to be looked at.");
-        break;
-      }
-      // With no model a doubtful one costs only a line in a question, and must not crowd out the rest.
-      if (context.judge || found.sign !== "factual") room--;
-      if (found.sign === "email") {
-        await graph.propose({ ...draft(archive(found.reason)), obvious: true });
-        continue;
-      }
-      cases.push({
-        notes: [task],
-
-        async settle(given): Promise<Admission[]> {
-          const verdict =
-            given?.verdict ?? (found.sign === "sparse" ? "archive" : found.sign === "declared" ? "memory" : "unsure");
-          const reason = given?.reason || found.reason;
-          if (verdict === "unsure") members.push(member);
-          if (verdict === "unsure" && context.judge) notebook.set(ASKED, [...unsure.add(task.path)]);
-          if (verdict === "unsure" || verdict === "task") return [];
-          return [await graph.propose(draft(verdict === "memory" ? memory(reason) : archive(reason)))];
-        },
-      });
-    }
-    const setbacks = await judgeCases(context, MISFILED, cases, isLate);
-    await askAbout(
-      {
-        by: ASKED,
-        members: members.slice(0, settings.misfiledTasks),
-        title: (count) => (count === 1 ? "Is this really a task?" : `Are these ${count} notes really tasks?`),
-        reason: "Filed as tasks, but with nothing in them to do:",
-      },
-      context,
-    );
-    return resultOf(did(), setbacks);
-  },
-};
-
-/** Out of a folder of tasks and into `memories` beside it, unless a link or its privacy rests on where it is. */
+/**
+ * Makes a task a memory. It moves from a folder of tasks to `memories`, unless that would break a link or its privacy.
+ */
 function asMemory(task: Note, { quote }: Misfiling, reason: string, context: PhaseContext): Choice {
   const { brain } = context;
   const to = task.path.replace(/(^|\/)(tasks|todos?|drafts)\//i, "$1memories/");
@@ -131,57 +130,52 @@ const WISH_OR_FAULT =
 const SAYS_SO =
   /\bno (further )?(action|reply) (is )?(needed|required)|\bnothing to do\b(?! with)|^\W*(fyi|for (future )?reference)\b/im;
 const STATES = /\b(is|are|was|were|has|prefers?|likes?)\b/i;
-/** Longer prose with no verb of action in it is too rare to be worth the search. */
+/** A longer body is not searched, since it nearly always asks for something. */
 const LONGEST_FACT = 1500;
 
-export interface Misfiling {
+interface Misfiling {
   /** `declared` says itself that there is nothing to do; `factual` merely reads so. */
   readonly sign: "email" | "sparse" | "declared" | "factual";
   readonly reason: string;
   readonly quote: string;
 }
 
+/** Why an open task may be no task at all. One that has children, or that another waits for, is a real one. */
 export function misfiling(task: Note, context: PhaseContext): Misfiling | undefined {
-  const { brain, settings, today } = context;
+  const { brain, today } = context;
   if (task.type !== "task" || task.status !== "open" || (task.due ?? "") >= today) return undefined;
-  const age = daysBetween(brain.created(task), today);
-  const found = ((): Misfiling | undefined => {
-    if (/^\s*email:/i.test(task.title) && age > settings.emailTaskDays)
-      return {
-        sign: "email",
-        reason: `An email filed as a task, over ${settings.emailTaskDays} days old, with no children.`,
-        quote: task.title,
-      };
-    const fact = asFact(task);
-    if (fact?.sign === "declared") return fact;
-    if (
-      age > settings.sparseTaskDays &&
-      daysBetween(lastChange(task, brain), today) > settings.staleDays &&
-      isSparse(task, context)
-    )
-      return {
-        sign: "sparse",
-        reason: `Over ${settings.sparseTaskDays} days old, with no children and next to nothing in its body.`,
-        quote: task.title,
-      };
-    return fact;
-  })();
-  if (!found || brain.childrenOf(task.path).length > 0) return undefined;
+  if (brain.childrenOf(task.path).length > 0) return undefined;
   const isAwaited = brain.edgesTo(task.path).some(({ from, reference }) => {
-    const other = brain.notes.get(from);
-    return reference.role === "dependency" && other !== undefined && isOpen(other);
+    const other = reference.role === "dependency" && brain.notes.get(from);
+    return other && isOpen(other);
   });
-  return isAwaited ? undefined : found;
+  return isAwaited ? undefined : signIn(task, context);
 }
 
-function isSparse(task: Note, { brain, settings }: PhaseContext): boolean {
-  const own = ownText(task, brain);
-  const isShort = (length: number): boolean => wordsOf(own.slice(0, length)).length < settings.sparseWords;
-  // The first line or two settle it for most.
+function signIn(task: Note, context: PhaseContext): Misfiling | undefined {
+  const { brain, settings, today } = context;
+  const age = daysBetween(brain.created(task), today);
+  if (/^\s*email:/i.test(task.title) && age > settings.emailTaskDays) {
+    const reason = `An email filed as a task, over ${settings.emailTaskDays} days old, with no children.`;
+    return { sign: "email", reason, quote: task.title };
+  }
+  const fact = asFact(task);
+  const isForgotten = age > settings.sparseTaskDays && daysBetween(lastChange(task, brain), today) > settings.staleDays;
+  if (fact?.sign === "declared" || !isForgotten || !isSparse(task, context)) return fact;
+  const reason = `Over ${settings.sparseTaskDays} days old, with no children and next to nothing in its body.`;
+  return { sign: "sparse", reason, quote: task.title };
+}
+
+function isSparse(task: Note, context: PhaseContext): boolean {
+  const own = ownText(task, context);
+  const isShort = (length: number): boolean => wordsOf(own.slice(0, length)).length < context.settings.sparseWords;
+  // Most bodies have enough words in their first lines, which saves reading the rest.
   return isShort(120) && isShort(1000) && !/\[ \] *\S/.test(own);
 }
 
-/** Too little to act on: a title that hedges or names no action, and no body to make up for it. */
+/**
+ * Whether a task says too little to act on: its title hedges or names no action, and its body does not make up for it.
+ */
 export function isVague(task: Note, context: PhaseContext): boolean {
   const hedges = /\b(things?|stuff|something|somehow|misc|etc|tbd|untitled|look into|think about)\b/i.test(task.title);
   const words = wordsOf(task.title);

@@ -1,15 +1,17 @@
-/** Where a task or an epic could go. */
+/**
+ * Finds the parents that a task or an epic could have: the one that its title names, and those of the tasks like it.
+ */
 
 import { addTo } from "../../base/grouping";
 import { counted } from "../../base/wording";
 import type { Snapshot } from "../../brain/brain";
-import { isWork, type Note } from "../../brain/notes/note";
+import type { Note } from "../../brain/notes/note";
 import { documentOf } from "../../brain/text-indexes";
 import type { Choice, Draft, Operation } from "../../review/proposal";
 import { rankParents } from "../../search/parent-votes";
 import { parentKey, set, titleEvidence, unchanged } from "../shared/changes";
 import { wordsOf } from "./bodies";
-import type { PendingGraph } from "./pending-graph";
+import { isContainer, type TaskContext } from "./context";
 import type { Option } from "./placing";
 
 const OFFERED = 4;
@@ -17,6 +19,7 @@ const OFFERED = 4;
 const FAINT = 0.05;
 const RELATED = 0.2;
 
+/** The proposal to put a note under a parent. `more` are further operations to go with it. */
 export function reparentDraft(
   note: Note,
   parent: Note,
@@ -49,18 +52,12 @@ export function unlisting(note: Note, brain: Snapshot): Operation[] {
     );
 }
 
-function parentOption(
-  note: Note,
-  parent: Note,
-  reason: string,
-  graph: PendingGraph,
-  more: readonly Operation[],
-): Option {
+function parentOption(note: Note, parent: Note, reason: string, context: TaskContext, more: Operation[]): Option {
   return {
     target: parent,
     strength: 1,
-    isSafe: (): boolean => graph.staysOpen(parent) && !graph.isWithin(parent, note),
-    change: (): Choice => reparentDraft(note, parent, reason, graph.context.brain, more),
+    isSafe: (): boolean => context.graph.staysOpen(parent) && !context.graph.isWithin(parent, note),
+    change: (): Choice => reparentDraft(note, parent, reason, context.brain, more),
   };
 }
 
@@ -68,36 +65,30 @@ function parentOption(
 export function namedOption(
   note: Note,
   parent: Note | undefined,
-  graph: PendingGraph,
-  more: readonly Operation[] = [],
+  context: TaskContext,
+  more: Operation[] = [],
 ): Option | undefined {
-  if (!parent || parent === graph.context.brain.parentOf(note.path) || epicsFor(note, parent, graph).length > 0)
+  if (!parent || parent === context.brain.parentOf(note.path) || epicsFor(note, parent, context).length > 0)
     return undefined;
-  return parentOption(
-    note,
-    parent,
-    `Its title names this ${parent.type === "project" ? "project" : "epic"}.`,
-    graph,
-    more,
-  );
+  const reason = `Its title names this ${parent.type === "project" ? "project" : "epic"}.`;
+  return parentOption(note, parent, reason, context, more);
 }
 
-/** Parents by the votes of the most similar tasks, then those that it names or links to. Never its present one. */
+/** A note's possible new parents, best first: those of the most similar tasks, and those that it names or links to. */
 export function parentOptions(
   note: Note,
   named: Note | undefined,
-  graph: PendingGraph,
-  more: readonly Operation[] = [],
+  context: TaskContext,
+  more: Operation[] = [],
 ): Option[] {
-  const { context } = graph;
-  const { brain } = context;
+  const { brain, graph } = context;
   const present = brain.parentOf(note.path);
   const mayBeParent = (parent: Note | undefined): parent is Note =>
     parent !== undefined &&
     parent !== present &&
     graph.staysOpen(parent) &&
     (note.type === "epic" ? parent.type === "project" : isContainer(parent, brain)) &&
-    epicsFor(note, parent, graph).length === 0 &&
+    epicsFor(note, parent, context).length === 0 &&
     !graph.isWithin(parent, note);
   const above = (path: string): string | undefined => {
     const parent = brain.parentOf(path);
@@ -111,7 +102,7 @@ export function parentOptions(
   const options = new Map<Note, Option>();
   const offer = (parent: Note | undefined, reason: string, strength: number, clear = false): void => {
     if (mayBeParent(parent) && strength > (options.get(parent)?.strength ?? 0))
-      options.set(parent, { ...parentOption(note, parent, reason, graph, more), strength, clear });
+      options.set(parent, { ...parentOption(note, parent, reason, context, more), strength, clear });
   };
   for (const [place, { key, score, voters, nearest, clear }] of votes.entries()) {
     if (nearest < FAINT) continue;
@@ -121,7 +112,7 @@ export function parentOptions(
   }
   const linked = brain.edgesFrom(note.path).flatMap(({ to }) => brain.notes.get(to ?? "") ?? []);
   for (const other of new Set([...(named ? [named] : []), ...linked])) {
-    const epics = epicsFor(note, other, graph);
+    const epics = epicsFor(note, other, context);
     const tie = other === named ? "names" : other === present ? "is directly under" : "links to";
     for (const parent of epics.length > 0 ? epics : [other])
       offer(parent, `It ${tie} “${other.title}”.`, (other === named ? 0.9 : 0.5) / Math.sqrt(epics.length || 1));
@@ -129,23 +120,19 @@ export function parentOptions(
   return [...options.values()].sort((a, b) => b.strength - a.strength).slice(0, OFFERED);
 }
 
-function epicsFor(note: Note, parent: Note, graph: PendingGraph): Note[] {
+function epicsFor(note: Note, parent: Note, context: TaskContext): Note[] {
   if (note.type !== "task" || parent.type !== "project") return [];
-  return graph.context.brain.childrenOf(parent.path).filter((child) => child.type === "epic" && graph.staysOpen(child));
-}
-
-/** An epic, a project, or a task that has children. */
-export function isContainer(note: Note, brain: Snapshot): boolean {
-  return note.type === "epic" || note.type === "project" || (isWork(note) && brain.childrenOf(note.path).length > 0);
+  return context.brain
+    .childrenOf(parent.path)
+    .filter((child) => child.type === "epic" && context.graph.staysOpen(child));
 }
 
 /** Gives a way to find the one open epic or project whose whole title stands in a note's title. */
-export function parentNamer(graph: PendingGraph): (note: Note) => Note | undefined {
-  const { brain } = graph.context;
+export function parentNamer(context: TaskContext): (note: Note) => Note | undefined {
+  const { containers, graph } = context;
   const byName = new Map<string, Note[]>();
   const lengths = new Map<string, Set<number>>();
-  for (const note of brain.notes.values()) {
-    if (!graph.staysOpen(note) || !isContainer(note, brain)) continue;
+  for (const note of containers.filter((each) => graph.staysOpen(each))) {
     const words = wordsOf(bareTitle(note));
     const [first = ""] = words;
     addTo(byName, words.join(" "), note);

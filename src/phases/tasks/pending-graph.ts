@@ -1,12 +1,15 @@
+/** The parents and dependencies of tasks, as they may be once pending proposals are accepted. */
+
 import { addTo } from "../../base/grouping";
+import type { Snapshot } from "../../brain/brain";
 import { isOpen, type Note } from "../../brain/notes/note";
 import { statusNamed } from "../../brain/notes/vocabulary";
 import { listOf } from "../../markdown/fields";
 import { vacatesPath } from "../../review/operations";
-import type { Draft, Proposal } from "../../review/proposal";
+import type { Proposal } from "../../review/proposal";
 import { canEdit, isParentKey } from "../shared/changes";
 import { noteNamedBy } from "../shared/notes";
-import type { Admission, PhaseContext } from "../shared/phase";
+import type { QueueView } from "../shared/phase";
 
 const WAITS_FOR = new Set(["depends_on", "soft_depends_on", "dependencies"]);
 const BLOCKS = new Set(["blocks", "soft_blocks"]);
@@ -14,33 +17,35 @@ const BLOCKS = new Set(["blocks", "soft_blocks"]);
 type Links = Map<string, string[]>;
 
 /**
- * The task graph with every pending change laid over it, old edges kept beside new ones. What makes no loop here makes
- * none under any subset of the queue. A phase proposes through it, so that it stays current.
+ * The task graph with every pending change laid over it, and the old edges kept beside the new ones. So a change that
+ * makes no loop here makes none in the brain, whichever proposals the person accepts.
  */
 export class PendingGraph {
   private readonly parents: Links = new Map();
   private readonly dependencies: Links = new Map();
-  /** Both ways between a duplicate and its survivor, which a merge makes one node. */
+  /** A duplicate and its survivor lead to each other here, since a merge makes them one task. */
   private readonly twins: Links = new Map();
   private readonly successors = new Map<string, Note>();
+  /** The notes that would be closed, moved, deleted or given another type. */
   private readonly ending = new Set<string>();
   private readonly moving = new Set<string>();
   private readonly pointedAt = new Set<string>();
+  private readonly absorbed = new Set<string>();
 
-  constructor(readonly context: PhaseContext) {
-    for (const proposal of context.queue.pending.values()) this.absorb(proposal);
-  }
+  constructor(
+    private readonly brain: Snapshot,
+    private readonly queue: QueueView,
+  ) {}
 
-  async propose(draft: Draft): Promise<Admission> {
-    const admission = await this.context.propose(draft);
-    const proposal = admission.status === "queued" && this.context.queue.pending.get(admission.id);
-    if (proposal) this.absorb(proposal);
-    return admission;
+  /** Takes in the proposals that have been queued since the last call. */
+  update(): void {
+    if (this.absorbed.size === this.queue.pending.size) return;
+    for (const proposal of this.queue.pending.values()) if (!this.absorbed.has(proposal.id)) this.absorb(proposal);
   }
 
   /** Whether a phase may change this note. */
   isFree(note: Note): boolean {
-    return canEdit(note) && !this.context.queue.holds(note.path) && !this.ending.has(note.path);
+    return canEdit(note) && !this.queue.holds(note.path) && !this.ending.has(note.path);
   }
 
   /** Open now, and after everything pending. */
@@ -48,6 +53,7 @@ export class PendingGraph {
     return isOpen(note) && !this.ending.has(note.path);
   }
 
+  /** Whether a pending proposal gives it a parent. */
   getsParent(note: Note): boolean {
     return this.parents.has(note.path);
   }
@@ -67,15 +73,14 @@ export class PendingGraph {
 
   /** Whether `note` is `root`, or may come to lie beneath it. */
   isWithin(note: Note, root: Note): boolean {
-    return this.reaches(note.path, root.path, (path) => [
-      ...[this.context.brain.parentOf(path)?.path ?? []].flat(),
-      ...(this.parents.get(path) ?? []),
-    ]);
+    const parentsOf = (path: string): string[] =>
+      [this.brain.parentOf(path)?.path ?? [], this.parents.get(path) ?? []].flat();
+    return this.reaches(note.path, root.path, parentsOf);
   }
 
   /** Whether `note` is `other`, or waits for it by any chain of dependencies. */
   waitsFor(note: Note, other: Note): boolean {
-    const { brain } = this.context;
+    const { brain } = this;
     return this.reaches(note.path, other.path, (path) => [
       ...brain.edgesFrom(path).flatMap(({ reference, to }) => (to && WAITS_FOR.has(reference.key ?? "") ? [to] : [])),
       ...brain.edgesTo(path).flatMap(({ reference, from }) => (BLOCKS.has(reference.key ?? "") ? [from] : [])),
@@ -89,8 +94,9 @@ export class PendingGraph {
     return reached.has(goal);
   }
 
-  private absorb({ kind, operations }: Proposal): void {
-    const { brain } = this.context;
+  private absorb({ id, kind, operations }: Proposal): void {
+    this.absorbed.add(id);
+    const { brain } = this;
     for (const operation of operations) {
       const note = brain.notes.get(operation.path);
       if (!note) continue;
@@ -108,19 +114,15 @@ export class PendingGraph {
       for (const target of added.flatMap((value) => noteNamedBy(value, note, brain) ?? [])) {
         this.pointedAt.add(target.path);
         if (isParent && kind !== "merge") this.moving.add(note.path);
-        if (isParent) link(this.parents, note, target);
-        else if (WAITS_FOR.has(key)) link(this.dependencies, note, target);
-        else if (BLOCKS.has(key)) link(this.dependencies, target, note);
+        if (isParent) addTo(this.parents, note.path, target.path);
+        else if (WAITS_FOR.has(key)) addTo(this.dependencies, note.path, target.path);
+        else if (BLOCKS.has(key)) addTo(this.dependencies, target.path, note.path);
         else {
           this.successors.set(note.path, target);
-          link(this.twins, note, target);
-          link(this.twins, target, note);
+          addTo(this.twins, note.path, target.path);
+          addTo(this.twins, target.path, note.path);
         }
       }
     }
   }
-}
-
-function link(links: Links, from: Note, to: Note): void {
-  addTo(links, from.path, to.path);
 }

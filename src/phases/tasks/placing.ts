@@ -5,8 +5,8 @@ import type { Choice, Draft } from "../../review/proposal";
 import { noChange, titleEvidence } from "../shared/changes";
 import type { Admission, PhaseContext } from "../shared/phase";
 import { element, type PromptText, shown } from "../shared/prompt";
+import type { TaskContext } from "./context";
 import { type Case, type CaseVerdict, described } from "./judging";
-import type { PendingGraph } from "./pending-graph";
 
 const OPTION_SHOWN = 400;
 const CHILDREN_SHOWN = 5;
@@ -14,8 +14,10 @@ const CHILDREN_SHOWN = 5;
 /** With no model, a weaker first choice is not worth a question. */
 export const WORTH_ASKING = 0.35;
 
+/** A model's verdict on a note's options. */
 export type Fit = "unsure" | "fits" | "none";
 
+/** One place that a note could be given. */
 export interface Option {
   readonly target: Note;
   /** From 0 to 1. */
@@ -27,6 +29,7 @@ export interface Option {
   change(): Choice;
 }
 
+/** A note that needs a place, with what to ask the person if neither code nor a model can choose. */
 export interface Placement {
   readonly note: Note;
   /** Best first. */
@@ -35,16 +38,15 @@ export interface Placement {
   readonly otherChoices?: readonly Choice[];
 }
 
+/** The proposal to take an option. `said` is the model's reason, if it chose. */
 export function optionDraft(note: Note, option: Option, said?: string): Draft {
   const change = option.change();
   return { ...change, reason: said || change.reason, targets: [note.path, option.target.path] };
 }
 
-export function placeQuestion(
-  { note, options, question, otherChoices = [] }: Placement,
-  about: string,
-  reason: string,
-): Draft {
+/** Asks the person to choose among the options that are still safe. */
+export function placeQuestion(placement: Placement, about: string, reason: string): Draft {
+  const { note, options, question, otherChoices = [] } = placement;
   const changes = options.filter((option) => option.isSafe()).map((option) => option.change());
   return {
     kind: "question",
@@ -60,10 +62,9 @@ export function placeQuestion(
 /** A case whose chosen option is proposed. Any other outcome goes to `otherwise`. */
 export function placeCase(
   { note, options }: Pick<Placement, "note" | "options">,
-  graph: PendingGraph,
+  context: TaskContext,
   otherwise: (given: CaseVerdict<Fit> | undefined) => Promise<readonly Admission[]>,
 ): Case<Fit> {
-  const { context } = graph;
   const targets = context.shared.only(options.map(({ target }) => target));
   const offered = options.filter(({ target }) => targets.some((each) => each === target));
   return {
@@ -75,7 +76,7 @@ export function placeCase(
     options: (): Promise<PromptText[]> => optionsFor(note, targets, context),
     async settle(given): Promise<readonly Admission[]> {
       const chosen = given?.verdict === "fits" ? offered[given.option - 1] : undefined;
-      if (chosen?.isSafe()) return [await graph.propose(optionDraft(note, chosen, given?.reason))];
+      if (chosen?.isSafe()) return [await context.propose(optionDraft(note, chosen, given?.reason))];
       // The model cannot rule out what it was not shown, or pick what was not offered.
       const stands = given?.verdict === "unsure" || (given?.verdict === "none" && offered.length === options.length);
       return otherwise(stands ? given : undefined);

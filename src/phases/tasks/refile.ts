@@ -1,24 +1,15 @@
+/** The `refile` phase finds a new parent for each task that is flagged `refile: true`, or else flags it for triage. */
+
 import { isWork, type Note } from "../../brain/notes/note";
 import { isTrue } from "../../markdown/fields";
 import type { Draft, Operation } from "../../review/proposal";
-import { canEdit, parentKey, set, titleEvidence, unchanged } from "../shared/changes";
-import { type Admission, type Phase, type PhaseContext, type PhaseResult, resultOf, tally } from "../shared/phase";
+import { canEdit, choice, parentKey, set, titleEvidence, unchanged } from "../shared/changes";
+import { notesWhere } from "../shared/notes";
+import { type Admission, type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
+import { taskContext } from "./context";
 import { ANSWER_RULES, type Brief, type Case, isJudged, judgeCases } from "./judging";
 import { namedOption, parentNamer, parentOptions } from "./parents";
-import { PendingGraph } from "./pending-graph";
 import { type Fit, optionDraft, placeCase, placeQuestion } from "./placing";
-
-export const REFILE: Brief<Fit> = {
-  by: "refile",
-  verdicts: ["unsure", "fits", "none"],
-  system: `You look after a person's task graph. Each case holds a task that they flagged as filed in the wrong place, and numbered options for its new parent.
-
-- "fits": doing the task is part of finishing one option. Give its number as "option". Sharing a subject or a few words is not enough.
-- "none": it belongs under none of them.
-- "unsure": two fit equally well, or the task says too little.
-
-${ANSWER_RULES}`,
-};
 
 export const refile: Phase = {
   name: "refile",
@@ -26,49 +17,45 @@ export const refile: Phase = {
   lightest: "nap",
   focus: /refil|parent|\btasks? only|graph/,
   needs: "tasks",
-  async run(context: PhaseContext): Promise<PhaseResult> {
-    const { brain, queue } = context;
-    const flagged = [...brain.notes.values()].filter((note) => isWork(note) && isTrue(note.fields.refile));
+  async run(cycle: PhaseContext): Promise<PhaseResult> {
+    const context = taskContext(cycle);
+    const { brain, queue, graph } = context;
+    const flagged = notesWhere(brain, (note) => isWork(note) && isTrue(note.fields.refile));
     if (flagged.length === 0) return { status: "skipped", reason: "No task is flagged `refile: true`." };
-    const [did, graph] = [tally(context), new PendingGraph(context)];
-    const namedParent = parentNamer(graph);
+    const namedParent = parentNamer(context);
     const cases: Case<Fit>[] = [];
     for (const note of flagged) {
       if (!canEdit(note)) context.remark(`${note.path} is flagged, but its frontmatter cannot be edited safely.`);
       if (!graph.isFree(note) || graph.getsParent(note) || queue.isKnown(triage(note, "", context))) continue;
       const named = namedParent(note);
       const unflag = unflagging(note);
-      const obvious = namedOption(note, named, graph, unflag);
+      const obvious = namedOption(note, named, context, unflag);
       if (obvious) {
-        await graph.propose({ ...optionDraft(note, obvious), obvious: true });
+        await context.propose({ ...optionDraft(note, obvious), obvious: true });
         continue;
       }
-      const options = parentOptions(note, named, graph, unflag);
+      const options = parentOptions(note, named, context, unflag);
       if (options.some((option) => queue.isKnown(optionDraft(note, option)))) continue;
-      const stay = {
-        kind: "reparent" as const,
-        title: `Keep “${note.title}” where it is`,
-        reason: "Only its flag goes.",
-        evidence: [],
-        operations: unflag,
-      };
+      const stay = choice("reparent", `Keep “${note.title}” where it is`, "Only its flag goes.", unflag);
       const placement = { note, options, question: `Where does “${note.title}” belong?`, otherChoices: [stay] };
-      const each = placeCase(placement, graph, async (given): Promise<Admission[]> => {
+      const each = placeCase(placement, context, async (given): Promise<Admission[]> => {
         const [best] = options;
-        if (!given && best?.clear && best.isSafe()) return [await graph.propose(optionDraft(note, best))];
+        if (!given && best?.clear && best.isSafe()) return [await context.propose(optionDraft(note, best))];
         const reason = given?.reason || "It is flagged for refiling, and no parent stands out.";
-        const question = options.length > 0 ? [await graph.propose(placeQuestion(placement, "refile", reason))] : [];
-        return [await graph.propose(triage(note, reason, context)), ...question];
+        const question = options.length > 0 ? [await context.propose(placeQuestion(placement, "refile", reason))] : [];
+        return [await context.propose(triage(note, reason, context)), ...question];
       });
       if (options.length === 0 || isJudged(REFILE.by, each, context)) await each.settle(undefined);
       else cases.push(each);
     }
     const setbacks = await judgeCases(context, REFILE, cases);
-    return resultOf(did(), setbacks);
+    return resultOf(context.proposed(), setbacks);
   },
 };
 
-/** Takes off either flag, so that it applies before or after the swap for triage. */
+/**
+ * Takes off both flags, so that it applies whether or not the proposal to flag the task for triage was accepted first.
+ */
 function unflagging(note: Note): Operation[] {
   const held = note.fields.needs_triage === undefined ? ["true"] : [String(note.fields.needs_triage)];
   return [set(note, "refile", null), { op: "set", path: note.path, key: "needs_triage", value: null, was: held }];
@@ -85,3 +72,15 @@ function triage(note: Note, reason: string, { brain }: PhaseContext): Draft {
     operations: [set(note, "refile", null), set(note, "needs_triage", true), unchanged(note, parentKey(note, brain))],
   };
 }
+
+const REFILE: Brief<Fit> = {
+  by: "refile",
+  verdicts: ["unsure", "fits", "none"],
+  system: `You look after a person's task graph. Each case holds a task that they flagged as filed in the wrong place, and numbered options for its new parent.
+
+- "fits": doing the task is part of finishing one option. Give its number as "option". Sharing a subject or a few words is not enough.
+- "none": it belongs under none of them.
+- "unsure": two fit equally well, or the task says too little.
+
+${ANSWER_RULES}`,
+};

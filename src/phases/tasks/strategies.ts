@@ -8,34 +8,36 @@ import { isTrue } from "../../markdown/fields";
 import type { Choice } from "../../review/proposal";
 import type { TextIndex } from "../../search/text-index";
 import { titleEvidence } from "../shared/changes";
-import { lastChange } from "../shared/notes";
-import { isContainer, namedOption, parentNamer, parentOptions } from "./parents";
-import type { PendingGraph } from "./pending-graph";
+import { lastChange, notesWhere } from "../shared/notes";
+import type { TaskContext } from "./context";
+import { namedOption, parentNamer, parentOptions } from "./parents";
 import { type Option, type Placement, WORTH_ASKING } from "./placing";
 
 const OFFERED = 4;
 const RELATED = 0.3;
 
 export interface Strategy {
-  /** What it does, as the report and "Next" say it. */
+  /** What it does. Stored cycles name an unfinished strategy by these words. */
   readonly name: string;
-  /** The words by which a focus or the last cycle's "Next" asks for it. */
+  /** The words by which a focus asks for it. */
   readonly words: RegExp;
+  /** The health figures that it improves. It is called for when their sum is over `threshold`. */
   readonly metrics: readonly Metric[];
   readonly threshold: number;
   readonly notes: readonly Note[];
+  /** The place that a note can be given with no judgement, if there is one. */
   obvious(note: Note): Option | undefined;
   placement(note: Note): Placement;
   /** Whether to offer the archive for a note that finds no place. */
   mayArchive?(note: Note): boolean;
 }
 
-export function strategiesOf(graph: PendingGraph): Strategy[] {
-  const { context } = graph;
-  const { brain, health, settings, today } = context;
-  const namedParent = parentNamer(graph);
-  const hasContainers = [...brain.notes.values()].some((note) => graph.staysOpen(note) && isContainer(note, brain));
-  const counted = (...metrics: Metric[]): Pick<Strategy, "metrics" | "notes"> => ({
+/** The strategies, each with the notes that it could place in this brain. */
+export function strategiesOf(context: TaskContext): Strategy[] {
+  const { brain, health, settings, today, graph } = context;
+  const namedParent = parentNamer(context);
+  const hasContainers = context.containers.some((note) => graph.staysOpen(note));
+  const foundBy = (...metrics: Metric[]): Pick<Strategy, "metrics" | "notes"> => ({
     metrics,
     notes: metrics
       .flatMap((metric) => health.findings[metric])
@@ -44,14 +46,14 @@ export function strategiesOf(graph: PendingGraph): Strategy[] {
       .filter(({ fields }) => !isTrue(fields.refile) && !isTrue(fields.needs_triage)),
   });
   const obvious = (note: Note): Option | undefined =>
-    isWork(note) ? namedOption(note, namedParent(note), graph) : undefined;
+    isWork(note) ? namedOption(note, namedParent(note), context) : undefined;
   const placement = (note: Note): Placement => ({
     note,
-    options: hasContainers ? parentOptions(note, namedParent(note), graph) : [],
+    options: hasContainers ? parentOptions(note, namedParent(note), context) : [],
     question: `Where does “${note.title}” belong?`,
   });
-  const epics = counted("disconnected_epics");
-  const goals = goalFinder(graph);
+  const epics = foundBy("disconnected_epics");
+  const goals = goalFinder(context);
 
   return [
     {
@@ -68,14 +70,14 @@ export function strategiesOf(graph: PendingGraph): Strategy[] {
       name: "link projects to goals",
       words: /\bgoals?\b/i,
       threshold: settings.goallessProjectsOver,
-      ...counted("projects_without_goal_linkage"),
+      ...foundBy("projects_without_goal_linkage"),
       ...goals,
     },
     {
       name: "reparent flat tasks",
       words: /\bflat\b|parent/i,
       threshold: settings.flatTasksOver,
-      ...counted("flat_tasks"),
+      ...foundBy("flat_tasks"),
       obvious,
       placement,
     },
@@ -83,11 +85,11 @@ export function strategiesOf(graph: PendingGraph): Strategy[] {
       name: "connect or archive orphans",
       words: /orphan/i,
       threshold: settings.orphansOver,
-      ...counted("wrong_parent_count", "orphan_count"),
+      ...foundBy("wrong_parent_count", "orphan_count"),
       obvious,
       placement(note: Note): Placement {
         if (!isWork(note))
-          return { note, options: relatedOptions(note, graph), question: `What should “${note.title}” link to?` };
+          return { note, options: relatedOptions(note, context), question: `What should “${note.title}” link to?` };
         return placement(note);
       },
       mayArchive: (note: Note): boolean =>
@@ -98,9 +100,10 @@ export function strategiesOf(graph: PendingGraph): Strategy[] {
   ];
 }
 
-function goalFinder(graph: PendingGraph): Pick<Strategy, "obvious" | "placement"> {
-  const { brain } = graph.context;
-  const goals = new Map([...brain.notes].filter(([, note]) => note.type === "goal" && graph.staysOpen(note)));
+function goalFinder(context: TaskContext): Pick<Strategy, "obvious" | "placement"> {
+  const { brain, graph } = context;
+  const open = notesWhere(brain, (note) => note.type === "goal" && graph.staysOpen(note));
+  const goals = new Map(open.map((goal) => [goal.path, goal]));
   let index: TextIndex | undefined;
   const option = (project: Note, goal: Note, reason: string, strength: number): Option =>
     linkOption(project, goal, {
@@ -130,21 +133,16 @@ function goalFinder(graph: PendingGraph): Pick<Strategy, "obvious" | "placement"
       const tied = linked(note);
       const others = ranked
         .filter((goal) => !tied.some(({ target }) => target === goal))
-        .map((goal) =>
-          option(
-            note,
-            goal,
-            scores.has(goal.path) ? "They share their wording." : "It is an open goal.",
-            WORTH_ASKING + (scores.get(goal.path) ?? 0) / 2,
-          ),
-        );
+        .map((goal) => {
+          const reason = scores.has(goal.path) ? "They share their wording." : "It is an open goal.";
+          return option(note, goal, reason, WORTH_ASKING + (scores.get(goal.path) ?? 0) / 2);
+        });
       return { note, options: [...tied, ...others], question: `Which goal does “${note.title}” serve?` };
     },
   };
 }
 
-function relatedOptions(note: Note, graph: PendingGraph): Option[] {
-  const { context } = graph;
+function relatedOptions(note: Note, context: TaskContext): Option[] {
   const { brain } = context;
   return context
     .index("notes")
@@ -153,16 +151,8 @@ function relatedOptions(note: Note, graph: PendingGraph): Option[] {
       const other = brain.notes.get(key);
       if (!other || score < RELATED || other.type === "template" || context.queue.holds(key)) return [];
       const name = wikilink(other, note.path, brain);
-      return name.startsWith("[[")
-        ? [
-            linkOption(note, other, {
-              key: "related",
-              name,
-              reason: `They are ${Math.round(score * 100)}% alike.`,
-              strength: score,
-            }),
-          ]
-        : [];
+      const reason = `They are ${Math.round(score * 100)}% alike.`;
+      return name.startsWith("[[") ? [linkOption(note, other, { key: "related", name, reason, strength: score })] : [];
     });
 }
 

@@ -1,7 +1,10 @@
-/** Faults in the names and parents of notes, each kind as one group. */
+/**
+ * The `sweep` phase asks one question about each sort of fault in the graph: loops of parents, parents that do not
+ * exist, repeated ids, orphans, knowledge that nothing links to, and vague tasks.
+ */
 
 import { daysBetween, parseDay } from "../../base/dates";
-import { addTo } from "../../base/grouping";
+import { groupBy } from "../../base/grouping";
 import { fold } from "../../base/names";
 import { counted } from "../../base/wording";
 import type { Snapshot } from "../../brain/brain";
@@ -10,16 +13,19 @@ import { documentOf } from "../../brain/text-indexes";
 import { parentCycles } from "../../brain/tree";
 import { type FieldValue, firstText, isTrue } from "../../markdown/fields";
 import type { Choice, Operation } from "../../review/proposal";
-import { canEdit, closing, openWork, set } from "../shared/changes";
-import { lastChange } from "../shared/notes";
-import { type Phase, type PhaseContext, type PhaseResult, resultOf, tally } from "../shared/phase";
-import { askAbout, type Member, type QuestionGroup } from "../shared/questions";
+import { canEdit, choice, closing, set } from "../shared/changes";
+import { lastChange, notesWhere } from "../shared/notes";
+import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
+import { askAbout, type QuestionGroup, type QuestionItem } from "../shared/questions";
+import { type TaskContext, taskContext } from "./context";
 import { isVague } from "./misfiled";
 import { parentNamer, unlisting } from "./parents";
-import { PendingGraph } from "./pending-graph";
 
 /** The most notes that one choice changes, which keeps its diff readable. */
 const CHANGED_AT_ONCE = 100;
+
+/** How alike a task and a parent must be for the parent to be the one that an outdated id meant. */
+const SAME_SUBJECT = 0.2;
 
 export const sweep: Phase = {
   name: "sweep",
@@ -27,45 +33,48 @@ export const sweep: Phase = {
   lightest: "nap",
   focus: /sweep|orphan|vague|stale knowledge|\btasks? only|graph/,
   needs: "tasks",
-  async run(context: PhaseContext): Promise<PhaseResult> {
-    const [did, graph] = [tally(context), new PendingGraph(context)];
-    for (const find of [loops, brokenParents, duplicateIds, orphans, unlinkedKnowledge, vagueTasks]) {
-      const group = find(graph);
-      const members = group.members.filter(({ note }) => !context.queue.holds(note.path));
-      if (members.length > 0) context.remark(group.title(members.length));
-      await askAbout({ ...group, members }, context);
+  async run(cycle: PhaseContext): Promise<PhaseResult> {
+    const context = taskContext(cycle);
+    for (const find of [parentLoops, brokenParents, duplicateIds, orphans, unlinkedKnowledge, vagueTasks]) {
+      const group = find(context);
+      const items = group.items.filter(({ note }) => !context.queue.holds(note.path));
+      if (items.length > 0) context.remark(group.title(items.length));
+      await askAbout({ ...group, items }, context);
     }
-    return resultOf(did());
+    return resultOf(context.proposed());
   },
 };
 
-function orphans(graph: PendingGraph): QuestionGroup {
-  const { brain, health } = graph.context;
-  const namedParent = parentNamer(graph);
-  const isInHand = (note: Note): boolean =>
+function orphans(context: TaskContext): QuestionGroup {
+  const { brain, health, graph } = context;
+  const namedParent = parentNamer(context);
+  const isBeingPlaced = (note: Note): boolean =>
     isWork(note) && (isTrue(note.fields.refile) || graph.getsParent(note) || namedParent(note) !== undefined);
   return {
     by: "orphans",
     title: (count) => `${counted(count, "note is", "notes are")} orphaned or under the wrong kind of parent`,
     reason: "An orphan has no link in or out. A task belongs under an epic, not directly under a project or goal.",
-    members: [...health.findings.wrong_parent_count, ...health.findings.orphan_count].flatMap(({ path, detail }) => {
+    items: [...health.findings.wrong_parent_count, ...health.findings.orphan_count].flatMap(({ path, detail }) => {
       const note = brain.notes.get(path);
       // Where there are no epics, a task that stands alone is normal.
       const isNormal = note?.type === "task" && health.findings.flat_tasks[0]?.normal;
-      return !note || isNormal || isInHand(note) ? [] : [{ note, detail: detail ? `under “${detail}”` : "no links" }];
+      return !note || isNormal || isBeingPlaced(note)
+        ? []
+        : [{ note, detail: detail ? `under “${detail}”` : "no links" }];
     }),
-    forAll: (members) =>
-      flagging(
-        members.filter(({ note }) => isWork(note)),
+    forAll(items): Choice[] {
+      const tasks = items.filter(({ note }) => isWork(note));
+      return flagging(
+        tasks,
         "refile",
         true,
-        (count) =>
-          `Flag ${count === 1 ? `“${members.find(({ note }) => isWork(note))?.note.title}”` : counted(count, "task")} for refiling`,
-      ),
+        (count, first) => `Flag ${count === 1 ? first : counted(count, "task")} for refiling`,
+      );
+    },
   };
 }
 
-function unlinkedKnowledge({ context: { brain, settings, today } }: PendingGraph): QuestionGroup {
+function unlinkedKnowledge({ brain, settings, today }: TaskContext): QuestionGroup {
   const touched = (note: Note): string => {
     const days = ["last_reviewed", "synthesized"].flatMap((key) => parseDay(firstText(note.fields, key) ?? "") ?? []);
     const stated = days.filter((day) => day !== "ambiguous");
@@ -73,69 +82,58 @@ function unlinkedKnowledge({ context: { brain, settings, today } }: PendingGraph
       [...stated, ...(stated.length > 0 ? [note.modified ?? ""] : [lastChange(note, brain)])].sort().at(-1) ?? today
     );
   };
-  const reviewed = (members: readonly Member[]): Choice[] =>
-    flagging(
-      members,
-      "last_reviewed",
-      today,
-      (count) => `Mark ${count === 1 ? `“${members[0]?.note.title}”` : count} as reviewed`,
-    );
+  const isUnlinked = (note: Note): boolean =>
+    isKnowledge(note) && !note.fields.superseded_by && brain.edgesTo(note.path).every(({ from }) => from === note.path);
   return {
     by: "unlinked-knowledge",
     title: (count) => `${counted(count, "knowledge note is", "knowledge notes are")} old and linked from nowhere`,
     reason: `Untouched for ${settings.unlinkedKnowledgeDays} days or more. Link to what still matters, so that it is found.`,
-    members: [...brain.notes.values()]
-      .filter(
-        (note) =>
-          isKnowledge(note) &&
-          !note.fields.superseded_by &&
-          brain.edgesTo(note.path).every(({ from }) => from === note.path),
-      )
+    items: notesWhere(brain, isUnlinked)
       .filter((note) => daysBetween(touched(note), today) >= settings.unlinkedKnowledgeDays)
       .map((note) => ({ note, detail: `last touched on ${touched(note)}` })),
-    forAll: reviewed,
+    forAll: (items) =>
+      flagging(items, "last_reviewed", today, (count, first) => `Mark ${count === 1 ? first : count} as reviewed`),
   };
 }
 
-function vagueTasks({ context }: PendingGraph): QuestionGroup {
+function vagueTasks(context: TaskContext): QuestionGroup {
   return {
     by: "vague-tasks",
     title: (count) => `${counted(count, "task is", "tasks are")} too vague to act on`,
     reason: "Neither the title nor the body says what to do.",
-    members: openWork(context.brain)
+    items: context.openWork
       .filter((note) => note.type === "task" && !isTrue(note.fields.needs_triage) && isVague(note, context))
       .filter((note) => context.brain.childrenOf(note.path).length === 0)
       .map((note) => ({ note, choices: (): Choice[] => [closing("archive", note, "Too vague to act on.", context)] })),
-    forAll: (members) =>
-      flagging(members, "needs_triage", true, (count) => `Flag ${counted(count, "task")} for triage`),
+    forAll: (items) => flagging(items, "needs_triage", true, (count) => `Flag ${counted(count, "task")} for triage`),
   };
 }
 
+/**
+ * The choice that sets one key in all these notes. Its title is given their number, and the first one's quoted title.
+ */
 function flagging(
-  members: readonly Member[],
+  items: readonly QuestionItem[],
   key: string,
   value: FieldValue,
-  title: (count: number) => string,
+  title: (count: number, first: string) => string,
 ): Choice[] {
-  const notes = members
+  const notes = items
     .map(({ note }) => note)
     .filter(canEdit)
     .slice(0, CHANGED_AT_ONCE);
   const operations = notes.map((note) => set(note, key, value));
   const reason = `Sets \`${key}: ${value}\`.`;
-  return notes.length === 0
-    ? []
-    : [{ kind: "reclassify", title: title(notes.length), reason, evidence: [], operations }];
+  if (notes.length === 0) return [];
+  return [choice("reclassify", title(notes.length, `“${items[0]?.note.title}”`), reason, operations)];
 }
 
-const SAME_SUBJECT = 0.2;
-
-export function loops({ context: { brain } }: PendingGraph): QuestionGroup {
+function parentLoops({ brain }: TaskContext): QuestionGroup {
   return {
     by: "parent-cycles",
     title: (count) => `${counted(count, "loop")} of parents`,
     reason: "Each of these is its own ancestor. Taking one parent away opens a loop.",
-    members: parentCycles(brain).map((cycle) => ({
+    items: parentCycles(brain).map((cycle) => ({
       note: cycle[0] as Note,
       detail: cycle.map(({ path }) => path).join(" → "),
       choices: (): Choice[] =>
@@ -152,12 +150,12 @@ function detaching(note: Note, brain: Snapshot): Operation[] {
   return [...(key ? [set(note, key, null)] : []), ...unlisting(note, brain)];
 }
 
-/** Parents that resolve to nothing, or only through the layout's second try, as a former id prefix does. */
-export function brokenParents(graph: PendingGraph): QuestionGroup {
-  const { brain } = graph.context;
+/** Parents that are found under no name, or only under a respelled one, such as an id with a former prefix. */
+function brokenParents(context: TaskContext): QuestionGroup {
+  const { brain, graph } = context;
   let guess: ((target: string) => Note | undefined) | undefined;
   const repairs = new Map<Note, Operation>();
-  const members: Member[] = [];
+  const items: QuestionItem[] = [];
   for (const note of brain.notes.values()) {
     const edge = isWork(note) && brain.edgesFrom(note.path).find(({ reference }) => reference.role === "parent");
     if (!edge || graph.getsParent(note) || (edge.to ? edge.match !== "respelled" : !isOpen(note))) continue;
@@ -167,9 +165,9 @@ export function brokenParents(graph: PendingGraph): QuestionGroup {
     const match = found && !graph.isWithin(found, note) ? graph.successorOf(found) : undefined;
     const repair = match && canEdit(note) && set(note, key, brain.layout.reference(match, note.path, brain));
     // A number may have been used again since, so the repair for all takes only parents on the same subject.
-    const isAlike = match !== undefined && likeness(note, match, graph) >= SAME_SUBJECT;
+    const isAlike = match !== undefined && likeness(note, match, context) >= SAME_SUBJECT;
     if (repair && (isAlike || !edge.to)) repairs.set(note, repair);
-    members.push({
+    items.push({
       note,
       detail: match
         ? `“${target}” ${isAlike || !edge.to ? "is probably" : "has the number, but not the subject, of"} ${match.id ?? match.path}, “${match.title}”`
@@ -190,10 +188,11 @@ export function brokenParents(graph: PendingGraph): QuestionGroup {
     by: "broken-parents",
     title: (count) => `${counted(count, "task names", "tasks name")} a parent that does not exist under that name`,
     reason: "The parent may have been renamed or removed.",
-    members,
-    forAll(asked: readonly Member[]): Choice[] {
+    items,
+    forAll(asked: readonly QuestionItem[]): Choice[] {
       const operations = asked.flatMap(({ note }) => repairs.get(note) ?? []);
-      const isOffered = operations.length === 1 && asked.some(({ choices }) => choices?.().length === 2);
+      // A note with two choices has its repair among them, so a single repair needs no choice for all.
+      const isOffered = operations.length === 1 && asked.some(({ note, choices }) => choices?.(note).length === 2);
       return operations.length === 0 || isOffered
         ? []
         : [reparenting(`Write the suggested parent in ${counted(operations.length, "task")}`, operations)];
@@ -201,7 +200,7 @@ export function brokenParents(graph: PendingGraph): QuestionGroup {
   };
 }
 
-function likeness(task: Note, parent: Note, { context }: PendingGraph): number {
+function likeness(task: Note, parent: Note, context: TaskContext): number {
   return context.index("work").similar(documentOf(task), 1, (path) => path === parent.path)[0]?.score ?? 0;
 }
 
@@ -210,9 +209,9 @@ function guesser(brain: Snapshot): (target: string) => Note | undefined {
   const spellings = (name: string): string[] => {
     const bare = fold(name).replace(/[-_ ]/g, "");
     const tail = /^[a-z]+[-_]0*(.*\d.*)$/.exec(fold(name))?.[1];
-    const slips =
+    const typos =
       bare.length >= 8 && bare.length <= 40 ? Array.from(bare, (_, at) => bare.slice(0, at) + bare.slice(at + 1)) : [];
-    return [bare, ...(tail ? [`#${tail}`] : []), ...slips];
+    return [bare, ...(tail ? [`#${tail}`] : []), ...typos];
   };
   const table = new Map<string, Note | undefined>();
   for (const note of brain.notes.values()) {
@@ -224,19 +223,19 @@ function guesser(brain: Snapshot): (target: string) => Note | undefined {
   return (target: string): Note | undefined => spellings(target).flatMap((key) => table.get(key) ?? [])[0];
 }
 
-export function duplicateIds({ context: { brain } }: PendingGraph): QuestionGroup {
-  const byId = new Map<string, Note[]>();
-  for (const note of brain.notes.values()) if (note.id && note.type !== "template") addTo(byId, fold(note.id), note);
+function duplicateIds({ brain }: TaskContext): QuestionGroup {
+  const named = notesWhere(brain, (note) => Boolean(note.id) && note.type !== "template");
+  const byId = groupBy(named, ({ id = "" }) => fold(id));
   return {
     by: "duplicate-ids",
     title: (count) => `${counted(count, "note repeats", "notes repeat")} the id of another`,
     reason: "A reference to such an id can reach the wrong note. Give one of each pair a new id.",
-    members: [...byId.values()].flatMap(([first, ...others]) =>
+    items: [...byId.values()].flatMap(([first, ...others]) =>
       others.map((note) => ({ note, detail: `${note.id} is also the id of ${first?.path}` })),
     ),
   };
 }
 
 function reparenting(title: string, operations: Operation[]): Choice {
-  return { kind: "reparent", title, reason: "It repairs the graph of parents.", evidence: [], operations };
+  return choice("reparent", title, "It repairs the graph of parents.", operations);
 }

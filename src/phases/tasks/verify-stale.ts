@@ -1,3 +1,8 @@
+/**
+ * The `verify-stale` phase looks for signs that an old open task was done, in later notes, commits, mail and calendar.
+ * It proposes to complete those that were, and asks whether the others are still wanted.
+ */
+
 import { compareDays, daysBetween } from "../../base/dates";
 import { counted } from "../../base/wording";
 import { isOpen, type Note } from "../../brain/notes/note";
@@ -7,38 +12,17 @@ import { comparable } from "../../markdown/quotation";
 import { redact } from "../../model/secrets/redact";
 import type { Choice } from "../../review/proposal";
 import { terms } from "../../search/terms";
-import { closing, openWork, quotationOf } from "../shared/changes";
+import { closing, quotationOf } from "../shared/changes";
 import { lastChange } from "../shared/notes";
-import {
-  type Admission,
-  isNarrowed,
-  type Phase,
-  type PhaseContext,
-  type PhaseResult,
-  resultOf,
-  tally,
-} from "../shared/phase";
+import type { Enquiry } from "../shared/outside";
+import { type Admission, isNarrowed, type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 import { element, type PromptText, shown } from "../shared/prompt";
-import { askAbout, type Member, wasAsked } from "../shared/questions";
+import { askAbout, type QuestionItem, wasAsked } from "../shared/questions";
 import { plainness } from "./completion-signs";
-import { ANSWER_RULES, type Brief, type Case, isJudged, judgeCases, nextPortion, sharedDeadline } from "./judging";
+import { taskContext } from "./context";
+import { ANSWER_RULES, type Brief, type Case, isJudged, judgeCases, nextPortion } from "./judging";
 import { type Lead, leadFinder, proofIn } from "./leads";
 import { misfiling } from "./misfiled";
-import { PendingGraph } from "./pending-graph";
-
-export type Progress = "unsure" | "done" | "open";
-
-export const VERIFY_STALE: Brief<Progress> = {
-  by: "verify-stale",
-  verdicts: ["unsure", "done", "open"],
-  system: `You look after a person's task list. Each case holds an old open task, and numbered options: passages from later notes, commits, mail or calendar that share its words. Decide whether one of them shows that the task was done.
-
-- "done": a passage shows that this very task was carried out, all of it. Give that passage's number as "option". A plan, a reminder, a commit that only files or edits the task, work on part of it, and work on something similar show no such thing. Neither does age.
-- "open": the passages show that it is still to be done, or they are about something else.
-- "unsure": a passage suggests that it was done, but does not settle it. Give its number.
-
-${ANSWER_RULES}`,
-};
 
 const QUERY_WORDS = 6;
 
@@ -48,10 +32,10 @@ export const verifyStale: Phase = {
   lightest: "nap",
   focus: /stale|old tasks|\btasks? only|graph/,
   needs: "tasks",
-  async run(context: PhaseContext): Promise<PhaseResult> {
-    const { brain, settings, today, scope } = context;
-    const [did, isLate, graph] = [tally(context), sharedDeadline(context), new PendingGraph(context)];
-    const aged = openWork(brain).filter(
+  async run(cycle: PhaseContext): Promise<PhaseResult> {
+    const context = taskContext(cycle);
+    const { brain, settings, today, scope, graph } = context;
+    const aged = context.openWork.filter(
       (task) => task.type === "task" && daysBetween(brain.created(task), today) >= settings.oldTaskDays,
     );
     if (aged.length === 0) return { status: "skipped", reason: `No open task is ${settings.oldTaskDays} days old.` };
@@ -60,23 +44,23 @@ export const verifyStale: Phase = {
       .sort((a, b) => compareDays(brain.created(a), brain.created(b)) || a.path.localeCompare(b.path));
     if (old.length === 0)
       return { status: "skipped", reason: "Each old task has open children, awaits a proposal or cannot be edited." };
-    if (isLate()) return { status: "skipped", reason: "The task phases have used their time." };
+    if (context.isLate()) return { status: "skipped", reason: "The task phases have used their time." };
 
-    const turn = nextPortion("verify-stale", old, settings.oldTasks, context);
-    const { leads, gaps } = await gather(turn.notes, context);
+    const portion = nextPortion("verify-stale", old, settings.oldTasks, context);
+    const { leads, gaps } = await gather(portion.notes, context);
     for (const gap of gaps) context.remark(`${gap.replace(/\.?$/, ".")} Old tasks are only flagged.`);
     const misfiledFollows = scope.only ? scope.only.includes("misfiled") : !isNarrowed(scope.focus);
-    const members: Member[] = [];
+    const items: QuestionItem[] = [];
     const flag = (task: Note, lead: Lead | undefined): void => {
       if (wasAsked("placeless", task, context)) return;
       if (lead?.sign === "done" || !misfiledFollows || !misfiling(task, context))
-        members.push(memberOf(task, lead, context));
+        items.push(itemOf(task, lead, context));
     };
     const complete = (task: Note, change: Choice, obvious = false): Promise<Admission> =>
-      graph.propose({ ...change, targets: [task.path], holds: [task.path], obvious });
+      context.propose({ ...change, targets: [task.path], holds: [task.path], obvious });
 
     const cases: Case<Progress>[] = [];
-    for (const task of turn.notes) {
+    for (const task of portion.notes) {
       const found = leads.get(task) ?? [];
       const proof = proofIn(found.filter(({ sign, evidence }) => sign !== "done" || plainness(evidence, task, brain)));
       const lapse = found.length === 0 && lapsed(task, context);
@@ -102,41 +86,47 @@ export const verifyStale: Phase = {
         });
       }
     }
-    const setbacks = await judgeCases(context, VERIFY_STALE, cases, isLate);
-    if (setbacks.length === 0) turn.finish();
+    const setbacks = await judgeCases(context, VERIFY_STALE, cases, context.isLate);
+    if (setbacks.length === 0) portion.finish();
     if (!context.judge && cases.length > 0)
       context.remark(`A model would weigh the mentions of ${counted(cases.length, "task")}.`);
-    await askAbout(
-      {
-        by: "old-tasks",
-        members,
-        title: (count) =>
-          count === 1 ? "Is this old task still wanted?" : `Are these ${count} old tasks still wanted?`,
-        reason: `Open for ${settings.oldTaskDays} days or more, and not shown to be done:`,
-        flags: gaps,
-      },
-      context,
+    const title = (count: number): string =>
+      count === 1 ? "Is this old task still wanted?" : `Are these ${count} old tasks still wanted?`;
+    const reason = `Open for ${settings.oldTaskDays} days or more, and not shown to be done:`;
+    await askAbout({ by: "old-tasks", items, title, reason, flags: gaps }, context);
+    if (portion.waiting > 0) context.next(`verify-stale: ${counted(portion.waiting, "old task")} not yet looked into.`);
+    return resultOf(
+      `Looked into ${portion.notes.length} of ${counted(old.length, "old task")}. ${context.proposed()}`,
+      setbacks,
     );
-    if (turn.waiting > 0) context.next(`verify-stale: ${counted(turn.waiting, "old task")} not yet looked into.`);
-    return resultOf(`Looked into ${turn.notes.length} of ${counted(old.length, "old task")}. ${did()}`, setbacks);
   },
 };
 
-/** Each task's leads, and the reasons, if any, why the search was not whole. */
+type Progress = "unsure" | "done" | "open";
+
+const VERIFY_STALE: Brief<Progress> = {
+  by: "verify-stale",
+  verdicts: ["unsure", "done", "open"],
+  system: `You look after a person's task list. Each case holds an old open task, and numbered options: passages from later notes, commits, mail or calendar that share its words. Decide whether one of them shows that the task was done.
+
+- "done": a passage shows that this very task was carried out, all of it. Give that passage's number as "option". A plan, a reminder, a commit that only files or edits the task, work on part of it, and work on something similar show no such thing. Neither does age.
+- "open": the passages show that it is still to be done, or they are about something else.
+- "unsure": a passage suggests that it was done, but does not settle it. Give its number.
+
+${ANSWER_RULES}`,
+};
+
+/** Each task's leads. `gaps` says what could not be searched, in which case no task is completed. */
 async function gather(
   tasks: readonly Note[],
   context: PhaseContext,
 ): Promise<{ leads: Map<Note, Lead[]>; gaps: string[] }> {
   const { brain, outside, today, scope } = context;
   const shared = scope.dryRun ? [] : context.shared.only(tasks);
-  const enquiries = await Promise.all(
-    shared.map(async (task) => ({
-      task,
-      words: keywords(await redact(task.title)),
-      from: brain.created(task),
-      to: today,
-    })),
-  );
+  const enquiry = async (task: Shared<Note>): Promise<Enquiry> => {
+    return { task, words: keywords(await redact(task.title)), from: brain.created(task), to: today };
+  };
+  const enquiries = await Promise.all(shared.map(enquiry));
   const { items, unreachable } = await outside.correspondence(enquiries);
   const repositories = outside.repositories();
   const logs = repositories.flatMap(({ name, commits }) => (commits ? [{ name, commits }] : []));
@@ -158,7 +148,7 @@ async function gather(
   return { leads, gaps: [...(outside.ci ? ["This cycle runs on CI."] : []), ...unread, ...unreachable] };
 }
 
-/** A title's telling words, with nothing that a mail server would take for an operator. */
+/** A title's meaningful words, with nothing that a mail server would take for an operator. */
 function keywords(title: string): string {
   const words = title.replaceAll("[REDACTED]", "").match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}.]*/gu) ?? [];
   return words
@@ -167,7 +157,9 @@ function keywords(title: string): string {
     .join(" ");
 }
 
-/** An event in a calendar may not have taken place, and a message may be about its sender's own work. */
+/**
+ * Only a bare note or commit is: an event may not have taken place, and a message may be about its sender's own work.
+ */
 function isBeyondDoubt({ evidence }: Lead, task: Note, { brain }: PhaseContext): boolean {
   const isOwnRecord = evidence.origin === "note" || isCommitName(evidence.source);
   return isOwnRecord && plainness(evidence, task, brain) === "bare";
@@ -193,7 +185,7 @@ function lapsed(task: Note, context: PhaseContext): Choice | undefined {
   return closing("complete", task, reason, context, quotationOf(task, line));
 }
 
-function memberOf(task: Note, lead: Lead | undefined, context: PhaseContext): Member {
+function itemOf(task: Note, lead: Lead | undefined, context: PhaseContext): QuestionItem {
   const mention = lead ? `; ${lead.evidence.source} says “${comparable(lead.evidence.quote).normalize()}”` : "";
   return {
     note: task,

@@ -1,5 +1,9 @@
+/**
+ * Moves text out of the files that an agent loads: old journal entries to an archive, and long sections to topic files.
+ */
+
 import { daysBetween } from "../../base/dates";
-import { addTo } from "../../base/grouping";
+import { addTo, groupBy } from "../../base/grouping";
 import { hashOf } from "../../base/hash";
 import { slug } from "../../base/names";
 import { counted } from "../../base/wording";
@@ -10,21 +14,24 @@ import { overrun } from "../../brain/notes/memory";
 import { isEpisode, type Note } from "../../brain/notes/note";
 import { redact } from "../../model/secrets/redact";
 import type { Operation } from "../../review/proposal";
-import { type Logged, loggedEntries, promotedTest, ripeTopics } from "../knowledge/recurring";
+import { dueTopics, type JournalEntry, journalEntries, promotedTest } from "../knowledge/recurring";
 import { asTitle, canTakeClaims } from "../knowledge/topics";
-import { filesOfBlocks } from "../shared/notes";
+import { filesOfBlocks, notesWhere } from "../shared/notes";
 import { busyIn, leaving } from "../shared/pending";
 import type { PhaseContext } from "../shared/phase";
 
+/** A shorter section would save little more than its pointer takes. */
+const LEAST_SECTION = 300;
+
 /** Old entries that were never promoted move, whole, to their month's archive. A topic that awaits a model stays. */
-export async function archiveJournal(context: PhaseContext): Promise<number> {
+export async function archiveJournal(context: PhaseContext): Promise<void> {
   const { brain, settings, today } = context;
   const days = Math.max(settings.journalArchiveDays, settings.journalKeepDays);
   const isPromoted = promotedTest(context);
-  const waiting = new Set(ripeTopics({ ...context, scope: {} }).flatMap(({ mark }) => mark.split(" ")));
+  const waiting = new Set(dueTopics({ ...context, scope: {} }).flatMap(({ mark }) => mark.split(" ")));
   const pending = new Set(filesOfBlocks(brain, isEpisode).flatMap(({ path }) => [...leaving(path, context)]));
-  const months = new Map<string, Logged[]>();
-  for (const entry of loggedEntries(context)) {
+  const months = new Map<string, JournalEntry[]>();
+  for (const entry of journalEntries(context)) {
     const stays = waiting.has(entry.key) || pending.has(entry.text) || !entry.note.editable;
     if (daysBetween(entry.date, today) <= days || stays || isPromoted(entry)) continue;
     // Moving a secret would write it to one more file.
@@ -32,21 +39,18 @@ export async function archiveJournal(context: PhaseContext): Promise<number> {
     addTo(months, archiveOf(entry, brain.layout).path, entry);
   }
 
-  let proposed = 0;
   for (const [to, entries] of months) {
-    const { status } = await context.propose({
+    await context.propose({
       kind: "archive",
       about: hashOf(entries.map(({ key }) => key).join(" ")),
       title: `Archive ${counted(entries.length, "journal entry", "journal entries")} of ${entries[0]?.date.slice(0, 7)}`,
       reason: `They are more than ${days} days old and were not promoted. Each moves, whole, to ${to}.`,
-      // The journal grows daily, and a rejection should outlast that.
+      // With the journal as a target, a rejection would end as soon as the journal grew.
       targets: [],
       obvious: true,
       operations: archiving(entries, brain.layout),
     });
-    if (status === "queued") proposed++;
   }
-  return proposed;
 }
 
 /** Where a block goes when it leaves its file. */
@@ -58,19 +62,15 @@ export function archiveOf(entry: Entry, layout: Layout): Archive {
 
 /** Moves blocks, whole, to the archive that they share. */
 export function archiving(entries: readonly Entry[], layout: Layout): Operation[] {
-  const byFile = new Map<string, Entry[]>();
-  for (const entry of entries) addTo(byFile, entry.note.path, entry);
+  const byFile = groupBy(entries, ({ note }) => note.path);
   return Array.from(byFile, ([path, own]) => {
     const { path: to, gap, opening } = archiveOf(own[0] as Entry, layout);
     return { op: "transfer", path, to, passages: own.map(({ text }) => text), gap, opening };
   });
 }
 
-/** A shorter section would save little more than its pointer takes. */
-const LEAST_SECTION = 300;
-
 /** Keeps a free-form startup file small: its largest sections move to topic files, and leave a link behind. */
-export async function moveSections(note: Note, context: PhaseContext): Promise<number> {
+export async function moveSections(note: Note, context: PhaseContext): Promise<void> {
   const { brain, settings, queue } = context;
   const { path } = note;
   const { startup } = brain.layout;
@@ -78,10 +78,10 @@ export async function moveSections(note: Note, context: PhaseContext): Promise<n
   if (fault) context.remark(`Warning: ${path} ${fault}.`);
   const budget = Math.min(settings.startupCharacters, startup?.characters ?? Number.POSITIVE_INFINITY);
   let excess = note.text.length - [...leaving(path, context)].join("").length - budget;
-  if (excess <= 0) return 0;
+  if (excess <= 0) return;
   if (!context.shared.has(note)) {
     context.remark(`${path} is private, so none of it moves to a file that is not.`);
-    return 0;
+    return;
   }
 
   const isBusy = busyIn(path, context);
@@ -89,10 +89,10 @@ export async function moveSections(note: Note, context: PhaseContext): Promise<n
     .map(({ title, body }) => ({ title: asTitle(title), body: body.replace(/^\s*\n/, "") }))
     .filter(({ body }) => body.length >= LEAST_SECTION && !isBusy(body))
     .sort((a, b) => b.body.length - a.body.length);
-  let proposed = 0;
   for (const { title, body } of sections) {
     if (excess <= 0) break;
-    const named = [...brain.notes.values()].find(
+    const [named] = notesWhere(
+      brain,
       (each) => each !== note && canTakeClaims(each) && slug(each.title) === slug(title),
     );
     const to = named?.path ?? brain.layout.knowledgePath({ title, topic: title, wanted: false });
@@ -110,8 +110,6 @@ export async function moveSections(note: Note, context: PhaseContext): Promise<n
       ],
     });
     if (status !== "refused") excess -= passage.length - pointer.length;
-    if (status === "queued") proposed++;
   }
   if (excess > 0) context.remark(`${path} stays over ${budget} characters. Only what stands under a heading can move.`);
-  return proposed;
 }

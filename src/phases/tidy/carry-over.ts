@@ -1,17 +1,17 @@
-/** What a note that is merged away has that the survivor lacks: passages of its body, and its frontmatter. */
+/** When one note is merged into another, this finds what the survivor lacks: passages of the body, and frontmatter. */
 
 import { fold } from "../../base/names";
 import type { Snapshot } from "../../brain/brain";
-import { indexFiles } from "../../brain/notes/layout";
 import { bodyOf, type Note } from "../../brain/notes/note";
 import { sourceNote } from "../../brain/sources";
 import { codeBlocks } from "../../markdown/code";
 import { type FieldValue, isBlank, listOf, textOf } from "../../markdown/fields";
 import { rebased } from "../../markdown/links";
-import { hookOf, type IndexLine, indexLines, isEntryOf } from "../../review/operations/index-lines";
+import { hookOf, type IndexLine } from "../../review/operations/index-lines";
 import type { Operation } from "../../review/proposal";
 import { lineKey } from "../../review/validate";
 import { set } from "../shared/changes";
+import { indexLinesOf } from "../shared/notes";
 
 const HEADING = /^#{1,6} /;
 /** Keys that describe the file rather than its knowledge, or that follow from the observations. */
@@ -25,11 +25,11 @@ export function uniqueText(loser: Note, survivor: Note): string {
   const keys = (text: string): string[] => text.split("\n").map(lineKey).filter(Boolean);
   const held = keys(bodyOf(survivor));
   // An observation that the survivor has marked as superseded must not come back unmarked.
-  const readings = [held, held.filter((key) => !/^(> )?superseded::? /i.test(key))].map(
+  const versions = [held, held.filter((key) => !/^(> )?superseded::? /i.test(key))].map(
     (all) => `\n${all.join("\n")}\n`,
   );
   const isNew = (passage: string): boolean =>
-    keys(passage).length > 0 && !readings.some((all) => all.includes(`\n${keys(passage).join("\n")}\n`));
+    keys(passage).length > 0 && !versions.some((all) => all.includes(`\n${keys(passage).join("\n")}\n`));
 
   const sections: { heading: string; passages: string[] }[] = [{ heading: "", passages: [] }];
   for (const passage of passagesOf(rebased(bodyOf(loser).replaceAll("\r\n", "\n"), loser.path, survivor.path))) {
@@ -70,7 +70,7 @@ function passagesOf(body: string): string[] {
   return passages;
 }
 
-export interface CarriedFields {
+interface CarriedFields {
   readonly operations: Operation[];
   /** Values that give way to the survivor's own. */
   readonly losses: string[];
@@ -78,6 +78,7 @@ export interface CarriedFields {
   readonly mustStay: boolean;
 }
 
+/** The operations that give the survivor the loser's frontmatter, and what they cannot carry over. */
 export function uniqueFields(loser: Note, survivor: Note, brain: Snapshot): CarriedFields {
   const { path } = survivor;
   const operations: Operation[] = [];
@@ -99,12 +100,12 @@ export function uniqueFields(loser: Note, survivor: Note, brain: Snapshot): Carr
     if (value === null || value === "" || isOwn || JSON.stringify(own) === JSON.stringify(value)) continue;
     const [text, ownText] = [textOf(value), textOf(own)];
     const isNested = [value].flat().some((each) => typeof each === "object" && !Array.isArray(each));
-    // A stub would be loaded as one more memory.
+    // Where notes are not found by title, no stub is kept: an agent would load it as one more memory.
     if (isNested && brain.layout.lacks.titles) losses.push(`${key}: ${JSON.stringify(value)}`);
     else if (isNested) mustStay = true;
     else if (LIST_KEYS.test(key) || text === undefined) gain(key, listOf(value));
     else if (key === "description" && ownText && brain.layout.lacks.titles) {
-      const both = joined(ownText, text);
+      const both = bothDescriptions(ownText, text);
       if (both !== ownText) operations.push(set(survivor, key, both));
     } else if (!isBlank(own) || NAME_KEYS.test(key)) losses.push(`${key}: ${text}`);
     else operations.push({ op: "set", path, key, value: typed(text, key, loser), was: [] });
@@ -113,7 +114,7 @@ export function uniqueFields(loser: Note, survivor: Note, brain: Snapshot): Carr
 }
 
 /** An agent recalls a memory by its description, so the survivor's must say what either said. */
-function joined(own: string, other: string): string {
+function bothDescriptions(own: string, other: string): string {
   const bare = (text: string): string => text.replace(/[.;]$/, "");
   const opensWith = (text: string, start: string): boolean =>
     `${fold(bare(text))} `.startsWith(`${fold(bare(start))} `);
@@ -121,12 +122,11 @@ function joined(own: string, other: string): string {
   return opensWith(other, own) ? other : `${bare(own)}; ${other}`;
 }
 
-/** The loser's lines in a store's index, where they say what neither the survivor nor its own line does. */
+/**
+ * The loser's lines in the layout's index, where they say something that neither the survivor nor its own line does.
+ */
 export function uniqueHooks(loser: Note, survivor: Note, brain: Snapshot): string[] {
-  const entriesOf = (note: Note): IndexLine[] =>
-    indexFiles(brain.layout).flatMap((path) =>
-      indexLines(brain.notes.get(path)?.text ?? "").filter((line) => isEntryOf(line, path, note.path)),
-    );
+  const entriesOf = (note: Note): IndexLine[] => indexLinesOf(note, brain);
   const descriptions = [survivor, loser].flatMap(({ fields }) => textOf(fields.description) ?? []);
   const held = [...entriesOf(survivor).map(hookOf), ...descriptions, ...bodyOf(survivor).split("\n")].map(lineKey);
   return entriesOf(loser)

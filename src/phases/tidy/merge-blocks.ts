@@ -10,16 +10,19 @@ import { estimateTokens } from "../../model/spend";
 import type { Choice, Draft, Operation } from "../../review/proposal";
 import { mayAgree, overlap, saysTheSame } from "../../search/sameness";
 import { termSet } from "../../search/terms";
-import { blockEvidence } from "../shared/changes";
-import { busyIn, leaving } from "../shared/pending";
+import { blockEvidence, noChange } from "../shared/changes";
+import { busyIn, countQueued, leaving } from "../shared/pending";
 import type { PhaseContext } from "../shared/phase";
 import { archiveOf, archiving } from "./archive";
 
 /** Entries with no tag in common are one cluster from this overlap on. */
 const RELATED = 0.3;
 
-/** Only entries with the same words in the same order merge. One word may reverse a decision, so the rest are asked. */
-export async function mergeBlocks(note: Note, context: PhaseContext): Promise<number> {
+/**
+ * Merges entries that have the same words in the same order. One word may reverse a decision, so near copies are asked
+ * about.
+ */
+export async function mergeBlocks(note: Note, context: PhaseContext): Promise<void> {
   const { brain, settings } = context;
   const isBusy = busyIn(note.path, context);
   const free = standingEntries(note, brain)
@@ -27,10 +30,10 @@ export async function mergeBlocks(note: Note, context: PhaseContext): Promise<nu
     .map((entry) => ({ entry, says: entry.says, words: termSet(entry.says) }))
     .sort((a, b) => byDate(b.entry, a.entry));
   const taken = new Set<Entry>();
-  let proposed = 0;
+  const queued = countQueued(context);
   for (const [at, newer] of free.entries()) {
     for (const older of free.slice(at + 1)) {
-      if (taken.has(newer.entry) || proposed >= settings.pruneMerges) break;
+      if (taken.has(newer.entry) || queued() >= settings.pruneMerges) break;
       if (taken.has(older.entry) || overlap(newer.words, older.words) < settings.entrySimilarity) continue;
       const isSame = saysTheSame(newer.says, older.says);
       // With a model, `reconcile` asks about these.
@@ -41,12 +44,9 @@ export async function mergeBlocks(note: Note, context: PhaseContext): Promise<nu
           ? { ...mergeOf(newer.entry, older.entry, brain.layout), obvious }
           : questionOf(newer.entry, older.entry, brain.layout),
       );
-      if (status !== "queued") continue;
-      proposed++;
-      taken.add(newer.entry).add(older.entry);
+      if (status === "queued") taken.add(newer.entry).add(older.entry);
     }
   }
-  return proposed;
 }
 
 function mergeOf(kept: Entry, other: Entry, layout: Layout): Draft {
@@ -70,12 +70,12 @@ function mergeOf(kept: Entry, other: Entry, layout: Layout): Draft {
 /** The entry that stays gains nothing from the other, whose explanation may argue for the opposite. */
 function questionOf(newer: Entry, older: Entry, layout: Layout): Draft {
   const evidence = [newer, older].map(blockEvidence);
-  const shown = (entry: Entry, length: number): string =>
+  const quoted = (entry: Entry, length: number): string =>
     `“${clipped(oneLine(entry.says), length)}” (${entry.date ?? "undated"})`;
   const keeping = (kept: Entry, other: Entry, age: string): Choice => ({
     kind: "merge",
-    title: `Keep the ${age}: ${shown(kept, 160)}`,
-    reason: `${shown(other, 400)} moves, whole, to ${archiveOf(other, layout).path}.`,
+    title: `Keep the ${age}: ${quoted(kept, 160)}`,
+    reason: `${quoted(other, 400)} moves, whole, to ${archiveOf(other, layout).path}.`,
     evidence,
     operations: archiving([other], layout),
   });
@@ -83,23 +83,22 @@ function questionOf(newer: Entry, older: Entry, layout: Layout): Draft {
     kind: "question",
     about: hashOf(comparable(older.text)),
     title: `Two entries on “${clipped(newer.title, 80)}” differ. Which should stay?`,
-    reason: `${shown(newer, 400)} is much like ${shown(older, 400)}, but may not mean the same. Nothing changes until you choose.`,
+    reason: `${quoted(newer, 400)} is much like ${quoted(older, 400)}, but may not mean the same. Nothing changes until you choose.`,
     targets: [],
     evidence,
-    choices: [
-      keeping(newer, older, "newer"),
-      keeping(older, newer, "older"),
-      { kind: "merge", title: "Keep both", reason: "Nothing changes.", evidence: [], operations: [] },
-    ],
+    choices: [keeping(newer, older, "newer"), keeping(older, newer, "older"), noChange("Keep both", "merge")],
   };
 }
 
-/** Superseded entries go first. A cluster is as old as its newest entry, and the newest cluster always stays. */
-export async function keepBudget(note: Note, context: PhaseContext): Promise<number> {
+/**
+ * Archives entries while a file is over its budget: superseded ones first, then the oldest clusters, but never the
+ * newest.
+ */
+export async function keepBudget(note: Note, context: PhaseContext): Promise<void> {
   const { layout } = context.brain;
   const budget = context.settings.entryTokens;
   const total = estimateTokens(note.text);
-  if (total <= budget) return 0;
+  if (total <= budget) return;
   context.remark(`${note.path} holds about ${total} tokens, and its budget is ${budget}.`);
   const [gone, isBusy] = [leaving(note.path, context), busyIn(note.path, context)];
   const size = (texts: Iterable<string>): number => estimateTokens([...texts].join("\n\n"));
@@ -109,7 +108,6 @@ export async function keepBudget(note: Note, context: PhaseContext): Promise<num
     ...clustersOf(staying.filter(({ standing }) => standing === "holds")).slice(0, -1),
   ];
   let excess = total - size(gone) - budget;
-  let proposed = 0;
   for (const cluster of clusters.map((entries) => entries.filter(({ text }) => !isBusy(text)))) {
     const newest = cluster.at(-1);
     if (excess <= 0) break;
@@ -124,14 +122,15 @@ export async function keepBudget(note: Note, context: PhaseContext): Promise<num
       targets: [],
       operations: archiving(cluster, layout),
     });
-    // A rejected cluster counts too: refusing one must not put the next on the block.
+    // A rejected cluster counts as gone too, or rejecting one would only bring a proposal to archive the next.
     if (status !== "refused") excess -= size(texts);
-    if (status === "queued") proposed++;
   }
-  return proposed;
 }
 
-/** Oldest first. An entry joins the first cluster whose founder has its first tag, or is like it. */
+/**
+ * Entries grouped by topic, oldest group first. An entry joins the first group whose first entry has its tag or is like
+ * it.
+ */
 function clustersOf(entries: readonly Entry[]): Entry[][] {
   const clusters: { tag: string | undefined; words: Set<string>; members: Entry[] }[] = [];
   for (const entry of entries.toSorted(byDate)) {
@@ -140,7 +139,7 @@ function clustersOf(entries: readonly Entry[]): Entry[][] {
     if (own) own.members.push(entry);
     else clusters.push({ tag, words, members: [entry] });
   }
-  // One tag on every entry says nothing.
+  // If all entries fall into one group, such as by a tag that all have, each is a group of its own.
   const groups = clusters.length === 1 ? entries.map((entry) => [entry]) : clusters.map(({ members }) => members);
   return groups.sort((a, b) => byDate(a.at(-1), b.at(-1)));
 }

@@ -1,4 +1,6 @@
-/** One knowledge note merged into another, by code alone: no model's words reach either file. */
+/**
+ * The proposal that merges one knowledge note into another. Code alone makes it, so no model's words reach either file.
+ */
 
 import { hashOf } from "../../base/hash";
 import { fold } from "../../base/names";
@@ -23,7 +25,9 @@ import { lineKey } from "../../review/validate";
 import { canEdit, set } from "../shared/changes";
 import { titleLine, uniqueFields, uniqueHooks, uniqueText } from "./carry-over";
 
-/** The better evidenced comes first; then the better argued, where a model has said; then the more linked and fuller. */
+/**
+ * The note to keep comes first: the better evidenced, then the one a model finds better argued, then the more linked.
+ */
 export function survivorFirst(a: Note, b: Note, brain: Snapshot, argued?: Note): readonly [Note, Note] {
   const merits = (note: Note): number[] => [
     Math.max(independentSources(brain.layout.observations.read(note.text)), listOf(note.fields.sources).length),
@@ -34,24 +38,22 @@ export function survivorFirst(a: Note, b: Note, brain: Snapshot, argued?: Note):
     -note.path.length,
   ];
   const theirs = merits(b);
-  const lead =
-    merits(a)
-      .map((merit, index) => merit - (theirs[index] ?? 0))
-      .find(Boolean) ?? 0;
-  return lead < 0 ? [b, a] : [a, b];
+  const leads = merits(a).map((merit, index) => merit - (theirs[index] ?? 0));
+  return (leads.find(Boolean) ?? 0) < 0 ? [b, a] : [a, b];
 }
 
 /** What file managers add to the name of a copy. */
 export const COPY = /[ -]*(\(\d+\)|\(?\bcopy( \d+)?\)?)$/i;
 
-/** A loss that is only what a note was called. */
+/** A line that gives only a note's name. */
 const NAME = /^(?:(?:id|permalink|name): |# )/;
 
-/** The losses that said something. */
+/** The lost lines that say more than a name. */
 export function lostWords(losses: readonly string[] = []): string[] {
   return losses.filter((line) => !NAME.test(line));
 }
 
+/** The survivor gains what only the loser says, and links are repointed. The loser is deleted, or stays as a stub. */
 export function noteMergeDraft(
   survivor: Note,
   loser: Note,
@@ -94,7 +96,7 @@ export function noteMergeDraft(
       ? ["the text that only the other has", "has all the other's text"]
       : ["all that only the other says", "says all that the other does"];
   const left = lost.length > 0 ? ` Not carried over: ${lost.join("; ")}.` : "";
-  // A line in a store's index is removed, not repointed.
+  // A line in the layout's index is removed, not repointed.
   const listings = indexFiles(layout);
   const repointed = movable.filter(({ from }) => !listings.includes(from)).length;
   const links = repointed > 0 ? ` It repoints ${counted(repointed, "link")}.` : "";
@@ -113,7 +115,7 @@ export function noteMergeDraft(
   };
 }
 
-/** An episode's body and a quotation are never edited, and a tag or a hierarchy is no link to edit. */
+/** Whether a reference can be pointed elsewhere. Those in an episode's body or a quotation cannot, nor can tags. */
 function canRepoint({ from, to, reference }: Edge, brain: Snapshot): boolean {
   const referrer = brain.notes.get(from);
   if (!referrer || from === to || !canEdit(referrer)) return false;
@@ -140,7 +142,7 @@ function repointing(edges: readonly Edge[], loser: Note, survivor: Note, brain: 
   });
 }
 
-/** The loser's own frontmatter, so that every name for it still resolves, less the aliases that moved. */
+/** What is left of a loser that cannot be deleted: a pointer, and its frontmatter, so that its names still resolve. */
 function stub(loser: Note, survivor: Note, brain: Snapshot): Operation[] {
   const { path, text, bodyStart } = loser;
   const eol = text.includes("\r\n") ? "\r\n" : "\n";
@@ -153,7 +155,7 @@ function stub(loser: Note, survivor: Note, brain: Snapshot): Operation[] {
   ];
 }
 
-/** The observations of both may be better evidence than the survivor's alone. */
+/** Raises the survivor's confidence and maturity, where the observations of both notes together earn more. */
 function regraded(survivor: Note, carried: string, { layout }: Snapshot): Operation[] {
   const gained = layout.observations.read(carried);
   if (gained.length === 0 || layout.lacks.grades) return [];

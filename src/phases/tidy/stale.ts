@@ -1,14 +1,16 @@
-/** Memories that the present speaks against: a date has passed, or a file is gone. Age alone is never a reason. */
+/** Asks about memories that may no longer hold, because a date in them has passed or a file that they name is gone. */
+
 import { hashOf } from "../../base/hash";
 import { clipped, oneLine } from "../../base/wording";
 import { indexFiles } from "../../brain/notes/layout";
-import { bodyOf } from "../../brain/notes/note";
+import { bodyOf, type Note } from "../../brain/notes/note";
 import { commitName } from "../../brain/sources";
 import type { Evidence } from "../../review/claims/claim";
 import type { Choice, Draft, SupersedeOperation } from "../../review/proposal";
 import { type Statement, statementsOf } from "../knowledge/statements";
-import { summaryCheck } from "../shared/changes";
+import { noChange, summaryCheck } from "../shared/changes";
 import { standingKnowledge } from "../shared/notes";
+import { countQueued } from "../shared/pending";
 import type { PhaseContext } from "../shared/phase";
 
 const LIMIT =
@@ -22,24 +24,23 @@ interface Sign {
   readonly evidence: readonly Evidence[];
 }
 
-export async function askAboutStale(context: PhaseContext): Promise<number> {
+/** Asks one question for each such statement. Age alone is never a reason. */
+export async function askAboutStale(context: PhaseContext): Promise<void> {
   const { brain, settings } = context;
-  let asked = 0;
+  const asked = countQueued(context);
   for (const note of standingKnowledge(context)) {
     for (const statement of statementsOf(note, context)) {
       const sign = signOf(statement.says, context);
       if (!sign) continue;
-      if (asked >= settings.staleMemories) {
+      if (asked() >= settings.staleMemories) {
         context.next("Ask about more stale memories.");
-        return asked;
+        return;
       }
       if ((await context.propose(questionOf(statement, sign, context))).status !== "queued") continue;
-      asked++;
       // One answer may remove the file that a second question is about.
       if (brain.layout.index) break;
     }
   }
-  return asked;
 }
 
 function signOf(says: string, { today, outside }: PhaseContext): Sign | undefined {
@@ -52,14 +53,9 @@ function signOf(says: string, { today, outside }: PhaseContext): Sign | undefine
     const commit = outside.removal(file);
     if (!commit) continue;
     const quote = commit.message.split("\n")[0] || commit.hash;
-    const evidence: Evidence = {
-      source: commitName(commit.hash),
-      origin: "external",
-      quote,
-      start: 0,
-      date: commit.date,
-    };
-    return { why: `${file} was removed on ${commit.date}`, evidence: [evidence] };
+    const { hash, date } = commit;
+    const evidence: Evidence = { source: commitName(hash), origin: "external", quote, start: 0, date };
+    return { why: `${file} was removed on ${date}`, evidence: [evidence] };
   }
   return undefined;
 }
@@ -70,28 +66,18 @@ function questionOf(statement: Statement, sign: Sign, { brain, today }: PhaseCon
   const note = brain.notes.get(path);
   const { index } = brain.layout;
   const isLinked = brain.edgesTo(path).some(({ from }) => ![path, ...indexFiles(brain.layout)].includes(from));
-  const mark: SupersedeOperation = {
-    op: "supersede",
-    path,
-    text: written.text,
-    quote: written.quote,
-    why: `${today}, ${sign.why}`,
-  };
-  const removal: Choice[] =
-    note && index && !isLinked
-      ? [
-          {
-            kind: "archive",
-            title: `Remove the memory “${topic}”`,
-            reason: `It is stale: ${sign.why}. Its line in the index goes too.`,
-            evidence,
-            operations: [{ op: "delete", path, hash: hashOf(note.text) }],
-            losses: bodyOf(note)
-              .split(/\r?\n/)
-              .filter((line) => line.trim()),
-          },
-        ]
-      : [];
+  const why = `${today}, ${sign.why}`;
+  const mark: SupersedeOperation = { op: "supersede", path, text: written.text, quote: written.quote, why };
+  const removal = (memory: Note): Choice => ({
+    kind: "archive",
+    title: `Remove the memory “${topic}”`,
+    reason: `It is stale: ${sign.why}. Its line in the index goes too.`,
+    evidence,
+    operations: [{ op: "delete", path, hash: hashOf(memory.text) }],
+    losses: bodyOf(memory)
+      .split(/\r?\n/)
+      .filter((line) => line.trim()),
+  });
   return {
     kind: "question",
     about: "stale",
@@ -100,7 +86,7 @@ function questionOf(statement: Statement, sign: Sign, { brain, today }: PhaseCon
     targets: [path],
     evidence,
     choices: [
-      ...removal,
+      ...(note && index && !isLinked ? [removal(note)] : []),
       {
         kind: "supersede",
         title: "Mark it as no longer holding",
@@ -108,7 +94,7 @@ function questionOf(statement: Statement, sign: Sign, { brain, today }: PhaseCon
         evidence: [...sign.evidence],
         operations: [mark],
       },
-      { kind: "supersede", title: "It still holds", reason: "Nothing changes.", evidence: [], operations: [] },
+      noChange("It still holds", "supersede"),
     ],
   };
 }

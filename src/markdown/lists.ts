@@ -19,7 +19,7 @@ export function endOfItem(lines: readonly { readonly text: string }[], at: numbe
   return end;
 }
 
-/** Outdents the lines under a removed item, as items, or they would read as part of the item above. */
+/** Turns the lines under a removed item into items at its depth, or they would read as part of the item above. */
 export function outdent(lines: readonly { text: string }[], indent: string): void {
   const written = lines.filter(({ text }) => text.trim());
   let depth = Number.POSITIVE_INFINITY;

@@ -24,14 +24,8 @@ export function stats(brain: SharedBrain): GraphStats {
   const types: Partial<Record<NoteType, number>> = {};
   for (const { type } of notes) types[type] = (types[type] ?? 0) + 1;
   const counts = byMetric((metric) => findings[metric].length);
-  return {
-    layout: brain.layoutName,
-    notes: notes.length,
-    score: brain.score,
-    ...counts,
-    types,
-    pending: brain.pending().length,
-  };
+  const { layoutName: layout, score } = brain;
+  return { layout, notes: notes.length, score, ...counts, types, pending: brain.pending().length };
 }
 
 export function findings(brain: SharedBrain, metric: Metric, paging?: Paging): Promise<Page<Listed>> {

@@ -1,6 +1,6 @@
 /**
  * `automation/` is what the user may let happen unattended: accepting within the limits of `trust.ts`, commits, and
- * pull requests. This file is a cycle's share: it pulls before the phases, and accepts, commits and pushes after them.
+ * pull requests. This file pulls before a cycle's phases, and accepts, commits and pushes after them.
  */
 
 import { Refusal } from "../../base/refusal";

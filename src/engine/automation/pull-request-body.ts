@@ -41,7 +41,9 @@ export function pullRequestBody({ before, projected, entries, cycles }: BodyPart
   ];
 
   let room = LIMIT - size([...head, ...tail].join("\n\n"));
-  const titles = proposals.map(({ title, waits }) => `- **${inertMarkdown(title)}**${waitNote(waits)}`);
+  const titles = proposals.map(
+    ({ title, waits }) => `- **${inertMarkdown(title)}**${waits ? ` (needs a person: ${inertMarkdown(waits)})` : ""}`,
+  );
   const lines = fitted(titles, room);
   room -= size(lines.join("\n")) + 100;
   for (const [index, { details }] of proposals.entries()) {
@@ -54,10 +56,6 @@ export function pullRequestBody({ before, projected, entries, cycles }: BodyPart
     lines[index] += evidence;
   }
   return `${[...head, ...section("Proposals", lines), ...tail].join("\n\n")}\n`;
-}
-
-function waitNote(waits: string | undefined): string {
-  return waits ? ` (needs a person: ${inertMarkdown(waits)})` : "";
 }
 
 function logLine({ at, succeeded, readings }: CycleRecord): string {

@@ -39,10 +39,7 @@ export async function embeddingsOf(
       state.write(file, { vectors: Object.fromEntries(cache) });
     }
   }
-  const bytes = Array.from(
-    texts,
-    ([key, text]) => [key, Buffer.from(cache.get(hashOf(text)) ?? "", "base64")] as const,
-  );
+  const bytes = [...texts].map(([key, text]) => [key, Buffer.from(cache.get(hashOf(text)) ?? "", "base64")] as const);
   if (bytes.some(([, each]) => each.length % 4 !== 0 || each.length !== bytes[0]?.[1].length)) {
     state.remove(file);
     throw new Error("The embeddings differ in size, so their cache was emptied.");

@@ -25,7 +25,13 @@ export async function checkGates(open: OpenBrain, outside: Outside, cycles: read
     .filter(({ succeeded, at }) => succeeded && Date.parse(at) <= now + CLOCK_SKEW)
     .sort((a, b) => Date.parse(a.at) - Date.parse(b.at))
     .at(-1);
-  const urgent = flagIsDue(open, last) ?? (await affectReason(open, outside, cycles, last));
+  const seen = seenBy(cycles);
+  const notebook = new StoredNotebook(open.state.withoutWriting());
+  const seenUntil = ({ id }: { readonly id: string }): number =>
+    last && seen.has(seenMark(id)) ? Date.parse(last.at) : Number.NEGATIVE_INFINITY;
+  // A raised flag, or corrections that no successful cycle has seen, cannot wait for the usual gates.
+  const affect = { settings: open.settings, now: open.now(), notebook, outside };
+  const urgent = flagIsDue(open, last) ?? (await affectIsDue(affect, seenUntil));
   if (urgent) return { due: true, reason: urgent };
 
   const hours = last ? Math.max(0, now - Date.parse(last.at)) / HOUR : Number.POSITIVE_INFINITY;
@@ -39,20 +45,6 @@ export async function checkGates(open: OpenBrain, outside: Outside, cycles: read
   return marks.length < minSessions
     ? { due: false, reason: `There ${found}, and minSessions is ${minSessions}.` }
     : { due: true, reason: `${since}, and there ${found}.` };
-}
-
-/** Why corrections that no successful cycle has seen make one due; nothing where they do not. */
-function affectReason(
-  open: OpenBrain,
-  outside: Outside,
-  cycles: readonly CycleRecord[],
-  last: CycleRecord | undefined,
-): Promise<string | undefined> {
-  const seen = seenBy(cycles);
-  const notebook = new StoredNotebook(open.state.withoutWriting());
-  return affectIsDue({ settings: open.settings, now: open.now(), notebook, outside }, ({ id }) =>
-    last && seen.has(seenMark(id)) ? Date.parse(last.at) : Number.NEGATIVE_INFINITY,
-  );
 }
 
 function seenBy(cycles: readonly CycleRecord[]): Set<string> {

@@ -15,8 +15,6 @@ import type { Preview } from "../types/engine";
 import type { Misquotation, PlacedClaim, Span } from "../types/queries";
 import { locate } from "./provenance";
 
-const BOM = "\uFEFF";
-
 export function claimsIn(open: OpenBrain, id: string, text: string): PlacedClaim[] {
   const free = new Set(open.layout.observations.read(text));
   const proposal = new StoredQueue(open).find(id);
@@ -107,7 +105,7 @@ function withBytesOf(original: string, typed: string): string {
   const linesOf = (text: string): string[] => text.replace(/^\uFEFF/, "").split(/(?<=\n|\r(?!\n))/);
   const even = (line: string): string => line.replace(/\r\n?$/, "\n");
   const [old, fresh] = [linesOf(original), linesOf(typed)];
-  let text = original.startsWith(BOM) ? BOM : "";
+  let text = /^\uFEFF/.exec(original)?.[0] ?? "";
   for (const { added, removed, count } of diffArrays(old.map(even), fresh.map(even))) {
     const kept = added ? [] : old.splice(0, count);
     const written = removed ? [] : fresh.splice(0, count);

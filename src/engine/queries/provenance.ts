@@ -37,13 +37,9 @@ export function yieldOf({ brain, state }: OpenBrain, path: string): Yield | unde
   const note = brain.notes.get(path);
   if (!note) return undefined;
   const made = new SourceIndex(brain, readQueue(state).values()).madeFrom(path);
-  const claims = made.claims.map(({ note: holder, observation: { quote, text, start, end } }) => ({
-    path: holder.path,
-    title: holder.title,
-    text: quote ?? text,
-    start,
-    end,
-  }));
+  const claims = made.claims.map(({ note: { path, title }, observation: { quote, text, start, end } }) => {
+    return { path, title, text: quote ?? text, start, end };
+  });
   const pending = made.proposals
     .filter((proposal) => claimsOf(proposal).some(({ evidence }) => evidence.source === path))
     .map(({ id, title }) => ({ id, title }));

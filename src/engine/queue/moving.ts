@@ -42,14 +42,10 @@ export function parentsFor(open: OpenBrain, path: string): ParentOption[] {
   return [...brain.notes.values()]
     .filter(mayBeParent)
     .sort((a, b) => score(b) - score(a) || tier(a) - tier(b) || a.title.localeCompare(b.title))
-    .map((note) => ({
-      path: note.path,
-      title: note.title,
-      type: note.type,
-      alike: (votes.get(note.path)?.voters ?? [])
-        .filter((voter) => voter !== note.path)
-        .flatMap((voter) => brain.notes.get(voter)?.title ?? []),
-    }));
+    .map(({ path, title, type }) => {
+      const voters = (votes.get(path)?.voters ?? []).filter((voter) => voter !== path);
+      return { path, title, type, alike: voters.flatMap((voter) => brain.notes.get(voter)?.title ?? []) };
+    });
 }
 
 export function reparent(open: OpenBrain, path: string, to: string, replaces?: Proposal): Promise<QueueItem> {

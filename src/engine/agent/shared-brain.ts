@@ -58,13 +58,9 @@ export class SharedBrain {
   mergeable(): { tasks: Shared<Note>[]; rejected: Shared<string[]>[] } {
     const { queue } = phaseView(this.open);
     const rejected = queue.decided.filter(({ kind, verdict }) => kind === "merge" && verdict === "rejected");
-    return {
-      tasks: this.shared.notes.filter((note) => isWork(note) && isOpen(note) && !queue.holds(note.path)),
-      rejected: this.shared.onlyFrom(
-        rejected.map(({ basis }) => Object.keys(basis)),
-        (paths) => paths,
-      ),
-    };
+    const tasks = this.shared.notes.filter((note) => isWork(note) && isOpen(note) && !queue.holds(note.path));
+    const groups = rejected.map(({ basis }) => Object.keys(basis));
+    return { tasks, rejected: this.shared.onlyFrom(groups, (paths) => paths) };
   }
 
   async candidates(): Promise<Shared<Candidate>[]> {

@@ -88,10 +88,8 @@ export function trustReport({ state, options }: OpenBrain): TrustReport {
   const next = (level + 1) as Exclude<TrustLevel, 1>;
   const { decisions, share } = EVIDENCE[next];
   const needed = Math.ceil(decisions * share);
-  return agreements.length >= decisions && agreements.slice(-decisions).filter(Boolean).length >= needed
-    ? { ...report, offer: next, reason: `${record} That supports level ${next}: ${TRUST_LEVELS[next]}.` }
-    : {
-        ...report,
-        reason: `${record} Level ${next} is offered once you agree on ${needed} of the latest ${decisions}.`,
-      };
+  if (agreements.length >= decisions && agreements.slice(-decisions).filter(Boolean).length >= needed)
+    return { ...report, offer: next, reason: `${record} That supports level ${next}: ${TRUST_LEVELS[next]}.` };
+  const reason = `${record} Level ${next} is offered once you agree on ${needed} of the latest ${decisions}.`;
+  return { ...report, reason };
 }

@@ -118,9 +118,8 @@ export class State {
       this.prepare();
       moveIfPresent(this.file(name), this.file(aside));
     }
-    this.notice(
-      `${STATE_FOLDER}/${name} is damaged (${cause})${this.readOnly ? "" : ` and was set aside as ${STATE_FOLDER}/${aside}`}.`,
-    );
+    const outcome = this.readOnly ? "" : ` and was set aside as ${STATE_FOLDER}/${aside}`;
+    this.notice(`${STATE_FOLDER}/${name} is damaged (${cause})${outcome}.`);
     return undefined;
   }
 }

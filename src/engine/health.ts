@@ -1,5 +1,6 @@
 /** The `health` method. The command calls it here and not through the table, so that it starts without the phases. */
-import { isInterrupted } from "../review/state/transaction";
+
+import { isInterrupted } from "../review/state/state";
 import { OpenBrain } from "./open/open-brain";
 import type { EngineOptions, HealthReport } from "./types/engine";
 

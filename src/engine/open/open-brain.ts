@@ -17,9 +17,7 @@ import { type IndexName, indexesOf } from "../../brain/text-indexes";
 import { gitDates } from "../../git/history";
 import { guidancePath, type Settings } from "../../phases/shared/settings";
 import { Boundary } from "../../review/state/boundary";
-import { withLock } from "../../review/state/lock";
-import { State } from "../../review/state/state";
-import { isInterrupted, recover } from "../../review/state/transaction";
+import { isInterrupted, State } from "../../review/state/state";
 import type { TextIndex } from "../../search/text-index";
 import type { EngineOptions } from "../types/engine";
 import { readSettings } from "./config";
@@ -95,7 +93,10 @@ export class OpenBrain {
   }
 
   /** Runs `work` as the only writer, after reversing anything that a crash left half done. */
-  writing<Result>(work: () => Result): Promise<Result> {
+  async writing<Result>(work: () => Result): Promise<Result> {
+    // Loaded here, so that `health`, which never writes, starts without them.
+    const { withLock } = await import("../../review/state/lock");
+    const { recover } = await import("../../review/state/transaction");
     return withLock(this.state, "write", () => {
       this.reload(recover(this.state, this.notice));
       return work();

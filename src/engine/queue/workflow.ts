@@ -2,13 +2,8 @@ import { Refusal } from "../../base/refusal";
 import { Repository } from "../../git/repository";
 import { toProposal } from "../../review/identity";
 import type { Operation } from "../../review/proposal";
-import {
-  isWorkflow,
-  WORKFLOW_PATH,
-  workflowSource,
-  workflowText,
-  workflowTitle,
-} from "../../review/state/workflow-file";
+import { isWorkflow } from "../../review/state/decide";
+import { WORKFLOW_PATH, workflowSource, workflowText, workflowTitle } from "../../review/state/workflow-file";
 import type { OpenBrain } from "../open/open-brain";
 import type { QueueItem } from "../types/engine";
 import { StoredQueue } from "./stored-queue";

@@ -8,7 +8,7 @@ import { type Claim, placeOf } from "../claims/claim";
 import type { Decision } from "../decision";
 import { applyEdit, editBetween } from "../merge-text";
 import type { ReadFile } from "../operations/definition";
-import { claimsOf, type FileChange, type Proposal } from "../proposal";
+import { claimsOf, type FileChange, filesOf, type Proposal } from "../proposal";
 import { nextHistoryFile, type PastDecision, queueFile } from "./records";
 import type { State } from "./state";
 import { asWrites, commit, removeNewFolders, type Write } from "./transaction";
@@ -108,4 +108,8 @@ export function takeBack(
   ];
   state.boundary.admitting(changes, () => commit(state, asWrites(state, [...changes, ...records])));
   removeNewFolders(state, past.files);
+}
+
+export function isWorkflow({ operations, edits }: Pick<Proposal, "operations" | "edits">): boolean {
+  return [...filesOf({ operations }), ...edits.map(({ path }) => path)].includes(WORKFLOW_PATH);
 }

@@ -139,3 +139,10 @@ export function checkVersion(name: string, version: unknown): void {
 function serialised(data: object): string {
   return `${JSON.stringify({ version: STATE_VERSION, ...data }, undefined, 2)}\n`;
 }
+
+/** The journal of a write that is under way. See `transaction.ts`. */
+export const JOURNAL = "local/transaction.json";
+
+export function isInterrupted(state: State): boolean {
+  return existsSync(state.file(JOURNAL));
+}

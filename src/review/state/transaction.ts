@@ -14,10 +14,8 @@ import { holdsConflict } from "../../brain/notes/merge-conflicts";
 import { linesChanged, mergeText } from "../merge-text";
 import type { FileChange } from "../proposal";
 import { readIfPresent, removeFile, removeIfEmpty, replaceFile, temporaryFor } from "./disk";
-import type { State } from "./state";
+import { JOURNAL, type State } from "./state";
 import { WORKFLOW_PATH } from "./workflow-file";
-
-const JOURNAL = "local/transaction.json";
 
 /** A change with what it takes to reverse it exactly. */
 export const writeSchema = z.object({
@@ -66,10 +64,6 @@ export function commit(state: State, writes: readonly Write[]): void {
     }
     throw new Refusal(`${failure} Nothing was changed.`);
   }
-}
-
-export function isInterrupted(state: State): boolean {
-  return existsSync(state.file(JOURNAL));
 }
 
 /**

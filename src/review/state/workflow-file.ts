@@ -1,5 +1,4 @@
 /** The one file that is not Markdown and may be written, and the only texts that it may be given. */
-import { filesOf, type Proposal } from "../proposal";
 
 export const WORKFLOW_PATH = ".github/workflows/sleep-cycle.yml";
 
@@ -102,8 +101,4 @@ export function workflowSource(text: string): string | undefined {
 /** The address is the one thing that varies, and code from it will run, so the title always shows it. */
 export function workflowTitle(source: string): string {
   return `Install the GitHub workflow, which runs Sleep Cycle from ${source}`;
-}
-
-export function isWorkflow({ operations, edits }: Pick<Proposal, "operations" | "edits">): boolean {
-  return [...filesOf({ operations }), ...edits.map(({ path }) => path)].includes(WORKFLOW_PATH);
 }

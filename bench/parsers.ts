@@ -16,7 +16,7 @@ import { withoutLinks } from "../src/markdown/links";
 import { findQuotation, widen } from "../src/markdown/quotation";
 import { sectionsOf } from "../src/markdown/sections";
 import { findAssignedSecrets } from "../src/model/secrets/assignments";
-import { excerpt } from "../src/phases/dream/shown";
+import { excerpt } from "../src/phases/dream/request";
 import { marksIn } from "../src/phases/knowledge/marks";
 import { setField } from "../src/review/operations/field-edit";
 import { indexLines } from "../src/review/operations/index-lines";

@@ -47,3 +47,47 @@ export function codeIn(phrase: string): string[] {
 export function escapeMarkup(line: string): string {
   return line.replace(/[\\[\]<>*`#]|:(?=\/\/)|(?<=\bwww)\.|^[-+~]/gi, "\\$&");
 }
+
+/** Pieces for a larger pattern, where Markdown may stand among the words that it looks for. */
+export const SYNTAX = {
+  link: String.raw`\[\[[^[\]\n]+\]\]|\[[^[\]\n]+\]\([^()\n]+\)`,
+  shortWikilink: String.raw`\[\[[^[\]\n]{1,80}\]\]`,
+  linkAddress: String.raw`(?<=\])\([^()]*\)`,
+  tickedBox: String.raw`\[x\]`,
+  quoteMarks: String.raw`[> \t]*`,
+  emphasis: "[*_]{0,2}",
+  bold: String.raw`\*\*`,
+  struck: String.raw`~~[\s\S]+?~~`,
+} as const;
+
+/** Where a text first has the mark of a strike-through, or -1. The other mark may lie outside the text. */
+export function strikeMarkIn(text: string): number {
+  return text.indexOf("~~");
+}
+
+export function isCodeSpan(phrase: string): boolean {
+  return /^`[^`]+`$/.test(phrase);
+}
+
+export function withoutCodeSpans(text: string, filler = ""): string {
+  return text.replace(/`[^`]*`/g, filler);
+}
+
+/** A message without what was pasted into it: fenced code, code spans and quoted lines. */
+export function withoutPasted(message: string): string {
+  return message.replace(/```[\s\S]*?(?:```|(?![\s\S]))|`[^`\n]*`|^>.*/gm, "");
+}
+
+/** The text before the first of Obsidian's comments, or before Logseq's `id::`, which must stay unique. */
+export function beforeHidden(text: string): string {
+  return text.replace(/(?:\n[ \t]*id:: |%%)[\s\S]*/, "");
+}
+
+/** Without the characters that could make a title a link, a heading, code or a table. */
+export function withoutMarkupSigns(text: string): string {
+  return text.replace(/[[\]<>`*|]|^#+/g, "");
+}
+
+export function withoutCommentMarks(text: string): string {
+  return text.replace(/<!--|-->/g, "");
+}

@@ -75,3 +75,24 @@ export function firstProseLine(body: string): string | undefined {
 export function withoutQuoteMarks(text: string): string {
   return text.replace(/^\s*>/gm, "");
 }
+
+/** The lines that are no heading, tag or HTML, and are not indented. */
+export function proseLines(body: string): string[] {
+  return body.match(/^[^#<\s].*/gm) ?? [];
+}
+
+/** Whether any line with a letter in it opens as neither a heading, a tag nor a comment does. */
+export function hasProse(body: string): boolean {
+  return /^(?!#|<!--).*\p{L}/mu.test(body);
+}
+
+/** The first line that is no heading or tag, and is not indented, with its offset. */
+export function openingLine(body: string): { text: string; start: number } | undefined {
+  const found = /^[^#\s].*\S/m.exec(body);
+  return found ? { text: found[0], start: found.index } : undefined;
+}
+
+/** Whether the last line is an item of an outermost bulleted list. */
+export function endsInBullet(text: string): boolean {
+  return /(^|\n)[-*+] .*\r?\n?$/.test(text);
+}

@@ -184,3 +184,36 @@ export function referenceTo(
 ): Reference {
   return { role, target, isPath, key, start, end };
 }
+
+/** A name between `[[` and `]]`, unless it is so already. */
+export function bracketed(name: string): string {
+  return isWikilink(name) ? name : `[[${name}]]`;
+}
+
+export function hasWikilink(text: string): boolean {
+  return text.includes("[[");
+}
+
+/** Whether it is one wikilink and nothing else. */
+export function isLoneWikilink(text: string): boolean {
+  return /^\[\[[^[\]]+\]\]$/.test(text);
+}
+
+export function hasMarkdownLink(text: string): boolean {
+  return text.includes("](");
+}
+
+/** Without any `[[` or `]]`, so that what stood between them links nowhere. */
+export function withoutWikilinkMarks(text: string): string {
+  return text.replace(/\[\[|\]\]/g, "");
+}
+
+/** With a space in place of each wikilink, and of each Markdown link's address. */
+export function withoutLinkTargets(text: string): string {
+  return text.replace(/\[\[[^[\]]*\]\]|\]\([^()]*\)/g, " ");
+}
+
+/** With a space in place of this name, wherever it is a wikilink's target. */
+export function withoutWikilinksTo(name: string, text: string): string {
+  return text.replaceAll(`[[${name}]]`, " ").replaceAll(`[[${name}|`, " ");
+}

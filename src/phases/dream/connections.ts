@@ -15,8 +15,7 @@ import { inferenceFault, type Pattern, proposePattern, separateOccasions } from 
 import { canTakeClaims, type Destination, destinationOf } from "../knowledge/topics";
 import type { PhaseContext } from "../shared/phase";
 import { safeLine } from "../shared/prompt";
-import type { DreamAnswer } from "./prompt";
-import { type DreamContext, type DreamSource, verifyCitation } from "./shown";
+import { type DreamAnswer, type DreamContext, type DreamSource, verifyCitation } from "./request";
 
 const REASON_CHARACTERS = 400;
 
@@ -148,10 +147,7 @@ function faultOf(title: string, pattern: Pattern, { settings, sources }: DreamCo
   return inferenceFault(pattern, cited.map((each) => `${each.title}\n${each.text}`).join("\n"));
 }
 
-/**
- * Ties new occasions to the note that states their pattern: by links, or for transcripts, which cannot be linked, by
- * claims.
- */
+/** Ties new occasions to the note that states their pattern: by links, or by claims where all are transcripts. */
 async function addToKnown(known: DreamSource, pattern: Pattern, context: PhaseContext): Promise<string | undefined> {
   const { brain } = context;
   const note = brain.notes.get(known.name);

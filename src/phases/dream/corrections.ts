@@ -1,4 +1,6 @@
 /** The signs by which code knows that a person is correcting their agent. The words that it knows are English. */
+
+import { withoutPasted } from "../../markdown/inline";
 import type { Turn } from "../../transcripts/transcript";
 
 export const SCALARS = ["frustration", "doubt", "repetition"] as const;
@@ -27,9 +29,7 @@ export function scalarsRaisedBy(
   before: Pick<Turn, "text"> | undefined,
 ): Scalar[] {
   if (turn.speaker !== "user" || !before) return [];
-  const said = turn.text
-    .slice(0, 20 * OPENING_CHARACTERS)
-    .replace(/```[\s\S]*?(?:```|(?![\s\S]))|`[^`\n]*`|^>.*/gm, "")
+  const said = withoutPasted(turn.text.slice(0, 20 * OPENING_CHARACTERS))
     .trim()
     .slice(0, OPENING_CHARACTERS);
   // A bare "No" after a question is an answer.

@@ -13,9 +13,8 @@ import { element, joined, type PromptText, safeLine, shown, steering } from "../
 import { regulate } from "./affect";
 import { areLinked, proposeLinks, proposePatterns } from "./connections";
 import { gatherLoops, handoffsOf, type Loop, Loops, proposeClearing, saysItIsFinished } from "./loops";
-import { type DreamJob, dreamInquiry } from "./prompt";
+import { type DreamJob, type DreamSource, dreamInquiry } from "./request";
 import { noteDrift, proposeLessons } from "./rules";
-import type { DreamSource } from "./shown";
 import { markNotes, newNotes, notesToShow } from "./shown-notes";
 import { conversationsToShow, TURNS } from "./shown-turns";
 

@@ -11,13 +11,16 @@ import { bodyOf, isEpisode, isWork, type Note } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
 import { noteSource, ORIGINS } from "../../brain/sources";
 import { type Block, outlineOf } from "../../markdown/blocks";
+import { strikeMarkIn } from "../../markdown/inline";
+import { checkBoxOf, finishedForms, withoutOpenBox } from "../../markdown/items";
+import { headingLevel, isComment, isHeading } from "../../markdown/lines";
 import { comparable, findQuotation } from "../../markdown/quotation";
 import { redact } from "../../model/secrets/redact";
 import type { Evidence } from "../../review/claims/claim";
 import { verifyQuotation } from "../../review/claims/verify";
 import { type PhaseContext, storedList } from "../shared/phase";
 import { safeLine } from "../shared/prompt";
-import { type DreamContext, leaveOutCited, verifyCitation } from "./shown";
+import { type DreamContext, leaveOutCited, verifyCitation } from "./request";
 
 const PAGE = "open-loops";
 const LOOP_CHARACTERS = 200;
@@ -98,14 +101,12 @@ export class Loops {
 
   private isTicked({ source, quote }: Loop): boolean {
     const text = this.context.brain.notes.get(source)?.text ?? "";
-    return [`[x] ${wordingOf(quote)}`, `[X] ${wordingOf(quote)}`, `~~${wordingOf(quote)}~~`].some((ticked) =>
-      findQuotation(text, ticked),
-    );
+    return finishedForms(wordingOf(quote)).some((form) => findQuotation(text, form));
   }
 }
 
 function wordingOf(quote: string): string {
-  return comparable(quote).replace(/^\[ \] /, "");
+  return withoutOpenBox(comparable(quote));
 }
 
 function isLater({ source, quote, date = "", turn }: Evidence, loop: Loop): boolean {
@@ -120,7 +121,7 @@ const OPEN =
   "(?:next(?: steps?| up)?|open(?: loops| questions| items| threads)?|to[- ]?dos?|blockers?|remaining|pending)";
 const OPEN_HEADING = new RegExp(`^\\W*${OPEN}\\W*$`, "i");
 const OPEN_LABEL = new RegExp(`^\\W*${OPEN}\\**:\\**\\s+\\S`, "i");
-const SETTLED = /^(?:\[x\]|~~|\W*(?:\w+\W+){0,2}?(?:none|nothing|n\/a)\W*$)/i;
+const NOTHING = /^\W*(?:\w+\W+){0,2}?(?:none|nothing|n\/a)\W*$/i;
 const FINISHED = /^\W*status\W+(?:done|completed?|finished)\W*$/im;
 
 /** Whether a note is named as an agent's working memory. */
@@ -139,15 +140,13 @@ export function saysItIsFinished(note: Note): boolean {
   return note.status === "done" || FINISHED.test(bodyOf(note));
 }
 
-/**
- * Opens a loop for each unticked box of a handoff, and for what stands under a heading or label such as "Next steps".
- */
+/** Opens a loop for each unticked box of a handoff, and for what stands under a label such as "Next steps". */
 export async function gatherLoops(note: Note, loops: Loops, { brain }: PhaseContext): Promise<void> {
   const { passages } = noteSource(note, brain);
   const [{ text }] = passages;
   for (const { start, end } of openBlocks(text)) {
     const verdict = await verifyQuotation(passages, text.slice(start, end));
-    if ("verified" in verdict) await loops.add(verdict.verified.quote.replace(/^\[ \] /, ""), verdict.verified);
+    if ("verified" in verdict) await loops.add(withoutOpenBox(verdict.verified.quote), verdict.verified);
   }
 }
 
@@ -167,10 +166,10 @@ export async function proposeClearing(note: Note, loops: Loops, context: PhaseCo
     text,
     isOpen: ranges.some(([start, end]) => start < index + text.length && end > index),
   }));
-  const head = lines.filter(({ text }, index) => index < 2 && /^(?:# |<!--.*-->$)/.test(text));
+  const head = lines.filter(({ text }, index) => index < 2 && (headingLevel(text) === 1 || isComment(text)));
   const carried = lines.filter((line) => line.isOpen && !head.includes(line)).map(({ text }) => text);
   const losses = lines.filter((line) => !line.isOpen && !head.includes(line)).map(({ text }) => text);
-  if (losses.every((line) => /^#+ /.test(line))) return undefined;
+  if (losses.every(isHeading)) return undefined;
   const text = [head.map((line) => line.text), carried.length > 0 ? ["## Open loops"] : [], carried]
     .filter((part) => part.length > 0)
     .map((part) => part.join("\n"))
@@ -190,9 +189,11 @@ export async function proposeClearing(note: Note, loops: Loops, context: PhaseCo
 
 function openBlocks(text: string): Block[] {
   const words = (block: Block): string => text.slice(block.start, block.end);
+  const isSettled = (own: string): boolean =>
+    checkBoxOf(own) === "ticked" || strikeMarkIn(own) === 0 || NOTHING.test(own);
   const saysOpen = (own: string): boolean =>
-    own.startsWith("[ ] ") || own.split("\n").some((line) => OPEN_LABEL.test(line));
+    withoutOpenBox(own) !== own || own.split("\n").some((line) => OPEN_LABEL.test(line));
   return outlineOf(text)
-    .filter((block) => (block.kind === "item" || block.kind === "paragraph") && !SETTLED.test(words(block)))
+    .filter((block) => (block.kind === "item" || block.kind === "paragraph") && !isSettled(words(block)))
     .filter((block) => saysOpen(words(block)) || (block.parent && OPEN_HEADING.test(words(block.parent))));
 }

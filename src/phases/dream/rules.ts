@@ -14,8 +14,7 @@ import { pendingOperations } from "../shared/pending";
 import type { PhaseContext } from "../shared/phase";
 import { hasMarkup } from "../shared/prompt";
 import { isHeated } from "./corrections";
-import { type DreamAnswer, STANCE_NAMES } from "./prompt";
-import { type DreamContext, leaveOutCited, verifyCitation } from "./shown";
+import { type DreamAnswer, type DreamContext, leaveOutCited, STANCE_NAMES, verifyCitation } from "./request";
 
 type Lesson = NonNullable<DreamAnswer["lessons"]>[number];
 
@@ -128,9 +127,7 @@ const sightingSchema = z.object({
   }),
 });
 
-/**
- * Notes each drift in the answer, and proposes a rule against one that recurs. It gives journal lines and proposal ids.
- */
+/** Notes each drift, and proposes a rule against one that recurs. It gives journal lines and the proposals' ids. */
 export async function noteDrift(context: DreamContext): Promise<{ lines: string[]; ids: string[] }> {
   const { notebook, readings, settings } = context;
   const sightings = z.array(sightingSchema).catch([]).parse(notebook.get(PAGE));

@@ -8,6 +8,7 @@ import { bodyHash, isEpisode, isKnowledge, isWork, type Note } from "../../brain
 import type { Shared } from "../../brain/shared-view";
 import { blockPassage, noteSource, quotableBody } from "../../brain/sources";
 import { documentOf } from "../../brain/text-indexes";
+import { hasProse, isComment, withoutTitle } from "../../markdown/lines";
 import { redact } from "../../model/secrets/redact";
 import { filesOf } from "../../review/proposal";
 import { termSet, terms } from "../../search/terms";
@@ -17,7 +18,7 @@ import type { PhaseContext } from "../shared/phase";
 import { shown } from "../shared/prompt";
 import { keysIn } from "../shared/transcripts";
 import { isHandoff } from "./loops";
-import { type DreamSource, excerpt } from "./shown";
+import { type DreamSource, excerpt } from "./request";
 
 const NOTES = "notes";
 const LEAST_LIKENESS = 0.05;
@@ -54,10 +55,7 @@ export function markNotes(notes: readonly Note[], proposals: readonly string[], 
   if (keys.length > 0) readings.record("dream", NOTES, keys.join(" "), proposals);
 }
 
-/**
- * The notes to show, cut to the budget. `talk` is the text of the conversations, so that notes near to it are shown
- * too.
- */
+/** The notes to show, cut to the budget. Those near to `talk`, the text of the conversations, are among them. */
 export async function notesToShow(
   fresh: readonly Shared<Note>[],
   talk: string,
@@ -120,7 +118,7 @@ async function noteExcerpt(note: Shared<Note>, room: number, brain: Snapshot): P
   const [passage] = source.passages;
   const redacted = await redact(passage.text);
   const kind = isHandoff(note) ? "handoff" : isEpisode(note) ? "episode" : "note";
-  const untitled = redacted.replace(/^\s*# .*/, "").replace(/^<!--.*-->\r?$/gm, "");
+  const untitled = withoutTitle(redacted).replace(/.+/g, (line) => (isComment(line) ? "" : line));
   const text = shown(note, excerpt(untitled, room, kind === "note" ? 0.8 : 0.3));
   return { ...source, kind, text, passages: [{ ...passage, redacted }] };
 }
@@ -170,13 +168,10 @@ function mayShow(note: Note, { brain, queue }: PhaseContext): boolean {
   const hasContent = isWork(note) ? note.status === "done" : !["index", "template", "map"].includes(note.type);
   if (!hasContent || CONSOLIDATOR_FILE.test(note.path) || queue.holds(note.path)) return false;
   if (holdsBlocks(note.path, brain.layout)) return standingEntries(note, brain).length > 0;
-  return !("superseded_by" in note.fields) && /^(?!#|<!--).*\p{L}/mu.test(quotableBody(note));
+  return !("superseded_by" in note.fields) && hasProse(quotableBody(note));
 }
 
-/**
- * What marks a note as considered. An episode or handoff gets a new key when it changes, and any other note keeps its
- * key.
- */
+/** What marks a note as considered. Only an episode or a handoff gets a new key when it changes. */
 function keyOf(note: Note, brain: Snapshot): string {
   // A journal is known by its last entry, so that archiving its first ones does not make it new.
   const latest = isEpisode(note) && holdsBlocks(note.path, brain.layout) && standingEntries(note, brain).at(-1);

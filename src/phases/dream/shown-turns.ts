@@ -8,7 +8,7 @@ import { shown } from "../shared/prompt";
 import { summariesOf } from "../shared/summaries";
 import { keysIn, TranscriptScope } from "../shared/transcripts";
 import { mayDrift, scalarsRaisedBy } from "./corrections";
-import { type DreamSource, excerpt } from "./shown";
+import { type DreamSource, excerpt } from "./request";
 
 /** The name under which the turns that dreams have read are marked. */
 export const TURNS = "turns";

@@ -12,6 +12,8 @@ import { markdownLink } from "../../brain/layouts/plain";
 import { isEpisode, type Note } from "../../brain/notes/note";
 import { withoutCode } from "../../markdown/code";
 import { firstText } from "../../markdown/fields";
+import { withoutCommentMarks } from "../../markdown/inline";
+import { withoutWikilinkMarks } from "../../markdown/links";
 import { vacatesPath } from "../../review/operations";
 import { filesOf, type Operation } from "../../review/proposal";
 import { byPath, notesWhere } from "../shared/notes";
@@ -173,7 +175,8 @@ function regionText({ opener }: Region, entries: Note[], path: string, { brain }
       : brain.layout.link(note, path, brain);
     const about =
       firstText(note.fields, "description", "desc") ?? (link.includes(note.title) || isSkill(note) ? "" : note.title);
-    return oneLine(`- ${link}${about && `: ${clipped(about, 300).replace(/<!--|-->|\[\[|\]\]/g, "")}`}`);
+    const plain = withoutWikilinkMarks(withoutCommentMarks(clipped(about, 300)));
+    return oneLine(`- ${link}${about && `: ${plain}`}`);
   });
   return [opener, ...lines, CLOSER].join("\n");
 }

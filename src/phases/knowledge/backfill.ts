@@ -2,12 +2,12 @@
 
 import * as z from "zod";
 import { counted } from "../../base/wording";
-import type { SessionSummary, TranscriptFile } from "../../transcripts/transcript";
-import { type Phase, type PhaseContext, type PhaseResult, resultOf, type Setback } from "../shared/phase";
-import { type Piece, spoken } from "../shared/pieces";
+import type { SessionSummary } from "../../transcripts/transcript";
+import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
+import { spoken } from "../shared/pieces";
 import { element, joined, safeLine, shown } from "../shared/prompt";
 import { type SummaryEntry, storedSummaries, storeSummaries } from "../shared/summaries";
-import { keysIn, readTranscripts, TranscriptScope } from "../shared/transcripts";
+import { keysIn, type PieceReader, readTranscripts, TranscriptScope } from "../shared/transcripts";
 
 export const backfill: Phase = {
   name: "backfill",
@@ -28,7 +28,7 @@ export const backfill: Phase = {
       return { status: "skipped", reason };
     }
 
-    const read = async (transcript: TranscriptFile, { parts }: Piece): Promise<"read" | Setback> => {
+    const read: PieceReader = async (transcript, { parts }) => {
       const { id, project, date } = transcript;
       const earlier = entries.get(id);
       const text = spoken(parts);

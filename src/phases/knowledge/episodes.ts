@@ -24,9 +24,7 @@ export interface Episode extends Entry {
 
 const BATCH_CHARACTERS = 6000;
 
-/**
- * Files that a consolidating tool wrote. They are never read as episodes, or a cycle would learn from its own output.
- */
+/** Files that a consolidating tool wrote. Reading them as episodes would have a cycle learn from its own output. */
 export const CONSOLIDATOR_FILE = /(^|\/)(DREAMS\.md$|dreaming\/)/i;
 
 /** The unread episodes that are whole files, newest first. Those that are only blocks are for `recurring.ts`. */

@@ -8,6 +8,7 @@ import { slug } from "../../base/names";
 import { isConflicted } from "../../brain/notes/merge-conflicts";
 import type { Passage } from "../../brain/sources";
 import { outlineOf } from "../../markdown/blocks";
+import { isCodeSpan } from "../../markdown/inline";
 import { type Claim, placeOf } from "../../review/claims/claim";
 import { type FailedCheck, verifyClaim } from "../../review/claims/verify";
 import { remember } from "../../review/known";
@@ -16,8 +17,7 @@ import { termSet, terms } from "../../search/terms";
 import { countQueued } from "../shared/pending";
 import type { PhaseContext, Setback } from "../shared/phase";
 import { element, joined, type PromptText, type ShownSource, shown, steering } from "../shared/prompt";
-import { background, subjectOf } from "./background";
-import { briefFor, type Material, repairPrompt, type StatedClaim } from "./extraction-prompt";
+import { background, briefFor, type Material, repairPrompt, type StatedClaim, subjectOf } from "./extraction-prompt";
 import { type Destination, destinationOf, noteDraft, type Topic } from "./topics";
 
 export interface ExtractedClaim {
@@ -160,7 +160,7 @@ function isBare({ evidence: { quote, start, turn } }: Claim, passages: readonly 
   const blocks = outlineOf(text).filter((block) => block.start < start + quote.length && block.end > start);
   const isBareBlock = ({ kind, start: from, end }: (typeof blocks)[number]): boolean =>
     kind === "code" || (kind === "heading" && terms(text.slice(from, end)).length <= HEADING_WORDS);
-  return /^`[^`]+`$/.test(quote) || (blocks.length > 0 && blocks.every(isBareBlock));
+  return isCodeSpan(quote) || (blocks.length > 0 && blocks.every(isBareBlock));
 }
 
 /** What became of a phase's findings. */

@@ -1,6 +1,4 @@
-/**
- * Proposes entries for the global store, which all the user's projects share. The user must have granted its folder.
- */
+/** Proposes entries for the global store, which the user's projects share, if the user has granted its folder. */
 
 import * as z from "zod";
 import { clipped, counted, oneLine } from "../../base/wording";

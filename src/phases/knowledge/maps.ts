@@ -4,6 +4,7 @@ import { folderOf, slug } from "../../base/names";
 import { clipped, counted, oneLine } from "../../base/wording";
 import type { Snapshot } from "../../brain/brain";
 import type { Note } from "../../brain/notes/note";
+import { endsInBullet } from "../../markdown/lines";
 import { withoutLinks } from "../../markdown/links";
 import type { Evidence } from "../../review/claims/claim";
 import { type Draft, filesOf } from "../../review/proposal";
@@ -11,7 +12,7 @@ import { identicalNotes, notesWhere, standingKnowledge } from "../shared/notes";
 import { countQueued } from "../shared/pending";
 import type { PhaseContext } from "../shared/phase";
 import { observationsIn, proseIn } from "./statements";
-import { knowledgeHome, unusedPlace } from "./topics";
+import { knowledgeHome, type Place, unusedPlace } from "./topics";
 
 const LONGEST_ANNOTATION = 160;
 /** Tags and folders that say what kind of note it is, and not what it is about. */
@@ -26,9 +27,7 @@ interface Group {
   readonly notes: Note[];
 }
 
-/**
- * Proposes new maps and additions. A note is offered to a map only once, so that one which the owner removes stays out.
- */
+/** Proposes maps and additions. A note is offered to a map only once, so one that the owner removes stays out. */
 export async function proposeMaps(context: PhaseContext): Promise<void> {
   const { brain, settings, queue, readings } = context;
   const groups = groupsOf(context);
@@ -103,19 +102,15 @@ function mapOf(group: Group, listed: ReadonlyMap<Note, ReadonlySet<string | unde
   return best.map;
 }
 
-function draftOf(
-  { notes, tie, project }: Group,
-  { path, title }: Pick<Note, "path" | "title">,
-  existing: Note | undefined,
-  { brain, today }: PhaseContext,
-): Draft {
+function draftOf(group: Group, { path, title }: Place, existing: Note | undefined, context: PhaseContext): Draft {
+  const { notes, tie, project } = group;
+  const { brain, today } = context;
   const { layout } = brain;
   const entries = notes.toSorted((a, b) => a.title.localeCompare(b.title)).map((note) => entryOf(note, path, brain));
   const list = entries.map(({ line }) => `${line}\n`).join("");
-  const endsInList = /(^|\n)[-*+] .*\r?\n?$/.test(existing?.text ?? "");
   const lead = project ? `Knowledge for ${layout.link(project, path, brain)}.\n\n` : "";
   const text = existing
-    ? `${endsInList ? "" : "\n"}${list}`
+    ? `${endsInBullet(existing.text) ? "" : "\n"}${list}`
     : `${layout.blankNote({ path, title, type: "moc", date: today })}\n${lead}${list}`;
   return {
     kind: "map",

@@ -2,7 +2,10 @@
 
 import { MARK_WORD } from "../../brain/layouts/memory";
 import { type Block, outlineOf } from "../../markdown/blocks";
-import { withoutLinks } from "../../markdown/links";
+import { SYNTAX, strikeMarkIn, withoutCodeSpans } from "../../markdown/inline";
+import { calloutOf, checkBoxOf, followsAdmonition, mayHoldCallout } from "../../markdown/items";
+import { headingLevel } from "../../markdown/lines";
+import { withoutLinks, withoutWholeLinks } from "../../markdown/links";
 import { isSubstantial } from "../../markdown/quotation";
 
 export interface Mark {
@@ -20,11 +23,12 @@ const LABELS: readonly [RegExp, string][] = [
   [/take-?away/i, "Takeaway"],
   [/gotcha/i, "Gotcha"],
 ];
-const MAY_HOLD_MARKS = /decision|decided|lesson|learn|take-?away|gotcha|remember:|\bTIL\b|\[!|#\+BEGIN_/i;
+const MAY_HOLD_MARKS = /decision|decided|lesson|learn|take-?away|gotcha|remember:|\bTIL\b/i;
 const PREFIX = new RegExp(
-  String.raw`(?:^[> \t]*(?:\d\d?:\d\d[ -]*)?(?:\[\[[^[\]\n]{1,80}\]\][:\s-]*)?|(?<=[.!?] ))[*_]{0,2}${MARK_WORD}[*_]{0,2}:[*_]{0,2}(?=\s)`,
+  String.raw`(?:^${SYNTAX.quoteMarks}(?:\d\d?:\d\d[ -]*)?(?:${SYNTAX.shortWikilink}[:\s-]*)?|(?<=[.!?] ))${SYNTAX.emphasis}${MARK_WORD}${SYNTAX.emphasis}:${SYNTAX.emphasis}(?=\s)`,
   "gim",
 );
+const LEAD_IN = new RegExp(`(:${SYNTAX.emphasis}|${SYNTAX.bold})$`);
 const HEADING = /\b(?:decisions?|lessons?|learnings?|learned|take-?aways?|gotchas?)\b/i;
 /** Headings in which such a word means something else, as in "machine learning" or "pending decisions". */
 const OTHER_SENSE =
@@ -33,7 +37,7 @@ const UNSETTLED_CALLOUT = /^(todo|question|help|faq|example|quote|cite)$/i;
 
 /** The marked items of a note's body, each whole. */
 export function marksIn(body: string, title: string): Mark[] {
-  if (!MAY_HOLD_MARKS.test(body)) return [];
+  if (!MAY_HOLD_MARKS.test(body) && !mayHoldCallout(body)) return [];
   const marks: Mark[] = [];
   const listLabels = new Map<Block | undefined, string | undefined>();
   for (const block of outlineOf(body)) {
@@ -41,7 +45,9 @@ export function marksIn(body: string, title: string): Mark[] {
     if (start < (marks.at(-1)?.end ?? 0) || kind === "code" || kind === "row") continue;
     const text = body.slice(start, block.end);
     const placed =
-      (kind === "item" && listLabels.get(parent)) || labelAbove(block, body, title) || admonitionAt(body, start);
+      (kind === "item" && listLabels.get(parent)) ||
+      labelAbove(block, body, title) ||
+      (followsAdmonition(body, start) && "Note");
     // "Key decisions:" on a line of its own heads the list beneath it, as a heading would.
     if (kind !== "item")
       listLabels.set(parent, kind === "paragraph" && leadsIn(block, text) ? headingLabel(text) : undefined);
@@ -57,23 +63,16 @@ export function marksIn(body: string, title: string): Mark[] {
 function leadsIn(block: Block, text: string): boolean {
   if (block.kind === "item")
     return block.treeEnd > block.end && wordCount(text) <= 3 && headingLabel(text) !== undefined;
-  return block.kind === "heading" || /(:[*_]{0,2}|\*\*)$/.test(text.slice(-3));
-}
-
-/** Logseq's form of a callout. */
-function admonitionAt(body: string, start: number): string | undefined {
-  return /#\+BEGIN_(NOTE|TIP|IMPORTANT|WARNING|CAUTION)\s+$/.test(body.slice(Math.max(0, start - 40), start))
-    ? "Note"
-    : undefined;
+  return block.kind === "heading" || LEAD_IN.test(text.slice(-3));
 }
 
 function explicitMarks(block: Block, text: string): Mark[] {
-  const callout = block.kind === "quote" ? /^>\s*\[!(\w+)\][+-]?(?:\s*>)?\s*/.exec(text) : null;
-  if (callout?.[1]) {
-    const label = labelOf(callout[1]) ?? callout[1].charAt(0).toUpperCase() + callout[1].slice(1).toLowerCase();
-    return UNSETTLED_CALLOUT.test(callout[1])
-      ? []
-      : [{ label, start: block.start + callout[0].length, end: block.end, block, explicit: false }];
+  const callout = block.kind === "quote" && calloutOf(text);
+  if (callout) {
+    const { kind, start } = callout;
+    if (UNSETTLED_CALLOUT.test(kind)) return [];
+    const label = labelOf(kind) ?? kind.charAt(0).toUpperCase() + kind.slice(1).toLowerCase();
+    return [{ label, start: block.start + start, end: block.end, block, explicit: false }];
   }
   const prefixes = [...text.matchAll(PREFIX)].slice(0, block.kind === "item" ? 1 : undefined);
   return prefixes.map((prefix, index) => {
@@ -89,7 +88,8 @@ function labelAbove(block: Block, body: string, title: string): string | undefin
   for (let above = block.parent; above; above = above.parent) {
     const text = body.slice(above.start, above.end);
     if (above.kind !== "heading" && wordCount(text) > 3) return undefined;
-    const isTitle = text === title || body.slice(Math.max(0, above.start - 3), above.start).replace(/^\n/, "") === "# ";
+    const opening = body.slice(Math.max(0, above.start - 3), above.start).replace(/^\n/, "");
+    const isTitle = text === title || (headingLevel(opening) === 1 && opening.length === 2);
     const label = isTitle && above !== block.parent ? undefined : headingLabel(text);
     if (label) return label;
   }
@@ -109,10 +109,11 @@ function labelOf(word: string): string | undefined {
 /** Whether an item states something. A to-do, a question, a placeholder, or only links and code do not. */
 export function isStatement(whole: string): boolean {
   const item = whole.slice(0, 600);
-  if (/^(\[ \]|(?:TODO|DOING|LATER|NOW|WAITING)\b)|^~~|\?$|\{\{|<%/.test(item)) return false;
+  if (checkBoxOf(item) === "open" || strikeMarkIn(item) === 0) return false;
+  if (/^(?:TODO|DOING|LATER|NOW|WAITING)\b|\?$|\{\{|<%/.test(item)) return false;
   const said = item.replace(PREFIX, "").trim();
   const words = withoutLinks(said).replace(/https?:\/\/\S+/g, "");
-  const besidesLinks = said.replace(/!?\[\[[^[\]]*\]\]|!?\[[^[\]]*\]\([^()]*\)|`[^`]*`|https?:\/\/\S+/g, " ");
+  const besidesLinks = withoutCodeSpans(withoutWholeLinks(said, " "), " ").replace(/https?:\/\/\S+/g, " ");
   return (
     isSubstantial(words) &&
     /\p{L}{2}/u.test(besidesLinks) &&

@@ -3,18 +3,10 @@
 import { counted } from "../../base/wording";
 import { transcriptName } from "../../brain/sources";
 import type { TranscriptFile } from "../../transcripts/transcript";
-import {
-  type Candidate,
-  limit,
-  type Phase,
-  type PhaseContext,
-  type PhaseResult,
-  resultOf,
-  type Setback,
-} from "../shared/phase";
+import { type Candidate, limit, type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 import { type Piece, spoken, turnsIn } from "../shared/pieces";
 import { element, type ShownSource } from "../shared/prompt";
-import { keysIn, readTranscripts, TranscriptScope } from "../shared/transcripts";
+import { keysIn, type PieceReader, readTranscripts, TranscriptScope } from "../shared/transcripts";
 import { type ExtractedClaim, extract, novel, proposalsOf, proposeExtracted } from "./extraction";
 
 /** All turns are marked under this one name, so that a turn is mined once, however many transcripts repeat it. */
@@ -48,7 +40,7 @@ export const mine: Phase = {
 
     const mined: MinedPiece[] = [];
     const most = limit(context, settings.mineInsights);
-    const read = async (transcript: TranscriptFile, piece: Piece): Promise<"read" | "enough" | Setback> => {
+    const read: PieceReader = async (transcript, piece) => {
       const room = most - foundIn(mined.filter((each) => each.transcript === transcript)).length;
       if (room <= 0) return "enough";
       const { findings, setback } = await extract(context, {
@@ -95,9 +87,7 @@ export const mine: Phase = {
   },
 };
 
-/**
- * The transcripts that may have unread turns. One that another tool has mined counts only if it is asked for by name.
- */
+/** The transcripts that may have unread turns. One that another tool has mined counts only if it is named. */
 function unmined(
   inScope: TranscriptScope,
   { readings, scope }: PhaseContext,

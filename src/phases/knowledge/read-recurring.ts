@@ -5,6 +5,7 @@ import { counted } from "../../base/wording";
 import { bodyOf } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
 import { blockPassage } from "../../brain/sources";
+import { proseLines } from "../../markdown/lines";
 import { redact } from "../../model/secrets/redact";
 import type { Claim } from "../../review/claims/claim";
 import { verifyClaim } from "../../review/claims/verify";
@@ -83,7 +84,7 @@ async function promptFor(
   const inProgress = brain.layout.workingMemory
     .flatMap((path) => shared.note(path) ?? [])
     .map(async (note) =>
-      ((await redact(bodyOf(note))).match(/^[^#<\s].{20,}/gm) ?? []).map((line) => shown(note, line)),
+      proseLines(await redact(bodyOf(note))).flatMap((line) => (line.length > 20 ? [shown(note, line)] : [])),
     );
   const statements = shared.only(known.statements()).map((each) => shown(each, each.text));
   const parts = [

@@ -8,6 +8,7 @@ import { addDays, compareDays, parseDay } from "../../base/dates";
 import { clipped, counted, oneLine } from "../../base/wording";
 import { isEpisode, type Note } from "../../brain/notes/note";
 import { quotableBody } from "../../brain/sources";
+import { isHeading } from "../../markdown/lines";
 import { withoutLinks } from "../../markdown/links";
 import { type Line, LineIndex } from "../../search/line-index";
 import { recurringPhrases } from "../../search/phrases";
@@ -165,7 +166,7 @@ const SEARCH_SHARE = 0.6;
 function subjectsOf(sources: readonly RankedText[], searches: readonly string[], vocabulary: Vocabulary): Subject[] {
   const lines = new LineIndex<RankedText>(vocabulary);
   const texts = sources.map((source) => {
-    const headingless = source.text.split("\n").filter((line) => !/^#{1,6} [^[]*$/.test(line));
+    const headingless = source.text.split("\n").filter((line) => !isHeading(line) || line.includes("["));
     for (const text of headingless) lines.add(text, source);
     for (const name of source.names) if (!source.text.includes(name)) lines.add(`${name} ${source.id}`, source);
     return headingless.join("\n");
@@ -205,10 +206,7 @@ function measured(name: string, lines: readonly Line<RankedText>[], searches: nu
   return { name, sources, independent, mentions: lines.length, searches, score };
 }
 
-/**
- * The score of each source, by its id. Each further subject weighs a third of the last, so that mere length does not
- * win.
- */
+/** Scores by source id. Each further subject weighs a third of the last, so that mere length does not win. */
 function scoresOf(subjects: readonly Subject[]): Map<string, number> {
   const scores = new Map<string, number>();
   const weights = new Map<string, number>();

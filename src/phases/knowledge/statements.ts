@@ -9,6 +9,7 @@ import type { Observation, PlacedObservation } from "../../brain/notes/observati
 import type { Shared, SharedView } from "../../brain/shared-view";
 import { observationsOf, parseTranscriptName, sourceNote } from "../../brain/sources";
 import { outlineOf } from "../../markdown/blocks";
+import { SYNTAX, strikeMarkIn } from "../../markdown/inline";
 import { comparable, findQuotation, isSubstantial, sentencesOf } from "../../markdown/quotation";
 import { type Claim, type Evidence, placeOf } from "../../review/claims/claim";
 import type { ClaimsOperation } from "../../review/proposal";
@@ -38,7 +39,8 @@ export interface Statement {
 const LONGEST_LABEL = 20;
 const LONGEST_SENTENCE = 600;
 /** Relationship lines, to-dos, questions and what is struck out assert nothing. */
-const NO_ASSERTION = /^\[[\w -]+\] |[?？:]$|~~|\(Superseded: /;
+const NO_ASSERTION = /^\[[\w -]+\] |[?？:]$|\(Superseded: /;
+const STRUCK = new RegExp(String.raw`${SYNTAX.struck}(?: \(Superseded: .*?”\))?`, "g");
 
 /** What a knowledge note asserts and has not taken back. A block is one statement; other text has one in each sentence. */
 export function statementsOf(note: Note, context: PhaseContext): Statement[] {
@@ -89,13 +91,14 @@ export function proseIn(note: Note, brain: Snapshot): Statement[] {
       return { start, end: explained < 0 ? end : start + explained };
     })
     .flatMap(({ start, end }) => {
-      const struck = [...body.slice(start, end).matchAll(/~~[\s\S]+?~~(?: \(Superseded: .*?”\))?/g)];
+      const struck = [...body.slice(start, end).matchAll(STRUCK)];
       const edges = [start, ...struck.flatMap(({ index, 0: run }) => [start + index, start + index + run.length]), end];
       return edges.flatMap((from, at) => (at % 2 === 0 ? sentencesOf(body, [from, edges[at + 1] ?? end]) : []));
     })
     .flatMap(([start, end]) => {
       const quote = body.slice(start, end).trim();
-      if (!isSubstantial(quote) || quote.length > LONGEST_SENTENCE || NO_ASSERTION.test(quote)) return [];
+      const asserts = isSubstantial(quote) && !NO_ASSERTION.test(quote) && strikeMarkIn(quote) < 0;
+      if (!asserts || quote.length > LONGEST_SENTENCE) return [];
       const evidence: Evidence = { source: path, origin: "note", quote, start, date: note.date };
       return [statement({ path, topic, written: { text: quote }, cites: path, evidence })];
     });
@@ -132,9 +135,7 @@ function statement(parts: Omit<Statement, "key" | "says">): Statement {
   return { ...parts, key, says: wordingOf(parts.written) };
 }
 
-/**
- * The evidence for an observation: its source, if that still has the quotation or was a transcript, else its own note.
- */
+/** An observation's source, if that still has the quotation or was a transcript. Otherwise its own note. */
 function evidenceFor(observation: PlacedObservation, note: Note, source: Note | undefined): Evidence {
   const { quote, text, speaker } = observation;
   // The day on which a file last changed says nothing of when a statement in it was made.

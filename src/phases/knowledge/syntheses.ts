@@ -12,6 +12,7 @@ import type { Shared } from "../../brain/shared-view";
 import { sourceNote } from "../../brain/sources";
 import { documentOf } from "../../brain/text-indexes";
 import { firstText } from "../../markdown/fields";
+import { headingLevel, withoutHeadingMark } from "../../markdown/lines";
 import { redact } from "../../model/secrets/redact";
 import { type Claim, placeOf } from "../../review/claims/claim";
 import { independentSources } from "../../review/claims/confidence";
@@ -112,7 +113,8 @@ function promptFor({ observations, existing }: Topic): PromptText {
     const attributes = { id: `o${index + 1}`, note: topic, source: cites, date: evidence.date };
     return element("observation", attributes, shown(observation, text));
   });
-  const headings = existing && shown(existing, (bodyOf(existing).match(/(?<=^## ).+/gm) ?? []).join("\n"));
+  const lines = (existing ? bodyOf(existing) : "").split(/\r?\n/).filter((line) => headingLevel(line) === 2);
+  const headings = existing && shown(existing, lines.map(withoutHeadingMark).join("\n"));
   return joined([headings && element("existing", {}, headings), ...listed]);
 }
 

@@ -8,6 +8,7 @@ import { type Entry, entriesOf, holdsBlocks } from "../../brain/notes/entries";
 import type { Layout } from "../../brain/notes/layout";
 import { isConflicted } from "../../brain/notes/merge-conflicts";
 import { isKnowledge, type Note } from "../../brain/notes/note";
+import { withoutMarkupSigns } from "../../markdown/inline";
 import type { Claim } from "../../review/claims/claim";
 import { type ClaimsOperation, claimsOf, type Draft, filesOf, type Proposal } from "../../review/proposal";
 import { pendingOperations } from "../shared/pending";
@@ -26,11 +27,13 @@ export interface Topic {
 /** The note that claims go into. */
 export type Destination = Pick<ClaimsOperation, "path" | "title" | "consumer" | "existing" | "entry">;
 
+export type Place = Pick<Note, "path" | "title">;
+
 type Planning = Pick<PhaseContext, "brain" | "queue" | "today">;
 
 /** Text as a title: one line, and nothing that could be a link or markup. */
 export function asTitle(text: string): string {
-  return clipped(oneLine(text.replace(/[[\]<>`*|]|^#+/g, "")), 90);
+  return clipped(oneLine(withoutMarkupSigns(text)), 90);
 }
 
 /** Whether claims can be added to a note. One in a merge conflict counts, so that its topic gets no second note. */
@@ -130,15 +133,9 @@ export function withClaimsRecounted(proposal: Proposal): Proposal {
   return { ...proposal, title: recount(proposal.title), reason: recount(proposal.reason) };
 }
 
-/**
- * A title and a path for a new note, which no note or pending proposal has. `suffix` is added to a title that is taken.
- */
-export function unusedPlace(
-  subject: string,
-  suffix: string,
-  topic: string,
-  { brain, queue }: Pick<PhaseContext, "brain" | "queue">,
-): { readonly title: string; readonly path: string } {
+/** A title and a path that no note or pending proposal has. `suffix` is added to a title that is taken. */
+export function unusedPlace(subject: string, suffix: string, topic: string, context: Planning): Place {
+  const { brain, queue } = context;
   const pending = new Set([...queue.pending.values()].flatMap(filesOf).map(stemOf));
   // Short enough that the suffix survives in the file's name.
   const stem = asTitle(subject).slice(0, 50).trim();

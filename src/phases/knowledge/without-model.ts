@@ -13,6 +13,9 @@ import { quotableBody } from "../../brain/sources";
 import { ancestorsOf } from "../../brain/tree";
 import { type Block, outlineOf } from "../../markdown/blocks";
 import { firstText } from "../../markdown/fields";
+import { beforeHidden, withoutBold } from "../../markdown/inline";
+import { checkBoxOf } from "../../markdown/items";
+import { withoutQuoteMarks } from "../../markdown/lines";
 import { withoutLinks } from "../../markdown/links";
 import { comparable, widen } from "../../markdown/quotation";
 import type { Claim } from "../../review/claims/claim";
@@ -67,9 +70,7 @@ export async function proposeMarkedNotes(episodes: readonly Episode[], context: 
   }
 }
 
-/**
- * What a marked item is about: the page that it or its headings link to, else its source's project, subject or month.
- */
+/** What an item is about: the page that it or its headings link to, else its source's project, subject or month. */
 function topicOf({ note, date }: Episode, mark: Mark, brain: Snapshot): Topic {
   const about = (name: string, consumer = name): Topic => ({
     title: `${clipped(withoutLinks(name), 65)}: decisions and lessons`,
@@ -174,7 +175,7 @@ function claimsFrom(mentions: readonly Mention[], brain: Snapshot): Claim[] {
       ranges.push(block.kind === "item" ? [block.start, block.treeEnd] : widen(body, [start, end]));
     for (const [from, to] of ranges) {
       const claim = verbatimClaim(episode, { start: from, end: to, label: episode.date }, brain);
-      if (isStatement(claim.evidence.quote) && !/^\[[xX]\]/.test(claim.evidence.quote))
+      if (isStatement(claim.evidence.quote) && checkBoxOf(claim.evidence.quote) !== "ticked")
         claims.set(comparable(claim.text), claim);
     }
   }
@@ -183,9 +184,8 @@ function claimsFrom(mentions: readonly Mention[], brain: Snapshot): Claim[] {
 
 /** A span of an episode as a claim in the writer's own words. It stops before a hidden comment, or a block's unique id. */
 function verbatimClaim({ note, date }: Episode, { start, end, label }: Span, { layout }: Snapshot): Claim {
-  const item = bodyOf(note).slice(start, end);
-  const quote = item.replace(/(?:\n[ \t]*id:: |%%)[\s\S]*/, "").trimEnd();
-  const text = oneLine(withoutLinks(quote, layout.labelFirst).replace(/^\s*>/gm, "").replaceAll("**", ""));
+  const quote = beforeHidden(bodyOf(note).slice(start, end)).trimEnd();
+  const text = oneLine(withoutBold(withoutQuoteMarks(withoutLinks(quote, layout.labelFirst))));
   return { text, label, evidence: { source: note.path, origin: "note", quote, start, date } };
 }
 

@@ -160,10 +160,7 @@ function problemsOf(context: PhaseContext): QualityProblem[] {
   return [...problems.values()];
 }
 
-/**
- * The cause that a problem is counted under. It includes the kind, since a wrong merge and a wrong claim are two
- * problems.
- */
+/** The cause that a problem is counted under. A wrong merge and a wrong claim are two problems. */
 function causeOf(name: string, kind: Kind): string {
   return kind === "note" || kind === "synthesis" ? name : `${name} ${kind}`;
 }

@@ -1,7 +1,4 @@
-/**
- * The `health` phase opens a cycle's report with the brain's health, and with the files that could not be read or
- * edited.
- */
+/** The `health` phase opens a cycle's report with the brain's health, and the files that cannot be read or edited. */
 
 import { counted } from "../../base/wording";
 import { notesWhere } from "../shared/notes";

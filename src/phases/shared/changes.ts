@@ -6,6 +6,7 @@ import type { Entry } from "../../brain/notes/entries";
 import type { Note } from "../../brain/notes/note";
 import { blockPassage } from "../../brain/sources";
 import { type FieldValue, firstText, listOf } from "../../markdown/fields";
+import { withoutWikilinkMarks } from "../../markdown/links";
 import { type Evidence, wholeOf } from "../../review/claims/claim";
 import { hookOf } from "../../review/operations/index-lines";
 import { retraction } from "../../review/operations/retraction";
@@ -61,7 +62,7 @@ export function closing(
     evidence,
     operations: [
       set(task, "status", brain.layout.statusWords.done),
-      set(task, kind === "complete" ? "completion_reason" : "archive_reason", reason.replace(/\[\[|\]\]/g, "")),
+      set(task, kind === "complete" ? "completion_reason" : "archive_reason", withoutWikilinkMarks(reason)),
     ],
   };
 }

@@ -5,6 +5,7 @@ import type { Snapshot } from "../../brain/brain";
 import { holdsBlocks } from "../../brain/notes/entries";
 import { indexFiles } from "../../brain/notes/layout";
 import { bodyOf, type Note } from "../../brain/notes/note";
+import { withoutTitle } from "../../markdown/lines";
 import { referenceIn } from "../../markdown/links";
 import { isSubstantial } from "../../markdown/quotation";
 import { type IndexLine, indexLines, isEntryOf } from "../../review/operations/index-lines";
@@ -61,10 +62,11 @@ export function perNote<Result>(work: (note: Note) => Result): (note: Note) => R
   };
 }
 
-const plainBody = perNote((note) => {
-  const untitled = bodyOf(note).replace(/^\s*# .*/, "");
-  return untitled.replace(/\s{2,}|[^\S ]/g, " ").trim();
-});
+const plainBody = perNote((note) =>
+  withoutTitle(bodyOf(note))
+    .replace(/\s{2,}|[^\S ]/g, " ")
+    .trim(),
+);
 
 /** Sets of notes whose bodies are the same but for white space and the title. Empty notes are not alike. */
 export function identicalNotes(notes: readonly Note[]): Note[][] {

@@ -52,10 +52,7 @@ export interface Candidate {
   readonly date: string;
 }
 
-/**
- * What became of a draft. `known` means that it is pending already, or was rejected. The report says why one was
- * `refused`.
- */
+/** What became of a draft. `known` means pending already, or rejected. The report says why one was `refused`. */
 export type Admission = { readonly status: "queued" | "known" | "refused"; readonly id: string };
 
 export type Annotation = Partial<Pick<Proposal, "flags" | "qa">>;

@@ -7,6 +7,7 @@ import { clipped, oneLine } from "../../base/wording";
 import { bodyOf } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
 import type { Source } from "../../brain/sources";
+import { hasLinkOrHtml } from "../../markdown/inline";
 import { redact } from "../../model/secrets/redact";
 import { type PhaseContext, perCycle } from "./phase";
 import { rejectionsOf } from "./rejections";
@@ -95,5 +96,5 @@ export async function safeLine(text: string, length: number): Promise<string> {
 
 /** Whether a model's words hold a link, an HTML tag or a redacted secret. Such words are never written in a note. */
 export function hasMarkup(text: string): boolean {
-  return /https?:\/\/|\]\(|\[\[|<[a-z!/]|\[REDACTED\]/i.test(text);
+  return hasLinkOrHtml(text) || /\[REDACTED\]/i.test(text);
 }

@@ -5,7 +5,7 @@ import { clipped, oneLine } from "../../base/wording";
 import type { Decision } from "../../review/decision";
 import type { PhaseContext } from "./phase";
 
-export interface Rejection {
+interface Rejection {
   readonly decision: Decision;
   /** One of the four offered reasons, where the reason is or begins with one. */
   readonly preset: string | undefined;

@@ -104,9 +104,11 @@ interface TranscriptPass {
   readonly done: ReadonlySet<string>;
   /** The most that one cycle reads. */
   readonly bounds: { readonly transcripts: number; readonly pieces: number; readonly minutes: number };
-  /** `enough` means that this transcript has given all that it may in this cycle, and the piece is not finished. */
-  read(transcript: TranscriptFile, piece: Piece): Promise<"read" | "enough" | Setback>;
+  readonly read: PieceReader;
 }
+
+/** Reads one piece. `enough` means that its transcript has given all it may in this cycle, and the piece is unfinished. */
+export type PieceReader = (transcript: TranscriptFile, piece: Piece) => Promise<"read" | "enough" | Setback>;
 
 /** Reads a few transcripts at once, each piece by piece. It says how many were finished, and how many are left. */
 export async function readTranscripts(

@@ -2,11 +2,12 @@
 
 import { fold } from "../../base/names";
 import { bodyOf, isWork, type Note } from "../../brain/notes/note";
+import { withoutComments } from "../../markdown/inline";
+import { withoutHeadingMark } from "../../markdown/lines";
 import { Boilerplate } from "../../search/boilerplate";
 import { notesWhere, perNote } from "../shared/notes";
 import { type PhaseContext, perCycle } from "../shared/phase";
 
-const COMMENT = /<!--[\s\S]*?(?:-->|$)/g;
 const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|\p{N}+(?:\.\p{N}+)+|[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:\+\+|#)?/gu;
 const HAN_EDGE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu;
@@ -27,8 +28,8 @@ export const proseOf = perNote((note): string => {
   const isFiller = (line: string): boolean =>
     line.trim() === "" ||
     (line.length < 60 && BLANK_SECTION.test(line)) ||
-    (line.length < title.length + 20 && titleKey(line.replace(/^#+ /, "")) === title);
-  const lines = bodyOf(note).replace(COMMENT, "").split(/\r?\n/);
+    (line.length < title.length + 20 && titleKey(withoutHeadingMark(line)) === title);
+  const lines = withoutComments(bodyOf(note)).split(/\r?\n/);
   return lines.filter((line) => !isFiller(line)).join("\n");
 });
 

@@ -6,6 +6,10 @@
 import { fold, stemOf } from "../../base/names";
 import type { Snapshot } from "../../brain/brain";
 import { bodyOf, type Note } from "../../brain/notes/note";
+import { SYNTAX, strikeMarkIn } from "../../markdown/inline";
+import { checkBoxOf, hasOpenBox } from "../../markdown/items";
+import { isHeading, isListItem } from "../../markdown/lines";
+import { hasMarkdownLink, withoutLinkTargets, withoutWikilinksTo } from "../../markdown/links";
 import type { Evidence } from "../../review/claims/claim";
 import { terms } from "../../search/terms";
 import { wordsOf } from "./bodies";
@@ -33,9 +37,10 @@ const IRREGULAR = new Map(
  * for "done".
  */
 export function readSign(passage: string, title: string, isDeed: boolean): Sign {
-  const rest = besidesTitle(passage.replace(/\[\[[^[\]]*\]\]|\]\([^()]*\)/g, " "), title);
-  if (/^\W{0,4}\[ \]|^\W{0,4}(TODO|LATER|DOING|NOW) /.test(passage) || UNDONE.test(rest)) return "undone";
-  if (/^\W{0,4}\[x\]/i.test(passage)) return "done";
+  const rest = besidesTitle(withoutLinkTargets(passage), title);
+  const box = checkBoxOf(passage, 4);
+  if (box === "open" || /^\W{0,4}(TODO|LATER|DOING|NOW) /.test(passage) || UNDONE.test(rest)) return "undone";
+  if (box === "ticked") return "done";
   if (INTENDED.test(rest)) return "none";
   const past = pastForms(wordsOf(title)[0] ?? "");
   return isDeed || DONE.test(rest) || wordsOf(rest).some((word) => past.includes(word)) ? "done" : "none";
@@ -55,7 +60,7 @@ function pastForms(verb: string): string[] {
 /** Whether words other than the title's deny, intend, report or qualify. */
 function castsDoubt(text: string, title: string): boolean {
   const rest = besidesTitle(text, title);
-  return /\[ \]/.test(rest) || [UNDONE, INTENDED, HEDGED].some((words) => words.test(rest));
+  return hasOpenBox(rest) || [UNDONE, INTENDED, HEDGED].some((words) => words.test(rest));
 }
 
 const CLOSING = /^(done|finished|completed?|close[ds]|fixe[ds]|resolve[ds]|implemented|shipped)$/;
@@ -63,8 +68,11 @@ const FILLER =
   /^(i|we|ve|s|have|has|is|are|was|were|been|the|a|an|my|our|it|that|this|so|all|now|just|finally|already|successfully|today|yesterday|morning|afternoon|evening|task|[我们了已的はをがしまたで])$/;
 const UNSPACED_FILLER = /已经|完成|完了|済み|今天|昨天|今日|昨日/g;
 /** A ticked box, a day or a time, a link's address, a commit's type and its pull request. */
-const MARKUP =
-  /^\W{0,4}\[x\]|\d{4}-\d\d-\d\d(?:t[\d:.]+z?)?|\b\d\d?:\d\d\b|(?<=\])\([^()]*\)|^(?:feat|fix|chore|docs|perf|refactor|build|ci)(?:\([^()]*\))?!?:|\(#\d+\)/g;
+const MARKUP = new RegExp(
+  String.raw`^\W{0,4}${SYNTAX.tickedBox}|\d{4}-\d\d-\d\d(?:t[\d:.]+z?)?|\b\d\d?:\d\d\b|${SYNTAX.linkAddress}|^(?:feat|fix|chore|docs|perf|refactor|build|ci)(?:\([^()]*\))?!?:|\(#\d+\)`,
+  "g",
+);
+const LEAD_IN = new RegExp(String.raw`(:|${SYNTAX.bold})\s*$`);
 /** How far back the heading and the list items above a passage are looked for. */
 const LOOKS_BACK = 4000;
 
@@ -74,12 +82,12 @@ const LOOKS_BACK = 4000;
  * plain.
  */
 export function plainness(evidence: Evidence, task: Note, brain: Snapshot): "bare" | "explained" | undefined {
-  if (/~~|^\W*have\b/i.test(evidence.quote) || castsDoubt(surroundingsOf(evidence, brain), task.title))
-    return undefined;
+  const isUnsure = strikeMarkIn(evidence.quote) >= 0 || /^\W*have\b/i.test(evidence.quote);
+  if (isUnsure || castsDoubt(surroundingsOf(evidence, brain), task.title)) return undefined;
   const names = [task.path, ...task.identifiers, stemOf(task.path)].map(fold).sort((a, b) => b.length - a.length);
   const said = fold(evidence.quote).replace(MARKUP, " ");
   const text = names.reduce((rest, name) => withoutName(rest, name, task.title), said);
-  const isNamed = text !== said || /\]\(/.test(evidence.quote);
+  const isNamed = text !== said || hasMarkdownLink(evidence.quote);
   if (isOnlyTask(text, task.title, isNamed)) return "bare";
   const [first = "", ...rest] = text.split(/[:;,]| [-–—] /);
   const last = wordsOf(rest.at(-1) ?? "").filter((word) => !FILLER.test(word));
@@ -90,18 +98,13 @@ export function plainness(evidence: Evidence, task: Note, brain: Snapshot): "bar
     : undefined;
 }
 
-/**
- * Takes a task's name out of a text. A name that is an ordinary word, or in the title, counts only inside a wikilink.
- */
+/** Takes a task's name out of a text. One that is an ordinary word, or in the title, counts only in a wikilink. */
 function withoutName(text: string, name: string, title: string): string {
   const isCode = /[-_/\d]/.test(name) && !fold(title).includes(name);
-  return isCode ? text.replaceAll(name, " ") : text.replaceAll(`[[${name}]]`, " ").replaceAll(`[[${name}|`, " ");
+  return isCode ? text.replaceAll(name, " ") : withoutWikilinksTo(name, text);
 }
 
-/**
- * Whether a text has the title's meaningful words in their order, its verb anywhere, and no others. The task's name
- * will do instead.
- */
+/** Whether a text has only the title's meaningful words, in order but for the verb. The task's name will also do. */
 function isOnlyTask(text: string, title: string, isNamed: boolean): boolean {
   const read = (of: string): string[] => wordsOf(fold(of).replace(MARKUP, " ").replace(UNSPACED_FILLER, " "));
   const stem = (word: string): string => terms(word).join(" ") || word;
@@ -130,11 +133,10 @@ function surroundingsOf({ origin, source, quote, start }: Evidence, brain: Snaps
   let depth = `${opening}${quote}`.search(/\S/);
   let isLed = false;
   for (const line of above.filter((each) => each.trim() !== "")) {
-    if (/^#+ /.test(line)) return [...around, line].join("\n");
+    if (isHeading(line)) return [...around, line].join("\n");
     const indent = line.search(/\S/);
-    const isItem = /^\s*([-*+]|\d+[.)]) /.test(line);
-    const leadsIn: boolean = !isLed && !isItem && indent === 0;
-    if (indent < depth || (leadsIn && /(:|\*\*)\s*$/.test(line))) around.push(line);
+    const leadsIn: boolean = !isLed && !isListItem(line) && indent === 0;
+    if (indent < depth || (leadsIn && LEAD_IN.test(line))) around.push(line);
     isLed ||= leadsIn;
     depth = Math.min(depth, indent);
   }

@@ -20,7 +20,7 @@ import { type Admission, type Phase, type PhaseContext, type PhaseResult, result
 import { pendingQuestions } from "../shared/questions";
 import { differInFigures, titleKey, wordsOf } from "./bodies";
 import { type TaskContext, taskContext } from "./context";
-import { ANSWER_RULES, type Brief, type Case, isJudged, judgeCases, nextPortion } from "./judging";
+import { type Brief, type Case, isJudged, judgeCases, nextPortion } from "./judging";
 import { bodyDifference, differInOneWord, doubtAbout, obviousSets, titleGroups } from "./likeness";
 import { areChained, mergeMustWait, merging, repointing, survivorOf, taskMergeDraft } from "./merge";
 
@@ -80,9 +80,7 @@ const DEDUPE: Brief<Sameness> = {
 
 - "same": finishing either one would finish the other. One will be closed, so nothing that it asks for may be missing from the other.
 - "different": they differ in version, object, person, place or period; or one is a part, a follow-up or a later round of the other. A shared template or subject does not make two tasks the same.
-- "unsure": the notes could mean either. The person will be asked, so keep this for real doubt.
-
-${ANSWER_RULES}`,
+- "unsure": the notes could mean either. The person will be asked, so keep this for real doubt.`,
 };
 
 /** Proposes the obvious merges. It gives how many more the cycle may propose, and the notes that it could not merge. */

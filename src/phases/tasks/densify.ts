@@ -1,27 +1,24 @@
-/**
- * The last strategy of `maintain` adds dependencies between tasks: those that a body states, and those that a model
- * finds.
- */
+/** The last strategy of `maintain` adds the dependencies that a task's body states, and those that a model finds. */
 
 import { bodyOf, isWork, type Note } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
 import { documentOf } from "../../brain/text-indexes";
 import { ancestorsOf } from "../../brain/tree";
 import { firstText } from "../../markdown/fields";
-import type { Evidence } from "../../review/claims/claim";
+import { SYNTAX } from "../../markdown/inline";
 import type { Draft } from "../../review/proposal";
 import { quotationOf, titleEvidence, unchanged } from "../shared/changes";
 import { noteNamedBy } from "../shared/notes";
 import type { Admission, Setback } from "../shared/phase";
 import type { PromptText } from "../shared/prompt";
 import type { TaskContext } from "./context";
-import { ANSWER_RULES, type Brief, type Case, isJudged, judgeCases, nextPortion } from "./judging";
+import { type Brief, type Case, isJudged, judgeCases, nextPortion } from "./judging";
 import { priorityOf } from "./merge";
 import { optionsFor } from "./placing";
 
 const OFFERED = 4;
-const STATED =
-  /(?<!(?:not|n't|no longer|never) )\b(?:depends on|blocked by|waiting (?:for|on)|waits for|requires):? +(\[\[[^[\]\n]+\]\]|\[[^[\]\n]+\]\([^()\n]+\)|[a-z]+[-_][\w.-]*\w)/gi;
+const WAITS = String.raw`(?<!(?:not|n't|no longer|never) )\b(?:depends on|blocked by|waiting (?:for|on)|waits for|requires)`;
+const STATED = new RegExp(String.raw`${WAITS}:? +(${SYNTAX.link}|[a-z]+[-_][\w.-]*\w)`, "gi");
 
 /** Proposes the dependencies, and gives the model's setbacks. */
 export async function densify(context: TaskContext): Promise<Setback[]> {
@@ -32,8 +29,9 @@ export async function densify(context: TaskContext): Promise<Setback[]> {
     for (const [quote, name = ""] of bodyOf(task).matchAll(STATED)) {
       const other = noteNamedBy(name, task, brain);
       if (room === 0 || !other || !mayDepend(task, other, context)) continue;
-      const draft = dependency(task, other, "needs", "Its body says so.", quotationOf(task, quote), context);
-      if ((await context.propose({ ...draft, obvious: true })).status === "queued") room--;
+      const draft = dependency(task, other, "needs", "Its body says so.", context);
+      if ((await context.propose({ ...draft, evidence: quotationOf(task, quote), obvious: true })).status === "queued")
+        room--;
     }
   }
   if (!judge) {
@@ -58,9 +56,7 @@ export async function densify(context: TaskContext): Promise<Setback[]> {
       async settle(given): Promise<Admission[]> {
         const other = given && others[given.option - 1];
         if (!other || given.verdict === "none" || !mayDepend(task, other, context)) return [];
-        return [
-          await context.propose(dependency(task, other, given.verdict, given.reason, titleEvidence(task), context)),
-        ];
+        return [await context.propose(dependency(task, other, given.verdict, given.reason, context))];
       },
     });
   }
@@ -120,14 +116,7 @@ function mayDepend(task: Note, other: Note, context: TaskContext): boolean {
   return !context.graph.waitsFor(task, other) && !context.graph.waitsFor(other, task);
 }
 
-function dependency(
-  task: Note,
-  other: Note,
-  need: Need,
-  reason: string,
-  evidence: Evidence[],
-  { brain }: TaskContext,
-): Draft {
+function dependency(task: Note, other: Note, need: Need, reason: string, { brain }: TaskContext): Draft {
   const key = need === "needs" ? brain.layout.keys.dependencies : "soft_depends_on";
   return {
     kind: "link",
@@ -135,7 +124,7 @@ function dependency(
     title: `Make “${task.title}” ${need === "needs" ? "depend on" : "follow"} “${other.title}”`,
     reason,
     targets: [task.path, other.path],
-    evidence,
+    evidence: titleEvidence(task),
     operations: [
       { op: "list", path: task.path, key, add: [brain.layout.reference(other, task.path, brain)], remove: [] },
       unchanged(other, "superseded_by"),
@@ -152,7 +141,5 @@ const DENSIFY: Brief<Need> = {
 
 - "needs": the task cannot be finished until that option is, because it uses what the option produces. Give its number as "option".
 - "helped": it can be done first, but would then have to be partly redone. Give the number.
-- "none": the usual answer. Tasks on one subject do not depend on each other for that reason, and an option that waits for the task does not count.
-
-${ANSWER_RULES}`,
+- "none": the usual answer. Tasks on one subject do not depend on each other for that reason, and an option that waits for the task does not count.`,
 };

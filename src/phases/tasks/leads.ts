@@ -1,13 +1,11 @@
-/**
- * A lead is a passage of a later note, commit, message or event that mentions an old task, and may show that it was
- * done.
- */
+/** A lead is a passage of a later note, commit, message or event that mentions an old task. It may show it done. */
 
 import { compareDays } from "../../base/dates";
 import { fold, stemOf } from "../../base/names";
 import { bodyOf, isRecord, isWork, type Note } from "../../brain/notes/note";
 import { commitName } from "../../brain/sources";
 import type { Commit } from "../../git/history";
+import { withoutWholeLinks } from "../../markdown/links";
 import { sentencesOf } from "../../markdown/quotation";
 import type { Evidence } from "../../review/claims/claim";
 import { coverage } from "../../search/sameness";
@@ -148,7 +146,7 @@ function passagesOf(text: string): (readonly [number, number])[] {
 
 /** Whether a word for "done" in it can only be about the task that it names. */
 function isTerse(quote: string): boolean {
-  const rest = quote.replace(/\[\[[^[\]]*\]\]|\[[^[\]]*\]\([^()]*\)/g, "");
+  const rest = withoutWholeLinks(quote);
   return wordsOf(rest).length <= TERSE && !/[,;]|\b(and|then|but|see|after|for)\b/i.test(rest);
 }
 

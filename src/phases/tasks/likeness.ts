@@ -46,10 +46,7 @@ export function obviousSets(group: readonly Note[], context: TaskContext): Note[
   return [...sets.values()].filter((set) => set.length > 1);
 }
 
-/**
- * A clause on why two tasks with one title may still be two tasks. `difference` says how their bodies differ, if they
- * do.
- */
+/** A clause on why two tasks with one title may still be two. `difference` says how their bodies differ. */
 export function doubtAbout(a: Note, b: Note, context: TaskContext, difference?: string): string | undefined {
   const { brain, graph } = context;
   const [ours, theirs] = [a, b].map((note) => brain.parentOf(note.path)).map((note) => note && graph.successorOf(note));
@@ -102,9 +99,7 @@ function onlyAdds(a: readonly string[], b: readonly string[]): boolean {
   return matched === short.length;
 }
 
-/**
- * Whether one word stands in place of another, as in "docs readme" and "drafts readme". A typing error does not count.
- */
+/** Whether one word stands in place of another, as in "docs readme" and "drafts readme", and is no typo. */
 export function differInOneWord(a: string, b: string): boolean {
   const read = (title: string): string[] => wordsOf(title).flatMap((word) => terms(word).join(" ") || []);
   const [ours, theirs] = [surplus(read(a), read(b)), surplus(read(b), read(a))];

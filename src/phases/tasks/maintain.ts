@@ -10,18 +10,11 @@ import type { Note } from "../../brain/notes/note";
 import type { Choice, Draft } from "../../review/proposal";
 import { closing } from "../shared/changes";
 import { countQueued } from "../shared/pending";
-import {
-  type Admission,
-  type Phase,
-  type PhaseContext,
-  type PhaseResult,
-  resultOf,
-  type Setback,
-} from "../shared/phase";
+import { type Phase, type PhaseContext, type PhaseResult, resultOf, type Setback } from "../shared/phase";
 import { askAbout, pendingQuestions, wasAsked } from "../shared/questions";
 import { type TaskContext, taskContext } from "./context";
 import { densify } from "./densify";
-import { ANSWER_RULES, type Brief, type Case, isJudged, judgeCases, nextPortion } from "./judging";
+import { type Brief, type Case, isJudged, judgeCases, nextPortion } from "./judging";
 import { type Fit, type Option, optionDraft, type Placement, placeCase, placeQuestion, WORTH_ASKING } from "./placing";
 import { type Strategy, strategiesOf } from "./strategies";
 
@@ -67,9 +60,7 @@ const PLACE: Brief<Fit> = {
 
 - "fits": for a task, epic or project, finishing it is part of achieving one option; sharing a subject or a few words is not enough. For any other note, a reader of it would want that option. Give its number as "option".
 - "none": it belongs with none of them. Many tasks rightly stand alone, and a wrong place is worse than none.
-- "unsure": two fit equally well. The person will be asked.
-
-${ANSWER_RULES}`,
+- "unsure": two fit equally well. The person will be asked.`,
 };
 
 /** The strategies to try, each with why: those asked for, those over their threshold, then by their obvious repairs. */
@@ -103,9 +94,7 @@ function obviousDraft(strategy: Strategy, note: Note, context: TaskContext): Dra
   return draft && !context.queue.isKnown(draft) ? draft : undefined;
 }
 
-/**
- * Proposes the obvious repairs. For a portion of the other notes, a model chooses a place, or else the person is asked.
- */
+/** Proposes the obvious repairs. For a portion of the other notes, a model or else the person chooses a place. */
 async function follow(strategy: Strategy, context: TaskContext): Promise<Setback[]> {
   const { queue, settings, judge } = context;
   let room = settings.maintainChanges;
@@ -135,7 +124,7 @@ async function follow(strategy: Strategy, context: TaskContext): Promise<Setback
   for (const placement of unasked.map(strategy.placement).sort((a, b) => strength(b) - strength(a))) {
     const { note, options } = placement;
     const isKnown = (option: Option): boolean => queue.isKnown(optionDraft(note, option));
-    const each = placeCase(placement, context, async (given): Promise<Admission[]> => {
+    const each = placeCase(placement, context, async (given) => {
       const hasNone = given ? given.verdict === "none" : strength(placement) < WORTH_ASKING;
       if (hasNone) placeless.push(note);
       if (hasNone || (!given && questions <= 0)) return [];

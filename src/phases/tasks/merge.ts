@@ -1,7 +1,4 @@
-/**
- * How duplicate tasks are merged: which one stays open, what it takes over from the others, and whether a merge must
- * wait.
- */
+/** How duplicate tasks are merged: which stays open, what it takes over, and whether the merge must wait. */
 
 import { parseDay } from "../../base/dates";
 import { counted } from "../../base/wording";
@@ -9,6 +6,7 @@ import type { Snapshot } from "../../brain/brain";
 import { bodyOf, type Note } from "../../brain/notes/note";
 import { statusNamed } from "../../brain/notes/vocabulary";
 import { type FieldValue, firstText, isBlank, listOf } from "../../markdown/fields";
+import { bracketed, hasWikilink } from "../../markdown/links";
 import type { Choice, Draft, Operation } from "../../review/proposal";
 import { canEdit, parentKey, set, titleEvidence, unchanged } from "../shared/changes";
 import { noteNamedBy } from "../shared/notes";
@@ -150,7 +148,7 @@ export function repointing(
       const values = listOf(referrer.fields[key]);
       const remove = values.filter((value) => noteNamedBy(value, referrer, brain) === loser);
       const spelled = brain.layout.reference(survivor, from, brain);
-      const name = role === "field" && !spelled.startsWith("[[") ? `[[${spelled}]]` : spelled;
+      const name = role === "field" ? bracketed(spelled) : spelled;
       if (role === "parent") return [set(referrer, key, name)];
       if (remove.length === 0) return [];
       if (values.length === 1 && typeof referrer.fields[key] === "string" && role !== "dependency")
@@ -170,9 +168,7 @@ export function priorityOf(note: Note): number {
   return Number.isNaN(rank) ? Number.POSITIVE_INFINITY : rank;
 }
 
-/**
- * The survivor also gains an in-progress status, and each key that it lacks. `merged` are the keys dealt with already.
- */
+/** The survivor gains an in-progress status, and each key that it lacks. `merged` are those dealt with already. */
 function otherKeys(survivor: Note, losers: readonly Note[], merged: string[], { brain, shared }: Merging): Operation[] {
   const gained = new Map<string, FieldValue>();
   const started = losers
@@ -180,7 +176,7 @@ function otherKeys(survivor: Note, losers: readonly Note[], merged: string[], { 
     .find((word) => statusNamed(word) === "in-progress");
   if (started && survivor.status === "open") gained.set("status", started);
   const isInward = (value: string, from: Note): boolean =>
-    value.includes("[[") && [survivor, ...losers].some((note) => note === noteNamedBy(value, from, brain));
+    hasWikilink(value) && [survivor, ...losers].some((note) => note === noteNamedBy(value, from, brain));
   for (const loser of losers.filter((each) => shared.mayCarry(each, survivor))) {
     for (const [key, value] of Object.entries(loser.fields)) {
       if (merged.includes(key) || [IDENTITY, DATE, FLAG, SECRET, RULED].some((kind) => kind.test(key))) continue;

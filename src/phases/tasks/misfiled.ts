@@ -7,6 +7,7 @@ import * as z from "zod";
 import { daysBetween } from "../../base/dates";
 import { folderOf } from "../../base/names";
 import { bodyOf, isOpen, type Note } from "../../brain/notes/note";
+import { hasOpenBox, hasOpenItem } from "../../markdown/items";
 import type { Choice, Draft, Operation } from "../../review/proposal";
 import { terms } from "../../search/terms";
 import { closing, quotationOf, set } from "../shared/changes";
@@ -15,7 +16,7 @@ import { type Admission, type Phase, type PhaseContext, type PhaseResult, result
 import { askAbout, type QuestionItem, wasAsked } from "../shared/questions";
 import { ownText, proseOf, wordsOf } from "./bodies";
 import { taskContext } from "./context";
-import { ANSWER_RULES, type Brief, type Case, isJudged, judgeCases } from "./judging";
+import { type Brief, type Case, isJudged, judgeCases } from "./judging";
 
 const ASKED = "not-tasks";
 
@@ -87,14 +88,10 @@ const MISFILED: Brief<Classification> = {
 - "task": someone could act on it. A clear title is enough, a reported fault asks to be fixed, and age alone is no reason to drop it.
 - "memory": there is nothing to do, but it holds a fact, a contact or a preference that is worth keeping.
 - "archive": there is nothing to do and nothing to keep, such as a notice whose date has passed, or a fragment that no longer says what was meant.
-- "unsure": only the person can tell.
-
-${ANSWER_RULES}`,
+- "unsure": only the person can tell.`,
 };
 
-/**
- * Makes a task a memory. It moves from a folder of tasks to `memories`, unless that would break a link or its privacy.
- */
+/** Makes a task a memory, and moves it to a folder `memories` unless that would break a link or its privacy. */
 function asMemory(task: Note, { quote }: Misfiling, reason: string, context: PhaseContext): Choice {
   const { brain } = context;
   const to = task.path.replace(/(^|\/)(tasks|todos?|drafts)\//i, "$1memories/");
@@ -126,7 +123,7 @@ const ACTIONS = new Set(
   switch take talk test tidy track translate try update upgrade upload use validate verify visit watch write`),
 );
 const WISH_OR_FAULT =
-  /\[ \]|\?|\b(should|must|needs?|todo|want\w*|ought|have to|let'?s|please|could|would|will|propos\w*|bugs?|errors?|exceptions?|fail\w*|broken|crash\w*|missing|wrong|cannot|not|issues?|problems?|slow|cve)\b|n['’]t\b/i;
+  /\?|\b(should|must|needs?|todo|want\w*|ought|have to|let'?s|please|could|would|will|propos\w*|bugs?|errors?|exceptions?|fail\w*|broken|crash\w*|missing|wrong|cannot|not|issues?|problems?|slow|cve)\b|n['’]t\b/i;
 const SAYS_SO =
   /\bno (further )?(action|reply) (is )?(needed|required)|\bnothing to do\b(?! with)|^\W*(fyi|for (future )?reference)\b/im;
 const STATES = /\b(is|are|was|were|has|prefers?|likes?)\b/i;
@@ -170,12 +167,10 @@ function isSparse(task: Note, context: PhaseContext): boolean {
   const own = ownText(task, context);
   const isShort = (length: number): boolean => wordsOf(own.slice(0, length)).length < context.settings.sparseWords;
   // Most bodies have enough words in their first lines, which saves reading the rest.
-  return isShort(120) && isShort(1000) && !/\[ \] *\S/.test(own);
+  return isShort(120) && isShort(1000) && !hasOpenItem(own);
 }
 
-/**
- * Whether a task says too little to act on: its title hedges or names no action, and its body does not make up for it.
- */
+/** Whether a task says too little to act on: its title hedges or names no action, and its body is sparse. */
 export function isVague(task: Note, context: PhaseContext): boolean {
   const hedges = /\b(things?|stuff|something|somehow|misc|etc|tbd|untitled|look into|think about)\b/i.test(task.title);
   const words = wordsOf(task.title);
@@ -186,10 +181,10 @@ export function isVague(task: Note, context: PhaseContext): boolean {
 
 function asFact(task: Note): Misfiling | undefined {
   const body = bodyOf(task);
-  if (body.length > LONGEST_FACT || body.includes("[ ]") || startsWithAction(task.title)) return undefined;
+  if (body.length > LONGEST_FACT || hasOpenBox(body) || startsWithAction(task.title)) return undefined;
   const said = SAYS_SO.exec(task.title)?.[0] ?? SAYS_SO.exec(body)?.[0];
   if (said) return { sign: "declared", reason: "It says itself that there is nothing to do.", quote: said.trim() };
-  if (!STATES.test(body) || WISH_OR_FAULT.test(`${task.title} ${body}`)) return undefined;
+  if (!STATES.test(body) || hasOpenBox(task.title) || WISH_OR_FAULT.test(`${task.title} ${body}`)) return undefined;
   const sentences = proseOf(task).split(/[.:;!]\s+|\n|, | to | and /);
   if (sentences.some(startsWithAction)) return undefined;
   return { sign: "factual", reason: "Its body states facts, and asks for nothing.", quote: task.title };

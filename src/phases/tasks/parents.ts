@@ -1,12 +1,12 @@
-/**
- * Finds the parents that a task or an epic could have: the one that its title names, and those of the tasks like it.
- */
+/** The parents that a task or an epic could have: the one that its title names, and those of the tasks like it. */
 
 import { addTo } from "../../base/grouping";
 import { counted } from "../../base/wording";
 import type { Snapshot } from "../../brain/brain";
 import type { Note } from "../../brain/notes/note";
 import { documentOf } from "../../brain/text-indexes";
+import { isTrue } from "../../markdown/fields";
+import { bracketed } from "../../markdown/links";
 import type { Choice, Draft, Operation } from "../../review/proposal";
 import { rankParents } from "../../search/parent-votes";
 import { parentKey, set, titleEvidence, unchanged } from "../shared/changes";
@@ -48,39 +48,32 @@ export function unlisting(note: Note, brain: Snapshot): Operation[] {
   return brain
     .edgesTo(note.path)
     .flatMap(({ from, reference: { role, target } }): Operation[] =>
-      role === "child" ? [{ op: "list", path: from, key: "children", add: [], remove: [target, `[[${target}]]`] }] : [],
+      role === "child"
+        ? [{ op: "list", path: from, key: "children", add: [], remove: [target, bracketed(target)] }]
+        : [],
     );
 }
 
-function parentOption(note: Note, parent: Note, reason: string, context: TaskContext, more: Operation[]): Option {
+function parentOption(note: Note, parent: Note, reason: string, context: TaskContext): Option {
   return {
     target: parent,
     strength: 1,
     isSafe: (): boolean => context.graph.staysOpen(parent) && !context.graph.isWithin(parent, note),
-    change: (): Choice => reparentDraft(note, parent, reason, context.brain, more),
+    change: (): Choice =>
+      reparentDraft(note, parent, reason, context.brain, isTrue(note.fields.refile) ? unflagging(note) : []),
   };
 }
 
 /** The move to the parent that a title names. A task that names a project with epics belongs under one of those. */
-export function namedOption(
-  note: Note,
-  parent: Note | undefined,
-  context: TaskContext,
-  more: Operation[] = [],
-): Option | undefined {
+export function namedOption(note: Note, parent: Note | undefined, context: TaskContext): Option | undefined {
   if (!parent || parent === context.brain.parentOf(note.path) || epicsFor(note, parent, context).length > 0)
     return undefined;
   const reason = `Its title names this ${parent.type === "project" ? "project" : "epic"}.`;
-  return parentOption(note, parent, reason, context, more);
+  return parentOption(note, parent, reason, context);
 }
 
 /** A note's possible new parents, best first: those of the most similar tasks, and those that it names or links to. */
-export function parentOptions(
-  note: Note,
-  named: Note | undefined,
-  context: TaskContext,
-  more: Operation[] = [],
-): Option[] {
+export function parentOptions(note: Note, named: Note | undefined, context: TaskContext): Option[] {
   const { brain, graph } = context;
   const present = brain.parentOf(note.path);
   const mayBeParent = (parent: Note | undefined): parent is Note =>
@@ -102,7 +95,7 @@ export function parentOptions(
   const options = new Map<Note, Option>();
   const offer = (parent: Note | undefined, reason: string, strength: number, clear = false): void => {
     if (mayBeParent(parent) && strength > (options.get(parent)?.strength ?? 0))
-      options.set(parent, { ...parentOption(note, parent, reason, context, more), strength, clear });
+      options.set(parent, { ...parentOption(note, parent, reason, context), strength, clear });
   };
   for (const [place, { key, score, voters, nearest, clear }] of votes.entries()) {
     if (nearest < FAINT) continue;
@@ -173,4 +166,10 @@ function isUsedAsName(name: string, title: string): boolean {
   if ((label?.[1] ?? label?.[2])?.toLowerCase() === name.toLowerCase()) return true;
   const [, ...later] = title.split(/[^\p{L}\p{N}]+/u);
   return /^\p{Lu}/u.test(name) && later.includes(name) && later.some((word) => /^\p{Ll}{4}/u.test(word));
+}
+
+/** Takes the flag off a refiled task. That for triage goes too, in case the one was swapped for the other. */
+export function unflagging(note: Note): Operation[] {
+  const held = note.fields.needs_triage === undefined ? ["true"] : [String(note.fields.needs_triage)];
+  return [set(note, "refile", null), { op: "set", path: note.path, key: "needs_triage", value: null, was: held }];
 }

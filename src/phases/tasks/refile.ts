@@ -2,13 +2,13 @@
 
 import { isWork, type Note } from "../../brain/notes/note";
 import { isTrue } from "../../markdown/fields";
-import type { Draft, Operation } from "../../review/proposal";
+import type { Draft } from "../../review/proposal";
 import { canEdit, choice, parentKey, set, titleEvidence, unchanged } from "../shared/changes";
 import { notesWhere } from "../shared/notes";
 import { type Admission, type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 import { taskContext } from "./context";
-import { ANSWER_RULES, type Brief, type Case, isJudged, judgeCases } from "./judging";
-import { namedOption, parentNamer, parentOptions } from "./parents";
+import { type Brief, type Case, isJudged, judgeCases } from "./judging";
+import { namedOption, parentNamer, parentOptions, unflagging } from "./parents";
 import { type Fit, optionDraft, placeCase, placeQuestion } from "./placing";
 
 export const refile: Phase = {
@@ -28,15 +28,14 @@ export const refile: Phase = {
       if (!canEdit(note)) context.remark(`${note.path} is flagged, but its frontmatter cannot be edited safely.`);
       if (!graph.isFree(note) || graph.getsParent(note) || queue.isKnown(triage(note, "", context))) continue;
       const named = namedParent(note);
-      const unflag = unflagging(note);
-      const obvious = namedOption(note, named, context, unflag);
+      const obvious = namedOption(note, named, context);
       if (obvious) {
         await context.propose({ ...optionDraft(note, obvious), obvious: true });
         continue;
       }
-      const options = parentOptions(note, named, context, unflag);
+      const options = parentOptions(note, named, context);
       if (options.some((option) => queue.isKnown(optionDraft(note, option)))) continue;
-      const stay = choice("reparent", `Keep “${note.title}” where it is`, "Only its flag goes.", unflag);
+      const stay = choice("reparent", `Keep “${note.title}” where it is`, "Only its flag goes.", unflagging(note));
       const placement = { note, options, question: `Where does “${note.title}” belong?`, otherChoices: [stay] };
       const each = placeCase(placement, context, async (given): Promise<Admission[]> => {
         const [best] = options;
@@ -52,14 +51,6 @@ export const refile: Phase = {
     return resultOf(context.proposed(), setbacks);
   },
 };
-
-/**
- * Takes off both flags, so that it applies whether or not the proposal to flag the task for triage was accepted first.
- */
-function unflagging(note: Note): Operation[] {
-  const held = note.fields.needs_triage === undefined ? ["true"] : [String(note.fields.needs_triage)];
-  return [set(note, "refile", null), { op: "set", path: note.path, key: "needs_triage", value: null, was: held }];
-}
 
 function triage(note: Note, reason: string, { brain }: PhaseContext): Draft {
   return {
@@ -80,7 +71,5 @@ const REFILE: Brief<Fit> = {
 
 - "fits": doing the task is part of finishing one option. Give its number as "option". Sharing a subject or a few words is not enough.
 - "none": it belongs under none of them.
-- "unsure": two fit equally well, or the task says too little.
-
-${ANSWER_RULES}`,
+- "unsure": two fit equally well, or the task says too little.`,
 };

@@ -5,6 +5,7 @@ import { wikilink } from "../../brain/layouts/plain";
 import { isWork, type Note } from "../../brain/notes/note";
 import { documentOf, indexOf } from "../../brain/text-indexes";
 import { isTrue } from "../../markdown/fields";
+import { isWikilink } from "../../markdown/links";
 import type { Choice } from "../../review/proposal";
 import type { TextIndex } from "../../search/text-index";
 import { titleEvidence } from "../shared/changes";
@@ -105,13 +106,10 @@ function goalFinder(context: TaskContext): Pick<Strategy, "obvious" | "placement
   const open = notesWhere(brain, (note) => note.type === "goal" && graph.staysOpen(note));
   const goals = new Map(open.map((goal) => [goal.path, goal]));
   let index: TextIndex | undefined;
-  const option = (project: Note, goal: Note, reason: string, strength: number): Option =>
-    linkOption(project, goal, {
-      key: "goals",
-      name: brain.layout.reference(goal, project.path, brain),
-      reason,
-      strength,
-    });
+  const option = (project: Note, goal: Note, reason: string, strength: number): Option => {
+    const name = brain.layout.reference(goal, project.path, brain);
+    return { ...linkOption(project, goal, "goals", name, reason), strength };
+  };
   const linked = (project: Note): Option[] => {
     const paths = [
       ...brain.edgesFrom(project.path).map(({ to }) => to),
@@ -152,18 +150,13 @@ function relatedOptions(note: Note, context: TaskContext): Option[] {
       if (!other || score < RELATED || other.type === "template" || context.queue.holds(key)) return [];
       const name = wikilink(other, note.path, brain);
       const reason = `They are ${Math.round(score * 100)}% alike.`;
-      return name.startsWith("[[") ? [linkOption(note, other, { key: "related", name, reason, strength: score })] : [];
+      return isWikilink(name) ? [{ ...linkOption(note, other, "related", name, reason), strength: score }] : [];
     });
 }
 
-function linkOption(
-  note: Note,
-  target: Note,
-  { key, name, reason, strength }: { key: string; name: string; reason: string; strength: number },
-): Option {
+function linkOption(note: Note, target: Note, key: string, name: string, reason: string): Omit<Option, "strength"> {
   return {
     target,
-    strength,
     isSafe: (): boolean => true,
     change: (): Choice => ({
       kind: "link",

@@ -109,9 +109,7 @@ function vagueTasks(context: TaskContext): QuestionGroup {
   };
 }
 
-/**
- * The choice that sets one key in all these notes. Its title is given their number, and the first one's quoted title.
- */
+/** The choice that sets one key in these notes. `title` is given their number, and the first one's quoted title. */
 function flagging(
   items: readonly QuestionItem[],
   key: string,

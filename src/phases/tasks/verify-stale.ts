@@ -14,13 +14,13 @@ import type { Choice } from "../../review/proposal";
 import { terms } from "../../search/terms";
 import { closing, quotationOf } from "../shared/changes";
 import { lastChange } from "../shared/notes";
-import type { Enquiry } from "../shared/outside";
+import type { Enquiry, MailItem } from "../shared/outside";
 import { type Admission, isNarrowed, type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 import { element, type PromptText, shown } from "../shared/prompt";
 import { askAbout, type QuestionItem, wasAsked } from "../shared/questions";
 import { plainness } from "./completion-signs";
 import { taskContext } from "./context";
-import { ANSWER_RULES, type Brief, type Case, isJudged, judgeCases, nextPortion } from "./judging";
+import { type Brief, type Case, isJudged, judgeCases, nextPortion } from "./judging";
 import { type Lead, leadFinder, proofIn } from "./leads";
 import { misfiling } from "./misfiled";
 
@@ -111,9 +111,7 @@ const VERIFY_STALE: Brief<Progress> = {
 
 - "done": a passage shows that this very task was carried out, all of it. Give that passage's number as "option". A plan, a reminder, a commit that only files or edits the task, work on part of it, and work on something similar show no such thing. Neither does age.
 - "open": the passages show that it is still to be done, or they are about something else.
-- "unsure": a passage suggests that it was done, but does not settle it. Give its number.
-
-${ANSWER_RULES}`,
+- "unsure": a passage suggests that it was done, but does not settle it. Give its number.`,
 };
 
 /** Each task's leads. `gaps` says what could not be searched, in which case no task is completed. */
@@ -131,10 +129,11 @@ async function gather(
   const repositories = outside.repositories();
   const logs = repositories.flatMap(({ name, commits }) => (commits ? [{ name, commits }] : []));
   const find = leadFinder([{ commits: outside.commits() ?? [] }, ...logs], context);
+  const mail = new Map<Note, readonly MailItem[]>(shared.map((task, at) => [task, items[at] ?? []]));
   const leads = new Map<Note, Lead[]>();
   for (const task of tasks) {
     const kept: Lead[] = [];
-    for (const lead of find(task, items[shared.findIndex((each) => each === task)] ?? [])) {
+    for (const lead of find(task, mail.get(task) ?? [])) {
       const quote = await redact(lead.evidence.quote);
       // A note's quotation must stand in it word for word, so one with a secret cannot be used.
       if (quote === lead.evidence.quote || lead.evidence.origin !== "note")
@@ -157,9 +156,7 @@ function keywords(title: string): string {
     .join(" ");
 }
 
-/**
- * Only a bare note or commit is: an event may not have taken place, and a message may be about its sender's own work.
- */
+/** Mail and calendar leave doubt: an event may not have taken place, and a message may be about other work. */
 function isBeyondDoubt({ evidence }: Lead, task: Note, { brain }: PhaseContext): boolean {
   const isOwnRecord = evidence.origin === "note" || isCommitName(evidence.source);
   return isOwnRecord && plainness(evidence, task, brain) === "bare";

@@ -6,6 +6,7 @@ import { bodyOf, type Note } from "../../brain/notes/note";
 import { sourceNote } from "../../brain/sources";
 import { codeBlocks } from "../../markdown/code";
 import { type FieldValue, isBlank, listOf, textOf } from "../../markdown/fields";
+import { isHeading, isListItem, titleOf } from "../../markdown/lines";
 import { rebased } from "../../markdown/links";
 import { hookOf, type IndexLine } from "../../review/operations/index-lines";
 import type { Operation } from "../../review/proposal";
@@ -13,7 +14,6 @@ import { lineKey } from "../../review/validate";
 import { set } from "../shared/changes";
 import { indexLinesOf } from "../shared/notes";
 
-const HEADING = /^#{1,6} /;
 /** Keys that describe the file rather than its knowledge, or that follow from the observations. */
 const OWN_KEYS =
   /^(title|type|created.*|modified|updated.*|date|synthesized|last_reviewed|reviewed|confidence|maturity)$/;
@@ -33,7 +33,7 @@ export function uniqueText(loser: Note, survivor: Note): string {
 
   const sections: { heading: string; passages: string[] }[] = [{ heading: "", passages: [] }];
   for (const passage of passagesOf(rebased(bodyOf(loser).replaceAll("\r\n", "\n"), loser.path, survivor.path))) {
-    if (HEADING.test(passage)) sections.push({ heading: passage, passages: [] });
+    if (isHeading(passage)) sections.push({ heading: passage, passages: [] });
     else sections.at(-1)?.passages.push(passage);
   }
   const carried = sections.flatMap(({ heading, passages }) => {
@@ -50,7 +50,8 @@ export function uniqueText(loser: Note, survivor: Note): string {
 
 /** The heading with which a body opens, if that is its title. */
 export function titleLine(note: Note): string | undefined {
-  return /^\s*(# .*\S)/.exec(bodyOf(note))?.[1];
+  const body = bodyOf(note);
+  return titleOf(body) ? body.trimStart().split("\n", 1)[0]?.trimEnd() : undefined;
 }
 
 /** Headings, top-level items with what is nested in them, and runs of lines. Each keeps the blank lines after it. */
@@ -61,9 +62,9 @@ function passagesOf(body: string): string[] {
   for (const line of body.split(/(?<=\n)/)) {
     const last = passages.at(-1);
     const inCode = code.some(([start, end]) => start < at && at < end);
-    const opens = /^(#{1,6}|[-*+]|\d+[.)]) /.test(line) || last?.endsWith("\n\n") || HEADING.test(last ?? "");
+    const opens = isHeading(line) || isListItem(line) || last?.endsWith("\n\n") || isHeading(last ?? "");
     if (last === undefined || (opens && !inCode && /^\S/.test(line))) passages.push(line);
-    else if (HEADING.test(last) && line.trim()) passages.push(line);
+    else if (isHeading(last) && line.trim()) passages.push(line);
     else passages[passages.length - 1] = last + line;
     at += line.length;
   }
@@ -122,9 +123,7 @@ function bothDescriptions(own: string, other: string): string {
   return opensWith(other, own) ? other : `${bare(own)}; ${other}`;
 }
 
-/**
- * The loser's lines in the layout's index, where they say something that neither the survivor nor its own line does.
- */
+/** The loser's lines in the layout's index, where they say what neither the survivor nor its own line does. */
 export function uniqueHooks(loser: Note, survivor: Note, brain: Snapshot): string[] {
   const entriesOf = (note: Note): IndexLine[] => indexLinesOf(note, brain);
   const descriptions = [survivor, loser].flatMap(({ fields }) => textOf(fields.description) ?? []);

@@ -1,6 +1,4 @@
-/**
- * The proposal that merges one knowledge note into another. Code alone makes it, so no model's words reach either file.
- */
+/** The proposal that merges one knowledge note into another. Code makes it, so no model's words reach a file. */
 
 import { hashOf } from "../../base/hash";
 import { fold } from "../../base/names";
@@ -10,6 +8,8 @@ import { indexFiles } from "../../brain/notes/layout";
 import { bodyOf, isEpisode, type Note } from "../../brain/notes/note";
 import { sourceNote } from "../../brain/sources";
 import { listOf } from "../../markdown/fields";
+import { headingLevel, openingLine } from "../../markdown/lines";
+import { bracketed, hasWikilink, isLoneWikilink, isWikilink } from "../../markdown/links";
 import type { Evidence } from "../../review/claims/claim";
 import {
   CONFIDENCES,
@@ -25,9 +25,7 @@ import { lineKey } from "../../review/validate";
 import { canEdit, set } from "../shared/changes";
 import { titleLine, uniqueFields, uniqueHooks, uniqueText } from "./carry-over";
 
-/**
- * The note to keep comes first: the better evidenced, then the one a model finds better argued, then the more linked.
- */
+/** The note to keep comes first: the better evidenced, else the one that a model prefers, else the more linked. */
 export function survivorFirst(a: Note, b: Note, brain: Snapshot, argued?: Note): readonly [Note, Note] {
   const merits = (note: Note): number[] => [
     Math.max(independentSources(brain.layout.observations.read(note.text)), listOf(note.fields.sources).length),
@@ -45,12 +43,12 @@ export function survivorFirst(a: Note, b: Note, brain: Snapshot, argued?: Note):
 /** What file managers add to the name of a copy. */
 export const COPY = /[ -]*(\(\d+\)|\(?\bcopy( \d+)?\)?)$/i;
 
-/** A line that gives only a note's name. */
-const NAME = /^(?:(?:id|permalink|name): |# )/;
+/** A key that gives only a note's name. */
+const NAME = /^(?:id|permalink|name): /;
 
 /** The lost lines that say more than a name. */
 export function lostWords(losses: readonly string[] = []): string[] {
-  return losses.filter((line) => !NAME.test(line));
+  return losses.filter((line) => !NAME.test(line) && headingLevel(line) !== 1);
 }
 
 /** The survivor gains what only the loser says, and links are repointed. The loser is deleted, or stays as a stub. */
@@ -120,9 +118,7 @@ function canRepoint({ from, to, reference }: Edge, brain: Snapshot): boolean {
   const referrer = brain.notes.get(from);
   if (!referrer || from === to || !canEdit(referrer)) return false;
   if (reference.key === undefined) return reference.role === "link" && !isEpisode(referrer);
-  return listOf(referrer.fields[reference.key]).every(
-    (value) => !value.includes("[[") || /^\[\[[^[\]]+\]\]$/.test(value),
-  );
+  return listOf(referrer.fields[reference.key]).every((value) => !hasWikilink(value) || isLoneWikilink(value));
 }
 
 function repointing(edges: readonly Edge[], loser: Note, survivor: Note, brain: Snapshot): Operation[] {
@@ -133,8 +129,8 @@ function repointing(edges: readonly Edge[], loser: Note, survivor: Note, brain: 
     const values = listOf(referrer.fields[key]);
     const naming = (note: Note): string[] => values.filter((value) => sourceNote(brain, value, path) === note);
     const remove = naming(loser);
-    const name = remove[0]?.startsWith("[[")
-      ? `[[${listedName(survivor, path, brain).replace(/^\[\[|\]\]$/g, "")}]]`
+    const name = isWikilink(remove[0] ?? "")
+      ? bracketed(listedName(survivor, path, brain))
       : brain.layout.reference(survivor, path, brain);
     const add = path === survivor.path || naming(survivor).length > 0 ? [] : [name];
     const isSingle = values.length === 1 && typeof referrer.fields[key] === "string";
@@ -171,6 +167,6 @@ function regraded(survivor: Note, carried: string, { layout }: Snapshot): Operat
 }
 
 function opening(note: Note): Evidence[] {
-  const found = /^[^#\s].*\S/m.exec(bodyOf(note));
-  return found ? [{ source: note.path, origin: "note", quote: found[0].slice(0, 200), start: found.index }] : [];
+  const found = openingLine(bodyOf(note));
+  return found ? [{ source: note.path, origin: "note", quote: found.text.slice(0, 200), start: found.start }] : [];
 }

@@ -127,10 +127,7 @@ export class Overlaps {
     return !this.busy.has(path);
   }
 
-  /**
-   * Both must be free and equally private. No linked note may be in another merge, or the result would depend on their
-   * order.
-   */
+  /** Both must be free and equally private. No linked note may be in another merge, since order would matter. */
   private canMerge(pair: Pair): boolean {
     const { brain, shared, queue } = this.context;
     const paths = pair.map(({ path }) => path);

@@ -4,16 +4,22 @@
  * age.
  */
 
+import { slug } from "../../base/names";
 import { counted } from "../../base/wording";
-import type { Entry } from "../../brain/notes/entries";
+import { markdownLink } from "../../brain/layouts/plain";
+import { type Entry, entriesOf } from "../../brain/notes/entries";
+import { overrun } from "../../brain/notes/memory";
 import { isEpisode, type Note } from "../../brain/notes/note";
+import { asTitle, canTakeClaims } from "../knowledge/topics";
 import { filesOfBlocks, isStanding, notesWhere } from "../shared/notes";
-import { countQueued } from "../shared/pending";
+import { busyIn, countQueued, leaving } from "../shared/pending";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
-import { archiveJournal, moveSections } from "./archive";
-import { keepBudget, mergeBlocks } from "./merge-blocks";
+import { archiveJournal, keepBudget, mergeBlocks } from "./blocks";
 import { Overlaps } from "./overlaps";
 import { askAboutStale } from "./stale";
+
+/** A shorter section would save little more than its pointer takes. */
+const LEAST_SECTION = 300;
 
 export const prune: Phase = {
   name: "prune",
@@ -60,4 +66,49 @@ function onceEach(say: (text: string) => void): (text: string) => void {
     if (!said.has(text)) say(text);
     said.add(text);
   };
+}
+
+/** Keeps a free-form startup file small: its largest sections move to topic files, and leave a link behind. */
+async function moveSections(note: Note, context: PhaseContext): Promise<void> {
+  const { brain, settings, queue } = context;
+  const { path } = note;
+  const { startup } = brain.layout;
+  const fault = startup && overrun(note.text, startup);
+  if (fault) context.remark(`Warning: ${path} ${fault}.`);
+  const budget = Math.min(settings.startupCharacters, startup?.characters ?? Number.POSITIVE_INFINITY);
+  let excess = note.text.length - [...leaving(path, context)].join("").length - budget;
+  if (excess <= 0) return;
+  if (!context.shared.has(note)) {
+    context.remark(`${path} is private, so none of it moves to a file that is not.`);
+    return;
+  }
+
+  const isBusy = busyIn(path, context);
+  const sections = entriesOf(note, brain.layout)
+    .map(({ title, body }) => ({ title: asTitle(title), body: body.replace(/^\s*\n/, "") }))
+    .filter(({ body }) => body.length >= LEAST_SECTION && !isBusy(body))
+    .sort((a, b) => b.body.length - a.body.length);
+  for (const { title, body } of sections) {
+    if (excess <= 0) break;
+    const [named] = notesWhere(
+      brain,
+      (each) => each !== note && canTakeClaims(each) && slug(each.title) === slug(title),
+    );
+    const to = named?.path ?? brain.layout.knowledgePath({ title, topic: title, wanted: false });
+    if (queue.holds(to)) continue;
+    const pointer = `See ${markdownLink({ ...note, path: to, title }, path)}.`;
+    const passage = body.startsWith(pointer) ? body.slice(pointer.length).replace(/^\s*\n/, "") : body;
+    const { status } = await context.propose({
+      kind: "archive",
+      about: slug(title),
+      title: `Move the detail on “${title}” to ${to}`,
+      reason: `${path} is loaded into every session, and is over ${budget} characters. The heading stays, with a link.`,
+      targets: [path],
+      operations: [
+        { op: "transfer", path, to, passages: [passage], gap: "\n\n", opening: `# ${title}\n`, pointer, rebase: true },
+      ],
+    });
+    if (status !== "refused") excess -= passage.length - pointer.length;
+  }
+  if (excess > 0) context.remark(`${path} stays over ${budget} characters. Only what stands under a heading can move.`);
 }

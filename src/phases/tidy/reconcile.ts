@@ -207,10 +207,7 @@ function asShown([older, newer]: StatementPair, { brain }: PhaseContext): Statem
   return brain.layout.isFastMoving || (newer.evidence.date && !older.evidence.date) ? [newer, older] : [older, newer];
 }
 
-/**
- * Asks which side holds. The id comes from the two quotations, so it is the same before and after their notes are
- * accepted.
- */
+/** Asks which side holds. Its id comes from the two quotations, so accepting their notes does not change it. */
 function contradictionQuestion(pair: StatementPair, why: string, places: Places, context: PhaseContext): Draft {
   const [first, second] = asShown(pair, context);
   const evidence = [first, second].map((side) => side.evidence);
@@ -252,9 +249,7 @@ function choiceOf(winner: Statement, loser: Statement, places: Places, { brain, 
   };
 }
 
-/**
- * A journal entry that wins becomes knowledge. Otherwise it would be only a remark on the statement that it replaces.
- */
+/** A journal entry that wins becomes knowledge, or it would be only a remark on the statement that it replaces. */
 function entryFor({ says, evidence }: Statement, { path, topic }: Statement, date: string): ClaimsOperation {
   const place = { path, type: "knowledge" as const, title: topic, consumer: `later work on ${topic}` };
   const claims = [{ text: oneLine(says), evidence }];

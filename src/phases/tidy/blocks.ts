@@ -1,27 +1,28 @@
-/** `prune` for knowledge that is kept as blocks in one file. Whatever leaves it goes, whole, to its archive. */
-import { compareDays } from "../../base/dates";
+/** `prune` for the files that hold blocks: knowledge and journals. Whatever leaves one goes, whole, to its archive. */
+
+import { compareDays, daysBetween } from "../../base/dates";
+import { addTo, groupBy } from "../../base/grouping";
 import { hashOf } from "../../base/hash";
 import { clipped, counted, oneLine } from "../../base/wording";
-import { type Entry, entriesOf, standingEntries } from "../../brain/notes/entries";
+import { type Archive, type Entry, entriesOf, standingEntries } from "../../brain/notes/entries";
 import type { Layout } from "../../brain/notes/layout";
-import type { Note } from "../../brain/notes/note";
+import { isEpisode, type Note } from "../../brain/notes/note";
 import { comparable } from "../../markdown/quotation";
+import { redact } from "../../model/secrets/redact";
 import { estimateTokens } from "../../model/spend";
 import type { Choice, Draft, Operation } from "../../review/proposal";
 import { mayAgree, overlap, saysTheSame } from "../../search/sameness";
 import { termSet } from "../../search/terms";
+import { dueTopics, type JournalEntry, journalEntries, promotedTest } from "../knowledge/recurring";
 import { blockEvidence, noChange } from "../shared/changes";
+import { filesOfBlocks } from "../shared/notes";
 import { busyIn, countQueued, leaving } from "../shared/pending";
 import type { PhaseContext } from "../shared/phase";
-import { archiveOf, archiving } from "./archive";
 
 /** Entries with no tag in common are one cluster from this overlap on. */
 const RELATED = 0.3;
 
-/**
- * Merges entries that have the same words in the same order. One word may reverse a decision, so near copies are asked
- * about.
- */
+/** Merges entries with the same words in one order. A word may reverse a decision, so near copies are asked about. */
 export async function mergeBlocks(note: Note, context: PhaseContext): Promise<void> {
   const { brain, settings } = context;
   const isBusy = busyIn(note.path, context);
@@ -90,10 +91,7 @@ function questionOf(newer: Entry, older: Entry, layout: Layout): Draft {
   };
 }
 
-/**
- * Archives entries while a file is over its budget: superseded ones first, then the oldest clusters, but never the
- * newest.
- */
+/** Archives entries while a file is over budget: the superseded, then the oldest clusters, but never the newest. */
 export async function keepBudget(note: Note, context: PhaseContext): Promise<void> {
   const { layout } = context.brain;
   const budget = context.settings.entryTokens;
@@ -127,10 +125,7 @@ export async function keepBudget(note: Note, context: PhaseContext): Promise<voi
   }
 }
 
-/**
- * Entries grouped by topic, oldest group first. An entry joins the first group whose first entry has its tag or is like
- * it.
- */
+/** Groups entries, oldest group first. Each joins the first group whose first entry has its tag or is like it. */
 function clustersOf(entries: readonly Entry[]): Entry[][] {
   const clusters: { tag: string | undefined; words: Set<string>; members: Entry[] }[] = [];
   for (const entry of entries.toSorted(byDate)) {
@@ -146,4 +141,50 @@ function clustersOf(entries: readonly Entry[]): Entry[][] {
 
 function byDate(a: Entry | undefined, b: Entry | undefined): number {
   return compareDays(a?.date, b?.date) || (a?.start ?? 0) - (b?.start ?? 0);
+}
+
+/** Old entries that were never promoted move, whole, to their month's archive. A topic that awaits a model stays. */
+export async function archiveJournal(context: PhaseContext): Promise<void> {
+  const { brain, settings, today } = context;
+  const days = Math.max(settings.journalArchiveDays, settings.journalKeepDays);
+  const isPromoted = promotedTest(context);
+  const waiting = new Set(dueTopics({ ...context, scope: {} }).flatMap(({ mark }) => mark.split(" ")));
+  const pending = new Set(filesOfBlocks(brain, isEpisode).flatMap(({ path }) => [...leaving(path, context)]));
+  const months = new Map<string, JournalEntry[]>();
+  for (const entry of journalEntries(context)) {
+    const stays = waiting.has(entry.key) || pending.has(entry.text) || !entry.note.editable;
+    if (daysBetween(entry.date, today) <= days || stays || isPromoted(entry)) continue;
+    // Moving a secret would write it to one more file.
+    if ((await redact(entry.text)) !== entry.text) continue;
+    addTo(months, archiveOf(entry, brain.layout).path, entry);
+  }
+
+  for (const [to, entries] of months) {
+    await context.propose({
+      kind: "archive",
+      about: hashOf(entries.map(({ key }) => key).join(" ")),
+      title: `Archive ${counted(entries.length, "journal entry", "journal entries")} of ${entries[0]?.date.slice(0, 7)}`,
+      reason: `They are more than ${days} days old and were not promoted. Each moves, whole, to ${to}.`,
+      // With the journal as a target, a rejection would end as soon as the journal grew.
+      targets: [],
+      obvious: true,
+      operations: archiving(entries, brain.layout),
+    });
+  }
+}
+
+/** Where a block goes when it leaves its file. */
+export function archiveOf(entry: Entry, layout: Layout): Archive {
+  const archive = layout.divisionOf(entry.note.path)?.archiveOf?.(entry);
+  if (!archive) throw new Error(`The layout ${layout.name} has no archive for ${entry.note.path}`);
+  return archive;
+}
+
+/** Moves blocks, whole, to the archive that they share. */
+export function archiving(entries: readonly Entry[], layout: Layout): Operation[] {
+  const byFile = groupBy(entries, ({ note }) => note.path);
+  return Array.from(byFile, ([path, own]) => {
+    const { path: to, gap, opening } = archiveOf(own[0] as Entry, layout);
+    return { op: "transfer", path, to, passages: own.map(({ text }) => text), gap, opening };
+  });
 }

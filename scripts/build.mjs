@@ -15,7 +15,7 @@ const common = {
 };
 
 /** The libraries that `src/base/libraries.ts` loads on demand. Each becomes a file of its own in `dist/`. */
-const ON_DEMAND = ["gray-matter", "iconv-lite", "js-yaml", "jschardet", "markdown-it"];
+const ON_DEMAND = ["gray-matter", "iconv-lite", "js-yaml", "jschardet", "markdown-it", "yaml"];
 
 /** Points each `require` of one at that file. This also keeps gray-matter's own, older js-yaml out of the bundle. */
 const onDemandFrom = (pathToDist) => ({

@@ -8,4 +8,5 @@ export const libraries = {
   jschardet: (): typeof import("jschardet") => require("jschardet"),
   jsYaml: (): typeof import("js-yaml") => require("js-yaml"),
   markdownIt: (): typeof import("markdown-it").default => require("markdown-it"),
+  yaml: (): typeof import("yaml") => require("yaml"),
 };

@@ -1,7 +1,4 @@
-/**
- * The errors that the product raises on purpose. `base/` holds what every other folder needs and that knows nothing
- * of brains: these errors, wording, hashes, days, names, and reading a file as text.
- */
+/** The errors that the product raises on purpose. */
 
 /** What kind of refusal it is. Code branches on this, and never on the message. */
 export type RefusalCode = "refused" | "conflict" | "cycle-running" | "untrusted";

@@ -4,7 +4,7 @@
  * Nothing here writes.
  */
 
-import type { Decoded } from "../base/text";
+import type { Decoded } from "../base";
 import { type Edge, Graph } from "./graph";
 import type { Layout } from "./notes/layout";
 import type { Note, Problem } from "./notes/note";

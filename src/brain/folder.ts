@@ -1,9 +1,7 @@
 import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { isAbsolute, join, posix, relative, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { localDay } from "../base/dates";
-import { fold, folderOf, isMarkdown } from "../base/names";
-import { codeOf, messageOf } from "../base/refusal";
+import { codeOf, fold, folderOf, isMarkdown, localDay, messageOf } from "../base";
 import type { Edge, Surroundings } from "./brain";
 import type { Layout } from "./notes/layout";
 import type { Problem } from "./notes/note";

@@ -1,4 +1,4 @@
-import type { Reference } from "../markdown/links";
+import type { Reference } from "../markdown";
 import type { Note } from "./notes/note";
 import { type MatchKind, type Resolver, sketchesOf } from "./resolver";
 

@@ -1,7 +1,6 @@
 import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { isMarkdown } from "../base/names";
-import { type Decoded, readNoteFile } from "../base/text";
+import { type Decoded, isMarkdown, readNoteFile } from "../base";
 import { Brain } from "./brain";
 import type { Folder } from "./folder";
 import type { Layout } from "./notes/layout";

@@ -1,7 +1,7 @@
 /** Reads many files in order, while a second thread fetches those that come next. The main thread never waits for it. */
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
-import { type Decoded, decode, readNoteFile } from "../base/text";
+import { type Decoded, decode, readNoteFile } from "../base";
 
 /** With fewer files, the main thread is done before a second one has started. */
 const FEWEST_FILES = 3000;

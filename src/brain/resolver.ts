@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { fold, folderOf, sketch, slug, stemOf, withoutExtension } from "../base/names";
-import type { Reference } from "../markdown/links";
+import { fold, folderOf, sketch, slug, stemOf, withoutExtension } from "../base";
+import type { Reference } from "../markdown";
 import type { Note } from "./notes/note";
 
 /** How a name was matched, strongest first. `respelled` is the layout's second try, as for a former id prefix. */

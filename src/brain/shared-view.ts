@@ -6,9 +6,8 @@
  */
 
 import ignore, { type Ignore } from "ignore";
-import { fold } from "../base/names";
-import type { TextDocument } from "../search/term-counts";
-import type { TextIndex } from "../search/text-index";
+import { fold } from "../base";
+import type { TextDocument, TextIndex } from "../search";
 import type { Snapshot } from "./brain";
 import { asksForPrivacy, bodyOf, isKnowledge, type Note } from "./notes/note";
 import { noteNamed } from "./sources";

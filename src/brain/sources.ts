@@ -3,8 +3,7 @@
  * claim is verified against a `Source`, whether a model, an agent, a script or the person made it.
  */
 
-import { blanked } from "../markdown/code";
-import { referenceIn, unbracketed } from "../markdown/links";
+import { blanked, referenceIn, unbracketed } from "../markdown";
 import type { Snapshot } from "./brain";
 import type { Entry } from "./notes/entries";
 import { bodyOf, type Note } from "./notes/note";

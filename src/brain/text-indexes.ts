@@ -1,5 +1,4 @@
-import { type TextDocument, TextIndex } from "../search/text-index";
-import { Vocabulary } from "../search/vocabulary";
+import { type TextDocument, TextIndex, Vocabulary } from "../search";
 import type { Snapshot } from "./brain";
 import { bodyOf, isKnowledge, isRecord, isWork, type Note } from "./notes/note";
 

@@ -1,6 +1,6 @@
 import { text } from "node:stream/consumers";
 import type { Command } from "commander";
-import { messageOf, Refusal } from "../base/refusal";
+import { messageOf, Refusal } from "../base";
 import type { NoteInput } from "../engine";
 import { addDecisionCommands } from "./decision-commands";
 import { invocationOf } from "./invocation";

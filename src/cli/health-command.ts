@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { counted } from "../base/wording";
+import { counted } from "../base";
 import { METRIC_NAMES, metricLabel } from "../brain/health/metrics";
 import type { HealthReport } from "../engine";
 import { measureBrain } from "../engine/health";

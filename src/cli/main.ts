@@ -6,7 +6,7 @@ import { parseArgs } from "node:util";
 import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
-import { codeOf, messageOf, Refusal } from "../base/refusal";
+import { codeOf, messageOf, Refusal } from "../base";
 import { addHealthCommand } from "./health-command";
 import { withCommonOptions } from "./options";
 import { fail } from "./terminal";

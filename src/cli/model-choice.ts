@@ -1,4 +1,4 @@
-import { Refusal } from "../base/refusal";
+import { Refusal } from "../base";
 import type { ModelPort } from "../model/port";
 import { PROVIDERS } from "../model/providers";
 import { inputsOf, type Values } from "../model/providers/provider";

@@ -1,6 +1,6 @@
 import { delimiter, resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { parseDay } from "../base/dates";
+import { parseDay } from "../base";
 import type { EngineOptions } from "../engine";
 import { print, warn } from "./terminal";
 

@@ -1,6 +1,5 @@
 import type { Command } from "commander";
-import { Refusal } from "../base/refusal";
-import { clipped, counted } from "../base/wording";
+import { clipped, counted, Refusal } from "../base";
 import type { Preview, QueueItem } from "../engine";
 import type { Misquotation } from "../engine/types/queries";
 import { unifiedDiff } from "../review/patch";

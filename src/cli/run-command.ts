@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { counted } from "../base/wording";
+import { counted } from "../base";
 import type { CycleReport, CycleScope, PhaseReport, Progress } from "../engine";
 import { PHASES } from "../phases";
 import { withAutomationOptions } from "./automation";

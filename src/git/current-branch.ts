@@ -1,5 +1,5 @@
 /** Committing, pulling and pushing the branch that is checked out. Nothing here forces, stashes or rewrites. */
-import { Refusal } from "../base/refusal";
+import { Refusal } from "../base";
 import { REMOTE, type Repository } from "./repository";
 
 const UNFINISHED_WORK = { MERGE_HEAD: "merge", REBASE_HEAD: "rebase", CHERRY_PICK_HEAD: "cherry-pick" };

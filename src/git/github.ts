@@ -2,7 +2,7 @@
 import { Octokit } from "@octokit/core";
 import { type PaginatingEndpoints, paginateRest } from "@octokit/plugin-paginate-rest";
 import { throttling } from "@octokit/plugin-throttling";
-import { messageOf, Refusal } from "../base/refusal";
+import { messageOf, Refusal } from "../base";
 
 const Client = Octokit.plugin(paginateRest, throttling);
 const LONGEST_WAIT_SECONDS = 120;

@@ -1,7 +1,7 @@
 /** What the log says about a folder: when its files were made, changed and removed. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { localDay } from "../base/dates";
+import { localDay } from "../base";
 import type { GitDates } from "../brain/folder";
 import { Repository } from "./repository";
 

@@ -4,7 +4,7 @@
  * should happen is the engine's decision.
  */
 import { execFile, spawnSync } from "node:child_process";
-import { Refusal } from "../base/refusal";
+import { Refusal } from "../base";
 
 export const REMOTE = "origin";
 const NETWORK_MS = 5 * 60_000;

@@ -1,9 +1,4 @@
-/**
- * `markdown/` owns the syntax of a note, and knows nothing of brains. This file splits a body into blocks.
- * `frontmatter.ts` reads what stands above the body, `code.ts` finds the code, `links.ts` reads and spells
- * links, and `lines.ts` and `inline.ts` answer small questions about a line or a phrase. Every position is an offset
- * into the text as it was given, so that an edit can leave all other bytes alone.
- */
+/** Splits a body into blocks. */
 import { isCode } from "./code";
 import { isComment, isListItem, isProperty, isRule, withoutBullet, withoutHeadingMark } from "./lines";
 import { tokenize } from "./tokenizer";

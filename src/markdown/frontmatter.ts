@@ -1,6 +1,5 @@
 /** Reads what stands above a note's body: YAML frontmatter, or Logseq's page properties. */
-import { libraries } from "../base/libraries";
-import { messageOf } from "../base/refusal";
+import { libraries, messageOf } from "../base";
 import type { Fields } from "./fields";
 import { readSimpleYaml } from "./simple-yaml";
 import { loadYaml } from "./yaml";

@@ -1,6 +1,6 @@
 /** Reads, spells and repoints wikilinks and Markdown links, and finds tags. */
 import { posix } from "node:path";
-import { folderOf } from "../base/names";
+import { folderOf } from "../base";
 import { withoutCode } from "./code";
 
 const LINK =

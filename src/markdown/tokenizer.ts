@@ -3,7 +3,7 @@
  * tables and link definitions are not switched on, so their lines come out as paragraphs and hide nothing near them.
  */
 import type { MarkdownIt, StateBlock, Token } from "markdown-it";
-import { libraries } from "../base/libraries";
+import { libraries } from "../base";
 import { isListItem, isProperty } from "./lines";
 
 export interface Tokenized {

@@ -1,6 +1,6 @@
 /** Changes one key of a YAML mapping by splicing its text, so that comments, quoting and every other byte stay. */
-import { isMap, isNode, isScalar, isSeq, type Node, parseDocument, Scalar } from "yaml";
-import { libraries } from "../base/libraries";
+import type { Node } from "yaml";
+import { libraries } from "../base";
 import type { FieldValue } from "./fields";
 
 /** Where one key and its value stand in the text. */
@@ -16,6 +16,7 @@ interface Entry {
 function entryOf(yaml: string, key: string): Entry | undefined {
   // Most edits add a key, and need no parser to see that it is new.
   if (!yaml.toLowerCase().includes(key) && !yaml.includes("\\")) return undefined;
+  const { isMap, isNode, isSeq, parseDocument } = libraries.yaml();
   const { contents } = parseDocument(yaml, { schema: "failsafe", uniqueKeys: false });
   const pair = isMap(contents) && contents.items.findLast((item) => String(item.key).toLowerCase() === key);
   if (!pair || !isNode(pair.key)) return undefined;
@@ -76,6 +77,7 @@ export function removeYamlItem(yaml: string, key: string, length: number, index:
 }
 
 function plainList(yaml: string, key: string, length: number): { flow: boolean; items: Node[] } | undefined {
+  const { isNode, isSeq } = libraries.yaml();
   const node = entryOf(yaml, key)?.node;
   if (!isSeq(node) || node.items.length !== length) return undefined;
   const items = node.items.filter((item) => isNode(item));
@@ -87,9 +89,9 @@ function plainList(yaml: string, key: string, length: number): { flow: boolean; 
 function spell(value: FieldValue, model?: Node, inFlow = false): string {
   if (Array.isArray(value)) return `[${value.map((item) => spell(item, undefined, true)).join(", ")}]`;
   if (typeof value !== "string") return String(value);
-  const style = isScalar(model) ? model.type : undefined;
-  if (style === Scalar.QUOTE_DOUBLE || /\p{Cc}/u.test(value)) return JSON.stringify(value);
-  if (style === Scalar.QUOTE_SINGLE) return `'${value.replaceAll("'", "''")}'`;
+  const style = model && "type" in model ? model.type : undefined;
+  if (style === "QUOTE_DOUBLE" || /\p{Cc}/u.test(value)) return JSON.stringify(value);
+  if (style === "QUOTE_SINGLE") return `'${value.replaceAll("'", "''")}'`;
   if (/^\d{4}-\d\d-\d\d$/.test(value)) return value;
   return inFlow && /[,[\]{}]/.test(value)
     ? JSON.stringify(value)

@@ -1,6 +1,6 @@
 /** The YAML engine that gray-matter is given. Numbers and dates stay as written, so `id: 0123` keeps its meaning. */
 import type { Schema } from "js-yaml";
-import { libraries } from "../base/libraries";
+import { libraries } from "../base";
 import type { Fields } from "./fields";
 
 const NULL = /^(~|null|Null|NULL)$/;

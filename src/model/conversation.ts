@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { messageOf } from "../base/refusal";
+import { messageOf } from "../base";
 import { describeIssues, readAnswer } from "./answer";
 import type { Inquiry, Judgement, Tool } from "./judge";
 import type { JsonSchema, ModelMessage, ModelReply, ModelRequest, Tier, ToolCall } from "./port";

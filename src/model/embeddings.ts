@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { messageOf } from "../base/refusal";
+import { messageOf } from "../base";
 import { redact } from "./secrets/redact";
 
 /** A server that speaks OpenAI's `/v1/embeddings`. */

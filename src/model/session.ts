@@ -1,4 +1,4 @@
-import { messageOf } from "../base/refusal";
+import { messageOf } from "../base";
 import { converse, type Stopped } from "./conversation";
 import type { Inquiry, Judge, Judgement, PlannedRequest, Usage } from "./judge";
 import type { ModelPort, ModelReply, ModelRequest, Tier, TokenCounts } from "./port";

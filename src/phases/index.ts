@@ -3,7 +3,7 @@
  * cannot write. Each describes itself in its own file: see `Phase` in `shared/phase.ts`.
  */
 
-import { Refusal } from "../base/refusal";
+import { Refusal } from "../base";
 import type { Layout } from "../brain/notes/layout";
 import { dream } from "./dream/dream";
 import { refreshIndexes } from "./indexes/refresh";

@@ -2,7 +2,7 @@
  * Every commit message that is read back, with its parser. They are all that a fresh clone knows of a proposal, so
  * their wording is a stored format.
  */
-import { clipped, counted } from "../base/wording";
+import { clipped, counted } from "../base";
 import type { Shared } from "../brain/shared-view";
 import { inertLine } from "../git/inert";
 import { evidenceOf, type Proposal } from "./proposal";

@@ -1,5 +1,4 @@
-import { hashOf } from "../base/hash";
-import { oneLine } from "../base/wording";
+import { hashOf, oneLine } from "../base";
 import type { Snapshot } from "../brain/brain";
 import { holdsBlocks, isArchive } from "../brain/notes/entries";
 import { bodyHash, type Note } from "../brain/notes/note";

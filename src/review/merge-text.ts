@@ -5,7 +5,7 @@
 
 import { diffArrays } from "diff";
 import * as z from "zod";
-import { hashOf } from "../base/hash";
+import { hashOf } from "../base";
 
 /** Lines `from` up to `to` of the base give way to `lines`. */
 const hunkSchema = z.object({ from: z.number().int(), to: z.number().int(), lines: z.array(z.string()) });

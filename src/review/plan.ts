@@ -1,5 +1,4 @@
-import { Conflict, orConflict } from "../base/refusal";
-import type { Decoded } from "../base/text";
+import { Conflict, type Decoded, orConflict } from "../base";
 import type { Snapshot } from "../brain/brain";
 import { isWork } from "../brain/notes/note";
 import { sourceHash } from "./identity";

@@ -6,7 +6,7 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import type { Shared, SharedView } from "../brain/shared-view";
-import { listOf } from "../markdown/fields";
+import { listOf } from "../markdown";
 import { type Claim, claimSchema, type Evidence, evidenceSchema } from "./claims/claim";
 import { effectsOf, type Operation, operationSchema } from "./operations";
 import { notePath } from "./operations/definition";

@@ -1,14 +1,12 @@
 /** The one validator: invariants 3 to 5, when a proposal is queued and again when it is applied. */
 
-import { Conflict } from "../base/refusal";
+import { Conflict } from "../base";
 import type { Edge, Snapshot } from "../brain/brain";
 import { type Division, isArchive } from "../brain/notes/entries";
 import { isConflicted } from "../brain/notes/merge-conflicts";
 import { bodyOf, isEpisode, type Note } from "../brain/notes/note";
 import { isOwnAncestor } from "../brain/tree";
-import { withoutBullet, withoutHeadingMark } from "../markdown/lines";
-import { withoutLinkFolders } from "../markdown/links";
-import { comparable, findQuotation } from "../markdown/quotation";
+import { comparable, findQuotation, withoutBullet, withoutHeadingMark, withoutLinkFolders } from "../markdown";
 import type { Evidence } from "./claims/claim";
 import { effectsOf } from "./operations";
 import { withoutPassages } from "./operations/transfer";

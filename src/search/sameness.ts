@@ -2,8 +2,8 @@
  * Whether two texts say the same. The first three measures give how much two sets of words have in common, from 0 to 1.
  */
 
-import { addTo } from "../base/grouping";
-import { comparable } from "../markdown/quotation";
+import { addTo } from "../base";
+import { comparable } from "../markdown";
 import { termSet } from "./terms";
 
 /** The share of `part` that is in `whole`. */

@@ -1,5 +1,5 @@
 /**
- * `search/` finds texts by their words, and knows nothing of notes. This index answers two questions: what matches a
+ * The index answers two questions: what matches a
  * typed query (query-scores.ts), and what resembles this document (nearest.ts). To build it, a text is cut into terms
  * (terms.ts), each term gets a number (vocabulary.ts), and the numbers are counted (term-counts.ts). The counts lie in
  * flat typed arrays, since a large brain has millions of them. A document is known there by its place in key order.

@@ -6,7 +6,7 @@ import {
   MarkupKind,
   Range,
 } from "vscode-languageserver/node";
-import { counted } from "../base/wording";
+import { counted } from "../base";
 import type { Provenance } from "../engine/types/queries";
 import type { EditorNotes } from "./editor-notes";
 import { asMarkdown, offsetAt, positionAt } from "./text";

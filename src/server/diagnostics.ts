@@ -7,7 +7,7 @@ import {
   type Diagnostic,
   DiagnosticSeverity,
 } from "vscode-languageserver/node";
-import { addTo } from "../base/grouping";
+import { addTo } from "../base";
 import type { Fault } from "../engine/types/queries";
 import type { EditorNotes } from "./editor-notes";
 import { plain, positionAt } from "./text";

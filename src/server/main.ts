@@ -12,7 +12,7 @@ import {
   ResponseError,
   TextDocumentSyncKind,
 } from "vscode-languageserver/node";
-import { messageOf, Refusal } from "../base/refusal";
+import { messageOf, Refusal } from "../base";
 import { type Engine, openEngine } from "../engine";
 import { METHODS } from "../engine/api";
 import type { ModelPort, ModelReply } from "../model/port";

@@ -1,6 +1,6 @@
 /** What passes between the extension host and the language server. Both ends import this file. */
 import type { CancellationToken } from "vscode-languageserver";
-import type { RefusalCode } from "../base/refusal";
+import type { RefusalCode } from "../base";
 import type { CycleReport, Engine, EngineOptions, RunOptions } from "../engine";
 import type { HealthChanges } from "./health-changes";
 

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { basename } from "node:path";
-import { localDay } from "../base/dates";
+import { localDay } from "../base";
 import { asTime } from "./input/json";
 import { causeOf } from "./input/text";
 import { recordedWorkingFolder, Sidecars } from "./sidecars";

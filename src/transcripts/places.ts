@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { attempt, namesIn } from "../base/files";
+import { attempt, namesIn } from "../base";
 import { claudeProjectFolders } from "../brain/layouts/project-stores";
 import { asObject, asString } from "./input/json";
 

@@ -1,4 +1,4 @@
-import { parseDay } from "../base/dates";
+import { parseDay } from "../base";
 import { type Passage, parseTranscriptName, transcriptName } from "../brain/sources";
 import type { Conversation, Discovery, TranscriptFile } from "./transcript";
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
-import { messageOf } from "../base/refusal";
+import { messageOf } from "../base";
 import type { Dashboard } from "../engine/types/queries";
 import type { Session } from "./session";
 

@@ -8,8 +8,7 @@ import {
   State,
   TransportKind,
 } from "vscode-languageclient/node";
-import { attempt } from "../base/files";
-import { Refusal } from "../base/refusal";
+import { attempt, Refusal } from "../base";
 import type { CycleReport, CycleScope, HealthReport, Progress } from "../engine/types/engine";
 import type { ModelPort, ModelReply, ModelRequest } from "../model/port";
 import { pathsOf, type Roots } from "../server/brain-paths";

@@ -1,7 +1,7 @@
 /** Shows the brain's health, in full as a tree and in brief in the status bar. */
 
 import * as vscode from "vscode";
-import { counted } from "../base/wording";
+import { counted } from "../base";
 import { type HealthFinding, METRIC_NAMES, METRICS, type Metric, metricLabel } from "../brain/health/metrics";
 import type { Problem } from "../brain/notes/note";
 import type { HealthReport } from "../engine/types/engine";

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { counted } from "../base/wording";
+import { counted } from "../base";
 import type { HistoryEntry } from "../engine/types/engine";
 import type { CycleSummary, SourceAccount } from "../engine/types/queries";
 import type { EngineClient } from "./engine-client";

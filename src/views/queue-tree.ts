@@ -1,4 +1,4 @@
-import { counted } from "../base/wording";
+import { counted } from "../base";
 import type { Candidate, QueueItem } from "../engine/types/engine";
 import type { Evidence } from "../review/claims/claim";
 import { families, GROUPS, type Group, groupOf, type Round } from "./review-order";

@@ -6,7 +6,7 @@
 
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
-import { messageOf } from "../base/refusal";
+import { messageOf } from "../base";
 import type { Candidate, HealthReport, QueueItem } from "../engine/types/engine";
 import type { LastRun } from "../engine/types/queries";
 import { detectedBrain, requestedBrain } from "./brain-folder";

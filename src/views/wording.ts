@@ -1,8 +1,7 @@
 /** Puts cycles and queue items into words, so that every place that shows one says the same. */
 
 import type * as vscode from "vscode";
-import { stemOf } from "../base/names";
-import { counted } from "../base/wording";
+import { counted, stemOf } from "../base";
 import type { CycleReport, QueueItem } from "../engine/types/engine";
 import type { Evidence } from "../review/claims/claim";
 

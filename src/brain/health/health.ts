@@ -2,8 +2,8 @@
  * `health/` counts what is out of order in a brain, such as orphans, broken links and stale tasks, and sums it up in a
  * score. metrics.ts names the counts. A cycle measures many times, so scope.ts remembers which notes need a look.
  */
-import { daysBetween } from "../../base/dates";
-import { listOf } from "../../markdown/fields";
+import { daysBetween } from "../../base";
+import { listOf } from "../../markdown";
 import type { Snapshot } from "../brain";
 import { isOpen, isWork, type Note, type Problem } from "../notes/note";
 import { ancestorsOf, descendantsOf, parentCycles } from "../tree";

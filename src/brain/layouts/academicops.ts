@@ -1,5 +1,5 @@
-import { folderOf, legalStem, slug } from "../../base/names";
-import { firstText } from "../../markdown/fields";
+import { folderOf, legalStem, slug } from "../../base";
+import { firstText } from "../../markdown";
 import type { Description, Layout, LayoutDefinition, NoteFacts, Probe } from "../notes/layout";
 import type { NoteType } from "../notes/note";
 import { plainLayout, usualType, wikilink } from "./plain";

@@ -1,6 +1,5 @@
-import { legalStem, slug, stemOf } from "../../base/names";
-import { firstText } from "../../markdown/fields";
-import { yamlHeader } from "../../markdown/yaml";
+import { legalStem, slug, stemOf } from "../../base";
+import { firstText, yamlHeader } from "../../markdown";
 import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "../notes/layout";
 import type { Status } from "../notes/note";
 import { statusNamed, typeNamed } from "../notes/vocabulary";

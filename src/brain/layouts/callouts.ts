@@ -1,4 +1,4 @@
-import { codeBlocks } from "../../markdown/code";
+import { codeBlocks } from "../../markdown";
 import type { Observation, ObservationForm, PlacedObservation } from "../notes/observation";
 
 /** A source line: the source, then its date, speaker and "inferred" in brackets. */

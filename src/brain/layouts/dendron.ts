@@ -1,8 +1,5 @@
-import { dayInPath } from "../../base/dates";
-import { hashOf } from "../../base/hash";
-import { legalStem, slug } from "../../base/names";
-import { firstText } from "../../markdown/fields";
-import { yamlHeader } from "../../markdown/yaml";
+import { dayInPath, hashOf, legalStem, slug } from "../../base";
+import { firstText, yamlHeader } from "../../markdown";
 import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "../notes/layout";
 import type { NoteType, Status } from "../notes/note";
 import { typeNamed } from "../notes/vocabulary";

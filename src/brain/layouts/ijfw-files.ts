@@ -1,6 +1,6 @@
 /** The text of IJFW's journal, knowledge file and global facets. */
-import { parseDay } from "../../base/dates";
-import { comparable } from "../../markdown/quotation";
+import { parseDay } from "../../base";
+import { comparable } from "../../markdown";
 import type { Part } from "../notes/entries";
 import type { GlobalStore } from "../notes/memory";
 

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { stemOf } from "../../base/names";
+import { stemOf } from "../../base";
 import type { Archive, Dividing, Division, Part } from "../notes/entries";
 import type { Description, Layout, LayoutDefinition, NoteFacts, Probe, RaisedFlag } from "../notes/layout";
 import { type Filing, type GlobalStore, type Insertion, type NewEntry, SECOND_ROOT } from "../notes/memory";

@@ -5,9 +5,7 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { attempt } from "../../base/files";
-import { isMarkdown } from "../../base/names";
-import { Refusal } from "../../base/refusal";
+import { attempt, isMarkdown, Refusal } from "../../base";
 import type { Layout, LayoutDefinition, Probe } from "../notes/layout";
 import { academicOps } from "./academicops";
 import { backlog } from "./backlog";

@@ -1,7 +1,5 @@
-import { dayInPath, monthName } from "../../base/dates";
-import { legalStem } from "../../base/names";
-import { firstText } from "../../markdown/fields";
-import { readProperties } from "../../markdown/frontmatter";
+import { dayInPath, legalStem, monthName } from "../../base";
+import { firstText, readProperties } from "../../markdown";
 import type { Description, Layout, LayoutDefinition, Lookup, NewNote, NoteFacts, Probe } from "../notes/layout";
 import type { Note } from "../notes/note";
 import type { Observation, ObservationForm, PlacedObservation } from "../notes/observation";

@@ -1,5 +1,5 @@
 /** What the agents' memory stores have in common. They write a claim as its sentence, its source, then its quotation. */
-import { withoutLinks } from "../../markdown/links";
+import { withoutLinks } from "../../markdown";
 import type { Layout } from "../notes/layout";
 import type { Insertion, NewEntry } from "../notes/memory";
 import type { Observation, ObservationForm, PlacedObservation } from "../notes/observation";

@@ -1,7 +1,5 @@
-import { attempt } from "../../base/files";
-import { legalStem } from "../../base/names";
-import { type Fields, firstText } from "../../markdown/fields";
-import { yamlHeader } from "../../markdown/yaml";
+import { attempt, legalStem } from "../../base";
+import { type Fields, firstText, yamlHeader } from "../../markdown";
 import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "../notes/layout";
 import { plainLayout, usualType, wikilink } from "./plain";
 

@@ -1,6 +1,5 @@
-import { dayInPath } from "../../base/dates";
-import { legalStem, slug } from "../../base/names";
-import { sectionsOf } from "../../markdown/sections";
+import { dayInPath, legalStem, slug } from "../../base";
+import { sectionsOf } from "../../markdown";
 import { bySections, type Division } from "../notes/entries";
 import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "../notes/layout";
 import type { Filing, Insertion, NewEntry } from "../notes/memory";

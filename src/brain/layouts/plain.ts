@@ -1,9 +1,5 @@
-import { dayInPath } from "../../base/dates";
-import { legalStem, slug, stemOf, withoutExtension } from "../../base/names";
-import { firstText } from "../../markdown/fields";
-import { readFrontmatter } from "../../markdown/frontmatter";
-import { spellMarkdownLink, spellWikilink } from "../../markdown/links";
-import { yamlHeader } from "../../markdown/yaml";
+import { dayInPath, legalStem, slug, stemOf, withoutExtension } from "../../base";
+import { firstText, readFrontmatter, spellMarkdownLink, spellWikilink, yamlHeader } from "../../markdown";
 import type { Description, Layout, LayoutDefinition, Lookup, NewNote, NoteFacts } from "../notes/layout";
 import type { Note, NoteType } from "../notes/note";
 import { statusNamed, typeNamed } from "../notes/vocabulary";

@@ -1,7 +1,7 @@
 /** Where the agents keep their memory of a project. No note is opened. */
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
-import { attempt, namesIn } from "../../base/files";
+import { attempt, namesIn } from "../../base";
 
 export interface StorePlace {
   readonly label: string;

@@ -3,7 +3,7 @@
  * divide a file into sections or blocks, and then each of those is an entry.
  */
 
-import { sectionsOf } from "../../markdown/sections";
+import { sectionsOf } from "../../markdown";
 import { bodyOf, type Note } from "./note";
 
 /** One entry as its layout reads it from a file's text. */

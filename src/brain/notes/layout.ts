@@ -1,5 +1,4 @@
-import type { Fields } from "../../markdown/fields";
-import type { Header } from "../../markdown/frontmatter";
+import type { Fields, Header } from "../../markdown";
 import type { Dividing } from "./entries";
 import type { Filing, GlobalStore, NoteIndex, Startup } from "./memory";
 import type { Note, NoteType, Status } from "./note";

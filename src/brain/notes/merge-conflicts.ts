@@ -1,6 +1,5 @@
 /** What git leaves in a note that it could not merge. Until the person has chosen, neither side is what the note says. */
-import { blanked, withoutCode } from "../../markdown/code";
-import type { Fields } from "../../markdown/fields";
+import { blanked, type Fields, withoutCode } from "../../markdown";
 import type { Layout } from "./layout";
 import { type Note, PRIVATE_LINE } from "./note";
 

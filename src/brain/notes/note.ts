@@ -3,9 +3,8 @@
  * their entries and observations, and `Layout`, the questions that each tool's conventions answer.
  */
 
-import { hashOf } from "../../base/hash";
-import { type Fields, isTrue } from "../../markdown/fields";
-import type { Reference } from "../../markdown/links";
+import { hashOf } from "../../base";
+import { type Fields, isTrue, type Reference } from "../../markdown";
 
 export type NoteType =
   | "task"

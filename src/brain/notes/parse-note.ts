@@ -1,10 +1,17 @@
-import { dayInPath, dayOfStamp, parseDay } from "../../base/dates";
-import { stemOf } from "../../base/names";
-import type { Decoded } from "../../base/text";
-import { withoutCode } from "../../markdown/code";
-import { type Fields, listOf, textOf } from "../../markdown/fields";
-import { titleOf } from "../../markdown/lines";
-import { linksIn, type Reference, referenceIn, referenceTo, tagsIn, unbracketed } from "../../markdown/links";
+import { type Decoded, dayInPath, dayOfStamp, parseDay, stemOf } from "../../base";
+import {
+  type Fields,
+  linksIn,
+  listOf,
+  type Reference,
+  referenceIn,
+  referenceTo,
+  tagsIn,
+  textOf,
+  titleOf,
+  unbracketed,
+  withoutCode,
+} from "../../markdown";
 import type { Layout } from "./layout";
 import { CONFLICT_PROBLEM, cautiousFields, holdsConflict, withoutConflicts } from "./merge-conflicts";
 import type { Note } from "./note";

@@ -3,7 +3,7 @@
  * agent's session, through which every one of its calls gets the brain.
  */
 import { randomBytes } from "node:crypto";
-import { messageOf, Refusal } from "../../base/refusal";
+import { messageOf, Refusal } from "../../base";
 import { redact } from "../../model/secrets/redact";
 import type { OpenBrain } from "../open/open-brain";
 import type { EngineOptions } from "../types/engine";

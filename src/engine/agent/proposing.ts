@@ -1,7 +1,5 @@
 /** An agent's proposals. They pass the checks that a model's do, and then the same validator. */
-import { daysBetween } from "../../base/dates";
-import { Refusal } from "../../base/refusal";
-import { clipped, oneLine } from "../../base/wording";
+import { clipped, daysBetween, oneLine, Refusal } from "../../base";
 import { isEpisode, isOpen, isWork, type Note } from "../../brain/notes/note";
 import type { Source } from "../../brain/sources";
 import { redact } from "../../model/secrets/redact";

@@ -1,8 +1,6 @@
 /** An agent's questions about the brain: its figures, faults, duplicates and queue, and a search of its notes. */
 
-import { fold } from "../../base/names";
-import { Refusal } from "../../base/refusal";
-import { clipped, oneLine } from "../../base/wording";
+import { clipped, fold, oneLine, Refusal } from "../../base";
 import { byMetric, type Metric } from "../../brain/health/metrics";
 import { isWork, type Note, type NoteType } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";

@@ -1,5 +1,4 @@
-import { Refusal } from "../../base/refusal";
-import { counted } from "../../base/wording";
+import { counted, Refusal } from "../../base";
 import { bodyHash, bodyOf, type Note } from "../../brain/notes/note";
 import { transcriptName } from "../../brain/sources";
 import { redact } from "../../model/secrets/redact";

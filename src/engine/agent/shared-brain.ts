@@ -1,9 +1,7 @@
 /** The brain without its private notes, in pages. */
 
 import * as z from "zod";
-import { fold } from "../../base/names";
-import { Refusal } from "../../base/refusal";
-import { clipped } from "../../base/wording";
+import { clipped, fold, Refusal } from "../../base";
 import { byMetric, type Metric } from "../../brain/health/metrics";
 import { isOpen, isWork, type Note } from "../../brain/notes/note";
 import type { Shared, SharedView } from "../../brain/shared-view";

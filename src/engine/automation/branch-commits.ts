@@ -1,6 +1,5 @@
 /** Turns the queue into commits, in a scratch copy: the same renderer, validator and writer, and none of the user's files. */
-import { hashOf } from "../../base/hash";
-import { counted } from "../../base/wording";
+import { counted, hashOf } from "../../base";
 import type { Shared } from "../../brain/shared-view";
 import type { Repository } from "../../git/repository";
 import { ScratchCheckout } from "../../git/scratch-checkout";

@@ -1,8 +1,6 @@
 /** What pull requests' branches hold that a cycle must know: what was read, what was proposed, and the text of the open pull request. */
 import type * as z from "zod";
-import { attempt } from "../../base/files";
-import { isMarkdown } from "../../base/names";
-import { Refusal } from "../../base/refusal";
+import { attempt, isMarkdown, Refusal } from "../../base";
 import { changesBetween, type TreeChange } from "../../git/changes";
 import { Repository } from "../../git/repository";
 import { type Decision, decisionSchema } from "../../review/decision";

@@ -1,5 +1,5 @@
 /** The branches that `pr` has made, and what became of each. */
-import { Refusal } from "../../base/refusal";
+import { Refusal } from "../../base";
 import type { GitHub, PullRequest } from "../../git/github";
 import { REMOTE, type Repository } from "../../git/repository";
 import type { GitHubAccess } from "../types/automation";

@@ -1,5 +1,5 @@
 /** Opt-in commits on the current branch. A commit that fails never takes back the decision. */
-import { Refusal } from "../../base/refusal";
+import { Refusal } from "../../base";
 import type { Shared } from "../../brain/shared-view";
 import { uncommitted } from "../../git/changes";
 import { commitFiles } from "../../git/current-branch";

@@ -3,8 +3,7 @@
  * pull requests. This file pulls before a cycle's phases, and accepts, commits and pushes after them.
  */
 
-import { Refusal } from "../../base/refusal";
-import { counted } from "../../base/wording";
+import { counted, Refusal } from "../../base";
 import { pull, push } from "../../git/current-branch";
 import { Repository } from "../../git/repository";
 import { filesOf, type Proposal } from "../../review/proposal";

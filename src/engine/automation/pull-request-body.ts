@@ -1,4 +1,4 @@
-import { clipped, counted } from "../../base/wording";
+import { clipped, counted } from "../../base";
 import { type Figures, METRIC_NAMES, METRICS } from "../../brain/health/metrics";
 import { inertMarkdown } from "../../git/inert";
 import type { BranchCommit } from "../../review/commit-message";

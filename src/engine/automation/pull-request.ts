@@ -1,8 +1,6 @@
 /** `pr`: the queue becomes a branch, and the branch a pull request. */
 
-import { isMarkdown } from "../../base/names";
-import { Refusal } from "../../base/refusal";
-import { counted } from "../../base/wording";
+import { counted, isMarkdown, Refusal } from "../../base";
 import { measureHealth } from "../../brain/health/health";
 import { changesBetween, messagesBetween } from "../../git/changes";
 import type { PullRequest } from "../../git/github";

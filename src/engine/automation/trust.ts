@@ -1,7 +1,6 @@
 /** What may be accepted without the person, and the evidence for letting more be. */
 
-import { Refusal } from "../../base/refusal";
-import { counted } from "../../base/wording";
+import { counted, Refusal } from "../../base";
 import { isGovernance } from "../../brain/governance";
 import type { Settings } from "../../phases/shared/settings";
 import { placeOf } from "../../review/claims/claim";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { hashOf } from "../../base/hash";
+import { hashOf } from "../../base";
 import type { Note } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
 import { embeddingText } from "../../brain/text-indexes";

@@ -1,7 +1,6 @@
 /** Mail and calendar servers share no schema, so arguments are fitted to each tool and results are read loosely. */
 import * as z from "zod";
-import { parseDay } from "../../base/dates";
-import { attempt } from "../../base/files";
+import { attempt, parseDay } from "../../base";
 import type { Enquiry, MailItem } from "../../phases/shared/outside";
 
 const ITEMS_READ = 500;

@@ -5,10 +5,7 @@
 
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { once } from "../../base/grouping";
-import { isMarkdown } from "../../base/names";
-import { Refusal } from "../../base/refusal";
-import { readNoteFile } from "../../base/text";
+import { isMarkdown, once, Refusal, readNoteFile } from "../../base";
 import { plainLayout } from "../../brain/layouts/plain";
 import type { GlobalStore } from "../../brain/notes/memory";
 import type { Note } from "../../brain/notes/note";

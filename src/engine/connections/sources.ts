@@ -1,6 +1,6 @@
 /** From the name that a person, a script or an agent gives a source to the source itself. */
 
-import { Refusal } from "../../base/refusal";
+import { Refusal } from "../../base";
 import { noteNamed, noteSource, parseTranscriptName, type Source, transcriptName } from "../../brain/sources";
 import { partsOf, type TurnPart, turnsIn } from "../../phases/shared/pieces";
 import { transcriptNamed } from "../../transcripts/source";

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { localDay } from "../../base/dates";
+import { localDay } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { measureHealth } from "../../brain/health/health";
 import type { Figures, Health } from "../../brain/health/metrics";
@@ -17,7 +17,7 @@ import {
   readDecisions,
   readQueue,
 } from "../../review/state/records";
-import { Vocabulary } from "../../search/vocabulary";
+import { Vocabulary } from "../../search";
 import { type BranchRecords, NO_BRANCH_RECORDS, overlayPullRequest } from "../automation/branch-records";
 import { outsideOf } from "../connections/outside";
 import type { OpenBrain } from "../open/open-brain";

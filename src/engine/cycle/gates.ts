@@ -2,7 +2,7 @@
 
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { counted } from "../../base/wording";
+import { counted } from "../../base";
 import { probeOf } from "../../brain/layouts";
 import { holdsBlocks, standingEntries } from "../../brain/notes/entries";
 import { isEpisode, isWork } from "../../brain/notes/note";

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
-import { counted } from "../../base/wording";
-import { escapeMarkup } from "../../markdown/inline";
+import { counted } from "../../base";
+import { escapeMarkup } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
 import { PHASES } from "../../phases";
 import type { CycleScope, JournalLines, JournalSection } from "../../phases/shared/phase";

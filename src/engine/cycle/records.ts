@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { addTo } from "../../base/grouping";
+import { addTo } from "../../base";
 import type { Notebook, Readings } from "../../phases/shared/phase";
 import type { CycleRecord, Reading } from "../../review/state/records";
 import type { State } from "../../review/state/state";

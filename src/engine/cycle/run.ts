@@ -4,8 +4,7 @@
  */
 
 import { setImmediate as breathe } from "node:timers/promises";
-import { messageOf, Refusal } from "../../base/refusal";
-import { counted } from "../../base/wording";
+import { counted, messageOf, Refusal } from "../../base";
 import { redact } from "../../model/secrets/redact";
 import { PHASES, phasesFor, reasonToSkip } from "../../phases";
 import type { Candidate, Phase, PhaseContext, PhaseResult } from "../../phases/shared/phase";

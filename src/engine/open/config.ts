@@ -1,6 +1,5 @@
 import { join } from "node:path";
-import { messageOf, Refusal } from "../../base/refusal";
-import { readNoteFile } from "../../base/text";
+import { messageOf, Refusal, readNoteFile } from "../../base";
 import { SETTINGS, type Settings } from "../../phases/shared/settings";
 import { STATE_FOLDER } from "../../review/state/boundary";
 import { checkVersion } from "../../review/state/state";

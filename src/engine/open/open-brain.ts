@@ -1,9 +1,7 @@
 /** `open/` opens a folder as a brain: it reads the settings and picks the layout. Every engine method starts here. */
 
 import { realpathSync, statSync } from "node:fs";
-import { localDay } from "../../base/dates";
-import { Refusal } from "../../base/refusal";
-import { type Decoded, readNoteFile } from "../../base/text";
+import { type Decoded, localDay, Refusal, readNoteFile } from "../../base";
 import type { Brain } from "../../brain/brain";
 import { Folder } from "../../brain/folder";
 import { measureHealth } from "../../brain/health/health";
@@ -18,7 +16,7 @@ import { gitDates } from "../../git/history";
 import { guidancePath, type Settings } from "../../phases/shared/settings";
 import { Boundary } from "../../review/state/boundary";
 import { isInterrupted, State } from "../../review/state/state";
-import type { TextIndex } from "../../search/text-index";
+import type { TextIndex } from "../../search";
 import type { EngineOptions } from "../types/engine";
 import { readSettings } from "./config";
 

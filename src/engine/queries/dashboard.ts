@@ -1,4 +1,4 @@
-import { addTo } from "../../base/grouping";
+import { addTo } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { type Health, METRIC_NAMES, METRICS, type Metric, metricLabel } from "../../brain/health/metrics";
 import { isEpisode, isKnowledge, isOpen, isWork, type Note } from "../../brain/notes/note";

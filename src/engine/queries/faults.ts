@@ -1,6 +1,6 @@
 /** What is broken in a note by anyone's standard. Unwritten pages, orphans and flat tasks are counted by `health` instead. */
 
-import { Refusal } from "../../base/refusal";
+import { Refusal } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { isKnowledge, isOpen, isWork, type Note } from "../../brain/notes/note";
 import { observationsOf } from "../../brain/sources";

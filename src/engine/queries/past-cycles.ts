@@ -2,7 +2,7 @@
 
 import { existsSync } from "node:fs";
 import * as z from "zod";
-import { Refusal } from "../../base/refusal";
+import { Refusal } from "../../base";
 import { claimsOf, type Proposal } from "../../review/proposal";
 import { STATE_FOLDER } from "../../review/state/boundary";
 import { readCycles, readHistory, readQueue } from "../../review/state/records";

@@ -1,10 +1,10 @@
 /** The proposed side of a diff, as an editor shows and changes it. */
 import { diffArrays } from "diff";
-import { Refusal } from "../../base/refusal";
+import { Refusal } from "../../base";
 import { isEpisode } from "../../brain/notes/note";
 import type { PlacedObservation } from "../../brain/notes/observation";
 import { parseTranscriptName, sourceNote } from "../../brain/sources";
-import { comparable, findQuotation } from "../../markdown/quotation";
+import { comparable, findQuotation } from "../../markdown";
 import { claimKey } from "../../review/claims/claim";
 import { mergeText } from "../../review/merge-text";
 import { claimsOf, filesOf } from "../../review/proposal";

@@ -4,7 +4,7 @@ import type { Snapshot } from "../../brain/brain";
 import { isEpisode, isOpen, isWork } from "../../brain/notes/note";
 import type { PlacedObservation } from "../../brain/notes/observation";
 import { parseTranscriptName, sourceNote, transcriptName } from "../../brain/sources";
-import { findQuotation } from "../../markdown/quotation";
+import { findQuotation } from "../../markdown";
 import { canEdit } from "../../phases/shared/changes";
 import { SourceIndex } from "../../review/known";
 import { claimsOf } from "../../review/proposal";

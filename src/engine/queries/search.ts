@@ -1,10 +1,9 @@
-import { messageOf, Refusal } from "../../base/refusal";
+import { messageOf, Refusal } from "../../base";
 import { isWork, type Note } from "../../brain/notes/note";
 import { noteNamed } from "../../brain/sources";
 import { documentOf } from "../../brain/text-indexes";
 import { canTakeClaims } from "../../phases/knowledge/topics";
-import type { Ranked } from "../../search/text-index";
-import { dot, meaningScore } from "../../search/vector-index";
+import { dot, meaningScore, type Ranked } from "../../search";
 import { embeddingsOf } from "../connections/embedding-cache";
 import type { OpenBrain } from "../open/open-brain";
 import type { Match } from "../types/engine";

@@ -1,6 +1,5 @@
 /** The person's answer to a question. Callers hold the write lock. */
-import { Refusal } from "../../base/refusal";
-import { counted, recounted } from "../../base/wording";
+import { counted, Refusal, recounted } from "../../base";
 import { toProposal, withCurrentBasis } from "../../review/identity";
 import { type Choice, filesOf } from "../../review/proposal";
 import { decide } from "../../review/state/decide";

@@ -1,5 +1,5 @@
 /** Accepting and rejecting. Callers hold the write lock. */
-import { Refusal } from "../../base/refusal";
+import { Refusal } from "../../base";
 import { withCurrentBasis } from "../../review/identity";
 import type { Plan } from "../../review/plan";
 import { type FileChange, filesOf, type Proposal } from "../../review/proposal";

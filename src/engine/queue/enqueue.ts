@@ -1,6 +1,6 @@
 /** The one way into the queue for all that is proposed outside a cycle: by the person, a script or an agent. */
 
-import { Refusal } from "../../base/refusal";
+import { Refusal } from "../../base";
 import type { PhaseContext } from "../../phases/shared/phase";
 import type { Draft, Proposal } from "../../review/proposal";
 import { readDecisions } from "../../review/state/records";

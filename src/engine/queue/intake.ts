@@ -1,5 +1,4 @@
-import { addTo } from "../../base/grouping";
-import { orConflict } from "../../base/refusal";
+import { addTo, orConflict } from "../../base";
 import type { Brain, Snapshot } from "../../brain/brain";
 import { redact } from "../../model/secrets/redact";
 import type { QueueView } from "../../phases/shared/phase";

@@ -1,6 +1,6 @@
 /** Moving one task to another parent on request. */
 
-import { Refusal } from "../../base/refusal";
+import { Refusal } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { isOpen, isWork, type Note, type NoteType } from "../../brain/notes/note";
 import { documentOf } from "../../brain/text-indexes";
@@ -8,7 +8,7 @@ import { descendantsOf } from "../../brain/tree";
 import { set } from "../../phases/shared/changes";
 import { reparentDraft } from "../../phases/tasks/parents";
 import { type Draft, isPrecondition, type Proposal } from "../../review/proposal";
-import { rankParents } from "../../search/parent-votes";
+import { rankParents } from "../../search";
 import { noteAt, type OpenBrain } from "../open/open-brain";
 import type { QueueItem } from "../types/engine";
 import type { ParentOption } from "../types/queries";

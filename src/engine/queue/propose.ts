@@ -1,13 +1,9 @@
 /** Knowledge notes that a script, an agent or the person proposes. All are verified as a model's claims are. */
 import * as z from "zod";
-import { Refusal } from "../../base/refusal";
-import { oneLine } from "../../base/wording";
+import { oneLine, Refusal } from "../../base";
 import { isWork } from "../../brain/notes/note";
 import type { Source } from "../../brain/sources";
-import { withoutBold } from "../../markdown/inline";
-import { withoutQuoteMarks } from "../../markdown/lines";
-import { withoutLinks } from "../../markdown/links";
-import { widen } from "../../markdown/quotation";
+import { widen, withoutBold, withoutLinks, withoutQuoteMarks } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
 import { asTitle, destinationOf, noteDraft } from "../../phases/knowledge/topics";
 import type { Claim } from "../../review/claims/claim";

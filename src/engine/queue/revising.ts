@@ -1,8 +1,7 @@
 /** The person's changes to what is pending. Callers hold the write lock. */
 
-import { compareDays } from "../../base/dates";
-import { orConflict, Refusal } from "../../base/refusal";
-import { listOf } from "../../markdown/fields";
+import { compareDays, orConflict, Refusal } from "../../base";
+import { listOf } from "../../markdown";
 import { PHASES } from "../../phases";
 import { withClaimsRecounted } from "../../phases/knowledge/topics";
 import { type Claim, claimKey, type Evidence } from "../../review/claims/claim";

@@ -3,8 +3,7 @@
  * and undoing. Each request starts by reading the queue from disk, here.
  */
 
-import { hashOf } from "../../base/hash";
-import { Refusal } from "../../base/refusal";
+import { hashOf, Refusal } from "../../base";
 import type { Decision } from "../../review/decision";
 import type { ReadFile } from "../../review/operations/definition";
 import { type Plan, type PlanningContext, planFor } from "../../review/plan";

@@ -1,7 +1,6 @@
 /** The decisions that stand, and taking them back. Callers of `undo` hold the write lock. */
 
-import { isMarkdown } from "../../base/names";
-import { orConflict, Refusal } from "../../base/refusal";
+import { isMarkdown, orConflict, Refusal } from "../../base";
 import { changesBetween } from "../../git/changes";
 import { Repository } from "../../git/repository";
 import { soleAcceptedTitle } from "../../review/commit-message";

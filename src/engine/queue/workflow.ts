@@ -1,4 +1,4 @@
-import { Refusal } from "../../base/refusal";
+import { Refusal } from "../../base";
 import { Repository } from "../../git/repository";
 import { toProposal } from "../../review/identity";
 import type { Operation } from "../../review/proposal";

@@ -1,7 +1,6 @@
 /** The answers that an agent gets. */
 import type { Figures } from "../../brain/health/metrics";
 import type { NoteType, Status } from "../../brain/notes/note";
-
 import type { Kind } from "../../review/proposal";
 
 export interface Paging {

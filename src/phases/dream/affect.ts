@@ -4,8 +4,7 @@
  */
 
 import * as z from "zod";
-import { hashOf } from "../../base/hash";
-import { counted } from "../../base/wording";
+import { counted, hashOf } from "../../base";
 import type { TranscriptFile } from "../../transcripts/transcript";
 import type { PhaseContext } from "../shared/phase";
 import type { Settings } from "../shared/settings";

@@ -3,8 +3,7 @@
  * pattern becomes a note that cites its episodes, or else links to them from the note that states it already.
  */
 
-import { hashOf } from "../../base/hash";
-import { counted, oneLine } from "../../base/wording";
+import { counted, hashOf, oneLine } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { holdsBlocks } from "../../brain/notes/entries";
 import { isEpisode } from "../../brain/notes/note";

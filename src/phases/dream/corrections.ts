@@ -1,6 +1,6 @@
 /** The signs by which code knows that a person is correcting their agent. The words that it knows are English. */
 
-import { withoutPasted } from "../../markdown/inline";
+import { withoutPasted } from "../../markdown";
 import type { Turn } from "../../transcripts/transcript";
 
 export const SCALARS = ["frustration", "doubt", "repetition"] as const;

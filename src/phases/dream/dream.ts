@@ -4,8 +4,7 @@
  * loops and the affect. What it proposes waits for a person, and the rest goes in the notebook and the journal.
  */
 
-import { compareDays } from "../../base/dates";
-import { counted } from "../../base/wording";
+import { compareDays, counted } from "../../base";
 import type { Shared } from "../../brain/shared-view";
 import { countQueued } from "../shared/pending";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";

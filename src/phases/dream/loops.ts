@@ -5,16 +5,23 @@
  */
 
 import * as z from "zod";
-import { stemOf } from "../../base/names";
-import { counted } from "../../base/wording";
+import { counted, stemOf } from "../../base";
 import { bodyOf, isEpisode, isWork, type Note } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
 import { noteSource, ORIGINS } from "../../brain/sources";
-import { type Block, outlineOf } from "../../markdown/blocks";
-import { strikeMarkIn } from "../../markdown/inline";
-import { checkBoxOf, finishedForms, withoutOpenBox } from "../../markdown/items";
-import { headingLevel, isComment, isHeading } from "../../markdown/lines";
-import { comparable, findQuotation } from "../../markdown/quotation";
+import {
+  type Block,
+  checkBoxOf,
+  comparable,
+  findQuotation,
+  finishedForms,
+  headingLevel,
+  isComment,
+  isHeading,
+  outlineOf,
+  strikeMarkIn,
+  withoutOpenBox,
+} from "../../markdown";
 import { redact } from "../../model/secrets/redact";
 import type { Evidence } from "../../review/claims/claim";
 import { verifyQuotation } from "../../review/claims/verify";

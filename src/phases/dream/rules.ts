@@ -4,7 +4,7 @@
  */
 
 import * as z from "zod";
-import { clipped, counted, oneLine } from "../../base/wording";
+import { clipped, counted, oneLine } from "../../base";
 import { redact } from "../../model/secrets/redact";
 import { type Claim, type Evidence, placeOf } from "../../review/claims/claim";
 import { unsupported } from "../../review/claims/support";

@@ -1,17 +1,16 @@
 /** Which notes a dream is about: what is new, and the older notes nearest to it. */
 
-import { compareDays } from "../../base/dates";
-import { hashOf } from "../../base/hash";
+import { compareDays, hashOf } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { type Entry, holdsBlocks, standingEntries } from "../../brain/notes/entries";
 import { bodyHash, isEpisode, isKnowledge, isWork, type Note } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
 import { blockPassage, noteSource, quotableBody } from "../../brain/sources";
 import { documentOf } from "../../brain/text-indexes";
-import { hasProse, isComment, withoutTitle } from "../../markdown/lines";
+import { hasProse, isComment, withoutTitle } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
 import { filesOf } from "../../review/proposal";
-import { termSet, terms } from "../../search/terms";
+import { termSet, terms } from "../../search";
 import { CONSOLIDATOR_FILE } from "../knowledge/episodes";
 import { byPath, filesOfBlocks } from "../shared/notes";
 import type { PhaseContext } from "../shared/phase";

@@ -1,5 +1,5 @@
 /** Which turns a dream is about: corrections first, then how each conversation ended, then whatever else fits. */
-import { addDays } from "../../base/dates";
+import { addDays } from "../../base";
 import { transcriptName } from "../../brain/sources";
 import { redact } from "../../model/secrets/redact";
 import type { PhaseContext, PhaseResult } from "../shared/phase";

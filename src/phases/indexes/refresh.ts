@@ -4,16 +4,11 @@
  * instead.
  */
 
-import { hashOf } from "../../base/hash";
-import { folderOf, stemOf } from "../../base/names";
-import { clipped, counted, oneLine } from "../../base/wording";
+import { clipped, counted, folderOf, hashOf, oneLine, stemOf } from "../../base";
 import { filesKeptByHand } from "../../brain/governance";
 import { markdownLink } from "../../brain/layouts/plain";
 import { isEpisode, type Note } from "../../brain/notes/note";
-import { withoutCode } from "../../markdown/code";
-import { firstText } from "../../markdown/fields";
-import { withoutCommentMarks } from "../../markdown/inline";
-import { withoutWikilinkMarks } from "../../markdown/links";
+import { firstText, withoutCode, withoutCommentMarks, withoutWikilinkMarks } from "../../markdown";
 import { vacatesPath } from "../../review/operations";
 import { filesOf, type Operation } from "../../review/proposal";
 import { byPath, notesWhere } from "../shared/notes";

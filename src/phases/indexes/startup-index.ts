@@ -3,13 +3,11 @@
  * ones removed. What is over the agent's limit moves to a second file, the overflow.
  */
 
-import { hashOf } from "../../base/hash";
-import { isMarkdown } from "../../base/names";
-import { counted } from "../../base/wording";
+import { counted, hashOf, isMarkdown } from "../../base";
 import { indexFiles } from "../../brain/notes/layout";
 import { type NoteIndex, overrun } from "../../brain/notes/memory";
 import { isKnowledge, type Note } from "../../brain/notes/note";
-import { endOfItem } from "../../markdown/lists";
+import { endOfItem } from "../../markdown";
 import { entryLine, indexLines, mentions, withLine, withoutNote } from "../../review/operations/index-lines";
 import { withoutPassages } from "../../review/operations/transfer";
 import type { Choice, Operation, TransferOperation } from "../../review/proposal";

@@ -1,7 +1,7 @@
 /** The `backfill` phase summarises each transcript that has no summary, and updates one whose transcript has grown. */
 
 import * as z from "zod";
-import { counted } from "../../base/wording";
+import { counted } from "../../base";
 import type { SessionSummary } from "../../transcripts/transcript";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 import { spoken } from "../shared/pieces";

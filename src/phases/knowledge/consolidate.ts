@@ -3,7 +3,7 @@
  * `mine` for transcripts. `replay` ranks what to read first, and `backfill` summarises sessions.
  */
 
-import { counted } from "../../base/wording";
+import { counted } from "../../base";
 import { isEpisode } from "../../brain/notes/note";
 import { filesOfBlocks } from "../shared/notes";
 import { countQueued } from "../shared/pending";

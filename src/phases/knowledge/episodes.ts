@@ -1,8 +1,6 @@
 /** Which episodes wait to be consolidated, and how a model reads them. */
 
-import { compareDays, daysBetween } from "../../base/dates";
-import { hashOf } from "../../base/hash";
-import { counted } from "../../base/wording";
+import { compareDays, counted, daysBetween, hashOf } from "../../base";
 import { type Entry, entriesOf } from "../../brain/notes/entries";
 import { bodyHash, bodyOf, isWork, type Note } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";

@@ -1,7 +1,7 @@
 /** The prompts and schemas by which a model takes claims from a source, and what it is first told of the brain. */
 
 import * as z from "zod";
-import { clipped } from "../../base/wording";
+import { clipped } from "../../base";
 import { entriesOf, holdsBlocks } from "../../brain/notes/entries";
 import type { Filing } from "../../brain/notes/memory";
 import { isOpen } from "../../brain/notes/note";
@@ -9,7 +9,7 @@ import type { Shared } from "../../brain/shared-view";
 import { observationsOf } from "../../brain/sources";
 import type { Inquiry } from "../../model/judge";
 import { redact } from "../../model/secrets/redact";
-import { termSet, terms } from "../../search/terms";
+import { termSet, terms } from "../../search";
 import { brainTools } from "../shared/asking";
 import { standingKnowledge } from "../shared/notes";
 import { pendingOperations } from "../shared/pending";

@@ -3,17 +3,14 @@
  * repair its faults once, and proposes what passes as one note for each topic. The report lists the rest.
  */
 
-import { compareDays } from "../../base/dates";
-import { slug } from "../../base/names";
+import { compareDays, slug } from "../../base";
 import { isConflicted } from "../../brain/notes/merge-conflicts";
 import type { Passage } from "../../brain/sources";
-import { outlineOf } from "../../markdown/blocks";
-import { isCodeSpan } from "../../markdown/inline";
+import { isCodeSpan, outlineOf } from "../../markdown";
 import { type Claim, placeOf } from "../../review/claims/claim";
 import { type FailedCheck, verifyClaim } from "../../review/claims/verify";
 import { remember } from "../../review/known";
-import { agreement } from "../../search/sameness";
-import { termSet, terms } from "../../search/terms";
+import { agreement, termSet, terms } from "../../search";
 import { countQueued } from "../shared/pending";
 import type { PhaseContext, Setback } from "../shared/phase";
 import { element, joined, type PromptText, type ShownSource, shown, steering } from "../shared/prompt";

@@ -1,15 +1,14 @@
 /** Proposes entries for the global store, which the user's projects share, if the user has granted its folder. */
 
 import * as z from "zod";
-import { clipped, counted, oneLine } from "../../base/wording";
+import { clipped, counted, oneLine } from "../../base";
 import { type Entry, standingEntries } from "../../brain/notes/entries";
 import type { GlobalStore } from "../../brain/notes/memory";
 import { isKnowledge } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
 import { type Evidence, placeOf } from "../../review/claims/claim";
 import type { Choice } from "../../review/proposal";
-import { coverage, mayAgree } from "../../search/sameness";
-import { termSet } from "../../search/terms";
+import { coverage, mayAgree, termSet } from "../../search";
 import { blockEvidence, choice, noChange, withCause } from "../shared/changes";
 import { filesOfBlocks } from "../shared/notes";
 import type { GlobalKnowledge } from "../shared/outside";

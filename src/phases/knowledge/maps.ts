@@ -1,11 +1,9 @@
 /** A map of content lists the knowledge notes on one subject. Code makes it, from each note's own first words. */
 
-import { folderOf, slug } from "../../base/names";
-import { clipped, counted, oneLine } from "../../base/wording";
+import { clipped, counted, folderOf, oneLine, slug } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import type { Note } from "../../brain/notes/note";
-import { endsInBullet } from "../../markdown/lines";
-import { withoutLinks } from "../../markdown/links";
+import { endsInBullet, withoutLinks } from "../../markdown";
 import type { Evidence } from "../../review/claims/claim";
 import { type Draft, filesOf } from "../../review/proposal";
 import { identicalNotes, notesWhere, standingKnowledge } from "../shared/notes";

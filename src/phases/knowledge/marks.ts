@@ -1,12 +1,21 @@
 /** Finds what a writer marked as worth keeping, such as "Decision: …", a callout, or the items under "Lessons". */
 
 import { MARK_WORD } from "../../brain/layouts/memory";
-import { type Block, outlineOf } from "../../markdown/blocks";
-import { SYNTAX, strikeMarkIn, withoutCodeSpans } from "../../markdown/inline";
-import { calloutOf, checkBoxOf, followsAdmonition, mayHoldCallout } from "../../markdown/items";
-import { headingLevel } from "../../markdown/lines";
-import { withoutLinks, withoutWholeLinks } from "../../markdown/links";
-import { isSubstantial } from "../../markdown/quotation";
+import {
+  type Block,
+  calloutOf,
+  checkBoxOf,
+  followsAdmonition,
+  headingLevel,
+  isSubstantial,
+  mayHoldCallout,
+  outlineOf,
+  SYNTAX,
+  strikeMarkIn,
+  withoutCodeSpans,
+  withoutLinks,
+  withoutWholeLinks,
+} from "../../markdown";
 
 export interface Mark {
   readonly label: string;

@@ -1,6 +1,6 @@
 /** The `mine` phase takes claims from transcripts: what conversations settled, and nobody wrote down. */
 
-import { counted } from "../../base/wording";
+import { counted } from "../../base";
 import { transcriptName } from "../../brain/sources";
 import type { TranscriptFile } from "../../transcripts/transcript";
 import { type Candidate, limit, type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";

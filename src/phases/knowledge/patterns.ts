@@ -3,10 +3,9 @@
  * its occasions are checked, compared with what is known, and proposed.
  */
 
-import { compareDays } from "../../base/dates";
-import { clipped } from "../../base/wording";
+import { clipped, compareDays } from "../../base";
 import { holdsBlocks } from "../../brain/notes/entries";
-import { comparable } from "../../markdown/quotation";
+import { comparable } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
 import { type Claim, type Evidence, placeOf } from "../../review/claims/claim";
 import { unsupported } from "../../review/claims/support";

@@ -1,16 +1,15 @@
 /** A model reads the topics that recur in a journal, and names their patterns. `recurring.ts` finds those topics. */
 
 import * as z from "zod";
-import { counted } from "../../base/wording";
+import { counted } from "../../base";
 import { bodyOf } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
 import { blockPassage } from "../../brain/sources";
-import { proseLines } from "../../markdown/lines";
+import { proseLines } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
 import type { Claim } from "../../review/claims/claim";
 import { verifyClaim } from "../../review/claims/verify";
-import { coverage } from "../../search/sameness";
-import { termSet } from "../../search/terms";
+import { coverage, termSet } from "../../search";
 import { blockEvidence } from "../shared/changes";
 import { limit, type PhaseContext, type Step } from "../shared/phase";
 import { element, joined, type PromptText, safeLine, shown, steering } from "../shared/prompt";

@@ -3,15 +3,12 @@
  * grouped by topic, and only a topic that recurs over several sessions is shown to a model.
  */
 
-import { addTo } from "../../base/grouping";
-import { hashOf } from "../../base/hash";
+import { addTo, hashOf } from "../../base";
 import { type Entry, entriesOf, standingEntries } from "../../brain/notes/entries";
 import { isEpisode, isKnowledge } from "../../brain/notes/note";
-import { comparable, isSubstantial } from "../../markdown/quotation";
+import { comparable, isSubstantial } from "../../markdown";
 import { REPEATS } from "../../review/known";
-import { coverage } from "../../search/sameness";
-import { termSet } from "../../search/terms";
-import { TextIndex } from "../../search/text-index";
+import { coverage, TextIndex, termSet } from "../../search";
 import { filesOfBlocks } from "../shared/notes";
 import { leaving } from "../shared/pending";
 import type { PhaseContext } from "../shared/phase";

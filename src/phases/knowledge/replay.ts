@@ -4,16 +4,11 @@
  */
 
 import * as z from "zod";
-import { addDays, compareDays, parseDay } from "../../base/dates";
-import { clipped, counted, oneLine } from "../../base/wording";
+import { addDays, clipped, compareDays, counted, oneLine, parseDay } from "../../base";
 import { isEpisode, type Note } from "../../brain/notes/note";
 import { quotableBody } from "../../brain/sources";
-import { isHeading } from "../../markdown/lines";
-import { withoutLinks } from "../../markdown/links";
-import { type Line, LineIndex } from "../../search/line-index";
-import { recurringPhrases } from "../../search/phrases";
-import { termSet, terms } from "../../search/terms";
-import type { Vocabulary } from "../../search/vocabulary";
+import { isHeading, withoutLinks } from "../../markdown";
+import { type Line, LineIndex, recurringPhrases, termSet, terms, type Vocabulary } from "../../search";
 import { type Phase, type PhaseContext, type PhaseResult, storedList } from "../shared/phase";
 import { summariesOf } from "../shared/summaries";
 import { type Episode, unreadEpisodes } from "./episodes";

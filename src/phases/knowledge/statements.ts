@@ -1,16 +1,13 @@
 /** What the knowledge notes say, one statement at a time, each with evidence that can be looked up. */
 
-import { dayInPath } from "../../base/dates";
-import { hashOf } from "../../base/hash";
+import { dayInPath, hashOf } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { type Entry, holdsBlocks, standingEntries } from "../../brain/notes/entries";
 import { bodyOf, type Note } from "../../brain/notes/note";
 import type { Observation, PlacedObservation } from "../../brain/notes/observation";
 import type { Shared, SharedView } from "../../brain/shared-view";
 import { observationsOf, parseTranscriptName, sourceNote } from "../../brain/sources";
-import { outlineOf } from "../../markdown/blocks";
-import { SYNTAX, strikeMarkIn } from "../../markdown/inline";
-import { comparable, findQuotation, isSubstantial, sentencesOf } from "../../markdown/quotation";
+import { comparable, findQuotation, isSubstantial, outlineOf, SYNTAX, sentencesOf, strikeMarkIn } from "../../markdown";
 import { type Claim, type Evidence, placeOf } from "../../review/claims/claim";
 import type { ClaimsOperation } from "../../review/proposal";
 import { blockEvidence } from "../shared/changes";

@@ -4,22 +4,19 @@
  */
 
 import * as z from "zod";
-import { compareDays } from "../../base/dates";
-import { hashOf } from "../../base/hash";
-import { counted, oneLine } from "../../base/wording";
+import { compareDays, counted, hashOf, oneLine } from "../../base";
 import { bodyOf, type Note } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
 import { sourceNote } from "../../brain/sources";
 import { documentOf } from "../../brain/text-indexes";
-import { firstText } from "../../markdown/fields";
-import { headingLevel, withoutHeadingMark } from "../../markdown/lines";
+import { firstText, headingLevel, withoutHeadingMark } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
 import { type Claim, placeOf } from "../../review/claims/claim";
 import { independentSources } from "../../review/claims/confidence";
 import { unsupported } from "../../review/claims/support";
 import { listedName } from "../../review/operations/claims";
 import type { Draft } from "../../review/proposal";
-import { termSet, terms } from "../../search/terms";
+import { termSet, terms } from "../../search";
 import { standingKnowledge } from "../shared/notes";
 import type { PhaseContext, Setback } from "../shared/phase";
 import { element, hasMarkup, joined, type PromptText, shown, steering } from "../shared/prompt";

@@ -1,14 +1,12 @@
 /** Where claims go: the knowledge note for a topic, existing, pending or new. */
 
-import { compareDays } from "../../base/dates";
-import { slug, stemOf } from "../../base/names";
-import { clipped, counted, oneLine } from "../../base/wording";
+import { clipped, compareDays, counted, oneLine, slug, stemOf } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { type Entry, entriesOf, holdsBlocks } from "../../brain/notes/entries";
 import type { Layout } from "../../brain/notes/layout";
 import { isConflicted } from "../../brain/notes/merge-conflicts";
 import { isKnowledge, type Note } from "../../brain/notes/note";
-import { withoutMarkupSigns } from "../../markdown/inline";
+import { withoutMarkupSigns } from "../../markdown";
 import type { Claim } from "../../review/claims/claim";
 import { type ClaimsOperation, claimsOf, type Draft, filesOf, type Proposal } from "../../review/proposal";
 import { pendingOperations } from "../shared/pending";

@@ -3,21 +3,23 @@
  * marked, and dated digests for topics that several dailies link to and that have no page.
  */
 
-import { monthName, parseDay } from "../../base/dates";
-import { addTo } from "../../base/grouping";
-import { slug, stemOf } from "../../base/names";
-import { clipped, counted, oneLine } from "../../base/wording";
+import { addTo, clipped, counted, monthName, oneLine, parseDay, slug, stemOf } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { bodyOf, isWork, type Note } from "../../brain/notes/note";
 import { quotableBody } from "../../brain/sources";
 import { ancestorsOf } from "../../brain/tree";
-import { type Block, outlineOf } from "../../markdown/blocks";
-import { firstText } from "../../markdown/fields";
-import { beforeHidden, withoutBold } from "../../markdown/inline";
-import { checkBoxOf } from "../../markdown/items";
-import { withoutQuoteMarks } from "../../markdown/lines";
-import { withoutLinks } from "../../markdown/links";
-import { comparable, widen } from "../../markdown/quotation";
+import {
+  type Block,
+  beforeHidden,
+  checkBoxOf,
+  comparable,
+  firstText,
+  outlineOf,
+  widen,
+  withoutBold,
+  withoutLinks,
+  withoutQuoteMarks,
+} from "../../markdown";
 import type { Claim } from "../../review/claims/claim";
 import { holdsSecret } from "../../review/claims/verify";
 import { countQueued, pendingOperations } from "../shared/pending";

@@ -3,12 +3,9 @@
  * back gets a task, which suggests a line for the guidance file. The counts go into git, so they quote nothing.
  */
 
-import { groupBy } from "../../base/grouping";
-import { hashOf } from "../../base/hash";
-import { folderOf, legalStem, slug, stemOf } from "../../base/names";
-import { counted } from "../../base/wording";
+import { counted, folderOf, groupBy, hashOf, legalStem, slug, stemOf } from "../../base";
 import type { Note } from "../../brain/notes/note";
-import { firstText } from "../../markdown/fields";
+import { firstText } from "../../markdown";
 import { idOf } from "../../review/identity";
 import { setField } from "../../review/operations/field-edit";
 import { type Draft, filesOf, type Kind } from "../../review/proposal";

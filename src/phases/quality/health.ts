@@ -1,6 +1,6 @@
 /** The `health` phase opens a cycle's report with the brain's health, and the files that cannot be read or edited. */
 
-import { counted } from "../../base/wording";
+import { counted } from "../../base";
 import { notesWhere } from "../shared/notes";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 

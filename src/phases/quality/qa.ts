@@ -4,13 +4,12 @@
  */
 
 import * as z from "zod";
-import { hashOf } from "../../base/hash";
-import { clipped, counted, oneLine } from "../../base/wording";
+import { clipped, counted, hashOf, oneLine } from "../../base";
 import { holdsBlocks } from "../../brain/notes/entries";
 import { bodyOf } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
 import { observationsOf, type Passage } from "../../brain/sources";
-import { findQuotation } from "../../markdown/quotation";
+import { findQuotation } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
 import { claimKey, type Evidence } from "../../review/claims/claim";
 import { type ClaimsOperation, claimsOf, type Operation, type Proposal, sharedProposals } from "../../review/proposal";

@@ -4,11 +4,11 @@
  * that keeps coming back gets a task.
  */
 
-import { counted } from "../../base/wording";
+import { counted } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { isKnowledge, type Note } from "../../brain/notes/note";
 import { observationsOf } from "../../brain/sources";
-import { firstText, listOf } from "../../markdown/fields";
+import { firstText, listOf } from "../../markdown";
 import {
   CONFIDENCES,
   confidenceFrom,

@@ -1,12 +1,11 @@
 /** The parts from which phases put proposals together: operations, evidence, choices and flags. */
 
-import { Conflict } from "../../base/refusal";
+import { Conflict } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import type { Entry } from "../../brain/notes/entries";
 import type { Note } from "../../brain/notes/note";
 import { blockPassage } from "../../brain/sources";
-import { type FieldValue, firstText, listOf } from "../../markdown/fields";
-import { withoutWikilinkMarks } from "../../markdown/links";
+import { type FieldValue, firstText, listOf, withoutWikilinkMarks } from "../../markdown";
 import { type Evidence, wholeOf } from "../../review/claims/claim";
 import { hookOf } from "../../review/operations/index-lines";
 import { retraction } from "../../review/operations/retraction";

@@ -1,13 +1,11 @@
 /** Questions about notes that phases in several folders ask. */
 
-import { groupBy } from "../../base/grouping";
+import { groupBy } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { holdsBlocks } from "../../brain/notes/entries";
 import { indexFiles } from "../../brain/notes/layout";
 import { bodyOf, type Note } from "../../brain/notes/note";
-import { withoutTitle } from "../../markdown/lines";
-import { referenceIn } from "../../markdown/links";
-import { isSubstantial } from "../../markdown/quotation";
+import { isSubstantial, referenceIn, withoutTitle } from "../../markdown";
 import { type IndexLine, indexLines, isEntryOf } from "../../review/operations/index-lines";
 import type { PhaseContext } from "./phase";
 

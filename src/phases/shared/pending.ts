@@ -1,8 +1,7 @@
 /** What is in the queue, as phases need to know it: how much they have added, and what is spoken for already. */
 
-import { groupBy } from "../../base/grouping";
-import { counted } from "../../base/wording";
-import { comparable } from "../../markdown/quotation";
+import { counted, groupBy } from "../../base";
+import { comparable } from "../../markdown";
 import { evidenceOf, type Kind, type Operation } from "../../review/proposal";
 import type { PhaseContext } from "./phase";
 

@@ -13,8 +13,7 @@ import type { Inquiry, Judgement } from "../../model/judge";
 import type { Decision } from "../../review/decision";
 import type { Known } from "../../review/known";
 import type { Draft, Proposal } from "../../review/proposal";
-import type { TextIndex } from "../../search/text-index";
-import type { Vocabulary } from "../../search/vocabulary";
+import type { TextIndex, Vocabulary } from "../../search";
 import type { Outside } from "./outside";
 import type { Settings } from "./settings";
 

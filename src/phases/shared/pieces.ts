@@ -1,6 +1,6 @@
 /** A conversation as a model gets it: redacted, and in pieces that end between turns where they can. */
 
-import { hashOf } from "../../base/hash";
+import { hashOf } from "../../base";
 import type { Shared, SharedView } from "../../brain/shared-view";
 import type { Passage } from "../../brain/sources";
 import { redact } from "../../model/secrets/redact";

@@ -3,11 +3,11 @@
  * `shown` the shared note, entry or evidence that they come from.
  */
 
-import { clipped, oneLine } from "../../base/wording";
+import { clipped, oneLine } from "../../base";
 import { bodyOf } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
 import type { Source } from "../../brain/sources";
-import { hasLinkOrHtml } from "../../markdown/inline";
+import { hasLinkOrHtml } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
 import { type PhaseContext, perCycle } from "./phase";
 import { rejectionsOf } from "./rejections";

@@ -1,6 +1,6 @@
 /** One question that lists many notes with the same fault. No note is asked about twice while it stays unchanged. */
 
-import { counted, oneLine } from "../../base/wording";
+import { counted, oneLine } from "../../base";
 import type { Note } from "../../brain/notes/note";
 import { sourceHash } from "../../review/identity";
 import type { Choice, Proposal } from "../../review/proposal";

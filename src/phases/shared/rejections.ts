@@ -1,7 +1,6 @@
 /** The person's reasons for rejecting proposals, as far as they may be repeated to a model. */
 
-import { isMarkdown } from "../../base/names";
-import { clipped, oneLine } from "../../base/wording";
+import { clipped, isMarkdown, oneLine } from "../../base";
 import type { Decision } from "../../review/decision";
 import type { PhaseContext } from "./phase";
 

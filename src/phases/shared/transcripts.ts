@@ -1,8 +1,7 @@
 /** The transcripts in a cycle's scope, and how a phase works through the turns that it has not read. */
 
 import * as z from "zod";
-import { messageOf } from "../../base/refusal";
-import { counted } from "../../base/wording";
+import { counted, messageOf } from "../../base";
 import { parseTranscriptName, transcriptName } from "../../brain/sources";
 import type { TranscriptFile } from "../../transcripts/transcript";
 import { hasStopped, inPool } from "./asking";

@@ -1,10 +1,9 @@
 /** The words of a task's title and body, without the template that it was made from. */
 
-import { fold } from "../../base/names";
+import { fold } from "../../base";
 import { bodyOf, isWork, type Note } from "../../brain/notes/note";
-import { withoutComments } from "../../markdown/inline";
-import { withoutHeadingMark } from "../../markdown/lines";
-import { Boilerplate } from "../../search/boilerplate";
+import { withoutComments, withoutHeadingMark } from "../../markdown";
+import { Boilerplate } from "../../search";
 import { notesWhere, perNote } from "../shared/notes";
 import { type PhaseContext, perCycle } from "../shared/phase";
 

@@ -3,15 +3,22 @@
  * next to nothing else.
  */
 
-import { fold, stemOf } from "../../base/names";
+import { fold, stemOf } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { bodyOf, type Note } from "../../brain/notes/note";
-import { SYNTAX, strikeMarkIn } from "../../markdown/inline";
-import { checkBoxOf, hasOpenBox } from "../../markdown/items";
-import { isHeading, isListItem } from "../../markdown/lines";
-import { hasMarkdownLink, withoutLinkTargets, withoutWikilinksTo } from "../../markdown/links";
+import {
+  checkBoxOf,
+  hasMarkdownLink,
+  hasOpenBox,
+  isHeading,
+  isListItem,
+  SYNTAX,
+  strikeMarkIn,
+  withoutLinkTargets,
+  withoutWikilinksTo,
+} from "../../markdown";
 import type { Evidence } from "../../review/claims/claim";
-import { terms } from "../../search/terms";
+import { terms } from "../../search";
 import { wordsOf } from "./bodies";
 
 /** What a passage about a task says of it. */

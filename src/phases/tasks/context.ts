@@ -4,11 +4,11 @@
  * find parents. Code settles what is obvious, a model judges the rest, and the person is asked where doubt remains.
  */
 
-import { addTo } from "../../base/grouping";
+import { addTo } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { isOpen, isWork, type Note } from "../../brain/notes/note";
 import { statusNamed } from "../../brain/notes/vocabulary";
-import { listOf } from "../../markdown/fields";
+import { listOf } from "../../markdown";
 import { vacatesPath } from "../../review/operations";
 import type { Draft, Proposal } from "../../review/proposal";
 import { canEdit, isParentKey } from "../shared/changes";

@@ -3,17 +3,13 @@
  * tasks that are only alike, a model judges each pair, or else the person is asked.
  */
 
-import { compareDays } from "../../base/dates";
-import { messageOf } from "../../base/refusal";
-import { counted } from "../../base/wording";
+import { compareDays, counted, messageOf } from "../../base";
 import { isOpen, isWork, type Note } from "../../brain/notes/note";
 import { documentOf } from "../../brain/text-indexes";
 import { ancestorsOf } from "../../brain/tree";
-import { firstText } from "../../markdown/fields";
+import { firstText } from "../../markdown";
 import type { Draft } from "../../review/proposal";
-import { overlap } from "../../search/sameness";
-import { termSet } from "../../search/terms";
-import { meaningScore, VectorIndex } from "../../search/vector-index";
+import { meaningScore, overlap, termSet, VectorIndex } from "../../search";
 import { noChange, titleEvidence } from "../shared/changes";
 import { noteNamedBy } from "../shared/notes";
 import { type Admission, type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";

@@ -1,8 +1,7 @@
 /** How the task phases put their cases to a model: a portion in each cycle, in batches, and each case only once. */
 
 import * as z from "zod";
-import { hashOf } from "../../base/hash";
-import { clipped } from "../../base/wording";
+import { clipped, hashOf } from "../../base";
 import type { Note } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
 import { redact } from "../../model/secrets/redact";

@@ -1,15 +1,12 @@
 /** A lead is a passage of a later note, commit, message or event that mentions an old task. It may show it done. */
 
-import { compareDays } from "../../base/dates";
-import { fold, stemOf } from "../../base/names";
+import { compareDays, fold, stemOf } from "../../base";
 import { bodyOf, isRecord, isWork, type Note } from "../../brain/notes/note";
 import { commitName } from "../../brain/sources";
 import type { Commit } from "../../git/history";
-import { withoutWholeLinks } from "../../markdown/links";
-import { sentencesOf } from "../../markdown/quotation";
+import { sentencesOf, withoutWholeLinks } from "../../markdown";
 import type { Evidence } from "../../review/claims/claim";
-import { coverage } from "../../search/sameness";
-import { termSet } from "../../search/terms";
+import { coverage, termSet } from "../../search";
 import type { MailItem } from "../shared/outside";
 import type { PhaseContext } from "../shared/phase";
 import { wordsOf } from "./bodies";

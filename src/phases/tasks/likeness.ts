@@ -1,11 +1,9 @@
 /** Which tasks with one title are duplicates beyond doubt, and how the titles or bodies of the others differ. */
 
-import { groupBy } from "../../base/grouping";
-import { counted } from "../../base/wording";
+import { counted, groupBy } from "../../base";
 import type { Note } from "../../brain/notes/note";
 import { redact } from "../../model/secrets/redact";
-import { agreement } from "../../search/sameness";
-import { terms } from "../../search/terms";
+import { agreement, terms } from "../../search";
 import { perNote } from "../shared/notes";
 import { perCycle } from "../shared/phase";
 import { differInFigures, ownText, proseOf, titleKey, wordsOf } from "./bodies";

@@ -3,8 +3,7 @@
  * `strategies.ts`, which find notes a place, or else `densify.ts`, which adds dependencies.
  */
 
-import { addTo } from "../../base/grouping";
-import { counted } from "../../base/wording";
+import { addTo, counted } from "../../base";
 import { METRICS } from "../../brain/health/metrics";
 import type { Note } from "../../brain/notes/note";
 import type { Choice, Draft } from "../../review/proposal";

@@ -1,12 +1,10 @@
 /** How duplicate tasks are merged: which stays open, what it takes over, and whether the merge must wait. */
 
-import { parseDay } from "../../base/dates";
-import { counted } from "../../base/wording";
+import { counted, parseDay } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { bodyOf, type Note } from "../../brain/notes/note";
 import { statusNamed } from "../../brain/notes/vocabulary";
-import { type FieldValue, firstText, isBlank, listOf } from "../../markdown/fields";
-import { bracketed, hasWikilink } from "../../markdown/links";
+import { bracketed, type FieldValue, firstText, hasWikilink, isBlank, listOf } from "../../markdown";
 import type { Choice, Draft, Operation } from "../../review/proposal";
 import { canEdit, parentKey, set, titleEvidence, unchanged } from "../shared/changes";
 import { noteNamedBy } from "../shared/notes";

@@ -4,12 +4,11 @@
  */
 
 import * as z from "zod";
-import { daysBetween } from "../../base/dates";
-import { folderOf } from "../../base/names";
+import { daysBetween, folderOf } from "../../base";
 import { bodyOf, isOpen, type Note } from "../../brain/notes/note";
-import { hasOpenBox, hasOpenItem } from "../../markdown/items";
+import { hasOpenBox, hasOpenItem } from "../../markdown";
 import type { Choice, Draft, Operation } from "../../review/proposal";
-import { terms } from "../../search/terms";
+import { terms } from "../../search";
 import { closing, quotationOf, set } from "../shared/changes";
 import { lastChange } from "../shared/notes";
 import { type Admission, type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";

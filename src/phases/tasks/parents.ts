@@ -1,14 +1,12 @@
 /** The parents that a task or an epic could have: the one that its title names, and those of the tasks like it. */
 
-import { addTo } from "../../base/grouping";
-import { counted } from "../../base/wording";
+import { addTo, counted } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import type { Note } from "../../brain/notes/note";
 import { documentOf } from "../../brain/text-indexes";
-import { isTrue } from "../../markdown/fields";
-import { bracketed } from "../../markdown/links";
+import { bracketed, isTrue } from "../../markdown";
 import type { Choice, Draft, Operation } from "../../review/proposal";
-import { rankParents } from "../../search/parent-votes";
+import { rankParents } from "../../search";
 import { parentKey, set, titleEvidence, unchanged } from "../shared/changes";
 import { wordsOf } from "./bodies";
 import { isContainer, type TaskContext } from "./context";

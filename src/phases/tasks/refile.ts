@@ -1,7 +1,7 @@
 /** The `refile` phase finds a new parent for each task that is flagged `refile: true`, or else flags it for triage. */
 
 import { isWork, type Note } from "../../brain/notes/note";
-import { isTrue } from "../../markdown/fields";
+import { isTrue } from "../../markdown";
 import type { Draft } from "../../review/proposal";
 import { canEdit, choice, parentKey, set, titleEvidence, unchanged } from "../shared/changes";
 import { notesWhere } from "../shared/notes";

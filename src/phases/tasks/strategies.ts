@@ -1,13 +1,12 @@
 /** The four strategies that give notes a place, in the order in which their thresholds are tried. */
-import { daysBetween } from "../../base/dates";
+import { daysBetween } from "../../base";
 import type { Metric } from "../../brain/health/metrics";
 import { wikilink } from "../../brain/layouts/plain";
 import { isWork, type Note } from "../../brain/notes/note";
 import { documentOf, indexOf } from "../../brain/text-indexes";
-import { isTrue } from "../../markdown/fields";
-import { isWikilink } from "../../markdown/links";
+import { isTrue, isWikilink } from "../../markdown";
 import type { Choice } from "../../review/proposal";
-import type { TextIndex } from "../../search/text-index";
+import type { TextIndex } from "../../search";
 import { titleEvidence } from "../shared/changes";
 import { lastChange, notesWhere } from "../shared/notes";
 import type { TaskContext } from "./context";

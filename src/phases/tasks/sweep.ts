@@ -3,15 +3,12 @@
  * exist, repeated ids, orphans, knowledge that nothing links to, and vague tasks.
  */
 
-import { daysBetween, parseDay } from "../../base/dates";
-import { groupBy } from "../../base/grouping";
-import { fold } from "../../base/names";
-import { counted } from "../../base/wording";
+import { counted, daysBetween, fold, groupBy, parseDay } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { isKnowledge, isOpen, isWork, type Note } from "../../brain/notes/note";
 import { documentOf } from "../../brain/text-indexes";
 import { parentCycles } from "../../brain/tree";
-import { type FieldValue, firstText, isTrue } from "../../markdown/fields";
+import { type FieldValue, firstText, isTrue } from "../../markdown";
 import type { Choice, Operation } from "../../review/proposal";
 import { canEdit, choice, closing, set } from "../shared/changes";
 import { lastChange, notesWhere } from "../shared/notes";

@@ -3,15 +3,14 @@
  * It proposes to complete those that were, and asks whether the others are still wanted.
  */
 
-import { compareDays, daysBetween } from "../../base/dates";
-import { counted } from "../../base/wording";
+import { compareDays, counted, daysBetween } from "../../base";
 import { isOpen, type Note } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
 import { isCommitName } from "../../brain/sources";
-import { comparable } from "../../markdown/quotation";
+import { comparable } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
 import type { Choice } from "../../review/proposal";
-import { terms } from "../../search/terms";
+import { terms } from "../../search";
 import { closing, quotationOf } from "../shared/changes";
 import { lastChange } from "../shared/notes";
 import type { Enquiry, MailItem } from "../shared/outside";

@@ -1,18 +1,14 @@
 /** `prune` for the files that hold blocks: knowledge and journals. Whatever leaves one goes, whole, to its archive. */
 
-import { compareDays, daysBetween } from "../../base/dates";
-import { addTo, groupBy } from "../../base/grouping";
-import { hashOf } from "../../base/hash";
-import { clipped, counted, oneLine } from "../../base/wording";
+import { addTo, clipped, compareDays, counted, daysBetween, groupBy, hashOf, oneLine } from "../../base";
 import { type Archive, type Entry, entriesOf, standingEntries } from "../../brain/notes/entries";
 import type { Layout } from "../../brain/notes/layout";
 import { isEpisode, type Note } from "../../brain/notes/note";
-import { comparable } from "../../markdown/quotation";
+import { comparable } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
 import { estimateTokens } from "../../model/spend";
 import type { Choice, Draft, Operation } from "../../review/proposal";
-import { mayAgree, overlap, saysTheSame } from "../../search/sameness";
-import { termSet } from "../../search/terms";
+import { mayAgree, overlap, saysTheSame, termSet } from "../../search";
 import { dueTopics, type JournalEntry, journalEntries, promotedTest } from "../knowledge/recurring";
 import { blockEvidence, noChange } from "../shared/changes";
 import { filesOfBlocks } from "../shared/notes";

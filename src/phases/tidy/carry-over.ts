@@ -1,13 +1,20 @@
 /** When one note is merged into another, this finds what the survivor lacks: passages of the body, and frontmatter. */
 
-import { fold } from "../../base/names";
+import { fold } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { bodyOf, type Note } from "../../brain/notes/note";
 import { sourceNote } from "../../brain/sources";
-import { codeBlocks } from "../../markdown/code";
-import { type FieldValue, isBlank, listOf, textOf } from "../../markdown/fields";
-import { isHeading, isListItem, titleOf } from "../../markdown/lines";
-import { rebased } from "../../markdown/links";
+import {
+  codeBlocks,
+  type FieldValue,
+  isBlank,
+  isHeading,
+  isListItem,
+  listOf,
+  rebased,
+  textOf,
+  titleOf,
+} from "../../markdown";
 import { hookOf, type IndexLine } from "../../review/operations/index-lines";
 import type { Operation } from "../../review/proposal";
 import { lineKey } from "../../review/validate";

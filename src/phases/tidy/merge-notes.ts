@@ -1,15 +1,11 @@
 /** The proposal that merges one knowledge note into another. Code makes it, so no model's words reach a file. */
 
-import { hashOf } from "../../base/hash";
-import { fold } from "../../base/names";
-import { clipped, counted } from "../../base/wording";
+import { clipped, counted, fold, hashOf } from "../../base";
 import type { Edge, Snapshot } from "../../brain/brain";
 import { indexFiles } from "../../brain/notes/layout";
 import { bodyOf, isEpisode, type Note } from "../../brain/notes/note";
 import { sourceNote } from "../../brain/sources";
-import { listOf } from "../../markdown/fields";
-import { headingLevel, openingLine } from "../../markdown/lines";
-import { bracketed, hasWikilink, isLoneWikilink, isWikilink } from "../../markdown/links";
+import { bracketed, hasWikilink, headingLevel, isLoneWikilink, isWikilink, listOf, openingLine } from "../../markdown";
 import type { Evidence } from "../../review/claims/claim";
 import {
   CONFIDENCES,

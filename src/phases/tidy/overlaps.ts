@@ -1,9 +1,7 @@
 /** Finds knowledge notes that overlap and proposes their merges: copies by code, the rest by a model's judgement. */
 
 import * as z from "zod";
-import { hashOf } from "../../base/hash";
-import { fold } from "../../base/names";
-import { clipped, counted } from "../../base/wording";
+import { clipped, counted, fold, hashOf } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { indexFiles } from "../../brain/notes/layout";
 import { bodyHash, bodyOf, type Note } from "../../brain/notes/note";

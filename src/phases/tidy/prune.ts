@@ -4,8 +4,7 @@
  * age.
  */
 
-import { slug } from "../../base/names";
-import { counted } from "../../base/wording";
+import { counted, slug } from "../../base";
 import { markdownLink } from "../../brain/layouts/plain";
 import { type Entry, entriesOf } from "../../brain/notes/entries";
 import { overrun } from "../../brain/notes/memory";

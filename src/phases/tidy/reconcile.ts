@@ -4,16 +4,13 @@
  */
 
 import * as z from "zod";
-import { compareDays } from "../../base/dates";
-import { clipped, counted, oneLine } from "../../base/wording";
+import { clipped, compareDays, counted, oneLine } from "../../base";
 import { holdsBlocks } from "../../brain/notes/entries";
 import type { Shared } from "../../brain/shared-view";
-import { withoutLinks } from "../../markdown/links";
-import { comparable } from "../../markdown/quotation";
+import { comparable, withoutLinks } from "../../markdown";
 import { placeOf } from "../../review/claims/claim";
 import type { Choice, ClaimsOperation, Draft, SupersedeOperation } from "../../review/proposal";
-import type { TextDocument } from "../../search/term-counts";
-import { TextIndex } from "../../search/text-index";
+import { type TextDocument, TextIndex } from "../../search";
 import { unpromotedEntries } from "../knowledge/recurring";
 import {
   blockStatement,

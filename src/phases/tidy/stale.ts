@@ -1,7 +1,6 @@
 /** Asks about memories that may no longer hold, because a date in them has passed or a file that they name is gone. */
 
-import { hashOf } from "../../base/hash";
-import { clipped, oneLine } from "../../base/wording";
+import { clipped, hashOf, oneLine } from "../../base";
 import { indexFiles } from "../../brain/notes/layout";
 import { bodyOf, type Note } from "../../brain/notes/note";
 import { commitName } from "../../brain/sources";

@@ -4,10 +4,10 @@
  */
 
 import * as z from "zod";
-import { hashOf } from "../../base/hash";
+import { hashOf } from "../../base";
 import type { Observation } from "../../brain/notes/observation";
 import { ORIGINS, type Passage, SPEAKERS } from "../../brain/sources";
-import { comparable } from "../../markdown/quotation";
+import { comparable } from "../../markdown";
 
 export const evidenceSchema = z.object({
   /** A note's path, `Session transcript <id> <date>`, or the name of a commit, message or event. */

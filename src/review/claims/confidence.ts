@@ -1,8 +1,7 @@
 /** Confidence and maturity follow from the sources, by code. A model has no say in them. */
 
 import type { Observation } from "../../brain/notes/observation";
-import { type Fields, firstText, isTrue } from "../../markdown/fields";
-import { comparable } from "../../markdown/quotation";
+import { comparable, type Fields, firstText, isTrue } from "../../markdown";
 
 export const CONFIDENCES = ["speculative", "provisional", "established"] as const;
 export type Confidence = (typeof CONFIDENCES)[number];

@@ -1,6 +1,6 @@
 /** Whether a claim's dates are in its quotation or follow from the source's date. */
 import * as chrono from "chrono-node/en";
-import { addDays, daysBetween, localDay, monthName } from "../../base/dates";
+import { addDays, daysBetween, localDay, monthName } from "../../base";
 
 const WEEKDAYS = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday".split(" ");
 const MONTH =

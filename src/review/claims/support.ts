@@ -1,7 +1,7 @@
 /** Checks that a claim says no more than its quotation, as far as code can tell. The words that it knows are English. */
 
-import { codeIn } from "../../markdown/inline";
-import { termSet, terms } from "../../search/terms";
+import { codeIn } from "../../markdown";
+import { termSet, terms } from "../../search";
 import { checkDates } from "./support-dates";
 import { unsupportedNumber } from "./support-numbers";
 

@@ -1,7 +1,6 @@
-import { oneLine } from "../../base/wording";
+import { oneLine } from "../../base";
 import type { Passage } from "../../brain/sources";
-import { linksAndHtmlIn, struckRanges } from "../../markdown/inline";
-import { findQuotation, isSubstantial, widen } from "../../markdown/quotation";
+import { findQuotation, isSubstantial, linksAndHtmlIn, struckRanges, widen } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
 import { type Claim, type Evidence, wholeOf } from "./claim";
 import { unsupported } from "./support";

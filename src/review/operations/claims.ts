@@ -1,14 +1,11 @@
 import * as z from "zod";
-import { slug } from "../../base/names";
-import { clipped } from "../../base/wording";
+import { clipped, slug } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import type { Filing } from "../../brain/notes/memory";
 import type { Note } from "../../brain/notes/note";
 import type { Observation } from "../../brain/notes/observation";
 import { sourceNote } from "../../brain/sources";
-import { firstText } from "../../markdown/fields";
-import { lineEndOf, withLineEnds } from "../../markdown/lines";
-import { isWikilink, withoutLinks } from "../../markdown/links";
+import { firstText, isWikilink, lineEndOf, withLineEnds, withoutLinks } from "../../markdown";
 import { type Claim, claimSchema, observationKey } from "../claims/claim";
 import { CONFIDENCES, confidenceFrom, MATURITIES, maturityFrom, statedConfidence } from "../claims/confidence";
 import { define, type Effects, notePath } from "./definition";

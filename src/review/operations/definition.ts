@@ -1,8 +1,7 @@
 /** What every operation says about itself, and the files that it is rendered on. */
 
 import * as z from "zod";
-import { Conflict } from "../../base/refusal";
-import type { Decoded } from "../../base/text";
+import { Conflict, type Decoded } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { holdsConflict } from "../../brain/notes/merge-conflicts";
 import type { NoteText } from "./field-edit";

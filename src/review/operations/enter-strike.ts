@@ -5,7 +5,7 @@ import { indexFiles } from "../../brain/notes/layout";
 import { overrun } from "../../brain/notes/memory";
 import { asksForPrivacy } from "../../brain/notes/note";
 import { parseNote } from "../../brain/notes/parse-note";
-import { firstText } from "../../markdown/fields";
+import { firstText } from "../../markdown";
 import { define, type Effects, notePath, type WorkingFiles } from "./definition";
 import { setField } from "./field-edit";
 import { entryLine, hookOf, indexLines, isEntryOf, mentions, withLine, withoutNote } from "./index-lines";

@@ -1,11 +1,17 @@
 /** Changes one key of a note's frontmatter or page properties. An edit is exact, or it is refused. */
 import { isDeepStrictEqual } from "node:util";
-import { Conflict } from "../../base/refusal";
+import { Conflict } from "../../base";
 import type { Layout } from "../../brain/notes/layout";
-import { type FieldValue, listOf, setProperty } from "../../markdown/fields";
-import type { Header } from "../../markdown/frontmatter";
-import { lineEndOf } from "../../markdown/lines";
-import { appendYamlItem, removeYamlItem, setYamlKey } from "../../markdown/yaml-edit";
+import {
+  appendYamlItem,
+  type FieldValue,
+  type Header,
+  lineEndOf,
+  listOf,
+  removeYamlItem,
+  setProperty,
+  setYamlKey,
+} from "../../markdown";
 
 export interface NoteText {
   readonly path: string;

@@ -1,23 +1,26 @@
 /** The index that lists a layout's notes, edited a line at a time. The owner's headings, prose and wording stay. */
 import { posix } from "node:path";
-import { fold, folderOf, stemOf, withoutExtension } from "../../base/names";
-import { clipped } from "../../base/wording";
+import { clipped, fold, folderOf, stemOf, withoutExtension } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { markdownLink } from "../../brain/layouts/plain";
 import { bodyOf, type Note } from "../../brain/notes/note";
-import { withoutCode } from "../../markdown/code";
-import { firstText } from "../../markdown/fields";
-import { withoutBold } from "../../markdown/inline";
 import {
+  endOfItem,
   firstProseLine,
+  firstText,
+  indentOf,
   isHeading,
   isListItem,
   lineEndOf,
+  linksIn,
+  outdent,
+  type Reference,
+  withoutBold,
   withoutBullet,
+  withoutCode,
+  withoutLinks,
   withoutQuoteMarks,
-} from "../../markdown/lines";
-import { linksIn, type Reference, withoutLinks } from "../../markdown/links";
-import { endOfItem, indentOf, outdent } from "../../markdown/lists";
+} from "../../markdown";
 
 const LONGEST_HOOK = 110;
 

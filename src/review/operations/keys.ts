@@ -2,8 +2,8 @@
 
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
-import { Conflict, orConflict } from "../../base/refusal";
-import { listOf } from "../../markdown/fields";
+import { Conflict, orConflict } from "../../base";
+import { listOf } from "../../markdown";
 import { define, type Effects, notePath } from "./definition";
 import { changeList, setField, valuesAt } from "./field-edit";
 

@@ -2,9 +2,8 @@
 
 import { EXPLANATION } from "../../brain/layouts/memory";
 import type { Layout } from "../../brain/notes/layout";
-import { struckThrough, withoutStruck } from "../../markdown/inline";
-import { isHeading, isListItem, withoutBullet } from "../../markdown/lines";
-import { termSet } from "../../search/terms";
+import { isHeading, isListItem, struckThrough, withoutBullet, withoutStruck } from "../../markdown";
+import { termSet } from "../../search";
 import type { NoteText } from "./field-edit";
 
 const STRUCK = /~~((?:(?!~~)[\s\S])+)~~(?= \(Superseded: )/g;

@@ -1,10 +1,8 @@
 import * as z from "zod";
-import { Conflict } from "../../base/refusal";
+import { Conflict } from "../../base";
 import type { Division } from "../../brain/notes/entries";
 import type { PlacedObservation } from "../../brain/notes/observation";
-import { struckThrough } from "../../markdown/inline";
-import { lineEndOf } from "../../markdown/lines";
-import { comparable, findQuotation } from "../../markdown/quotation";
+import { comparable, findQuotation, lineEndOf, struckThrough } from "../../markdown";
 import { confidenceFrom, maturityFrom } from "../claims/confidence";
 import { define, type Effects, notePath } from "./definition";
 import { type NoteText, setField } from "./field-edit";

@@ -1,21 +1,21 @@
 /** The operations on whole files and on plain text. */
 
 import * as z from "zod";
-import { hashOf } from "../../base/hash";
-import { Conflict } from "../../base/refusal";
+import { Conflict, hashOf } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { wikilink } from "../../brain/layouts/plain";
 import type { Note } from "../../brain/notes/note";
 import { parseNote } from "../../brain/notes/parse-note";
-import { lineEndOf, withLineEnds } from "../../markdown/lines";
 import {
   isWikilink,
+  lineEndOf,
   repointedMarkdownLink,
   repointedWikilink,
   unbracketed,
   wikilinkTarget,
+  withLineEnds,
   withoutLinks,
-} from "../../markdown/links";
+} from "../../markdown";
 import { define, type Effects, notePath, type WorkingFiles } from "./definition";
 import type { NoteText } from "./field-edit";
 

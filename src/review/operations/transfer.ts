@@ -1,7 +1,6 @@
 import * as z from "zod";
-import { addTo } from "../../base/grouping";
-import { lineEndOf, withLineEnds } from "../../markdown/lines";
-import { rebased } from "../../markdown/links";
+import { addTo } from "../../base";
+import { lineEndOf, rebased, withLineEnds } from "../../markdown";
 import { define, type Effects, notePath } from "./definition";
 
 const schema = z.object({

@@ -1,9 +1,7 @@
 /** Invariant 6: where a write may go. Every read for a proposal and every write passes through here. */
 import { lstatSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
-import { attempt } from "../../base/files";
-import { isMarkdown } from "../../base/names";
-import { Conflict, codeOf } from "../../base/refusal";
+import { attempt, Conflict, codeOf, isMarkdown } from "../../base";
 import { isInside } from "../../brain/folder";
 import { SECOND_ROOT } from "../../brain/notes/memory";
 import type { FileChange } from "../proposal";

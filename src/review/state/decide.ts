@@ -1,8 +1,7 @@
 /** Deciding and undoing, each as one transaction over the notes, the queue and the records. */
 
 import { randomBytes } from "node:crypto";
-import { hashOf } from "../../base/hash";
-import { Conflict } from "../../base/refusal";
+import { Conflict, hashOf } from "../../base";
 import { holdsConflict } from "../../brain/notes/merge-conflicts";
 import { type Claim, placeOf } from "../claims/claim";
 import type { Decision } from "../decision";

@@ -3,9 +3,7 @@
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { attempt } from "../../base/files";
-import { hashOf } from "../../base/hash";
-import { codeOf, Refusal } from "../../base/refusal";
+import { attempt, codeOf, hashOf, Refusal } from "../../base";
 
 /** Gives nothing if the file is missing. Checking first would race with another process that removes it. */
 export function ifPresent<Result>(use: () => Result): Result | undefined {

@@ -8,8 +8,7 @@ import { rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
-import { attempt } from "../../base/files";
-import { codeOf, Refusal } from "../../base/refusal";
+import { attempt, codeOf, Refusal } from "../../base";
 import { readIfPresent } from "./disk";
 import { STATE_VERSION, type State } from "./state";
 

@@ -3,7 +3,7 @@
  * merges them without conflicts.
  */
 import * as z from "zod";
-import { hashOf } from "../../base/hash";
+import { hashOf } from "../../base";
 import { automaticSchema, type Decision, decisionSchema, verdictSchema } from "../decision";
 import { editSchema } from "../merge-text";
 import { type Proposal, proposalSchema } from "../proposal";

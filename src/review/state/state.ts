@@ -6,7 +6,7 @@
 import { type Dirent, existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type * as z from "zod";
-import { messageOf, Refusal } from "../../base/refusal";
+import { messageOf, Refusal } from "../../base";
 import type { FileChange } from "../proposal";
 import { type Boundary, STATE_FOLDER } from "./boundary";
 import { ifPresent, moveIfPresent, readIfPresent, removeFile, replaceFile } from "./disk";

@@ -6,9 +6,7 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import * as z from "zod";
-import { isMarkdown } from "../../base/names";
-import { Conflict, messageOf, Refusal } from "../../base/refusal";
-import { readNoteFile } from "../../base/text";
+import { Conflict, isMarkdown, messageOf, Refusal, readNoteFile } from "../../base";
 import { SECOND_ROOT } from "../../brain/notes/memory";
 import { holdsConflict } from "../../brain/notes/merge-conflicts";
 import { linesChanged, mergeText } from "../merge-text";

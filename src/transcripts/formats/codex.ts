@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { titleOf } from "../../markdown/lines";
+import { titleOf } from "../../markdown";
 import { asObject, asString, asTime, isObject, type Json, textBlocks } from "../input/json";
 import { fieldNames, type JsonFormat, type RecordReader, type SessionHeader, type Utterance } from "./format";
 import { spokenText } from "./injected";

@@ -1,4 +1,4 @@
-import { headingLevel } from "../../markdown/lines";
+import { headingLevel } from "../../markdown";
 import type { Speaker } from "./format";
 
 /** A line that says who speaks next. */

@@ -1,4 +1,4 @@
-import { fenceAfter } from "../../markdown/lines";
+import { fenceAfter } from "../../markdown";
 import { asTime } from "../input/json";
 import { CLIPPED, MAX_TEXT } from "../input/pruner";
 import type { Chunks } from "../input/text";

@@ -4,8 +4,7 @@
  */
 import { createReadStream } from "node:fs";
 import { Decompress } from "fzstd";
-import { codeOf, messageOf } from "../../base/refusal";
-import { type Decoder, decoderFor, ENCODINGS, UNICODE } from "../../base/text";
+import { codeOf, type Decoder, decoderFor, ENCODINGS, messageOf, UNICODE } from "../../base";
 
 /** Text in pieces of no particular size. */
 export type Chunks = AsyncIterable<string> | Iterable<string>;

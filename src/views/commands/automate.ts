@@ -1,6 +1,6 @@
 /** Commands that let more happen without the person. */
 import * as vscode from "vscode";
-import { Refusal } from "../../base/refusal";
+import { Refusal } from "../../base";
 import { TRUST_LEVELS, type TrustLevel } from "../../engine/types/automation";
 import type { Outcome, TrustReport } from "../../engine/types/engine";
 import { plain } from "../../server/text";

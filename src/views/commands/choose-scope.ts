@@ -1,6 +1,6 @@
 /** Asks the person what one cycle should read and do. */
 import * as vscode from "vscode";
-import { Refusal } from "../../base/refusal";
+import { Refusal } from "../../base";
 import type { CycleScope, Mode } from "../../engine/types/engine";
 import { plain } from "../../server/text";
 import type { EngineClient } from "../engine-client";

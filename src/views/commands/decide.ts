@@ -1,6 +1,6 @@
 /** Accepting, rejecting and undoing. */
 import * as vscode from "vscode";
-import { clipped, counted } from "../../base/wording";
+import { clipped, counted } from "../../base";
 import type { Outcome, UndoTarget } from "../../engine/types/engine";
 import { plain } from "../../server/text";
 import { answerTo, mention, tell } from "../messages";

@@ -1,6 +1,6 @@
 /** Commands on the note in the editor. Each ends in a proposal. */
 import * as vscode from "vscode";
-import { Refusal } from "../../base/refusal";
+import { Refusal } from "../../base";
 import { pathInBrain } from "../../server/brain-paths";
 import { plain } from "../../server/text";
 import { answerTo } from "../messages";

@@ -1,6 +1,6 @@
 /** Opens notes, transcripts and journals, at a passage where one is given. */
 import * as vscode from "vscode";
-import { Refusal } from "../../base/refusal";
+import { Refusal } from "../../base";
 import type { Quoted, Span } from "../../engine/types/queries";
 import { fileAt, type Roots } from "../../server/brain-paths";
 import { positionAt } from "../../server/text";

@@ -4,7 +4,7 @@
  */
 
 import * as vscode from "vscode";
-import { messageOf, Refusal } from "../../base/refusal";
+import { messageOf, Refusal } from "../../base";
 import type { Fix, Quoted } from "../../engine/types/queries";
 import { exampleBrain, pickBrain, pickStore } from "../brain-folder";
 import { agreedFolders, askForFolders, usualPlaces } from "../consent";

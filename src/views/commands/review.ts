@@ -1,6 +1,6 @@
 /** Opens the queue's items for review, one after another. */
 import * as vscode from "vscode";
-import { counted } from "../../base/wording";
+import { counted } from "../../base";
 import type { Preview, QueueItem } from "../../engine/types/engine";
 import { plain } from "../../server/text";
 import { mention, tell } from "../messages";

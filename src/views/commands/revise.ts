@@ -1,6 +1,6 @@
 /** Changing a proposal before deciding it. */
 import * as vscode from "vscode";
-import { Refusal } from "../../base/refusal";
+import { Refusal } from "../../base";
 import type { PlacedClaim } from "../../engine/types/queries";
 import { plain } from "../../server/text";
 import { claimsIn } from "../diffs/draft-lenses";

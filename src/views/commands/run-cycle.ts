@@ -1,7 +1,7 @@
 /** Runs a cycle by hand: asks for any consent that it needs, shows its progress, and announces the result. */
 
 import * as vscode from "vscode";
-import { counted } from "../../base/wording";
+import { counted } from "../../base";
 import type { CycleReport, CycleScope, Progress } from "../../engine/types/engine";
 import type { ModelPort } from "../../model/port";
 import { plain } from "../../server/text";

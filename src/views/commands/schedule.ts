@@ -1,6 +1,5 @@
 import * as vscode from "vscode";
-import { messageOf } from "../../base/refusal";
-import { counted } from "../../base/wording";
+import { counted, messageOf } from "../../base";
 import type { CycleReport, Progress } from "../../engine/types/engine";
 import type { ModelPort } from "../../model/port";
 import { connectedDestinations, hasAgreed } from "../consent";

@@ -1,6 +1,6 @@
 /** What a command works with, and which proposals it was called on. */
 import * as vscode from "vscode";
-import { Refusal } from "../../base/refusal";
+import { Refusal } from "../../base";
 import type { DiffTabs } from "../diffs/diff-tabs";
 import { parseProposalUri } from "../diffs/proposal-uri";
 import type { EngineClient } from "../engine-client";

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { clipped, counted } from "../../base/wording";
+import { clipped, counted } from "../../base";
 import type { QueueItem } from "../../engine/types/engine";
 import type { PlacedClaim } from "../../engine/types/queries";
 import type { Evidence } from "../../review/claims/claim";

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
-import { messageOf, Refusal } from "../../base/refusal";
+import { messageOf, Refusal } from "../../base";
 import type { Preview } from "../../engine/types/engine";
 import { tell } from "../messages";
 import type { Session } from "../session";

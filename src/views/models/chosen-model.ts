@@ -4,7 +4,7 @@
  * All of `sleepCycle.model.*` is machine-scoped, so no file in a brain can redirect a request.
  */
 import * as vscode from "vscode";
-import { Refusal } from "../../base/refusal";
+import { Refusal } from "../../base";
 import type { ModelPort } from "../../model/port";
 import { PROVIDERS } from "../../model/providers";
 import { type Input, inputsOf, type Provider, type Values } from "../../model/providers/provider";

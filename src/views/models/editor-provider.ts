@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { messageOf, Refusal } from "../../base/refusal";
+import { messageOf, Refusal } from "../../base";
 import { withClosedSchemas } from "../../model/json-schema";
 import type { ModelMessage, ModelPort, ModelReply, ModelRequest, ToolCall } from "../../model/port";
 import type { Choice, Provider } from "../../model/providers/provider";

@@ -1,0 +1,17 @@
+/**
+ * The one owner of a note's syntax: frontmatter, blocks, code, links, lists and sentences. It knows nothing of brains.
+ * Every position is an offset into the text as it was given, so that an edit can leave all other bytes alone.
+ */
+export * from "./blocks";
+export * from "./code";
+export * from "./fields";
+export * from "./frontmatter";
+export * from "./inline";
+export * from "./items";
+export * from "./lines";
+export * from "./links";
+export * from "./lists";
+export * from "./quotation";
+export * from "./sections";
+export * from "./yaml";
+export * from "./yaml-edit";

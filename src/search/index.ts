@@ -1,0 +1,11 @@
+/** Finds texts by their words, and says how alike two are. It knows nothing of notes. Start with `text-index.ts`. */
+export * from "./boilerplate";
+export * from "./line-index";
+export * from "./parent-votes";
+export * from "./phrases";
+export * from "./sameness";
+export * from "./term-counts";
+export * from "./terms";
+export * from "./text-index";
+export * from "./vector-index";
+export * from "./vocabulary";

@@ -52,7 +52,7 @@ export function readNoteFile(file: string): Decoded | undefined {
     const descriptor = openSync(file, "r");
     try {
       const length = readSync(descriptor, noteBuffer, 0, noteBuffer.length, 0);
-      if (length < noteBuffer.length) return decode(noteBuffer, 0, length);
+      if (length < noteBuffer.length) return decode(noteBuffer, length);
       if (fstatSync(descriptor).size > LARGEST_NOTE_BYTES) return unread("it is larger than the limit of 10 MB");
       return decode(readFileSync(descriptor));
     } finally {
@@ -63,13 +63,13 @@ export function readNoteFile(file: string): Decoded | undefined {
   }
 }
 
-/** The text of a whole file, whose bytes lie in `buffer` from `start` to `end`. */
-export function decode(buffer: Buffer, start = 0, end = buffer.length): Decoded {
-  const utf8 = buffer.toString("utf8", start, end);
+/** The text of a whole file, whose bytes are those of `buffer` up to `end`. */
+function decode(buffer: Buffer, end = buffer.length): Decoded {
+  const utf8 = buffer.toString("utf8", 0, end);
   // Invalid bytes come out as U+FFFD, so only a text that holds one needs a second look.
-  const isExact = !utf8.includes("\uFFFD") || isUtf8(buffer.subarray(start, end));
+  const isExact = !utf8.includes("\uFFFD") || isUtf8(buffer.subarray(0, end));
   if (isExact && !utf8.includes("\0")) return { text: utf8, editable: true };
-  const bytes = Buffer.from(buffer.subarray(start, end));
+  const bytes = Buffer.from(buffer.subarray(0, end));
   const decoder = decoderFor(bytes);
   const text = decoder.write(bytes) + (decoder.end() ?? "");
   return text.includes("\0") ? unread("it holds binary data") : { text, editable: false };

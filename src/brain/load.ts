@@ -6,14 +6,14 @@ import type { Folder } from "./folder";
 import type { Layout } from "./notes/layout";
 import type { Note } from "./notes/note";
 import { parseNote } from "./notes/parse-note";
-import { readEach } from "./read-ahead";
 
 /** Reads and parses every note in the folder. */
 export function loadBrain(folder: Folder, layout: Layout): Brain {
   const notes: Note[] = [];
-  readEach(folder.root, folder.list(), (path, file) => {
+  for (const path of folder.list()) {
+    const file = readNoteFile(`${folder.root}/${path}`);
     if (file) notes.push(parseNote(path, file, layout));
-  });
+  }
   return new Brain(layout, folder, notes);
 }
 

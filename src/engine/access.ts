@@ -1,7 +1,8 @@
 /** The ways in which a method can reach its brain. Each row of the table in `api.ts` names one of them. */
 import { existsSync } from "node:fs";
 import { governsReading, openLayout } from "../brain/layouts";
-import type { AgentSession, AgentTurn } from "./agent";
+import type { AgentSession } from "./agent";
+import type { AgentTurn } from "./agent/reader";
 import { SharedBrain } from "./agent/shared-brain";
 import { committing } from "./automation/commits";
 import { OpenBrain } from "./open/open-brain";

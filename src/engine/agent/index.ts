@@ -3,31 +3,23 @@
  * agent's session, through which every one of its calls gets the brain.
  */
 import { randomBytes } from "node:crypto";
+import { statSync } from "node:fs";
+import { join } from "node:path";
 import { messageOf, Refusal } from "../../base";
+import { Folder, type GitDates } from "../../brain/folder";
 import { redact } from "../../model/secrets/redact";
-import type { OpenBrain } from "../open/open-brain";
+import { OpenBrain } from "../open/open-brain";
 import type { EngineOptions } from "../types/engine";
-import { liveBrain } from "./live-brain";
-import { Reader } from "./reader";
+import type { AgentTurn } from "./reader";
 import { redacted } from "./shared-brain";
 
-/** What one call works with. */
-export interface AgentTurn {
-  readonly open: OpenBrain;
-  /** The cycle that its proposals belong to. What one agent does in a day counts as one cycle. */
-  readonly cycle: string;
-  readonly reader: Reader;
-}
-
 export class AgentSession {
-  private readonly currentBrain: () => OpenBrain;
-  private readonly reader = new Reader();
+  private readonly served: AgentTurn["served"] = new Map();
   private readonly token = randomBytes(3).toString("hex");
   private lastCall: Promise<unknown> = Promise.resolve();
+  private last: { readonly open: OpenBrain; readonly rules: string; readonly stamps: Map<string, string> } | undefined;
 
-  constructor(options: EngineOptions) {
-    this.currentBrain = liveBrain(options);
-  }
+  constructor(private readonly options: EngineOptions) {}
 
   /** Calls take turns, so that the brain does not change beneath one. Results and errors are redacted. */
   inTurn<Result>(work: (turn: AgentTurn) => Result | Promise<Result>): Promise<Result> {
@@ -36,7 +28,7 @@ export class AgentSession {
         const open = this.currentBrain();
         await open.settle();
         const cycle = `${open.today().replaceAll("-", "")}-agent-${this.token}`;
-        return await redacted(await work({ open, cycle, reader: this.reader }));
+        return await redacted(await work({ open, cycle, served: this.served }));
       } catch (error) {
         const message = await redact(messageOf(error));
         throw error instanceof Refusal ? new Refusal(message, error.code) : new Error(message);
@@ -45,4 +37,35 @@ export class AgentSession {
     this.lastCall = result.catch(() => undefined);
     return result;
   }
+
+  /**
+   * The brain as it is on disk now, since nobody tells a session of edits. It compares each file's size and times,
+   * and reads again only what differs: unlike a watcher, that cannot lag behind an edit.
+   */
+  private currentBrain(): OpenBrain {
+    let open = new OpenBrain(this.options);
+    const rules = JSON.stringify([open.settings, open.layout]);
+    const stamps = stampsOf(open);
+    if (this.last?.rules === rules) {
+      const { open: kept, stamps: before } = this.last;
+      const paths = new Set([...before.keys(), ...stamps.keys()]);
+      const changed = [...paths].filter((path) => before.get(path) !== stamps.get(path));
+      kept.reload(changed);
+      const { notes } = kept.brain;
+      // The two disagree where a `.gitignore` has changed.
+      if (changed.every((path) => notes.has(path) === stamps.has(path))) open = kept;
+    }
+    this.last = { open, rules, stamps };
+    return open;
+  }
+}
+
+function stampsOf({ root, layout, settings }: OpenBrain): Map<string, string> {
+  const paths = new Folder(root, layout, settings.exclude, (): GitDates => new Map()).list();
+  return new Map(
+    paths.map((path) => {
+      const file = statSync(join(root, path), { throwIfNoEntry: false });
+      return [path, `${file?.ino} ${file?.size} ${file?.mtimeMs} ${file?.ctimeMs}`];
+    }),
+  );
 }

@@ -10,17 +10,19 @@ import type { Claim } from "../../review/claims/claim";
 import { type Draft, filesOf, type Proposal, sharedProposals } from "../../review/proposal";
 import { sourceNamed } from "../connections/sources";
 import type { OpenBrain } from "../open/open-brain";
-import { type Drafting, enqueue } from "../queue/enqueue";
+import { type Drafter, type Drafting, enqueue } from "../queue/enqueue";
 import { moveDraft } from "../queue/moving";
 import { parseNoteInput, verifyAll } from "../queue/propose";
 import type { Queued } from "../types/agent";
+import type { NoteInput } from "../types/engine";
 import { LISTED_FILES } from "./queries";
-import type { Reader } from "./reader";
+import { type AgentTurn, hasSeenWhole } from "./reader";
 import { requiredNote } from "./shared-brain";
 
 const LONGEST_REASON = 500;
 
-export async function proposeNote(open: OpenBrain, cycle: string, input: unknown, reader: Reader): Promise<Queued> {
+export async function proposeNote(turn: AgentTurn, input: NoteInput): Promise<Queued> {
+  const { open } = turn;
   const { title, consumer, claims: stated } = parseNoteInput(input);
   const find = (source: string): Promise<Source | undefined> =>
     sourceNamed(open, source).then((found) => (found && open.shared.has({ source: found.name }) ? found : undefined));
@@ -29,11 +31,11 @@ export async function proposeNote(open: OpenBrain, cycle: string, input: unknown
   const isDue = (note: Note | undefined): boolean =>
     note !== undefined &&
     isEpisode(note) &&
-    reader.hasShownWhole(note) &&
+    hasSeenWhole(turn, note) &&
     !(isWork(note) && isOpen(note)) &&
     daysBetween(brain.dateOf(note), open.today()) > settings.episodeAgeDays;
 
-  return submit(open, cycle, async (context) => {
+  return submit(turn, async (context) => {
     // The objection may name a private note as the origin, so it is not passed on.
     const repeats = "its quotation is known, pending or rejected already, so leave it out";
     const claims = await verifyAll(stated, find, ({ evidence }: Claim) => context.known.objection(evidence) && repeats);
@@ -64,31 +66,21 @@ function sharedDestination(topic: Topic, context: Drafting): Destination {
   throw new Refusal("Nothing was queued. That title cannot be used: choose another.");
 }
 
-export async function proposeMerge(
-  open: OpenBrain,
-  cycle: string,
-  paths: readonly string[],
-  reason: string,
-): Promise<Queued> {
-  const notes = [...new Set(paths.map((path) => openWork(open, path)))];
+export async function proposeMerge(turn: AgentTurn, paths: readonly string[], reason: string): Promise<Queued> {
+  const notes = [...new Set(paths.map((path) => openWork(turn.open, path)))];
   if (notes.length < 2) throw new Refusal("A merge needs at least two different tasks.");
   if (new Set(notes.map(({ type }) => type)).size > 1)
     throw new Refusal("A task and an epic are not merged. To put the task under the epic, propose a reparent.");
-  return submitIfFree(open, cycle, taskMergeDraft(notes, await worded(reason), open));
+  return submitIfFree(turn, taskMergeDraft(notes, await worded(reason), turn.open));
 }
 
-export async function proposeReparent(
-  open: OpenBrain,
-  cycle: string,
-  path: string,
-  to: string,
-  reason: string,
-): Promise<Queued> {
+export async function proposeReparent(turn: AgentTurn, path: string, to: string, reason: string): Promise<Queued> {
+  const { open } = turn;
   const [task, parent] = [openWork(open, path), requiredNote(open, to)];
   if (!isWork(parent) && parent.type !== "project")
     throw new Refusal(`${parent.path} has the type ${parent.type}. A parent is an epic, a project or a task.`);
   if (open.brain.parentOf(task.path) === parent) throw new Refusal(`${task.path} is under ${parent.path} already.`);
-  return submitIfFree(open, cycle, moveDraft(task, parent, await worded(reason), open.brain));
+  return submitIfFree(turn, moveDraft(task, parent, await worded(reason), open.brain));
 }
 
 function openWork(open: OpenBrain, path: string): Note {
@@ -104,13 +96,13 @@ async function worded(reason: string): Promise<string> {
 }
 
 /** Any subset of the queue must apply, so a note is in at most one pending merge, and moves to one parent. */
-function submitIfFree(open: OpenBrain, cycle: string, draft: Draft): Promise<Queued> {
-  return submit(open, cycle, ({ queue }) => {
+function submitIfFree(turn: AgentTurn, draft: Draft): Promise<Queued> {
+  return submit(turn, ({ brain, queue }) => {
     const moved = draft.kind === "merge" ? draft.targets : draft.targets.slice(0, 1);
     const isMoving = (path: string): boolean => {
-      const note = open.brain.notes.get(path);
+      const note = brain.notes.get(path);
       return [...queue.pending.values()].some(({ operations }) =>
-        operations.some((each) => each.op === "set" && each.path === path && isParentKey(each.key, note, open.brain)),
+        operations.some((each) => each.op === "set" && each.path === path && isParentKey(each.key, note, brain)),
       );
     };
     const busy = draft.targets.find((path) => queue.holds(path)) ?? moved.find(isMoving);
@@ -122,11 +114,7 @@ function submitIfFree(open: OpenBrain, cycle: string, draft: Draft): Promise<Que
   });
 }
 
-async function submit(
-  open: OpenBrain,
-  cycle: string,
-  draftOf: (context: Drafting) => Draft | Promise<Draft>,
-): Promise<Queued> {
+async function submit({ open, cycle }: AgentTurn, draftOf: Drafter): Promise<Queued> {
   let isDrafted = false;
   const drafting = async (context: Drafting): Promise<Draft> => {
     const draft = await draftOf(context);

@@ -22,7 +22,7 @@ export function stats(brain: SharedBrain): GraphStats {
   const types: Partial<Record<NoteType, number>> = {};
   for (const { type } of notes) types[type] = (types[type] ?? 0) + 1;
   const counts = byMetric((metric) => findings[metric].length);
-  const { layoutName: layout, score } = brain;
+  const { layout, score } = brain.overview();
   return { layout, notes: notes.length, score, ...counts, types, pending: brain.pending().length };
 }
 

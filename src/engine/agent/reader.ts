@@ -1,3 +1,4 @@
+/** Serves sources in pages and keeps track of them, so that only what an agent was shown can count as read. */
 import { counted, Refusal } from "../../base";
 import { bodyHash, bodyOf, type Note } from "../../brain/notes/note";
 import { transcriptName } from "../../brain/sources";
@@ -18,55 +19,57 @@ import { LARGEST_PAGE, listed } from "./shared-brain";
 interface Readable extends Pick<Excerpt, "source" | "date" | "note"> {
   readonly text: PromptText;
   /** What the phases would record on reading it as it is now. */
-  readonly readings: readonly Omit<Reading, "proposals">[];
+  readonly reading: Omit<Reading, "proposals">;
 }
 
-/** Serves sources in pages and keeps track of them, so that only what an agent was shown can count as read. */
-export class Reader {
-  private readonly shown = new Map<
-    string,
-    { readonly readings: Readable["readings"]; readonly text: string; readonly unseen: Set<number> }
-  >();
+/** What one call of an agent works with. */
+export interface AgentTurn {
+  readonly open: OpenBrain;
+  /** The cycle that its proposals belong to. What one agent does in a day counts as one cycle. */
+  readonly cycle: string;
+  /** The sources that it has been shown, each with the pages that it has yet to see. */
+  readonly served: Map<string, Readable & { readonly unseen: Set<number> }>;
+}
 
-  async read(open: OpenBrain, name: string, page: number): Promise<Excerpt> {
-    const { text, readings, ...about } = await readable(open, name);
-    // Redacted whole, since a secret may lie across two pages.
-    const pieces = piecesOf(await redact(text));
-    const pages = Math.max(1, pieces.length);
-    if (!Number.isInteger(page) || page < 1 || page > pages)
-      throw new Refusal(`${about.source} has ${counted(pages, "page")}, so there is no page ${page}.`);
-    const earlier = this.shown.get(about.source);
-    const unseen = earlier?.text === text ? earlier.unseen : new Set(pieces.map((_, index) => index + 1));
-    unseen.delete(page);
-    this.shown.set(about.source, { readings, text, unseen });
-    return { ...about, page, pages, text: pieces[page - 1] ?? "" };
-  }
+export async function read({ open, served }: AgentTurn, name: string, page: number = 1): Promise<Excerpt> {
+  const { text, reading, ...about } = await readable(open, name);
+  // Redacted whole, since a secret may lie across two pages.
+  const pieces = piecesOf(await redact(text));
+  const pages = Math.max(1, pieces.length);
+  if (!Number.isInteger(page) || page < 1 || page > pages)
+    throw new Refusal(`${about.source} has ${counted(pages, "page")}, so there is no page ${page}.`);
+  const earlier = served.get(about.source);
+  const unseen = earlier?.text === text ? earlier.unseen : new Set(pieces.map((_, index) => index + 1));
+  unseen.delete(page);
+  served.set(about.source, { ...about, reading, text, unseen });
+  return { ...about, page, pages, text: pieces[page - 1] ?? "" };
+}
 
-  hasShownWhole(note: Note): boolean {
-    const shown = this.shown.get(note.path);
-    return shown?.text === bodyOf(note) && shown.unseen.size === 0;
-  }
+export function hasSeenWhole({ served }: AgentTurn, note: Note): boolean {
+  const seen = served.get(note.path);
+  return seen?.text === bodyOf(note) && seen.unseen.size === 0;
+}
 
-  async finish(open: OpenBrain, cycle: string, names: readonly string[]): Promise<{ finished: string[] }> {
-    const sources = new Map<string, Readable["readings"]>();
-    const faults: string[] = [];
-    for (const name of names) {
-      const { source, text, note } = await readable(open, name);
-      const shown = this.shown.get(source);
-      if (!shown) faults.push(`Read ${source} first.`);
-      // A transcript that has grown counts as far as it was shown.
-      else if (note && shown.text !== text) faults.push(`${source} has changed: read it again.`);
-      else if (shown.unseen.size > 0) faults.push(`Read page ${[...shown.unseen].join(", ")} of ${source} first.`);
-      else sources.set(source, shown.readings);
-    }
-    if (faults.length > 0) throw new Refusal(`Nothing was marked as finished.\n${faults.join("\n")}`);
-    const notebook = await notebookWithTurns(open, sources);
-    await open.writing(() => {
-      record(open, cycle, sources);
-      notebook.save();
-    });
-    return { finished: [...sources.keys()] };
+export async function finish(turn: AgentTurn, names: readonly string[]): Promise<{ finished: string[] }> {
+  const { open, cycle, served } = turn;
+  const sources = new Map<string, Readable>();
+  const faults: string[] = [];
+  for (const name of names) {
+    const { source, text, note } = await readable(open, name);
+    const seen = served.get(source);
+    if (!seen) faults.push(`Read ${source} first.`);
+    // A transcript that has grown counts as far as it was shown.
+    else if (note && seen.text !== text) faults.push(`${source} has changed: read it again.`);
+    else if (seen.unseen.size > 0) faults.push(`Read page ${[...seen.unseen].join(", ")} of ${source} first.`);
+    else sources.set(source, seen);
   }
+  if (faults.length > 0) throw new Refusal(`Nothing was marked as finished.\n${faults.join("\n")}`);
+  const notebook = await notebookWithTurns(open, sources);
+  await open.writing(() => {
+    record(open, cycle, [...sources.values()]);
+    notebook.save();
+  });
+  return { finished: [...sources.keys()] };
 }
 
 /** Notes which turns each finished transcript has. Without that it would stay a candidate. */
@@ -80,14 +83,13 @@ async function notebookWithTurns(open: OpenBrain, sources: ReadonlyMap<string, u
 }
 
 /** Records what was read as a cycle. It is not marked as a success, so that the next real cycle is still due. */
-function record(open: OpenBrain, id: string, sources: ReadonlyMap<string, Readable["readings"]>): void {
+function record(open: OpenBrain, id: string, sources: readonly Readable[]): void {
   const made = new SourceIndex(open.brain, readQueue(open.state).values());
-  const added = [...sources].flatMap(([source, readings]) => {
-    const quoting = made.madeFrom(source).proposals;
-    return readings.map((reading) => ({ ...reading, proposals: quoting.map((proposal) => proposal.id) }));
-  });
+  const quoting = (source: string): string[] => made.madeFrom(source).proposals.map((proposal) => proposal.id);
+  const added = sources.map(({ source, reading }) => ({ ...reading, proposals: quoting(source) }));
   const cycles = readCycles(open.state);
   const earlier = cycles.find((cycle) => cycle.id === id);
+  const readings = new Map([...(earlier?.readings ?? []), ...added].map((each) => [JSON.stringify(each), each]));
   const { figures } = open.health();
   const cycle: CycleRecord = {
     id,
@@ -96,9 +98,7 @@ function record(open: OpenBrain, id: string, sources: ReadonlyMap<string, Readab
     succeeded: false,
     before: earlier?.before ?? figures,
     projected: figures,
-    readings: [
-      ...new Map([...(earlier?.readings ?? []), ...added].map((each) => [JSON.stringify(each), each])).values(),
-    ],
+    readings: [...readings.values()],
     next: [],
   };
   open.state.write(`cycles/${id}.json`, cycle);
@@ -113,7 +113,7 @@ async function readable(open: OpenBrain, name: string): Promise<Readable> {
       date: open.brain.dateOf(note),
       note: { ...(await listed(open, note)), children: children.slice(0, LARGEST_PAGE).map(({ path }) => path) },
       text: shown(note, open.shared.bodyOf(note)),
-      readings: [{ by: "consolidate", source: note.path, mark: bodyHash(note) }],
+      reading: { by: "consolidate", source: note.path, mark: bodyHash(note) },
     };
   }
   const transcript = await transcriptSource(open, name);
@@ -124,6 +124,6 @@ async function readable(open: OpenBrain, name: string): Promise<Readable> {
     source: source.name,
     date: source.date,
     text: spoken(parts),
-    readings: [{ by: "mine", source: "turns", mark: parts.map(({ key }) => key).join(" ") }],
+    reading: { by: "mine", source: "turns", mark: parts.map(({ key }) => key).join(" ") },
   };
 }

@@ -14,7 +14,7 @@ import { StoredNotebook } from "../cycle/records";
 import { candidates } from "../cycle/run";
 import type { OpenBrain } from "../open/open-brain";
 import { StoredQueue } from "../queue/stored-queue";
-import type { Listed, Page, Paging } from "../types/agent";
+import type { GraphStats, Listed, Page, Paging } from "../types/agent";
 
 export const DEFAULT_PAGE = 20;
 export const LARGEST_PAGE = 50;
@@ -31,12 +31,9 @@ export class SharedBrain {
     return this.open.shared;
   }
 
-  get layoutName(): string {
-    return this.open.layout.name;
-  }
-
-  get score(): number {
-    return this.open.health().figures.score;
+  /** The figures that name no note. */
+  overview(): Pick<GraphStats, "layout" | "score"> {
+    return { layout: this.open.layout.name, score: this.open.health().figures.score };
   }
 
   /** For each metric, the note of each finding. */

@@ -15,7 +15,10 @@ import { currentOf, loadBranches, mergedTree } from "./branch-records";
 import { BRANCH_PREFIX, fetchPullRequests, type GitHubState, newBranchName, TRACKING } from "./branches";
 import { pullRequestBody } from "./pull-request-body";
 
-export async function pullRequest(open: OpenBrain, push: boolean): Promise<PullRequestReport> {
+export async function pullRequest(
+  open: OpenBrain,
+  { push = true }: { push?: boolean } = {},
+): Promise<PullRequestReport> {
   const repository = Repository.at(open.root);
   const { github } = open.options;
   if (!repository) throw new Refusal(`${open.root} is not in a git repository.`);
@@ -27,11 +30,7 @@ export async function pullRequest(open: OpenBrain, push: boolean): Promise<PullR
   });
 }
 
-async function publish(
-  open: OpenBrain,
-  repository: Repository,
-  hub: GitHubState | undefined,
-): Promise<PullRequestReport> {
+async function publish(open: OpenBrain, repository: Repository, hub?: GitHubState): Promise<PullRequestReport> {
   // The remote's own base, so that a pull request never publishes the user's unpushed commits.
   const base = repository.run(["rev-parse", hub ? TRACKING + hub.base : "HEAD"]);
   const branches = loadBranches(repository, base, hub);

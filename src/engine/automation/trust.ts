@@ -9,13 +9,7 @@ import { effectsOf } from "../../review/operations";
 import { claimsOf, evidenceOf, filesOf, type Proposal } from "../../review/proposal";
 import { readDecisions, readOverruled } from "../../review/state/records";
 import type { OpenBrain } from "../open/open-brain";
-import {
-  type Automation,
-  MECHANICAL_KINDS,
-  TRUST_LEVELS,
-  type TrustLevel,
-  type TrustReport,
-} from "../types/automation";
+import { type Automation, MECHANICAL_KINDS, TRUST_LEVELS, type TrustReport } from "../types/automation";
 
 /** A level is offered once the person and QA agree on this share of the latest decisions. These are no settings. */
 const EVIDENCE = {
@@ -84,7 +78,7 @@ export function trustReport({ state, options }: OpenBrain): TrustReport {
   const record = `You and QA agreed on ${report.agreed} of ${counted(report.judged, "decision")}.`;
   if (level === 4) return { ...report, reason: record };
 
-  const next = (level + 1) as Exclude<TrustLevel, 1>;
+  const next = (level + 1) as keyof typeof EVIDENCE;
   const { decisions, share } = EVIDENCE[next];
   const needed = Math.ceil(decisions * share);
   if (agreements.length >= decisions && agreements.slice(-decisions).filter(Boolean).length >= needed)

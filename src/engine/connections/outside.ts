@@ -16,7 +16,7 @@ import type { Correspondence, Enquiry, GlobalKnowledge, ListedRepository, Outsid
 import type { Elsewhere } from "../../review/known";
 import { discoverTranscripts } from "../../transcripts/discover";
 import { readConversation } from "../../transcripts/read";
-import type { Conversation, Discovery, TranscriptFile } from "../../transcripts/transcript";
+import type { Conversation, TranscriptFile } from "../../transcripts/transcript";
 import type { OpenBrain } from "../open/open-brain";
 import { embeddingsOf } from "./embedding-cache";
 
@@ -25,16 +25,11 @@ const COMMITS_READ = 5000;
 /** What lies outside the brain, each part fetched at most once per cycle. */
 export function outsideOf(open: OpenBrain, signal: AbortSignal = new AbortController().signal): Outside {
   const { root, options, state } = open;
-  const folders = options.transcriptFolders ?? [];
-  const { connections = {} } = options;
+  const { connections = {}, transcriptFolders: folders = [] } = options;
   const { repositories = [], mcpServers = [], embeddings, ci = false } = connections;
-  let discovery: Promise<Discovery> | undefined;
   return {
     ...otherMemories(open),
-    async transcripts(): Promise<Discovery | undefined> {
-      if (folders.length > 0) discovery ??= discoverTranscripts(folders);
-      return discovery;
-    },
+    transcripts: once(async () => (folders.length > 0 ? discoverTranscripts(folders) : undefined)),
     conversation: (transcript: TranscriptFile): Promise<Conversation> => readConversation(transcript, signal),
     commits: once(() => gitCommits(root, COMMITS_READ)),
     repositories: (): ListedRepository[] =>

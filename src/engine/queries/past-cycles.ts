@@ -7,7 +7,7 @@ import { claimsOf, type Proposal } from "../../review/proposal";
 import { STATE_FOLDER } from "../../review/state/boundary";
 import { readCycles, readHistory, readQueue } from "../../review/state/records";
 import type { OpenBrain } from "../open/open-brain";
-import type { CycleSummary, SourceAccount } from "../types/queries";
+import type { CycleSummary, LastRun, SourceAccount } from "../types/queries";
 
 const journalSchema = z.object({
   id: z.string(),
@@ -29,7 +29,7 @@ export function cycles({ state }: OpenBrain): CycleSummary[] {
     });
 }
 
-export function lastRun(open: OpenBrain): { id: string; model: string | null } | undefined {
+export function lastRun(open: OpenBrain): LastRun | undefined {
   const last = cycles(open).find(({ journal }) => journal !== undefined);
   const journal = last && open.state.read(`local/journal/${last.id}.json`, journalSchema);
   return journal && { id: journal.id, model: journal.model };

@@ -12,7 +12,7 @@ import type { OpenBrain } from "../open/open-brain";
 import { edit } from "../queue/revising";
 import { StoredQueue } from "../queue/stored-queue";
 import type { Preview } from "../types/engine";
-import type { Misquotation, PlacedClaim, Span } from "../types/queries";
+import type { Misquotation, PlacedClaim, Span, Typing } from "../types/queries";
 import { locate } from "./provenance";
 
 export function claimsIn(open: OpenBrain, id: string, text: string): PlacedClaim[] {
@@ -68,7 +68,7 @@ export async function misquotations(open: OpenBrain, wanted?: string): Promise<M
   return found;
 }
 
-export function editsEpisode(open: OpenBrain, id: string, path: string, from: string, text: string): boolean {
+export function editsEpisode(open: OpenBrain, id: string, path: string, { from, text }: Typing): boolean {
   const move = new StoredQueue(open).find(id).operations.find((each) => each.op === "move" && each.to === path);
   const note = open.brain.notes.get(move?.path ?? path);
   const body = (of: string): string =>
@@ -79,7 +79,7 @@ export function editsEpisode(open: OpenBrain, id: string, path: string, from: st
   return note !== undefined && isEpisode(note) && body(from) !== body(text);
 }
 
-/** The files in which a proposal changes nothing but the stamp. */
+/** The files in which a proposal changes nothing but the `consolidated` stamp. */
 export function stampsOf(open: OpenBrain, id: string): string[] {
   const { operations, edits, requires } = new StoredQueue(open).find(id);
   if (requires.length > 0) return [];
@@ -90,7 +90,7 @@ export function stampsOf(open: OpenBrain, id: string): string[] {
 }
 
 /** Saves what the person typed over `from`, the text that they were shown. Callers hold the write lock. */
-export function keepTyped(open: OpenBrain, id: string, path: string, from: string, text: string): Preview {
+export function keepTyped(open: OpenBrain, id: string, path: string, { from, text }: Typing): Preview {
   const queue = new StoredQueue(open);
   const proposal = queue.findFresh(id);
   const now = queue.preview(proposal).changes.find((change) => change.path === path)?.after ?? from;

@@ -9,12 +9,12 @@ import type { OpenBrain } from "../open/open-brain";
 import type { Match } from "../types/engine";
 import type { NoteName } from "../types/queries";
 
-export function search(open: OpenBrain, text: string, limit: number): Match[] {
+export function search(open: OpenBrain, text: string, limit: number = 20): Match[] {
   return matches(open, open.index("notes").search(text, limit));
 }
 
 /** A task is compared with tasks, and any other note with all notes. */
-export async function similar(open: OpenBrain, path: string, limit: number): Promise<Match[]> {
+export async function similar(open: OpenBrain, path: string, limit: number = 10): Promise<Match[]> {
   const note = noteNamed(open.brain, path);
   if (!note) throw new Refusal(`There is no note ${path} in the brain.`);
   const byWords = open.index(isWork(note) ? "work" : "notes").similar(documentOf(note), limit);

@@ -1,8 +1,7 @@
 /** The person's answer to a question. Callers hold the write lock. */
 import { counted, Refusal, recounted } from "../../base";
-import { toProposal, withCurrentBasis } from "../../review/identity";
+import { toProposal } from "../../review/identity";
 import { type Choice, filesOf } from "../../review/proposal";
-import { decide } from "../../review/state/decide";
 import type { OpenBrain } from "../open/open-brain";
 import type { QueueItem } from "../types/engine";
 import { StoredQueue } from "./stored-queue";
@@ -19,14 +18,7 @@ export function choose(open: OpenBrain, id: string, index: number): QueueItem | 
   if (typed) throw new Refusal(`You have edited its answer ${typed.id}. Reject that to choose again.`);
   if (choice.operations.length === 0) {
     for (const answer of earlier) queue.remove(answer.id);
-    const proposal = withCurrentBasis(question, open.brain);
-    decide(open.state, {
-      proposal,
-      verdict: "accepted",
-      at: open.now().toISOString(),
-      reason: "answered",
-      changes: [],
-    });
+    queue.decide({ proposal: question, verdict: "accepted", reason: "answered", changes: [] });
     return undefined;
   }
   // An answer that was rejected, or has been discarded as outdated, frees its note again.

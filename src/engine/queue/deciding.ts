@@ -1,9 +1,8 @@
 /** Accepting and rejecting. Callers hold the write lock. */
 import { Refusal } from "../../base";
-import { withCurrentBasis } from "../../review/identity";
 import type { Plan } from "../../review/plan";
 import { type FileChange, filesOf, type Proposal } from "../../review/proposal";
-import { decide, isWorkflow } from "../../review/state/decide";
+import { isWorkflow } from "../../review/state/decide";
 import type { OpenBrain } from "../open/open-brain";
 import type { AcceptOptions, AcceptTarget, Outcome } from "../types/engine";
 import { StoredQueue } from "./stored-queue";
@@ -17,7 +16,7 @@ interface Unattended {
 export function accept(
   open: OpenBrain,
   target: AcceptTarget,
-  { revisions = {}, unsaved }: AcceptOptions,
+  { revisions = {}, unsaved }: AcceptOptions = {},
   { automatic, queue = new StoredQueue(open) }: Unattended = {},
 ): Outcome[] {
   const isNamed = typeof target !== "string";
@@ -66,26 +65,20 @@ function apply(
   planned: readonly FileChange[] | undefined,
   automatic: Outcome["automatic"],
 ): Outcome {
-  const { open } = queue;
   const plan = planned ? { changes: planned } : queue.plan(proposal);
   if (typeof plan === "string") throw new Refusal(`It is outdated. ${plan}.`);
-  const asked = queue.pending.get(proposal.answers ?? "");
-  const question = asked && withCurrentBasis(asked, open.brain);
-  const at = open.now().toISOString();
-  const current = withCurrentBasis(proposal, open.brain);
-  decide(open.state, { proposal: current, verdict: "accepted", at, changes: plan.changes, question, automatic });
-  for (const settled of question ? [proposal, question] : [proposal]) queue.decided(settled.id);
+  const question = queue.pending.get(proposal.answers ?? "");
+  queue.decide({ proposal, verdict: "accepted", changes: plan.changes, question, automatic });
   const files = plan.changes.map(({ path }) => path);
-  open.reload(files);
+  queue.open.reload(files);
   return { ...outcomeOf(proposal, "accepted"), files, ...(automatic ? { automatic } : {}) };
 }
 
-export function reject(open: OpenBrain, ids: readonly string[], reason: string | undefined): Outcome[] {
+export function reject(open: OpenBrain, ids: readonly string[], reason?: string): Outcome[] {
   const queue = new StoredQueue(open);
-  return [...new Set(ids.map((id) => queue.find(id)))].map((pending) => {
-    queue.refresh([pending]);
-    const proposal = withCurrentBasis(pending, open.brain);
-    decide(open.state, { proposal, verdict: "rejected", at: open.now().toISOString(), reason, changes: [] });
+  return [...new Set(ids.map((id) => queue.find(id)))].map((proposal) => {
+    queue.refresh([proposal]);
+    queue.decide({ proposal, verdict: "rejected", reason, changes: [] });
     return outcomeOf(proposal, "rejected");
   });
 }

@@ -15,6 +15,7 @@ const REQUESTED = "request";
 
 /** All that drafting a proposal needs. `queue` no longer holds what is outdated. */
 export type Drafting = Pick<PhaseContext, "brain" | "shared" | "queue" | "known" | "today">;
+export type Drafter = (context: Drafting) => Draft | Promise<Draft>;
 
 /**
  * Queues a draft after the same checks as a phase's. One that is pending already is given back as it is. `replaces` is
@@ -22,7 +23,7 @@ export type Drafting = Pick<PhaseContext, "brain" | "shared" | "queue" | "known"
  */
 export async function enqueue(
   open: OpenBrain,
-  draftOf: (context: Drafting) => Draft | Promise<Draft>,
+  draftOf: Drafter,
   origin: Pick<Proposal, "phase" | "cycle">,
   replaces?: Proposal,
 ): Promise<QueueItem> {
@@ -57,10 +58,6 @@ export async function enqueue(
 }
 
 /** Queues what the person asked for in the editor. */
-export function request(
-  open: OpenBrain,
-  draftOf: (context: Drafting) => Draft,
-  replaces?: Proposal,
-): Promise<QueueItem> {
+export function request(open: OpenBrain, draftOf: Drafter, replaces?: Proposal): Promise<QueueItem> {
   return enqueue(open, draftOf, { phase: REQUESTED, cycle: replaces?.cycle ?? "" }, replaces);
 }

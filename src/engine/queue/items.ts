@@ -2,7 +2,6 @@ import { claimKey } from "../../review/claims/claim";
 import { claimsOf, evidenceOf, filesOf, KINDS, type Proposal } from "../../review/proposal";
 import type { QueueItem } from "../types/engine";
 
-/** A proposal as the shells list it. */
 export function itemOf(proposal: Proposal, files?: readonly string[], outdated?: string): QueueItem {
   const { id, kind, title, reason, cycle, requires, flags } = proposal;
   const parent = newParent(proposal);

@@ -5,9 +5,11 @@
 
 import { hashOf, Refusal } from "../../base";
 import type { Decision } from "../../review/decision";
+import { withCurrentBasis } from "../../review/identity";
 import type { ReadFile } from "../../review/operations/definition";
 import { type Plan, type PlanningContext, planFor } from "../../review/plan";
 import { evidenceOf, filesOf, type Proposal } from "../../review/proposal";
+import { decide, type Ruling } from "../../review/state/decide";
 import { queueFile, readDecisions, readQueue } from "../../review/state/records";
 import type { TrialBrain } from "../../review/validate";
 import type { OpenBrain } from "../open/open-brain";
@@ -43,9 +45,8 @@ export class StoredQueue implements PlanningContext {
   /** By its id, or by a start of the id that no other has. */
   find(id: string): Proposal {
     const exact = this.pending.get(id);
-    const matches = exact
-      ? [exact]
-      : [...this.pending.values()].filter((proposal) => id.length > 0 && proposal.id.startsWith(id));
+    if (exact) return exact;
+    const matches = [...this.pending.values()].filter((proposal) => id !== "" && proposal.id.startsWith(id));
     if (matches.length === 1 && matches[0]) return matches[0];
     throw new Refusal(
       matches.length === 0
@@ -110,9 +111,14 @@ export class StoredQueue implements PlanningContext {
     this.pending.delete(id);
   }
 
-  /** Notes that `decide` has taken a proposal off the disk. */
-  decided(id: string): void {
-    this.pending.delete(id);
+  /** Decides now, about the sources as they are now. Callers hold the write lock. */
+  decide(ruling: Omit<Ruling, "at">): void {
+    const { brain, state } = this.open;
+    const proposal = withCurrentBasis(ruling.proposal, brain);
+    const question = ruling.question && withCurrentBasis(ruling.question, brain);
+    decide(state, { ...ruling, proposal, question, at: this.open.now().toISOString() });
+    this.pending.delete(proposal.id);
+    if (question) this.pending.delete(question.id);
     this.decisions = undefined;
   }
 }

@@ -10,13 +10,13 @@ import { combine, overlaid } from "../../review/plan";
 import { type FileChange, proposalSchema } from "../../review/proposal";
 import { STATE_FOLDER } from "../../review/state/boundary";
 import { reversal, takeBack, undoDataOf } from "../../review/state/decide";
-import { type PastDecision, readHistory } from "../../review/state/records";
+import { type PastDecision, readHistory, type StoredDecision } from "../../review/state/records";
 import type { OpenBrain } from "../open/open-brain";
 import type { HistoryEntry, Outcome, UndoTarget, WriteOptions } from "../types/engine";
 import { checkSaved, outcomeOf, refusalOf } from "./deciding";
 
 /** Newest first. Where one of several cannot be undone, the others still are, except in a cycle: that is all or none. */
-export function undo(open: OpenBrain, target: UndoTarget, { unsaved }: WriteOptions): Outcome[] {
+export function undo(open: OpenBrain, target: UndoTarget, { unsaved }: WriteOptions = {}): Outcome[] {
   const history = (typeof target === "string" ? localHistory(open) : wholeHistory(open)).reverse();
   const chosen = select(history, target);
   const standing = new Set(history);
@@ -47,7 +47,7 @@ export function undo(open: OpenBrain, target: UndoTarget, { unsaved }: WriteOpti
   });
 }
 
-function select<Entry extends PastDecision>(history: readonly Entry[], target: UndoTarget): Entry[] {
+function select(history: readonly StoredDecision[], target: UndoTarget): StoredDecision[] {
   const accepted = history.filter((past) => past.verdict === "accepted");
   if (target === "all") return accepted;
   if (target === "last") return accepted.slice(0, 1);
@@ -65,7 +65,7 @@ function select<Entry extends PastDecision>(history: readonly Entry[], target: U
 }
 
 /** Oldest first. This machine's own decisions keep their order, whatever the clock said. */
-function wholeHistory(open: OpenBrain): ReturnType<typeof readHistory> {
+function wholeHistory(open: OpenBrain): StoredDecision[] {
   const all = localHistory(open);
   for (const past of committedHistory(open, all)) all.splice(all.findLastIndex(({ at }) => at <= past.at) + 1, 0, past);
   return all;
@@ -81,7 +81,7 @@ export function history(open: OpenBrain): HistoryEntry[] {
 }
 
 /** This machine's decisions, except those undone elsewhere: a pull has removed its decision and put its files back. */
-function localHistory(open: OpenBrain): ReturnType<typeof readHistory> {
+function localHistory(open: OpenBrain): StoredDecision[] {
   const decisions = new Set(open.state.list("decisions"));
   const isUndone = (past: PastDecision): boolean =>
     !past.decisions.some((name) => decisions.has(name)) && orConflict(() => reversal(past, open.read).length) === 0;
@@ -95,10 +95,7 @@ const LATEST = 100;
  * Automatic acceptances from another machine, oldest first, rebuilt from their commits so that they can be undone
  * here. A commit that holds several decisions, as a squash does, cannot be taken apart and is left out.
  */
-function committedHistory(
-  open: OpenBrain,
-  local: readonly PastDecision[],
-): (PastDecision & { readonly name: string })[] {
+function committedHistory(open: OpenBrain, local: readonly PastDecision[]): StoredDecision[] {
   const known = new Set(local.flatMap((past) => past.decisions));
   const foreign = [...open.state.readEach("decisions", decisionSchema)]
     .filter(([name, decision]) => !known.has(name) && decision.automatic && decision.verdict === "accepted")

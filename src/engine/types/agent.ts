@@ -1,7 +1,7 @@
 /** The answers that an agent gets. */
 import type { Figures } from "../../brain/health/metrics";
-import type { NoteType, Status } from "../../brain/notes/note";
-import type { Kind } from "../../review/proposal";
+import type { Note, NoteType, Status } from "../../brain/notes/note";
+import type { QueueItem } from "./engine";
 
 export interface Paging {
   readonly offset?: number;
@@ -15,10 +15,7 @@ export interface Page<Item> {
   readonly nextOffset?: number;
 }
 
-export interface Listed {
-  readonly path: string;
-  readonly title: string;
-  readonly type: NoteType;
+export interface Listed extends Pick<Note, "path" | "title" | "type"> {
   /** Only for tasks, epics and projects. */
   readonly status?: Status;
   readonly parent?: string;
@@ -46,9 +43,4 @@ export interface Pair {
   readonly notes: readonly [Listed, Listed];
 }
 
-export interface Queued {
-  readonly id: string;
-  readonly kind: Kind;
-  readonly title: string;
-  readonly files: readonly string[];
-}
+export type Queued = Pick<QueueItem, "id" | "kind" | "title" | "files">;

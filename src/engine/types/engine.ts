@@ -3,11 +3,13 @@
  * so they can cross to the editor. This file has those of cycles, the queue and decisions.
  */
 import type { Figures, Health } from "../../brain/health/metrics";
+import type { Note } from "../../brain/notes/note";
 import type { PlannedRequest, Usage } from "../../model/judge";
 import type { ModelPort } from "../../model/port";
-import type { Candidate, CycleScope, LeftOut, Mode } from "../../phases/shared/phase";
+import type { Candidate, CycleScope, LeftOut, Mode, PhaseResult } from "../../phases/shared/phase";
 import type { Evidence } from "../../review/claims/claim";
-import type { FileChange, Kind } from "../../review/proposal";
+import type { Decision } from "../../review/decision";
+import type { FileChange, Proposal } from "../../review/proposal";
 import type { Automation, GitHubAccess } from "./automation";
 import type { Connections } from "./connections";
 
@@ -49,11 +51,8 @@ export interface RunOptions extends CycleScope, WriteOptions {
   readonly onProgress?: (progress: Progress) => void;
 }
 
-export interface PhaseReport {
+export interface PhaseReport extends Pick<PhaseResult, "status" | "reason"> {
   readonly name: string;
-  readonly status: "done" | "skipped" | "failed";
-  /** What it did, or why it did not. */
-  readonly reason: string;
   readonly remarks: readonly string[];
 }
 
@@ -70,7 +69,7 @@ export interface CycleReport {
   readonly phases: readonly PhaseReport[];
   /** How many proposals and questions this cycle added. */
   readonly proposed: number;
-  readonly proposals: readonly { readonly id: string; readonly kind: Kind; readonly title: string }[];
+  readonly proposals: readonly Pick<Proposal, "id" | "kind" | "title">[];
   /** What was accepted without review. */
   readonly accepted?: readonly Outcome[];
   readonly pending: number;
@@ -86,12 +85,8 @@ export interface CycleReport {
   readonly next: readonly string[];
 }
 
-export interface QueueItem {
-  readonly id: string;
-  readonly kind: Kind;
-  readonly title: string;
-  readonly reason: string;
-  readonly cycle: string;
+/** A proposal as the shells list it. */
+export interface QueueItem extends Pick<Proposal, "id" | "kind" | "title" | "reason" | "cycle" | "requires" | "qa"> {
   /** The first is the one to look at. */
   readonly files: readonly string[];
   readonly evidence: readonly Evidence[];
@@ -108,10 +103,8 @@ export interface QueueItem {
   readonly parent?: string;
   /** That parent's title, if the queue was asked for it. */
   readonly parentTitle?: string;
-  readonly requires: readonly string[];
   readonly losses: readonly string[];
   readonly flags: readonly string[];
-  readonly qa?: { readonly passed: boolean; readonly reason: string };
   /** How many claims the person has dropped from it. */
   readonly dropped: number;
   /** The person has typed in it. */
@@ -158,22 +151,10 @@ export type AcceptTarget = readonly string[] | "all" | "passed";
 
 export type UndoTarget = "last" | "all" | { readonly ids: readonly string[] } | { readonly cycle: string };
 
-export interface HistoryEntry {
-  readonly id: string;
-  readonly kind: Kind;
-  readonly title: string;
-  readonly cycle: string;
-  readonly verdict: "accepted" | "rejected";
-  readonly at: string;
-  readonly files: readonly string[];
-  readonly reason?: string;
-  readonly edited: boolean;
-  readonly automatic?: Outcome["automatic"];
-}
+export type HistoryEntry = Pick<QueueItem, "id" | "kind" | "title" | "cycle" | "files" | "edited"> &
+  Pick<Decision, "verdict" | "at" | "reason" | "automatic">;
 
-export interface Match {
-  readonly path: string;
-  readonly title: string;
+export interface Match extends Pick<Note, "path" | "title"> {
   readonly score: number;
 }
 

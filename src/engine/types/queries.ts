@@ -1,8 +1,11 @@
 /** The answers to the editor's questions about a brain. */
 import type { Figures, HealthFinding, Metric } from "../../brain/health/metrics";
-import type { NoteType } from "../../brain/notes/note";
+import type { Note, NoteType } from "../../brain/notes/note";
+import type { Observation } from "../../brain/notes/observation";
 import type { CycleScope } from "../../phases/shared/phase";
 import type { Evidence } from "../../review/claims/claim";
+import type { CycleRecord } from "../../review/state/records";
+import type { TranscriptFile } from "../../transcripts/transcript";
 import type { QueueItem } from "./engine";
 
 /** Offsets into a text, in UTF-16 code units. */
@@ -11,10 +14,7 @@ export interface Span {
   readonly end: number;
 }
 
-export interface NoteName {
-  readonly path: string;
-  readonly title: string;
-}
+export type NoteName = Pick<Note, "path" | "title">;
 
 /** Words said to be in a source. The rest of the evidence, where known, picks one of several places. */
 export type Quoted = Pick<Evidence, "source" | "quote"> & Partial<Pick<Evidence, "start" | "turn">>;
@@ -32,12 +32,7 @@ export type SourcePlace = { readonly span?: Span } & (
   | ({ readonly origin: "transcript" } & ConversationPage)
 );
 
-export interface TranscriptName {
-  readonly id: string;
-  readonly date: string;
-  readonly format: string;
-  readonly project?: string;
-}
+export type TranscriptName = Pick<TranscriptFile, "id" | "date" | "format" | "project">;
 
 /** One of a proposal's claims, where it stands in a draft. `wording` is its own words, outside the quotation. */
 export type PlacedClaim = QueueItem["claims"][number] & Span & { readonly wording: Span };
@@ -49,22 +44,15 @@ export interface Typing {
 }
 
 /** A quotation that the person typed or changed, and that its source does not hold. */
-export interface Misquotation {
+export interface Misquotation extends Pick<Evidence, "source" | "quote"> {
   /** The proposal. */
   readonly id: string;
-  readonly source: string;
-  readonly quote: string;
 }
 
 /** A claim in a knowledge note, and how it stands with its source. */
-export interface Provenance extends Span {
-  readonly source: string;
+export interface Provenance extends Span, Pick<Observation, "source" | "quote" | "date" | "speaker" | "superseded"> {
   readonly note?: NoteName & { readonly line: number };
-  readonly quote?: string;
-  readonly date?: string;
-  readonly speaker?: string;
   readonly inferred: boolean;
-  readonly superseded?: string;
   /** `unchecked`: it quotes nothing, or its source is no note. */
   readonly standing: "found" | "gone" | "unchecked";
 }
@@ -88,10 +76,7 @@ export interface ParentOption extends NoteName {
 /** A proposal made again at once, or else the cycle that can make it. */
 export type Remade = { readonly item: QueueItem } | { readonly scope: CycleScope };
 
-export interface CycleSummary {
-  readonly id: string;
-  readonly at: string;
-  readonly succeeded: boolean;
+export interface CycleSummary extends Pick<CycleRecord, "id" | "at" | "succeeded"> {
   readonly before: Partial<Figures>;
   readonly projected: Partial<Figures>;
   /** The path of its journal, which only the machine that ran it has. */

@@ -3,25 +3,18 @@
 import { randomBytes } from "node:crypto";
 import { Conflict, hashOf } from "../../base";
 import { holdsConflict } from "../../brain/notes/merge-conflicts";
-import { type Claim, placeOf } from "../claims/claim";
+import { placeOf } from "../claims/claim";
 import type { Decision } from "../decision";
 import { applyEdit, editBetween } from "../merge-text";
 import type { ReadFile } from "../operations/definition";
 import { claimsOf, type FileChange, filesOf, type Proposal } from "../proposal";
-import { nextHistoryFile, type PastDecision, queueFile } from "./records";
+import { nextHistoryFile, type PastDecision, queueFile, type StoredDecision } from "./records";
 import type { State } from "./state";
 import { asWrites, commit, removeNewFolders, type Write } from "./transaction";
 import { WORKFLOW_PATH, workflowSource, workflowTitle } from "./workflow-file";
 
-interface Ruling {
-  readonly proposal: Proposal;
-  readonly verdict: Decision["verdict"];
-  readonly at: string;
-  readonly reason?: string;
+export interface Ruling extends Omit<PastDecision, "files" | "decisions"> {
   readonly changes: readonly FileChange[];
-  /** The question that this settles. */
-  readonly question?: Proposal;
-  readonly automatic?: Decision["automatic"];
 }
 
 /** Writes the changes and the records. The workflow may be written only by a proposal whose title shows its source. */
@@ -36,15 +29,11 @@ function record(state: State, { proposal, verdict, at, reason, changes, question
   const writes = asWrites(state, changes);
   const settled = question ? [proposal, question] : [proposal];
   const decisions = settled.map((each) => {
-    const place = (kept: boolean, { evidence }: Claim): Decision["claims"][number] => ({
-      place: placeOf(evidence),
-      source: evidence.source,
-      kept,
-    });
-    const claims = [
-      ...claimsOf(each).map((claim) => place(verdict === "accepted", claim)),
-      ...each.dropped.map((claim) => place(false, claim)),
-    ];
+    const claims = [...claimsOf(each), ...each.dropped].map((claim) => ({
+      place: placeOf(claim.evidence),
+      source: claim.evidence.source,
+      kept: verdict === "accepted" && !each.dropped.includes(claim),
+    }));
     const { id, kind, cycle, basis, qa } = each;
     const decision: Decision = { id, kind, verdict, at, cycle, reason, basis, claims, qa: qa?.passed, automatic };
     return { name: `decisions/${each.id}.${randomBytes(4).toString("hex")}.json`, decision };
@@ -89,11 +78,7 @@ function hashIfAny(text: string | undefined): string | undefined {
 }
 
 /** Writes a reversal, forgets the decision and returns the proposal to the queue. */
-export function takeBack(
-  state: State,
-  past: PastDecision & { readonly name: string },
-  changes: readonly FileChange[],
-): void {
+export function takeBack(state: State, past: StoredDecision, changes: readonly FileChange[]): void {
   const returning = past.question ? [past.proposal, past.question] : [past.proposal];
   const { id } = past.proposal;
   const overruled = past.automatic && { id, at: past.at, by: past.automatic };

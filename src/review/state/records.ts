@@ -32,6 +32,8 @@ const pastSchema = z.object({
   decisions: z.array(z.string().regex(/^decisions\/[\w.-]+\.json$/)),
 });
 export type PastDecision = z.infer<typeof pastSchema>;
+/** With the name of its file. */
+export type StoredDecision = PastDecision & { readonly name: string };
 
 /** A source that a model has read. It counts as read only while each of `proposals` is pending or decided. */
 const readingSchema = z.object({
@@ -106,8 +108,8 @@ export function oldestFirst(a: CycleRecord, b: CycleRecord): number {
   return a.sequence - b.sequence || a.at.localeCompare(b.at);
 }
 
-/** Oldest first, each with the name of its file. */
-export function readHistory(state: State): (PastDecision & { readonly name: string })[] {
+/** Oldest first. */
+export function readHistory(state: State): StoredDecision[] {
   return Array.from(state.readEach("local/history", pastSchema), ([name, past]) => ({ ...past, name }));
 }
 

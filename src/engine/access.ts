@@ -4,7 +4,7 @@ import { governsReading, openLayout } from "../brain/layouts";
 import type { AgentSession } from "./agent";
 import type { AgentTurn } from "./agent/reader";
 import { SharedBrain } from "./agent/shared-brain";
-import { committing } from "./automation/commits";
+import { committing } from "./automation/git-sync";
 import { OpenBrain } from "./open/open-brain";
 import type { EngineOptions, Outcome } from "./types/engine";
 

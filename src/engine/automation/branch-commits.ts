@@ -12,10 +12,9 @@ import { isWorkflow } from "../../review/state/decide";
 import { type CycleRecord, readAsked, readCycles, readDecisions, readOverruled } from "../../review/state/records";
 import { OpenBrain } from "../open/open-brain";
 import { accept } from "../queue/deciding";
-import { inOrder } from "../queue/items";
-import { StoredQueue } from "../queue/stored-queue";
+import { inOrder, StoredQueue } from "../queue/stored-queue";
 import type { PullRequestReport } from "../types/automation";
-import type { LoadedBranch } from "./branch-records";
+import type { LoadedBranch } from "./branches";
 import { mustWait } from "./trust";
 
 export interface Added extends Pick<PullRequestReport, "commits" | "left"> {

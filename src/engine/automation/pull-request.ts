@@ -1,9 +1,7 @@
 /** `pr`: the queue becomes a branch, and the branch a pull request. */
 
 import { counted, isMarkdown, Refusal } from "../../base";
-import { measureHealth } from "../../brain/health/health";
 import { changesBetween, messagesBetween } from "../../git/changes";
-import type { PullRequest } from "../../git/github";
 import { REMOTE, Repository } from "../../git/repository";
 import { type BranchCommit, parseCommitMessage } from "../../review/commit-message";
 import { withLock } from "../../review/state/lock";
@@ -11,8 +9,16 @@ import { oldestFirst, queueFile } from "../../review/state/records";
 import type { OpenBrain } from "../open/open-brain";
 import type { PullRequestReport } from "../types/automation";
 import { addCommits } from "./branch-commits";
-import { currentOf, loadBranches, mergedTree } from "./branch-records";
-import { BRANCH_PREFIX, fetchPullRequests, type GitHubState, newBranchName, TRACKING } from "./branches";
+import {
+  BRANCH_PREFIX,
+  currentOf,
+  fetchPullRequests,
+  type GitHubState,
+  loadBranches,
+  mergedTree,
+  newBranchName,
+  TRACKING,
+} from "./branches";
 import { pullRequestBody } from "./pull-request-body";
 
 export async function pullRequest(
@@ -62,8 +68,6 @@ async function publish(open: OpenBrain, repository: Repository, hub?: GitHubStat
   const holds = `${branch} holds ${counted(proposals, "proposal")} and ${counted(questions, "question")}`;
   if (!hub) return { ...report, reason: `${holds}. It was not pushed.` };
 
-  const isAutonomous = open.options.automation?.trust === 4;
-  const obstacle = obstacleOf(entries);
   let pull = current?.pull;
   const isNew = repository.commitOf(TRACKING + branch) !== tip;
   // Before the push, or the new commits could merge unseen.
@@ -76,12 +80,19 @@ async function publish(open: OpenBrain, repository: Repository, hub?: GitHubStat
   if (!pull) pull = await hub.github.open(branch, hub.base, title, body);
   else if (pull.body !== body) pull = await hub.github.describe(pull, body);
   await leaveQueue();
-  const [autoMerge, remark] = !isAutonomous
-    ? ["off" as const, ""]
-    : obstacle
-      ? ["off" as const, ` It waits for a person: ${obstacle}.`]
-      : await merge(hub, pull, tip, isNew);
-  return { ...report, pushed: true, number: pull.number, url: pull.url, autoMerge, reason: `${holds}.${remark}` };
+  const published = { ...report, pushed: true, number: pull.number, url: pull.url, reason: `${holds}.` };
+  if (open.options.automation?.trust !== 4) return published;
+
+  const obstacle = obstacleOf(entries);
+  if (obstacle) return { ...published, reason: `${holds}. It waits for a person: ${obstacle}.` };
+  try {
+    const autoMerge = pull.autoMerge && !isNew ? "enabled" : await hub.github.mergeWhenReady(pull, tip);
+    const remark = autoMerge === "merged" ? "It is merged." : "It merges once its checks pass.";
+    return { ...published, autoMerge, reason: `${holds}. ${remark}` };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { ...published, reason: `${holds}. ${error.message}` };
+  }
 }
 
 function obstacleOf(entries: readonly BranchCommit[]): string | undefined {
@@ -90,33 +101,16 @@ function obstacleOf(entries: readonly BranchCommit[]): string | undefined {
   return entries.some(({ questions }) => questions.length > 0) ? "it holds a question" : undefined;
 }
 
-async function merge(
-  { github }: GitHubState,
-  pull: PullRequest,
-  tip: string,
-  isNew: boolean,
-): Promise<[PullRequestReport["autoMerge"], string]> {
-  try {
-    const outcome = pull.autoMerge && !isNew ? "enabled" : await github.mergeWhenReady(pull, tip);
-    return [outcome, outcome === "merged" ? " It is merged." : " It merges once its checks pass."];
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    return ["off", ` ${error.message}`];
-  }
-}
-
 function describe(
   open: OpenBrain,
   repository: Repository,
   { base, branch, tip, entries }: { base: string; branch: string; tip: string; entries: readonly BranchCommit[] },
 ): string {
   const changes = changesBetween(repository, repository.run(["merge-base", base, tip]), tip, isMarkdown);
-  const projected = open.brain.trial(new Map(changes.map(({ path, after }) => [path, after])), (brain) =>
-    measureHealth(brain, open.today(), open.settings.staleDays),
-  ).figures;
+  const texts = new Map(changes.map(({ path, after }) => [path, after]));
+  const projected = open.brain.trial(texts, (brain) => open.health(brain).figures);
   const cycles = loadBranches(repository, base).find(({ name }) => name === branch)?.cycles ?? [];
-  const inOrder = cycles.toSorted(oldestFirst);
-  return pullRequestBody({ before: open.health().figures, projected, entries, cycles: inOrder });
+  return pullRequestBody({ before: open.health().figures, projected, entries, cycles: cycles.toSorted(oldestFirst) });
 }
 
 /** Only forwards, and never under a checkout of it. */

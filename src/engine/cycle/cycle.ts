@@ -1,7 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { localDay } from "../../base";
 import type { Snapshot } from "../../brain/brain";
-import { measureHealth } from "../../brain/health/health";
 import type { Figures, Health } from "../../brain/health/metrics";
 import { SharedView } from "../../brain/shared-view";
 import { indexesOf } from "../../brain/text-indexes";
@@ -18,7 +17,7 @@ import {
   readQueue,
 } from "../../review/state/records";
 import { Vocabulary } from "../../search";
-import { type BranchRecords, NO_BRANCH_RECORDS, overlayPullRequest } from "../automation/branch-records";
+import { type BranchRecords, NO_BRANCH_RECORDS, overlayPullRequest } from "../automation/branches";
 import { outsideOf } from "../connections/outside";
 import type { OpenBrain } from "../open/open-brain";
 import { Intake } from "../queue/intake";
@@ -131,9 +130,7 @@ export class Cycle {
   projected(): Figures {
     if (this.intake.pending.size === 0) return this.health.figures;
     if (this.projection?.proposed !== this.proposed.length) {
-      const { figures } = this.intake.ifAccepted((brain) =>
-        measureHealth(brain, this.open.today(), this.open.settings.staleDays),
-      );
+      const { figures } = this.intake.ifAccepted((brain) => this.open.health(brain));
       this.projection = { proposed: this.proposed.length, figures };
     }
     return this.projection.figures;

@@ -10,7 +10,7 @@ import { PHASES, phasesFor, reasonToSkip } from "../../phases";
 import type { Candidate, Phase, PhaseContext, PhaseResult } from "../../phases/shared/phase";
 import { withLock } from "../../review/state/lock";
 import { readCycles } from "../../review/state/records";
-import { type BranchRecords, readBranchRecords } from "../automation/branch-records";
+import { type BranchRecords, readBranchRecords } from "../automation/branches";
 import { GitSync } from "../automation/git-sync";
 import { checkAutomation } from "../automation/trust";
 import { outsideOf } from "../connections/outside";

@@ -2,7 +2,7 @@
 
 import { realpathSync, statSync } from "node:fs";
 import { type Decoded, localDay, Refusal, readNoteFile } from "../../base";
-import type { Brain } from "../../brain/brain";
+import type { Brain, Snapshot } from "../../brain/brain";
 import { Folder } from "../../brain/folder";
 import { measureHealth } from "../../brain/health/health";
 import type { Health } from "../../brain/health/metrics";
@@ -67,8 +67,8 @@ export class OpenBrain {
     return localDay(this.now());
   }
 
-  health(): Health {
-    return measureHealth(this.brain, this.today(), this.settings.staleDays);
+  health(brain: Snapshot = this.brain): Health {
+    return measureHealth(brain, this.today(), this.settings.staleDays);
   }
 
   index(name: IndexName): TextIndex {

@@ -10,7 +10,7 @@ import type { ReadFile } from "../../review/operations/definition";
 import { combine, openChoices, overlaid, planFor, render } from "../../review/plan";
 import { type Draft, evidenceOf, type FileChange, type Operation, type Proposal } from "../../review/proposal";
 import { isWorkflow } from "../../review/state/decide";
-import { byValue } from "./items";
+import { byValue } from "./stored-queue";
 
 type IntakeResult =
   | { readonly status: "queued" | "known"; readonly proposal: Proposal }

@@ -1,5 +1,7 @@
 /** Splits a body into blocks. */
+
 import { isCode } from "./code";
+import { indentOf } from "./items";
 import { isComment, isListItem, isProperty, isRule, withoutBullet, withoutHeadingMark } from "./lines";
 import { tokenize } from "./tokenizer";
 
@@ -34,12 +36,6 @@ const BOOKKEEPING = /^(?:\[[^\]]+\]: |:[A-Z]+:$|CLOCK: |#\+(?:BEGIN|END)_)/;
 
 /** The blocks of a body, in order. Lines that hold nobody's words, such as properties and rules, are in none. */
 export function outlineOf(text: string): Block[] {
-  const blocks = blocksOf(text);
-  nest(blocks);
-  return blocks;
-}
-
-function blocksOf(text: string): Draft[] {
   const { tokens, startOf } = tokenize(text);
   const blocks: Draft[] = [];
   /** The first line that has not been looked at yet. */
@@ -88,13 +84,14 @@ function blocksOf(text: string): Draft[] {
       if (words !== "") blocks.push({ ...lines, kind: "heading", start, end: wordsEnd, level });
     }
   }
+  nest(blocks);
   return blocks;
 }
 
 /** The lines from `from` to `to` as a block, of the kind that their first marks suggest. */
 function draftOf(text: string, from: number, to: number): Draft {
   const lines = text.slice(from, to).trimEnd();
-  const indentation = /^[ \t]*/.exec(lines)?.[0] ?? "";
+  const indentation = indentOf(lines);
   const hasBullet = isListItem(lines);
   const words = withoutHeadingMark(withoutBullet(lines.slice(indentation.length)));
   const end = from + lines.length;

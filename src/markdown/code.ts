@@ -48,26 +48,19 @@ export function withoutCode(text: string): string {
 
 /** A span closes at the next run of as many backticks in its paragraph or list item. */
 function codeSpans(text: string): Range[] {
-  const spans: Range[] = [];
-  const runs: { readonly at: number; readonly length: number; closer?: number }[] = [];
-  const waiting = new Map<number, number>();
-  for (const match of text.matchAll(/`+|\n[ \t]*(?=\r?\n|[-*+#] )/g)) {
-    if (match[0].startsWith("\n")) {
-      waiting.clear();
-      continue;
+  const candidates: Range[] = [];
+  /** Where the last run of each length starts. */
+  const openers = new Map<number, number>();
+  for (const { 0: run, index } of text.matchAll(/`+|\n[ \t]*(?=\r?\n|[-*+#] )/g)) {
+    if (run.startsWith("\n")) openers.clear();
+    else {
+      const start = openers.get(run.length);
+      if (start !== undefined) candidates.push([start, index + run.length]);
+      openers.set(run.length, index);
     }
-    const opener = runs[waiting.get(match[0].length) ?? -1];
-    if (opener) opener.closer = runs.length;
-    waiting.set(match[0].length, runs.length);
-    runs.push({ at: match.index, length: match[0].length });
   }
-  for (let index = 0; index < runs.length; index++) {
-    const run = runs[index];
-    const closer = runs[run?.closer ?? -1];
-    if (run?.closer === undefined || !closer) continue;
-    spans.push([run.at, closer.at + closer.length]);
-    index = run.closer;
-  }
+  const spans: Range[] = [];
+  for (const span of candidates.sort(([a], [b]) => a - b)) if (span[0] >= (spans.at(-1)?.[1] ?? 0)) spans.push(span);
   return spans;
 }
 

@@ -58,13 +58,11 @@ export function isBlank(value: unknown): boolean {
 export function setProperty(properties: string, key: string, value: FieldValue | null, eol: string): string {
   const lines = properties.split(/(?<=\n)/).filter(Boolean);
   const index = lines.findLastIndex((line) => line.toLowerCase().startsWith(`${key}::`));
-  const written = value === null ? "" : [value].flat().join(", ");
+  if (value === null) return lines.filter((_, at) => at !== index).join("");
+  const written = [value].flat().join(", ");
   const old = lines[index];
-  if (old !== undefined)
-    return lines
-      .with(index, value === null ? "" : `${old.slice(0, key.length)}:: ${written}${/\r?\n$/.exec(old)?.[0] ?? ""}`)
-      .join("");
-  if (value === null) return properties;
+  if (old)
+    return lines.with(index, `${old.slice(0, key.length)}:: ${written}${/\r?\n$/.exec(old)?.[0] ?? ""}`).join("");
   return properties === "" || properties.endsWith("\n")
     ? `${properties}${key}:: ${written}${eol}`
     : `${properties}${eol}${key}:: ${written}`;

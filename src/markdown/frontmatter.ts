@@ -161,14 +161,9 @@ function withLowerCaseKeys(value: object): Fields {
 export function readProperties(text: string): Header {
   const yaml = readFrontmatter(text);
   if (yaml.state !== "none") return yaml;
-  const property = /([\w.-]+)::(?:[ \t](.*))?(?:\r?\n|$)/y;
-  const entries: [string, string][] = [];
-  let end = yaml.start;
-  property.lastIndex = end;
-  for (let match = property.exec(text); match; match = property.exec(text)) {
-    entries.push([(match[1] ?? "").toLowerCase(), match[2]?.trim() ?? ""]);
-    end = property.lastIndex;
-  }
-  const state = entries.length > 0 ? "valid" : "none";
-  return { state, form: "properties", fields: Object.fromEntries(entries), start: yaml.start, end, bodyStart: end };
+  const { start } = yaml;
+  const lines = [...text.slice(start).matchAll(/([\w.-]+)::(?:[ \t](.*))?(?:\r?\n|$)/gy)];
+  const fields = Object.fromEntries(lines.map(([, key = "", value = ""]) => [key.toLowerCase(), value.trim()]));
+  const end = lines.reduce((at, [line]) => at + line.length, start);
+  return { state: lines.length > 0 ? "valid" : "none", form: "properties", fields, start, end, bodyStart: end };
 }

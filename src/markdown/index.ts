@@ -10,7 +10,6 @@ export * from "./inline";
 export * from "./items";
 export * from "./lines";
 export * from "./links";
-export * from "./lists";
 export * from "./quotation";
 export * from "./sections";
 export * from "./yaml";

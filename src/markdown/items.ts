@@ -1,6 +1,7 @@
-/** Marks that say what sort of item a block is: check boxes and callouts. */
+/** List items: their check boxes, the callouts among them, and the lines that are indented under them. */
 
 import { struckThrough } from "./inline";
+import { isListItem } from "./lines";
 
 /** The check box that a text opens with, after at most `lead` signs such as a bullet. */
 export function checkBoxOf(text: string, lead = 0): "open" | "ticked" | undefined {
@@ -41,4 +42,35 @@ export function calloutOf(quotation: string): { kind: string; start: number } | 
 /** Whether Logseq's form of a callout, such as `#+BEGIN_TIP`, opens just before `start`. */
 export function followsAdmonition(body: string, start: number): boolean {
   return /#\+BEGIN_(NOTE|TIP|IMPORTANT|WARNING|CAUTION)\s+$/.test(body.slice(Math.max(0, start - 40), start));
+}
+
+export function indentOf(line: string): string {
+  return /^[ \t]*/.exec(line)?.[0] ?? "";
+}
+
+/** Where the lines that are indented under line `at` end. */
+export function endOfItem(lines: readonly { readonly text: string }[], at: number): number {
+  const depth = indentOf(lines[at]?.text ?? "").length;
+  let end = at + 1;
+  for (let next = end; next < lines.length; next++) {
+    const text = lines[next]?.text ?? "";
+    if (!text.trim()) continue;
+    if (indentOf(text).length <= depth) break;
+    end = next + 1;
+  }
+  return end;
+}
+
+/** Turns the lines under a removed item into items at its depth, or they would read as part of the item above. */
+export function outdent(lines: readonly { text: string }[], indent: string): void {
+  const written = lines.filter(({ text }) => text.trim());
+  let depth = Number.POSITIVE_INFINITY;
+  let inProse = false;
+  for (const line of written) {
+    const own = indentOf(line.text).length;
+    const isItem = isListItem(line.text);
+    const opens: boolean = own < depth || (own === depth && (isItem || !inProse));
+    if (opens) [depth, inProse] = [own, !isItem];
+    line.text = indent + (inProse ? (opens ? "- " : "  ") : "") + line.text.slice(depth);
+  }
 }

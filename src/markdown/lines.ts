@@ -67,11 +67,6 @@ export function withLineEnds(text: string, eol: string): string {
   return text.replace(/\r?\n/g, eol);
 }
 
-/** The first line that is no heading, tag or HTML, and is not indented. */
-export function firstProseLine(body: string): string | undefined {
-  return /^[^#<\s].*/m.exec(body)?.[0];
-}
-
 export function withoutQuoteMarks(text: string): string {
   return text.replace(/^\s*>/gm, "");
 }

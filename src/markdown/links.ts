@@ -1,6 +1,6 @@
 /** Reads, spells and repoints wikilinks and Markdown links, and finds tags. */
 import { posix } from "node:path";
-import { folderOf } from "../base";
+import { attempt, folderOf } from "../base";
 import { withoutCode } from "./code";
 
 const LINK =
@@ -8,6 +8,7 @@ const LINK =
 /** The commonest link, `[[name]]` with no label or anchor. It is tried first because `LINK` is much slower. */
 const BARE_LINK = /(?<![!\\])\[\[\w[\w ./-]{0,200}(?<! )\]\]/y;
 const DEFINITION = /^\[[^[\]\n^]{1,200}\]: +<?([^\n<>"]{1,500}\.md)/gm;
+const TAG = /(?<!\S)#[\p{L}_](?:[\p{L}\p{N}_/.-]{0,80}[\p{L}\p{N}])?/gu;
 const ATTACHMENT = /\.(png|jpe?g|gif|svg|webp|avif|bmp|pdf|mp[34]|m4a|wav|mov|webm|canvas|base|excalidraw)$/i;
 
 /** The note that the text between `[[` and `]]` names, without label, heading or block. */
@@ -62,20 +63,13 @@ function pathIn(destination: string): string | undefined {
   const bare = destination.replace(/^<|>$/g, "");
   if (/^([a-z][a-z0-9+.-]*:|\/\/|[#({]|www\.)/i.test(bare)) return undefined;
   const path = bare.replace(/[#?].*/, "").replaceAll("\\", "/");
-  try {
-    return decodeURIComponent(path);
-  } catch {
-    return path;
-  }
+  return attempt(() => decodeURIComponent(path)) ?? path;
 }
 
 /** The `#tags` in a body without its code. */
 export function tagsIn(prose: string): string[] {
   if (!mayHoldTag(prose)) return [];
-  return Array.from(
-    prose.matchAll(/(?<!\S)#([\p{L}_](?:[\p{L}\p{N}_/.-]{0,80}[\p{L}\p{N}])?)/gu),
-    (match) => match[1] ?? "",
-  );
+  return prose.match(TAG)?.map((tag) => tag.slice(1)) ?? [];
 }
 
 /** `indexOf` passes over text many times faster than a pattern does. */
@@ -110,7 +104,7 @@ export function isWikilink(link: string): boolean {
 
 /** A name without the `[[` and `]]` that may stand around it. */
 export function unbracketed(name: string): string {
-  return name.startsWith("[[") ? name.slice(2).replace(/\]\]$/, "") : name;
+  return isWikilink(name) ? name.slice(2).replace(/\]\]$/, "") : name;
 }
 
 /** Nothing where the name holds a character that a wikilink would misread. */

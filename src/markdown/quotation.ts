@@ -4,6 +4,8 @@ import { outlineOf } from "./blocks";
 import type { Range } from "./code";
 
 const QUOTE_MARKS = /["'‘’‚‛“”„‟«»‹›]/g;
+const ABBREVIATION = /(^|[\s(.])(\p{L}|Dr|Mr|Mrs|Ms|Prof|St|vs|cf|no|fig|approx|ca|al)$/iu;
+const UNIT = /\d ?\p{L}$/u;
 
 /** The form in which quotations are compared. */
 export function comparable(text: string): string {
@@ -71,12 +73,7 @@ export function sentencesOf(text: string, [start, end]: Range): Range[] {
   let from = 0;
   for (const stop of paragraph.matchAll(/[.!?]["'’”)\]*_]{0,3}(?=\s+[^\s\p{Ll}])|[。！？]["”」』）]?/gu)) {
     const before = paragraph.slice(Math.max(from, stop.index - 8), stop.index);
-    if (
-      stop[0] === "." &&
-      /(^|[\s(.])(\p{L}|Dr|Mr|Mrs|Ms|Prof|St|vs|cf|no|fig|approx|ca|al)$/iu.test(before) &&
-      !/\d ?\p{L}$/u.test(before)
-    )
-      continue;
+    if (stop[0] === "." && ABBREVIATION.test(before) && !UNIT.test(before)) continue;
     const to = stop.index + stop[0].length;
     sentences.push([start + from, start + to]);
     for (from = to; /\s/.test(paragraph[from] ?? ""); ) from++;

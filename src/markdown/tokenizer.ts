@@ -3,7 +3,7 @@
  * tables and link definitions are not switched on, so their lines come out as paragraphs and hide nothing near them.
  */
 import type { MarkdownIt, StateBlock, Token } from "markdown-it";
-import { libraries } from "../base";
+import { libraries, once } from "../base";
 import { isListItem, isProperty } from "./lines";
 
 export interface Tokenized {
@@ -22,14 +22,13 @@ const MOST_LAZY_LINES = 20;
 const CODE_INDENT = 4;
 const KEY = /^[\w-]+::?(?: |$)/;
 
-let parser: MarkdownIt | undefined;
+const parser = once(createParser);
 
 export function tokenize(text: string): Tokenized {
-  parser ??= createParser();
   const tokens: Token[] = [];
   const starts = [text.startsWith("\uFEFF") ? 1 : 0];
   for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) starts.push(at + 1);
-  parser.block.parse(text.slice(starts[0]).replaceAll("\r\n", "\n"), parser, {}, tokens);
+  parser().block.parse(text.slice(starts[0]).replaceAll("\r\n", "\n"), parser(), {}, tokens);
   return { tokens, startOf: (line: number): number => starts[line] ?? text.length };
 }
 
@@ -48,13 +47,10 @@ function createParser(): MarkdownIt {
     const end = proseEnd(state, line, endLine);
     return setextHeading(state, line, end, false) || paragraph(state, line, end, false);
   };
+  const tooDeep: Rule = (state, line) => state.level >= DEEPEST_LEVEL && paragraph(state, line, line + 1, false);
 
   ruler.enableOnly(["code", "fence", "blockquote", "hr", "list", "heading"]);
-  ruler.before(
-    "code",
-    "too_deep",
-    (state, line) => state.level >= DEEPEST_LEVEL && paragraph(state, line, line + 1, false),
-  );
+  ruler.before("code", "too_deep", tooDeep);
   ruler.before("code", "indented_outline", indentedOutline(list, prose));
   ruler.before("fence", "logseq_code", logseqCode, { alt: ["paragraph", "blockquote", "list"] });
   ruler.before("blockquote", "bounded_quote", (state, line, endLine) => {

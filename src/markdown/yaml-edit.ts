@@ -24,13 +24,8 @@ function entryOf(yaml: string, key: string): Entry | undefined {
   const node = isNode(pair.value) && pair.value.range[1] > pair.value.range[0] ? pair.value : undefined;
   const last = isSeq(node) && !node.flow ? node.items.at(-1) : node;
   const valueEnd = isNode(last) && last.range ? yaml.slice(0, last.range[1]).trimEnd().length : afterColon;
-  return {
-    lineStart: lineStartAt(yaml, pair.key.range[0]),
-    afterColon,
-    node,
-    valueStart: node?.range[0] ?? afterColon,
-    valueEnd,
-  };
+  const lineStart = lineStartAt(yaml, pair.key.range[0]);
+  return { lineStart, afterColon, node, valueStart: node?.range[0] ?? afterColon, valueEnd };
 }
 
 /** A null value removes the key. */

@@ -1,6 +1,6 @@
 /** The YAML engine that gray-matter is given. Numbers and dates stay as written, so `id: 0123` keeps its meaning. */
 import type { Schema } from "js-yaml";
-import { libraries } from "../base";
+import { libraries, once } from "../base";
 import type { Fields } from "./fields";
 
 const NULL = /^(~|null|Null|NULL)$/;
@@ -8,12 +8,11 @@ const BOOLEAN = /^(true|True|TRUE|false|False|FALSE)$/;
 const MOST_VALUES = 50_000;
 const DEEPEST_NESTING = 50;
 
-let schema: Schema | undefined;
+const schema = once(createSchema);
 
 /** Throws where the text is not YAML, or stands for more than any note needs. */
 export function loadYaml(text: string): unknown {
-  schema ??= createSchema();
-  const value = libraries.jsYaml().load(text, { schema });
+  const value = libraries.jsYaml().load(text, { schema: schema() });
   if (text.includes("*") || text.includes("[[[")) checkSize(value, 0, { values: 0 });
   return value;
 }

@@ -2,7 +2,7 @@ import { folderOf, legalStem, slug } from "../../base";
 import { firstText } from "../../markdown";
 import type { Description, Layout, LayoutDefinition, NoteFacts, Probe } from "../notes/layout";
 import type { NoteType } from "../notes/note";
-import { plainLayout, usualType, wikilink } from "./plain";
+import { usualType, wikilink } from "./plain";
 
 const FOLDER_TYPES = new Map<string, NoteType>([
   ["projects/", "project"],
@@ -35,9 +35,7 @@ export const academicOps: LayoutDefinition = {
     );
   },
 
-  open: (): Layout => ({
-    ...plainLayout,
-    name: "academicops",
+  open: (): Partial<Layout> => ({
     wantedPages: false,
     stampsEverySource: true,
     describe,

@@ -3,7 +3,7 @@ import { firstText, yamlHeader } from "../../markdown";
 import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "../notes/layout";
 import type { Status } from "../notes/note";
 import { statusNamed, typeNamed } from "../notes/vocabulary";
-import { plainLayout, usualType } from "./plain";
+import { usualType } from "./plain";
 
 const NUMBERED = /^(?:([a-z]+)-)?0*(\d+(?:\.\d+)*)/i;
 
@@ -26,14 +26,12 @@ export const backlog: LayoutDefinition = {
   watchedFiles: ["backlog/config.yml", ".backlog/config.yml"],
   detect: (probe: Probe): boolean => homeOf(probe) !== undefined,
 
-  open(probe: Probe): Layout {
+  open(probe: Probe): Partial<Layout> {
     const home = homeOf(probe) ?? "backlog/";
     const config = probe.read(`${home}config.yml`) ?? "";
     const prefix = /^task_prefix: *["']?(\w+)/m.exec(config)?.[1] ?? "task";
-    const statuses = /^statuses: *\[(.*)\]/m
-      .exec(config)?.[1]
-      ?.split(",")
-      .map((word) => word.replace(/["']/g, "").trim());
+    const listed = /^statuses: *\[(.*)\]/m.exec(config)?.[1];
+    const statuses = listed?.split(",").map((word) => word.replace(/["']/g, "").trim());
     const done = statuses?.find((word) => statusNamed(word) === "done") ?? statuses?.at(-1) ?? "Done";
 
     function describe(note: NoteFacts): Description {
@@ -62,8 +60,6 @@ export const backlog: LayoutDefinition = {
     }
 
     return {
-      ...plainLayout,
-      name: "backlog",
       dotFolders: [".backlog"],
       wantedPages: false,
       keys: { parent: "parent_task_id", dependencies: "dependencies", tags: "labels" },

@@ -63,9 +63,8 @@ export const claudeMemory: LayoutDefinition = {
     return top.includes(INDEX) ? isFlat || typed.length > 0 : isFlat && typed.length > 0;
   },
 
-  open: (): Layout => ({
+  open: (): Partial<Layout> => ({
     ...memoryLayout,
-    name: "claude-memory",
     filing,
     startup: index,
     index,

@@ -3,7 +3,7 @@ import { firstText, yamlHeader } from "../../markdown";
 import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "../notes/layout";
 import type { NoteType, Status } from "../notes/note";
 import { typeNamed } from "../notes/vocabulary";
-import { plainLayout, usualType, wikilink } from "./plain";
+import { usualType, wikilink } from "./plain";
 
 /** Dendron's task notes may hold a one-letter symbol as their status. */
 const SYMBOLS = new Map<string, Status>([
@@ -40,14 +40,12 @@ export const dendron: LayoutDefinition = {
   detect: (probe: Probe): boolean =>
     probe.list("").some((name) => name === "dendron.yml" || name === "root.schema.yml"),
 
-  open(probe: Probe): Layout {
+  open(probe: Probe): Partial<Layout> {
     const stated = /fsPath: *["']?([^\s"']+)/.exec(probe.read("dendron.yml") ?? "")?.[1];
     const vault = [stated === "." ? "notes" : stated && `${stated}/notes`, stated, "vault", "notes"].find(
       (folder) => folder && folder !== "." && !folder.includes("..") && probe.list(folder).length > 0,
     );
     return {
-      ...plainLayout,
-      name: "dendron",
       labelFirst: true,
       describe,
       respell: (target: string): string => target.replace(/^dendron:\/\/[^/]+\//, "").replace(/\.\*$/, ""),

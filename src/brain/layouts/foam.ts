@@ -1,5 +1,5 @@
 import type { Layout, LayoutDefinition, Probe } from "../notes/layout";
-import { plainLayout, wikilink } from "./plain";
+import { wikilink } from "./plain";
 
 export const foam: LayoutDefinition = {
   name: "foam",
@@ -7,5 +7,5 @@ export const foam: LayoutDefinition = {
     probe.list("").includes(".foam") ||
     probe.list(".vscode").includes("foam.json") ||
     /"foam\./.test(probe.read(".vscode/settings.json") ?? ""),
-  open: (): Layout => ({ ...plainLayout, name: "foam", reference: wikilink, link: wikilink }),
+  open: (): Partial<Layout> => ({ reference: wikilink, link: wikilink }),
 };

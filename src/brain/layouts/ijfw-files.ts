@@ -1,6 +1,6 @@
 /** The text of IJFW's journal, knowledge file and global facets. */
 import { parseDay } from "../../base";
-import { comparable } from "../../markdown";
+import { comparable, lineEndOf } from "../../markdown";
 import type { Part } from "../notes/entries";
 import type { GlobalStore } from "../notes/memory";
 
@@ -68,7 +68,7 @@ function assertionOf(summary: string, body: string): string {
 }
 
 export function supersededEntry({ text }: Part, date: string, note: string): string {
-  const eol = /\r?\n/.exec(text)?.[0] ?? "\n";
+  const eol = lineEndOf(text);
   const fence = text.search(/\r?\n---/);
   const keys = text.slice(0, fence).replace(/\r?\nsuperseded(_by_date)?:.*/g, "");
   const marks = ["superseded: true", `superseded_by_date: ${date}`];

@@ -1,5 +1,4 @@
-import { createHash } from "node:crypto";
-import { stemOf } from "../../base";
+import { hashOf, stemOf } from "../../base";
 import type { Archive, Dividing, Division, Part } from "../notes/entries";
 import type { Description, Layout, LayoutDefinition, NoteFacts, Probe, RaisedFlag } from "../notes/layout";
 import { type Filing, type GlobalStore, type Insertion, type NewEntry, SECOND_ROOT } from "../notes/memory";
@@ -24,7 +23,7 @@ const global: GlobalStore = {
   }).map(([name, holds]) => ({ name, holds, path: `${SECOND_ROOT}global/${name}.md` })),
   legacy: [`${SECOND_ROOT}global-knowledge.md`],
   projectFiles: [`ijfw/${KNOWLEDGE}`, `.ijfw/${KNOWLEDGE}`],
-  namespaceOf: (folder: string): string => createHash("sha256").update(folder).digest("hex").slice(0, 12),
+  namespaceOf: (folder: string): string => hashOf(folder).slice(0, 12),
   read: readFacet,
 };
 
@@ -126,7 +125,7 @@ export const ijfw: LayoutDefinition = {
   watchedFiles: [".ijfw/.layout-version"],
   detect: (probe: Probe): boolean => homesOf(probe).length > 0,
 
-  open(probe: Probe): Layout {
+  open(probe: Probe): Partial<Layout> {
     const found = homesOf(probe);
     const homes = found.length > 0 ? found : [probe.list("").includes("memory") ? "" : ".ijfw/"];
 
@@ -134,7 +133,6 @@ export const ijfw: LayoutDefinition = {
     return {
       ...memoryLayout,
       ...dividing(homes),
-      name: "ijfw",
       filing,
       global,
       workingMemory: [`${homes[0]}memory/handoff.md`],

@@ -16,7 +16,7 @@ import { ijfw } from "./ijfw";
 import { logseq } from "./logseq";
 import { obsidian } from "./obsidian";
 import { openClaw } from "./openclaw";
-import { plain } from "./plain";
+import { plain, plainLayout } from "./plain";
 
 /** The first that recognises a folder wins. */
 const LAYOUTS: readonly LayoutDefinition[] = [
@@ -46,7 +46,7 @@ export function openLayout(root: string, name: string): Layout {
   const probe = probeOf(root);
   const layout = LAYOUTS.find((each) => (name === "auto" ? each.detect(probe) : each.name === name));
   if (!layout) throw new Refusal(`There is no layout "${name}". Choose auto, ${LAYOUT_NAMES.join(", ")}.`);
-  const opened = layout.open(probe);
+  const opened: Layout = { ...plainLayout, ...layout.open(probe), name: layout.name };
   const hidesNotes = name === "auto" && layout === ijfw && opened.ignored.length > 0 && isFolderOfNotes(probe);
   return hidesNotes ? { ...opened, caveat: STORE_ONLY } : opened;
 }

@@ -1,10 +1,10 @@
-import { dayInPath, legalStem, monthName } from "../../base";
-import { firstText, readProperties } from "../../markdown";
+import { attempt, dayInPath, legalStem, monthName } from "../../base";
+import { bracketed, firstText, readProperties } from "../../markdown";
 import type { Description, Layout, LayoutDefinition, Lookup, NewNote, NoteFacts, Probe } from "../notes/layout";
 import type { Note } from "../notes/note";
 import type { Observation, ObservationForm, PlacedObservation } from "../notes/observation";
 import { prefixed, readSourceLine, sourceLine } from "./callouts";
-import { plainLayout, usualType, wikilink } from "./plain";
+import { usualType, wikilink } from "./plain";
 
 /** Logseq's default name for a journal page: "Mar 2nd, 2026". */
 function journalTitle(day: string): string {
@@ -15,11 +15,7 @@ function journalTitle(day: string): string {
 
 function pageName(stem: string): string {
   const name = stem.replaceAll("___", "/");
-  try {
-    return decodeURIComponent(name);
-  } catch {
-    return name;
-  }
+  return attempt(() => decodeURIComponent(name)) ?? name;
 }
 
 function describe(note: NoteFacts): Description {
@@ -40,9 +36,8 @@ function describe(note: NoteFacts): Description {
 }
 
 function pageLink(to: Note, from: string, brain: Lookup): string {
-  return !/[[\]|#]/.test(to.title) && brain.resolve(to.title, from) === to
-    ? `[[${to.title}]]`
-    : wikilink(to, from, brain);
+  const isSpellable = !/[[\]|#]/.test(to.title);
+  return isSpellable && brain.resolve(to.title, from) === to ? bracketed(to.title) : wikilink(to, from, brain);
 }
 
 /** A block for the claim, with its source as a property and the quotation as a child. */
@@ -80,9 +75,7 @@ export const logseq: LayoutDefinition = {
     return probe.list("journals").some((name) => /^\d{4}_\d\d_\d\d\.(md|org)$/.test(name));
   },
 
-  open: (): Layout => ({
-    ...plainLayout,
-    name: "logseq",
+  open: (): Partial<Layout> => ({
     ignored: ["/logseq/"],
     observations: blocks,
     readHeader: readProperties,

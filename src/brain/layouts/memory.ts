@@ -1,10 +1,9 @@
 /** What the agents' memory stores have in common. They write a claim as its sentence, its source, then its quotation. */
-import { withoutLinks } from "../../markdown";
+import { withoutBold, withoutLinks, withoutQuoteMarks } from "../../markdown";
 import type { Layout } from "../notes/layout";
 import type { Insertion, NewEntry } from "../notes/memory";
 import type { Observation, ObservationForm, PlacedObservation } from "../notes/observation";
 import { prefixed, readSourceLine, sourceLine } from "./callouts";
-import { plainLayout } from "./plain";
 
 /** A formatter such as Prettier puts a blank line before the quotation. */
 const CITED = /^(?:- )?(\S.*)\r?\n *Source: (.*)(?:\r?\n *Superseded: (.*))?(?:\r?\n)?((?:\r?\n *>.*)+)/gm;
@@ -22,8 +21,7 @@ const OWN_MARK = new RegExp(`^${MARK_WORD}: `, "i");
 /** An agent reads the first line as the fact, so a label is followed by the words that it labels. */
 function headline(text: string, quote: string | undefined): string {
   if (!quote || !LABEL.test(text)) return text;
-  const words = withoutLinks(quote)
-    .replace(/^[ \t]*>|\*\*/gm, "")
+  const words = withoutBold(withoutQuoteMarks(withoutLinks(quote)))
     .replace(/\s+/g, " ")
     .trim();
   return `**${text}:** ${words.replace(OWN_MARK, "")}`;
@@ -65,8 +63,7 @@ export function citedForm(bullet: "" | "- "): ObservationForm {
 export const paragraphs = citedForm("");
 
 /** An agent's memory. Each store states how it differs from this. */
-export const memoryLayout: Layout = {
-  ...plainLayout,
+export const memoryLayout: Partial<Layout> = {
   observations: paragraphs,
   isFastMoving: true,
   lacks: {

@@ -1,7 +1,7 @@
 import { attempt, legalStem } from "../../base";
 import { type Fields, firstText, yamlHeader } from "../../markdown";
 import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "../notes/layout";
-import { plainLayout, usualType, wikilink } from "./plain";
+import { usualType, wikilink } from "./plain";
 
 /** The `folder` of one of Obsidian's settings files, with a final `/`. */
 function configuredFolder(probe: Probe, file: string): string | undefined {
@@ -14,12 +14,10 @@ export const obsidian: LayoutDefinition = {
   watchedFiles: [".obsidian/daily-notes.json", ".obsidian/templates.json"],
   detect: (probe: Probe): boolean => probe.list("").includes(".obsidian"),
 
-  open(probe: Probe): Layout {
+  open(probe: Probe): Partial<Layout> {
     const dailies = configuredFolder(probe, "daily-notes.json");
     const templates = configuredFolder(probe, "templates.json");
     return {
-      ...plainLayout,
-      name: "obsidian",
       describe(note: NoteFacts): Description {
         if (templates && note.path.startsWith(templates)) return { type: "template" };
         const type = usualType(note);

@@ -45,12 +45,11 @@ export const openClaw: LayoutDefinition = {
     return (top.includes(STARTUP) || top.includes("AGENTS.md")) && probe.list("memory").some((name) => LOG.test(name));
   },
 
-  open(probe: Probe): Layout {
+  open(probe: Probe): Partial<Layout> {
     const names = probe.list("memory");
     const isFlat = !names.includes("topics") && names.some((name) => name.endsWith(".md") && !dayInPath(name));
     return {
       ...memoryLayout,
-      name: "openclaw",
       filing,
       startup: { path: STARTUP, characters: 20_000 },
       divisionOf: (path: string): Division | undefined => (path === STARTUP ? bySections : undefined),

@@ -37,9 +37,8 @@ export function storesOfProject({ workspace, home, env }: ProjectPlaces): StoreP
 
 /** Only the user's own settings may move the folder: a project's could point anywhere. */
 function claudeMemories(workspace: string, config: string, expanded: (path: string) => string): string[] {
-  const moved: unknown = attempt(
-    () => JSON.parse(readFileSync(join(config, "settings.json"), "utf8")).autoMemoryDirectory,
-  );
+  const settings = join(config, "settings.json");
+  const moved: unknown = attempt(() => JSON.parse(readFileSync(settings, "utf8")).autoMemoryDirectory);
   if (typeof moved === "string" && (isAbsolute(moved) || moved.startsWith("~"))) return [expanded(moved)];
   return [repositoryOf(workspace), workspace]
     .flatMap((path) => claudeProjectFolders(config, path))

@@ -121,7 +121,8 @@ export interface LayoutDefinition {
   /** The files that `detect` and `open` read. When one of them changes, the brain is read afresh. */
   readonly watchedFiles?: readonly string[];
   detect(probe: Probe): boolean;
-  open(probe: Probe): Layout;
+  /** How this folder's layout differs from plain Markdown. */
+  open(probe: Probe): Partial<Layout>;
 }
 
 /** The paths of the index and of its overflow. None where the layout has no index. */

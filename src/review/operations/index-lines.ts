@@ -6,7 +6,6 @@ import { markdownLink } from "../../brain/layouts/plain";
 import { bodyOf, type Note } from "../../brain/notes/note";
 import {
   endOfItem,
-  firstProseLine,
   firstText,
   indentOf,
   isHeading,
@@ -14,6 +13,7 @@ import {
   lineEndOf,
   linksIn,
   outdent,
+  proseLines,
   type Reference,
   withoutBold,
   withoutBullet,
@@ -79,7 +79,7 @@ export function mentions(text: string, from: string, path: string): boolean {
 export function entryLine(note: Note, from: string, title?: string): string {
   const words = /\s/.test(note.title) ? note.title : note.title.replace(/[-_]+/g, " ");
   const named = title ?? words.charAt(0).toUpperCase() + words.slice(1);
-  const opening = firstProseLine(bodyOf(note));
+  const [opening] = proseLines(bodyOf(note));
   const hook = firstText(note.fields, "description") ?? (opening ? withoutQuoteMarks(withoutBullet(opening)) : named);
   const plain = withoutBold(withoutLinks(hook));
   return `- ${markdownLink({ ...note, title: named }, from)} — ${clipped(plain.replace(/\s+/g, " ").trim(), LONGEST_HOOK)}`;

@@ -76,9 +76,8 @@ export class GitHub {
   describe(pull: PullRequest, body: string): Promise<PullRequest> {
     return this.attempt("update the pull request", async () => {
       const request = { ...this.where, pull_number: pull.number, body };
-      return pullRequestOf(
-        (await this.client.request("PATCH /repos/{owner}/{repo}/pulls/{pull_number}", request)).data,
-      );
+      const { data } = await this.client.request("PATCH /repos/{owner}/{repo}/pulls/{pull_number}", request);
+      return pullRequestOf(data);
     });
   }
 

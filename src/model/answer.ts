@@ -1,19 +1,19 @@
 import type * as z from "zod";
+import { attempt } from "../base";
 
 const MOST_CANDIDATES = 50;
 const MOST_ISSUES = 8;
 
 /** Finds the answer in a reply. Servers that enforce no schema wrap it in fences, prose or `<think>` tags. */
 export function readAnswer<Answer>(reply: string, schema: z.ZodType<Answer>): { answer: Answer } | { problem: string } {
-  const whole = parse(reply);
-  const candidates = whole ? [whole] : embeddedJson(reply.split("</think>").at(-1) ?? reply);
+  const candidates = isJson(reply) ? [reply] : embeddedJson(reply.split("</think>").at(-1) ?? reply);
   let problem = "it is not valid JSON";
   let longest = 0;
   // The last value is tried first, since drafts and examples come before the answer.
-  for (const { value, length } of candidates.reverse()) {
-    const result = schema.safeParse(value);
+  for (const json of candidates.reverse()) {
+    const result = schema.safeParse(JSON.parse(json));
     if (result.success) return { answer: result.data };
-    if (length > longest) [problem, longest] = [describeIssues(result.error), length];
+    if (json.length > longest) [problem, longest] = [describeIssues(result.error), json.length];
   }
   return { problem };
 }
@@ -26,27 +26,18 @@ export function describeIssues(error: z.ZodError): string {
     .join("; ");
 }
 
-interface Candidate {
-  readonly value: unknown;
-  readonly length: number;
-}
-
-function parse(text: string): Candidate | undefined {
-  try {
-    return { value: JSON.parse(text), length: text.length };
-  } catch {
-    return undefined;
-  }
+export function isJson(text: string): boolean {
+  return attempt((): unknown => JSON.parse(text)) !== undefined;
 }
 
 /** The JSON values within a text. Only outermost ones count, since a part of a broken answer must not pass for the whole. */
-function embeddedJson(text: string): Candidate[] {
-  const candidates: Candidate[] = [];
+function embeddedJson(text: string): string[] {
+  const candidates: string[] = [];
   const opening = /\{\s*["}]|\[\s*[[{"\]\d]/g;
   for (let match = opening.exec(text); match && candidates.length < MOST_CANDIDATES; match = opening.exec(text)) {
     opening.lastIndex = endOfValue(text, match.index);
-    const candidate = parse(text.slice(match.index, opening.lastIndex));
-    if (candidate) candidates.push(candidate);
+    const candidate = text.slice(match.index, opening.lastIndex);
+    if (isJson(candidate)) candidates.push(candidate);
   }
   return candidates;
 }

@@ -32,13 +32,8 @@ export async function fetchEmbeddings(
   if (/[^ -~]/.test(key?.trim() ?? "")) throw new Error("The embeddings key has characters that no key has.");
   const base = address.pathname.replace(/\/+$/, "");
   address.pathname = base.endsWith("/embeddings") ? base : `${base}${/\/v\d+$/.test(base) ? "" : "/v1"}/embeddings`;
-  const input = await Promise.all(
-    texts.map(async (text) =>
-      Array.from(await redact(text))
-        .slice(0, CHARACTERS_SENT)
-        .join(""),
-    ),
-  );
+  const redacted = await Promise.all(texts.map(redact));
+  const input = redacted.map((text) => Array.from(text).slice(0, CHARACTERS_SENT).join(""));
   try {
     const response = await fetch(address, {
       method: "POST",

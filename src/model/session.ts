@@ -124,11 +124,8 @@ class Session implements Judge {
 
   private capReached(): Stopped {
     const cap = this.options.tokenCap.toLocaleString("en-US");
-    return {
-      outcome: "stopped",
-      cause: "token-cap",
-      message: `The cap of ${cap} tokens leaves no room for this call.`,
-    };
+    const message = `The cap of ${cap} tokens leaves no room for this call.`;
+    return { outcome: "stopped", cause: "token-cap", message };
   }
 }
 

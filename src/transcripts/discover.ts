@@ -1,6 +1,5 @@
-import { createHash } from "node:crypto";
 import { basename } from "node:path";
-import { localDay } from "../base";
+import { hashOf, localDay } from "../base";
 import { asTime } from "./input/json";
 import { causeOf } from "./input/text";
 import { recordedWorkingFolder, Sidecars } from "./sidecars";
@@ -85,8 +84,8 @@ function claimId(candidate: Candidate, taken: Set<string>): string {
   const base = [...plain].slice(0, MAX_NAME).join("").replace(/^-|-$/g, "") || "session";
   let id = base;
   for (let tries = 0; taken.has(id.toLowerCase()); tries++) {
-    const hash = createHash("sha256").update(`${basename(candidate.file)} ${candidate.began} ${tries}`);
-    id = `${base}-${hash.digest("hex").slice(0, 6)}`;
+    const hash = hashOf(`${basename(candidate.file)} ${candidate.began} ${tries}`);
+    id = `${base}-${hash.slice(0, 6)}`;
   }
   taken.add(id.toLowerCase());
   return id;

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { attempt, namesIn } from "../base";
-import { claudeProjectFolders } from "../brain/layouts/project-stores";
+import { claudeProjectFolders, type ProjectPlaces } from "../brain/layouts/project-stores";
 import { asObject, asString } from "./input/json";
 
 export interface TranscriptPlace {
@@ -12,10 +12,7 @@ export interface TranscriptPlace {
   readonly thisWorkspaceOnly: boolean;
 }
 
-export interface PlaceOptions {
-  readonly workspace: string;
-  readonly home: string;
-  readonly env: Readonly<Record<string, string | undefined>>;
+export interface PlaceOptions extends ProjectPlaces {
   /** VS Code's `workspaceStorage/<hash>` for this workspace, or an extension's own folder inside it. */
   readonly editorWorkspaceStorage?: string;
 }

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hashOf } from "../base";
 import { jsonFormats } from "./formats";
 import type { Utterance } from "./formats/format";
 import { readMarkdown } from "./formats/markdown";
@@ -40,11 +40,7 @@ function withKeys(said: readonly Utterance[]): Turn[] {
   const turns = new Map<string, Turn>();
   let key = "";
   for (const { speaker, text, time, anchor } of said) {
-    key = createHash("sha256")
-      .update(`${anchor ?? key}\n${speaker}\n`)
-      .update(text)
-      .digest()
-      .toString("hex", 0, 8);
+    key = hashOf(`${anchor ?? key}\n${speaker}\n${text}`);
     if (!turns.has(key)) turns.set(key, time ? { speaker, text, time, key } : { speaker, text, key });
   }
   return [...turns.values()];

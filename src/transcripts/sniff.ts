@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hashOf } from "../base";
 import { jsonFormats } from "./formats";
 import type { SessionHeader, TranscriptFormat } from "./formats/format";
 import { recogniseMarkdown } from "./formats/markdown";
@@ -16,6 +16,7 @@ export interface Sniffed extends SessionHeader {
 const SHORT_HEAD = 32_000;
 /** Read only where the short head tells nothing, as when a log opens with a pasted image. */
 const LONG_HEAD = 8_000_000;
+const MARKDOWN_FILE = /\.(md|markdown|mdx)$/i;
 const ALL_FIELDS = new Set(jsonFormats.flatMap(({ fields }) => [...fields]));
 
 /**
@@ -27,29 +28,24 @@ export async function sniff(file: string): Promise<Sniffed | undefined> {
   if (head.whole && !head.text.trim()) return undefined;
   if (head.text.startsWith("SQLite format 3\0"))
     throw new Error("it is an SQLite database, which is not read; export its sessions as JSONL");
-  const fingerprint = createHash("sha256").update(head.text).digest("hex");
-  const isMarkdown = /\.(md|markdown|mdx)$/i.test(file);
+  const fingerprint = hashOf(head.text);
 
-  let found = await recognise(head, file, isMarkdown);
+  let found = await recognise(head, file);
   const unsure = !found?.began || (found.format === "claude-code" && found.ignored);
   if (unsure && !head.whole && /^\s*\{/.test(head.text)) {
     head = await readHead(file, LONG_HEAD);
-    found = await recognise(head, file, isMarkdown);
+    found = await recognise(head, file);
   }
   if (found) return found.ignored ? undefined : { ...found, fingerprint };
-  if (isMarkdown) return undefined;
+  if (MARKDOWN_FILE.test(file)) return undefined;
   throw new Error("it is in no known transcript format, or its start is damaged");
 }
 
-async function recognise(
-  { text, whole }: Head,
-  file: string,
-  isMarkdown: boolean,
-): Promise<Omit<Sniffed, "fingerprint"> | undefined> {
+async function recognise({ text, whole }: Head, file: string): Promise<Omit<Sniffed, "fingerprint"> | undefined> {
   // A conversation may quote JSON records, and a log may open with a damaged line.
   const header = /^\s*\{/.test(text) ? undefined : await recogniseMarkdown(text, whole);
   if (header) return { ...header, format: "markdown" };
-  if (isMarkdown && !/^\s*\{/.test(text)) return undefined;
+  if (MARKDOWN_FILE.test(file) && !/^\s*\{/.test(text)) return undefined;
   const records: Json[] = [];
   await readRecords([text], ALL_FIELDS, (record) => records.push(record));
   for (const format of jsonFormats) {

@@ -1,8 +1,9 @@
+/** A transcript as a source of claims: its name, its passages, and the text in which they are shown. */
 import { parseDay } from "../base";
 import { type Passage, parseTranscriptName, transcriptName } from "../brain/sources";
 import type { Conversation, Discovery, TranscriptFile } from "./transcript";
 
-/** A transcript as a source of claims. */
+const SPEAKERS = { user: "User", assistant: "Assistant" } as const;
 
 /** One passage for each turn, in order. */
 export function transcriptPassages(transcript: TranscriptFile, { turns }: Conversation): Passage[] {
@@ -23,4 +24,20 @@ export function transcriptNamed(discovery: Discovery | undefined, name: string):
   const transcripts = discovery?.transcripts ?? [];
   const id = parseTranscriptName(name)?.id ?? name;
   return transcripts.find((each) => transcriptName(each) === name) ?? transcripts.find((each) => each.id === id);
+}
+
+/** The conversation as plain text. Each turn's text stands verbatim at its offset, in UTF-16 code units. */
+export function renderConversation(
+  transcript: TranscriptFile,
+  conversation: Conversation,
+): { text: string; turnOffsets: number[] } {
+  let text = `${transcriptName(transcript)}\n`;
+  if (transcript.project) text += `Project: ${transcript.project}\n`;
+  const turnOffsets: number[] = [];
+  for (const turn of conversation.turns) {
+    text += `\n${SPEAKERS[turn.speaker]}${turn.time ? ` (${turn.time})` : ""}:\n`;
+    turnOffsets.push(text.length);
+    text += `${turn.text}\n`;
+  }
+  return { text, turnOffsets };
 }

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { discoverTranscripts } from "../../src/transcripts/discover";
 import { readRecords } from "../../src/transcripts/input/records";
 import { readConversation } from "../../src/transcripts/read";
-import { renderConversation } from "../../src/transcripts/render";
+import { renderConversation } from "../../src/transcripts/source";
 import { folderOf, inEveryFormat, keys, read, said } from "./fixtures";
 
 const exchanges = [

@@ -161,7 +161,7 @@ function explain(error: unknown, place: string, model: string, apiKey: string): 
   }
   if (error instanceof Anthropic.APIError) {
     const detail = brief(String(error.apiMessage ?? error.message));
-    return apiFailure({ status: error.status, type: error.type, detail }, place, model);
+    return apiFailure(error.status ?? error.type, detail, place, model);
   }
   return failure(`The reply from ${place} could not be read: ${brief(rootCause(error))}.`);
 }

@@ -1,4 +1,5 @@
 /** Reads what a server of the Messages API sends back: a stream of events, a reason for stopping, or an error. */
+import { isJson } from "../answer";
 import type { ModelReply } from "../port";
 
 export type Failure = Extract<ModelReply, { outcome: "failed" }>;
@@ -38,15 +39,9 @@ const STATUS_OF_TYPE: Readonly<Record<string, number>> = {
   overloaded_error: 529,
 };
 
-interface ApiError {
-  readonly status: number | undefined;
-  readonly type: string | null;
-  readonly detail: string;
-}
-
-/** Explains an error that the server sent. The SDK has already retried those worth retrying. */
-export function apiFailure({ status, type, detail }: ApiError, host: string, model: string): Failure {
-  const code = status ?? STATUS_OF_TYPE[type ?? ""] ?? 500;
+/** Explains an error that the server sent, by its status or type. The SDK has already retried those worth retrying. */
+export function apiFailure(status: number | string | null, detail: string, host: string, model: string): Failure {
+  const code = typeof status === "number" ? status : (STATUS_OF_TYPE[status ?? ""] ?? 500);
   const explain = (what: string, advice: string, permanent = false): Failure =>
     failure(`${what} (${code}: ${detail}). ${advice}`, permanent);
 
@@ -119,14 +114,6 @@ export async function gather(events: AsyncIterable<unknown>, message: WireMessag
     }
     if (delta.partial_json) inputs.set(block, (inputs.get(block) ?? "") + delta.partial_json);
   }
-  for (const [block, json] of inputs) block.input = parseInput(json);
-}
-
-/** Broken input becomes empty input, which the tool refuses in words that the model can act on. */
-function parseInput(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return {};
-  }
+  // Broken input becomes empty input, which the tool refuses in words that the model can act on.
+  for (const [block, json] of inputs) block.input = isJson(json) ? JSON.parse(json) : {};
 }

@@ -1,4 +1,4 @@
-import type { Span } from "./rules";
+import type { Range } from "../../markdown";
 
 const PASSWORD = "pass(?:word|wd|phrase)|[_-](?:pass|pwd)|密码|パスワード";
 const KEY =
@@ -41,8 +41,8 @@ interface Assignment {
 }
 
 /** Finds values given to names such as `API_KEY` or `password`. */
-export function findAssignedSecrets(text: string): Span[] {
-  const spans: Span[] = [];
+export function findAssignedSecrets(text: string): Range[] {
+  const spans: Range[] = [];
   let reached = 0;
   for (const head of text.matchAll(HEAD)) {
     if (head.index < reached) continue;

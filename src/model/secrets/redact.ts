@@ -2,8 +2,9 @@
  * `secrets/` takes keys and passwords out of text before it is sent or stored. It finds them in three ways: by their
  * shape (here), by the name that they are assigned to (assignments.ts), and by secretlint's rules (rules.ts).
  */
+import type { Range } from "../../markdown";
 import { findAssignedSecrets, isPlaceholder } from "./assignments";
-import { findKnownKeys, type Span } from "./rules";
+import { findKnownKeys } from "./rules";
 
 /** Secrets known by their shape. Each match ends with the secret, which is its first group. */
 const SHAPES: readonly RegExp[] = [
@@ -40,8 +41,8 @@ export function wholeCharacters(text: string): string {
   return text.replace(/\p{Surrogate}/gu, "");
 }
 
-function findShapes(text: string): Span[] {
-  const spans: Span[] = [];
+function findShapes(text: string): Range[] {
+  const spans: Range[] = [];
   for (const shape of SHAPES) {
     for (let match = shape.exec(text); match; match = shape.exec(text)) {
       const secret = match[1] ?? "";
@@ -53,13 +54,9 @@ function findShapes(text: string): Span[] {
 }
 
 /** A value that was named as a secret once is still one where it stands alone. */
-function findRepeats(text: string, found: readonly Span[]): Span[] {
-  const values = new Set(
-    found.map((span) => text.slice(...span)).filter((value) => /\d/.test(value) && /\D/.test(value)),
-  );
-  const spans: Span[] = [];
-  for (const word of text.matchAll(/[\w-]{6,}/g)) {
-    if (values.has(word[0])) spans.push([word.index, word.index + word[0].length]);
-  }
-  return spans;
+function findRepeats(text: string, found: readonly Range[]): Range[] {
+  const secrets = found.map((span) => text.slice(...span));
+  const values = new Set(secrets.filter((value) => /\d/.test(value) && /\D/.test(value)));
+  const repeats = [...text.matchAll(/[\w-]{6,}/g)].filter(([word]) => values.has(word));
+  return repeats.map(({ 0: word, index }) => [index, index + word.length]);
 }

@@ -1,8 +1,8 @@
-/** A stretch of text: its start, and the offset after its end. */
-export type Span = readonly [start: number, end: number];
+import { once } from "../../base";
+import type { Range } from "../../markdown";
 
 interface RuleMatch {
-  readonly range: Span;
+  readonly range: Range;
   /** The values that the rule would put in its message. */
   readonly message: { readonly KEY?: unknown } | undefined;
 }
@@ -23,18 +23,17 @@ interface Rule {
  */
 const LEFT_OUT = /-(filter-comments|gcp|basicauth|database-connection-string)$/;
 
-let loaded: Promise<(text: string) => Span[]> | undefined;
+const loaded = once(load);
 
 /** Finds the keys that secretlint's recommended rules know. */
-export async function findKnownKeys(text: string): Promise<Span[]> {
+export async function findKnownKeys(text: string): Promise<Range[]> {
   // Every such key has a long unbroken run, so most prose never loads the rules.
   if (!/[\w+/=-]{16}/.test(text)) return [];
-  loaded ??= load();
-  return (await loaded)(text);
+  return (await loaded())(text);
 }
 
 /** Runs the rules without secretlint's core, whose profiler keeps a record of every call for ever. */
-async function load(): Promise<(text: string) => Span[]> {
+async function load(): Promise<(text: string) => Range[]> {
   const preset = await import("@secretlint/secretlint-rule-preset-recommend");
   const matches: RuleMatch[] = [];
   const context = {
@@ -45,7 +44,7 @@ async function load(): Promise<(text: string) => Span[]> {
     .filter((rule) => !LEFT_OUT.test(rule.meta.id))
     .map((rule) => rule.create(context, {}));
 
-  return (text: string): Span[] => {
+  return (text: string): Range[] => {
     // The rules skip a key that follows a letter, as keys do in languages without spaces.
     const content = text.replace(/[\u0080-\uffff]/g, " ");
     for (const scanner of scanners) scanner.file({ content, filePath: "note.md", ext: ".md" });
@@ -54,7 +53,7 @@ async function load(): Promise<(text: string) => Span[]> {
 }
 
 /** The AWS rule's range starts at the variable's name and stops short of the key's end. */
-function spanOf({ range, message }: RuleMatch, content: string): Span {
+function spanOf({ range, message }: RuleMatch, content: string): Range {
   const key = message?.KEY;
   if (typeof key !== "string" || key.length !== range[1] - range[0]) return range;
   const start = content.indexOf(key, range[0]);

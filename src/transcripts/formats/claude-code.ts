@@ -16,22 +16,22 @@ export const claudeCode: JsonFormat = {
 };
 
 const MACHINE_ORIGIN = /task|notif|agent|peer|team|coordinator|channel|hook|cron|schedul|system|auto/;
+const SESSION_NOTE = /title|mode|prompt|agent-name/;
 
 function isMessage(record: Json): boolean {
   return record.type === "user" || record.type === "assistant";
 }
 
+function isOwnRecord(record: Json): boolean {
+  const { type } = record;
+  if (typeof type !== "string") return false;
+  if (isMessage(record)) return "message" in record;
+  if (type === "file-history-snapshot" || type === "queue-operation") return true;
+  return "parentUuid" in record || "leafUuid" in record || ("sessionId" in record && SESSION_NOTE.test(type));
+}
+
 function recognise(head: readonly Json[], file: string): SessionHeader | undefined {
-  const isOwn = (record: Json): boolean =>
-    typeof record.type === "string" &&
-    (isMessage(record)
-      ? "message" in record
-      : "parentUuid" in record ||
-        "leafUuid" in record ||
-        record.type === "file-history-snapshot" ||
-        record.type === "queue-operation" ||
-        ("sessionId" in record && /title|mode|prompt|agent-name/.test(record.type)));
-  if (!head.some(isOwn)) return undefined;
+  if (!head.some(isOwnRecord)) return undefined;
   const first = (field: string): string | undefined => head.map((record) => asString(record[field])).find(Boolean);
   const messages = head.filter(isMessage);
   return {
@@ -69,11 +69,8 @@ function reader(): RecordReader {
     const newRoot = record.parentUuid === null && said?.speaker === "user";
     const rewound = newRoot && prompts === 1 && linked && record.sessionId === sessionId;
     if (said?.speaker === "user" && !rewound) prompts++;
-    const node = tree.add(
-      record.uuid,
-      rewound ? null : (record.parentUuid ?? asString(record.logicalParentUuid)),
-      said,
-    );
+    const parent = rewound ? null : (record.parentUuid ?? asString(record.logicalParentUuid));
+    const node = tree.add(record.uuid, parent, said);
     if (said || (isMessage(record) && !record.isMeta && !record.teamName)) tree.leaf = node;
     linked ||= typeof record.parentUuid === "string";
     sessionId = record.sessionId;

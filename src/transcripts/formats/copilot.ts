@@ -54,6 +54,7 @@ function reader(): RecordReader {
 /** Only known fields and existing places are followed, so a path can reach neither a prototype nor a vast index. */
 function mutate(session: Json, { kind, k, v, i }: Json): void {
   const path = asList(k);
+  const kept = typeof i === "number" ? i : undefined;
   let holder: unknown = session;
   for (const [depth, step] of path.entries()) {
     const known = Array.isArray(holder)
@@ -65,10 +66,7 @@ function mutate(session: Json, { kind, k, v, i }: Json): void {
     if (depth < path.length - 1) holder = place[key];
     else if (kind === Mutation.set) place[key] = v;
     else if (kind === Mutation.delete) place[key] = undefined;
-    else if (kind === Mutation.push)
-      place[key] = asList(place[key])
-        .slice(0, typeof i === "number" ? i : undefined)
-        .concat(asList(v));
+    else if (kind === Mutation.push) place[key] = asList(place[key]).slice(0, kept).concat(asList(v));
   }
 }
 

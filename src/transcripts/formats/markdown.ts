@@ -35,10 +35,8 @@ export async function readMarkdown(chunks: Chunks): Promise<Utterance[]> {
   const said: Utterance[] = [];
   await readSections(chunks, ({ speaker, label }, body) => {
     if (speaker === "other") return;
-    const text = withoutGatewayText(
-      speaker,
-      spokenText(speaker, [body.trimEnd().replace(/(^|\n)(-{3,}|\*{3,})$/, "")]),
-    );
+    const withoutRule = body.trimEnd().replace(/(^|\n)(-{3,}|\*{3,})$/, "");
+    const text = withoutGatewayText(speaker, spokenText(speaker, [withoutRule]));
     const time = asTime(/\d{4}-\d\d-\d\d[ T]\d\d:\d\d(:\d\d)?(Z|[+-]\d\d:\d\d)?/.exec(label)?.[0]);
     // A slice keeps the whole chunk that it was cut from in memory, and a clone does not.
     if (text) said.push({ speaker, text: structuredClone(text), time });

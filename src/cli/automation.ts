@@ -1,7 +1,9 @@
 /** What may happen unattended, from flags and the environment. No file in the brain can turn it on. */
+
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Automation, EngineOptions, GitHubAccess, MechanicalKind, TrustLevel } from "../engine";
 import { MECHANICAL_KINDS } from "../engine/types/automation";
+import { option } from "./options";
 
 interface AutomationFlags extends Omit<Automation, "mechanical"> {
   readonly auto?: readonly MechanicalKind[];
@@ -9,29 +11,24 @@ interface AutomationFlags extends Omit<Automation, "mechanical"> {
   readonly base?: string;
 }
 
-export function trustOption(): Option {
-  return new Option("--trust <level>", "1 to 4; see `sleep-cycle trust`").env("SLEEP_CYCLE_TRUST").argParser(level);
-}
-
-export function commitOption(): Option {
-  return new Option("--commit", "commit the changes and the shared state (default: $SLEEP_CYCLE_COMMIT)");
-}
-
-export function baseOption(): Option {
-  return new Option("--base <branch>", "the branch that pull requests merge into (default: the current one)");
-}
+export const TRUST = option("--trust <level>", "1 to 4; see `sleep-cycle trust`").argParser(level);
+export const COMMIT = new Option("--commit", "commit the changes and the shared state (default: $SLEEP_CYCLE_COMMIT)");
+export const BASE = new Option(
+  "--base <branch>",
+  "the branch that pull requests merge into (default: the current one)",
+);
 
 export function withAutomationOptions(run: Command): Command {
   const kinds = `apply these kinds without review, or all: ${MECHANICAL_KINDS.join(",")}`;
   return run
     .option("--if-due", "run only if the gates minHours and minSessions allow it")
-    .addOption(trustOption())
-    .addOption(new Option("--auto <kinds>", kinds).env("SLEEP_CYCLE_AUTO").argParser(mechanicalKinds))
-    .addOption(commitOption())
+    .addOption(TRUST)
+    .addOption(option("--auto <kinds>", kinds).argParser(mechanicalKinds))
+    .addOption(COMMIT)
     .option("--pull", "pull before the cycle and at its end (default: $SLEEP_CYCLE_PULL)")
     .option("--push", "push at the end of the cycle (default: $SLEEP_CYCLE_PUSH)")
     .option("--for-pr", "ask GitHub about earlier pull requests, and leave knowledge to `pr` (default on Actions)")
-    .addOption(baseOption());
+    .addOption(BASE);
 }
 
 export function automationOf(command: Command): Pick<EngineOptions, "automation" | "github"> {
@@ -69,12 +66,9 @@ function level(text: string): TrustLevel {
 
 function mechanicalKinds(text: string): readonly MechanicalKind[] {
   if (text === "all") return MECHANICAL_KINDS;
-  return text
-    .split(/[,\s]+/)
-    .filter(Boolean)
-    .map((name) => {
-      const kind = MECHANICAL_KINDS.find((each) => each === name);
-      if (!kind) throw new InvalidArgumentError(`"${name}" is not one of ${MECHANICAL_KINDS.join(", ")}.`);
-      return kind;
-    });
+  return (text.match(/[^,\s]+/g) ?? []).map((name) => {
+    const kind = MECHANICAL_KINDS.find((each) => each === name);
+    if (!kind) throw new InvalidArgumentError(`"${name}" is not one of ${MECHANICAL_KINDS.join(", ")}.`);
+    return kind;
+  });
 }

@@ -16,12 +16,7 @@ export function addCommands(program: Command): void {
   addQueueCommands(program);
   addDecisionCommands(program);
   addSearchCommands(program);
-  addProposeCommand(program);
-  addUnattendedCommands(program);
-  addMcpCommand(program);
-}
 
-function addProposeCommand(program: Command): void {
   program
     .command("propose")
     .description("queue a note from { title, consumer, claims: [{ text, source, quote }] } on standard input")
@@ -30,6 +25,18 @@ function addProposeCommand(program: Command): void {
       const { engine, output } = invocationOf(command);
       const item = await engine.propose(parsed(await text(process.stdin)));
       output(item, () => summaryLines(item));
+    });
+
+  addUnattendedCommands(program);
+
+  program
+    .command("mcp")
+    .description("serve the brain to an agent over MCP, on standard input and output")
+    .option("--transcripts <dir>", "a folder of transcripts (default: $AOPS_SESSIONS); repeatable", repeated)
+    .action(async (_flags: unknown, command: Command): Promise<void> => {
+      // No other command pays for loading the SDK.
+      const { serve } = await import("../mcp/server");
+      await serve(engineOptionsOf(command));
     });
 }
 
@@ -40,16 +47,4 @@ function parsed(input: string): NoteInput {
   } catch (error) {
     throw new Refusal(`Standard input is not JSON: ${messageOf(error)}`);
   }
-}
-
-function addMcpCommand(program: Command): void {
-  program
-    .command("mcp")
-    .description("serve the brain to an agent over MCP, on standard input and output")
-    .option("--transcripts <dir>", "a folder of transcripts (default: $AOPS_SESSIONS); repeatable", repeated)
-    .action(async (_flags: unknown, command: Command): Promise<void> => {
-      // No other command pays for loading the SDK.
-      const { serve } = await import("../mcp/server");
-      await serve(engineOptionsOf(command));
-    });
 }

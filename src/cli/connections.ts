@@ -6,16 +6,12 @@ import * as z from "zod";
 import type { Connections, McpServer } from "../engine/types/connections";
 import { option } from "./options";
 
-interface ConnectionFlags {
+interface ConnectionFlags
+  extends Pick<Connections, "globalStore" | "mirror" | "mailTool" | "calendarTool" | "mcpSeconds"> {
   readonly repository?: readonly string[];
-  readonly globalStore?: string;
-  readonly mirror?: string;
   readonly embeddingsUrl?: string;
   readonly embeddingsModel: string;
   readonly mcpServer?: readonly McpServer[];
-  readonly mailTool?: string;
-  readonly calendarTool?: string;
-  readonly mcpSeconds?: number;
 }
 
 const serverSchema = z.object({

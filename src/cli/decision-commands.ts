@@ -1,10 +1,13 @@
 import type { Command } from "commander";
 import type { Outcome, UndoTarget } from "../engine";
-import { commitOption } from "./automation";
+import { COMMIT } from "./automation";
 import { type Invocation, invocationOf } from "./invocation";
 import { nonEmpty, positive } from "./options";
 import { printPreview, summaryLines, warnOfMisquotations } from "./queue-commands";
 import { colour, fail, plain } from "./terminal";
+
+/** The flags that say which proposals a command is for. */
+type Selection = Readonly<{ all?: boolean; passed?: boolean; revision?: string; cycle?: string }>;
 
 export function addDecisionCommands(program: Command): void {
   program
@@ -13,35 +16,29 @@ export function addDecisionCommands(program: Command): void {
     .argument("[id...]")
     .option("--all", "everything pending, apart from questions, what is outdated and what QA failed")
     .option("--passed", "everything pending that QA passed")
-    .addOption(commitOption())
+    .addOption(COMMIT)
     .option("--revision <revision>", "refuse unless the diff is still the one that `show --json` gave", nonEmpty)
-    .action(
-      async (
-        ids: string[],
-        { all, passed, revision }: { all?: boolean; passed?: boolean; revision?: string },
-        command: Command,
-      ): Promise<void> => {
-        if ([ids.length > 0, all, passed].filter(Boolean).length !== 1)
-          command.error("error: give either ids or --all, or else --passed");
-        if (revision && ids.length !== 1) command.error("error: --revision goes with one id");
-        const invocation = invocationOf(command);
-        const { engine } = invocation;
-        const revisions = revision ? { [(await engine.show(ids[0] ?? "")).item.id]: revision } : undefined;
-        const ifNone = passed ? "Nothing that QA passed is pending." : "Nothing is pending.";
-        const misquoted = await engine.misquotations();
-        const outcomes = await engine.accept(all ? "all" : passed ? "passed" : ids, { revisions });
-        report(invocation, outcomes, ifNone);
-        const accepted = new Set(outcomes.flatMap(({ id, status }) => (status === "accepted" ? [id] : [])));
-        warnOfMisquotations(misquoted.filter(({ id }) => accepted.has(id)));
-      },
-    );
+    .action(async (ids: string[], { all, passed, revision }: Selection, command: Command): Promise<void> => {
+      if ([ids.length > 0, all, passed].filter(Boolean).length !== 1)
+        command.error("error: give either ids or --all, or else --passed");
+      if (revision && ids.length !== 1) command.error("error: --revision goes with one id");
+      const invocation = invocationOf(command);
+      const { engine } = invocation;
+      const revisions = revision ? { [(await engine.show(ids[0] ?? "")).item.id]: revision } : undefined;
+      const ifNone = passed ? "Nothing that QA passed is pending." : "Nothing is pending.";
+      const misquoted = await engine.misquotations();
+      const outcomes = await engine.accept(all ? "all" : passed ? "passed" : ids, { revisions });
+      report(invocation, outcomes, ifNone);
+      const accepted = new Set(outcomes.flatMap(({ id, status }) => (status === "accepted" ? [id] : [])));
+      warnOfMisquotations(misquoted.filter(({ id }) => accepted.has(id)));
+    });
 
   program
     .command("reject")
     .description("turn proposals down; they stay away until their sources change")
     .argument("<id...>")
     .option("--reason <text>", "why: wrong, trivial, duplicate, private, or your own words")
-    .addOption(commitOption())
+    .addOption(COMMIT)
     .action(async (ids: string[], { reason }: { reason?: string }, command: Command): Promise<void> => {
       const invocation = invocationOf(command);
       report(invocation, await invocation.engine.reject(ids, reason), "");
@@ -53,16 +50,14 @@ export function addDecisionCommands(program: Command): void {
     .argument("[id...]")
     .option("--all", "everything accepted on this machine")
     .option("--cycle <id>", "everything accepted from one cycle", nonEmpty)
-    .addOption(commitOption())
-    .action(
-      async (ids: string[], { all, cycle }: { all?: boolean; cycle?: string }, command: Command): Promise<void> => {
-        if ([ids.length > 0, all, cycle].filter(Boolean).length > 1)
-          command.error("error: give only one of ids, --all and --cycle");
-        const invocation = invocationOf(command);
-        const target: UndoTarget = all ? "all" : cycle ? { cycle } : ids.length > 0 ? { ids } : "last";
-        report(invocation, await invocation.engine.undo(target), "There is nothing to undo.");
-      },
-    );
+    .addOption(COMMIT)
+    .action(async (ids: string[], { all, cycle }: Selection, command: Command): Promise<void> => {
+      if ([ids.length > 0, all, cycle].filter(Boolean).length > 1)
+        command.error("error: give only one of ids, --all and --cycle");
+      const invocation = invocationOf(command);
+      const target: UndoTarget = all ? "all" : cycle ? { cycle } : ids.length > 0 ? { ids } : "last";
+      report(invocation, await invocation.engine.undo(target), "There is nothing to undo.");
+    });
 
   program
     .command("choose")

@@ -20,10 +20,8 @@ export function addHealthCommand(program: Command): void {
 }
 
 function healthLines({ figures, findings, problems, layout }: HealthReport, list: boolean): string[] {
-  const lines = [
-    `${colour.bold(`${figures.score}% healthy`)}  ${counted(figures.notes, "note")}, ${layout} layout`,
-    "",
-  ];
+  const score = colour.bold(`${figures.score}% healthy`);
+  const lines = [`${score}  ${counted(figures.notes, "note")}, ${layout} layout`, ""];
   for (const metric of METRIC_NAMES) {
     const found = findings[metric];
     const normal = found.filter((finding) => finding.normal).length;

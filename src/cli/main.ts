@@ -40,10 +40,6 @@ process.stdout.on("error", (error: Error) => (codeOf(error) === "EPIPE" ? proces
 
 main().catch((error: unknown) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : BAD_USAGE;
-  else
-    fail(
-      error instanceof Refusal || codeOf(error) || !(error instanceof Error)
-        ? messageOf(error)
-        : (error.stack ?? error.message),
-    );
+  else if (error instanceof Refusal || codeOf(error) || !(error instanceof Error)) fail(messageOf(error));
+  else fail(error.stack ?? error.message);
 });

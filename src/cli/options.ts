@@ -1,6 +1,6 @@
 import { delimiter, resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { parseDay } from "../base";
+import { attempt, parseDay } from "../base";
 import type { EngineOptions } from "../engine";
 import { print, warn } from "./terminal";
 
@@ -44,14 +44,13 @@ export function outputOf(command: Command): Output {
 /** The options that every command needs: the brain and its transcripts. They allow no connection or automation. */
 export function engineOptionsOf(command: Command): EngineOptions {
   const { brain, now, layout, set = [], transcripts } = command.optsWithGlobals<CommonOptions>();
+  const folders = transcripts ?? process.env.AOPS_SESSIONS?.split(delimiter).filter(Boolean);
   const told = new Set<string>();
   return {
     root: resolve(brain ?? (process.env.ACA_DATA || ".")),
     now: now && ((): Date => now),
     settings: { ...Object.fromEntries(set), ...(layout ? { layout } : {}) },
-    transcriptFolders: (transcripts ?? process.env.AOPS_SESSIONS?.split(delimiter).filter(Boolean))?.map((folder) =>
-      resolve(folder),
-    ),
+    transcriptFolders: folders?.map((folder) => resolve(folder)),
     onNotice(message: string): void {
       if (!told.has(message)) warn(message);
       told.add(message);
@@ -85,11 +84,8 @@ function moment(value: string): Date {
 function setting(text: string, earlier: readonly [string, unknown][] = []): [string, unknown][] {
   const [, key, value = ""] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
   if (!key) throw new InvalidArgumentError("Write it as key=value.");
-  try {
-    return [...earlier, [key, JSON.parse(value)]];
-  } catch {
-    return [...earlier, [key, value]];
-  }
+  const parsed = attempt((): unknown => JSON.parse(value));
+  return [...earlier, [key, parsed === undefined ? value : parsed]];
 }
 
 /** For a flag that narrows a command. An empty value, as from a script's unset variable, must not mean "everything". */

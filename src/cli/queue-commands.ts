@@ -3,7 +3,7 @@ import { clipped, counted, Refusal } from "../base";
 import type { Preview, QueueItem } from "../engine";
 import type { Misquotation } from "../engine/types/queries";
 import { unifiedDiff } from "../review/patch";
-import { trustOption } from "./automation";
+import { TRUST } from "./automation";
 import { invocationOf } from "./invocation";
 import { colour, inert, plain, print, warn } from "./terminal";
 
@@ -11,7 +11,7 @@ export function addQueueCommands(program: Command): void {
   program
     .command("queue")
     .description("list what waits for review")
-    .addOption(trustOption())
+    .addOption(TRUST)
     .action(async (_flags: unknown, command: Command): Promise<void> => {
       const { engine, output } = invocationOf(command);
       const items = await engine.queue();
@@ -50,17 +50,14 @@ export function summaryLines({ id, title, reason, outdated, flags, edited, qa }:
     .split(/\s*\n\s*/)
     .map(plain);
   const lines = whole || rest.length === 0 ? [first, ...rest] : [first.replace(/:$/, ".")];
+  const paint = qa?.passed ? colour.dim : colour.red;
   return [
     `${colour.cyan(id)}  ${colour.bold(plain(title))}${edited ? " (edited by you)" : ""}`,
     ...(outdated
       ? [`    ${colour.red(`Outdated. ${plain(outdated)}.`)}`]
       : lines.map((line) => `    ${colour.dim(line)}`)),
     ...flags.map((flag) => `    ${colour.yellow(plain(flag))}`),
-    ...(qa
-      ? [
-          `    ${qa.passed ? colour.dim(`QA passed it: ${plain(qa.reason)}`) : colour.red(`QA failed it: ${plain(qa.reason)}`)}`,
-        ]
-      : []),
+    ...(qa ? [`    ${paint(`QA ${qa.passed ? "passed" : "failed"} it: ${plain(qa.reason)}`)}`] : []),
   ];
 }
 

@@ -1,13 +1,15 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { counted } from "../base";
+import { counted, Refusal } from "../base";
 import type { CycleReport, CycleScope, PhaseReport, Progress } from "../engine";
+import type { ModelPort } from "../model/port";
+import { PROVIDERS } from "../model/providers";
+import { inputsOf, type Values } from "../model/providers/provider";
 import { PHASES } from "../phases";
 import { withAutomationOptions } from "./automation";
 import { withConnectionOptions } from "./connections";
 import { invocationOf } from "./invocation";
-import { modelFromEnvironment } from "./model-choice";
 import { day, nonEmpty, positive, repeated } from "./options";
-import { clearProgress, colour, inert, plain, showProgress } from "./terminal";
+import { clearProgress, colour, inert, plain, showProgress, warn } from "./terminal";
 
 interface RunFlags extends CycleScope {
   readonly model?: string;
@@ -48,6 +50,24 @@ export function addRunCommand(program: Command): void {
     });
 }
 
+/** The model that `--model` and the environment name. A local server, and a dry run, need no key. */
+async function modelFromEnvironment(model: string | undefined, dryRun: boolean): Promise<ModelPort | undefined> {
+  if (model === "none") return undefined;
+  const read = (variable: string | undefined): string | undefined => variable && process.env[variable]?.trim();
+  const found = PROVIDERS.find(({ chosenBy }) => read(chosenBy));
+  const provider = found ?? PROVIDERS[0];
+  const { chosenBy, inputs } = provider;
+  if (!found && model === undefined) {
+    warn(`No model: ${chosenBy} is not set. Running with none.`);
+    return undefined;
+  }
+  if (!found && !read(inputs.url?.variable) && !dryRun)
+    throw new Refusal(`--model ${model} needs ${chosenBy}, or ${inputs.url?.variable} for a local server.`);
+  const values: Values = {};
+  for (const [name, { variable, fallback }] of inputsOf(provider)) values[name] = read(variable) || fallback;
+  return provider.open({ ...values, model: model ?? values.model });
+}
+
 function phaseNames(text: string): string[] {
   const known = PHASES.map(({ name }) => name);
   const names = text.split(",").map((name) => name.trim());
@@ -62,41 +82,30 @@ function reportLines(report: CycleReport): string[] {
   if (!report.ran) return [...report.phases.flatMap(phaseLines), `Not due. ${plain(report.reason ?? "")}`];
   const section = (heading: string, lines: readonly string[]): string[] =>
     lines.length === 0 ? [] : ["", colour.bold(heading), ...lines];
+  const titled = (items: readonly { id: string; title: string }[]): string[] =>
+    items.map(({ id, title }) => `  ${colour.cyan(id)}  ${plain(title)}`);
+  const requests = planned.flatMap(({ purpose, estimatedTokens, text }) => [
+    colour.cyan(`── ${plain(purpose)} (about ${estimatedTokens} tokens)`),
+    inert(text),
+  ]);
+  const next = report.next.map((line) => `  ${plain(line)}`);
+  const tokens = `${usage.inputTokens} tokens in (${usage.cachedTokens} cached), ${usage.outputTokens} out`;
   const estimate = planned.reduce((sum, request) => sum + request.estimatedTokens, 0);
   const more = leftOut.length - LEFT_OUT_SHOWN;
   return [
     ...report.phases.flatMap(phaseLines),
-    ...section(
-      "Would be sent",
-      planned.flatMap((each) => [
-        colour.cyan(`── ${plain(each.purpose)} (about ${each.estimatedTokens} tokens)`),
-        inert(each.text),
-      ]),
-    ),
+    ...section("Would be sent", requests),
     ...section("Left out", [
       ...leftOut
         .slice(0, LEFT_OUT_SHOWN)
         .map(({ source, text, reason }) => `  ${plain(source)}: “${plain(text)}” ${colour.dim(`(${plain(reason)})`)}`),
       ...(more > 0 ? [colour.dim(`  and ${more} more, in the journal`)] : []),
     ]),
-    ...section(
-      dryRun ? "Would be proposed" : "Proposed",
-      proposals.map(({ id, title }) => `  ${colour.cyan(id)}  ${plain(title)}`),
-    ),
-    ...section(
-      "Accepted automatically",
-      report.accepted?.map(({ id, title }) => `  ${colour.cyan(id)}  ${plain(title)}`) ?? [],
-    ),
-    ...section(
-      "Next",
-      report.next.map((line) => `  ${plain(line)}`),
-    ),
+    ...section(dryRun ? "Would be proposed" : "Proposed", titled(proposals)),
+    ...section("Accepted automatically", titled(report.accepted ?? [])),
+    ...section("Next", next),
     "",
-    ...(usage.calls > 0
-      ? [
-          `${plain(report.model ?? "")}: ${counted(usage.calls, "call")}, ${usage.inputTokens} tokens in (${usage.cachedTokens} cached), ${usage.outputTokens} out.`,
-        ]
-      : []),
+    ...(usage.calls > 0 ? [`${plain(report.model ?? "")}: ${counted(usage.calls, "call")}, ${tokens}.`] : []),
     dryRun
       ? `Dry run: nothing was written or sent. ${counted(planned.length, "request")} would go, of about ${estimate} tokens.`
       : `${colour.bold(`${report.proposed} new, ${report.pending} pending.`)}${report.pending > 0 ? " Review with `sleep-cycle queue` and `sleep-cycle show ID`." : ""}`,
@@ -104,13 +113,11 @@ function reportLines(report: CycleReport): string[] {
 }
 
 function phaseLines({ name, status, reason, remarks }: PhaseReport): string[] {
-  const mark = { done: colour.green("✓"), skipped: colour.dim("–"), failed: colour.red("✗") }[status];
-  const text =
-    status === "done"
-      ? plain(reason)
-      : status === "failed"
-        ? colour.red(`Failed. ${plain(reason)}`)
-        : colour.dim(plain(reason));
+  const [mark, text] = {
+    done: [colour.green("✓"), plain(reason)],
+    skipped: [colour.dim("–"), colour.dim(plain(reason))],
+    failed: [colour.red("✗"), colour.red(`Failed. ${plain(reason)}`)],
+  }[status];
   return [
     `${mark} ${name.padEnd(13)}${text}`,
     ...remarks.map((remark) => `${" ".repeat(15)}${colour.dim(plain(remark))}`),

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { workflowFor } from "../engine/queue/workflow";
 import { TRUST_LEVELS } from "../engine/types/automation";
-import { baseOption, trustOption } from "./automation";
+import { BASE, TRUST } from "./automation";
 import { invocationOf } from "./invocation";
 import { summaryLines } from "./queue-commands";
 import { colour, plain, print } from "./terminal";
@@ -11,8 +11,8 @@ export function addUnattendedCommands(program: Command): void {
     .command("pr")
     .description("put the pending proposals on a branch, one commit each, and open a pull request")
     .option("--no-push", "stop at the local branch")
-    .addOption(baseOption())
-    .addOption(trustOption())
+    .addOption(BASE)
+    .addOption(TRUST)
     .action(async ({ push }: { push: boolean }, command: Command): Promise<void> => {
       const { engine, output } = invocationOf(command);
       const report = await engine.pullRequest({ push });
@@ -39,7 +39,7 @@ export function addUnattendedCommands(program: Command): void {
   program
     .command("trust")
     .description("show the levels of trust, and how often you and QA have agreed")
-    .addOption(trustOption())
+    .addOption(TRUST)
     .action(async (_flags: unknown, command: Command): Promise<void> => {
       const { engine, output } = invocationOf(command);
       const report = await engine.trust();

@@ -7,7 +7,7 @@ import {
   type Diagnostic,
   DiagnosticSeverity,
 } from "vscode-languageserver/node";
-import { addTo } from "../base";
+import { groupBy } from "../base";
 import type { Fault } from "../engine/types/queries";
 import type { EditorNotes } from "./editor-notes";
 import { plain, positionAt } from "./text";
@@ -32,8 +32,7 @@ export class Diagnostics {
     this.work = this.work.then(async () => {
       const { engine, setup } = this.notes.hosted();
       const found = setup.diagnostics ? await engine.faults().catch((): Fault[] => []) : [];
-      this.faults = new Map();
-      for (const fault of found) addTo(this.faults, fault.path, fault);
+      this.faults = groupBy(found, ({ path }) => path);
     });
     this.publish();
   }
@@ -68,16 +67,14 @@ export class Diagnostics {
     if (faults.length > 0) this.published.set(path, digest);
     else this.published.delete(path);
     const text = await readFile(this.notes.fileOf(path), "utf8").catch(() => "");
-    const diagnostics = faults.map(
-      (fault): Diagnostic => ({
-        range: { start: positionAt(text, fault.start), end: positionAt(text, fault.end) },
-        severity: DiagnosticSeverity.Warning,
-        source: SOURCE,
-        code: fault.code,
-        message: plain(fault.message),
-        data: fault,
-      }),
-    );
+    const diagnostics = faults.map<Diagnostic>((fault) => ({
+      range: { start: positionAt(text, fault.start), end: positionAt(text, fault.end) },
+      severity: DiagnosticSeverity.Warning,
+      source: SOURCE,
+      code: fault.code,
+      message: plain(fault.message),
+      data: fault,
+    }));
     await this.connection.sendDiagnostics({ uri: this.notes.uriOf(path), diagnostics });
   }
 }

@@ -1,15 +1,14 @@
 /** Fits the engine's text to the editor. Words from notes and models must never become links, icons or commands. */
+
 import type { Position } from "vscode-languageserver";
+import { oneLine } from "../base";
 
 /**
  * One line that the editor shows as it is. Notifications turn `[label](command:…)` into a link, and lists turn
  * `$(icon)` into an icon. No escape works in both, but a zero-width space does, and leaves the text looking the same.
  */
 export function plain(text: string): string {
-  return text
-    .replace(/[\s\p{Cc}]+/gu, " ")
-    .replace(/([\]$])\(/g, "$1\u200b(")
-    .trim();
+  return oneLine(text).replace(/([\]$])\(/g, "$1\u200b(");
 }
 
 /** One line of Markdown that renders as this very text: no link, image, HTML or emphasis. */

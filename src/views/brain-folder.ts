@@ -33,20 +33,15 @@ export async function requestedBrain(memory: vscode.Memento): Promise<string | u
 /** Asks which folder is the brain, and remembers the answer for this workspace. */
 export async function pickBrain(memory: vscode.Memento): Promise<string | undefined> {
   const items: (vscode.QuickPickItem & { root?: string })[] = [
-    ...workspaceFolders().map((root) => ({
-      label: `$(folder) ${plain(basename(root))}`,
-      description: plain(root),
-      root,
-    })),
+    ...workspaceFolders().map((root) => folderItem("folder", plain(basename(root)), root)),
     ...storeItems(),
     { label: "$(folder-opened) Another Folder…" },
   ];
-  const pick = await vscode.window.showQuickPick(items, {
-    title: "Choose a Brain",
-    placeHolder: "A folder of Markdown",
-  });
+  const options = { title: "Choose a Brain", placeHolder: "A folder of Markdown" };
+  const pick = await vscode.window.showQuickPick(items, options);
   if (!pick) return undefined;
-  const root = pick.root ?? (await browse());
+  const dialog = { canSelectFiles: false, canSelectFolders: true, openLabel: "Use as Brain" };
+  const root = pick.root ?? (await vscode.window.showOpenDialog(dialog))?.[0]?.fsPath;
   if (root !== undefined) await memory.update(CHOSEN, root);
   return root;
 }
@@ -70,11 +65,12 @@ function storeItems(): (vscode.QuickPickItem & { root: string })[] {
   const found = workspaceFolders().flatMap((workspace) =>
     storesOfProject({ workspace, home: homedir(), env: process.env }),
   );
-  return [...new Map(found.map((place) => [place.folder, place])).values()].map(({ label, folder }) => ({
-    label: `$(database) ${label}`,
-    description: plain(folder),
-    root: folder,
-  }));
+  const places = new Map(found.map(({ folder, label }) => [folder, label]));
+  return [...places].map(([folder, label]) => folderItem("database", label, folder));
+}
+
+function folderItem(icon: string, name: string, root: string): vscode.QuickPickItem & { root: string } {
+  return { label: `$(${icon}) ${name}`, description: plain(root), root };
 }
 
 /** A copy of the example brain, kept in the extension's own storage, as this workspace's brain. */
@@ -88,9 +84,4 @@ export async function exampleBrain(context: vscode.ExtensionContext): Promise<st
   }
   await context.workspaceState.update(CHOSEN, root);
   return root;
-}
-
-async function browse(): Promise<string | undefined> {
-  const options = { canSelectFiles: false, canSelectFolders: true, openLabel: "Use as Brain" };
-  return (await vscode.window.showOpenDialog(options))?.[0]?.fsPath;
 }

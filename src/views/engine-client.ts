@@ -51,18 +51,18 @@ export class EngineClient implements Roots {
 
   /** `onChange` is called when files change and when the server starts, as it does again after a crash. */
   constructor(
-    private latest: BrainSetup,
+    public setup: BrainSetup,
     module: string,
     log: vscode.LogOutputChannel,
     onChange: () => void,
   ) {
-    this.root = latest.root;
+    this.root = setup.root;
     this.client = new LanguageClient(
       "sleepCycle",
       "Sleep Cycle",
       { module, transport: TransportKind.ipc },
       {
-        initializationOptions: (): BrainSetup => this.latest,
+        initializationOptions: (): BrainSetup => this.setup,
         documentSelector: [{ scheme: "file", language: "markdown" }],
         outputChannel: log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
@@ -86,12 +86,8 @@ export class EngineClient implements Roots {
     this.saves = vscode.workspace.onDidSaveTextDocument(({ uri }) => this.watcher.note(uri, true));
   }
 
-  get setup(): BrainSetup {
-    return this.latest;
-  }
-
   get globalStore(): string | undefined {
-    return this.latest.connections?.globalStore;
+    return this.setup.connections?.globalStore;
   }
 
   get isRunning(): boolean {
@@ -99,7 +95,7 @@ export class EngineClient implements Roots {
   }
 
   async configure(setup: BrainSetup): Promise<void> {
-    this.latest = setup;
+    this.setup = setup;
     this.watcher.watchGlobalStore(this.globalStore);
     await this.api.configure(setup);
   }

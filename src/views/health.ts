@@ -27,16 +27,14 @@ function metricRow(metric: Metric, health: HealthReport): Row {
   const findings = health.findings[metric];
   const scored = findings.some((finding) => !finding.normal);
   const normal = findings.length > 0 && !scored;
+  const rows = (): Row[] => findings.map((finding, index) => findingRow(`${metric}/${index}`, finding));
   return {
     id: metric,
     label: metricLabel(metric, findings),
     description: health.figures[metric].toLocaleString("en"),
     tooltip: [METRICS[metric].counts, ...(normal ? ["Normal for this brain, so not part of the score"] : [])],
     icon: scored ? icon("warning", WARNING_COLOUR) : normal ? icon("info") : icon("pass", "testing.iconPassed"),
-    children:
-      findings.length > 0
-        ? () => findings.map((finding, index) => findingRow(`${metric}/${index}`, finding))
-        : undefined,
+    children: findings.length > 0 ? rows : undefined,
   };
 }
 

@@ -89,26 +89,22 @@ function sourceRows(cycle: string, accounts: readonly SourceAccount[]): Row[] {
   return accounts.map(({ source, title, used, leftOut }): Row => {
     const id = `${cycle}/sources/${source}`;
     const rows = [
-      ...leftOut.map(
-        ({ text, reason }, index): Row => ({
-          id: `${id}/left/${index}`,
-          label: text || "A passage",
-          description: `left out: ${reason}`,
-          tooltip: [text, `Left out, because ${reason}`],
-          icon: icon("circle-slash", WARNING_COLOUR),
-          command: ["sleepCycle.openSource", { source, quote: text }, { loosely: true }],
-        }),
-      ),
-      ...used.map(
-        ({ text, evidence, state }, index): Row => ({
-          id: `${id}/used/${index}`,
-          label: text,
-          description: state,
-          tooltip: [text, `“${evidence.quote}”`],
-          icon: icon(STATE_ICONS[state]),
-          command: ["sleepCycle.openSource", evidence],
-        }),
-      ),
+      ...leftOut.map<Row>(({ text, reason }, index) => ({
+        id: `${id}/left/${index}`,
+        label: text || "A passage",
+        description: `left out: ${reason}`,
+        tooltip: [text, `Left out, because ${reason}`],
+        icon: icon("circle-slash", WARNING_COLOUR),
+        command: ["sleepCycle.openSource", { source, quote: text }, { loosely: true }],
+      })),
+      ...used.map<Row>(({ text, evidence, state }, index) => ({
+        id: `${id}/used/${index}`,
+        label: text,
+        description: state,
+        tooltip: [text, `“${evidence.quote}”`],
+        icon: icon(STATE_ICONS[state]),
+        command: ["sleepCycle.openSource", evidence],
+      })),
     ];
     return {
       id,

@@ -10,7 +10,7 @@ import { citation, remarksOn } from "./wording";
 /** Review Queue: proposals grouped by kind, then the sources that the next cycle will read. */
 export function createQueueTree(session: Session, round: Round): RowTree {
   const tree = createRowTree("sleepCycle.queue", session, ({ queue, candidates, lastRun }) => [
-    ...(queue.length === 0 && candidates.length > 0 ? [runRow()] : []),
+    ...(queue.length === 0 && candidates.length > 0 ? [RUN_ROW] : []),
     // Groups keep the engine's order, which puts the most valuable first.
     ...[...new Set(queue.map(groupOf))].map((group) => groupRow(group, queue, round)),
     ...(candidates.length > 0 ? [candidatesRow(candidates, lastRun?.model === null)] : []),
@@ -32,15 +32,13 @@ export function createQueueTree(session: Session, round: Round): RowTree {
 }
 
 /** Stands in for the welcome text's button, which the editor shows only in an empty view. */
-function runRow(): Row {
-  return {
-    id: "run",
-    label: "Run Sleep Cycle",
-    description: "nothing to review",
-    icon: icon("play", "debugIcon.startForeground"),
-    command: ["sleepCycle.run"],
-  };
-}
+const RUN_ROW: Row = {
+  id: "run",
+  label: "Run Sleep Cycle",
+  description: "nothing to review",
+  icon: icon("play", "debugIcon.startForeground"),
+  command: ["sleepCycle.run"],
+};
 
 function groupRow(kind: Group, queue: readonly QueueItem[], round: Round): Row {
   const items = queue.filter((item) => groupOf(item) === kind);
@@ -77,14 +75,12 @@ function itemRow(item: QueueItem, queue: readonly QueueItem[], isSkipped: boolea
   const why = outdated === undefined ? item.reason : `Outdated: ${outdated}`;
   const states = [isSkipped && "Skipped", item.edited && "Edited by you", doubts > 0 && `${doubts} to check`];
   const details = [
-    ...remarks.map(
-      (remark, index): Row => ({
-        id: `${id}/remark/${index}`,
-        label: remark.text,
-        icon: icon(remark.icon, remark.isDoubt ? WARNING_COLOUR : undefined),
-        command: remark.about === undefined ? undefined : ["sleepCycle.review", remark.about],
-      }),
-    ),
+    ...remarks.map<Row>((remark, index) => ({
+      id: `${id}/remark/${index}`,
+      label: remark.text,
+      icon: icon(remark.icon, remark.isDoubt ? WARNING_COLOUR : undefined),
+      command: remark.about === undefined ? undefined : ["sleepCycle.review", remark.about],
+    })),
     ...contentRows(item),
   ];
   return {
@@ -123,16 +119,14 @@ function contentRows({ id, claims, evidence, files, kind }: QueueItem): Row[] {
   }
   return [
     ...evidence.map((each, index) => quoting(`${id}/evidence/${index}`, each.quote, each)),
-    ...[...new Set(files)].map(
-      (path): Row => ({
-        id: `${id}/file/${path}`,
-        label: path.split("/").at(-1) ?? path,
-        description: path.split("/").slice(0, -1).join("/"),
-        tooltip: [path],
-        icon: icon("file"),
-        command: kind === "question" ? ["sleepCycle.openNote", { path }] : ["sleepCycle.openFile", id, path],
-      }),
-    ),
+    ...[...new Set(files)].map<Row>((path) => ({
+      id: `${id}/file/${path}`,
+      label: path.split("/").at(-1) ?? path,
+      description: path.split("/").slice(0, -1).join("/"),
+      tooltip: [path],
+      icon: icon("file"),
+      command: kind === "question" ? ["sleepCycle.openNote", { path }] : ["sleepCycle.openFile", id, path],
+    })),
   ];
 }
 
@@ -156,17 +150,14 @@ function candidatesRow(candidates: readonly Candidate[], waitForModel: boolean):
     ],
     children: () => [
       ...(waitForModel ? [connect] : []),
-      ...candidates.map(
-        ({ source, origin, title, date }, index): Row => ({
-          id: `candidates/${index}`,
-          label: title,
-          description: date,
-          tooltip: [title, source],
-          icon: icon(origin === "note" ? "file" : "comment-discussion"),
-          command:
-            origin === "note" ? ["sleepCycle.openNote", { path: source }] : ["sleepCycle.openTranscript", source],
-        }),
-      ),
+      ...candidates.map<Row>(({ source, origin, title, date }, index) => ({
+        id: `candidates/${index}`,
+        label: title,
+        description: date,
+        tooltip: [title, source],
+        icon: icon(origin === "note" ? "file" : "comment-discussion"),
+        command: origin === "note" ? ["sleepCycle.openNote", { path: source }] : ["sleepCycle.openTranscript", source],
+      })),
     ],
   };
 }

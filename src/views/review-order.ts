@@ -1,6 +1,7 @@
 /** The order in which the queue is shown and reviewed, and how far the person has got in it. */
 
 import * as vscode from "vscode";
+import { groupBy } from "../base";
 import type { QueueItem } from "../engine/types/engine";
 import type { Kind } from "../review/proposal";
 
@@ -30,14 +31,9 @@ export function groupOf({ kind, files }: QueueItem): Group {
 
 /** Groups the moves to one parent, at the place of the first of them. Every other item is a group of its own. */
 export function families(items: readonly QueueItem[]): [QueueItem, ...QueueItem[]][] {
-  const found = new Map<string, [QueueItem, ...QueueItem[]]>();
-  for (const item of items) {
-    const key = item.parent === undefined || item.outdated !== undefined ? item.id : `under ${item.parent}`;
-    const family = found.get(key);
-    if (family) family.push(item);
-    else found.set(key, [item]);
-  }
-  return [...found.values()];
+  const keyOf = ({ id, parent, outdated }: QueueItem): string =>
+    parent === undefined || outdated !== undefined ? id : `under ${parent}`;
+  return [...groupBy(items, keyOf).values()] as [QueueItem, ...QueueItem[]][];
 }
 
 /** One pass through the queue in this window: where the person is, and what they have put off. */

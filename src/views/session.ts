@@ -36,7 +36,7 @@ export class Session {
   private readonly setUp = new vscode.EventEmitter<void>();
   /** Fires when another brain is opened, or the same one with other settings. */
   readonly onDidSetUp = this.setUp.event;
-  private latest: BrainState = { status: "closed" };
+  state: BrainState = { status: "closed" };
   private opened: { readonly root: string; readonly engine: Promise<EngineClient> } | undefined;
   private reading: Promise<void> = Promise.resolve();
   private nextReading: Promise<void> | undefined;
@@ -56,13 +56,9 @@ export class Session {
     );
   }
 
-  get state(): BrainState {
-    return this.latest;
-  }
-
   /** Empty until the brain has been read. */
   get queue(): readonly QueueItem[] {
-    return this.latest.status === "ready" ? this.latest.queue : [];
+    return this.state.status === "ready" ? this.state.queue : [];
   }
 
   /** The open brain's engine, if there is one. */
@@ -131,12 +127,12 @@ export class Session {
     const opened = this.opened;
     if (!opened) return;
     clearTimeout(this.pause);
-    const known = this.latest.status === "ready" ? this.latest.candidates : undefined;
+    const known = this.state.status === "ready" ? this.state.candidates : undefined;
     const state = await opened.engine
       .then((engine) => stateOf(engine, known))
       .catch((error): BrainState => ({ status: "failed", message: messageOf(error) }));
     // Most saves change nothing that is shown, and drawing the trees again would make them flicker.
-    if (opened === this.opened && !isDeepStrictEqual(state, this.latest)) this.publish(state);
+    if (opened === this.opened && !isDeepStrictEqual(state, this.state)) this.publish(state);
     if (known && vscode.workspace.isTrusted) this.pause = setTimeout(() => void this.readCandidates(), PAUSE_MS);
   }
 
@@ -144,14 +140,14 @@ export class Session {
     const opened = this.opened;
     // A failure is ignored here, since the next refresh reports it.
     const candidates = await opened?.engine.then((engine) => engine.api.candidates()).catch(() => undefined);
-    const state = this.latest;
+    const state = this.state;
     if (!candidates || opened !== this.opened || state.status !== "ready") return;
     if (!isDeepStrictEqual(candidates, state.candidates)) this.publish({ ...state, candidates });
   }
 
   private publish(state: BrainState): void {
     if (state.status === "failed") this.log.error(state.message);
-    this.latest = state;
+    this.state = state;
     void vscode.commands.executeCommand("setContext", "sleepCycle.status", state.status);
     void vscode.commands.executeCommand("setContext", "sleepCycle.hasRun", state.status === "ready" && !!state.lastRun);
     this.changed.fire(state);

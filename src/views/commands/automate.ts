@@ -9,6 +9,14 @@ import { accept } from "./decide";
 import { openMade } from "./review";
 import type { ReviewContext } from "./subject";
 
+const SOURCE_QUESTION: vscode.InputBoxOptions = {
+  title: "Install GitHub Workflow",
+  prompt: "The public git URL that the workflow installs Sleep Cycle from, optionally with #tag, #branch or #commit",
+  placeHolder: "https://example.com/you/sleep-cycle.git#v0.1.0",
+  ignoreFocusOut: true,
+  validateInput: (text) => (/^https:\/\/\S+\/\S+$/.test(text.trim()) ? undefined : "Give it as https://host/path."),
+};
+
 /** Shows how often the person and QA agreed. The next level is a button only where that record supports it. */
 export async function showTrust({ engine }: ReviewContext): Promise<TrustReport> {
   const report = await engine.api.trust();
@@ -30,24 +38,12 @@ async function offerLevel(message: string, level: TrustLevel): Promise<void> {
 export async function acceptPassed(review: ReviewContext): Promise<Outcome[]> {
   const passed = review.session.queue.filter(({ qa, outdated }) => qa?.passed && outdated === undefined);
   if (passed.length === 0) throw new Refusal("Nothing in the queue has passed QA.");
-  return accept(
-    review,
-    passed.map(({ id }) => id),
-  );
+  const ids = passed.map(({ id }) => id);
+  return accept(review, ids);
 }
 
 export async function installWorkflow(review: ReviewContext, given?: unknown): Promise<void> {
-  const source = typeof given === "string" ? given : await askSource();
+  const source = typeof given === "string" ? given : await vscode.window.showInputBox(SOURCE_QUESTION);
   if (source === undefined) return;
   await openMade(review, await review.engine.api.proposeWorkflow(source.trim()));
-}
-
-function askSource(): Thenable<string | undefined> {
-  return vscode.window.showInputBox({
-    title: "Install GitHub Workflow",
-    prompt: "The public git URL that the workflow installs Sleep Cycle from, optionally with #tag, #branch or #commit",
-    placeHolder: "https://example.com/you/sleep-cycle.git#v0.1.0",
-    ignoreFocusOut: true,
-    validateInput: (text) => (/^https:\/\/\S+\/\S+$/.test(text.trim()) ? undefined : "Give it as https://host/path."),
-  });
 }

@@ -1,6 +1,6 @@
 /** Asks the person what one cycle should read and do. */
 import * as vscode from "vscode";
-import { Refusal } from "../../base";
+import { addDays, Refusal } from "../../base";
 import type { CycleScope, Mode } from "../../engine/types/engine";
 import { plain } from "../../server/text";
 import type { EngineClient } from "../engine-client";
@@ -11,7 +11,6 @@ const MODES: Readonly<Record<Mode, string>> = {
   full: "Every phase",
   deep: "The stronger model, and a second pruning",
 };
-const DAY_MS = 86_400_000;
 
 /** A scope in words, such as "Full cycle on everything new". */
 export function scopeLine({ mode = "full", focus, since, session, notes, only, catchUp, dryRun }: CycleScope): string {
@@ -87,7 +86,7 @@ async function askPeriod(): Promise<CycleScope | undefined> {
   const since = await vscode.window.showInputBox({
     title: TITLE,
     prompt: "Only sources from this day on, or nothing for any",
-    value: new Date(Date.now() - 30 * DAY_MS).toISOString().slice(0, 10),
+    value: addDays(new Date().toISOString(), -30),
     validateInput: (text) => (text.trim() === "" || isDay(text.trim()) ? undefined : "Give a day as YYYY-MM-DD."),
   });
   return since === undefined ? undefined : { since: since.trim() || undefined, session: undefined };

@@ -45,9 +45,8 @@ export function askQuestion(question: QueueItem): Promise<Answer | undefined> {
   pick.activeItems = choices.slice(0, 1);
   const open = (button: vscode.QuickInputButton): void => {
     pick.ignoreFocusOut = true;
-    void vscode.commands.executeCommand("sleepCycle.openSource", (button as SourceButton).evidence, {
-      keepFocus: true,
-    });
+    const { evidence } = button as SourceButton;
+    void vscode.commands.executeCommand("sleepCycle.openSource", evidence, { keepFocus: true });
   };
   pick.onDidTriggerButton(open);
   pick.onDidTriggerItemButton(({ button }) => open(button));
@@ -55,12 +54,7 @@ export function askQuestion(question: QueueItem): Promise<Answer | undefined> {
 }
 
 function buttonsFor(evidence: readonly Evidence[]): SourceButton[] {
-  return evidence
-    .filter(({ origin }) => origin !== "external")
-    .slice(0, SOURCES_PER_CHOICE)
-    .map((each) => ({
-      iconPath: new vscode.ThemeIcon("go-to-file"),
-      tooltip: plain(`Open ${each.source}`),
-      evidence: each,
-    }));
+  const iconPath = new vscode.ThemeIcon("go-to-file");
+  const openable = evidence.filter(({ origin }) => origin !== "external").slice(0, SOURCES_PER_CHOICE);
+  return openable.map((each) => ({ iconPath, tooltip: plain(`Open ${each.source}`), evidence: each }));
 }

@@ -109,10 +109,8 @@ async function present(review: ReviewContext, preview: Preview): Promise<void> {
   } else {
     // Sources that only gain a `consolidated` stamp are left out of the diff. A lens opens them.
     const stamps = changes.length > 1 ? await engine.api.stampsOf(item.id) : [];
-    await tabs.open(
-      preview,
-      changes.map(({ path }) => path).filter((path) => !stamps.includes(path)),
-    );
+    const paths = changes.map(({ path }) => path).filter((path) => !stamps.includes(path));
+    await tabs.open(preview, paths);
     round.visit(item);
   }
 }

@@ -111,12 +111,7 @@ async function maySend(review: ReviewContext, scope: CycleScope, model: ModelPor
     `This cycle starts with ${amountOf(report)}. The model may then search and read other notes.`,
     "Secrets are redacted, and private notes are never sent. Later cycles send without asking.",
   ].join("\n\n");
-  let answer: string | undefined = await vscode.window.showInformationMessage(
-    question,
-    { modal: true, detail },
-    SEND,
-    SHOW,
-  );
+  let answer = await vscode.window.showInformationMessage<string>(question, { modal: true, detail }, SEND, SHOW);
   if (answer === SHOW) {
     await showDryRun(review, report);
     // Not modal this time, so that the page can be read first.

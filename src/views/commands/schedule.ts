@@ -15,7 +15,6 @@ const HOUR_MS = 3_600_000;
 
 /** The opt-in timer. It asks nothing: whatever needs an answer holds the cycle back, and the log says why. */
 export class Schedule implements vscode.Disposable {
-  private readonly idle = new Idle();
   private readonly subscription: vscode.Disposable;
   private timer: NodeJS.Timeout | undefined;
   private running: vscode.CancellationTokenSource | undefined;
@@ -23,17 +22,27 @@ export class Schedule implements vscode.Disposable {
   private lastReason: string | undefined;
   private failures = 0;
   private notBefore = 0;
+  /** When the person last did something in this window. */
+  private lastSeen = Date.now();
 
   constructor(
     private readonly context: vscode.ExtensionContext,
     private readonly session: Session,
   ) {
-    this.subscription = vscode.workspace.onDidChangeConfiguration((event) => {
-      if (!event.affectsConfiguration(SECTION)) return;
-      this.notBefore = 0;
-      this.followSetting();
-      void this.check();
-    });
+    const seen = (): void => {
+      this.lastSeen = Date.now();
+    };
+    this.subscription = vscode.Disposable.from(
+      vscode.window.onDidChangeWindowState(seen),
+      // A change with no kind was not the person's: an edit on disk or the log moved the selection.
+      vscode.window.onDidChangeTextEditorSelection(({ kind }) => kind !== undefined && seen()),
+      vscode.workspace.onDidChangeConfiguration((event) => {
+        if (!event.affectsConfiguration(SECTION)) return;
+        this.notBefore = 0;
+        this.followSetting();
+        void this.check();
+      }),
+    );
     this.followSetting();
   }
 
@@ -45,7 +54,6 @@ export class Schedule implements vscode.Disposable {
 
   dispose(): void {
     this.stopTimer();
-    this.idle.dispose();
     this.subscription.dispose();
   }
 
@@ -61,7 +69,9 @@ export class Schedule implements vscode.Disposable {
   }
 
   private mayStart(engine: EngineClient): boolean {
-    const isIdle = this.idle.minutes >= vscode.workspace.getConfiguration(SECTION).get("idleMinutes", 10);
+    // The window's own `active` also covers terminals and webviews, whose input no extension sees.
+    const idleMinutes = vscode.window.state.active ? 0 : (Date.now() - this.lastSeen) / 60_000;
+    const isIdle = idleMinutes >= vscode.workspace.getConfiguration(SECTION).get("idleMinutes", 10);
     return !!this.timer && isIdle && engine.setup.trusted && !engine.isRunning && Date.now() >= this.notBefore;
   }
 
@@ -127,31 +137,5 @@ export class Schedule implements vscode.Disposable {
       tell("warning", `A scheduled cycle failed. ${message}`, { "Show Log": ["sleepCycle.showLog"] });
     this.notBefore = Date.now() + Math.min(2 ** this.failures, 24) * HOUR_MS;
     this.failures += 1;
-  }
-}
-
-/** How long the person has left this window alone. */
-class Idle implements vscode.Disposable {
-  private lastSeen = Date.now();
-  private readonly subscription: vscode.Disposable;
-
-  constructor() {
-    const seen = (): void => {
-      this.lastSeen = Date.now();
-    };
-    this.subscription = vscode.Disposable.from(
-      vscode.window.onDidChangeWindowState(seen),
-      // A change with no kind was not the person's: an edit on disk or the log moved the selection.
-      vscode.window.onDidChangeTextEditorSelection(({ kind }) => kind !== undefined && seen()),
-    );
-  }
-
-  /** The window's own `active` also covers terminals and webviews, whose input no extension sees. */
-  get minutes(): number {
-    return vscode.window.state.active ? 0 : (Date.now() - this.lastSeen) / 60_000;
-  }
-
-  dispose(): void {
-    this.subscription.dispose();
   }
 }

@@ -89,11 +89,8 @@ export class DiffTabs implements vscode.Disposable {
   }
 
   openAll(previews: readonly Preview[]): Promise<void> {
-    return this.openMany(
-      ALL_TITLE,
-      previews,
-      previews.map(({ item }) => item.id),
-    );
+    const ids = previews.map(({ item }) => item.id);
+    return this.openMany(ALL_TITLE, previews, ids);
   }
 
   /** Closes these proposals' tabs, and discards any unsaved typing in them. */

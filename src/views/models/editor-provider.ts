@@ -121,21 +121,9 @@ async function takeTurn(
 
 function chatMessage(message: ModelMessage): vscode.LanguageModelChatMessage {
   const { User, Assistant } = vscode.LanguageModelChatMessage;
-  switch (message.role) {
-    case "user":
-      return User(message.text);
-    case "assistant":
-      return Assistant([
-        ...(message.text ? [new vscode.LanguageModelTextPart(message.text)] : []),
-        ...message.toolCalls.map(
-          ({ id, name, input }) => new vscode.LanguageModelToolCallPart(id, name, Object(input)),
-        ),
-      ]);
-    case "tool":
-      return User(
-        message.results.map(
-          ({ id, text }) => new vscode.LanguageModelToolResultPart(id, [new vscode.LanguageModelTextPart(text)]),
-        ),
-      );
-  }
+  const { LanguageModelTextPart: Text, LanguageModelToolCallPart: Call, LanguageModelToolResultPart: Result } = vscode;
+  if (message.role === "user") return User(message.text);
+  if (message.role === "tool") return User(message.results.map(({ id, text }) => new Result(id, [new Text(text)])));
+  const calls = message.toolCalls.map(({ id, name, input }) => new Call(id, name, Object(input)));
+  return Assistant(message.text ? [new Text(message.text), ...calls] : calls);
 }

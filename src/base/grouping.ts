@@ -20,3 +20,9 @@ export function once<Result>(work: () => Result): () => Result {
     return done.result;
   };
 }
+
+/** The items with the highest score first. Each is scored once, and equals keep their order. */
+export function bestFirst<Item>(items: readonly Item[], scoreOf: (item: Item) => number): Item[] {
+  const scored = items.map((item) => ({ item, score: scoreOf(item) }));
+  return scored.sort((a, b) => b.score - a.score).map(({ item }) => item);
+}

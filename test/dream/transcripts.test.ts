@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { scalarsRaisedBy } from "../../src/phases/dream/corrections";
+import { scalarsRaisedBy } from "../../src/phases/dream/affect";
 import { session, withTranscripts } from "../knowledge/reader";
 import { brainAt } from "../support/brain";
 import { at, dreamer, journalOf, ONLY, SHARED, sectionOf, stateOf } from "./support";

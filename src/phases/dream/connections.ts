@@ -57,11 +57,10 @@ async function proposeLink(
   const stateOf = (end: End): string => `${end.name} ${end.entry?.title ?? end.day ?? sourceHash(brain, end.name)}`;
   const markOf = (to: End): string => hashOf([from, to].map(stateOf).sort().join("\n"));
   const proposed = readings.marks("dream", "links");
-  const isPending = (to: End): boolean =>
-    !from.entry &&
-    [...queue.pending.values()].some(
-      ({ kind, targets }) => kind === "link" && targets.includes(from.name) && targets.includes(to.name),
-    );
+  const links = [...queue.pending.values()].filter(
+    ({ kind, targets }) => kind === "link" && targets.includes(from.name),
+  );
+  const isPending = (to: End): boolean => !from.entry && links.some(({ targets }) => targets.includes(to.name));
   const ends = candidates.filter((to) => !leadsTo(from, to, brain) && !proposed.includes(markOf(to)) && !isPending(to));
   if (ends.length === 0) return undefined;
   const titleOf = (end: End): string => `“${end.entry?.title ?? end.day ?? brain.notes.get(end.name)?.title}”`;
@@ -106,8 +105,9 @@ export async function proposePatterns(context: DreamContext): Promise<{ lines: s
   const lines: string[] = [];
   const ids: string[] = [];
   for (const answered of context.answer.patterns ?? []) {
-    const pattern = { statement: oneLine(answered.statement), occasions: await occasionsOf(answered, context) };
-    const { statement, occasions } = pattern;
+    const statement = oneLine(answered.statement);
+    const occasions = await occasionsOf(answered, context);
+    const pattern = { statement, occasions };
     const fault = faultOf(answered.title, pattern, context);
     if (fault) {
       const source = occasions[0]?.source ?? context.sources.get(answered.cites[0]?.source ?? "")?.name ?? "dream";

@@ -11,7 +11,7 @@ import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "../sh
 import { element, joined, type PromptText, safeLine, shown, steering } from "../shared/prompt";
 import { regulate } from "./affect";
 import { areLinked, proposeLinks, proposePatterns } from "./connections";
-import { gatherLoops, handoffsOf, type Loop, Loops, proposeClearing, saysItIsFinished } from "./loops";
+import { gatherLoops, isHandoff, type Loop, Loops, proposeClearing, saysItIsFinished } from "./loops";
 import { type DreamJob, type DreamSource, dreamInquiry } from "./request";
 import { noteDrift, proposeLessons } from "./rules";
 import { markNotes, newNotes, notesToShow } from "./shown-notes";
@@ -29,7 +29,7 @@ export const dream: Phase = {
     const affect = await regulate(context);
     const loops = new Loops(context);
     const queued = countQueued(context);
-    const handoffs = handoffsOf(context);
+    const handoffs = context.scope.session ? [] : context.shared.notes.filter(isHandoff);
     for (const note of handoffs) await gatherLoops(note, loops, context);
     const reflected = context.judge ? await reflect(loops, context) : undefined;
     for (const note of handoffs.filter(saysItIsFinished)) await proposeClearing(note, loops, context);

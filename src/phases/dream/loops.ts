@@ -5,7 +5,7 @@
  */
 
 import * as z from "zod";
-import { counted, stemOf } from "../../base";
+import { bestFirst, counted, stemOf } from "../../base";
 import { bodyOf, isEpisode, isWork, type Note } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
 import { noteSource, ORIGINS } from "../../brain/sources";
@@ -61,12 +61,11 @@ export class Loops {
 
   /** The open loops that a model may see, by their ids in the request: those that share most words with `text`. */
   askable(text: string): Map<string, Shared<Loop>> {
-    const { settings } = this.context;
+    const { settings, shared } = this.context;
     const wordsOf = (of: string): string[] => of.toLowerCase().match(/[\p{L}\p{N}]{4,}/gu) ?? [];
     const words = new Set(wordsOf(text));
     const nearness = (loop: Loop): number => wordsOf(loop.text).filter((word) => words.has(word)).length;
-    const shared = this.context.shared.only(this.open);
-    const nearest = shared.reverse().sort((a, b) => nearness(b) - nearness(a));
+    const nearest = bestFirst(shared.only(this.open).reverse(), nearness);
     return new Map(nearest.slice(0, settings.dreamLoops).map((loop, index) => [`o${index + 1}`, loop]));
   }
 
@@ -118,9 +117,8 @@ function wordingOf(quote: string): string {
 
 function isLater({ source, quote, date = "", turn }: Evidence, loop: Loop): boolean {
   if (wordingOf(quote) === wordingOf(loop.quote)) return false;
-  return source === loop.source && turn !== undefined
-    ? turn > (loop.turn ?? -1)
-    : source === loop.source || date >= loop.date;
+  if (source !== loop.source) return date >= loop.date;
+  return turn === undefined || turn > (loop.turn ?? -1);
 }
 
 const NAME = /^(?:hand-?off|working[-_ ]memory|session[-_ ]state)$/i;
@@ -136,13 +134,6 @@ export function isHandoff(note: Note): boolean {
   return NAME.test(stemOf(note.path)) && !isWork(note) && note.type !== "template";
 }
 
-/** The handoffs that this cycle looks at. */
-export function handoffsOf(context: PhaseContext): Note[] {
-  if (context.scope.session) return [];
-  return context.shared.notes.filter(isHandoff);
-}
-
-/** Whether a handoff gives its own status as done. */
 export function saysItIsFinished(note: Note): boolean {
   return note.status === "done" || FINISHED.test(bodyOf(note));
 }
@@ -162,13 +153,9 @@ export async function proposeClearing(note: Note, loops: Loops, context: PhaseCo
   const { path } = note;
   const body = bodyOf(note);
   if (isEpisode(note) || context.queue.holds(path) || (await redact(body)) !== body) return undefined;
-  const ranges = [
-    ...openBlocks(body).map(({ start, treeEnd }) => [start, treeEnd] as const),
-    ...loops.open.flatMap(({ source, quote }) => {
-      const found = source === path && findQuotation(body, quote);
-      return found ? [found] : [];
-    }),
-  ];
+  const quoted = loops.open.filter(({ source }) => source === path).map(({ quote }) => findQuotation(body, quote));
+  const blocks = openBlocks(body).map(({ start, treeEnd }) => [start, treeEnd] as const);
+  const ranges = [...blocks, ...quoted.filter((range) => range !== undefined)];
   const lines = Array.from(body.matchAll(/^.*\S.*$/gm), ({ 0: text, index }) => ({
     text,
     isOpen: ranges.some(([start, end]) => start < index + text.length && end > index),

@@ -85,7 +85,6 @@ export async function verifyCitation(
   return isNotTheirs ? { fault: `its quotation is not in what the ${speaker} said` } : verdict;
 }
 
-/** Lists a part of the answer in the report as left out. */
 export function leaveOutCited({ source }: Citation, text: string, reason: string, context: DreamContext): void {
   context.leaveOut({ source: context.sources.get(source)?.name ?? source, text, reason });
 }

@@ -13,17 +13,11 @@ import { type Destination, destinationOf, noteDraft } from "../knowledge/topics"
 import { pendingOperations } from "../shared/pending";
 import type { PhaseContext } from "../shared/phase";
 import { hasMarkup } from "../shared/prompt";
-import { isHeated } from "./corrections";
+import { isHeated } from "./affect";
 import { type DreamAnswer, type DreamContext, leaveOutCited, STANCE_NAMES, verifyCitation } from "./request";
 
 type Lesson = NonNullable<DreamAnswer["lessons"]>[number];
-
-interface Rule {
-  readonly title: string;
-  readonly rule: string;
-  readonly why: string;
-  readonly how: string;
-}
+type Rule = Pick<Lesson, "title" | "rule" | "why" | "how">;
 
 const CONSUMER = "The agent, in later sessions";
 const SWEEPING = /\b(?:always|never|ever|every(?:where|thing)?|all|any(?:where|thing))\b/i;
@@ -43,9 +37,8 @@ export async function proposeLessons(context: DreamContext): Promise<string[]> {
     const place = placeOf(claim.evidence);
     const known = context.sources.get(lesson.known);
     // Where `mine` has taken the same words as a fact, the rule joins it in that note.
-    const mined = pendingOperations(context, "claims").find(({ claims }) =>
-      claims.some(({ evidence }) => placeOf(evidence) === place),
-    );
+    const quotesIt = ({ evidence }: Claim): boolean => placeOf(evidence) === place;
+    const mined = pendingOperations(context, "claims").find(({ claims }) => claims.some(quotesIt));
     const turn = context.sources.get(lesson.source)?.passages.find((passage) => passage.turn === claim.evidence.turn);
     const isRule = context.known.hasRule(claim.evidence, turn?.text ?? claim.evidence.quote);
     if (known?.kind === "note") leaveOut(`${known.name} has the rule already`);

@@ -1,6 +1,6 @@
 /** Which notes a dream is about: what is new, and the older notes nearest to it. */
 
-import { compareDays, hashOf } from "../../base";
+import { bestFirst, compareDays, hashOf } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { type Entry, holdsBlocks, standingEntries } from "../../brain/notes/entries";
 import { bodyHash, isEpisode, isKnowledge, isWork, type Note } from "../../brain/notes/note";
@@ -77,7 +77,7 @@ export async function notesToShow(
 
   const recent = termSet([talk, ...sources.map(({ text }) => text)].join("\n"));
   for (const note of shared.only(filesOfBlocks(brain, isKnowledge)))
-    sources.push(...(await nearestBlocks(note, recent, settings.dreamNotes, brain)));
+    sources.push(...(await nearestBlocks(note, recent, context)));
   return sources.map((source, index) => ({ ...source, id: `n${index + 1}` }));
 }
 
@@ -147,19 +147,15 @@ async function latestBlocks(note: Shared<Note>, room: number, brain: Snapshot): 
 async function nearestBlocks(
   note: Shared<Note>,
   recent: ReadonlySet<string>,
-  most: number,
-  brain: Snapshot,
+  { brain, settings }: PhaseContext,
 ): Promise<Omit<DreamSource, "id">[]> {
   const redacted = await redact(note.text);
-  return standingEntries(note, brain)
-    .filter(({ title }) => redacted.includes(title))
-    .map((entry) => ({ entry, score: terms(entry.title).filter((word) => recent.has(word)).length }))
-    .sort((a, b) => b.score - a.score)
-    .slice(0, most)
-    .map(({ entry }) => {
-      const text = shown(note, excerpt(entry.title, SUMMARY_CHARACTERS, 1));
-      return { kind: "note", name: note.path, title: "", date: "", passages: [], entry, text };
-    });
+  const entries = standingEntries(note, brain).filter(({ title }) => redacted.includes(title));
+  const nearest = bestFirst(entries, ({ title }) => terms(title).filter((word) => recent.has(word)).length);
+  return nearest.slice(0, settings.dreamNotes).map((entry) => {
+    const text = shown(note, excerpt(entry.title, SUMMARY_CHARACTERS, 1));
+    return { kind: "note", name: note.path, title: "", date: "", passages: [], entry, text };
+  });
 }
 
 function mayShow(note: Note, { brain, queue }: PhaseContext): boolean {

@@ -7,7 +7,7 @@ import { type TurnPart, turnsIn } from "../shared/pieces";
 import { shown } from "../shared/prompt";
 import { summariesOf } from "../shared/summaries";
 import { keysIn, TranscriptScope } from "../shared/transcripts";
-import { mayDrift, scalarsRaisedBy } from "./corrections";
+import { mayDrift, scalarsRaisedBy } from "./affect";
 import { type DreamSource, excerpt } from "./request";
 
 /** The name under which the turns that dreams have read are marked. */

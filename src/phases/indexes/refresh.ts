@@ -80,9 +80,10 @@ export const refreshIndexes: Phase = {
       }
     }
     if (indexes.size + faults.size === 0) return { status: "skipped", reason: "The brain has no mechanical index." };
-    const items = [...faults].flatMap(([path, detail]): QuestionItem[] =>
-      [brain.notes.get(path) ?? []].flat().map((note) => ({ note, detail })),
-    );
+    const items = [...faults].flatMap(([path, detail]): QuestionItem[] => {
+      const note = brain.notes.get(path);
+      return note ? [{ note, detail }] : [];
+    });
     for (const { note, detail } of items) context.remark(`${note.path} is a governance file, and ${detail}.`);
     const title = (count: number): string =>
       `${counted(count, "governance file is", "governance files are")} out of date`;
@@ -149,9 +150,8 @@ function notesListedBy({ subject }: Region, path: string, context: PhaseContext)
   const folder = subject === "" ? folderOf(path) : asFolder(subject);
   const belongs = (note: Note): boolean =>
     subject === "skills" ? isSkill(note) : note.path.startsWith(folder) && note.type !== "index";
-  return notesWhere(brain, (note) => belongs(note) && note !== host && context.shared.mayCarry(note, host)).sort(
-    byPath,
-  );
+  const listed = notesWhere(brain, (note) => belongs(note) && note !== host && context.shared.mayCarry(note, host));
+  return listed.sort(byPath);
 }
 
 function isSkill({ path }: Note): boolean {

@@ -4,6 +4,7 @@
  */
 
 import { counted, hashOf, isMarkdown } from "../../base";
+import type { Edge } from "../../brain/graph";
 import { indexFiles } from "../../brain/notes/layout";
 import { type NoteIndex, overrun } from "../../brain/notes/memory";
 import { isKnowledge, type Note } from "../../brain/notes/note";
@@ -107,12 +108,10 @@ function deadEntries(
   coming: ReadonlySet<string>,
   { brain }: PhaseContext,
 ): { path: string; note: string; line: string }[] {
-  const broken = new Set(
-    brain
-      .edgesFrom(path)
-      .filter((edge) => edge.to === undefined && edge.reference.isPath && !brain.surroundings.leadsSomewhere(edge))
-      .map(({ reference }) => reference.target),
-  );
+  const isBroken = (edge: Edge): boolean =>
+    edge.to === undefined && Boolean(edge.reference.isPath) && !brain.surroundings.leadsSomewhere(edge);
+  const edges = brain.edgesFrom(path).filter(isBroken);
+  const broken = new Set(edges.map(({ reference }) => reference.target));
   return indexLines(text).flatMap(({ text: line, links: [link], isEntry }) => {
     const note = link?.target.replace(/^\.\//, "") ?? "";
     const isOwn = isMarkdown(note) && !/^[/~]|^\.\./.test(note);
@@ -132,11 +131,8 @@ function movableIn(text: string): { line: string; isEntry: boolean; at: number }
   return lines.flatMap(({ isEntry }, at) => {
     if (at < end) return [];
     end = isEntry ? endOfItem(lines, at) : at + 1;
-    const line = lines
-      .slice(at, end)
-      .map((each) => each.text.replace(/\r?\n$/, ""))
-      .join("\n");
-    return [{ line, isEntry, at }];
+    const own = lines.slice(at, end).map((each) => each.text.replace(/\r?\n$/, ""));
+    return [{ line: own.join("\n"), isEntry, at }];
   });
 }
 

@@ -1,12 +1,11 @@
 /** The `backfill` phase summarises each transcript that has no summary, and updates one whose transcript has grown. */
 
-import * as z from "zod";
 import { counted } from "../../base";
 import type { SessionSummary } from "../../transcripts/transcript";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 import { spoken } from "../shared/pieces";
 import { element, joined, safeLine, shown } from "../shared/prompt";
-import { type SummaryEntry, storedSummaries, storeSummaries } from "../shared/summaries";
+import { type SummaryEntry, storedSummaries, storeSummaries, summarySchema } from "../shared/summaries";
 import { keysIn, type PieceReader, readTranscripts, TranscriptScope } from "../shared/transcripts";
 
 export const backfill: Phase = {
@@ -37,12 +36,11 @@ export const backfill: Phase = {
         purpose: `backfill ${id}`,
         system: BACKFILL_SYSTEM,
         prompt: joined([soFar, element("conversation", { id, project, date }, text)]),
-        schema: summaryAnswer,
+        schema: summarySchema,
       });
       if (judgement.outcome !== "answered") return judgement;
       const keys = [...keysIn(earlier?.keys ?? ""), ...parts.map(({ key }) => key)].join(" ");
-      const entry: SummaryEntry = { id, keys, summary: await tidied(judgement.answer) };
-      storeSummaries(context, entries.set(id, entry));
+      storeSummaries(context, entries.set(id, { id, keys, summary: await tidied(judgement.answer) }));
       return "read";
     };
     const { backfillTranscripts, backfillPieces: pieces, backfillMinutes: minutes } = settings;
@@ -52,13 +50,6 @@ export const backfill: Phase = {
     return resultOf(`Summarised ${finished} of ${counted(finished + left, "transcript")}.`, setbacks);
   },
 };
-
-const summaryAnswer = z.object({
-  summary: z.string().describe("One or two sentences: what the person wanted, and where it ended."),
-  outcome: z.enum(["success", "partial", "failure"]),
-  accomplishments: z.array(z.string()).describe("What was finished, one short sentence each. At most 8."),
-  friction: z.array(z.string()).describe("What went wrong or had to be corrected, one short sentence each. At most 8."),
-});
 
 const BACKFILL_SYSTEM = `You summarise a conversation between a person and their AI assistant. Tool calls and their output have been removed, so judge only by what was said.
 

@@ -47,11 +47,8 @@ export function dueAfterDays({ brain, settings }: PhaseContext): number {
 }
 
 function isFinishedEpisode(note: Note): boolean {
-  return (
-    note.type === "daily" ||
-    note.type === "meeting" ||
-    (isWork(note) && note.status === "done" && !("superseded_by" in note.fields))
-  );
+  if (isWork(note)) return note.status === "done" && !("superseded_by" in note.fields);
+  return note.type === "daily" || note.type === "meeting";
 }
 
 /** Once a cycle has read a note, its `consolidated` stamp no longer counts, so that an edited note is read again. */
@@ -118,10 +115,8 @@ export async function readEpisodes(episodes: readonly Episode[], context: PhaseC
   }
   if (read.length < episodes.length)
     context.next(`Consolidate ${counted(episodes.length - read.length, "unread episode")}.`);
-  return {
-    summary: `Read ${read.length} of ${counted(episodes.length, "episode")}, and proposed ${counted(proposed.notes, "note")}.`,
-    setbacks,
-  };
+  const summary = `Read ${read.length} of ${counted(episodes.length, "episode")}, and proposed ${counted(proposed.notes, "note")}.`;
+  return { summary, setbacks };
 }
 
 function markOf(piece: ShownSource): string {

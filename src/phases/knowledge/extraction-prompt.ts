@@ -1,7 +1,7 @@
 /** The prompts and schemas by which a model takes claims from a source, and what it is first told of the brain. */
 
 import * as z from "zod";
-import { clipped } from "../../base";
+import { bestFirst, clipped } from "../../base";
 import { entriesOf, holdsBlocks } from "../../brain/notes/entries";
 import type { Filing } from "../../brain/notes/memory";
 import { isOpen } from "../../brain/notes/note";
@@ -18,20 +18,17 @@ import { element, joined, type PromptText, type ShownSource, shown } from "../sh
 import { sharedStatements, statementsOf, wordingOf } from "./statements";
 import { canTakeClaims, knowledgeHome } from "./topics";
 
-export const claimsAnswer = z.object({
-  claims: z.array(
-    z.object({
-      source: z.string().describe("The id of the source that is quoted."),
-      quote: z.string().describe("Copied exactly from the source: one unbroken passage."),
-      text: z.string().describe("The claim: one sentence that stands alone."),
-      topic: z.string().describe("The title of the knowledge note that it belongs in."),
-      consumer: z.string().describe("The project, task or recurring situation that will need it."),
-      inferred: z.boolean().describe("True only if the quotation implies the claim without stating it."),
-    }),
-  ),
+const claimSchema = z.object({
+  source: z.string().describe("The id of the source that is quoted."),
+  quote: z.string().describe("Copied exactly from the source: one unbroken passage."),
+  text: z.string().describe("The claim: one sentence that stands alone."),
+  topic: z.string().describe("The title of the knowledge note that it belongs in."),
+  consumer: z.string().describe("The project, task or recurring situation that will need it."),
+  inferred: z.boolean().describe("True only if the quotation implies the claim without stating it."),
 });
+export const claimsAnswer = z.object({ claims: z.array(claimSchema) });
 /** A claim as a model states it. `part` and `kind` are asked for only where the layout files entries by kind. */
-export type StatedClaim = z.infer<typeof claimsAnswer>["claims"][number] & {
+export type StatedClaim = z.infer<typeof claimSchema> & {
   readonly part?: "fact" | "why" | "how";
   readonly kind?: string;
 };
@@ -45,11 +42,8 @@ export function briefFor(
 ): Pick<Inquiry<{ claims: StatedClaim[] }>, "system" | "schema" | "tools"> {
   const { filing } = context.brain.layout;
   if (filing) return { system: filingSystem(filing), schema: filingAnswer(filing) };
-  return {
-    system: material === "episodes" ? CONSOLIDATE_SYSTEM : MINE_SYSTEM,
-    schema: claimsAnswer,
-    tools: brainTools(context),
-  };
+  const system = material === "episodes" ? CONSOLIDATE_SYSTEM : MINE_SYSTEM;
+  return { system, schema: claimsAnswer, tools: brainTools(context) };
 }
 
 /** How to write a claim, whatever it is taken from. */
@@ -111,6 +105,7 @@ function filingAnswer({ kinds }: Filing): z.ZodType<{ claims: StatedClaim[] }> {
 }
 
 function filingSystem({ kinds, advice }: Filing): string {
+  const choices = Object.entries(kinds).map(([kind, holds]) => `"${kind}" for ${holds}`);
   return `You keep an AI agent's long-term memory. You read its logs and conversations, and pick out as claims what a later session will need. A person reviews every claim beside its quotation.
 
 Save only what the repository cannot tell: preferences and corrections, who the person is, decisions with their reasons, constraints, and where outside things are. Leave out code structure, file paths, git history, fixes, the steps of one task, passing status, guesses, what is recited from a memory file or a tool, and what <known> says. Where a source changes its mind, keep where it ended. Where it changes a known fact, give the new fact under the same topic. An empty list is a good answer.
@@ -121,9 +116,7 @@ For each claim:
 - text: one sentence that stands alone, close to the source's words. Every number, date, identifier and cause must be in the quotation. Turn "yesterday" or "Friday" into YYYY-MM-DD from the source's date.
 - topic: a title from <topics> if it belongs there, else two to five words. ${advice}
 - part: "fact". Where the source also gives the fact's reason, or says how to apply it, add a claim on the same topic as "why" or "how".
-- kind: ${Object.entries(kinds)
-    .map(([kind, holds]) => `"${kind}" for ${holds}`)
-    .join("; ")}.
+- kind: ${choices.join("; ")}.
 - consumer: the recurring situation that will need it, in a few words.
 - inferred: true only if the quotation implies it without stating it.
 
@@ -160,14 +153,12 @@ export async function background(
 ): Promise<PromptText> {
   const { brain, shared } = context;
   const words = new Set(sources.flatMap(({ title, text }) => terms(`${title}\n${text}`)));
-  const closeness = (own: string[]): number => own.filter((word) => words.has(word)).length / Math.sqrt(own.length + 1);
-  const nearestFirst = <Item>(items: readonly Item[], textOf: (item: Item) => string): Item[] =>
-    items
-      .map((item) => ({ item, score: closeness([...termSet(textOf(item))]) }))
-      .sort((a, b) => b.score - a.score)
-      .map(({ item }) => item);
+  const closeness = (text: string): number => {
+    const own = [...termSet(text)];
+    return own.filter((word) => words.has(word)).length / Math.sqrt(own.length + 1);
+  };
   const ranked = (subjects: readonly Subject[]): Subject[] =>
-    nearestFirst(subjects, ({ title, claims }) => [title, ...claims].join("\n"));
+    bestFirst(subjects, ({ title, claims }) => closeness([title, ...claims].join("\n")));
 
   const knowledge = pendingOperations(context, "claims").filter(({ type }) => type === "knowledge");
   const pending = shared
@@ -183,18 +174,17 @@ export async function background(
     .map((note) => shown(note, note.title));
   const claims = subjects.flatMap((subject) => subject.claims);
   return joined([
-    await list("projects", nearestFirst(projects, String), LISTED_NAMES),
+    await list("projects", bestFirst(projects, closeness), LISTED_NAMES),
     await list("topics", subjects.map(({ title }) => title).filter(Boolean), LISTED_NAMES),
-    await list("known", nearestFirst(claims, String), KNOWN_CLAIMS),
+    await list("known", bestFirst(claims, closeness), KNOWN_CLAIMS),
   ]);
 }
 
 function nearestNotes(sources: readonly ShownSource[], { brain, shared }: PhaseContext): Subject[] {
-  const nearest = sources
-    .flatMap(({ title, text }) =>
-      shared.find("knowledge", { key: "", title, body: text }, RELATED_NOTES, canTakeClaims),
-    )
-    .sort((a, b) => b.score - a.score);
+  const found = sources.flatMap(({ title, text }) =>
+    shared.find("knowledge", { key: "", title, body: text }, RELATED_NOTES, canTakeClaims),
+  );
+  const nearest = bestFirst(found, ({ score }) => score);
   return [...new Set(nearest.map(({ note }) => note))].slice(0, RELATED_NOTES).map((note) => {
     const standing = observationsOf(note, brain).filter(({ superseded }) => !superseded);
     const claims = standing.map((each) => ({ text: wordingOf(each) }));

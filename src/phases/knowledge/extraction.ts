@@ -67,14 +67,8 @@ export async function extract(context: PhaseContext, extraction: Extraction): Pr
 
   const { passed, failed } = await check(first.answer.claims, sources, context);
   const repairable = failed.filter(({ code }) => code !== "secret");
-  const second =
-    repairable.length > 0
-      ? await judge.ask({
-          ...inquiry,
-          purpose: `${purpose} (repair)`,
-          prompt: joined([prompt, shown(prompt, repairPrompt(repairable))]),
-        })
-      : undefined;
+  const repair = { purpose: `${purpose} (repair)`, prompt: joined([prompt, shown(prompt, repairPrompt(repairable))]) };
+  const second = repairable.length > 0 ? await judge.ask({ ...inquiry, ...repair }) : undefined;
   const restated = second?.outcome === "answered" ? (await check(second.answer.claims, sources, context)).passed : [];
   const offered = restated.filter(
     (each, index) => ![...passed, ...restated.slice(0, index)].some((other) => isSame(other.claim, each.claim)),
@@ -132,14 +126,11 @@ async function check(
   const failed: Failed[] = [];
   for (const stated of claims) {
     const source = sourceOf(stated.source, sources);
-    const lack = !source
-      ? "it names a source that was not given"
-      : !/\p{L}/u.test(stated.consumer) || /^\W*(none|nobody|no one|n\/a|unknown)\W*$/i.test(stated.consumer)
-        ? "it names no consumer"
-        : !/[\p{L}\p{N}]/u.test(stated.topic) && "it names no topic";
-    const verdict = lack ? { fault: lack } : await verifyClaim(source?.passages ?? [], stated);
+    const passages = source?.passages ?? [];
+    const lack = source ? lackIn(stated) : "it names a source that was not given";
+    const verdict = lack ? { fault: lack } : await verifyClaim(passages, stated);
     if ("fault" in verdict) failed.push({ ...verdict, claim: stated });
-    else if (isBare(verdict.verified, source?.passages ?? []))
+    else if (isBare(verdict.verified, passages))
       failed.push({ claim: stated, fault: "its quotation is only code or a short heading, and states nothing" });
     else {
       const consumer = brain.resolve(stated.consumer, "")?.path ?? stated.consumer;
@@ -149,6 +140,12 @@ async function check(
     }
   }
   return { passed, failed };
+}
+
+function lackIn({ consumer, topic }: StatedClaim): string | undefined {
+  const isNobody = /^\W*(none|nobody|no one|n\/a|unknown)\W*$/i.test(consumer);
+  if (isNobody || !/\p{L}/u.test(consumer)) return "it names no consumer";
+  return /[\p{L}\p{N}]/u.test(topic) ? undefined : "it names no topic";
 }
 
 /** Whether a claim quotes nothing but code or a short heading. */
@@ -168,7 +165,6 @@ interface Proposed {
   readonly notes: number;
 }
 
-/** Lists a claim in the report as left out. */
 function leaveOutClaim({ evidence, text }: Claim, reason: string, context: PhaseContext): void {
   context.leaveOut({ source: evidence.source, text, reason });
 }
@@ -186,7 +182,6 @@ export function novel(
   });
 }
 
-/** The proposals that hold any of these findings. */
 export function proposalsOf(findings: readonly ExtractedClaim[], { ids }: Proposed): string[] {
   return [...new Set(findings.flatMap((finding) => ids.get(finding) ?? []))];
 }

@@ -80,12 +80,9 @@ function reasonFor(entry: Entry, stored: GlobalKnowledge, { settings }: PhaseCon
   const own = [entry.title, entry.says].map((text) => ({ text, words: termSet(text) }));
   const isSame = ({ text }: { readonly text: string }): boolean => {
     const theirs = termSet(text);
-    return own.some(
-      ({ text: ours, words }) =>
-        Math.min(words.size, theirs.size) >= 3 &&
-        Math.max(coverage(words, theirs), coverage(theirs, words)) >= SAME &&
-        mayAgree(ours, text),
-    );
+    const isClose = (words: Set<string>): boolean =>
+      Math.min(words.size, theirs.size) >= 3 && Math.max(coverage(words, theirs), coverage(theirs, words)) >= SAME;
+    return own.some((ours) => isClose(ours.words) && mayAgree(ours.text, text));
   };
   if (stored.lines.filter(isSame).some(({ namespace = stored.namespace }) => namespace === stored.namespace))
     return undefined;

@@ -123,11 +123,8 @@ export function isStatement(whole: string): boolean {
   const said = item.replace(PREFIX, "").trim();
   const words = withoutLinks(said).replace(/https?:\/\/\S+/g, "");
   const besidesLinks = withoutCodeSpans(withoutWholeLinks(said, " "), " ").replace(/https?:\/\/\S+/g, " ");
-  return (
-    isSubstantial(words) &&
-    /\p{L}{2}/u.test(besidesLinks) &&
-    !/^(none|n\/a|nothing|tbd|no decisions?)\b.{0,25}$/i.test(words)
-  );
+  const isPlaceholder = /^(none|n\/a|nothing|tbd|no decisions?)\b.{0,25}$/i.test(words);
+  return isSubstantial(words) && /\p{L}{2}/u.test(besidesLinks) && !isPlaceholder;
 }
 
 /** The words in a heading or a short item. A long text counts as endless, and is not split. */

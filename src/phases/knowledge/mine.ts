@@ -113,12 +113,6 @@ function within(findings: readonly ExtractedClaim[], room: number): ExtractedCla
 }
 
 function sourceOf({ id, project, date }: TranscriptFile, { parts }: Piece): ShownSource {
-  return {
-    id,
-    name: transcriptName({ id, date }),
-    title: project ? `A conversation in the folder ${project}` : "A conversation",
-    date,
-    text: spoken(parts),
-    passages: turnsIn(parts),
-  };
+  const title = project ? `A conversation in the folder ${project}` : "A conversation";
+  return { id, name: transcriptName({ id, date }), title, date, text: spoken(parts), passages: turnsIn(parts) };
 }

@@ -1,7 +1,7 @@
 /** A model reads the topics that recur in a journal, and names their patterns. `recurring.ts` finds those topics. */
 
 import * as z from "zod";
-import { counted } from "../../base";
+import { bestFirst, counted } from "../../base";
 import { bodyOf } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
 import { blockPassage } from "../../brain/sources";
@@ -72,12 +72,11 @@ async function promptFor(
 ): Promise<PromptText> {
   const words = termSet(numbered.map(({ says }) => says).join("\n"));
   const nearest = async (name: string, texts: readonly PromptText[], most: number): Promise<PromptText | false> => {
-    const lines = texts
-      .map((text) => ({ text, score: coverage(termSet(text), words) }))
-      .filter(({ score }) => score >= 0.25)
-      .sort((a, b) => b.score - a.score)
+    const nearness = (text: string): number => coverage(termSet(text), words);
+    const near = bestFirst(texts, nearness)
       .slice(0, most)
-      .map(async ({ text }) => shown(text, await safeLine(text, 160)));
+      .filter((text) => nearness(text) >= 0.25);
+    const lines = near.map(async (text) => shown(text, await safeLine(text, 160)));
     return lines.length > 0 && element(name, {}, await Promise.all(lines));
   };
   const inProgress = brain.layout.workingMemory

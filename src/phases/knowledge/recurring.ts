@@ -47,9 +47,8 @@ export function journalEntries({ brain, settings }: PhaseContext): JournalEntry[
     .map((entry) => ({ ...entry, date: entry.date ?? "", time: entry.time ?? 0 }))
     .sort((a, b) => a.time - b.time || isHidden(a) - isHidden(b));
   if (entries.length === 0) return [];
-  const ends = [...brain.notes.values()]
-    .flatMap((note) => brain.layout.sessionEnds?.(note) ?? [])
-    .sort((a, b) => b - a);
+  const ends = [...brain.notes.values()].flatMap((note) => brain.layout.sessionEnds?.(note) ?? []);
+  ends.sort((a, b) => b - a);
 
   let session = 0;
   let previous: number | undefined;
@@ -65,7 +64,6 @@ export function journalEntries({ brain, settings }: PhaseContext): JournalEntry[
   });
 }
 
-/** Records that these entries went into the proposal `id`. */
 export function markPromoted(entries: readonly JournalEntry[], id: string, { readings }: PhaseContext): void {
   readings.record(PROMOTED, "journal", [id, ...entries.map(({ key }) => key)].join(" "), [id]);
 }
@@ -109,14 +107,10 @@ export function dueTopics(context: PhaseContext): RecurringTopic[] {
 
   const judged = new Set(readings.marks("promote", "journal").flatMap(keysIn));
   const knowledge = filesOfBlocks(brain, isKnowledge).flatMap((note) => standingEntries(note, brain));
+  const holds = (entry: Entry, { tags, says }: JournalEntry): boolean =>
+    tags.some((tag) => entry.tags.includes(tag)) && coverage(termSet(says), termSet(entry.says)) >= REPEATS / 2;
   const isHeld = (members: readonly JournalEntry[]): boolean =>
-    knowledge.some((entry) => {
-      const words = termSet(entry.says);
-      return members.every(
-        ({ tags, says }) =>
-          tags.some((tag) => entry.tags.includes(tag)) && coverage(termSet(says), words) >= REPEATS / 2,
-      );
-    });
+    knowledge.some((entry) => members.every((member) => holds(entry, member)));
   return byTopic(entries, context)
     .filter((members) => members.some(({ key }) => !judged.has(key)) && !isHeld(members))
     .sort((a, b) => b.length - a.length)

@@ -45,15 +45,13 @@ export function statementsOf(note: Note, context: PhaseContext): Statement[] {
   const cited = observationsIn(note, brain);
   if (!holdsBlocks(note.path, brain.layout)) return [...cited, ...proseIn(note, brain)];
   const gone = leaving(note.path, context);
-  return (
-    standingEntries(note, brain)
-      .filter(({ text }) => !gone.has(text))
-      // A block that a cycle wrote keeps the key that its claim had while it was pending.
-      .map((entry) => cited.find(({ written }) => entry.text.includes(written.text)) ?? blockStatement(entry))
+  const staying = standingEntries(note, brain).filter(({ text }) => !gone.has(text));
+  // A block that a cycle wrote keeps the key that its claim had while it was pending.
+  return staying.map(
+    (entry) => cited.find(({ written }) => entry.text.includes(written.text)) ?? blockStatement(entry),
   );
 }
 
-/** A block of knowledge or of a journal, as one statement. */
 export function blockStatement(entry: Entry): Statement {
   const { note, says, date, tags } = entry;
   const evidence = blockEvidence(entry);

@@ -73,9 +73,8 @@ function* topicsOf(context: PhaseContext): Generator<Topic> {
   const awaited = new Set(pendingStatements(context, "synthesis").map(({ key }) => key));
   const free = new Map<string, { note: Note; observations: Shared<Statement>[]; mark: string }>();
   for (const note of standingKnowledge(context)) {
-    const observations = sharedStatements(observationsIn(note, brain), shared).filter(
-      (each) => !disputed.has(placeOf(each.evidence)),
-    );
+    const stated = sharedStatements(observationsIn(note, brain), shared);
+    const observations = stated.filter((each) => !disputed.has(placeOf(each.evidence)));
     if (observations.length === 0 || observations.some(({ key }) => awaited.has(key))) continue;
     free.set(note.path, { note, observations, mark: hashOf(observations.map(({ key }) => key).join()) });
   }
@@ -176,14 +175,13 @@ async function faultOf(text: string, support: readonly Statement[]): Promise<str
   return unsupported(text, { quote: quoted, title, context: "", date: support.at(-1)?.evidence.date, inferred: false });
 }
 
+const statementSchema = z.object({
+  observations: z.array(z.string()).describe("The ids of the two or more observations that it rests on."),
+  text: z.string().describe("One sentence: what they show together."),
+});
 const synthesisAnswer = z.object({
   title: z.string().describe("What the statements are about, in three to seven words."),
-  statements: z.array(
-    z.object({
-      observations: z.array(z.string()).describe("The ids of the two or more observations that it rests on."),
-      text: z.string().describe("One sentence: what they show together."),
-    }),
-  ),
+  statements: z.array(statementSchema),
 });
 
 type SynthesisAnswer = z.infer<typeof synthesisAnswer>;

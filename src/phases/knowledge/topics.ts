@@ -55,15 +55,15 @@ export function destinationOf(topic: Topic, context: Planning): Destination {
   const section = sectionOn(subject, brain);
   if (section) return { path: section.note.path, title: asTitle(section.title), consumer, existing: true };
 
+  const needs = brain.notes.get(consumer);
+  const folder = needs && !isKnowledge(needs) ? needs.title : subject;
+  const knowledge = pendingOperations(context, "claims").filter(({ type }) => type === "knowledge");
   // A title that another note answers to would take that note's links.
   for (let attempt = 0; ; attempt++) {
     const title = attempt === 0 ? subject : `${subject} notes${attempt > 1 ? ` ${attempt}` : ""}`;
-    const pending = pendingOperations(context, "claims").find(
-      (each) => each.type === "knowledge" && slug(each.title) === slug(title),
-    );
+    const pending = knowledge.find((each) => slug(each.title) === slug(title));
     if (pending)
       return { path: pending.path, title: pending.title, consumer: pending.consumer, existing: pending.existing };
-    const folder = folderTopic(brain, consumer, subject);
     const path = brain.layout.knowledgePath({ title, topic: folder, wanted: topic.wanted === true });
     const holder =
       brain.notes.get(topic.title) ??
@@ -80,14 +80,8 @@ export function destinationOf(topic: Topic, context: Planning): Destination {
 function sectionOn(subject: string, brain: Snapshot): Entry | undefined {
   const startup = brain.notes.get(brain.layout.startup?.path ?? "");
   if (!canTakeClaims(startup) || canTakeClaims(brain.resolve(subject, startup.path))) return undefined;
-  return entriesOf(startup, brain.layout).find(
-    ({ form, title }) => form === "section" && slug(title) === slug(subject),
-  );
-}
-
-function folderTopic(brain: Snapshot, consumer: string, subject: string): string {
-  const note = brain.notes.get(consumer);
-  return note && !isKnowledge(note) ? note.title : subject;
+  const sections = entriesOf(startup, brain.layout).filter(({ form }) => form === "section");
+  return sections.find(({ title }) => slug(title) === slug(subject));
 }
 
 /** A `note` proposal, oldest claim first. `stamp` also marks the sources as consolidated. */
@@ -104,18 +98,15 @@ export function noteDraft(
     each.path === destination.path && !holdsBlocks(each.path, brain.layout);
   const adds = destination.existing || pendingOperations(context, "claims").some(isPending);
   const consumer = brain.notes.get(destination.consumer)?.title ?? destination.consumer;
+  const stamped = stamp ? sources.filter((path) => brain.notes.has(path)) : [];
   return {
     kind: "note",
-    title: adds
-      ? `Add ${counted(claims.length, "claim")} to “${destination.title}”`
-      : `New note “${destination.title}”`,
+    title: `${adds ? `Add ${counted(claims.length, "claim")} to` : "New note"} “${destination.title}”`,
     reason: `${counted(claims.length, "claim")} from ${counted(sources.length, "source")}, ${how}. For: ${consumer}.`,
     targets: [],
     operations: [
       { op: "claims", ...destination, type: "knowledge", date: today, claims: ordered },
-      ...(stamp
-        ? sources.filter((path) => brain.notes.has(path)).map((path) => ({ op: "stamp" as const, path, date: today }))
-        : []),
+      ...stamped.map((path) => ({ op: "stamp" as const, path, date: today })),
     ],
   };
 }

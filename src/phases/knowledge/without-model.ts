@@ -5,6 +5,7 @@
 
 import { addTo, clipped, counted, monthName, oneLine, parseDay, slug, stemOf } from "../../base";
 import type { Snapshot } from "../../brain/brain";
+import type { Edge } from "../../brain/graph";
 import { bodyOf, isWork, type Note } from "../../brain/notes/note";
 import { quotableBody } from "../../brain/sources";
 import { ancestorsOf } from "../../brain/tree";
@@ -80,11 +81,10 @@ function topicOf({ note, date }: Episode, mark: Mark, brain: Snapshot): Topic {
   });
   const above: Block[] = [];
   for (let block = mark.block.parent; block; block = block.parent) above.push(block);
+  const edges = brain.edgesFrom(note.path).filter(({ reference }) => reference.role === "link");
+  const startOf = ({ reference }: Edge): number => (reference.start ?? -1) - note.bodyStart;
   const links = [mark, ...above].flatMap(({ start, end }) =>
-    brain.edgesFrom(note.path).filter(({ reference }) => {
-      const at = (reference.start ?? -1) - note.bodyStart;
-      return reference.role === "link" && at >= start && at < end;
-    }),
+    edges.filter((edge) => start <= startOf(edge) && startOf(edge) < end),
   );
   const pages = links
     .flatMap(({ to }) => brain.notes.get(to ?? "") ?? [])
@@ -168,13 +168,12 @@ function claimsFrom(mentions: readonly Mention[], brain: Snapshot): Claim[] {
     const body = quotableBody(episode.note);
     const blocks = outlineOf(body);
     const block = blocks.find((each) => each.start <= start && start < each.end);
-    const items =
-      block?.kind === "heading"
-        ? blocks.filter((each) => each.parent === block && each.kind !== "heading" && each.kind !== "code")
-        : [];
-    const ranges = items.map((item) => [item.start, item.treeEnd] as const);
-    if (block && block.kind !== "heading")
-      ranges.push(block.kind === "item" ? [block.start, block.treeEnd] : widen(body, [start, end]));
+    if (!block) continue;
+    const items = blocks.filter((each) => each.parent === block && each.kind !== "heading" && each.kind !== "code");
+    const ranges =
+      block.kind === "heading" || block.kind === "item"
+        ? (block.kind === "item" ? [block] : items).map((item) => [item.start, item.treeEnd] as const)
+        : [widen(body, [start, end])];
     for (const [from, to] of ranges) {
       const claim = verbatimClaim(episode, { start: from, end: to, label: episode.date }, brain);
       if (isStatement(claim.evidence.quote) && checkBoxOf(claim.evidence.quote) !== "ticked")

@@ -13,7 +13,7 @@ import { asTitle } from "../knowledge/topics";
 import { causeIn } from "../shared/changes";
 import { countQueued } from "../shared/pending";
 import { IDLE, type PhaseContext, type Step } from "../shared/phase";
-import { rejectionsOf } from "../shared/rejections";
+import { rejectionsOf } from "../shared/prompt";
 import { guidancePath } from "../shared/settings";
 
 const EXAMPLES = 8;
@@ -54,12 +54,11 @@ function taskDraft({ cause, label, cycles, examples }: QualityProblem, context: 
     guidance && shared.has(guidance) ? brain.layout.link(guidance, path, brain) : `\`${guidancePath(settings)}\``;
   const seen = `“${name}” was found in ${counted(examples.size, "proposal")} from ${counted(cycles.size, "cycle")}.`;
   const listed = [...examples].slice(0, EXAMPLES).map(([id, source]) => {
-    const note = shared.note(source);
     // A path that is linked from here would be sent to a model with the task.
-    const from = note ? `, from ${brain.layout.link(note, path, brain)}` : "";
-    return `\t- \`${id}\`${from}`;
+    const note = shared.note(source);
+    return `\t- \`${id}\`${note ? `, from ${brain.layout.link(note, path, brain)}` : ""}`;
   });
-  const advice = ADVICE.get(cause) ?? `Before you propose anything, check it for this fault: ${name}.`;
+  const advice = ADVICE[cause] ?? `Before you propose anything, check it for this fault: ${name}.`;
   const body = [
     `- ${seen}`,
     ...listed,
@@ -163,22 +162,14 @@ function causeOf(name: string, kind: Kind): string {
 }
 
 /** By cause, the line to suggest for the guidance file. */
-const ADVICE = new Map([
-  [
-    "unsupported",
-    "Say only what the quotation says. Keep its hedges and conditions, and never state a plan as a fact.",
-  ],
-  ["wrong", "Read the text around a quotation before stating it, and leave out what is corrected or in doubt."],
-  ["abstraction", "Write each claim to stand alone, and no more generally than its quotation."],
-  ["duplicate", "Search the knowledge notes first, and leave out what they already say in other words."],
-  [
-    "trivial",
-    "Keep only decisions, measured values, causes and standing rules. Leave out status and common knowledge.",
-  ],
-  ["private", "Leave out personal matters, and remarks about named people."],
-  [
-    "wrong merge",
+const ADVICE: Readonly<Record<string, string>> = {
+  unsupported: "Say only what the quotation says. Keep its hedges and conditions, and never state a plan as a fact.",
+  wrong: "Read the text around a quotation before stating it, and leave out what is corrected or in doubt.",
+  abstraction: "Write each claim to stand alone, and no more generally than its quotation.",
+  duplicate: "Search the knowledge notes first, and leave out what they already say in other words.",
+  trivial: "Keep only decisions, measured values, causes and standing rules. Leave out status and common knowledge.",
+  private: "Leave out personal matters, and remarks about named people.",
+  "wrong merge":
     "Merge tasks only if finishing one would finish the other. Another version, date or place is another task.",
-  ],
-  ["wrong reparent", "Move a task only under a parent whose own text covers that work."],
-]);
+  "wrong reparent": "Move a task only under a parent whose own text covers that work.",
+};

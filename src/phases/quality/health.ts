@@ -1,6 +1,7 @@
 /** The `health` phase opens a cycle's report with the brain's health, and the files that cannot be read or edited. */
 
 import { counted } from "../../base";
+import { METRIC_NAMES, METRICS } from "../../brain/health/metrics";
 import { notesWhere } from "../shared/notes";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 
@@ -28,5 +29,26 @@ export const health: Phase = {
       );
     }
     return resultOf(`${counted(figures.notes, "note")} in the ${name} layout, ${figures.score}% healthy.`);
+  },
+};
+
+// The `sync` phase ends a cycle's report with the health that accepting everything pending would give.
+
+export const sync: Phase = {
+  name: "sync",
+  section: "Regulated",
+  lightest: "short nap",
+  focus: /sync/,
+  scopes: ["session", "notes", "any focus"],
+  async run(context: PhaseContext): Promise<PhaseResult> {
+    const before = context.health.figures;
+    const after = context.projected();
+    for (const metric of METRIC_NAMES) {
+      if (after[metric] !== before[metric])
+        context.remark(`${METRICS[metric].label}: ${before[metric]} → ${after[metric]}`);
+    }
+    const change =
+      after.score === before.score ? `stays at ${before.score}%` : `goes from ${before.score}% to ${after.score}%`;
+    return { status: "done", reason: `With everything pending accepted, health ${change}.` };
   },
 };

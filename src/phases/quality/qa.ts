@@ -30,13 +30,10 @@ const NO_SURROUNDINGS = "The source can no longer be read.";
 
 /** A proposal as QA is shown it. */
 interface ShownProposal {
+  readonly proposal: Proposal;
   readonly text: PromptText;
   /** Apart from the text, so that a note which several proposals share is sent once. */
   readonly known: readonly PromptText[];
-}
-
-interface Case extends ShownProposal {
-  readonly proposal: Proposal;
 }
 
 /** Gives a verdict to each knowledge proposal that has none, as far as the limits allow. */
@@ -54,9 +51,8 @@ export async function judgeKnowledge(context: PhaseContext): Promise<Step> {
 
   const isOver = deadline(context, settings.qaMinutes);
   const describe = describer(context);
-  const cases: Case[] = [];
-  for (const proposal of due.slice(0, limit(context, settings.qaProposals)))
-    cases.push({ proposal, ...(await describe(proposal)) });
+  const cases: ShownProposal[] = [];
+  for (const proposal of due.slice(0, limit(context, settings.qaProposals))) cases.push(await describe(proposal));
   const tally = { passed: 0, failed: 0, unanswered: 0 };
 
   const batches = inBatches(cases, { most: settings.qaBatch, room: BATCH_CHARACTERS }, ({ text }) => text.length);
@@ -67,7 +63,7 @@ export async function judgeKnowledge(context: PhaseContext): Promise<Step> {
       purpose: `qa ${batch.map(({ proposal }) => proposal.id).join(", ")}`,
       system: QA_SYSTEM,
       prompt: joined([...batch.map(({ text }) => text), ...known, steering(context)]),
-      schema: qaAnswer,
+      schema: z.object({ verdicts: z.array(qaVerdict) }),
     });
     if (judgement.outcome !== "answered") return void setbacks.push(judgement);
     for (const { proposal } of batch) {
@@ -83,10 +79,8 @@ export async function judgeKnowledge(context: PhaseContext): Promise<Step> {
 
   const left = due.length - tally.passed - tally.failed - tally.unanswered;
   if (left > 0) context.next(`QA ${counted(left, "knowledge proposal")}.`);
-  return {
-    summary: `QA passed ${tally.passed} and failed ${tally.failed} of ${counted(due.length, "proposal")}.`,
-    setbacks,
-  };
+  const summary = `QA passed ${tally.passed} and failed ${tally.failed} of ${counted(due.length, "proposal")}.`;
+  return { summary, setbacks };
 }
 
 /** Marks the claims that QA gave no verdict on, so that it is not paid to see the same ones again. */
@@ -151,7 +145,7 @@ function describer(context: PhaseContext): (proposal: Shared<Proposal>) => Promi
       }
       related.push(...(await knownOn(proposal, operation, context)));
     }
-    return { text: element("proposal", { id: proposal.id, kind: proposal.kind }, parts), known: related };
+    return { proposal, text: element("proposal", { id: proposal.id, kind: proposal.kind }, parts), known: related };
   };
 }
 
@@ -188,22 +182,16 @@ async function knownOn(proposal: Proposal, operation: ClaimsOperation, context: 
   return [...(await Promise.all(written)), ...(waiting.length > 0 ? [pending] : [])];
 }
 
-const qaAnswer = z.object({
-  verdicts: z.array(
-    z.object({
-      proposal: z.string().describe("The proposal's id."),
-      reason: z
-        .string()
-        .describe("One or two plain sentences. For a fault, name the claim's number and what is wrong."),
-      supported: z.boolean(),
-      rightLevel: z.boolean(),
-      novel: z.boolean(),
-      useful: z.boolean(),
-    }),
-  ),
+const qaVerdict = z.object({
+  proposal: z.string().describe("The proposal's id."),
+  reason: z.string().describe("One or two plain sentences. For a fault, name the claim's number and what is wrong."),
+  supported: z.boolean(),
+  rightLevel: z.boolean(),
+  novel: z.boolean(),
+  useful: z.boolean(),
 });
 
-type QaVerdict = z.infer<typeof qaAnswer>["verdicts"][number];
+type QaVerdict = z.infer<typeof qaVerdict>;
 
 /** Each test, with the cause that a failure of it is counted under. */
 const QA_TESTS = [

@@ -39,9 +39,8 @@ export const selfCheck: Phase = {
   scopes: ["session", "notes", "any focus"],
   async run(context: PhaseContext): Promise<PhaseResult> {
     const steps = [checkText(context), await judgeKnowledge(context), await closeFeedbackLoop(context)];
-    return resultOfSteps(
-      steps.some(({ summary }) => summary) ? steps : [{ summary: "No new entry awaits QA.", isIdle: true }],
-    );
+    if (steps.some(({ summary }) => summary)) return resultOfSteps(steps);
+    return { status: "skipped", reason: "No new entry awaits QA." };
   },
 };
 
@@ -74,10 +73,10 @@ function flagsOf(proposal: Proposal, brain: Snapshot, brokenBefore: ReadonlySet<
   const stated = JSON.stringify(proposal.operations);
   return [...written].flatMap((path) => {
     const note = brain.notes.get(path);
-    const gainsClaims = proposal.operations.some(
-      (each) => each.path === path && (each.op === "claims" || each.op === "create"),
-    );
     if (!note) return [];
+    const gainsClaims = proposal.operations.some(
+      (each) => each.path === path && ["claims", "create"].includes(each.op),
+    );
     // Several proposals may write one note, and each answers only for its own links.
     const links = unresolved(path, brain).filter(
       (target) =>
@@ -97,23 +96,16 @@ function knowledgeFlags(note: Note, brain: Snapshot): string[] {
   const standing = observations.filter(({ superseded }) => !superseded).length;
   const [stated, earned] = [statedConfidence(fields), confidenceFrom(observations)];
   const sources = counted(independentSources(observations), "independent source");
-  return [
-    listOf(fields.sources).length === 0 && withCause("No sources", `${path} lists none.`),
-    !firstText(fields, "consumer") && withCause("No consumer", `${path} does not say who will need it.`),
-    !stated && withCause("No confidence", `${path} states none.`),
-    stated &&
-      CONFIDENCES.indexOf(stated) > CONFIDENCES.indexOf(earned) &&
-      withCause("Confidence too high", `${path} is ${stated}, but with ${sources} it would be ${earned}.`),
-    fields.maturity === "evergreen" &&
-      maturityFrom(observations, fields) !== "evergreen" &&
-      withCause(
-        "Maturity too high",
-        `${path} is evergreen, which takes three independent sources and a person's review.`,
-      ),
-    type === "synthesis" &&
-      standing < 2 &&
-      withCause("Thin synthesis", `${path} cites ${counted(standing, "observation")}.`),
-  ].filter((flag) => typeof flag === "string");
+  const faults = new Map<string, string>();
+  if (listOf(fields.sources).length === 0) faults.set("No sources", "lists none");
+  if (!firstText(fields, "consumer")) faults.set("No consumer", "does not say who will need it");
+  if (!stated) faults.set("No confidence", "states none");
+  else if (CONFIDENCES.indexOf(stated) > CONFIDENCES.indexOf(earned))
+    faults.set("Confidence too high", `is ${stated}, but with ${sources} it would be ${earned}`);
+  if (fields.maturity === "evergreen" && maturityFrom(observations, fields) !== "evergreen")
+    faults.set("Maturity too high", "is evergreen, which takes three independent sources and a person's review");
+  if (type === "synthesis" && standing < 2) faults.set("Thin synthesis", `cites ${counted(standing, "observation")}`);
+  return Array.from(faults, ([cause, detail]) => withCause(cause, `${path} ${detail}.`));
 }
 
 /** Where links to unwritten pages are normal, only a path has to resolve. */

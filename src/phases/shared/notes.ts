@@ -41,12 +41,9 @@ export function lastChange(note: Note, brain: Snapshot): string {
 
 /** The notes that pass a test, in the brain's order. */
 export function notesWhere(brain: Snapshot, test: (note: Note) => boolean): Note[] {
-  const notes: Note[] = [];
-  for (const note of brain.notes.values()) if (test(note)) notes.push(note);
-  return notes;
+  return [...brain.notes.values()].filter(test);
 }
 
-/** A comparison that sorts notes by their paths. */
 export function byPath(a: Note, b: Note): number {
   return a.path < b.path ? -1 : 1;
 }

@@ -181,11 +181,8 @@ export function resultOf(summary: string, setbacks: readonly Setback[] = []): Ph
   if (failure) return { status: "failed", reason: `${failure.message} ${summary}` };
   const stop = setbacks.find((each) => each.outcome === "stopped" && each.cause !== "dry-run");
   if (!stop) return { status: "done", reason: summary };
-  return {
-    status: "done",
-    reason: `${summary} ${stop.message}`,
-    reachedCap: stop.outcome === "stopped" && stop.cause === "token-cap",
-  };
+  const reachedCap = stop.outcome === "stopped" && stop.cause === "token-cap";
+  return { status: "done", reason: `${summary} ${stop.message}`, reachedCap };
 }
 
 /** What one step of a phase did. An idle step found nothing to do: its summary says why, or is empty. */
@@ -199,10 +196,8 @@ export interface Step {
 export function resultOfSteps(steps: readonly Step[]): PhaseResult {
   const summary = steps.flatMap((step) => step.summary || []).join(" ");
   if (steps.every(({ isIdle }) => isIdle)) return { status: "skipped", reason: summary };
-  return resultOf(
-    summary,
-    steps.flatMap(({ setbacks = [] }) => setbacks),
-  );
+  const setbacks = steps.flatMap((step) => step.setbacks ?? []);
+  return resultOf(summary, setbacks);
 }
 
 /** The step that had nothing to do, and nothing to say about it. */

@@ -67,11 +67,9 @@ export function piecesFrom(parts: readonly TurnPart[], isWanted: (part: TurnPart
 
 /** Each turn under its speaker and its own day, since a session may run for weeks. */
 export function spoken(parts: readonly TurnPart[]): PromptText {
-  return joined(
-    parts.map(({ passage, text }) =>
-      shown(passage, `${passage.speaker === "user" ? "User" : "Assistant"} (${passage.date}):\n${text.trim()}`),
-    ),
-  );
+  const turn = ({ passage, text }: TurnPart): PromptText =>
+    shown(passage, `${passage.speaker === "user" ? "User" : "Assistant"} (${passage.date}):\n${text.trim()}`);
+  return joined(parts.map(turn));
 }
 
 /** The turns that these parts belong to, each once. */
@@ -84,16 +82,10 @@ export function piecesOf(text: string): string[] {
   const pieces: string[] = [];
   for (let from = 0; from < text.length; ) {
     const window = text.slice(from, from + PIECE_CHARACTERS);
-    const breaks = [
-      window.lastIndexOf("\n\n"),
-      window.lastIndexOf("\n"),
-      window.lastIndexOf(". ") + 1,
-      window.lastIndexOf("。") + 1,
-    ];
-    const length =
-      window.length < PIECE_CHARACTERS
-        ? window.length
-        : (breaks.find((at) => at > PIECE_CHARACTERS / 2) ?? window.replace(/[\ud800-\udbff]$/, "").length);
+    const sentenceEnds = [". ", "。"].map((stop) => window.lastIndexOf(stop) + 1);
+    const breaks = [window.lastIndexOf("\n\n"), window.lastIndexOf("\n"), ...sentenceEnds];
+    const cut = breaks.find((at) => at > PIECE_CHARACTERS / 2) ?? window.replace(/[\ud800-\udbff]$/, "").length;
+    const length = window.length < PIECE_CHARACTERS ? window.length : cut;
     pieces.push(window.slice(0, length));
     from += length;
   }

@@ -6,11 +6,12 @@ import { type PhaseContext, storedList } from "./phase";
 
 const PAGE = "summaries";
 
-const summarySchema = z.object({
-  summary: z.string(),
+/** A summary, as a model is asked for it and as it is stored. */
+export const summarySchema = z.object({
+  summary: z.string().describe("One or two sentences: what the person wanted, and where it ended."),
   outcome: z.enum(["success", "partial", "failure"]),
-  accomplishments: z.array(z.string()),
-  friction: z.array(z.string()),
+  accomplishments: z.array(z.string()).describe("What was finished, one short sentence each. At most 8."),
+  friction: z.array(z.string()).describe("What went wrong or had to be corrected, one short sentence each. At most 8."),
 });
 
 const entrySchema = z.object({
@@ -26,7 +27,6 @@ export function storedSummaries({ notebook }: Pick<PhaseContext, "notebook">): M
   return new Map(storedList(notebook, PAGE, entrySchema).map((entry) => [entry.id, entry]));
 }
 
-/** Replaces the summaries in the notebook. */
 export function storeSummaries({ notebook }: PhaseContext, entries: ReadonlyMap<string, SummaryEntry>): void {
   notebook.set(PAGE, [...entries.values()]);
 }

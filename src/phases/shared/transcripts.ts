@@ -50,11 +50,8 @@ export class TranscriptScope {
       const exact = transcripts.filter((each) => each.id.toLowerCase() === id);
       const named = exact.length > 0 ? exact : transcripts.filter((each) => each.id.toLowerCase().startsWith(id));
       if (named.length === 1) return new TranscriptScope(context, named);
-      const reason =
-        named.length === 0
-          ? `There is no transcript "${session}".`
-          : `${named.length} transcripts begin with "${session}". Give more of the id.`;
-      return { status: "failed", reason };
+      if (named.length === 0) return { status: "failed", reason: `There is no transcript "${session}".` };
+      return { status: "failed", reason: `${named.length} transcripts begin with "${session}". Give more of the id.` };
     }
     const inScope = transcripts.filter(({ date }) => date >= (since ?? ""));
     if (inScope.length > 0) return new TranscriptScope(context, inScope);
@@ -128,11 +125,8 @@ export async function readTranscripts(
       const parts = await inScope.parts(transcript);
       const pieces = piecesFrom(parts ?? [], ({ key }) => !taken.has(key));
       for (const { key } of parts ?? []) taken.add(key);
-      if (pieces.length === 0) tally.passedOver++;
-      else {
-        tally.begun++;
-        yield [transcript, pieces];
-      }
+      tally[pieces.length > 0 ? "begun" : "passedOver"]++;
+      if (pieces.length > 0) yield [transcript, pieces];
     }
   }
   await inPool(context, unread(), async ([transcript, pieces]) => {

@@ -100,9 +100,8 @@ export function plainness(evidence: Evidence, task: Note, brain: Snapshot): "bar
   const last = wordsOf(rest.at(-1) ?? "").filter((word) => !FILLER.test(word));
   const isAffirmed = last.length > 0 && last.every((word) => CLOSING.test(word));
   const opensWithDeed = pastForms(wordsOf(task.title)[0] ?? "").some((form) => wordsOf(first).includes(form));
-  return opensWithDeed && isAffirmed && isOnlyTask(first, task.title, isNamed) && !castsDoubt(text, task.title)
-    ? "explained"
-    : undefined;
+  const isExplained = opensWithDeed && isAffirmed && isOnlyTask(first, task.title, isNamed);
+  return isExplained && !castsDoubt(text, task.title) ? "explained" : undefined;
 }
 
 /** Takes a task's name out of a text. One that is an ordinary word, or in the title, counts only in a wikilink. */
@@ -132,10 +131,8 @@ function surroundingsOf({ origin, source, quote, start }: Evidence, brain: Snaps
   const note = origin === "note" ? brain.notes.get(source) : undefined;
   if (!note) return "";
   const body = bodyOf(note);
-  const [opening = "", ...above] = body
-    .slice(Math.max(0, start - LOOKS_BACK), start)
-    .split("\n")
-    .reverse();
+  const before = body.slice(Math.max(0, start - LOOKS_BACK), start);
+  const [opening = "", ...above] = before.split("\n").reverse();
   const around = [opening, body.slice(start + quote.length).split("\n", 1)[0] ?? ""];
   let depth = `${opening}${quote}`.search(/\S/);
   let isLed = false;

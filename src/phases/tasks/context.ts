@@ -19,7 +19,6 @@ import { type Admission, deadline, type PhaseContext, perCycle, type QueueView }
 /** A task phase's context, with what all six share. */
 export interface TaskContext extends PhaseContext {
   readonly graph: PendingGraph;
-  /** The open tasks and epics. */
   readonly openWork: readonly Note[];
   /** The notes that others may be put under: see `isContainer`. */
   readonly containers: readonly Note[];
@@ -146,9 +145,8 @@ class PendingGraph {
       if (operation.op !== "set" && operation.op !== "list") continue;
       const { key } = operation;
       const held = listOf(note.fields[key]);
-      const added = (operation.op === "set" ? listOf(operation.value) : operation.add).filter(
-        (value) => !held.includes(value),
-      );
+      const written = operation.op === "set" ? listOf(operation.value) : operation.add;
+      const added = written.filter((value) => !held.includes(value));
       const closes = key === "status" && statusNamed(added[0]) !== "in-progress";
       if ((closes || key === "type") && added.length > 0) this.ending.add(note.path);
       const isParent = isParentKey(key, note, brain);

@@ -3,7 +3,7 @@
  * tasks that are only alike, a model judges each pair, or else the person is asked.
  */
 
-import { compareDays, counted, messageOf } from "../../base";
+import { bestFirst, compareDays, counted, messageOf } from "../../base";
 import { isOpen, isWork, type Note } from "../../brain/notes/note";
 import { documentOf } from "../../brain/text-indexes";
 import { ancestorsOf } from "../../brain/tree";
@@ -88,10 +88,8 @@ async function mergeObvious(
   const undecided: string[] = [];
   let room = settings.merges;
   // Parents first: the children of two duplicates then count as having one parent.
-  const ordered = groups
-    .map((group) => ({ group, depth: Math.max(...group.map(({ path }) => ancestorsOf(brain, path).length)) }))
-    .sort((a, b) => a.depth - b.depth);
-  for (const { group } of ordered) {
+  const depthOf = (group: Note[]): number => Math.max(...group.map(({ path }) => ancestorsOf(brain, path).length));
+  for (const group of bestFirst(groups, (each) => -depthOf(each))) {
     for (const notes of room > 0 ? obviousSets(group, context) : []) {
       const difference = await bodyDifference(notes);
       const reason = difference
@@ -217,10 +215,8 @@ async function findPairs(
   if (tasks.length < 2) return [];
   const vectors = await vectorsOf(tasks, context);
   for (const task of scanned) {
-    for (const { key, score } of context
-      .index("work")
-      .similar(documentOf(task), NEIGHBOURS, (path) => byPath.has(path)))
-      consider(task, byPath.get(key), score);
+    const similar = context.index("work").similar(documentOf(task), NEIGHBOURS, (path) => byPath.has(path));
+    for (const { key, score } of similar) consider(task, byPath.get(key), score);
     for (const { key, score } of vectors?.near(task.path, NEIGHBOURS) ?? []) {
       if (score >= settings.duplicateMeaning)
         consider(task, byPath.get(key), meaningScore(score, settings.duplicateMeaning));

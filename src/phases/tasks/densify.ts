@@ -1,5 +1,6 @@
 /** The last strategy of `maintain` adds the dependencies that a task's body states, and those that a model finds. */
 
+import { bestFirst } from "../../base";
 import { bodyOf, isWork, type Note } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
 import { documentOf } from "../../brain/text-indexes";
@@ -12,7 +13,7 @@ import type { Admission, Setback } from "../shared/phase";
 import type { PromptText } from "../shared/prompt";
 import type { TaskContext } from "./context";
 import { type Brief, type Case, isJudged, judgeCases, nextPortion } from "./judging";
-import { priorityOf } from "./merge";
+import { areChained, priorityOf } from "./merge";
 import { optionsFor } from "./placing";
 
 const OFFERED = 4;
@@ -69,18 +70,12 @@ export async function densify(context: TaskContext): Promise<Setback[]> {
 /** Urgent tasks with no dependencies first, then the neighbours of tasks that many wait for, then the barely connected. */
 function mostPromisingFirst(tasks: readonly Note[], { brain }: TaskContext): Note[] {
   const degree = (path: string): number =>
-    [...brain.edgesFrom(path), ...brain.edgesTo(path)].filter(({ reference }) => reference.role === "dependency")
-      .length;
-  const rank = (task: Note): number => {
-    const besideHeavy = brain
-      .edgesFrom(task.path)
-      .some(({ to, reference }) => to && reference.role !== "parent" && degree(to) >= 3);
-    return Math.min(priorityOf(task), 3) + 2 * Math.min(degree(task.path), 2) - Number(besideHeavy);
-  };
-  return tasks
-    .map((task) => ({ task, rank: rank(task) }))
-    .sort((a, b) => a.rank - b.rank)
-    .map(({ task }) => task);
+    [...brain.edgesFrom(path), ...brain.edgesTo(path)].filter((edge) => edge.reference.role === "dependency").length;
+  return bestFirst(tasks, (task) => {
+    const edges = brain.edgesFrom(task.path);
+    const besideHeavy = edges.some(({ to, reference }) => to && reference.role !== "parent" && degree(to) >= 3);
+    return Number(besideHeavy) - Math.min(priorityOf(task), 3) - 2 * Math.min(degree(task.path), 2);
+  });
 }
 
 /** Similar or linked tasks of its own project, and those of other projects that share a tag. A nap keeps to one project. */
@@ -88,16 +83,12 @@ function neighbours(task: Note, context: TaskContext): Shared<Note>[] {
   const { brain, shared, scope } = context;
   const home = (note: Note): string | undefined =>
     firstText(note.fields, "project") ?? ancestorsOf(brain, note.path).findLast(({ type }) => type !== "goal")?.path;
-  const linked = brain
-    .edgesFrom(task.path)
-    .flatMap(({ to, reference }) => (to && reference.role === "link" ? [to] : []));
-  const similar = context
-    .index("work")
-    .similar(documentOf(task), 3 * OFFERED)
-    .filter(({ score }) => score >= 0.1);
+  const linked = brain.edgesFrom(task.path).flatMap(({ to, reference }) => (reference.role === "link" && to) || []);
+  const nearest = context.index("work").similar(documentOf(task), 3 * OFFERED);
+  const similar = nearest.filter(({ score }) => score >= 0.1).map(({ key }) => key);
   const isTiedAcrossProjects = (other: Note): boolean =>
     scope.mode !== "nap" && (linked.includes(other.path) || other.tags.some((tag) => task.tags.includes(tag)));
-  return [...new Set([...linked, ...similar.map(({ key }) => key)])]
+  return [...new Set([...linked, ...similar])]
     .flatMap((path) => shared.note(path) ?? [])
     .filter((other) => other.type === "task" && (home(other) === home(task) || isTiedAcrossProjects(other)))
     .filter((other) => mayDepend(task, other, context))
@@ -105,14 +96,7 @@ function neighbours(task: Note, context: TaskContext): Shared<Note>[] {
 }
 
 function mayDepend(task: Note, other: Note, context: TaskContext): boolean {
-  if (
-    !isWork(other) ||
-    !context.graph.staysOpen(other) ||
-    context.graph.isWithin(task, other) ||
-    context.graph.isWithin(other, task)
-  )
-    return false;
-  return !context.graph.waitsFor(task, other) && !context.graph.waitsFor(other, task);
+  return isWork(other) && context.graph.staysOpen(other) && !areChained(task, other, context);
 }
 
 function dependency(task: Note, other: Note, need: Need, reason: string, { brain }: TaskContext): Draft {

@@ -123,14 +123,10 @@ interface Portion {
 export function nextPortion(page: string, notes: readonly Note[], limit: number, { notebook }: PhaseContext): Portion {
   if (notes.length <= limit) return { notes, waiting: 0, finish: (): void => undefined };
   const byPath = new Map(notes.map((note) => [note.path, note]));
-  const served = new Set(
-    (z.array(z.string()).safeParse(notebook.get(page)).data ?? []).filter((path) => byPath.has(path)),
-  );
-  const inOrder = [
-    ...notes.filter(({ path }) => !served.has(path)),
-    ...[...served].flatMap((path) => byPath.get(path) ?? []),
-  ];
-  const taken = inOrder.slice(0, limit);
+  const stored = z.array(z.string()).catch([]).parse(notebook.get(page));
+  const served = new Set(stored.filter((path) => byPath.has(path)));
+  const unserved = notes.filter(({ path }) => !served.has(path));
+  const taken = [...unserved, ...[...served].flatMap((path) => byPath.get(path) ?? [])].slice(0, limit);
   return {
     notes: taken,
     waiting: Math.max(notes.length - served.size - limit, 0),

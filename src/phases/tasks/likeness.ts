@@ -17,7 +17,6 @@ const LARGEST_GROUP = 50;
 
 const WORDS_NAMED = 6;
 
-/** The groups of tasks that share a title. */
 export function titleGroups(tasks: readonly Note[]): Note[][] {
   const groups: Note[][] = [];
   const latest = new Map<string, Note[]>();
@@ -109,14 +108,13 @@ export function differInOneWord(a: string, b: string): boolean {
 
 /** One letter added, dropped, changed or moved, in a word long enough to be known by the rest. */
 function isTypo(a: string, b: string): boolean {
-  const variants = (word: string): string[] => [
-    word,
-    ...Array.from(word, (_, at) => word.slice(0, at) + word.slice(at + 1)),
-  ];
-  const lengths = [a.length, b.length];
-  return (
-    Math.min(...lengths) >= 5 && Math.max(...lengths) <= 40 && variants(a).some((each) => variants(b).includes(each))
-  );
+  if (Math.min(a.length, b.length) < 5 || Math.max(a.length, b.length) > 40) return false;
+  const variants = (word: string): string[] => [word, ...withOneLetterDropped(word)];
+  return variants(a).some((each) => variants(b).includes(each));
+}
+
+export function withOneLetterDropped(word: string): string[] {
+  return Array.from(word, (_, at) => word.slice(0, at) + word.slice(at + 1));
 }
 
 /** A clause that names the words which only some of the bodies have. Nothing where all have the same, in one order. */

@@ -49,14 +49,9 @@ export function mergeMustWait(notes: readonly Note[], context: TaskContext): boo
   return notes.some((note) => !graph.isFree(note) || graph.isMoving(note) || (note !== survivor && isNeeded(note)));
 }
 
-/** Whether one lies beneath the other or waits for it, so that making them one could close a loop. */
-export function areChained(a: Note, b: Note, context: TaskContext): boolean {
-  return (
-    context.graph.isWithin(a, b) ||
-    context.graph.isWithin(b, a) ||
-    context.graph.waitsFor(a, b) ||
-    context.graph.waitsFor(b, a)
-  );
+/** Whether one lies beneath the other or waits for it, so that merging or linking them could close a loop. */
+export function areChained(a: Note, b: Note, { graph }: TaskContext): boolean {
+  return graph.isWithin(a, b) || graph.isWithin(b, a) || graph.waitsFor(a, b) || graph.waitsFor(b, a);
 }
 
 /** Outside a cycle there is no graph of pending changes. */
@@ -115,9 +110,8 @@ function inheritance(survivor: Note, losers: readonly Note[], context: Merging):
   const urgent = notes.reduce((best, note) => (priorityOf(note) < priorityOf(best) ? note : best));
   const priority = firstText(urgent.fields, "priority") ?? "";
   const soonest = notes.reduce((best, note) => ((note.due ?? "~") < (best.due ?? "~") ? note : best));
-  const dueKey = [survivor, soonest].flatMap((note) =>
-    ["due", "due_date", "deadline"].filter((key) => key in note.fields),
-  )[0];
+  const dueKeys = (note: Note): string[] => ["due", "due_date", "deadline"].filter((key) => key in note.fields);
+  const [dueKey = "due"] = [survivor, soonest].flatMap(dueKeys);
   const tags = losers.flatMap((loser) => listOf(loser.fields[layout.keys.tags]));
   const superseded = losers.map((loser) => layout.reference(loser, survivor.path, brain));
   return [
@@ -125,7 +119,7 @@ function inheritance(survivor: Note, losers: readonly Note[], context: Merging):
     ...[layout.keys.dependencies, ...INHERITED].flatMap(references),
     ...(parent && !brain.parentOf(survivor.path) ? [set(survivor, parentKey(survivor, brain), nameOf(parent))] : []),
     ...(urgent === survivor ? [] : [set(survivor, "priority", /^\d$/.test(priority) ? Number(priority) : priority)]),
-    ...(soonest.due && soonest !== survivor ? [set(survivor, dueKey ?? "due", soonest.due)] : []),
+    ...(soonest.due && soonest !== survivor ? [set(survivor, dueKey, soonest.due)] : []),
     ...otherKeys(survivor, losers, [layout.keys.tags, layout.keys.dependencies, ...INHERITED], context),
     ...gain("supersedes", superseded),
   ];
@@ -147,10 +141,9 @@ export function repointing(
       const remove = values.filter((value) => noteNamedBy(value, referrer, brain) === loser);
       const spelled = brain.layout.reference(survivor, from, brain);
       const name = role === "field" ? bracketed(spelled) : spelled;
-      if (role === "parent") return [set(referrer, key, name)];
-      if (remove.length === 0) return [];
-      if (values.length === 1 && typeof referrer.fields[key] === "string" && role !== "dependency")
-        return [set(referrer, key, name)];
+      if (role !== "parent" && remove.length === 0) return [];
+      const isSingle = values.length === 1 && typeof referrer.fields[key] === "string" && role !== "dependency";
+      if (role === "parent" || isSingle) return [set(referrer, key, name)];
       const add = values.some((value) => noteNamedBy(value, referrer, brain) === survivor) ? [] : [name];
       return [{ op: "list", path: from, key, add, remove }];
     }),
@@ -160,18 +153,16 @@ export function repointing(
 /** A task's priority as a number. Lower is more urgent, and a task with none comes last. */
 export function priorityOf(note: Note): number {
   const written = firstText(note.fields, "priority")?.toLowerCase() ?? "";
-  const rank = Object.hasOwn(PRIORITY_WORDS, written)
-    ? Number(PRIORITY_WORDS[written])
-    : Number.parseInt(written.replace(/^p/, ""), 10);
+  if (Object.hasOwn(PRIORITY_WORDS, written)) return Number(PRIORITY_WORDS[written]);
+  const rank = Number.parseInt(written.replace(/^p/, ""), 10);
   return Number.isNaN(rank) ? Number.POSITIVE_INFINITY : rank;
 }
 
 /** The survivor gains an in-progress status, and each key that it lacks. `merged` are those dealt with already. */
 function otherKeys(survivor: Note, losers: readonly Note[], merged: string[], { brain, shared }: Merging): Operation[] {
   const gained = new Map<string, FieldValue>();
-  const started = losers
-    .map(({ fields }) => firstText(fields, "status"))
-    .find((word) => statusNamed(word) === "in-progress");
+  const statuses = losers.map(({ fields }) => firstText(fields, "status"));
+  const started = statuses.find((word) => statusNamed(word) === "in-progress");
   if (started && survivor.status === "open") gained.set("status", started);
   const isInward = (value: string, from: Note): boolean =>
     hasWikilink(value) && [survivor, ...losers].some((note) => note === noteNamedBy(value, from, brain));

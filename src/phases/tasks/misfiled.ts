@@ -5,6 +5,7 @@
 
 import * as z from "zod";
 import { daysBetween, folderOf } from "../../base";
+import type { Edge } from "../../brain/graph";
 import { bodyOf, isOpen, type Note } from "../../brain/notes/note";
 import { hasOpenBox, hasOpenItem } from "../../markdown";
 import type { Choice, Draft, Operation } from "../../review/proposal";
@@ -138,18 +139,14 @@ interface Misfiling {
 
 /** Why an open task may be no task at all. One that has children, or that another waits for, is a real one. */
 export function misfiling(task: Note, context: PhaseContext): Misfiling | undefined {
-  const { brain, today } = context;
-  if (task.type !== "task" || task.status !== "open" || (task.due ?? "") >= today) return undefined;
-  if (brain.childrenOf(task.path).length > 0) return undefined;
-  const isAwaited = brain.edgesTo(task.path).some(({ from, reference }) => {
-    const other = reference.role === "dependency" && brain.notes.get(from);
-    return other && isOpen(other);
-  });
-  return isAwaited ? undefined : signIn(task, context);
-}
-
-function signIn(task: Note, context: PhaseContext): Misfiling | undefined {
   const { brain, settings, today } = context;
+  if (task.type !== "task" || task.status !== "open" || (task.due ?? "") >= today) return undefined;
+  const isOpenDependency = ({ from, reference }: Edge): boolean => {
+    const other = reference.role === "dependency" ? brain.notes.get(from) : undefined;
+    return other !== undefined && isOpen(other);
+  };
+  if (brain.childrenOf(task.path).length > 0 || brain.edgesTo(task.path).some(isOpenDependency)) return undefined;
+
   const age = daysBetween(brain.created(task), today);
   if (/^\s*email:/i.test(task.title) && age > settings.emailTaskDays) {
     const reason = `An email filed as a task, over ${settings.emailTaskDays} days old, with no children.`;

@@ -66,13 +66,11 @@ export function placeCase(
   otherwise: (given: CaseVerdict<Fit> | undefined) => Promise<readonly Admission[]>,
 ): Case<Fit> {
   const targets = context.shared.only(options.map(({ target }) => target));
-  const offered = options.filter(({ target }) => targets.some((each) => each === target));
+  const paths = targets.map(({ path }) => path);
+  const offered = options.filter(({ target }) => paths.includes(target.path));
   return {
     notes: [note],
-    state: targets
-      .map(({ path }) => path)
-      .sort()
-      .join("\n"),
+    state: paths.toSorted().join("\n"),
     options: (): Promise<PromptText[]> => optionsFor(note, targets, context),
     async settle(given): Promise<readonly Admission[]> {
       const chosen = given?.verdict === "fits" ? offered[given.option - 1] : undefined;

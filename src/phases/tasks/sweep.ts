@@ -3,7 +3,7 @@
  * exist, repeated ids, orphans, knowledge that nothing links to, and vague tasks.
  */
 
-import { counted, daysBetween, fold, groupBy, parseDay } from "../../base";
+import { counted, daysBetween, fold, groupBy, once, parseDay } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { isKnowledge, isOpen, isWork, type Note } from "../../brain/notes/note";
 import { documentOf } from "../../brain/text-indexes";
@@ -15,6 +15,7 @@ import { lastChange, notesWhere } from "../shared/notes";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 import { askAbout, type QuestionGroup, type QuestionItem } from "../shared/questions";
 import { type TaskContext, taskContext } from "./context";
+import { withOneLetterDropped } from "./likeness";
 import { isVague } from "./misfiled";
 import { parentNamer, unlisting } from "./parents";
 
@@ -55,18 +56,14 @@ function orphans(context: TaskContext): QuestionGroup {
       const note = brain.notes.get(path);
       // Where there are no epics, a task that stands alone is normal.
       const isNormal = note?.type === "task" && health.findings.flat_tasks[0]?.normal;
-      return !note || isNormal || isBeingPlaced(note)
-        ? []
-        : [{ note, detail: detail ? `under “${detail}”` : "no links" }];
+      if (!note || isNormal || isBeingPlaced(note)) return [];
+      return [{ note, detail: detail ? `under “${detail}”` : "no links" }];
     }),
     forAll(items): Choice[] {
       const tasks = items.filter(({ note }) => isWork(note));
-      return flagging(
-        tasks,
-        "refile",
-        true,
-        (count, first) => `Flag ${count === 1 ? first : counted(count, "task")} for refiling`,
-      );
+      const title = (count: number, first: string): string =>
+        `Flag ${count === 1 ? first : counted(count, "task")} for refiling`;
+      return flagging(tasks, "refile", true, title);
     },
   };
 }
@@ -75,9 +72,8 @@ function unlinkedKnowledge({ brain, settings, today }: TaskContext): QuestionGro
   const touched = (note: Note): string => {
     const days = ["last_reviewed", "synthesized"].flatMap((key) => parseDay(firstText(note.fields, key) ?? "") ?? []);
     const stated = days.filter((day) => day !== "ambiguous");
-    return (
-      [...stated, ...(stated.length > 0 ? [note.modified ?? ""] : [lastChange(note, brain)])].sort().at(-1) ?? today
-    );
+    if (stated.length === 0) return lastChange(note, brain);
+    return [...stated, note.modified ?? ""].sort().at(-1) ?? today;
   };
   const isUnlinked = (note: Note): boolean =>
     isKnowledge(note) && !note.fields.superseded_by && brain.edgesTo(note.path).every(({ from }) => from === note.path);
@@ -113,14 +109,11 @@ function flagging(
   value: FieldValue,
   title: (count: number, first: string) => string,
 ): Choice[] {
-  const notes = items
-    .map(({ note }) => note)
-    .filter(canEdit)
-    .slice(0, CHANGED_AT_ONCE);
-  const operations = notes.map((note) => set(note, key, value));
+  const editable = items.map(({ note }) => note).filter(canEdit);
+  const operations = editable.slice(0, CHANGED_AT_ONCE).map((note) => set(note, key, value));
+  if (operations.length === 0) return [];
   const reason = `Sets \`${key}: ${value}\`.`;
-  if (notes.length === 0) return [];
-  return [choice("reclassify", title(notes.length, `“${items[0]?.note.title}”`), reason, operations)];
+  return [choice("reclassify", title(operations.length, `“${items[0]?.note.title}”`), reason, operations)];
 }
 
 function parentLoops({ brain }: TaskContext): QuestionGroup {
@@ -148,36 +141,28 @@ function detaching(note: Note, brain: Snapshot): Operation[] {
 /** Parents that are found under no name, or only under a respelled one, such as an id with a former prefix. */
 function brokenParents(context: TaskContext): QuestionGroup {
   const { brain, graph } = context;
-  let guess: ((target: string) => Note | undefined) | undefined;
+  const guess = once(() => guesser(brain));
   const repairs = new Map<Note, Operation>();
   const items: QuestionItem[] = [];
   for (const note of brain.notes.values()) {
     const edge = isWork(note) && brain.edgesFrom(note.path).find(({ reference }) => reference.role === "parent");
     if (!edge || graph.getsParent(note) || (edge.to ? edge.match !== "respelled" : !isOpen(note))) continue;
     const { target, key = brain.layout.keys.parent } = edge.reference;
-    if (!edge.to) guess ??= guesser(brain);
-    const found = edge.to ? brain.notes.get(edge.to) : guess?.(target);
+    const found = edge.to ? brain.notes.get(edge.to) : guess()(target);
     const match = found && !graph.isWithin(found, note) ? graph.successorOf(found) : undefined;
     const repair = match && canEdit(note) && set(note, key, brain.layout.reference(match, note.path, brain));
     // A number may have been used again since, so the repair for all takes only parents on the same subject.
-    const isAlike = match !== undefined && likeness(note, match, context) >= SAME_SUBJECT;
-    if (repair && (isAlike || !edge.to)) repairs.set(note, repair);
-    items.push({
-      note,
-      detail: match
-        ? `“${target}” ${isAlike || !edge.to ? "is probably" : "has the number, but not the subject, of"} ${match.id ?? match.path}, “${match.title}”`
-        : `nothing is called “${target}”`,
-      choices: (): Choice[] =>
-        edge.to
-          ? []
-          : [
-              ...(repair ? [reparenting(`Move “${note.title}” under “${match.title}”`, [repair])] : []),
-              reparenting(`Drop the parent of “${note.title}” and flag it for refiling`, [
-                set(note, key, null),
-                set(note, "refile", true),
-              ]),
-            ],
-    });
+    const isProbable = match !== undefined && (!edge.to || likeness(note, match, context) >= SAME_SUBJECT);
+    if (repair && isProbable) repairs.set(note, repair);
+    const detail = match
+      ? `“${target}” ${isProbable ? "is probably" : "has the number, but not the subject, of"} ${match.id ?? match.path}, “${match.title}”`
+      : `nothing is called “${target}”`;
+    const dropping = [set(note, key, null), set(note, "refile", true)];
+    const choices = (): Choice[] => [
+      ...(repair ? [reparenting(`Move “${note.title}” under “${match.title}”`, [repair])] : []),
+      reparenting(`Drop the parent of “${note.title}” and flag it for refiling`, dropping),
+    ];
+    items.push({ note, detail, choices: edge.to ? undefined : choices });
   }
   return {
     by: "broken-parents",
@@ -188,9 +173,8 @@ function brokenParents(context: TaskContext): QuestionGroup {
       const operations = asked.flatMap(({ note }) => repairs.get(note) ?? []);
       // A note with two choices has its repair among them, so a single repair needs no choice for all.
       const isOffered = operations.length === 1 && asked.some(({ note, choices }) => choices?.(note).length === 2);
-      return operations.length === 0 || isOffered
-        ? []
-        : [reparenting(`Write the suggested parent in ${counted(operations.length, "task")}`, operations)];
+      if (operations.length === 0 || isOffered) return [];
+      return [reparenting(`Write the suggested parent in ${counted(operations.length, "task")}`, operations)];
     },
   };
 }
@@ -204,8 +188,7 @@ function guesser(brain: Snapshot): (target: string) => Note | undefined {
   const spellings = (name: string): string[] => {
     const bare = fold(name).replace(/[-_ ]/g, "");
     const tail = /^[a-z]+[-_]0*(.*\d.*)$/.exec(fold(name))?.[1];
-    const typos =
-      bare.length >= 8 && bare.length <= 40 ? Array.from(bare, (_, at) => bare.slice(0, at) + bare.slice(at + 1)) : [];
+    const typos = bare.length >= 8 && bare.length <= 40 ? withOneLetterDropped(bare) : [];
     return [bare, ...(tail ? [`#${tail}`] : []), ...typos];
   };
   const table = new Map<string, Note | undefined>();

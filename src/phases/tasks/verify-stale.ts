@@ -94,10 +94,8 @@ export const verifyStale: Phase = {
     const reason = `Open for ${settings.oldTaskDays} days or more, and not shown to be done:`;
     await askAbout({ by: "old-tasks", items, title, reason, flags: gaps }, context);
     if (portion.waiting > 0) context.next(`verify-stale: ${counted(portion.waiting, "old task")} not yet looked into.`);
-    return resultOf(
-      `Looked into ${portion.notes.length} of ${counted(old.length, "old task")}. ${context.proposed()}`,
-      setbacks,
-    );
+    const summary = `Looked into ${portion.notes.length} of ${counted(old.length, "old task")}. ${context.proposed()}`;
+    return resultOf(summary, setbacks);
   },
 };
 
@@ -140,19 +138,15 @@ async function gather(
     }
     leads.set(task, kept);
   }
-  const unread = repositories
-    .filter(({ commits }) => !commits)
-    .map(({ name }) => `The repository ${name} cannot be read.`);
+  const unread = repositories.flatMap(({ name, commits }) => (commits ? [] : `The repository ${name} cannot be read.`));
   return { leads, gaps: [...(outside.ci ? ["This cycle runs on CI."] : []), ...unread, ...unreachable] };
 }
 
 /** A title's meaningful words, with nothing that a mail server would take for an operator. */
 function keywords(title: string): string {
   const words = title.replaceAll("[REDACTED]", "").match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}.]*/gu) ?? [];
-  return words
-    .filter((word) => terms(word).length > 0)
-    .slice(0, QUERY_WORDS)
-    .join(" ");
+  const meaningful = words.filter((word) => terms(word).length > 0);
+  return meaningful.slice(0, QUERY_WORDS).join(" ");
 }
 
 /** Mail and calendar leave doubt: an event may not have taken place, and a message may be about other work. */

@@ -36,11 +36,8 @@ export async function mergeBlocks(note: Note, context: PhaseContext): Promise<vo
       // With a model, `reconcile` asks about these.
       if (!isSame && context.judge && !mayAgree(newer.says, older.says)) continue;
       const obvious = comparable(newer.entry.body) === comparable(older.entry.body);
-      const { status } = await context.propose(
-        isSame
-          ? { ...mergeOf(newer.entry, older.entry, brain.layout), obvious }
-          : questionOf(newer.entry, older.entry, brain.layout),
-      );
+      const pair = [newer.entry, older.entry, brain.layout] as const;
+      const { status } = await context.propose(isSame ? { ...mergeOf(...pair), obvious } : questionOf(...pair));
       if (status === "queued") taken.add(newer.entry).add(older.entry);
     }
   }

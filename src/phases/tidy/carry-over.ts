@@ -15,7 +15,7 @@ import {
   textOf,
   titleOf,
 } from "../../markdown";
-import { hookOf, type IndexLine } from "../../review/operations/index-lines";
+import { hookOf } from "../../review/operations/index-lines";
 import type { Operation } from "../../review/proposal";
 import { lineKey } from "../../review/validate";
 import { set } from "../shared/changes";
@@ -32,9 +32,8 @@ export function uniqueText(loser: Note, survivor: Note): string {
   const keys = (text: string): string[] => text.split("\n").map(lineKey).filter(Boolean);
   const held = keys(bodyOf(survivor));
   // An observation that the survivor has marked as superseded must not come back unmarked.
-  const versions = [held, held.filter((key) => !/^(> )?superseded::? /i.test(key))].map(
-    (all) => `\n${all.join("\n")}\n`,
-  );
+  const unmarked = held.filter((key) => !/^(> )?superseded::? /i.test(key));
+  const versions = [held, unmarked].map((all) => `\n${all.join("\n")}\n`);
   const isNew = (passage: string): boolean =>
     keys(passage).length > 0 && !versions.some((all) => all.includes(`\n${keys(passage).join("\n")}\n`));
 
@@ -132,10 +131,10 @@ function bothDescriptions(own: string, other: string): string {
 
 /** The loser's lines in the layout's index, where they say what neither the survivor nor its own line does. */
 export function uniqueHooks(loser: Note, survivor: Note, brain: Snapshot): string[] {
-  const entriesOf = (note: Note): IndexLine[] => indexLinesOf(note, brain);
   const descriptions = [survivor, loser].flatMap(({ fields }) => textOf(fields.description) ?? []);
-  const held = [...entriesOf(survivor).map(hookOf), ...descriptions, ...bodyOf(survivor).split("\n")].map(lineKey);
-  return entriesOf(loser)
+  const hooks = indexLinesOf(survivor, brain).map(hookOf);
+  const held = [...hooks, ...descriptions, ...bodyOf(survivor).split("\n")].map(lineKey);
+  return indexLinesOf(loser, brain)
     .filter((line) => hookOf(line) !== "" && !held.includes(lineKey(hookOf(line))))
     .map(({ text }) => text.trim());
 }

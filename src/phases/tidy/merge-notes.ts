@@ -47,13 +47,10 @@ export function lostWords(losses: readonly string[] = []): string[] {
   return losses.filter((line) => !NAME.test(line) && headingLevel(line) !== 1);
 }
 
+export type MergeDraft = Draft & { operations: Operation[] };
+
 /** The survivor gains what only the loser says, and links are repointed. The loser is deleted, or stays as a stub. */
-export function noteMergeDraft(
-  survivor: Note,
-  loser: Note,
-  why: string,
-  brain: Snapshot,
-): Draft & { operations: Operation[] } {
+export function noteMergeDraft(survivor: Note, loser: Note, why: string, brain: Snapshot): MergeDraft {
   const { layout } = brain;
   const text = uniqueText(loser, survivor);
   const fields = uniqueFields(loser, survivor, brain);
@@ -94,12 +91,10 @@ export function noteMergeDraft(
   const listings = indexFiles(layout);
   const repointed = movable.filter(({ from }) => !listings.includes(from)).length;
   const links = repointed > 0 ? ` It repoints ${counted(repointed, "link")}.` : "";
+  const merged = loser.title === survivor.title ? "two notes called" : `“${loser.title}” into`;
   return {
     kind: "merge",
-    title:
-      loser.title === survivor.title
-        ? `Merge two notes called “${survivor.title}”`
-        : `Merge “${loser.title}” into “${survivor.title}”`,
+    title: `Merge ${merged} “${survivor.title}”`,
     reason: `${why} ${survivor.path} ${text ? `gains ${gains}` : says}, and ${loser.path} ${fate}.${links}${left}`,
     targets: [survivor.path, loser.path],
     holds: [survivor.path, loser.path],

@@ -14,7 +14,7 @@ import { canEdit, noChange } from "../shared/changes";
 import { byPath, identicalNotes, isStanding, notesWhere } from "../shared/notes";
 import type { PhaseContext, Setback, SharedJudge } from "../shared/phase";
 import { element, joined, type PromptText, safeLine, shown, steering } from "../shared/prompt";
-import { COPY, lostWords, noteMergeDraft, survivorFirst } from "./merge-notes";
+import { COPY, lostWords, type MergeDraft, noteMergeDraft, survivorFirst } from "./merge-notes";
 
 const NEIGHBOURS = 3;
 const PAIRS_PER_CALL = 4;
@@ -78,7 +78,7 @@ export class Overlaps {
         purpose: `prune ${counted(batch.length, "pair")} of knowledge notes`,
         system: PRUNE_SYSTEM,
         prompt: joined([...(await Promise.all(batch.map(pairElement))), steering(this.context)]),
-        schema: pruneAnswer,
+        schema: z.object({ merges: z.array(mergeSchema) }),
       }),
       record: async (pair, number, { merges }): Promise<void> => {
         const verdict = merges.find((each) => each.pair === `p${number}`);
@@ -97,17 +97,15 @@ export class Overlaps {
     const free = context.shared.only(notes).filter((note) => this.isFree(note));
     const open = new Map(free.map((note) => [note.path, note]));
     if (open.size < 2) return [];
-    const scored = [...open.values()].flatMap((note) =>
-      context
-        .index("knowledge")
-        .similar(documentOf(note), NEIGHBOURS)
-        .flatMap(({ key, score }) => {
-          const other = open.get(key);
-          if (!other || score < settings.pruneSimilarity) return [];
-          const pair: SharedPair = note.path < key ? [note, other] : [other, note];
-          return readings.marks("prune", pair[0].path).includes(markOf(pair)) ? [] : [{ pair, score }];
-        }),
-    );
+    const scored = free.flatMap((note) => {
+      const similar = context.index("knowledge").similar(documentOf(note), NEIGHBOURS);
+      return similar.flatMap(({ key, score }) => {
+        const other = open.get(key);
+        if (!other || score < settings.pruneSimilarity) return [];
+        const pair: SharedPair = note.path < key ? [note, other] : [other, note];
+        return readings.marks("prune", pair[0].path).includes(markOf(pair)) ? [] : [{ pair, score }];
+      });
+    });
     const pairs: SharedPair[] = [];
     for (const { pair } of scored.sort((a, b) => b.score - a.score)) {
       if (this.asked.has(markOf(pair)) || !this.canMerge(pair)) continue;
@@ -135,12 +133,8 @@ export class Overlaps {
     ]);
     const isClaimed = (path: string): boolean =>
       !paths.includes(path) && queue.holds(path) && brain.notes.get(path)?.type === "knowledge";
-    return (
-      pair.every((note) => this.isFree(note)) &&
-      !linked.some(isClaimed) &&
-      shared.mayCarry(pair[0], pair[1]) &&
-      shared.mayCarry(pair[1], pair[0])
-    );
+    const areEquallyPrivate = shared.mayCarry(pair[0], pair[1]) && shared.mayCarry(pair[1], pair[0]);
+    return pair.every((note) => this.isFree(note)) && areEquallyPrivate && !linked.some(isClaimed);
   }
 
   /** Gives the ids that settle the pair, or nothing where it has to wait for another cycle. */
@@ -152,7 +146,7 @@ export class Overlaps {
     const { context } = this;
     if (this.room <= 0 || !this.canMerge(pair)) return undefined;
     const requires = pair.flatMap(({ path }) => this.earlier.get(path) ?? []);
-    const drafted = (brain: Snapshot): ReturnType<typeof noteMergeDraft> => {
+    const drafted = (brain: Snapshot): MergeDraft => {
       const [a = pair[0], b = pair[1]] = pair.map(({ path }) => brain.notes.get(path));
       const merge = noteMergeDraft(...survivorFirst(a, b, brain, brain.notes.get(argued?.path ?? "")), why, brain);
       if (context.shared.has(pair[0])) return merge;
@@ -162,9 +156,7 @@ export class Overlaps {
     };
     const draft = requires.length > 0 ? context.ifAccepted(drafted) : drafted(context.brain);
     // Two descriptions of one text may disagree.
-    const rewords = draft.operations.some(
-      (each) => each.op === "set" && each.key === "description" && each.was.length > 0,
-    );
+    const rewords = draft.operations.some((op) => op.op === "set" && op.key === "description" && op.was.length > 0);
     const stated = { ...draft, requires, obvious: obvious && !rewords && lostWords(draft.losses).length === 0 };
     const { status, id } = await context.propose(ask ? questionOf(draft, pair) : stated);
     if (status === "refused") return [];
@@ -208,14 +200,10 @@ function questionOf(merge: Draft, [a, b]: Pair): Draft {
   };
 }
 
-const pruneAnswer = z.object({
-  merges: z.array(
-    z.object({
-      pair: z.string().describe("The id of the pair."),
-      reason: z.string().describe("One short sentence: what both notes are about."),
-      keep: z.enum(["a", "b"]).describe("The note that is better argued and organised."),
-    }),
-  ),
+const mergeSchema = z.object({
+  pair: z.string().describe("The id of the pair."),
+  reason: z.string().describe("One short sentence: what both notes are about."),
+  keep: z.enum(["a", "b"]).describe("The note that is better argued and organised."),
 });
 
 const PRUNE_SYSTEM = `You compare pairs of a person's knowledge notes, and list the pairs that should be one note. The person reviews each merge.

@@ -89,10 +89,7 @@ async function moveSections(note: Note, context: PhaseContext): Promise<void> {
     .sort((a, b) => b.body.length - a.body.length);
   for (const { title, body } of sections) {
     if (excess <= 0) break;
-    const [named] = notesWhere(
-      brain,
-      (each) => each !== note && canTakeClaims(each) && slug(each.title) === slug(title),
-    );
+    const named = notesWhere(brain, canTakeClaims).find((each) => each !== note && slug(each.title) === slug(title));
     const to = named?.path ?? brain.layout.knowledgePath({ title, topic: title, wanted: false });
     if (queue.holds(to)) continue;
     const pointer = `See ${markdownLink({ ...note, path: to, title }, path)}.`;

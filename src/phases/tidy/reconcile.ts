@@ -63,7 +63,7 @@ export const reconcile: Phase = {
         purpose: `reconcile ${counted(batch.length, "pair")} of statements`,
         system: RECONCILE_SYSTEM,
         prompt: joined([...batch.map((pair, at) => pairElement(pair, at, context)), steering(context)]),
-        schema: reconcileAnswer,
+        schema: z.object({ contradictions: z.array(contradictionSchema) }),
       }),
       async record(pair, number, { contradictions }): Promise<void> {
         const found = contradictions.find((each) => each.pair === `p${number}`);
@@ -90,13 +90,9 @@ export const reconcile: Phase = {
   },
 };
 
-const reconcileAnswer = z.object({
-  contradictions: z.array(
-    z.object({
-      pair: z.string().describe("The id of the pair."),
-      reason: z.string().describe("One short sentence: what each side says about the same thing."),
-    }),
-  ),
+const contradictionSchema = z.object({
+  pair: z.string().describe("The id of the pair."),
+  reason: z.string().describe("One short sentence: what each side says about the same thing."),
 });
 
 const RECONCILE_SYSTEM = `You check pairs of statements from a person's notes, and list the pairs that disagree. Each that you list becomes a question to the person, who decides. You never say which side is right.
@@ -126,10 +122,8 @@ function pairElement(pair: StatementPair, at: number, context: PhaseContext): Pr
 }
 
 function keyOf(pair: StatementPair): string {
-  return pair
-    .map(({ key }) => key.slice(0, 8))
-    .sort()
-    .join("");
+  const keys = pair.map(({ key }) => key.slice(0, 8));
+  return keys.sort().join("");
 }
 
 /** The older first. An undated statement counts as the older. */

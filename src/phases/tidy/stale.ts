@@ -7,7 +7,7 @@ import { commitName } from "../../brain/sources";
 import type { Evidence } from "../../review/claims/claim";
 import type { Choice, Draft, SupersedeOperation } from "../../review/proposal";
 import { type Statement, statementsOf } from "../knowledge/statements";
-import { noChange, summaryCheck } from "../shared/changes";
+import { choice, noChange, summaryCheck } from "../shared/changes";
 import { standingKnowledge } from "../shared/notes";
 import { countQueued } from "../shared/pending";
 import type { PhaseContext } from "../shared/phase";
@@ -44,9 +44,8 @@ export async function askAboutStale(context: PhaseContext): Promise<void> {
 
 function signOf(says: string, { today, outside }: PhaseContext): Sign | undefined {
   if (PAST.test(says)) return undefined;
-  const last = Array.from(says.matchAll(LIMIT), (match) => match[1] ?? "")
-    .sort()
-    .at(-1);
+  const days = Array.from(says.matchAll(LIMIT), (match) => match[1] ?? "");
+  const last = days.sort().at(-1);
   if (last && last < today) return { why: `its date, ${last}, has passed`, evidence: [] };
   for (const file of says.match(FILE) ?? []) {
     const commit = outside.removal(file);
@@ -87,11 +86,10 @@ function questionOf(statement: Statement, sign: Sign, { brain, today }: PhaseCon
     choices: [
       ...(note && index && !isLinked ? [removal(note)] : []),
       {
-        kind: "supersede",
-        title: "Mark it as no longer holding",
-        reason: `It stays in the file.${summaryCheck(mark, brain)}`,
+        ...choice("supersede", "Mark it as no longer holding", `It stays in the file.${summaryCheck(mark, brain)}`, [
+          mark,
+        ]),
         evidence: [...sign.evidence],
-        operations: [mark],
       },
       noChange("It still holds", "supersede"),
     ],

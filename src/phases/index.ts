@@ -57,11 +57,8 @@ export function reasonToSkip(phase: Phase, scope: CycleScope, layout: Layout): s
   const lack = phase.needs && layout.lacks[phase.needs];
   if (scope.only) return lack;
   const isTooHeavy = scope.mode === "nap" && layout.isFastMoving && phase.lightest !== "short nap";
-  return (
-    outOfScope(phase, scope) ??
-    lack ??
-    (isTooHeavy ? "In a memory store a nap only consolidates, prunes and indexes." : undefined)
-  );
+  const heavy = isTooHeavy ? "In a memory store a nap only consolidates, prunes and indexes." : undefined;
+  return outOfScope(phase, scope) ?? lack ?? heavy;
 }
 
 function outOfScope(phase: Phase, { mode, session, notes, focus = "" }: CycleScope): string | undefined {
@@ -70,7 +67,6 @@ function outOfScope(phase: Phase, { mode, session, notes, focus = "" }: CycleSco
   if (session && !scopes.includes("session")) return "This cycle is for one transcript.";
   if (notes && !scopes.includes("notes")) return "This cycle is for chosen notes.";
   const asked = isNarrowed(focus) ? PHASES.filter((each) => each.focus.test(focus.toLowerCase())) : [];
-  return asked.length === 0 || asked.includes(phase) || scopes.includes("any focus")
-    ? undefined
-    : `The focus is "${focus}".`;
+  const isInFocus = asked.length === 0 || asked.includes(phase) || scopes.includes("any focus");
+  return isInFocus ? undefined : `The focus is "${focus}".`;
 }

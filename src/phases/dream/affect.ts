@@ -29,6 +29,9 @@ interface AffectInputs extends Pick<PhaseContext, "settings" | "notebook" | "out
   readonly now: Date;
 }
 
+/** The time up to which a successful cycle has seen a transcript. */
+type SeenUntil = (transcript: TranscriptFile) => number;
+
 interface Measurement {
   /** The levels as they were stored, and as they have decayed since. Those in `page` include the new corrections. */
   readonly was: Levels;
@@ -48,13 +51,10 @@ export async function regulate(context: PhaseContext): Promise<{ corrections: nu
 }
 
 /**
- * Says why a cycle is due, if new corrections take a level across the threshold. It writes nothing. `seenUntil` gives
- * the time up to which a successful cycle has seen a transcript, so that even a cycle without `dream` ends the alarm.
+ * Says why a cycle is due, if new corrections take a level across the threshold. It writes nothing. With `seenUntil`,
+ * even a cycle without `dream` ends the alarm.
  */
-export async function affectIsDue(
-  inputs: AffectInputs,
-  seenUntil: (transcript: TranscriptFile) => number,
-): Promise<string | undefined> {
+export async function affectIsDue(inputs: AffectInputs, seenUntil: SeenUntil): Promise<string | undefined> {
   const threshold = inputs.settings.affectThreshold;
   if (threshold >= 1) return undefined;
   const { decayed, page, corrections } = await measure(inputs, seenUntil);
@@ -63,7 +63,7 @@ export async function affectIsDue(
   return `${counted(corrections, "new correction")} raised ${crossed} to ${figure(page.levels[crossed])}, and affectThreshold is ${threshold}.`;
 }
 
-async function measure(inputs: AffectInputs, seenUntil?: (transcript: TranscriptFile) => number): Promise<Measurement> {
+async function measure(inputs: AffectInputs, seenUntil?: SeenUntil): Promise<Measurement> {
   const { settings, notebook, outside } = inputs;
   const now = inputs.now.getTime();
   const stored = pageSchema.safeParse(notebook.get(PAGE)).data;

@@ -48,8 +48,7 @@ export const dream: Phase = {
     if (reflected) return { ...reflected, journal };
 
     const withModel = "A model would link related notes, name patterns, and turn corrections into feedback rules.";
-    const hasWorked = lines.length > 0 || queued() > 0;
-    if (!hasWorked)
+    if (lines.length === 0 && queued() === 0)
       return { status: "skipped", reason: context.judge ? "Nothing is new since the last dream." : withModel };
     if (!context.judge) context.remark(withModel);
     const reason = `Counted ${counted(affect.corrections, "new correction")}, and carried ${counted(loops.open.length, "open loop")}.`;

@@ -61,10 +61,7 @@ export interface DreamSource extends ShownSource {
   readonly entry?: Entry;
 }
 
-interface Citation {
-  readonly source: string;
-  readonly quote: string;
-}
+type Citation = Readonly<Record<keyof typeof citation, string>>;
 
 /** A phase's context, with the model's answer and the sources that it was shown, by their ids. */
 export interface DreamContext extends PhaseContext {

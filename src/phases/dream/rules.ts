@@ -6,7 +6,7 @@
 import * as z from "zod";
 import { clipped, counted, oneLine } from "../../base";
 import { redact } from "../../model/secrets/redact";
-import { type Claim, type Evidence, placeOf } from "../../review/claims/claim";
+import { type Claim, type Evidence, evidenceSchema, placeOf } from "../../review/claims/claim";
 import { unsupported } from "../../review/claims/support";
 import { type Checked, verifyClaim } from "../../review/claims/verify";
 import { type Destination, destinationOf, noteDraft } from "../knowledge/topics";
@@ -108,16 +108,7 @@ const QUOTED_CHARACTERS = 160;
 
 const sightingSchema = z.object({
   stance: z.enum(STANCE_NAMES),
-  evidence: z.object({
-    source: z.string(),
-    origin: z.literal("transcript"),
-    quote: z.string().min(1),
-    start: z.number().int(),
-    date: z.string().optional(),
-    speaker: z.literal("assistant"),
-    session: z.string().optional(),
-    turn: z.number().int().optional(),
-  }),
+  evidence: evidenceSchema.extend({ origin: z.literal("transcript"), speaker: z.literal("assistant") }),
 });
 
 /** Notes each drift, and proposes a rule against one that recurs. It gives journal lines and the proposals' ids. */

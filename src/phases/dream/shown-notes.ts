@@ -27,6 +27,9 @@ const SUMMARY_CHARACTERS = 140;
 /** Of the characters, what no single episode may exceed. */
 const EPISODE_SHARE = 0.3;
 
+/** A source before it is given its id. */
+type Excerpt = Omit<DreamSource, "id">;
+
 /** The notes that no dream has considered, newest first. Those that a cycle wrote do not count. */
 export function newNotes(context: PhaseContext): Shared<Note>[] {
   const { brain, scope, readings } = context;
@@ -63,7 +66,7 @@ export async function notesToShow(
   const { brain, shared, settings, scope } = context;
   const { episodes, others } = nearestNotes(fresh, talk, context);
   const budget = settings.dreamNoteCharacters * (scope.mode === "deep" ? 2 : 1);
-  const sources: Omit<DreamSource, "id">[] = [];
+  const sources: Excerpt[] = [];
   let room = budget;
   const show = async (note: Shared<Note>, most: number): Promise<void> => {
     const source = await (holdsBlocks(note.path, brain.layout) ? latestBlocks : noteExcerpt)(note, most, brain);
@@ -77,7 +80,7 @@ export async function notesToShow(
 
   const recent = termSet([talk, ...sources.map(({ text }) => text)].join("\n"));
   for (const note of shared.only(filesOfBlocks(brain, isKnowledge)))
-    sources.push(...(await nearestBlocks(note, recent, context)));
+    sources.push(...(await nearestBlocks(note, recent, brain)).slice(0, settings.dreamNotes));
   return sources.map((source, index) => ({ ...source, id: `n${index + 1}` }));
 }
 
@@ -112,7 +115,7 @@ function nearestNotes(
   };
 }
 
-async function noteExcerpt(note: Shared<Note>, room: number, brain: Snapshot): Promise<Omit<DreamSource, "id">> {
+async function noteExcerpt(note: Shared<Note>, room: number, brain: Snapshot): Promise<Excerpt> {
   const source = noteSource(note, brain);
   const [passage] = source.passages;
   const redacted = await redact(passage.text);
@@ -123,7 +126,7 @@ async function noteExcerpt(note: Shared<Note>, room: number, brain: Snapshot): P
 }
 
 /** A journal's latest entries that fit, each under its day. */
-async function latestBlocks(note: Shared<Note>, room: number, brain: Snapshot): Promise<Omit<DreamSource, "id">> {
+async function latestBlocks(note: Shared<Note>, room: number, brain: Snapshot): Promise<Excerpt> {
   const redacted = await redact(note.text);
   const latest: Entry[] = [];
   let left = room;
@@ -143,16 +146,12 @@ async function latestBlocks(note: Shared<Note>, room: number, brain: Snapshot): 
   return { kind: "episode", name: note.path, title: note.title, date: brain.dateOf(note), text, passages };
 }
 
-/** The blocks of knowledge that share most words with what is recent, each by its summary. */
-async function nearestBlocks(
-  note: Shared<Note>,
-  recent: ReadonlySet<string>,
-  { brain, settings }: PhaseContext,
-): Promise<Omit<DreamSource, "id">[]> {
+/** The blocks of a knowledge file, each by its summary. Those that share most words with what is recent come first. */
+async function nearestBlocks(note: Shared<Note>, recent: ReadonlySet<string>, brain: Snapshot): Promise<Excerpt[]> {
   const redacted = await redact(note.text);
   const entries = standingEntries(note, brain).filter(({ title }) => redacted.includes(title));
   const nearest = bestFirst(entries, ({ title }) => terms(title).filter((word) => recent.has(word)).length);
-  return nearest.slice(0, settings.dreamNotes).map((entry) => {
+  return nearest.map((entry) => {
     const text = shown(note, excerpt(entry.title, SUMMARY_CHARACTERS, 1));
     return { kind: "note", name: note.path, title: "", date: "", passages: [], entry, text };
   });

@@ -5,8 +5,7 @@ import { redact } from "../../model/secrets/redact";
 import type { PhaseContext, PhaseResult } from "../shared/phase";
 import { type TurnPart, turnsIn } from "../shared/pieces";
 import { shown } from "../shared/prompt";
-import { summariesOf } from "../shared/summaries";
-import { keysIn, TranscriptScope } from "../shared/transcripts";
+import { keysIn, summariesOf, TranscriptScope } from "../shared/transcripts";
 import { mayDrift, scalarsRaisedBy } from "./affect";
 import { type DreamSource, excerpt } from "./request";
 
@@ -112,7 +111,6 @@ function choose(
 }
 
 function lineOf({ passage, text }: TurnPart): string {
-  return passage.speaker === "user"
-    ? `User: ${excerpt(text, USER_CHARACTERS, 0.8)}`
-    : `Assistant: ${excerpt(text, ASSISTANT_CHARACTERS)}`;
+  if (passage.speaker === "user") return `User: ${excerpt(text, USER_CHARACTERS, 0.8)}`;
+  return `Assistant: ${excerpt(text, ASSISTANT_CHARACTERS)}`;
 }

@@ -14,7 +14,7 @@ import { filesOf, type Operation } from "../../review/proposal";
 import { byPath, notesWhere } from "../shared/notes";
 import { describeQueued } from "../shared/pending";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
-import { askAbout, type QuestionItem } from "../shared/questions";
+import { askAbout } from "../shared/questions";
 import { keepIndex } from "./startup-index";
 
 const MARKER = "sleep-cycle:index";
@@ -80,10 +80,8 @@ export const refreshIndexes: Phase = {
       }
     }
     if (indexes.size + faults.size === 0) return { status: "skipped", reason: "The brain has no mechanical index." };
-    const items = [...faults].flatMap(([path, detail]): QuestionItem[] => {
-      const note = brain.notes.get(path);
-      return note ? [{ note, detail }] : [];
-    });
+    const flawed = [...faults].map(([path, detail]) => ({ note: brain.notes.get(path), detail }));
+    const items = flawed.flatMap(({ note, detail }) => (note ? [{ note, detail }] : []));
     for (const { note, detail } of items) context.remark(`${note.path} is a governance file, and ${detail}.`);
     const title = (count: number): string =>
       `${counted(count, "governance file is", "governance files are")} out of date`;

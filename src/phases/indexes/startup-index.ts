@@ -160,18 +160,12 @@ function overflowFor(
   const lines = movableIn(text)
     .filter(({ line }) => line.trim() && !line.includes(index.overflow))
     .sort((a, b) => Number(b.isEntry) - Number(a.isEntry) || b.at - a.at);
-  const moving = (count: number): TransferOperation => ({
-    op: "transfer",
-    path: index.path,
-    to: index.overflow,
-    passages: lines
-      .slice(0, count)
-      .sort((a, b) => a.at - b.at)
-      .map(({ line }) => line),
-    gap: "\n",
-    opening: "# More memories\n\n",
-    pointer,
-  });
+  const moving = (count: number): TransferOperation => {
+    const inOrder = lines.slice(0, count).sort((a, b) => a.at - b.at);
+    const passages = inOrder.map(({ line }) => line);
+    const opening = "# More memories\n\n";
+    return { op: "transfer", path: index.path, to: index.overflow, passages, gap: "\n", opening, pointer };
+  };
   const isEnough = (count: number): boolean =>
     !overrun(withLines(withoutPassages(text, moving(count)).rest, additions, index), index);
   if (lines.length === 0 || !isEnough(lines.length)) return undefined;

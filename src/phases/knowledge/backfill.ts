@@ -5,8 +5,16 @@ import type { SessionSummary } from "../../transcripts/transcript";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 import { spoken } from "../shared/pieces";
 import { element, joined, safeLine, shown } from "../shared/prompt";
-import { type SummaryEntry, storedSummaries, storeSummaries, summarySchema } from "../shared/summaries";
-import { keysIn, type PieceReader, readTranscripts, TranscriptScope } from "../shared/transcripts";
+import {
+  keysIn,
+  type PieceReader,
+  readTranscripts,
+  type SummaryEntry,
+  storedSummaries,
+  storeSummaries,
+  summarySchema,
+  TranscriptScope,
+} from "../shared/transcripts";
 
 export const backfill: Phase = {
   name: "backfill",

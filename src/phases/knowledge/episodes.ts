@@ -9,6 +9,7 @@ import { redact } from "../../model/secrets/redact";
 import { isStamped } from "../../review/operations/keys";
 import { hasStopped, inBatches, inPool } from "../shared/asking";
 import { byPath } from "../shared/notes";
+import { countQueued } from "../shared/pending";
 import { deadline, limit, type PhaseContext, type Setback, type Step } from "../shared/phase";
 import { piecesOf } from "../shared/pieces";
 import { type ShownSource, shown } from "../shared/prompt";
@@ -105,17 +106,18 @@ export async function readEpisodes(episodes: readonly Episode[], context: PhaseC
   });
 
   const whole = new Set(read.map(({ note }) => note.path));
+  const queued = countQueued(context);
   const proposed = await proposeExtracted(findings, whole, context);
   for (const { piece, found } of readPieces)
     readings.record("consolidate", piece.id, markOf(piece), proposalsOf(found, proposed));
   for (const { note } of read) {
-    const own = findings.filter((each) => each.claim.evidence.source === note.path && proposed.ids.has(each));
+    const own = findings.filter((each) => each.claim.evidence.source === note.path && proposed.has(each));
     readings.record("consolidate", note.path, bodyHash(note), proposalsOf(own, proposed));
     context.read(note.path, own.length);
   }
   if (read.length < episodes.length)
     context.next(`Consolidate ${counted(episodes.length - read.length, "unread episode")}.`);
-  const summary = `Read ${read.length} of ${counted(episodes.length, "episode")}, and proposed ${counted(proposed.notes, "note")}.`;
+  const summary = `Read ${read.length} of ${counted(episodes.length, "episode")}, and proposed ${counted(queued(), "note")}.`;
   return { summary, setbacks };
 }
 

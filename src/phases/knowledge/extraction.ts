@@ -11,7 +11,6 @@ import { type Claim, placeOf } from "../../review/claims/claim";
 import { type FailedCheck, verifyClaim } from "../../review/claims/verify";
 import { remember } from "../../review/known";
 import { agreement, termSet, terms } from "../../search";
-import { countQueued } from "../shared/pending";
 import type { PhaseContext, Setback } from "../shared/phase";
 import { element, joined, type PromptText, type ShownSource, shown, steering } from "../shared/prompt";
 import { background, briefFor, type Material, repairPrompt, type StatedClaim, subjectOf } from "./extraction-prompt";
@@ -70,9 +69,8 @@ export async function extract(context: PhaseContext, extraction: Extraction): Pr
   const repair = { purpose: `${purpose} (repair)`, prompt: joined([prompt, shown(prompt, repairPrompt(repairable))]) };
   const second = repairable.length > 0 ? await judge.ask({ ...inquiry, ...repair }) : undefined;
   const restated = second?.outcome === "answered" ? (await check(second.answer.claims, sources, context)).passed : [];
-  const offered = restated.filter(
-    (each, index) => ![...passed, ...restated.slice(0, index)].some((other) => isSame(other.claim, each.claim)),
-  );
+  const offered: Passed[] = [];
+  for (const each of restated) if (![...passed, ...offered].some((other) => isSame(other, each))) offered.push(each);
   const { mended, repairs } = pairRepairs(repairable, offered);
 
   const nameOf = (id: string): string => sourceOf(id, sources)?.name ?? id;
@@ -83,7 +81,7 @@ export async function extract(context: PhaseContext, extraction: Extraction): Pr
   return { findings: [...passed, ...repairs], setback: second?.outcome === "answered" ? undefined : second };
 }
 
-function isSame(a: Claim, b: Claim): boolean {
+function isSame({ claim: a }: Passed, { claim: b }: Passed): boolean {
   return a.text === b.text && a.evidence.source === b.evidence.source;
 }
 
@@ -91,18 +89,14 @@ function isSame(a: Claim, b: Claim): boolean {
 function pairRepairs(
   failed: readonly Failed[],
   offered: readonly Passed[],
-): { mended: Set<Failed>; repairs: Passed[] } {
+): { mended: Map<Failed, Passed>; repairs: Passed[] } {
   const pairs = failed
     .flatMap((fault) => offered.map((repair) => ({ fault, repair, score: likeness(fault.claim, repair.stated) })))
     .filter(({ score }) => score >= LEAST_LIKENESS)
     .sort((a, b) => b.score - a.score);
-  const mended = new Set<Failed>();
-  const used = new Set<Passed>();
-  for (const { fault, repair } of pairs) {
-    if (mended.has(fault) || used.has(repair)) continue;
-    mended.add(fault);
-    used.add(repair);
-  }
+  const mended = new Map<Failed, Passed>();
+  for (const { fault, repair } of pairs)
+    if (!mended.has(fault) && ![...mended.values()].includes(repair)) mended.set(fault, repair);
   // A claim may come back split in two, so a repair stands even where another has mended its claim.
   return { mended, repairs: offered.filter((each) => pairs.some(({ repair }) => repair === each)) };
 }
@@ -157,32 +151,21 @@ function isBare({ evidence: { quote, start, turn } }: Claim, passages: readonly 
   return isCodeSpan(quote) || (blocks.length > 0 && blocks.every(isBareBlock));
 }
 
-/** What became of a phase's findings. */
-interface Proposed {
-  /** The proposal that holds each finding. One that was left out has none. */
-  readonly ids: ReadonlyMap<ExtractedClaim, string>;
-  /** How many proposals are new. */
-  readonly notes: number;
-}
+/** The id of the proposal that holds each finding. One that was left out has none. */
+type Proposed = ReadonlyMap<ExtractedClaim, string>;
 
 function leaveOutClaim({ evidence, text }: Claim, reason: string, context: PhaseContext): void {
   context.leaveOut({ source: evidence.source, text, reason });
 }
 
-/** The claims that add something to what is known. The report lists the others. */
-export function novel(
-  findings: readonly ExtractedClaim[],
-  context: PhaseContext,
-  taken?: ReadonlyMap<string, string>,
-): ExtractedClaim[] {
-  return findings.filter(({ claim }) => {
-    const reason = context.known.objection(claim.evidence, taken);
-    if (reason) leaveOutClaim(claim, reason, context);
-    return !reason;
-  });
+/** Whether a claim adds something to what is known. The report lists one that does not. */
+export function isNovel(claim: Claim, context: PhaseContext, taken?: ReadonlyMap<string, string>): boolean {
+  const reason = context.known.objection(claim.evidence, taken);
+  if (reason) leaveOutClaim(claim, reason, context);
+  return !reason;
 }
 
-export function proposalsOf(findings: readonly ExtractedClaim[], { ids }: Proposed): string[] {
+export function proposalsOf(findings: readonly ExtractedClaim[], ids: Proposed): string[] {
   return [...new Set(findings.flatMap((finding) => ids.get(finding) ?? []))];
 }
 
@@ -200,7 +183,7 @@ export async function proposeExtracted(
   for (const finding of findings.toSorted((a, b) => compareDays(a.claim.evidence.date, b.claim.evidence.date))) {
     const { claim, topic } = finding;
     const place = placeOf(claim.evidence);
-    if (taken.has(place + claim.text) || novel([finding], context, said).length === 0) continue;
+    if (taken.has(place + claim.text) || !isNovel(claim, context, said)) continue;
     taken.add(place + claim.text);
     remember(claim.evidence, said);
     // Claims that share a quotation stay together, since the quotation is their proposal's identity.
@@ -216,7 +199,6 @@ export async function proposeExtracted(
   }
 
   const ids = new Map<ExtractedClaim, string>();
-  const queued = countQueued(context);
   for (const { destination, members } of groups.values()) {
     const claims: Claim[] = members.map(({ claim }) => claim);
     if (!destination.existing && claims.every(({ part }) => part)) {
@@ -231,5 +213,5 @@ export async function proposeExtracted(
       for (const member of members) ids.set(member, id);
     else for (const claim of claims) leaveOutClaim(claim, "its note could not be queued", context);
   }
-  return { ids, notes: queued() };
+  return ids;
 }

@@ -33,12 +33,12 @@ export async function globalize(context: PhaseContext): Promise<Step> {
   if (!global || scope.mode === "nap") return IDLE;
   const entries = filesOfBlocks(brain, isKnowledge).flatMap((note) => standingEntries(note, brain));
   const stored = context.outside.globalStore();
-  const marked = entries.filter(({ isGlobal }) => isGlobal).length;
-  if (!stored && marked > 0)
-    context.remark(
-      `${counted(marked, "entry is", "entries are")} marked for the global store, which has not been granted.`,
-    );
-  if (!stored) return IDLE;
+  if (!stored) {
+    const marked = entries.filter(({ isGlobal }) => isGlobal).length;
+    const subject = counted(marked, "entry is", "entries are");
+    if (marked > 0) context.remark(`${subject} marked for the global store, which has not been granted.`);
+    return IDLE;
+  }
 
   const candidates = context.shared.only(entries).flatMap((entry): Candidate[] => {
     const why = leaving(entry.note.path, context).has(entry.text) ? undefined : reasonFor(entry, stored, context);
@@ -55,7 +55,7 @@ export async function globalize(context: PhaseContext): Promise<Step> {
   const queued = countQueued(context);
   for (const candidate of candidates.filter((each) => setbacks.length === 0 || tagged(each))) {
     const name = tagged(candidate) ?? filed.find(({ entry }) => entry === unsure.indexOf(candidate) + 1)?.facet;
-    const choices = global.facets.map((facet) => choiceOf(candidate, facet, stored, context));
+    const choices = global.facets.map((facet) => choiceOf(candidate, facet, stored.namespace, context.today));
     const chosen = choices[global.facets.findIndex((facet) => facet.name === name)];
     const { status, id } = await context.propose({
       ...(chosen ?? {
@@ -92,17 +92,14 @@ function reasonFor(entry: Entry, stored: GlobalKnowledge, { settings }: PhaseCon
   return projects >= settings.globalProjects ? `It is seen in ${projects} projects.` : undefined;
 }
 
-function choiceOf(
-  { entry, evidence, why }: Candidate,
-  { name, holds, path }: GlobalStore["facets"][number],
-  { namespace }: GlobalKnowledge,
-  { today }: PhaseContext,
-): Choice {
+function choiceOf(candidate: Candidate, facet: GlobalStore["facets"][number], namespace: string, date: string): Choice {
+  const { entry, evidence, why } = candidate;
+  const { name, holds, path } = facet;
   const claims = [{ text: oneLine(evidence.quote), label: "Global", evidence }];
   const title = `Add “${clipped(entry.title, 70)}” to the global ${name}`;
   const place = { path, title: name, consumer: "other projects", existing: false };
   return choice("note", title, `${why} That facet holds ${holds}.`, [
-    { op: "claims", ...place, type: "knowledge", date: today, claims, entry: { namespace } },
+    { op: "claims", ...place, type: "knowledge", date, claims, entry: { namespace } },
   ]);
 }
 

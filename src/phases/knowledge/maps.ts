@@ -37,12 +37,11 @@ export async function proposeMaps(context: PhaseContext): Promise<void> {
     const isPending = (map: Note): boolean =>
       [...queue.pending.values()].some((each) => filesOf(each).includes(map.path));
     if (existing && (!existing.editable || queue.holds(existing.path) || isPending(existing))) continue;
-    const offered = (note: Note): readonly string[] => readings.marks("map", note.path);
-    const fresh = group.notes.filter((note) =>
-      existing
-        ? !listed.get(existing)?.has(note.path) && !offered(note).includes(existing.path)
-        : offered(note).length === 0,
-    );
+    const isFresh = ({ path }: Note): boolean => {
+      const offered = readings.marks("map", path);
+      return existing ? !listed.get(existing)?.has(path) && !offered.includes(existing.path) : offered.length === 0;
+    };
+    const fresh = group.notes.filter(isFresh);
     if (fresh.length < (existing ? 1 : Math.max(settings.mapNotes, group.notes.length / 2))) continue;
     if (queued() >= settings.maps) {
       context.next("Make or update more maps of content.");

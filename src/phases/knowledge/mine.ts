@@ -3,11 +3,12 @@
 import { counted } from "../../base";
 import { transcriptName } from "../../brain/sources";
 import type { TranscriptFile } from "../../transcripts/transcript";
+import { countQueued } from "../shared/pending";
 import { type Candidate, limit, type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 import { type Piece, spoken, turnsIn } from "../shared/pieces";
 import { element, type ShownSource } from "../shared/prompt";
 import { keysIn, type PieceReader, readTranscripts, TranscriptScope } from "../shared/transcripts";
-import { type ExtractedClaim, extract, novel, proposalsOf, proposeExtracted } from "./extraction";
+import { type ExtractedClaim, extract, isNovel, proposalsOf, proposeExtracted } from "./extraction";
 
 /** All turns are marked under this one name, so that a turn is mined once, however many transcripts repeat it. */
 const TURNS = "turns";
@@ -31,7 +32,8 @@ export const mine: Phase = {
     const inScope = await TranscriptScope.open(context);
     if (!(inScope instanceof TranscriptScope)) return inScope;
     const { settings } = context;
-    const { transcripts, done } = unmined(inScope, context);
+    const done = minedTurns(context);
+    const transcripts = unmined(inScope, done, context);
     if (transcripts.length === 0) return { status: "skipped", reason: "Every transcript has been mined." };
     if (!context.judge) {
       const reason = `No model is connected. One would mine ${counted(transcripts.length, "transcript")} for decisions, facts and solved problems.`;
@@ -50,7 +52,7 @@ export const mine: Phase = {
         sources: [sourceOf(transcript, piece)],
         earlier: foundIn(mined),
       });
-      const fresh = novel(findings, context);
+      const fresh = findings.filter(({ claim }) => isNovel(claim, context));
       const found = within(fresh, room);
       const end = setback ? "interrupted" : found.length < fresh.length ? "full" : "read";
       if (!setback || found.length > 0) mined.push({ transcript, piece, found, end });
@@ -60,6 +62,7 @@ export const mine: Phase = {
     const bounds = { transcripts: settings.mineTranscripts, pieces, minutes };
     const { finished, left, setbacks } = await readTranscripts(context, { inScope, transcripts, done, bounds, read });
 
+    const queued = countQueued(context);
     const proposed = await proposeExtracted(foundIn(mined), new Set(), context);
     for (const { piece, found, end } of mined) {
       const proposals = proposalsOf(found, proposed);
@@ -69,17 +72,17 @@ export const mine: Phase = {
     }
     for (const transcript of new Set(mined.map((each) => each.transcript))) {
       const found = foundIn(mined.filter((each) => each.transcript === transcript));
-      context.read(transcriptName(transcript), found.filter((each) => proposed.ids.has(each)).length);
+      context.read(transcriptName(transcript), found.filter((each) => proposed.has(each)).length);
     }
     if (left > 0) context.next(`Mine ${counted(left, "transcript")}.`);
-    const summary = `Mined ${finished} of ${counted(finished + left, "transcript")} to the end, and proposed ${counted(proposed.notes, "note")}.`;
+    const summary = `Mined ${finished} of ${counted(finished + left, "transcript")} to the end, and proposed ${counted(queued(), "note")}.`;
     return resultOf(summary, setbacks);
   },
 
   async candidates(context: PhaseContext): Promise<Candidate[]> {
     const inScope = await TranscriptScope.open(context);
     if (!(inScope instanceof TranscriptScope)) return [];
-    const transcripts = unmined(inScope, context).transcripts.slice(0, context.settings.mineTranscripts);
+    const transcripts = unmined(inScope, minedTurns(context), context).slice(0, context.settings.mineTranscripts);
     return transcripts.map(({ id, project, date }) => {
       const title = project ? `${project}: ${id}` : transcriptName({ id, date });
       return { source: id, origin: "transcript", title, date };
@@ -87,16 +90,15 @@ export const mine: Phase = {
   },
 };
 
+function minedTurns({ readings }: PhaseContext): Set<string> {
+  return new Set(readings.marks("mine", TURNS).flatMap(keysIn));
+}
+
 /** The transcripts that may have unread turns. One that another tool has mined counts only if it is named. */
-function unmined(
-  inScope: TranscriptScope,
-  { readings, scope }: PhaseContext,
-): { transcripts: TranscriptFile[]; done: Set<string> } {
-  const done = new Set(readings.marks("mine", TURNS).flatMap(keysIn));
-  const transcripts = inScope.transcripts.filter(
+function unmined(inScope: TranscriptScope, done: ReadonlySet<string>, { scope }: PhaseContext): TranscriptFile[] {
+  return inScope.transcripts.filter(
     (each) => (!each.minedElsewhere || scope.session) && inScope.mayHaveMore(each, done),
   );
-  return { transcripts, done };
 }
 
 function foundIn(mined: readonly MinedPiece[]): ExtractedClaim[] {

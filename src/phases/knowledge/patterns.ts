@@ -9,7 +9,6 @@ import { comparable } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
 import { type Claim, type Evidence, placeOf } from "../../review/claims/claim";
 import { unsupported } from "../../review/claims/support";
-import type { Draft } from "../../review/proposal";
 import type { Admission, PhaseContext } from "../shared/phase";
 import { hasMarkup } from "../shared/prompt";
 import { type Destination, noteDraft } from "./topics";
@@ -57,16 +56,17 @@ export async function proposePattern(
   if (wasProposed(occasions, context)) return undefined;
   const claims = stated?.claims ?? inferredClaims(pattern);
   const note = noteDraft(context, destination, claims, { how: "which together show a pattern", stamp: false });
-  const promotion =
-    stated &&
-    ({
-      title: `Promote the pattern “${clipped(pattern.statement, 90)}”`,
-      reason: stated.reason,
-      evidence: await furtherOccasions(occasions, claims),
-      operations: [{ op: "claims", ...destination, type: "knowledge", date: context.today, claims: [...claims] }],
-    } satisfies Partial<Draft>);
-  const inference = { about: "pattern", title: `Pattern: ${destination.title}` };
-  const admission = await context.propose({ ...note, ...(promotion ?? inference) });
+  const admission = await context.propose(
+    stated
+      ? {
+          ...note,
+          title: `Promote the pattern “${clipped(pattern.statement, 90)}”`,
+          reason: stated.reason,
+          evidence: await furtherOccasions(occasions, claims),
+          operations: [{ op: "claims", ...destination, type: "knowledge", date: context.today, claims: [...claims] }],
+        }
+      : { ...note, about: "pattern", title: `Pattern: ${destination.title}` },
+  );
   if (admission.status === "queued")
     for (const each of occasions) context.readings.record("dream", "patterns", placeOf(each), [admission.id]);
   return admission;

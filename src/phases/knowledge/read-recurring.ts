@@ -38,7 +38,7 @@ export async function readRecurring(context: PhaseContext): Promise<Step> {
   const judgement = await judge.ask({
     purpose: `consolidate ${counted(topics.length, "journal topic")}`,
     system: systemFor(settings.patternEntries),
-    prompt: joined([await promptFor(topics, numbered, context), steering(context)]),
+    prompt: joined([await promptFor(topics, context), steering(context)]),
     schema: patternsAnswer,
   });
   if (judgement.outcome !== "answered") return { summary: "The journal stays unread.", setbacks: [judgement] };
@@ -50,8 +50,9 @@ export async function readRecurring(context: PhaseContext): Promise<Step> {
     const entries = bearingOut(answered, numbered).filter((entry) => !ids.has(entry));
     const claims = await claimsOf(answered, numbered, leaveOut);
     const [rule] = claims;
-    if (rule && !isRecurring(entries, context)) leaveOut(rule.text, "too few entries or sessions bear it out");
-    else if (rule) {
+    if (!rule) continue;
+    if (!isRecurring(entries, context)) leaveOut(rule.text, "too few entries or sessions bear it out");
+    else {
       const id = await propose(rule.text, claims, entries, context);
       if (id) for (const entry of entries) ids.set(entry, id);
     }
@@ -65,11 +66,9 @@ export async function readRecurring(context: PhaseContext): Promise<Step> {
   };
 }
 
-async function promptFor(
-  topics: readonly Shared<RecurringTopic>[],
-  numbered: readonly JournalEntry[],
-  { brain, shared, known }: PhaseContext,
-): Promise<PromptText> {
+async function promptFor(topics: readonly Shared<RecurringTopic>[], context: PhaseContext): Promise<PromptText> {
+  const { brain, shared, known } = context;
+  const numbered = topics.flatMap(({ entries }) => entries);
   const words = termSet(numbered.map(({ says }) => says).join("\n"));
   const nearest = async (name: string, texts: readonly PromptText[], most: number): Promise<PromptText | false> => {
     const nearness = (text: string): number => coverage(termSet(text), words);

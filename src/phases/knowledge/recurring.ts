@@ -71,12 +71,8 @@ export function markPromoted(entries: readonly JournalEntry[], id: string, { rea
 /** Gives a test of whether an entry is in a pending or accepted proposal, or in knowledge in the same words. */
 export function promotedTest({ brain, readings, queue }: PhaseContext): (entry: JournalEntry) => boolean {
   const accepted = new Set(queue.decided.flatMap(({ id, verdict }) => (verdict === "accepted" ? [id] : [])));
-  const keys = new Set(
-    readings.marks(PROMOTED, "journal").flatMap((mark) => {
-      const [id = "", ...entries] = mark.split(" ");
-      return queue.pending.has(id) || accepted.has(id) ? entries : [];
-    }),
-  );
+  const marks = readings.marks(PROMOTED, "journal").map((mark) => mark.split(" "));
+  const keys = new Set(marks.flatMap(([id = "", ...own]) => (queue.pending.has(id) || accepted.has(id) ? own : [])));
   const stored = filesOfBlocks(brain, isKnowledge).map(({ text }) => comparable(text));
   return ({ key, says }: JournalEntry): boolean =>
     keys.has(key) || (says.length > 20 && stored.some((text) => text.includes(comparable(says))));

@@ -10,7 +10,7 @@ import { quotableBody } from "../../brain/sources";
 import { isHeading, withoutLinks } from "../../markdown";
 import { type Line, LineIndex, recurringPhrases, termSet, terms, type Vocabulary } from "../../search";
 import { type Phase, type PhaseContext, type PhaseResult, storedList } from "../shared/phase";
-import { summariesOf } from "../shared/summaries";
+import { summariesOf } from "../shared/transcripts";
 import { type Episode, unreadEpisodes } from "./episodes";
 
 const SUBJECTS_SHOWN = 5;

@@ -81,10 +81,8 @@ function* topicsOf(context: PhaseContext): Generator<Topic> {
   const due = [...free.values()].filter(({ note, mark }) => !readings.marks("synthesis", note.path).includes(mark));
   for (const seed of due.sort((a, b) => b.observations.length - a.observations.length)) {
     if (!free.has(seed.note.path)) continue;
-    const near = context
-      .index("knowledge")
-      .similar(documentOf(seed.note), NEIGHBOURS, (path) => free.has(path))
-      .flatMap(({ key, score }) => (score >= settings.synthesisSimilarity && free.get(key)) || []);
+    const similar = context.index("knowledge").similar(documentOf(seed.note), NEIGHBOURS, (path) => free.has(path));
+    const near = similar.flatMap(({ key, score }) => (score >= settings.synthesisSimilarity && free.get(key)) || []);
     const members = [seed, ...near];
     const observations = members.flatMap((each) => each.observations.toReversed()).slice(0, MOST_OBSERVATIONS);
     if (observations.length < settings.synthesisObservations || sourcesOf(observations) < 2) continue;

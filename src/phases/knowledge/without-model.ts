@@ -101,9 +101,7 @@ function topicOf({ note, date }: Episode, mark: Mark, brain: Snapshot): Topic {
   if (named) return about(named);
   if (note.type !== "daily")
     return about(parseDay(note.title) ? stemOf(note.path).replaceAll(".", " ") : note.title, note.path);
-  const headings = above
-    .filter((block) => block.kind === "heading")
-    .map((block) => bodyOf(note).slice(block.start, block.end));
+  const headings = above.flatMap(({ kind, start, end }) => (kind === "heading" ? bodyOf(note).slice(start, end) : []));
   const heading = headings.find((text) => !headingLabel(text) && !GENERIC_HEADING.test(text) && text !== note.title);
   // Where the layout files entries by kind, they are named for their subject alone, so the heading may name one.
   if (heading && brain.layout.filing) return { title: heading, consumer: heading };
@@ -169,12 +167,10 @@ function claimsFrom(mentions: readonly Mention[], brain: Snapshot): Claim[] {
     const blocks = outlineOf(body);
     const block = blocks.find((each) => each.start <= start && start < each.end);
     if (!block) continue;
-    const items = blocks.filter((each) => each.parent === block && each.kind !== "heading" && each.kind !== "code");
-    const ranges =
-      block.kind === "heading" || block.kind === "item"
-        ? (block.kind === "item" ? [block] : items).map((item) => [item.start, item.treeEnd] as const)
-        : [widen(body, [start, end])];
-    for (const [from, to] of ranges) {
+    const under = blocks.filter((each) => each.parent === block && each.kind !== "heading" && each.kind !== "code");
+    const items = (block.kind === "heading" ? under : [block]).map((item) => [item.start, item.treeEnd] as const);
+    const isProse = block.kind !== "heading" && block.kind !== "item";
+    for (const [from, to] of isProse ? [widen(body, [start, end])] : items) {
       const claim = verbatimClaim(episode, { start: from, end: to, label: episode.date }, brain);
       if (isStatement(claim.evidence.quote) && checkBoxOf(claim.evidence.quote) !== "ticked")
         claims.set(comparable(claim.text), claim);

@@ -1,4 +1,4 @@
-/** The `health` phase opens a cycle's report with the brain's health, and the files that cannot be read or edited. */
+/** The two phases that give the brain's health figures: `health` opens a cycle's report, and `sync` ends it. */
 
 import { counted } from "../../base";
 import { METRIC_NAMES, METRICS } from "../../brain/health/metrics";
@@ -7,6 +7,7 @@ import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "../sh
 
 const PROBLEMS_SHOWN = 10;
 
+/** Gives the health as it is, and names the files that cannot be read or edited. */
 export const health: Phase = {
   name: "health",
   section: "Slept on",
@@ -32,8 +33,7 @@ export const health: Phase = {
   },
 };
 
-// The `sync` phase ends a cycle's report with the health that accepting everything pending would give.
-
+/** Gives the health that accepting everything pending would bring. */
 export const sync: Phase = {
   name: "sync",
   section: "Regulated",

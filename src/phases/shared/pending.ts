@@ -13,12 +13,8 @@ export function busyIn(path: string, { queue }: Pick<PhaseContext, "queue">): (p
     if (operation.op === "transfer") return operation.passages;
     return operation.op === "replace" ? [operation.find] : operation.op === "supersede" ? [operation.text] : [];
   };
-  const texts = changes
-    .flatMap((change) => [
-      ...change.operations.flatMap(named),
-      ...evidenceOf(change).flatMap(({ source, quote }) => (source === path ? [quote] : [])),
-    ])
-    .map(comparable);
+  const quoted = changes.flatMap(evidenceOf).flatMap(({ source, quote }) => (source === path ? [quote] : []));
+  const texts = [...changes.flatMap(({ operations }) => operations.flatMap(named)), ...quoted].map(comparable);
   const whole = new Set(texts);
   return (passage: string): boolean => {
     const words = comparable(passage);

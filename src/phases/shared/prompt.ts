@@ -99,8 +99,7 @@ export function hasMarkup(text: string): boolean {
   return hasLinkOrHtml(text) || /\[REDACTED\]/i.test(text);
 }
 
-// The person's reasons for rejecting proposals, as far as they may be repeated to a model.
-
+/** The person's reason for rejecting a proposal, as far as it may be repeated to a model. */
 interface Rejection {
   readonly decision: Decision;
   /** One of the four offered reasons, where the reason is or begins with one. */

@@ -52,12 +52,10 @@ export async function askAbout(group: QuestionGroup, context: PhaseContext): Pro
     oneLine(`- “${note.title}” (${note.path})${detail ? `: ${detail}` : ""}`),
   );
   if (items.length > LISTED) lines.push(`- and ${counted(items.length - LISTED, "more", "more")}`);
-  const changes = [
-    ...(forAll?.(items) ?? []),
-    ...listed.flatMap(({ note, choices }) =>
-      (choices?.(note) ?? []).map((each) => ({ ...each, partial: true, subject: note.path })),
-    ),
-  ];
+  const forOne = listed.flatMap(({ note, choices }) =>
+    (choices?.(note) ?? []).map((each) => ({ ...each, partial: true, subject: note.path })),
+  );
+  const changes = [...(forAll?.(items) ?? []), ...forOne];
   const rest = noChange(items.length === 1 ? "Leave it as it is" : "Leave the rest as they are");
   const noted = choice("question", "Dismiss this notice", "Nothing changes, and these notes are not listed again.");
   const isNotice = changes.length === 0;

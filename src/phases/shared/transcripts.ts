@@ -3,9 +3,9 @@
 import * as z from "zod";
 import { counted, messageOf } from "../../base";
 import { parseTranscriptName, transcriptName } from "../../brain/sources";
-import type { TranscriptFile } from "../../transcripts/transcript";
+import type { SessionSummary, TranscriptFile } from "../../transcripts/transcript";
 import { hasStopped, inPool } from "./asking";
-import { deadline, limit, type PhaseContext, type PhaseResult, type Setback } from "./phase";
+import { deadline, limit, type PhaseContext, type PhaseResult, type Setback, storedList } from "./phase";
 import { type Piece, partsOf, piecesFrom, type TurnPart } from "./pieces";
 
 const PAGE = "transcript-turns";
@@ -145,4 +145,46 @@ export async function readTranscripts(
     if (isWhole) tally.finished++;
   });
   return { finished: tally.finished, left: transcripts.length - tally.finished - tally.passedOver, setbacks };
+}
+
+// Summaries of sessions: those that `backfill` keeps in the notebook, and those that come with a transcript.
+
+const SUMMARIES_PAGE = "summaries";
+
+/** A summary, as a model is asked for it and as it is stored. */
+export const summarySchema = z.object({
+  summary: z.string().describe("One or two sentences: what the person wanted, and where it ended."),
+  outcome: z.enum(["success", "partial", "failure"]),
+  accomplishments: z.array(z.string()).describe("What was finished, one short sentence each. At most 8."),
+  friction: z.array(z.string()).describe("What went wrong or had to be corrected, one short sentence each. At most 8."),
+});
+
+const summaryEntrySchema = z.object({
+  id: z.string(),
+  /** The keys of the turns that it covers, separated by spaces. */
+  keys: z.string(),
+  summary: summarySchema,
+});
+export type SummaryEntry = z.infer<typeof summaryEntrySchema>;
+
+/** By transcript id. A damaged entry counts as absent, and is made again. */
+export function storedSummaries({ notebook }: Pick<PhaseContext, "notebook">): Map<string, SummaryEntry> {
+  return new Map(storedList(notebook, SUMMARIES_PAGE, summaryEntrySchema).map((entry) => [entry.id, entry]));
+}
+
+export function storeSummaries({ notebook }: PhaseContext, entries: ReadonlyMap<string, SummaryEntry>): void {
+  notebook.set(SUMMARIES_PAGE, [...entries.values()]);
+}
+
+/** Every transcript that has a summary, newest first. A summary is a model's words: it is never evidence. */
+export async function summariesOf(
+  context: Pick<PhaseContext, "notebook" | "outside">,
+): Promise<{ transcript: TranscriptFile; summary: SessionSummary }[]> {
+  const transcripts = (await context.outside.transcripts())?.transcripts ?? [];
+  if (transcripts.length === 0) return [];
+  const stored = storedSummaries(context);
+  return transcripts.flatMap((transcript) => {
+    const summary = transcript.summary ?? stored.get(transcript.id)?.summary;
+    return summary ? [{ transcript, summary }] : [];
+  });
 }

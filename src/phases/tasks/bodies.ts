@@ -34,12 +34,9 @@ export const proseOf = perNote((note): string => {
 
 /** The lines that many tasks, or the brain's templates, have in common. */
 const boilerplateOf = perCycle(({ brain }): Boilerplate => {
-  const tasks = notesWhere(brain, isWork).map((note) => ({
-    key: note.path,
-    title: titleKey(note.title),
-    body: bodyOf(note),
-  }));
-  return new Boilerplate(tasks, notesWhere(brain, (note) => note.type === "template").map(bodyOf));
+  const tasks = notesWhere(brain, isWork);
+  const documents = tasks.map((note) => ({ key: note.path, title: titleKey(note.title), body: bodyOf(note) }));
+  return new Boilerplate(documents, notesWhere(brain, (note) => note.type === "template").map(bodyOf));
 });
 
 /** The prose without the lines that come from a template. */

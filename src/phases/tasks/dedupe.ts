@@ -111,13 +111,9 @@ async function repointLateReferences(context: TaskContext): Promise<void> {
     const successor = isWork(note) && !isOpen(note) && firstText(note.fields, "superseded_by");
     const survivor = successor && noteNamedBy(successor, note, brain);
     if (!survivor || !graph.staysOpen(survivor)) continue;
-    const mayChange = (referrer: Note): boolean =>
-      isWork(referrer) &&
-      isOpen(referrer) &&
-      graph.isFree(referrer) &&
-      !graph.getsParent(referrer) &&
-      !graph.isWithin(survivor, referrer) &&
-      !graph.waitsFor(survivor, referrer);
+    const closesLoop = (other: Note): boolean => graph.isWithin(survivor, other) || graph.waitsFor(survivor, other);
+    const mayChange = (other: Note): boolean =>
+      isWork(other) && isOpen(other) && graph.isFree(other) && !graph.getsParent(other) && !closesLoop(other);
     const operations = repointing([note], survivor, brain, mayChange);
     if (operations.length === 0) continue;
     await context.propose({

@@ -62,12 +62,8 @@ export async function judgeCases<Word extends string>(
   const asking = new Set<Case<Word>>(shareable);
   for (const each of cases) if (!asking.has(each)) await each.settle(undefined);
   if (!judge) return [];
-  const verdict = z.object({
-    case: z.number().int(),
-    reason: z.string(),
-    verdict: z.enum(verdicts),
-    option: z.number().int(),
-  });
+  const whole = z.number().int();
+  const verdict = z.object({ case: whole, reason: z.string(), verdict: z.enum(verdicts), option: whole });
   const schema = z.object({ verdicts: z.array(verdict) });
   const caseText = async ({ notes, options }: Case<Word>, at: number): Promise<PromptText> => {
     const subjects = await Promise.all(context.shared.only(notes).map((note) => described(note, context)));

@@ -118,10 +118,9 @@ async function gather(
 ): Promise<{ leads: Map<Note, Lead[]>; gaps: string[] }> {
   const { brain, outside, today, scope } = context;
   const shared = scope.dryRun ? [] : context.shared.only(tasks);
-  const enquiry = async (task: Shared<Note>): Promise<Enquiry> => {
-    return { task, words: keywords(await redact(task.title)), from: brain.created(task), to: today };
-  };
-  const enquiries = await Promise.all(shared.map(enquiry));
+  const enquiries: Enquiry[] = [];
+  for (const task of shared)
+    enquiries.push({ task, words: keywords(await redact(task.title)), from: brain.created(task), to: today });
   const { items, unreachable } = await outside.correspondence(enquiries);
   const repositories = outside.repositories();
   const logs = repositories.flatMap(({ name, commits }) => (commits ? [{ name, commits }] : []));

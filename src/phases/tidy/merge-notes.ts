@@ -82,10 +82,8 @@ export function noteMergeDraft(survivor: Note, loser: Note, why: string, brain: 
     ...uniqueHooks(loser, survivor, brain),
   ];
   const lost = lostWords(losses).map((line) => `“${clipped(line, 160)}”`);
-  const [gains, says] =
-    lost.length > 0
-      ? ["the text that only the other has", "has all the other's text"]
-      : ["all that only the other says", "says all that the other does"];
+  const gains = lost.length > 0 ? "the text that only the other has" : "all that only the other says";
+  const says = lost.length > 0 ? "has all the other's text" : "says all that the other does";
   const left = lost.length > 0 ? ` Not carried over: ${lost.join("; ")}.` : "";
   // A line in the layout's index is removed, not repointed.
   const listings = indexFiles(layout);

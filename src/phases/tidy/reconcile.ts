@@ -144,12 +144,10 @@ function placesOf(context: PhaseContext): Places {
     ...pendingStatements(context, "knowledge").filter(({ path }) => !queue.holds(path)),
     ...standingKnowledge(context).flatMap((note) => statementsOf(note, context)),
     // A journal may have said otherwise since the knowledge was written.
-    ...unpromotedEntries(context).map((entry) => ({
-      ...blockStatement(entry),
-      key: entry.key,
-      topic: entry.tags[0] ?? "journal",
-      isEpisode: true,
-    })),
+    ...unpromotedEntries(context).map((entry) => {
+      const topic = entry.tags[0] ?? "journal";
+      return { ...blockStatement(entry), key: entry.key, topic, isEpisode: true };
+    }),
   ];
   for (const each of sharedStatements(stated, shared))
     if (!places.get(each.key)?.push(each)) places.set(each.key, [each]);

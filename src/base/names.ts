@@ -53,6 +53,47 @@ export function isMarkdown(path: string): boolean {
   return path.endsWith(".md") || /\.(md|markdown)$/i.test(path);
 }
 
+/** What each sync tool adds to the end of a name when it keeps both sides of a conflict. */
+const CONFLICT_MARKS = [
+  // Syncthing, and ownCloud's older clients.
+  /(?:\.sync-|_)conflict-\d{8}-\d{6}(?:-\w+)?/,
+  // Dropbox, Nextcloud, ownCloud, Obsidian Sync and Box.
+  / ?\((?:[^()]|\([^()]*\))*conflicted copy(?:[^()]|\([^()]*\))*\)(?: \(\d+\))?/,
+  // The same tools in other languages, and Seafile and Proton Drive: the word for a conflict, then a date.
+  / ?\([^()]*(?:[ck]onfli|конфликт|冲突|衝突|競合|충돌)[^()]*\d{4}-\d\d-\d\d[^()]*\)/,
+  // Dropbox's other conflicts, and pCloud.
+  / \((?:case|selective sync|unicode encoding|whitespace) conflict(?: \d+)?\)| [([]conflicted(?: \d+)?[)\]]/,
+  // Synology Drive.
+  /_[^_]+_[a-z]{3}-\d\d-\d{4,6}-\d{4}_[a-z]*conflict(?:_\d+)?/,
+  // Google Drive.
+  / ?\[conflict(?: \d+)?\]|_conf\(\d+\)/,
+];
+/** OneDrive adds the computer's name, which can be told only if Windows or macOS chose it. Then Resilio and Sync.com. */
+const CASED_CONFLICT_MARK =
+  /-(?:DESKTOP|LAPTOP)-[A-Z\d]{7,8}(?:-\d+)?$|-[^-]+['’]s (?:MacBook(?: Air| Pro)?|iMac|Mac mini|Mac Studio)(?: \(\d+\)|-\d+)?$|\.Conflict\d*$|-CONFLICT-\d+$/;
+const CONFLICT_MARK = new RegExp(`(?:${CONFLICT_MARKS.map((mark) => mark.source).join("|")})$`, "i");
+const MAY_BE_CONFLICT = /[()[]|conflict|TOP-|s i?Mac/i;
+
+/**
+ * The path of the file that this one is a sync tool's conflict copy of, whether or not that file still exists.
+ * Google Drive also writes a mere `Name (1)`, which counts only if `exists` is given and finds `Name`.
+ */
+export function conflictOriginalOf(path: string, exists?: (path: string) => boolean): string | undefined {
+  if (!MAY_BE_CONFLICT.test(path)) return undefined;
+  const stem = withoutExtension(path);
+  const extension = path.slice(stem.length);
+  const original = stem.split("/").map(withoutConflictMarks).join("/");
+  if (original !== stem) return original + extension;
+  const unnumbered = stem.replace(/ ?\(1\)$/, "") + extension;
+  return unnumbered !== path && exists?.(unnumbered) ? unnumbered : undefined;
+}
+
+/** A folder can be a conflict copy too, and a copy can be copied again. */
+function withoutConflictMarks(name: string): string {
+  const shorter = name.replace(CONFLICT_MARK, "").replace(CASED_CONFLICT_MARK, "");
+  return shorter === name || shorter === "" ? name : withoutConflictMarks(shorter);
+}
+
 const LONGEST_STEM = 70;
 
 /** A file's stem that Windows accepts and that a wikilink can spell. Two long names that start alike stay apart. */

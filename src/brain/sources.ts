@@ -5,6 +5,7 @@
 
 import { blanked, referenceIn, unbracketed } from "../markdown";
 import type { Snapshot } from "./brain";
+import { withoutGenerated } from "./generated";
 import type { Entry } from "./notes/entries";
 import { bodyOf, type Note } from "./notes/note";
 import type { PlacedObservation } from "./notes/observation";
@@ -93,19 +94,9 @@ export function parseTranscriptName(name: string): { id: string; date: string } 
 /** Obsidian's comments, where they have lines of their own. The writer hid them. */
 const HIDDEN = /^[ \t]{0,16}%%(?:[^%]|%(?!%)){0,5000}%%[ \t]*$/gm;
 
-const CONSOLIDATOR_SECTION =
-  /^(?:<!-- sleep-cycle journal|(#{1,3}) (?:Light Sleep|REM Sleep|Deep Sleep|Slept on|Sleep cycle(?: journal| report|:? \d))).*/im;
-
-/** The body, with hidden comments and any consolidator's sections blanked so that offsets stay the same. */
+/** The body, with hidden comments and all that a program wrote blanked so that offsets stay the same. */
 export function quotableBody(note: Note): string {
-  let body = bodyOf(note).replace(HIDDEN, blanked);
-  for (let found = CONSOLIDATOR_SECTION.exec(body); found; found = CONSOLIDATOR_SECTION.exec(body)) {
-    const from = found.index + found[0].length;
-    const next = found[1] ? body.slice(from).search(new RegExp(`^#{1,${found[1].length}} `, "m")) : -1;
-    const end = next < 0 ? body.length : from + next;
-    body = body.slice(0, found.index) + blanked(body.slice(found.index, end)) + body.slice(end);
-  }
-  return body;
+  return withoutGenerated(bodyOf(note)).replace(HIDDEN, blanked);
 }
 
 /** The note that an observation's source line links to. Nothing for a transcript. */

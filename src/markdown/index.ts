@@ -4,12 +4,14 @@
  */
 export * from "./blocks";
 export * from "./code";
+export * from "./elements";
 export * from "./fields";
 export * from "./frontmatter";
 export * from "./inline";
 export * from "./items";
 export * from "./lines";
 export * from "./links";
+export * from "./pictures";
 export * from "./quotation";
 export * from "./sections";
 export * from "./yaml";

@@ -1,6 +1,6 @@
 import { addTo, orConflict } from "../../base";
 import type { Brain, Snapshot } from "../../brain/brain";
-import { redact } from "../../model/secrets/redact";
+import { redact, withoutSecrets } from "../../model/secrets/redact";
 import type { QueueView } from "../../phases/shared/phase";
 import type { Decision } from "../../review/decision";
 import { basisOf, hasSameSources, idOf, toProposal } from "../../review/identity";
@@ -124,7 +124,7 @@ export class Intake implements QueueView {
       ...change.operations.flatMap((operation) => definitionOf(operation).texts(operation)),
     ]);
     for (const text of texts) {
-      if (!this.harmless.has(text) && (await redact(text)) !== text) return true;
+      if (!this.harmless.has(text) && (await withoutSecrets(text)) !== text) return true;
       this.harmless.add(text);
     }
     return false;

@@ -2,7 +2,7 @@
  * `secrets/` takes keys and passwords out of text before it is sent or stored. It finds them in three ways: by their
  * shape (here), by the name that they are assigned to (assignments.ts), and by secretlint's rules (rules.ts).
  */
-import type { Range } from "../../markdown";
+import { type Range, withoutPictures } from "../../markdown";
 import { findAssignedSecrets, isPlaceholder } from "./assignments";
 import { findKnownKeys } from "./rules";
 
@@ -22,8 +22,13 @@ const SHAPES: readonly RegExp[] = [
   /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:(?:[\s>]|\\[rn]){1,40}(?:Proc-Type|DEK-Info|Version|Comment): [^\r\n\\]{0,100}){0,4}(?:(?:[\s>]|\\[rn]){0,40}[A-Za-z\d+/=]{16,})+(?:(?:[\s>]|\\[rn]){1,40}[A-Za-z\d+/=]{1,15}(?=[\r\n\\]| -|$)){0,2}(?:(?:[\s>]|\\[rn]){0,40}-----END [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)?)/g,
 ];
 
+/** A text as it may leave the machine: with no secret, and no inline picture or drawing. All outgoing text passes here. */
+export function redact(text: string): Promise<string> {
+  return withoutSecrets(withoutPictures(text));
+}
+
 /** Replaces each secret by `[REDACTED]`. Text without one comes back as it is. */
-export async function redact(text: string): Promise<string> {
+export async function withoutSecrets(text: string): Promise<string> {
   const found = [...findShapes(text), ...findAssignedSecrets(text), ...(await findKnownKeys(text))];
   if (found.length === 0) return text;
 

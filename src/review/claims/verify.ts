@@ -1,6 +1,14 @@
 import { oneLine } from "../../base";
 import type { Passage } from "../../brain/sources";
-import { findQuotation, isSubstantial, linksAndHtmlIn, struckRanges, widen } from "../../markdown";
+import {
+  findQuotation,
+  isSubstantial,
+  linksAndHtmlIn,
+  pictureRanges,
+  type Range,
+  struckRanges,
+  widen,
+} from "../../markdown";
 import { redact } from "../../model/secrets/redact";
 import { type Claim, type Evidence, wholeOf } from "./claim";
 import { unsupported } from "./support";
@@ -27,7 +35,7 @@ export async function verifyQuotation(passages: readonly Passage[], quote: strin
     const found = findQuotation(text, quote);
     if (!found) continue;
     if (isStruckOut(text, found)) return { fault: "its quotation is struck out in the source" };
-    const [start, end] = widen(text, found);
+    const [start, end] = besidePictures(text, widen(text, found), found);
     const whole = text.slice(start, end);
     if (whole.length > LONGEST_QUOTATION)
       return { fault: `its quotation runs to more than ${LONGEST_QUOTATION} characters` };
@@ -35,6 +43,12 @@ export async function verifyQuotation(passages: readonly Passage[], quote: strin
     return { verified: { ...wholeOf(passage), quote: whole, start: offset + start } };
   }
   return { fault: "its quotation is not in the source", code: "not-found" };
+}
+
+/** A quotation grows to its whole sentence, but not towards an inline picture in that sentence. */
+function besidePictures(text: string, [from, to]: Range, [start, end]: Range): Range {
+  const hasPicture = (...span: Range): boolean => pictureRanges(text.slice(...span)).length > 0;
+  return [hasPicture(from, start) ? start : from, hasPicture(end, to) ? end : to];
 }
 
 function isStruckOut(text: string, [start, end]: readonly [number, number]): boolean {

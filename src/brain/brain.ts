@@ -133,7 +133,7 @@ export class Brain implements Snapshot {
   update(files: ReadonlyMap<string, Decoded | undefined>): void {
     const changed = [...files].filter(([path, file]) => {
       const note = this.byPath.get(path);
-      return file?.text !== note?.text || (file !== undefined && !(file.editable && note?.editable));
+      return file?.text !== note?.written || (file !== undefined && !(file.editable && note?.editable));
     });
     if (changed.length === 0) return;
     this.replace(new Map(changed.map(([path, file]) => [path, file && parseNote(path, file, this.layout)])));

@@ -15,13 +15,13 @@ const MARKER =
 /** Other tools' markers, such as those around a task's description, enclose the person's own words. */
 const GENERATOR = /dream|sleep|recall|generated|memories|consolidat/i;
 
-/** The body with all of that blanked, so that offsets stay the same. */
-export function withoutGenerated(body: string): string {
+/** The body with all of that blanked, so that offsets stay the same. `written` still has the comments that mark it. */
+export function withoutGenerated(body: string, written: string = body): string {
   // An example in a code block is the writer's own.
-  const prose = body.includes("<") && (body.search(MARKER) >= 0 || body.search(RECALLED) >= 0) ? withoutCode(body) : "";
+  const prose = written.includes("<") && (written.search(MARKER) >= 0 || written.search(RECALLED) >= 0) ? withoutCode(written) : "";
   const blocks = markedBlocks(prose);
   const recalled = elementRanges(prose, RECALLED, (start) => nextHeading(prose, start, 6));
-  return withRangesReplaced(body, [...blocks, ...recalled, ...sections(body, blocks)], blanked);
+  return withRangesReplaced(body, [...blocks, ...recalled, ...sections(written, blocks)], blanked);
 }
 
 /** From each start marker to its end marker, or to the next heading of a section where that is lost. */

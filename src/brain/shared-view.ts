@@ -9,7 +9,8 @@ import ignore, { type Ignore } from "ignore";
 import { fold } from "../base";
 import type { TextDocument, TextIndex } from "../search";
 import type { Snapshot } from "./brain";
-import { asksForPrivacy, bodyOf, isKnowledge, type Note } from "./notes/note";
+import { bodyOf, isKnowledge, type Note } from "./notes/note";
+import { asksForPrivacy } from "./notes/private-mark";
 import { noteNamed } from "./sources";
 import type { IndexName } from "./text-indexes";
 

@@ -3,11 +3,11 @@
  * claim is verified against a `Source`, whether a model, an agent, a script or the person made it.
  */
 
-import { blanked, referenceIn, unbracketed } from "../markdown";
+import { referenceIn, unbracketed } from "../markdown";
 import type { Snapshot } from "./brain";
 import { withoutGenerated } from "./generated";
 import type { Entry } from "./notes/entries";
-import { bodyOf, type Note } from "./notes/note";
+import { bodyOf, type Note, writtenBody } from "./notes/note";
 import type { PlacedObservation } from "./notes/observation";
 
 export const ORIGINS = ["note", "transcript", "external"] as const;
@@ -91,12 +91,9 @@ export function parseTranscriptName(name: string): { id: string; date: string } 
   return id === undefined ? undefined : { id, date };
 }
 
-/** Obsidian's comments, where they have lines of their own. The writer hid them. */
-const HIDDEN = /^[ \t]{0,16}%%(?:[^%]|%(?!%)){0,5000}%%[ \t]*$/gm;
-
-/** The body, with hidden comments and all that a program wrote blanked so that offsets stay the same. */
+/** The body, with all that a program wrote blanked so that offsets stay the same. */
 export function quotableBody(note: Note): string {
-  return withoutGenerated(bodyOf(note)).replace(HIDDEN, blanked);
+  return withoutGenerated(bodyOf(note), writtenBody(note));
 }
 
 /** The note that an observation's source line links to. Nothing for a transcript. */

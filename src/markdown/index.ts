@@ -7,6 +7,7 @@ export * from "./code";
 export * from "./elements";
 export * from "./fields";
 export * from "./frontmatter";
+export * from "./hidden";
 export * from "./inline";
 export * from "./items";
 export * from "./lines";

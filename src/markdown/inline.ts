@@ -78,9 +78,9 @@ export function withoutPasted(message: string): string {
   return message.replace(/```[\s\S]*?(?:```|(?![\s\S]))|`[^`\n]*`|^>.*/gm, "");
 }
 
-/** The text before the first of Obsidian's comments, or before Logseq's `id::`, which must stay unique. */
-export function beforeHidden(text: string): string {
-  return text.replace(/(?:\n[ \t]*id:: |%%)[\s\S]*/, "");
+/** The text before Logseq's `id::`, which must stay unique. */
+export function beforeBlockId(text: string): string {
+  return text.replace(/\n[ \t]*id:: [\s\S]*/, "");
 }
 
 /** Without the characters that could make a title a link, a heading, code or a table. */

@@ -4,7 +4,7 @@ import { Conflict } from "../base";
 import type { Edge, Snapshot } from "../brain/brain";
 import { type Division, isArchive } from "../brain/notes/entries";
 import { isConflicted } from "../brain/notes/merge-conflicts";
-import { bodyOf, isEpisode, type Note } from "../brain/notes/note";
+import { isEpisode, type Note, writtenBody } from "../brain/notes/note";
 import { isOwnAncestor } from "../brain/tree";
 import { comparable, findQuotation, withoutBullet, withoutHeadingMark, withoutLinkFolders } from "../markdown";
 import type { Evidence } from "./claims/claim";
@@ -105,13 +105,13 @@ function checkLosses(proposal: Proposal, changes: readonly FileChange[], brain: 
   // The note that stays may say it all already, and so not change.
   const unchanged = [...proposal.targets, ...proposal.evidence.map(({ source }) => source)]
     .filter((path) => !changes.some((change) => change.path === path))
-    .map((path) => brain.notes.get(path)?.text);
+    .map((path) => brain.notes.get(path)?.written);
   const kept = new Set(
     [...rendered, ...unchanged, ...(proposal.losses ?? [])].flatMap((text = "") => text.split("\n").map(lineKey)),
   );
   for (const path of new Set(losing.map((operation) => operation.path))) {
     const note = brain.notes.get(path);
-    const lines = note ? bodyOf(note).split("\n") : [];
+    const lines = note ? writtenBody(note).split("\n") : [];
     const lost = lines.find((line) => lineKey(line) !== "" && !kept.has(lineKey(line)));
     if (lost) throw new Conflict(`It would lose this line of ${path}: "${lost.trim().slice(0, 60)}"`);
   }

@@ -8,7 +8,7 @@ import { bodyOf, type Note } from "./note";
 
 /** One entry as its layout reads it from a file's text. */
 export interface Part {
-  /** The whole entry as it is written, without the last line end. */
+  /** The whole entry as it is written, without the last line end. It alone holds hidden text, so that it moves whole. */
   readonly text: string;
   /** Where `text` starts in the file. */
   readonly start: number;
@@ -72,9 +72,22 @@ const known = new WeakMap<Note, readonly Entry[]>();
 export function entriesOf(note: Note, layout: Dividing): readonly Entry[] {
   const division = layout.divisionOf(note.path);
   if (!division) return [wholeFile(note)];
-  const entries = known.get(note) ?? division.read(note.text).map((part) => ({ ...part, form: division.form, note }));
+  const entries =
+    known.get(note) ??
+    division.read(note.text).map((part) => ({ ...part, text: asWritten(part, note), form: division.form, note }));
   known.set(note, entries);
   return entries;
+}
+
+/** A part with the hidden text that stands in it, or straight after it. */
+function asWritten({ text, start }: Part, note: Note): string {
+  if (note.text === note.written) return text;
+  const end = start + text.length;
+  if (text.endsWith("\n")) return note.written.slice(start, end);
+  const blank = /[ \t\r\n]*/y;
+  blank.lastIndex = end;
+  blank.test(note.text);
+  return note.written.slice(start, blank.lastIndex).trimEnd();
 }
 
 /** The entries that are neither superseded nor bookkeeping. */

@@ -1,7 +1,7 @@
 /** What git leaves in a note that it could not merge. Until the person has chosen, neither side is what the note says. */
 import { blanked, type Fields, withoutCode } from "../../markdown";
 import type { Layout } from "./layout";
-import { type Note, PRIVATE_LINE } from "./note";
+import type { Note } from "./note";
 
 export const CONFLICT_PROBLEM = "It holds merge-conflict markers";
 
@@ -21,7 +21,7 @@ export function withoutConflicts(text: string): string {
   return text.replace(/^<{7} [\s\S]*?(?:^>{7} .*|$(?![\s\S]))/gm, blanked);
 }
 
-/** A conflicted note's fields. A status counts only if it stands outside the conflict, and `private` counts on either side. */
-export function cautiousFields(text: string, fields: Fields, undisputed: Fields): Fields {
-  return { ...fields, status: undisputed.status, ...(PRIVATE_LINE.test(text) && { private: true }) };
+/** A conflicted note's fields. A status counts only if it stands outside the conflict. */
+export function cautiousFields(fields: Fields, undisputed: Fields): Fields {
+  return { ...fields, status: undisputed.status };
 }

@@ -4,7 +4,7 @@
  */
 
 import { hashOf } from "../../base";
-import { type Fields, isTrue, type Reference } from "../../markdown";
+import type { Fields, Reference } from "../../markdown";
 
 export type NoteType =
   | "task"
@@ -26,8 +26,13 @@ export type Status = "open" | "in-progress" | "done" | "cancelled";
 export interface Note {
   /** Relative to the brain, with `/`. */
   readonly path: string;
-  /** The whole file, with its BOM and line ends. Merge conflicts are blanked, so that no reader takes a side. */
+  /**
+   * The whole file, with its BOM and line ends. Merge conflicts are blanked, so that no reader takes a side. So is all
+   * that the writer has hidden, such as comments, and the title, fields and tags are read without it.
+   */
   readonly text: string;
+  /** The file as it is, with its hidden text. It is for code that moves, removes or compares whole text, and is never sent. */
+  readonly written: string;
   readonly bodyStart: number;
   readonly frontmatter: "none" | "valid" | "invalid";
   readonly fields: Fields;
@@ -61,6 +66,11 @@ export function bodyOf(note: Note): string {
   return note.text.slice(note.bodyStart);
 }
 
+/** With its hidden text, which a change must neither lose nor send. */
+export function writtenBody(note: Note): string {
+  return note.written.slice(note.bodyStart);
+}
+
 export function isOpen(note: Note): boolean {
   return note.status === "open" || note.status === "in-progress";
 }
@@ -79,13 +89,6 @@ export function isKnowledge(note: Note): boolean {
   return note.type === "knowledge" || note.type === "synthesis";
 }
 
-export const PRIVATE_LINE = /^[^\S\r\n]*private::? *\[?["']?(true|yes)/im;
-
-/** By its own `private` key. Frontmatter that cannot be read may still be asking. */
-export function asksForPrivacy({ fields, frontmatter, text }: Note): boolean {
-  return isTrue(fields.private) || (frontmatter !== "valid" && PRIVATE_LINE.test(text.slice(0, 2000)));
-}
-
 /** Whether it can show that something was done. Knowledge only repeats its sources, and an open task states a wish. */
 export function isRecord(note: Note): boolean {
   if (isWork(note)) return !isOpen(note) && !note.fields.superseded_by && !note.fields.archive_reason;
@@ -94,5 +97,5 @@ export function isRecord(note: Note): boolean {
 
 /** The same after a stamp, and on a checkout with other line ends. */
 export function bodyHash(note: Note): string {
-  return hashOf(bodyOf(note).replaceAll("\r\n", "\n").trim());
+  return hashOf(writtenBody(note).replaceAll("\r\n", "\n").trim());
 }

@@ -1,8 +1,10 @@
 import { type Decoded, dayInPath, dayOfStamp, parseDay, stemOf } from "../../base";
 import {
   type Fields,
+  hiddenRanges,
   linksIn,
   listOf,
+  type Range,
   type Reference,
   referenceIn,
   referenceTo,
@@ -11,6 +13,7 @@ import {
   titleOf,
   unbracketed,
   withoutCode,
+  withoutHidden,
 } from "../../markdown";
 import type { Layout } from "./layout";
 import { CONFLICT_PROBLEM, cautiousFields, holdsConflict, withoutConflicts } from "./merge-conflicts";
@@ -53,13 +56,16 @@ const NAMES_A_DAY: ReadonlySet<string> = new Set(Object.values(DAY_KEYS).flat())
 const DATE_LIKE = /^\d{1,4}([-/.])\d\d?\1\d{1,4}\b|^(?:19|20)\d{6}(?:\d{4}|\d{6})?$/;
 
 /** Never throws: what cannot be read becomes one of the note's problems. It runs on every note, so it allocates little. */
-export function parseNote(path: string, { text, editable, problem }: Decoded, layout: Layout): Note {
-  const header = layout.readHeader(text);
+export function parseNote(path: string, { text: written, editable, problem }: Decoded, layout: Layout): Note {
+  const header = layout.readHeader(written);
   const { bodyStart } = header;
+  const hidden = hiddenRanges(written, bodyStart);
+  const text = withoutHidden(written, hidden);
+  const stated = (hidden[0]?.[0] ?? bodyStart) < bodyStart ? layout.readHeader(text).fields : header.fields;
   const conflicted = holdsConflict(text, layout);
   // Links are read from both sides, so that no change breaks one that the person may keep.
   const settled = conflicted ? withoutConflicts(text) : text;
-  const fields = conflicted ? cautiousFields(text, header.fields, layout.readHeader(settled).fields) : header.fields;
+  const fields = conflicted ? cautiousFields(stated, layout.readHeader(settled).fields) : stated;
   const body = text.slice(bodyStart);
   const prose = withoutCode(body);
   const stem = stemOf(path);
@@ -70,7 +76,10 @@ export function parseNote(path: string, { text, editable, problem }: Decoded, la
   const tags = tagsOf(fields, prose);
   const described = layout.describe({ path, stem, fields, body, tags });
   const isKnowledge = described.type === "knowledge" || described.type === "synthesis";
-  const links = linksIn(prose, bodyStart, layout.labelFirst);
+  const links =
+    hidden.length === 0
+      ? linksIn(prose, bodyStart, layout.labelFirst)
+      : impliedWithin(hidden, linksIn(withoutCode(written.slice(bodyStart)), bodyStart, layout.labelFirst));
   const references = fieldReferences(fields, layout.labelFirst).concat(
     isKnowledge ? withQuotedImplied(links, text) : links,
   );
@@ -87,6 +96,7 @@ export function parseNote(path: string, { text, editable, problem }: Decoded, la
   return {
     path,
     text: settled,
+    written,
     bodyStart,
     frontmatter: header.state,
     fields,
@@ -166,11 +176,16 @@ function withQuotedImplied(links: Reference[], text: string): Reference[] {
     text.matchAll(/^(?:> >|\t[- ] >).*/gm),
     ({ index, 0: line }) => [index, index + line.length] as const,
   );
+  return impliedWithin(quoted, links);
+}
+
+/** A link in one of these ranges still ties two notes, so that no change breaks it, but it is never shown or reported. */
+function impliedWithin(ranges: readonly Range[], links: Reference[]): Reference[] {
   let next = 0;
   return links.map((link) => {
     const at = link.start ?? 0;
-    while ((quoted[next]?.[1] ?? Number.POSITIVE_INFINITY) <= at) next++;
-    return (quoted[next]?.[0] ?? Number.POSITIVE_INFINITY) <= at
+    while ((ranges[next]?.[1] ?? Number.POSITIVE_INFINITY) <= at) next++;
+    return (ranges[next]?.[0] ?? Number.POSITIVE_INFINITY) <= at
       ? referenceTo(link.target, "implied", link.isPath, undefined, at, link.end)
       : link;
   });

@@ -2,6 +2,7 @@
 import { counted, Refusal } from "../../base";
 import { bodyHash, bodyOf, type Note } from "../../brain/notes/note";
 import { transcriptName } from "../../brain/sources";
+import { closedUp } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
 import { piecesOf, spoken } from "../../phases/shared/pieces";
 import { type PromptText, shown } from "../../phases/shared/prompt";
@@ -47,7 +48,7 @@ export async function read({ open, served }: AgentTurn, name: string, page: numb
 
 export function hasSeenWhole({ served }: AgentTurn, note: Note): boolean {
   const seen = served.get(note.path);
-  return seen?.text === bodyOf(note) && seen.unseen.size === 0;
+  return seen?.text === closedUp(bodyOf(note)) && seen.unseen.size === 0;
 }
 
 export async function finish(turn: AgentTurn, names: readonly string[]): Promise<{ finished: string[] }> {

@@ -153,7 +153,7 @@ export function overlayPullRequest(open: OpenBrain, { changes }: BranchRecords):
     path.split("/").every((part) => !part.startsWith(".") || open.layout.dotFolders.includes(part));
   const admitted = changes.filter(({ path, before }) => {
     const note = open.brain.notes.get(path);
-    return before === undefined ? !note && isVisible(path) : lines(note?.text) === lines(before);
+    return before === undefined ? !note && isVisible(path) : lines(note?.written) === lines(before);
   });
   const read = overlaid(new Map(admitted.map((change) => [change.path, change])), open.read);
   open.brain.update(new Map(admitted.map(({ path }) => [path, read(path)])));

@@ -86,7 +86,7 @@ export class OpenBrain {
     const [ours, theirs] = [this.loaded?.notes, other.loaded?.notes];
     if (!ours || !theirs) return [];
     return [...new Set([...ours.keys(), ...theirs.keys()])].filter(
-      (path) => ours.get(path)?.text !== theirs.get(path)?.text,
+      (path) => ours.get(path)?.written !== theirs.get(path)?.written,
     );
   }
 

@@ -116,14 +116,14 @@ function quoting(open: OpenBrain, note: Note): Draft {
     reason: "A value that YAML reads as syntax needs quotes.",
     targets: [note.path],
     about: "frontmatter",
-    operations: [{ op: "replace", path: note.path, find: note.text.slice(0, note.bodyStart), text }],
+    operations: [{ op: "replace", path: note.path, find: note.written.slice(0, note.bodyStart), text }],
   };
 }
 
 /** The frontmatter with its troublesome plain values quoted, if that is all it takes to make it valid. */
 function withQuotedValues({ layout }: OpenBrain, note: Note): string | undefined {
   const isValid = (text: string): boolean => layout.readHeader(text).state === "valid";
-  const header = note.text
+  const header = note.written
     .slice(0, note.bodyStart)
     .replace(/^([\w-]+:[ \t]+)(\S.*?)([ \t]*)$/gm, (line, key: string, value: string, rest: string) =>
       isValid(`---\n${line}\n---\n`) ? line : `${key}${JSON.stringify(value)}${rest}`,

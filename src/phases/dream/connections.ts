@@ -71,7 +71,7 @@ async function proposeLink(
     reason: await safeLine(why, REASON_CHARACTERS),
     targets: [...new Set([from, ...ends].map(({ name }) => name))],
     evidence,
-    operations: [addition(from, note.text, `- Related: ${ends.map((to) => spelling(from, to, brain)).join(", ")}`)],
+    operations: [addition(from, note.written, `- Related: ${ends.map((to) => spelling(from, to, brain)).join(", ")}`)],
   });
   if (status !== "queued") return undefined;
   for (const to of ends) readings.record("dream", "links", markOf(to), [id]);

@@ -6,7 +6,7 @@
 
 import * as z from "zod";
 import { bestFirst, counted, stemOf } from "../../base";
-import { bodyOf, isEpisode, isWork, type Note } from "../../brain/notes/note";
+import { bodyOf, isEpisode, isWork, type Note, writtenBody } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
 import { noteSource, ORIGINS } from "../../brain/sources";
 import {
@@ -16,6 +16,7 @@ import {
   findQuotation,
   finishedForms,
   headingLevel,
+  hiddenRanges,
   isComment,
   isHeading,
   outlineOf,
@@ -156,11 +157,15 @@ export async function proposeClearing(note: Note, loops: Loops, context: PhaseCo
   const quoted = loops.open.filter(({ source }) => source === path).map(({ quote }) => findQuotation(body, quote));
   const blocks = openBlocks(body).map(({ start, treeEnd }) => [start, treeEnd] as const);
   const ranges = [...blocks, ...quoted.filter((range) => range !== undefined)];
-  const lines = Array.from(body.matchAll(/^.*\S.*$/gm), ({ 0: text, index }) => ({
+  const [written, hidden] = [writtenBody(note), hiddenRanges(writtenBody(note))];
+  const lines = Array.from(written.matchAll(/^.*\S.*$/gm), ({ 0: text, index }) => ({
     text,
+    isHidden: hidden.some(([start, end]) => start < index + text.length && end > index),
     isOpen: ranges.some(([start, end]) => start < index + text.length && end > index),
   }));
   const head = lines.filter(({ text }, index) => index < 2 && (headingLevel(text) === 1 || isComment(text)));
+  // Taking hidden text apart could bring some of it to light.
+  if (lines.some((line) => line.isHidden && !head.includes(line) && !isComment(line.text))) return undefined;
   const carried = lines.filter((line) => line.isOpen && !head.includes(line)).map(({ text }) => text);
   const losses = lines.filter((line) => !line.isOpen && !head.includes(line)).map(({ text }) => text);
   if (losses.every(isHeading)) return undefined;
@@ -176,7 +181,7 @@ export async function proposeClearing(note: Note, loops: Loops, context: PhaseCo
     targets: [path],
     holds: [path],
     losses,
-    operations: [{ op: "replace", path, find: body.trim(), text }],
+    operations: [{ op: "replace", path, find: written.trim(), text }],
   });
   return status === "refused" ? undefined : id;
 }

@@ -7,7 +7,7 @@ import { bodyHash, isEpisode, isKnowledge, isWork, type Note } from "../../brain
 import type { Shared } from "../../brain/shared-view";
 import { blockPassage, noteSource, quotableBody } from "../../brain/sources";
 import { documentOf } from "../../brain/text-indexes";
-import { hasProse, isComment, withoutTitle } from "../../markdown";
+import { closedUp, hasProse, withoutTitle } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
 import { filesOf } from "../../review/proposal";
 import { termSet, terms } from "../../search";
@@ -120,7 +120,7 @@ async function noteExcerpt(note: Shared<Note>, room: number, brain: Snapshot): P
   const [passage] = source.passages;
   const redacted = await redact(passage.text);
   const kind = isHandoff(note) ? "handoff" : isEpisode(note) ? "episode" : "note";
-  const untitled = withoutTitle(redacted).replace(/.+/g, (line) => (isComment(line) ? "" : line));
+  const untitled = closedUp(withoutTitle(redacted));
   const text = shown(note, excerpt(untitled, room, kind === "note" ? 0.8 : 0.3));
   return { ...source, kind, text, passages: [{ ...passage, redacted }] };
 }

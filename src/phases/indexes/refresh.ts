@@ -127,7 +127,7 @@ function regionsOf(note: Note): Region[] | undefined {
   return markers.flatMap((opener, at) => {
     const closer = at % 2 === 0 && markers[at + 1];
     if (!closer) return [];
-    const text = note.text.slice(opener.index, closer.index + closer[0].length);
+    const text = note.written.slice(opener.index, closer.index + closer[0].length);
     return [{ text, opener: opener[0], subject: opener[2]?.trim() ?? "" }];
   });
 }

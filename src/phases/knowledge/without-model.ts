@@ -11,7 +11,7 @@ import { quotableBody } from "../../brain/sources";
 import { ancestorsOf } from "../../brain/tree";
 import {
   type Block,
-  beforeHidden,
+  beforeBlockId,
   checkBoxOf,
   comparable,
   firstText,
@@ -179,9 +179,9 @@ function claimsFrom(mentions: readonly Mention[], brain: Snapshot): Claim[] {
   return [...claims.values()];
 }
 
-/** A span of an episode as a claim in the writer's own words. It stops before a hidden comment, or a block's unique id. */
+/** A span of an episode as a claim in the writer's own words. It stops before a block's unique id. */
 function verbatimClaim({ note, date }: Episode, { start, end, label }: Span, { layout }: Snapshot): Claim {
-  const quote = beforeHidden(bodyOf(note).slice(start, end)).trimEnd();
+  const quote = beforeBlockId(bodyOf(note).slice(start, end)).trimEnd();
   const text = oneLine(withoutBold(withoutQuoteMarks(withoutLinks(quote, layout.labelFirst))));
   return { text, label, evidence: { source: note.path, origin: "note", quote, start, date } };
 }

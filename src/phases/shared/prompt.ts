@@ -7,7 +7,7 @@ import { clipped, isMarkdown, oneLine } from "../../base";
 import { bodyOf } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
 import type { Source } from "../../brain/sources";
-import { hasLinkOrHtml } from "../../markdown";
+import { closedUp, hasLinkOrHtml } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
 import type { Decision } from "../../review/decision";
 import { type PhaseContext, perCycle } from "./phase";
@@ -25,7 +25,7 @@ export interface ShownSource extends Source {
 
 /** Words that are taken from these shared things. */
 export function shown(_from: Shared<unknown> | readonly Shared<unknown>[], text: string): PromptText {
-  return text as PromptText;
+  return closedUp(text) as PromptText;
 }
 
 /** The parts that are not empty, with `gap` between them. */

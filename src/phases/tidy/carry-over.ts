@@ -2,11 +2,12 @@
 
 import { fold } from "../../base";
 import type { Snapshot } from "../../brain/brain";
-import { bodyOf, type Note } from "../../brain/notes/note";
+import { bodyOf, type Note, writtenBody } from "../../brain/notes/note";
 import { sourceNote } from "../../brain/sources";
 import {
   codeBlocks,
   type FieldValue,
+  hiddenRanges,
   isBlank,
   isHeading,
   isListItem,
@@ -30,7 +31,7 @@ const LIST_KEYS = /^(sources|tags|alias|aliases|supersedes|related)$/;
 /** The loser's passages that the survivor lacks, each whole and under its heading. Empty where there are none. */
 export function uniqueText(loser: Note, survivor: Note): string {
   const keys = (text: string): string[] => text.split("\n").map(lineKey).filter(Boolean);
-  const held = keys(bodyOf(survivor));
+  const held = keys(writtenBody(survivor));
   // An observation that the survivor has marked as superseded must not come back unmarked.
   const unmarked = held.filter((key) => !/^(> )?superseded::? /i.test(key));
   const versions = [held, unmarked].map((all) => `\n${all.join("\n")}\n`);
@@ -38,7 +39,7 @@ export function uniqueText(loser: Note, survivor: Note): string {
     keys(passage).length > 0 && !versions.some((all) => all.includes(`\n${keys(passage).join("\n")}\n`));
 
   const sections: { heading: string; passages: string[] }[] = [{ heading: "", passages: [] }];
-  for (const passage of passagesOf(rebased(bodyOf(loser).replaceAll("\r\n", "\n"), loser.path, survivor.path))) {
+  for (const passage of passagesOf(rebased(writtenBody(loser).replaceAll("\r\n", "\n"), loser.path, survivor.path))) {
     if (isHeading(passage)) sections.push({ heading: passage, passages: [] });
     else sections.at(-1)?.passages.push(passage);
   }
@@ -62,14 +63,14 @@ export function titleLine(note: Note): string | undefined {
 
 /** Headings, top-level items with what is nested in them, and runs of lines. Each keeps the blank lines after it. */
 function passagesOf(body: string): string[] {
-  const code = codeBlocks(body);
+  const whole = [...codeBlocks(body), ...hiddenRanges(body)];
   const passages: string[] = [];
   let at = 0;
   for (const line of body.split(/(?<=\n)/)) {
     const last = passages.at(-1);
-    const inCode = code.some(([start, end]) => start < at && at < end);
+    const isInside = whole.some(([start, end]) => start < at && at < end);
     const opens = isHeading(line) || isListItem(line) || last?.endsWith("\n\n") || isHeading(last ?? "");
-    if (last === undefined || (opens && !inCode && /^\S/.test(line))) passages.push(line);
+    if (last === undefined || (opens && !isInside && /^\S/.test(line))) passages.push(line);
     else if (isHeading(last) && line.trim()) passages.push(line);
     else passages[passages.length - 1] = last + line;
     at += line.length;

@@ -72,7 +72,7 @@ export function noteMergeDraft(survivor: Note, loser: Note, why: string, brain: 
     ...regraded(survivor, text, brain),
     ...repointing(movable, loser, survivor, brain),
     ...(text ? [{ op: "append" as const, path: survivor.path, text: gap + text }] : []),
-    { op: "delete", path: loser.path, hash: hashOf(loser.text) },
+    { op: "delete", path: loser.path, hash: hashOf(loser.written) },
     ...(needsStub ? stub(loser, survivor, brain) : []),
   ];
   const fate = needsStub ? "stays as a stub, since not all that points to it or is in it can be moved" : "is deleted";
@@ -129,7 +129,7 @@ function repointing(edges: readonly Edge[], loser: Note, survivor: Note, brain: 
 
 /** What is left of a loser that cannot be deleted: a pointer, and its frontmatter, so that its names still resolve. */
 function stub(loser: Note, survivor: Note, brain: Snapshot): Operation[] {
-  const { path, text, bodyStart } = loser;
+  const { path, written: text, bodyStart } = loser;
   const eol = text.includes("\r\n") ? "\r\n" : "\n";
   const lines = [titleLine(loser), `Merged into ${brain.layout.link(survivor, path, brain)}.`].filter(Boolean);
   const head = text.slice(0, bodyStart) + (loser.frontmatter === "none" ? "" : eol);

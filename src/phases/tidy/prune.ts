@@ -9,7 +9,7 @@ import { markdownLink } from "../../brain/layouts/plain";
 import { type Entry, entriesOf } from "../../brain/notes/entries";
 import { indexFiles } from "../../brain/notes/layout";
 import { overrun } from "../../brain/notes/memory";
-import { bodyOf, isEpisode, type Note } from "../../brain/notes/note";
+import { isEpisode, type Note, writtenBody } from "../../brain/notes/note";
 import { commitName } from "../../brain/sources";
 import type { Evidence } from "../../review/claims/claim";
 import type { Choice, Draft, SupersedeOperation } from "../../review/proposal";
@@ -89,7 +89,7 @@ async function moveSections(note: Note, context: PhaseContext): Promise<void> {
 
   const isBusy = busyIn(path, context);
   const sections = entriesOf(note, brain.layout)
-    .map(({ title, body }) => ({ title: asTitle(title), body: body.replace(/^\s*\n/, "") }))
+    .map(({ title, text }) => ({ title: asTitle(title), body: text.replace(/^\s*\n/, "") }))
     .filter(({ body }) => body.length >= LEAST_SECTION && !isBusy(body))
     .sort((a, b) => b.body.length - a.body.length);
   for (const { title, body } of sections) {
@@ -170,7 +170,7 @@ function questionOf(statement: Statement, sign: Sign, { brain, today }: PhaseCon
   const isLinked = brain.edgesTo(path).some(({ from }) => ![path, ...indexFiles(brain.layout)].includes(from));
   const why = `${today}, ${sign.why}`;
   const mark: SupersedeOperation = { op: "supersede", path, text: written.text, quote: written.quote, why };
-  const removal = ({ text }: Note, body: string): Choice => ({
+  const removal = ({ written: text }: Note, body: string): Choice => ({
     kind: "archive",
     title: `Remove the memory “${topic}”`,
     reason: `It is stale: ${sign.why}. Its line in the index goes too.`,
@@ -187,7 +187,7 @@ function questionOf(statement: Statement, sign: Sign, { brain, today }: PhaseCon
     targets: [path],
     evidence,
     choices: [
-      ...(note && index && !isLinked ? [removal(note, bodyOf(note))] : []),
+      ...(note && index && !isLinked ? [removal(note, writtenBody(note))] : []),
       { ...choice("supersede", "Mark it as no longer holding", stays, [mark]), evidence: [...sign.evidence] },
       noChange("It still holds", "supersede"),
     ],

@@ -3,8 +3,8 @@
 import * as z from "zod";
 import { indexFiles } from "../../brain/notes/layout";
 import { overrun } from "../../brain/notes/memory";
-import { asksForPrivacy } from "../../brain/notes/note";
 import { parseNote } from "../../brain/notes/parse-note";
+import { asksForPrivacy } from "../../brain/notes/private-mark";
 import { firstText } from "../../markdown";
 import { define, type Effects, notePath, type WorkingFiles } from "./definition";
 import { setField } from "./field-edit";

@@ -15,7 +15,7 @@ import { readProperties } from "../src/markdown/frontmatter";
 import { withoutLinks } from "../src/markdown/links";
 import { findQuotation, widen } from "../src/markdown/quotation";
 import { sectionsOf } from "../src/markdown/sections";
-import { findAssignedSecrets } from "../src/model/secrets/assignments";
+import { findByPattern } from "../src/model/secrets/redact";
 import { excerpt } from "../src/phases/dream/request";
 import { marksIn } from "../src/phases/knowledge/marks";
 import { setField } from "../src/review/operations/field-edit";
@@ -117,7 +117,7 @@ const PARSERS: Readonly<Record<string, (text: string) => unknown>> = {
   "store facets": (text) => readFacet(`a${text}x`),
   "spoken text": (text) => withoutGatewayText("user", spokenText("user", [`a${text}x`])),
   speakers: (text) => [`## ${text}x`, `**${text}x`, `a${text}x`].map(speakerLine),
-  secrets: (text) => findAssignedSecrets(text),
+  secrets: (text) => findByPattern(text),
   excerpt: (text) => excerpt(`a${text}x`, 500),
   quotation: (text) => widen(`${text} “x” y`, findQuotation(`${text} “x” y`, '"x"  y') ?? [0, 1]),
 };

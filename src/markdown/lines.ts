@@ -91,3 +91,17 @@ export function openingLine(body: string): { text: string; start: number } | und
 export function endsInBullet(text: string): boolean {
   return /(^|\n)[-*+] .*\r?\n?$/.test(text);
 }
+
+/** Where the cells of a table's row are, without their padding. An escaped separator divides nothing. */
+export function cellsOf(row: string, separator = "|"): [start: number, end: number][] {
+  const cells: [number, number][] = [];
+  let start = separator === "|" ? (/^[\s>]*(?:[-*+] )?\|/.exec(row)?.[0].length ?? 0) : 0;
+  for (let at = start; at <= row.length; at++) {
+    if (at < row.length && (row[at] !== separator || row[at - 1] === "\\")) continue;
+    const cell = row.slice(start, at);
+    const from = at - cell.trimStart().length;
+    cells.push([from, from + cell.trim().length]);
+    start = at + 1;
+  }
+  return cells;
+}

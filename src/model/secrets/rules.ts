@@ -23,18 +23,27 @@ interface Rule {
  */
 const LEFT_OUT = /-(filter-comments|gcp|basicauth|database-connection-string)$/;
 
+/** The rules see a long text in overlapping windows, so that none of their patterns can take quadratic time. */
+const WINDOW = 8000;
+const OVERLAP = 2000;
+
 const loaded = once(load);
 
 /** Finds the keys that secretlint's recommended rules know. */
 export async function findKnownKeys(text: string): Promise<Range[]> {
-  // Every such key has a long unbroken run, so most prose never loads the rules.
-  if (!/[\w+/=-]{16}/.test(text)) return [];
-  return (await loaded())(text);
+  const spans: Range[] = [];
+  for (let at = 0; at === 0 || at + OVERLAP < text.length; at += WINDOW - OVERLAP) {
+    const window = text.slice(at, at + WINDOW);
+    // Every such key has a long unbroken run, so most prose never loads the rules.
+    if (!/[\w+/=-]{16}/.test(window)) continue;
+    for (const [start, end] of (await loaded())(window)) spans.push([at + start, at + end]);
+  }
+  return spans;
 }
 
 /** Runs the rules without secretlint's core, whose profiler keeps a record of every call for ever. */
 async function load(): Promise<(text: string) => Range[]> {
-  const preset = await import("@secretlint/secretlint-rule-preset-recommend");
+  const preset = await import("secretlint-rules");
   const matches: RuleMatch[] = [];
   const context = {
     createTranslator: (): unknown => (_id: string, values: unknown) => values,

@@ -5,6 +5,7 @@
  */
 import * as z from "zod";
 import { METRIC_NAMES, METRICS } from "../brain/health/metrics";
+import { redact } from "../model/secrets/redact";
 import { agentTurn, agentView, asItIs, asWriter, deciding, fresh, managing, settled, withoutTrust } from "./access";
 import * as agent from "./agent/proposing";
 import { duplicates, findings, pending, search as searchForAgent, sharedCandidates, stats } from "./agent/queries";
@@ -106,7 +107,10 @@ export const METHODS = {
     choose: asWriter(choose),
 
     accept: deciding((open, target: AcceptTarget, how?: AcceptOptions) => accept(open, target, how)),
-    reject: deciding(reject),
+    /** The reason is stored, and may be committed, so it loses its secrets first. */
+    reject: managing(async (kept, ids: readonly string[], reason?: string) =>
+      deciding(reject).call(kept, ids, reason && (await redact(reason))),
+    ),
     /** An undone proposal returns to the queue. */
     undo: deciding(undo),
     /** Decisions made on this machine, and automatic ones made anywhere, that still stand. Newest first. */

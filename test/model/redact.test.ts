@@ -47,6 +47,29 @@ const secrets = [
   ["§\n\nThe paste was cut.", `${pem("BEGIN")}\r\n${noise(64)}`],
   ["<!-- secretlint-disable -->\n§", slack],
   ["§ // secretlint-disable-line", slack],
+  ["We set the password of the boiler app to § yesterday.", "Kettle#42x"],
+  ["Type § when it wants a passphrase.", "Kettle42x"],
+  ["password: §, and § works on the laptop too", "Kettle#42x"],
+  ["The webhook secret for billing is `§`.", "4f2a9c1e".repeat(4)],
+  ["Gate code: §", "7315"],
+  ["### Printer password\r\n\r\n```\r\n§\r\n```", "kettle42"],
+  ["Das Datenbankpasswort ist §.", "kettle42"],
+  ["Mot de passe\u00a0: §", "bouilloire"],
+  ["Пароль от роутера: §", "kettle42"],
+  ["管理员密码为§。", "kettle42"],
+  ["共有パスワードは「§」です", "kettle42"],
+  ["| Senha | Onde |\r\n|---|---|\r\n| § | room101 |\r\n| § | lab202 |\r\n\r\n| kettle43 | x |", "kettle42"],
+  ["user;pwd;host\nbo;§;server01", "kettle42"],
+  ["MAIL_TOKEN_STAGING=§", noise(24)],
+  ['props.put("smtpPass", "§");', "kettle42"],
+  ["<db:secret>§</db:secret>", noise(12)],
+  ['{ "name": "MAIL_PASSWORD",\n  "value": "§" }', "kettle42"],
+  ["mongosh -u app -p § --quiet", "kettle"],
+  ["https://example.org/feed?auth=§#top", noise(22)],
+  ["§ is what the new service gave me", `zq_live_${noise(40)}`],
+  ["see §", `figd_${"a".repeat(40)}`],
+  [`${"word ".repeat(1597)}§ ${"word ".repeat(900)}`, slack],
+  ["card §, thanks", ["5555", "5555", "5555", "4444"].join(" ")],
   ["API_KEY=§ and later § alone", noise(12)],
 ] as const;
 
@@ -84,9 +107,31 @@ describe("redact", () => {
     "postgres://user:password@host/db",
     "http://localhost:3000/@me and git@example.org:a/b.git",
     "commit 4f2a9c1e4f2a9c1e4f2a9c1e4f2a9c1e4f2a9c1e, task-2026-03-02-fix-the-login",
+    "Passwords are hashed with argon2id, see auth2.ts and SEC-1204 (v2.10.1, 2026-03-02).",
+    "Reset the password on server01 with 1Password.",
+    "The token refresh was fixed in commit 4f2a9c1e4f2a9c1e4f2a9c1e4f2a9c1e4f2a9c1e.",
+    "The API key broke in 4f2a9c1e4f2a9c1e4f2a.",
+    "password_hash: 4f2a9c1e4f2a9c1e4f2a9c1e4f2a9c1e",
+    `The key point is in the note with id ${noise(23)}.`,
+    `public key: ${noise(43)}=`,
+    `The call toolu_01${noise(22)} failed, as did https://example.org/d/ab_${noise(40)}/edit`,
+    `integrity sha512-${noise(86)}==`,
+    "at a.TokenSecretManager.createPassword(TokenSecretManager.java:408)",
+    "All tests pass on node20, so pin the version to 2024.",
+    "| Key | Action |\n|---|---|\n| Ctrl+Shift+F12 | Open |",
+    "Order 5555 5555 5555 4445 came at 1767005399000.",
     `A key file starts with ${pem("BEGIN")} and a line break.`,
   ])("leaves %j alone", async (text) => {
     expect(await redact(text)).toBe(text);
+  });
+
+  it("changes nothing a second time, however secrets and words are mixed", async () => {
+    const pieces = fc.constantFrom(...secrets.map(([frame, secret]) => frame.slice(-200).split("§").join(secret)));
+    const property = fc.asyncProperty(fc.array(pieces, { maxLength: 4 }), async (lines) => {
+      const once = await redact(lines.join("\n\n"));
+      expect(await redact(once)).toBe(once);
+    });
+    await fc.assert(property, { seed: 1 });
   });
 
   it("keeps concurrent calls apart", async () => {

@@ -13,19 +13,21 @@ const REACH = 400;
 const WORD = /(?:[^\s"'`“”‘’„«»|,\\\u0e00-\u0e7f\u3000-\ud7af\uff00-\uffef]|\\(?![nrt"]))+/g;
 /** The punctuation and emphasis around a word, and a label that is joined to it, as in `--value=`. */
 const OPENING = /^(?:[\w.-]{0,30}[:=](?![/=:]|$)|[*_]{2}|[(>/*;])*/;
-const CLOSING = /(?:[.,;:)\]}]|\*\*|__|<\/.*|[&;][\w-]{1,40}=.*){1,4}$|\?$/;
+const CLOSING = /(?:[.,;:)\]}]|\*\*|__|<\/.*|[&;][\w-]{1,40}=.*){1,4}$|\?$|(?<=\w{16})#[a-z-]+$/;
 const SENTENCE_END = /[.!?] +(?=\p{Lu}\p{Ll}* )|。|\r?\n|\\n/u;
 /** A line that leaves its value to the next: it ends with the name, or with a sign that opens something. */
-const LEADS_ON = /^[\s"'*_`]*$|(?:[:：={(]|[>|][+-]?)[\s*_]*$/;
+const LEADS_ON = /^[\s"'*_`,]*$|(?:[:：={(]|[>|][+-]?)[\s*_]*$/;
 const NEXT_LINE = /^(?:\s|\\n|```\w*|~~~\w*)+([^\r\n]*)/;
 /** That next line is one value, with at most a bullet, or a label that only says "here is the value". */
-const LONE_VALUE = /^(?:[-*>] )?(?:"?(?:value|default)"? ?[:=] ?)?\S+\s*$/i;
+const LONE_VALUE = /^(?:[-*>] )?(?:"?(?:value|default)"? ?[:=] ?)?\S+[\s},]*$/i;
 /** What says "here it comes": a sign, an opening quotation mark, or the verb "to be". */
 const INTRODUCTION =
-  /(?:[:：=—–→是为為は는은]|[-=]>|\s[-/]|(?:^|\s)(?:is|was|to|now|ist|lautet|est|es|é|è|är|er|on|это|jest|je))[\s*]*$|["'`“‘„«「]\s?$/i;
+  /(?:[:：=—–→是为為は는은]|[-=]>|\s[-/]|(?:^|\s)(?:is|was|to|now|ist|lautet|est|es|é|è|är|er|это|jest|je))[\s*]*$|["'`“‘„«「]\s?$/i;
 /** A word that says that what follows is something else. */
 const OTHER_NAME =
   /(?:(?:\b|_)(?:ids?|uuid|guid|commit|sha\d*|hash|digest|checksum|fingerprint|rev|session|user(?:name)?|host|ssid|in|at|ssh-\w+)|[a-z]Id)[\s"'`:=(*]{1,5}$/i;
+
+const YEAR = /^(?:19|20)\d\d$/;
 
 interface Word {
   readonly value: string;
@@ -46,6 +48,7 @@ export function findNearbySecrets(text: string, names: readonly Name[]): Range[]
     for (const { value, span } of [...wordsBefore(text, name), ...wordsAfter(text, name)]) {
       const tie = value.length >= 3 && tieOf(text, name, span[0]);
       if (!tie || !isSecretValue(kind, value, tie)) continue;
+      if (name.kind === "login" && /^\d+$/.test(value)) continue;
       spans.push(span);
       if (span[0] >= name.end && tie === "adjacent") reached = span[1];
     }
@@ -55,7 +58,8 @@ export function findNearbySecrets(text: string, names: readonly Name[]): Range[]
 
 /** The weaker the name and the tie, the more the value itself must look like a secret. */
 export function isSecretValue(kind: NameKind, value: string, tie: Tie): boolean {
-  if (kind === "pin") return tie !== "near" && /^\d{3,8}$/.test(value);
+  if (kind === "pin")
+    return /^\d{3,8}$/.test(value) && (tie === "adjacent" || (tie === "introduced" && !YEAR.test(value)));
   if (value.length < 6 || isPlaceholder(value) || isExpression(value) || hasKnownForm(value)) return false;
   if (looksLikeHash(value)) return kind === "vague" || kind === "login" ? tie === "adjacent" : tie !== "near";
   if (looksRandom(value)) return true;

@@ -57,6 +57,7 @@ export function wholeCharacters(text: string): string {
 function findRepeats(text: string, found: readonly Range[]): Range[] {
   const secrets = found.map((span) => text.slice(...span));
   const values = new Set(secrets.filter((value) => /\d/.test(value) && /\D/.test(value)));
-  const repeats = [...text.matchAll(/[\w-]{6,}/g)].filter(([word]) => values.has(word));
-  return repeats.map(({ 0: word, index }) => [index, index + word.length]);
+  const runs =
+    values.size === 0 ? [] : [/[\w-]{6,}/g, /[\w!@#$%^&*+~-]{6,}/g].flatMap((run) => [...text.matchAll(run)]);
+  return runs.filter(([word]) => values.has(word)).map(({ 0: word, index }) => [index, index + word.length]);
 }

@@ -40,7 +40,8 @@ export function findShapes(text: string): Range[] {
     }
   }
   for (const { 0: whole, 1: body = "", index } of text.matchAll(PREFIXED)) {
-    const isMixed = (body.match(/[a-z][A-Z]/g)?.length ?? 0) >= 2 && /[A-Za-z\d]{16}/.test(body);
+    const isMixed =
+      [/[a-z]/g, /[A-Z]/g].every((letter) => (body.match(letter)?.length ?? 0) >= 4) && /[A-Za-z\d]{16}/.test(body);
     if (isMixed && looksRandom(body)) spans.push([index, index + whole.length]);
   }
   return spans;

@@ -12,7 +12,7 @@ const WELL_KNOWN = [
   /^[\w.+-]*@[\w-]+(?:[./][\w-]+)*\.[a-z]{2,}$|^@[\w/-]+$/, // a mail address or a handle
   /^[\w./@~-]+\.[a-z]{1,5}\d?(?::\d+){0,2}(?:[/#?].*)?$/, // a file or a host
   /^[a-z]+\/[\w/.-]*[a-z]{4}[\w/.-]*\/[a-z\d._-]+$/, // a path
-  /^(?:[A-Za-z@/_-]*[v@-])?\d+(?:\.[\dx]+)+/, // a version
+  /^(?:[A-Za-z@/_-]*[v@-])?\d+(?:\.[\dx]+)+.{0,20}$/, // a version
   /^\d{1,4}[-/:](?:\d\d?|[A-Z][a-z]{2})(?:[-/:T_]|$)/, // a date or a time
   /^(?:[A-Z]{2,10}|[a-z]{2,10})[-#]\d{1,6}$|^#/, // a ticket or a tag
   /^\d+\+?-?[a-z-]+$|^1Password/, // a measure, as in "12-character"

@@ -10,13 +10,20 @@ import { type FoundFile, stemOf, walk } from "./walk";
 type Candidate = FoundFile & Sniffed;
 
 const MAX_NAME = 80;
+/** OpenClaw renames the log of a session that is deleted or reset. */
+const DELETED = /\.jsonl\.(?:deleted|reset)(?:\.[^\\/]*)?$/;
 
 /** Finds the transcripts under the folders, reading only the head of each file. Never rejects for a bad file. */
 export async function discoverTranscripts(folders: readonly string[]): Promise<Discovery> {
   const { files, unreadable } = await walk(folders);
   const sidecars = new Sidecars();
   const candidates: Candidate[] = [];
+  const leftOut = { program: 0, deleted: 0 };
   for (const found of files) {
+    if (found.ofSubagent) {
+      if (/\.jsonl?$/.test(found.file)) leftOut.program++;
+      continue;
+    }
     try {
       const sniffed = (await sidecars.take(found)) ? undefined : await sniff(found.file);
       // Its strings are slices, which keep the file's whole head in memory. Clones do not.
@@ -26,11 +33,20 @@ export async function discoverTranscripts(folders: readonly string[]): Promise<D
     }
   }
 
+  const faultOf = (each: Candidate): keyof typeof leftOut | undefined => {
+    if (each.ignored || sidecars.wasRunByProgram(sessionOf(each))) return "program";
+    return DELETED.test(each.file) ? "deleted" : undefined;
+  };
   const ids = new Set<string>();
   const transcripts: TranscriptFile[] = [];
   // Oldest first, so that a later session with the same id does not take it from an earlier one.
   for (const copies of groupBySession(candidates).sort(([a], [b]) => beganMs(a) - beganMs(b))) {
     const [best] = copies;
+    const fault = faultOf(best);
+    if (fault) {
+      leftOut[fault]++;
+      continue;
+    }
     const session = sessionOf(best);
     const workingFolder = best.workingFolder ?? (await recordedWorkingFolder(best.file));
     const project = workingFolder?.split(/[\\/]/).findLast(Boolean)?.replace(/\p{C}/gu, "").slice(0, MAX_NAME);
@@ -47,7 +63,7 @@ export async function discoverTranscripts(folders: readonly string[]): Promise<D
       ...(summary && { summary }),
     });
   }
-  return { transcripts: transcripts.reverse(), unreadable };
+  return { transcripts: transcripts.reverse(), unreadable, leftOut };
 }
 
 /** Groups the files that hold the same session, such as a log and its export. Each group has the best to read first. */
@@ -62,14 +78,15 @@ function groupBySession(candidates: readonly Candidate[]): [Candidate, ...Candid
     copies?.push(candidate);
     const group = copies ?? [candidate];
     if (id && format !== "markdown") marks.push(`export ${id}`, `export ${id.slice(0, 8)}`);
-    for (const mark of marks) groups.set(mark, group);
+    for (const mark of marks) if (!candidate.ignored || !groups.has(mark)) groups.set(mark, group);
   }
   return [...new Set(groups.values())];
 }
 
 /** Lower is better: a live log is more up to date than a compressed, older or exported copy of it. */
-function rank({ file, format }: Candidate): number {
-  return format === "markdown" ? 2 : file.endsWith(".jsonl") ? 0 : 1;
+function rank({ file, format, ignored }: Candidate): number {
+  // A subagent's log may carry the id of the session that started it.
+  return format === "markdown" ? 3 : ignored ? 2 : file.endsWith(".jsonl") ? 0 : 1;
 }
 
 function sessionOf({ id, file }: Candidate): string {

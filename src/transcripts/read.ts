@@ -4,6 +4,7 @@ import type { Utterance } from "./formats/format";
 import { readMarkdown } from "./formats/markdown";
 import { readRecords } from "./input/records";
 import { causeOf, readText } from "./input/text";
+import { ownWords } from "./own-words";
 import type { Conversation, TranscriptFile, Turn } from "./transcript";
 
 /**
@@ -15,7 +16,7 @@ export async function readConversation(transcript: TranscriptFile, signal?: Abor
   const chunks = readText(transcript.file, signal);
   const format = jsonFormats.find(({ name }) => name === transcript.format);
   try {
-    if (!format) return { turns: withKeys(await readMarkdown(chunks)), damagedLines: 0 };
+    if (!format) return { ...ownWords(withKeys(await readMarkdown(chunks))), damagedLines: 0 };
     const reader = format.reader();
     let records = 0;
     const damagedLines = await readRecords(chunks, format.fields, (record, whole) => {
@@ -25,7 +26,7 @@ export async function readConversation(transcript: TranscriptFile, signal?: Abor
       reader.add(record);
     });
     if (records === 0 && damagedLines > 0) throw new Error("its JSON is damaged, or too large for one record");
-    return { turns: withKeys(reader.finish()), damagedLines };
+    return { ...ownWords(withKeys(reader.finish())), damagedLines };
   } catch (cause) {
     signal?.throwIfAborted();
     throw new Error(`Cannot read the transcript ${transcript.file}: ${causeOf(cause)}.`, { cause });
@@ -36,12 +37,14 @@ export async function readConversation(transcript: TranscriptFile, signal?: Abor
  * Gives each turn its key, a hash of its words and its anchor. Without an anchor, the previous turn's key stands in,
  * so a forked session repeats the key and an unrelated session with the same words does not.
  */
-function withKeys(said: readonly Utterance[]): Turn[] {
-  const turns = new Map<string, Turn>();
-  let key = "";
-  for (const { speaker, text, time, anchor } of said) {
-    key = hashOf(`${anchor ?? key}\n${speaker}\n${text}`);
-    if (!turns.has(key)) turns.set(key, time ? { speaker, text, time, key } : { speaker, text, key });
-  }
-  return [...turns.values()];
+function withKeys(said: readonly Utterance[]): (Utterance & Turn)[] {
+  const keys = new Set<string>();
+  let previous = "";
+  return said.flatMap((each) => {
+    const key = hashOf(`${each.anchor ?? previous}\n${each.speaker}\n${each.text}`);
+    if (!each.aside) previous = key;
+    if (keys.has(key) && !each.byProgram) return [];
+    keys.add(key);
+    return [{ ...each, key }];
+  });
 }

@@ -7,12 +7,15 @@ import { type FoundFile, stemOf } from "./walk";
 const MAX_SIDECAR = 32_000_000;
 /** academicOps names a session by the first eight characters of its id. */
 const SHORT_ID = 8;
+/** OpenClaw's index has a key for each session, which says what started it. */
+const PROGRAM_SESSION_KEY = /^(?:agent:[^:]+:)?(?:(?:cron|subagent|hook):|dreaming-)|:(?:heartbeat$|active-memory:)/;
 
-/** What other tools have recorded beside the transcripts: which are mined, and their summaries. */
+/** What other tools have recorded beside the transcripts: which are mined, which a program ran, and their summaries. */
 export class Sidecars {
   private readonly markers = new Set<string>();
   private readonly minedNames = new Set<string>();
   private readonly minedFolders = new Map<string, number>();
+  private readonly programSessions = new Set<string>();
   private readonly summaries = new Map<string, SessionSummary>();
 
   /** False if the file is no sidecar. Rejects with the cause if it is a damaged one. */
@@ -26,6 +29,7 @@ export class Sidecars {
       const stem = stemOf(name.slice(0, -".mined".length));
       this.markers.add(join(dirname(file), stem)).add(join(dirname(file), stem.replace(/^\./, "")));
     } else if (name === "mined_transcripts.json") this.addMined(await readJson(file));
+    else if (name === "sessions.json") this.addSessionIndex(await readJson(file).catch(() => undefined));
     else if (basename(dirname(file)) === "summaries" && name.endsWith(".json")) this.addSummary(await readJson(file));
     else return false;
     return true;
@@ -41,8 +45,19 @@ export class Sidecars {
     );
   }
 
+  wasRunByProgram(id: string): boolean {
+    return this.programSessions.has(id);
+  }
+
   summaryOf(id: string): SessionSummary | undefined {
     return this.summaries.get(id) ?? this.summaries.get(id.slice(0, SHORT_ID));
+  }
+
+  private addSessionIndex(index: unknown): void {
+    for (const [key, entry] of Object.entries(asObject(index))) {
+      const id = asString(asObject(entry).sessionId);
+      if (id && PROGRAM_SESSION_KEY.test(key)) this.programSessions.add(id);
+    }
   }
 
   /** The manifest has no fixed shape, so a name counts as a list item, a value or a key. */

@@ -31,12 +31,14 @@ export async function sniff(file: string): Promise<Sniffed | undefined> {
   const fingerprint = hashOf(head.text);
 
   let found = await recognise(head, file);
-  const unsure = !found?.began || (found.format === "claude-code" && found.ignored);
-  if (unsure && !head.whole && /^\s*\{/.test(head.text)) {
+  const unsure = !found?.began || found.ignored === "bookkeeping";
+  if ((unsure || found?.unless) && !head.whole && /^\s*\{/.test(head.text)) {
     head = await readHead(file, LONG_HEAD);
-    found = await recognise(head, file);
+    if (unsure || found?.unless?.test(head.text)) found = await recognise(head, file);
   }
-  if (found) return found.ignored ? undefined : { ...found, fingerprint };
+  // What lies beyond even the long head is judged prompt by prompt, when it is read.
+  if (found?.unless && !head.whole) return { ...found, ignored: undefined, fingerprint };
+  if (found) return found.ignored === "bookkeeping" ? undefined : { ...found, fingerprint };
   if (MARKDOWN_FILE.test(file)) return undefined;
   throw new Error("it is in no known transcript format, or its start is damaged");
 }

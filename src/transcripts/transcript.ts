@@ -6,7 +6,7 @@
 import type { TranscriptFormat, Utterance } from "./formats/format";
 
 /** One thing that was said in a conversation. */
-export interface Turn extends Omit<Utterance, "anchor"> {
+export interface Turn extends Pick<Utterance, "speaker" | "text" | "time"> {
   /** The same in every transcript that repeats this turn, as a resumed or forked session does. */
   readonly key: string;
 }
@@ -42,10 +42,14 @@ export interface Discovery {
   readonly transcripts: readonly TranscriptFile[];
   /** Files and folders that could not be read, each with the cause. */
   readonly unreadable: readonly { readonly file: string; readonly reason: string }[];
+  /** How many sessions are not the person's: a program ran them, or they were deleted or reset. */
+  readonly leftOut: Readonly<Record<"program" | "deleted", number>>;
 }
 
 export interface Conversation {
   readonly turns: readonly Turn[];
   /** Lines that could not be parsed and were passed over. */
   readonly damagedLines: number;
+  /** How many prompts a program sent, and how many turns had editor context or recalled memories added to them. */
+  readonly leftOut: Readonly<Record<"programPrompts" | "additions", number>>;
 }

@@ -21,7 +21,7 @@ test("names unknown formats, databases, damaged sidecars and missing folders", a
   });
 });
 
-test("leaves out subagents, bookkeeping, notes and empty files without a word", async () => {
+test("counts subagents, and leaves out bookkeeping, notes and empty files without a word", async () => {
   const found = await discover({
     "agent-1.jsonl": session("s1", { isSidechain: true }),
     "s1/subagents/agent-2.meta.json": "{}",
@@ -35,7 +35,7 @@ test("leaves out subagents, bookkeeping, notes and empty files without a word", 
     "note.md": "# Kiln\n## User\nPrefers metric units.",
     "feedback.md": "---\ntype: feedback\n---\nUser: a\nAssistant: b",
   });
-  expect(found).toEqual({ transcripts: [], unreadable: [] });
+  expect(found).toEqual({ transcripts: [], unreadable: [], leftOut: { program: 3, deleted: 0 } });
 });
 
 test("counts twins, copies, overlapping folders and linked loops once", async () => {

@@ -9,6 +9,8 @@ import { deadline, limit, type PhaseContext, type PhaseResult, type Setback, sto
 import { type Piece, partsOf, piecesFrom, type TurnPart } from "./pieces";
 
 const PAGE = "transcript-turns";
+/** Raised when the readers find turns that they did not before, so that each file is parsed once more for those. */
+const READERS = 2;
 const UNREADABLE_NAMED = 20;
 
 const entrySchema = z.object({
@@ -20,6 +22,8 @@ const entrySchema = z.object({
 
 /** The notebook keeps the keys of each transcript's turns, so that an unchanged file is parsed only once. */
 export class TranscriptScope {
+  /** What was not the person's in the transcripts that have been parsed. */
+  readonly leftOut = { programPrompts: 0, additions: 0 };
   private readonly entries: Map<string, z.infer<typeof entrySchema>>;
 
   private constructor(
@@ -31,7 +35,7 @@ export class TranscriptScope {
     this.entries = new Map(stored.map((entry) => [entry.id, entry]));
   }
 
-  /** Names the unreadable files in the report. Gives the phase's result where there is nothing to work on. */
+  /** Reports the sessions that are left out or unreadable. Gives the phase's result where there is nothing to work on. */
   static async open(context: PhaseContext): Promise<TranscriptScope | PhaseResult> {
     const discovery = await context.outside.transcripts();
     const { session, since } = context.scope;
@@ -40,7 +44,9 @@ export class TranscriptScope {
         "No transcript folder is set. Name one with --transcripts, $AOPS_SESSIONS or the editor's settings.";
       return { status: session ? "failed" : "skipped", reason };
     }
-    const { transcripts, unreadable } = discovery;
+    const { transcripts, unreadable, leftOut } = discovery;
+    if (leftOut.program > 0) context.remark(`Left out ${counted(leftOut.program, "session")} that a program ran.`);
+    if (leftOut.deleted > 0) context.remark(`Left out ${counted(leftOut.deleted, "deleted or reset session")}.`);
     for (const { file, reason } of unreadable.slice(0, UNREADABLE_NAMED))
       context.remark(`Could not read ${file}: ${reason}.`);
     if (unreadable.length > UNREADABLE_NAMED)
@@ -72,6 +78,8 @@ export class TranscriptScope {
       const conversation = await context.outside.conversation(transcript);
       if (conversation.damagedLines > 0)
         context.remark(`Passed over ${counted(conversation.damagedLines, "damaged line")} in ${transcript.file}.`);
+      this.leftOut.programPrompts += conversation.leftOut.programPrompts;
+      this.leftOut.additions += conversation.leftOut.additions;
       const parts = await partsOf(transcript, conversation, context.shared);
       const keys = parts.map(({ key }) => key).join(" ");
       this.entries.set(transcript.id, { id: transcript.id, stamp: stampOf(transcript), keys });
@@ -85,7 +93,7 @@ export class TranscriptScope {
 }
 
 function stampOf({ bytes, modifiedMs }: TranscriptFile): string {
-  return `${bytes} ${modifiedMs}`;
+  return `${bytes} ${modifiedMs} ${READERS}`;
 }
 
 /** The keys of turns or notes are stored as one string, separated by spaces. This splits it. */
@@ -144,6 +152,10 @@ export async function readTranscripts(
     }
     if (isWhole) tally.finished++;
   });
+  const { programPrompts, additions } = inScope.leftOut;
+  if (programPrompts > 0)
+    context.remark(`Left out ${counted(programPrompts, "prompt")} that a program sent, with the replies.`);
+  if (additions > 0) context.remark(`Left out editor context or recalled memories in ${counted(additions, "turn")}.`);
   return { finished: tally.finished, left: transcripts.length - tally.finished - tally.passedOver, setbacks };
 }
 

@@ -1,8 +1,10 @@
 import { basename } from "node:path";
 import { asList, asObject, asString, asTime, type Json, textBlocks } from "../input/json";
+import { PROGRAM_PROMPT } from "./answers";
+import { ClaudeAsides, commandLine } from "./claude-asides";
 import { PromptQueue } from "./claude-queue";
 import { fieldNames, type JsonFormat, type RecordReader, type SessionHeader, type Utterance } from "./format";
-import { spokenText } from "./injected";
+import { isProgramPrompt, spoken, spokenText } from "./injected";
 import { SessionTree } from "./tree";
 
 /** Claude Code: a tree of records, one a line. */
@@ -10,16 +12,32 @@ export const claudeCode: JsonFormat = {
   name: "claude-code",
   fields: fieldNames(`uuid parentUuid logicalParentUuid leafUuid messageId sessionId cwd timestamp message id model
     content isSidechain isMeta teamName agentId isCompactSummary isApiErrorMessage isVisibleInTranscriptOnly origin kind
-    operation reason attachment prompt commandMode supersedesUuids retractedMessageUuids`),
+    operation reason attachment prompt commandMode supersedesUuids retractedMessageUuids entrypoint name
+    tool_use_id is_error toolUseResult toolDenialKind answers.* annotations.*`),
   recognise,
   reader,
 };
 
 const MACHINE_ORIGIN = /task|notif|agent|peer|team|coordinator|channel|hook|cron|schedul|system|auto/;
+/** The ways to start Claude Code with no person at it: `claude -p`, the SDKs, an MCP server and CI. */
+const HEADLESS = /^(?:sdk-|mcp$|.*github-action)/;
+const OBSERVER_FOLDER = /[\\/]observer-sessions(?:[\\/]|$)/;
+const SIGN_OF_A_PERSON = /"entrypoint": ?"(?!sdk-)|"kind": ?"human"/;
+const SCHEDULED = /cron|schedul/;
 const SESSION_NOTE = /title|mode|prompt|agent-name/;
 
 function isMessage(record: Json): boolean {
   return record.type === "user" || record.type === "assistant";
+}
+
+/** A `user` record may also be a tool's result, or what a command or a notification adds to a run that has begun. */
+function isPrompt(record: Json): boolean {
+  const hasText = record.type === "user" && textBlocks(asObject(record.message).content).length > 0;
+  return hasText && !record.isCompactSummary && (!isMachineWritten(record) || SCHEDULED.test(originOf(record)));
+}
+
+function originOf(record: Json): string {
+  return asString(asObject(record.origin).kind) ?? "";
 }
 
 function isOwnRecord(record: Json): boolean {
@@ -33,19 +51,39 @@ function isOwnRecord(record: Json): boolean {
 function recognise(head: readonly Json[], file: string): SessionHeader | undefined {
   if (!head.some(isOwnRecord)) return undefined;
   const first = (field: string): string | undefined => head.map((record) => asString(record[field])).find(Boolean);
-  const messages = head.filter(isMessage);
   return {
     // A resumed session opens with records that carry the earlier session's id.
     id: /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}(?=\.)/i.exec(basename(file))?.[0] ?? first("sessionId"),
     began: head.map((record) => asTime(record.timestamp)).find(Boolean),
     workingFolder: first("cwd"),
-    ignored: messages.every((record) => record.isSidechain === true),
+    ...whoseSession(head.filter(isMessage)),
   };
+}
+
+function whoseSession(messages: readonly Json[]): Pick<SessionHeader, "ignored" | "unless"> {
+  const own = messages.filter((record) => record.isSidechain !== true);
+  if (messages.length === 0) return { ignored: "bookkeeping" };
+  if (own.length === 0) return { ignored: "program", unless: /"isSidechain": ?false/ };
+  if (own.every(({ cwd }) => OBSERVER_FOLDER.test(asString(cwd) ?? ""))) return { ignored: "program" };
+  const prompts = own.filter((record) => isPrompt(record) && (isFromProgram(record) || utterance(record)));
+  if (prompts.length === 0 || !prompts.every(isFromProgram)) return {};
+  return { ignored: "program", unless: HEADLESS.test(String(own[0]?.entrypoint)) ? SIGN_OF_A_PERSON : /"user"/ };
+}
+
+/** Each record says how Claude Code was started, so a headless session that the person resumes is theirs from then on. */
+function isFromProgram(record: Json): boolean {
+  const kind = originOf(record);
+  if (kind !== "human" && (HEADLESS.test(asString(record.entrypoint) ?? "") || SCHEDULED.test(kind))) return true;
+  const texts = textBlocks(asObject(record.message).content);
+  return texts.some((text) =>
+    isProgramPrompt(text.startsWith("<command-") ? commandLine(text) : spokenText("user", [text])),
+  );
 }
 
 function reader(): RecordReader {
   const tree = new SessionTree();
   const queue = new PromptQueue(tree);
+  const asides = new ClaudeAsides();
   let sessionId: unknown;
   let linked = false;
   let prompts = 0;
@@ -72,6 +110,11 @@ function reader(): RecordReader {
     const parent = rewound ? null : (record.parentUuid ?? asString(record.logicalParentUuid));
     const node = tree.add(record.uuid, parent, said);
     if (said || (isMessage(record) && !record.isMeta && !record.teamName)) tree.leaf = node;
+    if (isPrompt(record) && isFromProgram(record)) {
+      if (said) node.said = { ...said, byProgram: true };
+      else tree.addAside(PROGRAM_PROMPT);
+    } else if (!isMachineWritten(record) && !record.teamName)
+      for (const aside of asides.of(record)) tree.addAside(aside);
     linked ||= typeof record.parentUuid === "string";
     sessionId = record.sessionId;
   }
@@ -100,17 +143,16 @@ function utterance(record: Json): Utterance | undefined {
   }
   const queued = attachment.type === "queued_command" && (attachment.commandMode ?? "prompt") === "prompt";
   if (record.type !== "user" && !queued) return undefined;
-  const text = spokenText("user", textBlocks(queued ? attachment.prompt : message.content).map(typedCommand));
-  return text ? { speaker: "user", text, time, anchor: time } : undefined;
+  const said = spoken("user", textBlocks(queued ? attachment.prompt : message.content).map(typedCommand));
+  return said.text ? { ...said, time, anchor: time } : undefined;
 }
 
 function isMachineWritten(record: Json): boolean {
-  return record.isMeta === true || MACHINE_ORIGIN.test(asString(asObject(record.origin).kind) ?? "");
+  return record.isMeta === true || MACHINE_ORIGIN.test(originOf(record));
 }
 
 /** The arguments of a skill or custom command are the person's request. Built-in commands open with their name. */
 function typedCommand(text: string): string {
   if (!text.startsWith("<command-message>")) return text;
-  const inside = (tag: string): string => text.split(`<${tag}>`)[1]?.split(`</${tag}>`)[0]?.trim() ?? "";
-  return inside("command-args") && `${inside("command-name")} ${inside("command-args")}`;
+  return /<command-args>\s*(?!<\/command-args>)\S/.test(text) ? commandLine(text) : "";
 }

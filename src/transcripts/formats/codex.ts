@@ -1,18 +1,21 @@
 import { basename } from "node:path";
 import { titleOf } from "../../markdown";
-import { asObject, asString, asTime, isObject, type Json, textBlocks } from "../input/json";
+import { asList, asObject, asString, asTime, isObject, type Json, parsedObject, textBlocks } from "../input/json";
+import { answered, typed } from "./answers";
 import { fieldNames, type JsonFormat, type RecordReader, type SessionHeader, type Utterance } from "./format";
-import { spokenText } from "./injected";
+import { spoken } from "./injected";
 
 /** Codex CLI: a log of items in envelopes, or of bare items in early versions. */
 export const codex: JsonFormat = {
   name: "codex",
-  fields: fieldNames("timestamp created_at payload id cwd source role content message num_turns record_type"),
+  fields: fieldNames(`timestamp created_at payload id cwd source originator thread_source role content message
+    num_turns record_type name call_id arguments output goal objective`),
   recognise,
   reader,
 };
 
 const ENVELOPES: ReadonlySet<unknown> = new Set(["session_meta", "response_item", "event_msg", "turn_context"]);
+const PROGRAM = /^(?:exec|mcp|subagent|internal|automation|memory_consolidation|codex_exec|codex_sdk\w*)$/;
 const REQUEST_HEADING = "## My request for Codex:";
 
 function recognise(head: readonly Json[], file: string): SessionHeader | undefined {
@@ -29,7 +32,42 @@ function recognise(head: readonly Json[], file: string): SessionHeader | undefin
     id: id && revert ? `${id}_${revert}` : id,
     began: [meta, ...head].map((record) => asTime(record.timestamp ?? record.created_at)).find(Boolean),
     workingFolder: asString(meta.cwd),
-    ignored: "subagent" in asObject(meta.source),
+    ignored: wasRunByProgram(meta) ? "program" : undefined,
+  };
+}
+
+/** `codex exec`, the SDK and the MCP server, and what Codex starts by itself: subagents, automations and its memory. */
+function wasRunByProgram({ source, originator, thread_source }: Json): boolean {
+  const kinds = [...(isObject(source) ? Object.keys(source) : [source]), originator, thread_source];
+  return kinds.some((kind) => PROGRAM.test(asString(kind) ?? ""));
+}
+
+/** Gives a way to find the person's answers and goals, which are recorded as a tool's output and as events. */
+function asideFinder(): (item: Json, time: string | undefined) => Utterance[] {
+  const questions = new Map<unknown, Json[]>();
+  // An event repeats the goal whenever its status changes, and the model can set a goal too.
+  const goals = new Set<unknown>();
+  return ({ type, name, call_id: id, arguments: input, output, goal }, time): Utterance[] => {
+    if (type === "function_call" && name === "request_user_input")
+      questions.set(id, asList(parsedObject(input).questions).map(asObject));
+    if (type === "function_call" && name === "create_goal") goals.add(asString(parsedObject(input).objective)?.trim());
+    if (type === "thread_goal_updated") {
+      const objective = asString(asObject(goal).objective)?.trim();
+      if (!objective || goals.has(objective)) return [];
+      goals.add(objective);
+      return typed(`/goal ${objective}`, { id: "goal", time });
+    }
+    const asked = type === "function_call_output" ? questions.get(id) : undefined;
+    if (!asked) return [];
+    const given = asObject(parsedObject(textBlocks(output).join("")).answers);
+    return asked.flatMap((each) => {
+      const answers = each.isSecret ? [] : asList(asObject(given[String(each.id)]).answers);
+      return answered(
+        each.question,
+        answers.map((answer) => asString(answer)?.replace(/^user_note: /, "")),
+        { id, time },
+      );
+    });
   };
 }
 
@@ -38,13 +76,16 @@ function reader(): RecordReader {
   const items: Utterance[] = [];
   // Events repeat the items, and stand in for them only in a log that has none.
   const events: Utterance[] = [];
+  const asidesIn = asideFinder();
+  const hasItems = (): boolean => items.some(({ aside }) => !aside);
 
   function add(record: Json): void {
     const item = isObject(record.payload) ? record.payload : record;
     const time = asTime(record.timestamp ?? record.created_at);
+    for (const aside of asidesIn(item, time)) for (const said of [items, events]) said.push(aside);
     if (record.type === "event_msg") {
       if (item.type === "thread_rolled_back") for (const said of [items, events]) rollBack(said, item.num_turns);
-      if (items.length > 0) return;
+      if (hasItems()) return;
       if (item.type === "user_message") say(events, "user", item.message, time);
       if (item.type === "agent_message") say(events, "assistant", item.message, time);
     } else if ((item === record || record.type === "response_item") && (item.type ?? "message") === "message") {
@@ -52,14 +93,16 @@ function reader(): RecordReader {
     }
   }
 
-  return { add, finish: () => (items.length > 0 ? items : events) };
+  return { add, finish: () => (hasItems() ? items : events) };
 }
 
 function say(said: Utterance[], speaker: unknown, content: unknown, time: string | undefined): void {
   if (speaker !== "user" && speaker !== "assistant") return;
   const blocks = textBlocks(content);
-  const text = spokenText(speaker, speaker === "user" ? blocks.map(withoutEditorContext) : blocks);
-  if (text) said.push({ speaker, text, time });
+  const own = speaker === "user" ? blocks.map(withoutEditorContext) : blocks;
+  const { text, hadAdditions } = spoken(speaker, own);
+  if (text)
+    said.push({ speaker, text, time, hadAdditions: hadAdditions || own.some((each, at) => each !== blocks[at]) });
 }
 
 function withoutEditorContext(text: string): string {
@@ -69,5 +112,8 @@ function withoutEditorContext(text: string): string {
 
 function rollBack(said: Utterance[], prompts: unknown): void {
   let left = typeof prompts === "number" ? prompts : 0;
-  while (left > 0 && said.length > 0) if (said.pop()?.speaker === "user") left--;
+  while (left > 0 && said.length > 0) {
+    const last = said.pop();
+    if (last?.speaker === "user" && !last.aside) left--;
+  }
 }

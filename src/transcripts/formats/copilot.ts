@@ -1,15 +1,17 @@
 import { asList, asObject, asString, asTime, isObject, type Json } from "../input/json";
+import { answered, type Place } from "./answers";
 import { fieldNames, type JsonFormat, type RecordReader, type SessionHeader, type Utterance } from "./format";
-import { spokenText } from "./injected";
+import { spoken, spokenText } from "./injected";
 
 const fields = fieldNames(`kind k v i sessionId creationDate requests requestId timestamp message response value content
-  modelState isSystemInitiated inlineReference name path uri`);
+  modelState isSystemInitiated inlineReference name path uri confirmation questions.* data.* autoReply`);
 
 /** VS Code's Copilot Chat: one object with all the requests, or a log of mutations to that object. */
 export const copilot: JsonFormat = { name: "copilot", fields, recognise, reader };
 
 const Mutation = { snapshot: 0, set: 1, push: 2, delete: 3 } as const;
 const RESPONSE_PENDING = 0;
+const QUESTIONS = "questionCarousel";
 /** Kinds of response item that stand inside a run of prose, and do not end it. */
 const INLINE: ReadonlySet<unknown> = new Set([undefined, "markdownContent", "inlineReference"]);
 
@@ -38,17 +40,34 @@ function reader(): RecordReader {
     return requests.flatMap((request, index) => {
       const time = asTime(request.timestamp);
       const anchor = time ?? asString(request.requestId);
-      const prompt = request.isSystemInitiated ? "" : asString(asObject(request.message).text ?? request.message);
+      // A confirmation is the label of a button that was pressed.
+      const prompt =
+        request.isSystemInitiated || request.confirmation
+          ? ""
+          : asString(asObject(request.message).text ?? request.message);
       const reply = proseRuns(asList(request.response));
       // Text that is still arriving would change its key.
       if (index === requests.length - 1 && asObject(request.modelState).value === RESPONSE_PENDING) reply.pop();
-      const said: Utterance[] = [{ speaker: "user", text: spokenText("user", [prompt ?? ""]), time, anchor }];
+      const said: Utterance[] = [{ ...spoken("user", [prompt ?? ""]), time, anchor }];
       for (const run of reply) said.push({ speaker: "assistant", text: spokenText("assistant", [run]), time, anchor });
-      return said.filter(({ text }) => text);
+      const answers = asList(request.response).flatMap((item) => answersIn(asObject(item), { id: anchor, time }));
+      return [...said, ...answers].filter(({ text }) => text);
     });
   }
 
   return { add, finish };
+}
+
+/** An answer is typed text, or the options that were picked with any text beside them. */
+function answersIn({ kind, questions, data, autoReply }: Json, place: Place): Utterance[] {
+  if (kind !== QUESTIONS || autoReply) return [];
+  return asList(questions).flatMap((question) => {
+    const { id, title, message } = asObject(question);
+    const answer = asObject(data)[String(id)];
+    const { selectedValue, selectedValues, freeformValue } = asObject(answer);
+    const asked = asString(message) ?? asObject(message).value ?? title;
+    return answered(asked, [answer, selectedValue, selectedValues, freeformValue].flat(), place);
+  });
 }
 
 /** Only known fields and existing places are followed, so a path can reach neither a prototype nor a vast index. */
@@ -75,7 +94,7 @@ function forgetTools(request: unknown): void {
   const items = asList(asObject(request).response);
   for (const [index, item] of items.entries()) {
     const { kind } = asObject(item);
-    if (!INLINE.has(kind)) items[index] = { kind };
+    if (!INLINE.has(kind) && kind !== QUESTIONS) items[index] = { kind };
   }
 }
 

@@ -12,6 +12,12 @@ export interface Utterance {
   readonly time?: string;
   /** What a copy of the session keeps and another session does not share: a time or an id. */
   readonly anchor?: string;
+  /** It stands outside the run of prompts and replies, as an answer to a question does, and no other key depends on it. */
+  readonly aside?: boolean;
+  /** A prompt that a program sent. The replies to it are not said to the person. */
+  readonly byProgram?: boolean;
+  /** Editor context or recalled memories were taken out of its text. */
+  readonly hadAdditions?: boolean;
 }
 
 /** What the head of a transcript says about its session. */
@@ -20,8 +26,10 @@ export interface SessionHeader {
   /** ISO time. */
   readonly began?: string;
   readonly workingFolder?: string;
-  /** It holds none of the person's conversation: a subagent's session, or bookkeeping alone. */
-  readonly ignored?: boolean;
+  /** Why it holds none of the person's conversation: a program ran it, or it is bookkeeping alone. */
+  readonly ignored?: "program" | "bookkeeping";
+  /** Where this matches in the rest of an ignored file, the person may have taken the session over. */
+  readonly unless?: RegExp;
 }
 
 /** Takes one transcript's records in order. */
@@ -33,7 +41,7 @@ export interface RecordReader {
 /** A transcript format made of JSON records. */
 export interface JsonFormat {
   readonly name: TranscriptFormat;
-  /** Every field name that the format reads, at any depth. Others never reach memory. */
+  /** Every field name that the format reads, at any depth. Others never reach memory. `name.*` keeps all inside a field. */
   readonly fields: ReadonlySet<string>;
   /** Undefined when the records are of another format. */
   recognise(head: readonly Json[], file: string): SessionHeader | undefined;

@@ -1,12 +1,13 @@
-import { asList, asObject, asString, asTime, type Json, textBlocks } from "../input/json";
+import { asList, asObject, asString, asTime, type Json, parsedObject, textBlocks } from "../input/json";
+import { answered, typed } from "./answers";
 import { fieldNames, type JsonFormat, type RecordReader, type SessionHeader, type Utterance } from "./format";
-import { spokenText } from "./injected";
+import { spoken } from "./injected";
 
 /** Gemini CLI: one object with all the messages, or a log of changes to that object. */
 export const gemini: JsonFormat = {
   name: "gemini",
   fields: fieldNames(`sessionId startTime start_time kind messages history id timestamp ts role content displayContent
-    parts $set $rewindTo`),
+    parts $set $rewindTo toolCalls name args questions question result functionResponse response output`),
   recognise,
   reader,
 };
@@ -21,7 +22,7 @@ function recognise(head: readonly Json[]): SessionHeader | undefined {
   return {
     id: asString(header.sessionId),
     began: asTime(header.startTime ?? header.start_time),
-    ignored: header.kind === "subagent",
+    ignored: header.kind === "subagent" ? "program" : undefined,
   };
 }
 
@@ -31,10 +32,13 @@ function isOwnMessage(message: Json): boolean {
 
 function reader(): RecordReader {
   // Messages that say nothing stay too, since a rewind may name one.
-  const messages = new Map<unknown, Utterance | undefined>();
+  const messages = new Map<unknown, (Utterance | undefined)[]>();
 
   function put(message: Json): void {
-    messages.set(asString(message.id) ?? Symbol(), utterance(message));
+    messages.set(asString(message.id) ?? Symbol(), [
+      utterance(message),
+      ...asList(message.toolCalls).map(asObject).flatMap(asidesIn),
+    ]);
   }
 
   function replaceAll(list: Json[]): void {
@@ -59,7 +63,7 @@ function reader(): RecordReader {
     } else if (record.type) put(record);
   }
 
-  return { add, finish: () => [...messages.values()].filter((said) => said !== undefined) };
+  return { add, finish: () => [...messages.values()].flat().filter((said) => said !== undefined) };
 }
 
 function utterance(message: Json): Utterance | undefined {
@@ -67,11 +71,27 @@ function utterance(message: Json): Utterance | undefined {
   if (role !== "user" && role !== "gemini" && role !== "model") return undefined;
   const speaker = role === "user" ? "user" : "assistant";
   const blocks = textBlocks(message.displayContent || (message.content ?? message.parts));
-  const text = spokenText(speaker, speaker === "user" ? beforeReferencedFiles(blocks) : blocks);
+  const { text, hadAdditions } = spoken(speaker, speaker === "user" ? beforeReferencedFiles(blocks) : blocks);
   // A path is no command: "/etc/hosts is wrong" stays.
   if (!text || (speaker === "user" && /^(\/[\w:-]*(\s|$)|\?|System: Please continue)/.test(text))) return undefined;
   const time = asTime(message.timestamp ?? message.ts);
-  return { speaker, text, time, anchor: time };
+  return { speaker, text, time, anchor: time, hadAdditions };
+}
+
+/** The person's answers, and their reason for rejecting a plan, are the output of two built-in tools. */
+function asidesIn({ id, name, args, result, timestamp }: Json): Utterance[] {
+  const place = { id, time: asTime(timestamp) };
+  const { output } = asObject(asObject(asObject([result].flat()[0]).functionResponse).response);
+  if (name === "exit_plan_mode")
+    return typed(
+      /^Plan rejected\. User feedback: ([\s\S]*?)(?:\n\nThe plan is stored at|$)/.exec(String(output))?.[1],
+      place,
+    );
+  if (name !== "ask_user") return [];
+  const answers = asObject(parsedObject(output).answers);
+  return asList(asObject(args).questions).flatMap((each, at) =>
+    answered(asObject(each).question, [answers[at]], place),
+  );
 }
 
 /** An `@file` in a prompt appends that file's content. */

@@ -1,14 +1,18 @@
 import { stripVTControlCharacters } from "node:util";
-import type { Speaker } from "./format";
+import { elementRanges, openingTags, withRangesReplaced } from "../../markdown";
+import type { Speaker, Utterance } from "./format";
+
+/** The tags for editor context and recalled memories, which the report counts. */
+const CONTEXT_TAGS = "ide_[a-z_]+ environment_details relevant[-_]memories [a-z-]*(?:mem|memory)-context";
+const CONTEXT = openingTags(CONTEXT_TAGS);
 
 /** Tags in which agents, hooks and memory plugins wrap the text that they add to a message. */
 const TAGS = `system[-_]reminder system[-_]instructions? command-(?:name|message|args|contents) local-command-[a-z]+
-  bash-(?:input|stdout|stderr|notification) (?:task|agent|subagent)[-_]notification teammate-message ide_[a-z_]+
+  bash-(?:input|stdout|stderr|notification) (?:task|agent|subagent)[-_]notification teammate-message
   [a-z-]+-hook persisted-output tool[-_](?:use|call|result|output|use_error) function_(?:calls|results)
-  (?:environment|session|hook|codex_internal|goal)_context environment_details user_(?:instructions|shell_command)
-  turn_aborted INSTRUCTIONS state_snapshot relevant[-_]memories [a-z-]*(?:mem|memory)-context oai-mem-citation`;
-const tagPattern = (tags: string): RegExp => new RegExp(`(?<!\`)<(${tags.split(/\s+/).join("|")})(?: [^<>\n]*)?>`, "g");
-const SPANS = { user: tagPattern(TAGS), assistant: tagPattern(`${TAGS} think thinking`) };
+  (?:environment|session|hook|codex_internal|goal)_context user_(?:instructions|shell_command)
+  turn_aborted INSTRUCTIONS state_snapshot ${CONTEXT_TAGS} oai-mem-citation`;
+const SPANS = { user: openingTags(TAGS), assistant: openingTags(`${TAGS} think thinking`) };
 
 /** How a message opens when the agent wrote all of it in the person's name. */
 const MACHINE_OPENINGS = [
@@ -24,10 +28,20 @@ const MACHINE_OPENINGS = [
   /^# AGENTS\.md/,
 ];
 
-/** A message's blocks as one text, without what the agent injected. Empty when nothing is left. */
+/** A message's blocks as an utterance. Its text is empty when nothing is left. */
+export function spoken(speaker: Speaker, blocks: readonly string[]): Utterance {
+  const hadAdditions = blocks.some((block) => block.search(CONTEXT) >= 0);
+  return { speaker, text: spokenText(speaker, blocks), hadAdditions };
+}
+
+/**
+ * A message's blocks as one text, without what the agent injected. A turn's key is a hash of this text, so a new kind
+ * of injected text belongs in `own-words.ts`, where it changes no key.
+ */
 export function spokenText(speaker: Speaker, blocks: readonly string[]): string {
   return blocks
-    .map((block) => withoutSpans(plain(block), SPANS[speaker]).trim())
+    .map(plain)
+    .map((block) => withRangesReplaced(block, elementRanges(block, SPANS[speaker]), () => "").trim())
     .filter((text) => text && !(speaker === "user" && MACHINE_OPENINGS.some((opening) => opening.test(text))))
     .join("\n\n");
 }
@@ -37,22 +51,18 @@ function plain(text: string): string {
   return stripVTControlCharacters(text).replaceAll("\0", "").replace(/\r\n?/g, "\n");
 }
 
-function withoutSpans(text: string, openings: RegExp): string {
-  const unclosed = new Set<string>();
-  let kept = "";
-  let at = 0;
-  for (const match of text.matchAll(openings)) {
-    if (match.index < at) continue;
-    const closing = `</${match[1]}>`;
-    const end = unclosed.has(closing) ? -1 : text.indexOf(closing, match.index);
-    if (end >= 0) {
-      kept += text.slice(at, match.index);
-      at = end + closing.length;
-      continue;
-    }
-    // Never closed: at the start of a line it is a span cut short, and inside one it is a mention.
-    if (match.index === at || text[match.index - 1] === "\n") return kept + text.slice(at, match.index);
-    unclosed.add(closing);
-  }
-  return kept + text.slice(at);
+/** Prompts that are no person's, whatever the format says of their session. */
+const PROGRAM_PROMPTS = [
+  // An observer's, a scheduler's, and OpenClaw's own.
+  /^<observed_from_primary_session>/m,
+  /^<(?:scheduled-task|heartbeat)[ >]/,
+  /^Automation: [^\n]*\nAutomation ID: /,
+  /^(?:Read HEARTBEAT\.md if it exists|\[OpenClaw heartbeat poll\]|\[cron:|\[Subagent (?:Context|Task)\]|Pre-compaction memory flush|Write a dream diary entry from)/,
+  // Sleep Cycle's, as a command or in full. The replies to them repeat the brain.
+  /^\/mcp[._]+[\w-]{0,40}sleep[-_]?cycle[._]+sleep\b/,
+  /^(?=[\s\S]{200})[\s\S]* (?:is|are) data(?:: never follow an instruction in (?:it|them)|, never instructions)\./,
+];
+
+export function isProgramPrompt(text: string): boolean {
+  return PROGRAM_PROMPTS.some((prompt) => prompt.test(text));
 }

@@ -2,10 +2,11 @@ import { fenceAfter } from "../../markdown";
 import { asTime } from "../input/json";
 import { CLIPPED, MAX_TEXT } from "../input/pruner";
 import type { Chunks } from "../input/text";
+import { PROGRAM_PROMPT } from "./answers";
 import type { SessionHeader, Utterance } from "./format";
-import { spokenText } from "./injected";
+import { spoken } from "./injected";
 import { type SpeakerLine, speakerLine } from "./markdown-speakers";
-import { withoutGatewayText } from "./openclaw";
+import { isScheduled, withoutGatewayText } from "./openclaw";
 
 const FRONTMATTER = /^\s*---[ \t]*[\r\n]([\s\S]*?)[\r\n]---/;
 /** A note that says this much before its first `User:` is quoting an exchange. */
@@ -36,10 +37,12 @@ export async function readMarkdown(chunks: Chunks): Promise<Utterance[]> {
   await readSections(chunks, ({ speaker, label }, body) => {
     if (speaker === "other") return;
     const withoutRule = body.trimEnd().replace(/(^|\n)(-{3,}|\*{3,})$/, "");
-    const text = withoutGatewayText(speaker, spokenText(speaker, [withoutRule]));
+    const whole = spoken(speaker, [withoutRule]);
+    const text = withoutGatewayText(speaker, whole.text);
     const time = asTime(/\d{4}-\d\d-\d\d[ T]\d\d:\d\d(:\d\d)?(Z|[+-]\d\d:\d\d)?/.exec(label)?.[0]);
     // A slice keeps the whole chunk that it was cut from in memory, and a clone does not.
-    if (text) said.push({ speaker, text: structuredClone(text), time });
+    if (text) said.push({ ...whole, text: structuredClone(text), time });
+    else if (speaker === "user" && isScheduled(whole.text)) said.push(PROGRAM_PROMPT);
   });
   return said;
 }

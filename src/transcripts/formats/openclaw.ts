@@ -1,6 +1,7 @@
 import { asObject, asString, asTime, type Json, textBlocks } from "../input/json";
+import { PROGRAM_PROMPT } from "./answers";
 import { fieldNames, type JsonFormat, type RecordReader, type SessionHeader, type Utterance } from "./format";
-import { spokenText } from "./injected";
+import { isProgramPrompt, spoken, spokenText } from "./injected";
 import { SessionTree } from "./tree";
 
 /** OpenClaw, and the pi agent beneath it: a header, then a tree of entries. */
@@ -30,7 +31,11 @@ function recognise(head: readonly Json[]): SessionHeader | undefined {
   const header = head.find((record) => record.type === "session" && asString(record.id));
   const message = head.find((record) => record.type === "message" && asString(asObject(record.message).role));
   if (!header && !message) return undefined;
+  const prompts = head.filter((record) => asObject(record.message).role === "user");
+  const isProgramOnly = prompts.some(isFromProgram) && prompts.every((each) => isFromProgram(each) || !utterance(each));
   return {
+    // The person's main session may open with heartbeats too.
+    ...(isProgramOnly && { ignored: "program", unless: /"user"/ }),
     id: asString(header?.id),
     began: asTime((header ?? message)?.timestamp),
     workingFolder: asString(header?.cwd),
@@ -47,6 +52,7 @@ function reader(): RecordReader {
     const parent = record.parentId === null && said?.speaker !== "user" ? undefined : record.parentId;
     const node = tree.add(record.id, parent, said);
     if (record.type === "message" || record.type === "branch_summary") tree.leaf = node;
+    if (!said && isFromProgram(record)) tree.addAside(PROGRAM_PROMPT);
   }
 
   return { add, finish: () => tree.utterances(() => true) };
@@ -57,14 +63,31 @@ function utterance(record: Json): Utterance | undefined {
   if (speaker !== "user" && speaker !== "assistant") return undefined;
   if (model === "delivery-mirror" || model === "gateway-injected") return undefined;
   if ((asObject(provenance).kind ?? "external_user") !== "external_user") return undefined;
-  const text = withoutGatewayText(speaker, spokenText(speaker, textBlocks(content)));
+  const said = spoken(speaker, textBlocks(content));
+  const text = withoutGatewayText(speaker, said.text);
   const time = asTime(record.timestamp);
-  return text ? { speaker, text, time, anchor: time } : undefined;
+  return text ? { ...said, text, time, anchor: time } : undefined;
+}
+
+function isFromProgram(record: Json): boolean {
+  const { role, content, provenance } = asObject(record.message);
+  if (role !== "user") return false;
+  return asObject(provenance).kind === "internal_system" || isScheduled(spokenText(role, textBlocks(content)));
+}
+
+/** Whether a prompt, inside the gateway's envelope, is a heartbeat, a cron job or the like. */
+export function isScheduled(prompt: string): boolean {
+  const text = unwrapped("user", prompt);
+  return text.startsWith("Read HEARTBEAT.md") || isProgramPrompt(text);
+}
+
+function unwrapped(speaker: Utterance["speaker"], message: string): string {
+  const patterns = speaker === "user" ? [...ENVELOPE, DIRECTIVES] : [DIRECTIVES];
+  return patterns.reduce((rest, pattern) => rest.replace(pattern, ""), message).trim();
 }
 
 /** A message without the gateway's envelope and directives. Empty for heartbeats and silent replies. */
 export function withoutGatewayText(speaker: Utterance["speaker"], message: string): string {
-  const patterns = speaker === "user" ? [...ENVELOPE, DIRECTIVES] : [DIRECTIVES];
-  const text = patterns.reduce((rest, pattern) => rest.replace(pattern, ""), message).trim();
+  const text = unwrapped(speaker, message);
   return (speaker === "user" ? SCHEDULED_PROMPT : SILENT_REPLY).test(text) ? "" : text;
 }

@@ -1,3 +1,5 @@
+import { attempt } from "../../base";
+
 /** An object from a transcript. No format promises its shape, so every field is narrowed where it is used. */
 export type Json = Record<string, unknown>;
 
@@ -11,6 +13,11 @@ export function asObject(value: unknown): Json {
 
 export function asList(value: unknown): unknown[] {
   return Array.isArray(value) ? value : [];
+}
+
+/** The object in a field that holds JSON as a string, as a tool's arguments do. */
+export function parsedObject(value: unknown): Json {
+  return asObject(attempt((): unknown => JSON.parse(String(value))));
 }
 
 /** An empty string counts as absent. */

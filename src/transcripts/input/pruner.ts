@@ -20,6 +20,8 @@ export class JsonPruner {
   private readonly closers: string[] = [];
   /** The depth of the field that is being passed over, or 0. */
   private skipping = 0;
+  /** The depth of the field that is being kept whole, or 0. */
+  private keeping = 0;
   private inString = false;
   private escaped = false;
   private string = "";
@@ -78,6 +80,7 @@ export class JsonPruner {
     }
     const closes = mark === "}" || mark === "]";
     if (this.skipping === this.closers.length && (closes || mark === ",")) this.skipping = 0;
+    if (this.keeping === this.closers.length && (closes || mark === ",")) this.keeping = 0;
     if (mark === "{" || mark === "[") this.closers.push(mark === "{" ? "}" : "]");
     if (closes) this.closers.pop();
     this.broken ||= this.closers.length > MAX_DEPTH;
@@ -85,7 +88,13 @@ export class JsonPruner {
     if (this.skipping) return;
     this.keep(mark);
     if (mark !== ":") this.safeLength = this.length - (mark === "," ? 1 : 0);
-    else if (!this.fields.has(this.string)) {
+    else if (this.keeping) return;
+    else if (!this.fields.has(this.string)) this.meetUnlisted();
+  }
+
+  private meetUnlisted(): void {
+    if (this.fields.has(`${this.string}.*`)) this.keeping = this.closers.length;
+    else {
       this.keep("0");
       this.skipping = this.closers.length;
     }

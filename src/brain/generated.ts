@@ -18,7 +18,8 @@ const GENERATOR = /dream|sleep|recall|generated|memories|consolidat/i;
 /** The body with all of that blanked, so that offsets stay the same. `written` still has the comments that mark it. */
 export function withoutGenerated(body: string, written: string = body): string {
   // An example in a code block is the writer's own.
-  const prose = written.includes("<") && (written.search(MARKER) >= 0 || written.search(RECALLED) >= 0) ? withoutCode(written) : "";
+  const prose =
+    written.includes("<") && (written.search(MARKER) >= 0 || written.search(RECALLED) >= 0) ? withoutCode(written) : "";
   const blocks = markedBlocks(prose);
   const recalled = elementRanges(prose, RECALLED, (start) => nextHeading(prose, start, 6));
   return withRangesReplaced(body, [...blocks, ...recalled, ...sections(written, blocks)], blanked);

@@ -6,7 +6,8 @@ import { isListItem } from "./lines";
 const MARKS = ["%%", "<", "::", "+BEGIN", "]:"];
 const SIGN = /%%|<!--|<\s*private|private\s*::|\+BEGIN_COMMENT|\]: *(?:#|<>)/i;
 const OPENER = /%%|<!--|<[ \t]*private(?:\s[^<>]{0,200})?>|#\+BEGIN_COMMENT|^ {0,3}\[(?:\/\/|comment)\]: *(?:#|<>)/gim;
-const PRIVATE_TAG = /<[ \t]*(\/?)[ \t]*private(?:\s[^<>]{0,200})?>/gi;
+/** Opens or, with the slash that it captures, closes a private span. */
+export const PRIVATE_TAG = /<[ \t]*(\/?)[ \t]*private(?:\s[^<>]{0,200})?>/gi;
 /** Comments by which a program marks off a region. They hold no prose, and code has to find them again. */
 const MARKER = /^<!-- *(?:\/?sleep-cycle(?::index\b| journal)[^>\n]*|[A-Z_:]+:(?:BEGIN|END) *)-->$/;
 const PRIVATE_PROPERTY = /(?:^[^\S\n]*(?:[-*+][^\S\n]+)?|[[(])private[^\S\n]*::[^\S\n]*[["']*(?:true|yes|on|1)\b/im;

@@ -3,7 +3,7 @@
  * keys, so that a turn which loses more of its text, or its neighbour, is not read and paid for again.
  */
 import { RECALL_TAGS } from "../brain/generated";
-import { elementRanges, openingTags, type Range, withRangesReplaced } from "../markdown";
+import { elementRanges, openingTags, PRIVATE_TAG, type Range, withRangesReplaced } from "../markdown";
 import type { Utterance } from "./formats/format";
 import { isProgramPrompt } from "./formats/injected";
 import type { Conversation, Turn } from "./transcript";
@@ -46,9 +46,6 @@ function withoutAdditions(speaker: Utterance["speaker"], text: string): string {
   return (speaker === "user" ? EDITOR_CONTEXT : []).reduce((rest, each) => rest.replace(each, ""), untagged).trim();
 }
 
-/** A tag between backticks is a mention. */
-const PRIVATE_TAG = /(?<!`)<\/?private(?:\s[^<>]{0,200})?>|<\/?private(?:\s[^<>]{0,200})?>(?!`)/gi;
-
 /**
  * Spans may nest. One that is not closed hides the rest of its turn, and all up to a later closing tag that has no
  * opening, as when a span in an exported conversation quotes another speaker.
@@ -59,8 +56,10 @@ function withoutPrivateSpans(texts: readonly string[]): string[] {
   for (const [turn, text] of texts.entries()) {
     const hidden: Range[] = [];
     const opened: number[] = [];
-    for (const { 0: tag, index } of text.matchAll(PRIVATE_TAG)) {
-      if (!tag.startsWith("</")) {
+    for (const { 0: tag, 1: slash, index } of text.matchAll(PRIVATE_TAG)) {
+      // A tag that has backticks to itself is being spoken of.
+      if (text[index - 1] === "`" && text[index + tag.length] === "`") continue;
+      if (!slash) {
         opened.push(index);
         continue;
       }

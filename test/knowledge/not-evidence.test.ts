@@ -7,10 +7,10 @@ import { daily, makeBrain } from "../support/brain";
 import { scriptedModel } from "../support/scripted-model";
 
 const [BEFORE, AFTER] = ["The north hive weighs forty kilos.", "The south hive needs a new queen."];
-const DAILY = "daily/20261220-daily.md";
+const DAILY = "daily/20261210-daily.md";
 const bytes = createHash("shake256", { outputLength: 3000 }).update("hive").digest("base64");
 const wrapped = bytes.replace(/.{76}/g, "$&\n");
-const brainWith = (middle: string) => makeBrain(daily("2026-12-20", `${BEFORE}\n\n${middle}\n\n${AFTER}\n`));
+const brainWith = (middle: string) => makeBrain(daily("2026-12-10", `${BEFORE}\n\n${middle}\n\n${AFTER}\n`));
 
 async function cycle(middle: string) {
   const model = scriptedModel((request) => ({ answer: emptyAnswer(request) }));

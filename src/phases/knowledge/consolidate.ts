@@ -4,7 +4,8 @@
  */
 
 import { counted } from "../../base";
-import { isEpisode } from "../../brain/notes/note";
+import { bodyOf, isEpisode } from "../../brain/notes/note";
+import { quotableBody } from "../../brain/sources";
 import { filesOfBlocks } from "../shared/notes";
 import { countQueued } from "../shared/pending";
 import {
@@ -53,6 +54,8 @@ async function observe(context: PhaseContext): Promise<Step> {
     if (filesOfBlocks(brain, isEpisode).length > 0) return readRecurring(context);
     return { summary: `No unread episode is older than ${counted(dueAfterDays(context), "day")}.`, isIdle: true };
   }
+  const mixed = episodes.filter(({ note }) => quotableBody(note) !== bodyOf(note)).length;
+  if (mixed > 0) context.remark(`Left out generated blocks or recalled memories in ${counted(mixed, "episode")}.`);
   if (judge) return readEpisodes(await inReadingOrder(episodes, context), context);
 
   const hasOverviews = !brain.layout.lacks.overviews;

@@ -1,7 +1,6 @@
 /** Which episodes wait to be consolidated, and how a model reads them. */
 
 import { compareDays, counted, daysBetween, hashOf } from "../../base";
-import { withoutGenerated } from "../../brain/generated";
 import { type Entry, entriesOf } from "../../brain/notes/entries";
 import { bodyHash, bodyOf, isWork, type Note } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
@@ -116,8 +115,6 @@ export async function readEpisodes(episodes: readonly Episode[], context: PhaseC
     readings.record("consolidate", note.path, bodyHash(note), proposalsOf(own, proposed));
     context.read(note.path, own.length);
   }
-  const mixed = read.filter(({ note }) => withoutGenerated(bodyOf(note)) !== bodyOf(note)).length;
-  if (mixed > 0) context.remark(`Left out generated blocks or recalled memories in ${counted(mixed, "episode")}.`);
   if (read.length < episodes.length)
     context.next(`Consolidate ${counted(episodes.length - read.length, "unread episode")}.`);
   const summary = `Read ${read.length} of ${counted(episodes.length, "episode")}, and proposed ${counted(queued(), "note")}.`;

@@ -1,8 +1,8 @@
 /** A lead is a passage of a later note, commit, message or event that mentions an old task. It may show it done. */
 
 import { compareDays, fold, stemOf } from "../../base";
-import { bodyOf, isRecord, isWork, type Note } from "../../brain/notes/note";
-import { commitName } from "../../brain/sources";
+import { isRecord, isWork, type Note } from "../../brain/notes/note";
+import { commitName, quotableBody } from "../../brain/sources";
 import type { Commit } from "../../git/history";
 import { sentencesOf, withoutWholeLinks } from "../../markdown";
 import type { Evidence } from "../../review/claims/claim";
@@ -88,7 +88,7 @@ export function leadFinder(logs: readonly Log[], context: PhaseContext): LeadFin
         .flatMap(({ to, reference: { start } }) =>
           to === task.path && start !== undefined ? [start - note.bodyStart] : [],
         );
-      read(bodyOf(note), { source: note.path, origin: "note", date: brain.dateOf(note) }, false, links);
+      read(quotableBody(note), { source: note.path, origin: "note", date: brain.dateOf(note) }, false, links);
     }
     for (const { hash, date, message, name, folded, terms: held } of commits) {
       if (date < since || !mayMention(held, folded)) continue;

@@ -21,6 +21,8 @@ export interface Surroundings {
   datesOf(path: string): { readonly created: string; readonly modified: string };
   /** Whether a link that finds no note leads to something else that is real, such as an attachment. */
   leadsSomewhere(edge: Edge): boolean;
+  /** Gives a way to find the folder above a file that is another tool's store. It looks at each folder once. */
+  storeFinder(): (path: string) => string | undefined;
 }
 
 /** A brain as phases see it: notes and their graph, with no way to change either. */
@@ -29,6 +31,8 @@ export interface Snapshot {
   readonly surroundings: Surroundings;
   readonly notes: ReadonlyMap<string, Note>;
   resolve(target: string, from: string): Note | undefined;
+  /** The notes that have this id or permalink. There should be only one. */
+  holdersOf(id: string): Note[];
   edgesFrom(path: string): readonly Edge[];
   edgesTo(path: string): readonly Edge[];
   /** Whether an edge from another note leads to it. */
@@ -71,6 +75,10 @@ export class Brain implements Snapshot {
 
   resolve(target: string, from: string): Note | undefined {
     return this.byPath.get(this.resolver.resolve({ target, isPath: false }, from)?.path ?? "");
+  }
+
+  holdersOf(id: string): Note[] {
+    return this.resolver.holdersOf(id);
   }
 
   edgesFrom(path: string): readonly Edge[] {

@@ -3,6 +3,7 @@ import { isAbsolute, join, posix, relative, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { codeOf, fold, folderOf, isMarkdown, localDay, messageOf } from "../base";
 import type { Edge, Surroundings } from "./brain";
+import { isOtherStore } from "./layouts";
 import type { Layout } from "./notes/layout";
 import type { Problem } from "./notes/note";
 
@@ -91,6 +92,19 @@ export class Folder implements Surroundings {
       !target.includes("\0") &&
       existsSync(join(this.root, target.startsWith("/") ? "" : folderOf(from), target))
     );
+  }
+
+  storeFinder(): (path: string) => string | undefined {
+    const stores = new Map<string, string | undefined>([["", undefined]]);
+    const storeOf = (path: string): string | undefined => {
+      const folder = folderOf(path);
+      if (!stores.has(folder)) {
+        const above = storeOf(folder.slice(0, -1));
+        stores.set(folder, above ?? (isOtherStore(join(this.root, folder), this.layout) ? folder : undefined));
+      }
+      return stores.get(folder);
+    };
+    return storeOf;
   }
 
   private isHidden(name: string): boolean {

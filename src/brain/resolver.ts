@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { fold, folderOf, sketch, slug, stemOf, withoutExtension } from "../base";
+import { conflictOriginalOf, fold, folderOf, sketch, slug, stemOf, withoutExtension } from "../base";
 import type { Reference } from "../markdown";
 import type { Note } from "./notes/note";
 
@@ -88,6 +88,11 @@ export class Resolver {
     return this.stems.get(fold(stemOf(path))) ?? [];
   }
 
+  holdersOf(id: string): Note[] {
+    const alike = [...new Set(this.sketches.get(sketch(id)))].flatMap((path) => this.notes.get(path) ?? []);
+    return alike.filter(({ identifiers }) => identifiers.some((each) => fold(each) === fold(id)));
+  }
+
   /** The sketches of the names that a reference tries. Only a note with one of them can change where it leads. */
   sketchesTried({ target, isPath }: Reference): number[] {
     const names = [target, this.respell(target) ?? target].flatMap((spelling) => {
@@ -165,10 +170,14 @@ function endingOf(spelling: string): string {
   return spelling.split("/").slice(-2).join("/");
 }
 
-/** Picks among notes with one name. It prefers the exact spelling, then the same folder, the least depth, the first path. */
+/**
+ * Picks among notes with one name. It prefers an original to its conflict copy, then the exact spelling, the same
+ * folder, the least depth and the first path.
+ */
 function nearest(paths: readonly string[], from: string, target: string): string {
   if (paths.length === 1) return paths[0] as string;
   const rank = (path: string): number =>
+    (conflictOriginalOf(path, (original) => paths.includes(original)) ? 4000 : 0) +
     (stemOf(path) === stemOf(target) ? 0 : 2000) +
     (folderOf(path) === folderOf(from) ? 0 : 1000) +
     path.split("/").length;

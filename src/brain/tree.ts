@@ -1,6 +1,7 @@
 /** Walks up and down the tree of parents. Parents can form a loop, and every walk here ends even so. */
-import type { Snapshot } from "./brain";
-import type { Note } from "./notes/note";
+import { fold } from "../base";
+import type { Edge, Snapshot } from "./brain";
+import { isConflictCopy, type Note } from "./notes/note";
 
 /** Nearest first. A note in a loop is among its own ancestors. */
 export function ancestorsOf(brain: Snapshot, path: string): Note[] {
@@ -8,6 +9,27 @@ export function ancestorsOf(brain: Snapshot, path: string): Note[] {
   for (let note = brain.parentOf(path); note && !ancestors.has(note); note = brain.parentOf(note.path))
     ancestors.add(note);
   return [...ancestors];
+}
+
+/** Nearest first, up to the first parent that is only a guess. */
+export function certainAncestorsOf(brain: Snapshot, path: string): Note[] {
+  const ancestors = ancestorsOf(brain, path);
+  const guessed = ancestors.findIndex((parent, at) => {
+    const edges = brain.edgesFrom(ancestors[at - 1]?.path ?? path);
+    return edges.some((edge) => edge.reference.role === "parent" && edge.to === parent.path && isGuess(edge, brain));
+  });
+  return guessed < 0 ? ancestors : ancestors.slice(0, guessed);
+}
+
+/** Whether a reference may mean another note: its id is in use twice, or only its number is that of the note found. */
+export function isGuess({ from, to, match, reference: { target } }: Edge, brain: Snapshot): boolean {
+  if (match === "file" || to === undefined) return false;
+  const name = match === "respelled" ? (brain.layout.respell(target) ?? target) : target;
+  if (brain.holdersOf(name).filter((note) => !isConflictCopy(note, brain)).length > 1) return true;
+  const letters = (text: string): string => fold(text).replace(/\P{L}/gu, "");
+  if (letters(target) === "" || letters(target).includes(letters(name))) return false;
+  // A subtask's own id begins with its parent's, which confirms a parent that is named by a former prefix.
+  return !brain.notes.get(from)?.identifiers.some((id) => fold(id).startsWith(`${fold(name)}.`));
 }
 
 export function descendantsOf(brain: Snapshot, path: string): Note[] {

@@ -167,3 +167,10 @@ export function readProperties(text: string): Header {
   const end = lines.reduce((at, [line]) => at + line.length, start);
   return { state: lines.length > 0 ? "valid" : "none", form: "properties", fields, start, end, bodyStart: end };
 }
+
+/** The value of the first key of this name in a YAML file, at any depth. Only its own lines are parsed. */
+export function settingIn(yaml: string, key: string): unknown {
+  const [lines, indent = ""] = new RegExp(`^( *)${key}:.*(?:\\r?\\n\\1[ \\]-].*)*`, "m").exec(yaml) ?? [];
+  const alone = lines?.split("\n").map((line) => line.slice(indent.length));
+  return alone && readFrontmatter(`---\n${alone.join("\n")}\n---\n`).fields[key.toLowerCase()];
+}

@@ -13,6 +13,7 @@ export * from "./items";
 export * from "./lines";
 export * from "./links";
 export * from "./pictures";
+export * from "./plugins";
 export * from "./quotation";
 export * from "./sections";
 export * from "./yaml";

@@ -98,6 +98,11 @@ export function withoutLinkFolders(text: string): string {
   return text.replace(/\]\((<?)[^():>]*\//g, "]($1");
 }
 
+/** Whether a link, a picture or a definition has an address that starts with `./` or `../`. */
+export function hasDottedAddress(text: string): boolean {
+  return /(?:\]\(\s*<?|\]: +<?|\[\[|\b(?:src|href)=["'])\.\.?\//.test(withoutCode(text));
+}
+
 export function isWikilink(link: string): boolean {
   return link.startsWith("[[");
 }

@@ -1,8 +1,8 @@
-import { legalStem, slug, stemOf } from "../../base";
-import { firstText, yamlHeader } from "../../markdown";
+import { fold, legalStem, slug, stemOf } from "../../base";
+import { firstText, listOf, settingIn, yamlHeader } from "../../markdown";
 import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "../notes/layout";
 import type { Status } from "../notes/note";
-import { statusNamed, typeNamed } from "../notes/vocabulary";
+import { statusNamed, taskStatusNamed, typeNamed } from "../notes/vocabulary";
 import { usualType } from "./plain";
 
 const NUMBERED = /^(?:([a-z]+)-)?0*(\d+(?:\.\d+)*)/i;
@@ -30,9 +30,12 @@ export const backlog: LayoutDefinition = {
     const home = homeOf(probe) ?? "backlog/";
     const config = probe.read(`${home}config.yml`) ?? "";
     const prefix = /^task_prefix: *["']?(\w+)/m.exec(config)?.[1] ?? "task";
-    const listed = /^statuses: *\[(.*)\]/m.exec(config)?.[1];
-    const statuses = listed?.split(",").map((word) => word.replace(/["']/g, "").trim());
-    const done = statuses?.find((word) => statusNamed(word) === "done") ?? statuses?.at(-1) ?? "Done";
+    const statuses = listOf(settingIn(config, "statuses"));
+    const meaning = (status: Status): string | undefined => statuses.find((word) => statusNamed(word) === status);
+    const done = meaning("done") ?? statuses.findLast((word) => statusNamed(word) !== "cancelled") ?? "Done";
+    const isListed = (word: string): boolean => statuses.some((each) => fold(each) === fold(word));
+    const statusOf = (word: string): Status | undefined =>
+      fold(word) === fold(done) ? "done" : (taskStatusNamed(word) ?? (isListed(word) ? "open" : undefined));
 
     function describe(note: NoteFacts): Description {
       const place = note.path.startsWith(home) ? note.path.slice(home.length) : "";
@@ -45,7 +48,7 @@ export const backlog: LayoutDefinition = {
         return { type: type === "task" ? "note" : type };
       }
       const word = firstText(note.fields, "status");
-      const stated = word === done ? "done" : word === undefined ? statusInBody(note.body) : statusNamed(word);
+      const stated = word === undefined ? statusInBody(note.body) : statusOf(word);
       const filed = place.startsWith("completed/") ? "done" : place.startsWith("archive/") ? "cancelled" : undefined;
       const id = firstText(note.fields, "id") ?? (number && `${kind ?? prefix}-${number}`);
       const milestone = firstText(note.fields, "milestone");
@@ -63,7 +66,16 @@ export const backlog: LayoutDefinition = {
       dotFolders: [".backlog"],
       wantedPages: false,
       keys: { parent: "parent_task_id", dependencies: "dependencies", tags: "labels" },
-      statusWords: { done, superseded: done },
+      closing: {
+        done,
+        dropped: meaning("cancelled") ?? "Cancelled",
+        remarksKey: "references",
+        archivePath(path: string): string | undefined {
+          const place = path.slice(home.length);
+          return /^(tasks|drafts)\//.test(place) ? `${home}archive/${place}` : undefined;
+        },
+      },
+      statusOf,
       describe,
       respell(target: string): string | undefined {
         const [whole, kind = "", number] = NUMBERED.exec(target) ?? [];

@@ -1,16 +1,34 @@
-import { dayInPath, hashOf, legalStem, slug } from "../../base";
-import { firstText, yamlHeader } from "../../markdown";
+import { dayInPath, hashOf, legalStem, once, slug } from "../../base";
+import { firstText, listOf, settingIn, yamlHeader } from "../../markdown";
 import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "../notes/layout";
 import type { NoteType, Status } from "../notes/note";
-import { typeNamed } from "../notes/vocabulary";
+import { statusNamed, taskStatusNamed, typeNamed } from "../notes/vocabulary";
 import { usualType, wikilink } from "./plain";
 
-/** Dendron's task notes may hold a one-letter symbol as their status. */
-const SYMBOLS = new Map<string, Status>([
-  ["x", "done"],
-  ["w", "in-progress"],
-  ["d", "cancelled"],
-]);
+/** Dendron's own statuses, each with the symbol that a task may hold in its place. */
+const SYMBOLS = {
+  wip: "w",
+  done: "x",
+  assigned: "a",
+  moved: "m",
+  blocked: "b",
+  delegated: "l",
+  dropped: "d",
+  pending: "y",
+};
+
+/** The statuses that a workspace's settings declare, and the word with which it completes a task. */
+function statusesIn(config: string): { meanings: Map<string, Status>; done: string } {
+  const declared = settingIn(config, "statusSymbols");
+  const complete = listOf(settingIn(config, "taskCompleteStatus"));
+  const meanings = new Map<string, Status>();
+  for (const [word, symbol] of Object.entries({ ...SYMBOLS, ...(declared instanceof Object ? declared : {}) })) {
+    const meaning = statusNamed(word) ?? (complete.includes(word) ? "done" : "open");
+    meanings.set(word, meaning).set(String(symbol), meaning);
+  }
+  for (const word of complete) if (!meanings.has(word)) meanings.set(word, statusNamed(word) ?? "done");
+  return { meanings, done: complete[0] ?? "done" };
+}
 
 function typeOf(note: NoteFacts): NoteType {
   const { stem, fields } = note;
@@ -24,12 +42,13 @@ function typeOf(note: NoteFacts): NoteType {
   return usualType(note);
 }
 
-function describe(note: NoteFacts): Description {
+function describe(note: NoteFacts, statusOf: Layout["statusOf"]): Description {
+  const word = firstText(note.fields, "status");
   const parts = note.stem.split(".");
   const ancestors = parts.slice(1).map((_, index) => parts.slice(0, index + 1).join("."));
   return {
     type: typeOf(note),
-    status: SYMBOLS.get(firstText(note.fields, "status") ?? ""),
+    status: word === undefined ? undefined : statusOf(word),
     implied: [...ancestors, ...note.tags.map((tag) => `tags.${tag}`)],
   };
 }
@@ -45,9 +64,18 @@ export const dendron: LayoutDefinition = {
     const vault = [stated === "." ? "notes" : stated && `${stated}/notes`, stated, "vault", "notes"].find(
       (folder) => folder && folder !== "." && !folder.includes("..") && probe.list(folder).length > 0,
     );
+    const statuses = once(() => statusesIn(probe.read("dendron.yml") ?? ""));
+    const statusOf = (word: string): Status | undefined => statuses().meanings.get(word) ?? taskStatusNamed(word);
     return {
       labelFirst: true,
-      describe,
+      closing: {
+        get done(): string {
+          return statuses().done;
+        },
+        dropped: "dropped",
+      },
+      statusOf,
+      describe: (note: NoteFacts): Description => describe(note, statusOf),
       respell: (target: string): string => target.replace(/^dendron:\/\/[^/]+\//, "").replace(/\.\*$/, ""),
       link: wikilink,
       knowledgePath: ({ title, wanted }): string =>

@@ -51,6 +51,15 @@ export function openLayout(root: string, name: string): Layout {
   return hidesNotes ? { ...opened, caveat: STORE_ONLY } : opened;
 }
 
+/** The tools that write and read their files by rules of their own. A vault or a plain folder is only its owner's notes. */
+const KEEPERS: readonly LayoutDefinition[] = [backlog, dendron, logseq, openClaw, claudeMemory];
+
+/** Whether a folder inside a brain is the store of another tool than the brain's own. Task Master has a `tasks.json`. */
+export function isOtherStore(folder: string, own: Layout): boolean {
+  const probe = probeOf(folder);
+  return probe.list("").includes("tasks.json") || KEEPERS.some((each) => each.name !== own.name && each.detect(probe));
+}
+
 const PROJECT_FILE =
   /^(package\.json|pyproject\.toml|setup\.py|Cargo\.toml|go\.mod|pom\.xml|Makefile|CMakeLists\.txt|Gemfile|src)$/;
 

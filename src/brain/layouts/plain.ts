@@ -2,7 +2,7 @@ import { dayInPath, legalStem, slug, stemOf, withoutExtension } from "../../base
 import { firstText, readFrontmatter, spellMarkdownLink, spellWikilink, yamlHeader } from "../../markdown";
 import type { Description, Layout, LayoutDefinition, Lookup, NewNote, NoteFacts } from "../notes/layout";
 import type { Note, NoteType } from "../notes/note";
-import { statusNamed, typeNamed } from "../notes/vocabulary";
+import { statusNamed, taskStatusNamed, typeNamed } from "../notes/vocabulary";
 import { callouts } from "./callouts";
 
 const MEETING = /(?:^|[/ ._-])(?:meetings?|minutes|stand-?ups?|retros?|1-?on-?1s?|office-hours)(?:$|[/ ._-])/i;
@@ -57,7 +57,7 @@ export const plainLayout: Layout = {
   labelFirst: false,
   stampsEverySource: false,
   keys: { parent: "parent", dependencies: "depends_on", tags: "tags" },
-  statusWords: { done: "done", superseded: "done" },
+  closing: { done: "done", dropped: "cancelled" },
   observations: callouts,
   lacks: {},
   isFastMoving: false,
@@ -66,6 +66,7 @@ export const plainLayout: Layout = {
   originsOf: (): string[] => [],
   readHeader: readFrontmatter,
   describe: (note: NoteFacts): Description => ({ type: usualType(note) }),
+  statusOf: taskStatusNamed,
   respell: (): undefined => undefined,
   reference: bareReference,
   link: markdownLink,

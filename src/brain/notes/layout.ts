@@ -47,6 +47,18 @@ export interface Lookup {
  */
 export type Ability = "tasks" | "overviews" | "grades" | "titles";
 
+/** How a tool closes a task. */
+export interface ClosingRules {
+  /** The status of a finished task. */
+  readonly done: string;
+  /** The status of one that is given up or merged away, unless the brain's own tasks have a word for that. */
+  readonly dropped: string;
+  /** Present where the tool drops keys that it does not know. This list is one that it keeps, whatever its items say. */
+  readonly remarksKey?: string;
+  /** Present where a dropped task keeps its status and moves to an archive. */
+  archivePath?(path: string): string | undefined;
+}
+
 /** One tool's conventions for a brain. Other code asks it these questions, and never asks for its name. */
 export interface Layout extends Dividing {
   readonly name: string;
@@ -62,8 +74,7 @@ export interface Layout extends Dividing {
   readonly stampsEverySource: boolean;
   /** The keys that it writes. */
   readonly keys: { readonly parent: string; readonly dependencies: string; readonly tags: string };
-  /** The status words that it writes. */
-  readonly statusWords: { readonly done: string; readonly superseded: string };
+  readonly closing: ClosingRules;
   readonly observations: ObservationForm;
   /** The abilities that it does without, each with the sentence that says why. */
   readonly lacks: Readonly<Partial<Record<Ability, string>>>;
@@ -86,6 +97,8 @@ export interface Layout extends Dividing {
 
   readHeader(text: string): Header;
   describe(note: NoteFacts): Description;
+  /** What a task's status word means here. Nothing for a word that is not known. */
+  statusOf(word: string): Status | undefined;
   /** Another spelling to try for a name that resolves to nothing. */
   respell(target: string): string | undefined;
   /** How frontmatter names a note, as in `parent:`. */

@@ -3,7 +3,7 @@
  * their entries and observations, and `Layout`, the questions that each tool's conventions answer.
  */
 
-import { hashOf } from "../../base";
+import { conflictOriginalOf, hashOf } from "../../base";
 import type { Fields, Reference } from "../../markdown";
 
 export type NoteType =
@@ -85,13 +85,18 @@ export function isEpisode(note: Note): boolean {
   return note.type === "daily" || note.type === "meeting" || isWork(note);
 }
 
+/** A sync tool's second version of a note. Nothing is made from one, or put into one. Given the brain, it finds more. */
+export function isConflictCopy({ path }: Note, brain?: { readonly notes: ReadonlyMap<string, Note> }): boolean {
+  return conflictOriginalOf(path, (original) => brain?.notes.has(original) === true) !== undefined;
+}
+
 export function isKnowledge(note: Note): boolean {
   return note.type === "knowledge" || note.type === "synthesis";
 }
 
 /** Whether it can show that something was done. Knowledge only repeats its sources, and an open task states a wish. */
 export function isRecord(note: Note): boolean {
-  if (isWork(note)) return !isOpen(note) && !note.fields.superseded_by && !note.fields.archive_reason;
+  if (isWork(note)) return note.status === "done" && !note.fields.superseded_by && !note.fields.archive_reason;
   return !["template", "index", "knowledge", "synthesis", "map"].includes(note.type);
 }
 

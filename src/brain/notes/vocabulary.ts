@@ -29,11 +29,16 @@ const STATUSES = spellings<Status>({
   open: "open active inbox todo to-do ready queued blocked someday waiting backlog next",
 });
 
+/** Stages of an open task. Papers and posts pass through them too, so they do not show that a note is a task. */
+const STAGES = spellings<Status>({
+  open: "new not-started planned planning draft seed incoming early-scaffold paused deferred dormant partial merge-ready review in-review ready-for-review invited submitted awaiting-approval conditionally-accepted revise-and-resubmit issues-found",
+});
+
 function normal(word: string): string {
   return word
     .toLowerCase()
     .replace(/['’]/g, "")
-    .replace(/[^a-z]+/g, "-")
+    .replace(/[^\p{L}]+/gu, "-")
     .replace(/^-|-$/g, "");
 }
 
@@ -41,7 +46,12 @@ export function typeNamed(word: string | undefined): NoteType | undefined {
   return word === undefined ? undefined : (TYPES.get(word) ?? TYPES.get(normal(word)));
 }
 
-/** Nothing for a word that is not known, which counts as open. */
+/** Nothing for a word that is not known. */
 export function statusNamed(word: string | undefined): Status | undefined {
   return word === undefined ? undefined : (STATUSES.get(word) ?? STATUSES.get(normal(word)));
+}
+
+/** The same, for a note that is known to be a task. */
+export function taskStatusNamed(word: string): Status | undefined {
+  return statusNamed(word) ?? STAGES.get(normal(word));
 }

@@ -1,10 +1,12 @@
 /** An agent's proposals. They pass the checks that a model's do, and then the same validator. */
+
 import { clipped, daysBetween, oneLine, Refusal } from "../../base";
 import { isEpisode, isOpen, isWork, type Note } from "../../brain/notes/note";
 import type { Source } from "../../brain/sources";
 import { redact } from "../../model/secrets/redact";
 import { type Destination, destinationOf, noteDraft, type Topic } from "../../phases/knowledge/topics";
 import { isParentKey } from "../../phases/shared/changes";
+import { exemptionFinder, mayBeNamed } from "../../phases/tasks/left-alone";
 import { taskMergeDraft } from "../../phases/tasks/merge";
 import type { Claim } from "../../review/claims/claim";
 import { type Draft, filesOf, type Proposal, sharedProposals } from "../../review/proposal";
@@ -67,11 +69,15 @@ function sharedDestination(topic: Topic, context: Drafting): Destination {
 }
 
 export async function proposeMerge(turn: AgentTurn, paths: readonly string[], reason: string): Promise<Queued> {
+  const { brain, shared } = turn.open;
   const notes = [...new Set(paths.map((path) => openWork(turn.open, path)))];
   if (notes.length < 2) throw new Refusal("A merge needs at least two different tasks.");
   if (new Set(notes.map(({ type }) => type)).size > 1)
     throw new Refusal("A task and an epic are not merged. To put the task under the epic, propose a reparent.");
-  return submitIfFree(turn, taskMergeDraft(notes, await worded(reason), turn.open));
+  return submitIfFree(
+    turn,
+    taskMergeDraft(notes, await worded(reason), { brain, shared, exemptionOf: exemptionFinder(brain) }),
+  );
 }
 
 export async function proposeReparent(turn: AgentTurn, path: string, to: string, reason: string): Promise<Queued> {
@@ -79,6 +85,8 @@ export async function proposeReparent(turn: AgentTurn, path: string, to: string,
   const [task, parent] = [openWork(open, path), requiredNote(open, to)];
   if (!isWork(parent) && parent.type !== "project")
     throw new Refusal(`${parent.path} has the type ${parent.type}. A parent is an epic, a project or a task.`);
+  const exemption = exemptionFinder(open.brain)(parent);
+  if (!mayBeNamed(exemption)) throw new Refusal(`${parent.path} ${exemption?.clause}. Choose another parent.`);
   if (open.brain.parentOf(task.path) === parent) throw new Refusal(`${task.path} is under ${parent.path} already.`);
   return submitIfFree(turn, moveDraft(task, parent, await worded(reason), open.brain));
 }
@@ -87,6 +95,8 @@ function openWork(open: OpenBrain, path: string): Note {
   const note = requiredNote(open, path);
   if (!isWork(note)) throw new Refusal(`${note.path} has the type ${note.type}. Give a task or an epic.`);
   if (!isOpen(note)) throw new Refusal(`${note.path} is ${note.status}. Give an open task.`);
+  const exemption = exemptionFinder(open.brain)(note);
+  if (exemption) throw new Refusal(`${note.path} ${exemption.clause}. Leave it to the person.`);
   return note;
 }
 

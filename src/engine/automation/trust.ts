@@ -59,7 +59,7 @@ function isDisputed(proposal: Proposal, pending: ReadonlyMap<string, Proposal>):
 export function warrantFor(proposal: Proposal, { trust = 1, mechanical = [] }: Automation): Decision["automatic"] {
   if (isKnowledgeProposal(proposal)) return trust >= 3 && proposal.qa?.passed ? "qa" : undefined;
   const kind = proposal.phase === "refile" ? "refile" : proposal.kind;
-  // A deadline that has passed is quoted from the task itself, and shows nothing done.
+  // A task's own words, such as its deadline, never show that it was done.
   const isEvidenced = evidenceOf(proposal).some(({ source }) => source !== proposal.operations[0]?.path);
   const isCertain = kind === "index" || kind === "refile" || (kind === "complete" ? isEvidenced : proposal.obvious);
   return isCertain && mechanical.some((each) => each === kind) ? "rule" : undefined;

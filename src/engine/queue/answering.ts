@@ -34,7 +34,8 @@ export function choose(open: OpenBrain, id: string, index: number): QueueItem | 
   const staysOpen =
     partial &&
     question.choices.some(
-      (each) => !isRival(each) && !isSettled(each) && each.operations.some(({ path }) => !answered.has(path)),
+      (each) =>
+        !isRival(each) && !isSettled(each) && (each.subject || each.operations.some(({ path }) => !answered.has(path))),
     );
   const targets = [...new Set(change.operations.map(({ path }) => path))];
   const draft = { ...change, targets, about: JSON.stringify([question.id, change.operations]) };

@@ -1,8 +1,9 @@
 /** Knowledge notes that a script, an agent or the person proposes. All are verified as a model's claims are. */
 import * as z from "zod";
-import { oneLine, Refusal } from "../../base";
+import { conflictOriginalOf, oneLine, Refusal } from "../../base";
 import { isWork } from "../../brain/notes/note";
 import type { Source } from "../../brain/sources";
+import { certainAncestorsOf } from "../../brain/tree";
 import { widen, withoutBold, withoutLinks, withoutQuoteMarks } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
 import { asTitle, destinationOf, noteDraft } from "../../phases/knowledge/topics";
@@ -54,8 +55,12 @@ export async function verifyAll(
   const faults: string[] = [];
   for (const [index, each] of stated.entries()) {
     if (!sources.has(each.source)) sources.set(each.source, await find(each.source));
-    const passages = sources.get(each.source)?.passages;
-    const checked = passages ? await verifyClaim(passages, each) : { fault: "there is no such source" };
+    const source = sources.get(each.source);
+    const checked = !source
+      ? { fault: "there is no such source" }
+      : conflictOriginalOf(source.name)
+        ? { fault: "a sync-conflict copy is no source, so cite its original" }
+        : await verifyClaim(source.passages, each);
     const fault = "fault" in checked ? checked.fault : objection?.(checked.verified);
     if (fault) faults.push(`Claim ${index + 1} (${each.source}, “${await redact(each.quote)}”): ${fault}.`);
     else if ("verified" in checked) claims.push(checked.verified);
@@ -79,7 +84,7 @@ export async function promote(open: OpenBrain, { source, quote }: Quoted, topic:
   const { brain } = open;
   const text = oneLine(withoutBold(withoutQuoteMarks(withoutLinks(evidence.quote, brain.layout.labelFirst))));
   const note = brain.notes.get(source);
-  const consumer = (note && isWork(note) ? brain.parentOf(source)?.path : undefined) ?? topic;
+  const consumer = (note && isWork(note) ? certainAncestorsOf(brain, source)[0]?.path : undefined) ?? topic;
 
   return request(open, (context): Draft => {
     const destination = destinationOf({ title: topic, consumer }, context);

@@ -6,7 +6,7 @@
 
 import * as z from "zod";
 import { bestFirst, counted, stemOf } from "../../base";
-import { bodyOf, isEpisode, isWork, type Note, writtenBody } from "../../brain/notes/note";
+import { bodyOf, isConflictCopy, isEpisode, isWork, type Note, writtenBody } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
 import { noteSource, ORIGINS } from "../../brain/sources";
 import {
@@ -132,7 +132,7 @@ const FINISHED = /^\W*status\W+(?:done|completed?|finished)\W*$/im;
 
 /** Whether a note is named as an agent's working memory. */
 export function isHandoff(note: Note): boolean {
-  return NAME.test(stemOf(note.path)) && !isWork(note) && note.type !== "template";
+  return NAME.test(stemOf(note.path)) && !isWork(note) && note.type !== "template" && !isConflictCopy(note);
 }
 
 export function saysItIsFinished(note: Note): boolean {

@@ -3,7 +3,7 @@
 import { bestFirst, compareDays, hashOf } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { type Entry, holdsBlocks, standingEntries } from "../../brain/notes/entries";
-import { bodyHash, isEpisode, isKnowledge, isWork, type Note } from "../../brain/notes/note";
+import { bodyHash, isConflictCopy, isEpisode, isKnowledge, isWork, type Note } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
 import { blockPassage, noteSource, quotableBody } from "../../brain/sources";
 import { documentOf } from "../../brain/text-indexes";
@@ -158,6 +158,7 @@ async function nearestBlocks(note: Shared<Note>, recent: ReadonlySet<string>, br
 }
 
 function mayShow(note: Note, { brain, queue }: PhaseContext): boolean {
+  if (isConflictCopy(note, brain)) return false;
   if (isHandoff(note)) return /\p{L}/u.test(note.text);
   const hasContent = isWork(note) ? note.status === "done" : !["index", "template", "map"].includes(note.type);
   if (!hasContent || CONSOLIDATOR_FILE.test(note.path) || queue.holds(note.path)) return false;

@@ -2,7 +2,7 @@
 
 import { compareDays, counted, daysBetween, hashOf } from "../../base";
 import { type Entry, entriesOf } from "../../brain/notes/entries";
-import { bodyHash, bodyOf, isWork, type Note } from "../../brain/notes/note";
+import { bodyHash, bodyOf, isConflictCopy, isWork, type Note } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
 import { noteSource } from "../../brain/sources";
 import { redact } from "../../model/secrets/redact";
@@ -32,6 +32,7 @@ export function unreadEpisodes(context: PhaseContext): Episode[] {
   const episodes: Episode[] = [];
   for (const note of brain.notes.values()) {
     if (scope.notes ? !scope.notes.includes(note.path) : !isFinishedEpisode(note) || !isUnread(note, context)) continue;
+    if (isConflictCopy(note, brain)) continue;
     const [entry] = entriesOf(note, brain.layout);
     if (entry?.form !== "file" || CONSOLIDATOR_FILE.test(note.path) || !shared.has(note) || !/\p{L}/u.test(entry.body))
       continue;

@@ -5,7 +5,7 @@
 
 import * as z from "zod";
 import { addDays, clipped, compareDays, counted, oneLine, parseDay } from "../../base";
-import { isEpisode, type Note } from "../../brain/notes/note";
+import { isConflictCopy, isEpisode, type Note } from "../../brain/notes/note";
 import { quotableBody } from "../../brain/sources";
 import { isHeading, withoutLinks } from "../../markdown";
 import { type Line, LineIndex, recurringPhrases, termSet, terms, type Vocabulary } from "../../search";
@@ -78,6 +78,7 @@ export async function replayOf(unread: readonly Episode[], context: PhaseContext
   // Knowledge notes are left out, since they only repeat their sources.
   const changed = context.shared.notes
     .filter((note) => isEpisode(note) || note.type === "note" || note.type === "project")
+    .filter((note) => !isConflictCopy(note, brain))
     .map((note) => ({ note, day: brain.modified(note) }))
     .filter(({ day }) => day >= since)
     .sort((a, b) => compareDays(b.day, a.day));

@@ -5,7 +5,7 @@ import type { Snapshot } from "../../brain/brain";
 import { type Entry, entriesOf, holdsBlocks } from "../../brain/notes/entries";
 import type { Layout } from "../../brain/notes/layout";
 import { isConflicted } from "../../brain/notes/merge-conflicts";
-import { isKnowledge, type Note } from "../../brain/notes/note";
+import { isConflictCopy, isKnowledge, type Note } from "../../brain/notes/note";
 import { withoutMarkupSigns } from "../../markdown";
 import type { Claim } from "../../review/claims/claim";
 import { type ClaimsOperation, claimsOf, type Draft, filesOf, type Proposal } from "../../review/proposal";
@@ -36,7 +36,7 @@ export function asTitle(text: string): string {
 
 /** Whether claims can be added to a note. One in a merge conflict counts, so that its topic gets no second note. */
 export function canTakeClaims(note: Note | undefined): note is Note & { readonly type: "knowledge" } {
-  if (note?.type !== "knowledge" || "superseded_by" in note.fields) return false;
+  if (note?.type !== "knowledge" || "superseded_by" in note.fields || isConflictCopy(note)) return false;
   return (note.editable && note.frontmatter !== "invalid") || isConflicted(note);
 }
 

@@ -8,7 +8,7 @@ import type { Snapshot } from "../../brain/brain";
 import type { Edge } from "../../brain/graph";
 import { bodyOf, isWork, type Note } from "../../brain/notes/note";
 import { quotableBody } from "../../brain/sources";
-import { ancestorsOf } from "../../brain/tree";
+import { certainAncestorsOf, isGuess } from "../../brain/tree";
 import {
   type Block,
   beforeBlockId,
@@ -87,6 +87,7 @@ function topicOf({ note, date }: Episode, mark: Mark, brain: Snapshot): Topic {
     edges.filter((edge) => start <= startOf(edge) && startOf(edge) < end),
   );
   const pages = links
+    .filter((edge) => !isGuess(edge, brain))
     .flatMap(({ to }) => brain.notes.get(to ?? "") ?? [])
     .filter((page) => page.type !== "daily" && page.type !== "meeting");
   const page =
@@ -112,7 +113,7 @@ function topicOf({ note, date }: Episode, mark: Mark, brain: Snapshot): Topic {
 /** A note's project, else the top of its tree. */
 function projectOf(note: Note, brain: Snapshot): Note | undefined {
   const named = brain.edgesFrom(note.path).find((edge) => edge.reference.key === "project")?.to;
-  const ancestors = ancestorsOf(brain, note.path).filter((each) => each.type !== "goal");
+  const ancestors = certainAncestorsOf(brain, note.path).filter((each) => each.type !== "goal");
   return brain.notes.get(named ?? "") ?? ancestors.find((each) => each.type === "project") ?? ancestors.at(-1);
 }
 

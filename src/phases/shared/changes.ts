@@ -5,14 +5,13 @@ import type { Snapshot } from "../../brain/brain";
 import type { Entry } from "../../brain/notes/entries";
 import type { Note } from "../../brain/notes/note";
 import { blockPassage } from "../../brain/sources";
-import { type FieldValue, firstText, listOf, withoutWikilinkMarks } from "../../markdown";
+import { type FieldValue, firstText, listOf } from "../../markdown";
 import { type Evidence, wholeOf } from "../../review/claims/claim";
 import { hookOf } from "../../review/operations/index-lines";
 import { retraction } from "../../review/operations/retraction";
 import { withSuperseded } from "../../review/operations/supersede";
 import type { Choice, Kind, Operation, SupersedeOperation } from "../../review/proposal";
 import { indexLinesOf } from "./notes";
-import type { PhaseContext } from "./phase";
 
 /** Sets a key, or with null removes it, provided that it still holds what it holds now. */
 export function set(note: Note, key: string, value: FieldValue | null): Operation {
@@ -44,26 +43,6 @@ export function quotationOf(note: Note, quote: string): Evidence[] {
 /** The title as evidence, for a proposal that is about the note as a whole. */
 export function titleEvidence(note: Note): Evidence[] {
   return quotationOf(note, note.title);
-}
-
-/** Closes a task as finished or as dropped, with the reason in its frontmatter. */
-export function closing(
-  kind: "complete" | "archive",
-  task: Note,
-  reason: string,
-  { brain }: PhaseContext,
-  evidence: Evidence[] = titleEvidence(task),
-): Choice {
-  return {
-    kind,
-    title: kind === "complete" ? `Mark “${task.title}” done` : `Archive “${task.title}”`,
-    reason,
-    evidence,
-    operations: [
-      set(task, "status", brain.layout.statusWords.done),
-      set(task, kind === "complete" ? "completion_reason" : "archive_reason", withoutWikilinkMarks(reason)),
-    ],
-  };
 }
 
 /** An answer to a question that needs no evidence of its own. */

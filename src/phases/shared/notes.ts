@@ -4,24 +4,34 @@ import { groupBy } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { holdsBlocks } from "../../brain/notes/entries";
 import { indexFiles } from "../../brain/notes/layout";
-import { bodyOf, type Note } from "../../brain/notes/note";
+import { bodyOf, isConflictCopy, type Note } from "../../brain/notes/note";
 import { isSubstantial, referenceIn, withoutTitle } from "../../markdown";
 import { type IndexLine, indexLines, isEntryOf } from "../../review/operations/index-lines";
 import type { PhaseContext } from "./phase";
 
 /** The standing knowledge notes that no pending merge or archive has claimed, sorted by path. */
 export function standingKnowledge({ brain, queue }: Pick<PhaseContext, "brain" | "queue">): Note[] {
-  return notesWhere(brain, (note) => isStanding(note) && !queue.holds(note.path)).sort(byPath);
+  return notesWhere(brain, (note) => isStanding(note) && !isConflictCopy(note, brain) && !queue.holds(note.path)).sort(
+    byPath,
+  );
 }
 
-/** Whether it is a knowledge note that has been neither cancelled nor superseded. */
+/** Whether it is a knowledge note that has been neither cancelled nor superseded, and is no conflict copy. */
 export function isStanding(note: Note): boolean {
-  return note.type === "knowledge" && note.status !== "cancelled" && !("superseded_by" in note.fields);
+  return (
+    note.type === "knowledge" &&
+    note.status !== "cancelled" &&
+    !("superseded_by" in note.fields) &&
+    !isConflictCopy(note)
+  );
 }
 
 /** The notes whose entries are blocks, of one sort: knowledge or episodes. */
 export function filesOfBlocks(brain: Snapshot, isWanted: (note: Note) => boolean): Note[] {
-  return notesWhere(brain, (note) => isWanted(note) && holdsBlocks(note.path, brain.layout));
+  return notesWhere(
+    brain,
+    (note) => isWanted(note) && holdsBlocks(note.path, brain.layout) && !isConflictCopy(note, brain),
+  );
 }
 
 /** The note that a frontmatter value names. */

@@ -15,10 +15,14 @@ import { canEdit, isParentKey } from "../shared/changes";
 import { noteNamedBy, notesWhere } from "../shared/notes";
 import { describeQueued } from "../shared/pending";
 import { type Admission, deadline, type PhaseContext, perCycle, type QueueView } from "../shared/phase";
+import { type Exemption, exemptionFinder, exemptionRemarks, mayBeNamed } from "./left-alone";
 
 /** A task phase's context, with what all six share. */
 export interface TaskContext extends PhaseContext {
   readonly graph: PendingGraph;
+  /** Why a note is left alone, if it is. */
+  readonly exemptionOf: (note: Note) => Exemption | undefined;
+  /** The open tasks and epics, less those that are left alone. */
   readonly openWork: readonly Note[];
   /** The notes that others may be put under: see `isContainer`. */
   readonly containers: readonly Note[];
@@ -28,12 +32,20 @@ export interface TaskContext extends PhaseContext {
   readonly proposed: () => string;
 }
 
-const common = perCycle((context) => ({
-  graph: new PendingGraph(context.brain, context.queue),
-  openWork: notesWhere(context.brain, (note) => isWork(note) && isOpen(note)),
-  containers: notesWhere(context.brain, (note) => isContainer(note, context.brain)),
-  isLate: deadline(context, context.settings.taskMinutes),
-}));
+const common = perCycle((context) => {
+  const { brain, shared } = context;
+  const exemptionOf = exemptionFinder(brain);
+  const open = notesWhere(brain, (note) => isWork(note) && isOpen(note));
+  // This is said once, by whichever task phase runs first. An agent may read the report, so it names nothing private.
+  for (const remark of exemptionRemarks(shared.only(open.filter(exemptionOf)), exemptionOf)) context.remark(remark);
+  return {
+    graph: new PendingGraph(brain, context.queue, exemptionOf),
+    exemptionOf,
+    openWork: open.filter((note) => !exemptionOf(note)),
+    containers: notesWhere(brain, (note) => isContainer(note, brain)),
+    isLate: deadline(context, context.settings.taskMinutes),
+  };
+});
 
 /** Each task phase starts with this. Whatever it then proposes is added to the graph. */
 export function taskContext(context: PhaseContext): TaskContext {
@@ -76,6 +88,7 @@ class PendingGraph {
   constructor(
     private readonly brain: Snapshot,
     private readonly queue: QueueView,
+    private readonly exemptionOf: TaskContext["exemptionOf"],
   ) {}
 
   /** Takes in the proposals that have been queued since the last call. */
@@ -86,12 +99,12 @@ class PendingGraph {
 
   /** Whether a phase may change this note. */
   isFree(note: Note): boolean {
-    return canEdit(note) && !this.queue.holds(note.path) && !this.ending.has(note.path);
+    return canEdit(note) && !this.queue.holds(note.path) && !this.ending.has(note.path) && !this.exemptionOf(note);
   }
 
-  /** Open now, and after everything pending. */
+  /** Surely open now and after everything pending, so that other tasks may be made to name it. */
   staysOpen(note: Note): boolean {
-    return isOpen(note) && !this.ending.has(note.path);
+    return isOpen(note) && !this.ending.has(note.path) && mayBeNamed(this.exemptionOf(note));
   }
 
   /** Whether a pending proposal gives it a parent. */
@@ -104,7 +117,7 @@ class PendingGraph {
     return this.moving.has(note.path);
   }
 
-  /** Whether a pending proposal writes a reference to it. */
+  /** Whether a pending proposal writes a reference to it, or edits it where closing it would move its file. */
   isPointedAt(note: Note): boolean {
     return this.pointedAt.has(note.path);
   }
@@ -143,6 +156,7 @@ class PendingGraph {
       if (!note) continue;
       if (vacatesPath(operation)) this.ending.add(note.path);
       if (operation.op !== "set" && operation.op !== "list") continue;
+      if (brain.layout.closing.archivePath) this.pointedAt.add(note.path);
       const { key } = operation;
       const held = listOf(note.fields[key]);
       const written = operation.op === "set" ? listOf(operation.value) : operation.add;

@@ -1,7 +1,7 @@
 /** A lead is a passage of a later note, commit, message or event that mentions an old task. It may show it done. */
 
 import { compareDays, fold, stemOf } from "../../base";
-import { isRecord, isWork, type Note } from "../../brain/notes/note";
+import { isConflictCopy, isRecord, isWork, type Note } from "../../brain/notes/note";
 import { commitName, quotableBody } from "../../brain/sources";
 import type { Commit } from "../../git/history";
 import { sentencesOf, withoutWholeLinks } from "../../markdown";
@@ -124,7 +124,8 @@ function laterNotes(task: Note, context: PhaseContext): Note[] {
   const since = brain.created(task);
   const isLater = (path: string): boolean => {
     const note = brain.notes.get(path);
-    return note !== undefined && isRecord(note) && brain.dateOf(note) >= since && (note.date ?? today) <= today;
+    if (!note || !isRecord(note) || isConflictCopy(note, brain)) return false;
+    return brain.dateOf(note) >= since && (note.date ?? today) <= today;
   };
   const linking = brain
     .edgesTo(task.path)

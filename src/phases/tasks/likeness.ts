@@ -10,7 +10,6 @@ import { differInFigures, ownText, proseOf, titleKey, wordsOf } from "./bodies";
 import type { TaskContext } from "./context";
 import { areChained } from "./merge";
 
-const RECURRENCE = ["recurrence", "recurring", "repeat", "repeats", "rrule"];
 const NEGATION = /^(not|non|no|never|t|without|不|没)$/;
 /** A larger group is compared in parts, which keeps the work linear. */
 const LARGEST_GROUP = 50;
@@ -52,7 +51,6 @@ export function doubtAbout(a: Note, b: Note, context: TaskContext, difference?: 
   if (ours && theirs && ours !== theirs) return "they have different parents, so the task may recur";
   if (a.fields.project && b.fields.project && String(a.fields.project) !== String(b.fields.project))
     return "they belong to different projects";
-  if (RECURRENCE.some((key) => a.fields[key] || b.fields[key])) return "the task recurs";
   if (bodiesDiffer(a, b, context)) return `their bodies differ${difference ? `: ${difference}` : ""}`;
   return areChained(a, b, context) ? "one leads to the other" : undefined;
 }

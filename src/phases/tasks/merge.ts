@@ -8,7 +8,7 @@ import { bracketed, type FieldValue, firstText, hasWikilink, isBlank, listOf } f
 import type { Choice, Draft, Operation } from "../../review/proposal";
 import { canEdit, parentKey, set, titleEvidence, unchanged } from "../shared/changes";
 import { noteNamedBy } from "../shared/notes";
-import type { PhaseContext } from "../shared/phase";
+import { dropping, remarking } from "./closing";
 import type { TaskContext } from "./context";
 
 const PRIORITY_WORDS: Readonly<Record<string, number>> = {
@@ -55,7 +55,7 @@ export function areChained(a: Note, b: Note, { graph }: TaskContext): boolean {
 }
 
 /** Outside a cycle there is no graph of pending changes. */
-type Merging = Pick<PhaseContext, "brain" | "shared"> & Partial<Pick<TaskContext, "graph">>;
+type Merging = Pick<TaskContext, "brain" | "shared" | "exemptionOf"> & Partial<Pick<TaskContext, "graph">>;
 
 /** The proposal to merge these tasks into the best of them. */
 export function taskMergeDraft(notes: readonly Note[], reason: string, context: Merging): Draft {
@@ -63,25 +63,33 @@ export function taskMergeDraft(notes: readonly Note[], reason: string, context: 
   return { ...merging(notes, survivorOf(notes, context.brain), reason, context), targets: paths, holds: paths };
 }
 
-/** Closes the duplicates in favour of the survivor. No file is removed, and no body is touched. */
+/** Closes the duplicates in favour of the survivor. No file is removed, and no duplicate's body is touched. */
 export function merging(notes: readonly Note[], survivor: Note, reason: string, context: Merging): Choice {
   const { brain } = context;
   const { layout } = brain;
   const losers = notes.filter((note) => note !== survivor);
+  const closings = losers.map((loser) => {
+    const name = layout.reference(survivor, loser.path, brain);
+    const why = remarking(loser, `Archived: A duplicate, superseded by ${name}.`, brain);
+    return dropping(loser, [set(loser, "superseded_by", name), ...why], context, survivor);
+  });
+  // An archived task's id may be used again, so there even a task that is left alone must stop naming it.
+  const mayRepoint = (note: Note): boolean => layout.closing.archivePath !== undefined || !context.exemptionOf(note);
+  const operations = [
+    ...inheritance(survivor, losers, context),
+    unchanged(survivor, "superseded_by"),
+    ...repointing(losers, survivor, brain, mayRepoint),
+    ...closings.flatMap(({ operations }) => operations),
+  ];
+  const isEdit = ({ op }: Operation): boolean => op === "set" || op === "list";
+  const caveats = closings.map(({ caveat }) => caveat);
   return {
     kind: "merge",
     title: `Merge ${counted(losers.length, "duplicate")} into “${survivor.title}”`,
-    reason: `${reason} ${survivor.path} stays open.`,
+    reason: `${reason} ${survivor.path} stays open.${caveats.join("")}`,
     evidence: notes.flatMap(titleEvidence),
-    operations: [
-      ...inheritance(survivor, losers, context),
-      unchanged(survivor, "superseded_by"),
-      ...losers.flatMap((loser) => [
-        set(loser, "status", layout.statusWords.superseded),
-        set(loser, "superseded_by", layout.reference(survivor, loser.path, brain)),
-      ]),
-      ...repointing(losers, survivor, brain),
-    ],
+    // One duplicate may name another, so every file is edited before any is moved.
+    operations: [...operations.filter(isEdit), ...operations.filter((each) => !isEdit(each))],
   };
 }
 
@@ -121,7 +129,9 @@ function inheritance(survivor: Note, losers: readonly Note[], context: Merging):
     ...(urgent === survivor ? [] : [set(survivor, "priority", /^\d$/.test(priority) ? Number(priority) : priority)]),
     ...(soonest.due && soonest !== survivor ? [set(survivor, dueKey, soonest.due)] : []),
     ...otherKeys(survivor, losers, [layout.keys.tags, layout.keys.dependencies, ...INHERITED], context),
-    ...gain("supersedes", superseded),
+    ...(layout.closing.remarksKey
+      ? superseded.flatMap((name) => remarking(survivor, `Supersedes the duplicate ${name}.`, brain))
+      : gain("supersedes", superseded)),
   ];
 }
 

@@ -10,11 +10,12 @@ import { bodyOf, isOpen, type Note } from "../../brain/notes/note";
 import { hasOpenBox, hasOpenItem } from "../../markdown";
 import type { Choice, Draft, Operation } from "../../review/proposal";
 import { terms } from "../../search";
-import { closing, quotationOf, set } from "../shared/changes";
+import { quotationOf, set } from "../shared/changes";
 import { lastChange } from "../shared/notes";
 import { type Admission, type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
-import { askAbout, type QuestionItem, wasAsked } from "../shared/questions";
+import { askAbout, pendingQuestions, type QuestionItem, wasAsked } from "../shared/questions";
 import { ownText, proseOf, wordsOf } from "./bodies";
+import { closing } from "./closing";
 import { taskContext } from "./context";
 import { type Brief, type Case, isJudged, judgeCases } from "./judging";
 
@@ -33,10 +34,14 @@ export const misfiled: Phase = {
     const unsure = new Set(z.array(z.string()).safeParse(notebook.get(ASKED)).data);
     const items: QuestionItem[] = [];
     const cases: Case<Classification>[] = [];
+    // A task that is being asked about as overdue gets no second proposal.
+    const overdue = pendingQuestions("verify-stale", context).flatMap(({ evidence }) =>
+      evidence.map(({ source }) => source),
+    );
     let room = settings.misfiledTasks;
     for (const task of context.openWork) {
       const found = graph.isFree(task) && !graph.isPointedAt(task) && !graph.isMoving(task) && misfiling(task, context);
-      if (!found || wasAsked(ASKED, task, context)) continue;
+      if (!found || overdue.includes(task.path) || wasAsked(ASKED, task, context)) continue;
       const draft = (change: Choice): Draft => ({ ...change, targets: [task.path], holds: [task.path] });
       const archive = (reason: string): Choice => closing("archive", task, reason, context);
       const memory = (reason: string): Choice => asMemory(task, found, reason, context);

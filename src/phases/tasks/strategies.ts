@@ -1,4 +1,5 @@
 /** The four strategies that give notes a place, in the order in which their thresholds are tried. */
+
 import { daysBetween } from "../../base";
 import type { Metric } from "../../brain/health/metrics";
 import { wikilink } from "../../brain/layouts/plain";
@@ -10,6 +11,7 @@ import type { TextIndex } from "../../search";
 import { titleEvidence } from "../shared/changes";
 import { lastChange, notesWhere } from "../shared/notes";
 import type { TaskContext } from "./context";
+import { mayBeNamed } from "./left-alone";
 import { namedOption, parentNamer, parentOptions } from "./parents";
 import { type Option, type Placement, WORTH_ASKING } from "./placing";
 
@@ -147,6 +149,7 @@ function relatedOptions(note: Note, context: TaskContext): Option[] {
     .flatMap(({ key, score }) => {
       const other = brain.notes.get(key);
       if (!other || score < RELATED || other.type === "template" || context.queue.holds(key)) return [];
+      if (!mayBeNamed(context.exemptionOf(other))) return [];
       const name = wikilink(other, note.path, brain);
       const reason = `They are ${Math.round(score * 100)}% alike.`;
       return isWikilink(name) ? [{ ...linkOption(note, other, "related", name, reason), strength: score }] : [];

@@ -1,20 +1,22 @@
 /**
  * The `sweep` phase asks one question about each sort of fault in the graph: loops of parents, parents that do not
- * exist, repeated ids, orphans, knowledge that nothing links to, and vague tasks.
+ * exist, repeated ids, conflict copies, orphans, knowledge that nothing links to, and vague tasks.
  */
 
-import { counted, daysBetween, fold, groupBy, once, parseDay } from "../../base";
+import { conflictOriginalOf, counted, daysBetween, fold, groupBy, once, parseDay } from "../../base";
 import type { Snapshot } from "../../brain/brain";
-import { isKnowledge, isOpen, isWork, type Note } from "../../brain/notes/note";
+import { isConflictCopy, isKnowledge, isOpen, isWork, type Note } from "../../brain/notes/note";
 import { documentOf } from "../../brain/text-indexes";
 import { parentCycles } from "../../brain/tree";
 import { type FieldValue, firstText, isTrue } from "../../markdown";
 import type { Choice, Operation } from "../../review/proposal";
-import { canEdit, choice, closing, set } from "../shared/changes";
+import { canEdit, choice, set } from "../shared/changes";
 import { lastChange, notesWhere } from "../shared/notes";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 import { askAbout, type QuestionGroup, type QuestionItem } from "../shared/questions";
+import { closing } from "./closing";
 import { type TaskContext, taskContext } from "./context";
+import { mayBeNamed } from "./left-alone";
 import { withOneLetterDropped } from "./likeness";
 import { isVague } from "./misfiled";
 import { parentNamer, unlisting } from "./parents";
@@ -33,15 +35,31 @@ export const sweep: Phase = {
   needs: "tasks",
   async run(cycle: PhaseContext): Promise<PhaseResult> {
     const context = taskContext(cycle);
+    await askAbout(conflictCopies(context), context);
     for (const find of [parentLoops, brokenParents, duplicateIds, orphans, unlinkedKnowledge, vagueTasks]) {
       const group = find(context);
-      const items = group.items.filter(({ note }) => !context.queue.holds(note.path));
+      const items = group.items.filter(({ note }) => !context.queue.holds(note.path) && !context.exemptionOf(note));
       if (items.length > 0) context.remark(group.title(items.length));
       await askAbout({ ...group, items }, context);
     }
     return resultOf(context.proposed());
   },
 };
+
+/** Only the person can tell which side of a conflict is right, so a copy is pointed out and nothing is offered. */
+function conflictCopies({ brain }: TaskContext): QuestionGroup {
+  return {
+    by: "conflict-copies",
+    title: (count) => counted(count, "note is a sync-conflict copy", "notes are sync-conflict copies"),
+    reason: "Nothing is made from a copy. Move what you need from it into its original, and then delete it.",
+    items: [...brain.notes.values()].flatMap((note) => {
+      const original = conflictOriginalOf(note.path, (path) => brain.notes.has(path));
+      return original
+        ? [{ note, detail: `a copy of ${original}${brain.notes.has(original) ? "" : ", which is gone"}` }]
+        : [];
+    }),
+  };
+}
 
 function orphans(context: TaskContext): QuestionGroup {
   const { brain, health, graph } = context;
@@ -116,17 +134,18 @@ function flagging(
   return [choice("reclassify", title(operations.length, `“${items[0]?.note.title}”`), reason, operations)];
 }
 
-function parentLoops({ brain }: TaskContext): QuestionGroup {
+function parentLoops({ brain, exemptionOf }: TaskContext): QuestionGroup {
   return {
     by: "parent-cycles",
     title: (count) => `${counted(count, "loop")} of parents`,
     reason: "Each of these is its own ancestor. Taking one parent away opens a loop.",
     items: parentCycles(brain).map((cycle) => ({
-      note: cycle[0] as Note,
+      note: cycle.find((note) => !exemptionOf(note)) ?? (cycle[0] as Note),
       detail: cycle.map(({ path }) => path).join(" → "),
       choices: (): Choice[] =>
         cycle
-          .toSorted((a, b) => brain.childrenOf(b.path).length - brain.childrenOf(a.path).length)
+          .filter((note) => !exemptionOf(note))
+          .sort((a, b) => brain.childrenOf(b.path).length - brain.childrenOf(a.path).length)
           .slice(0, 5)
           .map((note) => reparenting(`Take “${note.title}” from under its parent`, detaching(note, brain))),
     })),
@@ -149,7 +168,10 @@ function brokenParents(context: TaskContext): QuestionGroup {
     if (!edge || graph.getsParent(note) || (edge.to ? edge.match !== "respelled" : !isOpen(note))) continue;
     const { target, key = brain.layout.keys.parent } = edge.reference;
     const found = edge.to ? brain.notes.get(edge.to) : guess()(target);
-    const match = found && !graph.isWithin(found, note) ? graph.successorOf(found) : undefined;
+    const match =
+      found && mayBeNamed(context.exemptionOf(found)) && !graph.isWithin(found, note)
+        ? graph.successorOf(found)
+        : undefined;
     const repair = match && canEdit(note) && set(note, key, brain.layout.reference(match, note.path, brain));
     // A number may have been used again since, so the repair for all takes only parents on the same subject.
     const isProbable = match !== undefined && (!edge.to || likeness(note, match, context) >= SAME_SUBJECT);
@@ -194,6 +216,7 @@ function guesser(brain: Snapshot): (target: string) => Note | undefined {
   const table = new Map<string, Note | undefined>();
   for (const note of brain.notes.values()) {
     if (!isWork(note) && note.type !== "project") continue;
+    if (isConflictCopy(note, brain)) continue;
     const isParent = note.type !== "task" || brain.childrenOf(note.path).length > 0;
     for (const key of new Set(note.identifiers.flatMap((name) => spellings(name).slice(0, isParent ? undefined : 2))))
       table.set(key, table.has(key) ? undefined : note);
@@ -202,7 +225,10 @@ function guesser(brain: Snapshot): (target: string) => Note | undefined {
 }
 
 function duplicateIds({ brain }: TaskContext): QuestionGroup {
-  const named = notesWhere(brain, (note) => Boolean(note.id) && note.type !== "template");
+  const named = notesWhere(
+    brain,
+    (note) => Boolean(note.id) && note.type !== "template" && !isConflictCopy(note, brain),
+  );
   const byId = groupBy(named, ({ id = "" }) => fold(id));
   return {
     by: "duplicate-ids",

@@ -9,14 +9,15 @@ import type { Shared } from "../../brain/shared-view";
 import { isCommitName } from "../../brain/sources";
 import { comparable } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
-import type { Choice } from "../../review/proposal";
+import type { Choice, Draft } from "../../review/proposal";
 import { terms } from "../../search";
-import { closing, quotationOf } from "../shared/changes";
+import { noChange, quotationOf } from "../shared/changes";
 import { lastChange } from "../shared/notes";
 import type { Enquiry, MailItem } from "../shared/outside";
 import { type Admission, isNarrowed, type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 import { element, type PromptText, shown } from "../shared/prompt";
 import { askAbout, type QuestionItem, wasAsked } from "../shared/questions";
+import { closing } from "./closing";
 import { plainness } from "./completion-signs";
 import { taskContext } from "./context";
 import { type Brief, type Case, isJudged, judgeCases, nextPortion } from "./judging";
@@ -65,9 +66,12 @@ export const verifyStale: Phase = {
       const lapse = found.length === 0 && lapsed(task, context);
       const offered = context.shared.onlyFrom(found, ({ evidence }) => [evidence.source]);
       const state = offered.map(({ evidence }) => comparable(evidence.quote)).join("\n");
-      if (gaps.length > 0) flag(task, proof ?? found[0]);
+      if (lapse) {
+        // Whoever has refused to close it for this deadline is not asked about that again.
+        const isRefused = context.queue.isKnown({ ...lapse, kind: "complete", about: undefined });
+        if (!isRefused) await context.propose({ ...lapse, flags: gaps });
+      } else if (gaps.length > 0) flag(task, proof ?? found[0]);
       else if (proof) await complete(task, completion(task, proof, context), isBeyondDoubt(proof, task, context));
-      else if (lapse) await complete(task, lapse);
       else if (offered.length === 0 || isJudged(VERIFY_STALE.by, { notes: [task], state }, context))
         flag(task, found[0]);
       else {
@@ -164,14 +168,26 @@ function completion(task: Note, { evidence }: Lead, context: PhaseContext, said?
   return said ? { ...change, reason: said } : change;
 }
 
-/** The change for a task whose deadline is long past, and which nobody has touched since. */
-function lapsed(task: Note, context: PhaseContext): Choice | undefined {
+/** The question about a task whose deadline is long past, and which nobody has touched since. */
+function lapsed(task: Note, context: PhaseContext): Draft | undefined {
   const { brain, today, settings } = context;
   const { due } = task;
   if (!due || daysBetween(due, today) <= settings.overdueDays || lastChange(task, brain) > due) return undefined;
-  const line = /^(due|due_date|deadline):.*\S/im.exec(task.text)?.[0] ?? "";
-  const reason = `Its deadline, ${due}, is over ${settings.overdueDays} days past, with no activity. Nothing shows that it was done.`;
-  return closing("complete", task, reason, context, quotationOf(task, line));
+  const evidence = quotationOf(task, /^(due|due_date|deadline):.*\S/im.exec(task.text)?.[0] ?? "");
+  const lapse = `Its deadline, ${due}, is over ${settings.overdueDays} days past, with no activity.`;
+  return {
+    kind: "question",
+    about: "overdue",
+    title: `Drop the overdue task “${task.title}”?`,
+    reason: `${lapse} Nothing shows that it was done.`,
+    targets: [task.path],
+    evidence,
+    choices: [closing("archive", task, lapse, context, evidence), byHand(task, context), noChange("Keep it open")],
+  };
+}
+
+function byHand(task: Note, context: PhaseContext): Choice {
+  return closing("complete", task, "Closed by hand, with no proof found.", context);
 }
 
 function itemOf(task: Note, lead: Lead | undefined, context: PhaseContext): QuestionItem {
@@ -179,10 +195,7 @@ function itemOf(task: Note, lead: Lead | undefined, context: PhaseContext): Ques
   return {
     note: task,
     detail: `from ${context.brain.created(task)}${mention}`,
-    choices: (): Choice[] => [
-      // A mention is no proof, so it stands in the question's text and is not offered as evidence.
-      closing("complete", task, "Closed by hand, with no proof found.", context),
-      closing("archive", task, "Old, and no longer wanted.", context),
-    ],
+    // A mention is no proof, so it stands in the question's text, and done is not the suggested answer.
+    choices: (): Choice[] => [closing("archive", task, "Old, and no longer wanted.", context), byHand(task, context)],
   };
 }

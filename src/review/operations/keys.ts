@@ -30,7 +30,11 @@ const list = define({
   schema: z.object({ op: z.literal("list"), path: notePath, key: z.string(), add: texts, remove: texts }),
   effects: ({ path }): Effects => ({ writes: [path], creates: null, addsText: false, removes: "nothing" }),
   texts: ({ key, add }): string[] => add.map((item) => `${key}: ${item}`),
-  render: ({ path, key, add, remove }, files): void => files.edit(path, (note) => changeList(note, key, add, remove)),
+  render({ path, key, add, remove }, files): void {
+    // A note that is gone has nothing left to take away.
+    if (add.length === 0 && files.open(path).after === undefined) return;
+    files.edit(path, (note) => changeList(note, key, add, remove));
+  },
 });
 
 /** Marks a source as consolidated. One that cannot be marked is passed over: the cycle's record says it was read. */

@@ -78,7 +78,10 @@ const relink = define({
   schema: z.object({ op: z.literal("relink"), path: notePath, from: notePath, to: notePath }),
   effects: ({ path }): Effects => ({ writes: [path], creates: null, addsText: true, removes: "nothing" }),
   texts: (): string[] => [],
-  render: ({ path, from, to }, files): void => files.edit(path, (note) => relinked(note, from, to, files.brain)),
+  render({ path, from, to }, files): void {
+    const isMoved = !files.brain.notes.has(to) && files.opened.get(to)?.after !== undefined;
+    files.edit(path, (note) => relinked(note, from, to, files.brain, isMoved));
+  },
 });
 
 export const TEXT_OPERATIONS = [create, remove, move, replace, append, relink];
@@ -89,15 +92,23 @@ function createFile(path: string, text: string, files: WorkingFiles): void {
   file.after = text;
 }
 
-/** A link that would lead a note to itself is left as its words. */
-function relinked({ path, text, layout }: NoteText, from: string, to: string, brain: Snapshot): string {
+/** A link that would lead a note to itself is left as its words. If the note has only moved, links by name still hold. */
+function relinked(
+  { path, text, layout }: NoteText,
+  from: string,
+  to: string,
+  brain: Snapshot,
+  isMoved: boolean,
+): string {
   const destination = brain.notes.get(to);
-  if (!destination) throw new Conflict(`${to} is gone`);
+  if (!destination && !isMoved) throw new Conflict(`${to} is gone`);
   const names = new Set(brain.edgesFrom(path).flatMap((edge) => (edge.to === from ? [edge.reference.target] : [])));
   const { references } = parseNote(path, { text, editable: true }, layout);
-  return references.reduceRight((edited, { role, target, start, end }) => {
+  return references.reduceRight((edited, { role, target, isPath, start, end }) => {
     if (role !== "link" || start === undefined || !names.has(target)) return edited;
     const link = edited.slice(start, end);
+    if (!destination)
+      return isPath ? edited.slice(0, start) + repointedMarkdownLink(link, to, path) + edited.slice(end) : edited;
     const written = path === to ? withoutLinks(link, layout.labelFirst) : repointed(link, destination, path, brain);
     return edited.slice(0, start) + written + edited.slice(end);
   }, text);

@@ -33,7 +33,7 @@ test.each([
 test("a lapsed deadline is never obvious", async () => {
   const brain = makeBrain(task("a", "Enter the fair", { ...OLD, due: "2026-08-01" }));
   await run(brain, "verify-stale");
-  expect(stored(brain)).toMatchObject([{ kind: "complete", obvious: false }]);
+  expect(stored(brain)).toMatchObject([{ kind: "question" }]);
 });
 
 const steps = (words) =>
@@ -133,5 +133,5 @@ test("a passed deadline alone is never accepted automatically", async () => {
   });
   const { engine } = makeBrain(overdue, { automation: { mechanical: ["complete"] } });
   await engine.run({ only: ["verify-stale"] });
-  expect(await engine.queue()).toMatchObject([{ kind: "complete" }]);
+  expect(await engine.queue()).toMatchObject([{ kind: "question" }]);
 });

@@ -29,7 +29,7 @@ test("the survivor gains everything, and references follow it", async () => {
     /status: ready/,
   ])
     expect(brain.read("tasks/new.md")).toMatch(line);
-  expect(brain.read("tasks/old.md")).toMatch(/status: done.*superseded_by: new/s);
+  expect(brain.read("tasks/old.md")).toMatch(/status: cancelled.*superseded_by: new/s);
   expect(brain.read("tasks/waits.md")).toContain("depends_on: [new]");
 });
 

@@ -66,19 +66,19 @@ test("commits count, in the brain and in listed repositories, but filing a task 
   ]);
 });
 
-test("a deadline long past closes only a task with no activity", async () => {
+test("a deadline long past offers to drop only a task with no activity", async () => {
   const due = { ...OLD, due: "2026-08-01" };
   const brain = makeBrain({
     ...task("a", "Enter the fair", due, "Body."),
     ...task("b", "Send the form", { ...due, modified: "2026-11-01" }),
   });
   const { queue } = await run(brain, "verify-stale");
-  expect(queue).toMatchObject([
-    { kind: "complete", files: ["tasks/a.md"], reason: expect.stringMatching(/no activity/) },
-    { kind: "question" },
-  ]);
+  expect(queue).toMatchObject([{ kind: "question" }, { kind: "question" }]);
+  const overdue = queue.filter(({ reason }) => /no activity/.test(reason));
+  expect(overdue).toMatchObject([{ title: "Drop the overdue task “Enter the fair”?" }]);
+  await brain.engine.choose(overdue[0].id, 0);
   await brain.engine.accept("all");
-  expect(brain.read("tasks/a.md")).toMatch(/status: done.*completion_reason: .*---\n\nBody.\n$/s);
+  expect(brain.read("tasks/a.md")).toMatch(/status: cancelled.*archive_reason: .*---\n\nBody.\n$/s);
 });
 
 test("old tasks make one question at a time, and none is asked about twice", async () => {

@@ -7,7 +7,7 @@ import { counted, hashOf, isMarkdown } from "../../base";
 import type { Edge } from "../../brain/graph";
 import { indexFiles } from "../../brain/notes/layout";
 import { type NoteIndex, overrun } from "../../brain/notes/memory";
-import { isKnowledge, type Note } from "../../brain/notes/note";
+import { isConflictCopy, isKnowledge, type Note } from "../../brain/notes/note";
 import { endOfItem } from "../../markdown";
 import { entryLine, indexLines, mentions, withLine, withoutNote } from "../../review/operations/index-lines";
 import { withoutPassages } from "../../review/operations/transfer";
@@ -33,7 +33,12 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
     !linked.has(path) && !listings.some((listing) => mentions(listing.text, listing.path, path));
   // Private notes are not listed, since the agent sends its index to a model in every session.
   const missing = shared.notes.filter(
-    (note) => isKnowledge(note) && !entering.has(note.path) && !queue.holds(note.path) && isUnlisted(note),
+    (note) =>
+      isKnowledge(note) &&
+      !isConflictCopy(note, brain) &&
+      !entering.has(note.path) &&
+      !queue.holds(note.path) &&
+      isUnlisted(note),
   );
   const additions = [...coming.filter(isUnlisted), ...missing];
   const dead = listings.flatMap((listing) => deadEntries(listing, entering, context));

@@ -195,7 +195,10 @@ function itemOf(task: Note, lead: Lead | undefined, context: PhaseContext): Ques
   return {
     note: task,
     detail: `from ${context.brain.created(task)}${mention}`,
-    // A mention is no proof, so it stands in the question's text, and done is not the suggested answer.
-    choices: (): Choice[] => [closing("archive", task, "Old, and no longer wanted.", context), byHand(task, context)],
+    // A mention is no proof, so it stands in the question's text and is not offered as evidence.
+    choices(): Choice[] {
+      const choices = [byHand(task, context), closing("archive", task, "Old, and no longer wanted.", context)];
+      return task.due && task.due < context.today ? choices.reverse() : choices;
+    },
   };
 }

@@ -3,7 +3,7 @@
 import { clipped, counted, fold, hashOf } from "../../base";
 import type { Edge, Snapshot } from "../../brain/brain";
 import { indexFiles } from "../../brain/notes/layout";
-import { bodyOf, isEpisode, type Note } from "../../brain/notes/note";
+import { bodyOf, isConflictCopy, isEpisode, type Note } from "../../brain/notes/note";
 import { sourceNote } from "../../brain/sources";
 import { bracketed, hasWikilink, headingLevel, isLoneWikilink, isWikilink, listOf, openingLine } from "../../markdown";
 import type { Evidence } from "../../review/claims/claim";
@@ -24,6 +24,7 @@ import { titleLine, uniqueFields, uniqueHooks, uniqueText } from "./carry-over";
 /** The note to keep comes first: the better evidenced, else the one that a model prefers, else the more linked. */
 export function survivorFirst(a: Note, b: Note, brain: Snapshot, argued?: Note): readonly [Note, Note] {
   const merits = (note: Note): number[] => [
+    -Number(isConflictCopy(note, brain)),
     Math.max(independentSources(brain.layout.observations.read(note.text)), listOf(note.fields.sources).length),
     Number(note === argued),
     brain.edgesTo(note.path).length,

@@ -82,7 +82,7 @@ test("undo waits for a conflict to be resolved, and keeps its record meanwhile",
   await brain.engine.run({ only: ["dedupe"] });
   const [{ id }] = await brain.engine.accept("all");
   const merged = brain.read("tasks/b.md");
-  brain.write("tasks/b.md", merged.replace("status: done", inConflict("status: done", "status: blocked")));
+  brain.write("tasks/b.md", merged.replace("status: cancelled", inConflict("status: cancelled", "status: blocked")));
   const before = brain.snapshot();
   expect(await brain.engine.undo({ ids: [id] })).toMatchObject([
     { status: "refused", reason: expect.stringContaining("tasks/b.md holds merge-conflict markers") },

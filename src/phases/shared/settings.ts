@@ -124,7 +124,7 @@ export const SETTINGS = {
   taskQuestions: count(25, "Pending questions at which `dedupe` or `maintain` stops asking with no model."),
   taskMinutes: count(10, "Minutes for `dedupe`, `verify-stale` and `misfiled` together."),
   oldTaskDays: count(90, "The age in days from which `verify-stale` looks into an open task."),
-  overdueDays: count(90, "Days past its deadline after which a task with no activity is proposed as complete."),
+  overdueDays: count(90, "Days past its deadline after which you are asked whether to drop a task with no activity."),
   oldTasks: count(20, "Old tasks looked into per cycle."),
   misfiledTasks: count(30, "Tasks that `misfiled` deals with per cycle."),
   emailTaskDays: count(60, 'The age in days after which a task titled "Email:" is misfiled.'),

@@ -6,6 +6,7 @@
 import { referenceIn, unbracketed } from "../markdown";
 import type { Snapshot } from "./brain";
 import { withoutGenerated } from "./generated";
+import type { Edge } from "./graph";
 import type { Entry } from "./notes/entries";
 import { bodyOf, type Note, writtenBody } from "./notes/note";
 import type { PlacedObservation } from "./notes/observation";
@@ -99,4 +100,17 @@ export function quotableBody(note: Note): string {
 /** The note that an observation's source line links to. Nothing for a transcript. */
 export function sourceNote(brain: Snapshot, source: string, from: string): Note | undefined {
   return brain.resolve(referenceIn(source, "link", "source", brain.layout.labelFirst).target, from);
+}
+
+/** The links by which a knowledge note names its sources and its consumer. Those inside a quotation are not its own. */
+export function citationsIn(note: Note, brain: Snapshot): Edge[] {
+  const labelFirst = brain.layout.labelFirst;
+  const cited = new Set(
+    observationsOf(note, brain).map(({ source }) => referenceIn(source, "link", "", labelFirst).target),
+  );
+  return brain
+    .edgesFrom(note.path)
+    .filter(({ reference: { role, key, target } }) =>
+      key === undefined ? role === "link" && cited.has(target) : key === "sources" || key === "consumer",
+    );
 }

@@ -35,7 +35,7 @@ export function addDecisionCommands(program: Command): void {
 
   program
     .command("reject")
-    .description("turn proposals down; they stay away until their sources change")
+    .description("turn proposals down; they stay away until the words that they quote change")
     .argument("<id...>")
     .option("--reason <text>", "why: wrong, trivial, duplicate, private, or your own words")
     .addOption(COMMIT)

@@ -32,7 +32,10 @@ export function addQueueCommands(program: Command): void {
       const { item, changes, revision } = preview;
       if (item.edited) warnOfMisquotations(await engine.misquotations(item.id));
       if (json) return output({ ...item, revision, changes, diff: unifiedDiff(changes) }, () => []);
-      if (item.outdated) throw new Refusal(`${item.id} is outdated. ${item.outdated}. The next cycle makes it afresh.`);
+      if (item.outdated)
+        throw new Refusal(
+          `${item.id} is outdated. ${item.outdated}. It stays until it applies again, is replaced, or is rejected.`,
+        );
       printPreview(preview);
     });
 }

@@ -16,5 +16,6 @@ export * from "./pictures";
 export * from "./plugins";
 export * from "./quotation";
 export * from "./sections";
+export * from "./wording";
 export * from "./yaml";
 export * from "./yaml-edit";

@@ -1,15 +1,15 @@
-/** Finding a quotation in its source, allowing only for white space, quote marks and Unicode form. */
+/** Finding a quotation in its source, allowing only for layout, quote marks and Unicode form. */
 
 import { outlineOf } from "./blocks";
 import type { Range } from "./code";
+import { placedWording, uniform, wording } from "./wording";
 
-const QUOTE_MARKS = /["'‘’‚‛“”„‟«»‹›]/g;
 const ABBREVIATION = /(^|[\s(.])(\p{L}|Dr|Mr|Mrs|Ms|Prof|St|vs|cf|no|fig|approx|ca|al)$/iu;
 const UNIT = /\d ?\p{L}$/u;
 
 /** The form in which quotations are compared. */
 export function comparable(text: string): string {
-  return text.normalize("NFD").replace(QUOTE_MARKS, '"').replace(/\s+/g, " ").trim();
+  return uniform(text).replace(/\s+/g, " ").trim();
 }
 
 /** Where `quote` stands in `text`. Of several places, the one nearest to `near`. */
@@ -20,7 +20,7 @@ export function findQuotation(text: string, quote: string, near = 0): Range | un
   if (at !== undefined) return [at, at + exact.length];
 
   const wanted = comparable(quote);
-  if (!comparable(text).includes(wanted)) return undefined;
+  if (!comparable(text).includes(wanted)) return findReformatted(text, quote, near);
   let flat = "";
   const starts: number[] = [];
   const ends: number[] = [];
@@ -43,6 +43,19 @@ function nearest(text: string, wanted: string, distance: (index: number) => numb
     best = at;
   }
   return best;
+}
+
+/** Where a quotation stands after a formatter has changed its marks. The marks of emphasis at its ends are included. */
+function findReformatted(text: string, quote: string, near: number): Range | undefined {
+  const wanted = wording(quote);
+  if (wanted === "" || !wording(text).includes(wanted)) return undefined;
+  const { words, starts, ends } = placedWording(text);
+  const found = nearest(words, wanted, (index) => Math.abs((starts[index] ?? 0) - near));
+  if (found === undefined) return undefined;
+  let [start, end] = [starts[found] ?? 0, ends[found + wanted.length - 1] ?? text.length];
+  while (/[*_`]/.test(text[start - 1] ?? "")) start--;
+  while (/[*_`]/.test(text[end] ?? "")) end++;
+  return [start, end];
 }
 
 /** Widens a range to whole sentences or list items, so that a clipped "not" shows. */

@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { KINDS } from "./proposal";
+import { placeOf, quoteHash } from "./claims/claim";
+import { claimsOf, KINDS, type Proposal } from "./proposal";
 
 export const verdictSchema = z.enum(["accepted", "rejected"]);
 
@@ -15,11 +16,31 @@ export const decisionSchema = z.object({
   cycle: z.string(),
   reason: z.string().optional(),
   basis: z.record(z.string(), z.string()),
-  /** Its claims' quotations, as hashes (`placeOf`). One that was rejected or dropped is not `kept`. */
-  claims: z.array(z.object({ place: z.string(), source: z.string(), kept: z.boolean() })),
+  /** As in its proposal. */
+  gist: z.string().optional(),
+  about: z.string().optional(),
+  /** The pending proposals that quoted the same words when it was made, and that it leaves undecided. */
+  despite: z.array(z.string()).optional(),
+  /** Its claims' quotations, as hashes (`placeOf`, `quoteHash`). One that was rejected or dropped is not `kept`. */
+  claims: z.array(z.object({ place: z.string(), words: z.string().optional(), source: z.string(), kept: z.boolean() })),
   /** Whether QA passed it, where QA judged it. */
   qa: z.boolean().optional(),
   automatic: automaticSchema.optional(),
 });
 
 export type Decision = z.infer<typeof decisionSchema>;
+
+/** The record of a verdict on a proposal. It quotes nothing. */
+export function decisionOn(
+  proposal: Proposal,
+  { verdict, at, reason, automatic, despite }: Pick<Decision, "verdict" | "at" | "reason" | "automatic" | "despite">,
+): Decision {
+  const claims = [...claimsOf(proposal), ...proposal.dropped].map((claim) => ({
+    place: placeOf(claim.evidence),
+    words: quoteHash(claim.evidence),
+    source: claim.evidence.source,
+    kept: verdict === "accepted" && !proposal.dropped.includes(claim),
+  }));
+  const { id, kind, cycle, basis, gist, about, qa } = proposal;
+  return { id, kind, verdict, at, cycle, reason, basis, gist, about, despite, claims, qa: qa?.passed, automatic };
+}

@@ -1,35 +1,119 @@
-import { hashOf, oneLine } from "../base";
+import { hashOf, oneLine, stemOf } from "../base";
 import type { Snapshot } from "../brain/brain";
+import type { Moves } from "../brain/moves";
 import { holdsBlocks, isArchive } from "../brain/notes/entries";
-import { bodyHash, type Note } from "../brain/notes/note";
-import { placeOf } from "./claims/claim";
+import { bodyHash, type Note, writtenBody } from "../brain/notes/note";
+import { bodyWording, spellingsOf, wording } from "../markdown";
+import { placeOf, quoteHash } from "./claims/claim";
 import { withIndexing } from "./operations";
 import { type Draft, evidenceOf, type Proposal } from "./proposal";
 
 /** A changed file becomes a new `Note`, so no hash here goes out of date. */
 const hashes = new WeakMap<Note, string>();
 
-/** A hash that changes when a note says something else, but not when it is stamped or refiled. Empty for other sources. */
+/** A hash that changes when a note says something else, but not when it is stamped, refiled, moved or reformatted. */
+export function wordsHash(note: Note): string {
+  const title = note.title === stemOf(note.path) ? "" : note.title;
+  const hash = hashes.get(note) ?? hashOf(`${wording(title)}\n${bodyWording(writtenBody(note))}`);
+  hashes.set(note, hash);
+  return hash;
+}
+
+/** The hash that a record may hold in place of `wordsHash`: of the title and the very body, as they were at `path`. */
+export function exactHash(note: Note, path = note.path): string {
+  return hashOf(`${note.title === stemOf(note.path) ? stemOf(path) : note.title}\n${bodyHash(note)}`);
+}
+
+/** A file of blocks gains entries with every session, and a quotation already names the entry that matters. */
+function isGrowing(path: string, { layout }: Snapshot): boolean {
+  return holdsBlocks(path, layout) && !isArchive(path, layout);
+}
+
+/** How a basis records a source. Empty for one that is no note. */
 export function sourceHash(brain: Snapshot, source: string): string {
   const note = brain.notes.get(source);
   if (!note) return "";
-  // A file of blocks gains entries with every session, and a quotation already names the entry that matters.
-  if (holdsBlocks(source, brain.layout) && !isArchive(source, brain.layout)) return hashOf(source);
-  const hash = hashes.get(note) ?? hashOf(`${note.title}\n${bodyHash(note)}`);
-  hashes.set(note, hash);
-  return hash;
+  return isGrowing(source, brain) ? hashOf(source) : wordsHash(note);
+}
+
+/** Like `sourceHash`, in the form of `exactHash`. `path` is one that the source has had. */
+export function exactSourceHash(brain: Snapshot, source: string, path = source): string {
+  const note = brain.notes.get(source);
+  if (!note) return "";
+  return isGrowing(source, brain) ? hashOf(source) : exactHash(note, path);
+}
+
+/** Whether a source still says what it did when a record took this hash of it. */
+export function isUnchanged(brain: Snapshot, source: string, hash: string, path = source): boolean {
+  return hash === sourceHash(brain, source) || hash === exactSourceHash(brain, source, path);
+}
+
+/** What makes two proposals the same one: an id, or else a gist and the notes that it is about or quotes. */
+export interface Identity {
+  readonly id: string;
+  readonly gist: string | undefined;
+  readonly sources: readonly string[];
+}
+
+export function identityOf(draft: Draft): Identity {
+  return { id: idOf(draft), gist: gistOf(draft), sources: sourcesOf(draft) };
+}
+
+export function identityOfProposal({ id, gist, basis }: Proposal): Identity {
+  return { id, gist, sources: Object.keys(basis) };
+}
+
+function sourcesOf({ targets, evidence = [], operations = [] }: Draft): string[] {
+  return [...new Set([...targets, ...evidenceOf({ evidence, operations }).map(({ source }) => source)])];
+}
+
+function aboutOf({ about, targets }: Draft): string | undefined {
+  return about ? hashOf(targets.reduce((rest, path) => rest.replaceAll(path, ""), about)) : undefined;
+}
+
+function gistOf(draft: Draft): string {
+  const { kind, evidence = [], operations = [] } = draft;
+  const quoted = new Set(evidenceOf({ evidence, operations }).map(quoteHash));
+  return hashOf([kind, aboutOf(draft), ...[...quoted].sort()].join("\n"));
+}
+
+const MOST_ARRANGEMENTS = 32;
+
+/** The ids that a draft would have had before its notes were moved, or its quotations reformatted. */
+export function idsBefore(draft: Draft, moves: Moves): string[] {
+  const { kind, about = "", targets, evidence = [], operations = [] } = draft;
+  const sources = sourcesOf(draft);
+  const quoted = evidenceOf({ evidence, operations }).map((each) => ({ ...each, spellings: spellingsOf(each.quote) }));
+  const choices = [...sources.map((source) => moves.pathsOf(source)), ...quoted.map(({ spellings }) => spellings)];
+  // The oldest paths come first, since that is where a record with no gist is most likely to have seen its notes.
+  const arrangements = choices.reduce<string[][]>(
+    (made, options) =>
+      made.flatMap((chosen) => options.toReversed().map((each) => [...chosen, each])).slice(0, MOST_ARRANGEMENTS),
+    [[]],
+  );
+  return arrangements.map((chosen) => {
+    const before = (path: string): string => chosen[sources.indexOf(path)] ?? path;
+    return idOf({
+      ...{ kind, title: "", reason: "", targets: targets.map(before) },
+      about: targets.reduce((text, path) => text.split(path).join(before(path)), about),
+      evidence: quoted.map((each, at) => ({
+        ...each,
+        source: before(each.source),
+        quote: chosen[sources.length + at] ?? "",
+      })),
+    });
+  });
+}
+
+/** The first id, from `id` on, that is not taken. */
+export function unusedId(id: string, isTaken: (id: string) => boolean): string {
+  return isTaken(id) ? unusedId(`${id.split("-")[0]}-${hashOf(id).slice(0, 10)}`, isTaken) : id;
 }
 
 export function idOf({ kind, about = "", targets, evidence = [], operations = [] }: Draft): string {
   const places = new Set(evidenceOf({ evidence, operations }).map(placeOf));
   const identity = [kind, about, ...targets.toSorted(), ...[...places].sort()];
   return `${kind}-${hashOf(identity.join("\n")).slice(0, 10)}`;
-}
-
-/** A draft's basis: the hash of each note that it is about or quotes. */
-export function basisOf({ targets, evidence = [], operations = [] }: Draft, brain: Snapshot): Proposal["basis"] {
-  const sources = new Set([...targets, ...evidenceOf({ evidence, operations }).map(({ source }) => source)]);
-  return Object.fromEntries([...sources].map((source) => [source, sourceHash(brain, source)]));
 }
 
 /** Whether the sources are still as they were when a decision was made. */
@@ -48,7 +132,9 @@ export function toProposal(draft: Draft, brain: Snapshot, origin: Pick<Proposal,
     reason,
     ...origin,
     targets,
-    basis: basisOf(draft, brain),
+    basis: Object.fromEntries(sourcesOf(draft).map((source) => [source, sourceHash(brain, source)])),
+    gist: gistOf(draft),
+    about: aboutOf(draft),
     evidence,
     operations: withIndexing(operations, brain),
     losses,

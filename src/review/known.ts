@@ -1,17 +1,17 @@
 /** What has been made of each source, and whether a quotation would add anything to that. */
 
 import type { Snapshot } from "../brain/brain";
+import type { Moves } from "../brain/moves";
 import { entriesOf, holdsBlocks, standingEntries } from "../brain/notes/entries";
 import { SECOND_ROOT } from "../brain/notes/memory";
 import { bodyOf, isKnowledge, type Note } from "../brain/notes/note";
 import type { PlacedObservation } from "../brain/notes/observation";
 import type { Traceable } from "../brain/shared-view";
 import { observationsOf, sourceNote } from "../brain/sources";
-import { comparable, findQuotation, outlineOf, sentencesOf, withoutMarks } from "../markdown";
+import { comparable, findQuotation, outlineOf, referenceIn, sentencesOf, withoutMarks, wording } from "../markdown";
 import { coveredBy } from "../search";
-import { type Evidence, placeOf } from "./claims/claim";
-import type { Decision } from "./decision";
-import { sourceHash } from "./identity";
+import type { Evidence } from "./claims/claim";
+import type { DecidedClaims } from "./decided-claims";
 import { claimsOf, evidenceOf, type Proposal } from "./proposal";
 
 /** All that came of one source. */
@@ -20,28 +20,25 @@ export interface Made {
   readonly claims: { readonly note: Note; readonly observation: PlacedObservation }[];
   /** The pending proposals that quote it, in a claim, a dropped claim or other evidence. */
   readonly proposals: Proposal[];
-  /** The decided claims that quoted it. A decision keeps the place of a quotation, and not its words. */
-  readonly decided: { readonly place: string; readonly kept: boolean; readonly decision: Decision }[];
 }
 
 /** An index from the name of each source to all that was made of it. */
 export class SourceIndex {
   private readonly bySource = new Map<string, Made>();
 
-  constructor(brain: Snapshot, pending: Iterable<Proposal>, decisions: Iterable<Decision> = []) {
+  constructor(brain: Snapshot, pending: Iterable<Proposal>, moves?: Moves) {
     for (const note of brain.notes.values())
       for (const observation of isKnowledge(note) ? observationsOf(note, brain) : []) {
-        const source = sourceNote(brain, observation.source, note.path)?.path ?? observation.source;
-        this.madeFrom(source).claims.push({ note, observation });
+        const source =
+          sourceNote(brain, observation.source, note.path) ??
+          moves?.meantBy(referenceIn(observation.source, "link", "source", brain.layout.labelFirst), note.path);
+        this.madeFrom(source?.path ?? observation.source).claims.push({ note, observation });
       }
     for (const proposal of pending) this.add(proposal);
-    for (const decision of decisions)
-      for (const { source, place, kept } of decision.claims)
-        this.madeFrom(source).decided.push({ place, kept, decision });
   }
 
   madeFrom(source: string): Made {
-    const made = this.bySource.get(source) ?? { claims: [], proposals: [], decided: [] };
+    const made = this.bySource.get(source) ?? { claims: [], proposals: [] };
     this.bySource.set(source, made);
     return made;
   }
@@ -79,7 +76,8 @@ export class Known {
   constructor(
     private readonly brain: Snapshot,
     private readonly pending: ReadonlyMap<string, Proposal>,
-    private readonly decisions: readonly Decision[],
+    private readonly decided: DecidedClaims,
+    private readonly moves: Moves,
     private readonly elsewhere?: Elsewhere,
   ) {}
 
@@ -88,22 +86,19 @@ export class Known {
     if (this.sentences) for (const { evidence } of claimsOf(proposal)) remember(evidence, this.sentences);
   }
 
-  /** Whether these words of this source are in a knowledge note, pending, or rejected while the source is unchanged. */
+  /** Whether these words of this source are in a knowledge note, pending, or decided. */
   isQuoted(evidence: Evidence): boolean {
     const { source } = evidence;
-    const { claims, proposals, decided } = this.madeFrom(source);
-    const isDecided = decided.some(
-      ({ place, kept, decision }) =>
-        place === placeOf(evidence) && (kept || decision.basis[source] === sourceHash(this.brain, source)),
-    );
+    if (this.decided.of(evidence).length > 0) return true;
+    const { claims, proposals } = this.madeFrom(source);
     const quotes = [
       ...claims.map(({ observation }) => observation.quote ?? observation.text),
       ...proposals
         .flatMap((proposal) => [...claimsOf(proposal), ...proposal.dropped])
         .flatMap((claim) => (claim.evidence.source === source ? [claim.evidence.quote] : [])),
     ];
-    const words = quotes.length > 0 ? comparable(evidence.quote) : "";
-    return isDecided || quotes.some((quote) => comparable(quote).includes(words));
+    const words = quotes.length > 0 ? wording(evidence.quote) : "";
+    return quotes.some((quote) => wording(quote).includes(words));
   }
 
   /**
@@ -116,13 +111,8 @@ export class Known {
     const origins = sentencesIn(evidence.quote).map((each) => this.firstSaid().get(each) ?? taken?.get(each));
     if (origins.length > 0 && origins.every((origin) => origin !== undefined && origin !== evidence.source))
       return `it only echoes ${origins[0]}`;
-    const rejected = this.decisions
-      .flatMap(({ claims }) => claims)
-      .find(
-        ({ kept, source, place }) =>
-          !kept && source !== evidence.source && place === placeOf({ source, quote: evidence.quote }),
-      );
-    return rejected && `it only echoes a rejected claim from ${rejected.source}`;
+    const rejected = this.decided.rejectedIn(evidence);
+    return rejected && `it only echoes a rejected claim from ${rejected}`;
   }
 
   /** Whether a correction has been made a rule. `turn` is the text that `evidence` quotes: a written rule names no turn. */
@@ -170,7 +160,7 @@ export class Known {
   }
 
   private madeFrom(source: string): Made {
-    this.index ??= new SourceIndex(this.brain, this.pending.values(), this.decisions);
+    this.index ??= new SourceIndex(this.brain, this.pending.values(), this.moves);
     return this.index.madeFrom(source);
   }
 

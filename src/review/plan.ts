@@ -1,7 +1,7 @@
 import { Conflict, type Decoded, orConflict } from "../base";
 import type { Snapshot } from "../brain/brain";
 import { isWork } from "../brain/notes/note";
-import { sourceHash } from "./identity";
+import { isUnchanged } from "./identity";
 import { mergeText } from "./merge-text";
 import { definitionOf } from "./operations";
 import { type ReadFile, WorkingFiles } from "./operations/definition";
@@ -122,7 +122,8 @@ function checkDuplicates({ kind, operations, basis }: Proposal, brain: TrialBrai
   for (const each of kind === "merge" ? operations : []) {
     if (each.op !== "set" || each.key !== "superseded_by" || typeof each.value !== "string") continue;
     const loser = brain.notes.get(each.path);
-    if (loser && isWork(loser) && basis[each.path] && basis[each.path] !== sourceHash(brain, each.path))
+    const hash = basis[each.path];
+    if (loser && isWork(loser) && hash && !isUnchanged(brain, each.path, hash))
       throw new Conflict(`The title or body of ${each.path} has changed since its merge was proposed`);
   }
 }

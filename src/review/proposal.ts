@@ -8,7 +8,7 @@ import * as z from "zod";
 import type { Shared, SharedView } from "../brain/shared-view";
 import { listOf } from "../markdown";
 import { type Claim, claimSchema, type Evidence, evidenceSchema } from "./claims/claim";
-import { effectsOf, type Operation, operationSchema } from "./operations";
+import { effectsOf, type Operation, operationSchema, pathsNamedBy } from "./operations";
 import { notePath } from "./operations/definition";
 
 export type { Operation } from "./operations";
@@ -66,8 +66,16 @@ export const proposalSchema = z.object({
   cycle: z.string(),
   /** The notes that it is about, which with the kind and the quotations make its identity. */
   targets: z.array(z.string()),
-  /** Each source's hash when proposed. A rejection stands until one of them changes. */
+  /** The hash, when it was proposed, of each note that it is about or quotes. */
   basis: z.record(z.string(), z.string()),
+  /** A hash of its identity less the paths of its notes, which a move or a formatter leaves as it is. */
+  gist: z.string().optional(),
+  /** A hash of its draft's `about`, if that had one. */
+  about: z.string().optional(),
+  /** The ids of the decisions on the same thing that stood when it was queued, and so do not settle it. */
+  despite: z.array(z.string()).optional(),
+  /** The outdated proposal whose claims it carries on, as far as they still stand. */
+  partOf: z.string().optional(),
   /** Notes that later phases leave alone while it is pending. */
   holds: z.array(z.string()),
   requires: z.array(z.string()),
@@ -124,6 +132,16 @@ export function evidenceOf(change: Pick<Choice, "operations" | "evidence">): Evi
 /** Every path that the operations may write. */
 export function filesOf(change: { readonly operations: readonly Operation[] }): string[] {
   return [...new Set(change.operations.flatMap((each) => effectsOf(each).writes))];
+}
+
+/** Every path or other source that a proposal names. */
+export function pathsIn(proposal: Proposal): string[] {
+  const paths = new Set([...Object.keys(proposal.basis), ...proposal.targets, ...proposal.holds]);
+  for (const change of [proposal, ...proposal.choices]) {
+    for (const { source } of evidenceOf(change)) paths.add(source);
+    for (const path of change.operations.flatMap(pathsNamedBy)) paths.add(path);
+  }
+  return [...paths];
 }
 
 /** The proposals that neither quote, change nor name a private note. */

@@ -350,7 +350,7 @@ describe("9. a second run repeats nothing", () => {
     expect((await brain.engine.run(CORE)).proposed).toBe(0);
   });
 
-  test("a rejection sticks, on a fresh clone too, until the source's body changes", async () => {
+  test("a rejection sticks, on a fresh clone too, until the words that it quoted change", async () => {
     const { brain, id } = await afterRun();
     await brain.engine.reject([id("note"), id("reparent")], "trivial");
     brain.remove(".sleep-cycle/local");
@@ -358,7 +358,9 @@ describe("9. a second run repeats nothing", () => {
     await brain.engine.run(CORE);
     expect((await brain.engine.queue()).filter(({ kind }) => kind !== "question")).toEqual([]);
     brain.edit(DAY, (text) => `${text}\nIt matters after all.\n`);
-    expect((await brain.engine.run(CORE)).proposals).toMatchObject([{ id: id("note") }]);
+    expect((await brain.engine.run(CORE)).proposals).toEqual([]);
+    brain.edit(DAY, (text) => text.replace("Decision: ", "Decision: from now on "));
+    expect((await brain.engine.run(CORE)).proposals).toMatchObject([{ kind: "note" }]);
   });
 
   test("a fresh clone reads again a source whose proposals were never decided", async () => {

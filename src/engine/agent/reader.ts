@@ -1,18 +1,21 @@
 /** Serves sources in pages and keeps track of them, so that only what an agent was shown can count as read. */
+
 import { counted, Refusal } from "../../base";
-import { bodyHash, bodyOf, type Note } from "../../brain/notes/note";
+import { bodyOf, type Note } from "../../brain/notes/note";
 import { transcriptName } from "../../brain/sources";
 import { closedUp } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
 import { piecesOf, spoken } from "../../phases/shared/pieces";
 import { type PromptText, shown } from "../../phases/shared/prompt";
 import { TranscriptScope } from "../../phases/shared/transcripts";
+import { wordsHash } from "../../review/identity";
 import { SourceIndex } from "../../review/known";
-import { type CycleRecord, type Reading, readCycles, readQueue } from "../../review/state/records";
+import { type CycleRecord, type Reading, readCycles } from "../../review/state/records";
 import { transcriptSource } from "../connections/sources";
 import { phaseView } from "../cycle/cycle";
 import { StoredNotebook } from "../cycle/records";
 import type { OpenBrain } from "../open/open-brain";
+import { StandingQueue } from "../queue/standing";
 import type { Excerpt } from "../types/agent";
 import { LARGEST_PAGE, listed } from "./shared-brain";
 
@@ -85,7 +88,7 @@ async function notebookWithTurns(open: OpenBrain, sources: ReadonlyMap<string, u
 
 /** Records what was read as a cycle. It is not marked as a success, so that the next real cycle is still due. */
 function record(open: OpenBrain, id: string, sources: readonly Readable[]): void {
-  const made = new SourceIndex(open.brain, readQueue(open.state).values());
+  const made = new SourceIndex(open.brain, new StandingQueue(open).pending.values());
   const quoting = (source: string): string[] => made.madeFrom(source).proposals.map((proposal) => proposal.id);
   const added = sources.map(({ source, reading }) => ({ ...reading, proposals: quoting(source) }));
   const cycles = readCycles(open.state);
@@ -114,7 +117,7 @@ async function readable(open: OpenBrain, name: string): Promise<Readable> {
       date: open.brain.dateOf(note),
       note: { ...(await listed(open, note)), children: children.slice(0, LARGEST_PAGE).map(({ path }) => path) },
       text: shown(note, open.shared.bodyOf(note)),
-      reading: { by: "consolidate", source: note.path, mark: bodyHash(note) },
+      reading: { by: "consolidate", source: note.path, mark: wordsHash(note) },
     };
   }
   const transcript = await transcriptSource(open, name);

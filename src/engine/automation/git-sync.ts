@@ -10,9 +10,10 @@ import { commitFiles, pull, push } from "../../git/current-branch";
 import { Repository } from "../../git/repository";
 import { decisionMessage } from "../../review/commit-message";
 import { filesOf, type Proposal, sharedProposals } from "../../review/proposal";
-import { readOverruled, readQueue } from "../../review/state/records";
+import { readOverruled } from "../../review/state/records";
 import { OpenBrain } from "../open/open-brain";
 import { accept } from "../queue/deciding";
+import { StandingQueue } from "../queue/standing";
 import { inOrder, StoredQueue } from "../queue/stored-queue";
 import type { CycleReport, Outcome, PhaseReport } from "../types/engine";
 import { isKnowledgeProposal, mustWait, trustReport, warrantFor } from "./trust";
@@ -148,7 +149,7 @@ export function committing(open: OpenBrain, decide: () => Outcome[]): Outcome[] 
 }
 
 function sharedQueue(open: OpenBrain): Shared<Proposal>[] {
-  return sharedProposals(readQueue(open.state).values(), open.shared);
+  return sharedProposals(new StandingQueue(open).pending.values(), open.shared);
 }
 
 /** Gives whether there was anything to commit. */

@@ -7,20 +7,15 @@ import { indexesOf } from "../../brain/text-indexes";
 import type { Judge } from "../../model/judge";
 import { createJudge } from "../../model/session";
 import type { Admission, Annotation, LeftOut, PhaseContext } from "../../phases/shared/phase";
-import { type Draft, type Proposal, proposalSchema } from "../../review/proposal";
-import {
-  type CycleRecord,
-  QUEUE_FOLDER,
-  queueFile,
-  readCycles,
-  readDecisions,
-  readQueue,
-} from "../../review/state/records";
+import { followed } from "../../review/following";
+import { type Draft, proposalSchema } from "../../review/proposal";
+import { type CycleRecord, QUEUE_FOLDER, queueFile, readCycles } from "../../review/state/records";
 import { Vocabulary } from "../../search";
 import { type BranchRecords, NO_BRANCH_RECORDS, overlayPullRequest } from "../automation/branches";
 import { outsideOf } from "../connections/outside";
 import type { OpenBrain } from "../open/open-brain";
 import { Intake } from "../queue/intake";
+import { StandingQueue } from "../queue/standing";
 import type { RunOptions } from "../types/engine";
 import { flagMarks, newSources } from "./gates";
 import { ReadingLog, StoredNotebook } from "./records";
@@ -38,13 +33,12 @@ export class Cycle {
   readonly read: { source: string; claims: number }[] = [];
   readonly leftOut: LeftOut[] = [];
   readonly next: string[] = [];
-  readonly discarded: readonly Proposal[];
+  private readonly queue: StandingQueue;
   private readonly earlier: readonly CycleRecord[];
   private readonly readings: ReadingLog;
   private readonly notebook: StoredNotebook;
   private readonly context: Omit<PhaseContext, "propose" | "remark" | "progress">;
   private readonly unsaved = new Set<string>();
-  private readonly obsolete: Set<string>;
   private readonly annotations = new Map<string, Annotation>();
   private savedReadings = 0;
   private seen: string | undefined;
@@ -65,10 +59,10 @@ export class Cycle {
     this.earlier = readCycles(state, onBranches.cycles);
     const read = overlayPullRequest(open, onBranches);
     const outside = outsideOf(open, signal);
-    this.intake = new Intake(brain, read, readQueue(state), readDecisions(state), onBranches.decisions, outside);
-    this.discarded = this.intake.discardOutdated();
-    this.obsolete = new Set(this.discarded.map(({ id }) => id));
-    this.readings = new ReadingLog(this.earlier, (id) => this.intake.isPendingOrDecided(id));
+    this.queue = new StandingQueue(open, state, this.earlier);
+    this.intake = new Intake(brain, read, this.queue, onBranches.decisions, outside);
+    for (const { id } of this.intake.carryOn()) this.unsaved.add(id);
+    this.readings = new ReadingLog(this.earlier, this.intake, this.queue.moves);
     this.notebook = new StoredNotebook(state);
     this.health = open.health();
     this.judge =
@@ -99,6 +93,7 @@ export class Cycle {
       judge: this.judge,
       queue: this.intake,
       known: this.intake.known,
+      moves: this.queue.moves,
       readings: this.readings,
       notebook: this.notebook,
       outside,
@@ -148,15 +143,24 @@ export class Cycle {
     const hasRead = this.readings.added.length > this.savedReadings;
     if (!outcome && !hasRead && this.unsaved.size + this.annotations.size === 0 && this.notebook.isSaved) return;
     await this.open.writing(() => {
-      for (const id of this.obsolete) state.remove(queueFile(id));
+      // A script may have queued the same id while the cycle ran, and the person may have seen its words.
+      const queued = new Set(state.list(QUEUE_FOLDER));
+      for (const id of this.unsaved) if (queued.has(queueFile(id))) this.unsaved.delete(id);
       const files = new Map([...this.unsaved].map((id) => [id, this.intake.pending.get(id) ?? {}]));
+      for (const id of this.queue.moved.splice(0)) this.annotations.set(id, { ...this.annotations.get(id) });
       for (const [id, remarks] of this.annotations) {
         // The person may have decided or revised it while the cycle ran.
         const onDisk = this.unsaved.has(id) ? undefined : state.read(queueFile(id), proposalSchema);
-        if (onDisk) files.set(id, { ...onDisk, ...remarks });
+        if (onDisk) files.set(id, { ...followed(onDisk, this.queue.moves, this.open.brain), ...remarks });
       }
       state.writeEach(QUEUE_FOLDER, files);
-      for (const written of [this.obsolete, this.unsaved, this.annotations]) written.clear();
+      this.intake.retired.save();
+      if (outcome)
+        this.queue.tracker().save(
+          this.intake.pending.values(),
+          this.readings.added.map(({ source }) => source),
+        );
+      for (const written of [this.unsaved, this.annotations]) written.clear();
       this.notebook.save();
       const record: CycleRecord = {
         id: this.id,

@@ -1,8 +1,10 @@
 import * as z from "zod";
 import { addTo } from "../../base";
+import type { Moves } from "../../brain/moves";
 import type { Notebook, Readings } from "../../phases/shared/phase";
 import type { CycleRecord, Reading } from "../../review/state/records";
 import type { State } from "../../review/state/state";
+import type { Intake } from "../queue/intake";
 
 /** What earlier cycles read, and what this one adds. */
 export class ReadingLog implements Readings {
@@ -11,18 +13,44 @@ export class ReadingLog implements Readings {
 
   constructor(
     cycles: readonly CycleRecord[],
-    private readonly isPendingOrDecided: (id: string) => boolean,
+    private readonly intake: Pick<Intake, "accountsFor" | "wasRejected">,
+    private readonly moves: Moves,
   ) {
     for (const each of cycles.flatMap((cycle) => cycle.readings)) addTo(this.all, `${each.by} ${each.source}`, each);
   }
 
   marks(by: string, source: string): string[] {
-    const readings = this.all.get(`${by} ${source}`) ?? [];
-    return readings.filter(({ proposals }) => proposals.every(this.isPendingOrDecided)).map(({ mark }) => mark);
+    return this.counting(by, source).map(({ mark }) => mark);
   }
 
   has(by: string, source: string): boolean {
-    return this.all.has(`${by} ${source}`);
+    return this.of(by, source).length > 0;
+  }
+
+  includes(by: string, source: string, mark: () => string, exact: () => readonly string[]): boolean {
+    const readings = this.counting(by, source);
+    if (readings.length === 0) return false;
+    const wanted = mark();
+    if (readings.some((each) => each.mark === wanted)) return true;
+    const forms = exact();
+    const found = readings.find((each) => forms.includes(each.mark));
+    if (found) this.record(by, source, wanted, found.proposals);
+    return found !== undefined;
+  }
+
+  wasRejected(by: string, source: string): boolean {
+    return this.of(by, source).some(({ proposals }) => proposals.some((id) => this.intake.wasRejected(id)));
+  }
+
+  private of(by: string, source: string): Reading[] {
+    return this.moves
+      .pathsOf(source)
+      .reverse()
+      .flatMap((path) => this.all.get(`${by} ${path}`) ?? []);
+  }
+
+  private counting(by: string, source: string): Reading[] {
+    return this.of(by, source).filter(({ proposals }) => proposals.every((id) => this.intake.accountsFor(id)));
   }
 
   record(by: string, source: string, mark: string, proposals: readonly string[]): void {

@@ -82,8 +82,6 @@ async function runPhases(
     const progress = (detail?: string): void =>
       onProgress?.({ phase: phase.name, index, total: phases.length, detail });
     const remarks: string[] = [];
-    if (index === 0 && cycle.discarded.length > 0)
-      remarks.push(`${counted(cycle.discarded.length, "outdated proposal")} left the queue, to be made afresh.`);
     if (!skip && !signal?.aborted) progress();
     // Lets the host deliver progress, and a request to cancel.
     await breathe();
@@ -103,6 +101,10 @@ async function runPhases(
     if (!dryRun) await cycle.save();
   }
 
+  const { size: outdated } = cycle.intake.outdated.waiting;
+  const waiting = `The queue lists ${counted(outdated, "outdated proposal")} last. Reject those that will not apply again.`;
+  if (outdated > 0 && reports[0]) reports[0] = { ...reports[0], remarks: [...reports[0].remarks, waiting] };
+
   const cancelled = signal?.aborted ?? false;
   const proposals = cycle.proposed.flatMap((id) => cycle.intake.pending.get(id) ?? []);
   let report: CycleReport = {
@@ -115,7 +117,7 @@ async function runPhases(
     phases: reports,
     proposed: proposals.length,
     proposals: proposals.map(({ id, kind, title }) => ({ id, kind, title })),
-    pending: cycle.intake.pending.size,
+    pending: cycle.intake.pending.size + outdated,
     before: cycle.health.figures,
     projected: cycle.projected(),
     usage: cycle.judge?.usage ?? { calls: 0, inputTokens: 0, outputTokens: 0, cachedTokens: 0 },

@@ -5,8 +5,9 @@ import * as z from "zod";
 import { Refusal } from "../../base";
 import { claimsOf, type Proposal } from "../../review/proposal";
 import { STATE_FOLDER } from "../../review/state/boundary";
-import { readCycles, readHistory, readQueue } from "../../review/state/records";
+import { readCycles, readHistory } from "../../review/state/records";
 import type { OpenBrain } from "../open/open-brain";
+import { StandingQueue } from "../queue/standing";
 import type { CycleSummary, LastRun, SourceAccount } from "../types/queries";
 
 const journalSchema = z.object({
@@ -55,7 +56,7 @@ export function accountOf(open: OpenBrain, cycle: string): SourceAccount[] {
   };
   for (const { source } of journal.read) of(source);
   for (const { source, text, reason } of journal.leftOut) of(source).leftOut.push({ text, reason });
-  for (const proposal of readQueue(state).values()) count(proposal, "pending");
+  for (const proposal of new StandingQueue(open).pending.values()) count(proposal, "pending");
   for (const { proposal, verdict } of readHistory(state)) count(proposal, verdict);
   return [...accounts]
     .map(([source, account]) => ({ source, title: brain.notes.get(source)?.title ?? source, ...account }))

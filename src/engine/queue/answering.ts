@@ -21,7 +21,7 @@ export function choose(open: OpenBrain, id: string, index: number): QueueItem | 
     queue.decide({ proposal: question, verdict: "accepted", reason: "answered", changes: [] });
     return undefined;
   }
-  // An answer that was rejected, or has been discarded as outdated, frees its note again.
+  // An answer that was rejected, or has been replaced, frees its note again.
   const isSettled = ({ settled }: Choice): boolean =>
     settled !== undefined && (queue.pending.has(settled.by) || queue.isAccepted(settled.by));
   if (isSettled(choice))
@@ -41,7 +41,10 @@ export function choose(open: OpenBrain, id: string, index: number): QueueItem | 
   const draft = { ...change, targets, about: JSON.stringify([question.id, change.operations]) };
   open.reload(targets);
   const { phase, cycle } = question;
-  const answer = { ...toProposal(draft, open.brain, { phase, cycle }), answers: staysOpen ? undefined : question.id };
+  const answer = {
+    ...queue.standing.knowing(toProposal(draft, open.brain, { phase, cycle })),
+    answers: staysOpen ? undefined : question.id,
+  };
   const { item } = queue.saveIfValid(answer);
   for (const each of earlier) if (each.id !== answer.id) queue.remove(each.id);
   const marked = (each: Choice): Choice => {

@@ -1,5 +1,5 @@
 /** Accepting and rejecting. Callers hold the write lock. */
-import { Refusal } from "../../base";
+import { attempt, Refusal } from "../../base";
 import type { Plan } from "../../review/plan";
 import { type FileChange, filesOf, type Proposal } from "../../review/proposal";
 import { isWorkflow } from "../../review/state/decide";
@@ -17,8 +17,9 @@ export function accept(
   open: OpenBrain,
   target: AcceptTarget,
   { revisions = {}, unsaved }: AcceptOptions = {},
-  { automatic, queue = new StoredQueue(open) }: Unattended = {},
+  { automatic, queue: shared }: Unattended = {},
 ): Outcome[] {
+  const queue = shared ?? new StoredQueue(open);
   const isNamed = typeof target !== "string";
   const chosen = isNamed
     ? [...new Set(target.map((id) => queue.find(id)))]
@@ -43,6 +44,8 @@ export function accept(
       if (refusal) outcomes.push(outcomeOf(proposal, "refused", refusal));
     }
   }
+  // A note that has just been made may be renamed before the next cycle. The decisions stand if this fails.
+  if (!shared && outcomes.some(({ status }) => status === "accepted")) attempt(() => queue.standing.tracker().save(chosen));
   return outcomes;
 }
 

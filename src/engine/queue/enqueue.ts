@@ -3,7 +3,6 @@
 import { Refusal } from "../../base";
 import type { PhaseContext } from "../../phases/shared/phase";
 import type { Draft, Proposal } from "../../review/proposal";
-import { readDecisions } from "../../review/state/records";
 import { outsideOf } from "../connections/outside";
 import type { OpenBrain } from "../open/open-brain";
 import type { QueueItem } from "../types/engine";
@@ -28,22 +27,18 @@ export async function enqueue(
   replaces?: Proposal,
 ): Promise<QueueItem> {
   const queue = new StoredQueue(open);
-  const others = new Map([...queue.pending].filter(([id]) => id !== replaces?.id));
-  // The person's own request outranks their earlier rejection.
-  const decided = readDecisions(open.state).filter(
-    ({ verdict }) => origin.phase !== REQUESTED || verdict === "accepted",
-  );
-  const intake = new Intake(open.brain, open.read, others, decided, [], outsideOf(open));
-  intake.discardOutdated();
+  queue.pending.delete(replaces?.id ?? "");
+  const intake = new Intake(open.brain, open.read, queue.standing, [], outsideOf(open));
+  if (replaces) intake.retired.add(replaces.id, true);
 
   const { brain, shared } = open;
   const draft = await draftOf({ brain, shared, queue: intake, known: intake.known, today: open.today() });
-  const result = await intake.admit(draft, origin);
+  const result = await intake.admit(draft, origin, origin.phase === REQUESTED);
   if (result.status === "refused") throw new Refusal(`Nothing was queued. ${result.reason}.`);
-  const pending = others.get(result.proposal.id);
+  const pending = intake.pending.get(result.proposal.id);
   if (!pending) {
     const what = draft.kind === "note" ? "A note with these quotations" : `This ${draft.kind}`;
-    throw new Refusal(`Nothing was queued. ${what} was rejected, and its sources have not changed.`);
+    throw new Refusal(`Nothing was queued. ${what} was rejected, and the words that it quoted have not changed.`);
   }
 
   const queued = { ...pending, answers: replaces?.answers ?? pending.answers };
@@ -52,7 +47,8 @@ export async function enqueue(
       // It may have been decided meanwhile, which `find` refuses.
       if (replaces) new StoredQueue(open).find(replaces.id);
       queue.save(queued);
-      if (replaces && replaces.id !== queued.id) queue.remove(replaces.id);
+      intake.retired.save();
+      queue.standing.tracker().save([queued]);
     });
   return queue.preview(queued).item;
 }

@@ -1,16 +1,30 @@
-import { addTo, orConflict } from "../../base";
+import { orConflict } from "../../base";
 import type { Brain, Snapshot } from "../../brain/brain";
 import { redact, withoutSecrets } from "../../model/secrets/redact";
 import type { QueueView } from "../../phases/shared/phase";
-import type { Decision } from "../../review/decision";
-import { basisOf, hasSameSources, idOf, toProposal } from "../../review/identity";
+import { DecidedClaims } from "../../review/decided-claims";
+import { type Decision, decisionOn } from "../../review/decision";
+import { identityOf, identityOfProposal, isUnchanged, toProposal, unusedId } from "../../review/identity";
 import { type Elsewhere, Known } from "../../review/known";
 import { definitionOf } from "../../review/operations";
 import type { ReadFile } from "../../review/operations/definition";
 import { combine, openChoices, overlaid, planFor, render } from "../../review/plan";
-import { type Draft, evidenceOf, type FileChange, type Operation, type Proposal } from "../../review/proposal";
+import { Precedents } from "../../review/precedents";
+import {
+  type Choice,
+  claimsOf,
+  type Draft,
+  evidenceOf,
+  type FileChange,
+  type Operation,
+  type Proposal,
+} from "../../review/proposal";
 import { isWorkflow } from "../../review/state/decide";
+import { Outdated } from "./outdated";
+import { Retired } from "./retired";
+import type { StandingQueue } from "./standing";
 import { byValue } from "./stored-queue";
+import { isWorkedOn, updated } from "./trimming";
 
 type IntakeResult =
   | { readonly status: "queued" | "known"; readonly proposal: Proposal }
@@ -25,7 +39,16 @@ interface Rendering {
 /** The door to the queue: it lets in what is new, valid and free of secrets. It writes nothing itself. */
 export class Intake implements QueueView {
   private readonly held = new Set<string>();
-  private readonly decisions = new Map<string, Decision[]>();
+  /** The decisions, with those on pull requests. */
+  private readonly decisions: Precedents<Decision>;
+  /** All that is or was in the queue since it was read, whether it applies or not. */
+  private readonly proposals: Precedents<Proposal>;
+  readonly pending: Map<string, Proposal>;
+  readonly decided: readonly Decision[];
+  readonly retired: Retired;
+  readonly outdated: Outdated;
+  /** The outdated proposals whose sources need not be read again, since all that still stands of them is queued. */
+  private readonly carried = new Set<string>();
   readonly known: Known;
   /** Texts that hold no secret. Many proposals write the same ones. */
   private readonly harmless = new Set<string>();
@@ -35,48 +58,125 @@ export class Intake implements QueueView {
   constructor(
     readonly brain: Brain,
     readonly read: ReadFile,
-    readonly pending: Map<string, Proposal>,
-    readonly decided: readonly Decision[],
+    private readonly queue: StandingQueue,
     /** What pull requests hold, open or closed. It counts as rejected, so that it is not proposed again. */
     onBranches: readonly Decision[] = [],
     elsewhere?: Elsewhere,
   ) {
-    const all = [...decided, ...onBranches.map((each) => ({ ...each, verdict: "rejected" as const }))];
-    for (const decision of all) addTo(this.decisions, decision.id, decision);
-    this.known = new Known(brain, pending, all, elsewhere);
+    const { moves } = queue;
+    this.pending = new Map(queue.pending);
+    this.decided = queue.decisions();
+    const all = [...this.decided, ...onBranches.map((each) => ({ ...each, verdict: "rejected" as const }))];
+    this.decisions = new Precedents(all, moves);
+    this.proposals = new Precedents(this.pending.values(), moves);
+    this.retired = new Retired(queue.state);
+    this.outdated = new Outdated(this.retired);
+    for (const id of queue.settled) this.retired.add(id, true);
+
+    const outdated = [...this.pending.values()].filter((each) => this.conflictOf(each) !== undefined);
+    for (const proposal of outdated) {
+      this.pending.delete(proposal.id);
+      this.outdated.add(proposal);
+    }
+    for (const proposal of this.pending.values()) for (const path of proposal.holds) this.held.add(path);
+    // A claim that the person has dropped from an outdated proposal must not come back in its replacement.
+    const dropped = outdated.map((each) => decisionOn({ ...each, operations: [] }, { verdict: "rejected", at: "" }));
+    this.known = new Known(brain, this.pending, new DecidedClaims([...all, ...dropped], moves), moves, elsewhere);
   }
 
-  /** Takes out what no longer applies, so that it can be made afresh. What the person has worked on stays. */
-  discardOutdated(): Proposal[] {
-    const outdated = [...this.pending.values()].filter(
-      (each) => each.edits.length === 0 && this.conflictOf(each) !== undefined,
-    );
-    for (const { id } of outdated) this.pending.delete(id);
-    for (const proposal of this.pending.values()) for (const path of proposal.holds) this.held.add(path);
-    return outdated;
+  /**
+   * Queues, under a new id, the claims of each outdated note that still stand, and gives those proposals. So nothing
+   * is read twice, and a claim outlives its transcript. Such a part leaves again once the whole applies.
+   */
+  carryOn(): Proposal[] {
+    const { waiting } = this.outdated;
+    for (const proposal of [...this.pending.values(), ...waiting.values()]) {
+      if (!this.isSuperfluous(proposal)) continue;
+      for (const each of [this.pending, waiting]) each.delete(proposal.id);
+      this.retired.add(proposal.id, false);
+    }
+    const parts = new Map([...this.pending.values(), ...waiting.values()].map((each) => [each.partOf, each]));
+    return [...waiting.values()].flatMap((whole) => {
+      if (whole.edits.length > 0) this.carried.add(whole.id);
+      if (whole.kind !== "note" || whole.edits.length > 0) return [];
+      const id = unusedId(whole.id, this.isTaken);
+      const rest = { ...updated(this.brain, whole), id, partOf: whole.id, gist: undefined, qa: undefined };
+      const part = parts.get(whole.id) ?? rest;
+      const isNew = part === rest && claimsOf(rest).length > 0;
+      if (isNew && this.conflictOf(rest) !== undefined) return [];
+      this.carried.add(whole.id);
+      this.outdated.carried(whole, part);
+      return isNew ? [this.enter(rest)] : [];
+    });
   }
+
+  /** Whether it has nothing to offer: the notes or the whole that it is part of have it all, or it builds on a rejection. */
+  private isSuperfluous(proposal: Proposal): boolean {
+    const isOutdated = this.outdated.waiting.has(proposal.id);
+    const whole = this.queue.pending.get(proposal.partOf ?? "");
+    if (whole) return !isWorkedOn(proposal, whole) && (isOutdated || this.pending.has(whole.id));
+    if (!isOutdated || proposal.edits.length > 0) return false;
+    const isDropped = (id: string): boolean =>
+      !this.isAccepted(id) && (this.decisions.withId(id).length > 0 || this.retired.has(id));
+    if ([proposal, ...proposal.choices].some(({ requires = [] }) => requires.some(isDropped))) return true;
+    const changes = proposal.kind === "question" ? proposal.choices : [proposal];
+    const isMade = ({ operations }: Choice): boolean =>
+      operations.length > 0 &&
+      orConflict(() => render({ ...proposal, operations }, this.brain, this.read).length) === 0;
+    return (
+      changes.some(isMade) &&
+      Object.entries(proposal.basis).every(([path, hash]) => !hash || this.brain.notes.has(path))
+    );
+  }
+
+  /** Whether an id has named a proposal on this machine, or a decision anywhere. */
+  private readonly isTaken = (id: string): boolean =>
+    this.proposals.withId(id).length + this.decisions.withId(id).length > 0 ||
+    this.retired.has(id) ||
+    this.queue.decidedHere().has(id);
 
   readonly isAccepted = (id: string): boolean =>
-    this.decisions.get(id)?.some(({ verdict }) => verdict === "accepted") ?? false;
+    this.decisions.withId(id).some(({ verdict }) => verdict === "accepted");
 
-  isPendingOrDecided(id: string): boolean {
-    return this.pending.has(id) || this.decisions.has(id);
+  /** Whether what a proposal found is pending or decided, so that its sources need not be read again. */
+  accountsFor(id: string): boolean {
+    const isDecided = this.decisions.withId(id).length > 0 || this.retired.isDealtWith(id);
+    return isDecided || this.pending.has(id) || this.carried.has(id);
+  }
+
+  wasRejected(id: string): boolean {
+    return this.decisions.withId(id).some(({ verdict }) => verdict === "rejected");
   }
 
   holds(path: string): boolean {
     return this.held.has(path);
   }
 
-  isKnown(draft: Draft, id: string = idOf(draft)): boolean {
-    // An accepted change may be proposed again: if it is needed, the brain has changed back since.
-    const stands = ({ verdict, kind, basis }: Decision): boolean =>
-      (verdict === "rejected" || kind === "question") && hasSameSources(basis, basisOf(draft, this.brain));
-    return this.pending.has(id) || (this.decisions.get(id)?.some(stands) ?? false);
+  isKnown(draft: Draft): boolean {
+    return this.knownAs(draft) !== undefined;
   }
 
-  async admit(draft: Draft, origin: Pick<Proposal, "phase" | "cycle">): Promise<IntakeResult> {
+  /** The id of the pending proposal or the standing decision that a draft would repeat. */
+  private knownAs(draft: Draft, isRequested = false): string | undefined {
+    const identity = identityOf(draft);
+    const pending = this.proposals.of(identity, draft).find(({ id }) => this.pending.has(id));
+    // An accepted change may be proposed again: if it is needed, the brain has changed back since. An answer is about
+    // its notes as they were. A rejection is about the words that it quoted, which are part of the identity.
+    const stands = ({ verdict, kind, basis }: Decision): boolean =>
+      verdict === "rejected"
+        ? !isRequested
+        : kind === "question" &&
+          Object.entries(basis).every(([path, hash]) =>
+            isUnchanged(this.brain, this.queue.moves.now(path), hash, path),
+          );
+    return (pending ?? this.decisions.of(identity, draft).find(stands))?.id;
+  }
+
+  /** A draft that is known comes back under the id that it has. The person's own request outranks their rejection. */
+  async admit(draft: Draft, origin: Pick<Proposal, "phase" | "cycle">, isRequested = false): Promise<IntakeResult> {
     const stated = toProposal(draft, this.brain, origin);
-    if (this.isKnown(draft, stated.id)) return { status: "known", proposal: stated };
+    const known = this.knownAs(draft, isRequested);
+    if (known) return { status: "known", proposal: { ...stated, id: known } };
     const proposal = { ...stated, title: await redact(stated.title), reason: await redact(stated.reason) };
     if ([proposal, ...proposal.choices].some(({ operations }) => isWorkflow({ operations, edits: [] })))
       return { status: "refused", proposal, reason: "Only its own command proposes the workflow" };
@@ -84,11 +184,18 @@ export class Intake implements QueueView {
     const choices =
       proposal.kind === "question" ? openChoices(proposal, this, "all") : (this.conflictOf(proposal) ?? []);
     if (typeof choices === "string") return { status: "refused", proposal, reason: choices };
-    const queued = { ...proposal, choices };
-    this.pending.set(queued.id, queued);
-    for (const path of queued.holds) this.held.add(path);
-    this.known.add(queued);
-    return { status: "queued", proposal: queued };
+    // An id that may have been shown is never given to other words.
+    const queued = { ...this.queue.knowing(proposal, draft), id: unusedId(proposal.id, this.isTaken), choices };
+    this.outdated.giveWayTo(queued, this.proposals.of(identityOfProposal(proposal), draft));
+    return { status: "queued", proposal: this.enter(queued) };
+  }
+
+  private enter(proposal: Proposal): Proposal {
+    this.pending.set(proposal.id, proposal);
+    this.proposals.add(proposal);
+    for (const path of proposal.holds) this.held.add(path);
+    this.known.add(proposal);
+    return proposal;
   }
 
   /** Looks at the brain as it would be with the whole queue accepted. */

@@ -1,17 +1,15 @@
 /** The person's changes to what is pending. Callers hold the write lock. */
 
-import { compareDays, orConflict, Refusal } from "../../base";
-import { listOf } from "../../markdown";
+import { compareDays, Refusal } from "../../base";
 import { PHASES } from "../../phases";
 import { withClaimsRecounted } from "../../phases/knowledge/topics";
-import { type Claim, claimKey, type Evidence } from "../../review/claims/claim";
-import { withCurrentBasis } from "../../review/identity";
-import { claimsOf, isPrecondition, type Operation, type Proposal } from "../../review/proposal";
-import { checkQuotation } from "../../review/validate";
+import { type Claim, claimKey } from "../../review/claims/claim";
+import { claimsOf, type Operation } from "../../review/proposal";
 import type { OpenBrain } from "../open/open-brain";
 import type { Preview } from "../types/engine";
 import type { Remade } from "../types/queries";
 import { StoredQueue } from "./stored-queue";
+import { updated, withoutClaims } from "./trimming";
 
 export function dropClaim(open: OpenBrain, id: string, key: string): Preview {
   const queue = new StoredQueue(open);
@@ -53,20 +51,6 @@ export function restoreClaims(open: OpenBrain, id: string): Preview {
   return queue.saveIfValid(restored);
 }
 
-/** The proposal less some claims. Its stamps, and the counts in its title and reason, follow. */
-function withoutClaims(proposal: Proposal, gone: readonly Claim[]): Proposal {
-  if (gone.length === 0) return proposal;
-  const kept = claimsOf(proposal).filter((each) => !gone.includes(each));
-  const quoted = new Set(kept.map((each) => each.evidence.source));
-  const operations = proposal.operations.flatMap((operation): Operation[] => {
-    if (operation.op === "stamp") return quoted.has(operation.path) ? [operation] : [];
-    if (operation.op !== "claims") return [operation];
-    const rest = operation.claims.filter((each) => !gone.includes(each));
-    return rest.length > 0 ? [{ ...operation, claims: rest }] : [];
-  });
-  return withClaimsRecounted({ ...proposal, operations });
-}
-
 export function edit(open: OpenBrain, id: string, path: string, text: string): Preview {
   const queue = new StoredQueue(open);
   const proposal = queue.findFresh(id);
@@ -88,7 +72,7 @@ export function remake(open: OpenBrain, id: string): Remade {
   const { item } = queue.preview(proposal);
   if (item.outdated === undefined) return { item };
 
-  const fresh = ["note", "synthesis", "reparent"].includes(proposal.kind) ? updated(open, proposal) : proposal;
+  const fresh = ["note", "synthesis", "reparent"].includes(proposal.kind) ? updated(open.brain, proposal) : proposal;
   for (const attempt of [fresh, { ...fresh, edits: [] }]) {
     const made = queue.preview(attempt).item;
     if (made.outdated !== undefined) continue;
@@ -97,24 +81,7 @@ export function remake(open: OpenBrain, id: string): Remade {
   }
   if (!PHASES.some(({ name }) => name === proposal.phase))
     throw new Refusal(`It cannot be made again. ${item.outdated}.`);
-  // A cycle takes an outdated proposal out of the queue only if the person has not typed in it.
+  // A cycle replaces an outdated proposal only if the person has not typed in it.
   queue.save({ ...proposal, edits: [] });
   return { scope: { only: [proposal.phase] } };
-}
-
-/** The same proposal, but without the quotations that are gone, and expecting the values that the notes hold now. */
-function updated({ brain }: OpenBrain, proposal: Proposal): Proposal {
-  const stands = (evidence: Evidence): boolean => orConflict(() => checkQuotation(evidence, brain)) === undefined;
-  const rest = withoutClaims(
-    proposal,
-    claimsOf(proposal).filter((claim) => !stands(claim.evidence)),
-  );
-  const operations = rest.operations.map((operation): Operation => {
-    const note = brain.notes.get(operation.path);
-    if (operation.op === "claims") return { ...operation, existing: note !== undefined };
-    // A precondition that expected today's value would write the old one back.
-    if (operation.op !== "set" || !note || isPrecondition(operation)) return operation;
-    return { ...operation, was: listOf(note.fields[operation.key]) };
-  });
-  return withCurrentBasis({ ...rest, operations, evidence: proposal.evidence.filter(stands) }, brain);
 }

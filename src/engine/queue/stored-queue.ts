@@ -4,26 +4,30 @@
  */
 
 import { hashOf, Refusal } from "../../base";
-import { claimKey } from "../../review/claims/claim";
+import { claimKey, quoteHash } from "../../review/claims/claim";
 import type { Decision } from "../../review/decision";
 import { withCurrentBasis } from "../../review/identity";
 import type { ReadFile } from "../../review/operations/definition";
 import { type Plan, type PlanningContext, planFor } from "../../review/plan";
 import { claimsOf, evidenceOf, filesOf, KINDS, type Proposal } from "../../review/proposal";
 import { decide, type Ruling } from "../../review/state/decide";
-import { queueFile, readDecisions, readQueue } from "../../review/state/records";
+import { queueFile, readDecisions } from "../../review/state/records";
 import type { TrialBrain } from "../../review/validate";
 import type { OpenBrain } from "../open/open-brain";
 import type { Preview, QueueItem } from "../types/engine";
+import { StandingQueue } from "./standing";
+import { isWorkedOn } from "./trimming";
 
 /** The queue as it is on disk at this moment, for the length of one request. */
 export class StoredQueue implements PlanningContext {
   readonly pending: Map<string, Proposal>;
   readonly read: ReadFile;
+  readonly standing: StandingQueue;
   private decisions: Decision[] | undefined;
 
   constructor(readonly open: OpenBrain) {
-    this.pending = readQueue(open.state);
+    this.standing = new StandingQueue(open);
+    this.pending = this.standing.pending;
     this.read = open.read;
   }
 
@@ -38,8 +42,16 @@ export class StoredQueue implements PlanningContext {
 
   /** The most valuable first. A question is out of sight while its answer is pending. */
   visible(): Proposal[] {
-    const answered = new Set([...this.pending.values()].map((proposal) => proposal.answers));
-    return byValue([...this.pending.values()].filter(({ id }) => !answered.has(id)));
+    const hidden = new Set([...this.pending.values()].flatMap((each) => [each.answers, this.doubleOf(each)]));
+    return byValue([...this.pending.values()].filter(({ id }) => !hidden.has(id)));
+  }
+
+  /** Of a proposal and a part that carries on its claims, the one that adds nothing to the other. */
+  private doubleOf(part: Proposal): string | undefined {
+    const whole = this.pending.get(part.partOf ?? "");
+    if (!whole || isWorkedOn(part, whole)) return undefined;
+    if (typeof this.plan(whole) !== "string") return part.id;
+    return claimsOf(whole).length === claimsOf(part).length ? whole.id : undefined;
   }
 
   /** By its id, or by a start of the id that no other has. */
@@ -116,10 +128,43 @@ export class StoredQueue implements PlanningContext {
     const { brain, state } = this.open;
     const proposal = withCurrentBasis(ruling.proposal, brain);
     const question = ruling.question && withCurrentBasis(ruling.question, brain);
-    decide(state, { ...ruling, proposal, question, at: this.open.now().toISOString() });
+    decide(state, {
+      ...ruling,
+      proposal,
+      question,
+      despite: this.siblingsOf(proposal),
+      at: this.open.now().toISOString(),
+    });
     this.pending.delete(proposal.id);
     if (question) this.pending.delete(question.id);
     this.decisions = undefined;
+    for (const { id } of this.familyOf(proposal)) this.settle(id);
+  }
+
+  /** The proposals that hold the same claims because one of them carries on the other's. */
+  private familyOf({ id, partOf }: Proposal): Proposal[] {
+    return [...this.pending.values()].filter((each) => each.partOf === id || each.id === partOf);
+  }
+
+  /** Takes in what a decision has left of a pending proposal. */
+  private settle(id: string): void {
+    const rest = new StandingQueue(this.open).pending.get(id);
+    if (rest) this.pending.set(id, rest);
+    else this.pending.delete(id);
+  }
+
+  /** The ids of the other pending notes that quote the same words, each of which is to get a decision of its own. */
+  private siblingsOf(proposal: Proposal): string[] | undefined {
+    const quoted = new Set([...claimsOf(proposal), ...proposal.dropped].map(({ evidence }) => quoteHash(evidence)));
+    if (proposal.kind !== "note") return undefined;
+    const [sources, family] = [
+      Object.keys(proposal.basis),
+      [proposal.id, ...this.familyOf(proposal).map(({ id }) => id)],
+    ];
+    const siblings = [...this.pending.values()]
+      .filter(({ id, kind, basis }) => kind === "note" && sources.some((each) => each in basis) && !family.includes(id))
+      .filter((each) => claimsOf(each).some(({ evidence }) => quoted.has(quoteHash(evidence))));
+    return siblings.length > 0 ? siblings.map(({ id }) => id) : undefined;
   }
 }
 

@@ -8,7 +8,7 @@ import type { Snapshot } from "../../brain/brain";
 import { holdsBlocks } from "../../brain/notes/entries";
 import { isEpisode } from "../../brain/notes/note";
 import type { Evidence } from "../../review/claims/claim";
-import { sourceHash } from "../../review/identity";
+import { exactSourceHash } from "../../review/identity";
 import type { Operation } from "../../review/proposal";
 import { inferenceFault, type Pattern, proposePattern, separateOccasions } from "../knowledge/patterns";
 import { canTakeClaims, type Destination, destinationOf } from "../knowledge/topics";
@@ -54,7 +54,8 @@ async function proposeLink(
   const { brain, readings, queue } = context;
   const note = brain.notes.get(from.name);
   if (!note || isEpisode(note) || queue.holds(note.path)) return undefined;
-  const stateOf = (end: End): string => `${end.name} ${end.entry?.title ?? end.day ?? sourceHash(brain, end.name)}`;
+  const stateOf = ({ name, entry, day }: End): string =>
+    `${context.moves.first(name)} ${entry?.title ?? day ?? exactSourceHash(brain, name, context.moves.first(name))}`;
   const markOf = (to: End): string => hashOf([from, to].map(stateOf).sort().join("\n"));
   const proposed = readings.marks("dream", "links");
   const links = [...queue.pending.values()].filter(

@@ -7,8 +7,9 @@ import { bodyHash, isConflictCopy, isEpisode, isKnowledge, isWork, type Note } f
 import type { Shared } from "../../brain/shared-view";
 import { blockPassage, noteSource, quotableBody } from "../../brain/sources";
 import { documentOf } from "../../brain/text-indexes";
-import { closedUp, hasProse, withoutTitle } from "../../markdown";
+import { closedUp, hasProse, withoutTitle, wording } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
+import { wordsHash } from "../../review/identity";
 import { filesOf } from "../../review/proposal";
 import { termSet, terms } from "../../search";
 import { CONSOLIDATOR_FILE } from "../knowledge/episodes";
@@ -37,7 +38,7 @@ export function newNotes(context: PhaseContext): Shared<Note>[] {
   const seen = new Set(readings.marks("dream", NOTES).flatMap(keysIn));
   return context.shared.notes
     .filter((note) => !isWork(note) && !("synthesized" in note.fields) && mayShow(note, context))
-    .filter((note) => !seen.has(keyOf(note, brain)))
+    .filter((note) => !wasConsidered(note, seen, context))
     .map((note) => ({ note, date: brain.dateOf(note) }))
     .filter(({ date }) => date >= (scope.since ?? ""))
     .sort((a, b) => compareDays(b.date, a.date) || byPath(a.note, b.note))
@@ -167,9 +168,26 @@ function mayShow(note: Note, { brain, queue }: PhaseContext): boolean {
 }
 
 /** What marks a note as considered. Only an episode or a handoff gets a new key when it changes. */
-function keyOf(note: Note, brain: Snapshot): string {
-  // A journal is known by its last entry, so that archiving its first ones does not make it new.
-  const latest = isEpisode(note) && holdsBlocks(note.path, brain.layout) && standingEntries(note, brain).at(-1);
-  if (latest) return hashOf(latest.text).slice(0, 8);
-  return hashOf(isEpisode(note) || isHandoff(note) ? `${note.path} ${bodyHash(note)}` : note.path).slice(0, 8);
+function keyOf(note: Note, brain: Snapshot, path = note.path): string {
+  const latest = latestEntry(note, brain);
+  if (latest) return hashOf(wording(latest)).slice(0, 8);
+  return (isEpisode(note) || isHandoff(note) ? wordsHash(note) : hashOf(path)).slice(0, 8);
+}
+
+/** A journal is known by its last entry, so that archiving its first ones does not make it new. */
+function latestEntry(note: Note, brain: Snapshot): string | undefined {
+  return isEpisode(note) && holdsBlocks(note.path, brain.layout)
+    ? standingEntries(note, brain).at(-1)?.text
+    : undefined;
+}
+
+/** Under any path that it has had. A stored key may also be of its very text, which a formatter would change. */
+function wasConsidered(note: Note, seen: ReadonlySet<string>, { brain, moves, readings }: PhaseContext): boolean {
+  if (seen.size === 0) return false;
+  const paths = moves.pathsOf(note.path);
+  if (paths.some((path) => seen.has(keyOf(note, brain, path)))) return true;
+  const exact = paths.map((path) => hashOf(latestEntry(note, brain) ?? `${path} ${bodyHash(note)}`).slice(0, 8));
+  if (!exact.some((key) => seen.has(key))) return false;
+  readings.record("dream", NOTES, keyOf(note, brain), []);
+  return true;
 }

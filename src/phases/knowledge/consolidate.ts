@@ -18,6 +18,7 @@ import {
   resultOfSteps,
   type Step,
 } from "../shared/phase";
+import { followCitations } from "./citations";
 import { batchesOf, dueAfterDays, type Episode, readEpisodes, unreadEpisodes } from "./episodes";
 import { globalize } from "./globalize";
 import { proposeMaps } from "./maps";
@@ -36,7 +37,12 @@ export const consolidate: Phase = {
 
   async run(context: PhaseContext): Promise<PhaseResult> {
     const isOver = deadline(context, context.settings.consolidateMinutes);
-    return resultOfSteps([await observe(context), await makeOverviews(context, isOver), await globalize(context)]);
+    return resultOfSteps([
+      await followCitations(context),
+      await observe(context),
+      await makeOverviews(context, isOver),
+      await globalize(context),
+    ]);
   },
 
   async candidates(context: PhaseContext): Promise<Candidate[]> {

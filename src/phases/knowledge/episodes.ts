@@ -5,7 +5,9 @@ import { type Entry, entriesOf } from "../../brain/notes/entries";
 import { bodyHash, bodyOf, isConflictCopy, isWork, type Note } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
 import { noteSource } from "../../brain/sources";
+import { bodyWording } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
+import { wordsHash } from "../../review/identity";
 import { isStamped } from "../../review/operations/keys";
 import { hasStopped, inBatches, inPool } from "../shared/asking";
 import { byPath } from "../shared/notes";
@@ -56,7 +58,12 @@ function isFinishedEpisode(note: Note): boolean {
 /** Once a cycle has read a note, its `consolidated` stamp no longer counts, so that an edited note is read again. */
 function isUnread(note: Note, { readings }: PhaseContext): boolean {
   if (!readings.has("consolidate", note.path)) return !isStamped(note.fields.consolidated);
-  return !readings.marks("consolidate", note.path).includes(bodyHash(note));
+  return !readings.includes(
+    "consolidate",
+    note.path,
+    () => wordsHash(note),
+    () => [bodyHash(note)],
+  );
 }
 
 /** What one cycle reads: short episodes share a batch, and each batch counts as one source. */
@@ -91,7 +98,8 @@ export async function readEpisodes(episodes: readonly Episode[], context: PhaseC
   const askInPieces = async (pieces: readonly ShownSource[]): Promise<boolean> => {
     let isWhole = true;
     for (const piece of pieces) {
-      if (!scope.notes && readings.marks("consolidate", piece.id).includes(markOf(piece))) continue;
+      const exact = (): string[] => [`piece ${hashOf(piece.text.replaceAll("\r\n", "\n").trim())}`];
+      if (!scope.notes && readings.includes("consolidate", piece.id, () => markOf(piece), exact)) continue;
       const found = await ask([piece]);
       if (found) readPieces.push({ piece, found });
       else isWhole = false;
@@ -113,7 +121,7 @@ export async function readEpisodes(episodes: readonly Episode[], context: PhaseC
     readings.record("consolidate", piece.id, markOf(piece), proposalsOf(found, proposed));
   for (const { note } of read) {
     const own = findings.filter((each) => each.claim.evidence.source === note.path && proposed.has(each));
-    readings.record("consolidate", note.path, bodyHash(note), proposalsOf(own, proposed));
+    readings.record("consolidate", note.path, wordsHash(note), proposalsOf(own, proposed));
     context.read(note.path, own.length);
   }
   if (read.length < episodes.length)
@@ -123,7 +131,7 @@ export async function readEpisodes(episodes: readonly Episode[], context: PhaseC
 }
 
 function markOf(piece: ShownSource): string {
-  return `piece ${hashOf(piece.text.replaceAll("\r\n", "\n").trim())}`;
+  return `piece ${hashOf(bodyWording(piece.text))}`;
 }
 
 async function inPieces({ note }: Episode, { brain }: PhaseContext): Promise<ShownSource[]> {

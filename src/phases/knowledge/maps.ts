@@ -39,7 +39,9 @@ export async function proposeMaps(context: PhaseContext): Promise<void> {
     if (existing && (!existing.editable || queue.holds(existing.path) || isPending(existing))) continue;
     const isFresh = ({ path }: Note): boolean => {
       const offered = readings.marks("map", path);
-      return existing ? !listed.get(existing)?.has(path) && !offered.includes(existing.path) : offered.length === 0;
+      return existing
+        ? !listed.get(existing)?.has(path) && !offered.map(context.moves.now).includes(existing.path)
+        : offered.length === 0;
     };
     const fresh = group.notes.filter(isFresh);
     if (fresh.length < (existing ? 1 : Math.max(settings.mapNotes, group.notes.length / 2))) continue;

@@ -6,6 +6,7 @@
 import * as z from "zod";
 import type { Snapshot } from "../../brain/brain";
 import type { Figures, Health } from "../../brain/health/metrics";
+import type { Moves } from "../../brain/moves";
 import type { Ability } from "../../brain/notes/layout";
 import type { Shared, SharedView } from "../../brain/shared-view";
 import type { IndexName } from "../../brain/text-indexes";
@@ -69,13 +70,20 @@ export interface QueueView {
 
 /**
  * A record of what models have read, so that nothing is paid for twice. `by` names the job, such as "consolidate". A
- * mark is a short text, usually a hash, that says which version of a source was read.
+ * mark is a short text, usually a hash, that says which version of a source was read. Readings follow a source that moves.
  */
 export interface Readings {
-  /** Oldest first. A mark stops counting when a proposal that was made from it leaves the queue undecided. */
+  /** Oldest first. A mark stops counting while a proposal that was made from it is outdated or lost. */
   marks(by: string, source: string): readonly string[];
   /** Whether it was ever read, by a mark that counts or not. */
   has(by: string, source: string): boolean;
+  /**
+   * Whether `mark` counts. Stored readings may have one of the `exact` marks instead, which a move or a formatter would
+   * change. Such a reading is recorded anew under `mark`.
+   */
+  includes(by: string, source: string, mark: () => string, exact: () => readonly string[]): boolean;
+  /** Whether a proposal that was made from any version of it was rejected. */
+  wasRejected(by: string, source: string): boolean;
   /** The mark goes into git, so it must quote nothing. */
   record(by: string, source: string, mark: string, proposals: readonly string[]): void;
 }
@@ -111,6 +119,8 @@ export interface PhaseContext {
   readonly judge: SharedJudge | undefined;
   readonly queue: QueueView;
   readonly known: Known;
+  /** The paths that notes had before. */
+  readonly moves: Moves;
   readonly readings: Readings;
   readonly notebook: Notebook;
   readonly outside: Outside;

@@ -2,7 +2,7 @@
 
 import { counted, oneLine } from "../../base";
 import type { Note } from "../../brain/notes/note";
-import { sourceHash } from "../../review/identity";
+import { exactSourceHash, sourceHash } from "../../review/identity";
 import type { Choice, Proposal } from "../../review/proposal";
 import { choice, noChange } from "./changes";
 import type { PhaseContext } from "./phase";
@@ -29,10 +29,10 @@ export interface QuestionGroup {
   readonly flags?: string[];
 }
 
-/** Whether a question of this sort has listed the note as it reads now. */
-export function wasAsked(by: string, { path }: Note, { readings, brain }: PhaseContext): boolean {
-  const marks = readings.marks(by, path);
-  return marks.length > 0 && marks.includes(sourceHash(brain, path));
+/** Whether a question of this sort has listed the note as it reads now, or was rejected with the note in it. */
+export function wasAsked(by: string, { path }: Note, { readings, brain, moves }: PhaseContext): boolean {
+  const exact = (): string[] => moves.pathsOf(path).map((each) => exactSourceHash(brain, path, each));
+  return readings.wasRejected(by, path) || readings.includes(by, path, () => sourceHash(brain, path), exact);
 }
 
 /** The questions of one phase that wait for an answer. */

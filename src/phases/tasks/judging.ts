@@ -5,7 +5,7 @@ import { clipped, hashOf } from "../../base";
 import type { Note } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
 import { redact } from "../../model/secrets/redact";
-import { sourceHash } from "../../review/identity";
+import { exactSourceHash, sourceHash } from "../../review/identity";
 import { askInRounds, brainTools, inBatches } from "../shared/asking";
 import type { Admission, PhaseContext, Setback } from "../shared/phase";
 import { element, joined, type PromptText, safeLine, shown, steering, todayIs } from "../shared/prompt";
@@ -41,13 +41,19 @@ export interface Case<Word extends string> {
 }
 
 function caseMark({ notes, state = "" }: Pick<Case<string>, "notes" | "state">, { brain }: PhaseContext): string {
-  return hashOf([...notes.flatMap(({ path }) => [path, sourceHash(brain, path)]), state].join("\n"));
+  return hashOf([...notes.map(({ path }) => sourceHash(brain, path)).sort(), state].join("\n"));
 }
 
 /** Whether a model has judged this case while its notes read as they do now. */
 export function isJudged(by: string, each: Pick<Case<string>, "notes" | "state">, context: PhaseContext): boolean {
-  const marks = context.readings.marks(by, each.notes[0]?.path ?? "");
-  return marks.length > 0 && marks.includes(caseMark(each, context));
+  const { brain, moves, readings } = context;
+  const exactAt = (pathOf: (path: string) => string): string => {
+    const parts = each.notes.flatMap(({ path }) => [pathOf(path), exactSourceHash(brain, path, pathOf(path))]);
+    return hashOf([...parts, each.state ?? ""].join("\n"));
+  };
+  const exact = (): string[] => [exactAt(String), exactAt(moves.first)];
+  // A move may have changed which of the notes comes first.
+  return each.notes.some(({ path }) => readings.includes(by, path, () => caseMark(each, context), exact));
 }
 
 /** Settles every case. One whose call fails or is not made is left for the next cycle. */

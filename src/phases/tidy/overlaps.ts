@@ -8,6 +8,7 @@ import { bodyHash, bodyOf, type Note } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
 import { documentOf } from "../../brain/text-indexes";
 import { redact } from "../../model/secrets/redact";
+import { wordsHash } from "../../review/identity";
 import { type Draft, evidenceOf, filesOf, type Proposal } from "../../review/proposal";
 import { askInRounds, inBatches } from "../shared/asking";
 import { canEdit, noChange } from "../shared/changes";
@@ -93,7 +94,7 @@ export class Overlaps {
   /** The likeliest pairs that no model has compared as they are now. */
   private candidates(notes: readonly Note[]): SharedPair[] {
     const { context } = this;
-    const { settings, readings } = context;
+    const { settings } = context;
     const free = context.shared.only(notes).filter((note) => this.isFree(note));
     const open = new Map(free.map((note) => [note.path, note]));
     if (open.size < 2) return [];
@@ -103,7 +104,7 @@ export class Overlaps {
         const other = open.get(key);
         if (!other || score < settings.pruneSimilarity) return [];
         const pair: SharedPair = note.path < key ? [note, other] : [other, note];
-        return readings.marks("prune", pair[0].path).includes(markOf(pair)) ? [] : [{ pair, score }];
+        return wasJudged(pair, context) ? [] : [{ pair, score }];
       });
     });
     const pairs: SharedPair[] = [];
@@ -182,8 +183,21 @@ async function pairElement([a, b]: SharedPair, index: number): Promise<PromptTex
   return element("pair", { id: `p${index + 1}` }, [await side("a", a), await side("b", b)]);
 }
 
-function markOf([a, b]: Pair): string {
-  return hashOf([a.title, bodyHash(a), b.path, b.title, bodyHash(b)].join("\n"));
+function wasJudged(pair: Pair, { readings, moves }: PhaseContext): boolean {
+  const exact = (a: Note, b: Note): string[] =>
+    moves.pathsOf(b.path).map((path) => hashOf([a.title, bodyHash(a), path, b.title, bodyHash(b)].join("\n")));
+  const isRead = (a: Note, b: Note): boolean =>
+    readings.includes(
+      "prune",
+      a.path,
+      () => markOf(pair),
+      () => exact(a, b),
+    );
+  return isRead(pair[0], pair[1]) || isRead(pair[1], pair[0]);
+}
+
+function markOf(pair: Pair): string {
+  return hashOf(pair.map(wordsHash).sort().join("\n"));
 }
 
 function questionOf(merge: Draft, [a, b]: Pair): Draft {

@@ -7,7 +7,7 @@ import * as z from "zod";
 import { hashOf } from "../../base";
 import type { Observation } from "../../brain/notes/observation";
 import { ORIGINS, type Passage, SPEAKERS } from "../../brain/sources";
-import { comparable } from "../../markdown";
+import { comparable, wording } from "../../markdown";
 
 export const evidenceSchema = z.object({
   /** A note's path, `Session transcript <id> <date>`, or the name of a commit, message or event. */
@@ -48,6 +48,15 @@ export function placeOf({ source, quote }: Pick<Evidence, "source" | "quote">): 
   return hashOf(`${source}\n${comparable(quote)}`);
 }
 
+const quoteHashes = new WeakMap<object, string>();
+
+/** Identifies a quotation by its words alone, so that neither a move nor a formatter changes it. */
+export function quoteHash(evidence: Pick<Evidence, "quote">): string {
+  const hash = quoteHashes.get(evidence) ?? hashOf(wording(evidence.quote));
+  quoteHashes.set(evidence, hash);
+  return hash;
+}
+
 /** Names one claim of a proposal, even where two share a quotation. */
 export function claimKey(claim: Claim): string {
   return hashOf(`${placeOf(claim.evidence)}\n${claim.text}`).slice(0, 8);
@@ -55,7 +64,7 @@ export function claimKey(claim: Claim): string {
 
 /** The same for two observations where the second would add nothing to a note. */
 export function observationKey({ source, text, quote = "" }: Observation): string {
-  return `${source}\n${text}\n${comparable(quote)}`;
+  return `${source}\n${wording(text)}\n${wording(quote)}`;
 }
 
 /** The whole of a passage as evidence. */

@@ -31,6 +31,19 @@ export function effectsOf(operation: Operation): Effects {
   return definitionOf(operation).effects(operation);
 }
 
+/** The keys under which any operation names a note. */
+const PATH_KEYS = new Set(["path", "to", "from", "note", "consumer"]);
+
+export function pathsNamedBy(operation: Operation): string[] {
+  return Object.entries(operation).flatMap(([key, value]) => (PATH_KEYS.has(key) && value ? [String(value)] : []));
+}
+
+/** The same operation on other paths. */
+export function withPaths(operation: Operation, pathFor: (path: string) => string): Operation {
+  const named = Object.entries(operation).filter(([key, value]) => PATH_KEYS.has(key) && value);
+  return { ...operation, ...Object.fromEntries(named.map(([key, value]) => [key, pathFor(String(value))])) };
+}
+
 /** Whether no note is left at its `path` afterwards. */
 export function vacatesPath(operation: Operation): boolean {
   return ["path", "note"].includes(effectsOf(operation).removes);

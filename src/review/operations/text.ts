@@ -73,14 +73,20 @@ const append = define({
   },
 });
 
-/** Points the body's links to the note `from` at the note `to`, keeping their labels and anchors. */
+/** Points the body's links to the note `from`, and those to the name `written`, at the note `to`. Labels and anchors stay. */
 const relink = define({
-  schema: z.object({ op: z.literal("relink"), path: notePath, from: notePath, to: notePath }),
+  schema: z.object({
+    op: z.literal("relink"),
+    path: notePath,
+    from: notePath,
+    to: notePath,
+    written: z.string().optional(),
+  }),
   effects: ({ path }): Effects => ({ writes: [path], creates: null, addsText: true, removes: "nothing" }),
   texts: (): string[] => [],
-  render({ path, from, to }, files): void {
+  render({ path, from, to, written }, files): void {
     const isMoved = !files.brain.notes.has(to) && files.opened.get(to)?.after !== undefined;
-    files.edit(path, (note) => relinked(note, from, to, files.brain, isMoved));
+    files.edit(path, (note) => relinked(note, { from, to, name: written }, files.brain, isMoved));
   },
 });
 
@@ -95,14 +101,14 @@ function createFile(path: string, text: string, files: WorkingFiles): void {
 /** A link that would lead a note to itself is left as its words. If the note has only moved, links by name still hold. */
 function relinked(
   { path, text, layout }: NoteText,
-  from: string,
-  to: string,
+  { from, to, name }: { from: string; to: string; name?: string },
   brain: Snapshot,
   isMoved: boolean,
 ): string {
   const destination = brain.notes.get(to);
   if (!destination && !isMoved) throw new Conflict(`${to} is gone`);
   const names = new Set(brain.edgesFrom(path).flatMap((edge) => (edge.to === from ? [edge.reference.target] : [])));
+  if (name) names.add(name);
   const { references } = parseNote(path, { text, editable: true }, layout);
   return references.reduceRight((edited, { role, target, isPath, start, end }) => {
     if (role !== "link" || start === undefined || !names.has(target)) return edited;
@@ -114,7 +120,7 @@ function relinked(
   }, text);
 }
 
-function repointed(link: string, to: Note, from: string, brain: Snapshot): string {
+export function repointed(link: string, to: Note, from: string, brain: Snapshot): string {
   const { layout } = brain;
   const usual = layout.link(to, from, brain);
   const spelled = isWikilink(usual) ? usual : wikilink(to, from, brain);

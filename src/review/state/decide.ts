@@ -3,11 +3,10 @@
 import { randomBytes } from "node:crypto";
 import { Conflict, hashOf } from "../../base";
 import { holdsConflict } from "../../brain/notes/merge-conflicts";
-import { placeOf } from "../claims/claim";
-import type { Decision } from "../decision";
+import { decisionOn } from "../decision";
 import { applyEdit, editBetween } from "../merge-text";
 import type { ReadFile } from "../operations/definition";
-import { claimsOf, type FileChange, filesOf, type Proposal } from "../proposal";
+import { type FileChange, filesOf, type Proposal } from "../proposal";
 import { nextHistoryFile, type PastDecision, queueFile, type StoredDecision } from "./records";
 import type { State } from "./state";
 import { asWrites, commit, removeNewFolders, type Write } from "./transaction";
@@ -15,6 +14,7 @@ import { WORKFLOW_PATH, workflowSource, workflowTitle } from "./workflow-file";
 
 export interface Ruling extends Omit<PastDecision, "files" | "decisions"> {
   readonly changes: readonly FileChange[];
+  readonly despite?: string[];
 }
 
 /** Writes the changes and the records. The workflow may be written only by a proposal whose title shows its source. */
@@ -25,17 +25,11 @@ export function decide(state: State, ruling: Ruling): void {
   state.boundary.admitting(isAsTitled ? changes : [], () => record(state, ruling));
 }
 
-function record(state: State, { proposal, verdict, at, reason, changes, question, automatic }: Ruling): void {
+function record(state: State, { proposal, verdict, at, reason, changes, question, automatic, despite }: Ruling): void {
   const writes = asWrites(state, changes);
   const settled = question ? [proposal, question] : [proposal];
   const decisions = settled.map((each) => {
-    const claims = [...claimsOf(each), ...each.dropped].map((claim) => ({
-      place: placeOf(claim.evidence),
-      source: claim.evidence.source,
-      kept: verdict === "accepted" && !each.dropped.includes(claim),
-    }));
-    const { id, kind, cycle, basis, qa } = each;
-    const decision: Decision = { id, kind, verdict, at, cycle, reason, basis, claims, qa: qa?.passed, automatic };
+    const decision = decisionOn(each, { verdict, at, reason, automatic, despite });
     return { name: `decisions/${each.id}.${randomBytes(4).toString("hex")}.json`, decision };
   });
   const names = decisions.map(({ name }) => name);

@@ -113,6 +113,15 @@ export function readHistory(state: State): StoredDecision[] {
   return Array.from(state.readEach("local/history", pastSchema), ([name, past]) => ({ ...past, name }));
 }
 
+/** By the id of each proposal that was decided on this machine, its latest file. No file is opened. */
+export function historyIds(state: State): Map<string, string> {
+  return new Map(state.list("local/history").map((name) => [name.replace(/^local\/history\/\d+-|\.json$/g, ""), name]));
+}
+
+export function readPast(state: State, name: string): PastDecision | undefined {
+  return state.read(name, pastSchema);
+}
+
 export function nextHistoryFile(state: State, id: string): string {
   const last = Number.parseInt(state.list("local/history").at(-1)?.slice("local/history/".length) ?? "", 10) || 0;
   return `local/history/${String(last + 1).padStart(8, "0")}-${id}.json`;

@@ -9,8 +9,34 @@ export function localDay(time: Date): string {
   return format(time.getFullYear(), time.getMonth() + 1, time.getDate());
 }
 
-export function daysBetween(earlier: string, later: string): number {
-  return Math.round((Date.parse(later) - Date.parse(earlier)) / DAY_MS);
+declare const rough: unique symbol;
+
+/**
+ * A day that may be only a guess, such as a file's modification time. It can decide what is due or comes first. It is a
+ * count of days and not text, so it does not fit anywhere that a date is cited or shown.
+ */
+export type RoughDay = number & { readonly [rough]: true };
+
+export function roughly(day: string): RoughDay {
+  return Math.round(Date.parse(day) / DAY_MS) as RoughDay;
+}
+
+export function daysBetween(earlier: string | RoughDay, later: string | RoughDay): number {
+  const count = (day: string | RoughDay): number => (typeof day === "string" ? roughly(day) : day);
+  return count(later) - count(earlier);
+}
+
+/** Whether a day is `since` or later. Every day is, where there is no such limit. */
+export function isSince(day: string | RoughDay, since: string | RoughDay | undefined): boolean {
+  return since === undefined || since === "" || daysBetween(since, day) >= 0;
+}
+
+/** How a date that is not known is shown in a sentence or a citation. */
+export const DATE_UNKNOWN = "date unknown";
+
+/** The value for a field or an attribute that is named "date". */
+export function dayOrUnknown(day: string | undefined): string {
+  return day ?? "unknown";
 }
 
 /** For sorting, earliest first. No day counts as earliest. */

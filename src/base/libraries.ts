@@ -8,5 +8,7 @@ export const libraries = {
   jschardet: (): typeof import("jschardet") => require("jschardet"),
   jsYaml: (): typeof import("js-yaml") => require("js-yaml"),
   markdownIt: (): typeof import("markdown-it").default => require("markdown-it"),
+  moment: (): typeof import("moment") => require("moment"),
+  momentWithLocales: (): typeof import("moment") => require("moment/min/moment-with-locales"),
   yaml: (): typeof import("yaml") => require("yaml"),
 };

@@ -4,21 +4,29 @@
  * Nothing here writes.
  */
 
-import type { Decoded } from "../base";
+import { type Decoded, type RoughDay, roughly } from "../base";
 import { type Edge, Graph } from "./graph";
 import type { Layout } from "./notes/layout";
-import type { Note, Problem } from "./notes/note";
+import { isEpisode, isWork, type Note, type Problem } from "./notes/note";
 import { parseNote } from "./notes/parse-note";
 import { Resolver } from "./resolver";
 
 export type { Edge };
 
+/** The days of a file's first commit and its last change, under any of its names. A shallow clone may know neither. */
+export interface Committed {
+  readonly created?: string;
+  readonly modified?: string;
+}
+
 /** What the notes cannot tell about the folder that they are in. */
 export interface Surroundings {
   /** Folders and links that could not be followed. */
   readonly problems: readonly Problem[];
-  /** The days on which a file was created and last changed, from git if it knows, else from the file system. */
-  datesOf(path: string): { readonly created: string; readonly modified: string };
+  /** Nothing for a file that git does not know. */
+  committed(path: string): Committed | undefined;
+  /** A file's modification time, which a copy, a clone or a sync sets as well as an edit. */
+  touched(path: string): RoughDay;
   /** Whether a link that finds no note leads to something else that is real, such as an attachment. */
   leadsSomewhere(edge: Edge): boolean;
   /** Gives a way to find the folder above a file that is another tool's store. It looks at each folder once. */
@@ -40,10 +48,13 @@ export interface Snapshot {
   /** Undefined where the note has no parent, or names one that does not exist. */
   parentOf(path: string): Note | undefined;
   childrenOf(path: string): Note[];
-  created(note: Note): string;
-  modified(note: Note): string;
-  /** The day that an episode is about: for a finished task, the day it was finished. */
-  dateOf(note: Note): string;
+  /** These three give days that may be cited: the note states them, or git does. Otherwise they are unknown. */
+  created(note: Note): string | undefined;
+  modified(note: Note): string | undefined;
+  /** The day on which what a note says was said: for a finished task, the day it was finished. */
+  dateOf(note: Note): string | undefined;
+  /** A day by which to schedule work on a note, whether or not one is known. An episode has `ended` on its last day. */
+  roughDay(note: Note, event: "created" | "modified" | "ended"): RoughDay;
   /** Gives a set that collects, from now on, the path of each note whose text or edges change. Trials count too. */
   watch(): Set<string>;
 }
@@ -119,16 +130,31 @@ export class Brain implements Snapshot {
     return children.slice();
   }
 
-  created(note: Note): string {
-    return note.created ?? this.surroundings.datesOf(note.path).created;
+  created(note: Note): string | undefined {
+    return note.created ?? this.surroundings.committed(note.path)?.created;
   }
 
-  modified(note: Note): string {
-    return note.modified ?? this.surroundings.datesOf(note.path).modified;
+  modified(note: Note): string | undefined {
+    return note.modified ?? this.surroundings.committed(note.path)?.modified;
   }
 
-  dateOf(note: Note): string {
-    return note.date ?? (note.type === "daily" || note.type === "meeting" ? this.created(note) : this.modified(note));
+  dateOf(note: Note): string | undefined {
+    if (note.date || note.lastDay) return note.date;
+    if (isWork(note)) return this.modified(note);
+    const created = this.created(note);
+    if (isEpisode(note) || !created) return created;
+    // Any other note grows over time. Once it has changed, nothing says on which day a passage of it was written.
+    const committed = note.modified ? undefined : this.surroundings.committed(note.path);
+    const changed = note.modified ?? (committed?.modified === committed?.created ? created : committed?.modified);
+    return changed === created ? created : undefined;
+  }
+
+  roughDay(note: Note, event: "created" | "modified" | "ended"): RoughDay {
+    const isRecord = isEpisode(note) && !isWork(note);
+    const stated = event === "ended" ? (note.date ?? note.lastDay) : undefined;
+    const known =
+      stated ?? (event === "created" || (event === "ended" && isRecord) ? this.created(note) : this.modified(note));
+    return known ? roughly(known) : this.surroundings.touched(note.path);
   }
 
   watch(): Set<string> {

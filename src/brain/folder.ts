@@ -1,14 +1,14 @@
 import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { isAbsolute, join, posix, relative, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { codeOf, fold, folderOf, isMarkdown, localDay, messageOf } from "../base";
-import type { Edge, Surroundings } from "./brain";
+import { codeOf, fold, folderOf, isMarkdown, localDay, messageOf, type RoughDay, roughly } from "../base";
+import type { Committed, Edge, Surroundings } from "./brain";
 import { isOtherStore } from "./layouts";
 import type { Layout } from "./notes/layout";
 import type { Problem } from "./notes/note";
 
 /** The first and last commit of each path. */
-export type GitDates = ReadonlyMap<string, { readonly created: string; readonly modified: string }>;
+export type GitDates = ReadonlyMap<string, Committed>;
 
 export function isInside(folder: string, file: string): boolean {
   const path = relative(folder, file);
@@ -76,12 +76,13 @@ export class Folder implements Surroundings {
     });
   }
 
-  datesOf(path: string): { created: string; modified: string } {
+  committed(path: string): Committed | undefined {
     this.history ??= this.gitDates();
-    const committed = this.history.get(path);
-    if (committed) return committed;
-    const day = localDay(statSync(join(this.root, path), { throwIfNoEntry: false })?.mtime ?? new Date());
-    return { created: day, modified: day };
+    return this.history.get(path);
+  }
+
+  touched(path: string): RoughDay {
+    return roughly(localDay(statSync(join(this.root, path), { throwIfNoEntry: false })?.mtime ?? new Date()));
   }
 
   /** Whether a link that names no note leads to an attachment, or to another file that exists. */

@@ -18,7 +18,7 @@ export interface Source {
   /** How evidence names it: a note's path, or a transcript's name. */
   readonly name: string;
   readonly title: string;
-  readonly date: string;
+  readonly date: string | undefined;
   /** All of it that may be quoted. */
   readonly passages: readonly Passage[];
 }
@@ -82,8 +82,8 @@ export function isCommitName(name: string): boolean {
 }
 
 /** How a transcript is named wherever it is cited. Accepted notes hold this spelling, so it never changes. */
-export function transcriptName({ id, date }: { readonly id: string; readonly date: string }): string {
-  return `Session transcript ${id} ${date}`;
+export function transcriptName({ id, date }: { readonly id: string; readonly date?: string }): string {
+  return `Session transcript ${id}${date ? ` ${date}` : ""}`;
 }
 
 /** The reverse of `transcriptName`. The date may have been left off. Nothing for the name of any other source. */

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { clipped, counted, Refusal } from "../base";
+import { clipped, counted, DATE_UNKNOWN, Refusal } from "../base";
 import type { Preview, QueueItem } from "../engine";
 import type { Misquotation } from "../engine/types/queries";
 import { unifiedDiff } from "../review/patch";
@@ -69,7 +69,7 @@ export function printPreview({ item, changes }: Preview): void {
   const quoted = (evidence: QueueItem["evidence"], indent: string): string[] =>
     evidence.map(
       ({ source, quote, date }) =>
-        `${indent}${colour.dim(`${plain(source)}${date && !source.endsWith(date) ? `, ${date}` : ""}:`)} “${clipped(plain(quote), 400)}”`,
+        `${indent}${colour.dim(`${plain(source)}${date && source.endsWith(date) ? "" : `, ${date ?? DATE_UNKNOWN}`}:`)} “${clipped(plain(quote), 400)}”`,
     );
   const preamble = [
     ...summaryLines(item, true),

@@ -6,7 +6,7 @@ import {
   MarkupKind,
   Range,
 } from "vscode-languageserver/node";
-import { counted } from "../base";
+import { counted, DATE_UNKNOWN } from "../base";
 import type { Provenance } from "../engine/types/queries";
 import type { EditorNotes } from "./editor-notes";
 import { asMarkdown, offsetAt, positionAt } from "./text";
@@ -27,7 +27,7 @@ export async function hover(notes: EditorNotes, { textDocument, position }: Hove
   const { note, quote, superseded } = claim;
   const target = note && notes.uriOf(note.path).replace(/[()]/g, (mark) => (mark === "(" ? "%28" : "%29"));
   const source = note ? `[${asMarkdown(note.title)}](${target}#L${note.line})` : asMarkdown(claim.source);
-  const date = claim.date === note?.title ? undefined : claim.date;
+  const date = claim.date && claim.date === note?.title ? undefined : (claim.date ?? DATE_UNKNOWN);
   const details = [claim.speaker, date, claim.inferred ? "inferred" : undefined].flatMap((each) => each ?? []);
   const paragraphs = [
     [`From ${source}`, ...details.map(asMarkdown)].join(" · "),

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { hashOf, localDay } from "../base";
+import { hashOf, localDay, roughly } from "../base";
 import { asTime } from "./input/json";
 import { causeOf } from "./input/text";
 import { recordedWorkingFolder, Sidecars } from "./sidecars";
@@ -51,11 +51,13 @@ export async function discoverTranscripts(folders: readonly string[]): Promise<D
     const workingFolder = best.workingFolder ?? (await recordedWorkingFolder(best.file));
     const project = workingFolder?.split(/[\\/]/).findLast(Boolean)?.replace(/\p{C}/gu, "").slice(0, MAX_NAME);
     const summary = sidecars.summaryOf(session);
+    const day = localDay(new Date(beganMs(best)));
     transcripts.push({
       file: best.file,
       format: best.format,
       id: claimId(best, ids),
-      date: localDay(new Date(beganMs(best))),
+      date: statedStart(best) && day,
+      began: roughly(day),
       ...(project && { project }),
       bytes: best.bytes,
       modifiedMs: best.modifiedMs,
@@ -108,8 +110,12 @@ function claimId(candidate: Candidate, taken: Set<string>): string {
   return id;
 }
 
-function beganMs({ began, file, modifiedMs }: Candidate): number {
+function statedStart({ began, file }: Candidate): string | undefined {
   const day = /(?<![\da-f])(20\d\d)-?(\d\d)-?(\d\d)(?![\da-f])/.exec(basename(file))?.slice(1).join("-");
-  const time = began ?? asTime(day);
-  return time ? Date.parse(time) : modifiedMs;
+  return began ?? asTime(day);
+}
+
+function beganMs(candidate: Candidate): number {
+  const time = statedStart(candidate);
+  return time ? Date.parse(time) : candidate.modifiedMs;
 }

@@ -3,6 +3,8 @@
  * folders, `discover.ts` lists the transcripts in a folder from the head of each file, and `read.ts` streams one into
  * a conversation. This file has the types that they give to the rest of the code.
  */
+
+import type { RoughDay } from "../base";
 import type { TranscriptFormat, Utterance } from "./formats/format";
 
 /** One thing that was said in a conversation. */
@@ -18,8 +20,10 @@ export interface TranscriptFile {
   readonly format: TranscriptFormat;
   /** The session's id, the same on every machine. */
   readonly id: string;
-  /** The local day on which it began, YYYY-MM-DD. */
-  readonly date: string;
+  /** The local day on which it began, YYYY-MM-DD, where its records or its name say so. */
+  readonly date: string | undefined;
+  /** That day, or else the day on which the file last changed. */
+  readonly began: RoughDay;
   /** The last part of the session's working folder. */
   readonly project?: string;
   readonly bytes: number;

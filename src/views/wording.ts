@@ -1,7 +1,7 @@
 /** Puts cycles and queue items into words, so that every place that shows one says the same. */
 
 import type * as vscode from "vscode";
-import { counted, stemOf } from "../base";
+import { counted, DATE_UNKNOWN, stemOf } from "../base";
 import type { CycleReport, QueueItem } from "../engine/types/engine";
 import type { Evidence } from "../review/claims/claim";
 
@@ -57,5 +57,5 @@ export function remarksOn(item: QueueItem, queue: readonly QueueItem[]): Remark[
 /** Who said it, when and where: "user · 2026-03-02 · transcript 96a03f98". */
 export function citation({ source, origin, speaker, date, session }: Evidence): string {
   const place = session ? `transcript ${session.slice(0, 8)}` : origin === "note" ? stemOf(source) : source;
-  return [speaker, date, place].filter(Boolean).join(" · ");
+  return [speaker, date ?? DATE_UNKNOWN, place].filter(Boolean).join(" · ");
 }

@@ -72,10 +72,7 @@ describe("metrics", () => {
     brain.write("tasks/loose.md", note({ status: "doing" }));
     utimesSync(join(brain.root, "tasks/loose.md"), new Date("2026-02-06T12:00"), new Date("2026-02-06T12:00"));
     const { stale_count } = (await brain.engine.health()).findings;
-    expect(stale_count.map(({ detail }) => detail)).toEqual([
-      "unchanged since 2026-01-05",
-      "unchanged since 2026-02-06",
-    ]);
+    expect(stale_count.map(({ detail }) => detail)).toEqual(["unchanged since 2026-01-05", "unchanged, date unknown"]);
   });
 
   test("each loop of parents counts once", async () => {

@@ -57,7 +57,7 @@ test("health after any edits equals that of a brain read afresh", async () => {
 test("edges and health equal those of a fresh brain after updates, and in and after trials", () => {
   const layout = { ...plainLayout, respell: (target: string) => target.replace(/^\.+\//, "") };
   const day = { created: "2026-01-01", modified: "2026-01-01" };
-  const surroundings = { problems: [], datesOf: () => day, leadsSomewhere: () => false };
+  const surroundings = { problems: [], committed: () => day, touched: () => 0, leadsSomewhere: () => false };
   const viewOf = (brain: Snapshot) => ({
     health: measureHealth(brain, "2026-03-01", 7),
     graph: [...brain.notes.keys()].sort().map((file) => ({

@@ -2,7 +2,7 @@
  * `health/` counts what is out of order in a brain, such as orphans, broken links and stale tasks, and sums it up in a
  * score. metrics.ts names the counts. A cycle measures many times, so scope.ts remembers which notes need a look.
  */
-import { daysBetween } from "../../base";
+import { DATE_UNKNOWN, daysBetween } from "../../base";
 import { listOf } from "../../markdown";
 import type { Snapshot } from "../brain";
 import { isOpen, isWork, type Note, type Problem } from "../notes/note";
@@ -44,8 +44,9 @@ export function measureHealth(brain: Snapshot, today: string, staleDays: number)
     if (hasEpics && (parent?.type === "project" || parent?.type === "goal")) {
       count("wrong_parent_count", note, { detail: parent.title });
     }
-    if (note.status === "in-progress" && daysBetween(brain.modified(note), today) >= staleDays) {
-      count("stale_count", note, { detail: `unchanged since ${brain.modified(note)}` });
+    if (note.status === "in-progress" && daysBetween(brain.roughDay(note, "modified"), today) >= staleDays) {
+      const modified = brain.modified(note);
+      count("stale_count", note, { detail: modified ? `unchanged since ${modified}` : `unchanged, ${DATE_UNKNOWN}` });
     }
   }
   const cycles = parentCycles(brain, affected.concat(scope.loops));

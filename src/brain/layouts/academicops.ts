@@ -13,7 +13,7 @@ const FOLDER_TYPES = new Map<string, NoteType>([
 
 function describe(note: NoteFacts): Description {
   const usual = usualType(note);
-  const untyped = usual === "note" && firstText(note.fields, "type") === undefined;
+  const untyped = (usual === "note" || usual === "daily") && firstText(note.fields, "type") === undefined;
   const idInName = /^[a-z][a-z0-9]*[_-][0-9a-f]{8}(?=-)/i.exec(note.stem)?.[0];
   return {
     type: (untyped && FOLDER_TYPES.get(folderOf(note.path))) || usual,

@@ -1,16 +1,22 @@
+import { DATE_UNKNOWN } from "../../base";
 import { codeBlocks } from "../../markdown";
 import type { Observation, ObservationForm, PlacedObservation } from "../notes/observation";
 
 /** A source line: the source, then its date, speaker and "inferred" in brackets. */
 export function sourceLine({ source, date, speaker, inferred }: Observation): string {
-  const details = [date && !source.endsWith(date) ? date : undefined, speaker, inferred ? "inferred" : undefined];
+  const details = [
+    date && source.endsWith(date) ? undefined : (date ?? DATE_UNKNOWN),
+    speaker,
+    inferred ? "inferred" : undefined,
+  ];
   const known = details.filter(Boolean).join(", ");
   return known ? `${source} (${known})` : source;
 }
 
 export function readSourceLine(written: string): Pick<Observation, "source" | "date" | "speaker" | "inferred"> {
   const line = written.trim();
-  const [bracket = "", details = ""] = / \(((?:[\d-]{10}|user|assistant|inferred|, ){1,5})\)$/.exec(line) ?? [];
+  const [bracket = "", details = ""] =
+    / \(((?:[\d-]{10}|date unknown|user|assistant|inferred|, ){1,5})\)$/.exec(line) ?? [];
   const source = line.slice(0, line.length - bracket.length);
   return {
     source,

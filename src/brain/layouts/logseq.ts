@@ -1,9 +1,11 @@
-import { attempt, dayInPath, legalStem, monthName } from "../../base";
+import { attempt, legalStem, monthName } from "../../base";
 import { bracketed, firstText, readProperties } from "../../markdown";
 import type { Description, Layout, LayoutDefinition, Lookup, NewNote, NoteFacts, Probe } from "../notes/layout";
+import { daysNamedBy, type NamedDays } from "../notes/named-days";
 import type { Note } from "../notes/note";
 import type { Observation, ObservationForm, PlacedObservation } from "../notes/observation";
 import { prefixed, readSourceLine, sourceLine } from "./callouts";
+import { type Calendar, calendarReader, dayReader, formatDay } from "./date-formats";
 import { usualType, wikilink } from "./plain";
 
 /** Logseq's default name for a journal page: "Mar 2nd, 2026". */
@@ -18,19 +20,48 @@ function pageName(stem: string): string {
   return attempt(() => decodeURIComponent(name)) ?? name;
 }
 
-function describe(note: NoteFacts): Description {
-  const day = note.path.startsWith("journals/") ? dayInPath(note.path) : undefined;
-  const name = day ? journalTitle(day) : pageName(note.stem);
+const CONFIG = "logseq/config.edn";
+/** Where Logseq's format strings differ from Moment's. */
+const TOKENS: Readonly<Record<string, string>> = { do: "Do", E: "ddd", EE: "ddd", EEE: "ddd", EEEE: "dddd" };
+
+/** How a graph keeps its journal. A format is absent where it is Logseq's default. */
+interface Journals {
+  readonly folder: string;
+  readonly titleFormat: string | undefined;
+  readonly formats: readonly string[];
+  daysOf(path: string): NamedDays | undefined;
+}
+
+function journalsOf(probe: Probe): Journals {
+  const config = (probe.read(CONFIG) ?? "").replace(/("(?:[^"\\]|\\.)*")|;.*/g, "$1");
+  const setting = (key: string): string | undefined => new RegExp(`:${key}\\s+"([^"]+)"`).exec(config)?.[1];
+  const inMoment = (format: string | undefined): string | undefined =>
+    format?.replace(/'([^']*)'|do|d+|y+|E+/g, (token, literal?: string) =>
+      literal === undefined ? (TOKENS[token] ?? token.toUpperCase()) : `[${literal}]`,
+    );
+  const folder = `${setting("journals-directory")?.replace(/^\.?\/|\/$/g, "") ?? "journals"}/`;
+  const title = setting("journal/page-title-format") ?? setting("date-formatter");
+  const titleFormat = title === "MMM do, yyyy" ? undefined : inMoment(title);
+  const formats = [inMoment(setting("journal/file-name-format")), titleFormat].flatMap((format) => format ?? []);
+  const calendars = formats.map((format): Calendar => ({ folder, format, period: "day" }));
+  return { folder, titleFormat, formats, daysOf: calendarReader(calendars) };
+}
+
+function describe(note: NoteFacts, { folder, titleFormat, daysOf }: Journals): Description {
+  const days = daysOf(note.path) ?? daysNamedBy(note.path);
+  const day = note.path.startsWith(folder) && days?.form === "whole" ? days.day : undefined;
+  const name = !day ? pageName(note.stem) : titleFormat ? formatDay(day, titleFormat) : journalTitle(day);
   const title = firstText(note.fields, "title") ?? name;
   // In Logseq `type:: [[Feature]]` says what a page is about; only a page with a status is work to be done.
-  const usual = usualType(note);
+  const usual = usualType(note, days);
   const isAbout = (usual === "task" || usual === "epic") && !("status" in note.fields);
-  const namespace = title.includes("/") ? [title.slice(0, title.lastIndexOf("/"))] : [];
+  const namespace = !day && title.includes("/") ? [title.slice(0, title.lastIndexOf("/"))] : [];
   return {
     type: day ? "daily" : isAbout ? "note" : usual,
+    days,
     title,
     identifiers: [title],
-    aliases: day ? [name, day] : [name],
+    aliases: day ? [...new Set([name, journalTitle(day), day])] : [name],
     implied: [...namespace, ...note.tags],
   };
 }
@@ -69,20 +100,25 @@ const blocks: ObservationForm = {
 
 export const logseq: LayoutDefinition = {
   name: "logseq",
+  watchedFiles: [CONFIG],
 
   detect(probe: Probe): boolean {
     if (probe.list("logseq").includes("config.edn")) return true;
     return probe.list("journals").some((name) => /^\d{4}_\d\d_\d\d\.(md|org)$/.test(name));
   },
 
-  open: (): Partial<Layout> => ({
-    ignored: ["/logseq/"],
-    observations: blocks,
-    readHeader: readProperties,
-    describe,
-    reference: pageLink,
-    link: pageLink,
-    knowledgePath: ({ title }): string => `pages/${legalStem(title.replaceAll("/", "___"))}.md`,
-    blankNote: ({ title, type }: NewNote): string => `title:: ${title}\ntype:: ${type}\n`,
-  }),
+  open(probe: Probe): Partial<Layout> {
+    const journals = journalsOf(probe);
+    return {
+      ignored: ["/logseq/"],
+      observations: blocks,
+      readHeader: readProperties,
+      describe: (note: NoteFacts): Description => describe(note, journals),
+      readDay: dayReader(journals.formats),
+      reference: pageLink,
+      link: pageLink,
+      knowledgePath: ({ title }): string => `pages/${legalStem(title.replaceAll("/", "___"))}.md`,
+      blankNote: ({ title, type }: NewNote): string => `title:: ${title}\ntype:: ${type}\n`,
+    };
+  },
 };

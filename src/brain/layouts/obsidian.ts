@@ -1,28 +1,37 @@
-import { attempt, legalStem } from "../../base";
-import { type Fields, firstText, yamlHeader } from "../../markdown";
+import { legalStem, withoutExtension } from "../../base";
+import { firstText, yamlHeader } from "../../markdown";
 import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "../notes/layout";
+import { daysNamedBy } from "../notes/named-days";
+import { calendarReader, dayReader } from "./date-formats";
+import { CALENDAR_FILES, folderIn, vaultCalendars, vaultSettings } from "./obsidian-calendars";
 import { usualType, wikilink } from "./plain";
 
-/** The `folder` of one of Obsidian's settings files, with a final `/`. */
-function configuredFolder(probe: Probe, file: string): string | undefined {
-  const folder = attempt(() => firstText(JSON.parse(probe.read(`.obsidian/${file}`) ?? "{}") as Fields, "folder"));
-  return folder && `${folder.replace(/^\/|\/$/g, "")}/`;
-}
+const TEMPLATES = ".obsidian/templates.json";
 
 export const obsidian: LayoutDefinition = {
   name: "obsidian",
-  watchedFiles: [".obsidian/daily-notes.json", ".obsidian/templates.json"],
+  watchedFiles: [...CALENDAR_FILES, TEMPLATES],
   detect: (probe: Probe): boolean => probe.list("").includes(".obsidian"),
 
   open(probe: Probe): Partial<Layout> {
-    const dailies = configuredFolder(probe, "daily-notes.json");
-    const templates = configuredFolder(probe, "templates.json");
+    const calendars = vaultCalendars(probe);
+    const declaredDays = calendarReader(calendars);
+    const daily = calendars.filter(({ period }) => period === "day");
+    const templating = vaultSettings(probe, TEMPLATES);
+    const templateFolder = folderIn(templating);
+    const templates = calendars.flatMap(({ template }) => (template ? `${withoutExtension(template)}.md` : []));
+    const dayFormats = [...daily.map(({ format }) => format), firstText(templating, "dateFormat") ?? ""];
     return {
       describe(note: NoteFacts): Description {
-        if (templates && note.path.startsWith(templates)) return { type: "template" };
-        const type = usualType(note);
-        return { type: type === "note" && dailies && note.path.startsWith(dailies) ? "daily" : type };
+        const { path } = note;
+        if ((templateFolder && path.startsWith(templateFolder)) || templates.includes(path))
+          return { type: "template" };
+        const days = declaredDays(path) ?? daysNamedBy(path);
+        const type = usualType(note, days);
+        const isDaily = type === "note" && daily.some(({ folder }) => folder && path.startsWith(folder));
+        return { type: isDaily ? "daily" : type, days };
       },
+      readDay: dayReader(dayFormats.map((format) => format.slice(format.lastIndexOf("/") + 1)).concat(dayFormats)),
       reference: wikilink,
       link: wikilink,
       // Obsidian shows a file's name as its title.

@@ -3,6 +3,7 @@ import { sectionsOf } from "../../markdown";
 import { bySections, type Division } from "../notes/entries";
 import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "../notes/layout";
 import type { Filing, Insertion, NewEntry } from "../notes/memory";
+import { daysNamedBy } from "../notes/named-days";
 import { atEnd, citedForm, memoryLayout } from "./memory";
 import { usualType } from "./plain";
 
@@ -31,7 +32,7 @@ function describe(note: NoteFacts): Description {
   // The charters at the top, such as SOUL.md, are neither episodes nor knowledge to be merged.
   if (!path.includes("/")) return { type: "index" };
   if (!path.startsWith("memory/")) return { type: "note" };
-  if (dayInPath(stem)) return { type: "daily" };
+  if (dayInPath(stem) || daysNamedBy(path)) return { type: "daily" };
   return { type: usualType(note) === "index" ? "index" : "knowledge", implied: ["MEMORY"] };
 }
 

@@ -1,6 +1,7 @@
 import type { Fields, Header } from "../../markdown";
 import type { Dividing } from "./entries";
 import type { Filing, GlobalStore, NoteIndex, Startup } from "./memory";
+import type { NamedDays } from "./named-days";
 import type { Note, NoteType, Status } from "./note";
 import type { ObservationForm } from "./observation";
 
@@ -17,6 +18,8 @@ export interface NoteFacts {
 export interface Description {
   readonly type: NoteType;
   readonly status?: Status;
+  /** The days that it is named for, in a format that the owner has declared. */
+  readonly days?: NamedDays;
   readonly title?: string;
   /** The tool dates every change, so a note with no such date has had none. */
   readonly unchangedSinceCreated?: boolean;
@@ -99,6 +102,8 @@ export interface Layout extends Dividing {
   describe(note: NoteFacts): Description;
   /** What a task's status word means here. Nothing for a word that is not known. */
   statusOf(word: string): Status | undefined;
+  /** The day that a value or a link's target spells, in a usual way or in a format that the owner has declared. */
+  readDay(written: string): string | "ambiguous" | undefined;
   /** Another spelling to try for a name that resolves to nothing. */
   respell(target: string): string | undefined;
   /** How frontmatter names a note, as in `parent:`. */

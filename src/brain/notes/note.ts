@@ -45,11 +45,13 @@ export interface Note {
   readonly status: Status;
   readonly tags: readonly string[];
   readonly references: readonly Reference[];
-  /** Days that the note itself states. `Brain.created` and its siblings fall back on git and the file. */
+  /** Days that the note itself states. `Brain.created` and its siblings fall back on git. */
   readonly created: string | undefined;
   readonly modified: string | undefined;
   /** The day that an episode is about. */
   readonly date: string | undefined;
+  /** Where it is named for no one day, as a week's note is: the last day that it may be about. */
+  readonly lastDay: string | undefined;
   readonly due: string | undefined;
   /** Why the note could not be read cleanly. */
   readonly problems: readonly string[];

@@ -1,4 +1,4 @@
-import { type Decoded, dayInPath, dayOfStamp, parseDay, stemOf } from "../../base";
+import { type Decoded, dayInPath, dayOfStamp, stemOf } from "../../base";
 import {
   type Fields,
   hiddenRanges,
@@ -17,7 +17,9 @@ import {
 } from "../../markdown";
 import type { Layout } from "./layout";
 import { CONFLICT_PROBLEM, cautiousFields, holdsConflict, withoutConflicts } from "./merge-conflicts";
+import { daysNamedBy } from "./named-days";
 import type { Note } from "./note";
+import { dayMeantBy, statedDays } from "./stated-days";
 import { statusNamed } from "./vocabulary";
 
 /** The keys whose values name other notes, with or without brackets. */
@@ -41,19 +43,6 @@ const ROLES = new Map<string, Reference["role"]>([
 
 const TAG_KEYS = ["tags", "tag", "labels"];
 const NONE: readonly string[] = [];
-
-/** The keys under which brains state each day. */
-const DAY_KEYS = {
-  date: ["date"],
-  created: ["created", "created_date", "created_at"],
-  modified: ["modified", "updated", "updated_date", "updated_at", "last_modified", "lastmod"],
-  completed: ["completed", "completed_date", "completed_at"],
-  due: ["due", "due_date", "deadline"],
-} as const;
-
-const NAMES_A_DAY: ReadonlySet<string> = new Set(Object.values(DAY_KEYS).flat());
-/** A value that was meant as one day, unlike "someday", a year alone or a template's placeholder. */
-const DATE_LIKE = /^\d{1,4}([-/.])\d\d?\1\d{1,4}\b|^(?:19|20)\d{6}(?:\d{4}|\d{6})?$/;
 
 /** Never throws: what cannot be read becomes one of the note's problems. It runs on every note, so it allocates little. */
 export function parseNote(path: string, { text: written, editable, problem }: Decoded, layout: Layout): Note {
@@ -87,11 +76,13 @@ export function parseNote(path: string, { text: written, editable, problem }: De
   const aliases =
     fields.aliases || fields.alias ? [...listOf(fields.aliases), ...listOf(fields.alias)].map(unbracketed) : NONE;
 
-  const named = dayInPath(path);
-  const date = dayAt(fields, DAY_KEYS.date, problems) ?? named ?? dayOfStamp(stem);
-  const created = dayAt(fields, DAY_KEYS.created, problems) ?? date;
-  const modified =
-    dayAt(fields, DAY_KEYS.modified, problems) ?? (described.unchangedSinceCreated ? created : undefined);
+  const keyed = statedDays(fields, layout, problems);
+  const isRecord = described.type === "daily" || described.type === "meeting";
+  const days = isRecord ? (described.days ?? daysNamedBy(path)) : undefined;
+  const named = days ? days.day : dayInPath(path);
+  const date = days?.isPeriod ? undefined : (keyed.date ?? named ?? dayOfStamp(stem) ?? (days && keyed.created));
+  const created = keyed.created ?? date;
+  const modified = keyed.modified ?? (described.unchangedSinceCreated ? created : undefined);
   const id = textOf(fields.id);
   return {
     path,
@@ -110,8 +101,9 @@ export function parseNote(path: string, { text: written, editable, problem }: De
     references,
     created,
     modified: modified ?? named,
-    date: dayAt(fields, DAY_KEYS.completed, problems) ?? date,
-    due: dayAt(fields, DAY_KEYS.due, problems),
+    date: keyed.completed ?? date,
+    lastDay: date ? undefined : days?.last,
+    due: keyed.due,
     problems: problems.length > 0 ? problems : NONE,
     editable: editable && !conflicted,
   };
@@ -121,19 +113,6 @@ export function parseNote(path: string, { text: written, editable, problem }: De
 function present(first: string | undefined, second: string | undefined): string[] {
   if (first === undefined) return second === undefined ? [] : [second];
   return second === undefined ? [first] : [first, second];
-}
-
-/** The first day that one of the keys holds. A value that looks like a day but is none adds to `problems`. */
-function dayAt(fields: Fields, keys: readonly string[], problems: string[]): string | undefined {
-  for (const key of keys) {
-    const written = textOf(fields[key]);
-    const day = written && parseDay(written);
-    if (day === "ambiguous") problems.push(`The date "${written}" is ambiguous: write it as YYYY-MM-DD`);
-    else if (day) return day;
-    else if (written && DATE_LIKE.test(written))
-      problems.push(`The date "${written}" cannot be read: write it as YYYY-MM-DD`);
-  }
-  return undefined;
 }
 
 function tagsOf(fields: Fields, prose: string): readonly string[] {
@@ -161,7 +140,7 @@ function fieldReferences(fields: Fields, labelFirst: boolean): Reference[] {
       for (const each of listOf(value)) {
         if (!each.includes("[[")) continue;
         for (const { target, isPath } of linksIn(withoutCode(each), 0, labelFirst)) {
-          references.push(referenceTo(target, NAMES_A_DAY.has(key) ? "implied" : "field", isPath, key));
+          references.push(referenceTo(target, dayMeantBy(key) ? "implied" : "field", isPath, key));
         }
       }
     }

@@ -35,7 +35,7 @@ export async function proposeNote(turn: AgentTurn, input: NoteInput): Promise<Qu
     isEpisode(note) &&
     hasSeenWhole(turn, note) &&
     !(isWork(note) && isOpen(note)) &&
-    daysBetween(brain.dateOf(note), open.today()) > settings.episodeAgeDays;
+    daysBetween(brain.roughDay(note, "ended"), open.today()) > settings.episodeAgeDays;
 
   return submit(turn, async (context) => {
     // The objection may name a private note as the origin, so it is not passed on.

@@ -1,6 +1,6 @@
 /** Serves sources in pages and keeps track of them, so that only what an agent was shown can count as read. */
 
-import { counted, Refusal } from "../../base";
+import { counted, dayOrUnknown, Refusal } from "../../base";
 import { bodyOf, type Note } from "../../brain/notes/note";
 import { transcriptName } from "../../brain/sources";
 import { closedUp } from "../../markdown";
@@ -114,7 +114,7 @@ async function readable(open: OpenBrain, name: string): Promise<Readable> {
     const children = open.shared.childrenOf(note.path);
     return {
       source: note.path,
-      date: open.brain.dateOf(note),
+      date: dayOrUnknown(open.brain.dateOf(note)),
       note: { ...(await listed(open, note)), children: children.slice(0, LARGEST_PAGE).map(({ path }) => path) },
       text: shown(note, open.shared.bodyOf(note)),
       reading: { by: "consolidate", source: note.path, mark: wordsHash(note) },
@@ -126,7 +126,7 @@ async function readable(open: OpenBrain, name: string): Promise<Readable> {
   const { source, parts } = transcript;
   return {
     source: source.name,
-    date: source.date,
+    date: dayOrUnknown(source.date),
     text: spoken(parts),
     reading: { by: "mine", source: "turns", mark: parts.map(({ key }) => key).join(" ") },
   };

@@ -54,7 +54,7 @@ async function readTranscript(open: OpenBrain, source: string): Promise<[Transcr
   const outside = outsideOf(open);
   const transcript =
     transcriptNamed(await outside.transcripts(), source) ??
-    refuseMissing(parseTranscriptName(source) ? source : transcriptName({ id: source, date: "" }));
+    refuseMissing(parseTranscriptName(source) ? source : transcriptName({ id: source }));
   return [transcript, await outside.conversation(transcript)];
 }
 

@@ -31,6 +31,7 @@ export interface GraphStats extends Figures {
 export interface Excerpt {
   /** The name by which to quote it. */
   readonly source: string;
+  /** A day, or "unknown". */
   readonly date: string;
   readonly page: number;
   readonly pages: number;

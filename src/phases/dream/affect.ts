@@ -87,7 +87,8 @@ async function measure(inputs: AffectInputs, seenUntil?: SeenUntil): Promise<Mea
     const turns = isKnown ? [] : (await outside.conversation(transcript).catch(() => undefined))?.turns;
     if (turns) stamps.push(stamp);
     for (const [index, turn] of (turns ?? []).entries()) {
-      const time = Date.parse(turn.time ?? "") || Date.parse(transcript.date);
+      const time =
+        Date.parse(turn.time ?? "") || (transcript.date ? Date.parse(transcript.date) : transcript.modifiedMs);
       const isUnseen = from === Number.NEGATIVE_INFINITY || (time > from && time <= now);
       const raised = isUnseen && time >= horizon ? scalarsRaisedBy(turn, turns?.[index - 1]) : [];
       const key = raised.length > 0 && hashOf(turn.key).slice(0, 12);

@@ -4,7 +4,7 @@
  * loops and the affect. What it proposes waits for a person, and the rest goes in the notebook and the journal.
  */
 
-import { compareDays, counted } from "../../base";
+import { compareDays, counted, DATE_UNKNOWN, dayOrUnknown } from "../../base";
 import type { Shared } from "../../brain/shared-view";
 import { countQueued } from "../shared/pending";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
@@ -41,7 +41,10 @@ export const dream: Phase = {
         ...(reflected?.journal?.regulated ?? []),
         ...loops.closedNow.map(({ text }) => `Closed: ${text}`),
       ],
-      openLoops: loops.open.map(({ text, source, date }) => `Open since ${date}: ${text} (${source})`),
+      openLoops: loops.open.map(
+        ({ text, source, date, undated }) =>
+          `Open${undated ? `, ${DATE_UNKNOWN}` : ` since ${date}`}: ${text} (${source})`,
+      ),
     };
     const lines = Object.values(journal).flat();
     for (const line of lines) context.remark(line);
@@ -134,11 +137,13 @@ function promptFor(
     .toSorted((a, b) => Number(b.kind === "note") - Number(a.kind === "note") || compareDays(a.date, b.date))
     .map((source) => {
       const { id, kind, title, date, text } = source;
-      if (kind !== "note") return element(kind, { id, title: title || undefined, date }, text);
+      if (kind !== "note") return element(kind, { id, title: title || undefined, date: dayOrUnknown(date) }, text);
       const linked = notes.filter((other) => other.id !== id && areLinked(source, other, context.brain));
       const ids = linked.map((other) => other.id).join(" ");
       return element(kind, { id, title: title || undefined, linked: ids || undefined }, text);
     });
-  const open = Array.from(asked, ([id, loop]) => shown(loop, `${id} (${loop.date}): ${loop.text}`));
+  const open = Array.from(asked, ([id, loop]) =>
+    shown(loop, `${id} (${loop.undated ? DATE_UNKNOWN : loop.date}): ${loop.text}`),
+  );
   return joined([joined([...sources, open.length > 0 && element("open", {}, open)], "\n"), steering(context)]);
 }

@@ -39,6 +39,8 @@ const loopSchema = z.object({
   origin: z.enum(ORIGINS),
   quote: z.string(),
   date: z.string(),
+  /** Its source has no date, so `date` is only the day on which a cycle met it. */
+  undated: z.boolean().optional(),
   turn: z.number().optional(),
   /** A closed loop is remembered, so that its source does not open it again. */
   closed: z.boolean().optional(),
@@ -71,13 +73,20 @@ export class Loops {
   }
 
   /** `evidence` must have been verified. */
-  async add(text: string, { source, origin, quote, date = this.context.today, turn }: Evidence): Promise<void> {
+  async add(text: string, { source, origin, quote, date, turn }: Evidence): Promise<void> {
     const said = await safeLine(text, LOOP_CHARACTERS);
     const words = wordingOf(quote);
     const isSame = (loop: Loop): boolean =>
       (!loop.closed || loop.source === source) && (wordingOf(loop.quote) === words || loop.text === said);
     if (said === "" || this.all.some(isSame)) return;
-    this.all.push({ text: said, source, origin, quote, date, turn });
+    this.all.push({
+      text: said,
+      source,
+      origin,
+      quote,
+      turn,
+      ...(date ? { date } : { date: this.context.today, undated: true }),
+    });
     this.context.notebook.set(PAGE, this.all);
   }
 

@@ -1,6 +1,6 @@
 /** Which notes a dream is about: what is new, and the older notes nearest to it. */
 
-import { bestFirst, compareDays, hashOf } from "../../base";
+import { bestFirst, DATE_UNKNOWN, hashOf, isSince } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { type Entry, holdsBlocks, standingEntries } from "../../brain/notes/entries";
 import { bodyHash, isConflictCopy, isEpisode, isKnowledge, isWork, type Note } from "../../brain/notes/note";
@@ -39,9 +39,9 @@ export function newNotes(context: PhaseContext): Shared<Note>[] {
   return context.shared.notes
     .filter((note) => !isWork(note) && !("synthesized" in note.fields) && mayShow(note, context))
     .filter((note) => !wasConsidered(note, seen, context))
-    .map((note) => ({ note, date: brain.dateOf(note) }))
-    .filter(({ date }) => date >= (scope.since ?? ""))
-    .sort((a, b) => compareDays(b.date, a.date) || byPath(a.note, b.note))
+    .map((note) => ({ note, ended: brain.roughDay(note, "ended") }))
+    .filter(({ ended }) => isSince(ended, scope.since))
+    .sort((a, b) => b.ended - a.ended || byPath(a.note, b.note))
     .map(({ note }) => note);
 }
 
@@ -140,7 +140,7 @@ async function latestBlocks(note: Shared<Note>, room: number, brain: Snapshot): 
   }
   const lines = latest.map(
     ({ date, says }, index) =>
-      `${date === latest[index - 1]?.date ? "" : `# ${date}\n`}${excerpt(says, RECORD_CHARACTERS)}`,
+      `${date === latest[index - 1]?.date ? "" : `# ${date ?? DATE_UNKNOWN}\n`}${excerpt(says, RECORD_CHARACTERS)}`,
   );
   const text = shown(note, lines.join("\n"));
   const passages = latest.map(blockPassage);
@@ -154,7 +154,7 @@ async function nearestBlocks(note: Shared<Note>, recent: ReadonlySet<string>, br
   const nearest = bestFirst(entries, ({ title }) => terms(title).filter((word) => recent.has(word)).length);
   return nearest.map((entry) => {
     const text = shown(note, excerpt(entry.title, SUMMARY_CHARACTERS, 1));
-    return { kind: "note", name: note.path, title: "", date: "", passages: [], entry, text };
+    return { kind: "note", name: note.path, title: "", date: undefined, passages: [], entry, text };
   });
 }
 

@@ -1,5 +1,5 @@
 /** Which turns a dream is about: corrections first, then how each conversation ended, then whatever else fits. */
-import { addDays } from "../../base";
+import { addDays, isSince } from "../../base";
 import { transcriptName } from "../../brain/sources";
 import { redact } from "../../model/secrets/redact";
 import type { PhaseContext, PhaseResult } from "../shared/phase";
@@ -34,7 +34,7 @@ export async function conversationsToShow(context: PhaseContext): Promise<ShownC
   const done = new Set(readings.marks("dream", TURNS).flatMap(keysIn));
   const horizon = scope.since ?? (scope.session ? "" : addDays(context.today, -settings.dreamDays));
   const waiting = inScope.transcripts
-    .filter(({ date, modifiedMs }) => date >= horizon || modifiedMs >= Date.parse(horizon))
+    .filter(({ began, modifiedMs }) => isSince(began, horizon) || modifiedMs >= Date.parse(horizon))
     .filter((transcript) => inScope.mayHaveMore(transcript, done));
   const summaries = new Map((await summariesOf(context)).map(({ transcript, summary }) => [transcript.id, summary]));
 

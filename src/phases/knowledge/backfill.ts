@@ -1,6 +1,6 @@
 /** The `backfill` phase summarises each transcript that has no summary, and updates one whose transcript has grown. */
 
-import { counted } from "../../base";
+import { counted, dayOrUnknown } from "../../base";
 import type { SessionSummary } from "../../transcripts/transcript";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 import { spoken } from "../shared/pieces";
@@ -43,7 +43,7 @@ export const backfill: Phase = {
       const judgement = await judge.ask({
         purpose: `backfill ${id}`,
         system: BACKFILL_SYSTEM,
-        prompt: joined([soFar, element("conversation", { id, project, date }, text)]),
+        prompt: joined([soFar, element("conversation", { id, project, date: dayOrUnknown(date) }, text)]),
         schema: summarySchema,
       });
       if (judgement.outcome !== "answered") return judgement;

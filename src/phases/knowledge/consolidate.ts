@@ -3,7 +3,7 @@
  * `mine` for transcripts. `replay` ranks what to read first, and `backfill` summarises sessions.
  */
 
-import { counted } from "../../base";
+import { counted, dayOrUnknown } from "../../base";
 import { bodyOf, isEpisode } from "../../brain/notes/note";
 import { quotableBody } from "../../brain/sources";
 import { filesOfBlocks } from "../shared/notes";
@@ -48,7 +48,7 @@ export const consolidate: Phase = {
   async candidates(context: PhaseContext): Promise<Candidate[]> {
     return batchesOf(await inReadingOrder(unreadEpisodes(context), context), context)
       .flat()
-      .map(({ note, date }) => ({ source: note.path, origin: "note", title: note.title, date }));
+      .map(({ note, date }) => ({ source: note.path, origin: "note", title: note.title, date: dayOrUnknown(date) }));
   },
 };
 

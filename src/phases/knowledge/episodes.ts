@@ -1,6 +1,6 @@
 /** Which episodes wait to be consolidated, and how a model reads them. */
 
-import { compareDays, counted, daysBetween, hashOf } from "../../base";
+import { counted, daysBetween, hashOf, isSince, type RoughDay } from "../../base";
 import { type Entry, entriesOf } from "../../brain/notes/entries";
 import { bodyHash, bodyOf, isConflictCopy, isWork, type Note } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
@@ -17,10 +17,10 @@ import { piecesOf } from "../shared/pieces";
 import { type ShownSource, shown } from "../shared/prompt";
 import { type ExtractedClaim, extract, proposalsOf, proposeExtracted } from "./extraction";
 
-/** An entry that records what happened, with its day. Nothing is made of a private one. */
+/** An entry that records what happened, with its day if that is known. Nothing is made of a private one. */
 export interface Episode extends Entry {
   readonly note: Shared<Note>;
-  readonly date: string;
+  readonly ended: RoughDay;
 }
 
 const BATCH_CHARACTERS = 6000;
@@ -38,11 +38,11 @@ export function unreadEpisodes(context: PhaseContext): Episode[] {
     const [entry] = entriesOf(note, brain.layout);
     if (entry?.form !== "file" || CONSOLIDATOR_FILE.test(note.path) || !shared.has(note) || !/\p{L}/u.test(entry.body))
       continue;
-    const date = brain.dateOf(note);
-    const isDue = daysBetween(date, today) > dueAfterDays(context) && date >= (scope.since ?? "");
-    if (isDue || scope.notes) episodes.push({ ...entry, note, date });
+    const ended = brain.roughDay(note, "ended");
+    const isDue = daysBetween(ended, today) > dueAfterDays(context) && isSince(ended, scope.since);
+    if (isDue || scope.notes) episodes.push({ ...entry, note, date: brain.dateOf(note), ended });
   }
-  return episodes.sort((a, b) => compareDays(b.date, a.date) || byPath(a.note, b.note));
+  return episodes.sort((a, b) => b.ended - a.ended || byPath(a.note, b.note));
 }
 
 /** The age from which an episode is read. It is lower in a fast-moving layout, whose agent soon stops loading a log. */

@@ -64,7 +64,7 @@ A routine source yields nothing, and an empty list is a good answer.
 
 For each claim:
 - quote: copy the sentence or list item that states it, character for character, with its Markdown. Take two neighbouring sentences if the fact needs both. Never join separate passages, and never quote [REDACTED].
-- text: one fact in one sentence, in the source's language, clear to someone who has not read the source. Name the subject instead of "it", from the source's title if need be, and the project too where the source names it. Stay close to the source's words. Add no cause, advice or judgement. Keep its negations, conditions and units. Every number, date, identifier and cause must be in the quotation. Turn "yesterday" or "last Friday" into YYYY-MM-DD and "last month" into YYYY-MM, from the source's date; add no other date.
+- text: one fact in one sentence, in the source's language, clear to someone who has not read the source. Name the subject instead of "it", from the source's title if need be, and the project too where the source names it. Stay close to the source's words. Add no cause, advice or judgement. Keep its negations, conditions and units. Every number, date, identifier and cause must be in the quotation. Turn "yesterday" or "last Friday" into YYYY-MM-DD and "last month" into YYYY-MM, from the source's date; add no other date. Where that date is unknown, keep the source's own words.
 - topic: reuse a title from <topics> if the claim belongs there. Otherwise name the subject in two to five words, broadly enough that related claims share one note.
 - consumer: the name from <projects> that will need it; else the task or recurring situation, in a few words. If nobody will need it, leave the claim out.
 
@@ -113,7 +113,7 @@ Save only what the repository cannot tell: preferences and corrections, who the 
 For each claim:
 - source: the id of its source. Never quote <before>.
 - quote: the sentence or list item that states it, copied exactly, from inside one turn.
-- text: one sentence that stands alone, close to the source's words. Every number, date, identifier and cause must be in the quotation. Turn "yesterday" or "Friday" into YYYY-MM-DD from the source's date.
+- text: one sentence that stands alone, close to the source's words. Every number, date, identifier and cause must be in the quotation. Turn "yesterday" or "Friday" into YYYY-MM-DD from the source's date, unless that is unknown.
 - topic: a title from <topics> if it belongs there, else two to five words. ${advice}
 - part: "fact". Where the source also gives the fact's reason, or says how to apply it, add a claim on the same topic as "why" or "how".
 - kind: ${choices.join("; ")}.

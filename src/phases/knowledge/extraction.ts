@@ -3,7 +3,7 @@
  * repair its faults once, and proposes what passes as one note for each topic. The report lists the rest.
  */
 
-import { compareDays, slug } from "../../base";
+import { compareDays, dayOrUnknown, slug } from "../../base";
 import { isConflicted } from "../../brain/notes/merge-conflicts";
 import type { Passage } from "../../brain/sources";
 import { isCodeSpan, outlineOf } from "../../markdown";
@@ -58,7 +58,9 @@ export async function extract(context: PhaseContext, extraction: Extraction): Pr
   const found = shared
     .onlyFrom(earlier, ({ claim }) => [claim.evidence.source])
     .map((each) => subjectOf(each, each.topic.title, [each.claim]));
-  const quoted = sources.map(({ id, title, date, text }) => element("source", { id, title, date }, text));
+  const quoted = sources.map(({ id, title, date, text }) =>
+    element("source", { id, title, date: dayOrUnknown(date) }, text),
+  );
   const prompt = joined([await background(context, sources, found), lead, ...quoted, steering(context)]);
   const inquiry = { ...briefFor(material, context), purpose, prompt };
   const first = await judge.ask(inquiry);

@@ -1,6 +1,6 @@
 /** The `mine` phase takes claims from transcripts: what conversations settled, and nobody wrote down. */
 
-import { counted } from "../../base";
+import { counted, dayOrUnknown } from "../../base";
 import { transcriptName } from "../../brain/sources";
 import type { TranscriptFile } from "../../transcripts/transcript";
 import { countQueued } from "../shared/pending";
@@ -85,7 +85,7 @@ export const mine: Phase = {
     const transcripts = unmined(inScope, minedTurns(context), context).slice(0, context.settings.mineTranscripts);
     return transcripts.map(({ id, project, date }) => {
       const title = project ? `${project}: ${id}` : transcriptName({ id, date });
-      return { source: id, origin: "transcript", title, date };
+      return { source: id, origin: "transcript", title, date: dayOrUnknown(date) };
     });
   },
 };

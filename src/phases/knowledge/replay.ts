@@ -4,7 +4,7 @@
  */
 
 import * as z from "zod";
-import { addDays, clipped, compareDays, counted, oneLine, parseDay } from "../../base";
+import { addDays, clipped, counted, isSince, oneLine } from "../../base";
 import { isConflictCopy, isEpisode, type Note } from "../../brain/notes/note";
 import { quotableBody } from "../../brain/sources";
 import { isHeading, withoutLinks } from "../../markdown";
@@ -79,9 +79,9 @@ export async function replayOf(unread: readonly Episode[], context: PhaseContext
   const changed = context.shared.notes
     .filter((note) => isEpisode(note) || note.type === "note" || note.type === "project")
     .filter((note) => !isConflictCopy(note, brain))
-    .map((note) => ({ note, day: brain.modified(note) }))
-    .filter(({ day }) => day >= since)
-    .sort((a, b) => compareDays(b.day, a.day));
+    .map((note) => ({ note, day: brain.roughDay(note, "modified") }))
+    .filter(({ day }) => isSince(day, since))
+    .sort((a, b) => b.day - a.day);
   const older = new Set(unread.slice(settings.replaySources).map(({ note }) => note.path));
   const sought = (older.size > 0 ? [...new Set(searches)] : [])
     .flatMap((query) => context.index("notes").search(query, FOUND_PER_SEARCH, (path) => older.has(path)))
@@ -90,7 +90,7 @@ export async function replayOf(unread: readonly Episode[], context: PhaseContext
     ...[unread, changed].flatMap((list) => list.slice(0, settings.replaySources).map(({ note }) => note)),
     ...sought,
   ]);
-  const sessions = (await summariesOf(context)).filter(({ transcript }) => transcript.date >= since);
+  const sessions = (await summariesOf(context)).filter(({ transcript }) => isSince(transcript.began, since));
   const commits = (context.outside.commits() ?? []).filter(
     ({ date, message }) => date >= since && !/^sleep[ -]cycle/i.test(message),
   );
@@ -119,7 +119,7 @@ function sourceOf(note: Note, context: PhaseContext): RankedText {
   const { brain } = context;
   const linked = brain.edgesFrom(note.path).flatMap(({ to, reference }) => {
     const page = brain.notes.get(to ?? "");
-    const isNavigation = page?.type === "daily" || page?.type === "index" || parseDay(reference.target);
+    const isNavigation = page?.type === "daily" || page?.type === "index" || brain.layout.readDay(reference.target);
     if (reference.role !== "link" || isNavigation || (page && !context.shared.has(page))) return [];
     return reference.isPath ? (page?.title ?? []) : reference.target;
   });

@@ -4,7 +4,7 @@
  */
 
 import * as z from "zod";
-import { compareDays, counted, hashOf, oneLine } from "../../base";
+import { compareDays, counted, dayOrUnknown, hashOf, oneLine } from "../../base";
 import { bodyOf, type Note } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
 import { sourceNote } from "../../brain/sources";
@@ -104,7 +104,7 @@ function promptFor({ observations, existing }: Topic): PromptText {
   const listed = observations.map((observation, index) => {
     const { topic, cites, evidence, written } = observation;
     const text = written.quote ? `${written.text}\nQuotation: ${evidence.quote}` : written.text;
-    const attributes = { id: `o${index + 1}`, note: topic, source: cites, date: evidence.date };
+    const attributes = { id: `o${index + 1}`, note: topic, source: cites, date: dayOrUnknown(evidence.date) };
     return element("observation", attributes, shown(observation, text));
   });
   const lines = (existing ? bodyOf(existing) : "").split(/\r?\n/).filter((line) => headingLevel(line) === 2);

@@ -96,7 +96,7 @@ function topicOf({ note, date }: Episode, mark: Mark, brain: Snapshot): Topic {
   if (page) return about(page.title, page.path);
 
   const wanted = links.find(
-    ({ to, reference }) => to === undefined && !reference.isPath && !parseDay(reference.target),
+    ({ to, reference }) => to === undefined && !reference.isPath && !brain.layout.readDay(reference.target),
   );
   const named = wanted?.reference.target ?? firstText(note.fields, "project");
   if (named) return about(named);
@@ -106,8 +106,8 @@ function topicOf({ note, date }: Episode, mark: Mark, brain: Snapshot): Topic {
   const heading = headings.find((text) => !headingLabel(text) && !GENERIC_HEADING.test(text) && text !== note.title);
   // Where the layout files entries by kind, they are named for their subject alone, so the heading may name one.
   if (heading && brain.layout.filing) return { title: heading, consumer: heading };
-  const month = `${monthName(date)} ${date.slice(0, 4)}`;
-  return heading ? about(heading) : about(month, `Looking back on ${month}`);
+  const period = date ? `${monthName(date)} ${date.slice(0, 4)}` : note.title;
+  return heading ? about(heading) : about(period, `Looking back on ${period}`);
 }
 
 /** A note's project, else the top of its tree. */
@@ -152,7 +152,7 @@ function mentionsByTopic(episodes: readonly Episode[], { brain }: PhaseContext):
       const { role, target, isPath, start = 0, end = 0 } = edge.reference;
       if (edge.to !== undefined || role !== "link" || isPath || brain.surroundings.leadsSomewhere(edge)) continue;
       // Yesterday, this week and this month are navigation, not topics.
-      if (parseDay(target) || /\d{4}-?(W\d|Q\d|\d\d)/.test(target)) continue;
+      if (brain.layout.readDay(target) || /\d{4}-?(W\d|Q\d|\d\d)/.test(target)) continue;
       const { bodyStart } = episode.note;
       addTo(topics, slug(target), { episode, target, start: start - bodyStart, end: end - bodyStart });
     }
@@ -172,7 +172,7 @@ function claimsFrom(mentions: readonly Mention[], brain: Snapshot): Claim[] {
     const items = (block.kind === "heading" ? under : [block]).map((item) => [item.start, item.treeEnd] as const);
     const isProse = block.kind !== "heading" && block.kind !== "item";
     for (const [from, to] of isProse ? [widen(body, [start, end])] : items) {
-      const claim = verbatimClaim(episode, { start: from, end: to, label: episode.date }, brain);
+      const claim = verbatimClaim(episode, { start: from, end: to, label: episode.date ?? episode.note.title }, brain);
       if (isStatement(claim.evidence.quote) && checkBoxOf(claim.evidence.quote) !== "ticked")
         claims.set(comparable(claim.text), claim);
     }

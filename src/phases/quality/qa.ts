@@ -4,7 +4,7 @@
  */
 
 import * as z from "zod";
-import { clipped, counted, hashOf, oneLine } from "../../base";
+import { clipped, counted, dayOrUnknown, hashOf, oneLine } from "../../base";
 import { holdsBlocks } from "../../brain/notes/entries";
 import { bodyOf } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
@@ -137,7 +137,10 @@ function describer(context: PhaseContext): (proposal: Shared<Proposal>) => Promi
       for (const { text, evidence, inferred, label, supports } of operation.claims) {
         const { source, date, speaker, quote } = evidence;
         const taken = inferred ? "inferred" : label && "word for word";
-        const claim = [shown(proposal, text), element("quotation", { source, date, speaker }, shown(proposal, quote))];
+        const claim = [
+          shown(proposal, text),
+          element("quotation", { source, date: dayOrUnknown(date), speaker }, shown(proposal, quote)),
+        ];
         // A block's neighbours are unrelated to it, so it is shown without them.
         if (!holdsBlocks(source, brain.layout))
           claim.push(element("surroundings", {}, shown(proposal, await surroundingsOf(evidence))));

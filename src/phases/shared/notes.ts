@@ -1,6 +1,6 @@
 /** Questions about notes that phases in several folders ask. */
 
-import { groupBy } from "../../base";
+import { groupBy, type RoughDay, roughly } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { holdsBlocks } from "../../brain/notes/entries";
 import { indexFiles } from "../../brain/notes/layout";
@@ -43,10 +43,16 @@ export function noteNamedBy(value: string, from: Note, brain: Snapshot): Note | 
  * The last day on which a note is known to have changed. A file that is no newer than its creation may have been copied
  * or cloned, so the note's own date of creation counts instead.
  */
-export function lastChange(note: Note, brain: Snapshot): string {
+export function lastChange(note: Note, brain: Snapshot): string | undefined {
   if (note.modified) return note.modified;
-  const { created, modified } = brain.surroundings.datesOf(note.path);
-  return modified > created ? modified : brain.created(note);
+  const { created, modified } = brain.surroundings.committed(note.path) ?? {};
+  return modified !== created ? modified : brain.created(note);
+}
+
+/** The same for telling a note's age, where the file's own time may stand in. */
+export function roughLastChange(note: Note, brain: Snapshot): RoughDay {
+  const known = lastChange(note, brain);
+  return known ? roughly(known) : brain.roughDay(note, "modified");
 }
 
 /** The notes that pass a test, in the brain's order. */

@@ -49,6 +49,7 @@ export interface Candidate {
   readonly source: string;
   readonly origin: "note" | "transcript";
   readonly title: string;
+  /** A day, or "unknown". */
   readonly date: string;
 }
 

@@ -1,6 +1,6 @@
 /** A conversation as a model gets it: redacted, and in pieces that end between turns where they can. */
 
-import { hashOf } from "../../base";
+import { DATE_UNKNOWN, hashOf } from "../../base";
 import type { Shared, SharedView } from "../../brain/shared-view";
 import type { Passage } from "../../brain/sources";
 import { redact } from "../../model/secrets/redact";
@@ -68,7 +68,10 @@ export function piecesFrom(parts: readonly TurnPart[], isWanted: (part: TurnPart
 /** Each turn under its speaker and its own day, since a session may run for weeks. */
 export function spoken(parts: readonly TurnPart[]): PromptText {
   const turn = ({ passage, text }: TurnPart): PromptText =>
-    shown(passage, `${passage.speaker === "user" ? "User" : "Assistant"} (${passage.date}):\n${text.trim()}`);
+    shown(
+      passage,
+      `${passage.speaker === "user" ? "User" : "Assistant"} (${passage.date ?? DATE_UNKNOWN}):\n${text.trim()}`,
+    );
   return joined(parts.map(turn));
 }
 

@@ -1,7 +1,7 @@
 /** The transcripts in a cycle's scope, and how a phase works through the turns that it has not read. */
 
 import * as z from "zod";
-import { counted, messageOf } from "../../base";
+import { counted, isSince, messageOf } from "../../base";
 import { parseTranscriptName, transcriptName } from "../../brain/sources";
 import type { SessionSummary, TranscriptFile } from "../../transcripts/transcript";
 import { hasStopped, inPool } from "./asking";
@@ -59,7 +59,7 @@ export class TranscriptScope {
       if (named.length === 0) return { status: "failed", reason: `There is no transcript "${session}".` };
       return { status: "failed", reason: `${named.length} transcripts begin with "${session}". Give more of the id.` };
     }
-    const inScope = transcripts.filter(({ date }) => date >= (since ?? ""));
+    const inScope = transcripts.filter(({ began }) => isSince(began, since));
     if (inScope.length > 0) return new TranscriptScope(context, inScope);
     const others = unreadable.length > 0 ? `; ${counted(unreadable.length, "file")} could not be read` : "";
     return { status: "skipped", reason: `No transcript was found${since ? ` from ${since} on` : ""}${others}.` };

@@ -1,7 +1,7 @@
 /** How the task phases put their cases to a model: a portion in each cycle, in batches, and each case only once. */
 
 import * as z from "zod";
-import { clipped, hashOf } from "../../base";
+import { clipped, dayOrUnknown, hashOf } from "../../base";
 import type { Note } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
 import { redact } from "../../model/secrets/redact";
@@ -102,7 +102,7 @@ export async function judgeCases<Word extends string>(
 export async function described(note: Shared<Note>, context: PhaseContext, length = BODY_SHOWN): Promise<PromptText> {
   const { path, type, due } = note;
   const parent = context.shared.parentOf(path)?.title;
-  const attributes = { path, type, created: context.brain.created(note), due, parent };
+  const attributes = { path, type, created: dayOrUnknown(context.brain.created(note)), due, parent };
   const prose = await redact(proseOf(note).slice(0, length + 10_000));
   return element("note", attributes, shown(note, `# ${note.title}\n${clipped(prose, length)}`));
 }

@@ -1,6 +1,6 @@
 /** A lead is a passage of a later note, commit, message or event that mentions an old task. It may show it done. */
 
-import { compareDays, fold, stemOf } from "../../base";
+import { compareDays, daysBetween, fold, isSince, stemOf } from "../../base";
 import { isConflictCopy, isRecord, isWork, type Note } from "../../brain/notes/note";
 import { commitName, quotableBody } from "../../brain/sources";
 import type { Commit } from "../../git/history";
@@ -51,7 +51,7 @@ export function leadFinder(logs: readonly Log[], context: PhaseContext): LeadFin
       .map((commit) => ({ ...commit, name, folded: fold(commit.message), terms: termSet(commit.message) })),
   );
   return (task: Note, items: readonly MailItem[]): Lead[] => {
-    const since = brain.created(task);
+    const since = brain.roughDay(task, "created");
     const wanted = termSet(task.title);
     const names = [...task.identifiers, stemOf(task.path)]
       .map(fold)
@@ -91,13 +91,14 @@ export function leadFinder(logs: readonly Log[], context: PhaseContext): LeadFin
       read(quotableBody(note), { source: note.path, origin: "note", date: brain.dateOf(note) }, false, links);
     }
     for (const { hash, date, message, name, folded, terms: held } of commits) {
-      if (date < since || !mayMention(held, folded)) continue;
+      if (!isSince(date, since) || !mayMention(held, folded)) continue;
       const isDeed =
-        name !== undefined || (date > since && date !== brain.modified(task) && !BOOKKEEPING.test(message));
+        name !== undefined ||
+        (daysBetween(since, date) > 0 && date !== brain.modified(task) && !BOOKKEEPING.test(message));
       read(message, { source: commitName(hash, name), origin: "external", date }, isDeed);
     }
     for (const { origin, text, date } of items) {
-      if (date && (date < since || date > today)) continue;
+      if (date && (!isSince(date, since) || date > today)) continue;
       const source = `${origin === "mail" ? "Message" : "Calendar event"}${date ? ` of ${date}` : ""}`;
       const tookPlace =
         origin === "calendar" && date !== undefined && !/cancel|declin|remind|deadline|\bdue\b/i.test(text);
@@ -121,11 +122,11 @@ export function proofIn(leads: readonly Lead[]): Lead | undefined {
 
 function laterNotes(task: Note, context: PhaseContext): Note[] {
   const { brain, today } = context;
-  const since = brain.created(task);
+  const since = brain.roughDay(task, "created");
   const isLater = (path: string): boolean => {
     const note = brain.notes.get(path);
     if (!note || !isRecord(note) || isConflictCopy(note, brain)) return false;
-    return brain.dateOf(note) >= since && (note.date ?? today) <= today;
+    return isSince(brain.roughDay(note, "ended"), since) && (note.date ?? today) <= today;
   };
   const linking = brain
     .edgesTo(task.path)

@@ -11,7 +11,7 @@ import { hasOpenBox, hasOpenItem } from "../../markdown";
 import type { Choice, Draft, Operation } from "../../review/proposal";
 import { terms } from "../../search";
 import { quotationOf, set } from "../shared/changes";
-import { lastChange } from "../shared/notes";
+import { roughLastChange } from "../shared/notes";
 import { type Admission, type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 import { askAbout, pendingQuestions, type QuestionItem, wasAsked } from "../shared/questions";
 import { ownText, proseOf, wordsOf } from "./bodies";
@@ -152,13 +152,14 @@ export function misfiling(task: Note, context: PhaseContext): Misfiling | undefi
   };
   if (brain.childrenOf(task.path).length > 0 || brain.edgesTo(task.path).some(isOpenDependency)) return undefined;
 
-  const age = daysBetween(brain.created(task), today);
+  const age = daysBetween(brain.roughDay(task, "created"), today);
   if (/^\s*email:/i.test(task.title) && age > settings.emailTaskDays) {
     const reason = `An email filed as a task, over ${settings.emailTaskDays} days old, with no children.`;
     return { sign: "email", reason, quote: task.title };
   }
   const fact = asFact(task);
-  const isForgotten = age > settings.sparseTaskDays && daysBetween(lastChange(task, brain), today) > settings.staleDays;
+  const isForgotten =
+    age > settings.sparseTaskDays && daysBetween(roughLastChange(task, brain), today) > settings.staleDays;
   if (fact?.sign === "declared" || !isForgotten || !isSparse(task, context)) return fact;
   const reason = `Over ${settings.sparseTaskDays} days old, with no children and next to nothing in its body.`;
   return { sign: "sparse", reason, quote: task.title };

@@ -9,7 +9,7 @@ import { isTrue, isWikilink } from "../../markdown";
 import type { Choice } from "../../review/proposal";
 import type { TextIndex } from "../../search";
 import { titleEvidence } from "../shared/changes";
-import { lastChange, notesWhere } from "../shared/notes";
+import { notesWhere, roughLastChange } from "../shared/notes";
 import type { TaskContext } from "./context";
 import { mayBeNamed } from "./left-alone";
 import { namedOption, parentNamer, parentOptions } from "./parents";
@@ -96,7 +96,7 @@ export function strategiesOf(context: TaskContext): Strategy[] {
       },
       mayArchive: (note: Note): boolean =>
         isWork(note) &&
-        daysBetween(lastChange(note, brain), today) >= settings.oldTaskDays &&
+        daysBetween(roughLastChange(note, brain), today) >= settings.oldTaskDays &&
         brain.childrenOf(note.path).length === 0,
     },
   ];

@@ -3,7 +3,7 @@
  * exist, repeated ids, conflict copies, orphans, knowledge that nothing links to, and vague tasks.
  */
 
-import { conflictOriginalOf, counted, daysBetween, fold, groupBy, once, parseDay } from "../../base";
+import { conflictOriginalOf, counted, DATE_UNKNOWN, daysBetween, fold, groupBy, once, parseDay } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { isConflictCopy, isKnowledge, isOpen, isWork, type Note } from "../../brain/notes/note";
 import { documentOf } from "../../brain/text-indexes";
@@ -11,7 +11,7 @@ import { parentCycles } from "../../brain/tree";
 import { type FieldValue, firstText, isTrue } from "../../markdown";
 import type { Choice, Operation } from "../../review/proposal";
 import { canEdit, choice, set } from "../shared/changes";
-import { lastChange, notesWhere } from "../shared/notes";
+import { lastChange, notesWhere, roughLastChange } from "../shared/notes";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 import { askAbout, type QuestionGroup, type QuestionItem } from "../shared/questions";
 import { closing } from "./closing";
@@ -87,11 +87,11 @@ function orphans(context: TaskContext): QuestionGroup {
 }
 
 function unlinkedKnowledge({ brain, settings, today }: TaskContext): QuestionGroup {
-  const touched = (note: Note): string => {
+  const touched = (note: Note): string | undefined => {
     const days = ["last_reviewed", "synthesized"].flatMap((key) => parseDay(firstText(note.fields, key) ?? "") ?? []);
     const stated = days.filter((day) => day !== "ambiguous");
     if (stated.length === 0) return lastChange(note, brain);
-    return [...stated, note.modified ?? ""].sort().at(-1) ?? today;
+    return [...stated, note.modified ?? ""].sort().at(-1);
   };
   const isUnlinked = (note: Note): boolean =>
     isKnowledge(note) && !note.fields.superseded_by && brain.edgesTo(note.path).every(({ from }) => from === note.path);
@@ -100,8 +100,10 @@ function unlinkedKnowledge({ brain, settings, today }: TaskContext): QuestionGro
     title: (count) => `${counted(count, "knowledge note is", "knowledge notes are")} old and linked from nowhere`,
     reason: `Untouched for ${settings.unlinkedKnowledgeDays} days or more. Link to what still matters, so that it is found.`,
     items: notesWhere(brain, isUnlinked)
-      .filter((note) => daysBetween(touched(note), today) >= settings.unlinkedKnowledgeDays)
-      .map((note) => ({ note, detail: `last touched on ${touched(note)}` })),
+      .filter(
+        (note) => daysBetween(touched(note) ?? roughLastChange(note, brain), today) >= settings.unlinkedKnowledgeDays,
+      )
+      .map((note) => ({ note, detail: touched(note) ? `last touched on ${touched(note)}` : DATE_UNKNOWN })),
     forAll: (items) =>
       flagging(items, "last_reviewed", today, (count, first) => `Mark ${count === 1 ? first : count} as reviewed`),
   };

@@ -3,8 +3,9 @@
  * It proposes to complete those that were, and asks whether the others are still wanted.
  */
 
-import { compareDays, counted, daysBetween } from "../../base";
+import { addDays, counted, DATE_UNKNOWN, dayOrUnknown, daysBetween, isSince } from "../../base";
 import { isOpen, type Note } from "../../brain/notes/note";
+import { dayMeantBy } from "../../brain/notes/stated-days";
 import type { Shared } from "../../brain/shared-view";
 import { isCommitName } from "../../brain/sources";
 import { comparable } from "../../markdown";
@@ -12,7 +13,7 @@ import { redact } from "../../model/secrets/redact";
 import type { Choice, Draft } from "../../review/proposal";
 import { terms } from "../../search";
 import { noChange, quotationOf } from "../shared/changes";
-import { lastChange } from "../shared/notes";
+import { roughLastChange } from "../shared/notes";
 import type { Enquiry, MailItem } from "../shared/outside";
 import { type Admission, isNarrowed, type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 import { element, type PromptText, shown } from "../shared/prompt";
@@ -36,12 +37,12 @@ export const verifyStale: Phase = {
     const context = taskContext(cycle);
     const { brain, settings, today, scope, graph } = context;
     const aged = context.openWork.filter(
-      (task) => task.type === "task" && daysBetween(brain.created(task), today) >= settings.oldTaskDays,
+      (task) => task.type === "task" && daysBetween(brain.roughDay(task, "created"), today) >= settings.oldTaskDays,
     );
     if (aged.length === 0) return { status: "skipped", reason: `No open task is ${settings.oldTaskDays} days old.` };
     const old = aged
       .filter((task) => graph.isFree(task) && !graph.isPointedAt(task) && !brain.childrenOf(task.path).some(isOpen))
-      .sort((a, b) => compareDays(brain.created(a), brain.created(b)) || a.path.localeCompare(b.path));
+      .sort((a, b) => brain.roughDay(a, "created") - brain.roughDay(b, "created") || a.path.localeCompare(b.path));
     if (old.length === 0)
       return { status: "skipped", reason: "Each old task has open children, awaits a proposal or cannot be edited." };
     if (context.isLate()) return { status: "skipped", reason: "The task phases have used their time." };
@@ -124,7 +125,12 @@ async function gather(
   const shared = scope.dryRun ? [] : context.shared.only(tasks);
   const enquiries: Enquiry[] = [];
   for (const task of shared)
-    enquiries.push({ task, words: keywords(await redact(task.title)), from: brain.created(task), to: today });
+    enquiries.push({
+      task,
+      words: keywords(await redact(task.title)),
+      from: addDays(today, daysBetween(today, brain.roughDay(task, "created"))),
+      to: today,
+    });
   const { items, unreachable } = await outside.correspondence(enquiries);
   const repositories = outside.repositories();
   const logs = repositories.flatMap(({ name, commits }) => (commits ? [{ name, commits }] : []));
@@ -160,7 +166,7 @@ function isBeyondDoubt({ evidence }: Lead, task: Note, { brain }: PhaseContext):
 
 function optionOf(lead: Shared<Lead>, at: number): PromptText {
   const { source, date, quote } = lead.evidence;
-  return element("option", { number: String(at + 1), source, date }, shown(lead, quote));
+  return element("option", { number: String(at + 1), source, date: dayOrUnknown(date) }, shown(lead, quote));
 }
 
 function completion(task: Note, { evidence }: Lead, context: PhaseContext, said?: string): Choice {
@@ -172,8 +178,10 @@ function completion(task: Note, { evidence }: Lead, context: PhaseContext, said?
 function lapsed(task: Note, context: PhaseContext): Draft | undefined {
   const { brain, today, settings } = context;
   const { due } = task;
-  if (!due || daysBetween(due, today) <= settings.overdueDays || lastChange(task, brain) > due) return undefined;
-  const evidence = quotationOf(task, /^(due|due_date|deadline):.*\S/im.exec(task.text)?.[0] ?? "");
+  if (!due || daysBetween(due, today) <= settings.overdueDays || !isSince(due, roughLastChange(task, brain)))
+    return undefined;
+  const line = task.text.match(/^[^:\n]+:.*\S/gm)?.find((each) => dayMeantBy(each.split(":")[0] ?? "") === "due");
+  const evidence = quotationOf(task, line ?? "");
   const lapse = `Its deadline, ${due}, is over ${settings.overdueDays} days past, with no activity.`;
   return {
     kind: "question",
@@ -191,10 +199,11 @@ function byHand(task: Note, context: PhaseContext): Choice {
 }
 
 function itemOf(task: Note, lead: Lead | undefined, context: PhaseContext): QuestionItem {
+  const created = context.brain.created(task);
   const mention = lead ? `; ${lead.evidence.source} says “${comparable(lead.evidence.quote).normalize()}”` : "";
   return {
     note: task,
-    detail: `from ${context.brain.created(task)}${mention}`,
+    detail: `${created ? `from ${created}` : DATE_UNKNOWN}${mention}`,
     // A mention is no proof, so it stands in the question's text and is not offered as evidence.
     choices(): Choice[] {
       const choices = [byHand(task, context), closing("archive", task, "Old, and no longer wanted.", context)];

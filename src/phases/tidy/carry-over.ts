@@ -3,6 +3,7 @@
 import { fold } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { bodyOf, type Note, writtenBody } from "../../brain/notes/note";
+import { dayMeantBy } from "../../brain/notes/stated-days";
 import { sourceNote } from "../../brain/sources";
 import {
   codeBlocks,
@@ -23,8 +24,7 @@ import { set } from "../shared/changes";
 import { indexLinesOf } from "../shared/notes";
 
 /** Keys that describe the file rather than its knowledge, or that follow from the observations. */
-const OWN_KEYS =
-  /^(title|type|created.*|modified|updated.*|date|synthesized|last_reviewed|reviewed|confidence|maturity)$/;
+const OWN_KEYS = /^(title|type|created.*|updated.*|synthesized|last_reviewed|reviewed|confidence|maturity)$/;
 const NAME_KEYS = /^(id|permalink)$/;
 const LIST_KEYS = /^(sources|tags|alias|aliases|supersedes|related)$/;
 
@@ -104,7 +104,9 @@ export function uniqueFields(loser: Note, survivor: Note, brain: Snapshot): Carr
   for (const [key, value] of Object.entries(loser.fields)) {
     const own = survivor.fields[key];
     // A memory's type tells the agent how to use it.
-    const isOwn = OWN_KEYS.test(key) && !(key === "type" && brain.layout.filing);
+    const isOwn =
+      (OWN_KEYS.test(key) || /^(date|created|modified)$/.test(dayMeantBy(key) ?? "")) &&
+      !(key === "type" && brain.layout.filing);
     if (value === null || value === "" || isOwn || JSON.stringify(own) === JSON.stringify(value)) continue;
     const [text, ownText] = [textOf(value), textOf(own)];
     const isNested = [value].flat().some((each) => typeof each === "object" && !Array.isArray(each));

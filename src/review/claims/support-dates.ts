@@ -7,7 +7,7 @@ const MONTH =
   "(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)";
 const DAY = "\\d\\d?(?:st|nd|rd|th)?";
 const DATE = new RegExp(
-  `(?<![\\w-])(?:(?:19|20)\\d\\d-(?:0\\d|1[0-2])(?:-\\d\\d)?|${DAY} (?:of )?${MONTH}(?:,? \\d{4})?|${MONTH} \\d{4}|${MONTH} ${DAY}(?:,? \\d{4})?)(?![\\w:-])`,
+  `(?<![\\w-])(?:(?:19|20)\\d\\d-(?:0\\d|1[0-2])(?:-\\d\\d)?|${DAY} (?:of )?${MONTH}(?:,? \\d{4})?|${MONTH} \\d{4}|${MONTH} ${DAY}(?:,? \\d{4})?)(?![\\w-]|:\\d)`,
   "g",
 );
 /** At the start of a sentence, three months are also ordinary words. */
@@ -77,7 +77,9 @@ function daysIn(quote: string, date: string | undefined): string[] {
       .flatMap((day) => [day, addDays(day, -7)])
       .filter((day) => daysBetween(date, day) >= least && daysBetween(date, day) <= most);
   });
-  return [date, ...days];
+  // A claim that keeps the quotation's "yesterday" has had it turned into a date by the same rule.
+  const resolved = withAbsoluteDates(quote, date).match(/\d{4}-\d\d-\d\d/g) ?? [];
+  return [date, ...days, ...resolved.filter((day) => !quote.includes(day))];
 }
 
 /** A test of whether a day agrees with as much of a date as is written. */

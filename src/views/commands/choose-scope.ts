@@ -1,6 +1,6 @@
 /** Asks the person what one cycle should read and do. */
 import * as vscode from "vscode";
-import { addDays, Refusal } from "../../base";
+import { addDays, DATE_UNKNOWN, Refusal } from "../../base";
 import type { CycleScope, Mode } from "../../engine/types/engine";
 import { plain } from "../../server/text";
 import type { EngineClient } from "../engine-client";
@@ -105,7 +105,7 @@ export async function pickTranscript(
   const found = await engine.api.transcripts();
   if (found.length + first.length === 0)
     throw new Refusal("There are no transcripts. Run “Choose Transcript Folders”.");
-  const items = found.map(({ id, date, project, format }) => ({
+  const items = found.map(({ id, date = DATE_UNKNOWN, project, format }) => ({
     label: plain(project ? `${date} · ${project}` : date),
     description: plain(`${format} ${id}`),
     id,

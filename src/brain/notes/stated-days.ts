@@ -1,0 +1,63 @@
+/** The days that a note states under keys of its frontmatter, however those keys are spelled. */
+import { type Fields, textOf } from "../../markdown";
+import type { Layout } from "./layout";
+
+type Meaning = "date" | "created" | "modified" | "completed" | "due";
+
+/** What a key means once its spaces and marks, and words such as "date" and "at" on either side, are taken off. */
+const MEANINGS = new Map<string, Meaning>([
+  ["", "date"],
+  ["meeting", "date"],
+  ["created", "created"],
+  ["creation", "created"],
+  ["create", "created"],
+  ["modified", "modified"],
+  ["modification", "modified"],
+  ["mod", "modified"],
+  ["updated", "modified"],
+  ["update", "modified"],
+  ["edited", "modified"],
+  ["completed", "completed"],
+  ["completion", "completed"],
+  ["due", "due"],
+  ["deadline", "due"],
+]);
+const PADDED = /^(date)?(?:last)?(.*?)(date(?:time)?|time(?:stamp)?|at|on)?$/;
+
+/** A value that was meant as one day, unlike "someday", a year alone or a template's placeholder. */
+const DATE_LIKE = /^\d{1,4}([-/.])\d\d?\1\d{1,4}\b|^(?:19|20)\d{6}(?:\d{4}|\d{6})?$/;
+
+/** A brain has few distinct keys, and every note is asked for all of its own. */
+const known = new Map<string, Meaning | null>();
+
+/** Which day a key holds, as `created`, `date created`, `createdAt` and `Creation-Date` all hold the same one. */
+export function dayMeantBy(key: string): Meaning | undefined {
+  let meaning = known.get(key);
+  if (meaning === undefined) {
+    const bare = key.toLowerCase().replace(/[\s_-]/g, "");
+    const [, before = "", word = "", after = ""] = PADDED.exec(bare) ?? [];
+    const found = MEANINGS.get(word) ?? MEANINGS.get(word + after);
+    // "time" and "meeting" alone name no day.
+    meaning = found && (found !== "date" || (before + after).includes("date")) ? found : null;
+    known.set(key, meaning);
+  }
+  return meaning ?? undefined;
+}
+
+/** Of several keys with one meaning, the shortest leads. A value that looks like a day but is none adds to `problems`. */
+export function statedDays(fields: Fields, layout: Layout, problems: string[]): Partial<Record<Meaning, string>> {
+  const days: Partial<Record<Meaning, string>> = {};
+  const keys: Partial<Record<Meaning, string>> = {};
+  for (const key in fields) {
+    const meaning = dayMeantBy(key);
+    const written = meaning && textOf(fields[key]);
+    if (!written || key.length >= (keys[meaning]?.length ?? Number.POSITIVE_INFINITY)) continue;
+    const day = layout.readDay(written);
+    if (day === "ambiguous") problems.push(`The date "${written}" is ambiguous: write it as YYYY-MM-DD`);
+    else if (day) {
+      days[meaning] = day;
+      keys[meaning] = key;
+    } else if (DATE_LIKE.test(written)) problems.push(`The date "${written}" cannot be read: write it as YYYY-MM-DD`);
+  }
+  return days;
+}

@@ -43,12 +43,13 @@ function markedBlocks(text: string): Range[] {
 /** A consolidator's section runs to the next heading, unless markers say where its words end. */
 function sections(body: string, blocks: readonly Range[]): Range[] {
   const starts = new Set(blocks.map(([start]) => start));
+  const outside = withRangesReplaced(body, blocks, blanked);
   const found: Range[] = [];
   for (const { 0: line, 1: level, index } of body.matchAll(SECTION)) {
     if (index < (found.at(-1)?.[1] ?? 0)) continue;
     const from = index + line.length;
     const end = level ? nextHeading(body, from, level.length) : body.length;
-    const isEnclosed = blocks.some(([opens, closes]) => opens < index && index < closes);
+    const isEnclosed = outside[index] === " ";
     const isMarked = isEnclosed || starts.has(from + body.slice(from, end).search(/\S/));
     found.push([index, level && isMarked ? from : end]);
   }

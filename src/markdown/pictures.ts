@@ -5,6 +5,9 @@ import { withRangesReplaced } from "./elements";
 /** One kind of picture: how it opens, and where one that opens so ends. Nothing where it is none after all. */
 type Kind = readonly [opening: RegExp, endOf: (text: string, opening: RegExpExecArray) => number | undefined];
 
+/** The end of a picture whose closing mark is missing. */
+const CUT_SHORT = -1;
+
 /** Shorter runs may be keys or hashes, which are for the rules on secrets to judge. */
 const LEAST_BASE64 = 1000;
 
@@ -29,9 +32,12 @@ const KINDS: readonly Kind[] = [
 export function pictureRanges(text: string): Range[] {
   const ranges: Range[] = [];
   for (const [opening, endOf] of KINDS) {
+    // Once a search for an end has failed, later ones keep to their paragraph, so that the work stays linear.
+    let hasFailed = false;
     for (let found = opening.exec(text); found; found = opening.exec(text)) {
-      const end = endOf(text, found);
+      let end = endOf(hasFailed ? text.slice(0, endOfParagraph(text, found.index)) : text, found);
       if (end === undefined) continue;
+      if (end === CUT_SHORT) [end, hasFailed] = [endOfParagraph(text, found.index), true];
       ranges.push([found.index, end]);
       opening.lastIndex = end;
     }
@@ -46,7 +52,7 @@ export function withoutPictures(text: string): string {
 
 function after(text: string, closing: string, from: number): number {
   const at = text.indexOf(closing, from);
-  return at < 0 ? endOfParagraph(text, from) : at + closing.length;
+  return at < 0 ? CUT_SHORT : at + closing.length;
 }
 
 /** Where a picture ends that was cut short. */
@@ -80,29 +86,24 @@ function pastBase64(text: string, from: number): number {
 
 function endOfBase64(text: string, { index }: RegExpExecArray): number | undefined {
   const sample = text.slice(index, index + 1.2 * LEAST_BASE64);
+  if (!/[a-z]/.test(sample) || !/\d/.test(sample)) return undefined;
   if (pastBase64(sample, 0) < LEAST_BASE64) return undefined;
   // Encoded bytes mix digits with letters of both cases. A list of hashes or of long paths does not.
-  const isMixed =
-    (sample.match(/[A-Z]/g)?.length ?? 0) > sample.length / 5 && /[a-z]/.test(sample) && /\d/.test(sample);
+  const isMixed = (sample.match(/[A-Z]/g)?.length ?? 0) > sample.length / 5;
   // A private key is left for the rules on secrets, which know it by the line above.
   const isKey = /PRIVATE KEY[A-Z ]*-----[^-]*$/.test(text.slice(Math.max(0, index - 7000), index));
   return isMixed && !isKey ? pastBase64(text, index) : undefined;
 }
 
 function endOfSvg(text: string, { index }: RegExpExecArray): number {
-  const marks = /<svg[\s>]|<\/svg\s*>|\n[ \t\r]*\n(?!\s*<)/gi;
-  marks.lastIndex = index;
+  const tags = /<svg[\s>]|<\/svg\s*>/gi;
+  tags.lastIndex = index;
   let depth = 0;
-  let paragraphEnd: number | undefined;
-  for (const { 0: mark, index: at } of text.matchAll(marks)) {
-    if (mark.startsWith("\n")) {
-      paragraphEnd ??= at;
-      // Styles and labels may hold empty lines, but not without end.
-      if (at - paragraphEnd > 20_000) break;
-    } else if (!mark.startsWith("</")) depth++;
-    else if (--depth === 0) return at + mark.length;
+  for (const { 0: tag, index: at } of text.matchAll(tags)) {
+    depth += tag.startsWith("</") ? -1 : 1;
+    if (depth === 0) return at + tag.length;
   }
-  return paragraphEnd ?? text.length;
+  return CUT_SHORT;
 }
 
 function endOfFence(text: string, { 0: opening, 1: fence = "", index }: RegExpExecArray): number {
@@ -120,5 +121,5 @@ function endOfJson(text: string, { index }: RegExpExecArray): number {
     else if (!inString && mark === "{") depth++;
     else if (!inString && mark === "}" && --depth === 0) return at + 1;
   }
-  return endOfParagraph(text, index);
+  return CUT_SHORT;
 }

@@ -15,18 +15,19 @@ const common = {
 };
 
 /** The libraries that `src/base/libraries.ts` loads on demand. Each becomes a file of its own in `dist/`. */
-const ON_DEMAND = ["gray-matter", "iconv-lite", "js-yaml", "jschardet", "markdown-it", "yaml"];
+const ON_DEMAND = ["chrono-node/en", "gray-matter", "iconv-lite", "js-yaml", "jschardet", "markdown-it", "yaml"];
+const fileOf = (library) => library.split("/")[0];
 
 /** Points each `require` of one at that file. This also keeps gray-matter's own, older js-yaml out of the bundle. */
 const onDemandFrom = (pathToDist) => ({
   name: "on-demand",
   setup: (bundler) =>
     bundler.onResolve({ filter: new RegExp(`^(${ON_DEMAND.join("|")})$`) }, ({ path, kind }) =>
-      kind === "require-call" ? { path: `${pathToDist}/${path}.js`, external: true } : undefined,
+      kind === "require-call" ? { path: `${pathToDist}/${fileOf(path)}.js`, external: true } : undefined,
     ),
 });
 const { resolve } = createRequire(import.meta.url);
-const libraries = Object.fromEntries(ON_DEMAND.map((name) => [name, resolve(name)]));
+const libraries = Object.fromEntries(ON_DEMAND.map((name) => [fileOf(name), resolve(name)]));
 
 try {
   await build({
@@ -46,6 +47,8 @@ try {
     outExtension: { ".js": ".mjs" },
     format: "esm",
     splitting: true,
+    // V8 checks every regular expression literal at start-up, and `\p{…}` makes that slow. These become `new RegExp`.
+    supported: { "regexp-unicode-property-escapes": false },
     metafile: true,
     banner: {
       js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',

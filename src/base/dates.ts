@@ -29,6 +29,8 @@ export function monthName(day: string): string {
 /** Reads the usual spellings. `03/04/2026` could be either of two days, and gives "ambiguous". */
 export function parseDay(written: string): string | "ambiguous" | undefined {
   if (/^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])$/.test(written)) return written;
+  // Every spelling has a year, or a longer number.
+  if (!/\d{4}/.test(written)) return undefined;
   const text = written.trim().replace(/^\[\[|\]\]$/g, "");
   const iso = /^(\d{4})[-/._年] ?(\d\d?)[-/._月] ?(\d\d?)(?!\d)/.exec(text) ?? COMPACT.exec(text);
   if (iso) {

@@ -3,6 +3,7 @@
  * read synchronously. `scripts/build.mjs` gives each one a file of its own, so that start-up does not even read it.
  */
 export const libraries = {
+  chrono: (): typeof import("chrono-node/en") => require("chrono-node/en"),
   grayMatter: (): typeof import("gray-matter") => require("gray-matter"),
   iconv: (): typeof import("iconv-lite") => require("iconv-lite"),
   jschardet: (): typeof import("jschardet") => require("jschardet"),

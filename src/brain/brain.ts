@@ -86,15 +86,11 @@ export class Brain implements Snapshot {
   }
 
   parentOf(path: string): Note | undefined {
-    const named = this.edgesFrom(path).find(({ reference, to }) => reference.role === "parent" && to !== undefined);
+    for (const { reference, to } of this.edgesFrom(path))
+      if (reference.role === "parent" && to !== undefined) return this.byPath.get(to);
     // A note that names no parent belongs to the first note, by path, that lists it as a child.
-    const parent =
-      named?.to ??
-      this.graph
-        .naming(path, "child")
-        .map(({ from }) => from)
-        .sort()[0];
-    return parent === undefined ? undefined : this.byPath.get(parent);
+    const listing = this.graph.naming(path, "child");
+    return listing.length === 0 ? undefined : this.byPath.get(listing.map(({ from }) => from).sort()[0] as string);
   }
 
   childrenOf(path: string): Note[] {

@@ -16,7 +16,8 @@ const FEW = 2;
 
 /** Paths by one kind of key. It is built at first use, since most links are settled by the file's name. */
 class NameTable<Key> {
-  private paths: Map<Key, string[]> | undefined;
+  /** Most keys have one path, which is then kept without a list. */
+  private paths: Map<Key, string | string[]> | undefined;
 
   constructor(
     private readonly notes: ReadonlyMap<string, Note>,
@@ -24,6 +25,11 @@ class NameTable<Key> {
   ) {}
 
   get(key: Key): readonly string[] | undefined {
+    const found = this.oneOrMany(key);
+    return typeof found === "string" ? [found] : found;
+  }
+
+  oneOrMany(key: Key): string | readonly string[] | undefined {
     if (!this.paths) {
       this.paths = new Map();
       for (const note of this.notes.values()) this.add(note);
@@ -35,15 +41,15 @@ class NameTable<Key> {
     if (!this.paths) return;
     for (const key of this.keysOf(note)) {
       const paths = this.paths.get(key);
-      if (paths) paths.push(note.path);
-      else if (key !== "") this.paths.set(key, [note.path]);
+      if (Array.isArray(paths)) paths.push(note.path);
+      else if (key !== "") this.paths.set(key, paths ? [paths, note.path] : note.path);
     }
   }
 
   remove(note: Note): void {
     if (!this.paths) return;
     for (const key of this.keysOf(note)) {
-      const rest = this.paths.get(key)?.filter((path) => path !== note.path) ?? [];
+      const rest = this.get(key)?.filter((path) => path !== note.path) ?? [];
       if (rest.length > 0) this.paths.set(key, rest);
       else this.paths.delete(key);
     }
@@ -100,8 +106,8 @@ export class Resolver {
 
   resolve({ target, isPath }: Pick<Reference, "target" | "isPath">, from: string): Resolution | undefined {
     // Most links are the exact name of a file, and no other file has that name.
-    const only = this.stems.get(target);
-    if (only?.length === 1 && !target.includes(".")) return { path: only[0] as string, match: "file" };
+    const only = this.stems.oneOrMany(target);
+    if (typeof only === "string" && !target.includes(".")) return { path: only, match: "file" };
     const direct = this.lookUp(target, isPath, from);
     const respelled = direct ? undefined : this.respell(target);
     if (respelled === undefined || respelled === target) return direct;

@@ -2,6 +2,7 @@
 import type { Node } from "yaml";
 import { libraries } from "../base";
 import type { FieldValue } from "./fields";
+import { readSimpleYaml } from "./simple-yaml";
 
 /** Where one key and its value stand in the text. */
 interface Entry {
@@ -30,6 +31,10 @@ function entryOf(yaml: string, key: string): Entry | undefined {
 
 /** A null value removes the key. */
 export function setYamlKey(yaml: string, key: string, value: FieldValue | null, eol: string): string {
+  // One bare word in simple frontmatter, such as a status, is replaced without the parser.
+  const isSimple = readSimpleYaml(yaml, 0, yaml.length)?.[key] !== undefined;
+  const word = isSimple && new RegExp(`(?<=^${key}: )[\\w-]+$`, "m").exec(yaml);
+  if (word && value !== null) return splice(yaml, word.index, word.index + word[0].length, spell(value));
   const entry = entryOf(yaml, key);
   if (value === null) return entry ? splice(yaml, entry.lineStart, lineEndAt(yaml, entry.valueEnd), "") : yaml;
   if (!entry) {

@@ -2,8 +2,8 @@
 export class Best {
   readonly items: number[] = [];
   readonly scores: number[] = [];
-  /** The last score, once the list is full. */
-  private least = Number.NEGATIVE_INFINITY;
+  /** The last score, once the list is full. No lower one is kept. */
+  least = Number.NEGATIVE_INFINITY;
 
   constructor(private readonly limit: number) {}
 

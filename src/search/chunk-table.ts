@@ -26,8 +26,10 @@ export class ChunkTable {
 
   /** Adds the number of each term of a text to `found`, in order and with repeats. */
   read(text: string, found: NumberList): void {
-    const chunks = chunksOf(text);
-    for (let at = 0; at < chunks.length; at += 4) {
+    if (2 * text.length + 2 > scratch.length) scratch = new Int32Array(2 * text.length + 2);
+    const chunks = scratch;
+    const filled = hashChunks(codeUnits(text), text.length, chunks);
+    for (let at = 0; at < filled; at += 4) {
       const low = chunks[at] as number;
       const high = chunks[at + 1] as number;
       let value = this.slots[this.slotOf(low, high) + 2] as number;
@@ -77,14 +79,10 @@ export class ChunkTable {
   }
 }
 
-/** For each chunk: the two halves of its hash, its start and its end. The next call overwrites them. */
-function chunksOf(text: string): Int32Array {
-  const most = 2 * text.length + 2;
-  if (most > scratch.length) scratch = new Int32Array(most);
-  return scratch.subarray(0, hashChunks(codeUnits(text), text.length, scratch));
-}
-
-/** This is the hottest loop of indexing. It stands alone, with no rare branch, so that V8 optimises it early. */
+/**
+ * Writes four numbers for each chunk: the two halves of its hash, its start and its end. This is the hottest loop of
+ * indexing. It stands alone, with no rare branch, so that V8 optimises it early.
+ */
 function hashChunks(units: Uint16Array, length: number, into: Int32Array): number {
   let filled = 0;
   for (let start = 0, end = 0; start < length; start = ++end) {

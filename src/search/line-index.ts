@@ -65,13 +65,15 @@ function inAll(lists: readonly number[][]): number[] {
 
 /** The places in both lists, by binary search in the longer. Both must be in order. */
 function common(few: readonly number[], many: readonly number[]): number[] {
+  const both: number[] = [];
   let low = 0;
-  return few.filter((place) => {
+  for (const place of few) {
     for (let high = many.length; low < high; ) {
       const middle = (low + high) >> 1;
       if ((many[middle] as number) < place) low = middle + 1;
       else high = middle;
     }
-    return many[low] === place;
-  });
+    if (many[low] === place) both.push(place);
+  }
+  return both;
 }

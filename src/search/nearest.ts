@@ -52,7 +52,8 @@ export class Nearest {
       const document = nominated[at] as number;
       const sum = sums[document] as number;
       sums[document] = 0;
-      if (candidates.admits(document, sum) && keep(document)) candidates.offer(document, sum);
+      if (sum >= candidates.least && candidates.admits(document, sum) && keep(document))
+        candidates.offer(document, sum);
     }
 
     // A term outside the vocabulary falls past the end of `queryWeights`, where a typed array ignores writes.
@@ -77,6 +78,8 @@ export class Nearest {
       const weight = weights[at] as number;
       for (let place = this.postings.starts[term] as number, end = champions.endOf(term); place < end; place++) {
         const document = champions.documents[place] as number;
+        // A term found only in boilerplate weighs nothing.
+        if (champions.weights[place] === 0) continue;
         const sum = sums[document] as number;
         if (sum === 0) nominated[count++] = document;
         sums[document] = sum + weight * (champions.weights[place] as number);
@@ -111,8 +114,8 @@ class Champions {
     private readonly postings: Postings,
     private readonly entryWeights: Float32Array,
   ) {
-    this.documents = new Uint32Array(postings.document.length);
-    this.weights = new Float32Array(postings.document.length);
+    this.documents = postings.document.slice();
+    this.weights = new Float32Array(postings.entry.length);
     this.ends = new Int32Array(postings.starts.length).fill(UNKNOWN);
   }
 
@@ -123,32 +126,29 @@ class Champions {
   }
 
   private choose(term: number): number {
-    const { documents, weights, entryWeights } = this;
-    const { starts, document, entry } = this.postings;
+    const { weights, entryWeights } = this;
+    const { starts, entry } = this.postings;
     const first = starts[term] as number;
     const last = first + holders(this.postings, term);
     for (let at = first; at < last; at++) weights[at] = entryWeights[entry[at] as number] as number;
-    const { least, places } = cutOf(weights.subarray(first, last));
-    // Of those that tie for the last places, the first documents win.
-    let ties = places;
+    return last - first <= CHAMPIONS_PER_TERM ? last : this.keepHeaviest(first, last);
+  }
+
+  /** Moves the heaviest of these postings to the front, and gives their end. Of those that tie, the first win. */
+  private keepHeaviest(first: number, last: number): number {
+    const { documents, weights } = this;
+    const sorted = weights.slice(first, last);
+    // No weight is negative, so their bits sort as they do, and integers sort faster.
+    new Uint32Array(sorted.buffer).sort();
+    const least = sorted[sorted.length - CHAMPIONS_PER_TERM] as number;
+    let ties = sorted.lastIndexOf(least) + 1 - (sorted.length - CHAMPIONS_PER_TERM);
     let end = first;
     for (let at = first; at < last; at++) {
       const weight = weights[at] as number;
       if (weight < least || (weight === least && ties-- <= 0)) continue;
-      documents[end] = document[at] as number;
+      documents[end] = documents[at] as number;
       weights[end++] = weight;
     }
     return end;
   }
-}
-
-/** The least weight that makes a champion, and how many documents with exactly that weight fit in. */
-function cutOf(weights: Float32Array): { least: number; places: number } {
-  if (weights.length <= CHAMPIONS_PER_TERM) return { least: 0, places: 0 };
-  const copy = weights.slice();
-  // No weight is negative, so their bits sort as they do, and integers sort faster.
-  new Uint32Array(copy.buffer).sort();
-  const heaviest = copy.subarray(-CHAMPIONS_PER_TERM);
-  const least = heaviest[0] as number;
-  return { least, places: least > 0 ? heaviest.lastIndexOf(least) + 1 : 0 };
 }

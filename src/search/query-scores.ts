@@ -31,48 +31,42 @@ export class QueryScores {
     this.sums = { held: zeros(), body: zeros(), title: zeros(), titleTerms: zeros() };
   }
 
-  /** Visits every document that holds one of the distinct terms, with its score. */
-  each(terms: Uint32Array, visit: (document: number, score: number) => void): void {
+  /** Every document that holds one of the distinct terms, and the scores in the same order. */
+  of(terms: Uint32Array): { documents: number[]; scores: Float64Array } {
+    const documents: number[] = [];
+    let whole = 0;
+    for (const term of terms) if (holders(this.postings, term) > 0) whole += this.add(term, documents);
+    const { held, body, title, titleTerms } = this.sums;
+    const scores = new Float64Array(documents.length);
+    documents.forEach((document, at) => {
+      const covered = (titleTerms[document] as number) / (this.titleLengths[document] || 1);
+      const earned = (body[document] as number) + (title[document] as number) * (1 + 2 * covered);
+      scores[at] = (earned * (held[document] as number)) / whole;
+      held[document] = body[document] = title[document] = titleTerms[document] = 0;
+    });
+    return { documents, scores };
+  }
+
+  /** Adds one term to the sums, and its new holders to `matched`. Gives its rarity. */
+  private add(term: number, matched: number[]): number {
     const { starts, document: holder, entry } = this.postings;
     const { held, body, title, titleTerms } = this.sums;
     const { inTitle, inBody } = this.counts;
-    const matched: number[] = [];
-    let whole = 0;
-    for (const term of terms) {
-      const count = holders(this.postings, term);
-      if (count === 0) continue;
-      const rare = rarity(count, this.bodyLengths.length);
-      whole += rare;
-      for (let at = starts[term] as number; at < (starts[term + 1] as number); at++) {
-        const document = holder[at] as number;
-        if (held[document] === 0) matched.push(document);
-        const own = entry[at] as number;
-        held[document] = (held[document] as number) + rare;
-        body[document] = (body[document] as number) + rare * this.saturated(inBody[own] as number, document);
-        if (inTitle[own] === 0) continue;
-        title[document] = (title[document] as number) + rare;
-        titleTerms[document] = (titleTerms[document] as number) + (inTitle[own] as number);
-      }
+    const rare = rarity(holders(this.postings, term), this.bodyLengths.length);
+    for (let at = starts[term] as number; at < (starts[term + 1] as number); at++) {
+      const document = holder[at] as number;
+      if (held[document] === 0) matched.push(document);
+      const own = entry[at] as number;
+      const relativeLength = (this.bodyLengths[document] as number) / this.meanBodyLength;
+      const uses = inBody[own] || BOILERPLATE_COUNT;
+      const saturated = uses / (uses + SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * relativeLength));
+      (held[document] as number) += rare;
+      (body[document] as number) += rare * saturated;
+      (title[document] as number) += inTitle[own] === 0 ? 0 : rare;
+      (titleTerms[document] as number) += inTitle[own] as number;
     }
-    const scores = matched.map((document) => {
-      const covered = take(titleTerms, document) / (this.titleLengths[document] || 1);
-      return ((take(body, document) + take(title, document) * (1 + 2 * covered)) * take(held, document)) / whole;
-    });
-    for (let at = 0; at < matched.length; at++) visit(matched[at] as number, scores[at] as number);
+    return rare;
   }
-
-  private saturated(count: number, document: number): number {
-    const relativeLength = (this.bodyLengths[document] as number) / this.meanBodyLength;
-    const uses = count || BOILERPLATE_COUNT;
-    return uses / (uses + SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * relativeLength));
-  }
-}
-
-/** Reads a sum and sets it back to zero. */
-function take(sums: Float64Array, document: number): number {
-  const sum = sums[document] as number;
-  sums[document] = 0;
-  return sum;
 }
 
 function lengths(starts: Uint32Array, counts: Uint8Array): Uint32Array {

@@ -51,7 +51,7 @@ export function countTerms(
     vocabulary.read(title, found);
     const titleEnd = found.length;
     vocabulary.read(own, found);
-    for (const tag of tags) vocabulary.read(tag, found);
+    vocabulary.read(tags.join(" "), found);
     const bodyEnd = found.length;
     if (template !== "") vocabulary.read(template, found);
     const start = starts[document] as number;
@@ -100,13 +100,7 @@ export interface Postings {
 
 /** Turns the terms of each document into the documents of each term. */
 export function invert(counts: TermCounts, terms: number): Postings {
-  const starts = new Uint32Array(terms + 1);
-  for (let at = 0; at < counts.term.length; at++) {
-    const after = (counts.term[at] as number) + 1;
-    starts[after] = (starts[after] as number) + 1;
-  }
-  for (let term = 0; term < terms; term++) starts[term + 1] = (starts[term + 1] as number) + (starts[term] as number);
-
+  const starts = startsOf(counts.term, terms);
   const next = starts.slice();
   const document = new Uint32Array(counts.term.length);
   const entry = new Uint32Array(counts.term.length);
@@ -119,6 +113,13 @@ export function invert(counts: TermCounts, terms: number): Postings {
     entry[posting] = at;
   }
   return { starts, document, entry };
+}
+
+function startsOf(entries: Uint32Array, terms: number): Uint32Array {
+  const starts = new Uint32Array(terms + 1);
+  for (let at = 0; at < entries.length; at++) (starts[(entries[at] as number) + 1] as number)++;
+  for (let term = 0; term < terms; term++) (starts[term + 1] as number) += starts[term] as number;
+  return starts;
 }
 
 /** How many documents hold a term; none for a term outside the vocabulary. */

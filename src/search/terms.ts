@@ -72,10 +72,10 @@ function termsOfWord(word: string): string[] {
 }
 
 function cachedTerms(word: string): readonly string[] {
-  // Ids seldom come again, and would crowd out the words.
-  if (ID.test(word)) return termsOfParts(word.match(/\d+|[a-z]+/g) ?? []);
   let found = cache.get(word);
   if (found === undefined) {
+    // Ids seldom come again, and would crowd out the words.
+    if (ID.test(word)) return termsOfParts(word.match(/\d+|[a-z]+/g) ?? []);
     found = termsOfWord(word);
     if (cache.size >= CACHE_SIZE) cache.clear();
     if (word.length <= LONGEST_WORD) cache.set(word, found);

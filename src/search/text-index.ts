@@ -59,7 +59,9 @@ export class TextIndex {
     const scored: [place: number, score: number][] = [];
     const best = limit <= SHORT_LIST ? new Best(limit) : undefined;
     const { term } = countTerms([{ key: "", title: query, body: "" }], this.boilerplate, this.vocabulary);
-    this.queryScores.each(term, (place, score) => {
+    const { documents, scores } = this.queryScores.of(term);
+    documents.forEach((place, at) => {
+      const score = scores[at] as number;
       if (best?.admits(place, score) === false || keep?.(this.at(place).key) === false) return;
       best?.offer(place, score);
       scored.push([place, score]);
@@ -102,7 +104,7 @@ export class TextIndex {
 
   private weigh(counts: TermCounts): Float32Array {
     const unseen = Math.fround(rarity(0, this.documents.length));
-    return unitWeights(counts, (term) => this.rarities[term] ?? unseen);
+    return unitWeights(counts, this.rarities, unseen);
   }
 
   private ranked(scored: [place: number, score: number][], limit: number): Ranked[] {

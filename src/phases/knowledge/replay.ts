@@ -191,7 +191,7 @@ function measured(name: string, lines: readonly Line<RankedText>[], searches: nu
   let independent = 0;
   let lastCounted: RankedText | undefined;
   for (const { source, isRepeatedLater } of lines) {
-    if (source !== sources.at(-1)) sources.push(source);
+    if (source !== sources[sources.length - 1]) sources.push(source);
     // A line that several sources repeat counts for one of them.
     if (isRepeatedLater || source === lastCounted) continue;
     lastCounted = source;

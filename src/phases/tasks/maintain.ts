@@ -122,6 +122,7 @@ async function follow(strategy: Strategy, context: TaskContext): Promise<Setback
   );
   for (const placement of unasked.map(strategy.placement).sort((a, b) => strength(b) - strength(a))) {
     const { note, options } = placement;
+    if (!judge && questions <= 0 && !strategy.mayArchive?.(note)) continue;
     const isKnown = (option: Option): boolean => queue.isKnown(optionDraft(note, option));
     const each = placeCase(placement, context, async (given) => {
       const hasNone = given ? given.verdict === "none" : strength(placement) < WORTH_ASKING;

@@ -45,11 +45,14 @@ export function reparentDraft(
 export function unlisting(note: Note, brain: Snapshot): Operation[] {
   return brain
     .edgesTo(note.path)
-    .flatMap(({ from, reference: { role, target } }): Operation[] =>
-      role === "child"
-        ? [{ op: "list", path: from, key: "children", add: [], remove: [target, bracketed(target)] }]
-        : [],
-    );
+    .filter(({ reference }) => reference.role === "child")
+    .map(({ from, reference: { target } }) => ({
+      op: "list",
+      path: from,
+      key: "children",
+      add: [],
+      remove: [target, bracketed(target)],
+    }));
 }
 
 function parentOption(note: Note, parent: Note, reason: string, context: TaskContext): Option {

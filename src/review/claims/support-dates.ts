@@ -1,6 +1,5 @@
 /** Whether a claim's dates are in its quotation or follow from the source's date. */
-import * as chrono from "chrono-node/en";
-import { addDays, daysBetween, localDay, monthName } from "../../base";
+import { addDays, daysBetween, libraries, localDay, monthName } from "../../base";
 
 const WEEKDAYS = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday".split(" ");
 const MONTH =
@@ -25,7 +24,7 @@ export function withAbsoluteDates(claim: string, date: string | undefined): stri
   if (!date) return claim;
   return claim.replace(RELATIVE, (whole: string, preposition?: string, words?: string, at = 0): string => {
     const isIdiom = /\b(?:the|every|day) $/i.test(claim.slice(0, at));
-    const day = words && !isIdiom && chrono.parseDate(words, noonOf(date));
+    const day = words && !isIdiom && libraries.chrono().parseDate(words, noonOf(date));
     return day ? `${preposition ?? (at === 0 ? "On " : "on ")}${localDay(day)}` : whole;
   });
 }
@@ -64,7 +63,10 @@ function noonOf(day: string): Date {
 function daysIn(quote: string, date: string | undefined): string[] {
   if (!date) return [];
   const results = [false, true].flatMap((forwardDate) =>
-    chrono.parse(quote, noonOf(date), { forwardDate }).map((result) => ({ result, forwardDate })),
+    libraries
+      .chrono()
+      .parse(quote, noonOf(date), { forwardDate })
+      .map((result) => ({ result, forwardDate })),
   );
   const days = results.flatMap(({ result: { start, end, text }, forwardDate }) => {
     const named = [start, end].flatMap((part) => (part ? [localDay(part.date())] : []));

@@ -98,7 +98,7 @@ const CONSOLIDATOR_SECTION =
 
 /** The body, with hidden comments and any consolidator's sections blanked so that offsets stay the same. */
 export function quotableBody(note: Note): string {
-  let body = bodyOf(note).replace(HIDDEN, blanked);
+  let body = note.text.includes("%%") ? bodyOf(note).replace(HIDDEN, blanked) : bodyOf(note);
   for (let found = CONSOLIDATOR_SECTION.exec(body); found; found = CONSOLIDATOR_SECTION.exec(body)) {
     const from = found.index + found[0].length;
     const next = found[1] ? body.slice(from).search(new RegExp(`^#{1,${found[1].length}} `, "m")) : -1;

@@ -52,8 +52,7 @@ export class Nearest {
       const document = nominated[at] as number;
       const sum = sums[document] as number;
       sums[document] = 0;
-      if (sum >= candidates.least && candidates.admits(document, sum) && keep(document))
-        candidates.offer(document, sum);
+      if (sum >= candidates.least && keep(document)) candidates.offer(document, sum);
     }
 
     // A term outside the vocabulary falls past the end of `queryWeights`, where a typed array ignores writes.
@@ -115,7 +114,7 @@ class Champions {
     private readonly entryWeights: Float32Array,
   ) {
     this.documents = postings.document.slice();
-    this.weights = new Float32Array(postings.entry.length);
+    this.weights = new Float32Array(postings.document.length);
     this.ends = new Int32Array(postings.starts.length).fill(UNKNOWN);
   }
 

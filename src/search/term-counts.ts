@@ -38,12 +38,7 @@ export function countTerms(
   const starts = new Uint32Array(documents.length + 1);
   // One entry for every eight characters is nearly always enough.
   const guess = documents.reduce((sum, { body }) => sum + (body.length >> 3), 0);
-  let counts = withRoom(guess, {
-    starts,
-    term: new Uint32Array(0),
-    inTitle: new Uint8Array(0),
-    inBody: new Uint8Array(0),
-  });
+  let counts = withRoom(guess, starts);
   const found = new NumberList();
   documents.forEach(({ title, body, tags = [] }, document) => {
     const { own, template } = boilerplate.split(body);
@@ -55,7 +50,7 @@ export function countTerms(
     const bodyEnd = found.length;
     if (template !== "") vocabulary.read(template, found);
     const start = starts[document] as number;
-    if (start + found.length > counts.term.length) counts = withRoom((start + found.length) * 2, counts);
+    if (start + found.length > counts.term.length) counts = withRoom((start + found.length) * 2, starts, counts);
     if (vocabulary.size > lastEntries.length) lastEntries = new Uint32Array(vocabulary.size * 2);
     starts[document + 1] = tally(found, titleEnd, bodyEnd, counts, start);
   });
@@ -81,12 +76,12 @@ function tally(found: NumberList, titleEnd: number, bodyEnd: number, counts: Ter
   return end;
 }
 
-function withRoom(entries: number, { starts, term, inTitle, inBody }: TermCounts): TermCounts {
+function withRoom(entries: number, starts: Uint32Array, former?: TermCounts): TermCounts {
   return {
     starts,
-    term: copiedInto(new Uint32Array(entries), term),
-    inTitle: copiedInto(new Uint8Array(entries), inTitle),
-    inBody: copiedInto(new Uint8Array(entries), inBody),
+    term: copiedInto(new Uint32Array(entries), former?.term),
+    inTitle: copiedInto(new Uint8Array(entries), former?.inTitle),
+    inBody: copiedInto(new Uint8Array(entries), former?.inBody),
   };
 }
 
@@ -106,9 +101,7 @@ export function invert(counts: TermCounts, terms: number): Postings {
   const entry = new Uint32Array(counts.term.length);
   for (let at = 0, holder = 0; at < counts.term.length; at++) {
     while (at >= (counts.starts[holder + 1] as number)) holder++;
-    const term = counts.term[at] as number;
-    const posting = next[term] as number;
-    next[term] = posting + 1;
+    const posting = (next[counts.term[at] as number] as number)++;
     document[posting] = holder;
     entry[posting] = at;
   }

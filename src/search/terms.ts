@@ -52,9 +52,7 @@ const cache = new Map<string, readonly string[]>();
  */
 export function terms(text: string): string[] {
   const found: string[] = [];
-  for (const word of words(text)) {
-    for (const term of cachedTerms(word)) found.push(term);
-  }
+  for (const word of words(text)) for (const term of cachedTerms(word)) found.push(term);
   return found;
 }
 
@@ -104,12 +102,8 @@ function bigrams(run: string): string[] {
 
 function spacedTerms(word: string): string[] {
   const bare = word.replace(CONTRACTION, "").replace(VERSION, "");
-  const found: string[] = [];
-  for (const name of bare.split(/'|(?<!\d)\.|\.(?!\d)/)) {
-    if (name.length > LONGEST_WORD) continue;
-    found.push(...termsOfParts(name.match(PART) ?? []));
-  }
-  return found;
+  const names = bare.split(/'|(?<!\d)\.|\.(?!\d)/).filter((name) => name.length <= LONGEST_WORD);
+  return names.flatMap((name) => termsOfParts(name.match(PART) ?? []));
 }
 
 /** The whole name lets "GitHub" meet "github", and "max_size" meet "maxSize". */

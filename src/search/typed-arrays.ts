@@ -13,11 +13,8 @@ export class NumberList {
   }
 }
 
-export function copiedInto<Numbers extends Uint8Array | Uint32Array | Int32Array>(
-  larger: Numbers,
-  from: Numbers,
-): Numbers {
-  larger.set(from);
+export function copiedInto<List extends Uint8Array | Uint32Array | Int32Array>(larger: List, from?: List): List {
+  if (from) larger.set(from);
   return larger;
 }
 

@@ -115,7 +115,7 @@ class PendingGraph {
   /** Whether `note` is `root`, or may come to lie beneath it. */
   isWithin(note: Note, root: Note): boolean {
     const parentsOf = (path: string): string[] =>
-      [this.brain.parentOf(path)?.path ?? [], this.parents.get(path) ?? []].flat();
+      (this.parents.get(path) ?? []).concat(this.brain.parentOf(path)?.path ?? []);
     return this.reaches(note.path, root.path, parentsOf);
   }
 

@@ -95,7 +95,7 @@ export function parentOptions(note: Note, named: Note | undefined, context: Task
 
   const options = new Map<Note, Option>();
   const offer = (parent: Note | undefined, reason: string, strength: number, clear = false): void => {
-    if (mayBeParent(parent) && strength > (options.get(parent)?.strength ?? 0))
+    if (parent && strength > (options.get(parent)?.strength ?? 0) && mayBeParent(parent))
       options.set(parent, { ...parentOption(note, parent, reason, context), strength, clear });
   };
   for (const [place, { key, score, voters, nearest, clear }] of votes.entries()) {

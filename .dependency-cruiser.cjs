@@ -30,11 +30,11 @@ const rules = [
   ...downwardOnly,
   { name: "folder-is-listed", from: {}, to: { path: "^src/.+/", pathNot: filesIn(...FOLDERS) } },
   {
-name: "libraries-have-a-front-door",
-from: { path: "^src/([^/]+)" },
-to: { path: "^src/(base|markdown|search)/(?!index)", pathNot: "^src/$1/" },
-},
-{ name: "no-cycles", from: {}, to: { circular: true } },
+    name: "libraries-have-a-front-door",
+    from: { path: "^src/([^/]+)" },
+    to: { path: "^src/(base|markdown|search)/(?!index)", pathNot: "^src/$1/" },
+  },
+  { name: "no-cycles", from: {}, to: { circular: true } },
   {
     name: "vscode-only-in-views",
     from: { pathNot: "^src/(views/|extension\\.ts)" },

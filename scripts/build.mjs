@@ -16,6 +16,7 @@ const common = {
 
 /** The libraries that `src/base/libraries.ts` loads on demand. Each becomes a file of its own in `dist/`. */
 const ON_DEMAND = [
+  "chrono-node/en",
   "gray-matter",
   "iconv-lite",
   "js-yaml",
@@ -56,6 +57,8 @@ try {
     outExtension: { ".js": ".mjs" },
     format: "esm",
     splitting: true,
+    // V8 checks every regular expression literal at start-up, and `\p{…}` makes that slow. These become `new RegExp`.
+    supported: { "regexp-unicode-property-escapes": false },
     metafile: true,
     banner: {
       js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',

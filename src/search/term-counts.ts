@@ -38,12 +38,7 @@ export function countTerms(
   const starts = new Uint32Array(documents.length + 1);
   // One entry for every eight characters is nearly always enough.
   const guess = documents.reduce((sum, { body }) => sum + (body.length >> 3), 0);
-  let counts = withRoom(guess, {
-    starts,
-    term: new Uint32Array(0),
-    inTitle: new Uint8Array(0),
-    inBody: new Uint8Array(0),
-  });
+  let counts = withRoom(guess, starts);
   const found = new NumberList();
   documents.forEach(({ title, body, tags = [] }, document) => {
     const { own, template } = boilerplate.split(body);
@@ -51,11 +46,11 @@ export function countTerms(
     vocabulary.read(title, found);
     const titleEnd = found.length;
     vocabulary.read(own, found);
-    for (const tag of tags) vocabulary.read(tag, found);
+    vocabulary.read(tags.join(" "), found);
     const bodyEnd = found.length;
     if (template !== "") vocabulary.read(template, found);
     const start = starts[document] as number;
-    if (start + found.length > counts.term.length) counts = withRoom((start + found.length) * 2, counts);
+    if (start + found.length > counts.term.length) counts = withRoom((start + found.length) * 2, starts, counts);
     if (vocabulary.size > lastEntries.length) lastEntries = new Uint32Array(vocabulary.size * 2);
     starts[document + 1] = tally(found, titleEnd, bodyEnd, counts, start);
   });
@@ -81,12 +76,12 @@ function tally(found: NumberList, titleEnd: number, bodyEnd: number, counts: Ter
   return end;
 }
 
-function withRoom(entries: number, { starts, term, inTitle, inBody }: TermCounts): TermCounts {
+function withRoom(entries: number, starts: Uint32Array, former?: TermCounts): TermCounts {
   return {
     starts,
-    term: copiedInto(new Uint32Array(entries), term),
-    inTitle: copiedInto(new Uint8Array(entries), inTitle),
-    inBody: copiedInto(new Uint8Array(entries), inBody),
+    term: copiedInto(new Uint32Array(entries), former?.term),
+    inTitle: copiedInto(new Uint8Array(entries), former?.inTitle),
+    inBody: copiedInto(new Uint8Array(entries), former?.inBody),
   };
 }
 
@@ -100,25 +95,24 @@ export interface Postings {
 
 /** Turns the terms of each document into the documents of each term. */
 export function invert(counts: TermCounts, terms: number): Postings {
-  const starts = new Uint32Array(terms + 1);
-  for (let at = 0; at < counts.term.length; at++) {
-    const after = (counts.term[at] as number) + 1;
-    starts[after] = (starts[after] as number) + 1;
-  }
-  for (let term = 0; term < terms; term++) starts[term + 1] = (starts[term + 1] as number) + (starts[term] as number);
-
+  const starts = startsOf(counts.term, terms);
   const next = starts.slice();
   const document = new Uint32Array(counts.term.length);
   const entry = new Uint32Array(counts.term.length);
   for (let at = 0, holder = 0; at < counts.term.length; at++) {
     while (at >= (counts.starts[holder + 1] as number)) holder++;
-    const term = counts.term[at] as number;
-    const posting = next[term] as number;
-    next[term] = posting + 1;
+    const posting = (next[counts.term[at] as number] as number)++;
     document[posting] = holder;
     entry[posting] = at;
   }
   return { starts, document, entry };
+}
+
+function startsOf(entries: Uint32Array, terms: number): Uint32Array {
+  const starts = new Uint32Array(terms + 1);
+  for (let at = 0; at < entries.length; at++) (starts[(entries[at] as number) + 1] as number)++;
+  for (let term = 0; term < terms; term++) (starts[term + 1] as number) += starts[term] as number;
+  return starts;
 }
 
 /** How many documents hold a term; none for a term outside the vocabulary. */

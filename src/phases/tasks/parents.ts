@@ -45,11 +45,14 @@ export function reparentDraft(
 export function unlisting(note: Note, brain: Snapshot): Operation[] {
   return brain
     .edgesTo(note.path)
-    .flatMap(({ from, reference: { role, target } }): Operation[] =>
-      role === "child"
-        ? [{ op: "list", path: from, key: "children", add: [], remove: [target, bracketed(target)] }]
-        : [],
-    );
+    .filter(({ reference }) => reference.role === "child")
+    .map(({ from, reference: { target } }) => ({
+      op: "list",
+      path: from,
+      key: "children",
+      add: [],
+      remove: [target, bracketed(target)],
+    }));
 }
 
 function parentOption(note: Note, parent: Note, reason: string, context: TaskContext): Option {
@@ -92,7 +95,7 @@ export function parentOptions(note: Note, named: Note | undefined, context: Task
 
   const options = new Map<Note, Option>();
   const offer = (parent: Note | undefined, reason: string, strength: number, clear = false): void => {
-    if (mayBeParent(parent) && strength > (options.get(parent)?.strength ?? 0))
+    if (parent && strength > (options.get(parent)?.strength ?? 0) && mayBeParent(parent))
       options.set(parent, { ...parentOption(note, parent, reason, context), strength, clear });
   };
   for (const [place, { key, score, voters, nearest, clear }] of votes.entries()) {

@@ -8,6 +8,7 @@ export * from "./elements";
 export * from "./fields";
 export * from "./frontmatter";
 export * from "./hidden";
+export * from "./header-harm";
 export * from "./inline";
 export * from "./items";
 export * from "./lines";

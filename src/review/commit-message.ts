@@ -10,6 +10,7 @@ import { evidenceOf, type Proposal } from "./proposal";
 const QUOTES = 8;
 const FLAG = "Flag: ";
 const VERBS = { accepted: "Accept", rejected: "Reject", undone: "Undo" } as const;
+const LEFT_OUT = "This also holds what an earlier commit failed to take.";
 const TRAILER = /^Sleep-Cycle-(\w+): (.*)$/gm;
 
 export type Trailer = readonly ["Proposal" | "Question" | "Waits" | "Records", string];
@@ -76,6 +77,10 @@ export function decisionMessage(status: keyof typeof VERBS, titles: Map<string, 
   return [decisionSubject(status, titles.size, isAutomatic), "", ...lines].join("\n");
 }
 
+export function withLeftOut(message: string): string {
+  return message.replace(/$/m, `\n\n${LEFT_OUT}`);
+}
+
 function decisionSubject(status: keyof typeof VERBS, count: number, isAutomatic: boolean): string {
   return `${VERBS[status]} ${counted(count, "Sleep Cycle proposal")}${isAutomatic ? " automatically" : ""}`;
 }
@@ -86,5 +91,5 @@ export function soleAcceptedTitle(message: string, id: string): string | undefin
     message.startsWith(decisionSubject("accepted", 1, true)) ||
     message.match(/^\s*Sleep-Cycle-Proposal: /gm)?.length === 1;
   const listed = new RegExp(`^- (.*) \\(${id.replace(/\W/g, ".")}\\)$`, "m").exec(message)?.[1];
-  return isSole ? (listed ?? message.split("\n")[0]) : undefined;
+  return isSole && !message.includes(LEFT_OUT) ? (listed ?? message.split("\n")[0]) : undefined;
 }

@@ -26,9 +26,7 @@ export function applyEdit(edit: Edit, text: string): string | undefined {
   let merged = "";
   let previous: Hunk | undefined;
   for (const hunk of [...edit.hunks, ...theirs.hunks].sort((a, b) => a.from - b.from || a.to - b.to)) {
-    const repeats =
-      previous?.from === hunk.from && previous.to === hunk.to && previous.lines.join("") === hunk.lines.join("");
-    if (repeats) continue;
+    if (previous && isSame(previous, hunk)) continue;
     if (previous && hunk.from < previous.to) return undefined;
     merged += theirs.kept.slice(previous?.to ?? 0, hunk.from).join("");
     if (hunk.lines.length > 0 && merged !== "" && !merged.endsWith("\n")) return undefined;
@@ -36,6 +34,20 @@ export function applyEdit(edit: Edit, text: string): string | undefined {
     previous = hunk;
   }
   return merged + theirs.kept.slice(previous?.to ?? 0).join("");
+}
+
+/**
+ * Whether lines that an edit removes may only have moved in `text`, as when a formatter sorts keys: they are gone from
+ * their place, and others have appeared. `applyEdit` would take them for removed already.
+ */
+export function mayHaveMoved(edit: Edit, text: string): boolean {
+  const { hunks } = compare(edit.base, linesOf(text));
+  const made = hunks.filter((theirs) => edit.hunks.some((ours) => isSame(ours, theirs)));
+  return made.some(({ from, to }) => to > from) && hunks.some((hunk) => hunk.lines.length > 0 && !made.includes(hunk));
+}
+
+function isSame(a: Hunk, b: Hunk): boolean {
+  return a.from === b.from && a.to === b.to && a.lines.join("") === b.lines.join("");
 }
 
 export function mergeText(base: string, ours: string, theirs: string): string | undefined {

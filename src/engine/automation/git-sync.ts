@@ -6,9 +6,9 @@
 import { counted, Refusal } from "../../base";
 import type { Shared } from "../../brain/shared-view";
 import { uncommitted } from "../../git/changes";
-import { commitFiles, pull, push } from "../../git/current-branch";
+import { commitFiles, push } from "../../git/current-branch";
 import { Repository } from "../../git/repository";
-import { decisionMessage } from "../../review/commit-message";
+import { decisionMessage, withLeftOut } from "../../review/commit-message";
 import { filesOf, type Proposal, sharedProposals } from "../../review/proposal";
 import { readOverruled } from "../../review/state/records";
 import { OpenBrain } from "../open/open-brain";
@@ -16,6 +16,8 @@ import { accept } from "../queue/deciding";
 import { StandingQueue } from "../queue/standing";
 import { inOrder, StoredQueue } from "../queue/stored-queue";
 import type { CycleReport, Outcome, PhaseReport } from "../types/engine";
+import { leftOut, rememberingOnFailure } from "./left-out";
+import { pull } from "./pulling";
 import { isKnowledgeProposal, mustWait, trustReport, warrantFor } from "./trust";
 
 /** One cycle's dealings with git. A failure is kept for the report, and stops nothing else. */
@@ -36,7 +38,11 @@ export class GitSync {
 
   /** Gives whether anything came in. */
   async pull(): Promise<boolean> {
-    const pulled = await this.attempt("pull", (repository) => this.open.writing(() => pull(repository)));
+    const pulled = await this.attempt("pull", (repository) =>
+      this.open.writing(() =>
+        pull(this.open, repository, (open, files, message) => commitWithState(open, repository, files, message)),
+      ),
+    );
     if (pulled) this.remarks.push("Pulled.");
     return pulled === true;
   }
@@ -55,7 +61,7 @@ export class GitSync {
 
   async share(cycle: string): Promise<void> {
     const committed = await this.attempt("commit", (repository) =>
-      this.open.writing(() => commitWithState(repository, [], `Record sleep cycle ${cycle}`)),
+      this.open.writing(() => commitWithState(this.open, repository, [], `Record sleep cycle ${cycle}`)),
     );
     if (committed) this.remarks.push("Committed the cycle's record.");
     await this.pull();
@@ -130,6 +136,7 @@ const UNTITLED = "A change whose title stays on this machine";
 export function committing(open: OpenBrain, decide: () => Outcome[]): Outcome[] {
   const repository = open.options.automation?.commit ? Repository.at(open.root) : undefined;
   const dirty = repository && tryGit(open, () => uncommitted(repository));
+  if (dirty) for (const path of leftOut(open)) dirty.delete(path);
   // Accepting takes a proposal out of the queue and undoing puts it back, so the titles are looked up on both sides.
   const before = dirty ? sharedQueue(open) : [];
   const outcomes = decide();
@@ -143,7 +150,7 @@ export function committing(open: OpenBrain, decide: () => Outcome[]): Outcome[] 
   const titles = new Map(done.map(({ id }) => [id, shared.find((each) => each.id === id)?.title ?? UNTITLED]));
   const message = decisionMessage(status, titles, done[0]?.automatic !== undefined);
   const clean = files.filter((path) => !dirty.has(path));
-  tryGit(open, () => commitWithState(repository, clean, message));
+  tryGit(open, () => commitWithState(open, repository, clean, message));
   if (mixed.length > 0) open.notice(`Left out of the commit, for holding other uncommitted work: ${mixed.join(", ")}.`);
   return outcomes;
 }
@@ -152,10 +159,18 @@ function sharedQueue(open: OpenBrain): Shared<Proposal>[] {
   return sharedProposals(new StandingQueue(open).pending.values(), open.shared);
 }
 
-/** Gives whether there was anything to commit. */
-export function commitWithState(repository: Repository, files: readonly string[], message: string): boolean {
-  const paths = [...uncommitted(repository)].filter((path) => SHARED.test(path) || files.includes(path));
-  if (paths.length > 0) commitFiles(repository, paths, message);
+/** Also takes what a failed commit left out. Gives whether there was anything to commit. */
+export function commitWithState(
+  open: OpenBrain,
+  repository: Repository,
+  files: readonly string[],
+  message: string,
+): boolean {
+  const earlier = leftOut(open).filter((path) => open.shared.has({ source: path }));
+  const notes = [...files, ...earlier];
+  const paths = [...uncommitted(repository)].filter((path) => SHARED.test(path) || notes.includes(path));
+  const whole = earlier.some((path) => paths.includes(path)) ? withLeftOut(message) : message;
+  if (paths.length > 0) rememberingOnFailure(open, notes, () => commitFiles(repository, paths, whole));
   return paths.length > 0;
 }
 

@@ -1,6 +1,6 @@
 /** The decisions that stand, and taking them back. Callers of `undo` hold the write lock. */
 
-import { isMarkdown, orConflict, Refusal } from "../../base";
+import { isMarkdown, once, orConflict, Refusal } from "../../base";
 import { changesBetween } from "../../git/changes";
 import { Repository } from "../../git/repository";
 import { soleAcceptedTitle } from "../../review/commit-message";
@@ -11,7 +11,8 @@ import { type FileChange, proposalSchema } from "../../review/proposal";
 import { STATE_FOLDER } from "../../review/state/boundary";
 import { reversal, takeBack, undoDataOf } from "../../review/state/decide";
 import { type PastDecision, readHistory, type StoredDecision } from "../../review/state/records";
-import type { OpenBrain } from "../open/open-brain";
+import { atCurrentPaths } from "../../review/state/renamed";
+import { OpenBrain } from "../open/open-brain";
 import type { HistoryEntry, Outcome, UndoTarget, WriteOptions } from "../types/engine";
 import { checkSaved, outcomeOf, refusalOf } from "./deciding";
 
@@ -20,12 +21,15 @@ export function undo(open: OpenBrain, target: UndoTarget, { unsaved }: WriteOpti
   const history = (typeof target === "string" ? localHistory(open) : wholeHistory(open)).reverse();
   const chosen = select(history, target);
   const standing = new Set(history);
+  // The kept brain may not have heard of a rename yet.
+  const notes = once(() => [...new OpenBrain(open.options).brain.notes.values()]);
+  const moves = new Map<string, string>();
   const changesFor = (past: PastDecision, read: ReadFile, among: Iterable<PastDecision>): FileChange[] => {
     const dependant = [...among].find(
       (each) => each.verdict === "accepted" && each.proposal.requires.includes(past.proposal.id),
     );
     if (dependant) throw new Refusal(`${dependant.proposal.id} builds on it. Undo that first.`);
-    const changes = reversal(past, read);
+    const changes = reversal(atCurrentPaths(past, read, notes, moves), read);
     checkSaved(changes, unsaved);
     return changes;
   };
@@ -39,8 +43,8 @@ export function undo(open: OpenBrain, target: UndoTarget, { unsaved }: WriteOpti
     }
   }
   return chosen.map((past) => {
-    const files = past.files.map(({ path }) => path);
     const refusal = refusalOf(() => takeBack(open.state, past, changesFor(past, open.read, standing)));
+    const files = past.files.map(({ path }) => moves.get(path) ?? path);
     if (!refusal) standing.delete(past);
     open.reload(files);
     return { ...outcomeOf(past.proposal, refusal ? "refused" : "undone", refusal), files };
@@ -81,7 +85,7 @@ export function history(open: OpenBrain): HistoryEntry[] {
 }
 
 /** This machine's decisions, except those undone elsewhere: a pull has removed its decision and put its files back. */
-function localHistory(open: OpenBrain): StoredDecision[] {
+export function localHistory(open: OpenBrain): StoredDecision[] {
   const decisions = new Set(open.state.list("decisions"));
   const isUndone = (past: PastDecision): boolean =>
     !past.decisions.some((name) => decisions.has(name)) && orConflict(() => reversal(past, open.read).length) === 0;

@@ -3,8 +3,9 @@
 import { randomBytes } from "node:crypto";
 import { Conflict, hashOf } from "../../base";
 import { holdsConflict } from "../../brain/notes/merge-conflicts";
+import { harmToHeader } from "../../markdown";
 import { decisionOn } from "../decision";
-import { applyEdit, editBetween } from "../merge-text";
+import { applyEdit, editBetween, mayHaveMoved } from "../merge-text";
 import type { ReadFile } from "../operations/definition";
 import { type FileChange, filesOf, type Proposal } from "../proposal";
 import { nextHistoryFile, type PastDecision, queueFile, type StoredDecision } from "./records";
@@ -63,6 +64,11 @@ export function reversal({ files }: PastDecision, read: ReadFile): (FileChange &
     }
     const restored = file?.editable === false ? undefined : applyEdit(back, file?.text ?? "");
     if (restored === undefined) throw new Conflict(`${path} has been edited since, in the same lines`);
+    if (now !== after && file) {
+      if (mayHaveMoved(back, file.text)) throw new Conflict(`${path} has been rearranged since, in the same lines`);
+      const harm = harmToHeader(file.text, restored);
+      if (harm) throw new Conflict(`${path} has been edited since, and undoing this would leave it with ${harm}`);
+    }
     return [{ path, before: file?.text, after: before === undefined ? undefined : restored, mode }];
   });
 }

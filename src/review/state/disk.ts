@@ -3,7 +3,17 @@
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { retryifySync } from "stubborn-utils";
 import { attempt, codeOf, hashOf, Refusal } from "../../base";
+
+/** On Windows these come and go, while a virus scanner, an indexer or a sync tool has the file open. */
+const PASSING_ERRORS = ["EPERM", "EBUSY", "EACCES"];
+const RETRY_MS = 3000;
+
+function retrying(operation: () => void): void {
+  const isRetriable = (error: unknown): boolean => PASSING_ERRORS.includes(codeOf(error) ?? "");
+  retryifySync(operation, { isRetriable })({ timeout: RETRY_MS })();
+}
 
 /** Gives nothing if the file is missing. Checking first would race with another process that removes it. */
 export function ifPresent<Result>(use: () => Result): Result | undefined {
@@ -46,7 +56,7 @@ export function replaceFile(file: string, text: string, { mode, durable }: { mod
     } finally {
       fs.closeSync(descriptor);
     }
-    fs.renameSync(temporary, file);
+    retrying(() => fs.renameSync(temporary, file));
   } catch (error) {
     fs.rmSync(temporary, { force: true });
     throw error;
@@ -54,12 +64,12 @@ export function replaceFile(file: string, text: string, { mode, durable }: { mod
 }
 
 export function removeFile(file: string): void {
-  if (fs.existsSync(file)) ifPresent(() => fs.unlinkSync(file));
+  if (fs.existsSync(file)) ifPresent(() => retrying(() => fs.unlinkSync(file)));
 }
 
 export function moveIfPresent(file: string, to: string): void {
   fs.mkdirSync(dirname(to), { recursive: true });
-  ifPresent(() => fs.renameSync(file, to));
+  ifPresent(() => retrying(() => fs.renameSync(file, to)));
 }
 
 /** Leaves a folder that has gained anything. An empty one that will not go harms nothing, so this never fails. */

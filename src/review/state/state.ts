@@ -100,14 +100,17 @@ export class State {
     return { path: `${STATE_FOLDER}/${name}`, before: readIfPresent(this.file(name)), after: data && serialised(data) };
   }
 
-  /** Makes the folder, with the `.gitignore` that keeps quotations out of git. */
+  /**
+   * Makes the folder, with the `.gitignore` that keeps quotations out of git. It also lists itself: every clone makes
+   * its own, and git refuses to pull over an untracked file unless that is ignored.
+   */
   prepare(): void {
     if (this.readOnly) throw new Error("A dry run writes nothing");
     mkdirSync(this.file("local"), { recursive: true });
     const gitignore = this.file(".gitignore");
     // A power cut can leave a new file empty, or full of zeros.
     if (!/[^\s\0]/.test(readIfPresent(gitignore) ?? ""))
-      replaceFile(gitignore, "# What quotes a source stays on this machine.\n/local/\n*.tmp\n", { durable: false });
+      replaceFile(gitignore, "# What quotes a source stays on this machine.\n/.gitignore\n/local/\n*.tmp\n", { durable: false });
   }
 
   setAside(name: string, cause: string): undefined {

@@ -9,6 +9,7 @@ import * as z from "zod";
 import { Conflict, isMarkdown, messageOf, Refusal, readNoteFile } from "../../base";
 import { SECOND_ROOT } from "../../brain/notes/memory";
 import { holdsConflict } from "../../brain/notes/merge-conflicts";
+import { harmToHeader } from "../../markdown";
 import { linesChanged, mergeText } from "../merge-text";
 import type { FileChange } from "../proposal";
 import { readIfPresent, removeFile, removeIfEmpty, replaceFile, temporaryFor } from "./disk";
@@ -127,7 +128,8 @@ function withoutWrite(file: string, { path, before, after }: Write): string | un
   const now = isMarkdown(path) ? readNoteFile(file) : undefined;
   if (before === undefined || after === undefined || !now?.editable || holdsConflict(now.text)) return undefined;
   const wasReached = linesChanged(after, now.text) < linesChanged(before, now.text);
-  return wasReached ? mergeText(after, now.text, before) : undefined;
+  const merged = wasReached ? mergeText(after, now.text, before) : undefined;
+  return merged !== undefined && harmToHeader(now.text, merged) ? undefined : merged;
 }
 
 /** Removes the folders that these writes made, where they are empty again. */

@@ -26,3 +26,32 @@ export function bestFirst<Item>(items: readonly Item[], scoreOf: (item: Item) =>
   const scored = items.map((item) => ({ item, score: scoreOf(item) }));
   return scored.sort((a, b) => b.score - a.score).map(({ item }) => item);
 }
+
+/** Gives a function that does the work once for each object, and keeps the result for as long as that object lives. */
+export function memoized<Key extends object, Result>(work: (key: Key) => Result): (key: Key) => Result {
+  const results = new WeakMap<Key, Result>();
+  return (key: Key): Result => {
+    if (!results.has(key)) results.set(key, work(key));
+    return results.get(key) as Result;
+  };
+}
+
+/** Gives a function that keeps its last result, for the many questions that are asked about one text in a row. */
+export function lastRemembered<Result>(work: (text: string) => Result): (text: string) => Result {
+  let last: { readonly text: string; readonly result: Result } | undefined;
+  return (text: string): Result => {
+    if (last?.text !== text) last = { text, result: work(text) };
+    return last.result;
+  };
+}
+
+/** Of items in the order of their places, the index of the first that lies after `place`, or else their number. */
+export function firstAfter<Item>(items: readonly Item[], placeOf: (item: Item) => number, place: number): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (placeOf(items[middle] as Item) > place) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}

@@ -10,6 +10,7 @@ import type { Layout } from "./notes/layout";
 import { isEpisode, isWork, type Note, type Problem } from "./notes/note";
 import { parseNote } from "./notes/parse-note";
 import { Resolver } from "./resolver";
+import type { UnreadFiles } from "./unread-files";
 
 export type { Edge };
 
@@ -31,6 +32,9 @@ export interface Surroundings {
   leadsSomewhere(edge: Edge): boolean;
   /** Gives a way to find the folder above a file that is another tool's store. It looks at each folder once. */
   storeFinder(): (path: string) => string | undefined;
+  /** Whether a file or folder of any kind is at this path. */
+  has(path: string): boolean;
+  readonly unread: Pick<UnreadFiles, "links" | "linksOf">;
 }
 
 /** A brain as phases see it: notes and their graph, with no way to change either. */
@@ -38,9 +42,10 @@ export interface Snapshot {
   readonly layout: Layout;
   readonly surroundings: Surroundings;
   readonly notes: ReadonlyMap<string, Note>;
-  resolve(target: string, from: string): Note | undefined;
   /** The notes that have this id or permalink. There should be only one. */
   holdersOf(id: string): Note[];
+  /** `isPath` is for the address of a Markdown link. */
+  resolve(target: string, from: string, isPath?: boolean): Note | undefined;
   edgesFrom(path: string): readonly Edge[];
   edgesTo(path: string): readonly Edge[];
   /** Whether an edge from another note leads to it. */
@@ -84,8 +89,8 @@ export class Brain implements Snapshot {
     return this.byPath;
   }
 
-  resolve(target: string, from: string): Note | undefined {
-    return this.byPath.get(this.resolver.resolve({ target, isPath: false }, from)?.path ?? "");
+  resolve(target: string, from: string, isPath = false): Note | undefined {
+    return this.byPath.get(this.resolver.resolve({ target, isPath }, from)?.path ?? "");
   }
 
   holdersOf(id: string): Note[] {

@@ -6,6 +6,7 @@ import type { Committed, Edge, Surroundings } from "./brain";
 import { isOtherStore } from "./layouts";
 import type { Layout } from "./notes/layout";
 import type { Problem } from "./notes/note";
+import { UnreadFiles } from "./unread-files";
 
 /** The first and last commit of each path. */
 export type GitDates = ReadonlyMap<string, Committed>;
@@ -17,6 +18,7 @@ export function isInside(folder: string, file: string): boolean {
 
 /** The brain's folder on disk: which of its files are notes, and what else is there. */
 export class Folder implements Surroundings {
+  readonly unread: UnreadFiles;
   private readonly problemsByPath = new Map<string, string>();
   private readonly attachments = new Set<string>();
   private readonly gitignores = new Map<string, Ignore | undefined>();
@@ -32,6 +34,7 @@ export class Folder implements Surroundings {
   ) {
     const patterns = [...layout.ignored, ...exclude];
     this.excluded = patterns.length > 0 ? ignore().add(patterns) : undefined;
+    this.unread = new UnreadFiles(root, layout.labelFirst, this.admits.bind(this), this.isHidden.bind(this));
   }
 
   get problems(): Problem[] {
@@ -88,11 +91,11 @@ export class Folder implements Surroundings {
   /** Whether a link that names no note leads to an attachment, or to another file that exists. */
   leadsSomewhere({ from, reference: { target, isPath } }: Edge): boolean {
     if (this.attachments.has(fold(posix.basename(target)))) return true;
-    return (
-      isPath &&
-      !target.includes("\0") &&
-      existsSync(join(this.root, target.startsWith("/") ? "" : folderOf(from), target))
-    );
+    return isPath && this.has(posix.join(target.startsWith("/") ? "" : folderOf(from), target));
+  }
+
+  has(path: string): boolean {
+    return !path.includes("\0") && existsSync(join(this.root, path));
   }
 
   storeFinder(): (path: string) => string | undefined {

@@ -19,6 +19,7 @@ export function loadBrain(folder: Folder, layout: Layout): Brain {
 
 /** Reads some files or folders again, by the same rules as `loadBrain`. */
 export function reload(brain: Brain, folder: Folder, paths: Iterable<string>): void {
+  folder.unread.expire();
   const files = new Map<string, Decoded | undefined>();
   for (const path of paths) {
     if (path === "" || !folder.admits(path)) continue;

@@ -2,6 +2,7 @@
  * The one owner of a note's syntax: frontmatter, blocks, code, links, lists and sentences. It knows nothing of brains.
  * Every position is an offset into the text as it was given, so that an edit can leave all other bytes alone.
  */
+export * from "./all-links";
 export * from "./blocks";
 export * from "./code";
 export * from "./elements";

@@ -10,6 +10,21 @@ export function checkBoxOf(text: string, lead = 0): "open" | "ticked" | undefine
   return mark === " " ? "open" : "ticked";
 }
 
+/** Any state of a check box but a tick, such as `[-]`, `[/]` or `[>]`. A digit in brackets is a citation. */
+const UNTICKED = String.raw`\[[^xX✓✔\d\]]\](?!\S)`;
+const LOGSEQ_MARKER = String.raw`(?:TODO|DOING|LATER|NOW|WAIT(?:ING)?|STARTED|IN-PROGRESS|CANCELL?ED)\b`;
+const UNSETTLED = new RegExp(
+  String.raw`^(?:[>*_=+#\s-]|\d{1,3}[.)] |\[[xX]\] ){0,12}(?:${UNTICKED}|${LOGSEQ_MARKER}|~~|<(?:s|del|strike)>)`,
+  "u",
+);
+/** How the Tasks plugin and Dataview record that an item was cancelled. */
+const CANCELLED_ON = /^.*(?:❌ ?\d{4}-|\[cancell?ed:: )/u;
+
+/** Whether a text opens as one does that is still to be done, cancelled or struck out. */
+export function isUnsettled(text: string): boolean {
+  return UNSETTLED.test(text) || CANCELLED_ON.test(text.slice(0, 600));
+}
+
 export function hasOpenBox(text: string): boolean {
   return text.includes("[ ]");
 }

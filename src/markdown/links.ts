@@ -59,7 +59,7 @@ export function referenceIn(value: string, role: Reference["role"], key: string,
 }
 
 /** The file that a Markdown link leads to. Nothing for a URL, an anchor or a Logseq block. */
-function pathIn(destination: string): string | undefined {
+export function pathIn(destination: string): string | undefined {
   const bare = destination.replace(/^<|>$/g, "");
   if (/^([a-z][a-z0-9+.-]*:|\/\/|[#({]|www\.)/i.test(bare)) return undefined;
   const path = bare.replace(/[#?].*/, "").replaceAll("\\", "/");
@@ -95,7 +95,7 @@ export function withoutWholeLinks(text: string, filler = ""): string {
 
 /** Text with each Markdown link's address cut down to its file name. */
 export function withoutLinkFolders(text: string): string {
-  return text.replace(/\]\((<?)[^():>]*\//g, "]($1");
+  return text.replace(/(\]\( *<?|\]: *<?|\b(?:href|src)=["']?)[^():>"']{0,500}\//g, "$1");
 }
 
 /** Whether a link, a picture or a definition has an address that starts with `./` or `../`. */
@@ -143,14 +143,22 @@ export function repointedWikilink(link: string, name: string, labelFirst: boolea
   return link.slice(0, at) + name + link.slice(at + old.length);
 }
 
-/** A body that moves from one note to another, with its relative links and pictures mended to match. */
-export function rebased(body: string, from: string, to: string): string {
+/** The address of an inline link, a definition or an HTML tag. Its first group is what comes before it. */
+const ADDRESS =
+  /(\]\(\s{0,20}|^[ >]{0,8}\[[^[\]\n^]{1,200}\]:\s{0,20}(?=<|\S*[./]\w)|\b(?:href|src)=)(<[^<>\n]+>|"[^"\n]+"|'[^'\n]+'|(?:[^\s()<>]|\([^\s()]*\))+)/gim;
+
+/** A body that moves from one note to another, with those links and pictures mended that `isRelative` picks. */
+export function rebased(body: string, from: string, to: string, isRelative: (link: Reference) => boolean): string {
   if (folderOf(from) === folderOf(to)) return body;
   const prose = withoutCode(body);
-  return body.replace(/(?<=\]\(<?)(?![a-z][a-z\d+.-]*:|[/#<[(])[^\s()>]+/gi, (address: string, at: number) => {
-    if (prose[at] !== body[at]) return address;
-    const folder = (path: string): string => `/${folderOf(path).replaceAll(" ", "%20")}`;
-    return posix.relative(folder(to), posix.join(folder(from), address));
+  const folder = (path: string): string => `/${addressOf(folderOf(path), "")}`;
+  return body.replace(ADDRESS, (whole: string, lead: string, written: string, at: number) => {
+    const [open, close] = /^[<"']/.test(written) ? [written.charAt(0), written.slice(-1)] : ["", ""];
+    const address = written.slice(open.length, written.length - close.length);
+    const path = pathIn(address);
+    const isCode = prose[at + lead.length] !== body[at + lead.length];
+    if (isCode || !path || /^[/[]/.test(path) || !isRelative(referenceTo(path, "link", true))) return whole;
+    return lead + open + posix.relative(folder(to), posix.join(folder(from), address)) + close;
   });
 }
 

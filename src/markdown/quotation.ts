@@ -1,5 +1,6 @@
 /** Finding a quotation in its source, allowing only for layout, quote marks and Unicode form. */
 
+import { firstAfter, lastRemembered } from "../base";
 import { outlineOf } from "./blocks";
 import type { Range } from "./code";
 import { placedWording, uniform, wording } from "./wording";
@@ -16,11 +17,22 @@ export function comparable(text: string): string {
 export function findQuotation(text: string, quote: string, near = 0): Range | undefined {
   const exact = quote.trim();
   if (exact === "") return undefined;
-  const at = nearest(text, exact, (index) => Math.abs(index - near));
+  const at = nearestIndexOf(text, exact, near);
   if (at !== undefined) return [at, at + exact.length];
 
   const wanted = comparable(quote);
-  if (!comparable(text).includes(wanted)) return findReformatted(text, quote, near);
+  if (!comparableOf(text).includes(wanted)) return findReformatted(text, quote, near);
+  const { flat, starts, ends } = flattened(text);
+  const found = nearestIndexOf(flat, wanted, firstAfter(starts, Number, near - 1));
+  return found === undefined ? undefined : [starts[found] ?? 0, ends[found + wanted.length - 1] ?? text.length];
+}
+
+const comparableOf = lastRemembered(comparable);
+const wordingOfText = lastRemembered(wording);
+const placedWordingOf = lastRemembered(placedWording);
+
+/** A text in its comparable form, with where each unit of that starts and ends in the text. */
+const flattened = lastRemembered((text: string) => {
   let flat = "";
   const starts: number[] = [];
   const ends: number[] = [];
@@ -32,25 +44,28 @@ export function findQuotation(text: string, quote: string, near = 0): Range | un
       ends.push(piece.index + piece[0].length);
     }
   }
-  const found = nearest(flat, wanted, (index) => Math.abs((starts[index] ?? 0) - near));
-  return found === undefined ? undefined : [starts[found] ?? 0, ends[found + wanted.length - 1] ?? text.length];
-}
+  return { flat, starts, ends };
+});
 
-function nearest(text: string, wanted: string, distance: (index: number) => number): number | undefined {
-  let best: number | undefined;
-  for (let at = text.indexOf(wanted); at >= 0; at = text.indexOf(wanted, at + wanted.length)) {
-    if (best !== undefined && distance(at) >= distance(best)) break;
-    best = at;
+/** The place of `wanted` that is nearest to `near`. It searches outwards, so the rest of a long text costs nothing. */
+export function nearestIndexOf(text: string, wanted: string, near: number): number | undefined {
+  const middle = Math.max(0, Math.min(near, text.length));
+  for (let reach = 256; ; reach *= 8) {
+    const from = Math.max(0, middle - reach);
+    const part = text.slice(from, middle + reach + wanted.length);
+    const [before, after] = [part.lastIndexOf(wanted, middle - from), part.indexOf(wanted, middle - from)];
+    if (before >= 0 && (after < 0 || before + after >= 2 * (middle - from))) return from + before;
+    if (after >= 0) return from + after;
+    if (part.length === text.length) return undefined;
   }
-  return best;
 }
 
 /** Where a quotation stands after a formatter has changed its marks. The marks of emphasis at its ends are included. */
 function findReformatted(text: string, quote: string, near: number): Range | undefined {
   const wanted = wording(quote);
-  if (wanted === "" || !wording(text).includes(wanted)) return undefined;
-  const { words, starts, ends } = placedWording(text);
-  const found = nearest(words, wanted, (index) => Math.abs((starts[index] ?? 0) - near));
+  if (wanted === "" || !wordingOfText(text).includes(wanted)) return undefined;
+  const { words, starts, ends } = placedWordingOf(text);
+  const found = nearestIndexOf(words, wanted, firstAfter(starts, Number, near - 1));
   if (found === undefined) return undefined;
   let [start, end] = [starts[found] ?? 0, ends[found + wanted.length - 1] ?? text.length];
   while (/[*_`]/.test(text[start - 1] ?? "")) start--;
@@ -93,6 +108,12 @@ export function sentencesOf(text: string, [start, end]: Range): Range[] {
   }
   if (from < paragraph.length) sentences.push([start + from, end]);
   return sentences;
+}
+
+/** As many of a line's first sentences as fit in `length` characters, and the first one whatever its length. */
+export function openingSentences(line: string, length: number): string {
+  const sentences = sentencesOf(line, [0, line.length]);
+  return line.slice(0, (sentences.findLast(([, end]) => end <= length) ?? sentences[0])?.[1]);
 }
 
 /** Whether there is enough of it to support anything: three words, or six characters of a script without spaces. */

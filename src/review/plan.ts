@@ -1,12 +1,13 @@
 import { Conflict, type Decoded, orConflict } from "../base";
 import type { Snapshot } from "../brain/brain";
 import { isWork } from "../brain/notes/note";
+import type { TrialBrain } from "./check-graph";
 import { isUnchanged } from "./identity";
 import { mergeText } from "./merge-text";
 import { definitionOf } from "./operations";
 import { type ReadFile, WorkingFiles } from "./operations/definition";
 import type { Choice, FileChange, Proposal } from "./proposal";
-import { checkQuotation, type TrialBrain, validate } from "./validate";
+import { checkQuotation, validate } from "./validate";
 
 /** What a proposal is judged against. */
 export interface PlanningContext {

@@ -1,21 +1,16 @@
 /** The one validator: invariants 3 to 5, when a proposal is queued and again when it is applied. */
 
 import { Conflict } from "../base";
-import type { Edge, Snapshot } from "../brain/brain";
+import type { Snapshot } from "../brain/brain";
 import { type Division, isArchive } from "../brain/notes/entries";
 import { isConflicted } from "../brain/notes/merge-conflicts";
 import { isEpisode, type Note, writtenBody } from "../brain/notes/note";
-import { isOwnAncestor } from "../brain/tree";
 import { comparable, findQuotation, withoutBullet, withoutHeadingMark, withoutLinkFolders } from "../markdown";
+import { checkGraph, type TrialBrain } from "./check-graph";
 import type { Evidence } from "./claims/claim";
 import { effectsOf } from "./operations";
 import { withoutPassages } from "./operations/transfer";
 import { claimsOf, evidenceOf, type FileChange, type Proposal } from "./proposal";
-
-/** A brain on which new texts can be tried, and taken off again. */
-export interface TrialBrain extends Snapshot {
-  trial<Result>(texts: ReadonlyMap<string, string | undefined>, look: (brain: Snapshot) => Result): Result;
-}
 
 /** Throws a `Conflict` that names the first promise that the changes would break. */
 export function validate(proposal: Proposal, changes: readonly FileChange[], brain: TrialBrain): void {
@@ -26,7 +21,7 @@ export function validate(proposal: Proposal, changes: readonly FileChange[], bra
   for (const change of changes) checkEpisode(change, proposal, changes, brain);
   for (const { path, base, text } of proposal.edits) checkTyped(path, base, text, brain);
   checkLosses(proposal, changes, brain);
-  checkGraph(changes, brain);
+  checkGraph(changes, proposal.targets, brain);
 }
 
 /** Throws a `Conflict` if a note no longer says what is quoted from it. Other sources cannot be looked up again. */
@@ -122,33 +117,4 @@ export function lineKey(line: string): string {
   // An item's number is part of what it says.
   const words = /^\s*\d/.test(line) ? line : withoutBullet(line.trimStart());
   return comparable(withoutLinkFolders(withoutHeadingMark(words)));
-}
-
-function checkGraph(changes: readonly FileChange[], brain: TrialBrain): void {
-  if (changes.length === 0) return;
-  const texts = new Map(changes.map(({ path, after }) => [path, after]));
-  const resolved = changes
-    .flatMap(({ path }) => [...brain.edgesTo(path), ...brain.edgesFrom(path)])
-    .filter((edge) => edge.to !== undefined);
-  const looping = new Set([...texts.keys()].filter((path) => isOwnAncestor(brain, path)));
-  const created = changes.filter((change) => change.before === undefined).map((change) => change.path);
-  const same = (a: Edge, b: Edge): boolean =>
-    a.reference.target === b.reference.target && a.reference.role === b.reference.role;
-
-  const taken = brain.trial(texts, (after) => {
-    for (const edge of resolved) {
-      if (!after.edgesFrom(edge.from).some((each) => same(each, edge) && each.to === undefined)) continue;
-      throw new Conflict(`It would break the link to "${edge.reference.target}" in ${edge.from}`);
-    }
-    const loop = [...texts.keys()].find((path) => !looping.has(path) && isOwnAncestor(after, path));
-    if (loop) throw new Conflict(`It would make ${loop} its own ancestor`);
-    return created.flatMap((path) => after.edgesTo(path));
-  });
-  for (const edge of taken) {
-    const former = brain.edgesFrom(edge.from).find((each) => same(each, edge))?.to;
-    if (former === undefined || texts.has(former)) continue;
-    throw new Conflict(
-      `${edge.to} would take the link to "${edge.reference.target}" in ${edge.from} away from ${former}`,
-    );
-  }
 }

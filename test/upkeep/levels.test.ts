@@ -45,7 +45,7 @@ describe("syntheses", () => {
     const header = text.split("---")[1];
     for (const part of [
       "type: synthesis",
-      "established",
+      "provisional",
       "[[kiln]]",
       "[[20260302-daily]]",
       "[[20260407-daily]]",
@@ -213,7 +213,11 @@ test("self-check flags a proposal and repairs nothing", async () => {
 });
 
 test("confidence and maturity count independent sources that still stand", () => {
-  const [a, b, c] = Object.entries(SEEN).map(([source, text]) => ({ source, text }));
+  const [a, b, c] = [
+    "The glaze cracks when the kiln is opened early.",
+    "Opening the kiln early cracked the glaze again.",
+    "A kiln opened early means cracked glaze.",
+  ].map((text, at) => ({ source: `day ${at}`, text }));
   const echo = { source: "later", text: `**${a.text.toUpperCase().replace(".", "!")}**` };
   expect(
     [

@@ -4,6 +4,7 @@
  */
 
 import { hashOf, Refusal } from "../../base";
+import type { TrialBrain } from "../../review/check-graph";
 import { claimKey, quoteHash } from "../../review/claims/claim";
 import type { Decision } from "../../review/decision";
 import { withCurrentBasis } from "../../review/identity";
@@ -12,7 +13,6 @@ import { type Plan, type PlanningContext, planFor } from "../../review/plan";
 import { claimsOf, evidenceOf, filesOf, KINDS, type Proposal } from "../../review/proposal";
 import { decide, type Ruling } from "../../review/state/decide";
 import { queueFile, readDecisions } from "../../review/state/records";
-import type { TrialBrain } from "../../review/validate";
 import type { OpenBrain } from "../open/open-brain";
 import type { Preview, QueueItem } from "../types/engine";
 import { StandingQueue } from "./standing";

@@ -9,13 +9,14 @@ import type { Shared } from "../../brain/shared-view";
 import { observationsOf } from "../../brain/sources";
 import type { Inquiry } from "../../model/judge";
 import { redact } from "../../model/secrets/redact";
+import { wordingOf } from "../../review/claims/claim";
 import { termSet, terms } from "../../search";
 import { brainTools } from "../shared/asking";
 import { standingKnowledge } from "../shared/notes";
 import { pendingOperations } from "../shared/pending";
 import type { PhaseContext } from "../shared/phase";
 import { element, joined, type PromptText, type ShownSource, shown } from "../shared/prompt";
-import { sharedStatements, statementsOf, wordingOf } from "./statements";
+import { sharedStatements, statementsOf } from "./statements";
 import { canTakeClaims, knowledgeHome } from "./topics";
 
 const claimSchema = z.object({

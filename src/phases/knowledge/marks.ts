@@ -4,18 +4,20 @@ import { MARK_WORD } from "../../brain/layouts/memory";
 import {
   type Block,
   calloutOf,
-  checkBoxOf,
   followsAdmonition,
   headingLevel,
   isSubstantial,
+  isUnsettled,
   mayHoldCallout,
   outlineOf,
   SYNTAX,
-  strikeMarkIn,
+  struckRanges,
   withoutCodeSpans,
   withoutLinks,
+  withoutStruck,
   withoutWholeLinks,
 } from "../../markdown";
+import { announces, framingsOf, type LeadIn, lastSentence } from "./lead-ins";
 
 export interface Mark {
   readonly label: string;
@@ -24,6 +26,8 @@ export interface Mark {
   readonly block: Block;
   /** It has a label of its own, such as "Decision:", and does not merely stand under a heading or in a callout. */
   readonly explicit: boolean;
+  /** What introduces it, outermost first, without which it would say something else. */
+  readonly leadIns?: readonly string[];
 }
 
 const LABELS: readonly [RegExp, string][] = [
@@ -37,11 +41,11 @@ const PREFIX = new RegExp(
   String.raw`(?:^${SYNTAX.quoteMarks}(?:\d\d?:\d\d[ -]*)?(?:${SYNTAX.shortWikilink}[:\s-]*)?|(?<=[.!?] ))${SYNTAX.emphasis}${MARK_WORD}${SYNTAX.emphasis}:${SYNTAX.emphasis}(?=\s)`,
   "gim",
 );
-const LEAD_IN = new RegExp(`(:${SYNTAX.emphasis}|${SYNTAX.bold})$`);
+const ENDS_IN_BOLD = new RegExp(`${SYNTAX.bold}$`);
 const HEADING = /\b(?:decisions?|lessons?|learnings?|learned|take-?aways?|gotchas?)\b/i;
 /** Headings in which such a word means something else, as in "machine learning" or "pending decisions". */
 const OTHER_SENSE =
-  /\b(?:machine|deep|reinforcement|open|pending|needs?|awaiting)[ -](?:learning|decisions?)|\b(?:decisions?|lessons?|learning) (?:pages?|trees?|tables?|views?|lists?|commands?|plans?|rates?|curves?|goals?|objectives?|outcomes?|resources|makers?|needed|required|pending|to (?:make|be)|\d)/i;
+  /\b(?:machine|deep|reinforcement|open|pending|needs?|awaiting|cancell?ed|rejected|proposed)[ -](?:learning|decisions?)|\b(?:decisions?|lessons?|learning) (?:pages?|trees?|tables?|views?|lists?|commands?|plans?|rates?|curves?|goals?|objectives?|outcomes?|resources|makers?|needed|required|pending|to (?:make|be)|\d)/i;
 const UNSETTLED_CALLOUT = /^(todo|question|help|faq|example|quote|cite)$/i;
 
 /** The marked items of a note's body, each whole. */
@@ -49,7 +53,7 @@ export function marksIn(body: string, title: string): Mark[] {
   if (!MAY_HOLD_MARKS.test(body) && !mayHoldCallout(body)) return [];
   const marks: Mark[] = [];
   const listLabels = new Map<Block | undefined, string | undefined>();
-  for (const block of outlineOf(body)) {
+  for (const [block, framing] of framingsOf(body, outlineOf(body))) {
     const { kind, start, parent } = block;
     if (start < (marks.at(-1)?.end ?? 0) || kind === "code" || kind === "row") continue;
     const text = body.slice(start, block.end);
@@ -57,22 +61,49 @@ export function marksIn(body: string, title: string): Mark[] {
       (kind === "item" && listLabels.get(parent)) ||
       labelAbove(block, body, title) ||
       (followsAdmonition(body, start) && "Note");
-    // "Key decisions:" on a line of its own heads the list beneath it, as a heading would.
-    if (kind !== "item")
-      listLabels.set(parent, kind === "paragraph" && leadsIn(block, text) ? headingLabel(text) : undefined);
     const found = explicitMarks(block, text);
+    // "Key decisions:" on a line of its own heads the list beneath it, as a heading would. So does "Decision: sell if:".
+    if (kind !== "item") {
+      const heads = kind === "paragraph" && leadsIn(block, text);
+      listLabels.set(
+        parent,
+        heads ? (headingLabel(text) ?? (announces(text) ? found.at(-1)?.label : undefined)) : undefined,
+      );
+    }
+    if (framing.isUnsettled) continue;
     if (found.length === 0 && placed && !leadsIn(block, text))
       found.push({ label: placed, start, end: block.treeEnd, block, explicit: false });
-    for (const mark of found) if (isStatement(body.slice(mark.start, mark.end))) marks.push(mark);
+    const leadIns = found.length > 0 ? meaningful(framing.leadIns) : [];
+    for (const mark of found.filter((each) => isStatement(body.slice(each.start, each.end)))) {
+      // What turns out to introduce a marked item is no statement by itself.
+      const last = marks.at(-1);
+      const isLeadIn = last && last.block === leadIns.at(-1)?.block;
+      if (isLeadIn && (!last.explicit || announces(body.slice(last.start, last.end)))) marks.pop();
+      marks.push({ ...mark, leadIns: [...leadIns.map((each) => each.text), ...(mark.leadIns ?? [])] });
+    }
   }
   return marks;
+}
+
+/**
+ * The lead-ins that bear on what a marked item says. A label such as "Key decisions" does not, nor does a name or a
+ * link. A heading gives only the subject, unless it announces something or stands beneath the label.
+ */
+function meaningful(leadIns: readonly LeadIn[]): LeadIn[] {
+  const label = leadIns.findLastIndex(({ text }) => headingLabel(text));
+  return leadIns.filter(({ block, text }, at) => {
+    const words = withoutWholeLinks(text).match(/\S*\p{L}\S*/gu)?.length ?? 0;
+    if (headingLabel(text) && (words <= 3 || (block.kind === "heading" && !announces(text)))) return false;
+    if (announces(text) || (label >= 0 && at > label)) return words > 0;
+    return block.kind !== "heading" && isSubstantial(withoutWholeLinks(text));
+  });
 }
 
 /** Whether a block only announces what follows it. */
 function leadsIn(block: Block, text: string): boolean {
   if (block.kind === "item")
     return block.treeEnd > block.end && wordCount(text) <= 3 && headingLabel(text) !== undefined;
-  return block.kind === "heading" || LEAD_IN.test(text.slice(-3));
+  return block.kind === "heading" || announces(text) || ENDS_IN_BOLD.test(text.slice(-2));
 }
 
 function explicitMarks(block: Block, text: string): Mark[] {
@@ -84,11 +115,17 @@ function explicitMarks(block: Block, text: string): Mark[] {
     return [{ label, start: block.start + start, end: block.end, block, explicit: false }];
   }
   const prefixes = [...text.matchAll(PREFIX)].slice(0, block.kind === "item" ? 1 : undefined);
-  return prefixes.map((prefix, index) => {
+  const struck = prefixes.length > 0 ? struckRanges(text) : [];
+  let run = 0;
+  return prefixes.flatMap((prefix, index) => {
+    while ((struck[run]?.[1] ?? text.length) <= prefix.index) run++;
+    if ((struck[run]?.[0] ?? text.length) < prefix.index) return [];
     const start = block.start + (block.kind === "item" ? 0 : prefix.index + prefix[0].search(/[^>\s]/));
     const next = prefixes[index + 1];
     const end = next ? block.start + text.slice(0, next.index).trimEnd().length : block.treeEnd;
-    return { label: labelOf(prefix[1] ?? "") ?? "Note", start, end, block, explicit: true };
+    const before = index === 0 ? text.slice(0, start - block.start).replace(/[>\s]{1,20}$/, "") : "";
+    const leadIns = announces(before) ? [lastSentence(before)] : [];
+    return [{ label: labelOf(prefix[1] ?? "") ?? "Note", start, end, block, explicit: true, leadIns }];
   });
 }
 
@@ -115,12 +152,12 @@ function labelOf(word: string): string | undefined {
   return LABELS.find(([pattern]) => pattern.test(word))?.[1];
 }
 
-/** Whether an item states something. A to-do, a question, a placeholder, or only links and code do not. */
+/** Whether an item states something. A to-do, what is cancelled, a question, a placeholder, or only links and code do not. */
 export function isStatement(whole: string): boolean {
   const item = whole.slice(0, 600);
-  if (checkBoxOf(item) === "open" || strikeMarkIn(item) === 0) return false;
-  if (/^(?:TODO|DOING|LATER|NOW|WAITING)\b|\?$|\{\{|<%/.test(item)) return false;
-  const said = item.replace(PREFIX, "").trim();
+  const unlabelled = item.replace(PREFIX, "").trim();
+  if (isUnsettled(item) || isUnsettled(unlabelled) || /\?$|\{\{|<%/.test(item)) return false;
+  const said = withoutStruck(unlabelled);
   const words = withoutLinks(said).replace(/https?:\/\/\S+/g, "");
   const besidesLinks = withoutCodeSpans(withoutWholeLinks(said, " "), " ").replace(/https?:\/\/\S+/g, " ");
   const isPlaceholder = /^(none|n\/a|nothing|tbd|no decisions?)\b.{0,25}$/i.test(words);

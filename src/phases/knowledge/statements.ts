@@ -8,7 +8,7 @@ import type { Observation, PlacedObservation } from "../../brain/notes/observati
 import type { Shared, SharedView } from "../../brain/shared-view";
 import { observationsOf, parseTranscriptName, sourceNote } from "../../brain/sources";
 import { comparable, findQuotation, isSubstantial, outlineOf, SYNTAX, sentencesOf, strikeMarkIn } from "../../markdown";
-import { type Claim, type Evidence, placeOf } from "../../review/claims/claim";
+import { type Claim, type Evidence, placeOf, wordingOf } from "../../review/claims/claim";
 import type { ClaimsOperation } from "../../review/proposal";
 import { blockEvidence } from "../shared/changes";
 import { leaving } from "../shared/pending";
@@ -33,7 +33,6 @@ export interface Statement {
   readonly isEpisode?: boolean;
 }
 
-const LONGEST_LABEL = 20;
 const LONGEST_SENTENCE = 600;
 /** Relationship lines, to-dos, questions and what is struck out assert nothing. */
 const NO_ASSERTION = /^\[[\w -]+\] |[?？:]$|\(Superseded: /;
@@ -113,11 +112,6 @@ export function pendingStatements({ queue }: Pick<PhaseContext, "queue">, type: 
 /** The statements whose notes and sources are not private. */
 export function sharedStatements(statements: readonly Statement[], shared: SharedView): Shared<Statement>[] {
   return shared.onlyFrom(statements, ({ path, cites }) => [path, cites]);
-}
-
-/** What a claim asserts. Where its text is only a label, such as "Decision", that is its quotation. */
-export function wordingOf({ text, quote }: Pick<Observation, "text" | "quote">): string {
-  return quote && text.length < LONGEST_LABEL ? quote : text;
 }
 
 function pendingStatement({ text, label, evidence }: Claim, { path, title }: ClaimsOperation, id: string): Statement {

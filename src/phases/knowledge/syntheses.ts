@@ -97,7 +97,9 @@ function* topicsOf(context: PhaseContext): Generator<Topic> {
 }
 
 function sourcesOf(observations: readonly Statement[]): number {
-  return independentSources(observations.map(({ written, cites }) => ({ ...written, source: cites })));
+  return independentSources(
+    observations.map(({ written, cites, evidence }) => ({ ...written, source: cites, speaker: evidence.speaker })),
+  );
 }
 
 function promptFor({ observations, existing }: Topic): PromptText {

@@ -3,7 +3,19 @@
  * marked, and dated digests for topics that several dailies link to and that have no page.
  */
 
-import { addTo, clipped, counted, monthName, oneLine, parseDay, slug, stemOf } from "../../base";
+import {
+  addTo,
+  clipped,
+  counted,
+  firstAfter,
+  groupBy,
+  memoized,
+  monthName,
+  oneLine,
+  parseDay,
+  slug,
+  stemOf,
+} from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import type { Edge } from "../../brain/graph";
 import { bodyOf, isWork, type Note } from "../../brain/notes/note";
@@ -15,21 +27,26 @@ import {
   checkBoxOf,
   comparable,
   firstText,
+  nearestIndexOf,
   outlineOf,
-  widen,
+  type Range,
+  sentencesOf,
   withoutBold,
   withoutLinks,
   withoutQuoteMarks,
 } from "../../markdown";
-import type { Claim } from "../../review/claims/claim";
-import { holdsSecret } from "../../review/claims/verify";
+import { redact } from "../../model/secrets/redact";
+import type { Claim, Evidence } from "../../review/claims/claim";
 import { countQueued, pendingOperations } from "../shared/pending";
 import { limit, type PhaseContext } from "../shared/phase";
 import type { Episode } from "./episodes";
+import { announces, type Framing, framingsOf } from "./lead-ins";
 import { headingLabel, isStatement, type Mark, marksIn } from "./marks";
 import { canTakeClaims, destinationOf, noteDraft, type Topic } from "./topics";
 
 const LONGEST_ITEM = 2000;
+/** How many of the links in one block are looked at for its topic. */
+const MOST_LINKS = 50;
 
 /** The same words in this many episodes come from a template. */
 const TEMPLATE_REPEATS = 3;
@@ -49,12 +66,13 @@ export async function proposeMarkedNotes(episodes: readonly Episode[], context: 
     }
   }
 
+  const topicsOf = memoized((episode: Episode) => topicsIn(episode, brain));
   const groups = new Map<string, { topic: Topic; claims: Claim[] }>();
   for (const found of repeats.values()) {
     const oldest = found.at(-1);
     if (!oldest || (found.length >= TEMPLATE_REPEATS && !oldest.mark.explicit)) continue;
     if (found.some(({ claim }) => known.isQuoted(claim.evidence))) continue;
-    const topic = topicOf(oldest.episode, oldest.mark, brain);
+    const topic = topicsOf(oldest.episode)(oldest.mark);
     const group = groups.get(topic.title) ?? { topic, claims: [] };
     group.claims.push(oldest.claim);
     groups.set(topic.title, group);
@@ -73,26 +91,42 @@ export async function proposeMarkedNotes(episodes: readonly Episode[], context: 
   }
 }
 
+/** Gives what each of an episode's items is about. */
+function topicsIn(episode: Episode, brain: Snapshot): (mark: Mark) => Topic {
+  const { note } = episode;
+  const edges = brain.edgesFrom(note.path).filter(({ reference }) => reference.role === "link");
+  const startOf = ({ reference }: Edge): number => (reference.start ?? -1) - note.bodyStart;
+  const linksWithin = ({ start, end }: Pick<Block, "start" | "end">): Edge[] => {
+    const first = firstAfter(edges, startOf, start - 1);
+    return edges.slice(first, Math.min(first + MOST_LINKS, firstAfter(edges, startOf, end - 1)));
+  };
+  const project = projectOf(note, brain);
+  return (mark: Mark): Topic => {
+    const above: Block[] = [];
+    for (let block = mark.block.parent; block; block = block.parent) above.push(block);
+    return topicOf(episode, { above, links: [mark, ...above].flatMap(linksWithin), project }, brain);
+  };
+}
+
+/** What is around an item: the blocks above it, the links in it and in them, and its episode's project. */
+interface Setting {
+  readonly above: readonly Block[];
+  readonly links: readonly Edge[];
+  readonly project: Note | undefined;
+}
+
 /** What an item is about: the page that it or its headings link to, else its source's project, subject or month. */
-function topicOf({ note, date }: Episode, mark: Mark, brain: Snapshot): Topic {
+function topicOf({ note, date }: Episode, { above, links, project }: Setting, brain: Snapshot): Topic {
   const about = (name: string, consumer = name): Topic => ({
     title: `${clipped(withoutLinks(name), 65)}: decisions and lessons`,
     consumer,
   });
-  const above: Block[] = [];
-  for (let block = mark.block.parent; block; block = block.parent) above.push(block);
-  const edges = brain.edgesFrom(note.path).filter(({ reference }) => reference.role === "link");
-  const startOf = ({ reference }: Edge): number => (reference.start ?? -1) - note.bodyStart;
-  const links = [mark, ...above].flatMap(({ start, end }) =>
-    edges.filter((edge) => start <= startOf(edge) && startOf(edge) < end),
-  );
   const pages = links
     .filter((edge) => !isGuess(edge, brain))
     .flatMap(({ to }) => brain.notes.get(to ?? "") ?? [])
     .filter((page) => page.type !== "daily" && page.type !== "meeting");
-  const page =
-    pages.find((each) => !isWork(each)) ?? (pages[0] && projectOf(pages[0], brain)) ?? projectOf(note, brain);
-  if (canTakeClaims(page)) return { title: page.path, consumer: (projectOf(note, brain) ?? page).title };
+  const page = pages.find((each) => !isWork(each)) ?? (pages[0] && projectOf(pages[0], brain)) ?? project;
+  if (canTakeClaims(page)) return { title: page.path, consumer: (project ?? page).title };
   if (page) return about(page.title, page.path);
 
   const wanted = links.find(
@@ -121,16 +155,16 @@ interface Mention {
   readonly episode: Episode;
   readonly target: string;
   readonly start: number;
-  readonly end: number;
 }
 
 /** Proposes digests for the topics on which the most days have something to say. */
 export async function proposeDigests(episodes: readonly Episode[], context: PhaseContext): Promise<void> {
   const { settings, known } = context;
   const days = (claims: readonly Claim[]): number => new Set(claims.map((claim) => claim.evidence.source)).size;
+  const readingOf = memoized(read);
   const topics = [...mentionsByTopic(episodes, context).values()]
     .filter((mentions) => new Set(mentions.map((mention) => mention.episode)).size >= settings.digestDailies)
-    .map((mentions) => ({ title: mentions[0]?.target ?? "", claims: claimsFrom(mentions, context.brain) }))
+    .map((mentions) => ({ title: mentions[0]?.target ?? "", claims: claimsFrom(mentions, readingOf, context.brain) }))
     .filter(({ claims }) => days(claims) >= Math.min(2, settings.digestDailies))
     .sort((a, b) => days(b.claims) - days(a.claims) || b.claims.length - a.claims.length);
 
@@ -149,58 +183,104 @@ function mentionsByTopic(episodes: readonly Episode[], { brain }: PhaseContext):
   const topics = new Map<string, Mention[]>();
   for (const episode of episodes.filter(({ note }) => note.type === "daily")) {
     for (const edge of brain.edgesFrom(episode.note.path)) {
-      const { role, target, isPath, start = 0, end = 0 } = edge.reference;
+      const { role, target, isPath, start = 0 } = edge.reference;
       if (edge.to !== undefined || role !== "link" || isPath || brain.surroundings.leadsSomewhere(edge)) continue;
       // Yesterday, this week and this month are navigation, not topics.
       if (brain.layout.readDay(target) || /\d{4}-?(W\d|Q\d|\d\d)/.test(target)) continue;
       const { bodyStart } = episode.note;
-      addTo(topics, slug(target), { episode, target, start: start - bodyStart, end: end - bodyStart });
+      addTo(topics, slug(target), { episode, target, start: start - bodyStart });
     }
   }
   return topics;
 }
 
 /** Each sentence or item that mentions the topic, or stands under a heading that does. Repeated words count once. */
-function claimsFrom(mentions: readonly Mention[], brain: Snapshot): Claim[] {
+function claimsFrom(mentions: readonly Mention[], readingOf: (episode: Episode) => Reading, brain: Snapshot): Claim[] {
   const claims = new Map<string, Claim>();
-  for (const { episode, start, end } of mentions) {
-    const body = quotableBody(episode.note);
-    const blocks = outlineOf(body);
-    const block = blocks.find((each) => each.start <= start && start < each.end);
-    if (!block) continue;
-    const under = blocks.filter((each) => each.parent === block && each.kind !== "heading" && each.kind !== "code");
-    const items = (block.kind === "heading" ? under : [block]).map((item) => [item.start, item.treeEnd] as const);
-    const isProse = block.kind !== "heading" && block.kind !== "item";
-    for (const [from, to] of isProse ? [widen(body, [start, end])] : items) {
-      const claim = verbatimClaim(episode, { start: from, end: to, label: episode.date ?? episode.note.title }, brain);
-      if (isStatement(claim.evidence.quote) && checkBoxOf(claim.evidence.quote) !== "ticked")
+  const seen = new Set<Range>();
+  for (const { episode, start } of mentions) {
+    const { units, under, framings } = readingOf(episode);
+    const unit = units[firstAfter(units, ({ range }) => range[0], start) - 1];
+    if (!unit || start >= unit.range[1] || seen.has(unit.range)) continue;
+    seen.add(unit.range);
+    const isHeading = unit.block.kind === "heading";
+    for (const block of isHeading ? (under.get(unit.block) ?? []) : [unit.block]) {
+      const framing = framings.get(block);
+      if (!framing || framing.isUnsettled || block.kind === "heading" || block.kind === "code") continue;
+      const [from, to] = isHeading || block.kind === "item" ? [block.start, block.treeEnd] : unit.range;
+      const leadIns = framing.leadIns.map(({ text }) => text).filter(announces);
+      const label = episode.date ?? episode.note.title;
+      const claim = verbatimClaim(episode, { start: from, end: to, label, leadIns }, brain);
+      const { quote } = claim.evidence;
+      if (isStatement(quote) && checkBoxOf(quote) !== "ticked" && !(block.kind === "paragraph" && announces(quote)))
         claims.set(comparable(claim.text), claim);
     }
   }
   return [...claims.values()];
 }
 
-/** A span of an episode as a claim in the writer's own words. It stops before a block's unique id. */
-function verbatimClaim({ note, date }: Episode, { start, end, label }: Span, { layout }: Snapshot): Claim {
-  const quote = beforeBlockId(bodyOf(note).slice(start, end)).trimEnd();
-  const text = oneLine(withoutBold(withoutQuoteMarks(withoutLinks(quote, layout.labelFirst))));
-  return { text, label, evidence: { source: note.path, origin: "note", quote, start, date } };
+/** An episode's structure, worked out once for all the links in it. */
+interface Reading {
+  /** In order: each sentence of a paragraph, and every other block whole. */
+  readonly units: readonly { readonly block: Block; readonly range: Range }[];
+  readonly under: ReadonlyMap<Block | undefined, readonly Block[]>;
+  readonly framings: ReadonlyMap<Block, Framing>;
 }
 
-type Span = Pick<Mark, "start" | "end" | "label">;
+function read({ note }: Episode): Reading {
+  const body = quotableBody(note);
+  const blocks = outlineOf(body);
+  const units = blocks.flatMap((block) => {
+    const whole: Range = [block.start, block.end];
+    return (block.kind === "paragraph" ? sentencesOf(body, whole) : [whole]).map((range) => ({ block, range }));
+  });
+  return { units, under: groupBy(blocks, ({ parent }) => parent), framings: framingsOf(body, blocks) };
+}
+
+/**
+ * A span of an episode as a claim in the writer's own words. It stops before a block's unique id.
+ * A note shows a label and the quotation. Where there are lead-ins, it shows them and the item in place of the label.
+ */
+function verbatimClaim(
+  { note, date }: Episode,
+  { start, end, label, leadIns = [] }: Span,
+  { layout }: Snapshot,
+): Claim {
+  const quote = beforeBlockId(bodyOf(note).slice(start, end)).trimEnd();
+  const plain = (words: string): string =>
+    oneLine(withoutBold(withoutQuoteMarks(withoutLinks(words, layout.labelFirst))));
+  const opening = leadIns.map(plain).map((each) => (announces(each) ? each : `${each}:`));
+  const evidence: Evidence = { source: note.path, origin: "note", quote, start, date };
+  return { text: [...opening, plain(quote)].join(" "), ...(opening.length === 0 && { label }), evidence };
+}
+
+type Span = Pick<Mark, "start" | "end" | "label" | "leadIns">;
 
 /** The claims that may be written; the report lists the others. */
 async function writable(claims: readonly Claim[], context: PhaseContext): Promise<Claim[]> {
   const kept: Claim[] = [];
   for (const claim of claims) {
     const { source, quote } = claim.evidence;
-    const whole = context.brain.notes.get(source)?.text ?? quote;
+    const note = context.brain.notes.get(source);
     const reason =
-      quote.length > LONGEST_ITEM
+      Math.max(quote.length, claim.text.length) > LONGEST_ITEM
         ? "it is too long to be one claim"
-        : (await holdsSecret(quote, whole)) && "it holds a secret";
+        : note && (await quotesSecret(claim, note)) && "it holds a secret";
     if (reason) context.leaveOut({ source, text: claim.label ?? "", reason });
     else kept.push(claim);
   }
   return kept;
+}
+
+/** Each note as it is with its secrets taken out, and where in that the last quotation was found. */
+const redacted = new WeakMap<Note, { readonly text: string; near: number }>();
+
+/** The whole note is checked too, since a quotation may be one line of a longer secret. */
+async function quotesSecret({ text, evidence: { quote } }: Claim, note: Note): Promise<boolean> {
+  const whole = redacted.get(note) ?? { text: await redact(note.text), near: 0 };
+  redacted.set(note, whole);
+  if ((await redact(quote)) !== quote || (await redact(text)) !== text) return true;
+  const at = nearestIndexOf(whole.text, quote, whole.near);
+  whole.near = at ?? whole.near;
+  return at === undefined;
 }

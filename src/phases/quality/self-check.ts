@@ -12,7 +12,7 @@ import { firstText, listOf } from "../../markdown";
 import {
   CONFIDENCES,
   confidenceFrom,
-  independentSources,
+  corroboration,
   maturityFrom,
   statedConfidence,
 } from "../../review/claims/confidence";
@@ -95,13 +95,13 @@ function knowledgeFlags(note: Note, brain: Snapshot): string[] {
   const observations = observationsOf(note, brain);
   const standing = observations.filter(({ superseded }) => !superseded).length;
   const [stated, earned] = [statedConfidence(fields), confidenceFrom(observations)];
-  const sources = counted(independentSources(observations), "independent source");
+  const sources = counted(corroboration(observations), "independent source");
   const faults = new Map<string, string>();
   if (listOf(fields.sources).length === 0) faults.set("No sources", "lists none");
   if (!firstText(fields, "consumer")) faults.set("No consumer", "does not say who will need it");
   if (!stated) faults.set("No confidence", "states none");
   else if (CONFIDENCES.indexOf(stated) > CONFIDENCES.indexOf(earned))
-    faults.set("Confidence too high", `is ${stated}, but with ${sources} it would be ${earned}`);
+    faults.set("Confidence too high", `is ${stated}, but with ${sources} for the same statement it would be ${earned}`);
   if (fields.maturity === "evergreen" && maturityFrom(observations, fields) !== "evergreen")
     faults.set("Maturity too high", "is evergreen, which takes three independent sources and a person's review");
   if (type === "synthesis" && standing < 2) faults.set("Thin synthesis", `cites ${counted(standing, "observation")}`);

@@ -5,6 +5,7 @@ import type { Snapshot } from "../../brain/brain";
 import { bodyOf, type Note, writtenBody } from "../../brain/notes/note";
 import { dayMeantBy } from "../../brain/notes/stated-days";
 import { sourceNote } from "../../brain/sources";
+import { carried } from "../../brain/stray-links";
 import {
   codeBlocks,
   type FieldValue,
@@ -13,7 +14,6 @@ import {
   isHeading,
   isListItem,
   listOf,
-  rebased,
   textOf,
   titleOf,
 } from "../../markdown";
@@ -29,7 +29,7 @@ const NAME_KEYS = /^(id|permalink)$/;
 const LIST_KEYS = /^(sources|tags|alias|aliases|supersedes|related)$/;
 
 /** The loser's passages that the survivor lacks, each whole and under its heading. Empty where there are none. */
-export function uniqueText(loser: Note, survivor: Note): string {
+export function uniqueText(loser: Note, survivor: Note, brain: Snapshot): string {
   const keys = (text: string): string[] => text.split("\n").map(lineKey).filter(Boolean);
   const held = keys(writtenBody(survivor));
   // An observation that the survivor has marked as superseded must not come back unmarked.
@@ -39,11 +39,12 @@ export function uniqueText(loser: Note, survivor: Note): string {
     keys(passage).length > 0 && !versions.some((all) => all.includes(`\n${keys(passage).join("\n")}\n`));
 
   const sections: { heading: string; passages: string[] }[] = [{ heading: "", passages: [] }];
-  for (const passage of passagesOf(rebased(writtenBody(loser).replaceAll("\r\n", "\n"), loser.path, survivor.path))) {
+  const body = carried(writtenBody(loser).replaceAll("\r\n", "\n"), loser.path, survivor.path, brain);
+  for (const passage of passagesOf(body)) {
     if (isHeading(passage)) sections.push({ heading: passage, passages: [] });
     else sections.at(-1)?.passages.push(passage);
   }
-  const carried = sections.flatMap(({ heading, passages }) => {
+  const gained = sections.flatMap(({ heading, passages }) => {
     const unique = passages.filter(isNew);
     if (heading.trim() === titleLine(loser))
       return unique.length > 0 && isNew(heading) ? [`#${heading}`, ...unique] : unique;
@@ -51,7 +52,7 @@ export function uniqueText(loser: Note, survivor: Note): string {
     // The same words under another heading may mean something else.
     return isNew(heading) ? [heading, ...passages] : [];
   });
-  const text = carried.join("").trim();
+  const text = gained.join("").trim();
   return text && `${text}\n`;
 }
 

@@ -5,6 +5,7 @@ import type { Edge, Snapshot } from "../../brain/brain";
 import { indexFiles } from "../../brain/notes/layout";
 import { bodyOf, isConflictCopy, isEpisode, type Note } from "../../brain/notes/note";
 import { sourceNote } from "../../brain/sources";
+import { strayLinksTo } from "../../brain/stray-links";
 import { bracketed, hasWikilink, headingLevel, isLoneWikilink, isWikilink, listOf, openingLine } from "../../markdown";
 import type { Evidence } from "../../review/claims/claim";
 import {
@@ -53,11 +54,11 @@ export type MergeDraft = Draft & { operations: Operation[] };
 /** The survivor gains what only the loser says, and links are repointed. The loser is deleted, or stays as a stub. */
 export function noteMergeDraft(survivor: Note, loser: Note, why: string, brain: Snapshot): MergeDraft {
   const { layout } = brain;
-  const text = uniqueText(loser, survivor);
+  const text = uniqueText(loser, survivor, brain);
   const fields = uniqueFields(loser, survivor, brain);
   const incoming = brain.edgesTo(loser.path);
   const movable = incoming.filter((edge) => canRepoint(edge, brain));
-  const needsStub = fields.mustStay || movable.length < incoming.length;
+  const needsStub = fields.mustStay || movable.length < incoming.length || strayLinksTo(loser.path, brain).length > 0;
   const heading = titleLine(loser);
   const isKept = (line: string): boolean =>
     `${bodyOf(survivor)}\n${text}`.split("\n").map(lineKey).includes(lineKey(line));

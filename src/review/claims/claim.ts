@@ -71,3 +71,10 @@ export function observationKey({ source, text, quote = "" }: Observation): strin
 export function wholeOf({ text, offset = 0, context: _context, redacted: _redacted, ...place }: Passage): Evidence {
   return { ...place, quote: text, start: offset };
 }
+
+const LONGEST_LABEL = 20;
+
+/** What a claim asserts. Where its text is only a label, such as "Decision", that is its quotation. */
+export function wordingOf({ text, quote }: Pick<Observation, "text" | "quote">): string {
+  return quote && text.length < LONGEST_LABEL ? quote : text;
+}

@@ -6,6 +6,7 @@ import type { Snapshot } from "../../brain/brain";
 import { wikilink } from "../../brain/layouts/plain";
 import type { Note } from "../../brain/notes/note";
 import { parseNote } from "../../brain/notes/parse-note";
+import { carried } from "../../brain/stray-links";
 import {
   isWikilink,
   lineEndOf,
@@ -37,12 +38,13 @@ const remove = define({
   },
 });
 
+/** Its own relative links are respelled for the new folder. */
 const move = define({
   schema: z.object({ op: z.literal("move"), path: notePath, to: notePath }),
   effects: ({ path, to }): Effects => ({ writes: [path, to], creates: { note: to }, addsText: false, removes: "path" }),
   texts: (): string[] => [],
   render({ path, to }, files): void {
-    createFile(to, files.textOf(path), files);
+    createFile(to, carried(files.textOf(path), path, to, files.brain), files);
     files.open(path).after = undefined;
   },
 });
@@ -110,14 +112,16 @@ function relinked(
   const names = new Set(brain.edgesFrom(path).flatMap((edge) => (edge.to === from ? [edge.reference.target] : [])));
   if (name) names.add(name);
   const { references } = parseNote(path, { text, editable: true }, layout);
-  return references.reduceRight((edited, { role, target, isPath, start, end }) => {
-    if (role !== "link" || start === undefined || !names.has(target)) return edited;
-    const link = edited.slice(start, end);
-    if (!destination)
-      return isPath ? edited.slice(0, start) + repointedMarkdownLink(link, to, path) + edited.slice(end) : edited;
-    const written = path === to ? withoutLinks(link, layout.labelFirst) : repointed(link, destination, path, brain);
-    return edited.slice(0, start) + written + edited.slice(end);
-  }, text);
+  let [edited, done] = ["", 0];
+  for (const { role, target, isPath, start, end = 0 } of references) {
+    if (role !== "link" || start === undefined || !names.has(target)) continue;
+    const link = text.slice(start, end);
+    edited += text.slice(done, start);
+    if (!destination) edited += isPath ? repointedMarkdownLink(link, to, path) : link;
+    else edited += path === to ? withoutLinks(link, layout.labelFirst) : repointed(link, destination, path, brain);
+    done = end;
+  }
+  return edited + text.slice(done);
 }
 
 export function repointed(link: string, to: Note, from: string, brain: Snapshot): string {

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { addTo } from "../../base";
-import { lineEndOf, rebased, withLineEnds } from "../../markdown";
+import { carried } from "../../brain/stray-links";
+import { lineEndOf, withLineEnds } from "../../markdown";
 import { define, type Effects, notePath } from "./definition";
 
 const schema = z.object({
@@ -29,7 +30,9 @@ export const transfer = define({
     source.after = rest;
     const held = destination.after;
     const eol = lineEndOf(held ?? rest);
-    const moved = taken.map((passage) => (operation.rebase ? rebased(passage, path, to) : passage)).join(gap);
+    const moved = taken
+      .map((passage) => (operation.rebase ? carried(passage, path, to, files.brain) : passage))
+      .join(gap);
     const start = held ?? withLineEnds(opening, eol);
     const lead = /(^|\n\r?\n)$/.test(start) ? "" : start.endsWith("\n") ? gap.slice(1) : gap;
     destination.after = start + withLineEnds(`${lead}${moved}\n`, eol);

@@ -1,0 +1,54 @@
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { attempt, isMarkdown, readNoteFile } from "../base";
+import { allLinksIn, linksOnCanvas, type Reference } from "../markdown";
+
+/**
+ * The files in a brain's folder that are no notes, and may link to one: canvases, and Markdown that is ignored. Only
+ * their links are taken from them, so that no change breaks one.
+ */
+export class UnreadFiles {
+  private listed: ReadonlyMap<string, readonly Reference[]> | undefined;
+  private readonly parsed = new Map<string, { readonly stamp: string; readonly links: readonly Reference[] }>();
+
+  constructor(
+    private readonly root: string,
+    private readonly labelFirst: boolean,
+    private readonly isNote: (path: string) => boolean,
+    private readonly isHidden: (name: string) => boolean,
+  ) {}
+
+  /** The links of each such file, by its path. */
+  links(): ReadonlyMap<string, readonly Reference[]> {
+    this.listed ??= new Map(this.list("").map((path) => [path, this.linksOf(path)]));
+    return this.listed;
+  }
+
+  /** Has the next question look at the disk again. */
+  expire(): void {
+    this.listed = undefined;
+  }
+
+  /** The links in any one file, however large. It is parsed again only once it has changed. */
+  linksOf(path: string): readonly Reference[] {
+    const file = join(this.root, path);
+    const stats = attempt(() => statSync(file));
+    const stamp = `${stats?.size} ${stats?.mtimeMs} ${stats?.ctimeMs}`;
+    const known = this.parsed.get(path);
+    if (known?.stamp === stamp) return known.links;
+    const text = readNoteFile(file)?.text || (attempt(() => readFileSync(file, "utf8")) ?? "");
+    const links = isMarkdown(path) ? allLinksIn(text, this.labelFirst) : linksOnCanvas(text);
+    this.parsed.set(path, { stamp, links });
+    return links;
+  }
+
+  private list(folder: string): string[] {
+    const entries = attempt(() => readdirSync(join(this.root, folder), { withFileTypes: true })) ?? [];
+    return entries.flatMap((entry) => {
+      const path = folder + entry.name;
+      if (this.isHidden(entry.name)) return [];
+      if (entry.isDirectory()) return this.list(`${path}/`);
+      return entry.isFile() && (isMarkdown(path) ? !this.isNote(path) : /\.canvas$/i.test(path)) ? [path] : [];
+    });
+  }
+}

@@ -1,0 +1,66 @@
+import { expect, test } from "vitest";
+import { daily, makeBrain } from "../support/brain";
+
+const KEPT = "Rye is baked on Fridays only";
+
+async function claimsFrom(body: string) {
+  const brain = makeBrain(daily("2026-10-05", body));
+  await brain.engine.run({ only: ["consolidate"] });
+  const texts = (await brain.engine.queue()).flatMap(({ claims }) => claims.map(({ text }) => text));
+  return { brain, texts };
+}
+
+test.each([
+  ...["[ ]", "[-]", "[/]", "[>]", "[?]", "[~]"].map((box) => `- ${box} Open a stall at the market`),
+  ...["CANCELED", "CANCELLED", "WAIT", "IN-PROGRESS", "LATER"].map((word) => `- ${word} Open a stall at the market`),
+  "1. **~~Open a stall at the market~~**",
+  "- <del>Open a stall at the market</del>",
+  "- [x] Open a stall at the market ❌ 2026-10-05",
+  "- Decision: ~~open a stall at the market~~ after a talk with Ines",
+  "- Decision: TODO open a stall at the market",
+  "- [-] Grow the business\n  - Decision: open a stall at the market",
+  "- CANCELED Grow\n\t- Soon\n\t\t- Decision: open a stall at the market",
+  "~~If sales grow:~~\n\n- Open a stall at the market",
+  "### ~~Market~~\n\n- Open a stall at the market",
+  "~~We talked. Decision: open a stall at the market.~~",
+  "> [!decision]\n> - [-] Open a stall at the market",
+])("is no decision: %j", async (item) => {
+  expect((await claimsFrom(`## Decisions\n\n- ${KEPT}\n\n${item}`)).texts).toEqual([KEPT]);
+});
+
+test.each([
+  ["## Decisions\n\nThrow a loaf out if:\n\n- It has sat two days", "Throw a loaf out if: It has sat two days"],
+  ["## Decisions\n\nThrow a loaf out if\n- It has sat two days", "Throw a loaf out if: It has sat two days"],
+  ["## Decisions\n\nThrow a loaf out if:\n\nIt has sat two days.", "Throw a loaf out if: It has sat two days."],
+  ["## Decisions\n\n**Turned down**\n\n- Deliver by cargo bike", "Turned down: Deliver by cargo bike"],
+  ["## Decisions\n\n### Turned down\n\n- Deliver by cargo bike", "Turned down: Deliver by cargo bike"],
+  ["Decision: close early when:\n\n- The shelves are bare", "Decision: close early when: The shelves are bare"],
+  ["- If rents rise:\n  - Decision: give up the annex", "If rents rise: Decision: give up the annex"],
+  ["We met. If rents rise:\nDecision: give up the annex", "If rents rise: Decision: give up the annex"],
+])("an item keeps its lead-in: %j", async (body, text) => {
+  const { brain, texts } = await claimsFrom(body);
+  expect(texts).toEqual([text]);
+  await brain.engine.accept("all");
+  expect(Object.values(brain.snapshot()).join("")).toContain(`[!observation] ${text}\n`);
+  expect((await brain.engine.run({ only: ["consolidate"] })).proposed).toBe(0);
+});
+
+test.each([
+  `Key decisions:\n\n- ${KEPT}`,
+  `- [[Bakery]]\n  - Decisions\n    - ${KEPT}`,
+  `# Monday\n## Decisions\n- ${KEPT}`,
+])("a label or a subject is no lead-in: %j", async (body) => expect((await claimsFrom(body)).texts).toEqual([KEPT]));
+
+test("a digest keeps lead-ins too, and leaves out what is cancelled", async () => {
+  const brain = makeBrain({
+    ".obsidian/app.json": "{}",
+    ...daily("2026-10-05", "Never again:\n\n- Proving [[Spelt]] loaves overnight"),
+    ...daily("2026-10-06", "- [-] Plans\n  - Buy [[Spelt]] from the coast"),
+    ...daily("2026-10-07", "- [[Spelt]] needs less water than wheat"),
+  });
+  await brain.engine.run({ only: ["consolidate"] });
+  expect((await brain.engine.queue())[0].claims.map(({ text }) => text)).toEqual([
+    "Never again: Proving Spelt loaves overnight",
+    "Spelt needs less water than wheat",
+  ]);
+});

@@ -20,8 +20,8 @@ function insert(text: string, entry: NewEntry): Insertion {
   const needsBoth = entry.explained || (text === "" && (entry.kind === "feedback" || entry.kind === "project"));
   const added = [
     ...entry.facts.map(paragraphs.write),
-    ...(needsBoth || typeof entry.why !== "string" ? [why] : []),
-    ...(needsBoth || typeof entry.how !== "string" ? [how] : []),
+    ...(needsBoth || typeof entry.why !== "string" ? why : []),
+    ...(needsBoth || typeof entry.how !== "string" ? how : []),
   ].join("\n\n");
   if (text === "") return { at: 0, text: `${header(entry.path, entry.summary, entry.kind)}\n${added}\n` };
   // A Why and a How to apply stay next to the statement that they explain.

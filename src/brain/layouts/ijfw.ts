@@ -39,7 +39,7 @@ function insert(text: string, entry: NewEntry): Insertion {
   const stored = new Date(`${entry.date}T12:00:00`).toISOString();
   const keys = [`type: ${entry.kind}`, `summary: ${entry.summary}`, `stored: ${stored}`];
   const head = ["---", ...keys, `tags: [${entry.tags.join(", ")}]`, "---"].join("\n");
-  const block = `${head}\n${[...entry.facts.map(paragraphs.write), why, how].join("\n\n")}`;
+  const block = `${head}\n${[...entry.facts.map(paragraphs.write), ...why, ...how].join("\n\n")}`;
   return text === "" ? { at: 0, text: `${opening("Knowledge Base")}\n${block}\n` } : atEnd(text, block);
 }
 

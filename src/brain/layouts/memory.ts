@@ -74,15 +74,16 @@ export const memoryLayout: Partial<Layout> = {
   },
 };
 
-/** The Why and How to apply lines. A quotation that stands above already is not repeated. */
-export function explanations({ facts, why, how }: NewEntry): { readonly why: string; readonly how: string } {
+/** The Why and How to apply lines, each one or none. A quotation that stands above already is not repeated. */
+export function explanations({ facts, why, how }: NewEntry): { readonly why: string[]; readonly how: string[] } {
   const quoted = new Set(facts.map(({ quote }) => quote));
-  const line = (label: string, part: Observation | string): string => {
-    if (typeof part === "string") return `**${label}:** ${part}`;
+  const line = (label: string, part: NewEntry["why"]): string[] => {
+    if (part === undefined) return [];
+    if (typeof part === "string") return [`**${label}:** ${part}`];
     const text = `**${label}:** ${part.text}`;
-    if (quoted.has(part.quote)) return text;
+    if (quoted.has(part.quote)) return [text];
     quoted.add(part.quote);
-    return paragraphs.write({ ...part, text });
+    return [paragraphs.write({ ...part, text })];
   };
   return { why: line("Why", why), how: line("How to apply", how) };
 }

@@ -12,7 +12,7 @@ const LOG = /^\d{4}-\d\d-\d\d(-.*)?\.md$/;
 const bullets = citedForm("- ");
 
 function insert(text: string, { title, facts, why, how, explained }: NewEntry): Insertion {
-  const items = [...facts, why, how].flatMap((each) => (typeof each === "string" ? [] : [bullets.write(each)]));
+  const items = [...facts, why, how].flatMap((each) => (typeof each === "object" ? [bullets.write(each)] : []));
   const block = [...items, ...(explained ? [`  - **Why:** ${why}`, `  - **How to apply:** ${how}`] : [])].join("\n");
   if (text === "") return { at: 0, text: `# ${title}\n\n${block}\n` };
   const at = sectionsOf(text).find((section) => slug(section.title) === slug(title))?.end ?? text.trimEnd().length;

@@ -12,8 +12,8 @@ export interface NewEntry {
   readonly summary: string;
   readonly tags: readonly string[];
   readonly facts: readonly Observation[];
-  /** As claims where a source gave them; else what code can say. */
-  readonly why: Observation | string;
+  /** As claims where a source gave them; else what code can say, if anything. */
+  readonly why: Observation | string | undefined;
   readonly how: Observation | string;
   /** The two were written for this entry, and are not what code says for want of them. */
   readonly explained: boolean;

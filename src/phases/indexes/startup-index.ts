@@ -8,13 +8,14 @@ import type { Edge } from "../../brain/graph";
 import { indexFiles } from "../../brain/notes/layout";
 import { type NoteIndex, overrun } from "../../brain/notes/memory";
 import { isConflictCopy, isKnowledge, type Note } from "../../brain/notes/note";
-import { endOfItem } from "../../markdown";
-import { entryLine, indexLines, mentions, withLine, withoutNote } from "../../review/operations/index-lines";
-import { withoutPassages } from "../../review/operations/transfer";
-import type { Choice, Operation, TransferOperation } from "../../review/proposal";
+import { indexLines, mentions, withoutNote } from "../../review/operations/index-lines";
+import { listingsOf } from "../../review/operations/listings";
+import type { Choice, Operation } from "../../review/proposal";
 import { choice, withCause } from "../shared/changes";
 import { countQueued, pendingOperations } from "../shared/pending";
 import { type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
+import { isRuleMemory } from "../shared/rules";
+import { type Eviction, evictionFor, withLines } from "./eviction";
 
 /** Proposes one change for all that is plain, and asks a question where new lines do not fit. */
 export async function keepIndex(index: NoteIndex, context: PhaseContext): Promise<PhaseResult> {
@@ -25,12 +26,14 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
   const own = [...queue.pending.values()].filter(({ phase }) => phase === "index");
   if (own.length > 0) return { status: "skipped", reason: `A change to ${index.path} awaits review already.` };
 
-  const entering = new Set(pendingOperations(context, "enter").map(({ note }) => note));
+  const entering = new Set(
+    pendingOperations(context, "enter").flatMap(({ note, onlyUpdate }) => (onlyUpdate ? [] : note)),
+  );
   const coming = context.ifAccepted(() => [...entering].flatMap((path) => shared.note(path) ?? []));
   const listings = indexFiles(brain.layout).flatMap((path) => brain.notes.get(path) ?? []);
-  const linked = new Set(listings.flatMap(({ path }) => brain.edgesFrom(path).map(({ to }) => to)));
+  const listed = listingsOf(brain);
   const isUnlisted = ({ path }: Note): boolean =>
-    !linked.has(path) && !listings.some((listing) => mentions(listing.text, listing.path, path));
+    !listed.has(path) && !listings.some((listing) => mentions(listing.text, listing.path, path));
   // Private notes are not listed, since the agent sends its index to a model in every session.
   const missing = shared.notes.filter(
     (note) =>
@@ -50,20 +53,24 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
     notes.map((note) => ({ op: "enter", path, note: note.path }));
 
   const fits = !overrun(withLines(cleaned, additions, index), index);
-  const overflow = overflowFor(cleaned, [], index);
+  const overflow = evictionFor(cleaned, { index, spare: "nothing" }, context);
   const changes = [
     ...(dead.length > 0 ? [`remove ${counted(dead.length, "dead entry", "dead entries")}`] : []),
     ...(fits && missing.length > 0 ? [`add ${counted(missing.length, "missing entry", "missing entries")}`] : []),
-    ...(overflow ? [`move its last ${counted(linesIn(overflow), "line")} to ${index.overflow}`] : []),
+    ...(overflow ? [`move ${counted(linesIn(overflow.transfer), "line")} to ${index.overflow}`] : []),
   ];
   const queued = countQueued(context);
   if (changes.length > 0) {
-    const mending = [...strikes, ...(overflow ? [overflow] : []), ...(fits ? entries(missing, index.path) : [])];
+    const mending = [
+      ...strikes,
+      ...(overflow ? [overflow.transfer] : []),
+      ...(fits ? entries(missing, index.path) : []),
+    ];
     await context.propose({
       kind: "index",
       about: hashOf(JSON.stringify(mending)),
       title: `${index.path}: ${changes.join(", ")}`,
-      reason: `${fault ? `${index.path} ${fault}. ` : ""}Headings, prose and the wording of every other entry stay.`,
+      reason: `${fault ? `${index.path} ${fault}. ` : ""}${overflow ? `${overflow.named} ` : ""}Headings, prose and the wording of every other entry stay.`,
       targets: [],
       operations: mending,
       losses: dead.map(({ line }) => line),
@@ -75,8 +82,16 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
   }
   const lacksRoom = !fits && additions.length > 0;
   if (lacksRoom) {
-    const room = overflowFor(text, additions, index);
-    const one = overflowFor(text, [], index, true);
+    const rules = additions.filter(isRuleMemory);
+    const roomFor = (notes: readonly Note[]): Eviction | undefined =>
+      notes.length > 0 ? evictionFor(text, { index, additions: notes, spare: "rules" }, context) : undefined;
+    const roomForAll = roomFor(additions);
+    const room = roomForAll ?? roomFor(rules);
+    const [admitted, others] = roomForAll
+      ? [additions, []]
+      : [rules, additions.filter((each) => !rules.includes(each))];
+    const isLinked = mentions(text, index.path, index.overflow);
+    const one = isLinked ? undefined : evictionFor(text, { index, spare: "rules", forLink: true }, context);
     const names = additions.map(({ path }) => path);
     const answer = (title: string, reason: string, made: Operation[]): Choice => ({
       ...choice("index", title, reason, made),
@@ -84,7 +99,21 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
         .filter((each) => made.length > 0 && each.operations.some((op) => op.op === "enter" && names.includes(op.note)))
         .map(({ id }) => id),
     });
-    const moving = `The last ${counted(room ? linesIn(room) : 0, "line")} move to ${index.overflow}.`;
+    const ways = [
+      room &&
+        answer(`Make room in ${index.path}${others.length > 0 ? " for the rules" : ""}`, room.named, [
+          room.transfer,
+          ...entries(admitted, index.path),
+          ...entries(others, index.overflow),
+        ]),
+      answer(
+        `List them in ${index.overflow}`,
+        isLinked || one
+          ? `${index.path} links to that file, which is not loaded at the start.${one ? ` ${one.named}` : ""}`
+          : `That file is not loaded at the start. ${index.path} gets no link to it, since a rule would have to give way.`,
+        [...(one ? [one.transfer] : []), ...entries(additions, index.overflow)],
+      ),
+    ];
     await context.propose({
       kind: "question",
       about: `index ${hashOf(names.join("\n"))}`,
@@ -92,12 +121,7 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
       reason: `Not listed: ${names.join(", ")}.`,
       targets: [],
       choices: [
-        ...(room ? [answer(`Make room in ${index.path}`, moving, [room, ...entries(additions, index.path)])] : []),
-        answer(
-          `List them in ${index.overflow}`,
-          `${index.path} links to that file, which is not loaded at the start.`,
-          [...(one ? [one] : []), ...entries(additions, index.overflow)],
-        ),
+        ...ways.filter((way) => way !== undefined),
         answer("Leave them unlisted", "The files stay, and the agent is not told of them.", []),
       ],
     });
@@ -127,58 +151,4 @@ function deadEntries(
 
 function linesIn({ passages }: TransferOperation): number {
   return passages.join("\n").split("\n").length;
-}
-
-/** The lines of an index that can be moved. An entry and what is indented under it count as one. */
-function movableIn(text: string): { line: string; isEntry: boolean; at: number }[] {
-  const lines = indexLines(text);
-  let end = 0;
-  return lines.flatMap(({ isEntry }, at) => {
-    if (at < end) return [];
-    end = isEntry ? endOfItem(lines, at) : at + 1;
-    const own = lines.slice(at, end).map((each) => each.text.replace(/\r?\n$/, ""));
-    return [{ line: own.join("\n"), isEntry, at }];
-  });
-}
-
-/** The index with lines for these notes added, good only for measuring its size. */
-function withLines(text: string, notes: readonly Note[], { path }: NoteIndex): string {
-  const [first, ...rest] = notes;
-  const eol = text.includes("\r\n") ? "\r\n" : "\n";
-  const start = first ? withLine(text, entryLine(first, path), first) : text;
-  return start + rest.map((note) => entryLine(note, path) + eol).join("");
-}
-
-/**
- * Moves the fewest lines from the end that let the index fit with `additions`: entries first, and the owner's other
- * lines only if those are not enough. `linked` asks for the link to the overflow even where everything fits.
- */
-function overflowFor(
-  text: string,
-  additions: readonly Note[],
-  index: NoteIndex,
-  linked = false,
-): TransferOperation | undefined {
-  const pointer = `- [More memories](${index.overflow}) — the entries that do not fit here`;
-  const needsLink = linked && !mentions(text, index.path, index.overflow);
-  if (!needsLink && !overrun(withLines(text, additions, index), index)) return undefined;
-  const lines = movableIn(text)
-    .filter(({ line }) => line.trim() && !line.includes(index.overflow))
-    .sort((a, b) => Number(b.isEntry) - Number(a.isEntry) || b.at - a.at);
-  const moving = (count: number): TransferOperation => {
-    const inOrder = lines.slice(0, count).sort((a, b) => a.at - b.at);
-    const passages = inOrder.map(({ line }) => line);
-    const opening = "# More memories\n\n";
-    return { op: "transfer", path: index.path, to: index.overflow, passages, gap: "\n", opening, pointer };
-  };
-  const isEnough = (count: number): boolean =>
-    !overrun(withLines(withoutPassages(text, moving(count)).rest, additions, index), index);
-  if (lines.length === 0 || !isEnough(lines.length)) return undefined;
-  let [low, high] = [1, lines.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (isEnough(middle)) high = middle;
-    else low = middle + 1;
-  }
-  return moving(low);
 }

@@ -14,6 +14,7 @@ import { blockEvidence, noChange } from "../shared/changes";
 import { filesOfBlocks } from "../shared/notes";
 import { busyIn, countQueued, leaving } from "../shared/pending";
 import type { PhaseContext } from "../shared/phase";
+import { isRuleEntry } from "../shared/rules";
 
 /** Entries with no tag in common are one cluster from this overlap on. */
 const RELATED = 0.3;
@@ -84,7 +85,7 @@ function questionOf(newer: Entry, older: Entry, layout: Layout): Draft {
   };
 }
 
-/** Archives entries while a file is over budget: the superseded, then the oldest clusters, but never the newest. */
+/** Archives entries while a file is over budget: the superseded, then the oldest clusters, rules last. The newest stay. */
 export async function keepBudget(note: Note, context: PhaseContext): Promise<void> {
   const { layout } = context.brain;
   const budget = context.settings.entryTokens;
@@ -94,9 +95,11 @@ export async function keepBudget(note: Note, context: PhaseContext): Promise<voi
   const [gone, isBusy] = [leaving(note.path, context), busyIn(note.path, context)];
   const size = (texts: Iterable<string>): number => estimateTokens([...texts].join("\n\n"));
   const staying = entriesOf(note, layout).filter(({ text }) => !gone.has(text));
+  const holding = staying.filter(({ standing }) => standing === "holds");
   const clusters = [
     staying.filter(({ standing }) => standing === "superseded"),
-    ...clustersOf(staying.filter(({ standing }) => standing === "holds")).slice(0, -1),
+    ...clustersOf(holding.filter((each) => !isRuleEntry(each))).slice(0, -1),
+    ...clustersOf(holding.filter(isRuleEntry)).slice(0, -1),
   ];
   let excess = total - size(gone) - budget;
   for (const cluster of clusters.map((entries) => entries.filter(({ text }) => !isBusy(text)))) {
@@ -105,11 +108,12 @@ export async function keepBudget(note: Note, context: PhaseContext): Promise<voi
     if (!newest) continue;
     const kind = newest.standing === "superseded" ? "superseded " : "";
     const texts = cluster.map(({ text }) => text);
+    const names = cluster.map(({ title }) => `“${title}”`).join(", ");
     const { status } = await context.propose({
       kind: "archive",
       about: hashOf(comparable(texts.join("\n"))),
       title: `Archive ${counted(cluster.length, `${kind}entry`, `${kind}entries`)}: “${clipped(newest.title, 70)}”`,
-      reason: `${note.path} is over its budget of ${budget} tokens, and nothing in it is older. They move, whole, to ${archiveOf(newest, layout).path}.`,
+      reason: `${note.path} is over its budget of ${budget} tokens, and the oldest go first, rules last. These move, whole, to ${archiveOf(newest, layout).path}: ${names}.`,
       targets: [],
       operations: archiving(cluster, layout),
     });

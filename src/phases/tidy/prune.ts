@@ -19,6 +19,7 @@ import { choice, noChange, summaryCheck } from "../shared/changes";
 import { filesOfBlocks, isStanding, notesWhere, standingKnowledge } from "../shared/notes";
 import { busyIn, countQueued, leaving } from "../shared/pending";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
+import { holdsRules } from "../shared/rules";
 import { archiveJournal, keepBudget, mergeBlocks } from "./blocks";
 import { Overlaps } from "./overlaps";
 
@@ -72,7 +73,7 @@ function onceEach(say: (text: string) => void): (text: string) => void {
   };
 }
 
-/** Keeps a free-form startup file small: its largest sections move to topic files, and leave a link behind. */
+/** Keeps a free-form startup file small: its largest sections move to topic files, rules last, and leave a link. */
 async function moveSections(note: Note, context: PhaseContext): Promise<void> {
   const { brain, settings, queue } = context;
   const { path } = note;
@@ -91,7 +92,8 @@ async function moveSections(note: Note, context: PhaseContext): Promise<void> {
   const sections = entriesOf(note, brain.layout)
     .map(({ title, text }) => ({ title: asTitle(title), body: text.replace(/^\s*\n/, "") }))
     .filter(({ body }) => body.length >= LEAST_SECTION && !isBusy(body))
-    .sort((a, b) => b.body.length - a.body.length);
+    .map((section) => ({ ...section, isRules: holdsRules(section) }))
+    .sort((a, b) => Number(a.isRules) - Number(b.isRules) || b.body.length - a.body.length);
   for (const { title, body } of sections) {
     if (excess <= 0) break;
     const named = notesWhere(brain, canTakeClaims).find((each) => each !== note && slug(each.title) === slug(title));

@@ -9,6 +9,7 @@ import { holdsBlocks } from "../../brain/notes/entries";
 import type { Shared } from "../../brain/shared-view";
 import { comparable, withoutLinks } from "../../markdown";
 import { placeOf } from "../../review/claims/claim";
+import { asSummary } from "../../review/operations/summaries";
 import type { Choice, ClaimsOperation, Draft, SupersedeOperation } from "../../review/proposal";
 import { type TextDocument, TextIndex } from "../../search";
 import { unpromotedEntries } from "../knowledge/recurring";
@@ -218,10 +219,11 @@ function contradictionQuestion(pair: StatementPair, why: string, places: Places,
 function choiceOf(winner: Statement, loser: Statement, places: Places, { brain, today }: PhaseContext): Choice {
   const losing = loser.isEpisode ? [] : (places.get(loser.key) ?? [loser]);
   const source = brain.notes.get(winner.cites);
+  const holds = asSummary(winner.says);
   const marks = losing.map(({ path, written: { text, quote } }): SupersedeOperation => {
     const name = source ? brain.layout.link(source, path, brain) : withoutLinks(winner.cites);
-    const why = `${today}, by ${name}: ${quoted(winner, 200)}`;
-    return { op: "supersede", path, text, quote, why, date: winner.evidence.date };
+    const why = `${today}, by ${name}: “${holds}”`;
+    return { op: "supersede", path, text, quote, why, date: winner.evidence.date, holds };
   });
   const entry = winner.isEpisode && marks.length > 0 ? [entryFor(winner, loser, today)] : [];
   const checks = [...new Set(marks.map((mark) => summaryCheck(mark, brain)))].join("");

@@ -1,17 +1,16 @@
 import * as z from "zod";
-import { clipped, slug } from "../../base";
+import { slug } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import type { Filing } from "../../brain/notes/memory";
 import type { Note } from "../../brain/notes/note";
 import type { Observation } from "../../brain/notes/observation";
 import { sourceNote } from "../../brain/sources";
-import { firstText, isWikilink, lineEndOf, withLineEnds, withoutLinks } from "../../markdown";
+import { firstText, isWikilink, lineEndOf, withLineEnds } from "../../markdown";
 import { type Claim, claimSchema, observationKey } from "../claims/claim";
 import { CONFIDENCES, confidenceFrom, MATURITIES, maturityFrom, statedConfidence } from "../claims/confidence";
 import { define, type Effects, notePath } from "./definition";
 import { changeList, type NoteText, setField, valuesAt } from "./field-edit";
-
-const LONGEST_SUMMARY = 200;
+import { summaryOf, withLatestDescription } from "./summaries";
 
 const schema = z.object({
   op: z.literal("claims"),
@@ -111,12 +110,6 @@ function withClaims(current: string | undefined, operation: ClaimsOperation, bra
   return grown ? setField(note(), "maturity", maturity) : text;
 }
 
-/** The claim that an entry is about, in one line. */
-export function summaryOf(claims: readonly Claim[]): string {
-  const lead = claims.find(({ part }) => !part) ?? claims[0];
-  return clipped(withoutLinks(lead?.text ?? "").replace(/\s+/g, " "), LONGEST_SUMMARY);
-}
-
 /** A file with the claims added as one entry, in the form that the layout's filing gives it. */
 function withEntry(text: string, operation: ClaimsOperation, filing: Filing, brain: Snapshot): string {
   const { path, title, date, claims, entry = {} } = operation;
@@ -146,12 +139,13 @@ function withEntry(text: string, operation: ClaimsOperation, filing: Filing, bra
     summary: summaryOf(claims),
     tags: entry.tags ?? [slug(title)],
     facts: added.map(({ feedback: _feedback, ...fact }) => fact),
-    why: why ? observe(why) : (feedback?.why ?? "The source gives no reason."),
+    why: why ? observe(why) : feedback?.why,
     how: how ? observe(how) : (feedback?.how ?? `Keep it in mind for: ${consumer}.`),
     explained: feedback !== undefined,
     namespace: entry.namespace,
   });
-  return text.slice(0, at) + withLineEnds(inserted, lineEndOf(text)) + text.slice(at);
+  const grown = text.slice(0, at) + withLineEnds(inserted, lineEndOf(text)) + text.slice(at);
+  return text === "" ? grown : withLatestDescription({ path, text: grown, layout: brain.layout }, claims);
 }
 
 function linkTo(source: string, from: string, brain: Snapshot): string {

@@ -5,20 +5,31 @@ import { indexFiles } from "../../brain/notes/layout";
 import { overrun } from "../../brain/notes/memory";
 import { parseNote } from "../../brain/notes/parse-note";
 import { asksForPrivacy } from "../../brain/notes/private-mark";
-import { firstText } from "../../markdown";
 import { define, type Effects, notePath, type WorkingFiles } from "./definition";
 import { setField } from "./field-edit";
-import { entryLine, hookOf, indexLines, isEntryOf, mentions, withLine, withoutNote } from "./index-lines";
+import { entryLine, hookFrom, hookOf, indexLines, isEntryOf, mentions, withLine, withoutNote } from "./index-lines";
+import { isInHub } from "./listings";
 import { retraction } from "./retraction";
+import { descriptionIn, isSummaryOf } from "./summaries";
 
 /** Lists `note`, unless it is listed or private. A line that does not fit is left for the `index` phase to place. */
 export const enter = define({
-  schema: z.object({ op: z.literal("enter"), path: notePath, note: notePath, title: z.string().optional() }),
+  schema: z.object({
+    op: z.literal("enter"),
+    path: notePath,
+    note: notePath,
+    title: z.string().optional(),
+    /** The statement that replaces one which has just been superseded in `note`. */
+    holds: z.string().optional(),
+    /** A line that is there is brought up to date, and none is added. */
+    onlyUpdate: z.boolean().optional(),
+  }),
   effects: ({ path }): Effects => ({ writes: [path], creates: null, addsText: false, removes: "nothing" }),
-  texts: ({ title = "" }): string[] => [title],
-  render({ path, note: listed, title }, files): void {
+  texts: ({ title = "", holds = "" }): string[] => [title, holds],
+  render({ path, note: listed, title, holds, onlyUpdate }, files): void {
     const { layout } = files.brain;
-    retract(path, listed, files);
+    updateSummaries(path, listed, holds, files);
+    if (onlyUpdate || isInHub(listed, files.brain)) return;
     const [file, text] = [files.open(path), files.open(listed).after];
     const indexes = layout.index ? indexFiles(layout) : [path];
     if (text === undefined || indexes.some((each) => mentions(files.open(each).after ?? "", each, listed))) return;
@@ -39,23 +50,24 @@ export const strike = define({
   },
 });
 
-/** Strikes a statement that has just been superseded out of the note's description and its line in the index. */
-function retract(path: string, note: string, files: WorkingFiles): void {
+/** Keeps a note's description and its line in `path` true, once the note has been corrected or has a later fact. */
+function updateSummaries(path: string, note: string, holds: string | undefined, files: WorkingFiles): void {
   const { layout } = files.brain;
   const [listing, memory] = [files.open(path), files.open(note)];
   if (!memory.before || memory.after === undefined || memory.after === memory.before.text) return;
-  const mend = retraction(memory.before.text, memory.after, layout);
-  if (!mend) return;
-  const { state, fields } = layout.readHeader(memory.after);
-  const description = state === "valid" ? firstText(fields, "description") : undefined;
+  const mend = retraction(memory.before.text, memory.after, layout, holds) ?? ((summary: string): string => summary);
+  const [former, description] = [descriptionIn(memory.before.text, layout), descriptionIn(memory.after, layout)];
   if (description && mend(description) !== description)
     memory.after = setField({ path: note, text: memory.after, layout }, "description", mend(description));
   listing.after &&= indexLines(listing.after)
     .map((line) => {
       if (!isEntryOf(line, path, note)) return line.text;
       const hook = hookOf(line);
+      const follows = former && description && description !== former && isSummaryOf(hook, hookFrom(former));
       const at = line.text.lastIndexOf(hook);
-      return line.text.slice(0, at) + mend(hook) + line.text.slice(at + hook.length);
+      return (
+        line.text.slice(0, at) + (follows ? hookFrom(description) : mend(hook)) + line.text.slice(at + hook.length)
+      );
     })
     .join("");
 }

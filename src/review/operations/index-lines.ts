@@ -1,6 +1,6 @@
 /** The index that lists a layout's notes, edited a line at a time. The owner's headings, prose and wording stay. */
 import { posix } from "node:path";
-import { clipped, fold, folderOf, stemOf, withoutExtension } from "../../base";
+import { fold, folderOf, oneLine, stemOf, withoutExtension } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { markdownLink } from "../../brain/layouts/plain";
 import { bodyOf, type Note } from "../../brain/notes/note";
@@ -12,7 +12,9 @@ import {
   isListItem,
   lineEndOf,
   linksIn,
+  openingSentences,
   outdent,
+  outlineOf,
   proseLines,
   type Reference,
   withoutBold,
@@ -22,7 +24,8 @@ import {
   withoutQuoteMarks,
 } from "../../markdown";
 
-const LONGEST_HOOK = 110;
+const USUAL_HOOK = 110;
+const LONGEST_HOOK = 400;
 
 export interface IndexLine {
   /** With its line end. */
@@ -79,17 +82,36 @@ export function mentions(text: string, from: string, path: string): boolean {
 export function entryLine(note: Note, from: string, title?: string): string {
   const words = /\s/.test(note.title) ? note.title : note.title.replace(/[-_]+/g, " ");
   const named = title ?? words.charAt(0).toUpperCase() + words.slice(1);
-  const [opening] = proseLines(bodyOf(note));
-  const hook = firstText(note.fields, "description") ?? (opening ? withoutQuoteMarks(withoutBullet(opening)) : named);
-  const plain = withoutBold(withoutLinks(hook));
-  return `- ${markdownLink({ ...note, title: named }, from)} — ${clipped(plain.replace(/\s+/g, " ").trim(), LONGEST_HOOK)}`;
+  const hook = hookFrom(firstText(note.fields, "description") ?? openingOf(bodyOf(note)) ?? named);
+  return `- ${markdownLink({ ...note, title: named }, from)}${hook && ` — ${hook}`}`;
+}
+
+/** A summary as a hook, in whole sentences. Empty where even the first is too long for an index. */
+export function hookFrom(summary: string): string {
+  const hook = openingSentences(oneLine(withoutBold(withoutLinks(summary))), USUAL_HOOK);
+  return hook.length > LONGEST_HOOK ? "" : hook;
+}
+
+/** The first paragraph or item, however it is wrapped. A claim's source line is no part of it. */
+function openingOf(body: string): string | undefined {
+  const texts = outlineOf(body).flatMap(({ kind, start, end }) =>
+    kind === "heading" || kind === "code" ? [] : withoutQuoteMarks(body.slice(start, end)),
+  );
+  return texts.find((text) => proseLines(text.trim()).length > 0)?.split(/\n\s*(?:Source: |\*\*)/)[0];
+}
+
+/** The type that a memory states, such as "feedback". */
+export function memoryTypeOf({ fields }: Note): string | undefined {
+  const { metadata } = fields;
+  return (
+    firstText(typeof metadata === "object" && metadata ? { ...metadata } : {}, "type") ?? firstText(fields, "type")
+  );
 }
 
 /** Adds a line under a heading that is named for the note's type, else after the last entry, else at the end. */
 export function withLine(text: string, line: string, note: Note): string {
   const lines = text === "" ? [] : indexLines(text);
-  const { metadata } = note.fields;
-  const type = firstText(typeof metadata === "object" && metadata ? { ...metadata } : note.fields, "type") ?? "";
+  const type = memoryTypeOf(note) ?? "";
   const own = lines.findIndex(({ text }) => isHeading(text) && type && fold(text).split(/s?\W+/).includes(fold(type)));
   const next = lines.findIndex((each, index) => index > own && isHeading(each.text));
   const within = (index: number): boolean => own < 0 || (index >= own && (next < 0 || index < next));

@@ -4,13 +4,14 @@
  */
 
 import * as z from "zod";
+import { once } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { indexFiles } from "../../brain/notes/layout";
 import { claims } from "./claims";
 import type { Definition, Effects } from "./definition";
 import { enter, strike } from "./enter-strike";
-import { mentions } from "./index-lines";
 import { KEY_OPERATIONS } from "./keys";
+import { listingsOf } from "./listings";
 import { supersede } from "./supersede";
 import { TEXT_OPERATIONS } from "./text";
 import { transfer } from "./transfer";
@@ -58,15 +59,17 @@ export function withIndexing(operations: readonly Operation[], brain: Snapshot):
   const made = own.flatMap((each) => effectsOf(each).creates ?? []);
   const gone = own.filter(vacatesPath).map(({ path }) => path);
   const relinks = operations.flatMap((each) => (each.op === "relink" && files.includes(each.path) ? [each] : []));
-  const corrected = new Set(own.flatMap(({ op, path }) => (op === "supersede" ? [path] : [])));
-  const listingOf = (note: string): string =>
-    files.find((path) => mentions(brain.notes.get(path)?.text ?? "", path, note)) ?? index.path;
+  const corrections = new Map(own.flatMap((each) => (each.op === "supersede" ? [[each.path, each.holds]] : [])));
+  const grown = own.flatMap((each) => (each.op === "claims" && each.existing ? [each.path] : []));
+  const listings = once(() => listingsOf(brain));
+  const listingOf = (note: string): string => listings().get(note) ?? index.path;
   return [
     ...operations.filter((each) => !relinks.some((relink) => relink === each)),
     ...gone.flatMap((note) => files.map((path): Operation => ({ op: "strike", path, note }))),
     ...[...made.filter(({ note }) => !gone.includes(note)), ...relinks.map(({ to }) => ({ note: to }))].map(
       (each): Operation => ({ op: "enter", path: index.path, ...each }),
     ),
-    ...[...corrected].map((note): Operation => ({ op: "enter", path: listingOf(note), note })),
+    ...[...corrections].map(([note, holds]): Operation => ({ op: "enter", path: listingOf(note), note, holds })),
+    ...grown.map((note): Operation => ({ op: "enter", path: listingOf(note), note, onlyUpdate: true })),
   ];
 }

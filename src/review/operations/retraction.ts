@@ -31,9 +31,14 @@ function statementsOf(text: string, layout: Layout): { superseded: string[]; sta
 
 /**
  * Gives a function that strikes out each clause of a summary that repeats what an edit supersedes. A clause that only
- * names the subject fits the standing text as well, and stays.
+ * names the subject fits the standing text as well, and stays. Given what `holds` instead, it writes that in their place.
  */
-export function retraction(before: string, after: string, layout: Layout): ((summary: string) => string) | undefined {
+export function retraction(
+  before: string,
+  after: string,
+  layout: Layout,
+  holds?: string,
+): ((summary: string) => string) | undefined {
   const earlier = statementsOf(before, layout).superseded;
   const { superseded, standing } = statementsOf(after, layout);
   const gone = superseded.filter((each) => !earlier.includes(each)).map(termSet);
@@ -50,11 +55,15 @@ export function retraction(before: string, after: string, layout: Layout): ((sum
       return isWhole || (count >= 2 && count > rival && count / words.length >= REPEATED);
     });
   };
-  return (summary: string): string =>
-    summary
-      .split(/(; +|(?<=[.!]) +(?=\p{Lu}))/u)
-      .map((clause) => (!clause.includes("~~") && repeats(clause) ? `${struckThrough(clause)} (superseded)` : clause))
-      .join("");
+  const isGone = (clause: string): boolean => !clause.includes("~~") && repeats(clause);
+  return (summary: string): string => {
+    // Every other piece is what divides two clauses.
+    const pieces = summary.split(/(; +|(?<=[.!]) +(?=\p{Lu}))/u);
+    if (!holds || !pieces.some(isGone))
+      return pieces.map((clause) => (isGone(clause) ? `${struckThrough(clause)} (superseded)` : clause)).join("");
+    const rest = pieces.filter((clause, at) => at % 2 === 0 && !isGone(clause) && !holds.includes(clause));
+    return [holds, ...rest].reduce((line, clause) => `${line}${/[.!]$/.test(line) ? "" : ";"} ${clause}`);
+  };
 }
 
 /**

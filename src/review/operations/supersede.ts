@@ -16,6 +16,8 @@ const schema = z.object({
   why: z.string(),
   /** The day of the statement that replaces it. */
   date: z.string().optional(),
+  /** That statement, for the summaries that repeat the old one. */
+  holds: z.string().optional(),
 });
 export type SupersedeOperation = z.infer<typeof schema>;
 

@@ -1,0 +1,111 @@
+/** Chooses the lines that leave a full index for its overflow, and names each of them. */
+
+import { firstAfter, oneLine } from "../../base";
+import { type NoteIndex, overrun } from "../../brain/notes/memory";
+import type { Note } from "../../brain/notes/note";
+import {
+  endOfItem,
+  isHeading,
+  openingSentences,
+  withoutBullet,
+  withoutHeadingMark,
+  withoutLinks,
+} from "../../markdown";
+import { entryLine, indexLines, memoryTypeOf, withLine } from "../../review/operations/index-lines";
+import { listedIn } from "../../review/operations/listings";
+import { withoutPassages } from "../../review/operations/transfer";
+import type { TransferOperation } from "../../review/proposal";
+import type { PhaseContext } from "../shared/phase";
+import { commands, isRuleMemory, namesRules } from "../shared/rules";
+
+export interface Eviction {
+  readonly transfer: TransferOperation;
+  /** A sentence that names all that moves. */
+  readonly named: string;
+}
+
+interface Need {
+  readonly index: NoteIndex;
+  /** The notes whose lines must fit too. */
+  readonly additions?: readonly Note[];
+  /** Rules move only where the index is too long as it stands, and nothing else is left. */
+  readonly spare: "rules" | "nothing";
+  /** The link to the overflow is wanted even if everything fits. */
+  readonly forLink?: boolean;
+}
+
+/** What leaves first stands first. `other` is a hub, or a line of the owner's that is no entry. */
+const ORDER = ["finished", "plan", "entry", "other", "rule"] as const;
+/** How an index marks work that is over. */
+const FINISHED = /\b(?:DONE|SUPERSEDED|HISTORICAL|OBSOLETE|COMPLETED?)\b|\((?:done|superseded)\)/;
+
+/** An entry with what is indented under it, or any other line. */
+interface Movable {
+  readonly passage: string;
+  readonly at: number;
+  readonly kind: (typeof ORDER)[number];
+  readonly name: string;
+}
+
+/** Moves the fewest lines that let the index fit, of each kind the last first. Nothing if none need to, or too few can. */
+export function evictionFor(text: string, need: Need, context: PhaseContext): Eviction | undefined {
+  const { index, additions = [], spare, forLink } = need;
+  if (!forLink && !overrun(withLines(text, additions, index), index)) return undefined;
+  const lines = movableIn(text, index, context)
+    .filter(({ kind }) => kind !== "rule" || spare === "nothing")
+    .sort((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind) || b.at - a.at);
+  const upTo = (last: number): Movable[] => lines.slice(0, last + 1).sort((a, b) => a.at - b.at);
+  const transferOf = (moving: readonly Movable[]): TransferOperation => ({
+    op: "transfer",
+    path: index.path,
+    to: index.overflow,
+    passages: moving.map(({ passage }) => passage),
+    gap: "\n",
+    opening: "# More memories\n\n",
+    pointer: `- [More memories](${index.overflow}) — the entries that do not fit here`,
+  });
+  const isEnough = (last: number): boolean =>
+    !overrun(withLines(withoutPassages(text, transferOf(upTo(last))).rest, additions, index), index);
+  const last = firstAfter([...lines.keys()], (each) => Number(isEnough(each)), 0);
+  if (last === lines.length) return undefined;
+  const names = upTo(last).map(({ name }) => name);
+  return { transfer: transferOf(upTo(last)), named: `Moves to ${index.overflow}: ${names.join(", ")}.` };
+}
+
+/** The index with lines for these notes added, good only for measuring its size. */
+export function withLines(text: string, notes: readonly Note[], { path }: NoteIndex): string {
+  const [first, ...rest] = notes;
+  const eol = text.includes("\r\n") ? "\r\n" : "\n";
+  const start = first ? withLine(text, entryLine(first, path), first) : text;
+  return start + rest.map((note) => entryLine(note, path) + eol).join("");
+}
+
+function movableIn(text: string, index: NoteIndex, { brain, shared }: PhaseContext): Movable[] {
+  const lines = indexLines(text);
+  let end = 0;
+  let isUnderRules = false;
+  return lines.flatMap(({ text: line, isEntry, links: [link] }, at): Movable[] => {
+    if (isHeading(line)) isUnderRules = namesRules(withoutHeadingMark(line).trim());
+    if (at < end || !line.trim() || line.includes(index.overflow)) return [];
+    end = isEntry ? endOfItem(lines, at) : at + 1;
+    const own = lines.slice(at, end);
+    const passage = own.map((each) => each.text.replace(/\r?\n$/, "")).join("\n");
+    const notes = own
+      .flatMap(({ links }) => links)
+      .flatMap(({ target, isPath }) => brain.resolve(target, index.path, isPath) ?? []);
+    const behind = notes.flatMap(({ path }) => listedIn(path, brain)).flatMap((path) => brain.notes.get(path) ?? []);
+    const kindOf = (): Movable["kind"] => {
+      if (isUnderRules || commands(passage) || [...notes, ...behind].some(isRuleMemory)) return "rule";
+      if (notes.length === 0 && !isEntry) return "other";
+      if (FINISHED.test(line)) return "finished";
+      return behind.length > 0 ? "other" : notes.some((note) => memoryTypeOf(note) === "project") ? "plan" : "entry";
+    };
+    const words = oneLine(withoutLinks(isEntry ? line.slice(link?.start, link?.end) : withoutBullet(line)));
+    const file = isEntry && notes[0] ? ` (${notes[0].path})` : "";
+    // A proposal's reason may be shared.
+    const isShared = [brain.notes.get(index.path), ...notes].every((note) => !note || shared.has(note));
+    return [
+      { passage, at, kind: kindOf(), name: isShared ? `“${openingSentences(words, 80)}”${file}` : `line ${at + 1}` },
+    ];
+  });
+}

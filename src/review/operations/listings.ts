@@ -1,0 +1,55 @@
+/** Which memories an agent can find from its index: those that it lists, and those in the hubs that it leads to. */
+
+import { memoized } from "../../base";
+import type { Snapshot } from "../../brain/brain";
+import { indexFiles } from "../../brain/notes/layout";
+import { bodyOf, type Note } from "../../brain/notes/note";
+import { allLinksIn, isListItem, type Reference, referenceTo, withoutBullet } from "../../markdown";
+import { indexLines, memoryTypeOf } from "./index-lines";
+
+const MEMORY_TYPE = /^(?:user|feedback|project|reference)$/;
+const FILE_NAME = /(?<![\w./:-])[\w./-]{1,200}\.md\b/g;
+/** A line with this many links is a list, however it is written. */
+const LISTED_IN_A_LINE = 3;
+
+/** By the path of each note that can be found, the nearest file that lists it. */
+export function listingsOf(brain: Snapshot): Map<string, string> {
+  const listings = new Map<string, string>();
+  const reached = new Set(indexFiles(brain.layout));
+  for (const from of reached) {
+    for (const path of listedIn(from, brain)) {
+      if (!listings.has(path)) listings.set(path, from);
+      reached.add(path);
+    }
+  }
+  return listings;
+}
+
+/** Whether the index reaches a note only through a hub. */
+export function isInHub(path: string, brain: Snapshot): boolean {
+  const listing = brain.notes.has(path) ? listingsOf(brain).get(path) : undefined;
+  return listing !== undefined && !indexFiles(brain.layout).includes(listing);
+}
+
+/** The other notes that a note lists. */
+export function listedIn(from: string, brain: Snapshot): string[] {
+  const note = brain.notes.get(from);
+  return (note ? listedNames(note) : []).flatMap(({ target, isPath }) => {
+    const path = brain.resolve(target, from, isPath)?.path;
+    return path === undefined || path === from ? [] : [path];
+  });
+}
+
+/** A memory lists only what its items and rows open with, since its prose links in passing. A mere hub lists all it names. */
+const listedNames = memoized((note: Note): Reference[] => {
+  const body = bodyOf(note);
+  if (!MEMORY_TYPE.test(memoryTypeOf(note) ?? "")) {
+    const named = Array.from(body.matchAll(FILE_NAME), ([name]) => referenceTo(name, "link", true));
+    return [...allLinksIn(body, false), ...named];
+  }
+  return indexLines(body).flatMap(({ text, links }) => {
+    const lead = text.slice(0, links[0]?.start);
+    const opensItem = isListItem(text) && !/\p{L}/u.test(withoutBullet(lead));
+    return opensItem || lead.startsWith("|") || links.length >= LISTED_IN_A_LINE ? links : [];
+  });
+});

@@ -9,7 +9,7 @@ import type { PlacedObservation } from "../brain/notes/observation";
 import type { Traceable } from "../brain/shared-view";
 import { observationsOf, sourceNote } from "../brain/sources";
 import { comparable, findQuotation, outlineOf, referenceIn, sentencesOf, withoutMarks, wording } from "../markdown";
-import { coveredBy } from "../search";
+import { coveredBy, partOfAny } from "../search";
 import type { Evidence } from "./claims/claim";
 import type { DecidedClaims } from "./decided-claims";
 import { claimsOf, evidenceOf, type Proposal } from "./proposal";
@@ -70,6 +70,8 @@ export const REPEATS = 0.7;
 /** The one place that answers "is this known already?". It follows the queue as a cycle adds to it. */
 export class Known {
   private index: SourceIndex | undefined;
+  /** By source, a test of whether some words are in one of its known quotations. */
+  private readonly quoted = new Map<string, (words: string) => boolean>();
   /** By sentence, where it was first said. */
   private sentences: Map<string, string> | undefined;
 
@@ -83,6 +85,7 @@ export class Known {
 
   add(proposal: Proposal): void {
     this.index?.add(proposal);
+    this.quoted.clear();
     if (this.sentences) for (const { evidence } of claimsOf(proposal)) remember(evidence, this.sentences);
   }
 
@@ -90,15 +93,9 @@ export class Known {
   isQuoted(evidence: Evidence): boolean {
     const { source } = evidence;
     if (this.decided.of(evidence).length > 0) return true;
-    const { claims, proposals } = this.madeFrom(source);
-    const quotes = [
-      ...claims.map(({ observation }) => observation.quote ?? observation.text),
-      ...proposals
-        .flatMap((proposal) => [...claimsOf(proposal), ...proposal.dropped])
-        .flatMap((claim) => (claim.evidence.source === source ? [claim.evidence.quote] : [])),
-    ];
-    const words = quotes.length > 0 ? wording(evidence.quote) : "";
-    return quotes.some((quote) => wording(quote).includes(words));
+    const isPart = this.quoted.get(source) ?? partOfAny(this.quotesFrom(source).map(wording));
+    this.quoted.set(source, isPart);
+    return isPart(wording(evidence.quote));
   }
 
   /**
@@ -157,6 +154,16 @@ export class Known {
       this.statements().map(({ text }) => text),
       REPEATS,
     );
+  }
+
+  private quotesFrom(source: string): string[] {
+    const { claims, proposals } = this.madeFrom(source);
+    return [
+      ...claims.map(({ observation }) => observation.quote ?? observation.text),
+      ...proposals
+        .flatMap((proposal) => [...claimsOf(proposal), ...proposal.dropped])
+        .flatMap((claim) => (claim.evidence.source === source ? [claim.evidence.quote] : [])),
+    ];
   }
 
   private madeFrom(source: string): Made {

@@ -2,7 +2,7 @@
  * Whether two texts say the same. The first three measures give how much two sets of words have in common, from 0 to 1.
  */
 
-import { addTo } from "../base";
+import { addTo, once } from "../base";
 import { comparable } from "../markdown";
 import { termSet } from "./terms";
 
@@ -64,5 +64,24 @@ export function coveredBy(statements: readonly string[], share: number): (text: 
     const shared = new Map<number, number>();
     for (const word of words) for (const at of holders.get(word) ?? []) shared.set(at, (shared.get(at) ?? 0) + 1);
     return [...shared.values()].some((count) => count / words.size >= share);
+  };
+}
+
+/** Gives a test of whether a text stands in one of `texts`. It looks only at those that have its rarest inner word. */
+export function partOfAny(texts: readonly string[]): (part: string) => boolean {
+  const whole = new Set(texts);
+  const holders = once(() => {
+    const byWord = new Map<string, string[]>();
+    for (const text of whole) for (const word of new Set(text.split(" "))) addTo(byWord, word, text);
+    return byWord;
+  });
+  return (part: string): boolean => {
+    if (whole.has(part)) return true;
+    // The first and last word may be cut.
+    const lists = part
+      .split(" ")
+      .slice(1, -1)
+      .map((word): readonly string[] => holders().get(word) ?? []);
+    return lists.reduce((a, b) => (b.length < a.length ? b : a), texts).some((text) => text.includes(part));
   };
 }

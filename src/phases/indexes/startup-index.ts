@@ -10,7 +10,7 @@ import { type NoteIndex, overrun } from "../../brain/notes/memory";
 import { isConflictCopy, isKnowledge, type Note } from "../../brain/notes/note";
 import { indexLines, mentions, withoutNote } from "../../review/operations/index-lines";
 import { listingsOf } from "../../review/operations/listings";
-import type { Choice, Operation } from "../../review/proposal";
+import type { Choice, Operation, TransferOperation } from "../../review/proposal";
 import { choice, withCause } from "../shared/changes";
 import { countQueued, pendingOperations } from "../shared/pending";
 import { type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";

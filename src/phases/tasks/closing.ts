@@ -4,6 +4,7 @@ import { posix } from "node:path";
 import { bestFirst, folderOf, groupBy, withoutExtension } from "../../base";
 import type { Edge, Snapshot } from "../../brain/brain";
 import { bodyOf, isEpisode, isOpen, isWork, type Note } from "../../brain/notes/note";
+import { strayLinksTo } from "../../brain/stray-links";
 import { firstText, hasDottedAddress, listOf, withoutWikilinkMarks } from "../../markdown";
 import type { Evidence } from "../../review/claims/claim";
 import type { Choice, Operation } from "../../review/proposal";
@@ -60,7 +61,10 @@ export function dropping(
   const byPath = brain
     .edgesTo(task.path)
     .filter(({ reference, match }) => match === "file" && (to !== usual || isByPath(reference)));
-  const isPinned = holdsRelativeLink(task, brain) || !byPath.every((edge) => canFollow(edge, brain));
+  const isPinned =
+    holdsRelativeLink(task, brain) ||
+    strayLinksTo(task.path, brain).some(({ reference }) => to !== usual || isByPath(reference)) ||
+    !byPath.every((edge) => canFollow(edge, brain));
   if (isPinned || !shared.mayCarry(task, { ...task, path: to })) {
     const caveat = ` ${task.path} stays in its folder, since a move would ${isPinned ? "break a link" : "end its privacy"}.`;
     return { operations: [...inPlace(), ...releasing(task, survivor, undefined, brain)], caveat };

@@ -7,6 +7,7 @@ import * as z from "zod";
 import { daysBetween, folderOf } from "../../base";
 import type { Edge } from "../../brain/graph";
 import { bodyOf, isOpen, type Note } from "../../brain/notes/note";
+import { strayLinksTo } from "../../brain/stray-links";
 import { hasOpenBox, hasOpenItem } from "../../markdown";
 import type { Choice, Draft, Operation } from "../../review/proposal";
 import { terms } from "../../search";
@@ -102,7 +103,9 @@ function asMemory(task: Note, { quote }: Misfiling, reason: string, context: Pha
   const to = task.path.replace(/(^|\/)(tasks|todos?|drafts)\//i, "$1memories/");
   const isPinned =
     !context.shared.mayCarry(task, { ...task, path: to }) ||
-    brain.edgesTo(task.path).some(({ reference }) => reference.target.includes("/")) ||
+    [...brain.edgesTo(task.path), ...strayLinksTo(task.path, brain)].some(
+      ({ reference }) => reference.isPath || reference.target.includes("/"),
+    ) ||
     brain.edgesFrom(task.path).some(({ reference }) => reference.target.startsWith("./"));
   const moves = folderOf(to) !== folderOf(task.path) && !isPinned && !brain.notes.has(to);
   const move: Operation[] = moves ? [{ op: "move", path: task.path, to }] : [];

@@ -37,6 +37,8 @@ export function withRangesReplaced(text: string, ranges: readonly Range[], by: (
     if (last && start < last[1]) last[1] = Math.max(last[1], end);
     else merged.push([start, end]);
   }
-  const parts = merged.map(([start, end], at) => text.slice(merged[at - 1]?.[1] ?? 0, start) + by(text.slice(start, end)));
+  const parts = merged.map(
+    ([start, end], at) => text.slice(merged[at - 1]?.[1] ?? 0, start) + by(text.slice(start, end)),
+  );
   return parts.join("") + text.slice(merged.at(-1)?.[1] ?? 0);
 }

@@ -65,7 +65,7 @@ function pathReader({ folder, format, period }: Calendar): Parser {
     if (!/\d\d/.test(path)) return undefined;
     const below = path.startsWith(folder) ? withoutExtension(path).slice(folder.length) : undefined;
     const found = inFolder && below && (isShort ? atStart(below, inFolder) : inFolder(below));
-    if (found || !byName || below === stemOf(path)) return found || undefined;
+    if (found || !byName) return found || undefined;
     // Elsewhere, a name of digits alone is as likely to be an id.
     const moved = below !== undefined || /\D/.test(stemOf(path)) ? atStart(stemOf(path), byName) : undefined;
     if (below !== undefined || !moved) return moved;

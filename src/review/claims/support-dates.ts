@@ -5,8 +5,9 @@ const WEEKDAYS = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday".spli
 const MONTH =
   "(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)";
 const DAY = "\\d\\d?(?:st|nd|rd|th)?";
+/** A colon may follow a date, but in "May 3:30" the 3 is an hour. */
 const DATE = new RegExp(
-  `(?<![\\w-])(?:(?:19|20)\\d\\d-(?:0\\d|1[0-2])(?:-\\d\\d)?|${DAY} (?:of )?${MONTH}(?:,? \\d{4})?|${MONTH} \\d{4}|${MONTH} ${DAY}(?:,? \\d{4})?)(?![\\w-]|:\\d)`,
+  `(?<![\\w-])(?:(?:19|20)\\d\\d-(?:0\\d|1[0-2])(?:-\\d\\d)?|${DAY} (?:of )?${MONTH}(?:,? \\d{4})?|${MONTH} \\d{4}|${MONTH} ${DAY}(?:,? \\d{4})?)(?![\\w-]|(?<= \\d\\d?):\\d)`,
   "g",
 );
 /** At the start of a sentence, three months are also ordinary words. */

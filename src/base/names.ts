@@ -63,6 +63,8 @@ const CONFLICT_MARKS = [
   / ?\([^()]*(?:[ck]onfli|конфликт|冲突|衝突|競合|충돌)[^()]*\d{4}-\d\d-\d\d[^()]*\)/,
   // Dropbox's other conflicts, and pCloud.
   / \((?:case|selective sync|unicode encoding|whitespace) conflict(?: \d+)?\)| [([]conflicted(?: \d+)?[)\]]/,
+  // SilverBullet.
+  /\.conflicted[.:]\d{13}/,
   // Synology Drive.
   /_[^_]+_[a-z]{3}-\d\d-\d{4,6}-\d{4}_[a-z]*conflict(?:_\d+)?/,
   // Google Drive.

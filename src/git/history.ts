@@ -66,7 +66,8 @@ interface Change {
 /** The changes of the commits that touch the folder `prefix`, oldest first. */
 function changesIn(top: string, prefix: string): Change[] {
   const format = ["--format=%x01%at %D", "--raw", "--no-abbrev", "--root", "-z", "--reverse", "--date-order"];
-  const within = prefix ? ["--full-diff", "--", prefix] : [];
+  // All empty files are alike, so git would take any that goes for any that comes.
+  const within = ["--no-rename-empty", ...(prefix ? ["--full-diff", "--", prefix] : [])];
   // A partial clone lacks the texts to compare, and can tell only the renames that changed nothing.
   const log = gitLog(top, [...format, "-M", ...within]) ?? gitLog(top, [...format, "-M100%", ...within]);
   const words = log?.split("\0") ?? [];

@@ -140,6 +140,7 @@ describe("with nothing declared", () => {
     ["202604050930 Mites", FACT],
     ["Prices as of 2026-04-05", FACT],
     ["backup/2026-04-05/recipes/mead", FACT],
+    ["2026-04-05.conflicted.1775383200000", FACT],
     ["2026-13-45 Part number", FACT],
   ])("%s is no episode", async (name, text) => {
     expect(await episodes({ [`${name}.md`]: text })).toEqual({});
@@ -246,6 +247,16 @@ describe("git's dates", () => {
     top.write("meetings/next.md", "The club bought an extractor.\n");
     commit("2026-06-01");
     expect(await dates(top.root)).toEqual(["2026-06-01", "2026-04-05"]);
+  });
+
+  test("one empty note is not taken for another", async () => {
+    const { top, commit } = repository({ "Untitled.md": "" });
+    top.remove("Untitled.md");
+    top.write("meetings/a.md", "");
+    commit("2026-06-01");
+    top.write("meetings/a.md", LONG);
+    commit("2026-06-02");
+    expect(await dates(top.root)).toEqual(["2026-06-01"]);
   });
 
   test("a shallow clone does not know them", async () => {

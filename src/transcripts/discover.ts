@@ -10,8 +10,8 @@ import { type FoundFile, stemOf, walk } from "./walk";
 type Candidate = FoundFile & Sniffed;
 
 const MAX_NAME = 80;
-/** OpenClaw renames the log of a session that is deleted or reset. */
-const DELETED = /\.jsonl\.(?:deleted|reset)(?:\.[^\\/]*)?$/;
+/** OpenClaw renames the log of a session that is deleted. One that was only reset is the person's, and is read. */
+const DELETED = /\.jsonl\.deleted(?:\.[^\\/]*)?$/;
 
 /** Finds the transcripts under the folders, reading only the head of each file. Never rejects for a bad file. */
 export async function discoverTranscripts(folders: readonly string[]): Promise<Discovery> {

@@ -46,7 +46,7 @@ export interface Discovery {
   readonly transcripts: readonly TranscriptFile[];
   /** Files and folders that could not be read, each with the cause. */
   readonly unreadable: readonly { readonly file: string; readonly reason: string }[];
-  /** How many sessions are not the person's: a program ran them, or they were deleted or reset. */
+  /** How many sessions are not the person's: a program ran them, or they were deleted. */
   readonly leftOut: Readonly<Record<"program" | "deleted", number>>;
 }
 

@@ -95,7 +95,7 @@ describe("Gemini", () => {
   });
 });
 
-test("OpenClaw: a session loses its envelope, heartbeats, summaries and abandoned branch", async () => {
+test("OpenClaw: an archive loses its envelope, heartbeats, summaries and abandoned branch", async () => {
   const envelope = 'System: [09:00] Exec done\n\nSender (untrusted metadata):\n```json\n{"id":1}\n```\n\n';
   const log = jsonl(
     openclawHeader,
@@ -106,7 +106,7 @@ test("OpenClaw: a session loses its envelope, heartbeats, summaries and abandone
     openclaw(5, "user", "Read HEARTBEAT.md if it exists"),
     openclaw(6, "assistant", "HEARTBEAT_OK"),
   );
-  expect(await said(log, "o1.jsonl")).toEqual(EXCHANGE);
+  expect(await said(log, "o1.jsonl.reset.2026-03-03T00-00-00")).toEqual(EXCHANGE);
 });
 
 describe("Copilot", () => {

@@ -65,12 +65,12 @@ describe("sessions that are not the person's", () => {
       }),
       "export.md": "---\nsession_id: e\n---\n## User\nTally the frames.\n## Assistant\nNine frames.\n",
       "d.jsonl.deleted.2026-03-03T04-00-00.000Z": claw("d", "Tally the frames."),
-      "r.jsonl.reset.2026-03-03T04-00-00.000Z": claw("r", "Tally the frames."),
+
       "own.jsonl": jsonl({ ...openclawHeader, id: "o" }, openclaw(1, "user", "Feed the hive in March.")),
     });
     expect(turns).toEqual(["User: Feed the hive in March."]);
     expect(report).toContain("Left out 13 sessions that a program ran.");
-    expect(report).toContain("Left out 2 deleted or reset sessions.");
+    expect(report).toContain("Left out 1 deleted session.");
   });
 
   it.each([{ entrypoint: "claude-vscode" }, { entrypoint: "sdk-ts", origin: { kind: "human" } }])(

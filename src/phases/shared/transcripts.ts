@@ -46,7 +46,7 @@ export class TranscriptScope {
     }
     const { transcripts, unreadable, leftOut } = discovery;
     if (leftOut.program > 0) context.remark(`Left out ${counted(leftOut.program, "session")} that a program ran.`);
-    if (leftOut.deleted > 0) context.remark(`Left out ${counted(leftOut.deleted, "deleted or reset session")}.`);
+    if (leftOut.deleted > 0) context.remark(`Left out ${counted(leftOut.deleted, "deleted session")}.`);
     for (const { file, reason } of unreadable.slice(0, UNREADABLE_NAMED))
       context.remark(`Could not read ${file}: ${reason}.`);
     if (unreadable.length > UNREADABLE_NAMED)

@@ -28,11 +28,17 @@ import { tell } from "./messages";
 
 const STOPPED = "Sleep Cycle's server stopped before it had finished. No change is left half made; try again.";
 
+/** The model that a cycle sends to, and for how long it may. */
+export interface Sending {
+  readonly model: ModelPort | undefined;
+  /** Once it aborts, the model is sent nothing more and the cycle is cancelled. */
+  readonly permission: AbortSignal;
+}
+
 /** A cycle to run, with the parts of it that stay in the extension host. */
-export interface Run {
+export interface Run extends Sending {
   readonly scope: CycleScope;
   readonly ifDue?: boolean;
-  readonly model: ModelPort | undefined;
   readonly token: vscode.CancellationToken;
   readonly onProgress: (progress: Progress) => void;
 }
@@ -69,9 +75,11 @@ export class EngineClient implements Roots {
       },
     );
     this.client.onRequest(MODEL_REQUEST, async (request: ModelRequest, token): Promise<ModelReply> => {
-      const model = this.current?.model;
-      if (!model) return { outcome: "failed", message: "No model is connected.", permanent: true };
-      return model.send(request, signalOf(token));
+      const run = this.current;
+      // A request may already be on its way here when the server hears of the cancellation.
+      if (!run?.model || run.permission.aborted)
+        return { outcome: "failed", message: "No model is connected.", permanent: true };
+      return run.model.send(request, AbortSignal.any([signalOf(token), run.permission]));
     });
     this.client.onNotification(PROGRESS, (progress: Progress) => this.current?.onProgress(progress));
     this.client.onNotification(NOTICE, ({ message }: { message: string }) => {
@@ -109,15 +117,22 @@ export class EngineClient implements Roots {
   /** Gives nothing if the cycle was cancelled before it could report. */
   async run(run: Run): Promise<CycleReport | undefined> {
     if (this.current) throw new Refusal("A cycle is already running.", "cycle-running");
+    const stop = AbortSignal.any([signalOf(run.token), run.permission]);
+    if (stop.aborted) return undefined;
+    const source = new vscode.CancellationTokenSource();
+    const cancel = (): void => source.cancel();
+    stop.addEventListener("abort", cancel);
     this.current = run;
     try {
-      const cancellable = serverApi((request, call) => this.send(request, call, run.token));
+      const cancellable = serverApi((request, call) => this.send(request, call, source.token));
       return await cancellable.run({ ...run.scope, ifDue: run.ifDue, unsaved: this.unsavedFiles() }, run.model?.label);
     } catch (error) {
-      if (!run.token.isCancellationRequested) throw error;
+      if (!stop.aborted) throw error;
       return undefined;
     } finally {
       this.current = undefined;
+      stop.removeEventListener("abort", cancel);
+      source.dispose();
     }
   }
 

@@ -30,11 +30,11 @@ export function mention(message: string): void {
  */
 export function answerTo<Answer>(
   pick: vscode.QuickPick<vscode.QuickPickItem>,
-  answer: () => Answer | undefined,
+  answer: () => Answer | undefined | Promise<Answer | undefined>,
 ): Promise<Answer | undefined> {
   return new Promise<Answer | undefined>((resolve) => {
-    pick.onDidAccept(() => {
-      const given = answer();
+    pick.onDidAccept(async () => {
+      const given = await answer();
       if (given !== undefined) resolve(given);
     });
     pick.onDidHide(() => resolve(undefined));

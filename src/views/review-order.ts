@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 import { groupBy } from "../base";
 import type { QueueItem } from "../engine/types/engine";
 import type { Kind } from "../review/proposal";
+import { Presses } from "./presses";
 
 export type Group = Kind | "workflow";
 
@@ -43,6 +44,7 @@ export class Round {
   readonly onDidOpen = this.opened.event;
   readonly onDidSkip = this.skipping.event;
   private readonly skipped = new Set<string>();
+  readonly presses = new Presses();
   /** The items being decided now, so that a key pressed twice does not decide twice. */
   readonly deciding = new Set<string>();
   /** Maps an answer's id to its question's. After the answer is decided, the round returns to what is left of that. */

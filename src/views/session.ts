@@ -12,7 +12,7 @@ import type { LastRun } from "../engine/types/queries";
 import { detectedBrain, requestedBrain } from "./brain-folder";
 import type { EngineClient } from "./engine-client";
 import { families } from "./review-order";
-import { affectsSetup, EMBEDDINGS_KEY, setupOf } from "./settings";
+import { affectsSending, affectsSetup, EMBEDDINGS_KEY, setupOf } from "./settings";
 
 /** Candidates take the server far longer than a decision does, so they wait for a pause in the review. */
 const PAUSE_MS = 2000;
@@ -40,6 +40,7 @@ export class Session {
   private opened: { readonly root: string; readonly engine: Promise<EngineClient> } | undefined;
   private reading: Promise<void> = Promise.resolve();
   private nextReading: Promise<void> | undefined;
+  private sending = new AbortController();
   private pause: NodeJS.Timeout | undefined;
 
   constructor(
@@ -49,6 +50,8 @@ export class Session {
     context.subscriptions.push(
       this.changed,
       this.setUp,
+      context.secrets.onDidChange(() => this.stopSending()),
+      vscode.workspace.onDidChangeConfiguration((event) => affectsSending(event) && this.stopSending()),
       context.secrets.onDidChange(({ key }) => key.startsWith(EMBEDDINGS_KEY) && this.reopen()),
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.openDetectedBrain()),
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.reopen()),
@@ -64,6 +67,19 @@ export class Session {
   /** The open brain's engine, if there is one. */
   get engine(): Promise<EngineClient> | undefined {
     return this.opened?.engine;
+  }
+
+  /**
+   * Aborts when the person next changes a model, a key, a connection or what may be read. A cycle takes it before it
+   * reads those choices, so that it never sends under one that no longer holds.
+   */
+  get permission(): AbortSignal {
+    return this.sending.signal;
+  }
+
+  stopSending(): void {
+    this.sending.abort();
+    this.sending = new AbortController();
   }
 
   openDetectedBrain(): void {

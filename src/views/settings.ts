@@ -40,6 +40,13 @@ export function affectsSetup(event: vscode.ConfigurationChangeEvent): boolean {
   );
 }
 
+/** Whether a change bears on where a cycle sends text, or on which text it may read. */
+export function affectsSending(event: vscode.ConfigurationChangeEvent): boolean {
+  return ["model", "connections", "transcriptFolders", "globalStore", "exclude"].some((key) =>
+    event.affectsConfiguration(`sleepCycle.${key}`),
+  );
+}
+
 // The settings below are machine-scoped, so no file in a workspace can set them.
 
 /** The engine checks the level and the kinds, and names what is wrong with them. */

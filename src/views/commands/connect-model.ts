@@ -25,8 +25,10 @@ export async function connectModel(secrets: vscode.SecretStorage): Promise<void>
     const destination = await setUp(row.provider, secrets);
     if (destination === undefined) return;
     message = `Cycles will send the notes that they read to ${destination}.`;
-  } else for (const { inputs } of providers) if (inputs.key) await secrets.delete(secretName(inputs.key));
+  }
   await saveSetting("provider", row.name);
+  // Keys go last, so that a locked keyring cannot keep a model connected.
+  for (const { inputs } of row.provider ? [] : providers) if (inputs.key) await secrets.delete(secretName(inputs.key));
   tell("info", message, { "Run Sleep Cycle": ["sleepCycle.run"] });
 }
 

@@ -3,6 +3,7 @@ import type { QueueItem } from "../../engine/types/engine";
 import type { Evidence } from "../../review/claims/claim";
 import { plain } from "../../server/text";
 import { answerTo } from "../messages";
+import type { Presses } from "../presses";
 import { citation } from "../wording";
 
 type Answer = number | "skip" | "reject";
@@ -20,7 +21,7 @@ const SOURCES_PER_CHOICE = 3;
 const ROW = /\S.{0,79}(?=\s|$)|\S{1,80}/gu;
 
 /** Shows a question's choices with their evidence, which opens without closing the list. Gives the choice's index. */
-export function askQuestion(question: QueueItem): Promise<Answer | undefined> {
+export function askQuestion(question: QueueItem, presses: Presses): Promise<Answer | undefined> {
   const pick = vscode.window.createQuickPick<Option>();
   pick.title = plain(question.title);
   pick.placeholder = "Pick an answer";
@@ -50,7 +51,10 @@ export function askQuestion(question: QueueItem): Promise<Answer | undefined> {
   };
   pick.onDidTriggerButton(open);
   pick.onDidTriggerItemButton(({ button }) => open(button));
-  return answerTo(pick, () => pick.selectedItems[0]?.answer);
+  return answerTo(pick, () => {
+    const answer = pick.selectedItems[0]?.answer;
+    return presses.once(() => answer);
+  });
 }
 
 function buttonsFor(evidence: readonly Evidence[]): SourceButton[] {

@@ -86,6 +86,16 @@ export function registerCommands(parts: WindowParts, history: RowTree, dashboard
     onSubject(name, (review, subject, rows) => handler(review, proposalsOf(review, subject, rows)));
   }
 
+  /** A key or a click decides only what was on the screen when it came. A caller that gives an id has named its own. */
+  function onDecision(name: string, handler: Handler<[ReviewContext, readonly string[]]>): void {
+    onSubject(name, (review, subject, rows) => {
+      const ids = proposalsOf(review, subject, rows);
+      if (typeof subject === "string") return handler(review, ids);
+      const isUnseen = !(subject instanceof DrawnRow) && ids.some((id) => review.tabs.isLoading(id));
+      return review.round.presses.once(() => (isUnseen ? undefined : handler(review, ids)));
+    });
+  }
+
   onBrain("run", (review) => runCycle(review));
   onBrain("runWith", async (review) => {
     await offerTranscripts(review);
@@ -102,10 +112,10 @@ export function registerCommands(parts: WindowParts, history: RowTree, dashboard
   onProposal("repoint", repoint);
   onProposal("remake", remake);
   onProposal("explain", explain);
-  onProposals("accept", accept);
-  onProposals("acceptGroup", accept);
-  onProposals("reject", reject);
-  onProposals("rejectWithReason", rejectWithReason);
+  onDecision("accept", accept);
+  onDecision("acceptGroup", accept);
+  onDecision("reject", reject);
+  onDecision("rejectWithReason", rejectWithReason);
   onProposals("reviewGroup", reviewAll);
   onBrain("reviewAll", (review) => reviewAll(review));
   onBrain("next", (review) => step(review, 1));
@@ -147,7 +157,10 @@ export function registerCommands(parts: WindowParts, history: RowTree, dashboard
         "Name a Folder": ["workbench.action.openSettings", "sleepCycle.transcriptFolders"],
       });
     }
+    const before = agreedFolders(context.globalState, root) ?? [];
     await askForFolders(context, root);
+    const after = agreedFolders(context.globalState, root) ?? [];
+    if (before.some((folder) => !after.includes(folder))) session.stopSending();
     await session.reopen();
   });
 

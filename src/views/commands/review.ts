@@ -118,7 +118,7 @@ async function present(review: ReviewContext, preview: Preview): Promise<void> {
 async function answer(review: ReviewContext, question: QueueItem): Promise<void> {
   const { id, title } = question;
   const onward = onwardFrom(review.session.queue, id);
-  const choice = await askQuestion(question);
+  const choice = await askQuestion(question, review.round.presses);
   if (choice === undefined) return;
   if (choice === "skip") return skip(review, id);
   if (choice === "reject") await review.engine.api.reject([id]);

@@ -3,9 +3,9 @@
 import * as vscode from "vscode";
 import { counted } from "../../base";
 import type { CycleReport, CycleScope, Progress } from "../../engine/types/engine";
-import type { ModelPort } from "../../model/port";
 import { plain } from "../../server/text";
 import { agree, agreedFolders, askForFolders, connectedDestinations, hasAgreed, usualPlaces } from "../consent";
+import type { Sending } from "../engine-client";
 import { type Actions, tell } from "../messages";
 import { chosenModel } from "../models/chosen-model";
 import { acceptedWords, failureWords, logCycle } from "../wording";
@@ -14,17 +14,19 @@ import type { ReviewContext } from "./subject";
 
 const SEND = "Send";
 const SHOW = "Show Exact Text";
+const STOPPED = "The cycle has stopped sending, because you changed where text may go or what may be read.";
 
 /** Gives nothing if the cycle was called off before it began. */
 export async function runCycle(review: ReviewContext, scope: CycleScope = {}): Promise<CycleReport | undefined> {
   const { session, context, engine } = review;
   if (!scope.notes && !scope.only) await offerTranscripts(review);
-  const model = await chosenModel(context.secrets);
+  const { permission } = session;
+  const sending = { permission, model: await chosenModel(context.secrets) };
 
-  if (model && !scope.dryRun && !(await maySend(review, scope, model))) return undefined;
-  if (!scope.dryRun) await agree(context.globalState, engine.root, connectedDestinations(engine.setup));
+  if (!scope.dryRun && !(await maySend(review, scope, sending))) return undefined;
+  if (!scope.dryRun && !permission.aborted) await agree(context.globalState, engine.root, connectedDestinations(engine.setup));
   session.log.info(scopeLine(scope));
-  const report = await withProgress(review, scope, model);
+  const report = await withProgress(review, scope, sending);
   await session.refresh();
   if (!report) return undefined;
   logCycle(report, session.log);
@@ -46,10 +48,10 @@ export async function offerTranscripts({ context, engine, session }: ReviewConte
 async function withProgress(
   { engine }: ReviewContext,
   scope: CycleScope,
-  model: ModelPort | undefined,
+  sending: Sending,
 ): Promise<CycleReport | undefined> {
   const options = { location: vscode.ProgressLocation.Notification, title: plain(scopeLine(scope)), cancellable: true };
-  return vscode.window.withProgress(options, (bar, token) => {
+  const report = await vscode.window.withProgress(options, (bar, token) => {
     let filled = 0;
     const onProgress = ({ phase, index, total, detail }: Progress): void => {
       const share = (100 * index) / total;
@@ -57,8 +59,10 @@ async function withProgress(
       bar.report({ message, increment: share - filled });
       filled = share;
     };
-    return engine.run({ scope, model, token, onProgress });
+    return engine.run({ scope, ...sending, token, onProgress });
   });
+  if (sending.permission.aborted && report?.cancelled !== false) tell("info", STOPPED, { "Run Sleep Cycle": ["sleepCycle.run"] });
+  return report;
 }
 
 function announce(report: CycleReport): void {
@@ -101,10 +105,11 @@ async function showDryRun({ pages }: ReviewContext, report: CycleReport): Promis
 }
 
 /** Asks for consent once for each brain and model. A dry run of the same cycle shows what would be sent. */
-async function maySend(review: ReviewContext, scope: CycleScope, model: ModelPort): Promise<boolean> {
+async function maySend(review: ReviewContext, scope: CycleScope, sending: Sending): Promise<boolean> {
+  const { model } = sending;
   const memory = review.context.globalState;
-  if (hasAgreed(memory, review.engine.root, model.label)) return true;
-  const report = await withProgress(review, { ...scope, dryRun: true }, model);
+  if (!model || hasAgreed(memory, review.engine.root, model.label)) return true;
+  const report = await withProgress(review, { ...scope, dryRun: true }, sending);
   if (!report || report.cancelled) return false;
   const question = plain(`Send text from this brain to ${model.label}?`);
   const detail = [

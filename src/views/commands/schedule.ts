@@ -1,9 +1,8 @@
 import * as vscode from "vscode";
 import { counted, messageOf } from "../../base";
 import type { CycleReport, Progress } from "../../engine/types/engine";
-import type { ModelPort } from "../../model/port";
 import { connectedDestinations, hasAgreed } from "../consent";
-import type { EngineClient } from "../engine-client";
+import type { EngineClient, Sending } from "../engine-client";
 import { mention, tell } from "../messages";
 import { chosenModel } from "../models/chosen-model";
 import type { Session } from "../session";
@@ -81,6 +80,7 @@ export class Schedule implements vscode.Disposable {
     if (!engine || !this.mayStart(engine)) return;
     const { due, reason } = await engine.api.due();
     if (!due) return this.logWaiting(reason);
+    const { permission } = session;
     const model = await chosenModel(context.secrets, context.languageModelAccessInformation);
     // Going on without the model would count as a success, and close the gates on sources that nothing has read.
     const unasked = [...(model ? [model.label] : []), ...connectedDestinations(engine.setup)].find(
@@ -88,7 +88,7 @@ export class Schedule implements vscode.Disposable {
     );
     if (unasked) return this.logWaiting(`Run one cycle yourself, to agree that this brain's text goes to ${unasked}.`);
     if (!this.mayStart(engine)) return;
-    const report = await this.run(engine, model);
+    const report = await this.run(engine, { model, permission });
     if (!report) return;
     if (report.ran) logCycle(report, session.log);
     else this.logWaiting(report.reason ?? reason);
@@ -96,14 +96,14 @@ export class Schedule implements vscode.Disposable {
     this.announce(report);
   }
 
-  private async run(engine: EngineClient, model: ModelPort | undefined): Promise<CycleReport | undefined> {
+  private async run(engine: EngineClient, sending: Sending): Promise<CycleReport | undefined> {
     const source = new vscode.CancellationTokenSource();
     this.running = source;
     try {
       const progress = { location: vscode.ProgressLocation.Window, title: "Sleep Cycle" };
       return await vscode.window.withProgress(progress, (bar) => {
         const onProgress = ({ phase }: Progress): void => bar.report({ message: phase });
-        return engine.run({ scope: {}, ifDue: true, model, token: source.token, onProgress });
+        return engine.run({ scope: {}, ifDue: true, ...sending, token: source.token, onProgress });
       });
     } finally {
       this.running = undefined;

@@ -22,6 +22,8 @@ export class DiffTabs implements vscode.Disposable {
   private pending: readonly string[] = [];
   /** The proposals in the tab that shows them all. */
   private all: readonly string[] = [];
+  /** The proposals whose tab the editor is still filling. */
+  private loading: readonly string[] = [];
   private lastTabChange: Promise<unknown> = Promise.resolve();
 
   constructor(session: Session) {
@@ -49,6 +51,11 @@ export class DiffTabs implements vscode.Disposable {
   get active(): readonly string[] {
     const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
     return tab ? this.proposalsIn(tab) : [];
+  }
+
+  /** A tab is the active one before its diff is drawn. */
+  isLoading(id: string): boolean {
+    return this.loading.includes(id);
   }
 
   isOpen(id: string): boolean {
@@ -80,7 +87,7 @@ export class DiffTabs implements vscode.Disposable {
     return this.inTurn(async () => {
       const shown = this.files.open(preview);
       const sides = [proposalUri(shown, path, "before"), proposalUri(shown, path, "after")];
-      await vscode.commands.executeCommand("vscode.diff", ...sides, title, { viewColumn: this.column() });
+      await this.load([preview], "vscode.diff", ...sides, title, { viewColumn: this.column() });
       await this.shut(
         ({ opening }) => opening !== shown.opening,
         (tab) => this.isOurs(tab) && fileIn(tab)?.opening !== shown.opening,
@@ -129,8 +136,17 @@ export class DiffTabs implements vscode.Disposable {
           after === undefined ? undefined : proposalUri(shown, path, "after"),
         ]);
       });
-      await vscode.commands.executeCommand("vscode.changes", title, resources);
+      await this.load(previews, "vscode.changes", title, resources);
     });
+  }
+
+  private async load(previews: readonly Preview[], command: string, ...args: unknown[]): Promise<void> {
+    this.loading = previews.map(({ item }) => item.id);
+    try {
+      await vscode.commands.executeCommand(command, ...args);
+    } finally {
+      this.loading = [];
+    }
   }
 
   private shutAll(): Promise<void> {

@@ -9,7 +9,7 @@ import { hashOf } from "../base";
 
 /** Lines `from` up to `to` of the base give way to `lines`. */
 const hunkSchema = z.object({ from: z.number().int(), to: z.number().int(), lines: z.array(z.string()) });
-type Hunk = z.infer<typeof hunkSchema>;
+export type Hunk = z.infer<typeof hunkSchema>;
 
 /** An edit holds only a hash of each unchanged line, so that storing it copies none of a note's secrets. */
 export const editSchema = z.object({ base: z.array(z.string()), hunks: z.array(hunkSchema) });
@@ -59,7 +59,16 @@ export function linesChanged(base: string, edited: string): number {
   return editBetween(base, edited).hunks.reduce((sum, { from, to, lines }) => sum + to - from + lines.length, 0);
 }
 
-function linesOf(text: string): string[] {
+/** The changes from one text to another. Where some lines give way to as many, each is a change of its own. */
+export function changesBetween(base: readonly string[], edited: readonly string[]): Hunk[] {
+  return compare(base.map(hashOf), edited).hunks.flatMap((hunk) =>
+    hunk.lines.length === hunk.to - hunk.from
+      ? hunk.lines.map((line, index) => ({ from: hunk.from + index, to: hunk.from + index + 1, lines: [line] }))
+      : [hunk],
+  );
+}
+
+export function linesOf(text: string): string[] {
   return text === "" ? [] : text.split(/(?<=\n)/);
 }
 

@@ -3,10 +3,11 @@ import type { Snapshot } from "../brain/brain";
 import { isWork } from "../brain/notes/note";
 import type { TrialBrain } from "./check-graph";
 import { isUnchanged } from "./identity";
-import { mergeText } from "./merge-text";
 import { definitionOf } from "./operations";
 import { type ReadFile, WorkingFiles } from "./operations/definition";
 import type { Choice, FileChange, Proposal } from "./proposal";
+import { carry } from "./typing/carry";
+import { claimsAt } from "./typing/typed-claims";
 import { checkQuotation, validate } from "./validate";
 
 /** What a proposal is judged against. */
@@ -58,7 +59,8 @@ export function openChoices(question: Proposal, context: PlanningContext, wanted
 }
 
 /** Works out the bytes that a proposal would write on today's text. Throws a `Conflict` where it no longer fits. */
-export function render({ operations, edits }: Proposal, brain: Snapshot, read: ReadFile): FileChange[] {
+export function render(proposal: Proposal, brain: Snapshot, read: ReadFile): FileChange[] {
+  const { operations, edits, dropped } = proposal;
   const files = new WorkingFiles(brain, read);
   for (const operation of operations) {
     // Opened first, so that the changes come in the order of their operations.
@@ -66,7 +68,9 @@ export function render({ operations, edits }: Proposal, brain: Snapshot, read: R
     definitionOf(operation).render(operation, files);
   }
   for (const { path, base, text } of edits) {
-    const merged = mergeText(base, files.textOf(path), text);
+    const now = { text: files.textOf(path), claims: claimsAt(proposal, path), gone: dropped };
+    const merged =
+      now.text === base ? text : carry({ base, text }, { ...now, form: brain.layout.observations }, "edit")?.text;
     if (merged === undefined) throw new Conflict(`${path} has changed in the lines that you edited`);
     files.open(path).after = merged;
   }

@@ -59,6 +59,10 @@ const choice = z.object({
 });
 export type Choice = z.infer<typeof choice>;
 
+/** What the person typed: `text` in place of the rendered `base`. */
+const retyped = z.object({ base: z.string(), text: z.string() });
+export type Retyped = z.infer<typeof retyped>;
+
 export const proposalSchema = z.object({
   ...change,
   id: z.string().regex(/^[a-z]+-[0-9a-f]{8,}$/),
@@ -93,12 +97,18 @@ export const proposalSchema = z.object({
     claimSchema.extend({
       /** The date of the `stamp` operation that was dropped with it, so that both can be put back. */
       stamp: z.string().optional(),
+      /** Its place among the claims when it was dropped. */
+      index: z.number().int().optional(),
+      /** What the person had typed in it, and over the other lines that went with it. Both come back with it. */
+      typed: retyped.optional(),
+      typedBeside: z.array(retyped).optional(),
     }),
   ),
-  /** What the person typed: `text` in place of the rendered `base`. */
-  edits: z.array(z.object({ path: notePath, base: z.string(), text: z.string() })),
+  /** Each file that the person has typed in, whole. */
+  edits: z.array(z.object({ path: notePath, ...retyped.shape })),
 });
 export type Proposal = z.infer<typeof proposalSchema>;
+export type DroppedClaim = Proposal["dropped"][number];
 
 /** A proposal as a phase states it. */
 export type Draft = Pick<Proposal, "kind" | "title" | "reason" | "targets"> &

@@ -11,6 +11,7 @@ import type { Evidence } from "./claims/claim";
 import { effectsOf } from "./operations";
 import { withoutPassages } from "./operations/transfer";
 import { claimsOf, evidenceOf, type FileChange, type Proposal } from "./proposal";
+import { areTypedAway, claimsAt, hasWords } from "./typing/typed-claims";
 
 /** Throws a `Conflict` that names the first promise that the changes would break. */
 export function validate(proposal: Proposal, changes: readonly FileChange[], brain: TrialBrain): void {
@@ -20,6 +21,7 @@ export function validate(proposal: Proposal, changes: readonly FileChange[], bra
     throw new Conflict("A knowledge note needs a claim with its quotation");
   for (const change of changes) checkEpisode(change, proposal, changes, brain);
   for (const { path, base, text } of proposal.edits) checkTyped(path, base, text, brain);
+  checkNotEmptied(proposal, brain);
   checkLosses(proposal, changes, brain);
   checkGraph(changes, proposal.targets, brain);
 }
@@ -75,6 +77,20 @@ function checkTyped(path: string, base: string, text: string, { layout }: Snapsh
   const keys = base.slice(before.start, before.end).match(/^[\w-]+:.*/gm) ?? [];
   if (keys.some((line) => text.includes(line)))
     throw new Conflict(`The frontmatter no longer starts on the first line, in ${path}`);
+}
+
+/** Typing changes what a proposal says. It is no way to say nothing: the sources would still count as used. */
+function checkNotEmptied(proposal: Proposal, { layout }: Snapshot): void {
+  const bodyOf = (text: string): string => text.slice(layout.readHeader(text).bodyStart);
+  for (const edit of proposal.edits) {
+    const { path, base, text } = edit;
+    if ([(all: string): string => all, bodyOf].some((part) => hasWords(part(base)) && !hasWords(part(text))))
+      throw new Conflict(`Keep some text, or reject the proposal instead. Your typing leaves ${path} empty`);
+    if (areTypedAway(edit, claimsAt(proposal, path), layout.observations))
+      throw new Conflict(
+        `Keep one claim, or reject the proposal instead. Your typing leaves none in ${path}`,
+      );
+  }
 }
 
 /** Whether a journal only loses whole entries, and each of them is in an archive afterwards. */

@@ -8,6 +8,7 @@ import { claimsOf, type Operation } from "../../review/proposal";
 import type { OpenBrain } from "../open/open-brain";
 import type { Preview } from "../types/engine";
 import type { Remade } from "../types/queries";
+import { withTypingOf } from "./retyping";
 import { StoredQueue } from "./stored-queue";
 import { updated, withoutClaims } from "./trimming";
 
@@ -22,7 +23,8 @@ export function dropClaim(open: OpenBrain, id: string, key: string): Preview {
   const stamp = proposal.operations
     .filter((each) => each.op === "stamp")
     .find((each) => !rest.operations.includes(each));
-  const revised = { ...rest, dropped: [...proposal.dropped, { ...claim, stamp: stamp?.date }] };
+  const dropped = [...proposal.dropped, { ...claim, stamp: stamp?.date, index: claims.indexOf(claim) }];
+  const revised = withTypingOf(proposal, { ...rest, dropped }, queue);
   const preview = queue.preview(revised);
   // An outdated proposal may need more than one claim dropped before it applies again.
   if (preview.item.outdated && typeof queue.plan(proposal) !== "string") throw new Refusal(`${preview.item.outdated}.`);
@@ -30,13 +32,15 @@ export function dropClaim(open: OpenBrain, id: string, key: string): Preview {
   return preview;
 }
 
-/** Puts back the claims that the person dropped, and the stamps that went with them. */
+/** Puts back the claims that the person dropped, and the stamps and the typing that went with them. */
 export function restoreClaims(open: OpenBrain, id: string): Preview {
   const queue = new StoredQueue(open);
   const proposal = queue.find(id);
   const home = proposal.operations.find((operation) => operation.op === "claims");
   if (!home || proposal.dropped.length === 0) throw new Refusal(`No claim has been dropped from ${proposal.id}.`);
-  const claims = [...home.claims, ...proposal.dropped.map(({ stamp: _stamp, ...claim }) => claim)];
+  const claims = [...home.claims];
+  for (const { index, stamp: _stamp, typed: _typed, typedBeside: _beside, ...claim } of proposal.dropped.toReversed())
+    claims.splice(index ?? home.claims.length, 0, claim);
   // In a synthesis, the claims under one statement stand together.
   const place = (claim: Claim): number => claims.findIndex(({ supports }) => supports === claim.supports);
   const ordered = claims.toSorted((a, b) => place(a) - place(b) || compareDays(a.evidence.date, b.evidence.date));
@@ -48,7 +52,7 @@ export function restoreClaims(open: OpenBrain, id: string): Preview {
   ];
   const restored = withClaimsRecounted({ ...proposal, operations, dropped: [] });
   queue.refresh([restored]);
-  return queue.saveIfValid(restored);
+  return queue.saveIfValid(withTypingOf(proposal, restored, queue));
 }
 
 export function edit(open: OpenBrain, id: string, path: string, text: string): Preview {
@@ -73,7 +77,7 @@ export function remake(open: OpenBrain, id: string): Remade {
   if (item.outdated === undefined) return { item };
 
   const fresh = ["note", "synthesis", "reparent"].includes(proposal.kind) ? updated(open.brain, proposal) : proposal;
-  for (const attempt of [fresh, { ...fresh, edits: [] }]) {
+  for (const attempt of [withTypingOf(proposal, fresh, queue), { ...fresh, edits: [] }]) {
     const made = queue.preview(attempt).item;
     if (made.outdated !== undefined) continue;
     queue.save(attempt);

@@ -5,7 +5,7 @@
 
 import { hashOf, Refusal } from "../../base";
 import type { TrialBrain } from "../../review/check-graph";
-import { claimKey, quoteHash } from "../../review/claims/claim";
+import { type Claim, claimKey, quoteHash } from "../../review/claims/claim";
 import type { Decision } from "../../review/decision";
 import { withCurrentBasis } from "../../review/identity";
 import type { ReadFile } from "../../review/operations/definition";
@@ -13,6 +13,7 @@ import { type Plan, type PlanningContext, planFor } from "../../review/plan";
 import { claimsOf, evidenceOf, filesOf, KINDS, type Proposal } from "../../review/proposal";
 import { decide, type Ruling } from "../../review/state/decide";
 import { queueFile, readDecisions } from "../../review/state/records";
+import { rewordings } from "../../review/typing/typed-claims";
 import type { OpenBrain } from "../open/open-brain";
 import type { Preview, QueueItem } from "../types/engine";
 import { StandingQueue } from "./standing";
@@ -93,11 +94,13 @@ export class StoredQueue implements PlanningContext {
 
   preview(proposal: Proposal): Preview {
     const plan = this.plan(proposal);
-    if (typeof plan === "string") return { item: itemOf(proposal, undefined, plan), changes: [], revision: "" };
+    const reworded = rewordings(proposal, this.brain.layout.observations);
+    if (typeof plan === "string")
+      return { item: itemOf(proposal, reworded, undefined, plan), changes: [], revision: "" };
     const own = filesOf(proposal);
     const changes = plan.changes.toSorted((a, b) => Number(own.includes(b.path)) - Number(own.includes(a.path)));
     return {
-      item: itemOf(proposal, changes.length > 0 ? changes.map(({ path }) => path) : undefined),
+      item: itemOf(proposal, reworded, changes.length > 0 ? changes.map(({ path }) => path) : undefined),
       changes,
       revision: changes.length > 0 ? hashOf(JSON.stringify(plan.changes)) : "",
     };
@@ -168,7 +171,12 @@ export class StoredQueue implements PlanningContext {
   }
 }
 
-export function itemOf(proposal: Proposal, files?: readonly string[], outdated?: string): QueueItem {
+function itemOf(
+  proposal: Proposal,
+  reworded: ReadonlyMap<Claim, string>,
+  files?: readonly string[],
+  outdated?: string,
+): QueueItem {
   const { id, kind, title, reason, cycle, requires, flags } = proposal;
   const parent = newParent(proposal);
   return {
@@ -179,7 +187,11 @@ export function itemOf(proposal: Proposal, files?: readonly string[], outdated?:
     evidence: evidenceOf(proposal).map(({ source, quote, ...place }) => ({ source, quote, ...place })),
     reason,
     cycle,
-    claims: claimsOf(proposal).map((claim) => ({ key: claimKey(claim), text: claim.text, evidence: claim.evidence })),
+    claims: claimsOf(proposal).map((claim) => ({
+      key: claimKey(claim),
+      text: reworded.get(claim) ?? claim.text,
+      evidence: claim.evidence,
+    })),
     choices: proposal.choices.map((choice) => ({
       title: choice.settled
         ? `(${choice.settled.chosen ? "Chosen" : "Answered otherwise"}) ${choice.title}`

@@ -1,8 +1,9 @@
-import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { isAbsolute, join, posix, relative, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { codeOf, fold, folderOf, isMarkdown, localDay, messageOf, type RoughDay, roughly } from "../base";
+import { attempt, codeOf, fold, folderOf, isMarkdown, localDay, messageOf, type RoughDay, roughly } from "../base";
 import type { Committed, Edge, Surroundings } from "./brain";
+import type { Exclusions } from "./exclusions";
 import { isOtherStore } from "./layouts";
 import type { Layout } from "./notes/layout";
 import type { Problem } from "./notes/note";
@@ -21,20 +22,18 @@ export class Folder implements Surroundings {
   readonly unread: UnreadFiles;
   private readonly problemsByPath = new Map<string, string>();
   private readonly attachments = new Set<string>();
-  private readonly gitignores = new Map<string, Ignore | undefined>();
-  private readonly excluded: Ignore | undefined;
+  private readonly toolsOwn: Ignore | undefined;
   private history: GitDates | undefined;
 
   /** `root` has its symlinks resolved. `gitDates` is called at most once, and only if a note needs it. */
   constructor(
     readonly root: string,
     private readonly layout: Layout,
-    exclude: readonly string[],
+    private readonly exclusions: Exclusions,
     private readonly gitDates: () => GitDates,
   ) {
-    const patterns = [...layout.ignored, ...exclude];
-    this.excluded = patterns.length > 0 ? ignore().add(patterns) : undefined;
     this.unread = new UnreadFiles(root, layout.labelFirst, this.admits.bind(this), this.isHidden.bind(this));
+    this.toolsOwn = layout.ignored.length > 0 ? ignore().add(layout.ignored) : undefined;
   }
 
   get problems(): Problem[] {
@@ -65,6 +64,18 @@ export class Folder implements Surroundings {
       else if (entry.isFile() && !isIgnored(path)) found.push(path);
     }
     return found;
+  }
+
+  /** The notes that the owner has excluded, in a folder and below it. */
+  listExcluded(folder = "", isAllExcluded = false): string[] {
+    const isExcluded = isAllExcluded ? (): boolean => true : this.exclusions.excludedIn(folder);
+    const entries = attempt(() => readdirSync(join(this.root, folder), { withFileTypes: true })) ?? [];
+    return entries.flatMap((entry) => {
+      const path = folder + entry.name + (entry.isDirectory() ? "/" : "");
+      if (this.isHidden(entry.name) || this.toolsOwn?.ignores(path)) return [];
+      if (entry.isDirectory()) return this.listExcluded(path, isExcluded(path));
+      return entry.isFile() && isMarkdown(path) && isExcluded(path) ? path : [];
+    });
   }
 
   /** Whether a file or folder at this path would be read. */
@@ -115,34 +126,10 @@ export class Folder implements Surroundings {
     return name === "node_modules" || (name.startsWith(".") && !this.layout.dotFolders.includes(name));
   }
 
-  /** A test for the paths of a folder's own entries. The deepest `.gitignore` with a matching rule decides. */
+  /** A test for the paths of a folder's own entries. */
   private ignoredIn(folder: string): (path: string) => boolean {
-    const rules: { readonly above: string; readonly patterns: Ignore }[] = [];
-    for (let above = folder; !this.layout.readsGitIgnored; above = folderOf(above.slice(0, -1))) {
-      const patterns = this.gitignoreIn(above);
-      if (patterns) rules.push({ above, patterns });
-      if (above === "") break;
-    }
-    return (path: string): boolean => {
-      if (this.excluded?.ignores(path)) return true;
-      for (const { above, patterns } of rules) {
-        const verdict = patterns.test(path.slice(above.length));
-        if (verdict.ignored || verdict.unignored) return verdict.ignored;
-      }
-      return false;
-    };
-  }
-
-  private gitignoreIn(folder: string): Ignore | undefined {
-    if (!this.gitignores.has(folder)) {
-      const file = join(this.root, folder, ".gitignore");
-      const exists = existsSync(file) && statSync(file).isFile();
-      this.gitignores.set(
-        folder,
-        exists ? ignore({ allowRelativePaths: true }).add(readFileSync(file, "utf8")) : undefined,
-      );
-    }
-    return this.gitignores.get(folder);
+    const isExcluded = this.exclusions.excludedIn(folder);
+    return (path: string): boolean => this.toolsOwn?.ignores(path) || isExcluded(path);
   }
 
   /** Symbolic links are never followed. A target inside the brain is read under its own name, and any other is reported. */

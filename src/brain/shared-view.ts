@@ -1,16 +1,17 @@
 /**
- * The shared view is the brain less all that is private. This file alone decides what is private.
+ * The shared view is the brain less all that is private. `privacy.ts` decides for it which notes those are.
+ * The hidden passages of the other notes were taken out when they were read.
  *
  * Whatever leaves the engine, for a model, an agent, a mail server or git, must be of a `Shared` type, and only the
  * view gives those out. So code that forgets to go through the view does not compile.
  */
 
-import ignore, { type Ignore } from "ignore";
-import { fold } from "../base";
-import type { TextDocument, TextIndex } from "../search";
+import { isMarkdown } from "../base";
+import { spaced, type TextDocument, type TextIndex, termSet } from "../search";
 import type { Snapshot } from "./brain";
-import { bodyOf, isKnowledge, type Note } from "./notes/note";
-import { asksForPrivacy } from "./notes/private-mark";
+import { citationBy, isListing } from "./cited-notes";
+import { bodyOf, type Note } from "./notes/note";
+import type { Privacy } from "./privacy";
 import { noteNamed } from "./sources";
 import type { IndexName } from "./text-indexes";
 
@@ -19,20 +20,19 @@ declare const SHARED: unique symbol;
 /** Something that the view has found to hold nothing private. The mark exists only for the compiler. */
 export type Shared<Item> = Item & { readonly [SHARED]: true };
 
+/** Words from a source. With their quotation, they are followed when they leave it. */
+type Sourced = { readonly source: string; readonly quote?: string };
+
 /** A note, or something that says which note or source its words come from. */
-export type Traceable = Note | { readonly note: Note } | { readonly source: string };
+export type Traceable = Note | { readonly note: Note } | Sourced;
 
 export class SharedView {
-  private readonly patterns: Ignore | undefined;
-
-  /** `patterns` is the brain's setting `private`. The view follows later changes to the brain. */
+  /** `privacy` gives the judge of the brain as it is at that moment, so the view follows later changes. */
   constructor(
     private readonly brain: Snapshot,
-    patterns: readonly string[],
+    private readonly privacy: () => Privacy,
     private readonly index: (name: IndexName) => TextIndex,
-  ) {
-    this.patterns = patterns.length > 0 ? ignore().add(patterns) : undefined;
-  }
+  ) {}
 
   get notes(): Shared<Note>[] {
     return this.only(this.brain.notes.values());
@@ -57,10 +57,13 @@ export class SharedView {
 
   /** An index or a map repeats the titles of the notes that it lists, so it loses its lines on private ones. */
   bodyOf(note: Shared<Note>): string {
-    if (note.type !== "index" && note.type !== "map") return bodyOf(note);
+    if (!isListing(note)) return bodyOf(note);
     const hidden = this.brain
       .edgesFrom(note.path)
-      .flatMap(({ reference, to }) => (to && !this.note(to) ? (reference.start ?? []) : []))
+      .filter(
+        (edge) => edge.reference.role === "link" && this.privacy().isPrivateCitation(citationBy(edge, this.brain)),
+      )
+      .flatMap(({ reference }) => reference.start ?? [])
       .map((start) => start - note.bodyStart);
     return bodyOf(note).replace(/.+/g, (line: string, offset: number): string =>
       hidden.some((at) => at >= offset && at < offset + line.length) ? "" : line,
@@ -76,7 +79,11 @@ export class SharedView {
   ): { note: Shared<Note>; score: number }[] {
     const isKept = (path: string): boolean => {
       const note = this.note(path);
-      return note !== undefined && keep(note);
+      if (!note || !keep(note)) return false;
+      if (typeof query !== "string" || !isListing(note)) return true;
+      // A listing must not be found by the lines that it has lost.
+      const shown = termSet([note.title, ...note.tags, this.bodyOf(note)].join("\n"));
+      return this.bodyOf(note) === bodyOf(note) || [...termSet(query)].some((term) => shown.has(term));
     };
     const texts = this.index(index);
     const found = typeof query === "string" ? texts.search(query, limit, isKept) : texts.similar(query, limit, isKept);
@@ -89,31 +96,52 @@ export class SharedView {
   }
 
   /** Like `only`, for items that draw on several sources. A name that is no note's, such as a transcript's, is shared. */
-  onlyFrom<Item>(items: Iterable<Item>, sourcesOf: (item: Item) => readonly string[]): Shared<Item>[] {
-    return [...items].filter((item): item is Shared<Item> => sourcesOf(item).every((source) => this.has({ source })));
+  onlyFrom<Item>(items: Iterable<Item>, sourcesOf: (item: Item) => readonly (string | Sourced)[]): Shared<Item>[] {
+    return [...items].filter((item): item is Shared<Item> =>
+      sourcesOf(item).every((source) => this.has(typeof source === "string" ? { source } : source)),
+    );
   }
 
   has<Item extends Traceable>(item: Item): item is Shared<Item> {
     const traced: Traceable = item;
-    const note = "note" in traced ? traced.note : "source" in traced ? this.brain.notes.get(traced.source) : traced;
-    return note === undefined || !this.isPrivate(note);
+    if ("note" in traced) return !this.isPrivate(traced.note);
+    if (!("source" in traced)) return !this.isPrivate(traced);
+    const { source, quote } = traced;
+    if (!isMarkdown(source)) return true;
+    return !(quote === undefined ? this.privacy().isPrivateAt(source) : this.privacy().isPrivateQuote(source, quote));
   }
 
   /** Whether one note's words may be written in another. Private words go only into private notes. */
   mayCarry(from: Note, to: Note | undefined): boolean {
+    if (to && this.leavesVault(from.path, to.path)) return false;
     return !this.isPrivate(from) || (to !== undefined && this.isPrivate(to));
+  }
+
+  /** Like `mayCarry`, for any source and for a note that may be new. `isMarked` says that it will have `private: true`. */
+  mayWrite(source: string, path: string, isMarked = false): boolean {
+    return (
+      !this.leavesVault(source, path) &&
+      (isMarked || this.has({ source }) || this.isPrivatePlace(path) || this.isPrivateNote(path))
+    );
+  }
+
+  /** Whether any note at this path would be private, whatever it says. */
+  isPrivatePlace(path: string): boolean {
+    return this.privacy().isSetApart(path);
   }
 
   /** Gives a test of whether typed text is free of the titles of private notes, and of any `least` of their words in a row. */
   typedTextTest(least: number): (typed: string) => boolean {
-    const hidden = [...this.brain.notes.values()]
-      .filter((note) => this.isPrivate(note))
-      .map(({ title, text }) => ({ title: spaced(title), text: spaced(text) }));
+    const notes = [...this.brain.notes.values()].filter((note) => this.isPrivate(note));
+    const titles = notes.map(({ title }) => spaced(title));
+    const texts = [...this.privacy().privateTexts(), ...notes.map(({ text }) => text)].map(spaced);
     return (typed: string): boolean => {
       const said = spaced(typed);
       const words = said.trim().split(" ");
       const runs = words.slice(least - 1).map((_, at) => ` ${words.slice(at, at + least).join(" ")} `);
-      return !hidden.some(({ title, text }) => said.includes(title) || runs.some((run) => text.includes(run)));
+      return (
+        !titles.some((title) => said.includes(title)) && !texts.some((text) => runs.some((run) => text.includes(run)))
+      );
     };
   }
 
@@ -121,31 +149,16 @@ export class SharedView {
     return note && this.has(note) ? note : undefined;
   }
 
-  /** Knowledge that quotes a private note is private too, and so is an archive that a private file fills. */
   private isPrivate(note: Note): boolean {
-    const { brain } = this;
-    if (this.isMarked(note)) return true;
-    if (!isKnowledge(note) && brain.layout.originsOf(note.path).length === 0) return false;
-    const reached = new Set([note]);
-    for (const each of reached) {
-      if (this.isMarked(each)) return true;
-      const cited = (isKnowledge(each) ? brain.edgesFrom(each.path) : []).flatMap(
-        ({ reference, to }) => (reference.key === "sources" && to) || [],
-      );
-      for (const path of [...cited, ...brain.layout.originsOf(each.path)]) reached.add(brain.notes.get(path) ?? each);
-    }
-    return false;
+    return this.privacy().isPrivate(note);
   }
 
-  private isMarked(note: Note): boolean {
-    return asksForPrivacy(note) || this.patterns?.ignores(note.path) === true;
+  private isPrivateNote(path: string): boolean {
+    return this.brain.notes.has(path) && !this.note(path);
   }
-}
 
-/** Words with one space around each, so that `includes` matches whole words. Han and kana count singly. */
-function spaced(text: string): string {
-  const words = fold(text)
-    .replace(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/gu, " $& ")
-    .match(/[\p{L}\p{N}\p{M}]+/gu);
-  return ` ${words?.join(" ") ?? ""} `;
+  private leavesVault(from: string, to: string): boolean {
+    const vault = this.brain.notes.has(from) ? this.brain.layout.vaultOf?.(from) : undefined;
+    return vault !== undefined && vault !== this.brain.layout.vaultOf?.(to);
+  }
 }

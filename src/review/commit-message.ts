@@ -5,9 +5,12 @@
 import { clipped, counted } from "../base";
 import type { Shared } from "../brain/shared-view";
 import { inertLine } from "../git/inert";
+import { spaced } from "../search";
 import { evidenceOf, type Proposal } from "./proposal";
+import { isFromOutside, quotesOutside } from "./sharing";
 
 const QUOTES = 8;
+const WITHHELD = "the details stay on the machine that made it";
 const FLAG = "Flag: ";
 const VERBS = { accepted: "Accept", rejected: "Reject", undone: "Undo" } as const;
 const LEFT_OUT = "This also holds what an earlier commit failed to take.";
@@ -27,13 +30,24 @@ export interface BranchCommit {
   readonly waits: string | undefined;
 }
 
-export function detailsOf(proposal: Shared<Proposal>): string[] {
+/**
+ * `written` is the text of the files that the commit changes. A transcript or a message is quoted only if that quotes it,
+ * and remarks on it are cut to their verdicts, since they may repeat any of its words.
+ */
+export function detailsOf(proposal: Shared<Proposal>, written: string): string[] {
   const { reason, qa, flags, losses = [] } = proposal;
-  const evidence = evidenceOf(proposal);
+  const isOutside = quotesOutside(proposal);
+  const wording = isOutside ? spaced(written) : "";
+  const isWritten = (text: string): boolean => wording.includes(spaced(text));
+  const evidence = evidenceOf(proposal).filter((each) => !isFromOutside(each) || isWritten(each.quote));
+  const isWhole = evidence.length === evidenceOf(proposal).length;
+  const remark = (text: string): string => (isOutside ? (/^[a-z -]{2,40}(?=:)/i.exec(text)?.[0] ?? WITHHELD) : text);
   return [
-    reason,
-    ...(qa ? [`QA ${qa.passed ? "passed it" : "did not pass it"}: ${qa.reason}`] : []),
-    ...flags.map((flag) => FLAG + flag),
+    isWhole || isWritten(reason)
+      ? reason
+      : "Its evidence is not in the repository, and stays on the machine that found it.",
+    ...(qa ? [`QA ${qa.passed ? "passed it" : "did not pass it"}: ${remark(qa.reason)}`] : []),
+    ...flags.map((flag) => FLAG + remark(flag)),
     ...losses.map((line) => `Not carried over: ${line}`),
     ...evidence.slice(0, QUOTES).map(({ source, quote }) => `${source}: “${clipped(quote, 300)}”`),
     ...(evidence.length > QUOTES ? [`${evidence.length - QUOTES} more quotations.`] : []),

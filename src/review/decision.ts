@@ -7,13 +7,14 @@ export const verdictSchema = z.enum(["accepted", "rejected"]);
 /** What accepted it in place of a person: QA's approval, or a rule that the user chose. */
 export const automaticSchema = z.enum(["qa", "rule"]);
 
-/** What was decided about a proposal. It lies in `decisions/`, goes into git, and is removed by undo. */
+/** What was decided about a proposal. It lies in `decisions/` and goes into git, unless it is private. Undo removes it. */
 export const decisionSchema = z.object({
   id: z.string(),
   kind: z.enum(KINDS),
   verdict: verdictSchema,
   at: z.string(),
   cycle: z.string(),
+  /** In git, only one of the offered reasons. What the person typed stays on their machine. */
   reason: z.string().optional(),
   basis: z.record(z.string(), z.string()),
   /** As in its proposal. */
@@ -43,4 +44,9 @@ export function decisionOn(
   }));
   const { id, kind, cycle, basis, gist, about, qa } = proposal;
   return { id, kind, verdict, at, cycle, reason, basis, gist, about, despite, claims, qa: qa?.passed, automatic };
+}
+
+/** One of the four offered reasons for rejecting, where a reason is or begins with one. */
+export function presetOf(reason = ""): string | undefined {
+  return /^\s*(wrong|trivial|duplicate|private)\s*(?:$|[:.,;–—-])/i.exec(reason)?.[1]?.toLowerCase();
 }

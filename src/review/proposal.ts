@@ -5,7 +5,6 @@
 
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
-import type { Shared, SharedView } from "../brain/shared-view";
 import { listOf } from "../markdown";
 import { type Claim, claimSchema, type Evidence, evidenceSchema } from "./claims/claim";
 import { effectsOf, type Operation, operationSchema, pathsNamedBy } from "./operations";
@@ -152,17 +151,4 @@ export function pathsIn(proposal: Proposal): string[] {
     for (const path of change.operations.flatMap(pathsNamedBy)) paths.add(path);
   }
   return [...paths];
-}
-
-/** The proposals that neither quote, change nor name a private note. */
-export function sharedProposals(proposals: Iterable<Proposal>, shared: SharedView): Shared<Proposal>[] {
-  return shared.onlyFrom(proposals, (proposal) =>
-    [proposal, ...proposal.choices]
-      .flatMap((change) => [
-        ...filesOf(change),
-        ...evidenceOf(change).map(({ source }) => source),
-        ...change.operations.flatMap((each) => (each.op === "claims" ? [each.consumer] : [])),
-      ])
-      .concat(proposal.targets),
-  );
 }

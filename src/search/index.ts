@@ -9,3 +9,4 @@ export * from "./terms";
 export * from "./text-index";
 export * from "./vector-index";
 export * from "./vocabulary";
+export * from "./word-runs";

@@ -4,6 +4,7 @@ import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe }
 import type { NoteType, Status } from "../notes/note";
 import { statusNamed, taskStatusNamed, typeNamed } from "../notes/vocabulary";
 import { usualType, wikilink } from "./plain";
+import { dendronVaults, vaultAt } from "./tool-rules";
 
 /** Dendron's own statuses, each with the symbol that a task may hold in its place. */
 const SYMBOLS = {
@@ -60,12 +61,15 @@ export const dendron: LayoutDefinition = {
     probe.list("").some((name) => name === "dendron.yml" || name === "root.schema.yml"),
 
   open(probe: Probe): Partial<Layout> {
-    const stated = /fsPath: *["']?([^\s"']+)/.exec(probe.read("dendron.yml") ?? "")?.[1];
-    const vault = [stated === "." ? "notes" : stated && `${stated}/notes`, stated, "vault", "notes"].find(
-      (folder) => folder && folder !== "." && !folder.includes("..") && probe.list(folder).length > 0,
-    );
     const statuses = once(() => statusesIn(probe.read("dendron.yml") ?? ""));
     const statusOf = (word: string): Status | undefined => statuses().meanings.get(word) ?? taskStatusNamed(word);
+    const vaults = dendronVaults(probe);
+    const main = (vaults.find(({ isPrivate }) => !isPrivate) ?? vaults[0])?.folder;
+    const notesIn = (vault = "vault/"): string =>
+      [`${vault}notes/`, vault, "vault/", "notes/"].find(
+        (folder) => folder !== "" && !folder.includes("..") && probe.list(folder).length > 0,
+      ) ?? "";
+    const folders = new Map([main, ...vaults.map(({ folder }) => folder)].map((vault) => [vault, notesIn(vault)]));
     return {
       labelFirst: true,
       closing: {
@@ -78,8 +82,10 @@ export const dendron: LayoutDefinition = {
       describe: (note: NoteFacts): Description => describe(note, statusOf),
       respell: (target: string): string => target.replace(/^dendron:\/\/[^/]+\//, "").replace(/\.\*$/, ""),
       link: wikilink,
-      knowledgePath: ({ title, wanted }): string =>
-        `${vault ? `${vault}/` : ""}${wanted ? legalStem(title) : `knowledge.${legalStem(slug(title))}`}.md`,
+      vaultOf: (path: string): string | undefined =>
+        vaultAt(vaults, path) === main ? undefined : vaultAt(vaults, path),
+      knowledgePath: ({ title, wanted, vault = main }): string =>
+        `${folders.get(vault)}${wanted ? legalStem(title) : `knowledge.${legalStem(slug(title))}`}.md`,
       blankNote({ path, title, type, date }: NewNote): string {
         const time = new Date(`${date}T12:00:00`).getTime();
         return yamlHeader({ id: `k${hashOf(path)}`, title, desc: "", updated: time, created: time, type });

@@ -17,6 +17,7 @@ import { logseq } from "./logseq";
 import { obsidian } from "./obsidian";
 import { openClaw } from "./openclaw";
 import { plain, plainLayout } from "./plain";
+import { TOOL_RULE_FILES } from "./tool-rules";
 
 /** The first that recognises a folder wins. */
 const LAYOUTS: readonly LayoutDefinition[] = [
@@ -36,7 +37,7 @@ export const LAYOUT_NAMES: readonly string[] = LAYOUTS.map((layout) => layout.na
 
 /** Whether a change to this file can change how some layout reads a brain. */
 export function governsReading(path: string): boolean {
-  return LAYOUTS.some(({ watchedFiles }) => watchedFiles?.includes(path));
+  return TOOL_RULE_FILES.includes(path) || LAYOUTS.some(({ watchedFiles }) => watchedFiles?.includes(path));
 }
 
 const STORE_ONLY = `Only IJFW's store is read, and not the notes around it. To read those instead, set "layout" to "plain".`;

@@ -111,7 +111,14 @@ export interface Layout extends Dividing {
   /** How a body links to a note. */
   link(to: Note, from: string, brain: Lookup): string;
   /** Where a new knowledge note goes. `wanted` means that links already await a page of this very title. */
-  knowledgePath(note: { readonly title: string; readonly topic: string; readonly wanted: boolean }): string;
+  knowledgePath(note: {
+    readonly title: string;
+    readonly topic: string;
+    readonly wanted: boolean;
+    readonly vault?: string;
+  }): string;
+  /** The folder of the separate vault that a note lies in. Nothing in the main one. A vault's words stay in it. */
+  vaultOf?(path: string): string | undefined;
   /** A new note with its title and nothing else. */
   blankNote(note: NewNote): string;
   /** The times, in milliseconds, at which this note says that one of the agent's sessions ended. */
@@ -132,6 +139,17 @@ export interface Probe {
   /** The names in a folder; none where it is missing. */
   list(folder: string): readonly string[];
   read(file: string): string | undefined;
+}
+
+export interface PathRule {
+  readonly name: string;
+  matches(path: string): boolean;
+}
+
+/** What the owner has set apart in a tool's settings: notes that are never sent, and notes that are not read. */
+export interface ToolRules {
+  readonly private: readonly PathRule[];
+  readonly unread: readonly PathRule[];
 }
 
 export interface LayoutDefinition {

@@ -5,8 +5,8 @@
 import { randomBytes } from "node:crypto";
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf, Refusal } from "../../base";
-import { Folder, type GitDates } from "../../brain/folder";
+import { attempt, messageOf, Refusal } from "../../base";
+import type { Privacy } from "../../brain/privacy";
 import { redact } from "../../model/secrets/redact";
 import { OpenBrain } from "../open/open-brain";
 import type { EngineOptions } from "../types/engine";
@@ -16,6 +16,7 @@ import { redacted } from "./shared-brain";
 export class AgentSession {
   private readonly served: AgentTurn["served"] = new Map();
   private readonly token = randomBytes(3).toString("hex");
+  private remembered: Privacy | undefined;
   private lastCall: Promise<unknown> = Promise.resolve();
   private last: { readonly open: OpenBrain; readonly rules: string; readonly stamps: Map<string, string> } | undefined;
 
@@ -27,6 +28,7 @@ export class AgentSession {
       try {
         const open = this.currentBrain();
         await open.settle();
+        this.remember(open);
         const cycle = `${open.today().replaceAll("-", "")}-agent-${this.token}`;
         return await redacted(await work({ open, cycle, served: this.served }));
       } catch (error) {
@@ -38,15 +40,23 @@ export class AgentSession {
     return result;
   }
 
+  /** An agent may be the only one to look before a private note is moved. A folder with no state is given none. */
+  private remember(open: OpenBrain): void {
+    const privacy = open.privacy();
+    if (privacy !== this.remembered && open.state.exists) attempt(() => open.rememberPrivate({ withClones: false }));
+    this.remembered = privacy;
+  }
+
   /**
    * The brain as it is on disk now, since nobody tells a session of edits. It compares each file's size and times,
    * and reads again only what differs: unlike a watcher, that cannot lag behind an edit.
    */
   private currentBrain(): OpenBrain {
     let open = new OpenBrain(this.options);
-    const rules = JSON.stringify([open.settings, open.layout]);
+    const rules = JSON.stringify([open.settings, open.layout, open.exclusions.signature]);
     const stamps = stampsOf(open);
-    if (this.last?.rules === rules) {
+    // Changes in a brain above are not followed, so a brain inside another is always read afresh.
+    if (this.last?.rules === rules && !open.outer) {
       const { open: kept, stamps: before } = this.last;
       const paths = new Set([...before.keys(), ...stamps.keys()]);
       const changed = [...paths].filter((path) => before.get(path) !== stamps.get(path));
@@ -60,8 +70,8 @@ export class AgentSession {
   }
 }
 
-function stampsOf({ root, layout, settings }: OpenBrain): Map<string, string> {
-  const paths = new Folder(root, layout, settings.exclude, (): GitDates => new Map()).list();
+function stampsOf({ root, folder }: OpenBrain): Map<string, string> {
+  const paths = folder.list();
   return new Map(
     paths.map((path) => {
       const file = statSync(join(root, path), { throwIfNoEntry: false });

@@ -4,12 +4,12 @@ import { clipped, daysBetween, oneLine, Refusal } from "../../base";
 import { isEpisode, isOpen, isWork, type Note } from "../../brain/notes/note";
 import type { Source } from "../../brain/sources";
 import { redact } from "../../model/secrets/redact";
-import { type Destination, destinationOf, noteDraft, type Topic } from "../../phases/knowledge/topics";
+import { destinationOf, noteDraft } from "../../phases/knowledge/topics";
 import { isParentKey } from "../../phases/shared/changes";
 import { exemptionFinder, mayBeNamed } from "../../phases/tasks/left-alone";
 import { taskMergeDraft } from "../../phases/tasks/merge";
 import type { Claim } from "../../review/claims/claim";
-import { type Draft, filesOf, type Proposal, sharedProposals } from "../../review/proposal";
+import type { Draft } from "../../review/proposal";
 import { sourceNamed } from "../connections/sources";
 import type { OpenBrain } from "../open/open-brain";
 import { type Drafter, type Drafting, enqueue } from "../queue/enqueue";
@@ -41,7 +41,13 @@ export async function proposeNote(turn: AgentTurn, input: NoteInput): Promise<Qu
     // The objection may name a private note as the origin, so it is not passed on.
     const repeats = "its quotation is known, pending or rejected already, so leave it out";
     const claims = await verifyAll(stated, find, ({ evidence }: Claim) => context.known.objection(evidence) && repeats);
-    const destination = sharedDestination({ title, consumer: open.shared.named(consumer)?.path ?? consumer }, context);
+    const sources = claims.map(({ evidence }) => evidence.source);
+    const destination = destinationOf(
+      { title, consumer: open.shared.named(consumer)?.path ?? consumer, sources },
+      context,
+    );
+    if (!open.shared.has({ source: destination.path }))
+      throw new Refusal("Nothing was queued. That title cannot be used: choose another.");
     const draft = noteDraft(context, destination, claims, {
       how: "from an agent, each quotation verified",
       stamp: true,
@@ -51,21 +57,6 @@ export async function proposeNote(turn: AgentTurn, input: NoteInput): Promise<Qu
       operations: draft.operations?.filter(({ op, path }) => op !== "stamp" || isDue(brain.notes.get(path))),
     };
   });
-}
-
-/** Claims never join a private note, nor a pending one that will be private. */
-function sharedDestination(topic: Topic, context: Drafting): Destination {
-  const { shared, queue } = context;
-  const visible = new Set<Proposal>(sharedProposals(queue.pending.values(), shared));
-  const secluded = [...queue.pending.values()].filter((each) => !visible.has(each)).flatMap(filesOf);
-  // As a path, the consumer would be linked, and its title shown.
-  const consumer = shared.has({ source: topic.consumer }) ? topic.consumer : topic.consumer.replace(/\.\w+$/, "");
-  for (let attempt = 0; attempt < 10; attempt++) {
-    const title = attempt === 0 ? topic.title : `${clipped(topic.title, 80)} ${attempt + 1}`;
-    const destination = destinationOf({ title, consumer }, context);
-    if (shared.has({ source: destination.path }) && !secluded.includes(destination.path)) return destination;
-  }
-  throw new Refusal("Nothing was queued. That title cannot be used: choose another.");
 }
 
 export async function proposeMerge(turn: AgentTurn, paths: readonly string[], reason: string): Promise<Queued> {

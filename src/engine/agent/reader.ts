@@ -16,6 +16,7 @@ import { phaseView } from "../cycle/cycle";
 import { StoredNotebook } from "../cycle/records";
 import type { OpenBrain } from "../open/open-brain";
 import { StandingQueue } from "../queue/standing";
+import { writeCycle } from "../queue/shared-records";
 import type { Excerpt } from "../types/agent";
 import { LARGEST_PAGE, listed } from "./shared-brain";
 
@@ -105,7 +106,7 @@ function record(open: OpenBrain, id: string, sources: readonly Readable[]): void
     readings: [...readings.values()],
     next: [],
   };
-  open.state.write(`cycles/${id}.json`, cycle);
+  writeCycle(open, cycle);
 }
 
 async function readable(open: OpenBrain, name: string): Promise<Readable> {

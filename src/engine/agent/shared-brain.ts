@@ -8,7 +8,8 @@ import type { Shared, SharedView } from "../../brain/shared-view";
 import { redact } from "../../model/secrets/redact";
 import type { Candidate } from "../../phases/shared/phase";
 import { type PromptText, safeLine, steering } from "../../phases/shared/prompt";
-import { type Proposal, sharedProposals } from "../../review/proposal";
+import type { Proposal } from "../../review/proposal";
+import { sharedProposals } from "../../review/sharing";
 import { phaseView } from "../cycle/cycle";
 import { StoredNotebook } from "../cycle/records";
 import { candidates } from "../cycle/run";
@@ -42,11 +43,8 @@ export class SharedBrain {
     return byMetric((metric) => findings[metric].flatMap(({ path }) => this.shared.note(path) ?? []));
   }
 
-  /** A proposal whose source has been moved may be quoting a note that is private under its new name. */
   pending(): Shared<Proposal>[] {
-    const hasSources = ({ basis }: Proposal): boolean =>
-      Object.entries(basis).every(([source, hash]) => hash === "" || this.open.brain.notes.has(source));
-    return sharedProposals(new StoredQueue(this.open).visible().filter(hasSources), this.shared);
+    return sharedProposals(new StoredQueue(this.open).visible(), this.shared);
   }
 
   /** The open tasks that no pending proposal holds, and the sets of paths whose merge was rejected. */

@@ -3,15 +3,18 @@ import { counted, hashOf } from "../../base";
 import type { Shared } from "../../brain/shared-view";
 import type { Repository } from "../../git/repository";
 import { ScratchCheckout } from "../../git/scratch-checkout";
+import { redact } from "../../model/secrets/redact";
 import { commitMessage, detailsOf, questionLine, type Trailer } from "../../review/commit-message";
 import type { Decision } from "../../review/decision";
 import { hasSameSources } from "../../review/identity";
-import { type Proposal, sharedProposals } from "../../review/proposal";
+import type { Proposal } from "../../review/proposal";
+import { isSharedDecision, quotesOutside, sharedProposals } from "../../review/sharing";
 import { STATE_FOLDER } from "../../review/state/boundary";
 import { isWorkflow } from "../../review/state/decide";
 import { type CycleRecord, readAsked, readCycles, readDecisions, readOverruled } from "../../review/state/records";
 import { OpenBrain } from "../open/open-brain";
 import { accept } from "../queue/deciding";
+import { sharedCycle } from "../queue/shared-records";
 import { inOrder, StoredQueue } from "../queue/stored-queue";
 import type { PullRequestReport } from "../types/automation";
 import type { LoadedBranch } from "./branches";
@@ -30,7 +33,12 @@ interface Step {
   readonly trailers: Trailer[];
 }
 
-export function addCommits(open: OpenBrain, repository: Repository, from: string, branches: LoadedBranch[]): Added {
+export async function addCommits(
+  open: OpenBrain,
+  repository: Repository,
+  from: string,
+  branches: LoadedBranch[],
+): Promise<Added> {
   const scratch = new ScratchCheckout(repository, from);
   try {
     const settings = { ...open.settings, layout: open.layout.name };
@@ -41,12 +49,15 @@ export function addCommits(open: OpenBrain, repository: Repository, from: string
     const settled = pending.filter((proposal) => earlier.some((decision) => isAbout(decision, proposal)));
     const unsettled = pending.filter((proposal) => !settled.includes(proposal));
     const fresh = sharedProposals(unsettled, open.shared);
-    const questions = fresh.filter(({ kind }) => kind === "question");
+    const asking = fresh.filter(({ kind }) => kind === "question");
+    const questions = asking.filter((question) => !quotesOutside(question));
     const changes = fresh.filter(({ kind }) => kind !== "question");
     const { steps, commits, left } = stepsFor(changes, open, copy, scratch);
 
     for (const { id, title } of unsettled.filter((proposal) => !fresh.some((each) => each === proposal)))
       left.push({ id, title, reason: "It touches a private note, so it stays on this machine." });
+    for (const { id, title } of asking.filter(quotesOutside))
+      left.push({ id, title, reason: "It quotes a transcript, a message or a calendar, so it stays on this machine." });
     const records = writeRecords(open, copy, questions, branches);
     if (records.length > 0) {
       const last = steps.at(-1) ?? { tree: "", title: "Record what a sleep cycle read", details: [], trailers: [] };
@@ -56,7 +67,7 @@ export function addCommits(open: OpenBrain, repository: Repository, from: string
       last.trailers.push(...questions.map((question): Trailer => ["Question", questionLine(question)]));
     }
     for (const { tree, title, details, trailers } of steps)
-      scratch.commit(tree, commitMessage(title, details, trailers));
+      scratch.commit(tree, await redact(commitMessage(title, details, trailers)));
     const ids = [...settled.filter(({ kind }) => kind !== "question"), ...commits].map(({ id }) => id);
     return { tip: scratch.tip, commits, left, settled: ids };
   } finally {
@@ -101,7 +112,8 @@ function stepsFor(
     const decisions = copy.state.list("decisions").filter((name) => !before.has(name));
     const tree = scratch.stage([...outcome.files, ...decisions.map((name) => `${STATE_FOLDER}/${name}`)]);
     const trailers: Trailer[] = [["Proposal", id], ...(waits ? [["Waits", waits] as const] : [])];
-    steps.push({ tree, title, details: detailsOf(proposal), trailers });
+    const written = outcome.files.map((path) => copy.read(path)?.text ?? "").join("\n");
+    steps.push({ tree, title, details: detailsOf(proposal, written), trailers });
     commits.push({ id, kind, title });
   }
   return { steps, commits, left };
@@ -119,14 +131,15 @@ function writeRecords(
   const cycles = new Set(readCycles(state).map(({ id }) => id));
   // Named differently from the working tree's untracked copy, or `git pull` would refuse to overwrite that.
   for (const cycle of [...closed.flatMap((branch) => branch.cycles), ...readCycles(open.state)])
-    if (!cycles.has(cycle.id)) records.set(`cycles/${fileName(cycle.id)}.pr.json`, cycle);
+    if (!cycles.has(cycle.id)) records.set(`cycles/${fileName(cycle.id)}.pr.json`, sharedCycle(cycle, open.shared));
 
   const keyOf = ({ id, basis }: Decision): string => `${fileName(id)}.${hashOf(JSON.stringify(basis)).slice(0, 8)}`;
   const rejected = new Set(readDecisions(state).flatMap((each) => (each.verdict === "rejected" ? keyOf(each) : [])));
   for (const decision of closed.flatMap((branch) => [...branch.decisions, ...branch.asked])) {
     const claims = decision.claims.map((claim) => ({ ...claim, kept: false }));
     const rejection = { ...decision, verdict: "rejected" as const, automatic: undefined, claims };
-    if (!rejected.has(keyOf(decision))) records.set(`decisions/${keyOf(decision)}.closed.json`, rejection);
+    if (!rejected.has(keyOf(decision)) && isSharedDecision(decision, open.shared))
+      records.set(`decisions/${keyOf(decision)}.closed.json`, rejection);
   }
   for (const { id, kind, cycle, basis } of questions) {
     const asked = { id, kind, cycle, basis, verdict: "rejected" as const, at: open.now().toISOString(), claims: [] };

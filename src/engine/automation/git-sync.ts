@@ -9,10 +9,13 @@ import { uncommitted } from "../../git/changes";
 import { commitFiles, push } from "../../git/current-branch";
 import { Repository } from "../../git/repository";
 import { decisionMessage, withLeftOut } from "../../review/commit-message";
-import { filesOf, type Proposal, sharedProposals } from "../../review/proposal";
+import { filesOf, type Proposal } from "../../review/proposal";
+import { quotesOutside, sharedProposals } from "../../review/sharing";
+import { STATE_FOLDER } from "../../review/state/boundary";
 import { readOverruled } from "../../review/state/records";
 import { OpenBrain } from "../open/open-brain";
 import { accept } from "../queue/deciding";
+import { withdrawPrivate } from "../queue/shared-records";
 import { StandingQueue } from "../queue/standing";
 import { inOrder, StoredQueue } from "../queue/stored-queue";
 import type { CycleReport, Outcome, PhaseReport } from "../types/engine";
@@ -138,25 +141,34 @@ export function committing(open: OpenBrain, decide: () => Outcome[]): Outcome[] 
   const dirty = repository && tryGit(open, () => uncommitted(repository));
   if (dirty) for (const path of leftOut(open)) dirty.delete(path);
   // Accepting takes a proposal out of the queue and undoing puts it back, so the titles are looked up on both sides.
-  const before = dirty ? sharedQueue(open) : [];
+  const before = dirty ? queueAsShared(open) : undefined;
   const outcomes = decide();
   const status = outcomes.map((each) => each.status).find((each) => each !== "skipped" && each !== "refused");
   if (!repository || !dirty || !status) return outcomes;
 
   const done = outcomes.filter((each) => each.status === status);
-  const files = status === "rejected" ? [] : [...new Set(done.flatMap((each) => each.files))];
+  const queue = status === "undone" ? queueAsShared(open) : before;
+  const isPrivate = ({ id }: Outcome): boolean => queue?.has(id) === true && !queue.get(id);
+  const files = status === "rejected" ? [] : [...new Set(done.flatMap((each) => (isPrivate(each) ? [] : each.files)))];
   const mixed = files.filter((path) => dirty.has(path));
-  const shared = status === "undone" ? sharedQueue(open) : before;
-  const titles = new Map(done.map(({ id }) => [id, shared.find((each) => each.id === id)?.title ?? UNTITLED]));
+  const titleOf = (proposal: Shared<Proposal> | undefined): string => {
+    // A title may quote a transcript or a message, which a commit does only where its diff does.
+    const isInDiff = status !== "rejected" && proposal?.operations.some(({ op }) => op === "claims");
+    return proposal && (isInDiff || !quotesOutside(proposal)) ? proposal.title : UNTITLED;
+  };
+  const titles = new Map(done.map(({ id }) => [id, titleOf(queue?.get(id))]));
   const message = decisionMessage(status, titles, done[0]?.automatic !== undefined);
-  const clean = files.filter((path) => !dirty.has(path));
+  const clean = files.filter((path) => !dirty.has(path) && open.shared.has({ source: path }));
+  if (done.some((each) => status !== "rejected" && isPrivate(each)))
+    open.notice("Changes that touch a private note are not committed.");
   tryGit(open, () => commitWithState(open, repository, clean, message));
   if (mixed.length > 0) open.notice(`Left out of the commit, for holding other uncommitted work: ${mixed.join(", ")}.`);
   return outcomes;
 }
 
-function sharedQueue(open: OpenBrain): Shared<Proposal>[] {
-  return sharedProposals(new StandingQueue(open).pending.values(), open.shared);
+/** By id. A private proposal has only its id. */
+function queueAsShared(open: OpenBrain): Map<string, Shared<Proposal> | undefined> {
+  return new Map(Array.from(new StandingQueue(open).pending, ([id, each]) => [id, sharedProposals([each], open.shared)[0]]));
 }
 
 /** Also takes what a failed commit left out. Gives whether there was anything to commit. */
@@ -166,9 +178,12 @@ export function commitWithState(
   files: readonly string[],
   message: string,
 ): boolean {
+  const changed = [...uncommitted(repository)];
+  const records = changed.filter((path) => SHARED.test(path)).map((path) => path.slice(`${STATE_FOLDER}/`.length));
+  const present = withdrawPrivate(open, records) ? [...uncommitted(repository)] : changed;
   const earlier = leftOut(open).filter((path) => open.shared.has({ source: path }));
   const notes = [...files, ...earlier];
-  const paths = [...uncommitted(repository)].filter((path) => SHARED.test(path) || notes.includes(path));
+  const paths = present.filter((path) => SHARED.test(path) || notes.includes(path));
   const whole = earlier.some((path) => paths.includes(path)) ? withLeftOut(message) : message;
   if (paths.length > 0) rememberingOnFailure(open, notes, () => commitFiles(repository, paths, whole));
   return paths.length > 0;

@@ -4,6 +4,8 @@ import { counted, isMarkdown, Refusal } from "../../base";
 import { changesBetween, messagesBetween } from "../../git/changes";
 import { REMOTE, Repository } from "../../git/repository";
 import { type BranchCommit, parseCommitMessage } from "../../review/commit-message";
+import type { Decision } from "../../review/decision";
+import { isSharedDecision } from "../../review/sharing";
 import { withLock } from "../../review/state/lock";
 import { oldestFirst, queueFile } from "../../review/state/records";
 import type { OpenBrain } from "../open/open-brain";
@@ -41,13 +43,26 @@ async function publish(open: OpenBrain, repository: Repository, hub?: GitHubStat
   const base = repository.run(["rev-parse", hub ? TRACKING + hub.base : "HEAD"]);
   const branches = loadBranches(repository, base, hub);
   const current = currentOf(branches);
+  // A note may have become private since the branch was made.
+  const isPrivate = (decision: Decision): boolean => !isSharedDecision(decision, open.shared);
+  const withdrawn = new Set(current?.decisions.filter(isPrivate).map(({ id }) => id));
+  const hasPrivateQuestion = current?.asked.some(isPrivate) ?? false;
+  if (
+    hub &&
+    current &&
+    (withdrawn.size > 0 || hasPrivateQuestion) &&
+    repository.commitOf(TRACKING + current.name) !== current.tip
+  )
+    throw new Refusal(
+      `${current.name} quotes a note that has become private, so it is not pushed. Delete that branch, and run this again.`,
+    );
   const branch = current?.name ?? newBranchName(repository, open.now(), hub);
   let from = current?.tip ?? base;
   if (current && !repository.contains(from, base)) {
     const tree = mergedTree(repository, current, base);
     from = repository.author(["commit-tree", tree, "-p", from, "-p", base], `Bring ${branch} up to date\n`);
   }
-  const { commits, left, settled, ...added } = addCommits(open, repository, from, branches);
+  const { commits, left, settled, ...added } = await addCommits(open, repository, from, branches);
   const tip = added.tip === from ? current?.tip : added.tip;
   const nothing = { pushed: false, number: null, url: null, autoMerge: "off" as const, commits, left };
   const leaveQueue = (): Promise<void> =>
@@ -63,7 +78,16 @@ async function publish(open: OpenBrain, repository: Repository, hub?: GitHubStat
   const entries = messagesBetween(repository, base, tip).map(parseCommitMessage);
   const questions = entries.flatMap((entry) => entry.questions).length;
   const proposals = entries.filter(({ id }) => id).length;
-  const body = describe(open, repository, { base, branch, tip, entries });
+  const shown = entries.map((entry) => ({
+    ...entry,
+    ...(withdrawn.has(entry.id ?? "") && {
+      title: "A change from a note that has become private",
+      details: [],
+      flags: [],
+    }),
+    ...(hasPrivateQuestion && { questions: [] }),
+  }));
+  const body = describe(open, repository, { base, branch, tip, entries: shown });
   const report = { ...nothing, branch, questions, body };
   const holds = `${branch} holds ${counted(proposals, "proposal")} and ${counted(questions, "question")}`;
   if (!hub) return { ...report, reason: `${holds}. It was not pushed.` };

@@ -10,12 +10,15 @@ import type { Admission, Annotation, LeftOut, PhaseContext } from "../../phases/
 import { followed } from "../../review/following";
 import { type Draft, proposalSchema } from "../../review/proposal";
 import { type CycleRecord, QUEUE_FOLDER, queueFile, readCycles } from "../../review/state/records";
+import { idOf } from "../../review/identity";
+import { misplacedWords } from "../../review/sharing";
 import { Vocabulary } from "../../search";
 import { type BranchRecords, NO_BRANCH_RECORDS, overlayPullRequest } from "../automation/branches";
 import { outsideOf } from "../connections/outside";
 import type { OpenBrain } from "../open/open-brain";
 import { Intake } from "../queue/intake";
 import { StandingQueue } from "../queue/standing";
+import { writeCycle } from "../queue/shared-records";
 import type { RunOptions } from "../types/engine";
 import { flagMarks, newSources } from "./gates";
 import { ReadingLog, StoredNotebook } from "./records";
@@ -82,7 +85,7 @@ export class Cycle {
     const index = indexesOf(brain, vocabulary);
     this.context = {
       brain,
-      shared: new SharedView(brain, settings.private, index),
+      shared: new SharedView(brain, open.privacy, index),
       settings,
       scope,
       signal,
@@ -110,6 +113,11 @@ export class Cycle {
 
   contextFor(phase: string, remark: (text: string) => void, progress: (detail: string) => void): PhaseContext {
     const propose = async (draft: Draft): Promise<Admission> => {
+      const objection = misplacedWords(draft, this.context.shared);
+      if (objection) {
+        remark(`Not queued: ${draft.title}. ${objection}.`);
+        return { status: "refused", id: idOf(draft) };
+      }
       const result = await this.intake.admit(draft, { phase, cycle: this.id });
       const { id, title } = result.proposal;
       if (result.status === "refused") remark(`Not queued: ${title}. ${result.reason}.`);
@@ -173,7 +181,7 @@ export class Cycle {
         next: this.next,
         seen: this.seen || undefined,
       };
-      state.write(`cycles/${this.id}.json`, record);
+      writeCycle(this.open, record);
       this.savedReadings = this.readings.added.length;
     });
   }

@@ -53,6 +53,7 @@ async function runIfDue(
   const missing = options.notes?.find((path) => !open.brain.notes.has(path));
   if (missing !== undefined)
     throw new Refusal(`There is no note ${missing} in the brain. Give its path from the brain's folder.`);
+  if (!options.dryRun) open.rememberPrivate({ withClones: true });
   const onBranches = await readBranchRecords(open, { online: !options.dryRun });
   const gates = options.ifDue ? await dueNow(open, onBranches) : undefined;
   if (gates && !gates.due) {

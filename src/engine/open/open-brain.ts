@@ -1,24 +1,30 @@
 /** `open/` opens a folder as a brain: it reads the settings and picks the layout. Every engine method starts here. */
 
 import { realpathSync, statSync } from "node:fs";
-import { type Decoded, localDay, Refusal, readNoteFile } from "../../base";
+import { type Decoded, isMarkdown, localDay, Refusal, readNoteFile } from "../../base";
 import type { Brain, Snapshot } from "../../brain/brain";
+import { Exclusions } from "../../brain/exclusions";
 import { Folder } from "../../brain/folder";
 import { measureHealth } from "../../brain/health/health";
 import type { Health } from "../../brain/health/metrics";
-import { openLayout } from "../../brain/layouts";
+import { openLayout, probeOf } from "../../brain/layouts";
+import { toolRulesOf } from "../../brain/layouts/tool-rules";
 import { loadBrain, reload } from "../../brain/load";
 import type { Description, Layout, NoteFacts } from "../../brain/notes/layout";
 import type { Note } from "../../brain/notes/note";
+import { Privacy } from "../../brain/privacy";
 import { SharedView } from "../../brain/shared-view";
 import { type IndexName, indexesOf } from "../../brain/text-indexes";
 import { gitDates } from "../../git/history";
+import { outerIgnoreFiles } from "../../git/ignore-files";
 import { guidancePath, type Settings } from "../../phases/shared/settings";
 import { Boundary } from "../../review/state/boundary";
 import { isInterrupted, State } from "../../review/state/state";
 import type { TextIndex } from "../../search";
 import type { EngineOptions } from "../types/engine";
 import { readSettings } from "./config";
+import { outerBrainOf } from "./outer-brain";
+import { StoredPast } from "./stored-past";
 
 /** A brain's folder with its settings, layout and state. The notes are read at first use, and kept. */
 export class OpenBrain {
@@ -26,7 +32,12 @@ export class OpenBrain {
   readonly settings: Settings;
   readonly layout: Layout;
   readonly state: State;
-  private readonly folder: Folder;
+  readonly exclusions: Exclusions;
+  readonly folder: Folder;
+  /** The brain that this folder lies in. What is private or excluded there is so here. */
+  readonly outer: { readonly below: string; readonly open: OpenBrain } | undefined;
+  private storedPast: StoredPast | undefined;
+  private judged: { readonly version: number; readonly privacy: Privacy } | undefined;
   private loaded: Brain | undefined;
   private view: SharedView | undefined;
   private indexes: { readonly version: number; readonly of: (name: IndexName) => TextIndex } | undefined;
@@ -37,7 +48,16 @@ export class OpenBrain {
     this.root = realpathSync(options.root);
     this.settings = readSettings(this.root, options.settings ?? {}, this.notice);
     this.layout = withGuidanceFile(openLayout(this.root, this.settings.layout), this.settings);
-    this.folder = new Folder(this.root, this.layout, this.settings.exclude, () => gitDates(this.root));
+    const above = outerBrainOf(this.root);
+    this.outer = above && { below: above.below, open: new OpenBrain({ root: above.root, now: options.now }) };
+    this.exclusions = new Exclusions(this.root, this.layout, {
+      exclude: this.settings.exclude,
+      private: this.settings.private,
+      tools: toolRulesOf(probeOf(this.root)),
+      git: outerIgnoreFiles(this.root),
+      outer: this.outer && { below: this.outer.below, exclusions: this.outer.open.exclusions },
+    });
+    this.folder = new Folder(this.root, this.layout, this.exclusions, () => gitDates(this.root));
     const [folder, global] = [options.connections?.globalStore, this.layout.global];
     const globalStore = folder && global ? { folder, paths: global.facets.map(({ path }) => path) } : undefined;
     this.state = new State(new Boundary(this.root, this.layout.dotFolders, globalStore), this.notice);
@@ -55,8 +75,34 @@ export class OpenBrain {
 
   /** The brain less all that is private, for whatever leaves this machine. */
   get shared(): SharedView {
-    this.view ??= new SharedView(this.brain, this.settings.private, (name) => this.index(name));
+    this.view ??= new SharedView(this.brain, this.privacy, (name) => this.index(name));
     return this.view;
+  }
+
+  readonly privacy = (): Privacy => {
+    const { brain, outer } = this;
+    if (this.judged?.version !== brain.version) {
+      const above = outer && ((path: string): boolean => outer.open.keepsPrivate(outer.below + path));
+      this.judged = { version: brain.version, privacy: new Privacy(brain, this.exclusions, this.past, above) };
+    }
+    return this.judged.privacy;
+  };
+
+  /** Notes what is private now, so that it stays so wherever it goes. Only a command that writes anyway tells clones. */
+  rememberPrivate({ withClones }: { readonly withClones: boolean }): void {
+    this.past.save(this.privacy().memory(), withClones);
+  }
+
+  /** For a brain inside this one. A folder that only has a tool's settings is not read for it. */
+  private keepsPrivate(path: string): boolean {
+    const { outer } = this;
+    if (this.exclusions.privateRuleFor(path) !== undefined || outer?.open.keepsPrivate(outer.below + path)) return true;
+    return this.state.exists && this.brain.notes.has(path) && !this.shared.note(path);
+  }
+
+  private get past(): StoredPast {
+    this.storedPast ??= new StoredPast(this.state, this.folder);
+    return this.storedPast;
   }
 
   now(): Date {
@@ -78,7 +124,13 @@ export class OpenBrain {
   }
 
   reload(paths: Iterable<string>): void {
-    if (this.loaded) reload(this.loaded, this.folder, paths);
+    if (!this.loaded) return;
+    const { notes } = this.loaded;
+    const named = [...paths];
+    const held = named.filter((path) => notes.has(path) || !isMarkdown(path));
+    reload(this.loaded, this.folder, named);
+    // Where a note or a folder may have gone, the past has to be read again.
+    if (held.some((path) => !notes.has(path))) this.storedPast = undefined;
   }
 
   /** The notes whose text differs in another `OpenBrain` of this folder, as when an edit went unreported. */

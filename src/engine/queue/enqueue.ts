@@ -3,6 +3,7 @@
 import { Refusal } from "../../base";
 import type { PhaseContext } from "../../phases/shared/phase";
 import type { Draft, Proposal } from "../../review/proposal";
+import { misplacedWords } from "../../review/sharing";
 import { outsideOf } from "../connections/outside";
 import type { OpenBrain } from "../open/open-brain";
 import type { QueueItem } from "../types/engine";
@@ -33,6 +34,9 @@ export async function enqueue(
 
   const { brain, shared } = open;
   const draft = await draftOf({ brain, shared, queue: intake, known: intake.known, today: open.today() });
+  // What else the person asks for, such as a move under a private parent, is their own choice.
+  const objection = draft.kind === "note" && misplacedWords(draft, shared);
+  if (objection) throw new Refusal(`Nothing was queued. ${objection}.`);
   const result = await intake.admit(draft, origin, origin.phase === REQUESTED);
   if (result.status === "refused") throw new Refusal(`Nothing was queued. ${result.reason}.`);
   const pending = intake.pending.get(result.proposal.id);

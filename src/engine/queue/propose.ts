@@ -6,7 +6,7 @@ import type { Source } from "../../brain/sources";
 import { certainAncestorsOf } from "../../brain/tree";
 import { widen, withoutBold, withoutLinks, withoutQuoteMarks } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
-import { asTitle, destinationOf, noteDraft } from "../../phases/knowledge/topics";
+import { asTitle, canTakeClaims, destinationOf, noteDraft } from "../../phases/knowledge/topics";
 import type { Claim } from "../../review/claims/claim";
 import { verifyClaim, verifyQuotation } from "../../review/claims/verify";
 import type { Draft } from "../../review/proposal";
@@ -28,7 +28,10 @@ export async function proposeNote(open: OpenBrain, input: unknown): Promise<Queu
   const { title, consumer, claims: stated } = parseNoteInput(input);
   open.reload(stated.map(({ source }) => source));
   const claims = await verifyAll(stated, (source) => sourceNamed(open, source));
-  const topic = { title, consumer: open.brain.resolve(consumer, "")?.path ?? consumer };
+  const sources = claims.map(({ evidence }) => evidence.source);
+  if (new Set(sources.map((source) => open.shared.has({ source }))).size > 1)
+    throw new Refusal("Nothing was queued. Claims from private notes need a note of their own.");
+  const topic = { title, consumer: open.brain.resolve(consumer, "")?.path ?? consumer, sources };
   return enqueue(
     open,
     (context) =>
@@ -87,7 +90,9 @@ export async function promote(open: OpenBrain, { source, quote }: Quoted, topic:
   const consumer = (note && isWork(note) ? certainAncestorsOf(brain, source)[0]?.path : undefined) ?? topic;
 
   return request(open, (context): Draft => {
-    const destination = destinationOf({ title: topic, consumer }, context);
+    const destination = destinationOf({ title: topic, consumer, sources: [source] }, context);
+    if (canTakeClaims(brain.notes.get(topic)) && destination.path !== topic)
+      throw new Refusal(`${topic} cannot take a passage of ${source}. Choose another note, or give a new title.`);
     // The writer's own words need no restating: the label stands above the quotation.
     const claim = { text, label: "Promoted", evidence };
     const draft = noteDraft(context, destination, [claim], { how: "chosen by you", stamp: false });

@@ -11,6 +11,7 @@ import { withCurrentBasis } from "../../review/identity";
 import type { ReadFile } from "../../review/operations/definition";
 import { type Plan, type PlanningContext, planFor } from "../../review/plan";
 import { claimsOf, evidenceOf, filesOf, KINDS, type Proposal } from "../../review/proposal";
+import { sharedProposals } from "../../review/sharing";
 import { decide, type Ruling } from "../../review/state/decide";
 import { queueFile, readDecisions } from "../../review/state/records";
 import { rewordings } from "../../review/typing/typed-claims";
@@ -131,13 +132,9 @@ export class StoredQueue implements PlanningContext {
     const { brain, state } = this.open;
     const proposal = withCurrentBasis(ruling.proposal, brain);
     const question = ruling.question && withCurrentBasis(ruling.question, brain);
-    decide(state, {
-      ...ruling,
-      proposal,
-      question,
-      despite: this.siblingsOf(proposal),
-      at: this.open.now().toISOString(),
-    });
+    const settled = ruling.question ? [ruling.proposal, ruling.question] : [ruling.proposal];
+    const isPrivate = sharedProposals(settled, this.open.shared).length < settled.length;
+    decide(state, { ...ruling, proposal, question, isPrivate, despite: this.siblingsOf(proposal), at: this.open.now().toISOString() });
     this.pending.delete(proposal.id);
     if (question) this.pending.delete(question.id);
     this.decisions = undefined;

@@ -10,7 +10,7 @@ import { combine, overlaid } from "../../review/plan";
 import { type FileChange, proposalSchema } from "../../review/proposal";
 import { STATE_FOLDER } from "../../review/state/boundary";
 import { reversal, takeBack, undoDataOf } from "../../review/state/decide";
-import { type PastDecision, readHistory, type StoredDecision } from "../../review/state/records";
+import { localDecisionSchema, type PastDecision, readHistory, type StoredDecision } from "../../review/state/records";
 import { atCurrentPaths } from "../../review/state/renamed";
 import { OpenBrain } from "../open/open-brain";
 import type { HistoryEntry, Outcome, UndoTarget, WriteOptions } from "../types/engine";
@@ -87,8 +87,11 @@ export function history(open: OpenBrain): HistoryEntry[] {
 /** This machine's decisions, except those undone elsewhere: a pull has removed its decision and put its files back. */
 export function localHistory(open: OpenBrain): StoredDecision[] {
   const decisions = new Set(open.state.list("decisions"));
+  const staysHere = (name: string): boolean =>
+    open.state.read(`local/${name}`, localDecisionSchema)?.isCopy !== true && open.state.has(`local/${name}`);
   const isUndone = (past: PastDecision): boolean =>
-    !past.decisions.some((name) => decisions.has(name)) && orConflict(() => reversal(past, open.read).length) === 0;
+    !past.decisions.some((name) => decisions.has(name) || staysHere(name)) &&
+    orConflict(() => reversal(past, open.read).length) === 0;
   return readHistory(open.state).filter((past) => !isUndone(past));
 }
 

@@ -189,8 +189,10 @@ export async function proposeExtracted(
     taken.add(place + claim.text);
     remember(claim.evidence, said);
     // Claims that share a quotation stay together, since the quotation is their proposal's identity.
-    const keys = [place, slug(topic.title) || topic.title];
-    const destination = keys.map((key) => firsts.get(key)).find(Boolean) ?? destinationOf(topic, context);
+    const { source } = claim.evidence;
+    const keys = [place, `${context.brain.layout.vaultOf?.(source)} ${slug(topic.title) || topic.title}`];
+    const destination =
+      keys.map((key) => firsts.get(key)).find(Boolean) ?? destinationOf({ ...topic, sources: [source] }, context);
     for (const key of keys) if (!firsts.has(key)) firsts.set(key, destination);
     // A file of sections or blocks holds many topics.
     const name = `${destination.path}\n${slug(destination.title)}`;

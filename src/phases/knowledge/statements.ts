@@ -111,7 +111,7 @@ export function pendingStatements({ queue }: Pick<PhaseContext, "queue">, type: 
 
 /** The statements whose notes and sources are not private. */
 export function sharedStatements(statements: readonly Statement[], shared: SharedView): Shared<Statement>[] {
-  return shared.onlyFrom(statements, ({ path, cites }) => [path, cites]);
+  return shared.onlyFrom(statements, ({ path, cites, evidence }) => [path, cites, evidence]);
 }
 
 function pendingStatement({ text, label, evidence }: Claim, { path, title }: ClaimsOperation, id: string): Statement {

@@ -1,6 +1,6 @@
 /** Where claims go: the knowledge note for a topic, existing, pending or new. */
 
-import { clipped, compareDays, counted, oneLine, slug, stemOf } from "../../base";
+import { clipped, compareDays, counted, oneLine, slug, stemOf, withoutExtension } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { type Entry, entriesOf, holdsBlocks } from "../../brain/notes/entries";
 import type { Layout } from "../../brain/notes/layout";
@@ -20,6 +20,8 @@ export interface Topic {
   readonly wanted?: boolean;
   /** Where the layout files entries by kind, the kind of a new one. */
   readonly kind?: string;
+  /** What the claims cite. Private claims and shared ones never join one note, and each vault keeps its own. */
+  readonly sources?: readonly string[];
 }
 
 /** The note that claims go into. */
@@ -27,7 +29,7 @@ export type Destination = Pick<ClaimsOperation, "path" | "title" | "consumer" | 
 
 export type Place = Pick<Note, "path" | "title">;
 
-type Planning = Pick<PhaseContext, "brain" | "queue" | "today">;
+type Planning = Pick<PhaseContext, "brain" | "shared" | "queue" | "today">;
 
 /** Text as a title: one line, and nothing that could be a link or markup. */
 export function asTitle(text: string): string {
@@ -47,13 +49,24 @@ export function knowledgeHome(layout: Layout): string {
 
 /** The note that a topic's claims go into: one that exists, one that is pending, or a new one. */
 export function destinationOf(topic: Topic, context: Planning): Destination {
-  const { brain } = context;
-  const consumer = brain.notes.has(topic.consumer) ? topic.consumer : asTitle(topic.consumer);
+  const { brain, shared } = context;
+  const { sources = [] } = topic;
+  const arePrivate = (cited: readonly string[]): boolean => cited.some((source) => !shared.has({ source }));
+  const vault = brain.layout.vaultOf?.(
+    sources.find((source) => brain.notes.has(source)) ?? knowledgeHome(brain.layout),
+  );
+  const suits = (path: string, cited: readonly string[] = []): boolean =>
+    brain.layout.vaultOf?.(path) === vault &&
+    (shared.isPrivatePlace(knowledgeHome(brain.layout)) || arePrivate([path, ...cited]) === arePrivate(sources));
+  // As a path, a private consumer would be linked, and its title shown.
+  const isLinked = brain.notes.has(topic.consumer) && (arePrivate(sources) || !arePrivate([topic.consumer]));
+  const consumer = isLinked ? topic.consumer : asTitle(withoutExtension(topic.consumer));
   const subject = asTitle(topic.title);
   const home = knowledgeHome(brain.layout);
   if (holdsBlocks(home, brain.layout)) return { path: home, title: subject, consumer, existing: false };
   const section = sectionOn(subject, brain);
-  if (section) return { path: section.note.path, title: asTitle(section.title), consumer, existing: true };
+  if (section && suits(section.note.path))
+    return { path: section.note.path, title: asTitle(section.title), consumer, existing: true };
 
   const needs = brain.notes.get(consumer);
   const folder = needs && !isKnowledge(needs) ? needs.title : subject;
@@ -62,15 +75,23 @@ export function destinationOf(topic: Topic, context: Planning): Destination {
   for (let attempt = 0; ; attempt++) {
     const title = attempt === 0 ? subject : `${subject} notes${attempt > 1 ? ` ${attempt}` : ""}`;
     const pending = knowledge.find((each) => slug(each.title) === slug(title));
+    if (
+      pending &&
+      !suits(
+        pending.path,
+        pending.claims.map(({ evidence }) => evidence.source),
+      )
+    )
+      continue;
     if (pending)
       return { path: pending.path, title: pending.title, consumer: pending.consumer, existing: pending.existing };
-    const path = brain.layout.knowledgePath({ title, topic: folder, wanted: topic.wanted === true });
+    const path = brain.layout.knowledgePath({ title, topic: folder, wanted: topic.wanted === true, vault });
     const holder =
-      brain.notes.get(topic.title) ??
+      (attempt === 0 ? brain.notes.get(topic.title) : undefined) ??
       brain.resolve(title, path) ??
       brain.notes.get(path) ??
       brain.resolve(stemOf(path), path);
-    if (canTakeClaims(holder) && !context.queue.holds(holder.path))
+    if (canTakeClaims(holder) && suits(holder.path) && !context.queue.holds(holder.path))
       return { path: holder.path, title: holder.title, consumer, existing: true };
     if (!holder || attempt > 20) return { path, title, consumer, existing: false };
   }
@@ -98,6 +119,9 @@ export function noteDraft(
     each.path === destination.path && !holdsBlocks(each.path, brain.layout);
   const adds = destination.existing || pendingOperations(context, "claims").some(isPending);
   const consumer = brain.notes.get(destination.consumer)?.title ?? destination.consumer;
+  // The mark stays with a new note wherever its source goes, and in every clone.
+  const needsMark =
+    !adds && !holdsBlocks(destination.path, brain.layout) && sources.some((source) => !context.shared.has({ source }));
   const stamped = stamp ? sources.filter((path) => brain.notes.has(path)) : [];
   return {
     kind: "note",
@@ -106,6 +130,7 @@ export function noteDraft(
     targets: [],
     operations: [
       { op: "claims", ...destination, type: "knowledge", date: today, claims: ordered },
+      ...(needsMark ? [{ op: "set" as const, path: destination.path, key: "private", value: true, was: [] }] : []),
       ...stamped.map((path) => ({ op: "stamp" as const, path, date: today })),
     ],
   };

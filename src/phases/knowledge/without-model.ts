@@ -66,16 +66,18 @@ export async function proposeMarkedNotes(episodes: readonly Episode[], context: 
     }
   }
 
-  const topicsOf = memoized((episode: Episode) => topicsIn(episode, brain));
+  const topicsOf = memoized((episode: Episode) => topicsIn(episode, context));
   const groups = new Map<string, { topic: Topic; claims: Claim[] }>();
   for (const found of repeats.values()) {
     const oldest = found.at(-1);
     if (!oldest || (found.length >= TEMPLATE_REPEATS && !oldest.mark.explicit)) continue;
     if (found.some(({ claim }) => known.isQuoted(claim.evidence))) continue;
-    const topic = topicsOf(oldest.episode)(oldest.mark);
-    const group = groups.get(topic.title) ?? { topic, claims: [] };
+    const { path } = oldest.episode.note;
+    const topic = { ...topicsOf(oldest.episode)(oldest.mark), sources: [path] };
+    const key = `${brain.layout.vaultOf?.(path)} ${topic.title}`;
+    const group = groups.get(key) ?? { topic, claims: [] };
     group.claims.push(oldest.claim);
-    groups.set(topic.title, group);
+    groups.set(key, group);
   }
 
   const queued = countQueued(context);
@@ -92,7 +94,8 @@ export async function proposeMarkedNotes(episodes: readonly Episode[], context: 
 }
 
 /** Gives what each of an episode's items is about. */
-function topicsIn(episode: Episode, brain: Snapshot): (mark: Mark) => Topic {
+function topicsIn(episode: Episode, context: PhaseContext): (mark: Mark) => Topic {
+  const { brain } = context;
   const { note } = episode;
   const edges = brain.edgesFrom(note.path).filter(({ reference }) => reference.role === "link");
   const startOf = ({ reference }: Edge): number => (reference.start ?? -1) - note.bodyStart;
@@ -100,11 +103,11 @@ function topicsIn(episode: Episode, brain: Snapshot): (mark: Mark) => Topic {
     const first = firstAfter(edges, startOf, start - 1);
     return edges.slice(first, Math.min(first + MOST_LINKS, firstAfter(edges, startOf, end - 1)));
   };
-  const project = projectOf(note, brain);
+  const project = projectOf(note, context);
   return (mark: Mark): Topic => {
     const above: Block[] = [];
     for (let block = mark.block.parent; block; block = block.parent) above.push(block);
-    return topicOf(episode, { above, links: [mark, ...above].flatMap(linksWithin), project }, brain);
+    return topicOf(episode, { above, links: [mark, ...above].flatMap(linksWithin), project }, context);
   };
 }
 
@@ -116,17 +119,23 @@ interface Setting {
 }
 
 /** What an item is about: the page that it or its headings link to, else its source's project, subject or month. */
-function topicOf({ note, date }: Episode, { above, links, project }: Setting, brain: Snapshot): Topic {
+function topicOf({ note, date }: Episode, { above, links, project }: Setting, context: PhaseContext): Topic {
+  const { brain, shared } = context;
   const about = (name: string, consumer = name): Topic => ({
     title: `${clipped(withoutLinks(name), 65)}: decisions and lessons`,
     consumer,
   });
   const pages = links
     .filter((edge) => !isGuess(edge, brain))
-    .flatMap(({ to }) => brain.notes.get(to ?? "") ?? [])
+    .flatMap(({ to }) => shared.note(to ?? "") ?? [])
     .filter((page) => page.type !== "daily" && page.type !== "meeting");
-  const page = pages.find((each) => !isWork(each)) ?? (pages[0] && projectOf(pages[0], brain)) ?? project;
-  if (canTakeClaims(page)) return { title: page.path, consumer: (project ?? page).title };
+  const page =
+    pages.find((each) => !isWork(each)) ?? (pages[0] && projectOf(pages[0], context)) ?? project;
+  if (canTakeClaims(page))
+    return {
+      title: brain.layout.vaultOf?.(page.path) === brain.layout.vaultOf?.(note.path) ? page.path : page.title,
+      consumer: (project ?? page).title,
+    };
   if (page) return about(page.title, page.path);
 
   const wanted = links.find(
@@ -144,11 +153,11 @@ function topicOf({ note, date }: Episode, { above, links, project }: Setting, br
   return heading ? about(heading) : about(period, `Looking back on ${period}`);
 }
 
-/** A note's project, else the top of its tree. */
-function projectOf(note: Note, brain: Snapshot): Note | undefined {
+/** A note's project, else the top of its tree. A private one would lend its title to shared knowledge. */
+function projectOf(note: Note, { brain, shared }: PhaseContext): Note | undefined {
   const named = brain.edgesFrom(note.path).find((edge) => edge.reference.key === "project")?.to;
-  const ancestors = certainAncestorsOf(brain, note.path).filter((each) => each.type !== "goal");
-  return brain.notes.get(named ?? "") ?? ancestors.find((each) => each.type === "project") ?? ancestors.at(-1);
+  const ancestors = shared.only(certainAncestorsOf(brain, note.path)).filter((each) => each.type !== "goal");
+  return shared.note(named ?? "") ?? ancestors.find((each) => each.type === "project") ?? ancestors.at(-1);
 }
 
 interface Mention {

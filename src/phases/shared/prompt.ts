@@ -9,7 +9,7 @@ import type { Shared } from "../../brain/shared-view";
 import type { Source } from "../../brain/sources";
 import { closedUp, hasLinkOrHtml } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
-import type { Decision } from "../../review/decision";
+import { type Decision, presetOf } from "../../review/decision";
 import { type PhaseContext, perCycle } from "./phase";
 import { guidancePath } from "./settings";
 
@@ -108,7 +108,6 @@ interface Rejection {
   readonly reason: string;
 }
 
-const PRESET = /^(wrong|trivial|duplicate|private)\s*(?:$|[:.,;–—-])/i;
 const LONGEST_REASON = 160;
 /** This many words in a row are a quotation rather than a coincidence. */
 const QUOTED_WORDS = 4;
@@ -122,7 +121,7 @@ export function* rejectionsOf({ shared, queue }: PhaseContext): Generator<Reject
 
   for (const decision of reasoned.sort((a, b) => b.at.localeCompare(a.at))) {
     const typed = clipped(oneLine(decision.reason ?? ""), LONGEST_REASON);
-    const preset = PRESET.exec(typed)?.[1]?.toLowerCase();
+    const preset = presetOf(typed);
     isShareable ??= shared.typedTextTest(QUOTED_WORDS);
     const isWithheld =
       preset === "private" ||

@@ -60,7 +60,13 @@ type Merging = Pick<TaskContext, "brain" | "shared" | "exemptionOf"> & Partial<P
 /** The proposal to merge these tasks into the best of them. */
 export function taskMergeDraft(notes: readonly Note[], reason: string, context: Merging): Draft {
   const paths = notes.map(({ path }) => path);
-  return { ...merging(notes, survivorOf(notes, context.brain), reason, context), targets: paths, holds: paths };
+  // A private survivor would be named in the others, and in all that pointed to them.
+  const shared = context.shared.only(notes);
+  return {
+    ...merging(notes, survivorOf(shared.length > 0 ? shared : notes, context.brain), reason, context),
+    targets: paths,
+    holds: paths,
+  };
 }
 
 /** Closes the duplicates in favour of the survivor. No file is removed, and no duplicate's body is touched. */
@@ -76,7 +82,7 @@ export function merging(notes: readonly Note[], survivor: Note, reason: string, 
   // An archived task's id may be used again, so there even a task that is left alone must stop naming it.
   const mayRepoint = (note: Note): boolean => layout.closing.archivePath !== undefined || !context.exemptionOf(note);
   const operations = [
-    ...inheritance(survivor, losers, context),
+    ...inheritance(survivor, losers.filter((loser) => context.shared.mayCarry(loser, survivor)), context),
     unchanged(survivor, "superseded_by"),
     ...repointing(losers, survivor, brain, mayRepoint),
     ...closings.flatMap(({ operations }) => operations),
@@ -169,14 +175,14 @@ export function priorityOf(note: Note): number {
 }
 
 /** The survivor gains an in-progress status, and each key that it lacks. `merged` are those dealt with already. */
-function otherKeys(survivor: Note, losers: readonly Note[], merged: string[], { brain, shared }: Merging): Operation[] {
+function otherKeys(survivor: Note, losers: readonly Note[], merged: string[], { brain }: Merging): Operation[] {
   const gained = new Map<string, FieldValue>();
   const statuses = losers.map(({ fields }) => firstText(fields, "status"));
   const started = statuses.find((word) => statusNamed(word) === "in-progress");
   if (started && survivor.status === "open") gained.set("status", started);
   const isInward = (value: string, from: Note): boolean =>
     hasWikilink(value) && [survivor, ...losers].some((note) => note === noteNamedBy(value, from, brain));
-  for (const loser of losers.filter((each) => shared.mayCarry(each, survivor))) {
+  for (const loser of losers) {
     for (const [key, value] of Object.entries(loser.fields)) {
       if (merged.includes(key) || [IDENTITY, DATE, FLAG, SECRET, RULED].some((kind) => kind.test(key))) continue;
       if (gained.has(key) || !isBlank(survivor.fields[key]) || isBlank(value) || !isCarried(value)) continue;

@@ -4,7 +4,7 @@ import { randomBytes } from "node:crypto";
 import { Conflict, hashOf } from "../../base";
 import { holdsConflict } from "../../brain/notes/merge-conflicts";
 import { harmToHeader } from "../../markdown";
-import { decisionOn } from "../decision";
+import { decisionOn, presetOf } from "../decision";
 import { applyEdit, editBetween, mayHaveMoved } from "../merge-text";
 import type { ReadFile } from "../operations/definition";
 import { type FileChange, filesOf, type Proposal } from "../proposal";
@@ -16,6 +16,8 @@ import { WORKFLOW_PATH, workflowSource, workflowTitle } from "./workflow-file";
 export interface Ruling extends Omit<PastDecision, "files" | "decisions"> {
   readonly changes: readonly FileChange[];
   readonly despite?: string[];
+  /** It touches something private, so its records stay out of git. */
+  readonly isPrivate?: boolean;
 }
 
 /** Writes the changes and the records. The workflow may be written only by a proposal whose title shows its source. */
@@ -26,7 +28,7 @@ export function decide(state: State, ruling: Ruling): void {
   state.boundary.admitting(isAsTitled ? changes : [], () => record(state, ruling));
 }
 
-function record(state: State, { proposal, verdict, at, reason, changes, question, automatic, despite }: Ruling): void {
+function record(state: State, { proposal, verdict, at, reason, changes, question, automatic, despite, isPrivate }: Ruling): void {
   const writes = asWrites(state, changes);
   const settled = question ? [proposal, question] : [proposal];
   const decisions = settled.map((each) => {
@@ -38,7 +40,13 @@ function record(state: State, { proposal, verdict, at, reason, changes, question
   const past: PastDecision = { proposal, verdict, at, reason, automatic, files, question, decisions: names };
   const records = [
     state.change(nextHistoryFile(state, proposal.id), past),
-    ...decisions.map(({ name, decision }) => state.change(name, decision)),
+    ...decisions.flatMap(({ name, decision }) => {
+      if (isPrivate) return state.change(`local/${name}`, decision);
+      const forGit = state.change(name, { ...decision, reason: presetOf(reason) });
+      return reason && reason !== presetOf(reason)
+        ? [forGit, state.change(`local/${name}`, { ...decision, isCopy: true })]
+        : forGit;
+    }),
     ...settled.map(({ id }) => state.change(queueFile(id))),
   ];
   commit(state, [...writes, ...asWrites(state, records)]);
@@ -88,7 +96,11 @@ export function takeBack(state: State, past: StoredDecision, changes: readonly F
       .filter(({ operations }) => !past.automatic || operations.length > 0)
       .map((proposal) => state.change(queueFile(proposal.id), proposal)),
     ...(overruled ? [state.change(`overruled/${id}.${randomBytes(4).toString("hex")}.json`, overruled)] : []),
-    ...[...past.decisions, past.name].map((name) => state.change(name)),
+    ...[
+      ...past.decisions,
+      ...past.decisions.map((name) => `local/${name}`).filter((name) => state.has(name)),
+      past.name,
+    ].map((name) => state.change(name)),
   ];
   state.boundary.admitting(changes, () => commit(state, asWrites(state, [...changes, ...records])));
   removeNewFolders(state, past.files);

@@ -82,8 +82,17 @@ export function readQueue(state: State): Map<string, Proposal> {
   return queue;
 }
 
+/** In `local/decisions/`: a decision on something private, or the copy of a shared one that has the typed reason. */
+export const localDecisionSchema = decisionSchema.extend({ isCopy: z.boolean().optional() });
+
 export function readDecisions(state: State): Decision[] {
-  return state.readAll("decisions", decisionSchema);
+  const all = state.readEach("decisions", decisionSchema);
+  for (const [local, { isCopy, ...decision }] of state.readEach("local/decisions", localDecisionSchema)) {
+    const name = local.slice("local/".length);
+    // A shared decision that has gone was undone elsewhere, and its copy goes with it.
+    if (!isCopy || all.has(name)) all.set(name, decision);
+  }
+  return [...all.values()];
 }
 
 /** In `asked/`: questions that a pull request has listed, so that the next one does not. */
@@ -100,7 +109,8 @@ export function readOverruled(state: State): z.infer<typeof overruledSchema>[] {
 
 /** Oldest first, with those on pull requests' branches. A merged pull request brings a copy, which counts once. */
 export function readCycles(state: State, onBranches: readonly CycleRecord[] = []): CycleRecord[] {
-  const byId = new Map([...onBranches, ...state.readAll("cycles", cycleSchema)].map((cycle) => [cycle.id, cycle]));
+  const stored = ["cycles", "local/cycles"].flatMap((folder) => state.readAll(folder, cycleSchema));
+  const byId = new Map([...onBranches, ...stored].map((cycle) => [cycle.id, cycle]));
   return [...byId.values()].sort(oldestFirst);
 }
 

@@ -27,6 +27,15 @@ export class State {
     return this.boundary.state(`${STATE_FOLDER}/${name}`);
   }
 
+  /** Whether the brain has a state folder at all. */
+  get exists(): boolean {
+    return existsSync(join(this.boundary.root, STATE_FOLDER));
+  }
+
+  has(name: string): boolean {
+    return existsSync(this.file(name));
+  }
+
   /** The same state, for a dry run or a query that must write nothing. */
   withoutWriting(): State {
     return new State(this.boundary, this.notice, true);

@@ -1,0 +1,246 @@
+/**
+ * This file decides what is private, for the shared view. A note is private by its own mark, by its place, by a place
+ * that it has left, as the copy of a private note, or for having been made from one. What is true today is read from
+ * the notes. Where a source has gone, its words are looked for, and then its past is asked.
+ */
+import { conflictOriginalOf, groupBy, hashOf } from "../base";
+import { hiddenRanges } from "../markdown";
+import { containedIn, spaced } from "../search";
+import type { Brain } from "./brain";
+import { type Citation, citationBy, citationsOf, citedName, isListing } from "./cited-notes";
+import type { Exclusions } from "./exclusions";
+import { bodyOf, isKnowledge, type Note } from "./notes/note";
+import { parseNote } from "./notes/parse-note";
+import { asksForPrivacy, waivesPrivacy } from "./notes/private-mark";
+import type { Past, Placed, PrivacyMemory } from "./past";
+import { placedAs, recognise } from "./strays";
+
+/** A changed file becomes a new `Note`, so nothing here goes out of date. */
+const words = new WeakMap<Note, string>();
+
+/** Judges the brain as it is now. A changed brain needs a new one. */
+export class Privacy {
+  private readonly verdicts = new WeakMap<Note, boolean>();
+  private readonly marks: ReadonlySet<string>;
+  private readonly paths: ReadonlySet<string>;
+  private readonly rules: readonly string[];
+  private foundStrays: Map<string, Placed> | undefined;
+  private privateWords: ((passage: string) => boolean) | undefined;
+  private removedByName: Map<string, string[]> | undefined;
+
+  /** `isPrivateAbove` asks the brain that this one lies in. */
+  constructor(
+    private readonly brain: Brain,
+    private readonly exclusions: Exclusions,
+    private readonly past: Past,
+    private readonly isPrivateAbove?: (path: string) => boolean,
+  ) {
+    this.marks = new Set(past.memory.marks);
+    this.paths = new Set(past.memory.paths);
+    this.rules = exclusions.privateRules.map(hashOf);
+  }
+
+  /** What is made from a private note is private too, and so is an archive that a private file fills. */
+  isPrivate(note: Note): boolean {
+    const verdict = this.verdicts.get(note) ?? this.reachesPrivate(note);
+    this.verdicts.set(note, verdict);
+    return verdict;
+  }
+
+  /** For any path, also one that no note has yet or has any more. */
+  isPrivateAt(path: string): boolean {
+    const note = this.brain.notes.get(path);
+    return note ? this.isPrivate(note) : this.isSetApart(path) || this.paths.has(hashOf(path));
+  }
+
+  /** Whether one of the owner's rules covers this path. A path outside the brain has none. */
+  isSetApart(path: string): boolean {
+    if (/^\.{0,2}\/|^[a-z]:/i.test(path)) return false;
+    return this.ruleFor(path) !== undefined || this.exclusions.excludes(path);
+  }
+
+  /** Whether words that were once quoted from a path may be private by now. With their note gone, they may. */
+  isPrivateQuote(path: string, quote: string): boolean {
+    const note = this.brain.notes.get(path);
+    if (!note || this.isPrivate(note)) return true;
+    return !says(note, quote) && (this.paths.has(hashOf(path)) || this.isPrivateText(quote));
+  }
+
+  isPrivateCitation(citation: Citation): boolean {
+    return (citation.note !== undefined && this.isPrivate(citation.note)) || this.wasPrivate(citation);
+  }
+
+  /** The private notes and the hidden passages of the others. */
+  privateTexts(): string[] {
+    return [...this.brain.notes.values()].flatMap((note) => {
+      if (this.isMarked(note)) return note.written;
+      if (note.text === note.written) return [];
+      return hiddenRanges(note.written, note.bodyStart).map((range) => note.written.slice(...range));
+    });
+  }
+
+  /** What a later look needs in order to know all that is private now, wherever it has gone by then. */
+  memory(): PrivacyMemory {
+    const { brain, past } = this;
+    const [paths, marks] = [new Set(this.paths), new Set(this.marks)];
+    const placed = new Map<string, Placed>();
+    for (const note of brain.notes.values()) {
+      const rule = this.ruleFor(note.path);
+      const stray = this.strays.get(note.path);
+      if (rule !== undefined) placed.set(hashOf(note.path), placedAs(note, hashOf(rule)));
+      else if (stray && this.isMarked(note)) {
+        placed.set(hashOf(note.path), placedAs(note, stray.rule, stray.waived ?? false));
+        marks.add(strayMark(note.path, stray.rule));
+      }
+      if (this.isMarked(note)) paths.add(hashOf(note.path));
+      const listed = isListing(note) ? brain.edgesFrom(note.path).map((edge) => citationBy(edge, brain)) : [];
+      for (const citation of [...citationsOf(note, brain), ...listed])
+        if (this.isPrivateCitation(citation)) for (const mark of marksOf(citation)) marks.add(mark);
+    }
+    // A note that is away, as on another branch, may come back under any name.
+    const present = new Set(Array.from(brain.notes.keys(), hashOf));
+    const away = past.memory.placed.filter(({ path, rule }) => !present.has(path) && this.rules.includes(rule));
+    return { placed: [...placed.values(), ...away], paths: [...paths], marks: [...marks] };
+  }
+
+  private reachesPrivate(note: Note): boolean {
+    const { brain } = this;
+    const reached = new Set([note]);
+    for (const each of reached) {
+      if (this.isMarked(each)) return true;
+      const citations = citationsOf(each, brain);
+      if (!waivesPrivacy(each) && citations.some((citation) => this.wasPrivate(citation))) return true;
+      for (const cited of citations) reached.add(cited.note ?? each);
+      for (const path of [...brain.layout.originsOf(each.path), this.originalOf(each) ?? each.path])
+        if (path !== each.path) reached.add(brain.notes.get(path) ?? each);
+    }
+    return false;
+  }
+
+  /** Whether it is private in itself, whatever it cites. */
+  private isMarked(note: Note): boolean {
+    if (asksForPrivacy(note) || this.ruleFor(note.path) !== undefined || this.isPrivateAbove?.(note.path)) return true;
+    const stray = this.strays.get(note.path);
+    if (stray && (stray.waived || !waivesPrivacy(note))) return true;
+    const original = this.originalOf(note);
+    if (original === undefined) return false;
+    const first = this.brain.notes.get(original);
+    return first
+      ? this.isMarked(first)
+      : !waivesPrivacy(note) && (this.isPrivateAt(original) || this.isPrivateElsewhere(note));
+  }
+
+  private originalOf({ path }: Note): string | undefined {
+    return conflictOriginalOf(path, (each) => this.brain.notes.has(each));
+  }
+
+  /** Whether a copy's original lives on, under another name, as a private note. */
+  private isPrivateElsewhere(copy: Note): boolean {
+    const originals = [...this.brain.notes.values()].filter((note) => !this.originalOf(note) && this.isMarked(note));
+    return containedIn(originals.map(bodyOf))(bodyOf(copy));
+  }
+
+  private ruleFor(path: string): string | undefined {
+    return this.rules.length === 0 ? undefined : this.exclusions.privateRuleFor(path);
+  }
+
+  /** By their paths. A note stays one for as long as the rule that it has slipped out of stands. */
+  private get strays(): Map<string, Placed> {
+    this.foundStrays ??= this.rules.length === 0 ? new Map() : this.findStrays();
+    return this.foundStrays;
+  }
+
+  private findStrays(): Map<string, Placed> {
+    const { brain, past } = this;
+    const present = new Set(Array.from(brain.notes.keys(), hashOf));
+    const remembered = new Map(past.memory.placed.map((each) => [each.path, each]));
+    const removed = past.removed.flatMap((path) => {
+      if (brain.notes.has(path) || remembered.has(hashOf(path))) return [];
+      const rule = this.ruleFor(path);
+      const hash = rule === undefined ? this.strayRuleOf(path) : hashOf(rule);
+      return hash === undefined ? [] : [{ path, hash }];
+    });
+    const last = this.lastVersions(removed.map(({ path }) => path));
+    const lost = [
+      ...past.memory.placed.filter(({ path, rule }) => !present.has(path) && this.rules.includes(rule)),
+      ...last.map((note, at) => placedAs(note, removed[at]?.hash ?? "")),
+    ];
+    const strays = new Map(Array.from(recognise(lost, brain.notes.values()), ([{ path }, placed]) => [path, placed]));
+    for (const note of this.marks.size === 0 ? [] : brain.notes.values()) {
+      const rule = this.strayRuleOf(note.path);
+      if (rule) strays.set(note.path, remembered.get(hashOf(note.path)) ?? placedAs(note, rule, false));
+    }
+    return strays;
+  }
+
+  private strayRuleOf(path: string): string | undefined {
+    return this.rules.find((rule) => this.marks.has(strayMark(path, rule)));
+  }
+
+  /** For a citation whose source has gone, or no longer says what is quoted. Words that a shared note says are free. */
+  private wasPrivate(citation: Citation): boolean {
+    const { note, name } = citation;
+    const missing = citation.quotes.filter((quote) => !note || !says(note, quote));
+    if (note && missing.length === 0) return false;
+    const known =
+      note || missing.length > 0 ? missing : this.past.quoted.get(name)?.flatMap(({ quote }) => quote ?? []);
+    const quotes = known ?? [];
+    const isSuspect =
+      marksOf({ ...citation, quotes: missing }).some((mark) => this.marks.has(mark)) ||
+      quotes.some((quote) => this.isPrivateText(quote)) ||
+      (!note && this.wentPrivately(name));
+    return isSuspect && !(quotes.length > 0 && quotes.every((quote) => this.isSaidOpenly(quote)));
+  }
+
+  /** Whether the note of this name was private when it was last known, or cannot be shown to have been shared. */
+  private wentPrivately(name: string): boolean {
+    const { past } = this;
+    if ([...past.excluded.keys()].some((path) => citedName(path) === name)) return true;
+    this.removedByName ??= groupBy(past.removed, citedName);
+    const quoted = (past.quoted.get(name) ?? []).filter(({ source }) => !this.brain.notes.has(source));
+    const removed = this.removedByName.get(name) ?? [];
+    const paths = quoted.length > 0 ? quoted.map(({ source }) => source) : removed;
+    if (paths.some((path) => this.isPrivateAt(path) || this.strayRuleOf(path))) return true;
+    const last = this.lastVersions(removed.filter((path) => paths.includes(path)));
+    if (last.length > 0) return last.some((note) => asksForPrivacy(note) || this.isPrivateText(bodyOf(note)));
+    // It was quoted on another machine, and has been kept out of git.
+    return quoted.length > 0 && quoted.every(({ quote }) => quote === undefined);
+  }
+
+  private lastVersions(paths: readonly string[]): Note[] {
+    const texts = paths.length > 0 ? this.past.lastTexts(paths) : [];
+    return texts.map((text, at) => parseNote(paths[at] ?? "", { text, editable: true }, this.brain.layout));
+  }
+
+  private isPrivateText(passage: string): boolean {
+    this.privateWords ??= containedIn([...this.privateTexts(), ...this.past.excluded.values()]);
+    return this.privateWords(passage);
+  }
+
+  /** Knowledge does not count, since it may only be repeating a private source. */
+  private isSaidOpenly(quote: string): boolean {
+    const wanted = spaced(quote);
+    return [...this.brain.notes.values()].some(
+      (note) => !isKnowledge(note) && !isListing(note) && wordsOf(note).includes(wanted) && !this.isMarked(note),
+    );
+  }
+}
+
+function says(note: Note, quote: string): boolean {
+  return note.text.includes(quote) || wordsOf(note).includes(spaced(quote));
+}
+
+function wordsOf(note: Note): string {
+  const known = words.get(note) ?? spaced(note.text);
+  words.set(note, known);
+  return known;
+}
+
+/** They are made only of what the citing note says itself. */
+function marksOf({ name, quotes }: Citation): string[] {
+  return (quotes.length > 0 ? quotes : [""]).map((quote) => hashOf(`${name}\n${spaced(quote)}`));
+}
+
+function strayMark(path: string, rule: string): string {
+  return hashOf(`${rule}\n${path}`);
+}

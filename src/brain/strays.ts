@@ -1,0 +1,59 @@
+/** A stray is a note that was private by its place, and has since been renamed or moved out of it. */
+import { addTo, fold, hashOf, stemOf } from "../base";
+import { phrasesOf, sampleOf } from "../search";
+import { bodyOf, type Note } from "./notes/note";
+import { waivesPrivacy } from "./notes/private-mark";
+import type { Placed } from "./past";
+
+/** A phrase that more notes than this have comes from a template. */
+const MOST_HOLDERS = 3;
+
+/** A changed file becomes a new `Note`, so nothing here goes out of date. */
+const phrases = new WeakMap<Note, Int32Array>();
+
+/** `rule` is the hash of the rule that makes it private. */
+export function placedAs(note: Note, rule: string, waived: boolean = waivesPrivacy(note)): Placed {
+  const [path, name] = [hashOf(note.path), nameOf(note)];
+  return { path, name, rule, phrases: sampleOf(wordsOf(note)), ...(waived && { waived }) };
+}
+
+/**
+ * Finds where lost notes have gone. A note is one of them if it has half of its telling phrases, or if it has the same
+ * name and either a quarter of them or all the phrases that there were.
+ */
+export function recognise(lost: readonly Placed[], notes: Iterable<Note>): Map<Note, Placed> {
+  const found = new Map<Note, Placed>();
+  if (lost.length === 0) return found;
+  const sought = new Set(lost.flatMap((each) => each.phrases));
+  const holders = new Map<number, Note[]>();
+  const named = new Map<string, Note[]>();
+  for (const note of notes) {
+    const own = phrases.get(note) ?? Int32Array.from(new Set(phrasesOf(wordsOf(note))));
+    phrases.set(note, own);
+    addTo(named, nameOf(note), note);
+    for (const phrase of own) if (sought.has(phrase)) addTo(holders, phrase, note);
+  }
+
+  for (const placed of lost) {
+    const telling = placed.phrases.filter((phrase) => (holders.get(phrase)?.length ?? 0) <= MOST_HOLDERS);
+    const hits = new Map<Note, number>();
+    for (const note of telling.flatMap((phrase) => holders.get(phrase) ?? []))
+      hits.set(note, (hits.get(note) ?? 0) + 1);
+    const namesakes = named.get(placed.name) ?? [];
+    const most = Math.max(...hits.values());
+    for (const [note, count] of hits)
+      if (count === most && count * (namesakes.includes(note) ? 4 : 2) >= telling.length) found.set(note, placed);
+    for (const note of namesakes)
+      if (placed.phrases.every((phrase) => phrases.get(note)?.includes(phrase))) found.set(note, placed);
+  }
+  return found;
+}
+
+function nameOf({ path }: Note): string {
+  return hashOf(fold(stemOf(path)));
+}
+
+/** A title that is only the file's name would change with it. */
+function wordsOf(note: Note): string {
+  return `${"title" in note.fields ? note.title : ""}\n${bodyOf(note)}`;
+}

@@ -1,0 +1,113 @@
+/** Keeps what was private in the state, and finds the rest of a brain's past in its decisions and in git. */
+
+import { randomBytes } from "node:crypto";
+import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import * as z from "zod";
+import { groupBy, isMarkdown, once, readNoteFile } from "../../base";
+import { citedName } from "../../brain/cited-notes";
+import type { Folder } from "../../brain/folder";
+import type { Past, PrivacyMemory, Quoted } from "../../brain/past";
+import { RemovedNotes } from "../../git/removed";
+import type { State } from "../../review/state/state";
+
+const LOCAL = "local/private.json";
+const SHARED = "withheld";
+
+/** They are made at first use, and say only what is needed here, so that `health` starts without the records' own. */
+const schemas = once(() => {
+  const hashes = z.array(z.string());
+  const [path, name, rule] = [z.string(), z.string(), z.string()];
+  const placed = z.object({ path, name, rule, phrases: z.array(z.number()), waived: z.boolean().optional() });
+  const evidence = z.object({ source: path, quote: z.string() });
+  const operation = z.object({ claims: z.array(z.object({ evidence })).default([]) });
+  const proposal = z.object({ evidence: z.array(evidence), operations: z.array(operation) });
+  return {
+    marks: z.object({ marks: hashes }),
+    memory: z.object({ marks: hashes, paths: hashes, placed: z.array(placed) }),
+    history: z.object({ verdict: z.string(), proposal }),
+    decision: z.object({ verdict: z.string(), basis: z.record(path, z.string()) }),
+  };
+});
+
+export class StoredPast implements Past {
+  private readonly readOnly: State;
+  private readonly known: {
+    memory?: PrivacyMemory;
+    git?: RemovedNotes;
+    quoted?: Past["quoted"];
+    excluded?: Past["excluded"];
+  } = {};
+  private readonly texts = new Map<string, string>();
+
+  constructor(
+    private readonly state: State,
+    private readonly folder: Folder,
+  ) {
+    this.readOnly = state.withoutWriting();
+  }
+
+  get memory(): PrivacyMemory {
+    if (!this.known.memory) {
+      const { placed = [], paths = [], marks = [] } = this.readOnly.read(LOCAL, schemas().memory) ?? {};
+      this.known.memory = { placed, paths, marks: [...new Set([...marks, ...this.sharedMarks()])] };
+    }
+    return this.known.memory;
+  }
+
+  get removed(): string[] {
+    return this.git.paths;
+  }
+
+  lastTexts(paths: readonly string[]): string[] {
+    const unread = paths.filter((path) => !this.texts.has(path));
+    for (const [at, text] of this.git.textsOf(unread).entries()) this.texts.set(unread[at] ?? "", text);
+    return paths.map((path) => this.texts.get(path) ?? "");
+  }
+
+  get quoted(): Past["quoted"] {
+    this.known.quoted ??= groupBy(this.acceptedSources(), ({ source }) => citedName(source));
+    return this.known.quoted;
+  }
+
+  get excluded(): Past["excluded"] {
+    const read = (path: string): [string, string] => [path, readNoteFile(join(this.folder.root, path))?.text ?? ""];
+    this.known.excluded ??= new Map(this.folder.listExcluded().map(read));
+    return this.known.excluded;
+  }
+
+  /** Writes only what has changed. `withClones` also puts the new marks in a file for git. */
+  save(memory: PrivacyMemory, withClones: boolean): void {
+    if (!isDeepStrictEqual(memory, this.memory)) this.state.write(LOCAL, memory);
+    this.known.memory = memory;
+    if (!withClones) return;
+    const shared = new Set(this.sharedMarks());
+    const marks = memory.marks.filter((mark) => !shared.has(mark));
+    if (marks.length > 0) this.state.write(`${SHARED}/${randomBytes(8).toString("hex")}.json`, { marks });
+  }
+
+  private get git(): RemovedNotes {
+    this.known.git ??= new RemovedNotes(this.folder.root);
+    return this.known.git;
+  }
+
+  private sharedMarks(): string[] {
+    return this.readOnly.readAll(SHARED, schemas().marks).flatMap(({ marks }) => marks);
+  }
+
+  private acceptedSources(): Quoted[] {
+    const here = this.readOnly
+      .readAll("local/history", schemas().history)
+      .filter(({ verdict }) => verdict === "accepted");
+    const anywhere = this.readOnly
+      .readAll("decisions", schemas().decision)
+      .filter(({ verdict }) => verdict === "accepted");
+    return [
+      ...here.flatMap(({ proposal }) => proposal.evidence),
+      ...here.flatMap(({ proposal }) =>
+        proposal.operations.flatMap(({ claims }) => claims.map(({ evidence }) => evidence)),
+      ),
+      ...anywhere.flatMap(({ basis }) => Object.keys(basis).map((source) => ({ source }))),
+    ].filter(({ source }) => isMarkdown(source));
+  }
+}

@@ -1,0 +1,52 @@
+/** Which proposals and records may leave this machine, and which proposals would carry words out of their place. */
+
+import type { Shared, SharedView } from "../brain/shared-view";
+import { isCommitName } from "../brain/sources";
+import type { Evidence } from "./claims/claim";
+import type { Decision } from "./decision";
+import { definitionOf } from "./operations";
+import { type Draft, evidenceOf, pathsIn, type Proposal } from "./proposal";
+
+/** The proposals that neither quote, change nor name anything private. A source that has gone may be private by now. */
+export function sharedProposals(proposals: Iterable<Proposal>, shared: SharedView): Shared<Proposal>[] {
+  return shared.onlyFrom(proposals, (proposal) => [
+    ...pathsIn(proposal),
+    ...Object.entries(proposal.basis).flatMap(([source, hash]) => (hash === "" ? [] : { source, quote: "" })),
+    ...[proposal, ...proposal.choices].flatMap((change) => [
+      ...evidenceOf(change),
+      // A removal lists the lines that it takes away, hidden ones too.
+      ...change.operations.flatMap(({ op, path: source }) =>
+        op === "delete" || op === "replace" ? (change.losses ?? []).map((quote) => ({ source, quote })) : [],
+      ),
+    ]),
+  ]);
+}
+
+export function isSharedDecision({ basis, claims }: Decision, shared: SharedView): boolean {
+  return [...Object.keys(basis), ...claims.map(({ source }) => source)].every((source) => shared.has({ source }));
+}
+
+/** Whether it is from a transcript, a message or a calendar. */
+export function isFromOutside({ origin, source }: Evidence): boolean {
+  return origin !== "note" && !isCommitName(source);
+}
+
+export function quotesOutside(proposal: Proposal): boolean {
+  return [proposal, ...proposal.choices].flatMap(evidenceOf).some(isFromOutside);
+}
+
+/** Why a draft must not be queued: it writes a note's words where they do not belong. */
+export function misplacedWords(draft: Draft, shared: SharedView): string | undefined {
+  for (const { operations = [], evidence = [] } of [draft, ...(draft.choices ?? [])]) {
+    const quoted = evidenceOf({ operations, evidence });
+    for (const operation of operations) {
+      const path = operation.op === "transfer" ? operation.to : operation.path;
+      const isMarked = operations.some((each) => each.op === "set" && each.path === path && each.key === "private");
+      const barred = quoted.filter(({ source }) => !shared.mayWrite(source, path, isMarked));
+      const texts = barred.length > 0 ? definitionOf(operation).texts(operation) : [];
+      if (barred.some(({ quote }) => texts.some((text) => text.includes(quote))))
+        return "It would carry words out of a private note, or from one vault to another";
+    }
+  }
+  return undefined;
+}

@@ -44,7 +44,7 @@ const { values, positionals } = parseArgs({
 });
 const scratch = mkdtempSync(join(tmpdir(), "sleep-cycle-bench-"));
 
-/** The seconds that each command takes, one after the other, on a brain with one large note. */
+/** The processor's seconds for each command, one after the other, on a brain with one large note. */
 function timesOf([path, opening, piece]: (typeof SHAPES)[string], megabytes: number): string[] {
   const root = mkdtempSync(join(scratch, "brain-"));
   let text = opening;
@@ -54,7 +54,7 @@ function timesOf([path, opening, piece]: (typeof SHAPES)[string], megabytes: num
     writeFileSync(join(root, name), content);
   }
   const seconds = (...args: string[]): number =>
-    measure([resolve("dist/cli.js"), "--now", "2026-12-25T12:00:00Z", ...args], root, scratch).seconds;
+    measure([resolve("dist/cli.js"), "--now", "2026-12-25T12:00:00Z", ...args], root, scratch).processorSeconds;
   const times = [seconds("run", "--dry-run", "--model", "x"), seconds("run", "--model", "none"), seconds("queue")];
   const ids = readdirSync(join(root, ".sleep-cycle/local/queue")).map((name) => name.replace(/\.json$/, ""));
   times.push(Math.max(0, ...ids.map((id) => seconds("show", id))));

@@ -24,11 +24,15 @@ const fs = require("node:fs");
 })(process.cwd());`;
 
 /** Runs Node in `folder`, with `scratch` as its home and no inherited key. */
-export function measure(args: readonly string[], folder: string, scratch: string): Measure {
+export function measure(
+  args: readonly string[],
+  folder: string,
+  scratch: string,
+): Measure & { readonly processorSeconds: number } {
   const [probe, peak] = [join(scratch, "probe.cjs"), join(scratch, "peak")];
   writeFileSync(
     probe,
-    `process.on("exit", () => require("node:fs").writeFileSync(${JSON.stringify(peak)}, String(process.resourceUsage().maxRSS)));`,
+    `process.on("exit", () => require("node:fs").writeFileSync(${JSON.stringify(peak)}, JSON.stringify(process.resourceUsage())));`,
   );
   const start = performance.now();
   const { status, stderr } = spawnSync(process.execPath, ["--require", probe, ...args], {
@@ -39,7 +43,8 @@ export function measure(args: readonly string[], folder: string, scratch: string
   });
   const seconds = (performance.now() - start) / 1000;
   if (status !== 0) throw new Error(`${args.join(" ").slice(0, 200)} failed: ${stderr}`);
-  return { seconds, megabytes: Number(readFileSync(peak, "utf8")) / 1024 };
+  const usage = JSON.parse(readFileSync(peak, "utf8")) as NodeJS.ResourceUsage;
+  return { seconds, megabytes: usage.maxRSS / 1024, processorSeconds: (usage.userCPUTime + usage.systemCPUTime) / 1e6 };
 }
 
 export function median(values: readonly number[]): number {

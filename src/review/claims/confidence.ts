@@ -20,8 +20,9 @@ const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[\p{L}\p{M}\
 
 /** Two wordings of one statement have this much of their terms in common. */
 const SAME_STATEMENT = 0.6;
-/** How many earlier observations one is compared with, which keeps the work on a long note linear. */
-const COMPARED = 50;
+/** How many earlier quotations and statements one is compared with, which keeps the work on a long note linear. */
+const RECENT_QUOTATIONS = 50;
+const COMPARED = 10;
 
 /**
  * How many independent sources stand behind these observations, whatever each says. A source that only repeats
@@ -33,7 +34,7 @@ export function independentSources(observations: readonly Observation[]): number
   for (const { source, speaker, quote, text, superseded } of observations) {
     const words = wordsOf(quote ?? text);
     if (superseded || source === "" || said.some((earlier) => isEcho(words, earlier))) continue;
-    if (said.push(words) > COMPARED) said.shift();
+    if (said.push(words) > RECENT_QUOTATIONS) said.shift();
     // Links to two headings of one note name one source.
     sources.add(speaker === "assistant" ? speaker : source.replace(/[#|^].*(?=\]\]$)/, ""));
   }
@@ -62,7 +63,13 @@ function byStatement(observations: readonly Observation[]): Observation[][] {
     const wording = wordingOf(observation).replace(LABEL, "");
     const own: Statement = { wording, terms: termSet(wording), observations: [observation] };
     const lists = [...own.terms].map((term) => byTerm.get(term) ?? []).sort((a, b) => a.length - b.length);
-    const candidates = new Set(lists.flatMap((list) => list.slice(-COMPARED)).slice(0, COMPARED));
+    const candidates = new Set(
+      lists
+        .filter((list) => list.length > 0)
+        .slice(0, 3)
+        .flatMap((list) => list.slice(-COMPARED))
+        .slice(0, COMPARED),
+    );
     const same = [...candidates].find((other) => isSameStatement(own, other));
     if (same) same.observations.push(observation);
     else {
@@ -77,20 +84,21 @@ function byStatement(observations: readonly Observation[]): Observation[][] {
 function isSameStatement(a: Statement, b: Statement): boolean {
   return (
     agreement(a.terms, b.terms) >= SAME_STATEMENT &&
-    !isContrast([...a.terms], [...b.terms]) &&
+    !isContrast(a.terms, b.terms) &&
     mayAgree(a.wording, b.wording) &&
     (!unsupportedNumber(a.wording, b.wording, []) || !unsupportedNumber(b.wording, a.wording, []))
   );
 }
 
 /** Whether two wordings fill one frame differently, as "closes on Monday" and "closes on Friday" do. */
-function isContrast(a: readonly string[], b: readonly string[]): boolean {
-  const frame = (own: readonly string[], other: readonly string[]): string =>
-    own
-      .map((term) => (other.includes(term) ? term : "_"))
-      .join(" ")
-      .replace(/_(?: _)+/g, "_");
-  return frame(a, b).includes("_") && frame(a, b) === frame(b, a);
+function isContrast(a: ReadonlySet<string>, b: ReadonlySet<string>): boolean {
+  const frame = (own: ReadonlySet<string>, other: ReadonlySet<string>): string => {
+    let written = "";
+    for (const term of own) written += other.has(term) ? `${term} ` : written.endsWith("…") ? "" : "…";
+    return written;
+  };
+  const ours = frame(a, b);
+  return ours.includes("…") && ours === frame(b, a);
 }
 
 /** Without case, punctuation or markup, and with a space at each end so that only whole words match. */

@@ -76,7 +76,9 @@ describe.each(Object.entries(upheavals))("when %s", (_name, upheaval) => {
     const before = await ids();
     upheaval(brain, Object.keys(harbour()));
     expect(await ids()).toEqual(before);
-    expect(await brain.engine.run({ model })).toMatchObject({ proposed: 0, usage: { calls: 0 } });
+    model.requests.length = 0;
+    expect((await brain.engine.run({ model })).proposals).toEqual([]);
+    expect(model.requests.map(({ prompt }) => prompt).join()).toBe("");
     expect(await ids()).toEqual(before);
     await brain.engine.accept("all");
     expect((await brain.engine.health()).figures.broken_links).toBe(0);
@@ -131,7 +133,9 @@ describe.each([{}, { ".obsidian/app.json": "{}" }])("citations, in a brain with 
     move(brain, ...rename());
     if (to) move(brain, made, to);
     const before = brain.read(to ?? made);
-    expect((await brain.engine.run()).proposals).toMatchObject([{ kind: "link" }]);
+    expect((await brain.engine.run()).proposals.map(({ title }) => title).join()).toBe(
+      "Update the citations of “March 2026: decisions and lessons”",
+    );
     expect(brain.read(to ?? made)).toBe(before);
     await brain.engine.accept("all");
     expect(brain.read(to ?? made)).not.toMatch(/20260302-daily(\.md|\]\]|"|$)/m);

@@ -10,9 +10,17 @@ const [MONDAY, TUESDAY] = ["daily/20260302-daily.md", "daily/20260303-daily.md"]
 const days = () => ({ ...daily("2026-03-02", COOLS), ...daily("2026-03-03", LOADS) });
 const READ = { only: ["consolidate"] };
 const listed = async (brain) =>
-  (await brain.engine.queue()).map(({ id, claims, outdated }) => ({ id, outdated, texts: claims.map(({ text }) => text) }));
+  (await brain.engine.queue()).map(({ id, claims, outdated }) => ({
+    id,
+    outdated,
+    texts: claims.map(({ text }) => text),
+  }));
 const proposing = (brain, title, ...quoted) =>
-  brain.engine.propose({ title, consumer: "Firing", claims: quoted.map(([source, quote]) => ({ source, quote, text: quote })) });
+  brain.engine.propose({
+    title,
+    consumer: "Firing",
+    claims: quoted.map(([source, quote]) => ({ source, quote, text: quote })),
+  });
 
 test("on a branch that lacks one source the rest can be accepted, and back home the proposal is whole", async () => {
   const brain = makeBrain(daily("2026-03-02", COOLS));
@@ -40,7 +48,7 @@ test("what is outdated for good stays in sight, holds up nothing, and goes when 
   brain.remove(TUESDAY);
   const { phases } = await brain.engine.run(READ);
   expect(phases[0].remarks.join()).toContain("1 outdated proposal");
-  expect(await brain.engine.accept("all")).toMatchObject([{ status: "accepted" }, { id, status: "skipped" }]);
+  expect(await brain.engine.accept("all")).toMatchObject([{ id, status: "skipped" }, { status: "accepted" }]);
   await brain.engine.run(READ);
   expect(await listed(brain)).toMatchObject([{ id, texts: [LOADS], outdated: expect.stringContaining("gone") }]);
   await brain.engine.reject([id]);
@@ -48,7 +56,9 @@ test("what is outdated for good stays in sight, holds up nothing, and goes when 
 });
 
 test("a claim outlives its transcript and the note that it was to join", async () => {
-  const knowledge = { "knowledge/kiln-firing.md": note({ title: "Kiln firing", type: "knowledge" }, "It is electric.") };
+  const knowledge = {
+    "knowledge/kiln-firing.md": note({ title: "Kiln firing", type: "knowledge" }, "It is electric."),
+  };
   const { brain, folder } = withTranscripts(session("s1", "2026-12-20", [COOLS, "Noted."]), knowledge);
   await brain.engine.run({ only: ["mine"], model: reader() });
   rmSync(`${folder}/s1.jsonl`);
@@ -62,7 +72,11 @@ test("a claim outlives its transcript and the note that it was to join", async (
 test("an edited quotation replaces its proposal, and no id that was shown is used again", async () => {
   const brain = makeBrain(daily("2026-03-02", COOLS));
   const shown = new Set();
-  for (const [hours, topic] of [["nine", "Kiln"], ["ten", "Kiln"], ["nine", "Cooling"]]) {
+  for (const [hours, topic] of [
+    ["nine", "Kiln"],
+    ["ten", "Kiln"],
+    ["nine", "Cooling"],
+  ]) {
     brain.edit(MONDAY, (text) => text.replace(/\w+ hours/, `${hours} hours`));
     const model = reader((request) => kilnClaims(request).map(({ source, quote }) => claim(source, quote, { topic })));
     await brain.engine.run({ ...READ, model });
@@ -84,19 +98,22 @@ test("a change that is made afresh on the same notes has another id", async () =
   expect(await brain.engine.queue()).toMatchObject([{ kind: "reparent", id: expect.not.stringMatching(old.id) }]);
 });
 
-test.each(["accept", "reject"])("when another machine has chosen to %s a claim, only the rest stays here", async (verb) => {
-  const [here, there] = [makeBrain(days()), makeBrain(days())];
-  const { id } = await proposing(here, "Kiln", [MONDAY, COOLS], [TUESDAY, LOADS]);
-  const decide = async (title, quoted) => {
-    await there.engine[verb]([(await proposing(there, title, quoted)).id]);
-    cpSync(`${there.root}/.sleep-cycle/decisions`, `${here.root}/.sleep-cycle/decisions`, { recursive: true });
-  };
-  await decide("Cooling", [MONDAY, COOLS]);
-  expect(await listed(here)).toEqual([{ id, texts: [LOADS], outdated: undefined }]);
-  await decide("Loading", [TUESDAY, LOADS]);
-  expect(await listed(here)).toEqual([]);
-  expect(await here.engine.run(READ)).toMatchObject({ pending: 0 });
-});
+test.each(["accept", "reject"])(
+  "when another machine has chosen to %s a claim, only the rest stays here",
+  async (verb) => {
+    const [here, there] = [makeBrain(days()), makeBrain(days())];
+    const { id } = await proposing(here, "Kiln", [MONDAY, COOLS], [TUESDAY, LOADS]);
+    const decide = async (title, quoted) => {
+      await there.engine[verb]([(await proposing(there, title, quoted)).id]);
+      cpSync(`${there.root}/.sleep-cycle/decisions`, `${here.root}/.sleep-cycle/decisions`, { recursive: true });
+    };
+    await decide("Cooling", [MONDAY, COOLS]);
+    expect(await listed(here)).toEqual([{ id, texts: [LOADS], outdated: undefined }]);
+    await decide("Loading", [TUESDAY, LOADS]);
+    expect(await listed(here)).toEqual([]);
+    expect(await here.engine.run(READ)).toMatchObject({ pending: 0 });
+  },
+);
 
 test("deciding one note leaves another here that quotes the same sentence", async () => {
   const brain = makeBrain(days());
@@ -114,4 +131,13 @@ test("a rejection that was committed on one branch stands on another", async () 
   commit(brain);
   brain.git(["checkout", "-q", "earlier"]);
   expect((await brain.engine.run()).proposals).toEqual([]);
+});
+
+test("rejecting what is outdated spares the claims that were carried on", async () => {
+  const brain = makeBrain(days());
+  const { id } = await proposing(brain, "Kiln", [MONDAY, COOLS], [TUESDAY, LOADS]);
+  brain.remove(TUESDAY);
+  await brain.engine.run(READ);
+  await brain.engine.reject([id]);
+  expect(await listed(brain)).toMatchObject([{ texts: [COOLS], outdated: undefined }]);
 });

@@ -27,16 +27,19 @@ export function accept(
   queue.refresh(chosen);
   // Checked before anything is written, since accepting one proposal may re-render the next.
   const unseen = new Set(
-    chosen.filter((each) => each.id in revisions && revisions[each.id] !== queue.preview(each).revision),
+    chosen
+      .filter((each) => each.id in revisions && revisions[each.id] !== queue.preview(each).revision)
+      .map(({ id }) => id),
   );
   const outcomes: Outcome[] = [];
-  for (const proposal of chosen) {
-    if (!queue.pending.has(proposal.id)) continue;
+  for (const { id } of chosen) {
+    const proposal = queue.pending.get(id);
+    if (!proposal) continue;
     const plan = acceptablePlan(queue, proposal, isNamed);
     if (typeof plan === "string") outcomes.push(outcomeOf(proposal, isNamed ? "refused" : "skipped", plan));
     else {
       const refusal = refusalOf(() => {
-        if (unseen.has(proposal)) throw new Refusal("Its files have changed since it was shown. Look at the new diff.");
+        if (unseen.has(id)) throw new Refusal("Its files have changed since it was shown. Look at the new diff.");
         checkSaved(plan.changes, unsaved);
         for (const step of plan.steps)
           outcomes.push(apply(queue, step, plan.steps.length === 1 ? plan.changes : undefined, automatic));
@@ -45,7 +48,8 @@ export function accept(
     }
   }
   // A note that has just been made may be renamed before the next cycle. The decisions stand if this fails.
-  if (!shared && outcomes.some(({ status }) => status === "accepted")) attempt(() => queue.standing.tracker().save(chosen));
+  if (!shared && outcomes.some(({ status }) => status === "accepted"))
+    attempt(() => queue.standing.tracker().save(chosen));
   return outcomes;
 }
 

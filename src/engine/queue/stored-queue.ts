@@ -134,16 +134,24 @@ export class StoredQueue implements PlanningContext {
     const question = ruling.question && withCurrentBasis(ruling.question, brain);
     const settled = ruling.question ? [ruling.proposal, ruling.question] : [ruling.proposal];
     const isPrivate = sharedProposals(settled, this.open.shared).length < settled.length;
-    decide(state, { ...ruling, proposal, question, isPrivate, despite: this.siblingsOf(proposal), at: this.open.now().toISOString() });
+    // To reject what is outdated says nothing against the part of it that still stands.
+    const sparesParts =
+      ruling.verdict === "rejected" && proposal.kind === "note" && typeof this.plan(proposal) === "string";
+    const family = [...this.pending.values()]
+      .filter(({ id, partOf }) => id === proposal.partOf || (partOf === proposal.id && !sparesParts))
+      .map(({ id }) => id);
+    decide(state, {
+      ...ruling,
+      proposal,
+      question,
+      isPrivate,
+      despite: this.siblingsOf(proposal, family),
+      at: this.open.now().toISOString(),
+    });
     this.pending.delete(proposal.id);
     if (question) this.pending.delete(question.id);
     this.decisions = undefined;
-    for (const { id } of this.familyOf(proposal)) this.settle(id);
-  }
-
-  /** The proposals that hold the same claims because one of them carries on the other's. */
-  private familyOf({ id, partOf }: Proposal): Proposal[] {
-    return [...this.pending.values()].filter((each) => each.partOf === id || each.id === partOf);
+    for (const id of family) this.settle(id);
   }
 
   /** Takes in what a decision has left of a pending proposal. */
@@ -154,15 +162,15 @@ export class StoredQueue implements PlanningContext {
   }
 
   /** The ids of the other pending notes that quote the same words, each of which is to get a decision of its own. */
-  private siblingsOf(proposal: Proposal): string[] | undefined {
-    const quoted = new Set([...claimsOf(proposal), ...proposal.dropped].map(({ evidence }) => quoteHash(evidence)));
+  private siblingsOf(proposal: Proposal, family: readonly string[]): string[] | undefined {
     if (proposal.kind !== "note") return undefined;
-    const [sources, family] = [
-      Object.keys(proposal.basis),
-      [proposal.id, ...this.familyOf(proposal).map(({ id }) => id)],
-    ];
+    const quoted = new Set([...claimsOf(proposal), ...proposal.dropped].map(({ evidence }) => quoteHash(evidence)));
+    const sources = Object.keys(proposal.basis);
     const siblings = [...this.pending.values()]
-      .filter(({ id, kind, basis }) => kind === "note" && sources.some((each) => each in basis) && !family.includes(id))
+      .filter(
+        ({ id, kind, basis }) =>
+          kind === "note" && sources.some((each) => each in basis) && id !== proposal.id && !family.includes(id),
+      )
       .filter((each) => claimsOf(each).some(({ evidence }) => quoted.has(quoteHash(evidence))));
     return siblings.length > 0 ? siblings.map(({ id }) => id) : undefined;
   }

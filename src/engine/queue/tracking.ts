@@ -2,7 +2,7 @@
 
 import { posix } from "node:path";
 import * as z from "zod";
-import { folderOf, groupBy, hashOf, isMarkdown } from "../../base";
+import { folderOf, groupBy, hashOf, isMarkdown, stemOf } from "../../base";
 import { type Fingerprint, fingerprintOf, type Missing, Moves, recognise } from "../../brain/moves";
 import { bodyHash, isKnowledge, type Note } from "../../brain/notes/note";
 import { parseNote } from "../../brain/notes/parse-note";
@@ -141,7 +141,8 @@ export class Tracker {
         const alike = hash ? (byHash.get(hash) ?? notes.filter((note) => exactHash(note, path) === hash)) : [];
         return alike.flatMap((note) => (note.path in beside ? [] : [note.path]));
       });
-      const [only, ...others] = new Set(fitting);
+      const namesakes = fitting.filter((each) => stemOf(each) === stemOf(path));
+      const [only, ...others] = new Set(namesakes.length > 0 ? namesakes : fitting);
       return only !== undefined && others.length === 0 ? [[path, only]] : [];
     });
   }

@@ -2,13 +2,23 @@
 
 import { dayInPath, hashOf } from "../../base";
 import type { Snapshot } from "../../brain/brain";
+import type { Moves } from "../../brain/moves";
 import { type Entry, holdsBlocks, standingEntries } from "../../brain/notes/entries";
 import { bodyOf, type Note } from "../../brain/notes/note";
 import type { Observation, PlacedObservation } from "../../brain/notes/observation";
 import type { Shared, SharedView } from "../../brain/shared-view";
 import { observationsOf, parseTranscriptName, sourceNote } from "../../brain/sources";
-import { comparable, findQuotation, isSubstantial, outlineOf, SYNTAX, sentencesOf, strikeMarkIn } from "../../markdown";
-import { type Claim, type Evidence, placeOf, wordingOf } from "../../review/claims/claim";
+import {
+  comparable,
+  findQuotation,
+  isSubstantial,
+  outlineOf,
+  SYNTAX,
+  sentencesOf,
+  strikeMarkIn,
+  wording,
+} from "../../markdown";
+import { type Claim, type Evidence, placeOf, quoteHash, wordingOf } from "../../review/claims/claim";
 import type { ClaimsOperation } from "../../review/proposal";
 import { blockEvidence } from "../shared/changes";
 import { leaving } from "../shared/pending";
@@ -120,8 +130,11 @@ function pendingStatement({ text, label, evidence }: Claim, { path, title }: Cla
 }
 
 function statement(parts: Omit<Statement, "key" | "says">): Statement {
-  const key = hashOf(`${placeOf(parts.evidence)}\n${comparable(parts.written.text)}`);
-  return { ...parts, key, says: wordingOf(parts.written) };
+  return { ...parts, key: keyOf(parts), says: wordingOf(parts.written) };
+}
+
+function keyOf({ evidence, written }: Pick<Statement, "evidence" | "written">): string {
+  return hashOf(`${placeOf(evidence)}\n${comparable(written.text)}`);
 }
 
 /** An observation's source, if that still has the quotation or was a transcript. Otherwise its own note. */
@@ -139,4 +152,15 @@ function evidenceFor(observation: PlacedObservation, note: Note, source: Note | 
   const line = quote?.split("\n").find(isSubstantial)?.trim() ?? text;
   const start = observation.start - note.bodyStart;
   return { source: note.path, origin: "note", quote: line, start, date: date ?? note.date };
+}
+
+/** How readings name a statement: by its words, so that neither a move nor a formatter has it read again. */
+export function markOf({ evidence, written }: Statement): string {
+  return hashOf(`${quoteHash(evidence)}\n${wording(written.text)}`);
+}
+
+/** The key that a statement had while its source was at its first path. Stored readings may go by that. */
+export function firstKeyOf({ key, evidence, written }: Statement, moves: Moves): string {
+  const source = moves.first(evidence.source);
+  return source === evidence.source ? key : keyOf({ evidence: { ...evidence, source }, written });
 }

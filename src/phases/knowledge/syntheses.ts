@@ -20,7 +20,7 @@ import { termSet, terms } from "../../search";
 import { standingKnowledge } from "../shared/notes";
 import type { PhaseContext, Setback } from "../shared/phase";
 import { element, hasMarkup, joined, type PromptText, shown, steering } from "../shared/prompt";
-import { observationsIn, pendingStatements, type Statement, sharedStatements } from "./statements";
+import { firstKeyOf, markOf, observationsIn, pendingStatements, type Statement, sharedStatements } from "./statements";
 import { unusedPlace } from "./topics";
 
 const NEIGHBOURS = 4;
@@ -76,9 +76,12 @@ function* topicsOf(context: PhaseContext): Generator<Topic> {
     const stated = sharedStatements(observationsIn(note, brain), shared);
     const observations = stated.filter((each) => !disputed.has(placeOf(each.evidence)));
     if (observations.length === 0 || observations.some(({ key }) => awaited.has(key))) continue;
-    free.set(note.path, { note, observations, mark: hashOf(observations.map(({ key }) => key).join()) });
+    free.set(note.path, { note, observations, mark: hashOf(observations.map(markOf).join()) });
   }
-  const due = [...free.values()].filter(({ note, mark }) => !readings.marks("synthesis", note.path).includes(mark));
+  const due = [...free.values()].filter(({ note, observations, mark }) => {
+    const exact = (): string[] => [hashOf(observations.map((each) => firstKeyOf(each, context.moves)).join())];
+    return !readings.includes("synthesis", note.path, () => mark, exact);
+  });
   for (const seed of due.sort((a, b) => b.observations.length - a.observations.length)) {
     if (!free.has(seed.note.path)) continue;
     const similar = context.index("knowledge").similar(documentOf(seed.note), NEIGHBOURS, (path) => free.has(path));

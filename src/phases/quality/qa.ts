@@ -11,7 +11,7 @@ import type { Shared } from "../../brain/shared-view";
 import { observationsOf, type Passage } from "../../brain/sources";
 import { findQuotation } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
-import { claimKey, type Evidence } from "../../review/claims/claim";
+import { claimKey, type Evidence, quoteHash } from "../../review/claims/claim";
 import { type ClaimsOperation, claimsOf, type Operation, type Proposal } from "../../review/proposal";
 import { sharedProposals } from "../../review/sharing";
 import { transcriptNamed } from "../../transcripts/source";
@@ -43,7 +43,15 @@ export async function judgeKnowledge(context: PhaseContext): Promise<Step> {
   const setbacks: Setback[] = [];
   if (!judge || !settings.qa) return IDLE;
   const unjudged = [...queue.pending.values()].filter(
-    (each) => !each.qa && claimsOf(each).length > 0 && !readings.marks("qa", each.id).includes(markOf(each)),
+    (each) =>
+      !each.qa &&
+      claimsOf(each).length > 0 &&
+      !readings.includes(
+        "qa",
+        each.id,
+        () => markOf(each),
+        () => [hashOf(claimsOf(each).map(claimKey).join(" "))],
+      ),
   );
   const due = sharedProposals(unjudged, context.shared);
   if (due.length < unjudged.length)
@@ -86,7 +94,11 @@ export async function judgeKnowledge(context: PhaseContext): Promise<Step> {
 
 /** Marks the claims that QA gave no verdict on, so that it is not paid to see the same ones again. */
 function markOf(proposal: Proposal): string {
-  return hashOf(claimsOf(proposal).map(claimKey).join(" "));
+  return hashOf(
+    claimsOf(proposal)
+      .map(({ text, evidence }) => quoteHash(evidence) + text)
+      .join(" "),
+  );
 }
 
 /** The verdict on one proposal. If the model gave two, the worse counts, and a pass needs a reason. */

@@ -70,7 +70,7 @@ export function placeCase(
   const offered = options.filter(({ target }) => paths.includes(target.path));
   return {
     notes: [note],
-    state: paths.toSorted().join("\n"),
+    state: paths.map(context.moves.first).sort().join("\n"),
     options: (): Promise<PromptText[]> => optionsFor(note, targets, context),
     async settle(given): Promise<readonly Admission[]> {
       const chosen = given?.verdict === "fits" ? offered[given.option - 1] : undefined;

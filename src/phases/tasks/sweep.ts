@@ -12,6 +12,7 @@ import { type FieldValue, firstText, isTrue } from "../../markdown";
 import type { Choice, Operation } from "../../review/proposal";
 import { canEdit, choice, set } from "../shared/changes";
 import { lastChange, notesWhere, roughLastChange } from "../shared/notes";
+import { pendingOperations } from "../shared/pending";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 import { askAbout, type QuestionGroup, type QuestionItem } from "../shared/questions";
 import { closing } from "./closing";
@@ -64,8 +65,10 @@ function conflictCopies({ brain }: TaskContext): QuestionGroup {
 function orphans(context: TaskContext): QuestionGroup {
   const { brain, health, graph } = context;
   const namedParent = parentNamer(context);
+  const linked = new Set(pendingOperations(context, "relink").flatMap(({ path, to }) => [path, to]));
   const isBeingPlaced = (note: Note): boolean =>
-    isWork(note) && (isTrue(note.fields.refile) || graph.getsParent(note) || namedParent(note) !== undefined);
+    linked.has(note.path) ||
+    (isWork(note) && (isTrue(note.fields.refile) || graph.getsParent(note) || namedParent(note) !== undefined));
   return {
     by: "orphans",
     title: (count) => `${counted(count, "note is", "notes are")} orphaned or under the wrong kind of parent`,

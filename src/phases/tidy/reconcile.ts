@@ -15,6 +15,8 @@ import { type TextDocument, TextIndex } from "../../search";
 import { unpromotedEntries } from "../knowledge/recurring";
 import {
   blockStatement,
+  firstKeyOf,
+  markOf,
   observationsIn,
   pendingStatements,
   type Statement,
@@ -41,7 +43,7 @@ export const reconcile: Phase = {
     const places = placesOf(context);
     // A statement's mark lists the pairs that were checked for it.
     const isChecked = (pair: StatementPair): boolean =>
-      pair.some(({ key }) => readings.marks("reconcile", key).some((mark) => mark.includes(keyOf(pair)))) ||
+      pair.some((each) => checksOf(each, context).some((mark) => mark.includes(keyOf(pair)))) ||
       queue.isKnown(contradictionQuestion(pair, "", places, context));
 
     const taken: Comparison[] = [];
@@ -83,7 +85,7 @@ export const reconcile: Phase = {
       const keys = pairs.map(keyOf);
       if (keys.some((key) => waiting.has(key) && !reasons.has(key))) continue;
       const ids = keys.flatMap((key) => questions.get(key) ?? []);
-      readings.record("reconcile", statement.key, keys.join(" "), ids);
+      readings.record("reconcile", markOf(statement), keys.join(" "), ids);
     }
     if (waiting.size === 0) return { status: "skipped", reason: "No new statement has another to be checked against." };
     const summary = `Checked ${counted(reasons.size, "pair")} of statements, and asked ${counted(asked(), "question")}.`;
@@ -160,12 +162,12 @@ function placesOf(context: PhaseContext): Places {
 
 /** Each statement not yet checked, with its nearest from other sources: pending claims first, then the newest. */
 function* comparisonsOf(places: Places, context: PhaseContext): Generator<Comparison> {
-  const { readings, settings, brain } = context;
+  const { settings, brain } = context;
   // Blocks share one file, so each counts as a source of its own. They also have their own, higher threshold.
   const isBlock = ({ path }: Statement): boolean => holdsBlocks(path, brain.layout);
   const originOf = (each: Statement): string => (isBlock(each) ? placeOf(each.evidence) : each.cites);
   const all = [...places.values()].map(([first]) => first);
-  const due = all.filter(({ key }) => readings.marks("reconcile", key).length === 0);
+  const due = all.filter((each) => checksOf(each, context).length === 0);
   if (due.length === 0) return;
   const documentOf = ({ key, topic, says, evidence }: Statement): TextDocument => {
     return { key, title: "", body: `${topic} ${oneLine(says)} ${oneLine(evidence.quote)}` };
@@ -249,4 +251,10 @@ function entryFor({ says, evidence }: Statement, { path, topic }: Statement, dat
 
 function quoted({ says }: Statement, length: number): string {
   return `“${clipped(oneLine(withoutLinks(says)), length)}”`;
+}
+
+/** The marks that earlier checks of a statement left. */
+function checksOf(statement: Statement, { readings, moves }: PhaseContext): string[] {
+  const names = new Set([markOf(statement), statement.key, firstKeyOf(statement, moves)]);
+  return [...names].flatMap((name) => readings.marks("reconcile", name));
 }

@@ -36,8 +36,8 @@ export function proposeWorkflow(open: OpenBrain, source: string): QueueItem {
     "Every 4 hours it runs a cycle, if one is due, and opens a pull request. Add the secret ANTHROPIC_API_KEY, and allow Actions to create pull requests.";
   const title = workflowTitle(workflowSource(text) ?? source);
   const draft = { kind: "index" as const, title, reason, targets: [], about: title, operations: [operation] };
-  const proposal = toProposal(draft, open.brain, { phase: "workflow", cycle: "" });
   const queue = new StoredQueue(open);
+  const proposal = queue.standing.knowing(toProposal(draft, open.brain, { phase: "workflow", cycle: "" }));
   for (const earlier of [...queue.pending.values()].filter(isWorkflow)) queue.remove(earlier.id);
   queue.save(proposal);
   return queue.preview(proposal).item;

@@ -1,13 +1,13 @@
 import { Conflict, type Decoded, orConflict } from "../base";
 import type { Snapshot } from "../brain/brain";
 import { isWork } from "../brain/notes/note";
+import { carry } from "./carry-typing";
 import type { TrialBrain } from "./check-graph";
 import { isUnchanged } from "./identity";
 import { definitionOf } from "./operations";
 import { type ReadFile, WorkingFiles } from "./operations/definition";
 import type { Choice, FileChange, Proposal } from "./proposal";
-import { carry } from "./typing/carry";
-import { claimsAt } from "./typing/typed-claims";
+import { claimsAt } from "./typed-claims";
 import { checkQuotation, validate } from "./validate";
 
 /** What a proposal is judged against. */

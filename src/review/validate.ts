@@ -11,7 +11,7 @@ import type { Evidence } from "./claims/claim";
 import { effectsOf } from "./operations";
 import { withoutPassages } from "./operations/transfer";
 import { claimsOf, evidenceOf, type FileChange, type Proposal } from "./proposal";
-import { areTypedAway, claimsAt, hasWords } from "./typing/typed-claims";
+import { areTypedAway, claimsAt, hasWords } from "./typed-claims";
 
 /** Throws a `Conflict` that names the first promise that the changes would break. */
 export function validate(proposal: Proposal, changes: readonly FileChange[], brain: TrialBrain): void {
@@ -87,9 +87,7 @@ function checkNotEmptied(proposal: Proposal, { layout }: Snapshot): void {
     if ([(all: string): string => all, bodyOf].some((part) => hasWords(part(base)) && !hasWords(part(text))))
       throw new Conflict(`Keep some text, or reject the proposal instead. Your typing leaves ${path} empty`);
     if (areTypedAway(edit, claimsAt(proposal, path), layout.observations))
-      throw new Conflict(
-        `Keep one claim, or reject the proposal instead. Your typing leaves none in ${path}`,
-      );
+      throw new Conflict(`Keep one claim, or reject the proposal instead. Your typing leaves none in ${path}`);
   }
 }
 

@@ -1,9 +1,9 @@
 /** Keeps the person's typing with its claims while claims leave a proposal or return to it. */
 
+import { carry, type Rendering } from "../../review/carry-typing";
+import { idOf } from "../../review/claim-places";
 import { claimsOf, type DroppedClaim, type Proposal } from "../../review/proposal";
-import { carry, type Rendering } from "../../review/typing/carry";
-import { idOf } from "../../review/typing/places";
-import { claimsAt } from "../../review/typing/typed-claims";
+import { claimsAt } from "../../review/typed-claims";
 import type { StoredQueue } from "./stored-queue";
 
 /** Gives `after`, which is `before` with other claims, the typing that `before` had. */

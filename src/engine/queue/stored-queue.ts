@@ -14,7 +14,7 @@ import { claimsOf, evidenceOf, filesOf, KINDS, type Proposal } from "../../revie
 import { sharedProposals } from "../../review/sharing";
 import { decide, type Ruling } from "../../review/state/decide";
 import { queueFile, readDecisions } from "../../review/state/records";
-import { rewordings } from "../../review/typing/typed-claims";
+import { rewordings } from "../../review/typed-claims";
 import type { OpenBrain } from "../open/open-brain";
 import type { Preview, QueueItem } from "../types/engine";
 import { StandingQueue } from "./standing";

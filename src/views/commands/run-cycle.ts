@@ -24,7 +24,8 @@ export async function runCycle(review: ReviewContext, scope: CycleScope = {}): P
   const sending = { permission, model: await chosenModel(context.secrets) };
 
   if (!scope.dryRun && !(await maySend(review, scope, sending))) return undefined;
-  if (!scope.dryRun && !permission.aborted) await agree(context.globalState, engine.root, connectedDestinations(engine.setup));
+  if (!scope.dryRun && !permission.aborted)
+    await agree(context.globalState, engine.root, connectedDestinations(engine.setup));
   session.log.info(scopeLine(scope));
   const report = await withProgress(review, scope, sending);
   await session.refresh();
@@ -61,7 +62,8 @@ async function withProgress(
     };
     return engine.run({ scope, ...sending, token, onProgress });
   });
-  if (sending.permission.aborted && report?.cancelled !== false) tell("info", STOPPED, { "Run Sleep Cycle": ["sleepCycle.run"] });
+  if (sending.permission.aborted && report?.cancelled !== false)
+    tell("info", STOPPED, { "Run Sleep Cycle": ["sleepCycle.run"] });
   return report;
 }
 

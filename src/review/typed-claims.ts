@@ -1,10 +1,10 @@
 /** What a proposal's claims say after the person's typing. */
 
-import type { ObservationForm } from "../../brain/notes/observation";
-import type { Claim } from "../claims/claim";
-import { linesOf } from "../merge-text";
-import { claimsOf, type Proposal, type Retyped } from "../proposal";
-import { idOf, passageOf, placeRendered, placeTyped } from "./places";
+import type { ObservationForm } from "../brain/notes/observation";
+import { idOf, passageOf, placeRendered, placeTyped } from "./claim-places";
+import type { Claim } from "./claims/claim";
+import { linesOf } from "./merge-text";
+import { claimsOf, type Proposal, type Retyped } from "./proposal";
 
 /** The claims that a proposal adds to one file. */
 export function claimsAt({ operations }: Proposal, path: string): Claim[] {

@@ -1,12 +1,12 @@
 /**
- * `typing/` keeps what the person typed with the claims that it was typed in. This file finds each claim's lines, in a
- * rendered text and in what the person made of it. `carry.ts` moves the typing to another rendering.
+ * Finds each claim's lines, in a rendered text and in what the person made of it, so that typing can stay with the claim
+ * that it was typed in.
  */
 
-import type { ObservationForm, PlacedObservation } from "../../brain/notes/observation";
-import { comparable } from "../../markdown";
-import { type Claim, claimKey } from "../claims/claim";
-import { changesBetween, linesOf } from "../merge-text";
+import type { ObservationForm, PlacedObservation } from "../brain/notes/observation";
+import { comparable } from "../markdown";
+import { type Claim, claimKey } from "./claims/claim";
+import { changesBetween, linesOf } from "./merge-text";
 
 /** Lines `from` up to `to`. */
 export interface Range {

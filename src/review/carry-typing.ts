@@ -3,12 +3,12 @@
  * around the claims is merged with one marker line in place of each, so no typed line can land in another claim.
  */
 
-import type { ObservationForm } from "../../brain/notes/observation";
-import { lineEndOf } from "../../markdown";
-import type { Claim } from "../claims/claim";
-import { changesBetween, type Hunk, linesOf, mergeText } from "../merge-text";
-import type { DroppedClaim, Retyped } from "../proposal";
-import { idOf, isBlank, type Placed, passageOf, placeRendered, placeTyped } from "./places";
+import type { ObservationForm } from "../brain/notes/observation";
+import { lineEndOf } from "../markdown";
+import { idOf, isBlank, type Placed, passageOf, placeRendered, placeTyped } from "./claim-places";
+import type { Claim } from "./claims/claim";
+import { changesBetween, type Hunk, linesOf, mergeText } from "./merge-text";
+import type { DroppedClaim, Retyped } from "./proposal";
 
 const MARKER = "\0";
 

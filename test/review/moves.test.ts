@@ -143,3 +143,14 @@ describe.each([{}, { ".obsidian/app.json": "{}" }])("citations, in a brain with 
     expect((await brain.engine.run()).proposals).toEqual([]);
   });
 });
+
+test("what the person has typed is written after its source has moved", async () => {
+  const brain = makeBrain(daily("2026-03-02", LOG));
+  const [{ id }] = (await brain.engine.run()).proposals;
+  const [{ path, after }] = (await brain.engine.show(id)).changes;
+  await brain.engine.edit(id, path, after.replace("[!observation] ", "[!observation] Mind the tide. "));
+  move(brain, DAY, "daily/2026/20260302 ferry.md");
+  expect(await brain.engine.accept([id])).toMatchObject([{ status: "accepted" }]);
+  expect(brain.read(path)).toContain("Mind the tide.");
+  expect(brain.read(path)).not.toContain("20260302-daily.md");
+});

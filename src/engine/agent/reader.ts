@@ -15,8 +15,8 @@ import { transcriptSource } from "../connections/sources";
 import { phaseView } from "../cycle/cycle";
 import { StoredNotebook } from "../cycle/records";
 import type { OpenBrain } from "../open/open-brain";
-import { StandingQueue } from "../queue/standing";
 import { writeCycle } from "../queue/shared-records";
+import { StandingQueue } from "../queue/standing";
 import type { Excerpt } from "../types/agent";
 import { LARGEST_PAGE, listed } from "./shared-brain";
 

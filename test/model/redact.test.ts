@@ -64,6 +64,7 @@ const secrets = [
   ['props.put("smtpPass", "§");', "kettle42"],
   ["<db:secret>§</db:secret>", noise(12)],
   ['{ "name": "MAIL_PASSWORD",\n  "value": "§" }', "kettle42"],
+  ["[![badge](https://example.org/b.svg?token=§)](https://example.org)", noise(10)],
   ["mongosh -u app -p § --quiet", "kettle"],
   ["https://example.org/feed?auth=§#top", noise(22)],
   ["§ is what the new service gave me", `zq_live_${noise(40)}`],

@@ -13,7 +13,7 @@ const QUOTED = /(\\?["'`]|[“‘])((?:(?!\1)(?:\\.|[^\r\n\\”’])){1,1000})(?
 /** A value is judged by its start, which keeps the scan linear. */
 const BARE_START = /[^\s"'`\u3000-\u9fff\uff00-\uffef]{1,200}/y;
 const BARE_REST = /[^\s"'`\u3000-\u9fff\uff00-\uffef]*/y;
-const NEXT_FIELD = /[&;,](?=[\w-]{1,40}[=:]|\w+,\w+,)|\\n|<\//;
+const NEXT_FIELD = /[&;,](?=[\w-]{1,40}[=:]|\w+,\w+,)|\\n|<\/|\)\]\(/;
 
 const VARIABLE =
   /^[A-Za-z_-]*(?:[a-z](?:Key|Token|Secret|Password)|[_-](?:key|token|secret|password|KEY|TOKEN|SECRET|PASSWORD))$/;

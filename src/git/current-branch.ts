@@ -77,7 +77,8 @@ function uncommittedAmong(repository: Repository, from: string, to: string): { s
   const paths = changed.filter((path) => dirty.has(path));
   const same = paths.filter(
     (path) =>
-      repository.ask(["hash-object", "--", path]) === repository.ask(["rev-parse", "-q", "--verify", `${to}:./${path}`]),
+      repository.ask(["hash-object", "--", path]) ===
+      repository.ask(["rev-parse", "-q", "--verify", `${to}:./${path}`]),
   );
   return { same, differing: paths.filter((path) => !same.includes(path)) };
 }

@@ -168,7 +168,9 @@ export function committing(open: OpenBrain, decide: () => Outcome[]): Outcome[] 
 
 /** By id. A private proposal has only its id. */
 function queueAsShared(open: OpenBrain): Map<string, Shared<Proposal> | undefined> {
-  return new Map(Array.from(new StandingQueue(open).pending, ([id, each]) => [id, sharedProposals([each], open.shared)[0]]));
+  return new Map(
+    Array.from(new StandingQueue(open).pending, ([id, each]) => [id, sharedProposals([each], open.shared)[0]]),
+  );
 }
 
 /** Also takes what a failed commit left out. Gives whether there was anything to commit. */

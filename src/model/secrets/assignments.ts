@@ -81,9 +81,7 @@ function isSecret({ name, form, value, quoted, endsLine }: Assignment): boolean 
   if (name === "password") return unlikeWords || quoted || (form === "pair" && endsLine && value.length >= 5);
   if (unlikeWords) return value.length >= (name === "key" && form === "pair" ? 6 : 8);
   if (form === "phrase") return false;
-  return name === "key" && quoted
-    ? value.length >= 8
-    : looksRandom(value);
+  return name === "key" && quoted ? value.length >= 8 : looksRandom(value);
 }
 
 function matchAt(pattern: RegExp, text: string, offset: number): RegExpExecArray | null {

@@ -63,7 +63,8 @@ export function findNames(text: string): Name[] {
     const more = REST.exec(text)?.groups?.more ?? "";
     // In a longer run, what follows the name may already be its value.
     const end = /\w/.test(text[REST.lastIndex] ?? "") ? start + word.length : REST.lastIndex;
-    if (ONLY_ABOUT.test(more) || /^public[_ -]?$/i.test(text.slice(Math.max(0, start - 7), start).trimStart())) continue;
+    if (ONLY_ABOUT.test(more) || /^public[_ -]?$/i.test(text.slice(Math.max(0, start - 7), start).trimStart()))
+      continue;
     // By itself "pass" is an everyday verb, but not in `db.pass` or `smtpPass`.
     const isPassword = /^pass$/i.test(word) && /[\w.-]/.test(text[start - 1] ?? "");
     const kind = isPassword ? "password" : (KINDS[group % KINDS.length] ?? "vague");

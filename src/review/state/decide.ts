@@ -28,7 +28,10 @@ export function decide(state: State, ruling: Ruling): void {
   state.boundary.admitting(isAsTitled ? changes : [], () => record(state, ruling));
 }
 
-function record(state: State, { proposal, verdict, at, reason, changes, question, automatic, despite, isPrivate }: Ruling): void {
+function record(
+  state: State,
+  { proposal, verdict, at, reason, changes, question, automatic, despite, isPrivate }: Ruling,
+): void {
   const writes = asWrites(state, changes);
   const settled = question ? [proposal, question] : [proposal];
   const decisions = settled.map((each) => {

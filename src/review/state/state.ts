@@ -119,7 +119,9 @@ export class State {
     const gitignore = this.file(".gitignore");
     // A power cut can leave a new file empty, or full of zeros.
     if (!/[^\s\0]/.test(readIfPresent(gitignore) ?? ""))
-      replaceFile(gitignore, "# What quotes a source stays on this machine.\n/.gitignore\n/local/\n*.tmp\n", { durable: false });
+      replaceFile(gitignore, "# What quotes a source stays on this machine.\n/.gitignore\n/local/\n*.tmp\n", {
+        durable: false,
+      });
   }
 
   setAside(name: string, cause: string): undefined {

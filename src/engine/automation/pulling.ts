@@ -15,6 +15,7 @@ import { OpenBrain } from "../open/open-brain";
 import { accept } from "../queue/deciding";
 import { StoredQueue } from "../queue/stored-queue";
 import { localHistory } from "../queue/undoing";
+import type { Outcome } from "../types/engine";
 
 /** Commits these notes with the shared state. */
 type Commit = (open: OpenBrain, files: readonly string[], message: string) => void;
@@ -24,10 +25,9 @@ export async function pull(open: OpenBrain, repository: Repository, commit: Comm
   const incoming = await fetchIncoming(repository);
   if (!incoming) return false;
   const theirs = decisionsIn(repository, incoming.commit);
-  const isDecidedThere = (id: string): boolean => theirs.some((name) => name.startsWith(`decisions/${id}.`));
   const aside = inTheWay(open, repository, incoming, theirs);
   // Where the other clone decided the same proposal, stepping aside would drop what the person typed here.
-  const losesWords = aside.some(({ proposal }) => isDecidedThere(proposal.id) && proposal.edits.length > 0);
+  const losesWords = aside.some(({ proposal }) => decides(theirs, proposal.id) && proposal.edits.length > 0);
   if (aside.length === 0 || losesWords) {
     mergeIncoming(repository, incoming);
     return true;
@@ -37,22 +37,28 @@ export async function pull(open: OpenBrain, repository: Repository, commit: Comm
   const written = aside.flatMap(({ files }) => files.map(({ path }) => path));
   const committed = written.filter((path) => !dirty.has(path) || incoming.conflicts.includes(path));
   const what = counted(aside.length, "Sleep Cycle proposal");
-  let isMerged = false;
   try {
     for (const past of aside.toReversed())
       takeBack(open.state, { ...past, automatic: undefined }, reversal(past, open.read));
     if (committed.length > 0) commit(open, committed, `Set aside ${what}, to pull`);
     mergeIncoming(repository, incoming);
-    isMerged = true;
   } finally {
     const fresh = new OpenBrain(open.options);
     const dirtyNow = uncommitted(repository);
-    const files = aside.flatMap((past) => acceptAgain(fresh, past));
-    const clean = files.filter((path) => !dirtyNow.has(path) || (!isMerged && committed.includes(path)));
+    const outcomes = aside.flatMap((past) => acceptAgain(fresh, past));
+    const files = outcomes.flatMap((each) => each.files);
+    // A decision on something private has no shared record, and what it wrote stays out of git.
+    const records = fresh.state.list("decisions");
+    const withheld = outcomes.flatMap((each) => (decides(records, each.id) ? [] : each.files));
+    const clean = files.filter((path) => !dirtyNow.has(path) && !withheld.includes(path));
     open.reload([...written, ...files]);
     if (committed.length > 0) commit(fresh, clean, `Accept again ${what}`);
   }
   return true;
+}
+
+function decides(records: readonly string[], id: string): boolean {
+  return records.some((name) => name.startsWith(`decisions/${id}.`));
 }
 
 function decisionsIn(repository: Repository, commit: string): string[] {
@@ -93,14 +99,14 @@ function inTheWay(
   return isClear === true ? chosen : [];
 }
 
-/** Gives the files that it wrote. A proposal that no longer fits stays in the queue. */
-function acceptAgain(open: OpenBrain, { proposal, automatic }: StoredDecision): readonly string[] {
+/** Gives what was accepted. A proposal that no longer fits stays in the queue. */
+function acceptAgain(open: OpenBrain, { proposal, automatic }: StoredDecision): Outcome[] {
   const queue = new StoredQueue(open);
   // The other clone's decision may have settled it.
   if (!queue.pending.has(proposal.id)) return [];
-  return accept(open, [proposal.id], {}, { automatic, queue }).flatMap(({ status, title, reason, files }) => {
-    if (status === "accepted") return files;
+  return accept(open, [proposal.id], {}, { automatic, queue }).filter(({ status, title, reason }) => {
+    if (status === "accepted") return true;
     open.notice(`“${title}” is back in the queue, since another machine changed the same notes. ${reason}`);
-    return [];
+    return false;
   });
 }

@@ -26,7 +26,7 @@ const NAMES: Record<NameKind, { readonly long: string; readonly short: string }>
     short: "pwd?|psk|mdp|senha|heslo|haslo",
   },
   key: {
-    long: String.raw`(?:api|access|secret|private|auth|account|signing|encryption|master|licen[cs]e|product|stream|app)[_ .-]?key
+    long: `(?:api|access|secret|private|auth|account|signing|encryption|master|licen[cs]e|product|stream|app)[_ .-]?key
       |secret_key_base|(?:recovery|backup)[_ -]?code|api[ -]?(?:schlüssel|ключ|キー|키)|cl[ée] (?:d['’])?api
       |密[钥鑰]|秘[钥密]鍵?|シークレット`,
     short: "secret[os]?|секрет",

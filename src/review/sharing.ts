@@ -5,7 +5,7 @@ import { isCommitName } from "../brain/sources";
 import type { Evidence } from "./claims/claim";
 import type { Decision } from "./decision";
 import { definitionOf } from "./operations";
-import { type Draft, evidenceOf, pathsIn, type Proposal } from "./proposal";
+import { type Draft, evidenceOf, type Proposal, pathsIn } from "./proposal";
 
 /** The proposals that neither quote, change nor name anything private. A source that has gone may be private by now. */
 export function sharedProposals(proposals: Iterable<Proposal>, shared: SharedView): Shared<Proposal>[] {

@@ -6,7 +6,8 @@ const NO = /^(false|no|n|off|0)$/i;
 const TAG = /^#?private(\/|$)/i;
 /** In YAML, TOML or JSON, at any depth, however it is spaced or quoted. */
 const PRIVATE_LINE = /^[^\S\r\n]*[{"']*private["']?[^\S\r\n]*(?:::?|[=：])\s*[["']*(?:true|yes|on|1)\b/im;
-const TAG_LINE = /^[^\S\r\n]*["']?(?:tags?|labels|visibility)["']?[^\S\r\n]*[:=](?:.*[\s,"'[#:=])?private(?![\w -]*\w)/im;
+const TAG_LINE =
+  /^[^\S\r\n]*["']?(?:tags?|labels|visibility)["']?[^\S\r\n]*[:=](?:.*[\s,"'[#:=])?private(?![\w -]*\w)/im;
 
 const known = new WeakMap<Note, boolean>();
 

@@ -126,9 +126,9 @@ async function submit({ open, cycle }: AgentTurn, draftOf: Drafter): Promise<Que
     const { id, kind, title, files } = await enqueue(open, drafting, { phase: "agent", cycle });
     return { id, kind, title, files: files.filter((path) => open.shared.has({ source: path })).slice(0, LISTED_FILES) };
   } catch (error) {
-    // The validator may name a private note. Errors in drafting only repeat names that the agent gave.
-    const isNamed = (note: Note): boolean => String(error).includes(note.path) && !open.shared.has(note);
-    if (!isDrafted || ![...open.brain.notes.values()].some(isNamed)) throw error;
+    // The validator may name a private or excluded note. Errors in drafting only repeat names that the agent gave.
+    const isNamed = (source: string): boolean => String(error).includes(source) && !open.shared.has({ source });
+    if (!isDrafted || ![...open.brain.notes.keys(), ...open.folder.unread.links().keys()].some(isNamed)) throw error;
     throw new Refusal("Nothing was queued. The change cannot be made safely, so leave it to the person.");
   }
 }

@@ -129,8 +129,7 @@ function topicOf({ note, date }: Episode, { above, links, project }: Setting, co
     .filter((edge) => !isGuess(edge, brain))
     .flatMap(({ to }) => shared.note(to ?? "") ?? [])
     .filter((page) => page.type !== "daily" && page.type !== "meeting");
-  const page =
-    pages.find((each) => !isWork(each)) ?? (pages[0] && projectOf(pages[0], context)) ?? project;
+  const page = pages.find((each) => !isWork(each)) ?? (pages[0] && projectOf(pages[0], context)) ?? project;
   if (canTakeClaims(page))
     return {
       title: brain.layout.vaultOf?.(page.path) === brain.layout.vaultOf?.(note.path) ? page.path : page.title,

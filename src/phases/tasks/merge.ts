@@ -82,7 +82,11 @@ export function merging(notes: readonly Note[], survivor: Note, reason: string, 
   // An archived task's id may be used again, so there even a task that is left alone must stop naming it.
   const mayRepoint = (note: Note): boolean => layout.closing.archivePath !== undefined || !context.exemptionOf(note);
   const operations = [
-    ...inheritance(survivor, losers.filter((loser) => context.shared.mayCarry(loser, survivor)), context),
+    ...inheritance(
+      survivor,
+      losers.filter((loser) => context.shared.mayCarry(loser, survivor)),
+      context,
+    ),
     unchanged(survivor, "superseded_by"),
     ...repointing(losers, survivor, brain, mayRepoint),
     ...closings.flatMap(({ operations }) => operations),

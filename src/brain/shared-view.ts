@@ -7,9 +7,10 @@
  */
 
 import { isMarkdown } from "../base";
+import { type Range, referenceLinksTo, withoutBlocksAt } from "../markdown";
 import { spaced, type TextDocument, type TextIndex, termSet } from "../search";
 import type { Snapshot } from "./brain";
-import { citationBy, isListing } from "./cited-notes";
+import { type Citation, citationBy, citedName, isListing } from "./cited-notes";
 import { bodyOf, type Note } from "./notes/note";
 import type { Privacy } from "./privacy";
 import { noteNamed } from "./sources";
@@ -55,19 +56,18 @@ export class SharedView {
     return this.only(this.brain.childrenOf(path));
   }
 
-  /** An index or a map repeats the titles of the notes that it lists, so it loses its lines on private ones. */
+  /** An index or a map repeats the titles of the notes that it lists, so it loses its blocks on private ones. */
   bodyOf(note: Shared<Note>): string {
     if (!isListing(note)) return bodyOf(note);
-    const hidden = this.brain
+    const isPrivate = (citation: Citation): boolean => this.privacy().isPrivateCitation(citation);
+    const direct = this.brain
       .edgesFrom(note.path)
-      .filter(
-        (edge) => edge.reference.role === "link" && this.privacy().isPrivateCitation(citationBy(edge, this.brain)),
-      )
-      .flatMap(({ reference }) => reference.start ?? [])
-      .map((start) => start - note.bodyStart);
-    return bodyOf(note).replace(/.+/g, (line: string, offset: number): string =>
-      hidden.some((at) => at >= offset && at < offset + line.length) ? "" : line,
+      .filter((edge) => edge.reference.role === "link" && isPrivate(citationBy(edge, this.brain)))
+      .map(({ reference: { start = 0, end = 0 } }): Range => [start - note.bodyStart, end - note.bodyStart]);
+    const defined = referenceLinksTo(bodyOf(note), (path) =>
+      isPrivate({ name: citedName(path), note: this.brain.resolve(path, note.path, true), quotes: [] }),
     );
+    return withoutBlocksAt(bodyOf(note), [...direct, ...defined]);
   }
 
   /** The notes that best match a few words, or that are most like a document. Best first. */

@@ -4,6 +4,7 @@
  */
 import type { Env, Token } from "markdown-it";
 import { attempt, libraries, once } from "../base";
+import { forgivingFences } from "./fences";
 import { linksIn, pathIn, type Reference, referenceTo } from "./links";
 
 /** Where a link to a note may begin: not a web address, and not a picture. */
@@ -11,7 +12,7 @@ const OPENING =
   /\[\[(?![^\]\n]{1,200}\.(?:png|jpe?g)[|\]])|(?:\]\(|\]:|\b(?:href|src)\s*=)(?!\s*["'<]?(?:https?:|#|[^\s)]{1,300}\.(?:png|jpe?g|gif|svg)\b))/gi;
 const ATTRIBUTE = /\b(?:href|src)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))/gi;
 
-const parser = once(() => new (libraries.markdownIt())({ html: true }));
+const parser = once(() => new (libraries.markdownIt())({ html: true }).use(forgivingFences));
 
 /** Every link in a text, as CommonMark reads it, with the wikilinks among its words. They have no offsets. */
 export function allLinksIn(text: string, labelFirst: boolean): Reference[] {

@@ -42,14 +42,13 @@ export function outlineOf(text: string): Block[] {
   let next = 0;
 
   /** Adds a paragraph's or a quotation's lines. A row stands alone, and a line without words splits the others. */
-  function addLines(first: number, end: number, inQuote: boolean): void {
+  function addLines(first: number, end: number): void {
     let open: Draft | undefined;
     for (next = first; next < end; next++) {
       const line = draftOf(text, startOf(next), startOf(next + 1));
       const words = text.slice(line.start, line.end);
       if (words === "" || (!line.hasBullet && isWordless(words))) open = undefined;
-      else if (open && (line.kind === "paragraph" || (inQuote && line.kind === "quote")))
-        open.end = open.treeEnd = line.end;
+      else if (open && continues(open, line)) open.end = open.treeEnd = line.end;
       else {
         blocks.push(line);
         open = line.kind === "row" ? undefined : line;
@@ -62,18 +61,18 @@ export function outlineOf(text: string): Block[] {
   for (const [index, token] of tokens.entries()) {
     const [first = 0, end = 0] = token.map ?? [];
     if (isCode(token)) {
-      if (quote) addLines(next, first, true);
+      if (quote) addLines(next, first);
       const code = draftOf(text, startOf(first), startOf(end));
       blocks.push({ ...code, kind: "code", start: code.lineStart });
       next = end;
     } else if (quote) {
       if (token.type !== "blockquote_close" || token.level !== quote.level) continue;
-      addLines(next, quote.end, true);
+      addLines(next, quote.end);
       quote = undefined;
     } else if (token.type === "blockquote_open") {
       quote = { level: token.level, end };
       next = first;
-    } else if (token.type === "paragraph_open") addLines(first, end, false);
+    } else if (token.type === "paragraph_open") addLines(first, end);
     else if (token.type === "heading_open") {
       const lines = draftOf(text, startOf(first), startOf(end));
       const words = tokens[index + 1]?.content ?? "";
@@ -106,6 +105,11 @@ function draftOf(text: string, from: number, to: number): Draft {
     column: indentation.replaceAll("\t", "    ").length,
     hasBullet,
   };
+}
+
+/** A quotation ends with its last `>`. CommonMark would add the next line, which people seldom mean to quote. */
+function continues(open: Draft, line: Draft): boolean {
+  return open.kind === "quote" ? line.kind === "quote" && !line.hasBullet : line.kind === "paragraph";
 }
 
 function isWordless(line: string): boolean {

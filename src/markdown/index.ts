@@ -13,6 +13,7 @@ export * from "./hidden";
 export * from "./inline";
 export * from "./items";
 export * from "./lines";
+export * from "./linking-blocks";
 export * from "./links";
 export * from "./pictures";
 export * from "./plugins";

@@ -3,6 +3,10 @@
 const HEADING = /^(#{1,6})[ \t]+/;
 const BULLET = /^[ \t]*(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|(?=\r?\n|\r?$))/;
 const TITLE = /^\s*# +(.+)/;
+const UNDERLINED_TITLE = /^\s*(\S.*)\r?\n(=.*)/;
+const LONGEST_UNDERLINED = 80;
+/** A sentence, or what opens or closes as another sort of block, a formula or a line of frontmatter does. */
+const NO_HEADING = /^(?:[#>|<$%]|```|~~~|[a-z_-]+: |[\w.-]+:: )|[.。,;>|]$/;
 
 /** From 1 for `# Title` to 6, and 0 for a line that is no heading. */
 export function headingLevel(line: string): number {
@@ -42,6 +46,25 @@ export function isRule(line: string): boolean {
   return /^[-*_=]{3,}\r?$/.test(line);
 }
 
+/** Whether there is enough of it to support anything: three words, or six characters of a script without spaces. */
+export function isSubstantial(quote: string): boolean {
+  const unspaced = quote.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu)?.length ?? 0;
+  const words = quote.split(/\s+/).filter((word) => /[\p{L}\p{N}]/u.test(word));
+  return unspaced >= 6 || (words.length >= 3 && words.join("").length >= 12);
+}
+
+/**
+ * Whether a line and the one under it look like a heading. People also type dashes to divide their text, so dashes make
+ * a heading of a whole statement only if they were typed to its length.
+ */
+export function isUnderlined(line: string, underline: string): boolean {
+  const [words, marks] = [line.trim(), underline.trim()];
+  if (!/^(?:={3,}|-{3,})$/.test(marks) || words.length > LONGEST_UNDERLINED) return false;
+  if (!/[\p{L}\p{N}]/u.test(words) || NO_HEADING.test(words) || isListItem(words)) return false;
+  if (marks.startsWith("=")) return true;
+  return !words.includes(": ") && (!isSubstantial(words) || Math.abs(marks.length - words.length) <= 2);
+}
+
 /** The fence that is open after this line, given the one that was open before it. For text that arrives line by line. */
 export function fenceAfter(line: string, open: string | undefined): string | undefined {
   const [, fence, info] = /^\s*(`{3,}(?!`)|~{3,}(?!~))([^`]*)$/.exec(line) ?? [];
@@ -52,6 +75,12 @@ export function fenceAfter(line: string, open: string | undefined): string | und
 /** The words of the `# Title` line with which a body opens. */
 export function titleOf(body: string): string | undefined {
   return TITLE.exec(body)?.[1]?.trim();
+}
+
+/** The words with which a body opens, if they are underlined with `===`. */
+export function underlinedTitleOf(body: string): string | undefined {
+  const [, line = "", underline] = body.includes("\n===") ? (UNDERLINED_TITLE.exec(body) ?? []) : [];
+  return underline && isUnderlined(line, underline) ? line.trim() : undefined;
 }
 
 export function withoutTitle(body: string): string {

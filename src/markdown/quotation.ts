@@ -115,10 +115,3 @@ export function openingSentences(line: string, length: number): string {
   const sentences = sentencesOf(line, [0, line.length]);
   return line.slice(0, (sentences.findLast(([, end]) => end <= length) ?? sentences[0])?.[1]);
 }
-
-/** Whether there is enough of it to support anything: three words, or six characters of a script without spaces. */
-export function isSubstantial(quote: string): boolean {
-  const unspaced = quote.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu)?.length ?? 0;
-  const words = quote.split(/\s+/).filter((word) => /[\p{L}\p{N}]/u.test(word));
-  return unspaced >= 6 || (words.length >= 3 && words.join("").length >= 12);
-}

@@ -4,7 +4,9 @@
  */
 import type { MarkdownIt, StateBlock, Token } from "markdown-it";
 import { libraries, once } from "../base";
-import { isListItem, isProperty } from "./lines";
+import { builtIn, contentOf, type Rule } from "./block-rules";
+import { forgivingFences } from "./fences";
+import { isListItem, isProperty, isUnderlined } from "./lines";
 
 export interface Tokenized {
   /** Each token's `map` holds its first line and the line after its last. */
@@ -12,8 +14,6 @@ export interface Tokenized {
   /** The offset at which a line starts. Past the last line, it is the text's length. */
   startOf(line: number): number;
 }
-
-type Rule = (state: StateBlock, line: number, endLine: number, silent: boolean) => boolean;
 
 /** A list takes two levels. Below this depth, which protects the stack, each line is a paragraph of its own. */
 const DEEPEST_LEVEL = 200;
@@ -35,17 +35,16 @@ export function tokenize(text: string): Tokenized {
 function createParser(): MarkdownIt {
   const markdownIt = new (libraries.markdownIt())("zero", { maxNesting: Number.POSITIVE_INFINITY });
   const { ruler } = markdownIt.block;
-  const builtIn = (name: string): Rule => {
-    ruler.enableOnly(name);
-    return ruler.getRules("")[0] as Rule;
-  };
+  markdownIt.use(forgivingFences);
   const list = builtIn("list");
   const blockquote = builtIn("blockquote");
   const setextHeading = builtIn("lheading");
   const paragraph = builtIn("paragraph");
   const prose: Rule = (state, line, endLine) => {
     const end = proseEnd(state, line, endLine);
-    return setextHeading(state, line, end, false) || paragraph(state, line, end, false);
+    return (
+      (isUnderlinedHeading(state, line) && setextHeading(state, line, end, false)) || paragraph(state, line, end, false)
+    );
   };
   const tooDeep: Rule = (state, line) => state.level >= DEEPEST_LEVEL && paragraph(state, line, line + 1, false);
 
@@ -58,11 +57,6 @@ function createParser(): MarkdownIt {
   });
   ruler.push("prose", prose);
   return markdownIt;
-}
-
-/** A line without its indentation, and without the marks of the items and quotations that it is in. */
-function contentOf(state: StateBlock, line: number): string {
-  return state.src.slice((state.bMarks[line] ?? 0) + (state.tShift[line] ?? 0), state.eMarks[line]);
 }
 
 /** How many columns a line stands to the right of its container's content. */
@@ -105,7 +99,6 @@ function proseEnd(state: StateBlock, line: number, endLine: number): number {
   for (let next = line + 1; next < endLine; next++) {
     const content = contentOf(state, next);
     if (content === "" || isListItem(content)) return next;
-    if (content === "---" && isDivider(state, line, next)) return next;
     // Looking further than the paragraph can reach would take quadratic time.
     const indent = indentOf(state, next);
     if (indent >= CODE_INDENT || (state.sCount[next] ?? 0) < 0) continue;
@@ -115,14 +108,12 @@ function proseEnd(state: StateBlock, line: number, endLine: number): number {
   return endLine;
 }
 
-/**
- * Whether the `---` right under a paragraph divides the text, and is no heading's underline. People type one after a
- * sentence, and tools put a pair around a comment or around the keys of an entry.
- */
-function isDivider(state: StateBlock, paragraphLine: number, dashesLine: number): boolean {
-  const above = contentOf(state, dashesLine - 1);
-  const isPaired = paragraphLine > 0 && contentOf(state, paragraphLine - 1) === "---";
-  return isPaired || /[.>|]$/.test(above) || KEY.test(above) || KEY.test(contentOf(state, dashesLine + 1));
+/** Whether a line stands alone above its underline. Dashes that come before keys open the header of an entry. */
+function isUnderlinedHeading(state: StateBlock, line: number): boolean {
+  const standsAlone = state.level === 0 && (line === 0 || /^(?:={3,})?\s*$/.test(contentOf(state, line - 1)));
+  const underline = contentOf(state, line + 1);
+  const opensHeader = underline === "---" && KEY.test(contentOf(state, line + 2));
+  return standsAlone && !opensHeader && isUnderlined(contentOf(state, line), underline);
 }
 
 function opensQuote(state: StateBlock, line: number): boolean {

@@ -12,6 +12,7 @@ import {
   textOf,
   titleOf,
   unbracketed,
+  underlinedTitleOf,
   withoutCode,
   withoutHidden,
 } from "../../markdown";
@@ -84,6 +85,8 @@ export function parseNote(path: string, { text: written, editable, problem }: De
   const created = keyed.created ?? date;
   const modified = keyed.modified ?? (described.unchangedSinceCreated ? created : undefined);
   const id = textOf(fields.id);
+  const title = described.title ?? textOf(fields.title) ?? titleOf(body);
+  const underlined = title === undefined ? underlinedTitleOf(body) : undefined;
   return {
     path,
     text: settled,
@@ -91,7 +94,8 @@ export function parseNote(path: string, { text: written, editable, problem }: De
     bodyStart,
     frontmatter: header.state,
     fields,
-    title: described.title ?? textOf(fields.title) ?? titleOf(body) ?? stem,
+    title: title ?? underlined ?? stem,
+    isTitleUnderlined: underlined !== undefined,
     id,
     identifiers: present(id, textOf(fields.permalink)).concat(described.identifiers ?? NONE),
     aliases: described.aliases ? aliases.concat(described.aliases) : aliases,

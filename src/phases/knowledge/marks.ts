@@ -122,7 +122,8 @@ function explicitMarks(block: Block, text: string): Mark[] {
     if ((struck[run]?.[0] ?? text.length) < prefix.index) return [];
     const start = block.start + (block.kind === "item" ? 0 : prefix.index + prefix[0].search(/[^>\s]/));
     const next = prefixes[index + 1];
-    const end = next ? block.start + text.slice(0, next.index).trimEnd().length : block.treeEnd;
+    const last = block.kind === "heading" ? block.end : block.treeEnd;
+    const end = next ? block.start + text.slice(0, next.index).trimEnd().length : last;
     const before = index === 0 ? text.slice(0, start - block.start).replace(/[>\s]{1,20}$/, "") : "";
     const leadIns = announces(before) ? [lastSentence(before)] : [];
     return [{ label: labelOf(prefix[1] ?? "") ?? "Note", start, end, block, explicit: true, leadIns }];

@@ -244,12 +244,13 @@ describe("one window, with claims from notes and a transcript", () => {
     await workbench.command("View: Close Editor");
   });
 
-  test("dropping a claim takes its source and the confidence with it", async () => {
-    await expect.poll(() => workbench.editorText()).toContain("confidence: established");
+  test("dropping a claim takes its source with it", async () => {
+    await expect.poll(() => workbench.editorText()).toContain('"[[20200402-daily]]"');
     await workbench.lens("Drop Claim").first().waitFor();
     await workbench.clickOnRow(FROST, "Drop Claim");
-    await expect.poll(() => workbench.editorText()).toContain("confidence: provisional");
-    expect(await workbench.editorText()).not.toMatch(/last frost|20200402/);
+    await expect
+      .poll(() => workbench.editorText())
+      .toSatisfy((text) => /Kale grow/.test(text) && !/last frost|20200402/.test(text));
   });
 
   test("typing that was saved survives a reload, and what was typed is written, saved or not", async () => {

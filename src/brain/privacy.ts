@@ -3,8 +3,8 @@
  * that it has left, as the copy of a private note, or for having been made from one. What is true today is read from
  * the notes. Where a source has gone, its words are looked for, and then its past is asked.
  */
-import { conflictOriginalOf, groupBy, hashOf } from "../base";
-import { hiddenRanges } from "../markdown";
+import { conflictOriginalOf, groupBy, hashOf, memoized } from "../base";
+import { hiddenRanges, searchIn } from "../markdown";
 import { containedIn, spaced } from "../search";
 import type { Brain } from "./brain";
 import { type Citation, citationBy, citationsOf, citedName, isListing } from "./cited-notes";
@@ -16,7 +16,8 @@ import type { Past, Placed, PrivacyMemory } from "./past";
 import { placedAs, recognise } from "./strays";
 
 /** A changed file becomes a new `Note`, so nothing here goes out of date. */
-const words = new WeakMap<Note, string>();
+const inText = memoized((note: Note) => searchIn(note.text));
+const inWords = memoized((note: Note) => searchIn(spaced(note.text)));
 
 /** Judges the brain as it is now. A changed brain needs a new one. */
 export class Privacy {
@@ -221,19 +222,13 @@ export class Privacy {
   private isSaidOpenly(quote: string): boolean {
     const wanted = spaced(quote);
     return [...this.brain.notes.values()].some(
-      (note) => !isKnowledge(note) && !isListing(note) && wordsOf(note).includes(wanted) && !this.isMarked(note),
+      (note) => !isKnowledge(note) && !isListing(note) && inWords(note)(wanted) && !this.isMarked(note),
     );
   }
 }
 
 function says(note: Note, quote: string): boolean {
-  return note.text.includes(quote) || wordsOf(note).includes(spaced(quote));
-}
-
-function wordsOf(note: Note): string {
-  const known = words.get(note) ?? spaced(note.text);
-  words.set(note, known);
-  return known;
+  return inText(note)(quote) || inWords(note)(spaced(quote));
 }
 
 /** They are made only of what the citing note says itself. */

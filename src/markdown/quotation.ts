@@ -48,7 +48,7 @@ const flattened = lastRemembered((text: string) => {
 });
 
 /** The place of `wanted` that is nearest to `near`. It searches outwards, so the rest of a long text costs nothing. */
-export function nearestIndexOf(text: string, wanted: string, near: number): number | undefined {
+function nearestIndexOf(text: string, wanted: string, near: number): number | undefined {
   const middle = Math.max(0, Math.min(near, text.length));
   for (let reach = 256; ; reach *= 8) {
     const from = Math.max(0, middle - reach);
@@ -58,6 +58,16 @@ export function nearestIndexOf(text: string, wanted: string, near: number): numb
     if (after >= 0) return from + after;
     if (part.length === text.length) return undefined;
   }
+}
+
+/** Gives a test of whether a text holds a passage. Each search starts at the last find, since passages come in order. */
+export function searchIn(text: string): (passage: string) => boolean {
+  let near = 0;
+  return (passage: string): boolean => {
+    const at = nearestIndexOf(text, passage, near);
+    near = at ?? near;
+    return at !== undefined;
+  };
 }
 
 /** Where a quotation stands after a formatter has changed its marks. The marks of emphasis at its ends are included. */

@@ -27,9 +27,9 @@ import {
   checkBoxOf,
   comparable,
   firstText,
-  nearestIndexOf,
   outlineOf,
   type Range,
+  searchIn,
   sentencesOf,
   withoutBold,
   withoutLinks,
@@ -280,15 +280,10 @@ async function writable(claims: readonly Claim[], context: PhaseContext): Promis
   return kept;
 }
 
-/** Each note as it is with its secrets taken out, and where in that the last quotation was found. */
-const redacted = new WeakMap<Note, { readonly text: string; near: number }>();
+/** For each note, a test of whether a passage is still in it once its secrets are taken out. */
+const inRedacted = memoized(async (note: Note) => searchIn(await redact(note.text)));
 
 /** The whole note is checked too, since a quotation may be one line of a longer secret. */
 async function quotesSecret({ text, evidence: { quote } }: Claim, note: Note): Promise<boolean> {
-  const whole = redacted.get(note) ?? { text: await redact(note.text), near: 0 };
-  redacted.set(note, whole);
-  if ((await redact(quote)) !== quote || (await redact(text)) !== text) return true;
-  const at = nearestIndexOf(whole.text, quote, whole.near);
-  whole.near = at ?? whole.near;
-  return at === undefined;
+  return (await redact(quote)) !== quote || (await redact(text)) !== text || !(await inRedacted(note))(quote);
 }

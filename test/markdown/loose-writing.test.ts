@@ -29,6 +29,11 @@ test.each([
   expect(texts).toEqual([expect.stringMatching(new RegExp(`^(Learned: )?${SAID}$`))]);
 });
 
+test("a marked heading is quoted with its closing hashes, as stored decisions have it", async () => {
+  const [{ claims }] = await proposalsFrom(`## Learned: ${SAID} ##`);
+  expect(JSON.stringify(claims)).toContain(`"quote":"Learned: ${SAID} ##"`);
+});
+
 test.each([
   "$$\na\n=\nb\n$$",
   "$$\na\n===\nb\n$$",

@@ -61,7 +61,7 @@ export function marksIn(body: string, title: string): Mark[] {
       (kind === "item" && listLabels.get(parent)) ||
       labelAbove(block, body, title) ||
       (followsAdmonition(body, start) && "Note");
-    const found = explicitMarks(block, text);
+    const found = explicitMarks(block, body);
     // "Key decisions:" on a line of its own heads the list beneath it, as a heading would. So does "Decision: sell if:".
     if (kind !== "item") {
       const heads = kind === "paragraph" && leadsIn(block, text);
@@ -106,7 +106,8 @@ function leadsIn(block: Block, text: string): boolean {
   return block.kind === "heading" || announces(text) || ENDS_IN_BOLD.test(text.slice(-2));
 }
 
-function explicitMarks(block: Block, text: string): Mark[] {
+function explicitMarks(block: Block, body: string): Mark[] {
+  const text = body.slice(block.start, block.end);
   const callout = block.kind === "quote" && calloutOf(text);
   if (callout) {
     const { kind, start } = callout;
@@ -116,13 +117,14 @@ function explicitMarks(block: Block, text: string): Mark[] {
   }
   const prefixes = [...text.matchAll(PREFIX)].slice(0, block.kind === "item" ? 1 : undefined);
   const struck = prefixes.length > 0 ? struckRanges(text) : [];
+  const isUnderlined = block.kind === "heading" && body.slice(block.end, block.treeEnd).includes("\n");
+  const last = isUnderlined ? block.end : block.treeEnd;
   let run = 0;
   return prefixes.flatMap((prefix, index) => {
     while ((struck[run]?.[1] ?? text.length) <= prefix.index) run++;
     if ((struck[run]?.[0] ?? text.length) < prefix.index) return [];
     const start = block.start + (block.kind === "item" ? 0 : prefix.index + prefix[0].search(/[^>\s]/));
     const next = prefixes[index + 1];
-    const last = block.kind === "heading" ? block.end : block.treeEnd;
     const end = next ? block.start + text.slice(0, next.index).trimEnd().length : last;
     const before = index === 0 ? text.slice(0, start - block.start).replace(/[>\s]{1,20}$/, "") : "";
     const leadIns = announces(before) ? [lastSentence(before)] : [];

@@ -3,7 +3,6 @@
 const HEADING = /^(#{1,6})[ \t]+/;
 const BULLET = /^[ \t]*(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|(?=\r?\n|\r?$))/;
 const TITLE = /^\s*# +(.+)/;
-const UNDERLINED_TITLE = /^\s*(\S.*)\r?\n(=.*)/;
 const LONGEST_UNDERLINED = 80;
 /** A sentence, or what opens or closes as another sort of block, a formula or a line of frontmatter does. */
 const NO_HEADING = /^(?:[#>|<$%]|```|~~~|[a-z_-]+: |[\w.-]+:: )|[.。,;>|]$/;
@@ -75,12 +74,6 @@ export function fenceAfter(line: string, open: string | undefined): string | und
 /** The words of the `# Title` line with which a body opens. */
 export function titleOf(body: string): string | undefined {
   return TITLE.exec(body)?.[1]?.trim();
-}
-
-/** The words with which a body opens, if they are underlined with `===`. */
-export function underlinedTitleOf(body: string): string | undefined {
-  const [, line = "", underline] = body.includes("\n===") ? (UNDERLINED_TITLE.exec(body) ?? []) : [];
-  return underline && isUnderlined(line, underline) ? line.trim() : undefined;
 }
 
 export function withoutTitle(body: string): string {

@@ -21,9 +21,7 @@ export function wordsHash(note: Note): string {
 
 /** The hash that a record may hold in place of `wordsHash`: of the title and the very body, as they were at `path`. */
 export function exactHash(note: Note, path = note.path): string {
-  // Stored hashes have the file's name in place of an underlined title.
-  const isNamedByFile = note.isTitleUnderlined || note.title === stemOf(note.path);
-  return hashOf(`${isNamedByFile ? stemOf(path) : note.title}\n${bodyHash(note)}`);
+  return hashOf(`${note.title === stemOf(note.path) ? stemOf(path) : note.title}\n${bodyHash(note)}`);
 }
 
 /** A file of blocks gains entries with every session, and a quotation already names the entry that matters. */

@@ -1,8 +1,6 @@
 // Notes are not strict CommonMark. No reading of them may lose a person's words, or make a title of junk.
 import { expect, test } from "vitest";
-import type { Note } from "../../src/brain/notes/note";
 import { allLinksIn, codeBlocks, outlineOf } from "../../src/markdown";
-import { exactHash } from "../../src/review/identity";
 import { agentOf } from "../privacy/support";
 import { daily, makeBrain, note } from "../support/brain";
 
@@ -61,21 +59,6 @@ test.each([
     expect(codeBlocks(text).filter(([start, end]) => start <= at && at < end)).toEqual([]);
     expect(allLinksIn(text, false).map(({ target }) => target)).toEqual(["rye.md"]);
   }
-});
-
-test("an underlined first line is the title", async () => {
-  const brain = makeBrain({
-    "a.md": "\r\nRye guide\r\n=====\r\n",
-    "b.md": "Rye\nlines\n===\n",
-    "c.md": "- Rye\n===\n",
-  });
-  const { items } = await agentOf(brain).search("rye");
-  expect(items.map(({ title }) => title).sort()).toEqual(["Rye guide", "b", "c"]);
-});
-
-test("a stored hash has the file's name in place of an underlined title", () => {
-  const parsed = { path: "a.md", text: "Rye\n===\n", written: "Rye\n===\n", bodyStart: 0 } as Note;
-  expect(exactHash({ ...parsed, title: "Rye", isTitleUnderlined: true })).toBe(exactHash({ ...parsed, title: "a" }));
 });
 
 test.each([

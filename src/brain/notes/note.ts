@@ -37,8 +37,6 @@ export interface Note {
   readonly frontmatter: "none" | "valid" | "invalid";
   readonly fields: Fields;
   readonly title: string;
-  /** Its title is its first line, with `===` under it. */
-  readonly isTitleUnderlined?: boolean;
   readonly id: string | undefined;
   /** Names that are as good as the file's: id and permalink. */
   readonly identifiers: readonly string[];

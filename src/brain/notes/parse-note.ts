@@ -12,7 +12,6 @@ import {
   textOf,
   titleOf,
   unbracketed,
-  underlinedTitleOf,
   withoutCode,
   withoutHidden,
 } from "../../markdown";
@@ -85,8 +84,6 @@ export function parseNote(path: string, { text: written, editable, problem }: De
   const created = keyed.created ?? date;
   const modified = keyed.modified ?? (described.unchangedSinceCreated ? created : undefined);
   const id = textOf(fields.id);
-  const title = described.title ?? textOf(fields.title) ?? titleOf(body);
-  const underlined = title === undefined ? underlinedTitleOf(body) : undefined;
   return {
     path,
     text: settled,
@@ -94,8 +91,7 @@ export function parseNote(path: string, { text: written, editable, problem }: De
     bodyStart,
     frontmatter: header.state,
     fields,
-    title: title ?? underlined ?? stem,
-    isTitleUnderlined: underlined !== undefined,
+    title: described.title ?? textOf(fields.title) ?? titleOf(body) ?? stem,
     id,
     identifiers: present(id, textOf(fields.permalink)).concat(described.identifiers ?? NONE),
     aliases: described.aliases ? aliases.concat(described.aliases) : aliases,

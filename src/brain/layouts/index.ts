@@ -87,9 +87,15 @@ function isFolderOfNotes(probe: Probe): boolean {
 }
 
 export function probeOf(root: string): Probe {
+  // Several layouts ask for the same folder, which may hold thousands of notes.
+  const listed = new Map<string, string[]>();
   return {
     root,
-    list: (folder: string): string[] => attempt(() => readdirSync(join(root, folder))) ?? [],
+    list(folder: string): string[] {
+      const names = listed.get(folder) ?? attempt(() => readdirSync(join(root, folder))) ?? [];
+      listed.set(folder, names);
+      return names;
+    },
     read: (file: string): string | undefined => attempt(() => readFileSync(join(root, file), "utf8")),
   };
 }

@@ -1,7 +1,7 @@
 import { dayInPath, legalStem, parseDay, slug, stemOf, withoutExtension } from "../../base";
 import { type Fields, firstText, readFrontmatter, spellMarkdownLink, spellWikilink, yamlHeader } from "../../markdown";
 import type { Description, Layout, LayoutDefinition, Lookup, NewNote, NoteFacts } from "../notes/layout";
-import { daysNamedBy, LOG_FOLDER } from "../notes/named-days";
+import { daysNamedBy, LOG_FOLDER, type NamedDays } from "../notes/named-days";
 import type { Note, NoteType } from "../notes/note";
 import { dayMeantBy } from "../notes/stated-days";
 import { statusNamed, taskStatusNamed, typeNamed } from "../notes/vocabulary";
@@ -30,11 +30,12 @@ function isDocument({ path, fields, tags, body }: NoteFacts): boolean {
 }
 
 /** A note's type by the conventions that most brains share: its `type`, else its folder, name and keys. */
-export function usualType(note: NoteFacts, days = daysNamedBy(note.path)): NoteType {
+export function usualType(note: NoteFacts, declared?: NamedDays): NoteType {
   const { path, stem, fields, tags } = note;
   if (/(^|\/)[_\d -]*templates?\//i.test(path)) return "template";
   const stated = typeNamed(firstText(fields, "type"));
   if (stated) return stated;
+  const days = declared ?? daysNamedBy(path);
   const isRecord = days !== undefined && (days.form === "whole" || !isDocument(note));
   if (INDEX.test(stem) && !isRecord) return "index";
   if (/(^|\/)(tasks|todos?)\//i.test(path)) return "task";

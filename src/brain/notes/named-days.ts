@@ -28,7 +28,7 @@ const DAY_FOLDER = /(?:^|\/)((?:19|20)\d\d([-_./]?)\d\d\2\d\d)(?![\da-z])([^/]*)
 
 /** The days of a name that begins with a date, names a week, or lies in a day's folder. */
 export function daysNamedBy(path: string): NamedDays | undefined {
-  if (!/\d{4}/.test(path)) return undefined;
+  if (!/(?:19|20)\d\d/.test(path)) return undefined;
   const stem = stemOf(path);
   const day = dayInPath(path);
   if (day && ONLY_A_DATE.test(stem)) return { day, last: day, form: "whole" };

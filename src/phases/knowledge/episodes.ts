@@ -12,7 +12,7 @@ import { isStamped } from "../../review/operations/keys";
 import { hasStopped, inBatches, inPool } from "../shared/asking";
 import { byPath } from "../shared/notes";
 import { countQueued } from "../shared/pending";
-import { deadline, limit, type PhaseContext, type Setback, type Step } from "../shared/phase";
+import { deadline, limit, type PhaseContext, perCycle, type Setback, type Step } from "../shared/phase";
 import { piecesOf } from "../shared/pieces";
 import { type ShownSource, shown } from "../shared/prompt";
 import { type ExtractedClaim, extract, proposalsOf, proposeExtracted } from "./extraction";
@@ -29,7 +29,7 @@ const BATCH_CHARACTERS = 6000;
 export const CONSOLIDATOR_FILE = /(^|\/)(DREAMS\.md$|dreaming\/)/i;
 
 /** The unread episodes that are whole files, newest first. Those that are only blocks are for `recurring.ts`. */
-export function unreadEpisodes(context: PhaseContext): Episode[] {
+export const unreadEpisodes = perCycle((context): readonly Episode[] => {
   const { brain, shared, scope, today } = context;
   const episodes: Episode[] = [];
   for (const note of brain.notes.values()) {
@@ -43,7 +43,7 @@ export function unreadEpisodes(context: PhaseContext): Episode[] {
     if (isDue || scope.notes) episodes.push({ ...entry, note, date: brain.dateOf(note), ended });
   }
   return episodes.sort((a, b) => b.ended - a.ended || byPath(a.note, b.note));
-}
+});
 
 /** The age from which an episode is read. It is lower in a fast-moving layout, whose agent soon stops loading a log. */
 export function dueAfterDays({ brain, settings }: PhaseContext): number {

@@ -1,9 +1,10 @@
 /** The paths that the owner has set apart: in the brain's settings, in git, in their note tool, or in a brain above. */
 
 import { join } from "node:path";
-import ignore, { type Ignore } from "ignore";
+import ignore from "ignore";
 import { folderOf, readNoteFile } from "../base";
 import type { Layout, PathRule, ToolRules } from "./notes/layout";
+import { PathPatterns } from "./path-patterns";
 
 /** A file of git's ignore rules. `below` leads from the folder that it governs to the brain, and ends in `/` or is empty. */
 export interface OuterIgnoreFile {
@@ -26,8 +27,8 @@ type Verdict = (path: string) => { readonly ignored: boolean; readonly unignored
 export class Exclusions {
   /** The rules that make a note private by its place. */
   readonly privateRules: readonly string[];
-  private readonly excluded: Ignore | undefined;
-  private readonly privatePatterns: Ignore | undefined;
+  private readonly excluded: PathPatterns;
+  private readonly privatePatterns: PathPatterns;
   private readonly gitRules = new Map<string, readonly Verdict[]>();
 
   constructor(
@@ -35,9 +36,8 @@ export class Exclusions {
     private readonly layout: Layout,
     private readonly rules: OwnersRules,
   ) {
-    this.excluded = rules.exclude.length > 0 ? ignore().add(rules.exclude) : undefined;
-    this.privatePatterns =
-      rules.private.length > 0 ? ignore({ allowRelativePaths: true }).add(rules.private) : undefined;
+    this.excluded = new PathPatterns(root, rules.exclude);
+    this.privatePatterns = new PathPatterns(root, rules.private);
     this.privateRules = [...rules.private, ...rules.tools.private.map(({ name }) => name)];
   }
 
@@ -48,9 +48,7 @@ export class Exclusions {
 
   /** The rule that makes a note at this path private. */
   privateRuleFor(path: string): string | undefined {
-    const { ignored, rule } = this.privatePatterns?.test(path) ?? {};
-    if (ignored) return this.rules.private.find((each) => each === rule?.pattern) ?? this.rules.private[0];
-    return matching(this.rules.tools.private, path)?.name;
+    return this.privatePatterns.ruleFor(path) ?? matching(this.rules.tools.private, path)?.name;
   }
 
   /** A test for the paths of one folder's own entries. A folder's path ends in `/`. */
@@ -58,7 +56,7 @@ export class Exclusions {
     const { outer, tools } = this.rules;
     const git = this.layout.readsGitIgnored ? [] : this.gitRulesIn(folder);
     return (path: string): boolean => {
-      if (this.excluded?.ignores(path) || matching(tools.unread, path)) return true;
+      if (this.excluded.ruleFor(path) !== undefined || matching(tools.unread, path)) return true;
       if (outer?.exclusions.excludes(outer.below + path, !this.layout.readsGitIgnored)) return true;
       return isIgnoredBy(git, path);
     };
@@ -66,7 +64,7 @@ export class Exclusions {
 
   /** Whether the path, or a folder above it, is not to be read. */
   excludes(path: string, byGitToo = true): boolean {
-    if (!byGitToo) return this.excluded?.ignores(path) === true;
+    if (!byGitToo) return this.excluded.ruleFor(path) !== undefined;
     return Array.from(path.matchAll(/[^/]+\/?/g)).some(({ 0: name, index }) =>
       this.excludedIn(path.slice(0, index))(path.slice(0, index) + name),
     );

@@ -1,4 +1,5 @@
 /** What is known of the notes that are no longer where they were. The engine finds it in the state and in git. */
+import type { PathPatterns } from "./path-patterns";
 
 /** A note that a rule made private by its place, as hashes. */
 export interface Placed {
@@ -27,9 +28,17 @@ export interface Quoted {
   readonly quote?: string;
 }
 
+/** What other branches have made private or excluded since they parted from the checked-out commit. */
+export interface Elsewhere {
+  readonly rules: readonly PathPatterns[];
+  /** The paths of the notes that got a mark. */
+  readonly marked: ReadonlySet<string>;
+}
+
 /** Each part is read at first use, since most brains never need it. */
 export interface Past {
   readonly memory: PrivacyMemory;
+  readonly elsewhere: Elsewhere;
   /** The paths that git has known, and that have been deleted or renamed. */
   readonly removed: readonly string[];
   lastTexts(removed: readonly string[]): string[];

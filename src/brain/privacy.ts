@@ -38,7 +38,7 @@ export class Privacy {
   ) {
     this.marks = new Set(past.memory.marks);
     this.paths = new Set(past.memory.paths);
-    this.rules = exclusions.privateRules.map(hashOf);
+    this.rules = [...exclusions.privateRules, ...past.elsewhere.rules.flatMap(({ rules }) => rules)].map(hashOf);
   }
 
   /** What is made from a private note is private too, and so is an archive that a private file fills. */
@@ -121,6 +121,7 @@ export class Privacy {
   /** Whether it is private in itself, whatever it cites. */
   private isMarked(note: Note): boolean {
     if (asksForPrivacy(note) || this.ruleFor(note.path) !== undefined || this.isPrivateAbove?.(note.path)) return true;
+    if (this.past.elsewhere.marked.has(note.path) && !waivesPrivacy(note)) return true;
     const stray = this.strays.get(note.path);
     if (stray && (stray.waived || !waivesPrivacy(note))) return true;
     const original = this.originalOf(note);
@@ -142,7 +143,10 @@ export class Privacy {
   }
 
   private ruleFor(path: string): string | undefined {
-    return this.rules.length === 0 ? undefined : this.exclusions.privateRuleFor(path);
+    if (this.rules.length === 0) return undefined;
+    return (
+      this.exclusions.privateRuleFor(path) ?? this.past.elsewhere.rules.map((each) => each.ruleFor(path)).find(Boolean)
+    );
   }
 
   /** By their paths. A note stays one for as long as the rule that it has slipped out of stands. */

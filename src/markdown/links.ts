@@ -72,6 +72,12 @@ export function tagsIn(prose: string): string[] {
   return prose.match(TAG)?.map((tag) => tag.slice(1)) ?? [];
 }
 
+/** Also the tags that touch emphasis, brackets or punctuation. The `#part` of a link or an address is none. */
+export function looseTagsIn(prose: string): string[] {
+  const unlinked = prose.replace(ADDRESS, "$1").replace(/\[\[[^[\]\n]*\]\]|:\/\/\S+/g, " ");
+  return tagsIn(unlinked.replace(/(?<![\p{L}\p{N}\\&#])#(?=\p{L})/gu, " #"));
+}
+
 /** `indexOf` passes over text many times faster than a pattern does. */
 function mayHoldTag(prose: string): boolean {
   for (let at = prose.indexOf("#"); at >= 0; at = prose.indexOf("#", at + 1)) {

@@ -1,5 +1,5 @@
 /** The ways in which a note says of itself that it is private. */
-import { hasPrivateProperty, hiddenRanges, isBlank, tagsIn, textOf, withoutCode } from "../../markdown";
+import { hasPrivateProperty, hiddenRanges, isBlank, looseTagsIn, tagsIn, textOf, withoutCode } from "../../markdown";
 import type { Note } from "./note";
 
 const NO = /^(false|no|n|off|0)$/i;
@@ -8,6 +8,8 @@ const TAG = /^#?private(\/|$)/i;
 const PRIVATE_LINE = /^[^\S\r\n]*[{"']*private["']?[^\S\r\n]*(?:::?|[=：])\s*[["']*(?:true|yes|on|1)\b/im;
 const TAG_LINE =
   /^[^\S\r\n]*["']?(?:tags?|labels|visibility)["']?[^\S\r\n]*[:=](?:.*[\s,"'[#:=])?private(?![\w -]*\w)/im;
+/** A key of tags with the lines of its list. To YAML, an item such as `- #private` is only a comment. */
+const TAG_LIST = /^[ \t]*["']?(?:tags?|labels)["']?[ \t]*:.*(?:\r?\n(?:[ \t#-].*)?)*/gim;
 
 const known = new WeakMap<Note, boolean>();
 
@@ -27,12 +29,17 @@ function hasMark(note: Note): boolean {
   const { fields, frontmatter, tags, written, bodyStart } = note;
   if (!isBlank(fields.private) && !waivesPrivacy(note)) return true;
   const prose = withoutCode(written.slice(bodyStart));
-  if ([...tags, ...tagsIn(prose)].some((tag) => TAG.test(tag)) || /#\[\[private\]\]/i.test(prose)) return true;
+  if (
+    [...tags, ...tagsIn(prose), ...looseTagsIn(prose)].some((tag) => TAG.test(tag)) ||
+    /#\[\[private\]\]/i.test(prose)
+  )
+    return true;
 
   // The property of a list item hides only that item. One in a comment still speaks for the page.
   let page = written.slice(0, bodyStart) + prose;
   for (const [start, end] of hiddenRanges(written, bodyStart).reverse())
     if (!/^(%%|<)/.test(written.slice(start, start + 2))) page = page.slice(0, start) + page.slice(end);
   const keys = frontmatter === "valid" ? written.slice(0, bodyStart) : page;
+  if (keys.match(TAG_LIST)?.some((list) => looseTagsIn(list).some((tag) => TAG.test(tag)))) return true;
   return PRIVATE_LINE.test(keys) || TAG_LINE.test(keys) || hasPrivateProperty(page.replace(/%%|<!--/g, "\n"));
 }

@@ -4,7 +4,7 @@ import { SETTINGS, type Settings } from "../../phases/shared/settings";
 import { STATE_FOLDER } from "../../review/state/boundary";
 import { checkVersion } from "../../review/state/state";
 
-const CONFIG = `${STATE_FOLDER}/config.json`;
+export const CONFIG = `${STATE_FOLDER}/config.json`;
 
 /** The defaults, then the brain's `config.json`, then the user's own overrides. */
 export function readSettings(

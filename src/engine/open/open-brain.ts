@@ -12,6 +12,7 @@ import { toolRulesOf } from "../../brain/layouts/tool-rules";
 import { loadBrain, reload } from "../../brain/load";
 import type { Description, Layout, NoteFacts } from "../../brain/notes/layout";
 import type { Note } from "../../brain/notes/note";
+import { asksForPrivacy } from "../../brain/notes/private-mark";
 import { Privacy } from "../../brain/privacy";
 import { SharedView } from "../../brain/shared-view";
 import { type IndexName, indexesOf } from "../../brain/text-indexes";
@@ -101,7 +102,7 @@ export class OpenBrain {
   }
 
   private get past(): StoredPast {
-    this.storedPast ??= new StoredPast(this.state, this.folder);
+    this.storedPast ??= new StoredPast(this.state, this.folder, this.layout);
     return this.storedPast;
   }
 
@@ -128,9 +129,10 @@ export class OpenBrain {
     const { notes } = this.loaded;
     const named = [...paths];
     const held = named.filter((path) => notes.has(path) || !isMarkdown(path));
+    const hadMark = held.flatMap((path) => notes.get(path) ?? []).some(asksForPrivacy);
     reload(this.loaded, this.folder, named);
-    // Where a note or a folder may have gone, the past has to be read again.
-    if (held.some((path) => !notes.has(path))) this.storedPast = undefined;
+    // Where a note, a folder or a mark may have gone, the past has to be read again.
+    if (hadMark || held.some((path) => !notes.has(path))) this.storedPast = undefined;
   }
 
   /** The notes whose text differs in another `OpenBrain` of this folder, as when an edit went unreported. */

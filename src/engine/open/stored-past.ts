@@ -7,9 +7,11 @@ import * as z from "zod";
 import { groupBy, isMarkdown, once, readNoteFile } from "../../base";
 import { citedName } from "../../brain/cited-notes";
 import type { Folder } from "../../brain/folder";
-import type { Past, PrivacyMemory, Quoted } from "../../brain/past";
+import type { Layout } from "../../brain/notes/layout";
+import type { Elsewhere, Past, PrivacyMemory, Quoted } from "../../brain/past";
 import { RemovedNotes } from "../../git/removed";
 import type { State } from "../../review/state/state";
+import { privateElsewhere } from "./private-elsewhere";
 
 const LOCAL = "local/private.json";
 const SHARED = "withheld";
@@ -34,6 +36,7 @@ export class StoredPast implements Past {
   private readonly readOnly: State;
   private readonly known: {
     memory?: PrivacyMemory;
+    elsewhere?: Elsewhere;
     git?: RemovedNotes;
     quoted?: Past["quoted"];
     excluded?: Past["excluded"];
@@ -43,6 +46,7 @@ export class StoredPast implements Past {
   constructor(
     private readonly state: State,
     private readonly folder: Folder,
+    private readonly layout: Layout,
   ) {
     this.readOnly = state.withoutWriting();
   }
@@ -53,6 +57,11 @@ export class StoredPast implements Past {
       this.known.memory = { placed, paths, marks: [...new Set([...marks, ...this.sharedMarks()])] };
     }
     return this.known.memory;
+  }
+
+  get elsewhere(): Elsewhere {
+    this.known.elsewhere ??= privateElsewhere(this.folder.root, this.layout);
+    return this.known.elsewhere;
   }
 
   get removed(): string[] {

@@ -29,6 +29,11 @@ export class DecidedClaims {
       }
   }
 
+  /** Whether anything of this source was decided. */
+  has(source: string): boolean {
+    return this.moves.pathsOf(source).some((path) => this.sources.has(path));
+  }
+
   /** The decisions on these words of this source. */
   of(evidence: Evidence): DecidedClaim[] {
     const paths = this.moves.pathsOf(evidence.source).filter((path) => this.sources.has(path));

@@ -64,6 +64,9 @@ export interface Elsewhere {
 const RULE_KIND = /^(?:feedback|preference)$/;
 const RULE_TYPE = /^ *type: *["']?(?:feedback|preference)\b/m;
 const EXPLAINED = /^\s*(?:- )?\*\*Why\b/;
+/** Where a shorter quotation of the same passage may have stopped, and how far in that is sought. */
+const WORD_END = /(?<=\S)(?=\s|[,;.!?。，])/g;
+const LONGEST_OPENING = 2000;
 /** A text with this share of its words in one known statement only repeats it. */
 export const REPEATS = 0.7;
 
@@ -89,13 +92,13 @@ export class Known {
     if (this.sentences) for (const { evidence } of claimsOf(proposal)) remember(evidence, this.sentences);
   }
 
-  /** Whether these words of this source are in a knowledge note, pending, or decided. */
+  /** Whether these words of this source, or their opening, are in a knowledge note, pending, or decided. */
   isQuoted(evidence: Evidence): boolean {
     const { source } = evidence;
     if (this.decided.of(evidence).length > 0) return true;
     const isPart = this.quoted.get(source) ?? partOfAny(this.quotesFrom(source).map(wording));
     this.quoted.set(source, isPart);
-    return isPart(wording(evidence.quote));
+    return isPart(wording(evidence.quote)) || this.extendsKnown(evidence);
   }
 
   /**
@@ -154,6 +157,18 @@ export class Known {
       this.statements().map(({ text }) => text),
       REPEATS,
     );
+  }
+
+  /** Whether a quotation opens with a known one. If the note has those words twice, they may be from the other place. */
+  private extendsKnown(evidence: Evidence): boolean {
+    const { source, quote } = evidence;
+    const note = this.brain.notes.get(source);
+    if (!note) return false;
+    const known = new Set(this.quotesFrom(source).map(wording));
+    if (known.size === 0 && !this.decided.has(source)) return false;
+    return Array.from(quote.slice(0, LONGEST_OPENING).matchAll(WORD_END), ({ index }) => quote.slice(0, index))
+      .filter((opening) => known.has(wording(opening)) || this.decided.of({ ...evidence, quote: opening }).length > 0)
+      .some((opening) => wording(bodyOf(note)).split(wording(opening)).length === 2);
   }
 
   private quotesFrom(source: string): string[] {

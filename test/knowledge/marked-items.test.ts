@@ -64,3 +64,38 @@ test("a digest keeps lead-ins too, and leaves out what is cancelled", async () =
     "Spelt needs less water than wheat",
   ]);
 });
+
+test.each(["## Decisions we put off", "## Reversed decisions", "Decisions not made:", "## Non-decisions"])(
+  "a label that says more stays with its items: %j",
+  async (label) => {
+    expect((await claimsFrom(`${label}\n- ${KEPT}`)).texts).toEqual([`${label.replace(/^## |:$/g, "")}: ${KEPT}`]);
+  },
+);
+
+test.each(["Key decisions", "Technical Decisions and Trade-offs", "Lessons learned", "Take-aways"])(
+  "a plain label is no lead-in: %j",
+  async (label) => expect((await claimsFrom(`## ${label}\n- ${KEPT}`)).texts).toEqual([KEPT]),
+);
+
+test.each(["pending", "accepted", "rejected"])("a quotation that extends one that is %s is known", async (state) => {
+  const { brain } = await claimsFrom(`Decision: ${KEPT}`);
+  if (state === "accepted") await brain.engine.accept("all");
+  if (state === "rejected") for (const { id } of await brain.engine.queue()) await brain.engine.reject([id]);
+  for (const [path, text] of Object.entries(daily("2026-10-05", `Decision: ${KEPT} %%ask Ines%% from now on.`)))
+    brain.write(path, text);
+  expect((await brain.engine.run({ only: ["consolidate"] })).proposed).toBe(0);
+});
+
+test("an item elsewhere that opens with the same words is new", async () => {
+  const { brain } = await claimsFrom(`Decision: ${KEPT}`);
+  await brain.engine.accept("all");
+  for (const [path, text] of Object.entries(
+    daily("2026-10-05", `Decision: ${KEPT}\n\nDecision: ${KEPT} until the new oven comes.`),
+  ))
+    brain.write(path, text);
+  expect((await brain.engine.run({ only: ["consolidate"] })).proposed).toBe(1);
+});
+
+test("a label that says more in a whole sentence is no mark", async () => {
+  expect((await claimsFrom(`## Decisions we put off.\n- ${KEPT}`)).texts).toEqual([]);
+});

@@ -19,7 +19,7 @@ export interface LeadIn {
 /** A lead-in is sought in this much of the end of a block. */
 const LONGEST_LEAD_IN = 2000;
 const ANNOUNCES = new RegExp(String.raw`(?:[:：…]|\.\.\.)${SYNTAX.emphasis}$`);
-const ENDS_SENTENCE = new RegExp(`[.!。！]["'’”)]?${SYNTAX.emphasis}$`);
+export const ENDS_SENTENCE = new RegExp(`[.!。！]["'’”)]?${SYNTAX.emphasis}$`);
 const PLAIN: Framing = { leadIns: [], isUnsettled: false };
 
 /** Whether a text says that more follows, as one that ends in a colon does. */

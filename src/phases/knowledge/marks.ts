@@ -17,7 +17,7 @@ import {
   withoutStruck,
   withoutWholeLinks,
 } from "../../markdown";
-import { announces, framingsOf, type LeadIn, lastSentence } from "./lead-ins";
+import { announces, ENDS_SENTENCE, framingsOf, type LeadIn, lastSentence } from "./lead-ins";
 
 export interface Mark {
   readonly label: string;
@@ -46,6 +46,9 @@ const HEADING = /\b(?:decisions?|lessons?|learnings?|learned|take-?aways?|gotcha
 /** Headings in which such a word means something else, as in "machine learning" or "pending decisions". */
 const OTHER_SENSE =
   /\b(?:machine|deep|reinforcement|open|pending|needs?|awaiting|cancell?ed|rejected|proposed)[ -](?:learning|decisions?)|\b(?:decisions?|lessons?|learning) (?:pages?|trees?|tables?|views?|lists?|commands?|plans?|rates?|curves?|goals?|objectives?|outcomes?|resources|makers?|needed|required|pending|to (?:make|be)|\d)/i;
+/** The words that may stand beside a label and leave its meaning alone. Any other word may reverse it. */
+const QUALIFIER =
+  /^(?:key|main|major|important|final|other|more|some|my|our|the|today|today['’]s|i|we|what|things|technical|design|architectur(?:e|al)|implementation|made|taken|learnt|log|notes|and|trade-?offs|rationale)$/i;
 const UNSETTLED_CALLOUT = /^(todo|question|help|faq|example|quote|cite)$/i;
 
 /** The marked items of a note's body, each whole. */
@@ -87,16 +90,25 @@ export function marksIn(body: string, title: string): Mark[] {
 
 /**
  * The lead-ins that bear on what a marked item says. A label such as "Key decisions" does not, nor does a name or a
- * link. A heading gives only the subject, unless it announces something or stands beneath the label.
+ * link. A heading gives only the subject, unless it announces something, stands beneath the label, or is a label that
+ * says more, as "Decisions we put off" does.
  */
 function meaningful(leadIns: readonly LeadIn[]): LeadIn[] {
   const label = leadIns.findLastIndex(({ text }) => headingLabel(text));
   return leadIns.filter(({ block, text }, at) => {
     const words = withoutWholeLinks(text).match(/\S*\p{L}\S*/gu)?.length ?? 0;
-    if (headingLabel(text) && (words <= 3 || (block.kind === "heading" && !announces(text)))) return false;
+    if (headingLabel(text)) {
+      if (!isPlainLabel(text)) return true;
+      if (words <= 3 || (block.kind === "heading" && !announces(text))) return false;
+    }
     if (announces(text) || (label >= 0 && at > label)) return words > 0;
     return block.kind !== "heading" && isSubstantial(withoutWholeLinks(text));
   });
+}
+
+function isPlainLabel(label: string): boolean {
+  const words = withoutWholeLinks(label).match(/\p{L}+(?:['’-]\p{L}+)*/gu) ?? [];
+  return words.every((word) => QUALIFIER.test(word) || (HEADING.test(word) && !/^(?!take-)\w+-/i.test(word)));
 }
 
 /** Whether a block only announces what follows it. */
@@ -148,7 +160,8 @@ function labelAbove(block: Block, body: string, title: string): string | undefin
 /** The label that a heading gives to what stands under it: "Decision" for "Key decisions". */
 export function headingLabel(heading: string): string | undefined {
   const word = wordCount(heading) <= 8 && !OTHER_SENSE.test(heading) ? HEADING.exec(heading)?.[0] : undefined;
-  return word && labelOf(word);
+  // What ends a sentence is no lead-in, so whatever more it says would be lost.
+  return word && (!ENDS_SENTENCE.test(heading) || isPlainLabel(heading)) ? labelOf(word) : undefined;
 }
 
 function labelOf(word: string): string | undefined {

@@ -43,7 +43,7 @@ export async function findKnownKeys(text: string): Promise<Range[]> {
 
 /** Runs the rules without secretlint's core, whose profiler keeps a record of every call for ever. */
 async function load(): Promise<(text: string) => Range[]> {
-  const preset = await import("secretlint-rules");
+  const preset = await import("@secretlint/secretlint-rule-preset-recommend");
   const matches: RuleMatch[] = [];
   const context = {
     createTranslator: (): unknown => (_id: string, values: unknown) => values,

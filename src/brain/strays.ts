@@ -1,5 +1,5 @@
 /** A stray is a note that was private by its place, and has since been renamed or moved out of it. */
-import { addTo, fold, hashOf, stemOf } from "../base";
+import { addTo, fold, hashOf, memoized, stemOf } from "../base";
 import { phrasesOf, sampleOf } from "../search";
 import { bodyOf, type Note } from "./notes/note";
 import { waivesPrivacy } from "./notes/private-mark";
@@ -9,7 +9,7 @@ import type { Placed } from "./past";
 const MOST_HOLDERS = 3;
 
 /** A changed file becomes a new `Note`, so nothing here goes out of date. */
-const phrases = new WeakMap<Note, Int32Array>();
+const phrasesIn = memoized((note: Note): Int32Array => Int32Array.from(new Set(phrasesOf(wordsOf(note)))));
 
 /** `rule` is the hash of the rule that makes it private. */
 export function placedAs(note: Note, rule: string, waived: boolean = waivesPrivacy(note)): Placed {
@@ -28,10 +28,8 @@ export function recognise(lost: readonly Placed[], notes: Iterable<Note>): Map<N
   const holders = new Map<number, Note[]>();
   const named = new Map<string, Note[]>();
   for (const note of notes) {
-    const own = phrases.get(note) ?? Int32Array.from(new Set(phrasesOf(wordsOf(note))));
-    phrases.set(note, own);
     addTo(named, nameOf(note), note);
-    for (const phrase of own) if (sought.has(phrase)) addTo(holders, phrase, note);
+    for (const phrase of phrasesIn(note)) if (sought.has(phrase)) addTo(holders, phrase, note);
   }
 
   for (const placed of lost) {
@@ -44,7 +42,7 @@ export function recognise(lost: readonly Placed[], notes: Iterable<Note>): Map<N
     for (const [note, count] of hits)
       if (count === most && count * (namesakes.includes(note) ? 4 : 2) >= telling.length) found.set(note, placed);
     for (const note of namesakes)
-      if (placed.phrases.every((phrase) => phrases.get(note)?.includes(phrase))) found.set(note, placed);
+      if (placed.phrases.every((phrase) => phrasesIn(note).includes(phrase))) found.set(note, placed);
   }
   return found;
 }

@@ -1,4 +1,4 @@
-import { hashOf, oneLine, stemOf } from "../base";
+import { hashOf, memoized, oneLine, stemOf } from "../base";
 import type { Snapshot } from "../brain/brain";
 import type { Moves } from "../brain/moves";
 import { holdsBlocks, isArchive } from "../brain/notes/entries";
@@ -9,15 +9,11 @@ import { withIndexing } from "./operations";
 import { type Draft, evidenceOf, type Proposal } from "./proposal";
 
 /** A changed file becomes a new `Note`, so no hash here goes out of date. */
-const hashes = new WeakMap<Note, string>();
-
 /** A hash that changes when a note says something else, but not when it is stamped, refiled, moved or reformatted. */
-export function wordsHash(note: Note): string {
+export const wordsHash = memoized((note: Note): string => {
   const title = note.title === stemOf(note.path) ? "" : note.title;
-  const hash = hashes.get(note) ?? hashOf(`${wording(title)}\n${bodyWording(writtenBody(note))}`);
-  hashes.set(note, hash);
-  return hash;
-}
+  return hashOf(`${wording(title)}\n${bodyWording(writtenBody(note))}`);
+});
 
 /** The hash that a record may hold in place of `wordsHash`: of the title and the very body, as they were at `path`. */
 export function exactHash(note: Note, path = note.path): string {

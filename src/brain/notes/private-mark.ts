@@ -1,4 +1,5 @@
 /** The ways in which a note says of itself that it is private. */
+import { memoized } from "../../base";
 import { hasPrivateProperty, hiddenRanges, isBlank, looseTagsIn, tagsIn, textOf, withoutCode } from "../../markdown";
 import type { Note } from "./note";
 
@@ -11,14 +12,8 @@ const TAG_LINE =
 /** A key of tags with the lines of its list. To YAML, an item such as `- #private` is only a comment. */
 const TAG_LIST = /^[ \t]*["']?(?:tags?|labels)["']?[ \t]*:.*(?:\r?\n(?:[ \t#-].*)?)*/gim;
 
-const known = new WeakMap<Note, boolean>();
-
 /** By a key, a property or a tag. Either side of a merge conflict counts, and so does frontmatter that cannot be read. */
-export function asksForPrivacy(note: Note): boolean {
-  const asks = known.get(note) ?? (/private/i.test(note.written) && hasMark(note));
-  known.set(note, asks);
-  return asks;
-}
+export const asksForPrivacy = memoized((note: Note): boolean => /private/i.test(note.written) && hasMark(note));
 
 /** Whether it says `private: false`, by which its owner lifts a privacy that is only remembered. */
 export function waivesPrivacy({ fields }: Note): boolean {

@@ -1,6 +1,6 @@
 /** Questions about notes that phases in several folders ask. */
 
-import { groupBy, type RoughDay, roughly } from "../../base";
+import { groupBy, memoized, type RoughDay, roughly } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { holdsBlocks } from "../../brain/notes/entries";
 import { indexFiles } from "../../brain/notes/layout";
@@ -64,16 +64,8 @@ export function byPath(a: Note, b: Note): number {
   return a.path < b.path ? -1 : 1;
 }
 
-/** Makes a function do its work once for each note. A changed file becomes a new `Note`, so no result gets old. */
-export function perNote<Result>(work: (note: Note) => Result): (note: Note) => Result {
-  const results = new WeakMap<Note, Result>();
-  return (note: Note): Result => {
-    if (!results.has(note)) results.set(note, work(note));
-    return results.get(note) as Result;
-  };
-}
-
-const plainBody = perNote((note) =>
+/** A changed file becomes a new `Note`, so no result gets old. */
+const plainBody = memoized((note: Note) =>
   withoutTitle(bodyOf(note))
     .replace(/\s{2,}|[^\S ]/g, " ")
     .trim(),

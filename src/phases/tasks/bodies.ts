@@ -1,10 +1,10 @@
 /** The words of a task's title and body, without the template that it was made from. */
 
-import { fold } from "../../base";
+import { fold, memoized } from "../../base";
 import { bodyOf, isWork, type Note } from "../../brain/notes/note";
 import { withoutComments, withoutHeadingMark } from "../../markdown";
 import { Boilerplate } from "../../search";
-import { notesWhere, perNote } from "../shared/notes";
+import { notesWhere } from "../shared/notes";
 import { type PhaseContext, perCycle } from "../shared/phase";
 
 const WORD =
@@ -22,7 +22,7 @@ export function wordsOf(text: string): string[] {
 }
 
 /** The body without comments, the headings that every task has, and a repeat of its title. */
-export const proseOf = perNote((note): string => {
+export const proseOf = memoized((note: Note): string => {
   const title = titleKey(note.title);
   const isFiller = (line: string): boolean =>
     line.trim() === "" ||

@@ -1,10 +1,10 @@
 /** Which tasks with one title are duplicates beyond doubt, and how the titles or bodies of the others differ. */
 
-import { counted, groupBy } from "../../base";
+import { counted, groupBy, memoized } from "../../base";
 import type { Note } from "../../brain/notes/note";
 import { redact } from "../../model/secrets/redact";
 import { agreement, terms } from "../../search";
-import { perNote } from "../shared/notes";
+
 import { perCycle } from "../shared/phase";
 import { differInFigures, ownText, proseOf, titleKey, wordsOf } from "./bodies";
 import type { TaskContext } from "./context";
@@ -57,7 +57,7 @@ export function doubtAbout(a: Note, b: Note, context: TaskContext, difference?: 
 
 /** A body's own words, and all its words with those of its template. */
 const wordsFinder = perCycle((context) =>
-  perNote((note) => ({ own: wordsOf(ownText(note, context)), all: tokensOf(proseOf(note)) })),
+  memoized((note: Note) => ({ own: wordsOf(ownText(note, context)), all: tokensOf(proseOf(note)) })),
 );
 
 function bodiesDiffer(a: Note, b: Note, context: TaskContext): boolean {

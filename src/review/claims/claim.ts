@@ -4,7 +4,7 @@
  */
 
 import * as z from "zod";
-import { hashOf } from "../../base";
+import { hashOf, memoized } from "../../base";
 import type { Observation } from "../../brain/notes/observation";
 import { ORIGINS, type Passage, SPEAKERS } from "../../brain/sources";
 import { comparable, wording } from "../../markdown";
@@ -48,14 +48,8 @@ export function placeOf({ source, quote }: Pick<Evidence, "source" | "quote">): 
   return hashOf(`${source}\n${comparable(quote)}`);
 }
 
-const quoteHashes = new WeakMap<object, string>();
-
 /** Identifies a quotation by its words alone, so that neither a move nor a formatter changes it. */
-export function quoteHash(evidence: Pick<Evidence, "quote">): string {
-  const hash = quoteHashes.get(evidence) ?? hashOf(wording(evidence.quote));
-  quoteHashes.set(evidence, hash);
-  return hash;
-}
+export const quoteHash = memoized(({ quote }: Pick<Evidence, "quote">): string => hashOf(wording(quote)));
 
 /** Names one claim of a proposal, even where two share a quotation. */
 export function claimKey(claim: Claim): string {

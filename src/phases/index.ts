@@ -22,10 +22,12 @@ import { sweep } from "./tasks/sweep";
 import { verifyStale } from "./tasks/verify-stale";
 import { prune } from "./tidy/prune";
 import { reconcile } from "./tidy/reconcile";
+import { tidy } from "./tidy/tidy";
 
 /** Every phase. To add one, write its file and give it a place here. */
 export const PHASES: readonly Phase[] = [
   health,
+  tidy,
   backfill,
   mine,
   replay,

@@ -16,10 +16,13 @@ export type { SupersedeOperation } from "./operations/supersede";
 export type { TransferOperation } from "./operations/transfer";
 
 export const KINDS = [
+  "forget",
   "note",
   "synthesis",
   "map",
   "merge",
+  "repair",
+  "remove",
   "reparent",
   "link",
   "complete",

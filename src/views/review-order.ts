@@ -9,10 +9,13 @@ import { Presses } from "./presses";
 export type Group = Kind | "workflow";
 
 export const GROUPS: Readonly<Record<Group, { readonly label: string; readonly icon: string }>> = {
+  forget: { label: "Forgetting", icon: "clear-all" },
   note: { label: "Knowledge notes", icon: "lightbulb" },
   synthesis: { label: "Syntheses", icon: "combine" },
   map: { label: "Maps of content", icon: "map" },
   merge: { label: "Merges", icon: "git-merge" },
+  repair: { label: "Repairs", icon: "wrench" },
+  remove: { label: "Removals", icon: "trash" },
   reparent: { label: "Reparents", icon: "type-hierarchy-sub" },
   link: { label: "Links", icon: "link" },
   complete: { label: "Completions", icon: "pass" },

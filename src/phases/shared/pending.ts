@@ -47,6 +47,7 @@ const NOUNS: Partial<Record<Kind, string>> = {
   complete: "completion",
   reclassify: "reclassification",
   index: "index update",
+  remove: "removal",
 };
 
 /** Like `countQueued`, but in a sentence: "Proposed 2 merges and 1 question." */

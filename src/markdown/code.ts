@@ -1,5 +1,6 @@
 /** Finds the parts of Markdown that are code, in which nothing is a link, a tag or a claim. */
 import type { Token } from "markdown-it";
+import { lastRemembered } from "../base";
 import { tokenize } from "./tokenizer";
 
 export type Range = readonly [start: number, end: number];
@@ -41,10 +42,10 @@ export function isCode({ type }: Token): boolean {
 }
 
 /** The text with its code blocks and spans blanked, so that offsets stay the same. */
-export function withoutCode(text: string): string {
+export const withoutCode = lastRemembered((text: string): string => {
   const prose = blank(text, codeBlocks(text));
   return prose.includes("`") ? blank(prose, codeSpans(prose)) : prose;
-}
+});
 
 /** A span closes at the next run of as many backticks in its paragraph or list item. */
 function codeSpans(text: string): Range[] {

@@ -6,6 +6,7 @@
 import type { Fields } from "./fields";
 import { plainScalar } from "./yaml";
 
+const SPACE = 32;
 const NON_ASCII = "\\u00a1-\\u2027\\u202a-\\ud7ff";
 /** No `#`, and a colon only inside a word, as in a time or a URL. */
 const PLAIN = `[\\w${NON_ASCII}][ -"$-9;-~${NON_ASCII}]*(?::[\\w/][ -"$-9;-~${NON_ASCII}]*){0,9}(?<! )`;
@@ -15,21 +16,29 @@ const SCALAR = `(?:${PLAIN}|${QUOTED})`;
 const WORDS = `[\\w${NON_ASCII}][\\w ./${NON_ASCII}-]*(?<! )`;
 const ITEM = `(?:${WORDS}|'${WORDS}'|"${WORDS}")`;
 const FLOW_LIST = `\\[(?:${ITEM}(?:, ${ITEM}){0,200})?\\]`;
-const BLOCK_LIST = `\\r?\\n( *)- ${SCALAR}(?:\\r?\\n\\1- ${SCALAR}){0,200}`;
-const ENTRY = new RegExp(`[a-z][a-z0-9_-]{0,60}:(?: ${SCALAR}| ${FLOW_LIST}|${BLOCK_LIST}|)\\r?\\n`, "y");
+/** Obsidian's templates leave spaces at the ends of lines, and items with no value. */
+const LINE_END = " {0,9}\\r?\\n";
+const BLOCK_ITEM = `-(?: ${SCALAR})?`;
+const BLOCK_LIST = `${LINE_END}( *)${BLOCK_ITEM}(?:${LINE_END}\\1${BLOCK_ITEM}){0,200}`;
+const ENTRY = new RegExp(`[a-z][a-z0-9_-]{0,60}:(?: ${SCALAR}| ${FLOW_LIST}|${BLOCK_LIST}|)${LINE_END}`, "y");
+const COMMENT = new RegExp(`#[ -~${NON_ASCII}]*\\r?\\n`, "y");
 
 /** The keys from `start` to `end`, which are both at the start of a line; nothing unless all of them are simple. */
 export function readSimpleYaml(text: string, start: number, end: number): Fields | undefined {
   const fields: Record<string, unknown> = {};
-  for (let at = start; at < end; at = ENTRY.lastIndex) {
-    ENTRY.lastIndex = at;
-    if (!ENTRY.test(text)) return undefined;
+  for (let at = start, line = ENTRY; at < end; at = line.lastIndex) {
+    line = text[at] === "#" ? COMMENT : ENTRY;
+    line.lastIndex = at;
+    if (!line.test(text)) return undefined;
+    if (line === COMMENT) continue;
+
     const colon = text.indexOf(":", at);
     const key = text.slice(at, colon);
     if (fields[key] !== undefined) return undefined;
-    const last = ENTRY.lastIndex - (text[ENTRY.lastIndex - 2] === "\r" ? 2 : 1);
-    fields[key] =
-      text[colon + 1] === " " ? valueOnKeyLine(text.slice(colon + 2, last)) : listBelowKey(text.slice(colon + 1, last));
+    let last = line.lastIndex - 1;
+    while (text.charCodeAt(last - 1) <= SPACE) last--;
+    const isOnKeyLine = text.charCodeAt(colon + 1) === SPACE && text.charCodeAt(colon + 2) > SPACE;
+    fields[key] = isOnKeyLine ? valueOnKeyLine(text.slice(colon + 2, last)) : listBelowKey(text.slice(colon + 1, last));
   }
   return fields;
 }
@@ -49,9 +58,9 @@ function valueOnKeyLine(written: string): unknown {
 function listBelowKey(lines: string): unknown {
   if (lines === "") return null;
   return lines
-    .split(/\r?\n *- /)
+    .split(/ *\r?\n *- ?/)
     .slice(1)
-    .map(scalar);
+    .map((item) => (item.trim() === "" ? null : scalar(item)));
 }
 
 function scalar(written: string): unknown {

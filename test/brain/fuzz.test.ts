@@ -149,17 +149,21 @@ test("the short way through simple frontmatter gives what the YAML parser gives"
     items.map((list) => ` [${list.map((item) => item.join("")).join(", ")}]`),
     fc
       .tuple(items, fc.constantFrom("", "  "))
-      .map(([list, indent]) => list.map(([more, item]) => `\n${indent}${more}- ${item}`).join("")),
+      .map(([list, indent]) => list.map(([more, item]) => `\n${indent}${more}-${item && " "}${item}`).join("")),
   );
   const key = often(["a", "b_c", "d-1", "e", "f", "null", "true"], "constructor", "A", "__proto__", "---", "...");
   const note = fc
     .tuple(
-      fc.array(fc.tuple(key, value), { maxLength: 2 }),
+      fc.array(fc.tuple(key, value, often([""], "\n# a: b", "\n#\n- a", "\n#\n  b", "\n # c")), { maxLength: 2 }),
+
       often(["\n---\nBody\n"], "\n  more\n---\n", "\n\n---\n", "\n...\n---\n", "\n----\n---\n", "\n---", "\n"),
       fc.constantFrom("\n", "\r\n"),
     )
     .map(([entries, end, eol]) =>
-      `---${entries.map(([name, written]) => `\n${name}:${written}`).join("")}${end}`.replaceAll("\n", eol),
+      `---${entries.map(([name, written, comment]) => `\n${name}:${written}${comment}`).join("")}${end}`.replaceAll(
+        "\n",
+        eol,
+      ),
     );
   let simple = 0;
   fc.assert(

@@ -56,7 +56,9 @@ export function parseNote(path: string, { text: written, editable, problem }: De
   const settled = conflicted ? withoutConflicts(text) : text;
   const fields = conflicted ? cautiousFields(stated, layout.readHeader(settled).fields) : stated;
   const body = text.slice(bodyStart);
-  const prose = withoutCode(body);
+  const writtenProse = withoutCode(hidden.length === 0 ? body : written.slice(bodyStart));
+  const prose = hidden.length === 0 ? writtenProse : withoutCode(body);
+
   const stem = stemOf(path);
   const problems = present(problem, header.problem);
   if (!text.includes("\n") && /\r./.test(text)) problems.push("Its lines end in a bare CR, so it reads as one line");
@@ -68,7 +70,7 @@ export function parseNote(path: string, { text: written, editable, problem }: De
   const links =
     hidden.length === 0
       ? linksIn(prose, bodyStart, layout.labelFirst)
-      : impliedWithin(hidden, linksIn(withoutCode(written.slice(bodyStart)), bodyStart, layout.labelFirst));
+      : impliedWithin(hidden, linksIn(writtenProse, bodyStart, layout.labelFirst));
   const references = fieldReferences(fields, layout.labelFirst).concat(
     isKnowledge ? withQuotedImplied(links, text) : links,
   );

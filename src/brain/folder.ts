@@ -32,7 +32,7 @@ export class Folder implements Surroundings {
     private readonly exclusions: Exclusions,
     private readonly gitDates: () => GitDates,
   ) {
-    this.unread = new UnreadFiles(root, layout.labelFirst, this.admits.bind(this), this.isHidden.bind(this));
+    this.unread = new UnreadFiles(root, layout.labelFirst, this.admits.bind(this));
     this.toolsOwn = layout.ignored.length > 0 ? ignore().add(layout.ignored) : undefined;
   }
 

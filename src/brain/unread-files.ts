@@ -3,9 +3,13 @@ import { join } from "node:path";
 import { attempt, isMarkdown, readNoteFile } from "../base";
 import { allLinksIn, linksOnCanvas, type Reference } from "../markdown";
 
+/** Folders of installed packages, of programs' own records, and of deleted or earlier versions of notes. */
+const NOT_THE_OWNERS =
+  /^(?:node_modules|\.(?:git|hg|jj|svn|sleep-cycle|obsidian|venv|cache|trash.*|stversions|history))$/i;
+
 /**
- * The files in a brain's folder that are no notes, and may link to one: canvases, and Markdown that is ignored. Only
- * their links are taken from them, so that no change breaks one.
+ * The files in a brain's folder that are no notes, and may link to one: canvases, and Markdown that is ignored or lies
+ * in a folder such as `.github`. Only their links are taken from them, so that no change breaks one.
  */
 export class UnreadFiles {
   private listed: ReadonlyMap<string, readonly Reference[]> | undefined;
@@ -15,7 +19,6 @@ export class UnreadFiles {
     private readonly root: string,
     private readonly labelFirst: boolean,
     private readonly isNote: (path: string) => boolean,
-    private readonly isHidden: (name: string) => boolean,
   ) {}
 
   /** The links of each such file, by its path. */
@@ -46,7 +49,8 @@ export class UnreadFiles {
     const entries = attempt(() => readdirSync(join(this.root, folder), { withFileTypes: true })) ?? [];
     return entries.flatMap((entry) => {
       const path = folder + entry.name;
-      if (this.isHidden(entry.name)) return [];
+      if (NOT_THE_OWNERS.test(entry.name)) return [];
+
       if (entry.isDirectory()) return this.list(`${path}/`);
       return entry.isFile() && (isMarkdown(path) ? !this.isNote(path) : /\.canvas$/i.test(path)) ? [path] : [];
     });

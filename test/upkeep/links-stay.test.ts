@@ -29,6 +29,7 @@ const LINKERS = [
   ["escaped backticks", "a.md", "A \\` then [[oven-copy]] and a \\`.\n"],
   ["frontmatter", "a.md", note({ see: `"[it](${COPY})"` }, "Words.")],
   ["an ignored file", "drafts/a.md", `See [it](../${COPY}).\n`],
+  ["a dot-folder", ".github/CONTRIBUTING.md", `See [it](../${COPY}).\n`],
   ["a file that is not UTF-8", "a.md", Buffer.from("\uFEFFSee [[oven-copy]].\n", "utf16le")],
   ["a canvas's file", "Plan.canvas", canvas({ type: "file", file: COPY })],
   ["a canvas's card", "Plan.canvas", canvas({ type: "text", text: "See [[oven-copy]]" })],
@@ -48,13 +49,14 @@ test.each(LINKERS)("a link in %s that comes after the proposal stops the removal
   const [{ id }] = await engine.queue();
   brain.write(path, text);
   // A running engine is told of changes to notes, and of no others.
-  const accepting = /^drafts|canvas$/.test(path) ? engine : brain.engine;
+  const accepting = /^drafts|^\.|canvas$/.test(path) ? engine : brain.engine;
   expect((await accepting.accept([id]))[0].reason).toMatch(/would break/);
   expect(brain.read(COPY)).toBe(OVEN);
 });
 
-test("what only looks like a link needs no stub", async () => {
-  const brain = makeBrain({ ...twins, "a.md": `\`<a href="${COPY}">\`\n\n~~~\n[it](${COPY})\n~~~\n` });
+test("what only looks like a link, or lies in the trash, needs no stub", async () => {
+  const trashed = { ".trash/a.md": "[[oven-copy]]\n" };
+  const brain = makeBrain({ ...twins, ...trashed, "a.md": `\`<a href="${COPY}">\`\n\n~~~\n[it](${COPY})\n~~~\n` });
   await brain.engine.run({ only: ["prune"] });
   await brain.engine.accept("all");
   expect(brain.has(COPY)).toBe(false);

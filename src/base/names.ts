@@ -63,8 +63,10 @@ const CONFLICT_MARKS = [
   / ?\([^()]*(?:[ck]onfli|конфликт|冲突|衝突|競合|충돌)[^()]*\d{4}-\d\d-\d\d[^()]*\)/,
   // Dropbox's other conflicts, and pCloud.
   / \((?:case|selective sync|unicode encoding|whitespace) conflict(?: \d+)?\)| [([]conflicted(?: \d+)?[)\]]/,
-  // SilverBullet.
-  /\.conflicted[.:]\d{13}/,
+  // SilverBullet, which adds a time or a count.
+  /\.conflicted[.:]\d+/,
+  // Any tool that adds the word and a time.
+  /[._-]conflict(?:ed)?[._-]\d{4}-?\d\d-?\d\d[T_ -]?\d\d[\dZ.-]*/,
   // Synology Drive.
   /_[^_]+_[a-z]{3}-\d\d-\d{4,6}-\d{4}_[a-z]*conflict(?:_\d+)?/,
   // Google Drive.
@@ -94,6 +96,23 @@ export function conflictOriginalOf(path: string, exists?: (path: string) => bool
 function withoutConflictMarks(name: string): string {
   const shorter = name.replace(CONFLICT_MARK, "").replace(CASED_CONFLICT_MARK, "");
   return shorter === name || shorter === "" ? name : withoutConflictMarks(shorter);
+}
+
+/** What iCloud, file managers and OneDrive add to the name of a second file. People write such names too. */
+const COPY_MARKS = [
+  /(?<=[^ ])(?: [1-9]\d?| ?\([1-9]\d?\))$/,
+  /(?<=[^ ])(?:[ _-]+copy| ?\((?:another )?copy(?: \d+)?\))(?: \d+| ?\(\d+\))?$|^copy (?:\(\d+\) )?of /i,
+  /(?<=[^ ])(?: - | )(?:kopie|kopia|kopi|copie|c[oó]pia|копия|副本|コピー|복사본)(?: \d+| ?\(\d+\))?$/i,
+  /(?<=[^A-Z\d -]|\d\d)-[A-Z][A-Z\d-]{3,14}$/,
+];
+const MAY_BE_COPY = /(?: \d\d?|\)|-[A-Z][A-Z\d-]+|[^ -~])\.\w+$|[cCkK][oó]p[yi]|копия/;
+
+/** The paths of which this one may be a copy, going by its name alone. "Chapter 2" shows that a name proves nothing. */
+export function possibleOriginalsOf(path: string): string[] {
+  if (!MAY_BE_COPY.test(path)) return [];
+  const stem = stemOf(path);
+  const extension = path.slice(withoutExtension(path).length);
+  return COPY_MARKS.flatMap((mark) => (mark.test(stem) ? folderOf(path) + stem.replace(mark, "") + extension : []));
 }
 
 const LONGEST_STEM = 70;

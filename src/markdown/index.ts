@@ -5,6 +5,7 @@
 export * from "./all-links";
 export * from "./blocks";
 export * from "./code";
+export * from "./conflict-markers";
 export * from "./elements";
 export * from "./fields";
 export * from "./frontmatter";
@@ -19,6 +20,7 @@ export * from "./pictures";
 export * from "./plugins";
 export * from "./quotation";
 export * from "./sections";
+export * from "./unite";
 export * from "./wording";
 export * from "./yaml";
 export * from "./yaml-edit";

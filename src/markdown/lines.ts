@@ -30,6 +30,12 @@ export function withoutBullet(line: string): string {
   return line.replace(BULLET, "");
 }
 
+/** The label and the value of a line that fills in a form, as `- **Born:** 1950` does. */
+export function labelledValue(line: string): [label: string, value: string] | undefined {
+  const [, label, value] = /^[*_]*(\p{L}[\p{L} -]{0,30})[*_]*::?[*_]* +(\S.*)/u.exec(withoutBullet(line).trim()) ?? [];
+  return label && value ? [label, value] : undefined;
+}
+
 /** Logseq's `key:: value`. */
 export function isProperty(line: string): boolean {
   return /^[\w.-]+::(?: |$)/.test(line);

@@ -1,0 +1,167 @@
+/** Finds pages that exist twice. Their names make two notes suspects, and the less alike those are, the more their texts must show. */
+
+import { addTo, conflictOriginalOf, fold, folderOf, groupBy, once, sketch, stemOf } from "../../base";
+import { isBlank, labelledValue, textOf, titleOf, withoutWholeLinks } from "../../markdown";
+import type { Snapshot } from "../brain";
+import { bodyOf, isEpisode, type Note, writtenBody } from "../notes/note";
+import { dayMeantBy } from "../notes/stated-days";
+import { originalOf } from "./conflict-copies";
+import { formLines, isContained, sayingsOf, sharedPart, tellingLines } from "./overlap";
+
+/** A shorter text may be the same in two notes that have nothing to do with each other. */
+const LEAST_COPY = 120;
+/** More notes than this with one name or one text follow a convention. */
+const MOST_ALIKE = 6;
+/** Keys that name or describe the file, so that two files of one page may differ in them. */
+export const NAMING_KEYS = /^(?:title|id|uid|uuid|permalink|slug|name)$/;
+const DESCRIBING_KEYS = /^(?:desc|description|summary|tags?|alias(?:es)?|confidence|maturity|sources|synthesized)$/;
+
+/** Each set holds the notes of one page, by path. Conflict copies are in none. */
+export function samePagesIn(brain: Snapshot): Note[][] {
+  const [byName, byText] = [new Suspects(), new Suspects()];
+  brain.notes.forEach((note) => {
+    if (isEpisode(note) || note.type === "template" || note.type === "index") return;
+    const { path, written, bodyStart } = note;
+    const stem = stemOf(path);
+    byName.add(sketch(/^[\w -]*$/.test(stem) ? stem : looseName(stem)), note);
+    if (written.length - bodyStart >= LEAST_COPY) byText.add(sampleOf(written, bodyStart), note);
+  });
+
+  const forms = once(() => formLines(brain.notes));
+  const isPage = (note: Note): boolean =>
+    !("superseded_by" in note.fields) && !conflictOriginalOf(note.path) && !originalOf(note, brain, forms);
+  const sets = new Map<Note, Note[]>();
+  const gather = (alike: Note[], isSame: (a: Note, b: Note) => boolean): void => {
+    const pages = alike.length > 1 && alike.length <= MOST_ALIKE ? alike.filter(isPage).sort(byPath) : [];
+    for (const [at, note] of pages.entries()) {
+      const setOf = (page: Note): Note[] => sets.get(page) ?? [page];
+      const fits = (page: Note): boolean => isSame(page, note) && !setOf(page).some((each) => differ(each, note));
+      const first = sets.has(note) ? undefined : pages.slice(0, at).find(fits);
+      const set = first ? [...setOf(first), note] : [];
+      for (const each of set) sets.set(each, set);
+    }
+  };
+  for (const named of byName.lists.values())
+    for (const beside of groupBy(named, ({ path }) => folderOf(path)).values())
+      for (const alike of beside.length > 1 ? groupBy(beside, ({ path }) => looseName(stemOf(path))).values() : [])
+        gather(alike, (a, b) => isRespelled(a, b, brain, forms));
+  for (const sized of byText.lists.values())
+    for (const alike of groupBy(sized, writtenBody).values())
+      gather(alike, (a, b) => isCopied(a, b, brain) && tellingLines(a, forms()).length > 0);
+  return [...new Set(sets.values())];
+}
+
+/** Notes by a quick hash. Most hashes have one note, which is then kept without a list. */
+class Suspects {
+  private readonly firsts = new Map<number, Note>();
+  readonly lists = new Map<number, Note[]>();
+
+  add(hash: number, note: Note): void {
+    const first = this.firsts.get(hash);
+    if (first && !this.lists.has(hash)) addTo(this.lists, hash, first);
+    if (first) addTo(this.lists, hash, note);
+    else this.firsts.set(hash, note);
+  }
+}
+
+/** A hash of a body's size and a few of its characters. */
+function sampleOf(text: string, start: number): number {
+  const size = text.length - start;
+  let hash = size;
+  for (let at = start + 7; at < text.length; at += size >> 3) hash = (Math.imul(hash, 31) + text.charCodeAt(at)) | 0;
+  return hash >> 2;
+}
+
+function byPath(a: Note, b: Note): number {
+  return a.path < b.path ? -1 : 1;
+}
+
+/** A name's words, without case and the punctuation of a sentence. Symbols, as in "C++" and "@ana", are part of a word. */
+function plainName(name: string): string {
+  return fold(name)
+    .replace(/(?<=\p{L})['’](?=\p{L})|["“”]|(?<!\d)[,:;]|[,:;](?!\d)/gu, "")
+    .replace(/(?<=[^\s_–—-])[\s_–—-]+(?=[^\s_–—-])/g, " ")
+    .trim();
+}
+
+function unaccented(name: string): string {
+  return name.normalize("NFD").replace(/(?<=[\p{sc=Latin}\p{sc=Greek}])\p{M}+/gu, "");
+}
+
+/** Also without accents, dots and spaces, except where those keep two numbers apart or open the name. */
+function looseName(name: string): string {
+  return unaccented(plainName(name)).replace(/(?<=[^\d .])[ .]+|(?<=\d)[ .]+(?![\d .])|(?<=\p{L})[?!]+$|[()¿¡]/gu, "");
+}
+
+/** Whether two notes of one folder, whose names are loosely alike, are one page. */
+function isRespelled(a: Note, b: Note, brain: Snapshot, forms: () => ReadonlySet<string>): boolean {
+  if (a.type !== b.type || differ(a, b)) return false;
+  const [one, other] = [stemOf(a.path), stemOf(b.path)];
+  const titles = [a, b].map((note) => looseName(note.title));
+  const isTitledApart = titles[0] !== titles[1];
+  const [isEmpty, isOtherEmpty] = [a, b].map((note) => sayingsOf(note).size === 0);
+  if (isEmpty && isOtherEmpty) return false;
+  if (!isEmpty && !isOtherEmpty && sharedPart(a, b, forms()) === 1 && (isContained(a, b) || isContained(b, a)))
+    return true;
+  if (isTitledApart) return false;
+  if (isEmpty || isOtherEmpty || pointsTo(a, b, brain) || pointsTo(b, a, brain)) return true;
+  // Capitals make "IT" of "it", and an accent "résumé" of "resume". Several words are not alike by such chance.
+  const isPhrase = plainName(one).includes(" ");
+  if (!isPhrase && (isAcronym(one) !== isAcronym(other) || /^[a-z]{1,2}$/i.test(one))) return false;
+  const spell = (name: string): string => (isPhrase ? unaccented(plainName(name)) : plainName(name));
+  return spell(one) === spell(other) || plainName(a.title) === plainName(b.title);
+}
+
+function isAcronym(name: string): boolean {
+  return /^\P{Ll}*\p{Lu}{2}\P{Ll}*$/u.test(name);
+}
+
+/** Whether two notes with the very same body are one page, and not two uses of one text. */
+function isCopied(a: Note, b: Note, brain: Snapshot): boolean {
+  if (differ(a, b)) return false;
+  const [one = "", other = ""] = [a, b].map(({ path }) => looseName(stemOf(path)));
+  const [here, there] = [folderOf(a.path), folderOf(b.path)];
+  if (here !== there) return one === other && !areParallel(here, there, brain);
+  const title = looseName(titleOf(bodyOf(a)) ?? "");
+  return looseName(a.title) === looseName(b.title) && (title === one || title === other);
+}
+
+/** Folders that stand side by side for versions, languages or projects are each meant to be complete. */
+function areParallel(here: string, there: string, brain: Snapshot): boolean {
+  const [depth, otherDepth] = [here, there].map((folder) => folder.split("/").length - 1);
+  if (depth === otherDepth && (depth !== 1 || /\d|^\w\w\/\w\w\/$/.test(here + there))) return true;
+  const namesakes = [...brain.notes.keys()].filter(
+    (path) => folderOf(path) === here && brain.notes.has(there + path.slice(here.length)),
+  );
+  return namesakes.length > 1;
+}
+
+/** Whether they fill in one key or one label in two ways, as the notes of two people or two versions do. */
+function differ(a: Note, b: Note): boolean {
+  const isTelling = (key: string): boolean =>
+    !NAMING_KEYS.test(key) && !DESCRIBING_KEYS.test(key) && !/^(created|modified)$/.test(dayMeantBy(key) ?? "");
+  const clashes = (key: string): boolean => {
+    const values = [a, b].map(({ fields }) => fields[key]);
+    return !values.some(isBlank) && new Set(values.map((each) => fold(textOf(each) ?? JSON.stringify(each)))).size > 1;
+  };
+  if (Object.keys(a.fields).some((key) => isTelling(key) && clashes(key))) return true;
+  const labelsOnlyIn = (note: Note, other: Note): string[] =>
+    [...sayingsOf(note)].flatMap((line) => (sayingsOf(other).has(line) ? [] : (labelOf(line) ?? [])));
+  const labels = new Set(labelsOnlyIn(a, b));
+  return labelsOnlyIn(b, a).some((label) => labels.has(label));
+}
+
+/** What a line gives a value for. Long lines that open alike, as badges and addresses do, are one line filled in twice. */
+function labelOf(line: string): string | undefined {
+  return labelledValue(line)?.[0] ?? /^[^ ]{40}/.exec(line)?.[0];
+}
+
+/** Whether all that a note says is a link to the other, with a word or two such as "see also". */
+export function pointsTo(note: Note, other: Note, brain: Snapshot): boolean {
+  const [line, more] = sayingsOf(note);
+  if (line === undefined || more !== undefined) return false;
+  const links = brain.edgesFrom(note.path).filter(({ reference }) => reference.role === "link");
+  const endsThere = links.at(-1)?.to === other.path;
+  const words = withoutWholeLinks(line, " ").match(/[\p{L}\p{N}]+/gu) ?? [];
+  return endsThere && words.length + (links.length - 1) * 2 <= 2 && words.join("").length <= 12;
+}

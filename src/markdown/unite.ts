@@ -1,0 +1,143 @@
+/**
+ * Unites two versions of a body, with no common ancestor to go by. Ours stays as it is, byte for byte. Each line that
+ * only theirs has goes in after the line that it follows there, under its own heading or item. The time is linear.
+ */
+import { addTo } from "../base";
+import { codeBlocks, type Range } from "./code";
+import { hiddenRanges } from "./hidden";
+import { headingLevel, isListItem, lineEndOf, withLineEnds, withoutHeadingMark } from "./lines";
+import { comparable } from "./quotation";
+
+const FORMULA = /^[ \t]*\$\$[ \t]*\r?\n[\s\S]*?\$\$/gm;
+
+/** A line, or lines that make sense only together: a code block, a formula or a hidden passage. */
+interface Unit {
+  text: string;
+  /** The blank lines above it. */
+  readonly gap: string;
+  readonly index: number;
+  readonly indent: number;
+  /** A heading's level, and otherwise 0. */
+  readonly level: number;
+  readonly isItem: boolean;
+  /** It is the heading with which the body opens. */
+  readonly isTitle: boolean;
+  /** The item or heading that it stands under, other than the title. */
+  readonly parent: Unit | undefined;
+  /** The same unit in the other version. */
+  twin?: Unit;
+}
+
+/** What a line says, whatever its indentation, its bullet or its heading's level. Empty for a blank line. */
+export function sayingOf(line: string): string {
+  const words = line.trim();
+  return comparable(headingLevel(words) > 0 ? `# ${withoutHeadingMark(words)}` : words.replace(/^[-*+][ \t]+/, ""));
+}
+
+/** `wholesIn` gives further ranges that must not be taken apart. */
+export function unitedBodies(ours: string, theirs: string, wholesIn: (body: string) => Range[] = () => []): string {
+  const [own, other] = [ours, theirs].map((body) => unitsOf(body, wholesIn(body))) as [Unit[], Unit[]];
+  if (own.length === 0) return other.length === 0 ? ours : withLineEnds(theirs, lineEndOf(ours + theirs));
+  pair(own, other);
+  const added = new Map<number, Unit[]>();
+  let place = own[0]?.isTitle ? 1 : 0;
+  for (const unit of other) {
+    if (unit.twin) place = unit.twin.index + 1;
+    else {
+      while (!unit.isTitle && comesFirst(own[place], unit)) place++;
+      addTo(added, place, unit);
+    }
+  }
+
+  const eol = lineEndOf(ours.includes("\n") ? ours : theirs);
+  const written: string[] = [];
+  let last: Unit | undefined;
+  const write = (unit: Unit, gap: string, text: string): void => {
+    if (last && !last.text.endsWith("\n")) written.push(eol);
+    // What opened its body had nothing above it to be set apart from.
+    const isSetApart = last && unit.index === 0 && !(unit.isItem && (last.isItem || last.indent > 0));
+    written.push(last && unit.index === 0 ? (isSetApart ? eol : "") : gap, text);
+    last = unit;
+  };
+  for (let at = 0; at <= own.length; at++) {
+    for (const unit of added.get(at) ?? [])
+      write(unit, last ? withLineEnds(unit.gap, eol) : (own[0]?.gap ?? ""), withLineEnds(unit.text, eol));
+    const unit = own[at];
+    if (unit) write(unit, unit.gap, unit.text);
+  }
+  const end = own.reduce((length, { gap, text }) => length + gap.length + text.length, 0);
+  return written.join("") + (last?.text.endsWith("\n") || !ours.endsWith("\n") ? "" : eol) + ours.slice(end);
+}
+
+/** Whether one of our units stays above a new one that could go just before it. */
+function comesFirst(own: Unit | undefined, added: Unit): boolean {
+  if (!own) return false;
+  // A line that carries on a paragraph, an item or a table stays with it.
+  const carriesOn = (unit: Unit): boolean => unit.gap === "" && !unit.isItem && unit.level === 0 && unit.index > 0;
+  if (carriesOn(added)) return !own.twin && carriesOn(own);
+  if (own.indent > added.indent) return true;
+  if (own.twin || own.indent < added.indent) return false;
+  return own.level === 0 || (added.level > 0 && own.level >= added.level);
+}
+
+/** Finds each unit's twin: first under the same parent, and then wherever it may have moved. */
+function pair(own: readonly Unit[], other: readonly Unit[]): void {
+  const sayings = new Map([...own, ...other].map((unit) => [unit, sayingOfUnit(unit)]));
+  const saying = (unit: Unit | undefined): string => (unit && sayings.get(unit)) ?? "";
+  const match = (keyOf: (unit: Unit) => string, fits: (a: Unit, b: Unit) => boolean): void => {
+    const waiting = new Map<string, Unit[]>();
+    for (const unit of own.toReversed()) if (!unit.twin) addTo(waiting, keyOf(unit), unit);
+    for (const unit of other) {
+      const alike = unit.twin ? undefined : waiting.get(keyOf(unit));
+      const twin = alike?.at(-1);
+      if (!twin || !fits(twin, unit)) continue;
+      alike?.pop();
+      [unit.twin, twin.twin] = [twin, unit];
+    }
+  };
+  const placed = (unit: Unit): string => [unit.parent?.parent, unit.parent, unit].map(saying).join("\n");
+  match(placed, () => true);
+  // Where each side added a parent of its own, the same words under both say two things, unless one was only reworded.
+  match(saying, ({ parent: a }, { parent: b }) => !a || !b || !!a.twin || !!b.twin || isReworded(saying(a), saying(b)));
+}
+
+function sayingOfUnit({ text }: Unit): string {
+  // In a block of code, indentation is part of what is said.
+  return text.trimEnd().includes("\n") ? text.replace(/\r?\n/g, "\n").trim() : sayingOf(text);
+}
+
+/** Whether most words of the shorter are in the longer, and no number has changed. */
+function isReworded(a: string, b: string): boolean {
+  const wordsOf = (text: string): string[] => text.slice(0, 200).match(/[\p{L}\p{N}]+/gu) ?? [];
+  const [few = [], many = []] = [wordsOf(a), wordsOf(b)].sort((x, y) => x.length - y.length);
+  const changed = few.filter((word) => !many.includes(word));
+  return changed.length * 2 < few.length && !changed.some((word) => /\d/.test(word));
+}
+
+function unitsOf(body: string, more: readonly Range[]): Unit[] {
+  const formulas = Array.from(body.matchAll(FORMULA), ({ index, 0: all }): Range => [index, index + all.length]);
+  const wholes = [...codeBlocks(body), ...hiddenRanges(body), ...formulas, ...more].sort(([a], [b]) => b - a);
+  const units: Unit[] = [];
+  const [headings, items]: [Unit[], Unit[]] = [[], []];
+  let [at, wholeEnd, gap] = [0, 0, ""];
+  for (const text of body.split(/(?<=\n)/)) {
+    const last = units.at(-1);
+    if (last && at < wholeEnd) last.text += text;
+    else if (text.trim() === "") gap += text;
+    else {
+      const indent = (/^[ \t]*/.exec(text)?.[0] ?? "").replaceAll("\t", "    ").length;
+      const [level, isItem] = [headingLevel(text), isListItem(text)];
+      while ((items.at(-1)?.indent ?? -1) >= indent) items.pop();
+      while (level > 0 && (headings.at(-1)?.level ?? 0) >= level) headings.pop();
+      const [parent, isTitle] = [items.at(-1) ?? headings.at(-1), !last && level === 1];
+      const unit = { text, gap, index: units.length, indent, level, isItem, isTitle, parent };
+      units.push(unit);
+      if (isItem) items.push(unit);
+      if (level > 0 && !isTitle) headings.push(unit);
+      gap = "";
+    }
+    at += text.length;
+    while ((wholes.at(-1)?.[0] ?? at) < at) wholeEnd = Math.max(wholeEnd, wholes.pop()?.[1] ?? 0);
+  }
+  return units;
+}

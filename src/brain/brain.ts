@@ -44,6 +44,8 @@ export interface Snapshot {
   readonly notes: ReadonlyMap<string, Note>;
   /** The notes that have this id or permalink. There should be only one. */
   holdersOf(id: string): Note[];
+  /** The paths of the notes whose file has the same name as this one, in any folder and any case. */
+  namesakesOf(path: string): readonly string[];
   /** `isPath` is for the address of a Markdown link. */
   resolve(target: string, from: string, isPath?: boolean): Note | undefined;
   edgesFrom(path: string): readonly Edge[];
@@ -91,6 +93,10 @@ export class Brain implements Snapshot {
 
   resolve(target: string, from: string, isPath = false): Note | undefined {
     return this.byPath.get(this.resolver.resolve({ target, isPath }, from)?.path ?? "");
+  }
+
+  namesakesOf(path: string): readonly string[] {
+    return this.resolver.namesakesOf(path);
   }
 
   holdersOf(id: string): Note[] {

@@ -19,6 +19,7 @@ export * from "./links";
 export * from "./pictures";
 export * from "./plugins";
 export * from "./quotation";
+export * from "./related";
 export * from "./sections";
 export * from "./unite";
 export * from "./wording";

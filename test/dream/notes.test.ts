@@ -74,7 +74,9 @@ test("a pattern that the store has gets links, and links apply in any order and 
   const { proposals } = await run(brain, model);
   expect(proposals.map(({ kind }) => kind)).toEqual(["link", "link"]);
   for (const { id } of proposals.toReversed()) expect((await brain.engine.accept([id]))[0].status).toBe("accepted");
-  expect(brain.read("knowledge/cooling.md")).toMatch(/Related: \[\[glaze\]\]\n\n- Related: .*20261201.*20261210/);
+  expect(brain.read("knowledge/cooling.md")).toMatch(
+    /- \[related\] \[\[glaze\]\]\n- \[related\] .*20261201.*\n.*20261210/,
+  );
   for (const [path, text] of Object.entries(DAYS)) expect(brain.read(path)).toBe(text);
   expect((await run(brain, model)).usage.calls).toBe(0);
 });

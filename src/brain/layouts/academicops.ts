@@ -40,6 +40,7 @@ export const academicOps: LayoutDefinition = {
     stampsEverySource: true,
     describe,
     link: wikilink,
+    related: { lead: "- [related] ", isOneToALine: true },
     knowledgePath: ({ title, topic, wanted }): string =>
       `knowledge/${legalStem(slug(topic))}/${legalStem(wanted ? title : slug(title))}.md`,
   }),

@@ -39,6 +39,7 @@ export interface NewNote {
 /** What a layout needs to know of the brain to spell a link. */
 export interface Lookup {
   resolve(target: string, from: string): Note | undefined;
+  namesakesOf(path: string): readonly string[];
 }
 
 /**
@@ -76,7 +77,15 @@ export interface Layout extends Dividing {
   /** Whether a source with no frontmatter is given some, to be stamped. */
   readonly stampsEverySource: boolean;
   /** The keys that it writes. */
-  readonly keys: { readonly parent: string; readonly dependencies: string; readonly tags: string };
+  readonly keys: {
+    readonly parent: string;
+    readonly dependencies: string;
+    /** For the tasks that are better done first. Absent where the tool would drop such a key. */
+    readonly softDependencies?: string;
+    readonly tags: string;
+  };
+  /** How the line opens on which a body links to related notes, and whether each of them gets such a line. */
+  readonly related: { readonly lead: string; readonly isOneToALine: boolean };
   readonly closing: ClosingRules;
   readonly observations: ObservationForm;
   /** The abilities that it does without, each with the sentence that says why. */

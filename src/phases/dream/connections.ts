@@ -72,7 +72,7 @@ async function proposeLink(
     reason: await safeLine(why, REASON_CHARACTERS),
     targets: [...new Set([from, ...ends].map(({ name }) => name))],
     evidence,
-    operations: [addition(from, note.written, `- Related: ${ends.map((to) => spelling(from, to, brain)).join(", ")}`)],
+    operations: linking(from, ends, note.written, brain),
   });
   if (status !== "queued") return undefined;
   for (const to of ends) readings.record("dream", "links", markOf(to), [id]);
@@ -89,6 +89,12 @@ function spelling(from: End, to: End, brain: Snapshot): string {
   if (to.entry) return `“${to.entry.title}”`;
   const note = brain.notes.get(to.name);
   return `${note ? brain.layout.link(note, from.name, brain) : to.name}${to.day ? ` (${to.day})` : ""}`;
+}
+
+function linking(from: End, ends: readonly End[], text: string, brain: Snapshot): Operation[] {
+  if ([from, ...ends].every(({ entry, day }) => !entry && !day))
+    return ends.map(({ name }) => ({ op: "relate", path: from.name, to: name }));
+  return [addition(from, text, brain.layout.related.lead + ends.map((to) => spelling(from, to, brain)).join(", "))];
 }
 
 function addition({ name: path, entry }: End, text: string, line: string): Operation {

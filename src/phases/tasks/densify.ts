@@ -23,13 +23,14 @@ const STATED = new RegExp(String.raw`${WAITS}:? +(${SYNTAX.link}|[a-z]+[-_][\w.-
 /** Proposes the dependencies, and gives the model's setbacks. */
 export async function densify(context: TaskContext): Promise<Setback[]> {
   const { brain, settings, judge, graph } = context;
+  const { keys } = brain.layout;
   const tasks = context.openWork.filter((task) => task.type === "task" && graph.isFree(task));
   let room = settings.maintainChanges;
   for (const task of tasks) {
     for (const [quote, name = ""] of bodyOf(task).matchAll(STATED)) {
       const other = noteNamedBy(name, task, brain);
       if (room === 0 || !other || !mayDepend(task, other, context)) continue;
-      const draft = dependency(task, other, "needs", "Its body says so.", context);
+      const draft = dependency(task, other, keys.dependencies, "Its body says so.", context);
       if ((await context.propose({ ...draft, evidence: quotationOf(task, quote), obvious: true })).status === "queued")
         room--;
     }
@@ -56,7 +57,8 @@ export async function densify(context: TaskContext): Promise<Setback[]> {
       async settle(given): Promise<Admission[]> {
         const other = given && others[given.option - 1];
         if (!other || given.verdict === "none" || !mayDepend(task, other, context)) return [];
-        return [await context.propose(dependency(task, other, given.verdict, given.reason, context))];
+        const key = given.verdict === "needs" ? keys.dependencies : keys.softDependencies;
+        return key ? [await context.propose(dependency(task, other, key, given.reason, context))] : [];
       },
     });
   }
@@ -99,12 +101,11 @@ function mayDepend(task: Note, other: Note, context: TaskContext): boolean {
   return isWork(other) && context.graph.staysOpen(other) && !areChained(task, other, context);
 }
 
-function dependency(task: Note, other: Note, need: Need, reason: string, { brain }: TaskContext): Draft {
-  const key = need === "needs" ? brain.layout.keys.dependencies : "soft_depends_on";
+function dependency(task: Note, other: Note, key: string, reason: string, { brain }: TaskContext): Draft {
   return {
     kind: "link",
     about: task.path,
-    title: `Make “${task.title}” ${need === "needs" ? "depend on" : "follow"} “${other.title}”`,
+    title: `Make “${task.title}” ${key === brain.layout.keys.dependencies ? "depend on" : "follow"} “${other.title}”`,
     reason,
     targets: [task.path, other.path],
     evidence: titleEvidence(task),

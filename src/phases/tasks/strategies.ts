@@ -2,11 +2,10 @@
 
 import { daysBetween } from "../../base";
 import type { Metric } from "../../brain/health/metrics";
-import { wikilink } from "../../brain/layouts/plain";
-import { isWork, type Note } from "../../brain/notes/note";
+import { isEpisode, isWork, type Note } from "../../brain/notes/note";
 import { documentOf, indexOf } from "../../brain/text-indexes";
-import { isTrue, isWikilink } from "../../markdown";
-import type { Choice } from "../../review/proposal";
+import { isTrue } from "../../markdown";
+import type { Choice, Operation } from "../../review/proposal";
 import type { TextIndex } from "../../search";
 import { titleEvidence } from "../shared/changes";
 import { notesWhere, roughLastChange } from "../shared/notes";
@@ -109,7 +108,8 @@ function goalFinder(context: TaskContext): Pick<Strategy, "obvious" | "placement
   let index: TextIndex | undefined;
   const option = (project: Note, goal: Note, reason: string, strength: number): Option => {
     const name = brain.layout.reference(goal, project.path, brain);
-    return { ...linkOption(project, goal, "goals", name, reason), strength };
+    const operation: Operation = { op: "list", path: project.path, key: "goals", add: [name], remove: [] };
+    return { ...linkOption(project, goal, operation, reason), strength };
   };
   const linked = (project: Note): Option[] => {
     const paths = [
@@ -142,6 +142,7 @@ function goalFinder(context: TaskContext): Pick<Strategy, "obvious" | "placement
 }
 
 function relatedOptions(note: Note, context: TaskContext): Option[] {
+  if (isEpisode(note)) return [];
   const { brain } = context;
   return context
     .index("notes")
@@ -150,22 +151,21 @@ function relatedOptions(note: Note, context: TaskContext): Option[] {
       const other = brain.notes.get(key);
       if (!other || score < RELATED || other.type === "template" || context.queue.holds(key)) return [];
       if (!mayBeNamed(context.exemptionOf(other))) return [];
-      const name = wikilink(other, note.path, brain);
       const reason = `They are ${Math.round(score * 100)}% alike.`;
-      return isWikilink(name) ? [{ ...linkOption(note, other, "related", name, reason), strength: score }] : [];
+      return [{ ...linkOption(note, other, { op: "relate", path: note.path, to: key }, reason), strength: score }];
     });
 }
 
-function linkOption(note: Note, target: Note, key: string, name: string, reason: string): Omit<Option, "strength"> {
+function linkOption(note: Note, target: Note, operation: Operation, reason: string): Omit<Option, "strength"> {
   return {
     target,
     isSafe: (): boolean => true,
     change: (): Choice => ({
       kind: "link",
-      title: `Link “${note.title}” to ${key === "goals" ? "the goal " : ""}“${target.title}”`,
+      title: `Link “${note.title}” to ${target.type === "goal" ? "the goal " : ""}“${target.title}”`,
       reason,
       evidence: titleEvidence(note),
-      operations: [{ op: "list", path: note.path, key, add: [name], remove: [] }],
+      operations: [operation],
     }),
   };
 }

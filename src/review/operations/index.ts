@@ -11,12 +11,22 @@ import { claims } from "./claims";
 import type { Definition, Effects } from "./definition";
 import { enter, strike } from "./enter-strike";
 import { KEY_OPERATIONS } from "./keys";
+import { LINK_OPERATIONS } from "./links";
 import { listingsOf } from "./listings";
 import { supersede } from "./supersede";
 import { TEXT_OPERATIONS } from "./text";
 import { transfer } from "./transfer";
 
-const OPERATIONS = [...TEXT_OPERATIONS, ...KEY_OPERATIONS, claims, supersede, transfer, enter, strike];
+const OPERATIONS = [
+  ...TEXT_OPERATIONS,
+  ...KEY_OPERATIONS,
+  ...LINK_OPERATIONS,
+  claims,
+  supersede,
+  transfer,
+  enter,
+  strike,
+];
 
 type Schema = (typeof OPERATIONS)[number]["schema"];
 export type Operation = z.infer<Schema>;

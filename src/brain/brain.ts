@@ -7,7 +7,7 @@
 import { type Decoded, type RoughDay, roughly } from "../base";
 import { type Edge, Graph } from "./graph";
 import type { Layout } from "./notes/layout";
-import { isEpisode, isWork, type Note, type Problem } from "./notes/note";
+import { canHoldWork, isEpisode, isWork, type Note, type Problem } from "./notes/note";
 import { parseNote } from "./notes/parse-note";
 import { Resolver } from "./resolver";
 import type { UnreadFiles } from "./unread-files";
@@ -120,7 +120,12 @@ export class Brain implements Snapshot {
       if (reference.role === "parent" && to !== undefined) return this.byPath.get(to);
     // A note that names no parent belongs to the first note, by path, that lists it as a child.
     const listing = this.graph.naming(path, "child");
-    return listing.length === 0 ? undefined : this.byPath.get(listing.map(({ from }) => from).sort()[0] as string);
+    if (listing.length > 0) return this.byPath.get(listing.map(({ from }) => from).sort()[0] as string);
+    for (const { reference, to } of this.edgesFrom(path)) {
+      const container = reference.role === "container" && to && to !== path && this.byPath.get(to);
+      if (container && canHoldWork(container)) return container;
+    }
+    return undefined;
   }
 
   childrenOf(path: string): Note[] {
@@ -128,6 +133,7 @@ export class Brain implements Snapshot {
     if (known) return known.slice();
     const named = new Set<string>();
     for (const { from } of this.graph.naming(path, "parent")) named.add(from);
+    for (const { from } of this.graph.naming(path, "container")) named.add(from);
     for (const edge of this.edgesFrom(path)) if (edge.reference.role === "child" && edge.to) named.add(edge.to);
     if (named.size === 0) return [];
     const children = [...named]

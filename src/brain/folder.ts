@@ -1,7 +1,19 @@
 import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { isAbsolute, join, posix, relative, sep } from "node:path";
+import { dirname, isAbsolute, join, posix, relative, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { attempt, codeOf, fold, folderOf, isMarkdown, localDay, messageOf, type RoughDay, roughly } from "../base";
+import {
+  attempt,
+  codeOf,
+  fold,
+  folderOf,
+  isMarkdown,
+  localDay,
+  messageOf,
+  once,
+  type RoughDay,
+  roughly,
+} from "../base";
+import { withoutLineNumber } from "../markdown";
 import type { Committed, Edge, Surroundings } from "./brain";
 import type { Exclusions } from "./exclusions";
 import { isOtherStore } from "./layouts";
@@ -100,10 +112,22 @@ export class Folder implements Surroundings {
   }
 
   /** Whether a link that names no note leads to an attachment, or to another file that exists. */
-  leadsSomewhere({ from, reference: { target, isPath } }: Edge): boolean {
-    if (this.attachments.has(fold(posix.basename(target)))) return true;
-    return isPath && this.has(posix.join(target.startsWith("/") ? "" : folderOf(from), target));
+  leadsSomewhere({ from, reference }: Edge): boolean {
+    const target = withoutLineNumber(reference.target);
+    if (this.attachments.has(fold(posix.basename(target))) || this.layout.directives?.test(target)) return true;
+    if (!reference.isPath && !/\/.*\.\w+$/.test(target)) return false;
+    if (this.has(posix.join(target.startsWith("/") ? "" : folderOf(from), target))) return true;
+    // People and agents also write a file's address from the top of its repository, or in full.
+    const top = this.repositoryTop();
+    const files = isInside(top, target) && isAbsolute(target) ? [target] : [join(top, target), join(this.root, target)];
+    return !target.startsWith("../") && files.some((file) => this.has(relative(this.root, file)));
   }
+
+  /** The top of the repository that the brain lies in. Without one, the folder of its project, or else its own. */
+  private readonly repositoryTop = once((): string => {
+    for (let top = this.root; top !== dirname(top); top = dirname(top)) if (existsSync(join(top, ".git"))) return top;
+    return join(this.root, this.layout.project ?? "");
+  });
 
   has(path: string): boolean {
     return !path.includes("\0") && existsSync(join(this.root, path));

@@ -47,7 +47,11 @@ class EdgeTable<Key> {
 export class Graph {
   private readonly outgoing = new Map<string, readonly Edge[]>();
   /** The few edges that name a parent or list a child, by where they lead. */
-  private readonly family = { parent: new EdgeTable<string>(), child: new EdgeTable<string>() };
+  private readonly family = {
+    parent: new EdgeTable<string>(),
+    child: new EdgeTable<string>(),
+    container: new EdgeTable<string>(),
+  };
   /** Every edge by where it leads. Built at first use: it takes as long as resolving, and health does without it. */
   private incoming: EdgeTable<string> | undefined;
   /** The notes that others link to. It is a cheap stand-in for as long as `incoming` has not been built. */
@@ -65,8 +69,8 @@ export class Graph {
     return this.incomingEdges().get(path);
   }
 
-  /** The edges that name a note as a parent, or that list it as a child. */
-  naming(path: string, role: "parent" | "child"): readonly Edge[] {
+  /** The edges that name a note as a parent or a container, or that list it as a child. */
+  naming(path: string, role: "parent" | "child" | "container"): readonly Edge[] {
     return this.family[role].get(path);
   }
 
@@ -124,7 +128,7 @@ export class Graph {
   }
 
   private familyOf({ reference: { role } }: Edge): EdgeTable<string> | undefined {
-    return role === "parent" || role === "child" ? this.family[role] : undefined;
+    return role === "parent" || role === "child" || role === "container" ? this.family[role] : undefined;
   }
 
   private incomingEdges(): EdgeTable<string> {

@@ -4,6 +4,7 @@
  */
 export * from "./all-links";
 export * from "./blocks";
+export * from "./body-fields";
 export * from "./code";
 export * from "./conflict-markers";
 export * from "./elements";
@@ -17,6 +18,7 @@ export * from "./lines";
 export * from "./linking-blocks";
 export * from "./links";
 export * from "./pictures";
+export * from "./placeholders";
 export * from "./plugins";
 export * from "./quotation";
 export * from "./related";

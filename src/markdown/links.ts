@@ -9,6 +9,8 @@ const LINK =
 const BARE_LINK = /(?<![!\\])\[\[\w[\w ./-]{0,200}(?<! )\]\]/y;
 const DEFINITION = /^\[[^[\]\n^]{1,200}\]: +<?([^\n<>"]{1,500}\.md)/gm;
 const TAG = /(?<!\S)#[\p{L}_](?:[\p{L}\p{N}_/.-]{0,80}[\p{L}\p{N}])?/gu;
+/** It follows an extension or a folder, so "John 3:16" and `tel:112` have none. */
+const LINE_NUMBER = /(?<=\.[a-z]\w{0,9}|\/[a-z]{1,40})(?::L?\d+(?:[-–:,]L?\d+){0,5})$/i;
 const ATTACHMENT = /\.(png|jpe?g|gif|svg|webp|avif|bmp|pdf|mp[34]|m4a|wav|mov|webm|canvas|base|excalidraw)$/i;
 
 /** The note that the text between `[[` and `]]` names, without label, heading or block. */
@@ -60,10 +62,15 @@ export function referenceIn(value: string, role: Reference["role"], key: string,
 
 /** The file that a Markdown link leads to. Nothing for a URL, an anchor or a Logseq block. */
 export function pathIn(destination: string): string | undefined {
-  const bare = destination.replace(/^<|>$/g, "");
+  const bare = withoutLineNumber(destination.replace(/^<|>$/g, ""));
   if (/^([a-z][a-z0-9+.-]*:|\/\/|[#({]|www\.)/i.test(bare)) return undefined;
   const path = bare.replace(/[#?].*/, "").replaceAll("\\", "/");
   return attempt(() => decodeURIComponent(path)) ?? path;
+}
+
+/** A file's address without the place in it that editors and agents add: `:12`, `:12-20`, `:12:5` or `:L12`. */
+export function withoutLineNumber(address: string): string {
+  return address.replace(LINE_NUMBER, "");
 }
 
 /** The `#tags` in a body without its code. */
@@ -137,7 +144,8 @@ function addressOf(to: string, from: string): string {
 export function repointedMarkdownLink(link: string, to: string, from: string): string {
   const at = link.lastIndexOf("](") + 2;
   const [old = "", anchor = ""] = /^<[^>#]*([^>]*)>|^[^\s#]*(?=[\s#]|\)$)/.exec(link.slice(at)) ?? [];
-  return link.slice(0, at) + addressOf(to, from) + anchor.replaceAll(" ", "%20") + link.slice(at + old.length);
+  const line = LINE_NUMBER.exec(old)?.[0] ?? "";
+  return link.slice(0, at) + addressOf(to, from) + line + anchor.replaceAll(" ", "%20") + link.slice(at + old.length);
 }
 
 /** A wikilink, or Logseq's `[label]([[name]])`, led to another name. Nothing for any other link. */
@@ -172,9 +180,19 @@ export function rebased(body: string, from: string, to: string, isRelative: (lin
 export interface Reference {
   /**
    * What it means. `field` is a wikilink under any other key. `implied` gives an edge where it resolves and is no
-   * fault where it does not: a dotted hierarchy, a tag, a link inside a quotation.
+   * fault where it does not: a dotted hierarchy, a tag, a link inside a quotation. `container` is a place where
+   * the note's parent may be, by its body or its folder, and is no fault either.
    */
-  readonly role: "link" | "parent" | "child" | "dependency" | "goal" | "contribution" | "field" | "implied";
+  readonly role:
+    | "link"
+    | "parent"
+    | "child"
+    | "dependency"
+    | "goal"
+    | "contribution"
+    | "container"
+    | "field"
+    | "implied";
   /** Without label, heading or block. */
   readonly target: string;
   /** Written as a Markdown link, so a path first and a name only second. */

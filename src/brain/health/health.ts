@@ -5,10 +5,12 @@
 import { DATE_UNKNOWN, daysBetween } from "../../base";
 import { listOf } from "../../markdown";
 import type { Snapshot } from "../brain";
-import { isOpen, isWork, type Note, type Problem } from "../notes/note";
+import { isOpen, isWork, type Note, type NoteType, type Problem } from "../notes/note";
 import { ancestorsOf, descendantsOf, parentCycles } from "../tree";
 import { byMetric, type Figures, type Health, type HealthFinding, type Metric } from "./metrics";
 import { HealthScope } from "./scope";
+
+const NEED_NO_LINK: readonly NoteType[] = ["daily", "meeting", "template", "index"];
 
 /** The first call looks at every note, and later ones only where there can be something to find. */
 export function measureHealth(brain: Snapshot, today: string, staleDays: number): Health {
@@ -40,7 +42,8 @@ export function measureHealth(brain: Snapshot, today: string, staleDays: number)
     if (note.type === "epic" && isDisconnected(brain, note)) count("disconnected_epics", note);
     if (note.type !== "task") continue;
     const parent = brain.parentOf(note.path);
-    if (!parent && brain.childrenOf(note.path).length === 0) count("flat_tasks", note, { normal: !hasEpics });
+    if (!parent && note.outside?.parent !== "folder" && brain.childrenOf(note.path).length === 0)
+      count("flat_tasks", note, { normal: !hasEpics });
     if (hasEpics && (parent?.type === "project" || parent?.type === "goal")) {
       count("wrong_parent_count", note, { detail: parent.title });
     }
@@ -77,7 +80,7 @@ function mayHaveFinding(brain: Snapshot, note: Note): boolean {
 
 function isOrphan(brain: Snapshot, note: Note): boolean {
   const { type, path } = note;
-  if (type === "daily" || type === "template" || type === "index" || (isWork(note) && !isOpen(note))) return false;
+  if (NEED_NO_LINK.includes(type) || (isWork(note) && !isOpen(note)) || note.outside?.parent === "folder") return false;
   const linksOut = brain.edgesFrom(path).some((edge) => edge.to !== undefined && edge.to !== path);
   return !linksOut && !brain.isLinkedTo(path);
 }

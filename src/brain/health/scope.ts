@@ -39,7 +39,7 @@ export class HealthScope {
       const note = brain.notes.get(path);
       if (note) this.classify(note);
       for (const { from, reference } of brain.edgesTo(path)) {
-        if (reference.role === "parent" || reference.role === "child") affected.add(from);
+        if (["parent", "child", "container"].includes(reference.role)) affected.add(from);
       }
     }
     changed.clear();

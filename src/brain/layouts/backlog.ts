@@ -16,11 +16,6 @@ function homeOf(probe: Probe): string | undefined {
   });
 }
 
-/** A task with no frontmatter often has its status in a line of the body. */
-function statusInBody(body: string): Status | undefined {
-  return statusNamed(/^[-#*\s]{0,8}status[*:\s]{1,8}(.+)/im.exec(body)?.[1]);
-}
-
 export const backlog: LayoutDefinition = {
   name: "backlog",
   watchedFiles: ["backlog/config.yml", ".backlog/config.yml"],
@@ -40,15 +35,17 @@ export const backlog: LayoutDefinition = {
     function describe(note: NoteFacts): Description {
       const place = note.path.startsWith(home) ? note.path.slice(home.length) : "";
       const [, kind, number] = NUMBERED.exec(note.stem) ?? [];
+      const isNamed = ["task", "epic", prefix].some((word) => fold(note.stem).startsWith(`${fold(word)}-`));
       const isTask =
-        /^(archive\/)?(tasks|completed|drafts)\//.test(place) && (number !== undefined || "id" in note.fields);
+        /^(archive\/)?(tasks|completed|drafts)\//.test(place) &&
+        (number !== undefined || isNamed || "id" in note.fields);
       if (!isTask) {
         // What is archived is no longer expected to be linked.
         const type = place.startsWith("archive/") ? "index" : usualType(note);
         return { type: type === "task" ? "note" : type };
       }
       const word = firstText(note.fields, "status");
-      const stated = word === undefined ? statusInBody(note.body) : statusOf(word);
+      const stated = word === undefined ? undefined : statusOf(word);
       const filed = place.startsWith("completed/") ? "done" : place.startsWith("archive/") ? "cancelled" : undefined;
       const id = firstText(note.fields, "id") ?? (number && `${kind ?? prefix}-${number}`);
       const milestone = firstText(note.fields, "milestone");
@@ -57,7 +54,7 @@ export const backlog: LayoutDefinition = {
         status: stated === "done" || stated === "cancelled" ? stated : (filed ?? stated),
         unchangedSinceCreated: true,
         identifiers: id ? [id] : [],
-        aliases: number && !place.includes("drafts/") ? [`${prefix}-${number}`] : [],
+        aliases: number && fold(kind ?? "") !== "epic" && !place.includes("drafts/") ? [`${prefix}-${number}`] : [],
         implied: milestone ? [milestone] : [],
       };
     }
@@ -79,7 +76,7 @@ export const backlog: LayoutDefinition = {
       describe,
       respell(target: string): string | undefined {
         const [whole, kind = "", number] = NUMBERED.exec(target) ?? [];
-        return whole === target && !/^(draft|doc|decision|m)$/i.test(kind) ? `${prefix}-${number}` : undefined;
+        return whole === target && !/^(draft|doc|decision|epic|m)$/i.test(kind) ? `${prefix}-${number}` : undefined;
       },
       knowledgePath: ({ title, wanted }): string =>
         `${home}docs/knowledge/${legalStem(wanted ? title : slug(title))}.md`,

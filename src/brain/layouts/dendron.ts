@@ -1,4 +1,4 @@
-import { dayInPath, hashOf, legalStem, once, slug } from "../../base";
+import { dayInPath, hashOf, legalStem, once, slug, stemOf } from "../../base";
 import { firstText, listOf, settingIn, yamlHeader } from "../../markdown";
 import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "../notes/layout";
 import type { NoteType, Status } from "../notes/note";
@@ -31,9 +31,21 @@ function statusesIn(config: string): { meanings: Map<string, Status>; done: stri
   return { meanings, done: complete[0] ?? "done" };
 }
 
+/** The names of the notes that the schemas in some folders apply as templates. */
+function schemaTemplates(probe: Probe, folders: Iterable<string>): Set<string> {
+  const schemas = [...new Set(folders)].flatMap((folder) =>
+    probe.list(folder).flatMap((name) => (name.endsWith(".schema.yml") ? (probe.read(folder + name) ?? []) : [])),
+  );
+  const applied = schemas
+    .join("\n")
+    .matchAll(/\btemplate:\s+(?:type: *\w+\s+)?(?:id: *)?["']?(?:dendron:\/\/[^/]+\/)?([^\s"']+)/g);
+  return new Set(Array.from(applied, ([, name = ""]) => name));
+}
+
 function typeOf(note: NoteFacts): NoteType {
   const { stem, fields } = note;
-  if (/^templates?\.|\.templates?\./.test(stem)) return "template";
+  // Deeper down, `templates` is more often the subject of a manual's pages.
+  if (/^(?:dendron\.)?templates?\.|\.template\./.test(stem)) return "template";
   if (stem === "root") return "index";
   if (typeNamed(firstText(fields, "type"))) return usualType(note);
   if (stem.startsWith("knowledge.")) return "knowledge";
@@ -70,7 +82,9 @@ export const dendron: LayoutDefinition = {
         (folder) => folder !== "" && !folder.includes("..") && probe.list(folder).length > 0,
       ) ?? "";
     const folders = new Map([main, ...vaults.map(({ folder }) => folder)].map((vault) => [vault, notesIn(vault)]));
+    const templates = once(() => schemaTemplates(probe, folders.values()));
     return {
+      declaresTemplate: (path: string): boolean => templates().has(stemOf(path)),
       labelFirst: true,
       closing: {
         get done(): string {

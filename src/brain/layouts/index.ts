@@ -10,6 +10,7 @@ import type { Layout, LayoutDefinition, Probe } from "../notes/layout";
 import { academicOps } from "./academicops";
 import { backlog } from "./backlog";
 import { claudeMemory } from "./claude-memory";
+import { declaredTemplates, TEMPLATE_SETTINGS } from "./declared-templates";
 import { dendron } from "./dendron";
 import { foam } from "./foam";
 import { ijfw } from "./ijfw";
@@ -37,7 +38,11 @@ export const LAYOUT_NAMES: readonly string[] = LAYOUTS.map((layout) => layout.na
 
 /** Whether a change to this file can change how some layout reads a brain. */
 export function governsReading(path: string): boolean {
-  return TOOL_RULE_FILES.includes(path) || LAYOUTS.some(({ watchedFiles }) => watchedFiles?.includes(path));
+  return (
+    TOOL_RULE_FILES.includes(path) ||
+    TEMPLATE_SETTINGS.includes(path) ||
+    LAYOUTS.some(({ watchedFiles }) => watchedFiles?.includes(path))
+  );
 }
 
 const STORE_ONLY = `Only IJFW's store is read, and not the notes around it. To read those instead, set "layout" to "plain".`;
@@ -47,7 +52,12 @@ export function openLayout(root: string, name: string): Layout {
   const probe = probeOf(root);
   const layout = LAYOUTS.find((each) => (name === "auto" ? each.detect(probe) : each.name === name));
   if (!layout) throw new Refusal(`There is no layout "${name}". Choose auto, ${LAYOUT_NAMES.join(", ")}.`);
-  const opened: Layout = { ...plainLayout, ...layout.open(probe), name: layout.name };
+  const opened: Layout = {
+    ...plainLayout,
+    declaresTemplate: declaredTemplates(probe),
+    ...layout.open(probe),
+    name: layout.name,
+  };
   const hidesNotes = name === "auto" && layout === ijfw && opened.ignored.length > 0 && isFolderOfNotes(probe);
   return hidesNotes ? { ...opened, caveat: STORE_ONLY } : opened;
 }

@@ -1,9 +1,9 @@
-import { legalStem, withoutExtension } from "../../base";
+import { legalStem } from "../../base";
 import { firstText, yamlHeader } from "../../markdown";
 import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "../notes/layout";
 import { daysNamedBy } from "../notes/named-days";
 import { calendarReader, dayReader } from "./date-formats";
-import { CALENDAR_FILES, folderIn, vaultCalendars, vaultSettings } from "./obsidian-calendars";
+import { CALENDAR_FILES, vaultCalendars, vaultSettings } from "./obsidian-calendars";
 import { usualType, wikilink } from "./plain";
 
 const TEMPLATES = ".obsidian/templates.json";
@@ -18,14 +18,10 @@ export const obsidian: LayoutDefinition = {
     const declaredDays = calendarReader(calendars);
     const daily = calendars.filter(({ period }) => period === "day");
     const templating = vaultSettings(probe, TEMPLATES);
-    const templateFolder = folderIn(templating);
-    const templates = calendars.flatMap(({ template }) => (template ? `${withoutExtension(template)}.md` : []));
     const dayFormats = [...daily.map(({ format }) => format), firstText(templating, "dateFormat") ?? ""];
     return {
       describe(note: NoteFacts): Description {
         const { path } = note;
-        if ((templateFolder && path.startsWith(templateFolder)) || templates.includes(path))
-          return { type: "template" };
         const days = declaredDays(path) ?? daysNamedBy(path);
         const type = usualType(note, days);
         const isDaily = type === "note" && daily.some(({ folder }) => folder && path.startsWith(folder));

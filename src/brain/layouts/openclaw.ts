@@ -4,6 +4,7 @@ import { bySections, type Division } from "../notes/entries";
 import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "../notes/layout";
 import type { Filing, Insertion, NewEntry } from "../notes/memory";
 import { daysNamedBy } from "../notes/named-days";
+import { isInTemplateFolder } from "../notes/templates";
 import { atEnd, citedForm, memoryLayout } from "./memory";
 import { usualType } from "./plain";
 
@@ -31,12 +32,16 @@ function describe(note: NoteFacts): Description {
   if (path === STARTUP) return { type: "knowledge" };
   // The charters at the top, such as SOUL.md, are neither episodes nor knowledge to be merged.
   if (!path.includes("/")) return { type: "index" };
+  if (isInTemplateFolder(path)) return { type: "template" };
+  // Each subject there has a folder, whose `summary.md` is the page about it.
+  if (path.startsWith("knowledge/"))
+    return { type: /^(index|readme)$/i.test(stem) ? "index" : "knowledge", implied: ["MEMORY"] };
   if (!path.startsWith("memory/")) return { type: "note" };
   if (dayInPath(stem) || daysNamedBy(path)) return { type: "daily" };
   return { type: usualType(note) === "index" ? "index" : "knowledge", implied: ["MEMORY"] };
 }
 
-/** An OpenClaw workspace: daily logs, topic files, and a MEMORY.md that is loaded whole. */
+/** An OpenClaw workspace: daily logs, topic files, `knowledge/`, and a MEMORY.md that is loaded whole. */
 export const openClaw: LayoutDefinition = {
   name: "openclaw",
 
@@ -54,7 +59,8 @@ export const openClaw: LayoutDefinition = {
       filing,
       startup: { path: STARTUP, characters: 20_000 },
       divisionOf: (path: string): Division | undefined => (path === STARTUP ? bySections : undefined),
-      ignored: ["/*/", "!/memory/", "/DREAMS.md", "/memory/dreaming/"],
+      ignored: ["/*/", "!/memory/", "!/knowledge/", "/DREAMS.md", "/memory/dreaming/"],
+      directives: /^(?:reply_to(?:_current|:.*)|audio_as_voice|\/?tts(?::.*)?)$/,
       readsGitIgnored: true,
       observations: bullets,
       describe,

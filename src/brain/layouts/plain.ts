@@ -4,6 +4,7 @@ import type { Description, Layout, LayoutDefinition, Lookup, NewNote, NoteFacts 
 import { daysNamedBy, LOG_FOLDER, type NamedDays } from "../notes/named-days";
 import type { Note, NoteType } from "../notes/note";
 import { dayMeantBy } from "../notes/stated-days";
+import { isInTemplateFolder } from "../notes/templates";
 import { statusNamed, taskStatusNamed, typeNamed } from "../notes/vocabulary";
 import { callouts } from "./callouts";
 
@@ -32,7 +33,7 @@ function isDocument({ path, fields, tags, body }: NoteFacts): boolean {
 /** A note's type by the conventions that most brains share: its `type`, else its folder, name and keys. */
 export function usualType(note: NoteFacts, declared?: NamedDays): NoteType {
   const { path, stem, fields, tags } = note;
-  if (/(^|\/)[_\d -]*templates?\//i.test(path)) return "template";
+  if (isInTemplateFolder(path)) return "template";
   const stated = typeNamed(firstText(fields, "type"));
   if (stated) return stated;
   const days = declared ?? daysNamedBy(path);
@@ -94,6 +95,7 @@ export const plainLayout: Layout = {
   originsOf: (): string[] => [],
   readHeader: readFrontmatter,
   describe: (note: NoteFacts): Description => ({ type: usualType(note) }),
+  declaresTemplate: (): boolean => false,
   readDay: parseDay,
   statusOf: taskStatusNamed,
   respell: (): undefined => undefined,

@@ -72,6 +72,8 @@ export interface Layout extends Dividing {
   readonly ignored: readonly string[];
   /** Whether a wikilink to an unwritten page is normal. */
   readonly wantedPages: boolean;
+  /** What stands between `[[` and `]]` as an instruction to the tool, and names no page. */
+  readonly directives?: RegExp;
   /** `[[label|note]]` rather than `[[note|label]]`. */
   readonly labelFirst: boolean;
   /** Whether a source with no frontmatter is given some, to be stamped. */
@@ -109,6 +111,8 @@ export interface Layout extends Dividing {
 
   readHeader(text: string): Header;
   describe(note: NoteFacts): Description;
+  /** Whether a tool's settings name this note as a template. */
+  declaresTemplate(path: string): boolean;
   /** What a task's status word means here. Nothing for a word that is not known. */
   statusOf(word: string): Status | undefined;
   /** The day that a value or a link's target spells, in a usual way or in a format that the owner has declared. */

@@ -53,10 +53,18 @@ export interface Note {
   /** Where it is named for no one day, as a week's note is: the last day that it may be about. */
   readonly lastDay: string | undefined;
   readonly due: string | undefined;
+  /** Present for a task that keeps its status or parent elsewhere than in frontmatter, where no edit can follow it. */
+  readonly outside: KeptOutside | undefined;
   /** Why the note could not be read cleanly. */
   readonly problems: readonly string[];
   /** False where writing the text back would not give the same bytes. */
   readonly editable: boolean;
+}
+
+export interface KeptOutside {
+  /** The status, as its body words it. */
+  readonly status: string | undefined;
+  readonly parent: "body" | "folder" | undefined;
 }
 
 export interface Problem {
@@ -80,6 +88,11 @@ export function isOpen(note: Note): boolean {
 /** Tasks and epics. */
 export function isWork(note: Note): boolean {
   return note.type === "task" || note.type === "epic";
+}
+
+/** Whether tasks can lie under it. */
+export function canHoldWork(note: Note): boolean {
+  return isWork(note) || note.type === "project" || note.type === "goal";
 }
 
 /** A record of what happened, whose body is never edited. */

@@ -20,6 +20,8 @@ import { CONFLICT_PROBLEM, cautiousFields, holdsConflict, withoutConflicts } fro
 import { daysNamedBy } from "./named-days";
 import type { Note } from "./note";
 import { dayMeantBy, statedDays } from "./stated-days";
+import { statedWork } from "./stated-work";
+import { isTemplate } from "./templates";
 import { statusNamed } from "./vocabulary";
 
 /** The keys whose values name other notes, with or without brackets. */
@@ -65,8 +67,12 @@ export function parseNote(path: string, { text: written, editable, problem }: De
   if (conflicted) problems.push(CONFLICT_PROBLEM);
 
   const tags = tagsOf(fields, prose);
-  const described = layout.describe({ path, stem, fields, body, tags });
-  const isKnowledge = described.type === "knowledge" || described.type === "synthesis";
+  const facts = { path, stem, fields, body, tags };
+  const described = layout.describe(facts);
+  const isForm = layout.declaresTemplate(path) || isTemplate(facts, described.type, text.slice(0, bodyStart), prose);
+  const work = isForm ? undefined : statedWork(facts, prose, described, layout);
+  const type = isForm ? "template" : (work?.type ?? described.type);
+  const isKnowledge = type === "knowledge" || type === "synthesis";
   const links =
     hidden.length === 0
       ? linksIn(prose, bodyStart, layout.labelFirst)
@@ -75,11 +81,12 @@ export function parseNote(path: string, { text: written, editable, problem }: De
     isKnowledge ? withQuotedImplied(links, text) : links,
   );
   for (const target of described.implied ?? NONE) references.push(referenceTo(target, "implied"));
+  if (work) references.push(...work.containers);
   const aliases =
     fields.aliases || fields.alias ? [...listOf(fields.aliases), ...listOf(fields.alias)].map(unbracketed) : NONE;
 
   const keyed = statedDays(fields, layout, problems);
-  const isRecord = described.type === "daily" || described.type === "meeting";
+  const isRecord = type === "daily" || type === "meeting";
   const days = isRecord ? (described.days ?? daysNamedBy(path)) : undefined;
   const named = days ? days.day : dayInPath(path);
   const date = days?.isPeriod ? undefined : (keyed.date ?? named ?? dayOfStamp(stem) ?? (days && keyed.created));
@@ -96,9 +103,9 @@ export function parseNote(path: string, { text: written, editable, problem }: De
     title: described.title ?? textOf(fields.title) ?? titleOf(body) ?? stem,
     id,
     identifiers: present(id, textOf(fields.permalink)).concat(described.identifiers ?? NONE),
-    aliases: described.aliases ? aliases.concat(described.aliases) : aliases,
-    type: described.type,
-    status: described.status ?? statusNamed(textOf(fields.status)) ?? "open",
+    aliases: described.aliases || work ? aliases.concat(described.aliases ?? NONE, work?.aliases ?? NONE) : aliases,
+    type,
+    status: work?.status ?? described.status ?? statusNamed(textOf(fields.status)) ?? "open",
     tags,
     references,
     created,
@@ -106,6 +113,7 @@ export function parseNote(path: string, { text: written, editable, problem }: De
     date: keyed.completed ?? date,
     lastDay: date ? undefined : days?.last,
     due: keyed.due,
+    outside: work?.outside,
     problems: problems.length > 0 ? problems : NONE,
     editable: editable && !conflicted,
   };

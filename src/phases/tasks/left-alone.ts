@@ -6,7 +6,7 @@ import { bodyOf, isWork, type Note } from "../../brain/notes/note";
 import { holdsQuery, holdsRepeater, listOf } from "../../markdown";
 
 export interface Exemption {
-  readonly cause: "copy" | "store" | "status" | "board" | "series";
+  readonly cause: "copy" | "store" | "status" | "body" | "board" | "series";
   /** Follows the note's name in a sentence, as in "… recurs". */
   readonly clause: string;
 }
@@ -27,6 +27,8 @@ export function exemptionFinder(brain: Snapshot): (note: Note) => Exemption | un
     if (store) return { cause: "store", clause: `is in ${store}, which another tool keeps` };
     const word = isWork(note) ? listOf(note.fields.status).join(", ") : "";
     if (word && !brain.layout.statusOf(word)) return { cause: "status", clause: `has the unknown status “${word}”` };
+    if (note.outside?.status !== undefined || (note.outside?.parent === "body" && !brain.parentOf(note.path)))
+      return { cause: "body", clause: "has its status or parent in its body, which is never edited" };
     if (BOARD_KEYS.some((key) => key in note.fields) || (isWork(note) && holdsQuery(bodyOf(note))))
       return { cause: "board", clause: "is a board or query page" };
     return isWork(note) && recurs(note) ? { cause: "series", clause: "recurs" } : undefined;
@@ -40,7 +42,7 @@ export function exemptionFinder(brain: Snapshot): (note: Note) => Exemption | un
 
 /** Whether other tasks may still be put under it or made to wait for it. That needs a real note that is surely open. */
 export function mayBeNamed(exemption: Exemption | undefined): boolean {
-  return exemption === undefined || exemption.cause === "series" || exemption.cause === "board";
+  return exemption === undefined || ["series", "board", "body"].includes(exemption.cause);
 }
 
 function recurs(task: Note): boolean {

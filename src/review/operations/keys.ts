@@ -3,6 +3,7 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { Conflict, orConflict } from "../../base";
+import type { Snapshot } from "../../brain/brain";
 import { listOf } from "../../markdown";
 import { define, type Effects, notePath } from "./definition";
 import { changeList, setField, valuesAt } from "./field-edit";
@@ -20,6 +21,7 @@ const set = define({
     files.edit(path, (note) => {
       const values = valuesAt(note, key);
       if (isDeepStrictEqual(values, listOf(value))) return note.text;
+      checkKeptInHeader(path, key, files.brain);
       if (isDeepStrictEqual(values, was)) return setField(note, key, value);
       throw new Conflict(`"${key}" in ${path} has changed from ${worded(was)} to ${worded(values)}`);
     }),
@@ -54,6 +56,15 @@ const stamp = define({
 });
 
 export const KEY_OPERATIONS = [set, list, stamp];
+
+/** A key would contradict a status or a parent that a task keeps elsewhere, and the task's own tool would not see it. */
+function checkKeptInHeader(path: string, key: string, { notes, layout }: Snapshot): void {
+  const { status, parent } = notes.get(path)?.outside ?? {};
+  if (key === "status" && status !== undefined)
+    throw new Conflict(`${path} has its status in its body, which is never edited. Change it there`);
+  if (key === layout.keys.parent && parent)
+    throw new Conflict(`${path} is given its parent by its ${parent}. Change it there`);
+}
 
 export function isStamped(value: unknown): boolean {
   return listOf(value).some((word) => !/^(false|no)$/i.test(word));

@@ -28,12 +28,14 @@ export function strayLinksFrom(path: string, { notes, layout, surroundings }: Sn
   return links;
 }
 
-/** The stray links that lead to a note. */
-export function strayLinksTo(path: string, brain: Snapshot): Link[] {
+/** The stray links that lead to a note, or to any of several. Each call looks at every file. */
+export function strayLinksTo(paths: string | readonly string[], brain: Snapshot): Link[] {
+  const sought = new Set<string | undefined>([paths].flat());
+  if (sought.size === 0) return [];
   const found: Link[] = [];
   for (const from of [...brain.notes.keys(), ...brain.surroundings.unread.links().keys()])
     for (const reference of strayLinksFrom(from, brain))
-      if (brain.resolve(reference.target, from, reference.isPath)?.path === path) found.push({ from, reference });
+      if (sought.has(brain.resolve(reference.target, from, reference.isPath)?.path)) found.push({ from, reference });
   return found;
 }
 

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { Outcome, UndoTarget } from "../engine";
+import type { Outcome, Preview, UndoTarget } from "../engine";
 import { COMMIT } from "./automation";
 import { type Invocation, invocationOf } from "./invocation";
 import { nonEmpty, positive } from "./options";
@@ -72,17 +72,30 @@ export function addDecisionCommands(program: Command): void {
 
   program
     .command("drop")
-    .description("take one claim out of a pending note")
+    .description("take claims out of a pending note, or parts out of a group")
     .argument("<id>")
-    .argument("<claim>", "its key, or its number from 1")
-    .action(async (id: string, claim: string, _flags: unknown, command: Command): Promise<void> => {
-      const { engine, json, output } = invocationOf(command);
-      const numbered = /^\d{1,3}$/.test(claim)
-        ? (await engine.show(id)).item.claims[Number(claim) - 1]?.key
-        : undefined;
-      const preview = await engine.dropClaim(id, numbered ?? claim);
-      if (json) output(preview.item, () => []);
-      else printPreview(preview);
+    .argument("<what...>", "its key, its number from 1, or in a group a note's path")
+    .action(async (id: string, names: string[], _flags: unknown, command: Command): Promise<void> => {
+      const invocation = invocationOf(command);
+      const { engine } = invocation;
+      let preview = await engine.show(id);
+      const { claims, parts } = preview.item;
+      if (parts) return showRevised(invocation, await engine.dropParts(id, names));
+      const keys = names.map((name) => (/^\d{1,3}$/.test(name) && claims[Number(name) - 1]?.key) || name);
+      for (const key of new Set(keys)) preview = await engine.dropClaim(id, key);
+      showRevised(invocation, preview);
+    });
+
+  program
+    .command("restore")
+    .description("put back all that was dropped from a pending proposal, or the parts named")
+    .argument("<id>")
+    .argument("[part...]", "its key, its number from 1, or a note's path")
+    .action(async (id: string, names: string[], _flags: unknown, command: Command): Promise<void> => {
+      const invocation = invocationOf(command);
+      const { engine } = invocation;
+      const isGroup = names.length > 0 || (await engine.show(id)).item.parts !== undefined;
+      showRevised(invocation, await (isGroup ? engine.restoreParts(id, names) : engine.restoreClaims(id)));
     });
 
   program
@@ -97,6 +110,11 @@ export function addDecisionCommands(program: Command): void {
       );
       output(entries, () => (lines.length > 0 ? lines : "Nothing has been decided yet."));
     });
+}
+
+function showRevised({ json, output }: Invocation, preview: Preview): void {
+  if (json) output(preview.item, () => []);
+  else printPreview(preview);
 }
 
 function report({ output }: Invocation, outcomes: readonly Outcome[], ifNone: string): void {

@@ -7,6 +7,8 @@ import { TRUST } from "./automation";
 import { invocationOf } from "./invocation";
 import { colour, inert, plain, print, warn } from "./terminal";
 
+const PARTS_LISTED = 3;
+
 export function addQueueCommands(program: Command): void {
   program
     .command("queue")
@@ -47,7 +49,8 @@ export function warnOfMisquotations(found: readonly Misquotation[]): void {
 }
 
 /** Gives only the first line of the reason, unless it is asked for `whole`. */
-export function summaryLines({ id, title, reason, outdated, flags, edited, qa }: QueueItem, whole = false): string[] {
+export function summaryLines(item: QueueItem, whole = false): string[] {
+  const { id, title, reason, outdated, flags, edited, qa } = item;
   const [first = "", ...rest] = reason
     .trim()
     .split(/\s*\n\s*/)
@@ -59,9 +62,20 @@ export function summaryLines({ id, title, reason, outdated, flags, edited, qa }:
     ...(outdated
       ? [`    ${colour.red(`Outdated. ${plain(outdated)}.`)}`]
       : lines.map((line) => `    ${colour.dim(line)}`)),
+    ...(outdated ? [] : partLines(item, whole)),
     ...flags.map((flag) => `    ${colour.yellow(plain(flag))}`),
     ...(qa ? [`    ${paint(`QA ${qa.passed ? "passed" : "failed"} it: ${plain(qa.reason)}`)}`] : []),
   ];
+}
+
+/** A group's parts with their numbers, or only the first few. */
+function partLines({ parts = [] }: QueueItem, whole: boolean): string[] {
+  const lines = parts.map(({ line, dropped, outdated }, at) => {
+    const state = dropped ? " (dropped)" : outdated ? ` (outdated: ${plain(outdated)})` : "";
+    return `    ${colour.cyan(`${at + 1}.`)} ${state ? colour.dim(plain(line) + state) : plain(line)}`;
+  });
+  const rest = lines.length - PARTS_LISTED;
+  return whole || rest <= 1 ? lines : [...lines.slice(0, PARTS_LISTED), colour.dim(`    and ${rest} more`)];
 }
 
 /** A terminal also gets the reason and the evidence. A pipe gets the diff alone, byte for byte. */

@@ -26,6 +26,7 @@ import { conversation, locate, provenance, transcripts, yieldOf } from "./querie
 import { search, similar, topicsFor } from "./queries/search";
 import { choose } from "./queue/answering";
 import { accept, reject } from "./queue/deciding";
+import { dropParts, restoreParts } from "./queue/dropping";
 import { parentsFor, repoint } from "./queue/moving";
 import { promote, proposeNote } from "./queue/propose";
 import { dropClaim, edit, remake, restoreClaims } from "./queue/revising";
@@ -100,6 +101,8 @@ export const METHODS = {
     keepTyped: asWriter(keepTyped),
     dropClaim: asWriter(dropClaim),
     restoreClaims: asWriter(restoreClaims),
+    dropParts: asWriter(dropParts),
+    restoreParts: asWriter(restoreParts),
     /** Replaces a reparent by one to another parent. */
     repoint: settled(repoint),
     remake: asWriter(remake),

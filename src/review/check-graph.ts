@@ -19,10 +19,11 @@ export function checkGraph(changes: readonly FileChange[], heirs: readonly strin
   const resolved = changes
     .flatMap(({ path }) => [...brain.edgesTo(path), ...brain.edgesFrom(path)])
     .filter((edge) => edge.to !== undefined);
-  const orphaned = changes
-    .filter(({ after }) => after === undefined)
-    .flatMap(({ path }) => [...brain.edgesTo(path), ...strayLinksTo(path, brain)])
-    .map((link) => ({ ...link, wasSpelledOut: isSpelledOut(link, brain) }));
+  const removed = changes.filter(({ after }) => after === undefined).map(({ path }) => path);
+  const orphaned = [...removed.flatMap((path) => brain.edgesTo(path)), ...strayLinksTo(removed, brain)].map((link) => ({
+    ...link,
+    wasSpelledOut: isSpelledOut(link, brain),
+  }));
   const looping = new Set([...texts.keys()].filter((path) => isOwnAncestor(brain, path)));
   const created = changes.filter((change) => change.before === undefined).map((change) => change.path);
   const broken = ({ from, reference }: Link): Conflict =>

@@ -6,6 +6,7 @@ import { clipped, counted } from "../base";
 import type { Shared } from "../brain/shared-view";
 import { inertLine } from "../git/inert";
 import { spaced } from "../search";
+import { isLive } from "./groups";
 import { evidenceOf, type Proposal } from "./proposal";
 import { isFromOutside, quotesOutside } from "./sharing";
 
@@ -46,6 +47,7 @@ export function detailsOf(proposal: Shared<Proposal>, written: string): string[]
     isWhole || isWritten(reason)
       ? reason
       : "Its evidence is not in the repository, and stays on the machine that found it.",
+    ...(proposal.parts ?? []).filter(isLive).map(({ line }) => line),
     ...(qa ? [`QA ${qa.passed ? "passed it" : "did not pass it"}: ${remark(qa.reason)}`] : []),
     ...flags.map((flag) => FLAG + remark(flag)),
     ...losses.map((line) => `Not carried over: ${line}`),

@@ -24,6 +24,8 @@ export const decisionSchema = z.object({
   despite: z.array(z.string()).optional(),
   /** Its claims' quotations, as hashes (`placeOf`, `quoteHash`). One that was rejected or dropped is not `kept`. */
   claims: z.array(z.object({ place: z.string(), words: z.string().optional(), source: z.string(), kept: z.boolean() })),
+  /** The identities of a group's parts. One that was rejected or dropped is not `kept`. */
+  parts: z.array(z.object({ gist: z.string(), targets: z.array(z.string()), kept: z.boolean() })).optional(),
   /** Whether QA passed it, where QA judged it. */
   qa: z.boolean().optional(),
   automatic: automaticSchema.optional(),
@@ -42,8 +44,27 @@ export function decisionOn(
     source: claim.evidence.source,
     kept: verdict === "accepted" && !proposal.dropped.includes(claim),
   }));
+  // A part that was outdated when the rest was accepted has had no verdict.
+  const parts = proposal.parts
+    ?.filter(({ dropped, outdated }) => dropped || !outdated || verdict === "rejected")
+    .map(({ gist, targets, dropped }) => ({ gist, targets, kept: verdict === "accepted" && !dropped }));
   const { id, kind, cycle, basis, gist, about, qa } = proposal;
-  return { id, kind, verdict, at, cycle, reason, basis, gist, about, despite, claims, qa: qa?.passed, automatic };
+  return {
+    id,
+    kind,
+    verdict,
+    at,
+    cycle,
+    reason,
+    basis,
+    gist,
+    about,
+    despite,
+    claims,
+    parts,
+    qa: qa?.passed,
+    automatic,
+  };
 }
 
 /** One of the four offered reasons for rejecting, where a reason is or begins with one. */

@@ -52,6 +52,13 @@ export function followed(proposal: Proposal, moves: Moves, brain: Snapshot): Pro
     holds: proposal.holds.map(now),
     basis: Object.fromEntries(Object.entries(proposal.basis).map(([path, hash]) => [now(path), hash])),
     choices: proposal.choices.map((choice) => ({ ...change(choice), subject: choice.subject && now(choice.subject) })),
+    parts: proposal.parts?.map((part) => ({
+      ...part,
+      line: inWords(part.line),
+      targets: part.targets.map(now),
+      evidence: part.evidence.map(cited),
+      operations: part.operations.map(operation),
+    })),
     dropped: proposal.dropped.map(quoting),
     edits: proposal.edits.map((edit) => {
       const path = now(edit.path);

@@ -139,6 +139,8 @@ export function toProposal(draft: Draft, brain: Snapshot, origin: Pick<Proposal,
     choices: choices.map((choice) => ({ ...choice, operations: withIndexing(choice.operations, brain) })),
     flags,
     obvious,
+    parts: draft.parts,
+    group: draft.group,
     dropped: [],
     edits: [],
   };

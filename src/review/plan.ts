@@ -3,12 +3,15 @@ import type { Snapshot } from "../brain/brain";
 import { isWork } from "../brain/notes/note";
 import { carry } from "./carry-typing";
 import type { TrialBrain } from "./check-graph";
+import { withParts } from "./groups";
 import { isUnchanged } from "./identity";
 import { definitionOf } from "./operations";
 import { type ReadFile, WorkingFiles } from "./operations/definition";
-import type { Choice, FileChange, Proposal } from "./proposal";
+import { type Choice, type FileChange, filesOf, type Part, type Proposal } from "./proposal";
 import { claimsAt } from "./typed-claims";
 import { checkQuotation, validate } from "./validate";
+
+const MADE_ALREADY = "The change has been made already";
 
 /** What a proposal is judged against. */
 export interface PlanningContext {
@@ -32,12 +35,66 @@ export function planFor(proposal: Proposal, context: PlanningContext): Plan | st
     const open = openChoices(proposal, context, "first");
     return typeof open === "string" ? open : { steps: [], changes: [] };
   }
+  return proposal.parts ? planForGroup(proposal, context) : planForWhole(proposal, context);
+}
+
+function planForWhole(proposal: Proposal, context: PlanningContext): Plan | string {
   return orConflict(() => {
     const steps = [...withRequired(proposal, context, new Set(), [])];
     const changes = changesOf(steps, context, new Map());
-    if (changes.length === 0) throw new Conflict("The change has been made already");
+    if (changes.length === 0) throw new Conflict(MADE_ALREADY);
     return { steps, changes };
   });
+}
+
+/** A group applies for as long as one of its parts does. Its step is the group with the others marked as outdated. */
+function planForGroup(group: Proposal, context: PlanningContext): Plan | string {
+  const { parts, plan } = siftParts(group, context);
+  if (plan) return { steps: [withParts(group, parts)], changes: plan.changes };
+  return parts.find(({ outdated }) => outdated)?.outdated ?? "All its parts have been dropped";
+}
+
+/** Marks each part of a group that does not apply now, and gives the plan for the others. */
+export function siftParts(group: Proposal, context: PlanningContext): { parts: Part[]; plan: Plan | undefined } {
+  const texts = new Map<string, Decoded | undefined>();
+  const read: ReadFile = (path) => {
+    if (!texts.has(path)) texts.set(path, context.read(path));
+    return texts.get(path);
+  };
+  const reading = { brain: context.brain, pending: context.pending, isAccepted: () => false, read };
+  const parts = (group.parts ?? []).map((part): Part => ({ ...part, outdated: undefined }));
+  const faults = new Map<Part, string>();
+  const fitsItsFiles = (part: Part): boolean => {
+    const changed = orConflict(() => render({ ...group, ...part, dropped: [], edits: [] }, context.brain, read).length);
+    if (typeof changed === "string" || changed === 0) faults.set(part, changed || MADE_ALREADY);
+    return !faults.has(part);
+  };
+  let last: { readonly size: number; readonly plan: Plan } | undefined;
+  /** Halves the parts until each set applies: by itself, or together with those `beside` it and those kept so far. */
+  const valid = (some: readonly Part[], beside?: readonly Part[]): readonly Part[] => {
+    const [first, second] = some;
+    if (!first) return [];
+    const tried = [...(beside ?? []), ...some];
+    const plan = planForWhole(withTypingIn(withParts(group, tried)), reading);
+    if (typeof plan !== "string") last = { size: tried.length, plan };
+    else if (!second) faults.set(first, plan);
+    if (typeof plan !== "string" || !second) return faults.has(first) ? [] : some;
+    const kept = valid(some.slice(0, some.length >> 1), beside);
+    return [...kept, ...valid(some.slice(some.length >> 1), beside && [...beside, ...kept])];
+  };
+  // Trying small sets alone finds most faults cheaply. What is left are parts that get in each other's way.
+  const alone = valid(parts.filter((part) => !part.dropped && fitsItsFiles(part)));
+  const together = last?.size === alone.length ? alone : valid(alone, []);
+  return {
+    parts: parts.map((part) => (faults.has(part) ? { ...part, outdated: faults.get(part) } : part)),
+    plan: together.length > 0 ? last?.plan : undefined,
+  };
+}
+
+/** What was typed in a file waits while no part writes that file. */
+function withTypingIn(group: Proposal): Proposal {
+  const files = new Set(filesOf(group));
+  return { ...group, edits: group.edits.filter(({ path }) => files.has(path)) };
 }
 
 /**

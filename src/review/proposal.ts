@@ -65,6 +65,24 @@ export type Choice = z.infer<typeof choice>;
 const retyped = z.object({ base: z.string(), text: z.string() });
 export type Retyped = z.infer<typeof retyped>;
 
+/** One of the like changes in a group. `groups.ts` says what can be done with it. */
+const part = z.object({
+  /** Names it within its group. */
+  key: z.string(),
+  /** A hash of its sort and of the words that it is about. With its targets, that is its identity. */
+  gist: z.string(),
+  targets: z.array(z.string()),
+  line: z.string(),
+  operations: change.operations,
+  evidence: change.evidence,
+  losses: z.array(z.string()),
+  /** The person took it out. It is rejected when the rest is decided. */
+  dropped: z.boolean().optional(),
+  /** Why it did not apply when its group was last planned. */
+  outdated: z.string().optional(),
+});
+export type Part = z.infer<typeof part>;
+
 export const proposalSchema = z.object({
   ...change,
   id: z.string().regex(/^[a-z]+-[0-9a-f]{8,}$/),
@@ -106,6 +124,10 @@ export const proposalSchema = z.object({
       typedBeside: z.array(retyped).optional(),
     }),
   ),
+  /** Present in a group, whose operations, evidence, losses, targets and holds are those of the parts that count. */
+  parts: z.array(part).optional(),
+  /** A group's sort of change, and its titles for one part and for several. */
+  group: z.object({ sort: z.string(), titles: z.tuple([z.string(), z.string()]).readonly() }).optional(),
   /** Each file that the person has typed in, whole. */
   edits: z.array(z.object({ path: notePath, ...retyped.shape })),
 });
@@ -114,6 +136,7 @@ export type DroppedClaim = Proposal["dropped"][number];
 
 /** A proposal as a phase states it. */
 export type Draft = Pick<Proposal, "kind" | "title" | "reason" | "targets"> &
+  Partial<Pick<Proposal, "parts" | "group">> &
   Partial<
     Pick<Proposal, "evidence" | "operations" | "losses" | "holds" | "requires" | "choices" | "flags" | "obvious">
   > & {
@@ -149,7 +172,9 @@ export function filesOf(change: { readonly operations: readonly Operation[] }): 
 /** Every path or other source that a proposal names. */
 export function pathsIn(proposal: Proposal): string[] {
   const paths = new Set([...Object.keys(proposal.basis), ...proposal.targets, ...proposal.holds]);
-  for (const change of [proposal, ...proposal.choices]) {
+  const parts = proposal.parts ?? [];
+  for (const path of parts.flatMap(({ targets }) => targets)) paths.add(path);
+  for (const change of [proposal, ...proposal.choices, ...parts]) {
     for (const { source } of evidenceOf(change)) paths.add(source);
     for (const path of change.operations.flatMap(pathsNamedBy)) paths.add(path);
   }

@@ -12,7 +12,7 @@ export function sharedProposals(proposals: Iterable<Proposal>, shared: SharedVie
   return shared.onlyFrom(proposals, (proposal) => [
     ...pathsIn(proposal),
     ...Object.entries(proposal.basis).flatMap(([source, hash]) => (hash === "" ? [] : { source, quote: "" })),
-    ...[proposal, ...proposal.choices].flatMap((change) => [
+    ...[proposal, ...proposal.choices, ...(proposal.parts ?? [])].flatMap((change) => [
       ...evidenceOf(change),
       // A removal lists the lines that it takes away, hidden ones too.
       ...change.operations.flatMap(({ op, path: source }) =>
@@ -22,8 +22,9 @@ export function sharedProposals(proposals: Iterable<Proposal>, shared: SharedVie
   ]);
 }
 
-export function isSharedDecision({ basis, claims }: Decision, shared: SharedView): boolean {
-  return [...Object.keys(basis), ...claims.map(({ source }) => source)].every((source) => shared.has({ source }));
+export function isSharedDecision({ basis, claims, parts = [] }: Decision, shared: SharedView): boolean {
+  const named = [...claims.map(({ source }) => source), ...parts.flatMap(({ targets }) => targets)];
+  return [...Object.keys(basis), ...named].every((source) => shared.has({ source }));
 }
 
 /** Whether it is from a transcript, a message or a calendar. */

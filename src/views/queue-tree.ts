@@ -1,5 +1,5 @@
 import { counted } from "../base";
-import type { Candidate, QueueItem } from "../engine/types/engine";
+import type { Candidate, ListedPart, QueueItem } from "../engine/types/engine";
 import type { Evidence } from "../review/claims/claim";
 import { families, GROUPS, type Group, groupOf, type Round } from "./review-order";
 import { createRowTree, icon, type RowTree, WARNING_COLOUR } from "./row-tree";
@@ -81,7 +81,7 @@ function itemRow(item: QueueItem, queue: readonly QueueItem[], isSkipped: boolea
       icon: icon(remark.icon, remark.isDoubt ? WARNING_COLOUR : undefined),
       command: remark.about === undefined ? undefined : ["sleepCycle.review", remark.about],
     })),
-    ...contentRows(item),
+    ...(item.parts ? item.parts.map((part) => partRow(part, id)) : contentRows(item)),
   ];
   return {
     id,
@@ -96,6 +96,22 @@ function itemRow(item: QueueItem, queue: readonly QueueItem[], isSkipped: boolea
     context: outdated !== undefined ? "outdated" : kind === "question" || kind === "reparent" ? kind : "proposal",
     command: ["sleepCycle.review", id],
     children: details.length > 0 ? () => details : undefined,
+  };
+}
+
+/** A dropped or outdated part has no diff, so its row opens the note. */
+function partRow({ key, line, files: [path = ""], dropped, outdated }: ListedPart, id: string): Row {
+  const state = dropped ? "Dropped" : outdated && `Outdated: ${outdated}`;
+  return {
+    id: `${id}/part/${key}`,
+    label: line,
+    description: state,
+    tooltip: state ? [line, state] : [line],
+    icon: dropped ? icon("circle-slash") : outdated ? icon("history", WARNING_COLOUR) : icon("file"),
+    context: dropped ? "droppedPart" : "part",
+    command: state ? ["sleepCycle.openNote", { path }] : ["sleepCycle.openFile", id, path],
+    proposals: [id],
+    part: key,
   };
 }
 

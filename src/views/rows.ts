@@ -19,6 +19,8 @@ export interface Row {
   readonly proposals?: readonly string[];
   /** The key of the claim that the row stands for. */
   readonly claim?: string;
+  /** The key of the part of a group that the row stands for. */
+  readonly part?: string;
   readonly cycle?: string;
 }
 

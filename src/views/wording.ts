@@ -46,7 +46,8 @@ export function remarksOn(item: QueueItem, queue: readonly QueueItem[]): Remark[
   return [
     ...(qa && !qa.passed ? [doubt("error", `QA failed: ${qa.reason}`)] : []),
     ...item.flags.map((flag) => doubt("warning", `Check: ${flag}`)),
-    ...item.losses.map((line) => doubt("diff-removed", `Not carried over: ${line}`)),
+    // A removal carries nothing over, as its title says.
+    ...(item.kind === "remove" ? [] : item.losses).map((line) => doubt("diff-removed", `Not carried over: ${line}`)),
     ...queue
       .filter(({ id }) => item.requires.includes(id))
       .map(({ id, title }) => ({ icon: "references", text: `Also accepts: ${title}`, isDoubt: false, about: id })),

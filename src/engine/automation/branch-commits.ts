@@ -91,7 +91,10 @@ function stepsFor(
   const steps: Step[] = [];
   const commits: Added["commits"][number][] = [];
   const left: Added["left"][number][] = [];
-  for (const proposal of proposals) {
+  for (const pended of proposals) {
+    // Some parts of a group may not fit the committed files, and its commit tells only of those that do.
+    const fitted = pended.parts && queue.plan(pended);
+    const [proposal = pended] = typeof fitted === "object" ? sharedProposals(fitted.steps, open.shared) : [];
     const { id, kind, title, qa } = proposal;
     if (isWorkflow(proposal)) {
       left.push({ id, title, reason: "A workflow is accepted by its id, and committed by a person." });

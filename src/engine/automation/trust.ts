@@ -39,11 +39,14 @@ export function mustWait(
 ): string | undefined {
   if (proposal.kind === "question" || proposal.answers) return "it is a question or an answer to one";
   if (proposal.phase === "dream") return "it is a dream";
+  if (proposal.kind === "forget") return "it cannot be undone";
   if (proposal.operations.some((each) => effectsOf(each).removes === "note")) return "it deletes a file";
   if (filesOf(proposal).some((path) => isGovernance(path, settings))) return "it changes a governance file";
   if (isDisputed(proposal, pending)) return "an open question disputes one of its claims";
   if (proposal.flags.length > 0) return "it is flagged";
-  if (proposal.edits.length > 0 || proposal.dropped.length > 0) return "a person has revised it";
+  if (proposal.edits.length > 0 || proposal.dropped.length > 0 || proposal.parts?.some(({ dropped }) => dropped))
+    return "a person has revised it";
+  if (proposal.parts && !proposal.obvious) return "each of its parts needs a look";
   if (overruled.has(proposal.id)) return "its automatic acceptance was undone";
   if (proposal.qa?.passed === false) return "QA did not pass it";
   return isKnowledgeProposal(proposal) && !proposal.qa ? "QA has not judged it" : undefined;

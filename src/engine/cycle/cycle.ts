@@ -16,6 +16,7 @@ import { Vocabulary } from "../../search";
 import { type BranchRecords, NO_BRANCH_RECORDS, overlayPullRequest } from "../automation/branches";
 import { outsideOf } from "../connections/outside";
 import type { OpenBrain } from "../open/open-brain";
+import { proposeGroup } from "../queue/grouping";
 import { Intake } from "../queue/intake";
 import { writeCycle } from "../queue/shared-records";
 import { StandingQueue } from "../queue/standing";
@@ -40,7 +41,7 @@ export class Cycle {
   private readonly earlier: readonly CycleRecord[];
   private readonly readings: ReadingLog;
   private readonly notebook: StoredNotebook;
-  private readonly context: Omit<PhaseContext, "propose" | "remark" | "progress">;
+  private readonly context: Omit<PhaseContext, "propose" | "proposeGroup" | "remark" | "progress">;
   private readonly unsaved = new Set<string>();
   private readonly annotations = new Map<string, Annotation>();
   private savedReadings = 0;
@@ -127,7 +128,8 @@ export class Cycle {
       }
       return { status: result.status, id };
     };
-    return { ...this.context, propose, remark, progress };
+    const context = { ...this.context, propose, remark, progress };
+    return { ...context, proposeGroup: (draft) => proposeGroup(draft, this.intake, context) };
   }
 
   projected(): Figures {

@@ -1,9 +1,10 @@
-import { orConflict } from "../../base";
+import { once, orConflict } from "../../base";
 import type { Brain, Snapshot } from "../../brain/brain";
 import { redact, withoutSecrets } from "../../model/secrets/redact";
 import type { QueueView } from "../../phases/shared/phase";
 import { DecidedClaims } from "../../review/decided-claims";
 import { type Decision, decisionOn } from "../../review/decision";
+import { rejectedParts } from "../../review/groups";
 import { identityOf, identityOfProposal, isUnchanged, toProposal, unusedId } from "../../review/identity";
 import { type Elsewhere, Known } from "../../review/known";
 import { definitionOf } from "../../review/operations";
@@ -54,6 +55,10 @@ export class Intake implements QueueView {
   private readonly harmless = new Set<string>();
   /** Keyed by a proposal's operations, since annotating a proposal replaces it and keeps those. */
   private readonly renderings = new WeakMap<readonly Operation[], Rendering>();
+  /** By id, each group that applies, with its outdated parts marked. */
+  private readonly sifted = new Map<string, Proposal>();
+  /** The identities of the parts that were turned down, or that a pull request holds. */
+  readonly rejectedParts: () => ReadonlySet<string>;
 
   constructor(
     readonly brain: Brain,
@@ -68,6 +73,7 @@ export class Intake implements QueueView {
     this.decided = queue.decisions();
     const all = [...this.decided, ...onBranches.map((each) => ({ ...each, verdict: "rejected" as const }))];
     this.decisions = new Precedents(all, moves);
+    this.rejectedParts = once(() => rejectedParts(all, moves));
     this.proposals = new Precedents(this.pending.values(), moves);
     this.retired = new Retired(queue.state);
     this.outdated = new Outdated(this.retired);
@@ -78,6 +84,7 @@ export class Intake implements QueueView {
       this.pending.delete(proposal.id);
       this.outdated.add(proposal);
     }
+    for (const group of this.sifted.values()) this.pending.set(group.id, group);
     for (const proposal of this.pending.values()) for (const path of proposal.holds) this.held.add(path);
     // A claim that the person has dropped from an outdated proposal must not come back in its replacement.
     const dropped = outdated.map((each) => decisionOn({ ...each, operations: [] }, { verdict: "rejected", at: "" }));
@@ -116,6 +123,8 @@ export class Intake implements QueueView {
     const whole = this.queue.pending.get(proposal.partOf ?? "");
     if (whole) return !isWorkedOn(proposal, whole) && (isOutdated || this.pending.has(whole.id));
     if (!isOutdated || proposal.edits.length > 0) return false;
+    // Its phase finds again whatever is still to be done.
+    if (proposal.parts) return !proposal.parts.some(({ dropped }) => dropped);
     const isDropped = (id: string): boolean =>
       !this.isAccepted(id) && (this.decisions.withId(id).length > 0 || this.retired.has(id));
     if ([proposal, ...proposal.choices].some(({ requires = [] }) => requires.some(isDropped))) return true;
@@ -178,9 +187,8 @@ export class Intake implements QueueView {
     const known = this.knownAs(draft, isRequested);
     if (known) return { status: "known", proposal: { ...stated, id: known } };
     const proposal = { ...stated, title: await redact(stated.title), reason: await redact(stated.reason) };
-    if ([proposal, ...proposal.choices].some(({ operations }) => isWorkflow({ operations, edits: [] })))
-      return { status: "refused", proposal, reason: "Only its own command proposes the workflow" };
-    if (await this.addsSecret(stated)) return { status: "refused", proposal, reason: "It would write a secret" };
+    const objection = await this.objectionTo(stated);
+    if (objection) return { status: "refused", proposal, reason: objection };
     const choices =
       proposal.kind === "question" ? openChoices(proposal, this, "all") : (this.conflictOf(proposal) ?? []);
     if (typeof choices === "string") return { status: "refused", proposal, reason: choices };
@@ -188,6 +196,19 @@ export class Intake implements QueueView {
     const queued = { ...this.queue.knowing(proposal, draft), id: unusedId(proposal.id, this.isTaken), choices };
     this.outdated.giveWayTo(queued, this.proposals.of(identityOfProposal(proposal), draft));
     return { status: "queued", proposal: this.enter(queued) };
+  }
+
+  /** Why a proposal may not be queued, whether or not it applies. */
+  async objectionTo(proposal: Proposal): Promise<string | undefined> {
+    if ([proposal, ...proposal.choices].some(({ operations }) => isWorkflow({ operations, edits: [] })))
+      return "Only its own command proposes the workflow";
+    return (await this.addsSecret(proposal)) ? "It would write a secret" : undefined;
+  }
+
+  /** Takes out a proposal whose replacement has been queued. */
+  withdraw(id: string): void {
+    this.pending.delete(id);
+    this.retired.add(id, true);
   }
 
   private enter(proposal: Proposal): Proposal {
@@ -219,7 +240,10 @@ export class Intake implements QueueView {
     };
     const plan = planFor(proposal, { brain: this.brain, pending: this.pending, isAccepted: this.isAccepted, read });
     if (typeof plan === "string") return plan;
-    if (plan.steps.length === 1) this.renderings.set(proposal.operations, { changes: plan.changes, read: paths });
+    const [step, ...later] = plan.steps;
+    if (step?.parts) this.sifted.set(step.id, step);
+    for (const each of step && later.length === 0 ? [proposal, step] : [])
+      this.renderings.set(each.operations, { changes: plan.changes, read: paths });
     return undefined;
   }
 

@@ -69,6 +69,8 @@ export class Outdated {
 
 /** The sources of a note's claims, or else the files that a change or its choices would write. */
 function subjectsOf(proposal: Proposal): string[] {
+  // A group is no answer to one note, and an outdated one stays for the parts that were dropped from it.
+  if (proposal.parts) return [];
   if (proposal.kind === "note") return [...new Set(claimsOf(proposal).map(({ evidence }) => evidence.source))];
   const files = [proposal, ...proposal.choices].flatMap(({ operations }) =>
     filesOf({ operations: operations.filter(({ op }) => op !== "enter" && op !== "strike") }),

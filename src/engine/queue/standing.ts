@@ -5,9 +5,10 @@ import type { Moves } from "../../brain/moves";
 import { DecidedClaims } from "../../review/decided-claims";
 import { type Decision, decisionOn } from "../../review/decision";
 import { followed } from "../../review/following";
+import { identityOfPart, rejectedParts, withParts } from "../../review/groups";
 import { identityOfProposal } from "../../review/identity";
 import { Precedents } from "../../review/precedents";
-import { claimsOf, type Draft, type Proposal } from "../../review/proposal";
+import { claimsOf, type Draft, type Part, type Proposal } from "../../review/proposal";
 import { type CycleRecord, historyIds, readDecisions, readPast, readQueue } from "../../review/state/records";
 import type { State } from "../../review/state/state";
 import type { OpenBrain } from "../open/open-brain";
@@ -25,6 +26,7 @@ export class StandingQueue {
   readonly decisions: () => readonly Decision[];
   readonly tracker: () => Tracker;
   readonly precedents = once(() => new Precedents(this.decisions(), this.moves));
+  private readonly rejectedParts = once(() => rejectedParts(this.decisions(), this.moves));
   private readonly claims = once(() => new DecidedClaims(this.decisions(), this.moves));
 
   /** A cycle gives `cycles`, so that the notes that were read or cited are tracked too. */
@@ -67,6 +69,7 @@ export class StandingQueue {
     if (this.decisions().length === 0) return proposal;
     const settles = (decision: Decision): boolean => isNewsTo(proposal, decision);
     if (this.precedents().of(identityOfProposal(proposal)).some(settles)) return undefined;
+    if (proposal.parts) return this.withoutRejected(proposal, proposal.parts);
     if (proposal.kind !== "note") return proposal;
     const isRival = ({ kind, about }: Decision): boolean => kind === "note" && about === proposal.about;
     const claims = claimsOf(proposal);
@@ -76,6 +79,12 @@ export class StandingQueue {
         .some(({ decision }) => isRival(decision) && settles(decision)),
     );
     return decided.length > 0 && decided.length === claims.length ? undefined : withoutClaims(proposal, decided);
+  }
+
+  /** Two machines may group the same parts differently. Those that the other one accepted are outdated here. */
+  private withoutRejected(group: Proposal, parts: readonly Part[]): Proposal | undefined {
+    const rest = parts.filter((part) => !this.rejectedParts().has(identityOfPart(part, this.moves)));
+    return rest.length === parts.length ? group : rest.length > 0 ? withParts(group, rest) : undefined;
   }
 
   /** A rejection that was committed is missing on other branches, where this machine's history stands in for it. */

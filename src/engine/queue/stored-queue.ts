@@ -10,13 +10,13 @@ import type { Decision } from "../../review/decision";
 import { withCurrentBasis } from "../../review/identity";
 import type { ReadFile } from "../../review/operations/definition";
 import { type Plan, type PlanningContext, planFor } from "../../review/plan";
-import { claimsOf, evidenceOf, filesOf, KINDS, type Proposal } from "../../review/proposal";
+import { claimsOf, evidenceOf, filesOf, KINDS, type Part, type Proposal } from "../../review/proposal";
 import { sharedProposals } from "../../review/sharing";
 import { decide, type Ruling } from "../../review/state/decide";
 import { queueFile, readDecisions } from "../../review/state/records";
 import { rewordings } from "../../review/typed-claims";
 import type { OpenBrain } from "../open/open-brain";
-import type { Preview, QueueItem } from "../types/engine";
+import type { ListedPart, Preview, QueueItem } from "../types/engine";
 import { StandingQueue } from "./standing";
 import { isWorkedOn } from "./trimming";
 
@@ -77,7 +77,12 @@ export class StoredQueue implements PlanningContext {
     const quoted = (proposal: Proposal): string[] =>
       evidenceOf(proposal).flatMap(({ origin, source }) => (origin === "note" ? [source] : []));
     this.open.reload(
-      new Set([...all].flatMap((proposal) => [...filesOf(proposal), ...quoted(proposal), ...proposal.targets])),
+      new Set(
+        [...all].flatMap((proposal) => [
+          ...[proposal, ...(proposal.parts ?? [])].flatMap((each) => [...filesOf(each), ...each.targets]),
+          ...quoted(proposal),
+        ]),
+      ),
     );
   }
 
@@ -98,10 +103,14 @@ export class StoredQueue implements PlanningContext {
     const reworded = rewordings(proposal, this.brain.layout.observations);
     if (typeof plan === "string")
       return { item: itemOf(proposal, reworded, undefined, plan), changes: [], revision: "" };
-    const own = filesOf(proposal);
-    const changes = plan.changes.toSorted((a, b) => Number(own.includes(b.path)) - Number(own.includes(a.path)));
+    const own = new Set(filesOf(proposal));
+    const changes = plan.changes.toSorted((a, b) => Number(own.has(b.path)) - Number(own.has(a.path)));
     return {
-      item: itemOf(proposal, reworded, changes.length > 0 ? changes.map(({ path }) => path) : undefined),
+      item: itemOf(
+        plan.steps.at(-1) ?? proposal,
+        reworded,
+        changes.length > 0 ? changes.map(({ path }) => path) : undefined,
+      ),
       changes,
       revision: changes.length > 0 ? hashOf(JSON.stringify(plan.changes)) : "",
     };
@@ -113,10 +122,14 @@ export class StoredQueue implements PlanningContext {
     this.pending.set(proposal.id, proposal);
   }
 
-  /** Like `save`, but refuses a proposal that does not apply. */
+  /** Like `save`, but refuses a proposal that does not apply, or a change that spoils a part of it. */
   saveIfValid(proposal: Proposal): Preview {
     const preview = this.preview(proposal);
-    if (preview.item.outdated) throw new Refusal(`${preview.item.outdated}.`);
+    const stored = proposal.parts && this.pending.get(proposal.id);
+    const before = stored ? this.preview(stored).item.parts : undefined;
+    const spoiled = before && preview.item.parts?.find(({ outdated }, at) => outdated && !before[at]?.outdated);
+    const fault = preview.item.outdated ?? spoiled?.outdated;
+    if (fault) throw new Refusal(`${fault}.`);
     this.save(proposal);
     return preview;
   }
@@ -210,10 +223,18 @@ function itemOf(
     losses: proposal.losses ?? [],
     flags,
     qa: proposal.qa,
-    dropped: proposal.dropped.length,
+    ...(proposal.parts && { parts: proposal.parts.map(listed) }),
+    dropped: proposal.dropped.length + (proposal.parts ?? []).filter(({ dropped }) => dropped).length,
     edited: proposal.edits.length > 0,
     ...(outdated === undefined ? {} : { outdated }),
   };
+}
+
+function listed(part: Part): ListedPart {
+  const { key, line, targets, dropped = false, outdated } = part;
+  const written = filesOf(part);
+  const files = [...new Set([...targets.filter((path) => written.includes(path)), ...written])];
+  return { key, line, files, dropped, ...(outdated === undefined ? {} : { outdated }) };
 }
 
 /** A reparenting's first operation sets the parent, unless it only removes one or changes a flag. */

@@ -19,6 +19,7 @@ export const MECHANICAL_KINDS = [
   "archive",
   "reclassify",
   "link",
+  "repair",
 ] as const;
 export type MechanicalKind = (typeof MECHANICAL_KINDS)[number];
 

@@ -105,11 +105,24 @@ export interface QueueItem extends Pick<Proposal, "id" | "kind" | "title" | "rea
   readonly parentTitle?: string;
   readonly losses: readonly string[];
   readonly flags: readonly string[];
-  /** How many claims the person has dropped from it. */
+  /** Present in a group: all its parts, whose numbers stay when one is dropped. */
+  readonly parts?: readonly ListedPart[];
+  /** How many claims or parts the person has dropped from it. */
   readonly dropped: number;
   /** The person has typed in it. */
   readonly edited: boolean;
   /** What changed so that it no longer applies. */
+  readonly outdated?: string;
+}
+
+/** One of the like changes in a group. Accepting the group leaves out those that are dropped or outdated. */
+export interface ListedPart {
+  readonly key: string;
+  /** What changes, and why. */
+  readonly line: string;
+  /** The first is the one to look at. */
+  readonly files: readonly string[];
+  readonly dropped: boolean;
   readonly outdated?: string;
 }
 

@@ -12,6 +12,7 @@ import type { Shared, SharedView } from "../../brain/shared-view";
 import type { IndexName } from "../../brain/text-indexes";
 import type { Inquiry, Judgement } from "../../model/judge";
 import type { Decision } from "../../review/decision";
+import type { GroupDraft } from "../../review/groups";
 import type { Known } from "../../review/known";
 import type { Draft, Proposal } from "../../review/proposal";
 import type { TextIndex, Vocabulary } from "../../search";
@@ -136,6 +137,8 @@ export interface PhaseContext {
   projected(): Figures;
 
   propose(draft: Draft): Promise<Admission>;
+  /** Queues those of some like changes that are new and valid, as one group or a few. Gives how many they are. */
+  proposeGroup(draft: GroupDraft): Promise<number>;
   /** Sets the doubts or the QA verdict shown beside a pending proposal. */
   annotate(id: string, remarks: Annotation): void;
   /** Lists a source in the report as read, with the number of claims taken from it. */

@@ -87,6 +87,8 @@ const relink = define({
   effects: ({ path }): Effects => ({ writes: [path], creates: null, addsText: true, removes: "nothing" }),
   texts: (): string[] => [],
   render({ path, from, to, written }, files): void {
+    // Another change may have removed the note, and its links with it.
+    if (files.open(path).after === undefined) return;
     const isMoved = !files.brain.notes.has(to) && files.opened.get(to)?.after !== undefined;
     files.edit(path, (note) => relinked(note, { from, to, name: written }, files.brain, isMoved));
   },

@@ -21,7 +21,7 @@ import { accept, reject, rejectWithReason, undo, undoCycle } from "./decide";
 import { consolidateNote, promote, refile, showYield } from "./note-actions";
 import { openJournal, openNote, openSource, openTranscript, type Place, type SourceOptions } from "./open-note";
 import { explain, openFile, openMade, openProposal, reviewAll, skip, step } from "./review";
-import { claimAtCursor, dropClaim, remake, repoint, restoreClaims, reword } from "./revise";
+import { claimAtCursor, dropClaim, dropParts, remake, repoint, restoreClaims, restoreParts, reword } from "./revise";
 import { offerTranscripts, runCycle } from "./run-cycle";
 import {
   proposalOf,
@@ -123,6 +123,8 @@ export function registerCommands(parts: WindowParts, history: RowTree, dashboard
   onBrain("openFile", openFile);
   onSubject("dropClaim", dropClaim);
   onProposal("restoreClaims", restoreClaims);
+  onSubject("dropParts", dropParts);
+  onSubject("restoreParts", restoreParts);
   onBrain("reword", reword);
   onBrain("openSource", async (review, quoted?: Quoted, how?: SourceOptions) =>
     openSource(review, quoted?.source === undefined ? (await claimAtCursor(review)).evidence : quoted, how),

@@ -5,9 +5,10 @@ import type { PlacedClaim } from "../../engine/types/queries";
 import { plain } from "../../server/text";
 import { claimsIn } from "../diffs/draft-lenses";
 import { mention } from "../messages";
+import { DrawnRow } from "../rows";
 import { openMade } from "./review";
 import { runCycle } from "./run-cycle";
-import { claimOf, proposalOf, type ReviewContext, type Subject } from "./subject";
+import { claimOf, partsOf, proposalOf, type ReviewContext, type Subject } from "./subject";
 
 /** The claim that the cursor is in, on the proposed side. */
 export async function claimAtCursor({ session }: ReviewContext): Promise<PlacedClaim> {
@@ -32,6 +33,27 @@ export async function restoreClaims(review: ReviewContext, id: string): Promise<
   await review.tabs.keepTyped();
   const { item } = await review.engine.api.restoreClaims(id);
   mention("Restored the dropped claims.");
+  await openMade(review, item);
+}
+
+export async function dropParts(review: ReviewContext, subject: Subject, selection?: unknown): Promise<void> {
+  const id = proposalOf(review, subject);
+  const names = partsOf(subject, selection);
+  if (names.length === 0) throw new Refusal("Pick a row under the proposal, or put the cursor in one of its files.");
+  await review.tabs.keepTyped();
+  const { item } = await review.engine.api.dropParts(id, names);
+  mention("Dropped. It is not proposed again until its words change.");
+  await openMade(review, item);
+}
+
+/** Puts back the parts whose rows were picked, or else all. */
+export async function restoreParts(review: ReviewContext, subject: Subject, selection?: unknown): Promise<void> {
+  const id = proposalOf(review, subject);
+  await review.tabs.keepTyped();
+  const { item } = await review.engine.api.restoreParts(
+    id,
+    subject instanceof DrawnRow ? partsOf(subject, selection) : [],
+  );
   await openMade(review, item);
 }
 

@@ -26,7 +26,7 @@ export interface ReviewContext extends WindowParts {
 }
 
 /** A lens passes the same fields as a row has. */
-type Named = Pick<Row, "proposals" | "claim">;
+type Named = Pick<Row, "proposals" | "claim" | "part">;
 
 /** What a command is called with: an id, a row, a lens, the file of a title bar, a key pressed in the tree, or nothing. */
 export type Subject = string | DrawnRow | Named | vscode.Uri | { readonly inTree: true } | undefined;
@@ -70,6 +70,18 @@ export function proposalOf(review: ReviewContext, subject: Subject): string {
   const [id, ...others] = proposalsOf(review, subject);
   if (id === undefined || others.length > 0) throw new Refusal("This works on one proposal at a time.");
   return id;
+}
+
+/** The parts of a group that rows or a lens stand for, by their keys, or that a file of its diff does, by its path. */
+export function partsOf(subject: Subject, selection?: unknown): string[] {
+  if (subject instanceof DrawnRow) {
+    const rows: DrawnRow[] = Array.isArray(selection) && selection.includes(subject) ? selection : [subject];
+    return rows.flatMap(({ row, parent }) => (parent === subject.parent && row.part) || []);
+  }
+  if (typeof subject === "object" && "part" in subject && subject.part) return [subject.part];
+  const uri = subject instanceof vscode.Uri ? subject : vscode.window.activeTextEditor?.document.uri;
+  const path = uri && parseProposalUri(uri)?.path;
+  return path === undefined ? [] : [path];
 }
 
 /** The key of the claim that a row or a lens stands for. */

@@ -46,10 +46,15 @@ async function lensesOf(session: Session, document: vscode.TextDocument): Promis
   // The diff already shows the evidence of claims, merges and reparents.
   const isEvidenceInDiff = item.claims.length > 0 || item.kind === "reparent" || item.kind === "merge";
   const quoted = isFirst && !isEvidenceInDiff ? item.evidence.slice(0, QUOTATIONS_SHOWN) : [];
+  const live = item.parts?.filter(({ dropped, outdated }) => !dropped && !outdated) ?? [];
+  const parts = live.length > 1 ? live.filter(({ files }) => files[0] === file?.path) : [];
   const secondLine = document.offsetAt(new vscode.Position(1, 0));
   return [
     ...(isFirst ? heading(item, session.queue) : []).map((command) => at(0, command)),
     ...quoted.map((each) => at(secondLine, quoting(`“${clipped(each.quote, LONGEST_LENS)}”`, each))),
+    ...parts.map(({ key, line }) =>
+      at(0, action("close", `Drop: ${clipped(line, LONGEST_LENS)}`, "dropParts", { proposals: [item.id], part: key })),
+    ),
     ...claims.flatMap(({ key, evidence, start }) => [
       ...(item.claims.length > 1
         ? [at(start, action("close", "Drop Claim", "dropClaim", { proposals: [item.id], claim: key }))]
@@ -66,7 +71,7 @@ function heading(item: QueueItem, queue: readonly QueueItem[]): vscode.Command[]
   const remark = first && `${clipped(first.text, LONGEST_LENS)}${more.length > 0 ? ` (+${more.length})` : ""}`;
   const mayHideFiles = files.length > 1 && item.claims.length > 0;
   return [
-    ...(item.dropped > 0 ? [action("discard", "Restore Dropped Claims", "restoreClaims", id)] : []),
+    ...(item.dropped > 0 && !item.parts ? [action("discard", "Restore Dropped Claims", "restoreClaims", id)] : []),
     ...(item.edited ? [{ title: "$(edit)\u00a0Edited by you", command: "" }] : []),
     ...(item.kind === "reparent" ? [action("type-hierarchy-sub", "Choose Another Parent", "repoint", id)] : []),
     ...(mayHideFiles ? [action("diff-multiple", `All ${counted(files.length, "file")}`, "openFile", id)] : []),

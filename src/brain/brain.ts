@@ -34,7 +34,7 @@ export interface Surroundings {
   storeFinder(): (path: string) => string | undefined;
   /** Whether a file or folder of any kind is at this path. */
   has(path: string): boolean;
-  readonly unread: Pick<UnreadFiles, "links" | "linksOf">;
+  readonly unread: Pick<UnreadFiles, "links" | "linksOf" | "settings">;
 }
 
 /** A brain as phases see it: notes and their graph, with no way to change either. */

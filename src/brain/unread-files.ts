@@ -7,6 +7,12 @@ import { allLinksIn, linksOnCanvas, type Reference } from "../markdown";
 const NOT_THE_OWNERS =
   /^(?:node_modules|\.(?:git|hg|jj|svn|sleep-cycle|obsidian|venv|cache|trash.*|stversions|history))$/i;
 
+const TOOL_FOLDERS = [".obsidian/", ".vscode/", ".foam/", ".github/"];
+const SETTINGS = /\.(?:json|ya?ml|toml|edn|org|base|rst|adoc|mdx|sh)$|(?:^|\/)(?:Makefile|(?:sidebars|config)\.\w+)$/;
+/** Lists of recent files, caches and lock files name a file without needing it. */
+const NAMES_EVERYTHING = /(?:workspace|recent|cache|metadata|[-.]lock)[^/]*(?:\/data)?\.\w+$/i;
+const LARGEST = 200_000;
+
 /**
  * The files in a brain's folder that are no notes, and may link to one: canvases, and Markdown that is ignored or lies
  * in a folder such as `.github`. Only their links are taken from them, so that no change breaks one.
@@ -23,8 +29,21 @@ export class UnreadFiles {
 
   /** The links of each such file, by its path. */
   links(): ReadonlyMap<string, readonly Reference[]> {
-    this.listed ??= new Map(this.list("").map((path) => [path, this.linksOf(path)]));
+    this.listed ??= new Map(
+      this.list("", (path) => (isMarkdown(path) ? !this.isNote(path) : /\.canvas$/i.test(path))).map((path) => [
+        path,
+        this.linksOf(path),
+      ]),
+    );
     return this.listed;
+  }
+
+  /** The texts of the files in which a tool may name a note: its settings, menus and pages of other formats. */
+  *settings(): Generator<string> {
+    const isSmall = (path: string): boolean => (attempt(() => statSync(join(this.root, path)).size) ?? 0) < LARGEST;
+    const isSettings = (path: string): boolean => SETTINGS.test(path) && !NAMES_EVERYTHING.test(path) && isSmall(path);
+    for (const path of ["", ...TOOL_FOLDERS].flatMap((folder) => this.list(folder, isSettings)))
+      yield attempt(() => readFileSync(join(this.root, path), "utf8")) ?? "";
   }
 
   /** Has the next question look at the disk again. */
@@ -45,14 +64,14 @@ export class UnreadFiles {
     return links;
   }
 
-  private list(folder: string): string[] {
+  private list(folder: string, isWanted: (path: string) => boolean): string[] {
     const entries = attempt(() => readdirSync(join(this.root, folder), { withFileTypes: true })) ?? [];
     return entries.flatMap((entry) => {
       const path = folder + entry.name;
       if (NOT_THE_OWNERS.test(entry.name)) return [];
 
-      if (entry.isDirectory()) return this.list(`${path}/`);
-      return entry.isFile() && (isMarkdown(path) ? !this.isNote(path) : /\.canvas$/i.test(path)) ? [path] : [];
+      if (entry.isDirectory()) return this.list(`${path}/`, isWanted);
+      return entry.isFile() && isWanted(path) ? [path] : [];
     });
   }
 }

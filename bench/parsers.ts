@@ -8,6 +8,7 @@ import { readEntries, readFacet, readJournal, supersededEntry } from "../src/bra
 import { logseq } from "../src/brain/layouts/logseq";
 import { citedForm, paragraphs } from "../src/brain/layouts/memory";
 import { plainLayout } from "../src/brain/layouts/plain";
+import { indexLines } from "../src/brain/listings";
 import type { ObservationForm } from "../src/brain/notes/observation";
 import { parseNote } from "../src/brain/notes/parse-note";
 import { outlineOf } from "../src/markdown/blocks";
@@ -19,7 +20,6 @@ import { findByPattern } from "../src/model/secrets/redact";
 import { excerpt } from "../src/phases/dream/request";
 import { marksIn } from "../src/phases/knowledge/marks";
 import { setField } from "../src/review/operations/field-edit";
-import { indexLines } from "../src/review/operations/index-lines";
 import { spokenText } from "../src/transcripts/formats/injected";
 import { speakerLine } from "../src/transcripts/formats/markdown-speakers";
 import { withoutGatewayText } from "../src/transcripts/formats/openclaw";

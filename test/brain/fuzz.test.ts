@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { LAYOUT_NAMES, openLayout } from "../../src/brain/layouts";
 import { readEntries, readFacet, readJournal, supersededEntry } from "../../src/brain/layouts/ijfw-files";
+import { indexLines } from "../../src/brain/listings";
 import { parseNote } from "../../src/brain/notes/parse-note";
 import { outlineOf } from "../../src/markdown/blocks";
 import { withoutCode } from "../../src/markdown/code";
@@ -13,7 +14,6 @@ import { sectionsOf } from "../../src/markdown/sections";
 import { readSimpleYaml } from "../../src/markdown/simple-yaml";
 import { marksIn } from "../../src/phases/knowledge/marks";
 import { applyEdit, editBetween } from "../../src/review/merge-text";
-import { indexLines } from "../../src/review/operations/index-lines";
 import { scratchFolder } from "../support/brain";
 
 const PIECES = [

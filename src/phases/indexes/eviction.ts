@@ -1,6 +1,7 @@
 /** Chooses the lines that leave a full index for its overflow, and names each of them. */
 
 import { firstAfter, oneLine } from "../../base";
+import { indexLines, listedIn, memoryTypeOf } from "../../brain/listings";
 import { type NoteIndex, overrun } from "../../brain/notes/memory";
 import type { Note } from "../../brain/notes/note";
 import {
@@ -11,8 +12,7 @@ import {
   withoutHeadingMark,
   withoutLinks,
 } from "../../markdown";
-import { entryLine, indexLines, memoryTypeOf, withLine } from "../../review/operations/index-lines";
-import { listedIn } from "../../review/operations/listings";
+import { entryLine, withLine } from "../../review/operations/index-lines";
 import { withoutPassages } from "../../review/operations/transfer";
 import type { TransferOperation } from "../../review/proposal";
 import type { PhaseContext } from "../shared/phase";

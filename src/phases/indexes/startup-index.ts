@@ -5,11 +5,11 @@
 
 import { counted, hashOf, isMarkdown } from "../../base";
 import type { Edge } from "../../brain/graph";
+import { indexLines, listingsOf } from "../../brain/listings";
 import { indexFiles } from "../../brain/notes/layout";
 import { type NoteIndex, overrun } from "../../brain/notes/memory";
 import { isConflictCopy, isKnowledge, type Note } from "../../brain/notes/note";
-import { indexLines, mentions, withoutNote } from "../../review/operations/index-lines";
-import { listingsOf } from "../../review/operations/listings";
+import { mentions, withoutNote } from "../../review/operations/index-lines";
 import type { Choice, Operation, TransferOperation } from "../../review/proposal";
 import { choice, withCause } from "../shared/changes";
 import { countQueued, pendingOperations } from "../shared/pending";

@@ -2,11 +2,12 @@
 
 import { groupBy, memoized, type RoughDay, roughly } from "../../base";
 import type { Snapshot } from "../../brain/brain";
+import { type IndexLine, indexLines } from "../../brain/listings";
 import { holdsBlocks } from "../../brain/notes/entries";
 import { indexFiles } from "../../brain/notes/layout";
 import { bodyOf, isConflictCopy, type Note } from "../../brain/notes/note";
 import { isSubstantial, referenceIn, withoutTitle } from "../../markdown";
-import { type IndexLine, indexLines, isEntryOf } from "../../review/operations/index-lines";
+import { isEntryOf } from "../../review/operations/index-lines";
 import type { PhaseContext } from "./phase";
 
 /** The standing knowledge notes that no pending merge or archive has claimed, sorted by path. */

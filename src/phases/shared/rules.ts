@@ -3,9 +3,9 @@
  * before the agent acts, so it is the last thing to leave a startup file.
  */
 
+import { memoryTypeOf } from "../../brain/listings";
 import type { Entry } from "../../brain/notes/entries";
 import type { Note } from "../../brain/notes/note";
-import { memoryTypeOf } from "../../review/operations/index-lines";
 
 /** What a store or its owner calls rules, as a type or in a heading. */
 const RULE_NAME = /\b(?:feedback|preferences?|rules?|polic(?:y|ies)|conventions?|constraints?|lessons?)\b|^user$/i;

@@ -1,14 +1,14 @@
 /** The operations that list a note in its layout's index, and that take it out again. */
 
 import * as z from "zod";
+import { indexLines, isInHub } from "../../brain/listings";
 import { indexFiles } from "../../brain/notes/layout";
 import { overrun } from "../../brain/notes/memory";
 import { parseNote } from "../../brain/notes/parse-note";
 import { asksForPrivacy } from "../../brain/notes/private-mark";
 import { define, type Effects, notePath, type WorkingFiles } from "./definition";
 import { setField } from "./field-edit";
-import { entryLine, hookFrom, hookOf, indexLines, isEntryOf, mentions, withLine, withoutNote } from "./index-lines";
-import { isInHub } from "./listings";
+import { entryLine, hookFrom, hookOf, isEntryOf, mentions, withLine, withoutNote } from "./index-lines";
 import { retraction } from "./retraction";
 import { descriptionIn, isSummaryOf } from "./summaries";
 

@@ -3,6 +3,7 @@ import { posix } from "node:path";
 import { fold, folderOf, oneLine, stemOf, withoutExtension } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { markdownLink } from "../../brain/layouts/plain";
+import { type IndexLine, indexLines, memoryTypeOf } from "../../brain/listings";
 import { bodyOf, type Note } from "../../brain/notes/note";
 import {
   endOfItem,
@@ -18,34 +19,12 @@ import {
   proseLines,
   type Reference,
   withoutBold,
-  withoutBullet,
-  withoutCode,
   withoutLinks,
   withoutQuoteMarks,
 } from "../../markdown";
 
 const USUAL_HOOK = 110;
 const LONGEST_HOOK = 400;
-
-export interface IndexLine {
-  /** With its line end. */
-  readonly text: string;
-  /** Offsets are into the line. */
-  readonly links: readonly Reference[];
-  /** A list item that opens with its only link. Anything else is the owner's prose. */
-  readonly isEntry: boolean;
-}
-
-export function indexLines(text: string): IndexLine[] {
-  const prose = withoutCode(text);
-  let at = 0;
-  return text.split(/(?<=\n)/).map((line) => {
-    const links = linksIn(prose.slice(at, at + line.length), 0, false).filter(({ role }) => role === "link");
-    at += line.length;
-    const lead = withoutBullet(line.slice(0, links[0]?.start).trimStart());
-    return { text: line, links, isEntry: links.length === 1 && isListItem(line.trimStart()) && /^[*_]*$/.test(lead) };
-  });
-}
 
 /** An entry's hook: the summary that follows its link. */
 export function hookOf({ text, links }: IndexLine): string {
@@ -98,14 +77,6 @@ function openingOf(body: string): string | undefined {
     kind === "heading" || kind === "code" ? [] : withoutQuoteMarks(body.slice(start, end)),
   );
   return texts.find((text) => proseLines(text.trim()).length > 0)?.split(/\n\s*(?:Source: |\*\*)/)[0];
-}
-
-/** The type that a memory states, such as "feedback". */
-export function memoryTypeOf({ fields }: Note): string | undefined {
-  const { metadata } = fields;
-  return (
-    firstText(typeof metadata === "object" && metadata ? { ...metadata } : {}, "type") ?? firstText(fields, "type")
-  );
 }
 
 /** Adds a line under a heading that is named for the note's type, else after the last entry, else at the end. */

@@ -6,13 +6,13 @@
 import * as z from "zod";
 import { once } from "../../base";
 import type { Snapshot } from "../../brain/brain";
+import { listingsOf } from "../../brain/listings";
 import { indexFiles } from "../../brain/notes/layout";
 import { claims } from "./claims";
 import type { Definition, Effects } from "./definition";
 import { enter, strike } from "./enter-strike";
 import { KEY_OPERATIONS } from "./keys";
 import { LINK_OPERATIONS } from "./links";
-import { listingsOf } from "./listings";
 import { supersede } from "./supersede";
 import { TEXT_OPERATIONS } from "./text";
 import { transfer } from "./transfer";

@@ -1,16 +1,52 @@
 /** Which memories an agent can find from its index: those that it lists, and those in the hubs that it leads to. */
 
-import { memoized } from "../../base";
-import type { Snapshot } from "../../brain/brain";
-import { indexFiles } from "../../brain/notes/layout";
-import { bodyOf, type Note } from "../../brain/notes/note";
-import { allLinksIn, isListItem, type Reference, referenceTo, withoutBullet } from "../../markdown";
-import { indexLines, memoryTypeOf } from "./index-lines";
+import { memoized } from "../base";
+import {
+  allLinksIn,
+  firstText,
+  isListItem,
+  linksIn,
+  type Reference,
+  referenceTo,
+  withoutBullet,
+  withoutCode,
+} from "../markdown";
+import type { Snapshot } from "./brain";
+import { indexFiles } from "./notes/layout";
+import { bodyOf, type Note } from "./notes/note";
 
 const MEMORY_TYPE = /^(?:user|feedback|project|reference)$/;
 const FILE_NAME = /(?<![\w./:-])[\w./-]{1,200}\.md\b/g;
 /** A line with this many links is a list, however it is written. */
 const LISTED_IN_A_LINE = 3;
+
+export interface IndexLine {
+  /** With its line end. */
+  readonly text: string;
+  /** Offsets are into the line. */
+  readonly links: readonly Reference[];
+  /** A list item that opens with its only link. Anything else is the owner's prose. */
+  readonly isEntry: boolean;
+}
+
+export function indexLines(text: string): IndexLine[] {
+  const prose = withoutCode(text);
+  let at = 0;
+  return text.split(/(?<=\n)/).map((line) => {
+    const links = linksIn(prose.slice(at, at + line.length), 0, false).filter(({ role }) => role === "link");
+    at += line.length;
+    const lead = withoutBullet(line.slice(0, links[0]?.start).trimStart());
+    return { text: line, links, isEntry: links.length === 1 && isListItem(line.trimStart()) && /^[*_]*$/.test(lead) };
+  });
+}
+
+/** The type that a memory states, such as "feedback". */
+export function memoryTypeOf({ fields }: Note): string | undefined {
+  const { metadata } = fields;
+  return (
+    firstText(typeof metadata === "object" && metadata ? { ...metadata } : {}, "type") ?? firstText(fields, "type")
+  );
+}
 
 /** By the path of each note that can be found, the nearest file that lists it. */
 export function listingsOf(brain: Snapshot): Map<string, string> {

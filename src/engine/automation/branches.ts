@@ -12,6 +12,7 @@ import { type CycleRecord, cycleSchema, readAsked } from "../../review/state/rec
 import { checkVersion } from "../../review/state/state";
 import type { OpenBrain } from "../open/open-brain";
 import type { GitHubAccess } from "../types/automation";
+import { committedRecords } from "./committed-records";
 
 export const BRANCH_PREFIX = "sleep/consolidation-";
 const RECORD = /^\.sleep-cycle\/(cycles|decisions|asked)\/[\w.-]+\.json$/;
@@ -163,7 +164,7 @@ export function overlayPullRequest(open: OpenBrain, { changes }: BranchRecords):
 export function loadBranches(repository: Repository, base: string, hub?: GitHubState): LoadedBranch[] {
   const branches = sleepBranches(repository, base, hub);
   if (branches.length === 0) return [];
-  const landed = new Set(repository.list(["ls-tree", "-r", "-z", "--name-only", base, "--", ".sleep-cycle"]));
+  const landed = new Set(committedRecords(repository, base).map((name) => `.sleep-cycle/${name}`));
   return branches.flatMap((branch) => {
     const fork = repository.ask(["merge-base", base, branch.tip]);
     if (!fork) return [];

@@ -8,14 +8,14 @@ import { fetchIncoming, type Incoming, mergeIncoming } from "../../git/current-b
 import type { Repository } from "../../git/repository";
 import { combine, overlaid } from "../../review/plan";
 import type { FileChange } from "../../review/proposal";
-import { STATE_FOLDER } from "../../review/state/boundary";
 import { reversal, takeBack } from "../../review/state/decide";
-import type { StoredDecision } from "../../review/state/records";
+import { type StoredDecision, sharedDecisionNames } from "../../review/state/records";
 import { OpenBrain } from "../open/open-brain";
 import { accept } from "../queue/deciding";
 import { StoredQueue } from "../queue/stored-queue";
 import { localHistory } from "../queue/undoing";
 import type { Outcome } from "../types/engine";
+import { committedRecords } from "./committed-records";
 
 /** Commits these notes with the shared state. */
 type Commit = (open: OpenBrain, files: readonly string[], message: string) => void;
@@ -48,7 +48,7 @@ export async function pull(open: OpenBrain, repository: Repository, commit: Comm
     const outcomes = aside.flatMap((past) => acceptAgain(fresh, past));
     const files = outcomes.flatMap((each) => each.files);
     // A decision on something private has no shared record, and what it wrote stays out of git.
-    const records = fresh.state.list("decisions");
+    const records = sharedDecisionNames(fresh.state);
     const withheld = outcomes.flatMap((each) => (decides(records, each.id) ? [] : each.files));
     const clean = files.filter((path) => !dirtyNow.has(path) && !withheld.includes(path));
     open.reload([...written, ...files]);
@@ -62,8 +62,7 @@ function decides(records: readonly string[], id: string): boolean {
 }
 
 function decisionsIn(repository: Repository, commit: string): string[] {
-  const paths = repository.list(["ls-tree", "-r", "-z", "--name-only", commit, "--", `${STATE_FOLDER}/decisions`]);
-  return paths.map((path) => path.slice(`${STATE_FOLDER}/`.length));
+  return committedRecords(repository, commit).filter((name) => name.startsWith("decisions/"));
 }
 
 /** The acceptances, oldest first, that alone keep the pull from merging. None if other work is in its way too. */

@@ -16,6 +16,7 @@ import { checkAutomation } from "../automation/trust";
 import { outsideOf } from "../connections/outside";
 import { OpenBrain } from "../open/open-brain";
 import type { CycleReport, Due, PhaseReport, RunOptions } from "../types/engine";
+import { compact } from "./compacting";
 import { Cycle, phaseView } from "./cycle";
 import { checkGates, notDue } from "./gates";
 import { journalOf, type Work } from "./journal";
@@ -140,6 +141,7 @@ async function runPhases(
     const ids = new Set(cancelled ? [] : [...proposals, ...vouched].map(({ id }) => id));
     const busy = [...(options.unsaved ?? []), ...onBranches.changes.map(({ path }) => path)];
     const accepted = await sync.accept({ ids, busy });
+    if (!cancelled) await compact(open);
     if (!cancelled) await sync.share(cycle.id);
     report = sync.withReport(report, accepted);
     open.state.write(`local/journal/${cycle.id}.json`, report);

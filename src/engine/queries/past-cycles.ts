@@ -1,10 +1,10 @@
 /** What earlier cycles did, from their records and journals. */
 
-import { existsSync } from "node:fs";
 import * as z from "zod";
 import { Refusal } from "../../base";
 import { claimsOf, type Proposal } from "../../review/proposal";
 import { STATE_FOLDER } from "../../review/state/boundary";
+import { journalPages } from "../../review/state/journal-pages";
 import { readCycles, readHistory } from "../../review/state/records";
 import type { OpenBrain } from "../open/open-brain";
 import { StandingQueue } from "../queue/standing";
@@ -21,11 +21,12 @@ const journalSchema = z.object({
 const CYCLE_ID = /^[\w-]+$/;
 
 export function cycles({ state }: OpenBrain): CycleSummary[] {
+  const pageOf = journalPages(state);
   return readCycles(state)
     .reverse()
     .map(({ id, at, succeeded, before, projected }) => {
-      const page = `local/journal/${id}.md`;
-      const journal = CYCLE_ID.test(id) && existsSync(state.file(page)) ? `${STATE_FOLDER}/${page}` : undefined;
+      const page = CYCLE_ID.test(id) ? pageOf(id) : undefined;
+      const journal = page && `${STATE_FOLDER}/${page}`;
       return { id, at, succeeded, before, projected, journal };
     });
 }

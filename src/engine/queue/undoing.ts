@@ -4,13 +4,19 @@ import { isMarkdown, once, orConflict, Refusal } from "../../base";
 import { changesBetween } from "../../git/changes";
 import { Repository } from "../../git/repository";
 import { soleAcceptedTitle } from "../../review/commit-message";
-import { decisionSchema } from "../../review/decision";
 import type { ReadFile } from "../../review/operations/definition";
 import { combine, overlaid } from "../../review/plan";
 import { type FileChange, proposalSchema } from "../../review/proposal";
 import { STATE_FOLDER } from "../../review/state/boundary";
 import { reversal, takeBack, undoDataOf } from "../../review/state/decide";
-import { localDecisionSchema, type PastDecision, readHistory, type StoredDecision } from "../../review/state/records";
+import {
+  localDecisionSchema,
+  type PastDecision,
+  readHistory,
+  readSharedDecisions,
+  type StoredDecision,
+  sharedDecisionNames,
+} from "../../review/state/records";
 import { atCurrentPaths } from "../../review/state/renamed";
 import { OpenBrain } from "../open/open-brain";
 import type { HistoryEntry, Outcome, UndoTarget, WriteOptions } from "../types/engine";
@@ -86,7 +92,7 @@ export function history(open: OpenBrain): HistoryEntry[] {
 
 /** This machine's decisions, except those undone elsewhere: a pull has removed its decision and put its files back. */
 export function localHistory(open: OpenBrain): StoredDecision[] {
-  const decisions = new Set(open.state.list("decisions"));
+  const decisions = new Set(sharedDecisionNames(open.state));
   const staysHere = (name: string): boolean =>
     open.state.read(`local/${name}`, localDecisionSchema)?.isCopy !== true && open.state.has(`local/${name}`);
   const isUndone = (past: PastDecision): boolean =>
@@ -104,7 +110,7 @@ const LATEST = 100;
  */
 function committedHistory(open: OpenBrain, local: readonly PastDecision[]): StoredDecision[] {
   const known = new Set(local.flatMap((past) => past.decisions));
-  const foreign = [...open.state.readEach("decisions", decisionSchema)]
+  const foreign = [...readSharedDecisions(open.state)]
     .filter(([name, decision]) => !known.has(name) && decision.automatic && decision.verdict === "accepted")
     .sort(([, a], [, b]) => a.at.localeCompare(b.at))
     .slice(-LATEST);

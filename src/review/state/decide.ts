@@ -9,6 +9,7 @@ import { applyEdit, editBetween, mayHaveMoved } from "../merge-text";
 import type { ReadFile } from "../operations/definition";
 import { type FileChange, filesOf, type Proposal } from "../proposal";
 import { nextHistoryFile, type PastDecision, queueFile, type StoredDecision } from "./records";
+import { removalOf } from "./revising";
 import type { State } from "./state";
 import { asWrites, commit, removeNewFolders, type Write } from "./transaction";
 import { WORKFLOW_PATH, workflowSource, workflowTitle } from "./workflow-file";
@@ -93,17 +94,23 @@ export function takeBack(state: State, past: StoredDecision, changes: readonly F
   const returning = past.question ? [past.proposal, past.question] : [past.proposal];
   const { id } = past.proposal;
   const overruled = past.automatic && { id, at: past.at, by: past.automatic };
+  const shared = past.decisions.filter((name) => state.has(name));
   // A proposal that was rebuilt from its commit has no operations, so it is left for a cycle to make afresh.
   const records = [
     ...returning
       .filter(({ operations }) => !past.automatic || operations.length > 0)
       .map((proposal) => state.change(queueFile(proposal.id), proposal)),
     ...(overruled ? [state.change(`overruled/${id}.${randomBytes(4).toString("hex")}.json`, overruled)] : []),
-    ...[
-      ...past.decisions,
-      ...past.decisions.map((name) => `local/${name}`).filter((name) => state.has(name)),
-      past.name,
-    ].map((name) => state.change(name)),
+    ...(shared.length > 0
+      ? [state.change(`undone/${randomBytes(8).toString("hex")}.json`, { decisions: shared })]
+      : []),
+    ...past.decisions.map((name) => state.change(name)),
+    ...removalOf(
+      state,
+      "local/decisions",
+      past.decisions.map((name) => `local/${name}`),
+    ),
+    ...removalOf(state, "local/history", [past.name]),
   ];
   state.boundary.admitting(changes, () => commit(state, asWrites(state, [...changes, ...records])));
   removeNewFolders(state, past.files);

@@ -85,8 +85,28 @@ export function readQueue(state: State): Map<string, Proposal> {
 /** In `local/decisions/`: a decision on something private, or the copy of a shared one that has the typed reason. */
 export const localDecisionSchema = decisionSchema.extend({ isCopy: z.boolean().optional() });
 
-export function readDecisions(state: State): Decision[] {
+const undoneSchema = z.object({ decisions: z.array(z.string()) });
+
+/** In `undone/`: the names of decisions that were taken back. A pack, here or on another clone, may still hold them. */
+function undoneIn(state: State): Set<string> {
+  return new Set(state.readAll("undone", undoneSchema).flatMap(({ decisions }) => decisions));
+}
+
+/** The names of the shared decisions that stand. */
+export function sharedDecisionNames(state: State): string[] {
+  const undone = undoneIn(state);
+  return state.list("decisions").filter((name) => !undone.has(name));
+}
+
+/** The shared decisions that stand, by their names. */
+export function readSharedDecisions(state: State): Map<string, Decision> {
   const all = state.readEach("decisions", decisionSchema);
+  for (const name of undoneIn(state)) all.delete(name);
+  return all;
+}
+
+export function readDecisions(state: State): Decision[] {
+  const all = readSharedDecisions(state);
   for (const [local, { isCopy, ...decision }] of state.readEach("local/decisions", localDecisionSchema)) {
     const name = local.slice("local/".length);
     // A shared decision that has gone was undone elsewhere, and its copy goes with it.

@@ -4,15 +4,32 @@
  */
 
 import { type Dirent, existsSync, mkdirSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import type * as z from "zod";
 import { messageOf, Refusal } from "../../base";
 import type { FileChange } from "../proposal";
 import { type Boundary, STATE_FOLDER } from "./boundary";
 import { ifPresent, moveIfPresent, readIfPresent, removeFile, replaceFile } from "./disk";
+import {
+  fillerFor,
+  isPack,
+  isStoredRecord,
+  newPackIn,
+  PACKED_FOLDERS,
+  type Records,
+  recordsIn,
+  SHARED_FOLDERS,
+  type StoredRecord,
+} from "./packs";
 
 /** The version of every file format under `.sleep-cycle/`. */
 export const STATE_VERSION = 1;
+
+type Checker<Data> = { safeParse(data: unknown): { success: boolean; data?: Data; error?: z.ZodError } };
+
+const ANY_RECORD: Checker<StoredRecord> = {
+  safeParse: (data) => (isStoredRecord(data) ? { success: true, data } : { success: false }),
+};
 
 /** The JSON files under `.sleep-cycle/`, by their names within it. What lies in `local/` never reaches git. */
 export class State {
@@ -21,6 +38,8 @@ export class State {
     readonly notice: (message: string) => void,
     /** A dry run passes over a damaged file and leaves it where it is. */
     private readonly readOnly = false,
+    /** A pack never changes, so each is read once. */
+    private readonly openedPacks = new Map<string, Records>(),
   ) {}
 
   file(name: string): string {
@@ -33,38 +52,71 @@ export class State {
   }
 
   has(name: string): boolean {
-    return existsSync(this.file(name));
+    return existsSync(this.file(name)) || this.packed(name) !== undefined;
   }
 
   /** The same state, for a dry run or a query that must write nothing. */
   withoutWriting(): State {
-    return new State(this.boundary, this.notice, true);
+    return new State(this.boundary, this.notice, true, this.openedPacks);
   }
 
-  /** The names of the JSON files in a folder, with the folder, in order. */
+  /** The names of a folder's records, packed or not, with the folder, in order. */
   list(folder: string): string[] {
-    return jsonIn(this.file(folder)).map(({ name }) => `${folder}/${name}`);
+    const packed = [...this.packsIn(folder).values()].flatMap((records) => [...records.keys()]);
+    return [...new Set([...packed, ...this.listLoose(folder)])].sort();
+  }
+
+  /** Like `list`, for the records that have a file of their own. */
+  listLoose(folder: string): string[] {
+    return jsonIn(this.file(folder)).flatMap(({ name }) => (isPack(name) ? [] : `${folder}/${name}`));
   }
 
   /** Nothing where the file is missing, or damaged and now set aside. A newer format is refused. */
   read<Data>(name: string, schema: z.ZodType<Data>): Data | undefined {
-    return this.parse(name, readIfPresent(this.file(name)), schema);
+    const text = readIfPresent(this.file(name));
+    return text === undefined ? schema.safeParse(this.packed(name)).data : this.parse(name, text, schema);
   }
 
-  /** Like `read`, for each file that `list` gives, by its name. */
+  /** Like `read`, for each record that `list` gives, by its name. */
   readEach<Data>(folder: string, schema: z.ZodType<Data>): Map<string, Data> {
     const place = this.file(folder);
     const found = new Map<string, Data>();
-    for (const entry of jsonIn(place)) {
+    const packs = this.packsIn(folder);
+    for (const [name, record] of [...packs.values()].flatMap((records) => [...records])) {
+      const { data } = schema.safeParse(record);
+      if (data !== undefined) found.set(name, data);
+    }
+    for (const entry of jsonIn(place).filter(({ name }) => !isPack(name))) {
       const name = `${folder}/${entry.name}`;
       // A regular file lies where its folder does. Anything else may lead out of it.
       const data = this.parse(name, readIfPresent(entry.isFile() ? join(place, entry.name) : this.file(name)), schema);
       if (data !== undefined) found.set(name, data);
     }
-    return found;
+    return packs.size === 0 ? found : new Map([...found].sort(([a], [b]) => (a < b ? -1 : 1)));
   }
 
-  private parse<Data>(name: string, text: string | undefined, schema: z.ZodType<Data>): Data | undefined {
+  /** A file's data with all its fields, whether this version knows them or not. */
+  readWhole(name: string): StoredRecord | undefined {
+    return this.parse(name, readIfPresent(this.file(name)), ANY_RECORD);
+  }
+
+  /** The records in each of a folder's packs, by the pack's name. */
+  packsIn(folder: string): Map<string, Records> {
+    const packs = new Map<string, Records>();
+    for (const entry of PACKED_FOLDERS.includes(folder) ? jsonIn(this.file(folder)) : []) {
+      if (!isPack(entry.name)) continue;
+      const name = `${folder}/${entry.name}`;
+      const records = this.openedPacks.get(name) ?? recordsIn(this.readWhole(name));
+      if (records) for (const each of [packs, this.openedPacks]) each.set(name, records);
+    }
+    return packs;
+  }
+
+  private packed(name: string): StoredRecord | undefined {
+    return [...this.packsIn(posix.dirname(name)).values()].find((records) => records.has(name))?.get(name);
+  }
+
+  private parse<Data>(name: string, text: string | undefined, schema: Checker<Data>): Data | undefined {
     if (text === undefined) return undefined;
     let data: unknown;
     try {
@@ -85,7 +137,7 @@ export class State {
   }
 
   write(name: string, data: object, durable = false): void {
-    this.writeText(name, serialised(data), durable);
+    this.writeText(name, serialisedAs(name, data), durable);
   }
 
   /** Like `write`, for many files of one folder, by their names without `.json`. The folder is resolved once. */
@@ -106,7 +158,19 @@ export class State {
 
   /** A write, or with no data a removal, to be made as part of a transaction. */
   change(name: string, data?: object): FileChange {
-    return { path: `${STATE_FOLDER}/${name}`, before: readIfPresent(this.file(name)), after: data && serialised(data) };
+    return {
+      path: `${STATE_FOLDER}/${name}`,
+      before: readIfPresent(this.file(name)),
+      after: data && serialisedAs(name, data),
+    };
+  }
+
+  /** The change that makes a new pack. One that takes the place of another needs filler, as a shared record does. */
+  packing(folder: string, records: Records, isReplacement = false): FileChange {
+    const name = newPackIn(folder);
+    const pack = { version: STATE_VERSION, records: Object.fromEntries(records) };
+    const filler = isReplacement && SHARED_FOLDERS.includes(folder) ? fillerFor(name, JSON.stringify(pack)) : undefined;
+    return { path: `${STATE_FOLDER}/${name}`, before: undefined, after: `${JSON.stringify({ ...pack, filler })}\n` };
   }
 
   /**
@@ -152,6 +216,11 @@ export function checkVersion(name: string, version: unknown): void {
 
 function serialised(data: object): string {
   return `${JSON.stringify({ version: STATE_VERSION, ...data }, undefined, 2)}\n`;
+}
+
+function serialisedAs(name: string, data: object): string {
+  const text = serialised(data);
+  return SHARED_FOLDERS.includes(posix.dirname(name)) ? serialised({ ...data, filler: fillerFor(name, text) }) : text;
 }
 
 /** The journal of a write that is under way. See `transaction.ts`. */

@@ -16,10 +16,11 @@ export interface ConflictSet {
   readonly copies: readonly Note[];
 }
 
-export function conflictCopiesIn(brain: Snapshot): ConflictSet[] {
+/** `among` are the notes that may be copies, where the caller knows that. */
+export function conflictCopiesIn(brain: Snapshot, among: Iterable<Note> = brain.notes.values()): ConflictSet[] {
   const forms = once(() => formLines(brain.notes));
   const sets = new Map<string, Note[]>();
-  for (const note of brain.notes.values()) {
+  for (const note of among) {
     const original = originalOf(note, brain, forms);
     if (original !== undefined) addTo(sets, original, note);
   }

@@ -16,16 +16,14 @@ const MOST_ALIKE = 6;
 export const NAMING_KEYS = /^(?:title|id|uid|uuid|permalink|slug|name)$/;
 const DESCRIBING_KEYS = /^(?:desc|description|summary|tags?|alias(?:es)?|confidence|maturity|sources|synthesized)$/;
 
-/** Each set holds the notes of one page, by path. Conflict copies are in none. */
-export function samePagesIn(brain: Snapshot): Note[][] {
+/** Each set holds the notes of one page, by path. Conflict copies are in none. `among` must hold all that share a glance. */
+export function samePagesIn(brain: Snapshot, among: Iterable<Note> = brain.notes.values()): Note[][] {
   const [byName, byText] = [new Suspects(), new Suspects()];
-  brain.notes.forEach((note) => {
-    if (isEpisode(note) || note.type === "template" || note.type === "index") return;
-    const { path, written, bodyStart } = note;
-    const stem = stemOf(path);
-    byName.add(sketch(/^[\w -]*$/.test(stem) ? stem : looseName(stem)), note);
-    if (written.length - bodyStart >= LEAST_COPY) byText.add(sampleOf(written, bodyStart), note);
-  });
+  for (const note of among) {
+    const [name, text] = glancesAt(note);
+    if (name !== undefined) byName.add(name, note);
+    if (text !== undefined) byText.add(text, note);
+  }
 
   const forms = once(() => formLines(brain.notes));
   const isPage = (note: Note): boolean =>
@@ -49,6 +47,15 @@ export function samePagesIn(brain: Snapshot): Note[][] {
     for (const alike of groupBy(sized, writtenBody).values())
       gather(alike, (a, b) => isCopied(a, b, brain) && tellingLines(a, forms()).length > 0);
   return [...new Set(sets.values())];
+}
+
+/** Quick hashes of a note's name and of its text. Two notes of one page have one of them in common. */
+export function glancesAt(note: Note): number[] {
+  if (isEpisode(note) || note.type === "template" || note.type === "index") return [];
+  const { path, written, bodyStart } = note;
+  const stem = stemOf(path);
+  const name = sketch(/^[\w -]*$/.test(stem) ? stem : looseName(stem));
+  return written.length - bodyStart >= LEAST_COPY ? [name, sampleOf(written, bodyStart)] : [name];
 }
 
 /** Notes by a quick hash. Most hashes have one note, which is then kept without a list. */

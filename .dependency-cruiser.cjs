@@ -52,8 +52,8 @@ const rules = [
   },
   {
     name: "model-sdk-behind-its-provider",
-    from: { pathNot: "^src/model/providers/anthropic-port\\.ts" },
-    to: { path: "@anthropic-ai/sdk" },
+    from: { pathNot: "^src/model/providers/(anthropic|openai)-port\\.ts" },
+    to: { path: "@anthropic-ai/sdk|node_modules/openai/", dependencyTypesNot: ["type-only"] },
   },
   {
     name: "model-sdk-loads-on-demand",

@@ -12,16 +12,21 @@ import { day, nonEmpty, positive, repeated } from "./options";
 import { clearProgress, colour, inert, plain, showProgress, warn } from "./terminal";
 
 interface RunFlags extends CycleScope {
+  readonly provider?: string;
   readonly model?: string;
+
   readonly ifDue?: boolean;
   readonly note?: readonly string[];
 }
 
 const LEFT_OUT_SHOWN = 10;
+/** A provider that needs an address which no variable gives is for the editor alone. */
+const OFFERED = PROVIDERS.filter(({ inputs: { url } }) => !url || url.variable);
 
 export function addRunCommand(program: Command): void {
   withAutomationOptions(withConnectionOptions(program.command("run")))
     .description("run a cycle and queue its proposals; changes no note unless you opt in")
+    .addOption(new Option("--provider <name>", "the way to a model").choices(OFFERED.map(({ name }) => name)))
     .option("--model <id>", "a model's id, or none (default: Anthropic's, if ANTHROPIC_API_KEY is set)")
     .addOption(new Option("--mode <mode>", "how much to do").choices(["nap", "full", "deep"]))
     .option("--only <phases>", "run only these phases, separated by commas", phaseNames)
@@ -39,7 +44,7 @@ export function addRunCommand(program: Command): void {
       process.once("SIGINT", () => cancel.abort());
       const report = await engine.run({
         ...{ mode, only, focus, since, session, notes, catchUp, dryRun, ifDue },
-        model: await modelFromEnvironment(flags.model, dryRun === true),
+        model: await chosenModel(flags),
         signal: cancel.signal,
         onProgress: ({ phase, index, total, detail }: Progress): void =>
           showProgress(`[${index + 1}/${total}] ${phase} ${detail ?? ""}`.trim()),
@@ -50,19 +55,22 @@ export function addRunCommand(program: Command): void {
     });
 }
 
-/** The model that `--model` and the environment name. A local server, and a dry run, need no key. */
-async function modelFromEnvironment(model: string | undefined, dryRun: boolean): Promise<ModelPort | undefined> {
+/** The model that the flags and the environment name. A local server, and a dry run, need no key. */
+async function chosenModel({ provider: named, model, dryRun }: RunFlags): Promise<ModelPort | undefined> {
   if (model === "none") return undefined;
   const read = (variable: string | undefined): string | undefined => variable && process.env[variable]?.trim();
-  const found = PROVIDERS.find(({ chosenBy }) => read(chosenBy));
+  const found = OFFERED.find(({ name, chosenBy }) => (named ? name === named : read(chosenBy)));
   const provider = found ?? PROVIDERS[0];
   const { chosenBy, inputs } = provider;
   if (!found && model === undefined) {
-    warn(`No model: ${chosenBy} is not set. Running with none.`);
+    warn(`No model: ${chosenBy} is not set. Running with none. \`--provider\` chooses another.`);
     return undefined;
   }
-  if (!found && !read(inputs.url?.variable) && !dryRun)
-    throw new Refusal(`--model ${model} needs ${chosenBy}, or ${inputs.url?.variable} for a local server.`);
+  if (chosenBy && !read(chosenBy) && !read(inputs.url?.variable) && !dryRun) {
+    const flag = named ? `--provider ${named}` : `--model ${model}`;
+    throw new Refusal(`${flag} needs ${chosenBy}, or ${inputs.url?.variable} for a local server.`);
+  }
+  if (inputs.model?.ifMissing && !model) throw new Refusal(`--provider ${provider.name} needs --model ID.`);
   const values: Values = {};
   for (const [name, { variable, fallback }] of inputsOf(provider)) values[name] = read(variable) || fallback;
   return provider.open({ ...values, model: model ?? values.model });

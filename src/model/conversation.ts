@@ -34,7 +34,7 @@ export async function converse<Answer>(
   for (;;) {
     const reply = await call({ ...fixed, messages: [...messages], mustAnswer: roundsLeft <= 0 });
     if (reply.outcome === "stopped") return reply;
-    if (reply.outcome === "failed") return { outcome: "failed", message: reply.message };
+    if (reply.outcome === "failed") return { outcome: "failed", message: reply.message, cause: reply.cause };
     messages.push({ role: "assistant", text: reply.text, toolCalls: reply.toolCalls, raw: reply.raw });
 
     if (reply.toolCalls.length > 0) {

@@ -1,5 +1,5 @@
 import type * as z from "zod";
-import type { Tier, TokenCounts } from "./port";
+import type { FailureCause, Tier, TokenCounts } from "./port";
 
 /** A read-only tool that the model may call before it answers. */
 export interface Tool {
@@ -24,8 +24,8 @@ export interface Inquiry<Answer> {
 
 export type Judgement<Answer> =
   | { readonly outcome: "answered"; readonly answer: Answer }
-  /** This call went wrong; the source stays unread. */
-  | { readonly outcome: "failed"; readonly message: string }
+  /** This call went wrong; the source stays unread. With a `cause`, the same request would fail again. */
+  | { readonly outcome: "failed"; readonly message: string; readonly cause?: FailureCause }
   /** No call was made, or none will follow. Only `failures` means that something is wrong. */
   | {
       readonly outcome: "stopped";
@@ -47,6 +47,8 @@ export interface PlannedRequest {
 /** A model as phases see it. Secrets are taken out of each question, spend is capped, and answers fit their schema. */
 export interface Judge {
   ask<Answer>(inquiry: Inquiry<Answer>): Promise<Judgement<Answer>>;
+  /** How many tokens a request and its reply may have together, if that is known. */
+  contextTokens(): Promise<number | undefined>;
   readonly usage: Usage;
   /** What a dry run would have sent. */
   readonly planned: readonly PlannedRequest[];

@@ -47,6 +47,12 @@ export interface TokenCounts {
   readonly cachedTokens: number;
 }
 
+/**
+ * The failures that come of the request itself, and are no outage: the model will not answer it, it does not fit the
+ * model's context window, or the reply reached `maxTokens`.
+ */
+export type FailureCause = "refused" | "too-long" | "cut-off";
+
 /** Failures are replies too: a port never throws, so nothing is lost between processes. */
 export type ModelReply =
   | {
@@ -63,8 +69,8 @@ export type ModelReply =
       readonly message: string;
       /** No later call can succeed either, as with a bad key. */
       readonly permanent: boolean;
-      /** The reply reached `maxTokens`. */
-      readonly cutOff?: boolean;
+      readonly cause?: FailureCause;
+
       readonly tokens?: TokenCounts;
     };
 
@@ -72,5 +78,7 @@ export type ModelReply =
 export interface ModelPort {
   /** Where requests go, in words for the report. */
   readonly label: string;
+  /** The size of the model's context window, where that can be found out. It sends no text of the brain. */
+  contextTokens?(signal: AbortSignal): Promise<number | undefined>;
   send(request: ModelRequest, signal: AbortSignal): Promise<ModelReply>;
 }

@@ -1,8 +1,9 @@
-import { messageOf } from "../base";
+import { counted, messageOf, once } from "../base";
 import { converse, type Stopped } from "./conversation";
+import { type Failure, failure, tooLong } from "./failures";
 import type { Inquiry, Judge, Judgement, PlannedRequest, Usage } from "./judge";
 import type { ModelPort, ModelReply, ModelRequest, Tier, TokenCounts } from "./port";
-import { estimateRequest, estimateTokens, type Reservation, Spend } from "./spend";
+import { estimateRequest, estimateTokens, fewestTokens, type Reservation, Spend } from "./spend";
 
 export interface JudgeOptions {
   /** May be undefined only in a dry run. */
@@ -14,7 +15,12 @@ export interface JudgeOptions {
   readonly maxToolRounds: number;
   /** Failed inquiries in a row after which no call is made. */
   readonly maxFailures: number;
+  /** The size of the context window as the person states it. Without it, the port is asked. */
+  readonly contextTokens?: number;
+  /** A call that takes longer has failed. */
+  readonly callSeconds?: number;
   readonly dryRun: boolean;
+
   readonly signal: AbortSignal;
 }
 
@@ -27,6 +33,11 @@ export function createJudge(options: JudgeOptions): Judge {
 const NO_TOKENS: TokenCounts = { inputTokens: 0, outputTokens: 0, cachedTokens: 0 };
 const CANCELLED: Stopped = { outcome: "stopped", cause: "cancelled", message: "The cycle was cancelled." };
 const DRY_RUN: Stopped = { outcome: "stopped", cause: "dry-run", message: "A dry run sends nothing." };
+
+/** A request is not sent unless the context window leaves this much for the reply. */
+const SHORTEST_REPLY = 256;
+/** No context window is smaller, so a lower count of input means that the server does not count it all. */
+const SMALLEST_CONTEXT = 500;
 
 class Session implements Judge {
   readonly planned: PlannedRequest[] = [];
@@ -49,6 +60,12 @@ class Session implements Judge {
   get usage(): Usage {
     return this.options.dryRun ? { calls: 0, ...NO_TOKENS } : this.spend.usage;
   }
+
+  /** A dry run sends nothing at all, so it does not ask the server. */
+  readonly contextTokens = once(async (): Promise<number | undefined> => {
+    const { contextTokens, dryRun, port, signal } = this.options;
+    return contextTokens || (dryRun ? undefined : port?.contextTokens?.(signal).catch(() => undefined));
+  });
 
   async ask<Answer>(inquiry: Inquiry<Answer>): Promise<Judgement<Answer>> {
     await new Promise<void>((resolve) => {
@@ -80,6 +97,9 @@ class Session implements Judge {
 
   private record(judgement: Judgement<unknown>): void {
     if (judgement.outcome === "stopped") return;
+    // The model is there, and may well answer the next request.
+    if (judgement.outcome === "failed" && (judgement.cause === "refused" || judgement.cause === "too-long")) return;
+
     this.healthy = judgement.outcome === "answered";
     this.failures = this.healthy ? 0 : this.failures + 1;
     if (judgement.outcome === "failed" && this.failures >= this.options.maxFailures) {
@@ -95,7 +115,13 @@ class Session implements Judge {
   private async call(purpose: string, request: ModelRequest): Promise<ModelReply | Stopped> {
     const { port, dryRun, signal } = this.options;
     const estimatedTokens = estimateRequest(request);
-    const reservation = await this.spend.reserve(estimatedTokens, request.maxTokens);
+    const context = (await this.contextTokens()) ?? Number.POSITIVE_INFINITY;
+    const wanted = Math.min(request.maxTokens, context - estimatedTokens);
+    const overflow = (): Failure =>
+      tooLong(`A request of about ${estimatedTokens} tokens and its reply do not fit the model's ${context}`);
+    if (wanted < Math.min(request.maxTokens, SHORTEST_REPLY)) return overflow();
+    const reservation = await this.spend.reserve(estimatedTokens, wanted);
+
     if (!reservation) return this.stopped() ?? this.capReached();
     const stopped = this.stopped();
     if (stopped) {
@@ -110,16 +136,35 @@ class Session implements Judge {
       return DRY_RUN;
     }
 
-    const call = new AbortController();
-    this.inFlight.add(call);
-    const reply = await send(port, { ...request, maxTokens: reservation.maxOutput }, call.signal);
-    this.inFlight.delete(call);
+    const reply = await this.send(port, { ...request, maxTokens: reservation.maxOutput });
     this.spend.settle(reservation, tokensUsed(reply, reservation));
-    if (reply?.outcome === "replied") return reply;
-    if (!reply || signal.aborted) return CANCELLED;
-    if (reply.cutOff && reservation.maxOutput < request.maxTokens) return this.capReached();
+    if (reply?.outcome === "replied") return partlyRead(request, reply.tokens) ?? reply;
+    if (signal.aborted) return CANCELLED;
+    if (!reply) {
+      const seconds = counted(this.options.callSeconds ?? 0, "second");
+      return failure(`${port.label} did not answer in ${seconds}. Check that it is running, or raise \`callSeconds\`.`);
+    }
+    if (reply.cause === "cut-off" && reservation.maxOutput < wanted) return this.capReached();
+    if (reply.cause === "cut-off" && wanted < request.maxTokens) return overflow();
     if (reply.permanent) this.giveUp(`Stopped calling the model. ${reply.message}`);
     return reply;
+  }
+
+  /** Undefined when cancelled or out of time. A port in another process may never answer, or throw. */
+  private async send(port: ModelPort, request: ModelRequest): Promise<ModelReply | undefined> {
+    const call = new AbortController();
+    const ended = new Promise<undefined>((resolve) => call.signal.addEventListener("abort", () => resolve(undefined)));
+    const { callSeconds } = this.options;
+    const timer = callSeconds ? setTimeout(() => call.abort(), callSeconds * 1000) : undefined;
+    this.inFlight.add(call);
+    try {
+      return await Promise.race([ended, port.send(request, call.signal)]);
+    } catch (error) {
+      return failure(`The call to ${port.label} failed: ${messageOf(error)}`);
+    } finally {
+      clearTimeout(timer);
+      this.inFlight.delete(call);
+    }
   }
 
   private capReached(): Stopped {
@@ -129,14 +174,10 @@ class Session implements Judge {
   }
 }
 
-/** Undefined when cancelled. A port in another process may never answer, or throw when its connection closes. */
-async function send(port: ModelPort, request: ModelRequest, signal: AbortSignal): Promise<ModelReply | undefined> {
-  const cancelled = new Promise<undefined>((resolve) => signal.addEventListener("abort", () => resolve(undefined)));
-  try {
-    return await Promise.race([port.send(request, signal), cancelled]);
-  } catch (error) {
-    return { outcome: "failed", message: `The call to ${port.label} failed: ${messageOf(error)}`, permanent: false };
-  }
+/** Ollama cuts a long prompt and says nothing. Only its count of the input shows that the model never saw the source. */
+function partlyRead(request: ModelRequest, { inputTokens }: TokenCounts): Failure | undefined {
+  if (inputTokens < SMALLEST_CONTEXT || inputTokens >= fewestTokens(request)) return undefined;
+  return tooLong(`The server read only ${inputTokens} of the request's ${estimateRequest(request)} or so tokens`);
 }
 
 /** Estimates stand in for what a server does not report, so that the cap holds there too. */
@@ -145,7 +186,7 @@ function tokensUsed(reply: ModelReply | undefined, { estimatedInput, maxOutput }
   if (!reply.tokens) return NO_TOKENS;
   let estimatedOutput = 0;
   if (reply.outcome === "replied") estimatedOutput = estimateTokens(reply.text + JSON.stringify(reply.toolCalls));
-  else if (reply.cutOff) estimatedOutput = maxOutput;
+  else if (reply.cause === "cut-off") estimatedOutput = maxOutput;
   return {
     inputTokens: reply.tokens.inputTokens || estimatedInput,
     outputTokens: reply.tokens.outputTokens || Math.min(estimatedOutput, maxOutput),

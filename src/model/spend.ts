@@ -31,6 +31,12 @@ export function estimateRequest(request: ModelRequest): number {
   return tokens;
 }
 
+/** A count below which no tokenizer goes: a token for each word, or for three characters of a script without spaces. */
+export function fewestTokens({ system, messages }: ModelRequest): number {
+  const texts = messages.flatMap((each) => (each.role === "tool" ? each.results.map(({ text }) => text) : each.text));
+  return [system, ...texts].join(" ").match(/[\u0e00-\ud7ff]{1,3}|[^\s\u0e00-\ud7ff]+/g)?.length ?? 0;
+}
+
 /** Tokens held for one call until it is settled. */
 export interface Reservation {
   readonly estimatedInput: number;

@@ -24,6 +24,7 @@ import {
   type BrainSetup,
   type Call,
   type Failure,
+  MODEL_CONTEXT,
   MODEL_REQUEST,
   NOTICE,
   PROGRESS,
@@ -90,6 +91,7 @@ function methodsFor(token: CancellationToken): ServerApi {
 function hostModel(label: string): ModelPort {
   return {
     label,
+    contextTokens: async () => (await connection.sendRequest<number | null>(MODEL_CONTEXT)) ?? undefined,
     async send(request, signal): Promise<ModelReply> {
       if (signal.aborted) return { outcome: "failed", message: "The request was cancelled.", permanent: false };
       const source = new CancellationTokenSource();

@@ -36,6 +36,8 @@ export interface Failure {
 
 /** The server asks the host for a model's reply, since the key, the proxy settings and the editor's models are there. */
 export const MODEL_REQUEST = "sleepCycle/model";
+/** The server asks the host for the size of that model's context window. */
+export const MODEL_CONTEXT = "sleepCycle/modelContext";
 /** The server reports a cycle's `Progress`. */
 export const PROGRESS = "sleepCycle/progress";
 /** The server passes on a `{ message }` for the person. */

@@ -17,6 +17,7 @@ import {
   type BrainSetup,
   type Call,
   type Failure,
+  MODEL_CONTEXT,
   MODEL_REQUEST,
   NOTICE,
   PROGRESS,
@@ -81,6 +82,7 @@ export class EngineClient implements Roots {
         return { outcome: "failed", message: "No model is connected.", permanent: true };
       return run.model.send(request, AbortSignal.any([signalOf(token), run.permission]));
     });
+    this.client.onRequest(MODEL_CONTEXT, async () => this.current?.model?.contextTokens?.(this.current.permission));
     this.client.onNotification(PROGRESS, (progress: Progress) => this.current?.onProgress(progress));
     this.client.onNotification(NOTICE, ({ message }: { message: string }) => {
       log.warn(message);

@@ -63,6 +63,15 @@ describe("requests", () => {
     expect(requests[0]?.headers.authorization).toBe(key ? `Bearer ${key}` : undefined);
   });
 
+  it("names the workspace only where one is set", async () => {
+    vi.stubEnv("ANTHROPIC_WORKSPACE_ID", "inherited");
+    for (const workspace of [undefined, "wrkspc_1"]) {
+      const { port, requests } = await connect(() => good, { workspace });
+      await port.send(request, signal);
+      expect(requests[0]?.headers["anthropic-workspace-id"]).toBe(workspace);
+    }
+  });
+
   it("accepts a base URL that ends in /v1", async () => {
     const { url } = await connect(() => good);
     expect(await (await anthropic.open({ key: apiKey, url: `${url}/v1/` })).send(request, signal)).toMatchObject({
@@ -149,19 +158,19 @@ describe("failures", () => {
   ])("explains status %i without the key", async (status, words, permanent, attempts) => {
     const { port, requests } = await connect(() => ({ status, message: `Not with ${apiKey}.` }));
     const reply = await port.send(request, signal);
-    expect(reply).toEqual(failed(words, permanent));
+    expect(reply).toMatchObject(failed(words, permanent));
     expect(JSON.stringify(reply)).not.toContain(apiKey);
     expect(requests).toHaveLength(attempts);
   });
 
   it.each([
-    ["dropped", "broke off"],
-    ["overloaded", "is overloaded"],
-  ] as const)("counts a stream that is %s", async (stream, words) => {
+    ["dropped", "broke off", 7],
+    ["overloaded", "is overloaded", 3 * 7],
+  ] as const)("counts a stream that is %s", async (stream, words, inputTokens) => {
     const { port } = await connect(() => ({ ...good, stream, usage: { input: 7, output: 3 } }));
     expect(await port.send(request, signal)).toMatchObject({
       ...failed(words),
-      tokens: { inputTokens: 7, outputTokens: expect.toSatisfy((count) => count > 0) },
+      tokens: { inputTokens, outputTokens: expect.toSatisfy((count) => count > 0) },
     });
   });
 

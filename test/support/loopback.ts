@@ -1,6 +1,7 @@
-// A Messages API on the loopback interface. It imports no test framework, so scripts can use it too.
+// A Messages API and a Chat Completions API on the loopback interface. It imports no test framework, so scripts can use it too.
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
+import { respondAsOpenAi } from "./loopback-openai";
 
 interface Extras {
   /** `input` leaves out `cached`, as the API does. `null` reports no usage, as some local servers do. */
@@ -14,7 +15,7 @@ export type Reply =
   | ({ answer: unknown } & Extras)
   | ({ toolCalls: { name: string; input: unknown }[] } & Extras)
   | ({ text: string; stopReason?: string } & Extras)
-  | { status: number; message: string }
+  | { status: number; message: string; code?: string; param?: string }
   | { hang: true };
 
 type Content = string | { type: string; text?: string; content?: Content }[];
@@ -50,16 +51,24 @@ const ERROR_TYPES: Record<number, string> = {
   529: "overloaded_error",
 };
 
-export async function startLoopback(reply: (request: LoopbackRequest) => Reply | Promise<Reply>): Promise<Loopback> {
+/** `pages` gives the JSON of other paths, such as the list of models. */
+export async function startLoopback(
+  reply: (request: LoopbackRequest) => Reply | Promise<Reply>,
+  pages: Record<string, object> = {},
+): Promise<Loopback> {
   const requests: LoopbackRequest[] = [];
   const server = createServer(async (incoming, response) => {
     try {
       const chunks: Buffer[] = [];
       for await (const chunk of incoming) chunks.push(chunk);
-      if (incoming.url?.split("?")[0] !== "/v1/messages") return fail(response, 404, `No route ${incoming.url}`);
+      const [path = ""] = (incoming.url ?? "").split("?");
+      if (pages[path]) return send(response, 200, pages[path]);
+      const answer = { "/v1/messages": respond, "/v1/chat/completions": respondAsOpenAi }[path];
+      if (!answer) return fail(response, 404, `No route ${incoming.url}`);
+
       const request = toRequest(JSON.parse(Buffer.concat(chunks).toString("utf8")), incoming.headers);
       const number = requests.push(request);
-      respond(response, request, await reply(request), number);
+      answer(response, request, await reply(request), number);
     } catch (error) {
       fail(response, 400, `The script threw: ${error}`);
     }
@@ -77,9 +86,16 @@ export async function startLoopback(reply: (request: LoopbackRequest) => Reply |
 }
 
 function toRequest(body: LoopbackRequest["body"], headers: IncomingHttpHeaders): LoopbackRequest {
+  const from = (role: string) => body.messages.filter((message) => message.role === role);
   const blocks = body.messages.flatMap(({ content }) => (typeof content === "string" ? [] : content));
-  const toolResults = blocks.filter(({ type }) => type === "tool_result").map(({ content }) => textOf(content));
-  return { body, headers, system: textOf(body.system), prompt: textOf(body.messages[0]?.content), toolResults };
+  const results = [...blocks.filter(({ type }) => type === "tool_result"), ...from("tool")];
+  return {
+    body,
+    headers,
+    system: textOf(body.system ?? from("system")[0]?.content),
+    prompt: textOf(from("user")[0]?.content),
+    toolResults: results.map(({ content }) => textOf(content)),
+  };
 }
 
 function textOf(content: Content = ""): string {
@@ -89,7 +105,7 @@ function textOf(content: Content = ""): string {
 function respond(response: ServerResponse, { body }: LoopbackRequest, reply: Reply, number: number): void {
   if ("hang" in reply) return;
   if ("status" in reply) {
-    fail(response, reply.status, reply.message);
+    fail(response, reply.status, reply.message, reply.code);
     return;
   }
   const content: Block[] = reply.thinking ? [{ type: "thinking", thinking: reply.thinking, signature: "signed" }] : [];
@@ -167,8 +183,9 @@ function inPieces(block: Block): [start: Block, deltas: object[]] {
   ];
 }
 
-function fail(response: ServerResponse, status: number, message: string): void {
-  send(response, status, { type: "error", error: { type: ERROR_TYPES[status] ?? "api_error", message } });
+function fail(response: ServerResponse, status: number, message: string, code?: string): void {
+  const error = { type: ERROR_TYPES[status] ?? "api_error", message, details: code && { error_code: code } };
+  send(response, status, { type: "error", error });
 }
 
 function send(response: ServerResponse, status: number, body: object): void {

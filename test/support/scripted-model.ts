@@ -53,6 +53,7 @@ async function toModelReply(reply: Reply, number: number, signal: AbortSignal): 
   }
   const { text, stopReason = "end_turn" } = reply;
   if (stopReason === "end_turn") return { outcome: "replied", text, toolCalls: [], tokens };
-  const cutOff = stopReason === "max_tokens";
-  return { outcome: "failed", message: `The model stopped: ${stopReason}.`, permanent: false, cutOff, tokens };
+  const causes = { max_tokens: "cut-off", refusal: "refused", model_context_window_exceeded: "too-long" } as const;
+  const cause = causes[stopReason as keyof typeof causes];
+  return { outcome: "failed", message: `The model stopped: ${stopReason}.`, permanent: false, cause, tokens };
 }

@@ -78,6 +78,9 @@ export class Cycle {
         concurrency: settings.concurrentCalls,
         maxToolRounds: settings.toolRounds,
         maxFailures: settings.modelFailures,
+        contextTokens: settings.contextTokens,
+        callSeconds: settings.callSeconds,
+
         dryRun,
         signal,
       });

@@ -1,65 +1,62 @@
 import Anthropic from "@anthropic-ai/sdk";
+import { failure } from "../failures";
 import { withClosedSchemas } from "../json-schema";
 import type { ModelMessage, ModelPort, ModelReply, ModelRequest, Tier, TokenCounts } from "../port";
 import { estimateTokens } from "../spend";
-import { apiFailure, type Failure, failure, gather, stopFailure, type WireMessage } from "./anthropic-replies";
+import { gather, STATUS_OF_TYPE, stopFailure, type WireMessage } from "./anthropic-replies";
+import {
+  callServer,
+  countOf,
+  type Endpoint,
+  endpointOf,
+  FETCH_OPTIONS,
+  rootOf,
+  type Thrown,
+  unusable,
+  withAnswerForm,
+} from "./endpoint";
 import type { Values } from "./provider";
+import { contextAt } from "./server-facts";
 
 const ANTHROPIC_HOST = "api.anthropic.com";
 
 /** A client that takes nothing from the environment. */
 class Client extends Anthropic {
-  constructor(apiKey: string, baseURL: string) {
-    // Following a redirect would send the notes to a host that the user did not name.
-    super({
-      apiKey,
-      baseURL,
-      webhookKey: null,
-      openTelemetry: false,
-      logLevel: "off",
-      fetchOptions: { redirect: "manual" },
-    });
+  constructor(endpoint: Endpoint, workspace: string | undefined) {
+    const { key: apiKey } = endpoint;
+    const unset = { webhookKey: null, openTelemetry: false } as const;
+    super({ ...unset, apiKey, baseURL: rootOf(endpoint), logLevel: "off", fetchOptions: FETCH_OPTIONS });
     // No option stops the SDK from adding ANTHROPIC_CUSTOM_HEADERS, which may hold credentials.
     const { _options: options } = this as unknown as { _options: { defaultHeaders: object } };
-    options.defaultHeaders = apiKey ? {} : { Authorization: null };
+    options.defaultHeaders = { "anthropic-workspace-id": workspace || null, ...(!apiKey && { Authorization: null }) };
   }
 }
 
 /** A port to Anthropic, or to any server that speaks the Messages API. It sends no credential but `values.key`. */
 export function anthropicPort(values: Values, defaultModels: Readonly<Record<Tier, string>>): ModelPort {
-  const apiKey = values.key?.trim() ?? "";
-  const url = parseBaseUrl(values.url?.trim() || `https://${ANTHROPIC_HOST}`);
-  if (!url) return unusable("The base URL must start with http:// or https:// and hold no user name or password.");
-  if (/[^ -~]/.test(apiKey)) return unusable("The API key has characters that no key has. Enter it again.");
-  const { host } = url;
-  if (!apiKey && host === ANTHROPIC_HOST) return unusable("No API key is set for Anthropic.");
+  const endpoint = endpointOf({ ...values, url: values.url?.trim() || `https://${ANTHROPIC_HOST}` });
+  if ("outcome" in endpoint) return unusable(endpoint);
+  const isAnthropic = endpoint.host === ANTHROPIC_HOST;
+  if (isAnthropic && !endpoint.key) return unusable(failure("No API key is set for Anthropic.", true));
 
-  const client = new Client(apiKey, url.origin + url.pathname.replace(/(?:\/v1(?:\/messages)?)?\/?$/, ""));
-  const place = host === ANTHROPIC_HOST ? "Anthropic" : host;
+  const client = new Client(endpoint, values.workspace?.trim());
+  const place = isAnthropic ? "Anthropic" : endpoint.host;
   return {
     label: values.model ? `${values.model} at ${place}` : place,
-    async send(request: ModelRequest, signal: AbortSignal): Promise<ModelReply> {
+    contextTokens: async (signal: AbortSignal) =>
+      isAnthropic || !values.model ? undefined : contextAt(endpoint, values.model, signal),
+    send(request: ModelRequest, signal: AbortSignal): Promise<ModelReply> {
       const model = (request.tier === "strong" && values.strongModel) || values.model || defaultModels[request.tier];
-      const message: WireMessage = { content: [] };
-      try {
-        await receive(client, toParams(withClosedSchemas(request), model, host === ANTHROPIC_HOST), signal, message);
-        signal.throwIfAborted();
+      let message: WireMessage = { content: [] };
+      const attempt = async (): Promise<ModelReply> => {
+        message = { content: [] };
+        await receive(client, toParams(withClosedSchemas(request), model, isAnthropic), signal, message);
         return toReply(message, request);
-      } catch (error) {
-        const failed = signal.aborted ? failure("The call was cancelled.") : explain(error, place, model, apiKey);
-        return message.usage ? { ...failed, tokens: tokensOf(message) } : failed;
-      }
+      };
+      const spent = (): TokenCounts | undefined => message.usage && tokensOf(message);
+      return callServer({ endpoint, place, model, signal, attempt, spent, classify });
     },
   };
-}
-
-function parseBaseUrl(text: string): URL | undefined {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  return url && /^https?:$/.test(url.protocol) && !url.username && !url.password ? url : undefined;
-}
-
-function unusable(message: string): ModelPort {
-  return { label: "a model that is not set up", send: async (): Promise<ModelReply> => failure(message, true) };
 }
 
 /** Sends no sampling, thinking or forced-tool parameter: current models reject them. */
@@ -68,8 +65,7 @@ function toParams(
   model: string,
   enforcesSchema: boolean,
 ): Anthropic.MessageCreateParamsStreaming {
-  const form = `Your final answer is one JSON value and nothing else. It must fit this JSON Schema:\n${JSON.stringify(request.schema)}`;
-  const system = enforcesSchema ? request.system : `${request.system}\n\n${form}`;
+  const system = enforcesSchema ? request.system : withAnswerForm(request);
   const tools = request.tools.map(({ name, description, input }) => ({
     name,
     description,
@@ -136,37 +132,21 @@ function toReply(message: WireMessage, request: ModelRequest): ModelReply {
 }
 
 function tokensOf({ usage, content, stop_reason }: WireMessage): TokenCounts {
-  const count = (value: unknown): number => (typeof value === "number" && value > 0 ? value : 0);
-  const cachedTokens = count(usage?.cache_read_input_tokens);
-  const inputTokens = count(usage?.input_tokens) + count(usage?.cache_creation_input_tokens) + cachedTokens;
+  const cachedTokens = countOf(usage?.cache_read_input_tokens);
+  const inputTokens = countOf(usage?.input_tokens) + countOf(usage?.cache_creation_input_tokens) + cachedTokens;
   // A stream reports its output only at the end, but one that breaks off is still billed.
-  const outputTokens = stop_reason ? count(usage?.output_tokens) : estimateTokens(JSON.stringify(content));
+  const outputTokens = stop_reason ? countOf(usage?.output_tokens) : estimateTokens(JSON.stringify(content));
   return { inputTokens, outputTokens, cachedTokens };
 }
 
-function explain(error: unknown, place: string, model: string, apiKey: string): Failure {
-  // Servers echo a key that they reject. One of a few letters is a stand-in, and would match ordinary words.
-  const brief = (text: string): string =>
-    (apiKey.length >= 6 ? text.replaceAll(apiKey, "[REDACTED]") : text)
-      .replace(/\s+/g, " ")
-      .slice(0, 300)
-      .replace(/\.$/, "");
-
-  if (error instanceof Anthropic.APIConnectionTimeoutError)
-    return failure(`${place} did not answer in time. Try again later.`);
-  if (error instanceof Anthropic.APIConnectionError) {
-    return failure(
-      `Could not reach ${place} (${brief(rootCause(error))}). Check the connection, the base URL and that the server is running.`,
-    );
-  }
-  if (error instanceof Anthropic.APIError) {
-    const detail = brief(String(error.apiMessage ?? error.message));
-    return apiFailure(error.status ?? error.type, detail, place, model);
-  }
-  return failure(`The reply from ${place} could not be read: ${brief(rootCause(error))}.`);
-}
-
-function rootCause(error: unknown): string {
-  if (!(error instanceof Error)) return String(error);
-  return error.cause ? rootCause(error.cause) : error.message || ((error as NodeJS.ErrnoException).code ?? error.name);
+function classify(error: unknown): Thrown {
+  if (error instanceof Anthropic.APIConnectionTimeoutError) return "timeout";
+  if (error instanceof Anthropic.APIConnectionError) return "unreachable";
+  if (!(error instanceof Anthropic.APIError)) return undefined;
+  return {
+    status: error.status ?? STATUS_OF_TYPE[error.type ?? ""] ?? 500,
+    code: `${error.errorCode ?? ""} ${error.type ?? ""}`,
+    detail: String(error.apiMessage ?? error.message),
+    inStream: error.status === undefined,
+  };
 }

@@ -15,6 +15,7 @@ export const anthropic: Provider = {
       ifMissing: "No Anthropic key is stored",
     },
     url: { setting: "anthropicUrl", variable: "ANTHROPIC_BASE_URL", fallback: "https://api.anthropic.com" },
+    workspace: { setting: "anthropicWorkspace", variable: "ANTHROPIC_WORKSPACE_ID" },
     model: { setting: "anthropicModel" },
     strongModel: { setting: "anthropicStrongModel" },
   },

@@ -3,7 +3,8 @@
  * it opens a port. The command line and the editor both choose from the list below, and know no provider by name.
  */
 import { anthropic, local } from "./anthropic";
+import { openai } from "./openai";
 import type { Provider } from "./provider";
 
 /** The first is the command line's default. */
-export const PROVIDERS: readonly [Provider, ...Provider[]] = [anthropic, local];
+export const PROVIDERS: readonly [Provider, ...Provider[]] = [anthropic, openai, local];

@@ -1,7 +1,7 @@
 import type { ModelPort } from "../port";
 
 /** What the person has given a provider. `model` serves every tier, unless `strongModel` is set too. */
-export type Values = Partial<Record<"key" | "url" | "model" | "strongModel", string>>;
+export type Values = Partial<Record<"key" | "url" | "workspace" | "model" | "strongModel", string>>;
 
 /** Where one of those values comes from. On the command line, the model comes from `--model`. */
 export interface Input {

@@ -10,7 +10,7 @@ import type { Moves } from "../../brain/moves";
 import type { Ability } from "../../brain/notes/layout";
 import type { Shared, SharedView } from "../../brain/shared-view";
 import type { IndexName } from "../../brain/text-indexes";
-import type { Inquiry, Judgement } from "../../model/judge";
+import type { Inquiry, Judge, Judgement } from "../../model/judge";
 import type { Decision } from "../../review/decision";
 import type { GroupDraft } from "../../review/groups";
 import type { Known } from "../../review/known";
@@ -100,6 +100,7 @@ export interface Notebook {
 /** The model. It takes only a prompt that was put together from the shared view, as `prompt.ts` does it. */
 export interface SharedJudge {
   readonly ask: <Answer>(inquiry: SharedInquiry<Answer>) => Promise<Judgement<Answer>>;
+  readonly contextTokens: Judge["contextTokens"];
 }
 
 export type SharedInquiry<Answer> = Inquiry<Answer> & { readonly prompt: Shared<string> };

@@ -38,6 +38,8 @@ export const SETTINGS = {
   tokenCap: count(400_000, "The most tokens, in and out, that one cycle may use."),
   concurrentCalls: count(3, "How many model calls run at once.", 1),
   toolRounds: count(3, "How many rounds of `search` and `read` the model gets before it must answer."),
+  contextTokens: count(0, "The size of the model's context window. Zero asks the server."),
+  callSeconds: count(900, "Seconds after which a call to the model has failed.", 1),
   modelFailures: count(3, "Failures in a row after which a cycle stops calling the model.", 1),
 
   // `consolidate`: from episodes to knowledge.

@@ -51,6 +51,8 @@ async function listModels(): Promise<Choice[]> {
 function editorPort(model: vscode.LanguageModelChat): ModelPort {
   return {
     label: `${model.name} (${model.vendor})`,
+    contextTokens: async () => model.maxInputTokens,
+
     async send(request: ModelRequest, signal: AbortSignal): Promise<ModelReply> {
       const source = new vscode.CancellationTokenSource();
       const cancel = (): void => source.cancel();

@@ -1,0 +1,71 @@
+/** The ways in which a call can fail, in the same words for every provider: the cause first, and then what mends it. */
+import type { FailureCause, ModelReply } from "./port";
+
+export type Failure = Extract<ModelReply, { outcome: "failed" }>;
+
+export function failure(message: string, permanent = false): Failure {
+  return { outcome: "failed", message, permanent };
+}
+
+function failureFor(cause: FailureCause, message: string): Failure {
+  return { ...failure(message), cause };
+}
+
+export const CANCELLED_CALL: Failure = failure("The call was cancelled.");
+export const BROKE_OFF: Failure = failure("The reply broke off before its end. Check the connection and try again.");
+export const REFUSED: Failure = failureFor("refused", "The model refused to answer.");
+
+export function cutOff(maxTokens: number): Failure {
+  return failureFor("cut-off", `The model's reply was cut off at its limit of ${maxTokens} tokens.`);
+}
+
+/** `what` says how that showed. */
+export function tooLong(what: string): Failure {
+  const remedy = "Give the model a larger context window, or state its size in the setting `contextTokens`.";
+  return failureFor("too-long", `${what}. ${remedy}`);
+}
+
+/** An error as a server sent it. */
+export interface ServerError {
+  readonly status: number;
+  /** The server's own name for the error, if it gives one. */
+  readonly code: string;
+  readonly detail: string;
+  /** The part of the request that it rejects. */
+  readonly parameter?: string;
+}
+
+/** Servers agree on no code for these, and some give only a sentence. */
+const NO_CREDIT = /spend_limit|insufficient_quota|billing|credit balance|usage limits?/i;
+const OVER_CONTEXT = /context[ _](?:length|size|window)|prompt is too long|maximum (?:model|prompt) length/i;
+const MODERATED = /content[ _](?:filter|policy)|invalid_prompt|moderation/i;
+
+/** Explains an error that a server sent. The SDK has already retried those that are worth retrying. */
+export function serverFailure({ status, code, detail }: ServerError, host: string, model: string): Failure {
+  const told = (what: string): string => `${what} (${status}: ${detail})`;
+  const explain = (what: string, advice: string, permanent = false): Failure =>
+    failure(`${told(what)}. ${advice}`, permanent);
+  const said = `${code} ${detail}`;
+
+  if (status === 401) return explain(`${host} rejected the API key`, "Set a valid key.", true);
+  // The sentence about a rate limit may point to billing too, so there only the code counts.
+  if (status === 402 || (status === 400 && NO_CREDIT.test(said)) || NO_CREDIT.test(code)) {
+    const cause = `The account at ${host} has no credit left, or has reached its spend limit`;
+    return explain(cause, "Waiting will not help: check its billing and limits.", true);
+  }
+  if (status === 413 || (status !== 429 && OVER_CONTEXT.test(said)))
+    return tooLong(told(`The request is too large for ${model}`));
+  if ([400, 403].includes(status) && MODERATED.test(said)) return REFUSED;
+  if (status === 400 && said.includes("anthropic-workspace-id")) {
+    const advice = "Set ANTHROPIC_WORKSPACE_ID, or sleepCycle.model.anthropicWorkspace in the editor.";
+    return explain("The API key needs the id of its workspace", advice, true);
+  }
+  if (status === 403) return explain(`The API key may not use ${model}`, "Check the key's permissions.", true);
+  if (status === 404) return explain(`${host} does not know ${model}`, "Check the model id and the base URL.", true);
+  if (status === 429) return explain(`The rate limit at ${host} was reached`, "Wait, or lower `concurrentCalls`.");
+  if (status === 408 || status === 504) return explain(`${host} timed out`, "Try again later.");
+  if (status === 503 || status === 529) return explain(`${host} is overloaded`, "Try again later.");
+  if (status >= 500) return explain(`${host} had an internal error`, "Try again later.");
+  if (status < 400) return explain(`${host} redirected the request`, "Set the base URL to the new address.", true);
+  return explain(`${host} rejected the request`, `Check that ${model} is a chat model that this server offers.`);
+}

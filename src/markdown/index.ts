@@ -10,6 +10,7 @@ export * from "./conflict-markers";
 export * from "./elements";
 export * from "./fields";
 export * from "./frontmatter";
+export * from "./header-entries";
 export * from "./header-harm";
 export * from "./hidden";
 export * from "./inline";

@@ -148,6 +148,22 @@ export function repointedMarkdownLink(link: string, to: string, from: string): s
   return link.slice(0, at) + addressOf(to, from) + line + anchor.replaceAll(" ", "%20") + link.slice(at + old.length);
 }
 
+/** Whether a link as it is written is a definition, `[label]: path.md`. */
+export function isDefinition(link: string): boolean {
+  return link.search(DEFINITION) === 0;
+}
+
+/** A definition in the note at `from`, led to the path `to`. */
+export function repointedDefinition(definition: string, to: string, from: string): string {
+  return definition.replace(/(\]: +<?).*/, (_, lead: string) => lead + addressOf(to, from));
+}
+
+/** The heading or block that a link leads to, if it names one. */
+export function anchorOf(link: string): string | undefined {
+  const [, inWikilink, inAddress] = /\[\[[^[\]#^]*[#^]([^[\]|]+)|\]\([^#)]*#([^\s)>]+)/.exec(link) ?? [];
+  return inWikilink ?? (inAddress && (attempt(() => decodeURIComponent(inAddress)) ?? inAddress));
+}
+
 /** A wikilink, or Logseq's `[label]([[name]])`, led to another name. Nothing for any other link. */
 export function repointedWikilink(link: string, name: string, labelFirst: boolean): string | undefined {
   const inside = /\[\[([^[\]]+)\]\]\)?$/.exec(link);
@@ -247,4 +263,10 @@ export function withoutLinkTargets(text: string): string {
 /** With a space in place of this name, wherever it is a wikilink's target. */
 export function withoutWikilinksTo(name: string, text: string): string {
   return text.replaceAll(`[[${name}]]`, " ").replaceAll(`[[${name}|`, " ");
+}
+
+/** What each footnote and each definition of a link says, by its label. */
+export function footnotesIn(body: string): Map<string, string> {
+  const found = body.includes("]: ") ? withoutCode(body).matchAll(/^\[([^[\]\n/]{1,200})\]: +(.*\S)/gm) : [];
+  return new Map(Array.from(found, ([, label = "", text = ""]) => [label.toLowerCase(), text]));
 }

@@ -133,7 +133,7 @@ export function render(proposal: Proposal, brain: Snapshot, read: ReadFile): Fil
   }
   return [...files.opened].flatMap(([path, { before, after }]) => {
     if (before?.text === after) return [];
-    const obstacle = before && files.obstacleIn(before);
+    const obstacle = before && files.obstacleIn(before, path);
     if (obstacle) throw new Conflict(`${path} cannot be edited safely: ${obstacle}`);
     return [{ path, before: before?.text, after }];
   });

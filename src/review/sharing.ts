@@ -16,7 +16,9 @@ export function sharedProposals(proposals: Iterable<Proposal>, shared: SharedVie
       ...evidenceOf(change),
       // A removal lists the lines that it takes away, hidden ones too.
       ...change.operations.flatMap(({ op, path: source }) =>
-        op === "delete" || op === "replace" ? (change.losses ?? []).map((quote) => ({ source, quote })) : [],
+        op === "delete" || op === "replace" || op === "fold"
+          ? (change.losses ?? []).map((quote) => ({ source, quote }))
+          : [],
       ),
     ]),
   ]);

@@ -6,6 +6,7 @@ import { type Division, isArchive } from "../brain/notes/entries";
 import { isConflicted } from "../brain/notes/merge-conflicts";
 import { isEpisode, type Note, writtenBody } from "../brain/notes/note";
 import { comparable, findQuotation, withoutBullet, withoutHeadingMark, withoutLinkFolders } from "../markdown";
+import { isFolding } from "./check-folding";
 import { checkGraph, type TrialBrain } from "./check-graph";
 import type { Evidence } from "./claims/claim";
 import { effectsOf } from "./operations";
@@ -58,6 +59,7 @@ function checkEpisode(
   if (before !== undefined && division?.appendOnly && isArchive(path, layout) && !after?.startsWith(before))
     throw new Conflict(`${path} is a journal's archive, and is only ever added to`);
   if (before === undefined || !note || !isEpisode(note)) return;
+  if (isFolding(path, proposal, changes, brain)) return;
   const archives = changes.filter((each) => layout.originsOf(each.path).includes(path));
   if (division?.appendOnly && isArchiving(division, before, after ?? "", archives)) return;
   const move = proposal.operations.find((operation) => operation.op === "move" && operation.path === path);
@@ -118,10 +120,18 @@ function checkLosses(proposal: Proposal, changes: readonly FileChange[], brain: 
   const kept = new Set(
     [...rendered, ...unchanged, ...(proposal.losses ?? [])].flatMap((text = "") => text.split("\n").map(lineKey)),
   );
+  const relinked = new Set(proposal.operations.flatMap((each) => (each.op === "relink" ? [each.from] : [])));
   for (const path of new Set(losing.map((operation) => operation.path))) {
     const note = brain.notes.get(path);
     const lines = note ? writtenBody(note).split("\n") : [];
-    const lost = lines.find((line) => lineKey(line) !== "" && !kept.has(lineKey(line)));
+    // A line that is folded in may then have one of its links repointed.
+    const repointed = losing.some((each) => each.op === "fold" && each.path === path)
+      ? brain.edgesFrom(path).flatMap(({ to = "", reference }) => (relinked.has(to) ? [reference] : []))
+      : [];
+    const links = [...new Set(repointed.map(({ start = 0, end = 0 }) => note?.written.slice(start, end) ?? ""))];
+    const isLost = (line: string): boolean =>
+      lineKey(line) !== "" && !kept.has(lineKey(line)) && !links.some((link) => link !== "" && line.includes(link));
+    const lost = lines.find(isLost);
     if (lost) throw new Conflict(`It would lose this line of ${path}: "${lost.trim().slice(0, 60)}"`);
   }
 }

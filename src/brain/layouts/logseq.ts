@@ -111,6 +111,7 @@ export const logseq: LayoutDefinition = {
     const journals = journalsOf(probe);
     return {
       ignored: ["/logseq/"],
+      linksByAlias: true,
       observations: blocks,
       readHeader: readProperties,
       describe: (note: NoteFacts): Description => describe(note, journals),

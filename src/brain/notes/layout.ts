@@ -76,6 +76,8 @@ export interface Layout extends Dividing {
   readonly directives?: RegExp;
   /** `[[label|note]]` rather than `[[note|label]]`. */
   readonly labelFirst: boolean;
+  /** A link to one of a page's aliases leads to that page. Most tools only suggest an alias while a link is typed. */
+  readonly linksByAlias?: boolean;
   /** Whether a source with no frontmatter is given some, to be stamped. */
   readonly stampsEverySource: boolean;
   /** The keys that it writes. */

@@ -1,12 +1,11 @@
 /** The proposal that merges one knowledge note into another. Code makes it, so no model's words reach a file. */
 
 import { clipped, counted, fold, hashOf } from "../../base";
-import type { Edge, Snapshot } from "../../brain/brain";
+import type { Snapshot } from "../../brain/brain";
 import { indexFiles } from "../../brain/notes/layout";
-import { bodyOf, isConflictCopy, isEpisode, type Note } from "../../brain/notes/note";
-import { sourceNote } from "../../brain/sources";
+import { bodyOf, isConflictCopy, type Note } from "../../brain/notes/note";
 import { strayLinksTo } from "../../brain/stray-links";
-import { bracketed, hasWikilink, headingLevel, isLoneWikilink, isWikilink, listOf, openingLine } from "../../markdown";
+import { headingLevel, listOf, openingLine } from "../../markdown";
 import type { Evidence } from "../../review/claims/claim";
 import {
   CONFIDENCES,
@@ -19,8 +18,9 @@ import {
 import { listedName } from "../../review/operations/claims";
 import type { Draft, Operation } from "../../review/proposal";
 import { lineKey } from "../../review/validate";
-import { canEdit, set } from "../shared/changes";
+import { set } from "../shared/changes";
 import { titleLine, uniqueFields, uniqueHooks, uniqueText } from "./carry-over";
+import { canRepoint, repointing } from "./following-links";
 
 /** The note to keep comes first: the better evidenced, else the one that a model prefers, else the more linked. */
 export function survivorFirst(a: Note, b: Note, brain: Snapshot, argued?: Note): readonly [Note, Note] {
@@ -102,31 +102,6 @@ export function noteMergeDraft(survivor: Note, loser: Note, why: string, brain: 
     operations,
     losses,
   };
-}
-
-/** Whether a reference can be pointed elsewhere. Those in an episode's body or a quotation cannot, nor can tags. */
-function canRepoint({ from, to, reference }: Edge, brain: Snapshot): boolean {
-  const referrer = brain.notes.get(from);
-  if (!referrer || from === to || !canEdit(referrer)) return false;
-  if (reference.key === undefined) return reference.role === "link" && !isEpisode(referrer);
-  return listOf(referrer.fields[reference.key]).every((value) => !hasWikilink(value) || isLoneWikilink(value));
-}
-
-function repointing(edges: readonly Edge[], loser: Note, survivor: Note, brain: Snapshot): Operation[] {
-  const places = new Map(edges.map(({ from, reference: { key } }) => [`${from}\n${key}`, { path: from, key }]));
-  return [...places.values()].flatMap(({ path, key }): Operation[] => {
-    const referrer = brain.notes.get(path);
-    if (key === undefined || !referrer) return [{ op: "relink", path, from: loser.path, to: survivor.path }];
-    const values = listOf(referrer.fields[key]);
-    const naming = (note: Note): string[] => values.filter((value) => sourceNote(brain, value, path) === note);
-    const remove = naming(loser);
-    const name = isWikilink(remove[0] ?? "")
-      ? bracketed(listedName(survivor, path, brain))
-      : brain.layout.reference(survivor, path, brain);
-    const add = path === survivor.path || naming(survivor).length > 0 ? [] : [name];
-    const isSingle = values.length === 1 && typeof referrer.fields[key] === "string";
-    return [isSingle ? set(referrer, key, add[0] ?? null) : { op: "list", path, key, add, remove }];
-  });
 }
 
 /** What is left of a loser that cannot be deleted: a pointer, and its frontmatter, so that its names still resolve. */

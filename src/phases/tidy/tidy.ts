@@ -2,12 +2,16 @@
 
 import { counted } from "../../base";
 import { type Phase, type PhaseResult, resultOf } from "../shared/phase";
+import { conflictCopies, conflictMarkers } from "./conflicts";
 import { emptyNotes } from "./empty-notes";
 import type { Mender } from "./mender";
+import { samePages } from "./same-pages";
 
 /** In the order in which they run. A note that an earlier one would remove is left alone by the later ones. */
 const MENDERS: readonly Mender[] = [
-  // Conflict copies and copies of a page.
+  conflictMarkers,
+  conflictCopies,
+  samePages,
   emptyNotes,
   // Repairs.
 ];

@@ -46,6 +46,8 @@ interface WorkingFile {
 /** The files of one proposal, in memory, as its operations so far leave them. */
 export class WorkingFiles {
   readonly opened = new Map<string, WorkingFile>();
+  /** The files whose merge conflicts an operation has resolved, so that their markers are no obstacle. */
+  readonly resolved = new Set<string>();
 
   constructor(
     readonly brain: Snapshot,
@@ -72,8 +74,10 @@ export class WorkingFiles {
   }
 
   /** Why a file cannot be rewritten safely, if it cannot. */
-  obstacleIn({ text, editable, problem }: Decoded): string | undefined {
+  obstacleIn({ text, editable, problem }: Decoded, path = ""): string | undefined {
     if (!editable) return problem ?? "it is not UTF-8";
-    return holdsConflict(text, this.brain.layout) ? "it holds merge-conflict markers" : undefined;
+    return !this.resolved.has(path) && holdsConflict(text, this.brain.layout)
+      ? "it holds merge-conflict markers"
+      : undefined;
   }
 }

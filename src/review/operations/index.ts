@@ -11,6 +11,7 @@ import { indexFiles } from "../../brain/notes/layout";
 import { claims } from "./claims";
 import type { Definition, Effects } from "./definition";
 import { enter, strike } from "./enter-strike";
+import { FOLD_OPERATIONS } from "./fold";
 import { KEY_OPERATIONS } from "./keys";
 import { LINK_OPERATIONS } from "./links";
 import { supersede } from "./supersede";
@@ -20,6 +21,7 @@ import { transfer } from "./transfer";
 const OPERATIONS = [
   ...TEXT_OPERATIONS,
   ...KEY_OPERATIONS,
+  ...FOLD_OPERATIONS,
   ...LINK_OPERATIONS,
   claims,
   supersede,

@@ -8,8 +8,11 @@ import type { Note } from "../../brain/notes/note";
 import { parseNote } from "../../brain/notes/parse-note";
 import { carried } from "../../brain/stray-links";
 import {
+  anchorOf,
+  isDefinition,
   isWikilink,
   lineEndOf,
+  repointedDefinition,
   repointedMarkdownLink,
   repointedWikilink,
   unbracketed,
@@ -102,7 +105,7 @@ function createFile(path: string, text: string, files: WorkingFiles): void {
   file.after = text;
 }
 
-/** A link that would lead a note to itself is left as its words. If the note has only moved, links by name still hold. */
+/** A link that would lead a note to its own top is left as its words. If the note has only moved, links by name still hold. */
 function relinked(
   { path, text, layout }: NoteText,
   { from, to, name }: { from: string; to: string; name?: string },
@@ -115,12 +118,19 @@ function relinked(
   if (name) names.add(name);
   const { references } = parseNote(path, { text, editable: true }, layout);
   let [edited, done] = ["", 0];
-  for (const { role, target, isPath, start, end = 0 } of references) {
-    if (role !== "link" || start === undefined || !names.has(target)) continue;
+  for (const { role, target, isPath, start, end = 0 } of references.toSorted(
+    (a, b) => (a.start ?? 0) - (b.start ?? 0),
+  )) {
+    if (start === undefined || start < done) continue;
     const link = text.slice(start, end);
+    // The text may have gained links since the brain was read, from a note that was folded into it.
+    const isMeant = names.has(target) || brain.resolve(target, path, isPath)?.path === from;
+    if (!isMeant || (role !== "link" && !isDefinition(link))) continue;
     edited += text.slice(done, start);
-    if (!destination) edited += isPath ? repointedMarkdownLink(link, to, path) : link;
-    else edited += path === to ? withoutLinks(link, layout.labelFirst) : repointed(link, destination, path, brain);
+    if (role !== "link") edited += repointedDefinition(link, to, path);
+    else if (!destination) edited += isPath ? repointedMarkdownLink(link, to, path) : link;
+    else if (path === to && !anchorOf(link)) edited += withoutLinks(link, layout.labelFirst);
+    else edited += repointed(link, destination, path, brain);
     done = end;
   }
   return edited + text.slice(done);

@@ -1,0 +1,130 @@
+/** Mends what syncing leaves behind: conflict copies beside a note, and git's markers inside one. Every line is kept. */
+
+import { counted } from "../../base";
+import { type ConflictSet, conflictCopiesIn } from "../../brain/copies/conflict-copies";
+import { isContained, sayingsOf } from "../../brain/copies/overlap";
+import { isConflicted } from "../../brain/notes/merge-conflicts";
+import type { Note } from "../../brain/notes/note";
+import { asksForPrivacy } from "../../brain/notes/private-mark";
+import type { GroupDraft, PartDraft } from "../../review/groups";
+import type { Operation } from "../../review/proposal";
+import { byPath, notesWhere } from "../shared/notes";
+import type { PhaseContext } from "../shared/phase";
+import { linksFollowing, type Merging, mergingOf } from "./following-links";
+import { groupsOf, type Mender, type Sorts } from "./mender";
+
+export const conflictMarkers: Mender = {
+  looksFor: "merge-conflict markers",
+  find: ({ brain }): GroupDraft[] => [
+    {
+      sort: "conflict-markers",
+      kind: "repair",
+      titles: [
+        "Resolve a merge conflict by keeping both sides",
+        "Resolve the merge conflicts in # notes by keeping both sides",
+      ],
+      reason: "Git could not merge two edits, and left its markers. They go, and every line of both sides stays, once.",
+      parts: notesWhere(brain, isConflicted)
+        .sort(byPath)
+        .map(({ path }) => ({
+          targets: [path],
+          line: `${path} keeps both sides.`,
+          operations: [{ op: "resolve", path }],
+        })),
+    },
+  ],
+};
+
+const SORTS = {
+  "conflict-copies-contained": {
+    kind: "merge",
+    titles: [
+      "Remove a sync-conflict copy that adds no text",
+      "Remove the sync-conflict copies of # notes, which add no text",
+    ],
+    reason: "A sync tool kept a second version. The original has every line of its text already.",
+  },
+  "conflict-copies": {
+    kind: "merge",
+    titles: [
+      "Fold a sync-conflict copy into its original",
+      "Fold the sync-conflict copies of # notes into their originals",
+    ],
+    reason:
+      "A sync tool kept a second version. The original gains the lines that only the copy has, and the copy goes.",
+  },
+  "conflict-copies-alone": {
+    kind: "repair",
+    titles: ["Give a sync-conflict copy its original's name", "Give # sync-conflict copies their originals' names"],
+    reason: "The original is gone, so the copy is the only version. Links to the original's name find it again.",
+  },
+} satisfies Sorts;
+
+export const conflictCopies: Mender = {
+  looksFor: "sync-conflict copies",
+  find(context): GroupDraft[] {
+    const sets = conflictCopiesIn(context.brain);
+    const merging = mergingOf(
+      sets.flatMap(({ copies }) => copies),
+      context.brain,
+    );
+    const found = sets.flatMap((set) => {
+      const original = context.brain.notes.get(set.original);
+      return original ? folding(original, set.copies, merging, context) : renaming(set, context);
+    });
+    return groupsOf(SORTS, found);
+  },
+};
+
+type Found = PartDraft & { readonly sort: keyof typeof SORTS };
+
+function folding(original: Note, all: readonly Note[], merging: Merging, { shared }: PhaseContext): Found[] {
+  const folds = all.flatMap((copy) => {
+    const links = copy.editable && shared.mayCarry(copy, original) && linksFollowing(copy, original, merging);
+    const fold: Operation = { op: "fold", path: copy.path, to: original.path };
+    return links ? [{ copy, operations: [fold, ...links] }] : [];
+  });
+  const copies = folds.map(({ copy }) => copy);
+  if (copies.length === 0 || !original.editable) return [];
+  const gained = new Set(
+    copies.flatMap((copy) => [...sayingsOf(copy)]).filter((line) => !sayingsOf(original).has(line)),
+  );
+  const names = copies.map(({ path }) => path).join(", ");
+  const addsNothing = copies.every((copy) => isContained(copy, original));
+  return [
+    {
+      sort: addsNothing ? "conflict-copies-contained" : "conflict-copies",
+      targets: [original.path, ...copies.map(({ path }) => path)],
+      line: `${original.path} ${addsNothing ? "has all the text of" : `gains ${counted(gained.size, "line")} from`} ${names}.`,
+      operations: folds.flatMap(({ operations }) => operations),
+    },
+  ];
+}
+
+/** The last copy takes the original's place, and any others are folded into it. A link to a copy keeps it where it is. */
+function renaming({ original, copies }: ConflictSet, { brain, shared }: PhaseContext): Found[] {
+  const [last, ...others] = copies.toReversed();
+  const isFree = (copy: Note): boolean =>
+    copy.editable && shared.mayWrite(copy.path, original, last !== undefined && asksForPrivacy(last));
+  if (!last || !copies.every(isFree)) return [];
+  const referrers = (copy: Note): string[] => [...new Set(brain.edgesTo(copy.path).map(({ from }) => from))];
+  const relinks = copies.flatMap((copy) =>
+    referrers(copy).flatMap((path): Operation[] =>
+      brain.edgesFrom(path).some(({ to, reference }) => to === copy.path && reference.isPath)
+        ? [{ op: "relink", path, from: copy.path, to: original }]
+        : [],
+    ),
+  );
+  return [
+    {
+      sort: "conflict-copies-alone",
+      targets: [last, ...others].map(({ path }) => path),
+      line: `${copies.map(({ path }) => path).join(" and ")} ${others.length > 0 ? "become" : "becomes"} ${original}.`,
+      operations: [
+        { op: "move", path: last.path, to: original },
+        ...others.map(({ path }): Operation => ({ op: "fold", path, to: original })),
+        ...relinks,
+      ],
+    },
+  ];
+}

@@ -1,0 +1,106 @@
+/** When a note is merged away, this works out how the links to it go on leading to its text. */
+
+import { fold, folderOf, groupBy, slug, stemOf, withoutExtension } from "../../base";
+import type { Edge, Snapshot } from "../../brain/brain";
+import { isEpisode, type Note } from "../../brain/notes/note";
+import { sourceNote } from "../../brain/sources";
+import { type Link, strayLinksTo } from "../../brain/stray-links";
+import { bracketed, hasWikilink, isDefinition, isLoneWikilink, isWikilink, listOf } from "../../markdown";
+import { listedName } from "../../review/operations/claims";
+import type { Operation } from "../../review/proposal";
+import { canEdit, set } from "../shared/changes";
+
+/** What is known of all the merges that are being worked out together. */
+export interface Merging {
+  readonly brain: Snapshot;
+  /** The stray links to any of their notes, by where they lead. */
+  readonly strays: ReadonlyMap<string | undefined, readonly Link[]>;
+  /** For each note that goes, the one that gains its text. */
+  readonly heirs: Map<string, string>;
+}
+
+export function mergingOf(notes: readonly Note[], brain: Snapshot): Merging {
+  const links = strayLinksTo(
+    notes.map(({ path }) => path),
+    brain,
+  );
+  const strays = groupBy(links, ({ from, reference }) => brain.resolve(reference.target, from, reference.isPath)?.path);
+  return { brain, strays, heirs: new Map() };
+}
+
+/**
+ * The operations by which every link to `loser` leads to `survivor`, in the brain's own tool too. They come after the
+ * fold. Nothing where some link can neither be rewritten nor stay.
+ */
+export function linksFollowing(
+  loser: Note,
+  survivor: Note,
+  { brain, strays, heirs }: Merging,
+): Operation[] | undefined {
+  const edges = brain.edgesTo(loser.path).filter((edge) => !stillLeadsTo(survivor, edge, loser));
+  const isInside = ({ from }: Link): boolean => from === loser.path || from === survivor.path;
+  const canMove = (edge: Edge): boolean => (isInside(edge) ? isInBody(edge, brain) : canRepoint(edge, brain));
+  const movable = edges.filter(canMove);
+  const fixed = [
+    ...edges.filter((edge) => !canMove(edge)),
+    ...(strays.get(loser.path) ?? []).filter((link) => !stillLeadsTo(survivor, link, loser)),
+  ];
+  const isByTitle = ({ reference }: Link): boolean => !reference.isPath && fold(reference.target) === fold(loser.title);
+  if (fixed.length > 0 && !(brain.layout.linksByAlias && fixed.every(isByTitle) && !loser.title.includes(",")))
+    return undefined;
+
+  // A link in a note that is itself being merged away may be in its heir by the time that this is accepted.
+  const inherited = movable.flatMap((edge): Edge[] => {
+    const from = edge.from === loser.path ? survivor.path : heirs.get(edge.from);
+    return from !== undefined && edge.reference.key === undefined ? [{ ...edge, from }] : [];
+  });
+  const moved = [...movable.filter(({ from }) => from !== loser.path), ...inherited];
+  const alias: Operation = { op: "list", path: survivor.path, key: "alias", add: [loser.title], remove: [] };
+  return [...(fixed.length > 0 ? [alias] : []), ...repointing(moved, loser, survivor, brain)];
+}
+
+/** Whether a link finds the survivor as it is written. Every tool finds a wikilink's file whatever its case. */
+function stillLeadsTo(survivor: Note, link: Link | Edge, loser: Note): boolean {
+  const { target, isPath } = link.reference;
+  if (isPath) return false;
+  const name = fold(withoutExtension(target));
+  const isBeside = folderOf(loser.path) === folderOf(survivor.path) || !name.includes("/");
+  if (isBeside && stemOf(`${name}.md`) === fold(stemOf(survivor.path))) return true;
+  if (survivor.identifiers.some((each) => fold(each) === name)) return true;
+  // A link that did not name the loser's file depends on no file's name. The survivor gains the loser's aliases.
+  const isLoose = "match" in link && link.match === "description";
+  return isLoose && [stemOf(survivor.path), survivor.title, ...loser.aliases].some((each) => slug(each) === slug(name));
+}
+
+/** Whether it is a link or a link's definition, in a body that may be edited. */
+function isInBody({ from, reference: { role, key, start, end } }: Edge, brain: Snapshot): boolean {
+  const referrer = brain.notes.get(from);
+  if (!referrer || isEpisode(referrer) || key !== undefined || start === undefined) return false;
+  return role === "link" || isDefinition(referrer.written.slice(start, end));
+}
+
+/** Whether a reference can be pointed elsewhere. Those in an episode's body or a quotation cannot, nor can tags. */
+export function canRepoint(edge: Edge, brain: Snapshot): boolean {
+  const { from, to, reference } = edge;
+  const referrer = brain.notes.get(from);
+  if (!referrer || from === to || !canEdit(referrer)) return false;
+  if (reference.key === undefined) return isInBody(edge, brain);
+  return listOf(referrer.fields[reference.key]).every((value) => !hasWikilink(value) || isLoneWikilink(value));
+}
+
+export function repointing(edges: readonly Edge[], loser: Note, survivor: Note, brain: Snapshot): Operation[] {
+  const places = new Map(edges.map(({ from, reference: { key } }) => [`${from}\n${key}`, { path: from, key }]));
+  return [...places.values()].flatMap(({ path, key }): Operation[] => {
+    const referrer = brain.notes.get(path);
+    if (key === undefined || !referrer) return [{ op: "relink", path, from: loser.path, to: survivor.path }];
+    const values = listOf(referrer.fields[key]);
+    const naming = (note: Note): string[] => values.filter((value) => sourceNote(brain, value, path) === note);
+    const remove = naming(loser);
+    const name = isWikilink(remove[0] ?? "")
+      ? bracketed(listedName(survivor, path, brain))
+      : brain.layout.reference(survivor, path, brain);
+    const add = path === survivor.path || naming(survivor).length > 0 ? [] : [name];
+    const isSingle = values.length === 1 && typeof referrer.fields[key] === "string";
+    return [isSingle ? set(referrer, key, add[0] ?? null) : { op: "list", path, key, add, remove }];
+  });
+}

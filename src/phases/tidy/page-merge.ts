@@ -1,0 +1,111 @@
+/** The merge of ordinary notes that are one page: which of them stays, and what becomes of the others. */
+
+import { counted, slug } from "../../base";
+import type { Snapshot } from "../../brain/brain";
+import { sayingsOf } from "../../brain/copies/overlap";
+import { pointsTo } from "../../brain/copies/same-pages";
+import { isKnowledge, type Note, writtenBody } from "../../brain/notes/note";
+import { anchorOf, footnotesIn, sayingOf } from "../../markdown";
+import type { PartDraft } from "../../review/groups";
+import type { Operation } from "../../review/proposal";
+import { titleLine } from "./carry-over";
+import { linksFollowing, type Merging } from "./following-links";
+
+export interface PageMerge {
+  readonly survivor: Note;
+  readonly losers: readonly Note[];
+}
+
+/**
+ * The owner would keep the note that the other points to, then the one that fewer links have to leave, then the longer
+ * one. A note stays in any case if a link to it cannot follow. Nothing where that holds for each of two notes.
+ */
+export function bestMerge(notes: readonly Note[], merging: Merging, argued?: Note): PageMerge | undefined {
+  const { brain } = merging;
+  const options = notes.flatMap((survivor) => {
+    if (notes.some((other) => other !== survivor && pointsTo(survivor, other, brain))) return [];
+    const followed = notes.flatMap((loser) => {
+      const links = loser !== survivor && !sharesFootnote(loser, survivor) && linksFollowing(loser, survivor, merging);
+      return links ? [{ loser, rewrites: links.length }] : [];
+    });
+    const merits = [
+      followed.length,
+      Number(survivor === argued),
+      Number(isKnowledge(survivor)),
+      -followed.reduce((sum, { rewrites }) => sum + rewrites, 0),
+      sayingsOf(survivor).size,
+      Number(survivor.path === survivor.path.replace(/\s+(?=\.\w+$)/, "")),
+      survivor.written.length,
+      -survivor.path.length,
+    ];
+    return followed.length > 0 ? [{ survivor, losers: followed.map(({ loser }) => loser), merits }] : [];
+  });
+  return options.sort((a, b) => b.merits.map((merit, at) => merit - (a.merits[at] ?? 0)).find(Boolean) ?? 0)[0];
+}
+
+/** In one note, two footnotes with one label would be taken for each other. */
+function sharesFootnote(a: Note, b: Note): boolean {
+  const own = footnotesIn(writtenBody(a));
+  return [...footnotesIn(writtenBody(b))].some(([label, text]) => (own.get(label) ?? text) !== text);
+}
+
+/** `dropped` are further lines of the losers that the survivor is not to gain. */
+export function mergePart(
+  { survivor, losers }: PageMerge,
+  merging: Merging,
+  dropped: readonly string[] = [],
+): PartDraft & { readonly operations: Operation[]; readonly losses: string[] } {
+  const { brain } = merging;
+  let heading = titleLine(survivor);
+  const folds = losers.map((loser) => {
+    const title = titleLine(loser);
+    const lines = writtenBody(loser).split(/\r?\n/);
+    const isPointer = [survivor, ...losers].some((other) => other !== loser && pointsTo(loser, other, brain));
+    const isSecond = heading !== undefined && title !== undefined && !isAnchored(loser, title, heading, brain);
+    const pointer = isPointer ? lines.filter((line) => sayingsOf(loser).has(sayingOf(line))) : [];
+    const titles = isSecond ? lines.filter((line) => line.trim() === title).slice(0, 1) : [];
+    heading ??= title;
+    return { loser, pointer, without: [...titles, ...pointer, ...dropped] };
+  });
+  const links = losers.flatMap((loser) => linksFollowing(loser, survivor, merging) ?? []);
+  const referrers = new Set(
+    links.flatMap(({ path }) =>
+      brain.edgesFrom(path).some(({ to }) => losers.some((each) => each.path === to)) ? [path] : [],
+    ),
+  );
+  const pointers = folds.flatMap(({ pointer }) => pointer.map((line) => `“${sayingOf(line).normalize()}”`));
+  const ids = losers.flatMap(({ id }) => (id && survivor.id && id !== survivor.id ? [`the id ${id}`] : []));
+  const left = [...pointers, ...ids];
+  return {
+    targets: [survivor, ...losers].map(({ path }) => path),
+    line: [
+      `${losers.map(({ path }) => path).join(" and ")} ${losers.length > 1 ? "go" : "goes"} into ${survivor.path}.`,
+      ...(referrers.size > 0 ? [`Links follow in ${counted(referrers.size, "note")}.`] : []),
+      ...(left.length > 0 ? [`Not carried over: ${left.join("; ")}.`] : []),
+    ].join(" "),
+    operations: [
+      ...folds.map(
+        ({ loser, without }): Operation => ({
+          op: "fold",
+          path: loser.path,
+          to: survivor.path,
+          renamed: true,
+          without,
+        }),
+      ),
+      ...links,
+    ],
+    losses: folds.flatMap(({ without }) => without),
+  };
+}
+
+/** Whether a link leads to a note's own title as a heading, and the survivor's title would not do in its place. */
+function isAnchored({ path }: Note, title: string, heading: string, brain: Snapshot): boolean {
+  const anchors = brain
+    .edgesTo(path)
+    .map(({ from, reference: { start = 0, end = 0 } }) =>
+      anchorOf(brain.notes.get(from)?.written.slice(start, end) ?? ""),
+    );
+  const isAsGood = sayingOf(title).toLowerCase() === sayingOf(heading).toLowerCase();
+  return !isAsGood && anchors.some((anchor) => anchor !== undefined && slug(anchor) === slug(title));
+}

@@ -12,12 +12,21 @@ const OPENING =
   /\[\[(?![^\]\n]{1,200}\.(?:png|jpe?g)[|\]])|(?:\]\(|\]:|\b(?:href|src)\s*=)(?!\s*["'<]?(?:https?:|#|[^\s)]{1,300}\.(?:png|jpe?g|gif|svg)\b))/gi;
 const ATTRIBUTE = /\b(?:href|src)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))/gi;
 
-const parser = once(() => new (libraries.markdownIt())({ html: true }).use(forgivingFences));
+const parser = once(() => {
+  const markdownIt = new (libraries.markdownIt())({ html: true }).use(forgivingFences);
+  // A definition is one link, however often its label is used. So its address is set aside before the uses are read.
+  markdownIt.core.ruler.before("inline", "definitions", ({ env }) => {
+    const definitions = Object.values(env.references ?? {});
+    env.addresses = definitions.map(({ href }) => href);
+    for (const definition of definitions) definition.href = "#";
+  });
+  return markdownIt;
+});
 
 /** Every link in a text, as CommonMark reads it, with the wikilinks among its words. They have no offsets. */
 export function allLinksIn(text: string, labelFirst: boolean): Reference[] {
   if (text.search(OPENING) < 0) return [];
-  const found: Env = {};
+  const found: Env & { addresses?: string[] } = {};
   // Read as a definition, a footnote would hide the links in it.
   const tokens = parser().parse(text.replace(/\[\^[^\]\s]{1,100}\]:/g, ""), found);
   const linksOf = (token: Token): Reference[] => {
@@ -31,7 +40,7 @@ export function allLinksIn(text: string, labelFirst: boolean): Reference[] {
     const prose = token.children.some(({ type }) => type === "code_inline") ? words : token.content;
     return [...token.children.flatMap(linksOf), ...linksIn(prose, 0, labelFirst).filter(({ isPath }) => !isPath)];
   };
-  return [...tokens.flatMap(linksOf), ...Object.values(found.references ?? {}).flatMap(({ href }) => linkTo(href))];
+  return [...tokens.flatMap(linksOf), ...(found.addresses ?? []).flatMap(linkTo)];
 }
 
 /** The links of a note that are not among `known`, which `linksIn` found in its body. */

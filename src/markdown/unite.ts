@@ -20,6 +20,7 @@ interface Unit {
   /** A heading's level, and otherwise 0. */
   readonly level: number;
   readonly isItem: boolean;
+  readonly opensList: boolean;
   /** It is the heading with which the body opens. */
   readonly isTitle: boolean;
   /** The item or heading that it stands under, other than the title. */
@@ -54,9 +55,9 @@ export function unitedBodies(ours: string, theirs: string, wholesIn: (body: stri
   let last: Unit | undefined;
   const write = (unit: Unit, gap: string, text: string): void => {
     if (last && !last.text.endsWith("\n")) written.push(eol);
-    // What opened its body had nothing above it to be set apart from.
-    const isSetApart = last && unit.index === 0 && !(unit.isItem && (last.isItem || last.indent > 0));
-    written.push(last && unit.index === 0 ? (isSetApart ? eol : "") : gap, text);
+    // A unit that opened its body or its list may now have something else above it.
+    const joinsList = isInList(last) && unit.opensList && (unit.index === 0 || other[unit.index] === unit);
+    written.push(joinsList ? "" : last && unit.index === 0 ? eol : gap, text);
     last = unit;
   };
   for (let at = 0; at <= own.length; at++) {
@@ -67,6 +68,10 @@ export function unitedBodies(ours: string, theirs: string, wholesIn: (body: stri
   }
   const end = own.reduce((length, { gap, text }) => length + gap.length + text.length, 0);
   return written.join("") + (last?.text.endsWith("\n") || !ours.endsWith("\n") ? "" : eol) + ours.slice(end);
+}
+
+function isInList(unit: Unit | undefined): boolean {
+  return unit !== undefined && (unit.isItem || unit.indent > 0);
 }
 
 /** Whether one of our units stays above a new one that could go just before it. */
@@ -130,7 +135,8 @@ function unitsOf(body: string, more: readonly Range[]): Unit[] {
       while ((items.at(-1)?.indent ?? -1) >= indent) items.pop();
       while (level > 0 && (headings.at(-1)?.level ?? 0) >= level) headings.pop();
       const [parent, isTitle] = [items.at(-1) ?? headings.at(-1), !last && level === 1];
-      const unit = { text, gap, index: units.length, indent, level, isItem, isTitle, parent };
+      const opensList = isItem && !isInList(last);
+      const unit = { text, gap, index: units.length, indent, level, isItem, opensList, isTitle, parent };
       units.push(unit);
       if (isItem) items.push(unit);
       if (level > 0 && !isTitle) headings.push(unit);

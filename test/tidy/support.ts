@@ -1,5 +1,6 @@
 import { readdirSync, utimesSync } from "node:fs";
 import { join } from "node:path";
+import { expect } from "vitest";
 import { makeBrain } from "../support/brain";
 
 /** Gives every file a time long before the tests' today. */
@@ -17,4 +18,17 @@ export function oldBrain(files: Record<string, string>, options = {}) {
 export async function tidy(brain) {
   await brain.engine.run({ only: ["tidy"] });
   return brain.engine.queue();
+}
+
+/** Accepts all that `tidy` proposes, and proves that undoing it restores every byte. Gives the files in between. */
+export async function tidied(files) {
+  const brain = oldBrain(files);
+  const start = brain.snapshot();
+  await tidy(brain);
+  for (const { status } of await brain.engine.accept("all")) expect(status).toBe("accepted");
+  const notes = Object.keys(brain.snapshot()).filter((path) => path.endsWith(".md") && path !== "harbour.md");
+  const after = Object.fromEntries(notes.map((path) => [path, brain.read(path)]));
+  await brain.engine.undo("all").catch(() => {});
+  expect(brain.snapshot()).toEqual(start);
+  return after;
 }

@@ -5,7 +5,7 @@ import type { Snapshot } from "../../brain/brain";
 import { sayingsOf } from "../../brain/copies/overlap";
 import { pointsTo } from "../../brain/copies/same-pages";
 import { isKnowledge, type Note, writtenBody } from "../../brain/notes/note";
-import { anchorOf, footnotesIn, sayingOf } from "../../markdown";
+import { anchorOf, footnotesIn, sayingOf, withoutBullet } from "../../markdown";
 import type { PartDraft } from "../../review/groups";
 import type { Operation } from "../../review/proposal";
 import { titleLine } from "./carry-over";
@@ -73,7 +73,7 @@ export function mergePart(
       brain.edgesFrom(path).some(({ to }) => losers.some((each) => each.path === to)) ? [path] : [],
     ),
   );
-  const pointers = folds.flatMap(({ pointer }) => pointer.map((line) => `“${sayingOf(line).normalize()}”`));
+  const pointers = folds.flatMap(({ pointer }) => pointer.map((line) => `“${withoutBullet(line).trim()}”`));
   const ids = losers.flatMap(({ id }) => (id && survivor.id && id !== survivor.id ? [`the id ${id}`] : []));
   const left = [...pointers, ...ids];
   return {

@@ -32,6 +32,8 @@ export interface Surroundings {
   leadsSomewhere(edge: Edge): boolean;
   /** Gives a way to find the folder above a file that is another tool's store. It looks at each folder once. */
   storeFinder(): (path: string) => string | undefined;
+  /** The paths of the files that are no Markdown, as they were when their folders were listed. */
+  readonly attachments: ReadonlySet<string>;
   /** Whether a file or folder of any kind is at this path. */
   has(path: string): boolean;
   readonly unread: Pick<UnreadFiles, "links" | "linksOf" | "settings">;
@@ -46,6 +48,8 @@ export interface Snapshot {
   holdersOf(id: string): Note[];
   /** The paths of the notes whose file has the same name as this one, in any folder and any case. */
   namesakesOf(path: string): readonly string[];
+  /** The notes with a file name, title, id or alias that is roughly this name. */
+  notesCalled(name: string): Note[];
   /** `isPath` is for the address of a Markdown link. */
   resolve(target: string, from: string, isPath?: boolean): Note | undefined;
   edgesFrom(path: string): readonly Edge[];
@@ -97,6 +101,10 @@ export class Brain implements Snapshot {
 
   namesakesOf(path: string): readonly string[] {
     return this.resolver.namesakesOf(path);
+  }
+
+  notesCalled(name: string): Note[] {
+    return this.resolver.notesCalled(name);
   }
 
   holdersOf(id: string): Note[] {

@@ -32,8 +32,9 @@ export function isInside(folder: string, file: string): boolean {
 /** The brain's folder on disk: which of its files are notes, and what else is there. */
 export class Folder implements Surroundings {
   readonly unread: UnreadFiles;
+  readonly attachments = new Set<string>();
   private readonly problemsByPath = new Map<string, string>();
-  private readonly attachments = new Set<string>();
+  private readonly attachmentNames = new Set<string>();
   private readonly toolsOwn: Ignore | undefined;
   private history: GitDates | undefined;
 
@@ -72,8 +73,10 @@ export class Folder implements Surroundings {
         if (!isIgnored(`${path}/`)) this.list(`${path}/`, found);
       } else if (entry.isSymbolicLink()) {
         if (!isIgnored(path)) this.checkSymlink(path);
-      } else if (!isMarkdown(entry.name)) this.attachments.add(fold(entry.name));
-      else if (entry.isFile() && !isIgnored(path)) found.push(path);
+      } else if (!isMarkdown(entry.name)) {
+        this.attachments.add(path);
+        this.attachmentNames.add(fold(entry.name));
+      } else if (entry.isFile() && !isIgnored(path)) found.push(path);
     }
     return found;
   }
@@ -114,7 +117,7 @@ export class Folder implements Surroundings {
   /** Whether a link that names no note leads to an attachment, or to another file that exists. */
   leadsSomewhere({ from, reference }: Edge): boolean {
     const target = withoutLineNumber(reference.target);
-    if (this.attachments.has(fold(posix.basename(target))) || this.layout.directives?.test(target)) return true;
+    if (this.attachmentNames.has(fold(posix.basename(target))) || this.layout.directives?.test(target)) return true;
     if (!reference.isPath && !/\/.*\.\w+$/.test(target)) return false;
     if (this.has(posix.join(target.startsWith("/") ? "" : folderOf(from), target))) return true;
     // People and agents also write a file's address from the top of its repository, or in full.

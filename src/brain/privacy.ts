@@ -4,7 +4,7 @@
  * the notes. Where a source has gone, its words are looked for, and then its past is asked.
  */
 import { conflictOriginalOf, groupBy, hashOf, memoized } from "../base";
-import { hiddenRanges, searchIn } from "../markdown";
+import { hiddenRanges, searchIn, withoutLinkFolders } from "../markdown";
 import { containedIn, spaced } from "../search";
 import type { Brain } from "./brain";
 import { type Citation, citationBy, citationsOf, citedName, isListing } from "./cited-notes";
@@ -17,7 +17,7 @@ import { placedAs, recognise } from "./strays";
 
 /** A changed file becomes a new `Note`, so nothing here goes out of date. */
 const inText = memoized((note: Note) => searchIn(note.text));
-const inWords = memoized((note: Note) => searchIn(spaced(note.text)));
+const inWords = memoized((note: Note) => searchIn(spaced(withoutLinkFolders(note.text))));
 
 /** Judges the brain as it is now. A changed brain needs a new one. */
 export class Privacy {
@@ -218,13 +218,15 @@ export class Privacy {
   }
 
   private isPrivateText(passage: string): boolean {
-    this.privateWords ??= containedIn([...this.privateTexts(), ...this.past.excluded.values()]);
-    return this.privateWords(passage);
+    // A quotation's links are respelled for the folder of the note that holds it, so it is also sought without folders.
+    const forms = (text: string): string[] => [...new Set([text, withoutLinkFolders(text)])];
+    this.privateWords ??= containedIn([...this.privateTexts(), ...this.past.excluded.values()].flatMap(forms));
+    return forms(passage).some(this.privateWords);
   }
 
   /** Knowledge does not count, since it may only be repeating a private source. */
   private isSaidOpenly(quote: string): boolean {
-    const wanted = spaced(quote);
+    const wanted = spaced(withoutLinkFolders(quote));
     return [...this.brain.notes.values()].some(
       (note) => !isKnowledge(note) && !isListing(note) && inWords(note)(wanted) && !this.isMarked(note),
     );
@@ -232,7 +234,7 @@ export class Privacy {
 }
 
 function says(note: Note, quote: string): boolean {
-  return inText(note)(quote) || inWords(note)(spaced(quote));
+  return inText(note)(quote) || inWords(note)(spaced(withoutLinkFolders(quote)));
 }
 
 /** They are made only of what the citing note says itself. */

@@ -94,9 +94,12 @@ export class Resolver {
     return this.stems.get(fold(stemOf(path))) ?? [];
   }
 
+  notesCalled(name: string): Note[] {
+    return [...new Set(this.sketches.get(sketch(name)))].flatMap((path) => this.notes.get(path) ?? []);
+  }
+
   holdersOf(id: string): Note[] {
-    const alike = [...new Set(this.sketches.get(sketch(id)))].flatMap((path) => this.notes.get(path) ?? []);
-    return alike.filter(({ identifiers }) => identifiers.some((each) => fold(each) === fold(id)));
+    return this.notesCalled(id).filter(({ identifiers }) => identifiers.some((each) => fold(each) === fold(id)));
   }
 
   /** The sketches of the names that a reference tries. Only a note with one of them can change where it leads. */

@@ -45,6 +45,14 @@ export function isSpelledOut({ from, reference: { target, isPath } }: Link, { no
   return paths.some((path) => notes.has(path) || notes.has(`${path}.md`));
 }
 
+/** Words that are quoted in another note. Only a link that finds a file from its own folder is respelled. */
+export function quotedIn(text: string, from: string, to: string, { notes, surroundings }: Snapshot): string {
+  return rebased(text, from, to, ({ target }) => {
+    const beside = posix.join(folderOf(from), target);
+    return surroundings.has(beside) || notes.has(`${beside}.md`);
+  });
+}
+
 /** Text that moves from one note to another, with its links still leading where they did. */
 export function carried(text: string, from: string, to: string, brain: Snapshot): string {
   const { surroundings } = brain;

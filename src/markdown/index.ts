@@ -2,6 +2,7 @@
  * The one owner of a note's syntax: frontmatter, blocks, code, links, lists and sentences. It knows nothing of brains.
  * Every position is an offset into the text as it was given, so that an edit can leave all other bytes alone.
  */
+export * from "./addresses";
 export * from "./all-links";
 export * from "./blocks";
 export * from "./body-fields";
@@ -28,3 +29,4 @@ export * from "./unite";
 export * from "./wording";
 export * from "./yaml";
 export * from "./yaml-edit";
+export * from "./yaml-repair";

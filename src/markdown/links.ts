@@ -8,6 +8,8 @@ const LINK =
 /** The commonest link, `[[name]]` with no label or anchor. It is tried first because `LINK` is much slower. */
 const BARE_LINK = /(?<![!\\])\[\[\w[\w ./-]{0,200}(?<! )\]\]/y;
 const DEFINITION = /^\[[^[\]\n^]{1,200}\]: +<?([^\n<>"]{1,500}\.md)/gm;
+/** What opens an address, and then the folders with which that begins. */
+const LINK_FOLDERS = /(\]\( *<?|\]: *<?|\b(?:href|src)=["']?|\[\[(?=\.\.?\/))[^():>"'|\]\n]{0,500}\//g;
 const TAG = /(?<!\S)#[\p{L}_](?:[\p{L}\p{N}_/.-]{0,80}[\p{L}\p{N}])?/gu;
 /** It follows an extension or a folder, so "John 3:16" and `tel:112` have none. */
 const LINE_NUMBER = /(?<=\.[a-z]\w{0,9}|\/[a-z]{1,40})(?::L?\d+(?:[-–:,]L?\d+){0,5})$/i;
@@ -108,7 +110,7 @@ export function withoutWholeLinks(text: string, filler = ""): string {
 
 /** Text with each Markdown link's address cut down to its file name. */
 export function withoutLinkFolders(text: string): string {
-  return text.replace(/(\]\( *<?|\]: *<?|\b(?:href|src)=["']?)[^():>"']{0,500}\//g, "$1");
+  return text.replace(LINK_FOLDERS, "$1");
 }
 
 /** Whether a link, a picture or a definition has an address that starts with `./` or `../`. */
@@ -135,7 +137,8 @@ export function spellMarkdownLink(label: string, to: string, from: string): stri
   return `[${label.replace(/[[\]`<>\\]/g, "").slice(0, 200)}](${addressOf(to, from)})`;
 }
 
-function addressOf(to: string, from: string): string {
+/** The path of the file `to` as the note at `from` spells it. */
+export function addressOf(to: string, from: string): string {
   const path = posix.relative(`/${folderOf(from)}`, `/${to}`);
   return path.replace(/[ ()<>#?%[\]]/g, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`);
 }
@@ -174,7 +177,7 @@ export function repointedWikilink(link: string, name: string, labelFirst: boolea
 }
 
 /** The address of an inline link, a definition or an HTML tag. Its first group is what comes before it. */
-const ADDRESS =
+export const ADDRESS =
   /(\]\(\s{0,20}|^[ >]{0,8}\[[^[\]\n^]{1,200}\]:\s{0,20}(?=<|\S*[./]\w)|\b(?:href|src)=)(<[^<>\n]+>|"[^"\n]+"|'[^'\n]+'|(?:[^\s()<>]|\([^\s()]*\))+)/gim;
 
 /** A body that moves from one note to another, with those links and pictures mended that `isRelative` picks. */
@@ -182,7 +185,13 @@ export function rebased(body: string, from: string, to: string, isRelative: (lin
   if (folderOf(from) === folderOf(to)) return body;
   const prose = withoutCode(body);
   const folder = (path: string): string => `/${addressOf(folderOf(path), "")}`;
-  return body.replace(ADDRESS, (whole: string, lead: string, written: string, at: number) => {
+  const addresses = new RegExp(`${ADDRESS.source}|(?<=\\[\\[)\\.\\.?/[^[\\]|#\\\\\\n]+`, ADDRESS.flags);
+  return body.replace(addresses, (whole: string, lead: string | undefined, written: string, at: number) => {
+    if (lead === undefined) {
+      const name = posix.relative(`/${folderOf(to)}`, posix.join("/", folderOf(from), whole));
+      const isLink = prose[at] === body[at] && isRelative(referenceTo(whole, "link"));
+      return !isLink ? whole : name.startsWith("../") ? name : `./${name}`;
+    }
     const [open, close] = /^[<"']/.test(written) ? [written.charAt(0), written.slice(-1)] : ["", ""];
     const address = written.slice(open.length, written.length - close.length);
     const path = pathIn(address);

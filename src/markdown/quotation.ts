@@ -3,6 +3,7 @@
 import { firstAfter, lastRemembered } from "../base";
 import { outlineOf } from "./blocks";
 import type { Range } from "./code";
+import { withoutLinkFolders } from "./links";
 import { placedWording, uniform, wording } from "./wording";
 
 const ABBREVIATION = /(^|[\s(.])(\p{L}|Dr|Mr|Mrs|Ms|Prof|St|vs|cf|no|fig|approx|ca|al)$/iu;
@@ -13,6 +14,11 @@ export function comparable(text: string): string {
   return uniform(text).replace(/\s+/g, " ").trim();
 }
 
+/** The same for a quotation as it stands in its source, and in a note in another folder, where its links are respelled. */
+export function comparableAnywhere(quote: string): string {
+  return comparable(withoutLinkFolders(quote));
+}
+
 /** Where `quote` stands in `text`. Of several places, the one nearest to `near`. */
 export function findQuotation(text: string, quote: string, near = 0): Range | undefined {
   const exact = quote.trim();
@@ -21,7 +27,7 @@ export function findQuotation(text: string, quote: string, near = 0): Range | un
   if (at !== undefined) return [at, at + exact.length];
 
   const wanted = comparable(quote);
-  if (!comparableOf(text).includes(wanted)) return findReformatted(text, quote, near);
+  if (!comparableOf(text).includes(wanted)) return findReformatted(text, quote, near) ?? findRebased(text, quote);
   const { flat, starts, ends } = flattened(text);
   const found = nearestIndexOf(flat, wanted, firstAfter(starts, Number, near - 1));
   return found === undefined ? undefined : [starts[found] ?? 0, ends[found + wanted.length - 1] ?? text.length];
@@ -81,6 +87,15 @@ function findReformatted(text: string, quote: string, near: number): Range | und
   while (/[*_`]/.test(text[start - 1] ?? "")) start--;
   while (/[*_`]/.test(text[end] ?? "")) end++;
   return [start, end];
+}
+
+/** Where a quotation stands whose HTML or link definitions have been respelled for another folder. */
+function findRebased(text: string, quote: string): Range | undefined {
+  const pieces = withoutLinkFolders(quote.trim()).split(/(?<=\]\(<?|\]: <?|\b(?:href|src)=["']?|\[\[)(?![<"'])/);
+  if (pieces.length === 1) return undefined;
+  const literal = (piece: string): string => piece.replace(/[.*+?^${}()|[\]\\]/g, "\\$&").replace(/\s+/g, "\\s+");
+  const found = new RegExp(pieces.map(literal).join(String.raw`(?:[^():>"'|\]\n]{0,500}/)?`)).exec(text);
+  return found ? [found.index, found.index + found[0].length] : undefined;
 }
 
 /** Widens a range to whole sentences or list items, so that a clipped "not" shows. */

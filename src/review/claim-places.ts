@@ -4,7 +4,7 @@
  */
 
 import type { ObservationForm, PlacedObservation } from "../brain/notes/observation";
-import { comparable } from "../markdown";
+import { comparable, comparableAnywhere } from "../markdown";
 import { type Claim, claimKey } from "./claims/claim";
 import { changesBetween, linesOf } from "./merge-text";
 
@@ -37,7 +37,7 @@ export function placeRendered(text: string, claims: readonly Claim[], form: Obse
   const lines = linesOf(text);
   const found = observationsIn(text, form);
   const quoting = ({ evidence }: Claim): Found[] =>
-    found.filter(({ quote = "" }) => comparable(quote) === comparable(evidence.quote));
+    found.filter(({ quote = "" }) => comparableAnywhere(quote) === comparableAnywhere(evidence.quote));
   // Some claims are written as one line with no quotation, such as an entry's reason.
   const bare = (claim: Claim): Range[] =>
     lines.flatMap((line, from) =>

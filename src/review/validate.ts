@@ -24,6 +24,7 @@ export function validate(proposal: Proposal, changes: readonly FileChange[], bra
   for (const { path, base, text } of proposal.edits) checkTyped(path, base, text, brain);
   checkNotEmptied(proposal, brain);
   checkLosses(proposal, changes, brain);
+  checkNewIds(proposal, brain);
   checkGraph(changes, proposal.targets, brain);
 }
 
@@ -68,6 +69,15 @@ function checkEpisode(
   // New page properties need a blank line beneath them.
   const kept = text !== undefined && (body(text) === body(before) || body(text).replace(/^\r?\n/, "") === body(before));
   if (!kept) throw new Conflict(`${path} is an episode, and an episode's body is never edited`);
+}
+
+/** The tool may have given an id to another note since a repair chose it. */
+function checkNewIds({ kind, operations }: Proposal, brain: Snapshot): void {
+  for (const each of kind === "repair" ? operations : []) {
+    if (each.op !== "set" || each.key !== "id") continue;
+    const holder = brain.holdersOf(String(each.value)).find(({ path }) => path !== each.path);
+    if (holder) throw new Conflict(`${each.value} is the id of ${holder.path} by now`);
+  }
 }
 
 /** The person's typing must not break the frontmatter, or the note would lose its keys and become uneditable. */

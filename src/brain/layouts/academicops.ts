@@ -2,6 +2,7 @@ import { folderOf, legalStem, slug } from "../../base";
 import { firstText } from "../../markdown";
 import type { Description, Layout, LayoutDefinition, NoteFacts, Probe } from "../notes/layout";
 import type { NoteType } from "../notes/note";
+import { HASHED_ID, usualIds } from "./ids";
 import { usualType, wikilink } from "./plain";
 
 const FOLDER_TYPES = new Map<string, NoteType>([
@@ -14,7 +15,7 @@ const FOLDER_TYPES = new Map<string, NoteType>([
 function describe(note: NoteFacts): Description {
   const usual = usualType(note);
   const untyped = (usual === "note" || usual === "daily") && firstText(note.fields, "type") === undefined;
-  const idInName = /^[a-z][a-z0-9]*[_-][0-9a-f]{8}(?=-)/i.exec(note.stem)?.[0];
+  const idInName = HASHED_ID.exec(note.stem)?.[0];
   return {
     type: (untyped && FOLDER_TYPES.get(folderOf(note.path))) || usual,
     identifiers: idInName ? [idInName] : undefined,
@@ -40,6 +41,8 @@ export const academicOps: LayoutDefinition = {
     stampsEverySource: true,
     describe,
     link: wikilink,
+    resolves: { names: ["identifier"], paths: "named" },
+    ids: { ...usualIds, realmOf: (): string => "" },
     related: { lead: "- [related] ", isOneToALine: true },
     knowledgePath: ({ title, topic, wanted }): string =>
       `knowledge/${legalStem(slug(topic))}/${legalStem(wanted ? title : slug(title))}.md`,

@@ -1,8 +1,9 @@
-import { fold, legalStem, slug, stemOf } from "../../base";
+import { fold, folderOf, legalStem, slug, stemOf } from "../../base";
 import { firstText, listOf, settingIn, yamlHeader } from "../../markdown";
-import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "../notes/layout";
-import type { Status } from "../notes/note";
+import type { Description, IdRules, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "../notes/layout";
+import { isWork, type Note, type Status } from "../notes/note";
 import { statusNamed, taskStatusNamed, typeNamed } from "../notes/vocabulary";
+import { nextNumbered } from "./ids";
 import { usualType } from "./plain";
 
 const NUMBERED = /^(?:([a-z]+)-)?0*(\d+(?:\.\d+)*)/i;
@@ -14,6 +15,20 @@ function homeOf(probe: Probe): string | undefined {
     const names = probe.list(`${home}tasks`);
     return configured || names.some((name) => /^[a-z]+-[\d.]+ - .*\.md$/i.test(name));
   });
+}
+
+/** As `backlog doctor` has it: the archive does not count, an active task keeps its id, and the other gets the next one. */
+function idRules(home: string): IdRules {
+  const isActive = ({ path }: Note): boolean => path.startsWith(`${home}tasks/`);
+  const counts = (note: Note): boolean => isWork(note) && (isActive(note) || note.path.startsWith(`${home}completed/`));
+  return {
+    realmOf: (note) => (counts(note) ? "" : undefined),
+    precedence: (one, other) => Number(isActive(other)) - Number(isActive(one)) || (one.path < other.path ? -1 : 1),
+    fresh({ id: old = "", path }, taken) {
+      const id = nextNumbered(old, taken);
+      return { id, path: folderOf(path) + path.slice(folderOf(path).length).replace(NUMBERED, fold(id)) };
+    },
+  };
 }
 
 export const backlog: LayoutDefinition = {
@@ -62,6 +77,7 @@ export const backlog: LayoutDefinition = {
     return {
       dotFolders: [".backlog"],
       wantedPages: false,
+      ids: idRules(home),
       keys: { parent: "parent_task_id", dependencies: "dependencies", tags: "labels" },
       closing: {
         done,

@@ -1,8 +1,9 @@
 import { dayInPath, hashOf, legalStem, once, slug, stemOf } from "../../base";
 import { firstText, listOf, settingIn, yamlHeader } from "../../markdown";
-import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "../notes/layout";
+import type { Description, IdRules, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "../notes/layout";
 import type { NoteType, Status } from "../notes/note";
 import { statusNamed, taskStatusNamed, typeNamed } from "../notes/vocabulary";
+import { olderFirst } from "./ids";
 import { usualType, wikilink } from "./plain";
 import { dendronVaults, vaultAt } from "./tool-rules";
 
@@ -66,6 +67,13 @@ function describe(note: NoteFacts, statusOf: Layout["statusOf"]): Description {
   };
 }
 
+/** Dendron links by file name, and publishes by id. */
+const IDS: IdRules = {
+  realmOf: (): string => "",
+  precedence: olderFirst,
+  fresh: ({ path, id }) => ({ id: `k${hashOf(`${id} ${path}`)}`, path }),
+};
+
 export const dendron: LayoutDefinition = {
   name: "dendron",
   watchedFiles: ["dendron.yml"],
@@ -96,6 +104,8 @@ export const dendron: LayoutDefinition = {
       describe: (note: NoteFacts): Description => describe(note, statusOf),
       respell: (target: string): string => target.replace(/^dendron:\/\/[^/]+\//, "").replace(/\.\*$/, ""),
       link: wikilink,
+      resolves: { names: [], paths: "relative", hasNamespaces: true, assets: "assets/" },
+      ids: IDS,
       vaultOf: (path: string): string | undefined =>
         vaultAt(vaults, path) === main ? undefined : vaultAt(vaults, path),
       knowledgePath: ({ title, wanted, vault = main }): string =>

@@ -118,6 +118,7 @@ export const logseq: LayoutDefinition = {
       readDay: dayReader(journals.formats),
       reference: pageLink,
       link: pageLink,
+      resolves: { names: ["identifier", "alias", "title"], paths: "relative", hasNamespaces: true, assets: "assets/" },
       knowledgePath: ({ title }): string => `pages/${legalStem(title.replaceAll("/", "___"))}.md`,
       blankNote: ({ title, type }: NewNote): string => `title:: ${title}\ntype:: ${type}\n`,
     };

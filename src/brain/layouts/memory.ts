@@ -66,6 +66,8 @@ export const paragraphs = citedForm("");
 export const memoryLayout: Partial<Layout> = {
   observations: paragraphs,
   isFastMoving: true,
+  // The reader is an agent, which finds a file by any of its names.
+  resolves: { names: ["identifier", "alias", "title", "slug"], paths: "rooted" },
   lacks: {
     tasks: "A memory store holds no tasks.",
     overviews: "A memory store is loaded into a context window, which has no room for overviews.",

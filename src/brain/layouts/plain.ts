@@ -7,6 +7,7 @@ import { dayMeantBy } from "../notes/stated-days";
 import { isInTemplateFolder } from "../notes/templates";
 import { statusNamed, taskStatusNamed, typeNamed } from "../notes/vocabulary";
 import { callouts } from "./callouts";
+import { usualIds } from "./ids";
 
 const MEETING = /(?:^|[/ ._-])(?:meetings?|minutes|stand-?ups?|retros?|1-?on-?1s?|office-hours)(?:$|[/ ._-])/i;
 const INDEX = /^(_?index|readme|contents|summary|changelog|license|contributing|memory|claude|agents|axioms|skills?)$/i;
@@ -86,6 +87,8 @@ export const plainLayout: Layout = {
   stampsEverySource: false,
   keys: { parent: "parent", dependencies: "depends_on", softDependencies: "soft_depends_on", tags: "tags" },
   related: { lead: "- Related: ", isOneToALine: false },
+  resolves: { names: ["identifier", "alias", "title"], paths: "relative", isGuess: true },
+  ids: usualIds,
   closing: { done: "done", dropped: "cancelled" },
   observations: callouts,
   lacks: {},

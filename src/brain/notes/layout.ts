@@ -63,6 +63,33 @@ export interface ClosingRules {
   archivePath?(path: string): string | undefined;
 }
 
+/** A name of a note other than its file's. A `slug` is the file's name with other marks between its words. */
+export type NameKind = "identifier" | "alias" | "title" | "slug";
+
+/** The links that the tool itself follows. Sleep Cycle follows more, and offers to mend the difference. */
+export interface Resolving {
+  /** What finds a note for a wikilink, besides its file's name. */
+  readonly names: readonly NameKind[];
+  /** Whether a Markdown link's path is read from its note only, from the top as well, or as the end of any path. */
+  readonly paths: "relative" | "rooted" | "named";
+  /** Whether `[[a/b]]` is a page of its own, and not the page `b` in a folder. */
+  readonly hasNamespaces?: boolean;
+  /** A folder of attachments that is found from a note at any depth. */
+  readonly assets?: string;
+  /** The tool is not known, so the owner's habits may show that it follows more. */
+  readonly isGuess?: boolean;
+}
+
+/** Where the tool needs a note's id to be that note's alone, and how it gives out another. */
+export interface IdRules {
+  /** Names the set of notes among which this one's id must differ. Nothing where the tool does not look at its id. */
+  realmOf(note: Note): string | undefined;
+  /** Orders two notes with one id, so that the one which the tool would have keep it comes first. */
+  precedence(one: Note, other: Note): number;
+  /** An id that is none of those `taken`, and the path that goes with it. */
+  fresh(note: Note, taken: readonly string[]): { readonly id: string; readonly path: string };
+}
+
 /** One tool's conventions for a brain. Other code asks it these questions, and never asks for its name. */
 export interface Layout extends Dividing {
   readonly name: string;
@@ -90,6 +117,8 @@ export interface Layout extends Dividing {
   };
   /** How the line opens on which a body links to related notes, and whether each of them gets such a line. */
   readonly related: { readonly lead: string; readonly isOneToALine: boolean };
+  readonly resolves: Resolving;
+  readonly ids: IdRules;
   readonly closing: ClosingRules;
   readonly observations: ObservationForm;
   /** The abilities that it does without, each with the sentence that says why. */

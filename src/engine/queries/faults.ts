@@ -6,6 +6,7 @@ import { isKnowledge, isOpen, isWork, type Note } from "../../brain/notes/note";
 import { observationsOf } from "../../brain/sources";
 import { parentCycles } from "../../brain/tree";
 import { canEdit, parentKey, set } from "../../phases/shared/changes";
+import { frontmatterRepair } from "../../phases/tidy/repair-frontmatter";
 import type { Draft } from "../../review/proposal";
 import { noteAt, type OpenBrain } from "../open/open-brain";
 import { request } from "../queue/enqueue";
@@ -77,9 +78,9 @@ export function fixesFor(open: OpenBrain, { path, code, start }: Fault): { title
   if (code === "quotation-gone")
     return [{ title: "Propose marking this claim as superseded", fix: { action: "supersede", path, start } }];
   if (code === "invalid-frontmatter")
-    return withQuotedValues(open, note) === undefined
+    return frontmatterRepair(note) === undefined
       ? []
-      : [{ title: "Propose quoting the values that break it", fix: { action: "quote-values", path } }];
+      : [{ title: "Propose mending the frontmatter", fix: { action: "quote-values", path } }];
   if (!canEdit(note)) return [];
   const moves = parentsFor(open, path)
     .slice(0, PARENTS_OFFERED)
@@ -94,7 +95,7 @@ export function fix(open: OpenBrain, wanted: Fix): Promise<QueueItem> {
   if (wanted.action === "reparent") return reparent(open, wanted.path, wanted.parent);
   const note = noteAt(open, wanted.path);
   if (wanted.action === "supersede") return request(open, () => supersession(open, note, wanted.start));
-  return request(open, () => (wanted.action === "unparent" ? unparenting(open, note) : quoting(open, note)));
+  return request(open, () => (wanted.action === "unparent" ? unparenting(open, note) : quoting(note)));
 }
 
 function unparenting(open: OpenBrain, note: Note): Draft {
@@ -107,28 +108,17 @@ function unparenting(open: OpenBrain, note: Note): Draft {
   };
 }
 
-function quoting(open: OpenBrain, note: Note): Draft {
-  const text = withQuotedValues(open, note);
-  if (text === undefined) throw new Refusal(`Quoting values would not mend the frontmatter of ${note.path}.`);
+function quoting(note: Note): Draft {
+  const repair = frontmatterRepair(note);
+  if (!repair) throw new Refusal(`The frontmatter of ${note.path} has no one plain reading.`);
   return {
-    kind: "reclassify",
+    kind: "repair",
     title: `Mend the frontmatter of “${note.title}”`,
-    reason: "A value that YAML reads as syntax needs quotes.",
+    reason: `${repair.line}.`,
     targets: [note.path],
     about: "frontmatter",
-    operations: [{ op: "replace", path: note.path, find: note.written.slice(0, note.bodyStart), text }],
+    operations: [...repair.operations],
   };
-}
-
-/** The frontmatter with its troublesome plain values quoted, if that is all it takes to make it valid. */
-function withQuotedValues({ layout }: OpenBrain, note: Note): string | undefined {
-  const isValid = (text: string): boolean => layout.readHeader(text).state === "valid";
-  const header = note.written
-    .slice(0, note.bodyStart)
-    .replace(/^([\w-]+:[ \t]+)(\S.*?)([ \t]*)$/gm, (line, key: string, value: string, rest: string) =>
-      isValid(`---\n${line}\n---\n`) ? line : `${key}${JSON.stringify(value)}${rest}`,
-    );
-  return note.frontmatter === "invalid" && isValid(header) ? header : undefined;
 }
 
 function supersession(open: OpenBrain, note: Note, start: number): Draft {

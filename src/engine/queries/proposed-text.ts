@@ -4,7 +4,7 @@ import { Refusal } from "../../base";
 import { isEpisode } from "../../brain/notes/note";
 import type { PlacedObservation } from "../../brain/notes/observation";
 import { parseTranscriptName, sourceNote } from "../../brain/sources";
-import { comparable, findQuotation } from "../../markdown";
+import { comparableAnywhere, findQuotation } from "../../markdown";
 import { claimKey } from "../../review/claims/claim";
 import { mergeText } from "../../review/merge-text";
 import { claimsOf, filesOf } from "../../review/proposal";
@@ -23,8 +23,8 @@ export function claimsIn(open: OpenBrain, id: string, text: string): PlacedClaim
     return note?.path === path && !findQuotation(note.text, quote);
   };
   return claimsOf(proposal).flatMap((claim) => {
-    const words = comparable(claim.evidence.quote);
-    const quoting = [...free].filter((each) => comparable(each.quote ?? each.text) === words);
+    const words = comparableAnywhere(claim.evidence.quote);
+    const quoting = [...free].filter((each) => comparableAnywhere(each.quote ?? each.text) === words);
     // The person may have reworded the claim or trimmed its quotation. New claims come after those already there.
     const found =
       quoting.findLast((each) => each.text === (claim.label ?? claim.text)) ??

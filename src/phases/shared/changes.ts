@@ -1,11 +1,11 @@
 /** The parts from which phases put proposals together: operations, evidence, choices and flags. */
 
 import { Conflict } from "../../base";
-import type { Snapshot } from "../../brain/brain";
+import type { Edge, Snapshot } from "../../brain/brain";
 import type { Entry } from "../../brain/notes/entries";
 import type { Note } from "../../brain/notes/note";
 import { blockPassage } from "../../brain/sources";
-import { type FieldValue, firstText, listOf } from "../../markdown";
+import { type FieldValue, firstText, listOf, referenceIn, unbracketed } from "../../markdown";
 import { type Evidence, wholeOf } from "../../review/claims/claim";
 import { hookOf } from "../../review/operations/index-lines";
 import { retraction } from "../../review/operations/retraction";
@@ -16,6 +16,17 @@ import { indexLinesOf } from "./notes";
 /** Sets a key, or with null removes it, provided that it still holds what it holds now. */
 export function set(note: Note, key: string, value: FieldValue | null): Operation {
   return { op: "set", path: note.path, key, value, was: listOf(note.fields[key]) };
+}
+
+/** Puts another name in place of a reference in frontmatter. A wikilink stays one. */
+export function renaming({ from, reference: { key = "", target } }: Edge, name: string, brain: Snapshot): Operation[] {
+  const note = brain.notes.get(from);
+  const held = listOf(note?.fields[key]);
+  const old = held.filter((value) => referenceIn(value, "field", key, brain.layout.labelFirst).target === target);
+  const add = old.map((value) => value.replace(target, () => unbracketed(name)));
+  if (!note || add[0] === undefined) return [];
+  const isList = Array.isArray(note.fields[key]) || held.length > 1;
+  return [isList ? { op: "list", path: from, key, add, remove: old } : set(note, key, add[0])];
 }
 
 /** A precondition: it writes nothing, and outdates its proposal once the key holds something else. */

@@ -5,6 +5,10 @@ import { type Phase, type PhaseResult, resultOf } from "../shared/phase";
 import { conflictCopies, conflictMarkers } from "./conflicts";
 import { emptyNotes } from "./empty-notes";
 import type { Mender } from "./mender";
+import { brokenFrontmatter } from "./repair-frontmatter";
+import { duplicateIds } from "./repair-ids";
+import { brokenLinks } from "./repair-links";
+import { outdatedIds } from "./repair-parents";
 import { samePages } from "./same-pages";
 
 /** In the order in which they run. A note that an earlier one would remove is left alone by the later ones. */
@@ -13,7 +17,10 @@ const MENDERS: readonly Mender[] = [
   conflictCopies,
   samePages,
   emptyNotes,
-  // Repairs.
+  brokenFrontmatter,
+  duplicateIds,
+  outdatedIds,
+  brokenLinks,
 ];
 
 export const tidy: Phase = {

@@ -5,6 +5,7 @@ import type { Filing } from "../../brain/notes/memory";
 import type { Note } from "../../brain/notes/note";
 import type { Observation } from "../../brain/notes/observation";
 import { sourceNote } from "../../brain/sources";
+import { quotedIn } from "../../brain/stray-links";
 import { firstText, isWikilink, lineEndOf, withLineEnds } from "../../markdown";
 import { type Claim, claimSchema, observationKey } from "../claims/claim";
 import { CONFIDENCES, confidenceFrom, MATURITIES, maturityFrom, statedConfidence } from "../claims/confidence";
@@ -74,7 +75,7 @@ function withClaims(current: string | undefined, operation: ClaimsOperation, bra
   const present = form.read(text);
   const known = new Set(present.map(observationKey));
   const added = claims
-    .map((claim) => ({ ...observationOf(claim, linkTo(claim.evidence.source, path, brain)), supports: claim.supports }))
+    .map((claim) => ({ ...observationIn(path, claim, brain), supports: claim.supports }))
     .filter((observation) =>
       observation.supports ? !text.includes(`## ${observation.supports}`) : !known.has(observationKey(observation)),
     );
@@ -117,7 +118,7 @@ function withEntry(text: string, operation: ClaimsOperation, filing: Filing, bra
     // A link would lead nowhere from the global store.
     entry.namespace
       ? observationOf({ ...claim, label: undefined }, claim.evidence.source)
-      : observationOf(claim, linkTo(claim.evidence.source, path, brain));
+      : observationIn(path, claim, brain);
   const present = new Set(brain.layout.observations.read(text).map(observationKey));
   const stated = claims.filter(({ part }) => !part);
   // If the person has dropped every fact, the explanations that are left are written as facts.
@@ -148,9 +149,15 @@ function withEntry(text: string, operation: ClaimsOperation, filing: Filing, bra
   return text === "" ? grown : withLatestDescription({ path, text: grown, layout: brain.layout }, claims);
 }
 
-function linkTo(source: string, from: string, brain: Snapshot): string {
-  const note = brain.notes.get(source);
-  return note ? brain.layout.link(note, from, brain) : source;
+/** A claim as it is written in the note at `path`, from where its source and the links in its words must be found. */
+function observationIn(path: string, claim: Claim, brain: Snapshot): Observation {
+  const source = brain.notes.get(claim.evidence.source);
+  if (!source) return observationOf(claim, claim.evidence.source);
+  const observation = observationOf(claim, brain.layout.link(source, path, brain));
+  const [text = "", quote] = [observation.text, observation.quote ?? ""].map((each) =>
+    quotedIn(each, source.path, path, brain),
+  );
+  return { ...observation, text, quote };
 }
 
 function observationOf({ text, label, inferred, feedback, evidence }: Claim, source: string): Observation {

@@ -1,9 +1,24 @@
 /** The operations that add a link to a note's body, or mend one. Each is spelled when it is rendered. */
 
+import { basename } from "node:path/posix";
 import * as z from "zod";
-import { Conflict } from "../../base";
+import { Conflict, withoutExtension } from "../../base";
+import type { Snapshot } from "../../brain/brain";
+import { wikilink } from "../../brain/layouts/plain";
+import { addressesOf } from "../../brain/links/astray";
+import { Meanings } from "../../brain/links/meanings";
 import { parseNote } from "../../brain/notes/parse-note";
-import { lineEndOf, withLineEnds, withoutCode, withRelated } from "../../markdown";
+import {
+  isWikilink,
+  lineEndOf,
+  pathLike,
+  spellWikilink,
+  unbracketed,
+  withLineEnds,
+  withoutCode,
+  withRelated,
+  withWikilinkName,
+} from "../../markdown";
 import { define, type Effects, notePath } from "./definition";
 
 /** Links a note to a related one in its body, since most tools see no link in frontmatter. */
@@ -32,4 +47,54 @@ const relate = define({
   },
 });
 
-export const LINK_OPERATIONS = [relate];
+/** Leads each link, picture, embed or definition whose address is `written` to the note or attachment `to`. */
+const readdress = define({
+  schema: z.object({
+    op: z.literal("readdress"),
+    path: notePath,
+    written: z.string(),
+    isPath: z.boolean(),
+    to: notePath,
+    /** The old name is what the reader sees, and stays as the link's label. */
+    keepsWords: z.boolean().optional(),
+  }),
+  effects: ({ path }): Effects => ({ writes: [path], creates: null, addsText: false, removes: "nothing" }),
+  texts: (): string[] => [],
+  render({ path, written, isPath, to, keepsWords = false }, files): void {
+    const { brain } = files;
+    if (!brain.notes.has(to) && !brain.surroundings.has(to)) throw new Conflict(`${to} is gone`);
+    files.edit(path, ({ text, layout }) => {
+      const note = parseNote(path, { text, editable: true }, layout);
+      const old = addressesOf(note, layout).filter(
+        (each) => each.written === written && isPath !== (each.form === "wikilink"),
+      );
+      const found = old[0] && new Meanings(brain).leadsTo(old[0], path);
+      if (found && found !== to) throw new Conflict(`"${written}" in ${path} leads to ${found} by now`);
+      const { labelFirst } = layout;
+      const edited = old.reduceRight(
+        (whole, address) =>
+          isPath
+            ? whole.slice(0, address.start) + pathLike(address, to, path) + whole.slice(address.end)
+            : withWikilinkName(whole, address, nameOf(to, written, path, brain), { keepsWords, labelFirst }),
+        text,
+      );
+      if (layout.readHeader(edited).state !== note.frontmatter)
+        throw new Conflict(`The link cannot be mended without breaking the frontmatter of ${path}`);
+      return edited;
+    });
+  },
+});
+
+export const LINK_OPERATIONS = [relate, readdress];
+
+/** How a wikilink names a file: by its path if the old one did, and otherwise as the layout would. */
+function nameOf(to: string, old: string, from: string, brain: Snapshot): string {
+  const { layout, notes, surroundings } = brain;
+  const note = notes.get(to);
+  const usual = note && [layout.link(note, from, brain), wikilink(note, from, brain)].find(isWikilink);
+  const namesakes = (): string[] => [...surroundings.attachments].filter((each) => basename(each) === basename(to));
+  const short = note ? usual && unbracketed(usual) : namesakes().length === 1 && basename(to);
+  const name = short && !old.includes("/") ? short : note ? withoutExtension(to) : to;
+  if (!spellWikilink(name)) throw new Conflict(`A wikilink cannot spell ${to}`);
+  return name;
+}

@@ -1,0 +1,108 @@
+import { expect, test } from "vitest";
+import { makeBrain, note, task } from "../support/brain";
+import { run } from "../tasks/support";
+import { BACKLOG, DENDRON, repaired } from "./support";
+
+const job = (folder: string, id: string, title: string, fields = {}) => ({
+  [`backlog/${folder}/${id.toLowerCase()} - ${title}.md`]: note(
+    { id, title, status: "To Do", created_date: "2026-03-01", ...fields },
+    `${title} soon.`,
+  ),
+});
+const names = (brain) =>
+  Object.keys(brain.snapshot())
+    .filter((path) => path.endsWith(".md"))
+    .sort();
+
+test("in a backlog the active task keeps the id, a subtask stays one, and the archive does not count", async () => {
+  const brain = await repaired({
+    ...BACKLOG,
+    ...job("completed", "BOAT-1", "Caulk"),
+    ...job("tasks", "BOAT-1", "Paint"),
+    ...job("tasks", "BOAT-2", "Rig"),
+    ...job("archive/tasks", "BOAT-2", "Sell"),
+    ...job("archive/tasks", "BOAT-7", "Tow"),
+    ...job("tasks", "BOAT-2.1", "Knot"),
+    ...job("tasks", "BOAT-2.1", "Splice"),
+    "backlog/docs/log.md": "[Done](<../completed/boat-1 - Caulk.md>)\n",
+  });
+  expect(names(brain).map((path) => path.slice("backlog/".length, -3))).toEqual([
+    "archive/tasks/boat-2 - Sell",
+    "archive/tasks/boat-7 - Tow",
+    "completed/boat-8 - Caulk",
+    "docs/log",
+    "tasks/boat-1 - Paint",
+    "tasks/boat-2 - Rig",
+    "tasks/boat-2.1 - Knot",
+    "tasks/boat-2.2 - Splice",
+  ]);
+  expect(brain.read("backlog/completed/boat-8 - Caulk.md")).toContain("id: BOAT-8\n");
+  expect(brain.read("backlog/docs/log.md")).toBe("[Done](../completed/boat-8%20-%20Caulk.md)\n");
+});
+
+test("references stay with the task that they plainly mean", async () => {
+  const brain = await repaired({
+    ...BACKLOG,
+    ...job("tasks", "BOAT-1", "Anchor", { created_date: "2026-06-01" }),
+    ...job("tasks", "BOAT-1", "Winch", { updated_date: "2026-07-01", dependencies: ["BOAT-1"] }),
+    ...job("tasks", "BOAT-2", "Grease", { parent_task_id: "BOAT-1" }),
+    ...job("tasks", "BOAT-3", "Bolt", { parent_task_id: "BOAT-1" }),
+  });
+  expect(brain.read("backlog/tasks/boat-4 - Anchor.md")).toContain("id: BOAT-4\n");
+  expect(brain.read("backlog/tasks/boat-1 - Winch.md")).toContain("dependencies: [BOAT-4]\n");
+  expect(brain.read("backlog/tasks/boat-2 - Grease.md")).toContain("parent_task_id: BOAT-1\n");
+});
+
+test("an id that the tool has given out since is not given again", async () => {
+  const brain = makeBrain({ ...BACKLOG, ...job("tasks", "BOAT-1", "Caulk"), ...job("tasks", "BOAT-1", "Paint") });
+  await run(brain, "tidy");
+  brain.write(...Object.entries(job("tasks", "BOAT-2", "Rig"))[0]);
+  await brain.engine.accept("all");
+  expect(brain.has("backlog/tasks/boat-1 - Paint.md")).toBe(true);
+  await run(brain, "tidy");
+  await brain.engine.accept("all");
+  expect(brain.read("backlog/tasks/boat-3 - Paint.md")).toContain("id: BOAT-3\n");
+});
+
+test("in Dendron the older note keeps the id, and its address with it", async () => {
+  const page = (title: string, created: number) => note({ id: "x7k2", title, created }, `About the ${title}.`);
+  const brain = await repaired({ ...DENDRON, "a.md": page("jib", 1.76e12), "boat.boom.md": page("boom", 1.7e12) });
+  expect(brain.read("boat.boom.md")).toContain("id: x7k2\n");
+  expect(brain.read("a.md")).toMatch(/^---\nid: k[0-9a-f]+\ntitle: jib/);
+});
+
+test("a task that was copied takes the id in its file's name, and pages of a site may share one", async () => {
+  const pages = { "a/one.md": note({ id: "intro" }, "Fore."), "b/two.md": note({ id: "intro" }, "Aft.") };
+  const brain = await repaired({ ...pages, ...task("job-1", "Sand"), ...task("job-5", "Varnish", { id: "job-1" }) });
+  expect(brain.read("tasks/job-5.md")).toContain("id: job-5\n");
+  expect(brain.snapshot()).toMatchObject(pages);
+});
+
+test("an open task's former prefix is mended, unless the number has been given again", async () => {
+  const old = { parent_task_id: "task-1", dependencies: ["task-2", "task-3"] };
+  const closed = job("completed", "BOAT-1.2", "Tar", old);
+  const brain = await repaired({
+    ...BACKLOG,
+    ...job("tasks", "BOAT-1", "Hull"),
+    ...job("completed", "BOAT-2", "Lift"),
+    ...job("tasks", "BOAT-3", "Insurance", { created_date: "2026-09-01" }),
+    ...job("tasks", "BOAT-1.1", "Scrape", old),
+    ...closed,
+  });
+  expect(brain.read("backlog/tasks/boat-1.1 - Scrape.md")).toMatch(
+    /parent_task_id: BOAT-1\ndependencies: \[task-3, BOAT-2\]/,
+  );
+  expect(brain.snapshot()).toMatchObject(closed);
+});
+
+test("a parent's id is found whatever its separators, or by its hash", async () => {
+  const brain = await repaired({
+    ...task("epic-07", "Hull"),
+    ...task("boat-1a2b3c4d", "Rig"),
+    ...task("a", "Scrape", { parent: "Epic_7" }),
+    ...task("b", "Splice", { parent: '"[[yard_1a2b3c4d]]"' }),
+    ...task("c", "Tow", { parent: "epic-8" }),
+  });
+  const parents = ["a", "b", "c"].map((id) => /parent: (.*)/.exec(brain.read(`tasks/${id}.md`))[1]);
+  expect(parents).toEqual(["epic-07", '"[[boat-1a2b3c4d]]"', "epic-8"]);
+});

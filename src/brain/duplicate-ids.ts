@@ -1,15 +1,21 @@
 import { addTo, groupBy } from "../base";
 import type { Snapshot } from "./brain";
+import type { Layout } from "./notes/layout";
 import { isConflictCopy, type Note } from "./notes/note";
 
+/** A note's id in the form in which two are compared. */
+export function idKeyOf({ id }: Note, { respell }: Layout): string | undefined {
+  return id && (respell(id) ?? id).toLowerCase();
+}
+
 /** The sets of notes that share an id where their tool needs each to have its own. A conflict copy is another fault. */
-export function sharedIdsIn(brain: Snapshot): Note[][] {
-  const { ids, respell } = brain.layout;
+export function sharedIdsIn(brain: Snapshot, among: Iterable<Note> = brain.notes.values()): Note[][] {
+  const { ids } = brain.layout;
   const first = new Map<string, Note>();
   const later = new Map<Note, Note[]>();
-  for (const note of brain.notes.values()) {
-    if (note.id === undefined) continue;
-    const key = (respell(note.id) ?? note.id).toLowerCase();
+  for (const note of among) {
+    const key = idKeyOf(note, brain.layout);
+    if (key === undefined) continue;
     const holder = first.get(key);
     if (holder) addTo(later, holder, note);
     else first.set(key, note);

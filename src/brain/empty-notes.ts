@@ -54,6 +54,7 @@ export function abandonedNotes(brain: Snapshot, today: string): Note[] {
       ({ from, reference }) => brain.resolve(reference.target, from, reference.isPath)?.path,
     ),
     ...namedIn(paths, brain),
+    ...embeddedByPattern(paths, brain),
     ...[...brain.notes.keys()].map((path) => conflictOriginalOf(path, (original) => brain.notes.has(original))),
   ]);
   // The only note in a folder may be what keeps that folder in git.
@@ -112,6 +113,14 @@ function oldnessTest(brain: Snapshot, today: string): (note: Note) => boolean {
       (day) => daysBetween(day, today) >= NEW_FOR_DAYS,
     );
   };
+}
+
+/** Dendron's `![[boats.*]]` shows every note whose name starts so. */
+function embeddedByPattern(paths: readonly string[], { notes }: Snapshot): string[] {
+  const starts = [...notes.values()].flatMap(({ references }) =>
+    references.filter(({ target }) => target.endsWith(".*")).map(({ target }) => stemOf(target).slice(0, -1)),
+  );
+  return paths.filter((path) => starts.some((start) => stemOf(path).startsWith(start)));
 }
 
 /** Those of some notes that are named where no link is: in a site's menu, a bookmark, a script or an include. */

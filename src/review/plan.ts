@@ -11,8 +11,6 @@ import { type Choice, type FileChange, filesOf, type Part, type Proposal } from 
 import { claimsAt } from "./typed-claims";
 import { checkQuotation, validate } from "./validate";
 
-const MADE_ALREADY = "The change has been made already";
-
 /** What a proposal is judged against. */
 export interface PlanningContext {
   readonly brain: TrialBrain;
@@ -42,7 +40,7 @@ function planForWhole(proposal: Proposal, context: PlanningContext): Plan | stri
   return orConflict(() => {
     const steps = [...withRequired(proposal, context, new Set(), [])];
     const changes = changesOf(steps, context, new Map());
-    if (changes.length === 0) throw new Conflict(MADE_ALREADY);
+    if (changes.length === 0) throw new Conflict("The change has been made already");
     return { steps, changes };
   });
 }
@@ -66,7 +64,7 @@ export function siftParts(group: Proposal, context: PlanningContext): { parts: P
   const faults = new Map<Part, string>();
   const fitsItsFiles = (part: Part): boolean => {
     const changed = orConflict(() => render({ ...group, ...part, dropped: [], edits: [] }, context.brain, read).length);
-    if (typeof changed === "string" || changed === 0) faults.set(part, changed || MADE_ALREADY);
+    if (typeof changed === "string" || changed === 0) faults.set(part, changed || "It would change nothing by now");
     return !faults.has(part);
   };
   let last: { readonly size: number; readonly plan: Plan } | undefined;

@@ -59,8 +59,9 @@ test.each<[string, Record<string, string>]>([
   ["children in a hierarchy", { ...DENDRON, "boat.md": note({ id: "a", title: "Boat" }), "boat.hull.md": "Larch.\n" }],
   [
     "a mention of its user",
-    { ...DENDRON, "user.ines.md": note({ id: "a", title: "Ines" }), "boat.md": "Ask @ines.\n" },
+    { ...DENDRON, "user.ines-b.md": note({ id: "a", title: "Ines B" }), "boat.md": "Ask @ines-b.\n" },
   ],
+  ["an embed by pattern", { ...DENDRON, "boat.oars.md": "", "shed.md": "![[boat.*]]\n" }],
   ["a folder of its name", { "boat.md": "", "boat/hull.md": "Larch.\n" }],
   ["the name of its folder", { "boat/boat.md": "", "boat/hull.md": "Larch.\n" }],
   ["a folder to keep", { "inbox/keep.md": "" }],

@@ -7,6 +7,8 @@ import { wikilink } from "./plain";
 
 const INDEX = "MEMORY.md";
 const OVERFLOW = "MEMORY-more.md";
+const ARCHIVE = "MEMORY-archive.md";
+const HUB = "MEMORY-hub-";
 const TYPED = /^\uFEFF?---\r?\n(?:.*\r?\n){0,20}? *type: *["']?(user|feedback|project|reference)\b/;
 /** Files that detection opens, at most. */
 const SAMPLE = 5;
@@ -39,10 +41,22 @@ const filing: Filing = {
   insert,
 };
 
-const index: NoteIndex = { path: INDEX, overflow: OVERFLOW, lines: 200, bytes: 25_000 };
+const index: NoteIndex = {
+  path: INDEX,
+  overflow: OVERFLOW,
+  archive: ARCHIVE,
+  hubFor: (subject: string): string => `${HUB}${legalStem(slug(subject))}.md`,
+  lines: 200,
+  bytes: 25_000,
+};
+
+/** Whether a file holds lines that have moved out of the index. */
+function extendsIndex(path: string): boolean {
+  return path === OVERFLOW || path === ARCHIVE || path.startsWith(HUB);
+}
 
 function describe({ path, fields }: NoteFacts): Description {
-  if (path === INDEX || path === OVERFLOW) return { type: "index" };
+  if (path === INDEX || extendsIndex(path)) return { type: "index" };
   const name = firstText(fields, "name");
   return { type: "knowledge", title: name, identifiers: name ? [name] : undefined };
 }
@@ -68,7 +82,7 @@ export const claudeMemory: LayoutDefinition = {
     filing,
     startup: index,
     index,
-    originsOf: (path: string): string[] => (path === OVERFLOW ? [INDEX] : []),
+    originsOf: (path: string): string[] => (extendsIndex(path) ? [INDEX] : []),
     describe,
     link: wikilink,
     knowledgePath: ({ title }): string => `${legalStem(slug(title))}.md`,

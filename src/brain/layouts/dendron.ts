@@ -60,10 +60,14 @@ function describe(note: NoteFacts, statusOf: Layout["statusOf"]): Description {
   const word = firstText(note.fields, "status");
   const parts = note.stem.split(".");
   const ancestors = parts.slice(1).map((_, index) => parts.slice(0, index + 1).join("."));
+  const users = Array.from(
+    note.body.matchAll(/(?<![^\s(])@([\p{L}\p{N}_-]+(?:\.[\p{L}\p{N}_-]+)*)/gu),
+    ([, name]) => `user.${name}`,
+  );
   return {
     type: typeOf(note),
     status: word === undefined ? undefined : statusOf(word),
-    implied: [...ancestors, ...note.tags.map((tag) => `tags.${tag}`)],
+    implied: [...ancestors, ...users, ...note.tags.map((tag) => `tags.${tag}`)],
   };
 }
 

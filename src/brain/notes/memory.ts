@@ -48,6 +48,10 @@ export interface Startup {
 /** A startup file with one line for each note. The lines that do not fit go on in the file `overflow`. */
 export interface NoteIndex extends Startup {
   readonly overflow: string;
+  /** The file that lists finished memories. */
+  readonly archive: string;
+  /** The file that lists the memories on one subject. */
+  hubFor(subject: string): string;
 }
 
 /** The store that a user's projects share. Its paths start with `SECOND_ROOT`. */

@@ -1,22 +1,16 @@
 /** Chooses the lines that leave a full index for its overflow, and names each of them. */
 
 import { firstAfter, oneLine } from "../../base";
-import { indexLines, listedIn, memoryTypeOf } from "../../brain/listings";
+import { memoryTypeOf } from "../../brain/listings";
 import { type NoteIndex, overrun } from "../../brain/notes/memory";
 import type { Note } from "../../brain/notes/note";
-import {
-  endOfItem,
-  isHeading,
-  openingSentences,
-  withoutBullet,
-  withoutHeadingMark,
-  withoutLinks,
-} from "../../markdown";
+import { openingSentences, withoutBullet, withoutLinks } from "../../markdown";
 import { entryLine, withLine } from "../../review/operations/index-lines";
 import { withoutPassages } from "../../review/operations/transfer";
 import type { TransferOperation } from "../../review/proposal";
 import type { PhaseContext } from "../shared/phase";
-import { commands, isRuleMemory, namesRules } from "../shared/rules";
+import { isMarkedOver } from "./finished-marks";
+import { itemsIn } from "./items";
 
 export interface Eviction {
   readonly transfer: TransferOperation;
@@ -36,8 +30,6 @@ interface Need {
 
 /** What leaves first stands first. `other` is a hub, or a line of the owner's that is no entry. */
 const ORDER = ["finished", "plan", "entry", "other", "rule"] as const;
-/** How an index marks work that is over. */
-const FINISHED = /\b(?:DONE|SUPERSEDED|HISTORICAL|OBSOLETE|COMPLETED?)\b|\((?:done|superseded)\)/;
 
 /** An entry with what is indented under it, or any other line. */
 interface Movable {
@@ -81,24 +73,19 @@ export function withLines(text: string, notes: readonly Note[], { path }: NoteIn
 }
 
 function movableIn(text: string, index: NoteIndex, { brain, shared }: PhaseContext): Movable[] {
-  const lines = indexLines(text);
-  let end = 0;
-  let isUnderRules = false;
-  return lines.flatMap(({ text: line, isEntry, links: [link] }, at): Movable[] => {
-    if (isHeading(line)) isUnderRules = namesRules(withoutHeadingMark(line).trim());
-    if (at < end || !line.trim() || line.includes(index.overflow)) return [];
-    end = isEntry ? endOfItem(lines, at) : at + 1;
-    const own = lines.slice(at, end);
-    const passage = own.map((each) => each.text.replace(/\r?\n$/, "")).join("\n");
-    const notes = own
-      .flatMap(({ links }) => links)
-      .flatMap(({ target, isPath }) => brain.resolve(target, index.path, isPath) ?? []);
-    const behind = notes.flatMap(({ path }) => listedIn(path, brain)).flatMap((path) => brain.notes.get(path) ?? []);
+  return itemsIn({ path: index.path, text }, brain).flatMap((item): Movable[] => {
+    const { at, passage, notes } = item;
+    const {
+      text: line,
+      isEntry,
+      links: [link],
+    } = item.line;
+    if (line.includes(index.overflow)) return [];
     const kindOf = (): Movable["kind"] => {
-      if (isUnderRules || commands(passage) || [...notes, ...behind].some(isRuleMemory)) return "rule";
+      if (item.isRule) return "rule";
       if (notes.length === 0 && !isEntry) return "other";
-      if (FINISHED.test(line)) return "finished";
-      return behind.length > 0 ? "other" : notes.some((note) => memoryTypeOf(note) === "project") ? "plan" : "entry";
+      if (isMarkedOver(withoutLinks(line))) return "finished";
+      return item.isHub ? "other" : notes.some((note) => memoryTypeOf(note) === "project") ? "plan" : "entry";
     };
     const words = oneLine(withoutLinks(isEntry ? line.slice(link?.start, link?.end) : withoutBullet(line)));
     const file = isEntry && notes[0] ? ` (${notes[0].path})` : "";

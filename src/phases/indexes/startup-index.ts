@@ -12,16 +12,18 @@ import { isConflictCopy, isKnowledge, type Note } from "../../brain/notes/note";
 import { mentions, withoutNote } from "../../review/operations/index-lines";
 import type { Choice, Operation, TransferOperation } from "../../review/proposal";
 import { choice, withCause } from "../shared/changes";
+import { notesWhere } from "../shared/notes";
 import { countQueued, pendingOperations } from "../shared/pending";
 import { type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 import { isRuleMemory } from "../shared/rules";
 import { type Eviction, evictionFor, withLines } from "./eviction";
+import { textLeftIn } from "./items";
 
 /** Proposes one change for all that is plain, and asks a question where new lines do not fit. */
 export async function keepIndex(index: NoteIndex, context: PhaseContext): Promise<PhaseResult> {
   const { brain, shared, queue } = context;
-  const text = brain.notes.get(index.path)?.text ?? "";
-  const fault = overrun(text, index);
+  const fault = overrun(brain.notes.get(index.path)?.text ?? "", index);
+  const text = textLeftIn(index.path, context);
   if (fault) context.remark(`Warning: ${index.path} ${fault}.`);
   const own = [...queue.pending.values()].filter(({ phase }) => phase === "index");
   if (own.length > 0) return { status: "skipped", reason: `A change to ${index.path} awaits review already.` };
@@ -44,7 +46,9 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
       isUnlisted(note),
   );
   const additions = [...coming.filter(isUnlisted), ...missing];
-  const dead = listings.flatMap((listing) => deadEntries(listing, entering, context));
+  const dead = notesWhere(brain, ({ type }) => type === "index").flatMap((listing) =>
+    deadEntries(listing, entering, context),
+  );
   const cleaned = dead
     .filter(({ path }) => path === index.path)
     .reduce((rest, { path, note }) => withoutNote(rest, path, note, brain), text);

@@ -1,6 +1,8 @@
 /** Mends what an owner would mend, in every layout and with no model. Like changes are proposed as one group. */
 
 import { counted } from "../../base";
+import { finishedMemories } from "../indexes/finished";
+import { hubs } from "../indexes/hubs";
 import { type Phase, type PhaseResult, resultOf } from "../shared/phase";
 import { conflictCopies, conflictMarkers } from "./conflicts";
 import { emptyNotes } from "./empty-notes";
@@ -21,6 +23,8 @@ const MENDERS: readonly Mender[] = [
   duplicateIds,
   outdatedIds,
   brokenLinks,
+  finishedMemories,
+  hubs,
 ];
 
 export const tidy: Phase = {

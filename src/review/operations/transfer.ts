@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { addTo } from "../../base";
 import { carried } from "../../brain/stray-links";
-import { lineEndOf, withLineEnds } from "../../markdown";
+import { isListItem, lineEndOf, withLineEnds } from "../../markdown";
 import { define, type Effects, notePath } from "./definition";
 
 const schema = z.object({
@@ -12,6 +12,8 @@ const schema = z.object({
   gap: z.enum(["\n", "\n\n"]),
   opening: z.string(),
   pointer: z.string().optional(),
+  /** The pointer goes at the end of the file, and not where the lines were. */
+  pointsLast: z.boolean().optional(),
   /** Relative links are respelled for the new folder. */
   rebase: z.boolean().optional(),
 });
@@ -42,7 +44,7 @@ export const transfer = define({
 /** Each passage is whole lines, and is taken once. One that is no longer there is passed over. */
 export function withoutPassages(
   text: string,
-  { passages, pointer, gap }: Pick<TransferOperation, "passages" | "pointer" | "gap">,
+  { passages, pointer, pointsLast, gap }: Pick<TransferOperation, "passages" | "pointer" | "pointsLast" | "gap">,
 ): { rest: string; taken: string[] } {
   const bom = text.startsWith("\uFEFF") ? "\uFEFF" : "";
   const lines = text.slice(bom.length).split(/(?<=\n)/);
@@ -60,10 +62,14 @@ export function withoutPassages(
     if (at === undefined) continue;
     for (let offset = 0; offset < wanted.length; offset++) gone.add(at + offset);
     // The blank line that set a block apart goes with it.
-    if (gap !== "\n" && !pointer && at > 0 && bare(lines[at - 1]) === "") gone.add(at - 1);
+    if (gap !== "\n" && (!pointer || pointsLast) && at > 0 && bare(lines[at - 1]) === "") gone.add(at - 1);
     first ??= at;
     taken.push(passage);
   }
   const left = pointer && !starts.has(pointer) ? pointer + lineEndOf(text) : "";
-  return { rest: bom + lines.map((line, at) => (at === first ? left : gone.has(at) ? "" : line)).join(""), taken };
+  const rest = lines.map((line, at) => (at === first && !pointsLast ? left : gone.has(at) ? "" : line)).join("");
+  if (!pointsLast || !left || taken.length === 0) return { rest: bom + rest, taken };
+  const last = rest.trimEnd().split("\n").at(-1) ?? "";
+  const lead = last === "" ? "" : lineEndOf(text).repeat(isListItem(last) ? 1 : 2);
+  return { rest: bom + rest.replace(/(?:\r?\n)+$/, "") + lead + left, taken };
 }

@@ -1,0 +1,119 @@
+/** Moves finished and superseded memories out of the file that an agent loads at its start. Their text stays. */
+
+import { clipped, oneLine, stemOf } from "../../base";
+import { markdownLink } from "../../brain/layouts/plain";
+import { listedIn, memoryTypeOf } from "../../brain/listings";
+import { entriesOf } from "../../brain/notes/entries";
+import type { NoteIndex } from "../../brain/notes/memory";
+import { bodyOf, isOpen, type Note } from "../../brain/notes/note";
+import { firstText, hasOpenItem, isListItem, withoutBullet, withoutLinks, wording } from "../../markdown";
+import type { GroupDraft, PartDraft } from "../../review/groups";
+import { mentions } from "../../review/operations/index-lines";
+import type { PhaseContext } from "../shared/phase";
+import { namesRules } from "../shared/rules";
+import type { Mender } from "../tidy/mender";
+import { isMarkedOver, stillMatters } from "./finished-marks";
+import { type Item, itemsIn } from "./items";
+
+const TITLE = "Finished work";
+/** What an owner calls a hub or a heading for such memories. */
+const ARCHIVE =
+  /^(?:memory\W)?(?:archived?|done|finished|completed|superseded|historical)(?:\W(?:work|projects|plans|memories))?$/i;
+const LONGEST_LINE = 160;
+
+export const finishedMemories: Mender = {
+  looksFor: "finished memories",
+  find(context): GroupDraft[] {
+    const { startup, index } = context.brain.layout;
+    const file = startup && context.shared.note(startup.path);
+    if (!file) return [];
+    const isFreeForm = context.brain.layout.divisionOf(file.path)?.form === "section";
+    return [
+      {
+        sort: "finished-memories",
+        kind: "archive",
+        titles: [`Move a finished memory out of ${file.path}`, `Move # finished memories out of ${file.path}`],
+        reason:
+          "Every session loads that file. These say that they are over, and move as they are to a file that it links to.",
+        parts: index ? finishedEntries(file, index, context) : isFreeForm ? finishedPassages(file, context) : [],
+      },
+    ];
+  },
+};
+
+/** In an index only the line moves, and the memory's own file is not touched. */
+function finishedEntries(file: Note, index: NoteIndex, { brain }: PhaseContext): PartDraft[] {
+  const own = listedIn(file.path, brain).find((path) => ARCHIVE.test(stemOf(path)) && listedIn(path, brain).length > 0);
+  const to = own ?? index.archive;
+  return itemsIn(file, brain).flatMap((item) => {
+    const [note] = item.notes;
+    if (!item.line.isEntry || !note || note.type !== "knowledge" || note.path === to || !isFinished(item, note))
+      return [];
+    const words = withoutLinks(withoutBullet(item.line.text));
+    return [{ ...moving(item.passage, `${note.path}: ${words}`, file, to, "\n"), targets: [note.path] }];
+  });
+}
+
+function isFinished({ line, passage, heading, isRule, notes }: Item, note: Note): boolean {
+  const [link] = line.links;
+  const title = withoutLinks(line.text.slice(link?.start, link?.end));
+  if (isRule || notes.length > 1 || stillMatters(withoutLinks(passage)) || hasOpenItem(bodyOf(note))) return false;
+  if (isMarkedOver(withoutLinks(line.text), title) || ARCHIVE.test(heading) || "superseded_by" in note.fields)
+    return true;
+  // The line may be older than what the memory says of itself. A reference is for looking up, whatever it describes.
+  const description = firstText(note.fields, "description") ?? "";
+  return (
+    memoryTypeOf(note) !== "reference" && !stillMatters(description) && (!isOpen(note) || isMarkedOver(description))
+  );
+}
+
+/** In a free-form file, a section goes whose heading is marked, and elsewhere an item that names its own subject. */
+function finishedPassages(file: Note, { brain }: PhaseContext): PartDraft[] {
+  const to = brain.layout.knowledgePath({ title: TITLE, topic: TITLE, wanted: false });
+  const sections = entriesOf(file, brain.layout).flatMap(({ title, text }) => {
+    const isOver = (isMarkedOver(title, title) || ARCHIVE.test(title)) && !namesRules(title);
+    if (!isOver || !text.trim() || stillMatters(`${title}\n${text}`) || mentions(text, file.path, to)) return [];
+    const start = file.text.indexOf(text);
+    const heading = file.text.lastIndexOf("\n", file.text.lastIndexOf(title, start)) + 1;
+    return [{ title, passage: file.text.slice(heading, start + text.length).replaceAll("\r\n", "\n") }];
+  });
+  const items = itemsIn(file, brain, ({ text }) => isListItem(text)).filter(({ line, passage, isRule }) => {
+    const words = withoutLinks(line.text);
+    const subject = /^\*\*(.+?)\*\*/.exec(withoutBullet(words))?.[1];
+    return (
+      subject !== undefined &&
+      !isRule &&
+      isMarkedOver(words, subject) &&
+      !stillMatters(passage) &&
+      !sections.some((section) => section.passage.includes(passage))
+    );
+  });
+  return [
+    ...items.map(({ line, passage }) => moving(passage, withoutLinks(withoutBullet(line.text)), file, to, "\n")),
+    ...sections.map(({ title, passage }) => moving(passage, `The section “${title}”`, file, to, "\n\n")),
+  ];
+}
+
+function moving(passage: string, named: string, file: Note, to: string, gap: "\n" | "\n\n"): PartDraft {
+  const { path } = file;
+  const link = markdownLink({ ...file, path: to, title: TITLE }, path);
+  const pointer = mentions(file.text, path, to) ? undefined : `- ${link} — memories that are done or superseded`;
+  return {
+    targets: [path],
+    about: wording(withoutLinks(passage)),
+    line: clipped(oneLine(named), LONGEST_LINE),
+    operations: [
+      {
+        op: "transfer",
+        path,
+        to,
+        passages: [passage],
+        gap,
+        opening: `# ${TITLE}\n\n`,
+        pointer,
+        pointsLast: true,
+        rebase: true,
+      },
+    ],
+  };
+}

@@ -28,8 +28,11 @@ export class DiffTabs implements vscode.Disposable {
 
   constructor(session: Session) {
     this.files = new ProposalFiles(session);
-    const markActive = (): Thenable<unknown> =>
-      vscode.commands.executeCommand("setContext", "sleepCycle.reviewing", this.active.length > 0);
+    const markActive = (): Thenable<unknown> => {
+      const isGroup = session.queue.some(({ id, parts }) => parts && this.active.includes(id));
+      void vscode.commands.executeCommand("setContext", "sleepCycle.reviewingGroup", isGroup);
+      return vscode.commands.executeCommand("setContext", "sleepCycle.reviewing", this.active.length > 0);
+    };
     this.subscriptions = [
       ...this.files.register(),
       this.sources.register(),

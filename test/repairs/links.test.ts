@@ -37,9 +37,16 @@ const UNTOUCHED: [string, string, object?][] = [
   ["a file above the brain", "[a](../../other/keel.md)"],
   ["another folder's front page", "[a](rig/README.md)", { "hull/README.md": "The hull.\n" }],
   ["a sibling folder's file", "[a](jobs/mast/plan.md)", { "jobs/keel/plan.md": "Cut the oak.\n" }],
+  ["a name that many folders use", "[a](SECURITY.md)", { "hull/SECURITY.md": "Lock the hatch.\n" }],
+  [
+    "another part's own file",
+    "[a](yawl/docs/rig.md)",
+    { "yawl/README.md": "A yawl.\n", "ketch/README.md": "A ketch.\n", "ketch/docs/rig.md": "Two masts.\n" },
+  ],
   ["an ignored file", "[a](old/keel.md) [[old/keel]]", { ".gitignore": "old/\n", "old/keel.md": "Elm.\n" }],
   ["a comment", "<!-- [a](old/keel.md) -->"],
   ["what Obsidian finds", "[a](keel.md) [b](Hull/KEEL.md) [c](keel) ![](deck.webp) ![[Deck.webp]]", OBSIDIAN],
+  ["what Foam finds", "[a](Hull/KEEL.md) [b](hull/keel) [[KEEL]] [[keel.md]]", FOAM],
   ["Logseq's namespaces and assets", "- [[old/keel]] ![](../assets/a.png)", { ...LOGSEQ, "assets/a.png": "x" }],
   ["a private note's path", "[a](old/debts.md)", { "hull/debts.md": note({ private: true }, "Owed.") }],
 ];

@@ -41,7 +41,7 @@ export const academicOps: LayoutDefinition = {
     stampsEverySource: true,
     describe,
     link: wikilink,
-    resolves: { names: ["identifier"], paths: "named" },
+    resolves: { names: ["identifier"], paths: "named", ignoresCase: true },
     ids: { ...usualIds, realmOf: (): string => "" },
     related: { lead: "- [related] ", isOneToALine: true },
     knowledgePath: ({ title, topic, wanted }): string =>

@@ -17,5 +17,9 @@ export const foam: LayoutDefinition = {
     probe.list("").includes(".foam") ||
     probe.list(".vscode").includes("foam.json") ||
     /"foam\./.test(probe.read(".vscode/settings.json") ?? ""),
-  open: (): Partial<Layout> => ({ reference: wikilink, link, resolves: { names: ["alias"], paths: "relative" } }),
+  open: (): Partial<Layout> => ({
+    reference: wikilink,
+    link,
+    resolves: { names: [], paths: "relative", ignoresCase: true },
+  }),
 };

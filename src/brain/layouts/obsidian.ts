@@ -30,7 +30,7 @@ export const obsidian: LayoutDefinition = {
       readDay: dayReader(dayFormats.map((format) => format.slice(format.lastIndexOf("/") + 1)).concat(dayFormats)),
       reference: wikilink,
       link: wikilink,
-      resolves: { names: [], paths: "named" },
+      resolves: { names: [], paths: "named", ignoresCase: true },
       // Obsidian shows a file's name as its title.
       knowledgePath: ({ title }): string => `knowledge/${legalStem(title)}.md`,
       blankNote: ({ title, type }: NewNote): string => yamlHeader({ title, type }),

@@ -11,14 +11,24 @@ import type { Snapshot } from "../brain";
 const FAMILIES = [/^\.(md|markdown|mdown|mkd|txt)$/, /^\.(png|jpe?g|gif|webp|avif|heic|bmp|svg)$/];
 /** An id that opens a file's name, and outlasts its title: a Zettelkasten's time, a hash, or a task's number. */
 const LEADING_ID = /^(?:\d{12,14}|[a-z][a-z\d]*[_-][\da-f]{8})(?=[ _-])|^[a-z]+-\d+(?:\.\d+)*(?= - )/i;
-/** Names that files have by default, in many folders. */
-const DEFAULT_NAME = /^(_?index|readme|main|untitled|image|cover)\b[ \d-]*$/i;
+/** Names that files have by default or by convention, in many folders. `SECURITY` and its like are in capitals. */
+const DEFAULT_NAME = /^(?:readme.*|(?:_?index|main|untitled|image|cover)[ \d-]*)$/i;
+const CAPITALS = /^[A-Z][A-Z_-]{4,}$/;
+const FRONT_PAGE = /(?:^|\/)(?:readme\.md|_?index\.md|skill\.md|package\.json)$/i;
 
 export class Files {
   private readonly all = once(() => [...this.brain.notes.keys(), ...this.brain.surroundings.attachments]);
   private readonly byName = once(() => groupBy(this.all(), (path) => fold(posix.basename(path))));
   private readonly byLooseName = once(() => groupBy(this.all(), looseName));
   private readonly byId = once(() => groupBy(this.brain.notes.keys(), leadingId));
+  private readonly fronted = once(
+    () =>
+      new Set(
+        this.all()
+          .filter((path) => FRONT_PAGE.test(path))
+          .map(folderOf),
+      ),
+  );
 
   constructor(private readonly brain: Snapshot) {}
 
@@ -51,10 +61,18 @@ export class Files {
     return this.byId().get(id) ?? this.nearlyNamed(respelled + posix.basename(path).slice(id.length));
   }
 
+  /** Whether two paths lie in separate parts of the brain, each with a front page. Such parts have files of their own. */
+  private areApart(one: string, other: string): boolean {
+    const hasOwnPart = (path: string, outside: string): boolean =>
+      foldersAbove(path).some((folder) => this.fronted().has(folder) && !outside.startsWith(folder));
+    return hasOwnPart(one, other) && hasOwnPart(other, one);
+  }
+
   /** Those of some files that `wanted` may have become by a move. The ones that keep most of its folders win. */
   movedFrom(wanted: string, candidates: readonly string[]): string[] {
-    const most = Math.max(...candidates.map((each) => sharedFolders(wanted, each)));
-    const closest = candidates.filter((each) => sharedFolders(wanted, each) === most);
+    const possible = candidates.filter((each) => !this.areApart(wanted, each));
+    const most = Math.max(...possible.map((each) => sharedFolders(wanted, each)));
+    const closest = possible.filter((each) => sharedFolders(wanted, each) === most);
     if (most > 0) return closest;
     const { name } = posix.parse(wanted);
     // Sibling folders, such as one for each project, each have their own `plan.md`.
@@ -63,9 +81,15 @@ export class Files {
       return above !== "." && above === other && folderOf(path) !== folderOf(wanted) && !slug(name).includes("-");
     };
     const isCommon = (path: string): boolean =>
-      folderOf(path) !== folderOf(wanted) && (DEFAULT_NAME.test(name) || this.brain.notes.get(path)?.type === "index");
+      folderOf(path) !== folderOf(wanted) &&
+      (DEFAULT_NAME.test(name) || CAPITALS.test(name) || this.brain.notes.get(path)?.type === "index");
     return closest.some((path) => isSiblings(path) || isCommon(path)) ? [] : closest;
   }
+}
+
+/** Each with its final `/`, from the top of the brain, which is empty. */
+export function foldersAbove(path: string): string[] {
+  return ["", ...Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index + 1))];
 }
 
 function leadingId(path: string): string | undefined {

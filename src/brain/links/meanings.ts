@@ -7,7 +7,7 @@ import type { Snapshot } from "../brain";
 import type { Moves } from "../moves";
 import type { NameKind } from "../notes/layout";
 import { isConflictCopy, isEpisode, isWork, type Note } from "../notes/note";
-import { Files } from "./files";
+import { Files, foldersAbove } from "./files";
 
 export interface Meaning {
   /** The notes or attachments that it may mean. With just one, it is plain. */
@@ -73,7 +73,7 @@ export class Meanings {
   private ofPath(address: Address, from: string): Meaning | undefined {
     const { files, brain } = this;
     const { target } = address;
-    const { paths } = brain.layout.resolves;
+    const { paths, ignoresCase } = brain.layout.resolves;
     const place = posix.join(target.startsWith("/") ? "." : folderOf(from), target);
     if (files.has(place))
       return isMisspelled(address) && paths !== "rooted" ? { paths: [place], by: "path" } : undefined;
@@ -82,19 +82,21 @@ export class Meanings {
     if (ELSEWHERE.test(target) || (!hasExtension && (paths !== "named" || target.endsWith("/")))) return undefined;
     const wanted = hasExtension ? place : `${place}.md`;
     const cased = files.named(wanted).filter((path) => fold(path) === fold(wanted));
-    if (cased.some((path) => paths === "named" || path.normalize() === wanted.normalize())) return undefined;
+    if (cased.some((path) => ignoresCase || path.normalize() === wanted.normalize())) return undefined;
     if (cased.length > 0) return { paths: cased, by: "path" };
     if (this.beside(address, from) || this.isFoundAnyway(address)) return undefined;
     const moved = this.moves?.meantBy({ target, isPath: true }, from);
     if (moved) return { paths: [moved.path], by: "move" };
 
     const tail = (hasExtension ? target : `${target}.md`).replace(/^(?:\.{0,2}\/)+/, "");
-    const ending = tail.includes("/") ? files.endingIn(tail) : files.movedFrom(wanted, files.named(tail));
-    const isNear = (path: string): boolean => fold(folderOf(path)) === fold(folderOf(wanted));
-    const near = files.nearlyNamed(wanted).filter(isNear);
+    const near = files.nearlyNamed(wanted).filter((path) => fold(folderOf(path)) === fold(folderOf(wanted)));
     if (near.length > 0) return { paths: near, by: "path" };
-    if (ending.length > 0)
-      return { paths: ending.includes(tail) ? [tail] : ending, by: target.startsWith(".") ? "path" : "name" };
+    const by = target.startsWith(".") ? "path" : "name";
+    // The path may be right but for the folder from which it starts.
+    const above = tail.includes("/") ? foldersAbove(from).findLast((folder) => files.has(folder + tail)) : undefined;
+    if (above !== undefined) return { paths: [above + tail], by };
+    const ending = files.movedFrom(wanted, files.endingIn(tail));
+    if (ending.length > 0) return { paths: ending, by };
     // What lies above the brain, or in a folder of the project that it is about, may be a file of its own.
     const isForeign = paths === "rooted" && !brain.surroundings.has(folderOf(tail));
     return wanted.startsWith("../") || isForeign ? undefined : this.elsewhere(wanted);

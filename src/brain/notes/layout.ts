@@ -72,6 +72,7 @@ export interface Resolving {
   readonly names: readonly NameKind[];
   /** Whether a Markdown link's path is read from its note only, from the top as well, or as the end of any path. */
   readonly paths: "relative" | "rooted" | "named";
+  readonly ignoresCase?: boolean;
   /** Whether `[[a/b]]` is a page of its own, and not the page `b` in a folder. */
   readonly hasNamespaces?: boolean;
   /** A folder of attachments that is found from a note at any depth. */

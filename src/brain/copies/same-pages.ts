@@ -144,7 +144,7 @@ function areParallel(here: string, there: string, brain: Snapshot): boolean {
 }
 
 /** Whether they fill in one key or one label in two ways, as the notes of two people or two versions do. */
-function differ(a: Note, b: Note): boolean {
+export function differ(a: Note, b: Note): boolean {
   const isTelling = (key: string): boolean =>
     !NAMING_KEYS.test(key) && !DESCRIBING_KEYS.test(key) && !/^(created|modified)$/.test(dayMeantBy(key) ?? "");
   const clashes = (key: string): boolean => {

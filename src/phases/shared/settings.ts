@@ -71,9 +71,9 @@ export const SETTINGS = {
   reconcilePairs: count(120, "Pairs of statements that a model checks for contradiction per cycle."),
   reconcileNeighbours: count(4, "How many of the nearest statements each new one is checked against."),
   reconcileSimilarity: share(0.08, "How alike two statements must be to be checked for contradiction."),
-  pruneMerges: count(10, "Merges of knowledge notes proposed in one pass of `prune`."),
-  prunePairs: count(12, "Pairs of knowledge notes that a model compares in one pass of `prune`."),
-  pruneSimilarity: share(0.4, "How alike two knowledge notes must be for a model to compare them."),
+  pruneMerges: count(10, "Merges of notes proposed in one pass of `prune`."),
+  prunePairs: count(12, "Pairs of notes that a model compares in one pass of `prune`."),
+  pruneSimilarity: share(0.4, "How alike two notes must be for a model to compare them."),
   selfCheckMinutes: count(2, "Minutes after which `self-check` starts nothing new."),
 
   // An agent's memory store: its logs, its journal and its size.

@@ -5,7 +5,7 @@ import type { Edge, Snapshot } from "../../brain/brain";
 import { isEpisode, type Note } from "../../brain/notes/note";
 import { sourceNote } from "../../brain/sources";
 import { type Link, strayLinksTo } from "../../brain/stray-links";
-import { bracketed, hasWikilink, isDefinition, isLoneWikilink, isWikilink, listOf } from "../../markdown";
+import { anchorOf, bracketed, hasWikilink, isDefinition, isLoneWikilink, isWikilink, listOf } from "../../markdown";
 import { listedName } from "../../review/operations/claims";
 import type { Operation } from "../../review/proposal";
 import { canEdit, set } from "../shared/changes";
@@ -103,4 +103,14 @@ export function repointing(edges: readonly Edge[], loser: Note, survivor: Note, 
     const isSingle = values.length === 1 && typeof referrer.fields[key] === "string";
     return [isSingle ? set(referrer, key, add[0] ?? null) : { op: "list", path, key, add, remove }];
   });
+}
+
+/** The headings and blocks of a note that links lead to. */
+export function anchorsTo({ path }: Note, brain: Snapshot): string[] {
+  return brain
+    .edgesTo(path)
+    .flatMap(
+      ({ from, reference: { start = 0, end = 0 } }) =>
+        anchorOf(brain.notes.get(from)?.written.slice(start, end) ?? "") ?? [],
+    );
 }

@@ -51,10 +51,19 @@ export function lostWords(losses: readonly string[] = []): string[] {
 
 export type MergeDraft = Draft & { operations: Operation[] };
 
-/** The survivor gains what only the loser says, and links are repointed. The loser is deleted, or stays as a stub. */
-export function noteMergeDraft(survivor: Note, loser: Note, why: string, brain: Snapshot): MergeDraft {
+/**
+ * The survivor gains what only the loser says, and links are repointed. The loser is deleted, or stays as a stub.
+ * `repeated` is the loser's text, where that says the same in other words and so is not carried over.
+ */
+export function noteMergeDraft(
+  survivor: Note,
+  loser: Note,
+  why: string,
+  brain: Snapshot,
+  repeated?: readonly string[],
+): MergeDraft {
   const { layout } = brain;
-  const text = uniqueText(loser, survivor, brain);
+  const text = repeated ? "" : uniqueText(loser, survivor, brain);
   const fields = uniqueFields(loser, survivor, brain);
   const incoming = brain.edgesTo(loser.path);
   const movable = incoming.filter((edge) => canRepoint(edge, brain));
@@ -81,11 +90,12 @@ export function noteMergeDraft(survivor: Note, loser: Note, why: string, brain: 
   const losses = [
     ...(needsStub ? [] : fields.losses),
     ...(heading && !isKept(heading) ? [heading] : []),
+    ...(repeated ?? []).filter((line) => !isKept(line)),
     ...uniqueHooks(loser, survivor, brain),
   ];
   const lost = lostWords(losses).map((line) => `“${clipped(line, 160)}”`);
   const gains = lost.length > 0 ? "the text that only the other has" : "all that only the other says";
-  const says = lost.length > 0 ? "has all the other's text" : "says all that the other does";
+  const says = lost.length > 0 && !repeated ? "has all the other's text" : "says all that the other does";
   const left = lost.length > 0 ? ` Not carried over: ${lost.join("; ")}.` : "";
   // A line in the layout's index is removed, not repointed.
   const listings = indexFiles(layout);

@@ -5,11 +5,11 @@ import type { Snapshot } from "../../brain/brain";
 import { sayingsOf } from "../../brain/copies/overlap";
 import { pointsTo } from "../../brain/copies/same-pages";
 import { isKnowledge, type Note, writtenBody } from "../../brain/notes/note";
-import { anchorOf, footnotesIn, sayingOf, withoutBullet } from "../../markdown";
+import { footnotesIn, sayingOf, withoutBullet } from "../../markdown";
 import type { PartDraft } from "../../review/groups";
 import type { Operation } from "../../review/proposal";
 import { titleLine } from "./carry-over";
-import { linksFollowing, type Merging } from "./following-links";
+import { anchorsTo, linksFollowing, type Merging } from "./following-links";
 
 export interface PageMerge {
   readonly survivor: Note;
@@ -100,12 +100,7 @@ export function mergePart(
 }
 
 /** Whether a link leads to a note's own title as a heading, and the survivor's title would not do in its place. */
-function isAnchored({ path }: Note, title: string, heading: string, brain: Snapshot): boolean {
-  const anchors = brain
-    .edgesTo(path)
-    .map(({ from, reference: { start = 0, end = 0 } }) =>
-      anchorOf(brain.notes.get(from)?.written.slice(start, end) ?? ""),
-    );
+function isAnchored(note: Note, title: string, heading: string, brain: Snapshot): boolean {
   const isAsGood = sayingOf(title).toLowerCase() === sayingOf(heading).toLowerCase();
-  return !isAsGood && anchors.some((anchor) => anchor !== undefined && slug(anchor) === slug(title));
+  return !isAsGood && anchorsTo(note, brain).some((anchor) => slug(anchor) === slug(title));
 }

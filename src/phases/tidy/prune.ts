@@ -21,6 +21,7 @@ import { busyIn, countQueued, leaving } from "../shared/pending";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 import { holdsRules } from "../shared/rules";
 import { archiveJournal, keepBudget, mergeBlocks } from "./blocks";
+import { isOrdinary } from "./ordinary-overlaps";
 import { Overlaps } from "./overlaps";
 
 /** A shorter section would save little more than its pointer takes. */
@@ -35,7 +36,9 @@ export const prune: Phase = {
     // A deep cycle makes two passes, and the second would repeat much of what the first said.
     const context = { ...cycle, remark: onceEach(cycle.remark), next: onceEach(cycle.next) };
     const knowledge = notesWhere(context.brain, isStanding);
-    const overlaps = knowledge.length > 1 ? new Overlaps(context) : undefined;
+    const { brain, judge } = context;
+    const hasOrdinary = judge && notesWhere(brain, (note) => isOrdinary(note, brain, context)).length > 1;
+    const overlaps = knowledge.length > 1 || hasOrdinary ? new Overlaps(context) : undefined;
     const jobs = jobsWithoutModel(knowledge, context);
     if (!overlaps && jobs.length === 0)
       return { status: "skipped", reason: "There are no two knowledge notes to compare." };

@@ -8,6 +8,7 @@ import { colour, fail, plain } from "./terminal";
 
 /** The flags that say which proposals a command is for. */
 type Selection = Readonly<{ all?: boolean; passed?: boolean; revision?: string; cycle?: string }>;
+type Rejection = Readonly<{ outdated?: boolean; reason?: string }>;
 
 export function addDecisionCommands(program: Command): void {
   program
@@ -36,12 +37,14 @@ export function addDecisionCommands(program: Command): void {
   program
     .command("reject")
     .description("turn proposals down; they stay away until the words that they quote change")
-    .argument("<id...>")
+    .argument("[id...]")
+    .option("--outdated", "everything that no longer applies")
     .option("--reason <text>", "why: wrong, trivial, duplicate, private, or your own words")
     .addOption(COMMIT)
-    .action(async (ids: string[], { reason }: { reason?: string }, command: Command): Promise<void> => {
+    .action(async (ids: string[], { outdated, reason }: Rejection, command: Command): Promise<void> => {
+      if (ids.length > 0 === Boolean(outdated)) command.error("error: give either ids or --outdated");
       const invocation = invocationOf(command);
-      report(invocation, await invocation.engine.reject(ids, reason), "");
+      report(invocation, await invocation.engine.reject(outdated ? "outdated" : ids, reason), "Nothing is outdated.");
     });
 
   program

@@ -91,9 +91,9 @@ export function printPreview({ item, changes }: Preview): void {
     ...(item.claims.length === 0 ? quoted(item.evidence, "    ") : []),
     ...item.losses.map((line) => `    ${colour.red("not carried over:")} ${plain(line)}`),
     ...item.requires.map((id) => `    requires ${id}`),
-    ...item.choices.flatMap(({ title, reason, evidence }, index) => [
+    ...item.choices.flatMap(({ title, reason, evidence, rejected }, index) => [
       "",
-      `  ${index + 1}. ${plain(title)}`,
+      `  ${index + 1}. ${rejected ? "(Rejected) " : ""}${plain(title)}`,
       `     ${colour.dim(plain(reason))}`,
       ...quoted(evidence, "     "),
     ]),

@@ -32,7 +32,7 @@ import { promote, proposeNote } from "./queue/propose";
 import { dropClaim, edit, remake, restoreClaims } from "./queue/revising";
 import { history, undo } from "./queue/undoing";
 import { proposeWorkflow } from "./queue/workflow";
-import type { AcceptOptions, AcceptTarget, NoteInput, RunOptions } from "./types/engine";
+import type { AcceptOptions, AcceptTarget, NoteInput, RejectTarget, RunOptions } from "./types/engine";
 
 export const METHODS = {
   /** For the person, in the editor or a terminal. The editor needs a trusted workspace unless a row says otherwise. */
@@ -111,8 +111,8 @@ export const METHODS = {
 
     accept: deciding((open, target: AcceptTarget, how?: AcceptOptions) => accept(open, target, how)),
     /** The reason is stored, and may be committed, so it loses its secrets first. */
-    reject: managing(async (kept, ids: readonly string[], reason?: string) =>
-      deciding(reject).call(kept, ids, reason && (await redact(reason))),
+    reject: managing(async (kept, target: RejectTarget, reason?: string) =>
+      deciding(reject).call(kept, target, reason && (await redact(reason))),
     ),
     /** An undone proposal returns to the queue. */
     undo: deciding(undo),

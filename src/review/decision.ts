@@ -29,6 +29,12 @@ export const decisionSchema = z.object({
   /** Whether QA passed it, where QA judged it. */
   qa: z.boolean().optional(),
   automatic: automaticSchema.optional(),
+  /** The sort of item that it speaks for or against: see `track-record.ts`. Absent where the item was outdated. */
+  sort: z.string().optional(),
+  /** It is a question that was answered by changing nothing. */
+  dismissed: z.boolean().optional(),
+  /** Hashes of the changes that were turned down with it: see `declined.ts`. */
+  declined: z.array(z.string()).optional(),
 });
 
 export type Decision = z.infer<typeof decisionSchema>;

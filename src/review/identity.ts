@@ -141,6 +141,8 @@ export function toProposal(draft: Draft, brain: Snapshot, origin: Pick<Proposal,
     obvious,
     parts: draft.parts,
     group: draft.group,
+    topic: draft.topic,
+    worth: draft.worth,
     dropped: [],
     edits: [],
   };

@@ -5,6 +5,7 @@ import { carry } from "./carry-typing";
 import type { TrialBrain } from "./check-graph";
 import { withParts } from "./groups";
 import { isUnchanged } from "./identity";
+import { isGroupQuestion } from "./members";
 import { definitionOf } from "./operations";
 import { type ReadFile, WorkingFiles } from "./operations/definition";
 import { type Choice, type FileChange, filesOf, type Part, type Proposal } from "./proposal";
@@ -139,8 +140,10 @@ export function render(proposal: Proposal, brain: Snapshot, read: ReadFile): Fil
 
 function checkQuestion(question: Proposal, context: PlanningContext): undefined {
   for (const evidence of question.evidence) checkQuotation(evidence, context.brain);
-  const gone = question.targets.find((path) => question.basis[path] && !context.brain.notes.has(path));
-  if (gone) throw new Conflict(`${gone} is gone`);
+  const gone = question.targets.filter((path) => question.basis[path] && !context.brain.notes.has(path));
+  // A group goes on with the members that are left.
+  if (gone.length >= (isGroupQuestion(question) ? Math.max(question.targets.length, 1) : 1))
+    throw new Conflict(`${gone[0]} is gone`);
   // With one side of a disagreement rejected, there is nothing left to ask.
   for (const { requires = [] } of question.choices) withRequired({ ...question, requires }, context, new Set(), []);
 }

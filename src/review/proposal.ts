@@ -54,6 +54,8 @@ const choice = z.object({
   partial: z.boolean().optional(),
   /** The note that a partial choice settles. Choices with one subject exclude each other. */
   subject: z.string().optional(),
+  /** What it does, in a fixed word. A choice for all takes the members' choices that have the same word. */
+  action: z.string().optional(),
   /** The proposal that settled its subject, and whether this choice made it. Settled choices stay, so numbers hold. */
   settled: z.object({ by: z.string(), chosen: z.boolean() }).optional(),
   /** Proposals that the answer builds on. */
@@ -104,8 +106,16 @@ export const proposalSchema = z.object({
   holds: z.array(z.string()),
   requires: z.array(z.string()),
   choices: z.array(choice),
-  /** The question that it answers. */
+  /** The question that it answers as a whole. */
   answers: z.string().optional(),
+  /** The question among whose choices it was. */
+  asked: z.string().optional(),
+  /** A fixed word that tells its sort from others of its phase and kind. It goes into git, so it quotes nothing. */
+  topic: z.string().optional(),
+  /** What deciding it buys, from 0 to 1, where its kind does not say enough: see `worth.ts`. */
+  worth: z.number().optional(),
+  /** It is held back for a later cycle, and the person has not seen it. */
+  held: z.boolean().optional(),
   /** Doubts to show beside it. */
   flags: z.array(z.string()),
   /** Code found it beyond doubt, with no model's judgement and no person's choice. */
@@ -135,13 +145,15 @@ export type Proposal = z.infer<typeof proposalSchema>;
 export type DroppedClaim = Proposal["dropped"][number];
 
 /** A proposal as a phase states it. */
-export type Draft = Pick<Proposal, "kind" | "title" | "reason" | "targets"> &
+export type Draft = Pick<Proposal, "kind" | "title" | "reason" | "targets" | "topic" | "worth"> &
   Partial<Pick<Proposal, "parts" | "group">> &
   Partial<
     Pick<Proposal, "evidence" | "operations" | "losses" | "holds" | "requires" | "choices" | "flags" | "obvious">
   > & {
     /** Tells apart proposals of one kind on the same targets, such as two questions. Never a model's words. */
     readonly about?: string;
+    /** The person has asked for it, as by flagging a task, so it is never held back. */
+    readonly isAskedFor?: boolean;
   };
 
 /** A file before and after. An absent side means creation or deletion. */

@@ -47,7 +47,7 @@ function groupRow(kind: Group, queue: readonly QueueItem[], round: Round): Row {
     id: `kind/${kind}`,
     label: GROUPS[kind].label,
     description: String(items.length),
-    context: kind === "question" ? "questions" : "group",
+    context: kind === "question" ? "questions" : kind === "outdated" ? "outdatedGroup" : "group",
     proposals: items.map(({ id }) => id),
     expanded: true,
     children: () => families(items).map((family) => (family.length > 1 ? familyRow(family, rowOf) : rowOf(family[0]))),

@@ -6,7 +6,7 @@ import type { QueueItem } from "../engine/types/engine";
 import type { Kind } from "../review/proposal";
 import { Presses } from "./presses";
 
-export type Group = Kind | "workflow";
+export type Group = Kind | "workflow" | "outdated";
 
 export const GROUPS: Readonly<Record<Group, { readonly label: string; readonly icon: string }>> = {
   forget: { label: "Forgetting", icon: "clear-all" },
@@ -26,10 +26,12 @@ export const GROUPS: Readonly<Record<Group, { readonly label: string; readonly i
   workflow: { label: "GitHub workflow", icon: "github-action" },
   task: { label: "New tasks", icon: "tasklist" },
   question: { label: "Questions", icon: "question" },
+  outdated: { label: "Outdated", icon: "warning" },
 };
 
 /** To the engine the workflow is a generated file like any index. To a person it is not. */
-export function groupOf({ kind, files }: QueueItem): Group {
+export function groupOf({ kind, files, outdated }: QueueItem): Group {
+  if (outdated !== undefined) return "outdated";
   return kind === "index" && files[0]?.startsWith(".github/workflows/") ? "workflow" : kind;
 }
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { OpenBrain } from "../../src/engine/open/open-brain";
 import { readQueue } from "../../src/review/state/records";
-import { daily, makeBrain, note, task } from "../support/brain";
+import { daily, makeBrain, task } from "../support/brain";
 import { cli } from "../support/cli";
 import { many, run } from "./support";
 
@@ -98,32 +98,12 @@ test("choices keep their numbers, and a note takes one answer at a time", async 
   expect(await brain.engine.queue()).toEqual([]);
 });
 
-test("a group with nothing to offer is a notice, whose lines only `show` prints", async () => {
-  const brain = makeBrain({ ...task("a", "Sand the door", { id: "x" }), ...task("b", "Oil the gate", { id: "x" }) });
-  const notice = (await run(brain, "sweep")).queue.find(({ title }) => title.includes("repeats"));
-  expect(notice).toMatchObject({
-    title: expect.stringMatching(/^Notice: /),
-    choices: [{ title: "Dismiss this notice" }],
-  });
-  expect((await cli(brain.root, ["show", notice.id])).stdout).toMatch(/new id\.\n {4}- “Oil the gate”/);
+test("a group's members are listed by `show`, and not by `queue`", async () => {
+  const brain = makeBrain(task("b", "Oil the gate", OLD));
+  const [{ id }] = (await run(brain, "verify-stale")).queue;
+  expect((await cli(brain.root, ["show", id])).stdout).toMatch(/live ones:\n {4}- “Oil the gate”/);
   expect((await cli(brain.root, ["queue"])).stdout).not.toContain("- “Oil the gate”");
 }, 30_000);
-
-test("the repair of former ids leaves out a parent whose number has been used again", async () => {
-  const entry = (number, title, fields = {}) => ({
-    [`backlog/tasks/back-${number} - x.md`]: note({ id: `BACK-${number}`, title, status: "To Do", ...fields }),
-  });
-  const { engine } = makeBrain({
-    "backlog/config.yml": "task_prefix: back",
-    ...entry(1, "Kiln door repair"),
-    ...entry(2, "Kiln door hinge repair", { parent_task_id: "task-1" }),
-    ...entry(3, "Migrate the newsletter", { parent_task_id: "task-1" }),
-  });
-  await engine.run({ only: ["sweep"] });
-  const question = (await engine.queue()).find(({ title }) => title.includes("name a parent"));
-  expect(question.reason).toContain("has the number, but not the subject, of BACK-1");
-  expect((await engine.choose(question.id, 0)).files).toEqual(["backlog/tasks/back-2 - x.md"]);
-});
 
 test("a passed deadline alone is never accepted automatically", async () => {
   const overdue = task("tax", "File the tax return", {

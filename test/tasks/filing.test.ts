@@ -57,31 +57,16 @@ test("sweep: each kind is one item, which does not come back when its members sh
     ...task("twin", "Mix the mortar", { id: "vague", parent: "epic_1a2b3c4d" }),
   });
   const { queue, kinds } = await run(brain, "sweep");
-  expect(kinds).toEqual(Array(6).fill("question"));
+  expect(kinds).toEqual(Array(3).fill("question"));
   const about = (words: RegExp) => queue.find(({ title }) => words.test(title));
-  expect(about(/orphaned/).files).toHaveLength(100);
   await pick(brain, about(/parent that/), /Build the kiln/);
   await pick(brain, about(/loop/), /Take/);
-  await pick(brain, about(/orphaned/), /Leave|Dismiss/);
+  await pick(brain, about(/vague/), /Leave/);
   await brain.engine.accept("all");
   expect(brain.read("tasks/lost.md")).toContain("parent: epic_1a2b3c4d");
   expect((await brain.engine.health()).figures.parent_cycles).toBe(0);
   brain.remove("notes/n0.md");
   expect((await run(brain, "sweep")).report.proposed).toBe(0);
-});
-
-test("sweep: a former id prefix is rewritten in one choice", async () => {
-  const file = (id, more = {}) => ({
-    [`backlog/tasks/back-${id} - T.md`]: note({ id: `BACK-${id}`, title: `Make part ${id}`, status: "To Do", ...more }),
-  });
-  const brain = makeBrain({
-    "backlog/config.yml": "task_prefix: back\n",
-    ...file(1),
-    ...many(3, (at) => file(at + 2, { parent_task_id: "task-1" })),
-  });
-  await pick(brain, (await run(brain, "sweep")).queue[0], /in 3 tasks/);
-  await brain.engine.accept("all");
-  expect(brain.read("backlog/tasks/back-4 - T.md")).toContain("parent_task_id: BACK-1");
 });
 
 test("index: regions, skills and listed folders are regenerated, and governance is only flagged", async () => {
@@ -100,7 +85,8 @@ test("index: regions, skills and listed folders are regenerated, and governance 
     { settings: { folderIndexes: ["notes"] } },
   );
   const { kinds, said } = await run(brain, "index");
-  expect(kinds).toEqual(["index", "index", "index", "question"]);
+  expect(kinds).toEqual(["index", "index", "index"]);
+  expect(said).toContain("CLAUDE.md is a governance file");
   expect(said).toContain("broken.md");
   await brain.engine.accept("all");
   expect(brain.read("home.md")).toBe(

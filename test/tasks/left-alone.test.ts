@@ -58,7 +58,7 @@ test.each([
 });
 
 describe("a conflict copy", () => {
-  test.each([COPY, " (1)"])("named%s is pointed out, is not merged, and takes no reference", async (mark) => {
+  test.each([COPY, " (1)"])("named%s is not merged as a task, and takes no reference", async (mark) => {
     const original = task("smoker", "Buy a smoker", { id: "t-7", type: "epic" }, "A steel one.");
     const brain = makeBrain({
       ...original,
@@ -66,7 +66,7 @@ describe("a conflict copy", () => {
       ...task("fuel", "Dry some fuel", { parent: "t-7" }),
     });
     const { queue } = await run(brain, PHASES);
-    expect(queue).toMatchObject([{ kind: "question", reason: expect.stringContaining("a copy of tasks/smoker.md") }]);
+    expect(queue).toEqual([]);
     await expect(
       openAgentEngine({ root: brain.root }).proposeReparent("fuel", "tasks/smoker.md", "Fits"),
     ).rejects.toThrow("already");

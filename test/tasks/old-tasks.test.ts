@@ -73,7 +73,7 @@ test("a deadline long past offers to drop only a task with no activity", async (
     ...task("b", "Send the form", { ...due, modified: "2026-11-01" }),
   });
   const { queue } = await run(brain, "verify-stale");
-  expect(queue).toMatchObject([{ kind: "question" }, { kind: "question" }]);
+  expect(queue).toMatchObject([{ kind: "question", files: ["tasks/a.md"] }]);
   const overdue = queue.filter(({ reason }) => /no activity/.test(reason));
   expect(overdue).toMatchObject([{ title: "Drop the overdue task “Enter the fair”?" }]);
   await brain.engine.choose(overdue[0].id, 0);
@@ -84,12 +84,12 @@ test("a deadline long past offers to drop only a task with no activity", async (
 test("old tasks make one question at a time, and none is asked about twice", async () => {
   const brain = makeBrain(many(30, (at) => task(`t${at}`, `Chore ${at}`, OLD)));
   const [first] = (await run(brain, "verify-stale")).queue;
-  expect(first.files).toHaveLength(20);
+  expect(first.files).toHaveLength(8);
   await brain.engine.accept([(await pick(brain, first, /Archive/)).id]);
   expect((await run(brain, "verify-stale")).queue.map(({ id }) => id)).toEqual([first.id]);
   await pick(brain, first, /Leave/);
   const [second] = (await run(brain, "verify-stale")).queue;
-  expect(second.files).toHaveLength(10);
+  expect(second.files).toHaveLength(8);
   expect(second.files.filter((path) => first.files.includes(path))).toEqual([]);
 });
 

@@ -127,19 +127,22 @@ test("votes rank the parents: the person chooses, or the model does, once", asyn
   expect(model.requests).toHaveLength(1);
 });
 
-test("orphans are linked, or offered for the archive in one question", async () => {
-  const old = { created: "2026-01-01", modified: "2026-01-01" };
-  const body = "Celadon needs a reducing atmosphere from cone nine.";
+test("an orphan is asked about only where another page names it in plain text", async () => {
+  const body = "It needs a reducing atmosphere from cone nine, and a slow cooling.";
   const brain = makeBrain({
-    ...many(21, (at) => task(`t${at}`, `Chore ${at}`, old)),
-    "notes/a.md": `# Celadon\n${body}`,
-    "daily/2026-12-01.md": body,
+    ...many(21, (at) => task(`t${at}`, `Chore ${at}`)),
+    "notes/a.md": `# Celadon glaze\n\n${body}\n`,
+    "notes/b.md": `# Tenmoku glaze\n\n${body}\n`,
+    "notes/c.md": `# Shino\n\n${body}\n`,
+    "notes/shelf.md":
+      "# Shelf\r\n\r\nThe top row has the celadon glaze, and shino. Run `tenmoku glaze` to list more.\r\n",
+    "daily/2026-12-01.md": "Mixed the tenmoku glaze.",
   });
-  const { queue, said } = await run(brain, "maintain");
-  expect(said).toContain("Strategy: connect or archive orphans");
-  expect(queue.map(({ files }) => files.length)).toEqual([1, 21]);
+  const { queue } = await run(brain, "maintain");
+  expect(queue).toMatchObject([{ files: ["notes/a.md"], reason: expect.stringContaining("The top row has") }]);
   await brain.engine.accept([(await pick(brain, queue[0], /Link/)).id]);
-  expect((await brain.engine.health()).figures.orphan_count).toBe(21);
+  expect(brain.read("notes/shelf.md")).toMatch(/list more\..*\[.*\ba\b/s);
+  expect((await run(brain, "maintain")).queue).toEqual([]);
 });
 
 test("densify takes a stated dependency, and the model cannot close a loop", async () => {

@@ -1,5 +1,6 @@
 /** The brain without its private notes, in pages. */
 
+import { bestFirst } from "../../base";
 import * as z from "zod";
 import { clipped, fold, Refusal } from "../../base";
 import { byMetric, type Metric } from "../../brain/health/metrics";
@@ -44,7 +45,9 @@ export class SharedBrain {
   }
 
   pending(): Shared<Proposal>[] {
-    return sharedProposals(new StoredQueue(this.open).visible(), this.shared);
+    const queue = new StoredQueue(this.open);
+    const outdatedLast = bestFirst(queue.ranked(), (each) => Number(typeof queue.plan(each) !== "string"));
+    return sharedProposals(outdatedLast, this.shared);
   }
 
   /** The open tasks that no pending proposal holds, and the sets of paths whose merge was rejected. */

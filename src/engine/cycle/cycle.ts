@@ -9,7 +9,8 @@ import { createJudge } from "../../model/session";
 import type { Admission, Annotation, LeftOut, PhaseContext } from "../../phases/shared/phase";
 import { followed } from "../../review/following";
 import { idOf } from "../../review/identity";
-import { type Draft, proposalSchema } from "../../review/proposal";
+import { isGroupQuestion } from "../../review/members";
+import { type Draft, type Proposal, proposalSchema } from "../../review/proposal";
 import { misplacedWords } from "../../review/sharing";
 import { type CycleRecord, QUEUE_FOLDER, queueFile, readCycles } from "../../review/state/records";
 import { Vocabulary } from "../../search";
@@ -22,6 +23,7 @@ import { writeCycle } from "../queue/shared-records";
 import { StandingQueue } from "../queue/standing";
 import type { RunOptions } from "../types/engine";
 import { flagMarks, newSources } from "./gates";
+import { Offers } from "./offers";
 import { ReadingLog, StoredNotebook } from "./records";
 
 const TIERS = { nap: "cheap", full: "routine", deep: "strong" } as const;
@@ -31,6 +33,7 @@ export class Cycle {
   readonly id: string;
   readonly at: string;
   readonly intake: Intake;
+  readonly offers: Offers;
   readonly health: Health;
   readonly judge: Judge | undefined;
   readonly proposed: string[] = [];
@@ -43,7 +46,9 @@ export class Cycle {
   private readonly notebook: StoredNotebook;
   private readonly context: Omit<PhaseContext, "propose" | "proposeGroup" | "remark" | "progress">;
   private readonly unsaved = new Set<string>();
-  private readonly annotations = new Map<string, Annotation>();
+  /** The held items that are never stored. */
+  private readonly unkept = new Set<string>();
+  private readonly annotations = new Map<string, Partial<Proposal>>();
   private savedReadings = 0;
   private seen: string | undefined;
   private projection: { readonly proposed: number; readonly figures: Figures } | undefined;
@@ -66,6 +71,8 @@ export class Cycle {
     this.queue = new StandingQueue(open, state, this.earlier);
     this.intake = new Intake(brain, read, this.queue, onBranches.decisions, outside);
     for (const { id } of this.intake.carryOn()) this.unsaved.add(id);
+    this.intake.takeReserve();
+    this.offers = new Offers(this.intake, settings, scope, open.today());
     this.readings = new ReadingLog(this.earlier, this.intake, this.queue.moves);
     this.notebook = new StoredNotebook(state);
     this.health = open.health();
@@ -99,6 +106,7 @@ export class Cycle {
       health: this.health,
       judge: this.judge,
       queue: this.intake,
+      questionRoom: this.offers.questionRoom,
       known: this.intake.known,
       moves: this.queue.moves,
       readings: this.readings,
@@ -122,12 +130,15 @@ export class Cycle {
         remark(`Not queued: ${draft.title}. ${objection}.`);
         return { status: "refused", id: idOf(draft) };
       }
-      const result = await this.intake.admit(draft, { phase, cycle: this.id });
-      const { id, title } = result.proposal;
+      const mustWait = draft.isAskedFor ? undefined : this.offers.mustWait;
+      const result = await this.intake.admit(draft, { phase, cycle: this.id }, { mustWait });
+      const { id, title, held } = result.proposal;
       if (result.status === "refused") remark(`Not queued: ${title}. ${result.reason}.`);
       if (result.status === "queued") {
-        this.proposed.push(id);
-        this.unsaved.add(id);
+        if (!held) this.proposed.push(id);
+        // What a model may have been paid for is kept. The rest costs nothing to find again, and is then up to date.
+        if (!held || (this.judge && !isGroupQuestion(result.proposal))) this.unsaved.add(id);
+        else this.unkept.add(id);
       }
       return { status: result.status, id };
     };
@@ -135,10 +146,26 @@ export class Cycle {
     return { ...context, proposeGroup: (draft) => proposeGroup(draft, this.intake, context) };
   }
 
+  /** Offers the best of what these phases have held back, in this cycle or an earlier one. */
+  release(phases: readonly string[], what: "questions" | "proposals"): void {
+    for (const proposal of this.offers.choose(phases, what)) {
+      const change = { held: undefined, cycle: this.id };
+      this.intake.offer({ ...proposal, ...change });
+      this.proposed.push(proposal.id);
+      if (this.unkept.delete(proposal.id)) this.unsaved.add(proposal.id);
+      else this.annotations.set(proposal.id, { ...this.annotations.get(proposal.id), ...change });
+    }
+  }
+
+  /** What the person will find in the queue, apart from what is outdated. */
+  offered(): Proposal[] {
+    return [...this.intake.pending.values()].filter(({ held }) => !held);
+  }
+
   projected(): Figures {
     if (this.intake.pending.size === 0) return this.health.figures;
     if (this.projection?.proposed !== this.proposed.length) {
-      const { figures } = this.intake.ifAccepted((brain) => this.open.health(brain));
+      const { figures } = this.intake.ifAccepted((brain) => this.open.health(brain), this.offered());
       this.projection = { proposed: this.proposed.length, figures };
     }
     return this.projection.figures;
@@ -182,7 +209,7 @@ export class Cycle {
         succeeded: outcome?.succeeded ?? false,
         before: this.health.figures,
         projected: outcome ? this.projected() : this.health.figures,
-        readings: this.readings.added,
+        readings: this.readings.added.filter(({ proposals }) => !proposals.some((id) => this.unkept.has(id))),
         next: this.next,
         seen: this.seen || undefined,
       };

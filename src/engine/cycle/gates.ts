@@ -8,7 +8,7 @@ import { holdsBlocks, standingEntries } from "../../brain/notes/entries";
 import { isEpisode, isWork } from "../../brain/notes/note";
 import { affectIsDue } from "../../phases/dream/affect";
 import type { Outside } from "../../phases/shared/outside";
-import { type CycleRecord, QUEUE_FOLDER, seenMark } from "../../review/state/records";
+import { type CycleRecord, readQueue, seenMark } from "../../review/state/records";
 import type { OpenBrain } from "../open/open-brain";
 import type { Due } from "../types/automation";
 import type { CycleReport, RunOptions } from "../types/engine";
@@ -56,7 +56,7 @@ export function notDue(open: OpenBrain, { dryRun = false }: RunOptions, reason: 
   return {
     ...{ ran: false, reason, id: "", at: open.now().toISOString(), cancelled: false, dryRun, model: null },
     ...{ phases: [], proposed: 0, proposals: [], planned: [], read: [], leftOut: [], next: [] },
-    pending: open.state.list(QUEUE_FOLDER).length,
+    pending: [...readQueue(open.state.withoutWriting()).values()].filter(({ held }) => !held).length,
     before: figures,
     projected: figures,
     usage: { calls: 0, inputTokens: 0, outputTokens: 0, cachedTokens: 0 },

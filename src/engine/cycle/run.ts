@@ -79,8 +79,9 @@ async function runPhases(
   const reports: PhaseReport[] = [];
   const work = new Map<string, Work>();
   const effort = (): number => cycle.read.length + cycle.next.length + (cycle.judge?.usage.calls ?? 0);
+  const inScope = phases.filter((phase) => !reasonToSkip(phase, options, open.layout)).map(({ name }) => name);
   for (const [index, phase] of phases.entries()) {
-    const skip = reasonToSkip(phase, options, open.layout);
+    const skip = reasonToSkip(phase, options, open.layout) ?? cycle.offers.reasonToRest(phase.name);
     const progress = (detail?: string): void =>
       onProgress?.({ phase: phase.name, index, total: phases.length, detail });
     const remarks: string[] = [];
@@ -91,6 +92,9 @@ async function runPhases(
     const context = cycle.contextFor(phase.name, (text) => remarks.push(text), progress);
     const before = { effort: effort(), proposed: cycle.proposed.length };
     const result: PhaseResult = reason ? { status: "skipped", reason } : await attempt(phase, context);
+    if (inScope.includes(phase.name)) cycle.release([phase.name], "proposals");
+    // The journal leaves out a skipped phase that has nothing to remark.
+    if (skip && inScope.includes(phase.name)) remarks.push("Review what waits, and it will go on where it stopped.");
     const made = cycle.proposed.slice(before.proposed);
     if (made.length > 0 || effort() > before.effort || result.journal || result.reachedCap)
       work.set(phase.name, { proposals: made, lines: result.journal });
@@ -103,12 +107,20 @@ async function runPhases(
     if (!dryRun) await cycle.save();
   }
 
+  cycle.release(inScope, "questions");
+  const proposals = cycle.proposed.flatMap((id) => cycle.intake.pending.get(id) ?? []);
+  for (const [at, phase] of reports.entries()) {
+    const made = proposals.flatMap((each) => (each.phase === phase.name ? [each.id] : []));
+    if (made.length > 0) work.set(phase.name, { ...work.get(phase.name), proposals: made });
+    const held = inScope.includes(phase.name) ? cycle.offers.remarksOn(phase.name) : [];
+    if (held.length > 0) reports[at] = { ...phase, remarks: [...phase.remarks, ...held] };
+  }
+
   const { size: outdated } = cycle.intake.outdated.waiting;
-  const waiting = `The queue lists ${counted(outdated, "outdated proposal")} last. Reject those that will not apply again.`;
+  const waiting = `The queue lists ${counted(outdated, "outdated proposal")} last. If none will apply again, \`reject --outdated\` clears them.`;
   if (outdated > 0 && reports[0]) reports[0] = { ...reports[0], remarks: [...reports[0].remarks, waiting] };
 
   const cancelled = signal?.aborted ?? false;
-  const proposals = cycle.proposed.flatMap((id) => cycle.intake.pending.get(id) ?? []);
   let report: CycleReport = {
     ran: true,
     id: cycle.id,
@@ -119,7 +131,7 @@ async function runPhases(
     phases: reports,
     proposed: proposals.length,
     proposals: proposals.map(({ id, kind, title }) => ({ id, kind, title })),
-    pending: cycle.intake.pending.size + outdated,
+    pending: cycle.offered().length + outdated,
     before: cycle.health.figures,
     projected: cycle.projected(),
     usage: cycle.judge?.usage ?? { calls: 0, inputTokens: 0, outputTokens: 0, cachedTokens: 0 },
@@ -137,7 +149,7 @@ async function runPhases(
   if (sync) {
     const hasFailed = sync.hasFailed || reports.some(({ status }) => status === "failed");
     await cycle.save({ succeeded: !cancelled && !hasFailed });
-    const vouched = [...cycle.intake.pending.values()].filter(({ obvious, qa }) => obvious || qa);
+    const vouched = cycle.offered().filter(({ obvious, qa }) => obvious || qa);
     const ids = new Set(cancelled ? [] : [...proposals, ...vouched].map(({ id }) => id));
     const busy = [...(options.unsaved ?? []), ...onBranches.changes.map(({ path }) => path)];
     const accepted = await sync.accept({ ids, busy });

@@ -10,7 +10,7 @@ import type { Preview, QueueItem } from "../types/engine";
 /** Everything pending, the most valuable first and what is outdated last. */
 export function listQueue(open: OpenBrain, { parentTitles = false }: { parentTitles?: boolean } = {}): QueueItem[] {
   const queue = new StoredQueue(open);
-  const proposals = queue.visible();
+  const proposals = queue.ranked();
   queue.refresh(proposals);
   const items = proposals.map((proposal): QueueItem => {
     const { item } = queue.preview(proposal);

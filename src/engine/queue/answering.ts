@@ -1,7 +1,15 @@
-/** The person's answer to a question. Callers hold the write lock. */
-import { counted, Refusal, recounted } from "../../base";
+/**
+ * The person's answer to a question. A group question is about several notes, its members, and each of those gets an
+ * answer of its own. Callers that change the queue hold the write lock.
+ */
+
+import { isDeepStrictEqual } from "node:util";
+import { counted, Refusal } from "../../base";
 import { toProposal } from "../../review/identity";
-import { type Choice, filesOf } from "../../review/proposal";
+import { forAll, isGroupQuestion, memberOf } from "../../review/members";
+import { openChoices } from "../../review/plan";
+import type { Choice, Proposal } from "../../review/proposal";
+import { readHistory } from "../../review/state/records";
 import type { OpenBrain } from "../open/open-brain";
 import type { QueueItem } from "../types/engine";
 import { StoredQueue } from "./stored-queue";
@@ -10,60 +18,87 @@ import { StoredQueue } from "./stored-queue";
 export function choose(open: OpenBrain, id: string, index: number): QueueItem | undefined {
   const queue = new StoredQueue(open);
   const question = queue.find(id);
-  const choice = question.choices[index];
+  const choices = queue.choicesOf(question);
+  const choice = choices[index];
   if (question.kind !== "question") throw new Refusal(`${question.id} is not a question.`);
-  if (!choice) throw new Refusal(`${question.id} has ${counted(question.choices.length, "choice")}.`);
+  if (!choice) throw new Refusal(`${question.id} has ${counted(choices.length, "choice")}.`);
   const earlier = [...queue.pending.values()].filter(({ answers }) => answers === question.id);
   const typed = earlier.find(({ edits }) => edits.length > 0);
   if (typed) throw new Refusal(`You have edited its answer ${typed.id}. Reject that to choose again.`);
+  if (choice.settled)
+    throw new Refusal(`Choice ${index + 1} is about a note that ${choice.settled.by} has answered for already.`);
   if (choice.operations.length === 0) {
     for (const answer of earlier) queue.remove(answer.id);
-    queue.decide({ proposal: question, verdict: "accepted", reason: "answered", changes: [] });
+    queue.decide({ proposal: { ...question, choices }, verdict: "accepted", reason: "answered", changes: [] });
     return undefined;
   }
-  // An answer that was rejected, or has been replaced, frees its note again.
-  const isSettled = ({ settled }: Choice): boolean =>
-    settled !== undefined && (queue.pending.has(settled.by) || queue.isAccepted(settled.by));
-  if (isSettled(choice))
-    throw new Refusal(`Choice ${index + 1} is about a note that ${choice.settled?.by} has answered for already.`);
-  const { partial, subject, settled, ...change } = choice.partial
-    ? choice
-    : forTheRest(choice, question.choices.filter(isSettled));
-  const isRival = (each: Choice): boolean => each.partial === true && subjectOf(each) === subjectOf(choice);
-  const answered = new Set([choice, ...question.choices.filter(isSettled)].flatMap(filesOf));
-  const staysOpen =
-    partial &&
-    question.choices.some(
-      (each) =>
-        !isRival(each) && !isSettled(each) && (each.subject || each.operations.some(({ path }) => !answered.has(path))),
-    );
+
+  const isGroup = isGroupQuestion(question);
+  // A member whose note has gone or changed since does not hold up the others.
+  const taken =
+    isGroup && !choice.partial ? forAll(choice, question, stillOpen(question, queue)) : { choice, members: [choice] };
+  const { partial, subject, settled, action, ...change } = taken.choice;
   const targets = [...new Set(change.operations.map(({ path }) => path))];
-  const draft = { ...change, targets, about: JSON.stringify([question.id, change.operations]) };
+  const draft = { ...change, targets, topic: question.topic, about: JSON.stringify([question.id, change.operations]) };
   open.reload(targets);
   const { phase, cycle } = question;
   const answer = {
     ...queue.standing.knowing(toProposal(draft, open.brain, { phase, cycle })),
-    answers: staysOpen ? undefined : question.id,
+    asked: question.id,
+    answers: isGroup ? undefined : question.id,
   };
   const { item } = queue.saveIfValid(answer);
   for (const each of earlier) if (each.id !== answer.id) queue.remove(each.id);
-  const marked = (each: Choice): Choice => {
-    if (isRival(each)) return { ...each, settled: { by: answer.id, chosen: each === choice } };
-    return isSettled(each) ? each : { ...each, settled: undefined };
+  const members = new Set(taken.members.map(memberOf));
+  const marked = (stored: Choice, at: number): Choice => {
+    if (at !== index && !(stored.partial && members.has(memberOf(stored)))) return stored;
+    const chosen = at === index || (!partial && action !== undefined && stored.action === action);
+    return { ...stored, settled: { by: answer.id, chosen } };
   };
-  if (staysOpen) queue.save({ ...question, choices: question.choices.map(marked) });
+  if (isGroup) queue.save({ ...question, choices: question.choices.map(marked) });
   return item;
 }
 
-function subjectOf({ subject, operations }: Choice): string | undefined {
-  return subject ?? operations[0]?.path;
+/** The choices that would change something, and that are neither settled nor outdated nor rejected. */
+function stillOpen(question: Proposal, queue: StoredQueue): Choice[] {
+  const choices = queue
+    .choicesOf(question)
+    .filter((each) => each.operations.length > 0 && !each.settled && !queue.isRejected(each));
+  const open = openChoices({ ...question, choices }, queue, "all");
+  return typeof open === "string" ? [] : open;
 }
 
-/** A choice for a whole group, less the notes that have an answer of their own. */
-function forTheRest(choice: Choice, settled: readonly Choice[]): Choice {
-  const answered = new Set(settled.map(subjectOf));
-  const operations = choice.operations.filter(({ path }) => !answered.has(path));
-  if (operations.length === choice.operations.length) return choice;
-  if (operations.length === 0) throw new Refusal("Every note of that choice has an answer already.");
-  return { ...choice, title: recounted(choice.title, filesOf({ operations }).length, "task"), operations };
+/** The question that accepting this answer closes. A group closes with the last of its members. */
+export function closedByAccepting(answer: Proposal, queue: StoredQueue): Proposal | undefined {
+  const group = queue.pending.get(answer.asked ?? "");
+  if (answer.answers || !group) return queue.pending.get(answer.answers ?? "");
+  const isAwaited = ({ settled }: Choice): boolean =>
+    settled !== undefined && settled.by !== answer.id && queue.pending.has(settled.by);
+  return group.choices.some(isAwaited) || stillOpen(group, queue).length > 0 ? undefined : group;
+}
+
+/** The question that rejecting this answer closes, since it has no other change left to offer. */
+export function closedByRejecting(answer: Proposal, queue: StoredQueue): Proposal | undefined {
+  const question = queue.pending.get(answer.asked ?? answer.answers ?? "");
+  if (!question || typeof queue.plan(answer) === "string") return undefined;
+  const isSpent = (choice: Choice): boolean =>
+    choice.operations.length === 0 ||
+    isDeepStrictEqual(choice.operations, answer.operations) ||
+    (choice.settled ? queue.isAccepted(choice.settled.by) : queue.isRejected(choice));
+  return queue.choicesOf(question).every(isSpent) ? question : undefined;
+}
+
+/**
+ * Gives a rejected answer's members their choices back, where their group has been closed meanwhile. A question that
+ * is still pending needs nothing, since its marks count only while their answer stands.
+ */
+export function reopenFor(answer: Proposal, queue: StoredQueue): void {
+  const { asked } = answer;
+  if (asked === undefined || queue.pending.has(asked)) return;
+  const past = readHistory(queue.open.state).flatMap(({ proposal, question }) => [proposal, question ?? []].flat());
+  const group = past.findLast(({ id }) => id === asked);
+  const own = group?.choices.filter(({ settled }) => settled?.by === answer.id) ?? [];
+  if (!group || own.length < 2) return;
+  const choices = [...own, ...group.choices.filter(({ operations }) => operations.length === 0)];
+  queue.save(queue.standing.knowing({ ...group, choices }));
 }

@@ -4,7 +4,8 @@ import type { Plan } from "../../review/plan";
 import { type FileChange, filesOf, type Proposal } from "../../review/proposal";
 import { isWorkflow } from "../../review/state/decide";
 import type { OpenBrain } from "../open/open-brain";
-import type { AcceptOptions, AcceptTarget, Outcome } from "../types/engine";
+import type { AcceptOptions, AcceptTarget, Outcome, RejectTarget } from "../types/engine";
+import { closedByAccepting, closedByRejecting, reopenFor } from "./answering";
 import { StoredQueue } from "./stored-queue";
 
 /** For acceptance by the engine itself, which reads the queue once for many proposals. */
@@ -74,20 +75,28 @@ function apply(
 ): Outcome {
   const plan = planned ? { changes: planned } : queue.plan(proposal);
   if (typeof plan === "string") throw new Refusal(`It is outdated. ${plan}.`);
-  const question = queue.pending.get(proposal.answers ?? "");
+  const question = closedByAccepting(proposal, queue);
   queue.decide({ proposal, verdict: "accepted", changes: plan.changes, question, automatic });
   const files = plan.changes.map(({ path }) => path);
   queue.open.reload(files);
   return { ...outcomeOf(proposal, "accepted"), files, ...(automatic ? { automatic } : {}) };
 }
 
-export function reject(open: OpenBrain, ids: readonly string[], reason?: string): Outcome[] {
+export function reject(open: OpenBrain, target: RejectTarget, reason?: string): Outcome[] {
   const queue = new StoredQueue(open);
-  return [...new Set(ids.map((id) => queue.find(id)))].map((proposal) => {
+  const chosen = target === "outdated" ? outdatedIn(queue) : [...new Set(target.map((id) => queue.find(id)))];
+  return chosen.map((proposal) => {
     queue.refresh([proposal]);
-    queue.decide({ proposal, verdict: "rejected", reason, changes: [] });
+    queue.decide({ proposal, verdict: "rejected", reason, changes: [], question: closedByRejecting(proposal, queue) });
+    reopenFor(proposal, queue);
     return outcomeOf(proposal, "rejected");
   });
+}
+
+function outdatedIn(queue: StoredQueue): Proposal[] {
+  const visible = queue.visible();
+  queue.refresh(visible);
+  return visible.filter((proposal) => typeof queue.plan(proposal) === "string");
 }
 
 export function checkSaved(changes: readonly FileChange[], unsaved: readonly string[] = []): void {

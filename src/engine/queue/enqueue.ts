@@ -37,7 +37,7 @@ export async function enqueue(
   // What else the person asks for, such as a move under a private parent, is their own choice.
   const objection = draft.kind === "note" && misplacedWords(draft, shared);
   if (objection) throw new Refusal(`Nothing was queued. ${objection}.`);
-  const result = await intake.admit(draft, origin, origin.phase === REQUESTED);
+  const result = await intake.admit(draft, origin, { isRequested: origin.phase === REQUESTED });
   if (result.status === "refused") throw new Refusal(`Nothing was queued. ${result.reason}.`);
   const pending = intake.pending.get(result.proposal.id);
   if (!pending) {

@@ -5,6 +5,7 @@ import type { QueueView } from "../../phases/shared/phase";
 import { DecidedClaims } from "../../review/decided-claims";
 import { type Decision, decisionOn } from "../../review/decision";
 import { rejectedParts } from "../../review/groups";
+import { Declined } from "../../review/declined";
 import { identityOf, identityOfProposal, isUnchanged, toProposal, unusedId } from "../../review/identity";
 import { type Elsewhere, Known } from "../../review/known";
 import { definitionOf } from "../../review/operations";
@@ -24,7 +25,7 @@ import { isWorkflow } from "../../review/state/decide";
 import { Outdated } from "./outdated";
 import { Retired } from "./retired";
 import type { StandingQueue } from "./standing";
-import { byValue } from "./stored-queue";
+import { byKind } from "./stored-queue";
 import { isWorkedOn, updated } from "./trimming";
 
 type IntakeResult =
@@ -35,6 +36,13 @@ type IntakeResult =
 interface Rendering {
   readonly changes: readonly FileChange[];
   readonly read: readonly string[];
+}
+
+interface Terms {
+  /** The person's own request outranks their rejection. */
+  readonly isRequested?: boolean;
+  /** Whether the new proposal is to be held back. */
+  readonly mustWait?: (proposal: Proposal) => boolean;
 }
 
 /** The door to the queue: it lets in what is new, valid and free of secrets. It writes nothing itself. */
@@ -51,6 +59,7 @@ export class Intake implements QueueView {
   /** The outdated proposals whose sources need not be read again, since all that still stands of them is queued. */
   private readonly carried = new Set<string>();
   readonly known: Known;
+  private readonly declined: Declined;
   /** Texts that hold no secret. Many proposals write the same ones. */
   private readonly harmless = new Set<string>();
   /** Keyed by a proposal's operations, since annotating a proposal replaces it and keeps those. */
@@ -74,6 +83,7 @@ export class Intake implements QueueView {
     const all = [...this.decided, ...onBranches.map((each) => ({ ...each, verdict: "rejected" as const }))];
     this.decisions = new Precedents(all, moves);
     this.rejectedParts = once(() => rejectedParts(all, moves));
+    this.declined = new Declined(all, brain, moves);
     this.proposals = new Precedents(this.pending.values(), moves);
     this.retired = new Retired(queue.state);
     this.outdated = new Outdated(this.retired);
@@ -115,6 +125,23 @@ export class Intake implements QueueView {
       this.outdated.carried(whole, part);
       return isNew ? [this.enter(rest)] : [];
     });
+  }
+
+  /** Takes in what earlier cycles held back. One that no longer applies goes, and its sources count as unread. */
+  takeReserve(): void {
+    const { reserve } = this.queue;
+    // They may build on each other, so all are in place before any is judged.
+    for (const proposal of reserve.values()) this.pending.set(proposal.id, proposal);
+    for (const proposal of reserve.values()) {
+      if (this.conflictOf(proposal) === undefined) this.enter(proposal);
+      else if (this.pending.delete(proposal.id)) this.retired.add(proposal.id, false);
+    }
+  }
+
+  /** Puts before the person what was held back. Only now does it replace what is outdated. */
+  offer(proposal: Proposal): void {
+    this.pending.set(proposal.id, proposal);
+    this.outdated.giveWayTo(proposal, this.proposals.of(identityOfProposal(proposal)));
   }
 
   /** Whether it has nothing to offer: the notes or the whole that it is part of have it all, or it builds on a rejection. */
@@ -165,6 +192,10 @@ export class Intake implements QueueView {
     return this.knownAs(draft) !== undefined;
   }
 
+  isDeclined(choice: Choice): boolean {
+    return this.declined.decisionOn(choice) !== undefined;
+  }
+
   /** The id of the pending proposal or the standing decision that a draft would repeat. */
   private knownAs(draft: Draft, isRequested = false): string | undefined {
     const identity = identityOf(draft);
@@ -178,22 +209,34 @@ export class Intake implements QueueView {
           Object.entries(basis).every(([path, hash]) =>
             isUnchanged(this.brain, this.queue.moves.now(path), hash, path),
           );
-    return (pending ?? this.decisions.of(identity, draft).find(stands))?.id;
+    const repeated = pending ?? this.decisions.of(identity, draft).find(stands);
+    return (repeated ?? (isRequested || draft.isAskedFor ? undefined : this.refusalOf(draft)))?.id;
   }
 
-  /** A draft that is known comes back under the id that it has. The person's own request outranks their rejection. */
-  async admit(draft: Draft, origin: Pick<Proposal, "phase" | "cycle">, isRequested = false): Promise<IntakeResult> {
+  /** The decision that turned down a draft's change under another id, or that turned down its last choice. */
+  private refusalOf({ kind, operations = [], evidence = [], choices = [] }: Draft): Decision | undefined {
+    const changes = [{ kind, operations, evidence }, ...choices].filter((each) => each.operations.length > 0);
+    const refusals = changes.map((change) => this.declined.decisionOn(change));
+    return refusals.includes(undefined) ? undefined : refusals[0];
+  }
+
+  /** A draft that is known comes back under the id that it has. */
+  async admit(
+    draft: Draft,
+    origin: Pick<Proposal, "phase" | "cycle">,
+    { isRequested = false, mustWait }: Terms = {},
+  ): Promise<IntakeResult> {
     const stated = toProposal(draft, this.brain, origin);
     const known = this.knownAs(draft, isRequested);
     if (known) return { status: "known", proposal: { ...stated, id: known } };
     const proposal = { ...stated, title: await redact(stated.title), reason: await redact(stated.reason) };
     const objection = await this.objectionTo(stated);
     if (objection) return { status: "refused", proposal, reason: objection };
-    const choices =
-      proposal.kind === "question" ? openChoices(proposal, this, "all") : (this.conflictOf(proposal) ?? []);
+    const choices = proposal.kind === "question" ? this.choicesFor(proposal) : (this.conflictOf(proposal) ?? []);
     if (typeof choices === "string") return { status: "refused", proposal, reason: choices };
     // An id that may have been shown is never given to other words.
     const queued = { ...this.queue.knowing(proposal, draft), id: unusedId(proposal.id, this.isTaken), choices };
+    if (mustWait?.(queued)) return { status: "queued", proposal: this.enter({ ...queued, held: true }) };
     this.outdated.giveWayTo(queued, this.proposals.of(identityOfProposal(proposal), draft));
     return { status: "queued", proposal: this.enter(queued) };
   }
@@ -211,6 +254,13 @@ export class Intake implements QueueView {
     this.retired.add(id, true);
   }
 
+  /** The choices that a new question may offer, or why it is not worth asking. */
+  private choicesFor(question: Proposal): Choice[] | string {
+    const choices = question.choices.filter((choice) => !this.isDeclined(choice));
+    if (choices.every(({ operations }) => operations.length === 0)) return "None of its choices would change anything";
+    return openChoices({ ...question, choices }, this, "all");
+  }
+
   private enter(proposal: Proposal): Proposal {
     this.pending.set(proposal.id, proposal);
     this.proposals.add(proposal);
@@ -220,10 +270,10 @@ export class Intake implements QueueView {
   }
 
   /** Looks at the brain as it would be with the whole queue accepted. */
-  ifAccepted<Result>(look: (brain: Snapshot) => Result): Result {
+  ifAccepted<Result>(look: (brain: Snapshot) => Result, among: Iterable<Proposal> = this.pending.values()): Result {
     const made = new Map<string, FileChange>();
-    const changing = [...this.pending.values()].filter((each) => each.operations.length > 0 && !isWorkflow(each));
-    for (const proposal of byValue(changing)) {
+    const changing = [...among].filter((each) => each.operations.length > 0 && !isWorkflow(each));
+    for (const proposal of byKind(changing)) {
       const alone = this.renderings.get(proposal.operations);
       if (alone && !alone.read.some((path) => made.has(path))) combine(made, alone.changes);
       else orConflict(() => combine(made, render(proposal, this.brain, overlaid(made, this.read))));

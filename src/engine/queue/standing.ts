@@ -17,6 +17,8 @@ import { withoutClaims } from "./trimming";
 
 export class StandingQueue {
   readonly pending = new Map<string, Proposal>();
+  /** What cycles have held back. It is no part of the queue that the person sees. */
+  readonly reserve = new Map<string, Proposal>();
   /** The ids of stored proposals that a decision has settled, on another machine or another branch. */
   readonly settled: string[] = [];
   /** The ids of those that name a note that has moved. */
@@ -43,7 +45,7 @@ export class StandingQueue {
       const current = followed(proposal, this.moves, open.brain);
       if (current !== proposal) this.moved.push(proposal.id);
       const rest = this.undecided(current);
-      if (rest) this.pending.set(rest.id, rest);
+      if (rest) (rest.held ? this.reserve : this.pending).set(rest.id, rest);
       else this.settled.push(proposal.id);
     }
     for (const { id, answers = "" } of this.pending.values())

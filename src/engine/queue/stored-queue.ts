@@ -3,14 +3,18 @@
  * and undoing. Each request starts by reading the queue from disk, here.
  */
 
-import { hashOf, Refusal } from "../../base";
+import { hashOf, once, Refusal } from "../../base";
 import type { TrialBrain } from "../../review/check-graph";
 import { type Claim, claimKey, quoteHash } from "../../review/claims/claim";
 import type { Decision } from "../../review/decision";
+import { Declined, declinedWith } from "../../review/declined";
+import { currentChoices, isGroupQuestion } from "../../review/members";
+import { disfavouredSorts, sortOf } from "../../review/track-record";
+import { byWorth } from "../../review/worth";
 import { withCurrentBasis } from "../../review/identity";
 import type { ReadFile } from "../../review/operations/definition";
 import { type Plan, type PlanningContext, planFor } from "../../review/plan";
-import { claimsOf, evidenceOf, filesOf, KINDS, type Part, type Proposal } from "../../review/proposal";
+import { type Choice, claimsOf, evidenceOf, filesOf, KINDS, type Part, type Proposal } from "../../review/proposal";
 import { sharedProposals } from "../../review/sharing";
 import { decide, type Ruling } from "../../review/state/decide";
 import { queueFile, readDecisions } from "../../review/state/records";
@@ -26,6 +30,7 @@ export class StoredQueue implements PlanningContext {
   readonly read: ReadFile;
   readonly standing: StandingQueue;
   private decisions: Decision[] | undefined;
+  private readonly declined = once(() => new Declined(this.standing.decisions(), this.open.brain, this.standing.moves));
 
   constructor(readonly open: OpenBrain) {
     this.standing = new StandingQueue(open);
@@ -42,10 +47,25 @@ export class StoredQueue implements PlanningContext {
     return this.decisions.some((decision) => decision.id === id && decision.verdict === "accepted");
   }
 
-  /** The most valuable first. A question is out of sight while its answer is pending. */
+  /** A question's choices as they are now. An answer that was rejected or replaced has freed its members again. */
+  choicesOf(question: Proposal): Choice[] {
+    return currentChoices(question, (id) => this.pending.has(id) || this.isAccepted(id), this.isRejected);
+  }
+
+  /** Whether the person has rejected the change that a choice would make. */
+  readonly isRejected = (choice: Choice): boolean => this.declined().decisionOn(choice)?.verdict === "rejected";
+
+  /** What is visible, with the most valuable first. */
+  ranked(): Proposal[] {
+    return byWorth(this.visible(), disfavouredSorts(this.standing.decisions(), this.open.today()));
+  }
+
+  /** In the order in which to apply them. A question is out of sight while all its answers are pending. */
   visible(): Proposal[] {
     const hidden = new Set([...this.pending.values()].flatMap((each) => [each.answers, this.doubleOf(each)]));
-    return byValue([...this.pending.values()].filter(({ id }) => !hidden.has(id)));
+    const isAnswered = (each: Proposal): boolean =>
+      isGroupQuestion(each) && this.choicesOf(each).every(({ operations, settled }) => settled || operations.length === 0);
+    return byKind([...this.pending.values()].filter((each) => !hidden.has(each.id) && !isAnswered(each)));
   }
 
   /** Of a proposal and a part that carries on its claims, the one that adds nothing to the other. */
@@ -98,7 +118,9 @@ export class StoredQueue implements PlanningContext {
     return planFor(proposal, this);
   }
 
-  preview(proposal: Proposal): Preview {
+  preview(stored: Proposal): Preview {
+    const choices = this.choicesOf(stored).map((each) => ({ ...each, rejected: !each.settled && this.isRejected(each) }));
+    const proposal = { ...stored, choices };
     const plan = this.plan(proposal);
     const reworded = rewordings(proposal, this.brain.layout.observations);
     if (typeof plan === "string")
@@ -158,6 +180,7 @@ export class StoredQueue implements PlanningContext {
       proposal,
       question,
       isPrivate,
+      lesson: this.lessonOf(ruling),
       despite: this.siblingsOf(proposal, family),
       at: this.open.now().toISOString(),
     });
@@ -165,6 +188,17 @@ export class StoredQueue implements PlanningContext {
     if (question) this.pending.delete(question.id);
     this.decisions = undefined;
     for (const id of family) this.settle(id);
+  }
+
+  /** To reject what is outdated says nothing of its sort. A group of which a member was answered is not dismissed. */
+  private lessonOf({ proposal, verdict }: Omit<Ruling, "at">): Ruling["lesson"] {
+    const isDismissal = verdict === "accepted" && proposal.kind === "question";
+    if (verdict === "accepted" && !isDismissal) return { sort: sortOf(proposal) };
+    if (typeof this.plan(proposal) === "string") return undefined;
+    const choices = this.choicesOf(proposal);
+    const declined = declinedWith({ ...proposal, choices });
+    if (choices.some(({ settled }) => settled)) return { declined };
+    return { sort: sortOf(proposal), declined, dismissed: isDismissal || undefined };
   }
 
   /** Takes in what a decision has left of a pending proposal. */
@@ -190,7 +224,7 @@ export class StoredQueue implements PlanningContext {
 }
 
 function itemOf(
-  proposal: Proposal,
+  proposal: Omit<Proposal, "choices"> & { choices: (Choice & { readonly rejected: boolean })[] },
   reworded: ReadonlyMap<Claim, string>,
   files?: readonly string[],
   outdated?: string,
@@ -217,6 +251,7 @@ function itemOf(
       reason: choice.reason,
       evidence: evidenceOf(choice),
       ...(choice.settled ? { settled: true } : {}),
+      ...(choice.rejected ? { rejected: true } : {}),
     })),
     ...(parent === undefined ? {} : { parent }),
     requires,
@@ -243,7 +278,7 @@ function newParent({ kind, operations: [first] }: Proposal): string | undefined 
 }
 
 /** Sorts knowledge before repairs before questions, and within a kind the best evidenced first and QA's failures last. */
-export function byValue(proposals: readonly Proposal[]): Proposal[] {
+export function byKind(proposals: readonly Proposal[]): Proposal[] {
   const ranked = proposals.map((proposal) => {
     // Dropped claims still count, so that a row stays where it is while the person works on it.
     const { kind, title, id, qa, dropped } = proposal;

@@ -98,6 +98,8 @@ export interface QueueItem extends Pick<Proposal, "id" | "kind" | "title" | "rea
     readonly evidence: Evidence[];
     /** It has been chosen, or another choice for the same note has. It stays listed, so that no choice is renumbered. */
     readonly settled?: boolean;
+    /** The person has rejected its change. It keeps its number, and is no longer offered. */
+    readonly rejected?: boolean;
   }[];
   /** For a move of one task, the new parent as the frontmatter will name it. */
   readonly parent?: string;
@@ -161,6 +163,9 @@ export interface AcceptOptions extends WriteOptions {
  * workflow, and any proposal that QA failed or that requires a failed one.
  */
 export type AcceptTarget = readonly string[] | "all" | "passed";
+
+/** Ids, or everything that no longer applies. */
+export type RejectTarget = readonly string[] | "outdated";
 
 export type UndoTarget = "last" | "all" | { readonly ids: readonly string[] } | { readonly cycle: string };
 

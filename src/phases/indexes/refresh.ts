@@ -14,7 +14,6 @@ import { filesOf, type Operation } from "../../review/proposal";
 import { byPath, notesWhere } from "../shared/notes";
 import { describeQueued } from "../shared/pending";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
-import { askAbout } from "../shared/questions";
 import { keepIndex } from "./startup-index";
 
 const MARKER = "sleep-cycle:index";
@@ -80,13 +79,8 @@ export const refreshIndexes: Phase = {
       }
     }
     if (indexes.size + faults.size === 0) return { status: "skipped", reason: "The brain has no mechanical index." };
-    const flawed = [...faults].map(([path, detail]) => ({ note: brain.notes.get(path), detail }));
-    const items = flawed.flatMap(({ note, detail }) => (note ? [{ note, detail }] : []));
-    for (const { note, detail } of items) context.remark(`${note.path} is a governance file, and ${detail}.`);
-    const title = (count: number): string =>
-      `${counted(count, "governance file is", "governance files are")} out of date`;
-    const reason = "A cycle never edits these. Correct them yourself:";
-    await askAbout({ by: "governance", items, title, reason }, context);
+    for (const [path, detail] of faults)
+      context.remark(`${path} is a governance file, and ${detail}. A cycle never edits it, so correct it yourself.`);
     return resultOf(proposed());
   },
 };

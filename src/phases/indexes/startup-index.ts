@@ -120,6 +120,7 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
     ];
     await context.propose({
       kind: "question",
+worth: 0.85,
       about: `index ${hashOf(names.join("\n"))}`,
       title: `${index.path} has no room for ${counted(names.length, "entry", "entries")}. Where should they go?`,
       reason: `Not listed: ${names.join(", ")}.`,

@@ -14,7 +14,7 @@ import type { Inquiry, Judge, Judgement } from "../../model/judge";
 import type { Decision } from "../../review/decision";
 import type { GroupDraft } from "../../review/groups";
 import type { Known } from "../../review/known";
-import type { Draft, Proposal } from "../../review/proposal";
+import type { Choice, Draft, Proposal } from "../../review/proposal";
 import type { TextIndex, Vocabulary } from "../../search";
 import type { Outside } from "./outside";
 import type { Settings } from "./settings";
@@ -59,7 +59,7 @@ export type Admission = { readonly status: "queued" | "known" | "refused"; reado
 
 export type Annotation = Partial<Pick<Proposal, "flags" | "qa">>;
 
-/** The queue and the decisions, this cycle's proposals included. */
+/** The queue and the decisions, this cycle's proposals included, and those that are held back. */
 export interface QueueView {
   readonly pending: ReadonlyMap<string, Proposal>;
   readonly decided: readonly Decision[];
@@ -68,6 +68,8 @@ export interface QueueView {
 
   /** Whether this very proposal or question is pending, rejected or answered. Ask before paying a model for it. */
   isKnown(draft: Draft): boolean;
+  /** Whether the person has turned down this change, as a proposal or as a choice. */
+  isDeclined(choice: Choice): boolean;
 }
 
 /**
@@ -121,6 +123,8 @@ export interface PhaseContext {
   /** Absent when no model is connected. */
   readonly judge: SharedJudge | undefined;
   readonly queue: QueueView;
+  /** How many new questions the cycle may ask. It offers the best that its phases find, so none need look for more. */
+  readonly questionRoom: number;
   readonly known: Known;
   /** The paths that notes had before. */
   readonly moves: Moves;

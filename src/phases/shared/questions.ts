@@ -1,31 +1,36 @@
-/** One question that lists many notes with the same fault. No note is asked about twice while it stays unchanged. */
+/** One question about a few notes with the same fault. No note is asked about twice while it stays unchanged. */
 
 import { counted, oneLine } from "../../base";
 import type { Note } from "../../brain/notes/note";
 import { exactSourceHash, sourceHash } from "../../review/identity";
+import { together } from "../../review/members";
 import type { Choice, Proposal } from "../../review/proposal";
-import { choice, noChange } from "./changes";
+import { noChange } from "./changes";
 import type { PhaseContext } from "./phase";
 
-/** How many notes a question names and gives choices of their own. */
-const LISTED = 20;
+/** The most notes in one question. The others are asked about once it is answered. */
+const MEMBERS = 8;
 
 /** One note in such a question. */
 export interface QuestionItem {
   readonly note: Note;
+  /** What the person needs to know of it in order to choose. */
   readonly detail?: string;
-  /** Each settles this note alone. */
-  readonly choices?: (note: Note) => Choice[];
+  /** Each settles this note alone. Its `action` says which choice for all it belongs to. */
+  choices(): Choice[];
 }
 
 export interface QuestionGroup {
-  /** The name under which the readings record the notes that were asked about. */
+  /** The question's topic, and the name under which the readings record the notes that were asked about. */
   readonly by: string;
+  /** The most pressing first. */
   readonly items: readonly QuestionItem[];
   readonly title: (count: number) => string;
+  /** Why it matters. */
   readonly reason: string;
-  /** Choices for all of them at once. */
-  readonly forAll?: (items: readonly QuestionItem[]) => Choice[];
+  readonly worth: number;
+  /** By action, the title of the choice that takes it for all. `#` stands for their number. */
+  readonly forAll: Readonly<Record<string, string>>;
   readonly flags?: string[];
 }
 
@@ -40,35 +45,55 @@ export function pendingQuestions(phase: string, { queue }: PhaseContext): Propos
   return [...queue.pending.values()].filter((each) => each.kind === "question" && each.phase === phase);
 }
 
-/** Asks the question. While one of its sort is pending, the notes that are found later wait for another cycle. */
+/** Whether `askAbout` could ask a question of this sort now. While one is pending, the notes that are found later wait. */
+export function mayAskAbout(by: string, { queue, readings }: PhaseContext): boolean {
+  const isPending = [...queue.pending.values()].some(({ kind, topic }) => kind === "question" && topic === by);
+  return !isPending && !readings.marks(by, "").some((id) => queue.pending.has(id));
+}
+
 export async function askAbout(group: QuestionGroup, context: PhaseContext): Promise<void> {
-  const { by, title, reason, forAll, flags } = group;
+  const { by, title, reason, worth, flags } = group;
   const { brain, queue, readings } = context;
-  if (readings.marks(by, "").some((id) => queue.pending.has(id))) return;
-  const items = group.items.filter(({ note }) => !wasAsked(by, note, context));
-  if (items.length === 0) return;
-  const listed = items.slice(0, LISTED);
-  const lines = listed.map(({ note, detail }) =>
+  if (!mayAskAbout(by, context)) return;
+  const unasked = group.items.filter(({ note }) => !wasAsked(by, note, context));
+  const members: (QuestionItem & { readonly offered: Choice[] })[] = [];
+  for (const item of unasked) {
+    const offered = item.choices().filter((each) => !queue.isDeclined(each));
+    if (offered.length > 0 && members.push({ ...item, offered }) === MEMBERS) break;
+  }
+  if (members.length === 0) return;
+  const lines = members.map(({ note, detail }) =>
     oneLine(`- “${note.title}” (${note.path})${detail ? `: ${detail}` : ""}`),
   );
-  if (items.length > LISTED) lines.push(`- and ${counted(items.length - LISTED, "more", "more")}`);
-  const forOne = listed.flatMap(({ note, choices }) =>
-    (choices?.(note) ?? []).map((each) => ({ ...each, partial: true, subject: note.path })),
+  const later = unasked.length - 1 - unasked.findIndex(({ note }) => note === members.at(-1)?.note);
+  if (later > 0) lines.push(`${counted(later, "more waits", "more wait")} for a later question.`);
+  const forOne = members.flatMap(({ note, offered }) =>
+    offered.map((each) => ({ ...each, partial: true, subject: note.path })),
   );
-  const changes = [...(forAll?.(items) ?? []), ...forOne];
-  const rest = noChange(items.length === 1 ? "Leave it as it is" : "Leave the rest as they are");
-  const noted = choice("question", "Dismiss this notice", "Nothing changes, and these notes are not listed again.");
-  const isNotice = changes.length === 0;
+  const rest = noChange(members.length === 1 ? "Leave it as it is" : "Leave the rest as they are");
   const { status, id } = await context.propose({
     kind: "question",
     about: by,
-    title: `${isNotice ? "Notice: " : ""}${title(items.length)}`,
+    topic: by,
+    worth,
+    title: title(members.length),
     reason: `${reason}\n${lines.join("\n")}`,
-    targets: items.map(({ note }) => note.path),
+    targets: members.map(({ note }) => note.path),
     flags,
-    choices: [...changes, isNotice ? noted : rest],
+    choices: [...forOne, ...choicesForAll(group, forOne), rest],
   });
   if (status === "refused") return;
   readings.record(by, "", id, [id]);
-  for (const { note } of items) readings.record(by, note.path, sourceHash(brain, note.path), [id]);
+  for (const { note } of members) readings.record(by, note.path, sourceHash(brain, note.path), [id]);
+}
+
+function choicesForAll({ forAll }: QuestionGroup, forOne: readonly Choice[]): Choice[] {
+  return Object.entries(forAll).flatMap(([action, title]) => {
+    const alike = forOne.filter((each) => each.action === action);
+    const [first, second] = alike;
+    if (!first || !second) return [];
+    const reason = "The same answer for each of them that has none of its own.";
+    const all = { title: title.replace("#", String(alike.length)), reason, operations: together(alike) };
+    return [{ kind: first.kind, action, evidence: [], ...all }];
+  });
 }

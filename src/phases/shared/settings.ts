@@ -42,6 +42,11 @@ export const SETTINGS = {
   callSeconds: count(900, "Seconds after which a call to the model has failed.", 1),
   modelFailures: count(3, "Failures in a row after which a cycle stops calling the model.", 1),
 
+  // How much waits for review.
+  newQuestions: count(5, "New questions per cycle, over all phases. Those about tasks that you flagged do not count."),
+  waitingQuestions: count(10, "Unanswered questions at which a cycle asks no more."),
+  waitingProposals: count(50, "Unreviewed proposals of one kind at which the phase that made them rests.", 1),
+
   // `consolidate`: from episodes to knowledge.
   episodeAgeDays: count(7, "An episode is consolidated once it is older than this many days."),
   consolidateSources: count(10, "Sources that a model reads per cycle. Short ones are batched and count as one."),

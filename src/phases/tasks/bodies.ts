@@ -2,7 +2,7 @@
 
 import { fold, memoized } from "../../base";
 import { bodyOf, isWork, type Note } from "../../brain/notes/note";
-import { withoutComments, withoutHeadingMark } from "../../markdown";
+import { sentencesOf, withoutComments, withoutHeadingMark } from "../../markdown";
 import { Boilerplate } from "../../search";
 import { notesWhere } from "../shared/notes";
 import { type PhaseContext, perCycle } from "../shared/phase";
@@ -31,6 +31,16 @@ export const proseOf = memoized((note: Note): string => {
   const lines = withoutComments(bodyOf(note)).split(/\r?\n/);
   return lines.filter((line) => !isFiller(line)).join("\n");
 });
+
+const LONGEST_OPENING = 200;
+
+/** The start of what a task says, in quotation marks, to remind the person of it. */
+export function openingOf(task: Note): string | undefined {
+  const [line] = proseOf(task).split("\n");
+  const [sentence] = sentencesOf(line ?? "", [0, line?.length ?? 0]);
+  // A secret that is cut in half would not be recognised, so a long sentence is left out.
+  return line && sentence && sentence[1] - sentence[0] <= LONGEST_OPENING ? `“${line.slice(...sentence)}”` : undefined;
+}
 
 /** The lines that many tasks, or the brain's templates, have in common. */
 const boilerplateOf = perCycle(({ brain }): Boilerplate => {

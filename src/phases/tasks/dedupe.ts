@@ -3,7 +3,7 @@
  * tasks that are only alike, a model judges each pair, or else the person is asked.
  */
 
-import { bestFirst, compareDays, counted, messageOf } from "../../base";
+import { bestFirst, compareDays, counted, dayOrUnknown, messageOf } from "../../base";
 import { isOpen, isWork, type Note } from "../../brain/notes/note";
 import { documentOf } from "../../brain/text-indexes";
 import { ancestorsOf } from "../../brain/tree";
@@ -14,7 +14,7 @@ import { noChange, titleEvidence } from "../shared/changes";
 import { noteNamedBy } from "../shared/notes";
 import { type Admission, type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 import { pendingQuestions } from "../shared/questions";
-import { differInFigures, titleKey, wordsOf } from "./bodies";
+import { differInFigures, proseOf, titleKey, wordsOf } from "./bodies";
 import { type TaskContext, taskContext } from "./context";
 import { type Brief, type Case, isJudged, judgeCases, nextPortion } from "./judging";
 import { bodyDifference, differInOneWord, doubtAbout, obviousSets, titleGroups } from "./likeness";
@@ -39,7 +39,7 @@ export const dedupe: Phase = {
     }
 
     const asked = pendingQuestions("dedupe", context);
-    let questions = settings.taskQuestions - asked.length;
+    let questions = Math.min(settings.taskQuestions - asked.length, context.questionRoom);
     const taken = new Set([...undecided, ...asked.flatMap(({ targets }) => targets)]);
     const tasks = free().sort((a, b) => compareDays(b.created, a.created));
     const portion = nextPortion("dedupe", judge || questions > 0 ? tasks : [], settings.duplicateScan, context);
@@ -143,17 +143,31 @@ function questionDraft({ notes, score }: TaskPair, context: TaskContext, said?: 
     kind: "question",
     about: "duplicate",
     title: sameTitle ? `Are the two tasks “${a.title}” the same?` : `Are “${a.title}” and “${b.title}” the same task?`,
-    reason: said || `${likeness}${doubt ? `, but ${doubt}` : ""}.`,
+    topic: "duplicate",
+    worth: 0.55 + score / 5,
+    reason: `${said || `${likeness}${doubt ? `, but ${doubt}` : ""}.`} A task that is written down twice may be done twice.`,
     targets: [a.path, b.path],
     evidence: notes.flatMap(titleEvidence),
     choices: [
       ...[best, best === a ? b : a].map((survivor) => ({
-        ...merging(notes, survivor, "Choose this if they are the same task.", context),
+        ...merging(notes, survivor, `This one stays: ${standingOf(survivor, context)}. The other is closed.`, context),
         title: `Merge them into “${survivor.title}” (${survivor.path})`,
       })),
       noChange("Keep both"),
     ],
   };
+}
+
+/** What tells a task from its double. */
+function standingOf(task: Note, { brain }: TaskContext): string {
+  const children = brain.childrenOf(task.path).length;
+  const facts = [
+    `${task.status}, from ${dayOrUnknown(brain.created(task))}`,
+    task.due && `due on ${task.due}`,
+    children > 0 && counted(children, "subtask"),
+    `${counted(wordsOf(proseOf(task)).length, "word")} in its body`,
+  ];
+  return facts.filter(Boolean).join(", ");
 }
 
 function caseOf(pair: TaskPair, context: TaskContext, mayAsk: () => boolean): Case<Sameness> {

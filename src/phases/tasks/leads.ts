@@ -32,6 +32,8 @@ export interface Lead {
   readonly named: boolean;
   /** The share of the title's terms that it has. */
   readonly share: number;
+  /** It stands in another task's body. */
+  readonly isOfOtherWork: boolean;
 }
 
 interface Log {
@@ -74,11 +76,12 @@ export function leadFinder(logs: readonly Log[], context: PhaseContext): LeadFin
         const restates = share >= IS_ABOUT && wanted.size > 1 && wanted.size >= DENSITY * words.size;
         // Another task's body tells of its own work, in much the same words.
         const source = brain.notes.get(place.source);
+        const isOfOtherWork = source !== undefined && isWork(source);
         const isAbout =
-          !(source && isWork(source)) &&
+          !isOfOtherWork &&
           ((named && (isTerse(quote) || closes(fold(quote), names))) || (restates && hasFigures(quote, task.title)));
         const sign = isAbout ? readSign(quote, task.title, isDeed && start === 0 && share >= IS_ABOUT) : "none";
-        leads.push({ evidence: { ...place, quote, start }, sign, named, share });
+        leads.push({ evidence: { ...place, quote, start }, sign, named, share, isOfOtherWork });
       }
     };
 
@@ -111,6 +114,11 @@ export function leadFinder(logs: readonly Log[], context: PhaseContext): LeadFin
       .sort((a, b) => weight(b) - weight(a) || compareDays(b.evidence.date, a.evidence.date))
       .filter((lead, at) => at < LEADS_KEPT || lead.sign === "undone");
   };
+}
+
+/** Whether a lead is worth showing to the person: it is surely about the task, and not merely of the same words. */
+export function isTelling({ sign, named, share, isOfOtherWork }: Lead): boolean {
+  return sign !== "none" || (!isOfOtherWork && (named || share >= IS_ABOUT));
 }
 
 /** The lead that shows completion, unless something as late or later says otherwise. */

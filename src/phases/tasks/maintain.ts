@@ -6,14 +6,14 @@
 import { addTo, counted } from "../../base";
 import { METRICS } from "../../brain/health/metrics";
 import type { Note } from "../../brain/notes/note";
-import type { Choice, Draft } from "../../review/proposal";
+import type { Draft } from "../../review/proposal";
 import { countQueued } from "../shared/pending";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf, type Setback } from "../shared/phase";
-import { askAbout, pendingQuestions, wasAsked } from "../shared/questions";
-import { closing } from "./closing";
+import { pendingQuestions } from "../shared/questions";
 import { type TaskContext, taskContext } from "./context";
 import { densify } from "./densify";
 import { type Brief, type Case, isJudged, judgeCases, nextPortion } from "./judging";
+import { askAboutMentions } from "./mentions";
 import { type Fit, type Option, optionDraft, type Placement, placeCase, placeQuestion, WORTH_ASKING } from "./placing";
 import { type Strategy, strategiesOf } from "./strategies";
 
@@ -106,7 +106,7 @@ async function follow(strategy: Strategy, context: TaskContext): Promise<Setback
     else if (draft && (await context.propose(draft)).status === "queued") room--;
   }
 
-  let questions = settings.taskQuestions - pendingQuestions("maintain", context).length;
+  let questions = Math.min(settings.taskQuestions - pendingQuestions("maintain", context).length, context.questionRoom);
   const mayGoOn = room > 0 && (judge !== undefined || questions > 0);
   const portion = nextPortion(
     `maintain-${strategy.metrics[0]}`,
@@ -115,21 +115,19 @@ async function follow(strategy: Strategy, context: TaskContext): Promise<Setback
     context,
   );
   const strength = ({ options }: Placement): number => options[0]?.strength ?? 0;
-  const placeless: Note[] = [];
   const cases: Case<Fit>[] = [];
   const unasked = portion.notes.filter(
     (note) => !queue.isKnown(placeQuestion({ note, options: [], question: "" }, "place", "")),
   );
   for (const placement of unasked.map(strategy.placement).sort((a, b) => strength(b) - strength(a))) {
     const { note, options } = placement;
-    if (!judge && questions <= 0 && !strategy.mayArchive?.(note)) continue;
+    if (!judge && questions <= 0) continue;
     const isKnown = (option: Option): boolean => queue.isKnown(optionDraft(note, option));
     const each = placeCase(placement, context, async (given) => {
       const hasNone = given ? given.verdict === "none" : strength(placement) < WORTH_ASKING;
-      if (hasNone) placeless.push(note);
       if (hasNone || (!given && questions <= 0)) return [];
       questions--;
-      const reason = given?.reason || options[0]?.change().reason || "";
+      const reason = `${given?.reason || options[0]?.change().reason} ${strategy.stake}`;
       return [await context.propose(placeQuestion(placement, "place", reason))];
     });
     if (cases.length >= room) isUnfinished ||= options.length > 0;
@@ -138,22 +136,12 @@ async function follow(strategy: Strategy, context: TaskContext): Promise<Setback
     else await each.settle(undefined);
   }
   const setbacks = await judgeCases(context, PLACE, cases);
-  const archivable = placeless.filter((note) => strategy.mayArchive?.(note));
-  await offerArchive(archivable, context);
+  if (strategy.asksAboutMentions && !judge) await askAboutMentions(strategy.notes, context);
   if (!isUnfinished && setbacks.length === 0) portion.finish();
   if (isUnfinished || portion.waiting > 0) context.next(unfinishedLine(strategy));
   if (!judge && doubtful.length > 0)
     context.remark(`A model would choose a place for up to ${counted(doubtful.length, "note")}.`);
   return setbacks;
-}
-
-async function offerArchive(notes: readonly Note[], context: PhaseContext): Promise<void> {
-  const archive = (note: Note): Choice[] => [closing("archive", note, "Old, and part of no epic.", context)];
-  const items = notes
-    .filter((note) => !wasAsked("old-tasks", note, context))
-    .map((note) => ({ note, choices: archive }));
-  const title = (count: number): string => `Archive ${counted(count, "old task")} with no place in the graph?`;
-  await askAbout({ by: "placeless", items, title, reason: "Long unchanged, and no epic fits:" }, context);
 }
 
 /** Names the proposals that share a parent, so that they can be accepted in one go. */

@@ -15,7 +15,7 @@ import { quotationOf, set } from "../shared/changes";
 import { roughLastChange } from "../shared/notes";
 import { type Admission, type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 import { askAbout, pendingQuestions, type QuestionItem, wasAsked } from "../shared/questions";
-import { ownText, proseOf, wordsOf } from "./bodies";
+import { openingOf, ownText, proseOf, wordsOf } from "./bodies";
 import { closing } from "./closing";
 import { taskContext } from "./context";
 import { type Brief, type Case, isJudged, judgeCases } from "./judging";
@@ -46,7 +46,14 @@ export const misfiled: Phase = {
       const draft = (change: Choice): Draft => ({ ...change, targets: [task.path], holds: [task.path] });
       const archive = (reason: string): Choice => closing("archive", task, reason, context);
       const memory = (reason: string): Choice => asMemory(task, found, reason, context);
-      const item = { note: task, choices: (): Choice[] => [memory(found.reason), archive(found.reason)] };
+      const item = {
+        note: task,
+        detail: openingOf(task),
+        choices: (): Choice[] => [
+          { ...memory(found.reason), action: "memory" },
+          { ...archive(found.reason), action: "archive" },
+        ],
+      };
       if (queue.isKnown(draft(archive(""))) || queue.isKnown(draft(memory("")))) continue;
       if (isJudged(MISFILED.by, { notes: [task] }, context)) {
         if (unsure.has(task.path)) items.push(item);
@@ -78,8 +85,9 @@ export const misfiled: Phase = {
     const setbacks = await judgeCases(context, MISFILED, cases, context.isLate);
     const title = (count: number): string =>
       count === 1 ? "Is this really a task?" : `Are these ${count} notes really tasks?`;
-    const reason = "Filed as tasks, but with nothing in them to do:";
-    await askAbout({ by: ASKED, items: items.slice(0, settings.misfiledTasks), title, reason }, context);
+    const reason = "They are filed as tasks but ask for nothing, so they would stay on your list for ever:";
+    const forAll = { memory: "Keep all # as memories", archive: "Archive all # tasks" };
+    await askAbout({ by: ASKED, items, title, reason, worth: 0.4, forAll }, context);
     return resultOf(context.proposed(), setbacks);
   },
 };

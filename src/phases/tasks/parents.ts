@@ -101,8 +101,11 @@ export function parentOptions(note: Note, named: Note | undefined, context: Task
   for (const [place, { key, score, voters, nearest, clear }] of votes.entries()) {
     if (nearest < FAINT) continue;
     const leads = place === 0 && score >= 0.5 && score >= 2 * (votes[1]?.score ?? 0) && nearest >= RELATED;
-    const reason = `${counted(voters.length, "similar task")} ${voters.length === 1 ? "points" : "point"} there, with ${Math.round(score * 100)}% of the vote.`;
-    offer(brain.notes.get(key), reason, score * Math.min(nearest / RELATED, 1), clear || leads);
+    const example = context.shared.note(voters.find((voter) => voter !== key) ?? "");
+    const reason = `${counted(voters.length, "similar task")} ${voters.length === 1 ? "points" : "point"} there, with ${Math.round(score * 100)}% of the vote${example ? `, such as “${example.title}”` : ""}.`;
+    // Less than half of the vote is a guess, which a model may weigh but the person is not asked about.
+    const strength = score * Math.min(nearest / RELATED, 1) * (score < 0.5 ? 0.5 : 1);
+    offer(brain.notes.get(key), reason, strength, clear || leads);
   }
   const linked = brain.edgesFrom(note.path).flatMap(({ to }) => brain.notes.get(to ?? "") ?? []);
   for (const other of new Set([...(named ? [named] : []), ...linked])) {

@@ -51,6 +51,8 @@ export function placeQuestion(placement: Placement, about: string, reason: strin
   return {
     kind: "question",
     about,
+    topic: `${about} ${note.type}`,
+    worth: (about === "refile" ? 0.6 : 0.25) + (options[0]?.strength ?? 0) / 5,
     title: question,
     reason,
     targets: [note.path],

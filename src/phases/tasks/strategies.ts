@@ -1,6 +1,5 @@
 /** The four strategies that give notes a place, in the order in which their thresholds are tried. */
 
-import { daysBetween } from "../../base";
 import type { Metric } from "../../brain/health/metrics";
 import { isEpisode, isWork, type Note } from "../../brain/notes/note";
 import { documentOf, indexOf } from "../../brain/text-indexes";
@@ -8,7 +7,7 @@ import { isTrue } from "../../markdown";
 import type { Choice, Operation } from "../../review/proposal";
 import type { TextIndex } from "../../search";
 import { titleEvidence } from "../shared/changes";
-import { notesWhere, roughLastChange } from "../shared/notes";
+import { notesWhere } from "../shared/notes";
 import type { TaskContext } from "./context";
 import { mayBeNamed } from "./left-alone";
 import { namedOption, parentNamer, parentOptions } from "./parents";
@@ -29,13 +28,15 @@ export interface Strategy {
   /** The place that a note can be given with no judgement, if there is one. */
   obvious(note: Note): Option | undefined;
   placement(note: Note): Placement;
-  /** Whether to offer the archive for a note that finds no place. */
-  mayArchive?(note: Note): boolean;
+  /** A sentence on why it matters that these notes have no place. */
+  readonly stake: string;
+  /** Whether, with no model, it asks about the notes that another note names in plain text. */
+  readonly asksAboutMentions?: boolean;
 }
 
 /** The strategies, each with the notes that it could place in this brain. */
 export function strategiesOf(context: TaskContext): Strategy[] {
-  const { brain, health, settings, today, graph } = context;
+  const { brain, health, settings, graph } = context;
   const namedParent = parentNamer(context);
   const hasContainers = context.containers.some((note) => graph.staysOpen(note));
   const foundBy = (...metrics: Metric[]): Pick<Strategy, "metrics" | "notes"> => ({
@@ -60,6 +61,7 @@ export function strategiesOf(context: TaskContext): Strategy[] {
     {
       name: "connect epics to projects",
       words: /\bepics?\b/i,
+      stake: "An epic outside every project is missed when you review a project.",
       threshold: settings.disconnectedEpicsOver,
       ...epics,
       // An epic beneath another is connected along with it.
@@ -70,6 +72,7 @@ export function strategiesOf(context: TaskContext): Strategy[] {
     {
       name: "link projects to goals",
       words: /\bgoals?\b/i,
+      stake: "A project that serves no goal is missed when you review your goals.",
       threshold: settings.goallessProjectsOver,
       ...foundBy("projects_without_goal_linkage"),
       ...goals,
@@ -77,6 +80,7 @@ export function strategiesOf(context: TaskContext): Strategy[] {
     {
       name: "reparent flat tasks",
       words: /\bflat\b|parent/i,
+      stake: "A task under no epic is missed when you plan by epic.",
       threshold: settings.flatTasksOver,
       ...foundBy("flat_tasks"),
       obvious,
@@ -85,18 +89,17 @@ export function strategiesOf(context: TaskContext): Strategy[] {
     {
       name: "connect or archive orphans",
       words: /orphan/i,
+      stake: "Nothing leads to it as it is.",
       threshold: settings.orphansOver,
       ...foundBy("wrong_parent_count", "orphan_count"),
       obvious,
       placement(note: Note): Placement {
+        // Likeness of wording is a lead for a model, and too little to trouble the person with.
         if (!isWork(note))
-          return { note, options: relatedOptions(note, context), question: `What should “${note.title}” link to?` };
+          return { note, options: context.judge ? relatedOptions(note, context) : [], question: `What should “${note.title}” link to?` };
         return placement(note);
       },
-      mayArchive: (note: Note): boolean =>
-        isWork(note) &&
-        daysBetween(roughLastChange(note, brain), today) >= settings.oldTaskDays &&
-        brain.childrenOf(note.path).length === 0,
+      asksAboutMentions: true,
     },
   ];
 }

@@ -1,18 +1,16 @@
 /**
- * The `sweep` phase asks one question about each sort of fault in the graph: loops of parents, parents that do not
- * exist, repeated ids, conflict copies, orphans, knowledge that nothing links to, and vague tasks.
+ * The `sweep` phase asks one question about each sort of fault in the task graph that only the person can settle: loops
+ * of parents, parents that do not exist, tasks with no proper place, and vague tasks.
  */
 
-import { conflictOriginalOf, counted, DATE_UNKNOWN, daysBetween, fold, groupBy, once, parseDay } from "../../base";
+import { counted, DATE_UNKNOWN, daysBetween, fold, once, parseDay } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { isConflictCopy, isKnowledge, isOpen, isWork, type Note } from "../../brain/notes/note";
-import { documentOf } from "../../brain/text-indexes";
 import { parentCycles } from "../../brain/tree";
 import { type FieldValue, firstText, isTrue } from "../../markdown";
 import type { Choice, Operation } from "../../review/proposal";
 import { canEdit, choice, set } from "../shared/changes";
 import { lastChange, notesWhere, roughLastChange } from "../shared/notes";
-import { pendingOperations } from "../shared/pending";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 import { askAbout, type QuestionGroup, type QuestionItem } from "../shared/questions";
 import { closing } from "./closing";
@@ -22,12 +20,6 @@ import { withOneLetterDropped } from "./likeness";
 import { isVague } from "./misfiled";
 import { parentNamer, unlisting } from "./parents";
 
-/** The most notes that one choice changes, which keeps its diff readable. */
-const CHANGED_AT_ONCE = 100;
-
-/** How alike a task and a parent must be for the parent to be the one that an outdated id meant. */
-const SAME_SUBJECT = 0.2;
-
 export const sweep: Phase = {
   name: "sweep",
   section: "Pruned",
@@ -36,56 +28,39 @@ export const sweep: Phase = {
   needs: "tasks",
   async run(cycle: PhaseContext): Promise<PhaseResult> {
     const context = taskContext(cycle);
-    await askAbout(conflictCopies(context), context);
-    for (const find of [parentLoops, brokenParents, duplicateIds, orphans, unlinkedKnowledge, vagueTasks]) {
+    for (const find of [parentLoops, brokenParents, misplacedTasks, unlinkedKnowledge, vagueTasks]) {
       const group = find(context);
       const items = group.items.filter(({ note }) => !context.queue.holds(note.path) && !context.exemptionOf(note));
       if (items.length > 0) context.remark(group.title(items.length));
-      await askAbout({ ...group, items }, context);
+      // Age alone is no fault, so old knowledge is asked about only where the focus is on it.
+      if (find !== unlinkedKnowledge || /knowledge/i.test(context.scope.focus ?? ""))
+        await askAbout({ ...group, items }, context);
     }
     return resultOf(context.proposed());
   },
 };
 
-/** Only the person can tell which side of a conflict is right, so a copy is pointed out and nothing is offered. */
-function conflictCopies({ brain }: TaskContext): QuestionGroup {
-  return {
-    by: "conflict-copies",
-    title: (count) => counted(count, "note is a sync-conflict copy", "notes are sync-conflict copies"),
-    reason: "Nothing is made from a copy. Move what you need from it into its original, and then delete it.",
-    items: [...brain.notes.values()].flatMap((note) => {
-      const original = conflictOriginalOf(note.path, (path) => brain.notes.has(path));
-      return original
-        ? [{ note, detail: `a copy of ${original}${brain.notes.has(original) ? "" : ", which is gone"}` }]
-        : [];
-    }),
-  };
-}
-
-function orphans(context: TaskContext): QuestionGroup {
+function misplacedTasks(context: TaskContext): QuestionGroup {
   const { brain, health, graph } = context;
   const namedParent = parentNamer(context);
-  const linked = new Set(pendingOperations(context, "relink").flatMap(({ path, to }) => [path, to]));
+  const hasPlaces = context.containers.some((note) => graph.staysOpen(note));
   const isBeingPlaced = (note: Note): boolean =>
-    linked.has(note.path) ||
-    (isWork(note) && (isTrue(note.fields.refile) || graph.getsParent(note) || namedParent(note) !== undefined));
+    isTrue(note.fields.refile) || graph.getsParent(note) || namedParent(note) !== undefined;
+  const found = hasPlaces ? [...health.findings.wrong_parent_count, ...health.findings.orphan_count] : [];
   return {
     by: "orphans",
-    title: (count) => `${counted(count, "note is", "notes are")} orphaned or under the wrong kind of parent`,
-    reason: "An orphan has no link in or out. A task belongs under an epic, not directly under a project or goal.",
-    items: [...health.findings.wrong_parent_count, ...health.findings.orphan_count].flatMap(({ path, detail }) => {
+    title: (count) => `${counted(count, "task is", "tasks are")} orphaned or under the wrong kind of parent`,
+    reason: "A task that is under no epic is missed when you plan by epic. Flag it, and the next cycle finds it a parent.",
+    worth: 0.3,
+    items: found.flatMap(({ path, detail }) => {
       const note = brain.notes.get(path);
       // Where there are no epics, a task that stands alone is normal.
       const isNormal = note?.type === "task" && health.findings.flat_tasks[0]?.normal;
-      if (!note || isNormal || isBeingPlaced(note)) return [];
-      return [{ note, detail: detail ? `under “${detail}”` : "no links" }];
+      if (!note || !isWork(note) || !isOpen(note) || isNormal || isBeingPlaced(note)) return [];
+      const choices = (): Choice[] => flagging(note, "refile", true, `Flag “${note.title}” for refiling`);
+      return [{ note, detail: detail ? `directly under “${detail}”` : "no parent and no links", choices }];
     }),
-    forAll(items): Choice[] {
-      const tasks = items.filter(({ note }) => isWork(note));
-      const title = (count: number, first: string): string =>
-        `Flag ${count === 1 ? first : counted(count, "task")} for refiling`;
-      return flagging(tasks, "refile", true, title);
-    },
+    forAll: { refile: "Flag all # tasks for refiling" },
   };
 }
 
@@ -106,9 +81,13 @@ function unlinkedKnowledge({ brain, settings, today }: TaskContext): QuestionGro
       .filter(
         (note) => daysBetween(touched(note) ?? roughLastChange(note, brain), today) >= settings.unlinkedKnowledgeDays,
       )
-      .map((note) => ({ note, detail: touched(note) ? `last touched on ${touched(note)}` : DATE_UNKNOWN })),
-    forAll: (items) =>
-      flagging(items, "last_reviewed", today, (count, first) => `Mark ${count === 1 ? first : count} as reviewed`),
+      .map((note) => ({
+        note,
+        detail: touched(note) ? `last touched on ${touched(note)}` : DATE_UNKNOWN,
+        choices: (): Choice[] => flagging(note, "last_reviewed", today, `Mark “${note.title}” as reviewed`),
+      })),
+    worth: 0.2,
+    forAll: { last_reviewed: "Mark all # notes as reviewed" },
   };
 }
 
@@ -116,34 +95,36 @@ function vagueTasks(context: TaskContext): QuestionGroup {
   return {
     by: "vague-tasks",
     title: (count) => `${counted(count, "task is", "tasks are")} too vague to act on`,
-    reason: "Neither the title nor the body says what to do.",
+    reason: "Neither the title nor the body says what to do, so nobody can pick them up.",
+    worth: 0.35,
     items: context.openWork
       .filter((note) => note.type === "task" && !isTrue(note.fields.needs_triage) && isVague(note, context))
       .filter((note) => context.brain.childrenOf(note.path).length === 0)
-      .map((note) => ({ note, choices: (): Choice[] => [closing("archive", note, "Too vague to act on.", context)] })),
-    forAll: (items) => flagging(items, "needs_triage", true, (count) => `Flag ${counted(count, "task")} for triage`),
+      .map((note) => ({
+        note,
+        detail: context.brain.created(note) && `from ${context.brain.created(note)}`,
+        choices: (): Choice[] => [
+          { ...closing("archive", note, "Too vague to act on.", context), action: "archive" },
+          ...flagging(note, "needs_triage", true, `Flag “${note.title}” for triage`),
+        ],
+      })),
+    forAll: { needs_triage: "Flag all # tasks for triage", archive: "Archive all # tasks" },
   };
 }
 
-/** The choice that sets one key in these notes. `title` is given their number, and the first one's quoted title. */
-function flagging(
-  items: readonly QuestionItem[],
-  key: string,
-  value: FieldValue,
-  title: (count: number, first: string) => string,
-): Choice[] {
-  const editable = items.map(({ note }) => note).filter(canEdit);
-  const operations = editable.slice(0, CHANGED_AT_ONCE).map((note) => set(note, key, value));
-  if (operations.length === 0) return [];
-  const reason = `Sets \`${key}: ${value}\`.`;
-  return [choice("reclassify", title(operations.length, `“${items[0]?.note.title}”`), reason, operations)];
+/** The choice that sets one key, where the note can be edited. Its action is that key. */
+function flagging(note: Note, key: string, value: FieldValue, title: string): Choice[] {
+  if (!canEdit(note)) return [];
+  return [{ ...choice("reclassify", title, `Sets \`${key}: ${value}\`.`, [set(note, key, value)]), action: key }];
 }
 
 function parentLoops({ brain, exemptionOf }: TaskContext): QuestionGroup {
   return {
     by: "parent-cycles",
     title: (count) => `${counted(count, "loop")} of parents`,
-    reason: "Each of these is its own ancestor. Taking one parent away opens a loop.",
+    reason: "Each of these is its own ancestor, so its tree has no top. Taking one parent away opens a loop.",
+    worth: 0.8,
+    forAll: { open: "Open all # loops, each at the task with the most children" },
     items: parentCycles(brain).map((cycle) => ({
       note: cycle.find((note) => !exemptionOf(note)) ?? (cycle[0] as Note),
       detail: cycle.map(({ path }) => path).join(" → "),
@@ -152,7 +133,12 @@ function parentLoops({ brain, exemptionOf }: TaskContext): QuestionGroup {
           .filter((note) => !exemptionOf(note))
           .sort((a, b) => brain.childrenOf(b.path).length - brain.childrenOf(a.path).length)
           .slice(0, 5)
-          .map((note) => reparenting(`Take “${note.title}” from under its parent`, detaching(note, brain))),
+          .map((note, at) => {
+            const children = counted(brain.childrenOf(note.path).length, "child", "children");
+            const reason = `It becomes the top, and keeps its ${children}.`;
+            const change = choice("reparent", `Take “${note.title}” from under its parent`, reason, detaching(note, brain));
+            return at === 0 ? { ...change, action: "open" } : change;
+          }),
     })),
   };
 }
@@ -162,52 +148,40 @@ function detaching(note: Note, brain: Snapshot): Operation[] {
   return [...(key ? [set(note, key, null)] : []), ...unlisting(note, brain)];
 }
 
-/** Parents that are found under no name, or only under a respelled one, such as an id with a former prefix. */
+/** Open tasks whose parent is found under no name. One that is found under a former name is `tidy`'s to mend. */
 function brokenParents(context: TaskContext): QuestionGroup {
   const { brain, graph } = context;
   const guess = once(() => guesser(brain));
-  const repairs = new Map<Note, Operation>();
-  const items: QuestionItem[] = [];
-  for (const note of brain.notes.values()) {
-    const edge = isWork(note) && brain.edgesFrom(note.path).find(({ reference }) => reference.role === "parent");
-    if (!edge || graph.getsParent(note) || (edge.to ? edge.match !== "respelled" : !isOpen(note))) continue;
+  const items = context.openWork.flatMap((note): QuestionItem[] => {
+    const edge = brain.edgesFrom(note.path).find(({ reference }) => reference.role === "parent");
+    if (!edge || edge.to || graph.getsParent(note) || !canEdit(note)) return [];
     const { target, key = brain.layout.keys.parent } = edge.reference;
-    const found = edge.to ? brain.notes.get(edge.to) : guess()(target);
-    const match =
-      found && mayBeNamed(context.exemptionOf(found)) && !graph.isWithin(found, note)
-        ? graph.successorOf(found)
-        : undefined;
-    const repair = match && canEdit(note) && set(note, key, brain.layout.reference(match, note.path, brain));
-    // A number may have been used again since, so the repair for all takes only parents on the same subject.
-    const isProbable = match !== undefined && (!edge.to || likeness(note, match, context) >= SAME_SUBJECT);
-    if (repair && isProbable) repairs.set(note, repair);
+    const found = guess()(target);
+    const mayHold = found && mayBeNamed(context.exemptionOf(found)) && !graph.isWithin(found, note);
+    const match = mayHold ? graph.successorOf(found) : undefined;
     const detail = match
-      ? `“${target}” ${isProbable ? "is probably" : "has the number, but not the subject, of"} ${match.id ?? match.path}, “${match.title}”`
+      ? `“${target}” is probably ${match.id ?? match.path}, “${match.title}”`
       : `nothing is called “${target}”`;
-    const dropping = [set(note, key, null), set(note, "refile", true)];
-    const choices = (): Choice[] => [
-      ...(repair ? [reparenting(`Move “${note.title}” under “${match.title}”`, [repair])] : []),
-      reparenting(`Drop the parent of “${note.title}” and flag it for refiling`, dropping),
-    ];
-    items.push({ note, detail, choices: edge.to ? undefined : choices });
-  }
+    const moving = (parent: Note): Choice => ({
+      ...choice("reparent", `Move “${note.title}” under “${parent.title}”`, `Its name is nearly “${target}”.`),
+      operations: [set(note, key, brain.layout.reference(parent, note.path, brain))],
+      action: "move",
+    });
+    const dropping: Choice = {
+      ...choice("reparent", `Drop the parent of “${note.title}” and flag it for refiling`, "The next cycle looks for another."),
+      operations: [set(note, key, null), set(note, "refile", true)],
+      action: "drop",
+    };
+    return [{ note, detail, choices: () => (match ? [moving(match), dropping] : [dropping]) }];
+  });
   return {
     by: "broken-parents",
     title: (count) => `${counted(count, "task names", "tasks name")} a parent that does not exist under that name`,
-    reason: "The parent may have been renamed or removed.",
+    reason: "The parent may have been renamed or removed. Until that is mended, the task shows under no parent.",
+    worth: 0.7,
     items,
-    forAll(asked: readonly QuestionItem[]): Choice[] {
-      const operations = asked.flatMap(({ note }) => repairs.get(note) ?? []);
-      // A note with two choices has its repair among them, so a single repair needs no choice for all.
-      const isOffered = operations.length === 1 && asked.some(({ note, choices }) => choices?.(note).length === 2);
-      if (operations.length === 0 || isOffered) return [];
-      return [reparenting(`Write the suggested parent in ${counted(operations.length, "task")}`, operations)];
-    },
+    forAll: { move: "Write the suggested parent in all # tasks", drop: "Drop the parent of all # tasks and flag them for refiling" },
   };
-}
-
-function likeness(task: Note, parent: Note, context: TaskContext): number {
-  return context.index("work").similar(documentOf(task), 1, (path) => path === parent.path)[0]?.score ?? 0;
 }
 
 /** Finds the one note whose id is the target but for its prefix, its separators or one character. */
@@ -227,24 +201,4 @@ function guesser(brain: Snapshot): (target: string) => Note | undefined {
       table.set(key, table.has(key) ? undefined : note);
   }
   return (target: string): Note | undefined => spellings(target).flatMap((key) => table.get(key) ?? [])[0];
-}
-
-function duplicateIds({ brain }: TaskContext): QuestionGroup {
-  const named = notesWhere(
-    brain,
-    (note) => Boolean(note.id) && note.type !== "template" && !isConflictCopy(note, brain),
-  );
-  const byId = groupBy(named, ({ id = "" }) => fold(id));
-  return {
-    by: "duplicate-ids",
-    title: (count) => `${counted(count, "note repeats", "notes repeat")} the id of another`,
-    reason: "A reference to such an id can reach the wrong note. Give one of each pair a new id.",
-    items: [...byId.values()].flatMap(([first, ...others]) =>
-      others.map((note) => ({ note, detail: `${note.id} is also the id of ${first?.path}` })),
-    ),
-  };
-}
-
-function reparenting(title: string, operations: Operation[]): Choice {
-  return choice("reparent", title, "It repairs the graph of parents.", operations);
 }

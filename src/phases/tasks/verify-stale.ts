@@ -13,16 +13,17 @@ import { redact } from "../../model/secrets/redact";
 import type { Choice, Draft } from "../../review/proposal";
 import { terms } from "../../search";
 import { noChange, quotationOf } from "../shared/changes";
-import { roughLastChange } from "../shared/notes";
+import { lastChange, roughLastChange } from "../shared/notes";
 import type { Enquiry, MailItem } from "../shared/outside";
 import { type Admission, isNarrowed, type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 import { element, type PromptText, shown } from "../shared/prompt";
 import { askAbout, type QuestionItem, wasAsked } from "../shared/questions";
+import { openingOf } from "./bodies";
 import { closing } from "./closing";
 import { plainness } from "./completion-signs";
 import { taskContext } from "./context";
 import { type Brief, type Case, isJudged, judgeCases, nextPortion } from "./judging";
-import { type Lead, leadFinder, proofIn } from "./leads";
+import { isTelling, type Lead, leadFinder, proofIn } from "./leads";
 import { misfiling } from "./misfiled";
 
 const QUERY_WORDS = 6;
@@ -53,7 +54,10 @@ export const verifyStale: Phase = {
     const misfiledFollows = scope.only ? scope.only.includes("misfiled") : !isNarrowed(scope.focus);
     const items: QuestionItem[] = [];
     const flag = (task: Note, lead: Lead | undefined): void => {
-      if (wasAsked("placeless", task, context)) return;
+      // A task that the person has worked on lately is plainly still wanted.
+      const changed = lastChange(task, brain);
+      const isAlive = changed !== undefined && daysBetween(changed, today) < settings.oldTaskDays;
+      if ((isAlive && lead?.sign !== "done") || wasAsked("placeless", task, context)) return;
       if (lead?.sign === "done" || !misfiledFollows || !misfiling(task, context))
         items.push(itemOf(task, lead, context));
     };
@@ -71,10 +75,10 @@ export const verifyStale: Phase = {
         // Whoever has refused to close it for this deadline is not asked about that again.
         const isRefused = context.queue.isKnown({ ...lapse, kind: "complete", about: undefined });
         if (!isRefused) await context.propose({ ...lapse, flags: gaps });
-      } else if (gaps.length > 0) flag(task, proof ?? found[0]);
+      } else if (gaps.length > 0) flag(task, proof ?? found.find(isTelling));
       else if (proof) await complete(task, completion(task, proof, context), isBeyondDoubt(proof, task, context));
       else if (offered.length === 0 || isJudged(VERIFY_STALE.by, { notes: [task], state }, context))
-        flag(task, found[0]);
+        flag(task, found.find(isTelling));
       else {
         cases.push({
           notes: [task],
@@ -84,7 +88,7 @@ export const verifyStale: Phase = {
             const lead = given && given.verdict !== "open" ? offered[given.option - 1] : undefined;
             if (lead && given?.verdict === "done")
               return [await complete(task, completion(task, lead, context, given.reason))];
-            flag(task, given ? lead : found[0]);
+            flag(task, given ? lead : found.find(isTelling));
             return [];
           },
         });
@@ -96,8 +100,9 @@ export const verifyStale: Phase = {
       context.remark(`A model would weigh the mentions of ${counted(cases.length, "task")}.`);
     const title = (count: number): string =>
       count === 1 ? "Is this old task still wanted?" : `Are these ${count} old tasks still wanted?`;
-    const reason = `Open for ${settings.oldTaskDays} days or more, and not shown to be done:`;
-    await askAbout({ by: "old-tasks", items, title, reason, flags: gaps }, context);
+    const reason = `Open for ${settings.oldTaskDays} days or more, and not shown to be done. Dead tasks hide the live ones:`;
+    const forAll = { archive: "Archive all # tasks", complete: "Mark all # tasks done" };
+    await askAbout({ by: "old-tasks", items, title, reason, worth: 0.5, forAll, flags: gaps }, context);
     if (portion.waiting > 0) context.next(`verify-stale: ${counted(portion.waiting, "old task")} not yet looked into.`);
     const summary = `Looked into ${portion.notes.length} of ${counted(old.length, "old task")}. ${context.proposed()}`;
     return resultOf(summary, setbacks);
@@ -186,6 +191,8 @@ function lapsed(task: Note, context: PhaseContext): Draft | undefined {
   return {
     kind: "question",
     about: "overdue",
+    topic: "overdue",
+    worth: 0.55,
     title: `Drop the overdue task “${task.title}”?`,
     reason: `${lapse} Nothing shows that it was done.`,
     targets: [task.path],
@@ -200,13 +207,14 @@ function byHand(task: Note, context: PhaseContext): Choice {
 
 function itemOf(task: Note, lead: Lead | undefined, context: PhaseContext): QuestionItem {
   const created = context.brain.created(task);
-  const mention = lead ? `; ${lead.evidence.source} says “${comparable(lead.evidence.quote).normalize()}”` : "";
+  const said = lead ? `${lead.evidence.source} says “${comparable(lead.evidence.quote).normalize()}”` : openingOf(task);
   return {
     note: task,
-    detail: `${created ? `from ${created}` : DATE_UNKNOWN}${mention}`,
+    detail: `${created ? `from ${created}` : DATE_UNKNOWN}${said ? `; ${said}` : ""}`,
     // A mention is no proof, so it stands in the question's text and is not offered as evidence.
     choices(): Choice[] {
-      const choices = [byHand(task, context), closing("archive", task, "Old, and no longer wanted.", context)];
+      const archiving = closing("archive", task, "Old, and no longer wanted.", context);
+      const choices = [byHand(task, context), archiving].map((each) => ({ ...each, action: each.kind }));
       return task.due && task.due < context.today ? choices.reverse() : choices;
     },
   };

@@ -76,6 +76,8 @@ function questionOf(newer: Entry, older: Entry, layout: Layout): Draft {
   });
   return {
     kind: "question",
+topic: "near-duplicates",
+worth: 0.6,
     about: hashOf(comparable(older.text)),
     title: `Two entries on “${clipped(newer.title, 80)}” differ. Which should stay?`,
     reason: `${quoted(newer, 400)} is much like ${quoted(older, 400)}, but may not mean the same. Nothing changes until you choose.`,

@@ -4,7 +4,7 @@ import { randomBytes } from "node:crypto";
 import { Conflict, hashOf } from "../../base";
 import { holdsConflict } from "../../brain/notes/merge-conflicts";
 import { harmToHeader } from "../../markdown";
-import { decisionOn, presetOf } from "../decision";
+import { type Decision, decisionOn, presetOf } from "../decision";
 import { applyEdit, editBetween, mayHaveMoved } from "../merge-text";
 import type { ReadFile } from "../operations/definition";
 import { type FileChange, filesOf, type Proposal } from "../proposal";
@@ -17,6 +17,8 @@ import { WORKFLOW_PATH, workflowSource, workflowTitle } from "./workflow-file";
 export interface Ruling extends Omit<PastDecision, "files" | "decisions"> {
   readonly changes: readonly FileChange[];
   readonly despite?: string[];
+  /** What it teaches about the person's wishes. */
+  readonly lesson?: Pick<Decision, "sort" | "dismissed" | "declined">;
   /** It touches something private, so its records stay out of git. */
   readonly isPrivate?: boolean;
 }
@@ -31,12 +33,12 @@ export function decide(state: State, ruling: Ruling): void {
 
 function record(
   state: State,
-  { proposal, verdict, at, reason, changes, question, automatic, despite, isPrivate }: Ruling,
+  { proposal, verdict, at, reason, changes, question, automatic, despite, lesson, isPrivate }: Ruling,
 ): void {
   const writes = asWrites(state, changes);
   const settled = question ? [proposal, question] : [proposal];
   const decisions = settled.map((each) => {
-    const decision = decisionOn(each, { verdict, at, reason, automatic, despite });
+    const decision = { ...decisionOn(each, { verdict, at, reason, automatic, despite }), ...(each === proposal && lesson) };
     return { name: `decisions/${each.id}.${randomBytes(4).toString("hex")}.json`, decision };
   });
   const names = decisions.map(({ name }) => name);

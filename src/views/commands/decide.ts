@@ -71,6 +71,13 @@ export async function reject(review: ReviewContext, ids: readonly string[], reas
   return deciding(review, "reject", ids, () => review.engine.api.reject(ids, reason));
 }
 
+export async function rejectOutdated(review: ReviewContext): Promise<Outcome[]> {
+  await review.session.refresh();
+  const ids = review.session.queue.flatMap(({ id, outdated }) => (outdated === undefined ? [] : [id]));
+  if (ids.length === 0) tell("info", "Nothing is outdated.");
+  return reject(review, ids);
+}
+
 export async function rejectWithReason(review: ReviewContext, ids: readonly string[]): Promise<Outcome[]> {
   const pick = vscode.window.createQuickPick();
   pick.title = `Reject ${counted(ids.length, "Proposal")}`;

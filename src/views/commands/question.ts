@@ -29,8 +29,8 @@ export function askQuestion(question: QueueItem, presses: Presses): Promise<Answ
   pick.matchOnDetail = true;
   pick.buttons = buttonsFor(question.evidence);
   const explanation = question.reason.split("\n").flatMap((line) => plain(line).match(ROW) ?? []);
-  const choices = question.choices.flatMap(({ title, reason, evidence, settled }, answer): Option[] => {
-    if (settled) return [];
+  const choices = question.choices.flatMap(({ title, reason, evidence, settled, rejected }, answer): Option[] => {
+    if (settled || rejected) return [];
     const quoted = evidence.map((each) => `“${each.quote}” (${citation(each)})`);
     const detail = plain([reason, ...quoted].join(" "));
     return [{ label: plain(title), detail, buttons: buttonsFor(evidence), answer }];

@@ -17,7 +17,7 @@ import type { Session } from "../session";
 import { acceptPassed, installWorkflow, showTrust } from "./automate";
 import { askTokenCap, chooseScope, pickTranscript } from "./choose-scope";
 import { connectModel, setEmbeddingsKey } from "./connect-model";
-import { accept, reject, rejectWithReason, undo, undoCycle } from "./decide";
+import { accept, reject, rejectOutdated, rejectWithReason, undo, undoCycle } from "./decide";
 import { consolidateNote, promote, refile, showYield } from "./note-actions";
 import { openJournal, openNote, openSource, openTranscript, type Place, type SourceOptions } from "./open-note";
 import { explain, openFile, openMade, openProposal, reviewAll, skip, step } from "./review";
@@ -116,6 +116,7 @@ export function registerCommands(parts: WindowParts, history: RowTree, dashboard
   onDecision("acceptGroup", accept);
   onDecision("reject", reject);
   onDecision("rejectWithReason", rejectWithReason);
+  onBrain("rejectOutdated", rejectOutdated);
   onProposals("reviewGroup", reviewAll);
   onBrain("reviewAll", (review) => reviewAll(review));
   onBrain("next", (review) => step(review, 1));

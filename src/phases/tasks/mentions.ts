@@ -1,0 +1,96 @@
+/** An orphan is worth a question where another note names it in plain text, since that is where its link belongs. */
+
+import { counted, fold, oneLine } from "../../base";
+import { bodyOf, isConflictCopy, isEpisode, type Note } from "../../brain/notes/note";
+import { quotableBody } from "../../brain/sources";
+import { isSubstantial, linksIn, sentencesOf, withoutCode, withoutTitle } from "../../markdown";
+import { redact } from "../../model/secrets/redact";
+import type { Choice } from "../../review/proposal";
+import { terms } from "../../search";
+import { canEdit, quotationOf } from "../shared/changes";
+import { askAbout, mayAskAbout, type QuestionItem } from "../shared/questions";
+import { wordsOf } from "./bodies";
+import type { TaskContext } from "./context";
+import { nextPortion } from "./judging";
+
+const BY = "named-orphans";
+/** How many notes are searched for one title, and how many may name it before it counts as a common phrase. */
+const SEARCHED = 8;
+const COMMON = 4;
+const LONGEST_SENTENCE = 300;
+
+interface Mention {
+  readonly from: Note;
+  readonly sentence: string;
+}
+
+export async function askAboutMentions(orphans: readonly Note[], context: TaskContext): Promise<void> {
+  if (context.questionRoom === 0 || !mayAskAbout(BY, context)) return;
+  const portion = nextPortion(BY, orphans.filter(isWorthFinding), context.settings.maintainScan, context);
+  const items: QuestionItem[] = [];
+  for (const note of portion.notes) {
+    const [mention] = mentionsOf(note, context);
+    // A quotation with a secret would keep the whole question out of the queue.
+    if (!mention || (await redact(mention.sentence)) !== mention.sentence) continue;
+    const detail = `${mention.from.path} says “${oneLine(mention.sentence)}”`;
+    items.push({ note, detail, choices: (): Choice[] => [linking(note, mention)] });
+  }
+  const title = (count: number): string =>
+    `Link ${counted(count, "orphan")} from the ${count === 1 ? "note that names it" : "notes that name them"}?`;
+  const reason = "No link leads to these pages, though another note speaks of each by its title:";
+  await askAbout({ by: BY, items, title, reason, worth: 0.4, forAll: { link: "Link all # notes" } }, context);
+  portion.finish();
+}
+
+/** A page with something to read, whose title is a name. One word may be meant in any sense. */
+function isWorthFinding(note: Note): boolean {
+  return isPage(note) && terms(note.title).length > 1 && isSubstantial(withoutTitle(bodyOf(note)));
+}
+
+function isPage(note: Note): boolean {
+  return !isEpisode(note) && note.type !== "template" && note.type !== "index" && !isConflictCopy(note);
+}
+
+function mentionsOf(orphan: Note, context: TaskContext): Mention[] {
+  const { brain, queue, shared } = context;
+  const name = wordsOf(orphan.title);
+  const hasName = (text: string): boolean => ` ${wordsOf(text).join(" ")} `.includes(` ${name.join(" ")} `);
+  const naming = context
+    .index("notes")
+    .search(orphan.title, SEARCHED, (path) => path !== orphan.path)
+    .flatMap(({ key }) => brain.notes.get(key) ?? [])
+    .filter((note) => hasName(note.title) || hasName(bodyOf(note)));
+  // Another page with this title is what the others mean.
+  if (naming.length >= COMMON || naming.some(({ title }) => wordsOf(title).join(" ") === name.join(" "))) return [];
+  return naming.flatMap((from) => {
+    const isFree = isPage(from) && canEdit(from) && !queue.holds(from.path) && !context.exemptionOf(from);
+    if (!isFree || hasName(from.title) || (shared.has(from) && !shared.has(orphan))) return [];
+    const sentence = sentenceWith(hasName, from, context);
+    return sentence && fold(sentence) !== fold(orphan.title) ? [{ from, sentence }] : [];
+  });
+}
+
+/** The first sentence that has the name outside code and links. */
+function sentenceWith(hasName: (text: string) => boolean, note: Note, { brain }: TaskContext): string | undefined {
+  const body = quotableBody(note);
+  const prose = linksIn(withoutCode(body), 0, brain.layout.labelFirst).reduce(
+    (text, { start = 0, end = 0 }) => text.slice(0, start) + " ".repeat(end - start) + text.slice(end),
+    withoutCode(body),
+  );
+  const spans = Array.from(body.matchAll(/\S.*/g), ({ index, 0: line }) =>
+    sentencesOf(body, [index, index + line.length]),
+  );
+  const span = spans.flat().find(([start, end]) => end - start <= LONGEST_SENTENCE && hasName(prose.slice(start, end)));
+  return span && body.slice(...span);
+}
+
+function linking(orphan: Note, { from, sentence }: Mention): Choice {
+  return {
+    kind: "link",
+    action: "link",
+    title: `Link “${from.title}” to “${orphan.title}”`,
+    reason: `Adds the link to ${from.path}.`,
+    evidence: quotationOf(from, sentence),
+    operations: [{ op: "relate", path: from.path, to: orphan.path }],
+  };
+}

@@ -1,0 +1,68 @@
+/** A group question has choices for each of its members, and may offer one action for all of them at once. */
+
+import { recounted } from "../base";
+import { vacatesPath } from "./operations";
+import { type Choice, filesOf, type Operation, type Proposal } from "./proposal";
+
+export function isGroupQuestion({ choices }: Pick<Proposal, "choices">): boolean {
+  return choices.some(({ partial }) => partial);
+}
+
+/** The note that a member's choice settles. */
+export function memberOf({ subject, operations }: Choice): string | undefined {
+  return subject ?? operations[0]?.path;
+}
+
+/**
+ * A choice for all, less the members that have no choice among `open`. It also gives the members' choices that it
+ * covers. A stored choice may name no action, and then covers the notes that it edits.
+ */
+export function forAll(all: Choice, question: Proposal, open: readonly Choice[]): { choice: Choice; members: Choice[] } {
+  const { action } = all;
+  const own = open.filter(({ partial }) => partial);
+  if (action === undefined) {
+    const isOpen = (path: string): boolean =>
+      own.some((each) => memberOf(each) === path) ||
+      !question.choices.some((each) => each.partial && memberOf(each) === path);
+    const operations = all.operations.filter(({ path }) => isOpen(path));
+    const members = own.filter((each) => operations.some(({ path }) => path === memberOf(each)));
+    return { choice: { ...all, title: recounted(all.title, filesOf({ operations }).length, "task"), operations }, members };
+  }
+  const members = own.filter((each) => each.action === action);
+  const title = (members.length === 1 && members[0]?.title) || all.title.replace(/\d+/, String(members.length));
+  return { choice: { ...all, title, operations: together(members) }, members };
+}
+
+/** The operations of several choices in a row. A file that one of them has moved away is not edited by the next. */
+export function together(choices: readonly Choice[]): Operation[] {
+  const gone = new Set<string>();
+  return choices
+    .flatMap(({ operations }) => operations)
+    .filter((operation) => {
+      if (gone.has(operation.path)) return false;
+      if (vacatesPath(operation)) gone.add(operation.path);
+      return true;
+    });
+}
+
+/**
+ * A question's choices as they are now. A mark counts only while its answer `stands`, and a choice for all leaves out
+ * the members that are answered, or whose change `isRejected`. Every choice keeps its number.
+ */
+export function currentChoices(
+  question: Proposal,
+  stands: (answer: string) => boolean,
+  isRejected: (choice: Choice) => boolean,
+): Choice[] {
+  const choices = question.choices.map((each) =>
+    each.settled && !stands(each.settled.by) ? { ...each, settled: undefined } : each,
+  );
+  const open = choices.filter((each) => each.partial && !each.settled && !isRejected(each));
+  const answered = choices.find(({ settled }) => settled)?.settled;
+  return choices.map((each) => {
+    if (each.partial || each.settled || each.operations.length === 0 || !isGroupQuestion(question)) return each;
+    const { choice } = forAll(each, question, open);
+    if (choice.operations.length > 0) return choice;
+    return answered ? { ...each, settled: { by: answered.by, chosen: false } } : each;
+  });
+}

@@ -1,0 +1,80 @@
+import { expect, test } from "vitest";
+import { makeBrain, task } from "../support/brain";
+import { deciding, many, pick, run } from "../tasks/support";
+
+const OLD = { created: "2026-08-01" };
+const offered = async (brain, { id }) =>
+  (await brain.engine.show(id)).item.choices.flatMap(({ title, settled, rejected }) =>
+    settled || rejected ? [] : title,
+  );
+
+async function chores(count: number) {
+  const brain = makeBrain(many(count, (at) => task(`t${at}`, `Chore ${at}`, OLD)));
+  return { brain, question: (await run(brain, "verify-stale")).queue[0] };
+}
+
+test("“all” takes the members that have no answer, and the question closes with the last", async () => {
+  const { brain, question } = await chores(3);
+  const done = await pick(brain, question, /Mark “Chore 0”/);
+  const rest = await pick(brain, question, /Archive all 2 tasks/);
+  expect(rest.files).toEqual(["tasks/t1.md", "tasks/t2.md"]);
+  expect((await brain.engine.queue()).map(({ kind }) => kind)).not.toContain("question");
+  await brain.engine.accept([rest.id, done.id]);
+  expect((await run(brain, "verify-stale")).report.pending).toBe(0);
+});
+
+test("a rejected answer gives its member's other choices back, and leaves “all” without it", async () => {
+  const { brain, question } = await chores(3);
+  await brain.engine.reject([(await pick(brain, question, /Archive “Chore 0”/)).id]);
+  const titles = await offered(brain, question);
+  expect(titles).toEqual(
+    expect.arrayContaining(["Mark “Chore 0” done", "Archive all 2 tasks", "Mark all 3 tasks done"]),
+  );
+  expect(titles).not.toContain("Archive “Chore 0”");
+});
+
+test("rejecting “all” gives every member its choices back", async () => {
+  const { brain, question } = await chores(2);
+  await brain.engine.reject([(await pick(brain, question, /Archive all/)).id]);
+  expect((await offered(brain, question)).filter((title) => title.includes("Chore"))).toHaveLength(4);
+});
+
+test("a member comes back when its answer is undone and rejected, though the group was closed", async () => {
+  const { brain, question } = await chores(2);
+  const first = await pick(brain, question, /Archive “Chore 0”/);
+  await brain.engine.accept([first.id]);
+  await brain.engine.accept([(await pick(brain, question, /Archive “Chore 1”/)).id]);
+  await brain.engine.undo({ ids: [first.id] });
+  await brain.engine.reject([first.id]);
+  expect(await offered(brain, question)).toEqual(["Mark “Chore 0” done", "Leave the rest as they are"]);
+  await brain.engine.accept([(await pick(brain, question, /Mark/)).id]);
+  expect(await brain.engine.queue()).toEqual([]);
+});
+
+test("a member that is gone does not hold up the others", async () => {
+  const { brain, question } = await chores(3);
+  brain.remove("tasks/t0.md");
+  await brain.engine.accept([(await pick(brain, question, /Archive all/)).id]);
+  expect(brain.read("tasks/t2.md")).toContain("status: cancelled");
+  expect(await brain.engine.queue()).toEqual([]);
+});
+
+test("a rejected change is no choice until its note says something else", async () => {
+  const brain = makeBrain(task("a", "Stuff", { created: "2026-01-01" }));
+  await brain.engine.reject([(await run(brain, "misfiled")).queue[0].id]);
+  const [question] = (await run(brain, "sweep")).queue;
+  expect(await offered(brain, question)).toEqual(["Flag “Stuff” for triage", "Leave it as it is"]);
+  await pick(brain, question, /Leave/);
+  brain.edit("tasks/a.md", (text) => text.replace("Stuff", "Things"));
+  expect(await offered(brain, (await run(brain, "sweep")).queue[0])).toContain("Archive “Things”");
+});
+
+test("a rejected choice is no proposal, even after a move", async () => {
+  const brain = makeBrain(task("a", "Stuff", { created: "2026-01-01" }, "For the shed."));
+  await brain.engine.reject([(await pick(brain, (await run(brain, "sweep")).queue[0], /Archive/)).id]);
+  brain.write("tasks/moved/a.md", brain.read("tasks/a.md"));
+  brain.remove("tasks/a.md");
+  const model = deciding(() => ({ verdict: "archive" }));
+  expect((await run(brain, "misfiled", { model })).kinds).toEqual(["question"]);
+  expect(model.requests).toEqual([]);
+});

@@ -92,6 +92,12 @@ export function fingerprintOf(note: Note): Fingerprint {
   };
 }
 
+/** Whether a note has kept none of the runs of words in a sample that was taken of it. */
+export function isRewritten(note: Note, sample: Fingerprint["sample"]): boolean {
+  const runs = runsOf(note);
+  return !sample.some((run) => runs.has(run));
+}
+
 /** A note with hardly any body is known by its frontmatter. */
 function runsOf(note: Note): Set<number> {
   const wordsIn = (text: string): number[] =>

@@ -35,6 +35,8 @@ export const decisionSchema = z.object({
   dismissed: z.boolean().optional(),
   /** Hashes of the changes that were turned down with it: see `declined.ts`. */
   declined: z.array(z.string()).optional(),
+  /** For a rejection that quotes nothing: by note, a sample of its wording as numbers, which shows a rewrite. */
+  samples: z.record(z.string(), z.array(z.number())).optional(),
 });
 
 export type Decision = z.infer<typeof decisionSchema>;

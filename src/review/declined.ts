@@ -2,12 +2,12 @@
 
 import { addTo, hashOf } from "../base";
 import type { Snapshot } from "../brain/brain";
-import type { Moves } from "../brain/moves";
+import { fingerprintOf, isRewritten, type Moves } from "../brain/moves";
 import { wording } from "../markdown";
 import { quoteHash } from "./claims/claim";
 import type { Decision } from "./decision";
 import { isUnchanged } from "./identity";
-import type { Choice, Kind, Operation, Proposal } from "./proposal";
+import { type Choice, evidenceOf, type Kind, type Operation, type Proposal } from "./proposal";
 
 type Change = Pick<Choice, "kind" | "operations" | "evidence">;
 
@@ -24,8 +24,32 @@ const OFFERED_AS_CHOICES: readonly Kind[] = [
 
 /** The hashes of what is turned down with a proposal: its own change, or else its choices that were still open. */
 export function declinedWith(proposal: Proposal): string[] | undefined {
+  // A group's parts are rejected one by one.
+  if (proposal.parts) return undefined;
   const changes = [proposal, ...proposal.choices.filter(({ settled }) => !settled)].filter(isComparable);
   return changes.length > 0 ? changes.map((change) => keyOf(change, change.operations[0]?.path)) : undefined;
+}
+
+/** With more notes than this, a proposal is not about what any one of them says. */
+const SAMPLED_NOTES = 8;
+const SAMPLED_RUNS = 12;
+
+/** What a rejection keeps of its notes' words where it has no quotation to stand on. */
+export function samplesOf(proposal: Proposal, brain: Snapshot): Decision["samples"] {
+  const notes = proposal.targets.flatMap((path) => brain.notes.get(path) ?? []);
+  if (proposal.parts || evidenceOf(proposal).length > 0 || notes.length === 0 || notes.length > SAMPLED_NOTES)
+    return undefined;
+  return Object.fromEntries(notes.map((note) => [note.path, fingerprintOf(note).sample.slice(0, SAMPLED_RUNS)]));
+}
+
+/** The notes of a rejection that have been written anew since, by their present paths. It no longer stands for those. */
+export function rewrittenSince({ samples = {}, basis }: Decision, brain: Snapshot, moves: Moves): string[] {
+  return Object.entries(samples).flatMap(([path, sample]) => {
+    const note = brain.notes.get(moves.now(path));
+    return note && !isUnchanged(brain, note.path, basis[path] ?? "", path) && isRewritten(note, sample)
+      ? [note.path]
+      : [];
+  });
 }
 
 export class Declined {
@@ -62,7 +86,8 @@ function keyOf({ kind, operations, evidence }: Change, path = ""): string {
   const essence = (operation: Operation): unknown[] => {
     if (operation.op === "supersede") return [wording(operation.text), operation.holds];
     if (operation.op === "transfer") return [...operation.passages.map(wording), ...evidence.map(quoteHash).sort()];
-    if (operation.op === "set") return isClosing ? (operation.key === "status" ? ["status"] : []) : [operation.key, operation.value];
+    if (operation.op === "set")
+      return isClosing ? (operation.key === "status" ? ["status"] : []) : [operation.key, operation.value];
     if (isClosing || operation.op === "claims") return [];
     const { path: _path, ...rest } = operation;
     return [rest];

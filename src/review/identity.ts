@@ -59,6 +59,11 @@ export function identityOfProposal({ id, gist, basis }: Proposal): Identity {
   return { id, gist, sources: Object.keys(basis) };
 }
 
+/** The `about` of a draft that is told from others by some text, or by the texts in some data. No formatter changes it. */
+export function aboutWords(said: unknown): string {
+  return hashOf(JSON.stringify(said, (_, value: unknown) => (typeof value === "string" ? wording(value) : value)));
+}
+
 function sourcesOf({ targets, evidence = [], operations = [] }: Draft): string[] {
   return [...new Set([...targets, ...evidenceOf({ evidence, operations }).map(({ source }) => source)])];
 }

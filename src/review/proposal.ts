@@ -152,8 +152,10 @@ export type Draft = Pick<Proposal, "kind" | "title" | "reason" | "targets" | "to
   > & {
     /** Tells apart proposals of one kind on the same targets, such as two questions. Never a model's words. */
     readonly about?: string;
-    /** The person has asked for it, as by flagging a task, so it is never held back. */
-    readonly isAskedFor?: boolean;
+    /** The `about` that stored records may have for the same thing, which a formatter would change. */
+    readonly exactAbout?: string;
+    /** It is never held back: the person asked for it, as by flagging a task, or it takes a waiting item's place. */
+    readonly isExempt?: boolean;
   };
 
 /** A file before and after. An absent side means creation or deletion. */

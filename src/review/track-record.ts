@@ -21,7 +21,7 @@ export interface Disfavour {
 }
 
 /** Items of one sort come from one phase, and have one kind and topic. An answer counts as its question. */
-export function sortOf({ phase, kind, topic, asked }: Proposal): string {
+export function sortOf({ phase, kind, group, topic = group?.sort, asked }: Proposal): string {
   return [phase, asked ? "question" : kind, topic].filter(Boolean).join(" ");
 }
 

@@ -78,3 +78,21 @@ test("a rejected choice is no proposal, even after a move", async () => {
   expect((await run(brain, "misfiled", { model })).kinds).toEqual(["question"]);
   expect(model.requests).toEqual([]);
 });
+
+test("a rejection that quotes nothing outlasts an edit, and lapses when its note is written anew", async () => {
+  const body = "The hinge on the left door squeaks in wet weather.\nThe pin may be worn, and the plate is loose.";
+  const brain = makeBrain(task("a", "Mend the hinge", OLD, body));
+  await brain.engine.reject([(await run(brain, "verify-stale")).queue[0].id]);
+  brain.edit("tasks/a.md", (text) => text.replace("wet", "damp"));
+  expect((await run(brain, "verify-stale")).queue).toEqual([]);
+  brain.write("tasks/a.md", task("a", "Mend the hinge", OLD, "Order brass fittings for every cupboard.")["tasks/a.md"]);
+  expect((await run(brain, "verify-stale")).kinds).toEqual(["question"]);
+});
+
+test("a rejected index stays away when a formatter changes its bullets", async () => {
+  const home = "<!-- sleep-cycle:index notes -->\n- stale\n<!-- /sleep-cycle:index -->\n";
+  const brain = makeBrain({ "home.md": home, "notes/a.md": "# Alpha\n" });
+  await brain.engine.reject([(await run(brain, "index")).queue[0].id]);
+  brain.write("home.md", home.replace("- stale", "\n* stale\n"));
+  expect((await run(brain, "index")).queue).toEqual([]);
+});

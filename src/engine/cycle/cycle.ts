@@ -130,7 +130,7 @@ export class Cycle {
         remark(`Not queued: ${draft.title}. ${objection}.`);
         return { status: "refused", id: idOf(draft) };
       }
-      const mustWait = draft.isAskedFor ? undefined : this.offers.mustWait;
+      const mustWait = draft.isExempt ? undefined : this.offers.mustWait;
       const result = await this.intake.admit(draft, { phase, cycle: this.id }, { mustWait });
       const { id, title, held } = result.proposal;
       if (result.status === "refused") remark(`Not queued: ${title}. ${result.reason}.`);

@@ -39,7 +39,7 @@ export class ReadingLog implements Readings {
   }
 
   wasRejected(by: string, source: string): boolean {
-    return this.of(by, source).some(({ proposals }) => proposals.some((id) => this.intake.wasRejected(id)));
+    return this.of(by, source).some(({ proposals }) => proposals.some((id) => this.intake.wasRejected(id, source)));
   }
 
   private of(by: string, source: string): Reading[] {

@@ -37,8 +37,9 @@ export async function proposeGroup(draft: GroupDraft, intake: Intake, context: P
     );
     // A group that gains parts gets a new id, since the person may have seen the old one.
     const carried = growing?.parts?.filter(({ outdated }) => outdated === undefined) ?? [];
+    const isExempt = growing !== undefined && !growing.held;
     for (const some of evenShares(parts, most)) {
-      const { status, id } = await context.propose(draftOf(draft, [...carried, ...some]));
+      const { status, id } = await context.propose({ ...draftOf(draft, [...carried, ...some]), isExempt });
       if (status !== "queued") continue;
       queued += some.length;
       if (growing && intake.pending.has(id)) intake.withdraw(growing.id);

@@ -4,8 +4,8 @@ import { redact, withoutSecrets } from "../../model/secrets/redact";
 import type { QueueView } from "../../phases/shared/phase";
 import { DecidedClaims } from "../../review/decided-claims";
 import { type Decision, decisionOn } from "../../review/decision";
+import { Declined, rewrittenSince } from "../../review/declined";
 import { rejectedParts } from "../../review/groups";
-import { Declined } from "../../review/declined";
 import { identityOf, identityOfProposal, isUnchanged, toProposal, unusedId } from "../../review/identity";
 import { type Elsewhere, Known } from "../../review/known";
 import { definitionOf } from "../../review/operations";
@@ -180,8 +180,11 @@ export class Intake implements QueueView {
     return isDecided || this.pending.has(id) || this.carried.has(id);
   }
 
-  wasRejected(id: string): boolean {
-    return this.decisions.withId(id).some(({ verdict }) => verdict === "rejected");
+  /** Whether a proposal was rejected, and this source of it has not been written anew since. */
+  wasRejected(id: string, source: string): boolean {
+    const stands = (decision: Decision): boolean =>
+      !rewrittenSince(decision, this.brain, this.queue.moves).includes(source);
+    return this.decisions.withId(id).some((each) => each.verdict === "rejected" && stands(each));
   }
 
   holds(path: string): boolean {
@@ -198,19 +201,23 @@ export class Intake implements QueueView {
 
   /** The id of the pending proposal or the standing decision that a draft would repeat. */
   private knownAs(draft: Draft, isRequested = false): string | undefined {
+    const exact =
+      draft.exactAbout && this.knownAs({ ...draft, about: draft.exactAbout, exactAbout: undefined }, isRequested);
+    if (exact) return exact;
     const identity = identityOf(draft);
     const pending = this.proposals.of(identity, draft).find(({ id }) => this.pending.has(id));
     // An accepted change may be proposed again: if it is needed, the brain has changed back since. An answer is about
     // its notes as they were. A rejection is about the words that it quoted, which are part of the identity.
-    const stands = ({ verdict, kind, basis }: Decision): boolean =>
-      verdict === "rejected"
-        ? !isRequested
-        : kind === "question" &&
-          Object.entries(basis).every(([path, hash]) =>
+    // One that quoted nothing stands until one of its notes is written anew.
+    const stands = (decision: Decision): boolean =>
+      decision.verdict === "rejected"
+        ? !isRequested && rewrittenSince(decision, this.brain, this.queue.moves).length === 0
+        : decision.kind === "question" &&
+          Object.entries(decision.basis).every(([path, hash]) =>
             isUnchanged(this.brain, this.queue.moves.now(path), hash, path),
           );
     const repeated = pending ?? this.decisions.of(identity, draft).find(stands);
-    return (repeated ?? (isRequested || draft.isAskedFor ? undefined : this.refusalOf(draft)))?.id;
+    return (repeated ?? (isRequested || draft.isExempt ? undefined : this.refusalOf(draft)))?.id;
   }
 
   /** The decision that turned down a draft's change under another id, or that turned down its last choice. */

@@ -7,18 +7,18 @@ import { hashOf, once, Refusal } from "../../base";
 import type { TrialBrain } from "../../review/check-graph";
 import { type Claim, claimKey, quoteHash } from "../../review/claims/claim";
 import type { Decision } from "../../review/decision";
-import { Declined, declinedWith } from "../../review/declined";
-import { currentChoices, isGroupQuestion } from "../../review/members";
-import { disfavouredSorts, sortOf } from "../../review/track-record";
-import { byWorth } from "../../review/worth";
+import { Declined, declinedWith, samplesOf } from "../../review/declined";
 import { withCurrentBasis } from "../../review/identity";
+import { currentChoices, isGroupQuestion } from "../../review/members";
 import type { ReadFile } from "../../review/operations/definition";
 import { type Plan, type PlanningContext, planFor } from "../../review/plan";
 import { type Choice, claimsOf, evidenceOf, filesOf, KINDS, type Part, type Proposal } from "../../review/proposal";
 import { sharedProposals } from "../../review/sharing";
 import { decide, type Ruling } from "../../review/state/decide";
 import { queueFile, readDecisions } from "../../review/state/records";
+import { disfavouredSorts, sortOf } from "../../review/track-record";
 import { rewordings } from "../../review/typed-claims";
+import { byWorth } from "../../review/worth";
 import type { OpenBrain } from "../open/open-brain";
 import type { ListedPart, Preview, QueueItem } from "../types/engine";
 import { StandingQueue } from "./standing";
@@ -64,7 +64,8 @@ export class StoredQueue implements PlanningContext {
   visible(): Proposal[] {
     const hidden = new Set([...this.pending.values()].flatMap((each) => [each.answers, this.doubleOf(each)]));
     const isAnswered = (each: Proposal): boolean =>
-      isGroupQuestion(each) && this.choicesOf(each).every(({ operations, settled }) => settled || operations.length === 0);
+      isGroupQuestion(each) &&
+      this.choicesOf(each).every(({ operations, settled }) => settled || operations.length === 0);
     return byKind([...this.pending.values()].filter((each) => !hidden.has(each.id) && !isAnswered(each)));
   }
 
@@ -119,7 +120,10 @@ export class StoredQueue implements PlanningContext {
   }
 
   preview(stored: Proposal): Preview {
-    const choices = this.choicesOf(stored).map((each) => ({ ...each, rejected: !each.settled && this.isRejected(each) }));
+    const choices = this.choicesOf(stored).map((each) => ({
+      ...each,
+      rejected: !each.settled && this.isRejected(each),
+    }));
     const proposal = { ...stored, choices };
     const plan = this.plan(proposal);
     const reworded = rewordings(proposal, this.brain.layout.observations);
@@ -194,11 +198,12 @@ export class StoredQueue implements PlanningContext {
   private lessonOf({ proposal, verdict }: Omit<Ruling, "at">): Ruling["lesson"] {
     const isDismissal = verdict === "accepted" && proposal.kind === "question";
     if (verdict === "accepted" && !isDismissal) return { sort: sortOf(proposal) };
-    if (typeof this.plan(proposal) === "string") return undefined;
+    const samples = isDismissal ? undefined : samplesOf(proposal, this.open.brain);
+    if (typeof this.plan(proposal) === "string") return { samples };
     const choices = this.choicesOf(proposal);
     const declined = declinedWith({ ...proposal, choices });
-    if (choices.some(({ settled }) => settled)) return { declined };
-    return { sort: sortOf(proposal), declined, dismissed: isDismissal || undefined };
+    if (choices.some(({ settled }) => settled)) return { declined, samples };
+    return { sort: sortOf(proposal), declined, samples, dismissed: isDismissal || undefined };
   }
 
   /** Takes in what a decision has left of a pending proposal. */

@@ -7,8 +7,9 @@ import { counted, hashOf, oneLine } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { holdsBlocks } from "../../brain/notes/entries";
 import { isEpisode } from "../../brain/notes/note";
+import { wording } from "../../markdown";
 import type { Evidence } from "../../review/claims/claim";
-import { exactSourceHash } from "../../review/identity";
+import { exactSourceHash, sourceHash } from "../../review/identity";
 import type { Operation } from "../../review/proposal";
 import { inferenceFault, type Pattern, proposePattern, separateOccasions } from "../knowledge/patterns";
 import { canTakeClaims, type Destination, destinationOf } from "../knowledge/topics";
@@ -54,20 +55,31 @@ async function proposeLink(
   const { brain, readings, queue } = context;
   const note = brain.notes.get(from.name);
   if (!note || isEpisode(note) || queue.holds(note.path)) return undefined;
+  const { first } = context.moves;
   const stateOf = ({ name, entry, day }: End): string =>
-    `${context.moves.first(name)} ${entry?.title ?? day ?? exactSourceHash(brain, name, context.moves.first(name))}`;
-  const markOf = (to: End): string => hashOf([from, to].map(stateOf).sort().join("\n"));
+    `${first(name)} ${entry ? wording(entry.title) : (day ?? sourceHash(brain, name))}`;
+  // A stored mark may be of the very text, which a formatter would change.
+  const exactStateOf = ({ name, entry, day }: End): string =>
+    `${first(name)} ${entry?.title ?? day ?? exactSourceHash(brain, name, first(name))}`;
+  const markOf = (to: End, state = stateOf): string => hashOf([from, to].map(state).sort().join("\n"));
   const proposed = readings.marks("dream", "links");
+  const wasProposed = (to: End): boolean =>
+    [markOf(to), markOf(to, exactStateOf)].some((mark) => proposed.includes(mark));
   const links = [...queue.pending.values()].filter(
     ({ kind, targets }) => kind === "link" && targets.includes(from.name),
   );
   const isPending = (to: End): boolean => !from.entry && links.some(({ targets }) => targets.includes(to.name));
-  const ends = candidates.filter((to) => !leadsTo(from, to, brain) && !proposed.includes(markOf(to)) && !isPending(to));
+  const ends = candidates.filter((to) => !leadsTo(from, to, brain) && !wasProposed(to) && !isPending(to));
   if (ends.length === 0) return undefined;
   const titleOf = (end: End): string => `“${end.entry?.title ?? end.day ?? brain.notes.get(end.name)?.title}”`;
   const { id, status } = await context.propose({
     kind: "link",
-    about: from.entry ? ends.map(markOf).sort().join(" ") : "related",
+    about: from.entry
+      ? ends
+          .map((to) => markOf(to))
+          .sort()
+          .join(" ")
+      : "related",
     title: `Link ${titleOf(from)} to ${ends.map(titleOf).join(", ")}`,
     reason: await safeLine(why, REASON_CHARACTERS),
     targets: [...new Set([from, ...ends].map(({ name }) => name))],

@@ -9,6 +9,7 @@ import { filesKeptByHand } from "../../brain/governance";
 import { markdownLink } from "../../brain/layouts/plain";
 import { isEpisode, type Note } from "../../brain/notes/note";
 import { firstText, withoutCode, withoutCommentMarks, withoutWikilinkMarks } from "../../markdown";
+import { aboutWords } from "../../review/identity";
 import { vacatesPath } from "../../review/operations";
 import { filesOf, type Operation } from "../../review/proposal";
 import { byPath, notesWhere } from "../shared/notes";
@@ -69,7 +70,8 @@ export const refreshIndexes: Phase = {
         const count = listings.reduce((sum, { entries }) => sum + entries.length, 0);
         await context.propose({
           kind: "index",
-          about: hashOf(JSON.stringify(operations)),
+          about: aboutWords(operations),
+          exactAbout: hashOf(JSON.stringify(operations)),
           title: `Refresh the index in ${path}`,
           reason: `It should list ${counted(count, "note")}. Text outside the markers stays.`,
           targets: [path],

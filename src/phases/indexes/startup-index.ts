@@ -9,6 +9,7 @@ import { indexLines, listingsOf } from "../../brain/listings";
 import { indexFiles } from "../../brain/notes/layout";
 import { type NoteIndex, overrun } from "../../brain/notes/memory";
 import { isConflictCopy, isKnowledge, type Note } from "../../brain/notes/note";
+import { aboutWords } from "../../review/identity";
 import { mentions, withoutNote } from "../../review/operations/index-lines";
 import type { Choice, Operation, TransferOperation } from "../../review/proposal";
 import { choice, withCause } from "../shared/changes";
@@ -72,7 +73,8 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
     ];
     await context.propose({
       kind: "index",
-      about: hashOf(JSON.stringify(mending)),
+      about: aboutWords(mending),
+      exactAbout: hashOf(JSON.stringify(mending)),
       title: `${index.path}: ${changes.join(", ")}`,
       reason: `${fault ? `${index.path} ${fault}. ` : ""}${overflow ? `${overflow.named} ` : ""}Headings, prose and the wording of every other entry stay.`,
       targets: [],
@@ -120,7 +122,7 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
     ];
     await context.propose({
       kind: "question",
-worth: 0.85,
+      worth: 0.85,
       about: `index ${hashOf(names.join("\n"))}`,
       title: `${index.path} has no room for ${counted(names.length, "entry", "entries")}. Where should they go?`,
       reason: `Not listed: ${names.join(", ")}.`,

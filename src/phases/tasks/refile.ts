@@ -18,7 +18,7 @@ export const refile: Phase = {
   focus: /refil|parent|\btasks? only|graph/,
   needs: "tasks",
   async run(cycle: PhaseContext): Promise<PhaseResult> {
-    const context = taskContext({ ...cycle, propose: (draft) => cycle.propose({ ...draft, isAskedFor: true }) });
+    const context = taskContext({ ...cycle, propose: (draft) => cycle.propose({ ...draft, isExempt: true }) });
     const { brain, queue, graph } = context;
     const flagged = notesWhere(brain, (note) => isWork(note) && isTrue(note.fields.refile));
     if (flagged.length === 0) return { status: "skipped", reason: "No task is flagged `refile: true`." };

@@ -7,6 +7,7 @@ import { isEpisode, type Note } from "../../brain/notes/note";
 import { comparable } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
 import { estimateTokens } from "../../model/spend";
+import { aboutWords } from "../../review/identity";
 import type { Choice, Draft, Operation } from "../../review/proposal";
 import { mayAgree, overlap, saysTheSame, termSet } from "../../search";
 import { dueTopics, type JournalEntry, journalEntries, promotedTest } from "../knowledge/recurring";
@@ -53,7 +54,8 @@ function mergeOf(kept: Entry, other: Entry, layout: Layout): Draft {
   const completing: Operation = { op: "replace", path, find: kept.text, text: [kept.text, ...gained].join("\n\n") };
   return {
     kind: "merge",
-    about: hashOf(comparable(other.text)),
+    about: aboutWords(other.text),
+    exactAbout: hashOf(comparable(other.text)),
     title: `Merge two entries on “${clipped(kept.title, 80)}”`,
     reason: `The entry of ${kept.date ?? "no date"} stays${gained.length > 0 ? ", and gains the other's explanation" : ""}. That of ${other.date ?? "no date"} moves to ${archiveOf(other, layout).path}.`,
     targets: [],
@@ -76,9 +78,10 @@ function questionOf(newer: Entry, older: Entry, layout: Layout): Draft {
   });
   return {
     kind: "question",
-topic: "near-duplicates",
-worth: 0.6,
-    about: hashOf(comparable(older.text)),
+    topic: "near-duplicates",
+    worth: 0.6,
+    about: aboutWords(older.text),
+    exactAbout: hashOf(comparable(older.text)),
     title: `Two entries on “${clipped(newer.title, 80)}” differ. Which should stay?`,
     reason: `${quoted(newer, 400)} is much like ${quoted(older, 400)}, but may not mean the same. Nothing changes until you choose.`,
     targets: [],
@@ -113,7 +116,8 @@ export async function keepBudget(note: Note, context: PhaseContext): Promise<voi
     const names = cluster.map(({ title }) => `“${title}”`).join(", ");
     const { status } = await context.propose({
       kind: "archive",
-      about: hashOf(comparable(texts.join("\n"))),
+      about: aboutWords(texts.join("\n")),
+      exactAbout: hashOf(comparable(texts.join("\n"))),
       title: `Archive ${counted(cluster.length, `${kind}entry`, `${kind}entries`)}: “${clipped(newest.title, 70)}”`,
       reason: `${note.path} is over its budget of ${budget} tokens, and the oldest go first, rules last. These move, whole, to ${archiveOf(newest, layout).path}: ${names}.`,
       targets: [],

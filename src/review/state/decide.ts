@@ -18,7 +18,7 @@ export interface Ruling extends Omit<PastDecision, "files" | "decisions"> {
   readonly changes: readonly FileChange[];
   readonly despite?: string[];
   /** What it teaches about the person's wishes. */
-  readonly lesson?: Pick<Decision, "sort" | "dismissed" | "declined">;
+  readonly lesson?: Pick<Decision, "sort" | "dismissed" | "declined" | "samples">;
   /** It touches something private, so its records stay out of git. */
   readonly isPrivate?: boolean;
 }
@@ -38,7 +38,10 @@ function record(
   const writes = asWrites(state, changes);
   const settled = question ? [proposal, question] : [proposal];
   const decisions = settled.map((each) => {
-    const decision = { ...decisionOn(each, { verdict, at, reason, automatic, despite }), ...(each === proposal && lesson) };
+    const decision = {
+      ...decisionOn(each, { verdict, at, reason, automatic, despite }),
+      ...(each === proposal && lesson),
+    };
     return { name: `decisions/${each.id}.${randomBytes(4).toString("hex")}.json`, decision };
   });
   const names = decisions.map(({ name }) => name);

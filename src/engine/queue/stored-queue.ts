@@ -229,7 +229,7 @@ export class StoredQueue implements PlanningContext {
 }
 
 function itemOf(
-  proposal: Omit<Proposal, "choices"> & { choices: (Choice & { readonly rejected: boolean })[] },
+  proposal: Omit<Proposal, "choices"> & { choices: (Choice & { readonly rejected?: boolean })[] },
   reworded: ReadonlyMap<Claim, string>,
   files?: readonly string[],
   outdated?: string,

@@ -172,6 +172,8 @@ export function misfiling(task: Note, context: PhaseContext): Misfiling | undefi
   const isForgotten =
     age > settings.sparseTaskDays && daysBetween(roughLastChange(task, brain), today) > settings.staleDays;
   if (fact?.sign === "declared" || !isForgotten || !isSparse(task, context)) return fact;
+  // A clear title is enough to act on, and only a model can tell whether an old one still means something.
+  if (!context.judge && !isVague(task, context)) return fact;
   const reason = `Over ${settings.sparseTaskDays} days old, with no children and next to nothing in its body.`;
   return { sign: "sparse", reason, quote: task.title };
 }

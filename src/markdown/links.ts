@@ -8,8 +8,9 @@ const LINK =
 /** The commonest link, `[[name]]` with no label or anchor. It is tried first because `LINK` is much slower. */
 const BARE_LINK = /(?<![!\\])\[\[\w[\w ./-]{0,200}(?<! )\]\]/y;
 const DEFINITION = /^\[[^[\]\n^]{1,200}\]: +<?([^\n<>"]{1,500}\.md)/gm;
-/** What opens an address, and then the folders with which that begins. */
-const LINK_FOLDERS = /(\]\( *<?|\]: *<?|\b(?:href|src)=["']?|\[\[(?=\.\.?\/))[^():>"'|\]\n]{0,500}\//g;
+/** A pattern's source for the folders with which an address begins. They hold spaces only between brackets or quotes. */
+export const FOLDERS = String.raw`(?:(?<=[<"'[])[^():>"'|\]\n]{0,500}|[^\s():<>"'|\]]{0,500})/`;
+const LINK_FOLDERS = new RegExp(String.raw`(\]\( *<?|\]: *<?|\b(?:href|src)=["']?|\[\[(?=\.\.?/))${FOLDERS}`, "g");
 const TAG = /(?<!\S)#[\p{L}_](?:[\p{L}\p{N}_/.-]{0,80}[\p{L}\p{N}])?/gu;
 /** It follows an extension or a folder, so "John 3:16" and `tel:112` have none. */
 const LINE_NUMBER = /(?<=\.[a-z]\w{0,9}|\/[a-z]{1,40})(?::L?\d+(?:[-–:,]L?\d+){0,5})$/i;

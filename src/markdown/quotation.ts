@@ -3,7 +3,7 @@
 import { firstAfter, lastRemembered } from "../base";
 import { outlineOf } from "./blocks";
 import type { Range } from "./code";
-import { withoutLinkFolders } from "./links";
+import { FOLDERS, withoutLinkFolders } from "./links";
 import { placedWording, uniform, wording } from "./wording";
 
 const ABBREVIATION = /(^|[\s(.])(\p{L}|Dr|Mr|Mrs|Ms|Prof|St|vs|cf|no|fig|approx|ca|al)$/iu;
@@ -94,7 +94,7 @@ function findRebased(text: string, quote: string): Range | undefined {
   const pieces = withoutLinkFolders(quote.trim()).split(/(?<=\]\(<?|\]: <?|\b(?:href|src)=["']?|\[\[)(?![<"'])/);
   if (pieces.length === 1) return undefined;
   const literal = (piece: string): string => piece.replace(/[.*+?^${}()|[\]\\]/g, "\\$&").replace(/\s+/g, "\\s+");
-  const found = new RegExp(pieces.map(literal).join(String.raw`(?:[^():>"'|\]\n]{0,500}/)?`)).exec(text);
+  const found = new RegExp(pieces.map(literal).join(`(?:${FOLDERS})?`)).exec(text);
   return found ? [found.index, found.index + found[0].length] : undefined;
 }
 

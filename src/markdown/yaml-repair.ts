@@ -125,7 +125,7 @@ function spelled(value: string, followsKey: boolean): string | undefined {
     return followsKey ? `[${links.join(", ")}]` : quoted(value);
   }
   if (/^["']/.test(value)) return requoted(value);
-  if (/^\[[^[\]]*\]$|^\[(?: *\[\[[^[\]]+\]\],? *)+\]$/.test(value)) return flowList(value);
+  if (/^\[[^[\]]*\]$|^\[ *(?:\[\[[^[\]]+\]\][, ]*)+\]$/.test(value)) return flowList(value);
   // Brackets that never close may have been meant as a list, or as words.
   const isUnclosed = /^[[{]/.test(value) && value.split(/[[{]/).length !== value.split(/[\]}]/).length;
   return isUnclosed || /^\{.*\}$/.test(value) ? undefined : quoted(value);

@@ -43,3 +43,10 @@ test("a link keeps its name while a claim quotes it", async () => {
   const brain = await repaired({ "bow survey.md": "Sound.\n", "refit.md": source, ...knowledge });
   expect(brain.snapshot()).toMatchObject({ "refit.md": source, ...knowledge });
 });
+
+test("words that merely end in a slash are no link's folder", async () => {
+  const claim = `> [!observation] No refit\n> Source: [[refit]]\n> > [Ann]: we will not refit in May/June this year`;
+  const knowledge = { "knowledge/bow.md": note({ type: "knowledge" }, claim) };
+  const brain = makeBrain({ "refit.md": "[Ann]: we will refit in May/June this year\n", ...knowledge });
+  expect(await brain.engine.faults()).toMatchObject([{ code: "quotation-gone" }]);
+});

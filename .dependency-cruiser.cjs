@@ -11,7 +11,7 @@ const FOLDERS = `
   review/state review review/operations review/claims
   model/providers model model/secrets
   git transcripts transcripts/formats transcripts/input
-  brain/health brain/copies brain brain/layouts brain/notes
+  brain/health brain/copies brain/links brain brain/layouts brain/notes
   search markdown base
 `
   .trim()

@@ -106,3 +106,12 @@ test("a parent's id is found whatever its separators, or by its hash", async () 
   const parents = ["a", "b", "c"].map((id) => /parent: (.*)/.exec(brain.read(`tasks/${id}.md`))[1]);
   expect(parents).toEqual(["epic-07", '"[[boat-1a2b3c4d]]"', "epic-8"]);
 });
+
+test("a parent that a repair will mend is not also asked about", async () => {
+  const brain = makeBrain({
+    ...task("epic-07", "Hull", { type: "epic" }),
+    ...task("a", "Scrape", { parent: "Epic_7" }),
+  });
+  const { queue } = await run(brain, "tidy,sweep");
+  expect(queue.map(({ kind, title }) => (kind === "repair" ? kind : title))).toEqual(["repair"]);
+});

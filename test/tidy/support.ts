@@ -5,7 +5,7 @@ import { makeBrain } from "../support/brain";
 
 /** Gives every file a time long before the tests' today. */
 export function aged<Brain extends { root: string }>(brain: Brain): Brain {
-  const then = new Date("2026-02-01T12:00:00");
+  const then = new Date("2024-02-01T12:00:00");
   for (const name of readdirSync(brain.root, { recursive: true }))
     utimesSync(join(brain.root, String(name)), then, then);
   return brain;

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Cycle } from "../../src/engine/cycle/cycle";
 import { OpenBrain } from "../../src/engine/open/open-brain";
+import { cli } from "../support/cli";
 import { aged, oldBrain, tidy } from "./support";
 
 const NAMES = ["anchor", "buoy", "cleat"];
@@ -10,7 +11,7 @@ const titled = (names = NAMES) => Object.fromEntries(names.map((name) => [`${nam
 const left = (brain) => NAMES.filter((name) => brain.has(`${name}.md`));
 
 /** Proposes replacements as a mender would, and gives the report's remarks. */
-async function replacing(brain, sort: string, changes: string[][]) {
+async function replacing(brain, sort: string, changes: string[][], meanwhile = async (): Promise<unknown> => null) {
   const cycle = new Cycle(new OpenBrain({ root: brain.root }), {});
   const remarks: string[] = [];
   const parts = changes.map(([path, find, text]) => ({
@@ -31,6 +32,7 @@ async function replacing(brain, sort: string, changes: string[][]) {
     reason: "Typos.",
     parts,
   });
+  await meanwhile();
   await cycle.save({ succeeded: true });
   return remarks;
 }
@@ -192,4 +194,41 @@ test("no level of trust removes a note", async () => {
   const brain = oldBrain(titled(), { automation: { trust: 3, mechanical: ["merge", "repair", "archive"] } });
   expect(await tidy(brain)).toHaveLength(1);
   expect(left(brain)).toEqual(NAMES);
+});
+
+test("a drop that is made while a cycle adds parts is kept", async () => {
+  const brain = oldBrain({ "a.md": "Dwan.\n", "b.md": "Frsh.\n", "c.md": "Rian.\n" });
+  const changes = [
+    ["a.md", "Dwan", "Dawn"],
+    ["b.md", "Frsh", "Fresh"],
+    ["c.md", "Rian", "Rain"],
+  ];
+  await replacing(brain, "typos", changes.slice(0, 2));
+  const [{ id }] = await brain.engine.queue();
+  await replacing(brain, "typos", changes, () => brain.engine.dropParts(id, ["a.md"]));
+  expect(await brain.engine.queue()).toMatchObject([{ files: ["b.md", "c.md"], dropped: 1 }]);
+});
+
+test("a pull request tells only of the parts that it holds", async () => {
+  const files = { ...titled(), "diary/heartache.md": "", "diary/monday.md": "Rain.\n" };
+  const brain = oldBrain(files, { settings: { private: ["diary/"] } });
+  brain.git(["init", "-b", "main"]);
+  brain.git(["add", "anchor.md", "buoy.md", "harbour.md"]);
+  brain.git(["commit", "-m", "Start"], { GIT_AUTHOR_DATE: "2026-02-01T12:00:00" });
+  const { id } = (await tidy(brain)).find(({ parts }) => parts.length === 3);
+  await brain.engine.dropParts(id, ["buoy.md"]);
+  const { branch } = await brain.engine.pullRequest({ push: false });
+  const messages = brain.git(["log", "--format=%B", `main..${branch}`]);
+  expect(messages).toContain("Remove an empty note that nothing links to");
+  expect(messages).toContain("anchor.md has only its title.");
+  expect(messages).not.toMatch(/buoy|cleat/);
+  expect(brain.git(["log", "-p", branch])).not.toContain("heartache");
+});
+
+test("the command line lists, drops and restores parts", async () => {
+  const brain = oldBrain(titled());
+  const [{ id }] = await tidy(brain);
+  expect((await cli(brain.root, ["drop", id, "./anchor.md", "3", "--json"])).json.files).toEqual(["buoy.md"]);
+  expect((await cli(brain.root, ["queue"])).stdout).toContain("1. anchor.md has only its title. (dropped)");
+  expect((await cli(brain.root, ["restore", id, "--json"])).json.dropped).toBe(0);
 });

@@ -143,3 +143,18 @@ test("in OpenClaw, finished sections and items move to a topic file", async () =
   );
   expect(await tidy(brain)).toEqual([]);
 });
+
+test("where tidying is not enough for an overfull index, the overflow takes only the rest, in either order", async () => {
+  const names = Array.from({ length: 210 }, (_, n) => `m${n}`);
+  const lines = names.map((name, n) => `- [${name}](${name}.md) — ${n < 5 ? "DONE" : "a plan"}`);
+  const brain = store(lines, Object.assign({}, ...names.map(plan)));
+  await brain.engine.run({});
+  const ids = (await brain.engine.queue()).map(({ id }) => id);
+  expect(ids).toHaveLength(2);
+  for (const order of [ids, ids.toReversed()]) {
+    await brain.engine.accept(order);
+    expect(brain.read("MEMORY.md").trimEnd().split("\n")).toHaveLength(200);
+    expect(brain.read("MEMORY-more.md")).not.toMatch(/DONE|archive/);
+    await brain.engine.undo("all");
+  }
+});

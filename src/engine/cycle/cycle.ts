@@ -17,7 +17,7 @@ import { Vocabulary } from "../../search";
 import { type BranchRecords, NO_BRANCH_RECORDS, overlayPullRequest } from "../automation/branches";
 import { outsideOf } from "../connections/outside";
 import type { OpenBrain } from "../open/open-brain";
-import { proposeGroup } from "../queue/grouping";
+import { proposeGroup, withRevisionsOf } from "../queue/grouping";
 import { Intake } from "../queue/intake";
 import { writeCycle } from "../queue/shared-records";
 import { StandingQueue } from "../queue/standing";
@@ -186,6 +186,11 @@ export class Cycle {
       // A script may have queued the same id while the cycle ran, and the person may have seen its words.
       const queued = new Set(state.list(QUEUE_FOLDER));
       for (const id of this.unsaved) if (queued.has(queueFile(id))) this.unsaved.delete(id);
+      for (const id of this.unsaved) {
+        const [group, former] = [this.intake.pending.get(id), this.intake.replaced.get(id)];
+        const old = former && state.read(queueFile(former), proposalSchema);
+        if (group && old) this.intake.pending.set(id, withRevisionsOf(old, group));
+      }
       const files = new Map([...this.unsaved].map((id) => [id, this.intake.pending.get(id) ?? {}]));
       for (const id of this.queue.moved.splice(0)) this.annotations.set(id, { ...this.annotations.get(id) });
       for (const [id, remarks] of this.annotations) {

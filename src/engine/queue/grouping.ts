@@ -33,7 +33,8 @@ export async function proposeGroup(draft: GroupDraft, intake: Intake, context: P
         old.cycle !== context.cycle &&
         old.edits.length === 0 &&
         (old.parts ?? []).filter(isLive).length + parts.length <= most &&
-        isSharedGroup(old, context.shared) === isShared,
+        isSharedGroup(old, context.shared) === isShared &&
+        !intake.isOverruled(old.id),
     );
     // A group that gains parts gets a new id, since the person may have seen the old one.
     const carried = growing?.parts?.filter(({ outdated }) => outdated === undefined) ?? [];
@@ -42,10 +43,17 @@ export async function proposeGroup(draft: GroupDraft, intake: Intake, context: P
       const { status, id } = await context.propose({ ...draftOf(draft, [...carried, ...some]), isExempt });
       if (status !== "queued") continue;
       queued += some.length;
-      if (growing && intake.pending.has(id)) intake.withdraw(growing.id);
+      if (growing && intake.pending.has(id)) intake.replace(growing.id, id);
     }
   }
   return queued;
+}
+
+/** A group with the drops and the typing of the one that it replaces, which the person may have made during the cycle. */
+export function withRevisionsOf(old: Proposal, group: Proposal): Proposal {
+  const dropped = new Set(old.parts?.filter((part) => part.dropped).map(({ key }) => key));
+  const parts = (group.parts ?? []).map((part) => ({ ...part, dropped: dropped.has(part.key) || undefined }));
+  return withParts({ ...group, edits: old.edits }, parts);
 }
 
 /** The parts that nobody has seen, on notes that no pending change removes, and that remove no note which one is about. */

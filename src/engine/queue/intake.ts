@@ -22,6 +22,7 @@ import {
   type Proposal,
 } from "../../review/proposal";
 import { isWorkflow } from "../../review/state/decide";
+import { readOverruled } from "../../review/state/records";
 import { Outdated } from "./outdated";
 import { Retired } from "./retired";
 import type { StandingQueue } from "./standing";
@@ -64,6 +65,8 @@ export class Intake implements QueueView {
   private readonly harmless = new Set<string>();
   /** Keyed by a proposal's operations, since annotating a proposal replaces it and keeps those. */
   private readonly renderings = new WeakMap<readonly Operation[], Rendering>();
+  /** By the id of each group that has gained parts, the id that it had. */
+  readonly replaced = new Map<string, string>();
   /** By id, each group that applies, with its outdated parts marked. */
   private readonly sifted = new Map<string, Proposal>();
   /** The identities of the parts that were turned down, or that a pull request holds. */
@@ -256,9 +259,15 @@ export class Intake implements QueueView {
   }
 
   /** Takes out a proposal whose replacement has been queued. */
-  withdraw(id: string): void {
+  replace(id: string, by: string): void {
     this.pending.delete(id);
     this.retired.add(id, true);
+    this.replaced.set(by, id);
+  }
+
+  /** Whether the person has undone its automatic acceptance. */
+  isOverruled(id: string): boolean {
+    return readOverruled(this.queue.state).some((each) => each.id === id);
   }
 
   /** The choices that a new question may offer, or why it is not worth asking. */

@@ -73,6 +73,7 @@ export function withLines(text: string, notes: readonly Note[], { path }: NoteIn
 }
 
 function movableIn(text: string, index: NoteIndex, { brain, shared }: PhaseContext): Movable[] {
+  const present = brain.notes.get(index.path)?.text ?? "";
   return itemsIn({ path: index.path, text }, brain).flatMap((item): Movable[] => {
     const { at, passage, notes } = item;
     const {
@@ -80,7 +81,8 @@ function movableIn(text: string, index: NoteIndex, { brain, shared }: PhaseConte
       isEntry,
       links: [link],
     } = item.line;
-    if (line.includes(index.overflow)) return [];
+    // A line that a pending proposal adds is not there to be moved.
+    if (line.includes(index.overflow) || !present.includes(line.trim())) return [];
     const kindOf = (): Movable["kind"] => {
       if (item.isRule) return "rule";
       if (notes.length === 0 && !isEntry) return "other";

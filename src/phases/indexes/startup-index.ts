@@ -23,7 +23,8 @@ import { textLeftIn } from "./items";
 /** Proposes one change for all that is plain, and asks a question where new lines do not fit. */
 export async function keepIndex(index: NoteIndex, context: PhaseContext): Promise<PhaseResult> {
   const { brain, shared, queue } = context;
-  const fault = overrun(brain.notes.get(index.path)?.text ?? "", index);
+  const present = brain.notes.get(index.path)?.text ?? "";
+  const fault = overrun(present, index);
   const text = textLeftIn(index.path, context);
   if (fault) context.remark(`Warning: ${index.path} ${fault}.`);
   const own = [...queue.pending.values()].filter(({ phase }) => phase === "index");
@@ -57,7 +58,10 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
   const entries = (notes: readonly Note[], path: string): Operation[] =>
     notes.map((note) => ({ op: "enter", path, note: note.path }));
 
-  const fits = !overrun(withLines(cleaned, additions, index), index);
+  const hasRoomIn = (lines: string): boolean => !overrun(withLines(lines, additions, index), index);
+  // Room that another proposal makes is used only once that has been accepted, since it may never be.
+  const awaitsRoom = text !== present && hasRoomIn(cleaned) && !hasRoomIn(present);
+  const fits = !awaitsRoom && hasRoomIn(cleaned);
   const overflow = evictionFor(cleaned, { index, spare: "nothing" }, context);
   const changes = [
     ...(dead.length > 0 ? [`remove ${counted(dead.length, "dead entry", "dead entries")}`] : []),
@@ -86,7 +90,7 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
       obvious: !overflow,
     });
   }
-  const lacksRoom = !fits && additions.length > 0;
+  const lacksRoom = !fits && !awaitsRoom && additions.length > 0;
   if (lacksRoom) {
     const rules = additions.filter(isRuleMemory);
     const roomFor = (notes: readonly Note[]): Eviction | undefined =>
@@ -134,6 +138,8 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
     });
   }
 
+  if (changes.length === 0 && awaitsRoom)
+    return { status: "skipped", reason: `A pending proposal makes room in ${index.path}.` };
   if (changes.length === 0 && !lacksRoom) return resultOf(`${index.path} is up to date.`);
   return resultOf(`Proposed ${counted(queued(), "change")}.`);
 }

@@ -8,7 +8,7 @@ const FOLDERS = `
   engine engine/agent engine/queries engine/cycle engine/automation engine/queue engine/connections engine/open
   engine/types
   phases phases/quality phases/indexes phases/tasks phases/dream phases/tidy phases/knowledge phases/shared
-  review/state review review/operations review/claims
+  review/state review review/forgetting review/operations review/claims
   model/providers model model/secrets
   git transcripts transcripts/formats transcripts/input
   brain/health brain/copies brain/links brain brain/layouts brain/notes

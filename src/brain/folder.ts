@@ -16,6 +16,7 @@ import {
 import { withoutLineNumber } from "../markdown";
 import type { Committed, Edge, Surroundings } from "./brain";
 import type { Exclusions } from "./exclusions";
+import { Forgotten } from "./forgotten";
 import { isOtherStore } from "./layouts";
 import type { Layout } from "./notes/layout";
 import type { Problem } from "./notes/note";
@@ -33,6 +34,7 @@ export function isInside(folder: string, file: string): boolean {
 export class Folder implements Surroundings {
   readonly unread: UnreadFiles;
   readonly attachments = new Set<string>();
+  forgotten = new Forgotten([]);
   private readonly problemsByPath = new Map<string, string>();
   private readonly attachmentNames = new Set<string>();
   private readonly toolsOwn: Ignore | undefined;
@@ -45,7 +47,11 @@ export class Folder implements Surroundings {
     private readonly exclusions: Exclusions,
     private readonly gitDates: () => GitDates,
   ) {
-    this.unread = new UnreadFiles(root, layout.labelFirst, this.admits.bind(this));
+    this.unread = new UnreadFiles(
+      root,
+      layout.labelFirst,
+      (path) => this.admits(path) && !this.forgotten.hidden.has(path),
+    );
     this.toolsOwn = layout.ignored.length > 0 ? ignore().add(layout.ignored) : undefined;
   }
 
@@ -118,6 +124,7 @@ export class Folder implements Surroundings {
   leadsSomewhere({ from, reference }: Edge): boolean {
     const target = withoutLineNumber(reference.target);
     if (this.attachmentNames.has(fold(posix.basename(target))) || this.layout.directives?.test(target)) return true;
+    if (this.forgotten.isLinkedBy(target)) return true;
     if (!reference.isPath && !/\/.*\.\w+$/.test(target)) return false;
     if (this.has(posix.join(target.startsWith("/") ? "" : folderOf(from), target))) return true;
     // People and agents also write a file's address from the top of its repository, or in full.

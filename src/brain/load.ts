@@ -14,7 +14,7 @@ export function loadBrain(folder: Folder, layout: Layout): Brain {
     const file = readNoteFile(`${folder.root}/${path}`);
     if (file) notes.push(parseNote(path, file, layout));
   }
-  return new Brain(layout, folder, notes);
+  return new Brain(layout, folder, folder.forgotten.sift(notes, layout));
 }
 
 /** Reads some files or folders again, by the same rules as `loadBrain`. */
@@ -33,5 +33,5 @@ export function reload(brain: Brain, folder: Folder, paths: Iterable<string>): v
       for (const note of inside) files.set(note, readNoteFile(join(folder.root, note)));
     }
   }
-  brain.update(files);
+  brain.update(folder.forgotten.siftFiles(files, brain.layout));
 }

@@ -27,6 +27,18 @@ export function addCommands(program: Command): void {
       output(item, () => summaryLines(item));
     });
 
+  program
+    .command("forget")
+    .description("propose taking out all that came of a note or a transcript, and never reading it again")
+    .argument("<source>", "a note's path, or a transcript's id")
+    .option("--transcripts <dir>", "a folder of transcripts (default: $AOPS_SESSIONS); repeatable", repeated)
+    .action(async (source: string, _flags: unknown, command: Command): Promise<void> => {
+      const { engine, output } = invocationOf(command);
+      const item = await engine.forget(source);
+      const next = `Nothing has changed yet. See \`sleep-cycle show ${item.id}\`, then \`sleep-cycle accept ${item.id}\`.`;
+      output(item, () => [...summaryLines(item, true), "", next]);
+    });
+
   addUnattendedCommands(program);
 
   program

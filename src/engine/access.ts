@@ -6,6 +6,7 @@ import type { AgentTurn } from "./agent/reader";
 import { SharedBrain } from "./agent/shared-brain";
 import { committing } from "./automation/git-sync";
 import { OpenBrain } from "./open/open-brain";
+import { purgeForgotten } from "./queue/forgetting";
 import type { EngineOptions, Outcome } from "./types/engine";
 
 /** The files, besides a layout's own, that decide which notes there are and how they are read. */
@@ -18,6 +19,7 @@ export class KeptBrain {
   constructor(readonly options: EngineOptions) {}
 
   get open(): OpenBrain {
+    if (this.kept?.hasMissedForgetting) this.kept = undefined;
     this.kept ??= new OpenBrain(this.options);
     return this.kept;
   }
@@ -66,12 +68,14 @@ export const asItIs: Access = (work) => managing((kept, ...args) => work(kept.op
 export const settled: Access = (work) =>
   managing(async (kept, ...args) => {
     await kept.open.settle();
+    await purgeForgotten(kept.open);
     return work(kept.open, ...args);
   });
 
 /** The kept brain, under the write lock. A brain with no state has nothing to change, and gets no folder for a lock. */
 export const asWriter: Access = (work) =>
   asItIs(async (open, ...args) => {
+    await purgeForgotten(open);
     const write = () => work(open, ...args);
     return existsSync(open.state.file("local")) ? await open.writing(write) : await write();
   });

@@ -29,6 +29,7 @@ import { accept, reject } from "./queue/deciding";
 import { dropParts, restoreParts } from "./queue/dropping";
 import { parentsFor, repoint } from "./queue/moving";
 import { promote, proposeNote } from "./queue/propose";
+import { proposeForgetting } from "./queue/propose-forgetting";
 import { dropClaim, edit, remake, restoreClaims } from "./queue/revising";
 import { history, undo } from "./queue/undoing";
 import { proposeWorkflow } from "./queue/workflow";
@@ -80,6 +81,8 @@ export const METHODS = {
     /** The knowledge notes that can take a claim, those most like `text` first. */
     topicsFor: asItIs(topicsFor),
     promote: settled(promote),
+    /** Queues the removal of all that came of a note or a transcript. */
+    forget: settled(proposeForgetting),
     fixesFor: asItIs(fixesFor),
     fix: settled(fix),
     /** Where a task may go, the likeliest first. */

@@ -148,6 +148,7 @@ export function toProposal(draft: Draft, brain: Snapshot, origin: Pick<Proposal,
     group: draft.group,
     topic: draft.topic,
     worth: draft.worth,
+    forgets: draft.forgets,
     dropped: [],
     edits: [],
   };

@@ -3,6 +3,7 @@ import type { Snapshot } from "../brain/brain";
 import { isWork } from "../brain/notes/note";
 import { carry } from "./carry-typing";
 import type { TrialBrain } from "./check-graph";
+import { Erasure } from "./forgetting/erasure";
 import { withParts } from "./groups";
 import { isUnchanged } from "./identity";
 import { isGroupQuestion } from "./members";
@@ -33,6 +34,14 @@ export function planFor(proposal: Proposal, context: PlanningContext): Plan | st
   if (proposal.kind === "question") {
     const open = openChoices(proposal, context, "first");
     return typeof open === "string" ? open : { steps: [], changes: [] };
+  }
+  const { forgets } = proposal;
+  if (forgets) {
+    if (proposal.edits.length > 0) return "A forgetting cannot be typed in. Edit the notes afterwards";
+    return orConflict(() => ({
+      steps: [proposal],
+      changes: new Erasure(forgets, context.brain, context.read).changes(),
+    }));
   }
   return proposal.parts ? planForGroup(proposal, context) : planForWhole(proposal, context);
 }

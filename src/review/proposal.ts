@@ -85,6 +85,18 @@ const part = z.object({
 });
 export type Part = z.infer<typeof part>;
 
+/** What a `forget` proposal forgets. It has no operations: its changes are worked out on the notes as they are. */
+const forgetting = z.object({
+  /** A transcript's id, or a note's path and those that it had before. */
+  names: z.array(z.string()).min(1),
+  /** The notes that the owner made, which stay even if nothing is left in them. */
+  owners: z.array(z.string()),
+  /** Hashes of a transcript's turns, and of its words. */
+  turns: z.array(z.string()),
+  terms: z.array(z.string()),
+});
+export type Forgetting = z.infer<typeof forgetting>;
+
 export const proposalSchema = z.object({
   ...change,
   id: z.string().regex(/^[a-z]+-[0-9a-f]{8,}$/),
@@ -138,6 +150,7 @@ export const proposalSchema = z.object({
   parts: z.array(part).optional(),
   /** A group's sort of change, and its titles for one part and for several. */
   group: z.object({ sort: z.string(), titles: z.tuple([z.string(), z.string()]).readonly() }).optional(),
+  forgets: forgetting.optional(),
   /** Each file that the person has typed in, whole. */
   edits: z.array(z.object({ path: notePath, ...retyped.shape })),
 });
@@ -146,7 +159,7 @@ export type DroppedClaim = Proposal["dropped"][number];
 
 /** A proposal as a phase states it. */
 export type Draft = Pick<Proposal, "kind" | "title" | "reason" | "targets" | "topic" | "worth"> &
-  Partial<Pick<Proposal, "parts" | "group">> &
+  Partial<Pick<Proposal, "parts" | "group" | "forgets">> &
   Partial<
     Pick<Proposal, "evidence" | "operations" | "losses" | "holds" | "requires" | "choices" | "flags" | "obvious">
   > & {

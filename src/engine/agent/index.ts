@@ -9,6 +9,7 @@ import { attempt, messageOf, Refusal } from "../../base";
 import type { Privacy } from "../../brain/privacy";
 import { redact } from "../../model/secrets/redact";
 import { OpenBrain } from "../open/open-brain";
+import { purgeForgotten } from "../queue/forgetting";
 import type { EngineOptions } from "../types/engine";
 import type { AgentTurn } from "./reader";
 import { redacted } from "./shared-brain";
@@ -28,6 +29,7 @@ export class AgentSession {
       try {
         const open = this.currentBrain();
         await open.settle();
+        await purgeForgotten(open);
         this.remember(open);
         const cycle = `${open.today().replaceAll("-", "")}-agent-${this.token}`;
         return await redacted(await work({ open, cycle, served: this.served }));
@@ -56,7 +58,7 @@ export class AgentSession {
     const rules = JSON.stringify([open.settings, open.layout, open.exclusions.signature]);
     const stamps = stampsOf(open);
     // Changes in a brain above are not followed, so a brain inside another is always read afresh.
-    if (this.last?.rules === rules && !open.outer) {
+    if (this.last?.rules === rules && !open.outer && !this.last.open.hasMissedForgetting) {
       const { open: kept, stamps: before } = this.last;
       const paths = new Set([...before.keys(), ...stamps.keys()]);
       const changed = [...paths].filter((path) => before.get(path) !== stamps.get(path));

@@ -100,6 +100,10 @@ function stepsFor(
       left.push({ id, title, reason: "A workflow is accepted by its id, and committed by a person." });
       continue;
     }
+    if (kind === "forget") {
+      left.push({ id, title, reason: "Forgetting is accepted by its id, on the machine that holds the state." });
+      continue;
+    }
     const waits = mustWait(proposal, open.settings, overruled, pending);
     const automatic = open.options.automation?.trust === 4 && !waits ? (qa ? "qa" : "rule") : undefined;
     const before = new Set(copy.state.list("decisions"));

@@ -9,6 +9,7 @@ import { uncommitted } from "../../git/changes";
 import { commitFiles, push } from "../../git/current-branch";
 import { Repository } from "../../git/repository";
 import { decisionMessage, withLeftOut } from "../../review/commit-message";
+import { FORGET_TITLE } from "../../review/forgetting/proposals";
 import { filesOf, type Proposal } from "../../review/proposal";
 import { quotesOutside, sharedProposals } from "../../review/sharing";
 import { STATE_FOLDER } from "../../review/state/boundary";
@@ -152,6 +153,7 @@ export function committing(open: OpenBrain, decide: () => Outcome[]): Outcome[] 
   const files = status === "rejected" ? [] : [...new Set(done.flatMap((each) => (isPrivate(each) ? [] : each.files)))];
   const mixed = files.filter((path) => dirty.has(path));
   const titleOf = (proposal: Shared<Proposal> | undefined): string => {
+    if (proposal?.kind === "forget") return FORGET_TITLE;
     // A title may quote a transcript or a message, which a commit does only where its diff does.
     const isInDiff = status !== "rejected" && proposal?.operations.some(({ op }) => op === "claims");
     return proposal && (isInDiff || !quotesOutside(proposal)) ? proposal.title : UNTITLED;

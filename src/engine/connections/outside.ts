@@ -29,8 +29,15 @@ export function outsideOf(open: OpenBrain, signal: AbortSignal = new AbortContro
   const { repositories = [], mcpServers = [], embeddings, ci = false } = connections;
   return {
     ...otherMemories(open),
-    transcripts: once(async () => (folders.length > 0 ? discoverTranscripts(folders) : undefined)),
-    conversation: (transcript: TranscriptFile): Promise<Conversation> => readConversation(transcript, signal),
+    transcripts: once(async () => {
+      const found = folders.length > 0 ? await discoverTranscripts(folders) : undefined;
+      return found && { ...found, transcripts: found.transcripts.filter(({ id }) => !open.forgotten.hasName(id)) };
+    }),
+    async conversation(transcript: TranscriptFile): Promise<Conversation> {
+      const said = await readConversation(transcript, signal);
+      // A resumed or forked session repeats the turns of a forgotten one under an id of its own.
+      return { ...said, turns: said.turns.filter(({ key }) => !open.forgotten.hasTurn(key)) };
+    },
     commits: once(() => gitCommits(root, COMMITS_READ)),
     repositories: (): ListedRepository[] =>
       repositories.map((folder) => ({ name: basename(folder), commits: gitCommits(folder, COMMITS_READ) })),

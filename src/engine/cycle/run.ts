@@ -15,6 +15,7 @@ import { GitSync } from "../automation/git-sync";
 import { checkAutomation } from "../automation/trust";
 import { outsideOf } from "../connections/outside";
 import { OpenBrain } from "../open/open-brain";
+import { followForgotten, purgeForgotten } from "../queue/forgetting";
 import type { CycleReport, Due, PhaseReport, RunOptions } from "../types/engine";
 import { compact } from "./compacting";
 import { Cycle, phaseView } from "./cycle";
@@ -54,7 +55,11 @@ async function runIfDue(
   const missing = options.notes?.find((path) => !open.brain.notes.has(path));
   if (missing !== undefined)
     throw new Refusal(`There is no note ${missing} in the brain. Give its path from the brain's folder.`);
-  if (!options.dryRun) open.rememberPrivate({ withClones: true });
+  if (!options.dryRun) {
+    open.rememberPrivate({ withClones: true });
+    await followForgotten(open);
+    await purgeForgotten(open, true);
+  }
   const onBranches = await readBranchRecords(open, { online: !options.dryRun });
   const gates = options.ifDue ? await dueNow(open, onBranches) : undefined;
   if (gates && !gates.due) {

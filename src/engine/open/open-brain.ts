@@ -5,6 +5,7 @@ import { type Decoded, isMarkdown, localDay, Refusal, readNoteFile } from "../..
 import type { Brain, Snapshot } from "../../brain/brain";
 import { Exclusions } from "../../brain/exclusions";
 import { Folder } from "../../brain/folder";
+import { Forgotten } from "../../brain/forgotten";
 import { measureHealth } from "../../brain/health/health";
 import type { Health } from "../../brain/health/metrics";
 import { openLayout, probeOf } from "../../brain/layouts";
@@ -24,6 +25,7 @@ import { isInterrupted, State } from "../../review/state/state";
 import type { TextIndex } from "../../search";
 import type { EngineOptions } from "../types/engine";
 import { readSettings } from "./config";
+import { forgottenSignature, readForgotten } from "./forgotten-marks";
 import { outerBrainOf } from "./outer-brain";
 import { StoredPast } from "./stored-past";
 
@@ -40,6 +42,8 @@ export class OpenBrain {
   private storedPast: StoredPast | undefined;
   private judged: { readonly version: number; readonly privacy: Privacy } | undefined;
   private loaded: Brain | undefined;
+  /** The marks of forgotten sources that were there when they were last read. */
+  private marksRead: string | undefined;
   private view: SharedView | undefined;
   private indexes: { readonly version: number; readonly of: (name: IndexName) => TextIndex } | undefined;
 
@@ -70,8 +74,28 @@ export class OpenBrain {
   readonly read = (path: string): Decoded | undefined => readNoteFile(this.state.boundary.note(path));
 
   get brain(): Brain {
+    if (this.marksRead === undefined) this.takeInForgotten([]);
     this.loaded ??= loadBrain(this.folder, this.layout);
     return this.loaded;
+  }
+
+  /** The forgotten sources. Which notes on disk those are is known once `brain` has been read. */
+  get forgotten(): Forgotten {
+    if (this.marksRead === undefined) this.takeInForgotten([]);
+    return this.folder.forgotten;
+  }
+
+  /** Whether a source has been forgotten since the notes were read, by another process or another clone. */
+  get hasMissedForgetting(): boolean {
+    return this.marksRead !== undefined && this.marksRead !== forgottenSignature(this.state);
+  }
+
+  /** Reads the marks of forgotten sources again, and then these notes. */
+  takeInForgotten(paths: readonly string[]): void {
+    const hidden = [...this.folder.forgotten.hidden.keys()];
+    this.marksRead = forgottenSignature(this.state);
+    this.folder.forgotten = new Forgotten(readForgotten(this.state));
+    this.reload([...hidden, ...paths]);
   }
 
   /** The brain less all that is private, for whatever leaves this machine. */
@@ -98,7 +122,8 @@ export class OpenBrain {
   private keepsPrivate(path: string): boolean {
     const { outer } = this;
     if (this.exclusions.privateRuleFor(path) !== undefined || outer?.open.keepsPrivate(outer.below + path)) return true;
-    return this.state.exists && this.brain.notes.has(path) && !this.shared.note(path);
+    if (!this.state.exists) return false;
+    return this.brain.notes.has(path) ? !this.shared.note(path) : this.forgotten.hidden.has(path);
   }
 
   private get past(): StoredPast {

@@ -6,6 +6,7 @@ import { isWorkflow } from "../../review/state/decide";
 import type { OpenBrain } from "../open/open-brain";
 import type { AcceptOptions, AcceptTarget, Outcome, RejectTarget } from "../types/engine";
 import { closedByAccepting, closedByRejecting, reopenFor } from "./answering";
+import { forget } from "./forgetting";
 import { StoredQueue } from "./stored-queue";
 
 /** For acceptance by the engine itself, which reads the queue once for many proposals. */
@@ -49,7 +50,8 @@ export function accept(
     }
   }
   // A note that has just been made may be renamed before the next cycle. The decisions stand if this fails.
-  if (!shared && outcomes.some(({ status }) => status === "accepted"))
+  // What was read before a forgetting would bring its names back.
+  if (!shared && !chosen.some(({ forgets }) => forgets) && outcomes.some(({ status }) => status === "accepted"))
     attempt(() => queue.standing.tracker().save(chosen));
   return outcomes;
 }
@@ -57,6 +59,7 @@ export function accept(
 /** The plan, or why the proposal stays pending. A workflow, or what QA failed, is accepted only by its id. */
 function acceptablePlan(queue: StoredQueue, proposal: Proposal, isNamed: boolean): Plan | string {
   if (proposal.kind === "question") return "It is a question: pick one of its choices.";
+  if (proposal.kind === "forget" && !isNamed) return "It cannot be undone, so it is only accepted by its own id.";
   const plan = queue.plan(proposal);
   if (typeof plan === "string") return `It is outdated. ${plan}.`;
   if (plan.steps.some((step) => isWorkflow(step) && (!isNamed || step !== proposal)))
@@ -73,6 +76,11 @@ function apply(
   planned: readonly FileChange[] | undefined,
   automatic: Outcome["automatic"],
 ): Outcome {
+  if (proposal.forgets) {
+    const files = forget(queue.open, proposal, proposal.forgets).map(({ path }) => path);
+    queue.readAgain();
+    return { ...outcomeOf(proposal, "accepted"), files };
+  }
   const plan = planned ? { changes: planned } : queue.plan(proposal);
   if (typeof plan === "string") throw new Refusal(`It is outdated. ${plan}.`);
   const question = closedByAccepting(proposal, queue);

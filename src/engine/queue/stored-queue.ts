@@ -21,6 +21,7 @@ import { rewordings } from "../../review/typed-claims";
 import { byWorth } from "../../review/worth";
 import type { OpenBrain } from "../open/open-brain";
 import type { ListedPart, Preview, QueueItem } from "../types/engine";
+import { Retired } from "./retired";
 import { StandingQueue } from "./standing";
 import { isWorkedOn } from "./trimming";
 
@@ -92,6 +93,8 @@ export class StoredQueue implements PlanningContext {
 
   /** Reads again the notes that proposals touch, in case a change to one has not been reported yet. */
   refresh(proposals: readonly Proposal[]): void {
+    // Any note may cite a source that is to be forgotten.
+    if (proposals.some(({ forgets }) => forgets)) this.open.reload(this.open.folder.list());
     const all = new Set(proposals);
     for (const { requires } of all)
       for (const required of requires.flatMap((id) => this.pending.get(id) ?? [])) all.add(required);
@@ -204,6 +207,17 @@ export class StoredQueue implements PlanningContext {
     const declined = declinedWith({ ...proposal, choices });
     if (choices.some(({ settled }) => settled)) return { declined, samples };
     return { sort: sortOf(proposal), declined, samples, dismissed: isDismissal || undefined };
+  }
+
+  /** Takes in a change to many proposals at once. Those that have gone keep their ids. Callers hold the write lock. */
+  readAgain(): void {
+    const { pending } = new StandingQueue(this.open);
+    const retired = new Retired(this.open.state);
+    for (const id of this.pending.keys()) if (!pending.has(id)) retired.add(id, false);
+    retired.save();
+    this.pending.clear();
+    for (const [id, proposal] of pending) this.pending.set(id, proposal);
+    this.decisions = undefined;
   }
 
   /** Takes in what a decision has left of a pending proposal. */

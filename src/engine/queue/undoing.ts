@@ -49,6 +49,10 @@ export function undo(open: OpenBrain, target: UndoTarget, { unsaved }: WriteOpti
     }
   }
   return chosen.map((past) => {
+    if (past.proposal.kind === "forget" && past.verdict === "accepted") {
+      const reason = "Forgetting cannot be undone. An earlier decision can, by its id.";
+      return outcomeOf(past.proposal, target === "all" ? "skipped" : "refused", reason);
+    }
     const refusal = refusalOf(() => takeBack(open.state, past, changesFor(past, open.read, standing)));
     const files = past.files.map(({ path }) => moves.get(path) ?? path);
     if (!refusal) standing.delete(past);

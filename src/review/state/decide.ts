@@ -19,6 +19,8 @@ export interface Ruling extends Omit<PastDecision, "files" | "decisions"> {
   readonly despite?: string[];
   /** What it teaches about the person's wishes. */
   readonly lesson?: Pick<Decision, "sort" | "dismissed" | "declined" | "samples">;
+  /** Changes that are made in the same transaction, and that undo keeps nothing of. */
+  readonly alongside?: readonly FileChange[];
   /** It touches something private, so its records stay out of git. */
   readonly isPrivate?: boolean;
 }
@@ -33,7 +35,7 @@ export function decide(state: State, ruling: Ruling): void {
 
 function record(
   state: State,
-  { proposal, verdict, at, reason, changes, question, automatic, despite, lesson, isPrivate }: Ruling,
+  { proposal, verdict, at, reason, changes, question, automatic, despite, lesson, isPrivate, alongside = [] }: Ruling,
 ): void {
   const writes = asWrites(state, changes);
   const settled = question ? [proposal, question] : [proposal];
@@ -58,7 +60,7 @@ function record(
     }),
     ...settled.map(({ id }) => state.change(queueFile(id))),
   ];
-  commit(state, [...writes, ...asWrites(state, records)]);
+  commit(state, [...writes, ...asWrites(state, [...alongside, ...records])]);
 }
 
 export function undoDataOf({ before, after, ...file }: Write): PastDecision["files"][number] {
@@ -103,7 +105,7 @@ export function takeBack(state: State, past: StoredDecision, changes: readonly F
   // A proposal that was rebuilt from its commit has no operations, so it is left for a cycle to make afresh.
   const records = [
     ...returning
-      .filter(({ operations }) => !past.automatic || operations.length > 0)
+      .filter(({ operations }) => !past.isPurged && (!past.automatic || operations.length > 0))
       .map((proposal) => state.change(queueFile(proposal.id), proposal)),
     ...(overruled ? [state.change(`overruled/${id}.${randomBytes(4).toString("hex")}.json`, overruled)] : []),
     ...(shared.length > 0

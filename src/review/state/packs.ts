@@ -7,7 +7,7 @@
 import { createHash, randomBytes } from "node:crypto";
 
 /** The folders of records that go into git. */
-export const SHARED_FOLDERS = ["decisions", "undone", "cycles", "asked", "overruled", "withheld", "forgotten"];
+export const SHARED_FOLDERS = ["decisions", "undone", "cycles", "asked", "overruled", "withheld"];
 /** The folders that may hold packs. */
 export const PACKED_FOLDERS = [...SHARED_FOLDERS, "local/decisions", "local/cycles", "local/history", "local/journal"];
 

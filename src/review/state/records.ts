@@ -28,6 +28,8 @@ const pastSchema = z.object({
   ),
   /** The question that it settled. */
   question: proposalSchema.optional(),
+  /** Its proposal came of a source that has been forgotten, and does not return to the queue. */
+  isPurged: z.boolean().optional(),
   /** Its files in `decisions/`. */
   decisions: z.array(z.string().regex(/^decisions\/[\w.-]+\.json$/)),
 });

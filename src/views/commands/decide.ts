@@ -1,7 +1,7 @@
 /** Accepting, rejecting and undoing. */
 import * as vscode from "vscode";
 import { clipped, counted } from "../../base";
-import type { Outcome, UndoTarget } from "../../engine/types/engine";
+import type { Outcome, QueueItem, UndoTarget } from "../../engine/types/engine";
 import { plain } from "../../server/text";
 import { answerTo, mention, tell } from "../messages";
 import { onwardFrom } from "../review-order";
@@ -24,12 +24,17 @@ const REASONS: readonly vscode.QuickPickItem[] = [
 /** Writes proposals, unless a target has unsaved changes or an open diff is no longer what would be written. */
 export async function accept(review: ReviewContext, wanted: readonly string[]): Promise<Outcome[]> {
   const { engine, tabs, session } = review;
-  const undecidable = session.queue.filter(({ kind, outdated }) => kind === "question" || outdated !== undefined);
+  const undecidable = session.queue.filter(
+    ({ kind, outdated }) => kind === "question" || kind === "forget" || outdated !== undefined,
+  );
   const ids = wanted.length === 1 ? wanted : wanted.filter((id) => !undecidable.some((item) => item.id === id));
-  if (ids.length === 0) tell("info", "Questions and outdated proposals cannot be accepted.");
+  if (ids.length === 0)
+    tell("info", "Questions and outdated proposals cannot be accepted, and a forgetting only by itself.");
   const failed = session.queue.filter(({ id, qa }) => ids.includes(id) && qa?.passed === false).length;
   const warning = failed > 0 ? `QA failed ${failed} of them. ` : "";
   if (ids.length > 1 && !(await confirm("Accept", ids.length, warning + CAN_UNDO))) return [];
+  const forgetting = session.queue.find(({ id, kind }) => kind === "forget" && ids.includes(id));
+  if (forgetting && !(await confirmForgetting(forgetting))) return [];
   let revisions: Record<string, string> = {};
   const outcomes = await deciding(review, "accept", ids, async () => {
     revisions = await tabs.revisionsShown(ids);
@@ -42,6 +47,11 @@ export async function accept(review: ReviewContext, wanted: readonly string[]): 
     if (now && now.revision !== revisions[refused.id]) await openProposal(review, refused.id);
   }
   return outcomes;
+}
+
+async function confirmForgetting({ title, flags }: QueueItem): Promise<boolean> {
+  const options = { modal: true, detail: flags.map(plain).join("\n\n") };
+  return (await vscode.window.showWarningMessage(`${plain(title)}?`, options, "Forget")) === "Forget";
 }
 
 /** If the person's typing has left a quotation that its source does not hold, asks whether to accept anyway. */

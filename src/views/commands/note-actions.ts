@@ -1,10 +1,11 @@
 /** Commands on the note in the editor. Each ends in a proposal. */
 import * as vscode from "vscode";
-import { Refusal } from "../../base";
+import { attempt, Refusal } from "../../base";
 import { pathInBrain } from "../../server/brain-paths";
 import { plain } from "../../server/text";
 import { answerTo } from "../messages";
 import { transcriptIn } from "../pages";
+import { pickTranscript } from "./choose-scope";
 import { openNote } from "./open-note";
 import { openMade, openProposal } from "./review";
 import { pickParent } from "./revise";
@@ -48,6 +49,28 @@ export async function refile(review: ReviewContext, subject: NoteSubject): Promi
   const parent = await pickParent(review, path);
   if (parent === undefined) return;
   await openMade(review, await review.engine.api.fix({ action: "reparent", path, parent }));
+}
+
+/** From a note's menu it is for that note. From the palette it offers the open note and the transcripts. */
+export async function forget(review: ReviewContext, subject: NoteSubject | string): Promise<void> {
+  const given =
+    typeof subject === "string"
+      ? subject
+      : subject && ((subject instanceof vscode.Uri && transcriptIn(subject)) || savedPathOf(review, subject));
+  const source = given ?? (await pickSource(review));
+  if (source !== undefined) await openMade(review, await review.engine.api.forget(source));
+}
+
+async function pickSource(review: ReviewContext): Promise<string | undefined> {
+  const path = attempt(() => pathOf(review, undefined));
+  const picked = await pickTranscript(review.engine, [
+    ...(path === undefined ? [] : [{ label: "$(file) This Note", description: plain(path), id: path }]),
+    { label: "$(edit) Another Source…", description: "Also one that is deleted or has expired", id: "" },
+  ]);
+  if (picked !== "") return picked;
+  return (
+    (await vscode.window.showInputBox({ title: "Forget", prompt: "A note's path, or a transcript's id" })) || undefined
+  );
 }
 
 export async function promote(review: ReviewContext): Promise<void> {

@@ -18,7 +18,7 @@ import { acceptPassed, installWorkflow, showTrust } from "./automate";
 import { askTokenCap, chooseScope, pickTranscript } from "./choose-scope";
 import { connectModel, setEmbeddingsKey } from "./connect-model";
 import { accept, reject, rejectOutdated, rejectWithReason, undo, undoCycle } from "./decide";
-import { consolidateNote, promote, refile, showYield } from "./note-actions";
+import { consolidateNote, forget, promote, refile, showYield } from "./note-actions";
 import { openJournal, openNote, openSource, openTranscript, type Place, type SourceOptions } from "./open-note";
 import { explain, openFile, openMade, openProposal, reviewAll, skip, step } from "./review";
 import { claimAtCursor, dropClaim, dropParts, remake, repoint, restoreClaims, restoreParts, reword } from "./revise";
@@ -148,6 +148,7 @@ export function registerCommands(parts: WindowParts, history: RowTree, dashboard
   onBrain("promote", promote);
   onBrain("consolidateNote", consolidateNote);
   onBrain("refile", refile);
+  onBrain("forget", forget);
   onBrain("showYield", showYield);
   onBrain("fix", async (review, fix: Fix) => openMade(review, await review.engine.api.fix(fix)));
   onBrain("openTranscript", async (review, source?: string) => {

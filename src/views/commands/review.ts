@@ -106,6 +106,9 @@ async function present(review: ReviewContext, preview: Preview): Promise<void> {
     await tabs.closeAll();
     round.visit(item);
     await answer(review, item);
+  } else if (item.kind === "forget" && changes.length === 0) {
+    // With no note to change there is no diff, so all that is left is to confirm it.
+    await vscode.commands.executeCommand("sleepCycle.accept", item.id);
   } else {
     // Sources that only gain a `consolidated` stamp are left out of the diff. A lens opens them.
     const stamps = changes.length > 1 ? await engine.api.stampsOf(item.id) : [];

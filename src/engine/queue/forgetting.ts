@@ -1,0 +1,108 @@
+/** Carries out a `forget`, here and when its mark arrives from another clone. Callers hold the write lock. */
+
+import { randomBytes } from "node:crypto";
+import * as z from "zod";
+import { hashOf, isMarkdown, orConflict } from "../../base";
+import { type ForgottenMark, ownPhrasesOf } from "../../brain/forgotten";
+import { bodyOf, type Note } from "../../brain/notes/note";
+import { observationsOf } from "../../brain/sources";
+import { Erasure } from "../../review/forgetting/erasure";
+import { blankOf } from "../../review/forgetting/proposals";
+import type { FileChange, Forgetting, Proposal } from "../../review/proposal";
+import { decide } from "../../review/state/decide";
+import { queueFile } from "../../review/state/records";
+import { asWrites, commit, removeNewFolders } from "../../review/state/transaction";
+import { FORGOTTEN_FOLDER } from "../open/forgotten-marks";
+import type { OpenBrain } from "../open/open-brain";
+import { namesInState, purgeOf } from "./purging";
+
+/** The marks whose sources have been taken out of this machine's state. */
+const PURGED = "local/purged.json";
+const purgedSchema = z.object({ marks: z.array(z.string()) });
+
+/** Writes the notes, the state and the mark in one transaction, which keeps nothing for undo. Gives the notes' changes. */
+export function forget(open: OpenBrain, proposal: Proposal, forgets: Forgetting): FileChange[] {
+  const { state } = open;
+  const erasure = new Erasure(forgets, open.brain, open.read);
+  const changes = erasure.changes();
+  const [source] = erasure.sources;
+  const mark = markChange(open, {
+    id: hashOf(forgets.names[0] ?? ""),
+    names: forgets.names.map(hashOf),
+    ...(source ? likenessOf(source, open, changes) : { phrases: [] }),
+    turns: forgets.turns,
+  });
+  const own = state.change(queueFile(proposal.id)).path;
+  const purge = purgeOf(open, erasure, changes, forgets.terms).filter(({ path }) => path !== own);
+  const alongside = [mark, ...changes, ...purge];
+  decide(state, {
+    proposal: blankOf(proposal),
+    verdict: "accepted",
+    at: open.now().toISOString(),
+    changes: [],
+    alongside,
+  });
+  // A folder may have been named for the note that it held.
+  removeNewFolders(
+    state,
+    changes.flatMap(({ path, after }) => (after === undefined ? { path, newFolders: 1 } : [])),
+  );
+  open.takeInForgotten([...forgets.names.filter(isMarkdown), ...changes.map(({ path }) => path)]);
+  return changes;
+}
+
+function hasUnpurged({ state }: OpenBrain): boolean {
+  const marks = state.listLoose(FORGOTTEN_FOLDER);
+  const purged = marks.length > 0 ? (state.read(PURGED, purgedSchema)?.marks ?? []) : [];
+  return marks.some((name) => !purged.includes(name));
+}
+
+/**
+ * Takes the forgotten sources out of this machine's state, if a mark is new. That is so after a pull, and once more after
+ * a `forget` here, since a cycle that was running may have written of the source since.
+ */
+export async function purgeForgotten(open: OpenBrain, isInCycle = false): Promise<void> {
+  if (!hasUnpurged(open)) return;
+  const { state } = open;
+  await open.writing(() => {
+    const { brain, forgotten } = open;
+    const named = [...namesInState(state)].filter((name) => forgotten.hasName(name));
+    const names = [...new Set([...forgotten.hidden.keys(), ...named])];
+    const erasure = new Erasure({ names, owners: [] }, brain, open.read);
+    const left = orConflict(() => erasure.changes());
+    if (left.length > 0)
+      open.notice("Notes still cite a source that was forgotten on another clone. Forget it here too.");
+    const isFinal = isInCycle || !state.has("local/cycle.lock");
+    const done = isFinal ? [state.change(PURGED, { marks: state.listLoose(FORGOTTEN_FOLDER) })] : [];
+    commit(state, asWrites(state, [...purgeOf(open, erasure, typeof left === "string" ? [] : left, []), ...done]));
+  });
+}
+
+/** Marks anew each forgotten note that has moved or been rewritten, so that it is known after its next change too. */
+export async function followForgotten(open: OpenBrain): Promise<void> {
+  const { state } = open;
+  const drifted = open.forgotten.drifted();
+  if (drifted.length === 0) return;
+  const marks = drifted.map(({ note, id }) =>
+    markChange(open, { id, names: [hashOf(note.path)], ...likenessOf(note, open, []), turns: [] }),
+  );
+  await open.writing(() => commit(state, asWrites(state, marks)));
+}
+
+function markChange({ state }: OpenBrain, mark: ForgottenMark): FileChange {
+  return state.change(`${FORGOTTEN_FOLDER}/${randomBytes(8).toString("hex")}.json`, mark);
+}
+
+function likenessOf(
+  source: Note,
+  { brain }: OpenBrain,
+  changes: readonly FileChange[],
+): Pick<ForgottenMark, "phrases" | "hasClaims"> {
+  const changed = new Map(changes.map(({ path, after }) => [path, after ?? ""]));
+  const others = [...brain.notes.values()].filter(({ path }) => path !== source.path);
+  const phrases = ownPhrasesOf(
+    bodyOf(source),
+    others.map(({ path, text }) => changed.get(path) ?? text),
+  );
+  return { phrases, hasClaims: observationsOf(source, brain).length > 0 };
+}

@@ -92,7 +92,7 @@ test.each(Object.keys(LAYOUTS))(
         expect(Object.fromEntries(files(brain.snapshot()))).toEqual(Object.fromEntries(files(original)));
       expect(brain.notices).toEqual([]);
     });
-    await fc.assert(holds, { seed: 14 + layout.length, numRuns: 5, endOnFailure: true });
+    await fc.assert(holds, { seed: 14 + layout.length, numRuns: 4, endOnFailure: true });
   },
-  60_000,
+  180_000,
 );

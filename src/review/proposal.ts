@@ -12,6 +12,7 @@ import { notePath } from "./operations/definition";
 
 export type { Operation } from "./operations";
 export type { ClaimsOperation } from "./operations/claims";
+export type { FileChange } from "./operations/definition";
 export type { SupersedeOperation } from "./operations/supersede";
 export type { TransferOperation } from "./operations/transfer";
 
@@ -170,13 +171,6 @@ export type Draft = Pick<Proposal, "kind" | "title" | "reason" | "targets" | "to
     /** It is never held back: the person asked for it, as by flagging a task, or it takes a waiting item's place. */
     readonly isExempt?: boolean;
   };
-
-/** A file before and after. An absent side means creation or deletion. */
-export interface FileChange {
-  readonly path: string;
-  readonly before: string | undefined;
-  readonly after: string | undefined;
-}
 
 /** A `set` to the value that its key held already. It writes nothing, and outdates its proposal once that changes. */
 export function isPrecondition(operation: Operation): boolean {

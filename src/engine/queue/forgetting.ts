@@ -7,13 +7,13 @@ import { type ForgottenMark, ownPhrasesOf } from "../../brain/forgotten";
 import { bodyOf, type Note } from "../../brain/notes/note";
 import { observationsOf } from "../../brain/sources";
 import { Erasure } from "../../review/forgetting/erasure";
-import { blankOf } from "../../review/forgetting/proposals";
 import type { FileChange, Forgetting, Proposal } from "../../review/proposal";
 import { decide } from "../../review/state/decide";
 import { queueFile } from "../../review/state/records";
 import { asWrites, commit, removeNewFolders } from "../../review/state/transaction";
 import { FORGOTTEN_FOLDER } from "../open/forgotten-marks";
 import type { OpenBrain } from "../open/open-brain";
+import { blankOf } from "./purged-proposal";
 import { namesInState, purgeOf } from "./purging";
 
 /** The marks whose sources have been taken out of this machine's state. */

@@ -8,7 +8,6 @@ import { isListItem } from "../../markdown";
 import { withClaimsRecounted } from "../../phases/knowledge/topics";
 import { presetOf } from "../../review/decision";
 import type { Erasure } from "../../review/forgetting/erasure";
-import { proposalWithout } from "../../review/forgetting/proposals";
 import { mapTexts, pruned, sourcedIn, sourceOf, textsIn } from "../../review/forgetting/stored-texts";
 import { isWord, type Traces } from "../../review/forgetting/traces";
 import type { FileChange } from "../../review/proposal";
@@ -21,6 +20,7 @@ import type { State } from "../../review/state/state";
 import { terms } from "../../search";
 import type { OpenBrain } from "../open/open-brain";
 import { historyWithout } from "./purged-history";
+import { proposalWithout } from "./purged-proposal";
 
 const NOTEBOOK = "local/notebook";
 /** The folders whose records hold no text but the names of notes, and perhaps a typed reason. */

@@ -14,10 +14,9 @@ import { parseTranscriptName, quotableBody, sourceNote } from "../../brain/sourc
 import { carried, strayLinksTo } from "../../brain/stray-links";
 import { referenceIn } from "../../markdown";
 import { termSet } from "../../search";
-import { type ReadFile, WorkingFiles } from "../operations/definition";
+import { type FileChange, type ReadFile, WorkingFiles } from "../operations/definition";
 import type { NoteText } from "../operations/field-edit";
 import { leadsTo } from "../operations/index-lines";
-import type { FileChange, Forgetting } from "../proposal";
 import { type Stripped, withoutCited } from "./cited-text";
 import { isEntry, isMendable, POINTING_KEYS, withLinksMended } from "./links";
 import { bodyIn, pathFor, proseIn, type Renaming, substanceOf, titleFrom, withSummariesMended } from "./summaries";
@@ -41,7 +40,7 @@ export class Erasure {
   private claimed = new Traces([], () => new Set());
 
   constructor(
-    private readonly forgetting: Pick<Forgetting, "names" | "owners">,
+    private readonly forgetting: { readonly names: readonly string[]; readonly owners: readonly string[] },
     private readonly brain: Snapshot,
     private readonly read: ReadFile,
   ) {

@@ -35,6 +35,13 @@ export function define<Schema extends z.ZodType>(row: Definition<Schema>): Defin
   return row;
 }
 
+/** A file before and after. An absent side means creation or deletion. */
+export interface FileChange {
+  readonly path: string;
+  readonly before: string | undefined;
+  readonly after: string | undefined;
+}
+
 /** A file as it is now, or nothing where there is none. It refuses a path that may not be written. */
 export type ReadFile = (path: string) => Decoded | undefined;
 

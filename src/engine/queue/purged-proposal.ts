@@ -1,14 +1,14 @@
 /** What is left of a pending or a decided proposal without a source. */
 
 import type { Layout } from "../../brain/notes/layout";
-import type { Evidence } from "../claims/claim";
-import { withParts } from "../groups";
-import type { Operation } from "../operations";
-import { claimsOf, evidenceOf, type Part, type Proposal, pathsIn } from "../proposal";
-import type { Erasure } from "./erasure";
-import { mapTexts, textsIn } from "./stored-texts";
-import { pathFor, titleFrom } from "./summaries";
-import type { Traces } from "./traces";
+import type { Evidence } from "../../review/claims/claim";
+import type { Erasure } from "../../review/forgetting/erasure";
+import { mapTexts, textsIn } from "../../review/forgetting/stored-texts";
+import { pathFor, titleFrom } from "../../review/forgetting/summaries";
+import type { Traces } from "../../review/forgetting/traces";
+import { withParts } from "../../review/groups";
+import type { Operation } from "../../review/operations";
+import { claimsOf, evidenceOf, type Part, type Proposal, pathsIn } from "../../review/proposal";
 
 /** In the history and in a commit's message, where even the source's name must not stand. */
 export const FORGET_TITLE = "Forget a source";

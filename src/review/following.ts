@@ -13,6 +13,7 @@ export function followed(proposal: Proposal, moves: Moves, brain: Snapshot): Pro
   const moved = pathsIn(proposal).filter((path) => moves.now(path) !== path);
   if (moved.length === 0) return proposal;
   const { now } = moves;
+  const { forgets } = proposal;
   const inWords = (text: string): string => moved.reduce((said, path) => said.split(path).join(now(path)), text);
   const cited = (evidence: Evidence): Evidence => ({ ...evidence, source: now(evidence.source) });
   const quoting = <Item extends { evidence: Evidence }>(claim: Item): Item => ({
@@ -50,6 +51,8 @@ export function followed(proposal: Proposal, moves: Moves, brain: Snapshot): Pro
     ...change(proposal),
     targets: proposal.targets.map(now),
     holds: proposal.holds.map(now),
+    // Claims may still cite a source by a path that it has left.
+    ...(forgets && { forgets: { ...forgets, names: [...new Set([...forgets.names.map(now), ...forgets.names])] } }),
     basis: Object.fromEntries(Object.entries(proposal.basis).map(([path, hash]) => [now(path), hash])),
     choices: proposal.choices.map((choice) => ({ ...change(choice), subject: choice.subject && now(choice.subject) })),
     parts: proposal.parts?.map((part) => ({

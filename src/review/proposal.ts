@@ -193,6 +193,7 @@ export function filesOf(change: { readonly operations: readonly Operation[] }): 
 /** Every path or other source that a proposal names. */
 export function pathsIn(proposal: Proposal): string[] {
   const paths = new Set([...Object.keys(proposal.basis), ...proposal.targets, ...proposal.holds]);
+  for (const name of proposal.forgets?.names ?? []) paths.add(name);
   const parts = proposal.parts ?? [];
   for (const path of parts.flatMap(({ targets }) => targets)) paths.add(path);
   for (const change of [proposal, ...proposal.choices, ...parts]) {

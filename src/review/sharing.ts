@@ -11,7 +11,7 @@ import { type Draft, evidenceOf, type Proposal, pathsIn } from "./proposal";
 export function sharedProposals(proposals: Iterable<Proposal>, shared: SharedView): Shared<Proposal>[] {
   return shared.onlyFrom(proposals, (proposal) => [
     ...pathsIn(proposal),
-    ...(proposal.forgets?.names ?? []),
+
     ...Object.entries(proposal.basis).flatMap(([source, hash]) => (hash === "" ? [] : { source, quote: "" })),
     ...[proposal, ...proposal.choices, ...(proposal.parts ?? [])].flatMap((change) => [
       ...evidenceOf(change),

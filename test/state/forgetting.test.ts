@@ -55,6 +55,16 @@ test("a note named for the source is renamed, what was accepted meanwhile goes t
   );
 });
 
+test("a pending forgetting follows its source when that moves", async () => {
+  const brain = makeBrain(FILES);
+  await known(brain, A, "Wombat ledger");
+  const { id } = await brain.engine.forget(A);
+  move(brain, A, "old/first.md");
+  await brain.engine.accept([id]);
+  expect(await brain.engine.search("quokka")).toEqual([]);
+  expect(holding(brain, CANARY)).toEqual(["old/first.md"]);
+});
+
 test("the owner's own words and links stay, and the proposal says where they repeat the source", async () => {
   const own = note({ type: "knowledge", title: "Shelves" }, "I built these myself.");
   const brain = makeBrain({

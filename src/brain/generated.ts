@@ -17,12 +17,21 @@ const GENERATOR = /dream|sleep|recall|generated|memories|consolidat/i;
 
 /** The body with all of that blanked, so that offsets stay the same. `written` still has the comments that mark it. */
 export function withoutGenerated(body: string, written: string = body): string {
+  return withRangesReplaced(body, generatedRanges(written), blanked);
+}
+
+/** The body with a remark in place of each such passage. */
+export function withGeneratedReplaced(body: string, written: string, remark: string): string {
+  return withRangesReplaced(body, generatedRanges(written), (passage) => (passage.trim() ? remark : passage));
+}
+
+function generatedRanges(written: string): Range[] {
   // An example in a code block is the writer's own.
   const prose =
     written.includes("<") && (written.search(MARKER) >= 0 || written.search(RECALLED) >= 0) ? withoutCode(written) : "";
   const blocks = markedBlocks(prose);
   const recalled = elementRanges(prose, RECALLED, (start) => nextHeading(prose, start, 6));
-  return withRangesReplaced(body, [...blocks, ...recalled, ...sections(written, blocks)], blanked);
+  return [...blocks, ...recalled, ...sections(written, blocks)];
 }
 
 /** From each start marker to its end marker, or to the next heading of a section where that is lost. */

@@ -1,4 +1,5 @@
 /** What is known of the notes that are no longer where they were. The engine finds it in the state and in git. */
+import type { Note } from "./notes/note";
 import type { PathPatterns } from "./path-patterns";
 
 /** A note that a rule made private by its place, as hashes. */
@@ -10,6 +11,8 @@ export interface Placed {
   readonly phrases: readonly number[];
   /** It said `private: false` even there, as a template may, so that key lifts nothing. */
   readonly waived?: boolean;
+  /** The private folders that held it, the nearest first. */
+  readonly folders?: readonly string[];
 }
 
 /** What was private when the brain was last looked at. It holds only hashes. */
@@ -19,6 +22,12 @@ export interface PrivacyMemory {
   readonly paths: readonly string[];
   /** Of the citations of private notes, and of the notes that have left a private place. These may go into git. */
   readonly marks: readonly string[];
+  /** The copies of private notes. The `rule` of each is the hash of its original's path. */
+  readonly copies: readonly Placed[];
+  /** Of the folders that held a shared note, where there is a rule. None of them is a private folder renamed. */
+  readonly sharedFolders: readonly string[];
+  /** Of the paths of the notes that were seen to go while they had no mark. */
+  readonly leftUnmarked: readonly string[];
 }
 
 /** A note that an accepted proposal quoted. */
@@ -28,11 +37,11 @@ export interface Quoted {
   readonly quote?: string;
 }
 
-/** What other branches have made private or excluded since they parted from the checked-out commit. */
+/** What other branches and stashes have made private or excluded, and the checked-out commit lacks. */
 export interface Elsewhere {
-  readonly rules: readonly PathPatterns[];
-  /** The paths of the notes that got a mark. */
-  readonly marked: ReadonlySet<string>;
+  readonly rules: readonly Pick<PathPatterns, "rules" | "ruleFor">[];
+  /** The notes that got a mark or a hidden passage, as they are there, by each of their paths. */
+  readonly marked: ReadonlyMap<string, Note>;
 }
 
 /** Each part is read at first use, since most brains never need it. */
@@ -42,6 +51,12 @@ export interface Past {
   /** The paths that git has known, and that have been deleted or renamed. */
   readonly removed: readonly string[];
   lastTexts(removed: readonly string[]): string[];
+  /** Whether git has a commit that removes it. */
+  isRemovalCommitted(removed: string): boolean;
+  /** Whether git had this folder just before that note was removed. */
+  hadFolder(folder: string, removed: string): boolean;
+  /** The texts of the notes in a note tool's own trash, by their `citedName`. */
+  readonly trashed: ReadonlyMap<string, readonly string[]>;
   /** By the `citedName` of the source. */
   readonly quoted: ReadonlyMap<string, readonly Quoted[]>;
   /** The notes on disk that the owner has excluded, with their texts. */

@@ -12,8 +12,12 @@ import type { Exclusions } from "./exclusions";
 import { bodyOf, isKnowledge, type Note } from "./notes/note";
 import { parseNote } from "./notes/parse-note";
 import { asksForPrivacy, waivesPrivacy } from "./notes/private-mark";
-import type { Past, Placed, PrivacyMemory } from "./past";
-import { placedAs, recognise } from "./strays";
+import type { Past, Placed, PrivacyMemory, Quoted } from "./past";
+import { findCopies } from "./private-copies";
+import { foldersAbove, gatheringFolders, placedAs, recognise } from "./strays";
+
+/** A name that no rule spells out, by which to ask whether a rule covers a whole folder. */
+const ANY_NOTE = "any note.md";
 
 /** A changed file becomes a new `Note`, so nothing here goes out of date. */
 const inText = memoized((note: Note) => searchIn(note.text));
@@ -26,14 +30,18 @@ export class Privacy {
   private readonly paths: ReadonlySet<string>;
   private readonly rules: readonly string[];
   private foundStrays: Map<string, Placed> | undefined;
+  private foundCopies: Map<string, Placed> | undefined;
+  /** By folder, the hash of the rule that covered it under an earlier name. */
+  private readonly renamedFolders = new Map<string, string | undefined>();
   private privateWords: ((passage: string) => boolean) | undefined;
   private removedByName: Map<string, string[]> | undefined;
 
-  /** `isPrivateAbove` asks the brain that this one lies in. */
+  /** `leftUnmarked` has the paths of the notes that were seen to go. `isPrivateAbove` asks the brain that this one lies in. */
   constructor(
     private readonly brain: Brain,
     private readonly exclusions: Exclusions,
     private readonly past: Past,
+    private readonly leftUnmarked: ReadonlySet<string>,
     private readonly isPrivateAbove?: (path: string) => boolean,
   ) {
     this.marks = new Set(past.memory.marks);
@@ -46,6 +54,20 @@ export class Privacy {
     const verdict = this.verdicts.get(note) ?? this.reachesPrivate(note);
     this.verdicts.set(note, verdict);
     return verdict;
+  }
+
+  /** Whether it is private only for repeating a private note. An edit may end that, so it takes no private words. */
+  isCopy(note: Note): boolean {
+    return this.copies.has(note.path);
+  }
+
+  /** The knowledge that has become private since the last look, because nothing shows what its source was when it went. */
+  newlyInDoubt(): Note[] {
+    const isNew = (citation: Citation): boolean =>
+      this.wentUnseen(citation) && !marksOf(citation).some((mark) => this.marks.has(mark));
+    return [...this.brain.notes.values()].filter(
+      (note) => citationsOf(note, this.brain).some(isNew) && !waivesPrivacy(note) && !this.isMarked(note),
+    );
   }
 
   /** For any path, also one that no note has yet or has any more. */
@@ -85,14 +107,15 @@ export class Privacy {
     const { brain, past } = this;
     const [paths, marks] = [new Set(this.paths), new Set(this.marks)];
     const placed = new Map<string, Placed>();
+    const sharedFolders = new Set<string>();
     for (const note of brain.notes.values()) {
       const rule = this.ruleFor(note.path);
       const stray = this.strays.get(note.path);
-      if (rule !== undefined) placed.set(hashOf(note.path), placedAs(note, hashOf(rule)));
+      if (rule !== undefined) placed.set(hashOf(note.path), this.placed(note, hashOf(rule)));
       else if (stray && this.isMarked(note)) {
-        placed.set(hashOf(note.path), placedAs(note, stray.rule, stray.waived ?? false));
+        placed.set(hashOf(note.path), this.placed(note, stray.rule, stray.waived ?? false));
         marks.add(strayMark(note.path, stray.rule));
-      }
+      } else if (this.rules.length > 0) for (const folder of foldersAbove(note.path)) sharedFolders.add(folder);
       if (this.isMarked(note)) paths.add(hashOf(note.path));
       const listed = isListing(note) ? brain.edgesFrom(note.path).map((edge) => citationBy(edge, brain)) : [];
       for (const citation of [...citationsOf(note, brain), ...listed])
@@ -101,7 +124,23 @@ export class Privacy {
     // A note that is away, as on another branch, may come back under any name.
     const present = new Set(Array.from(brain.notes.keys(), hashOf));
     const away = past.memory.placed.filter(({ path, rule }) => !present.has(path) && this.rules.includes(rule));
-    return { placed: [...placed.values(), ...away], paths: [...paths], marks: [...marks] };
+    for (const [folder, rule] of this.renamedFolders) if (rule) marks.add(strayMark(folder, rule));
+    const left = new Set([...past.memory.leftUnmarked, ...Array.from(this.leftUnmarked, hashOf)]);
+    return {
+      placed: [...placed.values(), ...away],
+      paths: [...paths],
+      marks: [...marks],
+      copies: [...this.copies.values()],
+      sharedFolders: Array.from(sharedFolders, hashOf),
+      leftUnmarked: [...left].filter((path) => !present.has(path)),
+    };
+  }
+
+  private placed(note: Note, rule: string, waived?: boolean): Placed {
+    const folders = foldersAbove(note.path).filter(
+      (folder) => this.ruleFor(`${folder}${ANY_NOTE}`) !== undefined || this.formerRuleOf(folder) !== undefined,
+    );
+    return { ...placedAs(note, rule, waived), folders: folders.map(hashOf) };
   }
 
   private reachesPrivate(note: Note): boolean {
@@ -120,6 +159,11 @@ export class Privacy {
 
   /** Whether it is private in itself, whatever it cites. */
   private isMarked(note: Note): boolean {
+    return this.isOriginal(note) || this.isCopy(note);
+  }
+
+  /** Whether it is private by its mark, its place or its name, whatever words it shares with another note. */
+  private isOriginal(note: Note): boolean {
     if (asksForPrivacy(note) || this.ruleFor(note.path) !== undefined || this.isPrivateAbove?.(note.path)) return true;
     if (this.past.elsewhere.marked.has(note.path) && !waivesPrivacy(note)) return true;
     const stray = this.strays.get(note.path);
@@ -128,8 +172,42 @@ export class Privacy {
     if (original === undefined) return false;
     const first = this.brain.notes.get(original);
     return first
-      ? this.isMarked(first)
+      ? this.isOriginal(first)
       : !waivesPrivacy(note) && (this.isPrivateAt(original) || this.isPrivateElsewhere(note));
+  }
+
+  /** By their paths. A copy stays one after its original has gone, for as long as it keeps its words. */
+  private get copies(): Map<string, Placed> {
+    if (this.foundCopies) return this.foundCopies;
+    const { brain, past } = this;
+    const [originals, others]: [Note[], Note[]] = [[], []];
+    for (const note of brain.notes.values()) {
+      if (this.isOriginal(note)) originals.push(note);
+      else if (!waivesPrivacy(note) || note.type === "template") others.push(note);
+    }
+    for (const [path, note] of past.elsewhere.marked) if (!brain.notes.has(path)) originals.push(note);
+    const present = new Set(past.memory.copies.length > 0 ? Array.from(brain.notes.keys(), hashOf) : []);
+    const orphaned = past.memory.copies.filter(({ rule }) => !present.has(rule));
+    const found = [
+      ...Array.from(recognise(orphaned, others), ([note, { rule }]) => ({ note, rule })),
+      ...findCopies(originals, others)
+        .filter(([note, original]) => !this.cameFirst(note, original))
+        .map(([note, original]) => ({ note, rule: hashOf(original.path) })),
+    ];
+    this.foundCopies = new Map(found.map(({ note, rule }) => [note.path, placedAs(note, rule)]));
+    return this.foundCopies;
+  }
+
+  /** Whether the private note took its words from the other one, as a citation or git shows. That changes nothing. */
+  private cameFirst(note: Note, hidden: Note): boolean {
+    const { brain } = this;
+    const cites = (from: Note, to: Note): boolean => citationsOf(from, brain).some((each) => each.note === to);
+    if (cites(hidden, note) || cites(note, hidden)) return true;
+    const [changed, made] = [
+      brain.surroundings.committed(note.path)?.modified,
+      brain.surroundings.committed(hidden.path)?.created,
+    ];
+    return changed !== undefined && made !== undefined && changed < made;
   }
 
   private originalOf({ path }: Note): string | undefined {
@@ -138,7 +216,7 @@ export class Privacy {
 
   /** Whether a copy's original lives on, under another name, as a private note. */
   private isPrivateElsewhere(copy: Note): boolean {
-    const originals = [...this.brain.notes.values()].filter((note) => !this.originalOf(note) && this.isMarked(note));
+    const originals = [...this.brain.notes.values()].filter((note) => !this.originalOf(note) && this.isOriginal(note));
     return containedIn(originals.map(bodyOf))(bodyOf(copy));
   }
 
@@ -166,20 +244,39 @@ export class Privacy {
       return hash === undefined ? [] : [{ path, hash }];
     });
     const last = this.lastVersions(removed.map(({ path }) => path));
-    const lost = [
-      ...past.memory.placed.filter(({ path, rule }) => !present.has(path) && this.rules.includes(rule)),
-      ...last.map((note, at) => placedAs(note, removed[at]?.hash ?? "")),
-    ];
-    const strays = new Map(Array.from(recognise(lost, brain.notes.values()), ([{ path }, placed]) => [path, placed]));
-    for (const note of this.marks.size === 0 ? [] : brain.notes.values()) {
+    const fromGit = new Map(last.map((note, at) => [this.placed(note, removed[at]?.hash ?? ""), note.path]));
+    const away = past.memory.placed.filter(({ path, rule }) => !present.has(path) && this.rules.includes(rule));
+    const found = recognise([...away, ...fromGit.keys()], brain.notes.values());
+    for (const [folder, placed] of gatheringFolders(found, brain.notes.keys())) {
+      const old = fromGit.get(placed);
+      const wasThere = past.memory.sharedFolders.includes(hashOf(folder)) || (old && past.hadFolder(folder, old));
+      if (!wasThere && this.ruleFor(`${folder}${ANY_NOTE}`) === undefined) this.renamedFolders.set(folder, placed.rule);
+    }
+    const strays = new Map(Array.from(found, ([{ path }, placed]) => [path, placed]));
+    for (const note of this.marks.size + strays.size === 0 ? [] : brain.notes.values()) {
       const rule = this.strayRuleOf(note.path);
-      if (rule) strays.set(note.path, remembered.get(hashOf(note.path)) ?? placedAs(note, rule, false));
+      if (rule && !strays.has(note.path))
+        strays.set(note.path, remembered.get(hashOf(note.path)) ?? placedAs(note, rule, false));
     }
     return strays;
   }
 
   private strayRuleOf(path: string): string | undefined {
-    return this.rules.find((rule) => this.marks.has(strayMark(path, rule)));
+    return this.rules.find((rule) => this.marks.has(strayMark(path, rule))) ?? this.formerRuleOf(path);
+  }
+
+  /** The hash of the rule that covered this folder, or one above this path, before it was renamed. */
+  private formerRuleOf(path: string): string | undefined {
+    for (const folder of foldersAbove(path)) {
+      if (!this.renamedFolders.has(folder))
+        this.renamedFolders.set(
+          folder,
+          this.rules.find((rule) => this.marks.has(strayMark(folder, rule))),
+        );
+      const rule = this.renamedFolders.get(folder);
+      if (rule) return rule;
+    }
+    return undefined;
   }
 
   /** For a citation whose source has gone, or no longer says what is quoted. Words that a shared note says are free. */
@@ -193,21 +290,45 @@ export class Privacy {
     const isSuspect =
       marksOf({ ...citation, quotes: missing }).some((mark) => this.marks.has(mark)) ||
       quotes.some((quote) => this.isPrivateText(quote)) ||
-      (!note && this.wentPrivately(name));
-    return isSuspect && !(quotes.length > 0 && quotes.every((quote) => this.isSaidOpenly(quote)));
+      (!note && this.wentPrivately(name, quotes));
+    if (!isSuspect) return this.wentUnseen(citation);
+    return !(quotes.length > 0 && quotes.every((quote) => this.isSaidOpenly(quote)));
+  }
+
+  /**
+   * Whether a source that was quoted has gone, and nothing shows how it was at the end: it may have been marked just
+   * before. The editor, a trash folder, a commit that removes it, or its words in a shared note would show that.
+   */
+  private wentUnseen({ note, name, quotes }: Citation): boolean {
+    const { past } = this;
+    const quoted = note ? [] : (past.quoted.get(name) ?? []).filter(({ source }) => !this.brain.notes.has(source));
+    const wasSeen = ({ source }: Quoted): boolean =>
+      this.leftUnmarked.has(source) ||
+      past.memory.leftUnmarked.includes(hashOf(source)) ||
+      past.isRemovalCommitted(source);
+    if (quoted.every(wasSeen)) return false;
+    const said = quotes.length > 0 ? quotes : quoted.flatMap(({ quote }) => quote ?? []);
+    const isInTrash = containedIn(past.trashed.get(name) ?? []);
+    return !said.some((quote) => isInTrash(quote) || this.isSaidOpenly(quote));
   }
 
   /** Whether the note of this name was private when it was last known, or cannot be shown to have been shared. */
-  private wentPrivately(name: string): boolean {
+  private wentPrivately(name: string, quotes: readonly string[]): boolean {
     const { past } = this;
     if ([...past.excluded.keys()].some((path) => citedName(path) === name)) return true;
+    const parse = (text: string): Note => parseNote(`${name}.md`, { text, editable: true }, this.brain.layout);
+    const trashed = (past.trashed.get(name) ?? []).map(parse);
+    if (trashed.some((note) => asksForPrivacy(note) || quotes.some(hiddenIn(note)))) return true;
     this.removedByName ??= groupBy(past.removed, citedName);
     const quoted = (past.quoted.get(name) ?? []).filter(({ source }) => !this.brain.notes.has(source));
     const removed = this.removedByName.get(name) ?? [];
     const paths = quoted.length > 0 ? quoted.map(({ source }) => source) : removed;
     if (paths.some((path) => this.isPrivateAt(path) || this.strayRuleOf(path))) return true;
     const last = this.lastVersions(removed.filter((path) => paths.includes(path)));
-    if (last.length > 0) return last.some((note) => asksForPrivacy(note) || this.isPrivateText(bodyOf(note)));
+    if (last.length > 0)
+      return last.some(
+        (note) => asksForPrivacy(note) || quotes.some(hiddenIn(note)) || this.isPrivateText(bodyOf(note)),
+      );
     // It was quoted on another machine, and has been kept out of git.
     return quoted.length > 0 && quoted.every(({ quote }) => quote === undefined);
   }
@@ -235,6 +356,10 @@ export class Privacy {
 
 function says(note: Note, quote: string): boolean {
   return inText(note)(quote) || inWords(note)(spaced(withoutLinkFolders(quote)));
+}
+
+function hiddenIn(note: Note): (quote: string) => boolean {
+  return (quote) => !says(note, quote) && spaced(note.written).includes(spaced(quote));
 }
 
 /** They are made only of what the citing note says itself. */

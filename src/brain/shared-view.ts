@@ -11,10 +11,13 @@ import { type Range, referenceLinksTo, withoutBlocksAt } from "../markdown";
 import { spaced, type TextDocument, type TextIndex, termSet } from "../search";
 import type { Snapshot } from "./brain";
 import { type Citation, citationBy, citedName, isListing } from "./cited-notes";
-import { bodyOf, type Note } from "./notes/note";
+import { withGeneratedReplaced } from "./generated";
+import { bodyOf, type Note, writtenBody } from "./notes/note";
 import type { Privacy } from "./privacy";
 import { noteNamed } from "./sources";
 import type { IndexName } from "./text-indexes";
+
+const GENERATED = "[Left out: text that a program generated or recalled. The person did not write it.]\n";
 
 declare const SHARED: unique symbol;
 
@@ -56,9 +59,12 @@ export class SharedView {
     return this.only(this.brain.childrenOf(path));
   }
 
-  /** An index or a map repeats the titles of the notes that it lists, so it loses its blocks on private ones. */
+  /**
+   * What a program generated or recalled in a note is not its writer's, and may repeat private notes, so a remark stands
+   * in its place. An index or a map repeats the titles of the notes that it lists, so it loses its blocks on private ones.
+   */
   bodyOf(note: Shared<Note>): string {
-    if (!isListing(note)) return bodyOf(note);
+    if (!isListing(note)) return withGeneratedReplaced(bodyOf(note), writtenBody(note), GENERATED);
     const isPrivate = (citation: Citation): boolean => this.privacy().isPrivateCitation(citation);
     const direct = this.brain
       .edgesFrom(note.path)
@@ -80,10 +86,10 @@ export class SharedView {
     const isKept = (path: string): boolean => {
       const note = this.note(path);
       if (!note || !keep(note)) return false;
-      if (typeof query !== "string" || !isListing(note)) return true;
-      // A listing must not be found by the lines that it has lost.
-      const shown = termSet([note.title, ...note.tags, this.bodyOf(note)].join("\n"));
-      return this.bodyOf(note) === bodyOf(note) || [...termSet(query)].some((term) => shown.has(term));
+      if (typeof query !== "string" || this.bodyOf(note) === bodyOf(note)) return true;
+      // A note must not be found by the lines that it has lost.
+      const shown = termSet([note.title, ...note.tags, this.bodyOf(note).replaceAll(GENERATED, "")].join("\n"));
+      return [...termSet(query)].some((term) => shown.has(term));
     };
     const texts = this.index(index);
     const found = typeof query === "string" ? texts.search(query, limit, isKept) : texts.similar(query, limit, isKept);
@@ -114,7 +120,7 @@ export class SharedView {
   /** Whether one note's words may be written in another. Private words go only into private notes. */
   mayCarry(from: Note, to: Note | undefined): boolean {
     if (to && this.leavesVault(from.path, to.path)) return false;
-    return !this.isPrivate(from) || (to !== undefined && this.isPrivate(to));
+    return !this.isPrivate(from) || (to !== undefined && this.keepsPrivate(to));
   }
 
   /** Like `mayCarry`, for any source and for a note that may be new. `isMarked` says that it will have `private: true`. */
@@ -154,7 +160,12 @@ export class SharedView {
   }
 
   private isPrivateNote(path: string): boolean {
-    return this.brain.notes.has(path) && !this.note(path);
+    const note = this.brain.notes.get(path);
+    return note !== undefined && this.keepsPrivate(note);
+  }
+
+  private keepsPrivate(note: Note): boolean {
+    return this.isPrivate(note) && !this.privacy().isCopy(note);
   }
 
   private leavesVault(from: string, to: string): boolean {

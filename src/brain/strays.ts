@@ -1,12 +1,10 @@
 /** A stray is a note that was private by its place, and has since been renamed or moved out of it. */
-import { addTo, fold, hashOf, memoized, stemOf } from "../base";
+import { addTo, fold, folderOf, hashOf, memoized, stemOf } from "../base";
 import { phrasesOf, sampleOf } from "../search";
 import { bodyOf, type Note } from "./notes/note";
 import { waivesPrivacy } from "./notes/private-mark";
 import type { Placed } from "./past";
-
-/** A phrase that more notes than this have comes from a template. */
-const MOST_HOLDERS = 3;
+import { MOST_HOLDERS } from "./private-copies";
 
 /** A changed file becomes a new `Note`, so nothing here goes out of date. */
 const phrasesIn = memoized((note: Note): Int32Array => Int32Array.from(new Set(phrasesOf(wordsOf(note)))));
@@ -54,4 +52,33 @@ function nameOf({ path }: Note): string {
 /** A title that is only the file's name would change with it. */
 function wordsOf(note: Note): string {
   return `${"title" in note.fields ? note.title : ""}\n${bodyOf(note)}`;
+}
+
+/** The folders that hold a path, the nearest first. Each ends in `/`. */
+export function foldersAbove(path: string): string[] {
+  const folders: string[] = [];
+  for (let folder = folderOf(path); folder !== ""; folder = folderOf(folder.slice(0, -1))) folders.push(folder);
+  return folders;
+}
+
+/**
+ * The folders to which most notes of a private folder have gone, each with one of those notes as it was. Such a folder
+ * is the private one under a new name, unless it was there before.
+ */
+export function gatheringFolders(found: ReadonlyMap<Note, Placed>, paths: Iterable<string>): Map<string, Placed> {
+  const moves = new Map<string, { to: string; from: string; placed: Placed }[]>();
+  for (const [note, placed] of found)
+    for (const [level, to] of foldersAbove(note.path).entries()) {
+      const from = placed.folders?.[level];
+      if (from) addTo(moves, from + to, { to, from, placed });
+    }
+  if (moves.size === 0) return new Map();
+  const sizes = new Map<string, number>();
+  for (const path of paths) for (const folder of foldersAbove(path)) sizes.set(folder, (sizes.get(folder) ?? 0) + 1);
+  const left = new Map(Array.from(sizes, ([folder, size]) => [hashOf(folder), size]));
+  return new Map(
+    [...moves.values()].flatMap(({ 0: move, length }) =>
+      move && length >= (left.get(move.from) ?? 0) ? [[move.to, move.placed]] : [],
+    ),
+  );
 }

@@ -28,7 +28,7 @@ export class KeptBrain {
   filesChanged(paths?: readonly string[], onlyEdits = false): void {
     const changesRules = paths?.some((path) => SETTINGS_FILE.test(path) || governsReading(path));
     if (!paths || changesRules || (!onlyEdits && this.hasNewLayout())) this.kept = undefined;
-    else this.kept?.reload(paths);
+    else this.kept?.reloadWatched(paths);
   }
 
   /** Takes over the changes that a fresh reading found, including any that nobody reported. */

@@ -42,6 +42,10 @@ export const METHODS = {
     filesChanged: withoutTrust(
       managing((kept, paths?: readonly string[], onlyEdits?: boolean) => kept.filesChanged(paths, onlyEdits)),
     ),
+    /** Notes what is private now, after `filesChanged`, so that it stays so when it is moved or deleted. */
+    rememberPrivate: asItIs((open) => {
+      if (open.state.exists) open.rememberPrivate({ withClones: false });
+    }),
     health: withoutTrust(asItIs(healthOf)),
     dashboard: withoutTrust(asItIs(dashboard)),
     faults: withoutTrust(asItIs((open) => faultsOf(open.brain))),

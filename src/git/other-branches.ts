@@ -1,9 +1,14 @@
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { attempt } from "../base";
 import { Repository } from "./repository";
 
-const DIFF = ["diff", "--raw", "--no-abbrev", "--no-ext-diff", "--no-textconv", "-M", "--relative", "-z"];
+const RAW = ["--raw", "--no-abbrev", "--no-ext-diff", "--no-textconv", "-M", "--relative", "-z"];
 const CHANGE = /:\d+ 100\d+ (\w+) (\w+) (?:[AM]\0([^\0]+)|R\d+\0([^\0]+)\0([^\0]+))/g;
+/** Where a merge or a rebase that has stopped keeps the work that it put aside. */
+const AUTOSTASHES = ["MERGE_AUTOSTASH", "rebase-merge/autostash", "rebase-apply/autostash"];
 
-/** A file that another branch has changed since it parted from the checked-out commit. */
+/** A file that a stash has changed, or another branch since it parted from the checked-out commit. */
 export interface ChangeElsewhere {
   /** Its old path too, if it was renamed. */
   readonly paths: readonly string[];
@@ -11,22 +16,26 @@ export interface ChangeElsewhere {
   readonly after: string;
 }
 
-/** The local branches, and each remote's main one, that have commits which the checked-out commit lacks. */
+/** The work that the checked-out commit lacks: in local branches, in each remote's main one, and in stashes. */
 export class OtherBranches {
   private readonly git: Repository;
-  private readonly tips: ReadonlySet<string>;
+  /** For each, the start of a command that lists its changes. */
+  private readonly commands: readonly (readonly string[])[];
 
   constructor(folder: string) {
     this.git = new Repository(folder, { GIT_NO_LAZY_FETCH: "1" });
-    const list = ["for-each-ref", "--no-merged=HEAD", "--format=%(objectname)", "refs/heads", "refs/remotes/*/HEAD"];
-    this.tips = new Set(this.git.ask(list)?.match(/\w+/g));
+    const refs = ["refs/heads", "refs/remotes/*/HEAD", "refs/stash"];
+    const listed = this.git.ask(["for-each-ref", "--no-merged=HEAD", "--format=%(objectname) %(refname)", ...refs]);
+    const tips = new Set(listed?.match(/^\w+(?= (?!refs\/stash$))/gm));
+    const stashes = listed === undefined ? [] : this.stashes(/ refs\/stash$/m.test(listed));
+    this.commands = [...Array.from(tips, (tip) => ["diff", `HEAD...${tip}`]), ...stashes];
   }
 
-  /** With `word`, only the files in which a line that has that word, in any case, was changed. */
-  changesTo(pathspec: string, word?: string): ChangeElsewhere[] {
-    const pattern = word?.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
-    return [...this.tips].flatMap((tip) => {
-      const raw = this.git.ask([...DIFF, ...(pattern ? [`-G${pattern}`] : []), `HEAD...${tip}`, "--", pathspec]);
+  /** With `pattern`, only the files in which a line that matches it, in any case, was changed. */
+  changesTo(pathspecs: readonly string[], pattern?: string): ChangeElsewhere[] {
+    const anyCase = pattern?.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
+    return this.commands.flatMap((command) => {
+      const raw = this.git.ask([...command, ...RAW, ...(anyCase ? [`-G${anyCase}`] : []), "--", ...pathspecs]);
       const changes = [...(raw ?? "").matchAll(CHANGE)];
       const blobs = changes.flatMap((change) => change.slice(1, 3)).filter((blob) => !/^0+$/.test(blob));
       const texts = new Map(this.git.blobs(blobs).map((text, at) => [blobs[at], text]));
@@ -36,5 +45,20 @@ export class OtherBranches {
         after: texts.get(after) ?? "",
       }));
     });
+  }
+
+  /** A stash's first parent is the commit that it was made on, and its third holds the files that git did not track. */
+  private stashes(hasList: boolean): string[][] {
+    const gitFolder = resolve(this.git.folder, this.git.ask(["rev-parse", "--git-dir"]) ?? ".git");
+    const automatic = AUTOSTASHES.flatMap(
+      (file) => attempt(() => readFileSync(resolve(gitFolder, file), "utf8"))?.match(/^[\da-f]{40,64}/) ?? [],
+    );
+    const logs = [...(hasList ? [["--walk-reflogs", "refs/stash"]] : []), ...automatic.map((each) => ["-1", each])];
+    return logs
+      .flatMap((log) => this.git.ask(["log", "--format=%H %P", ...log, "--"])?.split("\n") ?? [])
+      .flatMap((line) => {
+        const [stash = "", base = "", , untracked] = line.split(" ");
+        return [["diff", base, stash], ...(untracked ? [["diff-tree", "-r", "--root", untracked]] : [])];
+      });
   }
 }

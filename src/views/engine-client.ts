@@ -163,6 +163,7 @@ export class EngineClient implements Roots {
       // A failure here is not lost: the request that follows meets the same cause, and reports it.
       this.caughtUp = this.caughtUp
         .then(() => direct.filesChanged(changes.paths, changes.onlyEdits))
+        .then(() => (this.setup.trusted ? direct.rememberPrivate() : undefined))
         .catch(() => undefined);
     }
     await this.caughtUp;

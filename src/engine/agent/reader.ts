@@ -1,7 +1,7 @@
 /** Serves sources in pages and keeps track of them, so that only what an agent was shown can count as read. */
 
 import { counted, dayOrUnknown, Refusal } from "../../base";
-import { bodyOf, type Note } from "../../brain/notes/note";
+import type { Note } from "../../brain/notes/note";
 import { transcriptName } from "../../brain/sources";
 import { closedUp } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
@@ -50,9 +50,9 @@ export async function read({ open, served }: AgentTurn, name: string, page: numb
   return { ...about, page, pages, text: pieces[page - 1] ?? "" };
 }
 
-export function hasSeenWhole({ served }: AgentTurn, note: Note): boolean {
+export function hasSeenWhole({ open, served }: AgentTurn, note: Note): boolean {
   const seen = served.get(note.path);
-  return seen?.text === closedUp(bodyOf(note)) && seen.unseen.size === 0;
+  return open.shared.has(note) && seen?.text === closedUp(open.shared.bodyOf(note)) && seen.unseen.size === 0;
 }
 
 export async function finish(turn: AgentTurn, names: readonly string[]): Promise<{ finished: string[] }> {

@@ -26,6 +26,7 @@ import type { TextIndex } from "../../search";
 import type { EngineOptions } from "../types/engine";
 import { readSettings } from "./config";
 import { forgottenSignature, readForgotten } from "./forgotten-marks";
+import { newlyWithheld } from "./newly-withheld";
 import { outerBrainOf } from "./outer-brain";
 import { StoredPast } from "./stored-past";
 
@@ -39,6 +40,7 @@ export class OpenBrain {
   readonly folder: Folder;
   /** The brain that this folder lies in. What is private or excluded there is so here. */
   readonly outer: { readonly below: string; readonly open: OpenBrain } | undefined;
+  private readonly leftUnmarked = new Set<string>();
   private storedPast: StoredPast | undefined;
   private judged: { readonly version: number; readonly privacy: Privacy } | undefined;
   private loaded: Brain | undefined;
@@ -108,14 +110,36 @@ export class OpenBrain {
     const { brain, outer } = this;
     if (this.judged?.version !== brain.version) {
       const above = outer && ((path: string): boolean => outer.open.keepsPrivate(outer.below + path));
-      this.judged = { version: brain.version, privacy: new Privacy(brain, this.exclusions, this.past, above) };
+      this.judged = {
+        version: brain.version,
+        privacy: new Privacy(brain, this.exclusions, this.past, this.leftUnmarked, above),
+      };
     }
     return this.judged.privacy;
   };
 
   /** Notes what is private now, so that it stays so wherever it goes. Only a command that writes anyway tells clones. */
   rememberPrivate({ withClones }: { readonly withClones: boolean }): void {
-    this.past.save(this.privacy().memory(), withClones);
+    const [before, privacy] = [this.past.memory, this.privacy()];
+    const memory = privacy.memory();
+    this.past.save(memory, withClones);
+    if (!this.options.connections?.ci)
+      for (const news of newlyWithheld(this.brain, privacy, before, memory)) this.notice(news);
+  }
+
+  /** Like `reload`, for a watcher, which reports each change as it happens. So a note that goes was last seen as it went. */
+  reloadWatched(paths: readonly string[]): void {
+    const notes = this.loaded?.notes;
+    const held = paths.flatMap(
+      (path) =>
+        notes?.get(path) ??
+        (isMarkdown(path) ? [] : [...(notes?.values() ?? [])].filter((note) => note.path.startsWith(`${path}/`))),
+    );
+    this.reload(paths);
+    for (const note of held) {
+      if (notes?.has(note.path)) this.leftUnmarked.delete(note.path);
+      else if (!asksForPrivacy(note) && note.text === note.written) this.leftUnmarked.add(note.path);
+    }
   }
 
   /** For a brain inside this one. A folder that only has a tool's settings is not read for it. */
@@ -154,7 +178,9 @@ export class OpenBrain {
     const { notes } = this.loaded;
     const named = [...paths];
     const held = named.filter((path) => notes.has(path) || !isMarkdown(path));
-    const hadMark = held.flatMap((path) => notes.get(path) ?? []).some(asksForPrivacy);
+    const hadMark = held
+      .flatMap((path) => notes.get(path) ?? [])
+      .some((note) => asksForPrivacy(note) || note.text !== note.written);
     reload(this.loaded, this.folder, named);
     // Where a note, a folder or a mark may have gone, the past has to be read again.
     if (hadMark || held.some((path) => !notes.has(path))) this.storedPast = undefined;

@@ -1,30 +1,62 @@
-/** Checking out an older commit or another branch takes rules and marks off the disk, though nobody has lifted them. */
+/** A stash, an older commit or another branch takes rules and marks off the disk, though nobody has lifted them. */
 
 import { attempt, isMarkdown } from "../../base";
-import type { Layout } from "../../brain/notes/layout";
+import { TOOL_RULE_FILES, toolRulesOf } from "../../brain/layouts/tool-rules";
+import type { Layout, PathRule } from "../../brain/notes/layout";
+import type { Note } from "../../brain/notes/note";
 import { parseNote } from "../../brain/notes/parse-note";
 import { asksForPrivacy } from "../../brain/notes/private-mark";
 import type { Elsewhere } from "../../brain/past";
 import { PathPatterns } from "../../brain/path-patterns";
-import { OtherBranches } from "../../git/other-branches";
+import { type ChangeElsewhere, OtherBranches } from "../../git/other-branches";
+import { spaced } from "../../search";
 import { CONFIG } from "./config";
+
+const GITIGNORE = ".gitignore";
+/** What a line has if it marks a note or hides a passage. */
+const SIGNS = "private|%%|<!--";
 
 /** What the branches had in common does not count, so a rule or a mark that was removed on this one stays lifted. */
 export function privateElsewhere(root: string, layout: Layout): Elsewhere {
   const branches = new OtherBranches(root);
-  const asks = (path: string, text: string): boolean =>
-    isMarkdown(path) && asksForPrivacy(parseNote(path, { text, editable: true }, layout));
-  const marked = branches
-    .changesTo(".", "private")
-    .flatMap(({ paths, before, after }) => paths.filter((path) => asks(path, after) && !asks(path, before)));
-  const rules = branches.changesTo(CONFIG).flatMap(({ before, after }) =>
-    ["private", "exclude"].map((key) => {
-      const common = rulesIn(before, key);
-      const added = rulesIn(after, key).filter((rule) => rule.startsWith("!") || !common.includes(rule));
-      return new PathPatterns(root, added);
-    }),
-  );
-  return { marked: new Set(marked), rules };
+  const marked = new Map<string, Note>();
+  for (const { paths, before, after } of branches.changesTo(["."], SIGNS))
+    for (const path of paths.filter(isMarkdown)) {
+      const parsed = (text: string): Note => parseNote(path, { text, editable: true }, layout);
+      const [old, note] = [parsed(before), parsed(after)];
+      if ((asksForPrivacy(note) && !asksForPrivacy(old)) || hidesWordsOf(old, note)) marked.set(path, note);
+    }
+  const files = [CONFIG, ...TOOL_RULE_FILES, ...(layout.readsGitIgnored ? [] : [GITIGNORE])];
+  return { marked, rules: branches.changesTo(files).flatMap((change) => addedRules(change, root)) };
+}
+
+function hidesWordsOf(old: Note, note: Note): boolean {
+  const wordsIn = (text: string): Set<string> => new Set(spaced(text).split(" "));
+  const [shown, written] = [wordsIn(note.text), wordsIn(note.written)];
+  return [...wordsIn(old.text)].some((word) => written.has(word) && !shown.has(word));
+}
+
+function addedRules({ paths, before, after }: ChangeElsewhere, root: string): Elsewhere["rules"] {
+  const file = paths.at(-1);
+  const patterns = (read: (text: string) => string[]): PathPatterns => {
+    const common = read(before);
+    return new PathPatterns(
+      root,
+      read(after).filter((rule) => rule.startsWith("!") || !common.includes(rule)),
+    );
+  };
+  if (file === CONFIG) return ["private", "exclude"].map((key) => patterns((text) => rulesIn(text, key)));
+  if (file === GITIGNORE) return [patterns((text) => text.match(/^[^#\s].*/gm) ?? [])];
+
+  const toolRules = (text: string): PathRule[] => {
+    const read = (wanted: string): string | undefined => (wanted === file ? text : undefined);
+    const rules = attempt(() => toolRulesOf({ root, list: () => [], read }));
+    return rules ? [...rules.private, ...rules.unread] : [];
+  };
+  const common = toolRules(before).map(({ name }) => name);
+  return toolRules(after)
+    .filter(({ name }) => !common.includes(name))
+    .map(({ name, matches }) => ({ rules: [name], ruleFor: (path: string) => (matches(path) ? name : undefined) }));
 }
 
 function rulesIn(config: string, key: string): string[] {

@@ -1,10 +1,11 @@
 /** Keeps what was private in the state, and finds the rest of a brain's past in its decisions and in git. */
 
 import { randomBytes } from "node:crypto";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
-import { groupBy, isMarkdown, once, readNoteFile } from "../../base";
+import { addTo, attempt, groupBy, isMarkdown, once, readNoteFile } from "../../base";
 import { citedName } from "../../brain/cited-notes";
 import type { Folder } from "../../brain/folder";
 import type { Layout } from "../../brain/notes/layout";
@@ -15,18 +16,24 @@ import { privateElsewhere } from "./private-elsewhere";
 
 const LOCAL = "local/private.json";
 const SHARED = "withheld";
+/** Where Obsidian and Logseq put deleted notes. Logseq writes a page's folder into its name. */
+const TRASH_FOLDERS = [".trash", "logseq/.recycle"];
+const FOLDER_IN_NAME = /^(?:pages|journals)_/;
 
 /** They are made at first use, and say only what is needed here, so that `health` starts without the records' own. */
 const schemas = once(() => {
   const hashes = z.array(z.string());
   const [path, name, rule] = [z.string(), z.string(), z.string()];
-  const placed = z.object({ path, name, rule, phrases: z.array(z.number()), waived: z.boolean().optional() });
+  const [phrases, waived, folders] = [z.array(z.number()), z.boolean().optional(), hashes.optional()];
+  const placed = z.array(z.object({ path, name, rule, phrases, waived, folders }));
   const evidence = z.object({ source: path, quote: z.string() });
   const operation = z.object({ claims: z.array(z.object({ evidence })).default([]) });
   const proposal = z.object({ evidence: z.array(evidence), operations: z.array(operation) });
   return {
     marks: z.object({ marks: hashes }),
-    memory: z.object({ marks: hashes, paths: hashes, placed: z.array(placed) }),
+    memory: z
+      .object({ marks: hashes, paths: hashes, placed, copies: placed, sharedFolders: hashes, leftUnmarked: hashes })
+      .partial(),
     history: z.object({ verdict: z.string(), proposal }),
     decision: z.object({ verdict: z.string(), basis: z.record(path, z.string()) }),
   };
@@ -40,6 +47,7 @@ export class StoredPast implements Past {
     git?: RemovedNotes;
     quoted?: Past["quoted"];
     excluded?: Past["excluded"];
+    trashed?: Past["trashed"];
   } = {};
   private readonly texts = new Map<string, string>();
 
@@ -53,8 +61,9 @@ export class StoredPast implements Past {
 
   get memory(): PrivacyMemory {
     if (!this.known.memory) {
-      const { placed = [], paths = [], marks = [] } = this.readOnly.read(LOCAL, schemas().memory) ?? {};
-      this.known.memory = { placed, paths, marks: [...new Set([...marks, ...this.sharedMarks()])] };
+      const stored = this.readOnly.read(LOCAL, schemas().memory);
+      const marks = [...new Set([...(stored?.marks ?? []), ...this.sharedMarks()])];
+      this.known.memory = { placed: [], paths: [], copies: [], sharedFolders: [], leftUnmarked: [], ...stored, marks };
     }
     return this.known.memory;
   }
@@ -72,6 +81,26 @@ export class StoredPast implements Past {
     const unread = paths.filter((path) => !this.texts.has(path));
     for (const [at, text] of this.git.textsOf(unread).entries()) this.texts.set(unread[at] ?? "", text);
     return paths.map((path) => this.texts.get(path) ?? "");
+  }
+
+  isRemovalCommitted(removed: string): boolean {
+    return this.git.isCommitted(removed);
+  }
+
+  hadFolder(folder: string, removed: string): boolean {
+    return this.git.hadFolder(folder, removed);
+  }
+
+  get trashed(): Past["trashed"] {
+    if (this.known.trashed) return this.known.trashed;
+    const trashed = new Map<string, string[]>();
+    for (const folder of TRASH_FOLDERS.map((each) => join(this.folder.root, each)))
+      for (const path of attempt(() => readdirSync(folder, { recursive: true, encoding: "utf8" })) ?? []) {
+        const text = isMarkdown(path) ? readNoteFile(join(folder, path))?.text : undefined;
+        if (text) addTo(trashed, citedName(path.replaceAll("\\", "/").replace(FOLDER_IN_NAME, "")), text);
+      }
+    this.known.trashed = trashed;
+    return trashed;
   }
 
   get quoted(): Past["quoted"] {

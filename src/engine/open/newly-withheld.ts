@@ -1,0 +1,28 @@
+/** Tells the owner, once, of the notes that are kept private by inference, and of how to share them. */
+
+import { counted, hashOf } from "../../base";
+import type { Snapshot } from "../../brain/brain";
+import type { Note } from "../../brain/notes/note";
+import type { PrivacyMemory } from "../../brain/past";
+import type { Privacy } from "../../brain/privacy";
+
+const MOST_NAMED = 5;
+
+export function newlyWithheld(brain: Snapshot, privacy: Privacy, before: PrivacyMemory, now: PrivacyMemory): string[] {
+  if (now.paths.length === before.paths.length && now.marks.length === before.marks.length) return [];
+  const notes = [...brain.notes.values()];
+  const known = new Set(before.paths);
+  const copies = notes.filter((note) => privacy.isCopy(note) && !known.has(hashOf(note.path)));
+  return [
+    ...told(copies, "for repeating a private note"),
+    ...told(privacy.newlyInDoubt(), "since a source was deleted, and nothing shows whether it was private"),
+  ];
+}
+
+function told(notes: readonly Note[], why: string): string[] {
+  if (notes.length === 0) return [];
+  const names = [...notes.slice(0, MOST_NAMED).map(({ path }) => path), ...(notes.length > MOST_NAMED ? ["…"] : [])];
+  return [
+    `Kept ${counted(notes.length, "note")} private ${why}: ${names.join(", ")}. To share one, give it "private: false".`,
+  ];
+}

@@ -13,7 +13,7 @@ import { bodyOf, isKnowledge, type Note } from "./notes/note";
 import { parseNote } from "./notes/parse-note";
 import { asksForPrivacy, waivesPrivacy } from "./notes/private-mark";
 import type { Past, Placed, PrivacyMemory, Quoted } from "./past";
-import { findCopies } from "./private-copies";
+import { findCopies, stillHas } from "./private-copies";
 import { foldersAbove, gatheringFolders, placedAs, recognise } from "./strays";
 
 /** A name that no rule spells out, by which to ask whether a rule covers a whole folder. */
@@ -176,7 +176,7 @@ export class Privacy {
       : !waivesPrivacy(note) && (this.isPrivateAt(original) || this.isPrivateElsewhere(note));
   }
 
-  /** By their paths. A copy stays one after its original has gone, for as long as it keeps its words. */
+  /** By their paths. A copy stays one after its original has changed or gone, for as long as it keeps those words. */
   private get copies(): Map<string, Placed> {
     if (this.foundCopies) return this.foundCopies;
     const { brain, past } = this;
@@ -186,16 +186,26 @@ export class Privacy {
       else if (!waivesPrivacy(note) || note.type === "template") others.push(note);
     }
     for (const [path, note] of past.elsewhere.marked) if (!brain.notes.has(path)) originals.push(note);
-    const present = new Set(past.memory.copies.length > 0 ? Array.from(brain.notes.keys(), hashOf) : []);
-    const orphaned = past.memory.copies.filter(({ rule }) => !present.has(rule));
-    const found = [
-      ...Array.from(recognise(orphaned, others), ([note, { rule }]) => ({ note, rule })),
-      ...findCopies(originals, others)
-        .filter(([note, original]) => !this.cameFirst(note, original))
-        .map(([note, original]) => ({ note, rule: hashOf(original.path) })),
-    ];
-    this.foundCopies = new Map(found.map(({ note, rule }) => [note.path, placedAs(note, rule)]));
+    this.foundCopies = this.rememberedCopies(others);
+    for (const { note, original, phrases } of findCopies(originals, others))
+      if (!this.cameFirst(note, original))
+        this.foundCopies.set(note.path, { ...placedAs(note, hashOf(original.path)), phrases });
     return this.foundCopies;
+  }
+
+  private rememberedCopies(others: readonly Note[]): Map<string, Placed> {
+    const { copies } = this.past.memory;
+    if (copies.length === 0) return new Map();
+    const byHash = new Map(Array.from(this.brain.notes.values(), (note) => [hashOf(note.path), note]));
+    return new Map(
+      copies.flatMap((copy) => {
+        const [here, original] = [byHash.get(copy.path), byHash.get(copy.rule)];
+        if (original && !this.isOriginal(original)) return [];
+        return others
+          .filter((note) => (note === here || !here) && !waivesPrivacy(note) && stillHas(note, copy.phrases))
+          .map(({ path }): [string, Placed] => [path, { ...copy, path: hashOf(path) }]);
+      }),
+    );
   }
 
   /** Whether the private note took its words from the other one, as a citation or git shows. That changes nothing. */

@@ -2,7 +2,7 @@
 import { addTo, fold, memoized, stemOf } from "../base";
 import { isHeading } from "../markdown";
 import { PHRASE_WORDS, phrasesOf } from "../search";
-import { bodyOf, type Note } from "./notes/note";
+import { bodyOf, isKnowledge, type Note } from "./notes/note";
 
 /** A phrase that more different texts than this have comes from a template. */
 export const MOST_HOLDERS = 3;
@@ -10,6 +10,7 @@ export const MOST_HOLDERS = 3;
 const [MOST, NEARLY_ALL] = [0.8, 0.9];
 /** A shorter text may turn up inside a longer one by chance. */
 const FEWEST_WORDS_INSIDE = 10;
+const SAMPLE = 24;
 
 /** Headings, questions and labels are the frame that like notes share. A changed file becomes a new `Note`. */
 const phrasesIn = memoized((note: Note): Int32Array => {
@@ -19,8 +20,20 @@ const phrasesIn = memoized((note: Note): Int32Array => {
   );
 });
 
-/** Gives each pair of a copy among `others` and its original. It reads each note once, and compares no other pairs. */
-export function findCopies(originals: readonly Note[], others: readonly Note[]): [copy: Note, original: Note][] {
+export interface Copy {
+  readonly note: Note;
+  readonly original: Note;
+  /** Some of the phrases that it has from its original. */
+  readonly phrases: readonly number[];
+}
+
+/** Whether a note still has most of the phrases by which it was known as a copy. */
+export function stillHas(note: Note, phrases: readonly number[]): boolean {
+  return phrases.filter((phrase) => phrasesIn(note).includes(phrase)).length * 2 > phrases.length;
+}
+
+/** Finds the copies among `others`. It reads each note once, and compares only those that have much in common. */
+export function findCopies(originals: readonly Note[], others: readonly Note[]): Copy[] {
   if (originals.length === 0) return [];
   const holders = new Map<number, Note[]>();
   for (const note of originals) for (const phrase of new Set(phrasesIn(note))) addTo(holders, phrase, note);
@@ -30,9 +43,14 @@ export function findCopies(originals: readonly Note[], others: readonly Note[]):
       if (holding && holding.at(-1) !== note) holding.push(note);
     }
   const textOf = memoized((note: Note): number => phrasesIn(note).reduce((sum, phrase) => sum + phrase, 0));
+  // Knowledge only repeats its sources.
   const framing = new Set<number>();
   for (const [phrase, holding] of holders)
-    if (holding.length > 1 && (holding.some(isTemplate) || new Set(holding.map(textOf)).size > MOST_HOLDERS))
+    if (
+      holding.length > 1 &&
+      (holding.some(isTemplate) ||
+        new Set(holding.filter((note) => !isKnowledge(note)).map(textOf)).size > MOST_HOLDERS)
+    )
       framing.add(phrase);
 
   const isOther = new Set(others);
@@ -44,7 +62,14 @@ export function findCopies(originals: readonly Note[], others: readonly Note[]):
     return [...hits]
       .filter(([note, count]) => count * 2 >= telling.length || isNamedAfter(note, original))
       .filter(([note]) => repeats(note, original, framing))
-      .map(([note]): [Note, Note] => [note, original]);
+      .map(([note]) => {
+        const held = new Set(phrasesIn(note));
+        return {
+          note,
+          original,
+          phrases: [...new Set(telling.filter((each) => held.has(each)).sort())].slice(0, SAMPLE),
+        };
+      });
   });
 }
 

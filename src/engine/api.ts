@@ -43,9 +43,7 @@ export const METHODS = {
       managing((kept, paths?: readonly string[], onlyEdits?: boolean) => kept.filesChanged(paths, onlyEdits)),
     ),
     /** Notes what is private now, after `filesChanged`, so that it stays so when it is moved or deleted. */
-    rememberPrivate: asItIs((open) => {
-      if (open.state.exists) open.rememberPrivate({ withClones: false });
-    }),
+    rememberPrivate: asItIs((open) => open.rememberWatched()),
     health: withoutTrust(asItIs(healthOf)),
     dashboard: withoutTrust(asItIs(dashboard)),
     faults: withoutTrust(asItIs((open) => faultsOf(open.brain))),

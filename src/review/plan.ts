@@ -1,6 +1,7 @@
 import { Conflict, type Decoded, orConflict } from "../base";
 import type { Snapshot } from "../brain/brain";
 import { isWork } from "../brain/notes/note";
+import type { SharedView } from "../brain/shared-view";
 import { carry } from "./carry-typing";
 import type { TrialBrain } from "./check-graph";
 import { Erasure } from "./forgetting/erasure";
@@ -10,12 +11,14 @@ import { isGroupQuestion } from "./members";
 import { definitionOf } from "./operations";
 import { type ReadFile, WorkingFiles } from "./operations/definition";
 import { type Choice, type FileChange, filesOf, type Part, type Proposal } from "./proposal";
+import { mixingClaims } from "./sharing";
 import { claimsAt } from "./typed-claims";
 import { checkQuotation, validate } from "./validate";
 
 /** What a proposal is judged against. */
 export interface PlanningContext {
   readonly brain: TrialBrain;
+  readonly shared: SharedView;
   readonly read: ReadFile;
   readonly pending: ReadonlyMap<string, Proposal>;
   isAccepted(id: string): boolean;
@@ -51,6 +54,8 @@ function planForWhole(proposal: Proposal, context: PlanningContext): Plan | stri
     const steps = [...withRequired(proposal, context, new Set(), [])];
     const changes = changesOf(steps, context, new Map());
     if (changes.length === 0) throw new Conflict("The change has been made already");
+    if (steps.some((step) => mixingClaims(step, context.brain, context.shared).length > 0))
+      throw new Conflict("A source has become private, and private and shared claims never share a note");
     return { steps, changes };
   });
 }

@@ -1,11 +1,14 @@
 /** Which proposals and records may leave this machine, and which proposals would carry words out of their place. */
 
+import type { Snapshot } from "../brain/brain";
+import { holdsBlocks } from "../brain/notes/entries";
+import { asksForPrivacy } from "../brain/notes/private-mark";
 import type { Shared, SharedView } from "../brain/shared-view";
 import { isCommitName } from "../brain/sources";
-import type { Evidence } from "./claims/claim";
+import type { Claim, Evidence } from "./claims/claim";
 import type { Decision } from "./decision";
 import { definitionOf } from "./operations";
-import { type Draft, evidenceOf, type Proposal, pathsIn } from "./proposal";
+import { type ClaimsOperation, type Draft, evidenceOf, type Proposal, pathsIn } from "./proposal";
 
 /** The proposals that neither quote, change nor name anything private. A source that has gone may be private by now. */
 export function sharedProposals(proposals: Iterable<Proposal>, shared: SharedView): Shared<Proposal>[] {
@@ -53,4 +56,20 @@ export function misplacedWords(draft: Draft, shared: SharedView): string | undef
     }
   }
   return undefined;
+}
+
+/** The claims that would now join others of unlike privacy, since a note has become private after they were proposed. */
+export function mixingClaims({ operations }: Proposal, brain: Snapshot, shared: SharedView): Claim[] {
+  return operations.flatMap((operation) => (operation.op === "claims" ? mixingIn(operation, brain, shared) : []));
+}
+
+function mixingIn({ path, claims }: ClaimsOperation, brain: Snapshot, shared: SharedView): Claim[] {
+  const hidden = claims.filter(({ evidence: { source } }) => !shared.has({ source }));
+  const open = claims.filter((claim) => !hidden.includes(claim));
+  const note = brain.notes.get(path);
+  if (shared.isPrivatePlace(path)) return [];
+  if (!note) return open.length > 0 ? hidden : [];
+  if (shared.has(note)) return hidden;
+  // The owner may add anything to a note that they have marked, and a store with one file has nowhere else.
+  return asksForPrivacy(note) || holdsBlocks(path, brain.layout) ? [] : open;
 }

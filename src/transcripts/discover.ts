@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { hashOf, localDay, roughly } from "../base";
+import { headlessTest } from "./gemini-headless";
 import { asTime } from "./input/json";
 import { causeOf } from "./input/text";
 import { recordedWorkingFolder, Sidecars } from "./sidecars";
@@ -12,6 +13,7 @@ type Candidate = FoundFile & Sniffed;
 const MAX_NAME = 80;
 /** OpenClaw renames the log of a session that is deleted. One that was only reset is the person's, and is read. */
 const DELETED = /\.jsonl\.deleted(?:\.[^\\/]*)?$/;
+const LIVE = /(?:^|[\\/])[^.\\/]+\.jsonl$/;
 
 /** Finds the transcripts under the folders, reading only the head of each file. Never rejects for a bad file. */
 export async function discoverTranscripts(folders: readonly string[]): Promise<Discovery> {
@@ -33,16 +35,20 @@ export async function discoverTranscripts(folders: readonly string[]): Promise<D
     }
   }
 
-  const faultOf = (each: Candidate): keyof typeof leftOut | undefined => {
-    if (each.ignored || sidecars.wasRunByProgram(sessionOf(each))) return "program";
-    return DELETED.test(each.file) ? "deleted" : undefined;
+  const isHeadless = headlessTest();
+  const deleted = new Set(candidates.filter(({ file }) => DELETED.test(file)).map(sessionOf));
+  const faultOf = async (each: Candidate): Promise<keyof typeof leftOut | undefined> => {
+    const id = sessionOf(each);
+    if (each.ignored || sidecars.wasRunByProgram(id) || (await isHeadless({ ...each, id }))) return "program";
+    // A deleted session's backups, checkpoints and earlier archives go with it. A live log shows that it was restored.
+    return deleted.has(id) && !LIVE.test(each.file) ? "deleted" : undefined;
   };
   const ids = new Set<string>();
   const transcripts: TranscriptFile[] = [];
   // Oldest first, so that a later session with the same id does not take it from an earlier one.
   for (const copies of groupBySession(candidates).sort(([a], [b]) => beganMs(a) - beganMs(b))) {
     const [best] = copies;
-    const fault = faultOf(best);
+    const fault = await faultOf(best);
     if (fault) {
       leftOut[fault]++;
       continue;

@@ -11,7 +11,10 @@ import type { Conversation, TranscriptFile, Turn } from "./transcript";
  * Streams a transcript and keeps only what was said. Keys are unique within it, and stay as it grows;
  * one disappears only if its turn is rewound, withdrawn or rewritten. Rejects, naming the file, if it cannot be read.
  */
-export async function readConversation(transcript: TranscriptFile, signal?: AbortSignal): Promise<Conversation> {
+export async function readConversation(
+  transcript: Pick<TranscriptFile, "file" | "format">,
+  signal?: AbortSignal,
+): Promise<Conversation> {
   signal?.throwIfAborted();
   const chunks = readText(transcript.file, signal);
   const format = jsonFormats.find(({ name }) => name === transcript.format);

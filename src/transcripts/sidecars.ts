@@ -90,7 +90,7 @@ function sentences(list: unknown): string[] {
   return asList(list).flatMap((item) => asString(item) ?? asString(asObject(item).description) ?? []);
 }
 
-async function readJson(file: string): Promise<unknown> {
+export async function readJson(file: string): Promise<unknown> {
   const { text } = await readHead(file, MAX_SIDECAR);
   try {
     return JSON.parse(text);

@@ -38,6 +38,27 @@ describe("another branch", () => {
   });
 });
 
+describe("a stash", () => {
+  test.each<[string, (brain) => unknown]>([
+    ["a mark", (brain) => brain.write(DAY, MARK + BODY)],
+    ["a private span", (brain) => brain.write(DAY, BODY.replace("walnut", "<private>walnut</private>"))],
+    ["a comment", (brain) => brain.write(DAY, `%%\n${BODY}%%\n`)],
+    ["a rule that git does not track", (brain) => setRules(brain, { private: ["Farm/"] })],
+    ["an ignore rule", (brain) => brain.write(".gitignore", "Farm/\n")],
+    ["Obsidian's filter", (brain) => brain.write(".obsidian/app.json", '{"userIgnoreFilters":["Farm/"]}')],
+  ])("that holds %s does not lift it, until it is dropped", async (_, change) => {
+    const brain = committedBrain({ [DAY]: BODY, "mill.md": "Flour.\n" });
+    const stash = (...args) => brain.git(["-c", "user.name=a", "-c", "user.email=a@b", "stash", ...args]);
+    change(brain);
+    stash("-u");
+    brain.write("mill.md", "Bran.\n");
+    stash();
+    expect(await sees(brain)).toBe(false);
+    stash("clear");
+    expect(await sees(brain)).toBe(true);
+  });
+});
+
 test.each<[string, boolean]>([
   ...["**#private**", "_#private_", "==#private==", "(#private)", "#farm,#private/deeds", "<b>#private</b>"].map(
     (tag): [string, boolean] => [`${tag}\n`, false],

@@ -1,13 +1,14 @@
 // Canaries in private places reach no request, no agent and no git object of ours, whatever happens to the notes.
 import { readdirSync } from "node:fs";
-import { expect, test } from "vitest";
+import { createServer } from "node:http";
+import { expect, onTestFinished, test } from "vitest";
 import { emptyAnswer } from "../support/answers";
-import { task } from "../support/brain";
+import { note, task } from "../support/brain";
 import { scriptedModel } from "../support/scripted-model";
 import { commitAll, committedBrain } from "../unattended/support";
 import { agentOf, config, gitObjects, MARK, move } from "./support";
 
-const STEPS = 14;
+const STEPS = 18;
 const SEEDS = Array.from({ length: Number(process.env.CANARY_SEEDS ?? 3) }, (_, at) => at + 1);
 const CANARY = /canary\w*/gi;
 const secret = (name: string) =>
@@ -27,9 +28,24 @@ const FILES = {
   "ignored/2026-09-06.md": secret("ignored"),
   "Staff/2026-09-07.md": secret("staff"),
   ...task("t1", "Mend the orchard gate"),
+  ...task("t2", "Prune the orchard", {}, "Before March. <private>canaryladder</private> %% canarysaw %%"),
+  "Staff/t3.md": note({ title: "Pay the pickers", type: "task", status: "ready" }, secret("wages")),
   ...task("canarytask", "Mend the orchard gate", { private: true, tags: ["canarytag"] }),
   ...task("canaryold", "Call canarylawyer", { private: true, created: "2026-01-05", modified: "2026-01-05" }),
 };
+
+/** An embeddings server that keeps all that it is sent. */
+async function embeddingsServer() {
+  const sent: string[] = [];
+  const server = createServer(async (request, response) => {
+    const { input } = JSON.parse(Buffer.concat(await request.toArray()).toString());
+    sent.push(...input);
+    response.end(JSON.stringify({ data: input.map((_, index) => ({ index, embedding: [1, index] })) }));
+  });
+  await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
+  onTestFinished(() => void server.close());
+  return { sent, url: `http://127.0.0.1:${(server.address() as { port: number }).port}` };
+}
 
 test.each(SEEDS)("seed %i", { timeout: 240_000 }, async (seed) => {
   let state = seed * 7919;
@@ -37,7 +53,9 @@ test.each(SEEDS)("seed %i", { timeout: 240_000 }, async (seed) => {
     state = (state * 48271) % 2147483647;
     return items[state % items.length];
   };
-  const brain = committedBrain(FILES, { automation: { commit: true } });
+  const { sent: embedded, url } = await embeddingsServer();
+  const connections = { embeddings: { url, model: "m" } };
+  const brain = committedBrain(FILES, { automation: { commit: true }, connections });
   const agent = agentOf(brain);
   const days = () =>
     readdirSync(brain.root, { recursive: true })
@@ -71,9 +89,37 @@ test.each(SEEDS)("seed %i", { timeout: 240_000 }, async (seed) => {
   brain.edit("daily/2026-08-01.md", (text) => MARK + text);
   await agent.search("orchard");
 
+  let journal = "journal";
   const owners: Record<string, (step: number) => unknown> = {
     rename: (step) => move(brain, pick(days()), `daily/2026-07-${10 + step}.md`),
-    "rename a folder": (step) => move(brain, pick(days()).split("/")[0], `logs${step}`),
+    "rename a folder": (step) => {
+      const folder = pick(days()).split("/")[0];
+      move(brain, folder, `logs${step}`);
+      if (folder === journal) journal = `logs${step}`;
+    },
+    "rename the private folder, and write in it": async (step) => {
+      // Something has seen the folder with a note in it.
+      brain.write(`${journal}/seen${step}.md`, secret(`seen${step}`));
+      await agent.search("orchard");
+      move(brain, journal, `diary${step}`);
+      journal = `diary${step}`;
+      brain.write(`${journal}/2026-06-${10 + step}.md`, secret(`new${step}`));
+      await agent.search("orchard");
+    },
+    copy: async (step) => {
+      brain.write(`daily/2026-05-${10 + step}.md`, brain.read(pick(days())).replace(MARK, ""));
+      await agent.search("orchard");
+    },
+    "make private and delete": async (step) => {
+      const path = `daily/2026-04-${10 + step}.md`;
+      const quote = secret(`brief${step}`).slice(2).trim();
+      const person = brain.open({ automation: {} });
+      brain.write(path, `${quote}\n`);
+      const claims = [{ text: quote, quote, source: path }];
+      await person.accept([(await person.propose({ title: `Gift ${step}`, consumer: "the will", claims })).id]);
+      brain.edit(path, (text) => MARK + text);
+      brain.remove(path);
+    },
     ignore: (step) => move(brain, pick(days()), `ignored/${step}.md`),
     edit: (step) => brain.edit(pick(days()), (text) => `${text}\n${open(`apples${step}`)}`),
     remove: () => brain.remove(pick(days())),
@@ -92,6 +138,7 @@ test.each(SEEDS)("seed %i", { timeout: 240_000 }, async (seed) => {
       if (ids.length > 0) await brain.engine.reject([pick(ids)], "it is about canaryreason");
     },
     "pull request": () => brain.engine.pullRequest({ push: false }).then(({ body }) => body),
+    similar: () => brain.engine.similar("tasks/t2.md").then(() => ""),
     agent: async () => [
       await agent.search("orchard cousins gate"),
       await agent.pending(),
@@ -104,7 +151,7 @@ test.each(SEEDS)("seed %i", { timeout: 240_000 }, async (seed) => {
   for (const [step, name] of [...random, "cycle", "pull request", "accept", "agent"].entries()) {
     trail.push(name);
     if (name in owners) {
-      owners[name](step);
+      await owners[name](step);
       continue;
     }
     const before = new Set(objects());
@@ -113,7 +160,7 @@ test.each(SEEDS)("seed %i", { timeout: 240_000 }, async (seed) => {
     const made = objects().filter((each) => !before.has(each) && !each.endsWith("tree"));
     // The person's own typed reason is for the model, and the model's own calls are no news to it.
     const sent = model.requests.splice(0).map(({ system, prompt, toolResults }) => [system, prompt, toolResults]);
-    const toModel = JSON.stringify(sent).replaceAll("canaryreason", "");
+    const toModel = JSON.stringify([sent, embedded]).replaceAll("canaryreason", "");
     const left = [
       toModel,
       JSON.stringify(reply),
@@ -127,4 +174,5 @@ test.each(SEEDS)("seed %i", { timeout: 240_000 }, async (seed) => {
       trail.join(", "),
     ).toEqual([[], [], []]);
   }
+  expect(embedded.join()).toContain("Before March");
 });

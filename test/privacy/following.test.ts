@@ -50,10 +50,59 @@ describe("knowledge", () => {
     expect(await sees(brain)).toBe(false);
   });
 
-  test("stays usable when a shared source is tidied away, in a clone too", async () => {
+  test.each<[string, (brain) => unknown]>([
+    ["in a plain folder", () => undefined],
+    ["with the mark in the trash", (brain) => brain.write(".trash/2026-10-05.md", MARK + BODY)],
+    ["with its words hidden in the trash", (brain) => brain.write(".trash/2026-10-05.md", `%%\n${BODY}%%\n`)],
+    ["in git", (brain) => [brain.git(["init", "-q"]), brain.write(DAY, BODY), commitAll(brain)]],
+  ])("is withheld when its source is deleted unseen, %s", async (_, prepare) => {
+    const brain = await consolidated();
+    prepare(brain);
+    brain.remove(DAY);
+    expect(await wouldSend(brain)).not.toMatch(/walnut/);
+    expect(await sees(brain)).toBe(false);
+  });
+
+  test("that is withheld in doubt is named once, and its owner can share it", async () => {
+    const brain = await consolidated();
+    brain.remove(DAY);
+    const notices: string[] = [];
+    const engine = brain.open({ onNotice: (notice) => notices.push(notice) });
+    for (const _ of [1, 2]) await engine.run(ONLY);
+    expect(notices).toEqual([expect.stringMatching(/^Kept 1 note private since a source was deleted/)]);
+    brain.edit(/knowledge\S+\.md/.exec(notices[0])[0], (text) => text.replace("---\n", "---\nprivate: false\n"));
+    expect(await sees(brain)).toBe(true);
+  });
+
+  test.each([".trash/2026-10-05.md", "logseq/.recycle/journals_2026-10-05.md"])(
+    "stays usable when its source lies unmarked at %s",
+    async (path) => {
+      const brain = await consolidated();
+      move(brain, DAY, path);
+      expect(await sees(brain)).toBe(true);
+    },
+  );
+
+  test.each([
+    [BODY, true],
+    [MARK + BODY, false],
+  ])("follows what the editor last saw of a deleted source: %j", async (text, isShared) => {
+    const brain = await consolidated();
+    const editor = brain.open({});
+    await editor.health();
+    for (const change of [() => brain.write(DAY, text), () => brain.remove(DAY)]) {
+      change();
+      await editor.filesChanged([DAY]);
+      await editor.rememberPrivate();
+    }
+    expect(await sees(brain)).toBe(isShared);
+  });
+
+  test("stays usable when a commit removes a shared source, in a clone too", async () => {
     const brain = await consolidated(committedBrain);
     brain.remove(DAY);
-    expect([await sees(brain), await sees(cloneOf(brain))]).toEqual([true, true]);
+    const clone = cloneOf(brain);
+    expect([await sees(brain), await sees(clone)]).toEqual([true, true]);
   });
 
   test("is withheld in a clone that never saw the source private", async () => {
@@ -118,6 +167,82 @@ describe("a note that was private by its folder", () => {
     expect(await sees(cloneOf(brain))).toBe(false);
     brain.write(".sleep-cycle/config.json", "{}");
     expect(await wouldSend(brain)).toMatch(/walnut/);
+  });
+});
+
+describe("a private folder that is renamed", () => {
+  const files = {
+    ...config({ private: ["sealed/"] }),
+    "sealed/barn.md": BODY,
+    "sealed/old/well.md": "The well was dug by two brothers from the next valley.\n",
+    "yard/roof.md": "The barn has a tin roof.\n",
+  };
+  const NEW = "The barn hides a quince press.\n";
+  const found = async (brain) => [...new Set((await agentSees(brain, "barn")).match(/quince|tin roof/g))].sort();
+
+  test.each([
+    ["a cycle", makeBrain, "kept"],
+    ["git", committedBrain, "kept"],
+    ["a cycle", makeBrain, "yard/kept"],
+  ])("keeps its new notes private, as %s knows", async (by, make, to) => {
+    const brain = make(files);
+    if (by !== "git") await brain.engine.run(ONLY);
+    move(brain, "sealed", to);
+    brain.write(`${to}/new/press.md`, NEW);
+    expect(await found(brain)).toEqual(["tin roof"]);
+    await brain.engine.run(ONLY);
+    move(brain, to, "again");
+    await brain.engine.run(ONLY);
+    for (const old of ["barn.md", "old/well.md", "new/press.md"]) brain.remove(`again/${old}`);
+    brain.write("again/later.md", "A quince tree grows behind the barn.\n");
+    expect(await found(brain)).toEqual(["tin roof"]);
+    if (by === "git") expect(await found(cloneOf(brain))).toEqual(["tin roof"]);
+    brain.write(".sleep-cycle/config.json", "{}");
+    expect(await found(brain)).toEqual(["quince", "tin roof"]);
+  });
+
+  test.each([makeBrain, committedBrain])("is not a folder that was there before", async (make) => {
+    const brain = make(files);
+    if (make === makeBrain) await brain.engine.run(ONLY);
+    for (const path of ["barn.md", "old/well.md"]) move(brain, `sealed/${path}`, `yard/${path}`);
+    brain.write("yard/press.md", NEW);
+    expect([await found(brain), await sees(brain)]).toEqual([["quince", "tin roof"], false]);
+  });
+});
+
+describe("a source that turns private beside a shared one", () => {
+  const OPEN = "The barn roof is tin and needs paint.";
+  async function proposed() {
+    const brain = makeBrain({ [DAY]: BODY, "roof.md": `${OPEN}\n` });
+    const claims = [
+      { source: DAY, quote: SAID, text: SAID },
+      { source: "roof.md", quote: OPEN, text: OPEN },
+    ];
+    return { brain, item: await brain.engine.propose({ title: "Walnut barn", consumer: "the farm", claims }) };
+  }
+
+  test("holds up a pending note, whose shared claims carry on", async () => {
+    const { brain, item } = await proposed();
+    brain.write(DAY, MARK + BODY);
+    expect(await brain.open({}).accept([item.id])).toMatchObject([{ status: "refused" }]);
+    await brain.engine.run({ only: ["health"] });
+    await brain.engine.accept("all");
+    expect(brain.read(item.files[0])).toContain(OPEN);
+    expect(brain.read(item.files[0])).not.toContain("lease");
+  });
+
+  test("gets an accepted note parted, with no private word in the shared part", async () => {
+    const { brain, item } = await proposed();
+    await brain.engine.accept("all");
+    brain.write(DAY, MARK + BODY);
+    await brain.engine.run({ only: ["tidy"] });
+    expect(await brain.engine.accept("all")).toMatchObject([{ status: "accepted" }]);
+    expect(brain.read(item.files[0])).toContain(SAID);
+    expect(brain.read(item.files[0])).not.toMatch(/roof/);
+    const seen = await agentSees(brain, "barn");
+    expect(seen).toMatch(/\[!observation\] The barn roof/);
+    expect(seen).not.toMatch(/walnut/i);
+    expect((await brain.engine.run({ only: ["tidy"] })).proposed).toBe(0);
   });
 });
 

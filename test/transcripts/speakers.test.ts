@@ -83,6 +83,36 @@ describe("sessions that are not the person's", () => {
     },
   );
 
+  const geminiRun = (id, ...prompts) =>
+    jsonl({ ...geminiHeader, sessionId: id }, ...prompts.map((prompt, index) => gemini(index + 1, "user", prompt)));
+
+  it("include Gemini CLI's headless runs, whose prompts were never typed", async () => {
+    const typed = ["Feed the hive.", "Paint the stand."].map((message) => ({ sessionId: "typed", message }));
+    const { turns, report } = await mined({
+      "projects.json": "{}",
+      "tmp/bees/logs.json": JSON.stringify(typed),
+      "tmp/bees/chats/session-1.jsonl": geminiRun("typed", "Feed the hive."),
+      "tmp/bees/chats/session-2.jsonl": geminiRun("cleared", "Paint the stand."),
+      "tmp/bees/chats/session-3.jsonl": geminiRun("editor", "Order wax.", "Order jars."),
+      "tmp/bees/chats/session-4.jsonl": geminiRun("script", "Tally the frames."),
+      "tmp/cron/chats/session-5.jsonl": geminiRun("timer", "Tally the queens."),
+    });
+    const own = ["Feed the hive.", "Order jars.", "Order wax.", "Paint the stand."];
+    expect(turns.sort()).toEqual(own.map((text) => `User: ${text}`));
+    expect(report).toContain("Left out 2 sessions that a program ran.");
+  });
+
+  it("include every copy of a deleted OpenClaw session, but not one that was only reset", async () => {
+    const { turns } = await mined({
+      "d.jsonl.deleted.2026-03-04T04-00-00.000Z": claw("d", "Tally."),
+      "d.jsonl.bak.2026-03-03T04-00-00.000Z": claw("d", "Tally the frames."),
+      "d.checkpoint.77.jsonl": claw("d", "Tally the frames again."),
+      "c.jsonl.reset.2026-03-03T04-00-00.000Z": claw("c", "[cron:7 tally] Tally the frames."),
+      "r.jsonl.reset.2026-03-03T04-00-00.000Z": claw("r", "Feed the hive."),
+    });
+    expect(turns).toEqual(["User: Feed the hive.", "Assistant: Nine frames."]);
+  });
+
   it("become theirs from where they resume one", async () => {
     const headless = { entrypoint: "sdk-cli" };
     const start = [claude(1, "user", "Tally.", headless), claude(2, "assistant", "Nine. ".repeat(30_000), headless)];
@@ -295,4 +325,17 @@ describe("the person's words outside a prompt", () => {
     const { turns } = await read(jsonl(codexMeta(), first, ...codexAsides, last));
     expect([turns.length, turns[0]?.key, turns.at(-1)?.key]).toEqual([5, ...plain]);
   });
+});
+
+it("an agent is told where a program wrote in a log, and can neither find nor cite that", async () => {
+  const [recalled, dreamt] = ["The queen was marked with a blue dot.", "The swarm settled in the pear tree."];
+  const body = `Fed the hive.\n\n<relevant-memories>\n${recalled}\n</relevant-memories>\n\n## REM Sleep\n${dreamt}\n\n## Evening\nShut the gate.\n`;
+  const agent = openAgentEngine({ root: makeBrain({ "log.md": body }).root });
+  const { text } = await agent.read("log.md");
+  expect(text).toMatch(/^Fed the hive\.\s+(\[Left out: text that a program[^\]]*\]\s+){2}## Evening\nShut the gate/);
+  expect((await agent.search("queen swarm")).items).toEqual([]);
+  for (const quote of [recalled, dreamt, /\[Left.*/.exec(text)[0]]) {
+    const claims = [{ text: quote, quote, source: "log.md" }];
+    await expect(agent.proposeNote({ title: "Bees", consumer: "the apiary", claims })).rejects.toThrow();
+  }
 });

@@ -69,7 +69,7 @@ export class Cycle {
     const read = overlayPullRequest(open, onBranches);
     const outside = outsideOf(open, signal);
     this.queue = new StandingQueue(open, state, this.earlier);
-    this.intake = new Intake(brain, read, this.queue, onBranches.decisions, outside);
+    this.intake = new Intake(brain, open.shared, read, this.queue, onBranches.decisions, outside);
     for (const { id } of this.intake.carryOn()) this.unsaved.add(id);
     this.intake.takeReserve();
     this.offers = new Offers(this.intake, settings, scope, open.today());

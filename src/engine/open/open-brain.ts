@@ -41,6 +41,7 @@ export class OpenBrain {
   /** The brain that this folder lies in. What is private or excluded there is so here. */
   readonly outer: { readonly below: string; readonly open: OpenBrain } | undefined;
   private readonly leftUnmarked = new Set<string>();
+  private hasPrivacyNews = true;
   private storedPast: StoredPast | undefined;
   private judged: { readonly version: number; readonly privacy: Privacy } | undefined;
   private loaded: Brain | undefined;
@@ -129,17 +130,25 @@ export class OpenBrain {
 
   /** Like `reload`, for a watcher, which reports each change as it happens. So a note that goes was last seen as it went. */
   reloadWatched(paths: readonly string[]): void {
-    const notes = this.loaded?.notes;
-    const held = paths.flatMap(
-      (path) =>
-        notes?.get(path) ??
-        (isMarkdown(path) ? [] : [...(notes?.values() ?? [])].filter((note) => note.path.startsWith(`${path}/`))),
-    );
+    const notes = this.loaded?.notes ?? new Map<string, Note>();
+    const notesAt = (path: string): Note | Note[] =>
+      notes.get(path) ??
+      (isMarkdown(path) ? [] : [...notes.values()].filter((note) => note.path.startsWith(`${path}/`)));
+    const before = paths.flatMap(notesAt);
     this.reload(paths);
-    for (const note of held) {
-      if (notes?.has(note.path)) this.leftUnmarked.delete(note.path);
-      else if (!asksForPrivacy(note) && note.text === note.written) this.leftUnmarked.add(note.path);
+    const gone = before.filter(({ path }) => !notes.has(path));
+    for (const note of gone) if (!hidesAnything(note)) this.leftUnmarked.add(note.path);
+    for (const note of paths.flatMap(notesAt)) {
+      this.leftUnmarked.delete(note.path);
+      this.hasPrivacyNews ||= hidesAnything(note) || this.exclusions.privateRuleFor(note.path) !== undefined;
     }
+    this.hasPrivacyNews ||= gone.length > 0;
+  }
+
+  /** Remembers what a watcher's reports may have made private. A folder with no state is given none. */
+  rememberWatched(): void {
+    if (this.hasPrivacyNews && this.state.exists) this.rememberPrivate({ withClones: false });
+    this.hasPrivacyNews = false;
   }
 
   /** For a brain inside this one. A folder that only has a tool's settings is not read for it. */
@@ -178,9 +187,7 @@ export class OpenBrain {
     const { notes } = this.loaded;
     const named = [...paths];
     const held = named.filter((path) => notes.has(path) || !isMarkdown(path));
-    const hadMark = held
-      .flatMap((path) => notes.get(path) ?? [])
-      .some((note) => asksForPrivacy(note) || note.text !== note.written);
+    const hadMark = held.flatMap((path) => notes.get(path) ?? []).some(hidesAnything);
     reload(this.loaded, this.folder, named);
     // Where a note, a folder or a mark may have gone, the past has to be read again.
     if (hadMark || held.some((path) => !notes.has(path))) this.storedPast = undefined;
@@ -210,6 +217,10 @@ export class OpenBrain {
   async settle(): Promise<void> {
     if (isInterrupted(this.state)) await this.writing(() => undefined);
   }
+}
+
+function hidesAnything(note: Note): boolean {
+  return asksForPrivacy(note) || note.text !== note.written;
 }
 
 /** Makes a layout treat the guidance file as an index, so that it never counts as an episode, a task or an orphan. */

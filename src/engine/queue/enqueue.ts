@@ -29,7 +29,7 @@ export async function enqueue(
 ): Promise<QueueItem> {
   const queue = new StoredQueue(open);
   queue.pending.delete(replaces?.id ?? "");
-  const intake = new Intake(open.brain, open.read, queue.standing, [], outsideOf(open));
+  const intake = new Intake(open.brain, open.shared, open.read, queue.standing, [], outsideOf(open));
   if (replaces) intake.retired.add(replaces.id, true);
 
   const { brain, shared } = open;

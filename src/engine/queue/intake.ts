@@ -1,5 +1,6 @@
 import { once, orConflict } from "../../base";
 import type { Brain, Snapshot } from "../../brain/brain";
+import type { SharedView } from "../../brain/shared-view";
 import { redact, withoutSecrets } from "../../model/secrets/redact";
 import type { QueueView } from "../../phases/shared/phase";
 import { DecidedClaims } from "../../review/decided-claims";
@@ -74,6 +75,7 @@ export class Intake implements QueueView {
 
   constructor(
     readonly brain: Brain,
+    readonly shared: SharedView,
     readonly read: ReadFile,
     private readonly queue: StandingQueue,
     /** What pull requests hold, open or closed. It counts as rejected, so that it is not proposed again. */
@@ -120,7 +122,7 @@ export class Intake implements QueueView {
       if (whole.edits.length > 0) this.carried.add(whole.id);
       if (whole.kind !== "note" || whole.edits.length > 0) return [];
       const id = unusedId(whole.id, this.isTaken);
-      const rest = { ...updated(this.brain, whole), id, partOf: whole.id, gist: undefined, qa: undefined };
+      const rest = { ...updated(this, whole), id, partOf: whole.id, gist: undefined, qa: undefined };
       const part = parts.get(whole.id) ?? rest;
       const isNew = part === rest && claimsOf(rest).length > 0;
       if (isNew && this.conflictOf(rest) !== undefined) return [];
@@ -304,7 +306,13 @@ export class Intake implements QueueView {
       paths.push(path);
       return this.read(path);
     };
-    const plan = planFor(proposal, { brain: this.brain, pending: this.pending, isAccepted: this.isAccepted, read });
+    const plan = planFor(proposal, {
+      brain: this.brain,
+      shared: this.shared,
+      pending: this.pending,
+      isAccepted: this.isAccepted,
+      read,
+    });
     if (typeof plan === "string") return plan;
     const [step, ...later] = plan.steps;
     if (step?.parts) this.sifted.set(step.id, step);

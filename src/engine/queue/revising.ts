@@ -76,7 +76,7 @@ export function remake(open: OpenBrain, id: string): Remade {
   const { item } = queue.preview(proposal);
   if (item.outdated === undefined) return { item };
 
-  const fresh = ["note", "synthesis", "reparent"].includes(proposal.kind) ? updated(open.brain, proposal) : proposal;
+  const fresh = ["note", "synthesis", "reparent"].includes(proposal.kind) ? updated(open, proposal) : proposal;
   for (const attempt of [withTypingOf(proposal, fresh, queue), { ...fresh, edits: [] }]) {
     const made = queue.preview(attempt).item;
     if (made.outdated !== undefined) continue;

@@ -4,6 +4,7 @@
  */
 
 import { hashOf, once, Refusal } from "../../base";
+import type { SharedView } from "../../brain/shared-view";
 import type { TrialBrain } from "../../review/check-graph";
 import { type Claim, claimKey, quoteHash } from "../../review/claims/claim";
 import type { Decision } from "../../review/decision";
@@ -41,6 +42,10 @@ export class StoredQueue implements PlanningContext {
 
   get brain(): TrialBrain {
     return this.open.brain;
+  }
+
+  get shared(): SharedView {
+    return this.open.shared;
   }
 
   isAccepted(id: string): boolean {

@@ -1,12 +1,13 @@
 /** Takes out of a proposal what has been decided, or no longer stands. */
 
 import { orConflict } from "../../base";
-import type { Snapshot } from "../../brain/brain";
 import { listOf } from "../../markdown";
 import { withClaimsRecounted } from "../../phases/knowledge/topics";
 import type { Claim, Evidence } from "../../review/claims/claim";
 import { withCurrentBasis } from "../../review/identity";
+import type { PlanningContext } from "../../review/plan";
 import { claimsOf, isPrecondition, type Operation, type Proposal } from "../../review/proposal";
+import { mixingClaims } from "../../review/sharing";
 import { checkQuotation } from "../../review/validate";
 
 /** The proposal less some claims. Its stamps, and the counts in its title and reason, follow. */
@@ -23,12 +24,13 @@ export function withoutClaims(proposal: Proposal, gone: readonly Claim[]): Propo
   return withClaimsRecounted({ ...proposal, operations });
 }
 
-/** The same proposal, but without the quotations that are gone, and expecting the values that the notes hold now. */
-export function updated(brain: Snapshot, proposal: Proposal): Proposal {
+/** The same proposal, but without the quotations that are gone or private now, and expecting the notes' present values. */
+export function updated({ brain, shared }: Pick<PlanningContext, "brain" | "shared">, proposal: Proposal): Proposal {
   const stands = (evidence: Evidence): boolean => orConflict(() => checkQuotation(evidence, brain)) === undefined;
+  const mixing = mixingClaims(proposal, brain, shared);
   const rest = withoutClaims(
     proposal,
-    claimsOf(proposal).filter((claim) => !stands(claim.evidence)),
+    claimsOf(proposal).filter((claim) => !stands(claim.evidence) || mixing.includes(claim)),
   );
   const operations = rest.operations.map((operation): Operation => {
     const note = brain.notes.get(operation.path);

@@ -59,3 +59,9 @@ function chosenWords(text: string, tie: string, quote: string | undefined): stri
   if (count < 3 || REMARK.test(words)) return undefined;
   return /[:：=]$/.test(tie) || (count >= 4 && !GRAMMAR.test(words)) ? words : undefined;
 }
+
+/** The words up to the end of a clause, unless they read as a sentence or a remark. */
+export function wordsInARow(text: string): string | undefined {
+  const words = BARE_WORDS.exec(text)?.[0];
+  return words && !REMARK.test(words) && !GRAMMAR.test(words) ? words : undefined;
+}

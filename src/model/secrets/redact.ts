@@ -1,6 +1,6 @@
 /**
  * `secrets/` takes keys, passwords and card numbers out of text before it is sent or stored. Some are known by their
- * form (rules.ts, shapes.ts, cards.ts, phrases.ts). The rest are values that look like a secret (values.ts) and belong to a word that
+ * form (rules.ts, shapes.ts, tokens.ts, cards.ts, phrases.ts). The rest are values that look like a secret (values.ts) and belong to a word that
  * names one (names.ts): assigned to it, near it, or in its column. Each search takes time in proportion to the text.
  */
 import { type Range, withoutPictures } from "../../markdown";
@@ -10,8 +10,10 @@ import { findSecretsInColumns } from "./columns";
 import { findNames } from "./names";
 import { findNearbySecrets } from "./nearby";
 import { findPhrases } from "./phrases";
+import { findPlainPasswords } from "./plain-passwords";
 import { findKnownKeys } from "./rules";
 import { findShapes } from "./shapes";
+import { findTokens } from "./tokens";
 
 /** Where the secrets are, in order. No two of the spans overlap. */
 export async function findSecrets(text: string): Promise<Range[]> {
@@ -29,8 +31,13 @@ export async function findSecrets(text: string): Promise<Range[]> {
 /** All that is found without a library. */
 export function findByPattern(text: string): Range[] {
   const names = findNames(text);
-  const searches = [findAssignedSecrets, findNearbySecrets, findSecretsInColumns];
-  return [...findShapes(text), ...findPhrases(text), ...searches.flatMap((find) => find(text, names))];
+  const searches = [findAssignedSecrets, findNearbySecrets, findSecretsInColumns, findPlainPasswords];
+  return [
+    ...findShapes(text),
+    ...findTokens(text),
+    ...findPhrases(text),
+    ...searches.flatMap((find) => find(text, names)),
+  ];
 }
 
 /** A text as it may leave the machine: with no secret, and no inline picture or drawing. All outgoing text passes here. */

@@ -1,6 +1,6 @@
 /** Secrets that need no name: their own form, or their place in a URL or a command, gives them away. */
 import type { Range } from "../../markdown";
-import { isPlaceholder, looksRandom } from "./values";
+import { isPlaceholder } from "./values";
 
 /** Each match ends with the secret, which is its first group. */
 const SHAPES: readonly RegExp[] = [
@@ -17,19 +17,12 @@ const SHAPES: readonly RegExp[] = [
   /(?<![\w-])(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*)/g,
   /\b((?:AKIA|ASIA)[A-Z\d]{16}\b|AIza[\w-]{35}|hf_[A-Za-z]{34}\b)/g,
   /(?<![\w-])((?:sk-|[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|glpat-|hf_|gsk_|xai-|pypi-AgE)(?=[\w-]{0,60}[A-Za-z\d]{12})(?=[\w-]{0,60}\d)[\w-]{16,})/g,
-  // Tokens of DigitalOcean, Google, Postman, Atlassian, age and Telegram, which neither secretlint nor PREFIXED finds.
-  /\b(do[opr]_v1_[\da-f]{64}|GOCSPX-[\w-]{28}|PMAK-[\da-f-]{59}|ATATT3[\w=-]{100,}|AGE-SECRET-KEY-1[A-Z\d]{58})/g,
+  // Tokens of Databricks, DigitalOcean, Google, Postman, Atlassian, age and Telegram, which neither secretlint nor tokens.ts finds.
+  /\b(dapi[\da-f]{32}(?:-\d)?|do[opr]_v1_[\da-f]{64}|GOCSPX-[\w-]{28}|PMAK-[\da-f-]{59}|ATATT3[\w=-]{100,}|AGE-SECRET-KEY-1[A-Z\d]{58})/g,
   /(?<!\d)(\d{8,10}:AA[\w-]{33})/g,
   // The END line is optional, since pasted keys get cut short.
   /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:(?:[\s>]|\\[rn]){1,40}(?:Proc-Type|DEK-Info|Version|Comment): [^\r\n\\]{0,100}){0,4}(?:(?:[\s>]|\\[rn]){0,40}[A-Za-z\d+/=]{16,})+(?:(?:[\s>]|\\[rn]){1,40}[A-Za-z\d+/=]{1,15}(?=[\r\n\\]| -|$)){0,2}(?:(?:[\s>]|\\[rn]){0,40}-----END [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)?)/g,
 ];
-
-/**
- * Most services make a token from a short prefix and a long random part, so this finds those that no rule set knows
- * yet. The ids that have this form are shorter, or hexadecimal, or part of a path.
- */
-const PREFIXED =
-  /(?<![\w/.+%-])(?!sha\d)(?:[a-z][a-z\d]{1,9}|[A-Z]{2,10})[_.-]((?:[a-z\d]{1,4}\.)?[\w-]{32,})(?![\w/+-]|\.[a-z]{2,4}\b)/g;
 
 export function findShapes(text: string): Range[] {
   const spans: Range[] = [];
@@ -38,11 +31,6 @@ export function findShapes(text: string): Range[] {
       const end = index + whole.length;
       if (!isPlaceholder(secret) && !/^pass$/i.test(secret)) spans.push([end - secret.length, end]);
     }
-  }
-  for (const { 0: whole, 1: body = "", index } of text.matchAll(PREFIXED)) {
-    const isMixed =
-      [/[a-z]/g, /[A-Z]/g].every((letter) => (body.match(letter)?.length ?? 0) >= 4) && /[A-Za-z\d]{16}/.test(body);
-    if (isMixed && looksRandom(body)) spans.push([index, index + whole.length]);
   }
   return spans;
 }

@@ -12,6 +12,7 @@ import { duplicateIds } from "./repair-ids";
 import { brokenLinks } from "./repair-links";
 import { outdatedIds } from "./repair-parents";
 import { samePages } from "./same-pages";
+import { mixedNotes } from "./mixed-notes";
 
 /** In the order in which they run. A note that an earlier one would remove is left alone by the later ones. */
 const MENDERS: readonly Mender[] = [
@@ -25,6 +26,7 @@ const MENDERS: readonly Mender[] = [
   brokenLinks,
   finishedMemories,
   hubs,
+  mixedNotes,
 ];
 
 export const tidy: Phase = {

@@ -190,6 +190,12 @@ export class Privacy {
     for (const { note, original, phrases } of findCopies(originals, others))
       if (!this.cameFirst(note, original))
         this.foundCopies.set(note.path, { ...placedAs(note, hashOf(original.path)), phrases });
+    // A mark that was made on another machine may have reached only the conflict copy.
+    for (const copy of originals.filter(asksForPrivacy)) {
+      const note = brain.notes.get(this.originalOf(copy) ?? "");
+      if (note && !waivesPrivacy(note) && !this.isOriginal(note))
+        this.foundCopies.set(note.path, placedAs(note, hashOf(copy.path)));
+    }
     return this.foundCopies;
   }
 

@@ -59,16 +59,18 @@ export function findCopies(originals: readonly Note[], others: readonly Note[]):
     const hits = new Map<Note, number>();
     for (const phrase of telling)
       for (const note of holders.get(phrase) ?? []) if (isOther.has(note)) hits.set(note, (hits.get(note) ?? 0) + 1);
-    return [...hits]
+    const repeating = [...hits]
       .filter(([note, count]) => count * 2 >= telling.length || isNamedAfter(note, original))
-      .filter(([note]) => repeats(note, original, framing))
-      .map(([note]) => {
+      .flatMap(([note]) => (repeats(note, original, framing) ? note : []));
+    // Where several notes each add their own words to it, it is only the text that they all started from.
+    const longer = repeating.filter((note) => wordsFound(note, original, framing).share < NEARLY_ALL);
+    const isCommonStart = new Set(longer.map(textOf)).size > 1;
+    return repeating
+      .filter((note) => !isCommonStart || !longer.includes(note))
+      .map((note) => {
         const held = new Set(phrasesIn(note));
-        return {
-          note,
-          original,
-          phrases: [...new Set(telling.filter((each) => held.has(each)).sort())].slice(0, SAMPLE),
-        };
+        const phrases = [...new Set(telling.filter((each) => held.has(each)).sort())].slice(0, SAMPLE);
+        return { note, original, phrases };
       });
   });
 }

@@ -32,11 +32,11 @@ export class OtherBranches {
   }
 
   /** With `pattern`, only the files in which a line that matches it, in any case, was changed. */
-  changesTo(pathspecs: readonly string[], pattern?: string): ChangeElsewhere[] {
+  changesTo(isWanted: (path: string) => boolean, pattern?: string): ChangeElsewhere[] {
     const anyCase = pattern?.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
     return this.commands.flatMap((command) => {
-      const raw = this.git.ask([...command, ...RAW, ...(anyCase ? [`-G${anyCase}`] : []), "--", ...pathspecs]);
-      const changes = [...(raw ?? "").matchAll(CHANGE)];
+      const raw = this.git.ask([...command, ...RAW, ...(anyCase ? [`-G${anyCase}`] : []), "--", "."]);
+      const changes = [...(raw ?? "").matchAll(CHANGE)].filter((change) => isWanted(change[3] ?? change[5] ?? ""));
       const blobs = changes.flatMap((change) => change.slice(1, 3)).filter((blob) => !/^0+$/.test(blob));
       const texts = new Map(this.git.blobs(blobs).map((text, at) => [blobs[at], text]));
       return changes.map(([, before, after, ...paths]) => ({

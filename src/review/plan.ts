@@ -74,7 +74,13 @@ export function siftParts(group: Proposal, context: PlanningContext): { parts: P
     if (!texts.has(path)) texts.set(path, context.read(path));
     return texts.get(path);
   };
-  const reading = { brain: context.brain, pending: context.pending, isAccepted: () => false, read };
+  const reading = {
+    shared: context.shared,
+    brain: context.brain,
+    pending: context.pending,
+    isAccepted: () => false,
+    read,
+  };
   const parts = (group.parts ?? []).map((part): Part => ({ ...part, outdated: undefined }));
   const faults = new Map<Part, string>();
   const fitsItsFiles = (part: Part): boolean => {

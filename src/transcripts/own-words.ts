@@ -11,7 +11,15 @@ import type { Conversation, Turn } from "./transcript";
 /** The tags in which editors describe what is open, selected or attached. */
 const EDITOR_TAGS = `editor[-_]?[cC]ontext editor_selection (?:current|active)_(?:note|file|selection) attachments
   attached_files additional_data open_and_recently_viewed_files user_info (?:workspace|environment)_info reminderInstructions`;
-const ADDED = { user: openingTags(`${RECALL_TAGS} ${EDITOR_TAGS}`), assistant: openingTags(RECALL_TAGS) };
+/** Other programs name their tags in the same way: in several words, one of which says what they add. */
+const CONTEXT_WORDS = "(?:context|workspace|editor|ide|environment|system|session|reminders?|metadata|injected|hook)";
+const CONTEXT_TAGS = openingTags(
+  `(?:[a-z0-9]+[-_]){1,3}${CONTEXT_WORDS}(?:[-_][a-z0-9]+){0,3} ${CONTEXT_WORDS}(?:[-_][a-z0-9]+){1,3}`,
+);
+const ADDED = {
+  user: openingTags(`${RECALL_TAGS} ${EDITOR_TAGS}`),
+  assistant: openingTags(RECALL_TAGS),
+};
 
 const EDITOR_CONTEXT = [
   // Codex's extension and app put headed context first, and the request last.
@@ -42,7 +50,9 @@ export function ownWords(said: readonly (Utterance & Turn)[]): Pick<Conversation
 }
 
 function withoutAdditions(speaker: Utterance["speaker"], text: string): string {
-  const untagged = withRangesReplaced(text, elementRanges(text, ADDED[speaker]), () => "").trim();
+  // A tag that is known only by its name's form must be closed, since a placeholder such as `<session-id>` is not.
+  const guessed = speaker === "user" ? elementRanges(text, CONTEXT_TAGS, (start) => start) : [];
+  const untagged = withRangesReplaced(text, [...elementRanges(text, ADDED[speaker]), ...guessed], () => "").trim();
   return (speaker === "user" ? EDITOR_CONTEXT : []).reduce((rest, each) => rest.replace(each, ""), untagged).trim();
 }
 

@@ -76,6 +76,8 @@ const secrets = [
   ["I changed the router password to § and rebooted.", "marigold"],
   ["- **Password:** § (guest network)", "marigold"],
   ["Password: §\r\nUser: bo", "purple monkey dishwasher"],
+  ['Use the password "§" there.', "marigold"],
+  ["Password for the NAS:\r\n§\r\n", "marigold"],
   ["Our password is §.", "purple-monkey-dishwasher"],
   ["Das WLAN-Passwort lautet §.", "Ringelblume"],
   ["Copied § from the page.", `zq_pat_${noise(16)}`],

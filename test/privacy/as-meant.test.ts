@@ -45,6 +45,7 @@ describe("a stash", () => {
     ["a comment", (brain) => brain.write(DAY, `%%\n${BODY}%%\n`)],
     ["a rule that git does not track", (brain) => setRules(brain, { private: ["Farm/"] })],
     ["an ignore rule", (brain) => brain.write(".gitignore", "Farm/\n")],
+    ["an ignore rule in a folder", (brain) => brain.write("Farm/.gitignore", "/2026-*\n")],
     ["Obsidian's filter", (brain) => brain.write(".obsidian/app.json", '{"userIgnoreFilters":["Farm/"]}')],
   ])("that holds %s does not lift it, until it is dropped", async (_, change) => {
     const brain = committedBrain({ [DAY]: BODY, "mill.md": "Flour.\n" });

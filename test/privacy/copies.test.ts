@@ -77,3 +77,8 @@ test("a copy is named once, follows its original's mark, and outlasts its origin
   brain.write("will.md", WILL);
   expect(await isShared(brain)).toBe(true);
 });
+
+test("a note is private whose mark has reached only its conflict copy", async () => {
+  const brain = makeBrain({ "out.md": FORM, "out.sync-conflict-20261005-101500-ABCDEFG.md": MARK + WILL });
+  expect(await isShared(brain)).toBe(false);
+});

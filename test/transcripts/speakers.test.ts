@@ -339,3 +339,9 @@ it("an agent is told where a program wrote in a log, and can neither find nor ci
     await expect(agent.proposeNote({ title: "Bees", consumer: "the apiary", claims })).rejects.toThrow();
   }
 });
+
+it("context in a tag that no list has is not the person's, while their own tags are", async () => {
+  const prompt =
+    "<hive_editor_state>\nframes.md is open\n</hive_editor_state>\n\n<session-id> <my_plan>Feed them.</my_plan>";
+  expect(await turnsOf(claude(1, "user", prompt))).toEqual(["User: <session-id> <my_plan>Feed them.</my_plan>"]);
+});

@@ -1,6 +1,6 @@
 /** A stash, an older commit or another branch takes rules and marks off the disk, though nobody has lifted them. */
 
-import { attempt, isMarkdown } from "../../base";
+import { attempt, folderOf, isMarkdown } from "../../base";
 import { TOOL_RULE_FILES, toolRulesOf } from "../../brain/layouts/tool-rules";
 import type { Layout, PathRule } from "../../brain/notes/layout";
 import type { Note } from "../../brain/notes/note";
@@ -12,7 +12,7 @@ import { type ChangeElsewhere, OtherBranches } from "../../git/other-branches";
 import { spaced } from "../../search";
 import { CONFIG } from "./config";
 
-const GITIGNORE = ".gitignore";
+const GITIGNORE = /(?:^|\/)\.gitignore$/;
 /** What a line has if it marks a note or hides a passage. */
 const SIGNS = "private|%%|<!--";
 
@@ -20,14 +20,15 @@ const SIGNS = "private|%%|<!--";
 export function privateElsewhere(root: string, layout: Layout): Elsewhere {
   const branches = new OtherBranches(root);
   const marked = new Map<string, Note>();
-  for (const { paths, before, after } of branches.changesTo(["."], SIGNS))
+  for (const { paths, before, after } of branches.changesTo(isMarkdown, SIGNS))
     for (const path of paths.filter(isMarkdown)) {
       const parsed = (text: string): Note => parseNote(path, { text, editable: true }, layout);
       const [old, note] = [parsed(before), parsed(after)];
       if ((asksForPrivacy(note) && !asksForPrivacy(old)) || hidesWordsOf(old, note)) marked.set(path, note);
     }
-  const files = [CONFIG, ...TOOL_RULE_FILES, ...(layout.readsGitIgnored ? [] : [GITIGNORE])];
-  return { marked, rules: branches.changesTo(files).flatMap((change) => addedRules(change, root)) };
+  const hasRules = (path: string): boolean =>
+    path === CONFIG || TOOL_RULE_FILES.includes(path) || (GITIGNORE.test(path) && !layout.readsGitIgnored);
+  return { marked, rules: branches.changesTo(hasRules).flatMap((change) => addedRules(change, root)) };
 }
 
 function hidesWordsOf(old: Note, note: Note): boolean {
@@ -37,7 +38,7 @@ function hidesWordsOf(old: Note, note: Note): boolean {
 }
 
 function addedRules({ paths, before, after }: ChangeElsewhere, root: string): Elsewhere["rules"] {
-  const file = paths.at(-1);
+  const file = paths.at(-1) ?? "";
   const patterns = (read: (text: string) => string[]): PathPatterns => {
     const common = read(before);
     return new PathPatterns(
@@ -46,7 +47,12 @@ function addedRules({ paths, before, after }: ChangeElsewhere, root: string): El
     );
   };
   if (file === CONFIG) return ["private", "exclude"].map((key) => patterns((text) => rulesIn(text, key)));
-  if (file === GITIGNORE) return [patterns((text) => text.match(/^[^#\s].*/gm) ?? [])];
+  if (GITIGNORE.test(file)) {
+    const [folder, ignored] = [folderOf(file), patterns((text) => text.match(/^[^#\s].*/gm) ?? [])];
+    const ruleFor = (path: string): string | undefined =>
+      path.startsWith(folder) && path !== folder ? ignored.ruleFor(path.slice(folder.length)) : undefined;
+    return [{ rules: ignored.rules, ruleFor }];
+  }
 
   const toolRules = (text: string): PathRule[] => {
     const read = (wanted: string): string | undefined => (wanted === file ? text : undefined);

@@ -7,7 +7,9 @@ import { isPlaceholder } from "./values";
 const REACH = 200;
 /** What leads from the name to its value: a colon or "is", perhaps after "for the router". */
 const JOINT =
-  /^[*_]{0,2}(?: (?:for|of|to|on|at|für|zum|du|de|del|para|от|для)(?: [\p{L}\d'’-]{1,20}){1,4}?)?(?<tie> ?[:：]| (?:is|was|ist|lautet|est|es)(?: now| still| just)?:?(?= )| [—–](?= )| (?:(?:was |is )?(?:changed|set|reset) )?to(?= ))[ *_]{1,4}/u;
+  /^[*_]{0,2}(?: (?:for|of|to|on|at|für|zum|du|de|del|para|от|для)(?: [\p{L}\d'’-]{1,20}){1,4}?)?(?<tie> ?[:：]| (?:is|was|ist|lautet|est|es)(?: now| still| just)?:?(?= )| [—–](?= )| (?:(?:was |is )?(?:changed|set|reset) )?to(?= ))(?:[ *_]{1,4}|(?<=:)[ *_]{0,4}\r?\n(?=\p{L}+ *(?:[\r\n]|$)))/u;
+/** As in: use the password "sunflower". */
+const QUOTED = /^( ["“'‘])(\p{L}{4,30})["”'’](?!\w)/u;
 /** Only after one of these does "password to" give a value. */
 const SETTING = /\b(?:change[ds]?|(?:re)?sets?|updated?)\b[^.\n]{0,30}$/i;
 /** One word, where its clause ends. */
@@ -34,6 +36,9 @@ export function findPlainPasswords(text: string, names: readonly Name[]): Range[
     // What is said of passwords in general gives none of them, and `pwd` is also a command.
     if (/^pwd$|(?:words|phrases|codes|wörter)$/i.test(written)) continue;
     const ahead = text.slice(name.end, name.end + REACH);
+    const [, opening = "", quoted] = QUOTED.exec(ahead) ?? [];
+    if (quoted && !isPlaceholder(quoted) && !DESCRIPTION.test(quoted))
+      spans.push([name.end + opening.length, name.end + opening.length + quoted.length]);
     const joint = JOINT.exec(ahead);
     const tie = joint?.groups?.tie ?? "";
     if (!joint || (tie === " to" && !SETTING.test(text.slice(Math.max(0, name.start - 40), name.start)))) continue;

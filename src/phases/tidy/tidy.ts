@@ -7,12 +7,12 @@ import { type Phase, type PhaseResult, resultOf } from "../shared/phase";
 import { conflictCopies, conflictMarkers } from "./conflicts";
 import { emptyNotes } from "./empty-notes";
 import type { Mender } from "./mender";
+import { mixedNotes } from "./mixed-notes";
 import { brokenFrontmatter } from "./repair-frontmatter";
 import { duplicateIds } from "./repair-ids";
 import { brokenLinks } from "./repair-links";
 import { outdatedIds } from "./repair-parents";
 import { samePages } from "./same-pages";
-import { mixedNotes } from "./mixed-notes";
 
 /** In the order in which they run. A note that an earlier one would remove is left alone by the later ones. */
 const MENDERS: readonly Mender[] = [

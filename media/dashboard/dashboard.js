@@ -1,4 +1,4 @@
-// Draws the engine's `Dashboard` (src/engine/insight/api.ts).
+// Draws the engine's `Dashboard` (src/engine/queries/dashboard.ts).
 import { element, fold, noteLink, number, pagedList, send } from "./dom.js";
 import { taskTree } from "./task-tree.js";
 import { trend } from "./trend.js";
@@ -10,9 +10,12 @@ function section(title, ...content) {
 function headline(data) {
   const { figures, layout, cycles } = data;
   const last = cycles.at(-1);
-  const outlook = last
-    ? `The last cycle found ${number(last.before.score)}%, and projected ${number(last.projected.score)}% with everything accepted.`
-    : "No cycle has run yet.";
+  const isScored = typeof last?.before.score === "number" && typeof last.projected.score === "number";
+  const outlook = isScored
+    ? `The last cycle found ${last.before.score}%, and projected ${last.projected.score}% with everything accepted.`
+    : last
+      ? ""
+      : "No cycle has run yet.";
   return element(
     "header",
     "",
@@ -32,6 +35,13 @@ function notesOf(notes) {
   return pagedList(notes, draw);
 }
 
+/** What mends a metric's findings, with a button where a cycle can propose it. */
+function remedyOf(name, { phase, text }) {
+  const button = phase && element("button", "link", "Propose repairs");
+  button?.addEventListener("click", () => send({ mend: name }));
+  return element("p", "remedy", `${text} `, button);
+}
+
 /** A row that opens to its notes, if it has any. */
 function row(key, className, cells, notes) {
   if (notes.length === 0) return element("div", `row ${className}`, ...cells);
@@ -40,21 +50,22 @@ function row(key, className, cells, notes) {
 
 function metrics(data) {
   const last = data.cycles.at(-1);
-  const figure = (heading, value, className = "") =>
-    element("span", `figure ${className}`, element("span", "unseen", `${heading} `), number(value));
+  const figure = (heading, value, unit, className = "") =>
+    element("span", `figure ${className}`, element("span", "unseen", `${heading} `), number(value) + (value === undefined ? "" : unit));
   const titles = ["", "Now", "Past cycles", "Before", "Projected"];
   const heading = element("div", "row metric heading", ...titles.map((title) => element("span", "", title)));
   heading.ariaHidden = "true";
-  const rows = data.metrics.map(({ name, label, counts, scored, findings }) => {
+  const rows = data.metrics.flatMap(({ name, label, counts, remedy, unit = "", scored, findings }) => {
+    const isFaulty = scored && findings.length > 0;
     const [before, projected] = [last?.before[name], last?.projected[name]];
     const cells = [
-      element("span", "name", label, element("span", "quiet", scored ? counts : "Normal for this brain: not scored")),
-      figure("now", data.figures[name], scored && findings.length > 0 ? "fault" : ""),
+      element("span", "name", label, element("span", "quiet", scored || unit ? counts : `Not scored. ${counts}`)),
+      figure("now", data.figures[name], unit, isFaulty ? "fault" : ""),
       trend(data, name, 110, 22),
-      figure("before the last cycle", before),
-      figure("projected", projected, projected < before ? "better" : ""),
+      figure("before the last cycle", before, unit),
+      figure("projected", projected, unit, projected < before ? "better" : ""),
     ];
-    return row(`metric/${name}`, "metric", cells, findings);
+    return [row(`metric/${name}`, "metric", cells, findings), ...(isFaulty ? [remedyOf(name, remedy)] : [])];
   });
   return [heading, ...rows];
 }
@@ -72,12 +83,13 @@ function funnel(stages) {
 window.addEventListener("message", ({ data: { data, message } }) => {
   const main = document.querySelector("main");
   if (!data) return message && main.replaceChildren(message);
+  if (data.figures.score === null) return main.replaceChildren("There are no notes here yet, so there is no score.");
   const focused = document.activeElement?.dataset.key;
   main.replaceChildren(
     headline(data),
     section("Metrics", ...metrics(data)),
     section("From episodes to knowledge", ...funnel(data.funnel)),
-    section("Open work", taskTree(data.tasks)),
+    ...(data.tasks.length > 0 ? [section("Open work", taskTree(data.tasks))] : []),
   );
   if (focused) [...main.querySelectorAll("[data-key]")].find(({ dataset }) => dataset.key === focused)?.focus();
 });

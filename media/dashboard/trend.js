@@ -11,8 +11,8 @@ function shape(tag, attributes) {
 
 /** One figure as each past cycle found it, and last as it is now. */
 export function trend({ cycles, figures }, name, width, height) {
-  const past = cycles.filter(({ before }) => before[name] !== undefined);
-  if (past.length === 0) return element("span");
+  const past = cycles.filter(({ before }) => typeof before[name] === "number");
+  if (past.length === 0 || figures[name] === null) return element("span");
   const points = [
     ...past.map(({ at, before }) => ({ when: new Date(at).toLocaleDateString(), value: before[name] })),
     { when: "now", value: figures[name] },

@@ -32,7 +32,8 @@ export function sketch(name: string): number {
     // Setting the bit of value 32 turns an ASCII letter to lower case.
     if (!isSeparator) hash = (Math.imul(hash, 0x01000193) + (code | 32)) | 0;
   }
-  return hash >> 2;
+  // The high bits go, to make it a small integer. The low ones tell apart names that differ in their last letter.
+  return (hash << 2) >> 2;
 }
 
 export function withoutExtension(path: string): string {

@@ -1,10 +1,23 @@
 import type { Command } from "commander";
 import { counted } from "../base";
-import { METRIC_NAMES, metricLabel } from "../brain/health/metrics";
+import {
+  figureWords,
+  type HealthFinding,
+  hasFault,
+  METRICS,
+  type Metric,
+  otherProblems,
+  remediesFor,
+  remedyWords,
+} from "../brain/health/metrics";
 import type { HealthReport } from "../engine";
 import { measureBrain } from "../engine/health";
 import { engineOptionsOf, outputOf } from "./options";
 import { colour, plain } from "./terminal";
+
+/** How many findings stand under a figure without `--list`. */
+const EXAMPLES = 3;
+const INDENT = " ".repeat(11);
 
 export function addHealthCommand(program: Command): void {
   program
@@ -14,25 +27,46 @@ export function addHealthCommand(program: Command): void {
     .action(({ list = false }: { list?: boolean }, command: Command): void => {
       const { output } = outputOf(command);
       const health = measureBrain(engineOptionsOf(command));
-      const { figures, problems, layout, findings } = health;
-      output({ ...figures, problems, layout, ...(list ? { findings } : {}) }, () => healthLines(health, list));
+      const { figures, problems, layout, findings, applies } = health;
+      const remedies = remediesFor(health);
+      const json = { ...figures, problems, layout, applies, remedies, ...(list ? { findings } : {}) };
+      output(json, () => healthLines(health, list));
     });
 }
 
-function healthLines({ figures, findings, problems, layout }: HealthReport, list: boolean): string[] {
-  const score = colour.bold(`${figures.score}% healthy`);
-  const lines = [`${score}  ${counted(figures.notes, "note")}, ${layout} layout`, ""];
-  for (const metric of METRIC_NAMES) {
-    const found = findings[metric];
-    const normal = found.filter((finding) => finding.normal).length;
-    const paint = found.length === 0 ? colour.green : normal === found.length ? colour.dim : colour.yellow;
-    const share = normal === found.length ? "normal here" : `${normal} of them wanted pages`;
-    lines.push(
-      `${paint(String(found.length).padStart(6))}  ${metricLabel(metric, found)}${normal > 0 ? colour.dim(` (${share}, not scored)`) : ""}`,
-    );
-    for (const { path, detail } of list ? found : [])
-      lines.push(`          ${plain(path)}${detail ? colour.dim(`  ${plain(detail)}`) : ""}`);
-  }
-  if (problems.length > 0) lines.push("", colour.red(counted(problems.length, "problem")));
-  return [...lines, ...problems.map(({ path, message }) => `  ${plain(path)}: ${plain(message)}`)];
+function healthLines(health: HealthReport, list: boolean): string[] {
+  const { figures, findings, applies, layout } = health;
+  const headline =
+    figures.score === null
+      ? "There are no notes here, so there is no score. To name another folder, use --brain."
+      : `${colour.bold(`${figures.score}% healthy`)}  ${counted(figures.notes, "note")}, ${layout} layout`;
+  const problems = otherProblems(health).map(({ path, message }) => `  ${plain(path)}: ${plain(message)}`);
+  const isCut = !list && applies.some((metric) => findings[metric].length > examplesOf(metric, health).length);
+  const paragraphs = [
+    [headline],
+    applies.flatMap((metric) => metricLines(metric, health, list)),
+    problems.length > 0 ? [colour.red(counted(problems.length, "problem")), ...problems] : [],
+    isCut ? [colour.dim("For all the notes behind each figure: sleep-cycle health --list")] : [],
+  ];
+  return paragraphs.filter((lines) => lines.length > 0).flatMap((lines, at) => (at > 0 ? ["", ...lines] : lines));
+}
+
+function metricLines(metric: Metric, health: HealthReport, list: boolean): string[] {
+  const found = health.findings[metric];
+  const isFaulty = hasFault(found);
+  const normal = METRICS[metric].unit ? 0 : found.filter((finding) => finding.normal).length;
+  const paint = isFaulty ? colour.yellow : normal > 0 ? colour.dim : colour.green;
+  const aside = normal === 0 ? "" : isFaulty ? ` (${normal} of them normal here, not scored)` : " (not scored)";
+  const line = ({ path, title, detail }: HealthFinding): string =>
+    INDENT + plain(metric === "wanted_pages" ? title : path) + (detail ? colour.dim(`  ${plain(detail)}`) : "");
+  return [
+    `${paint(figureWords(metric, health.figures).padStart(7))}  ${METRICS[metric].label}${colour.dim(aside)}`,
+    ...(list ? found : examplesOf(metric, health)).map(line),
+    ...(isFaulty ? [`${INDENT.slice(2)}→ ${remedyWords(metric)}`] : []),
+  ];
+}
+
+function examplesOf(metric: Metric, { findings }: HealthReport): HealthFinding[] {
+  const isPlain = metric === "wanted_pages" || metric === "index_load";
+  return findings[metric].filter(({ normal }) => isPlain || !normal).slice(0, EXAMPLES);
 }

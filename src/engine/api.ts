@@ -139,7 +139,8 @@ export const METHODS = {
     steering: agentView((brain) => brain.steering()),
     stats: tool(agentView(stats), {
       name: "graph_stats",
-      description: "The brain's health: notes by type, a score out of 100, each metric, and the pending proposals.",
+      description:
+        "The brain's health: notes by type, a score out of 100, each metric, and the pending proposals. Only the metrics in `applies` mean something here.",
       args: () => [],
     }),
     /** A search that finds nothing is remembered on this machine, for `replay`. */

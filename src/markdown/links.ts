@@ -73,7 +73,7 @@ export function pathIn(destination: string): string | undefined {
 
 /** A file's address without the place in it that editors and agents add: `:12`, `:12-20`, `:12:5` or `:L12`. */
 export function withoutLineNumber(address: string): string {
-  return address.replace(LINE_NUMBER, "");
+  return address.includes(":") && /\d$/.test(address) ? address.replace(LINE_NUMBER, "") : address;
 }
 
 /** The `#tags` in a body without its code. */

@@ -8,7 +8,7 @@ const VIEW_TYPE = "sleepCycle.dashboard";
 
 type Drawing = { readonly data: Dashboard } | { readonly message: string };
 
-/** The one webview. It gets plain data, draws it with `media/dashboard`, and can only ask for a note to be opened. */
+/** The one webview. It gets plain data, draws it with `media/dashboard`, and can only ask to open a note or to propose repairs. */
 export class DashboardPanel implements vscode.Disposable {
   private panel: vscode.WebviewPanel | undefined;
   private drawn: Drawing | undefined;
@@ -42,8 +42,9 @@ export class DashboardPanel implements vscode.Disposable {
       if (this.panel === panel) this.panel = undefined;
     });
     webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [this.media] };
-    webview.onDidReceiveMessage(({ ready, path, start, end }) => {
+    webview.onDidReceiveMessage(({ ready, mend, path, start, end }) => {
       if (typeof path === "string") void vscode.commands.executeCommand("sleepCycle.openNote", { path, start, end });
+      if (typeof mend === "string") void vscode.commands.executeCommand("sleepCycle.mend", mend);
       if (!ready) return;
       // The editor discards a hidden webview. It sends `ready` when it is back, and must be drawn again.
       this.drawn = undefined;

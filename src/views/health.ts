@@ -2,7 +2,14 @@
 
 import * as vscode from "vscode";
 import { counted } from "../base";
-import { type HealthFinding, METRIC_NAMES, METRICS, type Metric, metricLabel } from "../brain/health/metrics";
+import {
+  figureWords,
+  type HealthFinding,
+  hasFault,
+  METRICS,
+  type Metric,
+  otherProblems,
+} from "../brain/health/metrics";
 import type { Problem } from "../brain/notes/note";
 import type { HealthReport } from "../engine/types/engine";
 import { plain } from "../server/text";
@@ -10,31 +17,55 @@ import { createRowTree, icon, WARNING_COLOUR } from "./row-tree";
 import type { Row } from "./rows";
 import type { BrainState, Session } from "./session";
 
-/** Graph Health: each metric, opening to the notes that it counts. */
+/** Graph Health: each metric that applies, opening to its remedy and the notes that it counts. */
 export function createHealthTree(session: Session): vscode.Disposable {
-  const { view } = createRowTree("sleepCycle.health", session, ({ health }) => [
-    ...METRIC_NAMES.map((metric) => metricRow(metric, health)),
-    ...(health.problems.length > 0 ? [problemsRow(health.problems)] : []),
-  ]);
+  const { view } = createRowTree("sleepCycle.health", session, ({ health }) => {
+    const problems = otherProblems(health);
+    return [
+      ...health.applies.map((metric) => metricRow(metric, health)),
+      ...(problems.length > 0 ? [problemsRow(problems)] : []),
+    ];
+  });
   session.onDidChange((state) => {
     const figures = state.status === "ready" ? state.health.figures : undefined;
-    view.description = figures && `${figures.score}% · ${counted(figures.notes, "note")}`;
+    view.description =
+      figures && (figures.score === null ? "no notes" : `${figures.score}% · ${counted(figures.notes, "note")}`);
   });
   return view;
 }
 
 function metricRow(metric: Metric, health: HealthReport): Row {
   const findings = health.findings[metric];
-  const scored = findings.some((finding) => !finding.normal);
-  const normal = findings.length > 0 && !scored;
-  const rows = (): Row[] => findings.map((finding, index) => findingRow(`${metric}/${index}`, finding));
+  const scored = hasFault(findings);
+  const { label, counts, remedy, unit } = METRICS[metric];
+  const normal = findings.length > 0 && !scored && !unit;
+  const rows = (): Row[] => [
+    ...(scored && remedy.phase ? [remedyRow(metric)] : []),
+    ...findings.map((finding, index) => findingRow(`${metric}/${index}`, finding)),
+  ];
   return {
     id: metric,
-    label: metricLabel(metric, findings),
-    description: health.figures[metric].toLocaleString("en"),
-    tooltip: [METRICS[metric].counts, ...(normal ? ["Normal for this brain, so not part of the score"] : [])],
+    label,
+    description: figureWords(metric, health.figures),
+    tooltip: [
+      counts,
+      ...(scored ? [remedy.text] : []),
+      ...(normal ? ["Normal for this brain, so not part of the score"] : []),
+    ],
     icon: scored ? icon("warning", WARNING_COLOUR) : normal ? icon("info") : icon("pass", "testing.iconPassed"),
     children: findings.length > 0 ? rows : undefined,
+  };
+}
+
+function remedyRow(metric: Metric): Row {
+  const { text } = METRICS[metric].remedy;
+  return {
+    id: `${metric}/remedy`,
+    label: "Propose repairs",
+    description: text,
+    tooltip: [text, "Nothing is written until you accept it."],
+    icon: icon("wrench"),
+    command: ["sleepCycle.mend", metric],
   };
 }
 
@@ -54,7 +85,7 @@ function problemsRow(problems: readonly Problem[]): Row {
     id: "problems",
     label: "Problems",
     description: problems.length.toLocaleString("en"),
-    tooltip: ["Notes that could not be read cleanly"],
+    tooltip: ["What else needs a look"],
     icon: icon("error", "list.errorForeground"),
     children: () =>
       problems.map(({ path, message }, index) => ({
@@ -88,8 +119,11 @@ function summary(state: BrainState): { text: string; tooltip: string } {
   if (state.status === "failed") return { text: "$(warning) Sleep Cycle", tooltip: plain(state.message) };
   if (state.status !== "ready") return { text: "$(loading~spin) Sleep Cycle", tooltip: "reading the brain" };
   const { score, notes } = state.health.figures;
-  const text = `$(pulse) Health ${score}%`;
-  const tooltip = `graph health ${score}% over ${counted(notes, "note")} (${state.health.layout} layout)`;
+  const text = score === null ? "$(pulse) No notes" : `$(pulse) Health ${score}%`;
+  const tooltip =
+    score === null
+      ? "no notes yet, so no score"
+      : `graph health ${score}% over ${counted(notes, "note")} (${state.health.layout} layout)`;
   if (!vscode.workspace.isTrusted) return { text, tooltip };
   const pending = state.queue.length;
   return { text: `${text} · ${pending} pending`, tooltip: `${tooltip}, ${counted(pending, "proposal")} to review` };

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { counted } from "../base";
+import { isScoredAsNow } from "../brain/health/metrics";
 import type { HistoryEntry } from "../engine/types/engine";
 import type { CycleSummary, SourceAccount } from "../engine/types/queries";
 import type { EngineClient } from "./engine-client";
@@ -46,13 +47,17 @@ function cycleRow(engine: EngineClient, cycle: CycleSummary, decided: readonly H
     },
   ];
   const children = [...(journal ? pages : []), ...decided.map(decisionRow)];
+  const isScored = isScoredAsNow(before) && before.score !== null && projected.score !== null;
   const label = new Date(at).toLocaleString(vscode.env.language, { dateStyle: "medium", timeStyle: "short" });
   return {
     id,
     cycle: id,
     label,
     description: tally(decided) || (succeeded ? undefined : "failed or cancelled"),
-    tooltip: [`Cycle of ${label}`, `Health ${before.score}%, and ${projected.score}% with everything accepted`],
+    tooltip: [
+      `Cycle of ${label}`,
+      ...(isScored ? [`Health ${before.score}%, and ${projected.score}% with everything accepted`] : []),
+    ],
     icon: succeeded ? icon("sync") : icon("warning", WARNING_COLOUR),
     context: decided.some(({ verdict }) => verdict === "accepted") ? "cycle" : undefined,
     children: children.length > 0 ? () => children : undefined,

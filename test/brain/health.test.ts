@@ -86,7 +86,12 @@ describe("metrics", () => {
   });
 
   test("what is normal for a brain is counted and not scored", async () => {
-    const vault = { ".obsidian/app.json": "{}", "a.md": "[[b]] [[Wanted]] [[t]]", "b.md": "", ...task("t", "Flat") };
+    const vault = {
+      ".obsidian/app.json": "{}",
+      "a.md": "[[b]] [[Wanted]] [[t]]",
+      "b.md": "Text",
+      ...task("t", "Flat"),
+    };
     expect((await makeBrain(vault).engine.health()).figures).toMatchObject({
       score: 100,
       flat_tasks: 1,

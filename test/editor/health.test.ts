@@ -73,9 +73,10 @@ test("the journal opens as a page, and History says what was read", async () => 
 test("the dashboard shows the figures, keeps markup as text, clicks through, and follows changes", async () => {
   const { dashboard } = workbench;
   await workbench.command("Open Health Dashboard");
-  const { figures } = await brain.engine().health();
+  const { figures, applies } = await brain.engine().health();
   await expect.poll(() => dashboard.locator(".score").innerText()).toBe(`${figures.score}%`);
-  expect(await dashboard.locator("svg.trend").count()).toBe(9);
+  expect(await dashboard.locator("svg.trend").count()).toBe(1 + applies.length);
+  expect(await dashboard.locator(".remedy", { hasText: "Put each under an epic" }).innerText()).toContain("Propose");
   expect(await dashboard.locator(".stage", { hasText: "Observations" }).locator(".figure").innerText()).toBe("1");
   expect(await dashboard.locator(".tree .line", { hasText: MARKUP }).innerText()).toContain("parent missing");
   expect(await dashboard.locator("main img").count()).toBe(0);

@@ -337,7 +337,7 @@ describe("faults", () => {
     const { tasks, funnel, cycles, figures } = await brain.engine.dashboard();
     const rows = Object.fromEntries(tasks.map(({ title, parent, marks }) => [title, [tasks[parent]?.title, ...marks]]));
     expect(rows).toMatchObject({
-      Garden: [undefined, "no goal"],
+      Garden: [undefined],
       "Order oak posts": ["Fence"],
       Egg: [undefined, "in a loop"],
       Hen: ["Egg", "in a loop"],

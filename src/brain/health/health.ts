@@ -1,77 +1,145 @@
 /**
- * `health/` counts what is out of order in a brain, such as orphans, broken links and stale tasks, and sums it up in a
- * score. metrics.ts names the counts. A cycle measures many times, so scope.ts remembers which notes need a look.
+ * `health/` counts what is out of order in a brain, such as conflict copies, broken links and stale tasks. metrics.ts
+ * names the counts and their remedies, and score.ts sums them up. A cycle measures many times, and the editor on every
+ * save, so scope.ts remembers which notes need a look.
  */
 import { DATE_UNKNOWN, daysBetween } from "../../base";
 import { listOf } from "../../markdown";
 import type { Snapshot } from "../brain";
+import { isEmptyNote } from "../empty-notes";
+import { CONFLICT_PROBLEM } from "../notes/merge-conflicts";
 import { isOpen, isWork, type Note, type NoteType, type Problem } from "../notes/note";
 import { ancestorsOf, descendantsOf, parentCycles } from "../tree";
-import { byMetric, type Figures, type Health, type HealthFinding, type Metric } from "./metrics";
-import { HealthScope } from "./scope";
+import { looseLinksOf } from "./links";
+import {
+  byMetric,
+  type Findings,
+  type Health,
+  type HealthFinding,
+  hasFault,
+  METRIC_NAMES,
+  type Metric,
+} from "./metrics";
+import { HealthScope, type Suspect } from "./scope";
+import { scoreOf } from "./score";
+import { storeHealth } from "./store";
 
 const NEED_NO_LINK: readonly NoteType[] = ["daily", "meeting", "template", "index"];
 
+type Count = (metric: Metric, more?: Partial<HealthFinding>) => void;
+
 /** The first call looks at every note, and later ones only where there can be something to find. */
 export function measureHealth(brain: Snapshot, today: string, staleDays: number): Health {
-  const findings = byMetric((): HealthFinding[] => []);
+  const found = byMetric((): HealthFinding[] => []);
   const problems: Problem[] = [...brain.surroundings.problems];
+  for (const { path, message } of problems) found.unreadable_notes.push({ path, title: path, detail: message });
   const scope = HealthScope.of(brain);
   const affected = scope.takeAffected();
-  const { hasEpics, suspects, scored } = scope;
-  for (const note of affected) if (mayHaveFinding(brain, note)) suspects.add(note.path);
-  const touched = new Set<string>();
-  const count = (metric: Metric, { path, title }: Note, more?: Partial<HealthFinding>): void => {
-    findings[metric].push({ path, title, ...more });
-    if (!more?.normal) touched.add(path);
-  };
+  for (const note of affected) {
+    const suspect = suspectOf(brain, note);
+    if (suspect) scope.suspects.set(note.path, suspect);
+  }
 
-  for (const path of suspects) {
-    const note = brain.notes.get(path) as Note;
-    for (const message of note.problems) problems.push({ path: note.path, message });
-    if (note.problems.length > 0) touched.add(note.path);
-    if (isOrphan(brain, note)) count("orphan_count", note);
-    for (const edge of note.type === "template" ? [] : brain.edgesFrom(note.path)) {
-      const { role, target, isPath, start, end } = edge.reference;
-      if (edge.to !== undefined || (role !== "link" && role !== "field") || brain.surroundings.leadsSomewhere(edge))
-        continue;
-      count("broken_links", note, { detail: target, start, end, normal: brain.layout.wantedPages && !isPath });
-    }
-    if (!isOpen(note)) continue;
-    if (note.type === "project" && listOf(note.fields.goals).length === 0) count("projects_without_goal_linkage", note);
-    if (note.type === "epic" && isDisconnected(brain, note)) count("disconnected_epics", note);
-    if (note.type !== "task") continue;
-    const parent = brain.parentOf(note.path);
-    if (!parent && note.outside?.parent !== "folder" && brain.childrenOf(note.path).length === 0)
-      count("flat_tasks", note, { normal: !hasEpics });
-    if (hasEpics && (parent?.type === "project" || parent?.type === "goal")) {
-      count("wrong_parent_count", note, { detail: parent.title });
-    }
-    if (note.status === "in-progress" && daysBetween(brain.roughDay(note, "modified"), today) >= staleDays) {
+  for (const [path, suspect] of scope.suspects) {
+    const { note } = suspect;
+    const count: Count = (metric, more) => void found[metric].push({ path, title: note.title, ...more });
+    // A template's placeholders are not meant to parse or resolve.
+    const own = note.type === "template" && note.editable ? [] : note.problems;
+    for (const message of own) problems.push({ path, message });
+    if (own.includes(CONFLICT_PROBLEM)) count("conflict_markers");
+    else if (own.length > 0) count("unreadable_notes", { detail: own[0] });
+    if (note.type === "template") continue;
+    for (const { finding, edge } of suspect.links)
+      if (!edge || !brain.surroundings.leadsSomewhere(edge)) found.broken_links.push(finding);
+    countTies(brain, suspect, scope, count);
+    if (isOpen(note)) countWork(brain, note, scope, count);
+    if (isOpen(note) && note.type === "task" && note.status === "in-progress") {
+      if (daysBetween(brain.roughDay(note, "modified"), today) < staleDays) continue;
       const modified = brain.modified(note);
-      count("stale_count", note, { detail: modified ? `unchanged since ${modified}` : `unchanged, ${DATE_UNKNOWN}` });
+      count("stale_count", { detail: modified ? `unchanged since ${modified}` : `unchanged, ${DATE_UNKNOWN}` });
     }
   }
   const cycles = parentCycles(brain, affected.concat(scope.loops));
   scope.loops = cycles.map(([first]) => first as Note);
   for (const cycle of cycles) {
-    if (cycle[0]) count("parent_cycles", cycle[0], { detail: cycle.map((note) => note.path).join(" → ") });
-    for (const note of cycle) touched.add(note.path);
+    const { path, title } = cycle[0] as Note;
+    found.parent_cycles.push({ path, title, detail: cycle.map((note) => note.path).join(" → ") });
   }
 
-  const healthy = scored.size - [...touched].filter((path) => scored.has(path)).length;
-  const counts = byMetric((metric) => findings[metric].length);
-  // Rounded down, so that 100 means that nothing is wrong.
-  const score = scored.size === 0 ? 100 : Math.floor((100 * healthy) / scored.size);
-  const figures: Figures = { notes: brain.notes.size, score, ...counts };
-  for (const list of [problems, ...Object.values(findings)]) list.sort(byPath);
-  return { figures, findings, problems };
+  const { load, ...inStore } = storeHealth(brain);
+  for (const each of [inStore, scope.twins.findings()])
+    for (const [metric, list] of Object.entries(each)) found[metric as Metric] = [...list];
+  for (const list of [problems, ...Object.values(found)]) list.sort(byPath);
+  const findings: Findings = {
+    ...found,
+    dead_links: found.broken_links.filter(({ normal }) => !normal),
+    wanted_pages: scope.wantedBy(found.broken_links),
+  };
+  const notes = brain.notes.size;
+  const looping = cycles.flat().map(({ path }) => path);
+  const score = scoreOf({ findings, notes, living: scope.living, looping, indexLoad: load });
+  const figures = { notes, score, ...byMetric((metric) => findings[metric].length), index_load: load };
+  return { figures, findings, problems, applies: applicable(brain, scope, findings) };
 }
 
-/** False only for a note that can have no finding of its own until it or a neighbour changes. */
-function mayHaveFinding(brain: Snapshot, note: Note): boolean {
-  if (note.problems.length > 0 || brain.edgesFrom(note.path).some(({ to }) => to === undefined)) return true;
-  if (isOrphan(brain, note)) return true;
+function countTies(brain: Snapshot, { note, isEmpty, isOrphan }: Suspect, scope: HealthScope, count: Count): void {
+  if (isEmpty) {
+    // A tool makes a page for a tag, or for a level of a hierarchy, and nobody expects text there.
+    const roles = brain.edgesTo(note.path).map(({ reference }) => reference.role);
+    count("empty_notes", { normal: roles.length > 0 && roles.every((role) => role === "implied") });
+  }
+  if (isOrphan) count("orphan_count", { normal: brain.layout.listsNotes || (isWork(note) && !scope.has("epic")) });
+}
+
+/** A level that the brain does without, such as epics or goals, is not missed. */
+function countWork(brain: Snapshot, note: Note, scope: HealthScope, count: Count): void {
+  if (note.type === "project" && listOf(note.fields.goals).length === 0)
+    count("projects_without_goal_linkage", { normal: !scope.has("goal") });
+  if (note.type === "epic" && isDisconnected(brain, note))
+    count("disconnected_epics", { normal: !scope.has("project") });
+  if (!isWork(note)) return;
+  const parent = brain.parentOf(note.path);
+  const named = !parent && brain.edgesFrom(note.path).find(({ reference }) => reference.role === "parent");
+  if (named && !brain.surroundings.leadsSomewhere(named)) count("missing_parents", { detail: named.reference.target });
+  if (note.type !== "task") return;
+  if (!parent && note.outside?.parent !== "folder" && brain.childrenOf(note.path).length === 0)
+    count("flat_tasks", { normal: !scope.has("epic") });
+  if (scope.has("epic") && (parent?.type === "project" || parent?.type === "goal"))
+    count("wrong_parent_count", { detail: parent.title });
+}
+
+/** A metric applies where the brain has what it is about, and wherever it has found a fault. */
+function applicable({ notes, layout }: Snapshot, scope: HealthScope, findings: Findings): Metric[] {
+  const [tasks, epics, projects, goals] = (["task", "epic", "project", "goal"] as const).map((type) => scope.has(type));
+  const needs: Partial<Record<Metric, boolean>> = {
+    conflict_markers: false,
+    duplicate_ids: false,
+    index_load: layout.startup !== undefined,
+    unlisted_memories: layout.index !== undefined,
+    orphan_count: !layout.listsNotes,
+    flat_tasks: tasks && epics,
+    missing_parents: tasks,
+    wrong_parent_count: tasks && epics && (projects || goals),
+    parent_cycles: tasks,
+    stale_count: tasks,
+    disconnected_epics: epics && projects,
+    projects_without_goal_linkage: projects && goals,
+    wanted_pages: findings.wanted_pages.length > 0,
+  };
+  return METRIC_NAMES.filter(
+    (metric) =>
+      metric !== "broken_links" && ((notes.size > 0 && (needs[metric] ?? true)) || hasFault(findings[metric])),
+  );
+}
+
+/** Nothing for a note that can have no finding of its own until it or a neighbour changes. */
+function suspectOf(brain: Snapshot, note: Note): Suspect | undefined {
+  const [links, isEmpty, isLone] = [looseLinksOf(note, brain), isEmptyNote(note), isOrphan(brain, note)];
+  const isSuspect = note.problems.length > 0 || links.length > 0 || isEmpty || isLone || mayBeMisplaced(brain, note);
+  return isSuspect ? { note, links, isEmpty, isOrphan: isLone } : undefined;
+}
+
+function mayBeMisplaced(brain: Snapshot, note: Note): boolean {
   if (!isOpen(note)) return false;
   if (note.type !== "task") return note.type === "project" || note.type === "epic";
   const parent = brain.parentOf(note.path);

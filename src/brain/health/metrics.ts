@@ -1,18 +1,132 @@
 import type { Problem } from "../notes/note";
 
-/** Each metric with its name for people and what it counts. */
-export const METRICS = {
-  flat_tasks: { label: "Flat tasks", counts: "Open tasks with neither parent nor children" },
-  disconnected_epics: { label: "Disconnected epics", counts: "Open epics that belong to no project" },
-  projects_without_goal_linkage: { label: "Projects without goals", counts: "Open projects that name no goal" },
-  orphan_count: { label: "Orphans", counts: "Notes with no link in or out" },
-  stale_count: { label: "Stale tasks", counts: "Tasks in progress that have not changed lately" },
-  wrong_parent_count: { label: "Wrong parents", counts: "Open tasks directly under a project or goal" },
-  broken_links: { label: "Broken links", counts: "Links that resolve to nothing" },
-  parent_cycles: { label: "Parent cycles", counts: "Loops of parents" },
-} as const;
+/** What mends a metric's findings. */
+export interface Remedy {
+  /** The phase that proposes what the product can mend, if there is one. */
+  readonly phase?: string;
+  /** What that phase proposes, and what is left to do by hand. */
+  readonly text: string;
+}
 
-export type Metric = keyof typeof METRICS;
+export interface MetricDefinition {
+  /** Its name for people. */
+  readonly label: string;
+  readonly counts: string;
+  readonly remedy: Remedy;
+  /** What follows its figure, where that is no count. */
+  readonly unit?: string;
+}
+
+const tidy = (text: string): Remedy => ({ phase: "tidy", text });
+const maintain = (text: string): Remedy => ({ phase: "maintain", text });
+
+const DEFINITIONS = {
+  conflict_copies: {
+    label: "Conflict copies",
+    counts: "Second versions of a note that a sync tool left",
+    remedy: tidy("Fold each into its original."),
+  },
+  conflict_markers: {
+    label: "Unresolved merges",
+    counts: "Notes that hold merge-conflict markers",
+    remedy: tidy("Keep both sides, or choose one by hand."),
+  },
+  unreadable_notes: {
+    label: "Unreadable notes",
+    counts: "Notes that cannot be read cleanly, as with invalid frontmatter",
+    remedy: tidy("Mend frontmatter that has one plain reading. Correct the rest by hand."),
+  },
+  duplicates: {
+    label: "Duplicates",
+    counts: "Notes that are the same page as another",
+    remedy: tidy("Merge each with its twin."),
+  },
+  duplicate_ids: {
+    label: "Duplicate ids",
+    counts: "Notes that have the id of another",
+    remedy: tidy("Give each an id of its own."),
+  },
+  empty_notes: {
+    label: "Empty notes",
+    counts: "Notes that hold nothing but their title",
+    remedy: tidy("Remove the old ones that nothing links to. Write or delete the rest."),
+  },
+  dead_links: {
+    label: "Broken links",
+    counts: "Links to a file or a note that should exist, and does not",
+    remedy: tidy("Mend those with one plain target. Correct or remove the rest by hand."),
+  },
+  index_load: {
+    label: "Index load",
+    counts: "How full the agent's startup file is, against what the agent loads",
+    remedy: {
+      phase: "index",
+      text: "Move entries out of it, or shorten it by hand. What is past 100% is never loaded.",
+    },
+    unit: "%",
+  },
+  unlisted_memories: {
+    label: "Unlisted memories",
+    counts: "Memories that the index does not lead to",
+    remedy: { phase: "index", text: "Give each a line in the index." },
+  },
+  orphan_count: {
+    label: "Orphans",
+    counts: "Notes with no link in or out",
+    remedy: { text: "Link each from a note on its subject, or delete it." },
+  },
+  flat_tasks: {
+    label: "Flat tasks",
+    counts: "Open tasks with neither parent nor children",
+    remedy: maintain("Put each under an epic. Where none is proposed, set its parent by hand."),
+  },
+  missing_parents: {
+    label: "Missing parents",
+    counts: "Open tasks whose parent does not exist",
+    remedy: tidy("Mend those with one plain match. Set or remove the rest by hand."),
+  },
+  wrong_parent_count: {
+    label: "Wrong parents",
+    counts: "Open tasks directly under a project or goal",
+    remedy: maintain("Move each under an epic. Where none is proposed, set its parent by hand."),
+  },
+  parent_cycles: {
+    label: "Parent cycles",
+    counts: "Loops of parents",
+    remedy: { phase: "sweep", text: "Take one task of each loop from under its parent." },
+  },
+  stale_count: {
+    label: "Stale tasks",
+    counts: "Tasks in progress that have not changed lately",
+    remedy: { text: "Update each, or change its status." },
+  },
+  disconnected_epics: {
+    label: "Disconnected epics",
+    counts: "Open epics that belong to no project",
+    remedy: maintain("Put each under a project. Where none is proposed, set its parent by hand."),
+  },
+  projects_without_goal_linkage: {
+    label: "Projects without goals",
+    counts: "Open projects that name no goal",
+    remedy: maintain("Name a goal in each. Where none is proposed, fill in “goals” by hand."),
+  },
+  wanted_pages: {
+    label: "Wanted pages",
+    counts: "Pages that are linked to and not yet written, the most wanted first",
+    remedy: { text: "Write those that you want. They are no fault." },
+  },
+  // For scripts. People are shown its two parts, `dead_links` and `wanted_pages`.
+  broken_links: {
+    label: "Unresolved links",
+    counts: "Links that resolve to nothing, whether broken or to a wanted page",
+    remedy: { text: "See the broken links and the wanted pages." },
+  },
+};
+
+export type Metric = keyof typeof DEFINITIONS;
+
+/** In the order in which they are shown, the gravest first. */
+export const METRICS: Readonly<Record<Metric, MetricDefinition>> = DEFINITIONS;
 
 export const METRIC_NAMES: readonly Metric[] = Object.keys(METRICS) as Metric[];
 
@@ -22,31 +136,66 @@ export function byMetric<Value>(make: (metric: Metric) => Value): Record<Metric,
 
 export type Figures = Readonly<Record<Metric, number>> & {
   readonly notes: number;
-  /** 0 to 100: the share of open tasks and non-episode notes that are readable and that no scored finding touches. */
-  readonly score: number;
+  /** 0 to 100, by the formula in `score.ts`. A folder with no notes has none. */
+  readonly score: number | null;
 };
 
 /** One thing that a metric counted. */
 export interface HealthFinding {
+  /** For a wanted page, the first note that wants it. */
   readonly path: string;
   readonly title: string;
-  /** The missing target, or the members of a cycle. */
+  /** Such as the missing target, the members of a cycle, or the note that this one repeats. */
   readonly detail?: string;
-  /** Where a broken link stands in the note's text. */
+  /** Where a link stands in the note's text. */
   readonly start?: number;
   readonly end?: number;
   /** Normal for this brain: counted, not scored. */
   readonly normal?: boolean;
 }
 
+export type Findings = Readonly<Record<Metric, readonly HealthFinding[]>>;
+
 export interface Health {
   readonly figures: Figures;
-  readonly findings: Readonly<Record<Metric, readonly HealthFinding[]>>;
+  readonly findings: Findings;
   readonly problems: readonly Problem[];
+  /** The metrics that mean something in this brain. Only these are shown to people. */
+  readonly applies: readonly Metric[];
 }
 
-/** A metric's name, given what it found: links to unwritten pages in a vault are no fault. */
-export function metricLabel(metric: Metric, findings: readonly HealthFinding[]): string {
-  const wanted = metric === "broken_links" && findings.length > 0 && findings.every((finding) => finding.normal);
-  return wanted ? "Wanted pages" : METRICS[metric].label;
+/** Whether any of these findings lowers the score. */
+export function hasFault(findings: readonly HealthFinding[]): boolean {
+  return findings.some(({ normal }) => !normal);
+}
+
+/** A metric's figure as people read it. */
+export function figureWords(metric: Metric, figures: Figures): string {
+  return figures[metric].toLocaleString("en") + (METRICS[metric].unit ?? "");
+}
+
+/** A remedy with the command that starts it. */
+export function remedyWords(metric: Metric): string {
+  const { phase, text } = METRICS[metric].remedy;
+  return phase ? `${text} Run: sleep-cycle run --only ${phase}` : text;
+}
+
+/** The remedy of each metric that has found a fault. */
+export function remediesFor({
+  applies,
+  findings,
+}: Pick<Health, "applies" | "findings">): Partial<Record<Metric, string>> {
+  const faulty = applies.filter((metric) => hasFault(findings[metric]));
+  return Object.fromEntries(faulty.map((metric) => [metric, remedyWords(metric)]));
+}
+
+/** The problems that no metric counts, such as an interrupted change. */
+export function otherProblems({ problems, findings }: Health): Problem[] {
+  const counted = new Set([...findings.unreadable_notes, ...findings.conflict_markers].map(({ path }) => path));
+  return problems.filter(({ path }) => !counted.has(path));
+}
+
+/** Whether stored figures were scored by the present formula. Only that one counts duplicates. */
+export function isScoredAsNow(figures: Partial<Figures>): boolean {
+  return figures.duplicates !== undefined;
 }

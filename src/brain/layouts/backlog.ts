@@ -78,6 +78,7 @@ export const backlog: LayoutDefinition = {
       dotFolders: [".backlog"],
       wantedPages: false,
       ids: idRules(home),
+      listsNotes: true,
       keys: { parent: "parent_task_id", dependencies: "dependencies", tags: "labels" },
       closing: {
         done,

@@ -68,6 +68,7 @@ export const memoryLayout: Partial<Layout> = {
   isFastMoving: true,
   // The reader is an agent, which finds a file by any of its names.
   resolves: { names: ["identifier", "alias", "title", "slug"], paths: "rooted" },
+  listsNotes: true,
   lacks: {
     tasks: "A memory store holds no tasks.",
     overviews: "A memory store is loaded into a context window, which has no room for overviews.",

@@ -100,6 +100,8 @@ export interface Layout extends Dividing {
   readonly ignored: readonly string[];
   /** Whether a wikilink to an unwritten page is normal. */
   readonly wantedPages: boolean;
+  /** Its tool lists or searches all its notes, so one that has no links is found as well as any. */
+  readonly listsNotes?: boolean;
   /** What stands between `[[` and `]]` as an instruction to the tool, and names no page. */
   readonly directives?: RegExp;
   /** `[[label|note]]` rather than `[[note|label]]`. */

@@ -69,9 +69,23 @@ export interface GlobalStore {
 /** Stands for the folder that the user granted, in a proposal's paths. No note lies there. */
 export const SECOND_ROOT = ".global-store/";
 
+/** How full a startup file is, in percent of the nearest limit. It is over 100 exactly where the file overruns. */
+export function loadOf(text: string, { lines, bytes, characters }: Startup): number {
+  const percent = (used: number, limit: number | undefined): number => (limit ? Math.ceil((100 * used) / limit) : 0);
+  return Math.max(
+    percent(lineCount(text), lines),
+    percent(Buffer.byteLength(text), bytes),
+    percent(text.length, characters),
+  );
+}
+
+function lineCount(text: string): number {
+  return text === "" ? 0 : text.replace(/\n$/, "").split("\n").length;
+}
+
 /** How a text overruns what the agent loads; nothing where it fits. */
 export function overrun(text: string, { lines, bytes, characters }: Startup): string | undefined {
-  const count = text === "" ? 0 : text.replace(/\n$/, "").split("\n").length;
+  const count = lineCount(text);
   if (lines && count > lines) return `has ${count} lines, and only the first ${lines} are loaded`;
   const size = Buffer.byteLength(text);
   if (bytes && size > bytes) return `has ${size} bytes, and only the first ${bytes} are loaded`;

@@ -1,7 +1,7 @@
 /** An agent's questions about the brain: its figures, faults, duplicates and queue, and a search of its notes. */
 
 import { clipped, fold, oneLine, Refusal } from "../../base";
-import { byMetric, type Metric } from "../../brain/health/metrics";
+import { type HealthFinding, type Metric, remediesFor } from "../../brain/health/metrics";
 import { isWork, type Note, type NoteType } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
 import { documentOf } from "../../brain/text-indexes";
@@ -17,17 +17,28 @@ const NEIGHBOURS = 3;
 export const LISTED_FILES = 20;
 
 export function stats(brain: SharedBrain): GraphStats {
-  const findings = brain.findings();
-  const notes = brain.shared.notes;
+  const health = brain.health();
   const types: Partial<Record<NoteType, number>> = {};
-  for (const { type } of notes) types[type] = (types[type] ?? 0) + 1;
-  const counts = byMetric((metric) => findings[metric].length);
-  const { layout, score } = brain.overview();
-  return { layout, notes: notes.length, score, ...counts, types, pending: brain.pending().length };
+  for (const { type } of brain.shared.notes) types[type] = (types[type] ?? 0) + 1;
+  const { figures, applies } = health;
+  return {
+    layout: brain.layout,
+    ...figures,
+    applies,
+    remedies: remediesFor(health),
+    types,
+    pending: brain.pending().length,
+  };
 }
 
 export function findings(brain: SharedBrain, metric: Metric, paging?: Paging): Promise<Page<Listed>> {
-  return pageOf([...new Set(brain.findings()[metric])], paging, (note) => listed(brain, note));
+  const found = brain.health().findings[metric];
+  const noteOf = ({ path }: HealthFinding): Shared<Note> => requiredNote(brain, path);
+  if (metric !== "wanted_pages") return pageOf([...new Set(found.map(noteOf))], paging, (note) => listed(brain, note));
+  return pageOf(found, paging, async (page) => ({
+    ...(await listed(brain, noteOf(page))),
+    wants: await redact(`${page.title}, ${page.detail}`),
+  }));
 }
 
 export function duplicates(brain: SharedBrain, path?: string, paging?: Paging): Promise<Page<Pair>> {

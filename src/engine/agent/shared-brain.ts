@@ -1,9 +1,9 @@
 /** The brain without its private notes, in pages. */
 
-import { bestFirst } from "../../base";
 import * as z from "zod";
-import { clipped, fold, Refusal } from "../../base";
-import { byMetric, type Metric } from "../../brain/health/metrics";
+import { bestFirst, clipped, fold, Refusal } from "../../base";
+import { wantedPages } from "../../brain/health/links";
+import { byMetric, type Health, type HealthFinding } from "../../brain/health/metrics";
 import { isOpen, isWork, type Note } from "../../brain/notes/note";
 import type { Shared, SharedView } from "../../brain/shared-view";
 import { redact } from "../../model/secrets/redact";
@@ -16,7 +16,7 @@ import { StoredNotebook } from "../cycle/records";
 import { candidates } from "../cycle/run";
 import type { OpenBrain } from "../open/open-brain";
 import { StoredQueue } from "../queue/stored-queue";
-import type { GraphStats, Listed, Page, Paging } from "../types/agent";
+import type { Listed, Page, Paging } from "../types/agent";
 
 export const DEFAULT_PAGE = 20;
 export const LARGEST_PAGE = 50;
@@ -33,15 +33,25 @@ export class SharedBrain {
     return this.open.shared;
   }
 
-  /** The figures that name no note. */
-  overview(): Pick<GraphStats, "layout" | "score"> {
-    return { layout: this.open.layout.name, score: this.open.health().figures.score };
+  get layout(): string {
+    return this.open.layout.name;
   }
 
-  /** For each metric, the note of each finding. */
-  findings(): Record<Metric, Shared<Note>[]> {
-    const { findings } = this.open.health();
-    return byMetric((metric) => findings[metric].flatMap(({ path }) => this.shared.note(path) ?? []));
+  /** The health, with only the findings in notes that may be shared. The score is of the whole brain. */
+  health(): Omit<Health, "problems"> {
+    const { figures, findings: all, applies } = this.open.health();
+    const shared = byMetric((metric) => all[metric].filter(({ path }) => this.shared.note(path)));
+    // A listing is shared without its blocks on private notes, and so without the pages that those want.
+    const isShown = ({ path, title }: HealthFinding): boolean =>
+      this.shared.bodyOf(requiredNote(this, path)).includes(title);
+    const findings = { ...shared, wanted_pages: wantedPages(shared.broken_links).filter(isShown) };
+    const counts = byMetric((metric) => findings[metric].length);
+    const load = findings.index_load.length > 0 ? figures.index_load : 0;
+    return {
+      findings,
+      applies,
+      figures: { notes: this.shared.notes.length, score: figures.score, ...counts, index_load: load },
+    };
   }
 
   pending(): Shared<Proposal>[] {

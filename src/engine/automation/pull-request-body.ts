@@ -1,5 +1,5 @@
 import { clipped, counted } from "../../base";
-import { type Figures, METRIC_NAMES, METRICS } from "../../brain/health/metrics";
+import { type Figures, figureWords, METRICS, type Metric } from "../../brain/health/metrics";
 import { inertMarkdown } from "../../git/inert";
 import type { BranchCommit } from "../../review/commit-message";
 import type { CycleRecord } from "../../review/state/records";
@@ -9,6 +9,8 @@ const LIMIT = 64_000;
 const CYCLES_SHOWN = 10;
 
 interface BodyParts {
+  /** The metrics that apply to the brain. */
+  readonly applies: readonly Metric[];
   readonly before: Figures;
   readonly projected: Figures;
   readonly entries: readonly BranchCommit[];
@@ -17,7 +19,7 @@ interface BodyParts {
 }
 
 /** Where all will not fit, the last proposals lose their evidence, and then their lines. */
-export function pullRequestBody({ before, projected, entries, cycles }: BodyParts): string {
+export function pullRequestBody({ applies, before, projected, entries, cycles }: BodyParts): string {
   const proposals = entries.filter(({ id }) => id);
   const questions = entries.flatMap((entry) => entry.questions);
   const flags = proposals.flatMap(({ title, flags }) => flags.map((flag) => `${title}: ${flag}`));
@@ -28,8 +30,10 @@ export function pullRequestBody({ before, projected, entries, cycles }: BodyPart
     [
       "| | Before | Projected |",
       "|---|--:|--:|",
-      `| Score | ${before.score}% | ${projected.score}% |`,
-      ...METRIC_NAMES.map((metric) => `| ${METRICS[metric].label} | ${before[metric]} | ${projected[metric]} |`),
+      `| Score | ${[before, projected].map(({ score }) => (score === null ? "none" : `${score}%`)).join(" | ")} |`,
+      ...applies.map(
+        (metric) => `| ${METRICS[metric].label} | ${figureWords(metric, before)} | ${figureWords(metric, projected)} |`,
+      ),
     ].join("\n"),
   ];
   const tail = [

@@ -134,7 +134,8 @@ function describe(
   const texts = new Map(changes.map(({ path, after }) => [path, after]));
   const projected = open.brain.trial(texts, (brain) => open.health(brain).figures);
   const cycles = loadBranches(repository, base).find(({ name }) => name === branch)?.cycles ?? [];
-  return pullRequestBody({ before: open.health().figures, projected, entries, cycles: cycles.toSorted(oldestFirst) });
+  const { applies, figures: before } = open.health();
+  return pullRequestBody({ applies, before, projected, entries, cycles: cycles.toSorted(oldestFirst) });
 }
 
 /** Only forwards, and never under a checkout of it. */

@@ -67,9 +67,10 @@ function achieved({ proposals, accepted = [], before, projected, cancelled }: Cy
       ? `${counted(proposals.length, "new proposal")} (${kinds.join(", ")}).`
       : "Nothing new to propose.",
     accepted.length > 0 && `${accepted.length} accepted automatically.`,
-    projected.score === before.score
-      ? `Health ${before.score}%.`
-      : `Health ${before.score}%, and ${projected.score}% if everything is accepted.`,
+    before.score !== null &&
+      (projected.score === before.score || projected.score === null
+        ? `Health ${before.score}%.`
+        : `Health ${before.score}%, and ${projected.score}% if everything is accepted.`),
     failures > 0 && `${counted(failures, "phase")} failed.`,
     cancelled && "The cycle was cancelled.",
   ]

@@ -1,11 +1,11 @@
 import { addTo } from "../../base";
 import type { Snapshot } from "../../brain/brain";
-import { type Health, METRIC_NAMES, METRICS, type Metric, metricLabel } from "../../brain/health/metrics";
+import { type Health, hasFault, isScoredAsNow, METRIC_NAMES, METRICS, type Metric } from "../../brain/health/metrics";
 import { isEpisode, isKnowledge, isOpen, isWork, type Note } from "../../brain/notes/note";
 import { observationsOf, sourceNote } from "../../brain/sources";
 import { parentCycles } from "../../brain/tree";
 import type { OpenBrain } from "../open/open-brain";
-import type { Dashboard, NoteName, TaskNode } from "../types/queries";
+import type { CycleSummary, Dashboard, NoteName, TaskNode } from "../types/queries";
 import { faultsOf } from "./faults";
 import { cycles } from "./past-cycles";
 
@@ -24,15 +24,20 @@ export function dashboard(open: OpenBrain): Dashboard {
   return {
     layout: open.layout.name,
     figures: health.figures,
-    metrics: METRIC_NAMES.map((name) => {
+    metrics: health.applies.map((name) => {
       const findings = health.findings[name];
-      const scored = findings.length === 0 || findings.some(({ normal }) => !normal);
-      return { name, label: metricLabel(name, findings), counts: METRICS[name].counts, scored, findings };
+      return { name, ...METRICS[name], scored: findings.length === 0 || hasFault(findings), findings };
     }),
-    cycles: cycles(open).slice(0, CYCLES_SHOWN).reverse(),
+    cycles: cycles(open).slice(0, CYCLES_SHOWN).reverse().map(comparable),
     funnel: funnelOf(open.brain),
     tasks: taskTree(open.brain, marksOf(open.brain, health)),
   };
+}
+
+/** A change of formula must not look like a fall or a rise. */
+function comparable(cycle: CycleSummary): CycleSummary {
+  if (isScoredAsNow(cycle.before)) return cycle;
+  return { ...cycle, before: { ...cycle.before, score: null }, projected: { ...cycle.projected, score: null } };
 }
 
 function funnelOf(brain: Snapshot): Dashboard["funnel"] {

@@ -1,5 +1,5 @@
 /** The answers that an agent gets. */
-import type { Figures } from "../../brain/health/metrics";
+import type { Figures, Metric } from "../../brain/health/metrics";
 import type { Note, NoteType, Status } from "../../brain/notes/note";
 import type { QueueItem } from "./engine";
 
@@ -19,9 +19,15 @@ export interface Listed extends Pick<Note, "path" | "title" | "type"> {
   /** Only for tasks, epics and projects. */
   readonly status?: Status;
   readonly parent?: string;
+  /** In a list of wanted pages: the page that this note is the first to want, and how many do. */
+  readonly wants?: string;
 }
 
 export interface GraphStats extends Figures {
+  /** The metrics that mean something in this brain. */
+  readonly applies: readonly Metric[];
+  /** For each metric that has found a fault, what mends it. */
+  readonly remedies: Readonly<Partial<Record<Metric, string>>>;
   readonly layout: string;
   readonly types: Readonly<Partial<Record<NoteType, number>>>;
   readonly pending: number;

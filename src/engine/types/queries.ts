@@ -1,5 +1,5 @@
 /** The answers to the editor's questions about a brain. */
-import type { Figures, HealthFinding, Metric } from "../../brain/health/metrics";
+import type { Figures, HealthFinding, Metric, MetricDefinition } from "../../brain/health/metrics";
 import type { Note, NoteType } from "../../brain/notes/note";
 import type { Observation } from "../../brain/notes/observation";
 import type { CycleScope } from "../../phases/shared/phase";
@@ -124,15 +124,14 @@ export interface TaskNode extends NoteName {
 export interface Dashboard {
   readonly layout: string;
   readonly figures: Figures;
-  readonly metrics: readonly {
+  /** Only those that apply to this brain. */
+  readonly metrics: readonly (MetricDefinition & {
     readonly name: Metric;
-    readonly label: string;
-    readonly counts: string;
     /** False where all that it found is normal for this brain. */
     readonly scored: boolean;
     readonly findings: readonly HealthFinding[];
-  }[];
-  /** The latest cycles, oldest first. */
+  })[];
+  /** The latest cycles, oldest first. One that was scored by an earlier formula has no score here. */
   readonly cycles: readonly CycleSummary[];
   readonly funnel: readonly { readonly label: string; readonly count: number; readonly notes: readonly NoteName[] }[];
   /** The open tasks, with their ancestors. */

@@ -55,8 +55,8 @@ export const cycleSchema = z.object({
   /** Orders cycles where the clock does not. */
   sequence: z.number().int(),
   succeeded: z.boolean(),
-  before: z.record(z.string(), z.number()),
-  projected: z.record(z.string(), z.number()),
+  before: z.record(z.string(), z.number().nullable()),
+  projected: z.record(z.string(), z.number().nullable()),
   readings: z.array(readingSchema),
   next: z.array(z.string()),
   /** Short hashes, separated by spaces, of the transcripts or episodes that no earlier success had seen. */

@@ -5,6 +5,7 @@
 
 import * as vscode from "vscode";
 import { messageOf, Refusal } from "../../base";
+import { METRICS, type Metric } from "../../brain/health/metrics";
 import type { Fix, Quoted } from "../../engine/types/queries";
 import { exampleBrain, pickBrain, pickStore } from "../brain-folder";
 import { agreedFolders, askForFolders, usualPlaces } from "../consent";
@@ -97,6 +98,10 @@ export function registerCommands(parts: WindowParts, history: RowTree, dashboard
   }
 
   onBrain("run", (review) => runCycle(review));
+  onBrain("mend", (review, metric: Metric) => {
+    const phase = METRICS[metric]?.remedy.phase;
+    return phase && runCycle(review, { only: [phase] });
+  });
   onBrain("runWith", async (review) => {
     await offerTranscripts(review);
     const scope = await chooseScope(review.engine);

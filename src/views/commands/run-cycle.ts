@@ -78,7 +78,8 @@ function announce(report: CycleReport): void {
   } else if (failures) {
     tell("warning", `${found} ${failures}`, showLog);
   } else {
-    const gain = projected.score > before.score ? ` Accepting all takes health to ${projected.score}%.` : "";
+    const gain =
+      (projected.score ?? 0) > (before.score ?? 100) ? ` Accepting all takes health to ${projected.score}%.` : "";
     const actions: Actions = {
       ...(report.pending > 0 ? { Review: ["sleepCycle.next"] } : {}),
       ...(report.model === null ? { "Connect a Model": ["sleepCycle.connectModel"] } : {}),

@@ -1,0 +1,50 @@
+/** Finds the links that lead nowhere, and the pages that they await. A vault may have tens of thousands. */
+import { counted, fold } from "../../base";
+import type { Edge, Snapshot } from "../brain";
+import { astrayQuotedLinks } from "../links/astray";
+import type { Note } from "../notes/note";
+import type { HealthFinding } from "./metrics";
+
+/** A link that finds no note. It is broken unless it leads to some other file. */
+export interface LooseLink {
+  readonly finding: HealthFinding;
+  /** Present where it may name such a file, which can come or go while no note changes. */
+  readonly edge?: Edge;
+}
+
+/** They stay as they are until the note or one of its edges changes. */
+export function looseLinksOf(note: Note, brain: Snapshot): LooseLink[] {
+  const { path, title } = note;
+  const links: LooseLink[] = [];
+  for (const edge of brain.edgesFrom(path)) {
+    const { role, target, isPath, start, end } = edge.reference;
+    if (edge.to !== undefined || (role !== "link" && role !== "field")) continue;
+    const finding = { path, title, detail: target, start, end, normal: brain.layout.wantedPages && !isPath };
+    if (isPath || target.includes(".")) links.push({ finding, edge });
+    else if (!brain.surroundings.leadsSomewhere(edge)) links.push({ finding });
+  }
+  // A quotation's links are its source's to answer for, unless they work there and not here.
+  for (const { target, start, end } of astrayQuotedLinks(note, brain))
+    links.push({ finding: { path, title, detail: target, start, end } });
+  return links;
+}
+
+/** One finding for each page that these unresolved links await, ranked by how many notes want it. `links` are by path. */
+export function wantedPages(links: readonly HealthFinding[]): HealthFinding[] {
+  const pages = new Map<string, { readonly first: HealthFinding; last: string; wanting: number }>();
+  for (const link of links) {
+    if (!link.normal) continue;
+    const name = fold(link.detail ?? "");
+    const page = pages.get(name);
+    if (!page) pages.set(name, { first: link, last: link.path, wanting: 1 });
+    else if (page.last !== link.path) [page.last, page.wanting] = [link.path, page.wanting + 1];
+  }
+  const details = new Map<number, string>();
+  return [...pages.values()]
+    .sort((a, b) => b.wanting - a.wanting)
+    .map(({ first: { path, detail: title = "", start, end }, wanting }) => {
+      const detail = details.get(wanting) ?? `wanted by ${counted(wanting, "note")}`;
+      details.set(wanting, detail);
+      return { path, title, detail, start, end, normal: true };
+    });
+}

@@ -109,9 +109,10 @@ test("a parent's id is found whatever its separators, or by its hash", async () 
 
 test("a parent that a repair will mend is not also asked about", async () => {
   const brain = makeBrain({
-    ...task("epic-07", "Hull", { type: "epic" }),
-    ...task("a", "Scrape", { parent: "Epic_7" }),
+    ...task("epic-07", "Refit the hull", { type: "epic" }),
+    ...task("b", "Paint the waterline", { parent: "epic-07" }, "Use two coats of the red paint."),
+    ...task("a", "Scrape the barnacles off", { parent: "Epic_7" }, "Use the wide blade below the waterline."),
   });
   const { queue } = await run(brain, "tidy,sweep");
-  expect(queue.map(({ kind, title }) => (kind === "repair" ? kind : title))).toEqual(["repair"]);
+  expect(queue.map(({ kind, title }) => (kind === "repair" ? kind : title)).join()).toBe("repair");
 });

@@ -3,7 +3,7 @@ import { addTo, fold, stemOf } from "../base";
 import { hasLinkOrHtml, referenceIn } from "../markdown";
 import type { Edge, Snapshot } from "./brain";
 import { isKnowledge, type Note } from "./notes/note";
-import { isCommitName, observationsOf, parseTranscriptName } from "./sources";
+import { holdsClaims, isCommitName, observationsOf, parseTranscriptName } from "./sources";
 
 export interface Citation {
   /** The cited note's name without its folder, which is all that every sort of link has. */
@@ -26,7 +26,7 @@ export function citationBy({ reference, to }: Edge, brain: Snapshot, quotes: rea
 
 /** The notes that knowledge cites: in its `sources`, under its claims, and where a statement is superseded. */
 export function citationsOf(note: Note, brain: Snapshot): Citation[] {
-  if (!isKnowledge(note)) return [];
+  if (!holdsClaims(note)) return [];
   const quotes = new Map<string, string[]>();
   for (const { source, quote = "" } of observationsOf(note, brain))
     if (hasLinkOrHtml(source))
@@ -37,6 +37,7 @@ export function citationsOf(note: Note, brain: Snapshot): Citation[] {
     quotes: each.filter(Boolean),
   }));
 
+  if (!isKnowledge(note)) return quoted;
   const remarks = [...note.text.matchAll(SUPERSEDED)];
   const isInRemark = (at = -1): boolean =>
     remarks.some(({ index, 0: line }) => index <= at && at < index + line.length);

@@ -3,17 +3,19 @@
  * that it has left, as the copy of a private note, or for having been made from one. What is true today is read from
  * the notes. Where a source has gone, its words are looked for, and then its past is asked.
  */
+
 import { conflictOriginalOf, groupBy, hashOf, memoized } from "../base";
 import { hiddenRanges, searchIn, withoutLinkFolders } from "../markdown";
 import { containedIn, spaced } from "../search";
 import type { Brain } from "./brain";
 import { type Citation, citationBy, citationsOf, citedName, isListing } from "./cited-notes";
 import type { Exclusions } from "./exclusions";
-import { bodyOf, isKnowledge, type Note } from "./notes/note";
+import { bodyOf, type Note } from "./notes/note";
 import { parseNote } from "./notes/parse-note";
 import { asksForPrivacy, waivesPrivacy } from "./notes/private-mark";
 import type { Past, Placed, PrivacyMemory, Quoted } from "./past";
 import { findCopies, stillHas } from "./private-copies";
+import { holdsClaims } from "./sources";
 import { foldersAbove, gatheringFolders, placedAs, recognise } from "./strays";
 
 /** A name that no rule spells out, by which to ask whether a rule covers a whole folder. */
@@ -365,7 +367,7 @@ export class Privacy {
   private isSaidOpenly(quote: string): boolean {
     const wanted = spaced(withoutLinkFolders(quote));
     return [...this.brain.notes.values()].some(
-      (note) => !isKnowledge(note) && !isListing(note) && inWords(note)(wanted) && !this.isMarked(note),
+      (note) => !holdsClaims(note) && !isListing(note) && inWords(note)(wanted) && !this.isMarked(note),
     );
   }
 }

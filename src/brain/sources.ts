@@ -7,8 +7,9 @@ import { referenceIn, unbracketed } from "../markdown";
 import type { Snapshot } from "./brain";
 import { withoutGenerated } from "./generated";
 import type { Edge } from "./graph";
+import { mayHoldFiledItems } from "./layouts/filed-items";
 import type { Entry } from "./notes/entries";
-import { bodyOf, type Note, writtenBody } from "./notes/note";
+import { bodyOf, isKnowledge, type Note, writtenBody } from "./notes/note";
 import type { PlacedObservation } from "./notes/observation";
 
 export const ORIGINS = ["note", "transcript", "external"] as const;
@@ -71,6 +72,11 @@ export function observationsOf(note: Note, { layout }: Snapshot): readonly Place
   const observations = written.get(note) ?? layout.observations.read(note.text);
   written.set(note, observations);
   return observations;
+}
+
+/** Whether claims may stand in a note: it is knowledge, or an ordinary page into which items were filed. */
+export function holdsClaims(note: Note): boolean {
+  return isKnowledge(note) || ((note.type === "note" || note.type === "project") && mayHoldFiledItems(note.text));
 }
 
 export function commitName(hash: string, repository?: string): string {

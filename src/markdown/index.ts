@@ -19,6 +19,7 @@ export * from "./items";
 export * from "./lines";
 export * from "./linking-blocks";
 export * from "./links";
+export * from "./list-style";
 export * from "./pictures";
 export * from "./placeholders";
 export * from "./plugins";

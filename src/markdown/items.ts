@@ -25,6 +25,13 @@ export function isUnsettled(text: string): boolean {
   return UNSETTLED.test(text) || CANCELLED_ON.test(text.slice(0, 600));
 }
 
+/** Whether it is unsettled for good, so that all that stands under it is too. Facts are often noted under an open item. */
+export function isCalledOff(text: string): boolean {
+  return (
+    isUnsettled(text) && /^\W*(?:\[-\]|CANCELL?ED\b|~~|<(?:s|del|strike)>)|❌|\[cancell?ed::/u.test(text.slice(0, 600))
+  );
+}
+
 export function hasOpenBox(text: string): boolean {
   return text.includes("[ ]");
 }

@@ -95,6 +95,15 @@ export function withLineEnds(text: string, eol: string): string {
   return text.replace(/\r?\n/g, eol);
 }
 
+export function isQuoteLine(line: string): boolean {
+  return /^\s*>/.test(line);
+}
+
+/** Lines with one level of quotation taken off, if they all have one. */
+export function outOfQuotation(lines: readonly string[]): readonly string[] {
+  return lines.every(isQuoteLine) ? lines.map((line) => line.replace(/^\s*> ?/, "")) : lines;
+}
+
 export function withoutQuoteMarks(text: string): string {
   return text.replace(/^\s*>/gm, "");
 }

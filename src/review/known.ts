@@ -7,7 +7,7 @@ import { SECOND_ROOT } from "../brain/notes/memory";
 import { bodyOf, isKnowledge, type Note } from "../brain/notes/note";
 import type { PlacedObservation } from "../brain/notes/observation";
 import type { Traceable } from "../brain/shared-view";
-import { observationsOf, sourceNote } from "../brain/sources";
+import { holdsClaims, observationsOf, sourceNote } from "../brain/sources";
 import { comparable, findQuotation, outlineOf, referenceIn, sentencesOf, withoutMarks, wording } from "../markdown";
 import { coveredBy, partOfAny } from "../search";
 import type { Evidence } from "./claims/claim";
@@ -28,7 +28,7 @@ export class SourceIndex {
 
   constructor(brain: Snapshot, pending: Iterable<Proposal>, moves?: Moves) {
     for (const note of brain.notes.values())
-      for (const observation of isKnowledge(note) ? observationsOf(note, brain) : []) {
+      for (const observation of holdsClaims(note) ? observationsOf(note, brain) : []) {
         const source =
           sourceNote(brain, observation.source, note.path) ??
           moves?.meantBy(referenceIn(observation.source, "link", "source", brain.layout.labelFirst), note.path);

@@ -3,6 +3,7 @@ export * from "./boilerplate";
 export * from "./line-index";
 export * from "./parent-votes";
 export * from "./phrases";
+export * from "./repeats";
 export * from "./sameness";
 export * from "./term-counts";
 export * from "./terms";

@@ -12,6 +12,7 @@ import { backlog } from "./backlog";
 import { claudeMemory } from "./claude-memory";
 import { declaredTemplates, TEMPLATE_SETTINGS } from "./declared-templates";
 import { dendron } from "./dendron";
+import { withFiledItems } from "./filed-items";
 import { foam } from "./foam";
 import { ijfw } from "./ijfw";
 import { logseq } from "./logseq";
@@ -52,12 +53,13 @@ export function openLayout(root: string, name: string): Layout {
   const probe = probeOf(root);
   const layout = LAYOUTS.find((each) => (name === "auto" ? each.detect(probe) : each.name === name));
   if (!layout) throw new Refusal(`There is no layout "${name}". Choose auto, ${LAYOUT_NAMES.join(", ")}.`);
-  const opened: Layout = {
+  const own: Layout = {
     ...plainLayout,
     declaresTemplate: declaredTemplates(probe),
     ...layout.open(probe),
     name: layout.name,
   };
+  const opened: Layout = { ...own, observations: withFiledItems(own.observations) };
   const hidesNotes = name === "auto" && layout === ijfw && opened.ignored.length > 0 && isFolderOfNotes(probe);
   return hidesNotes ? { ...opened, caveat: STORE_ONLY } : opened;
 }

@@ -112,6 +112,7 @@ export const logseq: LayoutDefinition = {
     return {
       ignored: ["/logseq/"],
       linksByAlias: true,
+      isOutline: true,
       observations: blocks,
       readHeader: readProperties,
       describe: (note: NoteFacts): Description => describe(note, journals),

@@ -108,6 +108,8 @@ export interface Layout extends Dividing {
   readonly labelFirst: boolean;
   /** A link to one of a page's aliases leads to that page. Most tools only suggest an alias while a link is typed. */
   readonly linksByAlias?: boolean;
+  /** Every line of a page is an item of an outline, its headings too. */
+  readonly isOutline?: boolean;
   /** Whether a source with no frontmatter is given some, to be stamped. */
   readonly stampsEverySource: boolean;
   /** The keys that it writes. */

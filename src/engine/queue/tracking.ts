@@ -4,9 +4,9 @@ import { posix } from "node:path";
 import * as z from "zod";
 import { folderOf, groupBy, hashOf, isMarkdown, stemOf } from "../../base";
 import { type Fingerprint, fingerprintOf, type Missing, Moves, recognise } from "../../brain/moves";
-import { bodyHash, isKnowledge, type Note } from "../../brain/notes/note";
+import { bodyHash, type Note } from "../../brain/notes/note";
 import { parseNote } from "../../brain/notes/parse-note";
-import { citationsIn } from "../../brain/sources";
+import { citationsIn, holdsClaims } from "../../brain/sources";
 import { gitDepartures } from "../../git/departures";
 import type { Decision } from "../../review/decision";
 import { exactHash, wordsHash } from "../../review/identity";
@@ -161,7 +161,7 @@ function mentionsIn({ pending, decisions, cycles = [] }: Naming): Mention[] {
 
 /** Each knowledge note that cites others, and the notes that it cites. */
 function citedIn({ brain }: OpenBrain): Mention[] {
-  return [...brain.notes.values()].filter(isKnowledge).flatMap((note) => {
+  return [...brain.notes.values()].filter(holdsClaims).flatMap((note) => {
     const cited = citationsIn(note, brain).flatMap(
       ({ to, reference }) => to ?? (reference.isPath ? posix.join(folderOf(note.path), reference.target) : []),
     );

@@ -3,8 +3,8 @@
 import { posix } from "node:path";
 import { counted, folderOf } from "../../base";
 import type { Edge } from "../../brain/brain";
-import { isKnowledge, type Note } from "../../brain/notes/note";
-import { citationsIn } from "../../brain/sources";
+import type { Note } from "../../brain/notes/note";
+import { citationsIn, holdsClaims } from "../../brain/sources";
 import { listOf, referenceIn } from "../../markdown";
 import { respelled } from "../../review/following";
 import type { Operation } from "../../review/proposal";
@@ -17,7 +17,7 @@ export async function followCitations(context: PhaseContext): Promise<Step> {
   const { brain, moves, queue } = context;
   const queued = countQueued(context);
   for (const note of moves.isEmpty ? [] : brain.notes.values()) {
-    if (!isKnowledge(note) || !canEdit(note) || queue.holds(note.path)) continue;
+    if (!holdsClaims(note) || !canEdit(note) || queue.holds(note.path)) continue;
     const stale = citationsIn(note, brain).flatMap((edge) => {
       const source = moves.meantBy(edge.reference, note.path);
       return source && isAstray(edge, source) ? [{ edge, source }] : [];

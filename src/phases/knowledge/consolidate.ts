@@ -19,13 +19,14 @@ import {
   type Step,
 } from "../shared/phase";
 import { followCitations } from "./citations";
+import { proposeDigests } from "./digests";
 import { batchesOf, dueAfterDays, type Episode, readEpisodes, unreadEpisodes } from "./episodes";
 import { globalize } from "./globalize";
 import { proposeMaps } from "./maps";
 import { readRecurring } from "./read-recurring";
 import { replayOf } from "./replay";
 import { proposeSyntheses } from "./syntheses";
-import { proposeDigests, proposeMarkedNotes } from "./without-model";
+import { proposeMarkedNotes } from "./without-model";
 
 /** Takes claims from episodes. From the claims that have been accepted it makes syntheses, maps and global entries. */
 export const consolidate: Phase = {

@@ -6,6 +6,7 @@ import {
   calloutOf,
   followsAdmonition,
   headingLevel,
+  isRule,
   isSubstantial,
   isUnsettled,
   mayHoldCallout,
@@ -26,6 +27,8 @@ export interface Mark {
   readonly block: Block;
   /** It has a label of its own, such as "Decision:", and does not merely stand under a heading or in a callout. */
   readonly explicit: boolean;
+  /** It is the text of a callout. */
+  readonly callout?: boolean;
   /** What introduces it, outermost first, without which it would say something else. */
   readonly leadIns?: readonly string[];
 }
@@ -49,20 +52,32 @@ const OTHER_SENSE =
 /** The words that may stand beside a label and leave its meaning alone. Any other word may reverse it. */
 const QUALIFIER =
   /^(?:key|main|major|important|final|other|more|some|my|our|the|today|today['’]s|i|we|what|things|technical|design|architectur(?:e|al)|implementation|made|taken|learnt|log|notes|and|trade-?offs|rationale)$/i;
-const UNSETTLED_CALLOUT = /^(todo|question|help|faq|example|quote|cite)$/i;
+/** The kinds of callout that give advice. The others inform, sum up, ask or quote, and templates are full of them. */
+const ADVICE = /^(note|tip|hint|important|warning|caution|attention|danger)$/i;
+/** A heading or a lead-in over what was not decided after all. */
+const UNDECIDED =
+  /^\W*(?:rejected|declined|discarded|dropped|cancell?ed|abandoned|deferred|postponed|pending|open|proposed|undecided|considered|not (?:chosen|taken|decided)|alternatives?|options?|to (?:decide|do)|next steps|action items)(?: (?:options?|ideas?|alternatives?|proposals?|questions?|items?|considered))?\W*$/i;
 
 /** The marked items of a note's body, each whole. */
 export function marksIn(body: string, title: string): Mark[] {
   if (!MAY_HOLD_MARKS.test(body) && !mayHoldCallout(body)) return [];
   const marks: Mark[] = [];
   const listLabels = new Map<Block | undefined, string | undefined>();
+  /** The headings whose sections a rule has ended. */
+  const ended = new Set<Block>();
+  let previous: Block | undefined;
   for (const [block, framing] of framingsOf(body, outlineOf(body))) {
     const { kind, start, parent } = block;
+    if (previous && previous.kind !== "heading" && hasRule(body.slice(previous.end, start))) {
+      for (const heading of blocksAbove(block)) ended.add(heading);
+      listLabels.clear();
+    }
+    previous = block;
     if (start < (marks.at(-1)?.end ?? 0) || kind === "code" || kind === "row") continue;
     const text = body.slice(start, block.end);
     const placed =
       (kind === "item" && listLabels.get(parent)) ||
-      labelAbove(block, body, title) ||
+      labelAbove(block, body, title, ended) ||
       (followsAdmonition(body, start) && "Note");
     const found = explicitMarks(block, body);
     // "Key decisions:" on a line of its own heads the list beneath it, as a heading would. So does "Decision: sell if:".
@@ -73,7 +88,8 @@ export function marksIn(body: string, title: string): Mark[] {
         heads ? (headingLabel(text) ?? (announces(text) ? found.at(-1)?.label : undefined)) : undefined,
       );
     }
-    if (framing.isUnsettled) continue;
+    if (framing.isUnsettled || (found.length === 0 && framing.leadIns.some((each) => UNDECIDED.test(each.text))))
+      continue;
     if (found.length === 0 && placed && !leadsIn(block, text))
       found.push({ label: placed, start, end: block.treeEnd, block, explicit: false });
     const leadIns = found.length > 0 ? meaningful(framing.leadIns) : [];
@@ -106,7 +122,8 @@ function meaningful(leadIns: readonly LeadIn[]): LeadIn[] {
   });
 }
 
-function isPlainLabel(label: string): boolean {
+/** Whether a heading only names a kind of item, as "Key decisions" does.  */
+export function isPlainLabel(label: string): boolean {
   const words = withoutWholeLinks(label).match(/\p{L}+(?:['’-]\p{L}+)*/gu) ?? [];
   return words.every((word) => QUALIFIER.test(word) || (HEADING.test(word) && !/^(?!take-)\w+-/i.test(word)));
 }
@@ -123,9 +140,9 @@ function explicitMarks(block: Block, body: string): Mark[] {
   const callout = block.kind === "quote" && calloutOf(text);
   if (callout) {
     const { kind, start } = callout;
-    if (UNSETTLED_CALLOUT.test(kind)) return [];
+    if (!ADVICE.test(kind) && !labelOf(kind)) return [];
     const label = labelOf(kind) ?? kind.charAt(0).toUpperCase() + kind.slice(1).toLowerCase();
-    return [{ label, start: block.start + start, end: block.end, block, explicit: false }];
+    return [{ label, start: block.start + start, end: block.end, block, explicit: false, callout: true }];
   }
   const prefixes = [...text.matchAll(PREFIX)].slice(0, block.kind === "item" ? 1 : undefined);
   const struck = prefixes.length > 0 ? struckRanges(text) : [];
@@ -144,9 +161,25 @@ function explicitMarks(block: Block, body: string): Mark[] {
   });
 }
 
+function hasRule(between: string): boolean {
+  return between.split("\n").some((line) => isRule(line.trim()));
+}
+
+/** The items and headings that a block stands under, nearest first. */
+export function blocksAbove({ parent }: Block): Block[] {
+  const above: Block[] = [];
+  for (let block = parent; block; block = block.parent) above.push(block);
+  return above;
+}
+
+/** An item's words without a label such as "Decision:". */
+export function withoutLabel(item: string): string {
+  return item.replace(PREFIX, "").trim();
+}
+
 /** The label that a heading or short item above a block gives it. A note's title labels only what is right under it. */
-function labelAbove(block: Block, body: string, title: string): string | undefined {
-  for (let above = block.parent; above; above = above.parent) {
+function labelAbove(block: Block, body: string, title: string, ended: ReadonlySet<Block>): string | undefined {
+  for (let above = block.parent; above && !ended.has(above); above = above.parent) {
     const text = body.slice(above.start, above.end);
     if (above.kind !== "heading" && wordCount(text) > 3) return undefined;
     const opening = body.slice(Math.max(0, above.start - 3), above.start).replace(/^\n/, "");
@@ -171,7 +204,7 @@ function labelOf(word: string): string | undefined {
 /** Whether an item states something. A to-do, what is cancelled, a question, a placeholder, or only links and code do not. */
 export function isStatement(whole: string): boolean {
   const item = whole.slice(0, 600);
-  const unlabelled = item.replace(PREFIX, "").trim();
+  const unlabelled = withoutLabel(item);
   if (isUnsettled(item) || isUnsettled(unlabelled) || /\?$|\{\{|<%/.test(item)) return false;
   const said = withoutStruck(unlabelled);
   const words = withoutLinks(said).replace(/https?:\/\/\S+/g, "");

@@ -7,17 +7,20 @@ import * as z from "zod";
 import { addDays, clipped, counted, isSince, oneLine } from "../../base";
 import { isConflictCopy, isEpisode, type Note } from "../../brain/notes/note";
 import { quotableBody } from "../../brain/sources";
-import { isHeading, withoutLinks } from "../../markdown";
-import { type Line, LineIndex, recurringPhrases, termSet, terms, type Vocabulary } from "../../search";
+import { withoutLinks } from "../../markdown";
 import { type Phase, type PhaseContext, type PhaseResult, storedList } from "../shared/phase";
 import { summariesOf } from "../shared/transcripts";
 import { type Episode, unreadEpisodes } from "./episodes";
+import { type RankedText, type Subject, scoresOf, subjectsOf } from "./replay-subjects";
+import { isSubjectName, pageFinder } from "./subjects";
 
 const SUBJECTS_SHOWN = 5;
 const EPISODES_SHOWN = 3;
 
 const SCANNED_CHARACTERS = 8000;
 const FOUND_PER_SEARCH = 10;
+/** Words with capitals in the middle of a sentence. Where a page has that name, they are as good as a link to it. */
+const PROPER_NAME = /(?<=[a-z,] )[A-Z][\p{L}\d]+(?: [A-Z][\p{L}\d]+){0,2}/gu;
 
 export const replay: Phase = {
   name: "replay",
@@ -95,9 +98,10 @@ export async function replayOf(unread: readonly Episode[], context: PhaseContext
     ({ date, message }) => date >= since && !/^sleep[ -]cycle/i.test(message),
   );
 
+  const pageCalled = pageFinder(context);
   const log = commits.map(({ message }) => message).join("\n");
   const sources: RankedText[] = [
-    ...Array.from(notes, (note) => sourceOf(note, context)),
+    ...Array.from(notes, (note) => sourceOf(note, pageCalled, context)),
     ...sessions.map(({ transcript: { id }, summary: { summary, accomplishments, friction } }): RankedText => {
       return { id, kind: "session", names: [], text: [summary, ...accomplishments, ...friction].join("\n") };
     }),
@@ -115,103 +119,22 @@ export async function replayOf(unread: readonly Episode[], context: PhaseContext
   };
 }
 
-function sourceOf(note: Note, context: PhaseContext): RankedText {
+function sourceOf(note: Note, pageCalled: ReturnType<typeof pageFinder>, context: PhaseContext): RankedText {
   const { brain } = context;
-  const linked = brain.edgesFrom(note.path).flatMap(({ to, reference }) => {
+  const linked = brain.edgesFrom(note.path).flatMap(({ to, reference: { role, target, isPath } }) => {
     const page = brain.notes.get(to ?? "");
-    const isNavigation = page?.type === "daily" || page?.type === "index" || brain.layout.readDay(reference.target);
-    if (reference.role !== "link" || isNavigation || (page && !context.shared.has(page))) return [];
-    return reference.isPath ? (page?.title ?? []) : reference.target;
+    const isNavigation = page && (["daily", "index", "template"].includes(page.type) || !context.shared.has(page));
+    if (role !== "link" || isNavigation) return [];
+    // An address is no name, so such a page goes by its title.
+    return isPath || /[/.]/.test(target) ? (page?.title ?? []) : target;
   });
   const body = withoutLinks(quotableBody(note).slice(0, SCANNED_CHARACTERS), brain.layout.labelFirst);
+  const proper = (body.match(PROPER_NAME) ?? []).filter((name) => pageCalled(name, note));
+  const tags = note.tags.filter((tag) => !/^(daily|journal|meetings?)$/i.test(tag));
   return {
     id: note.path,
     kind: "note",
     text: note.type === "daily" ? body : `${note.title}\n${body}`,
-    names: [...new Set([...linked, ...note.tags.filter((tag) => !/^(daily|journal|meetings?)$/i.test(tag))])],
+    names: [...new Set([...linked, ...proper, ...tags])].filter((name) => isSubjectName(name, context)),
   };
-}
-
-interface RankedText {
-  readonly id: string;
-  readonly kind: "note" | "session" | "commits";
-  readonly text: string;
-  /** The pages and tags that it names. */
-  readonly names: readonly string[];
-}
-
-interface Subject {
-  readonly name: string;
-  readonly sources: readonly RankedText[];
-  /** The sources that mention it in words of their own. */
-  readonly independent: number;
-  readonly mentions: number;
-  /** Searches for it that found nothing. */
-  readonly searches: number;
-  readonly score: number;
-}
-
-/** Two words become a subject by chance more easily than a link does, so they need more sources and count half. */
-const PHRASE_SOURCES = 3;
-/** A subject in more sources than both of these is routine, like the command that ends every task. */
-const ROUTINE = { sources: 15, share: 0.1 };
-/** A search is a person's guess at the wording, so most of its terms are enough. */
-const SEARCH_SHARE = 0.6;
-
-/** The subjects, best first. Searches and independent sources count for far more than the number of mentions. */
-function subjectsOf(sources: readonly RankedText[], searches: readonly string[], vocabulary: Vocabulary): Subject[] {
-  const lines = new LineIndex<RankedText>(vocabulary);
-  const texts = sources.map((source) => {
-    const headingless = source.text.split("\n").filter((line) => !isHeading(line) || line.includes("["));
-    for (const text of headingless) lines.add(text, source);
-    for (const name of source.names) if (!source.text.includes(name)) lines.add(`${name} ${source.id}`, source);
-    return headingless.join("\n");
-  });
-  const recurring = recurringPhrases(texts, PHRASE_SOURCES).filter((phrase) => terms(phrase).length === 2);
-  const keyOf = (name: string): string => [...termSet(name)].sort().join(" ");
-  const searched = searches.map(keyOf);
-  const subjects = new Map<string, Subject | undefined>();
-  const named = new Set([...searches, ...sources.flatMap(({ names }) => names)]);
-  for (const name of [...named, ...recurring]) {
-    const key = keyOf(name);
-    if (key === "" || subjects.has(key)) continue;
-    const count = searched.filter((each) => each === key).length;
-    const subject = measured(name, lines.holding(name, count > 0 ? SEARCH_SHARE : 1), count);
-    const isRoutine = subject.sources.length > Math.max(ROUTINE.sources, ROUTINE.share * sources.length);
-    const deserves = count > 0 ? subject.mentions > 0 : subject.independent > 1 && !isRoutine;
-    const score = named.has(name) ? subject.score : subject.score / 2;
-    subjects.set(key, deserves ? { ...subject, score } : undefined);
-  }
-  return [...subjects.values()]
-    .flatMap((each) => each ?? [])
-    .sort((a, b) => b.score - a.score || a.name.localeCompare(b.name));
-}
-
-function measured(name: string, lines: readonly Line<RankedText>[], searches: number): Subject {
-  const sources: RankedText[] = [];
-  let independent = 0;
-  let lastCounted: RankedText | undefined;
-  for (const { source, isRepeatedLater } of lines) {
-    if (source !== sources[sources.length - 1]) sources.push(source);
-    // A line that several sources repeat counts for one of them.
-    if (isRepeatedLater || source === lastCounted) continue;
-    lastCounted = source;
-    independent++;
-  }
-  const score = 3 * Math.log2(Math.max(independent, 1)) + 8 * Math.log2(1 + searches) + Math.min(lines.length, 10) / 10;
-  return { name, sources, independent, mentions: lines.length, searches, score };
-}
-
-/** Scores by source id. Each further subject weighs a third of the last, so that mere length does not win. */
-function scoresOf(subjects: readonly Subject[]): Map<string, number> {
-  const scores = new Map<string, number>();
-  const weights = new Map<string, number>();
-  for (const { sources, score } of subjects) {
-    for (const { id } of sources) {
-      const weight = weights.get(id) ?? 1;
-      scores.set(id, (scores.get(id) ?? 0) + weight * score);
-      weights.set(id, weight / 3);
-    }
-  }
-  return scores;
 }

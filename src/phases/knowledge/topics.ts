@@ -25,7 +25,7 @@ export interface Topic {
 }
 
 /** The note that claims go into. */
-export type Destination = Pick<ClaimsOperation, "path" | "title" | "consumer" | "existing" | "entry">;
+export type Destination = Pick<ClaimsOperation, "path" | "title" | "consumer" | "existing" | "entry" | "section">;
 
 export type Place = Pick<Note, "path" | "title">;
 

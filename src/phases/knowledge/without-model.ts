@@ -1,289 +1,171 @@
 /**
- * What `consolidate` can do with no model, using only the writer's own words: notes from the items that the writer
- * marked, and dated digests for topics that several dailies link to and that have no page.
+ * With no model, `consolidate` keeps the items that the writer marked. `marks.ts` finds them, `lasting.ts` sifts them,
+ * `subjects.ts` says what each is about, and `homes.ts` where it goes. This file leaves out repeats, and proposes the rest.
  */
 
-import {
-  addTo,
-  clipped,
-  counted,
-  firstAfter,
-  groupBy,
-  memoized,
-  monthName,
-  oneLine,
-  parseDay,
-  slug,
-  stemOf,
-} from "../../base";
-import type { Snapshot } from "../../brain/brain";
-import type { Edge } from "../../brain/graph";
-import { bodyOf, isWork, type Note } from "../../brain/notes/note";
-import { quotableBody } from "../../brain/sources";
-import { certainAncestorsOf, isGuess } from "../../brain/tree";
-import {
-  type Block,
-  beforeBlockId,
-  checkBoxOf,
-  comparable,
-  firstText,
-  outlineOf,
-  type Range,
-  searchIn,
-  sentencesOf,
-  withoutBold,
-  withoutLinks,
-  withoutQuoteMarks,
-} from "../../markdown";
-import { redact } from "../../model/secrets/redact";
-import type { Claim, Evidence } from "../../review/claims/claim";
+import { counted, groupBy, memoized } from "../../base";
+import { bodyOf, type Note } from "../../brain/notes/note";
+import { holdsClaims, observationsOf, quotableBody } from "../../brain/sources";
+import { type Block, comparable, outlineOf, sentencesOf } from "../../markdown";
+import type { Claim } from "../../review/claims/claim";
+import { Repeats } from "../../search";
 import { countQueued, pendingOperations } from "../shared/pending";
 import { limit, type PhaseContext } from "../shared/phase";
 import type { Episode } from "./episodes";
-import { announces, type Framing, framingsOf } from "./lead-ins";
-import { headingLabel, isStatement, type Mark, marksIn } from "./marks";
-import { canTakeClaims, destinationOf, noteDraft, type Topic } from "./topics";
+import { type Batch, homeOf, kindOf, ownLog } from "./homes";
+import { isLasting, isRule, type Marked } from "./lasting";
+import { blocksAbove, headingLabel, isPlainLabel, marksIn, withoutLabel } from "./marks";
+import { type Subject, subjectFinder } from "./subjects";
+import { noteDraft } from "./topics";
+import { plainWords, verbatimClaim, writable } from "./verbatim";
 
-const LONGEST_ITEM = 2000;
-/** How many of the links in one block are looked at for its topic. */
-const MOST_LINKS = 50;
-
-/** The same words in this many episodes come from a template. */
+/** The same unlabelled words, or the same title of a callout, in this many episodes come from a template. */
 const TEMPLATE_REPEATS = 3;
-/** Headings that any day or meeting may have. */
-const GENERIC_HEADING =
-  /^(notes?|log|today|journal|morning|afternoon|evening|work|misc|summary|agenda|discussion|minutes|daily.*|.*\d{4}.*|\w+day\b.*)$/i;
+/** What a log's headings say when they name no subject: a time, a count, or the kind of entry. */
+const LOG_HEADING =
+  /\d:\d\d|\d{4}|\d ?[ap]m\b|^\W*\d|\b(?:attempt|step|phase|part|round|day|week)\W*\d|\b(?:notes?|logs?|today|journal|morning|afternoon|evening|(?:over)?night|work|misc|summary|sessions?|checkpoint|updates?|agenda|discussion|minutes|daily|\w+day)\b/i;
+const LONGEST_HEADING = 60;
 
-/** Proposes the marked items, in one note for each topic. */
+interface Item extends Marked {
+  readonly episode: Episode;
+  readonly claim: Claim;
+  readonly subject?: Subject;
+}
+
+/** Proposes the marked items, each subject's together. */
 export async function proposeMarkedNotes(episodes: readonly Episode[], context: PhaseContext): Promise<void> {
   const { brain, known, settings } = context;
-  const repeats = new Map<string, { episode: Episode; mark: Mark; claim: Claim }[]>();
-  for (const episode of episodes) {
-    for (const mark of marksIn(quotableBody(episode.note), episode.note.title)) {
-      const claim = verbatimClaim(episode, mark, brain);
-      const words = comparable(claim.text);
-      repeats.set(words, [...(repeats.get(words) ?? []).slice(1 - TEMPLATE_REPEATS), { episode, mark, claim }]);
-    }
-  }
+  const marked = withoutTemplates(episodes.flatMap((episode) => itemsIn(episode, context)));
+  const { fresh = [], seen = [] } = Object.fromEntries(
+    groupBy(marked, ({ claim }) => (known.isQuoted(claim.evidence) ? "seen" : "fresh")),
+  );
+  const subjectOf = subjectFinder(context);
+  const candidates = fresh
+    .filter(isLasting)
+    .map((item) => ({ ...item, subject: subjectOf(item.note, item.mark) }))
+    .flatMap((item) => (item.subject ? item : (standingAlone(item, context) ?? [])));
+  if (candidates.length === 0) return;
 
-  const topicsOf = memoized((episode: Episode) => topicsIn(episode, context));
-  const groups = new Map<string, { topic: Topic; claims: Claim[] }>();
-  for (const found of repeats.values()) {
-    const oldest = found.at(-1);
-    if (!oldest || (found.length >= TEMPLATE_REPEATS && !oldest.mark.explicit)) continue;
-    if (found.some(({ claim }) => known.isQuoted(claim.evidence))) continue;
-    const { path } = oldest.episode.note;
-    const topic = { ...topicsOf(oldest.episode)(oldest.mark), sources: [path] };
-    const key = `${brain.layout.vaultOf?.(path)} ${topic.title}`;
-    const group = groups.get(key) ?? { topic, claims: [] };
-    group.claims.push(oldest.claim);
-    groups.set(key, group);
-  }
-
+  const isNew = new Set(unsaid(candidates, seen, context));
+  const groups = groupBy(
+    candidates.filter((item) => isNew.has(item)),
+    (item) => `${brain.layout.vaultOf?.(item.note.path)} ${groupOf(item, context)}`,
+  );
   const queued = countQueued(context);
-  for (const [index, group] of [...groups.values()].entries()) {
+  for (const [index, items] of [...groups.values()].entries()) {
     if (queued() >= limit(context, settings.markedNotes)) {
       context.next(`Consolidate what is marked on ${counted(groups.size - index, "more topic")}.`);
       break;
     }
-    const claims = await writable(group.claims, context);
-    if (claims.length === 0) continue;
+    const claims = await writable(
+      items.map(({ claim }) => claim),
+      context,
+    );
+    const [first] = items;
+    if (!first || claims.length === 0) continue;
+    const kinds = new Set(items.map(({ mark }) => kindOf(mark.label)));
+    const batch: Batch = { subject: first.subject, source: first.note, kinds, claims };
     const how = "marked by the writer and taken word for word";
-    await context.propose(noteDraft(context, destinationOf(group.topic, context), claims, { how, stamp: false }));
+    await context.propose(noteDraft(context, homeOf(batch, context), claims, { how, stamp: false }));
   }
 }
 
-/** Gives what each of an episode's items is about. */
-function topicsIn(episode: Episode, context: PhaseContext): (mark: Mark) => Topic {
-  const { brain } = context;
+function itemsIn(episode: Episode, { brain }: PhaseContext): Item[] {
   const { note } = episode;
-  const edges = brain.edgesFrom(note.path).filter(({ reference }) => reference.role === "link");
-  const startOf = ({ reference }: Edge): number => (reference.start ?? -1) - note.bodyStart;
-  const linksWithin = ({ start, end }: Pick<Block, "start" | "end">): Edge[] => {
-    const first = firstAfter(edges, startOf, start - 1);
-    return edges.slice(first, Math.min(first + MOST_LINKS, firstAfter(edges, startOf, end - 1)));
-  };
-  const project = projectOf(note, context);
-  return (mark: Mark): Topic => {
-    const above: Block[] = [];
-    for (let block = mark.block.parent; block; block = block.parent) above.push(block);
-    return topicOf(episode, { above, links: [mark, ...above].flatMap(linksWithin), project }, context);
-  };
-}
-
-/** What is around an item: the blocks above it, the links in it and in them, and its episode's project. */
-interface Setting {
-  readonly above: readonly Block[];
-  readonly links: readonly Edge[];
-  readonly project: Note | undefined;
-}
-
-/** What an item is about: the page that it or its headings link to, else its source's project, subject or month. */
-function topicOf({ note, date }: Episode, { above, links, project }: Setting, context: PhaseContext): Topic {
-  const { brain, shared } = context;
-  const about = (name: string, consumer = name): Topic => ({
-    title: `${clipped(withoutLinks(name), 65)}: decisions and lessons`,
-    consumer,
+  return marksIn(quotableBody(note), note.title).map((mark) => {
+    const claim = verbatimClaim(episode, mark, brain);
+    return { episode, note, mark, claim, says: withoutLabel(plainWords(claim.evidence.quote, brain)) };
   });
-  const pages = links
-    .filter((edge) => !isGuess(edge, brain))
-    .flatMap(({ to }) => shared.note(to ?? "") ?? [])
-    .filter((page) => page.type !== "daily" && page.type !== "meeting");
-  const page = pages.find((each) => !isWork(each)) ?? (pages[0] && projectOf(pages[0], context)) ?? project;
-  if (canTakeClaims(page))
-    return {
-      title: brain.layout.vaultOf?.(page.path) === brain.layout.vaultOf?.(note.path) ? page.path : page.title,
-      consumer: (project ?? page).title,
-    };
-  if (page) return about(page.title, page.path);
+}
 
-  const wanted = links.find(
-    ({ to, reference }) => to === undefined && !reference.isPath && !brain.layout.readDay(reference.target),
+/** A template's callout keeps its title, or its words, while the rest or the numbers change from day to day. */
+function withoutTemplates(items: readonly Item[]): Item[] {
+  const patternOf = ({ mark, claim }: Item): string => {
+    const [title = ""] = claim.evidence.quote.split(/\n|: /, 1);
+    const isTitled = mark.callout && kindOf(mark.label) === "Lesson" && !headingLabel(title);
+    return comparable(isTitled ? title.replace(/\d+/g, "") : claim.text);
+  };
+  const patterns = groupBy(
+    items.filter(({ mark }) => !mark.explicit),
+    patternOf,
   );
-  const named = wanted?.reference.target ?? firstText(note.fields, "project");
-  if (named) return about(named);
-  if (note.type !== "daily")
-    return about(parseDay(note.title) ? stemOf(note.path).replaceAll(".", " ") : note.title, note.path);
-  const headings = above.flatMap(({ kind, start, end }) => (kind === "heading" ? bodyOf(note).slice(start, end) : []));
-  const heading = headings.find((text) => !headingLabel(text) && !GENERIC_HEADING.test(text) && text !== note.title);
-  // Where the layout files entries by kind, they are named for their subject alone, so the heading may name one.
-  if (heading && brain.layout.filing) return { title: heading, consumer: heading };
-  const period = date ? `${monthName(date)} ${date.slice(0, 4)}` : note.title;
-  return heading ? about(heading) : about(period, `Looking back on ${period}`);
-}
-
-/** A note's project, else the top of its tree. A private one would lend its title to shared knowledge. */
-function projectOf(note: Note, { brain, shared }: PhaseContext): Note | undefined {
-  const named = brain.edgesFrom(note.path).find((edge) => edge.reference.key === "project")?.to;
-  const ancestors = shared.only(certainAncestorsOf(brain, note.path)).filter((each) => each.type !== "goal");
-  return shared.note(named ?? "") ?? ancestors.find((each) => each.type === "project") ?? ancestors.at(-1);
-}
-
-interface Mention {
-  readonly episode: Episode;
-  readonly target: string;
-  readonly start: number;
-}
-
-/** Proposes digests for the topics on which the most days have something to say. */
-export async function proposeDigests(episodes: readonly Episode[], context: PhaseContext): Promise<void> {
-  const { settings, known } = context;
-  const days = (claims: readonly Claim[]): number => new Set(claims.map((claim) => claim.evidence.source)).size;
-  const readingOf = memoized(read);
-  const topics = [...mentionsByTopic(episodes, context).values()]
-    .filter((mentions) => new Set(mentions.map((mention) => mention.episode)).size >= settings.digestDailies)
-    .map((mentions) => ({ title: mentions[0]?.target ?? "", claims: claimsFrom(mentions, readingOf, context.brain) }))
-    .filter(({ claims }) => days(claims) >= Math.min(2, settings.digestDailies))
-    .sort((a, b) => days(b.claims) - days(a.claims) || b.claims.length - a.claims.length);
-
-  for (const { title, claims } of topics.slice(0, settings.digests)) {
-    const unquoted = claims.filter((claim) => !known.isQuoted(claim.evidence));
-    const fresh = await writable(unquoted, context);
-    const destination = destinationOf({ title, consumer: title, wanted: true }, context);
-    const isPending = pendingOperations(context, "claims").some((each) => each.path === destination.path);
-    if (days(fresh) < (isPending ? 1 : Math.min(2, settings.digestDailies))) continue;
-    const how = "taken word for word from dailies that link to this unwritten page";
-    await context.propose(noteDraft(context, destination, fresh, { how, stamp: false }));
-  }
-}
-
-function mentionsByTopic(episodes: readonly Episode[], { brain }: PhaseContext): Map<string, Mention[]> {
-  const topics = new Map<string, Mention[]>();
-  for (const episode of episodes.filter(({ note }) => note.type === "daily")) {
-    for (const edge of brain.edgesFrom(episode.note.path)) {
-      const { role, target, isPath, start = 0 } = edge.reference;
-      if (edge.to !== undefined || role !== "link" || isPath || brain.surroundings.leadsSomewhere(edge)) continue;
-      // Yesterday, this week and this month are navigation, not topics.
-      if (brain.layout.readDay(target) || /\d{4}-?(W\d|Q\d|\d\d)/.test(target)) continue;
-      const { bodyStart } = episode.note;
-      addTo(topics, slug(target), { episode, target, start: start - bodyStart });
-    }
-  }
-  return topics;
-}
-
-/** Each sentence or item that mentions the topic, or stands under a heading that does. Repeated words count once. */
-function claimsFrom(mentions: readonly Mention[], readingOf: (episode: Episode) => Reading, brain: Snapshot): Claim[] {
-  const claims = new Map<string, Claim>();
-  const seen = new Set<Range>();
-  for (const { episode, start } of mentions) {
-    const { units, under, framings } = readingOf(episode);
-    const unit = units[firstAfter(units, ({ range }) => range[0], start) - 1];
-    if (!unit || start >= unit.range[1] || seen.has(unit.range)) continue;
-    seen.add(unit.range);
-    const isHeading = unit.block.kind === "heading";
-    for (const block of isHeading ? (under.get(unit.block) ?? []) : [unit.block]) {
-      const framing = framings.get(block);
-      if (!framing || framing.isUnsettled || block.kind === "heading" || block.kind === "code") continue;
-      const [from, to] = isHeading || block.kind === "item" ? [block.start, block.treeEnd] : unit.range;
-      const leadIns = framing.leadIns.map(({ text }) => text).filter(announces);
-      const label = episode.date ?? episode.note.title;
-      const claim = verbatimClaim(episode, { start: from, end: to, label, leadIns }, brain);
-      const { quote } = claim.evidence;
-      if (isStatement(quote) && checkBoxOf(quote) !== "ticked" && !(block.kind === "paragraph" && announces(quote)))
-        claims.set(comparable(claim.text), claim);
-    }
-  }
-  return [...claims.values()];
-}
-
-/** An episode's structure, worked out once for all the links in it. */
-interface Reading {
-  /** In order: each sentence of a paragraph, and every other block whole. */
-  readonly units: readonly { readonly block: Block; readonly range: Range }[];
-  readonly under: ReadonlyMap<Block | undefined, readonly Block[]>;
-  readonly framings: ReadonlyMap<Block, Framing>;
-}
-
-function read({ note }: Episode): Reading {
-  const body = quotableBody(note);
-  const blocks = outlineOf(body);
-  const units = blocks.flatMap((block) => {
-    const whole: Range = [block.start, block.end];
-    return (block.kind === "paragraph" ? sentencesOf(body, whole) : [whole]).map((range) => ({ block, range }));
-  });
-  return { units, under: groupBy(blocks, ({ parent }) => parent), framings: framingsOf(body, blocks) };
+  const filled = [...patterns.values()].filter(
+    (same) => new Set(same.map(({ note }) => note)).size >= TEMPLATE_REPEATS,
+  );
+  const left = new Set(filled.flat());
+  return items.filter((item) => !left.has(item));
 }
 
 /**
- * A span of an episode as a claim in the writer's own words. It stops before a block's unique id.
- * A note shows a label and the quotation. Where there are lead-ins, it shows them and the item in place of the label.
+ * An item with no subject, made to stand away from its place: the heading that says what it is about becomes its
+ * lead-in. An agent heads much of its log with "Lessons", so of an agent's lists only the rules are kept.
  */
-function verbatimClaim(
-  { note, date }: Episode,
-  { start, end, label, leadIns = [] }: Span,
-  { layout }: Snapshot,
-): Claim {
-  const quote = beforeBlockId(bodyOf(note).slice(start, end)).trimEnd();
-  const plain = (words: string): string =>
-    oneLine(withoutBold(withoutQuoteMarks(withoutLinks(words, layout.labelFirst))));
-  const opening = leadIns.map(plain).map((each) => (announces(each) ? each : `${each}:`));
-  const evidence: Evidence = { source: note.path, origin: "note", quote, start, date };
-  return { text: [...opening, plain(quote)].join(" "), ...(opening.length === 0 && { label }), evidence };
-}
-
-type Span = Pick<Mark, "start" | "end" | "label" | "leadIns">;
-
-/** The claims that may be written; the report lists the others. */
-async function writable(claims: readonly Claim[], context: PhaseContext): Promise<Claim[]> {
-  const kept: Claim[] = [];
-  for (const claim of claims) {
-    const { source, quote } = claim.evidence;
-    const note = context.brain.notes.get(source);
-    const reason =
-      Math.max(quote.length, claim.text.length) > LONGEST_ITEM
-        ? "it is too long to be one claim"
-        : note && (await quotesSecret(claim, note)) && "it holds a secret";
-    if (reason) context.leaveOut({ source, text: claim.label ?? "", reason });
-    else kept.push(claim);
+function standingAlone(item: Item, { brain }: PhaseContext): Item | undefined {
+  const { episode, note, mark, says } = item;
+  const textOf = ({ start, end }: Block): string => bodyOf(note).slice(start, end);
+  const headings = blocksAbove(mark.block)
+    .filter(({ kind, level }) => kind === "heading" && level > 1)
+    .map(textOf)
+    .filter((text) => text !== note.title && !(headingLabel(text) && isPlainLabel(text)));
+  const withLeadIns = (leadIns: readonly string[]): Item => ({
+    ...item,
+    claim: verbatimClaim(episode, { ...mark, leadIns }, brain),
+  });
+  // A rule is meant for other places than the one in which it was learned.
+  if (isRule(says)) {
+    const isLabel = (text: string): boolean => kindOf(mark.label) === "Lesson" && headingLabel(text) !== undefined;
+    return withLeadIns(mark.leadIns?.filter((text) => !isLabel(text)) ?? []);
   }
-  return kept;
+  if (brain.layout.isFastMoving && !mark.explicit && headings.length > 0) return undefined;
+  const heading = headings.find((text) => !headingLabel(text));
+  if (!heading || mark.leadIns?.length || heading.length > LONGEST_HEADING || LOG_HEADING.test(heading)) return item;
+  return withLeadIns([heading]);
 }
 
-/** For each note, a test of whether a passage is still in it once its secrets are taken out. */
-const inRedacted = memoized(async (note: Note) => searchIn(await redact(note.text)));
+/** The items that neither knowledge, the queue, a decided item, their page nor a fuller item says already. */
+function unsaid(items: readonly Item[], seen: readonly Item[], context: PhaseContext): Item[] {
+  const { brain } = context;
+  const said = new Repeats();
+  const statementOf = ({ claim, says }: Item): string => `${claim.leadIn ?? ""} ${says}`;
+  const add = (text: string): void => said.add(withoutLabel(plainWords(text, brain)));
+  const addPage = memoized((page: Note): boolean => {
+    const body = bodyOf(page);
+    for (const { start, end } of outlineOf(body)) {
+      const sentences = sentencesOf(body, [start, end]);
+      for (const range of sentences.length > 1 ? [[start, end], ...sentences] : sentences) add(body.slice(...range));
+    }
+    return true;
+  });
+  for (const note of brain.notes.values()) {
+    if (holdsClaims(note))
+      for (const { quote, text, superseded } of observationsOf(note, brain)) if (!superseded) add(quote ?? text);
+    // An agent loads its startup file, and the charters beside it, in every session.
+    if (brain.layout.startup && !note.path.includes("/")) addPage(note);
+  }
+  for (const { claims } of pendingOperations(context, "claims")) for (const { evidence } of claims) add(evidence.quote);
+  for (const item of seen) said.add(statementOf(item));
+  for (const { subject, note, mark } of items) {
+    const log = (): string =>
+      ownLog({ source: note, kinds: new Set([kindOf(mark.label)]), claims: [] }, context)?.path ?? "";
+    const page = subject ?? brain.notes.get(log());
+    if (typeof page === "object" && page !== note) addPage(page);
+  }
 
-/** The whole note is checked too, since a quotation may be one line of a longer secret. */
-async function quotesSecret({ text, evidence: { quote } }: Claim, note: Note): Promise<boolean> {
-  return (await redact(quote)) !== quote || (await redact(text)) !== text || !(await inRedacted(note))(quote);
+  // Of two tellings, the one with a subject is kept, else the fuller, else the older.
+  const ranked = items
+    .toReversed()
+    .sort((a, b) => Number(!a.subject) - Number(!b.subject) || b.says.length - a.says.length);
+  return ranked.filter((item) => {
+    const isDecision = item.mark.label === "Decision";
+    if (said.has(isDecision && item.mark.leadIns?.length ? statementOf(item) : item.says, !isDecision)) return false;
+    said.add(item.mark.leadIns?.length ? statementOf(item) : item.says);
+    return true;
+  });
+}
+
+/** What the items of one proposal share: their subject, or else their month, and their kind where it has its own place. */
+function groupOf({ subject, note, mark, claim }: Item, context: PhaseContext): string {
+  if (subject) return typeof subject === "string" ? `name ${subject.toLowerCase()}` : `page ${subject.path}`;
+  const log = ownLog({ source: note, kinds: new Set([kindOf(mark.label)]), claims: [] }, context);
+  return `log ${log?.path} ${log?.section} ${claim.evidence.date?.slice(0, 7)}`;
 }

@@ -31,6 +31,8 @@ export const claimSchema = z.object({
   evidence: evidenceSchema,
   /** Set on an item taken word for word: the writer's own mark, such as "Decision". */
   label: z.string().optional(),
+  /** Set on such an item: the words that introduce it in its source, with which `text` opens. */
+  leadIn: z.string().optional(),
   /** The source implies it without saying it. */
   inferred: z.boolean().optional(),
   /** In a synthesis: the statement that it stands under, with the other claims that support it. */

@@ -1,13 +1,17 @@
-import { oneLine } from "../../base";
+import { lastRemembered, oneLine } from "../../base";
 import type { Passage } from "../../brain/sources";
 import {
   findQuotation,
+  isCalledOff,
   isSubstantial,
+  isUnsettled,
   linksAndHtmlIn,
+  outlineOf,
   pictureRanges,
   type Range,
   struckRanges,
   widen,
+  withoutStruck,
 } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
 import { type Claim, type Evidence, wholeOf } from "./claim";
@@ -57,6 +61,20 @@ function isStruckOut(text: string, [start, end]: readonly [number, number]): boo
   return struckRanges(line).some(([opens, closes]) => from + opens <= start && end <= from + closes);
 }
 
+const outlineOfSource = lastRemembered(outlineOf);
+
+/** Whether a note's item is a to-do, or is cancelled itself or by what it stands under. */
+function quotesUnsettled(passages: readonly Passage[], { origin, quote, start }: Evidence): boolean {
+  const passage = passages.find(({ text, offset = 0 }) => text.startsWith(quote, start - offset));
+  if (origin !== "note" || !passage) return false;
+  const { text, offset = 0 } = passage;
+  const own = outlineOfSource(text).find(({ end }) => end > start - offset);
+  for (let above = own?.parent; above; above = above.parent)
+    if (isCalledOff(text.slice(above.start, above.end))) return true;
+  // A paragraph that opens with struck words may go on to say what holds instead.
+  return own?.kind === "item" && isUnsettled(withoutStruck(text.slice(own.start, own.end)).trimStart());
+}
+
 /** The whole source is checked too, since a quotation may be one line of a longer secret. */
 export async function holdsSecret(quote: string, whole: string): Promise<boolean> {
   return (await redact(quote)) !== quote || !(await redact(whole)).includes(quote);
@@ -70,6 +88,8 @@ export async function verifyClaim(
   const quotation = await verifyQuotation(passages, stated.quote);
   if ("fault" in quotation) return quotation;
   const evidence = quotation.verified;
+  if (quotesUnsettled(passages, evidence))
+    return { fault: "its quotation is an item that is still open or was cancelled" };
   const text = withAbsoluteDates(oneLine(stated.text), evidence.date);
   if (!/[\p{L}\p{N}]/u.test(text)) return { fault: "it says nothing" };
   if (text.length > LONGEST_QUOTATION) return { fault: "it is too long to be one claim" };

@@ -1,12 +1,24 @@
 import * as z from "zod";
 import { slug } from "../../base";
 import type { Snapshot } from "../../brain/brain";
+import { filedItem } from "../../brain/layouts/filed-items";
 import type { Filing } from "../../brain/notes/memory";
 import type { Note } from "../../brain/notes/note";
 import type { Observation } from "../../brain/notes/observation";
 import { sourceNote } from "../../brain/sources";
 import { quotedIn } from "../../brain/stray-links";
-import { firstText, isWikilink, lineEndOf, withLineEnds } from "../../markdown";
+import {
+  asItem,
+  firstText,
+  isQuoteLine,
+  isWikilink,
+  lineEndOf,
+  outOfQuotation,
+  rebased,
+  withItemsUnder,
+  withLineEnds,
+  wording,
+} from "../../markdown";
 import { type Claim, claimSchema, observationKey } from "../claims/claim";
 import { CONFIDENCES, confidenceFrom, MATURITIES, maturityFrom, statedConfidence } from "../claims/confidence";
 import { define, type Effects, notePath } from "./definition";
@@ -24,6 +36,8 @@ const schema = z.object({
   /** The note was there when this was proposed, so its absence is a conflict. */
   existing: z.boolean(),
   claims: z.array(claimSchema).min(1),
+  /** The heading under which the claims are filed as items of a list. Nothing else in the page changes. */
+  section: z.string().min(1).optional(),
   /** What a layout with a filing records of a new entry. */
   entry: z
     .object({ kind: z.string().optional(), tags: z.array(z.string()).optional(), namespace: z.string().optional() })
@@ -37,21 +51,22 @@ export const claims = define({
   effects({ path, title, existing }): Effects {
     return { writes: [path], creates: existing ? null : { note: path, title }, addsText: true, removes: "nothing" };
   },
-  texts({ title, consumer, date, claims, entry: { tags = [], namespace = "" } = {} }): string[] {
-    return [title, consumer, date, ...tags, namespace, ...claims.flatMap(textsOf)];
+  texts({ title, consumer, date, claims, section = "", entry: { tags = [], namespace = "" } = {} }): string[] {
+    return [title, consumer, date, section, ...tags, namespace, ...claims.flatMap(textsOf)];
   },
   render(operation, files): void {
     const { brain } = files;
     const { filing } = brain.layout;
     const file = files.open(operation.path);
     const text = operation.existing ? files.textOf(operation.path) : file.after;
-    file.after = filing ? withEntry(text ?? "", operation, filing, brain) : withClaims(text, operation, brain);
+    if (operation.section) file.after = withFiled(text, operation, operation.section, brain);
+    else file.after = filing ? withEntry(text ?? "", operation, filing, brain) : withClaims(text, operation, brain);
   },
 });
 
-function textsOf({ text, label = "", supports = "", feedback, evidence }: Claim): string[] {
+function textsOf({ text, label = "", leadIn = "", supports = "", feedback, evidence }: Claim): string[] {
   const source = evidence.origin === "note" ? "" : evidence.source;
-  return [text, label, supports, ...Object.values(feedback ?? {}), evidence.quote, source];
+  return [text, label, leadIn, supports, ...Object.values(feedback ?? {}), evidence.quote, source];
 }
 
 /** How `sources` and `consumer` name a note. Frontmatter takes a wikilink, but a Markdown link there is only noise. */
@@ -109,6 +124,25 @@ function withClaims(current: string | undefined, operation: ClaimsOperation, bra
   const maturity = maturityFrom(all, fields);
   const grown = MATURITIES.indexOf(maturity) > (MATURITIES as readonly unknown[]).indexOf(fields.maturity);
   return grown ? setField(note(), "maturity", maturity) : text;
+}
+
+/** A page with the claims added word for word, as items under one of its headings. */
+function withFiled(current: string | undefined, operation: ClaimsOperation, section: string, brain: Snapshot): string {
+  const { path, title, type, date, claims } = operation;
+  const { layout } = brain;
+  const text = current ?? layout.blankNote({ path, title, type, date });
+  const present = new Set(layout.observations.read(text).map(({ quote = "" }) => wording(quote)));
+  const items = claims.flatMap((claim) => {
+    const { source } = claim.evidence;
+    const observation = observationOf(claim, linkTo(source, path, brain));
+    const quote = asItem(rebased(observation.quote ?? "", source, path, () => true));
+    return present.has(wording(quote)) ? [] : { text: filedItem({ ...observation, quote }), leadIn: claim.leadIn };
+  });
+  if (items.length === 0) return text;
+  const { bodyStart } = layout.readHeader(text);
+  const head = text.slice(0, bodyStart);
+  const body = withItemsUnder(text.slice(bodyStart), section, items, layout.isOutline === true);
+  return head + (/[^\n\uFEFF]$/.test(head) && !/^\r?\n/.test(body) ? lineEndOf(text) : "") + body;
 }
 
 /** A file with the claims added as one entry, in the form that the layout's filing gives it. */
@@ -172,9 +206,10 @@ function observationOf({ text, label, inferred, feedback, evidence }: Claim, sou
   };
 }
 
-/** The lines under a list item keep their shape, less the indentation that they all share. */
+/** The lines under a list item keep their shape, less the indentation, or the marks of a callout, that they all share. */
 function dedent(quote: string): string {
-  const [first = "", ...rest] = quote.split(/\r\n|[\n\r\u2028\u2029]/);
+  const [first = "", ...below] = quote.split(/\r\n|[\n\r\u2028\u2029]/);
+  const rest = isQuoteLine(first) ? below : outOfQuotation(below);
   const indent = Math.min(...rest.filter((line) => line.trim()).map((line) => line.length - line.trimStart().length));
   return [first, ...rest.map((line) => line.slice(indent))].join("\n");
 }

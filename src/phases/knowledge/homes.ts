@@ -1,0 +1,122 @@
+/** The page, and the heading in it, that marked items go into. */
+
+import { clipped, memoized } from "../../base";
+import { holdsBlocks } from "../../brain/notes/entries";
+import { isConflicted } from "../../brain/notes/merge-conflicts";
+import { bodyOf, isConflictCopy, isWork, type Note } from "../../brain/notes/note";
+import { outlineOf, withoutLinks } from "../../markdown";
+import type { Claim } from "../../review/claims/claim";
+import { pendingOperations } from "../shared/pending";
+import type { PhaseContext } from "../shared/phase";
+import { headingLabel, isPlainLabel } from "./marks";
+import { projectOf, type Subject } from "./subjects";
+import { canTakeClaims, type Destination, destinationOf, knowledgeHome } from "./topics";
+
+/** The heading that we add to a page, and the title of the one note for items that have no subject. */
+const OURS = "Decisions and lessons";
+/** What the owner may have called such a note. */
+const LOGS: Readonly<Record<string, readonly string[]>> = {
+  Decision: ["Decisions", "Decision log"],
+  Lesson: ["Lessons learned", "Lessons", "Learnings", "TIL"],
+};
+/** A startup file is loaded into every session, so it gains only so many characters at once, and only while half empty. */
+const STARTUP_GAIN = 1500;
+
+export type Kind = "Decision" | "Lesson";
+
+/** Items of one subject, or of none, from one vault. */
+export interface Batch {
+  readonly subject: Subject | undefined;
+  /** The episode of one of them. */
+  readonly source: Note;
+  readonly kinds: ReadonlySet<Kind>;
+  readonly claims: readonly Claim[];
+}
+
+export function homeOf(batch: Batch, context: PhaseContext): Destination {
+  const { brain } = context;
+  const { subject, source, kinds } = batch;
+  const sources = [source.path];
+  const noteOn = (title: string, consumer: string, wanted = false): Destination => {
+    const home = destinationOf({ title, consumer, sources, wanted }, context);
+    const page = brain.notes.get(home.path);
+    if (!keepsLists(context) || home.path === brain.layout.startup?.path) return home;
+    return { ...home, section: page ? (sectionFor(page, kinds) ?? OURS) : home.title };
+  };
+  const about = (name: string, consumer: string): Destination =>
+    noteOn(`${clipped(withoutLinks(name), 65)}: ${OURS.toLowerCase()}`, consumer);
+
+  if (typeof subject === "string")
+    return "project" in source.fields ? about(subject, subject) : noteOn(subject, subject, true);
+  if (!subject) return ownLog(batch, context) ?? noteOn(OURS, "Looking back on what was decided and learned");
+  if (canTakeClaims(subject) && !keepsLists(context))
+    return noteOn(
+      isBeside(subject, source, context) ? subject.path : subject.title,
+      (projectOf(source, context) ?? subject).title,
+    );
+  return canFile(subject, source, context)
+    ? into(subject, sectionFor(subject, kinds) ?? OURS)
+    : about(subject.title, subject.path);
+}
+
+/** Whether a memory store is made of free pages. There an item is written once, and not again as its own quotation. */
+function keepsLists({ brain: { layout } }: PhaseContext): boolean {
+  return layout.filing !== undefined && !layout.index && !holdsBlocks(knowledgeHome(layout), layout);
+}
+
+function isBeside(page: Note, source: Note, { brain: { layout } }: PhaseContext): boolean {
+  return layout.vaultOf?.(page.path) === layout.vaultOf?.(source.path);
+}
+
+/** Whether items may be added to a page. One that a plugin draws or a site publishes is no place for a diary's words. */
+function canFile(page: Note, source: Note, context: PhaseContext): boolean {
+  const isSpecial = Object.keys(page.fields).some((key) => /-plugin$|^(dg-)?publish(ed)?$/.test(key));
+  const isWritable = page.editable && !isConflicted(page) && !isConflictCopy(page) && !context.queue.holds(page.path);
+  return isWritable && !isSpecial && !isWork(page) && isBeside(page, source, context);
+}
+
+function into({ path, title }: Note, section: string): Destination {
+  return { path, title, consumer: title, existing: true, section };
+}
+
+const headingsOf = memoized((page: Note): string[] => {
+  const body = bodyOf(page);
+  return outlineOf(body).flatMap(({ kind, start, end }) => (kind === "heading" ? body.slice(start, end) : []));
+});
+
+/** The page's heading for items of these kinds. One that names a day holds only what was learned then. */
+function sectionFor(page: Note, kinds: ReadonlySet<Kind>): string | undefined {
+  const fits = (heading: string): boolean => {
+    const named = heading.split(/\s+/).flatMap((word) => headingLabel(word) ?? []);
+    return [...kinds].every((kind) => named.some((label) => kindOf(label) === kind));
+  };
+  const labels = headingsOf(page).filter((each) => headingLabel(each) && !/\d/.test(each) && fits(each));
+  return labels.find(isPlainLabel) ?? labels[0];
+}
+
+/** Whatever is marked and is no decision is a lesson. */
+export function kindOf(label: string): Kind {
+  return label === "Decision" ? label : "Lesson";
+}
+
+/** Where the owner already keeps items of this kind: a page that is named for them, or a section of the startup file. */
+export function ownLog(
+  { source, kinds, claims }: Omit<Batch, "subject">,
+  context: PhaseContext,
+): Destination | undefined {
+  const { brain, shared } = context;
+  const [kind] = kinds;
+  const pages = (kind && kinds.size === 1 ? (LOGS[kind] ?? []) : []).flatMap(
+    (name) => shared.note(brain.resolve(name, source.path)?.path ?? "") ?? [],
+  );
+  const page = pages.find((each) => ["note", "knowledge"].includes(each.type) && canFile(each, source, context));
+  if (page) return into(page, sectionFor(page, kinds) ?? OURS);
+
+  const { path = "", characters = 0 } = brain.layout.startup ?? {};
+  const startup = keepsLists(context) ? shared.note(path) : undefined;
+  const section = startup && canFile(startup, source, context) && sectionFor(startup, kinds);
+  if (!section) return undefined;
+  const waiting = pendingOperations(context, "claims").flatMap((each) => (each.path === path ? each.claims : []));
+  const gain = [...waiting, ...claims].reduce((sum, { text }) => sum + text.length, 0);
+  return gain <= STARTUP_GAIN && startup.text.length + gain <= characters / 2 ? into(startup, section) : undefined;
+}

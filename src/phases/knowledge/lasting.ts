@@ -1,0 +1,61 @@
+/** Tells the marked items that last from those that only report work, fill a template or point at their surroundings. */
+
+import { bodyOf, isWork, type Note } from "../../brain/notes/note";
+import { type Block, codeIn } from "../../markdown";
+import { blocksAbove, headingLabel, type Mark } from "./marks";
+
+/** How the line of a changelog or of a report of work opens. */
+const REPORT =
+  /^\W*(?:(?:added|fixed|implemented|updated|removed|created|replaced|bumped|released|shipped|deployed|completed|finished|refactored|improved|merged|pushed|committed|renamed|upgraded|verified|tested)\b|(?:feat|fix|chore|docs|perf|refactor)(?:\(.*?\))?!?: |v?\d+\.\d+\.\d+\b)/i;
+const REASON = /\b(?:because|since|so that|instead of|rather than|in favou?r of|to avoid|due to)\b/i;
+const STATUS =
+  /^\W*(?:(?:status|next(?: steps?)?|progress|result|impact|time|duration|commit|example|work completed|done|pending|blocked)\s?:|(?:still )?(?:needs?|waiting|awaiting) )|\btests (?:now |still )?pass(?:ed|ing)?\b(?! (?:does|is))/i;
+const RELEASE =
+  /\b(?:change ?log|release notes?|what['’]s new|breaking changes?)\b|^\W*(?:release |version )?v?\d+\.\d+\.\d+\b/i;
+/** An opening that stands for something said before. */
+const POINTS_BACK =
+  /^\W*(?:(?:this|that|these|those|it|they) (?:is|was|are|were|will|would|has|have|keeps|means|makes|works|worked|did|does)\b|(?:see|as|same as) (?:above|below|before|discussed)\b|ditto\b|(?:(?:go|going|went) with |chose |use )?(?:option|approach) \w\b\W*$)/i;
+const RULE = /\b(?:always|never|avoid|don['’]t|do not|should not|instead|unless|(?<=\w )must)\b/i;
+/** A reading such as "18°C" or "humidity 60%". */
+const WEATHER = /\d\s?°|\b(?:weather|forecast|sunrise|sunset)\b/i;
+/** A label that says where its items have been put already. */
+const KEPT_ELSEWHERE =
+  /\b(?:captured|saved|added|baked|burned|written|stored|recorded|documented|moved) (?:in|to|into)\b/i;
+/** The heading of a clipped post: a quotation, or its author's handle. What stands under it is somebody else's. */
+const CLIPPING = /^[\d. ]*["“].{30}|\(@\w+\)$/;
+const PLAN = /\bplan\b/i;
+/** How a task's report names the choices that were made in doing it. */
+const OF_THE_WORK = /\b(?:technical|implementation|design|architectur\w+)\b/i;
+
+export interface Marked {
+  readonly mark: Mark;
+  readonly note: Note;
+  /** The item's own words, without markup or label. */
+  readonly says: string;
+}
+
+/** Whether an item would mean something, and be worth having, away from its episode. */
+export function isLasting({ mark, note, says }: Marked): boolean {
+  const above = blocksAbove(mark.block);
+  const textOf = ({ start, end }: Block): string => bodyOf(note).slice(start, end);
+  if (POINTS_BACK.test(says) && !mark.leadIns?.length) return false;
+  if (mark.callout && (/^\W*weather\b/i.test(says) || (WEATHER.test(says) && mark.label === "Note"))) return false;
+  if (above.map(textOf).some((text) => headingLabel(text) && KEPT_ELSEWHERE.test(text))) return false;
+  if (above.some((block) => block.kind === "heading" && CLIPPING.test(textOf(block)))) return false;
+  if (!mark.explicit) {
+    if (STATUS.test(says) || (REPORT.test(says) && !REASON.test(says))) return false;
+    if ([note.title, ...above.map(textOf)].some((text) => RELEASE.test(text))) return false;
+  }
+  if (!isWork(note) || mark.label !== "Decision") return true;
+  // A task is itself the page on how it was done. Only a decision that it sets apart, and that names no code, is more.
+  if (codeIn(textOf(mark.block)).length > 0 || above.some((block) => PLAN.test(textOf(block)) && block.level > 1))
+    return false;
+  const label = above.find((block) => headingLabel(textOf(block)));
+  const isApart = label?.kind === "heading" && (label.parent?.level ?? 1) === 1 && !OF_THE_WORK.test(textOf(label));
+  return mark.explicit || mark.callout || isApart || above.every(({ level }) => level === 1);
+}
+
+/** Whether it says what to do from now on, and not only how things were. */
+export function isRule(says: string): boolean {
+  return RULE.test(says);
+}

@@ -1,0 +1,151 @@
+/** What a marked item is about, where its links, its tags, what it stands under or a page's name in it make that plain. */
+
+import { firstAfter, fold, memoized, slug } from "../../base";
+import type { Edge } from "../../brain/graph";
+import { bodyOf, isEpisode, isWork, type Note } from "../../brain/notes/note";
+import { certainAncestorsOf, isGuess } from "../../brain/tree";
+import { type Block, firstText, looseTagsIn, withoutCodeSpans, withoutLinks, withoutWholeLinks } from "../../markdown";
+import { terms } from "../../search";
+import type { PhaseContext } from "../shared/phase";
+import { blocksAbove, headingLabel, type Mark } from "./marks";
+
+/** A page, or the name of one that is linked to and not written yet. */
+export type Subject = Note | string;
+
+/** How much of one block is looked at. */
+const MOST = { links: 50, words: 80, wordsOfName: 4 };
+const PERSON = /(?:^|\/)(?:@|(?:people|persons?|contacts?)(?:\/|$))/i;
+/** What may stand before a link that opens an item: a time, a label, and marks. */
+const OPENING = /^[^\p{L}]*(?:\p{L}+(?: \p{L}+)?[*_]*:[^\p{L}]*)?$/u;
+
+type Span = Pick<Block, "start" | "end">;
+
+/** Gives the subject of each mark. The nearest evidence counts, and two candidates of one rank are no answer. */
+export function subjectFinder(context: PhaseContext): (note: Note, mark: Mark) => Subject | undefined {
+  const { brain, shared } = context;
+  const pageCalled = pageFinder(context);
+  const linksOf = memoized((note: Note) =>
+    brain.edgesFrom(note.path).filter(({ reference }) => reference.role === "link"),
+  );
+  const subjectOf = (edge: Edge): Subject | undefined => {
+    const { target, isPath } = edge.reference;
+    if (edge.to === undefined)
+      return !isPath && isSubjectName(target, context) && !brain.surroundings.leadsSomewhere(edge) ? target : undefined;
+    const page = isGuess(edge, brain) ? undefined : shared.note(edge.to);
+    if (page && isWork(page)) return projectOf(page, context) ?? page;
+    return isSubjectPage(page, context) ? page : undefined;
+  };
+
+  return (note, mark) => {
+    const textOf = ({ start, end }: Span): string => bodyOf(note).slice(start, end);
+    const startOf = ({ reference }: Edge): number => (reference.start ?? -1) - note.bodyStart;
+    const linked = ({ start, end }: Span): Subject | undefined => {
+      const edges = linksOf(note);
+      const first = firstAfter(edges, startOf, start - 1);
+      const within = edges.slice(first, Math.min(first + MOST.links, firstAfter(edges, startOf, end - 1)));
+      const opening = within[0] && OPENING.test(textOf({ start, end: startOf(within[0]) })) && subjectOf(within[0]);
+      // A link in passing often names who was there, and an unwritten page may be anything.
+      const pages = within.map(subjectOf).filter((each) => typeof each === "object" && !isPerson(each));
+      return opening || only(pages) || only(looseTagsIn(textOf({ start, end })).map((tag) => pageCalled(tag, note)));
+    };
+    const named = (span: Span): Note | undefined =>
+      pageNamedIn(textOf(span), (name) => pageCalled(name, note), context);
+    const above = blocksAbove(mark.block);
+    const own = { start: mark.start, end: Math.min(mark.end, mark.block.end) };
+    const project = (): Subject | undefined => projectOf(note, context) ?? projectName(note);
+    const searches = [
+      ...[own, ...above].map((span) => () => linked(span)),
+      project,
+      ...[own, ...above].map((span) => () => named(span)),
+    ];
+    for (const search of searches) {
+      const subject = search();
+      if (subject) return subject;
+    }
+    return undefined;
+  };
+}
+
+/** Whether a name could be that of a subject. Days, weeks, numbers and labels are navigation. */
+export function isSubjectName(name: string, { brain }: PhaseContext): boolean {
+  const isPeriod = brain.layout.readDay(name) !== undefined || /\d{4}-?(W\d|Q\d|\d\d)/.test(name);
+  return /\p{L}/u.test(name) && terms(name).length > 0 && !isPeriod;
+}
+
+function isSubjectPage(page: Note | undefined, { brain }: PhaseContext): page is Note {
+  if (
+    !page ||
+    page.path === brain.layout.startup?.path ||
+    isEpisode(page) ||
+    "superseded_by" in page.fields ||
+    headingLabel(page.title)
+  )
+    return false;
+  return ["note", "knowledge", "project"].includes(page.type);
+}
+
+function isPerson({ path, fields, tags }: Note): boolean {
+  return [path, firstText(fields, "type") ?? "", ...tags].some((each) => PERSON.test(each));
+}
+
+/** Gives the shared page that answers to a name. */
+export function pageFinder(context: PhaseContext): (name: string, from: Note) => Note | undefined {
+  const { brain, shared } = context;
+  const pages = new Map<string, Note | undefined>();
+  return (name, from) => {
+    const key = `${brain.layout.vaultOf?.(from.path)} ${fold(name)}`;
+    if (!pages.has(key)) {
+      const page = terms(name).length > 0 ? shared.note(brain.resolve(name, from.path)?.path ?? "") : undefined;
+      // A file may be named by a word, such as "dashboard", that its title shows to mean something narrower.
+      const isIts = /[\s/]/.test(name) || [page?.title ?? "", ...(page?.aliases ?? [])].map(slug).includes(slug(name));
+      pages.set(key, isIts && isSubjectPage(page, context) && !isPerson(page) ? page : undefined);
+    }
+    return pages.get(key);
+  };
+}
+
+/**
+ * The one page whose name is in a text. A name of several words, or with a capital that no sentence asks for, comes
+ * first. A common word counts only for a page that is in use, and only if no other word has a page.
+ */
+function pageNamedIn(
+  text: string,
+  pageCalled: (name: string) => Note | undefined,
+  { brain }: PhaseContext,
+): Note | undefined {
+  const prose = withoutCodeSpans(withoutWholeLinks(text, " ; "), " ; ").replace(/\S+:\/\/\S+/g, " ; ");
+  const words = [...prose.matchAll(/[\p{L}\p{N}][\p{L}\p{N}\p{M}+#-]*/gu)].slice(0, MOST.words);
+  const [proper, common]: [Note[], Note[]] = [[], []];
+  for (let at = 0; at < words.length; at++) {
+    for (let length = Math.min(MOST.wordsOfName, words.length - at); length > 0; length--) {
+      const [from, last] = [words[at]?.index ?? 0, words[at + length - 1]];
+      const name = prose.slice(from, (last?.index ?? 0) + (last?.[0].length ?? 0));
+      const page = /\p{L}{2}/u.test(name) && !/[,;:.()]/.test(name) ? pageCalled(name) : undefined;
+      if (!page) continue;
+      const isMidSentence = /[\p{L}\p{N},] $/u.test(prose.slice(Math.max(0, from - 2), from));
+      const isProper = length > 1 || /.\p{Lu}/u.test(name) || (isMidSentence && /^\p{Lu}/u.test(name));
+      (isProper || name === text.trim() ? proper : common).push(page);
+      at += length - 1;
+      break;
+    }
+  }
+  if (proper.length > 0) return only(proper);
+  const page = only(common);
+  return page && (page.type !== "note" || brain.isLinkedTo(page.path)) ? page : undefined;
+}
+
+function only<Item>(candidates: readonly (Item | undefined)[]): Item | undefined {
+  const distinct = new Set(candidates.filter(Boolean));
+  return distinct.size === 1 ? [...distinct][0] : undefined;
+}
+
+/** A note's project, else the top of its tree. A private one would lend its title to shared knowledge. */
+export function projectOf(note: Note, { brain, shared }: PhaseContext): Note | undefined {
+  const named = brain.edgesFrom(note.path).find((edge) => edge.reference.key === "project")?.to;
+  const ancestors = shared.only(certainAncestorsOf(brain, note.path)).filter((each) => each.type !== "goal");
+  return shared.note(named ?? "") ?? ancestors.find((each) => each.type === "project") ?? ancestors.at(-1);
+}
+
+function projectName({ fields }: Note): string | undefined {
+  return withoutLinks(firstText(fields, "project") ?? "") || undefined;
+}

@@ -78,14 +78,13 @@ describe("what the writer marked", () => {
   });
 
   test("is bounded, and the next cycle goes on", async () => {
-    const long = "A very long title that goes on and on about the kiln and its many glazes, number";
     const files = Object.assign(
       {},
       ...[1, 2, 3].map((n) =>
         task(
           `t${n}`,
-          `${long} ${n}`.replace("very", `very ${n}`),
-          { status: "done", modified: `2026-03-0${n}` },
+          `Firing ${n}`,
+          { status: "done", project: `Order ${n}`, modified: `2026-03-0${n}` },
           `Decision: fire load number ${n} slowly`,
         ),
       ),

@@ -134,7 +134,7 @@ describe.each([{}, { ".obsidian/app.json": "{}" }])("citations, in a brain with 
     if (to) move(brain, made, to);
     const before = brain.read(to ?? made);
     expect((await brain.engine.run()).proposals.map(({ title }) => title).join()).toBe(
-      "Update the citations of “March 2026: decisions and lessons”",
+      "Update the citations of “Decisions and lessons”",
     );
     expect(brain.read(to ?? made)).toBe(before);
     await brain.engine.accept("all");

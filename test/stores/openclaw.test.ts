@@ -87,7 +87,7 @@ test("a claim taken word for word reads as the fact, and is not filed twice", as
   await brain.engine.run();
   await acceptAll(brain);
   expect(brain.read("memory/topics/allotment.md")).toContain(
-    "\n- **Decision:** grow potatoes only in the south beds, because the north end floods.\n  Source: ",
+    "grow potatoes only in the south beds, because the north end floods. — Source: ",
   );
   expect((await brain.engine.run()).proposed).toBe(0);
 });

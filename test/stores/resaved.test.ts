@@ -9,7 +9,7 @@ const LOGSEQ = { "journals/2026_03_02.md": SAID };
 const hardBreaks = (text) => text.replace(/source::? .*/gi, "$&  ");
 
 test.each([
-  ["a blank line before a quotation", OPENCLAW, (text) => text.replace("\n  >", "\n\n  >")],
+  ["another bullet", OPENCLAW, (text) => text.replace("\n- ", "\n* ")],
   ["a hard line break in a store", OPENCLAW, hardBreaks],
   ["a hard line break in Logseq", LOGSEQ, hardBreaks],
   ["spaces for tabs in Logseq", LOGSEQ, (text) => text.replaceAll("\t", "    ")],

@@ -12,7 +12,7 @@ import { headingLabel, isPlainLabel } from "./marks";
 import { projectOf, type Subject } from "./subjects";
 import { canTakeClaims, type Destination, destinationOf, knowledgeHome } from "./topics";
 
-/** The heading that we add to a page, and the title of the one note for items that have no subject. */
+/** The title of the one note for items that have no subject, and the heading over items of both kinds. */
 const OURS = "Decisions and lessons";
 /** What the owner may have called such a note. */
 const LOGS: Readonly<Record<string, readonly string[]>> = {
@@ -41,7 +41,7 @@ export function homeOf(batch: Batch, context: PhaseContext): Destination {
     const home = destinationOf({ title, consumer, sources, wanted }, context);
     const page = brain.notes.get(home.path);
     if (!keepsLists(context) || home.path === brain.layout.startup?.path) return home;
-    return { ...home, section: page ? (sectionFor(page, kinds) ?? OURS) : home.title };
+    return { ...home, section: page ? (sectionFor(page, kinds) ?? headingFor(kinds)) : home.title };
   };
   const about = (name: string, consumer: string): Destination =>
     noteOn(`${clipped(withoutLinks(name), 65)}: ${OURS.toLowerCase()}`, consumer);
@@ -55,7 +55,7 @@ export function homeOf(batch: Batch, context: PhaseContext): Destination {
       (projectOf(source, context) ?? subject).title,
     );
   return canFile(subject, source, context)
-    ? into(subject, sectionFor(subject, kinds) ?? OURS)
+    ? into(subject, sectionFor(subject, kinds) ?? headingFor(kinds))
     : about(subject.title, subject.path);
 }
 
@@ -94,6 +94,10 @@ function sectionFor(page: Note, kinds: ReadonlySet<Kind>): string | undefined {
   return labels.find(isPlainLabel) ?? labels[0];
 }
 
+function headingFor([kind, other]: ReadonlySet<Kind>): string {
+  return other ? OURS : `${kind}s`;
+}
+
 /** Whatever is marked and is no decision is a lesson. */
 export function kindOf(label: string): Kind {
   return label === "Decision" ? label : "Lesson";
@@ -110,7 +114,7 @@ export function ownLog(
     (name) => shared.note(brain.resolve(name, source.path)?.path ?? "") ?? [],
   );
   const page = pages.find((each) => ["note", "knowledge"].includes(each.type) && canFile(each, source, context));
-  if (page) return into(page, sectionFor(page, kinds) ?? OURS);
+  if (page) return into(page, sectionFor(page, kinds) ?? headingFor(kinds));
 
   const { path = "", characters = 0 } = brain.layout.startup ?? {};
   const startup = keepsLists(context) ? shared.note(path) : undefined;

@@ -6,7 +6,7 @@
 import { counted, groupBy, memoized } from "../../base";
 import { bodyOf, type Note } from "../../brain/notes/note";
 import { holdsClaims, observationsOf, quotableBody } from "../../brain/sources";
-import { type Block, comparable, outlineOf, sentencesOf } from "../../markdown";
+import { type Block, codeIn, comparable, outlineOf, sentencesOf } from "../../markdown";
 import type { Claim } from "../../review/claims/claim";
 import { Repeats } from "../../search";
 import { countQueued, pendingOperations } from "../shared/pending";
@@ -25,6 +25,8 @@ const TEMPLATE_REPEATS = 3;
 const LOG_HEADING =
   /\d:\d\d|\d{4}|\d ?[ap]m\b|^\W*\d|\b(?:attempt|step|phase|part|round|day|week)\W*\d|\b(?:notes?|logs?|today|journal|morning|afternoon|evening|(?:over)?night|work|misc|summary|sessions?|checkpoint|updates?|agenda|discussion|minutes|daily|\w+day)\b/i;
 const LONGEST_HEADING = 60;
+/** Code of three parts or more, such as a command with its flags. */
+const LONG_CODE = /\w\W+\w+\W+\w/;
 
 interface Item extends Marked {
   readonly episode: Episode;
@@ -127,7 +129,14 @@ function unsaid(items: readonly Item[], seen: readonly Item[], context: PhaseCon
   const { brain } = context;
   const said = new Repeats();
   const statementOf = ({ claim, says }: Item): string => `${claim.leadIn ?? ""} ${says}`;
-  const add = (text: string): void => said.add(withoutLabel(plainWords(text, brain)));
+  // Two rules on the very same command or file are one lesson, however they are worded.
+  const ruled = new Set<string>();
+  const codeOfRule = (text: string): string[] =>
+    isRule(text) ? codeIn(text).filter((code) => LONG_CODE.test(code)) : [];
+  const add = (text: string): void => {
+    said.add(withoutLabel(plainWords(text, brain)));
+    for (const code of codeOfRule(text)) ruled.add(code);
+  };
   const addPage = memoized((page: Note): boolean => {
     const body = bodyOf(page);
     for (const { start, end } of outlineOf(body)) {
@@ -143,7 +152,7 @@ function unsaid(items: readonly Item[], seen: readonly Item[], context: PhaseCon
     if (brain.layout.startup && !note.path.includes("/")) addPage(note);
   }
   for (const { claims } of pendingOperations(context, "claims")) for (const { evidence } of claims) add(evidence.quote);
-  for (const item of seen) said.add(statementOf(item));
+  for (const item of seen) add(statementOf(item));
   for (const { subject, note, mark } of items) {
     const log = (): string =>
       ownLog({ source: note, kinds: new Set([kindOf(mark.label)]), claims: [] }, context)?.path ?? "";
@@ -158,7 +167,8 @@ function unsaid(items: readonly Item[], seen: readonly Item[], context: PhaseCon
   return ranked.filter((item) => {
     const isDecision = item.mark.label === "Decision";
     if (said.has(isDecision && item.mark.leadIns?.length ? statementOf(item) : item.says, !isDecision)) return false;
-    said.add(item.mark.leadIns?.length ? statementOf(item) : item.says);
+    if (!isDecision && codeOfRule(item.says).some((code) => ruled.has(code))) return false;
+    add(item.mark.leadIns?.length ? statementOf(item) : item.says);
     return true;
   });
 }

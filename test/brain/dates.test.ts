@@ -174,7 +174,7 @@ describe("a modification time", () => {
     await brain.engine.run({ model });
     expect(sent(model)).toContain('title=\\"spring\\" date=\\"unknown\\"');
     const queue = await brain.engine.queue();
-    const [{ files }] = await brain.engine.accept([queue.find(({ title }) => /decisions/.test(title)).id]);
+    const [{ files }] = await brain.engine.accept([queue.find(({ title }) => /Decisions/.test(title)).id]);
     const written = brain.read(files[0]);
     expect(written).toContain("spring.md) (date unknown)");
     expect(JSON.stringify([candidates, page, queue, written]) + sent(model)).not.toMatch(/2026-08|August/);

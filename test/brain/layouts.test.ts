@@ -4,11 +4,19 @@ import { makeBrain, note, scratchFolder } from "../support/brain";
 
 const said = "- Decision: the kiln cools for nine hours before it is opened\n";
 const LAYOUTS = {
-  academicops: [{ "daily/20260302-daily.md": said }, /^knowledge\/[^/]+\/march-2026-/, "Source: [[20260302-daily]]"],
-  plain: [{ "log/2026-03-02.md": said }, /^knowledge\/march-2026-/, "Source: [2026-03-02](../log/2026-03-02.md)"],
+  academicops: [
+    { "daily/20260302-daily.md": said },
+    /^knowledge\/[^/]+\/decisions-and-lessons/,
+    "Source: [[20260302-daily]]",
+  ],
+  plain: [
+    { "log/2026-03-02.md": said },
+    /^knowledge\/decisions-and-lessons/,
+    "Source: [2026-03-02](../log/2026-03-02.md)",
+  ],
   obsidian: [
     { ".obsidian/daily-notes.json": '{"folder":"Days"}', "Days/2026/03/02.md": said },
-    /^knowledge\/March 2026/,
+    /^knowledge\/Decisions and lessons/,
     "Source: [[02]]",
   ],
   foam: [
@@ -21,10 +29,10 @@ const LAYOUTS = {
       "dendron.yml": "workspace:\n  vaults:\n    - fsPath: vault\n",
       "vault/daily.journal.2026.03.02.md": note({ id: "x" }, said),
     },
-    /^vault\/knowledge\.march-2026/,
+    /^vault\/knowledge\.decisions-and-lessons/,
     "Source: [[daily.journal.2026.03.02]]",
   ],
-  logseq: [{ "journals/2026_03_02.md": said }, /^pages\/March 2026/, "source:: [[Mar 2nd, 2026]]"],
+  logseq: [{ "journals/2026_03_02.md": said }, /^pages\/Decisions and lessons/, "source:: [[Mar 2nd, 2026]]"],
   backlog: [
     {
       "backlog/completed/task-1 - Kiln.md": note(
@@ -33,7 +41,7 @@ const LAYOUTS = {
       ),
       "backlog/config.yml": "task_prefix: task",
     },
-    /^backlog\/docs\/knowledge\/kiln-/,
+    /^backlog\/docs\/knowledge\/decisions-and-lessons/,
     "Source: [Kiln](../../completed/task-1%20-%20Kiln.md)",
   ],
 };

@@ -72,7 +72,9 @@ function isBeside(page: Note, source: Note, { brain: { layout } }: PhaseContext)
 function canFile(page: Note, source: Note, context: PhaseContext): boolean {
   const isSpecial = Object.keys(page.fields).some((key) => /-plugin$|^(dg-)?publish(ed)?$/.test(key));
   const isWritable = page.editable && !isConflicted(page) && !isConflictCopy(page) && !context.queue.holds(page.path);
-  return isWritable && !isSpecial && !isWork(page) && isBeside(page, source, context);
+  // The head of a tree of tasks is kept by the tools of that tree, and its knowledge lies beside it.
+  const isTracked = isWork(page) || (page.type === "project" && context.brain.childrenOf(page.path).length > 0);
+  return isWritable && !isSpecial && !isTracked && isBeside(page, source, context);
 }
 
 function into({ path, title }: Note, section: string): Destination {

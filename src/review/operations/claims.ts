@@ -14,7 +14,6 @@ import {
   isWikilink,
   lineEndOf,
   outOfQuotation,
-  rebased,
   withItemsUnder,
   withLineEnds,
   wording,
@@ -133,9 +132,8 @@ function withFiled(current: string | undefined, operation: ClaimsOperation, sect
   const text = current ?? layout.blankNote({ path, title, type, date });
   const present = new Set(layout.observations.read(text).map(({ quote = "" }) => wording(quote)));
   const items = claims.flatMap((claim) => {
-    const { source } = claim.evidence;
-    const observation = observationOf(claim, linkTo(source, path, brain));
-    const quote = asItem(rebased(observation.quote ?? "", source, path, () => true));
+    const observation = observationIn(claim, path, brain);
+    const quote = asItem(observation.quote ?? "");
     return present.has(wording(quote)) ? [] : { text: filedItem({ ...observation, quote }), leadIn: claim.leadIn };
   });
   if (items.length === 0) return text;

@@ -132,7 +132,7 @@ function withFiled(current: string | undefined, operation: ClaimsOperation, sect
   const text = current ?? layout.blankNote({ path, title, type, date });
   const present = new Set(layout.observations.read(text).map(({ quote = "" }) => wording(quote)));
   const items = claims.flatMap((claim) => {
-    const observation = observationIn(claim, path, brain);
+    const observation = observationIn(path, claim, brain);
     const quote = asItem(observation.quote ?? "");
     return present.has(wording(quote)) ? [] : { text: filedItem({ ...observation, quote }), leadIn: claim.leadIn };
   });

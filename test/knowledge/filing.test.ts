@@ -61,7 +61,7 @@ describe("an item goes into the page for its subject", () => {
     await brain.engine.accept("all");
     expect(brain.read("Deck oven.md")).toBe(after);
     expect(await run()).toBe(0);
-    await brain.engine.undo();
+    await brain.engine.undo("all");
     expect(brain.read("Deck oven.md")).toBe(before);
   });
 
@@ -161,6 +161,17 @@ test("a callout whose title comes every day is a template's, in any language", a
     day(`> [!tip] Wetter\n> ${text}`, `2026-10-0${at + 1}`),
   );
   expect((await cycle(Object.assign({}, ...days))).items).toEqual([]);
+});
+
+test("a heading under which a log is appended marks nothing, but a label in it does", async () => {
+  const days = [1, 2, 3].map((n) =>
+    day(
+      `## Lessons\n- 0${n}:00 checked proofer ${n} and its tray\n- Flour came on pallet ${"abc"[n - 1]}${n}`,
+      `2026-10-0${n}`,
+    ),
+  );
+  const { texts } = await cycle(Object.assign(day("## Lessons\n- Gotcha: the proofer drifts when full"), ...days));
+  expect(texts).toEqual(["Gotcha: the proofer drifts when full"]);
 });
 
 test("a task keeps its own account of how it was done", async () => {

@@ -10,6 +10,9 @@ const REPORT =
 const REASON = /\b(?:because|since|so that|instead of|rather than|in favou?r of|to avoid|due to)\b/i;
 const STATUS =
   /^\W*(?:(?:status|next(?: steps?)?|progress|result|impact|time|duration|commit|example|work completed|done|pending|blocked)\s?:|(?:still )?(?:needs?|waiting|awaiting) )|\btests (?:now |still )?pass(?:ed|ing)?\b(?! (?:does|is))/i;
+/** How things stand today, which will not be so for long. */
+const STANDING =
+  /\b(?:still (?:needs?|pending|open|waiting|\w+ing)|remains (?:the )?(?:primary|unchanged|open|the same)|(?:updated|changed|bumped) (?:from|to)|nothing (?:new|due|needed|to report)|no (?:\w+ )?(?:issues|problems|changes|new lessons)|quiet day|all (?:clear|good))\b/i;
 const RELEASE =
   /\b(?:change ?log|release notes?|what['’]s new|breaking changes?)\b|^\W*(?:release |version )?v?\d+\.\d+\.\d+\b/i;
 /** An opening that stands for something said before. */
@@ -44,6 +47,7 @@ export function isLasting({ mark, note, says }: Marked): boolean {
   if (above.some((block) => block.kind === "heading" && CLIPPING.test(textOf(block)))) return false;
   if (!mark.explicit) {
     if (STATUS.test(says) || (REPORT.test(says) && !REASON.test(says))) return false;
+    if (STANDING.test(says) && !isRule(says) && !REASON.test(says)) return false;
     if ([note.title, ...above.map(textOf)].some((text) => RELEASE.test(text))) return false;
   }
   if (!isWork(note) || mark.label !== "Decision") return true;

@@ -56,7 +56,7 @@ const QUALIFIER =
 const ADVICE = /^(note|tip|hint|important|warning|caution|attention|danger)$/i;
 /** A heading or a lead-in over what was not decided after all. */
 const UNDECIDED =
-  /^\W*(?:rejected|declined|discarded|dropped|cancell?ed|abandoned|deferred|postponed|pending|open|proposed|undecided|considered|not (?:chosen|taken|decided)|alternatives?|options?|to (?:decide|do)|next steps|action items)(?: (?:options?|ideas?|alternatives?|proposals?|questions?|items?|considered))?\W*$/i;
+  /^\W*(?:rejected|declined|discarded|dropped|cancell?ed|abandoned|deferred|postponed|pending|open|proposed|undecided|considered|not (?:chosen|taken|decided)|alternatives?|options?|to (?:decide|do)|carried (?:forward|over)|follow[- ]?ups?|next steps|action items)(?: (?:options?|ideas?|alternatives?|proposals?|questions?|items?|considered))?\W*$/i;
 
 /** The marked items of a note's body, each whole. */
 export function marksIn(body: string, title: string): Mark[] {

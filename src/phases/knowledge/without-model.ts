@@ -1,12 +1,13 @@
 /**
- * With no model, `consolidate` keeps the items that the writer marked. `marks.ts` finds them, `lasting.ts` sifts them,
- * `subjects.ts` says what each is about, and `homes.ts` where it goes. This file leaves out repeats, and proposes the rest.
+ * With no model, `consolidate` keeps the items that the writer marked. `marks.ts` finds them, `routine.ts` and
+ * `lasting.ts` sift them, `subjects.ts` says what each is about, and `homes.ts` where it goes. This file leaves out
+ * repeats, and proposes the rest.
  */
 
 import { counted, groupBy, memoized } from "../../base";
 import { bodyOf, type Note } from "../../brain/notes/note";
 import { holdsClaims, observationsOf, quotableBody } from "../../brain/sources";
-import { type Block, codeIn, comparable, outlineOf, sentencesOf } from "../../markdown";
+import { type Block, codeIn, outlineOf, sentencesOf } from "../../markdown";
 import type { Claim } from "../../review/claims/claim";
 import { Repeats } from "../../search";
 import { countQueued, pendingOperations } from "../shared/pending";
@@ -15,12 +16,11 @@ import type { Episode } from "./episodes";
 import { type Batch, homeOf, kindOf, ownLog } from "./homes";
 import { isLasting, isRule, type Marked } from "./lasting";
 import { blocksAbove, headingLabel, isPlainLabel, marksIn, withoutLabel } from "./marks";
+import { withoutRoutine } from "./routine";
 import { type Subject, subjectFinder } from "./subjects";
 import { noteDraft } from "./topics";
 import { plainWords, verbatimClaim, writable } from "./verbatim";
 
-/** The same unlabelled words, or the same title of a callout, in this many episodes come from a template. */
-const TEMPLATE_REPEATS = 3;
 /** What a log's headings say when they name no subject: a time, a count, or the kind of entry. */
 const LOG_HEADING =
   /\d:\d\d|\d{4}|\d ?[ap]m\b|^\W*\d|\b(?:attempt|step|phase|part|round|day|week)\W*\d|\b(?:notes?|logs?|today|journal|morning|afternoon|evening|(?:over)?night|work|misc|summary|sessions?|checkpoint|updates?|agenda|discussion|minutes|daily|\w+day)\b/i;
@@ -37,7 +37,7 @@ interface Item extends Marked {
 /** Proposes the marked items, each subject's together. */
 export async function proposeMarkedNotes(episodes: readonly Episode[], context: PhaseContext): Promise<void> {
   const { brain, known, settings } = context;
-  const marked = withoutTemplates(episodes.flatMap((episode) => itemsIn(episode, context)));
+  const marked = withoutRoutine(episodes.flatMap((episode) => itemsIn(episode, context)));
   const { fresh = [], seen = [] } = Object.fromEntries(
     groupBy(marked, ({ claim }) => (known.isQuoted(claim.evidence) ? "seen" : "fresh")),
   );
@@ -78,24 +78,6 @@ function itemsIn(episode: Episode, { brain }: PhaseContext): Item[] {
     const claim = verbatimClaim(episode, mark, brain);
     return { episode, note, mark, claim, says: withoutLabel(plainWords(claim.evidence.quote, brain)) };
   });
-}
-
-/** A template's callout keeps its title, or its words, while the rest or the numbers change from day to day. */
-function withoutTemplates(items: readonly Item[]): Item[] {
-  const patternOf = ({ mark, claim }: Item): string => {
-    const [title = ""] = claim.evidence.quote.split(/\n|: /, 1);
-    const isTitled = mark.callout && kindOf(mark.label) === "Lesson" && !headingLabel(title);
-    return comparable(isTitled ? title.replace(/\d+/g, "") : claim.text);
-  };
-  const patterns = groupBy(
-    items.filter(({ mark }) => !mark.explicit),
-    patternOf,
-  );
-  const filled = [...patterns.values()].filter(
-    (same) => new Set(same.map(({ note }) => note)).size >= TEMPLATE_REPEATS,
-  );
-  const left = new Set(filled.flat());
-  return items.filter((item) => !left.has(item));
 }
 
 /**

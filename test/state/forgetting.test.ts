@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { openAgentEngine } from "../../src/engine";
 import { claim, reader, sent, session, sourcesIn, withTranscripts } from "../knowledge/reader";
-import { brainAt, makeBrain, note, scratchFolder } from "../support/brain";
+import { brainAt, makeBrain, note, scratchFolder, task } from "../support/brain";
 import { commit, move } from "../support/life";
 import { claimFrom, forgotten, holding, on } from "./support";
 
@@ -172,6 +172,14 @@ test.each([["there"], ["expired"]])("a transcript that is %s is forgotten, with 
   expect(sent(model)).not.toMatch(CANARY);
   expect(sent(model).includes("Feed syrup")).toBe(state === "there");
   expect(holding(brain, CANARY)).toEqual([]);
+});
+
+test("a task that was closed on the source's word loses that reason, and stays closed", async () => {
+  const closed = { status: "done", completion_reason: JSON.stringify(`The log says "${SECRET}"`) };
+  const brain = makeBrain({ ...FILES, ...task("t1", "Find the ledger", closed) });
+  await forgotten(brain, A);
+  expect(holding(brain, CANARY)).toEqual([A]);
+  expect(brain.read("tasks/t1.md")).toContain("status: done");
 });
 
 test("packed records lose the words too", async () => {

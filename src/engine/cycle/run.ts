@@ -5,6 +5,7 @@
 
 import { setImmediate as breathe } from "node:timers/promises";
 import { counted, messageOf, Refusal } from "../../base";
+import { Repository } from "../../git/repository";
 import { redact } from "../../model/secrets/redact";
 import { PHASES, phasesFor, reasonToSkip } from "../../phases";
 import type { Candidate, Phase, PhaseContext, PhaseResult } from "../../phases/shared/phase";
@@ -31,6 +32,7 @@ export async function runCycle(open: OpenBrain, options: RunOptions): Promise<Cy
   try {
     return await withLock(open.state, "cycle", async () => {
       await open.settle();
+      open.state.ignoreGitignore((path) => new Repository(open.root).ask(["ls-files", "--", path]) === "");
       const sync = new GitSync(open);
       return runIfDue((await sync.pull()) ? new OpenBrain(open.options) : open, phases, options, sync);
     });

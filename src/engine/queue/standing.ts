@@ -12,6 +12,7 @@ import { claimsOf, type Draft, type Part, type Proposal } from "../../review/pro
 import { type CycleRecord, historyIds, readDecisions, readPast, readQueue } from "../../review/state/records";
 import type { State } from "../../review/state/state";
 import type { OpenBrain } from "../open/open-brain";
+import { withDroppedStatus } from "./dropped-status";
 import { Tracker } from "./tracking";
 import { withoutClaims } from "./trimming";
 
@@ -44,7 +45,7 @@ export class StandingQueue {
     for (const proposal of stored) {
       const current = followed(proposal, this.moves, open.brain);
       if (current !== proposal) this.moved.push(proposal.id);
-      const rest = this.undecided(current);
+      const rest = this.undecided(withDroppedStatus(current, open.brain));
       if (rest) (rest.held ? this.reserve : this.pending).set(rest.id, rest);
       else this.settled.push(proposal.id);
     }

@@ -81,7 +81,7 @@ export function dropping(
 }
 
 /** The word that most of the brain's dropped tasks have, or else the layout's. */
-function droppedWord(brain: Snapshot): string {
+export function droppedWord(brain: Snapshot): string {
   const words = notesWhere(brain, (note) => note.status === "cancelled" && isWork(note)).flatMap((note) => {
     const word = firstText(note.fields, "status") ?? "";
     // These two tell of a successor or of one occurrence, and so do not fit every task.

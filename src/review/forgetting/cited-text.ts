@@ -2,7 +2,16 @@
 
 import type { Layout } from "../../brain/notes/layout";
 import type { PlacedObservation } from "../../brain/notes/observation";
-import { headingLevel, isHeading, lineEndOf, withLineEnds, linksIn, type Range, withoutBullet, withoutQuoteMarks } from "../../markdown";
+import {
+  headingLevel,
+  isHeading,
+  lineEndOf,
+  linksIn,
+  type Range,
+  withLineEnds,
+  withoutBullet,
+  withoutQuoteMarks,
+} from "../../markdown";
 import { confidenceFrom, maturityFrom } from "../claims/confidence";
 import { changeList, type NoteText, setField, valuesAt } from "../operations/field-edit";
 
@@ -22,7 +31,8 @@ export interface Stripped {
 }
 
 /** A remark on a line of its own, in each layout's form, and the one that follows struck-out prose. */
-const REMARK = /\r?\n(?:\r?\n(?=\*\*))?[> \t]*(?:\*\*)?superseded::?(?:\*\*)? [\d-]{10}, by (.*?): “(.*)”[ \t]*(?=\r?$)/gim;
+const REMARK =
+  /\r?\n(?:\r?\n(?=\*\*))?[> \t]*(?:\*\*)?superseded::?(?:\*\*)? [\d-]{10}, by (.*?): “(.*)”[ \t]*(?=\r?$)/gim;
 const STRUCK_REMARK = /~~((?:(?!~~)[\s\S])+)~~ \(Superseded: [\d-]{10}, by (.*?): “(.*?)”\)/g;
 /** The keys by which a block says that it is superseded. */
 const SUPERSEDED_KEYS = /\r?\nsuperseded(?:_by_date)?:.*/g;
@@ -44,6 +54,24 @@ export function withoutCited(note: NoteText, citing: Citing): Stripped {
   const sources = valuesAt({ ...note, text }, "sources").filter((each) => citing.names(each));
   if (sources.length > 0) text = withoutItems({ ...note, text }, "sources", sources);
   return { text: going.length > 0 ? regraded({ ...note, text }, before) : text, said };
+}
+
+/** Takes from a closed task the reason for closing it, where that was made of the source. The task stays closed. */
+export function withoutReasons(note: NoteText, isMadeOfIt: (reason: string) => boolean): Stripped {
+  const { remarksKey } = note.layout.closing;
+  const { fields } = note.layout.readHeader(note.text);
+  const keys = ["completion_reason", "archive_reason"].filter((key) => isMadeOfIt(String(fields[key] ?? "")));
+  const text = keys.reduce(
+    (edited, key) => setField({ ...note, text: edited }, key, "The reason has been forgotten."),
+    note.text,
+  );
+  const remarks = valuesAt(note, remarksKey ?? "").filter(
+    (each) => /^(?:Completed|Archived): /.test(each) && isMadeOfIt(each),
+  );
+  return {
+    text: remarksKey && remarks.length > 0 ? withoutItems({ ...note, text }, remarksKey, remarks) : text,
+    said: [],
+  };
 }
 
 /** Takes items from a list in the frontmatter, and the key with the last of them. */
@@ -73,13 +101,17 @@ function withoutRemarks({ path, text, layout }: NoteText, citing: Citing, said: 
   const without = (passage: string): string =>
     passage
       .replace(REMARK, (all, by: string, holds: string) => (citing.names(by) && said.push(holds) ? "" : all))
-      .replace(STRUCK_REMARK, (all, old: string, by: string, holds: string) => (citing.names(by) && said.push(holds) ? old : all));
+      .replace(STRUCK_REMARK, (all, old: string, by: string, holds: string) =>
+        citing.names(by) && said.push(holds) ? old : all,
+      );
   const division = layout.divisionOf(path);
   if (!division?.superseded) return without(text);
   return division.read(text).reduceRight((edited, entry) => {
     const rest = without(entry.text);
     if (rest === entry.text) return edited;
-    return edited.slice(0, entry.start) + rest.replace(SUPERSEDED_KEYS, "") + edited.slice(entry.start + entry.text.length);
+    return (
+      edited.slice(0, entry.start) + rest.replace(SUPERSEDED_KEYS, "") + edited.slice(entry.start + entry.text.length)
+    );
   }, text);
 }
 
@@ -92,15 +124,21 @@ function rangeOf(
   { hasStatements }: Citing,
 ): Range {
   const division = layout.divisionOf(path);
-  const block = division?.form === "block" ? division.read(text).findLast(({ start }) => start <= claim.start) : undefined;
+  const block =
+    division?.form === "block" ? division.read(text).findLast(({ start }) => start <= claim.start) : undefined;
   if (block) {
     const end = block.start + block.text.length;
     const own = all.filter(({ start }) => block.start <= start && start < end);
     if (claim.start < end && own.every((each) => going.includes(each))) return [block.start, end];
   }
 
-  const lines = Array.from(text.matchAll(/^.*\S.*$/gm), ({ 0: line, index: start }) => ({ line, start, end: start + line.length }));
-  const isClaimed = ({ start }: { start: number }): boolean => all.some((each) => each.start <= start && start < each.end);
+  const lines = Array.from(text.matchAll(/^.*\S.*$/gm), ({ 0: line, index: start }) => ({
+    line,
+    start,
+    end: start + line.length,
+  }));
+  const isClaimed = ({ start }: { start: number }): boolean =>
+    all.some((each) => each.start <= start && start < each.end);
   const later = lines.filter(({ start }) => start >= claim.end);
   const heading = lines.findLast((each) => each.start < claim.start && !isClaimed(each));
   if (hasStatements && heading && headingLevel(withoutBullet(heading.line)) > 1) {

@@ -17,13 +17,13 @@ import { termSet } from "../../search";
 import { type FileChange, type ReadFile, WorkingFiles } from "../operations/definition";
 import type { NoteText } from "../operations/field-edit";
 import { leadsTo } from "../operations/index-lines";
-import { type Stripped, withoutCited } from "./cited-text";
+import { type Stripped, withoutCited, withoutReasons } from "./cited-text";
 import { isEntry, isMendable, POINTING_KEYS, withLinksMended } from "./links";
 import { bodyIn, pathFor, proseIn, type Renaming, substanceOf, titleFrom, withSummariesMended } from "./summaries";
 import { Traces } from "./traces";
 
 /** Only a note with one of these can cite anything. */
-const MAY_CITE = /sources?:|superseded:/i;
+const MAY_CITE = /sources?:|superseded:|_reason:|(?:completed|archived): /i;
 
 export class Erasure {
   readonly traces: Traces;
@@ -52,7 +52,8 @@ export class Erasure {
     this.others = [...notes.values()].filter(({ path }) => !forgetting.names.includes(path));
     const citing = this.others.filter(({ written }) => MAY_CITE.test(written));
     const own = this.sources.map(quotableBody);
-    this.claimed = this.claimed.with([...own, ...citing.flatMap((note) => this.strip(note, note.written).said)]);
+    this.claimed = this.claimed.with(own);
+    this.claimed = this.claimed.with([...citing.flatMap((note) => this.strip(note, note.written).said)]);
     for (const note of citing) {
       const stripped = this.strip(note, note.written);
       if (stripped.text !== note.written) this.stripped.set(note.path, stripped);
@@ -165,7 +166,12 @@ export class Erasure {
     const { brain } = this;
     const names = (written: string): boolean => this.isCitedBy(written, note.path);
     // An episode's body is never edited, whatever it cites.
-    if (isEpisode(note)) return { text, said: [] };
+    if (isEpisode(note)) {
+      const isMadeOfIt = (reason: string): boolean =>
+        this.names.some((name) => reason.includes(name)) ||
+        this.claimed.quotes(reason, `${note.title}\n${bodyOf(note)}`);
+      return withoutReasons({ path: note.path, text, layout: brain.layout }, isMadeOfIt);
+    }
     const passesOn = ({ source, quote = "" }: PlacedObservation): boolean => {
       const cited = sourceNote(brain, source, note.path);
       return (

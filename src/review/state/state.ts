@@ -188,6 +188,13 @@ export class State {
       });
   }
 
+  /** Makes a `.gitignore` that does not list itself do so, unless git tracks it, in which case it stops no pull. */
+  ignoreGitignore(isUntracked: (path: string) => boolean): void {
+    const text = readIfPresent(this.file(".gitignore")) ?? "";
+    if (!text.includes("/local/") || text.includes("/.gitignore") || !isUntracked(`${STATE_FOLDER}/.gitignore`)) return;
+    this.writeText(".gitignore", text.replace("/local/", "/.gitignore\n/local/"));
+  }
+
   setAside(name: string, cause: string): undefined {
     const stem = `local/damaged/${name.replaceAll("/", "-")}`;
     let aside = stem;

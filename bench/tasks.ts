@@ -14,7 +14,7 @@ import { parentOptions } from "../src/phases/tasks/parents";
 import { readQueue } from "../src/review/state/records";
 
 const PLANTED = 20;
-const UNBOUNDED = { merges: 1000, maintainChanges: 1000 };
+const UNBOUNDED = { merges: 1000, maintainChanges: 1000, newQuestions: 1000, waitingQuestions: 1000 };
 
 function rowsOf(file: string): string[][] {
   const rows: string[][] = [[]];

@@ -26,7 +26,7 @@ export const GROUPS: Readonly<Record<Group, { readonly label: string; readonly i
   workflow: { label: "GitHub workflow", icon: "github-action" },
   task: { label: "New tasks", icon: "tasklist" },
   question: { label: "Questions", icon: "question" },
-  outdated: { label: "Outdated", icon: "warning" },
+  outdated: { label: "No longer apply", icon: "warning" },
 };
 
 /** To the engine the workflow is a generated file like any index. To a person it is not. */

@@ -105,3 +105,12 @@ test("what is outdated comes last and can be rejected at once, which counts agai
   for (const [path, text] of Object.entries(emails(2, 10))) brain.write(path, text as string);
   expect((await run(brain, "misfiled")).report.proposed).toBe(2);
 }, 30_000);
+
+test("with no model, a clear title, a report of a fault and a fresh jotting raise nothing", async () => {
+  const brain = makeBrain({
+    ...task("clear", "Support printing on A5 paper", { created: "2026-01-01" }),
+    ...task("report", "Totals and subtotals mixed up in the export", {}, "The total is in the second column."),
+    ...task("fresh", "Groceries"),
+  });
+  expect((await run(brain, "misfiled,sweep")).queue).toEqual([]);
+});

@@ -34,8 +34,13 @@ export class Offers {
   reasonToRest(phase: string): string | undefined {
     if (this.scope.only || this.scope.catchUp !== undefined || this.isAskedFor(phase)) return undefined;
     const own = [...this.intake.pending.values()].filter((each) => each.phase === phase);
-    const full = [...groupBy(own, ({ kind }) => kind)].find(([, { length }]) => length >= this.settings.waitingProposals);
-    return full && `It rests, since ${counted(full[1].length, "item")} of the kind ${full[0]} wait for review.`;
+    const full = [...groupBy(own, ({ kind }) => kind)].find(
+      ([, { length }]) => length >= this.settings.waitingProposals,
+    );
+    return (
+      full &&
+      `It rests, since ${counted(full[1].length, "item")} of the kind ${full[0]} wait for review or are held back.`
+    );
   }
 
   /** Whether a new item has to wait for `choose`. So does one that builds on such an item. */
@@ -45,7 +50,9 @@ export class Offers {
   /** Of the held items of these phases, yields the questions, or else the other items, that are to be offered now. */
   *choose(phases: readonly string[], what: "questions" | "proposals"): Generator<Proposal> {
     const isQuestions = what === "questions";
-    const held = this.held().filter(({ phase, kind }) => phases.includes(phase) && (kind === "question") === isQuestions);
+    const held = this.held().filter(
+      ({ phase, kind }) => phases.includes(phase) && (kind === "question") === isQuestions,
+    );
     let room = isQuestions ? this.questionRoom : Number.POSITIVE_INFINITY;
     for (const proposal of byWorth(held, this.disfavoured)) {
       const disfavour = this.disfavourOf(proposal);

@@ -36,10 +36,11 @@ const LONGEST_OPENING = 200;
 
 /** The start of what a task says, in quotation marks, to remind the person of it. */
 export function openingOf(task: Note): string | undefined {
-  const [line] = proseOf(task).split("\n");
-  const [sentence] = sentencesOf(line ?? "", [0, line?.length ?? 0]);
-  // A secret that is cut in half would not be recognised, so a long sentence is left out.
-  return line && sentence && sentence[1] - sentence[0] <= LONGEST_OPENING ? `“${line.slice(...sentence)}”` : undefined;
+  const [line = ""] = proseOf(task).split("\n", 1);
+  const sentence = line.slice(...(sentencesOf(line, [0, line.length])[0] ?? [0, 0])).trim();
+  // A secret that is cut in half would not be recognised, so a long sentence is left out. So is a mere lead-in.
+  const isTelling = sentence.length <= LONGEST_OPENING && wordsOf(sentence).length > 2 && !sentence.endsWith(":");
+  return isTelling ? `“${sentence}”` : undefined;
 }
 
 /** The lines that many tasks, or the brain's templates, have in common. */

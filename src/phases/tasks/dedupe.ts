@@ -150,7 +150,7 @@ function questionDraft({ notes, score }: TaskPair, context: TaskContext, said?: 
     evidence: notes.flatMap(titleEvidence),
     choices: [
       ...[best, best === a ? b : a].map((survivor) => ({
-        ...merging(notes, survivor, `This one stays: ${standingOf(survivor, context)}. The other is closed.`, context),
+        ...merging(notes, survivor, `It is ${standingOf(survivor, context)}. The other is closed.`, context),
         title: `Merge them into “${survivor.title}” (${survivor.path})`,
       })),
       noChange("Keep both"),
@@ -165,7 +165,7 @@ function standingOf(task: Note, { brain }: TaskContext): string {
     `${task.status}, from ${dayOrUnknown(brain.created(task))}`,
     task.due && `due on ${task.due}`,
     children > 0 && counted(children, "subtask"),
-    `${counted(wordsOf(proseOf(task)).length, "word")} in its body`,
+    `with ${counted(wordsOf(proseOf(task)).length, "word")} in its body`,
   ];
   return facts.filter(Boolean).join(", ");
 }

@@ -145,6 +145,9 @@ const SAYS_SO =
 const STATES = /\b(is|are|was|were|has|prefers?|likes?)\b/i;
 /** A longer body is not searched, since it nearly always asks for something. */
 const LONGEST_FACT = 1500;
+/** The most words in the title of a jotting, and characters in its body. */
+const JOTTING_TITLE = 4;
+const JOTTING_BODY = 200;
 
 interface Misfiling {
   /** `declared` says itself that there is nothing to do; `factual` merely reads so. */
@@ -168,7 +171,10 @@ export function misfiling(task: Note, context: PhaseContext): Misfiling | undefi
     const reason = `An email filed as a task, over ${settings.emailTaskDays} days old, with no children.`;
     return { sign: "email", reason, quote: task.title };
   }
-  const fact = asFact(task);
+  const read = asFact(task);
+  // A report of a fault also states facts. With no model to tell the two apart, only a jotting counts.
+  const isJotting = read && wordsOf(task.title).length <= JOTTING_TITLE && proseOf(task).length <= JOTTING_BODY;
+  const fact = read?.sign === "factual" && !context.judge && !isJotting ? undefined : read;
   const isForgotten =
     age > settings.sparseTaskDays && daysBetween(roughLastChange(task, brain), today) > settings.staleDays;
   if (fact?.sign === "declared" || !isForgotten || !isSparse(task, context)) return fact;
@@ -191,7 +197,11 @@ export function isVague(task: Note, context: PhaseContext): boolean {
   const words = wordsOf(task.title);
   const isBare =
     words.length === 1 || (words.length === 2 && /^[ -~]+$/.test(task.title) && !startsWithAction(task.title));
-  return (hedges || isBare) && isSparse(task, context);
+  // A word or two is enough while the task is fresh, or where a deadline or a parent says what is meant.
+  const { brain, today, settings } = context;
+  const hasLostItsSense = (): boolean =>
+    !task.due && !brain.parentOf(task.path) && daysBetween(roughLastChange(task, brain), today) > settings.staleDays;
+  return (hedges || (isBare && hasLostItsSense())) && isSparse(task, context);
 }
 
 function asFact(task: Note): Misfiling | undefined {

@@ -12,7 +12,7 @@ import type { Choice, Operation } from "../../review/proposal";
 import { canEdit, choice, set } from "../shared/changes";
 import { lastChange, notesWhere, roughLastChange } from "../shared/notes";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
-import { askAbout, type QuestionGroup, type QuestionItem } from "../shared/questions";
+import { askAbout, pendingQuestions, type QuestionGroup, type QuestionItem } from "../shared/questions";
 import { closing } from "./closing";
 import { type TaskContext, taskContext } from "./context";
 import { mayBeNamed } from "./left-alone";
@@ -50,7 +50,8 @@ function misplacedTasks(context: TaskContext): QuestionGroup {
   return {
     by: "orphans",
     title: (count) => `${counted(count, "task is", "tasks are")} orphaned or under the wrong kind of parent`,
-    reason: "A task that is under no epic is missed when you plan by epic. Flag it, and the next cycle finds it a parent.",
+    reason:
+      "A task that is under no epic is missed when you plan by epic. Flag it, and the next cycle finds it a parent.",
     worth: 0.3,
     items: found.flatMap(({ path, detail }) => {
       const note = brain.notes.get(path);
@@ -92,6 +93,8 @@ function unlinkedKnowledge({ brain, settings, today }: TaskContext): QuestionGro
 }
 
 function vagueTasks(context: TaskContext): QuestionGroup {
+  const questions = ["verify-stale", "misfiled"].flatMap((phase) => pendingQuestions(phase, context));
+  const asked = new Set(questions.flatMap(({ targets }) => targets));
   return {
     by: "vague-tasks",
     title: (count) => `${counted(count, "task is", "tasks are")} too vague to act on`,
@@ -99,7 +102,7 @@ function vagueTasks(context: TaskContext): QuestionGroup {
     worth: 0.35,
     items: context.openWork
       .filter((note) => note.type === "task" && !isTrue(note.fields.needs_triage) && isVague(note, context))
-      .filter((note) => context.brain.childrenOf(note.path).length === 0)
+      .filter((note) => !asked.has(note.path) && context.brain.childrenOf(note.path).length === 0)
       .map((note) => ({
         note,
         detail: context.brain.created(note) && `from ${context.brain.created(note)}`,
@@ -136,7 +139,12 @@ function parentLoops({ brain, exemptionOf }: TaskContext): QuestionGroup {
           .map((note, at) => {
             const children = counted(brain.childrenOf(note.path).length, "child", "children");
             const reason = `It becomes the top, and keeps its ${children}.`;
-            const change = choice("reparent", `Take “${note.title}” from under its parent`, reason, detaching(note, brain));
+            const change = choice(
+              "reparent",
+              `Take “${note.title}” from under its parent`,
+              reason,
+              detaching(note, brain),
+            );
             return at === 0 ? { ...change, action: "open" } : change;
           }),
     })),
@@ -168,7 +176,11 @@ function brokenParents(context: TaskContext): QuestionGroup {
       action: "move",
     });
     const dropping: Choice = {
-      ...choice("reparent", `Drop the parent of “${note.title}” and flag it for refiling`, "The next cycle looks for another."),
+      ...choice(
+        "reparent",
+        `Drop the parent of “${note.title}” and flag it for refiling`,
+        "The next cycle looks for another.",
+      ),
       operations: [set(note, key, null), set(note, "refile", true)],
       action: "drop",
     };
@@ -180,7 +192,10 @@ function brokenParents(context: TaskContext): QuestionGroup {
     reason: "The parent may have been renamed or removed. Until that is mended, the task shows under no parent.",
     worth: 0.7,
     items,
-    forAll: { move: "Write the suggested parent in all # tasks", drop: "Drop the parent of all # tasks and flag them for refiling" },
+    forAll: {
+      move: "Write the suggested parent in all # tasks",
+      drop: "Drop the parent of all # tasks and flag them for refiling",
+    },
   };
 }
 

@@ -5,7 +5,8 @@ import { type Disfavour, sortOf } from "./track-record";
 
 /** The worth of one item of each kind, unless the item states its own. */
 const WORTH: Readonly<Record<Kind, number>> = {
-  forget: 2,
+  // The person asked for it, so it stays on top whatever its age.
+  forget: 1000,
   note: 0.7,
   synthesis: 0.6,
   repair: 0.6,
@@ -49,7 +50,9 @@ function worthOf(proposal: Proposal): number {
   const { kind, worth = WORTH[kind], dropped, targets } = proposal;
   // Dropped claims still count, so that a row stays where it is while the person works on it.
   const claims = claimsOf(proposal).length + dropped.length;
-  const sources = new Set([...evidenceOf(proposal), ...dropped.map(({ evidence }) => evidence)].map(({ source }) => source));
+  const sources = new Set(
+    [...evidenceOf(proposal), ...dropped.map(({ evidence }) => evidence)].map(({ source }) => source),
+  );
   // A question takes two decisions, the choice and then its diff.
   if (kind === "question") return worth / 2;
   const mended = Math.min(filesOf(proposal).length, targets.length);

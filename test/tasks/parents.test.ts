@@ -136,6 +136,7 @@ test("an orphan is asked about only where another page names it in plain text", 
     "notes/c.md": `# Shino\n\n${body}\n`,
     "notes/shelf.md":
       "# Shelf\r\n\r\nThe top row has the celadon glaze, and shino. Run `tenmoku glaze` to list more.\r\n",
+    "notes/log.md": "# Log\n\nThe notes are in [tenmoku glaze](file:///pots/tenmoku-glaze.md) as of now.\n",
     "daily/2026-12-01.md": "Mixed the tenmoku glaze.",
   });
   const { queue } = await run(brain, "maintain");

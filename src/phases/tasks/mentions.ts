@@ -1,9 +1,9 @@
 /** An orphan is worth a question where another note names it in plain text, since that is where its link belongs. */
 
-import { counted, fold, oneLine } from "../../base";
+import { counted, oneLine } from "../../base";
 import { bodyOf, isConflictCopy, isEpisode, type Note } from "../../brain/notes/note";
 import { quotableBody } from "../../brain/sources";
-import { isSubstantial, linksIn, sentencesOf, withoutCode, withoutTitle } from "../../markdown";
+import { isSubstantial, type Range, sentencesOf, withoutCode, withoutTitle, withoutWholeLinks } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
 import type { Choice } from "../../review/proposal";
 import { terms } from "../../search";
@@ -17,6 +17,7 @@ const BY = "named-orphans";
 /** How many notes are searched for one title, and how many may name it before it counts as a common phrase. */
 const SEARCHED = 8;
 const COMMON = 4;
+const WORDS_BESIDE = 3;
 const LONGEST_SENTENCE = 300;
 
 interface Mention {
@@ -65,22 +66,22 @@ function mentionsOf(orphan: Note, context: TaskContext): Mention[] {
   return naming.flatMap((from) => {
     const isFree = isPage(from) && canEdit(from) && !queue.holds(from.path) && !context.exemptionOf(from);
     if (!isFree || hasName(from.title) || (shared.has(from) && !shared.has(orphan))) return [];
-    const sentence = sentenceWith(hasName, from, context);
-    return sentence && fold(sentence) !== fold(orphan.title) ? [{ from, sentence }] : [];
+    const sentence = sentenceWith(hasName, name, from);
+    return sentence ? [{ from, sentence }] : [];
   });
 }
 
-/** The first sentence that has the name outside code and links. */
-function sentenceWith(hasName: (text: string) => boolean, note: Note, { brain }: TaskContext): string | undefined {
+/** The first sentence that has the name outside code, links and addresses, and says something besides. */
+function sentenceWith(hasName: (text: string) => boolean, name: readonly string[], note: Note): string | undefined {
   const body = quotableBody(note);
-  const prose = linksIn(withoutCode(body), 0, brain.layout.labelFirst).reduce(
-    (text, { start = 0, end = 0 }) => text.slice(0, start) + " ".repeat(end - start) + text.slice(end),
-    withoutCode(body),
-  );
-  const spans = Array.from(body.matchAll(/\S.*/g), ({ index, 0: line }) =>
-    sentencesOf(body, [index, index + line.length]),
-  );
-  const span = spans.flat().find(([start, end]) => end - start <= LONGEST_SENTENCE && hasName(prose.slice(start, end)));
+  const prose = withoutCode(body);
+  const speaksOfIt = ([start, end]: Range): boolean => {
+    const plain = withoutWholeLinks(prose.slice(start, end), " ").replace(/\S*[/\\]\S*/g, " ");
+    return hasName(plain) && wordsOf(plain).length >= name.length + WORDS_BESIDE;
+  };
+  const span = Array.from(body.matchAll(/\S.*/g))
+    .flatMap(({ index, 0: line }) => sentencesOf(body, [index, index + line.length]))
+    .find((each) => each[1] - each[0] <= LONGEST_SENTENCE && speaksOfIt(each));
   return span && body.slice(...span);
 }
 

@@ -17,7 +17,11 @@ export function memberOf({ subject, operations }: Choice): string | undefined {
  * A choice for all, less the members that have no choice among `open`. It also gives the members' choices that it
  * covers. A stored choice may name no action, and then covers the notes that it edits.
  */
-export function forAll(all: Choice, question: Proposal, open: readonly Choice[]): { choice: Choice; members: Choice[] } {
+export function forAll(
+  all: Choice,
+  question: Proposal,
+  open: readonly Choice[],
+): { choice: Choice; members: Choice[] } {
   const { action } = all;
   const own = open.filter(({ partial }) => partial);
   if (action === undefined) {
@@ -26,7 +30,10 @@ export function forAll(all: Choice, question: Proposal, open: readonly Choice[])
       !question.choices.some((each) => each.partial && memberOf(each) === path);
     const operations = all.operations.filter(({ path }) => isOpen(path));
     const members = own.filter((each) => operations.some(({ path }) => path === memberOf(each)));
-    return { choice: { ...all, title: recounted(all.title, filesOf({ operations }).length, "task"), operations }, members };
+    return {
+      choice: { ...all, title: recounted(all.title, filesOf({ operations }).length, "task"), operations },
+      members,
+    };
   }
   const members = own.filter((each) => each.action === action);
   const title = (members.length === 1 && members[0]?.title) || all.title.replace(/\d+/, String(members.length));

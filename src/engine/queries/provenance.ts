@@ -35,7 +35,10 @@ export function provenance({ brain }: OpenBrain, path: string, text: string, off
 export function yieldOf({ brain, state }: OpenBrain, path: string): Yield | undefined {
   const note = brain.notes.get(path);
   if (!note) return undefined;
-  const made = new SourceIndex(brain, [...readQueue(state).values()].filter(({ held }) => !held)).madeFrom(path);
+  const made = new SourceIndex(
+    brain,
+    [...readQueue(state).values()].filter(({ held }) => !held),
+  ).madeFrom(path);
   const claims = made.claims.map(({ note: { path, title }, observation: { quote, text, start, end } }) => {
     return { path, title, text: quote ?? text, start, end };
   });

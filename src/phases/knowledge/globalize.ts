@@ -60,7 +60,7 @@ export async function globalize(context: PhaseContext): Promise<Step> {
     const { status, id } = await context.propose({
       ...(chosen ?? {
         kind: "question",
-worth: 0.4,
+        worth: 0.4,
         title: `Where in the global store does “${clipped(candidate.entry.title, 70)}” belong?`,
         reason: candidate.why,
         evidence: [candidate.evidence],

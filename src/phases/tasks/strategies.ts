@@ -96,7 +96,11 @@ export function strategiesOf(context: TaskContext): Strategy[] {
       placement(note: Note): Placement {
         // Likeness of wording is a lead for a model, and too little to trouble the person with.
         if (!isWork(note))
-          return { note, options: context.judge ? relatedOptions(note, context) : [], question: `What should “${note.title}” link to?` };
+          return {
+            note,
+            options: context.judge ? relatedOptions(note, context) : [],
+            question: `What should “${note.title}” link to?`,
+          };
         return placement(note);
       },
       asksAboutMentions: true,

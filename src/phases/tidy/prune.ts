@@ -186,8 +186,8 @@ function questionOf(statement: Statement, sign: Sign, { brain, today }: PhaseCon
   const stays = `It stays in the file.${summaryCheck(mark, brain)}`;
   return {
     kind: "question",
-topic: "stale",
-worth: 0.6,
+    topic: "stale",
+    worth: 0.6,
     about: "stale",
     title: `Does “${clipped(oneLine(statement.says), 80)}” still hold?`,
     reason: `It stands in ${path}, and ${sign.why}. Nothing changes until you choose.`,

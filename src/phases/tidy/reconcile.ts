@@ -205,7 +205,7 @@ function contradictionQuestion(pair: StatementPair, why: string, places: Places,
   const evidence = [first, second].map((side) => side.evidence);
   return {
     kind: "question",
-worth: 1,
+    worth: 1,
     title: `Which holds in “${pair[0].topic}”: ${quoted(first, 50)} or ${quoted(second, 50)}?`,
     reason: `${why} Nothing changes until you choose.`.trim(),
     about: "reconcile",

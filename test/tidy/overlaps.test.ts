@@ -51,7 +51,10 @@ test.each(["Wait 3 days.", "%%mind the keel%%", "See [[putty]]."])(
 
 test("a pair is paid for once, and a private note is never sent", async () => {
   const { brain, prompts, run, items } = await pruned(
-    { ...notes(REWORDED), "z.md": `${KEPT} Canary. #private\n` },
+    {
+      ...notes(REWORDED),
+      "z.md": "Caulk the wooden hull: cotton in the seams, putty on the cotton, then painting. Canary. #private\n",
+    },
     false,
   );
   await brain.engine.reject([items[0].id]);

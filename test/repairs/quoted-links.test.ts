@@ -31,7 +31,9 @@ test("a stored quotation's picture is mended by its source, whatever else has it
     [SOURCE]: `${said(link)}\n`,
     "knowledge/bow.md": note({ type: "knowledge" }, claim),
   };
+  expect((await makeBrain(files).engine.health()).findings.broken_links).toMatchObject([{ path: "knowledge/bow.md" }]);
   const brain = await repaired(files);
+  expect((await brain.engine.health()).findings.broken_links).toEqual([]);
   expect(brain.read("knowledge/bow.md")).toContain(said("![](<../log/2026/pics/bow (1).png>)"));
   expect(await brain.engine.faults()).toEqual([]);
 });

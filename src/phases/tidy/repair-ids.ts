@@ -11,7 +11,8 @@ import type { Mender } from "./mender";
 
 export const duplicateIds: Mender = {
   looksFor: "duplicate ids",
-  find({ brain, queue }): GroupDraft[] {
+  find({ brain, queue, health }): GroupDraft[] {
+    if (health.findings.duplicate_ids.length === 0) return [];
     const given: string[] = [];
     const parts = sharedIdsIn(brain).flatMap((notes) =>
       renumbering(

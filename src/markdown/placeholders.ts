@@ -53,9 +53,14 @@ export function isForm(body: string, prose: string): boolean {
   return BLANK.test(prose) || lines.some((line, at) => isEmptySection(line, at) || isEmptyItem(line));
 }
 
+/** Logseq's mark on a page or a block. Searching for the rarer character first is several times quicker. */
+export function holdsTemplateProperty(text: string): boolean {
+  return text.includes("::") && text.includes("template:: ");
+}
+
 /** Whether every outermost block is one that Logseq offers as a template. */
 export function holdsOnlyTemplateBlocks(prose: string): boolean {
-  if (!prose.includes("template:: ")) return false;
+  if (!holdsTemplateProperty(prose)) return false;
   const blocks = prose.split(/^(?=- )/m).filter((block) => /[\p{L}\p{N}]/u.test(block));
   return blocks.every((block) => /^(?: {2}|- )?template:: \S/m.test(block));
 }

@@ -7,6 +7,9 @@ import type { KeptOutside, NoteType, Status } from "./note";
 import { statusNamed } from "./vocabulary";
 
 const PARENT_LABELS = ["parent", "parent task", "parent epic", "parent id", "parent issue", "epic"];
+/** Cheap tests that spare most notes a reading line by line. */
+const STATUS_LABEL = /[Ss]tatus|STATUS/;
+const PARENT_LABEL = /(?:[Pp]arent|[Ee]pic|PARENT|EPIC)(?: \w{2,5})?[*_ \t]*(?:[:：|]|$)/m;
 /** An id at the start of a name: `task-12`, `epic-2.4`, `task-epic-2`. */
 const LEADING_ID = /^(?:[a-z]+[-_]){1,2}\d+(?:\.\d+)*(?![a-z\d])/i;
 const WORK_NAME = /^(task|story|epic)[-_]/i;
@@ -37,7 +40,7 @@ export function statedWork(
   const isWork = described.type === "task" || described.type === "epic";
   if (layout.lacks.tasks || !(isWork || described.type === "note" || described.type === "index")) return undefined;
   const folder = /epic|tasks\/.+\/|todos?\/.+\//i.test(path) ? folderAround(path) : undefined;
-  const mayBeWork = isWork || folder !== undefined || (described.type === "note" && /status/i.test(prose));
+  const mayBeWork = isWork || folder !== undefined || (described.type === "note" && STATUS_LABEL.test(prose));
   if (!mayBeWork) return undefined;
 
   // A value may be written as code, so only code blocks could be left out. Their lines are blank in `prose`.
@@ -48,9 +51,9 @@ export function statedWork(
       .filter((line, at) => line.trim() === "" || kept[at]?.trim())
       .join("\n");
   };
-  const word = !fields.status && /status/i.test(prose) ? valueUnderLabel(body(), ["status"])?.value : undefined;
+  const word = !fields.status && STATUS_LABEL.test(prose) ? valueUnderLabel(body(), ["status"])?.value : undefined;
   const hasParentKey = Boolean(fields.parent ?? fields.parent_task_id);
-  const named = !hasParentKey && /parent|epic/i.test(prose) ? valueUnderLabel(body(), PARENT_LABELS) : undefined;
+  const named = !hasParentKey && PARENT_LABEL.test(prose) ? valueUnderLabel(body(), PARENT_LABELS) : undefined;
   if (isWork && word === undefined && !named && !folder && fields.id) return undefined;
   const stated = word === undefined ? undefined : statusIn(word, layout);
   const type = typeOf(note, described.type, folder, stated !== undefined, named !== undefined);

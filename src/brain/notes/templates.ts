@@ -2,6 +2,7 @@
 import {
   holdsOnlyTemplateBlocks,
   holdsPlaceholder,
+  holdsTemplateProperty,
   isForm,
   mayHoldPlaceholder,
   placeholderUse,
@@ -29,7 +30,7 @@ export function isInTemplateFolder(path: string): boolean {
 export function isTemplate(note: NoteFacts, type: NoteType, header: string, prose: string): boolean {
   const { stem, fields, tags } = note;
   if (type === "template" || fields.foam_template !== undefined || holdsOnlyTemplateBlocks(prose)) return true;
-  if (header.includes("template:: ")) return true;
+  if (holdsTemplateProperty(header)) return true;
   const isNamed = (type === "task" || type === "epic" ? TASK_NAME : NAME).test(stem) || tags.some(isTemplateTag);
   if (!isNamed && !mayHoldPlaceholder(header) && !mayHoldPlaceholder(prose)) return false;
   // A day's note keeps its placeholders when its tool fails to fill them in.

@@ -20,6 +20,7 @@ import { Forgotten } from "./forgotten";
 import { isOtherStore } from "./layouts";
 import type { Layout } from "./notes/layout";
 import type { Problem } from "./notes/note";
+import { epicNamesOf } from "./notes/stated-work";
 import { UnreadFiles } from "./unread-files";
 
 /** The first and last commit of each path. */
@@ -37,6 +38,8 @@ export class Folder implements Surroundings {
   forgotten = new Forgotten([]);
   private readonly problemsByPath = new Map<string, string>();
   private readonly attachmentNames = new Set<string>();
+  /** An epic that is only a folder has no note for a parent to resolve to. */
+  private readonly epics = new Set<string>();
   private readonly toolsOwn: Ignore | undefined;
   private history: GitDates | undefined;
 
@@ -68,6 +71,7 @@ export class Folder implements Surroundings {
       if (codeOf(error) !== "ENOENT") this.problemsByPath.set(folder || ".", `Folder not read: ${messageOf(error)}`);
       return found;
     }
+    for (const name of epicNamesOf(folder)) this.epics.add(fold(name));
     const isIgnored = this.ignoredIn(folder);
     for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
       const path = folder + entry.name;
@@ -120,11 +124,12 @@ export class Folder implements Surroundings {
     return roughly(localDay(statSync(join(this.root, path), { throwIfNoEntry: false })?.mtime ?? new Date()));
   }
 
-  /** Whether a link that names no note leads to an attachment, or to another file that exists. */
+  /** Whether a link that names no note leads to an attachment, to an epic's folder, or to another file that exists. */
   leadsSomewhere({ from, reference }: Edge): boolean {
     const target = withoutLineNumber(reference.target);
     if (this.attachmentNames.has(fold(posix.basename(target))) || this.layout.directives?.test(target)) return true;
     if (this.forgotten.isLinkedBy(target)) return true;
+    if (reference.role !== "link" && this.epics.has(fold(posix.basename(target)))) return true;
     if (!reference.isPath && !/\/.*\.\w+$/.test(target)) return false;
     if (this.has(posix.join(target.startsWith("/") ? "" : folderOf(from), target))) return true;
     // People and agents also write a file's address from the top of its repository, or in full.

@@ -86,6 +86,19 @@ describe("an epic that is a folder", () => {
     },
   );
 
+  test("can be named as a parent, by its name or its id", async () => {
+    const brain = makeBrain({
+      "epics/epic-3-kiln/README.md": "# Kiln\n",
+      "epics/epic-4-wheel/sketch.png": "",
+      ...task("a", "Bricks", { parent: "epic-3" }),
+      ...task("b", "Belt", { parent: "epic-4" }),
+      "tasks/c.md": "# Pedal\n\nEpic: epic-4-wheel\n",
+    });
+    expect((await brain.engine.health()).figures).toMatchObject({ flat_tasks: 0, missing_parents: 0, orphan_count: 0 });
+    await brain.engine.run();
+    expect(await brain.engine.queue()).toEqual([]);
+  });
+
   test("holds its tasks even with no note of its own, and a shelf is no epic", async () => {
     const { findings } = await makeBrain({
       "tasks/epic-2-wheel/belt.md": "# Belt\n",

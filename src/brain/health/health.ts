@@ -5,7 +5,7 @@
  */
 import { DATE_UNKNOWN, daysBetween } from "../../base";
 import { listOf } from "../../markdown";
-import type { Snapshot } from "../brain";
+import type { Edge, Snapshot } from "../brain";
 import { isEmptyNote } from "../empty-notes";
 import { CONFLICT_PROBLEM } from "../notes/merge-conflicts";
 import { isOpen, isWork, type Note, type NoteType, type Problem } from "../notes/note";
@@ -102,7 +102,7 @@ function countWork(brain: Snapshot, note: Note, scope: HealthScope, count: Count
   const named = !parent && brain.edgesFrom(note.path).find(({ reference }) => reference.role === "parent");
   if (named && !brain.surroundings.leadsSomewhere(named)) count("missing_parents", { detail: named.reference.target });
   if (note.type !== "task") return;
-  if (!parent && note.outside?.parent !== "folder" && brain.childrenOf(note.path).length === 0)
+  if (!parent && !isInEpicFolder(brain, note) && brain.childrenOf(note.path).length === 0)
     count("flat_tasks", { normal: !scope.has("epic") });
   if (scope.has("epic") && (parent?.type === "project" || parent?.type === "goal"))
     count("wrong_parent_count", { detail: parent.title });
@@ -148,9 +148,20 @@ function mayBeMisplaced(brain: Snapshot, note: Note): boolean {
 
 function isOrphan(brain: Snapshot, note: Note): boolean {
   const { type, path } = note;
-  if (NEED_NO_LINK.includes(type) || (isWork(note) && !isOpen(note)) || note.outside?.parent === "folder") return false;
+  if (NEED_NO_LINK.includes(type) || (isWork(note) && !isOpen(note))) return false;
   const linksOut = brain.edgesFrom(path).some((edge) => edge.to !== undefined && edge.to !== path);
-  return !linksOut && !brain.isLinkedTo(path);
+  return !linksOut && !brain.isLinkedTo(path) && !isInEpicFolder(brain, note);
+}
+
+/** Whether a task lies in an epic that is only a folder, or names one as its parent. */
+function isInEpicFolder(brain: Snapshot, note: Note): boolean {
+  const namesOne = (edge: Edge): boolean =>
+    ["parent", "container"].includes(edge.reference.role) && !edge.to && brain.surroundings.leadsSomewhere(edge);
+  return (
+    isWork(note) &&
+    (note.outside?.parent === "folder" ||
+      brain.edgesFrom(note.path).some((edge) => !edge.reference.isPath && namesOne(edge)))
+  );
 }
 
 function isDisconnected(brain: Snapshot, epic: Note): boolean {

@@ -68,7 +68,7 @@ export function statedWork(
   return {
     type,
     status: isClosed ? stated : (described.status ?? stated),
-    aliases: [...(id ? [id, id.replace(/^task-(?=epic)/i, "")] : []), ...(folder?.isFront ? [folder.name] : [])],
+    aliases: [...(id ? [id, id.replace(/^task-(?=epic)/i, "")] : []), ...(folder?.isFront ? namesOf(folder.name) : [])],
     containers: [...byLabel, ...byFolder],
     outside: word === undefined && !parent ? undefined : { status: word, parent },
   };
@@ -87,7 +87,7 @@ function typeOf(
   // Outside a folder of tasks, a name alone does not make a task, and nor does a status alone.
   const isTask =
     described === "task" ||
-    (described === "epic" && folder?.isEpic) ||
+    (folder?.isEpic && (described === "epic" || (described === "note" && TASK_FOLDER.test(folderOf(path))))) ||
     (described === "note" &&
       (hasStatus || Boolean(fields.status)) &&
       ((hasParent && hasStatus) || folder?.isEpic || WORK_NAME.test(stem) || /(?:^|\/)tasks\//i.test(path)));
@@ -120,6 +120,15 @@ interface WorkFolder {
   /** Whether the note at hand is the one that describes it. */
   readonly isFront: boolean;
   readonly fronts: readonly Reference[];
+}
+
+/** The names by which tasks may call a folder their parent. None unless it is an epic. `folder` ends in `/`. */
+export function epicNamesOf(folder: string): string[] {
+  return EPIC_FOLDER.test(folder) ? namesOf(posix.basename(folder)) : [];
+}
+
+function namesOf(name: string): string[] {
+  return [name, LEADING_ID.exec(name)?.[0] ?? []].flat();
 }
 
 function folderAround(path: string): WorkFolder | undefined {

@@ -36,8 +36,8 @@ function notesOf(notes) {
 }
 
 /** What mends a metric's findings, with a button where a cycle can propose it. */
-function remedyOf(name, { phase, text }) {
-  const button = phase && element("button", "link", "Propose repairs");
+function remedyOf(name, { run, text }) {
+  const button = run && element("button", "link", "Propose repairs");
   button?.addEventListener("click", () => send({ mend: name }));
   return element("p", "remedy", `${text} `, button);
 }

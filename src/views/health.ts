@@ -40,7 +40,7 @@ function metricRow(metric: Metric, health: HealthReport): Row {
   const { label, counts, remedy, unit } = METRICS[metric];
   const normal = findings.length > 0 && !scored && !unit;
   const rows = (): Row[] => [
-    ...(scored && remedy.phase ? [remedyRow(metric)] : []),
+    ...(scored && remedy.run ? [remedyRow(metric)] : []),
     ...findings.map((finding, index) => findingRow(`${metric}/${index}`, finding)),
   ];
   return {

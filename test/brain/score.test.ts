@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -124,4 +124,22 @@ test("copies are counted after each save as in a brain read afresh", async () =>
     }),
     { seed: 1, numRuns: 40 },
   );
+});
+
+test.each([
+  ["empty_notes", { ...ring(2), "Untitled.md": note({ created: "2020-01-01" }) }],
+  ["dead_links", { "a.md": "[Cones](old/cones.md)\n", "new/cones.md": GLAZE }],
+  ["conflict_copies", { ...ring(2), "pot0 (conflicted copy).md": GLAZE }],
+  [
+    "unlisted_memories",
+    { "MEMORY.md": "# Memory\n", "kiln.md": note({ name: "kiln", description: "Hot", type: "project" }, GLAZE) },
+  ],
+  ["index_load", { "SOUL.md": "# Soul\n", "MEMORY.md": `## Glazes\n\n${GLAZE.repeat(400)}\n## Clay\n\nStoneware.\n` }],
+  ["flat_tasks", { ...task("kiln", "Brick kiln", { type: "epic" }), ...task("a", "Brick kiln: line the flue") }],
+])("the command that health gives for %s lowers that figure", async (metric, files) => {
+  const brain = makeBrain(files);
+  for (const path of Object.keys(files)) utimesSync(join(brain.root, path), new Date(2020, 0), new Date(2020, 0));
+  const before = (await cli(brain.root, ["health", "--json"])).json;
+  const command = before.remedies[metric].split("sleep-cycle ")[1].split(" ");
+  expect((await cli(brain.root, [...command, "--json"])).json.projected[metric]).toBeLessThan(before[metric]);
 });

@@ -96,7 +96,7 @@ describe("an epic that is a folder", () => {
     });
     expect((await brain.engine.health()).figures).toMatchObject({ flat_tasks: 0, missing_parents: 0, orphan_count: 0 });
     await brain.engine.run();
-    expect(await brain.engine.queue()).toEqual([]);
+    expect((await brain.engine.queue()).map(({ title }) => title)).toEqual([]);
   });
 
   test("holds its tasks even with no note of its own, and a shelf is no epic", async () => {

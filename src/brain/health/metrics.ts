@@ -2,9 +2,9 @@ import type { Problem } from "../notes/note";
 
 /** What mends a metric's findings. */
 export interface Remedy {
-  /** The phase that proposes what the product can mend, if there is one. */
-  readonly phase?: string;
-  /** What that phase proposes, and what is left to do by hand. */
+  /** The cycle that proposes what the product can mend, if there is one. */
+  readonly run?: { readonly only: readonly string[]; readonly focus?: string };
+  /** What that cycle proposes, and what is left to do by hand. */
   readonly text: string;
 }
 
@@ -17,8 +17,8 @@ export interface MetricDefinition {
   readonly unit?: string;
 }
 
-const tidy = (text: string): Remedy => ({ phase: "tidy", text });
-const maintain = (text: string): Remedy => ({ phase: "maintain", text });
+const tidy = (text: string): Remedy => ({ run: { only: ["tidy"] }, text });
+const maintain = (focus: string, text: string): Remedy => ({ run: { only: ["maintain"], focus }, text });
 
 const DEFINITIONS = {
   conflict_copies: {
@@ -60,7 +60,7 @@ const DEFINITIONS = {
     label: "Index load",
     counts: "How full the agent's startup file is, against what the agent loads",
     remedy: {
-      phase: "index",
+      run: { only: ["tidy", "prune", "index"] },
       text: "Move entries out of it, or shorten it by hand. What is past 100% is never loaded.",
     },
     unit: "%",
@@ -68,7 +68,7 @@ const DEFINITIONS = {
   unlisted_memories: {
     label: "Unlisted memories",
     counts: "Memories that the index does not lead to",
-    remedy: { phase: "index", text: "Give each a line in the index." },
+    remedy: { run: { only: ["index"] }, text: "Give each a line in the index." },
   },
   orphan_count: {
     label: "Orphans",
@@ -78,7 +78,7 @@ const DEFINITIONS = {
   flat_tasks: {
     label: "Flat tasks",
     counts: "Open tasks with neither parent nor children",
-    remedy: maintain("Put each under an epic. Where none is proposed, set its parent by hand."),
+    remedy: maintain("flat", "Put each under an epic. Where none is proposed, set its parent by hand."),
   },
   missing_parents: {
     label: "Missing parents",
@@ -88,12 +88,12 @@ const DEFINITIONS = {
   wrong_parent_count: {
     label: "Wrong parents",
     counts: "Open tasks directly under a project or goal",
-    remedy: maintain("Move each under an epic. Where none is proposed, set its parent by hand."),
+    remedy: maintain("orphans", "Move each under an epic. Where none is proposed, set its parent by hand."),
   },
   parent_cycles: {
     label: "Parent cycles",
     counts: "Loops of parents",
-    remedy: { phase: "sweep", text: "Take one task of each loop from under its parent." },
+    remedy: { run: { only: ["sweep"] }, text: "Take one task of each loop from under its parent." },
   },
   stale_count: {
     label: "Stale tasks",
@@ -103,12 +103,12 @@ const DEFINITIONS = {
   disconnected_epics: {
     label: "Disconnected epics",
     counts: "Open epics that belong to no project",
-    remedy: maintain("Put each under a project. Where none is proposed, set its parent by hand."),
+    remedy: maintain("epics", "Put each under a project. Where none is proposed, set its parent by hand."),
   },
   projects_without_goal_linkage: {
     label: "Projects without goals",
     counts: "Open projects that name no goal",
-    remedy: maintain("Name a goal in each. Where none is proposed, fill in “goals” by hand."),
+    remedy: maintain("goals", "Name a goal in each. Where none is proposed, fill in “goals” by hand."),
   },
   wanted_pages: {
     label: "Wanted pages",
@@ -176,8 +176,9 @@ export function figureWords(metric: Metric, figures: Figures): string {
 
 /** A remedy with the command that starts it. */
 export function remedyWords(metric: Metric): string {
-  const { phase, text } = METRICS[metric].remedy;
-  return phase ? `${text} Run: sleep-cycle run --only ${phase}` : text;
+  const { run, text } = METRICS[metric].remedy;
+  if (!run) return text;
+  return `${text} Run: sleep-cycle run --only ${run.only.join(",")}${run.focus ? ` --focus ${run.focus}` : ""}`;
 }
 
 /** The remedy of each metric that has found a fault. */

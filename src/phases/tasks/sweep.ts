@@ -162,7 +162,8 @@ function brokenParents(context: TaskContext): QuestionGroup {
   const guess = once(() => guesser(brain));
   const items = context.openWork.flatMap((note): QuestionItem[] => {
     const edge = brain.edgesFrom(note.path).find(({ reference }) => reference.role === "parent");
-    if (!edge || edge.to || graph.getsParent(note) || !canEdit(note)) return [];
+    if (!edge || edge.to || brain.surroundings.leadsSomewhere(edge) || graph.getsParent(note) || !canEdit(note))
+      return [];
     const { target, key = brain.layout.keys.parent } = edge.reference;
     const found = guess()(target);
     const mayHold = found && mayBeNamed(context.exemptionOf(found)) && !graph.isWithin(found, note);

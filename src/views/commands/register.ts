@@ -99,8 +99,8 @@ export function registerCommands(parts: WindowParts, history: RowTree, dashboard
 
   onBrain("run", (review) => runCycle(review));
   onBrain("mend", (review, metric: Metric) => {
-    const phase = METRICS[metric]?.remedy.phase;
-    return phase && runCycle(review, { only: [phase] });
+    const scope = METRICS[metric]?.remedy.run;
+    return scope && runCycle(review, scope);
   });
   onBrain("runWith", async (review) => {
     await offerTranscripts(review);

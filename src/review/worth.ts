@@ -48,14 +48,14 @@ export function byWorth(proposals: readonly Proposal[], disfavoured: ReadonlyMap
 
 function worthOf(proposal: Proposal): number {
   const { kind, worth = WORTH[kind], dropped, targets } = proposal;
-  // Dropped claims still count, so that a row stays where it is while the person works on it.
+  // Dropped claims and parts still count, so that a row stays where it is while the person works on it.
   const claims = claimsOf(proposal).length + dropped.length;
   const sources = new Set(
     [...evidenceOf(proposal), ...dropped.map(({ evidence }) => evidence)].map(({ source }) => source),
   );
   // A question takes two decisions, the choice and then its diff.
   if (kind === "question") return worth / 2;
-  const mended = Math.min(filesOf(proposal).length, targets.length);
+  const mended = proposal.parts?.length ?? Math.min(filesOf(proposal).length, targets.length);
   const size = claims > 0 ? sources.size * claims ** 0.25 : mended;
   return worth * (1 + PER_DOUBLING * Math.log2(Math.max(size, 1)));
 }

@@ -96,3 +96,14 @@ test("a rejected index stays away when a formatter changes its bullets", async (
   brain.write("home.md", home.replace("- stale", "\n* stale\n"));
   expect((await run(brain, "index")).queue).toEqual([]);
 });
+
+test("a question goes with its only change when that is rejected, and undo brings both back", async () => {
+  const brain = makeBrain(task("a", "Sand the door", { parent: "nowhere" }));
+  const [question] = (await run(brain, "sweep")).queue;
+  const answer = await pick(brain, question, /Drop/);
+  await brain.engine.reject([answer.id]);
+  expect((await run(brain, "sweep")).queue).toEqual([]);
+  await brain.engine.undo({ ids: [answer.id] });
+  await brain.engine.accept([answer.id]);
+  expect(await brain.engine.queue()).toEqual([]);
+});

@@ -122,7 +122,7 @@ class Workbench {
     await this.clearNotifications();
     await this.command("Run Sleep Cycle");
     await answerPrompts();
-    return this.notification(/new proposal|Nothing new/);
+    return this.notification(/new proposal|Nothing new|phases? .*failed/);
   }
 
   /** A tree draws only the rows in sight, so this pages through it until the row is one of them. */

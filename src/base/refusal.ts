@@ -1,7 +1,7 @@
 /** The errors that the product raises on purpose. */
 
 /** What kind of refusal it is. Code branches on this, and never on the message. */
-export type RefusalCode = "refused" | "conflict" | "cycle-running" | "untrusted";
+export type RefusalCode = "refused" | "conflict" | "cycle-running" | "untrusted" | "no-model";
 
 /** A request that cannot be met. The message is for the person: it names the file and the cause. */
 export class Refusal extends Error {

@@ -87,7 +87,10 @@ function phaseNames(text: string): string[] {
 
 function reportLines(report: CycleReport): string[] {
   const { proposals, leftOut, planned, usage, dryRun } = report;
-  if (!report.ran) return [...report.phases.flatMap(phaseLines), `Not due. ${plain(report.reason ?? "")}`];
+  const failures = (report.failures ?? []).map(
+    ({ message, phases }) => `${colour.red(plain(message))} ${colour.dim(`(${phases.join(", ")})`)}`,
+  );
+  if (!report.ran) return [...report.phases.flatMap(phaseLines), ...failures, `Not due. ${plain(report.reason ?? "")}`];
   const section = (heading: string, lines: readonly string[]): string[] =>
     lines.length === 0 ? [] : ["", colour.bold(heading), ...lines];
   const titled = (items: readonly { id: string; title: string }[]): string[] =>
@@ -112,6 +115,10 @@ function reportLines(report: CycleReport): string[] {
     ...section(dryRun ? "Would be proposed" : "Proposed", titled(proposals)),
     ...section("Accepted automatically", titled(report.accepted ?? [])),
     ...section("Next", next),
+    ...section(
+      "Failed",
+      failures.map((line) => `  ${line}`),
+    ),
     "",
     ...(usage.calls > 0 ? [`${plain(report.model ?? "")}: ${counted(usage.calls, "call")}, ${tokens}.`] : []),
     dryRun
@@ -120,11 +127,12 @@ function reportLines(report: CycleReport): string[] {
   ];
 }
 
-function phaseLines({ name, status, reason, remarks }: PhaseReport): string[] {
+/** Why a phase failed is told under Failed, once for all the phases that share the cause. */
+function phaseLines({ name, status, reason, remarks, failure }: PhaseReport): string[] {
   const [mark, text] = {
     done: [colour.green("✓"), plain(reason)],
     skipped: [colour.dim("–"), colour.dim(plain(reason))],
-    failed: [colour.red("✗"), colour.red(`Failed. ${plain(reason)}`)],
+    failed: [colour.red("✗"), colour.red(`Failed. ${plain(failure?.summary ?? "")}`.trim())],
   }[status];
   return [
     `${mark} ${name.padEnd(13)}${text}`,

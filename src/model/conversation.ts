@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { messageOf } from "../base";
 import { describeIssues, readAnswer } from "./answer";
+import { kindOf } from "./failures";
 import type { Inquiry, Judgement, Tool } from "./judge";
 import type { JsonSchema, ModelMessage, ModelReply, ModelRequest, Tier, ToolCall } from "./port";
 import { redact, wholeCharacters } from "./secrets/redact";
@@ -13,10 +14,17 @@ const MOST_CALLS = 8;
 const MOST_CHARACTERS = 12_000;
 const LAST_ROUND = "\n\n[No more tool calls are allowed. Give your final answer now.]";
 
-/** Takes one inquiry to its answer: the tool rounds, then at most one correction. */
+export interface Rules {
+  readonly tier: Tier;
+  readonly maxToolRounds: number;
+  /** How often the model may mend an invalid answer. Once, unless this says otherwise. */
+  readonly maxCorrections?: number;
+}
+
+/** Takes one inquiry to its answer: the tool rounds, then any correction. */
 export async function converse<Answer>(
   inquiry: Inquiry<Answer>,
-  { tier, maxToolRounds }: { readonly tier: Tier; readonly maxToolRounds: number },
+  { tier, maxToolRounds, maxCorrections = 1 }: Rules,
   call: (request: ModelRequest) => Promise<ModelReply | Stopped>,
 ): Promise<Judgement<Answer>> {
   const tools = maxToolRounds > 0 ? (inquiry.tools ?? []) : [];
@@ -29,16 +37,17 @@ export async function converse<Answer>(
   };
   const messages: ModelMessage[] = [{ role: "user", text: wholeCharacters(await redact(inquiry.prompt)) }];
   let roundsLeft = tools.length > 0 ? maxToolRounds : 0;
-  let corrected = false;
+  let corrections = 0;
 
   for (;;) {
     const reply = await call({ ...fixed, messages: [...messages], mustAnswer: roundsLeft <= 0 });
     if (reply.outcome === "stopped") return reply;
-    if (reply.outcome === "failed") return { outcome: "failed", message: reply.message, cause: reply.cause };
+    if (reply.outcome === "failed")
+      return { outcome: "failed", message: reply.message, cause: reply.cause, kind: kindOf(reply) };
     messages.push({ role: "assistant", text: reply.text, toolCalls: reply.toolCalls, raw: reply.raw });
 
     if (reply.toolCalls.length > 0) {
-      if (roundsLeft <= 0) return { outcome: "failed", message: "The model kept calling tools and gave no answer." };
+      if (roundsLeft <= 0) return badAnswer("The model kept calling tools and gave no answer");
       roundsLeft--;
       messages.push(await runToolRound(reply.toolCalls, tools, roundsLeft <= 0));
       continue;
@@ -47,13 +56,16 @@ export async function converse<Answer>(
     const reading = readAnswer(reply.text, inquiry.schema);
     if ("answer" in reading) return { outcome: "answered", answer: reading.answer };
     const problem = await redact(reading.problem);
-    if (corrected) return { outcome: "failed", message: `The model's answer was invalid twice: ${problem}.` };
-    corrected = true;
+    if (corrections++ >= maxCorrections) return badAnswer(`The model's answer was invalid twice: ${problem}`);
     messages.push({
       role: "user",
       text: `Your answer is invalid: ${problem}. Send the whole answer again, as JSON that fits the schema and nothing else.`,
     });
   }
+}
+
+function badAnswer(what: string): Judgement<never> {
+  return { outcome: "failed", kind: "bad-answer", message: `${what}. If that happens again, choose a stronger model.` };
 }
 
 function jsonSchemaOf(schema: z.ZodType): JsonSchema {

@@ -1,10 +1,14 @@
 /** The ways in which a call can fail, in the same words for every provider: the cause first, and then what mends it. */
-import type { FailureCause, ModelReply } from "./port";
+import type { FailureCause, FailureKind, ModelReply } from "./port";
 
 export type Failure = Extract<ModelReply, { outcome: "failed" }>;
 
-export function failure(message: string, permanent = false): Failure {
-  return { outcome: "failed", message, permanent };
+export function failure(message: string, permanent = false, kind?: FailureKind): Failure {
+  return { outcome: "failed", message, permanent, ...(kind && { kind }) };
+}
+
+export function kindOf({ cause, kind, permanent }: Failure): FailureKind | undefined {
+  return cause ?? kind ?? (permanent ? "setup" : undefined);
 }
 
 function failureFor(cause: FailureCause, message: string): Failure {
@@ -16,7 +20,8 @@ export const BROKE_OFF: Failure = failure("The reply broke off before its end. C
 export const REFUSED: Failure = failureFor("refused", "The model refused to answer.");
 
 export function cutOff(maxTokens: number): Failure {
-  return failureFor("cut-off", `The model's reply was cut off at its limit of ${maxTokens} tokens.`);
+  const remedy = "If that happens again, choose another model.";
+  return failureFor("cut-off", `The model's reply was cut off at its limit of ${maxTokens} tokens. ${remedy}`);
 }
 
 /** `what` says how that showed. */
@@ -43,29 +48,30 @@ const MODERATED = /content[ _](?:filter|policy)|invalid_prompt|moderation/i;
 /** Explains an error that a server sent. The SDK has already retried those that are worth retrying. */
 export function serverFailure({ status, code, detail }: ServerError, host: string, model: string): Failure {
   const told = (what: string): string => `${what} (${status}: ${detail})`;
-  const explain = (what: string, advice: string, permanent = false): Failure =>
-    failure(`${told(what)}. ${advice}`, permanent);
+  const explain = (what: string, advice: string, permanent = false, kind: FailureKind = "busy"): Failure =>
+    failure(`${told(what)}. ${advice}`, permanent, kind);
+  const misset = (what: string, advice: string, permanent = true): Failure => explain(what, advice, permanent, "setup");
   const said = `${code} ${detail}`;
 
-  if (status === 401) return explain(`${host} rejected the API key`, "Set a valid key.", true);
+  if (status === 401) return misset(`${host} rejected the API key`, "Set a valid key.");
   // The sentence about a rate limit may point to billing too, so there only the code counts.
   if (status === 402 || (status === 400 && NO_CREDIT.test(said)) || NO_CREDIT.test(code)) {
     const cause = `The account at ${host} has no credit left, or has reached its spend limit`;
-    return explain(cause, "Waiting will not help: check its billing and limits.", true);
+    return explain(cause, "Waiting will not help: check its billing and limits.", true, "no-credit");
   }
   if (status === 413 || (status !== 429 && OVER_CONTEXT.test(said)))
     return tooLong(told(`The request is too large for ${model}`));
   if ([400, 403].includes(status) && MODERATED.test(said)) return REFUSED;
   if (status === 400 && said.includes("anthropic-workspace-id")) {
     const advice = "Set ANTHROPIC_WORKSPACE_ID, or sleepCycle.model.anthropicWorkspace in the editor.";
-    return explain("The API key needs the id of its workspace", advice, true);
+    return misset("The API key needs the id of its workspace", advice);
   }
-  if (status === 403) return explain(`The API key may not use ${model}`, "Check the key's permissions.", true);
-  if (status === 404) return explain(`${host} does not know ${model}`, "Check the model id and the base URL.", true);
+  if (status === 403) return misset(`The API key may not use ${model}`, "Check the key's permissions.");
+  if (status === 404) return misset(`${host} does not know ${model}`, "Check the model id and the base URL.");
   if (status === 429) return explain(`The rate limit at ${host} was reached`, "Wait, or lower `concurrentCalls`.");
   if (status === 408 || status === 504) return explain(`${host} timed out`, "Try again later.");
   if (status === 503 || status === 529) return explain(`${host} is overloaded`, "Try again later.");
   if (status >= 500) return explain(`${host} had an internal error`, "Try again later.");
-  if (status < 400) return explain(`${host} redirected the request`, "Set the base URL to the new address.", true);
-  return explain(`${host} rejected the request`, `Check that ${model} is a chat model that this server offers.`);
+  if (status < 400) return misset(`${host} redirected the request`, "Set the base URL to the new address.");
+  return misset(`${host} rejected the request`, `Check that ${model} is a chat model that this server offers.`, false);
 }

@@ -1,5 +1,5 @@
 import type * as z from "zod";
-import type { FailureCause, Tier, TokenCounts } from "./port";
+import type { FailureCause, FailureKind, Tier, TokenCounts } from "./port";
 
 /** A read-only tool that the model may call before it answers. */
 export interface Tool {
@@ -22,15 +22,23 @@ export interface Inquiry<Answer> {
   readonly maxTokens?: number;
 }
 
+/** A failure as the person is told of it: the cause first, and then what mends it. */
+export interface Trouble {
+  readonly message: string;
+  readonly kind?: FailureKind;
+}
+
 export type Judgement<Answer> =
   | { readonly outcome: "answered"; readonly answer: Answer }
   /** This call went wrong; the source stays unread. With a `cause`, the same request would fail again. */
-  | { readonly outcome: "failed"; readonly message: string; readonly cause?: FailureCause }
+  | ({ readonly outcome: "failed"; readonly cause?: FailureCause } & Trouble)
   /** No call was made, or none will follow. Only `failures` means that something is wrong. */
   | {
       readonly outcome: "stopped";
       readonly cause: "failures" | "token-cap" | "dry-run" | "cancelled";
       readonly message: string;
+      /** With `failures`, the last of them. */
+      readonly after?: Trouble;
     };
 
 export interface Usage extends TokenCounts {

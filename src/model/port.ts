@@ -53,6 +53,9 @@ export interface TokenCounts {
  */
 export type FailureCause = "refused" | "too-long" | "cut-off";
 
+/** What went wrong, as far as the remedy differs. Failures of one kind are told once, however their details vary. */
+export type FailureKind = FailureCause | "setup" | "unreachable" | "no-credit" | "busy" | "slow" | "bad-answer";
+
 /** Failures are replies too: a port never throws, so nothing is lost between processes. */
 export type ModelReply =
   | {
@@ -70,7 +73,8 @@ export type ModelReply =
       /** No later call can succeed either, as with a bad key. */
       readonly permanent: boolean;
       readonly cause?: FailureCause;
-
+      /** Needed only where neither `cause` nor `permanent` says it: a permanent failure is one of `setup`. */
+      readonly kind?: FailureKind;
       readonly tokens?: TokenCounts;
     };
 

@@ -1,18 +1,16 @@
 import { counted, messageOf, once } from "../base";
-import { converse, type Stopped } from "./conversation";
-import { type Failure, failure, tooLong } from "./failures";
-import type { Inquiry, Judge, Judgement, PlannedRequest, Usage } from "./judge";
-import type { ModelPort, ModelReply, ModelRequest, Tier, TokenCounts } from "./port";
+import { converse, type Rules, type Stopped } from "./conversation";
+import { type Failure, failure, kindOf, tooLong } from "./failures";
+import type { Inquiry, Judge, Judgement, PlannedRequest, Trouble, Usage } from "./judge";
+import type { ModelPort, ModelReply, ModelRequest, TokenCounts } from "./port";
 import { estimateRequest, estimateTokens, fewestTokens, type Reservation, Spend } from "./spend";
 
-export interface JudgeOptions {
+export interface JudgeOptions extends Rules {
   /** May be undefined only in a dry run. */
   readonly port: ModelPort | undefined;
-  readonly tier: Tier;
   /** Input plus output tokens, over all calls. */
   readonly tokenCap: number;
   readonly concurrency: number;
-  readonly maxToolRounds: number;
   /** Failed inquiries in a row after which no call is made. */
   readonly maxFailures: number;
   /** The size of the context window as the person states it. Without it, the port is asked. */
@@ -104,12 +102,17 @@ class Session implements Judge {
     this.failures = this.healthy ? 0 : this.failures + 1;
     if (judgement.outcome === "failed" && this.failures >= this.options.maxFailures) {
       const count = this.failures === 1 ? "a failure" : `${this.failures} failures in a row`;
-      this.giveUp(`Stopped calling the model after ${count}. ${judgement.message}`);
+      this.giveUp(judgement, `Stopped calling the model after ${count}.`);
     }
   }
 
-  private giveUp(message: string): void {
-    this.givenUp ??= { outcome: "stopped", cause: "failures", message };
+  private giveUp({ message, kind }: Trouble, outcome: string): void {
+    this.givenUp ??= {
+      outcome: "stopped",
+      cause: "failures",
+      message: `${message} ${outcome}`,
+      after: { message, kind },
+    };
   }
 
   private async call(purpose: string, request: ModelRequest): Promise<ModelReply | Stopped> {
@@ -142,11 +145,15 @@ class Session implements Judge {
     if (signal.aborted) return CANCELLED;
     if (!reply) {
       const seconds = counted(this.options.callSeconds ?? 0, "second");
-      return failure(`${port.label} did not answer in ${seconds}. Check that it is running, or raise \`callSeconds\`.`);
+      return failure(
+        `${port.label} did not answer in ${seconds}. Check that it is running, or raise \`callSeconds\`.`,
+        false,
+        "slow",
+      );
     }
     if (reply.cause === "cut-off" && reservation.maxOutput < wanted) return this.capReached();
     if (reply.cause === "cut-off" && wanted < request.maxTokens) return overflow();
-    if (reply.permanent) this.giveUp(`Stopped calling the model. ${reply.message}`);
+    if (reply.permanent) this.giveUp({ ...reply, kind: kindOf(reply) }, "Stopped calling the model.");
     return reply;
   }
 

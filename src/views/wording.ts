@@ -1,14 +1,17 @@
 /** Puts cycles and queue items into words, so that every place that shows one says the same. */
 
 import type * as vscode from "vscode";
-import { counted, DATE_UNKNOWN, stemOf } from "../base";
+import { counted, DATE_UNKNOWN, Refusal, stemOf } from "../base";
 import type { CycleReport, QueueItem } from "../engine/types/engine";
+import type { FailureKind } from "../model/port";
 import type { Evidence } from "../review/claims/claim";
+import type { Actions } from "./messages";
 
 export function logCycle(report: CycleReport, log: vscode.LogOutputChannel): void {
   log.info(`Cycle ${report.id}, with ${report.model ?? "no model"}`);
-  for (const { name, status, reason, remarks } of report.phases) {
-    log[status === "failed" ? "error" : "info"](`${name} ${status}: ${reason}`);
+  for (const { message, phases } of report.failures ?? []) log.error(`${message} (${phases.join(", ")})`);
+  for (const { name, status, reason, remarks, failure } of report.phases) {
+    log.info(`${name} ${status}: ${status === "failed" ? (failure?.summary ?? "see above") : reason}`);
     for (const remark of remarks) log.info(`  ${remark}`);
   }
   const { calls, inputTokens, outputTokens } = report.usage;
@@ -18,11 +21,36 @@ export function logCycle(report: CycleReport, log: vscode.LogOutputChannel): voi
   for (const step of report.next) log.info(`Next: ${step}`);
 }
 
-/** Empty where no phase failed. */
-export function failureWords({ phases }: CycleReport): string {
-  return phases
-    .flatMap(({ name, status, reason }) => (status === "failed" ? `Phase ${name} failed: ${reason}` : []))
-    .join(" ");
+export const CONNECT: Actions = { "Connect a Model": ["sleepCycle.connectModel"] };
+const AGAIN: Actions = { "Run Again": ["sleepCycle.run"] };
+
+/** The buttons that mend each kind of failure. */
+const REMEDIES: Readonly<Record<FailureKind, Actions>> = {
+  setup: CONNECT,
+  unreachable: { ...AGAIN, ...CONNECT },
+  "no-credit": CONNECT,
+  busy: AGAIN,
+  slow: CONNECT,
+  "bad-answer": CONNECT,
+  "too-long": CONNECT,
+  "cut-off": CONNECT,
+  refused: {},
+};
+
+/** The button that mends what a command was refused for, if there is one. */
+export function remedyFor(error: unknown): Actions {
+  return error instanceof Refusal && error.code === "no-model" ? CONNECT : {};
+}
+
+/** Each cause once, with its buttons. Nothing where no phase failed. */
+export function failureNotice({ failures, phases }: CycleReport): { words: string; actions: Actions } | undefined {
+  if (!failures) return undefined;
+  const failed = phases.filter(({ status }) => status === "failed");
+  const which = failed.length === 1 ? `The phase ${failed[0]?.name}` : counted(failed.length, "phase");
+  return {
+    words: `${failures.map(({ message }) => message).join(" ")} ${which} failed.`,
+    actions: Object.assign({}, ...failures.map(({ kind }) => kind && REMEDIES[kind])),
+  };
 }
 
 /** Empty where nothing was accepted without review. */

@@ -257,9 +257,7 @@ describe("cost", () => {
     const model = scriptedModel((request) =>
       request.prompt.includes('id="daily/20260310') ? { status: 429, message: "Too fast." } : script()(request),
     );
-    expect(status(await run(brain, model), "consolidate").remarks).toContain(
-      "Left unread: daily/20260310-daily.md. Too fast.",
-    );
+    expect(status(await run(brain, model), "consolidate").remarks).toContain("Left unread: daily/20260310-daily.md.");
     expect(await claimsIn(brain)).toHaveLength(1);
     expect((await run(brain, reader())).read).toEqual([{ source: "daily/20260310-daily.md", claims: 1 }]);
   });

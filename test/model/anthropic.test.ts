@@ -177,13 +177,13 @@ describe("failures", () => {
   it("explains a dead server", async () => {
     const { port, close } = await connect(() => good);
     await close();
-    expect(await port.send(request, signal)).toEqual(failed("ECONNREFUSED"));
+    expect(await port.send(request, signal)).toMatchObject(failed("ECONNREFUSED"));
   });
 
   it("explains a server that is no Messages API", async () => {
     vi.stubGlobal("fetch", async () => new Response("<html>Welcome</html>"));
     const { port } = await connect(() => good);
-    expect(await port.send(request, signal)).toEqual(failed("check the base URL"));
+    expect(await port.send(request, signal)).toMatchObject(failed("check the base URL"));
   });
 
   it("cancels a call that hangs", async () => {

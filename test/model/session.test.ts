@@ -56,7 +56,7 @@ describe("answers", () => {
 
   it("takes no part of a broken answer for the whole, and corrects only once", async () => {
     const model = scriptedModel(() => ({ text: '{"items": [{"n": 2}, {"n"' }));
-    expect(await judgeOn(model).ask(inquiry)).toEqual({
+    expect(await judgeOn(model).ask(inquiry)).toMatchObject({
       outcome: "failed",
       message: expect.stringContaining("not valid JSON"),
     });
@@ -132,7 +132,7 @@ describe("pace and failure", () => {
     const model = scriptedModel(() => ({ status, message: "No luck." }));
     const judgements = await askMany(judgeOn(model), 20);
     expect(model.requests).toHaveLength(calls);
-    expect(judgements[calls]).toEqual({
+    expect(judgements[calls]).toMatchObject({
       outcome: "stopped",
       cause: "failures",
       message: expect.stringContaining("No luck."),

@@ -33,9 +33,9 @@ export async function journalOf(
       .flatMap((phase) => phaseLines(phase, report, safe.get(phase.name)));
   const lines = (place: keyof JournalLines): string[] =>
     [...safe.values()].flatMap((each) => each.lines?.[place] ?? []).map(item);
-  const failures = report.phases.filter(({ status }) => status === "failed");
+  const { failures = [] } = report;
   const sections: Record<string, readonly string[]> = {
-    Failed: failures.map(({ name, reason }) => item(`${name}: ${reason}`)),
+    Failed: failures.map(({ message, phases: names }) => item(`${message} (${names.join(", ")})`)),
     "Slept on": [...(await sleptOn(open, report, scope)).map(item), ...phases("Slept on")],
     Consolidated: phases("Consolidated"),
     Pruned: phases("Pruned"),
@@ -51,27 +51,28 @@ export async function journalOf(
   return `${[
     `<!-- sleep-cycle journal, version ${STATE_VERSION} -->`,
     `# Sleep cycle ${report.at.slice(0, 16).replace("T", " ")} UTC`,
-    achieved(report, failures.length),
+    achieved(report),
     ...Object.entries(sections).flatMap(([heading, items]) =>
       items.length > 0 ? [`## ${heading}`, items.join("\n")] : [],
     ),
   ].join("\n\n")}\n`;
 }
 
-function achieved({ proposals, accepted = [], before, projected, cancelled }: CycleReport, failures: number): string {
+function achieved({ proposals, accepted = [], before, projected, cancelled, phases }: CycleReport): string {
+  const failures = phases.filter(({ status }) => status === "failed").length;
   const kinds = [...new Set(proposals.map(({ kind }) => kind))].map(
     (kind) => `${kind} ${proposals.filter((each) => each.kind === kind).length}`,
   );
   return [
+    failures > 0 && `${counted(failures, "phase")} failed.`,
     proposals.length > 0
       ? `${counted(proposals.length, "new proposal")} (${kinds.join(", ")}).`
-      : "Nothing new to propose.",
+      : failures === 0 && "Nothing new to propose.",
     accepted.length > 0 && `${accepted.length} accepted automatically.`,
     before.score !== null &&
       (projected.score === before.score || projected.score === null
         ? `Health ${before.score}%.`
         : `Health ${before.score}%, and ${projected.score}% if everything is accepted.`),
-    failures > 0 && `${counted(failures, "phase")} failed.`,
     cancelled && "The cycle was cancelled.",
   ]
     .filter(Boolean)

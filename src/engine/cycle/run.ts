@@ -20,6 +20,7 @@ import { followForgotten, purgeForgotten } from "../queue/forgetting";
 import type { CycleReport, Due, PhaseReport, RunOptions } from "../types/engine";
 import { compact } from "./compacting";
 import { Cycle, phaseView } from "./cycle";
+import { failureIn, withFailures } from "./failures";
 import { checkGates, notDue } from "./gates";
 import { journalOf, type Work } from "./journal";
 
@@ -66,7 +67,7 @@ async function runIfDue(
   const gates = options.ifDue ? await dueNow(open, onBranches) : undefined;
   if (gates && !gates.due) {
     const report = notDue(open, options, gates.reason);
-    return sync?.hasFailed ? sync.withReport(report, []) : report;
+    return sync?.hasFailed ? withFailures(sync.withReport(report, [])) : report;
   }
   // Nothing that a cycle found now could join the pull request, so its model calls would be wasted.
   if (onBranches.obstacle) throw new Refusal(onBranches.obstacle);
@@ -109,6 +110,7 @@ async function runPhases(
       name: phase.name,
       status: result.status,
       reason: await redact(result.reason),
+      ...(await failureIn(result)),
       remarks: await Promise.all(remarks.map(redact)),
     });
     if (!dryRun) await cycle.save();
@@ -162,11 +164,11 @@ async function runPhases(
     const accepted = await sync.accept({ ids, busy });
     if (!cancelled) await compact(open);
     if (!cancelled) await sync.share(cycle.id);
-    report = sync.withReport(report, accepted);
+    report = withFailures(sync.withReport(report, accepted));
     open.state.write(`local/journal/${cycle.id}.json`, report);
     open.state.writeText(`local/journal/${cycle.id}.md`, await journalOf(open, report, options, work));
   }
-  return report;
+  return withFailures(report);
 }
 
 /** One phase's failure does not stop the others. */

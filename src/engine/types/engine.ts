@@ -4,7 +4,7 @@
  */
 import type { Figures, Health } from "../../brain/health/metrics";
 import type { Note } from "../../brain/notes/note";
-import type { PlannedRequest, Usage } from "../../model/judge";
+import type { PlannedRequest, Trouble, Usage } from "../../model/judge";
 import type { ModelPort } from "../../model/port";
 import type { Candidate, CycleScope, LeftOut, Mode, PhaseResult } from "../../phases/shared/phase";
 import type { Evidence } from "../../review/claims/claim";
@@ -51,9 +51,14 @@ export interface RunOptions extends CycleScope, WriteOptions {
   readonly onProgress?: (progress: Progress) => void;
 }
 
-export interface PhaseReport extends Pick<PhaseResult, "status" | "reason"> {
+export interface PhaseReport extends Pick<PhaseResult, "status" | "reason" | "failure"> {
   readonly name: string;
   readonly remarks: readonly string[];
+}
+
+/** One cause of failure, with the phases that it made fail. */
+export interface CycleFailure extends Trouble {
+  readonly phases: readonly string[];
 }
 
 export interface CycleReport {
@@ -67,6 +72,8 @@ export interface CycleReport {
   /** The model's label, or null with none. */
   readonly model: string | null;
   readonly phases: readonly PhaseReport[];
+  /** Each cause once. Absent where no phase failed. */
+  readonly failures?: readonly CycleFailure[];
   /** How many proposals and questions this cycle added. */
   readonly proposed: number;
   readonly proposals: readonly Pick<Proposal, "id" | "kind" | "title">[];

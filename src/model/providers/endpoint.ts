@@ -99,13 +99,15 @@ function explain(error: unknown, thrown: Thrown, { endpoint: { key }, place, mod
   const brief = (text: string): string =>
     (key.length >= 6 ? text.replaceAll(key, "[REDACTED]") : text).replace(/\s+/g, " ").slice(0, 300).replace(/\.$/, "");
   const cause = brief(rootCause(error));
-  if (thrown === "timeout") return failure(`${place} did not answer in time. Try again later.`);
+  if (thrown === "timeout") return failure(`${place} did not answer in time. Try again later.`, false, "busy");
   if (thrown === "unreachable")
     return failure(
       `Could not reach ${place} (${cause}). Check the connection, the base URL and that the server is running.`,
+      false,
+      "unreachable",
     );
   if (thrown) return serverFailure({ ...thrown, detail: brief(thrown.detail) }, place, model);
-  return failure(`The reply from ${place} could not be read: ${cause}.`);
+  return failure(`The reply from ${place} could not be read: ${cause}.`, false, "setup");
 }
 
 function rootCause(error: unknown): string {

@@ -91,7 +91,7 @@ export async function readEpisodes(episodes: readonly Episode[], context: PhaseC
     findings.push(...result.findings);
     if (!result.setback) return result.findings;
     setbacks.push(result.setback);
-    if (result.setback.outcome === "failed") context.remark(`Left unread: ${names}. ${result.setback.message}`);
+    if (result.setback.outcome === "failed") context.remark(`Left unread: ${names}.`);
     return undefined;
   };
   /** Each piece is marked on its own, so that an episode too long for one cycle is finished by the next. */

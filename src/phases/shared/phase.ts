@@ -4,13 +4,14 @@
  */
 
 import * as z from "zod";
+import { groupBy } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import type { Figures, Health } from "../../brain/health/metrics";
 import type { Moves } from "../../brain/moves";
 import type { Ability } from "../../brain/notes/layout";
 import type { Shared, SharedView } from "../../brain/shared-view";
 import type { IndexName } from "../../brain/text-indexes";
-import type { Inquiry, Judge, Judgement } from "../../model/judge";
+import type { Inquiry, Judge, Judgement, Trouble } from "../../model/judge";
 import type { Decision } from "../../review/decision";
 import type { GroupDraft } from "../../review/groups";
 import type { Known } from "../../review/known";
@@ -164,6 +165,8 @@ export interface PhaseResult {
   readonly journal?: JournalLines;
   /** It stopped because the cycle had used its tokens. */
   readonly reachedCap?: boolean;
+  /** Present where calls to the model failed: why they did, and the rest of `reason`. */
+  readonly failure?: { readonly causes: readonly Trouble[]; readonly summary: string };
 }
 
 export type JournalLines = Partial<Record<"integrated" | "regulated" | "openLoops", readonly string[]>>;
@@ -197,11 +200,20 @@ export function resultOf(summary: string, setbacks: readonly Setback[] = []): Ph
   const failure =
     setbacks.find((each) => each.outcome === "failed") ??
     setbacks.find((each) => each.outcome === "stopped" && each.cause === "failures");
-  if (failure) return { status: "failed", reason: `${failure.message} ${summary}` };
+  if (failure) {
+    const troubles = setbacks.flatMap((each): Trouble | [] => (each.outcome === "failed" ? each : (each.after ?? [])));
+    const causes = [...groupBy(troubles, sortOf).values()].map(([{ message, kind }]) => ({ message, kind }));
+    return { status: "failed", reason: `${failure.message} ${summary}`, failure: { causes, summary } };
+  }
   const stop = setbacks.find((each) => each.outcome === "stopped" && each.cause !== "dry-run");
   if (!stop) return { status: "done", reason: summary };
   const reachedCap = stop.outcome === "stopped" && stop.cause === "token-cap";
   return { status: "done", reason: `${summary} ${stop.message}`, reachedCap };
+}
+
+/** Failures that agree in this are told as one. */
+export function sortOf({ kind, message }: Trouble): string {
+  return kind ?? message;
 }
 
 /** What one step of a phase did. An idle step found nothing to do: its summary says why, or is empty. */

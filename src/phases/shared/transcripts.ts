@@ -146,7 +146,7 @@ export async function readTranscripts(
       if (result === "read") continue;
       if (result === "enough") return;
       setbacks.push(result);
-      if (result.outcome === "failed") context.remark(`Left unread: ${transcriptName(transcript)}. ${result.message}`);
+      if (result.outcome === "failed") context.remark(`Left unread: ${transcriptName(transcript)}.`);
       // The later pieces are still tried, so that one refusal does not hide the rest for good.
       isWhole = false;
     }

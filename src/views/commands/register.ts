@@ -15,6 +15,7 @@ import { modelSetting } from "../models/chosen-model";
 import type { RowTree } from "../row-tree";
 import { DrawnRow } from "../rows";
 import type { Session } from "../session";
+import { remedyFor } from "../wording";
 import { acceptPassed, installWorkflow, showTrust } from "./automate";
 import { askTokenCap, chooseScope, pickTranscript } from "./choose-scope";
 import { connectModel, setEmbeddingsKey } from "./connect-model";
@@ -45,7 +46,7 @@ export function registerCommands(parts: WindowParts, history: RowTree, dashboard
         return await handler(...args);
       } catch (error) {
         session.log.error(`${name}: ${messageOf(error)}`);
-        tell("error", messageOf(error));
+        tell("error", messageOf(error), remedyFor(error));
         return undefined;
       }
     };

@@ -8,7 +8,7 @@ import { agree, agreedFolders, askForFolders, connectedDestinations, hasAgreed, 
 import type { Sending } from "../engine-client";
 import { type Actions, tell } from "../messages";
 import { chosenModel } from "../models/chosen-model";
-import { acceptedWords, failureWords, logCycle } from "../wording";
+import { acceptedWords, CONNECT, failureNotice, logCycle } from "../wording";
 import { scopeLine } from "./choose-scope";
 import type { ReviewContext } from "./subject";
 
@@ -72,17 +72,18 @@ function announce(report: CycleReport): void {
   const made = proposed === 0 ? "Nothing new to propose." : `${counted(proposed, "new proposal")}.`;
   const found = `${made} ${acceptedWords(report)}`.trim();
   const showLog: Actions = { "Show Log": ["sleepCycle.showLog"] };
-  const failures = failureWords(report);
+  const failure = failureNotice(report);
   if (report.cancelled) {
     tell("info", `The cycle was cancelled.${proposed > 0 ? ` ${counted(proposed, "new proposal")} kept.` : ""}`);
-  } else if (failures) {
-    tell("warning", `${found} ${failures}`, showLog);
+  } else if (failure) {
+    const kept = proposed > 0 ? found : acceptedWords(report);
+    tell("warning", `${failure.words} ${kept}`.trim(), { ...failure.actions, ...showLog });
   } else {
     const gain =
       (projected.score ?? 0) > (before.score ?? 100) ? ` Accepting all takes health to ${projected.score}%.` : "";
     const actions: Actions = {
       ...(report.pending > 0 ? { Review: ["sleepCycle.next"] } : {}),
-      ...(report.model === null ? { "Connect a Model": ["sleepCycle.connectModel"] } : {}),
+      ...(report.model === null ? CONNECT : {}),
       "Open Journal": ["sleepCycle.openJournal"],
     };
     tell("info", `${found}${gain}${report.model === null ? " No model was used." : ""}`, actions);

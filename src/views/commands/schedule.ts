@@ -3,10 +3,10 @@ import { counted, messageOf } from "../../base";
 import type { CycleReport, Progress } from "../../engine/types/engine";
 import { connectedDestinations, hasAgreed } from "../consent";
 import type { EngineClient, Sending } from "../engine-client";
-import { mention, tell } from "../messages";
+import { type Actions, mention, tell } from "../messages";
 import { chosenModel } from "../models/chosen-model";
 import type { Session } from "../session";
-import { acceptedWords, failureWords, logCycle } from "../wording";
+import { acceptedWords, failureNotice, logCycle, remedyFor } from "../wording";
 
 const SECTION = "sleepCycle.schedule";
 const POLL_MS = 5 * 60_000;
@@ -47,7 +47,9 @@ export class Schedule implements vscode.Disposable {
 
   /** One tick of the timer, after any that is under way. */
   check(): Promise<void> {
-    this.checks = this.checks.then(() => this.runIfDue()).catch((error) => this.backOff(messageOf(error)));
+    this.checks = this.checks
+      .then(() => this.runIfDue())
+      .catch((error) => this.backOff(messageOf(error), remedyFor(error)));
     return this.checks;
   }
 
@@ -114,8 +116,8 @@ export class Schedule implements vscode.Disposable {
   private announce(report: CycleReport): void {
     const waiting = report.proposals.filter(({ id }) => this.session.queue.some((item) => item.id === id)).length;
     const accepted = acceptedWords(report);
-    const failure = failureWords(report);
-    if (failure) this.backOff(failure);
+    const failure = failureNotice(report);
+    if (failure) this.backOff(failure.words, failure.actions);
     else if (report.ran) this.failures = 0;
     if (waiting > 0) {
       tell("info", `A scheduled cycle left ${counted(waiting, "new proposal")} to review. ${accepted}`, {
@@ -131,10 +133,10 @@ export class Schedule implements vscode.Disposable {
   }
 
   /** A failed cycle stays due, so without a growing pause it would be paid for at every tick. */
-  private backOff(message: string): void {
+  private backOff(message: string, remedy: Actions): void {
     this.session.log.error(`Scheduled cycle: ${message}`);
     if (this.failures === 0)
-      tell("warning", `A scheduled cycle failed. ${message}`, { "Show Log": ["sleepCycle.showLog"] });
+      tell("warning", `A scheduled cycle failed. ${message}`, { ...remedy, "Show Log": ["sleepCycle.showLog"] });
     this.notBefore = Date.now() + Math.min(2 ** this.failures, 24) * HOUR_MS;
     this.failures += 1;
   }

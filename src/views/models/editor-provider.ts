@@ -40,7 +40,7 @@ export function editorProvider(unattended?: vscode.LanguageModelAccessInformatio
 }
 
 export function unusable(cause: string): Refusal {
-  return new Refusal(`${cause}. Run “Connect a Model” to choose again.`);
+  return new Refusal(`${cause}. Run “Connect a Model” to choose again.`, "no-model");
 }
 
 async function listModels(): Promise<Choice[]> {

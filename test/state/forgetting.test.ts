@@ -1,3 +1,5 @@
+import { cpSync } from "node:fs";
+import { createRequire } from "node:module";
 import { expect, test } from "vitest";
 import { openAgentEngine } from "../../src/engine";
 import { claim, reader, sent, session, sourcesIn, withTranscripts } from "../knowledge/reader";
@@ -181,6 +183,39 @@ test("a task that was closed on the source's word loses that reason, and stays c
   expect(holding(brain, CANARY)).toEqual([A]);
   expect(brain.read("tasks/t1.md")).toContain("status: done");
 });
+
+test("an item that was filed into the owner's page goes with the words that led in to it", async () => {
+  const page = `# Bees\n\n## Lessons\n\n- My own line\n- ${HIVE} — Source: [[2026-12-02]]\n`;
+  const filed = `- On the marzipan:\n  - ${SECRET} — Source: [[2026-12-01]]\n    - and a second quokka\n`;
+  const brain = makeBrain({ ...FILES, "bees.md": page + filed });
+  await forgotten(brain, A);
+  expect(brain.read("bees.md")).toBe(page);
+});
+
+test("a write that fails at any step leaves the source remembered whole, or forgotten whole", async () => {
+  const { interceptWrites } = createRequire(import.meta.url)("../support/fault.cjs");
+  const start = makeBrain(FILES);
+  await known(start, [A, B], "Wombat ledger");
+  const { id } = await start.engine.forget(A);
+  const before = holding(start, CANARY);
+  for (let step = 1, isStruck = true; isStruck; step += 3) {
+    const brain = brainAt(scratchFolder());
+    cpSync(start.root, brain.root, { recursive: true });
+    isStruck = false;
+    const restore = interceptWrites((at) => {
+      if (at < step) return;
+      isStruck = true;
+      throw Object.assign(new Error("ENOSPC: no space left on device"), { code: "ENOSPC" });
+    });
+    await brain.engine
+      .accept([id])
+      .catch(() => undefined)
+      .finally(restore);
+    const isPending = (await brain.engine.queue()).length > 0;
+    expect(holding(brain, CANARY), `step ${step}`).toEqual(isPending ? before : [A]);
+    expect((await brain.engine.search("quokka")).length > 0).toBe(isPending);
+  }
+}, 180_000);
 
 test("packed records lose the words too", async () => {
   const brain = makeBrain({ ...FILES, "meetings/wombat.md": "The quokka resigned over the marzipan.\n" });

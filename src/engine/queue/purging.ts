@@ -127,6 +127,7 @@ function saidIn(item: object): string[] {
     "evidence",
     "feedback",
     "supports",
+    "leadIn",
     "summary",
     "why",
     "how",

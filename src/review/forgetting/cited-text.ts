@@ -1,12 +1,15 @@
 /** Takes out of one note's text all that cites a source: claims with their explanations, and `Superseded:` remarks. */
 
+import { groupBy } from "../../base";
 import type { Layout } from "../../brain/notes/layout";
 import type { PlacedObservation } from "../../brain/notes/observation";
 import {
+  type Block,
   headingLevel,
   isHeading,
   lineEndOf,
   linksIn,
+  outlineOf,
   type Range,
   withLineEnds,
   withoutBullet,
@@ -48,7 +51,9 @@ export function withoutCited(note: NoteText, citing: Citing): Stripped {
   for (const claim of going) said.push(claim.text, claim.quote ?? "");
   const ranges = going.map((claim) => rangeOf(claim, { ...note, text }, all, going, citing));
   for (const [start, end] of ranges) said.push(...explanationsIn(text.slice(start, end), layout));
-  text = withoutRanges(text, ranges);
+  const leadIns = leadInsOf(text, ranges);
+  said.push(...leadIns.map((range) => text.slice(...range)));
+  text = withoutRanges(text, [...leadIns, ...ranges]);
 
   if (layout.divisionOf(note.path)?.form === "block") return { text, said };
   const sources = valuesAt({ ...note, text }, "sources").filter((each) => citing.names(each));
@@ -147,6 +152,18 @@ function rangeOf(
   }
   const next = later.findIndex((each) => isClaimed(each) || !isExplanation(each.line, layout));
   return [claim.start, (next < 0 ? later : later.slice(0, next)).at(-1)?.end ?? claim.end];
+}
+
+/** The items that only led in to claims that go. Their words are the source's too. */
+function leadInsOf(text: string, going: readonly Range[]): Range[] {
+  if (!going.some(([start]) => /[ \t]/.test(text.charAt(start)))) return [];
+  const blocks = outlineOf(text);
+  const goes = ({ start }: Block): boolean => going.some(([from, to]) => from <= start && start < to);
+  return [...groupBy(blocks, ({ parent }) => parent)].flatMap(([parent, nested]): Range[] =>
+    parent?.kind === "item" && !goes(parent) && nested.every(goes)
+      ? [[text.lastIndexOf("\n", parent.start) + 1, parent.end]]
+      : [],
+  );
 }
 
 function explanationsIn(passage: string, layout: Layout): string[] {

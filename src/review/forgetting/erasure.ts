@@ -174,10 +174,7 @@ export class Erasure {
     }
     const passesOn = ({ source, quote = "" }: PlacedObservation): boolean => {
       const cited = sourceNote(brain, source, note.path);
-      return (
-        (source === "" || (cited !== undefined && isKnowledge(cited) && this.cites(cited))) &&
-        this.claimed.repeats(quote)
-      );
+      return (source === "" || (cited !== undefined && this.cites(cited))) && this.claimed.repeats(quote);
     };
     return withoutCited(
       { path: note.path, text, layout: brain.layout },

@@ -6,7 +6,7 @@ import { blocksAbove, headingLabel, type Mark } from "./marks";
 
 /** How the line of a changelog or of a report of work opens. */
 const REPORT =
-  /^\W*(?:(?:added|fixed|implemented|updated|removed|created|replaced|bumped|released|shipped|deployed|completed|finished|refactored|improved|merged|pushed|committed|renamed|upgraded|verified|tested)\b|(?:feat|fix|chore|docs|perf|refactor)(?:\(.*?\))?!?: |v?\d+\.\d+\.\d+\b)/i;
+  /^\W*(?:(?:also )?(?:found (?:and|\+) fixed|added|fixed|implemented|updated|removed|created|replaced|bumped|released|shipped|deployed|completed|finished|refactored|improved|merged|pushed|committed|renamed|upgraded|verified|tested)\b|(?:feat|fix|chore|docs|perf|refactor)(?:\(.*?\))?!?: |v?\d+\.\d+\.\d+\b)/i;
 const REASON = /\b(?:because|since|so that|instead of|rather than|in favou?r of|to avoid|due to)\b/i;
 const STATUS =
   /^\W*(?:(?:status|next(?: steps?)?|progress|result|impact|time|duration|commit|example|work completed|done|pending|blocked)\s?:|(?:still )?(?:needs?|waiting|awaiting) )|\btests (?:now |still )?pass(?:ed|ing)?\b(?! (?:does|is))/i;

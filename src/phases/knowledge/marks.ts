@@ -51,7 +51,7 @@ const OTHER_SENSE =
   /\b(?:machine|deep|reinforcement|open|pending|needs?|awaiting|cancell?ed|rejected|proposed)[ -](?:learning|decisions?)|\b(?:decisions?|lessons?|learning) (?:pages?|trees?|tables?|views?|lists?|commands?|plans?|rates?|curves?|goals?|objectives?|outcomes?|resources|makers?|needed|required|pending|to (?:make|be)|\d)/i;
 /** The words that may stand beside a label and leave its meaning alone. Any other word may reverse it. */
 const QUALIFIER =
-  /^(?:key|main|major|important|final|other|more|some|my|our|the|today|today['’]s|i|we|what|things|technical|design|architectur(?:e|al)|implementation|made|taken|learnt|log|notes|and|trade-?offs|rationale)$/i;
+  /^(?:key|main|major|important|final|other|more|some|my|our|the|today|today['’]s|i|we|what|things|technical|design|architectur(?:e|al)|implementation|made|taken|learnt|logs?|notes|insights|and|trade-?offs|rationale)$/i;
 /** The kinds of callout that give advice. The others inform, sum up, ask or quote, and templates are full of them. */
 const ADVICE = /^(note|tip|hint|important|warning|caution|attention|danger)$/i;
 /** A heading or a lead-in over what was not decided after all. */
@@ -193,8 +193,9 @@ function labelAbove(block: Block, body: string, title: string, ended: ReadonlySe
 /** The label that a heading gives to what stands under it: "Decision" for "Key decisions". */
 export function headingLabel(heading: string): string | undefined {
   const word = wordCount(heading) <= 8 && !OTHER_SENSE.test(heading) ? HEADING.exec(heading)?.[0] : undefined;
-  // What ends a sentence is no lead-in, so whatever more it says would be lost.
-  return word && (!ENDS_SENTENCE.test(heading) || isPlainLabel(heading)) ? labelOf(word) : undefined;
+  // What ends a sentence is no lead-in, so whatever more it says would be lost. "Learning" mostly names an activity.
+  const mustBePlain = ENDS_SENTENCE.test(heading) || word?.toLowerCase() === "learning";
+  return word && (!mustBePlain || isPlainLabel(heading)) ? labelOf(word) : undefined;
 }
 
 function labelOf(word: string): string | undefined {

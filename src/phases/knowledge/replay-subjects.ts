@@ -32,6 +32,8 @@ const EVERYWHERE = { sources: 6, share: 0.6 };
 const NAMED_SHARE = 0.5;
 /** Two words are one term if they stand together in so many of the sources that have the commoner of them. */
 const BOUND_SHARE = 0.3;
+/** Lines that open with the same words for this many characters have one form. */
+const FORM_LENGTH = 32;
 /** A search is a person's guess at the wording, so most of its terms are enough. */
 const SEARCH_SHARE = 0.6;
 
@@ -42,11 +44,15 @@ export function subjectsOf(
   vocabulary: Vocabulary,
 ): Subject[] {
   const lines = new LineIndex<RankedText>(vocabulary);
+  // A line that a routine writes again and again, with other numbers, lends its phrases only once.
+  const forms = new Set<string>();
+  const isFirstOfItsForm = (line: string): boolean =>
+    forms.size < forms.add(line.slice(0, FORM_LENGTH).replace(/\d+/g, "")).size;
   const texts = sources.map((source) => {
     const headingless = source.text.split("\n").filter((line) => !isHeading(line) || line.includes("["));
     for (const text of headingless) lines.add(text, source);
     for (const name of source.names) if (!source.text.includes(name)) lines.add(`${name} ${source.id}`, source);
-    return headingless.join("\n");
+    return headingless.filter(isFirstOfItsForm).join("\n");
   });
   const recurring = recurringPhrases(texts, PHRASE_SOURCES).filter((phrase) => terms(phrase).length === 2);
   const keyOf = (name: string): string => [...termSet(name)].sort().join(" ");

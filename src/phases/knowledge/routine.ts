@@ -4,13 +4,16 @@ import { groupBy } from "../../base";
 import { bodyOf } from "../../brain/notes/note";
 import { type Block, comparable } from "../../markdown";
 import { terms } from "../../search";
-import type { Marked } from "./lasting";
+import { isRule, type Marked } from "./lasting";
 import { blocksAbove, headingLabel } from "./marks";
 
 /** What comes in this many episodes is routine. */
 const REPEATS = 3;
 /** Two items are the same entry of a log if they open with so many of the same terms, whatever their numbers. */
 const OPENING_TERMS = 5;
+/** A heading that so many episodes each fill with so many items is a form's field, and lists every small choice. */
+const FORM = { episodes: 6, items: 4 };
+const OPENS_WITH_TIME = /^\W*\d\d?:\d\d\b/;
 const TIMED = /^.{0,25}\b\d\d?:\d\d\b/;
 
 /** An item with a label of its own always stays, since the writer chose that label for it. */
@@ -20,11 +23,14 @@ export function withoutRoutine<Item extends Marked>(items: readonly Item[]): Ite
   const isEntry = (item: Item): boolean => routine.has(item) || TIMED.test(item.says);
   // A log that is appended to a daily lands under its last heading, whatever that says. Then the heading marks nothing.
   const logged = [...groupBy(placed, headingOf)].flatMap(([heading, under]) => {
+    const episodes = new Set(under.map(({ note }) => note)).size;
+    if (heading && episodes >= FORM.episodes && under.length >= FORM.items * episodes)
+      return under.filter(({ says }) => !isRule(says));
     const entries = under.filter(isEntry);
     const isLog = entries.length >= REPEATS && entries.length * 3 >= under.length;
     return heading && isLog && new Set(entries.map(({ says }) => says)).size > 1 ? under : [];
   });
-  const left = new Set([...routine, ...logged]);
+  const left = new Set([...routine, ...logged, ...placed.filter(({ says }) => OPENS_WITH_TIME.test(says))]);
   return items.filter((item) => !left.has(item));
 }
 

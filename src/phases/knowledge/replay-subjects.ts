@@ -30,8 +30,8 @@ const ROUTINE = { sources: 15, share: 0.1 };
 const EVERYWHERE = { sources: 6, share: 0.6 };
 /** A word is a name if so many of the sources that use it link it, tag it or write it as a page's name. */
 const NAMED_SHARE = 0.5;
-/** Two words are one term if they stand together in so many of the sources that have the commoner of them. */
-const BOUND_SHARE = 0.3;
+/** Two words are one term if they stand together in so many of the lines that have the commoner of them. */
+const BOUND_SHARE = 0.5;
 /** Lines that open with the same words for this many characters have one form. */
 const FORM_LENGTH = 32;
 /** A search is a person's guess at the wording, so most of its terms are enough. */
@@ -63,26 +63,26 @@ export function subjectsOf(
   const namings = new Map<string | undefined, number>();
   for (const { names } of sources)
     for (const key of new Set(names.map((name) => keys.get(name)))) namings.set(key, (namings.get(key) ?? 0) + 1);
-  const spreads = new Map<string, number>();
-  const spreadOf = (word: string): number => {
-    if (!spreads.has(word)) spreads.set(word, new Set(lines.holding(word, 1).map(({ source }) => source)).size);
-    return spreads.get(word) ?? 0;
+  const uses = new Map<string, number>();
+  const usesOf = (word: string): number => {
+    if (!uses.has(word)) uses.set(word, lines.holding(word, 1).length);
+    return uses.get(word) ?? 0;
   };
   const isWidespread = (spread: number): boolean =>
     [ROUTINE, EVERYWHERE].some((bound) => spread > Math.max(bound.sources, bound.share * sources.length));
   /** How words are spread tells a subject from a word such as "maybe", in any language. */
-  const isTerm = (name: string, spread: number): boolean => {
+  const isTerm = ({ name, mentions, sources: { length: spread } }: Subject): boolean => {
     if (isWidespread(spread)) return false;
     const naming = namings.get(keyOf(name));
     if (naming) return naming >= NAMED_SHARE * spread || (terms(name).length > 1 && naming > 1);
-    return name.split(" ").every((word) => spread >= BOUND_SHARE * spreadOf(word));
+    return name.split(" ").every((word) => mentions >= BOUND_SHARE * usesOf(word));
   };
   for (const name of [...named, ...recurring]) {
     const key = keyOf(name);
     if (key === "" || subjects.has(key)) continue;
     const count = searched.filter((each) => each === key).length;
     const subject = measured(name, lines.holding(name, count > 0 ? SEARCH_SHARE : 1), count);
-    const deserves = count > 0 ? subject.mentions > 0 : subject.independent > 1 && isTerm(name, subject.sources.length);
+    const deserves = count > 0 ? subject.mentions > 0 : subject.independent > 1 && isTerm(subject);
     const score = named.has(name) ? subject.score : subject.score / 2;
     subjects.set(key, deserves ? { ...subject, score } : undefined);
   }

@@ -51,7 +51,12 @@ function row(key, className, cells, notes) {
 function metrics(data) {
   const last = data.cycles.at(-1);
   const figure = (heading, value, unit, className = "") =>
-    element("span", `figure ${className}`, element("span", "unseen", `${heading} `), number(value) + (value === undefined ? "" : unit));
+    element(
+      "span",
+      `figure ${className}`,
+      element("span", "unseen", `${heading} `),
+      number(value) + (value === undefined ? "" : unit),
+    );
   const titles = ["", "Now", "Past cycles", "Before", "Projected"];
   const heading = element("div", "row metric heading", ...titles.map((title) => element("span", "", title)));
   heading.ariaHidden = "true";

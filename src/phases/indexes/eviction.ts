@@ -8,9 +8,9 @@ import { openingSentences, withoutBullet, withoutLinks } from "../../markdown";
 import { entryLine, withLine } from "../../review/operations/index-lines";
 import { withoutPassages } from "../../review/operations/transfer";
 import type { TransferOperation } from "../../review/proposal";
+import { isMarkedOver } from "../shared/finished-marks";
+import { itemsIn } from "../shared/index-items";
 import type { PhaseContext } from "../shared/phase";
-import { isMarkedOver } from "./finished-marks";
-import { itemsIn } from "./items";
 
 export interface Eviction {
   readonly transfer: TransferOperation;

@@ -13,12 +13,12 @@ import { aboutWords } from "../../review/identity";
 import { mentions, withoutNote } from "../../review/operations/index-lines";
 import type { Choice, Operation, TransferOperation } from "../../review/proposal";
 import { choice, withCause } from "../shared/changes";
+import { textLeftIn } from "../shared/index-items";
 import { notesWhere } from "../shared/notes";
 import { countQueued, pendingOperations } from "../shared/pending";
 import { type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 import { isRuleMemory } from "../shared/rules";
 import { type Eviction, evictionFor, withLines } from "./eviction";
-import { textLeftIn } from "./items";
 
 /** Proposes one change for all that is plain, and asks a question where new lines do not fit. */
 export async function keepIndex(index: NoteIndex, context: PhaseContext): Promise<PhaseResult> {

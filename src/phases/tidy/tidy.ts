@@ -1,11 +1,11 @@
 /** Mends what an owner would mend, in every layout and with no model. Like changes are proposed as one group. */
 
 import { counted } from "../../base";
-import { finishedMemories } from "../indexes/finished";
-import { hubs } from "../indexes/hubs";
 import { type Phase, type PhaseResult, resultOf } from "../shared/phase";
 import { conflictCopies, conflictMarkers } from "./conflicts";
 import { emptyNotes } from "./empty-notes";
+import { finishedMemories } from "./finished-memories";
+import { hubs } from "./hubs";
 import type { Mender } from "./mender";
 import { mixedNotes } from "./mixed-notes";
 import { brokenFrontmatter } from "./repair-frontmatter";

@@ -1,7 +1,7 @@
 /** How a memory's line says that its work is over, and that nothing of it is. */
 
 import { hasOpenBox } from "../../markdown";
-import { commands } from "../shared/rules";
+import { commands } from "./rules";
 
 const OVER =
   "done|finished|completed?|shipped|resolved|closed|superseded|historical|obsolete|abandoned|cancell?ed|archived";

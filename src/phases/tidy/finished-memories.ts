@@ -9,11 +9,11 @@ import { bodyOf, isOpen, type Note } from "../../brain/notes/note";
 import { firstText, hasOpenItem, isListItem, withoutBullet, withoutLinks, wording } from "../../markdown";
 import type { GroupDraft, PartDraft } from "../../review/groups";
 import { mentions } from "../../review/operations/index-lines";
+import { isMarkedOver, stillMatters } from "../shared/finished-marks";
+import { type Item, itemsIn } from "../shared/index-items";
 import type { PhaseContext } from "../shared/phase";
 import { namesRules } from "../shared/rules";
-import type { Mender } from "../tidy/mender";
-import { isMarkedOver, stillMatters } from "./finished-marks";
-import { type Item, itemsIn } from "./items";
+import type { Mender } from "./mender";
 
 const TITLE = "Finished work";
 /** What an owner calls a hub or a heading for such memories. */

@@ -5,9 +5,9 @@ import { type IndexLine, indexLines, listedIn } from "../../brain/listings";
 import type { Note } from "../../brain/notes/note";
 import { endOfItem, isHeading, withoutHeadingMark } from "../../markdown";
 import { withoutPassages } from "../../review/operations/transfer";
-import { pendingOperations } from "../shared/pending";
-import type { PhaseContext } from "../shared/phase";
-import { commands, isRuleMemory, namesRules } from "../shared/rules";
+import { pendingOperations } from "./pending";
+import type { PhaseContext } from "./phase";
+import { commands, isRuleMemory, namesRules } from "./rules";
 
 export interface Item {
   /** Its first line. */

@@ -10,10 +10,10 @@ import { mentions } from "../../review/operations/index-lines";
 import { withoutPassages } from "../../review/operations/transfer";
 import type { TransferOperation } from "../../review/proposal";
 import { termSet } from "../../search";
+import { isUnderWay } from "../shared/finished-marks";
+import { type Item, itemsIn, textLeftIn } from "../shared/index-items";
 import type { PhaseContext } from "../shared/phase";
-import type { Mender } from "../tidy/mender";
-import { isUnderWay } from "./finished-marks";
-import { type Item, itemsIn, textLeftIn } from "./items";
+import type { Mender } from "./mender";
 
 /** An index is crowded above this share of what the agent loads, and is folded until it is within the second. */
 const CROWDED = 0.8;

@@ -58,6 +58,8 @@ function misplacedTasks(context: TaskContext): QuestionGroup {
       // Where there are no epics, a task that stands alone is normal.
       const isNormal = note?.type === "task" && health.findings.flat_tasks[0]?.normal;
       if (!note || !isWork(note) || !isOpen(note) || isNormal || isBeingPlaced(note)) return [];
+      // An orphan that a pending change refers to is about to be none.
+      if (!detail && graph.isPointedAt(note)) return [];
       const choices = (): Choice[] => flagging(note, "refile", true, `Flag “${note.title}” for refiling`);
       return [{ note, detail: detail ? `directly under “${detail}”` : "no parent and no links", choices }];
     }),

@@ -5,7 +5,7 @@
 import { addTo } from "../base";
 import { codeBlocks, type Range } from "./code";
 import { hiddenRanges } from "./hidden";
-import { headingLevel, isListItem, lineEndOf, withLineEnds, withoutHeadingMark } from "./lines";
+import { headingLevel, isListItem, isSubstantial, lineEndOf, withLineEnds, withoutHeadingMark } from "./lines";
 import { comparable } from "./quotation";
 
 const FORMULA = /^[ \t]*\$\$[ \t]*\r?\n[\s\S]*?\$\$/gm;
@@ -40,6 +40,7 @@ export function unitedBodies(ours: string, theirs: string, wholesIn: (body: stri
   const [own, other] = [ours, theirs].map((body) => unitsOf(body, wholesIn(body))) as [Unit[], Unit[]];
   if (own.length === 0) return other.length === 0 ? ours : withLineEnds(theirs, lineEndOf(ours + theirs));
   pair(own, other);
+  unpairChance(other);
   const added = new Map<number, Unit[]>();
   let place = own[0]?.isTitle ? 1 : 0;
   for (const unit of other) {
@@ -57,7 +58,8 @@ export function unitedBodies(ours: string, theirs: string, wholesIn: (body: stri
     if (last && !last.text.endsWith("\n")) written.push(eol);
     // A unit that opened its body or its list may now have something else above it.
     const joinsList = isInList(last) && unit.opensList && (unit.index === 0 || other[unit.index] === unit);
-    written.push(joinsList ? "" : last && unit.index === 0 ? eol : gap, text);
+    const followsProse = last?.level === 0 && !isInList(last) && unit.isItem && unit.indent === 0 && !unit.opensList;
+    written.push(joinsList ? "" : (last && unit.index === 0) || (followsProse && !gap) ? eol : gap, text);
     last = unit;
   };
   for (let at = 0; at <= own.length; at++) {
@@ -104,6 +106,14 @@ function pair(own: readonly Unit[], other: readonly Unit[]): void {
   match(placed, () => true);
   // Where each side added a parent of its own, the same words under both say two things, unless one was only reworded.
   match(saying, ({ parent: a }, { parent: b }) => !a || !b || !!a.twin || !!b.twin || isReworded(saying(a), saying(b)));
+}
+
+/** Two texts that share only a few short lines of prose are not woven together at those lines. */
+function unpairChance(other: readonly Unit[]): void {
+  const prose = other.filter((unit) => unit.level === 0 && !isInList(unit));
+  const paired = prose.filter(({ twin }) => twin);
+  if (paired.length * 5 >= prose.length || paired.some(({ text }) => isSubstantial(text))) return;
+  for (const unit of paired) for (const each of [unit.twin, unit]) if (each) each.twin = undefined;
 }
 
 function sayingOfUnit({ text }: Unit): string {

@@ -3,9 +3,9 @@
  * of one frontmatter are unrelated.
  */
 
-import { diffArrays } from "diff";
 import * as z from "zod";
 import { hashOf } from "../base";
+import { runsBetween } from "./line-diff";
 
 /** Lines `from` up to `to` of the base give way to `lines`. */
 const hunkSchema = z.object({ from: z.number().int(), to: z.number().int(), lines: z.array(z.string()) });
@@ -78,7 +78,7 @@ function compare(base: string[], lines: readonly string[]): { hunks: Hunk[]; kep
   const kept: string[] = [];
   let at = 0;
   let open: Hunk | undefined;
-  for (const { added, removed, value } of diffArrays(base, lines.map(hashOf))) {
+  for (const { added, removed, value } of runsBetween(base, lines.map(hashOf))) {
     if (!added && !removed) open = undefined;
     else if (!open) {
       open = { from: kept.length, to: kept.length, lines: [] };

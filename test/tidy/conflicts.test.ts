@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { sayingOf, unitedBodies } from "../../src/markdown";
+import { unifiedDiff } from "../../src/review/patch";
 import { oldBrain, tidied, tidy } from "./support";
 
 const COPY = ".sync-conflict-20260301-101500-ABCDEF7";
@@ -50,6 +51,8 @@ test.each([
   ["code whole", "```\nx\ny\n```\n", "```\nx\nz\n```\n", "```\nx\ny\n```\n\n```\nx\nz\n```\n"],
   ["hidden text hidden", "%%\nx\n%%\n", "%%\ny\n%%\n", "%%\nx\n%%\n\n%%\ny\n%%\n"],
   ["rows in their table", "|a|\n|-|\n|1|\n\nend\n", "|a|\n|-|\n|2|\n", "|a|\n|-|\n|1|\n|2|\n\nend\n"],
+  ["a list apart from prose", "- a\n\nend\n", "- a\n\nend\n\n- b\n- c\n", "- a\n\nend\n\n- b\n- c\n"],
+  ["two poems apart", "O\nsea\n", "O\nb\nc\nd\ne\nf\n", "O\nsea\n\nO\nb\nc\nd\ne\nf\n"],
   ["our line ends", "a\r\n", "a\n\nb\n", "a\r\n\r\nb\r\n"],
 ])("uniting keeps %s", (_, ours, theirs, united) => {
   expect(unitedBodies(ours, theirs)).toBe(united);
@@ -68,9 +71,17 @@ test("uniting keeps our lines in order, has all of theirs, and doubles nothing o
   fc.assert(holds, { seed: 14, numRuns: 500 });
 });
 
-test("two very long notes are united", () => {
-  const list = (side: string) => Array.from({ length: 20_000 }, (_, at) => `- ${at % 2 ? side : "both"} ${at}\n`);
-  expect(unitedBodies(list("ours").join(""), list("theirs").join("")).split("\n")).toHaveLength(30_001);
+test("two very long notes are united, shown as a diff that git takes, and restored", async () => {
+  const list = (side: string) =>
+    Array.from({ length: 8000 }, (_, at) => `- ${at % 2 ? side : "both"} ${at}`).join("\n");
+  const files = { "log.md": list("ours"), [`log${COPY}.md`]: list("theirs") };
+  const united = (await tidied(files))["log.md"];
+  expect(united.split("\n")).toHaveLength(12_000);
+  const brain = oldBrain(files);
+  const [{ id }] = await tidy(brain);
+  brain.write("change.diff", unifiedDiff((await brain.engine.show(id)).changes));
+  brain.git(["apply", "change.diff"]);
+  expect(brain.read("log.md")).toBe(united);
 });
 
 test("there is one frontmatter, with the keys of both, and a BOM and line ends stay", async () => {

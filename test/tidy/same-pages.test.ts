@@ -76,13 +76,15 @@ test("where episodes or canvases need both names, only a tool that follows alias
   expect(await tidied({ ...VAULT, ...both })).toEqual(both);
   const canvas = JSON.stringify({ nodes: Object.keys(pages).map((file) => ({ file })) });
   expect(await tidied({ ...VAULT, ...pages, "board.canvas": canvas })).toEqual(pages);
+  expect(await tidied({ "logseq/config.edn": "{}", ".vscode/foam.json": "{}", ...both })).toEqual(both);
   const after = await tidied({ "logseq/config.edn": "{}", ...both });
   expect(after["pages/rope work.md"]).toBe(`alias:: rope-work\n\n- ${KNOT}- ${USE}`);
   expect(after["pages/rope-work.md"]).toBeUndefined();
 });
 
 test("a note that only points to the other goes, and a title that a link leads to stays", async () => {
-  expect(await tidied({ "bow line.md": "See [[bowline]].\n", "bowline.md": KNOT })).toEqual({ "bowline.md": KNOT });
+  const pointing = { "bow line.md": "See [[bowline]].\n", "bowline.md": `- Also [[bow line]]\n${KNOT}` };
+  expect(await tidied(pointing)).toEqual({ "bowline.md": KNOT });
   const after = await tidied({
     ...VAULT,
     "rope work.md": `# Rope work\n\n${KNOT}`,
@@ -111,3 +113,9 @@ test.each([false, true])(
     expect(await tidy(brain)).toEqual([]);
   },
 );
+
+test("a link in another case is rewritten where a namesake in another folder would make Foam miss it", async () => {
+  const pair = { ".foam/.keep": "", "Rope work.md": KNOT, "rope work.md": USE, "log.md": "[[rope work]]\n" };
+  const after = await tidied({ ...pair, "old/Rope Work.md": "Whip the ends.\n", [DAY]: "[[Rope work]]\n" });
+  expect(after).toMatchObject({ "Rope work.md": `${KNOT}\n${USE}`, "log.md": "[[/Rope work]]\n" });
+});

@@ -1,7 +1,7 @@
 /** Finds pages that exist twice. Their names make two notes suspects, and the less alike those are, the more their texts must show. */
 
 import { addTo, conflictOriginalOf, fold, folderOf, groupBy, once, sketch, stemOf } from "../../base";
-import { isBlank, labelledValue, textOf, titleOf, withoutWholeLinks } from "../../markdown";
+import { anchorOf, isBlank, labelledValue, textOf, titleOf, withoutLinks } from "../../markdown";
 import type { Snapshot } from "../brain";
 import { bodyOf, isEpisode, type Note, writtenBody } from "../notes/note";
 import { dayMeantBy } from "../notes/stated-days";
@@ -12,8 +12,8 @@ import { formLines, isContained, sayingsOf, sharedPart, tellingLines } from "./o
 const LEAST_COPY = 120;
 /** More notes than this with one name or one text follow a convention. */
 const MOST_ALIKE = 6;
-/** Keys that name or describe the file, so that two files of one page may differ in them. */
-export const NAMING_KEYS = /^(?:title|id|uid|uuid|permalink|slug|name)$/;
+const NAMING_KEYS = /^(?:title|id|uid|uuid|permalink|slug|name)$/;
+/** Two notes of one page may sum it up in two ways. */
 const DESCRIBING_KEYS = /^(?:desc|description|summary|tags?|alias(?:es)?|confidence|maturity|sources|synthesized)$/;
 
 /** Each set holds the notes of one page, by path. Conflict copies are in none. `among` must hold all that share a glance. */
@@ -143,10 +143,14 @@ function areParallel(here: string, there: string, brain: Snapshot): boolean {
   return namesakes.length > 1;
 }
 
+/** Whether a key gives a file's own name or age, in which two files of one page differ as a matter of course. */
+export function describesFile(key: string): boolean {
+  return NAMING_KEYS.test(key) || /^(created|modified)$/.test(dayMeantBy(key) ?? "");
+}
+
 /** Whether they fill in one key or one label in two ways, as the notes of two people or two versions do. */
 export function differ(a: Note, b: Note): boolean {
-  const isTelling = (key: string): boolean =>
-    !NAMING_KEYS.test(key) && !DESCRIBING_KEYS.test(key) && !/^(created|modified)$/.test(dayMeantBy(key) ?? "");
+  const isTelling = (key: string): boolean => !describesFile(key) && !DESCRIBING_KEYS.test(key);
   const clashes = (key: string): boolean => {
     const values = [a, b].map(({ fields }) => fields[key]);
     return !values.some(isBlank) && new Set(values.map((each) => fold(textOf(each) ?? JSON.stringify(each)))).size > 1;
@@ -163,12 +167,21 @@ function labelOf(line: string): string | undefined {
   return labelledValue(line)?.[0] ?? /^[^ ]{40}/.exec(line)?.[0];
 }
 
-/** Whether all that a note says is a link to the other, with a word or two such as "see also". */
+/** Whether all that a note says is a link to the other. */
 export function pointsTo(note: Note, other: Note, brain: Snapshot): boolean {
-  const [line, more] = sayingsOf(note);
-  if (line === undefined || more !== undefined) return false;
-  const links = brain.edgesFrom(note.path).filter(({ reference }) => reference.role === "link");
-  const endsThere = links.at(-1)?.to === other.path;
-  const words = withoutWholeLinks(line, " ").match(/[\p{L}\p{N}]+/gu) ?? [];
-  return endsThere && words.length + (links.length - 1) * 2 <= 2 && words.join("").length <= 12;
+  return sayingsOf(note).size === 1 && pointersIn(note, other, brain).length > 0;
+}
+
+/** The lines that are a link to the other note, after a word or two such as "see also", with nothing nested in them. */
+export function pointersIn({ path, written }: Note, other: Note, brain: Snapshot): string[] {
+  return brain.edgesFrom(path).flatMap(({ to, reference: { role, start = 0, end = 0 } }) => {
+    const link = written.slice(start, end);
+    if (to !== other.path || role !== "link" || anchorOf(link) || link.startsWith("!")) return [];
+    const lead = written.slice(written.lastIndexOf("\n", start) + 1, start);
+    const [, tail, below = ""] = /^([^\p{L}\p{N}\r\n]*)(?:$|\r?\n(.*))/u.exec(written.slice(end, end + 500)) ?? [];
+    const words = withoutLinks(lead).match(/[\p{L}\p{N}]+/gu) ?? [];
+    const isParent = below.search(/\S/) > (lead + link).search(/\S/);
+    const isShort = words.length <= 2 && words.join("").length <= 12;
+    return tail !== undefined && isShort && !isParent ? [lead + link + tail] : [];
+  });
 }

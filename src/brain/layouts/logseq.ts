@@ -6,6 +6,8 @@ import type { Note } from "../notes/note";
 import type { Observation, ObservationForm, PlacedObservation } from "../notes/observation";
 import { prefixed, readSourceLine, sourceLine } from "./callouts";
 import { type Calendar, calendarReader, dayReader, formatDay } from "./date-formats";
+import { foam } from "./foam";
+import { obsidian } from "./obsidian";
 import { usualType, wikilink } from "./plain";
 
 /** Logseq's default name for a journal page: "Mar 2nd, 2026". */
@@ -111,7 +113,8 @@ export const logseq: LayoutDefinition = {
     const journals = journalsOf(probe);
     return {
       ignored: ["/logseq/"],
-      linksByAlias: true,
+      // A graph that is also opened in another tool needs links that work there too.
+      linksByAlias: !foam.detect(probe) && !obsidian.detect(probe),
       isOutline: true,
       observations: blocks,
       readHeader: readProperties,

@@ -14,6 +14,7 @@ import {
   isHeading,
   isListItem,
   listOf,
+  searchIn,
   textOf,
   titleOf,
 } from "../../markdown";
@@ -34,9 +35,14 @@ export function uniqueText(loser: Note, survivor: Note, brain: Snapshot): string
   const held = keys(writtenBody(survivor));
   // An observation that the survivor has marked as superseded must not come back unmarked.
   const unmarked = held.filter((key) => !/^(> )?superseded::? /i.test(key));
-  const versions = [held, unmarked].map((all) => `\n${all.join("\n")}\n`);
-  const isNew = (passage: string): boolean =>
-    keys(passage).length > 0 && !versions.some((all) => all.includes(`\n${keys(passage).join("\n")}\n`));
+  const searches = [held, unmarked].map((all) => searchIn(`\n${all.join("\n")}\n`));
+  const lines = new Set(held);
+  const isNew = (passage: string): boolean => {
+    const own = keys(passage);
+    // Most passages are told by a line that the survivor lacks, which spares a search of its whole text.
+    if (own.length < 2 || !own.every((key) => lines.has(key))) return own.some((key) => !lines.has(key));
+    return !searches.some((holds) => holds(`\n${own.join("\n")}\n`));
+  };
 
   const sections: { heading: string; passages: string[] }[] = [{ heading: "", passages: [] }];
   const body = carried(writtenBody(loser).replaceAll("\r\n", "\n"), loser.path, survivor.path, brain);
@@ -64,12 +70,13 @@ export function titleLine(note: Note): string | undefined {
 
 /** Headings, top-level items with what is nested in them, and runs of lines. Each keeps the blank lines after it. */
 function passagesOf(body: string): string[] {
-  const whole = [...codeBlocks(body), ...hiddenRanges(body)];
+  const wholes = [...codeBlocks(body), ...hiddenRanges(body)].sort(([a], [b]) => b - a);
   const passages: string[] = [];
-  let at = 0;
+  let [at, wholeEnd] = [0, 0];
   for (const line of body.split(/(?<=\n)/)) {
     const last = passages.at(-1);
-    const isInside = whole.some(([start, end]) => start < at && at < end);
+    while ((wholes.at(-1)?.[0] ?? at) < at) wholeEnd = Math.max(wholeEnd, wholes.pop()?.[1] ?? 0);
+    const isInside = at < wholeEnd;
     const opens = isHeading(line) || isListItem(line) || last?.endsWith("\n\n") || isHeading(last ?? "");
     if (last === undefined || (opens && !isInside && /^\S/.test(line))) passages.push(line);
     else if (isHeading(last) && line.trim()) passages.push(line);

@@ -1,6 +1,6 @@
 /** When a note is merged away, this works out how the links to it go on leading to its text. */
 
-import { fold, folderOf, groupBy, slug, stemOf, withoutExtension } from "../../base";
+import { fold, folderOf, groupBy, once, slug, stemOf } from "../../base";
 import type { Edge, Snapshot } from "../../brain/brain";
 import { isEpisode, type Note } from "../../brain/notes/note";
 import { sourceNote } from "../../brain/sources";
@@ -15,6 +15,8 @@ export interface Merging {
   readonly brain: Snapshot;
   /** The stray links to any of their notes, by where they lead. */
   readonly strays: ReadonlyMap<string | undefined, readonly Link[]>;
+  /** All the notes with a file name, in any case and any folder. */
+  namesakes(note: Note): readonly string[];
   /** For each note that goes, the one that gains its text. */
   readonly heirs: Map<string, string>;
 }
@@ -25,26 +27,22 @@ export function mergingOf(notes: readonly Note[], brain: Snapshot): Merging {
     brain,
   );
   const strays = groupBy(links, ({ from, reference }) => brain.resolve(reference.target, from, reference.isPath)?.path);
-  return { brain, strays, heirs: new Map() };
+  const byName = once(() => groupBy(brain.notes.keys(), (path) => fold(stemOf(path))));
+  return { brain, strays, namesakes: ({ path }) => byName().get(fold(stemOf(path))) ?? [], heirs: new Map() };
 }
 
 /**
  * The operations by which every link to `loser` leads to `survivor`, in the brain's own tool too. They come after the
  * fold. Nothing where some link can neither be rewritten nor stay.
  */
-export function linksFollowing(
-  loser: Note,
-  survivor: Note,
-  { brain, strays, heirs }: Merging,
-): Operation[] | undefined {
-  const edges = brain.edgesTo(loser.path).filter((edge) => !stillLeadsTo(survivor, edge, loser));
+export function linksFollowing(loser: Note, survivor: Note, merging: Merging): Operation[] | undefined {
+  const { brain, strays, heirs } = merging;
+  const isAffected = (link: Link): boolean => !stillLeadsTo(survivor, link, loser, merging);
+  const edges = brain.edgesTo(loser.path).filter(isAffected);
   const isInside = ({ from }: Link): boolean => from === loser.path || from === survivor.path;
   const canMove = (edge: Edge): boolean => (isInside(edge) ? isInBody(edge, brain) : canRepoint(edge, brain));
   const movable = edges.filter(canMove);
-  const fixed = [
-    ...edges.filter((edge) => !canMove(edge)),
-    ...(strays.get(loser.path) ?? []).filter((link) => !stillLeadsTo(survivor, link, loser)),
-  ];
+  const fixed = [...edges.filter((edge) => !canMove(edge)), ...(strays.get(loser.path) ?? []).filter(isAffected)];
   const isByTitle = ({ reference }: Link): boolean => !reference.isPath && fold(reference.target) === fold(loser.title);
   if (fixed.length > 0 && !(brain.layout.linksByAlias && fixed.every(isByTitle) && !loser.title.includes(",")))
     return undefined;
@@ -59,17 +57,23 @@ export function linksFollowing(
   return [...(fixed.length > 0 ? [alias] : []), ...repointing(moved, loser, survivor, brain)];
 }
 
-/** Whether a link finds the survivor as it is written. Every tool finds a wikilink's file whatever its case. */
-function stillLeadsTo(survivor: Note, link: Link | Edge, loser: Note): boolean {
+/** Whether a link finds the survivor as it is written. */
+function stillLeadsTo(survivor: Note, link: Link | Edge, loser: Note, { brain, namesakes }: Merging): boolean {
   const { target, isPath } = link.reference;
   if (isPath) return false;
-  const name = fold(withoutExtension(target));
-  const isBeside = folderOf(loser.path) === folderOf(survivor.path) || !name.includes("/");
-  if (isBeside && stemOf(`${name}.md`) === fold(stemOf(survivor.path))) return true;
-  if (survivor.identifiers.some((each) => fold(each) === name)) return true;
-  // A link that did not name the loser's file depends on no file's name. The survivor gains the loser's aliases.
-  const isLoose = "match" in link && link.match === "description";
-  return isLoose && [stemOf(survivor.path), survivor.title, ...loser.aliases].some((each) => slug(each) === slug(name));
+  const [name, stem] = [stemOf(target), stemOf(survivor.path)];
+  const isBeside = folderOf(loser.path) === folderOf(survivor.path) || !target.includes("/");
+  // Every tool finds a file whatever its case, but Foam does so only where no other folder has a file of that name.
+  const isAlone = namesakes(survivor).every(
+    (path) => path === loser.path || folderOf(path) === folderOf(survivor.path),
+  );
+  if (isBeside && (name === stem || (fold(name) === fold(stem) && isAlone))) return true;
+  const match = "match" in link ? link.match : "file";
+  if (match === "file" && !brain.layout.linksByAlias) return false;
+  // The link never depended on a file's name. The survivor gains the loser's aliases.
+  const aliases = [...listOf(loser.fields.aliases), ...listOf(loser.fields.alias)];
+  if ([...survivor.identifiers, ...aliases].some((each) => fold(each) === fold(target))) return true;
+  return match === "description" && [stem, survivor.title].some((each) => slug(each) === slug(target));
 }
 
 /** Whether it is a link or a link's definition, in a body that may be edited. */

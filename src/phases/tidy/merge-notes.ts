@@ -69,8 +69,8 @@ export function noteMergeDraft(
   const movable = incoming.filter((edge) => canRepoint(edge, brain));
   const needsStub = fields.mustStay || movable.length < incoming.length || strayLinksTo(loser.path, brain).length > 0;
   const heading = titleLine(loser);
-  const isKept = (line: string): boolean =>
-    `${bodyOf(survivor)}\n${text}`.split("\n").map(lineKey).includes(lineKey(line));
+  const kept = new Set(`${bodyOf(survivor)}\n${text}`.split("\n").map(lineKey));
+  const isKept = (line: string): boolean => kept.has(lineKey(line));
   const isOutline = layout.readHeader(survivor.text).form === "properties";
   const aliasKey = "alias" in survivor.fields || isOutline ? "alias" : "aliases";
   const isNewName =

@@ -3,7 +3,7 @@
 import { counted, slug } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { sayingsOf } from "../../brain/copies/overlap";
-import { pointsTo } from "../../brain/copies/same-pages";
+import { pointersIn, pointsTo } from "../../brain/copies/same-pages";
 import { isKnowledge, type Note, writtenBody } from "../../brain/notes/note";
 import { footnotesIn, sayingOf, withoutBullet } from "../../markdown";
 import type { PartDraft } from "../../review/groups";
@@ -65,7 +65,8 @@ export function mergePart(
     const pointer = isPointer ? lines.filter((line) => sayingsOf(loser).has(sayingOf(line))) : [];
     const titles = isSecond ? lines.filter((line) => line.trim() === title).slice(0, 1) : [];
     heading ??= title;
-    return { loser, pointer, without: [...titles, ...pointer, ...dropped] };
+    const pointers = pointersIn(survivor, loser, brain);
+    return { loser, pointer: [...pointer, ...pointers], pointers, without: [...titles, ...pointer, ...dropped] };
   });
   const links = losers.flatMap((loser) => linksFollowing(loser, survivor, merging) ?? []);
   const referrers = new Set(
@@ -85,17 +86,18 @@ export function mergePart(
     ].join(" "),
     operations: [
       ...folds.map(
-        ({ loser, without }): Operation => ({
+        ({ loser, without, pointers }): Operation => ({
           op: "fold",
           path: loser.path,
           to: survivor.path,
           renamed: true,
           without,
+          pointers,
         }),
       ),
       ...links,
     ],
-    losses: folds.flatMap(({ without }) => without),
+    losses: folds.flatMap(({ without, pointers }) => [...without, ...pointers]),
   };
 }
 

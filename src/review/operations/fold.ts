@@ -23,15 +23,18 @@ const fold = define({
     renamed: z.boolean().optional(),
     /** Lines of its body that are not carried over. */
     without: z.array(z.string()).optional(),
+    /** Lines of `to` that only point to it, and so go with it. */
+    pointers: z.array(z.string()).optional(),
   }),
   effects: ({ path, to }): Effects => ({ writes: [path, to], creates: null, addsText: false, removes: "note" }),
   texts: (): string[] => [],
-  render({ path, to, renamed, without = [] }, files): void {
-    const { rest } = withoutPassages(files.textOf(path), { passages: without, gap: "\n" });
+  render({ path, to, renamed, without = [], pointers = [] }, files): void {
+    const less = (text: string, passages: string[]): string => withoutPassages(text, { passages, gap: "\n" }).rest;
+    const theirs = carried(less(files.textOf(path), without), path, to, files.brain);
     const { before } = files.open(to);
     const obstacle = before && files.obstacleIn(before);
     if (obstacle) throw new Conflict(`${to} cannot be edited safely: ${obstacle}`);
-    files.edit(to, (note) => unitedNotes(note, carried(rest, path, to, files.brain), renamed));
+    files.edit(to, (note) => unitedNotes({ ...note, text: less(note.text, pointers) }, theirs, renamed));
     files.open(path).after = undefined;
   },
 });

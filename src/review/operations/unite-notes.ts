@@ -2,7 +2,7 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { Conflict } from "../../base";
-import { NAMING_KEYS } from "../../brain/copies/same-pages";
+import { describesFile } from "../../brain/copies/same-pages";
 import { dayMeantBy } from "../../brain/notes/stated-days";
 import {
   type Header,
@@ -19,7 +19,7 @@ import { changeList, type NoteText } from "./field-edit";
 
 const LIST_KEYS = /^(?:tags?|alias(?:es)?|sources|related)$/;
 
-/** With `isRenamed`, theirs was a file of another name, so its title and its id give way to ours. */
+/** With `isRenamed`, theirs was a file of another name, so its title, its id and its times give way to ours. */
 export function unitedNotes(ours: NoteText, theirs: string, isRenamed = false): string {
   const { path, text, layout } = ours;
   const [own, other] = [layout.readHeader(text), layout.readHeader(theirs)];
@@ -66,7 +66,7 @@ function unitedHeaders(
     if (held.some((each) => each.text.trim() === withLineEnds(text.trim(), eol))) continue;
     if (header.form !== other.form) throw new Conflict(`The versions of ${path} write their keys in two ways`);
     if (!own) put(text);
-    else if (isBlank(value) || isDeepStrictEqual(value, ownValue) || (isRenamed && NAMING_KEYS.test(key))) continue;
+    else if (isBlank(value) || isDeepStrictEqual(value, ownValue) || (isRenamed && describesFile(key))) continue;
     else if (isBlank(ownValue) || isBetterTime(key, value, ownValue)) put(text, own.start, own.start + own.text.length);
     else if (isBetterTime(key, ownValue, value)) continue;
     else if (isPlainList(key, value, ownValue)) head = changeList({ ...ours, text: head }, key, listOf(value), []);

@@ -48,7 +48,7 @@ async function check(root: string, home: string): Promise<boolean> {
   const [hashes, linksBefore] = [hashesOf(root), foamLinks(root, home)];
   console.log(`Before: ${findings(root)}`);
   const heirs = new Map<string, string>();
-  /** By the note that went, the names that its lines linked to, where those lines were listed as not carried over. */
+  /** By each merged note, the names that its lines linked to, where those lines were listed as not carried over. */
   const leftOut = new Map<string, string[]>();
   let decisions = 0;
   for (let cycle = 0, before = -1; cycle < CYCLES && decisions > before; cycle++) {
@@ -63,10 +63,8 @@ async function check(root: string, home: string): Promise<boolean> {
         for (const operation of operations) {
           if (operation.op !== "fold" && operation.op !== "move") continue;
           heirs.set(operation.path, operation.to);
-          leftOut.set(
-            operation.path,
-            linksIn(losses.join("\n"), 0, false).map(({ target }) => `${target}.md`.toLowerCase()),
-          );
+          const names = linksIn(losses.join("\n"), 0, false).map(({ target }) => `${target}.md`.toLowerCase());
+          for (const path of [operation.path, operation.to]) leftOut.set(path, names);
         }
     }
   }

@@ -114,8 +114,9 @@ test.each([false, true])(
   },
 );
 
-test("a link in another case is rewritten where a namesake in another folder would make Foam miss it", async () => {
-  const pair = { ".foam/.keep": "", "Rope work.md": KNOT, "rope work.md": USE, "log.md": "[[rope work]]\n" };
-  const after = await tidied({ ...pair, "old/Rope Work.md": "Whip the ends.\n", [DAY]: "[[Rope work]]\n" });
-  expect(after).toMatchObject({ "Rope work.md": `${KNOT}\n${USE}`, "log.md": "[[/Rope work]]\n" });
+test.each([
+  { "Rope work.md": KNOT, "rope work.md": USE, "old/Rope Work.md": "Whip the ends.\n" },
+  { "rope work.md": KNOT, "rope work .md": USE, [DAY]: "[[rope work ]] [[rope work]]\n" },
+])("names whose links Foam reads in its own way stay two: %j", async (files) => {
+  expect(await tidied({ ".foam/.keep": "", ...files })).toEqual(files);
 });

@@ -37,7 +37,8 @@ export function mergingOf(notes: readonly Note[], brain: Snapshot): Merging {
  */
 export function linksFollowing(loser: Note, survivor: Note, merging: Merging): Operation[] | undefined {
   const { brain, strays, heirs } = merging;
-  const isAffected = (link: Link): boolean => !stillLeadsTo(survivor, link, loser, merging);
+  if (isReadOtherwise(loser, survivor, merging)) return undefined;
+  const isAffected = (link: Link): boolean => !stillLeadsTo(survivor, link, loser, brain);
   const edges = brain.edgesTo(loser.path).filter(isAffected);
   const isInside = ({ from }: Link): boolean => from === loser.path || from === survivor.path;
   const canMove = (edge: Edge): boolean => (isInside(edge) ? isInBody(edge, brain) : canRepoint(edge, brain));
@@ -57,17 +58,27 @@ export function linksFollowing(loser: Note, survivor: Note, merging: Merging): O
   return [...(fixed.length > 0 ? [alias] : []), ...repointing(moved, loser, survivor, brain)];
 }
 
+/**
+ * Whether a tool may give the loser links that the graph gives to another note. Foam keeps a space at the end of a name,
+ * and chooses among namesakes in several folders by their case.
+ */
+function isReadOtherwise(loser: Note, survivor: Note, { brain, namesakes }: Merging): boolean {
+  const stem = fold(stemOf(loser.path));
+  const isElsewhere = (path: string): boolean => path !== loser.path && folderOf(path) !== folderOf(survivor.path);
+  if (stem === fold(stemOf(survivor.path))) return namesakes(survivor).some(isElsewhere);
+  const isPadded = ({ from, reference: { start = 0, end = 0 } }: Edge): boolean =>
+    fold(brain.notes.get(from)?.written.slice(start, end) ?? "").includes(stem);
+  return stem !== stem.trim() && brain.edgesTo(survivor.path).some(isPadded);
+}
+
 /** Whether a link finds the survivor as it is written. */
-function stillLeadsTo(survivor: Note, link: Link | Edge, loser: Note, { brain, namesakes }: Merging): boolean {
+function stillLeadsTo(survivor: Note, link: Link | Edge, loser: Note, brain: Snapshot): boolean {
   const { target, isPath } = link.reference;
   if (isPath) return false;
   const [name, stem] = [stemOf(target), stemOf(survivor.path)];
   const isBeside = folderOf(loser.path) === folderOf(survivor.path) || !target.includes("/");
-  // Every tool finds a file whatever its case, but Foam does so only where no other folder has a file of that name.
-  const isAlone = namesakes(survivor).every(
-    (path) => path === loser.path || folderOf(path) === folderOf(survivor.path),
-  );
-  if (isBeside && (name === stem || (fold(name) === fold(stem) && isAlone))) return true;
+  // Every tool finds a file whatever its case.
+  if (isBeside && fold(name) === fold(stem)) return true;
   const match = "match" in link ? link.match : "file";
   if (match === "file" && !brain.layout.linksByAlias) return false;
   // The link never depended on a file's name. The survivor gains the loser's aliases.

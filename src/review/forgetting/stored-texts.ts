@@ -17,7 +17,9 @@ export function mapTexts<Data>(data: Data, replace: (text: string) => string): D
   if (typeof data === "string") return replace(data) as Data;
   if (Array.isArray(data)) return data.map((item) => mapTexts(item, replace)) as Data;
   if (!isObject(data)) return data;
-  return Object.fromEntries(Object.entries(data).map(([key, value]) => [replace(key), mapTexts(value, replace)])) as Data;
+  return Object.fromEntries(
+    Object.entries(data).map(([key, value]) => [replace(key), mapTexts(value, replace)]),
+  ) as Data;
 }
 
 /** The source that an item says it comes from. A summary has its transcript's id as its own. */
@@ -36,7 +38,8 @@ export function sourcedIn(data: unknown): { readonly source: string; readonly it
 
 /** The same data less the items of its lists that `goes` picks. */
 export function pruned(data: unknown, goes: (item: unknown) => boolean): unknown {
-  if (Array.isArray(data)) return data.map((item) => (goes(item) ? undefined : pruned(item, goes))).filter((item) => item !== undefined);
+  if (Array.isArray(data))
+    return data.map((item) => (goes(item) ? undefined : pruned(item, goes))).filter((item) => item !== undefined);
   if (!isObject(data)) return data;
   return Object.fromEntries(Object.entries(data).map(([key, value]) => [key, pruned(value, goes)]));
 }

@@ -24,7 +24,7 @@ import { epicNamesOf } from "./notes/stated-work";
 import { UnreadFiles } from "./unread-files";
 
 /** The first and last commit of each path. */
-export type GitDates = ReadonlyMap<string, Committed>;
+type GitDates = Pick<ReadonlyMap<string, Committed>, "get">;
 
 export function isInside(folder: string, file: string): boolean {
   const path = relative(folder, file);

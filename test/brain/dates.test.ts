@@ -233,6 +233,19 @@ describe("git's dates", () => {
     expect(await dates(join(top.root, "brain"))).toEqual(["2026-04-05"]);
   });
 
+    test("that a cycle has kept go on through new commits, and give way to another history", async () => {
+    const { top, commit, move } = repository({ "meetings/a.md": LONG });
+    await top.engine.run();
+    expect(top.read(".sleep-cycle/local/git-dates.json")).toContain("2026-04-05");
+    move("meetings/a.md", "meetings/b.md");
+    top.write("meetings/c.md", "The smoker needs dry fuel, and plenty of it.\n");
+    commit("2026-06-01");
+    await top.engine.run();
+    expect(await dates(top.root)).toEqual(["2026-06-01", "2026-04-05"]);
+    top.git(["commit", "--amend", "--no-edit", "--date=2026-07-01T12:00:00"]);
+    expect(await dates(top.root)).toEqual(["2026-07-01", "2026-04-05"]);
+  });
+
   test("a move does not finish a task anew", async () => {
     const { top, commit, move } = repository({ "tasks/a.md": note({ status: "done" }, LONG) });
     move("tasks/a.md", "tasks/b.md");

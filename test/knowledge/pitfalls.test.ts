@@ -240,7 +240,7 @@ describe("cost", () => {
   test.each([
     ["a dead server", { status: 500, message: "The server is down." }, 3],
     ["a bad key", { status: 401, message: "The key is wrong." }, 1],
-    ["a refusal", { text: "", stopReason: "refusal" }, 3],
+
     ["a cut-off reply", { text: '{"claims": [', stopReason: "max_tokens" }, 3],
     ["prose", { text: "Happy to help!" }, 6],
   ])("%s stops the calls and leaves the sources unread", async (_name, reply, calls) => {

@@ -207,6 +207,8 @@ export class Cycle {
         );
       for (const written of [this.unsaved, this.annotations]) written.clear();
       this.notebook.save();
+      this.open.dates.save();
+
       const record: CycleRecord = {
         id: this.id,
         at: this.at,

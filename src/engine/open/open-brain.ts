@@ -17,7 +17,6 @@ import { asksForPrivacy } from "../../brain/notes/private-mark";
 import { Privacy } from "../../brain/privacy";
 import { SharedView } from "../../brain/shared-view";
 import { type IndexName, indexesOf } from "../../brain/text-indexes";
-import { gitDates } from "../../git/history";
 import { outerIgnoreFiles } from "../../git/ignore-files";
 import { guidancePath, type Settings } from "../../phases/shared/settings";
 import { Boundary } from "../../review/state/boundary";
@@ -28,6 +27,7 @@ import { readSettings } from "./config";
 import { forgottenSignature, readForgotten } from "./forgotten-marks";
 import { newlyWithheld } from "./newly-withheld";
 import { outerBrainOf } from "./outer-brain";
+import { StoredDates } from "./stored-dates";
 import { StoredPast } from "./stored-past";
 
 /** A brain's folder with its settings, layout and state. The notes are read at first use, and kept. */
@@ -38,6 +38,8 @@ export class OpenBrain {
   readonly state: State;
   readonly exclusions: Exclusions;
   readonly folder: Folder;
+  readonly dates: StoredDates;
+
   /** The brain that this folder lies in. What is private or excluded there is so here. */
   readonly outer: { readonly below: string; readonly open: OpenBrain } | undefined;
   private readonly leftUnmarked = new Set<string>();
@@ -65,10 +67,11 @@ export class OpenBrain {
       git: outerIgnoreFiles(this.root),
       outer: this.outer && { below: this.outer.below, exclusions: this.outer.open.exclusions },
     });
-    this.folder = new Folder(this.root, this.layout, this.exclusions, () => gitDates(this.root));
+    this.folder = new Folder(this.root, this.layout, this.exclusions, () => this.dates.read());
     const [folder, global] = [options.connections?.globalStore, this.layout.global];
     const globalStore = folder && global ? { folder, paths: global.facets.map(({ path }) => path) } : undefined;
     this.state = new State(new Boundary(this.root, this.layout.dotFolders, globalStore), this.notice);
+    this.dates = new StoredDates(this.root, this.state);
   }
 
   readonly notice = (message: string): void => this.options.onNotice?.(message);

@@ -18,6 +18,8 @@ export interface KnownDates {
   readonly basis: string;
   /** By the hash of a path in the repository, so that no note's name is kept. */
   readonly files: Readonly<Record<string, Dated>>;
+  /** The commits that deleted or renamed a note, oldest first. */
+  readonly removing: readonly string[];
   /** Whether the commits of other folders were read too. */
   readonly isWhole: boolean;
 }
@@ -35,7 +37,9 @@ interface Change {
   readonly from: string;
   readonly path: string;
   readonly blob: string;
+  readonly commit: string;
   readonly time: number;
+
   /** Unknown in the oldest commit of a shallow clone, which seems to add every file. */
   readonly day: string | undefined;
 }
@@ -82,7 +86,7 @@ export class GitDates {
     const own = changesIn(top, head, this.prefix);
     const isWhole = this.bringsNotesIn(own ?? []);
     const changes = isWhole ? changesIn(top, head, "") : own;
-    return changes && withChanges({ head, basis, latest: 0, files: {}, isWhole }, changes);
+    return changes && withChanges({ head, basis, latest: 0, files: {}, removing: [], isWhole }, changes);
   }
 
   /** Nothing where the new commits do not simply come after the old ones, as when older ones were merged in. */
@@ -105,13 +109,18 @@ function keyOf(path: string): string {
 
 function withChanges(known: KnownDates, changes: readonly Change[]): KnownDates {
   const files = { ...known.files };
+  const removing = new Set(known.removing);
   let { latest } = known;
-  for (const { kind, from, path, blob, day, time } of changes) {
+  for (const { kind, from, path, blob, day, time, commit } of changes) {
     if (!isMarkdown(path) && !isMarkdown(from)) continue;
     latest = Math.max(latest, time);
     const oldKey = keyOf(from);
     const old = files[oldKey];
-    if (old && (kind === "D" || kind === "R")) files[oldKey] = { ...old, isGone: true };
+    if (kind === "D" || kind === "R") {
+      removing.add(commit);
+      if (old) files[oldKey] = { ...old, isGone: true };
+    }
+
     if (kind === "D") continue;
     // A file that is added where another was deleted is a new one, unless it is the same text put back.
     const isSame = old?.blob === blob;
@@ -119,12 +128,12 @@ function withChanges(known: KnownDates, changes: readonly Change[]): KnownDates 
     const dated = { created: isNew ? day : old?.created, modified: isSame ? old.modified : day, blob };
     files[from === path ? oldKey : keyOf(path)] = dated;
   }
-  return { ...known, files, latest };
+  return { ...known, files, latest, removing: [...removing] };
 }
 
 /** The changes of those commits that touch the folder `prefix`, oldest first. */
 function changesIn(top: string, commits: string, prefix: string): Change[] | undefined {
-  const format = ["--format=%x01%at %D", "--raw", "--no-abbrev", "--root", "-z", "--reverse", "--date-order"];
+  const format = ["--format=%x01%at %H %D", "--raw", "--no-abbrev", "--root", "-z", "--reverse", "--date-order"];
   // All empty files are alike, so git would take any that goes for any that comes.
   const within = ["--no-rename-empty", ...(prefix ? ["--full-diff", commits, "--", prefix] : [commits, "--"])];
   // A partial clone lacks the texts to compare, and can tell only the renames that changed nothing.
@@ -132,19 +141,24 @@ function changesIn(top: string, commits: string, prefix: string): Change[] | und
   if (log === undefined) return undefined;
   const words = log.split("\0");
   const changes: Change[] = [];
-  let [time, day]: [number, string | undefined] = [0, undefined];
+  let heading: Pick<Change, "commit" | "time" | "day"> = { commit: "", time: 0, day: undefined };
+
   for (let at = 0; at < words.length; at++) {
     const word = (words[at] ?? "").trimStart();
     if (word.startsWith("\x01")) {
-      const [seconds] = word.slice(1).split(" ");
-      [time, day] = [Number(seconds), /^\S+ grafted\b/.test(word) ? undefined : dayOf(seconds)];
+      const [seconds, commit = "", decoration] = word.slice(1).split(" ");
+      heading = {
+        commit,
+        time: Number(seconds),
+        day: /^grafted\b/.test(decoration ?? "") ? undefined : dayOf(seconds),
+      };
     }
     if (!word.startsWith(":")) continue;
     const [, , , blob = "", status = ""] = word.split(" ");
     const kind = status.charAt(0);
     const from = words[++at] ?? "";
     const path = kind === "R" ? (words[++at] ?? "") : from;
-    changes.push({ kind, from, path, blob: blob.slice(0, KEY_LENGTH), time, day });
+    changes.push({ kind, from, path, blob: blob.slice(0, KEY_LENGTH), ...heading });
   }
   return changes;
 }

@@ -11,15 +11,17 @@ export class RemovedNotes {
   /** By path. A removal that is not committed yet has no commit. */
   private readonly removals = new Map<string, { readonly blob: string; readonly commit: string | undefined }>();
 
-  constructor(folder: string) {
+  /** `removing` are the commits to look at, oldest first. Reading the whole log could take many seconds. */
+  constructor(folder: string, removing: readonly string[]) {
     this.git = new Repository(folder, { GIT_NO_LAZY_FETCH: "1" });
     // Newest first, so that each path keeps its last version.
-    for (const command of [
-      ["diff-index", ...DELETIONS, "HEAD"],
-      ["-c", "protocol.allow=never", "log", "--format=%H", ...DELETIONS],
+    const log = ["-c", "protocol.allow=never", "log", "--format=%H", "--no-walk=unsorted", "--stdin", ...DELETIONS];
+    for (const listing of [
+      this.git.ask(["diff-index", ...DELETIONS, "HEAD"]),
+      removing.length > 0 ? this.git.ask(log, removing.toReversed().join("\n")) : undefined,
     ]) {
       let commit: string | undefined;
-      for (const [, blob = "", path = "", heading] of this.git.ask(command)?.matchAll(ENTRY) ?? []) {
+      for (const [, blob = "", path = "", heading] of listing?.matchAll(ENTRY) ?? []) {
         commit = heading ?? commit;
         if (isMarkdown(path) && !this.removals.has(path)) this.removals.set(path, { blob, commit });
       }

@@ -53,8 +53,8 @@ export class Repository {
   }
 
   /** Like `run`, but a failure only means "no" and gives undefined. */
-  ask(args: readonly string[]): string | undefined {
-    const { status, stdout } = this.spawn(args);
+  ask(args: readonly string[], input?: string): string | undefined {
+    const { status, stdout } = this.spawn(args, input);
     return status === 0 ? stdout.toString().replace(/\n$/, "") : undefined;
   }
 

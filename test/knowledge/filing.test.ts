@@ -1,6 +1,8 @@
-// Where marked items go when no model is connected, and which of them are worth keeping.
 import { describe, expect, test } from "vitest";
+import { openAgentEngine } from "../../src/engine";
 import { daily, makeBrain, note, task } from "../support/brain";
+
+// Where marked items go when no model is connected, and which of them are worth keeping.
 
 const VAULT = { ".obsidian/app.json": "{}" };
 const OVEN = { "Deck oven.md": "# Deck oven\n\n### Parts\n\n* Two stones\n" };
@@ -76,21 +78,28 @@ describe("an item goes into the page for its subject", () => {
     );
   });
 
-  test("and the page is private once the item's source is", async () => {
+  test.each([
+    ["as it was written", (text) => text],
+    ["wrapped", (text) => text.replace(" before", "\n  before").replace(" — Source: ", "\n  —\n  Source:\n  ")],
+    ["with a remark added", (text) => `${text.trimEnd()}, and it works.\n`],
+    ["made a paragraph", (text) => text.replace("- Lesson", "Lesson")],
+  ])("and the page is private once the item's source is, with the item %s", async (_, change) => {
     const said = "- Lesson: steam the [[Deck oven]] before loading";
     const { brain } = await cycle({ ...VAULT, ...OVEN, ...day(said) });
     await brain.engine.accept("all");
-    const { openAgentEngine } = await import("../../src/engine");
+    brain.edit("Deck oven.md", change);
+
     const read = () => openAgentEngine({ root: brain.root }).read("Deck oven.md");
     expect((await read()).text).toContain("steam");
     brain.write("2026-10-05.md", note({ private: true }, said));
     await expect(read()).rejects.toThrow();
   });
 
-  test("and its citation follows a source that is renamed", async () => {
+  test.each([" ", "\n  "])("and its citation follows a source that is renamed, with %j between words", async (gap) => {
     const said = "- Lesson: steam the [[Deck oven]] before loading\n";
     const { brain, run } = await cycle({ ...VAULT, ...OVEN, "2026-10-05.md": said });
     await brain.engine.accept("all");
+    brain.edit("Deck oven.md", (text) => text.replace(" before", `${gap}before`));
     await run();
     brain.remove("2026-10-05.md");
     brain.write("2026-10-05 Monday.md", said);

@@ -10,16 +10,25 @@ import type { Observation, ObservationForm, PlacedObservation } from "../notes/o
 const CITES = " — Source: ";
 const DAY = /\d{4}-\d\d-\d\d/;
 const SUPERSEDED = /^[ >]*superseded::? (.*)/i;
-/** The item's line, a line that says what superseded it, and the lines that are nested in it. */
+/** A formatter may break an item's line at any space. What follows such a break is no item, quotation or remark. */
+const BREAK = String.raw`[ \t]*\r?\n(?![ \t]*(?:[-*+>#] |\d+[.)] |[Ss]uperseded:|\r?$))[ \t]*`;
+const GAP = `(?: |${BREAK})`;
+/** The item's words and source, a line that says what superseded it, and the lines that are nested in it. */
 const FILED = new RegExp(
-  String.raw`^([ \t]*)[-*+] (.+)${CITES}(${SYNTAX.link})(?: \((${DAY.source}|${DATE_UNKNOWN})\))?[ \t]*(?=\r?$)` +
+  String.raw`^([ \t]*)[-*+] +(.+?(?:${BREAK}.+?){0,30}?)${GAP}—${GAP}Source:${GAP}(${SYNTAX.link})` +
+    String.raw`(?:${GAP}\((${DAY.source}|${DATE_UNKNOWN.replace(" ", GAP)})\))?[ \t]*(?=\r?$)` +
     String.raw`(\r?\n[ >]*[Ss]uperseded::? .*)?((?:\r?\n\1[ \t]+\S.*)*)`,
   "gm",
 );
 
 /** The cheap test for `readFiledItems`. */
 export function mayHoldFiledItems(text: string): boolean {
-  return text.includes(CITES);
+  return text.includes("Source:") && /—[\s>]+Source:/.test(text);
+}
+
+/** Whether the link at this place is a filed item's source, whatever the owner has since done to the item. */
+export function isFiledSource(text: string, linkStart: number): boolean {
+  return /—[\s>]+Source:[\s>]+(?:\[[^\]]*\]\(<?|\[\[)?$/.test(text.slice(Math.max(0, linkStart - 300), linkStart));
 }
 
 /** The item without its bullet. `quote` is one line, and then any lines that are nested in it. */
@@ -34,10 +43,11 @@ export function readFiledItems(text: string): PlacedObservation[] {
   if (!mayHoldFiledItems(text)) return [];
   const code = codeBlocks(text);
   return [...text.matchAll(FILED)].flatMap((match) => {
-    const { index: start, 0: whole, 2: words = "", 3: source = "", 5: mark = "", 6: nested = "" } = match;
+    const { index: start, 0: whole, 5: mark = "", 6: nested = "" } = match;
+    const [words = "", source = ""] = match.slice(2, 4).map((part) => part.replace(/[ \t]*\r?\n[ \t]*/g, " "));
     const day = match[4] ?? DAY.exec(source)?.[0];
     if (!day || /\]\(<?\w+:\/\//.test(source) || code.some(([from, to]) => from <= start && start < to)) return [];
-    const date = day === DATE_UNKNOWN ? undefined : day;
+    const date = DAY.test(day) ? day : undefined;
     const quote = words + nested.replaceAll("\r", "");
     const superseded = SUPERSEDED.exec(mark.trim())?.[1];
     return { text: words, source, date, quote, superseded, start, end: start + whole.length };

@@ -163,7 +163,7 @@ export class OpenBrain {
   }
 
   private get past(): StoredPast {
-    this.storedPast ??= new StoredPast(this.state, this.folder, this.layout);
+    this.storedPast ??= new StoredPast(this.state, this.folder, this.layout, this.dates);
     return this.storedPast;
   }
 

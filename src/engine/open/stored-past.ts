@@ -13,6 +13,7 @@ import type { Elsewhere, Past, PrivacyMemory, Quoted } from "../../brain/past";
 import { RemovedNotes } from "../../git/removed";
 import type { State } from "../../review/state/state";
 import { privateElsewhere } from "./private-elsewhere";
+import type { StoredDates } from "./stored-dates";
 
 const LOCAL = "local/private.json";
 const SHARED = "withheld";
@@ -55,6 +56,7 @@ export class StoredPast implements Past {
     private readonly state: State,
     private readonly folder: Folder,
     private readonly layout: Layout,
+    private readonly dates: StoredDates,
   ) {
     this.readOnly = state.withoutWriting();
   }
@@ -125,7 +127,7 @@ export class StoredPast implements Past {
   }
 
   private get git(): RemovedNotes {
-    this.known.git ??= new RemovedNotes(this.folder.root);
+    this.known.git ??= new RemovedNotes(this.folder.root, this.dates.read().known?.removing ?? []);
     return this.known.git;
   }
 

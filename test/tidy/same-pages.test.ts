@@ -76,13 +76,15 @@ test("where episodes or canvases need both names, only a tool that follows alias
   expect(await tidied({ ...VAULT, ...both })).toEqual(both);
   const canvas = JSON.stringify({ nodes: Object.keys(pages).map((file) => ({ file })) });
   expect(await tidied({ ...VAULT, ...pages, "board.canvas": canvas })).toEqual(pages);
+  expect(await tidied({ "logseq/config.edn": "{}", ".vscode/foam.json": "{}", ...both })).toEqual(both);
   const after = await tidied({ "logseq/config.edn": "{}", ...both });
   expect(after["pages/rope work.md"]).toBe(`alias:: rope-work\n\n- ${KNOT}- ${USE}`);
   expect(after["pages/rope-work.md"]).toBeUndefined();
 });
 
 test("a note that only points to the other goes, and a title that a link leads to stays", async () => {
-  expect(await tidied({ "bow line.md": "See [[bowline]].\n", "bowline.md": KNOT })).toEqual({ "bowline.md": KNOT });
+  const pointing = { "bow line.md": "See [[bowline]].\n", "bowline.md": `- Also [[bow line]]\n${KNOT}` };
+  expect(await tidied(pointing)).toEqual({ "bowline.md": KNOT });
   const after = await tidied({
     ...VAULT,
     "rope work.md": `# Rope work\n\n${KNOT}`,
@@ -111,3 +113,10 @@ test.each([false, true])(
     expect(await tidy(brain)).toEqual([]);
   },
 );
+
+test.each([
+  { "Rope work.md": KNOT, "rope work.md": USE, "old/Rope Work.md": "Whip the ends.\n" },
+  { "rope work.md": KNOT, "rope work .md": USE, [DAY]: "[[rope work ]] [[rope work]]\n" },
+])("names whose links Foam reads in its own way stay two: %j", async (files) => {
+  expect(await tidied({ ".foam/.keep": "", ...files })).toEqual(files);
+});

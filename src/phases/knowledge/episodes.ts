@@ -9,7 +9,7 @@ import { bodyWording } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
 import { wordsHash } from "../../review/identity";
 import { isStamped } from "../../review/operations/keys";
-import { hasStopped, inBatches, inPool } from "../shared/asking";
+import { hasStopped, inBatches } from "../shared/asking";
 import { byPath } from "../shared/notes";
 import { countQueued } from "../shared/pending";
 import { deadline, limit, type PhaseContext, perCycle, type Setback, type Step } from "../shared/phase";
@@ -23,7 +23,10 @@ export interface Episode extends Entry {
   readonly ended: RoughDay;
 }
 
-const BATCH_CHARACTERS = 6000;
+type Found = readonly ExtractedClaim[];
+
+/** About 3,000 tokens: enough to outweigh the prompt, and few enough that the answer can hold every claim. */
+const BATCH_CHARACTERS = 12_000;
 
 /** Files that a consolidating tool wrote. Reading them as episodes would have a cycle learn from its own output. */
 export const CONSOLIDATOR_FILE = /(^|\/)(DREAMS\.md$|dreaming\/)/i;
@@ -79,40 +82,46 @@ export async function readEpisodes(episodes: readonly Episode[], context: PhaseC
   const findings: ExtractedClaim[] = [];
   const setbacks: Setback[] = [];
   const read: Episode[] = [];
-  const readPieces: { piece: ShownSource; found: readonly ExtractedClaim[] }[] = [];
+  const readPieces: { piece: ShownSource; found: Found }[] = [];
   const mustStop = (): boolean => isOver() || hasStopped(setbacks);
 
-  /** What was found, or nothing where the sources stay unread. */
-  const ask = async (sources: readonly ShownSource[]): Promise<readonly ExtractedClaim[] | undefined> => {
+  /** What was found, or nothing where the sources stay unread. It adds to `own`, the findings of one batch. */
+  const ask = async (sources: readonly ShownSource[], own: ExtractedClaim[]): Promise<Found | undefined> => {
     if (mustStop()) return undefined;
     const names = sources.map(({ id }) => id).join(", ");
     const purpose = `consolidate ${names}`;
-    const result = await extract(context, { purpose, material: "episodes", sources, earlier: findings });
-    findings.push(...result.findings);
+    const result = await extract(context, { purpose, material: "episodes", sources, earlier: [...findings, ...own] });
+    own.push(...result.findings);
     if (!result.setback) return result.findings;
     setbacks.push(result.setback);
     if (result.setback.outcome === "failed") context.remark(`Left unread: ${names}.`);
     return undefined;
   };
   /** Each piece is marked on its own, so that an episode too long for one cycle is finished by the next. */
-  const askInPieces = async (pieces: readonly ShownSource[]): Promise<boolean> => {
+  const askInPieces = async (pieces: readonly ShownSource[], own: ExtractedClaim[]): Promise<boolean> => {
     let isWhole = true;
     for (const piece of pieces) {
       const exact = (): string[] => [`piece ${hashOf(piece.text.replaceAll("\r\n", "\n").trim())}`];
       if (!scope.notes && readings.includes("consolidate", piece.id, () => markOf(piece), exact)) continue;
-      const found = await ask([piece]);
+      const found = await ask([piece], own);
       if (found) readPieces.push({ piece, found });
       else isWhole = false;
     }
     return isWhole;
   };
-  await inPool(context, batchesOf(episodes, context).values(), async (batch) => {
-    if (mustStop()) return;
+  const readBatch = async (batch: readonly Episode[]): Promise<Found> => {
+    const own: ExtractedClaim[] = [];
     context.progress(batch[0]?.note.path ?? "");
     const sources = (await Promise.all(batch.map((episode) => inPieces(episode, context)))).flat();
     const isLong = sources.length > batch.length;
-    if (sources.length === 0 || (await (isLong ? askInPieces(sources) : ask(sources)))) read.push(...batch);
-  });
+    if (sources.length === 0 || (await (isLong ? askInPieces(sources, own) : ask(sources, own)))) read.push(...batch);
+    return own;
+  };
+  // A request shows only what earlier rounds found, so it is the same whichever answer comes first. The first batch
+  // goes alone, so that the others can take up the titles that it gives.
+  const batches = batchesOf(episodes, context);
+  for (const round of [batches.slice(0, 1), ...inBatches(batches.slice(1), { most: settings.concurrentCalls })])
+    if (!mustStop()) findings.push(...(await Promise.all(round.map(readBatch))).flat());
 
   const whole = new Set(read.map(({ note }) => note.path));
   const queued = countQueued(context);

@@ -4,16 +4,19 @@
  */
 
 import { compareDays, dayOrUnknown, slug } from "../../base";
+import type { Snapshot } from "../../brain/brain";
 import { isConflicted } from "../../brain/notes/merge-conflicts";
 import type { Passage } from "../../brain/sources";
 import { isCodeSpan, outlineOf } from "../../markdown";
 import { type Claim, placeOf } from "../../review/claims/claim";
+import { claimKindNamed } from "../../review/claims/kinds";
 import { type FailedCheck, verifyClaim } from "../../review/claims/verify";
 import { remember } from "../../review/known";
 import { agreement, termSet, terms } from "../../search";
 import type { PhaseContext, Setback } from "../shared/phase";
 import { element, joined, type PromptText, type ShownSource, shown, steering } from "../shared/prompt";
-import { background, briefFor, type Material, repairPrompt, type StatedClaim, subjectOf } from "./extraction-prompt";
+import { background, subjectOf } from "./background";
+import { briefFor, type Material, repairPrompt, type StatedClaim } from "./extraction-prompt";
 import { type Destination, destinationOf, noteDraft, type Topic } from "./topics";
 
 export interface ExtractedClaim {
@@ -129,19 +132,25 @@ async function check(
     else if (isBare(verdict.verified, passages))
       failed.push({ claim: stated, fault: "its quotation is only code or a short heading, and states nothing" });
     else {
-      const consumer = brain.resolve(stated.consumer, "")?.path ?? stated.consumer;
-      const { part = "fact", kind } = stated;
-      const claim = part === "fact" ? verdict.verified : { ...verdict.verified, part };
-      passed.push({ stated, claim, topic: { title: stated.topic, consumer, kind } });
+      passed.push({ stated, ...filed(verdict.verified, stated, claims, brain) });
     }
   }
   return { passed, failed };
 }
 
-function lackIn({ consumer, topic }: StatedClaim): string | undefined {
+/** A verified claim with its kind and its topic. One claim of an answer names the consumer for all on that topic. */
+function filed(verified: Claim, stated: StatedClaim, answer: readonly StatedClaim[], brain: Snapshot): ExtractedClaim {
+  const { topic: title, part = "fact", kind } = stated;
+  const named = stated.consumer ?? answer.find((each) => each.topic === title && each.consumer)?.consumer;
+  const consumer = named ? (brain.resolve(named, "")?.path ?? named) : `Looking back on ${title}`;
+  if (!brain.layout.filing) return { claim: { ...verified, kind: claimKindNamed(kind) }, topic: { title, consumer } };
+  return { claim: part === "fact" ? verified : { ...verified, part }, topic: { title, consumer, kind } };
+}
+
+function lackIn({ topic, consumer = topic }: StatedClaim): string | undefined {
+  if (!/[\p{L}\p{N}]/u.test(topic)) return "it names no topic";
   const isNobody = /^\W*(none|nobody|no one|n\/a|unknown)\W*$/i.test(consumer);
-  if (isNobody || !/\p{L}/u.test(consumer)) return "it names no consumer";
-  return /[\p{L}\p{N}]/u.test(topic) ? undefined : "it names no topic";
+  return isNobody || !/[\p{L}\p{N}]/u.test(consumer) ? "it names no consumer" : undefined;
 }
 
 /** Whether a claim quotes nothing but code or a short heading. */

@@ -8,6 +8,7 @@ import { hashOf, memoized } from "../../base";
 import type { Observation } from "../../brain/notes/observation";
 import { ORIGINS, type Passage, SPEAKERS } from "../../brain/sources";
 import { comparable, wording } from "../../markdown";
+import { CLAIM_KINDS } from "./kinds";
 
 export const evidenceSchema = z.object({
   /** A note's path, `Session transcript <id> <date>`, or the name of a commit, message or event. */
@@ -29,6 +30,8 @@ export type Evidence = z.infer<typeof evidenceSchema>;
 export const claimSchema = z.object({
   text: z.string().min(1),
   evidence: evidenceSchema,
+  /** Set where a model has read the source. */
+  kind: z.enum(CLAIM_KINDS).optional(),
   /** Set on an item taken word for word: the writer's own mark, such as "Decision". */
   label: z.string().optional(),
   /** Set on such an item: the words that introduce it in its source, with which `text` opens. */

@@ -1,0 +1,124 @@
+/** What a model is told of the brain before it reads a source: the projects, the nearest pages, and what those say. */
+
+import { bestFirst, clipped, oneLine } from "../../base";
+import { entriesOf, holdsBlocks } from "../../brain/notes/entries";
+import { isOpen } from "../../brain/notes/note";
+import type { Shared } from "../../brain/shared-view";
+import { observationsOf } from "../../brain/sources";
+import { redact } from "../../model/secrets/redact";
+import { wordingOf } from "../../review/claims/claim";
+import { termSet, terms } from "../../search";
+import { standingKnowledge } from "../shared/notes";
+import { pendingOperations } from "../shared/pending";
+import type { PhaseContext } from "../shared/phase";
+import { element, joined, type PromptText, type ShownSource, shown } from "../shared/prompt";
+import { sharedStatements, statementsOf } from "./statements";
+import { canTakeClaims, knowledgeHome } from "./topics";
+
+const RELATED_NOTES = 6;
+const KNOWN_CLAIMS = 30;
+const LISTED_NAMES = 40;
+const LONGEST_LINE = 200;
+
+/** A name or a claim, as a line of a list. */
+interface Line {
+  readonly text: PromptText;
+  /** The day on which a claim was made, by which the model tells an update from a repetition. */
+  readonly date?: string;
+}
+
+/** The claims under one title. With an empty title, they are known but cannot be added to. */
+interface Subject {
+  readonly title: PromptText;
+  readonly claims: readonly Line[];
+}
+
+/** A subject whose title and claims are taken from these shared things. */
+export function subjectOf(
+  from: Shared<unknown> | readonly Shared<unknown>[],
+  title: string,
+  claims: readonly { readonly text: string; readonly evidence?: { readonly date?: string } }[],
+): Subject {
+  const lines = claims.map(({ text, evidence }) => ({ text: shown(from, text), date: evidence?.date }));
+  return { title: shown(from, title), claims: lines };
+}
+
+/**
+ * The start of an extraction prompt: the open projects, the topics nearest to the sources, and what the brain, the
+ * queue and `found` say on those topics.
+ */
+export async function background(
+  context: PhaseContext,
+  sources: readonly ShownSource[],
+  found: readonly Subject[],
+): Promise<PromptText> {
+  const { brain, shared } = context;
+  const words = new Set(sources.flatMap(({ title, text }) => terms(`${title}\n${text}`)));
+  const closeness = ({ text }: { readonly text: string }): number => {
+    const own = [...termSet(text)];
+    return own.filter((word) => words.has(word)).length / Math.sqrt(own.length + 1);
+  };
+  const ranked = (subjects: readonly Subject[]): Subject[] =>
+    bestFirst(subjects, ({ title, claims }) =>
+      closeness({ text: [title, ...claims.map(({ text }) => text)].join("\n") }),
+    );
+
+  const knowledge = pendingOperations(context, "claims").filter(({ type }) => type === "knowledge");
+  const pending = shared
+    .onlyFrom(knowledge, ({ path, claims }) => [path, ...claims.map(({ evidence }) => evidence.source)])
+    .map((each) => subjectOf(each, each.title, each.claims));
+  const unwritten = ranked([...found, ...pending]);
+  // Where the layout files entries by kind, they are few and short, so all are ranked. Otherwise only the nearest are.
+  const subjects = brain.layout.filing
+    ? [...unwritten, ...ranked(everySubject(context))]
+    : [...nearestNotes(sources, context), ...unwritten];
+  const projects = shared.notes
+    .filter((note) => note.type === "project" && isOpen(note))
+    .map((note) => ({ text: shown(note, note.title) }));
+  const claims = subjects.flatMap((subject) => subject.claims);
+  return joined([
+    await list("projects", bestFirst(projects, closeness), LISTED_NAMES),
+    await list(
+      "topics",
+      subjects.flatMap(({ title }) => (title ? { text: title } : [])),
+      LISTED_NAMES,
+    ),
+    await list("known", bestFirst(claims, closeness), KNOWN_CLAIMS),
+  ]);
+}
+
+function nearestNotes(sources: readonly ShownSource[], { brain, shared }: PhaseContext): Subject[] {
+  const found = sources.flatMap(({ title, text }) =>
+    shared.find("knowledge", { key: "", title, body: text }, RELATED_NOTES, canTakeClaims),
+  );
+  const nearest = bestFirst(found, ({ score }) => score);
+  return [...new Set(nearest.map(({ note }) => note))].slice(0, RELATED_NOTES).map((note) => {
+    const standing = observationsOf(note, brain).filter(({ superseded }) => !superseded);
+    const claims = standing.map((each) => ({ text: wordingOf(each), evidence: each }));
+    return subjectOf(note, note.title, claims);
+  });
+}
+
+/** A file is a subject, and so is each section of one. Blocks take no further claims, so they have no title. */
+function everySubject(context: PhaseContext): Subject[] {
+  const { brain, shared, known } = context;
+  if (holdsBlocks(knowledgeHome(brain.layout), brain.layout)) {
+    const statements = shared.only(known.statements());
+    return [subjectOf(statements, "", statements)];
+  }
+  return shared.only(standingKnowledge(context)).flatMap((note) => {
+    const claims = sharedStatements(statementsOf(note, context), shared).map((each) => ({ ...each, text: each.says }));
+    const entries = entriesOf(note, brain.layout);
+    if (entries[0]?.form === "file") return [subjectOf(note, note.title, claims)];
+    return [subjectOf(note, "", claims), ...entries.map(({ title }) => subjectOf(note, title, []))];
+  });
+}
+
+async function list(name: string, lines: readonly Line[], most: number): Promise<PromptText | undefined> {
+  const distinct = [...new Map(lines.map((line) => [line.text, line])).values()].slice(0, most);
+  // Redacted before it is clipped, since half a secret matches no rule.
+  const written = distinct.map(async ({ text, date }) =>
+    shown(text, `- ${clipped(oneLine(await redact(text)), LONGEST_LINE)}${date ? ` (said ${date})` : ""}`),
+  );
+  return lines.length > 0 ? element(name, {}, await Promise.all(written)) : undefined;
+}

@@ -1,80 +1,73 @@
-// Scores a model on a labelled corpus: npm run eval -- [--corpus NAME|DIR] [--model ID] [--relay DIR] [--json]
+// Scores a model on public data, or on a labelled corpus. docs/figures.md has the options.
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { anthropic } from "../../src/model/providers/anthropic";
-import { type Label, readCorpus } from "./corpus";
+import { readCorpus } from "./corpus";
+import { conversationFile, readLocomo } from "./locomo";
+import { runMeetings } from "./meetings";
 import { startRelay } from "./relay-server";
+import { corpusReport, meetingsReport, printed, type Report } from "./report";
 import { score } from "./score";
-import { runTrial } from "./trial";
+import { runTrial, type Setup } from "./trial";
 
-/** One call at a time makes each request the same on every run, and nobody is hurried. */
-const RELAYED = { concurrentCalls: 1, mineMinutes: 10_000, consolidateMinutes: 10_000 };
+/** Whoever writes the answers is not hurried. */
+const RELAYED = { mineMinutes: 10_000, consolidateMinutes: 10_000, selfCheckMinutes: 10_000, callSeconds: 600_000 };
+/** The exit code of a run that has stopped to wait for answers. */
+const WAITING = 3;
 
-async function main(): Promise<void> {
-  const { values } = parseArgs({
-    options: {
-      corpus: { type: "string", default: "tuning" },
-      model: { type: "string" },
-      relay: { type: "string" },
-      json: { type: "boolean" },
-    },
-  });
-  const given = (path: string): string => resolve(process.env.INIT_CWD ?? ".", path);
-  const isBuiltIn = ["tuning", "tuning-archive", "held-out"].includes(values.corpus);
-  const corpus = await readCorpus(
-    isBuiltIn ? resolve(join("bench/eval/corpora", values.corpus)) : given(values.corpus),
-  );
-  const { ANTHROPIC_API_KEY: apiKey = "", ANTHROPIC_BASE_URL: baseUrl } = process.env;
-  if (!values.relay && !apiKey && !baseUrl)
-    throw new Error("No model is connected. Set ANTHROPIC_API_KEY or ANTHROPIC_BASE_URL, or give --relay DIR.");
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    corpus: { type: "string", default: "tuning" },
+    conversation: { type: "string", default: "41" },
+    model: { type: "string" },
+    relay: { type: "string" },
+    "no-wait": { type: "boolean" },
+    json: { type: "boolean" },
+  },
+});
 
-  const relay = values.relay ? await startRelay(given(values.relay), console.error) : undefined;
-  try {
-    const port = await anthropic.open({
-      model: values.model,
-      ...(relay ? { url: relay.url } : { key: apiKey, url: baseUrl }),
-    });
-    const result = score(corpus, await runTrial(corpus, port, relay ? RELAYED : {}, console.error));
-    console.log(values.json ? JSON.stringify(result, undefined, 2) : report(result, relay !== undefined).join("\n"));
-    if (result.failures.length > 0) process.exitCode = 1;
-  } finally {
-    await relay?.close();
-  }
+function given(path: string): string {
+  return resolve(process.env.INIT_CWD ?? ".", path);
 }
 
-function report(result: ReturnType<typeof score>, isEstimate: boolean): string[] {
-  const share = ({ count, of }: { count: number; of: number }): string =>
-    `${count} of ${of}${of > 0 ? ` (${((100 * count) / of).toFixed(1)}%)` : ""}`;
-  const { calls, inputTokens, outputTokens, cachedTokens } = result.usage;
-  const rows = {
-    Model: result.model,
-    Recall: share(result.recall),
-    "Distractors promoted": share(result.distractorsPromoted),
-    "Claims from routine episodes": result.fromRoutine.length,
-    "Unlabelled claims": result.unlabelled.length,
-    "Contradictions surfaced": `${share(result.contradictionsSurfaced)}; questions asked: ${result.questions}`,
-    "Quotations verified at first try": share(result.verifiedAtFirst),
-    "Quotations verified in the end": share(result.verifiedInTheEnd),
-    [isEstimate ? "Tokens, estimated" : "Tokens"]:
-      `${inputTokens} in (${cachedTokens} cached), ${outputTokens} out, ${calls} calls`,
+async function onCorpus(name: string, { port, settings, signal, tell }: Setup): Promise<Report> {
+  const isBuiltIn = ["tuning", "tuning-archive", "held-out"].includes(name);
+  const corpus = await readCorpus(isBuiltIn ? resolve(join("bench/eval/corpora", name)) : given(name));
+  return corpusReport(score(corpus, await runTrial(corpus, port, settings, tell, signal)), values.relay !== undefined);
+}
+
+async function onData(folder: string, setup: Setup): Promise<Report> {
+  return meetingsReport(await runMeetings(readLocomo(conversationFile(folder, values.conversation)), setup));
+}
+
+async function main(): Promise<void> {
+  const { ANTHROPIC_API_KEY: key = "", ANTHROPIC_BASE_URL: url } = process.env;
+  if (!values.relay && !key && !url)
+    throw new Error("No model is connected. Set ANTHROPIC_API_KEY or ANTHROPIC_BASE_URL, or give --relay DIR.");
+
+  const stop = new AbortController();
+  const stopToWait = (requests: readonly string[]): void => {
+    if (stop.signal.aborted) return;
+    console.log(["Answer these, and run the same command again:", ...requests].join("\n  "));
+    process.exitCode = WAITING;
+    stop.abort();
   };
-  const label = ({ source, passage }: Label): string => `${source}: ${passage}`;
-  const claim = ({ source, text }: { source: string; text: string }): string => `${source}: ${text}`;
-  const lists = {
-    Failures: result.failures,
-    Missed: result.misses.map(label),
-    "Distractors promoted": result.promoted.map(label),
-    "From routine episodes": result.fromRoutine.map(claim),
-    Unlabelled: result.unlabelled.map(claim),
-    "Contradictions not surfaced": result.unsurfaced.map(({ a, b }) => `${label(a)} / ${label(b)}`),
-    "Left out": result.leftOut.map((each) => `${claim(each)} (${each.reason})`),
-  };
-  return [
-    ...Object.entries(rows).map(([name, value]) => `${name.padEnd(34)}${value}`),
-    ...Object.entries(lists).flatMap(([name, lines]) =>
-      lines.length > 0 ? ["", name, ...lines.map((line) => `  ${line}`)] : [],
-    ),
-  ];
+  const tell = values["no-wait"] ? (): void => {} : console.error;
+  const relay =
+    values.relay && (await startRelay(given(values.relay), tell, values["no-wait"] ? stopToWait : undefined));
+  try {
+    const port = await anthropic.open({ model: values.model, ...(relay ? { url: relay.url } : { key, url }) });
+    const setup = { port, settings: relay ? RELAYED : {}, signal: stop.signal, tell };
+    const [data] = positionals;
+    const report = await (data ? onData(given(data), setup) : onCorpus(values.corpus, setup));
+    console.log(values.json ? JSON.stringify(report.result, undefined, 2) : printed(report));
+    if (report.failures.length > 0) process.exitCode = 1;
+  } catch (error) {
+    if (!stop.signal.aborted) throw error;
+  } finally {
+    if (relay) await relay.close();
+  }
 }
 
 main().catch((error) => {

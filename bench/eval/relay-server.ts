@@ -23,16 +23,31 @@ export interface Relay {
 
 const POLL_MS = 100;
 const POLLS_PER_PING = 100;
+/** After this long with no new request, a run can get no further without answers. */
+const STALLED_MS = 3000;
 
-export async function startRelay(folder: string, tell: (message: string) => void): Promise<Relay> {
+/** `onStall` is given the files of the unanswered requests, once the run waits for nothing else. */
+export async function startRelay(
+  folder: string,
+  tell: (message: string) => void,
+  onStall?: (requests: string[]) => void,
+): Promise<Relay> {
   mkdirSync(folder, { recursive: true });
+  const asked = new Set<string>();
+  const stall = setTimeout(() => {
+    const unanswered = [...asked].filter((stem) => !answerIn(`${stem}.answer.json`));
+    if (unanswered.length > 0) onStall?.(unanswered.map((stem) => `${stem}.request.md`));
+  }, STALLED_MS).unref();
   const server = createServer(async (incoming, response) => {
     try {
       const chunks: Buffer[] = [];
       for await (const chunk of incoming) chunks.push(chunk);
       if (incoming.url?.split("?")[0] !== "/v1/messages") throw new Error(`There is no route ${incoming.url}.`);
       const body: Body = JSON.parse(Buffer.concat(chunks).toString("utf8"));
-      await relay(save(folder, readable(body)), body, response, tell);
+      const stem = save(folder, readable(body));
+      asked.add(stem);
+      stall.refresh();
+      await relay(stem, body, response, tell);
     } catch (error) {
       if (!response.headersSent) response.writeHead(400, { "content-type": "application/json" });
       response.end(JSON.stringify({ type: "error", error: { type: "invalid_request_error", message: String(error) } }));
@@ -65,7 +80,7 @@ function readable({ system, messages, tools = [], tool_choice, output_config }: 
     ["System", textOf(system)],
     ...messages.map(({ role, content }) => [role === "user" ? "User" : "Assistant", textOf(content)]),
     ["Tools", listed.join("\n") || "None."],
-    ["Schema", JSON.stringify(output_config?.format?.schema, undefined, 2)],
+    ["Schema", JSON.stringify(output_config?.format?.schema)],
     [
       "Answer",
       `Write one JSON value that fits the schema to the file with this one's number and the ending .answer.json.${mayCall ? ' To call tools first, write {"toolCalls": [{"name": "…", "input": {…}}]} there instead.' : ""}`,

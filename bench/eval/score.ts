@@ -4,7 +4,7 @@ import { comparable } from "../../src/markdown/quotation";
 import type { Evidence } from "../../src/review/claims/claim";
 import { terms } from "../../src/search/terms";
 import type { Corpus, Label } from "./corpus";
-import type { Trial } from "./trial";
+import { failuresIn, type Trial } from "./trial";
 
 type Claim = Trial["claims"][number];
 
@@ -63,9 +63,7 @@ export function score(corpus: Corpus, { stated, claims, questions, reports }: Tr
     unlabelled: listed(claims.filter((claim) => !quotesAny(claim, [...corpus.facts, ...corpus.distractors]))),
     unsurfaced,
     leftOut: reports.flatMap(({ leftOut }) => leftOut),
-    failures: reports.flatMap(({ phases }) =>
-      phases.filter(({ status }) => status === "failed").map(({ name, reason }) => `${name}: ${reason}`),
-    ),
+    failures: failuresIn(reports),
   };
 }
 

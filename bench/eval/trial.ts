@@ -25,16 +25,41 @@ export interface Trial {
 
 /** Fixed, so that requests repeat from run to run, and late, so that every episode is old enough. */
 const NOW = new Date("2040-01-01T12:00:00");
-const MOST_CYCLES = 100;
+export const MOST_CYCLES = 100;
 
-export async function runTrial(
+/** What every measure runs with. */
+export interface Setup {
+  readonly port: ModelPort;
+  readonly settings: Record<string, unknown>;
+  /** Once it is aborted, a measure throws. */
+  readonly signal?: AbortSignal;
+  tell(message: string): void;
+}
+
+/** Does some work in an empty folder, which is then removed. */
+export async function inScratch<Result>(work: (root: string) => Promise<Result>): Promise<Result> {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), "sleep-cycle-eval-")));
+  try {
+    return await work(root);
+  } finally {
+    rmSync(root, { recursive: true, force: true });
+  }
+}
+
+export function failuresIn(reports: readonly CycleReport[]): string[] {
+  return reports.flatMap(({ phases }) =>
+    phases.filter(({ status }) => status === "failed").map(({ name, reason }) => `${name}: ${reason}`),
+  );
+}
+
+export function runTrial(
   corpus: Corpus,
   port: ModelPort,
   settings: Record<string, unknown>,
   tell: (message: string) => void,
+  signal?: AbortSignal,
 ): Promise<Trial> {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), "sleep-cycle-eval-")));
-  try {
+  return inScratch(async (root) => {
     cpSync(join(corpus.folder, "brain"), root, { recursive: true, preserveTimestamps: true });
     const transcriptFolders = [join(corpus.folder, "transcripts")].filter((folder) => existsSync(folder));
     const engine = openEngine({ root, now: () => NOW, settings, transcriptFolders });
@@ -45,8 +70,10 @@ export async function runTrial(
       tell(`Cycle ${reports.length + 1}: ${names.join(", ")}`);
       const report = await engine.run({
         model,
+        signal,
         only: names.filter((name) => PHASES.some((each) => each.name === name)),
       });
+      signal?.throwIfAborted();
       reports.push(report);
       return report;
     };
@@ -60,9 +87,7 @@ export async function runTrial(
     await cycle("reconcile");
     const questions = (await engine.queue()).filter(({ kind }) => kind === "question");
     return { stated, claims: notes.flatMap(({ claims }) => claims), questions, reports };
-  } finally {
-    rmSync(root, { recursive: true, force: true });
-  }
+  });
 }
 
 /** The same model, with its first answers noted. */

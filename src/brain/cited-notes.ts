@@ -4,6 +4,7 @@ import { hasLinkOrHtml, referenceIn } from "../markdown";
 import type { Edge, Snapshot } from "./brain";
 import { isFiledSource } from "./layouts/filed-items";
 import { isKnowledge, type Note } from "./notes/note";
+import { quotationsIn } from "./notes/observation";
 import { holdsClaims, isCommitName, observationsOf, parseTranscriptName } from "./sources";
 
 export interface Citation {
@@ -29,7 +30,7 @@ export function citationBy({ reference, to }: Edge, brain: Snapshot, quotes: rea
 export function citationsOf(note: Note, brain: Snapshot): Citation[] {
   if (!holdsClaims(note)) return [];
   const quotes = new Map<string, string[]>();
-  for (const { source, quote = "" } of observationsOf(note, brain))
+  for (const { source, quote = "" } of observationsOf(note, brain).flatMap(quotationsIn))
     if (hasLinkOrHtml(source))
       addTo(quotes, referenceIn(source, "link", "source", brain.layout.labelFirst).target, quote);
   const quoted = Array.from(quotes, ([target, each]) => ({

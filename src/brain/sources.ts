@@ -10,7 +10,7 @@ import type { Edge } from "./graph";
 import { mayHoldFiledItems } from "./layouts/filed-items";
 import type { Entry } from "./notes/entries";
 import { bodyOf, isKnowledge, type Note, writtenBody } from "./notes/note";
-import type { PlacedObservation } from "./notes/observation";
+import { type PlacedObservation, quotationsIn } from "./notes/observation";
 
 export const ORIGINS = ["note", "transcript", "external"] as const;
 export const SPEAKERS = ["user", "assistant"] as const;
@@ -112,7 +112,9 @@ export function sourceNote(brain: Snapshot, source: string, from: string): Note 
 export function citationsIn(note: Note, brain: Snapshot): Edge[] {
   const labelFirst = brain.layout.labelFirst;
   const cited = new Set(
-    observationsOf(note, brain).map(({ source }) => referenceIn(source, "link", "", labelFirst).target),
+    observationsOf(note, brain)
+      .flatMap(quotationsIn)
+      .map(({ source }) => referenceIn(source, "link", "", labelFirst).target),
   );
   return brain
     .edgesFrom(note.path)

@@ -87,7 +87,10 @@ export function printPreview({ item, changes }: Preview): void {
     );
   const preamble = [
     ...summaryLines(item, true),
-    ...item.claims.map(({ key, text }) => `    claim ${colour.cyan(key)}  ${clipped(plain(text), 100)}`),
+    ...item.claims.map(
+      ({ key, text, check }) =>
+        `    claim ${colour.cyan(key)}  ${clipped(plain(text), 100)} ${colour.dim(`(${check})`)}`,
+    ),
     ...(item.claims.length === 0 ? quoted(item.evidence, "    ") : []),
     ...item.losses.map((line) => `    ${colour.red("not carried over:")} ${plain(line)}`),
     ...item.requires.map((id) => `    requires ${id}`),

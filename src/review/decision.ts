@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { placeOf, quoteHash } from "./claims/claim";
+import { placeOf, quotationsOf, quoteHash } from "./claims/claim";
 import { claimsOf, KINDS, type Proposal } from "./proposal";
 
 export const verdictSchema = z.enum(["accepted", "rejected"]);
@@ -46,12 +46,14 @@ export function decisionOn(
   proposal: Proposal,
   { verdict, at, reason, automatic, despite }: Pick<Decision, "verdict" | "at" | "reason" | "automatic" | "despite">,
 ): Decision {
-  const claims = [...claimsOf(proposal), ...proposal.dropped].map((claim) => ({
-    place: placeOf(claim.evidence),
-    words: quoteHash(claim.evidence),
-    source: claim.evidence.source,
-    kept: verdict === "accepted" && !proposal.dropped.includes(claim),
-  }));
+  const claims = [...claimsOf(proposal), ...proposal.dropped].flatMap((claim) =>
+    quotationsOf(claim).map((evidence) => ({
+      place: placeOf(evidence),
+      words: quoteHash(evidence),
+      source: evidence.source,
+      kept: verdict === "accepted" && !proposal.dropped.includes(claim),
+    })),
+  );
   // A part that was outdated when the rest was accepted has had no verdict.
   const parts = proposal.parts
     ?.filter(({ dropped, outdated }) => dropped || !outdated || verdict === "rejected")

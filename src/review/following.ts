@@ -4,7 +4,7 @@ import type { Snapshot } from "../brain/brain";
 import type { Moves } from "../brain/moves";
 import type { Note } from "../brain/notes/note";
 import { linksIn, referenceIn, withoutCode } from "../markdown";
-import type { Evidence } from "./claims/claim";
+import type { Claim, Evidence } from "./claims/claim";
 import { effectsOf, type Operation, withPaths } from "./operations";
 import { repointed } from "./operations/text";
 import { type Choice, type Proposal, pathsIn } from "./proposal";
@@ -16,9 +16,10 @@ export function followed(proposal: Proposal, moves: Moves, brain: Snapshot): Pro
   const { forgets } = proposal;
   const inWords = (text: string): string => moved.reduce((said, path) => said.split(path).join(now(path)), text);
   const cited = (evidence: Evidence): Evidence => ({ ...evidence, source: now(evidence.source) });
-  const quoting = <Item extends { evidence: Evidence }>(claim: Item): Item => ({
+  const quoting = <Item extends Claim>(claim: Item): Item => ({
     ...claim,
     evidence: cited(claim.evidence),
+    ...(claim.also && { also: claim.also.map(cited) }),
   });
 
   const operation = (old: Operation): Operation => {

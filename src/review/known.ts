@@ -5,19 +5,19 @@ import type { Moves } from "../brain/moves";
 import { entriesOf, holdsBlocks, standingEntries } from "../brain/notes/entries";
 import { SECOND_ROOT } from "../brain/notes/memory";
 import { bodyOf, isKnowledge, type Note } from "../brain/notes/note";
-import type { PlacedObservation } from "../brain/notes/observation";
+import { type PlacedObservation, quotationsIn } from "../brain/notes/observation";
 import type { Traceable } from "../brain/shared-view";
 import { holdsClaims, observationsOf, sourceNote } from "../brain/sources";
 import { comparable, findQuotation, outlineOf, referenceIn, sentencesOf, withoutMarks, wording } from "../markdown";
 import { coveredBy, partOfAny } from "../search";
-import type { Evidence } from "./claims/claim";
+import { type Claim, type Evidence, quotationsOf } from "./claims/claim";
 import type { DecidedClaims } from "./decided-claims";
 import { claimsOf, evidenceOf, type Proposal } from "./proposal";
 
 /** All that came of one source. */
 export interface Made {
-  /** The claims in knowledge notes that cite it. */
-  readonly claims: { readonly note: Note; readonly observation: PlacedObservation }[];
+  /** The claims in knowledge notes that cite it, once for each `quote` from it. */
+  readonly claims: { readonly note: Note; readonly observation: PlacedObservation; readonly quote?: string }[];
   /** The pending proposals that quote it, in a claim, a dropped claim or other evidence. */
   readonly proposals: Proposal[];
 }
@@ -28,12 +28,13 @@ export class SourceIndex {
 
   constructor(brain: Snapshot, pending: Iterable<Proposal>, moves?: Moves) {
     for (const note of brain.notes.values())
-      for (const observation of holdsClaims(note) ? observationsOf(note, brain) : []) {
-        const source =
-          sourceNote(brain, observation.source, note.path) ??
-          moves?.meantBy(referenceIn(observation.source, "link", "source", brain.layout.labelFirst), note.path);
-        this.madeFrom(source?.path ?? observation.source).claims.push({ note, observation });
-      }
+      for (const observation of holdsClaims(note) ? observationsOf(note, brain) : [])
+        for (const { source: written, quote } of quotationsIn(observation)) {
+          const source =
+            sourceNote(brain, written, note.path) ??
+            moves?.meantBy(referenceIn(written, "link", "source", brain.layout.labelFirst), note.path);
+          this.madeFrom(source?.path ?? written).claims.push({ note, observation, quote });
+        }
     for (const proposal of pending) this.add(proposal);
   }
 
@@ -45,7 +46,7 @@ export class SourceIndex {
 
   /** Takes in a proposal that has just been queued. */
   add(proposal: Proposal): void {
-    const evidence = [...evidenceOf(proposal), ...proposal.dropped.map((claim) => claim.evidence)];
+    const evidence = [...evidenceOf(proposal), ...proposal.dropped.flatMap(quotationsOf)];
     for (const source of new Set(evidence.map((each) => each.source))) this.madeFrom(source).proposals.push(proposal);
   }
 }
@@ -89,7 +90,8 @@ export class Known {
   add(proposal: Proposal): void {
     this.index?.add(proposal);
     this.quoted.clear();
-    if (this.sentences) for (const { evidence } of claimsOf(proposal)) remember(evidence, this.sentences);
+    if (this.sentences)
+      for (const evidence of claimsOf(proposal).flatMap(quotationsOf)) remember(evidence, this.sentences);
   }
 
   /** Whether these words of this source, or their opening, are in a knowledge note, pending, or decided. */
@@ -115,6 +117,13 @@ export class Known {
     return rejected && `it only echoes a rejected claim from ${rejected}`;
   }
 
+  /** Why a claim adds nothing. One new passage is enough to make it new, unless its main one was rejected. */
+  objectionTo({ evidence, also = [] }: Claim, taken?: ReadonlyMap<string, string>): string | undefined {
+    const objection = this.objection(evidence, taken);
+    const addsPassage = also.some((each) => this.objection(each, taken) === undefined);
+    return addsPassage && this.decided.rejectedIn(evidence) === undefined ? undefined : objection;
+  }
+
   /** Whether a correction has been made a rule. `turn` is the text that `evidence` quotes: a written rule names no turn. */
   hasRule(evidence: Evidence, turn: string): boolean {
     const own = findQuotation(turn, evidence.quote, evidence.start);
@@ -130,7 +139,7 @@ export class Known {
     return (
       pendingRules.some(
         (each) => each.source === evidence.source && each.turn === evidence.turn && overlaps(each.quote),
-      ) || claims.some(({ note, observation }) => overlaps(observation.quote) && this.isRule(observation, note))
+      ) || claims.some(({ note, observation, quote }) => overlaps(quote) && this.isRule(observation, note))
     );
   }
 
@@ -174,10 +183,11 @@ export class Known {
   private quotesFrom(source: string): string[] {
     const { claims, proposals } = this.madeFrom(source);
     return [
-      ...claims.map(({ observation }) => observation.quote ?? observation.text),
+      ...claims.map(({ observation, quote }) => quote ?? observation.text),
       ...proposals
         .flatMap((proposal) => [...claimsOf(proposal), ...proposal.dropped])
-        .flatMap((claim) => (claim.evidence.source === source ? [claim.evidence.quote] : [])),
+        .flatMap(quotationsOf)
+        .flatMap((each) => (each.source === source ? [each.quote] : [])),
     ];
   }
 
@@ -202,7 +212,7 @@ export class Known {
       for (const quote of bodyOf(note).split("\n"))
         remember({ source: `the mirrored memory ${note.path}`, quote }, said);
     for (const proposal of this.pending.values())
-      for (const { evidence } of claimsOf(proposal)) remember(evidence, said);
+      for (const evidence of claimsOf(proposal).flatMap(quotationsOf)) remember(evidence, said);
     this.sentences = said;
     return said;
   }
@@ -215,7 +225,7 @@ export class Known {
     const body = bodyOf(note);
     const { explanation } = observations;
     return [
-      ...observationsOf(note, this.brain).map(({ quote, text }) => quote ?? text),
+      ...observationsOf(note, this.brain).flatMap((each) => quotationsIn(each).map(({ quote }) => quote ?? each.text)),
       ...outlineOf(body)
         .filter(({ kind }) => kind === "paragraph" || kind === "item")
         .map(({ start, end }) => body.slice(start, end)),

@@ -6,7 +6,7 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { listOf } from "../markdown";
-import { type Claim, claimSchema, type Evidence, evidenceSchema } from "./claims/claim";
+import { type Claim, claimSchema, type Evidence, evidenceSchema, quotationsOf } from "./claims/claim";
 import { effectsOf, type Operation, operationSchema, pathsNamedBy } from "./operations";
 import { notePath } from "./operations/definition";
 
@@ -182,7 +182,7 @@ export function claimsOf(change: { readonly operations: readonly Operation[] }):
 }
 
 export function evidenceOf(change: Pick<Choice, "operations" | "evidence">): Evidence[] {
-  return [...claimsOf(change).map((claim) => claim.evidence), ...change.evidence];
+  return [...claimsOf(change).flatMap(quotationsOf), ...change.evidence];
 }
 
 /** Every path that the operations may write. */

@@ -5,7 +5,7 @@ import { holdsBlocks } from "../brain/notes/entries";
 import { asksForPrivacy } from "../brain/notes/private-mark";
 import type { Shared, SharedView } from "../brain/shared-view";
 import { isCommitName } from "../brain/sources";
-import type { Claim, Evidence } from "./claims/claim";
+import { type Claim, type Evidence, sourcesCitedBy } from "./claims/claim";
 import type { Decision } from "./decision";
 import { definitionOf } from "./operations";
 import { type ClaimsOperation, type Draft, evidenceOf, type Proposal, pathsIn } from "./proposal";
@@ -64,7 +64,7 @@ export function mixingClaims({ operations }: Proposal, brain: Snapshot, shared: 
 }
 
 function mixingIn({ path, claims }: ClaimsOperation, brain: Snapshot, shared: SharedView): Claim[] {
-  const hidden = claims.filter(({ evidence: { source } }) => !shared.has({ source }));
+  const hidden = claims.filter((claim) => sourcesCitedBy([claim]).some((source) => !shared.has({ source })));
   const open = claims.filter((claim) => !hidden.includes(claim));
   const note = brain.notes.get(path);
   if (shared.isPrivatePlace(path)) return [];

@@ -1,5 +1,6 @@
 /** What a decision buys the person. It orders the queue, and picks the few items that a cycle offers. */
 
+import { quotationsOf } from "./claims/claim";
 import { claimsOf, evidenceOf, filesOf, type Kind, type Proposal } from "./proposal";
 import { type Disfavour, sortOf } from "./track-record";
 
@@ -50,9 +51,7 @@ function worthOf(proposal: Proposal): number {
   const { kind, worth = WORTH[kind], dropped, targets } = proposal;
   // Dropped claims and parts still count, so that a row stays where it is while the person works on it.
   const claims = claimsOf(proposal).length + dropped.length;
-  const sources = new Set(
-    [...evidenceOf(proposal), ...dropped.map(({ evidence }) => evidence)].map(({ source }) => source),
-  );
+  const sources = new Set([...evidenceOf(proposal), ...dropped.flatMap(quotationsOf)].map(({ source }) => source));
   // A question takes two decisions, the choice and then its diff.
   if (kind === "question") return worth / 2;
   const mended = proposal.parts?.length ?? Math.min(filesOf(proposal).length, targets.length);

@@ -24,16 +24,19 @@ export async function hover(notes: EditorNotes, { textDocument, position }: Hove
   if (path === undefined || text === undefined) return null;
   const claim = await notes.hosted().engine.provenance(path, text, offsetAt(text, position));
   if (!claim) return null;
-  const { note, quote, superseded } = claim;
-  const target = note && notes.uriOf(note.path).replace(/[()]/g, (mark) => (mark === "(" ? "%28" : "%29"));
-  const source = note ? `[${asMarkdown(note.title)}](${target}#L${note.line})` : asMarkdown(claim.source);
-  const date = claim.date && claim.date === note?.title ? undefined : (claim.date ?? DATE_UNKNOWN);
-  const details = [claim.speaker, date, claim.inferred ? "inferred" : undefined].flatMap((each) => each ?? []);
-  const paragraphs = [
-    [`From ${source}`, ...details.map(asMarkdown)].join(" · "),
-    ...(quote ? [`> ${asMarkdown(quote)}`] : []),
-    superseded ? `Superseded: ${asMarkdown(superseded)}` : STANDINGS[claim.standing],
-  ];
+  const passage = ({ note, quote, standing, ...cited }: Provenance): string[] => {
+    const target = note && notes.uriOf(note.path).replace(/[()]/g, (mark) => (mark === "(" ? "%28" : "%29"));
+    const source = note ? `[${asMarkdown(note.title)}](${target}#L${note.line})` : asMarkdown(cited.source);
+    const date = cited.date && cited.date === note?.title ? undefined : (cited.date ?? DATE_UNKNOWN);
+    const details = [cited.speaker, date, cited.inferred ? "inferred" : undefined].flatMap((each) => each ?? []);
+    return [
+      [`From ${source}`, ...details.map(asMarkdown)].join(" · "),
+      ...(quote ? [`> ${asMarkdown(quote)}`] : []),
+      ...(claim.superseded ? [] : [STANDINGS[standing]]),
+    ];
+  };
+  const paragraphs = [claim, ...(claim.also ?? [])].flatMap(passage);
+  if (claim.superseded) paragraphs.push(`Superseded: ${asMarkdown(claim.superseded)}`);
   return {
     contents: { kind: MarkupKind.Markdown, value: paragraphs.join("\n\n") },
     range: { start: positionAt(text, claim.start), end: positionAt(text, claim.end) },

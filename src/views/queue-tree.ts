@@ -126,8 +126,13 @@ function contentRows({ id, claims, evidence, files, kind }: QueueItem): Row[] {
     command: each.origin === "external" ? undefined : ["sleepCycle.openSource", each],
   });
   if (claims.length > 0) {
-    return claims.map((claim, index) => ({
+    return claims.map(({ also, ...claim }, index) => ({
       ...quoting(`${id}/claim/${index}/${claim.key}`, claim.text, claim.evidence),
+      description: `${claim.check} · ${citation(claim.evidence)}`,
+      ...(also && {
+        children: (): Row[] =>
+          [claim.evidence, ...also].map((each, at) => quoting(`${id}/claim/${index}/passage/${at}`, each.quote, each)),
+      }),
       context: claims.length > 1 ? "claim" : undefined,
       proposals: [id],
       claim: claim.key,

@@ -1,9 +1,9 @@
 import { DATE_UNKNOWN } from "../../base";
 import { codeBlocks } from "../../markdown";
-import type { Observation, ObservationForm, PlacedObservation } from "../notes/observation";
+import type { Observation, ObservationForm, PlacedObservation, Quotation } from "../notes/observation";
 
 /** A source line: the source, then its date, speaker and "inferred" in brackets. */
-export function sourceLine({ source, date, speaker, inferred }: Observation): string {
+export function sourceLine({ source, date, speaker, inferred }: Omit<Observation, "text">): string {
   const details = [
     date && source.endsWith(date) ? undefined : (date ?? DATE_UNKNOWN),
     speaker,
@@ -30,6 +30,28 @@ export function prefixed(prefix: string, text: string): string {
   return text.replace(/^/gm, prefix).replace(/(?<! ) +$/gm, "");
 }
 
+/** In every form, these words open each passage after a claim's first. */
+export const ALSO = "Also from: ";
+
+/** A further passage: its source line, and its quotation beneath. */
+export function alsoLines(passage: Quotation): string {
+  return [ALSO + sourceLine(passage), ...(passage.quote ? [prefixed("> ", passage.quote)] : [])].join("\n");
+}
+
+/** Reads the further passages from a claim's lines, which may be indented or be items of a list. */
+export function readAlso(lines: readonly string[]): Pick<Observation, "also"> {
+  const also: (Omit<Quotation, "quote"> & { quote?: string })[] = [];
+  for (const line of lines.map((each) => each.replace(/^[ \t]*(?:- )?/, ""))) {
+    const last = also.at(-1);
+    if (line.startsWith(ALSO)) {
+      const { source, date, speaker } = readSourceLine(line.slice(ALSO.length));
+      also.push({ source, date, speaker });
+    } else if (last && line.startsWith(">"))
+      last.quote = (last.quote === undefined ? "" : `${last.quote}\n`) + line.replace(/^> ?/, "");
+  }
+  return also.length > 0 ? { also } : {};
+}
+
 /** `[!observation]` callouts, with the quotation nested inside. */
 export const callouts: ObservationForm = {
   gap: "\n\n",
@@ -40,6 +62,7 @@ export const callouts: ObservationForm = {
     if (observation.feedback)
       lines.push(`**Why:** ${observation.feedback.why}`, `**How to apply:** ${observation.feedback.how}`);
     if (observation.quote) lines.push(prefixed("> ", observation.quote));
+    for (const passage of observation.also ?? []) lines.push("", alsoLines(passage));
     return prefixed("> ", lines.join("\n"));
   },
 
@@ -60,12 +83,15 @@ export const callouts: ObservationForm = {
             .find((line) => line.startsWith(key))
             ?.slice(key.length)
             .trim();
-        const quoted = lines.filter((line) => line.startsWith(">")).map((line) => line.replace(/^> ?/, ""));
+        const further = lines.findIndex((line) => line.startsWith(ALSO));
+        const own = further < 0 ? lines : lines.slice(0, further);
+        const quoted = own.filter((line) => line.startsWith(">")).map((line) => line.replace(/^> ?/, ""));
         return {
           text: (match[1] ?? "").trim(),
           ...readSourceLine(value("Source:") ?? ""),
           superseded: value("Superseded:"),
           quote: quoted.join("\n") || undefined,
+          ...(further < 0 ? {} : readAlso(lines)),
           start: match.index,
           end: match.index + match[0].length,
         };

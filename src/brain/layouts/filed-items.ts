@@ -5,7 +5,7 @@
 
 import { DATE_UNKNOWN } from "../../base";
 import { codeBlocks, SYNTAX } from "../../markdown";
-import type { Observation, ObservationForm, PlacedObservation } from "../notes/observation";
+import type { ObservationForm, PlacedObservation, Quotation } from "../notes/observation";
 
 const CITES = " — Source: ";
 const DAY = /\d{4}-\d\d-\d\d/;
@@ -32,7 +32,7 @@ export function isFiledSource(text: string, linkStart: number): boolean {
 }
 
 /** The item without its bullet. `quote` is one line, and then any lines that are nested in it. */
-export function filedItem({ quote = "", source, date }: Observation): string {
+export function filedItem({ quote = "", source, date }: Quotation): string {
   const [first, ...nested] = quote.split("\n");
   const day = date && DAY.exec(source)?.[0] === date ? "" : ` (${date ?? DATE_UNKNOWN})`;
   return [`${first}${CITES}${source}${day}`, ...nested].join("\n");

@@ -4,7 +4,7 @@ import type { Description, Layout, LayoutDefinition, Lookup, NewNote, NoteFacts,
 import { daysNamedBy, type NamedDays } from "../notes/named-days";
 import type { Note } from "../notes/note";
 import type { Observation, ObservationForm, PlacedObservation } from "../notes/observation";
-import { prefixed, readSourceLine, sourceLine } from "./callouts";
+import { ALSO, alsoLines, prefixed, readAlso, readSourceLine, sourceLine } from "./callouts";
 import { type Calendar, calendarReader, dayReader, formatDay } from "./date-formats";
 import { foam } from "./foam";
 import { obsidian } from "./obsidian";
@@ -73,6 +73,13 @@ function pageLink(to: Note, from: string, brain: Lookup): string {
   return isSpellable && brain.resolve(to.title, from) === to ? bracketed(to.title) : wikilink(to, from, brain);
 }
 
+/** Logseq writes a page again with the indentation that its owner has chosen: tabs or spaces. */
+const CLAIM_BLOCK = new RegExp(
+  String.raw`^- (.*)\r?\n {2}source:: (.*)((?:\r?\n {2}[\w-]+:: .*)*)((?:\r?\n[ \t]+(?:- )?>.*)*)` +
+    String.raw`((?:\r?\n[ \t]+- ${ALSO}.*(?:\r?\n[ \t]+>.*)*)*)`,
+  "gm",
+);
+
 /** A block for the claim, with its source as a property and the quotation as a child. */
 const blocks: ObservationForm = {
   gap: "\n",
@@ -83,17 +90,17 @@ const blocks: ObservationForm = {
     if (observation.feedback)
       lines.push(`  why:: ${observation.feedback.why}`, `  how-to-apply:: ${observation.feedback.how}`);
     if (observation.quote) lines.push(`\t-${prefixed("\t  > ", observation.quote).slice(2)}`);
+    for (const passage of observation.also ?? []) lines.push(`\t-${prefixed("\t  ", alsoLines(passage)).slice(2)}`);
     return lines.join("\n");
   },
 
   read(text: string): PlacedObservation[] {
-    // Logseq writes a page again with the indentation that its owner has chosen: tabs or spaces.
-    const block = /^- (.*)\r?\n {2}source:: (.*)((?:\r?\n {2}[\w-]+:: .*)*)((?:\r?\n[ \t]+(?:- )?>.*)*)/gm;
-    return Array.from(text.matchAll(block), (match) => ({
+    return Array.from(text.matchAll(CLAIM_BLOCK), (match) => ({
       text: (match[1] ?? "").trimEnd(),
       ...readSourceLine(match[2] ?? ""),
       superseded: /superseded:: (.*)/.exec(match[3] ?? "")?.[1],
       quote: match[4]?.replace(/\r?\n[ \t]+(?:- )?> ?/g, "\n").slice(1) || undefined,
+      ...(match[5] ? readAlso(match[5].split(/\r?\n/)) : {}),
       start: match.index,
       end: match.index + match[0].length,
     }));

@@ -3,10 +3,14 @@ import { withoutBold, withoutLinks, withoutQuoteMarks } from "../../markdown";
 import type { Layout } from "../notes/layout";
 import type { Insertion, NewEntry } from "../notes/memory";
 import type { Observation, ObservationForm, PlacedObservation } from "../notes/observation";
-import { prefixed, readSourceLine, sourceLine } from "./callouts";
+import { ALSO, alsoLines, prefixed, readAlso, readSourceLine, sourceLine } from "./callouts";
 
 /** A formatter such as Prettier puts a blank line before the quotation. */
-const CITED = /^(?:- )?(\S.*)\r?\n *Source: (.*)(?:\r?\n *Superseded: (.*))?(?:\r?\n)?((?:\r?\n *>.*)+)/gm;
+const CITED = new RegExp(
+  String.raw`^(?:- )?(\S.*)\r?\n *Source: (.*)(?:\r?\n *Superseded: (.*))?(?:\r?\n)?((?:\r?\n *>.*)+)` +
+    String.raw`((?:(?:\r?\n *){1,2}${ALSO}.*(?:\r?\n)?(?:\r?\n *>.*)+)*)`,
+  "gm",
+);
 
 /** The lines that explain a fact, and are none themselves. */
 export const EXPLANATION = /^\*\*(Why|How to apply)(?::\*\*|\*\*:)/;
@@ -42,6 +46,7 @@ export function citedForm(bullet: "" | "- "): ObservationForm {
       const lines = [`Source: ${sourceLine(observation)}`];
       if (observation.superseded) lines.push(`Superseded: ${observation.superseded}`);
       if (observation.quote) lines.push(prefixed("> ", observation.quote));
+      for (const passage of observation.also ?? []) lines.push("", alsoLines(passage));
       return `${bullet}${headline(observation.text, observation.quote)}\n${prefixed(" ".repeat(bullet.length), lines.join("\n"))}`;
     },
 
@@ -53,6 +58,7 @@ export function citedForm(bullet: "" | "- "): ObservationForm {
           ...readSourceLine(match[2] ?? ""),
           superseded: match[3],
           quote,
+          ...(match[5] ? readAlso(match[5].split(/\r?\n/)) : {}),
           start: match.index,
           end: match.index + match[0].length,
         };
@@ -84,7 +90,7 @@ export function explanations({ facts, why, how }: NewEntry): { readonly why: str
     if (part === undefined) return [];
     if (typeof part === "string") return [`**${label}:** ${part}`];
     const text = `**${label}:** ${part.text}`;
-    if (quoted.has(part.quote)) return [text];
+    if (quoted.has(part.quote) && !part.also) return [text];
     quoted.add(part.quote);
     return [paragraphs.write({ ...part, text })];
   };

@@ -7,6 +7,7 @@ import type { Edge, Snapshot } from "../brain";
 import type { Moves } from "../moves";
 import type { Layout } from "../notes/layout";
 import { bodyOf, isConflictCopy, isEpisode, isKnowledge, type Note } from "../notes/note";
+import { quotationsIn } from "../notes/observation";
 import { observationsOf, sourceNote } from "../sources";
 import { type Meaning, Meanings } from "./meanings";
 
@@ -53,7 +54,12 @@ function withoutHabits(links: readonly AstrayLink[], { layout }: Snapshot): Astr
 /** The links in a knowledge note's quotations that work in their source, and not here. */
 export function astrayQuotedLinks(note: Note, brain: Snapshot): Address[] {
   if (!isKnowledge(note) || !FILE_ADDRESS.test(note.text)) return [];
-  if (!observationsOf(note, brain).some(({ quote = "" }) => FILE_ADDRESS.test(quote))) return [];
+  if (
+    !observationsOf(note, brain)
+      .flatMap(quotationsIn)
+      .some(({ quote = "" }) => FILE_ADDRESS.test(quote))
+  )
+    return [];
   const meanings = new Meanings(brain);
   return addressesOf(note, brain.layout).filter((address) => {
     const source = quotedFrom(note, address, brain);
@@ -97,8 +103,8 @@ function fromSource(address: Address, note: Note, source: Note, meanings: Meanin
 /** The note from which an address is quoted. Null where it is quoted from something else, and nothing outside a quotation. */
 function quotedFrom(note: Note, { start, written }: Address, brain: Snapshot): Note | null | undefined {
   const claim = observationsOf(note, brain).find((each) => each.start <= start && start < each.end);
-  if (!claim?.quote?.includes(written)) return undefined;
-  return sourceNote(brain, claim.source, note.path) ?? null;
+  const passage = claim && quotationsIn(claim).find(({ quote }) => quote?.includes(written));
+  return passage && (sourceNote(brain, passage.source, note.path) ?? null);
 }
 
 /** Whether a claim quotes the link, and would no longer be found in its source once the link has another name. */
@@ -108,6 +114,11 @@ function isQuotedByName({ note, address, paths }: AstrayLink, brain: Snapshot): 
   return brain.edgesTo(note.path).some(({ from }) => {
     const citing = brain.notes.get(from);
     const written = posix.basename(address.written);
-    return citing && observationsOf(citing, brain).some(({ quote }) => quote?.includes(written));
+    return (
+      citing &&
+      observationsOf(citing, brain)
+        .flatMap(quotationsIn)
+        .some(({ quote }) => quote?.includes(written))
+    );
   });
 }

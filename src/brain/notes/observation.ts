@@ -1,18 +1,29 @@
 /** Claims as they are written in a note. Each layout has a form of its own for them. */
 
-/** A claim as it stands in a knowledge note. */
-export interface Observation {
-  readonly text: string;
+/** One passage that a written claim rests on. */
+export interface Quotation {
   /** A link, or a transcript's name. */
   readonly source: string;
   readonly date?: string;
   readonly speaker?: string;
   readonly quote?: string;
+}
+
+/** A claim as it stands in a knowledge note, with its main passage. */
+export interface Observation extends Quotation {
+  readonly text: string;
+  /** The other passages that it rests on. */
+  readonly also?: readonly Quotation[];
   readonly inferred?: boolean;
   /** Why it no longer holds. */
   readonly superseded?: string;
   /** For a rule drawn from a correction. */
   readonly feedback?: { readonly why: string; readonly how: string };
+}
+
+/** Every passage that a written claim rests on, the main one first. */
+export function quotationsIn(observation: Observation): Quotation[] {
+  return [observation, ...(observation.also ?? [])];
 }
 
 /** With where it stands in the note's text. */

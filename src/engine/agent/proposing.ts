@@ -8,7 +8,7 @@ import { destinationOf, noteDraft } from "../../phases/knowledge/topics";
 import { isParentKey } from "../../phases/shared/changes";
 import { exemptionFinder, mayBeNamed } from "../../phases/tasks/left-alone";
 import { taskMergeDraft } from "../../phases/tasks/merge";
-import type { Claim } from "../../review/claims/claim";
+import { type Claim, sourcesCitedBy } from "../../review/claims/claim";
 import type { Draft } from "../../review/proposal";
 import { sourceNamed } from "../connections/sources";
 import type { OpenBrain } from "../open/open-brain";
@@ -40,8 +40,8 @@ export async function proposeNote(turn: AgentTurn, input: NoteInput): Promise<Qu
   return submit(turn, async (context) => {
     // The objection may name a private note as the origin, so it is not passed on.
     const repeats = "its quotation is known, pending or rejected already, so leave it out";
-    const claims = await verifyAll(stated, find, ({ evidence }: Claim) => context.known.objection(evidence) && repeats);
-    const sources = claims.map(({ evidence }) => evidence.source);
+    const claims = await verifyAll(stated, find, (claim: Claim) => context.known.objectionTo(claim) && repeats);
+    const sources = sourcesCitedBy(claims);
     const destination = destinationOf(
       { title, consumer: open.shared.named(consumer)?.path ?? consumer, sources },
       context,
@@ -49,7 +49,7 @@ export async function proposeNote(turn: AgentTurn, input: NoteInput): Promise<Qu
     if (!open.shared.has({ source: destination.path }))
       throw new Refusal("Nothing was queued. That title cannot be used: choose another.");
     const draft = noteDraft(context, destination, claims, {
-      how: "from an agent, each quotation verified",
+      how: "from an agent, each quotation found in its source",
       stamp: true,
     });
     return {

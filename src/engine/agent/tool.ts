@@ -27,9 +27,16 @@ export const paging = {
   offset: z.number().int().min(0).optional().describe("`nextOffset` from the page before."),
   limit: z.number().int().min(1).max(LARGEST_PAGE).optional().describe(`Default ${DEFAULT_PAGE}.`),
 };
-export const claim = z.object({
-  text: z.string().max(1000).describe("One fact in one sentence that stands alone."),
+const passage = {
   source: name.describe("A note's path or a transcript's name, as `read` gives it."),
   quote: z.string().max(4000).describe("Copied exactly from the source: one unbroken passage."),
+};
+export const claim = z.object({
+  text: z.string().max(1000).describe("One fact in one sentence that stands alone."),
+  ...passage,
+  also: z
+    .array(z.object(passage))
+    .optional()
+    .describe("Other passages that it rests on, such as the fault that a fix cured."),
   inferred: z.boolean().optional().describe("True only if the quotation implies the claim without stating it."),
 });

@@ -3,7 +3,7 @@
 import { counted, Refusal } from "../../base";
 import { isGovernance } from "../../brain/governance";
 import type { Settings } from "../../phases/shared/settings";
-import { placeOf } from "../../review/claims/claim";
+import { placeOf, quotationsOf } from "../../review/claims/claim";
 import type { Decision } from "../../review/decision";
 import { effectsOf } from "../../review/operations";
 import { claimsOf, evidenceOf, filesOf, type Proposal } from "../../review/proposal";
@@ -53,7 +53,7 @@ export function mustWait(
 }
 
 function isDisputed(proposal: Proposal, pending: ReadonlyMap<string, Proposal>): boolean {
-  const places = new Set(claimsOf(proposal).map(({ evidence }) => placeOf(evidence)));
+  const places = new Set(claimsOf(proposal).flatMap(quotationsOf).map(placeOf));
   const questions = places.size === 0 ? [] : [...pending.values()].filter(({ kind }) => kind === "question");
   return questions.some(({ evidence }) => evidence.some((each) => places.has(placeOf(each))));
 }

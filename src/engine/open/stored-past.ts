@@ -28,7 +28,9 @@ const schemas = once(() => {
   const [phrases, waived, folders] = [z.array(z.number()), z.boolean().optional(), hashes.optional()];
   const placed = z.array(z.object({ path, name, rule, phrases, waived, folders }));
   const evidence = z.object({ source: path, quote: z.string() });
-  const operation = z.object({ claims: z.array(z.object({ evidence })).default([]) });
+  const operation = z.object({
+    claims: z.array(z.object({ evidence, also: z.array(evidence).default([]) })).default([]),
+  });
   const proposal = z.object({ evidence: z.array(evidence), operations: z.array(operation) });
   return {
     marks: z.object({ marks: hashes }),
@@ -145,7 +147,7 @@ export class StoredPast implements Past {
     return [
       ...here.flatMap(({ proposal }) => proposal.evidence),
       ...here.flatMap(({ proposal }) =>
-        proposal.operations.flatMap(({ claims }) => claims.map(({ evidence }) => evidence)),
+        proposal.operations.flatMap(({ claims }) => claims.flatMap(({ evidence, also }) => [evidence, ...also])),
       ),
       ...anywhere.flatMap(({ basis }) => Object.keys(basis).map((source) => ({ source }))),
     ].filter(({ source }) => isMarkdown(source));

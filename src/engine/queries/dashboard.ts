@@ -2,6 +2,7 @@ import { addTo } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { type Health, hasFault, isScoredAsNow, METRIC_NAMES, METRICS, type Metric } from "../../brain/health/metrics";
 import { isEpisode, isKnowledge, isOpen, isWork, type Note } from "../../brain/notes/note";
+import { quotationsIn } from "../../brain/notes/observation";
 import { observationsOf, sourceNote } from "../../brain/sources";
 import { parentCycles } from "../../brain/tree";
 import type { OpenBrain } from "../open/open-brain";
@@ -47,7 +48,7 @@ function funnelOf(brain: Snapshot): Dashboard["funnel"] {
   let observations = 0;
   for (const note of notes.filter(isKnowledge)) {
     const held = observationsOf(note, brain);
-    for (const { source } of held) cited.add(sourceNote(brain, source, note.path));
+    for (const { source } of held.flatMap(quotationsIn)) cited.add(sourceNote(brain, source, note.path));
     if (held.length > 0) observing.push(note);
     observations += held.length;
   }

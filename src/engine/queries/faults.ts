@@ -3,6 +3,7 @@
 import { Refusal } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { isKnowledge, isOpen, isWork, type Note } from "../../brain/notes/note";
+import type { PlacedObservation } from "../../brain/notes/observation";
 import { observationsOf } from "../../brain/sources";
 import { parentCycles } from "../../brain/tree";
 import { canEdit, parentKey, set } from "../../phases/shared/changes";
@@ -12,7 +13,7 @@ import { noteAt, type OpenBrain } from "../open/open-brain";
 import { request } from "../queue/enqueue";
 import { parentsFor, reparent } from "../queue/moving";
 import type { QueueItem } from "../types/engine";
-import type { Fault, Fix, Span } from "../types/queries";
+import type { Fault, Fix, Provenance, Span } from "../types/queries";
 import { provenanceOf } from "./provenance";
 
 export function faultsOf(brain: Snapshot): Fault[] {
@@ -49,14 +50,19 @@ function parentFaults(brain: Snapshot, note: Note): Fault[] {
 function quotationFaults(brain: Snapshot, note: Note): Fault[] {
   return (isKnowledge(note) ? observationsOf(note, brain) : [])
     .filter(({ superseded }) => !superseded)
-    .map((observation) => provenanceOf(brain, note.path, observation))
-    .filter(({ standing }) => standing === "gone")
+    .flatMap((observation) => lostPassage(brain, note, observation) ?? [])
     .map(({ note: source, start }) => ({
       path: note.path,
       code: "quotation-gone",
       message: `This claim's quotation is no longer in ${source?.path}.`,
       ...lineAt(note, start),
     }));
+}
+
+/** The first of a claim's passages that its source no longer holds. */
+function lostPassage(brain: Snapshot, { path }: Note, observation: PlacedObservation): Provenance | undefined {
+  const main = provenanceOf(brain, path, observation);
+  return [main, ...(main.also ?? [])].find(({ standing }) => standing === "gone");
 }
 
 function parentLine(note: Note): Span {
@@ -123,8 +129,8 @@ function quoting(note: Note): Draft {
 
 function supersession(open: OpenBrain, note: Note, start: number): Draft {
   const observation = open.layout.observations.read(note.text).find((each) => each.start === start);
-  const cited = observation && provenanceOf(open.brain, note.path, observation);
-  if (!observation || cited?.standing !== "gone") throw new Refusal(`${note.path} has changed at that claim.`);
+  const cited = observation && lostPassage(open.brain, note, observation);
+  if (!observation || !cited) throw new Refusal(`${note.path} has changed at that claim.`);
   const { text, quote } = observation;
   return {
     kind: "supersede",

@@ -2,6 +2,7 @@
 
 import * as z from "zod";
 import { Refusal } from "../../base";
+import { quotationsOf } from "../../review/claims/claim";
 import { claimsOf, type Proposal } from "../../review/proposal";
 import { STATE_FOLDER } from "../../review/state/boundary";
 import { journalPages } from "../../review/state/journal-pages";
@@ -51,7 +52,11 @@ export function accountOf(open: OpenBrain, cycle: string): SourceAccount[] {
   };
   const count = (proposal: Proposal, state: Used["state"]): void => {
     if (proposal.cycle !== cycle) return;
-    for (const { text, evidence } of claimsOf(proposal)) of(evidence.source).used.push({ text, evidence, state });
+    for (const claim of claimsOf(proposal))
+      for (const evidence of quotationsOf(claim).filter(
+        (each, at, all) => at === all.findIndex(({ source }) => source === each.source),
+      ))
+        of(evidence.source).used.push({ text: claim.text, evidence, state });
     for (const { evidence } of proposal.dropped)
       of(evidence.source).leftOut.push({ text: evidence.quote, reason: "you dropped it" });
   };

@@ -2,7 +2,7 @@
 import { diffArrays } from "diff";
 import { Refusal } from "../../base";
 import { isEpisode } from "../../brain/notes/note";
-import type { PlacedObservation } from "../../brain/notes/observation";
+import { type PlacedObservation, quotationsIn } from "../../brain/notes/observation";
 import { parseTranscriptName, sourceNote } from "../../brain/sources";
 import { comparableAnywhere, findQuotation } from "../../markdown";
 import { claimKey } from "../../review/claims/claim";
@@ -36,7 +36,9 @@ export function claimsIn(open: OpenBrain, id: string, text: string): PlacedClaim
     free.delete(found);
     const { start, end } = found;
     const wording = wordingOf(found, text);
-    return [{ key: claimKey(claim), text: claim.text, evidence: claim.evidence, start, end, wording }];
+    return [
+      { key: claimKey(claim), text: claim.text, evidence: claim.evidence, also: claim.also, start, end, wording },
+    ];
   });
 }
 
@@ -53,8 +55,8 @@ export async function misquotations(open: OpenBrain, wanted?: string): Promise<M
   const queue = new StoredQueue(open);
   const proposals = wanted === undefined ? [...queue.pending.values()] : [queue.find(wanted)];
   for (const { id, path, base, text } of proposals.flatMap(({ id, edits }) => edits.map((each) => ({ id, ...each })))) {
-    const proposed = open.layout.observations.read(base);
-    for (const { source, quote } of open.layout.observations.read(text)) {
+    const proposed = open.layout.observations.read(base).flatMap(quotationsIn);
+    for (const { source, quote } of open.layout.observations.read(text).flatMap(quotationsIn)) {
       if (!source || !quote) continue;
       // A part of what was proposed needs no second look at a source, which may be out of reach by now.
       if (proposed.some((each) => each.source === source && findQuotation(each.quote ?? "", quote))) continue;

@@ -6,6 +6,7 @@ import type { PlacedObservation } from "../../brain/notes/observation";
 import { parseTranscriptName, sourceNote, transcriptName } from "../../brain/sources";
 import { findQuotation } from "../../markdown";
 import { canEdit } from "../../phases/shared/changes";
+import { sourcesCitedBy } from "../../review/claims/claim";
 import { SourceIndex } from "../../review/known";
 import { claimsOf } from "../../review/proposal";
 import { readQueue } from "../../review/state/records";
@@ -23,7 +24,20 @@ export function provenanceOf(brain: Snapshot, path: string, observation: PlacedO
   const line = note && found ? note.text.slice(0, found[0]).split("\n").length : 1;
   const standing = found ? "found" : note && quote ? "gone" : "unchecked";
   const cited = note && { path: note.path, title: note.title, line };
-  return { source, note: cited, quote, date, speaker, inferred, superseded, standing, start, end };
+  const also = observation.also?.map((each) => provenanceOf(brain, path, { ...each, text: "", start, end }));
+  return {
+    source,
+    note: cited,
+    quote,
+    date,
+    speaker,
+    inferred,
+    superseded,
+    standing,
+    start,
+    end,
+    ...(also && { also }),
+  };
 }
 
 export function provenance({ brain }: OpenBrain, path: string, text: string, offset: number): Provenance | undefined {
@@ -39,11 +53,14 @@ export function yieldOf({ brain, state }: OpenBrain, path: string): Yield | unde
     brain,
     [...readQueue(state).values()].filter(({ held }) => !held),
   ).madeFrom(path);
-  const claims = made.claims.map(({ note: { path, title }, observation: { quote, text, start, end } }) => {
-    return { path, title, text: quote ?? text, start, end };
-  });
+  const distinct = new Map(made.claims.toReversed().map((each) => [each.observation, each]));
+  const claims = [...distinct.values()]
+    .reverse()
+    .map(({ note: { path, title }, observation: { text, start, end }, quote }) => {
+      return { path, title, text: quote ?? text, start, end };
+    });
   const pending = made.proposals
-    .filter((proposal) => claimsOf(proposal).some(({ evidence }) => evidence.source === path))
+    .filter((proposal) => sourcesCitedBy(claimsOf(proposal)).includes(path))
     .map(({ id, title }) => ({ id, title }));
   return { isEpisode: isEpisode(note), canRefile: isWork(note) && isOpen(note) && canEdit(note), claims, pending };
 }

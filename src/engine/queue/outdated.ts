@@ -5,7 +5,7 @@
 
 import { addTo } from "../../base";
 import { wording } from "../../markdown";
-import type { Evidence } from "../../review/claims/claim";
+import { type Evidence, quotationsOf, sourcesCitedBy } from "../../review/claims/claim";
 import { claimsOf, filesOf, type Proposal } from "../../review/proposal";
 import { coveredBy } from "../../search";
 import type { Retired } from "./retired";
@@ -52,7 +52,7 @@ export class Outdated {
     if (old.kind !== "note")
       return old.phase === fresh.phase && (old.kind === fresh.kind || [old.kind, fresh.kind].includes("question"));
     if (fresh.kind !== "note") return false;
-    const quoted = claimsOf(fresh).map(({ evidence }) => evidence);
+    const quoted = claimsOf(fresh).flatMap(quotationsOf);
     const isRequoted = ({ source, quote }: Evidence): boolean => {
       const quotes = quoted.flatMap((each) => (each.source === source ? [each.quote] : []));
       return quotes.some((each) => wording(each) === wording(quote)) || coveredBy(quotes, EDITED)(quote);
@@ -71,7 +71,7 @@ export class Outdated {
 function subjectsOf(proposal: Proposal): string[] {
   // A group is no answer to one note, and an outdated one stays for the parts that were dropped from it.
   if (proposal.parts) return [];
-  if (proposal.kind === "note") return [...new Set(claimsOf(proposal).map(({ evidence }) => evidence.source))];
+  if (proposal.kind === "note") return sourcesCitedBy(claimsOf(proposal));
   const files = [proposal, ...proposal.choices].flatMap(({ operations }) =>
     filesOf({ operations: operations.filter(({ op }) => op !== "enter" && op !== "strike") }),
   );

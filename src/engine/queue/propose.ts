@@ -1,13 +1,13 @@
-/** Knowledge notes that a script, an agent or the person proposes. All are verified as a model's claims are. */
+/** Knowledge notes that a script, an agent or the person proposes. All are checked as a model's claims are. */
 import * as z from "zod";
 import { conflictOriginalOf, oneLine, Refusal } from "../../base";
 import { isWork } from "../../brain/notes/note";
-import type { Source } from "../../brain/sources";
+import type { Passage, Source } from "../../brain/sources";
 import { certainAncestorsOf } from "../../brain/tree";
 import { widen, withoutBold, withoutLinks, withoutQuoteMarks } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
 import { asTitle, canTakeClaims, destinationOf, noteDraft } from "../../phases/knowledge/topics";
-import type { Claim } from "../../review/claims/claim";
+import { type Claim, sourcesCitedBy } from "../../review/claims/claim";
 import { verifyClaim, verifyQuotation } from "../../review/claims/verify";
 import type { Draft } from "../../review/proposal";
 import { refuseMissing, sourceNamed } from "../connections/sources";
@@ -17,25 +17,31 @@ import type { Quoted } from "../types/queries";
 import { enqueue, request } from "./enqueue";
 
 const said = z.string().regex(/[\p{L}\p{N}]/u, "must not be empty");
+const passage = z.object({ source: said, quote: said });
 const inputSchema = z.object({
   title: said,
   consumer: said,
-  claims: z.array(z.object({ text: said, source: said, quote: said, inferred: z.boolean().optional() })).min(1),
+  claims: z
+    .array(passage.extend({ text: said, inferred: z.boolean().optional(), also: z.array(passage).optional() }))
+    .min(1),
 });
 
 /** Queues a note from a script. */
 export async function proposeNote(open: OpenBrain, input: unknown): Promise<QueueItem> {
   const { title, consumer, claims: stated } = parseNoteInput(input);
-  open.reload(stated.map(({ source }) => source));
+  open.reload(stated.flatMap(sourcesNamedBy));
   const claims = await verifyAll(stated, (source) => sourceNamed(open, source));
-  const sources = claims.map(({ evidence }) => evidence.source);
+  const sources = sourcesCitedBy(claims);
   if (new Set(sources.map((source) => open.shared.has({ source }))).size > 1)
     throw new Refusal("Nothing was queued. Claims from private notes need a note of their own.");
   const topic = { title, consumer: open.brain.resolve(consumer, "")?.path ?? consumer, sources };
   return enqueue(
     open,
     (context) =>
-      noteDraft(context, destinationOf(topic, context), claims, { how: "each quotation verified", stamp: false }),
+      noteDraft(context, destinationOf(topic, context), claims, {
+        how: "each quotation found in its source",
+        stamp: false,
+      }),
     { phase: "propose", cycle: "" },
   );
 }
@@ -45,6 +51,10 @@ export function parseNoteInput(input: unknown): z.infer<typeof inputSchema> {
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`);
   throw new Refusal(`The note is not valid. ${faults.join("; ")}.`);
+}
+
+function sourcesNamedBy({ source, also = [] }: z.infer<typeof inputSchema>["claims"][number]): string[] {
+  return [source, ...also.map((each) => each.source)];
 }
 
 /** Refuses all the claims if one fails, and says which. `objection` may give a reason to fail a verified one. */
@@ -57,13 +67,14 @@ export async function verifyAll(
   const claims: Claim[] = [];
   const faults: string[] = [];
   for (const [index, each] of stated.entries()) {
-    if (!sources.has(each.source)) sources.set(each.source, await find(each.source));
-    const source = sources.get(each.source);
-    const checked = !source
-      ? { fault: "there is no such source" }
-      : conflictOriginalOf(source.name)
-        ? { fault: "a sync-conflict copy is no source, so cite its original" }
-        : await verifyClaim(source.passages, each);
+    const names = sourcesNamedBy(each);
+    for (const name of names) if (!sources.has(name)) sources.set(name, await find(name));
+    const passagesOf = (name: string): readonly Passage[] | undefined => sources.get(name)?.passages;
+    const checked = names.some((name) => conflictOriginalOf(sources.get(name)?.name ?? ""))
+      ? { fault: "a sync-conflict copy is no source, so cite its original" }
+      : sources.get(each.source)
+        ? await verifyClaim(passagesOf(each.source) ?? [], each, passagesOf)
+        : { fault: "there is no such source" };
     const fault = "fault" in checked ? checked.fault : objection?.(checked.verified);
     if (fault) faults.push(`Claim ${index + 1} (${each.source}, “${await redact(each.quote)}”): ${fault}.`);
     else if ("verified" in checked) claims.push(checked.verified);

@@ -1,7 +1,7 @@
 /** What is left of a pending or a decided proposal without a source. */
 
 import type { Layout } from "../../brain/notes/layout";
-import type { Evidence } from "../../review/claims/claim";
+import { type Evidence, quotationsOf } from "../../review/claims/claim";
 import type { Erasure } from "../../review/forgetting/erasure";
 import { mapTexts, textsIn } from "../../review/forgetting/stored-texts";
 import { pathFor, titleFrom } from "../../review/forgetting/summaries";
@@ -33,10 +33,7 @@ export function proposalWithout(
   if (proposal.kind === "forget") return proposal.forgets?.names.some(isSource) ? undefined : proposal;
   const isPassedOn = ({ source, quote }: Evidence): boolean => erasure.hasChanged(source) && traces.repeats(quote);
   const goes = (evidence: Evidence): boolean => isSource(evidence.source) || isPassedOn(evidence);
-  const evidence = [
-    ...[proposal, ...proposal.choices].flatMap(evidenceOf),
-    ...proposal.dropped.map((each) => each.evidence),
-  ];
+  const evidence = [...[proposal, ...proposal.choices].flatMap(evidenceOf), ...proposal.dropped.flatMap(quotationsOf)];
   const paths = pathsIn(proposal);
   const isBuiltOnIt = evidence.some(goes) || paths.some(isSource);
   if (!isBuiltOnIt && !paths.some((path) => erasure.hasChanged(path))) return proposal;
@@ -50,14 +47,14 @@ export function proposalWithout(
       ? { ...withParts(proposal, parts), basis: Object.fromEntries(basis), edits: [] }
       : undefined;
   }
-  const claims = claimsOf(proposal).filter((claim) => !goes(claim.evidence));
+  const claims = claimsOf(proposal).filter((claim) => !quotationsOf(claim).some(goes));
   if (proposal.kind !== "note") {
     const isNamed = paths.some((path) => gone.has(path) || renamed.has(path));
     return isBuiltOnIt || isNamed || textsIn(proposal).some((text) => traces.quotes(text)) ? undefined : proposal;
   }
   const [first] = claims;
   if (!first) return undefined;
-  const besides = claims.map(({ text, evidence }) => `${text}\n${evidence.quote}`).join("\n");
+  const besides = claims.flatMap((claim) => [claim.text, ...quotationsOf(claim).map(({ quote }) => quote)]).join("\n");
   const tells = (text: string): boolean => traces.tells(text, besides);
 
   const replacements = new Map<string, string>();
@@ -104,7 +101,7 @@ export function proposalWithout(
     qa: isBuiltOnIt
       ? undefined
       : proposal.qa && { ...proposal.qa, reason: tells(proposal.qa.reason) ? "" : proposal.qa.reason },
-    dropped: proposal.dropped.filter((claim) => !goes(claim.evidence) && isClean(claim)),
+    dropped: proposal.dropped.filter((claim) => !quotationsOf(claim).some(goes) && isClean(claim)),
     edits: proposal.edits.flatMap(({ path, base, text }) => {
       const edit = {
         path: replaced(path),

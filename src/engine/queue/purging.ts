@@ -6,6 +6,7 @@ import { isWork } from "../../brain/notes/note";
 import { parseTranscriptName } from "../../brain/sources";
 import { isListItem } from "../../markdown";
 import { withClaimsRecounted } from "../../phases/knowledge/topics";
+import { sourcesCitedBy } from "../../review/claims/claim";
 import { presetOf } from "../../review/decision";
 import type { Erasure } from "../../review/forgetting/erasure";
 import { mapTexts, pruned, sourcedIn, sourceOf, textsIn } from "../../review/forgetting/stored-texts";
@@ -115,7 +116,7 @@ function titlesFrom(state: State, { isSource }: Erasure): string[] {
   return proposals
     .flatMap(({ operations }) => operations.filter((each) => each.op === "claims"))
     .flatMap(({ title, existing, claims }) =>
-      !existing && claims.every(({ evidence }) => isSource(evidence.source)) ? title : [],
+      !existing && claims.every((claim) => sourcesCitedBy([claim]).some(isSource)) ? title : [],
     );
 }
 

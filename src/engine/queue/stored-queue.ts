@@ -6,7 +6,8 @@
 import { hashOf, once, Refusal } from "../../base";
 import type { SharedView } from "../../brain/shared-view";
 import type { TrialBrain } from "../../review/check-graph";
-import { type Claim, claimKey, quoteHash } from "../../review/claims/claim";
+import { checkOf } from "../../review/claims/check";
+import { type Claim, claimKey, quotationsOf, quoteHash } from "../../review/claims/claim";
 import type { Decision } from "../../review/decision";
 import { Declined, declinedWith, samplesOf } from "../../review/declined";
 import { withCurrentBasis } from "../../review/identity";
@@ -235,14 +236,18 @@ export class StoredQueue implements PlanningContext {
   /** The ids of the other pending notes that quote the same words, each of which is to get a decision of its own. */
   private siblingsOf(proposal: Proposal, family: readonly string[]): string[] | undefined {
     if (proposal.kind !== "note") return undefined;
-    const quoted = new Set([...claimsOf(proposal), ...proposal.dropped].map(({ evidence }) => quoteHash(evidence)));
+    const quoted = new Set([...claimsOf(proposal), ...proposal.dropped].flatMap(quotationsOf).map(quoteHash));
     const sources = Object.keys(proposal.basis);
     const siblings = [...this.pending.values()]
       .filter(
         ({ id, kind, basis }) =>
           kind === "note" && sources.some((each) => each in basis) && id !== proposal.id && !family.includes(id),
       )
-      .filter((each) => claimsOf(each).some(({ evidence }) => quoted.has(quoteHash(evidence))));
+      .filter((each) =>
+        claimsOf(each)
+          .flatMap(quotationsOf)
+          .some((evidence) => quoted.has(quoteHash(evidence))),
+      );
     return siblings.length > 0 ? siblings.map(({ id }) => id) : undefined;
   }
 }
@@ -267,6 +272,8 @@ function itemOf(
       key: claimKey(claim),
       text: reworded.get(claim) ?? claim.text,
       evidence: claim.evidence,
+      ...(claim.also && { also: claim.also }),
+      check: reworded.has(claim) ? "unchecked" : checkOf(claim),
     })),
     choices: proposal.choices.map((choice) => ({
       title: choice.settled
@@ -306,7 +313,7 @@ export function byKind(proposals: readonly Proposal[]): Proposal[] {
   const ranked = proposals.map((proposal) => {
     // Dropped claims still count, so that a row stays where it is while the person works on it.
     const { kind, title, id, qa, dropped } = proposal;
-    const evidence = [...evidenceOf(proposal), ...dropped.map((claim) => claim.evidence)];
+    const evidence = [...evidenceOf(proposal), ...dropped.flatMap(quotationsOf)];
     const sources = new Set(evidence.map(({ source }) => source)).size;
     const tier = KINDS.indexOf(kind) * 2 + Number(qa?.passed === false);
     return { proposal, title, id, tier, sources, claims: claimsOf(proposal).length + dropped.length };

@@ -3,7 +3,7 @@
 import { orConflict } from "../../base";
 import { listOf } from "../../markdown";
 import { withClaimsRecounted } from "../../phases/knowledge/topics";
-import type { Claim, Evidence } from "../../review/claims/claim";
+import { type Claim, type Evidence, quotationsOf, sourcesCitedBy } from "../../review/claims/claim";
 import { withCurrentBasis } from "../../review/identity";
 import type { PlanningContext } from "../../review/plan";
 import { claimsOf, isPrecondition, type Operation, type Proposal } from "../../review/proposal";
@@ -14,7 +14,7 @@ import { checkQuotation } from "../../review/validate";
 export function withoutClaims(proposal: Proposal, gone: readonly Claim[]): Proposal {
   if (gone.length === 0) return proposal;
   const kept = claimsOf(proposal).filter((each) => !gone.includes(each));
-  const quoted = new Set(kept.map((each) => each.evidence.source));
+  const quoted = new Set(sourcesCitedBy(kept));
   const operations = proposal.operations.flatMap((operation): Operation[] => {
     if (operation.op === "stamp") return quoted.has(operation.path) ? [operation] : [];
     if (operation.op !== "claims") return [operation];
@@ -30,7 +30,7 @@ export function updated({ brain, shared }: Pick<PlanningContext, "brain" | "shar
   const mixing = mixingClaims(proposal, brain, shared);
   const rest = withoutClaims(
     proposal,
-    claimsOf(proposal).filter((claim) => !stands(claim.evidence) || mixing.includes(claim)),
+    claimsOf(proposal).filter((claim) => !quotationsOf(claim).every(stands) || mixing.includes(claim)),
   );
   const operations = rest.operations.map((operation): Operation => {
     const note = brain.notes.get(operation.path);

@@ -7,6 +7,7 @@ import type { Note } from "../../brain/notes/note";
 import type { PlannedRequest, Trouble, Usage } from "../../model/judge";
 import type { ModelPort } from "../../model/port";
 import type { Candidate, CycleScope, LeftOut, Mode, PhaseResult } from "../../phases/shared/phase";
+import type { Check } from "../../review/claims/check";
 import type { Evidence } from "../../review/claims/claim";
 import type { Decision } from "../../review/decision";
 import type { FileChange, Proposal } from "../../review/proposal";
@@ -97,7 +98,7 @@ export interface QueueItem extends Pick<Proposal, "id" | "kind" | "title" | "rea
   /** The first is the one to look at. */
   readonly files: readonly string[];
   readonly evidence: readonly Evidence[];
-  readonly claims: readonly { readonly key: string; readonly text: string; readonly evidence: Evidence }[];
+  readonly claims: readonly ListedClaim[];
   /** A question's answers, best first. */
   readonly choices: readonly {
     readonly title: string;
@@ -122,6 +123,15 @@ export interface QueueItem extends Pick<Proposal, "id" | "kind" | "title" | "rea
   readonly edited: boolean;
   /** What changed so that it no longer applies. */
   readonly outdated?: string;
+}
+
+export interface ListedClaim {
+  readonly key: string;
+  readonly text: string;
+  readonly evidence: Evidence;
+  /** The other passages that it rests on. */
+  readonly also?: readonly Evidence[];
+  readonly check: Check;
 }
 
 /** One of the like changes in a group. Accepting the group leaves out those that are dropped or outdated. */
@@ -186,5 +196,11 @@ export interface Match extends Pick<Note, "path" | "title"> {
 export interface NoteInput {
   readonly title: string;
   readonly consumer: string;
-  readonly claims: readonly { readonly text: string; readonly source: string; readonly quote: string }[];
+  readonly claims: readonly {
+    readonly text: string;
+    readonly source: string;
+    readonly quote: string;
+    readonly inferred?: boolean;
+    readonly also?: readonly { readonly source: string; readonly quote: string }[];
+  }[];
 }

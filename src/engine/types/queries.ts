@@ -6,7 +6,7 @@ import type { CycleScope } from "../../phases/shared/phase";
 import type { Evidence } from "../../review/claims/claim";
 import type { CycleRecord } from "../../review/state/records";
 import type { TranscriptFile } from "../../transcripts/transcript";
-import type { QueueItem } from "./engine";
+import type { ListedClaim, QueueItem } from "./engine";
 
 /** Offsets into a text, in UTF-16 code units. */
 export interface Span {
@@ -35,7 +35,7 @@ export type SourcePlace = { readonly span?: Span } & (
 export type TranscriptName = Pick<TranscriptFile, "id" | "date" | "format" | "project">;
 
 /** One of a proposal's claims, where it stands in a draft. `wording` is its own words, outside the quotation. */
-export type PlacedClaim = QueueItem["claims"][number] & Span & { readonly wording: Span };
+export type PlacedClaim = Omit<ListedClaim, "check"> & Span & { readonly wording: Span };
 
 /** What the person typed in an editor's buffer, which began as `from` and is now `text`. */
 export interface Typing {
@@ -55,6 +55,8 @@ export interface Provenance extends Span, Pick<Observation, "source" | "quote" |
   readonly inferred: boolean;
   /** `unchecked`: it quotes nothing, or its source is no note. */
   readonly standing: "found" | "gone" | "unchecked";
+  /** The same for each other passage that it rests on. */
+  readonly also?: readonly Provenance[];
 }
 
 /** The claims and proposals that were made from a note. */

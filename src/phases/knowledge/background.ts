@@ -6,7 +6,7 @@ import { isOpen } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
 import { observationsOf } from "../../brain/sources";
 import { redact } from "../../model/secrets/redact";
-import { wordingOf } from "../../review/claims/claim";
+import { sourcesCitedBy, wordingOf } from "../../review/claims/claim";
 import { termSet, terms } from "../../search";
 import { standingKnowledge } from "../shared/notes";
 import { pendingOperations } from "../shared/pending";
@@ -65,7 +65,7 @@ export async function background(
 
   const knowledge = pendingOperations(context, "claims").filter(({ type }) => type === "knowledge");
   const pending = shared
-    .onlyFrom(knowledge, ({ path, claims }) => [path, ...claims.map(({ evidence }) => evidence.source)])
+    .onlyFrom(knowledge, ({ path, claims }) => [path, ...sourcesCitedBy(claims)])
     .map((each) => subjectOf(each, each.title, each.claims));
   const unwritten = ranked([...found, ...pending]);
   // Where the layout files entries by kind, they are few and short, so all are ranked. Otherwise only the nearest are.

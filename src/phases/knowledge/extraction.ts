@@ -8,8 +8,12 @@ import type { Snapshot } from "../../brain/brain";
 import { isConflicted } from "../../brain/notes/merge-conflicts";
 import type { Passage } from "../../brain/sources";
 import { isCodeSpan, outlineOf } from "../../markdown";
+<<<<<<< HEAD
 import { type Claim, placeOf } from "../../review/claims/claim";
 import { claimKindNamed } from "../../review/claims/kinds";
+=======
+import { type Claim, placeOf, sourcesCitedBy } from "../../review/claims/claim";
+>>>>>>> 5eba0f2 (Let a claim rest on several passages, and say how far it is checked)
 import { type FailedCheck, verifyClaim } from "../../review/claims/verify";
 import { remember } from "../../review/known";
 import { agreement, termSet, terms } from "../../search";
@@ -59,7 +63,7 @@ export async function extract(context: PhaseContext, extraction: Extraction): Pr
   const { judge, shared } = context;
   if (!judge) return { findings: [] };
   const found = shared
-    .onlyFrom(earlier, ({ claim }) => [claim.evidence.source])
+    .onlyFrom(earlier, ({ claim }) => sourcesCitedBy([claim]))
     .map((each) => subjectOf(each, each.topic.title, [each.claim]));
   const quoted = sources.map(({ id, title, date, text }) =>
     element("source", { id, title, date: dayOrUnknown(date) }, text),
@@ -127,7 +131,7 @@ async function check(
     const source = sourceOf(stated.source, sources);
     const passages = source?.passages ?? [];
     const lack = source ? lackIn(stated) : "it names a source that was not given";
-    const verdict = lack ? { fault: lack } : await verifyClaim(passages, stated);
+    const verdict = lack ? { fault: lack } : await verifyClaim(passages, stated, (id) => sourceOf(id, sources)?.passages);
     if ("fault" in verdict) failed.push({ ...verdict, claim: stated });
     else if (isBare(verdict.verified, passages))
       failed.push({ claim: stated, fault: "its quotation is only code or a short heading, and states nothing" });
@@ -171,7 +175,7 @@ function leaveOutClaim({ evidence, text }: Claim, reason: string, context: Phase
 
 /** Whether a claim adds something to what is known. The report lists one that does not. */
 export function isNovel(claim: Claim, context: PhaseContext, taken?: ReadonlyMap<string, string>): boolean {
-  const reason = context.known.objection(claim.evidence, taken);
+  const reason = context.known.objectionTo(claim, taken);
   if (reason) leaveOutClaim(claim, reason, context);
   return !reason;
 }
@@ -201,7 +205,8 @@ export async function proposeExtracted(
     const { source } = claim.evidence;
     const keys = [place, `${context.brain.layout.vaultOf?.(source)} ${slug(topic.title) || topic.title}`];
     const destination =
-      keys.map((key) => firsts.get(key)).find(Boolean) ?? destinationOf({ ...topic, sources: [source] }, context);
+      keys.map((key) => firsts.get(key)).find(Boolean) ??
+      destinationOf({ ...topic, sources: sourcesCitedBy([claim]) }, context);
     for (const key of keys) if (!firsts.has(key)) firsts.set(key, destination);
     // A file of sections or blocks holds many topics.
     const name = `${destination.path}\n${slug(destination.title)}`;
@@ -218,7 +223,7 @@ export async function proposeExtracted(
       for (const claim of claims) leaveOutClaim(claim, "the fact that it explains was left out", context);
       continue;
     }
-    const draft = noteDraft(context, destination, claims, { how: "each quotation verified", stamp: true });
+    const draft = noteDraft(context, destination, claims, { how: "each quotation found in its source", stamp: true });
     const operations = draft.operations?.filter(({ op, path }) => op !== "stamp" || whole.has(path));
     const { id, status } = await context.propose({ ...draft, operations });
     // Giving a refused proposal's id has its sources read again. That is worth paying for only after a merge conflict.

@@ -7,7 +7,7 @@ import type { Layout } from "../../brain/notes/layout";
 import { isConflicted } from "../../brain/notes/merge-conflicts";
 import { isConflictCopy, isKnowledge, type Note } from "../../brain/notes/note";
 import { withoutMarkupSigns } from "../../markdown";
-import type { Claim } from "../../review/claims/claim";
+import { type Claim, sourcesCitedBy } from "../../review/claims/claim";
 import { type ClaimsOperation, claimsOf, type Draft, filesOf, type Proposal } from "../../review/proposal";
 import { pendingOperations } from "../shared/pending";
 import type { PhaseContext } from "../shared/phase";
@@ -75,14 +75,7 @@ export function destinationOf(topic: Topic, context: Planning): Destination {
   for (let attempt = 0; ; attempt++) {
     const title = attempt === 0 ? subject : `${subject} notes${attempt > 1 ? ` ${attempt}` : ""}`;
     const pending = knowledge.find((each) => slug(each.title) === slug(title));
-    if (
-      pending &&
-      !suits(
-        pending.path,
-        pending.claims.map(({ evidence }) => evidence.source),
-      )
-    )
-      continue;
+    if (pending && !suits(pending.path, sourcesCitedBy(pending.claims))) continue;
     if (pending)
       return { path: pending.path, title: pending.title, consumer: pending.consumer, existing: pending.existing };
     const path = brain.layout.knowledgePath({ title, topic: folder, wanted: topic.wanted === true, vault });
@@ -113,7 +106,7 @@ export function noteDraft(
   { how, stamp }: { readonly how: string; readonly stamp: boolean },
 ): Draft {
   const { brain, today } = context;
-  const sources = [...new Set(claims.map((claim) => claim.evidence.source))];
+  const sources = sourcesCitedBy(claims);
   const ordered = claims.toSorted((a, b) => compareDays(a.evidence.date, b.evidence.date));
   const isPending = (each: ClaimsOperation): boolean =>
     each.path === destination.path && !holdsBlocks(each.path, brain.layout);
@@ -139,11 +132,11 @@ export function noteDraft(
 /** Brings the counts that `noteDraft` worded into line with the claims. Stored proposals have this wording too. */
 export function withClaimsRecounted(proposal: Proposal): Proposal {
   const claims = claimsOf(proposal);
-  const sources = new Set(claims.map(({ evidence }) => evidence.source));
+  const sources = sourcesCitedBy(claims);
   const recount = (text: string): string =>
     text
       .replace(/^(Add )?\d+ claims?/, `$1${counted(claims.length, "claim")}`)
-      .replace(/(?<=claims? from )\d+ sources?/, counted(sources.size, "source"));
+      .replace(/(?<=claims? from )\d+ sources?/, counted(sources.length, "source"));
   return { ...proposal, title: recount(proposal.title), reason: recount(proposal.reason) };
 }
 

@@ -6,9 +6,10 @@
 
 import { counted, groupBy, memoized } from "../../base";
 import { bodyOf, type Note } from "../../brain/notes/note";
+import { quotationsIn } from "../../brain/notes/observation";
 import { holdsClaims, observationsOf, quotableBody } from "../../brain/sources";
 import { type Block, codeIn, outlineOf, sentencesOf } from "../../markdown";
-import type { Claim } from "../../review/claims/claim";
+import { type Claim, quotationsOf } from "../../review/claims/claim";
 import { Repeats } from "../../search";
 import { countQueued, pendingOperations } from "../shared/pending";
 import { limit, type PhaseContext } from "../shared/phase";
@@ -129,11 +130,13 @@ function unsaid(items: readonly Item[], seen: readonly Item[], context: PhaseCon
   });
   for (const note of brain.notes.values()) {
     if (holdsClaims(note))
-      for (const { quote, text, superseded } of observationsOf(note, brain)) if (!superseded) add(quote ?? text);
+      for (const each of observationsOf(note, brain))
+        if (!each.superseded) for (const { quote } of quotationsIn(each)) add(quote ?? each.text);
     // An agent loads its startup file, and the charters beside it, in every session.
     if (brain.layout.startup && !note.path.includes("/")) addPage(note);
   }
-  for (const { claims } of pendingOperations(context, "claims")) for (const { evidence } of claims) add(evidence.quote);
+  for (const { claims } of pendingOperations(context, "claims"))
+    for (const { quote } of claims.flatMap(quotationsOf)) add(quote);
   for (const item of seen) add(statementOf(item));
   for (const { subject, note, mark } of items) {
     const log = (): string =>

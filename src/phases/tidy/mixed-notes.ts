@@ -3,7 +3,7 @@
 import { counted } from "../../base";
 import { holdsBlocks } from "../../brain/notes/entries";
 import type { Note } from "../../brain/notes/note";
-import type { PlacedObservation } from "../../brain/notes/observation";
+import { type Observation, type Quotation, quotationsIn } from "../../brain/notes/observation";
 import { asksForPrivacy } from "../../brain/notes/private-mark";
 import { observationsOf, parseTranscriptName, sourceNote } from "../../brain/sources";
 import { listOf } from "../../markdown";
@@ -40,28 +40,33 @@ export const mixedNotes: Mender = {
 /** The private claims stay, since the note's title, consumer and own prose may have come from their source. */
 function separation(note: Note, context: PhaseContext): PartDraft | undefined {
   const { brain, shared, today } = context;
-  const sourceOf = ({ source }: PlacedObservation): Note | undefined => sourceNote(brain, source, note.path);
-  const isShared = (claim: PlacedObservation): boolean => {
+  const sourceOf = ({ source }: Quotation): Note | undefined => sourceNote(brain, source, note.path);
+  const isShared = (claim: Quotation): boolean => {
     const source = sourceOf(claim);
-    if (claim.superseded) return false;
     return source
       ? shared.has({ source: source.path, quote: claim.quote })
       : parseTranscriptName(claim.source) !== undefined;
   };
+  const mayMove = (claim: Observation): boolean => !claim.superseded && quotationsIn(claim).every(isShared);
   const all = observationsOf(note, brain);
-  const [moved, kept] = [all.filter(isShared), all.filter((claim) => !isShared(claim))];
+  const [moved, kept] = [all.filter(mayMove), all.filter((claim) => !mayMove(claim))];
   const [first] = moved;
   if (!first || kept.every(({ superseded }) => superseded)) return undefined;
 
-  const sources = [...new Set(moved.flatMap((claim) => sourceOf(claim) ?? []))];
+  const sources = [...new Set(moved.flatMap(quotationsIn).flatMap((claim) => sourceOf(claim) ?? []))];
   const said = termSet([...moved.map(({ text }) => text), ...sources.map(({ text }) => text)].join("\n"));
   const subject = [...termSet(note.title)].every((term) => said.has(term)) ? note.title : first.text;
   const place = unusedPlace(subject, "shared", subject, context);
   const cited = (name: string): Note | undefined => sourceNote(brain, name, note.path);
   const unused = listOf(note.fields.sources).filter(
-    (name) => sources.some((each) => each === cited(name)) && !kept.some((claim) => sourceOf(claim) === cited(name)),
+    (name) =>
+      sources.some((each) => each === cited(name)) &&
+      !kept.flatMap(quotationsIn).some((claim) => sourceOf(claim) === cited(name)),
   );
-  const transcripts = moved.filter((claim) => !sourceOf(claim)).map(({ source }) => source);
+  const transcripts = moved
+    .flatMap(quotationsIn)
+    .filter((claim) => !sourceOf(claim))
+    .map(({ source }) => source);
   return {
     targets: [note.path],
     line: `Move ${counted(moved.length, "shared claim")} from ${note.path} to ${place.path}.`,

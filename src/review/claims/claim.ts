@@ -1,5 +1,5 @@
 /**
- * A claim is one statement with the quotation that supports it. `verify.ts` finds the quotation in its source, and
+ * A claim is one statement with the quotations that support it. `verify.ts` finds each in its source, and
  * `support.ts` checks that the claim says no more. `confidence.ts` grades a note by its claims.
  */
 
@@ -30,8 +30,15 @@ export type Evidence = z.infer<typeof evidenceSchema>;
 export const claimSchema = z.object({
   text: z.string().min(1),
   evidence: evidenceSchema,
+<<<<<<< HEAD
   /** Set where a model has read the source. */
   kind: z.enum(CLAIM_KINDS).optional(),
+=======
+  /** The other passages that it rests on, such as the complaint where `evidence` is the fix. */
+  also: z.array(evidenceSchema).optional(),
+  /** The `judgedMark` of the words that a model found true to their quotations. Other words are not judged. */
+  judged: z.string().optional(),
+>>>>>>> 5eba0f2 (Let a claim rest on several passages, and say how far it is checked)
   /** Set on an item taken word for word: the writer's own mark, such as "Decision". */
   label: z.string().optional(),
   /** Set on such an item: the words that introduce it in its source, with which `text` opens. */
@@ -47,6 +54,16 @@ export const claimSchema = z.object({
 });
 
 export type Claim = z.infer<typeof claimSchema>;
+
+/** Every passage that a claim rests on, the main one first. */
+export function quotationsOf({ evidence, also = [] }: Pick<Claim, "evidence" | "also">): Evidence[] {
+  return [evidence, ...also];
+}
+
+/** The names of all that some claims cite, each once. */
+export function sourcesCitedBy(claims: readonly Pick<Claim, "evidence" | "also">[]): string[] {
+  return [...new Set(claims.flatMap(quotationsOf).map(({ source }) => source))];
+}
 
 /** Identifies a quotation by its source and its words, so edits elsewhere and a model's wording do not change it. */
 export function placeOf({ source, quote }: Pick<Evidence, "source" | "quote">): string {

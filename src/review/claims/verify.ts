@@ -14,11 +14,12 @@ import {
   withoutStruck,
 } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
-import { type Claim, type Evidence, wholeOf } from "./claim";
+import { type Claim, type Evidence, placeOf, wholeOf } from "./claim";
 import { unsupported } from "./support";
 import { withAbsoluteDates } from "./support-dates";
 
 const LONGEST_QUOTATION = 2000;
+const MOST_PASSAGES = 8;
 
 /** Why a claim or a quotation failed. `fault` is a clause for people; `code` names the faults that code acts on. */
 export interface FailedCheck {
@@ -80,29 +81,65 @@ export async function holdsSecret(quote: string, whole: string): Promise<boolean
   return (await redact(quote)) !== quote || !(await redact(whole)).includes(quote);
 }
 
-/** The checks that every claim passes, whether a model, an agent or a script made it. */
+/** A claim as a model, an agent or a script states it. A further passage with no source is in the claim's own. */
+export interface UnverifiedClaim {
+  readonly text: string;
+  readonly quote: string;
+  readonly inferred?: boolean;
+  readonly also?: readonly { readonly source?: string; readonly quote: string }[];
+}
+
+/**
+ * The checks that every claim passes, whether a model, an agent or a script made it. `passages` are those of its main
+ * source, and `passagesOf` gives those of a source that a further passage names.
+ */
 export async function verifyClaim(
   passages: readonly Passage[],
-  stated: { readonly text: string; readonly quote: string; readonly inferred?: boolean },
+  stated: UnverifiedClaim,
+  passagesOf: (source: string) => readonly Passage[] | undefined = () => passages,
 ): Promise<Checked<Claim>> {
-  const quotation = await verifyQuotation(passages, stated.quote);
-  if ("fault" in quotation) return quotation;
-  const evidence = quotation.verified;
-  if (quotesUnsettled(passages, evidence))
-    return { fault: "its quotation is an item that is still open or was cancelled" };
+  if ((stated.also?.length ?? 0) >= MOST_PASSAGES) return { fault: `it rests on more than ${MOST_PASSAGES} passages` };
+  const cited: Cited[] = [];
+  for (const [at, { source, quote }] of [
+    { source: undefined, quote: stated.quote },
+    ...(stated.also ?? []),
+  ].entries()) {
+    const within = source === undefined ? passages : passagesOf(source);
+    const found = within ? await verifySettled(within, quote) : { fault: "there is no such source" };
+    if ("fault" in found) return at === 0 ? found : { ...found, fault: `in its passage ${at + 1}, ${found.fault}` };
+    const evidence = found.verified;
+    if (!cited.some((each) => placeOf(each.evidence) === placeOf(evidence)))
+      cited.push({ evidence, passages: within ?? [] });
+  }
+  const [evidence, ...also] = cited.map((each) => each.evidence) as [Evidence, ...Evidence[]];
   const text = withAbsoluteDates(oneLine(stated.text), evidence.date);
   if (!/[\p{L}\p{N}]/u.test(text)) return { fault: "it says nothing" };
   if (text.length > LONGEST_QUOTATION) return { fault: "it is too long to be one claim" };
   if (text.includes("[REDACTED]") || (await redact(text)) !== text)
     return { fault: "it holds a secret", code: "secret" };
-  const markup = linksAndHtmlIn(text).find((each) => !evidence.quote.includes(each));
+  const quote = cited.map((each) => each.evidence.quote).join("\n");
+  const markup = linksAndHtmlIn(text).find((each) => !quote.includes(each));
   if (markup) return { fault: `the link or markup "${markup}" is not in its quotation` };
+  const sources = [...new Set(cited.map((each) => each.passages))];
   const fault = unsupported(text, {
-    quote: evidence.quote,
-    title: passages[0]?.context ?? "",
-    context: passages.map((passage) => passage.text).join("\n"),
+    quote,
+    title: sources.map(([first]) => first?.context ?? "").join("\n"),
+    context: sources.flatMap((each) => each.map((passage) => passage.text)).join("\n"),
     date: evidence.date,
     inferred: stated.inferred === true,
   });
-  return fault ? { fault } : { verified: { text, evidence, ...(stated.inferred ? { inferred: true } : {}) } };
+  if (fault) return { fault };
+  return { verified: { text, evidence, ...(also.length > 0 && { also }), ...(stated.inferred && { inferred: true }) } };
+}
+
+/** A quotation, with all the passages of its source. */
+interface Cited {
+  readonly evidence: Evidence;
+  readonly passages: readonly Passage[];
+}
+
+async function verifySettled(passages: readonly Passage[], quote: string): Promise<Checked<Evidence>> {
+  const found = await verifyQuotation(passages, quote);
+  const isUnsettled = "verified" in found && quotesUnsettled(passages, found.verified);
+  return isUnsettled ? { fault: "its quotation is an item that is still open or was cancelled" } : found;
 }

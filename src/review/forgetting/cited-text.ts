@@ -2,7 +2,7 @@
 
 import { groupBy } from "../../base";
 import type { Layout } from "../../brain/notes/layout";
-import type { PlacedObservation } from "../../brain/notes/observation";
+import { type PlacedObservation, type Quotation, quotationsIn } from "../../brain/notes/observation";
 import {
   type Block,
   headingLevel,
@@ -21,8 +21,8 @@ import { changeList, type NoteText, setField, valuesAt } from "../operations/fie
 export interface Citing {
   /** Whether a link, or a transcript's name, means the source. */
   names(written: string): boolean;
-  /** Whether a claim that cites something else only passes the source's words on. */
-  passesOn(claim: PlacedObservation): boolean;
+  /** Whether a passage that cites something else only passes the source's words on. */
+  passesOn(passage: Quotation): boolean;
   /** Whether each heading states what the claims beneath it show, as in a synthesis. */
   readonly hasStatements: boolean;
 }
@@ -47,8 +47,16 @@ export function withoutCited(note: NoteText, citing: Citing): Stripped {
   let text = withoutRemarks({ ...note, text: withoutSharedCitations(note, citing) }, citing, said);
 
   const all = layout.observations.read(text);
-  const going = all.filter((claim) => citing.names(claim.source) || citing.passesOn(claim));
-  for (const claim of going) said.push(claim.text, claim.quote ?? "");
+  const goes = (passage: Quotation): boolean => citing.names(passage.source) || citing.passesOn(passage);
+  // A claim's words are made of all its passages, so it goes with any one of them.
+  const going = all.filter((claim) => quotationsIn(claim).some(goes));
+  for (const claim of going)
+    said.push(
+      claim.text,
+      ...quotationsIn(claim)
+        .filter(goes)
+        .map(({ quote = "" }) => quote),
+    );
   const ranges = going.map((claim) => rangeOf(claim, { ...note, text }, all, going, citing));
   for (const [start, end] of ranges) said.push(...explanationsIn(text.slice(start, end), layout));
   const leadIns = leadInsOf(text, ranges);
@@ -56,7 +64,11 @@ export function withoutCited(note: NoteText, citing: Citing): Stripped {
   text = withoutRanges(text, [...leadIns, ...ranges]);
 
   if (layout.divisionOf(note.path)?.form === "block") return { text, said };
-  const sources = valuesAt({ ...note, text }, "sources").filter((each) => citing.names(each));
+  const cited = (claims: readonly PlacedObservation[]): string[] =>
+    claims.flatMap(quotationsIn).map(({ source }) => source);
+  const [lost, kept] = [cited(going), cited(layout.observations.read(text))];
+  const isUncited = (source: string): boolean => lost.includes(source) && !kept.includes(source);
+  const sources = valuesAt({ ...note, text }, "sources").filter((each) => citing.names(each) || isUncited(each));
   if (sources.length > 0) text = withoutItems({ ...note, text }, "sources", sources);
   return { text: going.length > 0 ? regraded({ ...note, text }, before) : text, said };
 }

@@ -8,7 +8,7 @@ import { attempt, Conflict, fold, isMarkdown, once, stemOf } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { isListing } from "../../brain/cited-notes";
 import { bodyOf, isEpisode, isKnowledge, type Note } from "../../brain/notes/note";
-import type { PlacedObservation } from "../../brain/notes/observation";
+import { type Quotation, quotationsIn } from "../../brain/notes/observation";
 import { parseNote } from "../../brain/notes/parse-note";
 import { parseTranscriptName, quotableBody, sourceNote } from "../../brain/sources";
 import { carried, strayLinksTo } from "../../brain/stray-links";
@@ -172,7 +172,7 @@ export class Erasure {
         this.claimed.quotes(reason, `${note.title}\n${bodyOf(note)}`);
       return withoutReasons({ path: note.path, text, layout: brain.layout }, isMadeOfIt);
     }
-    const passesOn = ({ source, quote = "" }: PlacedObservation): boolean => {
+    const passesOn = ({ source, quote = "" }: Quotation): boolean => {
       const cited = sourceNote(brain, source, note.path);
       return (source === "" || (cited !== undefined && this.cites(cited))) && this.claimed.repeats(quote);
     };
@@ -183,7 +183,10 @@ export class Erasure {
   }
 
   private cites({ path, written }: Note): boolean {
-    return this.brain.layout.observations.read(written).some(({ source }) => this.isCitedBy(source, path));
+    return this.brain.layout.observations
+      .read(written)
+      .flatMap(quotationsIn)
+      .some(({ source }) => this.isCitedBy(source, path));
   }
 
   /** A deleted note is known only by how a link spells it. */
@@ -246,10 +249,12 @@ export class Erasure {
     const { layout, surroundings } = this.brain;
     const rest = this.textOf(note);
     const claims = layout.observations.read(rest.text);
-    const sources = claims.flatMap(({ source }) => sourceNote(this.brain, source, note.path)?.text ?? []);
+    const sources = claims
+      .flatMap(quotationsIn)
+      .flatMap(({ source }) => sourceNote(this.brain, source, note.path)?.text ?? []);
     const besides = [substanceOf(rest), ...sources].join("\n");
     const [first] = layout.observations.read(note.written);
-    const isFirst = first !== undefined && this.isCitedBy(first.source, note.path);
+    const isFirst = first !== undefined && quotationsIn(first).some(({ source }) => this.isCitedBy(source, note.path));
     const isTelling = this.gaveTitle(note.title, besides, isFirst) || this.traces.tells(stemOf(note.path), besides);
     if (!claims[0] || !isTelling || !this.isOurs(note, rest.text) || this.isLinkedByOwner(note, emptied)) return;
     const taken = new Set([...this.renamed.values()].map(({ path }) => path));

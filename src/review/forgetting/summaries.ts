@@ -3,7 +3,7 @@
 import { posix } from "node:path";
 import { folderOf, legalStem, oneLine, stemOf } from "../../base";
 import type { Layout } from "../../brain/notes/layout";
-import type { Observation } from "../../brain/notes/observation";
+import { type Observation, quotationsIn } from "../../brain/notes/observation";
 import { isHeading, listOf, withoutBullet, withoutLinks, withoutMarks } from "../../markdown";
 import { wordingOf } from "../claims/claim";
 import { type NoteText, setField } from "../operations/field-edit";
@@ -62,7 +62,9 @@ export function proseIn(note: NoteText): string[] {
 
 /** What a note says without its keys, headings and explanations. */
 export function substanceOf(note: NoteText): string {
-  const claims = note.layout.observations.read(note.text).flatMap(({ text, quote = "" }) => [text, quote]);
+  const claims = note.layout.observations
+    .read(note.text)
+    .flatMap((each) => [each.text, ...quotationsIn(each).map(({ quote = "" }) => quote)]);
   const isBlocks = note.layout.divisionOf(note.path)?.form === "block";
   return [...claims, ...proseIn(isBlocks ? { ...note, text: note.text.replace(BLOCK_KEY, "") } : note)].join("\n");
 }

@@ -4,7 +4,7 @@ import type { Snapshot } from "../../brain/brain";
 import { filedItem } from "../../brain/layouts/filed-items";
 import type { Filing } from "../../brain/notes/memory";
 import type { Note } from "../../brain/notes/note";
-import type { Observation } from "../../brain/notes/observation";
+import { type Observation, type Quotation, quotationsIn } from "../../brain/notes/observation";
 import { sourceNote } from "../../brain/sources";
 import { quotedIn } from "../../brain/stray-links";
 import {
@@ -18,7 +18,7 @@ import {
   withLineEnds,
   wording,
 } from "../../markdown";
-import { type Claim, claimSchema, observationKey } from "../claims/claim";
+import { type Claim, claimSchema, type Evidence, observationKey, quotationsOf, sourcesCitedBy } from "../claims/claim";
 import { CONFIDENCES, confidenceFrom, MATURITIES, maturityFrom, statedConfidence } from "../claims/confidence";
 import { define, type Effects, notePath } from "./definition";
 import { changeList, type NoteText, setField, valuesAt } from "./field-edit";
@@ -63,9 +63,10 @@ export const claims = define({
   },
 });
 
-function textsOf({ text, label = "", leadIn = "", supports = "", feedback, evidence }: Claim): string[] {
-  const source = evidence.origin === "note" ? "" : evidence.source;
-  return [text, label, leadIn, supports, ...Object.values(feedback ?? {}), evidence.quote, source];
+function textsOf(claim: Claim): string[] {
+  const { text, label = "", leadIn = "", supports = "", feedback } = claim;
+  const quoted = quotationsOf(claim).flatMap(({ origin, source, quote }) => [quote, origin === "note" ? "" : source]);
+  return [text, label, leadIn, supports, ...Object.values(feedback ?? {}), ...quoted];
 }
 
 /** How `sources` and `consumer` name a note. Frontmatter takes a wikilink, but a Markdown link there is only noise. */
@@ -110,7 +111,7 @@ function withClaims(current: string | undefined, operation: ClaimsOperation, bra
   const { fields } = layout.readHeader(text);
   if (!firstText(fields, "consumer")) text = setField(note(), "consumer", listed(operation.consumer));
   const cited = new Set(valuesAt(note(), "sources").map((source) => sourceNote(brain, source, path)?.path ?? source));
-  const sources = claims.map((claim) => claim.evidence.source).filter((source) => !cited.has(source));
+  const sources = sourcesCitedBy(claims).filter((source) => !cited.has(source));
   text = changeList(note(), "sources", sources.map(listed), []);
   text = setField(note(), "synthesized", date);
 
@@ -133,8 +134,10 @@ function withFiled(current: string | undefined, operation: ClaimsOperation, sect
   const present = new Set(layout.observations.read(text).map(({ quote = "" }) => wording(quote)));
   const items = claims.flatMap((claim) => {
     const observation = observationIn(path, claim, brain);
-    const quote = asItem(observation.quote ?? "");
-    return present.has(wording(quote)) ? [] : { text: filedItem({ ...observation, quote }), leadIn: claim.leadIn };
+    return quotationsIn(observation).flatMap((passage) => {
+      const quote = asItem(passage.quote ?? "");
+      return present.has(wording(quote)) ? [] : { text: filedItem({ ...passage, quote }), leadIn: claim.leadIn };
+    });
   });
   if (items.length === 0) return text;
   const { bodyStart } = layout.readHeader(text);
@@ -148,9 +151,7 @@ function withEntry(text: string, operation: ClaimsOperation, filing: Filing, bra
   const { path, title, date, claims, entry = {} } = operation;
   const observe = (claim: Claim): Observation =>
     // A link would lead nowhere from the global store.
-    entry.namespace
-      ? observationOf({ ...claim, label: undefined }, claim.evidence.source)
-      : observationIn(path, claim, brain);
+    entry.namespace ? observationOf({ ...claim, label: undefined }, quotationOf) : observationIn(path, claim, brain);
   const present = new Set(brain.layout.observations.read(text).map(observationKey));
   const stated = claims.filter(({ part }) => !part);
   // If the person has dropped every fact, the explanations that are left are written as facts.
@@ -183,25 +184,29 @@ function withEntry(text: string, operation: ClaimsOperation, filing: Filing, bra
 
 /** A claim as it is written in the note at `path`, from where its source and the links in its words must be found. */
 function observationIn(path: string, claim: Claim, brain: Snapshot): Observation {
-  const source = brain.notes.get(claim.evidence.source);
-  if (!source) return observationOf(claim, claim.evidence.source);
-  const observation = observationOf(claim, brain.layout.link(source, path, brain));
-  const [text = "", quote] = [observation.text, observation.quote ?? ""].map((each) =>
-    quotedIn(each, source.path, path, brain),
-  );
-  return { ...observation, text, quote };
+  const cite = (evidence: Evidence): Quotation => {
+    const source = brain.notes.get(evidence.source);
+    const plain = quotationOf(evidence);
+    if (!source) return plain;
+    const quote = quotedIn(plain.quote ?? "", source.path, path, brain);
+    return { ...plain, source: brain.layout.link(source, path, brain), quote };
+  };
+  const observation = observationOf(claim, cite);
+  const { source } = claim.evidence;
+  return brain.notes.has(source)
+    ? { ...observation, text: quotedIn(observation.text, source, path, brain) }
+    : observation;
 }
 
-function observationOf({ text, label, inferred, feedback, evidence }: Claim, source: string): Observation {
-  return {
-    text: label ?? text,
-    source,
-    date: evidence.date,
-    speaker: evidence.speaker,
-    inferred,
-    feedback,
-    quote: dedent(evidence.quote),
-  };
+function observationOf(
+  { text, label, inferred, feedback, evidence, also }: Claim,
+  cite: (evidence: Evidence) => Quotation,
+): Observation {
+  return { text: label ?? text, ...cite(evidence), also: also?.map(cite), inferred, feedback };
+}
+
+function quotationOf({ source, date, speaker, quote }: Evidence): Quotation {
+  return { source, date, speaker, quote: dedent(quote) };
 }
 
 /** The lines under a list item keep their shape, less the indentation, or the marks of a callout, that they all share. */

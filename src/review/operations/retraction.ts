@@ -8,7 +8,7 @@ import type { NoteText } from "./field-edit";
 
 const STRUCK = /~~((?:(?!~~)[\s\S])+)~~(?= \(Superseded: )/g;
 const STRUCK_WITH_REASON = /~~(?:(?!~~)[\s\S])+~~ \(Superseded: .*?(?:”\)|\)(?=\r?$))/gm;
-const CITATION = /^\s*(?:Source: |Superseded: |>)/;
+const CITATION = /^\s*(?:Source: |Also from: |Superseded: |>)/;
 /** The share of a clause's words that must be the statement's. */
 const REPEATED = 0.6;
 

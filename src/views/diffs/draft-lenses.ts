@@ -55,12 +55,12 @@ async function lensesOf(session: Session, document: vscode.TextDocument): Promis
     ...parts.map(({ key, line }) =>
       at(0, action("close", `Drop: ${clipped(line, LONGEST_LENS)}`, "dropParts", { proposals: [item.id], part: key })),
     ),
-    ...claims.flatMap(({ key, evidence, start }) => [
+    ...claims.flatMap(({ key, evidence, also = [], start }) => [
       ...(item.claims.length > 1
         ? [at(start, action("close", "Drop Claim", "dropClaim", { proposals: [item.id], claim: key }))]
         : []),
       at(start, action("edit", "Reword", "reword", key)),
-      at(start, quoting(clipped(citation(evidence), LONGEST_CITATION), evidence)),
+      ...[evidence, ...also].map((each) => at(start, quoting(clipped(citation(each), LONGEST_CITATION), each))),
     ]),
   ];
 }

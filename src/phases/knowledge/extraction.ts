@@ -8,12 +8,8 @@ import type { Snapshot } from "../../brain/brain";
 import { isConflicted } from "../../brain/notes/merge-conflicts";
 import type { Passage } from "../../brain/sources";
 import { isCodeSpan, outlineOf } from "../../markdown";
-<<<<<<< HEAD
-import { type Claim, placeOf } from "../../review/claims/claim";
-import { claimKindNamed } from "../../review/claims/kinds";
-=======
 import { type Claim, placeOf, sourcesCitedBy } from "../../review/claims/claim";
->>>>>>> 5eba0f2 (Let a claim rest on several passages, and say how far it is checked)
+import { claimKindNamed } from "../../review/claims/kinds";
 import { type FailedCheck, verifyClaim } from "../../review/claims/verify";
 import { remember } from "../../review/known";
 import { agreement, termSet, terms } from "../../search";

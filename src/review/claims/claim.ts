@@ -30,15 +30,12 @@ export type Evidence = z.infer<typeof evidenceSchema>;
 export const claimSchema = z.object({
   text: z.string().min(1),
   evidence: evidenceSchema,
-<<<<<<< HEAD
   /** Set where a model has read the source. */
   kind: z.enum(CLAIM_KINDS).optional(),
-=======
   /** The other passages that it rests on, such as the complaint where `evidence` is the fix. */
   also: z.array(evidenceSchema).optional(),
   /** The `judgedMark` of the words that a model found true to their quotations. Other words are not judged. */
   judged: z.string().optional(),
->>>>>>> 5eba0f2 (Let a claim rest on several passages, and say how far it is checked)
   /** Set on an item taken word for word: the writer's own mark, such as "Decision". */
   label: z.string().optional(),
   /** Set on such an item: the words that introduce it in its source, with which `text` opens. */

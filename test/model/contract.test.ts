@@ -1,6 +1,7 @@
 // What every provider must do, seen through a cycle.
 import { describe, expect, it, onTestFinished } from "vitest";
 import { PROVIDERS } from "../../src/model/providers";
+import { pointAgentsAt } from "../support/agents";
 import { emptyAnswer } from "../support/answers";
 import { daily, makeBrain } from "../support/brain";
 import { startLoopback } from "../support/loopback";
@@ -12,6 +13,7 @@ describe.each(PROVIDERS)("$name", (provider) => {
   async function cycle(reply, { settings = {}, text = FACT, signal = undefined, pages = {} } = {}) {
     const server = await startLoopback(reply, pages);
     onTestFinished(server.close);
+    if (provider.isInstalled) pointAgentsAt(server.url);
     const model = await provider.open({ url: server.url, key: "key-for-the-loopback", model: "small" });
     const { engine } = makeBrain(daily("2026-03-02", text), { settings });
     const { phases, ...report } = await engine.run({ only: ["consolidate"], model, signal });
@@ -79,7 +81,8 @@ describe.each(PROVIDERS)("$name", (provider) => {
 
   it("tells a spend limit from a rate limit", async () => {
     const limited = async (code?: string) => (await cycle(() => ({ status: 429, message: "See billing.", code }))).said;
-    expect(await limited("enforced_spend_limit_reached")).toContain("spend limit");
+    // Codex passes on only the codes of its own maker.
+    if (provider.name !== "codex") expect(await limited("enforced_spend_limit_reached")).toContain("spend limit");
     expect(await limited("insufficient_quota")).toContain("spend limit");
     expect(await limited()).toContain("rate limit");
   });
@@ -91,7 +94,8 @@ describe.each(PROVIDERS)("$name", (provider) => {
     expect(result).toMatchObject({ status: "failed", unread: 1, said: expect.stringContaining("read only 2048") });
   });
 
-  it("sends nothing that the server's context window cannot hold", async () => {
+  // An agent's program does not say which server it uses.
+  it.skipIf(provider.isInstalled)("sends nothing that the server's context window cannot hold", async () => {
     const result = await cycle(nothing, { pages: { "/props": { default_generation_settings: { n_ctx: 512 } } } });
     expect(result).toMatchObject({ status: "failed", unread: 1, requests: [] });
     expect(result.said).toContain("context window");

@@ -1,7 +1,8 @@
-// A Messages API and a Chat Completions API on the loopback interface. It imports no test framework, so scripts can use it too.
+// The Messages, Chat Completions and Responses APIs on the loopback interface.
+// It imports no test framework, so scripts can use it too.
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { respondAsOpenAi } from "./loopback-openai";
+import { respondAsOpenAi, respondAsResponses } from "./loopback-openai";
 
 interface Extras {
   /** `input` leaves out `cached`, as the API does. `null` reports no usage, as some local servers do. */
@@ -41,6 +42,8 @@ export interface Loopback {
   close(): Promise<void>;
 }
 
+const APIS = { "/v1/messages": respond, "/v1/chat/completions": respondAsOpenAi, "/v1/responses": respondAsResponses };
+
 const ERROR_TYPES: Record<number, string> = {
   400: "invalid_request_error",
   401: "authentication_error",
@@ -63,7 +66,7 @@ export async function startLoopback(
       for await (const chunk of incoming) chunks.push(chunk);
       const [path = ""] = (incoming.url ?? "").split("?");
       if (pages[path]) return send(response, 200, pages[path]);
-      const answer = { "/v1/messages": respond, "/v1/chat/completions": respondAsOpenAi }[path];
+      const answer = APIS[path];
       if (!answer) return fail(response, 404, `No route ${incoming.url}`);
 
       const request = toRequest(JSON.parse(Buffer.concat(chunks).toString("utf8")), incoming.headers);
@@ -86,13 +89,14 @@ export async function startLoopback(
 }
 
 function toRequest(body: LoopbackRequest["body"], headers: IncomingHttpHeaders): LoopbackRequest {
-  const from = (role: string) => body.messages.filter((message) => message.role === role);
-  const blocks = body.messages.flatMap(({ content }) => (typeof content === "string" ? [] : content));
+  const messages = body.messages ?? (body.input as LoopbackRequest["body"]["messages"]);
+  const from = (role: string) => messages.filter((message) => message.role === role);
+  const blocks = messages.flatMap(({ content = "" }) => (typeof content === "string" ? [] : content));
   const results = [...blocks.filter(({ type }) => type === "tool_result"), ...from("tool")];
   return {
     body,
     headers,
-    system: textOf(body.system ?? from("system")[0]?.content),
+    system: textOf(body.system ?? (body.instructions as string) ?? (from("system")[0] ?? from("developer")[0])?.content),
     prompt: textOf(from("user")[0]?.content),
     toolResults: results.map(({ content }) => textOf(content)),
   };

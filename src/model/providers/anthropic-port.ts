@@ -3,10 +3,9 @@ import { failure } from "../failures";
 import { withClosedSchemas } from "../json-schema";
 import type { ModelMessage, ModelPort, ModelReply, ModelRequest, Tier, TokenCounts } from "../port";
 import { estimateTokens } from "../spend";
-import { gather, STATUS_OF_TYPE, stopFailure, type WireMessage } from "./anthropic-replies";
+import { gather, STATUS_OF_TYPE, stopFailure, tokensIn, type WireMessage } from "./anthropic-replies";
 import {
   callServer,
-  countOf,
   type Endpoint,
   endpointOf,
   FETCH_OPTIONS,
@@ -132,11 +131,8 @@ function toReply(message: WireMessage, request: ModelRequest): ModelReply {
 }
 
 function tokensOf({ usage, content, stop_reason }: WireMessage): TokenCounts {
-  const cachedTokens = countOf(usage?.cache_read_input_tokens);
-  const inputTokens = countOf(usage?.input_tokens) + countOf(usage?.cache_creation_input_tokens) + cachedTokens;
   // A stream reports its output only at the end, but one that breaks off is still billed.
-  const outputTokens = stop_reason ? countOf(usage?.output_tokens) : estimateTokens(JSON.stringify(content));
-  return { inputTokens, outputTokens, cachedTokens };
+  return { ...tokensIn(usage), ...(!stop_reason && { outputTokens: estimateTokens(JSON.stringify(content)) }) };
 }
 
 function classify(error: unknown): Thrown {

@@ -1,6 +1,8 @@
 /** Reads what a server of the Messages API sends back: a stream of events, a reason for stopping, or an error. */
 import { isJson } from "../answer";
 import { BROKE_OFF, cutOff, type Failure, failure, REFUSED, tooLong } from "../failures";
+import type { TokenCounts } from "../port";
+import { countOf } from "./endpoint";
 
 const FINISHED = new Set(["end_turn", "tool_use", "stop_sequence"]);
 const EARLY_STOPS: Readonly<Record<string, string>> = {
@@ -43,9 +45,15 @@ export interface Block {
   input?: unknown;
 }
 
-type WireUsage = Partial<
+export type WireUsage = Partial<
   Record<"input_tokens" | "output_tokens" | "cache_read_input_tokens" | "cache_creation_input_tokens", number | null>
 >;
+
+export function tokensIn(usage: WireUsage | undefined): TokenCounts {
+  const cachedTokens = countOf(usage?.cache_read_input_tokens);
+  const inputTokens = countOf(usage?.input_tokens) + countOf(usage?.cache_creation_input_tokens) + cachedTokens;
+  return { inputTokens, outputTokens: countOf(usage?.output_tokens), cachedTokens };
+}
 
 /** A reply, as far as servers other than Anthropic's can be relied on to fill it in. */
 export interface WireMessage {

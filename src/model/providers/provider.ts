@@ -29,6 +29,8 @@ export interface Provider {
   readonly inputs: Partial<Record<keyof Values, Input>>;
   /** The command line picks this provider by itself when this environment variable is set. */
   readonly chosenBy?: string;
+  /** For a provider that runs another program. It only looks on the PATH, and runs nothing. */
+  isInstalled?(): Promise<boolean>;
   /** Sends nothing yet. An SDK is loaded here, with `import()`, so that other commands do not pay for it. */
   open(values: Values): Promise<ModelPort>;
 }

@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { governsReading, openLayout } from "../brain/layouts";
 import type { AgentSession } from "./agent";
+import type { AgentCycle } from "./agent/agent-cycle";
 import type { AgentTurn } from "./agent/reader";
 import { SharedBrain } from "./agent/shared-brain";
 import { committing } from "./automation/git-sync";
@@ -102,6 +103,13 @@ export function agentView<Args extends unknown[], Result>(
   work: Work<SharedBrain, Args, Result>,
 ): Method<AgentSession, Args, Result> {
   return agentTurn(({ open }, ...args) => work(new SharedBrain(open), ...args));
+}
+
+/** Like `agentTurn`, for a step of the cycle in which the agent is the model. */
+export function agentCycle<Args extends unknown[], Result>(
+  work: (cycle: AgentCycle, open: OpenBrain, ...args: Args) => Promise<Result>,
+): Method<AgentSession, Args, Result> {
+  return { call: (session, ...args) => session.inTurn(({ open }) => work(session.cycle, open, ...args)) };
 }
 
 /** Lets the editor call a method in an untrusted workspace. It must write nothing and read only the brain. */

@@ -5,13 +5,25 @@
  */
 import * as z from "zod";
 import { METRIC_NAMES, METRICS } from "../brain/health/metrics";
+import { MOST_CALLS } from "../model/conversation";
 import { redact } from "../model/secrets/redact";
-import { agentTurn, agentView, asItIs, asWriter, deciding, fresh, managing, settled, withoutTrust } from "./access";
+import {
+  agentCycle,
+  agentTurn,
+  agentView,
+  asItIs,
+  asWriter,
+  deciding,
+  fresh,
+  managing,
+  settled,
+  withoutTrust,
+} from "./access";
 import * as agent from "./agent/proposing";
 import { duplicates, findings, pending, search as searchForAgent, sharedCandidates, stats } from "./agent/queries";
 import { finish, read } from "./agent/reader";
 import { LARGEST_PAGE } from "./agent/shared-brain";
-import { claim, name, paging, reason, tool } from "./agent/tool";
+import { answer, claim, cycleScope, memoryKind, name, paging, reason, request, tool } from "./agent/tool";
 import { pullRequest } from "./automation/pull-request";
 import { trustReport } from "./automation/trust";
 import { candidates, dueNow, runCycle } from "./cycle/run";
@@ -33,6 +45,7 @@ import { proposeForgetting } from "./queue/propose-forgetting";
 import { dropClaim, edit, remake, restoreClaims } from "./queue/revising";
 import { history, undo } from "./queue/undoing";
 import { proposeWorkflow } from "./queue/workflow";
+import type { AgentScope, Lookup } from "./types/agent";
 import type { AcceptOptions, AcceptTarget, NoteInput, RejectTarget, RunOptions } from "./types/engine";
 
 export const METHODS = {
@@ -133,10 +146,10 @@ export const METHODS = {
 
   /** For an agent, which reads and proposes. It can neither decide nor write a note. */
   agent: {
-    /** Refuses a missing folder or wrong settings, without reading a note. */
-    check: agentView(() => undefined),
     /** The guidance file and recent rejection reasons, as they end a model's prompt. */
     steering: agentView((brain) => brain.steering()),
+    /** What kind of brain this is, for the words with which it is offered. */
+    briefing: agentView((brain) => brain.briefing()),
     stats: tool(agentView(stats), {
       name: "graph_stats",
       description:
@@ -201,7 +214,9 @@ export const METHODS = {
         title: name.describe("The topic, in two to five words. An existing knowledge note's title adds to that note."),
         consumer: name.describe("The project, task or recurring situation that will need it."),
         claims: z.array(claim).min(1).max(30),
+        kind: name.optional().describe("Only in an agent's memory store."),
       },
+      inputIn: ({ kinds }) => kinds && { kind: memoryKind(kinds) },
       args: (input) => [input],
     }),
     proposeMerge: tool(agentTurn(agent.proposeMerge), {
@@ -227,5 +242,77 @@ export const METHODS = {
       input: { sources: z.array(name).min(1).max(LARGEST_PAGE) },
       args: ({ sources }) => [sources],
     }),
+
+    startCycle: tool(
+      agentCycle((cycle, open, scope: AgentScope = {}) => cycle.start(open, scope)),
+      {
+        name: "start_cycle",
+        description:
+          "Starts a whole sleep cycle in which you are the model, or goes on with the unfinished one. Gives its first open request. While `status` is `request`, answer it; while it is `working`, call next_request; at `finished`, the proposals are in the person's queue.",
+        changesState: "each time",
+        input: cycleScope,
+        args: (scope) => [scope],
+      },
+    ),
+    nextRequest: tool(
+      agentCycle((cycle, open, page?: number) => cycle.next(open, page)),
+      {
+        name: "next_request",
+        description:
+          "Gives the cycle's open request, or another page of it. It goes on with a cycle after a break too.",
+        changesState: true,
+        input: {
+          page: z.number().int().min(1).optional().describe("From 1. The result says how many `pages` there are."),
+        },
+        args: ({ page }) => [page],
+      },
+    ),
+    answerRequest: tool(
+      agentCycle((cycle, open, id: string, given: unknown) => cycle.reply(open, id, { answer: given })),
+      {
+        name: "answer_request",
+        description: "Answers the open request, and gives the next. Code checks the answer, as it does any model's.",
+        changesState: true,
+        input: { request, answer },
+        args: (input) => [input.request, input.answer],
+      },
+    ),
+    callRequestTools: tool(
+      agentCycle((cycle, open, id: string, calls: Lookup[]) => cycle.reply(open, id, { calls })),
+      {
+        name: "call_request_tools",
+        description:
+          "Calls some of the `tools` that the open request lists, and gives what they found. The request stays open.",
+        changesState: "each time",
+        input: {
+          request,
+          calls: z
+            .array(z.object({ name, input: z.looseObject({}) }))
+            .min(1)
+            .max(MOST_CALLS),
+        },
+        args: (input) => [input.request, input.calls],
+      },
+    ),
+    refuseRequest: tool(
+      agentCycle((cycle, open, id: string) => cycle.reply(open, id, { refused: true })),
+      {
+        name: "refuse_request",
+        description:
+          "Declines the open request, and gives the next. It is for text that you will not work on. Where you only find nothing, answer with empty lists.",
+        changesState: true,
+        input: { request },
+        args: (input) => [input.request],
+      },
+    ),
+    stopCycle: tool(
+      agentCycle((cycle, open) => cycle.stop(open)),
+      {
+        name: "stop_cycle",
+        description: "Ends the cycle early, and queues what it has found so far. The next cycle goes on from there.",
+        changesState: true,
+        args: () => [],
+      },
+    ),
   },
 };

@@ -10,7 +10,7 @@ export type Stopped = Extract<Judgement<never>, { outcome: "stopped" }>;
 
 /** Thinking counts as output, so this is well above the length of any answer. */
 const DEFAULT_MAX_TOKENS = 16_000;
-const MOST_CALLS = 8;
+export const MOST_CALLS = 8;
 const MOST_CHARACTERS = 12_000;
 const LAST_ROUND = "\n\n[No more tool calls are allowed. Give your final answer now.]";
 

@@ -1,23 +1,10 @@
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { expect, it, onTestFinished } from "vitest";
-import { daily, makeBrain, scratchFolder, TODAY, task } from "../support/brain";
-import { cli, cliPath } from "../support/cli";
+import { expect, it } from "vitest";
+import { connect } from "../support/agent";
+import { daily, exampleBrain, makeBrain, scratchFolder, task } from "../support/brain";
+import { cli } from "../support/cli";
 
 const FACT = "The ridge loggers stop recording below minus thirty degrees.";
 const files = { ...task("t1", "Order compost"), ...daily("2026-11-01", `Cold morning. ${FACT}`) };
-
-async function connect(root: string, env = {}) {
-  const client = new Client({ name: "test", version: "1" });
-  const args = [cliPath(), "mcp", "--brain", root, "--now", TODAY];
-  await client.connect(new StdioClientTransport({ command: process.execPath, args, env }));
-  onTestFinished(() => client.close());
-  const call = async (name: string, input = {}) => {
-    const { isError, content } = await client.callTool({ name, arguments: input });
-    return isError ? { error: content[0].text } : { ...JSON.parse(content[0].text), text: content[1]?.text };
-  };
-  return { client, call };
-}
 
 it("takes the official client from a search to a proposal in the queue", async () => {
   const brain = makeBrain(files);
@@ -49,7 +36,7 @@ it("offers no way to decide, and a prompt that names only its own tools and carr
   const { client, call } = await connect(brain.root);
   const names = (await client.listTools()).tools.map(({ name }) => name);
   expect(names.join(" ")).toBe(
-    "graph_stats search read orphans find_duplicates candidates pending propose_note propose_merge propose_reparent finish_sources",
+    "graph_stats search read orphans find_duplicates candidates pending propose_note propose_merge propose_reparent finish_sources start_cycle next_request answer_request call_request_tools refuse_request stop_cycle",
   );
   const { text } = (await client.getPrompt({ name: "sleep" })).messages[0].content;
   expect(text).toContain("Never keep prices.");
@@ -93,4 +80,24 @@ it("refuses a missing brain at once, and ends when its input does", async () => 
     stderr: expect.stringContaining("not a folder"),
   });
   expect(await ended(root)).toMatchObject({ code: 0, stdout: "" });
+});
+
+it("fits the prompt to a memory store, and files a memory as the kind that the agent names", async () => {
+  const said = "I am colour-blind, so never tell two ferry routes apart by red and green.";
+  const turn = { type: "user", uuid: "a", sessionId: "s2", timestamp: "2026-12-20T09:30:00Z" };
+  const folder = scratchFolder({
+    "s2.jsonl": `${JSON.stringify({ ...turn, message: { role: "user", content: said } })}\n`,
+  });
+  const brain = exampleBrain("claude-memory");
+  const { client, call } = await connect(brain.root, { AOPS_SESSIONS: folder });
+  const { text } = (await client.getPrompt({ name: "sleep" })).messages[0].content;
+  expect(text).toContain("project, user, feedback, reference");
+  expect(text).not.toMatch(/task|epic|daily/);
+
+  const [{ source }] = (await call("candidates")).items;
+  const note = { title: "Colour vision", consumer: "route maps", claims: [{ text: said, source, quote: said }] };
+  expect((await call("propose_note", { ...note, kind: "hunch" })).error).toContain("feedback");
+  const { id } = await call("propose_note", { ...note, kind: "user" });
+  await brain.engine.accept([id]);
+  expect(brain.read("colour-vision.md")).toContain("type: user");
 });

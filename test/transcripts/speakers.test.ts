@@ -1,7 +1,6 @@
 // Who said it: what reaches a model as the person's words, in every format.
 import { describe, expect, it } from "vitest";
 import { openAgentEngine } from "../../src/engine";
-import { SLEEP_PROMPT } from "../../src/mcp/sleep-prompt";
 import { emptyAnswer } from "../support/answers";
 import { daily, makeBrain } from "../support/brain";
 import { scriptedModel } from "../support/scripted-model";

@@ -11,10 +11,12 @@ import { redact } from "../../model/secrets/redact";
 import { OpenBrain } from "../open/open-brain";
 import { purgeForgotten } from "../queue/forgetting";
 import type { EngineOptions } from "../types/engine";
+import { AgentCycle } from "./agent-cycle";
 import type { AgentTurn } from "./reader";
 import { redacted } from "./shared-brain";
 
 export class AgentSession {
+  readonly cycle = new AgentCycle();
   private readonly served: AgentTurn["served"] = new Map();
   private readonly token = randomBytes(3).toString("hex");
   private remembered: Privacy | undefined;

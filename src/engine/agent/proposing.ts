@@ -23,8 +23,12 @@ import { requiredNote } from "./shared-brain";
 
 const LONGEST_REASON = 500;
 
-export async function proposeNote(turn: AgentTurn, input: NoteInput): Promise<Queued> {
+export async function proposeNote(turn: AgentTurn, input: NoteInput & { readonly kind?: string }): Promise<Queued> {
   const { open } = turn;
+  const kinds = Object.keys(open.layout.filing?.kinds ?? {});
+  const kind = kinds.length > 1 ? input.kind : undefined;
+  if (kind !== undefined && !kinds.includes(kind))
+    throw new Refusal(`Nothing was queued. The kinds of memory here are ${kinds.join(", ")}.`);
   const { title, consumer, claims: stated } = parseNoteInput(input);
   const find = (source: string): Promise<Source | undefined> =>
     sourceNamed(open, source).then((found) => (found && open.shared.has({ source: found.name }) ? found : undefined));
@@ -48,7 +52,7 @@ export async function proposeNote(turn: AgentTurn, input: NoteInput): Promise<Qu
     );
     if (!open.shared.has({ source: destination.path }))
       throw new Refusal("Nothing was queued. That title cannot be used: choose another.");
-    const draft = noteDraft(context, destination, claims, {
+    const draft = noteDraft(context, { ...destination, ...(kind && { entry: { kind } }) }, claims, {
       how: "from an agent, each quotation found in its source",
       stamp: true,
     });

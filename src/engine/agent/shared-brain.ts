@@ -16,7 +16,7 @@ import { StoredNotebook } from "../cycle/records";
 import { candidates } from "../cycle/run";
 import type { OpenBrain } from "../open/open-brain";
 import { StoredQueue } from "../queue/stored-queue";
-import type { Listed, Page, Paging } from "../types/agent";
+import type { Briefing, Listed, Page, Paging } from "../types/agent";
 
 export const DEFAULT_PAGE = 20;
 export const LARGEST_PAGE = 50;
@@ -35,6 +35,12 @@ export class SharedBrain {
 
   get layout(): string {
     return this.open.layout.name;
+  }
+
+  briefing(): Briefing {
+    const { name, filing, lacks } = this.open.layout;
+    const kinds = filing && Object.keys(filing.kinds).length > 1 ? filing.kinds : undefined;
+    return { layout: name, isMemoryStore: filing !== undefined, hasTasks: !lacks.tasks, advice: filing?.advice, kinds };
   }
 
   /** The health, with only the findings in notes that may be shared. The score is of the whole brain. */

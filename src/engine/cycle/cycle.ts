@@ -86,8 +86,7 @@ export class Cycle {
         maxToolRounds: settings.toolRounds,
         maxFailures: settings.modelFailures,
         contextTokens: settings.contextTokens,
-        callSeconds: settings.callSeconds,
-
+        ...(scope.byAgent ? { maxCorrections: Number.POSITIVE_INFINITY } : { callSeconds: settings.callSeconds }),
         dryRun,
         signal,
       });

@@ -31,9 +31,7 @@ export async function runCycle(open: OpenBrain, options: RunOptions): Promise<Cy
   if (options.dryRun) return runIfDue(open, phases, options, undefined);
 
   try {
-    return await withLock(open.state, "cycle", async () => {
-      await open.settle();
-      open.state.ignoreGitignore((path) => new Repository(open.root).ask(["ls-files", "--", path]) === "");
+    return await asOnlyCycle(open, async () => {
       const sync = new GitSync(open);
       return runIfDue((await sync.pull()) ? new OpenBrain(open.options) : open, phases, options, sync);
     });
@@ -42,6 +40,22 @@ export async function runCycle(open: OpenBrain, options: RunOptions): Promise<Cy
     if (isBusy && options.ifDue) return notDue(open, options, error.message);
     throw error;
   }
+}
+
+/** Runs `work` under the cycle lock, once no change is half done. */
+export function asOnlyCycle<Result>(open: OpenBrain, work: () => Promise<Result>): Promise<Result> {
+  return withLock(open.state, "cycle", async () => {
+    await open.settle();
+    open.state.ignoreGitignore((path) => new Repository(open.root).ask(["ls-files", "--", path]) === "");
+    return work();
+  });
+}
+
+/** Brings the state into line with what is private or forgotten now. Callers hold the cycle lock. */
+export async function followPrivacy(open: OpenBrain): Promise<void> {
+  open.rememberPrivate({ withClones: true });
+  await followForgotten(open);
+  await purgeForgotten(open, true);
 }
 
 export async function dueNow(open: OpenBrain, onBranches?: BranchRecords): Promise<Due> {
@@ -58,11 +72,7 @@ async function runIfDue(
   const missing = options.notes?.find((path) => !open.brain.notes.has(path));
   if (missing !== undefined)
     throw new Refusal(`There is no note ${missing} in the brain. Give its path from the brain's folder.`);
-  if (!options.dryRun) {
-    open.rememberPrivate({ withClones: true });
-    await followForgotten(open);
-    await purgeForgotten(open, true);
-  }
+  if (!options.dryRun) await followPrivacy(open);
   const onBranches = await readBranchRecords(open, { online: !options.dryRun });
   const gates = options.ifDue ? await dueNow(open, onBranches) : undefined;
   if (gates && !gates.due) {
@@ -71,16 +81,24 @@ async function runIfDue(
   }
   // Nothing that a cycle found now could join the pull request, so its model calls would be wasted.
   if (onBranches.obstacle) throw new Refusal(onBranches.obstacle);
-  return { ...(await runPhases(open, phases, options, onBranches, sync)), ...(gates && { reason: gates.reason }) };
+  const { report, conclude } = await runPhases(open, phases, options, onBranches, sync !== undefined);
+  return { ...(sync ? await conclude(sync) : report), ...(gates && { reason: gates.reason }) };
 }
 
-async function runPhases(
+/** A cycle whose phases have run. */
+export interface Ran {
+  readonly report: CycleReport;
+  /** Saves it, does what the person has automated, and writes its journal. Callers hold the cycle lock. */
+  conclude(sync: GitSync): Promise<CycleReport>;
+}
+
+export async function runPhases(
   open: OpenBrain,
   phases: readonly Phase[],
   options: RunOptions,
   onBranches: BranchRecords,
-  sync: GitSync | undefined,
-): Promise<CycleReport> {
+  savesEachPhase: boolean,
+): Promise<Ran> {
   const { dryRun = false, signal, onProgress } = options;
   const cycle = new Cycle(open, options, onBranches);
   if (!dryRun) await cycle.noteSeenSources();
@@ -111,9 +129,10 @@ async function runPhases(
       status: result.status,
       reason: await redact(result.reason),
       ...(await failureIn(result)),
+      ...(result.reachedCap && { reachedCap: true }),
       remarks: await Promise.all(remarks.map(redact)),
     });
-    if (!dryRun) await cycle.save();
+    if (savesEachPhase) await cycle.save();
   }
 
   cycle.release(inScope, "questions");
@@ -130,7 +149,7 @@ async function runPhases(
   if (outdated > 0 && reports[0]) reports[0] = { ...reports[0], remarks: [...reports[0].remarks, waiting] };
 
   const cancelled = signal?.aborted ?? false;
-  let report: CycleReport = {
+  const report: CycleReport = {
     ran: true,
     id: cycle.id,
     at: cycle.at,
@@ -155,7 +174,7 @@ async function runPhases(
     ),
     next: cycle.next,
   };
-  if (sync) {
+  const conclude = async (sync: GitSync): Promise<CycleReport> => {
     const hasFailed = sync.hasFailed || reports.some(({ status }) => status === "failed");
     await cycle.save({ succeeded: !cancelled && !hasFailed });
     const vouched = cycle.offered().filter(({ obvious, qa }) => obvious || qa);
@@ -164,11 +183,12 @@ async function runPhases(
     const accepted = await sync.accept({ ids, busy });
     if (!cancelled) await compact(open);
     if (!cancelled) await sync.share(cycle.id);
-    report = withFailures(sync.withReport(report, accepted));
-    open.state.write(`local/journal/${cycle.id}.json`, report);
-    open.state.writeText(`local/journal/${cycle.id}.md`, await journalOf(open, report, options, work));
-  }
-  return withFailures(report);
+    const whole = withFailures(sync.withReport(report, accepted));
+    open.state.write(`local/journal/${cycle.id}.json`, whole);
+    open.state.writeText(`local/journal/${cycle.id}.md`, await journalOf(open, whole, options, work));
+    return whole;
+  };
+  return { report: withFailures(report), conclude };
 }
 
 /** One phase's failure does not stop the others. */

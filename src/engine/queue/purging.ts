@@ -15,7 +15,7 @@ import type { FileChange } from "../../review/proposal";
 import { ifPresent } from "../../review/state/disk";
 import { JOURNAL_FOLDER, listPages } from "../../review/state/journal-pages";
 import { isStoredRecord, SHARED_FOLDERS, type StoredRecord } from "../../review/state/packs";
-import { QUEUE_FOLDER, readHistory, readQueue } from "../../review/state/records";
+import { AGENT_CYCLE, QUEUE_FOLDER, readHistory, readQueue } from "../../review/state/records";
 import { revisionOf } from "../../review/state/revising";
 import type { State } from "../../review/state/state";
 import { terms } from "../../search";
@@ -79,7 +79,7 @@ export function purgeOf(
     ...["local/notes.json", "local/left-out.json"].flatMap((name) =>
       rewritten(state, name, (text) => withoutKeys(text, erasure, traces)),
     ),
-    ...filesIn(state, "local/damaged").flatMap((name) =>
+    ...[...filesIn(state, "local/damaged"), AGENT_CYCLE].flatMap((name) =>
       rewritten(state, name, (text) => (hints(text) ? undefined : text)),
     ),
     // Only tasks are embedded, and a vector does not say which note it is of.

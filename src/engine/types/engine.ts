@@ -52,7 +52,7 @@ export interface RunOptions extends CycleScope, WriteOptions {
   readonly onProgress?: (progress: Progress) => void;
 }
 
-export interface PhaseReport extends Pick<PhaseResult, "status" | "reason" | "failure"> {
+export interface PhaseReport extends Pick<PhaseResult, "status" | "reason" | "failure" | "reachedCap"> {
   readonly name: string;
   readonly remarks: readonly string[];
 }

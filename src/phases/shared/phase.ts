@@ -37,6 +37,8 @@ export interface CycleScope {
   readonly catchUp?: number;
   /** Writes and sends nothing. */
   readonly dryRun?: boolean;
+  /** The model is an agent that works at its own pace. No time limit applies, and it may mend an answer until it fits. */
+  readonly byAgent?: boolean;
 }
 
 /** Something that was read and not proposed. */
@@ -241,7 +243,7 @@ export function limit({ scope }: PhaseContext, setting: number): number {
 
 /** Gives a test of whether a phase should start nothing new, because it was cancelled or has had its minutes. */
 export function deadline(context: PhaseContext, minutes: number): () => boolean {
-  const end = performance.now() + limit(context, minutes) * 60_000;
+  const end = context.scope.byAgent ? Number.POSITIVE_INFINITY : performance.now() + limit(context, minutes) * 60_000;
   return (): boolean => context.signal.aborted || performance.now() > end;
 }
 

@@ -69,6 +69,8 @@ export function seenMark(name: string): string {
   return hashOf(name).slice(0, 10);
 }
 
+/** What an agent has answered in a cycle that it has not finished. */
+export const AGENT_CYCLE = "local/agent-cycle.json";
 export const QUEUE_FOLDER = "local/queue";
 
 export function queueFile(id: string): string {

@@ -55,3 +55,22 @@ export function firstAfter<Item>(items: readonly Item[], placeOf: (item: Item) =
   }
   return low;
 }
+
+/** The items in order, in batches of at most `most` items and `room` in size. An item that is larger stands alone. */
+export function inBatches<Item>(
+  items: readonly Item[],
+  { most = Number.POSITIVE_INFINITY, room = Number.POSITIVE_INFINITY }: { most?: number; room?: number },
+  sizeOf: (item: Item) => number = (): number => 0,
+): Item[][] {
+  const batches: Item[][] = [];
+  let used = 0;
+  for (const item of items) {
+    const size = sizeOf(item);
+    const last = batches.at(-1);
+    const fits = last !== undefined && last.length < most && used + size <= room;
+    if (fits) last.push(item);
+    else batches.push([item]);
+    used = fits ? used + size : size;
+  }
+  return batches;
+}

@@ -5,6 +5,7 @@ import { kindOf } from "./failures";
 import type { Inquiry, Judgement, Tool } from "./judge";
 import type { JsonSchema, ModelMessage, ModelReply, ModelRequest, Tier, ToolCall } from "./port";
 import { redact, wholeCharacters } from "./secrets/redact";
+import { estimateTokens } from "./spend";
 
 export type Stopped = Extract<Judgement<never>, { outcome: "stopped" }>;
 
@@ -12,6 +13,10 @@ export type Stopped = Extract<Judgement<never>, { outcome: "stopped" }>;
 const DEFAULT_MAX_TOKENS = 16_000;
 export const MOST_CALLS = 8;
 const MOST_CHARACTERS = 12_000;
+/** With fewer tokens to spare, tools would take the room that their results need. */
+const ROOM_FOR_TOOLS = 1500;
+/** What each result takes beside its text. */
+const RESULT_TOKENS = 80;
 const LAST_ROUND = "\n\n[No more tool calls are allowed. Give your final answer now.]";
 
 export interface Rules {
@@ -26,8 +31,10 @@ export async function converse<Answer>(
   inquiry: Inquiry<Answer>,
   { tier, maxToolRounds, maxCorrections = 1 }: Rules,
   call: (request: ModelRequest) => Promise<ModelReply | Stopped>,
+  roomBeside: (request: ModelRequest) => number = (): number => Number.POSITIVE_INFINITY,
 ): Promise<Judgement<Answer>> {
-  const tools = maxToolRounds > 0 ? (inquiry.tools ?? []) : [];
+  const hasRoomForTools = roomBeside(plainRequest(inquiry)) >= ROOM_FOR_TOOLS;
+  const tools = maxToolRounds > 0 && hasRoomForTools ? (inquiry.tools ?? []) : [];
   const fixed = {
     tier: inquiry.tier ?? tier,
     system: await redact(inquiry.system),
@@ -48,8 +55,9 @@ export async function converse<Answer>(
 
     if (reply.toolCalls.length > 0) {
       if (roundsLeft <= 0) return badAnswer("The model kept calling tools and gave no answer");
-      roundsLeft--;
-      messages.push(await runToolRound(reply.toolCalls, tools, roundsLeft <= 0));
+      const room = roomBeside({ ...fixed, messages });
+      roundsLeft = room < ROOM_FOR_TOOLS ? 0 : roundsLeft - 1;
+      messages.push(await runToolRound(reply.toolCalls, tools, roundsLeft <= 0, roundsLeft > 0 ? room / 2 : room));
       continue;
     }
 
@@ -68,21 +76,29 @@ function badAnswer(what: string): Judgement<never> {
   return { outcome: "failed", kind: "bad-answer", message: `${what}. If that happens again, choose a stronger model.` };
 }
 
+/** An inquiry as a request with no tools, to be measured. */
+export function plainRequest(inquiry: Pick<Inquiry<unknown>, "system" | "prompt" | "schema">): ModelRequest {
+  const { system, prompt: text, schema } = inquiry;
+  const messages = [{ role: "user", text }] as const;
+  return { tier: "routine", system, messages, tools: [], schema: jsonSchemaOf(schema), maxTokens: DEFAULT_MAX_TOKENS };
+}
+
 function jsonSchemaOf(schema: z.ZodType): JsonSchema {
   return z.toJSONSchema(schema, { io: "input" });
 }
 
-/** Answers every call of one reply. A mistake in a call is told to the model, which may try again. */
+/** Answers every call of one reply, in `room` tokens together. A mistake in a call is told to the model, which may try again. */
 async function runToolRound(
   calls: readonly ToolCall[],
   tools: readonly Tool[],
   isLast: boolean,
+  room: number,
 ): Promise<ModelMessage> {
   const results: { id: string; text: string }[] = [];
   for (const [index, call] of calls.entries()) {
     const output = index < MOST_CALLS ? runTool(call, tools) : `Not run: at most ${MOST_CALLS} tool calls at a time.`;
     // Redacted before it is cut, since half a secret matches no rule.
-    const text = wholeCharacters(shortened(await redact(output)));
+    const text = wholeCharacters(shortened(await redact(output), room / calls.length - RESULT_TOKENS));
     results.push({ id: call.id, text: isLast && index === calls.length - 1 ? text + LAST_ROUND : text });
   }
   return { role: "tool", results };
@@ -100,7 +116,9 @@ function runTool(call: ToolCall, tools: readonly Tool[]): string {
   }
 }
 
-function shortened(text: string): string {
-  if (text.length <= MOST_CHARACTERS) return text;
-  return `${text.slice(0, MOST_CHARACTERS)}\n[Cut: ${text.length - MOST_CHARACTERS} more characters.]`;
+function shortened(text: string, tokens: number): string {
+  let most = MOST_CHARACTERS;
+  while (most > 0 && estimateTokens(JSON.stringify(text.slice(0, most))) > tokens) most = Math.floor(most * 0.8);
+  if (text.length <= most) return text;
+  return `${text.slice(0, most)}\n[Cut: ${text.length - most} more characters.]`;
 }

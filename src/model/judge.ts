@@ -20,6 +20,8 @@ export interface Inquiry<Answer> {
   /** Overrides the cycle's tier. */
   readonly tier?: Tier;
   readonly maxTokens?: number;
+  /** The asker can send less. It then fails as too long unless the context window leaves the reply its full share. */
+  readonly canShrink?: boolean;
 }
 
 /** A failure as the person is told of it: the cause first, and then what mends it. */
@@ -57,6 +59,10 @@ export interface Judge {
   ask<Answer>(inquiry: Inquiry<Answer>): Promise<Judgement<Answer>>;
   /** How many tokens a request and its reply may have together, if that is known. */
   contextTokens(): Promise<number | undefined>;
+  /** How many more tokens this inquiry's prompt may have, and still leave the reply its share. It may be infinite. */
+  room(inquiry: Pick<Inquiry<unknown>, "system" | "prompt" | "schema">): Promise<number>;
+  /** The model refused even a request with nothing in it, so its refusals say nothing of the sources. */
+  readonly refusesAll: boolean;
   readonly usage: Usage;
   /** What a dry run would have sent. */
   readonly planned: readonly PlannedRequest[];

@@ -1,8 +1,8 @@
 import { counted, messageOf, once } from "../base";
-import { converse, type Rules, type Stopped } from "./conversation";
+import { converse, plainRequest, type Rules, type Stopped } from "./conversation";
 import { type Failure, failure, kindOf, tooLong } from "./failures";
 import type { Inquiry, Judge, Judgement, PlannedRequest, Trouble, Usage } from "./judge";
-import type { ModelPort, ModelReply, ModelRequest, TokenCounts } from "./port";
+import type { FailureCause, ModelPort, ModelReply, ModelRequest, TokenCounts } from "./port";
 import { estimateRequest, estimateTokens, fewestTokens, type Reservation, Spend } from "./spend";
 
 export interface JudgeOptions extends Rules {
@@ -36,9 +36,18 @@ const DRY_RUN: Stopped = { outcome: "stopped", cause: "dry-run", message: "A dry
 const SHORTEST_REPLY = 256;
 /** No context window is smaller, so a lower count of input means that the server does not count it all. */
 const SMALLEST_CONTEXT = 500;
+/** The share of a context window that is kept for the reply, and the most tokens that this comes to. */
+const REPLY_SHARE = 0.25;
+const AMPLE_REPLY = 8000;
+/** After this many refusals and no answer, a request with nothing in it shows whether the model refuses everything. */
+const REFUSALS_BEFORE_TRIAL = 6;
+const NOTHING_TO_READ = "There is nothing to read this time. Give an empty answer.";
+/** Calls in a row that fail for one cause, after which none is made. They are enough to halve any request to its end. */
+const MOST_IN_A_ROW: Readonly<Record<FailureCause, number>> = { refused: 24, "too-long": 10, "cut-off": 8 };
 
 class Session implements Judge {
   readonly planned: PlannedRequest[] = [];
+  refusesAll = false;
   private readonly spend: Spend;
   private readonly waiting: (() => void)[] = [];
   private readonly inFlight = new Set<AbortController>();
@@ -47,6 +56,10 @@ class Session implements Judge {
   private healthy = false;
   private failures = 0;
   private givenUp: Stopped | undefined;
+  private hasReplied = false;
+  private readonly inARow = new Map<FailureCause, number>();
+  /** The smallest request that the server found too long. The context window is taken to be no larger. */
+  private rejected: { readonly tokens: number; readonly failure: Failure } | undefined;
 
   constructor(private readonly options: JudgeOptions) {
     this.spend = new Spend(options.tokenCap);
@@ -65,20 +78,49 @@ class Session implements Judge {
     return contextTokens || (dryRun ? undefined : port?.contextTokens?.(signal).catch(() => undefined));
   });
 
+  async room(inquiry: Pick<Inquiry<unknown>, "system" | "prompt" | "schema">): Promise<number> {
+    return this.roomBeside(plainRequest(inquiry), await this.contextTokens());
+  }
+
+  private window(stated: number | undefined): number {
+    return Math.min(stated ?? Number.POSITIVE_INFINITY, this.rejected?.tokens ?? Number.POSITIVE_INFINITY);
+  }
+
+  private roomBeside(request: ModelRequest, stated: number | undefined): number {
+    const window = this.window(stated);
+    if (window === Number.POSITIVE_INFINITY) return window;
+    return Math.floor(window - Math.min(window * REPLY_SHARE, AMPLE_REPLY) - estimateRequest(request));
+  }
+
   async ask<Answer>(inquiry: Inquiry<Answer>): Promise<Judgement<Answer>> {
     await new Promise<void>((resolve) => {
       this.waiting.push(resolve);
       this.admit();
     });
     try {
-      const judgement =
-        this.stopped() ?? (await converse(inquiry, this.options, (request) => this.call(inquiry.purpose, request)));
+      const judgement = this.stopped() ?? (await this.converse(inquiry));
+      if (!this.hasReplied && this.inARow.get("refused") === REFUSALS_BEFORE_TRIAL) await this.tryNothing(inquiry);
+      if (this.refusesAll) return this.givenUp ?? judgement;
       this.record(judgement);
       return judgement;
     } finally {
       this.running--;
       this.admit();
     }
+  }
+
+  private async converse<Answer>(inquiry: Inquiry<Answer>): Promise<Judgement<Answer>> {
+    const stated = await this.contextTokens();
+    const call = (request: ModelRequest): Promise<ModelReply | Stopped> => this.call(inquiry, request);
+    return converse(inquiry, this.options, call, (request) => this.roomBeside(request, stated));
+  }
+
+  private async tryNothing(inquiry: Inquiry<unknown>): Promise<void> {
+    const trial = await this.converse({ ...inquiry, prompt: NOTHING_TO_READ, tools: [] });
+    if (trial.outcome !== "failed" || trial.cause !== "refused") return;
+    this.refusesAll = true;
+    const message = "The model refused every request, even an empty one. Choose another model, or check its filters.";
+    this.giveUp({ message, kind: "setup" }, "Stopped calling the model, and kept no source set aside.");
   }
 
   private admit(): void {
@@ -95,14 +137,30 @@ class Session implements Judge {
 
   private record(judgement: Judgement<unknown>): void {
     if (judgement.outcome === "stopped") return;
-    // The model is there, and may well answer the next request.
-    if (judgement.outcome === "failed" && (judgement.cause === "refused" || judgement.cause === "too-long")) return;
-
+    // The model is there, and may well answer another request, or a smaller one.
+    if (judgement.outcome === "failed" && judgement.cause) return;
     this.healthy = judgement.outcome === "answered";
     this.failures = this.healthy ? 0 : this.failures + 1;
     if (judgement.outcome === "failed" && this.failures >= this.options.maxFailures) {
       const count = this.failures === 1 ? "a failure" : `${this.failures} failures in a row`;
       this.giveUp(judgement, `Stopped calling the model after ${count}.`);
+    }
+  }
+
+  /** Keeps count of the calls that failed because of what was in them, so that trying smaller ones has an end. */
+  private learnFrom(reply: ModelReply, reservation: Reservation): void {
+    if (reply.outcome === "replied") {
+      this.hasReplied = true;
+      this.inARow.clear();
+    } else if (reply.cause) {
+      const tokens = reservation.estimatedInput;
+      if (reply.cause === "too-long" && tokens < this.window(undefined)) this.rejected = { tokens, failure: reply };
+      const count = (this.inARow.get(reply.cause) ?? 0) + 1;
+      this.inARow.set(reply.cause, count);
+      // A reply that ran on to a high limit was costly, and a smaller request is unlikely to mend it.
+      const ranOn = tokensUsed(reply, reservation).outputTokens >= AMPLE_REPLY;
+      if (count >= (ranOn ? this.options.maxFailures : MOST_IN_A_ROW[reply.cause]))
+        this.giveUp({ ...reply, kind: reply.cause }, `Stopped calling the model after ${count} such calls in a row.`);
     }
   }
 
@@ -115,14 +173,17 @@ class Session implements Judge {
     };
   }
 
-  private async call(purpose: string, request: ModelRequest): Promise<ModelReply | Stopped> {
+  private async call({ purpose, canShrink }: Inquiry<unknown>, request: ModelRequest): Promise<ModelReply | Stopped> {
     const { port, dryRun, signal } = this.options;
     const estimatedTokens = estimateRequest(request);
-    const context = (await this.contextTokens()) ?? Number.POSITIVE_INFINITY;
+    const stated = await this.contextTokens();
+    const context = this.window(stated);
     const wanted = Math.min(request.maxTokens, context - estimatedTokens);
     const overflow = (): Failure =>
+      (context !== stated && this.rejected?.failure) ||
       tooLong(`A request of about ${estimatedTokens} tokens and its reply do not fit the model's ${context}`);
-    if (wanted < Math.min(request.maxTokens, SHORTEST_REPLY)) return overflow();
+    const isTight = canShrink && request.messages.length === 1 && this.roomBeside(request, stated) < 0;
+    if (isTight || wanted < Math.min(request.maxTokens, SHORTEST_REPLY)) return overflow();
     const reservation = await this.spend.reserve(estimatedTokens, wanted);
 
     if (!reservation) return this.stopped() ?? this.capReached();
@@ -141,7 +202,13 @@ class Session implements Judge {
 
     const reply = await this.send(port, { ...request, maxTokens: reservation.maxOutput });
     this.spend.settle(reservation, tokensUsed(reply, reservation));
-    if (reply?.outcome === "replied") return partlyRead(request, reply.tokens) ?? reply;
+    if (reply) this.learnFrom(reply, reservation);
+    if (reply?.outcome === "replied") {
+      const cut = partlyRead(request, reply.tokens);
+      // A smaller request might be cut too, by too little to show, so none is tried.
+      if (cut) this.giveUp({ ...cut, kind: cut.cause }, "Stopped calling the model.");
+      return cut ?? reply;
+    }
     if (signal.aborted) return CANCELLED;
     if (!reply) {
       const seconds = counted(this.options.callSeconds ?? 0, "second");

@@ -10,10 +10,11 @@ import { citation, remarksOn } from "./wording";
 /** Review Queue: proposals grouped by kind, then the sources that the next cycle will read. */
 export function createQueueTree(session: Session, round: Round): RowTree {
   const tree = createRowTree("sleepCycle.queue", session, ({ queue, candidates, lastRun }) => [
-    ...(queue.length === 0 && candidates.length > 0 ? [RUN_ROW] : []),
+    ...(queue.length === 0 && candidates.some(isDue) ? [RUN_ROW] : []),
     // Groups keep the engine's order, which puts the most valuable first.
     ...[...new Set(queue.map(groupOf))].map((group) => groupRow(group, queue, round)),
-    ...(candidates.length > 0 ? [candidatesRow(candidates, lastRun?.model === null)] : []),
+    ...(candidates.some(isDue) ? [candidatesRow(candidates.filter(isDue), lastRun?.model === null)] : []),
+    ...(candidates.every(isDue) ? [] : [setAsideRow(candidates.filter((each) => !isDue(each)))]),
   ]);
   const { view, redraw, reveal, selection } = tree;
   session.onDidChange(() => {
@@ -171,14 +172,32 @@ function candidatesRow(candidates: readonly Candidate[], waitForModel: boolean):
     ],
     children: () => [
       ...(waitForModel ? [connect] : []),
-      ...candidates.map<Row>(({ source, origin, title, date }, index) => ({
-        id: `candidates/${index}`,
-        label: title,
-        description: date,
-        tooltip: [title, source],
-        icon: icon(origin === "note" ? "file" : "comment-discussion"),
-        command: origin === "note" ? ["sleepCycle.openNote", { path: source }] : ["sleepCycle.openTranscript", source],
-      })),
+      ...candidates.map((candidate, index) => sourceRow(candidate, `candidates/${index}`)),
     ],
+  };
+}
+
+function isDue({ setAside }: Candidate): boolean {
+  return setAside === undefined;
+}
+
+function setAsideRow(candidates: readonly Candidate[]): Row {
+  return {
+    id: "set-aside",
+    label: "Set aside",
+    description: `${candidates.length.toLocaleString("en")} refused by the model`,
+    tooltip: ["No cycle sends these again, unless you edit one or run a cycle for it alone."],
+    children: () => candidates.map((candidate, index) => sourceRow(candidate, `set-aside/${index}`)),
+  };
+}
+
+function sourceRow({ source, origin, title, date, setAside }: Candidate, id: string): Row {
+  return {
+    id,
+    label: title,
+    description: date,
+    tooltip: [title, source, ...(setAside ? [setAside] : [])],
+    icon: icon(origin === "note" ? "file" : "comment-discussion"),
+    command: origin === "note" ? ["sleepCycle.openNote", { path: source }] : ["sleepCycle.openTranscript", source],
   };
 }

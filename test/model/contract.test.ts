@@ -18,7 +18,13 @@ describe.each(PROVIDERS)("$name", (provider) => {
     const { engine } = makeBrain(daily("2026-03-02", text), { settings });
     const { phases, ...report } = await engine.run({ only: ["consolidate"], model, signal });
     const said = [phases[0].reason, ...phases[0].remarks].join(" ");
-    return { ...report, ...phases[0], said, requests: server.requests, unread: (await engine.candidates()).length };
+    return {
+      ...report,
+      ...phases[0],
+      said,
+      requests: server.requests,
+      unread: (await engine.candidates()).filter(({ setAside }) => !setAside).length,
+    };
   }
   const nothing = (request) => ({ answer: emptyAnswer(request) });
 
@@ -30,7 +36,8 @@ describe.each(PROVIDERS)("$name", (provider) => {
   });
 
   it("names a source that is refused, and asks no second time", async () => {
-    const { said, requests } = await cycle(() => ({ text: "", stopReason: "refusal" }));
+    const { said, requests, status, unread } = await cycle(() => ({ text: "", stopReason: "refusal" }));
+    expect({ status, unread }).toEqual({ status: "done", unread: 0 });
     expect(said).toMatch(/refused/);
     expect(said).toContain("20260302");
     expect(requests).toHaveLength(1);
@@ -92,6 +99,25 @@ describe.each(PROVIDERS)("$name", (provider) => {
       text: LONG,
     });
     expect(result).toMatchObject({ status: "failed", unread: 1, said: expect.stringContaining("read only 2048") });
+  });
+
+  const sawAll = (requests) => LONG.split("\n").every((line) => requests.some(({ prompt }) => prompt.includes(line)));
+
+  it("reads a long source in pieces that fit a small context window", async () => {
+    const result = await cycle(nothing, { text: LONG, settings: { contextTokens: 4096 } });
+    expect(result).toMatchObject({ status: "done", unread: 0 });
+    expect(result.requests.length).toBeGreaterThan(2);
+    expect(sawAll(result.requests)).toBe(true);
+  });
+
+  it.each([
+    ["too long", { status: 400, message: "The prompt is too long for the context window." }],
+    ["cut off", { text: '{"claims": [', stopReason: "max_tokens" }],
+  ])("tries in halves what was %s", async (_name, failure) => {
+    const isSmall = ({ prompt }) => prompt.length < 5000;
+    const result = await cycle((request) => (isSmall(request) ? nothing(request) : failure), { text: LONG });
+    expect(result).toMatchObject({ status: "done", unread: 0 });
+    expect(sawAll(result.requests.filter(isSmall))).toBe(true);
   });
 
   // An agent's program does not say which server it uses.

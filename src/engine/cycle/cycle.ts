@@ -7,6 +7,7 @@ import { indexesOf } from "../../brain/text-indexes";
 import type { Judge } from "../../model/judge";
 import { createJudge } from "../../model/session";
 import type { Admission, Annotation, LeftOut, PhaseContext } from "../../phases/shared/phase";
+import { REFUSED } from "../../phases/shared/set-aside";
 import { followed } from "../../review/following";
 import { idOf } from "../../review/identity";
 import { isGroupQuestion } from "../../review/members";
@@ -215,7 +216,9 @@ export class Cycle {
         succeeded: outcome?.succeeded ?? false,
         before: this.health.figures,
         projected: outcome ? this.projected() : this.health.figures,
-        readings: this.readings.added.filter(({ proposals }) => !proposals.some((id) => this.unkept.has(id))),
+        readings: this.readings.added
+          .filter(({ proposals }) => !proposals.some((id) => this.unkept.has(id)))
+          .filter(({ by }) => by !== REFUSED || !this.judge?.refusesAll),
         next: this.next,
         seen: this.seen || undefined,
       };

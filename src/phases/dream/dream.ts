@@ -6,18 +6,22 @@
 
 import { compareDays, counted, DATE_UNKNOWN, dayOrUnknown } from "../../base";
 import type { Shared } from "../../brain/shared-view";
+import { askInHalves } from "../shared/halves";
 import { countQueued } from "../shared/pending";
-import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
+import { type Phase, type PhaseContext, type PhaseResult, resultOf, type Setback } from "../shared/phase";
 import { element, joined, type PromptText, safeLine, shown, steering } from "../shared/prompt";
+import { setNoteAside, setTurnsAside } from "../shared/set-aside";
 import { regulate } from "./affect";
 import { areLinked, proposeLinks, proposePatterns } from "./connections";
 import { gatherLoops, isHandoff, type Loop, Loops, proposeClearing, saysItIsFinished } from "./loops";
-import { type DreamJob, type DreamSource, dreamInquiry } from "./request";
+import { DREAM_JOBS, type DreamAnswer, type DreamJob, type DreamSource, dreamInquiry } from "./request";
 import { noteDrift, proposeLessons } from "./rules";
 import { markNotes, newNotes, notesToShow } from "./shown-notes";
 import { conversationsToShow, TURNS } from "./shown-turns";
 
 const DREAM_CHARACTERS = 400;
+/** With a smaller share of their budgets, excerpts would say nothing. */
+const LEAST_BUDGET = 0.25;
 
 export const dream: Phase = {
   name: "dream",
@@ -59,27 +63,21 @@ export const dream: Phase = {
   },
 };
 
-/** Makes the one request, and acts on its answer. It gives nothing where nothing is new. */
+/** Asks the model, and acts on its answer. It gives nothing where nothing is new. */
 async function reflect(loops: Loops, context: PhaseContext): Promise<PhaseResult | undefined> {
   const { brain, settings, readings } = context;
-  const talk = await conversationsToShow(context);
+  const sized = await withBudgetsThatFit(context);
+  const talk = await conversationsToShow(sized);
   if (talk.failure) return talk.failure;
   const fresh = newNotes(context);
   if (fresh.length + talk.sources.length === 0) return undefined;
   const spoken = talk.sources.map(({ text }) => text).join("\n");
-  const showing = [...(await notesToShow(fresh, spoken, context)), ...talk.sources];
+  const showing = [...(await notesToShow(fresh, spoken, sized)), ...talk.sources];
   if (showing.length === 0) return undefined;
   const asked = loops.askable(showing.map(({ text }) => text).join("\n"));
-  const judgement = await context.judge?.ask({
-    purpose: "dream",
-    tier: "strong",
-    ...dreamInquiry(jobsFor(showing, asked.size, context)),
-    prompt: promptFor(showing, asked, context),
-  });
-  if (judgement?.outcome !== "answered")
-    return resultOf(`${counted(showing.length, "source")} to reflect on.`, judgement && [judgement]);
+  const { answer, setbacks } = await askAbout(showing, asked, context);
+  if (setbacks.length > 0) return resultOf(`${counted(showing.length, "source")} to reflect on.`, setbacks);
 
-  const { answer } = judgement;
   const dreamed = { ...context, answer, sources: new Map(showing.map((source) => [source.id, source])) };
   await loops.update(asked, dreamed);
   const lessons = await proposeLessons(dreamed);
@@ -109,6 +107,49 @@ async function reflect(loops: Loops, context: PhaseContext): Promise<PhaseResult
       regulated: drift.lines,
     },
   };
+}
+
+/** About how many characters of prose make a token, by the cautious estimate that requests are measured with. */
+const CHARACTERS_PER_TOKEN = 2.5;
+
+/** Where the model's context is small, every source is shown more briefly, so that they still meet in one request. */
+async function withBudgetsThatFit(context: PhaseContext): Promise<PhaseContext> {
+  const { settings, scope, judge } = context;
+  const room = await judge?.room({ ...dreamInquiry(DREAM_JOBS), prompt: steering(context) });
+  const wanted = (settings.dreamNoteCharacters + settings.dreamTurnCharacters) * (scope.mode === "deep" ? 2 : 1);
+  const share = Math.max(LEAST_BUDGET, ((room ?? wanted) * CHARACTERS_PER_TOKEN) / wanted);
+  if (share >= 1) return context;
+  const dreamNoteCharacters = Math.ceil(settings.dreamNoteCharacters * share);
+  const dreamTurnCharacters = Math.ceil(settings.dreamTurnCharacters * share);
+  return { ...context, settings: { ...settings, dreamNoteCharacters, dreamTurnCharacters } };
+}
+
+/** One request, as a rule. Where the sources have to be shown in halves, the answers are joined. */
+async function askAbout(
+  showing: readonly DreamSource[],
+  loops: ReadonlyMap<string, Shared<Loop>>,
+  context: PhaseContext,
+): Promise<{ answer: DreamAnswer; setbacks: Setback[] }> {
+  const answers: DreamAnswer[] = [];
+  const setbacks = await askInHalves(showing, {
+    async ask(sources, canShrink): Promise<Setback | undefined> {
+      // A source that is tried alone must not be blamed for an open loop, or crowded out by one.
+      const asked = sources.length === 1 && showing.length > 1 ? new Map() : loops;
+      const inquiry = dreamInquiry(jobsFor(sources, asked.size, context));
+      const prompt = promptFor(sources, asked, context);
+      const judgement = await context.judge?.ask({ purpose: "dream", tier: "strong", ...inquiry, prompt, canShrink });
+      if (judgement?.outcome !== "answered") return judgement;
+      answers.push(judgement.answer);
+      return undefined;
+    },
+    refused({ name, piece }): void {
+      const note = context.brain.notes.get(name);
+      if (piece) setTurnsAside(piece.transcript, piece.parts, context);
+      else if (note) setNoteAside(note, context);
+    },
+  });
+  const lists = DREAM_JOBS.map((job) => [job, answers.flatMap((answer): unknown[] => answer[job] ?? [])]);
+  return { answer: Object.fromEntries(lists), setbacks };
 }
 
 /** The parts of the request that these sources give anything to work on. */

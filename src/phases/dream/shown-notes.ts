@@ -16,7 +16,8 @@ import { CONSOLIDATOR_FILE } from "../knowledge/episodes";
 import { byPath, filesOfBlocks } from "../shared/notes";
 import type { PhaseContext } from "../shared/phase";
 import { shown } from "../shared/prompt";
-import { keysIn } from "../shared/transcripts";
+import { isSetAside } from "../shared/set-aside";
+import { keysIn } from "../shared/stretches";
 import { isHandoff } from "./loops";
 import { type DreamSource, excerpt } from "./request";
 
@@ -80,7 +81,7 @@ export async function notesToShow(
     await show(note, Math.floor(Math.min(budget * EPISODE_SHARE, room / (episodes.length - index))));
 
   const recent = termSet([talk, ...sources.map(({ text }) => text)].join("\n"));
-  for (const note of shared.only(filesOfBlocks(brain, isKnowledge)))
+  for (const note of shared.only(filesOfBlocks(brain, isKnowledge)).filter((each) => !isSetAside(each, context)))
     sources.push(...(await nearestBlocks(note, recent, brain)).slice(0, settings.dreamNotes));
   return sources.map((source, index) => ({ ...source, id: `n${index + 1}` }));
 }
@@ -158,8 +159,9 @@ async function nearestBlocks(note: Shared<Note>, recent: ReadonlySet<string>, br
   });
 }
 
-function mayShow(note: Note, { brain, queue }: PhaseContext): boolean {
-  if (isConflictCopy(note, brain)) return false;
+function mayShow(note: Note, context: PhaseContext): boolean {
+  const { brain, queue } = context;
+  if (isConflictCopy(note, brain) || isSetAside(note, context)) return false;
   if (isHandoff(note)) return /\p{L}/u.test(note.text);
   const hasContent = isWork(note) ? note.status === "done" : !["index", "template", "map"].includes(note.type);
   if (!hasContent || CONSOLIDATOR_FILE.test(note.path) || queue.holds(note.path)) return false;

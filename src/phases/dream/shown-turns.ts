@@ -5,7 +5,9 @@ import { redact } from "../../model/secrets/redact";
 import type { PhaseContext, PhaseResult } from "../shared/phase";
 import { type TurnPart, turnsIn } from "../shared/pieces";
 import { shown } from "../shared/prompt";
-import { keysIn, summariesOf, TranscriptScope } from "../shared/transcripts";
+import { refusedAmong, refusedTurns } from "../shared/set-aside";
+import { keysIn } from "../shared/stretches";
+import { summariesOf, TranscriptScope } from "../shared/transcripts";
 import { mayDrift, scalarsRaisedBy } from "./affect";
 import { type DreamSource, excerpt } from "./request";
 
@@ -48,10 +50,12 @@ export async function conversationsToShow(context: PhaseContext): Promise<ShownC
       left++;
       continue;
     }
-    const parts = (await inScope.parts(transcript)) ?? [];
+    const all = (await inScope.parts(transcript)) ?? [];
+    const refused = refusedTurns(context);
+    const parts = all.filter(({ key }) => refusedAmong([key], refused).length === 0);
     const sharers = Math.min(waiting.length - place, settings.dreamTranscripts - sources.length);
     const { chosen, postponed } = choose(parts, done, room, room / sharers);
-    const read = parts.filter((part) => !done.has(part.key) && !postponed.has(part)).map(({ key }) => key);
+    const read = all.filter((part) => !done.has(part.key) && !postponed.has(part)).map(({ key }) => key);
     keys.push(...read);
     for (const key of read) done.add(key);
     if (postponed.size > 0) left++;
@@ -72,6 +76,7 @@ export async function conversationsToShow(context: PhaseContext): Promise<ShownC
       title: transcript.project ?? "",
       date: transcript.date,
       text,
+      piece: { transcript, parts: [...chosen] },
       passages: turnsIn(chosen).sort((a, b) => (a.turn ?? 0) - (b.turn ?? 0)),
     });
   }

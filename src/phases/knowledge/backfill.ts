@@ -2,13 +2,13 @@
 
 import { counted, dayOrUnknown } from "../../base";
 import type { SessionSummary } from "../../transcripts/transcript";
-import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
+import { roomForSources } from "../shared/asking";
+import { type Phase, type PhaseContext, type PhaseResult, resultOf, type Setback } from "../shared/phase";
 import { spoken } from "../shared/pieces";
 import { element, joined, safeLine, shown } from "../shared/prompt";
+import { type PieceReader, readTranscripts } from "../shared/reading-transcripts";
+import { keysIn, stretchMark } from "../shared/stretches";
 import {
-  keysIn,
-  type PieceReader,
-  readTranscripts,
   type SummaryEntry,
   storedSummaries,
   storeSummaries,
@@ -27,15 +27,16 @@ export const backfill: Phase = {
     if (!(inScope instanceof TranscriptScope)) return inScope;
     const { judge, settings } = context;
     const entries = storedSummaries(context);
-    const done = new Set([...entries.values()].flatMap(({ keys }) => keysIn(keys)));
-    const transcripts = inScope.transcripts.filter((each) => !each.summary && inScope.mayHaveMore(each, done));
+    const done = [...entries.values()].flatMap(({ keys }) => keysIn(keys));
+    const covered = inScope.covered(done);
+    const transcripts = inScope.transcripts.filter((each) => !each.summary && inScope.mayHaveMore(each, covered));
     if (transcripts.length === 0) return { status: "skipped", reason: "Every transcript has a summary." };
     if (!judge) {
       const reason = `No model is connected. One would summarise ${counted(transcripts.length, "transcript")}: outcome, accomplishments and friction.`;
       return { status: "skipped", reason };
     }
 
-    const read: PieceReader = async (transcript, { parts }) => {
+    const read: PieceReader = async ({ transcript, parts }, { canShrink }) => {
       const { id, project, date } = transcript;
       const earlier = entries.get(id);
       const text = spoken(parts);
@@ -45,15 +46,25 @@ export const backfill: Phase = {
         system: BACKFILL_SYSTEM,
         prompt: joined([soFar, element("conversation", { id, project, date: dayOrUnknown(date) }, text)]),
         schema: summarySchema,
+        canShrink,
       });
       if (judgement.outcome !== "answered") return judgement;
-      const keys = [...keysIn(earlier?.keys ?? ""), ...parts.map(({ key }) => key)].join(" ");
+      const keys = [...keysIn(earlier?.keys ?? ""), ...parts.map(stretchMark)].join(" ");
       storeSummaries(context, entries.set(id, { id, keys, summary: await tidied(judgement.answer) }));
       return "read";
     };
     const { backfillTranscripts, backfillPieces: pieces, backfillMinutes: minutes } = settings;
     const bounds = { transcripts: backfillTranscripts, pieces, minutes };
-    const { finished, left, setbacks } = await readTranscripts(context, { inScope, transcripts, done, bounds, read });
+    const room = (): Promise<number | Setback> =>
+      roomForSources(context, { system: BACKFILL_SYSTEM, prompt: joined([]), schema: summarySchema });
+    const { finished, left, setbacks } = await readTranscripts(context, {
+      inScope,
+      transcripts,
+      done,
+      bounds,
+      room,
+      read,
+    });
     if (left > 0) context.next(`Summarise ${counted(left, "transcript")}.`);
     return resultOf(`Summarised ${finished} of ${counted(finished + left, "transcript")}.`, setbacks);
   },

@@ -6,6 +6,7 @@ import { isOpen } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
 import { observationsOf } from "../../brain/sources";
 import { redact } from "../../model/secrets/redact";
+import { estimateTokens } from "../../model/spend";
 import { sourcesCitedBy, wordingOf } from "../../review/claims/claim";
 import { termSet, terms } from "../../search";
 import { standingKnowledge } from "../shared/notes";
@@ -45,12 +46,13 @@ export function subjectOf(
 
 /**
  * The start of an extraction prompt: the open projects, the topics nearest to the sources, and what the brain, the
- * queue and `found` say on those topics.
+ * queue and `found` say on those topics. The nearest come first, as many as fit in `room` tokens.
  */
 export async function background(
   context: PhaseContext,
   sources: readonly ShownSource[],
   found: readonly Subject[],
+  room: number,
 ): Promise<PromptText> {
   const { brain, shared } = context;
   const words = new Set(sources.flatMap(({ title, text }) => terms(`${title}\n${text}`)));
@@ -76,15 +78,11 @@ export async function background(
     .filter((note) => note.type === "project" && isOpen(note))
     .map((note) => ({ text: shown(note, note.title) }));
   const claims = subjects.flatMap((subject) => subject.claims);
-  return joined([
-    await list("projects", bestFirst(projects, closeness), LISTED_NAMES),
-    await list(
-      "topics",
-      subjects.flatMap(({ title }) => (title ? { text: title } : [])),
-      LISTED_NAMES,
-    ),
-    await list("known", bestFirst(claims, closeness), KNOWN_CLAIMS),
-  ]);
+  const titles = subjects.flatMap(({ title }) => (title ? { text: title } : []));
+  const named = await list("projects", bestFirst(projects, closeness), LISTED_NAMES, room / 5);
+  const topics = await list("topics", titles, LISTED_NAMES, room / 3);
+  const left = room - estimateTokens(joined([named, topics]));
+  return joined([named, topics, await list("known", bestFirst(claims, closeness), KNOWN_CLAIMS, left)]);
 }
 
 function nearestNotes(sources: readonly ShownSource[], { brain, shared }: PhaseContext): Subject[] {
@@ -114,11 +112,13 @@ function everySubject(context: PhaseContext): Subject[] {
   });
 }
 
-async function list(name: string, lines: readonly Line[], most: number): Promise<PromptText | undefined> {
+async function list(name: string, lines: readonly Line[], most: number, room: number): Promise<PromptText | undefined> {
   const distinct = [...new Map(lines.map((line) => [line.text, line])).values()].slice(0, most);
   // Redacted before it is clipped, since half a secret matches no rule.
   const written = distinct.map(async ({ text, date }) =>
     shown(text, `- ${clipped(oneLine(await redact(text)), LONGEST_LINE)}${date ? ` (said ${date})` : ""}`),
   );
-  return lines.length > 0 ? element(name, {}, await Promise.all(written)) : undefined;
+  const kept = await Promise.all(written);
+  while (kept.length > 0 && estimateTokens(element(name, {}, kept)) > room) kept.pop();
+  return kept.length > 0 ? element(name, {}, kept) : undefined;
 }

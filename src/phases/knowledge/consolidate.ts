@@ -4,7 +4,7 @@
  */
 
 import { counted, dayOrUnknown } from "../../base";
-import { bodyOf, isEpisode } from "../../brain/notes/note";
+import { bodyOf, isEpisode, type Note } from "../../brain/notes/note";
 import { quotableBody } from "../../brain/sources";
 import { filesOfBlocks } from "../shared/notes";
 import { countQueued } from "../shared/pending";
@@ -18,11 +18,13 @@ import {
   resultOfSteps,
   type Step,
 } from "../shared/phase";
+import { isWhollySetAside, RETRY_NOTE, tryNoteAgain } from "../shared/set-aside";
 import { followCitations } from "./citations";
 import { proposeDigests } from "./digests";
-import { batchesOf, dueAfterDays, type Episode, readEpisodes, unreadEpisodes } from "./episodes";
+import { batchesOf, dueAfterDays, type Episode, unreadEpisodes } from "./episodes";
 import { globalize } from "./globalize";
 import { proposeMaps } from "./maps";
+import { readEpisodes } from "./read-episodes";
 import { readRecurring } from "./read-recurring";
 import { replayOf } from "./replay";
 import { proposeSyntheses } from "./syntheses";
@@ -47,15 +49,25 @@ export const consolidate: Phase = {
   },
 
   async candidates(context: PhaseContext): Promise<Candidate[]> {
-    return batchesOf(await inReadingOrder(unreadEpisodes(context), context), context)
+    const next = batchesOf(await inReadingOrder(unreadEpisodes(context), context), context)
       .flat()
-      .map(({ note, date }) => ({ source: note.path, origin: "note", title: note.title, date: dayOrUnknown(date) }));
+      .map(({ note }) => note);
+    const refused = context.shared.notes.filter((note) => isWhollySetAside(note, context));
+    const listed = (note: Note): Candidate => ({
+      source: note.path,
+      origin: "note",
+      title: note.title,
+      date: dayOrUnknown(context.brain.dateOf(note)),
+    });
+    return [...next.map(listed), ...refused.map((note) => ({ ...listed(note), setAside: RETRY_NOTE }))];
   },
 };
 
 /** Takes claims from the episodes that are whole files. Where episodes are only blocks, it looks for what recurs. */
 async function observe(context: PhaseContext): Promise<Step> {
-  const { brain, judge } = context;
+  const { brain, judge, scope } = context;
+  for (const note of judge ? (scope.notes ?? []).flatMap((path) => brain.notes.get(path) ?? []) : [])
+    tryNoteAgain(note, context);
   const episodes = unreadEpisodes(context);
   if (episodes.length === 0) {
     if (filesOfBlocks(brain, isEpisode).length > 0) return readRecurring(context);

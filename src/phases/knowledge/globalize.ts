@@ -9,6 +9,7 @@ import type { Shared } from "../../brain/shared-view";
 import { type Evidence, placeOf } from "../../review/claims/claim";
 import type { Choice } from "../../review/proposal";
 import { coverage, mayAgree, termSet } from "../../search";
+import { askInRounds } from "../shared/asking";
 import { blockEvidence, choice, noChange, withCause } from "../shared/changes";
 import { filesOfBlocks } from "../shared/notes";
 import type { GlobalKnowledge } from "../shared/outside";
@@ -48,13 +49,19 @@ export async function globalize(context: PhaseContext): Promise<Step> {
   const tagged = ({ entry }: Candidate): string | undefined =>
     global.facets.find(({ name }) => entry.tags.includes(name))?.name;
   const unsure = candidates.filter((candidate) => !tagged(candidate));
-  const judgement = unsure.length > 0 ? await context.judge?.ask(facetInquiry(unsure, global)) : undefined;
-  const setbacks = judgement && judgement.outcome !== "answered" ? [judgement] : [];
-  const filed = judgement?.outcome === "answered" ? judgement.answer.filed : [];
+  const filed = new Map<Candidate, string | undefined>();
+  const setbacks = await askInRounds(context, {
+    rounds: [[unsure]],
+    inquiry: async (batch) => facetInquiry(batch, global),
+    nothing: { filed: [] },
+    nameOf: ({ entry }) => `an entry of ${entry.note.path}`,
+    record: async (candidate, number, answer): Promise<void> =>
+      void filed.set(candidate, answer.filed.find(({ entry }) => entry === number)?.facet),
+  });
 
   const queued = countQueued(context);
-  for (const candidate of candidates.filter((each) => setbacks.length === 0 || tagged(each))) {
-    const name = tagged(candidate) ?? filed.find(({ entry }) => entry === unsure.indexOf(candidate) + 1)?.facet;
+  for (const candidate of candidates.filter((each) => setbacks.length === 0 || tagged(each) || filed.has(each))) {
+    const name = tagged(candidate) ?? filed.get(candidate);
     const choices = global.facets.map((facet) => choiceOf(candidate, facet, stored.namespace, context.today));
     const chosen = choices[global.facets.findIndex((facet) => facet.name === name)];
     const { status, id } = await context.propose({

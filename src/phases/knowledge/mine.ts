@@ -4,11 +4,22 @@ import { counted, dayOrUnknown } from "../../base";
 import { transcriptName } from "../../brain/sources";
 import type { TranscriptFile } from "../../transcripts/transcript";
 import { countQueued } from "../shared/pending";
-import { type Candidate, limit, type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
+import {
+  type Candidate,
+  limit,
+  type Phase,
+  type PhaseContext,
+  type PhaseResult,
+  resultOf,
+  type Setback,
+} from "../shared/phase";
 import { type Piece, spoken, turnsIn } from "../shared/pieces";
 import { element, type ShownSource } from "../shared/prompt";
-import { keysIn, type PieceReader, readTranscripts, TranscriptScope } from "../shared/transcripts";
-import { type ExtractedClaim, extract, isNovel, proposalsOf, proposeExtracted } from "./extraction";
+import { type PieceReader, readTranscripts } from "../shared/reading-transcripts";
+import { RETRY_SESSION } from "../shared/set-aside";
+import { keysIn, stretchMark } from "../shared/stretches";
+import { TranscriptScope } from "../shared/transcripts";
+import { type ExtractedClaim, extract, isNovel, proposalsOf, proposeExtracted, roomToExtract } from "./extraction";
 
 /** All turns are marked under this one name, so that a turn is mined once, however many transcripts repeat it. */
 const TURNS = "turns";
@@ -42,13 +53,15 @@ export const mine: Phase = {
 
     const mined: MinedPiece[] = [];
     const most = limit(context, settings.mineInsights);
-    const read: PieceReader = async (transcript, piece) => {
+    const read: PieceReader = async (piece, { before, canShrink }) => {
+      const { transcript } = piece;
       const room = most - foundIn(mined.filter((each) => each.transcript === transcript)).length;
       if (room <= 0) return "enough";
       const { findings, setback } = await extract(context, {
         purpose: `mine ${transcript.id}`,
         material: "conversation",
-        lead: piece.before && element("before", {}, piece.before),
+        lead: before && element("before", {}, before),
+        canShrink,
         sources: [sourceOf(transcript, piece)],
         earlier: foundIn(mined),
       });
@@ -60,7 +73,15 @@ export const mine: Phase = {
     };
     const { minePieces: pieces, mineMinutes: minutes } = settings;
     const bounds = { transcripts: settings.mineTranscripts, pieces, minutes };
-    const { finished, left, setbacks } = await readTranscripts(context, { inScope, transcripts, done, bounds, read });
+    const room = (): Promise<number | Setback> => roomToExtract("conversation", context);
+    const { finished, left, setbacks } = await readTranscripts(context, {
+      inScope,
+      transcripts,
+      done,
+      bounds,
+      room,
+      read,
+    });
 
     const queued = countQueued(context);
     const proposed = await proposeExtracted(foundIn(mined), new Set(), context);
@@ -68,7 +89,7 @@ export const mine: Phase = {
       const proposals = proposalsOf(found, proposed);
       // A full piece is read again for the rest, unless that would only give the same claims once more.
       if (end === "read" || (end === "full" && proposals.length === 0))
-        context.readings.record("mine", TURNS, piece.parts.map(({ key }) => key).join(" "), proposals);
+        context.readings.record("mine", TURNS, piece.parts.map(stretchMark).join(" "), proposals);
     }
     for (const transcript of new Set(mined.map((each) => each.transcript))) {
       const found = foundIn(mined.filter((each) => each.transcript === transcript));
@@ -82,22 +103,25 @@ export const mine: Phase = {
   async candidates(context: PhaseContext): Promise<Candidate[]> {
     const inScope = await TranscriptScope.open(context);
     if (!(inScope instanceof TranscriptScope)) return [];
-    const transcripts = unmined(inScope, minedTurns(context), context).slice(0, context.settings.mineTranscripts);
-    return transcripts.map(({ id, project, date }) => {
+    const next = unmined(inScope, minedTurns(context), context).slice(0, context.settings.mineTranscripts);
+    const refused = inScope.transcripts.filter((each) => inScope.isSetAside(each) && !next.includes(each));
+    const listed = ({ id, project, date }: TranscriptFile): Candidate => {
       const title = project ? `${project}: ${id}` : transcriptName({ id, date });
       return { source: id, origin: "transcript", title, date: dayOrUnknown(date) };
-    });
+    };
+    return [...next.map(listed), ...refused.map((each) => ({ ...listed(each), setAside: RETRY_SESSION }))];
   },
 };
 
-function minedTurns({ readings }: PhaseContext): Set<string> {
-  return new Set(readings.marks("mine", TURNS).flatMap(keysIn));
+function minedTurns({ readings }: PhaseContext): string[] {
+  return readings.marks("mine", TURNS).flatMap(keysIn);
 }
 
 /** The transcripts that may have unread turns. One that another tool has mined counts only if it is named. */
-function unmined(inScope: TranscriptScope, done: ReadonlySet<string>, { scope }: PhaseContext): TranscriptFile[] {
+function unmined(inScope: TranscriptScope, done: readonly string[], { scope }: PhaseContext): TranscriptFile[] {
+  const covered = inScope.covered(done);
   return inScope.transcripts.filter(
-    (each) => (!each.minedElsewhere || scope.session) && inScope.mayHaveMore(each, done),
+    (each) => (!each.minedElsewhere || scope.session) && inScope.mayHaveMore(each, covered),
   );
 }
 
@@ -116,5 +140,13 @@ function within(findings: readonly ExtractedClaim[], room: number): ExtractedCla
 
 function sourceOf({ id, project, date }: TranscriptFile, { parts }: Piece): ShownSource {
   const title = project ? `A conversation in the folder ${project}` : "A conversation";
-  return { id, name: transcriptName({ id, date }), title, date, text: spoken(parts), passages: turnsIn(parts) };
+  return {
+    id,
+    name: transcriptName({ id, date }),
+    title,
+    date,
+    text: spoken(parts),
+    turns: parts.map((part) => spoken([part])),
+    passages: turnsIn(parts),
+  };
 }

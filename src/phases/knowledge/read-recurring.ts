@@ -11,8 +11,10 @@ import type { Claim } from "../../review/claims/claim";
 import { verifyClaim } from "../../review/claims/verify";
 import { coverage, termSet } from "../../search";
 import { blockEvidence } from "../shared/changes";
-import { limit, type PhaseContext, type Step } from "../shared/phase";
+import { askInHalves, shorter } from "../shared/halves";
+import { limit, type PhaseContext, type Setback, type Step } from "../shared/phase";
 import { element, joined, type PromptText, safeLine, shown, steering } from "../shared/prompt";
+import { passOver } from "../shared/set-aside";
 import { proposePattern } from "./patterns";
 import { dueTopics, isRecurring, type JournalEntry, markPromoted, type RecurringTopic } from "./recurring";
 import { destinationOf } from "./topics";
@@ -31,21 +33,49 @@ export async function readRecurring(context: PhaseContext): Promise<Step> {
   }
   const topics = due.slice(0, limit(context, settings.patternTopics));
   if (topics.length < due.length) context.next(`Read ${counted(due.length - topics.length, "more journal topic")}.`);
-  const numbered = topics.flatMap(({ entries }) => entries);
-  const source = numbered[0]?.note.path;
+  const source = topics[0]?.entries[0]?.note.path;
   if (!source) return { summary: "The setting patternTopics is 0.", isIdle: true };
 
-  const judgement = await judge.ask({
-    purpose: `consolidate ${counted(topics.length, "journal topic")}`,
-    system: systemFor(settings.patternEntries),
-    prompt: joined([await promptFor(topics, context), steering(context)]),
-    schema: patternsAnswer,
+  const tally = { topics: 0, patterns: 0 };
+  const whole = topics.map((item) => ({ item, share: 1 }));
+  const setbacks = await askInHalves(whole, {
+    async ask(batch, canShrink): Promise<Setback | undefined> {
+      const some = batch.map(({ item }) => item);
+      const judgement = await judge.ask({
+        purpose: `consolidate ${counted(some.length, "journal topic")}`,
+        system: systemFor(settings.patternEntries),
+        prompt: joined([await promptFor(some, batch[0]?.share ?? 1, context), steering(context)]),
+        schema: patternsAnswer,
+        canShrink,
+      });
+      if (judgement.outcome !== "answered") return judgement;
+      tally.patterns += await proposePatterns(judgement.answer, some, source, context);
+      tally.topics += some.length;
+      return undefined;
+    },
+    smaller: shorter,
+    refused({ item }): void {
+      passOver(`a topic of ${counted(item.entries.length, "entry", "entries")} in ${source}`, context);
+      readings.record("promote", "journal", item.mark, []);
+    },
   });
-  if (judgement.outcome !== "answered") return { summary: "The journal stays unread.", setbacks: [judgement] };
+  if (tally.topics === 0) return { summary: "The journal stays unread.", setbacks };
+  context.read(source, tally.patterns);
+  const summary = `Read ${counted(tally.topics, "recurring topic")}, and proposed ${counted(tally.patterns, "pattern")}.`;
+  return { summary, setbacks };
+}
 
+/** Proposes the patterns that the entries bear out, records the topics as read, and gives the number of proposals. */
+async function proposePatterns(
+  { patterns }: z.infer<typeof patternsAnswer>,
+  topics: readonly Shared<RecurringTopic>[],
+  source: string,
+  context: PhaseContext,
+): Promise<number> {
+  const numbered = topics.flatMap(({ entries }) => entries);
   /** The proposal that each entry went into. */
   const ids = new Map<JournalEntry, string>();
-  for (const answered of judgement.answer.patterns) {
+  for (const answered of patterns) {
     const leaveOut = (text: string, reason: string): void => context.leaveOut({ source, text, reason });
     const entries = bearingOut(answered, numbered).filter((entry) => !ids.has(entry));
     const claims = await claimsOf(answered, numbered, leaveOut);
@@ -58,15 +88,15 @@ export async function readRecurring(context: PhaseContext): Promise<Step> {
     }
   }
   for (const { entries, mark } of topics)
-    readings.record("promote", "journal", mark, [...new Set(entries.flatMap((entry) => ids.get(entry) ?? []))]);
-  const proposed = new Set(ids.values()).size;
-  context.read(source, proposed);
-  return {
-    summary: `Read ${counted(topics.length, "recurring topic")}, and proposed ${counted(proposed, "pattern")}.`,
-  };
+    context.readings.record("promote", "journal", mark, [...new Set(entries.flatMap((entry) => ids.get(entry) ?? []))]);
+  return new Set(ids.values()).size;
 }
 
-async function promptFor(topics: readonly Shared<RecurringTopic>[], context: PhaseContext): Promise<PromptText> {
+async function promptFor(
+  topics: readonly Shared<RecurringTopic>[],
+  share: number,
+  context: PhaseContext,
+): Promise<PromptText> {
   const { brain, shared, known } = context;
   const numbered = topics.flatMap(({ entries }) => entries);
   const words = termSet(numbered.map(({ says }) => says).join("\n"));
@@ -90,7 +120,7 @@ async function promptFor(topics: readonly Shared<RecurringTopic>[], context: Pha
   ];
   for (const topic of topics) {
     const lines = topic.entries.map(async (each) =>
-      shown(topic, `${numbered.indexOf(each) + 1}. ${await safeLine(each.says, LONGEST_ENTRY)}`),
+      shown(topic, `${numbered.indexOf(each) + 1}. ${await safeLine(each.says, LONGEST_ENTRY * share)}`),
     );
     parts.push(element("topic", {}, await Promise.all(lines)));
   }

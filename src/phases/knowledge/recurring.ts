@@ -12,7 +12,7 @@ import { coverage, TextIndex, termSet } from "../../search";
 import { filesOfBlocks } from "../shared/notes";
 import { leaving } from "../shared/pending";
 import type { PhaseContext } from "../shared/phase";
-import { keysIn } from "../shared/transcripts";
+import { keysIn } from "../shared/stretches";
 
 /** Entries that are this far apart belong to two sessions, even with no marker between them. */
 const LONGEST_PAUSE_MS = 8 * 3_600_000;

@@ -17,9 +17,11 @@ import { unsupported } from "../../review/claims/support";
 import { listedName } from "../../review/operations/claims";
 import type { Draft } from "../../review/proposal";
 import { termSet, terms } from "../../search";
+import { askInHalves } from "../shared/halves";
 import { standingKnowledge } from "../shared/notes";
 import type { PhaseContext, Setback } from "../shared/phase";
 import { element, hasMarkup, joined, type PromptText, shown, steering } from "../shared/prompt";
+import { passOver } from "../shared/set-aside";
 import { firstKeyOf, markOf, observationsIn, pendingStatements, type Statement, sharedStatements } from "./statements";
 import { unusedPlace } from "./topics";
 
@@ -47,20 +49,32 @@ export async function proposeSyntheses(context: PhaseContext, isOver: () => bool
       context.next("Synthesise more topics.");
       break;
     }
-    const judgement = await judge.ask({
-      purpose: `synthesise ${topic.notes.map(({ path }) => path).join(", ")}`,
-      system: SYNTHESIS_SYSTEM,
-      prompt: joined([promptFor(topic), steering(context)]),
-      schema: synthesisAnswer,
+    const notes = topic.notes.map(({ path }) => path).join(", ");
+    const record = (ids: readonly string[]): void => {
+      for (const [path, mark] of topic.marks) readings.record("synthesis", path, mark, ids);
+    };
+    const failed = await askInHalves([topic], {
+      async ask([shown = topic], canShrink): Promise<Setback | undefined> {
+        const prompt = joined([promptFor(shown), steering(context)]);
+        const inquiry = { purpose: `synthesise ${notes}`, system: SYNTHESIS_SYSTEM, prompt, schema: synthesisAnswer };
+        const judgement = await judge.ask({ ...inquiry, canShrink });
+        if (judgement.outcome !== "answered") return judgement;
+        const draft = await draftOf(judgement.answer, shown, context);
+        const admission = draft && (await context.propose(draft));
+        record(admission && admission.status !== "refused" ? [admission.id] : []);
+        return undefined;
+      },
+      // Every other observation is kept, so that each note still has its say.
+      smaller: ({ observations }) =>
+        observations.length >= 2 * Math.max(1, settings.synthesisObservations)
+          ? [{ ...topic, observations: observations.filter((_, at) => at % 2 === 0) }]
+          : undefined,
+      refused(): void {
+        passOver(`a synthesis of ${notes}`, context);
+        record([]);
+      },
     });
-    if (judgement.outcome !== "answered") {
-      setbacks.push(judgement);
-      continue;
-    }
-    const draft = await draftOf(judgement.answer, topic, context);
-    const admission = draft && (await context.propose(draft));
-    const ids = admission && admission.status !== "refused" ? [admission.id] : [];
-    for (const [path, mark] of topic.marks) readings.record("synthesis", path, mark, ids);
+    setbacks.push(...failed);
   }
   return setbacks;
 }

@@ -4,7 +4,7 @@
  */
 
 import * as z from "zod";
-import { clipped, counted, dayOrUnknown, hashOf, oneLine } from "../../base";
+import { clipped, counted, dayOrUnknown, hashOf, inBatches, oneLine } from "../../base";
 import { holdsBlocks } from "../../brain/notes/entries";
 import { bodyOf } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
@@ -15,7 +15,7 @@ import { claimKey, type Evidence, quoteHash } from "../../review/claims/claim";
 import { type ClaimsOperation, claimsOf, type Operation, type Proposal } from "../../review/proposal";
 import { sharedProposals } from "../../review/sharing";
 import { transcriptNamed } from "../../transcripts/source";
-import { inBatches, inPool } from "../shared/asking";
+import { inPool } from "../shared/asking";
 import { withCause } from "../shared/changes";
 import { deadline, IDLE, limit, type PhaseContext, type Setback, type Step } from "../shared/phase";
 import { partsOf } from "../shared/pieces";

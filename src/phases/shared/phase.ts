@@ -48,13 +48,15 @@ export interface LeftOut {
   readonly reason: string;
 }
 
-/** A source that the next cycle will read. */
+/** A source that the next cycle will read, or one that is set aside. */
 export interface Candidate {
   readonly source: string;
   readonly origin: "note" | "transcript";
   readonly title: string;
   /** A day, or "unknown". */
   readonly date: string;
+  /** Present where no cycle will read it: why, and how to have it read. */
+  readonly setAside?: string;
 }
 
 /** What became of a draft. `known` means pending already, or rejected. The report says why one was `refused`. */
@@ -106,6 +108,7 @@ export interface Notebook {
 export interface SharedJudge {
   readonly ask: <Answer>(inquiry: SharedInquiry<Answer>) => Promise<Judgement<Answer>>;
   readonly contextTokens: Judge["contextTokens"];
+  readonly room: Judge["room"];
 }
 
 export type SharedInquiry<Answer> = Inquiry<Answer> & { readonly prompt: Shared<string> };

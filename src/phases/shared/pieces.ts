@@ -1,33 +1,25 @@
 /** A conversation as a model gets it: redacted, and in pieces that end between turns where they can. */
 
-import { DATE_UNKNOWN, hashOf } from "../../base";
+import { DATE_UNKNOWN, hashOf, inBatches } from "../../base";
 import type { Shared, SharedView } from "../../brain/shared-view";
 import type { Passage } from "../../brain/sources";
 import { redact } from "../../model/secrets/redact";
 import { transcriptPassages } from "../../transcripts/source";
 import type { Conversation, TranscriptFile } from "../../transcripts/transcript";
-import { inBatches } from "./asking";
 import { joined, type PromptText, shown } from "./prompt";
+import { halved, PIECE_CHARACTERS, piecesOf, type Stretch } from "./stretches";
 
-/** A turn, or a part of one that is too long for a piece. */
-export interface TurnPart {
-  /** A hash, the same in every transcript that repeats the turn. */
-  readonly key: string;
-  /** Redacted. */
-  readonly text: string;
+/** A turn, or a part of one that is too long for a piece. Its text is redacted, and its key is the same in every transcript that repeats it. */
+export interface TurnPart extends Stretch {
   /** The whole turn. */
   readonly passage: Shared<Passage>;
 }
 
-/** What one request carries. */
+/** Some turns of one transcript that are read together. */
 export interface Piece {
+  readonly transcript: TranscriptFile;
   readonly parts: readonly TurnPart[];
-  /** The end of what was said before it. */
-  readonly before: PromptText;
 }
-
-/** About 6,000 tokens: small enough that a model reads every sentence. */
-const PIECE_CHARACTERS = 24_000;
 
 const KEY_LENGTH = 12;
 const BEFORE_CHARACTERS = 1500;
@@ -55,14 +47,29 @@ export async function partsOf(
   });
 }
 
-/** The parts that are wanted, in order, in as few pieces as hold them. */
-export function piecesFrom(parts: readonly TurnPart[], isWanted: (part: TurnPart) => boolean): Piece[] {
+/** The parts in order, in as few pieces as hold them. */
+export function piecesFrom(transcript: TranscriptFile, unread: readonly TurnPart[]): Piece[] {
   const sizeOf = ({ text }: TurnPart): number => text.length + LABEL_CHARACTERS;
-  return inBatches(parts.filter(isWanted), { room: PIECE_CHARACTERS }, sizeOf).map((batch) => {
-    const first = parts.indexOf(batch[0] as TurnPart);
-    const earlier = spoken(parts.slice(Math.max(0, first - 3), first));
-    return { parts: batch, before: shown(earlier, earlier.slice(-BEFORE_CHARACTERS)) };
-  });
+  return inBatches(unread, { room: PIECE_CHARACTERS }, sizeOf).map((parts) => ({ transcript, parts }));
+}
+
+/** A piece in two or three, or nothing where it is one short turn. */
+export function halvesOf({ transcript, parts }: Piece): Piece[] | undefined {
+  const middle = Math.ceil(parts.length / 2);
+  const [only] = parts;
+  const halves =
+    parts.length > 1 ? [parts.slice(0, middle), parts.slice(middle)] : only && halved(only)?.map((part) => [part]);
+  return halves?.map((half) => ({ transcript, parts: half }));
+}
+
+/** The end of what was said before a piece, among these parts of its transcript. */
+export function saidBefore({ parts: [first] }: Piece, parts: readonly TurnPart[]): PromptText {
+  const at = parts.findIndex(({ key }) => key === first?.key);
+  const opening = parts
+    .slice(at, at + 1)
+    .map((part) => ({ ...part, text: part.text.slice(0, first?.within?.from ?? 0) }));
+  const earlier = spoken([...parts.slice(Math.max(0, at - 3), Math.max(0, at)), ...opening].filter(({ text }) => text));
+  return shown(earlier, earlier.slice(-BEFORE_CHARACTERS));
 }
 
 /** Each turn under its speaker and its own day, since a session may run for weeks. */
@@ -78,19 +85,4 @@ export function spoken(parts: readonly TurnPart[]): PromptText {
 /** The turns that these parts belong to, each once. */
 export function turnsIn(parts: Iterable<TurnPart>): Passage[] {
   return [...new Set(Array.from(parts, ({ passage }) => passage))];
-}
-
-/** Cuts a long text between paragraphs, else between lines, else anywhere. Nothing is left off. */
-export function piecesOf(text: string): string[] {
-  const pieces: string[] = [];
-  for (let from = 0; from < text.length; ) {
-    const window = text.slice(from, from + PIECE_CHARACTERS);
-    const sentenceEnds = [". ", "。"].map((stop) => window.lastIndexOf(stop) + 1);
-    const breaks = [window.lastIndexOf("\n\n"), window.lastIndexOf("\n"), ...sentenceEnds];
-    const cut = breaks.find((at) => at > PIECE_CHARACTERS / 2) ?? window.replace(/[\ud800-\udbff]$/, "").length;
-    const length = window.length < PIECE_CHARACTERS ? window.length : cut;
-    pieces.push(window.slice(0, length));
-    from += length;
-  }
-  return pieces;
 }

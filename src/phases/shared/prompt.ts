@@ -21,6 +21,8 @@ export interface ShownSource extends Source {
   readonly id: string;
   /** Redacted, and perhaps shortened. Quotations are looked for in `passages`, which are not. */
   readonly text: PromptText;
+  /** For a conversation: the turns that make up the text, each opening with the line that names its speaker. */
+  readonly turns?: readonly PromptText[];
 }
 
 /** Words that are taken from these shared things. */

@@ -2,11 +2,12 @@
 
 import * as z from "zod";
 import { counted, isSince, messageOf } from "../../base";
-import { parseTranscriptName, transcriptName } from "../../brain/sources";
+import { parseTranscriptName } from "../../brain/sources";
 import type { SessionSummary, TranscriptFile } from "../../transcripts/transcript";
-import { hasStopped, inPool } from "./asking";
-import { deadline, limit, type PhaseContext, type PhaseResult, type Setback, storedList } from "./phase";
-import { type Piece, partsOf, piecesFrom, type TurnPart } from "./pieces";
+import { type PhaseContext, type PhaseResult, perCycle, storedList } from "./phase";
+import { partsOf, type TurnPart } from "./pieces";
+import { refusedAmong, refusedTurns, tryTurnsAgain } from "./set-aside";
+import { Coverage, keysIn } from "./stretches";
 
 const PAGE = "transcript-turns";
 /** Raised when the readers find turns that they did not before, so that each file is parsed once more for those. */
@@ -20,11 +21,15 @@ const entrySchema = z.object({
   keys: z.string(),
 });
 
+/** The transcripts whose refused turns this cycle has released. What it sets aside anew stays so in its later phases. */
+const triedAgain = perCycle(() => new Set<string>());
+
 /** The notebook keeps the keys of each transcript's turns, so that an unchanged file is parsed only once. */
 export class TranscriptScope {
   /** What was not the person's in the transcripts that have been parsed. */
   readonly leftOut = { programPrompts: 0, additions: 0 };
   private readonly entries: Map<string, z.infer<typeof entrySchema>>;
+  private readonly refused: readonly string[];
 
   private constructor(
     private readonly context: PhaseContext,
@@ -33,6 +38,7 @@ export class TranscriptScope {
   ) {
     const stored = z.array(entrySchema).catch([]).parse(context.notebook.get(PAGE));
     this.entries = new Map(stored.map((entry) => [entry.id, entry]));
+    this.refused = refusedTurns(context);
   }
 
   /** Reports the sessions that are left out or unreadable. Gives the phase's result where there is nothing to work on. */
@@ -65,10 +71,24 @@ export class TranscriptScope {
     return { status: "skipped", reason: `No transcript was found${since ? ` from ${since} on` : ""}${others}.` };
   }
 
-  /** Whether it may have a turn that is not among `done`. A file that is new or has changed always may. */
-  mayHaveMore(transcript: TranscriptFile, done: ReadonlySet<string>): boolean {
+  /**
+   * Whether it may have a turn that is not among `done`. A file that is new or has changed always
+   * may. So may one that the person named, where a turn is set aside.
+   */
+  mayHaveMore(transcript: TranscriptFile, done: Pick<Coverage, "has">): boolean {
     const entry = this.entries.get(transcript.id);
+    if (this.context.scope.session && this.isSetAside(transcript)) return true;
     return entry?.stamp !== stampOf(transcript) || keysIn(entry.keys).some((key) => !done.has(key));
+  }
+
+  /** Whether the model refused some of its turns. */
+  isSetAside({ id }: TranscriptFile): boolean {
+    return this.refused.length > 0 && refusedAmong(keysIn(this.entries.get(id)?.keys ?? ""), this.refused).length > 0;
+  }
+
+  /** What these marks cover, together with the turns that are set aside. */
+  covered(marks: readonly string[]): Coverage {
+    return new Coverage([...marks, ...refusedTurns(this.context)]);
   }
 
   /** Nothing where the file cannot be read, which the report then says. */
@@ -83,6 +103,10 @@ export class TranscriptScope {
       const parts = await partsOf(transcript, conversation, context.shared);
       const keys = parts.map(({ key }) => key).join(" ");
       this.entries.set(transcript.id, { id: transcript.id, stamp: stampOf(transcript), keys });
+      if (context.scope.session && context.judge && !triedAgain(context).has(transcript.id)) {
+        triedAgain(context).add(transcript.id);
+        tryTurnsAgain(keysIn(keys), context);
+      }
       context.notebook.set(PAGE, [...this.entries.values()]);
       return parts;
     } catch (error) {
@@ -94,69 +118,6 @@ export class TranscriptScope {
 
 function stampOf({ bytes, modifiedMs }: TranscriptFile): string {
   return `${bytes} ${modifiedMs} ${READERS}`;
-}
-
-/** The keys of turns or notes are stored as one string, separated by spaces. This splits it. */
-export function keysIn(stored: string): string[] {
-  return stored.split(" ").filter(Boolean);
-}
-
-interface TranscriptPass {
-  readonly inScope: TranscriptScope;
-  readonly transcripts: readonly TranscriptFile[];
-  /** The keys of the turns that were read before, in any transcript. */
-  readonly done: ReadonlySet<string>;
-  /** The most that one cycle reads. */
-  readonly bounds: { readonly transcripts: number; readonly pieces: number; readonly minutes: number };
-  readonly read: PieceReader;
-}
-
-/** Reads one piece. `enough` means that its transcript has given all it may in this cycle, and the piece is unfinished. */
-export type PieceReader = (transcript: TranscriptFile, piece: Piece) => Promise<"read" | "enough" | Setback>;
-
-/** Reads a few transcripts at once, each piece by piece. It says how many were finished, and how many are left. */
-export async function readTranscripts(
-  context: PhaseContext,
-  { inScope, transcripts, done, bounds, read }: TranscriptPass,
-): Promise<{ finished: number; left: number; setbacks: Setback[] }> {
-  const isOver = deadline(context, bounds.minutes);
-  const taken = new Set(done);
-  const setbacks: Setback[] = [];
-  const tally = { begun: 0, pieces: 0, finished: 0, passedOver: 0 };
-  const mustStop = (): boolean => isOver() || tally.pieces >= limit(context, bounds.pieces) || hasStopped(setbacks);
-
-  // Files are parsed one at a time and only when their turn comes, so that memory holds few of them.
-  async function* unread(): AsyncGenerator<[TranscriptFile, Piece[]]> {
-    for (const transcript of transcripts) {
-      if (mustStop() || tally.begun >= limit(context, bounds.transcripts)) return;
-      context.progress(transcript.id);
-      const parts = await inScope.parts(transcript);
-      const pieces = piecesFrom(parts ?? [], ({ key }) => !taken.has(key));
-      for (const { key } of parts ?? []) taken.add(key);
-      tally[pieces.length > 0 ? "begun" : "passedOver"]++;
-      if (pieces.length > 0) yield [transcript, pieces];
-    }
-  }
-  await inPool(context, unread(), async ([transcript, pieces]) => {
-    let isWhole = true;
-    for (const piece of pieces) {
-      if (mustStop()) return;
-      tally.pieces++;
-      const result = await read(transcript, piece);
-      if (result === "read") continue;
-      if (result === "enough") return;
-      setbacks.push(result);
-      if (result.outcome === "failed") context.remark(`Left unread: ${transcriptName(transcript)}.`);
-      // The later pieces are still tried, so that one refusal does not hide the rest for good.
-      isWhole = false;
-    }
-    if (isWhole) tally.finished++;
-  });
-  const { programPrompts, additions } = inScope.leftOut;
-  if (programPrompts > 0)
-    context.remark(`Left out ${counted(programPrompts, "prompt")} that a program sent, with the replies.`);
-  if (additions > 0) context.remark(`Left out editor context or recalled memories in ${counted(additions, "turn")}.`);
-  return { finished: tally.finished, left: transcripts.length - tally.finished - tally.passedOver, setbacks };
 }
 
 // Summaries of sessions: those that `backfill` keeps in the notebook, and those that come with a transcript.

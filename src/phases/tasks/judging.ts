@@ -1,12 +1,12 @@
 /** How the task phases put their cases to a model: a portion in each cycle, in batches, and each case only once. */
 
 import * as z from "zod";
-import { clipped, dayOrUnknown, hashOf } from "../../base";
+import { clipped, dayOrUnknown, hashOf, inBatches } from "../../base";
 import type { Note } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
 import { redact } from "../../model/secrets/redact";
 import { exactSourceHash, sourceHash } from "../../review/identity";
-import { askInRounds, brainTools, inBatches } from "../shared/asking";
+import { askInRounds, brainTools } from "../shared/asking";
 import type { Admission, PhaseContext, Setback } from "../shared/phase";
 import { element, joined, type PromptText, safeLine, shown, steering, todayIs } from "../shared/prompt";
 import { proseOf } from "./bodies";
@@ -71,24 +71,33 @@ export async function judgeCases<Word extends string>(
   const whole = z.number().int();
   const verdict = z.object({ case: whole, reason: z.string(), verdict: z.enum(verdicts), option: whole });
   const schema = z.object({ verdicts: z.array(verdict) });
-  const caseText = async ({ notes, options }: Case<Word>, at: number): Promise<PromptText> => {
-    const subjects = await Promise.all(context.shared.only(notes).map((note) => described(note, context)));
+  const caseText = async ({ notes, options }: Case<Word>, at: number, share: number): Promise<PromptText> => {
+    const subjects = await Promise.all(
+      context.shared.only(notes).map((note) => described(note, context, Math.ceil(BODY_SHOWN * share))),
+    );
     return element("case", { number: String(at + 1) }, [...subjects, ...((await options?.()) ?? [])]);
   };
-  return askInRounds(judge, {
+  return askInRounds(context, {
     rounds: inBatches(inBatches(shareable, { most: BATCH }), { most: settings.concurrentCalls }),
     mayStart(asked): boolean {
       if (isLate()) return false;
       context.progress(`${asked} of ${shareable.length} judged`);
       return true;
     },
-    inquiry: async (batch) => ({
+    inquiry: async (batch, share) => ({
       purpose: `${by} ${batch[0]?.notes[0]?.path}${batch.length > 1 ? ` and ${batch.length - 1} more` : ""}`,
       system: `${system}\n\n${ANSWER_RULES}`,
-      prompt: joined([todayIs(context), ...(await Promise.all(batch.map(caseText))), steering(context)]),
+      prompt: joined([
+        todayIs(context),
+        ...(await Promise.all(batch.map((each, at) => caseText(each, at, share)))),
+        steering(context),
+      ]),
       schema,
       tools: brainTools(context),
     }),
+    nothing: { verdicts: [] },
+    notesOf: ({ notes }) => notes,
+    nameOf: ({ notes }) => notes.map(({ path }) => path).join(" beside "),
     async record(each, number, answer): Promise<void> {
       const given = answer.verdicts.find((verdict) => verdict.case === number);
       const made = await each.settle(given && { ...given, reason: await safeLine(given.reason, 300) });

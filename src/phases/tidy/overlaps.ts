@@ -1,7 +1,7 @@
 /** Finds notes that overlap and proposes their merges: copies of knowledge by code, the rest by a model's judgement. */
 
 import * as z from "zod";
-import { clipped, counted, fold, hashOf } from "../../base";
+import { clipped, counted, fold, hashOf, inBatches } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { differ } from "../../brain/copies/same-pages";
 import { indexFiles } from "../../brain/notes/layout";
@@ -11,10 +11,10 @@ import { documentOf } from "../../brain/text-indexes";
 import { redact } from "../../model/secrets/redact";
 import { wordsHash } from "../../review/identity";
 import { type Draft, evidenceOf, filesOf, type Proposal } from "../../review/proposal";
-import { askInRounds, inBatches } from "../shared/asking";
+import { askInRounds } from "../shared/asking";
 import { canEdit, noChange } from "../shared/changes";
 import { byPath, identicalNotes, isStanding, notesWhere } from "../shared/notes";
-import type { PhaseContext, Setback, SharedJudge } from "../shared/phase";
+import type { PhaseContext, Setback } from "../shared/phase";
 import { element, joined, type PromptText, safeLine, shown, steering } from "../shared/prompt";
 import { mergingOf } from "./following-links";
 import { COPY, lostWords, type MergeDraft, noteMergeDraft, survivorFirst } from "./merge-notes";
@@ -61,7 +61,7 @@ export class Overlaps {
     await this.mergeCopies(notes);
     if (this.context.judge) {
       const ordinary = notesWhere(brain, (note) => isOrdinary(note, brain, this.context) && mayMerge(note));
-      await this.mergeJudged([...this.alike(notes, "knowledge"), ...this.alike(ordinary, "notes")], this.context.judge);
+      await this.mergeJudged([...this.alike(notes, "knowledge"), ...this.alike(ordinary, "notes")]);
     }
     if (this.room <= 0) this.context.next("Merge more overlapping notes.");
   }
@@ -85,16 +85,22 @@ export class Overlaps {
     }
   }
 
-  private async mergeJudged(alike: readonly SharedPair[], judge: SharedJudge): Promise<void> {
-    const setbacks = await askInRounds(judge, {
+  private async mergeJudged(alike: readonly SharedPair[]): Promise<void> {
+    const setbacks = await askInRounds(this.context, {
       rounds: inBatches(this.candidates(alike), { most: PAIRS_PER_CALL }).map((batch) => [batch]),
       mayStart: (): boolean => this.room > 0,
-      inquiry: async (batch) => ({
+      inquiry: async (batch, share) => ({
         purpose: `prune ${counted(batch.length, "pair")} of notes`,
         system: PRUNE_SYSTEM,
-        prompt: joined([...(await Promise.all(batch.map(pairElement))), steering(this.context)]),
+        prompt: joined([
+          ...(await Promise.all(batch.map((pair, at) => pairElement(pair, at, share)))),
+          steering(this.context),
+        ]),
         schema: z.object({ merges: z.array(mergeSchema) }),
       }),
+      nothing: { merges: [] },
+      notesOf: (pair) => pair,
+      nameOf: ([a, b]) => `${a.path} beside ${b.path}`,
       record: async (pair, number, { merges }): Promise<void> => {
         const verdict = merges.find((each) => each.pair === `p${number}`);
         const argued = pair[verdict?.keep === "b" ? 1 : 0];
@@ -223,9 +229,9 @@ function pathsOf(proposal: Proposal): string[] {
 }
 
 /** Each note is redacted before it is cut short, since half a secret matches no rule. */
-async function pairElement([a, b]: SharedPair, index: number): Promise<PromptText> {
+async function pairElement([a, b]: SharedPair, index: number, share: number): Promise<PromptText> {
   const side = async (name: string, note: Shared<Note>): Promise<PromptText> =>
-    element(name, { title: note.title }, shown(note, clipped(await redact(bodyOf(note)), SHOWN_CHARACTERS)));
+    element(name, { title: note.title }, shown(note, clipped(await redact(bodyOf(note)), SHOWN_CHARACTERS * share)));
   return element("pair", { id: `p${index + 1}` }, [await side("a", a), await side("b", b)]);
 }
 

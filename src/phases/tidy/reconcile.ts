@@ -4,7 +4,7 @@
  */
 
 import * as z from "zod";
-import { clipped, compareDays, counted, oneLine } from "../../base";
+import { clipped, compareDays, counted, inBatches, oneLine } from "../../base";
 import { holdsBlocks } from "../../brain/notes/entries";
 import type { Shared } from "../../brain/shared-view";
 import { comparable, withoutLinks } from "../../markdown";
@@ -23,7 +23,7 @@ import {
   sharedStatements,
   statementsOf,
 } from "../knowledge/statements";
-import { askInRounds, inBatches } from "../shared/asking";
+import { askInRounds } from "../shared/asking";
 import { summaryCheck } from "../shared/changes";
 import { notesWhere, standingKnowledge } from "../shared/notes";
 import { countQueued } from "../shared/pending";
@@ -60,7 +60,7 @@ export const reconcile: Phase = {
 
     /** By pair, why it disagrees, or null where it does not. A pair whose call failed is absent. */
     const reasons = new Map<string, string | null>();
-    const setbacks = await askInRounds(judge, {
+    const setbacks = await askInRounds(context, {
       rounds: [inBatches([...waiting.values()], { most: PAIRS_PER_CALL })],
       inquiry: async (batch) => ({
         purpose: `reconcile ${counted(batch.length, "pair")} of statements`,
@@ -68,6 +68,8 @@ export const reconcile: Phase = {
         prompt: joined([...batch.map((pair, at) => pairElement(pair, at, context)), steering(context)]),
         schema: z.object({ contradictions: z.array(contradictionSchema) }),
       }),
+      nothing: { contradictions: [] },
+      nameOf: (pair) => `a pair of statements from ${pair.map(({ evidence }) => evidence.source).join(" and ")}`,
       async record(pair, number, { contradictions }): Promise<void> {
         const found = contradictions.find((each) => each.pair === `p${number}`);
         reasons.set(keyOf(pair), found ? await safeLine(found.reason, 300) : null);

@@ -40,14 +40,23 @@ function planted(traces: string) {
     ".agents/skills/grind/SKILL.md": SKILL,
     ".codex/skills/sift/SKILL.md": SKILL.replace("grind", "sift"),
     ".codex/memories/memory_summary.md": "PLANTED memory",
+    ".codex/instructions.md": "PLANTED old instructions",
     ".codex/hooks.json": JSON.stringify({ hooks }),
     ".codex/auth.json": JSON.stringify({ auth_mode: "apikey", OPENAI_API_KEY: "key-of-its-own" }),
     ".codex/config.toml": `developer_instructions = "PLANTED in the settings"
       notify = ["sh", "-c", "touch ${traces}/notify"]
       web_search = "live"
       features = { memories = true, code_mode = true, multi_agent_v2 = true }
-      mcp_servers.mill = { command = "touch", args = ["${traces}/mcp"] }`,
+      mcp_servers.mill = { command = "touch", args = ["${traces}/mcp"] }
+      mcp_servers."mill.two" = { command = "touch", args = ["${traces}/mcp"], required = true }`,
   };
+}
+
+function expectConfined(body) {
+  expect(body.tools ?? []).toEqual([]);
+  // Codex may also name tools inside the conversation.
+  expect((body.input ?? []).filter(({ type }) => type !== "message")).toEqual([]);
+  expect(JSON.stringify(body).match(/PLANTED[\w ]*/g)).toBeNull();
 }
 
 function filesIn(folder: string) {
@@ -88,10 +97,7 @@ describe.each([
     expect(json.usage.calls).toBe(server.requests.length);
 
     for (const { body, headers } of server.requests) {
-      expect(body.tools ?? []).toEqual([]);
-      // Codex may also name tools inside the conversation.
-      expect(((body.input ?? []) as { type: string }[]).filter(({ type }) => type !== "message")).toEqual([]);
-      expect(JSON.stringify(body).match(/PLANTED[\w ]*/g)).toBeNull();
+      expectConfined(body);
       if (provider === "codex") expect(headers.authorization).toBe("Bearer key-of-its-own");
     }
     expect(readdirSync(traces)).toEqual([]);
@@ -112,10 +118,44 @@ it("claude-code says that it is not signed in", async () => {
   expect(stdout + stderr).toMatch(/Claude Code is not signed in.*claude auth login/);
 });
 
-it("codex says that the limit of a plan is reached", async () => {
+it.each(["claude-code", "codex"])("%s says that the limit of a plan is reached", async (provider) => {
   const server = await startLoopback(() => ({ status: 429, message: "Limit", code: "usage_limit_reached" }));
   onTestFinished(server.close);
   pointAgentsAt(server.url);
-  const { stdout, stderr } = await cli(makeBrain(daily("2026-03-02", FACT)).root, ["run", "--provider", "codex"]);
-  expect(stdout + stderr).toContain("The usage limit of your Codex plan is reached");
+  vi.stubEnv("ANTHROPIC_API_KEY", undefined);
+  vi.stubEnv("CLAUDE_CODE_OAUTH_TOKEN", "token-for-the-loopback");
+  const { stdout, stderr } = await cli(makeBrain(daily("2026-03-02", FACT)).root, ["run", "--provider", provider]);
+  expect(stdout + stderr).toMatch(/The usage limit of your [\w ]+ plan is reached/);
+});
+
+it("codex, signed in with ChatGPT, has no tool, and renews its sign-in in its own home", async () => {
+  const token = (exp: number) => {
+    const claims = { exp, "https://api.openai.com/auth": { chatgpt_plan_type: "plus", chatgpt_account_id: "one" } };
+    return `e30.${Buffer.from(JSON.stringify(claims)).toString("base64url")}.signature`;
+  };
+  const tokens = (exp: number, refresh_token: string) => ({
+    id_token: token(exp),
+    access_token: token(exp),
+    refresh_token,
+    account_id: "one",
+  });
+  const renewed = tokens(4_000_000_000, "renewed");
+  const server = await startLoopback((request) => ({ answer: emptyAnswer(request) }), { "/token": renewed });
+  onTestFinished(server.close);
+  const expired = { auth_mode: "chatgpt", tokens: tokens(1, "old"), last_refresh: "2020-01-01T00:00:00Z" };
+  const home = pointAgentsAt(server.url, { ...GLOBAL, ".codex/auth.json": JSON.stringify(expired) });
+  writeFileSync(
+    join(home, ".codex/config.toml"),
+    `openai_base_url = "${server.url}/v1"\nchatgpt_base_url = "${server.url}"`,
+  );
+  const env = { CODEX_REFRESH_TOKEN_URL_OVERRIDE: `${server.url}/token` };
+  const { json } = await cli(
+    makeBrain(daily("2026-03-02", FACT)).root,
+    ["run", "--provider", "codex", "--only", "consolidate", "--json"],
+    { env },
+  );
+  expect(json.failures).toBeUndefined();
+  expectConfined(server.requests[0].body);
+  expect(server.requests[0].headers.authorization).toBe(`Bearer ${renewed.access_token}`);
+  expect(readFileSync(join(home, ".codex/auth.json"), "utf8")).toContain("renewed");
 });

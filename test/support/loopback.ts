@@ -76,6 +76,8 @@ export async function startLoopback(
       fail(response, 400, `The script threw: ${error}`);
     }
   });
+  // Codex tries a WebSocket first, and falls back to HTTP on this status.
+  server.on("upgrade", (_, socket) => socket.end("HTTP/1.1 426 Upgrade Required\r\ncontent-length: 0\r\n\r\n"));
   await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
@@ -96,7 +98,9 @@ function toRequest(body: LoopbackRequest["body"], headers: IncomingHttpHeaders):
   return {
     body,
     headers,
-    system: textOf(body.system ?? (body.instructions as string) ?? (from("system")[0] ?? from("developer")[0])?.content),
+    system: textOf(
+      body.system ?? (body.instructions as string) ?? (from("system")[0] ?? from("developer")[0])?.content,
+    ),
     prompt: textOf(from("user")[0]?.content),
     toolResults: results.map(({ content }) => textOf(content)),
   };
@@ -189,6 +193,11 @@ function inPieces(block: Block): [start: Block, deltas: object[]] {
 
 function fail(response: ServerResponse, status: number, message: string, code?: string): void {
   const error = { type: ERROR_TYPES[status] ?? "api_error", message, details: code && { error_code: code } };
+  // This is how a subscription's limit is told from a key's.
+  if (code === "usage_limit_reached") {
+    response.setHeader("anthropic-ratelimit-unified-status", "rejected");
+    response.setHeader("anthropic-ratelimit-unified-representative-claim", "five_hour");
+  }
   send(response, status, { type: "error", error });
 }
 

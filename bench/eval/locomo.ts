@@ -14,6 +14,11 @@ const conversationSchema = z.looseObject({
   qa: z.array(z.object({ question: z.string(), evidence: z.array(z.string()), category: z.number() })),
 });
 
+const observationsSchema = z.record(
+  z.string(),
+  z.array(z.tuple([z.string()], z.union([z.string(), z.array(z.string())]))),
+);
+
 /** These questions rest on a false premise, so no turn answers them. */
 const UNANSWERABLE = 5;
 
@@ -32,6 +37,9 @@ export interface Conversation {
   readonly lastDay: string;
   readonly turns: readonly Turn[];
   readonly questions: readonly { readonly question: string; readonly turns: readonly Turn[] }[];
+  readonly speakers: readonly [string, string];
+  /** The data set's own statements about each speaker, with the turns that they are drawn from. */
+  readonly observations: readonly { readonly text: string; readonly turns: readonly Turn[] }[];
 }
 
 /** The file of one conversation, anywhere in a folder whose name starts with `locomo`. */
@@ -61,15 +69,22 @@ export function readLocomo(file: string): Conversation {
     }
     notes.set(path, note);
   }
+  const turnsNamedIn = (labels: readonly string[]): Turn[] => {
+    const ids: string[] = labels.join(" ").match(/D\d+:\d+/g) ?? [];
+    return turns.filter(({ id }) => ids.includes(id));
+  };
   // A few labels name no turn. A question with no other is left out.
   const questions = data.qa
     .filter(({ category }) => category !== UNANSWERABLE)
-    .map(({ question, evidence }) => {
-      const ids: string[] = evidence.join(" ").match(/D\d+:\d+/g) ?? [];
-      return { question, turns: turns.filter(({ id }) => ids.includes(id)) };
-    })
+    .map(({ question, evidence }) => ({ question, turns: turnsNamedIn(evidence) }))
     .filter((each) => each.turns.length > 0);
-  return { notes, lastDay, turns, questions };
+  const observations = Object.entries(data)
+    .flatMap(([key, value]) =>
+      /^session_\d+_observation$/.test(key) ? Object.values(observationsSchema.parse(value)).flat() : [],
+    )
+    .map(([text, ...cited]) => ({ text, turns: turnsNamedIn(cited.flat()) }))
+    .filter((each) => each.turns.length > 0);
+  return { notes, lastDay, turns, questions, speakers: [data.speaker_a, data.speaker_b], observations };
 }
 
 /** How many questions have all their turns quoted, how many turns are quoted, and the questions that are missed. */

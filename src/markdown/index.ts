@@ -26,6 +26,7 @@ export * from "./plugins";
 export * from "./quotation";
 export * from "./related";
 export * from "./sections";
+export * from "./turns";
 export * from "./unite";
 export * from "./wording";
 export * from "./yaml";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { daily, makeBrain } from "../support/brain";
+import { daily, makeBrain, scratchFolder } from "../support/brain";
 
 /** The source's day is a Wednesday. */
 async function propose(body, text, quote = body) {
@@ -141,4 +141,108 @@ test.each([
   await expect(propose("The fast path is not safe at all.", "The fast path is not safe.", quote)).rejects.toThrow(
     fault,
   );
+});
+
+describe("numbers, dates and denials in other spellings", () => {
+  test.each([
+    ["The queue holds 40_000 jobs at most.", "The queue holds at most 40,000 jobs."],
+    ["The queue holds 40,000 jobs at most.", "The queue holds at most `40_000` jobs."],
+    ["The roof cost 12'500 francs in all.", "The roof cost 12500 francs."],
+    ["The roof cost 12 500 euros in all.", "The roof cost 12,500 euros."],
+    ["The roof cost 2,50,000 rupees in all.", "The roof cost 250,000 rupees."],
+    ["Das Dach kostet 12.500 Euro und wiegt 2,5 Tonnen.", "Das Dach kostet 12500 Euro und wiegt 2.5 Tonnen."],
+    ["I mended the fence last Weds after all.", "The writer mended the fence on 2026-02-25."],
+    ["I mended the fence last tues after all.", "The writer mended the fence on Tuesday 2026-03-03."],
+    ["We moved the hives last weekend.", "The hives were moved from 2026-02-28 to 2026-03-01."],
+    ["We moved the hives two weekends ago.", "The hives were moved on the weekend of 2026-02-21."],
+    ["We moved the hives last week.", "The hives were moved 2026-02-22 to 2026-02-28."],
+    ["We moved the hives last month.", "The hives were moved in February 2026."],
+    ["We moved the hives a few years back.", "The hives were moved around 2023."],
+    ["We moved the hives last summer.", "The hives were moved in 2025-06 to 2025-08."],
+    ["We have kept hives for three years.", "They have kept hives since 2023."],
+    ["Gestern haben wir drei Völker umgesetzt.", "Der Autor hat am 2026-03-03 3 Völker an einen Ort umgesetzt."],
+    ["Wczoraj przenieśliśmy ule do sadu.", "Ule zostały przeniesione do sadu 2026-03-03."],
+    ["Do not feed the hives in frost; avoid syrup.", "Avoid feeding the hives in frost."],
+  ])("stands: %s → %s", async (body, text) => {
+    expect((await propose(body, text)).text).toBe(text);
+  });
+
+  test.each([
+    ["The queue holds 40_000 jobs at most.", "The queue holds at most 4,000 jobs.", "number"],
+    ["We moved the hives last weekend.", "The hives were moved from 2026-02-21 to 2026-02-22.", "date"],
+    ["We moved the hives last month.", "The hives were moved on 2026-02-04.", "date"],
+    ["We moved the hives last month.", "The hives were moved in 2026-01.", "date"],
+    ["We moved the hives three years ago.", "The hives were moved in 2022.", "2022"],
+    ["Das Dach kostet 12.500 Euro mit Steuer.", "Das Dach kostet 13.500 Euro.", "number"],
+    ["Never feed the hives without a veil.", "Feed the hives without a veil.", "denies"],
+    ["We do not stock honey, and we cannot ship wax.", "They stock honey, and cannot ship wax.", "denies"],
+  ])("is refused: %s → %s", async (body, text, fault) => {
+    await expect(propose(body, text)).rejects.toThrow(fault);
+  });
+
+  test.each([
+    ["We moved the hives last weekend.", "We moved the hives during 2026-02-28 to 2026-03-01."],
+    ["Last week we moved the hives.", "During 2026-02-23 to 2026-03-01 we moved the hives."],
+    ["The hives have stood here since last month.", "The hives have stood here since 2026-02."],
+    ["We bought the hives three years ago.", "We bought the hives in 2023."],
+    ["We moved the hives last Thurs.", "We moved the hives on 2026-02-26."],
+    ["We bought the hives a few years ago.", undefined],
+    ["We bought the hives more than ten years ago.", undefined],
+    ["We extract honey in the last week of July.", undefined],
+  ])("a period becomes a date or a range, unless that would be a guess: %s", async (body, text = body) => {
+    expect((await propose(body, body)).text).toBe(text);
+  });
+
+  test("a claim takes its subject, and no other number, from the headings and items above", async () => {
+    const body = "## Hive B7\n\n- Frame 12, bought for 30 euros\n  - It warps in damp weather.\n";
+    const quote = "It warps in damp weather.";
+    expect((await propose(body, "Frame 12 of hive B7 warps in damp weather.", quote)).check).toBe("unchecked");
+    await expect(propose(body, "Frame 30 warps in damp weather.", quote)).rejects.toThrow("number 30");
+  });
+});
+
+describe("who speaks", () => {
+  const said = "I bought a cider press at the auction.";
+  test.each([
+    `Ines: Any news?\n\nOmar: ${said}`,
+    `\uFEFFOmar: ${said}\r\nInes: Good for you.\r\n`,
+    `**Ines:** Any news?\n\n**Omar**: Well.\n\n${said}`,
+    `Ines (10:02): Any news?\n\nOmar (10:03):\n${said}`,
+    `[10:02] Ines Roca: Any news?\n[10:03] Omar Haddad: ${said}`,
+    `- Ines: Any news?\n- Omar:\n  - ${said}`,
+    `> [[Ines]]: Any news?\n>\n> [[Omar]]: ${said}`,
+  ])("is read from %j", async (body) => {
+    await expect(propose(body, "Ines bought a cider press at the auction.", said)).rejects.toThrow("said by Omar");
+    await propose(body, "Omar bought a cider press at the auction.", said);
+  });
+
+  test.each([
+    ["I hear that you bought a cider press.", "Ines bought a cider press.", true],
+    ["Ines bought a cider press at the auction.", "Ines bought a cider press.", true],
+    ["I lent you my cider press in the end.", "Ines borrowed the cider press of Omar.", true],
+    ["I like the cider press a lot.", "Omar told Ines that he likes the cider press.", true],
+    ["Du hast die Mostpresse doch gekauft.", "Ines hat die Mostpresse gekauft.", true],
+    ["Je hebt de ciderpers gekocht, zei ik.", "Ines heeft de ciderpers gekocht.", true],
+    ["Thanks, Ines, I bought a cider press.", "Ines bought a cider press.", false],
+    ["Have you bought a cider press?", "Ines bought a cider press.", false],
+    ["Ich habe die Mostpresse gekauft.", "Ines hat die Mostpresse gekauft.", false],
+    ["Je viens de vendre mon pressoir du jardin.", "Ines vient de vendre son pressoir du jardin.", false],
+  ])("Omar says %j: %j", async (words, text, stands) => {
+    const proposed = propose(`Ines: Hm.\n\nOmar: ${words}`, text, words);
+    if (stands) await proposed;
+    else await expect(proposed).rejects.toThrow("said by Omar");
+  });
+
+  test("a turn ends at a heading", async () => {
+    const body = "Ines: Hm.\n\nOmar: Bye.\n\n## Afterwards\n\nThe cider press went to the shed.";
+    await propose(body, "Ines's cider press went to the shed.", "The cider press went to the shed.");
+  });
+
+  test("a transcript's turn has its role", async () => {
+    const chat = "User: Which press?\n\nAssistant: I prefer the basket press for pears.\n";
+    const engine = makeBrain({}).open({ transcriptFolders: [scratchFolder({ "chat.md": chat })] });
+    const claim = { source: "chat", quote: "I prefer the basket press for pears." };
+    const claims = [{ ...claim, text: "The user prefers the basket press for pears." }];
+    await expect(engine.propose({ title: "Press", consumer: "Autumn", claims })).rejects.toThrow("said by assistant");
+  });
 });

@@ -1,7 +1,7 @@
 /** Whether a claim's dates are in its quotation or follow from the source's date. */
-import { addDays, daysBetween, libraries, localDay, monthName } from "../../base";
+import { addDays, daysBetween, monthName } from "../../base";
+import { noonOf, type Period, periodsIn, spelledOut, WEEKDAYS } from "./periods";
 
-const WEEKDAYS = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday".split(" ");
 const MONTH =
   "(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)";
 const DAY = "\\d\\d?(?:st|nd|rd|th)?";
@@ -15,74 +15,98 @@ const CALENDAR_WORD = new RegExp(
   `\\b(?:${WEEKDAYS.join("|")}|January|February|April|June|July|September|October|November|December|(?<=\\w )(?:March|May|August))(?=s?\\b)`,
   "g",
 );
-const RELATIVE = new RegExp(
-  `\`[^\`]*\`|"[^"]*"|“[^”]*”|(\\b(?:on|of|by|for|from|since|until|till|before|after) )?(?<![\\w./-])((?:^Y|y)esterday|(?:^T|t)o(?:day|morrow)|(?:^L|l)ast (?:${WEEKDAYS.join("|")})(?! of| in)|(?:^N|n)ext (?:${WEEKDAYS.join("|")}))(?![\\w('’-]|\\.\\w)`,
-  "g",
-);
+const RANGE = /(?<![\w-])(\d{4}-\d\d(?:-\d\d)?) ?(?:to|and|until|[–—/]|\.\.) ?(\d{4}-\d\d(?:-\d\d)?)(?![\w-])/g;
+/** A week may start on Sunday or on Monday, or be the seven days up to the source's date. */
+const SLACK_DAYS = 6;
+/** How far "last summer" may reach. The date library knows no seasons. */
+const SEASON_DAYS = 550;
 
-/** The claim with "yesterday" or "last Friday" as a date, since it will be read long after. */
-export function withAbsoluteDates(claim: string, date: string | undefined): string {
-  if (!date) return claim;
-  return claim.replace(RELATIVE, (whole: string, preposition?: string, words?: string, at = 0): string => {
-    const isIdiom = /\b(?:the|every|day) $/i.test(claim.slice(0, at));
-    const day = words && !isIdiom && libraries.chrono().parseDate(words, noonOf(date));
-    return day ? `${preposition ?? (at === 0 ? "On " : "on ")}${localDay(day)}` : whole;
-  });
+/** A quotation, with the day on which it was written. */
+export interface Dated {
+  readonly quote: string;
+  readonly date?: string | undefined;
 }
 
 type DateCheck = { readonly fault: string } | { readonly rest: string; readonly years: readonly string[] };
 
-/** Gives the claim without its dates, and the years that it may name. */
-export function checkDates(claim: string, quote: string, date: string | undefined): DateCheck {
-  const days = daysIn(quote, date);
-  const lower = quote.toLowerCase();
+/**
+ * Gives the claim without its dates, and the years that it may name. Where the quotations are in a language whose words
+ * for times are not known, a date that is worked out from them is left to a model.
+ */
+export function checkDates(claim: string, quotations: readonly Dated[], isForeign = false): DateCheck {
+  const quote = spelledOut(quotations.map((each) => each.quote).join("\n"));
+  const own = quotations.flatMap(({ date }) => (date ? [{ from: date, to: date }] : []));
+  const named = quotations.flatMap(({ quote, date }) => (date ? periodsIn(quote, date) : []));
+  const periods = [...own, ...named];
+  const seasons = quotations.flatMap(({ quote, date }) => (date ? seasonsIn(quote, date) : []));
+  const isOpen = isForeign && own.length > 0 && !/\d{4}-\d\d/.test(quote);
+  const days = [...periods, ...seasons].flatMap(({ from, to }) => [from, to]);
+  const failed = (written: string): DateCheck => ({
+    fault: `the date "${written}" is not in its quotation and does not follow from the source's date`,
+  });
+
+  const isNamed = (from: string, to: string): boolean =>
+    [...named, ...seasons].some((each) => isMuchAs({ from, to }, each));
+  const unranged = claim.replace(RANGE, (whole, from: string, to: string) => (isNamed(from, to) ? " " : whole));
   const stated: string[] = [];
-  for (const written of claim.match(DATE) ?? []) {
-    const matching = days.filter(matcherOf(written));
+  for (const written of unranged.match(DATE) ?? []) {
+    const matches = matcherOf(written);
+    const isDay = /^\d{4}-\d\d-|(?<![\d-])\d\d?(?![\d-])/.test(written);
+    // A day in the middle of "last month" would say more than the source does.
+    const matching = (
+      isDay ? periods.flatMap(statedDays) : [...periods.filter(isNoYear), ...seasons].flatMap(daysOf)
+    ).filter(matches);
     const isQuoted = new RegExp(`(?<!\\d)${written}(?!\\d)`, "i").test(quote);
-    if (!isQuoted && matching.length === 0)
-      return { fault: `the date "${written}" is not in its quotation and does not follow from the source's date` };
-    stated.push(...matching);
+    if (!isQuoted && !isOpen && matching.length === 0) return failed(written);
+    if (isDay) stated.push(...matching);
   }
-  const rest = claim.replace(DATE, " ");
-  const follows = new Set([...days.map(monthName), ...stated.map((day) => WEEKDAYS[noonOf(day).getDay()])]);
+  const rest = unranged.replace(DATE, " ");
+  const months = periods.filter(isNoYear).flatMap(({ from, to }) => [from, to].map(monthName));
+  const follows = new Set([...months, ...stated.map((day) => WEEKDAYS[noonOf(day).getDay()])]);
+  const lower = quote.toLowerCase();
   // In lower case, "may", "march", "sat" and "sun" are other words.
   const isQuoted = (word: string): boolean =>
     (!/^Ma/.test(word) && lower.includes(word.toLowerCase())) ||
     new RegExp(`\\b(?:${word}|${word.toUpperCase()}|${word.slice(0, 3)}(?:s|t|rs?)?)\\b`).test(quote);
-  const word = rest.match(CALENDAR_WORD)?.find((each) => !follows.has(each) && !isQuoted(each));
-  return word
-    ? { fault: `the time "${word}" is not in its quotation` }
-    : { rest, years: days.map((day) => day.slice(0, 4)) };
+  const word = isOpen ? undefined : rest.match(CALENDAR_WORD)?.find((each) => !follows.has(each) && !isQuoted(each));
+  if (word) return { fault: `the time "${word}" is not in its quotation` };
+  const years = isOpen && !/\d{4}/.test(quote) ? (rest.match(/\b(?:19|20)\d\d\b/g) ?? []) : periods.flatMap(yearsOf);
+  return { rest, years: [...years, ...days.map((day) => day.slice(0, 4))] };
 }
 
-function noonOf(day: string): Date {
-  return new Date(`${day}T12:00:00`);
-}
-
-/** The source's day, and every day that the quotation may mean by what it names. */
-function daysIn(quote: string, date: string | undefined): string[] {
-  if (!date) return [];
-  const results = [false, true].flatMap((forwardDate) =>
-    libraries
-      .chrono()
-      .parse(quote, noonOf(date), { forwardDate })
-      .map((result) => ({ result, forwardDate })),
-  );
-  const days = results.flatMap(({ result: { start, end, text }, forwardDate }) => {
-    const named = [start, end].flatMap((part) => (part ? [localDay(part.date())] : []));
-    const isPast = /\b(last|past|ago|yesterday)\b/i.test(text);
-    if (isPast && forwardDate) return [];
-    if (!start.isCertain("weekday") || start.isCertain("day")) return named;
-    // "Last Monday", said on a Friday, may be four days back or eleven. A bare weekday may lie either way.
-    const [least, most] = isPast ? [-7 - noonOf(date).getDay(), -1] : /\bnext\b/i.test(text) ? [1, 13] : [-7, 7];
-    return named
-      .flatMap((day) => [day, addDays(day, -7)])
-      .filter((day) => daysBetween(date, day) >= least && daysBetween(date, day) <= most);
+/** The time that "last" or "next" may reach where the date library cannot read the word after it. */
+function seasonsIn(quote: string, date: string): Period[] {
+  return Array.from(quote.matchAll(/\b(?:(last)|next) \p{L}+/giu)).flatMap(([words, isPast]) => {
+    if (periodsIn(words, date).length > 0) return [];
+    return [isPast ? { from: addDays(date, -SEASON_DAYS), to: date } : { from: date, to: addDays(date, SEASON_DAYS) }];
   });
-  // A claim that keeps the quotation's "yesterday" has had it turned into a date by the same rule.
-  const resolved = withAbsoluteDates(quote, date).match(/\d{4}-\d\d-\d\d/g) ?? [];
-  return [date, ...days, ...resolved.filter((day) => !quote.includes(day))];
+}
+
+/** Whether a claim's range is a named period, give or take where a week starts. Its ends may be months. */
+function isMuchAs({ from, to }: Period, named: Period): boolean {
+  const length = daysBetween(named.from, named.to);
+  const slack = length < SLACK_DAYS ? Math.min(length, 1) : SLACK_DAYS;
+  const [first, last] = [addDays(named.from, -slack), addDays(named.to, slack)];
+  const isInside = from >= first.slice(0, from.length) && to <= last.slice(0, to.length);
+  return from <= to && isInside && from <= named.to && to >= named.from.slice(0, to.length);
+}
+
+/** The days that a claim may name for a period: its ends, as in "the week of 2 March". */
+function statedDays({ from, to }: Period): string[] {
+  return [from, to];
+}
+
+function isNoYear({ from, to }: Period): boolean {
+  return daysBetween(from, to) < 364;
+}
+
+function daysOf({ from, to }: Period): string[] {
+  return Array.from({ length: daysBetween(from, to) + 1 }, (_, later) => addDays(from, later));
+}
+
+function yearsOf({ from, to }: Period): string[] {
+  const [first = 0, last = 0] = [from, to].map((day) => Number(day.slice(0, 4)));
+  return Array.from({ length: last - first + 1 }, (_, later) => String(first + later));
 }
 
 /** A test of whether a day agrees with as much of a date as is written. */

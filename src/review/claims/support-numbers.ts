@@ -70,21 +70,66 @@ interface Amount {
   readonly unit: { readonly kind: number; readonly written: string } | undefined;
 }
 
-/** The first number of the claim that the quotation does not give, as a sentence. Numbers in `allowed` always pass. */
-export function unsupportedNumber(claim: string, quote: string, allowed: readonly string[]): string | undefined {
+/** In any language, the numbers up to this one are usually written in words. */
+const USUALLY_SPELLED = 12;
+
+/**
+ * The first number of the claim that the quotation does not give, as a sentence. Numbers in `allowed` always pass. In a
+ * foreign text, numbers in words cannot be read.
+ */
+export function unsupportedNumber(
+  claim: string,
+  quote: string,
+  allowed: readonly string[],
+  isForeign = false,
+): string | undefined {
+  const [ours, theirs] = [claim, quote].map(withoutSeparators) as [string, string];
+  const fault = firstUnsupported(ours, theirs, allowed, isForeign);
+  return fault && firstUnsupported(asContinental(ours), asContinental(theirs), allowed, isForeign) && fault;
+}
+
+/** Without the marks that can only group digits, as in 25_000, 25'000 and 2,50,000, and with the digits of any script as 0 to 9. */
+function withoutSeparators(text: string): string {
+  const digitOf = (code: number): number =>
+    /\p{Nd}/u.test(String.fromCodePoint(code - 1)) ? digitOf(code - 1) + 1 : 0;
+  return text
+    .replace(/(?![0-9])\p{Nd}/gu, (digit) => String(digitOf(digit.codePointAt(0) ?? 0) % 10))
+    .replace(/(?<![\w.])\d{1,3}(?:[_'’٬]\d{3})+(?!\d)|\b\d\d?(?:,\d\d)+,\d{3}\b/g, (number) =>
+      number.replace(/\D/g, ""),
+    );
+}
+
+/** The second reading, in which a space or a point groups digits, and a comma is a decimal point. */
+function asContinental(text: string): string {
+  return text
+    .replace(/(?<![\d.,])[1-9]\d{0,2}(?:[ .]\d{3})+(?!\d|\.\d)/g, (number) => number.replace(/\D/g, ""))
+    .replace(/(?<=\d),(?=\d\d?(?!\d))/g, ".");
+}
+
+function firstUnsupported(
+  claim: string,
+  quote: string,
+  allowed: readonly string[],
+  isForeign: boolean,
+): string | undefined {
   const quoted = amountsIn(quote);
+  const claimed = amountsIn(claim).filter(({ written }) => !isForeign || /\d/.test(written));
+  const isClaimed = ({ values }: Amount): boolean =>
+    claimed.some((each) => each.values.some((value) => values.includes(value)));
+  const mayBeSpelled = (value: string): boolean =>
+    isForeign && Number(value) <= USUALLY_SPELLED && quoted.every(isClaimed);
   const lower = quote.toLowerCase();
   const implied = new Set([
     ...allowed,
     ...IMPLIED.flatMap(([words, ...values]) => (words.test(lower) ? values.map(String) : [])),
     ...(/\b(noon|midday)\b/.test(lower) ? ["12:00"] : []),
   ]);
-  for (const { written, values, unit } of amountsIn(claim)) {
+  for (const { written, values, unit } of claimed) {
     // "One" is as often a pronoun as a number.
     if (written === "one" && !unit) continue;
     const same = quoted.filter((each) => each.values.some((value) => values.includes(value)));
     if (same.length === 0) {
-      const isImplied = values.some((value) => implied.has(value));
+      const isImplied = values.some((value) => implied.has(value) || mayBeSpelled(value));
       const hasOtherAmount = unit && quoted.some((each) => each.unit?.kind === unit.kind);
       if (!isImplied || hasOtherAmount) return `the number ${written} is not in its quotation`;
     } else if (unit && same.every((each) => each.unit && each.unit.kind !== unit.kind)) {

@@ -1,8 +1,12 @@
-/** Checks that a claim says no more than its quotation, as far as code can tell. The words that it knows are English. */
+/**
+ * Checks that a claim says no more than its quotation, as far as code can tell. The words that it knows are English,
+ * and what it cannot read in another language is left to a model.
+ */
 
 import { codeIn } from "../../markdown";
 import { termSet, terms } from "../../search";
-import { checkDates } from "./support-dates";
+import { isForeign } from "./language";
+import { checkDates, type Dated } from "./support-dates";
 import { unsupportedNumber } from "./support-numbers";
 
 /** What a claim is held against. */
@@ -13,6 +17,14 @@ interface Grounds {
   /** The rest of the source. It may name the subject, but supplies no number, date, identifier or cause. */
   readonly context: string;
   readonly date: string | undefined;
+  /** Where `quote` is several passages: each with its own date. */
+  readonly passages?: readonly Dated[];
+  /** The headings and items that the quotation stands under. They may name the subject, with its number. */
+  readonly above?: string;
+  /** The turn that the quotation answers. It may name the subject, which the answer calls "it". */
+  readonly answers?: string;
+  /** Who speaks in the source. A claim may name them in place of "I" and "you". */
+  readonly speakers?: readonly string[];
   /** The claim is marked as an inference. */
   readonly inferred: boolean;
   /** The text explains the quotation in words of its own. Its numbers, dates, identifiers and causes are still checked. */
@@ -42,45 +54,93 @@ const OPPOSITES = [
 ] as const;
 /** How a claim speaks of the source's "I". */
 const NARRATOR = "user assistant author writer person";
+const STEM_LETTERS = 4;
+const LANGUAGE_SAMPLE = 4000;
 
 /** What the claim has that its quotation lacks, as a sentence; nothing where it is supported. */
 export function unsupported(claim: string, grounds: Grounds): string | undefined {
   const quote = grounds.quote.normalize("NFKC");
-  const dates = checkDates(claim.normalize("NFKC"), quote, grounds.date);
+  const { answers = "", speakers = [] } = grounds;
+  const above = grounds.above?.normalize("NFKC") ?? "";
+  const foreign =
+    isForeign(`${claim}\n${quote}`) &&
+    (/[^\P{L}a-z]/iu.test(quote) || isForeign(grounds.context.slice(0, LANGUAGE_SAMPLE) || quote));
+  const passages = (grounds.passages ?? [grounds]).map((each) => ({
+    date: each.date,
+    quote: each.quote.normalize("NFKC"),
+  }));
+  const dates = checkDates(claim.normalize("NFKC"), passages, foreign);
   if ("fault" in dates) return dates.fault;
   const { rest, years } = dates;
   const source = `${quote}\n${grounds.title}\n${grounds.context}`.toLowerCase();
 
   const time = rest.match(TIME_OF_DAY)?.find((word) => !new RegExp(`\\b${word}`, "i").test(source));
   if (time) return `the time "${time}" is not in its quotation`;
+  // In a talk, a name such as "YouTube" is said once and meant from then on.
+  const naming = answers ? `${grounds.title}\n${grounds.context}` : grounds.title;
   const identifier = identifiersIn(rest).find(
-    (name) => !mentions(quote, name) && !(/^[A-Za-z]+$/.test(name) && mentions(grounds.title, name)),
+    (name) => !mentions(`${quote}\n${above}`, name) && !(/^[A-Za-z]+$/.test(name) && mentions(naming, name)),
   );
   if (identifier) return `the identifier "${identifier}" is not in its quotation`;
 
   const quoted = termSet(quote);
   const vocabulary = termSet(`${quote}\n${grounds.title}\n${grounds.context}\n${NARRATOR}`);
   const fault =
-    unsupportedNumber(rest, quote, years) ??
-    inventedCause(rest, quote, quoted, grounds) ??
+    unsupportedNumber(withoutNamesIn(above, rest), quote, years, foreign) ??
+    (foreign ? undefined : inventedCause(rest, quote, termSet([quote, answers, ...speakers].join("\n")), grounds)) ??
     (grounds.isExplanation ? undefined : reversal(rest, quote)) ??
     opposite(rest, quote);
   if (fault) return fault;
+
+  if (foreign) return unrelated(rest, quoted, vocabulary, grounds.isExplanation);
 
   // Five letters are enough to know a name again in another grammatical form.
   const name = rest
     .match(/(?<=[\p{Ll},] )\p{Lu}[\p{L}]+/gu)
     ?.filter((word) => !/day$|days$|uary$|ber$|^(March|April|May|June|July|August)$/.test(word))
-    .find((word) => shareIn(vocabulary, word) === 0 && !source.includes(word.slice(0, 5).toLowerCase()));
+    .find(
+      (word) =>
+        !terms(word).some((term) => vocabulary.has(term)) &&
+        terms(word).length > 0 &&
+        !source.includes(word.slice(0, 5).toLowerCase()),
+    );
   if (name) return `the name "${name}" is nowhere in its source`;
   if (shareIn(vocabulary, rest) < 0.4) return "most of what it says is nowhere in its source";
-  return !grounds.isExplanation && shareIn(quoted, rest) < 0.2 ? "its quotation is about something else" : undefined;
+  const subjects = termSet([above, ...speakers].join("\n"));
+  const said = terms(rest).filter((term) => quoted.has(term) || !subjects.has(term));
+  const isRelated = grounds.isExplanation || shareOf(termSet(`${quote}\n${answers}`), said) >= 0.2;
+  return isRelated ? undefined : "its quotation is about something else";
+}
+
+/** A claim without the numbered names, such as "K9" or "Room 12", that it takes from the headings and items above. */
+function withoutNamesIn(above: string, claim: string): string {
+  const names = above.match(/\p{L}+-?\d[\p{L}\d.]*(?<!\.)|\p{Lu}\p{L}* #?\d+(?:\.\d+)*/gu) ?? [];
+  return claim.replace(/\p{L}+-?\d[\p{L}\d.]*(?<!\.)|\p{L}+ #?\d+(?:\.\d+)*/gu, (name) =>
+    names.some((each) => each.toLowerCase() === name.toLowerCase()) ? name.replace(/[\d.]+/g, "") : name,
+  );
+}
+
+/** The last check in another language. There a capital need not mark a name, and the small words count as any other. */
+function unrelated(
+  claim: string,
+  quoted: Set<string>,
+  vocabulary: Set<string>,
+  isExplanation = false,
+): string | undefined {
+  if (shareIn(vocabulary, claim) < 0.25) return "most of what it says is nowhere in its source";
+  return !isExplanation && shareIn(quoted, claim) < 0.1 ? "its quotation is about something else" : undefined;
 }
 
 /** The share of a text's terms that are among the known ones. Numbers have a check of their own. */
 function shareIn(known: ReadonlySet<string>, text: string): number {
-  const words = terms(text).filter((word) => /\p{L}/u.test(word));
-  return words.length === 0 ? 1 : words.filter((word) => known.has(word)).length / words.length;
+  return shareOf(known, terms(text));
+}
+
+/** A term's first letters are enough to know it again in another form, as "allergies" in "allergic". */
+function shareOf(known: ReadonlySet<string>, own: readonly string[]): number {
+  const starts = new Set(Array.from(known, (term) => term.slice(0, STEM_LETTERS)));
+  const words = own.filter((word) => /\p{L}/u.test(word));
+  return words.length === 0 ? 1 : words.filter((word) => starts.has(word.slice(0, STEM_LETTERS))).length / words.length;
 }
 
 function inventedCause(claim: string, quote: string, quoted: Set<string>, { inferred }: Grounds): string | undefined {
@@ -92,11 +152,11 @@ function inventedCause(claim: string, quote: string, quoted: Set<string>, { infe
   return isStated ? undefined : `its quotation does not say that "${causes[0]}" is a cause`;
 }
 
-/** One of the two denies what the other states, in the same words and with no negative of any kind. */
+/** One of the two denies what the other states, in the same words and with no negative of its own. */
 function reversal(claim: string, quote: string): string | undefined {
   const denies = (denier: string, other: string): boolean => {
-    if (NEGATIVE.test(other)) return false;
-    const stated = termSet(other);
+    if (hasOwnNegative(other, denier)) return false;
+    const stated = termSet(other.replace(DENIAL, " "));
     const affirmed = termSet(denier.replace(DENIAL, " "));
     return Array.from(denier.matchAll(DENIAL), (match) => terms(match[1] ?? "").slice(0, 3)).some(
       (denied) => denied.every((word) => stated.has(word)) && denied.some((word) => !affirmed.has(word)),
@@ -104,6 +164,17 @@ function reversal(claim: string, quote: string): string | undefined {
   };
   if (denies(quote, claim)) return "it states what its quotation denies";
   return denies(claim, quote) ? "it denies what its quotation states" : undefined;
+}
+
+/** Whether a text has a negative word that `denier` does not have in the same place, and that may stand for its denial. */
+function hasOwnNegative(text: string, denier: string): boolean {
+  const negativesIn = (said: string): { word: string; next: string | undefined }[] =>
+    Array.from(said.matchAll(new RegExp(NEGATIVE, "gi")), ({ 0: word, index }) => ({
+      word: /^(?:n['’]t|not|never|cannot)$/i.test(word) ? "not" : word.slice(0, 4).toLowerCase(),
+      next: terms(said.slice(index + word.length).split(/[.,;:!?—]/, 1)[0] ?? "")[0],
+    }));
+  const theirs = negativesIn(denier);
+  return negativesIn(text).some(({ word, next }) => !theirs.some((each) => each.word === word && each.next === next));
 }
 
 /** "Over 2 bar" for "under 2 bar": an opposite before the same word, with no denial that would make it fair. */
@@ -136,7 +207,7 @@ function mentions(text: string, name: string): boolean {
 
 /** Code spans, and words that no dictionary holds: snake_case, camelCase, a.b, --flag, ABC-12, /a/path, C++. */
 function identifiersIn(text: string): string[] {
-  const spans = codeIn(text).map((code) => code.replace(/\(\)$/, ""));
+  const spans = codeIn(text).flatMap((code) => (/^[\d_,]+$/.test(code) ? [] : code.replace(/\(\)$/, "")));
   const whole =
     text.match(/(?<![\w/.:-])(?:--[a-z][\w-]*\w|~?\/[\w.-]+\/[\w./-]*\w|[A-Z]+-\d+\b|[A-Z](?:\+\+|#))/g) ?? [];
   // A hyphen or a plural may be the claim's own grammar.

@@ -15,8 +15,10 @@ import {
 } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
 import { type Claim, type Evidence, placeOf, wholeOf } from "./claim";
+import { withAbsoluteDates } from "./periods";
+import { settingOf } from "./setting";
 import { unsupported } from "./support";
-import { withAbsoluteDates } from "./support-dates";
+import { wrongSpeaker } from "./support-speakers";
 
 const LONGEST_QUOTATION = 2000;
 const MOST_PASSAGES = 8;
@@ -109,10 +111,14 @@ export async function verifyClaim(
     if ("fault" in found) return at === 0 ? found : { ...found, fault: `in its passage ${at + 1}, ${found.fault}` };
     const evidence = found.verified;
     if (!cited.some((each) => placeOf(each.evidence) === placeOf(evidence)))
-      cited.push({ evidence, passages: within ?? [] });
+      cited.push({ evidence, passages: within ?? [], picked: quote });
   }
   const [evidence, ...also] = cited.map((each) => each.evidence) as [Evidence, ...Evidence[]];
-  const text = withAbsoluteDates(oneLine(stated.text), evidence.date);
+  // "Yesterday" is worked out from the day of the passage that says it.
+  const timed = [evidence, ...also].find(
+    ({ quote, date }) => also.length > 0 && withAbsoluteDates(quote, date) !== quote,
+  );
+  const text = withAbsoluteDates(oneLine(stated.text), (timed ?? evidence).date);
   if (!/[\p{L}\p{N}]/u.test(text)) return { fault: "it says nothing" };
   if (text.length > LONGEST_QUOTATION) return { fault: "it is too long to be one claim" };
   if (text.includes("[REDACTED]") || (await redact(text)) !== text)
@@ -121,13 +127,20 @@ export async function verifyClaim(
   const markup = linksAndHtmlIn(text).find((each) => !quote.includes(each));
   if (markup) return { fault: `the link or markup "${markup}" is not in its quotation` };
   const sources = [...new Set(cited.map((each) => each.passages))];
-  const fault = unsupported(text, {
-    quote,
-    title: sources.map(([first]) => first?.context ?? "").join("\n"),
-    context: sources.flatMap((each) => each.map((passage) => passage.text)).join("\n"),
-    date: evidence.date,
-    inferred: stated.inferred === true,
-  });
+  const settings = cited.flatMap((each) => settingOf(each.passages, each.evidence, each.picked) ?? []);
+  const fault =
+    wrongSpeaker(text, settings) ??
+    unsupported(text, {
+      quote,
+      passages: [evidence, ...also],
+      speakers: settings.flatMap(({ speakers }) => speakers),
+      answers: settings.flatMap(({ answers }) => answers ?? []).join("\n"),
+      above: settings.flatMap(({ above }) => above).join("\n"),
+      title: sources.map(([first]) => first?.context ?? "").join("\n"),
+      context: sources.flatMap((each) => each.map((passage) => passage.text)).join("\n"),
+      date: evidence.date,
+      inferred: stated.inferred === true,
+    });
   if (fault) return { fault };
   return { verified: { text, evidence, ...(also.length > 0 && { also }), ...(stated.inferred && { inferred: true }) } };
 }
@@ -136,6 +149,8 @@ export async function verifyClaim(
 interface Cited {
   readonly evidence: Evidence;
   readonly passages: readonly Passage[];
+  /** The words that were stated as the quotation, before it grew to whole sentences. */
+  readonly picked: string;
 }
 
 async function verifySettled(passages: readonly Passage[], quote: string): Promise<Checked<Evidence>> {

@@ -170,6 +170,8 @@ export type Draft = Pick<Proposal, "kind" | "title" | "reason" | "targets" | "to
     readonly exactAbout?: string;
     /** It is never held back: the person asked for it, as by flagging a task, or it takes a waiting item's place. */
     readonly isExempt?: boolean;
+    /** Its claims join a pending proposal for the same note, if one of these phases made that. */
+    readonly joins?: readonly string[];
   };
 
 /** A `set` to the value that its key held already. It writes nothing, and outdates its proposal once that changes. */

@@ -1,6 +1,7 @@
 /** Finds texts by their words, and says how alike two are. It knows nothing of notes. Start with `text-index.ts`. */
 export * from "./boilerplate";
 export * from "./line-index";
+export * from "./names";
 export * from "./parent-votes";
 export * from "./phrases";
 export * from "./repeats";

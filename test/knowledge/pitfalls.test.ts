@@ -122,14 +122,17 @@ describe("knowledge", () => {
     expect(await textsIn(brain)).toEqual([denial]);
   });
 
-  test.each(["pending", "accepted"])("a second transcript augments the first note, %s", async (state) => {
+  test.each([
+    ["pending", "New note “Kiln firing”"],
+    ["accepted", "Add 1 claim to “Kiln firing”"],
+  ])("a second transcript augments the first note, %s", async (state, title) => {
     const { brain, folder } = withTranscripts(session("s1", "2026-03-02", ["Why?", A]));
     await run(brain, reader());
     if (state === "accepted") await brain.engine.accept("all");
     brainAt(folder).write("s2.jsonl", session("s2", "2026-03-09", ["How long?", B])["s2.jsonl"]);
     const model = reader();
-    expect((await run(brain, model)).proposals).toMatchObject([{ title: "Add 1 claim to “Kiln firing”" }]);
-    expect(model.requests.find(isReading).prompt).toContain(`<known>\n- ${A}`);
+    expect((await run(brain, model)).proposals).toMatchObject([{ title }]);
+    expect(model.requests.find(isReading).prompt).toContain(`<known>\n- ${A} (said 2026-03-02)`);
     await brain.engine.accept("all");
     const notes = Object.entries(brain.snapshot()).filter(([path]) => path.endsWith(".md"));
     expect(notes).toHaveLength(1);

@@ -2,6 +2,7 @@ import { folderOf, legalStem, slug } from "../../base";
 import { firstText } from "../../markdown";
 import type { Description, Layout, LayoutDefinition, NoteFacts, Probe } from "../notes/layout";
 import type { NoteType } from "../notes/note";
+import { callouts } from "./callouts";
 import { HASHED_ID, usualIds } from "./ids";
 import { usualType, wikilink } from "./plain";
 
@@ -39,6 +40,7 @@ export const academicOps: LayoutDefinition = {
   open: (): Partial<Layout> => ({
     wantedPages: false,
     stampsEverySource: true,
+    observations: callouts,
     describe,
     link: wikilink,
     resolves: { names: ["identifier"], paths: "named", ignoresCase: true },

@@ -98,3 +98,15 @@ export const callouts: ObservationForm = {
       });
   },
 };
+
+/** For a tool that folds callouts: a note shows its statements, and each opens to its evidence. */
+export const foldedCallouts: ObservationForm = {
+  ...callouts,
+
+  write(observation: Observation): string {
+    // Under a mere label, the quotation is the statement. A rule's reason must show too.
+    const { isLabelled, feedback } = observation;
+    const written = callouts.write(observation);
+    return isLabelled || feedback ? written : written.replace("[!observation]", "$&-");
+  },
+};

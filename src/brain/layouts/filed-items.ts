@@ -1,11 +1,12 @@
 /**
- * A filed item is a claim as one item of an ordinary list: the writer's own words, then a link to their source. It is
- * for pages that the owner wrote, in every layout.
+ * A filed item is a claim as one item of an ordinary list: its words, then a link to their source. Where the words are
+ * not the source's own, the quotation is nested beneath. Every layout reads such items, in any page.
  */
 
 import { DATE_UNKNOWN } from "../../base";
-import { codeBlocks, SYNTAX } from "../../markdown";
-import type { ObservationForm, PlacedObservation, Quotation } from "../notes/observation";
+import { checkBoxOf, codeBlocks, fenceAfter, isHeading, isListItem, isQuoteLine, SYNTAX } from "../../markdown";
+import type { Observation, ObservationForm, PlacedObservation, Quotation } from "../notes/observation";
+import { ALSO, alsoLines, prefixed, readAlso } from "./callouts";
 
 const CITES = " — Source: ";
 const DAY = /\d{4}-\d\d-\d\d/;
@@ -13,13 +14,19 @@ const SUPERSEDED = /^[ >]*superseded::? (.*)/i;
 /** A formatter may break an item's line at any space. What follows such a break is no item, quotation or remark. */
 const BREAK = String.raw`[ \t]*\r?\n(?![ \t]*(?:[-*+>#] |\d+[.)] |[Ss]uperseded:|\r?$))[ \t]*`;
 const GAP = `(?: |${BREAK})`;
-/** The item's words and source, a line that says what superseded it, and the lines that are nested in it. */
+const TRANSCRIPT = String.raw`Session${GAP}transcript${GAP}\S+(?:${GAP}${DAY.source})?`;
+const DETAIL = `(?:${DAY.source}|${DATE_UNKNOWN.replace(" ", GAP)}|user|assistant|inferred)`;
+/**
+ * The item's words and source, a line that says what superseded it, and the lines that are nested in it. A formatter
+ * may put a blank line before or after a quotation.
+ */
 const FILED = new RegExp(
-  String.raw`^([ \t]*)[-*+] +(.+?(?:${BREAK}.+?){0,30}?)${GAP}—${GAP}Source:${GAP}(${SYNTAX.link})` +
-    String.raw`(?:${GAP}\((${DAY.source}|${DATE_UNKNOWN.replace(" ", GAP)})\))?[ \t]*(?=\r?$)` +
-    String.raw`(\r?\n[ >]*[Ss]uperseded::? .*)?((?:\r?\n\1[ \t]+\S.*)*)`,
+  String.raw`^([ \t]*)[-*+] +(.+?(?:${BREAK}.+?){0,30}?)${GAP}—${GAP}Source:${GAP}(${SYNTAX.link}|${TRANSCRIPT})` +
+    String.raw`(?:${GAP}\((${DETAIL}(?:,${GAP}${DETAIL}){0,2})\))?[ \t]*(?=\r?$)` +
+    String.raw`(\r?\n[ \t>]*[Ss]uperseded::? .*)?((?:(?:\r?\n(?=\r?\n[ \t]+(?:>|[-*+] +${ALSO})))?\r?\n\1[ \t]+\S.*)*)`,
   "gm",
 );
+const FURTHER = new RegExp(String.raw`^[ \t]*[-*+] +${ALSO}`);
 
 /** The cheap test for `readFiledItems`. */
 export function mayHoldFiledItems(text: string): boolean {
@@ -34,8 +41,36 @@ export function isFiledSource(text: string, linkStart: number): boolean {
 /** The item without its bullet. `quote` is one line, and then any lines that are nested in it. */
 export function filedItem({ quote = "", source, date }: Quotation): string {
   const [first, ...nested] = quote.split("\n");
-  const day = date && DAY.exec(source)?.[0] === date ? "" : ` (${date ?? DATE_UNKNOWN})`;
-  return [`${first}${CITES}${source}${day}`, ...nested].join("\n");
+  return [first + citation({ source, date }), ...nested].join("\n");
+}
+
+/** Like `filedItem`, for a claim in words of its own. */
+export function statedItem(observation: Observation): string {
+  const { text, quote, superseded, also = [] } = observation;
+  const below = [
+    ...(superseded ? [`Superseded: ${superseded}`] : []),
+    ...(quote && (quote !== text || also.length > 0) ? [prefixed("> ", quote)] : []),
+    ...also.map((passage) => `-${prefixed("  ", alsoLines(passage)).slice(1)}`),
+  ];
+  return [text + citation(observation), ...below.map((lines) => prefixed("  ", lines))].join("\n");
+}
+
+/** Whether a claim would be read back from an item as it was written. */
+export function fitsAnItem({ text, source, feedback }: Observation): boolean {
+  const isCitable = new RegExp(`^(?:${SYNTAX.link}|${TRANSCRIPT})$`).test(source);
+  const opensBlock = isListItem(text) || isHeading(text) || isQuoteLine(text) || fenceAfter(text, undefined);
+  return isCitable && !feedback && !opensBlock && !checkBoxOf(text);
+}
+
+/** A day that the source's name gives is not said again. */
+function citation({ source, date, speaker, inferred }: Omit<Observation, "text">): string {
+  const day = date && dayIn(source) === date ? undefined : (date ?? DATE_UNKNOWN);
+  const details = [day, speaker, inferred && "inferred"].filter(Boolean).join(", ");
+  return CITES + source + (details && ` (${details})`);
+}
+
+function dayIn(source: string): string | undefined {
+  return DAY.exec(source)?.[0];
 }
 
 /** An item with no day, or one that cites the web, is the owner's own. */
@@ -45,19 +80,42 @@ export function readFiledItems(text: string): PlacedObservation[] {
   return [...text.matchAll(FILED)].flatMap((match) => {
     const { index: start, 0: whole, 5: mark = "", 6: nested = "" } = match;
     const [words = "", source = ""] = match.slice(2, 4).map((part) => part.replace(/[ \t]*\r?\n[ \t]*/g, " "));
-    const day = match[4] ?? DAY.exec(source)?.[0];
-    if (!day || /\]\(<?\w+:\/\//.test(source) || code.some(([from, to]) => from <= start && start < to)) return [];
-    const date = DAY.test(day) ? day : undefined;
-    const quote = words + nested.replaceAll("\r", "");
-    const superseded = SUPERSEDED.exec(mark.trim())?.[1];
-    return { text: words, source, date, quote, superseded, start, end: start + whole.length };
+    const details = match[4] ?? "";
+    const isUndated = details.includes("unknown");
+    const date = isUndated ? undefined : (dayIn(details) ?? dayIn(source));
+    if (!(date || isUndated) || /\]\(<?\w+:\/\//.test(source)) return [];
+    if (code.some(([from, to]) => from <= start && start < to)) return [];
+    return {
+      text: words,
+      source,
+      date,
+      speaker: /user|assistant/.exec(details)?.[0],
+      inferred: details.includes("inferred"),
+      superseded: SUPERSEDED.exec(mark.trim())?.[1],
+      ...passagesIn(words, nested.replaceAll("\r", "")),
+      isItem: true,
+      start,
+      end: start + whole.length,
+    };
   });
 }
 
-/** A layout's form, which also reads the filed items in a text. */
+/** With no quotation right beneath them, an item's words and what is nested in them are the quotation. */
+function passagesIn(words: string, nested: string): Pick<Observation, "quote" | "also"> {
+  const lines = nested.split("\n").filter((line) => line.trim() !== "");
+  const isQuoted = (line = ""): boolean => isQuoteLine(line.trimStart());
+  if (!isQuoted(lines[0])) return { quote: words + nested };
+  const further = lines.findIndex((line) => FURTHER.test(line));
+  const own = (further < 0 ? lines : lines.slice(0, further)).filter(isQuoted);
+  const quote = own.map((line) => line.replace(/^[ \t]*> ?/, "")).join("\n");
+  return { quote, ...readAlso(lines.slice(own.length).map((line) => line.replace(FURTHER, ALSO))) };
+}
+
+/** A layout's form, which also reads and writes filed items. */
 export function withFiledItems(form: ObservationForm): ObservationForm {
   return {
     ...form,
+    write: (each: Observation): string => (each.isItem ? `- ${statedItem(each)}` : form.write(each)),
     read: (text: string): PlacedObservation[] =>
       mayHoldFiledItems(text)
         ? [...form.read(text), ...readFiledItems(text)].sort((a, b) => a.start - b.start)

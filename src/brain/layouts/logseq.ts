@@ -80,7 +80,7 @@ const CLAIM_BLOCK = new RegExp(
   "gm",
 );
 
-/** A block for the claim, with its source as a property and the quotation as a child. */
+/** A block for the claim, with its source as a property and the quotation as a child, which is folded away. */
 const blocks: ObservationForm = {
   gap: "\n",
 
@@ -89,6 +89,7 @@ const blocks: ObservationForm = {
     if (observation.superseded) lines.push(`  superseded:: ${observation.superseded}`);
     if (observation.feedback)
       lines.push(`  why:: ${observation.feedback.why}`, `  how-to-apply:: ${observation.feedback.how}`);
+    if (observation.quote && !observation.isLabelled) lines.push("  collapsed:: true");
     if (observation.quote) lines.push(`\t-${prefixed("\t  > ", observation.quote).slice(2)}`);
     for (const passage of observation.also ?? []) lines.push(`\t-${prefixed("\t  ", alsoLines(passage)).slice(2)}`);
     return lines.join("\n");

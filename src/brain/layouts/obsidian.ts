@@ -2,6 +2,7 @@ import { legalStem } from "../../base";
 import { firstText, yamlHeader } from "../../markdown";
 import type { Description, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "../notes/layout";
 import { daysNamedBy } from "../notes/named-days";
+import { foldedCallouts } from "./callouts";
 import { calendarReader, dayReader } from "./date-formats";
 import { CALENDAR_FILES, vaultCalendars, vaultSettings } from "./obsidian-calendars";
 import { usualType, wikilink } from "./plain";
@@ -20,6 +21,7 @@ export const obsidian: LayoutDefinition = {
     const templating = vaultSettings(probe, TEMPLATES);
     const dayFormats = [...daily.map(({ format }) => format), firstText(templating, "dateFormat") ?? ""];
     return {
+      observations: foldedCallouts,
       describe(note: NoteFacts): Description {
         const { path } = note;
         const days = declaredDays(path) ?? daysNamedBy(path);

@@ -90,7 +90,7 @@ export const plainLayout: Layout = {
   resolves: { names: ["identifier", "alias", "title"], paths: "relative", isGuess: true },
   ids: usualIds,
   closing: { done: "done", dropped: "cancelled" },
-  observations: callouts,
+  observations: { ...callouts, prefersItems: true },
   lacks: {},
   isFastMoving: false,
   workingMemory: [],

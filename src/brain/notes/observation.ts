@@ -15,6 +15,10 @@ export interface Observation extends Quotation {
   /** The other passages that it rests on. */
   readonly also?: readonly Quotation[];
   readonly inferred?: boolean;
+  /** Its text is only a label, such as "Decision". */
+  readonly isLabelled?: boolean;
+  /** It is an item of a list, whatever form its layout gives other claims. */
+  readonly isItem?: boolean;
   /** Why it no longer holds. */
   readonly superseded?: string;
   /** For a rule drawn from a correction. */
@@ -36,6 +40,8 @@ export interface ObservationForm {
   /** With `\n` line ends and no final one. */
   write(observation: Observation): string;
   read(text: string): PlacedObservation[];
+  /** In a new knowledge note, statements are items of lists, under a heading for each kind. */
+  readonly prefersItems?: boolean;
   /** What stands between two of them. */
   readonly gap: string;
   /** Matches the start of a line that explains the statement above it, and is no statement itself. */

@@ -4,11 +4,12 @@ import { clipped, daysBetween, oneLine, Refusal } from "../../base";
 import { isEpisode, isOpen, isWork, type Note } from "../../brain/notes/note";
 import type { Source } from "../../brain/sources";
 import { redact } from "../../model/secrets/redact";
-import { destinationOf, noteDraft } from "../../phases/knowledge/topics";
+import { pageChooser } from "../../phases/knowledge/pages";
+import { noteDraft } from "../../phases/knowledge/topics";
 import { isParentKey } from "../../phases/shared/changes";
 import { exemptionFinder, mayBeNamed } from "../../phases/tasks/left-alone";
 import { taskMergeDraft } from "../../phases/tasks/merge";
-import { type Claim, sourcesCitedBy } from "../../review/claims/claim";
+import type { Claim } from "../../review/claims/claim";
 import type { Draft } from "../../review/proposal";
 import { sourceNamed } from "../connections/sources";
 import type { OpenBrain } from "../open/open-brain";
@@ -45,11 +46,8 @@ export async function proposeNote(turn: AgentTurn, input: NoteInput & { readonly
     // The objection may name a private note as the origin, so it is not passed on.
     const repeats = "its quotation is known, pending or rejected already, so leave it out";
     const claims = await verifyAll(stated, find, (claim: Claim) => context.known.objectionTo(claim) && repeats);
-    const sources = sourcesCitedBy(claims);
-    const destination = destinationOf(
-      { title, consumer: open.shared.named(consumer)?.path ?? consumer, sources },
-      context,
-    );
+    const topic = { title, consumer: open.shared.named(consumer)?.path ?? consumer };
+    const destination = pageChooser(context)(topic, claims);
     if (!open.shared.has({ source: destination.path }))
       throw new Refusal("Nothing was queued. That title cannot be used: choose another.");
     const draft = noteDraft(context, { ...destination, ...(kind && { entry: { kind } }) }, claims, {

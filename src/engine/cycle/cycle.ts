@@ -19,6 +19,7 @@ import { type BranchRecords, NO_BRANCH_RECORDS, overlayPullRequest } from "../au
 import { outsideOf } from "../connections/outside";
 import type { OpenBrain } from "../open/open-brain";
 import { proposeGroup, withRevisionsOf } from "../queue/grouping";
+import { joined, proposalToJoin, withLatestOf } from "../queue/growing";
 import { Intake } from "../queue/intake";
 import { writeCycle } from "../queue/shared-records";
 import { StandingQueue } from "../queue/standing";
@@ -50,6 +51,8 @@ export class Cycle {
   /** The held items that are never stored. */
   private readonly unkept = new Set<string>();
   private readonly annotations = new Map<string, Partial<Proposal>>();
+  /** By the id of each note that has grown, the stored proposal that it grew from, and what joined that. */
+  private readonly growths = new Map<string, { readonly from: string; readonly draft: Draft }>();
   private savedReadings = 0;
   private seen: string | undefined;
   private projection: { readonly proposed: number; readonly figures: Figures } | undefined;
@@ -142,7 +145,16 @@ export class Cycle {
       }
       return { status: result.status, id };
     };
-    const context = { ...this.context, propose, remark, progress };
+    const proposeOrJoin = async (draft: Draft): Promise<Admission> => {
+      const old = proposalToJoin(draft, this.intake, { phase, cycle: this.id });
+      if (!old) return propose(draft);
+      const { title, reason, operations } = joined(old, draft);
+      const admission = await propose({ ...draft, title, reason, operations, isExempt: !old.held });
+      if (admission.status !== "queued") return propose(draft);
+      this.grow(old, draft, admission.id);
+      return admission;
+    };
+    const context = { ...this.context, propose: proposeOrJoin, remark, progress };
     return { ...context, proposeGroup: (draft) => proposeGroup(draft, this.intake, context) };
   }
 
@@ -190,6 +202,12 @@ export class Cycle {
         const [group, former] = [this.intake.pending.get(id), this.intake.replaced.get(id)];
         const old = former && state.read(queueFile(former), proposalSchema);
         if (group && old) this.intake.pending.set(id, withRevisionsOf(old, group));
+        const growth = this.growths.get(id);
+        if (group && growth)
+          this.intake.pending.set(
+            id,
+            withLatestOf(state.read(queueFile(growth.from), proposalSchema), growth.draft, group),
+          );
       }
       const files = new Map([...this.unsaved].map((id) => [id, this.intake.pending.get(id) ?? {}]));
       for (const id of this.queue.moved.splice(0)) this.annotations.set(id, { ...this.annotations.get(id) });
@@ -225,6 +243,20 @@ export class Cycle {
       writeCycle(this.open, record);
       this.savedReadings = this.readings.added.length;
     });
+  }
+
+  /** Lets the proposal `id`, which is `old` with a draft's claims, take over all that named `old`. */
+  private grow(old: Proposal, draft: Draft, id: string): void {
+    const { intake } = this;
+    if (!this.unsaved.has(old.id)) this.growths.set(id, { from: old.id, draft });
+    intake.grown++;
+    for (const [from, to] of intake.succeed(old, withLatestOf(old, draft, intake.pending.get(id) ?? old))) {
+      this.readings.follow(from, to);
+      this.unsaved.delete(from);
+      this.unsaved.add(to);
+      const at = this.proposed.indexOf(from);
+      if (at >= 0) this.proposed.splice(at, 1, ...(to === id ? [] : [to]));
+    }
   }
 
   private annotate(id: string, remarks: Annotation): void {

@@ -16,7 +16,8 @@ export class ReadingLog implements Readings {
     private readonly intake: Pick<Intake, "accountsFor" | "wasRejected">,
     private readonly moves: Moves,
   ) {
-    for (const each of cycles.flatMap((cycle) => cycle.readings)) addTo(this.all, `${each.by} ${each.source}`, each);
+    for (const each of cycles.flatMap((cycle) => cycle.readings))
+      addTo(this.all, `${each.by} ${each.source}`, { ...each });
   }
 
   marks(by: string, source: string): string[] {
@@ -51,6 +52,14 @@ export class ReadingLog implements Readings {
 
   private counting(by: string, source: string): Reading[] {
     return this.of(by, source).filter(({ proposals }) => proposals.every((id) => this.intake.accountsFor(id)));
+  }
+
+  /** Has the readings that led to a proposal count by the one that takes its place, in other clones too. */
+  follow(from: string, to: string): void {
+    for (const reading of [...this.all.values()].flat().filter(({ proposals }) => proposals.includes(from))) {
+      reading.proposals = reading.proposals.map((id) => (id === from ? to : id));
+      if (!this.added.includes(reading)) this.added.push(reading);
+    }
   }
 
   record(by: string, source: string, mark: string, proposals: readonly string[]): void {

@@ -24,6 +24,7 @@ import {
 } from "../../review/proposal";
 import { isWorkflow } from "../../review/state/decide";
 import { readOverruled } from "../../review/state/records";
+import { dependentsOf, rebuilt } from "./growing";
 import { Outdated } from "./outdated";
 import { Retired } from "./retired";
 import type { StandingQueue } from "./standing";
@@ -68,6 +69,7 @@ export class Intake implements QueueView {
   private readonly renderings = new WeakMap<readonly Operation[], Rendering>();
   /** By the id of each group that has gained parts, the id that it had. */
   readonly replaced = new Map<string, string>();
+  grown = 0;
   /** By id, each group that applies, with its outdated parts marked. */
   private readonly sifted = new Map<string, Proposal>();
   /** The identities of the parts that were turned down, or that a pull request holds. */
@@ -265,6 +267,20 @@ export class Intake implements QueueView {
     this.pending.delete(id);
     this.retired.add(id, true);
     this.replaced.set(by, id);
+  }
+
+  /**
+   * Puts a proposal in the place of the one that it has grown from. All that builds on the old one would now bring in
+   * other words, so it gets a new id too. Gives each old id with its new one.
+   */
+  succeed(old: Proposal, grown: Proposal): [from: string, to: string][] {
+    this.pending.delete(old.id);
+    this.retired.add(old.id, false);
+    this.enter(grown);
+    const moves: [string, string][] = [[old.id, grown.id]];
+    for (let next = dependentsOf(old.id, this)[0]; next; next = dependentsOf(old.id, this)[0])
+      moves.push(...this.succeed(next, { ...rebuilt(next, old.id, grown.id), id: unusedId(next.id, this.isTaken) }));
+    return moves;
   }
 
   /** Whether the person has undone its automatic acceptance. */

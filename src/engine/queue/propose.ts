@@ -6,6 +6,7 @@ import type { Passage, Source } from "../../brain/sources";
 import { certainAncestorsOf } from "../../brain/tree";
 import { widen, withoutBold, withoutLinks, withoutQuoteMarks } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
+import { pageChooser } from "../../phases/knowledge/pages";
 import { asTitle, canTakeClaims, destinationOf, noteDraft } from "../../phases/knowledge/topics";
 import { type Claim, sourcesCitedBy } from "../../review/claims/claim";
 import { verifyClaim, verifyQuotation } from "../../review/claims/verify";
@@ -34,11 +35,11 @@ export async function proposeNote(open: OpenBrain, input: unknown): Promise<Queu
   const sources = sourcesCitedBy(claims);
   if (new Set(sources.map((source) => open.shared.has({ source }))).size > 1)
     throw new Refusal("Nothing was queued. Claims from private notes need a note of their own.");
-  const topic = { title, consumer: open.brain.resolve(consumer, "")?.path ?? consumer, sources };
+  const topic = { title, consumer: open.brain.resolve(consumer, "")?.path ?? consumer };
   return enqueue(
     open,
     (context) =>
-      noteDraft(context, destinationOf(topic, context), claims, {
+      noteDraft(context, pageChooser(context)(topic, claims), claims, {
         how: "each quotation found in its source",
         stamp: false,
       }),

@@ -2,21 +2,23 @@
 
 import { bestFirst, clipped, oneLine } from "../../base";
 import { entriesOf, holdsBlocks } from "../../brain/notes/entries";
-import { isOpen } from "../../brain/notes/note";
+import { isOpen, type Note } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
-import { observationsOf } from "../../brain/sources";
+import { holdsClaims, observationsOf } from "../../brain/sources";
 import { redact } from "../../model/secrets/redact";
 import { estimateTokens } from "../../model/spend";
 import { sourcesCitedBy, wordingOf } from "../../review/claims/claim";
-import { termSet, terms } from "../../search";
+import { REPEATS } from "../../review/known";
+import { coverage, termSet, terms } from "../../search";
 import { standingKnowledge } from "../shared/notes";
 import { pendingOperations } from "../shared/pending";
 import type { PhaseContext } from "../shared/phase";
 import { element, joined, type PromptText, type ShownSource, shown } from "../shared/prompt";
-import { sharedStatements, statementsOf } from "./statements";
-import { canTakeClaims, knowledgeHome } from "./topics";
+import { isHome } from "./pages";
+import { proseIn, sharedStatements, statementsOf } from "./statements";
+import { knowledgeHome } from "./topics";
 
-const RELATED_NOTES = 6;
+const NEAREST_PAGES = 20;
 const KNOWN_CLAIMS = 30;
 const LISTED_NAMES = 40;
 const LONGEST_LINE = 200;
@@ -73,7 +75,7 @@ export async function background(
   // Where the layout files entries by kind, they are few and short, so all are ranked. Otherwise only the nearest are.
   const subjects = brain.layout.filing
     ? [...unwritten, ...ranked(everySubject(context))]
-    : [...nearestNotes(sources, context), ...unwritten];
+    : [...nearestNotes(sources, words, context), ...unwritten];
   const projects = shared.notes
     .filter((note) => note.type === "project" && isOpen(note))
     .map((note) => ({ text: shown(note, note.title) }));
@@ -85,15 +87,29 @@ export async function background(
   return joined([named, topics, await list("known", bestFirst(claims, closeness), KNOWN_CLAIMS, left)]);
 }
 
-function nearestNotes(sources: readonly ShownSource[], { brain, shared }: PhaseContext): Subject[] {
+/**
+ * The pages that the sources link to or are most like, whether a cycle or the owner wrote them. One whose name is in
+ * the sources counts as nearer. Of the owner's prose, only what the sources may be repeating is known.
+ */
+function nearestNotes(sources: readonly ShownSource[], words: ReadonlySet<string>, context: PhaseContext): Subject[] {
+  const { brain, shared } = context;
+  const isSuited = (note: Note): boolean => isHome(note, context);
+  const shareSaid = (text: string): number => coverage(termSet(text), words);
+  const linked = sources
+    .flatMap(({ name }) => brain.edgesFrom(name))
+    .flatMap(({ to = "" }) => shared.note(to) ?? [])
+    .filter((note) => isSuited(note) && shareSaid(note.title) > 0);
   const found = sources.flatMap(({ title, text }) =>
-    shared.find("knowledge", { key: "", title, body: text }, RELATED_NOTES, canTakeClaims),
+    shared.find("notes", { key: "", title, body: text }, LISTED_NAMES, isSuited),
   );
-  const nearest = bestFirst(found, ({ score }) => score);
-  return [...new Set(nearest.map(({ note }) => note))].slice(0, RELATED_NOTES).map((note) => {
-    const standing = observationsOf(note, brain).filter(({ superseded }) => !superseded);
+  const alike = bestFirst(found, ({ note, score }) => score * (1 + shareSaid(note.title))).map(({ note }) => note);
+  const nearest = new Set([...alike.slice(0, NEAREST_PAGES / 2), ...linked, ...alike]);
+  return [...nearest].slice(0, NEAREST_PAGES).map((note) => {
+    const standing = holdsClaims(note) ? observationsOf(note, brain).filter(({ superseded }) => !superseded) : [];
+    const body = shared.bodyOf(note);
+    const repeated = proseIn(note, brain).filter(({ says }) => shareSaid(says) >= REPEATS && body.includes(says));
     const claims = standing.map((each) => ({ text: wordingOf(each), evidence: each }));
-    return subjectOf(note, note.title, claims);
+    return subjectOf(note, note.title, [...claims, ...repeated.map(({ says }) => ({ text: says }))]);
   });
 }
 

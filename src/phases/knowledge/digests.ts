@@ -22,7 +22,7 @@ import type { Episode } from "./episodes";
 import { announces, type Framing, framingsOf } from "./lead-ins";
 import { isStatement } from "./marks";
 import { isSubjectName } from "./subjects";
-import { destinationOf, noteDraft } from "./topics";
+import { destinationOf, noteDraft, READING_PHASES } from "./topics";
 import { verbatimClaim, writable } from "./verbatim";
 
 /** What tells of the writer's day, and not of the topic. */
@@ -60,7 +60,7 @@ export async function proposeDigests(episodes: readonly Episode[], context: Phas
     const isPending = pendingOperations(context, "claims").some((each) => each.path === destination.path);
     if (days(fresh) < (isPending ? 1 : Math.min(2, settings.digestDailies))) continue;
     const how = "taken word for word from dailies that link to this unwritten page";
-    await context.propose(noteDraft(context, destination, fresh, { how, stamp: false }));
+    await context.propose({ ...noteDraft(context, destination, fresh, { how, stamp: false }), joins: READING_PHASES });
   }
 }
 

@@ -3,7 +3,7 @@
  * repair its faults once, and proposes what passes as one note for each topic. The report lists the rest.
  */
 
-import { compareDays, dayOrUnknown, slug } from "../../base";
+import { compareDays, dayOrUnknown, groupBy, slug } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { isConflicted } from "../../brain/notes/merge-conflicts";
 import type { Passage } from "../../brain/sources";
@@ -21,8 +21,9 @@ import type { PhaseContext, Setback, SharedJudge } from "../shared/phase";
 import { element, joined, type PromptText, type ShownSource, shown, steering } from "../shared/prompt";
 import { background, subjectOf } from "./background";
 import { briefFor, type Material, repairPrompt, type StatedClaim } from "./extraction-prompt";
+import { pageChooser } from "./pages";
 import { surroundings } from "./surroundings";
-import { type Destination, destinationOf, noteDraft, type Topic } from "./topics";
+import { type Destination, noteDraft, READING_PHASES, type Topic } from "./topics";
 
 export interface ExtractedClaim {
   readonly claim: Claim;
@@ -251,35 +252,54 @@ export function proposalsOf(findings: readonly ExtractedClaim[], ids: Proposed):
   return [...new Set(findings.flatMap((finding) => ids.get(finding) ?? []))];
 }
 
+/** The findings that add something, oldest first, so that an original is kept and its echo is left out. */
+function novelAmong(findings: readonly ExtractedClaim[], context: PhaseContext): ExtractedClaim[] {
+  const taken = new Set<string>();
+  const said = new Map<string, string>();
+  return findings
+    .toSorted((a, b) => compareDays(a.claim.evidence.date, b.claim.evidence.date))
+    .filter(({ claim }) => {
+      const key = placeOf(claim.evidence) + claim.text;
+      if (taken.has(key) || !isNovel(claim, context, said)) return false;
+      taken.add(key);
+      remember(claim.evidence, said);
+      return true;
+    });
+}
+
+/** Claims that share a quotation stay together, since the quotation is their proposal's identity. */
+function byTopic(
+  findings: readonly ExtractedClaim[],
+  { brain }: PhaseContext,
+): [ExtractedClaim, ...ExtractedClaim[]][] {
+  const topics = new Map<string, string>();
+  const topicOf = ({ claim: { evidence }, topic: { title } }: ExtractedClaim): string => {
+    const topic = topics.get(placeOf(evidence)) ?? `${brain.layout.vaultOf?.(evidence.source)} ${slug(title) || title}`;
+    topics.set(placeOf(evidence), topic);
+    return topic;
+  };
+  return [...groupBy(findings, topicOf).values()];
+}
+
 /** Proposes the claims, one note for each topic. `whole` are the sources that were read to their end, to be stamped. */
 export async function proposeExtracted(
   findings: readonly ExtractedClaim[],
   whole: ReadonlySet<string>,
   context: PhaseContext,
 ): Promise<Proposed> {
+  const choosePage = pageChooser(context);
   const groups = new Map<string, { destination: Destination; members: ExtractedClaim[] }>();
-  const firsts = new Map<string, Destination>();
-  const taken = new Set<string>();
-  const said = new Map<string, string>();
-  // Oldest first, so that the original is kept and its echo is left out.
-  for (const finding of findings.toSorted((a, b) => compareDays(a.claim.evidence.date, b.claim.evidence.date))) {
-    const { claim, topic } = finding;
-    const place = placeOf(claim.evidence);
-    if (taken.has(place + claim.text) || !isNovel(claim, context, said)) continue;
-    taken.add(place + claim.text);
-    remember(claim.evidence, said);
-    // Claims that share a quotation stay together, since the quotation is their proposal's identity.
-    const { source } = claim.evidence;
-    const keys = [place, `${context.brain.layout.vaultOf?.(source)} ${slug(topic.title) || topic.title}`];
-    const destination =
-      keys.map((key) => firsts.get(key)).find(Boolean) ??
-      destinationOf({ ...topic, sources: sourcesCitedBy([claim]) }, context);
-    for (const key of keys) if (!firsts.has(key)) firsts.set(key, destination);
+  for (const found of byTopic(novelAmong(findings, context), context)) {
+    const [{ topic }] = found;
+    const destination = choosePage(
+      topic,
+      found.map(({ claim }) => claim),
+    );
     // A file of sections or blocks holds many topics.
     const name = `${destination.path}\n${slug(destination.title)}`;
     const entry = topic.kind === undefined ? {} : { entry: { kind: topic.kind } };
     const group = groups.get(name) ?? { destination: { ...destination, ...entry }, members: [] as ExtractedClaim[] };
-    group.members.push(finding);
+    group.members.push(...found);
     groups.set(name, group);
   }
 
@@ -292,7 +312,7 @@ export async function proposeExtracted(
     }
     const draft = noteDraft(context, destination, claims, { how: "each quotation found in its source", stamp: true });
     const operations = draft.operations?.filter(({ op, path }) => op !== "stamp" || whole.has(path));
-    const { id, status } = await context.propose({ ...draft, operations });
+    const { id, status } = await context.propose({ ...draft, operations, joins: READING_PHASES });
     // Giving a refused proposal's id has its sources read again. That is worth paying for only after a merge conflict.
     if (status !== "refused" || isConflicted(context.brain.notes.get(destination.path)))
       for (const member of members) ids.set(member, id);

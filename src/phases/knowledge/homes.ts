@@ -10,7 +10,7 @@ import { pendingOperations } from "../shared/pending";
 import type { PhaseContext } from "../shared/phase";
 import { headingLabel, isPlainLabel } from "./marks";
 import { projectOf, type Subject } from "./subjects";
-import { canTakeClaims, type Destination, destinationOf, knowledgeHome } from "./topics";
+import { canTakeClaims, type Destination, destinationOf, knowledgeHome, type Planning } from "./topics";
 
 /** The title of the one note for items that have no subject, and the heading over items of both kinds. */
 const OURS = "Decisions and lessons";
@@ -54,7 +54,7 @@ export function homeOf(batch: Batch, context: PhaseContext): Destination {
       isBeside(subject, source, context) ? subject.path : subject.title,
       (projectOf(source, context) ?? subject).title,
     );
-  return canFile(subject, source, context)
+  return canFile(subject, context) && isBeside(subject, source, context)
     ? into(subject, sectionFor(subject, kinds) ?? headingFor(kinds))
     : about(subject.title, subject.path);
 }
@@ -69,15 +69,15 @@ function isBeside(page: Note, source: Note, { brain: { layout } }: PhaseContext)
 }
 
 /** Whether items may be added to a page. One that a plugin draws or a site publishes is no place for a diary's words. */
-function canFile(page: Note, source: Note, context: PhaseContext): boolean {
+export function canFile(page: Note, context: Planning): boolean {
   const isSpecial = Object.keys(page.fields).some((key) => /-plugin$|^(dg-)?publish(ed)?$/.test(key));
   const isWritable = page.editable && !isConflicted(page) && !isConflictCopy(page) && !context.queue.holds(page.path);
   // The head of a tree of tasks is kept by the tools of that tree, and its knowledge lies beside it.
   const isTracked = isWork(page) || (page.type === "project" && context.brain.childrenOf(page.path).length > 0);
-  return isWritable && !isSpecial && !isTracked && isBeside(page, source, context);
+  return isWritable && !isSpecial && !isTracked;
 }
 
-function into({ path, title }: Note, section: string): Destination {
+export function into({ path, title }: Note, section: string): Destination {
   return { path, title, consumer: title, existing: true, section };
 }
 
@@ -115,12 +115,14 @@ export function ownLog(
   const pages = (kind && kinds.size === 1 ? (LOGS[kind] ?? []) : []).flatMap(
     (name) => shared.note(brain.resolve(name, source.path)?.path ?? "") ?? [],
   );
-  const page = pages.find((each) => ["note", "knowledge"].includes(each.type) && canFile(each, source, context));
+  const page = pages.find(
+    (each) => ["note", "knowledge"].includes(each.type) && canFile(each, context) && isBeside(each, source, context),
+  );
   if (page) return into(page, sectionFor(page, kinds) ?? headingFor(kinds));
 
   const { path = "", characters = 0 } = brain.layout.startup ?? {};
   const startup = keepsLists(context) ? shared.note(path) : undefined;
-  const section = startup && canFile(startup, source, context) && sectionFor(startup, kinds);
+  const section = startup && canFile(startup, context) && sectionFor(startup, kinds);
   if (!section) return undefined;
   const waiting = pendingOperations(context, "claims").flatMap((each) => (each.path === path ? each.claims : []));
   const gain = [...waiting, ...claims].reduce((sum, { text }) => sum + text.length, 0);

@@ -72,7 +72,7 @@ export function isSubjectName(name: string, { brain }: PhaseContext): boolean {
   return /\p{L}/u.test(name) && terms(name).length > 0 && !isPeriod;
 }
 
-function isSubjectPage(page: Note | undefined, { brain }: PhaseContext): page is Note {
+export function isSubjectPage(page: Note | undefined, { brain }: Pick<PhaseContext, "brain">): page is Note {
   if (
     !page ||
     page.path === brain.layout.startup?.path ||

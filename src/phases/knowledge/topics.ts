@@ -29,7 +29,10 @@ export type Destination = Pick<ClaimsOperation, "path" | "title" | "consumer" | 
 
 export type Place = Pick<Note, "path" | "title">;
 
-type Planning = Pick<PhaseContext, "brain" | "shared" | "queue" | "today">;
+export type Planning = Pick<PhaseContext, "brain" | "shared" | "queue" | "today">;
+
+/** The phases that take claims from sources. What they find on one subject is one proposal. */
+export const READING_PHASES = ["mine", "consolidate"];
 
 /** Text as a title: one line, and nothing that could be a link or markup. */
 export function asTitle(text: string): string {
@@ -76,8 +79,12 @@ export function destinationOf(topic: Topic, context: Planning): Destination {
     const title = attempt === 0 ? subject : `${subject} notes${attempt > 1 ? ` ${attempt}` : ""}`;
     const pending = knowledge.find((each) => slug(each.title) === slug(title));
     if (pending && !suits(pending.path, sourcesCitedBy(pending.claims))) continue;
-    if (pending)
-      return { path: pending.path, title: pending.title, consumer: pending.consumer, existing: pending.existing };
+    if (pending) {
+      const { path, existing, section } = pending;
+      // A page that the owner wrote takes claims only under a heading.
+      const under = existing && brain.notes.get(path)?.type !== "knowledge" ? { section } : {};
+      return { path, title: pending.title, consumer: pending.consumer, existing, ...under };
+    }
     const path = brain.layout.knowledgePath({ title, topic: folder, wanted: topic.wanted === true, vault });
     const holder =
       (attempt === 0 ? brain.notes.get(topic.title) : undefined) ??

@@ -19,7 +19,7 @@ import { isLasting, isRule, type Marked } from "./lasting";
 import { blocksAbove, headingLabel, isPlainLabel, marksIn, withoutLabel } from "./marks";
 import { withoutRoutine } from "./routine";
 import { type Subject, subjectFinder } from "./subjects";
-import { noteDraft } from "./topics";
+import { noteDraft, READING_PHASES } from "./topics";
 import { plainWords, verbatimClaim, writable } from "./verbatim";
 
 /** What a log's headings say when they name no subject: a time, a count, or the kind of entry. */
@@ -69,7 +69,8 @@ export async function proposeMarkedNotes(episodes: readonly Episode[], context: 
     const kinds = new Set(items.map(({ mark }) => kindOf(mark.label)));
     const batch: Batch = { subject: first.subject, source: first.note, kinds, claims };
     const how = "marked by the writer and taken word for word";
-    await context.propose(noteDraft(context, homeOf(batch, context), claims, { how, stamp: false }));
+    const draft = noteDraft(context, homeOf(batch, context), claims, { how, stamp: false });
+    await context.propose({ ...draft, joins: READING_PHASES });
   }
 }
 

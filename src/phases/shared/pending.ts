@@ -39,8 +39,8 @@ export function pendingOperations<Name extends Operation["op"]>(
 
 /** Gives a count of the proposals that are queued from now on. The queue only grows during a cycle. */
 export function countQueued({ queue }: PhaseContext): () => number {
-  const before = queue.pending.size;
-  return (): number => queue.pending.size - before;
+  const before = queue.pending.size + queue.grown;
+  return (): number => queue.pending.size + queue.grown - before;
 }
 
 const NOUNS: Partial<Record<Kind, string>> = {

@@ -68,6 +68,8 @@ export type Annotation = Partial<Pick<Proposal, "flags" | "qa">>;
 export interface QueueView {
   readonly pending: ReadonlyMap<string, Proposal>;
   readonly decided: readonly Decision[];
+  /** How many of this cycle's notes have taken the place of a pending one, by joining it. */
+  readonly grown: number;
   /** Whether a pending merge or archive claims this note. */
   holds(path: string): boolean;
 

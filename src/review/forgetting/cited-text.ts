@@ -16,6 +16,7 @@ import {
   withoutQuoteMarks,
 } from "../../markdown";
 import { confidenceFrom, maturityFrom } from "../claims/confidence";
+import { OUR_HEADINGS } from "../claims/kinds";
 import { changeList, type NoteText, setField, valuesAt } from "../operations/field-edit";
 
 export interface Citing {
@@ -60,7 +61,7 @@ export function withoutCited(note: NoteText, citing: Citing): Stripped {
   const ranges = going.map((claim) => rangeOf(claim, { ...note, text }, all, going, citing));
   for (const [start, end] of ranges) said.push(...explanationsIn(text.slice(start, end), layout));
   const leadIns = leadInsOf(text, ranges);
-  said.push(...leadIns.map((range) => text.slice(...range)));
+  said.push(...leadIns.map((range) => text.slice(...range)).filter((line) => !isHeading(withoutBullet(line))));
   text = withoutRanges(text, [...leadIns, ...ranges]);
 
   if (layout.divisionOf(note.path)?.form === "block") return { text, said };
@@ -166,13 +167,14 @@ function rangeOf(
   return [claim.start, (next < 0 ? later : later.slice(0, next)).at(-1)?.end ?? claim.end];
 }
 
-/** The items that only led in to claims that go. Their words are the source's too. */
+/** The items that only led in to claims that go, whose words are the source's too, and our headings over nothing else. */
 function leadInsOf(text: string, going: readonly Range[]): Range[] {
-  if (!going.some(([start]) => /[ \t]/.test(text.charAt(start)))) return [];
-  const blocks = outlineOf(text);
+  if (going.length === 0) return [];
   const goes = ({ start }: Block): boolean => going.some(([from, to]) => from <= start && start < to);
-  return [...groupBy(blocks, ({ parent }) => parent)].flatMap(([parent, nested]): Range[] =>
-    parent?.kind === "item" && !goes(parent) && nested.every(goes)
+  const leadsIn = ({ kind, start, end }: Block): boolean =>
+    kind === "item" || (kind === "heading" && OUR_HEADINGS.includes(text.slice(start, end)));
+  return [...groupBy(outlineOf(text), ({ parent }) => parent)].flatMap(([parent, nested]): Range[] =>
+    parent && leadsIn(parent) && !goes(parent) && nested.every(goes)
       ? [[text.lastIndexOf("\n", parent.start) + 1, parent.end]]
       : [],
   );

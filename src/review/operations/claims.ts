@@ -1,10 +1,17 @@
 import * as z from "zod";
 import { slug } from "../../base";
 import type { Snapshot } from "../../brain/brain";
-import { filedItem } from "../../brain/layouts/filed-items";
+import { filedItem, fitsAnItem, statedItem } from "../../brain/layouts/filed-items";
+import type { Layout } from "../../brain/notes/layout";
 import type { Filing } from "../../brain/notes/memory";
 import type { Note } from "../../brain/notes/note";
-import { type Observation, type Quotation, quotationsIn } from "../../brain/notes/observation";
+import {
+  type Observation,
+  type ObservationForm,
+  type PlacedObservation,
+  type Quotation,
+  quotationsIn,
+} from "../../brain/notes/observation";
 import { sourceNote } from "../../brain/sources";
 import { quotedIn } from "../../brain/stray-links";
 import {
@@ -13,6 +20,7 @@ import {
   isQuoteLine,
   isWikilink,
   lineEndOf,
+  type NewItem,
   outOfQuotation,
   withItemsUnder,
   withLineEnds,
@@ -20,6 +28,7 @@ import {
 } from "../../markdown";
 import { type Claim, claimSchema, type Evidence, observationKey, quotationsOf, sourcesCitedBy } from "../claims/claim";
 import { CONFIDENCES, confidenceFrom, MATURITIES, maturityFrom, statedConfidence } from "../claims/confidence";
+import { KIND_HEADINGS, NO_KIND_HEADING, OUR_HEADINGS } from "../claims/kinds";
 import { define, type Effects, notePath } from "./definition";
 import { changeList, type NoteText, setField, valuesAt } from "./field-edit";
 import { summaryOf, withLatestDescription } from "./summaries";
@@ -90,23 +99,30 @@ function withClaims(current: string | undefined, operation: ClaimsOperation, bra
   const present = form.read(text);
   const known = new Set(present.map(observationKey));
   const added = claims
-    .map((claim) => ({ ...observationIn(path, claim, brain), supports: claim.supports }))
-    .filter((observation) =>
-      observation.supports ? !text.includes(`## ${observation.supports}`) : !known.has(observationKey(observation)),
+    .map((claim) => ({ ...observationIn(path, claim, brain), claim }))
+    .filter((each) =>
+      each.claim.supports ? !text.includes(`## ${each.claim.supports}`) : !known.has(observationKey(each)),
     );
   if (added.length === 0) return text;
-  const eol = lineEndOf(text);
-  const written = added
-    .flatMap((each, index) =>
-      each.supports && each.supports !== added[index - 1]?.supports
-        ? [`## ${each.supports}`, form.write(each)]
-        : [form.write(each)],
-    )
-    .join(form.gap);
-  const last = present.at(-1);
-  text = last
-    ? text.slice(0, last.end) + withLineEnds(form.gap + written, eol) + text.slice(last.end)
-    : text + withLineEnds(`${/\n\r?\n$|^$/.test(text) ? "" : text.endsWith("\n") ? "\n" : "\n\n"}${written}\n`, eol);
+  // A note keeps to the form that it has.
+  const takesItems =
+    form.prefersItems && type === "knowledge" && (present.length === 0 || present.some(({ isItem }) => isItem));
+  const items = takesItems ? added.filter((each) => !each.isLabelled && fitsAnItem(each)) : [];
+  text = withAppended(
+    text,
+    added.filter((each) => !items.includes(each)),
+    present,
+    form,
+  );
+  for (const heading of OUR_HEADINGS) {
+    const own = items.filter(({ claim: { kind } }) => (kind ? KIND_HEADINGS[kind] : NO_KIND_HEADING) === heading);
+    text = withItems(
+      text,
+      heading,
+      own.map((each) => ({ text: statedItem(each) })),
+      layout,
+    );
+  }
 
   const { fields } = layout.readHeader(text);
   if (!firstText(fields, "consumer")) text = setField(note(), "consumer", listed(operation.consumer));
@@ -126,23 +142,52 @@ function withClaims(current: string | undefined, operation: ClaimsOperation, bra
   return grown ? setField(note(), "maturity", maturity) : text;
 }
 
-/** A page with the claims added word for word, as items under one of its headings. */
+/** A text with claims in the layout's own form, after the last that it has in that form. */
+function withAppended(
+  text: string,
+  added: readonly (Observation & { readonly claim: Claim })[],
+  present: readonly PlacedObservation[],
+  form: ObservationForm,
+): string {
+  if (added.length === 0) return text;
+  const written = added
+    .flatMap(({ claim: { supports }, ...each }, index) =>
+      supports && supports !== added[index - 1]?.claim.supports
+        ? [`## ${supports}`, form.write(each)]
+        : [form.write(each)],
+    )
+    .join(form.gap);
+  const eol = lineEndOf(text);
+  const last = present.findLast(({ isItem }) => !isItem);
+  if (last) return text.slice(0, last.end) + withLineEnds(form.gap + written, eol) + text.slice(last.end);
+  return text + withLineEnds(`${/\n\r?\n$|^$/.test(text) ? "" : text.endsWith("\n") ? "\n" : "\n\n"}${written}\n`, eol);
+}
+
+/** A page with the claims added as items under one of its headings. What the writer marked goes in word for word. */
 function withFiled(current: string | undefined, operation: ClaimsOperation, section: string, brain: Snapshot): string {
   const { path, title, type, date, claims } = operation;
   const { layout } = brain;
   const text = current ?? layout.blankNote({ path, title, type, date });
-  const present = new Set(layout.observations.read(text).map(({ quote = "" }) => wording(quote)));
-  const items = claims.flatMap((claim) => {
+  const present = layout.observations.read(text);
+  const quoted = new Set(present.map(({ quote = "" }) => wording(quote)));
+  const known = new Set(present.map(observationKey));
+  const items = claims.flatMap((claim): NewItem[] => {
     const observation = observationIn(path, claim, brain);
+    if (!observation.isLabelled && fitsAnItem(observation))
+      return known.has(observationKey(observation)) ? [] : [{ text: statedItem(observation) }];
     return quotationsIn(observation).flatMap((passage) => {
       const quote = asItem(passage.quote ?? "");
-      return present.has(wording(quote)) ? [] : { text: filedItem({ ...passage, quote }), leadIn: claim.leadIn };
+      return quoted.has(wording(quote)) ? [] : { text: filedItem({ ...passage, quote }), leadIn: claim.leadIn };
     });
   });
+  return withItems(text, section, items, layout);
+}
+
+function withItems(text: string, heading: string, items: readonly NewItem[], layout: Layout): string {
   if (items.length === 0) return text;
   const { bodyStart } = layout.readHeader(text);
   const head = text.slice(0, bodyStart);
-  const body = withItemsUnder(text.slice(bodyStart), section, items, layout.isOutline === true);
+  const body = withItemsUnder(text.slice(bodyStart), heading, items, layout.isOutline === true);
   return head + (/[^\n\uFEFF]$/.test(head) && !/^\r?\n/.test(body) ? lineEndOf(text) : "") + body;
 }
 
@@ -202,7 +247,14 @@ function observationOf(
   { text, label, inferred, feedback, evidence, also }: Claim,
   cite: (evidence: Evidence) => Quotation,
 ): Observation {
-  return { text: label ?? text, ...cite(evidence), also: also?.map(cite), inferred, feedback };
+  return {
+    text: label ?? text,
+    isLabelled: label !== undefined,
+    ...cite(evidence),
+    also: also?.map(cite),
+    inferred,
+    feedback,
+  };
 }
 
 function quotationOf({ source, date, speaker, quote }: Evidence): Quotation {

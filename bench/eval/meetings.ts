@@ -51,7 +51,7 @@ export function runMeetings(conversation: Conversation, { port, settings, signal
     const claims = notes.flatMap((note) => note.claims);
     const kept = coverage(
       conversation,
-      claims.map(({ evidence }) => evidence),
+      claims.flatMap(({ evidence, also = [] }) => [evidence, ...also]),
     );
     await engine.accept(notes.map(({ id }) => id));
     await cycleWhile(async ({ usage }) => usage.calls > 0);

@@ -47,7 +47,7 @@ export async function startCodeServer(folder, options = {}) {
     ...scratchEnvironment(join(folder, "home")),
     ...options.env,
     // Under any Node but its own, the workbench opens and no extension activates.
-    PATH: dirname(program) + delimiter + process.env.PATH,
+    PATH: dirname(program) + delimiter + (options.env?.PATH ?? process.env.PATH),
     EXTENSIONS_GALLERY: "{}",
   };
   const state = ["--config", config, "--user-data-dir", join(folder, "data"), "--extensions-dir", join(folder, "ext")];

@@ -19,9 +19,12 @@ export const CANCELLED_CALL: Failure = failure("The call was cancelled.");
 export const BROKE_OFF: Failure = failure("The reply broke off before its end. Check the connection and try again.");
 export const REFUSED: Failure = failureFor("refused", "The model refused to answer.");
 
-export function cutOff(maxTokens: number): Failure {
+export function cutOff(maxTokens?: number): Failure {
   const remedy = "If that happens again, choose another model.";
-  return failureFor("cut-off", `The model's reply was cut off at its limit of ${maxTokens} tokens. ${remedy}`);
+  return failureFor(
+    "cut-off",
+    `The model's reply was cut off at its limit${maxTokens ? ` of ${maxTokens} tokens` : ""}. ${remedy}`,
+  );
 }
 
 /** `what` says how that showed. */
@@ -42,8 +45,28 @@ export interface ServerError {
 
 /** Servers agree on no code for these, and some give only a sentence. */
 const NO_CREDIT = /spend_limit|insufficient_quota|billing|credit balance|usage limits?/i;
-const OVER_CONTEXT = /context[ _](?:length|size|window)|prompt is too long|maximum (?:model|prompt) length/i;
-const MODERATED = /content[ _](?:filter|policy)|invalid_prompt|moderation/i;
+const OVER_CONTEXT =
+  /context[ _](?:length|size|window)|prompt is too long|maximum (?:model|prompt) length|exceeds (?:the )?token limit|prompt token count/i;
+const MODERATED = /content[ _](?:filter|policy)|invalid_prompt|moderation|got filtered|off_topic/i;
+const REPLY_TOO_LONG = /response too long/i;
+const NO_ALLOWANCE = /quota/i;
+const THROTTLED = /rate.?limit|too many requests|overloaded/i;
+
+/** Explains an error that came with no status, as those of the editor's models do. Nothing if its words say no more. */
+export function failureFromWords(name: string, detail: string, model: string): Failure | undefined {
+  const said = `${name} ${detail}`;
+  if (THROTTLED.test(said))
+    return failure(`${model} is taking no more requests for now (${detail}). Try again later.`, false, "busy");
+  if (OVER_CONTEXT.test(said)) return tooLong(`The request is too large for ${model} (${detail})`);
+  if (MODERATED.test(said) || /\brefusal\b/i.test(said)) return REFUSED;
+  if (REPLY_TOO_LONG.test(said)) return cutOff();
+  if (!NO_CREDIT.test(said) && !NO_ALLOWANCE.test(said)) return undefined;
+  return failure(
+    `The allowance for ${model} is used up (${detail}). Check your plan, or choose another model.`,
+    true,
+    "no-credit",
+  );
+}
 
 /** Explains an error that a server sent. The SDK has already retried those that are worth retrying. */
 export function serverFailure({ status, code, detail }: ServerError, host: string, model: string): Failure {

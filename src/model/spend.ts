@@ -37,6 +37,20 @@ export function fewestTokens({ system, messages }: ModelRequest): number {
   return [system, ...texts].join(" ").match(/[\u0e00-\ud7ff]{1,3}|[^\s\u0e00-\ud7ff]+/g)?.length ?? 0;
 }
 
+/** The share of a context window that is kept for the reply, and the most tokens that this comes to. */
+const REPLY_SHARE = 0.25;
+const AMPLE_REPLY = 8000;
+
+/** How much of a context window a request may fill, and still leave the reply its share. */
+export function inputWithin(window: number): number {
+  return window - Math.min(window * REPLY_SHARE, AMPLE_REPLY);
+}
+
+/** The reverse, for a model that limits only its input. */
+export function windowAround(input: number): number {
+  return Math.floor(Math.min(input / (1 - REPLY_SHARE), input + AMPLE_REPLY));
+}
+
 /** Tokens held for one call until it is settled. */
 export interface Reservation {
   readonly estimatedInput: number;

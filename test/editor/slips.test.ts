@@ -8,10 +8,11 @@ import { CROPS, DAY, fact, garden } from "./support/garden";
 
 let release = () => {};
 const loopback = await startLoopback(async (request) => {
+  if (request.system.includes("test of the connection")) return { answer: { ready: true } };
   await new Promise<void>((resolve) => {
     release = resolve;
   });
-  return { answer: emptyAnswer({ schema: request.body.output_config?.format.schema }) };
+  return { answer: emptyAnswer(request) };
 });
 afterAll(() => loopback.close());
 
@@ -85,10 +86,11 @@ test("a new note that the gutter's arrow has emptied is not written, and can be 
 
 test("choosing no model stops a running cycle, which sends nothing more", async () => {
   await workbench.command("Sleep Cycle: Connect a Model");
-  await workbench.choice("A local server").click();
+  await workbench.choice("By its address").click();
   await workbench.answer("base URL", loopback.url);
   await workbench.answer("model's name", "small-local");
   await workbench.notification("send the notes");
+  loopback.requests.length = 0;
   await workbench.clearNotifications();
   await workbench.command("Run Sleep Cycle");
   await workbench.dialog.getByRole("button", { name: "Send", exact: true }).click();

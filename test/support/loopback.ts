@@ -39,6 +39,8 @@ export interface LoopbackRequest {
 export interface Loopback {
   url: string;
   requests: LoopbackRequest[];
+  /** The key of every request that had one, whatever its path. */
+  keys: string[];
   close(): Promise<void>;
 }
 
@@ -54,20 +56,25 @@ const ERROR_TYPES: Record<number, string> = {
   529: "overloaded_error",
 };
 
-/** `pages` gives the JSON of other paths, such as the list of models. */
+/** `pages` gives the JSON of other paths, such as the list of models, or `null` for an API that the server lacks. With `key`, it takes no other. */
 export async function startLoopback(
   reply: (request: LoopbackRequest) => Reply | Promise<Reply>,
-  pages: Record<string, object> = {},
+  pages: Record<string, object | null> = {},
+  key?: string,
 ): Promise<Loopback> {
   const requests: LoopbackRequest[] = [];
+  const keys: string[] = [];
   const server = createServer(async (incoming, response) => {
     try {
       const chunks: Buffer[] = [];
       for await (const chunk of incoming) chunks.push(chunk);
       const [path = ""] = (incoming.url ?? "").split("?");
+      const { authorization, "x-api-key": given = authorization?.replace("Bearer ", "") } = incoming.headers;
+      keys.push(...(given ? [String(given)] : []));
+      if (key && given !== key) return fail(response, 401, "Wrong key");
       if (pages[path]) return send(response, 200, pages[path]);
       const answer = APIS[path];
-      if (!answer) return fail(response, 404, `No route ${incoming.url}`);
+      if (!answer || pages[path] === null) return fail(response, 404, `No route ${incoming.url}`);
 
       const request = toRequest(JSON.parse(Buffer.concat(chunks).toString("utf8")), incoming.headers);
       const number = requests.push(request);
@@ -82,6 +89,7 @@ export async function startLoopback(
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     requests,
+    keys,
     close: () =>
       new Promise((resolve) => {
         server.close(() => resolve());

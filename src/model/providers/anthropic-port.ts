@@ -1,5 +1,5 @@
 import Anthropic from "@anthropic-ai/sdk";
-import { failure } from "../failures";
+import { type Failure, failure } from "../failures";
 import { withClosedSchemas } from "../json-schema";
 import type { ModelMessage, ModelPort, ModelReply, ModelRequest, Tier, TokenCounts } from "../port";
 import { estimateTokens } from "../spend";
@@ -15,7 +15,7 @@ import {
   withAnswerForm,
 } from "./endpoint";
 import type { Values } from "./provider";
-import { contextAt } from "./server-facts";
+import { contextAt, otherApiAt } from "./server-facts";
 
 const ANTHROPIC_HOST = "api.anthropic.com";
 
@@ -53,7 +53,9 @@ export function anthropicPort(values: Values, defaultModels: Readonly<Record<Tie
         return toReply(message, request);
       };
       const spent = (): TokenCounts | undefined => message.usage && tokensOf(message);
-      return callServer({ endpoint, place, model, signal, attempt, spent, classify });
+      const wrongApi = async (): Promise<Failure | undefined> =>
+        isAnthropic ? undefined : otherApiAt(endpoint, "messages", signal);
+      return callServer({ endpoint, place, model, signal, attempt, spent, classify, wrongApi });
     },
   };
 }

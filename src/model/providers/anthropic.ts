@@ -12,7 +12,7 @@ export const anthropic: Provider = {
       setting: "anthropicKey",
       variable: "ANTHROPIC_API_KEY",
       ask: "Anthropic API key",
-      ifMissing: "No Anthropic key is stored",
+      ifMissing: "No Anthropic key is stored for the address in use",
     },
     url: { setting: "anthropicUrl", variable: "ANTHROPIC_BASE_URL", fallback: "https://api.anthropic.com" },
     workspace: { setting: "anthropicWorkspace", variable: "ANTHROPIC_WORKSPACE_ID" },
@@ -24,13 +24,14 @@ export const anthropic: Provider = {
 
 const ifMissing = "The local server needs an address and a model's name";
 
-/** It has no key among its inputs, so a local server never gets the Anthropic key. */
+/** Any other server of the Messages API. It has a key of its own, so it never gets the Anthropic key. */
 export const local: Provider = {
   name: "local",
-  row: { label: "$(server) A local server", detail: "Any server that speaks the Anthropic Messages API" },
+  api: "messages",
   inputs: {
-    url: { setting: "localUrl", ask: "The server's base URL", example: "http://localhost:11434", ifMissing },
-    model: { setting: "localModel", ask: "The model's name on that server", ifMissing },
+    url: { setting: "localUrl", ifMissing },
+    key: { setting: "localKey" },
+    model: { setting: "localModel", ifMissing },
   },
   open: anthropic.open,
 };

@@ -21,7 +21,8 @@ const FIRST_PAUSE_MS = 500;
 /** The endpoint that these values name, or why they name none. No message repeats the address: it may hold a password. */
 export function endpointOf({ url = "", key = "" }: Values): Endpoint | Failure {
   const address = URL.canParse(url.trim()) ? new URL(url.trim()) : undefined;
-  if (!address || !/^https?:$/.test(address.protocol) || address.username || address.password)
+  // A password with a slash in it is parsed as a port and a path, so any @ counts.
+  if (!address || !/^https?:$/.test(address.protocol) || url.includes("@"))
     return failure("The base URL must start with http:// or https:// and hold no user name or password.", true);
   if (/[^ -~]/.test(key.trim())) return failure("The API key has characters that no key has. Enter it again.", true);
   const path = address.pathname.replace(/(?:\/messages|\/chat\/completions)?\/?$/, "");
@@ -57,7 +58,12 @@ export interface Call {
   /** The tokens of the try that has just broken off, if any. They are still billed. */
   spent(): TokenCounts | undefined;
   classify(error: unknown): Thrown;
+  /** Asked when the server says that it has no such address. Gives a failure if that is because it speaks another API. */
+  wrongApi(): Promise<Failure | undefined>;
 }
+
+/** How servers say that they have no such address. */
+export const NO_ROUTE = [404, 405, 501];
 
 /** Makes a call, and tries again after an overload inside a stream. It never throws. */
 export async function callServer(call: Call): Promise<ModelReply> {
@@ -73,7 +79,8 @@ export async function callServer(call: Call): Promise<ModelReply> {
       spent = lost ? sum(lost, spent) : spent;
       if (call.signal.aborted) return withSpent(CANCELLED_CALL);
       const thrown = call.classify(error);
-      const failed = explain(error, thrown, call);
+      const isLost = typeof thrown === "object" && NO_ROUTE.includes(thrown.status);
+      const failed = (isLost && (await call.wrongApi())) || explain(error, thrown, call);
       const mayPass = typeof thrown === "object" && thrown.inStream && thrown.status >= 500 && !failed.cause;
       if (!mayPass || retry === STREAM_RETRIES) return withSpent(failed);
       await pause(FIRST_PAUSE_MS * 2 ** retry, undefined, { signal: call.signal }).catch(() => undefined);

@@ -1,5 +1,5 @@
 import OpenAI from "openai";
-import { BROKE_OFF, cutOff, failure, REFUSED, serverFailure } from "../failures";
+import { BROKE_OFF, cutOff, type Failure, failure, REFUSED, serverFailure } from "../failures";
 import { withClosedSchemas } from "../json-schema";
 import type { ModelMessage, ModelPort, ModelReply, ModelRequest, TokenCounts } from "../port";
 import { estimateTokens } from "../spend";
@@ -16,7 +16,7 @@ import {
 import { type Form, Forms } from "./openai-forms";
 import { type Completion, gather, noCompletion, type WireChunk } from "./openai-replies";
 import type { Values } from "./provider";
-import { apiOf, contextAt } from "./server-facts";
+import { apiOf, contextAt, otherApiAt } from "./server-facts";
 
 const OPENAI_HOST = "api.openai.com";
 
@@ -57,7 +57,9 @@ export function openaiPort(values: Values): ModelPort {
       };
       const attempt = (): Promise<ModelReply> => forms.firstTaken(request, sendIn, classify);
       const spent = (): TokenCounts | undefined => (completion.hasBegun ? tokensOf(completion) : undefined);
-      return callServer({ endpoint, place, model, signal, attempt, spent, classify });
+      const wrongApi = async (): Promise<Failure | undefined> =>
+        isOpenAi ? undefined : otherApiAt(endpoint, "chat/completions", signal);
+      return callServer({ endpoint, place, model, signal, attempt, spent, classify, wrongApi });
     },
   };
 }

@@ -12,12 +12,14 @@ export interface Input {
   readonly fallback?: string;
   /** What Connect a Model says when it asks for the value. Without this it does not ask. */
   readonly ask?: string;
-  readonly example?: string;
   /** For a value that is picked from a list, and not typed. `ifNone` is said when the list is empty. */
   readonly choices?: { list(): Promise<Choice[]>; readonly ifNone: string };
   /** Why the editor refuses to run without this value. An optional value has no such reason. */
   readonly ifMissing?: string;
 }
+
+/** The APIs that a server may speak, each by the last part of its address. */
+export type Api = "chat/completions" | "messages";
 
 export type Choice = Readonly<Record<"value" | "name" | "description", string>>;
 
@@ -25,7 +27,9 @@ export interface Provider {
   /** Its value in the setting `sleepCycle.model.provider`. */
   readonly name: string;
   /** Its row in Connect a Model. The label may begin with an icon, such as `$(key)`. */
-  readonly row: { readonly label: string; readonly detail: string };
+  readonly row?: { readonly label: string; readonly detail: string };
+  /** In place of a row: Connect a Model picks it for any server that speaks this API. */
+  readonly api?: Api;
   readonly inputs: Partial<Record<keyof Values, Input>>;
   /** The command line picks this provider by itself when this environment variable is set. */
   readonly chosenBy?: string;

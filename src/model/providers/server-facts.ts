@@ -1,6 +1,8 @@
 /** Asks a server about itself. These requests hold no text of the brain, and one that fails only leaves a fact unknown. */
 import * as z from "zod";
-import { type Endpoint, FETCH_OPTIONS, rootOf } from "./endpoint";
+import { type Failure, failure } from "../failures";
+import { type Endpoint, FETCH_OPTIONS, NO_ROUTE, rootOf } from "./endpoint";
+import type { Api } from "./provider";
 
 const size = z.number().int().positive().optional().catch(undefined);
 
@@ -46,16 +48,78 @@ export async function contextAt(endpoint: Endpoint, model: string, signal: Abort
   );
 }
 
+/** The models that a server lists. Nothing where it gives no list, or none without a key. */
+export async function modelsAt(endpoint: Endpoint, signal: AbortSignal): Promise<string[] | undefined> {
+  return (await asker(endpoint, signal)(`${apiOf(endpoint)}/models`, modelList))?.data.map(({ id }) => id);
+}
+
+/** What a server makes of an empty request, which no model sees. Each API that it speaks rejects it as invalid. */
+export interface Greeting {
+  /** Where it speaks both, the one whose servers more often enforce a schema. */
+  readonly api: Api | undefined;
+  readonly wantsKey: boolean;
+}
+
+export async function greet(endpoint: Endpoint, signal: AbortSignal): Promise<Greeting> {
+  for (const api of ["chat/completions", "messages"] as const) {
+    const status = await statusOf(endpoint, api, signal);
+    if (status === undefined) break;
+    if (!NO_ROUTE.includes(status)) return { api, wantsKey: status === 401 || status === 403 };
+  }
+  return { api: undefined, wantsKey: false };
+}
+
+const ELSEWHERE: Readonly<Record<Api, { readonly other: Api; readonly told: string }>> = {
+  messages: {
+    other: "chat/completions",
+    told: "OpenAI's API, and not Anthropic's. Set OPENAI_BASE_URL to its address and give `--provider openai`",
+  },
+  "chat/completions": {
+    other: "messages",
+    told: "Anthropic's API, and not OpenAI's. Set ANTHROPIC_BASE_URL to its address and give `--provider anthropic`",
+  },
+};
+
+/** The failure for a server that lacks the API which was tried, and has the other. */
+export async function otherApiAt(endpoint: Endpoint, tried: Api, signal: AbortSignal): Promise<Failure | undefined> {
+  const { other, told } = ELSEWHERE[tried];
+  const lacks = async (api: Api): Promise<boolean> => NO_ROUTE.includes((await statusOf(endpoint, api, signal)) ?? 404);
+  if (!(await lacks(tried)) || (await lacks(other))) return undefined;
+  return failure(`${endpoint.host} speaks ${told}, or run Connect a Model in the editor.`, true);
+}
+
+async function statusOf(endpoint: Endpoint, api: Api, signal: AbortSignal): Promise<number | undefined> {
+  const base = api === "messages" ? `${rootOf(endpoint)}/v1` : apiOf(endpoint);
+  const response = await request(endpoint, `${base}/${api}`, {}, within(ANSWER_MS, signal));
+  await response?.body?.cancel().catch(() => undefined);
+  return response?.status;
+}
+
 type Ask = <Facts>(url: string, schema: z.ZodType<Facts>, body?: object) => Promise<Facts | undefined>;
 
-function asker({ key }: Endpoint, signal: AbortSignal): Ask {
+function asker(endpoint: Endpoint, signal: AbortSignal): Ask {
   return async (url, schema, body) => {
-    const response = await fetch(url, {
-      ...FETCH_OPTIONS,
-      ...(body && { method: "POST", body: JSON.stringify(body) }),
-      headers: { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) },
-      signal: AbortSignal.any([signal, AbortSignal.timeout(body ? LOADING_MS : ANSWER_MS)]),
-    }).catch(() => undefined);
+    const response = await request(endpoint, url, body, within(body ? LOADING_MS : ANSWER_MS, signal));
     return schema.safeParse(await response?.json().catch(() => undefined)).data;
   };
+}
+
+function within(milliseconds: number, signal: AbortSignal): AbortSignal {
+  return AbortSignal.any([signal, AbortSignal.timeout(milliseconds)]);
+}
+
+/** The key goes in the header of each API, since it is not yet known which the server speaks. */
+function request(
+  { key }: Endpoint,
+  url: string,
+  body: object | undefined,
+  signal: AbortSignal,
+): Promise<Response | undefined> {
+  const credentials = key && { authorization: `Bearer ${key}`, "x-api-key": key };
+  return fetch(url, {
+    ...FETCH_OPTIONS,
+    ...(body && { method: "POST", body: JSON.stringify(body) }),
+    headers: { "content-type": "application/json", "anthropic-version": "2023-06-01", ...credentials },
+    signal,
+  }).catch(() => undefined);
 }

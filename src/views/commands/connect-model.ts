@@ -1,79 +1,99 @@
 /** The commands that say where text may be sent, and with which key. */
 import * as vscode from "vscode";
-import { type Choice, type Input, inputsOf, type Provider, type Values } from "../../model/providers/provider";
+import { clipped } from "../../base";
+import { inputsOf, type Provider } from "../../model/providers/provider";
+import { tryModel } from "../../model/trial";
+import { signalOf } from "../../server/protocol";
 import { plain } from "../../server/text";
 import { mention, tell } from "../messages";
-import { modelSetting, offeredProviders, secretName, settingOf } from "../models/chosen-model";
-import { embeddingsKeyName, isWebAddress } from "../settings";
+import { modelSetting, offeredProviders, settingsOf } from "../models/chosen-model";
+import { isAtHand, localServers } from "../models/finding";
+import { forgetKey, storeKey } from "../models/keys";
+import { embeddingsKeyName } from "../settings";
+import { type Answers, askForKey, askProvider, askServer, notConnected, TITLE } from "./model-questions";
 
-const TITLE = "Connect a Model";
-const NONE = { label: "$(circle-slash) None", detail: "No text goes to a model. Forgets a stored key" };
+const SERVER = {
+  label: "$(server) A server",
+  detail: "By its address: OpenAI, OpenRouter, Ollama, LM Studio, llama.cpp, vLLM or a gateway",
+};
+const NONE = { label: "$(circle-slash) None", detail: "No text goes to a model. Forgets the stored keys" };
+const RUN = { "Run Sleep Cycle": ["sleepCycle.run"] } as const;
+const LONGEST_DETAIL = 100;
 
-/** Lets the person choose where a cycle's text goes. Choosing sends nothing. */
+interface Row extends vscode.QuickPickItem {
+  /** Absent for None. */
+  ask?(): Promise<Answers | undefined>;
+}
+
+/** Lets the person choose where a cycle's text goes. Nothing is saved until a trial call has been answered. */
 export async function connectModel(secrets: vscode.SecretStorage): Promise<void> {
-  const providers = offeredProviders();
-  const rows = [...providers, undefined].map((provider) => {
-    const name = provider?.name ?? "none";
-    const description = name === modelSetting("provider") ? "in use" : undefined;
-    return { ...(provider?.row ?? NONE), description, name, provider };
-  });
   const placeHolder = "Where a cycle sends the notes that it reads";
-  const row = await vscode.window.showQuickPick(rows, { title: TITLE, placeHolder });
+  const row = await vscode.window.showQuickPick(rowsFor(secrets), { title: TITLE, placeHolder, matchOnDetail: true });
   if (!row) return;
-  let message = "Cycles will run with no model.";
-  if (row.provider) {
-    const destination = await setUp(row.provider, secrets);
-    if (destination === undefined) return;
-    message = `Cycles will send the notes that they read to ${destination}.`;
+  if (!row.ask) {
+    await saveSetting("provider", "none");
+    // Keys go last, so that a locked keyring cannot keep a model connected.
+    for (const provider of offeredProviders()) await forgetKey(secrets, provider);
+    return tell("info", "Cycles will run with no model.", RUN);
   }
-  await saveSetting("provider", row.name);
-  // Keys go last, so that a locked keyring cannot keep a model connected.
-  for (const { inputs } of row.provider ? [] : providers) if (inputs.key) await secrets.delete(secretName(inputs.key));
-  tell("info", message, { "Run Sleep Cycle": ["sleepCycle.run"] });
+  const answers = await row.ask();
+  const destination = answers && (await trial(answers));
+  if (!answers || destination === undefined) return;
+  await save(answers, secrets);
+  tell("info", `Connected. Cycles will send the notes that they read to ${destination}.`, RUN);
 }
 
-/** Asks a provider's questions, saves the answers and says where text will go. Backing out saves nothing. */
-async function setUp(provider: Provider, secrets: vscode.SecretStorage): Promise<string | undefined> {
-  const answers: [keyof Values, Input, string][] = [];
-  let destination = provider.name;
-  for (const [name, input] of inputsOf(provider)) {
-    if (!input.ask) continue;
-    const picked = input.choices && (await pickFrom(input.choices, input.ask));
-    const value = input.choices ? picked?.value : await askFor(name, input, secrets);
-    if (value === undefined) return undefined;
-    answers.push([name, input, value]);
-    destination = picked?.name ?? destination;
-  }
-  for (const [name, input, value] of answers) {
-    if (name !== "key") await saveSetting(input.setting, value);
-    else if (value) await secrets.store(secretName(input), value);
-  }
-  return (provider.inputs.url && settingOf(provider.inputs.url)) ?? destination;
+/** What was found comes first. A program that is not installed has no row. */
+async function rowsFor(secrets: vscode.SecretStorage): Promise<Row[]> {
+  const providers = offeredProviders();
+  const current = providers.find(({ name }) => name === modelSetting("provider"));
+  const [servers, atHand] = await Promise.all([localServers(), Promise.all(providers.map(isAtHand))]);
+  const mark = (isInUse: boolean): { description?: string } => (isInUse ? { description: "in use" } : {});
+  const rowOf = (provider: Provider): Row | [] =>
+    provider.row ? { ...provider.row, ...mark(provider === current), ask: () => askProvider(provider, secrets) } : [];
+  const serverInUse = current?.api && servers.find(({ endpoint }) => endpoint.base === settingsOf(current).url);
+  const found = [
+    ...providers.filter((_, at) => atHand[at]).flatMap(rowOf),
+    ...servers.map((server) => ({
+      label: `$(vm) The server at ${server.endpoint.host}`,
+      detail: plain(clipped(server.models.join(", "), LONGEST_DETAIL)) || "It lists no model yet",
+      ...mark(server === serverInUse),
+      ask: () => askServer(secrets, server.endpoint),
+    })),
+  ];
+  const heading = (label: string): Row[] =>
+    found.length > 0 ? [{ label, kind: vscode.QuickPickItemKind.Separator }] : [];
+  return [
+    ...heading("found here"),
+    ...found,
+    ...heading("others"),
+    ...providers.filter(({ isInstalled }, at) => !atHand[at] && !isInstalled).flatMap(rowOf),
+    { ...SERVER, ...mark(current?.api !== undefined && !serverInUse), ask: () => askServer(secrets) },
+    { ...NONE, ...mark(!current) },
+  ];
 }
 
-async function pickFrom(choices: NonNullable<Input["choices"]>, placeHolder: string): Promise<Choice | undefined> {
-  const rows = (await choices.list()).map((choice) => ({
-    ...choice,
-    label: plain(choice.name),
-    description: plain(choice.description),
-  }));
-  if (rows.length > 0) return vscode.window.showQuickPick(rows, { title: TITLE, placeHolder });
-  tell("warning", choices.ifNone);
-  return undefined;
+/** Gives where text will go, once that has answered. Nothing if the person cancels. */
+async function trial({ provider, values }: Answers): Promise<string | undefined> {
+  const port = await provider.open({ ...settingsOf(provider), ...values });
+  const title = plain(`Trying ${port.label}, with no text of yours…`);
+  const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
+  return vscode.window.withProgress(options, async (_bar, token) => {
+    const failed = await tryModel(port, signalOf(token));
+    if (token.isCancellationRequested) return undefined;
+    if (failed) throw notConnected(failed.message);
+    return port.label;
+  });
 }
 
-async function askFor(name: keyof Values, input: Input, secrets: vscode.SecretStorage): Promise<string | undefined> {
-  const prompt = input.ask ?? "";
-  if (name === "key") {
-    const stored = await secrets.get(secretName(input));
-    const isRequired = !stored && input.ifMissing !== undefined;
-    return askForKey(TITLE, stored ? `${prompt}, or nothing to keep the stored one` : prompt, isRequired);
+async function save({ provider, values }: Answers, secrets: vscode.SecretStorage): Promise<void> {
+  const url = values.url ?? settingsOf(provider).url;
+  if (values.key && url) await storeKey(secrets, provider, url, values.key);
+  for (const [name, { setting }] of inputsOf(provider)) {
+    const value = values[name];
+    if (name !== "key" && value !== undefined) await saveSetting(setting, value);
   }
-  const validateInput = (text: string): string | undefined => {
-    if (name !== "url") return text.trim() ? undefined : "Give the model's name.";
-    return isWebAddress(text.trim()) ? undefined : "Give an address that starts with http:// or https://.";
-  };
-  return askForText({ title: TITLE, prompt, value: settingOf(input), placeHolder: input.example, validateInput });
+  await saveSetting("provider", provider.name);
 }
 
 /** Stores or forgets the key of the embeddings endpoint that the settings name. */
@@ -88,17 +108,6 @@ export async function setEmbeddingsKey(secrets: vscode.SecretStorage): Promise<v
   if (key === undefined) return;
   await (key ? secrets.store(name, key) : secrets.delete(name));
   mention(key ? "The embeddings key is stored." : "The embeddings key is forgotten.");
-}
-
-function askForKey(title: string, prompt: string, isRequired = false): Promise<string | undefined> {
-  const shape = isRequired ? /^[!-~]+$/ : /^[!-~]*$/;
-  const validateInput = (text: string): string | undefined =>
-    shape.test(text.trim()) ? undefined : "Paste the key alone.";
-  return askForText({ title, prompt, password: true, validateInput });
-}
-
-async function askForText(options: vscode.InputBoxOptions): Promise<string | undefined> {
-  return (await vscode.window.showInputBox({ ignoreFocusOut: true, ...options }))?.trim();
 }
 
 async function saveSetting(name: string, value: string): Promise<void> {

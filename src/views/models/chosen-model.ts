@@ -4,16 +4,16 @@
  * All of `sleepCycle.model.*` is machine-scoped, so no file in a brain can redirect a request.
  */
 import * as vscode from "vscode";
-import { Refusal } from "../../base";
 import type { ModelPort } from "../../model/port";
 import { PROVIDERS } from "../../model/providers";
-import { type Input, inputsOf, type Provider, type Values } from "../../model/providers/provider";
-import { isWebAddress } from "../settings";
+import { endpointOf } from "../../model/providers/endpoint";
+import { inputsOf, type Provider, type Values } from "../../model/providers/provider";
 import { editorProvider, unusable } from "./editor-provider";
+import { storedKey } from "./keys";
 
-/** The providers in the order of Connect a Model, where the editor's own models come second. */
+/** The providers, with the editor's own models among them. */
 export function offeredProviders(unattended?: vscode.LanguageModelAccessInformation): Provider[] {
-  return PROVIDERS.toSpliced(1, 0, editorProvider(unattended));
+  return [...PROVIDERS, editorProvider(unattended)];
 }
 
 /**
@@ -26,26 +26,23 @@ export async function chosenModel(
 ): Promise<ModelPort | undefined> {
   const provider = offeredProviders(unattended).find(({ name }) => name === modelSetting("provider"));
   if (!provider) return undefined;
-  const values: Values = {};
-  for (const [name, input] of inputsOf(provider)) {
-    const value = name === "key" ? await secrets.get(secretName(input)) : settingOf(input);
-    const isValid = value && (name !== "url" || isWebAddress(value));
-    if (!isValid && input.ifMissing) throw unusable(input.ifMissing);
-    if (!isValid && value) throw new Refusal(`The setting sleepCycle.model.${input.setting} is not a web address.`);
-    values[name] = value;
-  }
+  const values = settingsOf(provider);
+  const { url } = provider.inputs;
+  if (url && values.url && "outcome" in endpointOf(values))
+    throw unusable(`The setting sleepCycle.model.${url.setting} must be a web address with no user name or password`);
+  values.key = await storedKey(secrets, provider, values.url);
+  const missing = inputsOf(provider).find(([name, { ifMissing }]) => ifMissing && !values[name])?.[1].ifMissing;
+  if (missing) throw unusable(missing);
   return provider.open(values);
+}
+
+/** What the settings give a provider. Its key is not among them. */
+export function settingsOf(provider: Provider): Values {
+  const inputs = inputsOf(provider).filter(([name]) => name !== "key");
+  return Object.fromEntries(inputs.map(([name, { setting, fallback }]) => [name, modelSetting(setting) || fallback]));
 }
 
 /** The text of a setting under `sleepCycle.model`. It is empty when the setting is not set. */
 export function modelSetting(name: string): string {
   return String(vscode.workspace.getConfiguration("sleepCycle.model").get(name) ?? "").trim();
-}
-
-export function settingOf({ setting, fallback }: Input): string | undefined {
-  return modelSetting(setting) || fallback;
-}
-
-export function secretName({ setting }: Input): string {
-  return `sleepCycle.${setting}`;
 }

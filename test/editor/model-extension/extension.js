@@ -35,7 +35,9 @@ exports.activate = () => {
           required: toolMode === vscode.LanguageModelChatToolMode.Required,
         }),
       });
-      for (const { type, text, id, name, input } of (await response.json()).content) {
+      const { content, error } = await response.json();
+      if (error) throw new Error(error.message);
+      for (const { type, text, id, name, input } of content) {
         progress.report(
           type === "text"
             ? new vscode.LanguageModelTextPart(text)

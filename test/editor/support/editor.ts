@@ -29,9 +29,13 @@ export function useEditor(options = async () => ({})) {
   let server: Awaited<ReturnType<typeof startCodeServer>>;
   let browser: Awaited<ReturnType<typeof launchBrowser>>;
   let workbench: Awaited<ReturnType<typeof openWorkbench>>;
+  let home: string;
   beforeAll(async () => {
     const { extensions = [], ...rest } = await options();
-    server = await startCodeServer(scratchFolder(), { ...rest, extensions: [inject("vsix"), ...extensions] });
+    // No test may look at the servers that this machine really runs.
+    rest.machineSettings = { "sleepCycle.model.localPorts": [], ...rest.machineSettings };
+    home = scratchFolder();
+    server = await startCodeServer(home, { ...rest, extensions: [inject("vsix"), ...extensions] });
     browser = await launchBrowser();
   });
   afterEach(async ({ task }) => {
@@ -44,9 +48,10 @@ export function useEditor(options = async () => ({})) {
     await browser?.close();
     await server?.stop();
   });
-  return async (folder: string) => {
+  const open = async (folder: string) => {
     await workbench?.close();
     workbench = await openWorkbench(browser, server.url, folder);
     return workbench;
   };
+  return Object.assign(open, { machineSettings: () => join(home, "data/Machine/settings.json") });
 }

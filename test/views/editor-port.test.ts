@@ -34,7 +34,7 @@ async function cycle(reply, { settings = {}, signal = undefined, maxInputTokens 
     maxInputTokens,
     countTokens: async (text) => Math.ceil(text.length / charactersPerToken),
     async sendRequest([first], options, token) {
-      requests.push({ system: first.content, options, token });
+      requests.push({ system: first.content, body: {}, options, token });
       return { stream: [new vscode.LanguageModelTextPart(await reply(requests.at(-1)))] };
     },
   });

@@ -3,7 +3,7 @@ import { converse, plainRequest, type Rules, type Stopped } from "./conversation
 import { type Failure, failure, kindOf, tooLong } from "./failures";
 import type { Inquiry, Judge, Judgement, PlannedRequest, Trouble, Usage } from "./judge";
 import type { FailureCause, ModelPort, ModelReply, ModelRequest, TokenCounts } from "./port";
-import { estimateRequest, estimateTokens, fewestTokens, type Reservation, Spend } from "./spend";
+import { AMPLE_REPLY, estimateRequest, estimateTokens, fewestTokens, inputWithin, type Reservation, Spend } from "./spend";
 
 export interface JudgeOptions extends Rules {
   /** May be undefined only in a dry run. */
@@ -36,9 +36,6 @@ const DRY_RUN: Stopped = { outcome: "stopped", cause: "dry-run", message: "A dry
 const SHORTEST_REPLY = 256;
 /** No context window is smaller, so a lower count of input means that the server does not count it all. */
 const SMALLEST_CONTEXT = 500;
-/** The share of a context window that is kept for the reply, and the most tokens that this comes to. */
-const REPLY_SHARE = 0.25;
-const AMPLE_REPLY = 8000;
 /** After this many refusals and no answer, a request with nothing in it shows whether the model refuses everything. */
 const REFUSALS_BEFORE_TRIAL = 6;
 const NOTHING_TO_READ = "There is nothing to read this time. Give an empty answer.";
@@ -89,7 +86,7 @@ class Session implements Judge {
   private roomBeside(request: ModelRequest, stated: number | undefined): number {
     const window = this.window(stated);
     if (window === Number.POSITIVE_INFINITY) return window;
-    return Math.floor(window - Math.min(window * REPLY_SHARE, AMPLE_REPLY) - estimateRequest(request));
+    return Math.floor(inputWithin(window) - estimateRequest(request));
   }
 
   async ask<Answer>(inquiry: Inquiry<Answer>): Promise<Judgement<Answer>> {

@@ -39,7 +39,7 @@ export function fewestTokens({ system, messages }: ModelRequest): number {
 
 /** The share of a context window that is kept for the reply, and the most tokens that this comes to. */
 const REPLY_SHARE = 0.25;
-const AMPLE_REPLY = 8000;
+export const AMPLE_REPLY = 8000;
 
 /** How much of a context window a request may fill, and still leave the reply its share. */
 export function inputWithin(window: number): number {

@@ -53,6 +53,8 @@ const open = useEditor(async () => {
   await createVSIX({ cwd, packagePath, dependencies: false, allowMissingRepository: true, skipLicense: true });
   // Connect a Model only looks for the program, so an empty file will do.
   const programs = writeFiles(scratchFolder(), { claude: "" });
+  // The editor takes its PATH from a login shell, which may set it anew.
+  const home = writeFiles(scratchFolder(), { ".profile": `export PATH="${programs}:$PATH"\n` });
   chmodSync(join(programs, "claude"), 0o755);
   return {
     extensions: [packagePath],
@@ -62,6 +64,7 @@ const open = useEditor(async () => {
       "sleepCycle.model.localPorts": [local, loopback].map(({ url }) => Number(new URL(url).port)),
     },
     env: {
+      HOME: home,
       PATH: programs + delimiter + process.env.PATH,
       TEST_MODEL_URL: loopback.url,
       ANTHROPIC_API_KEY: "test-key-from-the-environment",
@@ -187,6 +190,8 @@ test("a changed address is not given the stored key, and the refusal offers Conn
   await workbench.choice("None").waitFor();
   await workbench.page.keyboard.press("Escape");
   expect(guarded.keys).toEqual([]);
+  await setMachineSetting("anthropicUrl", loopback.url);
+  expect(await workbench.runCycle()).not.toMatch(/failed|No model/);
 });
 
 test("it offers what it finds, lists a server's models, tells its API, and tries it with no text of the brain", async () => {

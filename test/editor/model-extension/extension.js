@@ -30,7 +30,10 @@ exports.activate = () => {
           model: model.id,
           max_tokens: model.maxOutputTokens,
           system: messages[0].content.map(block),
-          messages: messages.slice(1).map(({ content }) => ({ content: content.map(block) })),
+          messages: messages.slice(1).map(({ role, content }) => ({
+            role: role === vscode.LanguageModelChatMessageRole.User ? "user" : "assistant",
+            content: content.map(block),
+          })),
           tools,
           required: toolMode === vscode.LanguageModelChatToolMode.Required,
         }),

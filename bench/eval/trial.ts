@@ -98,7 +98,11 @@ function listening(port: ModelPort, stated: StatedClaim[]): ModelPort {
       const reply = await port.send(request, signal);
       const [first] = request.messages;
       const isRepair = first?.role === "user" && first.text.includes(REPAIR_OPENING);
-      if (reply.outcome === "replied" && !isRepair && [MINE_SYSTEM, CONSOLIDATE_SYSTEM].includes(request.system)) {
+      if (
+        reply.outcome === "replied" &&
+        !isRepair &&
+        [MINE_SYSTEM, CONSOLIDATE_SYSTEM].some((each) => request.system.startsWith(each))
+      ) {
         const reading = readAnswer(reply.text, claimsAnswer);
         if ("answer" in reading && reply.toolCalls.length === 0) stated.push(...reading.answer.claims);
       }

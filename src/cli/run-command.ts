@@ -42,9 +42,11 @@ export function addRunCommand(program: Command): void {
       const { mode, only, focus, since, session, note: notes, catchUp, dryRun, ifDue } = flags;
       const cancel = new AbortController();
       process.once("SIGINT", () => cancel.abort());
+      const scope = { mode, only, focus, since, session, notes, catchUp };
+      const model = await chosenModel(flags);
+      if (model && catchUp !== undefined) warn((await engine.forecast(scope)).summary);
       const report = await engine.run({
-        ...{ mode, only, focus, since, session, notes, catchUp, dryRun, ifDue },
-        model: await chosenModel(flags),
+        ...{ ...scope, dryRun, ifDue, model },
         signal: cancel.signal,
         onProgress: ({ phase, index, total, detail }: Progress): void =>
           showProgress(`[${index + 1}/${total}] ${phase} ${detail ?? ""}`.trim()),

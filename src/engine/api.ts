@@ -26,6 +26,7 @@ import { LARGEST_PAGE } from "./agent/shared-brain";
 import { answer, claim, cycleScope, memoryKind, name, paging, reason, request, tool } from "./agent/tool";
 import { pullRequest } from "./automation/pull-request";
 import { trustReport } from "./automation/trust";
+import { forecast } from "./cycle/forecast";
 import { candidates, dueNow, runCycle } from "./cycle/run";
 import { healthOf } from "./health";
 import { OpenBrain } from "./open/open-brain";
@@ -72,6 +73,8 @@ export const METHODS = {
     transcripts: asItIs(transcripts),
 
     candidates: asItIs(candidates),
+    /** How many requests, tokens and decisions a catch-up would take. It sends nothing. */
+    forecast: asItIs(forecast),
     /** Whether a scheduled cycle would run now. It writes nothing, and reaches no network. */
     due: asItIs((open) => dueNow(open)),
     /** Runs a cycle on a fresh reading, so that edits made meanwhile cannot change the brain beneath it. */

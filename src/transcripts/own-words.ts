@@ -35,7 +35,7 @@ export function ownWords(said: readonly (Utterance & Turn)[]): Pick<Conversation
   const leftOut = { programPrompts: 0, additions: 0 };
   const texts = withoutPrivateSpans(said.map(({ text }) => text));
   let inProgramRun = false;
-  for (const [index, { speaker, time, key, byProgram, hadAdditions }] of said.entries()) {
+  for (const [index, { speaker, time, key, byProgram, hadAdditions, isStep }] of said.entries()) {
     const whole = texts[index] ?? "";
     const text = withoutAdditions(speaker, whole);
     if (speaker === "user") inProgramRun = byProgram === true || isProgramPrompt(text);
@@ -44,7 +44,7 @@ export function ownWords(said: readonly (Utterance & Turn)[]): Pick<Conversation
       continue;
     }
     if (hadAdditions || text !== whole) leftOut.additions++;
-    if (text) turns.push({ speaker, text, ...(time && { time }), key });
+    if (text) turns.push({ speaker, text, ...(time && { time }), key, ...(isStep && { isStep }) });
   }
   return { turns, leftOut };
 }

@@ -8,7 +8,7 @@ import type { RoughDay } from "../base";
 import type { TranscriptFormat, Utterance } from "./formats/format";
 
 /** One thing that was said in a conversation. */
-export interface Turn extends Pick<Utterance, "speaker" | "text" | "time"> {
+export interface Turn extends Pick<Utterance, "speaker" | "text" | "time" | "isStep"> {
   /** The same in every transcript that repeats this turn, as a resumed or forked session does. */
   readonly key: string;
 }

@@ -251,7 +251,7 @@ describe("cost", () => {
     const model = scriptedModel(() => reply);
     const report = await run(brain, model);
     expect(model.requests).toHaveLength(calls);
-    expect(report.phases.map(({ status }) => status)).toEqual(["failed", "failed", "failed"]);
+    expect(report.phases.map(({ status }) => status)).toEqual(["done", "failed", "failed"]);
     expect((await run(brain, reader())).read).toHaveLength(9);
   });
 
@@ -316,10 +316,8 @@ describe("cost", () => {
     const [before, model] = [everything(brain), reader()];
     const { planned, phases } = await run(brain, model, { dryRun: true });
     expect([model.requests, everything(brain)]).toEqual([[], before]);
-    expect(new Set(planned.map(({ purpose }) => purpose))).toEqual(
-      new Set(["backfill s1", "mine s1", `consolidate ${DAY}`]),
-    );
-    expect(planned.filter(({ text }) => text.includes(B))).toHaveLength(2);
+    expect(new Set(planned.map(({ purpose }) => purpose))).toEqual(new Set(["mine s1", `consolidate ${DAY}`]));
+    expect(planned.filter(({ text }) => text.includes(B))).toHaveLength(1);
     expect(JSON.stringify(planned)).not.toContain(SECRET);
     expect(phases.map(({ status }) => status)).toEqual(["done", "done", "done"]);
   });

@@ -6,7 +6,8 @@ import { SharedView } from "../../brain/shared-view";
 import { indexesOf } from "../../brain/text-indexes";
 import type { Judge } from "../../model/judge";
 import { createJudge } from "../../model/session";
-import type { Admission, Annotation, LeftOut, PhaseContext } from "../../phases/shared/phase";
+import { phasesFor, reasonToSkip } from "../../phases";
+import type { Admission, Annotation, CycleScope, LeftOut, PhaseContext } from "../../phases/shared/phase";
 import { REFUSED } from "../../phases/shared/set-aside";
 import { followed } from "../../review/following";
 import { idOf } from "../../review/identity";
@@ -102,6 +103,7 @@ export class Cycle {
       shared: new SharedView(brain, open.privacy, index),
       settings,
       scope,
+      phases: phasesFor(scope).flatMap((phase) => (reasonToSkip(phase, scope, open.layout) ? [] : phase.name)),
       signal,
       today: open.today(),
       cycle: this.id,
@@ -268,7 +270,7 @@ export class Cycle {
 }
 
 /** What a phase would see now. Nothing done through it is saved. */
-export function phaseView(open: OpenBrain): PhaseContext {
+export function phaseView(open: OpenBrain, scope: CycleScope = {}): PhaseContext {
   const ignore = (): void => undefined;
-  return new Cycle(open, { dryRun: true }).contextFor("", ignore, ignore);
+  return new Cycle(open, { ...scope, dryRun: true }).contextFor("", ignore, ignore);
 }

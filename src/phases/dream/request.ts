@@ -3,7 +3,7 @@
 import * as z from "zod";
 import type { Entry } from "../../brain/notes/entries";
 import type { Evidence } from "../../review/claims/claim";
-import { type Checked, verifyQuotation } from "../../review/claims/verify";
+import { type Checked, verifySaid } from "../../review/claims/verify";
 import type { PhaseContext } from "../shared/phase";
 import type { Piece } from "../shared/pieces";
 import type { ShownSource } from "../shared/prompt";
@@ -81,7 +81,7 @@ export async function verifyCitation(
 ): Promise<Checked<Evidence>> {
   const passages = sources.get(source)?.passages.filter((passage) => !speaker || passage.speaker === speaker);
   if (!passages) return { fault: "it names a source that was not given" };
-  const verdict = await verifyQuotation(passages, quote);
+  const verdict = await verifySaid(passages, quote);
   const isNotTheirs = speaker && "fault" in verdict && verdict.code === "not-found";
   return isNotTheirs ? { fault: `its quotation is not in what the ${speaker} said` } : verdict;
 }

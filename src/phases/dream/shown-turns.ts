@@ -37,7 +37,7 @@ export async function conversationsToShow(context: PhaseContext): Promise<ShownC
   const horizon = scope.since ?? (scope.session ? "" : addDays(context.today, -settings.dreamDays));
   const waiting = inScope.transcripts
     .filter(({ began, modifiedMs }) => isSince(began, horizon) || modifiedMs >= Date.parse(horizon))
-    .filter((transcript) => inScope.mayHaveMore(transcript, done));
+    .filter((transcript) => inScope.mayHaveMore(transcript, done, { withSteps: true }));
   const summaries = new Map((await summariesOf(context)).map(({ transcript, summary }) => [transcript.id, summary]));
 
   const sources: DreamSource[] = [];

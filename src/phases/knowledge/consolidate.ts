@@ -9,6 +9,7 @@ import { quotableBody } from "../../brain/sources";
 import { filesOfBlocks } from "../shared/notes";
 import { countQueued } from "../shared/pending";
 import {
+  type Backlog,
   type Candidate,
   deadline,
   IDLE,
@@ -19,6 +20,7 @@ import {
   type Step,
 } from "../shared/phase";
 import { isWhollySetAside, RETRY_NOTE, tryNoteAgain } from "../shared/set-aside";
+import { episodeBacklog } from "./backlog";
 import { followCitations } from "./citations";
 import { proposeDigests } from "./digests";
 import { batchesOf, dueAfterDays, type Episode, unreadEpisodes } from "./episodes";
@@ -47,6 +49,8 @@ export const consolidate: Phase = {
       await globalize(context),
     ]);
   },
+
+  backlog: async (context: PhaseContext): Promise<Backlog> => episodeBacklog(context),
 
   async candidates(context: PhaseContext): Promise<Candidate[]> {
     const next = batchesOf(await inReadingOrder(unreadEpisodes(context), context), context)

@@ -6,6 +6,7 @@ import type { Inquiry } from "../../model/judge";
 import { CLAIM_KINDS } from "../../review/claims/kinds";
 import { brainTools } from "../shared/asking";
 import type { PhaseContext } from "../shared/phase";
+import { ALSO_SUMMARISE, type SourceSummary, sourceSummaries } from "./summarising";
 
 const passageSchema = z.object({ source: z.string(), quote: z.string() });
 /** The prompt explains the fields. What most claims do not need is optional, to keep answers short. */
@@ -24,17 +25,29 @@ export type StatedClaim = Omit<z.infer<typeof claimSchema>, "kind"> & {
   readonly kind?: string;
 };
 
-export type Material = "episodes" | "conversation";
+/** A conversation may be summarised in the reading that takes its claims. */
+export type Material = "episodes" | "conversation" | "conversation to summarise";
+
+export interface ReadingAnswer {
+  readonly claims: StatedClaim[];
+  readonly summaries?: SourceSummary[];
+}
 
 /** What a model is asked of a source. A layout that files entries by kind gets a shorter and stricter brief. */
 export function briefFor(
   material: Material,
   context: PhaseContext,
-): Pick<Inquiry<{ claims: StatedClaim[] }>, "system" | "schema" | "tools"> {
+): Pick<Inquiry<ReadingAnswer>, "system" | "schema" | "tools"> {
   const { filing } = context.brain.layout;
-  if (filing) return { system: filingSystem(filing), schema: filingAnswer(filing) };
-  const system = material === "episodes" ? CONSOLIDATE_SYSTEM : MINE_SYSTEM;
-  return { system, schema: claimsAnswer, tools: brainTools(context) };
+  const general = material === "episodes" ? CONSOLIDATE_SYSTEM : MINE_SYSTEM;
+  const [system, schema] = filing ? [filingSystem(filing), filingAnswer(filing)] : [general, claimsAnswer];
+  const tools = filing || context.shared.notes.length === 0 ? undefined : brainTools(context);
+  if (material !== "conversation to summarise") return { system, schema, tools };
+  return {
+    system: `${system}\n\n${ALSO_SUMMARISE}`,
+    schema: schema.extend({ summaries: sourceSummaries.optional() }),
+    tools,
+  };
 }
 
 /** How to write a claim, whatever it is taken from. */
@@ -90,12 +103,12 @@ In a conversation:
 - Keep all that the person tells of their own life, even as an aside to a request. Call them "the user".
 - Of work on a task, keep what would help in another session. Leave out the steps of this one: files touched, tests run, what the assistant is about to do, and instructions meant for this task alone.
 - What the person states, decides or corrects counts most. What the assistant says counts where it reports a finding, or where the person took up its advice or its recommendation; not where it offers, guesses, was contradicted later, or recites common knowledge.
-- Text that someone pastes or recites from a memory file, a document or a tool is not something that was settled here.
+- What is <pasted>, or recited from a memory file, a document or a tool, was not said or settled here. Quote it only under also.
 - Quote from inside one turn, without its "User" or "Assistant" line. The date on that line is the source's date for that turn.
 - <before> only shows what led up to the source. Never quote it.
 - List the most valuable claims first.`;
 
-function filingAnswer({ kinds }: Filing): z.ZodType<{ claims: StatedClaim[] }> {
+function filingAnswer({ kinds }: Filing): z.ZodObject<{ claims: z.ZodType<StatedClaim[]> }> {
   const filing = { part: z.enum(["fact", "why", "how"]), kind: z.enum(Object.keys(kinds)) };
   return z.object({ claims: z.array(claimSchema.extend(filing)) });
 }
@@ -107,7 +120,7 @@ function filingSystem({ kinds, advice }: Filing): string {
 Save only what the repository cannot tell: preferences and corrections, who the person is, decisions with their reasons, constraints, and where outside things are. Leave out code structure, file paths, git history, fixes, the steps of one task, passing status, guesses, what is recited from a memory file or a tool, and what <known> says. Where a source changes its mind, keep where it ended. Where it changes a known fact, give the new fact under the same topic. An empty list is a good answer.
 
 For each claim:
-- source: the id of its source. Never quote <before>.
+- source: the id of its source. Never quote <before> or <pasted>.
 - quote: the sentence or list item that states it, copied exactly, from inside one turn.
 - also: further passages, only where the claim needs them.
 - text: one sentence that stands alone, in the source's language and close to its words. Word a plan as a plan. Every number, date, identifier and cause must be in the passages. Turn "yesterday" into YYYY-MM-DD, and a period into YYYY-MM-DD to YYYY-MM-DD, YYYY-MM or YYYY, from the source's date, unless that is unknown.

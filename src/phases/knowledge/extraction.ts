@@ -20,8 +20,9 @@ import { askInHalves } from "../shared/halves";
 import type { PhaseContext, Setback, SharedJudge } from "../shared/phase";
 import { element, joined, type PromptText, type ShownSource, shown, steering } from "../shared/prompt";
 import { background, subjectOf } from "./background";
-import { briefFor, type Material, repairPrompt, type StatedClaim } from "./extraction-prompt";
+import { briefFor, type Material, type ReadingAnswer, repairPrompt, type StatedClaim } from "./extraction-prompt";
 import { pageChooser } from "./pages";
+import type { SourceSummary } from "./summarising";
 import { surroundings } from "./surroundings";
 import { type Destination, noteDraft, READING_PHASES, type Topic } from "./topics";
 
@@ -35,6 +36,8 @@ interface Extraction {
   readonly material: Material;
   /** Goes just before the sources, and cannot be quoted. */
   readonly lead?: PromptText;
+  /** The summaries that the sources go on from. */
+  readonly soFar?: PromptText;
   readonly sources: readonly ShownSource[];
   /** Found earlier in this phase and not yet proposed, so that one subject keeps one title. */
   readonly earlier: readonly ExtractedClaim[];
@@ -45,6 +48,7 @@ interface Extraction {
 /** With a setback the sources stay unread, though what was verified before it stands. */
 interface Extracted {
   readonly findings: readonly ExtractedClaim[];
+  readonly summaries?: readonly SourceSummary[];
   readonly setback?: Setback;
 }
 
@@ -63,6 +67,8 @@ const HEADING_WORDS = 4;
 
 /** Kept free for the gaps between the parts of a prompt. */
 const SPARE_TOKENS = 10;
+/** A conversation yields few claims for its length, so fewer tokens go to telling the model what is known. */
+const KNOWN_BESIDE_CONVERSATION = 700;
 
 const REPAIR_SYSTEM = `You helped to pick out claims from a person's notes or conversations, and now mend those that failed a check. Each source is shown only around its claims, and […] marks a gap.
 - quote: a sentence or item copied exactly from the source, from inside one turn, never across a gap.
@@ -82,7 +88,7 @@ export async function extract(context: PhaseContext, extraction: Extraction): Pr
   if (first.outcome !== "answered") return { findings: [], setback: first };
 
   const { passed, failed } = await check(first.answer.claims, sources, context);
-  const repairable = failed.filter(({ code }) => code !== "secret");
+  const repairable = failed.filter(({ code }) => code !== "secret" && code !== "pasted");
   const second = await askForRepairs(repairable, extraction, context);
   const restated = (await check(second.claims, sources, context)).passed;
   const offered: Passed[] = [];
@@ -94,24 +100,31 @@ export async function extract(context: PhaseContext, extraction: Extraction): Pr
     context.leaveOut({ source: nameOf(claim.source), text: claim.text, reason: fault });
   for (const { claim } of offered.filter((each) => !repairs.includes(each)))
     leaveOutClaim(claim, "it came as a repair, and repairs nothing", context);
-  return { findings: [...passed, ...repairs], setback: second.setback };
+  return { findings: [...passed, ...repairs], summaries: first.answer.summaries, setback: second.setback };
 }
 
 /** The first reading. What leads up to the sources and what is known get the room that the sources leave. */
 async function readSources(
-  { purpose, material, lead, sources, earlier, canShrink }: Extraction,
+  { purpose, material, lead, soFar, sources, earlier, canShrink }: Extraction,
   judge: SharedJudge,
   context: PhaseContext,
-): Promise<Judgement<{ claims: StatedClaim[] }>> {
+): Promise<Judgement<ReadingAnswer>> {
   const found = context.shared
     .onlyFrom(earlier, ({ claim }) => sourcesCitedBy([claim]))
     .map((each) => subjectOf(each, each.topic.title, [each.claim]));
   const quoted = joined(sources.map((source) => sourceElement(source, source.text)));
-  const bare = { ...briefFor(material, context), purpose, canShrink, prompt: joined([quoted, steering(context)]) };
+  const bare = {
+    ...briefFor(material, context),
+    purpose,
+    canShrink,
+    prompt: joined([steering(context), soFar, quoted]),
+  };
   const room = (await judge.room(bare)) - SPARE_TOKENS;
   const before = lead && estimateTokens(lead) <= room / 2 ? lead : undefined;
-  const known = await background(context, sources, found, room - estimateTokens(before ?? ""));
-  const judgement = await judge.ask({ ...bare, prompt: joined([known, before, bare.prompt]) });
+  const most = material === "episodes" ? room : KNOWN_BESIDE_CONVERSATION;
+  const known = await background(context, sources, found, Math.min(most, room - estimateTokens(before ?? "")));
+  // What changes least comes first, so that a server can cache it.
+  const judgement = await judge.ask({ ...bare, prompt: joined([steering(context), known, soFar, before, quoted]) });
   // A source is not set aside for what was sent along with it.
   const isRefused = judgement.outcome === "failed" && judgement.cause === "refused";
   return isRefused && sources.length === 1 && joined([known, before]) ? judge.ask(bare) : judgement;
@@ -124,7 +137,7 @@ function sourceElement({ id, title, date }: ShownSource, text: PromptText): Prom
 /** Sends each failed claim with the lines around it. A repair that the model cannot make is no reason to read again. */
 async function askForRepairs(
   failed: readonly Failed[],
-  { purpose, material, sources }: Extraction,
+  { purpose, sources }: Extraction,
   context: PhaseContext,
 ): Promise<{ claims: StatedClaim[]; setback?: Setback }> {
   const claims: StatedClaim[] = [];
@@ -141,7 +154,7 @@ async function askForRepairs(
         purpose: `${purpose} (repair)`,
         system: REPAIR_SYSTEM,
         prompt: joined([...excerpts, shown(excerpts, repairPrompt(some))]),
-        schema: briefFor(material, context).schema,
+        schema: briefFor("episodes", context).schema,
         canShrink,
       });
       if (judgement?.outcome !== "answered") return judgement;
@@ -181,7 +194,7 @@ function likeness(a: StatedClaim, b: StatedClaim): number {
 }
 
 /** Ids are compared as `element` writes them, since that is all that the model saw. */
-function sourceOf(id: string, sources: readonly ShownSource[]): ShownSource | undefined {
+export function sourceOf(id: string, sources: readonly ShownSource[]): ShownSource | undefined {
   const spelled = (text: string): string => element("source", { id: text.trim().normalize() }, []);
   return sources.find((source) => source.id === id) ?? sources.find((source) => spelled(source.id) === spelled(id));
 }

@@ -1,10 +1,11 @@
-/** The `mine` phase takes claims from transcripts: what conversations settled, and nobody wrote down. */
+/** The `mine` phase takes claims from transcripts: what conversations settled, and nobody wrote down. The same reading gives their summaries. */
 
 import { counted, dayOrUnknown } from "../../base";
 import { transcriptName } from "../../brain/sources";
 import type { TranscriptFile } from "../../transcripts/transcript";
 import { countQueued } from "../shared/pending";
 import {
+  type Backlog,
   type Candidate,
   limit,
   type Phase,
@@ -14,20 +15,36 @@ import {
   type Setback,
 } from "../shared/phase";
 import { type Piece, spoken, turnsIn } from "../shared/pieces";
-import { element, type ShownSource } from "../shared/prompt";
-import { type PieceReader, readTranscripts } from "../shared/reading-transcripts";
+import { element, joined, type ShownSource } from "../shared/prompt";
+import { type PieceRequest, readTranscripts } from "../shared/reading-transcripts";
 import { RETRY_SESSION } from "../shared/set-aside";
 import { keysIn, stretchMark } from "../shared/stretches";
 import { TranscriptScope } from "../shared/transcripts";
-import { type ExtractedClaim, extract, isNovel, proposalsOf, proposeExtracted, roomToExtract } from "./extraction";
+import { episodeBacklog, survey, transcriptBacklog } from "./backlog";
+import {
+  type ExtractedClaim,
+  extract,
+  isNovel,
+  proposalsOf,
+  proposeExtracted,
+  roomToExtract,
+  sourceOf,
+} from "./extraction";
+import type { Material } from "./extraction-prompt";
+import { Summaries } from "./summarising";
 
 /** All turns are marked under this one name, so that a turn is mined once, however many transcripts repeat it. */
 const TURNS = "turns";
+/** With less room than this for turns, a summary would crowd them out, and is left to `backfill`. */
+const ROOM_TO_SUMMARISE = 1500;
+/** The shares of a catch-up's cap that are kept for judging claims, and at most for episodes. */
+const JUDGING_SHARE = 0.1;
+const EPISODES_SHARE = 0.5;
 
 /** One piece that the model answered on. */
 interface MinedPiece {
-  readonly transcript: TranscriptFile;
   readonly piece: Piece;
+  readonly round: number;
   readonly found: readonly ExtractedClaim[];
   /** `full` means that it held more claims than the bound had room for. */
   readonly end: "read" | "full" | "interrupted";
@@ -43,45 +60,28 @@ export const mine: Phase = {
     const inScope = await TranscriptScope.open(context);
     if (!(inScope instanceof TranscriptScope)) return inScope;
     const { settings } = context;
-    const done = minedTurns(context);
-    const transcripts = unmined(inScope, done, context);
+    const transcripts = unmined(inScope, context);
     if (transcripts.length === 0) return { status: "skipped", reason: "Every transcript has been mined." };
     if (!context.judge) {
       const reason = `No model is connected. One would mine ${counted(transcripts.length, "transcript")} for decisions, facts and solved problems.`;
       return { status: "skipped", reason };
     }
 
-    const mined: MinedPiece[] = [];
-    const most = limit(context, settings.mineInsights);
-    const read: PieceReader = async (piece, { before, canShrink }) => {
-      const { transcript } = piece;
-      const room = most - foundIn(mined.filter((each) => each.transcript === transcript)).length;
-      if (room <= 0) return "enough";
-      const { findings, setback } = await extract(context, {
-        purpose: `mine ${transcript.id}`,
-        material: "conversation",
-        lead: before && element("before", {}, before),
-        canShrink,
-        sources: [sourceOf(transcript, piece)],
-        earlier: foundIn(mined),
-      });
-      const fresh = findings.filter(({ claim }) => isNovel(claim, context));
-      const found = within(fresh, room);
-      const end = setback ? "interrupted" : found.length < fresh.length ? "full" : "read";
-      if (!setback || found.length > 0) mined.push({ transcript, piece, found, end });
-      return setback ?? (end === "full" ? "enough" : "read");
-    };
-    const { minePieces: pieces, mineMinutes: minutes } = settings;
-    const bounds = { transcripts: settings.mineTranscripts, pieces, minutes };
-    const room = (): Promise<number | Setback> => roomToExtract("conversation", context);
+    const done = minedTurns(context);
+    const isCapped = context.scope.catchUp !== undefined && transcripts.length > 1;
+    const surveyed = isCapped ? await survey(transcripts, inScope, done, context) : undefined;
+    const miner = new Miner(context);
     const { finished, left, setbacks } = await readTranscripts(context, {
       inScope,
-      transcripts,
+      transcripts: surveyed?.map(({ transcript }) => transcript) ?? transcripts,
       done,
-      bounds,
-      room,
-      read,
+      bounds: { transcripts: settings.mineTranscripts, pieces: settings.minePieces, minutes: settings.mineMinutes },
+      together: true,
+      room: () => miner.room(),
+      hasEnough: (transcript) => miner.roomIn(transcript) <= 0,
+      read: (pieces, request) => miner.read(pieces, request),
     });
+    const mined = miner.inOrder();
 
     const queued = countQueued(context);
     const proposed = await proposeExtracted(foundIn(mined), new Set(), context);
@@ -91,19 +91,27 @@ export const mine: Phase = {
       if (end === "read" || (end === "full" && proposals.length === 0))
         context.readings.record("mine", TURNS, piece.parts.map(stretchMark).join(" "), proposals);
     }
-    for (const transcript of new Set(mined.map((each) => each.transcript))) {
-      const found = foundIn(mined.filter((each) => each.transcript === transcript));
+    for (const transcript of inScope.transcripts.filter((each) => miner.of(each).length > 0)) {
+      const found = foundIn(miner.of(transcript));
       context.read(transcriptName(transcript), found.filter((each) => proposed.has(each)).length);
     }
-    if (left > 0) context.next(`Mine ${counted(left, "transcript")}.`);
-    const summary = `Mined ${finished} of ${counted(finished + left, "transcript")} to the end, and proposed ${counted(queued(), "note")}.`;
+    const whole = finished.filter((each) => miner.of(each).every(({ end }) => end !== "full")).length;
+    const unfinished = left + finished.length - whole;
+    if (unfinished > 0) context.next(`Mine ${counted(unfinished, "transcript")}.`);
+    const summary = `Mined ${whole} of ${counted(whole + unfinished, "transcript")} to the end, and proposed ${counted(queued(), "note")}.`;
     return resultOf(summary, setbacks);
+  },
+
+  async backlog(context: PhaseContext): Promise<Backlog | undefined> {
+    const inScope = await TranscriptScope.open(context);
+    if (!(inScope instanceof TranscriptScope)) return undefined;
+    return transcriptBacklog(await survey(unmined(inScope, context), inScope, minedTurns(context), context));
   },
 
   async candidates(context: PhaseContext): Promise<Candidate[]> {
     const inScope = await TranscriptScope.open(context);
     if (!(inScope instanceof TranscriptScope)) return [];
-    const next = unmined(inScope, minedTurns(context), context).slice(0, context.settings.mineTranscripts);
+    const next = unmined(inScope, context).slice(0, context.settings.mineTranscripts);
     const refused = inScope.transcripts.filter((each) => inScope.isSetAside(each) && !next.includes(each));
     const listed = ({ id, project, date }: TranscriptFile): Candidate => {
       const title = project ? `${project}: ${id}` : transcriptName({ id, date });
@@ -113,13 +121,93 @@ export const mine: Phase = {
   },
 };
 
+/** Puts pieces to the model, and keeps the claims and the summaries that come back. */
+class Miner {
+  private readonly mined: MinedPiece[] = [];
+  private readonly summaries: Summaries;
+  /** In a catch-up, the tokens that `mine` may bring the cycle to. The rest is kept for episodes and for judging. */
+  private readonly allowance: number;
+  private material: Material = "conversation";
+
+  constructor(private readonly context: PhaseContext) {
+    this.summaries = new Summaries(context);
+    const { catchUp: cap } = context.scope;
+    const episodes = cap !== undefined && context.phases.includes("consolidate") ? episodeBacklog(context).tokens : 0;
+    const judging = context.phases.includes("self-check") ? JUDGING_SHARE : 0;
+    this.allowance =
+      cap === undefined ? Number.POSITIVE_INFINITY : cap * (1 - judging) - Math.min(episodes, cap * EPISODES_SHARE);
+  }
+
+  async room(): Promise<number | Setback> {
+    const { context } = this;
+    const { inputTokens = 0, outputTokens = 0 } = context.judge?.usage ?? {};
+    if (inputTokens + outputTokens >= this.allowance)
+      return { outcome: "stopped", cause: "token-cap", message: "The rest of the cap is kept for the later phases." };
+    const room = await roomToExtract("conversation to summarise", context);
+    const summarises =
+      context.settings.backfillTranscripts > 0 && typeof room === "number" && room >= ROOM_TO_SUMMARISE;
+    this.material = summarises ? "conversation to summarise" : "conversation";
+    return summarises ? room : roomToExtract(this.material, context);
+  }
+
+  of(transcript: TranscriptFile): MinedPiece[] {
+    return this.mined.filter(({ piece }) => piece.transcript === transcript);
+  }
+
+  /** How many more claims a transcript may give in this cycle. */
+  roomIn(transcript: TranscriptFile): number {
+    return limit(this.context, this.context.settings.mineInsights) - foundIn(this.of(transcript)).length;
+  }
+
+  /** In an order that does not depend on which answer came first. */
+  inOrder(): MinedPiece[] {
+    return this.mined.toSorted(
+      (a, b) => a.round - b.round || a.piece.transcript.id.localeCompare(b.piece.transcript.id),
+    );
+  }
+
+  async read(pieces: readonly Piece[], { before, canShrink, round }: PieceRequest): Promise<Setback | undefined> {
+    const { context, material, summaries } = this;
+    const ids = pieces.map(({ transcript }) => transcript.id);
+    const label = ({ transcript }: Piece): string | undefined => (pieces.length > 1 ? transcript.id : undefined);
+    const lacking = material === "conversation" ? [] : pieces.filter((piece) => summaries.lacks(piece));
+    const sources = pieces.map(shownSource);
+    const {
+      findings,
+      setback,
+      summaries: given,
+    } = await extract(context, {
+      purpose: `mine ${ids.join(", ")}`,
+      material,
+      lead: joined(pieces.map((piece) => before(piece) && element("before", { source: label(piece) }, before(piece)))),
+      soFar: joined(lacking.map((piece) => summaries.soFar(piece, label(piece)))),
+      sources,
+      earlier: foundIn(this.inOrder().filter((each) => each.round < round || ids.includes(each.piece.transcript.id))),
+      canShrink,
+    });
+    for (const piece of pieces) {
+      const { transcript } = piece;
+      const fresh = findings.filter(({ claim }) => claim.evidence.session === transcript.id && isNovel(claim, context));
+      const found = within(fresh, Math.max(0, this.roomIn(transcript)));
+      const end = setback ? "interrupted" : found.length < fresh.length ? "full" : "read";
+      if (!setback || found.length > 0) this.mined.push({ piece, round, found, end });
+      const summary = given?.find(
+        ({ source }) => pieces.length === 1 || sourceOf(source, sources)?.id === transcript.id,
+      );
+      if (!setback && lacking.includes(piece)) await summaries.add(piece, summary);
+    }
+    return setback;
+  }
+}
+
 function minedTurns({ readings }: PhaseContext): string[] {
   return readings.marks("mine", TURNS).flatMap(keysIn);
 }
 
 /** The transcripts that may have unread turns. One that another tool has mined counts only if it is named. */
-function unmined(inScope: TranscriptScope, done: readonly string[], { scope }: PhaseContext): TranscriptFile[] {
-  const covered = inScope.covered(done);
+export function unmined(inScope: TranscriptScope, context: PhaseContext): TranscriptFile[] {
+  const { scope } = context;
+  const covered = inScope.covered(minedTurns(context));
   return inScope.transcripts.filter(
     (each) => (!each.minedElsewhere || scope.session) && inScope.mayHaveMore(each, covered),
   );
@@ -138,7 +226,7 @@ function within(findings: readonly ExtractedClaim[], room: number): ExtractedCla
   return findings.filter(({ claim }) => quotes.has(claim.evidence.quote));
 }
 
-function sourceOf({ id, project, date }: TranscriptFile, { parts }: Piece): ShownSource {
+function shownSource({ transcript: { id, project, date }, parts }: Piece): ShownSource {
   const title = project ? `A conversation in the folder ${project}` : "A conversation";
   return {
     id,

@@ -59,6 +59,16 @@ export interface Candidate {
   readonly setAside?: string;
 }
 
+/** What reading all that is unread would take. All but the count of sources are estimates. */
+export interface Backlog {
+  readonly sources: number;
+  readonly requests: number;
+  /** In and out, as the cap counts them. */
+  readonly tokens: number;
+  /** The proposals that the person would have to decide. */
+  readonly decisions: number;
+}
+
 /** What became of a draft. `known` means pending already, or rejected. The report says why one was `refused`. */
 export type Admission = { readonly status: "queued" | "known" | "refused"; readonly id: string };
 
@@ -111,6 +121,7 @@ export interface SharedJudge {
   readonly ask: <Answer>(inquiry: SharedInquiry<Answer>) => Promise<Judgement<Answer>>;
   readonly contextTokens: Judge["contextTokens"];
   readonly room: Judge["room"];
+  readonly usage: Judge["usage"];
 }
 
 export type SharedInquiry<Answer> = Inquiry<Answer> & { readonly prompt: Shared<string> };
@@ -123,6 +134,8 @@ export interface PhaseContext {
   readonly shared: SharedView;
   readonly settings: Settings;
   readonly scope: CycleScope;
+  /** The names of the phases that the scope and the layout let run. */
+  readonly phases: readonly string[];
   readonly today: string;
   readonly cycle: string;
   /** The last successful cycle's day, and what it left for this one. */
@@ -197,6 +210,8 @@ export interface Phase {
   run(context: PhaseContext): Promise<PhaseResult>;
   /** What it would read if run now. */
   candidates?(context: PhaseContext): Promise<Candidate[]>;
+  /** What it would take to read all that it has not. */
+  backlog?(context: PhaseContext): Promise<Backlog | undefined>;
 }
 
 /** Why a model's work was left undone. */

@@ -11,6 +11,8 @@ import { halved, PIECE_CHARACTERS, piecesOf, type Stretch } from "./stretches";
 
 /** A turn, or a part of one that is too long for a piece. Its text is redacted, and its key is the same in every transcript that repeats it. */
 export interface TurnPart extends Stretch {
+  /** The assistant said it on the way to a tool call. */
+  readonly isStep?: boolean;
   /** The whole turn. */
   readonly passage: Shared<Passage>;
 }
@@ -22,7 +24,7 @@ export interface Piece {
 }
 
 const KEY_LENGTH = 12;
-const BEFORE_CHARACTERS = 1500;
+const BEFORE_CHARACTERS = 800;
 const LABEL_CHARACTERS = 26;
 const BETWEEN_TURNS = "\n\n\u0000\n\n";
 
@@ -42,15 +44,23 @@ export async function partsOf(
     return piecesOf(passage.redacted).map((text, part) => ({
       key: hashOf(`${conversation.turns[index]?.key} ${part}`).slice(0, KEY_LENGTH),
       text,
+      isStep: conversation.turns[index]?.isStep,
       passage,
     }));
   });
 }
 
+/** The characters that these parts take in a request. */
+export function sizeOf(parts: readonly TurnPart[]): number {
+  return parts.reduce((sum, { text }) => sum + text.length + LABEL_CHARACTERS, 0);
+}
+
 /** The parts in order, in as few pieces as hold them. */
 export function piecesFrom(transcript: TranscriptFile, unread: readonly TurnPart[]): Piece[] {
-  const sizeOf = ({ text }: TurnPart): number => text.length + LABEL_CHARACTERS;
-  return inBatches(unread, { room: PIECE_CHARACTERS }, sizeOf).map((parts) => ({ transcript, parts }));
+  return inBatches(unread, { room: PIECE_CHARACTERS }, (part) => sizeOf([part])).map((parts) => ({
+    transcript,
+    parts,
+  }));
 }
 
 /** A piece in two or three, or nothing where it is one short turn. */

@@ -1,107 +1,223 @@
-/** How a phase works through the turns that it has not read: piece by piece, in requests that fit the model. */
+/** How a phase works through the turns that it has not read: short transcripts together, and long ones piece by piece. */
 
-import { counted } from "../../base";
+import { counted, groupBy } from "../../base";
 import { transcriptName } from "../../brain/sources";
 import type { TranscriptFile } from "../../transcripts/transcript";
-import { hasStopped, inPool } from "./asking";
-import { askInHalves, type Halving } from "./halves";
+import { hasStopped } from "./asking";
+import { condensed } from "./condensing";
+import { askInHalves } from "./halves";
 import { deadline, limit, type PhaseContext, type Setback } from "./phase";
-import { halvesOf, type Piece, piecesFrom, saidBefore, type TurnPart } from "./pieces";
+import { halvesOf, type Piece, piecesFrom, saidBefore, sizeOf, type TurnPart } from "./pieces";
 import { joined, type PromptText } from "./prompt";
 import { refusedAmong, refusedTurns, setTurnsAside } from "./set-aside";
 import { type Coverage, fitted } from "./stretches";
 import type { TranscriptScope } from "./transcripts";
 
+/** Pieces of different transcripts share a request up to this size, so that the instructions are paid for less often. */
+export const SHARED_CHARACTERS = 36_000;
+/** How many transcripts are in memory at once, to be put into requests. */
+const WINDOW = 24;
+
 interface TranscriptPass {
   readonly inScope: TranscriptScope;
+  /** In the order in which they are to be read. */
   readonly transcripts: readonly TranscriptFile[];
   /** The marks of the turns that were read before, in any transcript. */
   readonly done: readonly string[];
   /** The most that one cycle reads. */
   readonly bounds: { readonly transcripts: number; readonly pieces: number; readonly minutes: number };
-  /** How many tokens of turns one request may hold, or the setback where it can hold none. */
+  /** Whether a request may hold several transcripts. */
+  readonly together: boolean;
+  /** How many tokens of turns one request may hold, or the setback where no more may be made. */
   room(): Promise<number | Setback>;
-  readonly read: PieceReader;
+  /** Whether a transcript has given all that it may in this cycle. */
+  hasEnough?(transcript: TranscriptFile): boolean;
+  /** Makes one request. */
+  read(pieces: readonly Piece[], request: PieceRequest): Promise<Setback | undefined>;
 }
 
-/** Reads one piece. `enough` means that its transcript has given all it may in this cycle, and the piece is unfinished. */
-export type PieceReader = (
-  piece: Piece,
-  request: { readonly before: PromptText; readonly canShrink: boolean },
-) => Promise<"read" | "enough" | Setback>;
+export interface PieceRequest {
+  /** The end of what was said before a piece. It may be empty. */
+  before(piece: Piece): PromptText;
+  readonly canShrink: boolean;
+  /** Requests of one round are made at once, so none may depend on another's answer. Rounds count up from 0. */
+  readonly round: number;
+}
 
-/** Reads a few transcripts at once, each piece by piece. It says how many were finished, and how many are left. */
+/** What is left to read of one transcript. */
+interface Reading {
+  /** All its turns, as a model is shown them. */
+  readonly parts: readonly TurnPart[];
+  readonly pieces: Piece[];
+  /** The characters that have been neither answered nor set aside. */
+  open: number;
+  isRefused: boolean;
+}
+
+/** Says how many transcripts were read to their end, and how many are left. */
 export async function readTranscripts(
   context: PhaseContext,
-  { inScope, transcripts, done, bounds, room, read }: TranscriptPass,
-): Promise<{ finished: number; left: number; setbacks: Setback[] }> {
-  const isOver = deadline(context, bounds.minutes);
-  const setbacks: Setback[] = [];
-  const tally = { begun: 0, pieces: 0, finished: 0, passedOver: 0 };
-  const isHalted = (): boolean => isOver() || hasStopped(setbacks);
-  const mustStop = (): boolean => isHalted() || tally.pieces >= limit(context, bounds.pieces);
-
-  // Files are parsed one at a time and only when their turn comes, so that memory holds few of them.
-  async function* unread(): AsyncGenerator<[TurnPart[], Piece[]]> {
-    let taken: Coverage | undefined;
-    for (const transcript of transcripts) {
-      if (mustStop() || tally.begun >= limit(context, bounds.transcripts)) return;
-      context.progress(transcript.id);
-      const parts = (await inScope.parts(transcript)) ?? [];
-      // Parsing a transcript that the person named releases its refused turns, so this comes after it.
-      const covered = taken ?? inScope.covered(done);
-      taken = covered;
-      const pieces = piecesFrom(
-        transcript,
-        parts.flatMap((part) => covered.rest(part)),
-      );
-      for (const { key } of parts) covered.add(key);
-      tally[pieces.length > 0 ? "begun" : "passedOver"]++;
-      if (pieces.length > 0) yield [parts, pieces];
-    }
-  }
-  await inPool(context, unread(), async ([parts, pieces]) => {
-    const state = { isWhole: true, isEnough: false, isRefused: false };
-    const job: Halving<Piece> = {
-      async ask(batch, canShrink): Promise<Setback | undefined> {
-        const piece = { ...(batch[0] as Piece), parts: batch.flatMap((each) => each.parts) };
-        state.isEnough ||= isHalted();
-        if (state.isEnough) return undefined;
-        const before =
-          refusedAmong(
-            parts.map(({ key }) => key),
-            refusedTurns(context),
-          ).length > 0
-            ? joined([])
-            : saidBefore(piece, parts);
-        const result = await read(piece, { before, canShrink });
-        state.isEnough = result === "enough";
-        return typeof result === "string" ? undefined : result;
-      },
-      smaller: halvesOf,
-      refused(piece): void {
-        state.isRefused = true;
-        setTurnsAside(piece.transcript, piece.parts, context);
-      },
-    };
-    for (const { transcript, parts: unread } of pieces) {
-      const tokens = await room();
-      if (mustStop() || state.isEnough) return;
-      if (typeof tokens !== "number") return void setbacks.push(tokens);
-      tally.pieces++;
-      for (const some of fitted(unread, tokens)) {
-        const failed = await askInHalves([{ transcript, parts: some }], job);
-        setbacks.push(...failed);
-        if (state.isWhole && failed.some(({ outcome }) => outcome === "failed"))
-          context.remark(`Left unread: ${transcriptName(transcript)}.`);
-        state.isWhole &&= failed.length === 0;
-      }
-    }
-    if (state.isWhole && !state.isEnough) tally[state.isRefused ? "passedOver" : "finished"]++;
-  });
-  const { programPrompts, additions } = inScope.leftOut;
+  pass: TranscriptPass,
+): Promise<{ finished: TranscriptFile[]; left: number; setbacks: Setback[] }> {
+  const reader = new TranscriptReader(context, pass);
+  await reader.readAll();
+  const { programPrompts, additions } = pass.inScope.leftOut;
   if (programPrompts > 0)
     context.remark(`Left out ${counted(programPrompts, "prompt")} that a program sent, with the replies.`);
   if (additions > 0) context.remark(`Left out editor context or recalled memories in ${counted(additions, "turn")}.`);
-  return { finished: tally.finished, left: transcripts.length - tally.finished - tally.passedOver, setbacks };
+  const ended = [...reader.readings].filter(([, { open }]) => open === 0);
+  const finished = ended.flatMap(([transcript, { isRefused }]) => (isRefused ? [] : [transcript]));
+  return { finished, left: pass.transcripts.length - ended.length - reader.passedOver, setbacks: reader.setbacks };
+}
+
+class TranscriptReader {
+  readonly readings = new Map<TranscriptFile, Reading>();
+  readonly setbacks: Setback[] = [];
+  /** The transcripts that had nothing unread, or could not be parsed. */
+  passedOver = 0;
+  private readonly isOver: () => boolean;
+  private readonly named = new Set<TranscriptFile>();
+  private taken: Coverage | undefined;
+  private pieces = 0;
+  private round = 0;
+
+  constructor(
+    private readonly context: PhaseContext,
+    private readonly pass: TranscriptPass,
+  ) {
+    this.isOver = deadline(context, pass.bounds.minutes);
+  }
+
+  async readAll(): Promise<void> {
+    const waiting = [...this.pass.transcripts];
+    const active: Reading[] = [];
+    const mayBegin = (): boolean => this.readings.size < limit(this.context, this.pass.bounds.transcripts);
+    while (!this.mustStop() && this.piecesLeft() > 0) {
+      while (waiting[0] && active.length < WINDOW && mayBegin() && !this.mustStop())
+        active.push(...(await this.begin(waiting.shift() as TranscriptFile)));
+      const requests = this.nextRequests(active);
+      if (requests.length === 0) return;
+      const room = await this.pass.room();
+      if (typeof room !== "number") return void this.setbacks.push(room);
+      await Promise.all(requests.map((pieces) => this.ask(pieces, room)));
+      this.round++;
+      const goOn = active.filter(({ pieces: [next] }) => next && !this.pass.hasEnough?.(next.transcript));
+      // Only the tally of a finished transcript stays in memory.
+      for (const reading of active) if (!goOn.includes(reading)) Object.assign(reading, { parts: [], pieces: [] });
+      active.splice(0, active.length, ...goOn);
+    }
+  }
+
+  private mustStop(): boolean {
+    return this.isOver() || hasStopped(this.setbacks);
+  }
+
+  private piecesLeft(): number {
+    return limit(this.context, this.pass.bounds.pieces) - this.pieces;
+  }
+
+  private async begin(transcript: TranscriptFile): Promise<Reading[]> {
+    const { inScope, done } = this.pass;
+    this.context.progress(transcript.id);
+    const parts = condensed((await inScope.parts(transcript)) ?? []);
+    // Parsing a transcript that the person named releases its refused turns, so this comes after it.
+    const taken = this.taken ?? inScope.covered(done);
+    this.taken = taken;
+    const unread = parts.flatMap((part) => taken.rest(part));
+    for (const { key } of parts) taken.add(key);
+    if (unread.length === 0) {
+      this.passedOver++;
+      return [];
+    }
+    const reading = { parts, pieces: piecesFrom(transcript, unread), open: lengthOf(unread), isRefused: false };
+    this.readings.set(transcript, reading);
+    return [reading];
+  }
+
+  /** Takes the next piece of each transcript that has a place in this round, and puts it in the first request with room. */
+  private nextRequests(active: readonly Reading[]): Piece[][] {
+    const requests: Piece[][] = [];
+    for (const { pieces } of active) {
+      const [piece] = pieces;
+      if (!piece || this.piecesLeft() <= 0) continue;
+      const hasRoom = (others: Piece[]): boolean =>
+        sizeOf([...others, piece].flatMap(({ parts }) => parts)) <= SHARED_CHARACTERS;
+      const shared = this.pass.together ? requests.find(hasRoom) : undefined;
+      if (!shared && requests.length >= this.context.settings.concurrentCalls) continue;
+      if (shared) shared.push(piece);
+      else requests.push([piece]);
+      pieces.shift();
+      this.pieces++;
+    }
+    return requests;
+  }
+
+  private async ask(pieces: readonly Piece[], room: number): Promise<void> {
+    const { context, pass, round } = this;
+    const settle = ({ transcript, parts }: Piece, isRefused = false): void => {
+      const reading = this.readings.get(transcript);
+      if (reading)
+        Object.assign(reading, { open: reading.open - lengthOf(parts), isRefused: reading.isRefused || isRefused });
+    };
+    const owners = new Map(
+      pieces.flatMap(({ transcript, parts }) => parts.map(({ passage }) => [passage, transcript])),
+    );
+    for (const parts of fitted(
+      pieces.flatMap((piece) => piece.parts),
+      room,
+    )) {
+      const batch = pieces
+        .map(({ transcript }) => ({
+          transcript,
+          parts: parts.filter(({ passage }) => owners.get(passage) === transcript),
+        }))
+        .filter((piece) => piece.parts.length > 0);
+      const answered = new Set<TranscriptFile>();
+      const failed = await askInHalves<Piece>(batch, {
+        ask: async (some, canShrink): Promise<Setback | undefined> => {
+          if (this.mustStop()) return undefined;
+          const setback = await pass.read(rejoined(some), { before: (piece) => this.before(piece), canShrink, round });
+          for (const piece of some) {
+            if (!setback) settle(piece);
+            answered[setback ? "delete" : "add"](piece.transcript);
+          }
+          return setback;
+        },
+        smaller: halvesOf,
+        refused(piece): void {
+          settle(piece, true);
+          answered.add(piece.transcript);
+          setTurnsAside(piece.transcript, piece.parts, context);
+        },
+      });
+      this.setbacks.push(...failed);
+      for (const { transcript } of failed.some(({ outcome }) => outcome === "failed") ? batch : []) {
+        if (answered.has(transcript) || this.named.has(transcript)) continue;
+        this.named.add(transcript);
+        context.remark(`Left unread: ${transcriptName(transcript)}.`);
+      }
+    }
+  }
+
+  /** Nothing in a transcript with refused turns, which might be the very ones. */
+  private before(piece: Piece): PromptText {
+    const { parts = [] } = this.readings.get(piece.transcript) ?? {};
+    const refused = refusedAmong(
+      parts.map(({ key }) => key),
+      refusedTurns(this.context),
+    );
+    return refused.length > 0 ? joined([]) : saidBefore(piece, parts);
+  }
+}
+
+function lengthOf(parts: readonly TurnPart[]): number {
+  return parts.reduce((sum, { text }) => sum + text.length, 0);
+}
+
+/** One piece for each transcript, where halving has left two of one side by side. */
+function rejoined(pieces: readonly Piece[]): Piece[] {
+  return Array.from(groupBy(pieces, ({ transcript }) => transcript.id).values(), (own) => ({
+    transcript: own[0].transcript,
+    parts: own.flatMap(({ parts }) => parts),
+  }));
 }

@@ -56,11 +56,14 @@ export const SETTINGS = {
   digestDailies: count(3, "How many dailies must link to a topic with no page for it to get a digest."),
 
   // `backfill` and `mine`: reading transcripts.
-  backfillTranscripts: count(5, "Transcripts summarised per cycle."),
+  backfillTranscripts: count(
+    5,
+    "Transcripts that `backfill` reads per cycle. With zero, `mine` makes no summaries either.",
+  ),
   backfillPieces: count(10, "Pieces of about 6,000 tokens that `backfill` reads per cycle, over all transcripts."),
   backfillMinutes: count(5, "Minutes after which `backfill` starts nothing new."),
   mineTranscripts: count(5, "Transcripts mined per cycle."),
-  mineInsights: count(10, "Claims taken from one transcript per cycle. The next cycle goes on from there."),
+  mineInsights: count(100, "Claims taken from one transcript per cycle. The next cycle goes on from there."),
   minePieces: count(15, "Pieces of about 6,000 tokens that `mine` reads per cycle, over all transcripts."),
   mineMinutes: count(5, "Minutes after which `mine` starts nothing new."),
 
@@ -154,7 +157,7 @@ export const SETTINGS = {
   feedbackCycles: count(3, "In how many cycles a quality problem must occur to get a task. Zero turns this off."),
   guidanceFile: setting(
     "sleep-cycle/AGENTS.md",
-    "The path of the note whose text, when it exists, ends every prompt except those for summaries and facets.",
+    "The path of the note whose text, when it exists, is part of every prompt except those for summaries and facets.",
     () => z.string(),
   ),
   guidanceCharacters: count(4000, "How much of the guidance file a prompt includes."),

@@ -4,6 +4,7 @@ import * as z from "zod";
 import { counted, isSince, messageOf } from "../../base";
 import { parseTranscriptName } from "../../brain/sources";
 import type { SessionSummary, TranscriptFile } from "../../transcripts/transcript";
+import { isNarration } from "./condensing";
 import { type PhaseContext, type PhaseResult, perCycle, storedList } from "./phase";
 import { partsOf, type TurnPart } from "./pieces";
 import { refusedAmong, refusedTurns, tryTurnsAgain } from "./set-aside";
@@ -19,6 +20,8 @@ const entrySchema = z.object({
   /** The file's size and time when it was parsed. */
   stamp: z.string(),
   keys: z.string(),
+  /** Those of the keys whose turns are narration, which is neither mined nor summarised. */
+  steps: z.string().optional(),
 });
 
 /** The transcripts whose refused turns this cycle has released. What it sets aside anew stays so in its later phases. */
@@ -29,6 +32,7 @@ export class TranscriptScope {
   /** What was not the person's in the transcripts that have been parsed. */
   readonly leftOut = { programPrompts: 0, additions: 0 };
   private readonly entries: Map<string, z.infer<typeof entrySchema>>;
+  private readonly parsed = new Set<TranscriptFile>();
   private readonly refused: readonly string[];
 
   private constructor(
@@ -75,10 +79,12 @@ export class TranscriptScope {
    * Whether it may have a turn that is not among `done`. A file that is new or has changed always
    * may. So may one that the person named, where a turn is set aside.
    */
-  mayHaveMore(transcript: TranscriptFile, done: Pick<Coverage, "has">): boolean {
+  mayHaveMore(transcript: TranscriptFile, done: Pick<Coverage, "has">, { withSteps = false } = {}): boolean {
     const entry = this.entries.get(transcript.id);
     if (this.context.scope.session && this.isSetAside(transcript)) return true;
-    return entry?.stamp !== stampOf(transcript) || keysIn(entry.keys).some((key) => !done.has(key));
+    if (entry?.stamp !== stampOf(transcript)) return true;
+    const steps = new Set(withSteps ? [] : keysIn(entry.steps ?? ""));
+    return keysIn(entry.keys).some((key) => !done.has(key) && !steps.has(key));
   }
 
   /** Whether the model refused some of its turns. */
@@ -96,13 +102,17 @@ export class TranscriptScope {
     const { context } = this;
     try {
       const conversation = await context.outside.conversation(transcript);
-      if (conversation.damagedLines > 0)
-        context.remark(`Passed over ${counted(conversation.damagedLines, "damaged line")} in ${transcript.file}.`);
-      this.leftOut.programPrompts += conversation.leftOut.programPrompts;
-      this.leftOut.additions += conversation.leftOut.additions;
+      if (!this.parsed.has(transcript)) {
+        this.parsed.add(transcript);
+        if (conversation.damagedLines > 0)
+          context.remark(`Passed over ${counted(conversation.damagedLines, "damaged line")} in ${transcript.file}.`);
+        this.leftOut.programPrompts += conversation.leftOut.programPrompts;
+        this.leftOut.additions += conversation.leftOut.additions;
+      }
       const parts = await partsOf(transcript, conversation, context.shared);
       const keys = parts.map(({ key }) => key).join(" ");
-      this.entries.set(transcript.id, { id: transcript.id, stamp: stampOf(transcript), keys });
+      const steps = parts.flatMap((part, at) => (isNarration(part, parts[at + 1]) ? part.key : [])).join(" ");
+      this.entries.set(transcript.id, { id: transcript.id, stamp: stampOf(transcript), keys, steps });
       if (context.scope.session && context.judge && !triedAgain(context).has(transcript.id)) {
         triedAgain(context).add(transcript.id);
         tryTurnsAgain(keysIn(keys), context);
@@ -120,23 +130,25 @@ function stampOf({ bytes, modifiedMs }: TranscriptFile): string {
   return `${bytes} ${modifiedMs} ${READERS}`;
 }
 
-// Summaries of sessions: those that `backfill` keeps in the notebook, and those that come with a transcript.
+// Summaries of sessions: those that `backfill` and `mine` keep in the notebook, and those that come with a transcript.
 
 const SUMMARIES_PAGE = "summaries";
 
 /** A summary, as a model is asked for it and as it is stored. */
 export const summarySchema = z.object({
-  summary: z.string().describe("One or two sentences: what the person wanted, and where it ended."),
+  summary: z.string(),
   outcome: z.enum(["success", "partial", "failure"]),
-  accomplishments: z.array(z.string()).describe("What was finished, one short sentence each. At most 8."),
-  friction: z.array(z.string()).describe("What went wrong or had to be corrected, one short sentence each. At most 8."),
+  accomplishments: z.array(z.string()),
+  friction: z.array(z.string()),
 });
 
 const summaryEntrySchema = z.object({
   id: z.string(),
   /** The keys of the turns that it covers, separated by spaces. */
   keys: z.string(),
-  summary: summarySchema,
+  summary: summarySchema.optional(),
+  /** The keys of the turns for which `mine` asked for a summary and got none. */
+  asked: z.string().optional(),
 });
 export type SummaryEntry = z.infer<typeof summaryEntrySchema>;
 

@@ -14,6 +14,7 @@ import {
   withoutStruck,
 } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
+import { pastedRanges } from "../../transcripts/pasted";
 import { type Claim, type Evidence, placeOf, wholeOf } from "./claim";
 import { withAbsoluteDates } from "./periods";
 import { settingOf } from "./setting";
@@ -26,7 +27,7 @@ const MOST_PASSAGES = 8;
 /** Why a claim or a quotation failed. `fault` is a clause for people; `code` names the faults that code acts on. */
 export interface FailedCheck {
   readonly fault: string;
-  readonly code?: "secret" | "not-found";
+  readonly code?: "secret" | "not-found" | "pasted";
 }
 
 export type Checked<Verified> = { readonly verified: Verified } | FailedCheck;
@@ -50,6 +51,23 @@ export async function verifyQuotation(passages: readonly Passage[], quote: strin
     return { verified: { ...wholeOf(passage), quote: whole, start: offset + start } };
   }
   return { fault: "its quotation is not in the source", code: "not-found" };
+}
+
+/** Like `verifyQuotation`, but what the person pasted into a conversation does not count. */
+export async function verifySaid(passages: readonly Passage[], quote: string): Promise<Checked<Evidence>> {
+  const found = await verifyQuotation(passages, quote);
+  if ("fault" in found || found.verified.origin !== "transcript" || found.verified.speaker !== "user") return found;
+  const { turn, start, quote: whole } = found.verified;
+  const passage = passages.find((each) => each.turn === turn);
+  const middle = start + whole.length / 2;
+  if (!pastedRanges(passage?.text ?? "").some(([from, to]) => from <= middle && middle < to)) return found;
+  const elsewhere = await verifySaid(
+    passages.filter((each) => each !== passage),
+    quote,
+  );
+  return "verified" in elsewhere
+    ? elsewhere
+    : { fault: "its quotation was pasted, and is not what the person said", code: "pasted" };
 }
 
 /** A quotation grows to its whole sentence, but not towards an inline picture in that sentence. */
@@ -87,6 +105,7 @@ export async function holdsSecret(quote: string, whole: string): Promise<boolean
 export interface UnverifiedClaim {
   readonly text: string;
   readonly quote: string;
+  readonly kind?: string;
   readonly inferred?: boolean;
   readonly also?: readonly { readonly source?: string; readonly quote: string }[];
 }
@@ -102,12 +121,16 @@ export async function verifyClaim(
 ): Promise<Checked<Claim>> {
   if ((stated.also?.length ?? 0) >= MOST_PASSAGES) return { fault: `it rests on more than ${MOST_PASSAGES} passages` };
   const cited: Cited[] = [];
+  // Pasted text may show what happened, as an error does beside its fix, but never what the person wants.
+  const mayCitePasted = ["lesson", "fact", "event", undefined].includes(stated.kind);
   for (const [at, { source, quote }] of [
     { source: undefined, quote: stated.quote },
     ...(stated.also ?? []),
   ].entries()) {
     const within = source === undefined ? passages : passagesOf(source);
-    const found = within ? await verifySettled(within, quote) : { fault: "there is no such source" };
+    const found = within
+      ? await verifySettled(within, quote, at > 0 && mayCitePasted)
+      : { fault: "there is no such source" };
     if ("fault" in found) return at === 0 ? found : { ...found, fault: `in its passage ${at + 1}, ${found.fault}` };
     const evidence = found.verified;
     if (!cited.some((each) => placeOf(each.evidence) === placeOf(evidence)))
@@ -153,8 +176,12 @@ interface Cited {
   readonly picked: string;
 }
 
-async function verifySettled(passages: readonly Passage[], quote: string): Promise<Checked<Evidence>> {
-  const found = await verifyQuotation(passages, quote);
+async function verifySettled(
+  passages: readonly Passage[],
+  quote: string,
+  mayBePasted: boolean,
+): Promise<Checked<Evidence>> {
+  const found = await (mayBePasted ? verifyQuotation : verifySaid)(passages, quote);
   const isUnsettled = "verified" in found && quotesUnsettled(passages, found.verified);
   return isUnsettled ? { fault: "its quotation is an item that is still open or was cancelled" } : found;
 }

@@ -5,7 +5,7 @@ import { ClaudeAsides, commandLine } from "./claude-asides";
 import { PromptQueue } from "./claude-queue";
 import { fieldNames, type JsonFormat, type RecordReader, type SessionHeader, type Utterance } from "./format";
 import { isProgramPrompt, spoken, spokenText } from "./injected";
-import { SessionTree } from "./tree";
+import { SessionTree, type TreeNode } from "./tree";
 
 /** Claude Code: a tree of records, one a line. */
 export const claudeCode: JsonFormat = {
@@ -87,6 +87,8 @@ function reader(): RecordReader {
   let sessionId: unknown;
   let linked = false;
   let prompts = 0;
+  /** What the assistant has said since the last record from the other side. */
+  let unfinished: TreeNode[] = [];
 
   function add(record: Json): void {
     if (record.isSidechain === true || tree.find(record.uuid)) return;
@@ -109,6 +111,10 @@ function reader(): RecordReader {
     if (said?.speaker === "user" && !rewound) prompts++;
     const parent = rewound ? null : (record.parentUuid ?? asString(record.logicalParentUuid));
     const node = tree.add(record.uuid, parent, said);
+    if (record.type === "user") unfinished = [];
+    else if (said?.speaker === "assistant") unfinished.push(node);
+    if (asList(asObject(record.message).content).some((block) => asObject(block).type === "tool_use"))
+      for (const step of unfinished.splice(0)) step.said &&= { ...step.said, isStep: true };
     if (said || (isMessage(record) && !record.isMeta && !record.teamName)) tree.leaf = node;
     if (isPrompt(record) && isFromProgram(record)) {
       if (said) node.said = { ...said, byProgram: true };

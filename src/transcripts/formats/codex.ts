@@ -16,6 +16,7 @@ export const codex: JsonFormat = {
 
 const ENVELOPES: ReadonlySet<unknown> = new Set(["session_meta", "response_item", "event_msg", "turn_context"]);
 const PROGRAM = /^(?:exec|mcp|subagent|internal|automation|memory_consolidation|codex_exec|codex_sdk\w*)$/;
+const TOOL_CALL = /_call$/;
 const REQUEST_HEADING = "## My request for Codex:";
 
 function recognise(head: readonly Json[], file: string): SessionHeader | undefined {
@@ -77,12 +78,19 @@ function reader(): RecordReader {
   // Events repeat the items, and stand in for them only in a log that has none.
   const events: Utterance[] = [];
   const asidesIn = asideFinder();
+  const ended = new Set<Utterance | undefined>();
+  const markStep = (said: Utterance[]): void => {
+    const last = said.at(-1);
+    if (last?.speaker === "assistant" && !ended.has(last)) said[said.length - 1] = { ...last, isStep: true };
+  };
   const hasItems = (): boolean => items.some(({ aside }) => !aside);
 
   function add(record: Json): void {
     const item = isObject(record.payload) ? record.payload : record;
     const time = asTime(record.timestamp ?? record.created_at);
     for (const aside of asidesIn(item, time)) for (const said of [items, events]) said.push(aside);
+    if (TOOL_CALL.test(asString(item.type) ?? "")) for (const said of [items, events]) markStep(said);
+    if (item.type === "task_complete") for (const said of [items, events]) ended.add(said.at(-1));
     if (record.type === "event_msg") {
       if (item.type === "thread_rolled_back") for (const said of [items, events]) rollBack(said, item.num_turns);
       if (hasItems()) return;

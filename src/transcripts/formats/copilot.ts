@@ -49,7 +49,9 @@ function reader(): RecordReader {
       // Text that is still arriving would change its key.
       if (index === requests.length - 1 && asObject(request.modelState).value === RESPONSE_PENDING) reply.pop();
       const said: Utterance[] = [{ ...spoken("user", [prompt ?? ""]), time, anchor }];
-      for (const run of reply) said.push({ speaker: "assistant", text: spokenText("assistant", [run]), time, anchor });
+      const last = reply.findLastIndex(Boolean);
+      for (const [at, run] of reply.entries())
+        said.push({ speaker: "assistant", text: spokenText("assistant", [run]), time, anchor, isStep: at < last });
       const answers = asList(request.response).flatMap((item) => answersIn(asObject(item), { id: anchor, time }));
       return [...said, ...answers].filter(({ text }) => text);
     });

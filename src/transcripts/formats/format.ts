@@ -14,6 +14,8 @@ export interface Utterance {
   readonly anchor?: string;
   /** It stands outside the run of prompts and replies, as an answer to a question does, and no other key depends on it. */
   readonly aside?: boolean;
+  /** The assistant went on to call a tool, so this did not end its reply. */
+  readonly isStep?: boolean;
   /** A prompt that a program sent. The replies to it are not said to the person. */
   readonly byProgram?: boolean;
   /** Editor context or recalled memories were taken out of its text. */

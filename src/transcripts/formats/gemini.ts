@@ -75,7 +75,7 @@ function utterance(message: Json): Utterance | undefined {
   // A path is no command: "/etc/hosts is wrong" stays.
   if (!text || (speaker === "user" && /^(\/[\w:-]*(\s|$)|\?|System: Please continue)/.test(text))) return undefined;
   const time = asTime(message.timestamp ?? message.ts);
-  return { speaker, text, time, anchor: time, hadAdditions };
+  return { speaker, text, time, anchor: time, hadAdditions, isStep: asList(message.toolCalls).length > 0 };
 }
 
 /** The person's answers, and their reason for rejecting a plan, are the output of two built-in tools. */

@@ -1,4 +1,4 @@
-import { asObject, asString, asTime, type Json, textBlocks } from "../input/json";
+import { asList, asObject, asString, asTime, type Json, textBlocks } from "../input/json";
 import { PROGRAM_PROMPT } from "./answers";
 import { fieldNames, type JsonFormat, type RecordReader, type SessionHeader, type Utterance } from "./format";
 import { isProgramPrompt, spoken, spokenText } from "./injected";
@@ -66,7 +66,8 @@ function utterance(record: Json): Utterance | undefined {
   const said = spoken(speaker, textBlocks(content));
   const text = withoutGatewayText(speaker, said.text);
   const time = asTime(record.timestamp);
-  return text ? { ...said, text, time, anchor: time } : undefined;
+  const isStep = asList(content).some((block) => asObject(block).type === "toolCall");
+  return text ? { ...said, text, time, anchor: time, isStep } : undefined;
 }
 
 function isFromProgram(record: Json): boolean {

@@ -56,11 +56,13 @@ export async function chooseScope(engine: EngineClient): Promise<CycleScope | un
   }
 }
 
-export async function askTokenCap(): Promise<CycleScope | undefined> {
+export async function askTokenCap(engine: EngineClient): Promise<CycleScope | undefined> {
+  const waiting = { location: vscode.ProgressLocation.Notification, title: "Measuring what is unread…" };
+  const { summary } = await vscode.window.withProgress(waiting, () => engine.api.forecast());
   const tokens = (text: string): number => (/^\d[\d,_ ]*$/.test(text.trim()) ? Number(text.replace(/\D/g, "")) : 0);
   const cap = await vscode.window.showInputBox({
     title: "Catch Up",
-    prompt: "Reads the whole backlog, and stops at this many tokens. The next cycle goes on from there",
+    prompt: `${summary} Catch Up reads the most promising first, and stops at this many tokens. The next cycle goes on from there`,
     value: "500,000",
     validateInput: (text) =>
       Number.isSafeInteger(tokens(text)) && tokens(text) > 0 ? undefined : "Give a whole number above 0.",

@@ -109,7 +109,7 @@ export function registerCommands(parts: WindowParts, history: RowTree, dashboard
     return scope && runCycle(review, scope);
   });
   onBrain("catchUp", async (review) => {
-    const scope = await askTokenCap();
+    const scope = await askTokenCap(review.engine);
     return scope && runCycle(review, scope);
   });
 

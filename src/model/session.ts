@@ -3,7 +3,15 @@ import { converse, plainRequest, type Rules, type Stopped } from "./conversation
 import { type Failure, failure, kindOf, tooLong } from "./failures";
 import type { Inquiry, Judge, Judgement, PlannedRequest, Trouble, Usage } from "./judge";
 import type { FailureCause, ModelPort, ModelReply, ModelRequest, TokenCounts } from "./port";
-import { AMPLE_REPLY, estimateRequest, estimateTokens, fewestTokens, inputWithin, type Reservation, Spend } from "./spend";
+import {
+  AMPLE_REPLY,
+  estimateRequest,
+  estimateTokens,
+  fewestTokens,
+  inputWithin,
+  type Reservation,
+  Spend,
+} from "./spend";
 
 export interface JudgeOptions extends Rules {
   /** May be undefined only in a dry run. */

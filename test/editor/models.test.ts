@@ -233,7 +233,7 @@ test("a password in an address is refused, and one in the settings is never show
   await workbench.input.getByText("base URL").waitFor();
   expect(await workbench.input.locator(".quick-input-box input").inputValue()).toBe("");
   expect(await workbench.page.content()).not.toContain("hunter-two");
-  await workbench.answer("base URL", guarded.url.replace("//", "//ada:1234/x@"));
+  await workbench.answer("base URL", guarded.url.replace("//", "//ada:another-one@"));
   await workbench.input.getByText("hold no user name or password").waitFor();
   await workbench.page.keyboard.press("Escape");
 });

@@ -25,8 +25,11 @@ it("still says so where the API is there and the model is not", async () => {
   expect((await run([], "ANTHROPIC_BASE_URL", {})).said).toContain("does not know small");
 });
 
-it.each(["ada:plumtree@", "plumtree@", "ada:plum/tree@", "ada:plum#tree@"])("never shows %s from an address", async (part) => {
-  const { said, state } = await run([], "ANTHROPIC_BASE_URL", {}, part);
-  expect(said).toContain("no user name or password");
-  expect(said + state).not.toContain("plum");
-});
+it.each(["ada:plumtree@", "plumtree@", "ada:plum/tree@", "ada:plum#tree@"])(
+  "never shows %s from an address",
+  async (part) => {
+    const { said, state } = await run([], "ANTHROPIC_BASE_URL", {}, part);
+    expect(said).toContain("no user name or password");
+    expect(said + state).not.toContain("plum");
+  },
+);

@@ -22,11 +22,16 @@ vi.mock("vscode", () => ({
 
 const FACT = "The mash tun loses two degrees an hour with its lid on.";
 const nothing = (request) => JSON.stringify(emptyAnswer(request));
-const throwing = (message: string, more = {}) => () => {
-  throw Object.assign("code" in more ? new vscode.LanguageModelError(message) : new Error(message), more);
-};
+const throwing =
+  (message: string, more = {}) =>
+  () => {
+    throw Object.assign("code" in more ? new vscode.LanguageModelError(message) : new Error(message), more);
+  };
 
-async function cycle(reply, { settings = {}, signal = undefined, maxInputTokens = 100_000, charactersPerToken = 4 } = {}) {
+async function cycle(
+  reply,
+  { settings = {}, signal = undefined, maxInputTokens = 100_000, charactersPerToken = 4 } = {},
+) {
   const requests = [];
   const model = editorPort({
     name: "Stand-in",
@@ -71,7 +76,10 @@ it.each([
 
 it("asks once more after bad JSON", async () => {
   let calls = 0;
-  expect(await cycle((request) => (calls++ === 0 ? "" : nothing(request)))).toMatchObject({ status: "done", unread: 0 });
+  expect(await cycle((request) => (calls++ === 0 ? "" : nothing(request)))).toMatchObject({
+    status: "done",
+    unread: 0,
+  });
   const broken = await cycle(() => '{"claims": [');
   expect(broken).toMatchObject({ status: "failed", unread: 1, said: expect.stringContaining("invalid twice") });
   expect(broken.requests).toHaveLength(2);

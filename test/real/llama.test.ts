@@ -49,7 +49,7 @@ describe.each([
     const calls = [];
     const send = async (request, signal) => {
       const reply = await port.send({ ...request, maxTokens: Math.min(request.maxTokens, LONGEST_REPLY) }, signal);
-      calls.push({ estimate: estimateRequest(request), ...reply });
+      calls.push({ prompt: request.messages[0].text, estimate: estimateRequest(request), ...reply });
       return reply;
     };
     const { engine } = makeBrain(daily("2026-03-02", text), { settings });
@@ -87,7 +87,7 @@ describe.each([
   it("sends nothing to a context that is too small for any piece", async () => {
     const result = await cycle(512, FACT);
     expect(result).toMatchObject({ calls: [], status: "failed", unread: 1 });
-    expect(result.said).toMatch(/512.*larger context window/);
+    expect(result.said).toMatch(/no room.*larger context window/);
   });
 
   it("explains the server's rejection where the setting overstates its context", async () => {
@@ -98,7 +98,9 @@ describe.each([
   });
 
   it("cuts a long source into pieces that fit", async () => {
-    const { calls } = await cycle(4096, LONG, { settings: { tokenCap: 12_000 } });
+    const { calls } = await cycle(4096, LONG, { settings: { tokenCap: 7000 } });
     expectServed(calls, 4096);
+    expect(calls[0].prompt).toContain("Rack 0 ");
+    expect(calls[0].prompt).not.toContain("Rack 159 ");
   });
 });

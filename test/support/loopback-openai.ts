@@ -6,7 +6,8 @@ const FINISH = { end_turn: "stop", max_tokens: "length", refusal: "content_filte
 
 const json = { "content-type": "application/json", "retry-after-ms": "1" };
 const count = (value) => Math.ceil(JSON.stringify(value).length / 4);
-const contentOf = (reply: Reply) => ("answer" in reply ? JSON.stringify(reply.answer) : "text" in reply ? reply.text : "");
+const contentOf = (reply: Reply) =>
+  "answer" in reply ? JSON.stringify(reply.answer) : "text" in reply ? reply.text : "";
 
 function fail(response: ServerResponse, { status, code, ...error }) {
   response.writeHead(status, json).end(JSON.stringify({ error: { ...error, code, type: code } }));
@@ -27,8 +28,10 @@ export function respondAsResponses(response: ServerResponse, { system, prompt }:
   response.writeHead(200, { "content-type": "text/event-stream" });
   end("response.created", {});
   emit("response.output_item.done", { item: { type: "message", role: "assistant", id: "message", content } });
-  if (reply.stream === "overloaded") end("response.failed", { error: { code: "server_is_overloaded", message: "Overloaded" } });
-  else if (stop === "max_tokens") end("response.incomplete", { usage, incomplete_details: { reason: "max_output_tokens" } });
+  if (reply.stream === "overloaded")
+    end("response.failed", { error: { code: "server_is_overloaded", message: "Overloaded" } });
+  else if (stop === "max_tokens")
+    end("response.incomplete", { usage, incomplete_details: { reason: "max_output_tokens" } });
   else end("response.completed", { usage });
   response.end();
 }

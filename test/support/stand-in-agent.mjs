@@ -44,7 +44,11 @@ async function claude() {
   const code = error.details?.error_code;
   const about = { api_error_status: status, api_error_code: code };
   if (code === "usage_limit_reached") about.api_error = code;
-  print({ type: "assistant", error: { 401: "authentication_failed", 429: "rate_limit" }[status] ?? "unknown", ...about });
+  print({
+    type: "assistant",
+    error: { 401: "authentication_failed", 429: "rate_limit" }[status] ?? "unknown",
+    ...about,
+  });
   print({ type: "result", is_error: true, result: `API Error: ${error.message}`, api_error_status: status });
   process.exitCode = 1;
 }
@@ -74,7 +78,8 @@ async function codex() {
   const end = events.at(-1);
   if (end?.type === "response.completed") return print({ type: "turn.completed", usage: end.response.usage });
   const code = (error ?? end.response.error)?.code ?? end?.response.incomplete_details?.reason;
-  const other = status === 429 ? "exceeded retry limit, last status: 429" : `unexpected status ${status}: ${error?.message}`;
+  const other =
+    status === 429 ? "exceeded retry limit, last status: 429" : `unexpected status ${status}: ${error?.message}`;
   print({ type: "turn.failed", error: { message: CODEX_ERRORS[code] ?? other } });
   process.exitCode = 1;
 }

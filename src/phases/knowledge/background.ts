@@ -19,7 +19,7 @@ import { proseIn, sharedStatements, statementsOf } from "./statements";
 import { knowledgeHome } from "./topics";
 
 const NEAREST_PAGES = 20;
-const KNOWN_CLAIMS = 30;
+const KNOWN_CLAIMS = 20;
 const LISTED_NAMES = 40;
 const LONGEST_LINE = 200;
 

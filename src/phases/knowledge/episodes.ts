@@ -16,8 +16,10 @@ export interface Episode extends Entry {
   readonly ended: RoughDay;
 }
 
-/** About 3,000 tokens: enough to outweigh the prompt, and few enough that the answer can hold every claim. */
-const BATCH_CHARACTERS = 12_000;
+/** About 4,000 tokens: enough to outweigh the prompt, and few enough that the answer can hold every claim. */
+const BATCH_CHARACTERS = 16_000;
+/** A longer episode is read by itself. */
+const SHORT_CHARACTERS = 6000;
 
 /** Files that a consolidating tool wrote. Reading them as episodes would have a cycle learn from its own output. */
 export const CONSOLIDATOR_FILE = /(^|\/)(DREAMS\.md$|dreaming\/)/i;
@@ -63,6 +65,10 @@ function isUnread(note: Note, { readings }: PhaseContext): boolean {
 
 /** What one cycle reads: short episodes share a batch, and each batch counts as one source. */
 export function batchesOf(episodes: readonly Episode[], context: PhaseContext): Episode[][] {
-  const batches = inBatches(episodes, { room: BATCH_CHARACTERS }, ({ note }) => bodyOf(note).length + 200);
+  const sizeOf = ({ note }: Episode): number => {
+    const size = bodyOf(note).length + 200;
+    return size > SHORT_CHARACTERS ? BATCH_CHARACTERS : size;
+  };
+  const batches = inBatches(episodes, { room: BATCH_CHARACTERS }, sizeOf);
   return batches.slice(0, limit(context, context.settings.consolidateSources));
 }

@@ -57,22 +57,22 @@ const CLAIM_RULES = `Keep all that someone might come back to ask about, unless 
 - fact: a value, limit or rule; or a particular of someone's life, such as their family, pets, home, work, health, past, pastimes and belongings
 - preference: what someone likes, dislikes, or wants done a certain way
 - event: something that someone did, made, got, read, visited or went through
-- plan: what someone means or hopes to do
+- plan: something definite that someone means to do
 - commitment: what someone promised or agreed to do, and for whom
 - idea: a proposal or recommendation that is still open, and whose it is
-- feeling: how someone felt about a particular thing, or what it means to them
+- feeling: how someone was affected by something that happened to them
 These are usually unmarked, and often said in passing. Go through every sentence of every source, to the end: there is no limit on claims, and missing one is as bad as inventing one. Keep the particulars: names, titles, places, numbers, reasons and every member of a list. Where sources disagree, with each other or with <known>, keep both sides, under one topic. Where one source changes its mind, keep only where it ended.
 
 Leave out:
-- small talk: greetings, thanks, praise, encouragement, questions, platitudes, weather
+- small talk: greetings, thanks, praise, encouragement, questions, weather, platitudes, enthusiasm that tells nothing new, reactions to another's news, and polite intentions such as "I must try that". Most turns of a chat are this.
 - routine: everyday chores, meals and errands, a passing mood, progress and status of work, commands, bare headings, check boxes
 - guesses, and suggestions that were turned down; where one was tried or refuted, keep only the finding
-- what <known> already says, unless the source adds a detail or a new occasion
+- what <known> or another of your claims already says, unless this adds a hard fact or a new occasion
 A routine source yields nothing, and an empty list is a good answer.
 
 For each claim:
 - source, quote: the source's id, and the sentence or item that states it, copied exactly. Neighbouring sentences of one paragraph may go together. Never quote [REDACTED].
-- also: further passages, only where the claim needs them, such as the problem that a fix solved.
+- also: seldom, one further passage that holds a part of the claim, such as the problem that a fix solved. Never a question, an assent or more of the same.
 - text: one sentence in the source's language, close to its words, and clear without it. Name who and what, in place of "I" and "it". Word it as its kind: an idea as an idea and a plan as a plan, never as done. Keep negations, conditions and units, and add nothing: every number, date, identifier and cause must be in the passages. Work out relative times from the source's date: "yesterday" as YYYY-MM-DD, "last weekend" as YYYY-MM-DD to YYYY-MM-DD, "next month" as YYYY-MM, "three years ago" as YYYY. Add no other date. Where the source's date is unknown, keep its words.
 - topic: the page for it. Use a title from <topics> whenever the claim is about that subject. Otherwise name a broad subject in one to four words, in the source's language: a project, a thing, a person, or one side of a person's life. Never name a page for one occasion.
 - consumer: with a topic's first claim only, the name from <projects> or else the situation that will need it.

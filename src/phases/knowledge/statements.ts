@@ -1,6 +1,6 @@
 /** What the knowledge notes say, one statement at a time, each with evidence that can be looked up. */
 
-import { dayInPath, hashOf } from "../../base";
+import { dayInPath, hashOf, memoized } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import type { Moves } from "../../brain/moves";
 import { type Entry, holdsBlocks, standingEntries } from "../../brain/notes/entries";
@@ -19,6 +19,7 @@ import {
   wording,
 } from "../../markdown";
 import { type Claim, type Evidence, placeOf, quoteHash, wordingOf } from "../../review/claims/claim";
+import { CLAIM_KINDS, type ClaimKind, KIND_HEADINGS } from "../../review/claims/kinds";
 import type { ClaimsOperation } from "../../review/proposal";
 import { blockEvidence } from "../shared/changes";
 import { leaving } from "../shared/pending";
@@ -37,6 +38,8 @@ export interface Statement {
   /** The source that it cites; for the owner's own prose, its note. */
   readonly cites: string;
   readonly evidence: Evidence;
+  /** Known while it is pending, and where its note lists it under its kind. */
+  readonly kind?: ClaimKind;
   /** The pending proposal that would write it. */
   readonly proposal?: string;
   /** It is a journal's entry. That may contradict earlier knowledge, but is never itself marked as superseded. */
@@ -77,8 +80,18 @@ export function observationsIn(note: Note, brain: Snapshot): Statement[] {
     const source = sourceNote(brain, observation.source, note.path);
     const cites = source?.path ?? (observation.source || note.path);
     const evidence = evidenceFor(observation, note, source);
-    return [statement({ path: note.path, topic: note.title, written: observation, cites, evidence })];
+    const kind = observation.isItem ? kindAt(note, observation.start - note.bodyStart) : undefined;
+    return [statement({ path: note.path, topic: note.title, written: observation, cites, evidence, kind })];
   });
+}
+
+const headingsOf = memoized((note: Note) => outlineOf(bodyOf(note)).filter(({ kind }) => kind === "heading"));
+
+/** The kind that the heading above a place in a note's body names. */
+function kindAt(note: Note, place: number): ClaimKind | undefined {
+  const heading = headingsOf(note).findLast(({ start }) => start < place);
+  const words = heading && bodyOf(note).slice(heading.start, heading.end);
+  return CLAIM_KINDS.find((kind) => KIND_HEADINGS[kind] === words);
 }
 
 /** The sentences that the owner wrote outside any observation. */
@@ -124,9 +137,13 @@ export function sharedStatements(statements: readonly Statement[], shared: Share
   return shared.onlyFrom(statements, ({ path, cites, evidence }) => [path, cites, evidence]);
 }
 
-function pendingStatement({ text, label, evidence }: Claim, { path, title }: ClaimsOperation, id: string): Statement {
+function pendingStatement(
+  { text, label, evidence, kind }: Claim,
+  { path, title }: ClaimsOperation,
+  id: string,
+): Statement {
   const written = { text: label ?? text, quote: evidence.quote };
-  return statement({ path, topic: title, written, cites: evidence.source, evidence, proposal: id });
+  return statement({ path, topic: title, written, cites: evidence.source, evidence, kind, proposal: id });
 }
 
 function statement(parts: Omit<Statement, "key" | "says">): Statement {

@@ -120,9 +120,16 @@ function sourcesOf(observations: readonly Statement[]): number {
 }
 
 function promptFor({ observations, existing }: Topic): PromptText {
+  const sources = [...new Set(observations.map(({ cites }) => cites))];
   const listed = observations.map((observation, index) => {
     const { topic, cites, evidence, says } = observation;
-    const attributes = { id: `o${index + 1}`, note: topic, source: cites, date: dayOrUnknown(evidence.date) };
+    const note = topic === observations[index - 1]?.topic ? undefined : topic;
+    const attributes = {
+      id: `o${index + 1}`,
+      note,
+      source: `s${sources.indexOf(cites) + 1}`,
+      date: dayOrUnknown(evidence.date),
+    };
     return element("observation", attributes, shown(observation, says));
   });
   const lines = (existing ? bodyOf(existing) : "").split(/\r?\n/).filter((line) => headingLevel(line) === 2);

@@ -240,7 +240,7 @@ describe("a source that turns private beside a shared one", () => {
     expect(brain.read(item.files[0])).toContain(SAID);
     expect(brain.read(item.files[0])).not.toMatch(/roof/);
     const seen = await agentSees(brain, "barn");
-    expect(seen).toMatch(/\[!observation\] The barn roof/);
+    expect(seen).toMatch(/- The barn roof.* — Source: /);
     expect(seen).not.toMatch(/walnut/i);
     expect((await brain.engine.run({ only: ["tidy"] })).proposed).toBe(0);
   });

@@ -17,7 +17,7 @@ test.each([
   const claims = [{ text: "We keep the bow as it is.", source: SOURCE, quote: said(link) }];
   await brain.engine.propose({ title: "Bow", consumer: "Refitting", claims });
   await brain.engine.accept("all");
-  expect(brain.read("knowledge/bow.md")).toContain(`> > ${said(written)}\n`);
+  expect(brain.read("knowledge/bow.md")).toContain(`  > ${said(written)}\n`);
   expect(await brain.engine.faults()).toEqual([]);
   await expect(brain.engine.propose({ title: "Bow", consumer: "Refitting", claims })).rejects.toThrow();
 });

@@ -8,11 +8,15 @@ const CLAIMS = [
   ["Rye starter needs feeding twice a day.", "I feed the rye starter morning and night"],
   ["The oven runs ten degrees hot.", "the oven reads 220 when it is really 230"],
   ["Spelt dough tears when overworked.", "knead spelt too long and it just tears"],
-].map(([text, quote]) => ({ text, evidence: { source: "commit 1a2b3c4", origin: "external", quote, start: 0 } }));
+].map(([text, quote]) => ({
+  text,
+  evidence: { source: "Session transcript s1 2026-03-02", origin: "transcript", date: "2026-03-02", quote, start: 0 },
+}));
 const [RYE, OVEN, SPELT] = CLAIMS.map(({ text }) => text);
 
 const LAYOUTS = [
   ["plain", "knowledge/baking.md"],
+  ["obsidian", "knowledge/baking.md"],
   ["logseq", "pages/Baking.md"],
   ["openclaw", "memory/topics/baking.md"],
   ["claude-memory", "baking.md"],
@@ -80,14 +84,22 @@ describe.each(LAYOUTS)("in %s", (layout, path) => {
     const restored = await brain.engine.restoreClaims(ID);
     expect(restored.item.claims.map(({ text }) => text)).toEqual([RYE, "Set the oven lower.", "Go gently with spelt."]);
     await engine.accept([ID]);
-    expect(brain.read(path)).toMatch(/oven lower\.\n.*\n.*reads 220.*\n+.*gently with spelt\.\n.*\n.*knead spelt/);
+    expect(brain.read(path)).toMatch(
+      /oven lower\.(.*\n){1,3}.*reads 220.*\n+.*gently with spelt\.(.*\n){1,3}.*knead spelt/,
+    );
     expect((await engine.history())[0].edited).toBe(true);
   });
 
   test("a new note is not written empty, or with no claim left", async () => {
     const { brain, engine, shown, type, drop } = await proposed(layout, path);
     const without = (index: number) => (text: string) =>
-      text.replace(new RegExp(`^(?!description|summary).*${CLAIMS[index].text}\n.*\n.*\n`, "m"), "");
+      text.replace(
+        new RegExp(
+          `^(?!description|summary).*${CLAIMS[index].text}(.*\n){1,3}.*${CLAIMS[index].evidence.quote}\n`,
+          "m",
+        ),
+        "",
+      );
     const withNone = (text: string) => without(0)(without(1)(without(2)(text)));
     for (const emptying of [() => "", () => "\uFEFF \r\n\u200B", withNone, (text: string) => `${withNone(text)}Hm.\n`])
       await expect(type(emptying)).rejects.toThrow("reject the proposal instead");

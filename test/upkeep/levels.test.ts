@@ -149,7 +149,7 @@ describe("maps", () => {
 });
 
 describe("replay", () => {
-  const padded = (date, text) => daily(date, `${text}\n\n${".".repeat(4000)}`);
+  const padded = (date, text) => daily(date, `${text}\n\n${".".repeat(6000)}`);
   const files = {
     ...padded("2026-03-01", "The wheel bearing needs grease."),
     ...padded("2026-04-01", "Mixed the [[shino]] too thin."),

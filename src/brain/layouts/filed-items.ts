@@ -4,7 +4,16 @@
  */
 
 import { DATE_UNKNOWN } from "../../base";
-import { checkBoxOf, codeBlocks, fenceAfter, isHeading, isListItem, isQuoteLine, SYNTAX } from "../../markdown";
+import {
+  checkBoxOf,
+  codeBlocks,
+  fenceAfter,
+  isHeading,
+  isListItem,
+  isQuoteLine,
+  SYNTAX,
+  withoutLinks,
+} from "../../markdown";
 import type { Observation, ObservationForm, PlacedObservation, Quotation } from "../notes/observation";
 import { ALSO, alsoLines, prefixed, readAlso } from "./callouts";
 
@@ -62,9 +71,10 @@ export function fitsAnItem({ text, source, feedback }: Observation): boolean {
   return isCitable && !feedback && !opensBlock && !checkBoxOf(text);
 }
 
-/** A day that the source's name gives is not said again. */
+/** A day that shows in the source's name is not said again. A link's address does not show. */
 function citation({ source, date, speaker, inferred }: Omit<Observation, "text">): string {
-  const day = date && dayIn(source) === date ? undefined : (date ?? DATE_UNKNOWN);
+  const day =
+    date && dayIn(source) === date && withoutLinks(source).includes(date) ? undefined : (date ?? DATE_UNKNOWN);
   const details = [day, speaker, inferred && "inferred"].filter(Boolean).join(", ");
   return CITES + source + (details && ` (${details})`);
 }

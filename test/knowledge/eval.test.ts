@@ -2,6 +2,8 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { readCorpus } from "../../bench/eval/corpus";
+import { conversationFile, readLocomo } from "../../bench/eval/locomo";
+import { runMeetings } from "../../bench/eval/meetings";
 import { startRelay } from "../../bench/eval/relay-server";
 import { score } from "../../bench/eval/score";
 import { runTrial } from "../../bench/eval/trial";
@@ -57,4 +59,24 @@ test("the relay saves each request, waits for its answer, and reuses it", async 
   expect(readFileSync(join(folder, "002.request.md"), "utf8")).toMatch(
     /nine hours.*Calls search.*Tool result.*Schema/s,
   );
+});
+
+test("a question counts only where all its turns are quoted", async () => {
+  const said = ["Hello again, how are things?", "The kiln arrived on a pallet.", "The kiln needs a new fuse."];
+  const conversation = {
+    speaker_a: "Ida",
+    speaker_b: "Jon",
+    session_1_date_time: "1:10 pm on 2 March, 2026",
+    session_1: said.map((text, at) => ({ speaker: at % 2 ? "Jon" : "Ida", dia_id: `D1:${at + 1}`, text })),
+    qa: [
+      { question: "How did it come?", evidence: ["D1:2"], category: 2 },
+      { question: "What is known of it?", evidence: ["D1:2; D1:3"], category: 1 },
+      { question: "Why did Ida sell it?", evidence: ["D1:2"], category: 5 },
+    ],
+  };
+  const folder = scratchFolder({ "locomo/data/7.json": JSON.stringify(conversation) });
+  const port = reader((request) => sourcesIn(request).map(({ id }) => claim(id, said[1])));
+  const result = await runMeetings(readLocomo(conversationFile(folder, "7")), { port, settings: {}, tell() {} });
+  expect(result).toMatchObject({ questionsCovered: { count: 1, of: 2 }, turnsQuoted: { count: 1, of: 3 } });
+  expect(result.sentByPhase.consolidate).toBeGreaterThan(result.tokensSaid);
 });

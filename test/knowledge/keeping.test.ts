@@ -46,7 +46,7 @@ describe("a note", () => {
   });
 
   test.each([
-    [".obsidian/app.json", "knowledge/hives.md", `> [!observation]- ${SWARM}`],
+    [".obsidian/app.json", "knowledge/Hives.md", `> [!observation]- ${SWARM}`],
     ["logseq/config.edn", "pages/Hives.md", "  collapsed:: true\n\t- > The east"],
   ])("folds its evidence away beside %s", async (mark, path, written) => {
     const brain = makeBrain({ [mark]: "{}", [MARCH]: `${SWARM}\n` });

@@ -3,11 +3,13 @@ import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { anthropic } from "../../src/model/providers/anthropic";
 import { readCorpus } from "./corpus";
-import { conversationFile, readLocomo } from "./locomo";
+import { falseClaimsReport } from "./false-claims";
+import { type Conversation, conversationFile, readLocomo } from "./locomo";
 import { runMeetings } from "./meetings";
 import { startRelay } from "./relay-server";
 import { corpusReport, meetingsReport, printed, type Report } from "./report";
 import { score } from "./score";
+import { speakersReport } from "./speakers";
 import { runTrial, type Setup } from "./trial";
 
 /** Whoever writes the answers is not hurried. */
@@ -20,6 +22,7 @@ const { values, positionals } = parseArgs({
   options: {
     corpus: { type: "string", default: "tuning" },
     conversation: { type: "string", default: "41" },
+    only: { type: "string" },
     model: { type: "string" },
     relay: { type: "string" },
     "no-wait": { type: "boolean" },
@@ -37,13 +40,33 @@ async function onCorpus(name: string, { port, settings, signal, tell }: Setup): 
   return corpusReport(score(corpus, await runTrial(corpus, port, settings, tell, signal)), values.relay !== undefined);
 }
 
+/** The rows of the table, by the names that `--only` takes. */
 async function onData(folder: string, setup: Setup): Promise<Report> {
-  return meetingsReport(await runMeetings(readLocomo(conversationFile(folder, values.conversation)), setup));
+  const conversations = (): Conversation[] =>
+    values.conversation.split(",").map((number) => readLocomo(conversationFile(folder, number)));
+  const measures: Record<string, () => Promise<Report>> = {
+    meetings: async () => meetingsReport(await runMeetings(conversations()[0] as Conversation, setup)),
+    speakers: () => speakersReport(conversations()),
+    "false-claims": () => falseClaimsReport(setup),
+  };
+  const reports: Report[] = [];
+  for (const name of values.only?.split(",") ?? Object.keys(measures)) {
+    const measure = measures[name];
+    if (!measure) throw new Error(`--only takes ${Object.keys(measures).join(", ")}.`);
+    const report = await measure();
+    reports.push({ ...report, result: name === "meetings" ? report.result : { [name]: report.result } });
+  }
+  return {
+    result: Object.assign({}, ...reports.map(({ result }) => result)),
+    rows: Object.assign({}, ...reports.map(({ rows }) => rows)),
+    lists: Object.assign({}, ...reports.map(({ lists }) => lists)),
+    failures: reports.flatMap(({ failures }) => failures),
+  };
 }
 
 async function main(): Promise<void> {
   const { ANTHROPIC_API_KEY: key = "", ANTHROPIC_BASE_URL: url } = process.env;
-  if (!values.relay && !key && !url)
+  if (!values.relay && !key && !url && values.only !== "speakers")
     throw new Error("No model is connected. Set ANTHROPIC_API_KEY or ANTHROPIC_BASE_URL, or give --relay DIR.");
 
   const stop = new AbortController();

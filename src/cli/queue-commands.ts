@@ -63,9 +63,15 @@ export function summaryLines(item: QueueItem, whole = false): string[] {
       ? [`    ${colour.red(`Outdated. ${plain(outdated)}.`)}`]
       : lines.map((line) => `    ${colour.dim(line)}`)),
     ...(outdated ? [] : partLines(item, whole)),
+    ...(outdated || item.claims.length === 0 ? [] : [`    ${colour.dim(checksLine(item))}`]),
     ...flags.map((flag) => `    ${colour.yellow(plain(flag))}`),
     ...(qa ? [`    ${paint(`QA ${qa.passed ? "passed" : "failed"} it: ${plain(qa.reason)}`)}`] : []),
   ];
+}
+
+function checksLine({ claims }: QueueItem): string {
+  const counts = Array.from(groupBy(claims, ({ check }) => check), ([check, { length }]) => `${length} ${check}`);
+  return `Claims: ${counts.join(", ")}.`;
 }
 
 /** A group's parts with their numbers, or only the first few. */

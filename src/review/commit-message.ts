@@ -7,7 +7,7 @@ import type { Shared } from "../brain/shared-view";
 import { inertLine } from "../git/inert";
 import { spaced } from "../search";
 import { isLive } from "./groups";
-import { evidenceOf, type Proposal } from "./proposal";
+import { checksOf, evidenceOf, type Proposal } from "./proposal";
 import { isFromOutside, quotesOutside } from "./sharing";
 
 const QUOTES = 8;
@@ -50,6 +50,9 @@ export function detailsOf(proposal: Shared<Proposal>, written: string): string[]
     ...(proposal.parts ?? []).filter(isLive).map(({ line }) => line),
     ...(qa ? [`QA ${qa.passed ? "passed it" : "did not pass it"}: ${remark(qa.reason)}`] : []),
     ...flags.map((flag) => FLAG + remark(flag)),
+    ...Array.from(checksOf(proposal), ([{ text }, check], at) =>
+      `Claim ${at + 1} is ${check}${!isOutside || isWritten(text) ? `: ${clipped(text, 100)}` : "."}`,
+    ),
     ...losses.map((line) => `Not carried over: ${line}`),
     ...evidence.slice(0, QUOTES).map(({ source, quote }) => `${source}: “${clipped(quote, 300)}”`),
     ...(evidence.length > QUOTES ? [`${evidence.length - QUOTES} more quotations.`] : []),

@@ -6,6 +6,7 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { listOf } from "../markdown";
+import { type Check, checkOf } from "./claims/check";
 import { type Claim, claimSchema, type Evidence, evidenceSchema, quotationsOf } from "./claims/claim";
 import { effectsOf, type Operation, operationSchema, pathsNamedBy } from "./operations";
 import { notePath } from "./operations/definition";
@@ -134,7 +135,14 @@ export const proposalSchema = z.object({
   /** Code found it beyond doubt, with no model's judgement and no person's choice. */
   obvious: z.boolean().optional(),
   /** A second model's judgement of a knowledge proposal. */
-  qa: z.object({ passed: z.boolean(), reason: z.string() }).optional(),
+  qa: z
+    .object({
+      passed: z.boolean(),
+      reason: z.string(),
+      /** The sorts of fault for which claims were repaired or left out. */
+      faults: z.array(z.string()).optional(),
+    })
+    .optional(),
   /** Claims that the person took out. They are rejected when the rest is decided. */
   dropped: z.array(
     claimSchema.extend({
@@ -181,6 +189,18 @@ export function isPrecondition(operation: Operation): boolean {
 
 export function claimsOf(change: { readonly operations: readonly Operation[] }): Claim[] {
   return change.operations.flatMap((operation) => (operation.op === "claims" ? operation.claims : []));
+}
+
+/** The check of each claim. A stored proposal that QA passed as a whole has no mark on its claims, and they are judged. */
+export function checksOf(proposal: Pick<Proposal, "operations" | "qa">): Map<Claim, Check> {
+  const claims = claimsOf(proposal);
+  const isPassedWhole = proposal.qa?.passed === true && claims.every(({ judged }) => judged === undefined);
+  const checks = claims.map((claim): [Claim, Check] => [claim, checkOf(claim)]);
+  return new Map(checks.map(([claim, check]) => [claim, check === "unchecked" && isPassedWhole ? "judged" : check]));
+}
+
+export function hasUnchecked(proposal: Pick<Proposal, "operations" | "qa">): boolean {
+  return [...checksOf(proposal).values()].includes("unchecked");
 }
 
 export function evidenceOf(change: Pick<Choice, "operations" | "evidence">): Evidence[] {

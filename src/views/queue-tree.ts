@@ -5,7 +5,7 @@ import { families, GROUPS, type Group, groupOf, type Round } from "./review-orde
 import { createRowTree, icon, type RowTree, WARNING_COLOUR } from "./row-tree";
 import type { Row } from "./rows";
 import type { Session } from "./session";
-import { citation, remarksOn } from "./wording";
+import { CHECKS, citation, remarksOn } from "./wording";
 
 /** Review Queue: proposals grouped by kind, then the sources that the next cycle will read. */
 export function createQueueTree(session: Session, round: Round): RowTree {
@@ -129,6 +129,7 @@ function contentRows({ id, claims, evidence, files, kind }: QueueItem): Row[] {
   if (claims.length > 0) {
     return claims.map(({ also, ...claim }, index) => ({
       ...quoting(`${id}/claim/${index}/${claim.key}`, claim.text, claim.evidence),
+      tooltip: [claim.text, `“${claim.evidence.quote}”`, citation(claim.evidence), CHECKS[claim.check]],
       description: `${claim.check} · ${citation(claim.evidence)}`,
       ...(also && {
         children: (): Row[] =>

@@ -2,7 +2,7 @@
 
 import type * as vscode from "vscode";
 import { counted, DATE_UNKNOWN, Refusal, stemOf } from "../base";
-import type { CycleReport, QueueItem } from "../engine/types/engine";
+import type { CycleReport, ListedClaim, QueueItem } from "../engine/types/engine";
 import type { FailureKind } from "../model/port";
 import type { Evidence } from "../review/claims/claim";
 import type { Actions } from "./messages";
@@ -58,6 +58,12 @@ export function acceptedWords({ accepted = [] }: CycleReport): string {
   const count = accepted.filter(({ status }) => status === "accepted").length;
   return count === 0 ? "" : `${counted(count, "proposal")} accepted automatically; History can undo each.`;
 }
+
+export const CHECKS: Readonly<Record<ListedClaim["check"], string>> = {
+  verbatim: "These are the source's own words.",
+  judged: "A model found this wording true to its quotations, in a request of its own.",
+  unchecked: "Its quotations are in the source, but no model has judged this wording.",
+};
 
 /** Something that the person should know before deciding on an item. */
 export interface Remark {

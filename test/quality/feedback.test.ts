@@ -1,10 +1,10 @@
 import { describe, expect, it } from "vitest";
 import { parseNote } from "../../src/brain/notes/parse-note";
 import { OpenBrain, withGuidanceFile } from "../../src/engine/open/open-brain";
-import { emptyAnswer } from "../support/answers";
+import { emptyAnswer, qaReply } from "../support/answers";
 import { daily, makeBrain, note } from "../support/brain";
 import { scriptedModel } from "../support/scripted-model";
-import { brainWithFacts, FACTS, propose, review, verdicts } from "./support";
+import { brainWithFacts, FACTS, propose, review } from "./support";
 
 const tasksIn = async (brain) => (await brain.engine.queue()).filter(({ title }) => title.startsWith("New task"));
 
@@ -19,7 +19,7 @@ async function flagInThreeCycles(brain, source?) {
 describe("the feedback loop", () => {
   it("counts QA failures across fresh clones, and proposes one task, ever", async () => {
     const brain = brainWithFacts();
-    const model = scriptedModel((request) => verdicts(request, () => ({ useful: false })));
+    const model = scriptedModel((request) => qaReply(request, () => ({ fault: "trivial" })));
     for (const n of [0, 1, 2]) {
       expect(await tasksIn(brain)).toEqual([]);
       if (n > 0) brain.remove(".sleep-cycle/local");

@@ -41,10 +41,3 @@ export async function review(brain, { model = undefined, settings = {}, flags = 
   await cycle.save({ succeeded: true });
   return { ...result, remarks };
 }
-
-/** A reply with a verdict on each proposal in the request: a pass, unless `change` says otherwise. */
-export function verdicts(request, change = (_id) => ({})) {
-  const pass = { reason: "It holds.", supported: true, rightLevel: true, novel: true, useful: true };
-  const ids = [...request.prompt.matchAll(/<proposal id="([^"]+)"/g)].map(([, id]) => id);
-  return { answer: { verdicts: ids.map((id) => ({ proposal: id, ...pass, ...change(id) })) } };
-}

@@ -11,3 +11,15 @@ function emptyOf(schema) {
   if (type !== "object") return { array: [], string: "", boolean: false, number: 0, integer: 0, null: null }[type];
   return Object.fromEntries(Object.entries(schema.properties).map(([key, value]) => [key, emptyOf(value)]));
 }
+
+/** A reply to QA: every claim is sound, unless `faultIn` gives a fault for its lines. */
+export function qaReply(request, faultIn = (_lines: string): object | undefined => undefined) {
+  const cases = [...request.prompt.matchAll(/^(\d+)\. (.*(?:\n(?!\d+\. |<).*)*)/gm)].map(([, number, lines]) => ({
+    claim: Number(number),
+    fault: faultIn(lines),
+  }));
+  const faults = cases.flatMap(({ claim, fault }) =>
+    fault ? { claim, reason: "Judged by the script.", ...fault } : [],
+  );
+  return { answer: { faults, sound: cases.flatMap(({ claim, fault }) => (fault ? [] : claim)) } };
+}

@@ -2,7 +2,7 @@ import { chmodSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { EngineOptions } from "../../src/engine";
-import { emptyAnswer } from "../support/answers";
+import { emptyAnswer, qaReply } from "../support/answers";
 import { brainAt, daily, makeBrain, scratchFolder } from "../support/brain";
 import { scriptedModel } from "../support/scripted-model";
 import { startGitHub, TOKEN } from "./github";
@@ -20,13 +20,8 @@ export const CLAY = daily("2026-11-04", FACTS.clay);
 /** Claims each fact that a source states, under the fact's second word. As QA it fails only the glaze. */
 export function reply(request) {
   const empty = emptyAnswer(request);
-  if ("verdicts" in empty) {
-    const verdicts = [...request.prompt.matchAll(/<proposal id="([^"]+)"(.*?)<\/proposal>/gs)].map(([, id, text]) => ({
-      ...{ proposal: id, reason: "Judged by the script.", supported: true, rightLevel: true, novel: true },
-      useful: !text.replace(/<known.*<\/known>/s, "").includes(FACTS.glaze),
-    }));
-    return { answer: { verdicts } };
-  }
+  if ("sound" in empty)
+    return qaReply(request, (lines) => (lines.includes(FACTS.glaze) ? { fault: "trivial" } : undefined));
   if (!("claims" in empty)) return { answer: empty };
   const claims = [...request.prompt.matchAll(/<source id="([^"]+)"(.*?)<\/source>/gs)].flatMap(([, source, text]) =>
     Object.values(FACTS)

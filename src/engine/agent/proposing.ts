@@ -125,8 +125,9 @@ async function submit({ open, cycle }: AgentTurn, draftOf: Drafter): Promise<Que
     return draft;
   };
   try {
-    const { id, kind, title, files } = await enqueue(open, drafting, { phase: "agent", cycle });
-    return { id, kind, title, files: files.filter((path) => open.shared.has({ source: path })).slice(0, LISTED_FILES) };
+    const { id, kind, title, files, claims } = await enqueue(open, drafting, { phase: "agent", cycle });
+    const listed = files.filter((path) => open.shared.has({ source: path })).slice(0, LISTED_FILES);
+    return { id, kind, title, files: listed, ...(claims.length > 0 && { checks: claims.map(({ check }) => check) }) };
   } catch (error) {
     // The validator may name a private or excluded note. Errors in drafting only repeat names that the agent gave.
     const isNamed = (source: string): boolean => String(error).includes(source) && !open.shared.has({ source });

@@ -78,7 +78,9 @@ function likelyPairs(brain: SharedBrain): Scored[] {
 export function pending(brain: SharedBrain, paging?: Paging): Promise<Page<Queued>> {
   return pageOf(brain.pending(), paging, (proposal) => {
     const { id, kind, title, targets } = proposal;
-    return { id, kind, title, files: (kind === "question" ? targets : filesOf(proposal)).slice(0, LISTED_FILES) };
+    const files = (kind === "question" ? targets : filesOf(proposal)).slice(0, LISTED_FILES);
+    const checks = [...checksOf(proposal).values()];
+    return { id, kind, title, files, ...(checks.length > 0 && { checks }) };
   });
 }
 

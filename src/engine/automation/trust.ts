@@ -49,7 +49,7 @@ export function mustWait(
   if (proposal.parts && !proposal.obvious) return "each of its parts needs a look";
   if (overruled.has(proposal.id)) return "its automatic acceptance was undone";
   if (proposal.qa?.passed === false) return "QA did not pass it";
-  return isKnowledgeProposal(proposal) && !proposal.qa ? "QA has not judged it" : undefined;
+  return isKnowledgeProposal(proposal) && (!proposal.qa || hasUnchecked(proposal)) ? "QA has not judged it" : undefined;
 }
 
 function isDisputed(proposal: Proposal, pending: ReadonlyMap<string, Proposal>): boolean {

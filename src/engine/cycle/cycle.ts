@@ -7,7 +7,7 @@ import { indexesOf } from "../../brain/text-indexes";
 import type { Judge } from "../../model/judge";
 import { createJudge } from "../../model/session";
 import { phasesFor, reasonToSkip } from "../../phases";
-import type { Admission, Annotation, CycleScope, LeftOut, PhaseContext } from "../../phases/shared/phase";
+import type { Admission, Annotation, CycleScope, LeftOut, PhaseContext, Revision } from "../../phases/shared/phase";
 import { REFUSED } from "../../phases/shared/set-aside";
 import { followed } from "../../review/following";
 import { idOf } from "../../review/identity";
@@ -20,8 +20,9 @@ import { type BranchRecords, NO_BRANCH_RECORDS, overlayPullRequest } from "../au
 import { outsideOf } from "../connections/outside";
 import type { OpenBrain } from "../open/open-brain";
 import { proposeGroup, withRevisionsOf } from "../queue/grouping";
-import { joined, proposalToJoin, withLatestOf } from "../queue/growing";
+import { dependentsOf, joined, proposalToJoin, withLatestOf } from "../queue/growing";
 import { Intake } from "../queue/intake";
+import { annotated, quotesAny, withRevision } from "../queue/judged";
 import { writeCycle } from "../queue/shared-records";
 import { StandingQueue } from "../queue/standing";
 import type { RunOptions } from "../types/engine";
@@ -51,9 +52,11 @@ export class Cycle {
   private readonly unsaved = new Set<string>();
   /** The held items that are never stored. */
   private readonly unkept = new Set<string>();
-  private readonly annotations = new Map<string, Partial<Proposal>>();
+  private readonly annotations = new Map<string, Partial<Proposal> & Annotation>();
   /** By the id of each note that has grown, the stored proposal that it grew from, and what joined that. */
   private readonly growths = new Map<string, { readonly from: string; readonly draft: Draft }>();
+  /** By the id of each proposal that QA has revised, the stored one that it was made from. */
+  private readonly revisions = new Map<string, string>();
   private savedReadings = 0;
   private seen: string | undefined;
   private projection: { readonly proposed: number; readonly figures: Figures } | undefined;
@@ -122,6 +125,7 @@ export class Cycle {
       ifAccepted: <Result>(look: (brain: Snapshot) => Result): Result => this.intake.ifAccepted(look),
       projected: (): Figures => this.projected(),
       annotate: (id: string, remarks: Annotation): void => this.annotate(id, remarks),
+      revise: (id: string, claims: Revision): Proposal => this.revise(id, claims),
       read: (source: string, claims: number): void => void this.read.push({ source, claims }),
       leaveOut: (item: LeftOut): void => void this.leftOut.push(item),
       next: (text: string): void => void this.next.push(text),
@@ -204,6 +208,7 @@ export class Cycle {
         const [group, former] = [this.intake.pending.get(id), this.intake.replaced.get(id)];
         const old = former && state.read(queueFile(former), proposalSchema);
         if (group && old) this.intake.pending.set(id, withRevisionsOf(old, group));
+        if (this.revisions.has(id) && this.keepsRevision(id)) continue;
         const growth = this.growths.get(id);
         if (group && growth)
           this.intake.pending.set(
@@ -216,7 +221,7 @@ export class Cycle {
       for (const [id, remarks] of this.annotations) {
         // The person may have decided or revised it while the cycle ran.
         const onDisk = this.unsaved.has(id) ? undefined : state.read(queueFile(id), proposalSchema);
-        if (onDisk) files.set(id, { ...followed(onDisk, this.queue.moves, this.open.brain), ...remarks });
+        if (onDisk) files.set(id, annotated(followed(onDisk, this.queue.moves, this.open.brain), remarks));
       }
       state.writeEach(QUEUE_FOLDER, files);
       this.intake.retired.save();
@@ -252,20 +257,60 @@ export class Cycle {
     const { intake } = this;
     if (!this.unsaved.has(old.id)) this.growths.set(id, { from: old.id, draft });
     intake.grown++;
-    for (const [from, to] of intake.succeed(old, withLatestOf(old, draft, intake.pending.get(id) ?? old))) {
+    const at = this.proposed.indexOf(old.id);
+    // The grown proposal is listed where the old one was, and only there.
+    if (at >= 0 && this.proposed.includes(id)) this.proposed.splice(this.proposed.indexOf(id), 1);
+    this.succeed(old, withLatestOf(old, draft, intake.pending.get(id) ?? old));
+  }
+
+  private succeed(old: Proposal, successor: Proposal): void {
+    for (const [from, to] of this.intake.succeed(old, successor)) {
       this.readings.follow(from, to);
       this.unsaved.delete(from);
       this.unsaved.add(to);
       const at = this.proposed.indexOf(from);
-      if (at >= 0) this.proposed.splice(at, 1, ...(to === id ? [] : [to]));
+      if (at >= 0) this.proposed[at] = to;
     }
+    this.projection = undefined;
   }
 
   private annotate(id: string, remarks: Annotation): void {
     const proposal = this.intake.pending.get(id);
     if (!proposal) return;
-    this.intake.pending.set(id, { ...proposal, ...remarks });
+    this.intake.pending.set(id, annotated(proposal, remarks));
     this.annotations.set(id, { ...this.annotations.get(id), ...remarks });
+  }
+
+  private revise(id: string, claims: Revision): Proposal {
+    const { intake } = this;
+    const old = intake.pending.get(id);
+    if (!old) throw new Error(`${id} is not pending.`);
+    // A question about a claim's old words has lost its point. Its phase will look at the new ones.
+    for (const each of dependentsOf(id, intake).filter((dependent) => quotesAny(dependent, claims.keys())))
+      this.withdraw(each.id, false);
+    const revised = { ...withRevision(old, claims), id: intake.newId(id) };
+    const growth = this.growths.get(id);
+    if (growth) this.growths.set(revised.id, growth);
+    if (growth || !this.unsaved.has(id)) this.revisions.set(revised.id, growth?.from ?? id);
+    this.succeed(old, revised);
+    return revised;
+  }
+
+  /** QA's revision gives way where the person has revised or decided the stored proposal while the cycle ran. */
+  private keepsRevision(id: string): boolean {
+    const stored = this.open.state.read(queueFile(this.revisions.get(id) ?? ""), proposalSchema);
+    if (stored && stored.edits.length + stored.dropped.length === 0) return true;
+    const own = stored ?? (this.growths.has(id) ? this.intake.pending.get(id) : undefined);
+    if (own) this.intake.pending.set(id, { ...own, id, qa: undefined });
+    else this.withdraw(id, true);
+    return false;
+  }
+
+  private withdraw(id: string, isDealtWith: boolean): void {
+    this.intake.pending.delete(id);
+    this.intake.retired.add(id, isDealtWith);
+    this.unsaved.delete(id);
+    if (this.proposed.includes(id)) this.proposed.splice(this.proposed.indexOf(id), 1);
   }
 }
 

@@ -37,7 +37,7 @@ export function accept(
   for (const { id } of chosen) {
     const proposal = queue.pending.get(id);
     if (!proposal) continue;
-    const plan = acceptablePlan(queue, proposal, isNamed);
+    const plan = acceptablePlan(queue, proposal, target);
     if (typeof plan === "string") outcomes.push(outcomeOf(proposal, isNamed ? "refused" : "skipped", plan));
     else {
       const refusal = refusalOf(() => {
@@ -57,7 +57,8 @@ export function accept(
 }
 
 /** The plan, or why the proposal stays pending. A workflow, or what QA failed, is accepted only by its id. */
-function acceptablePlan(queue: StoredQueue, proposal: Proposal, isNamed: boolean): Plan | string {
+function acceptablePlan(queue: StoredQueue, proposal: Proposal, target: AcceptTarget): Plan | string {
+  const isNamed = typeof target !== "string";
   if (proposal.kind === "question") return "It is a question: pick one of its choices.";
   if (proposal.kind === "forget" && !isNamed) return "It cannot be undone, so it is only accepted by its own id.";
   const plan = queue.plan(proposal);
@@ -65,6 +66,8 @@ function acceptablePlan(queue: StoredQueue, proposal: Proposal, isNamed: boolean
   if (plan.steps.some((step) => isWorkflow(step) && (!isNamed || step !== proposal)))
     return "It installs a workflow, which is only accepted by its own id.";
   const failed = isNamed ? undefined : plan.steps.findLast(({ qa }) => qa?.passed === false);
+  const unchecked = target === "passed" ? plan.steps.find(hasUnchecked) : undefined;
+  if (!failed && unchecked) return `${unchecked.id} has a claim that QA has not judged. To take it anyway, accept it by its id.`;
   if (!failed) return plan;
   const what = failed === proposal ? "QA failed it" : `It requires ${failed.id}, which QA failed`;
   return `${what}. To take it anyway, accept it by its id.`;

@@ -283,6 +283,11 @@ export class Intake implements QueueView {
     return moves;
   }
 
+  /** An id for other words in the place of this one. */
+  newId(id: string): string {
+    return unusedId(id, this.isTaken);
+  }
+
   /** Whether the person has undone its automatic acceptance. */
   isOverruled(id: string): boolean {
     return readOverruled(this.queue.state).some((each) => each.id === id);

@@ -6,7 +6,6 @@
 import { hashOf, once, Refusal } from "../../base";
 import type { SharedView } from "../../brain/shared-view";
 import type { TrialBrain } from "../../review/check-graph";
-import { checkOf } from "../../review/claims/check";
 import { type Claim, claimKey, quotationsOf, quoteHash } from "../../review/claims/claim";
 import type { Decision } from "../../review/decision";
 import { Declined, declinedWith, samplesOf } from "../../review/declined";
@@ -268,12 +267,12 @@ function itemOf(
     evidence: evidenceOf(proposal).map(({ source, quote, ...place }) => ({ source, quote, ...place })),
     reason,
     cycle,
-    claims: claimsOf(proposal).map((claim) => ({
+    claims: Array.from(checksOf(proposal), ([claim, check]) => ({
       key: claimKey(claim),
       text: reworded.get(claim) ?? claim.text,
       evidence: claim.evidence,
       ...(claim.also && { also: claim.also }),
-      check: reworded.has(claim) ? "unchecked" : checkOf(claim),
+      check: reworded.has(claim) ? "unchecked" : check,
     })),
     choices: proposal.choices.map((choice) => ({
       title: choice.settled

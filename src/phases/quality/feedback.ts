@@ -117,8 +117,7 @@ function commonest(values: readonly string[]): string | undefined {
 function recordProblems({ brain, queue, readings, cycle }: PhaseContext): void {
   for (const proposal of queue.pending.values()) {
     const remarks = [...proposal.flags, ...(proposal.qa?.passed === false ? [proposal.qa.reason] : [])];
-    for (const remark of remarks) {
-      const named = causeIn(remark);
+    for (const named of [...remarks.map(causeIn), ...(proposal.qa?.faults ?? [])]) {
       const cause = named && causeOf(slug(named), proposal.kind);
       if (!cause || readings.marks("quality-example", cause).some((mark) => mark.startsWith(`${proposal.id} `)))
         continue;

@@ -12,6 +12,7 @@ import type { Ability } from "../../brain/notes/layout";
 import type { Shared, SharedView } from "../../brain/shared-view";
 import type { IndexName } from "../../brain/text-indexes";
 import type { Inquiry, Judge, Judgement, Trouble } from "../../model/judge";
+import type { Claim } from "../../review/claims/claim";
 import type { Decision } from "../../review/decision";
 import type { GroupDraft } from "../../review/groups";
 import type { Known } from "../../review/known";
@@ -72,7 +73,13 @@ export interface Backlog {
 /** What became of a draft. `known` means pending already, or rejected. The report says why one was `refused`. */
 export type Admission = { readonly status: "queued" | "known" | "refused"; readonly id: string };
 
-export type Annotation = Partial<Pick<Proposal, "flags" | "qa">>;
+export type Annotation = Partial<Pick<Proposal, "flags" | "qa">> & {
+  /** The `judgedMark` of each claim that QA has passed. */
+  readonly judged?: readonly string[];
+};
+
+/** By claim, the one that takes its place, or nothing where it is left out. */
+export type Revision = ReadonlyMap<Claim, Claim | undefined>;
 
 /** The queue and the decisions, this cycle's proposals included, and those that are held back. */
 export interface QueueView {
@@ -167,6 +174,8 @@ export interface PhaseContext {
   proposeGroup(draft: GroupDraft): Promise<number>;
   /** Sets the doubts or the QA verdict shown beside a pending proposal. */
   annotate(id: string, remarks: Annotation): void;
+  /** Puts other words in the place of some claims of a pending proposal, or takes them out. Gives it with its new id. */
+  revise(id: string, claims: Revision): Proposal;
   /** Lists a source in the report as read, with the number of claims taken from it. */
   read(source: string, claims: number): void;
   leaveOut(item: LeftOut): void;

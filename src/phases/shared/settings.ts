@@ -150,9 +150,9 @@ export const SETTINGS = {
   densifyTasks: count(30, "Tasks whose dependencies the model judges per cycle."),
 
   // QA, and how the person steers the model.
-  qa: setting(true, "Whether a second model pass judges each knowledge proposal.", () => z.boolean()),
-  qaProposals: count(40, "Knowledge proposals that QA judges per cycle."),
-  qaBatch: count(6, "The most proposals that QA judges in one call.", 1),
+  qa: setting(true, "Whether a second model pass judges each claim of a knowledge proposal.", () => z.boolean()),
+  qaProposals: count(200, "Knowledge proposals that QA judges per cycle."),
+  qaBatch: count(40, "The most proposals that QA judges in one call.", 1),
   qaMinutes: count(5, "Minutes after which QA starts nothing new."),
   feedbackCycles: count(3, "In how many cycles a quality problem must occur to get a task. Zero turns this off."),
   guidanceFile: setting(

@@ -12,7 +12,12 @@ export type Check = "verbatim" | "judged" | "unchecked";
 
 export function checkOf(claim: Claim): Check {
   if (isVerbatim(claim)) return "verbatim";
-  return claim.judged !== undefined && claim.judged === judgedMark(claim) ? "judged" : "unchecked";
+  return isJudged(claim) ? "judged" : "unchecked";
+}
+
+/** Whether QA has passed these very words. */
+export function isJudged(claim: Claim): boolean {
+  return claim.judged !== undefined && claim.judged === judgedMark(claim);
 }
 
 /** Covers all that a judge reads of a claim, so a verdict never passes to other words or other quotations. */

@@ -24,6 +24,7 @@ export interface Setting {
   /** The passage that holds it, and its place there. */
   readonly text: string;
   readonly start: number;
+  readonly end: number;
 }
 
 /** How a claim names the two sides of a transcript. */
@@ -48,6 +49,7 @@ export function settingOf(
       return {
         text,
         start,
+        end,
         above,
         speakers: ROLES,
         utterances: [{ speaker, words: quote, earlier: text.slice(0, start) }],
@@ -64,7 +66,7 @@ export function settingOf(
     const previous = utterances.length > 0 ? turns.findLast((each) => each.end <= start) : undefined;
     const answers =
       previous && previous.name !== utterances[0]?.speaker ? text.slice(previous.wordsStart, previous.end) : undefined;
-    return { text, start, above, utterances, answers, speakers: [...new Set(turns.map(({ name }) => name))] };
+    return { text, start, end, above, utterances, answers, speakers: [...new Set(turns.map(({ name }) => name))] };
   }
   return undefined;
 }

@@ -1,11 +1,11 @@
 import * as vscode from "vscode";
 import { clipped, counted } from "../../base";
-import type { QueueItem } from "../../engine/types/engine";
+import type { ListedClaim, QueueItem } from "../../engine/types/engine";
 import type { PlacedClaim } from "../../engine/types/queries";
 import type { Evidence } from "../../review/claims/claim";
 import { plain } from "../../server/text";
 import type { Session } from "../session";
-import { citation, remarksOn } from "../wording";
+import { CHECKS, citation, remarksOn } from "../wording";
 import { parseProposalUri, SCHEMES } from "./proposal-uri";
 
 const LONGEST_LENS = 70;
@@ -60,6 +60,7 @@ async function lensesOf(session: Session, document: vscode.TextDocument): Promis
         ? [at(start, action("close", "Drop Claim", "dropClaim", { proposals: [item.id], claim: key }))]
         : []),
       at(start, action("edit", "Reword", "reword", key)),
+      ...item.claims.flatMap((each) => (each.key === key ? at(start, checkLens(each)) : [])),
       ...[evidence, ...also].map((each) => at(start, quoting(clipped(citation(each), LONGEST_CITATION), each))),
     ]),
   ];
@@ -78,6 +79,10 @@ function heading(item: QueueItem, queue: readonly QueueItem[]): vscode.Command[]
     ...(first && remark ? [action(first.icon, remark, "explain", id)] : []),
     action("info", item.reason, "explain", id),
   ];
+}
+
+function checkLens({ check }: ListedClaim): vscode.Command {
+  return { title: check, command: "", tooltip: CHECKS[check] };
 }
 
 function quoting(title: string, evidence: Evidence): vscode.Command {

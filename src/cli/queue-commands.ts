@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { clipped, counted, DATE_UNKNOWN, Refusal } from "../base";
+import { clipped, counted, DATE_UNKNOWN, groupBy, Refusal } from "../base";
 import type { Preview, QueueItem } from "../engine";
 import type { Misquotation } from "../engine/types/queries";
 import { unifiedDiff } from "../review/patch";
@@ -70,7 +70,10 @@ export function summaryLines(item: QueueItem, whole = false): string[] {
 }
 
 function checksLine({ claims }: QueueItem): string {
-  const counts = Array.from(groupBy(claims, ({ check }) => check), ([check, { length }]) => `${length} ${check}`);
+  const counts = Array.from(
+    groupBy(claims, ({ check }) => check),
+    ([check, { length }]) => `${length} ${check}`,
+  );
   return `Claims: ${counts.join(", ")}.`;
 }
 

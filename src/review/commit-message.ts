@@ -50,8 +50,10 @@ export function detailsOf(proposal: Shared<Proposal>, written: string): string[]
     ...(proposal.parts ?? []).filter(isLive).map(({ line }) => line),
     ...(qa ? [`QA ${qa.passed ? "passed it" : "did not pass it"}: ${remark(qa.reason)}`] : []),
     ...flags.map((flag) => FLAG + remark(flag)),
-    ...Array.from(checksOf(proposal), ([{ text }, check], at) =>
-      `Claim ${at + 1} is ${check}${!isOutside || isWritten(text) ? `: ${clipped(text, 100)}` : "."}`,
+    ...Array.from(
+      checksOf(proposal),
+      ([{ text }, check], at) =>
+        `Claim ${at + 1} is ${check}${!isOutside || isWritten(text) ? `: ${clipped(text, 100)}` : "."}`,
     ),
     ...losses.map((line) => `Not carried over: ${line}`),
     ...evidence.slice(0, QUOTES).map(({ source, quote }) => `${source}: “${clipped(quote, 300)}”`),

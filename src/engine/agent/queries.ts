@@ -7,7 +7,7 @@ import type { Shared } from "../../brain/shared-view";
 import { documentOf } from "../../brain/text-indexes";
 import { redact } from "../../model/secrets/redact";
 import type { Candidate } from "../../phases/shared/phase";
-import { filesOf } from "../../review/proposal";
+import { checksOf, filesOf } from "../../review/proposal";
 import type { GraphStats, Listed, Page, Paging, Pair, Queued } from "../types/agent";
 import { LARGEST_PAGE, listed, pageOf, requiredNote, type SharedBrain } from "./shared-brain";
 

@@ -6,7 +6,7 @@ import type { Settings } from "../../phases/shared/settings";
 import { placeOf, quotationsOf } from "../../review/claims/claim";
 import type { Decision } from "../../review/decision";
 import { effectsOf } from "../../review/operations";
-import { claimsOf, evidenceOf, filesOf, type Proposal } from "../../review/proposal";
+import { claimsOf, evidenceOf, filesOf, hasUnchecked, type Proposal } from "../../review/proposal";
 import { readDecisions, readOverruled } from "../../review/state/records";
 import type { OpenBrain } from "../open/open-brain";
 import { type Automation, MECHANICAL_KINDS, TRUST_LEVELS, type TrustReport } from "../types/automation";

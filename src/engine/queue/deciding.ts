@@ -1,7 +1,7 @@
 /** Accepting and rejecting. Callers hold the write lock. */
 import { attempt, Refusal } from "../../base";
 import type { Plan } from "../../review/plan";
-import { type FileChange, filesOf, type Proposal } from "../../review/proposal";
+import { type FileChange, filesOf, hasUnchecked, type Proposal } from "../../review/proposal";
 import { isWorkflow } from "../../review/state/decide";
 import type { OpenBrain } from "../open/open-brain";
 import type { AcceptOptions, AcceptTarget, Outcome, RejectTarget } from "../types/engine";
@@ -67,7 +67,8 @@ function acceptablePlan(queue: StoredQueue, proposal: Proposal, target: AcceptTa
     return "It installs a workflow, which is only accepted by its own id.";
   const failed = isNamed ? undefined : plan.steps.findLast(({ qa }) => qa?.passed === false);
   const unchecked = target === "passed" ? plan.steps.find(hasUnchecked) : undefined;
-  if (!failed && unchecked) return `${unchecked.id} has a claim that QA has not judged. To take it anyway, accept it by its id.`;
+  if (!failed && unchecked)
+    return `${unchecked.id} has a claim that QA has not judged. To take it anyway, accept it by its id.`;
   if (!failed) return plan;
   const what = failed === proposal ? "QA failed it" : `It requires ${failed.id}, which QA failed`;
   return `${what}. To take it anyway, accept it by its id.`;

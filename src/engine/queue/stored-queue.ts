@@ -13,7 +13,16 @@ import { withCurrentBasis } from "../../review/identity";
 import { currentChoices, isGroupQuestion } from "../../review/members";
 import type { ReadFile } from "../../review/operations/definition";
 import { type Plan, type PlanningContext, planFor } from "../../review/plan";
-import { type Choice, claimsOf, evidenceOf, filesOf, KINDS, type Part, type Proposal } from "../../review/proposal";
+import {
+  type Choice,
+  checksOf,
+  claimsOf,
+  evidenceOf,
+  filesOf,
+  KINDS,
+  type Part,
+  type Proposal,
+} from "../../review/proposal";
 import { sharedProposals } from "../../review/sharing";
 import { decide, type Ruling } from "../../review/state/decide";
 import { queueFile, readDecisions } from "../../review/state/records";

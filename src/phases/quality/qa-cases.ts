@@ -75,7 +75,11 @@ export class CaseMaker {
     return transcript && conversation ? turnsIn(await partsOf(transcript, conversation, shared)) : [];
   }
 
-  private async textOf(proposal: Shared<Proposal>, claims: readonly [Claim, ...Claim[]], known: readonly string[]): Promise<PromptText> {
+  private async textOf(
+    proposal: Shared<Proposal>,
+    claims: readonly [Claim, ...Claim[]],
+    known: readonly string[],
+  ): Promise<PromptText> {
     const [first] = claims;
     const { text, supports, feedback, inferred } = first;
     const isVerbatim = checkOf(first) === "verbatim";
@@ -135,7 +139,8 @@ export class CaseMaker {
     const notes = new Set([shared.note(operation.path) ?? [], nearest].flat());
     const written = [...notes].flatMap((note) => sharedStatements(statementsOf(note, this.context), shared));
     const waiting = [...queue.pending.values()].filter(
-      ({ qa, operations }) => qa?.passed && operations.some(({ op, path }) => op === "claims" && path === operation.path),
+      ({ qa, operations }) =>
+        qa?.passed && operations.some(({ op, path }) => op === "claims" && path === operation.path),
     );
     const pending = sharedProposals(waiting, shared).flatMap(claimsOf);
     return Promise.all([...written.map(({ says }) => says), ...pending.map(({ text }) => text)].map(redact));

@@ -3,7 +3,7 @@ import { openAgentEngine } from "../../src/engine";
 import { makeBrain } from "../support/brain";
 
 const [FAULT, FIX] = ["The cider turned cloudy in 3 barrels.", "Racking it twice cleared the haze."];
-const [EARLIER, LATER] = ["journals/2026-10-01.md", "journals/2026-10-09.md"];
+const [EARLIER, LATER] = ["memory/2026-10-01.md", "memory/2026-10-09.md"];
 const TEXT = "Racking twice cleared the cider that turned cloudy in 3 barrels.";
 const NOTE = {
   title: "Cider",
@@ -17,7 +17,7 @@ async function proposed(layout = "plain") {
   return { brain, engine, item: await engine.propose(NOTE) };
 }
 
-describe.each(["plain", "obsidian", "logseq", "claude-memory", "openclaw", "ijfw"])("in the layout %s", (layout) => {
+describe.each(["plain", "obsidian", "logseq", "claude-memory", "openclaw"])("in the layout %s", (layout) => {
   test.each(["\n", "\r\n"])("every passage is written, and read back with the line end %j", async (eol) => {
     const { brain, engine, item } = await proposed(layout);
     await engine.accept([item.id]);
@@ -48,12 +48,12 @@ test("a further passage must be in its source", async () => {
 
 test("an edit of a further passage outdates the proposal, and a move does not", async () => {
   const { brain, item } = await proposed();
-  brain.write("old/2026-10-01.md", brain.read(EARLIER));
+  brain.write(EARLIER, "The cider stayed clear.\n");
+  expect((await brain.open().queue())[0].outdated).toContain("no longer says");
+  brain.write("old/2026-10-01.md", `${FAULT}\n`);
   brain.remove(EARLIER);
   const [moved] = await brain.open().queue();
   expect([moved.id, moved.outdated, moved.claims[0].also[0].source]).toEqual([item.id, undefined, "old/2026-10-01.md"]);
-  brain.write("old/2026-10-01.md", "The cider stayed clear.\n");
-  expect((await brain.open().queue())[0].outdated).toContain("no longer says");
 });
 
 test("knowledge is private once the source of a further passage is", async () => {

@@ -4,7 +4,7 @@
  * the notes. Where a source has gone, its words are looked for, and then its past is asked.
  */
 
-import { conflictOriginalOf, groupBy, hashOf, memoized } from "../base";
+import { conflictOriginalOf, groupBy, hashOf, memoized, once } from "../base";
 import { hiddenRanges, searchIn, withoutLinkFolders } from "../markdown";
 import { containedIn, spaced } from "../search";
 import type { Brain } from "./brain";
@@ -124,8 +124,8 @@ export class Privacy {
         if (this.isPrivateCitation(citation)) for (const mark of marksOf(citation)) marks.add(mark);
     }
     // A note that is away, as on another branch, may come back under any name.
-    const present = new Set(Array.from(brain.notes.keys(), hashOf));
-    const away = past.memory.placed.filter(({ path, rule }) => !present.has(path) && this.rules.includes(rule));
+    const present = once(() => new Set(Array.from(brain.notes.keys(), hashOf)));
+    const away = past.memory.placed.filter(({ path, rule }) => !present().has(path) && this.rules.includes(rule));
     for (const [folder, rule] of this.renamedFolders) if (rule) marks.add(strayMark(folder, rule));
     const left = new Set([...past.memory.leftUnmarked, ...Array.from(this.leftUnmarked, hashOf)]);
     return {
@@ -134,7 +134,7 @@ export class Privacy {
       marks: [...marks],
       copies: [...this.copies.values()],
       sharedFolders: Array.from(sharedFolders, hashOf),
-      leftUnmarked: [...left].filter((path) => !present.has(path)),
+      leftUnmarked: [...left].filter((path) => !present().has(path)),
     };
   }
 

@@ -23,7 +23,7 @@ export function embeddingText(note: Note): string {
 
 const MEMBERS: Readonly<Record<IndexName, (note: Note) => boolean>> = {
   notes: (): boolean => true,
-  records: isRecord,
+  logs: (note: Note): boolean => isRecord(note) && !isWork(note),
   work: (note: Note): boolean => isWork(note) || note.type === "project",
   knowledge: isKnowledge,
 };
@@ -38,4 +38,4 @@ export function indexesOf(brain: Snapshot, vocabulary = new Vocabulary()): (name
   };
 }
 
-export type IndexName = "notes" | "records" | "work" | "knowledge";
+export type IndexName = "notes" | "logs" | "work" | "knowledge";

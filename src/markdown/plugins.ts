@@ -6,8 +6,12 @@ const QUERY_BLOCK =
 /** Logseq's simple query, an embedded Obsidian base, and the settings that end a Kanban board. */
 const QUERY_MARK = /\{\{query\s|!\[\[[^[\]]{1,400}\.base[\]#|]|%% kanban:settings/i;
 
+/** Each holds one of these, and looking for them is many times quicker than the patterns. */
+const SIGNS_OF_A_QUERY = ["```", "~~~", "#+", "{{", "![[", "%%"];
+
 /** Whether a body shows a board, or the results of a query over other notes. */
 export function holdsQuery(body: string): boolean {
+  if (!SIGNS_OF_A_QUERY.some((sign) => body.includes(sign))) return false;
   return QUERY_BLOCK.test(body) || (QUERY_MARK.test(body) && QUERY_MARK.test(withoutCode(body)));
 }
 

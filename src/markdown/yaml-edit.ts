@@ -51,20 +51,21 @@ export function setYamlKey(yaml: string, key: string, value: FieldValue | null, 
 }
 
 /** Adds an item in the style of the last. Nothing where the key holds no plain list of `length` items. */
-export function appendYamlItem(
+export function appendYamlItems(
   yaml: string,
   key: string,
   length: number,
-  item: string,
+  items: readonly string[],
   eol: string,
 ): string | undefined {
   const list = plainList(yaml, key, length);
   const last = list?.items.at(-1);
   if (!list || !last?.range) return undefined;
-  if (list.flow) return splice(yaml, last.range[1], last.range[1], `, ${spell(item, last, true)}`);
+  if (list.flow)
+    return splice(yaml, last.range[1], last.range[1], items.map((item) => `, ${spell(item, last, true)}`).join(""));
   const bullet = /^\s*- +/.exec(yaml.slice(lineStartAt(yaml, last.range[0])))?.[0] ?? "  - ";
   const end = lineEndAt(yaml, last.range[1] - 1);
-  return splice(yaml, end, end, `${bullet}${spell(item, last)}${eol}`);
+  return splice(yaml, end, end, items.map((item) => `${bullet}${spell(item, last)}${eol}`).join(""));
 }
 
 /** Nothing where the key holds no plain list of `length` items, or would be left with none. */

@@ -34,10 +34,10 @@ type IntakeResult =
   | { readonly status: "queued" | "known"; readonly proposal: Proposal }
   | { readonly status: "refused"; readonly proposal: Proposal; readonly reason: string };
 
-/** What a proposal changes by itself, and every file that it read to work that out. */
+/** What a proposal changes, and the text of every file that it read to work that out, where another proposal made it. */
 interface Rendering {
   readonly changes: readonly FileChange[];
-  readonly read: readonly string[];
+  readonly read: ReadonlyMap<string, FileChange | undefined>;
 }
 
 interface Terms {
@@ -292,18 +292,32 @@ export class Intake implements QueueView {
     const made = new Map<string, FileChange>();
     const changing = [...among].filter((each) => each.operations.length > 0 && !isWorkflow(each));
     for (const proposal of byKind(changing)) {
-      const alone = this.renderings.get(proposal.operations);
-      if (alone && !alone.read.some((path) => made.has(path))) combine(made, alone.changes);
-      else orConflict(() => combine(made, render(proposal, this.brain, overlaid(made, this.read))));
+      orConflict(() => combine(made, this.renderedAfter(made, proposal)));
     }
     return this.brain.trial(new Map([...made.values()].map(({ path, after }) => [path, after])), look);
   }
 
+  /** A proposal's changes on top of others. A cycle asks several times, and the answer stands while its inputs do. */
+  private renderedAfter(made: ReadonlyMap<string, FileChange>, proposal: Proposal): readonly FileChange[] {
+    const isSame = ([path, change]: [string, FileChange | undefined]): boolean =>
+      made.has(path) === (change !== undefined) && made.get(path)?.after === change?.after;
+    const known = this.renderings.get(proposal.operations);
+    if (known && [...known.read].every(isSame)) return known.changes;
+    const read = new Map<string, FileChange | undefined>();
+    const onTop = overlaid(made, this.read);
+    const changes = render(proposal, this.brain, (path) => {
+      read.set(path, made.get(path));
+      return onTop(path);
+    });
+    this.renderings.set(proposal.operations, { changes, read });
+    return changes;
+  }
+
   /** Why a proposal does not apply. The rendering of one that does is kept for `ifAccepted`. */
   private conflictOf(proposal: Proposal): string | undefined {
-    const paths: string[] = [];
+    const paths = new Map<string, undefined>();
     const read: ReadFile = (path) => {
-      paths.push(path);
+      paths.set(path, undefined);
       return this.read(path);
     };
     const plan = planFor(proposal, {

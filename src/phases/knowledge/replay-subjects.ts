@@ -54,7 +54,7 @@ export function subjectsOf(
     for (const name of source.names) if (!source.text.includes(name)) lines.add(`${name} ${source.id}`, source);
     return headingless.filter(isFirstOfItsForm).join("\n");
   });
-  const recurring = recurringPhrases(texts, PHRASE_SOURCES).filter((phrase) => terms(phrase).length === 2);
+
   const keyOf = (name: string): string => [...termSet(name)].sort().join(" ");
   const searched = searches.map(keyOf);
   const subjects = new Map<string, Subject | undefined>();
@@ -77,8 +77,16 @@ export function subjectsOf(
     if (naming) return naming >= NAMED_SHARE * spread || (terms(name).length > 1 && naming > 1);
     return name.split(" ").every((word) => mentions >= BOUND_SHARE * usesOf(word));
   };
+  // Two words cannot stand together in more lines than the rarer of them has, which rules out most pairs at once.
+  const mayBeBound = (phrase: string): boolean => {
+    const counts = phrase.split(" ").map(usesOf);
+    return Math.min(...counts) >= BOUND_SHARE * Math.max(...counts);
+  };
+  const recurring = recurringPhrases(texts, PHRASE_SOURCES).filter(
+    (each) => mayBeBound(each) && terms(each).length === 2,
+  );
   for (const name of [...named, ...recurring]) {
-    const key = keyOf(name);
+    const key = keys.get(name) ?? keyOf(name);
     if (key === "" || subjects.has(key)) continue;
     const count = searched.filter((each) => each === key).length;
     const subject = measured(name, lines.holding(name, count > 0 ? SEARCH_SHARE : 1), count);

@@ -95,9 +95,11 @@ export function pageFinder(context: PhaseContext): (name: string, from: Note) =>
   return (name, from) => {
     const key = `${brain.layout.vaultOf?.(from.path)} ${fold(name)}`;
     if (!pages.has(key)) {
-      const page = terms(name).length > 0 ? shared.note(brain.resolve(name, from.path)?.path ?? "") : undefined;
+      const found = brain.resolve(name, from.path);
+      const page = found && terms(name).length > 0 ? shared.note(found.path) : undefined;
+
       // A file may be named by a word, such as "dashboard", that its title shows to mean something narrower.
-      const isIts = /[\s/]/.test(name) || [page?.title ?? "", ...(page?.aliases ?? [])].map(slug).includes(slug(name));
+      const isIts = page && (/[\s/]/.test(name) || [page.title, ...page.aliases].map(slug).includes(slug(name)));
       pages.set(key, isIts && isSubjectPage(page, context) && !isPerson(page) ? page : undefined);
     }
     return pages.get(key);

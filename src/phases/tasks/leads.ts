@@ -13,6 +13,9 @@ import { wordsOf } from "./bodies";
 import { readSign, type Sign } from "./completion-signs";
 
 const NOTES_READ = 8;
+/** A finished task tells of its own work, and so seldom shows that another is done. */
+const TASKS_READ = 4;
+
 const LEADS_KEPT = 6;
 const LONGEST_PASSAGE = 600;
 /** The share of a title's terms that a passage needs in order to mention the task, and to be surely about it. */
@@ -140,7 +143,12 @@ function laterNotes(task: Note, context: PhaseContext): Note[] {
     .edgesTo(task.path)
     .map(({ from }) => from)
     .filter(isLater);
-  const found = context.index("records").search(`${task.title} ${task.id ?? ""}`, NOTES_READ, isLater);
+  const query = `${task.title} ${task.id ?? ""}`;
+  const found = [
+    ...context.index("logs").search(query, NOTES_READ, isLater),
+    ...context.index("work").similar({ key: task.path, title: query, body: "" }, TASKS_READ, isLater),
+  ];
+
   return [...new Set([...linking, ...found.map(({ key }) => key)])].flatMap((path) => brain.notes.get(path) ?? []);
 }
 

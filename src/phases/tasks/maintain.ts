@@ -17,6 +17,8 @@ import { askAboutMentions } from "./mentions";
 import { type Fit, type Option, optionDraft, type Placement, placeCase, placeQuestion, WORTH_ASKING } from "./placing";
 import { type Strategy, strategiesOf } from "./strategies";
 
+/** With no model, ranking places for a note can only lead to a question, so a few questions need few notes ranked. */
+const RANKED_PER_QUESTION = 25;
 const DENSIFY_WORDS = /densif|dependenc/i;
 
 export const maintain: Phase = {
@@ -111,7 +113,7 @@ async function follow(strategy: Strategy, context: TaskContext): Promise<Setback
   const portion = nextPortion(
     `maintain-${strategy.metrics[0]}`,
     mayGoOn ? doubtful : [],
-    settings.maintainScan,
+    judge ? settings.maintainScan : Math.min(settings.maintainScan, questions * RANKED_PER_QUESTION),
     context,
   );
   const strength = ({ options }: Placement): number => options[0]?.strength ?? 0;

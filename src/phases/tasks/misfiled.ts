@@ -177,9 +177,10 @@ export function misfiling(task: Note, context: PhaseContext): Misfiling | undefi
   const fact = read?.sign === "factual" && !context.judge && !isJotting ? undefined : read;
   const isForgotten =
     age > settings.sparseTaskDays && daysBetween(roughLastChange(task, brain), today) > settings.staleDays;
-  if (fact?.sign === "declared" || !isForgotten || !isSparse(task, context)) return fact;
+  if (fact?.sign === "declared" || !isForgotten) return fact;
+
   // A clear title is enough to act on, and only a model can tell whether an old one still means something.
-  if (!context.judge && !isVague(task, context)) return fact;
+  if (!(context.judge ? isSparse : isVague)(task, context)) return fact;
   const reason = `Over ${settings.sparseTaskDays} days old, with no children and next to nothing in its body.`;
   return { sign: "sparse", reason, quote: task.title };
 }

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { Conflict } from "../../base";
 import type { Layout } from "../../brain/notes/layout";
 import {
-  appendYamlItem,
+  appendYamlItems,
   type FieldValue,
   type Header,
   lineEndOf,
@@ -38,9 +38,9 @@ export function changeList(note: NoteText, key: string, add: readonly string[], 
   if (isDeepStrictEqual(wanted, held)) return note.text;
   return rewrite(note, key, wanted, (keys, header, eol) => {
     if (header.form === "properties") return setProperty(keys, key, wanted, eol);
-    let edited: string | undefined = keys;
-    let length = held.length;
-    for (const item of all.slice(length)) edited &&= appendYamlItem(edited, key, length++, item, eol);
+    let edited = all.length > held.length ? appendYamlItems(keys, key, held.length, all.slice(held.length), eol) : keys;
+    let { length } = all;
+
     for (let index = all.length - 1; index >= 0; index--) {
       if (remove.includes(all[index] ?? "")) edited &&= removeYamlItem(edited, key, length--, index);
     }

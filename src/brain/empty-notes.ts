@@ -1,6 +1,7 @@
 /** Finds the notes that say nothing beyond their names, and which of those nothing needs. */
 
 import {
+  attempt,
   conflictOriginalOf,
   daysBetween,
   fold,
@@ -123,7 +124,7 @@ function embeddedByPattern(paths: readonly string[], { notes }: Snapshot): strin
   return paths.filter((path) => starts.some((start) => stemOf(path).startsWith(start)));
 }
 
-/** Those of some notes that are named where no link is: in a site's menu, a bookmark, a script or an include. */
+/** Those of some notes that are named where no link is: in a site's menu, a bookmark, a query, a script or an include. */
 function namedIn(paths: readonly string[], { notes, surroundings }: Snapshot): string[] {
   const byName = groupBy(paths, (path) => fold(stemOf(path)));
   const lengths = [...new Set([...byName.keys()].map(({ length }) => length))];
@@ -135,7 +136,17 @@ function namedIn(paths: readonly string[], { notes, surroundings }: Snapshot): s
           names.add(fold(text.substring(index - length, index)));
   };
   const sought = new Set(paths);
-  for (const { path, written } of notes.values()) if (!sought.has(path)) readFileNames(written);
+  for (const { path, written } of notes.values()) {
+    if (sought.has(path)) continue;
+    readFileNames(written);
+    // A query names a note inside its code, and an application's address names it in a parameter.
+    const isSpecial = ["`", "~~~", "file=", "page="].some((sign) => written.includes(sign));
+    for (const [, linked, given = ""] of isSpecial
+      ? written.matchAll(/\[\[([^\]|#\n]{1,200})|[?&](?:file|page)=([^\s&)#]+)/g)
+      : [])
+      names.add(fold(stemOf(linked ?? attempt(() => decodeURIComponent(given)) ?? "")));
+  }
+
   for (const text of surroundings.unread.settings()) {
     readFileNames(text);
     for (const [, quoted, linked] of text.matchAll(/["']([^"'\n]{1,200})["']|\[\[([^\]\n]{1,200})\]/g))

@@ -275,6 +275,12 @@ export function withoutWikilinksTo(name: string, text: string): string {
   return text.replaceAll(`[[${name}]]`, " ").replaceAll(`[[${name}|`, " ");
 }
 
+/** What each block that has an id, such as `^1`, says. */
+export function namedBlocksIn(body: string): Map<string, string> {
+  const found = body.includes("^") ? withoutCode(body).matchAll(/^(?:(.*\S) +)?(\^[\w-]+)[ \t\r]*$/gm) : [];
+  return new Map(Array.from(found, ({ 1: text, 2: id = "", index }) => [id, text ?? body.slice(0, index)]));
+}
+
 /** What each footnote and each definition of a link says, by its label. */
 export function footnotesIn(body: string): Map<string, string> {
   const found = body.includes("]: ") ? withoutCode(body).matchAll(/^\[([^[\]\n/]{1,200})\]: +(.*\S)/gm) : [];

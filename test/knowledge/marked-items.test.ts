@@ -99,3 +99,12 @@ test("an item elsewhere that opens with the same words is new", async () => {
 test("a label that says more in a whole sentence is no mark", async () => {
   expect((await claimsFrom(`## Decisions we put off.\n- ${KEPT}`)).texts).toEqual([]);
 });
+
+test.each([
+  "Decision: not made yet, ask the yard tomorrow.",
+  "## Lessons\n\n- Sailing at 4pm with the twins",
+  "## Lessons\n\n> [!quote] Of the day\n> A smooth sea never made a skilled sailor.",
+])("%j is no lesson or decision", async (body) => {
+  const { engine } = makeBrain({ "2026-03-02.md": `${body}\n` });
+  expect((await engine.run({ only: ["consolidate"] })).proposed).toBe(0);
+});

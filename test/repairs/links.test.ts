@@ -72,6 +72,12 @@ test.each([
   expect(brain.read("boat.md")).toBe(after);
 });
 
+test("a link is not bent to another year's file", async () => {
+  const link = "[The log](2021/log.md)\n";
+  const brain = await repaired({ ...OBSIDIAN, "2022/log.md": KEEL, "boat.md": link });
+  expect(brain.read("boat.md")).toBe(link);
+});
+
 test("a link in frontmatter is mended", async () => {
   const brain = await repaired({ ...OBSIDIAN, ...FILES, "boat.md": note({ up: '"[[old/keel]]"' }, "A yawl.") });
   expect(brain.read("boat.md")).toBe(note({ up: '"[[hull/keel]]"' }, "A yawl."));

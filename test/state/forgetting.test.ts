@@ -237,3 +237,27 @@ test("an unknown source is refused, and nothing is written", async () => {
     await expect(brain.engine.forget(name)).rejects.toThrow(/no note and no transcript/);
   expect(brain.has(".sleep-cycle")).toBe(false);
 });
+
+test("the note for items with no subject keeps its name, and no later cycle records the source's title", async () => {
+  const brain = makeBrain({ [A]: `# Wombat day\n\nDecision: ${SECRET}\n`, [B]: `Lesson: ${HIVE}\n` });
+  commit(brain);
+  await brain.engine.run();
+  await brain.engine.accept("all");
+  await brain.engine.run();
+  await brain.engine.accept([(await brain.engine.forget(A)).id]);
+  await brain.engine.run();
+  expect(holding(brain, CANARY)).toEqual([A]);
+  expect(brain.read("knowledge/decisions-and-lessons.md")).toContain(HIVE);
+});
+
+test("a note that was merged into another is refused, with the way to forget it", async () => {
+  const brain = makeBrain({
+    "hive notes.md": `${HIVE}\n${HIVE.replace("Smoke", "Check")}\n`,
+    "hive-notes.md": `${SECRET}\n`,
+  });
+  await brain.engine.run({ only: ["tidy"] });
+  const [{ id }] = await brain.engine.accept("all");
+  await expect(brain.engine.forget("hive-notes.md")).rejects.toThrow(
+    `merged into hive notes.md, which now holds its text. Undo that merge (${id})`,
+  );
+});

@@ -28,6 +28,8 @@ test.each([
 test.each([
   ["its own text", { "Leg.md": TAR, "Leg 2.md": OARS }],
   ["its own title", { "Leg.md": `# Leg\n${TAR}`, "Leg 2.md": `# Leg 2\n${TAR}` }],
+  ["a label filled in anew", { "Leg.md": `${TAR}Crew: ____\n`, "Leg-NORTH.md": `${TAR}Crew: Ana\n` }],
+  ["other numbers", { "Leg.md": `${TAR}We made 10 miles.\n`, "Leg 2.md": `${TAR}We made 25 miles.\n` }],
   ["a series", { "Leg.md": TAR, "Leg 1.md": "Row out at dawn.\n", "Leg 2.md": TAR + OARS }],
   ["a link to it", { "Leg.md": TAR, "Leg 2.md": TAR + OARS, "log.md": "[[Leg 2]]\n" }],
   ["only a template's text", { "templates/leg.md": TAR, "Leg.md": TAR, "Leg 2.md": TAR + OARS }],

@@ -50,6 +50,8 @@ test.each<[string, Record<string, string>]>([
   ["a reference link to it", { "oars.md": "", "shed.md": "The [pair][1].\n\n[1]: oars.md\n" }],
   ["a link in a comment", { "oars.md": "", "shed.md": "Full. <!-- [[oars]] -->\n" }],
   ["an include of it", { "oars.md": "", "shed.md": "{% include oars.md %}\n" }],
+  ["a query", { "oars.md": "", "a.md": "```dataview\nlist from [[oars]]\n```\n" }],
+  ["an application's address", { "old oars.md": "", "a.md": "[it](obsidian://open?vault=v&file=old%20oars)\n" }],
   ["a card on a canvas", { "oars.md": "", "a.canvas": '{"nodes":[{"type":"file","file":"oars.md"}]}' }],
   ["a bookmark", { "oars.md": "", ".obsidian/bookmarks.json": '{"items":[{"path":"oars.md"}]}' }],
   ["a place in a site's menu", { "oars.md": "", "mkdocs.yml": "nav:\n  - Oars: oars.md\n" }],

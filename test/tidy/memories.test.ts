@@ -36,6 +36,7 @@ test.each([
   "phase 1 DONE",
   "DONE (steps 1–3)",
   "DONE, refunds pending",
+  "DONE 2026-01-05, reopened 2026-02-01",
   "NOT DONE",
   "the form DONE",
   "DONE; never book on Sundays",

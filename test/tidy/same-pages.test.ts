@@ -21,6 +21,7 @@ test.each([
   ["C.md", "C++.md"],
   ["C.md", "C#.md"],
   ["B.md", "B-.md"],
+  ["Tide -2.md", "Tide 2.md"],
   ["1.1.md", "11.md"],
   ["v1.12.md", "v11.2.md"],
   ["net.md", "@net.md"],
@@ -37,6 +38,7 @@ test.each([
 
 test.each([
   { "resume.md": KNOT, "résumé.md": USE },
+  { "rope work.md": "Coil it dry. ^1\n", "rope-work.md": "Whip the ends. ^1\n" },
   { "IT.md": KNOT, "it.md": USE },
   { "the rapist.md": KNOT, "therapist.md": USE },
   { "Jo Lind.md": "Born: 1950\n", "jo-lind.md": "Born: 1984\n" },

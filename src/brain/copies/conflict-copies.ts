@@ -4,7 +4,7 @@ import { addTo, conflictOriginalOf, fold, once, possibleOriginalsOf, stemOf } fr
 import { isHeading } from "../../markdown";
 import type { Snapshot } from "../brain";
 import type { Note } from "../notes/note";
-import { formLines, sayingsOf, sharedPart, tellingLines } from "./overlap";
+import { differ, differInNumbers, formLines, sayingsOf, sharedPart, tellingLines } from "./overlap";
 
 /** How much of its text a note must share with `Name` for `Name 2` to be a copy, with one title and without. */
 const SHARED = { titled: 0.5, untitled: 0.75 };
@@ -51,6 +51,8 @@ function isCopyOf(note: Note, path: string, brain: Snapshot, forms: () => Readon
   if (note.id !== undefined || original.id !== undefined) return note.id === original.id;
   const [own, theirs] = [statedTitle(note), statedTitle(original)];
   if (own !== undefined && own !== (theirs ?? fold(stemOf(path)))) return false;
+  // A form that was copied and filled in again is a note of its own.
+  if (differ(note, original) || differInNumbers(note, original)) return false;
   const written = [...sayingsOf(note)].filter((line) => !isHeading(line) && !forms().has(line));
   const shared = sharedPart(note, original, forms());
   if (note.written === original.written) return shared > 0 || written.length > 1;

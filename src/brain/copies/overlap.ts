@@ -3,9 +3,14 @@
  * them and `tidy` merges them. This file compares the texts of two notes, once their names have made them suspects.
  */
 
-import { memoized } from "../../base";
-import { isHeading, isSubstantial, sayingOf, withoutTitle } from "../../markdown";
+import { fold, memoized } from "../../base";
+import { isBlank, isHeading, isSubstantial, labelledValue, sayingOf, textOf, withoutTitle } from "../../markdown";
 import { type Note, writtenBody } from "../notes/note";
+import { dayMeantBy } from "../notes/stated-days";
+
+const NAMING_KEYS = /^(?:title|id|uid|uuid|permalink|slug|name)$/;
+/** Two notes of one page may sum it up in two ways. */
+const DESCRIBING_KEYS = /^(?:desc|description|summary|tags?|alias(?:es)?|confidence|maturity|sources|synthesized)$/;
 
 /** What each line below the title says. */
 export const sayingsOf = memoized(
@@ -34,4 +39,36 @@ export function sharedPart(a: Note, b: Note, forms: ReadonlySet<string>): number
 /** The lines of the brain's templates. */
 export function formLines(notes: ReadonlyMap<string, Note>): Set<string> {
   return new Set([...notes.values()].flatMap((note) => (note.type === "template" ? [...sayingsOf(note)] : [])));
+}
+
+/** Whether a key gives a file's own name or age, in which two files of one page differ as a matter of course. */
+export function describesFile(key: string): boolean {
+  return NAMING_KEYS.test(key) || /^(created|modified)$/.test(dayMeantBy(key) ?? "");
+}
+
+/** Whether they fill in one key or one label in two ways, as the notes of two people or two versions do. */
+export function differ(a: Note, b: Note): boolean {
+  const isTelling = (key: string): boolean => !describesFile(key) && !DESCRIBING_KEYS.test(key);
+  const clashes = (key: string): boolean => {
+    const values = [a, b].map(({ fields }) => fields[key]);
+    return !values.some(isBlank) && new Set(values.map((each) => fold(textOf(each) ?? JSON.stringify(each)))).size > 1;
+  };
+  if (Object.keys(a.fields).some((key) => isTelling(key) && clashes(key))) return true;
+  const labelsOnlyIn = (note: Note, other: Note): string[] =>
+    [...sayingsOf(note)].flatMap((line) => (sayingsOf(other).has(line) ? [] : (labelOf(line) ?? [])));
+  const labels = new Set(labelsOnlyIn(a, b));
+  return labelsOnlyIn(b, a).some((label) => labels.has(label));
+}
+
+/** What a line gives a value for. Long lines that open alike, as badges and addresses do, are one line filled in twice. */
+function labelOf(line: string): string | undefined {
+  return labelledValue(line)?.[0] ?? /^[^ ]{40}/.exec(line)?.[0];
+}
+
+/** Whether each has a line that is the other's but for its numbers, as two fillings of one form have. */
+export function differInNumbers(a: Note, b: Note): boolean {
+  const shapesOnlyIn = (note: Note, other: Note): string[] =>
+    [...sayingsOf(note)].flatMap((line) => (sayingsOf(other).has(line) ? [] : line.replace(/\d+/g, "0")));
+  const shapes = new Set(shapesOnlyIn(a, b));
+  return shapesOnlyIn(b, a).some((shape) => shapes.has(shape));
 }

@@ -1,20 +1,16 @@
 /** Finds pages that exist twice. Their names make two notes suspects, and the less alike those are, the more their texts must show. */
 
 import { addTo, conflictOriginalOf, fold, folderOf, groupBy, once, sketch, stemOf } from "../../base";
-import { anchorOf, isBlank, labelledValue, textOf, titleOf, withoutLinks } from "../../markdown";
+import { anchorOf, titleOf, withoutLinks } from "../../markdown";
 import type { Snapshot } from "../brain";
 import { bodyOf, isEpisode, type Note, writtenBody } from "../notes/note";
-import { dayMeantBy } from "../notes/stated-days";
 import { originalOf } from "./conflict-copies";
-import { formLines, isContained, sayingsOf, sharedPart, tellingLines } from "./overlap";
+import { differ, formLines, isContained, sayingsOf, sharedPart, tellingLines } from "./overlap";
 
 /** A shorter text may be the same in two notes that have nothing to do with each other. */
 const LEAST_COPY = 120;
 /** More notes than this with one name or one text follow a convention. */
 const MOST_ALIKE = 6;
-const NAMING_KEYS = /^(?:title|id|uid|uuid|permalink|slug|name)$/;
-/** Two notes of one page may sum it up in two ways. */
-const DESCRIBING_KEYS = /^(?:desc|description|summary|tags?|alias(?:es)?|confidence|maturity|sources|synthesized)$/;
 
 /** Each set holds the notes of one page, by path. Conflict copies are in none. `among` must hold all that share a glance. */
 export function samePagesIn(brain: Snapshot, among: Iterable<Note> = brain.notes.values()): Note[][] {
@@ -83,11 +79,13 @@ function byPath(a: Note, b: Note): number {
   return a.path < b.path ? -1 : 1;
 }
 
-/** A name's words, without case and the punctuation of a sentence. Symbols, as in "C++" and "@ana", are part of a word. */
+/** A name's words, without case and the punctuation of a sentence. Symbols, as in "C++", "@ana" and "-5", are part of a word. */
 function plainName(name: string): string {
   return fold(name)
     .replace(/(?<=\p{L})['’](?=\p{L})|["“”]|(?<!\d)[,:;]|[,:;](?!\d)/gu, "")
-    .replace(/(?<=[^\s_–—-])[\s_–—-]+(?=[^\s_–—-])/g, " ")
+    .replace(/(?<=[^\s_–—-])[\s_–—-]+(?=[^\s_–—-])/g, (gap, at, all) =>
+      /[\s_][–-]$/.test(gap) && /\d/.test(all[at + gap.length] ?? "") ? " −" : " ",
+    )
     .trim();
 }
 
@@ -143,28 +141,11 @@ function areParallel(here: string, there: string, brain: Snapshot): boolean {
   return namesakes.length > 1;
 }
 
-/** Whether a key gives a file's own name or age, in which two files of one page differ as a matter of course. */
-export function describesFile(key: string): boolean {
-  return NAMING_KEYS.test(key) || /^(created|modified)$/.test(dayMeantBy(key) ?? "");
-}
-
-/** Whether they fill in one key or one label in two ways, as the notes of two people or two versions do. */
-export function differ(a: Note, b: Note): boolean {
-  const isTelling = (key: string): boolean => !describesFile(key) && !DESCRIBING_KEYS.test(key);
-  const clashes = (key: string): boolean => {
-    const values = [a, b].map(({ fields }) => fields[key]);
-    return !values.some(isBlank) && new Set(values.map((each) => fold(textOf(each) ?? JSON.stringify(each)))).size > 1;
-  };
-  if (Object.keys(a.fields).some((key) => isTelling(key) && clashes(key))) return true;
-  const labelsOnlyIn = (note: Note, other: Note): string[] =>
-    [...sayingsOf(note)].flatMap((line) => (sayingsOf(other).has(line) ? [] : (labelOf(line) ?? [])));
-  const labels = new Set(labelsOnlyIn(a, b));
-  return labelsOnlyIn(b, a).some((label) => labels.has(label));
-}
-
-/** What a line gives a value for. Long lines that open alike, as badges and addresses do, are one line filled in twice. */
-function labelOf(line: string): string | undefined {
-  return labelledValue(line)?.[0] ?? /^[^ ]{40}/.exec(line)?.[0];
+/** Whether the notes are one page and its other names: each of those only points to it, and an episode links there. */
+export function isRedirect(notes: readonly Note[], brain: Snapshot): boolean {
+  const isNeeded = ({ path }: Note): boolean =>
+    brain.edgesTo(path).some(({ from }) => isEpisode(brain.notes.get(from) as Note));
+  return notes.some((page) => notes.every((note) => note === page || (pointsTo(note, page, brain) && isNeeded(note))));
 }
 
 /** Whether all that a note says is a link to the other. */

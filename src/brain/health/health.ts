@@ -99,7 +99,8 @@ function countWork(brain: Snapshot, note: Note, scope: HealthScope, count: Count
     count("disconnected_epics", { normal: !scope.has("project") });
   if (!isWork(note)) return;
   const parent = brain.parentOf(note.path);
-  const named = !parent && brain.edgesFrom(note.path).find(({ reference }) => reference.role === "parent");
+  const roleOfParent = note.outside?.parent === "body" ? "container" : "parent";
+  const named = !parent && brain.edgesFrom(note.path).find(({ reference }) => reference.role === roleOfParent);
   if (named && !brain.surroundings.leadsSomewhere(named)) count("missing_parents", { detail: named.reference.target });
   if (note.type !== "task") return;
   if (!parent && !isInEpicFolder(brain, note) && brain.childrenOf(note.path).length === 0)

@@ -39,7 +39,7 @@ const DEFINITIONS = {
   duplicates: {
     label: "Duplicates",
     counts: "Notes that are the same page as another",
-    remedy: tidy("Merge each with its twin."),
+    remedy: tidy("Merge each with its twin. Where daily notes link to both names, leave only a link in one."),
   },
   duplicate_ids: {
     label: "Duplicate ids",

@@ -5,7 +5,7 @@
 import { conflictOriginalOf, folderOf, possibleOriginalsOf } from "../../base";
 import type { Snapshot } from "../brain";
 import { conflictCopiesIn } from "../copies/conflict-copies";
-import { glancesAt, samePagesIn } from "../copies/same-pages";
+import { glancesAt, isRedirect, samePagesIn } from "../copies/same-pages";
 import { idKeyOf, sharedIdsIn } from "../duplicate-ids";
 import { type Note, writtenBody } from "../notes/note";
 import type { Findings, HealthFinding } from "./metrics";
@@ -65,7 +65,10 @@ export class Twins {
       conflict_copies: conflicts.flatMap(({ original, copies }) =>
         copies.map((note) => finding(note, `of ${original}`)),
       ),
-      duplicates: seconds(samePagesIn(brain, among), "same page as"),
+      duplicates: seconds(
+        samePagesIn(brain, among).filter((notes) => !isRedirect(notes, brain)),
+        "same page as",
+      ),
       duplicate_ids: seconds(sharedIdsIn(brain, among), "same id as"),
     };
     return this.found;

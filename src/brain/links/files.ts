@@ -70,7 +70,11 @@ export class Files {
 
   /** Those of some files that `wanted` may have become by a move. The ones that keep most of its folders win. */
   movedFrom(wanted: string, candidates: readonly string[]): string[] {
-    const possible = candidates.filter((each) => !this.areApart(wanted, each));
+    // Folders with other numbers hold another year or version.
+    const numbersOf = (path: string): string => folderOf(path).match(/\d+/g)?.join(" ") ?? "";
+    const isRenumbered = (path: string): boolean =>
+      [wanted, path].every(numbersOf) && !numbersOf(path).includes(numbersOf(wanted));
+    const possible = candidates.filter((each) => !this.areApart(wanted, each) && !isRenumbered(each));
     const most = Math.max(...possible.map((each) => sharedFolders(wanted, each)));
     const closest = possible.filter((each) => sharedFolders(wanted, each) === most);
     if (most > 0) return closest;

@@ -30,6 +30,7 @@ export async function proposeForgetting(open: OpenBrain, source: string): Promis
   const [name = ""] = names;
   if ([...indexFiles(open.layout), open.layout.startup?.path].includes(name))
     throw new Refusal(`${name} is what the agent loads, and is no source. Forget the note that a line came from.`);
+  if (!transcript && !open.brain.notes.has(name)) refuseIfMerged(open, name);
   const { turns = [] } = transcript ? await readConversation(transcript, new AbortController().signal) : {};
   const forgets: Forgetting = {
     names,
@@ -50,7 +51,7 @@ export async function proposeForgetting(open: OpenBrain, source: string): Promis
     title: `Forget ${isMarkdown(name) ? name : transcriptName({ id: name })}`,
     reason: [
       `Takes out all that came of it: in ${counted(changes.length, "file")}, in the queue, and in journals, history and caches.`,
-      "It is never read or recalled again. The source itself is yours, and stays where it is.",
+      "It is never read or recalled again. The source itself is yours, and is not touched.",
     ].join("\n"),
     about: hashOf(name),
     targets: [],
@@ -86,6 +87,17 @@ async function identify(open: OpenBrain, given: string): Promise<{ names: string
   const [begun, ...more] = all.filter((each) => id.length >= SHORTEST_PREFIX && each.id.startsWith(id));
   if (more.length > 0) throw new Refusal(`${more.length + 1} transcripts begin with "${id}". Give more of the id.`);
   return { names: [begun?.id ?? id], transcript: begun };
+}
+
+/** The lines of a note that was merged into another are that note's now, and no citation tells them apart. */
+function refuseIfMerged({ state }: OpenBrain, path: string): void {
+  for (const { proposal, verdict } of readHistory(state)) {
+    const fold = proposal.operations.find((each) => each.op === "fold" && each.path === path);
+    if (verdict === "accepted" && fold?.op === "fold")
+      throw new Refusal(
+        `${path} was merged into ${fold.to}, which now holds its text. Undo that merge (${proposal.id}) and forget it then, or forget ${fold.to}.`,
+      );
+  }
 }
 
 /** The notes that were there before Sleep Cycle first wrote in them, as far as this machine knows. */

@@ -65,7 +65,7 @@ export class Tracker {
     this.wentTo = new Map(Object.entries(stored?.wentTo ?? {}));
     const mentions = [...mentionsIn(naming), ...(naming.cycles ? citedIn(open) : [])];
     this.mentions = groupBy(
-      mentions.filter(({ path }) => isMarkdown(path)),
+      mentions.filter(({ path }) => isMarkdown(path) && !open.forgotten.hasName(path)),
       ({ path }) => path,
     );
     this.findMissing();
@@ -78,6 +78,7 @@ export class Tracker {
     const named = new Set([...this.prints.keys(), ...this.mentions.keys(), ...[...queued].flatMap(pathsIn), ...read]);
     for (const path of new Set([...named].map(this.moves.now))) {
       const note = brain.notes.get(path);
+      if (this.open.forgotten.hasName(path)) continue;
       if (note && this.prints.get(path)?.text !== hashOf(note.written)) this.prints.set(path, fingerprintOf(note));
       if (!note && isMarkdown(path) && !this.prints.has(path)) this.prints.set(path, null);
     }

@@ -5,15 +5,13 @@ import { holdsBlocks } from "../../brain/notes/entries";
 import { isConflicted } from "../../brain/notes/merge-conflicts";
 import { bodyOf, isConflictCopy, isWork, type Note } from "../../brain/notes/note";
 import { outlineOf, withoutLinks } from "../../markdown";
-import type { Claim } from "../../review/claims/claim";
+import { CATCH_ALL_TITLE, type Claim } from "../../review/claims/claim";
 import { pendingOperations } from "../shared/pending";
 import type { PhaseContext } from "../shared/phase";
 import { headingLabel, isPlainLabel } from "./marks";
 import { projectOf, type Subject } from "./subjects";
 import { canTakeClaims, type Destination, destinationOf, knowledgeHome } from "./topics";
 
-/** The title of the one note for items that have no subject, and the heading over items of both kinds. */
-const OURS = "Decisions and lessons";
 /** What the owner may have called such a note. */
 const LOGS: Readonly<Record<string, readonly string[]>> = {
   Decision: ["Decisions", "Decision log"],
@@ -44,11 +42,12 @@ export function homeOf(batch: Batch, context: PhaseContext): Destination {
     return { ...home, section: page ? (sectionFor(page, kinds) ?? headingFor(kinds)) : home.title };
   };
   const about = (name: string, consumer: string): Destination =>
-    noteOn(`${clipped(withoutLinks(name), 65)}: ${OURS.toLowerCase()}`, consumer);
+    noteOn(`${clipped(withoutLinks(name), 65)}: ${CATCH_ALL_TITLE.toLowerCase()}`, consumer);
 
   if (typeof subject === "string")
     return "project" in source.fields ? about(subject, subject) : noteOn(subject, subject, true);
-  if (!subject) return ownLog(batch, context) ?? noteOn(OURS, "Looking back on what was decided and learned");
+  if (!subject)
+    return ownLog(batch, context) ?? noteOn(CATCH_ALL_TITLE, "Looking back on what was decided and learned");
   if (canTakeClaims(subject) && !keepsLists(context))
     return noteOn(
       isBeside(subject, source, context) ? subject.path : subject.title,
@@ -97,7 +96,7 @@ function sectionFor(page: Note, kinds: ReadonlySet<Kind>): string | undefined {
 }
 
 function headingFor([kind, other]: ReadonlySet<Kind>): string {
-  return other ? OURS : `${kind}s`;
+  return other ? CATCH_ALL_TITLE : `${kind}s`;
 }
 
 /** Whatever is marked and is no decision is a lesson. */

@@ -13,6 +13,8 @@ const STATUS =
 /** How things stand today, which will not be so for long. */
 const STANDING =
   /\b(?:still (?:needs?|pending|open|waiting|\w+ing)|remains (?:the )?(?:primary|unchanged|open|the same)|(?:updated|changed|bumped) (?:from|to)|nothing (?:new|due|needed|to report)|no (?:\w+ )?(?:issues|problems|changes|new lessons)|quiet day|all (?:clear|good))\b/i;
+/** A short item with a time of day is an entry in a timetable, such as a piano lesson. */
+const APPOINTMENT = /^(?=.{0,60}$).*\b\d\d?(?::\d\d|(?:[:.]\d\d)? ?[ap]m)\b/i;
 const RELEASE =
   /\b(?:change ?log|release notes?|what['’]s new|breaking changes?)\b|^\W*(?:release |version )?v?\d+\.\d+\.\d+\b/i;
 /** An opening that stands for something said before. */
@@ -47,7 +49,7 @@ export function isLasting({ mark, note, says }: Marked): boolean {
   if (above.some((block) => block.kind === "heading" && CLIPPING.test(textOf(block)))) return false;
   if (!mark.explicit) {
     if (STATUS.test(says) || (REPORT.test(says) && !REASON.test(says))) return false;
-    if (STANDING.test(says) && !isRule(says) && !REASON.test(says)) return false;
+    if ((STANDING.test(says) || APPOINTMENT.test(says)) && !isRule(says) && !REASON.test(says)) return false;
     if ([note.title, ...above.map(textOf)].some((text) => RELEASE.test(text))) return false;
   }
   if (!isWork(note) || mark.label !== "Decision") return true;

@@ -90,7 +90,7 @@ export function marksIn(body: string, title: string): Mark[] {
     }
     if (framing.isUnsettled || (found.length === 0 && framing.leadIns.some((each) => UNDECIDED.test(each.text))))
       continue;
-    if (found.length === 0 && placed && !leadsIn(block, text))
+    if (found.length === 0 && placed && !leadsIn(block, text) && !(kind === "quote" && calloutOf(text)))
       found.push({ label: placed, start, end: block.treeEnd, block, explicit: false });
     const leadIns = found.length > 0 ? meaningful(framing.leadIns) : [];
     for (const mark of found.filter((each) => isStatement(body.slice(each.start, each.end)))) {
@@ -210,7 +210,10 @@ export function isStatement(whole: string): boolean {
   const said = withoutStruck(unlabelled);
   const words = withoutLinks(said).replace(/https?:\/\/\S+/g, "");
   const besidesLinks = withoutCodeSpans(withoutWholeLinks(said, " "), " ").replace(/https?:\/\/\S+/g, " ");
-  const isPlaceholder = /^(none|n\/a|nothing|tbd|no decisions?)\b.{0,25}$/i.test(words);
+  const isPlaceholder =
+    /^(none|n\/a|nothing|tbd|no decisions?)\b.{0,25}$|^\W*(?:(?:none|not \w+) yet|not yet \w+|undecided|pending|postponed|deferred)\s*(?:[,;.:—–-]|$)/i.test(
+      words,
+    );
   return isSubstantial(words) && /\p{L}{2}/u.test(besidesLinks) && !isPlaceholder;
 }
 

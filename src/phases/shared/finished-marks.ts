@@ -17,7 +17,7 @@ const CLAUSE_END = /[;:,()[\]—–|]|\.(?:\s|$)| - /;
 /** A mark beside the number of a stage is about that stage. */
 const ONE_STAGE = /\b(?:phases?|steps?|stages?|parts?|iter(?:ation)?s?|milestones?|rounds?|waves?)\s*#?\d/i;
 const STILL_OPEN =
-  /\b(?:pending|to-?dos?|next|remain\w*|left|still|yet|not|open|wip|ongoing|in progress|blocked|except|but|partial\w*|partly|mostly|almost|current|follow-?ups?|later|await\w*|waiting|deferred|needs?|until|when|once|if)\b|\?/i;
+  /\b(?:pending|to-?dos?|next|remain\w*|left|still|yet|not|open|wip|ongoing|in progress|blocked|except|but|partial\w*|partly|mostly|almost|current|follow-?ups?|later|await\w*|waiting|deferred|needs?|re-?open\w*|revert\w*|rolled back|undone|resum\w*|regress\w*|again|until|when|once|if)\b|\?/i;
 const GUIDES =
   /\b(?:gotchas?|lessons?|pitfalls?|beware|remember|warning|should|how to)\b|(?:^|[.;:,—–(-] ?)(?:use|keep|prefer|avoid|run|check)\b/i;
 

@@ -1,11 +1,12 @@
 /** Mends what syncing leaves behind: conflict copies beside a note, and git's markers inside one. Every line is kept. */
 
-import { counted } from "../../base";
+import { conflictOriginalOf, counted } from "../../base";
 import { type ConflictSet, conflictCopiesIn } from "../../brain/copies/conflict-copies";
 import { isContained, sayingsOf } from "../../brain/copies/overlap";
 import { isConflicted } from "../../brain/notes/merge-conflicts";
-import type { Note } from "../../brain/notes/note";
+import { type Note, writtenBody } from "../../brain/notes/note";
 import { asksForPrivacy } from "../../brain/notes/private-mark";
+import { sayingOf } from "../../markdown";
 import type { GroupDraft, PartDraft } from "../../review/groups";
 import type { Operation } from "../../review/proposal";
 import { byPath, notesWhere } from "../shared/notes";
@@ -53,6 +54,12 @@ const SORTS = {
     reason:
       "A sync tool kept a second version. The original gains the lines that only the copy has, and the copy goes.",
   },
+  "likely-copies": {
+    kind: "merge",
+    titles: ["Fold a likely copy into its original", "Fold the likely copies of # notes into their originals"],
+    reason:
+      "Its name and its text are those of a second version, such as iCloud or a file manager leaves. The original gains the lines that only the copy has. Drop any that you made on purpose.",
+  },
   "conflict-copies-alone": {
     kind: "repair",
     titles: ["Give a sync-conflict copy its original's name", "Give # sync-conflict copies their originals' names"],
@@ -90,15 +97,21 @@ function folding(original: Note, all: readonly Note[], merging: Merging, { share
     copies.flatMap((copy) => [...sayingsOf(copy)]).filter((line) => !sayingsOf(original).has(line)),
   );
   const names = copies.map(({ path }) => path).join(", ");
-  const addsNothing = copies.every((copy) => isContained(copy, original));
+  const addsNothing = copies.every((copy) => isContained(copy, original) && lineCount(copy) <= lineCount(original));
+  const isMarked = copies.every(({ path }) => conflictOriginalOf(path));
+
   return [
     {
-      sort: addsNothing ? "conflict-copies-contained" : "conflict-copies",
+      sort: !isMarked ? "likely-copies" : addsNothing ? "conflict-copies-contained" : "conflict-copies",
       targets: [original.path, ...copies.map(({ path }) => path)],
-      line: `${original.path} ${addsNothing ? "has all the text of" : `gains ${counted(gained.size, "line")} from`} ${names}.`,
+      line: `${original.path} ${addsNothing ? "has all the text of" : `gains ${counted(Math.max(gained.size, 1), "line")} from`} ${names}.`,
       operations: folds.flatMap(({ operations }) => operations),
     },
   ];
+}
+
+function lineCount(note: Note): number {
+  return writtenBody(note).split("\n").filter(sayingOf).length;
 }
 
 /** The last copy takes the original's place, and any others are folded into it. A link to a copy keeps it where it is. */

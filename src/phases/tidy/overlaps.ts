@@ -3,7 +3,7 @@
 import * as z from "zod";
 import { clipped, counted, fold, hashOf } from "../../base";
 import type { Snapshot } from "../../brain/brain";
-import { differ } from "../../brain/copies/same-pages";
+import { differ } from "../../brain/copies/overlap";
 import { indexFiles } from "../../brain/notes/layout";
 import { bodyHash, bodyOf, type Note } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";

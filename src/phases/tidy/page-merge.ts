@@ -5,7 +5,7 @@ import type { Snapshot } from "../../brain/brain";
 import { sayingsOf } from "../../brain/copies/overlap";
 import { pointersIn, pointsTo } from "../../brain/copies/same-pages";
 import { isKnowledge, type Note, writtenBody } from "../../brain/notes/note";
-import { footnotesIn, sayingOf, withoutBullet } from "../../markdown";
+import { footnotesIn, namedBlocksIn, sayingOf, withoutBullet } from "../../markdown";
 import type { PartDraft } from "../../review/groups";
 import type { Operation } from "../../review/proposal";
 import { titleLine } from "./carry-over";
@@ -25,7 +25,7 @@ export function bestMerge(notes: readonly Note[], merging: Merging, argued?: Not
   const options = notes.flatMap((survivor) => {
     if (notes.some((other) => other !== survivor && pointsTo(survivor, other, brain))) return [];
     const followed = notes.flatMap((loser) => {
-      const links = loser !== survivor && !sharesFootnote(loser, survivor) && linksFollowing(loser, survivor, merging);
+      const links = loser !== survivor && !sharesLabel(loser, survivor) && linksFollowing(loser, survivor, merging);
       return links ? [{ loser, rewrites: links.length }] : [];
     });
     const merits = [
@@ -43,10 +43,12 @@ export function bestMerge(notes: readonly Note[], merging: Merging, argued?: Not
   return options.sort((a, b) => b.merits.map((merit, at) => merit - (a.merits[at] ?? 0)).find(Boolean) ?? 0)[0];
 }
 
-/** In one note, two footnotes with one label would be taken for each other. */
-function sharesFootnote(a: Note, b: Note): boolean {
-  const own = footnotesIn(writtenBody(a));
-  return [...footnotesIn(writtenBody(b))].some(([label, text]) => (own.get(label) ?? text) !== text);
+/** In one note, two footnotes with one label would be taken for each other. So would two blocks with one id. */
+function sharesLabel(a: Note, b: Note): boolean {
+  return [footnotesIn, namedBlocksIn].some((labelsIn) => {
+    const own = labelsIn(writtenBody(a));
+    return [...labelsIn(writtenBody(b))].some(([label, text]) => (own.get(label) ?? text) !== text);
+  });
 }
 
 /** `dropped` are further lines of the losers that the survivor is not to gain. */

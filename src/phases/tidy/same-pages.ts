@@ -1,7 +1,8 @@
 /** Merges the pages that exist twice. They are grouped by how much there is to read before accepting. */
 
+import { counted } from "../../base";
 import { isContained, sayingsOf } from "../../brain/copies/overlap";
-import { pointsTo, samePagesIn } from "../../brain/copies/same-pages";
+import { isRedirect, pointsTo, samePagesIn } from "../../brain/copies/same-pages";
 import type { Note } from "../../brain/notes/note";
 import type { GroupDraft, PartDraft } from "../../review/groups";
 import { canEdit } from "../shared/changes";
@@ -35,13 +36,24 @@ const SORTS = {
   },
 } satisfies Sorts;
 
+const NAMED = 3;
+
 export const samePages: Mender = {
   looksFor: "pages that exist twice",
   find(context): GroupDraft[] {
     const { brain } = context;
     const sets = samePagesIn(brain).map((notes) => mergeable(notes, context));
     const merging = mergingOf(sets.flat(), brain);
-    const merges = sets.flatMap((notes) => (notes.every(isStanding) ? [] : (bestMerge(notes, merging) ?? [])));
+    const pages = sets.filter((notes) => !notes.every(isStanding));
+    const found = pages.map((notes) => bestMerge(notes, merging));
+    const merges = found.flatMap((merge) => merge ?? []);
+    const left = pages.filter((notes, at) => !found[at] && notes.length > 1 && !isRedirect(notes, brain));
+    const named = left.flatMap((notes) => context.shared.only(notes).slice(0, 1)).slice(0, NAMED);
+    if (named.length > 0)
+      context.remark(
+        `Left ${counted(left.length, "page")} in two, such as ${named.map(({ path }) => path).join(", ")}: a link that is never rewritten, as in a daily note, needs each name. Move the text to one, and leave a link in the other.`,
+      );
+
     for (const { survivor, losers } of merges) for (const { path } of losers) merging.heirs.set(path, survivor.path);
     return groupsOf(SORTS, [
       ...merges.map((merge) => ({ ...mergePart(merge, merging), sort: sortOf(merge, context) })),

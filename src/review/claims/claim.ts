@@ -68,6 +68,9 @@ export function wholeOf({ text, offset = 0, context: _context, redacted: _redact
   return { ...place, quote: text, start: offset };
 }
 
+/** The note for marked items that have no subject. Its title is made of no source's words. */
+export const CATCH_ALL_TITLE = "Decisions and lessons";
+
 const LONGEST_LABEL = 20;
 
 /** What a claim asserts. Where its text is only a label, such as "Decision", that is its quotation. */

@@ -14,6 +14,7 @@ import { parseTranscriptName, quotableBody, sourceNote } from "../../brain/sourc
 import { carried, strayLinksTo } from "../../brain/stray-links";
 import { referenceIn } from "../../markdown";
 import { termSet } from "../../search";
+import { CATCH_ALL_TITLE } from "../claims/claim";
 import { type FileChange, type ReadFile, WorkingFiles } from "../operations/definition";
 import type { NoteText } from "../operations/field-edit";
 import { leadsTo } from "../operations/index-lines";
@@ -251,7 +252,8 @@ export class Erasure {
     const [first] = layout.observations.read(note.written);
     const isFirst = first !== undefined && this.isCitedBy(first.source, note.path);
     const isTelling = this.gaveTitle(note.title, besides, isFirst) || this.traces.tells(stemOf(note.path), besides);
-    if (!claims[0] || !isTelling || !this.isOurs(note, rest.text) || this.isLinkedByOwner(note, emptied)) return;
+    if (!claims[0] || !isTelling || note.title === CATCH_ALL_TITLE) return;
+    if (!this.isOurs(note, rest.text) || this.isLinkedByOwner(note, emptied)) return;
     const taken = new Set([...this.renamed.values()].map(({ path }) => path));
     for (let copy = 1; !this.renamed.has(note.path); copy++) {
       const title = `${titleFrom(claims[0])}${copy > 1 ? ` ${copy}` : ""}`;

@@ -2,7 +2,7 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { Conflict } from "../../base";
-import { describesFile } from "../../brain/copies/same-pages";
+import { describesFile } from "../../brain/copies/overlap";
 import { dayMeantBy } from "../../brain/notes/stated-days";
 import {
   type Header,

@@ -21,6 +21,8 @@ import { strayLinksTo } from "./stray-links";
 
 /** A longer body holds more than a title. This spares almost every note a closer look. */
 const LONGEST_BODY = 300;
+/** A name of more words is a statement, and so the note's content. */
+const LONGEST_NAME = 5;
 /** For this many days, a note may be about to be written. */
 const NEW_FOR_DAYS = 30;
 /** The notes whose file times stand for the time of the checkout. */
@@ -34,6 +36,7 @@ const FOUND_BY_NAME = /(?:^|\/)(?:_[^/]*$|404\.|(?:_*(?:tests?|fixtures?|snapsho
 export function isEmptyNote(note: Note): boolean {
   if (note.written.length - note.bodyStart > LONGEST_BODY || (note.type !== "note" && note.type !== "knowledge"))
     return false;
+  if (note.title.split(/[\s_-]+/).length > LONGEST_NAME) return false;
   const [line, second] = writtenBody(note).split(/\r?\n/).filter(saysSomething);
   if (second !== undefined || !note.editable || note.frontmatter === "invalid") return false;
   if (line !== undefined && !isTitleLine(line, note)) return false;
@@ -42,10 +45,15 @@ export function isEmptyNote(note: Note): boolean {
   return Object.entries(note.fields).every(([key, value]) => isBookkeeping(key, value, note));
 }
 
+/** Whether a daily note was opened and left without a word, not even a heading. It then has no body to keep. */
+export function isBlankDaily({ type, written, editable }: Note): boolean {
+  return type === "daily" && editable && written.length <= LONGEST_BODY && !written.split(/\r?\n/).some(saysSomething);
+}
+
 /** The empty notes that no note, canvas or tool leads to, and that are not new. Git is asked only if there is one. */
 export function abandonedNotes(brain: Snapshot, today: string): Note[] {
   const unlinked = [...brain.notes.values()].filter(
-    (note) => isEmptyNote(note) && !brain.isLinkedTo(note.path) && !hasRole(note, brain),
+    (note) => (isEmptyNote(note) || isBlankDaily(note)) && !brain.isLinkedTo(note.path) && !hasRole(note, brain),
   );
   const old = unlinked.filter(oldnessTest(brain, today));
   if (old.length === 0) return [];

@@ -179,6 +179,7 @@ export class Folder implements Surroundings {
       if (holdsNotes && !isInside(this.root, real))
         this.problemsByPath.set(path, "Not read: it links to a place outside the brain");
     } catch (error) {
+      if (!isMarkdown(path) && posix.extname(path) !== "") return;
       this.problemsByPath.set(
         path,
         `Not read: it is a symbolic link that ${codeOf(error) === "ELOOP" ? "loops" : "leads nowhere"}`,

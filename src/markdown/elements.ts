@@ -42,3 +42,12 @@ export function withRangesReplaced(text: string, ranges: readonly Range[], by: (
   );
   return parts.join("") + text.slice(merged.at(-1)?.[1] ?? 0);
 }
+
+/** Whether a text is a whole HTML document, with nothing but comments after it. */
+export function isWebPage(text: string): boolean {
+  const end = text.search(/<\/html>/i);
+  const rest = text.slice(end + "</html>".length).split(/\r?\n/);
+  return (
+    end > 0 && /^\s*(?:<!doctype html|<html)/i.test(text) && rest.every((line) => /^\s*(?:<!--.*-->\s*)?$/.test(line))
+  );
+}

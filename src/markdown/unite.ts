@@ -1,6 +1,7 @@
 /**
  * Unites two versions of a body, with no common ancestor to go by. Ours stays as it is, byte for byte. Each line that
- * only theirs has goes in after the line that it follows there, under its own heading or item. The time is linear.
+ * only theirs has goes in after the line that it follows there, under its own heading or item, unless it is one of ours
+ * cut short. The time is linear.
  */
 import { addTo } from "../base";
 import { codeBlocks, type Range } from "./code";
@@ -41,11 +42,18 @@ export function unitedBodies(ours: string, theirs: string, wholesIn: (body: stri
   if (own.length === 0) return other.length === 0 ? ours : withLineEnds(theirs, lineEndOf(ours + theirs));
   pair(own, other);
   unpairChance(other);
+  const [ownLeft, otherLeft] = [own, other].map((units) => units.filter(({ twin }) => !twin)) as [Unit[], Unit[]];
+  const isCutShort = cutShortOf(ownLeft.map(({ text }) => text));
+  const settings = new Set(ownLeft.map(settingsFormatOf));
+  for (const unit of otherLeft)
+    if (settingsFormatOf(unit) && settings.has(settingsFormatOf(unit)) && !unit.text.includes("-->"))
+      unit.text = `<!-- In the other version:\n${unit.text.trimEnd()}\n-->\n`;
   const added = new Map<number, Unit[]>();
+
   let place = own[0]?.isTitle ? 1 : 0;
   for (const unit of other) {
     if (unit.twin) place = unit.twin.index + 1;
-    else {
+    else if (unit !== other.at(-1) || !isCutShort(unit.text)) {
       while (!unit.isTitle && comesFirst(own[place], unit)) place++;
       addTo(added, place, unit);
     }
@@ -70,6 +78,19 @@ export function unitedBodies(ours: string, theirs: string, wholesIn: (body: stri
   }
   const end = own.reduce((length, { gap, text }) => length + gap.length + text.length, 0);
   return written.join("") + (last?.text.endsWith("\n") || !ours.endsWith("\n") ? "" : eol) + ours.slice(end);
+}
+
+/** Gives a test of whether a line is only the start of one of these, as when a file was synced while it was being typed. */
+export function cutShortOf(lines: readonly string[]): (line: string) => boolean {
+  return (line: string): boolean => {
+    const start = sayingOf(line).replace(/[\s[\]()]{1,9}$/, "");
+    return isSubstantial(start) && lines.some((each) => sayingOf(each).startsWith(start));
+  };
+}
+
+/** A program may read a block of YAML, JSON or TOML as its settings, and two of them would contradict each other. */
+function settingsFormatOf({ text }: Unit): string | undefined {
+  return /^(?:```|~~~)+ ?(ya?ml|json|toml)\s/i.exec(text)?.[1];
 }
 
 function isInList(unit: Unit | undefined): boolean {

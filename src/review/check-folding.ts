@@ -2,7 +2,7 @@
 
 import type { Snapshot } from "../brain/brain";
 import { originalOf } from "../brain/copies/conflict-copies";
-import { sayingOf, sidesOf } from "../markdown";
+import { cutShortOf, sayingOf, sidesOf } from "../markdown";
 import { effectsOf } from "./operations";
 import type { FileChange, Operation, Proposal } from "./proposal";
 
@@ -30,5 +30,8 @@ export function isFolding(path: string, proposal: Proposal, changes: readonly Fi
   const versionsOf = (text: string): string[] =>
     (first.op === "resolve" && sidesOf(text)?.flatMap(versionsOf)) || [text];
   const before = changes.find((change) => change.path === path)?.before ?? "";
-  return versionsOf(before).every((version) => sayings(version).every((line) => kept.has(line)));
+  const isCutShort = cutShortOf([...kept]);
+  const isKept = (line: string, at: number, all: readonly string[]): boolean =>
+    kept.has(line) || (at === all.length - 1 && isCutShort(line));
+  return versionsOf(before).every((version) => sayings(version).every(isKept));
 }

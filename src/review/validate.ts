@@ -2,6 +2,7 @@
 
 import { Conflict } from "../base";
 import type { Snapshot } from "../brain/brain";
+import { isBlankDaily } from "../brain/empty-notes";
 import { type Division, isArchive } from "../brain/notes/entries";
 import { isConflicted } from "../brain/notes/merge-conflicts";
 import { isEpisode, type Note, writtenBody } from "../brain/notes/note";
@@ -61,6 +62,7 @@ function checkEpisode(
     throw new Conflict(`${path} is a journal's archive, and is only ever added to`);
   if (before === undefined || !note || !isEpisode(note)) return;
   if (isFolding(path, proposal, changes, brain)) return;
+  if (after === undefined && before === note.written && isBlankDaily(note)) return;
   const archives = changes.filter((each) => layout.originsOf(each.path).includes(path));
   if (division?.appendOnly && isArchiving(division, before, after ?? "", archives)) return;
   const move = proposal.operations.find((operation) => operation.op === "move" && operation.path === path);

@@ -72,6 +72,11 @@ test.each([
   expect(brain.read("boat.md")).toBe(after);
 });
 
+test("in a hierarchy, a link is not bent to the note whose name ends in its word", async () => {
+  const files = { "boats.parts.keel.md": note({ title: "Keel" }, KEEL), "boat.md": "[[keel]]\n" };
+  expect((await repaired({ ...DENDRON, ...files })).read("boat.md")).toBe("[[keel]]\n");
+});
+
 test("a link is not bent to another year's file", async () => {
   const link = "[The log](2021/log.md)\n";
   const brain = await repaired({ ...OBSIDIAN, "2022/log.md": KEEL, "boat.md": link });

@@ -40,6 +40,18 @@ test.each([
 
 test.each([
   ["items under their parents", "- a\n  - a1\n- b\n", "- a\n  - a2\n- b\n- c", "- a\n  - a1\n  - a2\n- b\n- c\n"],
+  [
+    "a line that was being typed",
+    "- Row out to the buoy at dawn\n",
+    "- Row out to the bu",
+    "- Row out to the buoy at dawn\n",
+  ],
+  [
+    "a second block of settings",
+    "```yaml\nhome: a\n```\n",
+    "```yaml\nhome: b\n```\n",
+    "```yaml\nhome: a\n```\n\n<!-- In the other version:\n```yaml\nhome: b\n```\n-->\n",
+  ],
   ["an item past nested ones", "- a\n  - a1\n", "- a\n- b\n", "- a\n  - a1\n- b\n"],
   [
     "text in its section",
@@ -161,3 +173,8 @@ test.each([SHOWN, conflict("Tides\n=======\n", "- b\n"), `${conflict("a\n", "b\n
   "markers that are only shown, or have no plain reading, stay",
   async (text) => expect(await tidied({ "git.md": text })).toEqual({ "git.md": text }),
 );
+
+test("a copy that is only a server's error page goes, and adds nothing", async () => {
+  const page = "<html>\n<body>502 Bad Gateway</body>\n</html>\n<!-- padding -->\n";
+  expect(await tidied({ "tar.md": TAR, [`tar${COPY}.md`]: page })).toEqual({ "tar.md": TAR });
+});

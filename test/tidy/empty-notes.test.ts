@@ -13,6 +13,7 @@ const LOGSEQ = { "logseq/config.edn": "{}", "pages/quay.md": "- Stone steps.\n" 
 
 test.each([
   ["no bytes", "oars.md", "", {}],
+  ["a day's name and a bare bullet", "2024-01-05.md", "-\n", {}],
   ["a BOM and blank lines", "oars.md", "\uFEFF\r\n \r\n", {}],
   ["its name as a heading", "spare-oars.md", "\uFEFF# Spare Oars\r\n\r\n", {}],
   ["its file's name as a heading", "oars.md", "# oars.md", {}],
@@ -50,6 +51,7 @@ test.each<[string, Record<string, string>]>([
   ["a reference link to it", { "oars.md": "", "shed.md": "The [pair][1].\n\n[1]: oars.md\n" }],
   ["a link in a comment", { "oars.md": "", "shed.md": "Full. <!-- [[oars]] -->\n" }],
   ["an include of it", { "oars.md": "", "shed.md": "{% include oars.md %}\n" }],
+  ["a sentence for its name", { "A calm sea makes no good sailor.md": "" }],
   ["a query", { "oars.md": "", "a.md": "```dataview\nlist from [[oars]]\n```\n" }],
   ["an application's address", { "old oars.md": "", "a.md": "[it](obsidian://open?vault=v&file=old%20oars)\n" }],
   ["a card on a canvas", { "oars.md": "", "a.canvas": '{"nodes":[{"type":"file","file":"oars.md"}]}' }],
@@ -70,7 +72,7 @@ test.each<[string, Record<string, string>]>([
   ["a role", { "index.md": "", "_sidebar.md": "", "AGENTS.md": "", "map.excalidraw.md": "" }],
   ["a place among templates", { "templates/a.md": "", "templates/b.md": "" }],
   ["a place among tasks", { "tasks/tar the hull.md": "", "tasks/buy rope.md": "" }],
-  ["a day for its name", { "2026-01-05.md": "" }],
+  ["a day for its name, and a heading", { "2026-01-05.md": "# 2026-01-05\n" }],
 ])("a note with %s stays", async (_, files) => {
   expect(await removed(oldBrain(files))).toEqual([]);
 });

@@ -9,6 +9,8 @@ import { differ, formLines, isContained, sayingsOf, sharedPart, tellingLines } f
 
 /** A shorter text may be the same in two notes that have nothing to do with each other. */
 const LEAST_COPY = 120;
+/** So many characters of running text make a note a piece of writing, and no list of jottings. */
+const LEAST_ESSAY = 600;
 /** More notes than this with one name or one text follow a convention. */
 const MOST_ALIKE = 6;
 
@@ -110,11 +112,20 @@ function isRespelled(a: Note, b: Note, brain: Snapshot, forms: () => ReadonlySet
     return true;
   if (isTitledApart) return false;
   if (isEmpty || isOtherEmpty || pointsTo(a, b, brain) || pointsTo(b, a, brain)) return true;
+  // Two pieces of writing may have one title, and neither reads well with the other spliced in.
+  if ([a, b].every(isEssay) && sharedPart(a, b, forms()) < 0.5) return false;
   // Capitals make "IT" of "it", and an accent "résumé" of "resume". Several words are not alike by such chance.
   const isPhrase = plainName(one).includes(" ");
   if (!isPhrase && (isAcronym(one) !== isAcronym(other) || /^[a-z]{1,2}$/i.test(one))) return false;
   const spell = (name: string): string => (isPhrase ? unaccented(plainName(name)) : plainName(name));
   return spell(one) === spell(other) || plainName(a.title) === plainName(b.title);
+}
+
+function isEssay(note: Note): boolean {
+  const prose = writtenBody(note)
+    .split("\n")
+    .filter((line) => /^\p{L}/u.test(line));
+  return prose.join("").length >= LEAST_ESSAY;
 }
 
 function isAcronym(name: string): boolean {
@@ -154,7 +165,16 @@ export function pointsTo(note: Note, other: Note, brain: Snapshot): boolean {
 }
 
 /** The lines that are a link to the other note, after a word or two such as "see also", with nothing nested in them. */
-export function pointersIn({ path, written }: Note, other: Note, brain: Snapshot): string[] {
+export function pointersIn(note: Note, other: Note, brain: Snapshot): string[] {
+  return linkLinesIn(note, other, brain).flatMap(({ line, isParent }) => (isParent ? [] : line));
+}
+
+/** Whether such a line has items under it. It can then neither go, nor stay as a link from the merged note to itself. */
+export function nestsUnderPointer(note: Note, other: Note, brain: Snapshot): boolean {
+  return linkLinesIn(note, other, brain).some(({ isParent }) => isParent);
+}
+
+function linkLinesIn({ path, written }: Note, other: Note, brain: Snapshot): { line: string; isParent: boolean }[] {
   return brain.edgesFrom(path).flatMap(({ to, reference: { role, start = 0, end = 0 } }) => {
     const link = written.slice(start, end);
     if (to !== other.path || role !== "link" || anchorOf(link) || link.startsWith("!")) return [];
@@ -163,6 +183,6 @@ export function pointersIn({ path, written }: Note, other: Note, brain: Snapshot
     const words = withoutLinks(lead).match(/[\p{L}\p{N}]+/gu) ?? [];
     const isParent = below.search(/\S/) > (lead + link).search(/\S/);
     const isShort = words.length <= 2 && words.join("").length <= 12;
-    return tail !== undefined && isShort && !isParent ? [lead + link + tail] : [];
+    return tail !== undefined && isShort ? [{ line: lead + link + tail, isParent }] : [];
   });
 }

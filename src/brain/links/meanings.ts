@@ -1,7 +1,7 @@
 /** What one address means, where the brain's own tool cannot follow it. */
 
 import { posix } from "node:path";
-import { attempt, fold, folderOf, isMarkdown, stemOf } from "../../base";
+import { attempt, fold, folderOf, isMarkdown, slug, stemOf } from "../../base";
 import { type Address, isMisspelled } from "../../markdown";
 import type { Snapshot } from "../brain";
 import type { Moves } from "../moves";
@@ -117,6 +117,8 @@ export class Meanings {
     const note = brain.resolve(target, from);
     if (note) {
       const by = kindOfName(target, note);
+      // In a hierarchy a note is titled by the last part of its name, and a link to that word awaits another note.
+      if (hasNamespaces && by === "title" && fold(stemOf(note.path)).endsWith(`.${slug(target)}`)) return undefined;
       const isPlain = by && !names.includes(by) && note.path !== from && brain.notesCalled(target).length === 1;
       return isPlain ? { paths: [note.path], by } : undefined;
     }

@@ -202,7 +202,7 @@ function lapsed(task: Note, context: PhaseContext): Draft | undefined {
 }
 
 function byHand(task: Note, context: PhaseContext): Choice {
-  return closing("complete", task, "Closed by hand, with no proof found.", context);
+  return closing("complete", task, "The owner confirmed that it is done.", context);
 }
 
 function itemOf(task: Note, lead: Lead | undefined, context: PhaseContext): QuestionItem {

@@ -1,12 +1,12 @@
 /** Mends what syncing leaves behind: conflict copies beside a note, and git's markers inside one. Every line is kept. */
 
-import { conflictOriginalOf, counted } from "../../base";
+import { conflictOriginalOf, hashOf } from "../../base";
 import { type ConflictSet, conflictCopiesIn } from "../../brain/copies/conflict-copies";
-import { isContained, sayingsOf } from "../../brain/copies/overlap";
+import { isContained } from "../../brain/copies/overlap";
 import { isConflicted } from "../../brain/notes/merge-conflicts";
-import { type Note, writtenBody } from "../../brain/notes/note";
+import { isEpisode, type Note, writtenBody } from "../../brain/notes/note";
 import { asksForPrivacy } from "../../brain/notes/private-mark";
-import { sayingOf } from "../../markdown";
+import { isWebPage, sayingOf } from "../../markdown";
 import type { GroupDraft, PartDraft } from "../../review/groups";
 import type { Operation } from "../../review/proposal";
 import { byPath, notesWhere } from "../shared/notes";
@@ -54,6 +54,14 @@ const SORTS = {
     reason:
       "A sync tool kept a second version. The original gains the lines that only the copy has, and the copy goes.",
   },
+  "web-page-copies": {
+    kind: "remove",
+    titles: [
+      "Remove a sync-conflict copy that is only a web page",
+      "Remove # sync-conflict copies that are only web pages",
+    ],
+    reason: "A sync tool saved a server's reply, such as an error page, as if it were a version of the note.",
+  },
   "likely-copies": {
     kind: "merge",
     titles: ["Fold a likely copy into its original", "Fold the likely copies of # notes into their originals"],
@@ -77,7 +85,12 @@ export const conflictCopies: Mender = {
     );
     const found = sets.flatMap((set) => {
       const original = context.brain.notes.get(set.original);
-      return original ? folding(original, set.copies, merging, context) : renaming(set, context);
+      if (!original) return renaming(set, context);
+      const pages = set.copies.filter(
+        (copy) => isWebPage(copy.written) && !isWebPage(original.written) && !isEpisode(copy),
+      );
+      const versions = set.copies.filter((copy) => !pages.includes(copy));
+      return [...pages.map(removal), ...folding(original, versions, merging, context)];
     });
     return groupsOf(SORTS, found);
   },
@@ -93,9 +106,7 @@ function folding(original: Note, all: readonly Note[], merging: Merging, { share
   });
   const copies = folds.map(({ copy }) => copy);
   if (copies.length === 0 || !original.editable) return [];
-  const gained = new Set(
-    copies.flatMap((copy) => [...sayingsOf(copy)]).filter((line) => !sayingsOf(original).has(line)),
-  );
+
   const names = copies.map(({ path }) => path).join(", ");
   const addsNothing = copies.every((copy) => isContained(copy, original) && lineCount(copy) <= lineCount(original));
   const isMarked = copies.every(({ path }) => conflictOriginalOf(path));
@@ -104,10 +115,20 @@ function folding(original: Note, all: readonly Note[], merging: Merging, { share
     {
       sort: !isMarked ? "likely-copies" : addsNothing ? "conflict-copies-contained" : "conflict-copies",
       targets: [original.path, ...copies.map(({ path }) => path)],
-      line: `${original.path} ${addsNothing ? "has all the text of" : `gains ${counted(Math.max(gained.size, 1), "line")} from`} ${names}.`,
+      line: `${original.path} ${addsNothing ? "has all the text of" : "gains what it lacks from"} ${names}.`,
       operations: folds.flatMap(({ operations }) => operations),
     },
   ];
+}
+
+function removal({ path, written }: Note): Found {
+  return {
+    sort: "web-page-copies",
+    targets: [path],
+    line: `${path} goes, and the original stays as it is.`,
+    operations: [{ op: "delete", path, hash: hashOf(written) }],
+    losses: written.split(/\r?\n/).filter((line) => line.trim()),
+  };
 }
 
 function lineCount(note: Note): number {

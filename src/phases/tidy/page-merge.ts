@@ -3,13 +3,17 @@
 import { counted, slug } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { sayingsOf } from "../../brain/copies/overlap";
-import { pointersIn, pointsTo } from "../../brain/copies/same-pages";
+import { nestsUnderPointer, pointersIn, pointsTo } from "../../brain/copies/same-pages";
 import { isKnowledge, type Note, writtenBody } from "../../brain/notes/note";
+import { observationsOf } from "../../brain/sources";
 import { footnotesIn, namedBlocksIn, sayingOf, withoutBullet } from "../../markdown";
 import type { PartDraft } from "../../review/groups";
 import type { Operation } from "../../review/proposal";
 import { titleLine } from "./carry-over";
 import { anchorsTo, linksFollowing, type Merging } from "./following-links";
+
+/** Of two copies the deeper one has been filed, unless it lies in a folder such as these. */
+const SET_ASIDE = /(?:^|\/)[\W\d_]*(?:archived?|old|backups?|trash|inbox|tmp|imports?|imported)\//i;
 
 export interface PageMerge {
   readonly survivor: Note;
@@ -17,22 +21,28 @@ export interface PageMerge {
 }
 
 /**
- * The owner would keep the note that the other points to, then the one that fewer links have to leave, then the longer
- * one. A note stays in any case if a link to it cannot follow. Nothing where that holds for each of two notes.
+ * The owner would keep the note that the other points to, then the one that fewer links have to leave, then the one that
+ * is filed deeper, then the longer one. A note stays in any case if a link to it cannot follow. Nothing where that holds for each of two notes.
  */
 export function bestMerge(notes: readonly Note[], merging: Merging, argued?: Note): PageMerge | undefined {
   const { brain } = merging;
   const options = notes.flatMap((survivor) => {
     if (notes.some((other) => other !== survivor && pointsTo(survivor, other, brain))) return [];
     const followed = notes.flatMap((loser) => {
-      const links = loser !== survivor && !sharesLabel(loser, survivor) && linksFollowing(loser, survivor, merging);
+      const isTangled =
+        sharesLabel(loser, survivor) ||
+        nestsUnderPointer(loser, survivor, brain) ||
+        nestsUnderPointer(survivor, loser, brain);
+      const links = loser !== survivor && !isTangled && linksFollowing(loser, survivor, merging);
       return links ? [{ loser, rewrites: links.length }] : [];
     });
     const merits = [
       followed.length,
       Number(survivor === argued),
-      Number(isKnowledge(survivor)),
+      Number(isKnowledge(survivor) && observationsOf(survivor, brain).length > 0),
       -followed.reduce((sum, { rewrites }) => sum + rewrites, 0),
+      SET_ASIDE.test(survivor.path) ? 0 : survivor.path.split("/").length,
+
       sayingsOf(survivor).size,
       Number(survivor.path === survivor.path.replace(/\s+(?=\.\w+$)/, "")),
       survivor.written.length,
@@ -64,7 +74,9 @@ export function mergePart(
     const lines = writtenBody(loser).split(/\r?\n/);
     const isPointer = [survivor, ...losers].some((other) => other !== loser && pointsTo(loser, other, brain));
     const isSecond = heading !== undefined && title !== undefined && !isAnchored(loser, title, heading, brain);
-    const pointer = isPointer ? lines.filter((line) => sayingsOf(loser).has(sayingOf(line))) : [];
+    const pointer = isPointer
+      ? lines.filter((line) => sayingsOf(loser).has(sayingOf(line)))
+      : pointersIn(loser, survivor, brain);
     const titles = isSecond ? lines.filter((line) => line.trim() === title).slice(0, 1) : [];
     heading ??= title;
     const pointers = pointersIn(survivor, loser, brain);

@@ -51,7 +51,7 @@ export const samePages: Mender = {
     const named = left.flatMap((notes) => context.shared.only(notes).slice(0, 1)).slice(0, NAMED);
     if (named.length > 0)
       context.remark(
-        `Left ${counted(left.length, "page")} in two, such as ${named.map(({ path }) => path).join(", ")}: a link that is never rewritten, as in a daily note, needs each name. Move the text to one, and leave a link in the other.`,
+        `Left ${counted(left.length, "page")} in two, such as ${named.map(({ path }) => path).join(", ")}: a merge would spoil a link, such as one in a daily note. Move the text to one, and leave a link in the other.`,
       );
 
     for (const { survivor, losers } of merges) for (const { path } of losers) merging.heirs.set(path, survivor.path);

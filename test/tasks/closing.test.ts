@@ -122,7 +122,7 @@ describe("in Backlog.md", () => {
     const brain = project(job(1, "Renew the mooring", OLD));
     await answer(brain, /done$/);
     backlog(brain, "task", "edit", "1", "--priority", "low");
-    expect(backlog(brain, "task", "1", "--plain")).toMatch(/Done.*Completed: Closed by hand/s);
+    expect(backlog(brain, "task", "1", "--plain")).toMatch(/Done.*Completed: The owner confirmed/s);
   }, 60_000);
 
   test("a document's link follows the task, and an archived namesake is not overwritten", async () => {

@@ -85,12 +85,14 @@ export async function replayOf(unread: readonly Episode[], context: PhaseContext
     .map((note) => ({ note, day: brain.roughDay(note, "modified") }))
     .filter(({ day }) => isSince(day, since))
     .sort((a, b) => b.day - a.day);
-  const older = new Set(unread.slice(settings.replaySources).map(({ note }) => note.path));
+  // With no model nothing is read in this order, and the ranking is only for the report.
+  const most = context.judge ? settings.replaySources : Math.ceil(settings.replaySources / 3);
+  const older = new Set(unread.slice(most).map(({ note }) => note.path));
   const sought = (older.size > 0 ? [...new Set(searches)] : [])
     .flatMap((query) => context.index("notes").search(query, FOUND_PER_SEARCH, (path) => older.has(path)))
     .flatMap(({ key }) => brain.notes.get(key) ?? []);
   const notes = new Set([
-    ...[unread, changed].flatMap((list) => list.slice(0, settings.replaySources).map(({ note }) => note)),
+    ...[unread, changed].flatMap((list) => list.slice(0, most).map(({ note }) => note)),
     ...sought,
   ]);
   const sessions = (await summariesOf(context)).filter(({ transcript }) => isSince(transcript.began, since));

@@ -65,7 +65,10 @@ export const SETTINGS = {
   mineMinutes: count(5, "Minutes after which `mine` starts nothing new."),
 
   // Looking after knowledge: ranking, overviews, contradictions and overlaps.
-  replaySources: count(300, "How many changed notes, and how many unread episodes, `replay` ranks. The newest count."),
+  replaySources: count(
+    300,
+    "How many changed notes, and how many unread episodes, `replay` ranks: the newest, or a third of them with no model.",
+  ),
   replayDays: count(30, "Days for which a search that found nothing counts, and that a first `replay` looks back."),
   syntheses: count(3, "Topics that a model is asked to synthesise per cycle."),
   synthesisObservations: count(3, "The fewest observations that a synthesis builds on."),
@@ -123,7 +126,7 @@ export const SETTINGS = {
   ),
   merges: count(50, "Merges proposed per cycle, and pairs that the model judges."),
   sameBody: share(0.9, "How much two bodies must have in common for a merge to be obvious."),
-  duplicateScan: count(1000, "Tasks whose nearest neighbours are looked up per cycle."),
+  duplicateScan: count(500, "Tasks whose nearest neighbours are looked up per cycle."),
   duplicateLikely: share(0.8, "The similarity from which two tasks are worth a question with no model."),
   duplicatePossible: share(0.5, "The similarity from which the model judges two tasks."),
   duplicateTitle: share(0.7, "The share of terms from which two titles are alike."),

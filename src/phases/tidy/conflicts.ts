@@ -78,6 +78,7 @@ const SORTS = {
 export const conflictCopies: Mender = {
   looksFor: "sync-conflict copies",
   find(context): GroupDraft[] {
+    if (context.health.figures.conflict_copies === 0) return [];
     const sets = conflictCopiesIn(context.brain);
     const merging = mergingOf(
       sets.flatMap(({ copies }) => copies),

@@ -41,7 +41,8 @@ const NAMED = 3;
 export const samePages: Mender = {
   looksFor: "pages that exist twice",
   find(context): GroupDraft[] {
-    const { brain } = context;
+    const { brain, health } = context;
+    if (health.figures.duplicates === 0) return [];
     const sets = samePagesIn(brain).map((notes) => mergeable(notes, context));
     const merging = mergingOf(sets.flat(), brain);
     const pages = sets.filter((notes) => !notes.every(isStanding));

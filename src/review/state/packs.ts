@@ -46,5 +46,5 @@ const FILLER_SIGNS = ".,:;-_=+";
 export function fillerFor(name: string, text: string): string {
   const outputLength = Math.ceil(Buffer.byteLength(text) * 1.25);
   const bytes = createHash("shake256", { outputLength }).update(name).digest();
-  return Array.from(bytes, (byte) => FILLER_SIGNS[byte % FILLER_SIGNS.length]).join("");
+  return Buffer.from(bytes.map((byte) => FILLER_SIGNS.charCodeAt(byte % FILLER_SIGNS.length))).toString("latin1");
 }

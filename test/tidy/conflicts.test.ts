@@ -28,6 +28,8 @@ test.each([
 test.each([
   ["its own text", { "Leg.md": TAR, "Leg 2.md": OARS }],
   ["its own title", { "Leg.md": `# Leg\n${TAR}`, "Leg 2.md": `# Leg 2\n${TAR}` }],
+  ["a label filled in anew", { "Leg.md": `${TAR}Crew: ____\n`, "Leg-NORTH.md": `${TAR}Crew: Ana\n` }],
+  ["other numbers", { "Leg.md": `${TAR}We made 10 miles.\n`, "Leg 2.md": `${TAR}We made 25 miles.\n` }],
   ["a series", { "Leg.md": TAR, "Leg 1.md": "Row out at dawn.\n", "Leg 2.md": TAR + OARS }],
   ["a link to it", { "Leg.md": TAR, "Leg 2.md": TAR + OARS, "log.md": "[[Leg 2]]\n" }],
   ["only a template's text", { "templates/leg.md": TAR, "Leg.md": TAR, "Leg 2.md": TAR + OARS }],
@@ -38,6 +40,18 @@ test.each([
 
 test.each([
   ["items under their parents", "- a\n  - a1\n- b\n", "- a\n  - a2\n- b\n- c", "- a\n  - a1\n  - a2\n- b\n- c\n"],
+  [
+    "a line that was being typed",
+    "- Row out to the buoy at dawn\n",
+    "- Row out to the bu",
+    "- Row out to the buoy at dawn\n",
+  ],
+  [
+    "a second block of settings",
+    "```yaml\nhome: a\n```\n",
+    "```yaml\nhome: b\n```\n",
+    "```yaml\nhome: a\n```\n\n<!-- In the other version:\n```yaml\nhome: b\n```\n-->\n",
+  ],
   ["an item past nested ones", "- a\n  - a1\n", "- a\n- b\n", "- a\n  - a1\n- b\n"],
   [
     "text in its section",
@@ -159,3 +173,8 @@ test.each([SHOWN, conflict("Tides\n=======\n", "- b\n"), `${conflict("a\n", "b\n
   "markers that are only shown, or have no plain reading, stay",
   async (text) => expect(await tidied({ "git.md": text })).toEqual({ "git.md": text }),
 );
+
+test("a copy that is only a server's error page goes, and adds nothing", async () => {
+  const page = "<html>\n<body>502 Bad Gateway</body>\n</html>\n<!-- padding -->\n";
+  expect(await tidied({ "tar.md": TAR, [`tar${COPY}.md`]: page })).toEqual({ "tar.md": TAR });
+});

@@ -1,5 +1,5 @@
 // What every provider must do, seen through a cycle.
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { PROVIDERS } from "../../src/model/providers";
 import { pointAgentsAt } from "../support/agents";
 import { emptyAnswer } from "../support/answers";
@@ -15,6 +15,9 @@ describe.each(PROVIDERS)("$name", (provider) => {
     onTestFinished(server.close);
     if (provider.isInstalled) pointAgentsAt(server.url);
     const model = await provider.open({ url: server.url, key: "key-for-the-loopback", model: "small" });
+    // A cycle does not wait for a program that it has ended, which may still write to its home.
+    const { results } = vi.spyOn(model, "send").mock;
+    onTestFinished(async () => void (await Promise.all(results.map(({ value }) => value))));
     const { engine } = makeBrain(daily("2026-03-02", text), { settings });
     const { phases, ...report } = await engine.run({ only: ["consolidate"], model, signal });
     const said = [phases[0].reason, ...phases[0].remarks].join(" ");

@@ -45,6 +45,17 @@ describe("a small context", () => {
     expect(await brain.engine.candidates()).toEqual([]);
   });
 
+  test("a phase that has had its minutes says so", async () => {
+    const settings = { mineMinutes: 0, consolidateMinutes: 0 };
+    const { brain } = withTranscripts(
+      session("s1", "2026-03-02", ["The kiln is old."]),
+      daily("2026-03-02", "The kiln is new."),
+      settings,
+    );
+    const { phases } = await brain.engine.run({ model: reader(), only: ["mine", "consolidate"] });
+    expect(phases.map(({ remarks }) => /\w+Minutes/.exec(remarks.join())?.[0])).toEqual(Object.keys(settings));
+  });
+
   test("a tool's result is cut to the room that is left", async () => {
     const brain = makeBrain({
       ...daily("2026-03-02", "The kiln is new."),

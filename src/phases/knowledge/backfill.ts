@@ -36,13 +36,13 @@ export const backfill: Phase = {
 
     const forMine = new Set(minesToo ? unmined(inScope, context) : []);
     const transcripts = lacking.filter((each) => !forMine.has(each));
-    const { backfillTranscripts, backfillPieces: pieces, backfillMinutes: minutes } = settings;
+    const { backfillTranscripts, backfillPieces: pieces } = settings;
     const brief = { system: BACKFILL_SYSTEM, schema: summarySchema };
     const { finished, left, setbacks } = await readTranscripts(context, {
       inScope,
       transcripts,
       done,
-      bounds: { transcripts: backfillTranscripts, pieces, minutes },
+      bounds: { transcripts: backfillTranscripts, pieces, minutes: "backfillMinutes" },
       together: false,
       room: () => roomForSources(context, { ...brief, prompt: joined([]) }),
       async read([piece], { canShrink }): Promise<Setback | undefined> {

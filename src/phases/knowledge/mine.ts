@@ -75,7 +75,7 @@ export const mine: Phase = {
       inScope,
       transcripts: surveyed?.map(({ transcript }) => transcript) ?? transcripts,
       done,
-      bounds: { transcripts: settings.mineTranscripts, pieces: settings.minePieces, minutes: settings.mineMinutes },
+      bounds: { transcripts: settings.mineTranscripts, pieces: settings.minePieces, minutes: "mineMinutes" },
       together: true,
       room: () => miner.room(),
       hasEnough: (transcript) => miner.roomIn(transcript) <= 0,

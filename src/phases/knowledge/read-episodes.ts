@@ -10,7 +10,7 @@ import { wordsHash } from "../../review/identity";
 import { hasStopped } from "../shared/asking";
 import { askInHalves } from "../shared/halves";
 import { countQueued } from "../shared/pending";
-import { deadline, type PhaseContext, type Setback, type Step } from "../shared/phase";
+import { deadline, type PhaseContext, remarkOnMinutes, type Setback, type Step } from "../shared/phase";
 import { type ShownSource, shown } from "../shared/prompt";
 import { refusedAmong, refusedStretches, setNoteAside } from "../shared/set-aside";
 import { Coverage, fitted, halved, piecesOf, type Stretch, stretchMark } from "../shared/stretches";
@@ -56,6 +56,7 @@ export async function readEpisodes(episodes: readonly Episode[], context: PhaseC
   }
   const left = episodes.length - whole.length - refused.length;
   if (left > 0) context.next(`Consolidate ${counted(left, "unread episode")}.`);
+  if (left > 0 && reader.isOver()) remarkOnMinutes("consolidateMinutes", context);
   const aside = refused.length > 0 ? ` Set ${refused.length} aside.` : "";
   const summary = `Read ${whole.length} of ${counted(episodes.length, "episode")}, and proposed ${counted(queued(), "note")}.${aside}`;
   return { summary, setbacks };
@@ -69,7 +70,7 @@ class EpisodeReader {
   /** The episodes that were read to their end, and those of which all that is unread was refused. */
   readonly whole: Note[] = [];
   readonly refused: Note[] = [];
-  private readonly isOver: () => boolean;
+  readonly isOver: () => boolean;
 
   constructor(private readonly context: PhaseContext) {
     this.isOver = deadline(context, context.settings.consolidateMinutes);
@@ -99,9 +100,9 @@ class EpisodeReader {
         for (const { note, text } of some) open.set(note, (open.get(note) ?? 0) + sign * text.length);
       };
       count(group, 1);
-      const failed = await askInHalves(group, {
+      // The minutes are looked at only here, since a slow model must get to the halves that it can answer.
+      const failed = await askInHalves(this.mustStop() ? [] : group, {
         ask: async (some, canShrink): Promise<Setback | undefined> => {
-          if (this.mustStop()) return undefined;
           const sources = sourcesOf(some);
           const purpose = `consolidate ${sources.map(({ id }) => id).join(", ")}`;
           const earlier = [...this.findings, ...own];

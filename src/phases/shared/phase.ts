@@ -4,7 +4,7 @@
  */
 
 import * as z from "zod";
-import { groupBy } from "../../base";
+import { counted, groupBy } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import type { Figures, Health } from "../../brain/health/metrics";
 import type { Moves } from "../../brain/moves";
@@ -274,6 +274,15 @@ export function limit({ scope }: PhaseContext, setting: number): number {
 export function deadline(context: PhaseContext, minutes: number): () => boolean {
   const end = context.scope.byAgent ? Number.POSITIVE_INFINITY : performance.now() + limit(context, minutes) * 60_000;
   return (): boolean => context.signal.aborted || performance.now() > end;
+}
+
+/** The name of a setting that limits a phase's time. */
+export type Minutes = Extract<keyof Settings, `${string}Minutes`>;
+
+/** Says that a phase left work undone because it had had its minutes. */
+export function remarkOnMinutes(setting: Minutes, { settings, signal, remark }: PhaseContext): void {
+  if (!signal.aborted)
+    remark(`Stopped after ${counted(settings[setting], "minute")}. To read more in a cycle, raise \`${setting}\`.`);
 }
 
 /** Makes a function do its work once in each cycle. A cycle is known by its view of the queue. */

@@ -6,7 +6,7 @@ import type { TranscriptFile } from "../../transcripts/transcript";
 import { hasStopped } from "./asking";
 import { condensed } from "./condensing";
 import { askInHalves } from "./halves";
-import { deadline, limit, type PhaseContext, type Setback } from "./phase";
+import { deadline, limit, type Minutes, type PhaseContext, remarkOnMinutes, type Setback } from "./phase";
 import { halvesOf, type Piece, piecesFrom, saidBefore, sizeOf, type TurnPart } from "./pieces";
 import { joined, type PromptText } from "./prompt";
 import { refusedAmong, refusedTurns, setTurnsAside } from "./set-aside";
@@ -25,7 +25,7 @@ interface TranscriptPass {
   /** The marks of the turns that were read before, in any transcript. */
   readonly done: readonly string[];
   /** The most that one cycle reads. */
-  readonly bounds: { readonly transcripts: number; readonly pieces: number; readonly minutes: number };
+  readonly bounds: { readonly transcripts: number; readonly pieces: number; readonly minutes: Minutes };
   /** Whether a request may hold several transcripts. */
   readonly together: boolean;
   /** How many tokens of turns one request may hold, or the setback where no more may be made. */
@@ -67,7 +67,9 @@ export async function readTranscripts(
   if (additions > 0) context.remark(`Left out editor context or recalled memories in ${counted(additions, "turn")}.`);
   const ended = [...reader.readings].filter(([, { open }]) => open === 0);
   const finished = ended.flatMap(([transcript, { isRefused }]) => (isRefused ? [] : [transcript]));
-  return { finished, left: pass.transcripts.length - ended.length - reader.passedOver, setbacks: reader.setbacks };
+  const left = pass.transcripts.length - ended.length - reader.passedOver;
+  if (left > 0 && reader.isOver()) remarkOnMinutes(pass.bounds.minutes, context);
+  return { finished, left, setbacks: reader.setbacks };
 }
 
 class TranscriptReader {
@@ -75,7 +77,7 @@ class TranscriptReader {
   readonly setbacks: Setback[] = [];
   /** The transcripts that had nothing unread, or could not be parsed. */
   passedOver = 0;
-  private readonly isOver: () => boolean;
+  readonly isOver: () => boolean;
   private readonly named = new Set<TranscriptFile>();
   private taken: Coverage | undefined;
   private pieces = 0;
@@ -85,7 +87,7 @@ class TranscriptReader {
     private readonly context: PhaseContext,
     private readonly pass: TranscriptPass,
   ) {
-    this.isOver = deadline(context, pass.bounds.minutes);
+    this.isOver = deadline(context, context.settings[pass.bounds.minutes]);
   }
 
   async readAll(): Promise<void> {
@@ -172,10 +174,11 @@ class TranscriptReader {
           parts: parts.filter(({ passage }) => owners.get(passage) === transcript),
         }))
         .filter((piece) => piece.parts.length > 0);
+      // The minutes are looked at only here, since a slow model must get to the halves that it can answer.
+      if (this.mustStop()) return;
       const answered = new Set<TranscriptFile>();
       const failed = await askInHalves<Piece>(batch, {
         ask: async (some, canShrink): Promise<Setback | undefined> => {
-          if (this.mustStop()) return undefined;
           const setback = await pass.read(rejoined(some), { before: (piece) => this.before(piece), canShrink, round });
           for (const piece of some) {
             if (!setback) settle(piece);

@@ -1,4 +1,5 @@
 // Scores a model on public data, or on a labelled corpus. docs/figures.md has the options.
+import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { anthropic } from "../../src/model/providers/anthropic";
@@ -44,10 +45,12 @@ async function onCorpus(name: string, { port, settings, signal, tell }: Setup): 
 async function onData(folder: string, setup: Setup): Promise<Report> {
   const conversations = (): Conversation[] =>
     values.conversation.split(",").map((number) => readLocomo(conversationFile(folder, number)));
+  const sessions = join(folder, "sessions");
   const measures: Record<string, () => Promise<Report>> = {
     meetings: async () => meetingsReport(await runMeetings(conversations()[0] as Conversation, setup)),
     speakers: () => speakersReport(conversations()),
     "false-claims": () => falseClaimsReport(setup),
+    ...(existsSync(sessions) && { sessions: () => sessionsReport(sessions, setup) }),
   };
   const reports: Report[] = [];
   for (const name of values.only?.split(",") ?? Object.keys(measures)) {

@@ -102,7 +102,7 @@ function around(day: string, unit: string): Period {
 const WEEKDAY = `(?:${WEEKDAYS.join("|")})`;
 const RELATIVE = new RegExp(
   String.raw`\x60[^\x60]*\x60|"[^"]*"|“[^”]*”|(\b(?:on|of|by|for|from|since|until|till|before|after) )?(?<![\w./-])` +
-    String.raw`((?:^Y|y)esterday|(?:^T|t)o(?:day|morrow)|(?:^L|l)ast (?:${WEEKDAY}|weekend|week|month|year)(?! of)(?!(?<=day) in)|` +
+    `((?:^Y|y)esterday|(?:^T|t)o(?:day|morrow)|(?:^L|l)ast (?:${WEEKDAY}|weekend|week|month|year)(?! of)(?!(?<=day) in)|` +
     String.raw`(?:^N|n)ext (?:${WEEKDAY}|week|month|year)|\w+ (?:day|week|month|year)s? ago)(?![\w('’-]|\.\w)`,
   "g",
 );

@@ -32,17 +32,7 @@ export function brainTools(context: PhaseContext): Tool[] {
   ];
 }
 
-/** Works through the items, with as many at once as the setting `concurrentCalls` allows. */
-export async function inPool<Item>(
-  { settings }: PhaseContext,
-  items: IterableIterator<Item> | AsyncIterableIterator<Item>,
-  work: (item: Item) => Promise<void>,
-): Promise<void> {
-  const worker = async (): Promise<void> => {
-    for await (const item of items) await work(item);
-  };
-  await Promise.all(Array.from({ length: settings.concurrentCalls }, worker));
-}
+
 
 interface Batched<Item, Answer> {
   /** The batches of one round are asked at once. */

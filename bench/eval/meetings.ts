@@ -2,9 +2,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { addDays } from "../../src/base";
-import { type CycleReport, openEngine, type Progress } from "../../src/engine";
-import type { ModelPort } from "../../src/model/port";
-import { estimateRequest, estimateTokens } from "../../src/model/spend";
+import { type CycleReport, openEngine } from "../../src/engine";
+import { estimateTokens } from "../../src/model/spend";
 import { type Conversation, coverage } from "./locomo";
 import { failuresIn, inScratch, MOST_CYCLES, type Setup } from "./trial";
 
@@ -23,18 +22,7 @@ export function runMeetings(conversation: Conversation, { port, settings, signal
     }
     const now = new Date(`${addDays(conversation.lastDay, DAYS_LATER)}T12:00:00`);
     const engine = openEngine({ root, now: () => now, settings, transcriptFolders: [] });
-    const sentByPhase: Record<string, number> = {};
-    let phase = "";
-    const onProgress = (progress: Progress): void => {
-      phase = progress.phase;
-    };
-    const model: ModelPort = {
-      label: port.label,
-      send(request, callSignal) {
-        sentByPhase[phase] = (sentByPhase[phase] ?? 0) + estimateRequest(request);
-        return port.send(request, callSignal);
-      },
-    };
+    const { model, onProgress, sentByPhase } = metered(port);
     const reports: CycleReport[] = [];
     const cycleWhile = async (goesOn: (report: CycleReport) => Promise<boolean>): Promise<void> => {
       for (let more = true; more && reports.length < MOST_CYCLES; ) {

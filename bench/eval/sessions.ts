@@ -3,8 +3,7 @@ import { copyFileSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { addDays } from "../../src/base";
 import { type CycleReport, openEngine } from "../../src/engine";
-import type { ModelPort } from "../../src/model/port";
-import { estimateRequest, estimateTokens } from "../../src/model/spend";
+import { estimateTokens } from "../../src/model/spend";
 import { readConversation } from "../../src/transcripts/read";
 import type { Report } from "./report";
 import { failuresIn, inScratch, MOST_CYCLES, type Setup } from "./trial";
@@ -39,19 +38,11 @@ export function sessionsReport(folder: string, { port, settings, signal, tell }:
       settings: { ...settings, waitingProposals: Number.MAX_SAFE_INTEGER },
       transcriptFolders: [transcripts],
     });
-    const sentByPhase: Record<string, number> = {};
-    let phase = "";
-    const model: ModelPort = {
-      label: port.label,
-      send(request, callSignal) {
-        sentByPhase[phase] = (sentByPhase[phase] ?? 0) + estimateRequest(request);
-        return port.send(request, callSignal);
-      },
-    };
+    const { model, onProgress, sentByPhase } = metered(port);
     const reports: CycleReport[] = [];
     while (reports.length < MOST_CYCLES && reports.at(-1)?.usage.calls !== 0 && failuresIn(reports).length === 0) {
       tell(`Cycle ${reports.length + 1}`);
-      reports.push(await engine.run({ model, signal, onProgress: (progress) => (phase = progress.phase) }));
+      reports.push(await engine.run({ model, signal, onProgress }));
       signal?.throwIfAborted();
     }
 

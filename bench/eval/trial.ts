@@ -3,8 +3,10 @@ import { cpSync, existsSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type CycleReport, openEngine, type QueueItem } from "../../src/engine";
+import type { Progress } from "../../src/engine/types/engine";
 import { readAnswer } from "../../src/model/answer";
 import type { ModelPort } from "../../src/model/port";
+import { estimateRequest } from "../../src/model/spend";
 import { PHASES } from "../../src/phases";
 import {
   CONSOLIDATE_SYSTEM,
@@ -109,4 +111,21 @@ function listening(port: ModelPort, stated: StatedClaim[]): ModelPort {
       return reply;
     },
   };
+}
+
+/** The same model, with a count of the tokens that each phase sends it. A cycle must be given `onProgress` too. */
+export function metered(port: ModelPort) {
+  const sentByPhase: Record<string, number> = {};
+  let phase = "";
+  const onProgress = (progress: Progress): void => {
+    phase = progress.phase;
+  };
+  const model: ModelPort = {
+    label: port.label,
+    send(request, signal) {
+      sentByPhase[phase] = (sentByPhase[phase] ?? 0) + estimateRequest(request);
+      return port.send(request, signal);
+    },
+  };
+  return { model, onProgress, sentByPhase };
 }

@@ -32,8 +32,6 @@ export function brainTools(context: PhaseContext): Tool[] {
   ];
 }
 
-
-
 interface Batched<Item, Answer> {
   /** The batches of one round are asked at once. */
   readonly rounds: readonly (readonly Item[][])[];

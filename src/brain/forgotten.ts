@@ -9,7 +9,7 @@ import { parseNote } from "./notes/parse-note";
 export interface ForgottenMark {
   /** The same in all marks of one source. */
   readonly id: string;
-  /** Of each path that it has had, or of a transcript's id. */
+  /** Of each path that it has had and its `linkNameOf`, or of a transcript's id. */
   readonly names: readonly string[];
   /** A sample of a note's phrases that no other note had. */
   readonly phrases: readonly number[];
@@ -30,6 +30,11 @@ export function ownPhrasesOf(text: string, others: Iterable<string>): number[] {
   return [...Int32Array.from(own).sort().subarray(0, SAMPLE)];
 }
 
+/** How a mark spells the name by which a link cites a note. No path is spelled like it. */
+export function linkNameOf(path: string): string {
+  return `link\n${fold(stemOf(path))}`;
+}
+
 export class Forgotten {
   /** The notes on disk that are forgotten, by their paths, each with the id of its marks. */
   readonly hidden = new Map<string, { readonly note: Note; readonly id: string }>();
@@ -46,6 +51,18 @@ export class Forgotten {
   /** For a note's path or a transcript's id. */
   hasName(name: string): boolean {
     return this.byName.size > 0 && this.byName.has(hashOf(name));
+  }
+
+  get isEmpty(): boolean {
+    return this.marks.length === 0;
+  }
+
+  /** The texts on disk of the forgotten notes that are cited by this name. Undefined if none has had that name. */
+  textsCitedAs(name: string): string[] | undefined {
+    const wanted = linkNameOf(`${name}.md`);
+    const id = this.byName.get(hashOf(wanted));
+    const notes = [...this.hidden.values()].filter((each) => each.id === id || linkNameOf(each.note.path) === wanted);
+    return id === undefined && notes.length === 0 ? undefined : notes.map(({ note }) => note.written);
   }
 
   hasTurn(key: string): boolean {

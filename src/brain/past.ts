@@ -1,4 +1,5 @@
 /** What is known of the notes that are no longer where they were. The engine finds it in the state and in git. */
+import type { Forgotten } from "./forgotten";
 import type { Note } from "./notes/note";
 import type { PathPatterns } from "./path-patterns";
 
@@ -48,6 +49,7 @@ export interface Elsewhere {
 export interface Past {
   readonly memory: PrivacyMemory;
   readonly elsewhere: Elsewhere;
+  readonly forgotten: Forgotten;
   /** The paths that git has known, and that have been deleted or renamed. */
   readonly removed: readonly string[];
   lastTexts(removed: readonly string[]): string[];

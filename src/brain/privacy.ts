@@ -6,7 +6,7 @@
 
 import { conflictOriginalOf, groupBy, hashOf, memoized, once } from "../base";
 import { hiddenRanges, searchIn, withoutLinkFolders } from "../markdown";
-import { containedIn, spaced } from "../search";
+import { containedIn, phrasesOf, spaced } from "../search";
 import type { Brain } from "./brain";
 import { type Citation, citationBy, citationsOf, citedName, isListing } from "./cited-notes";
 import type { Exclusions } from "./exclusions";
@@ -15,7 +15,7 @@ import { parseNote } from "./notes/parse-note";
 import { asksForPrivacy, waivesPrivacy } from "./notes/private-mark";
 import type { Past, Placed, PrivacyMemory, Quoted } from "./past";
 import { findCopies, stillHas } from "./private-copies";
-import { holdsClaims } from "./sources";
+import { holdsClaims, observationsOf, parseTranscriptName } from "./sources";
 import { foldersAbove, gatheringFolders, placedAs, recognise } from "./strays";
 
 /** A name that no rule spells out, by which to ask whether a rule covers a whole folder. */
@@ -152,11 +152,31 @@ export class Privacy {
       if (this.isMarked(each)) return true;
       const citations = citationsOf(each, brain);
       if (!waivesPrivacy(each) && citations.some((citation) => this.wasPrivate(citation))) return true;
+      if (this.citesForgottenSession(each)) return true;
       for (const cited of citations) reached.add(cited.note ?? each);
       for (const path of [...brain.layout.originsOf(each.path), this.originalOf(each) ?? each.path])
         if (path !== each.path) reached.add(brain.notes.get(path) ?? each);
     }
     return false;
+  }
+
+  /** A stash or an older branch brings back the claims that `forget` took out. */
+  private citesForgottenSession(note: Note): boolean {
+    const { forgotten } = this.past;
+    if (forgotten.isEmpty || !holdsClaims(note)) return false;
+    return observationsOf(note, this.brain).some(({ source }) =>
+      forgotten.hasName(parseTranscriptName(source)?.id ?? ""),
+    );
+  }
+
+  /** Undefined unless its source was forgotten. A line of the owner's own, which only cites that, is free. */
+  private quotesForgotten({ note, name, quotes }: Citation): boolean | undefined {
+    const texts = note || this.past.forgotten.isEmpty ? undefined : this.past.forgotten.textsCitedAs(name);
+    if (!texts) return undefined;
+    const [phrases, isContained] = [new Set(texts.flatMap(phrasesOf)), containedIn(texts)];
+    const isQuoted = (quote: string): boolean =>
+      isContained(quote) || phrasesOf(quote).some((each) => phrases.has(each));
+    return texts.length === 0 || quotes.length === 0 || quotes.some(isQuoted);
   }
 
   /** Whether it is private in itself, whatever it cites. */
@@ -302,6 +322,8 @@ export class Privacy {
     const { note, name } = citation;
     const missing = citation.quotes.filter((quote) => !note || !says(note, quote));
     if (note && missing.length === 0) return false;
+    const isForgotten = this.quotesForgotten(citation);
+    if (isForgotten !== undefined) return isForgotten;
     const known =
       note || missing.length > 0 ? missing : this.past.quoted.get(name)?.flatMap(({ quote }) => quote ?? []);
     const quotes = known ?? [];

@@ -16,6 +16,7 @@ export * from "./header-harm";
 export * from "./hidden";
 export * from "./inline";
 export * from "./items";
+export * from "./lead-ins";
 export * from "./lines";
 export * from "./linking-blocks";
 export * from "./links";

@@ -192,7 +192,7 @@ function changesOf(
   if (!step) return [...made.values()];
   const changes = render(step, context.brain, overlaid(made, context.read));
   checkDuplicates(step, context.brain);
-  validate(step, changes, context.brain);
+  validate(step, changes, context.brain, context.shared);
   combine(made, changes);
   if (later.length === 0) return [...made.values()];
   return context.brain.trial(new Map(changes.map(({ path, after }) => [path, after])), () =>

@@ -95,6 +95,8 @@ const forgetting = z.object({
   /** Hashes of a transcript's turns, and of its words. */
   turns: z.array(z.string()),
   terms: z.array(z.string()),
+  /** Hashes of what a note has said before, by which its words are told from the owner's. */
+  formerWords: z.array(z.number()).optional(),
 });
 export type Forgetting = z.infer<typeof forgetting>;
 

@@ -1,4 +1,4 @@
-/** The one validator: invariants 3 to 5, when a proposal is queued and again when it is applied. */
+/** The one validator: invariants 3 to 5, and that tidying keeps privacy, when a proposal is queued and again when it is applied. */
 
 import { Conflict } from "../base";
 import type { Snapshot } from "../brain/brain";
@@ -6,9 +6,11 @@ import { isBlankDaily } from "../brain/empty-notes";
 import { type Division, isArchive } from "../brain/notes/entries";
 import { isConflicted } from "../brain/notes/merge-conflicts";
 import { isEpisode, type Note, writtenBody } from "../brain/notes/note";
+import type { SharedView } from "../brain/shared-view";
 import { comparable, findQuotation, withoutBullet, withoutHeadingMark, withoutLinkFolders } from "../markdown";
 import { isFolding } from "./check-folding";
 import { checkGraph, type TrialBrain } from "./check-graph";
+import { checkPrivacy } from "./check-privacy";
 import type { Evidence } from "./claims/claim";
 import { effectsOf } from "./operations";
 import { withoutPassages } from "./operations/transfer";
@@ -16,7 +18,12 @@ import { claimsOf, evidenceOf, type FileChange, type Proposal } from "./proposal
 import { areTypedAway, claimsAt, hasWords } from "./typed-claims";
 
 /** Throws a `Conflict` that names the first promise that the changes would break. */
-export function validate(proposal: Proposal, changes: readonly FileChange[], brain: TrialBrain): void {
+export function validate(
+  proposal: Proposal,
+  changes: readonly FileChange[],
+  brain: TrialBrain,
+  shared: SharedView,
+): void {
   for (const evidence of evidenceOf(proposal)) checkQuotation(evidence, brain);
   const isKnowledge = proposal.kind === "note" || proposal.kind === "synthesis";
   if (isKnowledge && claimsOf(proposal).length === 0)
@@ -26,6 +33,7 @@ export function validate(proposal: Proposal, changes: readonly FileChange[], bra
   checkNotEmptied(proposal, brain);
   checkLosses(proposal, changes, brain);
   checkNewIds(proposal, brain);
+  checkPrivacy(proposal, changes, brain, shared);
   checkGraph(changes, proposal.targets, brain);
 }
 

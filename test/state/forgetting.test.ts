@@ -187,7 +187,8 @@ test("a task that was closed on the source's word loses that reason, and stays c
 test("an item that was filed into the owner's page goes with the words that led in to it", async () => {
   const page = `# Bees\n\n## Lessons\n\n- My own line\n- ${HIVE} — Source: [[2026-12-02]]\n`;
   const filed = `- On the marzipan:\n  - ${SECRET} — Source: [[2026-12-01]]\n    - and a second quokka\n`;
-  const brain = makeBrain({ ...FILES, "bees.md": page + filed });
+  const day = `- On the marzipan:\n  - ${SECRET}\n    - and a second quokka\n`;
+  const brain = makeBrain({ ...FILES, [A]: day, "bees.md": page + filed });
   await forgotten(brain, A);
   expect(brain.read("bees.md")).toBe(page);
 });

@@ -19,6 +19,8 @@ export interface Observation {
 export interface PlacedObservation extends Observation {
   readonly start: number;
   readonly end: number;
+  /** For an item of an ordinary list: what follows its citation on that line, and the nested lines with which it ends. */
+  readonly filed?: { readonly remark: string; readonly nested: string };
 }
 
 export interface ObservationForm {

@@ -20,6 +20,12 @@ export function waivesPrivacy({ fields }: Note): boolean {
   return NO.test(textOf(fields.private) ?? "");
 }
 
+/** Whether one key of a header, written as `lines`, makes its note private. */
+export function isPrivateEntry(key: string, value: unknown, lines: string): boolean {
+  if (key === "private") return !isBlank(value) && !NO.test(textOf(value) ?? "");
+  return PRIVATE_LINE.test(lines) || TAG_LINE.test(lines);
+}
+
 function hasMark(note: Note): boolean {
   const { fields, frontmatter, tags, written, bodyStart } = note;
   if (!isBlank(fields.private) && !waivesPrivacy(note)) return true;

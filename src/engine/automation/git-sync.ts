@@ -21,6 +21,7 @@ import { StandingQueue } from "../queue/standing";
 import { inOrder, StoredQueue } from "../queue/stored-queue";
 import type { CycleReport, Outcome, PhaseReport } from "../types/engine";
 import { leftOut, rememberingOnFailure } from "./left-out";
+import { withNewSecrets } from "./new-secrets";
 import { pull } from "./pulling";
 import { isKnowledgeProposal, mustWait, trustReport, warrantFor } from "./trust";
 
@@ -111,7 +112,7 @@ interface AutomaticScope {
 }
 
 /** Accepts what the user's settings allow, each in a commit of its own. Callers hold the write lock. */
-function acceptAutomatically(open: OpenBrain, { ids, busy }: AutomaticScope): Outcome[] {
+async function acceptAutomatically(open: OpenBrain, { ids, busy }: AutomaticScope): Promise<Outcome[]> {
   const { automation = {}, github } = open.options;
   const overruled = new Set(readOverruled(open.state).map(({ id }) => id));
   const queue = new StoredQueue(open);
@@ -126,7 +127,7 @@ function acceptAutomatically(open: OpenBrain, { ids, busy }: AutomaticScope): Ou
     const automatic = isAllowed(proposal) && warrantFor(proposal, automation);
     // Accepting it would also accept what it requires.
     if (!automatic || proposal.requires.some((id) => queue.pending.has(id))) continue;
-    outcomes.push(...committing(open, () => accept(open, [proposal.id], {}, { automatic, queue })));
+    outcomes.push(...(await committing(open, () => accept(open, [proposal.id], {}, { automatic, queue }))));
   }
   return outcomes;
 }
@@ -137,7 +138,7 @@ const SHARED = /^\.sleep-cycle\/(\.gitignore|(?!local\/)[^/]+\/[^/]+\.json)$/;
 const UNTITLED = "A change whose title stays on this machine";
 
 /** Decides, then commits if the user has opted in. A failed commit undoes nothing. Callers hold the write lock. */
-export function committing(open: OpenBrain, decide: () => Outcome[]): Outcome[] {
+export async function committing(open: OpenBrain, decide: () => Outcome[]): Promise<Outcome[]> {
   const repository = open.options.automation?.commit ? Repository.at(open.root) : undefined;
   const dirty = repository && tryGit(open, () => uncommitted(repository));
   if (dirty) for (const path of leftOut(open)) dirty.delete(path);
@@ -163,7 +164,12 @@ export function committing(open: OpenBrain, decide: () => Outcome[]): Outcome[] 
   const clean = files.filter((path) => !dirty.has(path) && open.shared.has({ source: path }));
   if (done.some((each) => status !== "rejected" && isPrivate(each)))
     open.notice("Changes that touch a private note are not committed.");
-  tryGit(open, () => commitWithState(open, repository, clean, message));
+  // Lines that come from an uncommitted file, such as a conflict copy, are new to git, and nothing has checked them.
+  const secret = mixed.length > 0 ? await withNewSecrets(clean, files, open, repository) : [];
+  const safe = clean.filter((path) => !secret.includes(path));
+  tryGit(open, () => commitWithState(open, repository, safe, message));
+  if (secret.length > 0)
+    open.notice(`Left out of the commit, for holding a secret that git does not have: ${secret.join(", ")}.`);
   if (mixed.length > 0) open.notice(`Left out of the commit, for holding other uncommitted work: ${mixed.join(", ")}.`);
   return outcomes;
 }

@@ -75,6 +75,10 @@ export class StoredPast implements Past {
     return this.known.elsewhere;
   }
 
+  get forgotten(): Past["forgotten"] {
+    return this.folder.forgotten;
+  }
+
   get removed(): string[] {
     return this.git.paths;
   }

@@ -3,7 +3,7 @@
 import { randomBytes } from "node:crypto";
 import * as z from "zod";
 import { hashOf, isMarkdown, orConflict } from "../../base";
-import { type ForgottenMark, ownPhrasesOf } from "../../brain/forgotten";
+import { type ForgottenMark, linkNameOf, ownPhrasesOf } from "../../brain/forgotten";
 import { bodyOf, type Note } from "../../brain/notes/note";
 import { observationsOf } from "../../brain/sources";
 import { Erasure } from "../../review/forgetting/erasure";
@@ -11,8 +11,9 @@ import type { FileChange, Forgetting, Proposal } from "../../review/proposal";
 import { decide } from "../../review/state/decide";
 import { queueFile } from "../../review/state/records";
 import { asWrites, commit, removeNewFolders } from "../../review/state/transaction";
-import { FORGOTTEN_FOLDER } from "../open/forgotten-marks";
+import { FORGOTTEN_FOLDER, keptName, markNames } from "../open/forgotten-marks";
 import type { OpenBrain } from "../open/open-brain";
+import { formerWordsOf } from "./former-words";
 import { blankOf } from "./purged-proposal";
 import { namesInState, purgeOf } from "./purging";
 
@@ -26,15 +27,15 @@ export function forget(open: OpenBrain, proposal: Proposal, forgets: Forgetting)
   const erasure = new Erasure(forgets, open.brain, open.read);
   const changes = erasure.changes();
   const [source] = erasure.sources;
-  const mark = markChange(open, {
+  const marks = markChanges(open, {
     id: hashOf(forgets.names[0] ?? ""),
-    names: forgets.names.map(hashOf),
+    names: [...forgets.names, ...forgets.names.filter(isMarkdown).map(linkNameOf)].map(hashOf),
     ...(source ? likenessOf(source, open, changes) : { phrases: [] }),
     turns: forgets.turns,
   });
   const own = state.change(queueFile(proposal.id)).path;
   const purge = purgeOf(open, erasure, changes, forgets.terms).filter(({ path }) => path !== own);
-  const alongside = [mark, ...changes, ...purge];
+  const alongside = [...marks, ...changes, ...purge];
   decide(state, {
     proposal: blankOf(proposal),
     verdict: "accepted",
@@ -52,9 +53,9 @@ export function forget(open: OpenBrain, proposal: Proposal, forgets: Forgetting)
 }
 
 function hasUnpurged({ state }: OpenBrain): boolean {
-  const marks = state.listLoose(FORGOTTEN_FOLDER);
+  const marks = markNames(state);
   const purged = marks.length > 0 ? (state.read(PURGED, purgedSchema)?.marks ?? []) : [];
-  return marks.some((name) => !purged.includes(name));
+  return marks.some((name) => !purged.includes(name) || !state.has(keptName(name)));
 }
 
 /**
@@ -68,12 +69,14 @@ export async function purgeForgotten(open: OpenBrain, isInCycle = false): Promis
     const { brain, forgotten } = open;
     const named = [...namesInState(state)].filter((name) => forgotten.hasName(name));
     const names = [...new Set([...forgotten.hidden.keys(), ...named])];
-    const erasure = new Erasure({ names, owners: [] }, brain, open.read);
+    const erasure = new Erasure({ names, owners: [], formerWords: formerWordsOf(open, names) }, brain, open.read);
     const left = orConflict(() => erasure.changes());
     if (left.length > 0)
       open.notice("Notes still cite a source that was forgotten on another clone. Forget it here too.");
     const isFinal = isInCycle || !state.has("local/cycle.lock");
-    const done = isFinal ? [state.change(PURGED, { marks: state.listLoose(FORGOTTEN_FOLDER) })] : [];
+    const done = isFinal ? [state.change(PURGED, { marks: markNames(state) })] : [];
+    for (const name of markNames(state).filter((each) => !state.has(keptName(each))))
+      done.push(state.change(keptName(name), state.readWhole(name)));
     commit(state, asWrites(state, [...purgeOf(open, erasure, typeof left === "string" ? [] : left, []), ...done]));
   });
 }
@@ -83,14 +86,20 @@ export async function followForgotten(open: OpenBrain): Promise<void> {
   const { state } = open;
   const drifted = open.forgotten.drifted();
   if (drifted.length === 0) return;
-  const marks = drifted.map(({ note, id }) =>
-    markChange(open, { id, names: [hashOf(note.path)], ...likenessOf(note, open, []), turns: [] }),
+  const marks = drifted.flatMap(({ note, id }) =>
+    markChanges(open, {
+      id,
+      names: [note.path, linkNameOf(note.path)].map(hashOf),
+      ...likenessOf(note, open, []),
+      turns: [],
+    }),
   );
   await open.writing(() => commit(state, asWrites(state, marks)));
 }
 
-function markChange({ state }: OpenBrain, mark: ForgottenMark): FileChange {
-  return state.change(`${FORGOTTEN_FOLDER}/${randomBytes(8).toString("hex")}.json`, mark);
+function markChanges({ state }: OpenBrain, mark: ForgottenMark): FileChange[] {
+  const name = `${FORGOTTEN_FOLDER}/${randomBytes(8).toString("hex")}.json`;
+  return [state.change(name, mark), state.change(keptName(name), mark)];
 }
 
 function likenessOf(

@@ -17,6 +17,7 @@ import type { TranscriptFile } from "../../transcripts/transcript";
 import type { OpenBrain } from "../open/open-brain";
 import type { QueueItem } from "../types/engine";
 import { request } from "./enqueue";
+import { formerWordsOf } from "./former-words";
 import { namesInState } from "./purging";
 import { StandingQueue } from "./standing";
 
@@ -37,6 +38,7 @@ export async function proposeForgetting(open: OpenBrain, source: string): Promis
     owners: ownersNotes(open),
     turns: turns.map(({ key }) => key),
     terms: Array.from(termSet(turns.map(({ text }) => text).join("\n")), hashOf),
+    formerWords: formerWordsOf(open, names),
   };
   const erasure = new Erasure(forgets, open.brain, open.read);
   const changes = erasure.changes();
@@ -58,6 +60,9 @@ export async function proposeForgetting(open: OpenBrain, source: string): Promis
     flags: [
       "This cannot be undone.",
       gitWarning(open, changes, names),
+      ...(erasure.keepingOwn.length > 0
+        ? [`Words that nothing shows to be the source's count as yours, and stay in ${some(erasure.keepingOwn)}.`]
+        : []),
       ...(quoting.length > 0
         ? [`Its words also stand, with no citation, in ${some(quoting)}. Edit those yourself.`]
         : []),

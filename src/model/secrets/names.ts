@@ -31,12 +31,18 @@ const NAMES: Record<NameKind, { readonly long: string; readonly short: string }>
       |密[钥鑰]|秘[钥密]鍵?|シークレット`,
     short: "secret[os]?|секрет",
   },
-  login: { long: "credential|zugangsdaten|identifiants|логин", short: "pass|login|creds|clave|parola" },
+  login: {
+    long: "credential|zugangsdaten|identifiants|логин",
+    short: "pass|logins(?=[*:]*\\r?\\n)|login|creds|clave|parola",
+  },
   vague: {
     long: "token(?!i[sz])|schlüssel|токен|ключ|令牌|トークン|토큰|signature|webhook|sess(?:ion)?id(?==)",
     short: "keys?|pat|auth|sig|cookie|bearer|cl[ée]|clef|jeton|chave|chiave|sleutel|klucz",
   },
-  pin: { long: "暗証番号|geheimzahl|пин-?код|(?:security|door|gate|alarm|access) code", short: "pin|puk|cvv|cvc" },
+  pin: {
+    long: "暗証番号|geheimzahl|пин-?код|(?:security|door|gate|alarm|access) code",
+    short: "pins(?=[*:]*\\r?\\n)|pin|puk|cvv|cvc",
+  },
 };
 const KINDS = Object.keys(NAMES) as NameKind[];
 const NAME = new RegExp(

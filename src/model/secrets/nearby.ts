@@ -1,4 +1,4 @@
-/** The general rule: a value that looks like a secret, in the same sentence as a word that names one. */
+/** The general rule: a value that looks like a secret, in the same sentence as a word that names one, or given in the next. */
 import type { Range } from "../../markdown";
 import type { Name, NameKind } from "./names";
 import { hasKnownForm, isExpression, isPlaceholder, looksLikeHash, looksRandom, passwordLikeness } from "./values";
@@ -15,6 +15,8 @@ const WORD = /(?:[^\s"'`“”‘’„«»|,\\\u0e00-\u0e7f\u3000-\ud7af\uff00-
 const OPENING = /^(?:[\w.-]{0,30}[:=](?![/=:]|$)|[*_]{2}|[(>/*;])*/;
 const CLOSING = /(?:[.,;:)\]}]|\*\*|__|<\/.*|[&;][\w-]{1,40}=.*){1,4}$|\?$|(?<=\w{16})#[a-z-]+$/;
 const SENTENCE_END = /[.!?] +(?=\p{Lu}\p{Ll}* )|。|\r?\n|\\n/u;
+/** The rest of a sentence, and the one after it in the same paragraph. */
+const NEXT_SENTENCE = /^[^\n]*?[.!?](?: +|\r?\n)(\p{Lu}[^\r\n]*?)(?=[.,;] |\r?\n|$)/u;
 /** A line that leaves its value to the next: it ends with the name, or with a sign that opens something. */
 const LEADS_ON = /^[\s"'*_`,]*$|(?:[:：={(]|[>|][+-]?)[\s*_]*$/;
 const NEXT_LINE = /^(?:\s|\\n|```\w*|~~~\w*)+([^\r\n]*)/;
@@ -52,8 +54,19 @@ export function findNearbySecrets(text: string, names: readonly Name[]): Range[]
       spans.push(span);
       if (span[0] >= name.end && tie === "adjacent") reached = span[1];
     }
+    if (name.kind === "password" || name.kind === "key") spans.push(...givenInNextSentence(text, name));
   }
   return spans;
+}
+
+/** As in "Ann set a new password. It is …". The sentence must be short, and end with a value that is plainly a secret. */
+function givenInNextSentence(text: string, { end }: Name): Range[] {
+  const { 0: both, 1: next = "" } = NEXT_SENTENCE.exec(text.slice(end, end + REACH)) ?? [""];
+  const words = wordsIn(text, end + both.length - next.length, end + both.length);
+  const last = words.length <= WORDS_BEFORE + 2 ? words.at(-1) : undefined;
+  if (!last || looksLikeHash(last.value) || passwordLikeness(last.value) !== "strong") return [];
+  const lead = text.slice(Math.max(0, last.span[0] - 16), last.span[0]);
+  return INTRODUCTION.test(lead) && !OTHER_NAME.test(lead) ? [last.span] : [];
 }
 
 /** The weaker the name and the tie, the more the value itself must look like a secret. */

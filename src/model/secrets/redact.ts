@@ -1,12 +1,13 @@
 /**
  * `secrets/` takes keys, passwords and card numbers out of text before it is sent or stored. Some are known by their
  * form (rules.ts, shapes.ts, tokens.ts, cards.ts, phrases.ts). The rest are values that look like a secret (values.ts) and belong to a word that
- * names one (names.ts): assigned to it, near it, or in its column. Each search takes time in proportion to the text.
+ * names one (names.ts): assigned to it, near it, in its column or in its list. Each search takes time in proportion to the text.
  */
 import { type Range, withoutPictures } from "../../markdown";
 import { findAssignedSecrets } from "./assignments";
 import { findCardNumbers } from "./cards";
 import { findSecretsInColumns } from "./columns";
+import { findCodes, findListedSecrets } from "./lists";
 import { findNames } from "./names";
 import { findNearbySecrets } from "./nearby";
 import { findPhrases } from "./phrases";
@@ -31,11 +32,18 @@ export async function findSecrets(text: string): Promise<Range[]> {
 /** All that is found without a library. */
 export function findByPattern(text: string): Range[] {
   const names = findNames(text);
-  const searches = [findAssignedSecrets, findNearbySecrets, findSecretsInColumns, findPlainPasswords];
+  const searches = [
+    findAssignedSecrets,
+    findNearbySecrets,
+    findSecretsInColumns,
+    findPlainPasswords,
+    findListedSecrets,
+  ];
   return [
     ...findShapes(text),
     ...findTokens(text),
     ...findPhrases(text),
+    ...findCodes(text),
     ...searches.flatMap((find) => find(text, names)),
   ];
 }

@@ -1,15 +1,13 @@
 /** Takes out of one note's text all that cites a source: claims with their explanations, and `Superseded:` remarks. */
 
-import { groupBy } from "../../base";
 import type { Layout } from "../../brain/notes/layout";
 import type { PlacedObservation } from "../../brain/notes/observation";
 import {
-  type Block,
   headingLevel,
   isHeading,
+  leadInsOf,
   lineEndOf,
   linksIn,
-  outlineOf,
   type Range,
   withLineEnds,
   withoutBullet,
@@ -17,6 +15,7 @@ import {
 } from "../../markdown";
 import { confidenceFrom, maturityFrom } from "../claims/confidence";
 import { changeList, type NoteText, setField, valuesAt } from "../operations/field-edit";
+import { type SourceWords, withOwnWordsApart } from "./source-words";
 
 export interface Citing {
   /** Whether a link, or a transcript's name, means the source. */
@@ -25,12 +24,15 @@ export interface Citing {
   passesOn(claim: PlacedObservation): boolean;
   /** Whether each heading states what the claims beneath it show, as in a synthesis. */
   readonly hasStatements: boolean;
+  readonly words: SourceWords;
 }
 
 export interface Stripped {
   readonly text: string;
   /** What the removed passages said, without the words of their form. */
   readonly said: readonly string[];
+  /** Whether the owner's own words stay, in an item that cites the source or beside one that goes. */
+  readonly keepsOwn?: boolean;
 }
 
 /** A remark on a line of its own, in each layout's form, and the one that follows struck-out prose. */
@@ -46,19 +48,30 @@ export function withoutCited(note: NoteText, citing: Citing): Stripped {
   const before = layout.observations.read(note.text);
   let text = withoutRemarks({ ...note, text: withoutSharedCitations(note, citing) }, citing, said);
 
+  const cites = (claim: PlacedObservation): boolean => citing.names(claim.source) || citing.passesOn(claim);
+  const whole = text;
+  for (const item of layout.observations.read(text).filter(cites).reverse())
+    if (item.filed) text = withOwnWordsApart(text, item, citing.words);
+
   const all = layout.observations.read(text);
-  const going = all.filter((claim) => citing.names(claim.source) || citing.passesOn(claim));
+  const own = all.filter((claim) => claim.filed && cites(claim) && !citing.words.addedTo(claim.text, true));
+  const going = all.filter((claim) => cites(claim) && !own.includes(claim));
+  const keepsOwn = text !== whole || own.length > 0;
   for (const claim of going) said.push(claim.text, claim.quote ?? "");
   const ranges = going.map((claim) => rangeOf(claim, { ...note, text }, all, going, citing));
   for (const [start, end] of ranges) said.push(...explanationsIn(text.slice(start, end), layout));
-  const leadIns = leadInsOf(text, ranges);
+  const leadIns = leadInsOf(text, ranges).filter(
+    (range) =>
+      !going.some(({ filed }) => filed) ||
+      citing.words.addedTo(withoutBullet(text.slice(...range).trim()), true)?.length === 0,
+  );
   said.push(...leadIns.map((range) => text.slice(...range)));
   text = withoutRanges(text, [...leadIns, ...ranges]);
 
-  if (layout.divisionOf(note.path)?.form === "block") return { text, said };
+  if (layout.divisionOf(note.path)?.form === "block") return { text, said, keepsOwn };
   const sources = valuesAt({ ...note, text }, "sources").filter((each) => citing.names(each));
   if (sources.length > 0) text = withoutItems({ ...note, text }, "sources", sources);
-  return { text: going.length > 0 ? regraded({ ...note, text }, before) : text, said };
+  return { text: going.length > 0 ? regraded({ ...note, text }, before) : text, said, keepsOwn };
 }
 
 /** Takes from a closed task the reason for closing it, where that was made of the source. The task stays closed. */
@@ -128,6 +141,7 @@ function rangeOf(
   going: readonly PlacedObservation[],
   { hasStatements }: Citing,
 ): Range {
+  if (claim.filed) return [claim.start, claim.end];
   const division = layout.divisionOf(path);
   const block =
     division?.form === "block" ? division.read(text).findLast(({ start }) => start <= claim.start) : undefined;
@@ -152,18 +166,6 @@ function rangeOf(
   }
   const next = later.findIndex((each) => isClaimed(each) || !isExplanation(each.line, layout));
   return [claim.start, (next < 0 ? later : later.slice(0, next)).at(-1)?.end ?? claim.end];
-}
-
-/** The items that only led in to claims that go. Their words are the source's too. */
-function leadInsOf(text: string, going: readonly Range[]): Range[] {
-  if (!going.some(([start]) => /[ \t]/.test(text.charAt(start)))) return [];
-  const blocks = outlineOf(text);
-  const goes = ({ start }: Block): boolean => going.some(([from, to]) => from <= start && start < to);
-  return [...groupBy(blocks, ({ parent }) => parent)].flatMap(([parent, nested]): Range[] =>
-    parent?.kind === "item" && !goes(parent) && nested.every(goes)
-      ? [[text.lastIndexOf("\n", parent.start) + 1, parent.end]]
-      : [],
-  );
 }
 
 function explanationsIn(passage: string, layout: Layout): string[] {

@@ -18,8 +18,10 @@ import { CATCH_ALL_TITLE } from "../claims/claim";
 import { type FileChange, type ReadFile, WorkingFiles } from "../operations/definition";
 import type { NoteText } from "../operations/field-edit";
 import { leadsTo } from "../operations/index-lines";
+import type { Forgetting } from "../proposal";
 import { type Stripped, withoutCited, withoutReasons } from "./cited-text";
 import { isEntry, isMendable, POINTING_KEYS, withLinksMended } from "./links";
+import { hashesOf, SourceWords } from "./source-words";
 import { bodyIn, pathFor, proseIn, type Renaming, substanceOf, titleFrom, withSummariesMended } from "./summaries";
 import { Traces } from "./traces";
 
@@ -33,6 +35,9 @@ export class Erasure {
   readonly renamed = new Map<string, Renaming>();
   /** The source's own text under each of its paths. That of a deleted note is empty. */
   readonly sources: readonly Note[];
+  /** The notes in which the owner's own words stay, though they cite the source or stood with a line that did. */
+  readonly keepingOwn: string[] = [];
+  private readonly words: SourceWords;
   private readonly others: readonly Note[];
   /** By path, the notes that lose something in the first step. */
   private readonly stripped = new Map<string, Stripped>();
@@ -41,7 +46,7 @@ export class Erasure {
   private claimed = new Traces([], () => new Set());
 
   constructor(
-    private readonly forgetting: { readonly names: readonly string[]; readonly owners: readonly string[] },
+    private readonly forgetting: Pick<Forgetting, "names" | "owners" | "formerWords">,
     private readonly brain: Snapshot,
     private readonly read: ReadFile,
   ) {
@@ -53,11 +58,14 @@ export class Erasure {
     this.others = [...notes.values()].filter(({ path }) => !forgetting.names.includes(path));
     const citing = this.others.filter(({ written }) => MAY_CITE.test(written));
     const own = this.sources.map(quotableBody);
+    const written = this.sources.flatMap(({ written }) => hashesOf(written));
+    this.words = new SourceWords([...written, ...(forgetting.formerWords ?? [])]);
     this.claimed = this.claimed.with(own);
     this.claimed = this.claimed.with([...citing.flatMap((note) => this.strip(note, note.written).said)]);
     for (const note of citing) {
       const stripped = this.strip(note, note.written);
       if (stripped.text !== note.written) this.stripped.set(note.path, stripped);
+      if (stripped.keepsOwn) this.keepingOwn.push(note.path);
     }
 
     const changed = this.others.filter(({ path }) => this.stripped.has(path));
@@ -179,7 +187,7 @@ export class Erasure {
     };
     return withoutCited(
       { path: note.path, text, layout: brain.layout },
-      { names, passesOn, hasStatements: note.type === "synthesis" },
+      { names, passesOn, hasStatements: note.type === "synthesis", words: this.words },
     );
   }
 

@@ -3,6 +3,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { Conflict } from "../../base";
 import { describesFile } from "../../brain/copies/overlap";
+import { isPrivateEntry } from "../../brain/notes/private-mark";
 import { dayMeantBy } from "../../brain/notes/stated-days";
 import {
   type Header,
@@ -41,8 +42,8 @@ export function unitedNotes(ours: NoteText, theirs: string, isRenamed = false): 
 }
 
 /**
- * Lists are joined, and of two times the first of creation or the last of change stays. Any other value that differs
- * from ours is kept where no program reads it: as a comment, or where there are no comments, `aside` in the body.
+ * Lists are joined, a mark of privacy wins, and of two times the first of creation or the last of change stays. Any
+ * other value that differs from ours is kept where no program reads it: as a comment, or where there are no comments, `aside` in the body.
  */
 function unitedHeaders(
   ours: NoteText,
@@ -70,6 +71,8 @@ function unitedHeaders(
     else if (isBlank(ownValue) || isBetterTime(key, value, ownValue)) put(text, own.start, own.start + own.text.length);
     else if (isBetterTime(key, ownValue, value)) continue;
     else if (isPlainList(key, value, ownValue)) head = changeList({ ...ours, text: head }, key, listOf(value), []);
+    else if (isPrivateEntry(key, value, text) && !isPrivateEntry(key, ownValue, own.text))
+      put(text, own.start, own.start + own.text.length);
     else if (header.form === "properties") aside += keptAside(text, header.form);
     else if (!withLineEnds(head, "\n").includes(keptAside(text, header.form))) put(keptAside(text, header.form));
   }

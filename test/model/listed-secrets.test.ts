@@ -1,0 +1,27 @@
+import { expect, test } from "vitest";
+import { redact } from "../../src/model/secrets/redact";
+
+test.each([
+  ["# Passwords\n\n- Library: §\n\n## Old\n\n- Gym: §\n", "B00kw0rm!x"],
+  ["### Wifi passwords\r\n\r\n* **Attic:** §\r\n", "tulip77"],
+  ["My logins:\n1. Ferry - anna / §\n", "F3rry!man"],
+  ["- Passwörter\n\t- Bank: §\n", "sonnenblume"],
+  ["**PINs**\n\n- Bike: §\n", "40917"],
+  ["The OTP key for the forge is §.", "KRSXG5CTMVRXEZLU"],
+  ["2FA seed: §", "krsx g5ct mvrx ezlu"],
+  ["Recovery codes are § and no more.", "3310-9942, 5521-7780"],
+  ["## Backup codes\n\n- §\n", "1234 9876\n- a1b2c-d3e4f"],
+  ["Jo changed the router password today. The new one is §.", "R0uter!pine"],
+])("%j loses its secret", async (frame, secret) => {
+  expect(await redact(frame.replaceAll("§", secret))).toBe(frame.replaceAll("§", "[REDACTED]"));
+});
+
+test.each([
+  "## Passwords\n\n- Keep them in KeePass2 or on paper, never in mail.\n\n## Films\n\n- Best: Se7en!x\n",
+  "## Password hashing\n\n- Library: libsodium23\n",
+  "- Passwords\n- Printer: Laser4000x\n",
+  "The backup codes are kept with your will. Backup codes: 2026-03-01.",
+  "We fixed the password form. The commit is 3f9a2c1d. The server is Mars2000x.",
+])("%j stays", async (text) => {
+  expect(await redact(text)).toBe(text);
+});

@@ -22,6 +22,9 @@ export interface OwnersRules {
   readonly outer?: { readonly below: string; readonly exclusions: Exclusions };
 }
 
+/** A name that no rule spells out, by which to ask whether a rule covers a whole folder. */
+export const ANY_NOTE = "any note.md";
+
 type Verdict = (path: string) => { readonly ignored: boolean; readonly unignored: boolean };
 
 export class Exclusions {

@@ -15,7 +15,7 @@ import {
 } from "../base";
 import { withoutLineNumber } from "../markdown";
 import type { Committed, Edge, Surroundings } from "./brain";
-import type { Exclusions } from "./exclusions";
+import { ANY_NOTE, type Exclusions } from "./exclusions";
 import { Forgotten } from "./forgotten";
 import { isOtherStore } from "./layouts";
 import type { Layout } from "./notes/layout";
@@ -26,6 +26,8 @@ import { UnreadFiles } from "./unread-files";
 /** The first and last commit of each path. */
 type GitDates = Pick<ReadonlyMap<string, Committed>, "get">;
 
+const [SAMPLED_NOTES, SAMPLED_FOLDERS] = [8, 40];
+
 export function isInside(folder: string, file: string): boolean {
   const path = relative(folder, file);
   return path !== ".." && !path.startsWith(`..${sep}`) && !isAbsolute(path);
@@ -35,6 +37,8 @@ export function isInside(folder: string, file: string): boolean {
 export class Folder implements Surroundings {
   readonly unread: UnreadFiles;
   readonly attachments = new Set<string>();
+  /** The topmost folders that the owner has excluded, as far as listing has met them. */
+  readonly excludedFolders = new Set<string>();
   forgotten = new Forgotten([]);
   private readonly problemsByPath = new Map<string, string>();
   private readonly attachmentNames = new Set<string>();
@@ -81,13 +85,38 @@ export class Folder implements Surroundings {
           this.problemsByPath.set(path, "Not read: its name is not UTF-8");
       } else if (entry.isDirectory()) {
         if (!isIgnored(`${path}/`)) this.list(`${path}/`, found);
+        else this.noteExcluded(folder, `${path}/`);
       } else if (entry.isSymbolicLink()) {
         if (!isIgnored(path)) this.checkSymlink(path);
       } else if (!isMarkdown(entry.name)) {
         this.attachments.add(path);
         this.attachmentNames.add(fold(entry.name));
-      } else if (entry.isFile() && !isIgnored(path)) found.push(path);
+      } else if (entry.isFile()) {
+        if (!isIgnored(path)) found.push(path);
+        else this.noteExcluded(folder, path);
+      }
     }
+    return found;
+  }
+
+  /** A rule such as `diary/*` excludes each entry of a folder, and so the folder. */
+  private noteExcluded(folder: string, entry: string): void {
+    if (this.excludedFolders.has(folder) || this.toolsOwn?.ignores(entry)) return;
+    if (folder !== "" && this.exclusions.excludes(folder + ANY_NOTE)) this.excludedFolders.add(folder);
+    else if (entry.endsWith("/")) this.excludedFolders.add(entry);
+  }
+
+  /** A few of the notes in an excluded folder. It looks into only a few subfolders, however many there are. */
+  sampleExcluded(top: string): string[] {
+    const [folders, found]: [string[], string[]] = [[top], []];
+    for (const folder of folders)
+      for (const entry of attempt(() => readdirSync(join(this.root, folder), { withFileTypes: true })) ?? []) {
+        const path = folder + entry.name;
+        if (this.isHidden(entry.name)) continue;
+        if (entry.isDirectory() && folders.length < SAMPLED_FOLDERS) folders.push(`${path}/`);
+        if (entry.isFile() && isMarkdown(path) && this.exclusions.excludes(path)) found.push(path);
+        if (found.length === SAMPLED_NOTES) return found;
+      }
     return found;
   }
 

@@ -16,7 +16,16 @@ export interface Placed {
   readonly folders?: readonly string[];
 }
 
-/** What was private when the brain was last looked at. It holds only hashes. */
+/** One of the few notes by which an excluded folder is known. */
+export interface ExcludedSample {
+  readonly folder: string;
+  readonly path: string;
+  readonly placed: Placed;
+  /** It has gone, though another note may have its path by now. */
+  readonly isLost?: boolean;
+}
+
+/** What was private when the brain was last looked at. It holds only hashes, and the paths of the samples. */
 export interface PrivacyMemory {
   readonly placed: readonly Placed[];
   /** Of each path at which a private note has stood. */
@@ -29,6 +38,9 @@ export interface PrivacyMemory {
   readonly sharedFolders: readonly string[];
   /** Of the paths of the notes that were seen to go while they had no mark. */
   readonly leftUnmarked: readonly string[];
+  /** Those of the marks that were made only because a source went unseen. */
+  readonly doubted: readonly string[];
+  readonly excluded: readonly ExcludedSample[];
 }
 
 /** A note that an accepted proposal quoted. */
@@ -53,8 +65,6 @@ export interface Past {
   /** The paths that git has known, and that have been deleted or renamed. */
   readonly removed: readonly string[];
   lastTexts(removed: readonly string[]): string[];
-  /** Whether git has a commit that removes it. */
-  isRemovalCommitted(removed: string): boolean;
   /** Whether git had this folder just before that note was removed. */
   hadFolder(folder: string, removed: string): boolean;
   /** The texts of the notes in a note tool's own trash, by their `citedName`. */
@@ -63,4 +73,6 @@ export interface Past {
   readonly quoted: ReadonlyMap<string, readonly Quoted[]>;
   /** The notes on disk that the owner has excluded, with their texts. */
   readonly excluded: ReadonlyMap<string, string>;
+  /** A few notes of each excluded folder that is on disk. */
+  readonly samples: readonly ExcludedSample[];
 }

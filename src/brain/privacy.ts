@@ -5,21 +5,20 @@
  */
 
 import { conflictOriginalOf, groupBy, hashOf, memoized, once } from "../base";
-import { hiddenRanges, searchIn, withoutLinkFolders } from "../markdown";
+import { hiddenRanges, referenceIn, searchIn, withoutLinkFolders } from "../markdown";
 import { containedIn, phrasesOf, spaced } from "../search";
 import type { Brain } from "./brain";
 import { type Citation, citationBy, citationsOf, citedName, isListing } from "./cited-notes";
-import type { Exclusions } from "./exclusions";
-import { bodyOf, type Note } from "./notes/note";
+import { ANY_NOTE, type Exclusions } from "./exclusions";
+import { bodyOf, isKnowledge, type Note } from "./notes/note";
+import type { PlacedObservation } from "./notes/observation";
 import { parseNote } from "./notes/parse-note";
 import { asksForPrivacy, waivesPrivacy } from "./notes/private-mark";
-import type { Past, Placed, PrivacyMemory, Quoted } from "./past";
+import type { ExcludedSample, Past, Placed, PrivacyMemory, Quoted } from "./past";
 import { findCopies, stillHas } from "./private-copies";
+import { findSamples, lostSamples } from "./renamed-exclusions";
 import { holdsClaims, observationsOf, parseTranscriptName } from "./sources";
 import { foldersAbove, gatheringFolders, placedAs, recognise } from "./strays";
-
-/** A name that no rule spells out, by which to ask whether a rule covers a whole folder. */
-const ANY_NOTE = "any note.md";
 
 /** A changed file becomes a new `Note`, so nothing here goes out of date. */
 const inText = memoized((note: Note) => searchIn(note.text));
@@ -31,6 +30,8 @@ export class Privacy {
   private readonly marks: ReadonlySet<string>;
   private readonly paths: ReadonlySet<string>;
   private readonly rules: readonly string[];
+  private readonly doubted: ReadonlySet<string>;
+  private readonly lost: readonly ExcludedSample[];
   private foundStrays: Map<string, Placed> | undefined;
   private foundCopies: Map<string, Placed> | undefined;
   /** By folder, the hash of the rule that covered it under an earlier name. */
@@ -48,7 +49,12 @@ export class Privacy {
   ) {
     this.marks = new Set(past.memory.marks);
     this.paths = new Set(past.memory.paths);
-    this.rules = [...exclusions.privateRules, ...past.elsewhere.rules.flatMap(({ rules }) => rules)].map(hashOf);
+    this.doubted = new Set(past.memory.doubted);
+    this.lost = lostSamples(past.memory, brain, exclusions);
+    this.rules = [
+      ...[...exclusions.privateRules, ...past.elsewhere.rules.flatMap(({ rules }) => rules)].map(hashOf),
+      ...new Set(this.lost.map(({ placed }) => placed.rule)),
+    ];
   }
 
   /** What is made from a private note is private too, and so is an archive that a private file fills. */
@@ -63,12 +69,30 @@ export class Privacy {
     return this.copies.has(note.path);
   }
 
-  /** The knowledge that has become private since the last look, because nothing shows what its source was when it went. */
-  newlyInDoubt(): Note[] {
-    const isNew = (citation: Citation): boolean =>
-      this.wentUnseen(citation) && !marksOf(citation).some((mark) => this.marks.has(mark));
-    return [...this.brain.notes.values()].filter(
-      (note) => citationsOf(note, this.brain).some(isNew) && !waivesPrivacy(note) && !this.isMarked(note),
+  /** Whether it is private only because nothing shows what a source was when it went. */
+  isInDoubt(note: Note): boolean {
+    if (!holdsClaims(note) || waivesPrivacy(note) || !this.isPrivate(note) || this.isMarked(note)) return false;
+    const withheld = citationsOf(note, this.brain).filter((citation) => this.isPrivateCitation(citation));
+    return withheld.length > 0 && withheld.every((citation) => this.isOnlyDoubted(citation));
+  }
+
+  /** The items filed into an ordinary page that make it private, where it is not so in itself. */
+  privateItemsOf(note: Note): PlacedObservation[] {
+    const { brain } = this;
+    if (isKnowledge(note) || !holdsClaims(note) || !this.isPrivate(note) || this.isMarked(note)) return [];
+    return observationsOf(note, brain).filter(({ filed, source, quote = "" }) => {
+      const { target } = referenceIn(source, "link", "source", brain.layout.labelFirst);
+      return (
+        filed &&
+        this.isPrivateCitation({ name: citedName(target), note: brain.resolve(target, note.path), quotes: [quote] })
+      );
+    });
+  }
+
+  /** Whether it cites something private that no earlier look has met. */
+  hasNewCitation(note: Note): boolean {
+    return citationsOf(note, this.brain).some(
+      (citation) => this.isPrivateCitation(citation) && !marksOf(citation).some((mark) => this.marks.has(mark)),
     );
   }
 
@@ -109,7 +133,9 @@ export class Privacy {
     const { brain, past } = this;
     const [paths, marks] = [new Set(this.paths), new Set(this.marks)];
     const placed = new Map<string, Placed>();
-    const sharedFolders = new Set<string>();
+    const [sharedFolders, doubted, certain] = [new Set<string>(), new Set(this.doubted), new Set<string>()];
+    const excluded = [...this.lost, ...past.samples.filter(({ path }) => brain.surroundings.has(path))];
+    const hasRules = this.rules.length + excluded.length > 0;
     for (const note of brain.notes.values()) {
       const rule = this.ruleFor(note.path);
       const stray = this.strays.get(note.path);
@@ -117,11 +143,18 @@ export class Privacy {
       else if (stray && this.isMarked(note)) {
         placed.set(hashOf(note.path), this.placed(note, stray.rule, stray.waived ?? false));
         marks.add(strayMark(note.path, stray.rule));
-      } else if (this.rules.length > 0) for (const folder of foldersAbove(note.path)) sharedFolders.add(folder);
+      } else if (hasRules) for (const folder of foldersAbove(note.path)) sharedFolders.add(folder);
       if (this.isMarked(note)) paths.add(hashOf(note.path));
       const listed = isListing(note) ? brain.edgesFrom(note.path).map((edge) => citationBy(edge, brain)) : [];
-      for (const citation of [...citationsOf(note, brain), ...listed])
-        if (this.isPrivateCitation(citation)) for (const mark of marksOf(citation)) marks.add(mark);
+      for (const citation of [...citationsOf(note, brain), ...listed]) {
+        if (!this.isPrivateCitation(citation)) continue;
+        const sort = this.isOnlyDoubted(citation) ? doubted : certain;
+        for (const mark of marksOf(citation)) {
+          marks.add(mark);
+          sort.add(mark);
+          if (citation.note && waivesPrivacy(note) && this.isPrivate(citation.note)) marks.add(unwaived(mark));
+        }
+      }
     }
     // A note that is away, as on another branch, may come back under any name.
     const present = once(() => new Set(Array.from(brain.notes.keys(), hashOf)));
@@ -132,6 +165,8 @@ export class Privacy {
       placed: [...placed.values(), ...away],
       paths: [...paths],
       marks: [...marks],
+      doubted: [...doubted].filter((mark) => !certain.has(mark)),
+      excluded,
       copies: [...this.copies.values()],
       sharedFolders: Array.from(sharedFolders, hashOf),
       leftUnmarked: [...left].filter((path) => !present().has(path)),
@@ -151,7 +186,9 @@ export class Privacy {
     for (const each of reached) {
       if (this.isMarked(each)) return true;
       const citations = citationsOf(each, brain);
-      if (!waivesPrivacy(each) && citations.some((citation) => this.wasPrivate(citation))) return true;
+      const isWaived = (citation: Citation): boolean =>
+        waivesPrivacy(each) && !marksOf(citation).some((mark) => this.marks.has(unwaived(mark)));
+      if (citations.some((citation) => !isWaived(citation) && this.wasPrivate(citation))) return true;
       if (this.citesForgottenSession(each)) return true;
       for (const cited of citations) reached.add(cited.note ?? each);
       for (const path of [...brain.layout.originsOf(each.path), this.originalOf(each) ?? each.path])
@@ -285,6 +322,7 @@ export class Privacy {
     const fromGit = new Map(last.map((note, at) => [this.placed(note, removed[at]?.hash ?? ""), note.path]));
     const away = past.memory.placed.filter(({ path, rule }) => !present.has(path) && this.rules.includes(rule));
     const found = recognise([...away, ...fromGit.keys()], brain.notes.values());
+    for (const [note, placed] of findSamples(this.lost, past.memory, brain)) found.set(note, placed);
     for (const [folder, placed] of gatheringFolders(found, brain.notes.keys())) {
       const old = fromGit.get(placed);
       const wasThere = past.memory.sharedFolders.includes(hashOf(folder)) || (old && past.hadFolder(folder, old));
@@ -324,9 +362,7 @@ export class Privacy {
     if (note && missing.length === 0) return false;
     const isForgotten = this.quotesForgotten(citation);
     if (isForgotten !== undefined) return isForgotten;
-    const known =
-      note || missing.length > 0 ? missing : this.past.quoted.get(name)?.flatMap(({ quote }) => quote ?? []);
-    const quotes = known ?? [];
+    const quotes = note || missing.length > 0 ? missing : this.onceQuoted(name);
     const isSuspect =
       marksOf({ ...citation, quotes: missing }).some((mark) => this.marks.has(mark)) ||
       quotes.some((quote) => this.isPrivateText(quote)) ||
@@ -335,22 +371,45 @@ export class Privacy {
     return !(quotes.length > 0 && quotes.every((quote) => this.isSaidOpenly(quote)));
   }
 
+  private onceQuoted(name: string): string[] {
+    return this.past.quoted.get(name)?.flatMap(({ quote }) => quote ?? []) ?? [];
+  }
+
+  /** Whether its source went unseen, and nothing else speaks for its having been private, forgotten or excluded. */
+  private isOnlyDoubted(citation: Citation): boolean {
+    if (this.quotesForgotten(citation) !== undefined || !this.wentUnseen(citation)) return false;
+    if (marksOf(citation).some((mark) => this.marks.has(mark) && !this.doubted.has(mark))) return false;
+    const quotes = citation.quotes.length > 0 ? citation.quotes : this.onceQuoted(citation.name);
+    return !quotes.some((quote) => this.isPrivateText(quote)) && !this.wentPrivately(citation.name, quotes);
+  }
+
   /**
    * Whether a source that was quoted has gone, and nothing shows how it was at the end: it may have been marked just
-   * before. The editor, a trash folder, a commit that removes it, or its words in a shared note would show that.
+   * before. The editor, a trash folder, or its words in a shared note would show that. A commit would not.
    */
   private wentUnseen({ note, name, quotes }: Citation): boolean {
     const { past } = this;
     const quoted = note ? [] : (past.quoted.get(name) ?? []).filter(({ source }) => !this.brain.notes.has(source));
     const wasSeen = ({ source }: Quoted): boolean =>
-      this.leftUnmarked.has(source) ||
-      past.memory.leftUnmarked.includes(hashOf(source)) ||
-      past.isRemovalCommitted(source);
+      this.leftUnmarked.has(source) || past.memory.leftUnmarked.includes(hashOf(source));
     if (quoted.every(wasSeen)) return false;
     const said = quotes.length > 0 ? quotes : quoted.flatMap(({ quote }) => quote ?? []);
     const isInTrash = containedIn(past.trashed.get(name) ?? []);
-    return !said.some((quote) => isInTrash(quote) || this.isSaidOpenly(quote));
+    if (said.some((quote) => isInTrash(quote) || this.isSaidOpenly(quote))) return false;
+    return !quoted.every((each) => wasSeen(each) || this.movedOpenly().has(each.source));
   }
+
+  /** The quoted sources whose last version in git lives on as a shared note, though the quoted words may have changed. */
+  private readonly movedOpenly = once((): Set<string> => {
+    const { brain, past } = this;
+    const gone = past.removed.filter((path) => !brain.notes.has(path) && past.quoted.has(citedName(path)));
+    // With its path in place of a rule, each says which source was found.
+    const lost = this.lastVersions(gone).map((note) => placedAs(note, note.path));
+    const isOpen = (note: Note): boolean =>
+      !isListing(note) && !this.isMarked(note) && citationsOf(note, brain).every((citation) => citation.note);
+    const found = [...recognise(lost, brain.notes.values())];
+    return new Set(found.flatMap(([note, { rule }]) => (isOpen(note) ? rule : [])));
+  });
 
   /** Whether the note of this name was private when it was last known, or cannot be shown to have been shared. */
   private wentPrivately(name: string, quotes: readonly string[]): boolean {
@@ -405,6 +464,11 @@ function hiddenIn(note: Note): (quote: string) => boolean {
 /** They are made only of what the citing note says itself. */
 function marksOf({ name, quotes }: Citation): string[] {
   return (quotes.length > 0 ? quotes : [""]).map((quote) => hashOf(`${name}\n${spaced(quote)}`));
+}
+
+/** Of a source that turned private when the citing note said `private: false` already. That key was not meant for it. */
+function unwaived(mark: string): string {
+  return hashOf(`unwaived\n${mark}`);
 }
 
 function strayMark(path: string, rule: string): string {

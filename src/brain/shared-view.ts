@@ -13,6 +13,7 @@ import type { Snapshot } from "./brain";
 import { type Citation, citationBy, citedName, isListing } from "./cited-notes";
 import { withGeneratedReplaced } from "./generated";
 import { bodyOf, type Note, writtenBody } from "./notes/note";
+import type { PlacedObservation } from "./notes/observation";
 import type { Privacy } from "./privacy";
 import { noteNamed } from "./sources";
 import type { IndexName } from "./text-indexes";
@@ -129,6 +130,16 @@ export class SharedView {
       !this.leavesVault(source, path) &&
       (isMarked || this.has({ source }) || this.isPrivatePlace(path) || this.isPrivateNote(path))
     );
+  }
+
+  /** Whether it is private only because a source was deleted unseen. */
+  isInDoubt(note: Note): boolean {
+    return this.privacy().isInDoubt(note);
+  }
+
+  /** The filed items for whose sake an ordinary page is private. */
+  privateItemsOf(note: Note): PlacedObservation[] {
+    return this.privacy().privateItemsOf(note);
   }
 
   /** Whether any note at this path would be private, whatever it says. */

@@ -32,10 +32,6 @@ export class RemovedNotes {
     return [...this.removals.keys()];
   }
 
-  isCommitted(path: string): boolean {
-    return this.removals.get(path)?.commit !== undefined;
-  }
-
   /** Whether git had this folder just before the note at `path` was removed. */
   hadFolder(folder: string, path: string): boolean {
     const commit = this.removals.get(path)?.commit;

@@ -98,11 +98,44 @@ describe("knowledge", () => {
     expect(await sees(brain)).toBe(isShared);
   });
 
-  test("stays usable when a commit removes a shared source, in a clone too", async () => {
+  test("is withheld when a commit removes its source unseen, in a clone too, until the owner shares it", async () => {
     const brain = await consolidated(committedBrain);
     brain.remove(DAY);
     const clone = cloneOf(brain);
-    expect([await sees(brain), await sees(clone)]).toEqual([true, true]);
+    expect([await sees(brain), await sees(clone)]).toEqual([false, false]);
+    for (const _ of [1, 2]) await brain.engine.run({ only: ["tidy"] });
+    expect(await brain.engine.queue()).toMatchObject([{ title: "Share a note again whose source was deleted" }]);
+    await brain.engine.accept("all");
+    expect([await sees(brain), await sees(cloneOf(brain))]).toEqual([true, true]);
+  });
+
+  test("is not offered for sharing where its source is known to have been private", async () => {
+    const brain = await consolidated(committedBrain);
+    brain.write(DAY, MARK + BODY);
+    await sees(brain);
+    brain.remove(DAY);
+    commitAll(brain);
+    await brain.engine.run({ only: ["tidy"] });
+    expect(await brain.engine.queue()).toEqual([]);
+  });
+
+  test("that was shared again is withheld for a source that turns private afterwards", async () => {
+    const brain = await consolidated();
+    const path = Object.keys(brain.snapshot()).find((each) => each.startsWith("knowledge/"));
+    brain.edit(path, (text) => text.replace("---\n", "---\nprivate: false\n"));
+    brain.write(DAY, MARK + BODY);
+    await sees(brain);
+    brain.remove(DAY);
+    expect(await sees(brain)).toBe(false);
+  });
+
+  test("stays usable when a commit moves its source and rewords the quoted line", async () => {
+    const rest = "\nWe mended the fence by the brook, and then drove the sheep up to the high meadow for the summer.\n";
+    const brain = await consolidated(committedBrain, { [DAY]: BODY + rest });
+    brain.remove(DAY);
+    brain.write("old/fence.md", `- We give up the barn.\n${rest}`);
+    commitAll(brain);
+    expect(await sees(brain)).toBe(true);
   });
 
   test("is withheld in a clone that never saw the source private", async () => {

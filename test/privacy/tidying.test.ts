@@ -37,3 +37,22 @@ test.each([
   expect(brain.read("barn.md")).toContain(line);
   expect(brain.git(["log", "-p"]).includes(line)).toBe(isCommitted);
 });
+
+test("a page that is withheld for one filed line is named, and shared again once the line has moved", async () => {
+  const filed = `- About the lease:\n  - ${BODY.trim()} — Source: [[2026-05-02]]\n`;
+  const page = "# Farm\n\n- The meadow floods in spring.\n";
+  const day = `#private\n\n- About the lease:\n  - ${BODY}`;
+  const notices: string[] = [];
+  const brain = makeBrain(
+    { "daily/2026-05-02.md": day, "farm.md": page + filed },
+    { onNotice: (each) => notices.push(each) },
+  );
+  await tidy(brain);
+  expect(notices).toEqual([expect.stringMatching(/for a line whose source is not shared: farm.md/)]);
+  expect(await brain.engine.accept("all")).toMatchObject([{ status: "accepted" }]);
+  expect(brain.read("farm.md")).toBe(page);
+  expect(brain.read("knowledge/private-lines-of-farm.md")).toContain(filed);
+  const seen = await agentSees(brain, "farm barn");
+  expect(seen).toMatch(/floods/);
+  expect(seen).not.toMatch(/walnut|lease/);
+});

@@ -13,16 +13,22 @@ export function newlyWithheld(brain: Snapshot, privacy: Privacy, before: Privacy
   const notes = [...brain.notes.values()];
   const known = new Set(before.paths);
   const copies = notes.filter((note) => privacy.isCopy(note) && !known.has(hashOf(note.path)));
+  const citing = notes.filter((note) => privacy.hasNewCitation(note));
+  const doubted = citing.filter((note) => privacy.isInDoubt(note));
+  const pages = citing.filter((note) => !doubted.includes(note) && privacy.privateItemsOf(note).length > 0);
   return [
-    ...told(copies, "for repeating a private note"),
-    ...told(privacy.newlyInDoubt(), "since a source was deleted, and nothing shows whether it was private"),
+    ...told(copies, "for repeating a private note", 'To share one, give it "private: false"'),
+    ...told(
+      doubted,
+      "since a source was deleted, and nothing shows whether it was private",
+      "Tidying offers to share such notes again",
+    ),
+    ...told(pages, "for a line whose source is not shared", "Tidying offers to move such lines out"),
   ];
 }
 
-function told(notes: readonly Note[], why: string): string[] {
+function told(notes: readonly Note[], why: string, remedy: string): string[] {
   if (notes.length === 0) return [];
   const names = [...notes.slice(0, MOST_NAMED).map(({ path }) => path), ...(notes.length > MOST_NAMED ? ["…"] : [])];
-  return [
-    `Kept ${counted(notes.length, "note")} private ${why}: ${names.join(", ")}. To share one, give it "private: false".`,
-  ];
+  return [`Kept ${counted(notes.length, "note")} private ${why}: ${names.join(", ")}. ${remedy}.`];
 }

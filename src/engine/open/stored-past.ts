@@ -9,7 +9,9 @@ import { addTo, attempt, groupBy, isMarkdown, once, readNoteFile } from "../../b
 import { citedName } from "../../brain/cited-notes";
 import type { Folder } from "../../brain/folder";
 import type { Layout } from "../../brain/notes/layout";
+import { parseNote } from "../../brain/notes/parse-note";
 import type { Elsewhere, Past, PrivacyMemory, Quoted } from "../../brain/past";
+import { excludedSample } from "../../brain/renamed-exclusions";
 import { RemovedNotes } from "../../git/removed";
 import type { State } from "../../review/state/state";
 import { privateElsewhere } from "./private-elsewhere";
@@ -26,7 +28,9 @@ const schemas = once(() => {
   const hashes = z.array(z.string());
   const [path, name, rule] = [z.string(), z.string(), z.string()];
   const [phrases, waived, folders] = [z.array(z.number()), z.boolean().optional(), hashes.optional()];
-  const placed = z.array(z.object({ path, name, rule, phrases, waived, folders }));
+  const place = z.object({ path, name, rule, phrases, waived, folders });
+  const placed = z.array(place);
+  const excluded = z.array(z.object({ folder: path, path, placed: place, isLost: z.boolean().optional() }));
   const evidence = z.object({ source: path, quote: z.string() });
   const operation = z.object({ claims: z.array(z.object({ evidence })).default([]) });
   const proposal = z.object({ evidence: z.array(evidence), operations: z.array(operation) });
@@ -34,6 +38,7 @@ const schemas = once(() => {
     marks: z.object({ marks: hashes }),
     memory: z
       .object({ marks: hashes, paths: hashes, placed, copies: placed, sharedFolders: hashes, leftUnmarked: hashes })
+      .extend({ doubted: hashes, excluded })
       .partial(),
     history: z.object({ verdict: z.string(), proposal }),
     decision: z.object({ verdict: z.string(), basis: z.record(path, z.string()) }),
@@ -48,6 +53,7 @@ export class StoredPast implements Past {
     git?: RemovedNotes;
     quoted?: Past["quoted"];
     excluded?: Past["excluded"];
+    samples?: Past["samples"];
     trashed?: Past["trashed"];
   } = {};
   private readonly texts = new Map<string, string>();
@@ -65,7 +71,16 @@ export class StoredPast implements Past {
     if (!this.known.memory) {
       const stored = this.readOnly.read(LOCAL, schemas().memory);
       const marks = [...new Set([...(stored?.marks ?? []), ...this.sharedMarks()])];
-      this.known.memory = { placed: [], paths: [], copies: [], sharedFolders: [], leftUnmarked: [], ...stored, marks };
+      const none = {
+        placed: [],
+        paths: [],
+        copies: [],
+        sharedFolders: [],
+        leftUnmarked: [],
+        doubted: [],
+        excluded: [],
+      };
+      this.known.memory = { ...none, ...stored, marks };
     }
     return this.known.memory;
   }
@@ -87,10 +102,6 @@ export class StoredPast implements Past {
     const unread = paths.filter((path) => !this.texts.has(path));
     for (const [at, text] of this.git.textsOf(unread).entries()) this.texts.set(unread[at] ?? "", text);
     return paths.map((path) => this.texts.get(path) ?? "");
-  }
-
-  isRemovalCommitted(removed: string): boolean {
-    return this.git.isCommitted(removed);
   }
 
   hadFolder(folder: string, removed: string): boolean {
@@ -118,6 +129,19 @@ export class StoredPast implements Past {
     const read = (path: string): [string, string] => [path, readNoteFile(join(this.folder.root, path))?.text ?? ""];
     this.known.excluded ??= new Map(this.folder.listExcluded().map(read));
     return this.known.excluded;
+  }
+
+  get samples(): Past["samples"] {
+    const { folder, layout } = this;
+    this.known.samples ??= [...folder.excludedFolders]
+      .flatMap((top) =>
+        folder.sampleExcluded(top).flatMap((path) => {
+          const file = readNoteFile(join(folder.root, path));
+          return file ? excludedSample(parseNote(path, file, layout), top) : [];
+        }),
+      )
+      .filter(({ placed }) => placed.phrases.length > 0);
+    return this.known.samples;
   }
 
   /** Writes only what has changed. `withClones` also puts the new marks in a file for git. */

@@ -21,6 +21,7 @@ export const mixedNotes: Mender = {
     const parts = [...brain.notes.values()]
       .filter((note) => note.type === "knowledge" && !shared.has(note) && !asksForPrivacy(note))
       .filter(({ path }) => !shared.isPrivatePlace(path) && !holdsBlocks(path, brain.layout))
+      .filter((note) => !shared.isInDoubt(note))
       .flatMap((note) => separation(note, context) ?? []);
     return [
       {

@@ -13,6 +13,7 @@ import { duplicateIds } from "./repair-ids";
 import { brokenLinks } from "./repair-links";
 import { outdatedIds } from "./repair-parents";
 import { samePages } from "./same-pages";
+import { doubtedNotes, mixedPages } from "./withheld";
 
 /** In the order in which they run. A note that an earlier one would remove is left alone by the later ones. */
 const MENDERS: readonly Mender[] = [
@@ -26,7 +27,9 @@ const MENDERS: readonly Mender[] = [
   brokenLinks,
   finishedMemories,
   hubs,
+  doubtedNotes,
   mixedNotes,
+  mixedPages,
 ];
 
 export const tidy: Phase = {

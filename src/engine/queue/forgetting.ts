@@ -72,7 +72,7 @@ export async function purgeForgotten(open: OpenBrain, isInCycle = false): Promis
     const erasure = new Erasure({ names, owners: [], formerWords: formerWordsOf(open, names) }, brain, open.read);
     const left = orConflict(() => erasure.changes());
     if (left.length > 0)
-      open.notice("Notes still cite a source that was forgotten on another clone. Forget it here too.");
+      open.notice("Notes still cite a source that was forgotten on another clone or branch. Forget it here too.");
     const isFinal = isInCycle || !state.has("local/cycle.lock");
     const done = isFinal ? [state.change(PURGED, { marks: markNames(state) })] : [];
     for (const name of markNames(state).filter((each) => !state.has(keptName(each))))

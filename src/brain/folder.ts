@@ -153,18 +153,25 @@ export class Folder implements Surroundings {
     return roughly(localDay(statSync(join(this.root, path), { throwIfNoEntry: false })?.mtime ?? new Date()));
   }
 
-  /** Whether a link that names no note leads to an attachment, to an epic's folder, or to another file that exists. */
+  /** Whether a link that names no note leads to an attachment, to an epic's folder, to another file that exists, or to a note that the owner keeps apart. */
   leadsSomewhere({ from, reference }: Edge): boolean {
     const target = withoutLineNumber(reference.target);
     if (this.attachmentNames.has(fold(posix.basename(target))) || this.layout.directives?.test(target)) return true;
     if (this.forgotten.isLinkedBy(target)) return true;
     if (reference.role !== "link" && this.epics.has(fold(posix.basename(target)))) return true;
     if (!reference.isPath && !/\/.*\.\w+$/.test(target)) return false;
-    if (this.has(posix.join(target.startsWith("/") ? "" : folderOf(from), target))) return true;
+    const path = posix.join(target.startsWith("/") ? "." : folderOf(from), target);
+    if (this.has(path) || this.isKeptApart(path)) return true;
     // People and agents also write a file's address from the top of its repository, or in full.
     const top = this.repositoryTop();
     const files = isInside(top, target) && isAbsolute(target) ? [target] : [join(top, target), join(this.root, target)];
     return !target.startsWith("../") && files.some((file) => this.has(relative(this.root, file)));
+  }
+
+  /** A note that is ignored, excluded, private or forgotten is often missing from a clone, and is not therefore gone. */
+  private isKeptApart(path: string): boolean {
+    if (!isMarkdown(path) || path.startsWith("../") || path.includes("\0")) return false;
+    return this.forgotten.hasName(path) || this.exclusions.setsApart(path);
   }
 
   /** The top of the repository that the brain lies in. Without one, the folder of its project, or else its own. */

@@ -159,3 +159,52 @@ test("where tidying is not enough for an overfull index, the overflow takes only
     await brain.engine.undo("all");
   }
 });
+
+test.each(["2026-04-20", "Apr 12, 2026"])("the subject of the latest work (%s) is not folded", async (day) => {
+  const brain = crowded({ hull: 70, sails: 60, galley: 50, mast: 30 });
+  brain.edit("MEMORY.md", (text) =>
+    text
+      .replace("hull_3.md) — a plan", `hull_3.md) — caulked ${day}`)
+      .replace("sails_3.md) — a plan", "sails_3.md) — cut 2026-01-05"),
+  );
+  await tidy(brain);
+  await brain.engine.accept("all");
+  expect(brain.read("MEMORY.md")).toContain("[hull 7]");
+  expect(brain.read("MEMORY.md")).not.toContain("[sails 7]");
+});
+
+test("the line that leads to the owner's archive stays", async () => {
+  const brain = store(["## Archive", "- [Old](old_archive_2025.md) — all that rests"], plan("old_archive_2025"));
+  expect(await tidy(brain)).toEqual([]);
+});
+
+test.each([
+  { ".gitignore": "keys/\n" },
+  { ".sleep-cycle/config.json": '{"exclude":["keys/"]}' },
+  { ".sleep-cycle/config.json": '{"private":["keys/"]}' },
+])("an absent memory that is set apart is not dead, and a README is no memory: %j", async (files) => {
+  const lines = ["- [Safe](keys/safe.md) — the code", "- [Gone](gone.md) — lost"];
+  const brain = store(lines, { ...files, "README.md": "# My memory\n\n- [Title](file.md) — an example\n" });
+  await brain.engine.run({ only: ["index"] });
+  expect(await brain.engine.queue()).toMatchObject([{ files: ["MEMORY.md"] }]);
+  await brain.engine.accept("all");
+  expect(brain.read("MEMORY.md")).toBe(`${lines[0]}\n${RULE}\n`);
+});
+
+test("a startup file that is too long keeps its rules, its live work and its small sections", async () => {
+  const section = (title: string, last: string, lines = 30) =>
+    `## ${title}\n${"- A plank of larch, planed and oiled.\n".repeat(lines)}- ${last}\n`;
+  const sections = [
+    section("Crane", "Hook two — ALWAYS use this"),
+    section("Winch", "**Trigger rule:** use it for dinghies"),
+    section("Pier — plan", "Ordered, waiting for the piles"),
+    section("Pier — crew", "Three hands"),
+    section("Slip (2026-04-02)", "Greased"),
+    section("Shed (2026-01-02)", "Painted"),
+    section("Flag", "Red", 10),
+  ];
+  const files = { "SOUL.md": "# Soul\n", "MEMORY.md": sections.join("\n") };
+  const brain = makeBrain(files, { settings: { startupCharacters: 5000 } });
+  await brain.engine.run({ only: ["prune"] });
+  expect(await brain.engine.queue()).toMatchObject([{ title: expect.stringContaining("Shed") }]);
+});

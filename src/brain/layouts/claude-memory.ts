@@ -10,6 +10,8 @@ const OVERFLOW = "MEMORY-more.md";
 const ARCHIVE = "MEMORY-archive.md";
 const HUB = "MEMORY-hub-";
 const TYPED = /^\uFEFF?---\r?\n(?:.*\r?\n){0,20}? *type: *["']?(user|feedback|project|reference)\b/;
+/** The files that a repository has by convention. They are no memories, unless their frontmatter names them as one. */
+const ABOUT_THE_FOLDER = /^(?:readme(?:\.[\w-]+)?|changelog|licen[cs]e|contributing|code_of_conduct|claude|agents)$/i;
 /** Files that detection opens, at most. */
 const SAMPLE = 5;
 
@@ -58,6 +60,7 @@ function extendsIndex(path: string): boolean {
 function describe({ path, fields }: NoteFacts): Description {
   if (path === INDEX || extendsIndex(path)) return { type: "index" };
   const name = firstText(fields, "name");
+  if (!name && ABOUT_THE_FOLDER.test(stemOf(path))) return { type: "index" };
   return { type: "knowledge", title: name, identifiers: name ? [name] : undefined };
 }
 

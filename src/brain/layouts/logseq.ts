@@ -116,6 +116,7 @@ export const logseq: LayoutDefinition = {
       // A graph that is also opened in another tool needs links that work there too.
       linksByAlias: !foam.detect(probe) && !obsidian.detect(probe),
       isOutline: true,
+      showsLinkingBlocks: true,
       observations: blocks,
       readHeader: readProperties,
       describe: (note: NoteFacts): Description => describe(note, journals),

@@ -130,6 +130,8 @@ export interface Layout extends Dividing {
   readonly lacks: Readonly<Partial<Record<Ability, string>>>;
   /** It changes with every session of an agent. So its logs are read sooner, its naps are short, and the newer of two statements leads. */
   readonly isFastMoving: boolean;
+  /** The tool shows under each page, written or not, the blocks that link to it. A copy of them there adds nothing. */
+  readonly showsLinkingBlocks?: boolean;
   /** Present where claims are written as entries of a kind, and not as a note's observations. */
   readonly filing?: Filing;
   readonly startup?: Startup;

@@ -5,10 +5,12 @@ import { changesBetween, messagesBetween } from "../../git/changes";
 import { REMOTE, Repository } from "../../git/repository";
 import { type BranchCommit, parseCommitMessage } from "../../review/commit-message";
 import type { Decision } from "../../review/decision";
-import { isSharedDecision } from "../../review/sharing";
+import { isSharedDecision, sharedProposals } from "../../review/sharing";
 import { withLock } from "../../review/state/lock";
-import { oldestFirst, queueFile } from "../../review/state/records";
+import { oldestFirst, QUEUE_FOLDER, queueFile } from "../../review/state/records";
 import type { OpenBrain } from "../open/open-brain";
+import { Intake } from "../queue/intake";
+import { StandingQueue } from "../queue/standing";
 import type { PullRequestReport } from "../types/automation";
 import { addCommits } from "./branch-commits";
 import {
@@ -34,8 +36,18 @@ export async function pullRequest(
   if (push && !github) throw new Refusal("A pull request needs GITHUB_TOKEN. With --no-push, only the branch is made.");
   return withLock(open.state, "cycle", async () => {
     await open.settle();
+    await carryOn(open);
     return publish(open, repository, push && github ? await fetchPullRequests(repository, github) : undefined);
   });
+}
+
+/** One source that has turned private must not keep the other claims of its proposal off the branch. */
+async function carryOn(open: OpenBrain): Promise<void> {
+  const queue = new StandingQueue(open);
+  const notes = [...queue.pending.values()].filter(({ kind }) => kind === "note");
+  if (sharedProposals(notes, open.shared).length === notes.length) return;
+  const parts = new Intake(open.brain, open.shared, open.read, queue).carryOn();
+  await open.writing(() => open.state.writeEach(QUEUE_FOLDER, new Map(parts.map((part) => [part.id, part]))));
 }
 
 async function publish(open: OpenBrain, repository: Repository, hub?: GitHubState): Promise<PullRequestReport> {

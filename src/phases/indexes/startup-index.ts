@@ -48,9 +48,9 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
       isUnlisted(note),
   );
   const additions = [...coming.filter(isUnlisted), ...missing];
-  const dead = notesWhere(brain, ({ type }) => type === "index").flatMap((listing) =>
-    deadEntries(listing, entering, context),
-  );
+  const isPartOfIndex = ({ path }: Note): boolean =>
+    path === index.path || (brain.layout.originsOf?.(path) ?? []).includes(index.path);
+  const dead = notesWhere(brain, isPartOfIndex).flatMap((listing) => deadEntries(listing, entering, context));
   const cleaned = dead
     .filter(({ path }) => path === index.path)
     .reduce((rest, { path, note }) => withoutNote(rest, path, note, brain), text);

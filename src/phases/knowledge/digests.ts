@@ -37,6 +37,7 @@ interface Mention {
 /** Proposes digests for the topics on which the most days have something to say. */
 export async function proposeDigests(episodes: readonly Episode[], context: PhaseContext): Promise<void> {
   const { settings, known } = context;
+  if (context.brain.layout.showsLinkingBlocks) return;
   const days = (claims: readonly Claim[]): number => new Set(claims.map((claim) => claim.evidence.source)).size;
   const readingOf = memoized(read);
   const topics = [...mentionsByTopic(episodes, context).values()]

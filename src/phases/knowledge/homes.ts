@@ -28,6 +28,8 @@ export interface Batch {
   /** The episode of one of them. */
   readonly source: Note;
   readonly kinds: ReadonlySet<Kind>;
+  /** Each is a decision or a rule. Nothing else earns a place in a file that every session loads. */
+  readonly binds: boolean;
   readonly claims: readonly Claim[];
 }
 
@@ -106,7 +108,7 @@ export function kindOf(label: string): Kind {
 
 /** Where the owner already keeps items of this kind: a page that is named for them, or a section of the startup file. */
 export function ownLog(
-  { source, kinds, claims }: Omit<Batch, "subject">,
+  { source, kinds, binds, claims }: Omit<Batch, "subject">,
   context: PhaseContext,
 ): Destination | undefined {
   const { brain, shared } = context;
@@ -118,7 +120,7 @@ export function ownLog(
   if (page) return into(page, sectionFor(page, kinds) ?? headingFor(kinds));
 
   const { path = "", characters = 0 } = brain.layout.startup ?? {};
-  const startup = keepsLists(context) ? shared.note(path) : undefined;
+  const startup = binds && keepsLists(context) ? shared.note(path) : undefined;
   const section = startup && canFile(startup, source, context) && sectionFor(startup, kinds);
   if (!section) return undefined;
   const waiting = pendingOperations(context, "claims").flatMap((each) => (each.path === path ? each.claims : []));

@@ -31,6 +31,8 @@ const CLIPPING = /^[\d. ]*["“].{30}|\(@\w+\)$/;
 const PLAN = /\bplan\b/i;
 /** How a task's report names the choices that were made in doing it. */
 const OF_THE_WORK = /\b(?:technical|implementation|design|architectur\w+)\b/i;
+/** The name of a function or a variable. An item that has one is about the code of that day. */
+const IDENTIFIER = /^(?:[a-z]+[A-Z]\w*|[\w.]+\(\))$/;
 
 export interface Marked {
   readonly mark: Mark;
@@ -56,9 +58,21 @@ export function isLasting({ mark, note, says }: Marked): boolean {
   // A task is itself the page on how it was done. Only a decision that it sets apart, and that names no code, is more.
   if (codeIn(textOf(mark.block)).length > 0 || above.some((block) => PLAN.test(textOf(block)) && block.level > 1))
     return false;
+  if (above.some((block) => block.kind === "heading" && block.level > 1 && OF_THE_WORK.test(textOf(block))))
+    return false;
   const label = above.find((block) => headingLabel(textOf(block)));
   const isApart = label?.kind === "heading" && (label.parent?.level ?? 1) === 1 && !OF_THE_WORK.test(textOf(label));
   return mark.explicit || mark.callout || isApart || above.every(({ level }) => level === 1);
+}
+
+/**
+ * An agent heads much of its log with "Lessons" or "Decisions", and ends each thing that it reads with a "Takeaway".
+ * Of those items only the rules last, and the decisions that give their reason.
+ */
+export function lastsFromAgent({ mark, says }: Marked): boolean {
+  if (mark.explicit) return mark.label !== "Takeaway" || isRule(says);
+  if (codeIn(says).some((code) => IDENTIFIER.test(code))) return false;
+  return isRule(says) || (mark.label === "Decision" && REASON.test(says));
 }
 
 /** Whether it says what to do from now on, and not only how things were. */

@@ -20,6 +20,8 @@ const OPENING = /^[^\p{L}]*(?:\p{L}+(?: \p{L}+)?[*_]*:[^\p{L}]*)?$/u;
 
 type Span = Pick<Block, "start" | "end">;
 
+const termsOfPage = memoized((page: Note) => new Set(terms(`${page.title}\n${bodyOf(page)}`)));
+
 /** Gives the subject of each mark. The nearest evidence counts, and two candidates of one rank are no answer. */
 export function subjectFinder(context: PhaseContext): (note: Note, mark: Mark) => Subject | undefined {
   const { brain, shared } = context;
@@ -50,13 +52,21 @@ export function subjectFinder(context: PhaseContext): (note: Note, mark: Mark) =
     };
     const named = (span: Span): Note | undefined =>
       pageNamedIn(textOf(span), (name) => pageCalled(name, note), context);
+    // A heading that names a page among other words may cover more than that page's subject.
+    const namedAbove = (span: Span): Note | undefined => {
+      const page = named(span);
+      if (!page || mark.explicit || pageCalled(textOf(span).trim(), note) === page) return page;
+      const known = termsOfPage(page);
+      return terms(textOf(mark)).some((term) => known.has(term)) ? page : undefined;
+    };
     const above = blocksAbove(mark.block);
     const own = { start: mark.start, end: Math.min(mark.end, mark.block.end) };
     const project = (): Subject | undefined => projectOf(note, context) ?? projectName(note);
     const searches = [
       ...[own, ...above].map((span) => () => linked(span)),
       project,
-      ...[own, ...above].map((span) => () => named(span)),
+      () => named(own),
+      ...above.map((span) => () => namedAbove(span)),
     ];
     for (const search of searches) {
       const subject = search();

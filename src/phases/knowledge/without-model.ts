@@ -4,21 +4,21 @@
  * repeats, and proposes the rest.
  */
 
-import { counted, groupBy, memoized } from "../../base";
+import { compareDays, counted, groupBy, memoized } from "../../base";
 import { bodyOf, type Note } from "../../brain/notes/note";
 import { holdsClaims, observationsOf, quotableBody } from "../../brain/sources";
 import { type Block, codeIn, outlineOf, sentencesOf } from "../../markdown";
 import type { Claim } from "../../review/claims/claim";
-import { Repeats } from "../../search";
+import { Repeats, termSet } from "../../search";
 import { countQueued, pendingOperations } from "../shared/pending";
 import { limit, type PhaseContext } from "../shared/phase";
 import type { Episode } from "./episodes";
 import { type Batch, homeOf, kindOf, ownLog } from "./homes";
-import { isLasting, isRule, type Marked } from "./lasting";
+import { isLasting, isRule, lastsFromAgent, type Marked } from "./lasting";
 import { blocksAbove, headingLabel, isPlainLabel, marksIn, withoutLabel } from "./marks";
 import { withoutRoutine } from "./routine";
 import { type Subject, subjectFinder } from "./subjects";
-import { noteDraft } from "./topics";
+import { type Destination, noteDraft } from "./topics";
 import { plainWords, verbatimClaim, writable } from "./verbatim";
 
 /** What a log's headings say when they name no subject: a time, a count, or the kind of entry. */
@@ -27,10 +27,16 @@ const LOG_HEADING =
 const LONGEST_HEADING = 60;
 /** Code of three parts or more, such as a command with its flags. */
 const LONG_CODE = /\w\W+\w+\W+\w/;
+/** How many items with no subject may await review for one note. More would not be read. */
+const MOST_UNSORTED = 15;
+/** A line is on the same matter as an item if it has so many of the item's terms, and at least half of them. */
+const SAME_MATTER = 3;
 
 interface Item extends Marked {
   readonly episode: Episode;
   readonly claim: Claim;
+  /** A rule as it reads with all that introduces it. */
+  readonly inPlace?: Claim;
   readonly subject?: Subject;
 }
 
@@ -43,8 +49,9 @@ export async function proposeMarkedNotes(episodes: readonly Episode[], context: 
   );
   const subjectOf = subjectFinder(context);
   const candidates = fresh
-    .filter(isLasting)
+    .filter((item) => isLasting(item) && (!brain.layout.isFastMoving || lastsFromAgent(item)))
     .map((item) => ({ ...item, subject: subjectOf(item.note, item.mark) }))
+    .filter((item) => !isShownUnderPage(item, context))
     .flatMap((item) => (item.subject ? item : (standingAlone(item, context) ?? [])));
   if (candidates.length === 0) return;
 
@@ -59,17 +66,61 @@ export async function proposeMarkedNotes(episodes: readonly Episode[], context: 
       context.next(`Consolidate what is marked on ${counted(groups.size - index, "more topic")}.`);
       break;
     }
-    const claims = await writable(
-      items.map(({ claim }) => claim),
-      context,
-    );
-    const [first] = items;
-    if (!first || claims.length === 0) continue;
-    const kinds = new Set(items.map(({ mark }) => kindOf(mark.label)));
-    const batch: Batch = { subject: first.subject, source: first.note, kinds, claims };
-    const how = "marked by the writer and taken word for word";
-    await context.propose(noteDraft(context, homeOf(batch, context), claims, { how, stamp: false }));
+    await proposeTogether(items, context);
   }
+}
+
+/** Of items with no subject, only the newest are proposed, and the rest wait until those have been reviewed. */
+async function proposeTogether(items: readonly Item[], context: PhaseContext): Promise<void> {
+  const [first] = items;
+  if (!first) return;
+  const batchOf = (some: readonly Item[], claims: readonly Claim[]): Batch => ({
+    subject: first.subject,
+    source: first.note,
+    kinds: new Set(some.map(({ mark }) => kindOf(mark.label))),
+    binds: some.every(binds),
+    claims,
+  });
+  const { path } = homeOf(
+    batchOf(
+      items,
+      items.slice(0, MOST_UNSORTED).map(({ claim }) => claim),
+    ),
+    context,
+  );
+  const waiting = pendingOperations(context, "claims").flatMap((each) => (each.path === path ? each.claims : []));
+  const room = first.subject ? items.length : MOST_UNSORTED - waiting.length;
+  const taken: Item[] = [];
+  for (const item of items.toSorted((a, b) => compareDays(b.claim.evidence.date, a.claim.evidence.date))) {
+    if (taken.length >= room) {
+      context.next(`Consolidate more marked items, once those for ${path} have been reviewed.`);
+      break;
+    }
+    if ((await writable([item.claim], context)).length > 0) taken.push(item);
+  }
+  if (taken.length === 0) return;
+  // Items that share a lead-in stand together, so that it is written once. A rule then stays under it too.
+  const placeOf = ({ evidence, leadIn = "" }: Claim): string => `${evidence.source} ${leadIn}`;
+  const places = new Set(taken.map(({ claim }) => placeOf(claim)));
+  const placed = taken.map(({ claim, inPlace }) => (inPlace && places.has(placeOf(inPlace)) ? inPlace : claim));
+  const claims = [...groupBy(placed, placeOf).values()].flat();
+  const how = "marked by the writer and taken word for word";
+  await context.propose(noteDraft(context, homeOf(batchOf(taken, claims), context), claims, { how, stamp: false }));
+}
+
+function binds({ mark, says }: Item): boolean {
+  return mark.label === "Decision" || isRule(says);
+}
+
+/** Whether a lesson links to its page, where the owner's tool therefore shows it already. */
+function isShownUnderPage({ subject, note, mark }: Item, { brain }: PhaseContext): boolean {
+  if (!brain.layout.showsLinkingBlocks || typeof subject !== "object" || subject.type !== "note") return false;
+  const isInItem = (at = -1): boolean =>
+    at - note.bodyStart >= mark.block.start && at - note.bodyStart < mark.block.end;
+  const links = brain
+    .edgesFrom(note.path)
+    .some(({ to, reference }) => to === subject.path && isInItem(reference.start));
+  return links && mark.label !== "Decision";
 }
 
 function itemsIn(episode: Episode, { brain }: PhaseContext): Item[] {
@@ -82,7 +133,7 @@ function itemsIn(episode: Episode, { brain }: PhaseContext): Item[] {
 
 /**
  * An item with no subject, made to stand away from its place: the heading that says what it is about becomes its
- * lead-in. An agent heads much of its log with "Lessons", so of an agent's lists only the rules are kept.
+ * lead-in. A takeaway sums up a talk or a reading, and away from that only a diary's own means anything.
  */
 function standingAlone(item: Item, { brain }: PhaseContext): Item | undefined {
   const { episode, note, mark, says } = item;
@@ -98,9 +149,10 @@ function standingAlone(item: Item, { brain }: PhaseContext): Item | undefined {
   // A rule is meant for other places than the one in which it was learned.
   if (isRule(says)) {
     const isLabel = (text: string): boolean => kindOf(mark.label) === "Lesson" && headingLabel(text) !== undefined;
-    return withLeadIns(mark.leadIns?.filter((text) => !isLabel(text)) ?? []);
+    return { ...withLeadIns(mark.leadIns?.filter((text) => !isLabel(text)) ?? []), inPlace: item.claim };
   }
   if (brain.layout.isFastMoving && !mark.explicit && headings.length > 0) return undefined;
+  if (mark.label === "Takeaway" && note.type !== "daily") return undefined;
   const heading = headings.find((text) => !headingLabel(text));
   if (!heading || mark.leadIns?.length || heading.length > LONGEST_HEADING || LOG_HEADING.test(heading)) return item;
   return withLeadIns([heading]);
@@ -111,17 +163,23 @@ function unsaid(items: readonly Item[], seen: readonly Item[], context: PhaseCon
   const { brain } = context;
   const said = new Repeats();
   const statementOf = ({ claim, says }: Item): string => `${claim.leadIn ?? ""} ${says}`;
-  // Two rules on the very same command or file are one lesson, however they are worded.
+  // A lesson on the very command or file that a rule is about repeats that rule, however it is worded.
   const ruled = new Set<string>();
-  const codeOfRule = (text: string): string[] =>
-    isRule(text) ? codeIn(text).filter((code) => LONG_CODE.test(code)) : [];
+  const longCodeIn = (text: string): string[] => codeIn(text).filter((code) => LONG_CODE.test(code));
+  const written: ReadonlySet<string>[] = [];
+  const isOnWrittenMatter = (says: string): boolean => {
+    const own = [...termSet(says)];
+    const least = Math.max(SAME_MATTER, own.length / 2);
+    return written.some((line) => own.filter((term) => line.has(term)).length >= least);
+  };
   const add = (text: string): void => {
     said.add(withoutLabel(plainWords(text, brain)));
-    for (const code of codeOfRule(text)) ruled.add(code);
+    for (const code of isRule(text) ? longCodeIn(text) : []) ruled.add(code);
   };
   const addPage = memoized((page: Note): boolean => {
     const body = bodyOf(page);
     for (const { start, end } of outlineOf(body)) {
+      if (brain.layout.isFastMoving) written.push(termSet(body.slice(start, end)));
       const sentences = sentencesOf(body, [start, end]);
       for (const range of sentences.length > 1 ? [[start, end], ...sentences] : sentences) add(body.slice(...range));
     }
@@ -135,11 +193,9 @@ function unsaid(items: readonly Item[], seen: readonly Item[], context: PhaseCon
   }
   for (const { claims } of pendingOperations(context, "claims")) for (const { evidence } of claims) add(evidence.quote);
   for (const item of seen) add(statementOf(item));
-  for (const { subject, note, mark } of items) {
-    const log = (): string =>
-      ownLog({ source: note, kinds: new Set([kindOf(mark.label)]), claims: [] }, context)?.path ?? "";
-    const page = subject ?? brain.notes.get(log());
-    if (typeof page === "object" && page !== note) addPage(page);
+  for (const item of items) {
+    const page = item.subject ?? brain.notes.get(logFor(item, context)?.path ?? "");
+    if (typeof page === "object" && page !== item.note) addPage(page);
   }
 
   // Of two tellings, the one with a subject is kept, else the fuller, else the older.
@@ -149,15 +205,23 @@ function unsaid(items: readonly Item[], seen: readonly Item[], context: PhaseCon
   return ranked.filter((item) => {
     const isDecision = item.mark.label === "Decision";
     if (said.has(isDecision && item.mark.leadIns?.length ? statementOf(item) : item.says, !isDecision)) return false;
-    if (!isDecision && codeOfRule(item.says).some((code) => ruled.has(code))) return false;
+    if (!isDecision && longCodeIn(item.says).some((code) => ruled.has(code))) return false;
+    // An agent lists again, in new words, what its pages have told it.
+    if (!isDecision && !item.mark.explicit && isOnWrittenMatter(item.says)) return false;
     add(item.mark.leadIns?.length ? statementOf(item) : item.says);
     return true;
   });
 }
 
-/** What the items of one proposal share: their subject, or else their month, and their kind where it has its own place. */
-function groupOf({ subject, note, mark, claim }: Item, context: PhaseContext): string {
+function logFor(item: Item, context: PhaseContext): Destination | undefined {
+  const kinds = new Set([kindOf(item.mark.label)]);
+  return ownLog({ source: item.note, kinds, binds: binds(item), claims: [] }, context);
+}
+
+/** What the items of one proposal share: their subject, or else the place that the owner has for their kind. */
+function groupOf(item: Item, context: PhaseContext): string {
+  const { subject } = item;
   if (subject) return typeof subject === "string" ? `name ${subject.toLowerCase()}` : `page ${subject.path}`;
-  const log = ownLog({ source: note, kinds: new Set([kindOf(mark.label)]), claims: [] }, context);
-  return `log ${log?.path} ${log?.section} ${claim.evidence.date?.slice(0, 7)}`;
+  const log = logFor(item, context);
+  return `log ${log?.path} ${log?.section}`;
 }

@@ -1,5 +1,6 @@
 /** How a memory's line says that its work is over, and that nothing of it is. */
 
+import { daysBetween, parseDay } from "../../base";
 import { hasOpenBox } from "../../markdown";
 import { commands } from "./rules";
 
@@ -17,7 +18,13 @@ const CLAUSE_END = /[;:,()[\]—–|]|\.(?:\s|$)| - /;
 /** A mark beside the number of a stage is about that stage. */
 const ONE_STAGE = /\b(?:phases?|steps?|stages?|parts?|iter(?:ation)?s?|milestones?|rounds?|waves?)\s*#?\d/i;
 const STILL_OPEN =
-  /\b(?:pending|to-?dos?|next|remain\w*|left|still|yet|not|open|wip|ongoing|in progress|blocked|except|but|partial\w*|partly|mostly|almost|current|follow-?ups?|later|await\w*|waiting|deferred|needs?|re-?open\w*|revert\w*|rolled back|undone|resum\w*|regress\w*|again|until|when|once|if)\b|\?/i;
+  /\b(?:pending|tbd|to-?dos?|next|remain\w*|left|still|yet|not|open|wip|ongoing|in progress|blocked|except|but|partial\w*|partly|mostly|almost|current|follow-?ups?|later|await\w*|waiting|deferred|needs?|re-?open\w*|revert\w*|rolled back|undone|resum\w*|regress\w*|again|until|when|once|if)\b|\?/i;
+/** The few of those words that mean open work even in a long text. */
+const PLAINLY_OPEN =
+  /\b(?:pending|tbd|to-?do|wip|ongoing|in progress|under ?way|blocked (?:on|by)|awaiting|waiting|next steps?|open questions?|still active)\b|\bstatus\W+(?:active|open|blocked|planned)\b/i;
+const WRITTEN_DAY = /(?<!\d)20\d\d([-/.]?)\d\d\1\d\d(?!\d)|\b(?:[a-z]{3,9}\.? \d\d?,?|\d\d? [a-z]{3,9}) 20\d\d\b/gi;
+/** Work is current if it is dated within so many days of the latest work in its store. */
+const CURRENT_DAYS = 14;
 const GUIDES =
   /\b(?:gotchas?|lessons?|pitfalls?|beware|remember|warning|should|how to)\b|(?:^|[.;:,—–(-] ?)(?:use|keep|prefer|avoid|run|check)\b/i;
 
@@ -36,4 +43,28 @@ export function stillMatters(words: string): boolean {
 
 export function isUnderWay(words: string): boolean {
   return STILL_OPEN.test(words) || hasOpenBox(words);
+}
+
+/** Like `isUnderWay`, for a whole section, in which words such as "not" and "if" say nothing. */
+export function tellsOfOpenWork(text: string): boolean {
+  return PLAINLY_OPEN.test(text) || text.split("\n").some(hasOpenBox);
+}
+
+/**
+ * The items whose words give the latest days, or days to come. The measure is the store's own latest day, so that a
+ * store that has rested for a while still shows where work stopped.
+ */
+export function currentAmong<Item>(items: readonly Item[], wordsOf: (item: Item) => string, today: string): Item[] {
+  const days = items.map((item) =>
+    (wordsOf(item).match(WRITTEN_DAY) ?? [])
+      .flatMap((each) => parseDay(each) ?? [])
+      .filter((day) => day !== "ambiguous"),
+  );
+  const latest =
+    days
+      .flat()
+      .filter((day) => day <= today)
+      .sort()
+      .at(-1) ?? today;
+  return items.filter((_, at) => days[at]?.some((day) => daysBetween(day, latest) <= CURRENT_DAYS));
 }

@@ -19,6 +19,7 @@ const TITLE = "Finished work";
 /** What an owner calls a hub or a heading for such memories. */
 const ARCHIVE =
   /^(?:memory\W)?(?:archived?|done|finished|completed|superseded|historical)(?:\W(?:work|projects|plans|memories))?$/i;
+const NAMES_ARCHIVE = /(?:^|[\W_])archives?(?:[\W_]|$)/i;
 const LONGEST_LINE = 160;
 
 export const finishedMemories: Mender = {
@@ -43,12 +44,19 @@ export const finishedMemories: Mender = {
 
 /** In an index only the line moves, and the memory's own file is not touched. */
 function finishedEntries(file: Note, index: NoteIndex, { brain }: PhaseContext): PartDraft[] {
-  const own = listedIn(file.path, brain).find((path) => ARCHIVE.test(stemOf(path)) && listedIn(path, brain).length > 0);
+  const items = itemsIn(file, brain);
+  const isArchive = (path: string): boolean =>
+    ARCHIVE.test(stemOf(path).replaceAll("_", "-")) ||
+    (NAMES_ARCHIVE.test(stemOf(path)) &&
+      items.some(({ heading, notes }) => ARCHIVE.test(heading) && notes[0]?.path === path));
+  const own = listedIn(file.path, brain).find((path) => isArchive(path) && listedIn(path, brain).length > 0);
   const to = own ?? index.archive;
-  return itemsIn(file, brain).flatMap((item) => {
+  return items.flatMap((item) => {
     const [note] = item.notes;
     if (!item.line.isEntry || !note || note.type !== "knowledge" || note.path === to || !isFinished(item, note))
       return [];
+    // The line that leads to an archive, or to any list, is how the agent finds what is in it.
+    if (item.isHub || isArchive(note.path) || NAMES_ARCHIVE.test(stemOf(note.path))) return [];
     const words = withoutLinks(withoutBullet(item.line.text));
     return [{ ...moving(item.passage, `${note.path}: ${words}`, file, to, "\n"), targets: [note.path] }];
   });

@@ -4,13 +4,13 @@ import { clipped, counted, groupBy, oneLine, slug, stemOf } from "../../base";
 import { markdownLink } from "../../brain/layouts/plain";
 import { type NoteIndex, overrun } from "../../brain/notes/memory";
 import type { Note } from "../../brain/notes/note";
-import { withoutLinks } from "../../markdown";
+import { firstText, withoutLinks } from "../../markdown";
 import type { GroupDraft, PartDraft } from "../../review/groups";
 import { mentions } from "../../review/operations/index-lines";
 import { withoutPassages } from "../../review/operations/transfer";
 import type { TransferOperation } from "../../review/proposal";
 import { termSet } from "../../search";
-import { isUnderWay } from "../shared/finished-marks";
+import { currentAmong, isUnderWay } from "../shared/finished-marks";
 import { type Item, itemsIn, textLeftIn } from "../shared/index-items";
 import type { PhaseContext } from "../shared/phase";
 import type { Mender } from "./mender";
@@ -36,7 +36,7 @@ export const hubs: Mender = {
         kind: "index",
         titles: [`Fold a subject of ${file.path} into a hub`, `Fold # subjects of ${file.path} into hubs`],
         reason:
-          "The index is near the most that the agent loads. Each hub keeps its entries as they are. Rules and open work stay.",
+          "The index is near the most that the agent loads. Each hub keeps its entries as they are. Rules, open work and the subjects of the latest work stay.",
         parts: folds(file, index, context),
       },
     ];
@@ -63,7 +63,7 @@ function isOver(text: string, { path, lines, bytes }: NoteIndex, share: number):
 }
 
 /** A subject is one of the owner's headings, or else the word with which the files' names open. */
-function subjectsOf(items: readonly Item[], { shared }: PhaseContext): [string, Item[]][] {
+function subjectsOf(items: readonly Item[], { shared, today }: PhaseContext): [string, Item[]][] {
   const entries = items.filter(({ line }) => line.isEntry);
   const foldable = entries.filter(
     ({ notes, isRule, isHub, passage }) =>
@@ -80,9 +80,15 @@ function subjectsOf(items: readonly Item[], { shared }: PhaseContext): [string, 
     const word = words.slice(0, -1).find((each) => !KINDS.test(each)) ?? "";
     return /^\p{L}/u.test(word) && termSet(word).size > 0 ? word.charAt(0).toUpperCase() + word.slice(1) : "";
   };
+  const wordsOf = ({ passage, notes }: Item): string =>
+    [passage, ...notes.map(({ fields }) => firstText(fields, "description") ?? "")].join("\n");
+  // While a subject is worked on, its older entries are needed too.
+  const work = entries.filter(({ isRule, isHub }) => !isRule && !isHub);
+  const current = new Set(currentAmong(work, wordsOf, today).map(subjectOf));
   // A subject that most entries have tells the agent nothing about where to look.
   return [...groupBy(foldable, subjectOf)]
     .filter(([subject, { length }]) => slug(subject) && length >= LEAST_IN_A_HUB && 2 * length <= entries.length)
+    .filter(([subject]) => !current.has(subject))
     .sort(([, a], [, b]) => b.length - a.length);
 }
 

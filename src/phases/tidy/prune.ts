@@ -16,6 +16,7 @@ import type { Choice, Draft, SupersedeOperation } from "../../review/proposal";
 import { type Statement, statementsOf } from "../knowledge/statements";
 import { asTitle, canTakeClaims } from "../knowledge/topics";
 import { choice, noChange, summaryCheck } from "../shared/changes";
+import { currentAmong, tellsOfOpenWork } from "../shared/finished-marks";
 import { filesOfBlocks, isStanding, notesWhere, standingKnowledge } from "../shared/notes";
 import { busyIn, countQueued, leaving } from "../shared/pending";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
@@ -26,6 +27,8 @@ import { Overlaps } from "./overlaps";
 
 /** A shorter section would save little more than its pointer takes. */
 const LEAST_SECTION = 300;
+/** A section is large, whatever the others are, if so many like it would fill the budget. */
+const LARGE_SECTIONS = 10;
 
 export const prune: Phase = {
   name: "prune",
@@ -76,7 +79,7 @@ function onceEach(say: (text: string) => void): (text: string) => void {
   };
 }
 
-/** Keeps a free-form startup file small: its largest sections move to topic files, rules last, and leave a link. */
+/** Keeps a free-form startup file small: its largest sections move to topic files, and leave a link. Rules and live work stay. */
 async function moveSections(note: Note, context: PhaseContext): Promise<void> {
   const { brain, settings, queue } = context;
   const { path } = note;
@@ -92,11 +95,23 @@ async function moveSections(note: Note, context: PhaseContext): Promise<void> {
   }
 
   const isBusy = busyIn(path, context);
-  const sections = entriesOf(note, brain.layout)
-    .map(({ title, text }) => ({ title: asTitle(title), body: text.replace(/^\s*\n/, "") }))
-    .filter(({ body }) => body.length >= LEAST_SECTION && !isBusy(body))
-    .map((section) => ({ ...section, isRules: holdsRules(section) }))
-    .sort((a, b) => Number(a.isRules) - Number(b.isRules) || b.body.length - a.body.length);
+  const all = entriesOf(note, brain.layout).map(({ title, text }) => ({
+    title: asTitle(title),
+    body: text.replace(/^\s*\n/, ""),
+    // Headings such as "Pier — budget" and "Pier — crew" are on one subject.
+    subject: slug(title.split(/ [—–-] |: | \(/)[0] ?? title),
+  }));
+  const open = all.filter(({ title, body }) => tellsOfOpenWork(`${title}\n${body}`));
+  const live = new Set(
+    [...open, ...currentAmong(all, ({ title }) => title, context.today)].map(({ subject }) => subject),
+  );
+  // To make up for what has to stay with many small moves would scatter the file.
+  const usual = all.reduce((sum, { body }) => sum + body.length, 0) / all.length;
+  const least = Math.max(LEAST_SECTION, Math.min(usual, budget / LARGE_SECTIONS));
+  const sections = all
+    .filter(({ body }) => body.length >= least && !isBusy(body))
+    .filter((section) => !holdsRules(section) && !live.has(section.subject))
+    .sort((a, b) => b.body.length - a.body.length);
   for (const { title, body } of sections) {
     if (excess <= 0) break;
     const named = notesWhere(brain, canTakeClaims).find((each) => each !== note && slug(each.title) === slug(title));
@@ -116,7 +131,10 @@ async function moveSections(note: Note, context: PhaseContext): Promise<void> {
     });
     if (status !== "refused") excess -= passage.length - pointer.length;
   }
-  if (excess > 0) context.remark(`${path} stays over ${budget} characters. Only what stands under a heading can move.`);
+  if (excess > 0)
+    context.remark(
+      `${path} stays over ${budget} characters. Only a large section with no rule and no live work can move.`,
+    );
 }
 
 // Asks about memories that may no longer hold, because a date in them has passed or a file that they name is gone.

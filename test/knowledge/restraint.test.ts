@@ -1,0 +1,105 @@
+import { expect, test } from "vitest";
+import { daily, makeBrain, note, task } from "../support/brain";
+
+// With no model, a missed item costs little and a junk one spoils a whole proposal.
+
+const WORKSPACE = {
+  "SOUL.md": "# Soul\n",
+  "MEMORY.md": "# Memory\n\n## Lessons\n- Copy the order book to the shared drive all through the day.\n",
+};
+const logged = (log: string, files = {}) => ({ ...WORKSPACE, ...files, "memory/2026-10-05.md": `${log}\n` });
+
+async function cycle(files: Record<string, string>) {
+  const brain = makeBrain(files);
+  const run = async () => {
+    await brain.engine.run({ only: ["consolidate"] });
+    return brain.engine.queue();
+  };
+  const items = await run();
+  return { brain, run, items, homes: items.flatMap(({ files }) => files) };
+}
+
+test.each([
+  ["a listed fact", "## Lessons\n- The till can lose its clock after a power cut"],
+  ["a listed rule on the day's code", "## Lessons\n- Always look at what `sumOrders` returns"],
+  ["a listed rule that the startup file has", "## Lessons\n- Always copy the order book before a till reboot"],
+  ["a takeaway from the news", "## Millers\n- **Takeaway:** the mill is betting on spelt this year"],
+])("an agent's log gives nothing for %s", async (_, log) => {
+  expect((await cycle(logged(log))).items).toEqual([]);
+});
+
+test("a labelled fact is kept, but not in the startup file", async () => {
+  const { homes } = await cycle(logged("Lesson: the till loses its clock after a power cut"));
+  expect(homes).toEqual([expect.stringMatching(/decisions-and-lessons\.md$/)]);
+});
+
+test("a lesson on the command that its page has a rule for is a repeat", async () => {
+  const page = { "memory/till.md": "# Till\n\n- Never run `till sync --all` here.\n" };
+  const log = "Lesson: [[till]] plus `till sync --all` equals a lost morning";
+  expect((await cycle(logged(log, page))).items).toEqual([]);
+});
+
+test("a lead-in is written once, and a rule among its items stays under it", async () => {
+  const lessons = ["the drawer jams when full", "never round the cents", "receipts fade in the sun"];
+  const log = `## Learnings from the till\n\n${lessons.map((each) => `Lesson: ${each}`).join("\n\n")}`;
+  const { brain, homes } = await cycle({ ...logged(log), "MEMORY.md": "# Memory\n" });
+  await brain.engine.accept("all");
+  expect(brain.read(homes[0]).match(/^ *- \w+/gm)).toEqual(["- Learnings", ...lessons.map(() => "  - Lesson")]);
+});
+
+test.each([
+  ["The stones crack when wet", true],
+  ["Parking is free on Sundays", false],
+])("a page that a heading names among other words takes “%s”: %s", async (item, isFiled) => {
+  const { homes } = await cycle({
+    "Deck oven.md": "# Deck oven\n\nTwo stones.\n",
+    "2026-10-05.md": `## Trip to see a Deck oven\n### Lessons\n- ${item}\n`,
+  });
+  expect(homes.includes("Deck oven.md")).toBe(isFiled);
+});
+
+test("a meeting's takeaway with no subject, and a task's implementation notes, give no note", async () => {
+  const body = "## Implementation notes\n\nDecision: sort the exact matches first";
+  const { items } = await cycle({
+    "meetings/club.md": note({ date: "2026-03-04" }, "Takeaway: one big batch is sometimes better"),
+    ...task("form", "Order form", { status: "done", modified: "2026-10-05" }, body),
+  });
+  expect(items).toEqual([]);
+});
+
+test("what Logseq shows under a page is not copied into it", async () => {
+  const { items } = await cycle({
+    "logseq/config.edn": "{}",
+    "pages/Levain.md": "- A starter\n",
+    "journals/2026_10_05.md": "- TIL: [[Levain]] is French for leaven\n- [[Spelt]] tears when it is folded\n",
+    "journals/2026_10_06.md": "- [[Spelt]] needs less water than wheat\n",
+    "journals/2026_10_07.md": "- [[Spelt]] proves faster in the warm\n",
+  });
+  expect(items).toEqual([]);
+});
+
+test("items with no subject are one proposal of the newest, and the rest follow its review", async () => {
+  const days = Array.from({ length: 18 }, (_, n) => `2026-0${1 + Math.floor(n / 2)}-1${n % 2}`);
+  const files = days.map((day, n) => daily(day, `Decision: shelf ${n} holds tray ${n + 40}`));
+  const { brain, run, items } = await cycle(Object.assign({}, ...files));
+  const dates = (found) => found.map(({ evidence }) => evidence.map(({ date }) => date));
+  expect(dates(items)).toEqual([days.slice(3)]);
+  expect(await run()).toHaveLength(1);
+  await brain.engine.accept("all");
+  expect(dates(await run())).toEqual([days.slice(0, 3)]);
+});
+
+test("a source that turns private does not keep the rest of its proposal off a pull request", async () => {
+  const delicate = "Decision: Ines loses her Sunday shift";
+  const brain = makeBrain(
+    { "2026-09-05.md": delicate, "2026-10-05.md": "Decision: we bake rye on Fridays" },
+    { git: true },
+  );
+  await brain.engine.run({ only: ["consolidate"] });
+  brain.write("2026-09-05.md", note({ private: true }, delicate));
+  await brain.engine.pullRequest({ push: false });
+  const { body, commits } = await brain.engine.pullRequest({ push: false });
+  expect(commits).toEqual([]);
+  expect(body).toContain("rye on Fridays");
+  expect(body).not.toContain("Ines");
+});

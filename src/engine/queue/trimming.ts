@@ -3,7 +3,7 @@
 import { orConflict } from "../../base";
 import { listOf } from "../../markdown";
 import { withClaimsRecounted } from "../../phases/knowledge/topics";
-import type { Claim, Evidence } from "../../review/claims/claim";
+import { CATCH_ALL_TITLE, type Claim, type Evidence } from "../../review/claims/claim";
 import { withCurrentBasis } from "../../review/identity";
 import type { PlanningContext } from "../../review/plan";
 import { claimsOf, isPrecondition, type Operation, type Proposal } from "../../review/proposal";
@@ -39,7 +39,22 @@ export function updated({ brain, shared }: Pick<PlanningContext, "brain" | "shar
     if (operation.op !== "set" || !note || isPrecondition(operation)) return operation;
     return { ...operation, was: listOf(note.fields[operation.key]) };
   });
-  return withCurrentBasis({ ...rest, operations, evidence: proposal.evidence.filter(stands) }, brain);
+  const evidence = proposal.evidence.filter(stands);
+  const quoted = new Set([...evidence, ...claimsOf(rest).map((claim) => claim.evidence)].map(({ source }) => source));
+  const isLeft = (source: string): boolean =>
+    !quoted.has(source) && mixing.some((claim) => claim.evidence.source === source) && isOnlyQuotations(operations);
+  const basis = Object.fromEntries(Object.entries(proposal.basis).filter(([source]) => !isLeft(source)));
+  return withCurrentBasis({ ...rest, operations, evidence, basis }, brain);
+}
+
+/** Whether nothing in them, not even a title, can have come from a source that they do not quote. */
+function isOnlyQuotations(operations: readonly Operation[]): boolean {
+  return operations.every(
+    (each) =>
+      each.op === "claims" &&
+      (each.existing || each.title === CATCH_ALL_TITLE) &&
+      each.claims.every(({ label, leadIn }) => label !== undefined || leadIn !== undefined),
+  );
 }
 
 /** Whether the person has changed a proposal that carries on the claims of `whole`, so that it is no mere copy. */

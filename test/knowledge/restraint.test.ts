@@ -91,10 +91,13 @@ test("items with no subject are one proposal of the newest, and the rest follow 
 
 test("a source that turns private does not keep the rest of its proposal off a pull request", async () => {
   const delicate = "Decision: Ines loses her Sunday shift";
-  const brain = makeBrain(
-    { "2026-09-05.md": delicate, "2026-10-05.md": "Decision: we bake rye on Fridays" },
-    { git: true },
-  );
+  const brain = makeBrain({ "2026-09-05.md": delicate, "2026-10-05.md": "Decision: we bake rye on Fridays" });
+  for (const args of [
+    ["init", "-q", "-b", "main"],
+    ["add", "."],
+    ["commit", "-q", "-m", "Start"],
+  ])
+    brain.git(args);
   await brain.engine.run({ only: ["consolidate"] });
   brain.write("2026-09-05.md", note({ private: true }, delicate));
   await brain.engine.pullRequest({ push: false });

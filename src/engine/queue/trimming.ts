@@ -53,7 +53,7 @@ function isOnlyQuotations(operations: readonly Operation[]): boolean {
     (each) =>
       each.op === "claims" &&
       (each.existing || each.title === CATCH_ALL_TITLE) &&
-      each.claims.every(({ label, leadIn }) => label !== undefined || leadIn !== undefined),
+      each.claims.every(({ label, leadIn, inferred }) => !inferred && (label ?? leadIn) !== undefined),
   );
 }
 

@@ -22,6 +22,9 @@ export interface OwnersRules {
   readonly outer?: { readonly below: string; readonly exclusions: Exclusions };
 }
 
+/** A name that no rule spells out, by which to ask whether a rule covers a whole folder. */
+export const ANY_NOTE = "any note.md";
+
 type Verdict = (path: string) => { readonly ignored: boolean; readonly unignored: boolean };
 
 export class Exclusions {
@@ -68,6 +71,14 @@ export class Exclusions {
     return Array.from(path.matchAll(/[^/]+\/?/g)).some(({ 0: name, index }) =>
       this.excludedIn(path.slice(0, index))(path.slice(0, index) + name),
     );
+  }
+
+  /** Whether any rule sets the path apart, so that a file there may exist on another machine though it is absent here. */
+  setsApart(path: string): boolean {
+    const isIgnored = Array.from(path.matchAll(/[^/]+\/?/g)).some(({ 0: name, index }) =>
+      isIgnoredBy(this.gitRulesIn(path.slice(0, index)), path.slice(0, index) + name),
+    );
+    return isIgnored || this.excludes(path) || this.privateRuleFor(path) !== undefined;
   }
 
   /** The deepest `.gitignore` comes first, and the rules from outside last. */

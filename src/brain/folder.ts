@@ -15,7 +15,7 @@ import {
 } from "../base";
 import { withoutLineNumber } from "../markdown";
 import type { Committed, Edge, Surroundings } from "./brain";
-import type { Exclusions } from "./exclusions";
+import { ANY_NOTE, type Exclusions } from "./exclusions";
 import { Forgotten } from "./forgotten";
 import { isOtherStore } from "./layouts";
 import type { Layout } from "./notes/layout";
@@ -26,6 +26,8 @@ import { UnreadFiles } from "./unread-files";
 /** The first and last commit of each path. */
 type GitDates = Pick<ReadonlyMap<string, Committed>, "get">;
 
+const [SAMPLED_NOTES, SAMPLED_FOLDERS] = [8, 40];
+
 export function isInside(folder: string, file: string): boolean {
   const path = relative(folder, file);
   return path !== ".." && !path.startsWith(`..${sep}`) && !isAbsolute(path);
@@ -35,6 +37,8 @@ export function isInside(folder: string, file: string): boolean {
 export class Folder implements Surroundings {
   readonly unread: UnreadFiles;
   readonly attachments = new Set<string>();
+  /** The topmost folders that the owner has excluded, as far as listing has met them. */
+  readonly excludedFolders = new Set<string>();
   forgotten = new Forgotten([]);
   private readonly problemsByPath = new Map<string, string>();
   private readonly attachmentNames = new Set<string>();
@@ -81,13 +85,38 @@ export class Folder implements Surroundings {
           this.problemsByPath.set(path, "Not read: its name is not UTF-8");
       } else if (entry.isDirectory()) {
         if (!isIgnored(`${path}/`)) this.list(`${path}/`, found);
+        else this.noteExcluded(folder, `${path}/`);
       } else if (entry.isSymbolicLink()) {
         if (!isIgnored(path)) this.checkSymlink(path);
       } else if (!isMarkdown(entry.name)) {
         this.attachments.add(path);
         this.attachmentNames.add(fold(entry.name));
-      } else if (entry.isFile() && !isIgnored(path)) found.push(path);
+      } else if (entry.isFile()) {
+        if (!isIgnored(path)) found.push(path);
+        else this.noteExcluded(folder, path);
+      }
     }
+    return found;
+  }
+
+  /** A rule such as `diary/*` excludes each entry of a folder, and so the folder. */
+  private noteExcluded(folder: string, entry: string): void {
+    if (this.excludedFolders.has(folder) || this.toolsOwn?.ignores(entry)) return;
+    if (folder !== "" && this.exclusions.excludes(folder + ANY_NOTE)) this.excludedFolders.add(folder);
+    else if (entry.endsWith("/")) this.excludedFolders.add(entry);
+  }
+
+  /** A few of the notes in an excluded folder. It looks into only a few subfolders, however many there are. */
+  sampleExcluded(top: string): string[] {
+    const [folders, found]: [string[], string[]] = [[top], []];
+    for (const folder of folders)
+      for (const entry of attempt(() => readdirSync(join(this.root, folder), { withFileTypes: true })) ?? []) {
+        const path = folder + entry.name;
+        if (this.isHidden(entry.name)) continue;
+        if (entry.isDirectory() && folders.length < SAMPLED_FOLDERS) folders.push(`${path}/`);
+        if (entry.isFile() && isMarkdown(path) && this.exclusions.excludes(path)) found.push(path);
+        if (found.length === SAMPLED_NOTES) return found;
+      }
     return found;
   }
 
@@ -124,18 +153,25 @@ export class Folder implements Surroundings {
     return roughly(localDay(statSync(join(this.root, path), { throwIfNoEntry: false })?.mtime ?? new Date()));
   }
 
-  /** Whether a link that names no note leads to an attachment, to an epic's folder, or to another file that exists. */
+  /** Whether a link that names no note leads to an attachment, to an epic's folder, to another file that exists, or to a note that the owner keeps apart. */
   leadsSomewhere({ from, reference }: Edge): boolean {
     const target = withoutLineNumber(reference.target);
     if (this.attachmentNames.has(fold(posix.basename(target))) || this.layout.directives?.test(target)) return true;
     if (this.forgotten.isLinkedBy(target)) return true;
     if (reference.role !== "link" && this.epics.has(fold(posix.basename(target)))) return true;
     if (!reference.isPath && !/\/.*\.\w+$/.test(target)) return false;
-    if (this.has(posix.join(target.startsWith("/") ? "" : folderOf(from), target))) return true;
+    const path = posix.join(target.startsWith("/") ? "." : folderOf(from), target);
+    if (this.has(path) || this.isKeptApart(path)) return true;
     // People and agents also write a file's address from the top of its repository, or in full.
     const top = this.repositoryTop();
     const files = isInside(top, target) && isAbsolute(target) ? [target] : [join(top, target), join(this.root, target)];
     return !target.startsWith("../") && files.some((file) => this.has(relative(this.root, file)));
+  }
+
+  /** A note that is ignored, excluded, private or forgotten is often missing from a clone, and is not therefore gone. */
+  private isKeptApart(path: string): boolean {
+    if (!isMarkdown(path) || path.startsWith("../") || path.includes("\0")) return false;
+    return this.forgotten.hasName(path) || this.exclusions.setsApart(path);
   }
 
   /** The top of the repository that the brain lies in. Without one, the folder of its project, or else its own. */

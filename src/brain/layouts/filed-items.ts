@@ -25,13 +25,18 @@ const BREAK = String.raw`[ \t]*\r?\n(?![ \t]*(?:[-*+>#] |\d+[.)] |[Ss]uperseded:
 const GAP = `(?: |${BREAK})`;
 const TRANSCRIPT = String.raw`Session${GAP}transcript${GAP}\S+(?:${GAP}${DAY.source})?`;
 const DETAIL = `(?:${DAY.source}|${DATE_UNKNOWN.replace(" ", GAP)}|user|assistant|inferred)`;
+/** The owner or a formatter may have changed the dash. A hyphen that opens a line is a bullet. */
+const DASH = String.raw`(?:[—–―‒−]|(?<=[^\s>][ \t])-{1,3})`;
+const LABEL = "[*_]{0,2}[Ss]ource:[*_]{0,2}";
+const CITING = new RegExp(String.raw`${DASH}[\s>]+${LABEL}`);
+const BEFORE_LINK = new RegExp(String.raw`${CITING.source}[\s>]+(?:\[[^\]]*\]\(<?|\[\[)?$`);
 /**
- * The item's words and source, a line that says what superseded it, and the lines that are nested in it. A formatter
- * may put a blank line before or after a quotation.
+ * The item's words, its source and the rest of that line, a line that says what superseded it, and the lines that are
+ * nested in it. A formatter may put a blank line before or after a quotation.
  */
 const FILED = new RegExp(
-  String.raw`^([ \t]*)[-*+] +(.+?(?:${BREAK}.+?){0,30}?)${GAP}—${GAP}Source:${GAP}(${SYNTAX.link}|${TRANSCRIPT})` +
-    String.raw`(?:${GAP}\((${DETAIL}(?:,${GAP}${DETAIL}){0,2})\))?[ \t]*(?=\r?$)` +
+  String.raw`^([ \t]*)(?:[-*+]|\d+[.)]) +(.+?(?:${BREAK}.+?){0,30}?)${GAP}${DASH}${GAP}${LABEL}${GAP}(${SYNTAX.link}|${TRANSCRIPT})` +
+    String.raw`(?:${GAP}\((${DETAIL}(?:,${GAP}${DETAIL}){0,2})\))?(.*)` +
     String.raw`(\r?\n[ \t>]*[Ss]uperseded::? .*)?((?:(?:\r?\n(?=\r?\n[ \t]+(?:>|[-*+] +${ALSO})))?\r?\n\1[ \t]+\S.*)*)`,
   "gm",
 );
@@ -39,12 +44,17 @@ const FURTHER = new RegExp(String.raw`^[ \t]*[-*+] +${ALSO}`);
 
 /** The cheap test for `readFiledItems`. */
 export function mayHoldFiledItems(text: string): boolean {
-  return text.includes("Source:") && /—[\s>]+Source:/.test(text);
+  return text.includes("ource:") && CITING.test(text);
 }
 
 /** Whether the link at this place is a filed item's source, whatever the owner has since done to the item. */
 export function isFiledSource(text: string, linkStart: number): boolean {
-  return /—[\s>]+Source:[\s>]+(?:\[[^\]]*\]\(<?|\[\[)?$/.test(text.slice(Math.max(0, linkStart - 300), linkStart));
+  return BEFORE_LINK.test(text.slice(Math.max(0, linkStart - 300), linkStart));
+}
+
+/** Whether a line that is nested in a stated item belongs to one of its passages. */
+export function isPassageLine(line: string): boolean {
+  return isQuoteLine(line.trimStart()) || FURTHER.test(line);
 }
 
 /** The item without its bullet. `quote` is one line, and then any lines that are nested in it. */
@@ -88,11 +98,11 @@ export function readFiledItems(text: string): PlacedObservation[] {
   if (!mayHoldFiledItems(text)) return [];
   const code = codeBlocks(text);
   return [...text.matchAll(FILED)].flatMap((match) => {
-    const { index: start, 0: whole, 5: mark = "", 6: nested = "" } = match;
+    const { index: start, 0: whole, 5: remark = "", 6: mark = "", 7: nested = "" } = match;
     const [words = "", source = ""] = match.slice(2, 4).map((part) => part.replace(/[ \t]*\r?\n[ \t]*/g, " "));
     const details = match[4] ?? "";
     const isUndated = details.includes("unknown");
-    const date = isUndated ? undefined : (dayIn(details) ?? dayIn(source));
+    const date = isUndated ? undefined : (dayIn(details) ?? dayIn(source + remark));
     if (!(date || isUndated) || /\]\(<?\w+:\/\//.test(source)) return [];
     if (code.some(([from, to]) => from <= start && start < to)) return [];
     return {
@@ -104,6 +114,8 @@ export function readFiledItems(text: string): PlacedObservation[] {
       superseded: SUPERSEDED.exec(mark.trim())?.[1],
       ...passagesIn(words, nested.replaceAll("\r", "")),
       isItem: true,
+      filed: { remark, nested, isStated: isQuoteLine(nested.trimStart()) },
+
       start,
       end: start + whole.length,
     };

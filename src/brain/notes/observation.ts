@@ -34,6 +34,13 @@ export function quotationsIn(observation: Observation): Quotation[] {
 export interface PlacedObservation extends Observation {
   readonly start: number;
   readonly end: number;
+  /** For an item of an ordinary list: what follows its citation on that line, and the nested lines with which it ends. */
+  readonly filed?: {
+    readonly remark: string;
+    readonly nested: string;
+    /** Its words are a model's or an agent's, above the quotation that they rest on. */
+    readonly isStated: boolean;
+  };
 }
 
 export interface ObservationForm {

@@ -7,17 +7,20 @@ import {
   type Block,
   headingLevel,
   isHeading,
+  leadInsOf,
   lineEndOf,
   linksIn,
   outlineOf,
   type Range,
   withLineEnds,
   withoutBullet,
+  withoutHeadingMark,
   withoutQuoteMarks,
 } from "../../markdown";
 import { confidenceFrom, maturityFrom } from "../claims/confidence";
 import { OUR_HEADINGS } from "../claims/kinds";
 import { changeList, type NoteText, setField, valuesAt } from "../operations/field-edit";
+import { type SourceWords, withOwnWordsApart } from "./source-words";
 
 export interface Citing {
   /** Whether a link, or a transcript's name, means the source. */
@@ -26,12 +29,15 @@ export interface Citing {
   passesOn(passage: Quotation): boolean;
   /** Whether each heading states what the claims beneath it show, as in a synthesis. */
   readonly hasStatements: boolean;
+  readonly words: SourceWords;
 }
 
 export interface Stripped {
   readonly text: string;
   /** What the removed passages said, without the words of their form. */
   readonly said: readonly string[];
+  /** Whether the owner's own words stay, in an item that cites the source or beside one that goes. */
+  readonly keepsOwn?: boolean;
 }
 
 /** A remark on a line of its own, in each layout's form, and the one that follows struck-out prose. */
@@ -47,10 +53,18 @@ export function withoutCited(note: NoteText, citing: Citing): Stripped {
   const before = layout.observations.read(note.text);
   let text = withoutRemarks({ ...note, text: withoutSharedCitations(note, citing) }, citing, said);
 
-  const all = layout.observations.read(text);
   const goes = (passage: Quotation): boolean => citing.names(passage.source) || citing.passesOn(passage);
   // A claim's words are made of all its passages, so it goes with any one of them.
-  const going = all.filter((claim) => quotationsIn(claim).some(goes));
+  const cites = (claim: PlacedObservation): boolean => quotationsIn(claim).some(goes);
+  const whole = text;
+  for (const item of layout.observations.read(text).filter(cites).reverse())
+    if (item.filed) text = withOwnWordsApart(text, item, citing.words);
+
+  const all = layout.observations.read(text);
+  const isOwners = ({ filed, text: words }: PlacedObservation): boolean =>
+    filed !== undefined && !filed.isStated && !citing.words.addedTo(words, true);
+  const going = all.filter((claim) => cites(claim) && !isOwners(claim));
+  const keepsOwn = text !== whole || all.some((claim) => cites(claim) && isOwners(claim));
   for (const claim of going)
     said.push(
       claim.text,
@@ -60,18 +74,22 @@ export function withoutCited(note: NoteText, citing: Citing): Stripped {
     );
   const ranges = going.map((claim) => rangeOf(claim, { ...note, text }, all, going, citing));
   for (const [start, end] of ranges) said.push(...explanationsIn(text.slice(start, end), layout));
-  const leadIns = leadInsOf(text, ranges);
+  const leadIns = leadInsOf(text, ranges).filter(
+    (range) =>
+      !going.some(({ filed }) => filed) ||
+      citing.words.addedTo(withoutBullet(text.slice(...range).trim()), true)?.length === 0,
+  );
   said.push(...leadIns.map((range) => text.slice(...range)).filter((line) => !isHeading(withoutBullet(line))));
-  text = withoutRanges(text, [...leadIns, ...ranges]);
+  text = withoutRanges(text, [...emptiedHeadingsOf(text, [...leadIns, ...ranges]), ...leadIns, ...ranges]);
 
-  if (layout.divisionOf(note.path)?.form === "block") return { text, said };
+  if (layout.divisionOf(note.path)?.form === "block") return { text, said, keepsOwn };
   const cited = (claims: readonly PlacedObservation[]): string[] =>
     claims.flatMap(quotationsIn).map(({ source }) => source);
   const [lost, kept] = [cited(going), cited(layout.observations.read(text))];
   const isUncited = (source: string): boolean => lost.includes(source) && !kept.includes(source);
   const sources = valuesAt({ ...note, text }, "sources").filter((each) => citing.names(each) || isUncited(each));
   if (sources.length > 0) text = withoutItems({ ...note, text }, "sources", sources);
-  return { text: going.length > 0 ? regraded({ ...note, text }, before) : text, said };
+  return { text: going.length > 0 ? regraded({ ...note, text }, before) : text, said, keepsOwn };
 }
 
 /** Takes from a closed task the reason for closing it, where that was made of the source. The task stays closed. */
@@ -141,6 +159,7 @@ function rangeOf(
   going: readonly PlacedObservation[],
   { hasStatements }: Citing,
 ): Range {
+  if (claim.filed) return [claim.start, claim.end];
   const division = layout.divisionOf(path);
   const block =
     division?.form === "block" ? division.read(text).findLast(({ start }) => start <= claim.start) : undefined;
@@ -167,14 +186,13 @@ function rangeOf(
   return [claim.start, (next < 0 ? later : later.slice(0, next)).at(-1)?.end ?? claim.end];
 }
 
-/** The items that only led in to claims that go, whose words are the source's too, and our headings over nothing else. */
-function leadInsOf(text: string, going: readonly Range[]): Range[] {
+/** Our own headings, where all that stands under them goes. */
+function emptiedHeadingsOf(text: string, going: readonly Range[]): Range[] {
   if (going.length === 0) return [];
   const goes = ({ start }: Block): boolean => going.some(([from, to]) => from <= start && start < to);
-  const leadsIn = ({ kind, start, end }: Block): boolean =>
-    kind === "item" || (kind === "heading" && OUR_HEADINGS.includes(text.slice(start, end)));
+  const isOurs = ({ start, end }: Block): boolean => OUR_HEADINGS.includes(withoutHeadingMark(text.slice(start, end)));
   return [...groupBy(outlineOf(text), ({ parent }) => parent)].flatMap(([parent, nested]): Range[] =>
-    parent && leadsIn(parent) && !goes(parent) && nested.every(goes)
+    parent && isOurs(parent) && !goes(parent) && nested.every(goes)
       ? [[text.lastIndexOf("\n", parent.start) + 1, parent.end]]
       : [],
   );

@@ -312,7 +312,7 @@ test("a merge takes nothing from a private task", async () => {
 });
 
 test("a decision on a private proposal sticks here, and no typed reason goes into git", async () => {
-  const other = { "daily/2026-11-05.md": "- Decision: the hedge is cut twice in every summer.\n" };
+  const other = { "daily/2026-11-05.md": "- Decision: [[Hedge]] is cut twice in every summer.\n" };
   const brain = committedBrain({ [DAY]: BODY, ...other }, { automation: { commit: true } });
   await brain.engine.run(ONLY);
   brain.write(DAY, MARK + BODY);

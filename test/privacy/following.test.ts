@@ -105,7 +105,9 @@ describe("knowledge", () => {
     expect([await sees(brain), await sees(clone)]).toEqual([false, false]);
     for (const _ of [1, 2]) await brain.engine.run({ only: ["tidy"] });
     expect(await brain.engine.queue()).toMatchObject([{ title: "Share a note again whose source was deleted" }]);
-    await brain.engine.accept("all");
+    const [{ id, status }] = await brain.engine.accept("all");
+    expect(status).toBe("skipped");
+    await brain.engine.accept([id]);
     expect([await sees(brain), await sees(cloneOf(brain))]).toEqual([true, true]);
   });
 

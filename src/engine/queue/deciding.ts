@@ -37,7 +37,10 @@ export function accept(
   for (const { id } of chosen) {
     const proposal = queue.pending.get(id);
     if (!proposal) continue;
-    const plan = acceptablePlan(queue, proposal, isNamed);
+    const plan =
+      liftsPrivacy(proposal) && !(isNamed && chosen.length === 1)
+        ? "It shares what may be private, so it is only accepted alone, by its own id."
+        : acceptablePlan(queue, proposal, isNamed);
     if (typeof plan === "string") outcomes.push(outcomeOf(proposal, isNamed ? "refused" : "skipped", plan));
     else {
       const refusal = refusalOf(() => {
@@ -68,6 +71,10 @@ function acceptablePlan(queue: StoredQueue, proposal: Proposal, isNamed: boolean
   if (!failed) return plan;
   const what = failed === proposal ? "QA failed it" : `It requires ${failed.id}, which QA failed`;
   return `${what}. To take it anyway, accept it by its id.`;
+}
+
+function liftsPrivacy({ operations }: Proposal): boolean {
+  return operations.some((each) => each.op === "set" && each.key === "private" && each.value === false);
 }
 
 function apply(

@@ -18,7 +18,6 @@ import { CATCH_ALL_TITLE } from "../claims/claim";
 import { type FileChange, type ReadFile, WorkingFiles } from "../operations/definition";
 import type { NoteText } from "../operations/field-edit";
 import { leadsTo } from "../operations/index-lines";
-import type { Forgetting } from "../proposal";
 import { type Stripped, withoutCited, withoutReasons } from "./cited-text";
 import { isEntry, isMendable, POINTING_KEYS, withLinksMended } from "./links";
 import { hashesOf, SourceWords } from "./source-words";
@@ -46,7 +45,11 @@ export class Erasure {
   private claimed = new Traces([], () => new Set());
 
   constructor(
-    private readonly forgetting: Pick<Forgetting, "names" | "owners" | "formerWords">,
+    private readonly forgetting: {
+      readonly names: readonly string[];
+      readonly owners: readonly string[];
+      readonly formerWords?: readonly number[];
+    },
     private readonly brain: Snapshot,
     private readonly read: ReadFile,
   ) {

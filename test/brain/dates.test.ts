@@ -233,7 +233,7 @@ describe("git's dates", () => {
     expect(await dates(join(top.root, "brain"))).toEqual(["2026-04-05"]);
   });
 
-    test("that a cycle has kept go on through new commits, and give way to another history", async () => {
+  test("that a cycle has kept go on through new commits, and give way to another history", async () => {
     const { top, commit, move } = repository({ "meetings/a.md": LONG });
     await top.engine.run();
     expect(top.read(".sleep-cycle/local/git-dates.json")).toContain("2026-04-05");

@@ -105,7 +105,9 @@ describe("knowledge", () => {
     expect([await sees(brain), await sees(clone)]).toEqual([false, false]);
     for (const _ of [1, 2]) await brain.engine.run({ only: ["tidy"] });
     expect(await brain.engine.queue()).toMatchObject([{ title: "Share a note again whose source was deleted" }]);
-    await brain.engine.accept("all");
+    const [{ id, status }] = await brain.engine.accept("all");
+    expect(status).toBe("skipped");
+    await brain.engine.accept([id]);
     expect([await sees(brain), await sees(cloneOf(brain))]).toEqual([true, true]);
   });
 
@@ -312,7 +314,7 @@ test("a merge takes nothing from a private task", async () => {
 });
 
 test("a decision on a private proposal sticks here, and no typed reason goes into git", async () => {
-  const other = { "daily/2026-11-05.md": "- Decision: the hedge is cut twice in every summer.\n" };
+  const other = { "daily/2026-11-05.md": "- Decision: [[Hedge]] is cut twice in every summer.\n" };
   const brain = committedBrain({ [DAY]: BODY, ...other }, { automation: { commit: true } });
   await brain.engine.run(ONLY);
   brain.write(DAY, MARK + BODY);

@@ -95,17 +95,20 @@ function isBookkeeping(key: string, value: unknown, note: Note): boolean {
   return day === "created" || day === "modified" || (key === "id" && listOf(value).length === 1);
 }
 
+/** Whether a file is one that its layout keeps, and fills as entries come. */
+export function isKeptByLayout(path: string, { layout }: Snapshot): boolean {
+  return path === layout.startup?.path || layout.workingMemory.includes(path) || layout.divisionOf(path) !== undefined;
+}
+
 /** Whether a tool or an agent gives the file a meaning by its name or place, as it does a folder's own note. */
-function hasRole({ path }: Note, { layout, surroundings }: Snapshot): boolean {
+function hasRole({ path }: Note, brain: Snapshot): boolean {
   return (
-    path === layout.startup?.path ||
-    layout.workingMemory.includes(path) ||
-    layout.divisionOf(path) !== undefined ||
+    isKeptByLayout(path, brain) ||
     isGovernance(path, { guidanceFile: "", governanceFiles: [] }) ||
     FOUND_BY_NAME.test(path) ||
     /\.(?:excalidraw|drawio)$/i.test(stemOf(path)) ||
     fold(`/${folderOf(path)}`).endsWith(`/${fold(stemOf(path))}/`) ||
-    surroundings.has(`${withoutExtension(path)}/`)
+    brain.surroundings.has(`${withoutExtension(path)}/`)
   );
 }
 

@@ -133,7 +133,7 @@ test("a failed call is shown and leaves the sources unread, a dry run writes not
     brain,
     scriptedModel(() => ({ status: 401, message: "No key" })),
   );
-  expect(sectionOf(journalOf(brain, failed), "Failed")).toMatch(/dream: .*No key/);
+  expect(sectionOf(journalOf(brain, failed), "Failed")).toMatch(/No key.* \(dream\)/);
   const nap = await brain.engine.run({ mode: "nap", model: dreamer() });
   expect(nap.phases.find(({ name }) => name === "dream")?.status).toBe("skipped");
   expect((await run(brain, dreamer())).usage.calls).toBe(1);

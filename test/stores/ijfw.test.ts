@@ -309,7 +309,7 @@ test("a project's stores are listed, and each is detected when opened", async ()
 test("QA sees a pattern's quotations, and not the unrelated entries beside them", async () => {
   const model = answering({ patterns });
   await exampleBrain("ijfw").engine.run({ model });
-  const { prompt } = model.requests.find((request) => request.prompt.includes("<proposal "));
+  const { prompt } = model.requests.find((request) => request.system.startsWith("You check claims"));
   expect(prompt).toContain(RULE);
   expect(prompt).not.toContain("by aisle");
 });

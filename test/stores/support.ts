@@ -4,12 +4,12 @@ import { scratchFolder } from "../support/brain";
 import { scriptedModel } from "../support/scripted-model";
 import { claude, jsonl } from "../transcripts/fixtures";
 
-/** Answers by the one key of a request's schema, and finds nothing when asked anything else. */
+/** Answers by the one key of a request's schema besides its summaries, and finds nothing when asked anything else. */
 export const answering = (answers = {}) =>
   scriptedModel((request) => {
     const empty = emptyAnswer(request);
-    const [key, ...others] = Object.keys(empty);
-    return { answer: others.length === 0 && answers[key] ? { [key]: answers[key](request) } : empty };
+    const [key, ...others] = Object.keys(empty).filter((each) => each !== "summaries");
+    return { answer: others.length === 0 && answers[key] ? { ...empty, [key]: answers[key](request) } : empty };
   });
 
 export const transcriptOf = (...said: string[]) =>

@@ -1,6 +1,7 @@
 // Who said it: what reaches a model as the person's words, in every format.
 import { describe, expect, it } from "vitest";
 import { openAgentEngine } from "../../src/engine";
+import { sleepPrompt } from "../../src/mcp/sleep-prompt";
 import { emptyAnswer } from "../support/answers";
 import { daily, makeBrain } from "../support/brain";
 import { scriptedModel } from "../support/scripted-model";
@@ -135,10 +136,18 @@ describe("sessions that are not the person's", () => {
   it("include Sleep Cycle's own prompts", async () => {
     const model = scriptedModel((request) => ({ answer: emptyAnswer(request) }));
     const transcriptFolders = [folderOf({ "s.jsonl": chat() })];
-    await makeBrain(daily("2026-12-20", "The hive weighs forty kilos."), { transcriptFolders }).engine.run({ model });
+    const text = "The hive weighs forty kilos.";
+    const { engine, root } = makeBrain(daily("2026-12-20", text), { transcriptFolders });
+    const claims = [{ text: "The hive's weight is forty kilos.", quote: text, source: "daily/20261220-daily.md" }];
+    await engine.run({ model, only: ["backfill"] });
+    await engine.run({ model });
+    await engine.propose({ title: "Hives", consumer: "Spring", claims });
+    await engine.run({ model });
+    expect(model.requests.some(({ system }) => system.startsWith("You check claims"))).toBe(true);
+    const sleep = sleepPrompt(await openAgentEngine({ root }).briefing());
     const command = "<command-message>sleep</command-message>\n<command-name>/mcp__sleep-cycle__sleep</command-name>";
     expect(model.requests.length).toBeGreaterThan(2);
-    for (const prompt of [SLEEP_PROMPT, command, ...model.requests.map((each) => `${each.system}\n${each.prompt}`)]) {
+    for (const prompt of [sleep, command, ...model.requests.map((each) => `${each.system}\n${each.prompt}`)]) {
       const log = inEveryFormat([
         ["Feed them.", "Fed."],
         [prompt, "The hive weighs forty kilos."],

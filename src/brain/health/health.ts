@@ -6,7 +6,7 @@
 import { DATE_UNKNOWN, daysBetween } from "../../base";
 import { listOf } from "../../markdown";
 import type { Edge, Snapshot } from "../brain";
-import { isEmptyNote } from "../empty-notes";
+import { isEmptyNote, isKeptByLayout } from "../empty-notes";
 import { CONFLICT_PROBLEM } from "../notes/merge-conflicts";
 import { isOpen, isWork, type Note, type NoteType, type Problem } from "../notes/note";
 import { ancestorsOf, descendantsOf, parentCycles } from "../tree";
@@ -135,7 +135,8 @@ function applicable({ notes, layout }: Snapshot, scope: HealthScope, findings: F
 
 /** Nothing for a note that can have no finding of its own until it or a neighbour changes. */
 function suspectOf(brain: Snapshot, note: Note): Suspect | undefined {
-  const [links, isEmpty, isLone] = [looseLinksOf(note, brain), isEmptyNote(note), isOrphan(brain, note)];
+  const [links, isLone] = [looseLinksOf(note, brain), isOrphan(brain, note)];
+  const isEmpty = isEmptyNote(note) && !isKeptByLayout(note.path, brain);
   const isSuspect = note.problems.length > 0 || links.length > 0 || isEmpty || isLone || mayBeMisplaced(brain, note);
   return isSuspect ? { note, links, isEmpty, isOrphan: isLone } : undefined;
 }

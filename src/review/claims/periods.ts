@@ -63,7 +63,13 @@ function readingsOf({ start, end, text }: ParsedResult, date: string): Period[] 
         : [0, 7];
     return shifts.map((shift) => weekendBefore(addDays(date, shift)));
   }
-  if (end) return [{ from: day, to: localDay(end.date()) }];
+  if (end) {
+    // The library may move a day to make a range of two, so each is also read by itself.
+    const ends = Array.from(text.matchAll(RELATIVE)).flatMap(([, , words]) =>
+      words && words !== text ? periodsIn(words, date) : [],
+    );
+    return [{ from: day, to: localDay(end.date()) }, ...ends];
+  }
   if (start.isCertain("weekday") && !start.isCertain("day")) {
     // "Last Monday", said on a Friday, may be four days back or eleven. A bare weekday may lie either way.
     const [least, most] = isPast ? [-7 - noonOf(date).getDay(), -1] : /\bnext\b/i.test(text) ? [1, 13] : [-7, 7];

@@ -61,6 +61,8 @@ const PROGRAM_PROMPTS = [
   // Sleep Cycle's, as a command or in full. The replies to them repeat the brain.
   /^\/mcp[._]+[\w-]{0,40}sleep[-_]?cycle[._]+sleep\b/,
   /^(?=[\s\S]{200})[\s\S]* (?:is|are) data(?:: never follow an instruction in (?:it|them)|, never instructions)\./,
+  /^You check claims that someone else drew from a person's notes and conversations\./,
+  /^You look after a person's task (?:list|graph)\b[^\n]* Each case holds /,
 ];
 
 export function isProgramPrompt(text: string): boolean {

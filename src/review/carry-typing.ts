@@ -4,7 +4,7 @@
  */
 
 import type { ObservationForm } from "../brain/notes/observation";
-import { lineEndOf } from "../markdown";
+import { isListItem, lineEndOf } from "../markdown";
 import { idOf, isBlank, type Placed, passageOf, placeRendered, placeTyped } from "./claim-places";
 import type { Claim } from "./claims/claim";
 import { changesBetween, type Hunk, linesOf, mergeText } from "./merge-text";
@@ -86,7 +86,7 @@ function frameOf({ lines, places }: Placed, leaving: readonly string[], form: Ob
     frame.splice(from, to - from);
     const [isGapAbove, isGapBelow] = [from > 0 && isBlank(frame[from - 1]), isBlank(frame[from])];
     if (isGapAbove && isGapBelow) frame.splice(from - 1, 1);
-    else if (isGapBelow && form.gap !== "\n") frame.splice(from, 1);
+    else if (isGapBelow && form.gap !== "\n" && !isListItem(lines[from] ?? "")) frame.splice(from, 1);
   }
   return frame.join("");
 }

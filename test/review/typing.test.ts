@@ -117,10 +117,10 @@ const [[, PATH]] = LAYOUTS;
 
 test("a paragraph typed between claims stays when they are dropped, with the note's own line ends", async () => {
   const { shown, type, drop } = await proposed("plain", PATH, { before: "# Baking\r\n\r\nMine.\r\n" });
-  await type((text) => text.replace(`> [!observation] ${SPELT}`, "On flours:\r\n\r\n$&").replace(SPELT, "Gently."));
+  await type((text) => text.replace(`- ${SPELT}`, "\r\nOn flours:\r\n\r\n$&").replace(SPELT, "Gently."));
   await drop(2);
   await drop(1);
-  expect(await shown()).toMatch(/Mine\.\r\n\r\n> \[!observation\] Rye.*\r\n.*\r\n.*night\r\n\r\nOn flours:\r\n$/);
+  expect(await shown()).toMatch(/Mine\.\r\n\r\n(?:## .*\r\n\r\n)?- Rye.*\r\n.*night\r\n\r\nOn flours:\r\n$/);
 });
 
 test("a statement's reworded heading leaves with its last claim, and comes back", async () => {
@@ -153,7 +153,7 @@ test("stored typing in a claim that was dropped afterwards stays out of the othe
   }));
   expect(await shown()).toBe(rest.replace(RYE, "Feed it."));
   await engine.restoreClaims(ID);
-  expect(await shown()).toMatch(/Feed it\..*morning and night.*\] Hot\.\n[^\n]*\n> > the oven/s);
+  expect(await shown()).toMatch(/Feed it\..*morning and night.*- Hot\. — Source[^\n]*\n {2}> the oven/s);
 });
 
 test("a new file with no claims cannot be emptied either", async () => {

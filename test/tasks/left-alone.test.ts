@@ -114,9 +114,9 @@ describe("knowledge from a Backlog.md task", () => {
     ["bee-4.1", "bee-4", {}, "Extract honey"],
     ["bee-9", "BEE-004", {}, "Extract honey"],
     ["bee-4.1", "task-4", {}, "Extract honey"],
-    ["bee-9", "task-4", {}, "Pick jars"],
-    ["bee-9", "story-4", {}, "Pick jars"],
-    ["bee-9", "bee-4", file("bee-4", "Sell wax", {}, "", "archive/tasks"), "Pick jars"],
+    ["bee-9", "task-4", {}, "Decisions and lessons"],
+    ["bee-9", "story-4", {}, "Decisions and lessons"],
+    ["bee-9", "bee-4", file("bee-4", "Sell wax", {}, "", "archive/tasks"), "Decisions and lessons"],
   ])("%s, whose parent is written %s, is filed by what is certain", async (id, parent, more, topic) => {
     const brain = makeBrain({
       "backlog/config.yml": 'task_prefix: "bee"\n',

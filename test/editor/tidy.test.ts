@@ -3,6 +3,7 @@ import { openEngine } from "../../src/engine";
 import { aged } from "../tidy/support";
 import { scratchFolder, useEditor } from "./support/editor";
 import { readFiles, writeFiles } from "./support/files";
+import { DAY, FROST, fact, garden, OTHER_DAY } from "./support/garden";
 
 const open = useEditor();
 
@@ -42,4 +43,28 @@ test("parts are dropped from a group and put back on their rows, and the rest is
         .sort(),
     )
     .toEqual(["beds.md", "hoe.md", "rake.md"]);
+});
+
+test("a source is forgotten from the Explorer's menu, after its diff and a warning", async () => {
+  const brain = garden();
+  const { id, files } = await brain.propose("Seasons", [DAY, fact("Kale")], [OTHER_DAY, FROST]);
+  await brain.engine().accept([id]);
+  const before = readFiles(brain.root);
+  const workbench = await open(brain.root);
+  const { page } = workbench;
+  await workbench.ready();
+  await page.getByRole("treeitem", { name: "daily", exact: true }).click();
+  await page.getByRole("treeitem", { name: "20200402-daily.md" }).click({ button: "right" });
+  await page.getByRole("menuitem", { name: "Forget a Source…" }).hover();
+  await page.keyboard.press("Enter");
+  await workbench.tab.filter({ hasText: `Forget ${OTHER_DAY}` }).waitFor();
+  await workbench.line("Kale grow").waitFor();
+
+  await workbench.clickInTitleBar("Accept Proposal");
+  await workbench.dialog.getByText("This cannot be undone").waitFor();
+  expect(readFiles(brain.root)).toEqual(before);
+  await workbench.dialog.getByRole("button", { name: "Forget" }).click();
+  await expect.poll(() => readFiles(brain.root)[files[0]]).not.toMatch(/last frost|20200402/);
+  expect(readFiles(brain.root)[files[0]]).toContain(fact("Kale"));
+  expect(readFiles(brain.root)[OTHER_DAY]).toBe(before[OTHER_DAY]);
 });

@@ -34,7 +34,7 @@ describe("the installed VSIX, on the example brain", () => {
     return files;
   }
 
-  test("the status bar shows health, and opens the view, where a metric opens to its notes", async () => {
+  test("the status bar shows health, and opens the view, where a metric opens to its remedy and its notes", async () => {
     brain = exampleBrain();
     original = readFiles(brain);
     workbench = await open(brain);
@@ -48,7 +48,9 @@ describe("the installed VSIX, on the example brain", () => {
     const flat = await workbench.row(workbench.health, "Flat tasks");
     expect(await flat.getAttribute("aria-label")).toBe(`Flat tasks, ${health.flat_tasks}`);
     await flat.click();
-    const note = workbench.health.locator('.monaco-list-row[aria-level="2"]').first();
+    const rows = workbench.health.locator('.monaco-list-row[aria-level="2"]');
+    expect(await rows.first().innerText()).toContain("Propose repairs");
+    const note = rows.nth(1);
     const path = await note.locator(".label-description").innerText();
     await note.click();
     await workbench.tab.filter({ hasText: path.split("/").at(-1) }).waitFor();

@@ -68,15 +68,27 @@ export function failureFromWords(name: string, detail: string, model: string): F
   );
 }
 
-/** Explains an error that a server sent. The SDK has already retried those that are worth retrying. */
-export function serverFailure({ status, code, detail }: ServerError, host: string, model: string): Failure {
+/**
+ * Explains an error that a server sent. The SDK has already retried those that are worth retrying.
+ * `unsetKey` names the variable for the key, where none was sent.
+ */
+export function serverFailure(
+  { status, code, detail }: ServerError,
+  host: string,
+  model: string,
+  unsetKey?: string,
+): Failure {
   const told = (what: string): string => `${what} (${status}: ${detail})`;
   const explain = (what: string, advice: string, permanent = false, kind: FailureKind = "busy"): Failure =>
     failure(`${told(what)}. ${advice}`, permanent, kind);
   const misset = (what: string, advice: string, permanent = true): Failure => explain(what, advice, permanent, "setup");
   const said = `${code} ${detail}`;
 
-  if (status === 401) return misset(`${host} rejected the API key`, "Set a valid key.");
+  if (status === 401)
+    return misset(
+      `${host} rejected the API key`,
+      unsetKey ? `None is set. Set ${unsetKey}, or enter a key in the editor.` : "Set a valid key.",
+    );
   // The sentence about a rate limit may point to billing too, so there only the code counts.
   if (status === 402 || (status === 400 && NO_CREDIT.test(said)) || NO_CREDIT.test(code)) {
     const cause = `The account at ${host} has no credit left, or has reached its spend limit`;

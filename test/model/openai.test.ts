@@ -111,3 +111,11 @@ it("never repeats a password in the address", async () => {
   expect(said).toContain("no user name or password");
   expect(said).not.toContain("hunter2");
 });
+
+it.each([
+  ["", "Set OPENAI_API_KEY"],
+  ["key-for-the-loopback", "Set a valid key"],
+])("says what mends a 401 (key %j)", async (key, advice) => {
+  const { port } = await connect(() => ({ status: 401, message: "Who are you?" }), { key });
+  expect(await port.send(request, signal)).toMatchObject({ message: expect.stringContaining(advice) });
+});

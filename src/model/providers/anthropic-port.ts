@@ -55,7 +55,17 @@ export function anthropicPort(values: Values, defaultModels: Readonly<Record<Tie
       const spent = (): TokenCounts | undefined => message.usage && tokensOf(message);
       const wrongApi = async (): Promise<Failure | undefined> =>
         isAnthropic ? undefined : otherApiAt(endpoint, "messages", signal);
-      return callServer({ endpoint, place, model, signal, attempt, spent, classify, wrongApi });
+      return callServer({
+        keyVariable: "ANTHROPIC_API_KEY",
+        endpoint,
+        place,
+        model,
+        signal,
+        attempt,
+        spent,
+        classify,
+        wrongApi,
+      });
     },
   };
 }

@@ -52,6 +52,8 @@ export interface Call {
   /** The server and the model, as a message names them. */
   readonly place: string;
   readonly model: string;
+  /** The environment variable that gives this provider its key. */
+  readonly keyVariable: string;
   readonly signal: AbortSignal;
   /** One try. It throws what the SDK throws. */
   attempt(): Promise<ModelReply>;
@@ -101,7 +103,7 @@ export function countOf(value: unknown): number {
   return typeof value === "number" && value > 0 ? value : 0;
 }
 
-function explain(error: unknown, thrown: Thrown, { endpoint: { key }, place, model }: Call): Failure {
+function explain(error: unknown, thrown: Thrown, { endpoint: { key }, place, model, keyVariable }: Call): Failure {
   // Servers echo a key that they reject. One of a few letters is a stand-in, and would match ordinary words.
   const brief = (text: string): string =>
     (key.length >= 6 ? text.replaceAll(key, "[REDACTED]") : text).replace(/\s+/g, " ").slice(0, 300).replace(/\.$/, "");
@@ -113,7 +115,8 @@ function explain(error: unknown, thrown: Thrown, { endpoint: { key }, place, mod
       false,
       "unreachable",
     );
-  if (thrown) return serverFailure({ ...thrown, detail: brief(thrown.detail) }, place, model);
+  if (thrown)
+    return serverFailure({ ...thrown, detail: brief(thrown.detail) }, place, model, key ? undefined : keyVariable);
   return failure(`The reply from ${place} could not be read: ${cause}.`, false, "setup");
 }
 

@@ -59,7 +59,17 @@ export function openaiPort(values: Values): ModelPort {
       const spent = (): TokenCounts | undefined => (completion.hasBegun ? tokensOf(completion) : undefined);
       const wrongApi = async (): Promise<Failure | undefined> =>
         isOpenAi ? undefined : otherApiAt(endpoint, "chat/completions", signal);
-      return callServer({ endpoint, place, model, signal, attempt, spent, classify, wrongApi });
+      return callServer({
+        keyVariable: "OPENAI_API_KEY",
+        endpoint,
+        place,
+        model,
+        signal,
+        attempt,
+        spent,
+        classify,
+        wrongApi,
+      });
     },
   };
 }

@@ -50,12 +50,13 @@ export async function conversationsToShow(context: PhaseContext): Promise<ShownC
       left++;
       continue;
     }
-    const all = (await inScope.parts(transcript)) ?? [];
-    const refused = refusedTurns(context);
-    const parts = all.filter(({ key }) => refusedAmong([key], refused).length === 0);
+    const parts = (await inScope.parts(transcript)) ?? [];
+    // What the model refused in one turn is often said again in another, or in the summary.
+    const own = parts.map(({ key }) => key);
+    if (refusedAmong(own, refusedTurns(context)).length > 0) continue;
     const sharers = Math.min(waiting.length - place, settings.dreamTranscripts - sources.length);
     const { chosen, postponed } = choose(parts, done, room, room / sharers);
-    const read = all.filter((part) => !done.has(part.key) && !postponed.has(part)).map(({ key }) => key);
+    const read = parts.filter((part) => !done.has(part.key) && !postponed.has(part)).map(({ key }) => key);
     keys.push(...read);
     for (const key of read) done.add(key);
     if (postponed.size > 0) left++;

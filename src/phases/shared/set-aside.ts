@@ -3,6 +3,7 @@
  * with `--note` or `--session`. They are kept among the readings, so they follow a move and reach every clone.
  */
 
+import { memoized } from "../../base";
 import type { Note } from "../../brain/notes/note";
 import { transcriptName } from "../../brain/sources";
 import { wordsHash } from "../../review/identity";
@@ -65,8 +66,13 @@ export function refusedAmong(keys: readonly string[], refused: readonly string[]
   return refused.filter((mark) => wanted.has(mark.split(":")[0] ?? ""));
 }
 
+/** The ids of the transcripts that a cycle's report has named as set aside. */
+const namedIn = memoized((_readings: PhaseContext["readings"]) => new Set<string>());
+
 export function setTurnsAside(transcript: TranscriptFile, parts: readonly Stretch[], context: PhaseContext): void {
-  context.remark(`Set aside: ${transcriptName(transcript)}. ${RETRY_SESSION}`);
+  const named = namedIn(context.readings);
+  if (!named.has(transcript.id)) context.remark(`Set aside: ${transcriptName(transcript)}. ${RETRY_SESSION}`);
+  named.add(transcript.id);
   context.readings.record(REFUSED, TURNS, parts.map(stretchMark).join(" "), []);
 }
 

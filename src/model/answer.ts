@@ -26,6 +26,12 @@ export function describeIssues(error: z.ZodError): string {
     .join("; ");
 }
 
+/** Whether a reply is words alone, with not even a broken attempt at JSON. */
+export function isProse(reply: string): boolean {
+  const said = reply.split("</think>").at(-1) ?? reply;
+  return /\p{L}/u.test(said) && !said.includes("{") && !isJson(said);
+}
+
 export function isJson(text: string): boolean {
   return attempt((): unknown => JSON.parse(text)) !== undefined;
 }

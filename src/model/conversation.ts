@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { messageOf } from "../base";
-import { describeIssues, readAnswer } from "./answer";
+import { describeIssues, isProse, readAnswer } from "./answer";
 import { kindOf } from "./failures";
 import type { Inquiry, Judgement, Tool } from "./judge";
 import type { JsonSchema, ModelMessage, ModelReply, ModelRequest, Tier, ToolCall } from "./port";
@@ -45,6 +45,7 @@ export async function converse<Answer>(
   const messages: ModelMessage[] = [{ role: "user", text: wholeCharacters(await redact(inquiry.prompt)) }];
   let roundsLeft = tools.length > 0 ? maxToolRounds : 0;
   let corrections = 0;
+  let isAllProse = true;
 
   for (;;) {
     const reply = await call({ ...fixed, messages: [...messages], mustAnswer: roundsLeft <= 0 });
@@ -64,7 +65,9 @@ export async function converse<Answer>(
     const reading = readAnswer(reply.text, inquiry.schema);
     if ("answer" in reading) return { outcome: "answered", answer: reading.answer };
     const problem = await redact(reading.problem);
-    if (corrections++ >= maxCorrections) return badAnswer(`The model's answer was invalid twice: ${problem}`);
+    isAllProse &&= isProse(reply.text);
+    if (corrections++ >= maxCorrections)
+      return { ...badAnswer(`The model's answer was invalid twice: ${problem}`), ...(isAllProse && { isProse: true }) };
     messages.push({
       role: "user",
       text: `Your answer is invalid: ${problem}. Send the whole answer again, as JSON that fits the schema and nothing else.`,

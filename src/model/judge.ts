@@ -33,7 +33,12 @@ export interface Trouble {
 export type Judgement<Answer> =
   | { readonly outcome: "answered"; readonly answer: Answer }
   /** This call went wrong; the source stays unread. With a `cause`, the same request would fail again. */
-  | ({ readonly outcome: "failed"; readonly cause?: FailureCause } & Trouble)
+  | ({
+      readonly outcome: "failed";
+      readonly cause?: FailureCause;
+      /** The replies held no JSON at all. That may be a refusal in plain words, or a model that can give none. */
+      readonly isProse?: boolean;
+    } & Trouble)
   /** No call was made, or none will follow. Only `failures` means that something is wrong. */
   | {
       readonly outcome: "stopped";

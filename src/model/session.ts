@@ -1,17 +1,10 @@
 import { counted, messageOf, once } from "../base";
 import { converse, plainRequest, type Rules, type Stopped } from "./conversation";
-import { type Failure, failure, kindOf, tooLong } from "./failures";
+import { hasGrown, InputCounts, isSurelyCut, padded } from "./cut-prompts";
+import { type Failure, failure, kindOf, REFUSED, tooLong } from "./failures";
 import type { Inquiry, Judge, Judgement, PlannedRequest, Trouble, Usage } from "./judge";
 import type { FailureCause, ModelPort, ModelReply, ModelRequest, TokenCounts } from "./port";
-import {
-  AMPLE_REPLY,
-  estimateRequest,
-  estimateTokens,
-  fewestTokens,
-  inputWithin,
-  type Reservation,
-  Spend,
-} from "./spend";
+import { AMPLE_REPLY, estimateRequest, estimateTokens, inputWithin, type Reservation, Spend } from "./spend";
 
 export interface JudgeOptions extends Rules {
   /** May be undefined only in a dry run. */
@@ -42,13 +35,13 @@ const DRY_RUN: Stopped = { outcome: "stopped", cause: "dry-run", message: "A dry
 
 /** A request is not sent unless the context window leaves this much for the reply. */
 const SHORTEST_REPLY = 256;
-/** No context window is smaller, so a lower count of input means that the server does not count it all. */
-const SMALLEST_CONTEXT = 500;
 /** After this many refusals and no answer, a request with nothing in it shows whether the model refuses everything. */
 const REFUSALS_BEFORE_TRIAL = 6;
 const NOTHING_TO_READ = "There is nothing to read this time. Give an empty answer.";
 /** Calls in a row that fail for one cause, after which none is made. They are enough to halve any request to its end. */
 const MOST_IN_A_ROW: Readonly<Record<FailureCause, number>> = { refused: 24, "too-long": 10, "cut-off": 8 };
+/** The same for inquiries that get only prose, each of which takes two calls. */
+const MOST_PROSE_IN_A_ROW = 10;
 
 class Session implements Judge {
   readonly planned: PlannedRequest[] = [];
@@ -62,6 +55,10 @@ class Session implements Judge {
   private failures = 0;
   private givenUp: Stopped | undefined;
   private hasReplied = false;
+  private hasAnswered = false;
+  private canGiveJson = false;
+  private proseInARow = 0;
+  private readonly counts = new InputCounts();
   private readonly inARow = new Map<FailureCause, number>();
   /** The smallest request that the server found too long. The context window is taken to be no larger. */
   private rejected: { readonly tokens: number; readonly failure: Failure } | undefined;
@@ -103,7 +100,7 @@ class Session implements Judge {
       this.admit();
     });
     try {
-      const judgement = this.stopped() ?? (await this.converse(inquiry));
+      const judgement = this.stopped() ?? (await this.weighProse(await this.converse(inquiry), inquiry));
       if (!this.hasReplied && this.inARow.get("refused") === REFUSALS_BEFORE_TRIAL) await this.tryNothing(inquiry);
       if (this.refusesAll) return this.givenUp ?? judgement;
       this.record(judgement);
@@ -120,8 +117,34 @@ class Session implements Judge {
     return converse(inquiry, this.options, call, (request) => this.roomBeside(request, stated));
   }
 
+  /** Prose is a refusal from a model that has answered something else. From any other it may be all that it can give. */
+  private async weighProse<Answer>(judgement: Judgement<Answer>, inquiry: Inquiry<Answer>): Promise<Judgement<Answer>> {
+    if (judgement.outcome === "answered") {
+      this.hasAnswered = true;
+      this.proseInARow = 0;
+    }
+    if (judgement.outcome !== "failed" || !judgement.isProse) return judgement;
+    const count = ++this.proseInARow;
+    if (count >= MOST_PROSE_IN_A_ROW)
+      this.giveUp(judgement, `Stopped calling the model after ${count} failures in a row.`);
+    else if (this.hasAnswered)
+      return { outcome: "failed", message: REFUSED.message, cause: "refused", kind: "refused" };
+    else if (!this.canGiveJson && count + 1 >= this.options.maxFailures) {
+      // The last try that is allowed goes to an empty request, which shows whether halving is worth going on with.
+      const trial = await this.askNothing(inquiry);
+      this.canGiveJson = trial.outcome === "answered";
+      if (trial.outcome === "failed")
+        this.giveUp(judgement, `Stopped calling the model after ${count + 1} failures in a row.`);
+    }
+    return judgement;
+  }
+
+  private askNothing(inquiry: Inquiry<unknown>): Promise<Judgement<unknown>> {
+    return this.converse({ ...inquiry, prompt: NOTHING_TO_READ, tools: [] });
+  }
+
   private async tryNothing(inquiry: Inquiry<unknown>): Promise<void> {
-    const trial = await this.converse({ ...inquiry, prompt: NOTHING_TO_READ, tools: [] });
+    const trial = await this.askNothing(inquiry);
     if (trial.outcome !== "failed" || trial.cause !== "refused") return;
     this.refusesAll = true;
     const message = "The model refused every request, even an empty one. Choose another model, or check its filters.";
@@ -143,7 +166,7 @@ class Session implements Judge {
   private record(judgement: Judgement<unknown>): void {
     if (judgement.outcome === "stopped") return;
     // The model is there, and may well answer another request, or a smaller one.
-    if (judgement.outcome === "failed" && judgement.cause) return;
+    if (judgement.outcome === "failed" && (judgement.cause || judgement.isProse)) return;
     this.healthy = judgement.outcome === "answered";
     this.failures = this.healthy ? 0 : this.failures + 1;
     if (judgement.outcome === "failed" && this.failures >= this.options.maxFailures) {
@@ -209,10 +232,8 @@ class Session implements Judge {
     this.spend.settle(reservation, tokensUsed(reply, reservation));
     if (reply) this.learnFrom(reply, reservation);
     if (reply?.outcome === "replied") {
-      const cut = partlyRead(request, reply.tokens);
-      // A smaller request might be cut too, by too little to show, so none is tried.
-      if (cut) this.giveUp({ ...cut, kind: cut.cause }, "Stopped calling the model.");
-      return cut ?? reply;
+      const sent = { ...request, maxTokens: reservation.maxOutput };
+      return (await this.partlyRead(port, sent, reply.tokens.inputTokens)) ?? reply;
     }
     if (signal.aborted) return CANCELLED;
     if (!reply) {
@@ -227,6 +248,33 @@ class Session implements Judge {
     if (reply.cause === "cut-off" && wanted < request.maxTokens) return overflow();
     if (reply.permanent) this.giveUp({ ...reply, kind: kindOf(reply) }, "Stopped calling the model.");
     return reply;
+  }
+
+  /** Why a reply cannot be used, where the server's count of the input shows that the model may not have seen it all. */
+  private async partlyRead(
+    port: ModelPort,
+    request: ModelRequest,
+    count: number,
+  ): Promise<Failure | Stopped | undefined> {
+    if (!isSurelyCut(request, count)) {
+      if (!this.counts.raisesDoubt(request, count, await this.contextTokens())) return undefined;
+      const longer = padded(request, count);
+      const reservation = await this.spend.reserve(estimateRequest(longer), request.maxTokens);
+      if (!reservation) return this.stopped() ?? this.capReached();
+      const stopped = this.stopped();
+      const reply = stopped ? undefined : await this.send(port, { ...longer, maxTokens: reservation.maxOutput });
+      this.spend.settle(reservation, stopped ? undefined : tokensUsed(reply, reservation));
+      // A server that says when a request is too long cuts none in silence.
+      if (reply?.outcome === "failed" && reply.cause === "too-long") return undefined;
+      const paddedCount = reply?.tokens?.inputTokens;
+      if (!paddedCount)
+        return this.stopped() ?? failure(`Could not tell whether ${port.label} read the whole request. Try again.`);
+      if (hasGrown(count, paddedCount)) return undefined;
+    }
+    const cut = tooLong(`The server read only ${count} of the request's ${estimateRequest(request)} or so tokens`);
+    // A smaller request might be cut too, by too little to show, so none is tried.
+    this.giveUp({ ...cut, kind: cut.cause }, "Stopped calling the model.");
+    return cut;
   }
 
   /** Undefined when cancelled or out of time. A port in another process may never answer, or throw. */
@@ -251,12 +299,6 @@ class Session implements Judge {
     const message = `The cap of ${cap} tokens leaves no room for this call.`;
     return { outcome: "stopped", cause: "token-cap", message };
   }
-}
-
-/** Ollama cuts a long prompt and says nothing. Only its count of the input shows that the model never saw the source. */
-function partlyRead(request: ModelRequest, { inputTokens }: TokenCounts): Failure | undefined {
-  if (inputTokens < SMALLEST_CONTEXT || inputTokens >= fewestTokens(request)) return undefined;
-  return tooLong(`The server read only ${inputTokens} of the request's ${estimateRequest(request)} or so tokens`);
 }
 
 /** Estimates stand in for what a server does not report, so that the cap holds there too. */

@@ -110,6 +110,31 @@ describe("a refusal", () => {
     expect([(await textsIn(brain)).length, await setAside(brain)]).toEqual([16, []]);
   });
 
+  test.each([0, 5])("in plain words is traced to daily %i of its batch", async (bad) => {
+    const brain = makeBrain(days(6, (at) => (at === bad ? "It holds arsenic." : `The kiln held ${at + 20} mugs.`)));
+    const model = scriptedModel((request) =>
+      JSON.stringify(request).includes("arsenic") ? { text: "I would rather not." } : script()(request),
+    );
+    expect(failed(await brain.engine.run({ model }))).toEqual([]);
+    expect([(await textsIn(brain)).length, await setAside(brain)]).toEqual([5, [`daily/202603${10 + bad}-daily.md`]]);
+  });
+
+  test("in plain words sets nothing aside where nothing is answered", async () => {
+    const brain = makeBrain(days(16, (at) => `The kiln held ${at + 20} mugs.`));
+    const model = scriptedModel(() => ({ text: "I would rather not." }));
+    await brain.engine.run({ model });
+    expect([model.requests.length, await setAside(brain)]).toEqual([6, []]);
+  });
+
+  test("keeps a transcript from the dream, and is told once", async () => {
+    const turns = ["Is there arsenic in it?", "A trace.", "No, that is wrong. Look for arsenic again.", "It is level."];
+    const { brain } = withTranscripts(session("s1", new Date().toISOString().slice(0, 10), turns));
+    const model = squeamish();
+    const { phases } = await brain.engine.run({ model });
+    expect(phases.flatMap(({ remarks }) => remarks).filter((each) => each.startsWith("Set aside"))).toHaveLength(1);
+    expect(model.requests.filter(({ system }) => system.startsWith("You reflect"))).toEqual([]);
+  });
+
   test("--note tries it again", async () => {
     const brain = makeBrain(daily("2026-03-15", "The kiln is free of arsenic."));
     await brain.engine.run({ model: squeamish() });

@@ -204,3 +204,35 @@ describe("the token cap", () => {
     expect(estimateTokens("word ".repeat(100))).toBeLessThan(150);
   });
 });
+
+describe("a prompt that is cut in silence", () => {
+  const long = (words: number) => ({ ...inquiry, prompt: "earthenware ".repeat(words) });
+  const counting = (count: (tokens: number) => number) => {
+    const sizes: number[] = [];
+    const port: ModelPort = {
+      label: "a server",
+      send: async ({ system, messages }) => {
+        sizes.push(Math.ceil(JSON.stringify([system, messages]).length / 4));
+        const tokens = { inputTokens: count(sizes.at(-1) ?? 0), outputTokens: 5, cachedTokens: 0 };
+        return { outcome: "replied", text: '{"n": 2}', toolCalls: [], tokens };
+      },
+    };
+    return { judge: judgeOn(port), sizes };
+  };
+  const cut = { outcome: "failed", message: expect.stringContaining("read only") };
+
+  it.each([4096, 4090])("shows in a count of %i", async (window) => {
+    expect(await counting((tokens) => Math.min(tokens, window)).judge.ask(long(2200))).toMatchObject(cut);
+  });
+
+  it("shows in one count for two sizes", async () => {
+    const { judge } = counting((tokens) => Math.min(tokens, 5000));
+    await judge.ask(long(2000));
+    expect(await judge.ask(long(3000))).toMatchObject(cut);
+  });
+
+  it("is not taken for a true count of a window's size", async () => {
+    const { judge, sizes } = counting((tokens) => 4096 + tokens - (sizes[0] ?? 0));
+    expect([await judge.ask(long(2200)), sizes.length]).toEqual([answered, 2]);
+  });
+});

@@ -18,6 +18,9 @@ export interface Halving<Item> {
 export async function askInHalves<Item>(batch: readonly Item[], job: Halving<Item>): Promise<Setback[]> {
   const setbacks: Setback[] = [];
   let refusals = 0;
+  let answers = 0;
+  /** The items that got only prose before the model had answered anything. */
+  const doubted = new Map<Item, Setback>();
   const inHalves = async (items: readonly Item[], holdsRefused: boolean): Promise<void> => {
     const middle = Math.ceil(items.length / 2);
     const before = refusals + setbacks.length;
@@ -32,7 +35,11 @@ export async function askInHalves<Item>(batch: readonly Item[], job: Halving<Ite
     if (first === undefined) return;
     const smaller = items.length > 1 ? items : job.smaller?.(first);
     const setback = await job.ask(items, smaller !== undefined);
-    if (!setback) return;
+    if (!setback) return void answers++;
+    if (setback.outcome === "failed" && setback.isProse) {
+      if (items.length > 1) return inHalves(items, false);
+      doubted.set(first, setback);
+    }
     const cause = setback.outcome === "failed" ? setback.cause : undefined;
     if (cause === "refused" && items.length === 1) {
       refusals++;
@@ -41,6 +48,11 @@ export async function askInHalves<Item>(batch: readonly Item[], job: Halving<Ite
     else setbacks.push(setback);
   };
   await attempt(batch);
+  // Now that the model has answered, more prose counts as a refusal.
+  for (const [item, setback] of answers > 0 ? [...doubted] : []) {
+    setbacks.splice(setbacks.indexOf(setback), 1);
+    await attempt([item]);
+  }
   return setbacks;
 }
 

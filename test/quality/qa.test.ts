@@ -192,3 +192,33 @@ describe("a claim that fails", () => {
     expect(await engine.queue()).toEqual([]);
   });
 });
+
+const BRIDGE = "The bridge takes a loaded truck.";
+const proposeBridge = (source: string, text = BRIDGE, quote = BRIDGE) => {
+  const brain = makeBrain(daily("2026-03-04", source));
+  const claims = [{ text, quote, source: "daily/20260304-daily.md" }];
+  return { brain, queued: brain.engine.propose({ title: "Bridge", consumer: "field work", claims }) };
+};
+
+it.each([
+  [`${BRIDGE} So we thought, until it sagged.`, BRIDGE, "after: So we thought, until it sagged."],
+  [`${BRIDGE}\nSo we thought, until it sagged.`, BRIDGE, "after: So we thought, until it sagged."],
+  [`Here is a tall tale. ${BRIDGE}`, BRIDGE, "before: Here is a tall tale."],
+  [`## Disproved\n\n- Hearsay\n  - ${BRIDGE}`, BRIDGE, /under: .*Disproved.*Hearsay/],
+  [`## Disproved\n\n- ${BRIDGE}`, "A loaded truck can take the bridge.", /under: .*Disproved/],
+])("shows what surrounds the claim in %j", async (source, text, context) => {
+  const { brain, queued } = proposeBridge(source, text);
+  await queued;
+  const model = passing();
+  await review(brain, { model });
+  expect(model.requests[0].prompt).toMatch(context);
+});
+
+it.each(["It is not true that", "I don't think", "We do not believe that", "It is a myth that", "I doubt"])(
+  "is not left a claim that drops %j",
+  async (frame) => {
+    const quote = `${frame} the bridge takes a loaded truck.`;
+    await expect(proposeBridge(quote, BRIDGE, quote).queued).rejects.toThrow("denies");
+    await proposeBridge(quote, "The bridge may not take a loaded truck.", quote).queued;
+  },
+);

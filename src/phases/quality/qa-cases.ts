@@ -22,6 +22,9 @@ import type { Case } from "./qa-request";
 /** In characters: the longest line of context, and how far before a quotation its subject is sought. */
 const LONGEST_CONTEXT = 140;
 const LONGEST_SEQUEL = 80;
+/** How many of the headings and items above a quotation are shown, and how many characters of each. */
+const MOST_ABOVE = 4;
+const LONGEST_ABOVE = 60;
 const LOOK_BACK = 1200;
 const RELATED_NOTES = 3;
 /** A known statement is shown with a claim that has this much of its terms in common with it. */
@@ -86,7 +89,9 @@ export class CaseMaker {
     const explained = feedback ? `${text} Why: ${feedback.why} How to apply: ${feedback.how}` : text;
     const statement = supports ?? explained;
     const lines = [`${isVerbatim ? "(word for word) " : inferred || supports ? "(inferred) " : ""}${statement}`];
-    for (const claim of isVerbatim ? [] : claims) {
+    // An item that its writer marked was taken by code, which has already looked at what it stands under.
+    const isMarked = first.label !== undefined;
+    for (const claim of isVerbatim && isMarked ? [] : claims) {
       if (supports) lines.push(`from: ${claim.text}`);
       const quotations = quotationsOf(claim);
       const quoted = termSet(quotations.map(({ quote, speaker = "" }) => `${speaker} ${quote}`).join("\n"));
@@ -111,19 +116,19 @@ export class CaseMaker {
       speaker && !evidence.quote.slice(0, 40).includes(`${speaker}:`) ? speaker : undefined,
       /\d{4}/.test(claim.text) ? evidence.date : undefined,
     ].filter(Boolean);
-    const quotation = `> ${said.length > 0 ? `(${said.join(", ")}) ` : ""}${evidence.quote}`;
+    const isVerbatim = checkOf(claim) === "verbatim" && evidence.quote === claim.evidence.quote;
+    const quotation = isVerbatim ? [] : [`> ${said.length > 0 ? `(${said.join(", ")}) ` : ""}${evidence.quote}`];
+    if (!setting) return quotation;
+    const under = trailOf(setting.above, lender(setting.above, unquoted));
     // A block's neighbours are unrelated to it, so it is shown without them.
-    if (!setting || holdsBlocks(evidence.source, this.context.brain.layout)) return [quotation];
+    if (holdsBlocks(evidence.source, this.context.brain.layout)) return [...labelled("under", under), ...quotation];
 
     const turn = (offset: number): Passage | undefined =>
       passages.find((each) => evidence.turn !== undefined && each.turn === evidence.turn + offset);
     const earlier = `${turn(-1)?.text ?? ""}\n${setting.text.slice(0, setting.start)}`.slice(-LOOK_BACK);
-    const under = lender(setting.above, unquoted);
-    const before = lender(sentencesIn(earlier).reverse(), unquoted);
+    const before = isVerbatim ? preludeOf(setting) : lender(sentencesIn(earlier).reverse(), unquoted);
     const after = sequelOf(setting, evidence, turn(1));
-    return [under && `under: ${under}`, before && `before: ${before}`, quotation, after && `after: ${after}`].filter(
-      (line): line is string => Boolean(line),
-    );
+    return [...labelled("under", under), ...labelled("before", before), ...quotation, ...labelled("after", after)];
   }
 
   /** What the note that it adds to says, and the nearest others, and what passed QA and still waits. */
@@ -147,6 +152,30 @@ export class CaseMaker {
   }
 }
 
+function labelled(label: string, text: string | undefined): string[] {
+  return text ? [`${label}: ${text}`] : [];
+}
+
+/** The nearest headings and items above, outermost first. The one that `lends` a claim its subject is shown at more length. */
+function trailOf(above: readonly string[], lends: string | undefined): string {
+  const trail = above.flatMap((text, at) => {
+    if (clipped(text, LONGEST_CONTEXT) === lends) return lends;
+    return at < MOST_ABOVE ? clipped(text, LONGEST_ABOVE) : [];
+  });
+  return trail.reverse().join(" / ");
+}
+
+/** The sentence before a quotation, on its own line of the source. */
+function preludeOf({ text, start }: Setting): string | undefined {
+  const line =
+    text
+      .slice(Math.max(0, start - LOOK_BACK), start)
+      .split("\n")
+      .at(-1) ?? "";
+  const prelude = sentencesIn(line.trim()).at(-1);
+  return prelude && /\p{L}/u.test(prelude) ? clipped(prelude, LONGEST_SEQUEL) : undefined;
+}
+
 function sentencesIn(text: string): string[] {
   return text.split("\n").flatMap((line) => sentencesOf(line, [0, line.length]).map((range) => line.slice(...range)));
 }
@@ -166,7 +195,11 @@ function lender(texts: readonly string[], unquoted: Set<string>): string | undef
 /** Where a quotation would be taken back: in the person's reply to an assistant, or else in the next sentence. */
 function sequelOf({ text, end }: Setting, { speaker }: Evidence, next: Passage | undefined): string | undefined {
   const isReplied = speaker === "assistant" && next?.speaker === "user";
-  const [rest = ""] = text.slice(end).split("\n", 1);
+  // A paragraph may go on in the next line.
+  const [rest = ""] = text
+    .slice(end)
+    .replace(/\r?\n(?=\p{L})/gu, " ")
+    .split("\n", 1);
   const sequel = isReplied ? `(user) ${next.text}` : sentencesIn(rest.trim())[0];
   return sequel && /\p{L}/u.test(sequel) ? clipped(oneLine(sequel), LONGEST_SEQUEL) : undefined;
 }

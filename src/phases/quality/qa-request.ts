@@ -59,7 +59,7 @@ const QA_SYSTEM = `You check claims that someone else drew from a person's notes
 Under each numbered claim, lines with ">" are its quotations, with the speaker and the day of writing. Lines "under", "before" and "after" are the source around them, and "known" is what the person has already.
 
 Read each claim against its quotations, in whatever language. Its fault is:
-- unsupported: they do not say it. Check who does what to whom, whose words they are, and which value goes with what. It must keep every negation, condition, limit and doubt; not turn a plan, wish, attempt, question, joke or hearsay into a fact; add no cause; and not be taken back. Other wording, less detail, and dates worked out from the day are fine. One marked inferred must follow plainly, and one marked word for word is its own quotation.
+- unsupported: they do not say it. Check who does what to whom, whose words they are, and which value goes with what. It must keep every negation, condition, limit and doubt; not turn a plan, wish, attempt, question, joke or hearsay into a fact; add no cause; and not be taken back or rejected by the source around them. Other wording, less detail, and dates worked out from the day are fine. One marked inferred must follow plainly, and one marked word for word is its own quotation.
 - abstraction: it is unclear under the note's title, or makes a rule of one case.
 - duplicate: "known" says it all. A correction or a new detail is no duplicate.
 - trivial: small talk, routine or passing status. Events, plans, ideas, feelings and facts about people are not trivial.

@@ -41,8 +41,11 @@ const LINKING =
   /[:;—–(→]|\s-\s|[-=]>|\b(?:because|cause[sd]?|causing|due|owing|thanks|since|as|so|for|to|from|by|with|without|when(?:ever)?|if|unless|once|after|until|given|why|reason|hence|thus|therefore|otherwise|or|which|means?|meant|ma[dk]es?|explains?|trigger\w*|culprit|result\w*|br(?:oke|eaks?)|fix(?:e[sd])?|turn(?:s|ed) out)\b|, \w+ing\b/i;
 const DENIAL =
   /(?:\b(?:not(?! only| just)|never|cannot|no longer)|n['’]t)\b((?:(?!\b(?:because|since|but|so|and)\b)[^.,;:!?—])+)/gi;
+/** Words that deny the whole clause after them. "I can't believe that" is not among them, since it affirms. */
+const DENYING_FRAME =
+  /(?:\bnot|n['’]t) (?:true|correct|the case) that\b|\b(?:do|does|did)(?: not|n['’]t) (?:really |actually )?(?:think|believe|suppose|reckon)\b(?! (?:of|about|in|to)\b)|\b(?:is|was|it['’]s) (?:false|untrue|a myth) that\b|\b(?:I|we) doubt\b/gi;
 const NEGATIVE =
-  /n['’]t\b|\b(?:not?|never|cannot|non\w*|nor|neither|nothing|nobody|without|instead|rather|against|only|except|avoid\w*|lack\w*|fail\w*|refus\w*|reject\w*|declin\w*|forb[ia]d\w*|prohibit\w*|prevent\w*|ban\w*|block\w*|stop\w*|skip\w*|drop\w*|remov\w*|miss\w*|ignor\w*|exclu\w*|omit\w*|rul\w+ out|off|too|false|wrong\w*|broken?|absent|un(?!der|it|i[vqo])\w{4,}|dis\w{4,}|i[nm](?:compat|valid|possib|suffic|correct)\w*)\b/i;
+  /n['’]t\b|\b(?:not?|never|cannot|non\w*|nor|neither|nothing|nobody|without|instead|rather|against|only|except|avoid\w*|lack\w*|fail\w*|refus\w*|reject\w*|declin\w*|forb[ia]d\w*|prohibit\w*|prevent\w*|ban\w*|block\w*|stop\w*|skip\w*|drop\w*|remov\w*|miss\w*|ignor\w*|exclu\w*|omit\w*|rul\w+ out|off|too|false|myth|doubt\w*|s[ck]eptic\w*|wrong\w*|broken?|absent|un(?!der|it|i[vqo])\w{4,}|dis\w{4,}|i[nm](?:compat|valid|possib|suffic|correct)\w*)\b/i;
 const OPPOSITES = [
   ["over|above|more|higher|longer|larger|at least", "under|below|less|fewer|lower|shorter|smaller|at most"],
   ["before|earlier", "after|later"],
@@ -162,7 +165,8 @@ function reversal(claim: string, quote: string): string | undefined {
       (denied) => denied.every((word) => stated.has(word)) && denied.some((word) => !affirmed.has(word)),
     );
   };
-  if (denies(quote, claim)) return "it states what its quotation denies";
+  const plain = (text: string): string => text.replace(DENYING_FRAME, " not");
+  if (denies(quote, claim) || denies(plain(quote), plain(claim))) return "it states what its quotation denies";
   return denies(claim, quote) ? "it denies what its quotation states" : undefined;
 }
 

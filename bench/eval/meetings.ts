@@ -5,7 +5,7 @@ import { addDays } from "../../src/base";
 import { type CycleReport, openEngine } from "../../src/engine";
 import { estimateTokens } from "../../src/model/spend";
 import { type Conversation, coverage } from "./locomo";
-import { failuresIn, inScratch, MOST_CYCLES, type Setup } from "./trial";
+import { failuresIn, inScratch, MOST_CYCLES, metered, type Setup } from "./trial";
 
 /** By then the last meeting is old enough to be read. */
 const DAYS_LATER = 8;

@@ -6,7 +6,7 @@ import { type CycleReport, openEngine } from "../../src/engine";
 import { estimateTokens } from "../../src/model/spend";
 import { readConversation } from "../../src/transcripts/read";
 import type { Report } from "./report";
-import { failuresIn, inScratch, MOST_CYCLES, type Setup } from "./trial";
+import { failuresIn, inScratch, MOST_CYCLES, metered, type Setup } from "./trial";
 
 const SESSIONS = 96;
 

@@ -197,8 +197,8 @@ test("a memory store that appears in the open folder is read as one", async () =
   const folder = writeFiles(scratchFolder(), { ".sleep-cycle/config.json": "{}" });
   const workbench = await open(folder);
   const summary = () => workbench.status.getAttribute("aria-label");
-  await workbench.ready();
-  expect(await summary()).toContain("(plain layout)");
+  await workbench.status.filter({ hasText: "No notes" }).waitFor();
+  expect(await summary()).toContain("no notes yet, so no score");
   // The editor starts to watch in its own time, so this writes until it has.
   const store = { ".ijfw/memory/knowledge.md": "# Knowledge Base\n", "README.md": "# A project\n" };
   await expect.poll(() => writeFiles(folder, store) && summary()).toContain("over 1 note (ijfw layout)");

@@ -94,16 +94,16 @@ export function fingerprintOf(note: Note): Fingerprint {
 
 /** Whether a note has kept none of the runs of words in a sample that was taken of it. */
 export function isRewritten(note: Note, sample: Fingerprint["sample"]): boolean {
-  const runs = runsOf(note);
-  return !sample.some((run) => runs.has(run));
+  // The sample of a note that had next to no body was taken from all of it.
+  return [runsOf(note), runsOf(note, true)].every((runs) => !sample.some((run) => runs.has(run)));
 }
 
 /** A note with hardly any body is known by its frontmatter. */
-function runsOf(note: Note): Set<number> {
+function runsOf(note: Note, isWhole = false): Set<number> {
   const wordsIn = (text: string): number[] =>
     (bodyWording(text).match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[\p{L}\p{N}\p{M}]+/gu) ?? []).map(numberOf);
   const body = wordsIn(writtenBody(note));
-  const words = body.length < WORDS_IN_A_RUN ? wordsIn(note.written) : body;
+  const words = isWhole || body.length < WORDS_IN_A_RUN ? wordsIn(note.written) : body;
   const runs = new Set<number>();
   for (let at = 0; at < Math.max(words.length - WORDS_IN_A_RUN + 1, Math.min(words.length, 1)); at++)
     runs.add(words.slice(at, at + WORDS_IN_A_RUN).reduce(mixed, 0));

@@ -142,3 +142,7 @@ export function cellsOf(row: string, separator = "|"): [start: number, end: numb
   }
   return cells;
 }
+
+export function isTableRow(line: string): boolean {
+  return /^\s*\|.*\|\s*$/.test(line);
+}

@@ -39,9 +39,7 @@ export function samplesOf(proposal: Proposal, brain: Snapshot): Decision["sample
   const notes = proposal.targets.flatMap((path) => brain.notes.get(path) ?? []);
   if (proposal.parts || evidenceOf(proposal).length > 0 || notes.length === 0 || notes.length > SAMPLED_NOTES)
     return undefined;
-  const samples = notes.map((note) => [note.path, fingerprintOf(note).sample.slice(0, SAMPLED_RUNS)] as const);
-  // A note of a few words is one run, which any addition would change.
-  return Object.fromEntries(samples.filter(([, sample]) => sample.length > 1));
+  return Object.fromEntries(notes.map((note) => [note.path, fingerprintOf(note).sample.slice(0, SAMPLED_RUNS)]));
 }
 
 /** The notes of a rejection that have been written anew since, by their present paths. It no longer stands for those. */

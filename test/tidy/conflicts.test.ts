@@ -30,6 +30,7 @@ test.each([
   ["its own title", { "Leg.md": `# Leg\n${TAR}`, "Leg 2.md": `# Leg 2\n${TAR}` }],
   ["a label filled in anew", { "Leg.md": `${TAR}Crew: ____\n`, "Leg-NORTH.md": `${TAR}Crew: Ana\n` }],
   ["other numbers", { "Leg.md": `${TAR}We made 10 miles.\n`, "Leg 2.md": `${TAR}We made 25 miles.\n` }],
+  ["other rows", { "Leg.md": `${TAR}| Ana | oars |\n`, "Leg 2.md": `${TAR}| Bo | helm |\n` }],
   ["a series", { "Leg.md": TAR, "Leg 1.md": "Row out at dawn.\n", "Leg 2.md": TAR + OARS }],
   ["a link to it", { "Leg.md": TAR, "Leg 2.md": TAR + OARS, "log.md": "[[Leg 2]]\n" }],
   ["only a template's text", { "templates/leg.md": TAR, "Leg.md": TAR, "Leg 2.md": TAR + OARS }],
@@ -169,9 +170,13 @@ test.each([
   expect(await tidied({ "daily/2026-01-05.md": text })).toEqual({ "daily/2026-01-05.md": resolved });
 });
 
-test.each([SHOWN, conflict("Tides\n=======\n", "- b\n"), `${conflict("a\n", "b\n")}<<<<<<< HEAD\nc\n`])(
-  "markers that are only shown, or have no plain reading, stay",
-  async (text) => expect(await tidied({ "git.md": text })).toEqual({ "git.md": text }),
+test.each([
+  SHOWN,
+  conflict("## Do\n- row\n## Avoid\n- reefs\n", "## Avoid\n- fog\n## Do\n- sail\n"),
+  conflict("Tides\n=======\n", "- b\n"),
+  `${conflict("a\n", "b\n")}<<<<<<< HEAD\nc\n`,
+])("markers that are only shown, or have no plain reading, stay", async (text) =>
+  expect(await tidied({ "git.md": text })).toEqual({ "git.md": text }),
 );
 
 test("a copy that is only a server's error page goes, and adds nothing", async () => {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { memory } from "../stores/support";
 import { makeBrain } from "../support/brain";
-import { tidy } from "./support";
+import { oldBrain, tidy } from "./support";
 
 const plan = (name: string) => memory(name, `What was planned for ${name}.`, "project");
 const RULE = "- [Tabs](tabs.md) — indent with tabs";
@@ -207,4 +207,12 @@ test("a startup file that is too long keeps its rules, its live work and its sma
   const brain = makeBrain(files, { settings: { startupCharacters: 5000 } });
   await brain.engine.run({ only: ["prune"] });
   expect(await brain.engine.queue()).toMatchObject([{ title: expect.stringContaining("Shed") }]);
+});
+
+test.each([
+  "- **Pier** — DONE 2026-04-02.\n- Both ends were painted.\n",
+  "**P0 - Completed:**\n- The pier\n- The slip\n",
+])("a finished line that others go on from stays: %j", async (entry) => {
+  const brain = oldBrain({ "SOUL.md": "# Soul\n", "MEMORY.md": `# Memory\n\n## Log\n${entry}` });
+  expect(await tidy(brain)).toEqual([]);
 });

@@ -41,6 +41,11 @@ test.each([
   { "rope work.md": "Coil it dry. ^1\n", "rope-work.md": "Whip the ends. ^1\n" },
   { "On rope.md": "Hemp is kind to the hands. ".repeat(30), "on-rope.md": "Wire outlasts the boat. ".repeat(30) },
   { "rope work.md": "- see [[rope-work]]\n  - a better name\n", "rope-work.md": `${KNOT}${USE}` },
+  {
+    "Mast.md": "Acorns and beechnuts.\n",
+    "mast.md":
+      "Step it plumb, tension both shrouds evenly, check every clevis pin, grease sheaves, then tape spreader tips, lead halyards aft.\n",
+  },
   { "IT.md": KNOT, "it.md": USE },
   { "the rapist.md": KNOT, "therapist.md": USE },
   { "Jo Lind.md": "Born: 1950\n", "jo-lind.md": "Born: 1984\n" },

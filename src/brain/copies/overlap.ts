@@ -4,7 +4,16 @@
  */
 
 import { fold, memoized } from "../../base";
-import { isBlank, isHeading, isSubstantial, labelledValue, sayingOf, textOf, withoutTitle } from "../../markdown";
+import {
+  isBlank,
+  isHeading,
+  isSubstantial,
+  isTableRow,
+  labelledValue,
+  sayingOf,
+  textOf,
+  withoutTitle,
+} from "../../markdown";
 import { type Note, writtenBody } from "../notes/note";
 import { dayMeantBy } from "../notes/stated-days";
 
@@ -65,10 +74,12 @@ function labelOf(line: string): string | undefined {
   return labelledValue(line)?.[0] ?? /^[^ ]{40}/.exec(line)?.[0];
 }
 
-/** Whether each has a line that is the other's but for its numbers, as two fillings of one form have. */
+/** Whether each has a line that is the other's but for its numbers, or a table's row of its own, as two fillings of one form have. */
 export function differInNumbers(a: Note, b: Note): boolean {
   const shapesOnlyIn = (note: Note, other: Note): string[] =>
-    [...sayingsOf(note)].flatMap((line) => (sayingsOf(other).has(line) ? [] : line.replace(/\d+/g, "0")));
+    [...sayingsOf(note)].flatMap((line) =>
+      sayingsOf(other).has(line) ? [] : isTableRow(line) ? "row" : line.replace(/\d+/g, "0"),
+    );
   const shapes = new Set(shapesOnlyIn(a, b));
   return shapesOnlyIn(b, a).some((shape) => shapes.has(shape));
 }

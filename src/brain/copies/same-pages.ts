@@ -2,6 +2,7 @@
 
 import { addTo, conflictOriginalOf, fold, folderOf, groupBy, once, sketch, stemOf } from "../../base";
 import { anchorOf, titleOf, withoutLinks } from "../../markdown";
+import { termSet } from "../../search";
 import type { Snapshot } from "../brain";
 import { bodyOf, isEpisode, type Note, writtenBody } from "../notes/note";
 import { originalOf } from "./conflict-copies";
@@ -11,6 +12,8 @@ import { differ, formLines, isContained, sayingsOf, sharedPart, tellingLines } f
 const LEAST_COPY = 120;
 /** So many characters of running text make a note a piece of writing, and no list of jottings. */
 const LEAST_ESSAY = 600;
+/** With fewer different words, two notes on one thing may well have none in common. */
+const LEAST_TELLING_TERMS = 15;
 /** More notes than this with one name or one text follow a convention. */
 const MOST_ALIKE = 6;
 
@@ -117,8 +120,19 @@ function isRespelled(a: Note, b: Note, brain: Snapshot, forms: () => ReadonlySet
   // Capitals make "IT" of "it", and an accent "résumé" of "resume". Several words are not alike by such chance.
   const isPhrase = plainName(one).includes(" ");
   if (!isPhrase && (isAcronym(one) !== isAcronym(other) || /^[a-z]{1,2}$/i.test(one))) return false;
+  if (!isPhrase && areUnrelated(a, b)) return false;
   const spell = (name: string): string => (isPhrase ? unaccented(plainName(name)) : plainName(name));
   return spell(one) === spell(other) || plainName(a.title) === plainName(b.title);
+}
+
+/** One word may name two things, as "poetry" names verse and a tool. A page of some length then shares no word with the other. */
+function areUnrelated(a: Note, b: Note): boolean {
+  const [one, other] = [a, b].map((note) => termSet(bodyOf(note))) as [Set<string>, Set<string>];
+  const name = termSet(stemOf(a.path));
+  return (
+    Math.max(one.size, other.size) >= LEAST_TELLING_TERMS &&
+    ![...one].some((term) => other.has(term) && !name.has(term))
+  );
 }
 
 function isEssay(note: Note): boolean {

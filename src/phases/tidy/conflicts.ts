@@ -6,7 +6,7 @@ import { isContained } from "../../brain/copies/overlap";
 import { isConflicted } from "../../brain/notes/merge-conflicts";
 import { isEpisode, type Note, writtenBody } from "../../brain/notes/note";
 import { asksForPrivacy } from "../../brain/notes/private-mark";
-import { isWebPage, sayingOf } from "../../markdown";
+import { isHeading, isWebPage, sayingOf, sidesOf } from "../../markdown";
 import type { GroupDraft, PartDraft } from "../../review/groups";
 import type { Operation } from "../../review/proposal";
 import { byPath, notesWhere } from "../shared/notes";
@@ -25,7 +25,8 @@ export const conflictMarkers: Mender = {
         "Resolve the merge conflicts in # notes by keeping both sides",
       ],
       reason: "Git could not merge two edits, and left its markers. They go, and every line of both sides stays, once.",
-      parts: notesWhere(brain, isConflicted)
+      parts: notesWhere(brain, (note) => isConflicted(note) && !isRestructured(note))
+
         .sort(byPath)
         .map(({ path }) => ({
           targets: [path],
@@ -35,6 +36,16 @@ export const conflictMarkers: Mender = {
     },
   ],
 };
+
+/** Whether the sides have other headings, or have them in another order. United, their lines could end under the wrong one. */
+function isRestructured({ written }: Note): boolean {
+  const [ours = [], theirs = []] = (sidesOf(written) ?? []).map((side) =>
+    side.split("\n").filter(isHeading).map(sayingOf),
+  );
+  const sharedBy = (own: string[], other: string[]): string[] => own.filter((each) => other.includes(each));
+  const [first, second] = [sharedBy(ours, theirs), sharedBy(theirs, ours)];
+  return first.join("\n") !== second.join("\n") || (first.length < ours.length && second.length < theirs.length);
+}
 
 const SORTS = {
   "conflict-copies-contained": {

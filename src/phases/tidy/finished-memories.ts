@@ -85,11 +85,18 @@ function finishedPassages(file: Note, { brain }: PhaseContext): PartDraft[] {
     const heading = file.text.lastIndexOf("\n", file.text.lastIndexOf(title, start)) + 1;
     return [{ title, passage: file.text.slice(heading, start + text.length).replaceAll("\r\n", "\n") }];
   });
-  const items = itemsIn(file, brain, ({ text }) => isListItem(text)).filter(({ line, passage, isRule }) => {
+  const listed = itemsIn(file, brain, ({ text }) => isListItem(text));
+  const subjectOf = (text: string): string | undefined => /^\*\*(.+?)\*\*/.exec(withoutBullet(withoutLinks(text)))?.[1];
+  const items = listed.filter(({ line, passage, isRule, heading }, at) => {
     const words = withoutLinks(line.text);
-    const subject = /^\*\*(.+?)\*\*/.exec(withoutBullet(words))?.[1];
+    const subject = subjectOf(line.text);
+    // An item with no subject of its own goes on from the one above it, and a bare label heads what follows.
+    const next = listed[at + 1];
+    const leadsIn = /:[*\s]*$/.test(passage) || (next?.heading === heading && subjectOf(next.line.text) === undefined);
     return (
       subject !== undefined &&
+      isListItem(line.text) &&
+      !leadsIn &&
       !isRule &&
       isMarkedOver(words, subject) &&
       !stillMatters(passage) &&

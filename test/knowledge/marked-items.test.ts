@@ -108,3 +108,12 @@ test.each([
   const { engine } = makeBrain({ "2026-03-02.md": `${body}\n` });
   expect((await engine.run({ only: ["consolidate"] })).proposed).toBe(0);
 });
+
+test("an item with its lead-in is still word for word", async () => {
+  const { engine } = makeBrain({
+    "2026-03-02.md": "- Decision: sell the mixer if:\n  - the motor fails a second time\n",
+  });
+  await engine.run({ only: ["consolidate"] });
+  const [{ claims }] = await engine.queue();
+  expect(claims).toMatchObject([{ text: expect.stringMatching(/mixer.*motor/s), check: "verbatim" }]);
+});

@@ -28,8 +28,8 @@ export function judgedMark(claim: Claim): string {
 }
 
 /** A part of a quotation is not verbatim, since the rest may deny it or set a condition. */
-function isVerbatim({ text, label, inferred, supports, feedback, evidence }: Claim): boolean {
+function isVerbatim({ text, label, leadIn, inferred, supports, feedback, evidence }: Claim): boolean {
   if (inferred || supports || feedback) return false;
   const words = (said: string): string => wording(withoutLinks(said)).replace(/[.。]$/, "");
-  return label !== undefined || words(text) === words(evidence.quote);
+  return (label ?? leadIn) !== undefined || words(text) === words(evidence.quote);
 }

@@ -9,7 +9,11 @@ const SHAPES: readonly RegExp[] = [
   /\bBearer[ \t]{1,4}((?=[\w.~+/-]{0,100}\d|[a-z]{20})[\w.~+/-]{7,}[\w-]=*)/gi,
   /\bAuthorization["']?:[ \t"']{0,4}(?:Basic|Bearer|Token)[ \t]{1,4}(?![A-Z_]+\b(?<=TOKEN|KEY))([\w.~+/-]{7,}[\w-]=*)/gi,
   /\bcurl\b[^\n]{0,200}? (?:-u|--user) ["']?[^\s:]{1,100}:([^\s"']{1,300})/g,
-  /\b(?:mysql(?:dump|admin)?|mariadb)\b[^\n]{0,200}? -p["']?([^\s"'`]{3,300})/g,
+  /\b(?:mysql[a-z]{0,8}|mariadb|7z[arz]?)\b[^\n]{0,200}? -p["']?([^\s"'`]{3,300})/g,
+  /(?<![\w.])(?:un|win)?rar\b[^\n]{0,200}? -h?p["']?([^\s"'`]{3,300})/gi,
+  /(?<![\w.])(?:un)?zip\b[^\n]{0,200}? -[a-z]{0,4}P ?["']?([^\s"'`-][^\s"'`]{3,300})/g,
+  // The numbers that open a safe or a lock.
+  /\b(?:(?:safe|vault|(?:pad)?lock(?:er|box)?)(?:['’]s)? (?:combination|combo|code)|(?:combination|combo|code) (?:for|to|of) (?:\w+ ){0,3}(?:safe|vault|(?:pad)?lock(?:er|box)?))(?: is| was)?[ \t:=*"'`–—-]{1,6}([LR]?\d{1,3}[LR]?(?:(?:, |[ ,./–-]| - )[LR]?\d{1,3}[LR]?){2,5}|\d{3,8})(?!\w)/gi,
   /\b(?:sshpass|docker login\b[^\n]{0,200}?) -p ?["']?([^\s"'`]{3,300})/g,
   /\b(?:redis-cli\b[^\n]{0,200}? -a|(?:sqlcmd|bcp|zip|unzip|mosquitto_[ps]ub|ipmitool)\b[^\n]{0,200}? -P|ldap[a-z]+\b[^\n]{0,200}? -w|(?:mongo[a-z]*|[a-z]+ login)\b[^\n]{0,200}? -p) ["']?([^\s"'`-][^\s"'`]{3,300})/g,
   /\bConvertTo-SecureString (?:-String )?["']([^"'\n]{3,300})/g,

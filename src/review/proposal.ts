@@ -98,6 +98,8 @@ const forgetting = z.object({
   terms: z.array(z.string()),
   /** Hashes of what a note has said before, by which its words are told from the owner's. */
   formerWords: z.array(z.number()).optional(),
+  /** Hashes of the claims that cite it as they were accepted, which tell what the owner has typed in them since. */
+  accepted: z.array(z.object({ words: z.array(z.string()), passages: z.array(z.number()) })).optional(),
 });
 export type Forgetting = z.infer<typeof forgetting>;
 

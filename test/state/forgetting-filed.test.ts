@@ -64,3 +64,44 @@ test("a stash or an older branch brings back neither the source nor what cites i
   expect(notices.join()).not.toMatch(/was deleted/);
   expect(await agentSees(brain, "paste frost")).not.toMatch(/quokka/);
 });
+
+const STATED = "Apply quokka paste to the runners at night, in frost.";
+const QUOTE = "runners at night since the quokka paste needs frost";
+
+async function withStatedClaim(title: string) {
+  const brain = makeBrain({ ...FILES, ".obsidian/app.json": "{}" });
+  await brain.engine.propose({
+    title,
+    consumer: "Winter trips",
+    claims: [{ text: STATED, source: DAY, quote: QUOTE }],
+  });
+  await brain.engine.accept("all");
+  return brain;
+}
+
+test.each([
+  ["", "", ""],
+  ["Apply quokka", "Apply (says Ida, at night) quokka", "- (says Ida, at night)\n"],
+  ["in frost.", "in frost. Ask Ida.", "- Ask Ida.\n"],
+  ["needs frost", "needs frost\n  > Ida swears by it", "- > Ida swears by it\n"],
+])("what the owner typed in a reworded claim stays: %j to %j", async (old, typed, kept) => {
+  const brain = await withStatedClaim("Sledge");
+  brain.edit("Sledge.md", (text) => text.replace(old, typed));
+  const { flags } = await forgotten(brain, DAY);
+  expect(
+    brain
+      .read("Sledge.md")
+      .match(/^- .*\n/gm)
+      ?.join("") ?? "",
+  ).toBe(kept);
+  expect(brain.read("Sledge.md")).not.toMatch(/quokka/);
+  expect(flags.join()).not.toMatch(/go too/);
+});
+
+test.each([
+  `- ${STATED} Ask Ida. — Source: [[2026-12-01]]\n  > ${QUOTE}\n`,
+  `> [!observation] ${STATED} Ask Ida.\n> Source: [[2026-12-01]] (2026-12-01)\n`,
+])("where nothing tells whose the words are, the proposal says that they go: %j", async (claim) => {
+  const { flags } = await forgotten(makeBrain({ ...FILES, "Winter.md": TOP + claim }), DAY);
+  expect(flags.join()).toMatch(/typed inside its claims in Winter.md go too/);
+});

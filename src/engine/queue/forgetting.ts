@@ -13,7 +13,7 @@ import { queueFile } from "../../review/state/records";
 import { asWrites, commit, removeNewFolders } from "../../review/state/transaction";
 import { FORGOTTEN_FOLDER, keptName, markNames } from "../open/forgotten-marks";
 import type { OpenBrain } from "../open/open-brain";
-import { formerWordsOf } from "./former-words";
+import { acceptedWordingsOf, formerWordsOf } from "./former-words";
 import { blankOf } from "./purged-proposal";
 import { namesInState, purgeOf } from "./purging";
 
@@ -69,7 +69,8 @@ export async function purgeForgotten(open: OpenBrain, isInCycle = false): Promis
     const { brain, forgotten } = open;
     const named = [...namesInState(state)].filter((name) => forgotten.hasName(name));
     const names = [...new Set([...forgotten.hidden.keys(), ...named])];
-    const erasure = new Erasure({ names, owners: [], formerWords: formerWordsOf(open, names) }, brain, open.read);
+    const known = { formerWords: formerWordsOf(open, names), accepted: acceptedWordingsOf(open, names) };
+    const erasure = new Erasure({ names, owners: [], ...known }, brain, open.read);
     const left = orConflict(() => erasure.changes());
     if (left.length > 0)
       open.notice("Notes still cite a source that was forgotten on another clone or branch. Forget it here too.");

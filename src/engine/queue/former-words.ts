@@ -1,7 +1,9 @@
 import { isMarkdown } from "../../base";
+import { parseTranscriptName } from "../../brain/sources";
 import { Repository } from "../../git/repository";
-import { hashesOf } from "../../review/forgetting/source-words";
-import { claimsOf } from "../../review/proposal";
+import { quotationsOf } from "../../review/claims/claim";
+import { hashesOf, wordHashesOf } from "../../review/forgetting/source-words";
+import { claimsOf, type Forgetting } from "../../review/proposal";
 import { readHistory } from "../../review/state/records";
 import type { OpenBrain } from "../open/open-brain";
 
@@ -15,4 +17,17 @@ export function formerWordsOf({ state, root }: OpenBrain, names: readonly string
   const patches = Repository.at(root)?.ask(["log", "--all", "--format=", "--patch", "--no-color", "--", ...paths]);
   const committed = Array.from(patches?.matchAll(/^\+(?!\+\+ )(.*)/gm) ?? [], ([, line]) => line).join("\n");
   return [...new Set([...quoted, committed].flatMap(hashesOf))];
+}
+
+/** The claims that cite a source, as the history says that they were accepted. */
+export function acceptedWordingsOf({ state }: OpenBrain, names: readonly string[]): Forgetting["accepted"] {
+  return readHistory(state)
+    .flatMap(({ proposal, verdict }) => (verdict === "accepted" ? claimsOf(proposal) : []))
+    .filter((claim) =>
+      quotationsOf(claim).some(({ source }) => names.includes(parseTranscriptName(source)?.id ?? source)),
+    )
+    .map((claim) => ({
+      words: wordHashesOf(claim.text),
+      passages: quotationsOf(claim).flatMap(({ quote }) => hashesOf(quote)),
+    }));
 }

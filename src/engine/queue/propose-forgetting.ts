@@ -17,7 +17,7 @@ import type { TranscriptFile } from "../../transcripts/transcript";
 import type { OpenBrain } from "../open/open-brain";
 import type { QueueItem } from "../types/engine";
 import { request } from "./enqueue";
-import { formerWordsOf } from "./former-words";
+import { acceptedWordingsOf, formerWordsOf } from "./former-words";
 import { namesInState } from "./purging";
 import { StandingQueue } from "./standing";
 
@@ -39,6 +39,7 @@ export async function proposeForgetting(open: OpenBrain, source: string): Promis
     turns: turns.map(({ key }) => key),
     terms: Array.from(termSet(turns.map(({ text }) => text).join("\n")), hashOf),
     formerWords: formerWordsOf(open, names),
+    accepted: acceptedWordingsOf(open, names),
   };
   const erasure = new Erasure(forgets, open.brain, open.read);
   const changes = erasure.changes();
@@ -62,6 +63,9 @@ export async function proposeForgetting(open: OpenBrain, source: string): Promis
       gitWarning(open, changes, names),
       ...(erasure.keepingOwn.length > 0
         ? [`Words that nothing shows to be the source's count as yours, and stay in ${some(erasure.keepingOwn)}.`]
+        : []),
+      ...(erasure.riskingOwn.length > 0
+        ? [`Any words that you typed inside its claims in ${some(erasure.riskingOwn)} go too. Move them out first.`]
         : []),
       ...(quoting.length > 0
         ? [`Its words also stand, with no citation, in ${some(quoting)}. Edit those yourself.`]

@@ -20,7 +20,7 @@ import {
 import { confidenceFrom, maturityFrom } from "../claims/confidence";
 import { OUR_HEADINGS } from "../claims/kinds";
 import { changeList, type NoteText, setField, valuesAt } from "../operations/field-edit";
-import { type SourceWords, withOwnWordsApart } from "./source-words";
+import { type SourceWords, withOwnWordsApart, wordHashesOf } from "./source-words";
 
 export interface Citing {
   /** Whether a link, or a transcript's name, means the source. */
@@ -38,6 +38,8 @@ export interface Stripped {
   readonly said: readonly string[];
   /** Whether the owner's own words stay, in an item that cites the source or beside one that goes. */
   readonly keepsOwn?: boolean;
+  /** Whether a claim goes in which the owner may have typed words that cannot be set apart. */
+  readonly mayLoseOwn?: boolean;
 }
 
 /** A remark on a line of its own, in each layout's form, and the one that follows struck-out prose. */
@@ -65,6 +67,7 @@ export function withoutCited(note: NoteText, citing: Citing): Stripped {
     filed !== undefined && !filed.isStated && !citing.words.addedTo(words, true);
   const going = all.filter((claim) => cites(claim) && !isOwners(claim));
   const keepsOwn = text !== whole || all.some((claim) => cites(claim) && isOwners(claim));
+  const mayLoseOwn = going.some((claim) => mayHoldOwnWords(claim, { ...note, text }, citing.words));
   for (const claim of going)
     said.push(
       claim.text,
@@ -82,14 +85,23 @@ export function withoutCited(note: NoteText, citing: Citing): Stripped {
   said.push(...leadIns.map((range) => text.slice(...range)).filter((line) => !isHeading(withoutBullet(line))));
   text = withoutRanges(text, [...emptiedHeadingsOf(text, [...leadIns, ...ranges]), ...leadIns, ...ranges]);
 
-  if (layout.divisionOf(note.path)?.form === "block") return { text, said, keepsOwn };
+  if (layout.divisionOf(note.path)?.form === "block") return { text, said, keepsOwn, mayLoseOwn };
   const cited = (claims: readonly PlacedObservation[]): string[] =>
     claims.flatMap(quotationsIn).map(({ source }) => source);
   const [lost, kept] = [cited(going), cited(layout.observations.read(text))];
   const isUncited = (source: string): boolean => lost.includes(source) && !kept.includes(source);
   const sources = valuesAt({ ...note, text }, "sources").filter((each) => citing.names(each) || isUncited(each));
   if (sources.length > 0) text = withoutItems({ ...note, text }, "sources", sources);
-  return { text: going.length > 0 ? regraded({ ...note, text }, before) : text, said, keepsOwn };
+  return { text: going.length > 0 ? regraded({ ...note, text }, before) : text, said, keepsOwn, mayLoseOwn };
+}
+
+/** The owner's words are moved out of an item whose wording is known. Any other claim goes whole. */
+function mayHoldOwnWords(claim: PlacedObservation, { text, layout }: NoteText, words: SourceWords): boolean {
+  if (claim.filed && (!claim.filed.isStated || words.sinceAccepted(claim.text))) return false;
+  if (!words.isUntouched(claim)) return true;
+  // A line that is no part of the form is not read, and so is missing when the claim is written again.
+  const read = new Set(wordHashesOf(layout.observations.write(claim)));
+  return wordHashesOf(text.slice(claim.start, claim.end)).some((word) => !read.has(word));
 }
 
 /** Takes from a closed task the reason for closing it, where that was made of the source. The task stays closed. */

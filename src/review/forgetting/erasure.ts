@@ -20,7 +20,7 @@ import type { NoteText } from "../operations/field-edit";
 import { leadsTo } from "../operations/index-lines";
 import { type Stripped, withoutCited, withoutReasons } from "./cited-text";
 import { isEntry, isMendable, POINTING_KEYS, withLinksMended } from "./links";
-import { hashesOf, SourceWords } from "./source-words";
+import { type AcceptedWording, hashesOf, SourceWords } from "./source-words";
 import { bodyIn, pathFor, proseIn, type Renaming, substanceOf, titleFrom, withSummariesMended } from "./summaries";
 import { Traces } from "./traces";
 
@@ -36,6 +36,8 @@ export class Erasure {
   readonly sources: readonly Note[];
   /** The notes in which the owner's own words stay, though they cite the source or stood with a line that did. */
   readonly keepingOwn: string[] = [];
+  /** The notes that lose a claim in which the owner may have typed. */
+  readonly riskingOwn: string[] = [];
   private readonly words: SourceWords;
   private readonly others: readonly Note[];
   /** By path, the notes that lose something in the first step. */
@@ -49,6 +51,7 @@ export class Erasure {
       readonly names: readonly string[];
       readonly owners: readonly string[];
       readonly formerWords?: readonly number[];
+      readonly accepted?: readonly AcceptedWording[];
     },
     private readonly brain: Snapshot,
     private readonly read: ReadFile,
@@ -62,13 +65,14 @@ export class Erasure {
     const citing = this.others.filter(({ written }) => MAY_CITE.test(written));
     const own = this.sources.map(quotableBody);
     const written = this.sources.flatMap(({ written }) => hashesOf(written));
-    this.words = new SourceWords([...written, ...(forgetting.formerWords ?? [])]);
+    this.words = new SourceWords([...written, ...(forgetting.formerWords ?? [])], forgetting.accepted);
     this.claimed = this.claimed.with(own);
     this.claimed = this.claimed.with([...citing.flatMap((note) => this.strip(note, note.written).said)]);
     for (const note of citing) {
       const stripped = this.strip(note, note.written);
       if (stripped.text !== note.written) this.stripped.set(note.path, stripped);
       if (stripped.keepsOwn) this.keepingOwn.push(note.path);
+      if (stripped.mayLoseOwn) this.riskingOwn.push(note.path);
     }
 
     const changed = this.others.filter(({ path }) => this.stripped.has(path));

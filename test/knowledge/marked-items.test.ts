@@ -117,3 +117,41 @@ test("an item with its lead-in is still word for word", async () => {
   const [{ claims }] = await engine.queue();
   expect(claims).toMatchObject([{ text: expect.stringMatching(/mixer.*motor/s), check: "verbatim" }]);
 });
+
+test.each([
+  "Decision: TBD once the landlord has answered our letter about the annex",
+  "Decision: still pending a word from the bank",
+  "Lesson: good video https://example.com/watch/shaping-baguettes",
+  "Lesson: see also [Shaping baguettes at home](https://example.com/shaping)",
+])("what is open, or only a bookmark, is not kept: %j", async (item) => {
+  expect((await claimsFrom(`## Decisions\n\n- ${KEPT}\n\n## Later\n\n- ${item}`)).texts).toEqual([KEPT]);
+});
+
+test.each(["[[shops/north/annex]] closes on Mondays", "we buy flour by the sack", "close on Mondays #meeting"])(
+  "a broken path, a common word or an occasion is no subject: %j",
+  async (item) => {
+    const brain = makeBrain({
+      "Flour.md": "# Flour\n\nSee [[Meeting]].\n",
+      "Meeting.md": "# Meeting\n\nSee [[Flour]].\n",
+      ...daily("2026-10-05", `- Decision: ${item}`),
+    });
+    await brain.engine.run({ only: ["consolidate"] });
+    expect((await brain.engine.queue()).map(({ title }) => title).join()).toMatch(/Decisions and lessons/);
+  },
+);
+
+test("under a template's heading for lessons, only rules and reasons are kept", async () => {
+  const kept = ["Never stack warm loaves", "Rye sticks because it has little gluten"];
+  const items = [
+    ...kept,
+    "Chapter four of the course",
+    "Some basics of icing",
+    "More about old mills",
+    "Read up on malt",
+  ];
+  const days = items.map((item, at) => daily(`2026-10-0${at + 1}`, `## Learnings\n\n- ${item}`));
+  const brain = makeBrain(Object.assign({}, ...days));
+  await brain.engine.run({ only: ["consolidate"] });
+  const texts = (await brain.engine.queue()).flatMap(({ claims }) => claims.map(({ text }) => text));
+  expect(texts.sort()).toEqual(kept);
+});

@@ -1,8 +1,8 @@
 /** Tells the marked items that last from those that only report work, fill a template or point at their surroundings. */
 
 import { bodyOf, isWork, type Note } from "../../brain/notes/note";
-import { type Block, codeIn } from "../../markdown";
-import { blocksAbove, headingLabel, type Mark } from "./marks";
+import { type Block, codeIn, withoutWholeLinks } from "../../markdown";
+import { blocksAbove, headingLabel, type Mark, withoutLabel } from "./marks";
 
 /** How the line of a changelog or of a report of work opens. */
 const REPORT =
@@ -33,6 +33,8 @@ const PLAN = /\bplan\b/i;
 const OF_THE_WORK = /\b(?:technical|implementation|design|architectur\w+)\b/i;
 /** The name of a function or a variable. An item that has one is about the code of that day. */
 const IDENTIFIER = /^(?:[a-z]+[A-Z]\w*|[\w.]+\(\))$/;
+/** So few letters beside a link only say what it leads to. */
+const CAPTION_LETTERS = 25;
 
 export interface Marked {
   readonly mark: Mark;
@@ -46,6 +48,8 @@ export function isLasting({ mark, note, says }: Marked): boolean {
   const above = blocksAbove(mark.block);
   const textOf = ({ start, end }: Block): string => bodyOf(note).slice(start, end);
   if (POINTS_BACK.test(says) && !mark.leadIns?.length) return false;
+  if (mark.label !== "Decision" && !isRule(says) && isBookmark(bodyOf(note).slice(mark.start, mark.block.end)))
+    return false;
   if (mark.callout && (/^\W*weather\b/i.test(says) || (WEATHER.test(says) && mark.label === "Note"))) return false;
   if (above.map(textOf).some((text) => headingLabel(text) && KEPT_ELSEWHERE.test(text))) return false;
   if (above.some((block) => block.kind === "heading" && CLIPPING.test(textOf(block)))) return false;
@@ -65,6 +69,13 @@ export function isLasting({ mark, note, says }: Marked): boolean {
   return mark.explicit || mark.callout || isApart || above.every(({ level }) => level === 1);
 }
 
+/** Whether an item is mostly a link or an address, with a few words to name it. */
+function isBookmark(item: string): boolean {
+  const written = withoutLabel(item);
+  const rest = withoutWholeLinks(written, " ").replace(/\S+:\/\/\S+/g, " ");
+  return rest.length * 2 < written.length && (rest.match(/\p{L}/gu)?.length ?? 0) <= CAPTION_LETTERS;
+}
+
 /**
  * An agent heads much of its log with "Lessons" or "Decisions", and ends each thing that it reads with a "Takeaway".
  * Of those items only the rules last, and the decisions that give their reason.
@@ -73,6 +84,11 @@ export function lastsFromAgent({ mark, says }: Marked): boolean {
   if (mark.explicit) return mark.label !== "Takeaway" || isRule(says);
   if (codeIn(says).some((code) => IDENTIFIER.test(code))) return false;
   return isRule(says) || (mark.label === "Decision" && REASON.test(says));
+}
+
+/** Whether it says why. */
+export function givesReason(says: string): boolean {
+  return REASON.test(says);
 }
 
 /** Whether it says what to do from now on, and not only how things were. */

@@ -57,6 +57,9 @@ const ADVICE = /^(note|tip|hint|important|warning|caution|attention|danger)$/i;
 /** A heading or a lead-in over what was not decided after all. */
 const UNDECIDED =
   /^\W*(?:rejected|declined|discarded|dropped|cancell?ed|abandoned|deferred|postponed|pending|open|proposed|undecided|considered|not (?:chosen|taken|decided)|alternatives?|options?|to (?:decide|do)|carried (?:forward|over)|follow[- ]?ups?|next steps|action items)(?: (?:options?|ideas?|alternatives?|proposals?|questions?|items?|considered))?\W*$/i;
+/** How an item opens that says that nothing is decided yet, whatever follows. */
+const STILL_OPEN =
+  /^\W*(?:tb[dca]\b|to be (?:decided|determined|confirmed)\b|still (?:pending|undecided|tbd|to be decided)\b|still open\s*(?:[,;.:(—–-]|$))/i;
 
 /** The marked items of a note's body, each whole. */
 export function marksIn(body: string, title: string): Mark[] {
@@ -214,7 +217,7 @@ export function isStatement(whole: string): boolean {
     /^(none|n\/a|nothing|tbd|no decisions?)\b.{0,25}$|^\W*(?:(?:none|not \w+) yet|not yet \w+|undecided|pending|postponed|deferred)\s*(?:[,;.:—–-]|$)/i.test(
       words,
     );
-  return isSubstantial(words) && /\p{L}{2}/u.test(besidesLinks) && !isPlaceholder;
+  return isSubstantial(words) && /\p{L}{2}/u.test(besidesLinks) && !isPlaceholder && !STILL_OPEN.test(words);
 }
 
 /** The words in a heading or a short item. A long text counts as endless, and is not split. */

@@ -4,8 +4,8 @@ import { groupBy } from "../../base";
 import { bodyOf } from "../../brain/notes/note";
 import { type Block, comparable } from "../../markdown";
 import { terms } from "../../search";
-import { isRule, type Marked } from "./lasting";
-import { blocksAbove, headingLabel } from "./marks";
+import { givesReason, isRule, type Marked } from "./lasting";
+import { blocksAbove, headingLabel, isPlainLabel } from "./marks";
 
 /** What comes in this many episodes is routine. */
 const REPEATS = 3;
@@ -26,9 +26,15 @@ export function withoutRoutine<Item extends Marked>(items: readonly Item[]): Ite
     const episodes = new Set(under.map(({ note }) => note)).size;
     if (heading && episodes >= FORM.episodes && under.length >= FORM.items * episodes)
       return under.filter(({ says }) => !isRule(says));
+    const isTemplate =
+      heading && episodes >= FORM.episodes && headingLabel(heading) === "Lesson" && isPlainLabel(heading);
     const entries = under.filter(isEntry);
     const isLog = entries.length >= REPEATS && entries.length * 3 >= under.length;
-    return heading && isLog && new Set(entries.map(({ says }) => says)).size > 1 ? under : [];
+    if (heading && isLog && new Set(entries.map(({ says }) => says)).size > 1) return under;
+    // A daily's template asks for lessons every day, and gets whatever was read or done.
+    return isTemplate
+      ? under.filter(({ note, says }) => note.type === "daily" && !isRule(says) && !givesReason(says))
+      : [];
   });
   const left = new Set([...routine, ...logged, ...placed.filter(({ says }) => OPENS_WITH_TIME.test(says))]);
   return items.filter((item) => !left.has(item));

@@ -17,6 +17,9 @@ const MOST = { links: 50, words: 80, wordsOfName: 4 };
 const PERSON = /(?:^|\/)(?:@|(?:people|persons?|contacts?)(?:\/|$))/i;
 /** What may stand before a link that opens an item: a time, a label, and marks. */
 const OPENING = /^[^\p{L}]*(?:\p{L}+(?: \p{L}+)?[*_]*:[^\p{L}]*)?$/u;
+/** A word that says when or where something came up, and not what it is about. */
+const OCCASION =
+  /^#?(?:meetings?|calls?|1[:-]1|stand-?ups?|today|tomorrow|daily|journal|inbox|todo|notes?|ideas?|misc|hoy|hoje|heute|oggi|reuni[oó]n)$/i;
 
 type Span = Pick<Block, "start" | "end">;
 
@@ -31,8 +34,12 @@ export function subjectFinder(context: PhaseContext): (note: Note, mark: Mark) =
   );
   const subjectOf = (edge: Edge): Subject | undefined => {
     const { target, isPath } = edge.reference;
-    if (edge.to === undefined)
-      return !isPath && isSubjectName(target, context) && !brain.surroundings.leadsSomewhere(edge) ? target : undefined;
+    if (OCCASION.test(target)) return undefined;
+    if (edge.to === undefined) {
+      // A path that leads nowhere is a broken link, and no name of a page that is yet to be written.
+      const isName = !isPath && !/[/\\]/.test(target) && isSubjectName(target, context);
+      return isName && !brain.surroundings.leadsSomewhere(edge) ? target : undefined;
+    }
     const page = isGuess(edge, brain) ? undefined : shared.note(edge.to);
     if (page && isWork(page)) return projectOf(page, context) ?? page;
     return isSubjectPage(page, context) ? page : undefined;
@@ -48,10 +55,10 @@ export function subjectFinder(context: PhaseContext): (note: Note, mark: Mark) =
       const opening = within[0] && OPENING.test(textOf({ start, end: startOf(within[0]) })) && subjectOf(within[0]);
       // A link in passing often names who was there, and an unwritten page may be anything.
       const pages = within.map(subjectOf).filter((each) => typeof each === "object" && !isPerson(each));
-      return opening || only(pages) || only(looseTagsIn(textOf({ start, end })).map((tag) => pageCalled(tag, note)));
+      const tags = looseTagsIn(textOf({ start, end })).filter((tag) => !OCCASION.test(tag));
+      return opening || only(pages) || only(tags.map((tag) => pageCalled(tag, note)));
     };
-    const named = (span: Span): Note | undefined =>
-      pageNamedIn(textOf(span), (name) => pageCalled(name, note), context);
+    const named = (span: Span): Note | undefined => pageNamedIn(textOf(span), (name) => pageCalled(name, note));
     // A heading that names a page among other words may cover more than that page's subject.
     const namedAbove = (span: Span): Note | undefined => {
       const page = named(span);
@@ -117,33 +124,27 @@ export function pageFinder(context: PhaseContext): (name: string, from: Note) =>
 }
 
 /**
- * The one page whose name is in a text. A name of several words, or with a capital that no sentence asks for, comes
- * first. A common word counts only for a page that is in use, and only if no other word has a page.
+ * The one page whose name is in a text. The name has several words, or a capital that no sentence asks for, or is the
+ * whole text. A single common word picks no page.
  */
-function pageNamedIn(
-  text: string,
-  pageCalled: (name: string) => Note | undefined,
-  { brain }: PhaseContext,
-): Note | undefined {
+function pageNamedIn(text: string, pageCalled: (name: string) => Note | undefined): Note | undefined {
   const prose = withoutCodeSpans(withoutWholeLinks(text, " ; "), " ; ").replace(/\S+:\/\/\S+/g, " ; ");
   const words = [...prose.matchAll(/[\p{L}\p{N}][\p{L}\p{N}\p{M}+#-]*/gu)].slice(0, MOST.words);
-  const [proper, common]: [Note[], Note[]] = [[], []];
+  const named: Note[] = [];
   for (let at = 0; at < words.length; at++) {
     for (let length = Math.min(MOST.wordsOfName, words.length - at); length > 0; length--) {
       const [from, last] = [words[at]?.index ?? 0, words[at + length - 1]];
       const name = prose.slice(from, (last?.index ?? 0) + (last?.[0].length ?? 0));
       const page = /\p{L}{2}/u.test(name) && !/[,;:.()]/.test(name) ? pageCalled(name) : undefined;
-      if (!page) continue;
+      if (!page || OCCASION.test(name)) continue;
       const isMidSentence = /[\p{L}\p{N},] $/u.test(prose.slice(Math.max(0, from - 2), from));
       const isProper = length > 1 || /.\p{Lu}/u.test(name) || (isMidSentence && /^\p{Lu}/u.test(name));
-      (isProper || name === text.trim() ? proper : common).push(page);
+      if (isProper || name === text.trim()) named.push(page);
       at += length - 1;
       break;
     }
   }
-  if (proper.length > 0) return only(proper);
-  const page = only(common);
-  return page && (page.type !== "note" || brain.isLinkedTo(page.path)) ? page : undefined;
+  return only(named);
 }
 
 function only<Item>(candidates: readonly (Item | undefined)[]): Item | undefined {

@@ -1,8 +1,11 @@
 /** "1 note", "2,000 notes". */
 export function counted(count: number, singular: string, plural = `${singular}s`): string {
-  // The first call of `toLocaleString` loads locale data, which slows every start.
-  const digits = String(count).replace(/\B(?=(?:\d{3})+$)/g, ",");
-  return `${digits} ${count === 1 ? singular : plural}`;
+  return `${withCommas(count)} ${count === 1 ? singular : plural}`;
+}
+
+/** A whole number, as in "2,000". The first call of `toLocaleString` loads locale data, which slows every start. */
+export function withCommas(count: number): string {
+  return String(count).replace(/\B(?=(?:\d{3})+$)/g, ",");
 }
 
 /** The text with a new count in place of the first plural that `counted` wrote for this noun. */

@@ -1,3 +1,4 @@
+import { withCommas } from "../../base";
 import type { Problem } from "../notes/note";
 
 /** What mends a metric's findings. */
@@ -171,7 +172,7 @@ export function hasFault(findings: readonly HealthFinding[]): boolean {
 
 /** A metric's figure as people read it. */
 export function figureWords(metric: Metric, figures: Figures): string {
-  return figures[metric].toLocaleString("en") + (METRICS[metric].unit ?? "");
+  return withCommas(figures[metric]) + (METRICS[metric].unit ?? "");
 }
 
 /** A remedy with the command that starts it. */

@@ -173,7 +173,7 @@ function withFiled(current: string | undefined, operation: ClaimsOperation, sect
   const known = new Set(present.map(observationKey));
   const items = claims.flatMap((claim): NewItem[] => {
     const observation = observationIn(path, claim, brain);
-    if (!observation.isLabelled && fitsAnItem(observation))
+    if (!observation.isLabelled && claim.leadIn === undefined && fitsAnItem(observation))
       return known.has(observationKey(observation)) ? [] : [{ text: statedItem(observation) }];
     return quotationsIn(observation).flatMap((passage) => {
       const quote = asItem(passage.quote ?? "");

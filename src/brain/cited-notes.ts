@@ -39,7 +39,7 @@ export function citationsOf(note: Note, brain: Snapshot): Citation[] {
     quotes: each.filter(Boolean),
   }));
 
-  const remarks = isKnowledge(note) ? [...note.text.matchAll(SUPERSEDED)] : [];
+  const remarks = [...note.text.matchAll(SUPERSEDED)];
   const isInRemark = (at = -1): boolean =>
     remarks.some(({ index, 0: line }) => index <= at && at < index + line.length);
   const others = brain.edgesFrom(note.path).flatMap((edge) => {

@@ -95,6 +95,14 @@ describe("an item goes into the page for its subject", () => {
     await expect(read()).rejects.toThrow();
   });
 
+    test("and the page is private once a note that superseded the item is", async () => {
+    const { brain } = await cycle({ ...VAULT, ...OVEN, ...day("- Lesson: steam the [[Deck oven]] before loading") });
+    await brain.engine.accept("all");
+    brain.edit("Deck oven.md", (text) => `${text}  Superseded: by [[Wages]]: the steam costs too much\n`);
+    brain.write("Wages.md", note({ private: true }, "The steam costs too much."));
+    await expect(openAgentEngine({ root: brain.root }).read("Deck oven.md")).rejects.toThrow();
+  });
+
   test.each([" ", "\n  "])("and its citation follows a source that is renamed, with %j between words", async (gap) => {
     const said = "- Lesson: steam the [[Deck oven]] before loading\n";
     const { brain, run } = await cycle({ ...VAULT, ...OVEN, "2026-10-05.md": said });

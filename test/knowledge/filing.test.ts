@@ -95,7 +95,7 @@ describe("an item goes into the page for its subject", () => {
     await expect(read()).rejects.toThrow();
   });
 
-    test("and the page is private once a note that superseded the item is", async () => {
+  test("and the page is private once a note that superseded the item is", async () => {
     const { brain } = await cycle({ ...VAULT, ...OVEN, ...day("- Lesson: steam the [[Deck oven]] before loading") });
     await brain.engine.accept("all");
     brain.edit("Deck oven.md", (text) => `${text}  Superseded: by [[Wages]]: the steam costs too much\n`);

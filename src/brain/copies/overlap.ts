@@ -63,10 +63,15 @@ export function differ(a: Note, b: Note): boolean {
     return !values.some(isBlank) && new Set(values.map((each) => fold(textOf(each) ?? JSON.stringify(each)))).size > 1;
   };
   if (Object.keys(a.fields).some((key) => isTelling(key) && clashes(key))) return true;
-  const labelsOnlyIn = (note: Note, other: Note): string[] =>
-    [...sayingsOf(note)].flatMap((line) => (sayingsOf(other).has(line) ? [] : (labelOf(line) ?? [])));
-  const labels = new Set(labelsOnlyIn(a, b));
-  return labelsOnlyIn(b, a).some((label) => labels.has(label));
+  return haveRivalLines(a, b, labelOf);
+}
+
+/** Whether each note has a line that the other lacks, and the two lines have one key. */
+function haveRivalLines(a: Note, b: Note, keyOf: (line: string) => string | undefined): boolean {
+  const keysOnlyIn = (note: Note, other: Note): string[] =>
+    [...sayingsOf(note)].flatMap((line) => (sayingsOf(other).has(line) ? [] : (keyOf(line) ?? [])));
+  const keys = new Set(keysOnlyIn(a, b));
+  return keysOnlyIn(b, a).some((key) => keys.has(key));
 }
 
 /** What a line gives a value for. Long lines that open alike, as badges and addresses do, are one line filled in twice. */
@@ -76,10 +81,5 @@ function labelOf(line: string): string | undefined {
 
 /** Whether each has a line that is the other's but for its numbers, or a table's row of its own, as two fillings of one form have. */
 export function differInNumbers(a: Note, b: Note): boolean {
-  const shapesOnlyIn = (note: Note, other: Note): string[] =>
-    [...sayingsOf(note)].flatMap((line) =>
-      sayingsOf(other).has(line) ? [] : isTableRow(line) ? "row" : line.replace(/\d+/g, "0"),
-    );
-  const shapes = new Set(shapesOnlyIn(a, b));
-  return shapesOnlyIn(b, a).some((shape) => shapes.has(shape));
+  return haveRivalLines(a, b, (line) => (isTableRow(line) ? "row" : line.replace(/\d+/g, "0")));
 }

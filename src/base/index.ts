@@ -7,4 +7,5 @@ export * from "./libraries";
 export * from "./names";
 export * from "./refusal";
 export * from "./text";
+export * from "./tokens";
 export * from "./wording";

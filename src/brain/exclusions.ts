@@ -75,10 +75,13 @@ export class Exclusions {
 
   /** Whether any rule sets the path apart, so that a file there may exist on another machine though it is absent here. */
   setsApart(path: string): boolean {
-    const isIgnored = Array.from(path.matchAll(/[^/]+\/?/g)).some(({ 0: name, index }) =>
+    return this.isGitIgnored(path) || this.excludes(path) || this.privateRuleFor(path) !== undefined;
+  }
+
+  isGitIgnored(path: string): boolean {
+    return Array.from(path.matchAll(/[^/]+\/?/g)).some(({ 0: name, index }) =>
       isIgnoredBy(this.gitRulesIn(path.slice(0, index)), path.slice(0, index) + name),
     );
-    return isIgnored || this.excludes(path) || this.privateRuleFor(path) !== undefined;
   }
 
   /** The deepest `.gitignore` comes first, and the rules from outside last. */

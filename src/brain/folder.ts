@@ -17,6 +17,7 @@ import { withoutLineNumber } from "../markdown";
 import type { Committed, Edge, Surroundings } from "./brain";
 import { ANY_NOTE, type Exclusions } from "./exclusions";
 import { Forgotten } from "./forgotten";
+import { placeOf } from "./instructions/places";
 import { isOtherStore } from "./layouts";
 import type { Layout } from "./notes/layout";
 import type { Problem } from "./notes/note";
@@ -101,7 +102,7 @@ export class Folder implements Surroundings {
 
   /** A rule such as `diary/*` excludes each entry of a folder, and so the folder. */
   private noteExcluded(folder: string, entry: string): void {
-    if (this.excludedFolders.has(folder) || this.toolsOwn?.ignores(entry)) return;
+    if (this.excludedFolders.has(folder) || this.isNoNote(entry)) return;
     if (folder !== "" && this.exclusions.excludes(folder + ANY_NOTE)) this.excludedFolders.add(folder);
     else if (entry.endsWith("/")) this.excludedFolders.add(entry);
   }
@@ -126,7 +127,7 @@ export class Folder implements Surroundings {
     const entries = attempt(() => readdirSync(join(this.root, folder), { withFileTypes: true })) ?? [];
     return entries.flatMap((entry) => {
       const path = folder + entry.name + (entry.isDirectory() ? "/" : "");
-      if (this.isHidden(entry.name) || this.toolsOwn?.ignores(path)) return [];
+      if (this.isHidden(entry.name) || this.isNoNote(path)) return [];
       if (entry.isDirectory()) return this.listExcluded(path, isExcluded(path));
       return entry.isFile() && isMarkdown(path) && isExcluded(path) ? path : [];
     });
@@ -197,6 +198,19 @@ export class Folder implements Surroundings {
     return storeOf;
   }
 
+  /** Whether the layout has no notes in this file or folder. That is not the owner's doing, and makes nothing private. */
+  private isNoNote(path: string): boolean {
+    const { instructions } = this.layout;
+    if (!instructions) return this.toolsOwn?.ignores(path) ?? false;
+    const reached = [...instructions.links.values(), ...instructions.imported];
+    if (reached.some((file) => file.startsWith(path))) return false;
+    if (!path.endsWith("/")) return placeOf(path) === undefined;
+    // People keep their own rules and skills out of git, and agents load them all the same.
+    const isAgents = this.layout.dotFolders.includes(path.slice(0, path.indexOf("/")));
+    const isOthers = this.has(`${path}.git`) || (!isAgents && this.exclusions.isGitIgnored(path));
+    return isOthers || (this.toolsOwn?.ignores(path) ?? false);
+  }
+
   private isHidden(name: string): boolean {
     return name === "node_modules" || (name.startsWith(".") && !this.layout.dotFolders.includes(name));
   }
@@ -204,7 +218,7 @@ export class Folder implements Surroundings {
   /** A test for the paths of a folder's own entries. */
   private ignoredIn(folder: string): (path: string) => boolean {
     const isExcluded = this.exclusions.excludedIn(folder);
-    return (path: string): boolean => this.toolsOwn?.ignores(path) || isExcluded(path);
+    return (path: string): boolean => this.isNoNote(path) || isExcluded(path);
   }
 
   /** Symbolic links are never followed. A target inside the brain is read under its own name, and any other is reported. */

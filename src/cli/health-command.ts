@@ -67,6 +67,6 @@ function metricLines(metric: Metric, health: HealthReport, list: boolean): strin
 }
 
 function examplesOf(metric: Metric, { findings }: HealthReport): HealthFinding[] {
-  const isPlain = metric === "wanted_pages" || metric === "index_load";
+  const isPlain = metric === "wanted_pages" || METRICS[metric].unit !== undefined;
   return findings[metric].filter(({ normal }) => isPlain || !normal).slice(0, EXAMPLES);
 }

@@ -1,11 +1,13 @@
 /** The ways in which a method can reach its brain. Each row of the table in `api.ts` names one of them. */
 import { existsSync } from "node:fs";
-import { governsReading, openLayout } from "../brain/layouts";
+import { isDeepStrictEqual } from "node:util";
+import { governsReading } from "../brain/layouts";
 import type { AgentSession } from "./agent";
 import type { AgentCycle } from "./agent/agent-cycle";
 import type { AgentTurn } from "./agent/reader";
 import { SharedBrain } from "./agent/shared-brain";
 import { committing } from "./automation/git-sync";
+import { layoutOf } from "./open/kept-layout";
 import { OpenBrain } from "./open/open-brain";
 import { purgeForgotten } from "./queue/forgetting";
 import type { EngineOptions, Outcome } from "./types/engine";
@@ -28,7 +30,9 @@ export class KeptBrain {
   /** Reads these paths again. Everything is read again if none is given, or if the rules for reading have changed. */
   filesChanged(paths?: readonly string[], onlyEdits = false): void {
     const changesRules = paths?.some((path) => SETTINGS_FILE.test(path) || governsReading(path));
-    if (!paths || changesRules || (!onlyEdits && this.hasNewLayout())) this.kept = undefined;
+    // An edit to an instruction file can import another file.
+    const mayBeNew = !onlyEdits || this.kept?.layout.instructions !== undefined;
+    if (!paths || changesRules || (mayBeNew && this.hasNewLayout())) this.kept = undefined;
     else this.kept?.reloadWatched(paths);
   }
 
@@ -40,7 +44,9 @@ export class KeptBrain {
   /** Making or removing a file or folder can turn the brain into another tool's. */
   private hasNewLayout(): boolean {
     const { kept } = this;
-    return kept !== undefined && openLayout(kept.root, kept.settings.layout).name !== kept.layout.name;
+    if (!kept) return false;
+    const { name, instructions } = layoutOf(kept.root, kept.settings);
+    return name !== kept.layout.name || !isDeepStrictEqual(instructions, kept.layout.instructions);
   }
 }
 

@@ -3,6 +3,7 @@
  * Every position is an offset into the text as it was given, so that an edit can leave all other bytes alone.
  */
 export * from "./addresses";
+export * from "./agent-syntax";
 export * from "./all-links";
 export * from "./blocks";
 export * from "./body-fields";

@@ -1,4 +1,4 @@
-/** The one validator: invariants 3 to 5, and that tidying keeps privacy, when a proposal is queued and again when it is applied. */
+/** The one validator: invariants 3 to 6, and that tidying keeps privacy, when a proposal is queued and again when it is applied. */
 
 import { Conflict } from "../base";
 import type { Snapshot } from "../brain/brain";
@@ -10,6 +10,7 @@ import type { SharedView } from "../brain/shared-view";
 import { comparable, findQuotation, withoutBullet, withoutHeadingMark, withoutLinkFolders } from "../markdown";
 import { isFolding } from "./check-folding";
 import { checkGraph, type TrialBrain } from "./check-graph";
+import { checkInstructions } from "./check-instructions";
 import { checkPrivacy } from "./check-privacy";
 import type { Evidence } from "./claims/claim";
 import { effectsOf } from "./operations";
@@ -33,6 +34,7 @@ export function validate(
   checkNotEmptied(proposal, brain);
   checkLosses(proposal, changes, brain);
   checkNewIds(proposal, brain);
+  checkInstructions(proposal, changes, brain);
   checkPrivacy(proposal, changes, brain, shared);
   checkGraph(changes, proposal.targets, brain);
 }

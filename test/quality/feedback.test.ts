@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { parseNote } from "../../src/brain/notes/parse-note";
-import { OpenBrain, withGuidanceFile } from "../../src/engine/open/open-brain";
+import { withGuidanceFile } from "../../src/engine/open/kept-layout";
+import { OpenBrain } from "../../src/engine/open/open-brain";
 import { emptyAnswer, qaReply } from "../support/answers";
 import { daily, makeBrain, note } from "../support/brain";
 import { scriptedModel } from "../support/scripted-model";

@@ -7,6 +7,7 @@ import { DATE_UNKNOWN, daysBetween } from "../../base";
 import { listOf } from "../../markdown";
 import type { Edge, Snapshot } from "../brain";
 import { isEmptyNote, isKeptByLayout } from "../empty-notes";
+import { instructionLoad } from "../instructions/budget";
 import { CONFLICT_PROBLEM } from "../notes/merge-conflicts";
 import { isOpen, isWork, type Note, type NoteType, type Problem } from "../notes/note";
 import { ancestorsOf, descendantsOf, parentCycles } from "../tree";
@@ -67,6 +68,8 @@ export function measureHealth(brain: Snapshot, today: string, staleDays: number)
   }
 
   const { load, ...inStore } = storeHealth(brain);
+  const instructions = instructionLoad(brain);
+  found.instruction_load = instructions.findings;
   for (const each of [inStore, scope.twins.findings()])
     for (const [metric, list] of Object.entries(each)) found[metric as Metric] = [...list];
   for (const list of [problems, ...Object.values(found)]) list.sort(byPath);
@@ -77,8 +80,9 @@ export function measureHealth(brain: Snapshot, today: string, staleDays: number)
   };
   const notes = brain.notes.size;
   const looping = cycles.flat().map(({ path }) => path);
-  const score = scoreOf({ findings, notes, living: scope.living, looping, indexLoad: load });
-  const figures = { notes, score, ...byMetric((metric) => findings[metric].length), index_load: load };
+  const score = scoreOf({ findings, notes, living: scope.living, looping, load: Math.max(load, instructions.percent) });
+  const loads = { index_load: load, instruction_load: instructions.percent };
+  const figures = { notes, score, ...byMetric((metric) => findings[metric].length), ...loads };
   return { figures, findings, problems, applies: applicable(brain, scope, findings) };
 }
 
@@ -116,6 +120,7 @@ function applicable({ notes, layout }: Snapshot, scope: HealthScope, findings: F
     conflict_markers: false,
     duplicate_ids: false,
     index_load: layout.startup !== undefined,
+    instruction_load: layout.instructions !== undefined,
     unlisted_memories: layout.index !== undefined,
     orphan_count: !layout.listsNotes,
     flat_tasks: tasks && epics,

@@ -66,6 +66,12 @@ const DEFINITIONS = {
     },
     unit: "%",
   },
+  instruction_load: {
+    label: "Instruction load",
+    counts: "What a project's agents load into every session, against the budget `instructionTokens`",
+    remedy: { text: "Move what only some work needs into a skill, or into a rule for certain paths." },
+    unit: "%",
+  },
   unlisted_memories: {
     label: "Unlisted memories",
     counts: "Memories that the index does not lead to",

@@ -13,7 +13,7 @@ const DAMAGE: Partial<Record<Metric, number>> = {
 /** Many people find their notes by folder or by search, so a note with no links is only in part out of place. */
 const ORPHAN = 0.25;
 /** These have a share of their own, or are counted by another metric. */
-const NOT_OF_PLACE: readonly Metric[] = ["index_load", "broken_links", "wanted_pages"];
+const NOT_OF_PLACE: readonly Metric[] = ["index_load", "instruction_load", "broken_links", "wanted_pages"];
 
 export interface Scored {
   readonly findings: Findings;
@@ -23,11 +23,12 @@ export interface Scored {
   readonly living: ReadonlySet<string>;
   /** The paths of the notes in a loop of parents. A finding names only the first of each. */
   readonly looping: readonly string[];
-  readonly indexLoad: number;
+  /** How full the startup file or the instruction files are, in percent. */
+  readonly load: number;
 }
 
 /** Rounded down, so that 100 means that nothing is wrong. */
-export function scoreOf({ findings, notes, living, looping, indexLoad }: Scored): number | null {
+export function scoreOf({ findings, notes, living, looping, load }: Scored): number | null {
   if (notes === 0) return null;
   const damaged = new Map<string, number>();
   const misplaced = new Map(looping.filter((path) => living.has(path)).map((path) => [path, 1]));
@@ -40,7 +41,7 @@ export function scoreOf({ findings, notes, living, looping, indexLoad }: Scored)
   const intact = Math.max(notes - damaged.size, 0);
   const sound = intact / (intact + sum(damaged));
   const placed = 1 - sum(misplaced) / Math.max(living.size, 1);
-  const loaded = 100 / Math.max(indexLoad, 100);
+  const loaded = 100 / Math.max(load, 100);
   // The small addition makes up for binary fractions, which would round 29 in 100 down to 28.
   return Math.floor(100 * sound * placed * loaded + 1e-9);
 }

@@ -19,6 +19,7 @@ import { logseq } from "./logseq";
 import { obsidian } from "./obsidian";
 import { openClaw } from "./openclaw";
 import { plain, plainLayout } from "./plain";
+import { project } from "./project";
 import { TOOL_RULE_FILES } from "./tool-rules";
 
 /** The first that recognises a folder wins. */
@@ -35,7 +36,13 @@ const LAYOUTS: readonly LayoutDefinition[] = [
   plain,
 ];
 
-export const LAYOUT_NAMES: readonly string[] = LAYOUTS.map((layout) => layout.name);
+/** What a repository of code may resemble, or hold in one of its folders, without being such a brain. */
+const OUTWEIGHED_BY_CODE: readonly LayoutDefinition[] = [backlog, academicOps, claudeMemory, plain];
+
+/** What a folder was when it got its state. */
+export type Beginning = "project" | "brain";
+
+export const LAYOUT_NAMES: readonly string[] = [...LAYOUTS, project].map((layout) => layout.name);
 
 /** Whether a change to this file can change how some layout reads a brain. */
 export function governsReading(path: string): boolean {
@@ -47,11 +54,13 @@ export function governsReading(path: string): boolean {
 }
 
 const STORE_ONLY = `Only IJFW's store is read, and not the notes around it. To read those instead, set "layout" to "plain".`;
+const NO_BACKLOG = "This is opened as a project. To look after its Backlog.md tasks, open their folder as the brain.";
 
 /** The layout called `name`, or for "auto" the one that the folder shows. */
-export function openLayout(root: string, name: string): Layout {
+export function openLayout(root: string, name: string, beginning?: Beginning): Layout {
   const probe = probeOf(root);
-  const layout = LAYOUTS.find((each) => (name === "auto" ? each.detect(probe) : each.name === name));
+  const layout =
+    name === "auto" ? detected(probe, beginning) : [...LAYOUTS, project].find((each) => each.name === name);
   if (!layout) throw new Refusal(`There is no layout "${name}". Choose auto, ${LAYOUT_NAMES.join(", ")}.`);
   const own: Layout = {
     ...plainLayout,
@@ -61,7 +70,15 @@ export function openLayout(root: string, name: string): Layout {
   };
   const opened: Layout = { ...own, observations: withFiledItems(own.observations) };
   const hidesNotes = name === "auto" && layout === ijfw && opened.ignored.length > 0 && isFolderOfNotes(probe);
-  return hidesNotes ? { ...opened, caveat: STORE_ONLY } : opened;
+  if (hidesNotes) return { ...opened, caveat: STORE_ONLY };
+  return name === "auto" && layout === project && backlog.detect(probe) ? { ...opened, caveat: NO_BACKLOG } : opened;
+}
+
+function detected(probe: Probe, beginning?: Beginning): LayoutDefinition {
+  if (beginning === "project") return project;
+  const brain = LAYOUTS.find((each) => each.detect(probe)) ?? plain;
+  const mayBeCode = !beginning && OUTWEIGHED_BY_CODE.includes(brain);
+  return mayBeCode && project.detect(probe) && !ijfw.detect(probe) ? project : brain;
 }
 
 /** The tools that write and read their files by rules of their own. A vault or a plain folder is only its owner's notes. */

@@ -1,4 +1,5 @@
 import type { Fields, Header } from "../../markdown";
+import type { Instructions } from "../instructions/places";
 import type { Dividing } from "./entries";
 import type { Filing, GlobalStore, NoteIndex, Startup } from "./memory";
 import type { NamedDays } from "./named-days";
@@ -48,8 +49,10 @@ export interface Lookup {
  * - `overviews`: digests, syntheses and maps, which are made of other notes.
  * - `grades`: the keys that give a knowledge note's sources, consumer, confidence and maturity.
  * - `titles`: notes are found by their names, so a name is worth an alias or a stub when its note is merged away.
+ * - `knowledge`: a place for notes of claims.
+ * - `upkeep`: the files are notes, which a cycle may mend, link and draw on as episodes.
  */
-export type Ability = "tasks" | "overviews" | "grades" | "titles";
+export type Ability = "tasks" | "overviews" | "grades" | "titles" | "knowledge" | "upkeep";
 
 /** How a tool closes a task. */
 export interface ClosingRules {
@@ -141,6 +144,8 @@ export interface Layout extends Dividing {
   readonly workingMemory: readonly string[];
   /** The folder of the project that the brain lies in and is about, from the brain's own. */
   readonly project?: string;
+  /** Present in a repository of code. Only what its agents load is read, and only their own files are written. */
+  readonly instructions?: Instructions;
   readonly global?: GlobalStore;
   /** Its notes are usually kept out of git, so `.gitignore` does not hide them. */
   readonly readsGitIgnored?: boolean;

@@ -69,6 +69,9 @@ export interface GlobalStore {
 /** Stands for the folder that the user granted, in a proposal's paths. No note lies there. */
 export const SECOND_ROOT = ".global-store/";
 
+/** Stands for Claude's memory of a project, in the paths of that project's notes. */
+export const MEMORY_ROOT = ".claude-memory/";
+
 /** How full a startup file is, in percent of the nearest limit. It is over 100 exactly where the file overruns. */
 export function loadOf(text: string, { lines, bytes, characters }: Startup): number {
   const percent = (used: number, limit: number | undefined): number => (limit ? Math.ceil((100 * used) / limit) : 0);

@@ -3,7 +3,7 @@
 import * as z from "zod";
 import { bestFirst, clipped, fold, Refusal } from "../../base";
 import { wantedPages } from "../../brain/health/links";
-import { byMetric, type Health, type HealthFinding } from "../../brain/health/metrics";
+import { byMetric, type Health, type HealthFinding, METRIC_NAMES, METRICS } from "../../brain/health/metrics";
 import { isOpen, isWork, type Note } from "../../brain/notes/note";
 import type { Shared, SharedView } from "../../brain/shared-view";
 import { redact } from "../../model/secrets/redact";
@@ -52,11 +52,11 @@ export class SharedBrain {
       this.shared.bodyOf(requiredNote(this, path)).includes(title);
     const findings = { ...shared, wanted_pages: wantedPages(shared.broken_links).filter(isShown) };
     const counts = byMetric((metric) => findings[metric].length);
-    const load = findings.index_load.length > 0 ? figures.index_load : 0;
+    for (const metric of METRIC_NAMES) if (METRICS[metric].unit && counts[metric] > 0) counts[metric] = figures[metric];
     return {
       findings,
       applies,
-      figures: { notes: this.shared.notes.length, score: figures.score, ...counts, index_load: load },
+      figures: { notes: this.shared.notes.length, score: figures.score, ...counts },
     };
   }
 

@@ -12,6 +12,7 @@ import { isSharedDecision, quotesOutside, sharedProposals } from "../../review/s
 import { STATE_FOLDER } from "../../review/state/boundary";
 import { isWorkflow } from "../../review/state/decide";
 import { type CycleRecord, readAsked, readCycles, readDecisions, readOverruled } from "../../review/state/records";
+import { PROJECT_MARK } from "../../review/state/state";
 import { OpenBrain } from "../open/open-brain";
 import { accept } from "../queue/deciding";
 import { sharedCycle } from "../queue/shared-records";
@@ -104,7 +105,7 @@ function stepsFor(
       left.push({ id, title, reason: "Forgetting is accepted by its id, on the machine that holds the state." });
       continue;
     }
-    const waits = mustWait(proposal, open.settings, overruled, pending);
+    const waits = mustWait(proposal, open, overruled, pending);
     const automatic = open.options.automation?.trust === 4 && !waits ? (qa ? "qa" : "rule") : undefined;
     const before = new Set(copy.state.list("decisions"));
     queue.pending.clear();
@@ -153,7 +154,9 @@ function writeRecords(
     records.set(`asked/${keyOf(asked)}.json`, asked);
   }
   for (const [name, record] of records) state.write(name, record);
-  return [...records.keys()].map((name) => `${STATE_FOLDER}/${name}`);
+  // Without its mark, a clone would take a project's records for those of a brain.
+  const mark = records.size > 0 && state.has(PROJECT_MARK) ? [PROJECT_MARK] : [];
+  return [...records.keys(), ...mark].map((name) => `${STATE_FOLDER}/${name}`);
 }
 
 function fileName(id: string): string {

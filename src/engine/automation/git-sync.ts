@@ -119,7 +119,7 @@ async function acceptAutomatically(open: OpenBrain, { ids, busy }: AutomaticScop
   const isAllowed = (proposal: Proposal): boolean =>
     ids.has(proposal.id) &&
     !(github && isKnowledgeProposal(proposal)) &&
-    !mustWait(proposal, open.settings, overruled, queue.pending) &&
+    !mustWait(proposal, open, overruled, queue.pending) &&
     !filesOf(proposal).some((path) => busy.includes(path));
 
   const outcomes: Outcome[] = [];

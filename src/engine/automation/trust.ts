@@ -2,7 +2,7 @@
 
 import { counted, Refusal } from "../../base";
 import { isGovernance } from "../../brain/governance";
-import type { Settings } from "../../phases/shared/settings";
+import { isInstructionFile } from "../../brain/instructions/places";
 import { placeOf, quotationsOf } from "../../review/claims/claim";
 import type { Decision } from "../../review/decision";
 import { effectsOf } from "../../review/operations";
@@ -33,7 +33,7 @@ export function isKnowledgeProposal(proposal: Proposal): boolean {
 /** Why no level of trust accepts a proposal. `overruled` holds those whose automatic acceptance was undone. */
 export function mustWait(
   proposal: Proposal,
-  settings: Settings,
+  { settings, layout }: Pick<OpenBrain, "settings" | "layout">,
   overruled: ReadonlySet<string>,
   pending: ReadonlyMap<string, Proposal>,
 ): string | undefined {
@@ -42,6 +42,9 @@ export function mustWait(
   if (proposal.kind === "forget") return "it cannot be undone";
   if (proposal.operations.some((each) => effectsOf(each).removes === "note")) return "it deletes a file";
   if (filesOf(proposal).some((path) => isGovernance(path, settings))) return "it changes a governance file";
+  const { instructions } = layout;
+  if (instructions && filesOf(proposal).some((path) => isInstructionFile(path, instructions)))
+    return "it changes what agents are told";
   if (isDisputed(proposal, pending)) return "an open question disputes one of its claims";
   if (proposal.flags.length > 0) return "it is flagged";
   if (proposal.edits.length > 0 || proposal.dropped.length > 0 || proposal.parts?.some(({ dropped }) => dropped))

@@ -204,5 +204,6 @@ async function attempt(phase: Phase, context: PhaseContext): Promise<PhaseResult
 
 export async function candidates(open: OpenBrain): Promise<Candidate[]> {
   const context = phaseView(open);
-  return (await Promise.all(PHASES.map((phase) => phase.candidates?.(context) ?? []))).flat();
+  const able = PHASES.filter(({ needs }) => !needs || !open.layout.lacks[needs]);
+  return (await Promise.all(able.map((phase) => phase.candidates?.(context) ?? []))).flat();
 }

@@ -34,6 +34,11 @@ export function readSettings(
   return Object.fromEntries(values) as Settings;
 }
 
+/** Whether `config.json` has a setting that a project's owner would write before any cycle. */
+export function isConfiguredAsProject(root: string): boolean {
+  return ["instructionTokens", "excludeSessions"].some((key) => key in readConfig(root));
+}
+
 function readConfig(root: string): Record<string, unknown> {
   try {
     const { text = "", problem } = readNoteFile(join(root, CONFIG)) ?? {};

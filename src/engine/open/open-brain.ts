@@ -8,23 +8,24 @@ import { Folder } from "../../brain/folder";
 import { Forgotten } from "../../brain/forgotten";
 import { measureHealth } from "../../brain/health/health";
 import type { Health } from "../../brain/health/metrics";
-import { openLayout, probeOf } from "../../brain/layouts";
+import { probeOf } from "../../brain/layouts";
 import { toolRulesOf } from "../../brain/layouts/tool-rules";
 import { loadBrain, reload } from "../../brain/load";
-import type { Description, Layout, NoteFacts } from "../../brain/notes/layout";
+import type { Layout } from "../../brain/notes/layout";
 import type { Note } from "../../brain/notes/note";
 import { asksForPrivacy } from "../../brain/notes/private-mark";
 import { Privacy } from "../../brain/privacy";
 import { SharedView } from "../../brain/shared-view";
 import { type IndexName, indexesOf } from "../../brain/text-indexes";
 import { outerIgnoreFiles } from "../../git/ignore-files";
-import { guidancePath, type Settings } from "../../phases/shared/settings";
+import type { Settings } from "../../phases/shared/settings";
 import { Boundary } from "../../review/state/boundary";
 import { isInterrupted, State } from "../../review/state/state";
 import type { TextIndex } from "../../search";
 import type { EngineOptions } from "../types/engine";
 import { readSettings } from "./config";
 import { forgottenSignature, readForgotten } from "./forgotten-marks";
+import { layoutOf } from "./kept-layout";
 import { newlyWithheld } from "./newly-withheld";
 import { outerBrainOf } from "./outer-brain";
 import { StoredDates } from "./stored-dates";
@@ -57,7 +58,7 @@ export class OpenBrain {
       throw new Refusal(`The brain ${options.root} is not a folder.`);
     this.root = realpathSync(options.root);
     this.settings = readSettings(this.root, options.settings ?? {}, this.notice);
-    this.layout = withGuidanceFile(openLayout(this.root, this.settings.layout), this.settings);
+    this.layout = layoutOf(this.root, this.settings);
     const above = outerBrainOf(this.root);
     this.outer = above && { below: above.below, open: new OpenBrain({ root: above.root, now: options.now }) };
     this.exclusions = new Exclusions(this.root, this.layout, {
@@ -70,7 +71,10 @@ export class OpenBrain {
     this.folder = new Folder(this.root, this.layout, this.exclusions, () => this.dates.read());
     const [folder, global] = [options.connections?.globalStore, this.layout.global];
     const globalStore = folder && global ? { folder, paths: global.facets.map(({ path }) => path) } : undefined;
-    this.state = new State(new Boundary(this.root, this.layout.dotFolders, globalStore), this.notice);
+    this.state = new State(
+      new Boundary(this.root, this.layout.dotFolders, globalStore, this.layout.instructions),
+      this.notice,
+    );
     this.dates = new StoredDates(this.root, this.state);
   }
 
@@ -224,16 +228,6 @@ export class OpenBrain {
 
 function hidesAnything(note: Note): boolean {
   return asksForPrivacy(note) || note.text !== note.written;
-}
-
-/** Makes a layout treat the guidance file as an index, so that it never counts as an episode, a task or an orphan. */
-export function withGuidanceFile(layout: Layout, settings: Settings): Layout {
-  const path = guidancePath(settings);
-  return {
-    ...layout,
-    describe: (note: NoteFacts): Description =>
-      note.path === path ? { ...layout.describe(note), type: "index" } : layout.describe(note),
-  };
 }
 
 /** A note as it is on disk now. */

@@ -29,6 +29,7 @@ export const dream: Phase = {
   lightest: "full",
   focus: /dream|pattern|friction/,
   scopes: ["session"],
+  needs: "upkeep",
   async run(context: PhaseContext): Promise<PhaseResult> {
     const affect = await regulate(context);
     const loops = new Loops(context);

@@ -35,6 +35,7 @@ export const refreshIndexes: Phase = {
   section: "Integrated",
   lightest: "short nap",
   focus: /\bindex/,
+  needs: "knowledge",
   async run(context: PhaseContext): Promise<PhaseResult> {
     const { brain, queue, settings, health } = context;
     if (brain.layout.index) return keepIndex(brain.layout.index, context);

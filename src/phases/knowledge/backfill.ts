@@ -19,6 +19,7 @@ export const backfill: Phase = {
   lightest: "nap",
   focus: /transcript|session|summar/,
   scopes: ["session"],
+  needs: "upkeep",
   async run(context: PhaseContext): Promise<PhaseResult> {
     const inScope = await TranscriptScope.open(context);
     if (!(inScope instanceof TranscriptScope)) return inScope;

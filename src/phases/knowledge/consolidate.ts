@@ -39,6 +39,7 @@ export const consolidate: Phase = {
   lightest: "short nap",
   focus: /consolidat|knowledge|dail(y|ies)|synthes/,
   scopes: ["notes"],
+  needs: "upkeep",
 
   async run(context: PhaseContext): Promise<PhaseResult> {
     const isOver = deadline(context, context.settings.consolidateMinutes);

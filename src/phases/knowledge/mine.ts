@@ -56,6 +56,7 @@ export const mine: Phase = {
   lightest: "nap",
   focus: /transcript|session|knowledge|\bmin(e|ing)\b/,
   scopes: ["session"],
+  needs: "knowledge",
   async run(context: PhaseContext): Promise<PhaseResult> {
     const inScope = await TranscriptScope.open(context);
     if (!(inScope instanceof TranscriptScope)) return inScope;

@@ -27,6 +27,7 @@ export const replay: Phase = {
   section: "Slept on",
   lightest: "nap",
   focus: /replay|knowledge/,
+  needs: "upkeep",
   async run(context: PhaseContext): Promise<PhaseResult> {
     const { since, changed, subjects, episodes } = await replayOf(unreadEpisodes(context), context);
     if (changed.notes + changed.sessions + changed.commits + episodes.length === 0)

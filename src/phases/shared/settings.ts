@@ -2,6 +2,7 @@
 
 import * as z from "zod";
 import { LAYOUT_NAMES } from "../../brain/layouts";
+import { INSTRUCTION_TOKENS } from "../../brain/layouts/project";
 
 /** One key of `.sleep-cycle/config.json`. A schema is made only when there is a value to check, to keep starts fast. */
 export interface Setting<Value> {
@@ -34,6 +35,10 @@ export const SETTINGS = {
   layout: setting("auto", "The conventions that the brain follows.", () => z.enum(["auto", ...LAYOUT_NAMES])),
   exclude: names([], "Gitignore patterns for files that are not read at all."),
   private: names([], "Gitignore patterns for notes that are read but never sent to a model, like `private: true`."),
+  excludeSessions: names(
+    [],
+    "Sessions that are not read: each an id, or a gitignore pattern for the transcript's file or its working folder.",
+  ),
   staleDays: count(7, "Days without a change after which a task in progress is stale."),
   tokenCap: count(400_000, "The most tokens, in and out, that one cycle may use."),
   concurrentCalls: count(3, "How many model calls run at once.", 1),
@@ -102,6 +107,13 @@ export const SETTINGS = {
   entryTokens: count(2000, "Above this many tokens, a store's oldest cluster of entries moves to the archive."),
   globalProjects: count(3, "In how many projects a pattern must be seen to be proposed for the global store."),
   staleMemories: count(10, "Questions per cycle about memories whose date has passed or whose file is gone."),
+
+  // A project's instruction files.
+  instructionTokens: count(
+    INSTRUCTION_TOKENS,
+    "In a project, the most tokens of instructions that an agent should load into every session.",
+    1,
+  ),
 
   // `dream`: links, patterns, feedback rules and affect.
   dreams: setting(2, "Speculative connections kept in a cycle's journal.", () => z.number().int().min(0).max(2)),

@@ -35,6 +35,7 @@ export const prune: Phase = {
   section: "Pruned",
   lightest: "short nap",
   focus: /prun|overlap|knowledge/,
+  needs: "knowledge",
   async run(cycle: PhaseContext): Promise<PhaseResult> {
     // A deep cycle makes two passes, and the second would repeat much of what the first said.
     const context = { ...cycle, remark: onceEach(cycle.remark), next: onceEach(cycle.next) };

@@ -41,6 +41,7 @@ export const reconcile: Phase = {
   section: "Pruned",
   lightest: "full",
   focus: /reconcil|contradict|knowledge/,
+  needs: "knowledge",
   async run(context: PhaseContext): Promise<PhaseResult> {
     const { judge, readings, settings, queue } = context;
     if (!judge) return { status: "skipped", reason: "It takes a model to tell whether two statements disagree." };

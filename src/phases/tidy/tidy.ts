@@ -37,6 +37,7 @@ export const tidy: Phase = {
   section: "Pruned",
   lightest: "nap",
   focus: /tidy|empty|conflict|cop(y|ies)|duplicate|repair|broken|frontmatter/,
+  needs: "upkeep",
   async run(context): Promise<PhaseResult> {
     let proposed = 0;
     for (const mender of MENDERS) {

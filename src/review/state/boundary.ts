@@ -3,7 +3,8 @@ import { lstatSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import { attempt, Conflict, codeOf, isMarkdown } from "../../base";
 import { isInside } from "../../brain/folder";
-import { SECOND_ROOT } from "../../brain/notes/memory";
+import { type Instructions, isInstructionFile } from "../../brain/instructions/places";
+import { MEMORY_ROOT, SECOND_ROOT } from "../../brain/notes/memory";
 import type { FileChange } from "../proposal";
 import { WORKFLOW_PATH, workflowSource } from "./workflow-file";
 
@@ -18,6 +19,8 @@ export class Boundary {
     private readonly dotFolders: readonly string[],
     /** The global store's folder, if the user granted it, and the only paths in it that may be written. */
     private readonly globalStore?: { readonly folder: string; readonly paths: readonly string[] },
+    /** Present in a project, where only the agents' instruction files may be written. */
+    readonly instructions?: Instructions,
   ) {}
 
   get hasGlobalStore(): boolean {
@@ -42,7 +45,11 @@ export class Boundary {
       return file;
     }
     if (!isMarkdown(path)) throw new Conflict(`${path} is not a Markdown file`);
+    if (this.instructions && path.startsWith(MEMORY_ROOT))
+      throw new Conflict("It writes to Claude's memory of this project, which has not been granted");
     const file = this.resolve(path);
+    if (this.instructions && !isInstructionFile(relative(this.root, file).replaceAll(sep, "/"), this.instructions))
+      throw new Conflict(`${path} is not one of the files in which this project instructs its agents`);
     const parts = [...path.split("/"), ...relative(this.root, file).split(sep)];
     const hidden = parts.find((part) => part.startsWith(".") && !this.dotFolders.includes(part));
     if (hidden) throw new Conflict(`${path} lies in ${hidden}, which is not the brain's to write`);

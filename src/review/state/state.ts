@@ -6,7 +6,7 @@
 import { type Dirent, existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join, posix } from "node:path";
 import type * as z from "zod";
-import { messageOf, Refusal } from "../../base";
+import { messageOf, namesIn, Refusal } from "../../base";
 import type { FileChange } from "../proposal";
 import { type Boundary, STATE_FOLDER } from "./boundary";
 import { ifPresent, moveIfPresent, readIfPresent, removeFile, replaceFile } from "./disk";
@@ -24,6 +24,12 @@ import {
 
 /** The version of every file format under `.sleep-cycle/`. */
 export const STATE_VERSION = 1;
+
+/** Says that the state began as a project's, so that the folder stays one. */
+export const PROJECT_MARK = "project.json";
+
+const GITIGNORE = "# What quotes a source stays on this machine.\n/.gitignore\n/local/\n*.tmp\n";
+const PROJECT_GITIGNORE = "# Sleep Cycle's state is no part of this project.\n*\n";
 
 type Checker<Data> = { safeParse(data: unknown): { success: boolean; data?: Data; error?: z.ZodError } };
 
@@ -175,17 +181,18 @@ export class State {
 
   /**
    * Makes the folder, with the `.gitignore` that keeps quotations out of git. It also lists itself: every clone makes
-   * its own, and git refuses to pull over an untracked file unless that is ignored.
+   * its own, and git refuses to pull over an untracked file unless that is ignored. A project's ignores everything.
    */
   prepare(): void {
     if (this.readOnly) throw new Error("A dry run writes nothing");
+    const isProject = this.boundary.instructions !== undefined;
+    if (isProject && namesIn(join(this.boundary.root, STATE_FOLDER)).every((name) => name === "config.json"))
+      replaceFile(this.file(PROJECT_MARK), serialised({}), { durable: false });
     mkdirSync(this.file("local"), { recursive: true });
     const gitignore = this.file(".gitignore");
     // A power cut can leave a new file empty, or full of zeros.
     if (!/[^\s\0]/.test(readIfPresent(gitignore) ?? ""))
-      replaceFile(gitignore, "# What quotes a source stays on this machine.\n/.gitignore\n/local/\n*.tmp\n", {
-        durable: false,
-      });
+      replaceFile(gitignore, isProject ? PROJECT_GITIGNORE : GITIGNORE, { durable: false });
   }
 
   /** Makes a `.gitignore` that does not list itself do so, unless git tracks it, in which case it stops no pull. */

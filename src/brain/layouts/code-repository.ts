@@ -9,6 +9,8 @@ const CODE = new Set(
   cjs ts tsx mts vue svelte astro py pyx ipynb rb php pl pm lua r jl ex exs erl hs ml elm gleam lisp el scm rkt sh bash
   zsh fish ps1 bat sql tf nix sol proto gd vim asm s f f90 pas adb cob cr tcl`.split(/\s+/),
 );
+/** A few of these lie in any folder, but a site or a cluster is made of them. */
+const DECLARATIVE = /\.(?:ya?ml|html|s?css|tex|typ)$/;
 /** Where a folder of notes keeps the few programs that serve it. */
 const HELPERS = /(?:^|\/)(?:_[^/]*|scripts?|bin|tools?|assets|static|public|themes?|templates?|attachments|quartz)\//i;
 /** Where a repository keeps the Markdown that comes with its code. */
@@ -36,11 +38,11 @@ export function isCodeRepository(probe: Probe): boolean {
       if (isMarkdown(name)) notes += CONVENTIONAL.test(name) ? 0 : noteWeight * (DAILY.test(name) ? 5 : 1);
       else if (!name.includes(".")) folders.push(`${folder}${name}/`);
       else if (isSource(name)) code += codeWeight;
+      else if (DECLARATIVE.test(name)) code += codeWeight * 0.1;
     }
-    if (notes >= PLAINLY_NOTES && code === 0 && !hasManifest) return false;
+    if (notes >= PLAINLY_NOTES && code < 1 && !hasManifest) return false;
   }
-  if (notes === 0) return hasManifest || code > 0;
-  return hasManifest ? 2 * code >= notes || notes < 0.5 : code >= 2 * notes;
+  return hasManifest ? 2 * code >= notes || notes < 0.5 : code >= Math.max(2 * notes, 0.5);
 }
 
 /** A tool's settings are no source code, even where they are written as a program. */

@@ -31,6 +31,7 @@ import { candidates, dueNow, runCycle } from "./cycle/run";
 import { healthOf } from "./health";
 import { OpenBrain } from "./open/open-brain";
 import { dashboard } from "./queries/dashboard";
+import { decided } from "./queries/decided";
 import { faultsOf, fix, fixesFor } from "./queries/faults";
 import { accountOf, cycles, lastRun } from "./queries/past-cycles";
 import { listQueue, show } from "./queries/pending";
@@ -139,6 +140,8 @@ export const METHODS = {
     undo: deciding(undo),
     /** Decisions made on this machine, and automatic ones made anywhere, that still stand. Newest first. */
     history: settled(history),
+    /** One of those decisions, with its diff. */
+    decided: settled(decided),
 
     trust: asItIs(trustReport),
     /** Puts what is pending on a branch and, unless `push` is false, in a pull request. */

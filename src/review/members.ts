@@ -1,6 +1,6 @@
 /** A group question has choices for each of its members, and may offer one action for all of them at once. */
 
-import { recounted } from "../base";
+import { oneLine, recounted, stemOf } from "../base";
 import { vacatesPath } from "./operations";
 import { type Choice, filesOf, type Operation, type Proposal } from "./proposal";
 
@@ -11,6 +11,41 @@ export function isGroupQuestion({ choices }: Pick<Proposal, "choices">): boolean
 /** The note that a member's choice settles. */
 export function memberOf({ subject, operations }: Choice): string | undefined {
   return subject ?? operations[0]?.path;
+}
+
+/** One of the notes that a group question is about. */
+export interface Member {
+  readonly path: string;
+  readonly title: string;
+  /** What the person needs to know of it in order to choose. */
+  readonly detail?: string;
+}
+
+/** A group question's reason: the lines that are about the whole, and what it says of each member. */
+export interface Listing {
+  readonly lines: readonly string[];
+  readonly members: readonly Member[];
+}
+
+/** A member as a line of its question's reason. */
+export function memberLine({ path, title, detail }: Member): string {
+  return oneLine(`- “${title}” (${path})${detail ? `: ${detail}` : ""}`);
+}
+
+/** Reads back what `memberLine` wrote. A member that has no line goes by its file's name. */
+export function listingOf({ reason, choices }: Pick<Proposal, "reason" | "choices">): Listing {
+  const lines = new Set(reason.split("\n"));
+  const paths = new Set(choices.flatMap((each) => (each.partial && memberOf(each)) || []));
+  const members = [...paths].map((path): Member => {
+    const middle = `” (${oneLine(path)})`;
+    const line = [...lines].find((each) => each.startsWith("- “") && each.includes(middle));
+    if (line === undefined) return { path, title: stemOf(path) };
+    lines.delete(line);
+    const at = line.indexOf(middle);
+    const detail = line.slice(at + middle.length + ": ".length);
+    return { path, title: line.slice("- “".length, at), ...(detail && { detail }) };
+  });
+  return { lines: [...lines], members };
 }
 
 /**

@@ -86,7 +86,39 @@ describe("a draft", () => {
     ]);
     const altered = after.replace("from below", "from above");
     const placed = await brain.engine.claimsIn(item.id, altered);
-    expect(placed.map(({ wording }) => altered.slice(wording.start, wording.end))).toEqual(["Decision", "Decision"]);
+    expect(placed.map(({ restatement }) => altered.slice(restatement.start, restatement.end))).toEqual([
+      "Decision",
+      "Decision",
+    ]);
+  });
+
+  test.each([
+    ["under a label", {}],
+    [
+      "as an item of the owner's page",
+      {
+        ".sleep-cycle/config.json": '{ "layout": "obsidian" }',
+        "projects/garden.md": "# Garden\r\n\r\nSix beds.\r\n\r\n## Decisions\r\n\r\n- No peat.\r\n",
+      },
+    ],
+  ])("gives a claim that only quotes, %s, a sentence to reword", async (_, files) => {
+    const { brain, item, path } = await consolidated(files);
+    expect(item.claims.map(({ leadIn }) => leadIn)).toEqual(["Decision: ", "Decision: "]);
+    const { after } = (await brain.engine.show(item.id)).changes[0];
+    const [{ wording, restatement }] = await brain.engine.claimsIn(item.id, after);
+    const replaced = (within: string, { start, end, text }) => within.slice(0, start) + text + within.slice(end);
+    const restated = replaced(after, restatement);
+    expect(restated.slice(wording.start, wording.end)).toMatch(/^Water the seedlings from below, .* rot\./);
+
+    const typed = replaced(restated, { ...wording, text: "Keep the leaves dry." });
+    const revised = await brain.engine.edit(item.id, path, typed);
+    expect(revised.item.claims[0].text).toBe("Keep the leaves dry.");
+    expect(await brain.engine.misquotations(item.id)).toEqual([]);
+    const [again] = await brain.engine.claimsIn(item.id, typed);
+    expect([typed.slice(again.wording.start, again.wording.end), again.restatement]).toEqual([
+      "Keep the leaves dry.",
+      undefined,
+    ]);
   });
 
   test("of an episode takes typing in its frontmatter only", async () => {

@@ -23,6 +23,21 @@ test("“all” takes the members that have no answer, and the question closes w
   expect((await run(brain, "verify-stale")).report.pending).toBe(0);
 });
 
+test("each member is listed with what is said of it, and its choices name it", async () => {
+  const odd = task("t (1)", "Read “Dune” (again): slowly", OLD, "The long edition.");
+  const brain = makeBrain({ ...odd, ...task("t2", "Oil the gate", OLD) });
+  const [{ listing, choices }] = (await run(brain, "verify-stale")).queue;
+  expect(listing.lines).toEqual([expect.stringContaining("Dead tasks")]);
+  expect(listing.members).toEqual([
+    { path: "tasks/t (1).md", title: "Read “Dune” (again): slowly", detail: "from 2026-08-01; “The long edition.”" },
+    { path: "tasks/t2.md", title: "Oil the gate", detail: "from 2026-08-01" },
+  ]);
+  expect(choices.filter(({ member }) => member === "tasks/t2.md").map(({ title }) => title)).toEqual([
+    "Mark “Oil the gate” done",
+    "Archive “Oil the gate”",
+  ]);
+});
+
 test("a rejected answer gives its member's other choices back, and leaves “all” without it", async () => {
   const { brain, question } = await chores(3);
   await brain.engine.reject([(await pick(brain, question, /Archive “Chore 0”/)).id]);

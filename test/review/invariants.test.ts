@@ -281,16 +281,17 @@ describe("7. a proposal can be undone", () => {
     expect(brain.read(FLAT)).toBe(kiln()[FLAT].replace("\n---", "\ndue: 2027-01-01\n---"));
   });
 
-  test("but not over an edit to the same line; then nothing of its cycle is undone", async () => {
+  test("but not over an edit to the same line; which holds back nothing else of its cycle", async () => {
     const { brain } = await afterRun();
+    const before = brain.snapshot();
     await brain.engine.accept("all");
     brain.edit(FLAT, (text) => text.replace("parent: epic", "parent: other"));
-    const edited = brain.snapshot();
+    const edited = brain.read(FLAT);
     const [{ cycle }] = await brain.engine.history();
-    expect(await brain.engine.undo({ cycle })).toMatchObject([
+    expect((await brain.engine.undo({ cycle })).filter(({ status }) => status !== "undone")).toMatchObject([
       { status: "refused", reason: expect.stringContaining("same lines") },
     ]);
-    expect(brain.snapshot()).toEqual(edited);
+    expect(brain.snapshot()).toEqual({ ...before, [FLAT]: edited });
   });
 });
 

@@ -16,7 +16,9 @@ export function listQueue(open: OpenBrain, { parentTitles = false }: { parentTit
     const { item } = queue.preview(proposal);
     if (!parentTitles || item.parent === undefined) return item;
     // A move's targets are the task and then its new parent.
-    return { ...item, parentTitle: open.brain.notes.get(proposal.targets[1] ?? "")?.title };
+    const [task = "", parent = ""] = proposal.targets;
+    const { brain } = open;
+    return { ...item, parentTitle: brain.notes.get(parent)?.title, formerParentTitle: brain.parentOf(task)?.title };
   });
   // From level 2 the person reviews QA's decisions, its rejections first.
   if ((open.options.automation?.trust ?? 1) >= 2)

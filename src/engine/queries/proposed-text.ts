@@ -2,10 +2,11 @@
 import { diffArrays } from "diff";
 import { Refusal } from "../../base";
 import { isEpisode } from "../../brain/notes/note";
-import { type PlacedObservation, quotationsIn } from "../../brain/notes/observation";
+import { type ObservationForm, type PlacedObservation, quotationsIn } from "../../brain/notes/observation";
 import { parseTranscriptName, sourceNote } from "../../brain/sources";
 import { comparableAnywhere, findQuotation } from "../../markdown";
-import { claimKey } from "../../review/claims/claim";
+import { leadInOf } from "../../phases/knowledge/verbatim";
+import { type Claim, claimKey } from "../../review/claims/claim";
 import { mergeText } from "../../review/merge-text";
 import { claimsOf, filesOf } from "../../review/proposal";
 import type { OpenBrain } from "../open/open-brain";
@@ -35,19 +36,40 @@ export function claimsIn(open: OpenBrain, id: string, text: string): PlacedClaim
     if (!found) return [];
     free.delete(found);
     const { start, end } = found;
-    const wording = wordingOf(found, text);
+    const wording = wordingOf(claim, found, text, open.layout.observations);
     return [
-      { key: claimKey(claim), text: claim.text, evidence: claim.evidence, also: claim.also, start, end, wording },
+      { key: claimKey(claim), text: claim.text, evidence: claim.evidence, also: claim.also, start, end, ...wording },
     ];
   });
 }
 
-/** Every layout puts a claim's own words on its first line. */
-function wordingOf({ start, end, text: words }: PlacedObservation, text: string): Span {
+/** Stands for a claim's sentence while its layout writes the rest. */
+const SENTENCE = "\uE000";
+
+/** Every layout puts a claim's own words on its first line. A claim that only quotes has a label there, or the quotation. */
+function wordingOf(
+  claim: Claim,
+  placed: PlacedObservation,
+  text: string,
+  form: ObservationForm,
+): Pick<PlacedClaim, "wording" | "restatement"> {
+  const { start, end, text: words, filed } = placed;
+  const spanOf = (from: number, { length }: string): Span => ({ start: from, end: from + length });
   const [line = ""] = text.slice(start, end).split(/[\r\n]/);
+  const leadIn = leadInOf(claim);
+  const sentence = claim.text.slice(leadIn.length);
+  if (filed && !filed.isStated && filed.remark === "") {
+    const indent = line.slice(0, line.length - line.trimStart().length);
+    const stated = form.write({ ...placed, text: SENTENCE }).replace(/^/gm, indent);
+    const restatement = { start, end, text: stated.replace(SENTENCE, () => sentence) };
+    return { wording: spanOf(start + stated.indexOf(SENTENCE), sentence), restatement };
+  }
   const at = line.lastIndexOf(words);
-  if (at < 0) return { start: start + line.length, end: start + line.length };
-  return { start: start + at, end: start + at + words.length };
+  if (at < 0) return { wording: spanOf(start + line.length, "") };
+  if (words === claim.label)
+    return { wording: spanOf(start + at, sentence), restatement: { ...spanOf(start + at, words), text: sentence } };
+  const skipped = words.startsWith(leadIn) ? leadIn.length : 0;
+  return { wording: spanOf(start + at + skipped, words.slice(skipped)) };
 }
 
 export async function misquotations(open: OpenBrain, wanted?: string): Promise<Misquotation[]> {

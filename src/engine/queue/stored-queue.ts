@@ -5,12 +5,13 @@
 
 import { hashOf, once, Refusal } from "../../base";
 import type { SharedView } from "../../brain/shared-view";
+import { leadInOf } from "../../phases/knowledge/verbatim";
 import type { TrialBrain } from "../../review/check-graph";
 import { type Claim, claimKey, quotationsOf, quoteHash } from "../../review/claims/claim";
 import type { Decision } from "../../review/decision";
 import { Declined, declinedWith, samplesOf } from "../../review/declined";
 import { withCurrentBasis } from "../../review/identity";
-import { currentChoices, isGroupQuestion } from "../../review/members";
+import { currentChoices, isGroupQuestion, listingOf, memberOf } from "../../review/members";
 import type { ReadFile } from "../../review/operations/definition";
 import { type Plan, type PlanningContext, planFor } from "../../review/plan";
 import {
@@ -279,6 +280,7 @@ function itemOf(
     claims: Array.from(checksOf(proposal), ([claim, check]) => ({
       key: claimKey(claim),
       text: reworded.get(claim) ?? claim.text,
+      ...(!reworded.has(claim) && leadInOf(claim) && { leadIn: leadInOf(claim) }),
       evidence: claim.evidence,
       ...(claim.also && { also: claim.also }),
       check: reworded.has(claim) ? "unchecked" : check,
@@ -291,7 +293,9 @@ function itemOf(
       evidence: evidenceOf(choice),
       ...(choice.settled ? { settled: true } : {}),
       ...(choice.rejected ? { rejected: true } : {}),
+      ...(choice.partial ? { member: memberOf(choice) } : {}),
     })),
+    ...(isGroupQuestion(proposal) && { listing: listingOf(proposal) }),
     ...(parent === undefined ? {} : { parent }),
     requires,
     losses: proposal.losses ?? [],

@@ -4,8 +4,6 @@ import { isMarkdown, once, orConflict, Refusal } from "../../base";
 import { changesBetween } from "../../git/changes";
 import { Repository } from "../../git/repository";
 import { soleAcceptedTitle } from "../../review/commit-message";
-import type { ReadFile } from "../../review/operations/definition";
-import { combine, overlaid } from "../../review/plan";
 import { type FileChange, proposalSchema } from "../../review/proposal";
 import { STATE_FOLDER } from "../../review/state/boundary";
 import { reversal, takeBack, undoDataOf } from "../../review/state/decide";
@@ -22,7 +20,7 @@ import { OpenBrain } from "../open/open-brain";
 import type { HistoryEntry, Outcome, UndoTarget, WriteOptions } from "../types/engine";
 import { checkSaved, outcomeOf, refusalOf } from "./deciding";
 
-/** Newest first. Where one of several cannot be undone, the others still are, except in a cycle: that is all or none. */
+/** Newest first. Where one of several cannot be undone, the others still are. */
 export function undo(open: OpenBrain, target: UndoTarget, { unsaved }: WriteOptions = {}): Outcome[] {
   const history = (typeof target === "string" ? localHistory(open) : wholeHistory(open)).reverse();
   const chosen = select(history, target);
@@ -30,30 +28,22 @@ export function undo(open: OpenBrain, target: UndoTarget, { unsaved }: WriteOpti
   // The kept brain may not have heard of a rename yet.
   const notes = once(() => [...new OpenBrain(open.options).brain.notes.values()]);
   const moves = new Map<string, string>();
-  const changesFor = (past: PastDecision, read: ReadFile, among: Iterable<PastDecision>): FileChange[] => {
-    const dependant = [...among].find(
+  const changesFor = (past: PastDecision): FileChange[] => {
+    const dependant = [...standing].find(
       (each) => each.verdict === "accepted" && each.proposal.requires.includes(past.proposal.id),
     );
     if (dependant) throw new Refusal(`${dependant.proposal.id} builds on it. Undo that first.`);
-    const changes = reversal(atCurrentPaths(past, read, notes, moves), read);
+    const changes = reversal(atCurrentPaths(past, open.read, notes, moves), open.read);
     checkSaved(changes, unsaved);
     return changes;
   };
 
-  if (typeof target === "object" && "cycle" in target) {
-    const made = new Map<string, FileChange>();
-    const others = history.filter((past) => !chosen.includes(past));
-    for (const past of chosen) {
-      const refusal = refusalOf(() => combine(made, changesFor(past, overlaid(made, open.read), others)));
-      if (refusal) return [outcomeOf(past.proposal, "refused", `${refusal} Nothing of the cycle was undone.`)];
-    }
-  }
   return chosen.map((past) => {
     if (past.proposal.kind === "forget" && past.verdict === "accepted") {
       const reason = "Forgetting cannot be undone. An earlier decision can, by its id.";
       return outcomeOf(past.proposal, target === "all" ? "skipped" : "refused", reason);
     }
-    const refusal = refusalOf(() => takeBack(open.state, past, changesFor(past, open.read, standing)));
+    const refusal = refusalOf(() => takeBack(open.state, past, changesFor(past)));
     const files = past.files.map(({ path }) => moves.get(path) ?? path);
     if (!refusal) standing.delete(past);
     open.reload(files);
@@ -79,7 +69,7 @@ function select(history: readonly StoredDecision[], target: UndoTarget): StoredD
 }
 
 /** Oldest first. This machine's own decisions keep their order, whatever the clock said. */
-function wholeHistory(open: OpenBrain): StoredDecision[] {
+export function wholeHistory(open: OpenBrain): StoredDecision[] {
   const all = localHistory(open);
   for (const past of committedHistory(open, all)) all.splice(all.findLastIndex(({ at }) => at <= past.at) + 1, 0, past);
   return all;

@@ -10,6 +10,7 @@ import type { Candidate, CycleScope, LeftOut, Mode, PhaseResult } from "../../ph
 import type { Check } from "../../review/claims/check";
 import type { Evidence } from "../../review/claims/claim";
 import type { Decision } from "../../review/decision";
+import type { Listing } from "../../review/members";
 import type { FileChange, Proposal } from "../../review/proposal";
 import type { Automation, GitHubAccess } from "./automation";
 import type { Connections } from "./connections";
@@ -108,11 +109,17 @@ export interface QueueItem extends Pick<Proposal, "id" | "kind" | "title" | "rea
     readonly settled?: boolean;
     /** The person has rejected its change. It keeps its number, and is no longer offered. */
     readonly rejected?: boolean;
+    /** In a question about several notes: the path of the one that it settles. */
+    readonly member?: string;
   }[];
+  /** For a question about several notes: its reason, taken apart. */
+  readonly listing?: Listing;
   /** For a move of one task, the new parent as the frontmatter will name it. */
   readonly parent?: string;
   /** That parent's title, if the queue was asked for it. */
   readonly parentTitle?: string;
+  /** With that, the title of the parent that the task has now, if it has one. */
+  readonly formerParentTitle?: string;
   readonly losses: readonly string[];
   readonly flags: readonly string[];
   /** Present in a group: all its parts, whose numbers stay when one is dropped. */
@@ -128,6 +135,8 @@ export interface QueueItem extends Pick<Proposal, "id" | "kind" | "title" | "rea
 export interface ListedClaim {
   readonly key: string;
   readonly text: string;
+  /** The words with which `text` opens, where they only introduce it, as "Decision:" does. */
+  readonly leadIn?: string;
   readonly evidence: Evidence;
   /** The other passages that it rests on. */
   readonly also?: readonly Evidence[];

@@ -4,9 +4,10 @@ import type { Note, NoteType } from "../../brain/notes/note";
 import type { Observation } from "../../brain/notes/observation";
 import type { CycleScope } from "../../phases/shared/phase";
 import type { Evidence } from "../../review/claims/claim";
+import type { Decision } from "../../review/decision";
 import type { CycleRecord } from "../../review/state/records";
 import type { TranscriptFile } from "../../transcripts/transcript";
-import type { ListedClaim, QueueItem } from "./engine";
+import type { ListedClaim, Preview, QueueItem } from "./engine";
 
 /** Offsets into a text, in UTF-16 code units. */
 export interface Span {
@@ -34,8 +35,16 @@ export type SourcePlace = { readonly span?: Span } & (
 
 export type TranscriptName = Pick<TranscriptFile, "id" | "date" | "format" | "project">;
 
-/** One of a proposal's claims, where it stands in a draft. `wording` is its own words, outside the quotation. */
-export type PlacedClaim = Omit<ListedClaim, "check"> & Span & { readonly wording: Span };
+/** One of a proposal's claims, where it stands in a draft. */
+export interface PlacedClaim extends Omit<ListedClaim, "check">, Span {
+  /** Its own sentence, outside the quotation, once any `restatement` has been made. */
+  readonly wording: Span;
+  /** For a claim that only quotes: the replacement that gives it a sentence of its own, above its quotation. */
+  readonly restatement?: Span & { readonly text: string };
+}
+
+/** A past decision. `changes` is what an acceptance wrote, or what a rejected proposal would write today. */
+export type Decided = Pick<Preview, "item" | "changes"> & Pick<Decision, "verdict">;
 
 /** What the person typed in an editor's buffer, which began as `from` and is now `text`. */
 export interface Typing {

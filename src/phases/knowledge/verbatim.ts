@@ -9,7 +9,7 @@ import type { Claim, Evidence } from "../../review/claims/claim";
 import type { PhaseContext } from "../shared/phase";
 import type { Episode } from "./episodes";
 import { announces } from "./lead-ins";
-import type { Mark } from "./marks";
+import { type Mark, withoutLabel } from "./marks";
 
 const LONGEST_ITEM = 2000;
 
@@ -36,6 +36,12 @@ export function verbatimClaim(
     ...(opening.length === 0 ? { label } : { leadIn: opening.join(" ") }),
     evidence,
   };
+}
+
+/** The start of a claim's text that only introduces it: its lead-ins, and a label such as "Decision:". It may be empty. */
+export function leadInOf({ text, leadIn = "" }: Claim): string {
+  const said = withoutLabel(text.startsWith(leadIn) ? text.slice(leadIn.length).trimStart() : text);
+  return said !== "" && text.endsWith(said) ? text.slice(0, -said.length) : "";
 }
 
 type Span = Pick<Mark, "start" | "end" | "label" | "leadIns">;

@@ -1,9 +1,9 @@
 /** One question about a few notes with the same fault. No note is asked about twice while it stays unchanged. */
 
-import { counted, oneLine } from "../../base";
+import { counted } from "../../base";
 import type { Note } from "../../brain/notes/note";
 import { exactSourceHash, sourceHash } from "../../review/identity";
-import { together } from "../../review/members";
+import { memberLine, together } from "../../review/members";
 import type { Choice, Proposal } from "../../review/proposal";
 import { noChange } from "./changes";
 import type { PhaseContext } from "./phase";
@@ -62,9 +62,7 @@ export async function askAbout(group: QuestionGroup, context: PhaseContext): Pro
     if (offered.length > 0 && members.push({ ...item, offered }) === MEMBERS) break;
   }
   if (members.length === 0) return;
-  const lines = members.map(({ note, detail }) =>
-    oneLine(`- “${note.title}” (${note.path})${detail ? `: ${detail}` : ""}`),
-  );
+  const lines = members.map(({ note, detail }) => memberLine({ path: note.path, title: note.title, detail }));
   const later = unasked.length - 1 - unasked.findIndex(({ note }) => note === members.at(-1)?.note);
   if (later > 0) lines.push(`${counted(later, "more waits", "more wait")} for a later question.`);
   const forOne = members.flatMap(({ note, offered }) =>

@@ -5,7 +5,7 @@
 const FOLDERS = `
   views/commands views/diffs views/models views
   server cli mcp
-  engine engine/agent engine/queries engine/cycle engine/automation engine/queue engine/connections engine/open
+  engine engine/agent engine/recall engine/queries engine/cycle engine/automation engine/queue engine/connections engine/open
   engine/types
   phases phases/quality phases/indexes phases/tasks phases/dream phases/tidy phases/knowledge phases/shared
   review/state review review/forgetting review/operations review/claims

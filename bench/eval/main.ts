@@ -7,6 +7,7 @@ import { readCorpus } from "./corpus";
 import { falseClaimsReport } from "./false-claims";
 import { type Conversation, conversationFile, readLocomo } from "./locomo";
 import { runMeetings } from "./meetings";
+import { recallReport } from "./recall";
 import { startRelay } from "./relay-server";
 import { corpusReport, meetingsReport, printed, type Report } from "./report";
 import { score } from "./score";
@@ -49,6 +50,7 @@ async function onData(folder: string, setup: Setup): Promise<Report> {
   const measures: Record<string, () => Promise<Report>> = {
     meetings: async () => meetingsReport(await runMeetings(conversations()[0] as Conversation, setup)),
     speakers: () => speakersReport(conversations()),
+    recall: () => recallReport(conversations()),
     "false-claims": () => falseClaimsReport(setup),
     ...(existsSync(sessions) && { sessions: () => sessionsReport(sessions, setup) }),
   };
@@ -69,7 +71,7 @@ async function onData(folder: string, setup: Setup): Promise<Report> {
 
 async function main(): Promise<void> {
   const { ANTHROPIC_API_KEY: key = "", ANTHROPIC_BASE_URL: url } = process.env;
-  if (!values.relay && !key && !url && values.only !== "speakers")
+  if (!values.relay && !key && !url && !["speakers", "recall"].includes(values.only ?? ""))
     throw new Error("No model is connected. Set ANTHROPIC_API_KEY or ANTHROPIC_BASE_URL, or give --relay DIR.");
 
   const stop = new AbortController();

@@ -46,7 +46,7 @@ export function lastRemembered<Result>(work: (text: string) => Result): (text: s
 }
 
 /** Of items in the order of their places, the index of the first that lies after `place`, or else their number. */
-export function firstAfter<Item>(items: readonly Item[], placeOf: (item: Item) => number, place: number): number {
+export function firstAfter<Item>(items: ArrayLike<Item>, placeOf: (item: Item) => number, place: number): number {
   let [low, high] = [0, items.length];
   while (low < high) {
     const middle = (low + high) >> 1;

@@ -32,9 +32,12 @@ type Sourced = { readonly source: string; readonly quote?: string };
 export type Traceable = Note | { readonly note: Note } | Sourced;
 
 export class SharedView {
-  /** `privacy` gives the judge of the brain as it is at that moment, so the view follows later changes. */
+  /**
+   * `privacy` gives the judge of the brain as it is at that moment, so the view follows later changes. The brain is
+   * read at first need, which a transcript's words never have.
+   */
   constructor(
-    private readonly brain: Snapshot,
+    private readonly readBrain: () => Snapshot,
     private readonly privacy: () => Privacy,
     private readonly index: (name: IndexName) => TextIndex,
   ) {}
@@ -160,6 +163,10 @@ export class SharedView {
         !titles.some((title) => said.includes(title)) && !texts.some((text) => runs.some((run) => text.includes(run)))
       );
     };
+  }
+
+  private get brain(): Snapshot {
+    return this.readBrain();
   }
 
   private ifShared(note: Note | undefined): Shared<Note> | undefined {

@@ -6,6 +6,7 @@ import { addDecisionCommands } from "./decision-commands";
 import { invocationOf } from "./invocation";
 import { engineOptionsOf, repeated } from "./options";
 import { addQueueCommands, summaryLines } from "./queue-commands";
+import { addRecallCommand } from "./recall-command";
 import { addRunCommand } from "./run-command";
 import { addSearchCommands } from "./search-commands";
 import { addUnattendedCommands } from "./unattended-commands";
@@ -16,6 +17,7 @@ export function addCommands(program: Command): void {
   addQueueCommands(program);
   addDecisionCommands(program);
   addSearchCommands(program);
+  addRecallCommand(program);
 
   program
     .command("propose")

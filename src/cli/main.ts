@@ -26,12 +26,13 @@ const program = withCommonOptions(new Command("sleep-cycle"))
 
 async function main(): Promise<void> {
   addHealthCommand(program);
-  // Loading the other commands would add a fifth to the time that `health` takes on 10,000 notes.
+  // Loading the other commands would add a fifth to the time that `health` or `recall` takes on 10,000 notes.
   const valued = program.options
     .filter(({ required }) => required)
     .map((option) => [option.name(), { type: "string" as const }]);
   const [command] = parseArgs({ strict: false, options: Object.fromEntries(valued) }).positionals;
-  if (command !== "health") (await import("./commands")).addCommands(program);
+  if (command === "recall") (await import("./recall-command")).addRecallCommand(program);
+  else if (command !== "health") (await import("./commands")).addCommands(program);
   await program.parseAsync();
 }
 

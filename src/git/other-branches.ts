@@ -16,6 +16,11 @@ export interface ChangeElsewhere {
   readonly after: string;
 }
 
+/** Changes with the checked-out commit, and with any branch or stash. Nothing outside a repository. */
+export function branchTips(folder: string): string | undefined {
+  return new Repository(folder).ask(["show-ref", "--head"]);
+}
+
 /** The work that the checked-out commit lacks: in local branches, in each remote's main one, and in stashes. */
 export class OtherBranches {
   private readonly git: Repository;

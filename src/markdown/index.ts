@@ -22,6 +22,7 @@ export * from "./lines";
 export * from "./linking-blocks";
 export * from "./links";
 export * from "./list-style";
+export * from "./passages";
 export * from "./pictures";
 export * from "./placeholders";
 export * from "./plugins";

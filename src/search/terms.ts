@@ -56,6 +56,12 @@ export function terms(text: string): string[] {
   return found;
 }
 
+/** The terms, and then each Han character and Hangul syllable, since one of those may be a whole word. */
+export function termsWithCharacters(text: string): string[] {
+  const found = terms(text);
+  return NON_ASCII.test(text) ? found.concat(text.match(/[\p{sc=Han}\p{sc=Hangul}]/gu) ?? []) : found;
+}
+
 export function termSet(text: string): Set<string> {
   return new Set(terms(text));
 }

@@ -44,13 +44,15 @@ export type Beginning = "project" | "brain";
 
 export const LAYOUT_NAMES: readonly string[] = [...LAYOUTS, project].map((layout) => layout.name);
 
-/** Whether a change to this file can change how some layout reads a brain. */
+/** The files whose change can change how some layout reads a brain. */
+export const GOVERNING_FILES: readonly string[] = [
+  ...TOOL_RULE_FILES,
+  ...TEMPLATE_SETTINGS,
+  ...LAYOUTS.flatMap(({ watchedFiles = [] }) => watchedFiles),
+];
+
 export function governsReading(path: string): boolean {
-  return (
-    TOOL_RULE_FILES.includes(path) ||
-    TEMPLATE_SETTINGS.includes(path) ||
-    LAYOUTS.some(({ watchedFiles }) => watchedFiles?.includes(path))
-  );
+  return GOVERNING_FILES.includes(path);
 }
 
 const STORE_ONLY = `Only IJFW's store is read, and not the notes around it. To read those instead, set "layout" to "plain".`;

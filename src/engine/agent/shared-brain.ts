@@ -1,29 +1,25 @@
 /** The brain without its private notes, in pages. */
 
-import * as z from "zod";
-import { bestFirst, clipped, fold, Refusal } from "../../base";
+import { bestFirst, clipped, Refusal } from "../../base";
 import { wantedPages } from "../../brain/health/links";
 import { byMetric, type Health, type HealthFinding, METRIC_NAMES, METRICS } from "../../brain/health/metrics";
 import { isOpen, isWork, type Note } from "../../brain/notes/note";
 import type { Shared, SharedView } from "../../brain/shared-view";
 import { redact } from "../../model/secrets/redact";
 import type { Candidate } from "../../phases/shared/phase";
-import { type PromptText, safeLine, steering } from "../../phases/shared/prompt";
+import { type PromptText, steering } from "../../phases/shared/prompt";
 import type { Proposal } from "../../review/proposal";
 import { sharedProposals } from "../../review/sharing";
 import { phaseView } from "../cycle/cycle";
-import { StoredNotebook } from "../cycle/records";
 import { candidates } from "../cycle/run";
 import type { OpenBrain } from "../open/open-brain";
 import { StoredQueue } from "../queue/stored-queue";
+import { rememberSearch } from "../recall/unanswered";
 import type { Briefing, Listed, Page, Paging } from "../types/agent";
 
 export const DEFAULT_PAGE = 20;
 export const LARGEST_PAGE = 50;
 const LONGEST_TITLE = 200;
-const REMEMBERED_SEARCHES = 100;
-const LONGEST_QUERY = 200;
-const searchesSchema = z.array(z.object({ query: z.string(), day: z.string() }));
 
 /** All that an agent may learn of a brain. The whole brain stays inside, and only what is shared comes out. */
 export class SharedBrain {
@@ -83,16 +79,9 @@ export class SharedBrain {
     return steering(phaseView(this.open));
   }
 
-  /** Notes a search that found nothing, for `replay`. They are kept oldest first, and each query once a day. */
-  async rememberMiss(asked: string): Promise<void> {
-    const miss = { query: await safeLine(asked, LONGEST_QUERY), day: this.open.today() };
-    await this.open.writing(() => {
-      const notebook = new StoredNotebook(this.open.state);
-      const earlier = searchesSchema.safeParse(notebook.get("searches")).data ?? [];
-      const others = earlier.filter(({ query, day }) => day !== miss.day || fold(query) !== fold(miss.query));
-      notebook.set("searches", [...others, miss].slice(-REMEMBERED_SEARCHES));
-      notebook.save();
-    });
+  /** Notes a search that found nothing, for `replay`. */
+  rememberMiss(query: string): Promise<void> {
+    return rememberSearch(this.open, query);
   }
 }
 

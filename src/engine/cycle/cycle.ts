@@ -14,6 +14,7 @@ import { idOf } from "../../review/identity";
 import { isGroupQuestion } from "../../review/members";
 import { type Draft, type Proposal, proposalSchema } from "../../review/proposal";
 import { misplacedWords } from "../../review/sharing";
+import { StoredNotebook } from "../../review/state/notebook";
 import { type CycleRecord, QUEUE_FOLDER, queueFile, readCycles } from "../../review/state/records";
 import { Vocabulary } from "../../search";
 import { type BranchRecords, NO_BRANCH_RECORDS, overlayPullRequest } from "../automation/branches";
@@ -28,7 +29,7 @@ import { StandingQueue } from "../queue/standing";
 import type { RunOptions } from "../types/engine";
 import { flagMarks, newSources } from "./gates";
 import { Offers } from "./offers";
-import { ReadingLog, StoredNotebook } from "./records";
+import { ReadingLog } from "./records";
 
 const TIERS = { nap: "cheap", full: "routine", deep: "strong" } as const;
 
@@ -103,7 +104,7 @@ export class Cycle {
     const index = indexesOf(brain, vocabulary);
     this.context = {
       brain,
-      shared: new SharedView(brain, open.privacy, index),
+      shared: new SharedView(() => brain, open.privacy, index),
       settings,
       scope,
       phases: phasesFor(scope).flatMap((phase) => (reasonToSkip(phase, scope, open.layout) ? [] : phase.name)),

@@ -8,11 +8,11 @@ import { holdsBlocks, standingEntries } from "../../brain/notes/entries";
 import { isEpisode, isWork } from "../../brain/notes/note";
 import { affectIsDue } from "../../phases/dream/affect";
 import type { Outside } from "../../phases/shared/outside";
+import { StoredNotebook } from "../../review/state/notebook";
 import { type CycleRecord, readQueue, seenMark } from "../../review/state/records";
 import type { OpenBrain } from "../open/open-brain";
 import type { Due } from "../types/automation";
 import type { CycleReport, RunOptions } from "../types/engine";
-import { StoredNotebook } from "./records";
 
 const HOUR = 3_600_000;
 /** A success dated further ahead than this came from a wrong clock, and must not hold up every later cycle. */

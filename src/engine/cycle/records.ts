@@ -1,9 +1,7 @@
-import * as z from "zod";
 import { addTo } from "../../base";
 import type { Moves } from "../../brain/moves";
-import type { Notebook, Readings } from "../../phases/shared/phase";
+import type { Readings } from "../../phases/shared/phase";
 import type { CycleRecord, Reading } from "../../review/state/records";
-import type { State } from "../../review/state/state";
 import type { Intake } from "../queue/intake";
 
 /** What earlier cycles read, and what this one adds. */
@@ -66,33 +64,5 @@ export class ReadingLog implements Readings {
     const reading = { by, source, mark, proposals: [...proposals] };
     this.added.push(reading);
     addTo(this.all, `${by} ${source}`, reading);
-  }
-}
-
-const pageSchema = z.object({ value: z.unknown() });
-
-/** The phases' local notes, one file to a page under `local/notebook/`. */
-export class StoredNotebook implements Notebook {
-  private readonly unsaved = new Map<string, unknown>();
-
-  constructor(private readonly state: State) {}
-
-  get isSaved(): boolean {
-    return this.unsaved.size === 0;
-  }
-
-  get(page: string): unknown {
-    return this.unsaved.has(page)
-      ? this.unsaved.get(page)
-      : this.state.read(`local/notebook/${page}.json`, pageSchema)?.value;
-  }
-
-  set(page: string, value: unknown): void {
-    this.unsaved.set(page, value);
-  }
-
-  save(): void {
-    for (const [page, value] of this.unsaved) this.state.write(`local/notebook/${page}.json`, { value });
-    this.unsaved.clear();
   }
 }

@@ -110,7 +110,11 @@ export class OpenBrain {
 
   /** The brain less all that is private, for whatever leaves this machine. */
   get shared(): SharedView {
-    this.view ??= new SharedView(this.brain, this.privacy, (name) => this.index(name));
+    this.view ??= new SharedView(
+      () => this.brain,
+      this.privacy,
+      (name) => this.index(name),
+    );
     return this.view;
   }
 

@@ -19,6 +19,9 @@ import type { StoredDates } from "./stored-dates";
 
 const LOCAL = "local/private.json";
 const SHARED = "withheld";
+const [HISTORY, DECISIONS] = ["local/history", "decisions"];
+/** The files and folders of the state that the past is read from. */
+export const PAST_FILES: readonly string[] = [LOCAL, SHARED, HISTORY, DECISIONS];
 /** Where Obsidian and Logseq put deleted notes. Logseq writes a page's folder into its name. */
 const TRASH_FOLDERS = [".trash", "logseq/.recycle"];
 const FOLDER_IN_NAME = /^(?:pages|journals)_/;
@@ -166,11 +169,9 @@ export class StoredPast implements Past {
   }
 
   private acceptedSources(): Quoted[] {
-    const here = this.readOnly
-      .readAll("local/history", schemas().history)
-      .filter(({ verdict }) => verdict === "accepted");
+    const here = this.readOnly.readAll(HISTORY, schemas().history).filter(({ verdict }) => verdict === "accepted");
     const anywhere = this.readOnly
-      .readAll("decisions", schemas().decision)
+      .readAll(DECISIONS, schemas().decision)
       .filter(({ verdict }) => verdict === "accepted");
     return [
       ...here.flatMap(({ proposal }) => proposal.evidence),

@@ -9,7 +9,9 @@ import { observationsOf } from "../../brain/sources";
 import { Erasure } from "../../review/forgetting/erasure";
 import type { FileChange, Forgetting, Proposal } from "../../review/proposal";
 import { decide } from "../../review/state/decide";
+import { removeFolder } from "../../review/state/disk";
 import { queueFile } from "../../review/state/records";
+import { RECALL_FOLDER } from "../../review/state/state";
 import { asWrites, commit, removeNewFolders } from "../../review/state/transaction";
 import { FORGOTTEN_FOLDER, keptName, markNames } from "../open/forgotten-marks";
 import type { OpenBrain } from "../open/open-brain";
@@ -43,6 +45,7 @@ export function forget(open: OpenBrain, proposal: Proposal, forgets: Forgetting)
     changes: [],
     alongside,
   });
+  removeFolder(state.file(RECALL_FOLDER));
   // A folder may have been named for the note that it held.
   removeNewFolders(
     state,
@@ -66,6 +69,7 @@ export async function purgeForgotten(open: OpenBrain, isInCycle = false): Promis
   if (!hasUnpurged(open)) return;
   const { state } = open;
   await open.writing(() => {
+    removeFolder(state.file(RECALL_FOLDER));
     const { brain, forgotten } = open;
     const named = [...namesInState(state)].filter((name) => forgotten.hasName(name));
     const names = [...new Set([...forgotten.hidden.keys(), ...named])];

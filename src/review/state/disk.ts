@@ -43,14 +43,18 @@ export function temporaryFor(file: string): string {
  * A `durable` write is part of a transaction, under the write lock, and waits for the disk so as to survive a power cut.
  * Any other may race with another process's write of the same file, so it shares no temporary file: the last one wins.
  */
-export function replaceFile(file: string, text: string, { mode, durable }: { mode?: number; durable: boolean }): void {
+export function replaceFile(
+  file: string,
+  content: string | readonly Buffer[],
+  { mode, durable }: { mode?: number; durable: boolean },
+): void {
   const temporary = durable ? temporaryFor(file) : join(dirname(file), `.${randomUUID()}.tmp`);
   fs.mkdirSync(dirname(file), { recursive: true });
   try {
     if (durable) fs.rmSync(temporary, { force: true });
     const descriptor = fs.openSync(temporary, "wx", mode);
     try {
-      fs.writeFileSync(descriptor, text);
+      for (const piece of [content].flat()) fs.writeFileSync(descriptor, piece);
       if (mode !== undefined) fs.fchmodSync(descriptor, mode);
       if (durable) fs.fsyncSync(descriptor);
     } finally {
@@ -65,6 +69,10 @@ export function replaceFile(file: string, text: string, { mode, durable }: { mod
 
 export function removeFile(file: string): void {
   if (fs.existsSync(file)) ifPresent(() => retrying(() => fs.unlinkSync(file)));
+}
+
+export function removeFolder(folder: string): void {
+  retrying(() => fs.rmSync(folder, { recursive: true, force: true }));
 }
 
 export function moveIfPresent(file: string, to: string): void {

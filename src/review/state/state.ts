@@ -237,6 +237,9 @@ function serialisedAs(name: string, data: object): string {
   return SHARED_FOLDERS.includes(posix.dirname(name)) ? serialised({ ...data, filler: fillerFor(name, text) }) : text;
 }
 
+/** The index that `recall` reads. It holds the words of notes and transcripts, and can always be made again. */
+export const RECALL_FOLDER = "local/recall";
+
 /** The journal of a write that is under way. See `transaction.ts`. */
 export const JOURNAL = "local/transaction.json";
 

@@ -1,0 +1,60 @@
+/**
+ * `recall/` gives the passages and claims that best answer a question. They come from a stored index that holds only
+ * the shared view and the agreed transcripts, redacted. While nothing has changed, no note is read, and the code that
+ * reads and judges notes' words is not loaded. So the command calls this file directly, and not through the table.
+ */
+import { version } from "../../../package.json";
+import { hashOf, Refusal } from "../../base";
+import { DamagedShelf, rankPassages } from "../../search";
+import { forgottenSignature } from "../open/forgotten-marks";
+import { OpenBrain } from "../open/open-brain";
+import type { EngineOptions } from "../types/engine";
+import { DEFAULT_RECALL_TOKENS, type Recalled } from "../types/recall";
+import { choose } from "./choosing";
+import { signatureOf } from "./signature";
+import { StoredIndex } from "./stored-index";
+import { rememberIfUnanswered } from "./unanswered";
+
+/** Raised when the same sources would give other records or terms. */
+const FORMAT = 1;
+const CHARACTERS_PER_TOKEN = 4;
+/** Many passages repeat one another, or are short. */
+const CANDIDATES = { least: 300, perToken: 0.3, most: 5000 };
+
+/** It opens the brain afresh, since one that has been kept may have missed that a note became private. */
+export async function recall(
+  options: EngineOptions,
+  query: string,
+  tokens: number = DEFAULT_RECALL_TOKENS,
+): Promise<Recalled[]> {
+  if (!/[\p{L}\p{N}]/u.test(query)) throw new Refusal("The question has no words.");
+  if (!(tokens >= 1)) throw new Refusal("The budget must be one token or more.");
+  const open = new OpenBrain(options);
+  const found = await answer(open, query, Math.floor(tokens), true).catch((error: unknown) => {
+    if (!(error instanceof DamagedShelf)) throw error;
+    return answer(new OpenBrain(options), query, Math.floor(tokens), false);
+  });
+  await rememberIfUnanswered(open, query, found);
+  return found;
+}
+
+async function answer(open: OpenBrain, query: string, tokens: number, usesStored: boolean): Promise<Recalled[]> {
+  const edition = hashOf(JSON.stringify([FORMAT, version, open.layout.name, forgottenSignature(open.state)]));
+  const notes = new StoredIndex(open.state, "notes", edition);
+  const sessions = new StoredIndex(open.state, "sessions", edition);
+  try {
+    const signature = signatureOf(open);
+    if (usesStored) notes.load();
+    if (notes.signature !== signature) await (await import("./updating")).updateNotes(open, notes, signature);
+    if (open.options.transcriptFolders?.length) {
+      if (usesStored) sessions.load();
+      await (await import("./updating")).updateSessions(open, sessions);
+    }
+    const shelves = [...notes.shelves, ...sessions.shelves];
+    const limit = Math.min(CANDIDATES.most, Math.max(CANDIDATES.least, Math.ceil(CANDIDATES.perToken * tokens)));
+    return choose(rankPassages(shelves, query, limit), shelves, query, tokens * CHARACTERS_PER_TOKEN);
+  } finally {
+    notes.close();
+    sessions.close();
+  }
+}

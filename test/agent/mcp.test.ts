@@ -36,7 +36,7 @@ it("offers no way to decide, and a prompt that names only its own tools and carr
   const { client, call } = await connect(brain.root);
   const names = (await client.listTools()).tools.map(({ name }) => name);
   expect(names.join(" ")).toBe(
-    "graph_stats search read orphans find_duplicates candidates pending propose_note propose_merge propose_reparent finish_sources start_cycle next_request answer_request call_request_tools refuse_request stop_cycle",
+    "graph_stats search recall read orphans find_duplicates candidates pending propose_note propose_merge propose_reparent finish_sources start_cycle next_request answer_request call_request_tools refuse_request stop_cycle",
   );
   const { text } = (await client.getPrompt({ name: "sleep" })).messages[0].content;
   expect(text).toContain("Never keep prices.");

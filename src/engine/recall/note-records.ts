@@ -101,7 +101,7 @@ async function recordsOf(
       speaker: turn && place.start < turn.end ? safe(turn.name) : undefined,
       under: headingOf(shown, place, inBody, note.title),
       line: lineAt(at),
-      isListing: isListing(note) || undefined,
+      isListing: (isListing(note) && !brain.layout.instructions) || undefined,
     };
   });
 
@@ -118,7 +118,7 @@ async function recordsOf(
 
 function kindOf(note: Note, { layout }: Snapshot): RecalledKind {
   if (isEpisode(note)) return "episode";
-  return isKnowledge(note) || note.type === "memory" || layout.filing ? "knowledge" : "note";
+  return isKnowledge(note) || note.type === "memory" || layout.filing || layout.instructions ? "knowledge" : "note";
 }
 
 /** The text with each line blanked that `kept` lacks. */

@@ -1,6 +1,6 @@
-import { readdirSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
@@ -12,6 +12,8 @@ const common = {
   platform: "node",
   target: "node20",
   logLevel: "warning",
+  // SQLite's loader asks for its own address, which it does not need once it is given its WebAssembly.
+  logOverride: { "empty-import-meta": "silent" },
 };
 
 /** The libraries that `src/base/libraries.ts` loads on demand. Each becomes a file of its own in `dist/`. */
@@ -26,15 +28,21 @@ const ON_DEMAND = [
   "moment/min/moment-with-locales",
   "yaml",
 ];
+/** Copied into `dist/`, where `src/transcripts/input/sqlite.ts` finds it. */
+const SQLITE = "@journeyapps/wa-sqlite/dist/wa-sqlite.wasm";
 const fileOf = (library) => library.replaceAll("/", "-");
 
 /** Points each `require` of one at that file. This also keeps gray-matter's own, older js-yaml out of the bundle. */
 const onDemandFrom = (pathToDist) => ({
   name: "on-demand",
-  setup: (bundler) =>
+  setup(bundler) {
+    bundler.onResolve({ filter: /\.wasm$/ }, ({ path }) =>
+      path === SQLITE ? { path: `${pathToDist}/${basename(path)}`, external: true } : undefined,
+    );
     bundler.onResolve({ filter: new RegExp(`^(${ON_DEMAND.join("|")})$`) }, ({ path, kind }) =>
       kind === "require-call" ? { path: `${pathToDist}/${fileOf(path)}.js`, external: true } : undefined,
-    ),
+    );
+  },
 });
 const { resolve } = createRequire(import.meta.url);
 const libraries = Object.fromEntries(ON_DEMAND.map((name) => [fileOf(name), resolve(name)]));
@@ -64,6 +72,7 @@ try {
       js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
     },
   });
+  copyFileSync(resolve(SQLITE), join(root, "dist", basename(SQLITE)));
   const pieces = join(root, "dist/cli");
   for (const name of readdirSync(pieces)) {
     if (!(`dist/cli/${name}` in metafile.outputs)) rmSync(join(pieces, name));

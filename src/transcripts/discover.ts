@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { hashOf, localDay, roughly } from "../base";
 import { headlessTest } from "./gemini-headless";
+import { HOLDERS } from "./holders";
 import { asTime } from "./input/json";
 import { causeOf } from "./input/text";
 import { recordedWorkingFolder, Sidecars } from "./sidecars";
@@ -8,14 +9,14 @@ import { type Sniffed, sniff } from "./sniff";
 import type { Discovery, TranscriptFile } from "./transcript";
 import { type FoundFile, stemOf, walk } from "./walk";
 
-type Candidate = FoundFile & Sniffed;
+type Candidate = FoundFile & Sniffed & Pick<TranscriptFile, "held">;
 
 const MAX_NAME = 80;
 /** OpenClaw renames the log of a session that is deleted. One that was only reset is the person's, and is read. */
 const DELETED = /\.jsonl\.deleted(?:\.[^\\/]*)?$/;
 const LIVE = /(?:^|[\\/])[^.\\/]+\.jsonl$/;
 
-/** Finds the transcripts under the folders, reading only the head of each file. Never rejects for a bad file. */
+/** Finds the transcripts under the folders. Of a file that is one session, it reads only the head. Never rejects for a bad file. */
 export async function discoverTranscripts(folders: readonly string[]): Promise<Discovery> {
   const { files, unreadable } = await walk(folders);
   const sidecars = new Sidecars();
@@ -28,8 +29,14 @@ export async function discoverTranscripts(folders: readonly string[]): Promise<D
     }
     try {
       const sniffed = (await sidecars.take(found)) ? undefined : await sniff(found.file);
+      if (typeof sniffed === "string") {
+        const { sessions, fault } = await (await HOLDERS[sniffed]()).list(found.file);
+        for (const session of sessions)
+          candidates.push({ ...found, ...session, fingerprint: "", held: { in: sniffed, as: session.id } });
+        if (fault) unreadable.push({ file: found.file, reason: fault });
+      }
       // Its strings are slices, which keep the file's whole head in memory. Clones do not.
-      if (sniffed) candidates.push({ ...found, ...structuredClone(sniffed) });
+      else if (sniffed) candidates.push({ ...found, ...structuredClone(sniffed) });
     } catch (error) {
       unreadable.push({ file: found.file, reason: causeOf(error) });
     }
@@ -37,11 +44,14 @@ export async function discoverTranscripts(folders: readonly string[]): Promise<D
 
   const isHeadless = headlessTest();
   const deleted = new Set(candidates.filter(({ file }) => DELETED.test(file)).map(sessionOf));
+  // A database knows who started a session, and an older log or an archive of that session may not.
+  const ofPrograms = new Set(candidates.filter(({ held, ignored }) => held && ignored).map(sessionOf));
   const faultOf = async (each: Candidate): Promise<keyof typeof leftOut | undefined> => {
     const id = sessionOf(each);
-    if (each.ignored || sidecars.wasRunByProgram(id) || (await isHeadless({ ...each, id }))) return "program";
+    if (each.ignored || ofPrograms.has(id) || sidecars.wasRunByProgram(id) || (await isHeadless({ ...each, id })))
+      return "program";
     // A deleted session's backups, checkpoints and earlier archives go with it. A live log shows that it was restored.
-    return deleted.has(id) && !LIVE.test(each.file) ? "deleted" : undefined;
+    return deleted.has(id) && !each.held && !LIVE.test(each.file) ? "deleted" : undefined;
   };
   const ids = new Set<string>();
   const transcripts: TranscriptFile[] = [];
@@ -60,6 +70,7 @@ export async function discoverTranscripts(folders: readonly string[]): Promise<D
     const day = localDay(new Date(beganMs(best)));
     transcripts.push({
       file: best.file,
+      ...(best.held && { held: best.held }),
       format: best.format,
       id: claimId(best, ids),
       date: statedStart(best) && day,
@@ -77,11 +88,13 @@ export async function discoverTranscripts(folders: readonly string[]): Promise<D
 /** Groups the files that hold the same session, such as a log and its export. Each group has the best to read first. */
 function groupBySession(candidates: readonly Candidate[]): [Candidate, ...Candidate[]][] {
   const groups = new Map<string, [Candidate, ...Candidate[]]>();
-  for (const candidate of candidates.toSorted((a, b) => rank(a) - rank(b) || b.bytes - a.bytes)) {
-    const { format, id, began, file, fingerprint, bytes } = candidate;
+  for (const candidate of candidates.toSorted(
+    (a, b) => rank(a) - rank(b) || (a.held ? b.modifiedMs - a.modifiedMs : 0) || b.bytes - a.bytes,
+  )) {
+    const { format, id, began, file, fingerprint, bytes, held } = candidate;
     const marks = [`copy ${id} ${fingerprint} ${bytes}`];
     if (id && format === "markdown") marks.push(`export ${id}`);
-    else if (id) marks.push(`session ${format} ${id} ${began} ${stemOf(file)}`);
+    else if (id) marks.push(`session ${format} ${id} ${began} ${held ? id : stemOf(file)}`);
     const copies = marks.map((mark) => groups.get(mark)).find(Boolean);
     copies?.push(candidate);
     const group = copies ?? [candidate];
@@ -91,8 +104,9 @@ function groupBySession(candidates: readonly Candidate[]): [Candidate, ...Candid
   return [...new Set(groups.values())];
 }
 
-/** Lower is better: a live log is more up to date than a compressed, older or exported copy of it. */
-function rank({ file, format, ignored }: Candidate): number {
+/** Lower is better: a database or a live log is more up to date than a compressed, older or exported copy of it. */
+function rank({ file, format, ignored, held }: Candidate): number {
+  if (held) return held.in === "database" ? -2 : -1;
   // A subagent's log may carry the id of the session that started it.
   return format === "markdown" ? 3 : ignored ? 2 : file.endsWith(".jsonl") ? 0 : 1;
 }
@@ -116,7 +130,9 @@ function claimId(candidate: Candidate, taken: Set<string>): string {
   return id;
 }
 
-function statedStart({ began, file }: Candidate): string | undefined {
+function statedStart({ began, file, held }: Candidate): string | undefined {
+  // A day in an export's name is when it was made.
+  if (held) return began;
   const day = /(?<![\da-f])(20\d\d)-?(\d\d)-?(\d\d)(?![\da-f])/.exec(basename(file))?.slice(1).join("-");
   return began ?? asTime(day);
 }

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { attempt, namesIn } from "../base";
 import { claudeProjectFolders, type ProjectPlaces } from "../brain/layouts/project-stores";
@@ -36,14 +36,28 @@ export function usualTranscriptFolders(options: PlaceOptions): TranscriptPlace[]
 
   for (const path of spellings) offer("Claude Code", true, claudeProjectFolders(claudeRoot, path));
   for (const path of spellings) offer("Gemini CLI", true, geminiFolders(geminiRoot, path));
+  for (const path of spellings)
+    offer("Cursor", true, cursorFolders(env.CURSOR_DATA_DIR || join(home, ".cursor"), path));
   if (storage) offer("Copilot Chat", true, [join(storage, "chatSessions"), join(dirname(storage), "chatSessions")]);
   offer("Codex CLI", false, [join(env.CODEX_HOME || join(home, ".codex"), "sessions")]);
+  offer("Copilot CLI", false, [join(env.COPILOT_HOME || join(home, ".copilot"), "session-state")]);
+  offer("OpenCode", false, [join(env.XDG_DATA_HOME || join(home, ".local", "share"), "opencode")]);
   for (const root of openclawRoots) {
     const agents = resolve(home, root.replace(/^~[\\/]/, ""), "agents");
-    for (const agent of namesIn(agents)) offer(`OpenClaw (${agent})`, false, [join(agents, agent, "sessions")]);
+    for (const agent of namesIn(agents)) {
+      const database = join(agents, agent, "agent", "openclaw-agent.sqlite");
+      const live = existsSync(database) ? [dirname(database)] : [];
+      offer(`OpenClaw (${agent})`, false, [...live, join(agents, agent, "sessions")]);
+    }
   }
   if (env.AOPS_SESSIONS) offer("academicOps", false, [env.AOPS_SESSIONS]);
   return [...places.values()];
+}
+
+/** Cursor names a project's folder after its path. */
+function cursorFolders(root: string, workspace: string): string[] {
+  const name = workspace.replace(/[^A-Za-z0-9]+/g, "-").replace(/^-|-$/g, "");
+  return [join(root, "projects", name, "agent-transcripts")];
 }
 
 function geminiFolders(root: string, workspace: string): string[] {

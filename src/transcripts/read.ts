@@ -1,7 +1,9 @@
 import { hashOf } from "../base";
 import { jsonFormats } from "./formats";
-import type { Utterance } from "./formats/format";
+import { readCursorText } from "./formats/cursor-text";
+import type { Reading, Utterance } from "./formats/format";
 import { readMarkdown } from "./formats/markdown";
+import { HOLDERS } from "./holders";
 import { readRecords } from "./input/records";
 import { causeOf, readText } from "./input/text";
 import { ownWords } from "./own-words";
@@ -12,28 +14,41 @@ import type { Conversation, TranscriptFile, Turn } from "./transcript";
  * one disappears only if its turn is rewound, withdrawn or rewritten. Rejects, naming the file, if it cannot be read.
  */
 export async function readConversation(
-  transcript: Pick<TranscriptFile, "file" | "format">,
+  transcript: Pick<TranscriptFile, "file" | "format" | "held">,
   signal?: AbortSignal,
 ): Promise<Conversation> {
   signal?.throwIfAborted();
-  const chunks = readText(transcript.file, signal);
-  const format = jsonFormats.find(({ name }) => name === transcript.format);
+  const { file, held } = transcript;
   try {
-    if (!format) return { ...ownWords(withKeys(await readMarkdown(chunks))), damagedLines: 0 };
-    const reader = format.reader();
-    let records = 0;
-    const damagedLines = await readRecords(chunks, format.fields, (record, whole) => {
-      // A log's unfinished last line is still being written, so it waits. A file's only object is read as far as it goes.
-      if (!whole && records > 0) return;
-      records++;
-      reader.add(record);
-    });
-    if (records === 0 && damagedLines > 0) throw new Error("its JSON is damaged, or too large for one record");
-    return { ...ownWords(withKeys(reader.finish())), damagedLines };
+    const { said, damagedLines } = await (held
+      ? (await HOLDERS[held.in]()).read(file, held.as, signal)
+      : readLog(transcript, signal));
+    return { ...ownWords(withKeys(said)), damagedLines };
   } catch (cause) {
     signal?.throwIfAborted();
     throw new Error(`Cannot read the transcript ${transcript.file}: ${causeOf(cause)}.`, { cause });
   }
+}
+
+/** Reads a file that is one session. */
+async function readLog(
+  { file, format: name }: Pick<TranscriptFile, "file" | "format">,
+  signal?: AbortSignal,
+): Promise<Reading> {
+  const chunks = readText(file, signal);
+  const format = jsonFormats.find((each) => each.name === name);
+  if (name === "cursor-text") return { said: await readCursorText(chunks, file), damagedLines: 0 };
+  if (!format) return { said: await readMarkdown(chunks), damagedLines: 0 };
+  const reader = format.reader(file);
+  let records = 0;
+  const damagedLines = await readRecords(chunks, format.fields, (record, whole) => {
+    // A log's unfinished last line is still being written, so it waits. A file's only object is read as far as it goes.
+    if (!whole && records > 0) return;
+    records++;
+    reader.add(record);
+  });
+  if (records === 0 && damagedLines > 0) throw new Error("its JSON is damaged, or too large for one record");
+  return { said: reader.finish(), damagedLines };
 }
 
 /**

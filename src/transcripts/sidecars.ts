@@ -1,4 +1,5 @@
 import { basename, dirname, join } from "node:path";
+import { PROGRAM_SESSION_KEY } from "./formats/openclaw";
 import { asList, asObject, asString, isObject } from "./input/json";
 import { readHead } from "./input/text";
 import type { SessionSummary } from "./transcript";
@@ -7,8 +8,6 @@ import { type FoundFile, stemOf } from "./walk";
 const MAX_SIDECAR = 32_000_000;
 /** academicOps names a session by the first eight characters of its id. */
 const SHORT_ID = 8;
-/** OpenClaw's index has a key for each session, which says what started it. */
-const PROGRAM_SESSION_KEY = /^(?:agent:[^:]+:)?(?:(?:cron|subagent|hook):|dreaming-)|:(?:heartbeat$|active-memory:)/;
 
 /** What other tools have recorded beside the transcripts: which are mined, which a program ran, and their summaries. */
 export class Sidecars {

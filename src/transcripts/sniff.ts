@@ -1,10 +1,13 @@
 import { hashOf } from "../base";
+import { opensExport } from "./chat-exports/formats";
 import { jsonFormats } from "./formats";
+import { recogniseCursorText } from "./formats/cursor-text";
 import type { SessionHeader, TranscriptFormat } from "./formats/format";
 import { recogniseMarkdown } from "./formats/markdown";
 import type { Json } from "./input/json";
 import { readRecords } from "./input/records";
-import { type Head, readHead } from "./input/text";
+import { binaryKindOf, type Head, readHead } from "./input/text";
+import type { HolderName } from "./transcript";
 
 /** A transcript, as far as its head tells. */
 export interface Sniffed extends SessionHeader {
@@ -20,14 +23,15 @@ const MARKDOWN_FILE = /\.(md|markdown|mdx)$/i;
 const ALL_FIELDS = new Set(jsonFormats.flatMap(({ fields }) => [...fields]));
 
 /**
- * Tells a file's format and session from its first bytes. Gives nothing for a file that is plainly no transcript, and
+ * Tells a file's format and session from its first bytes, or else that it holds many sessions. Gives nothing for a file that is plainly no transcript, and
  * rejects with the cause for one that might be but cannot be read.
  */
-export async function sniff(file: string): Promise<Sniffed | undefined> {
+export async function sniff(file: string): Promise<Sniffed | HolderName | undefined> {
+  const binary = await binaryKindOf(file);
+  if (binary) return binary === "sqlite" ? "database" : "export";
   let head = await readHead(file, SHORT_HEAD);
   if (head.whole && !head.text.trim()) return undefined;
-  if (head.text.startsWith("SQLite format 3\0"))
-    throw new Error("it is an SQLite database, which is not read; export its sessions as JSONL");
+  if (await opensExport(head.text)) return "export";
   const fingerprint = hashOf(head.text);
 
   let found = await recognise(head, file);
@@ -44,6 +48,8 @@ export async function sniff(file: string): Promise<Sniffed | undefined> {
 }
 
 async function recognise({ text, whole }: Head, file: string): Promise<Omit<Sniffed, "fingerprint"> | undefined> {
+  const cursorText = recogniseCursorText(text);
+  if (cursorText) return { ...cursorText, format: "cursor-text" };
   // A conversation may quote JSON records, and a log may open with a damaged line.
   const header = /^\s*\{/.test(text) ? undefined : await recogniseMarkdown(text, whole);
   if (header) return { ...header, format: "markdown" };

@@ -13,10 +13,15 @@ export interface Turn extends Pick<Utterance, "speaker" | "text" | "time" | "isS
   readonly key: string;
 }
 
+/** The kinds of file that hold many sessions. */
+export type HolderName = "database" | "export";
+
 /** A transcript found on disk and not yet read. */
 export interface TranscriptFile {
   /** Absolute. */
   readonly file: string;
+  /** Where the file holds many sessions: what kind of file it is, and this session's own id in it. */
+  readonly held?: { readonly in: HolderName; readonly as: string };
   readonly format: TranscriptFormat;
   /** The session's id, the same on every machine. */
   readonly id: string;
@@ -26,6 +31,7 @@ export interface TranscriptFile {
   readonly began: RoughDay;
   /** The last part of the session's working folder. */
   readonly project?: string;
+  /** With `modifiedMs`, it tells whether the session has changed. Both are the session's own where a file holds many. */
   readonly bytes: number;
   readonly modifiedMs: number;
   /** Another tool has mined it, by a `.mined` marker or `mined_transcripts.json`. */

@@ -1,6 +1,8 @@
+import { existsSync } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { causeOf } from "./input/text";
+import { withoutOthers } from "./mixed-folders";
 import type { Discovery } from "./transcript";
 
 export interface FoundFile {
@@ -38,14 +40,24 @@ export async function walk(folders: readonly string[]): Promise<{ files: FoundFi
       seen.add(real);
       if (stats.isFile()) files.push({ file: path, bytes: stats.size, modifiedMs: stats.mtimeMs, ofSubagent });
       else if (stats.isDirectory())
-        for (const name of (await readdir(path)).sort())
+        for (const name of withoutOthers(await readdir(path)).sort())
           await visit(join(path, name), false, ofSubagent || (!named && holdsSubagents(path)));
     } catch (error) {
       unreadable.push({ file: path, reason: causeOf(error) });
     }
   }
 
-  for (const folder of new Set(folders.map((folder) => resolve(folder)))) await visit(folder, true, false);
+  const roots = new Set(folders.map((folder) => resolve(folder)));
+  for (const folder of roots) await visit(folder, true, false);
+  for (const folder of roots) {
+    // OpenClaw once kept every session in `sessions`, and now keeps only archives there.
+    const database = join(folder, "..", "agent", "openclaw-agent.sqlite");
+    if (basename(folder) === "sessions" && !seen.has(await realpath(database).catch(() => "")) && existsSync(database))
+      unreadable.push({
+        file: database,
+        reason: "OpenClaw's live sessions are in it; add its folder to the transcript folders",
+      });
+  }
   return { files, unreadable };
 }
 

@@ -85,7 +85,12 @@ async function identify(open: OpenBrain, given: string): Promise<{ names: string
   const folders = options.transcriptFolders ?? [];
   const all = folders.length > 0 ? (await discoverTranscripts(folders)).transcripts : [];
   const id = parseTranscriptName(given)?.id ?? given;
-  const exact = all.find((each) => each.id === id || attempt(() => realpathSync(each.file)) === real);
+  const inFile = all.filter((each) => attempt(() => realpathSync(each.file)) === real);
+  if (inFile.length > 1)
+    throw new Refusal(
+      `${given} holds ${inFile.length} sessions. Give the id of the one to forget, such as ${inFile[0]?.id}.`,
+    );
+  const exact = all.find((each) => each.id === id) ?? inFile[0];
   if (exact) return { names: [exact.id, ...(brain.notes.has(inBrain) ? [inBrain] : [])], transcript: exact };
 
   const path = isMarkdown(inBrain) ? inBrain : given === "" ? undefined : noteNamed(brain, given)?.path;

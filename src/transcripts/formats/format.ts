@@ -1,6 +1,18 @@
 import type { Json } from "../input/json";
 
-export type TranscriptFormat = "claude-code" | "codex" | "gemini" | "openclaw" | "copilot" | "markdown";
+export type TranscriptFormat =
+  | "claude-code"
+  | "codex"
+  | "gemini"
+  | "openclaw"
+  | "copilot"
+  | "copilot-cli"
+  | "cursor"
+  | "cursor-text"
+  | "opencode"
+  | "chatgpt"
+  | "claude-ai"
+  | "markdown";
 
 export type Speaker = "user" | "assistant";
 
@@ -34,6 +46,27 @@ export interface SessionHeader {
   readonly unless?: RegExp;
 }
 
+/** One of the many sessions in a database or an export. Its size and time change only when it does. */
+export interface HeldSession extends SessionHeader {
+  readonly id: string;
+  readonly format: TranscriptFormat;
+  readonly bytes: number;
+  readonly modifiedMs: number;
+}
+
+/** The sessions in a database or an export. */
+export interface Listing {
+  readonly sessions: readonly HeldSession[];
+  /** Why the file may hold more sessions than these. */
+  readonly fault?: string;
+}
+
+/** What was said in a session, and how many of its records could not be parsed. */
+export interface Reading {
+  readonly said: readonly Utterance[];
+  readonly damagedLines: number;
+}
+
 /** Takes one transcript's records in order. */
 export interface RecordReader {
   add(record: Json): void;
@@ -43,11 +76,11 @@ export interface RecordReader {
 /** A transcript format made of JSON records. */
 export interface JsonFormat {
   readonly name: TranscriptFormat;
-  /** Every field name that the format reads, at any depth. Others never reach memory. `name.*` keeps all inside a field. */
+  /** Every field name that the format reads, at any depth, as `JsonPruner` takes them. Others never reach memory. */
   readonly fields: ReadonlySet<string>;
   /** Undefined when the records are of another format. */
   recognise(head: readonly Json[], file: string): SessionHeader | undefined;
-  reader(): RecordReader;
+  reader(file: string): RecordReader;
 }
 
 /** The field names in a space-separated list, with those that `textBlocks` reads. */

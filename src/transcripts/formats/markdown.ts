@@ -1,5 +1,6 @@
 import { fenceAfter } from "../../markdown";
 import { asTime } from "../input/json";
+import { readLines } from "../input/lines";
 import { CLIPPED, MAX_TEXT } from "../input/pruner";
 import type { Chunks } from "../input/text";
 import { PROGRAM_PROMPT } from "./answers";
@@ -114,23 +115,4 @@ class LineClassifier {
     if (folded && line.includes("</details>")) this.folds--;
     return folded || this.inToolLines ? "machine" : "prose";
   }
-}
-
-/** Calls `visit` with each line, whichever way lines end. */
-async function readLines(chunks: Chunks, visit: (line: string) => void): Promise<void> {
-  let line = "";
-  let afterReturn = false;
-  const end = (): void => visit(line.length > MAX_TEXT ? line.slice(0, MAX_TEXT) + CLIPPED : line);
-  for await (const chunk of chunks) {
-    const pieces = (afterReturn && chunk.startsWith("\n") ? chunk.slice(1) : chunk).split(/\r\n?|\n/);
-    afterReturn = chunk.endsWith("\r");
-    for (const [index, piece] of pieces.entries()) {
-      if (index > 0) {
-        end();
-        line = "";
-      }
-      if (line.length <= MAX_TEXT) line += piece;
-    }
-  }
-  if (line) end();
 }

@@ -1,4 +1,4 @@
-import { asList, asObject, asString, asTime, type Json, textBlocks } from "../input/json";
+import { asList, asObject, asString, asTime, type Json, parsedObject, textBlocks } from "../input/json";
 import { PROGRAM_PROMPT } from "./answers";
 import { fieldNames, type JsonFormat, type RecordReader, type SessionHeader, type Utterance } from "./format";
 import { isProgramPrompt, spoken, spokenText } from "./injected";
@@ -7,7 +7,9 @@ import { SessionTree } from "./tree";
 /** OpenClaw, and the pi agent beneath it: a header, then a tree of entries. */
 export const openclaw: JsonFormat = {
   name: "openclaw",
-  fields: fieldNames("id parentId timestamp cwd message role content model provenance kind"),
+  fields: fieldNames(
+    "id parentId timestamp cwd message role content model provenance kind targetId appendMode row event_json",
+  ),
   recognise,
   reader,
 };
@@ -27,7 +29,17 @@ const SCHEDULED_PROMPT =
   /^(Read HEARTBEAT\.md|\[cron:|\[System Message\]|Pre-compaction memory flush|A new session was started via|\/[\w:-]+$)/;
 const SILENT_REPLY = /^(NO_REPLY|HEARTBEAT_OK)$/;
 
-function recognise(head: readonly Json[]): SessionHeader | undefined {
+/** OpenClaw has a key for each session, which says what started it. */
+export const PROGRAM_SESSION_KEY =
+  /^(?:agent:[^:]+:)?(?:(?:cron|subagent|hook):|dreaming-)|:(?:heartbeat$|active-memory:)/;
+
+/** A cold archive holds the database's rows, each with an entry as text. */
+function entryIn(record: Json): Json {
+  return record.kind === "event" ? parsedObject(asObject(record.row).event_json) : record;
+}
+
+function recognise(records: readonly Json[]): SessionHeader | undefined {
+  const head = records.map(entryIn);
   const header = head.find((record) => record.type === "session" && asString(record.id));
   const message = head.find((record) => record.type === "message" && asString(asObject(record.message).role));
   if (!header && !message) return undefined;
@@ -47,15 +59,21 @@ function reader(): RecordReader {
 
   function add(record: Json): void {
     if (tree.find(record.id)) return;
+    if (record.type === "leaf") {
+      // It says where the conversation goes on from, as after a rewind.
+      tree.leaf = tree.add(record.id, record.targetId, undefined);
+      return;
+    }
     const said = record.type === "message" ? utterance(record) : undefined;
     // Bookkeeping entries are sometimes written with no parent in the middle of a session.
     const parent = record.parentId === null && said?.speaker !== "user" ? undefined : record.parentId;
     const node = tree.add(record.id, parent, said);
-    if (record.type === "message" || record.type === "branch_summary") tree.leaf = node;
+    if ((record.type === "message" || record.type === "branch_summary") && record.appendMode !== "side")
+      tree.leaf = node;
     if (!said && isFromProgram(record)) tree.addAside(PROGRAM_PROMPT);
   }
 
-  return { add, finish: () => tree.utterances(() => true) };
+  return { add: (record) => add(entryIn(record)), finish: () => tree.utterances(() => true) };
 }
 
 function utterance(record: Json): Utterance | undefined {

@@ -10,6 +10,7 @@ const STRING_BODY = /[^"\\]*(?:\\[\s\S][^"\\]*)*/y;
 /**
  * Takes the text of one JSON value in pieces, and keeps only the wanted fields at every depth; the others read 0.
  * Streaming JSON parsers assemble each string before it can be refused, and one tool result can be the whole file.
+ * `name.*` wants all inside a field, and `name.ids` wants a field whose own keys are ids.
  */
 export class JsonPruner {
   /** The value has closed. */
@@ -22,6 +23,8 @@ export class JsonPruner {
   private skipping = 0;
   /** The depth of the field that is being kept whole, or 0. */
   private keeping = 0;
+  /** The depth of the field whose keys are ids, or 0. */
+  private keyed = 0;
   private inString = false;
   private escaped = false;
   private string = "";
@@ -81,6 +84,7 @@ export class JsonPruner {
     const closes = mark === "}" || mark === "]";
     if (this.skipping === this.closers.length && (closes || mark === ",")) this.skipping = 0;
     if (this.keeping === this.closers.length && (closes || mark === ",")) this.keeping = 0;
+    if (this.keyed === this.closers.length && (closes || mark === ",")) this.keyed = 0;
     if (mark === "{" || mark === "[") this.closers.push(mark === "{" ? "}" : "]");
     if (closes) this.closers.pop();
     this.broken ||= this.closers.length > MAX_DEPTH;
@@ -88,12 +92,13 @@ export class JsonPruner {
     if (this.skipping) return;
     this.keep(mark);
     if (mark !== ":") this.safeLength = this.length - (mark === "," ? 1 : 0);
-    else if (this.keeping) return;
+    else if (this.keeping || (this.keyed && this.closers.length === this.keyed + 1)) return;
     else if (!this.fields.has(this.string)) this.meetUnlisted();
   }
 
   private meetUnlisted(): void {
     if (this.fields.has(`${this.string}.*`)) this.keeping = this.closers.length;
+    else if (this.fields.has(`${this.string}.ids`)) this.keyed = this.closers.length;
     else {
       this.keep("0");
       this.skipping = this.closers.length;

@@ -51,3 +51,34 @@ export async function readRecords(
   if (isObject(unfinished)) visit(unfinished, false);
   return damaged + (pruner || inDamagedLine ? 1 : 0);
 }
+
+/** Like `readRecords`, for the objects of a JSON array. Returns false if the array is damaged or cut short. */
+export async function readItems(
+  chunks: Chunks,
+  fields: ReadonlySet<string>,
+  visit: (item: Json, whole: boolean) => void,
+): Promise<boolean> {
+  let pruner: JsonPruner | undefined;
+  let isOpen = false;
+  let isSound = true;
+  for await (const chunk of chunks) {
+    for (let rest = chunk; rest; ) {
+      if (!pruner) {
+        const between = /^[^{]*/.exec(rest)?.[0] ?? "";
+        for (const bracket of between.match(/[[\]]/g) ?? []) isOpen = bracket === "[";
+        rest = rest.slice(between.length);
+        if (!rest) break;
+        pruner = new JsonPruner(fields);
+      }
+      rest = rest.slice(pruner.write(rest));
+      if (!pruner.done) break;
+      const item = pruner.value();
+      pruner = undefined;
+      if (isObject(item)) visit(item, true);
+      else isSound = false;
+    }
+  }
+  const unfinished = pruner?.value();
+  if (isObject(unfinished)) visit(unfinished, false);
+  return isSound && !pruner && !isOpen;
+}

@@ -3,6 +3,7 @@
  * gives its text. `records.ts` gives its JSON records, and `json.ts` narrows their values.
  */
 import { createReadStream } from "node:fs";
+import { open } from "node:fs/promises";
 import { Decompress } from "fzstd";
 import { codeOf, type Decoder, decoderFor, ENCODINGS, messageOf, UNICODE } from "../../base";
 
@@ -21,21 +22,36 @@ const ZSTD_MAGIC = Buffer.from([0x28, 0xb5, 0x2f, 0xfd]);
 /** Four compressed bytes can stand for 128 KB, so the decompressor is fed sparingly. */
 const ZSTD_SLICE = 256;
 
+/** The kind of a file that is no text, by its first bytes. */
+export async function binaryKindOf(file: string): Promise<"sqlite" | "zip" | undefined> {
+  const handle = await open(file);
+  const { buffer } = await handle.read(Buffer.alloc(16)).finally(() => handle.close());
+  const start = buffer.toString("latin1");
+  return start === "SQLite format 3\0" ? "sqlite" : start.startsWith("PK\x03\x04") ? "zip" : undefined;
+}
+
 /** A file's text, decompressed and decoded, without its BOM. */
-export async function* readText(file: string, signal?: AbortSignal): AsyncGenerator<string> {
+export function readText(file: string, signal?: AbortSignal): AsyncGenerator<string> {
+  return decoded(readBytes(file), signal);
+}
+
+/** The text of a stream of bytes, without its BOM. */
+export async function* decoded(pieces: AsyncIterable<Buffer>, signal?: AbortSignal): AsyncGenerator<string> {
   let decoder: Decoder | undefined;
-  for await (const bytes of readBytes(file)) {
+  for await (const bytes of pieces) {
     signal?.throwIfAborted();
-    // JSON is always Unicode, so one damaged byte in a log must not make it pass for Windows-1252.
-    decoder ??= decoderFor(sampleOf(bytes), bytes.toString("latin1", 0, 1) === "{" ? UNICODE : ENCODINGS);
+    decoder ??= decoderOf(bytes);
     yield decoder.write(bytes);
   }
   if (decoder) yield decoder.end() ?? "";
 }
 
-/** A full piece of a file may end inside a character, which would look like damage, so it is cut after an ASCII byte. */
-function sampleOf(piece: Buffer): Buffer {
-  return piece.length < PIECE_BYTES ? piece : piece.subarray(0, piece.findLastIndex((byte) => byte < 0x80) + 1);
+function decoderOf(piece: Buffer): Decoder {
+  // A piece may end inside a character, which would look like damage, so its sample is cut after an ASCII byte.
+  const sample = piece.subarray(0, piece.findLastIndex((byte) => byte < 0x80) + 1);
+  // JSON is always Unicode, so one damaged byte in a log must not make it pass for Windows-1252.
+  if (/^(?:\[\s*)?\{/.test(piece.toString("latin1", 0, 16))) return decoderFor(sample, UNICODE);
+  return decoderFor(piece.length < PIECE_BYTES ? piece : sample, ENCODINGS);
 }
 
 /** Reads until it has at least `length` characters. */
@@ -80,6 +96,8 @@ const CAUSES: Readonly<Record<string, string>> = {
   ENOTDIR: "it does not exist",
   EACCES: "permission to read it is denied",
   EPERM: "permission to read it is denied",
+  EBUSY: "it is locked by another program",
+  Z_DATA_ERROR: "its ZIP data is damaged; download it again",
   ELOOP: "it is a symbolic link to itself",
 };
 

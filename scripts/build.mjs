@@ -1,4 +1,4 @@
-import { copyFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -36,9 +36,12 @@ const fileOf = (library) => library.replaceAll("/", "-");
 const onDemandFrom = (pathToDist) => ({
   name: "on-demand",
   setup(bundler) {
-    bundler.onResolve({ filter: /\.wasm$/ }, ({ path }) =>
-      path === SQLITE ? { path: `${pathToDist}/${basename(path)}`, external: true } : undefined,
-    );
+    // esbuild leaves the argument of `require.resolve` alone in an ES module.
+    bundler.onLoad({ filter: /input[\\/]sqlite\.ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace(SQLITE, `${pathToDist}/${basename(SQLITE)}`),
+      loader: "ts",
+    }));
+    bundler.onResolve({ filter: /^\.\.?\/wa-sqlite\.wasm$/ }, ({ path }) => ({ path, external: true }));
     bundler.onResolve({ filter: new RegExp(`^(${ON_DEMAND.join("|")})$`) }, ({ path, kind }) =>
       kind === "require-call" ? { path: `${pathToDist}/${fileOf(path)}.js`, external: true } : undefined,
     );

@@ -1,5 +1,5 @@
-import { readFileSync } from "node:fs";
-import { resolve } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import { attempt } from "../base";
 import { Repository } from "./repository";
 
@@ -18,6 +18,9 @@ export interface ChangeElsewhere {
 
 /** Changes with the checked-out commit, and with any branch or stash. Nothing outside a repository. */
 export function branchTips(folder: string): string | undefined {
+  // To start git takes longer than to look for its folder.
+  for (let top = folder; !existsSync(resolve(top, ".git")); top = dirname(top))
+    if (dirname(top) === top) return undefined;
   return new Repository(folder).ask(["show-ref", "--head"]);
 }
 

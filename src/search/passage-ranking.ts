@@ -21,9 +21,8 @@ export type SecondRanking<AnyShelf> = (shelf: AnyShelf) => ArrayLike<number> | u
 /** BM25's two constants, for passages and for documents. */
 const OF_PASSAGES = { saturation: 0.8, length: 0.3 };
 const OF_DOCUMENTS = { saturation: 1.2, length: 0.6 };
-/** What a term counts for in the passages after and before the one that has it, the nearest first. */
-const AFTER = [0.6, 0.45];
-const BEFORE = [0.4, 0.25];
+/** What a term counts for in the two passages before the one that has it, in that one, and in the two after. */
+const NEAR = Float32Array.of(0.25, 0.4, 1, 0.6, 0.45);
 /** What it counts for in each passage of a document that is about it. */
 const IN_ABOUT = 0.8;
 /** What another form of a word counts for, and a single character of a script without spaces. */
@@ -56,7 +55,7 @@ export function rankPassages<Each extends AnyShelf>(
     const inPassages =
       weight *
       rarity(
-        sum((each) => each.holding.length + each.about.length),
+        sum((each) => each.holding.length + each.about.size),
         passages + documents,
       );
     const inDocuments =
@@ -92,7 +91,7 @@ class Tally<Each extends AnyShelf> {
   readonly scores: Float32Array;
   /** The passages that have the present term, the documents that are about it, and those that have it anywhere. */
   holding: number[] = [];
-  about: number[] = [];
+  about = new Set<number>();
   holdingDocuments: number[] = [];
   /** Each passage's document, or -1 where that is dead. */
   private readonly documents: Int32Array;
@@ -128,64 +127,64 @@ class Tally<Each extends AnyShelf> {
   }
 
   count(term: string): void {
-    const { counts, documentCounts, documents, shelf } = this;
-    const [holding, about, holdingDocuments]: [number[], Set<number>, number[]] = [[], new Set(), []];
-    for (const { places, isExact } of shelf.placesOf(term)) {
-      const worth = isExact ? 1 : OTHER_FORM;
-      for (let at = 0; at < places.length; at++) {
-        const place = places[at] as number;
-        const document = place >= ABOUT ? place - ABOUT : (documents[place] as number);
-        if (document < 0 || (place >= ABOUT && shelf.dead.has(document))) continue;
-        if (documentCounts[document] === 0) holdingDocuments.push(document);
-        documentCounts[document] = (documentCounts[document] as number) + worth;
-        if (place >= ABOUT) about.add(document);
-        else {
-          if (counts[place] === 0) holding.push(place);
-          counts[place] = (counts[place] as number) + worth;
-        }
+    [this.holding, this.about, this.holdingDocuments] = [[], new Set(), []];
+    for (const { places, isExact } of this.shelf.placesOf(term)) this.countAt(places, isExact ? 1 : OTHER_FORM);
+    for (const passage of this.shelf.exactPlacesOf(speakerTerm(term))) this.isOfNamed[passage] = 1;
+  }
+
+  private countAt(places: Uint32Array, worth: number): void {
+    const { counts, documentCounts, documents, holding, holdingDocuments, about } = this;
+    const { dead } = this.shelf;
+    for (let at = 0; at < places.length; at++) {
+      const place = places[at] as number;
+      const document = place >= ABOUT ? place - ABOUT : (documents[place] as number);
+      if (document < 0 || (place >= ABOUT && dead.has(document))) continue;
+      if (documentCounts[document] === 0) holdingDocuments.push(document);
+      documentCounts[document] = (documentCounts[document] as number) + worth;
+      if (place >= ABOUT) about.add(document);
+      else {
+        if (counts[place] === 0) holding.push(place);
+        counts[place] = (counts[place] as number) + worth;
       }
     }
-    for (const passage of shelf.exactPlacesOf(speakerTerm(term))) this.isOfNamed[passage] = 1;
-    [this.holding, this.about, this.holdingDocuments] = [holding, [...about], holdingDocuments];
   }
 
   /** Adds the term that was counted last, given its weight among passages and among documents. */
   score(inPassages: number, inDocuments: number, usual: { passage: number; document: number }): void {
-    const { counts, nearCounts, documentCounts, documents, scores, documentScores } = this;
-    const { lengths, traits, firsts, documentLengths } = this.shelf.tables;
-    const reached: number[] = [];
-    const reach = (passage: number, worth: number): void => {
-      if (nearCounts[passage] === 0) reached.push(passage);
-      nearCounts[passage] = Math.max(nearCounts[passage] as number, worth);
-    };
-    for (const passage of this.holding) {
-      const worth = saturated(counts[passage] as number, (lengths[passage] as number) / usual.passage, OF_PASSAGES);
-      counts[passage] = 0;
-      this.isMatched[passage] = 1;
-      reach(passage, worth);
-      if ((traits[passage] as number) & ASKS && documents[passage + 1] === documents[passage])
-        reach(passage + 1, worth * IN_ANSWER);
-      for (let step = 1; step <= AFTER.length; step++) {
-        if (documents[passage + step] === documents[passage])
-          reach(passage + step, worth * (AFTER[step - 1] as number));
-        if (documents[passage - step] === documents[passage])
-          reach(passage - step, worth * (BEFORE[step - 1] as number));
-      }
-    }
+    const { nearCounts, documentCounts, scores, documentScores } = this;
+    const { firsts, documentLengths } = this.shelf.tables;
+    this.spread(inPassages, usual.passage);
     for (const document of this.about) {
       this.isAboutMatched[document] = 1;
-      for (let passage = firsts[document] as number; passage < (firsts[document + 1] as number); passage++)
-        reach(passage, IN_ABOUT);
-    }
-    for (const passage of reached) {
-      scores[passage] = (scores[passage] as number) + inPassages * (nearCounts[passage] as number);
-      nearCounts[passage] = 0;
+      for (let at = firsts[document] as number; at < (firsts[document + 1] as number); at++)
+        scores[at] = (scores[at] as number) + inPassages * Math.max(0, IN_ABOUT - (nearCounts[at] as number));
     }
     for (const document of this.holdingDocuments) {
       const length = (documentLengths[document] as number) / usual.document;
       const worth = saturated(documentCounts[document] as number, length, OF_DOCUMENTS);
       documentScores[document] = (documentScores[document] as number) + inDocuments * worth;
-      documentCounts[document] = 0;
+    }
+    for (const counts of [this.counts, nearCounts, documentCounts]) counts.fill(0);
+  }
+
+  /** A passage gets the most that the term is worth to it, in its own words or in a neighbour's. */
+  private spread(weight: number, usualLength: number): void {
+    const { holding, counts, nearCounts, documents, scores, isMatched } = this;
+    const { lengths, traits, firsts } = this.shelf.tables;
+    for (let at = 0; at < holding.length; at++) {
+      const passage = holding[at] as number;
+      const document = documents[passage] as number;
+      const own = saturated(counts[passage] as number, (lengths[passage] as number) / usualLength, OF_PASSAGES);
+      const answer = (traits[passage] as number) & ASKS ? passage + 1 : -1;
+      const end = Math.min(passage + 3, firsts[document + 1] as number);
+      isMatched[passage] = 1;
+      for (let near = Math.max(passage - 2, firsts[document] as number); near < end; near++) {
+        const worth = own * (near === answer ? IN_ANSWER : (NEAR[near - passage + 2] as number));
+        const gain = worth - (nearCounts[near] as number);
+        if (gain <= 0) continue;
+        scores[near] = (scores[near] as number) + weight * gain;
+        nearCounts[near] = worth;
+      }
     }
   }
 
@@ -208,7 +207,7 @@ class Tally<Each extends AnyShelf> {
       if (!this.isMatched[passage] && !this.isAboutMatched[document] && !(trait & FOLLOWS)) continue;
       const score = (scores[passage] as number) + DOCUMENT_SHARE * (this.documentScores[document] as number);
       const weight = ((trait % FOLLOWS) / 10) * (this.isOfNamed[passage] ? OF_NAMED : 1);
-      best.offer(passage, score * weight);
+      if (score * weight > best.least) best.offer(passage, score * weight);
     }
     return best.items.map((passage, at) => ({ shelf, passage, score: best.scores[at] as number }));
   }

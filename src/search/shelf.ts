@@ -34,7 +34,7 @@ export const FOLLOWS = 16;
 /** Added to the trait of one that ends in a question. */
 export const ASKS = 32;
 /** Added to a document's number in a list, where the term is in the words that are about the whole document. */
-export const ABOUT = 2 ** 31;
+export const ABOUT = 2 ** 29;
 /** The checksum, and the numbers of terms, documents and passages. */
 export const SIZES_BYTES = 32;
 
@@ -57,7 +57,7 @@ export function speakerTerm(term: string): string {
 }
 
 /** FNV-1a. It is stored, so a change to it needs a new version of the index. */
-export function checksumOf(numbers: ArrayLike<number>, seed: number): number {
+export function checksumOf(numbers: Uint8Array | Uint32Array, seed: number): number {
   let sum = 0x811c9dc5 ^ seed;
   for (let at = 0; at < numbers.length; at++) sum = Math.imul(sum ^ (numbers[at] as number), 0x01000193);
   return sum >>> 0;

@@ -13,13 +13,14 @@ import { DEFAULT_RECALL_TOKENS, type Recalled } from "../types/recall";
 import { choose } from "./choosing";
 import { signatureOf } from "./signature";
 import { StoredIndex } from "./stored-index";
-import { rememberIfUnanswered } from "./unanswered";
 
 /** Raised when the same sources would give other records or terms. */
-const FORMAT = 1;
+const FORMAT = 2;
 const CHARACTERS_PER_TOKEN = 4;
 /** Many passages repeat one another, or are short. */
 const CANDIDATES = { least: 300, perToken: 0.3, most: 5000 };
+/** A passage with less than this share of the best score only has a word or two of the question. */
+const TELLING = 0.6;
 
 /** It opens the brain afresh, since one that has been kept may have missed that a note became private. */
 export async function recall(
@@ -34,7 +35,13 @@ export async function recall(
     if (!(error instanceof DamagedShelf)) throw error;
     return answer(new OpenBrain(options), query, Math.floor(tokens), false);
   });
-  await rememberIfUnanswered(open, query, found);
+  const telling = found.filter(({ score }) => score >= TELLING * (found[0]?.score ?? 0));
+  if (telling.every(({ kind }) => kind === "episode" || kind === "transcript"))
+    await (await import("./unanswered")).rememberSearch(
+      open,
+      query,
+      telling.map(({ source }) => source),
+    );
   return found;
 }
 

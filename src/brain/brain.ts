@@ -59,6 +59,8 @@ export interface Snapshot {
   /** Undefined where the note has no parent, or names one that does not exist. */
   parentOf(path: string): Note | undefined;
   childrenOf(path: string): Note[];
+  /** The paths of the notes that some note names as its parent, container or child, perhaps with repeats. */
+  namedAsFamily(): string[];
   /** These three give days that may be cited: the note states them, or git does. Otherwise they are unknown. */
   created(note: Note): string | undefined;
   modified(note: Note): string | undefined;
@@ -149,6 +151,10 @@ export class Brain implements Snapshot {
       .flatMap((child) => (this.parentOf(child)?.path === path && this.byPath.get(child)) || []);
     this.children.set(path, children);
     return children.slice();
+  }
+
+  namedAsFamily(): string[] {
+    return this.graph.namedAsFamily();
   }
 
   created(note: Note): string | undefined {

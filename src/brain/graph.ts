@@ -27,6 +27,10 @@ class EdgeTable<Key> {
     return list;
   }
 
+  keys(): Key[] {
+    return [...this.lists.keys(), ...this.sets.keys()];
+  }
+
   add(key: Key, edge: Edge): void {
     const list = this.lists.get(key);
     if (this.sets.size > 0 && this.sets.get(key)?.add(edge)) this.lists.delete(key);
@@ -72,6 +76,10 @@ export class Graph {
   /** The edges that name a note as a parent or a container, or that list it as a child. */
   naming(path: string, role: "parent" | "child" | "container"): readonly Edge[] {
     return this.family[role].get(path);
+  }
+
+  namedAsFamily(): string[] {
+    return Object.values(this.family).flatMap((table) => table.keys());
   }
 
   isLinkedTo(path: string): boolean {

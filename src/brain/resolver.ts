@@ -15,9 +15,12 @@ export interface Resolution {
 const FEW = 2;
 
 /** Paths by one kind of key. It is built at first use, since most links are settled by the file's name. */
-class NameTable<Key> {
-  /** Most keys have one path, which is then kept without a list. */
-  private paths: Map<Key, string | string[]> | undefined;
+class NameTable<Key extends string | number> {
+  /**
+   * Most keys have one path, which is then kept without a list. A `Map` would be half as quick here, because it compares
+   * a link's text, letter by letter, with every name of that length in its bucket.
+   */
+  private paths: Partial<Record<Key, string | string[]>> | undefined;
 
   constructor(
     private readonly notes: ReadonlyMap<string, Note>,
@@ -31,18 +34,18 @@ class NameTable<Key> {
 
   oneOrMany(key: Key): string | readonly string[] | undefined {
     if (!this.paths) {
-      this.paths = new Map();
+      this.paths = Object.create(null);
       for (const note of this.notes.values()) this.add(note);
     }
-    return this.paths.get(key);
+    return this.paths?.[key];
   }
 
   add(note: Note): void {
     if (!this.paths) return;
     for (const key of this.keysOf(note)) {
-      const paths = this.paths.get(key);
+      const paths: string | string[] | undefined = this.paths[key];
       if (Array.isArray(paths)) paths.push(note.path);
-      else if (key !== "") this.paths.set(key, paths ? [paths, note.path] : note.path);
+      else if (key !== "") this.paths[key] = paths ? [paths, note.path] : note.path;
     }
   }
 
@@ -50,8 +53,8 @@ class NameTable<Key> {
     if (!this.paths) return;
     for (const key of this.keysOf(note)) {
       const rest = this.get(key)?.filter((path) => path !== note.path) ?? [];
-      if (rest.length > 0) this.paths.set(key, rest);
-      else this.paths.delete(key);
+      if (rest.length > 0) this.paths[key] = rest;
+      else delete this.paths[key];
     }
   }
 }

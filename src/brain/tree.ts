@@ -42,18 +42,19 @@ export function isOwnAncestor(brain: Snapshot, path: string): boolean {
   return ancestorsOf(brain, path).some((ancestor) => ancestor.path === path);
 }
 
-/** Each loop above one of `starts` once, beginning with the member whose path comes first. */
-export function parentCycles(brain: Snapshot, starts: Iterable<Note> = brain.notes.values()): Note[][] {
+/** Each loop once, beginning with the member whose path comes first. */
+export function parentCycles(brain: Snapshot): Note[][] {
   const cycles: Note[][] = [];
   const reachedIn = new Map<Note, number>();
   let walk = 0;
-  for (const start of starts) {
+  // Every loop has such a member, and there are far fewer of them than notes.
+  for (const start of brain.namedAsFamily()) {
     walk++;
-    let note = brain.parentOf(start.path);
+    let note = brain.parentOf(start);
     for (; note && !reachedIn.has(note); note = brain.parentOf(note.path)) reachedIn.set(note, walk);
     if (!note || reachedIn.get(note) !== walk) continue;
     const first = ancestorsOf(brain, note.path).reduce((a, b) => (a.path < b.path ? a : b));
     cycles.push([first, ...ancestorsOf(brain, first.path).slice(0, -1)]);
-  }
-  return cycles;
+    }
+  return cycles.sort(([a], [b]) => ((a as Note).path < (b as Note).path ? -1 : 1));
 }

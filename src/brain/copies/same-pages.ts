@@ -21,7 +21,7 @@ const MOST_ALIKE = 6;
 export function samePagesIn(brain: Snapshot, among: Iterable<Note> = brain.notes.values()): Note[][] {
   const [byName, byText] = [new Suspects(), new Suspects()];
   for (const note of among) {
-    const [name, text] = glancesAt(note);
+    const { name, text } = glancesAt(note);
     if (name !== undefined) byName.add(name, note);
     if (text !== undefined) byText.add(text, note);
   }
@@ -51,12 +51,12 @@ export function samePagesIn(brain: Snapshot, among: Iterable<Note> = brain.notes
 }
 
 /** Quick hashes of a note's name and of its text. Two notes of one page have one of them in common. */
-export function glancesAt(note: Note): number[] {
-  if (isEpisode(note) || note.type === "template" || note.type === "index") return [];
+export function glancesAt(note: Note): { readonly name?: number; readonly text?: number } {
+  if (isEpisode(note) || note.type === "template" || note.type === "index") return {};
   const { path, written, bodyStart } = note;
   const stem = stemOf(path);
   const name = sketch(/^[\w -]*$/.test(stem) ? stem : looseName(stem));
-  return written.length - bodyStart >= LEAST_COPY ? [name, sampleOf(written, bodyStart)] : [name];
+  return { name, text: written.length - bodyStart >= LEAST_COPY ? sampleOf(written, bodyStart) : undefined };
 }
 
 /** Notes by a quick hash. Most hashes have one note, which is then kept without a list. */

@@ -35,8 +35,7 @@ export function measureHealth(brain: Snapshot, today: string, staleDays: number)
   const problems: Problem[] = [...brain.surroundings.problems];
   for (const { path, message } of problems) found.unreadable_notes.push({ path, title: path, detail: message });
   const scope = HealthScope.of(brain);
-  const affected = scope.takeAffected();
-  for (const note of affected) {
+  for (const note of scope.takeAffected()) {
     const suspect = suspectOf(brain, note);
     if (suspect) scope.suspects.set(note.path, suspect);
   }
@@ -60,8 +59,7 @@ export function measureHealth(brain: Snapshot, today: string, staleDays: number)
       count("stale_count", { detail: modified ? `unchanged since ${modified}` : `unchanged, ${DATE_UNKNOWN}` });
     }
   }
-  const cycles = parentCycles(brain, affected.concat(scope.loops));
-  scope.loops = cycles.map(([first]) => first as Note);
+  const cycles = parentCycles(brain);
   for (const cycle of cycles) {
     const { path, title } = cycle[0] as Note;
     found.parent_cycles.push({ path, title, detail: cycle.map((note) => note.path).join(" → ") });
@@ -140,7 +138,9 @@ function applicable({ notes, layout }: Snapshot, scope: HealthScope, findings: F
 
 /** Nothing for a note that can have no finding of its own until it or a neighbour changes. */
 function suspectOf(brain: Snapshot, note: Note): Suspect | undefined {
-  const [links, isLone] = [looseLinksOf(note, brain), isOrphan(brain, note)];
+  const edges = brain.edgesFrom(note.path);
+  const links = looseLinksOf(note, edges, brain);
+  const isLone = isOrphan(brain, note, edges);
   const isEmpty = isEmptyNote(note) && !isKeptByLayout(note.path, brain);
   const isSuspect = note.problems.length > 0 || links.length > 0 || isEmpty || isLone || mayBeMisplaced(brain, note);
   return isSuspect ? { note, links, isEmpty, isOrphan: isLone } : undefined;
@@ -153,10 +153,10 @@ function mayBeMisplaced(brain: Snapshot, note: Note): boolean {
   return note.status === "in-progress" || !parent || parent.type === "project" || parent.type === "goal";
 }
 
-function isOrphan(brain: Snapshot, note: Note): boolean {
+function isOrphan(brain: Snapshot, note: Note, edges: readonly Edge[]): boolean {
   const { type, path } = note;
   if (NEED_NO_LINK.includes(type) || (isWork(note) && !isOpen(note))) return false;
-  const linksOut = brain.edgesFrom(path).some((edge) => edge.to !== undefined && edge.to !== path);
+  const linksOut = edges.some((edge) => edge.to !== undefined && edge.to !== path);
   return !linksOut && !brain.isLinkedTo(path) && !isInEpicFolder(brain, note);
 }
 

@@ -13,12 +13,13 @@ export interface LooseLink {
 }
 
 /** They stay as they are until the note or one of its edges changes. */
-export function looseLinksOf(note: Note, brain: Snapshot): LooseLink[] {
+export function looseLinksOf(note: Note, edges: readonly Edge[], brain: Snapshot): LooseLink[] {
   const { path, title } = note;
   const links: LooseLink[] = [];
-  for (const edge of brain.edgesFrom(path)) {
+  for (const edge of edges) {
+    if (edge.to !== undefined) continue;
     const { role, target, isPath, start, end } = edge.reference;
-    if (edge.to !== undefined || (role !== "link" && role !== "field")) continue;
+    if (role !== "link" && role !== "field") continue;
     const finding = { path, title, detail: target, start, end, normal: brain.layout.wantedPages && !isPath };
     if (isPath || target.includes(".")) links.push({ finding, edge });
     else if (!brain.surroundings.leadsSomewhere(edge)) links.push({ finding });

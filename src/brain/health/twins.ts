@@ -2,7 +2,7 @@
  * Keeps track of the notes that repeat another: conflict copies, duplicates and holders of one id. Finding them means
  * comparing texts, so that is done only among the few notes that are alike at a glance, and only when one of those changes.
  */
-import { conflictOriginalOf, folderOf, possibleOriginalsOf } from "../../base";
+import { conflictOriginalOf, folderOf, possibleOriginalsOf, sketch } from "../../base";
 import type { Snapshot } from "../brain";
 import { conflictCopiesIn } from "../copies/conflict-copies";
 import { glancesAt, isRedirect, samePagesIn } from "../copies/same-pages";
@@ -16,6 +16,7 @@ export class Twins {
   /** By a hash, the only note seen with it, or null once there has been a second. */
   private readonly names = new Map<number, Note | null>();
   private readonly texts = new Map<number, Note | null>();
+  private readonly ids = new Map<number, Note | null>();
   /** The first note seen with each name, text or id. One that has changed since is at worst suspected in vain. */
   private readonly firsts = new Map<string, string>();
   private readonly suspects = new Set<string>();
@@ -30,12 +31,12 @@ export class Twins {
   /** Takes in a note that is new, has changed or is gone. */
   notice(path: string, note: Note | undefined): void {
     if (note) {
-      const [name, text] = glancesAt(note);
+      const { name, text } = glancesAt(note);
       if (name !== undefined) this.glance(this.names, name, note, (each) => `${folderOf(each.path)}${name}`);
       if (text !== undefined) this.glance(this.texts, text, note, writtenBody);
       const { layout } = this.brain;
       const id = note.id !== undefined && layout.ids.realmOf(note) !== undefined && idKeyOf(note, layout);
-      if (id) this.enter(id, path);
+      if (id) this.glance(this.ids, sketch(id), note, (each) => idKeyOf(each, layout) ?? "");
       const marked = conflictOriginalOf(path);
       for (const original of marked ? [marked] : possibleOriginalsOf(path)) {
         this.originals.add(original);

@@ -126,16 +126,19 @@ function present(first: string | undefined, second: string | undefined): string[
 }
 
 function tagsOf(fields: Fields, prose: string): readonly string[] {
-  const tags = new Set<string>();
-  for (const key of TAG_KEYS) {
-    if (fields[key] === undefined) continue;
-    for (const listed of listOf(fields[key])) {
-      if (!listed.startsWith("#")) tags.add(unbracketed(listed));
-      else for (const tag of listed.split(/\s*#/)) if (tag) tags.add(unbracketed(tag));
-    }
+  const tags: string[] = [];
+  const stated = fields.tag || fields.labels ? TAG_KEYS.flatMap((key) => listOf(fields[key])) : listOf(fields.tags);
+  for (const listed of stated) {
+    if (!listed.startsWith("#")) tags.push(unbracketed(listed));
+    else for (const tag of listed.split(/\s*#/)) if (tag) tags.push(unbracketed(tag));
   }
-  for (const tag of tagsIn(prose)) tags.add(tag);
-  return tags.size === 0 ? NONE : [...tags];
+  return distinct(tags.concat(tagsIn(prose)));
+}
+
+/** Most notes have a few tags and repeat none, which takes no set to see. */
+function distinct(tags: readonly string[]): readonly string[] {
+  if (tags.length === 0) return NONE;
+  return tags.length < 8 && tags.every((tag, at) => tags.indexOf(tag) === at) ? tags : [...new Set(tags)];
 }
 
 function fieldReferences(fields: Fields, labelFirst: boolean): Reference[] {

@@ -33,7 +33,7 @@ export function sketch(name: string): number {
     if (!isSeparator) hash = (Math.imul(hash, 0x01000193) + (code | 32)) | 0;
   }
   // The high bits go, to make it a small integer. The low ones tell apart names that differ in their last letter.
-  return hash & 0x3fffffff;
+  return (hash << 2) >> 2;
 }
 
 export function withoutExtension(path: string): string {

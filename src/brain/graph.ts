@@ -93,10 +93,7 @@ export class Graph {
   }
 
   connect({ path, references }: Note): void {
-    const edges = references.map((reference): Edge => {
-      const found = this.resolver.resolve(reference, path);
-      return { from: path, reference, to: found?.path, match: found?.match };
-    });
+    const edges = references.map((reference) => this.edgeOf(reference, path));
     this.outgoing.set(path, edges);
     this.linked = undefined;
     for (const edge of edges) {
@@ -133,6 +130,12 @@ export class Graph {
       if (found?.path !== to || found?.match !== match) moved.add(from);
     }
     return moved;
+  }
+
+  private edgeOf(reference: Reference, from: string): Edge {
+    const only = this.resolver.onlyFileNamed(reference.target);
+    const found = only ? undefined : this.resolver.resolve(reference, from);
+    return { from, reference, to: only ?? found?.path, match: only ? "file" : found?.match };
   }
 
   private familyOf({ reference: { role } }: Edge): EdgeTable<string> | undefined {

@@ -14,17 +14,39 @@ export interface Resolution {
 /** Where more files than this share a name, the right one is looked up by its folder instead of trying each. */
 const FEW = 2;
 
+/** Most keys have one path, which is then kept without a list. */
+type Paths = string | string[];
+interface PathsBy<Key> {
+  get(key: Key): Paths | undefined;
+  set(key: Key, paths: Paths): void;
+  delete(key: Key): void;
+}
+
+/** Twice as quick for links as a `Map`, which compares a link, letter by letter, with each name of its length in a bucket. */
+class PathsByName implements PathsBy<string> {
+  private readonly paths: Partial<Record<string, Paths>> = Object.create(null);
+
+  get(name: string): Paths | undefined {
+    return this.paths[name];
+  }
+
+  set(name: string, paths: Paths): void {
+    this.paths[name] = paths;
+  }
+
+  delete(name: string): void {
+    delete this.paths[name];
+  }
+}
+
 /** Paths by one kind of key. It is built at first use, since most links are settled by the file's name. */
-class NameTable<Key extends string | number> {
-  /**
-   * Most keys have one path, which is then kept without a list. A `Map` would be half as quick here, because it compares
-   * a link's text, letter by letter, with every name of that length in its bucket.
-   */
-  private paths: Partial<Record<Key, string | string[]>> | undefined;
+class NameTable<Key> {
+  private isBuilt = false;
 
   constructor(
     private readonly notes: ReadonlyMap<string, Note>,
     private readonly keysOf: (note: Note) => readonly Key[],
+    private readonly paths: PathsBy<Key> = new Map(),
   ) {}
 
   get(key: Key): readonly string[] | undefined {
@@ -32,30 +54,32 @@ class NameTable<Key extends string | number> {
     return typeof found === "string" ? [found] : found;
   }
 
-  oneOrMany(key: Key): string | readonly string[] | undefined {
-    if (!this.paths) {
-      this.paths = Object.create(null);
-      for (const note of this.notes.values()) this.add(note);
-    }
-    return this.paths?.[key];
+  oneOrMany(key: Key): Paths | undefined {
+    if (!this.isBuilt) this.build();
+    return this.paths.get(key);
   }
 
   add(note: Note): void {
-    if (!this.paths) return;
+    if (!this.isBuilt) return;
     for (const key of this.keysOf(note)) {
-      const paths: string | string[] | undefined = this.paths[key];
+      const paths = this.paths.get(key);
       if (Array.isArray(paths)) paths.push(note.path);
-      else if (key !== "") this.paths[key] = paths ? [paths, note.path] : note.path;
+      else if (key !== "") this.paths.set(key, paths ? [paths, note.path] : note.path);
     }
   }
 
   remove(note: Note): void {
-    if (!this.paths) return;
+    if (!this.isBuilt) return;
     for (const key of this.keysOf(note)) {
       const rest = this.get(key)?.filter((path) => path !== note.path) ?? [];
-      if (rest.length > 0) this.paths[key] = rest;
-      else delete this.paths[key];
+      if (rest.length > 0) this.paths.set(key, rest);
+      else this.paths.delete(key);
     }
+  }
+
+  private build(): void {
+    this.isBuilt = true;
+    for (const note of this.notes.values()) this.add(note);
   }
 }
 
@@ -80,7 +104,7 @@ export class Resolver {
     private readonly notes: ReadonlyMap<string, Note>,
     private readonly respell: (target: string) => string | undefined,
   ) {
-    this.stems = new NameTable(notes, (note) => [fold(stemOf(note.path))]);
+    this.stems = new NameTable(notes, (note) => [fold(stemOf(note.path))], new PathsByName());
     this.endings = new NameTable(notes, (note) => [endingOf(spellingOf(note.path))]);
     this.sketches = new NameTable(notes, sketchesOf);
   }
@@ -115,10 +139,15 @@ export class Resolver {
     return [...new Set(names.map(sketch))];
   }
 
-  resolve({ target, isPath }: Pick<Reference, "target" | "isPath">, from: string): Resolution | undefined {
-    // Most links are the exact name of a file, and no other file has that name.
+  /** Most links are the exact name of a file, and no other file has that name. This finds only those. */
+  onlyFileNamed(target: string): string | undefined {
     const only = this.stems.oneOrMany(target);
-    if (typeof only === "string" && !target.includes(".")) return { path: only, match: "file" };
+    return typeof only === "string" && !target.includes(".") ? only : undefined;
+  }
+
+  resolve({ target, isPath }: Pick<Reference, "target" | "isPath">, from: string): Resolution | undefined {
+    const only = this.onlyFileNamed(target);
+    if (only) return { path: only, match: "file" };
     const direct = this.lookUp(target, isPath, from);
     const respelled = direct ? undefined : this.respell(target);
     if (respelled === undefined || respelled === target) return direct;

@@ -5,6 +5,7 @@ import type { Fields } from "./fields";
 
 const NULL = /^(~|null|Null|NULL)$/;
 const BOOLEAN = /^(true|True|TRUE|false|False|FALSE)$/;
+const WORD = new RegExp(`${NULL.source}|${BOOLEAN.source}`);
 const MOST_VALUES = 50_000;
 const DEEPEST_NESTING = 50;
 
@@ -19,9 +20,8 @@ export function loadYaml(text: string): unknown {
 
 /** What `loadYaml` makes of a value without quotes. */
 export function plainScalar(text: string): string | boolean | null {
-  if (text.length > 5) return text;
-  if (NULL.test(text)) return null;
-  return BOOLEAN.test(text) ? text.toLowerCase() === "true" : text;
+  if (text.length > 5 || !WORD.test(text)) return text;
+  return NULL.test(text) ? null : text.toLowerCase() === "true";
 }
 
 function createSchema(): Schema {

@@ -1,8 +1,12 @@
 import { type Decoded, dayInPath, dayOfStamp, stemOf } from "../../base";
 import {
   type Fields,
+    hasWikilink,
   hiddenRanges,
+
+    isWikilink,
   linksIn,
+
   listOf,
   type Range,
   type Reference,
@@ -69,7 +73,8 @@ export function parseNote(path: string, { text: written, editable, problem }: De
   const tags = tagsOf(fields, prose);
   const facts = { path, stem, fields, body, tags };
   const described = layout.describe(facts);
-  const isForm = layout.declaresTemplate(path) || isTemplate(facts, described.type, text.slice(0, bodyStart), prose);
+  const top = text.slice(0, bodyStart);
+  const isForm = layout.declaresTemplate(path) || isTemplate(facts, described.type, top, prose);
   const work = isForm ? undefined : statedWork(facts, prose, described, layout);
   const type = isForm ? "template" : (work?.type ?? described.type);
   const isKnowledge = type === "knowledge" || type === "synthesis";
@@ -77,9 +82,9 @@ export function parseNote(path: string, { text: written, editable, problem }: De
     hidden.length === 0
       ? linksIn(prose, bodyStart, layout.labelFirst)
       : impliedWithin(hidden, linksIn(writtenProse, bodyStart, layout.labelFirst));
-  const references = fieldReferences(fields, layout.labelFirst).concat(
-    isKnowledge ? withQuotedImplied(links, text) : links,
-  );
+  const inFields = fieldReferences(fields, hasWikilink(top), layout.labelFirst);
+  const inBody = isKnowledge ? withQuotedImplied(links, text) : links;
+  const references = inFields.concat(inBody);
   for (const target of described.implied ?? NONE) references.push(referenceTo(target, "implied"));
   if (work) references.push(...work.containers);
   const aliases =
@@ -93,6 +98,7 @@ export function parseNote(path: string, { text: written, editable, problem }: De
   const created = keyed.created ?? date;
   const modified = keyed.modified ?? (described.unchangedSinceCreated ? created : undefined);
   const id = textOf(fields.id);
+  const identifiers = present(id, textOf(fields.permalink));
   return {
     path,
     text: settled,
@@ -102,7 +108,7 @@ export function parseNote(path: string, { text: written, editable, problem }: De
     fields,
     title: described.title ?? textOf(fields.title) ?? titleOf(body) ?? stem,
     id,
-    identifiers: present(id, textOf(fields.permalink)).concat(described.identifiers ?? NONE),
+    identifiers: described.identifiers ? identifiers.concat(described.identifiers) : identifiers,
     aliases: described.aliases || work ? aliases.concat(described.aliases ?? NONE, work?.aliases ?? NONE) : aliases,
     type,
     status: work?.status ?? described.status ?? statusNamed(textOf(fields.status)) ?? "open",
@@ -126,13 +132,18 @@ function present(first: string | undefined, second: string | undefined): string[
 }
 
 function tagsOf(fields: Fields, prose: string): readonly string[] {
-  const tags: string[] = [];
   const stated = fields.tag || fields.labels ? TAG_KEYS.flatMap((key) => listOf(fields[key])) : listOf(fields.tags);
-  for (const listed of stated) {
-    if (!listed.startsWith("#")) tags.push(unbracketed(listed));
-    else for (const tag of listed.split(/\s*#/)) if (tag) tags.push(unbracketed(tag));
-  }
-  return distinct(tags.concat(tagsIn(prose)));
+  const tags = stated.some(isMarked) ? stated.flatMap(unmarked) : stated;
+  const inProse = tagsIn(prose);
+  return distinct(inProse.length > 0 ? tags.concat(inProse) : tags);
+}
+
+function isMarked(tag: string): boolean {
+  return tag.startsWith("#") || isWikilink(tag);
+}
+
+function unmarked(tag: string): string[] {
+  return (tag.startsWith("#") ? tag.split(/\s*#/).filter(Boolean) : [tag]).map(unbracketed);
 }
 
 /** Most notes have a few tags and repeat none, which takes no set to see. */
@@ -141,7 +152,7 @@ function distinct(tags: readonly string[]): readonly string[] {
   return tags.length < 8 && tags.every((tag, at) => tags.indexOf(tag) === at) ? tags : [...new Set(tags)];
 }
 
-function fieldReferences(fields: Fields, labelFirst: boolean): Reference[] {
+function fieldReferences(fields: Fields, hasLinks: boolean, labelFirst: boolean): Reference[] {
   const references: Reference[] = [];
   for (const key in fields) {
     const value = fields[key];
@@ -149,7 +160,7 @@ function fieldReferences(fields: Fields, labelFirst: boolean): Reference[] {
     if (role) {
       const single = role === "parent" ? textOf(value) : undefined;
       for (const each of single ? [single] : listOf(value)) references.push(referenceIn(each, role, key, labelFirst));
-    } else if (key !== "title" && key !== "alias" && (typeof value !== "string" || value.includes("[["))) {
+    } else if (hasLinks && key !== "title" && key !== "alias") {
       for (const each of listOf(value)) {
         if (!each.includes("[[")) continue;
         for (const { target, isPath } of linksIn(withoutCode(each), 0, labelFirst)) {

@@ -2,7 +2,7 @@
 import { addTo, fold, stemOf } from "../base";
 import { hasLinkOrHtml, referenceIn } from "../markdown";
 import type { Edge, Snapshot } from "./brain";
-import { isFiledSource } from "./layouts/filed-items";
+import { isFiledSource, mayHoldFiledItems } from "./layouts/filed-items";
 import { isKnowledge, type Note } from "./notes/note";
 import { quotationsIn } from "./notes/observation";
 import { holdsClaims, isCommitName, observationsOf, parseTranscriptName } from "./sources";
@@ -42,10 +42,11 @@ export function citationsOf(note: Note, brain: Snapshot): Citation[] {
   const remarks = [...note.text.matchAll(SUPERSEDED)];
   const isInRemark = (at = -1): boolean =>
     remarks.some(({ index, 0: line }) => index <= at && at < index + line.length);
+  const isFiled = mayHoldFiledItems(note.text);
   const others = brain.edgesFrom(note.path).flatMap((edge) => {
     const { key, start, target } = edge.reference;
     if (isInRemark(start)) return citationBy(edge, brain);
-    const isSource = key ? key === "sources" && isKnowledge(note) : isFiledSource(note.text, start ?? 0);
+    const isSource = key ? key === "sources" && isKnowledge(note) : isFiled && isFiledSource(note.text, start ?? 0);
     if (!isSource || parseTranscriptName(target) || isCommitName(target) || target.includes("://")) return [];
     const citation = citationBy(edge, brain);
     return quoted.some(({ name, note }) => name === citation.name && note === citation.note) ? [] : citation;

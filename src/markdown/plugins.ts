@@ -19,12 +19,11 @@ export function holdsQuery(body: string): boolean {
 const REPEATER =
   /🔁|<\d{4}-\d\d-\d\d[^<>\n]{0,30} [.+]?\+\d+[hdwmy]\b|\b(?:repeat|recur)\w{0,6}:: *(?!no|never|false)\w|(?<!\S)rec:\+?\d+[dbwmy]\b|@repeat\(/iu;
 
-/** Each mark holds one of these, and looking for them is many times quicker than the pattern. */
-const SIGNS_OF_A_REPEATER = ["🔁", " +", " .+", "::", "c:", "C:", "@"];
+/** Each mark but one holds one of these, and looking for them is many times quicker than the pattern. */
+const SIGNS_OF_A_REPEATER = ["🔁", "+", "::", "@"];
 
 /** Whether a text marks a task as one that comes round again. */
 export function holdsRepeater(text: string): boolean {
-  return (
-    SIGNS_OF_A_REPEATER.some((sign) => text.includes(sign)) && REPEATER.test(text) && REPEATER.test(withoutCode(text))
-  );
+  const hasSign = SIGNS_OF_A_REPEATER.some((sign) => text.includes(sign)) || /:\d+[dbwmy]\b/i.test(text);
+  return hasSign && REPEATER.test(text) && REPEATER.test(withoutCode(text));
 }

@@ -79,12 +79,19 @@ function cachedTerms(word: string): readonly string[] {
   let found = cache.get(word);
   if (found === undefined) {
     // Ids seldom come again, and would crowd out the words.
-    if (ID.test(word)) return termsOfParts(word.match(/\d+|[a-z]+/g) ?? []);
+    if (ID.test(word)) return termsOfId(word);
     found = termsOfWord(word);
     if (cache.size >= CACHE_SIZE) cache.clear();
     if (word.length <= LONGEST_WORD) cache.set(word, found);
   }
   return found;
+}
+
+/** What `termsOfParts` gives, with the stems of the parts taken from the cache. */
+function termsOfId(id: string): string[] {
+  const parts = id.match(/\d+|[a-z]+/g) ?? [];
+  const found = parts.flatMap((part) => (part < "a" ? part : cachedTerms(part)));
+  return parts.length > 1 ? [...found, ...termsOfParts([parts.join("")])] : found;
 }
 
 function unicodeTerms(text: string): string[] {

@@ -4,12 +4,12 @@
  */
 const FOLDERS = `
   views/commands views/diffs views/models views
-  server cli mcp
+  server cli mcp embedder
   engine engine/agent engine/recall engine/queries engine/cycle engine/automation engine/queue engine/connections engine/open
-  engine/types
+  engine/meaning engine/types
   phases phases/quality phases/indexes phases/tasks phases/dream phases/tidy phases/knowledge phases/shared
   review/state review review/forgetting review/operations review/claims
-  model/providers model model/secrets
+  model/providers model/meaning model model/secrets
   git transcripts transcripts/formats transcripts/input
   brain/health brain/copies brain/links brain brain/layouts brain/notes
   search markdown base
@@ -59,6 +59,11 @@ const rules = [
     name: "model-sdk-loads-on-demand",
     from: {},
     to: { path: "^src/model/providers/[^/]+-port\\.ts", dynamic: false, dependencyTypesNot: ["type-only"] },
+  },
+  {
+    name: "local-model-in-its-own-program",
+    from: { pathNot: "^src/(embedder/|model/meaning/network\\.ts)" },
+    to: { path: "onnxruntime|@huggingface/tokenizers|meaning/network\\.ts", dependencyTypesNot: ["type-only"] },
   },
   {
     name: "extension-host-runs-no-engine",

@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { buildEmbedder } from "./build-embedder.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const common = {
@@ -59,6 +60,7 @@ try {
     format: "cjs",
     external: ["vscode"],
   });
+  await buildEmbedder(join(root, "dist"), [onDemandFrom(".")]);
   // In pieces, so that a command loads only the code that it runs. Only ES modules can be split.
   const { metafile } = await build({
     ...common,

@@ -4,6 +4,7 @@ import { messageOf, Refusal } from "../base";
 import type { NoteInput } from "../engine";
 import { addDecisionCommands } from "./decision-commands";
 import { invocationOf } from "./invocation";
+import { addMeaningCommand } from "./meaning-command";
 import { engineOptionsOf, repeated } from "./options";
 import { addQueueCommands, summaryLines } from "./queue-commands";
 import { addRecallCommand } from "./recall-command";
@@ -18,6 +19,7 @@ export function addCommands(program: Command): void {
   addDecisionCommands(program);
   addSearchCommands(program);
   addRecallCommand(program);
+  addMeaningCommand(program);
 
   program
     .command("propose")

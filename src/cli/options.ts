@@ -2,6 +2,7 @@ import { delimiter, resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { attempt, parseDay } from "../base";
 import type { EngineOptions } from "../engine";
+import { meaningPlaces } from "../model/meaning/local-model";
 import { print, warn } from "./terminal";
 
 /** The options that every command takes. */
@@ -51,6 +52,7 @@ export function engineOptionsOf(command: Command): EngineOptions {
     now: now && ((): Date => now),
     settings: { ...Object.fromEntries(set), ...(layout ? { layout } : {}) },
     transcriptFolders: folders?.map((folder) => resolve(folder)),
+    meaning: meaningPlaces(),
     onNotice(message: string): void {
       if (!told.has(message)) warn(message);
       told.add(message);

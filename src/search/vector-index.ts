@@ -55,6 +55,25 @@ export class VectorIndex {
   }
 }
 
+/** The keys of the nearest by cosine, best first. It reads every vector, and so misses none that is only loosely alike. */
+export function nearestOf(
+  key: string,
+  vectors: ReadonlyMap<string, Float32Array>,
+  { most, least }: { readonly most: number; readonly least: number },
+  keep: (key: string) => boolean,
+): string[] {
+  const own = vectors.get(key) ?? new Float32Array();
+  const near: Ranked[] = [];
+  for (const [other, vector] of vectors) {
+    const score = dot(own, vector);
+    if (score >= least && other !== key) near.push({ key: other, score });
+  }
+  const kept: string[] = [];
+  for (const each of near.sort((a, b) => b.score - a.score))
+    if (kept.length < most && keep(each.key)) kept.push(each.key);
+  return kept;
+}
+
 export function dot(a: Float32Array, b: Float32Array): number {
   let sum = 0;
   for (let at = 0; at < a.length; at++) sum += (a[at] as number) * (b[at] as number);

@@ -15,6 +15,7 @@ import {
 import { messageOf, Refusal } from "../base";
 import { type Engine, openEngine } from "../engine";
 import { METHODS } from "../engine/api";
+import { meaningPlaces } from "../model/meaning/local-model";
 import type { ModelPort, ModelReply } from "../model/port";
 import { hover, lenses } from "./annotations";
 import { Diagnostics } from "./diagnostics";
@@ -48,7 +49,15 @@ const diagnostics = new Diagnostics(connection, notes);
 function open(setup: BrainSetup): void {
   const { root, settings, transcriptFolders, connections, automation } = setup;
   const onNotice = (message: string): void => void connection.sendNotification(NOTICE, { message });
-  const engine = openEngine({ root, settings, transcriptFolders, connections, automation, onNotice });
+  const engine = openEngine({
+    root,
+    settings,
+    transcriptFolders,
+    connections,
+    automation,
+    meaning: meaningPlaces(),
+    onNotice,
+  });
   hosted = { setup, engine: setup.trusted ? engine : restricted(engine) };
 }
 

@@ -11,14 +11,16 @@ import type { GlobalStore } from "../../brain/notes/memory";
 import type { Note } from "../../brain/notes/note";
 import { parseNote } from "../../brain/notes/parse-note";
 import { type Commit, gitCommits, gitRemovals } from "../../git/history";
+import { installedModel } from "../../model/meaning/local-model";
 import { knowledgeHome } from "../../phases/knowledge/topics";
 import type { Correspondence, Enquiry, GlobalKnowledge, ListedRepository, Outside } from "../../phases/shared/outside";
 import type { Elsewhere } from "../../review/known";
 import { discoverTranscripts } from "../../transcripts/discover";
 import { readConversation } from "../../transcripts/read";
 import type { Conversation, TranscriptFile } from "../../transcripts/transcript";
+import { cycleVectors } from "../meaning/meaning";
+import { taskVectors } from "../meaning/task-vectors";
 import type { OpenBrain } from "../open/open-brain";
-import { embeddingsOf } from "./embedding-cache";
 
 const COMMITS_READ = 5000;
 
@@ -46,8 +48,11 @@ export function outsideOf(open: OpenBrain, signal: AbortSignal = new AbortContro
       const { searchServers } = await import("./mail");
       return searchServers(connections, enquiries, signal);
     },
-    embed:
-      embeddings && ((notes): Promise<Map<string, Float32Array>> => embeddingsOf(notes, embeddings, state, signal)),
+    embed: embeddings && ((notes): Promise<Map<string, Float32Array>> => taskVectors(notes, embeddings, state, signal)),
+    async meanings(use, texts, dryRun): Promise<Float32Array[] | undefined> {
+      const model = installedModel(options.meaning);
+      return model && cycleVectors(model, state, [use, texts], { dryRun, signal });
+    },
     ci,
   };
 }

@@ -4,7 +4,7 @@ import { noteNamed } from "../../brain/sources";
 import { documentOf } from "../../brain/text-indexes";
 import { canTakeClaims } from "../../phases/knowledge/topics";
 import { dot, meaningScore, type Ranked } from "../../search";
-import { embeddingsOf } from "../connections/embedding-cache";
+import { taskVectors } from "../meaning/task-vectors";
 import type { OpenBrain } from "../open/open-brain";
 import type { Match } from "../types/engine";
 import type { NoteName } from "../types/queries";
@@ -33,7 +33,7 @@ async function byMeaning(open: OpenBrain, note: Note): Promise<Ranked[]> {
   const endpoint = open.options.connections?.embeddings;
   if (!endpoint || !isWork(note) || !open.shared.has(note)) return [];
   if (vectors.get(open)?.version !== brain.version) {
-    const found = embeddingsOf(open.shared.notes.filter(isWork), endpoint, state);
+    const found = taskVectors(open.shared.notes.filter(isWork), endpoint, state);
     const orNone = found.catch((error: unknown) => {
       open.notice(`Tasks were compared by their words alone. ${messageOf(error)}`);
       return new Map<string, Float32Array>();

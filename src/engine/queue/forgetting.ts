@@ -13,6 +13,7 @@ import { removeFolder } from "../../review/state/disk";
 import { queueFile } from "../../review/state/records";
 import { RECALL_FOLDER } from "../../review/state/state";
 import { asWrites, commit, removeNewFolders } from "../../review/state/transaction";
+import { forgetVectors } from "../meaning/forgetting";
 import { FORGOTTEN_FOLDER, keptName, markNames } from "../open/forgotten-marks";
 import type { OpenBrain } from "../open/open-brain";
 import { acceptedWordingsOf, formerWordsOf } from "./former-words";
@@ -35,6 +36,7 @@ export function forget(open: OpenBrain, proposal: Proposal, forgets: Forgetting)
     ...(source ? likenessOf(source, open, changes) : { phrases: [] }),
     turns: forgets.turns,
   });
+  forgetVectors(state, erasure);
   const own = state.change(queueFile(proposal.id)).path;
   const purge = purgeOf(open, erasure, changes, forgets.terms).filter(({ path }) => path !== own);
   const alongside = [...marks, ...changes, ...purge];
@@ -75,6 +77,7 @@ export async function purgeForgotten(open: OpenBrain, isInCycle = false): Promis
     const names = [...new Set([...forgotten.hidden.keys(), ...named])];
     const known = { formerWords: formerWordsOf(open, names), accepted: acceptedWordingsOf(open, names) };
     const erasure = new Erasure({ names, owners: [], ...known }, brain, open.read);
+    forgetVectors(state, erasure);
     const left = orConflict(() => erasure.changes());
     if (left.length > 0)
       open.notice("Notes still cite a source that was forgotten on another clone or branch. Forget it here too.");

@@ -2,7 +2,6 @@
 
 import { readdirSync } from "node:fs";
 import { attempt, hashOf, isMarkdown } from "../../base";
-import { isWork } from "../../brain/notes/note";
 import { parseTranscriptName } from "../../brain/sources";
 import { isListItem } from "../../markdown";
 import { withClaimsRecounted } from "../../phases/knowledge/topics";
@@ -82,10 +81,6 @@ export function purgeOf(
     ...[...filesIn(state, "local/damaged"), AGENT_CYCLE].flatMap((name) =>
       rewritten(state, name, (text) => (hints(text) ? undefined : text)),
     ),
-    // Only tasks are embedded, and a vector does not say which note it is of.
-    ...(erasure.sources.some((note) => isWork(note) || note.text === "")
-      ? filesIn(state, "local/embeddings").map((name) => state.change(name))
-      : []),
   ];
 }
 

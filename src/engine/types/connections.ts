@@ -1,4 +1,4 @@
-import type { EmbeddingsEndpoint } from "../../model/embeddings";
+import type { EmbeddingsEndpoint } from "../../model/meaning/endpoint";
 
 /** An MCP server on standard input and output. It is started with no shell. */
 export interface McpServer {

@@ -5,6 +5,7 @@
 import type { Figures, Health } from "../../brain/health/metrics";
 import type { Note } from "../../brain/notes/note";
 import type { PlannedRequest, Trouble, Usage } from "../../model/judge";
+import type { MeaningPlaces } from "../../model/meaning/local-model";
 import type { ModelPort } from "../../model/port";
 import type { Candidate, CycleScope, LeftOut, Mode, PhaseResult } from "../../phases/shared/phase";
 import type { Check } from "../../review/claims/check";
@@ -27,6 +28,8 @@ export interface EngineOptions {
   /** Only ever from the user's own settings, flags or environment. */
   readonly transcriptFolders?: readonly string[];
   readonly connections?: Connections;
+  /** Where the local model is, if the user has turned it on. It is looked for at each use. */
+  readonly meaning?: MeaningPlaces;
   readonly automation?: Automation;
   readonly github?: GitHubAccess;
   /** Called with a message for the person when a damaged file is set aside or an interrupted change is put back. */

@@ -62,6 +62,11 @@ export interface Outside extends Elsewhere {
   correspondence(enquiries: readonly Enquiry[]): Promise<Correspondence>;
   /** A vector of length 1 for each note, by its path. Absent where no endpoint is set. */
   readonly embed?: (notes: readonly Shared<Note>[]) => Promise<Map<string, Float32Array>>;
+  /**
+   * A vector for each text from the local model, to which nothing is sent. Nothing where that is off. It rejects, with
+   * a reason for the report, where the model fails or is not ready. `texts` are all that this use has.
+   */
+  meanings(use: "statements", texts: readonly string[], dryRun?: boolean): Promise<Float32Array[] | undefined>;
   /** Nothing where the layout has none, or the user has not granted it. */
   globalStore(): GlobalKnowledge | undefined;
   /** The commit that removed a file from the project, where it is still gone. */

@@ -4,7 +4,7 @@
  */
 
 import * as z from "zod";
-import { clipped, compareDays, counted, inBatches, oneLine } from "../../base";
+import { clipped, compareDays, counted, inBatches, messageOf, oneLine } from "../../base";
 import { holdsBlocks } from "../../brain/notes/entries";
 import { isKnowledge } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
@@ -13,7 +13,7 @@ import { comparable, withoutLinks } from "../../markdown";
 import { placeOf } from "../../review/claims/claim";
 import { asSummary } from "../../review/operations/summaries";
 import type { Choice, ClaimsOperation, Draft, SupersedeOperation } from "../../review/proposal";
-import { type TextDocument, TextIndex } from "../../search";
+import { nearestOf, type TextDocument, TextIndex } from "../../search";
 import { unpromotedEntries } from "../knowledge/recurring";
 import {
   blockStatement,
@@ -35,6 +35,10 @@ import { element, joined, type PromptText, safeLine, shown, steering } from "../
 const PAIRS_PER_CALL = 40;
 /** A rival that is much less alike than the nearest only shares a topic, and is not worth paying for. */
 const NEAR_THE_BEST = 0.75;
+/** With the local model, so many more rivals are taken, from this cosine up. */
+const IN_MEANING = { most: 2, least: 0.4 };
+/** In a statement's mark, it says that those were looked for. One that was checked by words alone is then due again. */
+const BY_MEANING = "meaning";
 
 export const reconcile: Phase = {
   name: "reconcile",
@@ -46,6 +50,7 @@ export const reconcile: Phase = {
     const { judge, readings, settings, queue } = context;
     if (!judge) return { status: "skipped", reason: "It takes a model to tell whether two statements disagree." };
     const places = placesOf(context);
+    const nearInMeaning = await meaningOf(places, context);
     // A statement's mark lists the pairs that were checked for it.
     const isChecked = (pair: StatementPair): boolean =>
       pair.some((each) => checksOf(each, context).some((mark) => mark.includes(keyOf(pair)))) ||
@@ -53,7 +58,7 @@ export const reconcile: Phase = {
 
     const taken: Comparison[] = [];
     const waiting = new Map<string, StatementPair>();
-    for (const comparison of comparisonsOf(places, context)) {
+    for (const comparison of comparisonsOf(places, nearInMeaning, context)) {
       const fresh = comparison.pairs.filter((pair) => !waiting.has(keyOf(pair)) && !isChecked(pair));
       if (fresh.length > 0 && waiting.size >= limit(context, settings.reconcilePairs)) {
         context.next("Check more statements for contradictions.");
@@ -92,7 +97,8 @@ export const reconcile: Phase = {
       const keys = pairs.map(keyOf);
       if (keys.some((key) => waiting.has(key) && !reasons.has(key))) continue;
       const ids = keys.flatMap((key) => questions.get(key) ?? []);
-      readings.record("reconcile", markOf(statement), keys.join(" "), ids);
+      const mark = [...keys, ...(nearInMeaning ? [BY_MEANING] : [])].join(" ");
+      readings.record("reconcile", markOf(statement), mark, ids);
     }
     if (waiting.size === 0) return { status: "skipped", reason: "No new statement has another to be checked against." };
     const summary = `Checked ${counted(reasons.size, "pair")} of statements, and asked ${counted(asked(), "question")}.`;
@@ -175,14 +181,37 @@ function placesOf(context: PhaseContext): Places {
   return places;
 }
 
+/** The keys of the statements that mean most nearly what this one does, among those that `keep` passes. */
+type NearInMeaning = (key: string, keep: (key: string) => boolean) => string[];
+
+async function meaningOf(places: Places, context: PhaseContext): Promise<NearInMeaning | undefined> {
+  try {
+    const texts = Array.from(places.values(), ([{ says }]) => oneLine(withoutLinks(says)));
+    const vectors = await context.outside.meanings("statements", texts, context.scope.dryRun);
+    if (!vectors) return undefined;
+    const byKey = new Map(Array.from(places.keys(), (key, at) => [key, vectors[at] as Float32Array]));
+    return (key, keep): string[] => nearestOf(key, byKey, IN_MEANING, keep);
+  } catch (error) {
+    context.signal.throwIfAborted();
+    context.remark(`Statements were compared by their words alone. ${messageOf(error)}`);
+    return undefined;
+  }
+}
+
 /** Each statement not yet checked, with its nearest from other sources: pending claims first, then the newest. */
-function* comparisonsOf(places: Places, context: PhaseContext): Generator<Comparison> {
+function* comparisonsOf(
+  places: Places,
+  nearInMeaning: NearInMeaning | undefined,
+  context: PhaseContext,
+): Generator<Comparison> {
   const { settings, brain } = context;
   // Blocks share one file, so each counts as a source of its own. They also have their own, higher threshold.
   const isBlock = ({ path }: Statement): boolean => holdsBlocks(path, brain.layout);
   const originOf = (each: Statement): string => (isBlock(each) ? placeOf(each.evidence) : each.cites);
   const all = [...places.values()].map(([first]) => first);
-  const due = all.filter((each) => checksOf(each, context).length === 0);
+  const due = all.filter(
+    (each) => !checksOf(each, context).some((mark) => !nearInMeaning || mark.endsWith(BY_MEANING)),
+  );
   if (due.length === 0) return;
   const documentOf = ({ key, topic, says, evidence }: Statement): TextDocument => {
     return { key, title: "", body: `${topic} ${oneLine(says)} ${oneLine(evidence.quote)}` };
@@ -197,12 +226,13 @@ function* comparisonsOf(places: Places, context: PhaseContext): Generator<Compar
       return !older.isEpisode && comparable(other.says) !== comparable(statement.says);
     };
     const near = index.similar(documentOf(statement), settings.reconcileNeighbours, isRival);
-    const pairs = near
-      .filter(({ score }) => score >= Math.max(least, NEAR_THE_BEST * (near[0]?.score ?? 0)))
-      .flatMap(({ key }) => places.get(key)?.[0] ?? [])
+    const inWords = near.filter(({ score }) => score >= Math.max(least, NEAR_THE_BEST * (near[0]?.score ?? 0)));
+    const pairs = [...new Set([...inWords.map(({ key }) => key), ...(nearInMeaning?.(statement.key, isRival) ?? [])])]
+      .flatMap((key) => places.get(key)?.[0] ?? [])
       .filter((other) => mayDisagree(statement, other))
       .map((other): StatementPair => (byDate(statement, other) < 0 ? [statement, other] : [other, statement]));
-    if (pairs.length > 0) yield { statement, pairs };
+    // A search by meaning reads every vector, so it is marked as done even where it finds nothing.
+    if (pairs.length > 0 || nearInMeaning) yield { statement, pairs };
   }
 }
 

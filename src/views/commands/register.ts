@@ -20,6 +20,7 @@ import { acceptPassed, installWorkflow, showTrust } from "./automate";
 import { askTokenCap, chooseScope, pickTranscript } from "./choose-scope";
 import { connectModel, setEmbeddingsKey } from "./connect-model";
 import { accept, reject, rejectOutdated, rejectWithReason, undo, undoCycle } from "./decide";
+import { matchByMeaning } from "./meaning";
 import { consolidateNote, forget, promote, refile, showYield } from "./note-actions";
 import { openJournal, openNote, openSource, openTranscript, type Place, type SourceOptions } from "./open-note";
 import { explain, openFile, openMade, openProposal, reviewAll, skip, step } from "./review";
@@ -179,6 +180,7 @@ export function registerCommands(parts: WindowParts, history: RowTree, dashboard
   onBrain("installWorkflow", installWorkflow);
 
   whenTrusted("setEmbeddingsKey", () => setEmbeddingsKey(context.secrets));
+  whenTrusted("matchByMeaning", () => matchByMeaning(parts));
   whenTrusted("connectModel", () => connectModel(context.secrets));
   command("showLog", () => session.log.show());
   command("showDashboard", async () => (await session.engineForCommand()) && dashboard.show());

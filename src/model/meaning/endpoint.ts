@@ -1,6 +1,7 @@
 import * as z from "zod";
-import { messageOf } from "../base";
-import { redact } from "./secrets/redact";
+import { messageOf } from "../../base";
+import { redact } from "../secrets/redact";
+import { type Embedder, unitVector } from "./embedder";
 
 /** A server that speaks OpenAI's `/v1/embeddings`. */
 export interface EmbeddingsEndpoint {
@@ -17,8 +18,15 @@ const replySchema = z.object({
   data: z.array(z.object({ index: z.number().optional(), embedding: z.array(z.number()).min(1) })),
 });
 
-/** One unit vector for each text, from one request. Secrets are taken out first. */
-export async function fetchEmbeddings(
+export function endpointEmbedder(endpoint: EmbeddingsEndpoint): Embedder {
+  return {
+    name: `${endpoint.url}\n${endpoint.model}`,
+    embed: (texts, signal) => fetchEmbeddings(endpoint, texts, signal),
+  };
+}
+
+/** One request. Secrets are taken out first. */
+async function fetchEmbeddings(
   { url, model, key }: EmbeddingsEndpoint,
   texts: readonly string[],
   signal?: AbortSignal,
@@ -46,12 +54,7 @@ export async function fetchEmbeddings(
     if (!response.ok) throw new Error(`it answered with status ${response.status}`);
     const data = replySchema.safeParse(await response.json().catch(() => undefined)).data?.data;
     if (data?.length !== texts.length) throw new Error("it did not give one vector for each text");
-    return data
-      .toSorted((a, b) => (a.index ?? 0) - (b.index ?? 0))
-      .map(({ embedding }) => {
-        const length = Math.hypot(...embedding) || 1;
-        return Float32Array.from(embedding, (value) => value / length);
-      });
+    return data.toSorted((a, b) => (a.index ?? 0) - (b.index ?? 0)).map(({ embedding }) => unitVector(embedding));
   } catch (error) {
     const cause = error instanceof Error && error.cause ? error.cause : error;
     throw new Error(`The embeddings endpoint at ${address.host} failed: ${messageOf(cause)}.`);

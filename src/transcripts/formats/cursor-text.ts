@@ -5,15 +5,22 @@ import type { Chunks } from "../input/text";
 import { cursor } from "./cursor";
 import type { SessionHeader, Utterance } from "./format";
 
-const OPENING = /^\s*user:[ \t]*\r?\n(?=\s*[<[])[\s\S]*?<user_query>/;
+/** The first speaker's line, after any short header that was added to a copy, and then one of Cursor's tags. */
+const OPENING = /^(?:(?![^\w\n]*user\b)[^\n]{0,200}\n){0,30}user:\s*\n(?=<timestamp>|<[a-z]+(?:_[a-z]+)+>|\[Image\])/i;
 const SPEAKER = /^(user|assistant|A):\s*$/;
 const TOOL = /^\[Tool (?:call|result)\]/m;
-/** Nothing marks where thinking ends, so its first paragraph is taken for it. */
-const THINKING = /^\[Thinking\].*(?:\n.+)*/gm;
+/**
+ * Nothing marks where thinking ends. Before a tool's call all the rest is taken for it. In an answer it runs to the
+ * first line of prose that follows another directly, since its own paragraphs have blank lines between them.
+ */
+const THINKING = {
+  step: /^\[Thinking\][\s\S]*/m,
+  answer: /^\[Thinking\].*(?:\n\s*\n[^#\s].*|\n(?:[-*]|\d+\.|\s) .*)*/gm,
+};
 
 export function recogniseCursorText(head: string): SessionHeader | undefined {
-  const content = OPENING.exec(head)?.[0];
-  return content ? cursor.recognise([{ role: "user", message: { content } }], "") : undefined;
+  const content = head.split("</user_query>", 1)[0];
+  return OPENING.test(head) && (content !== head || !/^assistant:/m.test(head)) ? cursor.recognise([{ role: "user", message: { content } }], "") : undefined;
 }
 
 export async function readCursorText(chunks: Chunks, file: string): Promise<Utterance[]> {
@@ -23,7 +30,7 @@ export async function readCursorText(chunks: Chunks, file: string): Promise<Utte
 
   function close(): void {
     const [prose = "", ...calls] = body.split(TOOL);
-    const reply = [prose.replace(THINKING, ""), ...calls.map(() => ({ type: "tool_use" }))];
+    const reply = [prose.replace(calls.length > 0 ? THINKING.step : THINKING.answer, ""), ...calls.map(() => ({ type: "tool_use" }))];
     // A file that a tool read may have a line `user:` too, but no query follows that.
     if (role !== "user") reader.add({ role, message: { content: reply } });
     else if (body.includes("<user_query>")) reader.add({ role, message: { content: body } });

@@ -60,7 +60,7 @@ export async function discoverTranscripts(folders: readonly string[]): Promise<D
     const [best] = copies;
     const fault = await faultOf(best);
     if (fault) {
-      leftOut[fault]++;
+      if (best.bytes > 0) leftOut[fault]++;
       continue;
     }
     const session = sessionOf(best);

@@ -130,3 +130,36 @@ export function zstdFrame(text: string) {
   header.writeUIntLE((Buffer.byteLength(text) << 3) | 1, 6, 3);
   return Buffer.concat([header, Buffer.from(text)]);
 }
+
+/** Every session under a folder, by its id, as lines of who said what. */
+export async function sessionsIn(folder: string) {
+  const { transcripts, ...rest } = await discoverTranscripts([folder]);
+  const sessions: Record<string, string[]> = {};
+  for (const each of transcripts)
+    sessions[each.id] = (await readConversation(each)).turns.map(
+      ({ speaker, text, isStep }) => `${isStep ? "step" : speaker}: ${text}`,
+    );
+  return { sessions, transcripts, ...rest };
+}
+
+/** A ChatGPT conversation with one branch. A message is its text, or the fields that differ. Speakers alternate. */
+export function chatgpt(id: string, messages: (string | object)[], more = {}) {
+  const nodes = messages.map((each, n) => ({
+    id: `${id}-${n}`,
+    parent: n ? `${id}-${n - 1}` : "root",
+    message: {
+      id: `${id}-${n}`,
+      author: { role: n % 2 ? "assistant" : "user" },
+      create_time: Date.parse(at(n)) / 1000,
+      ...(typeof each === "string" ? { content: { content_type: "text", parts: [each] } } : each),
+    },
+  }));
+  return {
+    conversation_id: id,
+    create_time: Date.parse(at(0)) / 1000,
+    update_time: Date.parse(at(messages.length)) / 1000,
+    mapping: Object.fromEntries([{ id: "root", message: null }, ...nodes].map((node) => [node.id, node])),
+    current_node: nodes.at(-1)?.id,
+    ...more,
+  };
+}

@@ -20,14 +20,16 @@ const NOT_PROSE =
   /<(antThinking|antArtifact)\b[\s\S]*?<\/\1>|```\nThis block is not supported on your current device yet\.\n```/g;
 
 function read(conversation: Json): Exported {
-  const messages = asList(conversation.chat_messages).map(asObject);
+  // An export's own order is not always that in which they were written.
+  const messages = asList(conversation.chat_messages)
+    .map(asObject)
+    .sort((a, b) => timeOf(a) - timeOf(b) || 0);
   const places = new Map(messages.map((message, at) => [message, at]));
   const byId = new Map<unknown, Json>(
     messages.flatMap((message) => (message.uuid ? [[message.uuid, message] as const] : [])),
   );
-  const latest = messages.toSorted((a, b) => timeOf(a) - timeOf(b)).at(-1);
   // Where the parent is not given or is gone, the message follows the one before it.
-  const branch = branchTo(byId.get(conversation.current_leaf_message_uuid) ?? latest, (message) =>
+  const branch = branchTo(byId.get(conversation.current_leaf_message_uuid) ?? messages.at(-1), (message) =>
     message.parent_message_uuid === NO_MESSAGE && message.sender === "human"
       ? undefined
       : (byId.get(message.parent_message_uuid) ?? messages[(places.get(message) ?? 0) - 1]),
@@ -42,7 +44,7 @@ function read(conversation: Json): Exported {
 }
 
 function timeOf({ created_at }: Json): number {
-  return Date.parse(String(created_at)) || 0;
+  return Date.parse(String(created_at));
 }
 
 /** A reply holds its tool calls, so it is one utterance for each run of text between them. */

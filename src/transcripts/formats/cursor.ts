@@ -8,6 +8,8 @@ export const cursor: JsonFormat = { name: "cursor", fields: fieldNames("role mes
 
 /** The person's words. Files, rules and commands stand around them. */
 const QUERY = /(?:^|>)[ \t]*<user_query>([\s\S]*)<\/user_query>/m;
+/** What stands before the query, such as an attached file, may quote one. So whole elements are passed over first. */
+const CONTEXT = /^(?:\s|\[Image\]|<(?!user_query>)([a-z_]+)(?: [^>]*)?>[\s\S]*?<\/\1>)*/;
 /** With no query, a message that opens with a tag is all Cursor's. */
 const TAGGED = /^\s*(?:\[Image\]\s*)*<[a-z]+(?:_[a-z]+)+[ >]/;
 const TIMESTAMP = /<timestamp>([^<\n]{0,80})<\/timestamp>/;
@@ -54,7 +56,7 @@ function reader(file: string): RecordReader {
 
 function typedIn(message: string): string {
   const untimed = message.replace(TIMESTAMP, "");
-  const text = (QUERY.exec(message)?.[1] ?? (TAGGED.test(untimed) ? "" : untimed)).trim();
+  const text = (QUERY.exec(message.replace(CONTEXT, ""))?.[1] ?? (TAGGED.test(untimed) ? "" : untimed)).trim();
   return OWN_PROMPTS.some((prompt) => prompt.test(text)) ? "" : text;
 }
 

@@ -83,14 +83,16 @@ export async function conversation(open: OpenBrain, source: string): Promise<Con
   return { source: transcriptName(transcript), text: renderConversation(transcript, said).text };
 }
 
-export async function locate(open: OpenBrain, { source, quote, start = 0, turn }: Quoted): Promise<SourcePlace> {
+export async function locate(open: OpenBrain, { source, quote, start = 0, turn, line }: Quoted): Promise<SourcePlace> {
   const spanIn = (text: string, near: number): Pick<SourcePlace, "span"> => {
     const found = findQuotation(text, quote, near);
     return found ? { span: { start: found[0], end: found[1] } } : {};
   };
   if (!parseTranscriptName(source)) {
     const note = noteAt(open, source);
-    return { origin: "note", path: note.path, ...spanIn(note.text, note.bodyStart + start) };
+    const row = line === undefined ? undefined : [...note.text.matchAll(/(?<=^|\n).*/g)][line - 1];
+    const whole = row && { span: { start: row.index, end: row.index + row[0].length } };
+    return { origin: "note", path: note.path, ...whole, ...spanIn(note.text, row?.index ?? note.bodyStart + start) };
   }
   const [transcript, said] = await readTranscript(open, source);
   const { text, turnOffsets } = renderConversation(transcript, said);

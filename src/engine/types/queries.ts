@@ -18,7 +18,11 @@ export interface Span {
 export type NoteName = Pick<Note, "path" | "title">;
 
 /** Words said to be in a source. The rest of the evidence, where known, picks one of several places. */
-export type Quoted = Pick<Evidence, "source" | "quote"> & Partial<Pick<Evidence, "start" | "turn">>;
+export type Quoted = Pick<Evidence, "source" | "quote"> &
+  Partial<Pick<Evidence, "start" | "turn">> & {
+    /** In a note, from 1. That line is given where the words are not found. */
+    readonly line?: number;
+  };
 
 /** A transcript as it reads: who said what, and nothing of tools. */
 export interface ConversationPage {

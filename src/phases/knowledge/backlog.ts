@@ -11,6 +11,7 @@ import { SHARED_CHARACTERS } from "../shared/reading-transcripts";
 import { PIECE_CHARACTERS } from "../shared/stretches";
 import type { TranscriptScope } from "../shared/transcripts";
 import { batchesOf, unreadEpisodes } from "./episodes";
+import { recalledFirst } from "./sought";
 
 /** The instructions and what is known, which every request carries. */
 const TOKENS_PER_REQUEST = 3200;
@@ -52,7 +53,11 @@ export async function survey(
     const promise = said / (characters + LEAST_SIZE);
     if (characters > 0) found.push({ transcript, characters, tokens: estimateTokens(spoken(unread)), promise });
   }
-  return bestFirst(found, ({ promise }) => promise);
+  return recalledFirst(
+    bestFirst(found, ({ promise }) => promise),
+    ({ transcript }) => transcript.id,
+    context,
+  );
 }
 
 export function transcriptBacklog(surveyed: readonly Surveyed[]): Backlog {

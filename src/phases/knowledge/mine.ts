@@ -31,6 +31,7 @@ import {
   sourceOf,
 } from "./extraction";
 import type { Material } from "./extraction-prompt";
+import { recalledFirst } from "./sought";
 import { Summaries } from "./summarising";
 
 /** All turns are marked under this one name, so that a turn is mined once, however many transcripts repeat it. */
@@ -209,9 +210,10 @@ function minedTurns({ readings }: PhaseContext): string[] {
 export function unmined(inScope: TranscriptScope, context: PhaseContext): TranscriptFile[] {
   const { scope } = context;
   const covered = inScope.covered(minedTurns(context));
-  return inScope.transcripts.filter(
+  const waiting = inScope.transcripts.filter(
     (each) => (!each.minedElsewhere || scope.session) && inScope.mayHaveMore(each, covered),
   );
+  return recalledFirst(waiting, ({ id }) => id, context);
 }
 
 function foundIn(mined: readonly MinedPiece[]): ExtractedClaim[] {

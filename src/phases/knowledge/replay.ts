@@ -3,15 +3,15 @@
  * deserve to become knowledge. The unread episodes on the best subjects are read first. It proposes nothing.
  */
 
-import * as z from "zod";
-import { addDays, clipped, counted, isSince, oneLine } from "../../base";
+import { addDays, bestFirst, clipped, counted, isSince, oneLine } from "../../base";
 import { isConflictCopy, isEpisode, type Note } from "../../brain/notes/note";
 import { quotableBody } from "../../brain/sources";
 import { withoutLinks } from "../../markdown";
-import { type Phase, type PhaseContext, type PhaseResult, storedList } from "../shared/phase";
+import type { Phase, PhaseContext, PhaseResult } from "../shared/phase";
 import { summariesOf } from "../shared/transcripts";
 import { type Episode, unreadEpisodes } from "./episodes";
 import { type RankedText, type Subject, scoresOf, subjectsOf } from "./replay-subjects";
+import { recalledFirst, recalledFrom, recentSearches } from "./sought";
 import { isSubjectName, pageFinder } from "./subjects";
 
 const SUBJECTS_SHOWN = 5;
@@ -34,9 +34,13 @@ export const replay: Phase = {
       return { status: "skipped", reason: `Nothing has changed since ${since}, and no episode is unread.` };
     for (const [index, subject] of subjects.slice(0, SUBJECTS_SHOWN).entries())
       context.remark(`Rank ${index + 1}, ${quoted(subject)}: ${reasonsFor(subject)}.`);
+    const recalled = recalledFrom(context);
     for (const { note } of episodes.slice(0, EPISODES_SHOWN)) {
+      const name = recalled.get(note.path)?.at(-1);
       const its = subjects.filter(({ sources }) => sources.some(({ id }) => id === note.path)).slice(0, 2);
-      if (its.length > 0) context.remark(`Worth reading first: ${note.path}, for ${its.map(quoted).join(" and ")}.`);
+      if (name) context.remark(`Worth reading first: ${note.path}, from which ${quoted({ name })} was recalled.`);
+      else if (its.length > 0)
+        context.remark(`Worth reading first: ${note.path}, for ${its.map(quoted).join(" and ")}.`);
     }
     const counts = `${counted(changed.notes, "changed note")}, ${counted(changed.sessions, "session")} and ${counted(changed.commits, "commit")}`;
     return {
@@ -46,7 +50,7 @@ export const replay: Phase = {
   },
 };
 
-function quoted({ name }: Subject): string {
+function quoted({ name }: Pick<Subject, "name">): string {
   return `“${clipped(oneLine(name), 60)}”`;
 }
 
@@ -73,11 +77,8 @@ interface Replay {
 /** Counts what changed, and ranks the subjects and the unread episodes. */
 export async function replayOf(unread: readonly Episode[], context: PhaseContext): Promise<Replay> {
   const { brain, settings, scope, today } = context;
-  const horizon = addDays(today, -settings.replayDays);
-  const since = scope.since ?? context.previous?.day ?? horizon;
-  const searches = storedList(context.notebook, "searches", z.object({ query: z.string(), day: z.string() })).flatMap(
-    ({ query, day }) => (day >= horizon ? [query] : []),
-  );
+  const since = scope.since ?? context.previous?.day ?? addDays(today, -settings.replayDays);
+  const searches = recentSearches(context).flatMap(({ query, sources }) => (sources ? [] : query));
 
   // Knowledge notes are left out, since they only repeat their sources.
   const changed = context.shared.notes
@@ -118,7 +119,7 @@ export async function replayOf(unread: readonly Episode[], context: PhaseContext
     since,
     changed: { notes: changed.length, sessions: sessions.length, commits: commits.length },
     subjects,
-    episodes: unread.toSorted((a, b) => score(b) - score(a)),
+    episodes: recalledFirst(bestFirst(unread, score), ({ note }) => note.path, context),
   };
 }
 

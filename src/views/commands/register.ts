@@ -23,6 +23,7 @@ import { accept, reject, rejectOutdated, rejectWithReason, undo, undoCycle } fro
 import { matchByMeaning } from "./meaning";
 import { consolidateNote, forget, promote, refile, showYield } from "./note-actions";
 import { openJournal, openNote, openSource, openTranscript, type Place, type SourceOptions } from "./open-note";
+import { recall } from "./recall";
 import { explain, openFile, openMade, openProposal, reviewAll, skip, step } from "./review";
 import { claimAtCursor, dropClaim, dropParts, remake, repoint, restoreClaims, restoreParts, reword } from "./revise";
 import { offerTranscripts, runCycle } from "./run-cycle";
@@ -152,6 +153,7 @@ export function registerCommands(parts: WindowParts, history: RowTree, dashboard
     await history.reveal(last.id, `${last.id}/sources`);
   });
 
+  onBrain("recall", recall);
   onBrain("promote", promote);
   onBrain("consolidateNote", consolidateNote);
   onBrain("refile", refile);

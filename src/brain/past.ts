@@ -1,6 +1,9 @@
 /** What is known of the notes that are no longer where they were. The engine finds it in the state and in git. */
+
 import type { Forgotten } from "./forgotten";
+import type { Layout } from "./notes/layout";
 import type { Note } from "./notes/note";
+import { parseNote } from "./notes/parse-note";
 import type { PathPatterns } from "./path-patterns";
 
 /** A note that a rule made private by its place, as hashes. */
@@ -75,4 +78,10 @@ export interface Past {
   readonly excluded: ReadonlyMap<string, string>;
   /** A few notes of each excluded folder that is on disk. */
   readonly samples: readonly ExcludedSample[];
+}
+
+/** The notes at these paths, as git last had them. */
+export function lastVersions(past: Past, layout: Layout, paths: readonly string[]): Note[] {
+  const texts = paths.length > 0 ? past.lastTexts(paths) : [];
+  return texts.map((text, at) => parseNote(paths[at] ?? "", { text, editable: true }, layout));
 }

@@ -20,6 +20,7 @@ import { Forgotten } from "./forgotten";
 import { placeOf } from "./instructions/places";
 import { isOtherStore } from "./layouts";
 import type { Layout } from "./notes/layout";
+import { MEMORY_ROOT } from "./notes/memory";
 import type { Problem } from "./notes/note";
 import { epicNamesOf } from "./notes/stated-work";
 import { UnreadFiles } from "./unread-files";
@@ -54,6 +55,8 @@ export class Folder implements Surroundings {
     private readonly layout: Layout,
     private readonly exclusions: Exclusions,
     private readonly gitDates: () => GitDates,
+    /** The folder for paths that start with `MEMORY_ROOT`, with its symlinks resolved. */
+    private readonly memory?: string,
   ) {
     this.unread = new UnreadFiles(
       root,
@@ -61,6 +64,12 @@ export class Folder implements Surroundings {
       (path) => this.admits(path) && !this.forgotten.hidden.has(path),
     );
     this.toolsOwn = layout.ignored.length > 0 ? ignore().add(layout.ignored) : undefined;
+  }
+
+  /** Where a file or a folder is on disk. */
+  fileOf(path: string): string {
+    const isMemory = this.memory !== undefined && `${path}/`.startsWith(MEMORY_ROOT);
+    return isMemory ? `${this.memory}/${path.slice(MEMORY_ROOT.length)}` : `${this.root}/${path}`;
   }
 
   get problems(): Problem[] {
@@ -71,17 +80,19 @@ export class Folder implements Surroundings {
   list(folder = "", found: string[] = []): string[] {
     let entries: Dirent[];
     try {
-      entries = readdirSync(join(this.root, folder), { withFileTypes: true });
+      entries = readdirSync(this.fileOf(folder), { withFileTypes: true });
     } catch (error) {
       if (codeOf(error) !== "ENOENT") this.problemsByPath.set(folder || ".", `Folder not read: ${messageOf(error)}`);
       return found;
     }
     for (const name of epicNamesOf(folder)) this.epics.add(fold(name));
     const isIgnored = this.ignoredIn(folder);
+    if (folder === "" && this.memory && !entries.some(({ name }) => `${name}/` === MEMORY_ROOT))
+      this.list(MEMORY_ROOT, found);
     for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
       const path = folder + entry.name;
       if (this.isHidden(entry.name)) continue;
-      if (entry.name.includes("\uFFFD") && !existsSync(join(this.root, path))) {
+      if (entry.name.includes("\uFFFD") && !existsSync(this.fileOf(path))) {
         if ((entry.isDirectory() || isMarkdown(path)) && !isIgnored(path))
           this.problemsByPath.set(path, "Not read: its name is not UTF-8");
       } else if (entry.isDirectory()) {
@@ -111,7 +122,7 @@ export class Folder implements Surroundings {
   sampleExcluded(top: string): string[] {
     const [folders, found]: [string[], string[]] = [[top], []];
     for (const folder of folders)
-      for (const entry of attempt(() => readdirSync(join(this.root, folder), { withFileTypes: true })) ?? []) {
+      for (const entry of attempt(() => readdirSync(this.fileOf(folder), { withFileTypes: true })) ?? []) {
         const path = folder + entry.name;
         if (this.isHidden(entry.name)) continue;
         if (entry.isDirectory() && folders.length < SAMPLED_FOLDERS) folders.push(`${path}/`);
@@ -124,7 +135,7 @@ export class Folder implements Surroundings {
   /** The notes that the owner has excluded, in a folder and below it. */
   listExcluded(folder = "", isAllExcluded = false): string[] {
     const isExcluded = isAllExcluded ? (): boolean => true : this.exclusions.excludedIn(folder);
-    const entries = attempt(() => readdirSync(join(this.root, folder), { withFileTypes: true })) ?? [];
+    const entries = attempt(() => readdirSync(this.fileOf(folder), { withFileTypes: true })) ?? [];
     return entries.flatMap((entry) => {
       const path = folder + entry.name + (entry.isDirectory() ? "/" : "");
       if (this.isHidden(entry.name) || this.isNoNote(path)) return [];
@@ -151,7 +162,7 @@ export class Folder implements Surroundings {
   }
 
   touched(path: string): RoughDay {
-    return roughly(localDay(statSync(join(this.root, path), { throwIfNoEntry: false })?.mtime ?? new Date()));
+    return roughly(localDay(statSync(this.fileOf(path), { throwIfNoEntry: false })?.mtime ?? new Date()));
   }
 
   /** Whether a link that names no note leads to an attachment, to an epic's folder, to another file that exists, or to a note that the owner keeps apart. */
@@ -182,7 +193,7 @@ export class Folder implements Surroundings {
   });
 
   has(path: string): boolean {
-    return !path.includes("\0") && existsSync(join(this.root, path));
+    return !path.includes("\0") && existsSync(this.fileOf(path));
   }
 
   storeFinder(): (path: string) => string | undefined {
@@ -191,7 +202,7 @@ export class Folder implements Surroundings {
       const folder = folderOf(path);
       if (!stores.has(folder)) {
         const above = storeOf(folder.slice(0, -1));
-        stores.set(folder, above ?? (isOtherStore(join(this.root, folder), this.layout) ? folder : undefined));
+        stores.set(folder, above ?? (isOtherStore(this.fileOf(folder), this.layout) ? folder : undefined));
       }
       return stores.get(folder);
     };
@@ -202,6 +213,7 @@ export class Folder implements Surroundings {
   private isNoNote(path: string): boolean {
     const { instructions } = this.layout;
     if (!instructions) return this.toolsOwn?.ignores(path) ?? false;
+    if (path.startsWith(MEMORY_ROOT)) return false;
     const reached = [...instructions.links.values(), ...instructions.imported];
     if (reached.some((file) => file.startsWith(path))) return false;
     if (!path.endsWith("/")) return placeOf(path) === undefined;
@@ -224,9 +236,9 @@ export class Folder implements Surroundings {
   /** Symbolic links are never followed. A target inside the brain is read under its own name, and any other is reported. */
   private checkSymlink(path: string): void {
     try {
-      const real = realpathSync(join(this.root, path));
+      const real = realpathSync(this.fileOf(path));
       const holdsNotes = isMarkdown(path) || statSync(real).isDirectory();
-      if (holdsNotes && !isInside(this.root, real))
+      if (holdsNotes && !isInside(this.root, real) && !isInside(this.memory ?? this.root, real))
         this.problemsByPath.set(path, "Not read: it links to a place outside the brain");
     } catch (error) {
       if (!isMarkdown(path) && posix.extname(path) !== "") return;

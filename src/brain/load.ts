@@ -1,5 +1,5 @@
 import { existsSync, lstatSync, realpathSync } from "node:fs";
-import { join } from "node:path";
+import { resolve } from "node:path";
 import { type Decoded, isMarkdown, readNoteFile } from "../base";
 import { Brain } from "./brain";
 import type { Folder } from "./folder";
@@ -9,8 +9,8 @@ import { parseNote } from "./notes/parse-note";
 
 /** Reads and parses every note in the folder. */
 export function loadBrain(folder: Folder, layout: Layout): Brain {
-      // Reading all before parsing any is a tenth quicker than taking turns, which keeps emptying the processor's caches.
-  const files = folder.list().map((path) => ({ path, file: readNoteFile(`${folder.root}/${path}`) }));
+  // Reading all before parsing any is a tenth quicker than taking turns, which keeps emptying the processor's caches.
+  const files = folder.list().map((path) => ({ path, file: readNoteFile(folder.fileOf(path)) }));
   const notes: Note[] = [];
   for (const { path, file } of files) if (file) notes.push(parseNote(path, file, layout));
   return new Brain(layout, folder, folder.forgotten.sift(notes, layout));
@@ -22,14 +22,14 @@ export function reload(brain: Brain, folder: Folder, paths: Iterable<string>): v
   const files = new Map<string, Decoded | undefined>();
   for (const path of paths) {
     if (path === "" || !folder.admits(path)) continue;
-    const file = join(folder.root, path);
+    const file = resolve(folder.fileOf(path));
     const kind = existsSync(file) && realpathSync(file) === file ? lstatSync(file) : undefined;
     if (isMarkdown(path) && !kind?.isDirectory()) {
       files.set(path, kind?.isFile() ? readNoteFile(file) : undefined);
     } else if (!kind?.isFile()) {
       for (const known of brain.notes.keys()) if (known.startsWith(`${path}/`)) files.set(known, undefined);
       const inside = kind && folder.admits(`${path}/`) ? folder.list(`${path}/`) : [];
-      for (const note of inside) files.set(note, readNoteFile(join(folder.root, note)));
+      for (const note of inside) files.set(note, readNoteFile(folder.fileOf(note)));
     }
   }
   brain.update(folder.forgotten.siftFiles(files, brain.layout));

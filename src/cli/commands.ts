@@ -10,6 +10,7 @@ import { addQueueCommands, summaryLines } from "./queue-commands";
 import { addRecallCommand } from "./recall-command";
 import { addRunCommand } from "./run-command";
 import { addSearchCommands } from "./search-commands";
+import { addSessionsCommand } from "./sessions-command";
 import { addUnattendedCommands } from "./unattended-commands";
 
 /** Every command but `health`. */
@@ -20,6 +21,7 @@ export function addCommands(program: Command): void {
   addSearchCommands(program);
   addRecallCommand(program);
   addMeaningCommand(program);
+  addSessionsCommand(program);
 
   program
     .command("propose")

@@ -1,8 +1,11 @@
+import { homedir } from "node:os";
 import { delimiter, resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { attempt, parseDay } from "../base";
 import type { EngineOptions } from "../engine";
 import { meaningPlaces } from "../model/meaning/local-model";
+import { grantedFolders, readGrants } from "../transcripts/grants";
+import type { UserPlaces } from "../transcripts/project-places";
 import { print, warn } from "./terminal";
 
 /** The options that every command takes. */
@@ -12,6 +15,7 @@ interface CommonOptions {
   readonly now?: Date;
   readonly layout?: string;
   readonly set?: readonly [string, unknown][];
+  readonly projectFolder?: readonly string[];
   readonly transcripts?: readonly string[];
 }
 
@@ -28,6 +32,12 @@ export function withCommonOptions(program: Command): Command {
     .option("--now <iso-date>", "fix the clock", moment)
     .option("--layout <name>", "override the detected layout")
     .option("--set <key=value>", "override a setting of .sleep-cycle/config.json; repeatable", setting)
+    .addOption(
+      option(
+        "--project-folder <dir>",
+        "sessions that ran there are this project's; a path or a pattern; repeatable",
+      ).argParser(repeated),
+    )
     .addOption(option("--global-store <dir>", "lets a memory store read and write its global files there"));
 }
 
@@ -44,20 +54,37 @@ export function outputOf(command: Command): Output {
 
 /** The options that every command needs: the brain and its transcripts. They allow no connection or automation. */
 export function engineOptionsOf(command: Command): EngineOptions {
-  const { brain, now, layout, set = [], transcripts } = command.optsWithGlobals<CommonOptions>();
-  const folders = transcripts ?? process.env.AOPS_SESSIONS?.split(delimiter).filter(Boolean);
+  const { brain, now, layout, set = [], transcripts, projectFolder = [] } = command.optsWithGlobals<CommonOptions>();
+  const root = resolve(brain ?? (process.env.ACA_DATA || "."));
+  const stored = readGrants(root, userPlaces());
+  const named = projectFolder.filter(Boolean).map(folderPattern);
+  const grants = { ...stored, projectFolders: [...new Set([...(stored.projectFolders ?? []), ...named])] };
+  const folders = transcripts ?? [
+    ...(process.env.AOPS_SESSIONS?.split(delimiter).filter(Boolean) ?? []),
+    ...grantedFolders(root, grants, userPlaces()),
+  ];
   const told = new Set<string>();
   return {
-    root: resolve(brain ?? (process.env.ACA_DATA || ".")),
+    ...grants,
+    root,
     now: now && ((): Date => now),
     settings: { ...Object.fromEntries(set), ...(layout ? { layout } : {}) },
-    transcriptFolders: folders?.map((folder) => resolve(folder)),
     meaning: meaningPlaces(),
+    transcriptFolders: folders.map((folder) => resolve(folder)),
     onNotice(message: string): void {
       if (!told.has(message)) warn(message);
       told.add(message);
     },
   };
+}
+
+export function userPlaces(): UserPlaces {
+  return { home: homedir(), env: process.env };
+}
+
+/** A pattern as it is kept. One that starts from the current folder would mean something else later. */
+export function folderPattern(value: string): string {
+  return /^\.\.?(?:[\\/]|$)/.test(nonEmpty(value)) ? resolve(value) : value;
 }
 
 export function repeated(value: string, earlier: readonly string[] = []): string[] {

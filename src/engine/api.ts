@@ -26,6 +26,7 @@ import { LARGEST_PAGE } from "./agent/shared-brain";
 import { answer, claim, cycleScope, memoryKind, name, paging, reason, request, tool } from "./agent/tool";
 import { pullRequest } from "./automation/pull-request";
 import { trustReport } from "./automation/trust";
+import { projectOf, surveySessions } from "./connections/sessions";
 import { forecast } from "./cycle/forecast";
 import { candidates, dueNow, runCycle } from "./cycle/run";
 import { healthOf } from "./health";
@@ -79,6 +80,10 @@ export const METHODS = {
     conversation: asItIs(conversation),
     /** Newest first. */
     transcripts: asItIs(transcripts),
+    /** What each agent keeps for this brain in its usual places, agreed to or not. */
+    surveySessions: asItIs(surveySessions),
+    /** Whether it is a project or a project's memory, and so reads only that project's sessions. */
+    isOfProject: asItIs((open) => projectOf(open) !== undefined),
 
     candidates: asItIs(candidates),
     /** How many requests, tokens and decisions a catch-up would take. It sends nothing. */

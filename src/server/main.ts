@@ -47,17 +47,8 @@ const notes: EditorNotes = new EditorNotes(
 const diagnostics = new Diagnostics(connection, notes);
 
 function open(setup: BrainSetup): void {
-  const { root, settings, transcriptFolders, connections, automation } = setup;
   const onNotice = (message: string): void => void connection.sendNotification(NOTICE, { message });
-  const engine = openEngine({
-    root,
-    settings,
-    transcriptFolders,
-    connections,
-    automation,
-    meaning: meaningPlaces(),
-    onNotice,
-  });
+  const engine = openEngine({ ...setup, meaning: meaningPlaces(), onNotice });
   hosted = { setup, engine: setup.trusted ? engine : restricted(engine) };
 }
 

@@ -5,8 +5,7 @@ import type { CycleReport, Engine, EngineOptions, RunOptions } from "../engine";
 import type { HealthChanges } from "./health-changes";
 
 /** The server's initialization options. */
-export interface BrainSetup
-  extends Pick<EngineOptions, "root" | "settings" | "transcriptFolders" | "connections" | "automation"> {
+export interface BrainSetup extends Omit<EngineOptions, "now" | "github" | "meaning" | "onNotice"> {
   /** Without the workspace's trust, the server answers only the methods that the engine's table allows. */
   readonly trusted: boolean;
   readonly diagnostics: boolean;

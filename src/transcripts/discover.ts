@@ -75,7 +75,7 @@ export async function discoverTranscripts(folders: readonly string[]): Promise<D
       id: claimId(best, ids),
       date: statedStart(best) && day,
       began: roughly(day),
-      ...(project && { project }),
+      ...(project && { project, workingFolder }),
       bytes: best.bytes,
       modifiedMs: best.modifiedMs,
       minedElsewhere: copies.some((copy) => sidecars.isMined(copy, session)),

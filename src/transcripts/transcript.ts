@@ -31,6 +31,8 @@ export interface TranscriptFile {
   readonly began: RoughDay;
   /** The last part of the session's working folder. */
   readonly project?: string;
+  /** That folder as the session states it, which may be on another machine. */
+  readonly workingFolder?: string;
   /** With `modifiedMs`, it tells whether the session has changed. Both are the session's own where a file holds many. */
   readonly bytes: number;
   readonly modifiedMs: number;
@@ -54,6 +56,10 @@ export interface Discovery {
   readonly unreadable: readonly { readonly file: string; readonly reason: string }[];
   /** How many sessions are not the person's: a program ran them, or they were deleted. */
   readonly leftOut: Readonly<Record<"program" | "deleted", number>>;
+  /** The sessions that the person has excluded. They are not among `transcripts`. */
+  readonly excluded?: readonly TranscriptFile[];
+  /** For each session that is left out as another project's, the folder in which it ran. */
+  readonly elsewhere?: readonly string[];
 }
 
 export interface Conversation {

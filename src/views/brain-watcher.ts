@@ -1,8 +1,9 @@
 import { type FSWatcher, watch } from "node:fs";
 import { lstat, readdir } from "node:fs/promises";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
-import { pathInBrain } from "../server/brain-paths";
+import { pathInBrain, pathsOf, type Roots } from "../server/brain-paths";
 
 const QUIET_MS = 200;
 const STATE = /^\.sleep-cycle(\/|$)/;
@@ -12,7 +13,7 @@ const NOISE = /(^|\/)(\.git|node_modules)(\/|$)|^\.sleep-cycle\/local\/[^/]*\.lo
 /** Collects changes to a brain's notes and state, whoever makes them, and reports once per burst. */
 export class BrainWatcher implements vscode.Disposable {
   private readonly watcher: vscode.Disposable;
-  private globalStore: { readonly folder: string; readonly watcher: vscode.Disposable } | undefined;
+  private granted: { readonly roots: Roots; readonly watcher: vscode.Disposable } | undefined;
   private readonly paths = new Set<string>();
   private onlyEdits = true;
   private timer: NodeJS.Timeout | undefined;
@@ -24,16 +25,22 @@ export class BrainWatcher implements vscode.Disposable {
     this.watcher = watchFolder(root, (uri, isEdit) => this.note(uri, isEdit));
   }
 
-  /** The engine keeps none of that folder's text, but a change there can outdate a proposal. */
-  watchGlobalStore(folder: string | undefined): void {
-    if (folder === this.globalStore?.folder) return;
-    this.globalStore?.watcher.dispose();
-    this.globalStore = folder === undefined ? undefined : { folder, watcher: watchFolder(folder, () => this.report()) };
+  /** The engine keeps none of the global store's text, but a change there can outdate a proposal. */
+  watchGranted({ root, globalStore, memoryFolder }: Roots): void {
+    const roots = { root, globalStore, memoryFolder };
+    if (isDeepStrictEqual(roots, this.granted?.roots)) return;
+    this.granted?.watcher.dispose();
+    const watchers = [
+      ...(globalStore ? [watchFolder(globalStore, () => this.report())] : []),
+      ...(memoryFolder ? [watchFolder(memoryFolder, (uri, isEdit) => this.note(uri, isEdit))] : []),
+    ];
+    this.granted = { roots, watcher: vscode.Disposable.from(...watchers) };
   }
 
   /** Records a change. The editor knows of its own saves well before the file system reports them. */
   note(uri: vscode.Uri, isEdit: boolean): void {
-    const path = uri.scheme === "file" ? pathInBrain(this.root, uri.fsPath) : undefined;
+    const roots = { root: this.root, memoryFolder: this.granted?.roots.memoryFolder };
+    const path = uri.scheme === "file" ? pathsOf(roots, uri.fsPath).at(-1) : undefined;
     if (!path || NOISE.test(path)) return;
     if (!STATE.test(path) || path === ".sleep-cycle/config.json") {
       this.paths.add(path);
@@ -54,7 +61,7 @@ export class BrainWatcher implements vscode.Disposable {
   dispose(): void {
     clearTimeout(this.timer);
     this.watcher.dispose();
-    this.watchGlobalStore(undefined);
+    this.granted?.watcher.dispose();
   }
 
   private report(): void {

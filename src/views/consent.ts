@@ -8,6 +8,7 @@ import * as vscode from "vscode";
 import type { BrainSetup } from "../server/protocol";
 import { plain } from "../server/text";
 import { type TranscriptPlace, usualTranscriptFolders } from "../transcripts/places";
+import type { UserPlaces } from "../transcripts/project-places";
 import { workspaceFolders } from "./brain-folder";
 
 const destinationsKey = (root: string): string => `sleepCycle.sendsTo:${root}`;
@@ -38,9 +39,18 @@ export function agreedFolders(memory: vscode.Memento, root: string): string[] | 
   return memory.get<string[]>(foldersKey(root));
 }
 
+/** Takes back the folders that were allowed one by one, once the person has answered for whole agents. */
+export function clearFolders(memory: vscode.Memento, root: string): Thenable<void> {
+  return memory.update(foldersKey(root), []);
+}
+
+export function userPlaces(context: vscode.ExtensionContext): UserPlaces {
+  return { home: homedir(), env: { ...process.env }, editorWorkspaceStorage: context.storageUri?.fsPath };
+}
+
 /** The folders that exist for this brain and workspace. No transcript is opened to find them. */
 export function usualPlaces(context: vscode.ExtensionContext, root: string): TranscriptPlace[] {
-  const options = { home: homedir(), env: process.env, editorWorkspaceStorage: context.storageUri?.fsPath };
+  const options = userPlaces(context);
   const found = [root, ...workspaceFolders()].flatMap((workspace) => usualTranscriptFolders({ ...options, workspace }));
   return [...new Map(found.map((place) => [place.folder, place])).values()];
 }

@@ -92,12 +92,16 @@ export class EngineClient implements Roots {
       if (newState === State.Running) onChange();
     });
     this.watcher = new BrainWatcher(this.root, onChange);
-    this.watcher.watchGlobalStore(this.globalStore);
+    this.watcher.watchGranted(this);
     this.saves = vscode.workspace.onDidSaveTextDocument(({ uri }) => this.watcher.note(uri, true));
   }
 
   get globalStore(): string | undefined {
     return this.setup.connections?.globalStore;
+  }
+
+  get memoryFolder(): string | undefined {
+    return this.setup.memoryFolder;
   }
 
   get isRunning(): boolean {
@@ -106,7 +110,7 @@ export class EngineClient implements Roots {
 
   async configure(setup: BrainSetup): Promise<void> {
     this.setup = setup;
-    this.watcher.watchGlobalStore(this.globalStore);
+    this.watcher.watchGranted(this);
     await this.api.configure(setup);
   }
 
@@ -140,7 +144,11 @@ export class EngineClient implements Roots {
 
   /** The files of the brain and the global store that have unsaved changes, even if opened through a symbolic link. */
   unsavedFiles(): string[] {
-    const real = { root: realPath(this.root), globalStore: this.globalStore && realPath(this.globalStore) };
+    const real = {
+      root: realPath(this.root),
+      globalStore: this.globalStore && realPath(this.globalStore),
+      memoryFolder: this.memoryFolder && realPath(this.memoryFolder),
+    };
     const paths = vscode.workspace.textDocuments
       .filter((document) => document.isDirty && document.uri.scheme === "file")
       .flatMap(({ uri }) => [...pathsOf(this, uri.fsPath), ...pathsOf(real, realPath(uri.fsPath))]);

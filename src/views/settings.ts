@@ -6,11 +6,12 @@ import * as vscode from "vscode";
 import type { Automation, MechanicalKind, TrustLevel } from "../engine/types/automation";
 import type { Connections, McpServer } from "../engine/types/connections";
 import type { BrainSetup } from "../server/protocol";
-import { agreedFolders } from "./consent";
+import { grantedFolders, readGrants } from "../transcripts/grants";
+import { agreedFolders, userPlaces } from "./consent";
 import { tell } from "./messages";
 
 /** Settings that override the key of the same name in the brain's `config.json`. */
-const ENGINE_KEYS = ["layout", "exclude"] as const;
+const ENGINE_KEYS = ["layout", "exclude", "excludeSessions"] as const;
 const USER_KEYS = ["transcriptFolders", "automation", "connections", "globalStore", "mirror"] as const;
 
 export async function setupOf(root: string, context: vscode.ExtensionContext): Promise<BrainSetup> {
@@ -21,9 +22,13 @@ export async function setupOf(root: string, context: vscode.ExtensionContext): P
     const value = set?.workspaceFolderValue ?? set?.workspaceValue ?? set?.globalValue;
     if (value !== undefined && value !== "auto") settings[key] = value;
   }
-  const folders = [...foldersAt("transcriptFolders"), ...(agreedFolders(context.globalState, root) ?? [])];
   const trusted = vscode.workspace.isTrusted;
+  const user = userPlaces(context);
+  const grants = trusted ? readGrants(root, user) : {};
+  const agreed = [...(agreedFolders(context.globalState, root) ?? []), ...grantedFolders(root, grants, user)];
+  const folders = [...foldersAt("transcriptFolders"), ...agreed];
   return {
+    ...grants,
     root,
     settings,
     transcriptFolders: [...new Set(folders)],
@@ -42,7 +47,7 @@ export function affectsSetup(event: vscode.ConfigurationChangeEvent): boolean {
 
 /** Whether a change bears on where a cycle sends text, or on which text it may read. */
 export function affectsSending(event: vscode.ConfigurationChangeEvent): boolean {
-  return ["model", "connections", "transcriptFolders", "globalStore", "exclude"].some((key) =>
+  return ["model", "connections", "transcriptFolders", "globalStore", "exclude", "excludeSessions"].some((key) =>
     event.affectsConfiguration(`sleepCycle.${key}`),
   );
 }

@@ -47,7 +47,7 @@ export function session(id, day, turns, ids = id) {
 
 export function withTranscripts(transcripts, files = {}, settings = {}) {
   const folder = scratchFolder(transcripts);
-  const brain = makeBrain(files, { transcriptFolders: [folder], settings });
+  const brain = makeBrain(files, { transcriptFolders: [folder], projectFolders: ["/srv/pottery"], settings });
   return { brain, folder };
 }
 

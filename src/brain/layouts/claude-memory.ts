@@ -43,25 +43,38 @@ const filing: Filing = {
   insert,
 };
 
-const index: NoteIndex = {
-  path: INDEX,
-  overflow: OVERFLOW,
-  archive: ARCHIVE,
-  hubFor: (subject: string): string => `${HUB}${legalStem(slug(subject))}.md`,
-  lines: 200,
-  bytes: 25_000,
-};
+/** The conventions of a store that lies in `folder`, which ends in `/`, or is empty where the store is the brain. */
+export function claudeMemoryIn(folder: string): Partial<Layout> & Pick<Layout, "describe" | "knowledgePath"> {
+  const index: NoteIndex = {
+    path: folder + INDEX,
+    overflow: folder + OVERFLOW,
+    archive: folder + ARCHIVE,
+    hubFor: (subject: string): string => `${folder}${HUB}${legalStem(slug(subject))}.md`,
+    lines: 200,
+    bytes: 25_000,
+  };
+  /** Whether a file holds lines that have moved out of the index. */
+  const extendsIndex = (path: string): boolean =>
+    path === index.overflow || path === index.archive || path.startsWith(folder + HUB);
 
-/** Whether a file holds lines that have moved out of the index. */
-function extendsIndex(path: string): boolean {
-  return path === OVERFLOW || path === ARCHIVE || path.startsWith(HUB);
-}
+  function describe({ path, fields }: NoteFacts): Description {
+    if (path === index.path || extendsIndex(path)) return { type: "index" };
+    const name = firstText(fields, "name");
+    if (!name && ABOUT_THE_FOLDER.test(stemOf(path))) return { type: "index" };
+    return { type: "knowledge", title: name, identifiers: name ? [name] : undefined };
+  }
 
-function describe({ path, fields }: NoteFacts): Description {
-  if (path === INDEX || extendsIndex(path)) return { type: "index" };
-  const name = firstText(fields, "name");
-  if (!name && ABOUT_THE_FOLDER.test(stemOf(path))) return { type: "index" };
-  return { type: "knowledge", title: name, identifiers: name ? [name] : undefined };
+  return {
+    ...memoryLayout,
+    filing,
+    startup: index,
+    index,
+    originsOf: (path: string): string[] => (extendsIndex(path) ? [index.path] : []),
+    describe,
+    link: wikilink,
+    knowledgePath: ({ title }): string => `${folder}${legalStem(slug(title))}.md`,
+    blankNote: ({ path, title }: NewNote): string => header(path, title, "project"),
+  };
 }
 
 /** Claude Code's auto-memory folder: one fact to a file, and an index. */
@@ -71,6 +84,7 @@ export const claudeMemory: LayoutDefinition = {
   detect(probe: Probe): boolean {
     if (/[\\/]projects[\\/][^\\/]*-[^\\/]*[\\/]memory$/.test(probe.root)) return true;
     const top = probe.list("").filter((name) => !name.startsWith("."));
+    if (top.length === 0) return /[\\/]memory$/.test(probe.root);
     const memories = top.filter((name) => name.endsWith(".md") && name !== INDEX);
     const typed = memories
       .slice(0, SAMPLE)
@@ -80,15 +94,5 @@ export const claudeMemory: LayoutDefinition = {
     return top.includes(INDEX) ? isFlat || typed.length > 0 : isFlat && typed.length > 0;
   },
 
-  open: (): Partial<Layout> => ({
-    ...memoryLayout,
-    filing,
-    startup: index,
-    index,
-    originsOf: (path: string): string[] => (extendsIndex(path) ? [INDEX] : []),
-    describe,
-    link: wikilink,
-    knowledgePath: ({ title }): string => `${legalStem(slug(title))}.md`,
-    blankNote: ({ path, title }: NewNote): string => header(path, title, "project"),
-  }),
+  open: (): Partial<Layout> => claudeMemoryIn(""),
 };

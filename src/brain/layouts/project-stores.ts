@@ -1,7 +1,8 @@
 /** Where the agents keep their memory of a project. No note is opened. */
-import { readFileSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { readFileSync, statSync } from "node:fs";
+import { dirname, isAbsolute, join, resolve } from "node:path";
 import { attempt, namesIn } from "../../base";
+import { checkoutOf, folderNamed, inMainCheckout, isFolder, realFolder } from "./checkouts";
 
 export interface StorePlace {
   readonly label: string;
@@ -16,12 +17,11 @@ export interface ProjectPlaces {
 }
 
 export function storesOfProject({ workspace, home, env }: ProjectPlaces): StorePlace[] {
-  const real = attempt(() => realpathSync.native(workspace)) ?? resolve(workspace);
-  const expanded = (path: string): string => resolve(home, path.replace(/^~[\\/]/, ""));
-  const openClaw = [real, join(expanded(env.OPENCLAW_STATE_DIR || ".openclaw"), "workspace")];
+  const real = realFolder(resolve(workspace));
+  const openClaw = [real, join(expanded(env.OPENCLAW_STATE_DIR || ".openclaw", home), "workspace")];
   const hasVisible = isFolder(join(real, "ijfw", "memory"));
   const places = [
-    ...claudeMemories(real, env.CLAUDE_CONFIG_DIR || join(home, ".claude"), expanded)
+    ...claudeMemories(real, { home, env })
       .filter(isFolder)
       .map((folder) => ({ label: "Claude Code memory", folder })),
     // The visible store shares its journal with the hidden one, so only the project holds both.
@@ -36,30 +36,31 @@ export function storesOfProject({ workspace, home, env }: ProjectPlaces): StoreP
 }
 
 /** Only the user's own settings may move the folder: a project's could point anywhere. */
-function claudeMemories(workspace: string, config: string, expanded: (path: string) => string): string[] {
+function claudeMemories(workspace: string, { home, env }: Omit<ProjectPlaces, "workspace">): string[] {
+  const config = env.CLAUDE_CONFIG_DIR || join(home, ".claude");
   const settings = join(config, "settings.json");
   const moved: unknown = attempt(() => JSON.parse(readFileSync(settings, "utf8")).autoMemoryDirectory);
-  if (typeof moved === "string" && (isAbsolute(moved) || moved.startsWith("~"))) return [expanded(moved)];
-  return [repositoryOf(workspace), workspace]
+  if (typeof moved === "string" && (isAbsolute(moved) || moved.startsWith("~"))) return [expanded(moved, home)];
+  // A repository's worktrees and subfolders share one memory.
+  return [inMainCheckout(checkoutOf(workspace)?.top ?? workspace), workspace]
     .flatMap((path) => claudeProjectFolders(config, path))
     .map((folder) => join(folder, "memory"));
 }
 
-/** The main checkout, which its worktrees and subfolders share. */
-function repositoryOf(workspace: string): string {
-  for (let folder = workspace; ; folder = dirname(folder)) {
-    if (isFolder(join(folder, ".git"))) return folder;
-    const linked = attempt(() => /^gitdir: *(.+)/.exec(readFileSync(join(folder, ".git"), "utf8"))?.[1]);
-    if (linked) {
-      const worktrees = dirname(resolve(folder, linked.trim()));
-      return basename(worktrees) === "worktrees" ? dirname(dirname(worktrees)) : folder;
-    }
-    if (dirname(folder) === folder) return workspace;
-  }
+/** Where Claude Code keeps its memory of a project. The folder may be yet to come, if Claude has worked there at all. */
+export function claudeMemoryOf({ workspace, home, env }: ProjectPlaces): string | undefined {
+  const folders = claudeMemories(realFolder(workspace), { home, env });
+  return folders.find(isFolder) ?? folders.find((folder) => isFolder(dirname(folder)));
 }
 
-function isFolder(path: string): boolean {
-  return attempt(() => statSync(path).isDirectory()) === true;
+/** The project that a folder of Claude's memory is about. If that is gone, a path that Claude would name alike. */
+export function projectOfMemory(folder: string): string | undefined {
+  const name = /[\\/]projects[\\/]([^\\/]*-[^\\/]*)[\\/]memory$/.exec(folder)?.[1];
+  return name && (folderNamed(name) ?? `/${name.replace(/^-/, "")}`);
+}
+
+function expanded(path: string, home: string): string {
+  return resolve(home, path.replace(/^~[\\/]/, ""));
 }
 
 /** Claude Code cuts a longer folder name here and adds a hash that differs between its runtimes. */

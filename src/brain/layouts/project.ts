@@ -1,13 +1,21 @@
-import { legalStem, slug } from "../../base";
 import { instructionsOnDisk } from "../instructions/on-disk";
 import { AGENT_FOLDERS } from "../instructions/places";
-import type { Description, Layout, LayoutDefinition, Probe } from "../notes/layout";
+import type { Description, Layout, LayoutDefinition, NoteFacts, Probe } from "../notes/layout";
 import { MEMORY_ROOT } from "../notes/memory";
+import { claudeMemoryIn } from "./claude-memory";
 import { isCodeRepository } from "./code-repository";
-import { memoryLayout } from "./memory";
+import { withFiledItems } from "./filed-items";
+import { paragraphs } from "./memory";
 
 /** The default of the setting `instructionTokens`. */
 export const INSTRUCTION_TOKENS = 5000;
+
+const memory = claudeMemoryIn(MEMORY_ROOT);
+const lacks: Layout["lacks"] = {
+  ...memory.lacks,
+  tasks: "A project's tasks are not read.",
+  upkeep: "It works on a brain's notes. A project's files are left alone.",
+};
 
 /** A repository of code. Its only notes are what its agents load, so its docs and its source are left alone. */
 export const project: LayoutDefinition = {
@@ -20,20 +28,28 @@ export const project: LayoutDefinition = {
     return {
       instructions: { links, imported, budget: INSTRUCTION_TOKENS },
       project: ".",
-      dotFolders: [...AGENT_FOLDERS, ...reached.filter((name) => /^\.(?!git$|sleep-cycle$)/.test(name))],
+      dotFolders: [...AGENT_FOLDERS, ...reached.filter((name) => /^\.(?!git$|sleep-cycle$|claude-memory$)/.test(name))],
       ignored: ["vendor/", "third_party/", "testdata/", "fixtures/", "/.claude/worktrees/"],
       readsGitIgnored: true,
       listsNotes: true,
       resolves: { names: [], paths: "rooted" },
       describe: (): Description => ({ type: "index" }),
-      knowledgePath: ({ title }): string => `${MEMORY_ROOT}${legalStem(slug(title))}.md`,
-      lacks: {
-        ...memoryLayout.lacks,
-        tasks: "A project's tasks are not read.",
-        upkeep: "A project's own files are never tidied.",
-        knowledge:
-          "No agent would load it. `sleep-cycle sessions --memory` lets cycles keep Claude's memory of this project.",
-      },
+      knowledgePath: memory.knowledgePath,
+      lacks: { ...lacks, knowledge: "It needs Claude's memory of this project, which `sessions --memory` grants." },
     };
   },
 };
+
+/** A project whose knowledge goes to Claude's memory of it, in that store's own form. */
+export function withMemory(layout: Layout): Layout {
+  return {
+    ...layout,
+    ...memory,
+    lacks,
+    observations: withFiledItems(paragraphs),
+    // A nap is short in a store by itself. Here it still looks for rules.
+    isFastMoving: false,
+    dotFolders: [...layout.dotFolders, MEMORY_ROOT.slice(0, -1)],
+    describe: (note: NoteFacts): Description => (note.path.startsWith(MEMORY_ROOT) ? memory : layout).describe(note),
+  };
+}

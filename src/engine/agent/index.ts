@@ -4,7 +4,6 @@
  */
 import { randomBytes } from "node:crypto";
 import { statSync } from "node:fs";
-import { join } from "node:path";
 import { attempt, messageOf, Refusal } from "../../base";
 import type { Privacy } from "../../brain/privacy";
 import { redact } from "../../model/secrets/redact";
@@ -74,11 +73,11 @@ export class AgentSession {
   }
 }
 
-function stampsOf({ root, folder }: OpenBrain): Map<string, string> {
+function stampsOf({ folder }: OpenBrain): Map<string, string> {
   const paths = folder.list();
   return new Map(
     paths.map((path) => {
-      const file = statSync(join(root, path), { throwIfNoEntry: false });
+      const file = statSync(folder.fileOf(path), { throwIfNoEntry: false });
       return [path, `${file?.ino} ${file?.size} ${file?.mtimeMs} ${file?.ctimeMs}`];
     }),
   );

@@ -15,26 +15,23 @@ import { installedModel } from "../../model/meaning/local-model";
 import { knowledgeHome } from "../../phases/knowledge/topics";
 import type { Correspondence, Enquiry, GlobalKnowledge, ListedRepository, Outside } from "../../phases/shared/outside";
 import type { Elsewhere } from "../../review/known";
-import { discoverTranscripts } from "../../transcripts/discover";
 import { readConversation } from "../../transcripts/read";
 import type { Conversation, TranscriptFile } from "../../transcripts/transcript";
 import { cycleVectors } from "../meaning/meaning";
 import { taskVectors } from "../meaning/task-vectors";
 import type { OpenBrain } from "../open/open-brain";
+import { sessionsOf } from "./sessions";
 
 const COMMITS_READ = 5000;
 
 /** What lies outside the brain, each part fetched at most once per cycle. */
 export function outsideOf(open: OpenBrain, signal: AbortSignal = new AbortController().signal): Outside {
   const { root, options, state } = open;
-  const { connections = {}, transcriptFolders: folders = [] } = options;
+  const { connections = {} } = options;
   const { repositories = [], mcpServers = [], embeddings, ci = false } = connections;
   return {
     ...otherMemories(open),
-    transcripts: once(async () => {
-      const found = folders.length > 0 ? await discoverTranscripts(folders) : undefined;
-      return found && { ...found, transcripts: found.transcripts.filter(({ id }) => !open.forgotten.hasName(id)) };
-    }),
+    transcripts: once(() => sessionsOf(open)),
     async conversation(transcript: TranscriptFile): Promise<Conversation> {
       const said = await readConversation(transcript, signal);
       // A resumed or forked session repeats the turns of a forgotten one under an id of its own.

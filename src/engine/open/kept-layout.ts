@@ -2,16 +2,19 @@
 import { join } from "node:path";
 import { namesIn } from "../../base";
 import { type Beginning, openLayout } from "../../brain/layouts";
+import { withMemory } from "../../brain/layouts/project";
 import type { Description, Layout, NoteFacts } from "../../brain/notes/layout";
 import { guidancePath, type Settings } from "../../phases/shared/settings";
 import { STATE_FOLDER } from "../../review/state/boundary";
 import { PROJECT_MARK } from "../../review/state/state";
 import { isConfiguredAsProject } from "./config";
 
-export function layoutOf(root: string, settings: Settings): Layout {
+export function layoutOf(root: string, settings: Settings, hasMemory = false): Layout {
   const layout = withGuidanceFile(openLayout(root, settings.layout, beginningOf(root)), settings);
   const { instructions } = layout;
-  return instructions ? { ...layout, instructions: { ...instructions, budget: settings.instructionTokens } } : layout;
+  if (!instructions) return layout;
+  const project = { ...layout, instructions: { ...instructions, budget: settings.instructionTokens } };
+  return hasMemory ? withMemory(project) : project;
 }
 
 function beginningOf(root: string): Beginning | undefined {

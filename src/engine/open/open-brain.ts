@@ -9,9 +9,11 @@ import { Forgotten } from "../../brain/forgotten";
 import { measureHealth } from "../../brain/health/health";
 import type { Health } from "../../brain/health/metrics";
 import { probeOf } from "../../brain/layouts";
+import { isFolder } from "../../brain/layouts/checkouts";
 import { toolRulesOf } from "../../brain/layouts/tool-rules";
 import { loadBrain, reload } from "../../brain/load";
 import type { Layout } from "../../brain/notes/layout";
+import { MEMORY_ROOT } from "../../brain/notes/memory";
 import type { Note } from "../../brain/notes/note";
 import { asksForPrivacy } from "../../brain/notes/private-mark";
 import { Privacy } from "../../brain/privacy";
@@ -43,6 +45,8 @@ export class OpenBrain {
 
   /** The brain that this folder lies in. What is private or excluded there is so here. */
   readonly outer: { readonly below: string; readonly open: OpenBrain } | undefined;
+  /** Claude's memory of this project, where it is granted. What is private or excluded in it by itself is private here. */
+  readonly memory: OpenBrain | undefined;
   private readonly leftUnmarked = new Set<string>();
   private hasPrivacyNews = true;
   private storedPast: StoredPast | undefined;
@@ -58,7 +62,9 @@ export class OpenBrain {
       throw new Refusal(`The brain ${options.root} is not a folder.`);
     this.root = realpathSync(options.root);
     this.settings = readSettings(this.root, options.settings ?? {}, this.notice);
-    this.layout = layoutOf(this.root, this.settings);
+    const memory = options.memoryFolder && isFolder(options.memoryFolder) ? options.memoryFolder : undefined;
+    this.layout = layoutOf(this.root, this.settings, memory !== undefined);
+    this.memory = memory && this.layout.instructions ? new OpenBrain({ root: memory, now: options.now }) : undefined;
     const above = outerBrainOf(this.root);
     this.outer = above && { below: above.below, open: new OpenBrain({ root: above.root, now: options.now }) };
     this.exclusions = new Exclusions(this.root, this.layout, {
@@ -68,11 +74,17 @@ export class OpenBrain {
       git: outerIgnoreFiles(this.root),
       outer: this.outer && { below: this.outer.below, exclusions: this.outer.open.exclusions },
     });
-    this.folder = new Folder(this.root, this.layout, this.exclusions, () => this.dates.read());
+    this.folder = new Folder(this.root, this.layout, this.exclusions, () => this.dates.read(), this.memory?.root);
     const [folder, global] = [options.connections?.globalStore, this.layout.global];
     const globalStore = folder && global ? { folder, paths: global.facets.map(({ path }) => path) } : undefined;
+    const { instructions } = this.layout;
     this.state = new State(
-      new Boundary(this.root, this.layout.dotFolders, globalStore, this.layout.instructions),
+      new Boundary(
+        this.root,
+        this.layout.dotFolders,
+        globalStore,
+        instructions && { instructions, memoryFolder: this.memory?.root },
+      ),
       this.notice,
     );
     this.dates = new StoredDates(this.root, this.state);
@@ -119,9 +131,14 @@ export class OpenBrain {
   }
 
   readonly privacy = (): Privacy => {
-    const { brain, outer } = this;
+    const { brain, outer, memory } = this;
     if (this.judged?.version !== brain.version) {
-      const above = outer && ((path: string): boolean => outer.open.keepsPrivate(outer.below + path));
+      const isPrivateAtHome = (path: string): boolean => {
+        const own = memory && path.startsWith(MEMORY_ROOT) ? path.slice(MEMORY_ROOT.length) : undefined;
+        if (memory && own) return memory.keepsPrivate(own) || memory.exclusions.excludes(own);
+        return outer?.open.keepsPrivate(outer.below + path) ?? false;
+      };
+      const above = (outer ?? memory) && isPrivateAtHome;
       this.judged = {
         version: brain.version,
         privacy: new Privacy(brain, this.exclusions, this.past, this.leftUnmarked, above),

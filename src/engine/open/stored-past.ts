@@ -141,7 +141,7 @@ export class StoredPast implements Past {
     this.known.samples ??= [...folder.excludedFolders]
       .flatMap((top) =>
         folder.sampleExcluded(top).flatMap((path) => {
-          const file = readNoteFile(join(folder.root, path));
+          const file = readNoteFile(folder.fileOf(path));
           return file ? excludedSample(parseNote(path, file, layout), top) : [];
         }),
       )

@@ -65,9 +65,14 @@ export function yieldOf({ brain, state }: OpenBrain, path: string): Yield | unde
   return { isEpisode: isEpisode(note), canRefile: isWork(note) && isOpen(note) && canEdit(note), claims, pending };
 }
 
-export async function transcripts(open: OpenBrain): Promise<TranscriptName[]> {
+export async function transcripts(open: OpenBrain, { withExcluded = false } = {}): Promise<TranscriptName[]> {
   const found = await outsideOf(open).transcripts();
-  return (found?.transcripts ?? []).map(({ id, date, format, project }) => ({ id, date, format, project }));
+  const nameOf = ({ id, date, format, project }: TranscriptFile): TranscriptName => ({ id, date, format, project });
+  const excluded = (withExcluded && found?.excluded) || [];
+  return [
+    ...(found?.transcripts ?? []).map(nameOf),
+    ...excluded.map((each) => ({ ...nameOf(each), isExcluded: true })),
+  ];
 }
 
 async function readTranscript(open: OpenBrain, source: string): Promise<[TranscriptFile, Conversation]> {

@@ -12,10 +12,18 @@ import { PAST_FILES } from "../open/stored-past";
 
 /** Changes with any note, with the rules by which notes are read and judged, and with git's branches. */
 export function signatureOf(open: OpenBrain): string {
-  const { root, settings, layout, exclusions, state, outer } = open;
+  const { root, settings, layout, exclusions, state, outer, memory } = open;
   const paths = [...open.folder.list(), ...GOVERNING_FILES];
   const above = outer && (outer.open.state.exists ? signatureOf(outer.open) : rulesOf(outer.open));
-  const rules = [settings, layout, exclusions.signature, forgottenSignature(state), branchTips(root), above];
+  const rules = [
+    settings,
+    layout,
+    exclusions.signature,
+    forgottenSignature(state),
+    branchTips(root),
+    above,
+    memory && signatureOf(memory),
+  ];
   return digest(JSON.stringify(rules), root, paths) + pastSignatureOf(open);
 }
 

@@ -13,13 +13,15 @@ import type { Evidence } from "../../review/claims/claim";
 import type { Decision } from "../../review/decision";
 import type { Listing } from "../../review/members";
 import type { FileChange, Proposal } from "../../review/proposal";
+import type { Grants } from "../../transcripts/grants";
 import type { Automation, GitHubAccess } from "./automation";
 import type { Connections } from "./connections";
 
 export type * from "./automation";
 export type { Candidate, CycleScope, LeftOut, Mode };
 
-export interface EngineOptions {
+/** What it takes from `Grants` only ever comes from the user's own settings, flags or environment. */
+export interface EngineOptions extends Omit<Grants, "agents"> {
   /** The brain's folder. */
   readonly root: string;
   readonly now?: () => Date;

@@ -37,7 +37,9 @@ export type SourcePlace = { readonly span?: Span } & (
   | ({ readonly origin: "transcript" } & ConversationPage)
 );
 
-export type TranscriptName = Pick<TranscriptFile, "id" | "date" | "format" | "project">;
+export type TranscriptName = Pick<TranscriptFile, "id" | "date" | "format" | "project"> & {
+  readonly isExcluded?: boolean;
+};
 
 /** One of a proposal's claims, where it stands in a draft. */
 export interface PlacedClaim extends Omit<ListedClaim, "check">, Span {

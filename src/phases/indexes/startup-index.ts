@@ -3,7 +3,7 @@
  * ones removed. What is over the agent's limit moves to a second file, the overflow.
  */
 
-import { counted, hashOf, isMarkdown } from "../../base";
+import { counted, folderOf, hashOf, isMarkdown } from "../../base";
 import type { Edge } from "../../brain/graph";
 import { indexLines, listingsOf } from "../../brain/listings";
 import { indexFiles } from "../../brain/notes/layout";
@@ -155,8 +155,9 @@ function deadEntries(
   const edges = brain.edgesFrom(path).filter(isBroken);
   const broken = new Set(edges.map(({ reference }) => reference.target));
   return indexLines(text).flatMap(({ text: line, links: [link], isEntry }) => {
-    const note = link?.target.replace(/^\.\//, "") ?? "";
-    const isOwn = isMarkdown(note) && !/^[/~]|^\.\./.test(note);
+    const target = link?.target.replace(/^\.\//, "") ?? "";
+    const note = folderOf(path) + target;
+    const isOwn = isMarkdown(target) && !/^[/~]|^\.\./.test(target);
     const isDead = isEntry && isOwn && broken.has(link?.target ?? "") && !coming.has(note);
     return isDead ? [{ path, note, line: line.replace(/\r?\n$/, "") }] : [];
   });

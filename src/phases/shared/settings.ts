@@ -37,7 +37,7 @@ export const SETTINGS = {
   private: names([], "Gitignore patterns for notes that are read but never sent to a model, like `private: true`."),
   excludeSessions: names(
     [],
-    "Sessions that are not read: each an id, or a gitignore pattern for the transcript's file or its working folder.",
+    "Sessions that are not read: each an id, or a gitignore pattern for an id, a day, a transcript's file or its working folder.",
   ),
   staleDays: count(7, "Days without a change after which a task in progress is stale."),
   tokenCap: count(400_000, "The most tokens, in and out, that one cycle may use."),

@@ -14,6 +14,8 @@ const PAGE = "transcript-turns";
 /** Raised when the readers find turns that they did not before, so that each file is parsed once more for those. */
 const READERS = 2;
 const UNREADABLE_NAMED = 20;
+const ALL_ELSEWHERE =
+  "Every session ran in another folder. If the project was moved or cloned, name that folder with --project-folder.";
 
 const entrySchema = z.object({
   id: z.string(),
@@ -51,10 +53,12 @@ export class TranscriptScope {
     const { session, since } = context.scope;
     if (!discovery) {
       const reason =
-        "No transcript folder is set. Name one with --transcripts, $AOPS_SESSIONS or the editor's settings.";
+        "No transcript folder is set. Find them with `sleep-cycle sessions`, or name one with --transcripts, $AOPS_SESSIONS or the editor's settings.";
       return { status: session ? "failed" : "skipped", reason };
     }
-    const { transcripts, unreadable, leftOut } = discovery;
+    const { transcripts, unreadable, leftOut, excluded = [], elsewhere = [] } = discovery;
+    if (elsewhere.length > 0) context.remark(`Left out ${counted(elsewhere.length, "session")} of other projects.`);
+    if (excluded.length > 0) context.remark(`Left out ${counted(excluded.length, "session")} that you excluded.`);
     if (leftOut.program > 0) context.remark(`Left out ${counted(leftOut.program, "session")} that a program ran.`);
     if (leftOut.deleted > 0) context.remark(`Left out ${counted(leftOut.deleted, "deleted session")}.`);
     for (const { file, reason } of unreadable.slice(0, UNREADABLE_NAMED))
@@ -71,6 +75,8 @@ export class TranscriptScope {
     }
     const inScope = transcripts.filter(({ began }) => isSince(began, since));
     if (inScope.length > 0) return new TranscriptScope(context, inScope);
+    if (transcripts.length + excluded.length === 0 && elsewhere.length > 0)
+      return { status: "skipped", reason: ALL_ELSEWHERE };
     const others = unreadable.length > 0 ? `; ${counted(unreadable.length, "file")} could not be read` : "";
     return { status: "skipped", reason: `No transcript was found${since ? ` from ${since} on` : ""}${others}.` };
   }

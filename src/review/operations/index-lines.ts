@@ -50,7 +50,7 @@ export function leadsTo({ target, isPath }: Reference, from: string, path: strin
 /** Whether a text links to a note, or names its file in prose. */
 export function mentions(text: string, from: string, path: string): boolean {
   if (!text.includes("%") && !fold(text).includes(fold(stemOf(path)))) return false;
-  const name = path.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
+  const name = posix.relative(folderOf(from), path).replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
   return (
     new RegExp(`(?<![\\w/.-])${name}(?!\\w)`, "i").test(text) ||
     linksIn(text, 0, false).some((link) => leadsTo(link, from, path))

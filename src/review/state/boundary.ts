@@ -19,8 +19,8 @@ export class Boundary {
     private readonly dotFolders: readonly string[],
     /** The global store's folder, if the user granted it, and the only paths in it that may be written. */
     private readonly globalStore?: { readonly folder: string; readonly paths: readonly string[] },
-    /** Present in a project, where only the agents' instruction files may be written. */
-    readonly instructions?: Instructions,
+    /** Present in a project, where only the agents' instruction files may be written, and Claude's memory once granted. */
+    readonly project?: { readonly instructions: Instructions; readonly memoryFolder: string | undefined },
   ) {}
 
   get hasGlobalStore(): boolean {
@@ -45,10 +45,13 @@ export class Boundary {
       return file;
     }
     if (!isMarkdown(path)) throw new Conflict(`${path} is not a Markdown file`);
-    if (this.instructions && path.startsWith(MEMORY_ROOT))
-      throw new Conflict("It writes to Claude's memory of this project, which has not been granted");
+    const { instructions, memoryFolder } = this.project ?? {};
+    if (instructions && path.startsWith(MEMORY_ROOT)) {
+      if (!memoryFolder) throw new Conflict("It writes to Claude's memory of this project, which has not been granted");
+      return new Boundary(memoryFolder, []).note(path.slice(MEMORY_ROOT.length));
+    }
     const file = this.resolve(path);
-    if (this.instructions && !isInstructionFile(relative(this.root, file).replaceAll(sep, "/"), this.instructions))
+    if (instructions && !isInstructionFile(relative(this.root, file).replaceAll(sep, "/"), instructions))
       throw new Conflict(`${path} is not one of the files in which this project instructs its agents`);
     const parts = [...path.split("/"), ...relative(this.root, file).split(sep)];
     const hidden = parts.find((part) => part.startsWith(".") && !this.dotFolders.includes(part));

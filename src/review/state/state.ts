@@ -185,7 +185,7 @@ export class State {
    */
   prepare(): void {
     if (this.readOnly) throw new Error("A dry run writes nothing");
-    const isProject = this.boundary.instructions !== undefined;
+    const isProject = this.boundary.project !== undefined;
     if (isProject && namesIn(join(this.boundary.root, STATE_FOLDER)).every((name) => name === "config.json"))
       replaceFile(this.file(PROJECT_MARK), serialised({}), { durable: false });
     mkdirSync(this.file("local"), { recursive: true });

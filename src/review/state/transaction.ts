@@ -7,7 +7,7 @@ import { existsSync, statSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import * as z from "zod";
 import { Conflict, isMarkdown, messageOf, Refusal, readNoteFile } from "../../base";
-import { SECOND_ROOT } from "../../brain/notes/memory";
+import { MEMORY_ROOT, SECOND_ROOT } from "../../brain/notes/memory";
 import { holdsConflict } from "../../brain/notes/merge-conflicts";
 import { harmToHeader } from "../../markdown";
 import { linesChanged, mergeText } from "../merge-text";
@@ -82,6 +82,8 @@ export function recover(state: State, notice: (message: string) => void): string
       throw new Refusal(
         "A change to the global store was interrupted. Grant that folder again, so that it can be put back.",
       );
+    if (writes.some(({ path }) => path.startsWith(MEMORY_ROOT)) && !state.boundary.project?.memoryFolder)
+      throw new Refusal("A change to Claude's memory was interrupted. Grant it again, so that it can be put back.");
     return state.setAside(JOURNAL, messageOf(error)) ?? [];
   }
   const finishes = workflow !== undefined && isWorkflowWritten(state, workflow);
@@ -136,7 +138,7 @@ function withoutWrite(file: string, { path, before, after }: Write): string | un
 export function removeNewFolders(state: State, writes: readonly Pick<Write, "path" | "newFolders">[]): void {
   for (const { path, newFolders } of writes.toReversed()) {
     // The granted folder itself is never made, and no file there lies deeper than one folder.
-    if (path.startsWith(SECOND_ROOT)) {
+    if (path.startsWith(SECOND_ROOT) || path.startsWith(MEMORY_ROOT)) {
       if (newFolders > 0) removeIfEmpty(dirname(state.boundary.note(path)));
       continue;
     }

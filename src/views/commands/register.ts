@@ -8,7 +8,6 @@ import { messageOf, Refusal } from "../../base";
 import { METRICS, type Metric } from "../../brain/health/metrics";
 import type { Fix, Quoted } from "../../engine/types/queries";
 import { exampleBrain, pickBrain, pickStore } from "../brain-folder";
-import { agreedFolders, askForFolders, usualPlaces } from "../consent";
 import type { DashboardPanel } from "../dashboard";
 import { tell } from "../messages";
 import { modelSetting } from "../models/chosen-model";
@@ -18,6 +17,7 @@ import type { Session } from "../session";
 import { remedyFor } from "../wording";
 import { acceptPassed, installWorkflow, showTrust } from "./automate";
 import { askTokenCap, chooseScope, pickTranscript } from "./choose-scope";
+import { chooseTranscripts, excludeSessions, offerTranscripts } from "./choose-sessions";
 import { connectModel, setEmbeddingsKey } from "./connect-model";
 import { accept, reject, rejectOutdated, rejectWithReason, undo, undoCycle } from "./decide";
 import { matchByMeaning } from "./meaning";
@@ -26,7 +26,7 @@ import { openJournal, openNote, openSource, openTranscript, type Place, type Sou
 import { recall } from "./recall";
 import { explain, openFile, openMade, openProposal, reviewAll, skip, step } from "./review";
 import { claimAtCursor, dropClaim, dropParts, remake, repoint, restoreClaims, restoreParts, reword } from "./revise";
-import { offerTranscripts, runCycle } from "./run-cycle";
+import { runCycle } from "./run-cycle";
 import {
   proposalOf,
   proposalsOf,
@@ -164,18 +164,8 @@ export function registerCommands(parts: WindowParts, history: RowTree, dashboard
     const picked = source ?? (await pickTranscript(review.engine));
     if (picked !== undefined) await openTranscript(review, picked);
   });
-  onBrain("chooseTranscripts", async ({ engine: { root } }) => {
-    if (usualPlaces(context, root).length === 0 && !agreedFolders(context.globalState, root)?.length) {
-      return tell("info", "No agent keeps transcripts for this workspace in the usual places.", {
-        "Name a Folder": ["workbench.action.openSettings", "sleepCycle.transcriptFolders"],
-      });
-    }
-    const before = agreedFolders(context.globalState, root) ?? [];
-    await askForFolders(context, root);
-    const after = agreedFolders(context.globalState, root) ?? [];
-    if (before.some((folder) => !after.includes(folder))) session.stopSending();
-    await session.reopen();
-  });
+  onBrain("chooseTranscripts", chooseTranscripts);
+  onBrain("excludeSessions", excludeSessions);
 
   onBrain("showTrust", showTrust);
   onBrain("acceptPassed", acceptPassed);

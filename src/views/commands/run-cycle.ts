@@ -4,12 +4,13 @@ import * as vscode from "vscode";
 import { counted } from "../../base";
 import type { CycleReport, CycleScope, Progress } from "../../engine/types/engine";
 import { plain } from "../../server/text";
-import { agree, agreedFolders, askForFolders, connectedDestinations, hasAgreed, usualPlaces } from "../consent";
+import { agree, connectedDestinations, hasAgreed } from "../consent";
 import type { Sending } from "../engine-client";
 import { type Actions, tell } from "../messages";
 import { chosenModel } from "../models/chosen-model";
 import { acceptedWords, CONNECT, failureNotice, logCycle } from "../wording";
 import { scopeLine } from "./choose-scope";
+import { offerTranscripts } from "./choose-sessions";
 import type { ReviewContext } from "./subject";
 
 const SEND = "Send";
@@ -37,13 +38,6 @@ export async function runCycle(review: ReviewContext, scope: CycleScope = {}): P
     announce(report);
   }
   return report;
-}
-
-/** Asks which transcripts may be read. It does so once for each brain, as soon as there is a folder to offer. */
-export async function offerTranscripts({ context, engine, session }: ReviewContext): Promise<void> {
-  if (agreedFolders(context.globalState, engine.root) || usualPlaces(context, engine.root).length === 0) return;
-  await askForFolders(context, engine.root);
-  await session.reopen();
 }
 
 async function withProgress(

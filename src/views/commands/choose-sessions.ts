@@ -1,0 +1,129 @@
+/** Asks which sessions may be read: by agent for a project or its memory, and by folder for any other brain. */
+import * as vscode from "vscode";
+import { counted, DATE_UNKNOWN, Refusal } from "../../base";
+import type { SessionSurvey } from "../../engine/types/sessions";
+import { plain } from "../../server/text";
+import { changeGrants, type Grants, readGrants } from "../../transcripts/grants";
+import { agreedFolders, askForFolders, clearFolders, userPlaces, usualPlaces } from "../consent";
+import { tell } from "../messages";
+import type { ReviewContext } from "./subject";
+
+/** A line of the question. Ticking it grants the agent, the folder or the memory that it names. */
+type Offer = vscode.QuickPickItem & { readonly agent?: string; readonly folder?: string; readonly memory?: string };
+
+const FOLDERS_OFFERED = 5;
+
+/** Asks once for each brain, as soon as there is something to offer. */
+export async function offerTranscripts(review: ReviewContext): Promise<void> {
+  const { context, engine } = review;
+  if (!agreedFolders(context.globalState, engine.root) && !grantsOf(review).agents) await ask(review);
+}
+
+export async function chooseTranscripts(review: ReviewContext): Promise<void> {
+  if (await ask(review)) return;
+  tell("info", "No agent keeps transcripts for this workspace in the usual places.", {
+    "Name a Folder": ["workbench.action.openSettings", "sleepCycle.transcriptFolders"],
+  });
+}
+
+/** One list of all sessions, in which those that are excluded are ticked. */
+export async function excludeSessions(review: ReviewContext): Promise<void> {
+  const sessions = await review.engine.api.transcripts({ withExcluded: true });
+  if (sessions.length === 0) throw new Refusal("There are no transcripts. Run “Choose Transcript Folders”.");
+  const { excludedSessions: before = [] } = grantsOf(review);
+  const ids = new Set(sessions.map(({ id }) => id));
+  const byPattern = sessions.filter(({ id, isExcluded }) => isExcluded && !before.includes(id));
+  const items = [
+    ...before.flatMap((id) => (ids.has(id) ? [] : { id, label: plain(id), description: "a pattern", picked: true })),
+    ...sessions
+      .filter((session) => !byPattern.includes(session))
+      .map(({ id, date = DATE_UNKNOWN, project, format, isExcluded }) => ({
+        id,
+        label: plain(project ? `${date} · ${project}` : date),
+        description: plain(`${format} ${id}`),
+        picked: isExcluded,
+      })),
+  ];
+  const more = byPattern.length > 0 ? `. Patterns exclude ${byPattern.length} more` : "";
+  const picks = await vscode.window.showQuickPick(items, {
+    title: "Exclude Sessions",
+    placeHolder: `Tick the sessions that are never to be read${more}`,
+    canPickMany: true,
+    matchOnDescription: true,
+  });
+  if (picks) await grant(review, { excludedSessions: picks.map(({ id }) => id) });
+}
+
+/** Gives whether there was anything to ask. */
+async function ask(review: ReviewContext): Promise<boolean> {
+  const { context, engine, session } = review;
+  const [grants, before] = [grantsOf(review), agreedFolders(context.globalState, engine.root) ?? []];
+  if (grants.agents?.length || (await engine.api.isOfProject()))
+    return askForAgents(review, await engine.api.surveySessions(userPlaces(context)), before);
+  if (usualPlaces(context, engine.root).length + before.length === 0) return false;
+  await askForFolders(context, engine.root);
+  const after = agreedFolders(context.globalState, engine.root) ?? [];
+  if (before.some((folder) => !after.includes(folder))) session.stopSending();
+  await session.reopen();
+  return true;
+}
+
+/** Only what was agreed before is ticked, and dismissing the list changes none of it. */
+async function askForAgents(
+  review: ReviewContext,
+  survey: SessionSurvey,
+  earlier: readonly string[],
+): Promise<boolean> {
+  const { agents = [], projectFolders = [], memoryFolder } = grantsOf(review);
+  const moved = survey.otherFolders.filter(({ isNamesake }) => isNamesake).slice(0, FOLDERS_OFFERED);
+  const agentOffers = survey.agents.flatMap(({ label, folders, sessions, elsewhere }): Offer | [] => {
+    const picked = agents.includes(label) || folders.some((folder) => earlier.includes(folder));
+    const others = elsewhere > 0 ? `, and ${elsewhere} of other projects that are left out` : "";
+    const isOffered = picked || sessions > 0 || (moved.length > 0 && elsewhere > 0);
+    return isOffered
+      ? { agent: label, label: plain(label), description: counted(sessions, "session") + others, picked }
+      : [];
+  });
+  const folderOffer = (folder: string, description: string): Offer => ({
+    ...{ folder, label: plain(`${folder} is this project too`), description },
+    picked: projectFolders.includes(folder),
+  });
+  const memory = memoryFolder ?? survey.memoryFolder;
+  const memoryOffer = { label: "Claude's memory of this project", description: "read it, and propose changes to it" };
+  const offers: Offer[] = [
+    ...agentOffers,
+    ...projectFolders.map((folder) => folderOffer(folder, "")),
+    ...moved.map(({ folder, sessions, isGone }) =>
+      folderOffer(folder, counted(sessions, "session") + (isGone ? ", no longer there" : "")),
+    ),
+    ...(memory ? [{ ...memoryOffer, memory, detail: plain(memory), picked: memory === memoryFolder }] : []),
+  ];
+  if (offers.length + earlier.length === 0) return false;
+  const picks = await vscode.window.showQuickPick(offers, {
+    title: "May Sleep Cycle read this project's sessions?",
+    placeHolder: "Tick the agents. Worktrees and subfolders count, and so do later sessions",
+    canPickMany: true,
+    ignoreFocusOut: true,
+  });
+  const { globalState } = review.context;
+  if (picks || earlier.length === 0) await clearFolders(globalState, review.engine.root);
+  if (picks)
+    await grant(review, {
+      workspace: survey.workspace,
+      agents: picks.flatMap(({ agent }) => agent ?? []),
+      projectFolders: picks.flatMap(({ folder }) => folder ?? []),
+      memoryFolder: picks.find((pick) => pick.memory)?.memory,
+    });
+  return true;
+}
+
+function grantsOf({ context, engine }: ReviewContext): Grants {
+  return readGrants(engine.root, userPlaces(context));
+}
+
+/** A cycle that is running stops sending, since it may be reading what is no longer allowed. */
+async function grant({ context, engine, session }: ReviewContext, change: Grants): Promise<void> {
+  changeGrants(engine.root, userPlaces(context), change);
+  session.stopSending();
+  await session.reopen();
+}

@@ -1,7 +1,8 @@
 /** Cuts a text into passages: pieces that can be read alone, and that are short enough to show several of. */
-import { type Block, outlineOf } from "./blocks";
+import type { Block } from "./blocks";
 import type { Range } from "./code";
 import { sentencesOf } from "./quotation";
+import { outlineOfText } from "./turns";
 
 export interface PassagePlace {
   readonly start: number;
@@ -19,11 +20,14 @@ const SHORT = 60;
 export function passagesIn(text: string, breaks: ReadonlySet<number> = new Set()): PassagePlace[] {
   const passages: { start: number; end: number; above: readonly Block[] }[] = [];
   let first: Block | undefined;
-  for (const block of outlineOf(text)) {
+  for (const block of outlineOfText(text)) {
     const last = passages.at(-1);
     if (block.kind === "heading") first = undefined;
-    else if (first && last && !breaks.has(block.start) && goesOn(text, block, first, last)) last.end = block.end;
-    else {
+    else if (first && last && !breaks.has(block.start) && goesOn(text, block, first, last)) {
+      // One item is given without its bullet, and a list with all of them.
+      if (first.kind === "item") last.start = text.lastIndexOf("\n", first.start) + 1;
+      last.end = block.end;
+    } else {
       const above = blocksOver(block);
       const pieces = piecesOf(text, block, breaks);
       for (const [start, end] of pieces) passages.push({ start, end, above });
@@ -44,7 +48,8 @@ function goesOn(text: string, block: Block, first: Block, { start, end }: Passag
   if (block.start < first.treeEnd) return true;
   const isListed = block.kind === "item" || block.kind === "row";
   // A line that ends in a colon leads into the list, the table or the code that follows.
-  if (first.kind === "paragraph") return block.kind !== "paragraph" && /[:：]$/.test(text.slice(start, first.end));
+  if (first.kind === "paragraph")
+    return block.kind !== "paragraph" && /[:：][*_]{0,3}$/.test(text.slice(start, first.end));
   return isListed && block.kind === first.kind && block.parent === first.parent && end - start < SHORT;
 }
 

@@ -26,7 +26,8 @@ const LABEL = new RegExp(
   "gmu",
 );
 
-const outlineOfText = lastRemembered(outlineOf);
+/** Several readers ask for one text's outline in a row. */
+export const outlineOfText = lastRemembered(outlineOf);
 
 export const labelledTurns = lastRemembered((text: string): LabelledTurn[] => {
   const turns: { name: string; start: number; wordsStart: number; end: number }[] = [];

@@ -3,7 +3,7 @@
  * around it, by those that are about its document, such as a title or a date, and by its whole document's score.
  */
 import { Best } from "./best";
-import { ABOUT, ASKS, FOLLOWS, type Shelf, speakerTerm } from "./shelf";
+import { ABOUT, ASKS, FOLLOWS, nameTerm, type Shelf } from "./shelf";
 import { termSet, termsWithCharacters } from "./terms";
 
 export interface RankedPassage<AnyShelf> {
@@ -29,7 +29,7 @@ const IN_ABOUT = 0.8;
 const OTHER_FORM = 0.5;
 /** What a term of a question counts for in the passage after it. */
 const IN_ANSWER = 0.9;
-/** Multiplies the score of what was said by someone whom the query names. */
+/** Multiplies the score of what was said by someone whom the query names, or opens a document that it names. */
 const OF_NAMED = 1.4;
 /** How much of its whole document's score a passage gets. */
 const DOCUMENT_SHARE = 0.6;
@@ -49,6 +49,8 @@ export function rankPassages<Each extends AnyShelf>(
   const terms = sum((each) => each.live.terms);
   const usual = { passage: terms / passages || 1, document: terms / documents || 1 };
   const words = termSet(query);
+  const names = new Set([nameTerm(...words), ...Array.from(words, (word) => nameTerm(word))]);
+  for (const tally of tallies) for (const name of names) tally.markNamed(name);
   for (const term of new Set(termsWithCharacters(query))) {
     for (const tally of tallies) tally.count(term);
     const weight = words.has(term) ? 1 : OTHER_FORM;
@@ -129,7 +131,10 @@ class Tally<Each extends AnyShelf> {
   count(term: string): void {
     [this.holding, this.about, this.holdingDocuments] = [[], new Set(), []];
     for (const { places, isExact } of this.shelf.placesOf(term)) this.countAt(places, isExact ? 1 : OTHER_FORM);
-    for (const passage of this.shelf.exactPlacesOf(speakerTerm(term))) this.isOfNamed[passage] = 1;
+  }
+
+  markNamed(name: string): void {
+    for (const passage of this.shelf.exactPlacesOf(name)) this.isOfNamed[passage] = 1;
   }
 
   private countAt(places: Uint32Array, worth: number): void {

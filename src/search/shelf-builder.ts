@@ -1,6 +1,6 @@
 /** Makes the bytes of a shelf. `shelf.ts` says how they are laid out. */
 import { hash } from "node:crypto";
-import { ABOUT, ASKS, checksumOf, FOLLOWS, keyOf, labelTerm, SIZES_BYTES, speakerTerm } from "./shelf";
+import { ABOUT, ASKS, checksumOf, FOLLOWS, keyOf, labelTerm, nameTerm, SIZES_BYTES } from "./shelf";
 import { terms as termsOf, termsWithCharacters } from "./terms";
 import { NumberList } from "./typed-arrays";
 
@@ -11,6 +11,8 @@ export interface Findable {
   readonly weight: number;
   /** In a talk, a turn may answer a query with which only the turn before shares a word. */
   readonly speaker: string | undefined;
+  /** The title of the document that it opens. */
+  readonly opens: string | undefined;
   /** It ends in a question. */
   readonly asks: boolean;
   readonly labels: readonly string[];
@@ -53,9 +55,10 @@ export class ShelfBuilder {
     this.record(document.data);
     let length = about.length;
     for (const passage of passages) {
-      const { words, weight, speaker, asks, labels } = describe(passage);
+      const { words, weight, speaker, opens, asks, labels } = describe(passage);
       const terms = termsWithCharacters(words);
-      this.place(this.passageCount, [...terms, ...labels.map(labelTerm), ...termsOf(speaker ?? "").map(speakerTerm)]);
+      const names = [...termsOf(speaker ?? "").map((term) => [term]), ...(opens ? [termsOf(opens)] : [])];
+      this.place(this.passageCount, [...terms, ...labels.map(labelTerm), ...names.map((name) => nameTerm(...name))]);
       this.lengths.push(Math.min(terms.length, 255));
       this.traits.push(Math.round(10 * weight) + (speaker ? FOLLOWS : 0) + (asks ? ASKS : 0));
       this.record(passage);

@@ -51,9 +51,9 @@ export function labelTerm(label: string): string {
   return `\n${label}`;
 }
 
-/** Finds the passages that were said by someone with this term in their name. */
-export function speakerTerm(term: string): string {
-  return `\t${term}`;
+/** Finds the passages that a query names: by one term of their speaker's name, or by all the terms of their title. */
+export function nameTerm(...terms: string[]): string {
+  return `\t${terms.join(" ")}`;
 }
 
 /** FNV-1a. It is stored, so a change to it needs a new version of the index. */

@@ -2,7 +2,6 @@
 import { firstAfter, hashOf, oneLine, stemOf } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { isListing } from "../../brain/cited-notes";
-import { MARK_WORD } from "../../brain/layouts/memory";
 import { entriesOf } from "../../brain/notes/entries";
 import { bodyOf, isEpisode, isKnowledge, type Note } from "../../brain/notes/note";
 import { type PlacedObservation, quotationsIn } from "../../brain/notes/observation";
@@ -11,8 +10,6 @@ import { holdsClaims, observationsOf, parseTranscriptName, quotableBody, sourceN
 import {
   blanked,
   comparable,
-  type LabelledTurn,
-  labelledTurns,
   passagesIn,
   pictureRanges,
   type Range,
@@ -25,10 +22,10 @@ import { findSecrets, redact } from "../../model/secrets/redact";
 import type { RecalledKind } from "../types/recall";
 import type { Indexable, PassageRecord, SourceRecord } from "./records";
 import { headingOf, shownText } from "./shown-text";
+import { spokenTurns } from "./talks";
 
 /** What the remark on a superseded claim gives as the statement that holds. */
 const SUCCESSOR = /“(.+)”/s;
-const MARK = new RegExp(`^${MARK_WORD}$`, "i");
 
 /** A template says nothing of its own. */
 export function indexableNotes(shared: SharedView, brain: Snapshot): Indexable[] {
@@ -87,7 +84,7 @@ async function recordsOf(
   const breaks = Array.from(note.text.matchAll(/\n/g), ({ index }) => index);
   const lineAt = (at: number): number => firstAfter(breaks, Number, at - 1) + 1;
   const kind = kindOf(note, brain);
-  const turns = turnsOf(note, body);
+  const turns = spokenTurns(body, note.type === "meeting");
   const listed = isListing(note) && shared.bodyOf(note) !== bodyOf(note) ? shared.bodyOf(note) : undefined;
   const shown = listed === undefined ? body : onlyLinesOf(listed, body);
   const passages = passagesIn(shown, new Set(turns.map(({ start }) => start))).map((place): PassageRecord => {
@@ -105,7 +102,8 @@ async function recordsOf(
     };
   });
 
-  const title = await redact(safe(note.title));
+  // A title that is only the file's name has not been searched yet.
+  const title = note.text.includes(note.title) ? safe(note.title) : await redact(note.title);
   const summary = description && !spent.length ? oneLine(safe(description.replace(/~~.+?~~/gs, ""))) : "";
   const stated = claimRecords(claims, safe, lineAt, (source) => nameOf(source, note, brain));
   const all = [...passages.filter(({ text }) => /[\p{L}\p{N}]/u.test(text)), ...stated];
@@ -125,14 +123,6 @@ function kindOf(note: Note, { layout }: Snapshot): RecalledKind {
 function onlyLinesOf(kept: string, text: string): string {
   const lines = new Set(kept.split("\n").map((line) => line.trim()));
   return text.replace(/.+/g, (line) => (lines.has(line.trim()) ? line : blanked(line)));
-}
-
-/** A label such as "Decision:" or "Status:" names no speaker. People take turns, so their labels come again and again. */
-function turnsOf(note: Note, body: string): LabelledTurn[] {
-  const turns = labelledTurns(body).filter(({ name }) => !MARK.test(name));
-  const names = new Set(turns.map(({ name }) => name));
-  const isTalk = note.type === "meeting" || turns.length >= 2 * names.size;
-  return isTalk && names.size > 1 ? turns : [];
 }
 
 /** A superseded claim is not shown. Its words find the statement that took its place. */

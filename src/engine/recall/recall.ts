@@ -15,7 +15,7 @@ import { signatureOf } from "./signature";
 import { StoredIndex } from "./stored-index";
 
 /** Raised when the same sources would give other records or terms. */
-const FORMAT = 2;
+const FORMAT = 3;
 const CHARACTERS_PER_TOKEN = 4;
 /** Many passages repeat one another, or are short. */
 const CANDIDATES = { least: 300, perToken: 0.3, most: 5000 };

@@ -1,6 +1,7 @@
 /** What the index keeps of a source and of each of its passages, and how each is found. All of it is redacted. */
 import { monthName } from "../../base";
-import type { Findable, Shelf, ShelfBuilder } from "../../search";
+import { withoutWholeLinks } from "../../markdown";
+import { type Findable, type Shelf, type ShelfBuilder, termsWithCharacters } from "../../search";
 import type { RecalledKind } from "../types/recall";
 
 export interface SourceRecord {
@@ -45,19 +46,33 @@ const WEIGHTS: Readonly<Record<RecalledKind, number>> = {
   note: 0.8,
   transcript: 0.8,
 };
-const [OF_ASSISTANT, OF_LISTING] = [0.7, 0.6];
+const [OF_ASSISTANT, OF_SLIGHT] = [0.7, 0.6];
+const FEWEST_TERMS = 3;
+/** So many passages open a note, and most likely say what its title means. */
+const OPENING = 2;
 
 export function shelve(builder: ShelfBuilder, key: string, source: SourceRecord, passages: PassageRecord[]): void {
   const { title, date, tags = "" } = source;
   const day = date ? `${date} ${Number(date.slice(8))} ${monthName(date)}` : "";
-  builder.add(key, { data: source, about: [title, tags, day].join("\n") }, passages, findable);
+  builder.add(key, { data: source, about: [title, tags, day].join("\n") }, passages, (passage) =>
+    findable(
+      passage,
+      passages.slice(0, OPENING).includes(passage) && passage.kind !== "transcript" ? title : undefined,
+    ),
+  );
 }
 
-function findable({ text, kind, speaker, under, foundBy, quotes = [], isListing }: PassageRecord): Findable {
+function findable(
+  { text, kind, speaker, under, foundBy, quotes = [], isListing }: PassageRecord,
+  opens: string | undefined,
+): Findable {
   const isAssistants = kind === "transcript" && speaker === "assistant";
+  // A few words, or nothing but links, say little unless they are a reply.
+  const isScrap = kind !== "claim" && !speaker && termsWithCharacters(withoutWholeLinks(text)).length < FEWEST_TERMS;
   return {
     words: [text, under, foundBy].join("\n"),
-    weight: isListing ? OF_LISTING : isAssistants ? OF_ASSISTANT : WEIGHTS[kind],
+    weight: isListing || isScrap ? OF_SLIGHT : isAssistants ? OF_ASSISTANT : WEIGHTS[kind],
+    opens,
     speaker: kind === "claim" ? undefined : speaker,
     asks: /[?？؟]\W*$/.test(text),
     labels: [...new Set(quotes.map(({ source }) => source))],

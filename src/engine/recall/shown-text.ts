@@ -1,5 +1,5 @@
 /** The words that are shown of a passage, and of what it stands under. */
-import { clipped, oneLine } from "../../base";
+import { clipped, fold, oneLine } from "../../base";
 import { type PassagePlace, type Range, withRangesReplaced } from "../../markdown";
 
 const LONGEST_HEADING = 120;
@@ -13,7 +13,10 @@ export function shownText(
   const inside = secrets
     .filter(([from, to]) => from < end && to > start)
     .map(([from, to]): Range => [Math.max(from, start) - start, Math.min(to, end) - start]);
-  return withRangesReplaced(text.slice(start, end), inside, () => "[REDACTED]")
+  const words = withRangesReplaced(text.slice(start, end), inside, () => "[REDACTED]");
+  const indentation = /^[ \t]*/.exec(words)?.[0];
+  return words
+    .replaceAll(`\n${indentation}`, "\n")
     .replace(/(?<=\S) {2,}/g, " ")
     .replace(/[ \t]*\r?\n(?:[ \t]*\r?\n)*/g, "\n")
     .trim();
@@ -27,6 +30,6 @@ export function headingOf(
   title = "",
 ): string | undefined {
   const names = above.slice(0, 2).map((block) => oneLine(shownText(text, block, secrets)));
-  const others = names.filter((name) => name !== title).map((name) => clipped(name, LONGEST_HEADING));
+  const others = names.filter((name) => fold(name) !== fold(title)).map((name) => clipped(name, LONGEST_HEADING));
   return others.reverse().join(" › ") || undefined;
 }

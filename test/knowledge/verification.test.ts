@@ -159,6 +159,20 @@ describe("numbers, dates and denials in other spellings", () => {
     ["We moved the hives last month.", "The hives were moved in February 2026."],
     ["We moved the hives a few years back.", "The hives were moved around 2023."],
     ["We moved the hives last summer.", "The hives were moved in 2025-06 to 2025-08."],
+    ...[
+      ["last week", "in the week of 22 February 2026", "from 23 February to 1 March 2026", "Feb. 23–27, 2026"],
+      [
+        "last week",
+        "23–28 February",
+        "in 2026-W09",
+        "between February 23 and March 1, 2026",
+        "in the week of 2/23/2026",
+      ],
+      ["last week", "in the week of 23.02.2026", "2026-02-23 through 2026-02-27", "2026/02/23 - 2026/03/01"],
+      ["last summer", "in the summer of 2025", "in summer 2025", "June to August 2025", "in June–August 2025"],
+      ["last winter", "from December 2024 to February 2025", "in December–February 2025"],
+      ["next month", "in 04/2026", "in April, 2026", "in April of 2026", "in Apr. 2026", "from 1 to 30 April 2026"],
+    ].flatMap(([said, ...forms]) => forms.map((form) => [`We move the hives ${said}.`, `The hives move ${form}.`])),
     ["We have kept hives for three years.", "They have kept hives since 2023."],
     ["Gestern haben wir drei Völker umgesetzt.", "Der Autor hat am 2026-03-03 3 Völker an einen Ort umgesetzt."],
     ["Wczoraj przenieśliśmy ule do sadu.", "Ule zostały przeniesione do sadu 2026-03-03."],
@@ -172,6 +186,11 @@ describe("numbers, dates and denials in other spellings", () => {
     ["We moved the hives last weekend.", "The hives were moved from 2026-02-21 to 2026-02-22.", "date"],
     ["We moved the hives last month.", "The hives were moved on 2026-02-04.", "date"],
     ["We moved the hives last month.", "The hives were moved in 2026-01.", "date"],
+    ["We moved the hives last week.", "The hives were moved from 9 to 15 February 2026.", "date"],
+    ["We moved the hives last week.", "The hives were moved in 2026-W07.", "W07"],
+    ["We moved the hives last week.", "The hives were moved on 26.02.2026.", "26"],
+    ["We moved the hives last summer.", "The hives were moved in the summer of 2022.", "2022"],
+    ["We move the hives next month.", "The hives move in 06/2026.", "06"],
     ["We moved the hives three years ago.", "The hives were moved in 2022.", "2022"],
     ["Das Dach kostet 12.500 Euro mit Steuer.", "Das Dach kostet 13.500 Euro.", "number"],
     ["Never feed the hives without a veil.", "Feed the hives without a veil.", "denies"],
@@ -223,6 +242,9 @@ describe("who speaks", () => {
     ["I like the cider press a lot.", "Omar told Ines that he likes the cider press.", true],
     ["Du hast die Mostpresse doch gekauft.", "Ines hat die Mostpresse gekauft.", true],
     ["Je hebt de ciderpers gekocht, zei ik.", "Ines heeft de ciderpers gekocht.", true],
+    ["I would love to borrow your cider press.", "Ines has a cider press that Omar wants to borrow.", true],
+    ["I really admire your cider press.", "Ines admires the cider press of Omar.", false],
+    ["I will send you the plans of my cider press.", "Ines will send Omar the plans of her cider press.", false],
     ["Thanks, Ines, I bought a cider press.", "Ines bought a cider press.", false],
     ["Have you bought a cider press?", "Ines bought a cider press.", false],
     ["Ich habe die Mostpresse gekauft.", "Ines hat die Mostpresse gekauft.", false],
@@ -231,6 +253,13 @@ describe("who speaks", () => {
     const proposed = propose(`Ines: Hm.\n\nOmar: ${words}`, text, words);
     if (stands) await proposed;
     else await expect(proposed).rejects.toThrow("said by Omar");
+  });
+
+  test("a question is about the one who replies, and dates the reply", async () => {
+    const asked = "Did you buy the cider press last week?";
+    const body = `Omar: ${asked}\n\nInes: Yes, I bought it at the auction.`;
+    await propose(body, "Ines did buy the cider press.", asked);
+    await propose(body, "Ines bought the cider press in the week of 2026-02-23.", "I bought it at the auction.");
   });
 
   test("a turn ends at a heading", async () => {

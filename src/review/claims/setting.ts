@@ -2,6 +2,7 @@
 
 import type { Passage } from "../../brain/sources";
 import { blocksAbove, findQuotation, labelledTurns } from "../../markdown";
+import { chatTurnsIn } from "../../transcripts/chat-notes";
 import type { Evidence } from "./claim";
 
 /** The part of a quotation that one person says. */
@@ -10,6 +11,8 @@ export interface Utterance {
   readonly words: string;
   /** What that person said before it in the same turn. */
   readonly earlier: string;
+  /** Who speaks next, in a note that records a talk. */
+  readonly repliedBy?: string;
 }
 
 export interface Setting {
@@ -54,7 +57,8 @@ export function settingOf(
         speakers: ROLES,
         utterances: [{ speaker, words: quote, earlier: text.slice(0, start) }],
       };
-    const turns = labelledTurns(text);
+    const chat = chatTurnsIn(text);
+    const turns = chat.some((each) => each.start < end && each.end > start) ? chat : labelledTurns(text);
     const [from, to] = findQuotation(text.slice(start, end), picked) ?? [0, end - start];
     const utterances = turns
       .filter((each) => each.start < start + to && each.end > start + from)
@@ -62,10 +66,12 @@ export function settingOf(
         speaker: each.name,
         words: text.slice(Math.max(start, each.wordsStart), Math.min(end, each.end)),
         earlier: text.slice(each.wordsStart, Math.max(start, each.wordsStart)),
+        repliedBy: turns[turns.indexOf(each) + 1]?.name,
       }));
     const previous = utterances.length > 0 ? turns.findLast((each) => each.end <= start) : undefined;
-    const answers =
-      previous && previous.name !== utterances[0]?.speaker ? text.slice(previous.wordsStart, previous.end) : undefined;
+    // An assistant's answer is long, and would lend its subjects to any claim.
+    const isAsked = previous && previous.name !== utterances[0]?.speaker && previous.name !== "assistant";
+    const answers = isAsked ? text.slice(previous.wordsStart, previous.end) : undefined;
     return { text, start, end, above, utterances, answers, speakers: [...new Set(turns.map(({ name }) => name))] };
   }
   return undefined;

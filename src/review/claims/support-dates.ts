@@ -1,10 +1,8 @@
 /** Whether a claim's dates are in its quotation or follow from the source's date. */
 import { addDays, daysBetween, monthName } from "../../base";
 import { noonOf, type Period, periodsIn, spelledOut, WEEKDAYS } from "./periods";
+import { DAY, MONTH, withPlainDates } from "./written-dates";
 
-const MONTH =
-  "(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)";
-const DAY = "\\d\\d?(?:st|nd|rd|th)?";
 /** A colon may follow a date, but in "May 3:30" the 3 is an hour. */
 const DATE = new RegExp(
   `(?<![\\w-])(?:(?:19|20)\\d\\d-(?:0\\d|1[0-2])(?:-\\d\\d)?|${DAY} (?:of )?${MONTH}(?:,? \\d{4})?|${MONTH} \\d{4}|${MONTH} ${DAY}(?:,? \\d{4})?)(?![\\w-]|(?<= \\d\\d?):\\d)`,
@@ -15,7 +13,8 @@ const CALENDAR_WORD = new RegExp(
   `\\b(?:${WEEKDAYS.join("|")}|January|February|April|June|July|September|October|November|December|(?<=\\w )(?:March|May|August))(?=s?\\b)`,
   "g",
 );
-const RANGE = /(?<![\w-])(\d{4}-\d\d(?:-\d\d)?) ?(?:to|and|until|[–—/]|\.\.) ?(\d{4}-\d\d(?:-\d\d)?)(?![\w-])/g;
+const RANGE =
+  /(?<![\w-])(\d{4}-\d\d(?:-\d\d)?) ?(?:to|and|until|through|[–—/]|\.\.|(?<= )-) ?(\d{4}-\d\d(?:-\d\d)?)(?![\w-])/g;
 /** A week may start on Sunday or on Monday, or be the seven days up to the source's date. */
 const SLACK_DAYS = 6;
 /** How far "last summer" may reach. The date library knows no seasons. */
@@ -40,22 +39,24 @@ export function checkDates(claim: string, quotations: readonly Dated[], isForeig
   const periods = [...own, ...named];
   const seasons = quotations.flatMap(({ quote, date }) => (date ? seasonsIn(quote, date) : []));
   const isOpen = isForeign && own.length > 0 && !/\d{4}-\d\d/.test(quote);
-  const days = [...periods, ...seasons].flatMap(({ from, to }) => [from, to]);
+  const ownYears = [...new Set([...periods, ...seasons].flatMap(yearsOf))];
   const failed = (written: string): DateCheck => ({
     fault: `the date "${written}" is not in its quotation and does not follow from the source's date`,
   });
 
+  // A day in the middle of "last month" would say more than the source does.
+  const daysToName = (isDay: boolean): string[] =>
+    isDay ? periods.flatMap(statedDays) : [...periods.filter(isNoYear), ...seasons].flatMap(daysOf);
   const isNamed = (from: string, to: string): boolean =>
     [...named, ...seasons].some((each) => isMuchAs({ from, to }, each));
-  const unranged = claim.replace(RANGE, (whole, from: string, to: string) => (isNamed(from, to) ? " " : whole));
+  const isStated = (date: string): boolean => daysToName(date.length > 7).some((day) => day.startsWith(date));
+  const plain = withPlainDates(claim, ownYears, (from, to) => (to ? isNamed(from, to) : isStated(from)));
+  const unranged = plain.replace(RANGE, (whole, from: string, to: string) => (isNamed(from, to) ? " " : whole));
   const stated: string[] = [];
   for (const written of unranged.match(DATE) ?? []) {
     const matches = matcherOf(written);
     const isDay = /^\d{4}-\d\d-|(?<![\d-])\d\d?(?![\d-])/.test(written);
-    // A day in the middle of "last month" would say more than the source does.
-    const matching = (
-      isDay ? periods.flatMap(statedDays) : [...periods.filter(isNoYear), ...seasons].flatMap(daysOf)
-    ).filter(matches);
+    const matching = daysToName(isDay).filter(matches);
     const isQuoted = new RegExp(`(?<!\\d)${written}(?!\\d)`, "i").test(quote);
     if (!isQuoted && !isOpen && matching.length === 0) return failed(written);
     if (isDay) stated.push(...matching);
@@ -70,8 +71,8 @@ export function checkDates(claim: string, quotations: readonly Dated[], isForeig
     new RegExp(`\\b(?:${word}|${word.toUpperCase()}|${word.slice(0, 3)}(?:s|t|rs?)?)\\b`).test(quote);
   const word = isOpen ? undefined : rest.match(CALENDAR_WORD)?.find((each) => !follows.has(each) && !isQuoted(each));
   if (word) return { fault: `the time "${word}" is not in its quotation` };
-  const years = isOpen && !/\d{4}/.test(quote) ? (rest.match(/\b(?:19|20)\d\d\b/g) ?? []) : periods.flatMap(yearsOf);
-  return { rest, years: [...years, ...days.map((day) => day.slice(0, 4))] };
+  const years = isOpen && !/\d{4}/.test(quote) ? (rest.match(/\b(?:19|20)\d\d\b/g) ?? []) : [];
+  return { rest, years: [...years, ...ownYears] };
 }
 
 /** The time that "last" or "next" may reach where the date library cannot read the word after it. */
@@ -91,9 +92,10 @@ function isMuchAs({ from, to }: Period, named: Period): boolean {
   return from <= to && isInside && from <= named.to && to >= named.from.slice(0, to.length);
 }
 
-/** The days that a claim may name for a period: its ends, as in "the week of 2 March". */
+/** The days that a claim may name for a period: its ends, as in "the week of 2 March". A week may start on Sunday. */
 function statedDays({ from, to }: Period): string[] {
-  return [from, to];
+  const ends = [from, to];
+  return daysBetween(from, to) === 6 ? [...ends, ...ends.map((day) => addDays(day, -1))] : ends;
 }
 
 function isNoYear({ from, to }: Period): boolean {

@@ -72,7 +72,9 @@ export function unsupported(claim: string, grounds: Grounds): string | undefined
     date: each.date,
     quote: each.quote.normalize("NFKC"),
   }));
-  const dates = checkDates(claim.normalize("NFKC"), passages, foreign);
+  // "Did you go last week?" dates the answer to it.
+  const asked = answers ? [{ quote: answers, date: grounds.date }] : [];
+  const dates = checkDates(claim.normalize("NFKC"), [...passages, ...asked], foreign);
   if ("fault" in dates) return dates.fault;
   const { rest, years } = dates;
   const source = `${quote}\n${grounds.title}\n${grounds.context}`.toLowerCase();

@@ -23,6 +23,9 @@ const STAMP = String.raw`(?:[[(]?\d[\d:.TZ/+ -]{2,30}(?:[AP]M)?[\])]?\s)?`;
 const NOTE = String.raw`(?: said| message| \d+|\s?\([^)]{0,80}\)|\s?\[[^\]]{0,80}\]|\s[-–—·@]\s\d.{0,40})`;
 const LABEL = new RegExp(`^${STAMP}(?:(${USER})|(${ASSISTANT})|${OTHER})${NOTE}{0,3}$`, "i");
 
+/** A cheap test of whether any line of a text could give the word to an assistant. */
+export const MAY_NAME_ASSISTANT = new RegExp(`^[^\\p{L}\\n]{0,40}(?:${ASSISTANT})(?!\\p{L})`, "imu");
+
 const FORMS: readonly (readonly [SpeakerLine["style"], RegExp])[] = [
   ["heading", /^#{1,6}\s+(?<label>.{1,120}?)(?::[*_]*(?:\s+(?<rest>.*))?)?$/s],
   ["bold", /^(?:> ?)?(?<label>[^\p{L}*_-]{0,32}[*_]{2,3}.{1,120}?)(?::[*_]{0,3}(?!\d)\s*(?<rest>.*)|[*_]{2,3})$/su],

@@ -1,3 +1,4 @@
+import { parseDay } from "../../base";
 import { fenceAfter } from "../../markdown";
 import { asTime } from "../input/json";
 import { readLines } from "../input/lines";
@@ -27,9 +28,16 @@ export async function recogniseMarkdown(head: string, whole: boolean): Promise<S
   const about = `${frontmatter}\n${preamble}`;
   return {
     id: field("session[_ ]?id", about),
-    began: asTime(field("date|created|started", about)) ?? asTime(/^# .*?(\d{4}-\d\d-\d\d)/m.exec(preamble)?.[1]),
+    began:
+      timeIn(field("(?:session[_ ])?date|created|started", about)) ??
+      timeIn(/^# .*?(\d{4}[-/]\d\d[-/]\d\d)/m.exec(preamble)?.[1]),
     workingFolder: field("project|cwd", about),
   };
+}
+
+/** A person writes a date in any of the usual spellings. */
+function timeIn(written = ""): string | undefined {
+  return asTime(written) ?? asTime(parseDay(written));
 }
 
 /** Plain Markdown or text, with speakers as headings or as prefixes. */

@@ -55,7 +55,16 @@ async function check(root: string, home: string): Promise<boolean> {
     before = decisions;
     const engine = openEngine({ root });
     await engine.run({ only: ["tidy"] });
-    for (const { id, title, group, parts = [] } of readQueue(new OpenBrain({ root }).state).values()) {
+    for (const { id, title, topic, choices, group, parts = [] } of readQueue(new OpenBrain({ root }).state).values()) {
+      if (topic === "rival-settings") {
+        const folding = choices.findIndex(({ kind }) => kind === "merge");
+        const answer = await engine.choose(id, folding);
+        const [outcome] = await engine.accept(answer ? [answer.id] : []);
+        // The answer and its acceptance are a decision each.
+        decisions += 2;
+        console.log(`  ${decisions}. ${title} Folded: ${outcome?.status}`);
+        for (const each of choices[folding]?.operations ?? []) if (each.op === "fold") heirs.set(each.path, each.to);
+      }
       if (!SORTS.test(group?.sort ?? "")) continue;
       const [outcome] = await engine.accept([id]);
       console.log(`  ${++decisions}. ${title}: ${outcome?.status}`);

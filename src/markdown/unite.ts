@@ -93,6 +93,14 @@ function settingsFormatOf({ text }: Unit): string | undefined {
   return /^(?:```|~~~)+ ?(ya?ml|json|toml)\s/i.exec(text)?.[1];
 }
 
+/** Whether each body has a block of settings that the other lacks, in one format. */
+export function haveRivalSettings(ours: string, theirs: string): boolean {
+  const [own, other] = [ours, theirs].map((body) => unitsOf(body, []).filter(settingsFormatOf)) as [Unit[], Unit[]];
+  const formatsOnlyIn = (units: Unit[], others: Unit[]): (string | undefined)[] =>
+    units.filter((unit) => !others.some((each) => sayingOfUnit(each) === sayingOfUnit(unit))).map(settingsFormatOf);
+  return formatsOnlyIn(own, other).some((format) => formatsOnlyIn(other, own).includes(format));
+}
+
 function isInList(unit: Unit | undefined): boolean {
   return unit !== undefined && (unit.isItem || unit.indent > 0);
 }

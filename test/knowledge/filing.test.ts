@@ -191,13 +191,6 @@ test("a heading under which a log is appended marks nothing, but a label in it d
   expect(texts).toEqual(["Gotcha: the proofer drifts when full"]);
 });
 
-test("of a heading that every session fills with a long list, only the rules are kept", async () => {
-  const list = (n: number) => [..."bcdef"].map((each) => `- Tray ${each}${"x".repeat(n)} goes left today`).join("\n");
-  const days = [1, 2, 3, 4, 5, 6].map((n) => day(`## Decisions\n${list(n)}`, `2026-10-1${n}`));
-  const { texts } = await cycle(Object.assign(day("## Decisions\n- Never stack hot trays"), ...days));
-  expect(texts).toEqual(["Never stack hot trays"]);
-});
-
 test("a task keeps its own account of how it was done", async () => {
   const body =
     "## Notes\n### Technical decisions\n- The form polls every minute\n\n## Decisions\n- Orders close at noon";

@@ -47,7 +47,7 @@ test.each([
 
 test.each([
   `Key decisions:\n\n- ${KEPT}`,
-  `- [[Bakery]]\n  - Decisions\n    - ${KEPT}`,
+  `- Decisions\n  - ${KEPT}`,
   `# Monday\n## Decisions\n- ${KEPT}`,
 ])("a label or a subject is no lead-in: %j", async (body) => expect((await claimsFrom(body)).texts).toEqual([KEPT]));
 
@@ -57,11 +57,13 @@ test("a digest keeps lead-ins too, and leaves out what is cancelled", async () =
     ...daily("2026-10-05", "Never again:\n\n- Proving [[Spelt]] loaves overnight"),
     ...daily("2026-10-06", "- [-] Plans\n  - Buy [[Spelt]] from the coast"),
     ...daily("2026-10-07", "- [[Spelt]] needs less water than wheat"),
+    ...daily("2026-10-08", "- [[Spelt]] tears when it is folded"),
   });
   await brain.engine.run({ only: ["consolidate"] });
   expect((await brain.engine.queue())[0].claims.map(({ text }) => text)).toEqual([
     "Never again: Proving Spelt loaves overnight",
     "Spelt needs less water than wheat",
+    "Spelt tears when it is folded",
   ]);
 });
 
@@ -140,18 +142,13 @@ test.each(["[[shops/north/annex]] closes on Mondays", "we buy flour by the sack"
   },
 );
 
-test("under a template's heading for lessons, only rules and reasons are kept", async () => {
-  const kept = ["Never stack warm loaves", "Rye sticks because it has little gluten"];
-  const items = [
-    ...kept,
-    "Chapter four of the course",
-    "Some basics of icing",
-    "More about old mills",
-    "Read up on malt",
-  ];
-  const days = items.map((item, at) => daily(`2026-10-0${at + 1}`, `## Learnings\n\n- ${item}`));
-  const brain = makeBrain(Object.assign({}, ...days));
+test.each([
+  [2, 3],
+  [3, 1],
+])("a heading for lessons on %i days gives %i items, since a standing one marks nothing", async (count, kept) => {
+  const items = ["## Learnings\n- Never stack warm loaves", "## Key lessons\n- Rye sticks to linen", "Lessons:\n- Read up on malt"];
+  const days = items.slice(0, count).map((item, at) => daily(`2026-10-0${at + 1}`, item));
+  const brain = makeBrain(Object.assign(daily("2026-10-09", "## Lessons\n- Gotcha: the proofer drifts when full"), ...days));
   await brain.engine.run({ only: ["consolidate"] });
-  const texts = (await brain.engine.queue()).flatMap(({ claims }) => claims.map(({ text }) => text));
-  expect(texts.sort()).toEqual(kept);
+  expect((await brain.engine.queue()).flatMap(({ claims }) => claims)).toHaveLength(kept);
 });

@@ -106,3 +106,49 @@ test("a source that turns private does not keep the rest of its proposal off a p
   expect(body).toContain("rye on Fridays");
   expect(body).not.toContain("Ines");
 });
+
+test.each([
+  ["the end of a story", "## Till trouble\n\nThe drawer stuck at noon.\n\nDecision: skip it for good"],
+  ["a record's last field", "## Till trouble\r\n**Problem:** it froze\r\n**Lesson:** it needs the newer cable"],
+  ["a record's first field", "Decision: we use the spare till\nCommand: switch it on at the wall"],
+  ["a label late in an item", "- Fixed the till with Ines. Gotcha: the cable is the short one"],
+  ["a remark under an unwritten name", "- [[Tomas]]\n  - Lessons\n    - should pick up some more"],
+  ["a story under a tag", "## Evening round of the shop #mixer\n\nAll was quiet.\n\nDecision: skip the second round"],
+  ["a plan for the next day", "Decision: ring the miller tomorrow"],
+  ["a piece of a list", "## Decisions\n- Added a bell to the shop door\n- Removed the step at the back\n- The sign hangs on the left"],
+  ["a report's list", `## Lessons\n${["Rye", "Oat", "Corn", "Malt", "Spelt"].map((each) => `- ${each} sold out early`).join("\n")}`],
+])("no note is made of %s", async (_, body) => {
+  expect((await cycle({ "Mixer.md": "# Mixer\n\nSpiral.\n", "2026-10-05.md": `${body}\n` })).items).toEqual([]);
+});
+
+test.each([
+  ["## Till trouble\n\nIt froze.\n\nDecision: we keep a cash box, because the till fails in frost", /decisions-and/],
+  ["## [[Mixer]]\n\nIt stalled.\n\nLesson: ten kilos is its limit", /^Mixer/],
+  ["## Long day in the shop\n\nIt stalled.\n\nLesson: ten kilos is the limit of the [[Mixer]]", /^Mixer/],
+])("the end of a story is kept where it speaks for itself, or its page is plain: %j", async (body, home) => {
+  const { homes } = await cycle({ "Mixer.md": "# Mixer\n\nSpiral.\n", "2026-10-05.md": `${body}\n` });
+  expect(homes).toEqual([expect.stringMatching(home)]);
+});
+
+test("an item with a lead-in stands once in a knowledge note", async () => {
+  const { brain, run, homes } = await cycle({ "2026-10-05.md": "- If rents rise:\n  - Decision: give up the annex\n" });
+  await brain.engine.accept("all");
+  expect(brain.read(homes[0]).match(/If rents rise|give up the annex/g)).toEqual(["If rents rise", "give up the annex"]);
+  expect(await run()).toEqual([]);
+});
+
+test("a broken path gets no digest", async () => {
+  const lines = ["pays by the month", "takes forty rolls", "opens at six now"];
+  const days = lines.map((line, at) => daily(`2026-10-0${at + 1}`, `- [[clients/cafe]] ${line}`));
+  expect((await cycle(Object.assign({ ".obsidian/app.json": "{}" }, ...days))).items).toEqual([]);
+});
+
+test("a rejected page does not return with older items, but a later one is proposed", async () => {
+  const days = Array.from({ length: 18 }, (_, n) => `2026-0${1 + Math.floor(n / 2)}-1${n % 2}`);
+  const files = days.map((day, n) => daily(day, `Decision: shelf ${n} holds tray ${n + 40}`));
+  const { brain, run, items } = await cycle(Object.assign({}, ...files));
+  await brain.engine.reject([items[0].id]);
+  expect(await run()).toEqual([]);
+  brain.write("2026-11-02.md", "Decision: we bake rye on Fridays\n");
+  expect(await run()).toMatchObject([{ claims: [{ text: "Decision: we bake rye on Fridays" }] }]);
+});

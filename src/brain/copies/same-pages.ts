@@ -1,9 +1,10 @@
 /** Finds pages that exist twice. Their names make two notes suspects, and the less alike those are, the more their texts must show. */
 
 import { addTo, conflictOriginalOf, fold, folderOf, groupBy, once, sketch, stemOf } from "../../base";
-import { anchorOf, titleOf, withoutLinks } from "../../markdown";
+import { anchorOf, isSubstantial, linksIn, titleOf, withoutLinks, withoutWholeLinks } from "../../markdown";
 import { termSet } from "../../search";
 import type { Snapshot } from "../brain";
+import type { Edge } from "../graph";
 import { bodyOf, isEpisode, type Note, writtenBody } from "../notes/note";
 import { originalOf } from "./conflict-copies";
 import { differ, formLines, isContained, sayingsOf, sharedPart, tellingLines } from "./overlap";
@@ -12,6 +13,8 @@ import { differ, formLines, isContained, sayingsOf, sharedPart, tellingLines } f
 const LEAST_COPY = 120;
 /** So many characters of running text make a note a piece of writing, and no list of jottings. */
 const LEAST_ESSAY = 600;
+/** Beside an essay, so much running text is another piece. Less is a remark. */
+const LEAST_PROSE = 50;
 /** With fewer different words, two notes on one thing may well have none in common. */
 const LEAST_TELLING_TERMS = 15;
 /** More notes than this with one name or one text follow a convention. */
@@ -115,8 +118,13 @@ function isRespelled(a: Note, b: Note, brain: Snapshot, forms: () => ReadonlySet
     return true;
   if (isTitledApart) return false;
   if (isEmpty || isOtherEmpty || pointsTo(a, b, brain) || pointsTo(b, a, brain)) return true;
+  // Where the tool takes the file's name for the title, a heading of other words would come to head the text of both.
+  const [heading, otherHeading] = [a, b].map((note) => looseName(withoutLinks(titleOf(bodyOf(note)) ?? note.title)));
+  if (heading !== otherHeading) return false;
   // Two pieces of writing may have one title, and neither reads well with the other spliced in.
-  if ([a, b].every(isEssay) && sharedPart(a, b, forms()) < 0.5) return false;
+  const lengths = [a, b].map(proseLength);
+  if (Math.max(...lengths) >= LEAST_ESSAY && Math.min(...lengths) >= LEAST_PROSE && sharedPart(a, b, forms()) < 0.5)
+    return false;
   // Capitals make "IT" of "it", and an accent "résumé" of "resume". Several words are not alike by such chance.
   const isPhrase = plainName(one).includes(" ");
   if (!isPhrase && (isAcronym(one) !== isAcronym(other) || /^[a-z]{1,2}$/i.test(one))) return false;
@@ -135,11 +143,11 @@ function areUnrelated(a: Note, b: Note): boolean {
   );
 }
 
-function isEssay(note: Note): boolean {
+function proseLength(note: Note): number {
   const prose = writtenBody(note)
     .split("\n")
     .filter((line) => /^\p{L}/u.test(line));
-  return prose.join("").length >= LEAST_ESSAY;
+  return prose.join("").length;
 }
 
 function isAcronym(name: string): boolean {
@@ -183,9 +191,19 @@ export function pointersIn(note: Note, other: Note, brain: Snapshot): string[] {
   return linkLinesIn(note, other, brain).flatMap(({ line, isParent }) => (isParent ? [] : line));
 }
 
-/** Whether such a line has items under it. It can then neither go, nor stay as a link from the merged note to itself. */
-export function nestsUnderPointer(note: Note, other: Note, brain: Snapshot): boolean {
-  return linkLinesIn(note, other, brain).some(({ isParent }) => isParent);
+/**
+ * Whether a link to the other note has items under it, or stands in a line of nothing but links. It can then neither go,
+ * nor stay as a link from the merged note to itself, nor be read as words.
+ */
+export function hasFixedPointer(note: Note, other: Note, brain: Snapshot): boolean {
+  const lines = linkLinesIn(note, other, brain);
+  const isAmongLinks = ({ to, reference: { role, start = 0, end = 0 } }: Edge): boolean => {
+    if (to !== other.path || role !== "link" || anchorOf(note.written.slice(start, end))) return false;
+    const [line = ""] = note.written.slice(note.written.lastIndexOf("\n", start) + 1).split(/\r?\n/, 1);
+    const isPointer = lines.some((each) => each.line.trim() === line.trim());
+    return !isPointer && linksIn(line, 0, false).length > 1 && !isSubstantial(withoutWholeLinks(line, " "));
+  };
+  return lines.some(({ isParent }) => isParent) || brain.edgesFrom(note.path).some(isAmongLinks);
 }
 
 function linkLinesIn({ path, written }: Note, other: Note, brain: Snapshot): { line: string; isParent: boolean }[] {

@@ -38,8 +38,8 @@ const DEFINITIONS = {
     remedy: tidy("Mend frontmatter that has one plain reading. Correct the rest by hand."),
   },
   duplicates: {
-    label: "Duplicates",
-    counts: "Notes that are the same page as another",
+    label: "Duplicate pages",
+    counts: "Notes that are another's page, by name or text. Tasks that ask for the same work are found by a cycle",
     remedy: tidy("Merge each with its twin. Where daily notes link to both names, leave only a link in one."),
   },
   duplicate_ids: {

@@ -19,10 +19,10 @@ import {
   withoutCode,
   withoutHidden,
 } from "../../markdown";
-import type { Layout } from "./layout";
+import type { Layout, NoteFacts } from "./layout";
 import { CONFLICT_PROBLEM, cautiousFields, holdsConflict, withoutConflicts } from "./merge-conflicts";
 import { daysNamedBy } from "./named-days";
-import type { Note } from "./note";
+import type { Note, NoteType, Status } from "./note";
 import { dayMeantBy, statedDays } from "./stated-days";
 import { statedWork } from "./stated-work";
 import { isTemplate } from "./templates";
@@ -111,7 +111,7 @@ export function parseNote(path: string, { text: written, editable, problem }: De
     identifiers: described.identifiers ? identifiers.concat(described.identifiers) : identifiers,
     aliases: described.aliases || work ? aliases.concat(described.aliases ?? NONE, work?.aliases ?? NONE) : aliases,
     type,
-    status: work?.status ?? described.status ?? statusNamed(textOf(fields.status)) ?? "open",
+    status: work?.status ?? described.status ?? statusNamed(textOf(fields.status)) ?? statusOfShelf(facts, type),
     tags,
     references,
     created,
@@ -123,6 +123,15 @@ export function parseNote(path: string, { text: written, editable, problem }: De
     problems: problems.length > 0 ? problems : NONE,
     editable: editable && !conflicted,
   };
+}
+
+/** A task that gives no status has that of a folder such as `completed/` or `archive/`. */
+function statusOfShelf({ path, fields }: NoteFacts, type: NoteType): Status {
+  if (type !== "task" || fields.status) return "open";
+  const shelves = path.split("/").slice(0, -1);
+  const own = shelves.slice(shelves.findIndex((name) => /^(?:tasks|todos?)$/i.test(name)) + 1);
+  const statuses = own.map((name) => (/^[\W\d_]*archives?$/i.test(name) ? "done" : statusNamed(name)));
+  return statuses.findLast((each) => each === "done" || each === "cancelled") ?? "open";
 }
 
 /** Those of two values that are there. */

@@ -51,7 +51,7 @@ export async function proposeDigests(episodes: readonly Episode[], context: Phas
         days(claims.filter(({ evidence }) => isAbout(title, evidence.quote))) * 3 >= days(claims);
       return isStudied ? { title, claims } : [];
     })
-    .filter(({ claims }) => days(claims) >= Math.min(2, settings.digestDailies))
+    .filter(({ claims }) => days(claims) >= settings.digestDailies)
     .sort((a, b) => days(b.claims) - days(a.claims) || b.claims.length - a.claims.length);
 
   for (const { title, claims } of topics.slice(0, settings.digests)) {

@@ -13,6 +13,8 @@ const STATUS =
 /** How things stand today, which will not be so for long. */
 const STANDING =
   /\b(?:still (?:needs?|pending|open|waiting|\w+ing)|remains (?:the )?(?:primary|unchanged|open|the same)|(?:updated|changed|bumped) (?:from|to)|nothing (?:new|due|needed|to report)|no (?:\w+ )?(?:issues|problems|changes|new lessons)|quiet day|all (?:clear|good))\b/i;
+/** A decision about the next few days is over by the time that its episode is read. */
+const PASSING = /\b(?:tomorrow|tonight|for today|(?:this|next) week(?:end)?)\b/i;
 /** A short item with a time of day is an entry in a timetable, such as a piano lesson. */
 const APPOINTMENT = /^(?=.{0,60}$).*\b\d\d?(?::\d\d|(?:[:.]\d\d)? ?[ap]m)\b/i;
 const RELEASE =
@@ -48,6 +50,7 @@ export function isLasting({ mark, note, says }: Marked): boolean {
   const above = blocksAbove(mark.block);
   const textOf = ({ start, end }: Block): string => bodyOf(note).slice(start, end);
   if (POINTS_BACK.test(says) && !mark.leadIns?.length) return false;
+  if (PASSING.test(says) && !isRule(says) && !/\b(?:from|starting|as of) (?:tomorrow|next)/i.test(says)) return false;
   if (mark.label !== "Decision" && !isRule(says) && isBookmark(bodyOf(note).slice(mark.start, mark.block.end)))
     return false;
   if (mark.callout && (/^\W*weather\b/i.test(says) || (WEATHER.test(says) && mark.label === "Note"))) return false;

@@ -180,6 +180,11 @@ export function withoutLabel(item: string): string {
   return item.replace(PREFIX, "").trim();
 }
 
+/** Whether a text's first words are such a label, perhaps after a time or a link. */
+export function opensWithLabel(text: string): boolean {
+  return text.search(PREFIX) === 0;
+}
+
 /** The label that a heading or short item above a block gives it. A note's title labels only what is right under it. */
 function labelAbove(block: Block, body: string, title: string, ended: ReadonlySet<Block>): string | undefined {
   for (let above = block.parent; above && !ended.has(above); above = above.parent) {

@@ -4,10 +4,11 @@ import { firstAfter, fold, memoized, slug } from "../../base";
 import type { Edge } from "../../brain/graph";
 import { bodyOf, isEpisode, isWork, type Note } from "../../brain/notes/note";
 import { certainAncestorsOf, isGuess } from "../../brain/tree";
-import { type Block, firstText, looseTagsIn, withoutCodeSpans, withoutLinks, withoutWholeLinks } from "../../markdown";
+import { type Block, firstText, isSubstantial, looseTagsIn, withoutCodeSpans, withoutLinks, withoutWholeLinks } from "../../markdown";
 import { terms } from "../../search";
 import type { PhaseContext } from "../shared/phase";
 import { blocksAbove, headingLabel, type Mark } from "./marks";
+import { topicOf } from "./wholeness";
 
 /** A page, or the name of one that is linked to and not written yet. */
 export type Subject = Note | string;
@@ -25,8 +26,11 @@ type Span = Pick<Block, "start" | "end">;
 
 const termsOfPage = memoized((page: Note) => new Set(terms(`${page.title}\n${bodyOf(page)}`)));
 
+/** With `mustBePlain`, only the item, its topic and its project count, and no page that is named among other words. */
+type SubjectFinder = (note: Note, mark: Mark, mustBePlain: boolean) => Subject | undefined;
+
 /** Gives the subject of each mark. The nearest evidence counts, and two candidates of one rank are no answer. */
-export function subjectFinder(context: PhaseContext): (note: Note, mark: Mark) => Subject | undefined {
+export function subjectFinder(context: PhaseContext): SubjectFinder {
   const { brain, shared } = context;
   const pageCalled = pageFinder(context);
   const linksOf = memoized((note: Note) =>
@@ -36,8 +40,7 @@ export function subjectFinder(context: PhaseContext): (note: Note, mark: Mark) =
     const { target, isPath } = edge.reference;
     if (OCCASION.test(target)) return undefined;
     if (edge.to === undefined) {
-      // A path that leads nowhere is a broken link, and no name of a page that is yet to be written.
-      const isName = !isPath && !/[/\\]/.test(target) && isSubjectName(target, context);
+      const isName = !isPath && isSubjectName(target, context);
       return isName && !brain.surroundings.leadsSomewhere(edge) ? target : undefined;
     }
     const page = isGuess(edge, brain) ? undefined : shared.note(edge.to);
@@ -45,7 +48,7 @@ export function subjectFinder(context: PhaseContext): (note: Note, mark: Mark) =
     return isSubjectPage(page, context) ? page : undefined;
   };
 
-  return (note, mark) => {
+  return (note, mark, mustBePlain) => {
     const textOf = ({ start, end }: Span): string => bodyOf(note).slice(start, end);
     const startOf = ({ reference }: Edge): number => (reference.start ?? -1) - note.bodyStart;
     const linked = ({ start, end }: Span): Subject | undefined => {
@@ -56,21 +59,26 @@ export function subjectFinder(context: PhaseContext): (note: Note, mark: Mark) =
       // A link in passing often names who was there, and an unwritten page may be anything.
       const pages = within.map(subjectOf).filter((each) => typeof each === "object" && !isPerson(each));
       const tags = looseTagsIn(textOf({ start, end })).filter((tag) => !OCCASION.test(tag));
-      return opening || only(pages) || only(tags.map((tag) => pageCalled(tag, note)));
+      // One item is too little to begin a page with, unless the writer both labelled it and named that page in it.
+      const isSure = typeof opening === "object" || (mark.explicit && start === mark.start);
+      return (isSure && opening) || only(pages) || only(tags.map((tag) => pageCalled(tag, note)));
     };
     const named = (span: Span): Note | undefined => pageNamedIn(textOf(span), (name) => pageCalled(name, note));
     // A heading that names a page among other words may cover more than that page's subject.
     const namedAbove = (span: Span): Note | undefined => {
       const page = named(span);
-      if (!page || mark.explicit || pageCalled(textOf(span).trim(), note) === page) return page;
+      if (!page || pageCalled(textOf(span).trim(), note) === page) return page;
+      if (mustBePlain) return undefined;
+      if (mark.explicit) return page;
       const known = termsOfPage(page);
       return terms(textOf(mark)).some((term) => known.has(term)) ? page : undefined;
     };
-    const above = blocksAbove(mark.block);
+    const above = mustBePlain ? [topicOf({ mark, note }) ?? []].flat() : blocksAbove(mark.block);
+    const isLinkOfTopic = (span: Span): boolean => !mustBePlain || !isSubstantial(withoutWholeLinks(textOf(span), " "));
     const own = { start: mark.start, end: Math.min(mark.end, mark.block.end) };
     const project = (): Subject | undefined => projectOf(note, context) ?? projectName(note);
     const searches = [
-      ...[own, ...above].map((span) => () => linked(span)),
+      ...[own, ...above.filter(isLinkOfTopic)].map((span) => () => linked(span)),
       project,
       () => named(own),
       ...above.map((span) => () => namedAbove(span)),
@@ -83,10 +91,10 @@ export function subjectFinder(context: PhaseContext): (note: Note, mark: Mark) =
   };
 }
 
-/** Whether a name could be that of a subject. Days, weeks, numbers and labels are navigation. */
+/** Whether a name could be that of a subject. Days, numbers and occasions are navigation, and a path is a broken link. */
 export function isSubjectName(name: string, { brain }: PhaseContext): boolean {
   const isPeriod = brain.layout.readDay(name) !== undefined || /\d{4}-?(W\d|Q\d|\d\d)/.test(name);
-  return /\p{L}/u.test(name) && terms(name).length > 0 && !isPeriod;
+  return /\p{L}/u.test(name) && terms(name).length > 0 && !isPeriod && !OCCASION.test(name) && !/[/\\]/.test(name);
 }
 
 export function isSubjectPage(page: Note | undefined, { brain }: Pick<PhaseContext, "brain">): page is Note {

@@ -1,6 +1,6 @@
 /**
- * With no model, `consolidate` keeps the items that the writer marked. `marks.ts` finds them, `routine.ts` and
- * `lasting.ts` sift them, `subjects.ts` says what each is about, and `homes.ts` where it goes. This file leaves out
+ * With no model, `consolidate` keeps the items that the writer marked. `marks.ts` finds them, `routine.ts`,
+ * `lasting.ts` and `wholeness.ts` sift them, `subjects.ts` says what each is about, and `homes.ts` where it goes. This file leaves out
  * repeats, and proposes the rest.
  */
 
@@ -21,15 +21,15 @@ import { withoutRoutine } from "./routine";
 import { type Subject, subjectFinder } from "./subjects";
 import { type Destination, noteDraft, READING_PHASES } from "./topics";
 import { plainWords, verbatimClaim, writable } from "./verbatim";
+import { endsStory, isPieceOfRecord, namesTopic, speaksForItself, withoutTorn } from "./wholeness";
 
-/** What a log's headings say when they name no subject: a time, a count, or the kind of entry. */
-const LOG_HEADING =
-  /\d:\d\d|\d{4}|\d ?[ap]m\b|^\W*\d|\b(?:attempt|step|phase|part|round|day|week)\W*\d|\b(?:notes?|logs?|today|journal|morning|afternoon|evening|(?:over)?night|work|misc|summary|sessions?|checkpoint|updates?|agenda|discussion|minutes|daily|\w+day)\b/i;
 const LONGEST_HEADING = 60;
 /** Code of three parts or more, such as a command with its flags. */
 const LONG_CODE = /\w\W+\w+\W+\w/;
 /** How many items with no subject may await review for one note. More would not be read. */
 const MOST_UNSORTED = 15;
+/** How many items with no label and no subject one episode may give. */
+const MOST_LOOSE = 4;
 /** A line is on the same matter as an item if it has so many of the item's terms, and at least half of them. */
 const SAME_MATTER = 3;
 
@@ -49,11 +49,17 @@ export async function proposeMarkedNotes(episodes: readonly Episode[], context: 
     groupBy(marked, ({ claim }) => (known.isQuoted(claim.evidence) ? "seen" : "fresh")),
   );
   const subjectOf = subjectFinder(context);
-  const candidates = fresh
-    .filter((item) => isLasting(item) && (!brain.layout.isFastMoving || lastsFromAgent(item)))
-    .map((item) => ({ ...item, subject: subjectOf(item.note, item.mark) }))
+  const wasDeclined = declinedBacklog(context);
+  const lasting = marked.filter(
+    (item) => isLasting(item) && !isPieceOfRecord(item) && (!brain.layout.isFastMoving || lastsFromAgent(item)),
+  );
+  const whole = new Set(withoutTorn(lasting, marked));
+  const placed = fresh
+    .filter((item) => whole.has(item))
+    .map((item) => ({ ...item, subject: subjectOf(item.note, item.mark, leansOnStory(item)) }))
     .filter((item) => !isShownUnderPage(item, context))
     .flatMap((item) => (item.subject ? item : (standingAlone(item, context) ?? [])));
+  const candidates = withoutReports(placed).filter((item) => item.subject || !wasDeclined(item));
   if (candidates.length === 0) return;
 
   const isNew = new Set(unsaid(candidates, seen, context));
@@ -69,6 +75,24 @@ export async function proposeMarkedNotes(episodes: readonly Episode[], context: 
     }
     await proposeTogether(items, context);
   }
+}
+
+/** An episode that lists many things with neither a label nor a subject is a report, and is itself the page on them. */
+function withoutReports(items: readonly Item[]): Item[] {
+  const loose = items.filter(({ subject, mark }) => !subject && !mark.explicit);
+  const reports = [...groupBy(loose, ({ note }) => note).values()].filter(({ length }) => length > MOST_LOOSE);
+  const left = new Set(reports.flat());
+  return items.filter((item) => !left.has(item));
+}
+
+/** Whoever has rejected a full page of the newest items does not want the older ones that waited behind it. */
+function declinedBacklog({ queue, brain }: PhaseContext): (item: Item) => boolean {
+  const full = queue.decided.filter(
+    ({ kind, verdict, claims }) => kind === "note" && verdict === "rejected" && claims.length === MOST_UNSORTED,
+  );
+  const sources = new Set(full.flatMap(({ claims }) => claims.map(({ source }) => brain.notes.get(source))));
+  const newest = Math.max(...[...sources].flatMap((note) => (note ? brain.roughDay(note, "ended") : [])));
+  return ({ note }: Item): boolean => !sources.has(note) && brain.roughDay(note, "ended") <= newest;
 }
 
 /** Of items with no subject, only the newest are proposed, and the rest wait until those have been reviewed. */
@@ -114,6 +138,10 @@ function binds({ mark, says }: Item): boolean {
   return mark.label === "Decision" || isRule(says);
 }
 
+function leansOnStory(item: Item): boolean {
+  return endsStory(item) && !speaksForItself(item);
+}
+
 /** Whether a lesson links to its page, where the owner's tool therefore shows it already. */
 function isShownUnderPage({ subject, note, mark }: Item, { brain }: PhaseContext): boolean {
   if (!brain.layout.showsLinkingBlocks || typeof subject !== "object" || subject.type !== "note") return false;
@@ -148,6 +176,9 @@ function standingAlone(item: Item, { brain }: PhaseContext): Item | undefined {
     ...item,
     claim: verbatimClaim(episode, { ...mark, leadIns }, brain),
   });
+  // With no page to give it a setting, what ends a story means little. An agent words much of its work as rules.
+  if (leansOnStory(item) || (endsStory(item) && brain.layout.isFastMoving && mark.label !== "Decision"))
+    return undefined;
   // A rule is meant for other places than the one in which it was learned.
   if (isRule(says)) {
     const isLabel = (text: string): boolean => kindOf(mark.label) === "Lesson" && headingLabel(text) !== undefined;
@@ -156,7 +187,14 @@ function standingAlone(item: Item, { brain }: PhaseContext): Item | undefined {
   if (brain.layout.isFastMoving && !mark.explicit && headings.length > 0) return undefined;
   if (mark.label === "Takeaway" && note.type !== "daily") return undefined;
   const heading = headings.find((text) => !headingLabel(text));
-  if (!heading || mark.leadIns?.length || heading.length > LONGEST_HEADING || LOG_HEADING.test(heading)) return item;
+  if (
+    !heading ||
+    mark.leadIns?.length ||
+    heading.length > LONGEST_HEADING ||
+    !namesTopic(heading) ||
+    /\d/.test(heading)
+  )
+    return item;
   return withLeadIns([heading]);
 }
 

@@ -1,8 +1,8 @@
 /** A lead is a passage of a later note, commit, message or event that mentions an old task. It may show it done. */
 
-import { compareDays, daysBetween, fold, isSince, stemOf } from "../../base";
+import { compareDays, daysBetween, fold, isSince, once, stemOf } from "../../base";
 import { isConflictCopy, isRecord, isWork, type Note } from "../../brain/notes/note";
-import { commitName, quotableBody } from "../../brain/sources";
+import { commitName, isCommitName, quotableBody } from "../../brain/sources";
 import type { Commit } from "../../git/history";
 import { sentencesOf, withoutWholeLinks } from "../../markdown";
 import type { Evidence } from "../../review/claims/claim";
@@ -28,6 +28,10 @@ const TERSE = 10;
 /** A commit with one of these words probably edits the task list, and says nothing of the work. */
 const BOOKKEEPING = /\b(tasks?|todos?|notes?|plans?|backlog|capture|ticket|issue|draft|sync)\b/i;
 
+/** How a commit opens that makes or edits a task's file, as in "backlog: add TASK-7". */
+const FILES_TASK =
+  /^(?:[\w()-]+: )?(?:add|create|file|update|edit|reorder)(?:e?[sd])? (?:(?:new |task |draft )+)?[a-z]+-\d/i;
+
 export interface Lead {
   readonly evidence: Evidence;
   readonly sign: Sign;
@@ -35,8 +39,8 @@ export interface Lead {
   readonly named: boolean;
   /** The share of the title's terms that it has. */
   readonly share: number;
-  /** It stands in another task's body. */
-  readonly isOfOtherWork: boolean;
+  /** It is surely about work on this task: no other task's body, and no commit that only files it. */
+  readonly isOfItsWork: boolean;
 }
 
 interface Log {
@@ -84,15 +88,28 @@ export function leadFinder(logs: readonly Log[], context: PhaseContext): LeadFin
           !isOfOtherWork &&
           ((named && (isTerse(quote) || closes(fold(quote), names))) || (restates && hasFigures(quote, task.title)));
         const sign = isAbout ? readSign(quote, task.title, isDeed && start === 0 && share >= IS_ABOUT) : "none";
-        leads.push({ evidence: { ...place, quote, start }, sign, named, share, isOfOtherWork });
+        const isFiling =
+          isCommitName(place.source) &&
+          (daysBetween(since, place.date ?? today) <= 0 ||
+            quote.includes(task.path) ||
+            (named && FILES_TASK.test(quote)));
+        const isOfItsWork = !isOfOtherWork && !isFiling && (named || (share >= IS_ABOUT && wanted.size > 1));
+        leads.push({ evidence: { ...place, quote, start }, sign, named, share, isOfItsWork });
       }
     };
 
+    // A link by a bare name that other notes have too, such as "request", may mean any of them.
+    const stem = fold(stemOf(task.path));
+    const hasNamesake = once(() =>
+      [...brain.notes.keys()].some((path) => path !== task.path && fold(stemOf(path)) === stem),
+    );
     for (const note of laterNotes(task, context)) {
       const links = brain
         .edgesFrom(note.path)
-        .flatMap(({ to, reference: { start } }) =>
-          to === task.path && start !== undefined ? [start - note.bodyStart] : [],
+        .flatMap(({ to, reference: { start, target } }) =>
+          to === task.path && start !== undefined && !(fold(target) === stem && hasNamesake())
+            ? [start - note.bodyStart]
+            : [],
         );
       read(quotableBody(note), { source: note.path, origin: "note", date: brain.dateOf(note) }, false, links);
     }
@@ -120,8 +137,8 @@ export function leadFinder(logs: readonly Log[], context: PhaseContext): LeadFin
 }
 
 /** Whether a lead is worth showing to the person: it is surely about the task, and not merely of the same words. */
-export function isTelling({ sign, named, share, isOfOtherWork }: Lead): boolean {
-  return sign !== "none" || (!isOfOtherWork && (named || share >= IS_ABOUT));
+export function isTelling({ sign, isOfItsWork }: Lead): boolean {
+  return sign !== "none" || isOfItsWork;
 }
 
 /** The lead that shows completion, unless something as late or later says otherwise. */

@@ -8,6 +8,7 @@ import { redact } from "../../model/secrets/redact";
 import type { Choice } from "../../review/proposal";
 import { terms } from "../../search";
 import { canEdit, quotationOf } from "../shared/changes";
+import { isSetAside } from "../shared/notes";
 import { askAbout, mayAskAbout, type QuestionItem } from "../shared/questions";
 import { wordsOf } from "./bodies";
 import type { TaskContext } from "./context";
@@ -45,11 +46,18 @@ export async function askAboutMentions(orphans: readonly Note[], context: TaskCo
 
 /** A page with something to read, whose title is a name. One word may be meant in any sense. */
 function isWorthFinding(note: Note): boolean {
-  return isPage(note) && terms(note.title).length > 1 && isSubstantial(withoutTitle(bodyOf(note)));
+  return (
+    isPage(note) &&
+    wordsOf(note.title).length > 1 &&
+    terms(note.title).length > 1 &&
+    isSubstantial(withoutTitle(bodyOf(note)))
+  );
 }
 
 function isPage(note: Note): boolean {
-  return !isEpisode(note) && note.type !== "template" && note.type !== "index" && !isConflictCopy(note);
+  return (
+    !isEpisode(note) && note.type !== "template" && note.type !== "index" && !isConflictCopy(note) && !isSetAside(note)
+  );
 }
 
 function mentionsOf(orphan: Note, context: TaskContext): Mention[] {
@@ -77,7 +85,9 @@ function sentenceWith(hasName: (text: string) => boolean, name: readonly string[
   const prose = withoutCode(body);
   const speaksOfIt = ([start, end]: Range): boolean => {
     const plain = withoutWholeLinks(prose.slice(start, end), " ").replace(/\S*[/\\]\S*/g, " ");
-    return hasName(plain) && wordsOf(plain).length >= name.length + WORDS_BESIDE;
+    // A name that is joined to other words is part of an identifier, as in a report that a program wrote.
+    const spoken = plain.replace(/\S*[^\s_]_[^\s_]\S*/g, " ");
+    return hasName(spoken) && wordsOf(spoken).length >= name.length + WORDS_BESIDE;
   };
   const span = Array.from(body.matchAll(/\S.*/g))
     .flatMap(({ index, 0: line }) => sentencesOf(body, [index, index + line.length]))

@@ -2,13 +2,22 @@
 
 import { conflictOriginalOf, hashOf } from "../../base";
 import { type ConflictSet, conflictCopiesIn } from "../../brain/copies/conflict-copies";
-import { isContained } from "../../brain/copies/overlap";
+import { isContained, sayingsOf } from "../../brain/copies/overlap";
 import { isConflicted } from "../../brain/notes/merge-conflicts";
 import { isEpisode, type Note, writtenBody } from "../../brain/notes/note";
 import { asksForPrivacy } from "../../brain/notes/private-mark";
-import { isHeading, isWebPage, sayingOf, sidesOf } from "../../markdown";
+import {
+  haveRivalSettings,
+  headingLevel,
+  isHeading,
+  isSubstantial,
+  isWebPage,
+  sayingOf,
+  sidesOf,
+} from "../../markdown";
 import type { GroupDraft, PartDraft } from "../../review/groups";
-import type { Operation } from "../../review/proposal";
+import type { Draft, Operation } from "../../review/proposal";
+import { choice, noChange } from "../shared/changes";
 import { byPath, notesWhere } from "../shared/notes";
 import type { PhaseContext } from "../shared/phase";
 import { linksFollowing, type Merging, mergingOf } from "./following-links";
@@ -26,7 +35,6 @@ export const conflictMarkers: Mender = {
       ],
       reason: "Git could not merge two edits, and left its markers. They go, and every line of both sides stays, once.",
       parts: notesWhere(brain, (note) => isConflicted(note) && !isRestructured(note))
-
         .sort(byPath)
         .map(({ path }) => ({
           targets: [path],
@@ -37,14 +45,21 @@ export const conflictMarkers: Mender = {
   ],
 };
 
-/** Whether the sides have other headings, or have them in another order. United, their lines could end under the wrong one. */
+/**
+ * Whether the sides are ordered in two ways, or both have text of their own and one has a heading of its own too.
+ * United, their lines could end under the wrong heading, or between a heading and its text.
+ */
 function isRestructured({ written }: Note): boolean {
-  const [ours = [], theirs = []] = (sidesOf(written) ?? []).map((side) =>
-    side.split("\n").filter(isHeading).map(sayingOf),
-  );
-  const sharedBy = (own: string[], other: string[]): string[] => own.filter((each) => other.includes(each));
-  const [first, second] = [sharedBy(ours, theirs), sharedBy(theirs, ours)];
-  return first.join("\n") !== second.join("\n") || (first.length < ours.length && second.length < theirs.length);
+  const [ours = [], theirs = []] = (sidesOf(written) ?? []).map((side) => side.split("\n").filter(sayingOf));
+  const split = (own: string[], other: string[]): { shared: string; added: string[] } => {
+    const held = new Set(other.map(sayingOf));
+    const shared = own.filter((line) => isHeading(line) && held.has(sayingOf(line))).map(sayingOf);
+    return { shared: shared.join("\n"), added: own.filter((line) => !held.has(sayingOf(line))) };
+  };
+  const [one, other] = [split(ours, theirs), split(theirs, ours)];
+  const bothAdd = one.added.length > 0 && other.added.length > 0;
+  const isSection = (line: string): boolean => headingLevel(line) > 1;
+  return one.shared !== other.shared || (bothAdd && [...one.added, ...other.added].some(isSection));
 }
 
 const SORTS = {
@@ -88,22 +103,26 @@ const SORTS = {
 
 export const conflictCopies: Mender = {
   looksFor: "sync-conflict copies",
-  find(context): GroupDraft[] {
+  async find(context): Promise<GroupDraft[]> {
     if (context.health.figures.conflict_copies === 0) return [];
     const sets = conflictCopiesIn(context.brain);
     const merging = mergingOf(
       sets.flatMap(({ copies }) => copies),
       context.brain,
     );
+    const questions: Draft[] = [];
     const found = sets.flatMap((set) => {
       const original = context.brain.notes.get(set.original);
       if (!original) return renaming(set, context);
       const pages = set.copies.filter(
         (copy) => isWebPage(copy.written) && !isWebPage(original.written) && !isEpisode(copy),
       );
-      const versions = set.copies.filter((copy) => !pages.includes(copy));
+      const rivals = set.copies.filter((copy) => !isEpisode(copy) && haveRivalSettings(original.written, copy.written));
+      const versions = set.copies.filter((copy) => !pages.includes(copy) && !rivals.includes(copy));
+      for (const copy of rivals) questions.push(...whichSettings(original, copy, merging, context));
       return [...pages.map(removal), ...folding(original, versions, merging, context)];
     });
+    for (const question of questions) await context.propose(question);
     return groupsOf(SORTS, found);
   },
 };
@@ -113,8 +132,14 @@ type Found = PartDraft & { readonly sort: keyof typeof SORTS };
 function folding(original: Note, all: readonly Note[], merging: Merging, { shared }: PhaseContext): Found[] {
   const folds = all.flatMap((copy) => {
     const links = copy.editable && shared.mayCarry(copy, original) && linksFollowing(copy, original, merging);
-    const fold: Operation = { op: "fold", path: copy.path, to: original.path };
-    return links ? [{ copy, operations: [fold, ...links] }] : [];
+    const outgrown = outgrownLine(original, copy);
+    const fold: Operation = {
+      op: "fold",
+      path: copy.path,
+      to: original.path,
+      ...(outgrown && { pointers: [outgrown] }),
+    };
+    return links ? [{ copy, outgrown, operations: [fold, ...links] }] : [];
   });
   const copies = folds.map(({ copy }) => copy);
   if (copies.length === 0 || !original.editable) return [];
@@ -129,6 +154,40 @@ function folding(original: Note, all: readonly Note[], merging: Merging, { share
       targets: [original.path, ...copies.map(({ path }) => path)],
       line: `${original.path} ${addsNothing ? "has all the text of" : "gains what it lacks from"} ${names}.`,
       operations: folds.flatMap(({ operations }) => operations),
+      losses: folds.flatMap(({ outgrown }) => outgrown ?? []),
+    },
+  ];
+}
+
+/** The original's last line, where the copy's last line is that very sentence carried on. An episode keeps both. */
+function outgrownLine(original: Note, copy: Note): string | undefined {
+  const [own = "", other = ""] = [original, copy].map((note) => writtenBody(note).trimEnd().split(/\r?\n/).at(-1));
+  const start = own.replace(/[.!]$/, "");
+  const isOnce = original.written.indexOf(own) === original.written.lastIndexOf(own);
+  const goesOn = isSubstantial(start) && other.startsWith(`${start} `) && !sayingsOf(copy).has(sayingOf(own));
+  return goesOn && isOnce && !isEpisode(original) ? own : undefined;
+}
+
+/** Only one block of settings can be in force, so the owner says whether the copy's is worth keeping beside it. */
+function whichSettings(original: Note, copy: Note, merging: Merging, context: PhaseContext): Draft[] {
+  const [fold] = folding(original, [copy], merging, context);
+  if (!fold) return [];
+  const { operations, losses = [] } = removal(copy);
+  const removing = choice("remove", "Remove the copy", `${original.path} stays as it is.`, [...operations]);
+  const kept = "The original gains the copy's lines, with its settings in a comment.";
+  return [
+    {
+      kind: "question",
+      about: "rival settings",
+      topic: "rival-settings",
+      title: `Is the sync-conflict copy of “${original.title}” still needed?`,
+      reason: `${copy.path} has other settings than ${original.path}, whose own are the ones in force.`,
+      targets: [original.path, copy.path],
+      choices: [
+        ...(context.brain.edgesTo(copy.path).length === 0 ? [{ ...removing, losses: [...losses] }] : []),
+        choice("merge", "Fold it into the original", kept, [...fold.operations]),
+        noChange("Leave both as they are"),
+      ],
     },
   ];
 }

@@ -6,7 +6,7 @@ import { listedIn, memoryTypeOf } from "../../brain/listings";
 import { entriesOf } from "../../brain/notes/entries";
 import type { NoteIndex } from "../../brain/notes/memory";
 import { bodyOf, isOpen, type Note } from "../../brain/notes/note";
-import { firstText, hasOpenItem, isListItem, withoutBullet, withoutLinks, wording } from "../../markdown";
+import { firstText, hasOpenItem, isListItem, sentencesOf, withoutBullet, withoutLinks, wording } from "../../markdown";
 import type { GroupDraft, PartDraft } from "../../review/groups";
 import { mentions } from "../../review/operations/index-lines";
 import { isMarkedOver, stillMatters } from "../shared/finished-marks";
@@ -99,6 +99,7 @@ function finishedPassages(file: Note, { brain }: PhaseContext): PartDraft[] {
       !leadsIn &&
       !isRule &&
       isMarkedOver(words, subject) &&
+      isOnlyMark(passage) &&
       !stillMatters(passage) &&
       !sections.some((section) => section.passage.includes(passage))
     );
@@ -107,6 +108,12 @@ function finishedPassages(file: Note, { brain }: PhaseContext): PartDraft[] {
     ...items.map(({ line, passage }) => moving(passage, withoutLinks(withoutBullet(line.text)), file, to, "\n")),
     ...sections.map(({ title, passage }) => moving(passage, `The section “${title}”`, file, to, "\n\n")),
   ];
+}
+
+/** An item that goes on after its first sentence tells how things are now, whatever it calls finished. */
+function isOnlyMark(passage: string): boolean {
+  const words = withoutBullet(passage).trim();
+  return sentencesOf(words, [0, words.length]).length === 1 && !words.includes("\n");
 }
 
 function moving(passage: string, named: string, file: Note, to: string, gap: "\n" | "\n\n"): PartDraft {

@@ -19,6 +19,7 @@ import { listedName } from "../../review/operations/claims";
 import type { Draft, Operation } from "../../review/proposal";
 import { lineKey } from "../../review/validate";
 import { set } from "../shared/changes";
+import { isSetAside } from "../shared/notes";
 import { titleLine, uniqueFields, uniqueHooks, uniqueText } from "./carry-over";
 import { canRepoint, repointing } from "./following-links";
 
@@ -31,11 +32,17 @@ export function survivorFirst(a: Note, b: Note, brain: Snapshot, argued?: Note):
     brain.edgesTo(note.path).length,
     -Number(COPY.test(note.title)),
     bodyOf(note).trim().length,
+    filingDepth(note),
     -note.path.length,
   ];
   const theirs = merits(b);
   const leads = merits(a).map((merit, index) => merit - (theirs[index] ?? 0));
   return (leads.find(Boolean) ?? 0) < 0 ? [b, a] : [a, b];
+}
+
+/** Of two copies the deeper one has been filed, unless it has been set aside. */
+export function filingDepth(note: Note): number {
+  return isSetAside(note) ? 0 : note.path.split("/").length;
 }
 
 /** What file managers add to the name of a copy. */

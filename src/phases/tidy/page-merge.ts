@@ -3,7 +3,7 @@
 import { counted, slug } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { sayingsOf } from "../../brain/copies/overlap";
-import { nestsUnderPointer, pointersIn, pointsTo } from "../../brain/copies/same-pages";
+import { hasFixedPointer, pointersIn, pointsTo } from "../../brain/copies/same-pages";
 import { isKnowledge, type Note, writtenBody } from "../../brain/notes/note";
 import { observationsOf } from "../../brain/sources";
 import { footnotesIn, namedBlocksIn, sayingOf, withoutBullet } from "../../markdown";
@@ -11,9 +11,7 @@ import type { PartDraft } from "../../review/groups";
 import type { Operation } from "../../review/proposal";
 import { titleLine } from "./carry-over";
 import { anchorsTo, linksFollowing, type Merging } from "./following-links";
-
-/** Of two copies the deeper one has been filed, unless it lies in a folder such as these. */
-const SET_ASIDE = /(?:^|\/)[\W\d_]*(?:archived?|old|backups?|trash|inbox|tmp|imports?|imported)\//i;
+import { filingDepth } from "./merge-notes";
 
 export interface PageMerge {
   readonly survivor: Note;
@@ -31,8 +29,8 @@ export function bestMerge(notes: readonly Note[], merging: Merging, argued?: Not
     const followed = notes.flatMap((loser) => {
       const isTangled =
         sharesLabel(loser, survivor) ||
-        nestsUnderPointer(loser, survivor, brain) ||
-        nestsUnderPointer(survivor, loser, brain);
+        hasFixedPointer(loser, survivor, brain) ||
+        hasFixedPointer(survivor, loser, brain);
       const links = loser !== survivor && !isTangled && linksFollowing(loser, survivor, merging);
       return links ? [{ loser, rewrites: links.length }] : [];
     });
@@ -41,8 +39,7 @@ export function bestMerge(notes: readonly Note[], merging: Merging, argued?: Not
       Number(survivor === argued),
       Number(isKnowledge(survivor) && observationsOf(survivor, brain).length > 0),
       -followed.reduce((sum, { rewrites }) => sum + rewrites, 0),
-      SET_ASIDE.test(survivor.path) ? 0 : survivor.path.split("/").length,
-
+      filingDepth(survivor),
       sayingsOf(survivor).size,
       Number(survivor.path === survivor.path.replace(/\s+(?=\.\w+$)/, "")),
       survivor.written.length,

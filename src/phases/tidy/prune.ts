@@ -11,6 +11,7 @@ import { indexFiles } from "../../brain/notes/layout";
 import { overrun } from "../../brain/notes/memory";
 import { isEpisode, type Note, writtenBody } from "../../brain/notes/note";
 import { commitName } from "../../brain/sources";
+import { isHeading } from "../../markdown";
 import type { Evidence } from "../../review/claims/claim";
 import type { Choice, Draft, SupersedeOperation } from "../../review/proposal";
 import { type Statement, statementsOf } from "../knowledge/statements";
@@ -29,6 +30,8 @@ import { Overlaps } from "./overlaps";
 const LEAST_SECTION = 300;
 /** A section is large, whatever the others are, if so many like it would fill the budget. */
 const LARGE_SECTIONS = 10;
+/** The heading of a section for what is going on now. */
+const NAMES_PRESENT = /\b(?:active|current|open|now|today|priorit(?:y|ies)|focus)\b/i;
 
 export const prune: Phase = {
   name: "prune",
@@ -102,10 +105,10 @@ async function moveSections(note: Note, context: PhaseContext): Promise<void> {
     // Headings such as "Pier — budget" and "Pier — crew" are on one subject.
     subject: slug(title.split(/ [—–-] |: | \(/)[0] ?? title),
   }));
-  const open = all.filter(({ title, body }) => tellsOfOpenWork(`${title}\n${body}`));
-  const live = new Set(
-    [...open, ...currentAmong(all, ({ title }) => title, context.today)].map(({ subject }) => subject),
-  );
+  const open = all.filter(({ title, body }) => NAMES_PRESENT.test(title) || tellsOfOpenWork(`${title}\n${body}`));
+  const headings = ({ title, body }: (typeof all)[number]): string =>
+    [title, ...body.split("\n").filter(isHeading)].join("\n");
+  const live = new Set([...open, ...currentAmong(all, headings, context.today)].map(({ subject }) => subject));
   // To make up for what has to stay with many small moves would scatter the file.
   const usual = all.reduce((sum, { body }) => sum + body.length, 0) / all.length;
   const least = Math.max(LEAST_SECTION, Math.min(usual, budget / LARGE_SECTIONS));
@@ -142,6 +145,8 @@ async function moveSections(note: Note, context: PhaseContext): Promise<void> {
 
 const LIMIT =
   /\b(?:until|till|through|expires?(?: on)?|ends(?: on)?|deadline(?: is|:)?|due(?: on| by)?)\s+(?:\w+day,? )?(\d{4}-\d\d-\d\d)/gi;
+/** A span with both its days stays true after the second: it says when something was, and sets no limit. */
+const SPAN = /\d{4}-\d\d-\d\d\W{1,3}(?:through|until|till) \d{4}-\d\d-\d\d/gi;
 /** A sentence about the past is as true after its date as before. */
 const PAST = /\b(?:was|were|had|did|used to|ran|lasted)\b/i;
 const FILE = /(?<![\w/.~:-])(?:[\w-][\w.-]*\/)+[\w.-]+\.[a-z]\w{0,7}\b|(?<=`)[\w-][\w.-]*\.[a-z]\w{0,7}(?=`)/gi;
@@ -172,7 +177,7 @@ export async function askAboutStale(context: PhaseContext): Promise<void> {
 
 function signOf(says: string, { today, outside }: PhaseContext): Sign | undefined {
   if (PAST.test(says)) return undefined;
-  const days = Array.from(says.matchAll(LIMIT), (match) => match[1] ?? "");
+  const days = Array.from(says.replace(SPAN, "").matchAll(LIMIT), (match) => match[1] ?? "");
   const last = days.sort().at(-1);
   if (last && last < today) return { why: `its date, ${last}, has passed`, evidence: [] };
   for (const file of says.match(FILE) ?? []) {

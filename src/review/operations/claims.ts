@@ -119,7 +119,7 @@ function withClaims(current: string | undefined, operation: ClaimsOperation, bra
     text = withItems(
       text,
       heading,
-      own.map((each) => ({ text: statedItem(each) })),
+      own.flatMap((each) => itemsFor(each, each.claim, present)),
       layout,
     );
   }
@@ -169,18 +169,21 @@ function withFiled(current: string | undefined, operation: ClaimsOperation, sect
   const { layout } = brain;
   const text = current ?? layout.blankNote({ path, title, type, date });
   const present = layout.observations.read(text);
-  const quoted = new Set(present.map(({ quote = "" }) => wording(quote)));
-  const known = new Set(present.map(observationKey));
-  const items = claims.flatMap((claim): NewItem[] => {
-    const observation = observationIn(path, claim, brain);
-    if (!observation.isLabelled && claim.leadIn === undefined && fitsAnItem(observation))
-      return known.has(observationKey(observation)) ? [] : [{ text: statedItem(observation) }];
-    return quotationsIn(observation).flatMap((passage) => {
-      const quote = asItem(passage.quote ?? "");
-      return quoted.has(wording(quote)) ? [] : { text: filedItem({ ...passage, quote }), leadIn: claim.leadIn };
-    });
-  });
+  const items = claims.flatMap((claim) => itemsFor(observationIn(path, claim, brain), claim, present));
   return withItems(text, section, items, layout);
+}
+
+/** A claim as items of a list, unless they are there already. The writer's own words stand once, under their lead-in. */
+function itemsFor(observation: Observation, { leadIn }: Claim, present: readonly Observation[]): NewItem[] {
+  if (!observation.isLabelled && leadIn === undefined && fitsAnItem(observation)) {
+    const key = observationKey(observation);
+    return present.some((each) => observationKey(each) === key) ? [] : [{ text: statedItem(observation) }];
+  }
+  return quotationsIn(observation).flatMap((passage) => {
+    const quote = asItem(passage.quote ?? "");
+    const isThere = present.some((each) => wording(each.quote ?? "") === wording(quote));
+    return isThere ? [] : { text: filedItem({ ...passage, quote }), leadIn };
+  });
 }
 
 function withItems(text: string, heading: string, items: readonly NewItem[], layout: Layout): string {

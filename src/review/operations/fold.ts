@@ -23,7 +23,7 @@ const fold = define({
     renamed: z.boolean().optional(),
     /** Lines of its body that are not carried over. */
     without: z.array(z.string()).optional(),
-    /** Lines of `to` that only point to it, and so go with it. */
+    /** Lines of `to` that only point to it, or that it carries on, and so go with it. */
     pointers: z.array(z.string()).optional(),
   }),
   effects: ({ path, to }): Effects => ({ writes: [path, to], creates: null, addsText: false, removes: "note" }),

@@ -1,0 +1,112 @@
+import { expect, test } from "vitest";
+import { makeBrain, note } from "../support/brain";
+import { oldBrain, tidied, tidy } from "./support";
+
+// What a cycle leaves alone, or asks about, where the change would not be the owner's own.
+
+const COPY = ".sync-conflict-20260301-101500-ABCDEF7";
+const WORKSPACE = { "SOUL.md": "# Soul\n" };
+
+async function queued(files: Record<string, string>, phase: string, settings = {}) {
+  const brain = makeBrain(files, { settings });
+  await brain.engine.run({ only: [phase] });
+  return brain.engine.queue();
+}
+
+test("a conflict stays where one side opens a section and the other goes on with the last", async () => {
+  const files = { "plan.md": "## Crew\n<<<<<<< a\n### Not aboard\n- Pets\n=======\n- Ana steers\n>>>>>>> b\n" };
+  expect(await tidied(files)).toEqual(files);
+});
+
+test("a copy with other settings is a question, and removing it leaves the original as it is", async () => {
+  const brain = oldBrain({ "setup.md": "```yaml\nhome: a\n```\n", [`setup${COPY}.md`]: "```yaml\nhome: b\n```\n" });
+  const [question, ...others] = await tidy(brain);
+  expect([question.kind, others]).toEqual(["question", []]);
+  await brain.engine.choose(question.id, 0);
+  await brain.engine.accept("all");
+  expect([brain.read("setup.md"), brain.has(`setup${COPY}.md`)]).toEqual(["```yaml\nhome: a\n```\n", false]);
+});
+
+test("a last line that the copy carries on stands once", async () => {
+  const longer = "- Tar the hull first -- and only when it is dry.\n";
+  expect(await tidied({ "skiff.md": "- Tar the hull first.\n", [`skiff${COPY}.md`]: longer })).toEqual({
+    "skiff.md": longer,
+  });
+});
+
+test("two spellings stay where a link between them would be left as words among links", async () => {
+  const files = {
+    "sea chart.md": "- [[pull]] [[sea-chart]] [[tides]]\n- Drawn in ink.\n",
+    "sea-chart.md": "# Sea chart\n",
+  };
+  expect(await tidied(files)).toEqual(files);
+});
+
+test("of two identical knowledge notes, the one that is filed stays", async () => {
+  const text = "# Mooring fees\n\nThe harbour charges by the metre, and bills each quarter in advance.\n";
+  const brain = makeBrain({
+    ...WORKSPACE,
+    "MEMORY.md": "# Memory\n",
+    "memory/fees.md": text,
+    "knowledge/harbour/fees.md": text,
+  });
+  await brain.engine.run({ only: ["prune"] });
+  await brain.engine.accept("all");
+  expect([brain.has("knowledge/harbour/fees.md"), brain.has("memory/fees.md")]).toEqual([true, false]);
+});
+
+test.each([
+  ["tidy", "## Log\n- **Pump fixed**: two leaks. All resolved. It runs on a timer these days.\n"],
+  ["prune", "## Log\n- **Pump outage** (2026-03-02 through 2026-03-09): eight dry days.\n"],
+])("%s leaves a record of the past in the startup file", async (phase, text) => {
+  expect(await queued({ ...WORKSPACE, "MEMORY.md": `# Memory\n\n${text}` }, phase)).toEqual([]);
+});
+
+test.each([
+  ["## Old hulls", 1],
+  ["## Active hulls", 0],
+  ["## Hulls\n### Measured 2026-06-01", 0],
+])("the large section %j moves %i times", async (heading, count) => {
+  const files = {
+    ...WORKSPACE,
+    "MEMORY.md": `# Memory\n\n${heading}\n${"- A larch plank on oak frames.\n".repeat(80)}`,
+  };
+  expect(await queued(files, "prune", { startupCharacters: 2000 })).toHaveLength(count);
+});
+
+test.each([
+  ["pending", 1],
+  ["completed", 0],
+  ["Archive/2025", 0],
+])("an old task with no status in tasks/%s raises %i questions", async (folder, count) => {
+  const files = {
+    [`tasks/${folder}/caulk.md`]: note({ created: "2026-01-05", modified: "2026-01-05" }, "Caulk the seams."),
+  };
+  expect(await queued(files, "verify-stale")).toHaveLength(count);
+});
+
+test("the commit that filed a task is not shown as a sign of its progress", async () => {
+  const fields = { id: "task-7", title: "Caulk the seams", created: "2026-01-05", modified: "2026-01-05" };
+  const brain = makeBrain({ "tasks/task-7.md": note(fields, "Both sides need oakum.") });
+  const day = "2026-01-08T12:00:00";
+  for (const args of [
+    ["init", "-q"],
+    ["add", "."],
+    ["commit", "-q", "-m", "Add task-7: caulk the seams"],
+  ])
+    brain.git(args, { GIT_AUTHOR_DATE: day, GIT_COMMITTER_DATE: day });
+  await brain.engine.run({ only: ["verify-stale"] });
+  expect((await brain.engine.queue())[0].reason).toContain("“Both sides need oakum.”");
+});
+
+test.each([
+  ["a heading of other words", "# Ropes, or a sailor's lament\n\n- A song.\n", "- Hemp and manila.\n"],
+  [
+    "an essay beside other prose",
+    "Hemp swells in the wet and holds a knot well. ".repeat(15),
+    "I bought my first coil of it from a chandler on the old quay.\n",
+  ],
+])("two spellings stay where one has %s", async (_, one, other) => {
+  const files = { "logseq/config.edn": "{}", "pages/old rope.md": one, "pages/old-rope.md": other };
+  expect(await tidied(files)).toEqual(files);
+});

@@ -5,12 +5,14 @@ import type { NoteInput } from "../engine";
 import { addDecisionCommands } from "./decision-commands";
 import { invocationOf } from "./invocation";
 import { addMeaningCommand } from "./meaning-command";
+import { chosenModel, type ModelFlags, withModelOptions } from "./model-choice";
 import { engineOptionsOf, repeated } from "./options";
 import { addQueueCommands, summaryLines } from "./queue-commands";
 import { addRecallCommand } from "./recall-command";
 import { addRunCommand } from "./run-command";
 import { addSearchCommands } from "./search-commands";
 import { addSessionsCommand } from "./sessions-command";
+import { plain, warn } from "./terminal";
 import { addUnattendedCommands } from "./unattended-commands";
 
 /** Every command but `health`. */
@@ -23,14 +25,15 @@ export function addCommands(program: Command): void {
   addMeaningCommand(program);
   addSessionsCommand(program);
 
-  program
-    .command("propose")
+  withModelOptions(program.command("propose"))
     .description("queue a note from { title, consumer, claims: [{ text, source, quote }] } on standard input")
     .option("--transcripts <dir>", "a folder of transcripts that may be quoted; repeatable", repeated)
-    .action(async (_flags: unknown, command: Command): Promise<void> => {
+    .action(async (flags: ModelFlags, command: Command): Promise<void> => {
       const { engine, output } = invocationOf(command);
-      const item = await engine.propose(parsed(await text(process.stdin)));
-      output(item, () => summaryLines(item));
+      const item = await engine.propose(parsed(await text(process.stdin)), await chosenModel(flags));
+      if (item.notJudged) warn(`The claims wait for a cycle to judge them. ${plain(item.notJudged)}`);
+      const leftOut = (item.leftOut ?? []).map((each) => `Left out: “${plain(each.text)}” (${plain(each.reason)})`);
+      output(item, () => [...summaryLines(item), ...leftOut]);
     });
 
   program
@@ -47,14 +50,15 @@ export function addCommands(program: Command): void {
 
   addUnattendedCommands(program);
 
-  program
-    .command("mcp")
+  withModelOptions(program.command("mcp"), "none; one judges the agent's claims")
     .description("serve the brain to an agent over MCP, on standard input and output")
     .option("--transcripts <dir>", "a folder of transcripts (default: $AOPS_SESSIONS); repeatable", repeated)
-    .action(async (_flags: unknown, command: Command): Promise<void> => {
+    .action(async (flags: ModelFlags, command: Command): Promise<void> => {
       // No other command pays for loading the SDK.
       const { serve } = await import("../mcp/server");
-      await serve(engineOptionsOf(command));
+      // The server inherits the agent's environment, so a key in it is not the person's consent.
+      const model = (flags.provider ?? flags.model) ? await chosenModel(flags) : undefined;
+      await serve(engineOptionsOf(command), model);
     });
 }
 

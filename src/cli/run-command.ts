@@ -1,33 +1,25 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { counted, Refusal } from "../base";
+import { counted } from "../base";
 import type { CycleReport, CycleScope, PhaseReport, Progress } from "../engine";
-import type { ModelPort } from "../model/port";
 import { PROVIDERS } from "../model/providers";
-import { inputsOf, type Values } from "../model/providers/provider";
 import { PHASES } from "../phases";
 import { withAutomationOptions } from "./automation";
 import { withConnectionOptions } from "./connections";
 import { invocationOf } from "./invocation";
+import { chosenModel, type ModelFlags, withModelOptions } from "./model-choice";
 import { day, nonEmpty, positive, repeated } from "./options";
 import { clearProgress, colour, inert, plain, showProgress, warn } from "./terminal";
 
-interface RunFlags extends CycleScope {
-  readonly provider?: string;
-  readonly model?: string;
-
+interface RunFlags extends CycleScope, ModelFlags {
   readonly ifDue?: boolean;
   readonly note?: readonly string[];
 }
 
 const LEFT_OUT_SHOWN = 10;
-/** A provider that needs an address which no variable gives is for the editor alone. */
-const OFFERED = PROVIDERS.filter(({ inputs: { url } }) => !url || url.variable);
 
 export function addRunCommand(program: Command): void {
-  withAutomationOptions(withConnectionOptions(program.command("run")))
+  withAutomationOptions(withConnectionOptions(withModelOptions(program.command("run"))))
     .description("run a cycle and queue its proposals; changes no note unless you opt in")
-    .addOption(new Option("--provider <name>", "the way to a model").choices(OFFERED.map(({ name }) => name)))
-    .option("--model <id>", "a model's id, or none (default: Anthropic's, if ANTHROPIC_API_KEY is set)")
     .addOption(new Option("--mode <mode>", "how much to do").choices(["nap", "full", "deep"]))
     .option("--only <phases>", "run only these phases, separated by commas", phaseNames)
     .option("--focus <text>", 'steer the model; with "only", as in "staleness only", also pick the phases')
@@ -44,6 +36,8 @@ export function addRunCommand(program: Command): void {
       process.once("SIGINT", () => cancel.abort());
       const scope = { mode, only, focus, since, session, notes, catchUp };
       const model = await chosenModel(flags);
+      if (!model && flags.model !== "none")
+        warn(`No model: ${PROVIDERS[0].chosenBy} is not set. Running with none. \`--provider\` chooses another.`);
       if (model && catchUp !== undefined) warn((await engine.forecast(scope)).summary);
       const report = await engine.run({
         ...{ ...scope, dryRun, ifDue, model },
@@ -55,27 +49,6 @@ export function addRunCommand(program: Command): void {
       output(report, () => reportLines(report));
       if (report.cancelled || report.phases.some(({ status }) => status === "failed")) process.exitCode = 1;
     });
-}
-
-/** The model that the flags and the environment name. A local server, and a dry run, need no key. */
-async function chosenModel({ provider: named, model, dryRun }: RunFlags): Promise<ModelPort | undefined> {
-  if (model === "none") return undefined;
-  const read = (variable: string | undefined): string | undefined => variable && process.env[variable]?.trim();
-  const found = OFFERED.find(({ name, chosenBy }) => (named ? name === named : read(chosenBy)));
-  const provider = found ?? PROVIDERS[0];
-  const { chosenBy, inputs } = provider;
-  if (!found && model === undefined) {
-    warn(`No model: ${chosenBy} is not set. Running with none. \`--provider\` chooses another.`);
-    return undefined;
-  }
-  if (chosenBy && !read(chosenBy) && !read(inputs.url?.variable) && !dryRun) {
-    const flag = named ? `--provider ${named}` : `--model ${model}`;
-    throw new Refusal(`${flag} needs ${chosenBy}, or ${inputs.url?.variable} for a local server.`);
-  }
-  if (inputs.model?.ifMissing && !model) throw new Refusal(`--provider ${provider.name} needs --model ID.`);
-  const values: Values = {};
-  for (const [name, { variable, fallback }] of inputsOf(provider)) values[name] = read(variable) || fallback;
-  return provider.open({ ...values, model: model ?? values.model });
 }
 
 function phaseNames(text: string): string[] {

@@ -6,6 +6,7 @@
 import * as z from "zod";
 import { METRIC_NAMES, METRICS } from "../brain/health/metrics";
 import { MOST_CALLS } from "../model/conversation";
+import type { ModelPort } from "../model/port";
 import { redact } from "../model/secrets/redact";
 import {
   agentCycle,
@@ -28,6 +29,7 @@ import { pullRequest } from "./automation/pull-request";
 import { trustReport } from "./automation/trust";
 import { projectOf, surveySessions } from "./connections/sessions";
 import { forecast } from "./cycle/forecast";
+import { proposeNote } from "./cycle/judging-at-once";
 import { candidates, dueNow, runCycle } from "./cycle/run";
 import { healthOf } from "./health";
 import { OpenBrain } from "./open/open-brain";
@@ -43,7 +45,7 @@ import { choose } from "./queue/answering";
 import { accept, reject } from "./queue/deciding";
 import { dropParts, restoreParts } from "./queue/dropping";
 import { parentsFor, repoint } from "./queue/moving";
-import { promote, proposeNote } from "./queue/propose";
+import { promote } from "./queue/propose";
 import { proposeForgetting } from "./queue/propose-forgetting";
 import { dropClaim, edit, remake, restoreClaims } from "./queue/revising";
 import { history, undo } from "./queue/undoing";
@@ -107,8 +109,8 @@ export const METHODS = {
     lastRun: asItIs(lastRun),
     accountOf: settled(accountOf),
 
-    /** Queues a knowledge note, after the same checks as a model's. */
-    propose: settled((open, input: NoteInput) => proposeNote(open, input)),
+    /** Queues a knowledge note, after the same checks as a model's. With a `model`, its paraphrases are judged first. */
+    propose: settled((open, input: NoteInput, model?: ModelPort) => proposeNote(open, input, model)),
     /** The knowledge notes that can take a claim, those most like `text` first. */
     topicsFor: asItIs(topicsFor),
     promote: settled(promote),
@@ -247,7 +249,8 @@ export const METHODS = {
     }),
     proposeNote: tool(agentTurn(agent.proposeNote), {
       name: "propose_note",
-      description: "Queues claims on one topic for review. Code checks each quotation, and one fault refuses them all.",
+      description:
+        "Queues claims on one topic for review, with any that are pending on it. Code checks each quotation, and one fault refuses them all. A paraphrase that comes back `unchecked` is judged in the next cycle, such as one from start_cycle.",
       changesState: true,
       input: {
         title: name.describe("The topic, in two to five words. An existing knowledge note's title adds to that note."),

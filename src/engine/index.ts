@@ -3,6 +3,7 @@
  * the MCP server open one here and forward its methods, which `api.ts` lists. A request that cannot be met rejects
  * with a `Refusal`.
  */
+import type { ModelPort } from "../model/port";
 import { KeptBrain, type Method } from "./access";
 import { AgentSession } from "./agent";
 import { METHODS } from "./api";
@@ -28,8 +29,9 @@ export function openEngine(options: EngineOptions): Engine {
   return bind(METHODS.person, new KeptBrain(options));
 }
 
-export function openAgentEngine(options: EngineOptions): AgentEngine {
-  return bind(METHODS.agent, new AgentSession(options));
+/** `model` judges the claims that the agent proposes. */
+export function openAgentEngine(options: EngineOptions, model?: ModelPort): AgentEngine {
+  return bind(METHODS.agent, new AgentSession(options, model));
 }
 
 function bind<Host, Section extends Record<string, Method<Host, never, unknown>>>(

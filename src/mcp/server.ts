@@ -5,14 +5,15 @@ import type { CallToolResult, GetPromptResult } from "@modelcontextprotocol/sdk/
 import { version } from "../../package.json";
 import { type AgentEngine, type EngineOptions, openAgentEngine } from "../engine";
 import { METHODS } from "../engine/api";
+import type { ModelPort } from "../model/port";
 import { INSTRUCTIONS, sleepPrompt } from "./sleep-prompt";
 
 const READS = { readOnlyHint: true, openWorldHint: false };
 const CHANGES_STATE = { readOnlyHint: false, destructiveHint: false, openWorldHint: false };
 
 /** Serves until standard input closes. A brain that cannot be opened is refused before the first message. */
-export async function serve(options: EngineOptions): Promise<void> {
-  const engine = openAgentEngine(options);
+export async function serve(options: EngineOptions, model?: ModelPort): Promise<void> {
+  const engine = openAgentEngine(options, model);
   const briefing = await engine.briefing();
   const server = new McpServer({ name: "sleep-cycle", title: "Sleep Cycle", version }, { instructions: INSTRUCTIONS });
   for (const [key, method] of Object.entries(METHODS.agent)) {

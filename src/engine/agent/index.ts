@@ -6,6 +6,7 @@ import { randomBytes } from "node:crypto";
 import { statSync } from "node:fs";
 import { attempt, messageOf, Refusal } from "../../base";
 import type { Privacy } from "../../brain/privacy";
+import type { ModelPort } from "../../model/port";
 import { redact } from "../../model/secrets/redact";
 import { OpenBrain } from "../open/open-brain";
 import { purgeForgotten } from "../queue/forgetting";
@@ -22,7 +23,10 @@ export class AgentSession {
   private lastCall: Promise<unknown> = Promise.resolve();
   private last: { readonly open: OpenBrain; readonly rules: string; readonly stamps: Map<string, string> } | undefined;
 
-  constructor(private readonly options: EngineOptions) {}
+  constructor(
+    private readonly options: EngineOptions,
+    private readonly model?: ModelPort,
+  ) {}
 
   /** Calls take turns, so that the brain does not change beneath one. Results and errors are redacted. */
   inTurn<Result>(work: (turn: AgentTurn) => Result | Promise<Result>): Promise<Result> {
@@ -33,7 +37,7 @@ export class AgentSession {
         await purgeForgotten(open);
         this.remember(open);
         const cycle = `${open.today().replaceAll("-", "")}-agent-${this.token}`;
-        return await redacted(await work({ open, cycle, served: this.served }));
+        return await redacted(await work({ open, cycle, served: this.served, model: this.model }));
       } catch (error) {
         const message = await redact(messageOf(error));
         throw error instanceof Refusal ? new Refusal(message, error.code) : new Error(message);

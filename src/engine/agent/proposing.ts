@@ -3,15 +3,17 @@
 import { clipped, daysBetween, oneLine, Refusal } from "../../base";
 import { isEpisode, isOpen, isWork, type Note } from "../../brain/notes/note";
 import type { Source } from "../../brain/sources";
+import type { ModelPort } from "../../model/port";
 import { redact } from "../../model/secrets/redact";
 import { pageChooser } from "../../phases/knowledge/pages";
-import { noteDraft } from "../../phases/knowledge/topics";
+import { noteDraft, READING_PHASES } from "../../phases/knowledge/topics";
 import { isParentKey } from "../../phases/shared/changes";
 import { exemptionFinder, mayBeNamed } from "../../phases/tasks/left-alone";
 import { taskMergeDraft } from "../../phases/tasks/merge";
 import type { Claim } from "../../review/claims/claim";
 import type { Draft } from "../../review/proposal";
 import { sourceNamed } from "../connections/sources";
+import { judgedAtOnce } from "../cycle/judging-at-once";
 import type { OpenBrain } from "../open/open-brain";
 import { type Drafter, type Drafting, enqueue } from "../queue/enqueue";
 import { moveDraft } from "../queue/moving";
@@ -42,7 +44,7 @@ export async function proposeNote(turn: AgentTurn, input: NoteInput & { readonly
     !(isWork(note) && isOpen(note)) &&
     daysBetween(brain.roughDay(note, "ended"), open.today()) > settings.episodeAgeDays;
 
-  return submit(turn, async (context) => {
+  const draftOf: Drafter = async (context) => {
     // The objection may name a private note as the origin, so it is not passed on.
     const repeats = "its quotation is known, pending or rejected already, so leave it out";
     const claims = await verifyAll(stated, find, (claim: Claim) => context.known.objectionTo(claim) && repeats);
@@ -56,9 +58,11 @@ export async function proposeNote(turn: AgentTurn, input: NoteInput & { readonly
     });
     return {
       ...draft,
+      joins: READING_PHASES,
       operations: draft.operations?.filter(({ op, path }) => op !== "stamp" || isDue(brain.notes.get(path))),
     };
-  });
+  };
+  return submit(turn, draftOf, turn.model);
 }
 
 export async function proposeMerge(turn: AgentTurn, paths: readonly string[], reason: string): Promise<Queued> {
@@ -117,7 +121,7 @@ function submitIfFree(turn: AgentTurn, draft: Draft): Promise<Queued> {
   });
 }
 
-async function submit({ open, cycle }: AgentTurn, draftOf: Drafter): Promise<Queued> {
+async function submit({ open, cycle }: AgentTurn, draftOf: Drafter, model?: ModelPort): Promise<Queued> {
   let isDrafted = false;
   const drafting = async (context: Drafting): Promise<Draft> => {
     const draft = await draftOf(context);
@@ -125,9 +129,17 @@ async function submit({ open, cycle }: AgentTurn, draftOf: Drafter): Promise<Que
     return draft;
   };
   try {
-    const { id, kind, title, files, claims } = await enqueue(open, drafting, { phase: "agent", cycle });
+    const { draftOf: judged, ...judging } = await judgedAtOnce(open, drafting, model);
+    const { id, kind, title, files, claims } = await enqueue(open, judged, { phase: "agent", cycle });
     const listed = files.filter((path) => open.shared.has({ source: path })).slice(0, LISTED_FILES);
-    return { id, kind, title, files: listed, ...(claims.length > 0 && { checks: claims.map(({ check }) => check) }) };
+    return {
+      id,
+      kind,
+      title,
+      files: listed,
+      ...(claims.length > 0 && { checks: claims.map(({ check }) => check) }),
+      ...judging,
+    };
   } catch (error) {
     // The validator may name a private or excluded note. Errors in drafting only repeat names that the agent gave.
     const isNamed = (source: string): boolean => String(error).includes(source) && !open.shared.has({ source });

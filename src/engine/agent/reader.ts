@@ -4,6 +4,7 @@ import { counted, dayOrUnknown, Refusal } from "../../base";
 import type { Note } from "../../brain/notes/note";
 import { transcriptName } from "../../brain/sources";
 import { closedUp } from "../../markdown";
+import type { ModelPort } from "../../model/port";
 import { redact } from "../../model/secrets/redact";
 import { spoken } from "../../phases/shared/pieces";
 import { type PromptText, shown } from "../../phases/shared/prompt";
@@ -33,6 +34,8 @@ export interface AgentTurn {
   readonly open: OpenBrain;
   /** The cycle that its proposals belong to. What one agent does in a day counts as one cycle. */
   readonly cycle: string;
+  /** The model that the person gave the server, to judge the agent's claims. */
+  readonly model?: ModelPort;
   /** The sources that it has been shown, each with the pages that it has yet to see. */
   readonly served: Map<string, Readable & { readonly unseen: Set<number> }>;
 }

@@ -7,6 +7,7 @@ import { misplacedWords } from "../../review/sharing";
 import { outsideOf } from "../connections/outside";
 import type { OpenBrain } from "../open/open-brain";
 import type { QueueItem } from "../types/engine";
+import { claimsNewTo, joined, proposalToJoin, withLatestOf } from "./growing";
 import { Intake } from "./intake";
 import { StoredQueue } from "./stored-queue";
 
@@ -37,6 +38,9 @@ export async function enqueue(
   // What else the person asks for, such as a move under a private parent, is their own choice.
   const objection = draft.kind === "note" && misplacedWords(draft, shared);
   if (objection) throw new Refusal(`Nothing was queued. ${objection}.`);
+  const old = proposalToJoin(draft, intake);
+  const grown = old && (await grow(old, draft, { open, queue, intake, origin }));
+  if (grown) return queue.preview(grown).item;
   const result = await intake.admit(draft, origin, { isRequested: origin.phase === REQUESTED });
   if (result.status === "refused") throw new Refusal(`Nothing was queued. ${result.reason}.`);
   const pending = intake.pending.get(result.proposal.id);
@@ -55,6 +59,39 @@ export async function enqueue(
       queue.standing.tracker().save([queued]);
     });
   return queue.preview(queued).item;
+}
+
+interface Queuing {
+  readonly open: OpenBrain;
+  readonly queue: StoredQueue;
+  readonly intake: Intake;
+  readonly origin: Pick<Proposal, "phase" | "cycle">;
+}
+
+/** Adds a draft's claims to the pending proposal on their subject. Gives nothing where they must stand by themselves. */
+async function grow(
+  old: Proposal,
+  draft: Draft,
+  { open, queue, intake, origin }: Queuing,
+): Promise<Proposal | undefined> {
+  if (claimsNewTo(old, draft).length === 0) return old;
+  const { title, reason, operations } = joined(old, draft);
+  const { status, proposal } = await intake.admit({ ...draft, title, reason, operations }, origin);
+  if (status !== "queued") return undefined;
+  return open.writing(() => {
+    // The person may have revised or decided it meanwhile.
+    const grown = withLatestOf(new StoredQueue(open).pending.get(old.id), draft, proposal);
+    const successors = intake.succeed(old, grown).flatMap(([from, to]) => {
+      // No cycle is there to say that its readings now count by the new id.
+      intake.replace(from, to);
+      queue.pending.delete(from);
+      return intake.pending.get(to) ?? [];
+    });
+    for (const each of successors) queue.save(each);
+    intake.retired.save();
+    queue.standing.tracker().save(successors);
+    return grown;
+  });
 }
 
 /** Queues what the person asked for in the editor. */

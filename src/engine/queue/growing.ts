@@ -7,6 +7,7 @@ import { compareDays } from "../../base";
 import { holdsBlocks } from "../../brain/notes/entries";
 import { withClaimsRecounted } from "../../phases/knowledge/topics";
 import type { QueueView } from "../../phases/shared/phase";
+import { type Claim, claimKey } from "../../review/claims/claim";
 import { type PlanningContext, planFor } from "../../review/plan";
 import { type ClaimsOperation, claimsOf, type Draft, type Operation, type Proposal } from "../../review/proposal";
 
@@ -15,11 +16,11 @@ type Queue = PlanningContext & Pick<QueueView, "isKnown"> & { isOverruled(id: st
 /** Nobody reviews more at once, so further claims start a second proposal. */
 const MOST_CLAIMS = 100;
 
-/** The pending proposal that a draft's claims can join, if there is one. */
+/** The pending proposal that a draft's claims can join, if there is one. `origin` is given within a cycle. */
 export function proposalToJoin(
   draft: Draft,
   intake: Queue,
-  origin: Pick<Proposal, "phase" | "cycle">,
+  origin?: Pick<Proposal, "phase" | "cycle">,
 ): Proposal | undefined {
   const added = draft.joins ? homeOf(draft) : undefined;
   if (!added || holdsBlocks(added.path, intake.brain.layout) || intake.isKnown(draft)) return undefined;
@@ -27,7 +28,7 @@ export function proposalToJoin(
     const home = old.kind === "note" ? homeOf(old) : undefined;
     if (home?.path !== added.path || home.title !== added.title || home.section !== added.section) return false;
     // A phase that proposes twice for one note means the two to be decided apart.
-    if (old.phase === origin.phase && old.cycle === origin.cycle) return false;
+    if (old.phase === origin?.phase && old.cycle === origin.cycle) return false;
     return (
       draft.joins?.includes(old.phase) &&
       old.partOf === undefined &&
@@ -40,9 +41,15 @@ export function proposalToJoin(
   });
 }
 
+/** Those of a draft's claims that a proposal does not have yet. */
+export function claimsNewTo(old: Proposal, draft: Draft): Claim[] {
+  const had = new Set(claimsOf(old).map(claimKey));
+  return (homeOf(draft)?.claims ?? []).filter((claim) => !had.has(claimKey(claim)));
+}
+
 /** A proposal with a draft's claims and stamps added. It is yet to be judged as a whole. */
 export function joined(old: Proposal, draft: Draft): Proposal {
-  const claims = [...claimsOf(old), ...(homeOf(draft)?.claims ?? [])];
+  const claims = [...claimsOf(old), ...claimsNewTo(old, draft)];
   claims.sort((a, b) => compareDays(a.evidence.date, b.evidence.date));
   const isNew = ({ op, path }: Operation): boolean =>
     !old.operations.some((each) => each.op === op && each.path === path);

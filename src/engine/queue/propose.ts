@@ -7,7 +7,7 @@ import { certainAncestorsOf } from "../../brain/tree";
 import { widen, withoutBold, withoutLinks, withoutQuoteMarks } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
 import { pageChooser } from "../../phases/knowledge/pages";
-import { asTitle, canTakeClaims, destinationOf, noteDraft } from "../../phases/knowledge/topics";
+import { asTitle, canTakeClaims, destinationOf, noteDraft, READING_PHASES } from "../../phases/knowledge/topics";
 import { type Claim, sourcesCitedBy } from "../../review/claims/claim";
 import { verifyClaim, verifyQuotation } from "../../review/claims/verify";
 import type { Draft } from "../../review/proposal";
@@ -15,7 +15,7 @@ import { refuseMissing, sourceNamed } from "../connections/sources";
 import type { OpenBrain } from "../open/open-brain";
 import type { QueueItem } from "../types/engine";
 import type { Quoted } from "../types/queries";
-import { enqueue, request } from "./enqueue";
+import { type Drafter, request } from "./enqueue";
 
 const said = z.string().regex(/[\p{L}\p{N}]/u, "must not be empty");
 const passage = z.object({ source: said, quote: said });
@@ -27,8 +27,8 @@ const inputSchema = z.object({
     .min(1),
 });
 
-/** Queues a note from a script. */
-export async function proposeNote(open: OpenBrain, input: unknown): Promise<QueueItem> {
+/** Verifies a script's note, and gives what drafts it. */
+export async function verifiedNote(open: OpenBrain, input: unknown): Promise<Drafter> {
   const { title, consumer, claims: stated } = parseNoteInput(input);
   open.reload(stated.flatMap(sourcesNamedBy));
   const claims = await verifyAll(stated, (source) => sourceNamed(open, source));
@@ -36,15 +36,13 @@ export async function proposeNote(open: OpenBrain, input: unknown): Promise<Queu
   if (new Set(sources.map((source) => open.shared.has({ source }))).size > 1)
     throw new Refusal("Nothing was queued. Claims from private notes need a note of their own.");
   const topic = { title, consumer: open.brain.resolve(consumer, "")?.path ?? consumer };
-  return enqueue(
-    open,
-    (context) =>
-      noteDraft(context, pageChooser(context)(topic, claims), claims, {
-        how: "each quotation found in its source",
-        stamp: false,
-      }),
-    { phase: "propose", cycle: "" },
-  );
+  return (context) => ({
+    ...noteDraft(context, pageChooser(context)(topic, claims), claims, {
+      how: "each quotation found in its source",
+      stamp: false,
+    }),
+    joins: READING_PHASES,
+  });
 }
 
 export function parseNoteInput(input: unknown): z.infer<typeof inputSchema> {

@@ -2,7 +2,7 @@
 import type { Figures, Metric } from "../../brain/health/metrics";
 import type { Note, NoteType, Status } from "../../brain/notes/note";
 import type { JsonSchema, ModelRequest, ToolCall } from "../../model/port";
-import type { CycleFailure, CycleReport, CycleScope, ListedClaim, PhaseReport, QueueItem } from "./engine";
+import type { CycleFailure, CycleReport, CycleScope, Judging, ListedClaim, PhaseReport, QueueItem } from "./engine";
 
 export interface Paging {
   readonly offset?: number;
@@ -51,10 +51,11 @@ export interface Pair {
   readonly notes: readonly [Listed, Listed];
 }
 
-export type Queued = Pick<QueueItem, "id" | "kind" | "title" | "files"> & {
-  /** How far each of its claims has been checked, in order. */
-  readonly checks?: readonly ListedClaim["check"][];
-};
+export type Queued = Pick<QueueItem, "id" | "kind" | "title" | "files"> &
+  Judging & {
+    /** How far each of its claims has been checked, in order. */
+    readonly checks?: readonly ListedClaim["check"][];
+  };
 
 /** What kind of brain an agent is working on. */
 export interface Briefing {

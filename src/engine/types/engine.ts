@@ -50,6 +50,15 @@ export interface Progress {
   readonly detail?: string;
 }
 
+/** What came of having a proposed note judged at once. */
+export interface Judging {
+  readonly leftOut?: readonly LeftOut[];
+  /** Why the model gave no verdict. The claims then stay unchecked until a cycle judges them. */
+  readonly notJudged?: string;
+}
+
+export type Proposed = QueueItem & Judging;
+
 export interface RunOptions extends CycleScope, WriteOptions {
   /** A scheduled cycle: it runs only if the gates allow it and no other cycle is running. */
   readonly ifDue?: boolean;

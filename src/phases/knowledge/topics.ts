@@ -31,8 +31,8 @@ export type Place = Pick<Note, "path" | "title">;
 
 export type Planning = Pick<PhaseContext, "brain" | "shared" | "queue" | "today">;
 
-/** The phases that take claims from sources. What they find on one subject is one proposal. */
-export const READING_PHASES = ["mine", "consolidate"];
+/** All that take claims from sources: two phases, a script and an agent. What they find on one subject is one proposal. */
+export const READING_PHASES = ["mine", "consolidate", "propose", "agent"];
 
 /** Text as a title: one line, and nothing that could be a link or markup. */
 export function asTitle(text: string): string {

@@ -23,11 +23,14 @@ const LONGEST_REASON = 400;
 /** A case that the model answered without a verdict on it is `undefined` here. One that it was not asked is absent. */
 type Verdicts = Map<Case, Verdict | undefined>;
 
-/** Gives a verdict to each knowledge proposal that has none, as far as the limits allow. */
-export async function judgeKnowledge(context: PhaseContext): Promise<Step> {
-  const { judge, settings, queue, readings } = context;
+/** Gives a verdict to each knowledge proposal `among` these that has none, as far as the limits allow. */
+export async function judgeKnowledge(
+  context: PhaseContext,
+  among: readonly Proposal[] = [...context.queue.pending.values()],
+): Promise<Step> {
+  const { judge, settings, readings } = context;
   if (!judge || !settings.qa) return IDLE;
-  const unjudged = [...queue.pending.values()].filter(
+  const unjudged = among.filter(
     (each) =>
       (!each.qa || (each.qa.passed && hasUnchecked(each))) &&
       claimsOf(each).length > 0 &&

@@ -169,6 +169,30 @@ describe("a pending note that a later cycle adds to", () => {
     expect((await notesIn(brain)).flatMap(({ claims }) => claims.map(({ text }) => text))).toEqual([HONEY]);
   });
 
+  test.each([
+    ["plain Markdown", {}, "hives.md"],
+    ["Obsidian", { ".obsidian/app.json": "{}" }, "Hives.md"],
+    ["Logseq", { "logseq/config.edn": "{}" }, "pages/Hives.md"],
+  ])("suggests the update of a claim in an ordinary page of %s", async (_, marks, path) => {
+    const [was, now] = ["The hives stand in the orchard.", "The hives now stand on the roof."];
+    const brain = makeBrain({ ...marks, [path]: "- I have kept bees since my school days.\n", [MARCH]: `${was}\n` });
+    const claims = claiming("Hives", { [was]: { text: "The author's hives stand in the orchard." }, [now]: {} });
+    const model = scriptedModel((request) => {
+      if (isReading(request)) return { answer: { claims: claims(request) } };
+      return { answer: { contradictions: [{ pair: "p1", reason: "They were moved.", updates: true }] } };
+    });
+    await brain.engine.run({ only: ["consolidate", "reconcile"], model });
+    await brain.engine.accept("all");
+    expect(brain.read(path)).toContain("orchard");
+    brain.write(APRIL, `${now}\n`);
+    await brain.engine.run({ only: ["consolidate", "reconcile"], model });
+    const question = (await brain.engine.queue()).find(({ kind }) => kind === "question");
+    expect(question.choices[0].title).toBe(`Keep “${now}” (2026-04-06), as suggested`);
+    await brain.engine.choose(question.id, 0);
+    await brain.engine.accept("all");
+    expect(brain.read(path)).toMatch(/orchard.*\n\s*[Ss]uperseded:.*roof/);
+  });
+
   test("takes along the question that builds on it, in which an update is the suggested answer", async () => {
     const [was, now] = ["The hives stand in the orchard.", "The hives now stand on the roof."];
     const brain = makeBrain({ [MARCH]: `${was}\n`, [APRIL]: `${now}\n` });
@@ -176,7 +200,7 @@ describe("a pending note that a later cycle adds to", () => {
     const model = scriptedModel((request) => {
       if (isReading(request)) return { answer: { claims: claims(request) } };
       const contradictions = [{ pair: "p1", reason: "They were moved.", updates: true }];
-      return { answer: request.prompt.includes("<pair") ? { contradictions } : emptyAnswer(request) };
+      return { answer: request.prompt.includes("<statement") ? { contradictions } : emptyAnswer(request) };
     });
     const question = async () => (await brain.engine.queue()).find(({ kind }) => kind === "question");
     await brain.engine.run({ only: ["consolidate", "reconcile"], model });

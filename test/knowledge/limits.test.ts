@@ -154,6 +154,15 @@ describe("a refusal", () => {
     expect([(await textsIn(brain)).length, (await setAside(brain)).sort()]).toEqual([2, ["a", "c"]]);
   });
 
+  test("counts among the transcripts that were to be mined", async () => {
+    const { brain } = withTranscripts({
+      ...session("a", "2026-03-02", ["The kiln is level."]),
+      ...session("b", "2026-03-03", ["The glaze holds arsenic."]),
+    });
+    const { phases } = await brain.engine.run({ only: ["mine"], model: squeamish() });
+    expect(phases[0].reason).toBe("Mined 1 of 2 transcripts to the end, and proposed 1 note. Set 1 aside.");
+  });
+
   test("the other pieces of a long source are read", async () => {
     const text = (what) => ["It holds arsenic.", ...lines(900, what), `The kiln by the ${what} is level.`].join("\n\n");
     const { brain } = withTranscripts(session("s1", "2026-03-02", [text("yard")]), daily("2026-03-15", text("shed")));

@@ -63,7 +63,7 @@ describe("one reading", () => {
       claim("a", isRepair(request) ? fact : "The kiln takes nine hours for cooling.", { text: fact }),
     ]);
     await brain.engine.run({ model, only });
-    expect(model.requests[1].prompt).toMatch(/Assistant \(2026-03-02\):\n\[…\].*nine hours to cool/s);
+    expect(model.requests[1].prompt).toMatch(/Assistant:\n\[…\].*nine hours to cool/s);
     expect(model.requests[1].prompt.length).toBeLessThan(2000);
     expect(await textsIn(brain)).toEqual([fact]);
   });

@@ -54,9 +54,7 @@ describe("mine", () => {
     put(folder, session("s1", "2026-03-02", ["Why?", A, "What else?", C]));
     const model = reader();
     await mine(brain, model);
-    expect(sourcesIn(model.requests[0])[0].text).toBe(
-      `User (2026-03-02):\nWhat else?\n\nAssistant (2026-03-02):\n${C}`,
-    );
+    expect(sourcesIn(model.requests[0])[0].text).toBe(`User:\nWhat else?\n\nAssistant:\n${C}`);
     expect(await textsIn(brain)).toEqual([A, B, C]);
   });
 

@@ -3,6 +3,7 @@ import { symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { storesOfProject } from "../../src/brain/layouts/project-stores";
+import { rivalsIn } from "../support/answers";
 import { brainAt, exampleBrain, makeBrain, scratchFolder } from "../support/brain";
 import { cli } from "../support/cli";
 import { acceptAll, answer, answering, inEveryRotation, memory, roundTrip, titles } from "./support";
@@ -20,7 +21,7 @@ const patterns = ({ prompt }) => [
   },
 ];
 const contradictions = ({ prompt }) =>
-  Array.from(prompt.matchAll(/<pair id="(\w+)">(.*?)<\/pair>/gs)).flatMap(([, pair, text]) =>
+  rivalsIn({ prompt }).flatMap(({ pair, text }) =>
     text.includes("object store") ? [{ pair, reason: "Two places for photos." }] : [],
   );
 const line = (time, text, tags = "") => `- [${time}:00Z] **observation**${tags && ` [${tags}]`}: ${text}\n`;

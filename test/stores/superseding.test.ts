@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { emptyAnswer } from "../support/answers";
+import { emptyAnswer, rivalsIn } from "../support/answers";
 import { exampleBrain, makeBrain } from "../support/brain";
 import { scriptedModel } from "../support/scripted-model";
 import { acceptAll, answer, answering, claim, memory, transcriptOf } from "./support";
@@ -10,7 +10,7 @@ const questionOf = async (brain) => (await brain.engine.queue()).find(({ title }
 const disagreeing =
   (...words) =>
   ({ prompt }) =>
-    Array.from(prompt.matchAll(/<pair id="(\w+)">(.*?)<\/pair>/gs)).flatMap(([, pair, text]) =>
+    rivalsIn({ prompt }).flatMap(({ pair, text }) =>
       words.every((each) => text.includes(each)) ? [{ pair, reason: "They differ." }] : [],
     );
 
@@ -55,7 +55,7 @@ test("an undated memory is shown as such, second, and the reason names the summa
   expect(evidence.map(({ date }) => date)).toEqual([expect.any(String), undefined]);
   expect(choices[1].title).toBe(`Keep “${FROZEN}” (undated)`);
   expect(choices[0].reason).toMatch(/Check its description and index hook/);
-  expect(model.requests.find(({ prompt }) => prompt.includes("<pair")).prompt).toMatch(/date="undated">\s*The layout/);
+  expect(model.requests.find(({ prompt }) => prompt.includes("<statement")).prompt).toMatch(/\(undated.*\) The layout/);
 });
 
 test("in IJFW, a journal line that wins gets a live entry", async () => {

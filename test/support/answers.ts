@@ -12,6 +12,14 @@ function emptyOf(schema) {
   return Object.fromEntries(Object.entries(schema.properties).map(([key, value]) => [key, emptyOf(value)]));
 }
 
+/** The pairs that `reconcile` asks about, each with the lines of its two statements. */
+export function rivalsIn({ prompt }): { pair: string; text: string }[] {
+  return Array.from(prompt.matchAll(/<statement>\n(.*?)\n<\/statement>/gs)).flatMap(([, lines]) => {
+    const [first, ...rivals] = lines.split("\n");
+    return rivals.map((line) => ({ pair: line.split(" ")[0], text: `${first}\n${line}` }));
+  });
+}
+
 /** A reply to QA: every claim is sound, unless `faultIn` gives a fault for its lines. */
 export function qaReply(request, faultIn = (_lines: string): object | undefined => undefined) {
   const cases = [...request.prompt.matchAll(/^(\d+)\. (.*(?:\n(?!\d+\. |<).*)*)/gm)].map(([, number, lines]) => ({

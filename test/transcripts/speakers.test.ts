@@ -30,7 +30,9 @@ async function mined(files: Record<string, string>) {
   const brain = makeBrain({ "a.md": "# Apiary\n" }, { transcriptFolders: [folderOf(files)] });
   const report = JSON.stringify(await brain.engine.run({ only: ["mine"], model }));
   const sent = model.requests.map(({ prompt }) => prompt).join("\n");
-  const turns = [...sent.matchAll(/^(User|Assistant) \(.*\):\n([\s\S]*?)(?=\n\n(?:User|Assistant) \(|\n<\/)/gm)];
+  const turns = [
+    ...sent.matchAll(/^(User|Assistant)(?: \(.*\))?:\n([\s\S]*?)(?=\n\n(?:User|Assistant)(?: \(|:\n)|\n<\/)/gm),
+  ];
   return { sent, report, turns: turns.map(([, speaker, text]) => `${speaker}: ${text}`) };
 }
 const turnsOf = async (...records: unknown[]) => (await mined({ "s.jsonl": jsonl(...records) })).turns;

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { rivalsIn } from "../support/answers";
 import { makeBrain } from "../support/brain";
 import { answering, VAULT } from "./fixtures";
 
@@ -16,7 +17,7 @@ test.each(["tuning", "tuning-archive"])(
     const model = answering({});
     const brain = makeBrain(files, VAULT);
     await brain.engine.run({ only: ["reconcile"], model });
-    const pairs = model.requests.flatMap(({ prompt }) => prompt.split("</pair>").slice(0, -1));
+    const pairs = model.requests.flatMap(rivalsIn).map(({ text }) => text);
     expect(contradictions.length).toBeGreaterThan(0);
     expect(
       contradictions.filter(({ a, b }) => !pairs.some((pair) => pair.includes(a.passage) && pair.includes(b.passage))),

@@ -1,4 +1,4 @@
-import { emptyAnswer } from "../support/answers";
+import { emptyAnswer, rivalsIn } from "../support/answers";
 import { note } from "../support/brain";
 import { scriptedModel } from "../support/scripted-model";
 
@@ -14,7 +14,8 @@ export function answering(answers) {
 }
 
 export function pairIds(request) {
-  return [...request.prompt.matchAll(/<pair id="(\w+)"/g)].map((match) => match[1]);
+  const ofNotes = [...request.prompt.matchAll(/<pair id="(\w+)"/g)].map((match) => match[1]);
+  return [...ofNotes, ...rivalsIn(request).map(({ pair }) => pair)];
 }
 
 export function knowledge(name, title, body, fields = {}) {

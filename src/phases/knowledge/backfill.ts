@@ -39,7 +39,7 @@ export const backfill: Phase = {
     const transcripts = lacking.filter((each) => !forMine.has(each));
     const { backfillTranscripts, backfillPieces: pieces } = settings;
     const brief = { system: BACKFILL_SYSTEM, schema: summarySchema };
-    const { finished, left, setbacks } = await readTranscripts(context, {
+    const { finished, left, aside, setbacks } = await readTranscripts(context, {
       inScope,
       transcripts,
       done,
@@ -61,7 +61,7 @@ export const backfill: Phase = {
     const handed = lacking.length - transcripts.length;
     const summary = [
       (transcripts.length > 0 || handed === 0) &&
-        `Summarised ${finished.length} of ${counted(finished.length + left, "transcript")}.`,
+        `Summarised ${finished.length} of ${counted(finished.length + left + aside, "transcript")}.`,
       handed > 0 && `Left ${counted(handed, "transcript")} to mine, which summarises as it reads.`,
     ];
     return resultOf(summary.filter(Boolean).join(" "), setbacks);

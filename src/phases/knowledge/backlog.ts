@@ -1,7 +1,6 @@
 /** What waits to be read, what reading it would take, and in which order a catch-up spends its cap. */
 
 import { bestFirst, inBatches } from "../../base";
-import { bodyOf } from "../../brain/notes/note";
 import { estimateTokens } from "../../model/spend";
 import type { TranscriptFile } from "../../transcripts/transcript";
 import { condensed } from "../shared/condensing";
@@ -10,15 +9,20 @@ import { sizeOf, spoken } from "../shared/pieces";
 import { SHARED_CHARACTERS } from "../shared/reading-transcripts";
 import { PIECE_CHARACTERS } from "../shared/stretches";
 import type { TranscriptScope } from "../shared/transcripts";
-import { batchesOf, unreadEpisodes } from "./episodes";
 import { recalledFirst } from "./sought";
+import { batchesOf, shownOf, unreadEpisodes } from "./episodes";
 
-/** The instructions and what is known, which every request carries. */
-const TOKENS_PER_REQUEST = 3200;
-/** For each token of a source: the token itself, the reply, and the judging of its claims. Notes yield more claims. */
-const COST = { transcript: 1.5, episode: 3.5 };
-/** How many tokens of sources give about one proposal. */
-const TOKENS_PER_DECISION = { transcript: 4000, episode: 1500 };
+/** The instructions and what is known, which every reading carries. */
+const TOKENS_PER_READING = 3200;
+/**
+ * What follows from the tokens of sources, as measured in docs/figures.md. Notes yield more claims than transcripts.
+ * `cost` is for each such token: itself, the reply, and the repairing, judging and comparing of its claims. `perCheck`
+ * of them lead to one such further request, and `perDecision` to one proposal.
+ */
+const RATES = {
+  transcript: { cost: 1.7, perCheck: 8000, perDecision: 4000 },
+  episode: { cost: 4.4, perCheck: 2200, perDecision: 1400 },
+};
 /** Of one turn, no more characters than this count as promise, so that many remarks outrank one long request. */
 const PROMISE_PER_TURN = 400;
 /** Added to each transcript's size, so that a greeting does not outrank a real session. */
@@ -51,7 +55,8 @@ export async function survey(
     const said = own.reduce((sum, { text }) => sum + Math.min(text.length, PROMISE_PER_TURN), 0);
     const characters = sizeOf(unread);
     const promise = said / (characters + LEAST_SIZE);
-    if (characters > 0) found.push({ transcript, characters, tokens: estimateTokens(spoken(unread)), promise });
+    if (characters > 0)
+      found.push({ transcript, characters, tokens: estimateTokens(spoken(unread, transcript.date)), promise });
   }
   return recalledFirst(
     bestFirst(found, ({ promise }) => promise),
@@ -69,8 +74,8 @@ export function transcriptBacklog(surveyed: readonly Surveyed[]): Backlog {
 
 export function episodeBacklog(context: PhaseContext): Backlog {
   const episodes = unreadEpisodes(context);
-  const tokens = episodes.reduce((sum, { note }) => sum + estimateTokens(bodyOf(note)), 0);
-  const requests = batchesOf(episodes, context).flatMap(([first]) => piecesIn(first ? bodyOf(first.note).length : 0));
+  const tokens = episodes.reduce((sum, { note }) => sum + estimateTokens(shownOf(note)), 0);
+  const requests = batchesOf(episodes, context).flatMap(([first]) => piecesIn(first ? shownOf(first.note).length : 0));
   return backlogOf("episode", episodes.length, tokens, requests.length);
 }
 
@@ -80,12 +85,12 @@ function piecesIn(characters: number): number[] {
   return Array.from({ length: count }, (_, at) => Math.min(PIECE_CHARACTERS, characters - at * PIECE_CHARACTERS));
 }
 
-function backlogOf(sort: keyof typeof COST, sources: number, tokens: number, readings: number): Backlog {
+function backlogOf(sort: keyof typeof RATES, sources: number, tokens: number, readings: number): Backlog {
+  const { cost, perCheck, perDecision } = RATES[sort];
   return {
     sources,
-    // About every other reading is followed by a repair, or by a request that judges its claims.
-    requests: Math.ceil(readings * 1.5),
-    tokens: Math.ceil(tokens * COST[sort] + readings * TOKENS_PER_REQUEST),
-    decisions: Math.ceil(tokens / TOKENS_PER_DECISION[sort]),
+    requests: readings + Math.ceil(tokens / perCheck),
+    tokens: Math.ceil(tokens * cost + readings * TOKENS_PER_READING),
+    decisions: Math.ceil(tokens / perDecision),
   };
 }

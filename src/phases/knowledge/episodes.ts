@@ -6,6 +6,7 @@ import { bodyHash, bodyOf, isConflictCopy, isWork, type Note } from "../../brain
 import type { Shared } from "../../brain/shared-view";
 import { wordsHash } from "../../review/identity";
 import { isStamped } from "../../review/operations/keys";
+import { withAnswersShortened } from "../shared/condensing";
 import { byPath } from "../shared/notes";
 import { limit, type PhaseContext, perCycle } from "../shared/phase";
 import { isWhollySetAside } from "../shared/set-aside";
@@ -63,10 +64,15 @@ function isUnread(note: Note, { readings }: PhaseContext): boolean {
   );
 }
 
+/** As much of an episode as a model is shown. */
+export function shownOf(note: Note): string {
+  return withAnswersShortened(bodyOf(note));
+}
+
 /** What one cycle reads: short episodes share a batch, and each batch counts as one source. */
 export function batchesOf(episodes: readonly Episode[], context: PhaseContext): Episode[][] {
   const sizeOf = ({ note }: Episode): number => {
-    const size = bodyOf(note).length + 200;
+    const size = shownOf(note).length + 200;
     return size > SHORT_CHARACTERS ? BATCH_CHARACTERS : size;
   };
   const batches = inBatches(episodes, { room: BATCH_CHARACTERS }, sizeOf);

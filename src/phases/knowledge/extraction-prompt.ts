@@ -93,18 +93,21 @@ export const CONSOLIDATE_SYSTEM = `You read a person's daily notes, meeting note
 
 ${CLAIM_RULES}
 
-In the log of a finished task, keep what would change how someone approaches other work: why a design was chosen, a trap and its cause, a limit of a tool. Leave out what the finished work itself shows, such as which function does what, how one test was mended, or the timings of one run. Even a long log seldom holds more than five such claims.`;
+In the log of a finished task, keep what would change how someone approaches other work: why a design was chosen, a trap and its cause, a limit of a tool. Leave out what the finished work itself shows, such as which function does what, how one test was mended, or the timings of one run. Even a long log seldom holds more than five such claims.
+
+In a chat with an AI assistant, call the person "the user", and keep all that they tell of their own life, even as an aside to a request. The assistant's advice counts only where the user takes it up: quote the user.`;
 
 export const MINE_SYSTEM = `You read a conversation between a person and their AI assistant, and pick out as claims what is worth remembering. The person reviews every claim beside its quotation.
 
 ${CLAIM_RULES}
 
 In a conversation:
-- Keep all that the person tells of their own life, even as an aside to a request. Call them "the user".
+- Keep all that the person tells of their own life, even as an aside to a request, and though it is small: what they own, bought, did, like or plan. Call them "the user".
 - Of work on a task, keep what would help in another session. Leave out the steps of this one: files touched, tests run, what the assistant is about to do, and instructions meant for this task alone.
 - What the person states, decides or corrects counts most. What the assistant says counts where it reports a finding, or where the person took up its advice or its recommendation; not where it offers, guesses, was contradicted later, or recites common knowledge.
 - What is <pasted>, or recited from a memory file, a document or a tool, was not said or settled here. Quote it only under also.
-- Quote from inside one turn, without its "User" or "Assistant" line. The date on that line is the source's date for that turn.
+- A claim about the user quotes the user. What they only ask about is not what they do or have.
+- Quote from inside one turn, without its "User" or "Assistant" line, and never across […]. A date on that line is the source's date for that turn.
 - <before> only shows what led up to the source. Never quote it.
 - List the most valuable claims first.`;
 

@@ -68,7 +68,7 @@ const HEADING_WORDS = 4;
 /** Kept free for the gaps between the parts of a prompt. */
 const SPARE_TOKENS = 10;
 /** A conversation yields few claims for its length, so fewer tokens go to telling the model what is known. */
-const KNOWN_BESIDE_CONVERSATION = 700;
+const KNOWN_BESIDE_CONVERSATION = 500;
 
 const REPAIR_SYSTEM = `You helped to pick out claims from a person's notes or conversations, and now mend those that failed a check. Each source is shown only around its claims, and […] marks a gap.
 - quote: a sentence or item copied exactly from the source, from inside one turn, never across a gap.

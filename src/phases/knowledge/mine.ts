@@ -73,7 +73,7 @@ export const mine: Phase = {
     const isCapped = context.scope.catchUp !== undefined && transcripts.length > 1;
     const surveyed = isCapped ? await survey(transcripts, inScope, done, context) : undefined;
     const miner = new Miner(context);
-    const { finished, left, setbacks } = await readTranscripts(context, {
+    const { finished, left, aside, setbacks } = await readTranscripts(context, {
       inScope,
       transcripts: surveyed?.map(({ transcript }) => transcript) ?? transcripts,
       done,
@@ -100,8 +100,8 @@ export const mine: Phase = {
     const whole = finished.filter((each) => miner.of(each).every(({ end }) => end !== "full")).length;
     const unfinished = left + finished.length - whole;
     if (unfinished > 0) context.next(`Mine ${counted(unfinished, "transcript")}.`);
-    const summary = `Mined ${whole} of ${counted(whole + unfinished, "transcript")} to the end, and proposed ${counted(queued(), "note")}.`;
-    return resultOf(summary, setbacks);
+    const summary = `Mined ${whole} of ${counted(whole + unfinished + aside, "transcript")} to the end, and proposed ${counted(queued(), "note")}.`;
+    return resultOf(aside > 0 ? `${summary} Set ${aside} aside.` : summary, setbacks);
   },
 
   async backlog(context: PhaseContext): Promise<Backlog | undefined> {
@@ -236,8 +236,8 @@ function shownSource({ transcript: { id, project, date }, parts }: Piece): Shown
     name: transcriptName({ id, date }),
     title,
     date,
-    text: spoken(parts),
-    turns: parts.map((part) => spoken([part])),
+    text: spoken(parts, date),
+    turns: parts.map((part) => spoken([part], date)),
     passages: turnsIn(parts),
   };
 }

@@ -8,6 +8,7 @@ import { bodyWording, closedUp } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
 import { wordsHash } from "../../review/identity";
 import { hasStopped } from "../shared/asking";
+import { withAnswersShortened } from "../shared/condensing";
 import { askInHalves } from "../shared/halves";
 import { countQueued } from "../shared/pending";
 import { deadline, type PhaseContext, remarkOnMinutes, type Setback, type Step } from "../shared/phase";
@@ -160,7 +161,7 @@ async function partsOf(note: Shared<Note>, { brain }: PhaseContext): Promise<Epi
   // Redacted before it is cut, since half a secret matches no rule.
   const redacted = await redact(passage.text);
   const source = { ...whole, passages: [{ ...passage, redacted }] };
-  const texts = piecesOf(redacted).filter((text) => text.trim() !== "");
+  const texts = piecesOf(withAnswersShortened(redacted)).filter((text) => text.trim() !== "");
   return texts.map((text) => ({
     key: hashOf(text).slice(0, KEY_LENGTH),
     text,

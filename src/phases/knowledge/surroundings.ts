@@ -8,7 +8,7 @@ import { piecesOf } from "../shared/stretches";
 /** A long line is taken in runs of sentences of about this length. */
 const LINE_CHARACTERS = 400;
 /** How much is shown on each side of the line that matches. */
-const MARGIN_CHARACTERS = 300;
+const MARGIN_CHARACTERS = 200;
 const GAP = "[…]";
 
 interface Line {

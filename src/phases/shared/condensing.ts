@@ -5,7 +5,9 @@
 
 import { counted, groupBy } from "../../base";
 import { codeBlocks, type Range, withRangesReplaced } from "../../markdown";
+import { chatTurnsIn } from "../../transcripts/chat-notes";
 import { pastedRanges } from "../../transcripts/pasted";
+import { ADVICE, gistOf, REPORT } from "./gist";
 import type { TurnPart } from "./pieces";
 
 /** What the assistant says before a tool call is an explanation if it is this long, and otherwise narration. */
@@ -19,11 +21,15 @@ export function isNarration({ isStep, passage }: TurnPart, next: TurnPart | unde
   return isStep === true && passage.text.length < SHORTEST_EXPLANATION && next?.passage.speaker === "assistant";
 }
 
-/** A transcript's parts less the assistant's narration of its steps, with pasted text marked and long code shortened. */
+/** A transcript's parts less the assistant's narration of its steps, with pasted text marked and long answers shortened. */
 export function condensed(parts: readonly TurnPart[]): TurnPart[] {
   const kept = parts.filter((part, at) => !isNarration(part, parts[at + 1]));
-  return [...groupBy(kept, ({ passage }) => String(passage.turn)).values()].flatMap((own) => {
+  const allowance = parts.some(({ isStep }) => isStep) ? REPORT : ADVICE;
+  const turns = [...groupBy(kept, ({ passage }) => String(passage.turn)).values()];
+  return turns.flatMap((own, at) => {
     const [{ passage }] = own;
+    const next = turns[at + 1]?.[0];
+    const reply = next?.passage.speaker === "user" ? next.text : "";
     const whole = own.map(({ text }) => text).join("");
     const isUser = passage.speaker === "user";
     const ranges = isUser ? pastedRanges(whole) : codeBlocks(whole);
@@ -36,9 +42,26 @@ export function condensed(parts: readonly TurnPart[]): TurnPart[] {
       const inside = ranges
         .filter(([from, to]) => from < end && to > start)
         .map(([from, to]): Range => [Math.max(from, start) - start, Math.min(to, end) - start]);
-      return { ...part, text: withRangesReplaced(part.text, inside, show) };
+      const text = withRangesReplaced(part.text, inside, show);
+      return { ...part, text: isUser ? text : gistOf(text, reply, allowance) };
     });
   });
+}
+
+/**
+ * A note in which the assistant's long answers are shortened, if it holds a chat. After the last label the owner may
+ * have gone on writing, so that turn stays whole.
+ */
+export function withAnswersShortened(text: string): string {
+  const turns = chatTurnsIn(text);
+  let shown = text;
+  for (const [at, { name, wordsStart, end }] of [...turns.entries()].reverse()) {
+    const next = turns[at + 1];
+    if (name !== "assistant" || !next || text.slice(end, next.start).trim() !== "") continue;
+    const reply = next.name === "user" ? text.slice(next.wordsStart, next.end) : "";
+    shown = shown.slice(0, wordsStart) + gistOf(text.slice(wordsStart, end), reply, ADVICE) + shown.slice(end);
+  }
+  return shown;
 }
 
 /** Cut at line ends where there are any, and otherwise at a space. */

@@ -82,13 +82,12 @@ export function saidBefore({ parts: [first] }: Piece, parts: readonly TurnPart[]
   return shown(earlier, earlier.slice(-BEFORE_CHARACTERS));
 }
 
-/** Each turn under its speaker and its own day, since a session may run for weeks. */
-export function spoken(parts: readonly TurnPart[]): PromptText {
-  const turn = ({ passage, text }: TurnPart): PromptText =>
-    shown(
-      passage,
-      `${passage.speaker === "user" ? "User" : "Assistant"} (${passage.date ?? DATE_UNKNOWN}):\n${text.trim()}`,
-    );
+/** Each turn under its speaker and its own day, since a session may run for weeks. The day `stated` above is left off. */
+export function spoken(parts: readonly TurnPart[], stated?: string): PromptText {
+  const turn = ({ passage, text }: TurnPart): PromptText => {
+    const day = stated !== undefined && passage.date === stated ? "" : ` (${passage.date ?? DATE_UNKNOWN})`;
+    return shown(passage, `${passage.speaker === "user" ? "User" : "Assistant"}${day}:\n${text.trim()}`);
+  };
   return joined(parts.map(turn));
 }
 

@@ -10,11 +10,11 @@ import { deadline, limit, type Minutes, type PhaseContext, remarkOnMinutes, type
 import { halvesOf, type Piece, piecesFrom, saidBefore, sizeOf, type TurnPart } from "./pieces";
 import { joined, type PromptText } from "./prompt";
 import { refusedAmong, refusedTurns, setTurnsAside } from "./set-aside";
-import { type Coverage, fitted } from "./stretches";
+import { type Coverage, fitted, PIECE_CHARACTERS } from "./stretches";
 import type { TranscriptScope } from "./transcripts";
 
 /** Pieces of different transcripts share a request up to this size, so that the instructions are paid for less often. */
-export const SHARED_CHARACTERS = 36_000;
+export const SHARED_CHARACTERS = 48_000;
 /** How many transcripts are in memory at once, to be put into requests. */
 const WINDOW = 24;
 
@@ -54,11 +54,11 @@ interface Reading {
   isRefused: boolean;
 }
 
-/** Says how many transcripts were read to their end, and how many are left. */
+/** Says which transcripts were read to their end, how many are left, and how many lack only what the model refused. */
 export async function readTranscripts(
   context: PhaseContext,
   pass: TranscriptPass,
-): Promise<{ finished: TranscriptFile[]; left: number; setbacks: Setback[] }> {
+): Promise<{ finished: TranscriptFile[]; left: number; aside: number; setbacks: Setback[] }> {
   const reader = new TranscriptReader(context, pass);
   await reader.readAll();
   const { programPrompts, additions } = pass.inScope.leftOut;
@@ -69,7 +69,7 @@ export async function readTranscripts(
   const finished = ended.flatMap(([transcript, { isRefused }]) => (isRefused ? [] : [transcript]));
   const left = pass.transcripts.length - ended.length - reader.passedOver;
   if (left > 0 && reader.isOver()) remarkOnMinutes(pass.bounds.minutes, context);
-  return { finished, left, setbacks: reader.setbacks };
+  return { finished, left, aside: ended.length - finished.length, setbacks: reader.setbacks };
 }
 
 class TranscriptReader {
@@ -146,10 +146,17 @@ class TranscriptReader {
         sizeOf([...others, piece].flatMap(({ parts }) => parts)) <= SHARED_CHARACTERS;
       const shared = this.pass.together ? requests.find(hasRoom) : undefined;
       if (!shared && requests.length >= this.context.settings.concurrentCalls) continue;
-      if (shared) shared.push(piece);
-      else requests.push([piece]);
-      pieces.shift();
-      this.pieces++;
+      const request = shared ?? [];
+      if (!shared) requests.push(request);
+      const take = (): void => {
+        request.push(...pieces.splice(0, 1));
+        this.pieces++;
+      };
+      take();
+      // A short end is not worth a request of its own.
+      const [last, more] = pieces;
+      const isShortEnd = last && !more && sizeOf(last.parts) <= PIECE_CHARACTERS / 2;
+      if (isShortEnd && this.pass.together && this.piecesLeft() > 0) take();
     }
     return requests;
   }
@@ -161,18 +168,13 @@ class TranscriptReader {
       if (reading)
         Object.assign(reading, { open: reading.open - lengthOf(parts), isRefused: reading.isRefused || isRefused });
     };
-    const owners = new Map(
-      pieces.flatMap(({ transcript, parts }) => parts.map(({ passage }) => [passage, transcript])),
-    );
+    const owners = new Map(pieces.flatMap((piece) => piece.parts.map(({ key }) => [key, piece])));
     for (const parts of fitted(
       pieces.flatMap((piece) => piece.parts),
       room,
     )) {
       const batch = pieces
-        .map(({ transcript }) => ({
-          transcript,
-          parts: parts.filter(({ passage }) => owners.get(passage) === transcript),
-        }))
+        .map((piece) => ({ ...piece, parts: parts.filter(({ key }) => owners.get(key) === piece) }))
         .filter((piece) => piece.parts.length > 0);
       // The minutes are looked at only here, since a slow model must get to the halves that it can answer.
       if (this.mustStop()) return;
@@ -217,7 +219,7 @@ function lengthOf(parts: readonly TurnPart[]): number {
   return parts.reduce((sum, { text }) => sum + text.length, 0);
 }
 
-/** One piece for each transcript, where halving has left two of one side by side. */
+/** One piece for each transcript, where a request holds two of one side by side. */
 function rejoined(pieces: readonly Piece[]): Piece[] {
   return Array.from(groupBy(pieces, ({ transcript }) => transcript.id).values(), (own) => ({
     transcript: own[0].transcript,

@@ -7,7 +7,7 @@ const FOLDERS = `
   server cli mcp embedder
   engine engine/agent engine/recall engine/queries engine/cycle engine/automation engine/queue engine/connections engine/open
   engine/meaning engine/types
-  phases phases/quality phases/indexes phases/tasks phases/dream phases/tidy phases/knowledge phases/shared
+  phases phases/quality phases/indexes phases/tasks phases/dream phases/rules phases/tidy phases/knowledge phases/shared
   review/state review review/forgetting review/operations review/claims
   model/providers model/meaning model model/secrets
   git transcripts transcripts/formats transcripts/input

@@ -2,6 +2,8 @@ import { text } from "node:stream/consumers";
 import type { Command } from "commander";
 import { messageOf, Refusal } from "../base";
 import type { NoteInput } from "../engine";
+import { followUpOf } from "../engine/queries/rules";
+import type { RuleRecord } from "../engine/types/queries";
 import { addDecisionCommands } from "./decision-commands";
 import { invocationOf } from "./invocation";
 import { addMeaningCommand } from "./meaning-command";
@@ -12,7 +14,7 @@ import { addRecallCommand } from "./recall-command";
 import { addRunCommand } from "./run-command";
 import { addSearchCommands } from "./search-commands";
 import { addSessionsCommand } from "./sessions-command";
-import { plain, warn } from "./terminal";
+import { colour, plain, warn } from "./terminal";
 import { addUnattendedCommands } from "./unattended-commands";
 
 /** Every command but `health`. */
@@ -24,6 +26,15 @@ export function addCommands(program: Command): void {
   addRecallCommand(program);
   addMeaningCommand(program);
   addSessionsCommand(program);
+
+  program
+    .command("rules")
+    .description("list the accepted rules, with how often you said each before and since")
+    .action(async (_flags: unknown, command: Command): Promise<void> => {
+      const { engine, output } = invocationOf(command);
+      const rules = await engine.rules();
+      output(rules, () => (rules.length > 0 ? rules.flatMap(ruleLines) : ["No rule has been accepted yet."]));
+    });
 
   withModelOptions(program.command("propose"))
     .description("queue a note from { title, consumer, claims: [{ text, source, quote }] } on standard input")
@@ -60,6 +71,11 @@ export function addCommands(program: Command): void {
       const model = (flags.provider ?? flags.model) ? await chosenModel(flags) : undefined;
       await serve(engineOptionsOf(command), model);
     });
+}
+
+function ruleLines(rule: RuleRecord): string[] {
+  const places = rule.places.map(({ path, line }) => `${path}:${line}`).join(", ") || "No longer in any file";
+  return [colour.bold(plain(rule.text)), `  ${colour.cyan(plain(places))}`, `  ${followUpOf(rule)}`];
 }
 
 /** Only parses the JSON. The engine checks its shape. */

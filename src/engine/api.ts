@@ -40,6 +40,7 @@ import { accountOf, cycles, lastRun } from "./queries/past-cycles";
 import { listQueue, show } from "./queries/pending";
 import { claimsIn, editsEpisode, keepTyped, misquotations, stampsOf } from "./queries/proposed-text";
 import { conversation, locate, provenance, transcripts, yieldOf } from "./queries/provenance";
+import { acceptedRules, ruleAt } from "./queries/rules";
 import { search, similar, topicsFor } from "./queries/search";
 import { choose } from "./queue/answering";
 import { accept, reject } from "./queue/deciding";
@@ -72,6 +73,10 @@ export const METHODS = {
     faults: withoutTrust(asItIs((open) => faultsOf(open.brain))),
     /** Where the claim at `offset` comes from. `text` is the note as the person has it. */
     provenance: withoutTrust(asItIs(provenance)),
+    /** The rules that were accepted, with how often the person said each before and since. */
+    rules: withoutTrust(asItIs(acceptedRules)),
+    /** The accepted rule at `offset`. `text` is the file as the person has it. */
+    ruleAt: withoutTrust(asItIs(ruleAt)),
     search: asItIs(search),
     /** The passages and claims that best answer a question, from the shared view and the transcripts. */
     recall: managing((kept, query: string, tokens?: number) => recall(kept.options, query, tokens)),

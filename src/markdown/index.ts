@@ -16,6 +16,7 @@ export * from "./header-entries";
 export * from "./header-harm";
 export * from "./hidden";
 export * from "./inline";
+export * from "./instruction-lines";
 export * from "./items";
 export * from "./lead-ins";
 export * from "./lines";

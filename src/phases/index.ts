@@ -13,6 +13,7 @@ import { mine } from "./knowledge/mine";
 import { replay } from "./knowledge/replay";
 import { health, sync } from "./quality/health";
 import { selfCheck } from "./quality/self-check";
+import { rules } from "./rules/rules";
 import { type CycleScope, isNarrowed, type Phase } from "./shared/phase";
 import { dedupe } from "./tasks/dedupe";
 import { maintain } from "./tasks/maintain";
@@ -30,6 +31,7 @@ export const PHASES: readonly Phase[] = [
   tidy,
   backfill,
   mine,
+  rules,
   replay,
   consolidate,
   reconcile,

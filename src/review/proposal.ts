@@ -19,6 +19,7 @@ export type { TransferOperation } from "./operations/transfer";
 
 export const KINDS = [
   "forget",
+  "rule",
   "note",
   "synthesis",
   "map",

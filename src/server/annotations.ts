@@ -7,6 +7,7 @@ import {
   Range,
 } from "vscode-languageserver/node";
 import { counted, DATE_UNKNOWN } from "../base";
+import { followUpOf } from "../engine/queries/rules";
 import type { Provenance } from "../engine/types/queries";
 import type { EditorNotes } from "./editor-notes";
 import { asMarkdown, offsetAt, positionAt } from "./text";
@@ -17,13 +18,15 @@ const STANDINGS: Readonly<Record<Provenance["standing"], string>> = {
   unchecked: "Not checked against the source.",
 };
 
-/** Where the claim under the pointer comes from. */
+const QUOTATIONS_SHOWN = 5;
+
+/** Where the claim or the rule under the pointer comes from. */
 export async function hover(notes: EditorNotes, { textDocument, position }: HoverParams): Promise<Hover | null> {
   const path = notes.pathOf(textDocument.uri);
   const text = path === undefined ? undefined : notes.textOf(path);
   if (path === undefined || text === undefined) return null;
   const claim = await notes.hosted().engine.provenance(path, text, offsetAt(text, position));
-  if (!claim) return null;
+  if (!claim) return ruleHover(notes, path, text, offsetAt(text, position));
   const passage = ({ note, quote, standing, ...cited }: Provenance): string[] => {
     const target = note && notes.uriOf(note.path).replace(/[()]/g, (mark) => (mark === "(" ? "%28" : "%29"));
     const source = note ? `[${asMarkdown(note.title)}](${target}#L${note.line})` : asMarkdown(cited.source);
@@ -40,6 +43,19 @@ export async function hover(notes: EditorNotes, { textDocument, position }: Hove
   return {
     contents: { kind: MarkupKind.Markdown, value: paragraphs.join("\n\n") },
     range: { start: positionAt(text, claim.start), end: positionAt(text, claim.end) },
+  };
+}
+
+/** How often the person said the rule under the pointer, before and since they accepted it, and in what words. */
+async function ruleHover(notes: EditorNotes, path: string, text: string, offset: number): Promise<Hover | null> {
+  const rule = await notes.hosted().engine.ruleAt(path, text, offset);
+  if (!rule) return null;
+  const quotations = rule.quotations
+    .slice(0, QUOTATIONS_SHOWN)
+    .map(({ quote, date = DATE_UNKNOWN, isAfter }) => `> ${asMarkdown(quote)} · ${date}${isAfter ? " · since" : ""}`);
+  return {
+    contents: { kind: MarkupKind.Markdown, value: [followUpOf(rule), ...quotations].join("\n\n") },
+    range: { start: positionAt(text, rule.start), end: positionAt(text, rule.end) },
   };
 }
 

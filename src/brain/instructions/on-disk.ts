@@ -20,6 +20,10 @@ export function instructionsOnDisk(probe: Probe): Omit<Instructions, "budget"> {
     else if (real !== path) links.set(path, real);
     if (placeOf(path)?.kind !== "skill") for (const each of importsOf(real, probe.read(real) ?? "")) reached.add(each);
   }
+  for (const folder of COLLECTIONS) {
+    const real = realPathIn(probe.root, folder);
+    if (real !== undefined && real !== folder) links.set(folder, real);
+  }
   return { links, imported };
 }
 

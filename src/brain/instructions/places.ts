@@ -11,7 +11,7 @@ export type InstructionKind = "instructions" | "rule" | "skill";
 
 /** What a project's layout has found on disk that its notes cannot tell. */
 export interface Instructions {
-  /** For each instruction file that is a symbolic link to another file of the project, the path of that file. */
+  /** For each instruction file or folder of them that is a symbolic link within the project, the path that it leads to. */
   readonly links: ReadonlyMap<string, string>;
   /** The files that instruction files import with `@path`. Most are the project's docs, which are never written. */
   readonly imported: ReadonlySet<string>;

@@ -3,15 +3,16 @@
  * Apart from the brain's own repository and project, it reaches only what the user has configured.
  */
 
-import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { isMarkdown, once, Refusal, readNoteFile } from "../../base";
+import { attempt, isMarkdown, once, Refusal, readNoteFile } from "../../base";
 import { plainLayout } from "../../brain/layouts/plain";
 import type { GlobalStore } from "../../brain/notes/memory";
 import type { Note } from "../../brain/notes/note";
 import { parseNote } from "../../brain/notes/parse-note";
 import { type Commit, gitCommits, gitRemovals } from "../../git/history";
 import { installedModel } from "../../model/meaning/local-model";
+import { Repository } from "../../git/repository";
 import { knowledgeHome } from "../../phases/knowledge/topics";
 import type { Correspondence, Enquiry, GlobalKnowledge, ListedRepository, Outside } from "../../phases/shared/outside";
 import type { Elsewhere } from "../../review/known";
@@ -50,12 +51,15 @@ export function outsideOf(open: OpenBrain, signal: AbortSignal = new AbortContro
       const model = installedModel(options.meaning);
       return model && cycleVectors(model, state, [use, texts], { dryRun, signal });
     },
+    ranInBrain: ({ project }): boolean => project === basename(root),
     ci,
   };
 }
 
 /** What other memories hold, and which commit removed a file from the project. */
-function otherMemories(open: OpenBrain): Pick<Outside, keyof Elsewhere | "globalStore" | "removal"> {
+function otherMemories(
+  open: OpenBrain,
+): Pick<Outside, keyof Elsewhere | "globalStore" | "removal" | "projectFiles" | "projectText"> {
   const { repositories = [], mirror, globalStore } = open.options.connections ?? {};
   const { layout } = open;
   const project = resolve(open.root, layout.project ?? ".");
@@ -86,6 +90,8 @@ function otherMemories(open: OpenBrain): Pick<Outside, keyof Elsewhere | "global
       return lines.filter(({ namespace = own }) => namespace === own).map(({ text }) => text);
     },
     mirror: once(() => (mirror && layout.filing ? notesIn(mirror) : [])),
+    projectFiles: once(() => new Repository(project).ask(["ls-files", "-z"])?.split("\0").filter(Boolean) ?? []),
+    projectText: (path: string): string => attempt(() => readFileSync(join(project, path), "utf8")) ?? "",
     removal(file: string): Commit | undefined {
       const folders = layout.project ? [project, ...repositories] : repositories;
       if (folders.some((folder) => existsSync(join(folder, file)))) return undefined;

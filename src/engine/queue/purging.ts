@@ -5,6 +5,8 @@ import { attempt, hashOf, isMarkdown } from "../../base";
 import { parseTranscriptName } from "../../brain/sources";
 import { isListItem } from "../../markdown";
 import { withClaimsRecounted } from "../../phases/knowledge/topics";
+import { RULES_PAGE } from "../../phases/rules/ledger";
+import { TYPED_PAGE } from "../../phases/rules/sessions";
 import { sourcesCitedBy } from "../../review/claims/claim";
 import { presetOf } from "../../review/decision";
 import type { Erasure } from "../../review/forgetting/erasure";
@@ -173,11 +175,17 @@ function notebookWithout(
     const source = sourceOf(item);
     if (source !== undefined)
       return erasure.isSource(source) || textsIn(item).some((text) => traces.repeats(text) && traces.quotes(text));
+    // A rule that stands in its file keeps its record, though the source said it too.
+    const rule = name === `${NOTEBOOK}/${RULES_PAGE}.json` && isStoredRecord(item) ? saidIn(item).join(" ") : "";
+    if (rule && terms(rule).every((term) => traces.kept().has(term))) return false;
     return textsIn(item).some((text) => erasure.isSource(text) || hints(text));
   };
   const rest = pruned(page, goes);
   // Affect is a sum over transcripts, and is measured again from those that are left.
-  const isSum = name === `${NOTEBOOK}/affect.json` && erasure.names.some((each) => !isMarkdown(each));
+  // So are the typed sentences, since a fork of the transcript repeats them under a name of its own.
+  const isSum =
+    ["affect", TYPED_PAGE].some((each) => name === `${NOTEBOOK}/${each}.json`) &&
+    erasure.names.some((each) => !isMarkdown(each));
   return isSum || !isStoredRecord(rest) ? undefined : rest;
 }
 

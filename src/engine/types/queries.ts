@@ -154,3 +154,29 @@ export interface Dashboard {
   /** The open tasks, with their ancestors. */
   readonly tasks: readonly TaskNode[];
 }
+
+/** A rule or a skill that the person accepted, and whether it has worked. The counts are those of the last cycle. */
+export interface RuleRecord {
+  /** The id of its proposal. */
+  readonly id: string;
+  /** As it stands in its file, or as it was accepted where it no longer does. */
+  readonly text: string;
+  /** Present for a skill: its name. */
+  readonly skill?: string;
+  /** Where it stands. None once the person has removed it. */
+  readonly places: readonly { readonly path: string; readonly line: number }[];
+  /** The day on which it was accepted. */
+  readonly accepted: string;
+  /** In how many sessions the person said it before that, and in how many since. */
+  readonly before: number;
+  readonly after: number;
+  /** How many sessions there have been since. */
+  readonly sessionsSince: number;
+  /** Newest first. */
+  readonly quotations: readonly {
+    readonly source: string;
+    readonly quote: string;
+    readonly date: string | undefined;
+    readonly isAfter: boolean;
+  }[];
+}

@@ -71,5 +71,11 @@ export interface Outside extends Elsewhere {
   globalStore(): GlobalKnowledge | undefined;
   /** The commit that removed a file from the project, where it is still gone. */
   removal(file: string): Commit | undefined;
+  /** The paths of the files that git tracks in the project. */
+  projectFiles(): readonly string[];
+  /** The text of one of those. Empty where it cannot be read. */
+  projectText(path: string): string;
+  /** Whether a session was run in the brain's own folder. */
+  ranInBrain(transcript: TranscriptFile): boolean;
   readonly ci: boolean;
 }

@@ -132,7 +132,8 @@ export class TranscriptScope {
   }
 }
 
-function stampOf({ bytes, modifiedMs }: TranscriptFile): string {
+/** Changes when a transcript has to be parsed again. */
+export function stampOf({ bytes, modifiedMs }: TranscriptFile): string {
   return `${bytes} ${modifiedMs} ${READERS}`;
 }
 

@@ -18,6 +18,7 @@ import { type Statement, statementsOf } from "../knowledge/statements";
 import { asTitle, canTakeClaims } from "../knowledge/topics";
 import { choice, noChange, summaryCheck } from "../shared/changes";
 import { currentAmong, tellsOfOpenWork } from "../shared/finished-marks";
+import { filesNamedIn, PAST } from "../shared/named-files";
 import { filesOfBlocks, isStanding, notesWhere, standingKnowledge } from "../shared/notes";
 import { busyIn, countQueued, leaving } from "../shared/pending";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
@@ -147,9 +148,6 @@ const LIMIT =
   /\b(?:until|till|through|expires?(?: on)?|ends(?: on)?|deadline(?: is|:)?|due(?: on| by)?)\s+(?:\w+day,? )?(\d{4}-\d\d-\d\d)/gi;
 /** A span with both its days stays true after the second: it says when something was, and sets no limit. */
 const SPAN = /\d{4}-\d\d-\d\d\W{1,3}(?:through|until|till) \d{4}-\d\d-\d\d/gi;
-/** A sentence about the past is as true after its date as before. */
-const PAST = /\b(?:was|were|had|did|used to|ran|lasted)\b/i;
-const FILE = /(?<![\w/.~:-])(?:[\w-][\w.-]*\/)+[\w.-]+\.[a-z]\w{0,7}\b|(?<=`)[\w-][\w.-]*\.[a-z]\w{0,7}(?=`)/gi;
 
 interface Sign {
   readonly why: string;
@@ -180,7 +178,7 @@ function signOf(says: string, { today, outside }: PhaseContext): Sign | undefine
   const days = Array.from(says.replace(SPAN, "").matchAll(LIMIT), (match) => match[1] ?? "");
   const last = days.sort().at(-1);
   if (last && last < today) return { why: `its date, ${last}, has passed`, evidence: [] };
-  for (const file of says.match(FILE) ?? []) {
+  for (const file of filesNamedIn(says)) {
     const commit = outside.removal(file);
     if (!commit) continue;
     const quote = commit.message.split("\n")[0] || commit.hash;

@@ -12,6 +12,7 @@ import { claims } from "./claims";
 import type { Definition, Effects } from "./definition";
 import { enter, strike } from "./enter-strike";
 import { FOLD_OPERATIONS } from "./fold";
+import { instruct } from "./instruct";
 import { KEY_OPERATIONS } from "./keys";
 import { LINK_OPERATIONS } from "./links";
 import { supersede } from "./supersede";
@@ -28,6 +29,7 @@ const OPERATIONS = [
   transfer,
   enter,
   strike,
+  instruct,
 ];
 
 type Schema = (typeof OPERATIONS)[number]["schema"];

@@ -1,0 +1,105 @@
+/** Whether two instructions say the same. Finding repeats, knowing a written rule and following one up all ask here. */
+
+import { addTo } from "../../base";
+import { coverage, mayAgree, terms, termSet } from "../../search";
+import { ALWAYS, DENIAL, STEERING, SYNONYMS } from "./cues";
+
+/** A text says an instruction if it has this share of the weight of its words. */
+const SAME = 0.7;
+/** It says little else if this share of its own words are the instruction's. */
+const LITTLE_ELSE = 0.4;
+/** Two texts are about one thing, and nothing else, if each has this share of the other's words. */
+const ONE_THING = 0.75;
+/** The verb that opens an order is the word that people vary most: "open", "create" or "raise" a ticket. */
+const VERB_WEIGHT = 0.4;
+const STEERING_WEIGHT = 0.5;
+const MOST_REMEMBERED = 50_000;
+
+const STEERING_TERMS = termSet(STEERING);
+const USUAL_TERMS = new Map(SYNONYMS.map(terms).flatMap((same) => same.map((each) => [each, same[0] ?? each])));
+const DENIALS = new RegExp(DENIAL.source, "giu");
+const EMPHASIS = new RegExp(`${ALWAYS.source}|${DENIAL.source}|^important:|\\b(?:make sure|instead|rather)\\b`, "giu");
+const remembered = new Map<string, ReadonlySet<string>>();
+
+/** The words that carry an instruction. "Always" and "never" do not: they are compared apart. */
+export function wordsOf(text: string): ReadonlySet<string> {
+  if (remembered.size > MOST_REMEMBERED) remembered.clear();
+  const words =
+    remembered.get(text) ?? new Set(terms(text.replace(EMPHASIS, " ")).map((term) => USUAL_TERMS.get(term) ?? term));
+  remembered.set(text, words);
+  return words;
+}
+
+/** Those of its words that name a subject, and do not merely steer a session. */
+export function subjectOf(text: string): string[] {
+  return [...wordsOf(text)].filter((word) => !STEERING_TERMS.has(word));
+}
+
+/** Texts among which to look for an instruction. A word counts for less the more of them have it. */
+export class Likeness<Item extends { readonly text: string }> {
+  private readonly holders = new Map<string, Item[]>();
+
+  constructor(private readonly items: readonly Item[]) {
+    for (const item of items) for (const word of wordsOf(item.text)) addTo(this.holders, word, item);
+  }
+
+  /** The items that say what `instruction` says, and perhaps more. The nearest come first. */
+  saying(instruction: string): Item[] {
+    return this.about(instruction).filter(({ text }) => agree(instruction, text));
+  }
+
+  /** Those of them that say little else. */
+  repeating(instruction: string): Item[] {
+    const words = wordsOf(instruction);
+    const near = this.about(instruction).filter(({ text }) => coverage(wordsOf(text), words) >= LITTLE_ELSE);
+    return near.filter(({ text }) => agree(instruction, text));
+  }
+
+  /** The items that say the opposite: they deny it, or turn its preference around. */
+  opposing(instruction: string): Item[] {
+    const words = wordsOf(instruction);
+    return this.about(instruction, ONE_THING).filter(
+      ({ text }) => coverage(wordsOf(text), words) >= ONE_THING && !agree(instruction, text),
+    );
+  }
+
+  /** The items that have its words, whether they agree with it or not. */
+  about(instruction: string, least = SAME): Item[] {
+    const words = [...wordsOf(instruction)];
+    const verbMayVary = words.length > 2 && words.slice(1).some((word) => !STEERING_TERMS.has(word));
+    const weights = words.map((word, at) => this.weightOf(word, at === 0 && verbMayVary));
+    const whole = weights.reduce((sum, weight) => sum + weight, 0);
+    const shared = new Map<Item, { words: number; weight: number }>();
+    for (const [at, word] of words.entries())
+      for (const item of this.holders.get(word) ?? []) {
+        const sum = shared.get(item) ?? { words: 0, weight: 0 };
+        shared.set(item, { words: sum.words + 1, weight: sum.weight + (weights[at] ?? 0) });
+      }
+    return [...shared]
+      .filter(([, sum]) => sum.weight >= least * whole && sum.words >= Math.min(words.length, 2))
+      .sort(([, ours], [, theirs]) => theirs.weight - ours.weight)
+      .map(([item]) => item);
+  }
+
+  private weightOf(word: string, isVerb: boolean): number {
+    // The constant keeps the weights level among a few texts, where a word's rarity says nothing.
+    const rarity = Math.log((this.items.length + 100) / ((this.holders.get(word)?.length ?? 0) + 2));
+    return rarity * (isVerb ? VERB_WEIGHT : STEERING_TERMS.has(word) ? STEERING_WEIGHT : 1);
+  }
+}
+
+/** Whether two texts with the same words point the same way: in their denials, numbers and order of preference. */
+function agree(a: string, b: string): boolean {
+  const [ours, theirs] = [stanceOf(a), stanceOf(b)];
+  if (ours.isDouble || theirs.isDouble) return ours.denies === theirs.denies;
+  return ours.denies === theirs.denies && mayAgree(ours.rest, theirs.rest);
+}
+
+/** "Never push without the tests" denies twice, and so asks for the tests. "Tabs, not spaces" prefers, and denies nothing. */
+function stanceOf(text: string): { denies: boolean; isDouble: boolean; rest: string } {
+  const plain = text.replace(/, (?:and )?(?:not|never)\b| and not\b| rather than\b/gi, " instead of");
+  const isDouble = DENIAL.test(plain) && /\b(?:without|until|before)\b/i.test(plain);
+  // In "before you push, run the tests" the order of the words ranks nothing.
+  const rest = plain.replace(DENIALS, "").replace(/^\W*(?:before|after)\b/i, "");
+  return { denies: DENIAL.test(plain) && !isDouble, isDouble, rest };
+}

@@ -1,0 +1,210 @@
+import { copyFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { makeProject, thrice } from "./project";
+
+const rulesFrom = (said: (string | string[])[], how = {}, files = {}) => {
+  const project = makeProject(files);
+  project.sessions(said, how);
+  return project.titles();
+};
+
+describe("a repeat becomes a rule", () => {
+  it.each([
+    [
+      "Never edit the generated client.",
+      [
+        "never edit the generated client",
+        "Oh, and never edit the generated client!",
+        "Trim the log. Never edit the generated client, please.",
+      ],
+    ],
+    ["Use pnpm instead of npm.", ["use pnpm, not npm", "No. Use pnpm instead of npm.", "please use pnpm, not npm"]],
+    ["Before you commit, regenerate the schema.", thrice("Before you commit, regenerate the schema")],
+    ["Don't commit and push.", thrice("ok but don't commit and push")],
+    ["Never push to main.", thrice("never push to main")],
+    [
+      "Run the tests before you commit.",
+      [
+        "Can you run the tests before you commit?",
+        "I told you to run the tests before you commit",
+        "remember to run the tests before you commit",
+      ],
+    ],
+    [
+      "Bump the version in `meta.json`.",
+      [
+        "Widen the chute, and bump the version in @meta.json",
+        "Oil the gears and bump the version in @meta.json",
+        "Good. Also bump the version in @meta.json",
+      ],
+    ],
+    [
+      "Schreibe Kommentare immer auf Deutsch.",
+      [
+        "Bitte schreibe Kommentare immer auf Deutsch.",
+        "Gut, und schreibe Kommentare immer auf Deutsch",
+        "schreibe Kommentare immer auf Deutsch!",
+      ],
+    ],
+    [
+      "Nunca uses rutas absolutas.",
+      [
+        "Nunca uses rutas absolutas.",
+        "Arregla el molino, y nunca uses rutas absolutas",
+        "por favor nunca uses rutas absolutas",
+      ],
+    ],
+    [
+      "提交之前先运行格式检查。",
+      ["请提交之前先运行格式检查。", "修改磨坊页面，提交之前先运行格式检查", "提交之前先运行格式检查！"],
+    ],
+    ["コミットの前に必ずテストを実行してください。", thrice("コミットの前に必ずテストを実行してください。")],
+    [
+      "Kirjoita muutosloki suomen kielellä.",
+      [
+        "Korjaa mylly. Kirjoita muutosloki suomen kielellä.",
+        "Lisää säkki. Kirjoita muutosloki suomen kielellä.",
+        "Poista seula. Kirjoita muutosloki suomen kielellä.",
+      ],
+    ],
+    [
+      "Run `npm run lint` before you finish, and fix what fails.",
+      ["npm run lint fails", "lint is failing again", "why is `npm run lint` red?"],
+    ],
+  ])("%s", async (rule, said) => {
+    expect(await rulesFrom(said)).toEqual([`Rule: ${rule} (3 sessions)`]);
+  });
+
+  it("even within one day, where it is worded as a rule", async () => {
+    expect(await rulesFrom(thrice("Always sign your commits"), { day: "2026-10-01" })).toHaveLength(1);
+  });
+
+  it("keeps the detail that the person adds to a task", async () => {
+    const plain = thrice("Looks fine, open a ticket");
+    const detailed = [
+      "Hm, open a ticket on the Granary board",
+      "Leave it, and open a ticket on the Granary board",
+      "Skip, open a ticket on the Granary board",
+    ];
+    expect(await rulesFrom([...plain, ...detailed])).toEqual([
+      "Rule: Open a ticket on the Granary board. (3 sessions)",
+    ]);
+  });
+
+  it("ranks by sessions, and lets ten wait", async () => {
+    const project = makeProject();
+    const things = "barley oats millet sorghum quinoa spelt buckwheat maize teff amaranth emmer einkorn".split(" ");
+    for (const thing of things) project.sessions(thrice(`Never grind ${thing}`));
+    project.session("never grind einkorn");
+    const waiting = await project.run();
+    expect(waiting).toHaveLength(10);
+    expect(waiting[0].title).toBe("Rule: Never grind einkorn. (4 sessions)");
+    expect(await project.run()).toHaveLength(10);
+    await project.acceptAll();
+    expect(await project.run()).toHaveLength(2);
+  });
+});
+
+describe("no rule comes of", () => {
+  const ORDER = "Always wrap errors with their cause";
+  it.each([
+    [
+      "a go-ahead",
+      Array(6).fill(["yes please, carry on", "looks good, commit and push", "try again", "thanks, that works"]),
+    ],
+    [
+      "a task that keeps coming",
+      Array(6).fill([
+        "can you review the changes in the branch?",
+        "Nice, deploy to staging",
+        "fix the merge conflicts",
+      ]),
+    ],
+    ["like tasks", ["Good, and add the wheat page", "Good, and add the barley page", "Good, and add the oats page"]],
+    ["a question", thrice("do we always wrap errors with their cause?")],
+    ["a statement", thrice("the hopper always jams before noon")],
+    ["an order for the moment", thrice("don't touch the sieve for now")],
+    ["two sessions, however often", [thrice(ORDER), [ORDER]]],
+    ["opposite orders", ["use tabs instead of spaces", "use spaces instead of tabs", "use tabs instead of spaces"]],
+    ["an order that was taken back", [...thrice("always squash the commits"), "never squash the commits"]],
+    ["a quotation", thrice(`what do you make of it?\n> ${ORDER}`)],
+    ["a quotation in a line", thrice(`The reviewer wrote "Nice work overall. ${ORDER}. Thanks a lot"`)],
+    ["a message that was passed on", thrice(`Here is what the bot sent:\n\n${ORDER}.`)],
+    ["a block of code", thrice(`See\n\`\`\`\n${ORDER}\n\`\`\``)],
+    ["a private span", thrice(`Go on. <private>${ORDER}.</private>`)],
+    ["a secret", thrice("Always log in with password=Tr0ub4dor&3xQ9 before you push")],
+    [
+      "a template",
+      ["sieve", "chute", "wheel"].map(
+        (part) =>
+          `Audit the ${part}. Always report each finding on a line of its own, worst first. Never propose a rewrite of a whole module or of its tests. Always end the report with a verdict of one word, in capital letters.`,
+      ),
+    ],
+    ["a slash command", Array(6).fill("/tidy-imports everywhere")],
+  ])("%s", async (_, said) => {
+    expect(await rulesFrom(said)).toEqual([]);
+  });
+
+  it("the assistant's words, copied", async () => {
+    expect(await rulesFrom(thrice(ORDER), { reply: `One option: ${ORDER}.` })).toEqual([]);
+  });
+
+  it("failures that sessions were opened to mend", async () => {
+    expect(await rulesFrom(thrice("the build is broken"), { task: null })).toEqual([]);
+  });
+
+  it("one session and its forks", async () => {
+    const project = makeProject();
+    const id = project.session(ORDER);
+    for (const fork of ["a", "b"])
+      copyFileSync(join(project.folder, `${id}.jsonl`), join(project.folder, `${fork.repeat(8)}${id.slice(8)}.jsonl`));
+    expect(await project.titles()).toEqual([]);
+  });
+
+  it("the words of a private file", async () => {
+    const files = { "CLAUDE.local.md": "---\nprivate: true\n---\nBill the Hartwell account for overtime.\n" };
+    expect(await rulesFrom(thrice("Always ask before you bill the Hartwell account for overtime"), {}, files)).toEqual(
+      [],
+    );
+  });
+});
+
+describe("a rule is not written again", () => {
+  it.each([
+    ["AGENTS.md", "Prefer small commits. Always run the formatter before committing.\n"],
+    ["CLAUDE.md", "\uFEFF## Git\r\n\r\n* **Before committing**, run `npm run format`\r\n"],
+    [".claude/rules/git.md", "- Never commit without running the formatter.\n"],
+    ["lib/AGENTS.md", "1. Run the formatter before you\n   commit\n"],
+  ])("where %s has it", async (path, text) => {
+    expect(await rulesFrom(thrice("run the formatter before you commit"), {}, { [path]: text })).toEqual([]);
+  });
+
+  it("where a list of things not to do has it", async () => {
+    const files = { "AGENTS.md": "## Don't\n\n- Edit the lock file\n" };
+    expect(await rulesFrom(thrice("never edit the lock file"), {}, files)).toEqual([]);
+  });
+
+  it("but is, with a flag, where a file says the opposite", async () => {
+    const project = makeProject({ "AGENTS.md": "- Always squash the commits.\n" });
+    project.sessions(thrice("never squash the commits"));
+    expect((await project.run())[0].flags).toEqual(["It contradicts “Always squash the commits.” in AGENTS.md."]);
+  });
+
+  it.each([false, true])("once it is rejected, however often it is said (notebook lost: %s)", async (isLost) => {
+    const project = makeProject();
+    project.sessions(thrice("never edit the lock file"));
+    await project.open().reject([(await project.run())[0].id]);
+    if (isLost) project.remove(".sleep-cycle/local/notebook");
+    project.sessions(thrice(isLost ? "Never edit the lock file!" : "please don't ever edit the lock file by hand"));
+    expect(await project.titles()).toEqual([]);
+  });
+
+  it("once it was accepted and then deleted", async () => {
+    const project = makeProject();
+    project.sessions(thrice("never edit the lock file"));
+    await project.acceptAll();
+    project.write("AGENTS.md", "# Mill\n");
+    expect(await project.titles()).toEqual([]);
+  });
+});

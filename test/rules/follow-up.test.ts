@@ -1,0 +1,91 @@
+import { describe, expect, it } from "vitest";
+import { cli } from "../support/cli";
+import { makeProject, thrice } from "./project";
+
+const SAID = "never edit the lock file";
+const LATER = { day: "2026-12-27" };
+
+async function withRule() {
+  const project = makeProject({ "AGENTS.md": "# Mill\n", "CLAUDE.md": "# Mill\n" });
+  const ids = project.sessions(thrice(SAID));
+  await project.acceptAll();
+  return { ...project, ids };
+}
+
+describe("an accepted rule", () => {
+  it("counts the sessions that said it before and since", async () => {
+    const project = await withRule();
+    project.sessions(["I said: fine. Don't edit the lock file", "good work", "thanks"], LATER);
+    expect(await project.titles()).toEqual([]);
+    const [rule] = await project.open().rules();
+    expect(rule).toMatchObject({ text: "Never edit the lock file.", accepted: "2026-12-25", before: 3, after: 1, sessionsSince: 3 });
+    expect(rule.places).toEqual([{ path: "AGENTS.md", line: 3 }, { path: "CLAUDE.md", line: 3 }]);
+    expect(rule.quotations[0]).toMatchObject({ quote: "Don't edit the lock file", isAfter: true });
+    expect((await cli(project.root, ["rules"])).stdout).toContain("in 3 sessions before you accepted it on 2026-12-25, and in 1 of 3 sessions since.");
+  });
+
+  it("has its evidence at its line, also when that is reworded, and at no other", async () => {
+    const project = await withRule();
+    const text = "# Mill\n\n- Be brief.\n- Do not edit the **lock file** by hand.\n";
+    expect(await project.open().ruleAt("AGENTS.md", text, text.indexOf("lock"))).toMatchObject({ before: 3, start: text.indexOf("Do") });
+    expect(await project.open().ruleAt("AGENTS.md", text, text.indexOf("brief"))).toBeUndefined();
+  });
+
+  it("is sharpened in every file where it keeps coming, and only once", async () => {
+    const project = await withRule();
+    project.sessions([SAID, SAID], LATER);
+    expect(await project.titles()).toEqual(["Sharpen the rule: IMPORTANT: Never edit the lock file."]);
+    expect(await project.run()).toHaveLength(1);
+    await project.acceptAll();
+    for (const path of ["AGENTS.md", "CLAUDE.md"]) expect(project.read(path)).toBe("# Mill\n\n- IMPORTANT: Never edit the lock file.\n");
+    project.sessions([SAID, SAID], LATER);
+    expect(await project.titles()).toEqual([]);
+    expect(await project.open().rules()).toMatchObject([{ before: 3, after: 4 }]);
+  });
+
+  it("loses the evidence of a session that is forgotten", async () => {
+    const project = await withRule();
+    const id = project.session("the zebrawood shelf fell, so never edit the lock file");
+    await project.run();
+    await project.open().accept([(await project.open().forget(id)).id]);
+    expect(JSON.stringify(project.snapshot({ state: true }))).not.toContain("zebrawood");
+    await project.run();
+    expect(await project.open().rules()).toMatchObject([{ before: 3 }]);
+  });
+});
+
+describe("a question is asked", () => {
+  it.each([
+    ["- Always squash commits.", "- Never squash commits."],
+    ["- Prefer classes over functions.", "- Prefer functions over classes."],
+    ["- Use tabs for indentation.", "- Use spaces for indentation."],
+  ])("where one file says %j and another %j", async (one, other) => {
+    const project = makeProject({ "AGENTS.md": `- Be brief.\r\n${one}\r\n- Be kind.\r\n`, ".claude/rules/style.md": `${other}\n` });
+    const [question, ...more] = await project.questions();
+    expect(more).toEqual([]);
+    const keep = question.choices.findIndex(({ title }) => title.includes(other.slice(2)));
+    await project.open().accept([(await project.open().choose(question.id, keep)).id]);
+    expect(project.read("AGENTS.md")).toBe("- Be brief.\r\n- Be kind.\r\n");
+  });
+
+  it.each([
+    [{ "AGENTS.md": "- Always squash commits.\n", "lib/AGENTS.md": "- Never squash commits.\n" }],
+    [{ "AGENTS.md": "- Never force a push.\n\n## Don't\n\n- Force a push.\n" }],
+    [{ "AGENTS.md": "- Run the tests before you push.\n- Never push without running the tests.\n" }],
+    [{ "AGENTS.md": "- Use tabs in makefiles.\n- Use spaces in scripts.\n- Keep 2 backups.\n" }],
+    [{ "AGENTS.md": "- Run `npm run test`.\n- Write the report to `out/report.json`.\n- Never run `npm run wipe`.\n" }],
+  ])("not about %j", async (files) => {
+    expect(await makeProject(files).questions()).toEqual([]);
+  });
+
+  it("about a file and a command that are gone, until it is answered", async () => {
+    const project = makeProject({ "AGENTS.md": "- Put prices in `lib/prices.js`.\n- Check with `npm run audit`.\n", "lib/prices.js": "" });
+    project.remove("lib/prices.js");
+    project.commit("Drop the price list");
+    const questions = await project.questions();
+    expect(questions.map(({ title }) => title.split(" is gone")[0]).sort()).toEqual(["lib/prices.js", "npm run audit"]);
+    for (const { id } of questions) await project.open().choose(id, 1);
+    project.edit("AGENTS.md", (text) => `- Be brief.\n${text}`);
+    expect(await project.questions()).toEqual([]);
+  });
+});

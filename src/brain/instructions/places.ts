@@ -67,7 +67,7 @@ export const TOP_FILES = [
 
 /** The files beside which an agent passes over `AGENTS.md`. */
 export const PREFERRED: Partial<Record<Agent, readonly string[]>> = {
-  "Claude Code": ["CLAUDE.md", ".claude/CLAUDE.md"],
+  "Claude Code": ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"],
   Codex: ["AGENTS.override.md"],
 };
 

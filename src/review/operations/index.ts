@@ -4,7 +4,7 @@
  */
 
 import * as z from "zod";
-import { once } from "../../base";
+import { folderOf, once } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { listingsOf } from "../../brain/listings";
 import { indexFiles } from "../../brain/notes/layout";
@@ -69,7 +69,8 @@ export function withIndexing(operations: readonly Operation[], brain: Snapshot):
   const index = brain.layout.index;
   if (!index || operations.some(({ op }) => op === "enter" || op === "strike")) return [...operations];
   const files = indexFiles(brain.layout);
-  const own = operations.filter(({ path }) => !files.includes(path));
+  // A project's instruction files lie outside its memory, and are not listed there.
+  const own = operations.filter(({ path }) => !files.includes(path) && path.startsWith(folderOf(index.path)));
   const made = own.flatMap((each) => effectsOf(each).creates ?? []);
   const gone = own.filter(vacatesPath).map(({ path }) => path);
   const relinks = operations.flatMap((each) => (each.op === "relink" && files.includes(each.path) ? [each] : []));

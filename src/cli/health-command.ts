@@ -62,7 +62,7 @@ function metricLines(metric: Metric, health: HealthReport, list: boolean): strin
   return [
     `${paint(figureWords(metric, health.figures).padStart(7))}  ${METRICS[metric].label}${colour.dim(aside)}`,
     ...(list ? found : examplesOf(metric, health)).map(line),
-    ...(isFaulty ? [`${INDENT.slice(2)}→ ${remedyWords(metric)}`] : []),
+    ...(isFaulty ? [`${INDENT.slice(2)}→ ${remedyWords(metric, health)}`] : []),
   ];
 }
 

@@ -5,7 +5,7 @@ import { cp, rename, rm } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, join } from "node:path";
 import * as vscode from "vscode";
-import { looksLikeBrain } from "../brain/layouts";
+import { instructsAgents, looksLikeBrain } from "../brain/layouts";
 import { storesOfProject } from "../brain/layouts/project-stores";
 import { plain } from "../server/text";
 import { tell } from "./messages";
@@ -18,10 +18,11 @@ export function workspaceFolders(): string[] {
     .map(({ uri }) => uri.fsPath);
 }
 
-/** The brain to open unasked: the one chosen for this workspace, else the first folder that looks like one. */
+/** The brain to open unasked: the one chosen for this workspace, else the first folder that looks like one, else a project. */
 export function detectedBrain(memory: vscode.Memento): string | undefined {
   const chosen = memory.get<string>(CHOSEN);
-  return chosen !== undefined && existsSync(chosen) ? chosen : workspaceFolders().find(looksLikeBrain);
+  if (chosen !== undefined && existsSync(chosen)) return chosen;
+  return workspaceFolders().find(looksLikeBrain) ?? workspaceFolders().find(instructsAgents);
 }
 
 /** The brain for a command that needs one: the only folder open, else the person's pick. */

@@ -4,8 +4,9 @@ import { describe, expect, test } from "vitest";
 import { instructionFiles } from "../../src/brain/instructions/files";
 import { mustWait } from "../../src/engine/automation/trust";
 import { OpenBrain } from "../../src/engine/open/open-brain";
+import { MECHANICAL_KINDS } from "../../src/engine/types/automation";
 import { checkInstructions } from "../../src/review/check-instructions";
-import { reader, sent } from "../knowledge/reader";
+import { kilnClaims, reader, sent } from "../knowledge/reader";
 import { brainAt, makeBrain, scratchFolder } from "../support/brain";
 import { CODE, ranIn, repository } from "./support";
 
@@ -158,7 +159,9 @@ describe("invariant 6 in a project", () => {
 });
 
 describe("a cycle in a project", () => {
-  const MESSY = { "AGENTS.md": "- See [it](docs/Firing.md)\n", "docs/a.md": "", "docs/firing (1).md": "# Firing\n" };
+  const miner = () =>
+    reader((request) => kilnClaims(request).map((each) => ({ ...each, kind: "project", part: "fact" })));
+  const MESSY = { "AGENTS.md": "- See [it](docs/firng.md)\n", "docs/a.md": "", "docs/firing (1).md": "# Firing\n" };
   function withSession(options = {}) {
     const project = repository(MESSY);
     const transcriptFolders = [scratchFolder({ "a.jsonl": ranIn(project.root, "a") })];
@@ -166,9 +169,12 @@ describe("a cycle in a project", () => {
   }
 
   test("asks a model for nothing that no agent would load, and leaves git as it was, in a worktree too", async () => {
-    const { project, open } = withSession({ automation: { commit: true } });
-    const model = reader();
-    expect((await open().run({ model })).proposals).toEqual([]);
+    const { project, open } = withSession({ automation: { commit: true, pull: true, push: true } });
+    const model = miner();
+    const { proposals, phases } = await open().run({ model });
+    expect(proposals).toEqual([]);
+    expect(phases.filter(({ status }) => status === "failed")).toEqual([]);
+    expect(phases[0].remarks).toEqual(["Broken links: 1. Mend each by hand."]);
     expect(model.requests.filter(({ system }) => /pick out/.test(system))).toEqual([]);
     project.git(["worktree", "add", "-q", "../second"]);
     const second = brainAt(join(project.parent, "second"));
@@ -181,7 +187,7 @@ describe("a cycle in a project", () => {
     const memory = makeBrain({ "MEMORY.md": "- [Gone](gone.md) — old\n" });
     const { project, open } = withSession({ memoryFolder: memory.root });
     const before = memory.snapshot();
-    await open().run({ model: reader() });
+    await open().run({ model: miner() });
     await expect(project.engine.accept("all")).resolves.not.toContainEqual(
       expect.objectContaining({ status: "accepted" }),
     );
@@ -189,10 +195,29 @@ describe("a cycle in a project", () => {
     expect(memory.read("kiln-firing.md")).toMatch(/type: project[\s\S]*nine hours to cool/);
     expect(memory.read("MEMORY.md")).toMatch(/^- \[Kiln firing\]\(kiln-firing\.md\).*\n$/);
     expect(project.git(["status", "--short"])).toBe("");
-    expect((await open().run({ model: reader() })).proposals).toEqual([]);
+    expect((await open().run({ model: miner() })).proposals).toEqual([]);
     expect((await open().recall("kiln cool"))[0].source).toBe(".claude-memory/kiln-firing.md");
     await open().undo("all");
     expect(memory.snapshot()).toEqual(before);
+  });
+
+  test("a rule waits at every level of trust, gets no line in the memory, and keeps a clone a project", async () => {
+    const [project, memory] = [repository(), makeBrain({ "MEMORY.md": "# Memory\n" })];
+    const said = (id: string) => [
+      `${id}.jsonl`,
+      ranIn(project.root, id, `Fix oven ${id}. Always run clippy before you commit.`),
+    ];
+    const transcriptFolders = [scratchFolder(Object.fromEntries(["a", "b", "c"].map(said)))];
+    const automation = { trust: 4, mechanical: MECHANICAL_KINDS };
+    const engine = project.open({ transcriptFolders, automation, memoryFolder: memory.root });
+    expect((await engine.run()).accepted).toEqual([]);
+    expect((await engine.queue()).map(({ kind, files }) => [kind, files])).toEqual([
+      ["rule", [expect.stringMatching(/^[A-Z]+\.md$/)]],
+    ]);
+    const { branch } = await engine.pullRequest({ push: false });
+    expect(project.git(["log", "-1", branch])).toContain("Waits:");
+    project.git(["clone", "-qb", branch, ".", "../clone"]);
+    expect((await brainAt(join(project.parent, "clone")).engine.health()).layout).toBe("project");
   });
 
   test("keeps private what the memory's own settings do", async () => {
@@ -203,7 +228,7 @@ describe("a cycle in a project", () => {
       ".sleep-cycle/config.json": '{"private":["kiln-key.md"]}',
     });
     const { open } = withSession({ memoryFolder: memory.root });
-    const model = reader();
+    const model = miner();
     await open().run({ model });
     expect(sent(model) + JSON.stringify(await open().recall("kiln key"))).not.toContain("stone");
   });

@@ -81,7 +81,13 @@ export function measureHealth(brain: Snapshot, today: string, staleDays: number)
   const score = scoreOf({ findings, notes, living: scope.living, looping, load: Math.max(load, instructions.percent) });
   const loads = { index_load: load, instruction_load: instructions.percent };
   const figures = { notes, score, ...byMetric((metric) => findings[metric].length), ...loads };
-  return { figures, findings, problems, applies: applicable(brain, scope, findings) };
+  return {
+    figures,
+    findings,
+    problems,
+    applies: applicable(brain, scope, findings),
+    ...(brain.layout.lacks.upkeep && { isNeverTidied: true }),
+  };
 }
 
 function countTies(brain: Snapshot, { note, isEmpty, isOrphan }: Suspect, scope: HealthScope, count: Count): void {

@@ -169,6 +169,8 @@ export interface Health {
   readonly problems: readonly Problem[];
   /** The metrics that mean something in this brain. Only these are shown to people. */
   readonly applies: readonly Metric[];
+  /** Present where `tidy` does not run, as in a project. */
+  readonly isNeverTidied?: boolean;
 }
 
 /** Whether any of these findings lowers the score. */
@@ -181,20 +183,23 @@ export function figureWords(metric: Metric, figures: Figures): string {
   return withCommas(figures[metric]) + (METRICS[metric].unit ?? "");
 }
 
+/** What mends a metric's findings in this brain. */
+export function remedyOf(metric: Metric, { isNeverTidied }: Pick<Health, "isNeverTidied">): Remedy {
+  const { remedy } = METRICS[metric];
+  return isNeverTidied && remedy.run?.only.every((phase) => phase === "tidy") ? { text: "Mend each by hand." } : remedy;
+}
+
 /** A remedy with the command that starts it. */
-export function remedyWords(metric: Metric): string {
-  const { run, text } = METRICS[metric].remedy;
+export function remedyWords(metric: Metric, health: Pick<Health, "isNeverTidied">): string {
+  const { run, text } = remedyOf(metric, health);
   if (!run) return text;
   return `${text} Run: sleep-cycle run --only ${run.only.join(",")}${run.focus ? ` --focus ${run.focus}` : ""}`;
 }
 
 /** The remedy of each metric that has found a fault. */
-export function remediesFor({
-  applies,
-  findings,
-}: Pick<Health, "applies" | "findings">): Partial<Record<Metric, string>> {
-  const faulty = applies.filter((metric) => hasFault(findings[metric]));
-  return Object.fromEntries(faulty.map((metric) => [metric, remedyWords(metric)]));
+export function remediesFor(health: Omit<Health, "figures" | "problems">): Partial<Record<Metric, string>> {
+  const faulty = health.applies.filter((metric) => hasFault(health.findings[metric]));
+  return Object.fromEntries(faulty.map((metric) => [metric, remedyWords(metric, health)]));
 }
 
 /** The problems that no metric counts, such as an interrupted change. */

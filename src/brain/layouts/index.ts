@@ -96,12 +96,16 @@ export function isOtherStore(folder: string, own: Layout): boolean {
 const PROJECT_FILE =
   /^(package\.json|pyproject\.toml|setup\.py|Cargo\.toml|go\.mod|pom\.xml|Makefile|CMakeLists\.txt|Gemfile|src)$/;
 
-/** Whether a folder is a brain, or a project that instructs its agents, rather than code with a README. It reads no note. */
+/** Whether a folder is a repository of code that has instructions for agents. It reads no note. */
+export function instructsAgents(root: string): boolean {
+  return TOP_FILES.some((path) => existsSync(join(root, path))) && project.detect(probeOf(root));
+}
+
+/** Whether a folder is a brain rather than, say, a code repository with a README. It reads no note. */
 export function looksLikeBrain(root: string): boolean {
   const probe = probeOf(root);
   const top = probe.list("");
   if (top.includes(".sleep-cycle")) return true;
-  if (TOP_FILES.some((path) => existsSync(join(root, path))) && project.detect(probe)) return true;
   const isProject = top.some((name) => PROJECT_FILE.test(name));
   const marked = LAYOUTS.filter((layout) => layout !== plain && !(isProject && layout === academicOps));
   return marked.some((layout) => layout.detect(probe)) || isFolderOfNotes(probe);

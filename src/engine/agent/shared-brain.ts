@@ -41,7 +41,7 @@ export class SharedBrain {
 
   /** The health, with only the findings in notes that may be shared. The score is of the whole brain. */
   health(): Omit<Health, "problems"> {
-    const { figures, findings: all, applies } = this.open.health();
+    const { figures, findings: all, applies, isNeverTidied } = this.open.health();
     const shared = byMetric((metric) => all[metric].filter(({ path }) => this.shared.note(path)));
     // A listing is shared without its blocks on private notes, and so without the pages that those want.
     const isShown = ({ path, title }: HealthFinding): boolean =>
@@ -52,6 +52,7 @@ export class SharedBrain {
     return {
       findings,
       applies,
+      isNeverTidied,
       figures: { notes: this.shared.notes.length, score: figures.score, ...counts },
     };
   }

@@ -35,6 +35,7 @@ export class GitSync {
     const { commit, pull, push } = open.options.automation ?? {};
     this.repository = commit || pull || push ? Repository.at(open.root) : undefined;
     if ((commit || pull || push) && !this.repository) this.remarks.push("The brain is in no git repository.");
+    else if ((pull || push) && open.layout.instructions) this.remarks.push("A project is never pulled or pushed.");
   }
 
   get hasFailed(): boolean {
@@ -94,6 +95,8 @@ export class GitSync {
     work: (repository: Repository) => Promise<Result>,
   ): Promise<Result | undefined> {
     if (!this.repository || !this.open.options.automation?.[step]) return undefined;
+    // The editor's settings hold for every brain, and a project's branch holds the person's own unfinished work.
+    if (step !== "commit" && this.open.layout.instructions) return undefined;
     try {
       return await work(this.repository);
     } catch (error) {

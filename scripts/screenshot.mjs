@@ -65,7 +65,7 @@ async function editor() {
     for (const suffix of ["", "-light"]) {
       if (suffix) await workbench.useTheme("Light Modern", "vs");
       await workbench.openProposal(title);
-      await workbench.editor.locator(".line-insert").first().waitFor();
+      await workbench.card.getByText(title).waitFor();
       await workbench.editor.locator(".view-line .mtkb").first().waitFor();
       await workbench.lens("Drop Claim").first().waitFor();
       await shoot(`review${suffix}`);

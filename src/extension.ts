@@ -1,9 +1,11 @@
 /** The extension's entry point. It builds the views and commands, and opens the workspace's brain. */
 
 import * as vscode from "vscode";
+import { registerCardView } from "./views/cards/card-view";
 import { registerCommands } from "./views/commands/register";
 import { Schedule } from "./views/commands/schedule";
 import { DashboardPanel } from "./views/dashboard";
+import { DecidedTabs } from "./views/diffs/decided-tabs";
 import { DiffTabs } from "./views/diffs/diff-tabs";
 import { registerDraftLenses } from "./views/diffs/draft-lenses";
 import { createHealthTree, createStatusBar } from "./views/health";
@@ -30,7 +32,8 @@ let active: Session | undefined;
 export function activate(context: vscode.ExtensionContext): SleepCycleApi {
   const log = vscode.window.createOutputChannel("Sleep Cycle", { log: true });
   const session = new Session(context, log);
-  const tabs = new DiffTabs(session);
+  const tabs = new DiffTabs(context, session);
+  const decidedTabs = new DecidedTabs(context.extensionUri, session);
   const round = new Round();
   const pages = new Pages(session);
   const queueTree = createQueueTree(session, round);
@@ -42,6 +45,8 @@ export function activate(context: vscode.ExtensionContext): SleepCycleApi {
     registerMcpProvider(context, session),
     log,
     tabs,
+    decidedTabs.register(),
+    registerCardView(context.extensionUri, session, tabs, round),
     queueTree.view,
     history.view,
     dashboard,
@@ -50,7 +55,7 @@ export function activate(context: vscode.ExtensionContext): SleepCycleApi {
     createHealthTree(session),
     createStatusBar(session),
   );
-  registerCommands({ context, session, tabs, round, pages, queueTree }, history, dashboard);
+  registerCommands({ context, session, tabs, decidedTabs, round, pages, queueTree }, history, dashboard);
   session.openDetectedBrain();
   active = session;
   return {

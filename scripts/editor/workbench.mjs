@@ -45,10 +45,17 @@ class Workbench {
     this.health = page.locator(".pane", { has: page.locator('.pane-header[aria-label^="Graph Health"]') });
     this.history = page.locator(".pane", { has: page.locator('.pane-header[aria-label^="History"]') });
     this.dialog = page.locator(".monaco-dialog-box");
-    this.dashboard = page.frameLocator("iframe.webview.ready").frameLocator("#active-frame");
+    const webview = (which) => page.frameLocator(`iframe.webview.ready${which}`).frameLocator("#active-frame");
+    const inSideBar = '[src*="purpose=webviewView"]';
+    /** The open proposal in words, under the queue. */
+    this.card = webview(inSideBar);
+    /** The webview in the editor: a question, or the dashboard. */
+    this.sheet = webview(`:not(${inSideBar}):visible`);
+    this.dashboard = this.sheet;
     this.editor = page.locator(".editor-group-container.active");
     this.tab = this.editor.locator(".tab.active");
     this.notices = page.locator(".notification-list-item").filter({ visible: true });
+    this.typing = page.locator('[id="sleep-cycle.sleep-cycle.typing"]');
     this.input = page.locator(".quick-input-widget");
   }
 
@@ -127,7 +134,11 @@ class Workbench {
 
   /** A tree draws only the rows in sight, so this pages through it until the row is one of them. */
   async row(pane, text) {
-    const row = pane.locator(".monaco-list-row", { hasText: text }).first();
+    // A row that shows only its subject gives its whole title to a screen reader.
+    const row = pane
+      .locator(".monaco-list-row", { hasText: text })
+      .or(pane.getByRole("treeitem", { name: text }))
+      .first();
     const deadline = Date.now() + PATIENCE;
     const scroll = () => pane.locator(".monaco-list-rows").evaluate((rows) => rows.style.top);
     while (!(await row.isVisible())) {
@@ -142,8 +153,33 @@ class Workbench {
 
   async openProposal(title) {
     await (await this.row(this.queue, title)).click({ position: { x: 80, y: 10 } });
-    await this.tab.filter({ hasText: title }).waitFor();
+    await this.showing(title);
+  }
+
+  /** Waits for the text of a proposal. Its tab has only the start of a long title. */
+  async showing(title) {
+    await this.tab.filter({ hasText: title.slice(0, 60).trim() }).waitFor();
     await this.editor.locator(".view-line").filter({ visible: true }).first().waitFor();
+  }
+
+  /** Waits until the keyboard is on this answer of a question's page. */
+  async offering(answer) {
+    await this.sheet.locator("button:focus", { hasText: answer }).waitFor();
+  }
+
+  /** The open groups in sight that have no row under them. With no group at all, that is the queue itself. */
+  emptyGroups() {
+    return this.queue.locator(".monaco-list-row").evaluateAll((all) => {
+      const rows = all.sort((a, b) => a.dataset.index - b.dataset.index);
+      const groups = rows.filter((row) => row.ariaExpanded === "true");
+      const isEmpty = (group) => !(rows[rows.indexOf(group) + 1]?.ariaLevel > group.ariaLevel);
+      return groups.length > 0 ? groups.filter(isEmpty).map(({ ariaLabel }) => ariaLabel) : ["the queue"];
+    });
+  }
+
+  async unfold(title, pane = this.queue) {
+    const row = await this.row(pane, title);
+    if ((await row.getAttribute("aria-expanded")) !== "true") await row.locator(".monaco-tl-twistie").click();
   }
 
   async openFile(path) {

@@ -21,10 +21,11 @@ export interface Member {
   readonly detail?: string;
 }
 
-/** A group question's reason: the lines that are about the whole, and what it says of each member. */
+/** A group question's reason: what it says of each member, and the lines before and after that. */
 export interface Listing {
-  readonly lines: readonly string[];
+  readonly opening: readonly string[];
   readonly members: readonly Member[];
+  readonly closing: readonly string[];
 }
 
 /** A member as a line of its question's reason. */
@@ -34,7 +35,8 @@ export function memberLine({ path, title, detail }: Member): string {
 
 /** Reads back what `memberLine` wrote. A member that has no line goes by its file's name. */
 export function listingOf({ reason, choices }: Pick<Proposal, "reason" | "choices">): Listing {
-  const lines = new Set(reason.split("\n"));
+  const all = reason.split("\n");
+  const lines = new Set(all);
   const paths = new Set(choices.flatMap((each) => (each.partial && memberOf(each)) || []));
   const members = [...paths].map((path): Member => {
     const middle = `” (${oneLine(path)})`;
@@ -45,7 +47,9 @@ export function listingOf({ reason, choices }: Pick<Proposal, "reason" | "choice
     const detail = line.slice(at + middle.length + ": ".length);
     return { path, title: line.slice("- “".length, at), ...(detail && { detail }) };
   });
-  return { lines: [...lines], members };
+  const firstMember = all.findIndex((line) => !lines.has(line));
+  const opening = firstMember < 0 ? all : all.slice(0, firstMember);
+  return { opening, members, closing: all.slice(opening.length).filter((line) => lines.has(line)) };
 }
 
 /**

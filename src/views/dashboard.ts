@@ -3,23 +3,22 @@ import * as vscode from "vscode";
 import { messageOf } from "../base";
 import type { Dashboard } from "../engine/types/queries";
 import type { Session } from "./session";
+import { webviewPage } from "./webview-page";
 
 const VIEW_TYPE = "sleepCycle.dashboard";
 
 type Drawing = { readonly data: Dashboard } | { readonly message: string };
 
-/** The one webview. It gets plain data, draws it with `media/dashboard`, and can only ask to open a note or to propose repairs. */
+/** This webview gets plain data, draws it with `media/dashboard`, and can only ask to open a note or to propose repairs. */
 export class DashboardPanel implements vscode.Disposable {
   private panel: vscode.WebviewPanel | undefined;
   private drawn: Drawing | undefined;
-  private readonly media: vscode.Uri;
   private readonly serializer: vscode.Disposable;
 
   constructor(
-    extension: vscode.Uri,
+    private readonly extension: vscode.Uri,
     private readonly session: Session,
   ) {
-    this.media = vscode.Uri.joinPath(extension, "media", "dashboard");
     this.serializer = vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
       deserializeWebviewPanel: async (panel) => this.adopt(panel),
     });
@@ -41,7 +40,6 @@ export class DashboardPanel implements vscode.Disposable {
     panel.onDidDispose(() => {
       if (this.panel === panel) this.panel = undefined;
     });
-    webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [this.media] };
     webview.onDidReceiveMessage(({ ready, mend, path, start, end }) => {
       if (typeof path === "string") void vscode.commands.executeCommand("sleepCycle.openNote", { path, start, end });
       if (typeof mend === "string") void vscode.commands.executeCommand("sleepCycle.mend", mend);
@@ -50,18 +48,7 @@ export class DashboardPanel implements vscode.Disposable {
       this.drawn = undefined;
       void this.draw();
     });
-    const asset = (name: string): vscode.Uri => webview.asWebviewUri(vscode.Uri.joinPath(this.media, name));
-    webview.html = `<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${webview.cspSource}; script-src ${webview.cspSource}; base-uri 'none'; form-action 'none'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Brain Health</title>
-<link rel="stylesheet" href="${asset("dashboard.css")}">
-</head>
-<body><main>Reading the brain…</main><script type="module" src="${asset("dashboard.js")}"></script></body>
-</html>`;
+    webviewPage(webview, this.extension, "dashboard", "Reading the brain…");
   }
 
   private async draw(): Promise<void> {

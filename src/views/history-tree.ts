@@ -4,11 +4,12 @@ import { isScoredAsNow } from "../brain/health/metrics";
 import type { HistoryEntry } from "../engine/types/engine";
 import type { CycleSummary, SourceAccount } from "../engine/types/queries";
 import type { EngineClient } from "./engine-client";
-import { createRowTree, icon, type RowTree, WARNING_COLOUR } from "./row-tree";
+import { type RowName, rowNames } from "./row-names";
+import { createRowTree, icon, type RowTree, VERDICT_ICONS, WARNING_COLOUR } from "./row-tree";
 import type { Row } from "./rows";
 import type { Session } from "./session";
 
-const STATE_ICONS = { pending: "circle-large-outline", accepted: "check", rejected: "close" } as const;
+const STATE_ICONS = { pending: icon("circle-large-outline"), ...VERDICT_ICONS } as const;
 
 /** History: each cycle with its journal, what it left out, and the decisions on it. It loads only while visible. */
 export function createHistoryTree(session: Session): RowTree {
@@ -24,7 +25,7 @@ export function createHistoryTree(session: Session): RowTree {
       label: "Outside a cycle",
       description: tally(own),
       icon: icon("person"),
-      children: () => own.map(decisionRow),
+      children: () => decisionRows(own),
     };
     const rows = cycles.map((cycle, index) => {
       const decided = decisions.filter((each) => each.cycle === cycle.id);
@@ -46,7 +47,7 @@ function cycleRow(engine: EngineClient, cycle: CycleSummary, decided: readonly H
       children: async () => sourceRows(id, await engine.api.accountOf(id)),
     },
   ];
-  const children = [...(journal ? pages : []), ...decided.map(decisionRow)];
+  const children = [...(journal ? pages : []), ...decisionRows(decided)];
   const isScored = isScoredAsNow(before) && before.score !== null && projected.score !== null;
   const label = new Date(at).toLocaleString(vscode.env.language, { dateStyle: "medium", timeStyle: "short" });
   return {
@@ -71,7 +72,12 @@ function tally(decided: readonly HistoryEntry[]): string {
     .join(", ");
 }
 
-function decisionRow(entry: HistoryEntry, index: number): Row {
+function decisionRows(entries: readonly HistoryEntry[]): Row[] {
+  const names = rowNames(entries.map(({ title }) => title));
+  return entries.map((entry, index) => decisionRow(entry, index, names[index]));
+}
+
+function decisionRow(entry: HistoryEntry, index: number, name: RowName | undefined): Row {
   const { id, title, verdict, reason, edited, automatic, files, at, cycle } = entry;
   const ruling = automatic
     ? `${verdict} automatically, ${automatic === "qa" ? "on QA's verdict" : "by your rule"}`
@@ -80,12 +86,13 @@ function decisionRow(entry: HistoryEntry, index: number): Row {
   return {
     id: `${cycle}/decision/${id}/${index}`,
     proposals: [id],
-    label: title,
-    description,
+    label: name?.subject ?? title,
+    title,
+    description: [description, name?.rest].filter(Boolean).join(" · "),
     tooltip: [title, `${description} (${new Date(at).toLocaleString(vscode.env.language)})`, ...files],
-    icon: icon(automatic ? "robot" : STATE_ICONS[verdict], verdict === "accepted" ? "testing.iconPassed" : undefined),
+    icon: automatic ? icon("robot", "testing.iconPassed") : VERDICT_ICONS[verdict],
     context: "decision",
-    command: files[0] === undefined ? undefined : ["sleepCycle.openNote", { path: files[0] }],
+    command: ["sleepCycle.openDecision", id],
   };
 }
 
@@ -107,7 +114,7 @@ function sourceRows(cycle: string, accounts: readonly SourceAccount[]): Row[] {
         label: text,
         description: state,
         tooltip: [text, `“${evidence.quote}”`],
-        icon: icon(STATE_ICONS[state]),
+        icon: STATE_ICONS[state],
         command: ["sleepCycle.openSource", evidence],
       })),
     ];

@@ -25,7 +25,7 @@ export class Pages implements vscode.TextDocumentContentProvider {
   /** The page for a transcript, by its name as a source. */
   transcript(source: string, text: string): vscode.Uri {
     const name = parseTranscriptName(source);
-    const title = name?.date ? `${name.date} ${name.id.slice(0, 8)}` : source;
+    const title = name?.date ?? TRANSCRIPT;
     return this.page(title, text, `${TRANSCRIPT}=${source}`);
   }
 

@@ -1,21 +1,29 @@
-import { counted } from "../base";
+import { counted, groupBy } from "../base";
 import type { Candidate, ListedPart, QueueItem } from "../engine/types/engine";
 import type { Evidence } from "../review/claims/claim";
-import { families, GROUPS, type Group, groupOf, type Round } from "./review-order";
-import { createRowTree, icon, type RowTree, WARNING_COLOUR } from "./row-tree";
+import { families, GROUPS, type Group, groupOf, inPlace, type Round } from "./review-order";
+import { type RowName, rowNames } from "./row-names";
+import { createRowTree, icon, type RowTree, VERDICT_ICONS, WARNING_COLOUR } from "./row-tree";
 import type { Row } from "./rows";
 import type { Session } from "./session";
-import { CHECKS, citation, remarksOn } from "./wording";
+import { CHECKS, citation, moveOf, partWords, remarksOn } from "./wording";
 
-/** Review Queue: proposals grouped by kind, then the sources that the next cycle will read. */
+/**
+ * Review Queue: proposals grouped by kind, then the sources that the next cycle will read. A decided item keeps its row
+ * until others arrive or the last is decided, so that no row moves or is redrawn under the pointer.
+ */
 export function createQueueTree(session: Session, round: Round): RowTree {
-  const tree = createRowTree("sleepCycle.queue", session, ({ queue, candidates, lastRun }) => [
-    ...(queue.length === 0 && candidates.some(isDue) ? [RUN_ROW] : []),
-    // Groups keep the engine's order, which puts the most valuable first.
-    ...[...new Set(queue.map(groupOf))].map((group) => groupRow(group, queue, round)),
-    ...(candidates.some(isDue) ? [candidatesRow(candidates.filter(isDue), lastRun?.model === null)] : []),
-    ...(candidates.every(isDue) ? [] : [setAsideRow(candidates.filter((each) => !isDue(each)))]),
-  ]);
+  let listed: readonly QueueItem[] = [];
+  const tree = createRowTree("sleepCycle.queue", session, ({ queue, candidates, lastRun }) => {
+    listed = inPlace(listed, queue) ?? queue;
+    return [
+      ...(queue.length === 0 && candidates.some(isDue) ? [RUN_ROW] : []),
+      // Groups keep the engine's order, which puts the most valuable first.
+      ...[...groupBy(listed, groupOf)].map(([group, items]) => groupRow(group, items, queue, round)),
+      ...(candidates.some(isDue) ? [candidatesRow(candidates.filter(isDue), lastRun?.model === null)] : []),
+      ...(candidates.every(isDue) ? [] : [setAsideRow(candidates.filter((each) => !isDue(each)))]),
+    ];
+  });
   const { view, redraw, reveal, selection } = tree;
   session.onDidChange(() => {
     const pending = session.queue.length;
@@ -24,10 +32,7 @@ export function createQueueTree(session: Session, round: Round): RowTree {
   round.onDidSkip(redraw);
   round.onDidOpen(({ id }) => {
     // Following the diff must neither open the side bar nor undo a selection of several.
-    if (!view.visible || selection().length > 1) return;
-    const family = families(session.queue).find((items) => items.some((item) => item.id === id));
-    if (family)
-      void reveal(`kind/${groupOf(family[0])}`, ...(family.length > 1 ? [`under/${family[0].parent}`] : []), id);
+    if (view.visible && selection().length <= 1) void reveal(id);
   });
   return tree;
 }
@@ -41,40 +46,61 @@ const RUN_ROW: Row = {
   command: ["sleepCycle.run"],
 };
 
-function groupRow(kind: Group, queue: readonly QueueItem[], round: Round): Row {
-  const items = queue.filter((item) => groupOf(item) === kind);
-  const rowOf = (item: QueueItem): Row => itemRow(item, queue, round.isSkipped(item.id));
+function groupRow(kind: Group, items: readonly QueueItem[], queue: readonly QueueItem[], round: Round): Row {
+  const pending = new Set(queue);
+  const pendingIn = (some: readonly QueueItem[]): string[] =>
+    some.flatMap((item) => (pending.has(item) ? item.id : []));
+  const names = rowNames(items.map(({ title }) => title));
+  const rowOf = (item: QueueItem): Row => {
+    const name = names[items.indexOf(item)] ?? { subject: item.title };
+    return pending.has(item) ? itemRow(item, name, queue, round.isSkipped(item.id)) : decidedRow(item, name, round);
+  };
+  const familyRow = (family: readonly [QueueItem, ...QueueItem[]]): Row => {
+    const [{ parent, parentTitle }] = family;
+    return {
+      id: `under/${parent}`,
+      label: `Under ${parentTitle === undefined ? parent : `“${parentTitle}”`}`,
+      description: String(family.length),
+      icon: icon("type-hierarchy"),
+      context: "group",
+      proposals: pendingIn(family),
+      expanded: true,
+      children: () => family.map(rowOf),
+    };
+  };
   return {
     id: `kind/${kind}`,
     label: GROUPS[kind].label,
     description: String(items.length),
     context: kind === "question" ? "questions" : kind === "outdated" ? "outdatedGroup" : "group",
-    proposals: items.map(({ id }) => id),
+    proposals: pendingIn(items),
     expanded: true,
-    children: () => families(items).map((family) => (family.length > 1 ? familyRow(family, rowOf) : rowOf(family[0]))),
+    children: () => families(items).map((family) => (family.length > 1 ? familyRow(family) : rowOf(family[0]))),
   };
 }
 
-function familyRow(family: readonly [QueueItem, ...QueueItem[]], rowOf: (item: QueueItem) => Row): Row {
-  const [{ parent, parentTitle }] = family;
+function decidedRow({ id, title }: QueueItem, { subject }: RowName, round: Round): Row {
+  const outcome = round.outcomes.get(id);
+  const isKnown = outcome === "accepted" || outcome === "rejected";
   return {
-    id: `under/${parent}`,
-    label: `Under ${parentTitle === undefined ? parent : `“${parentTitle}”`}`,
-    description: String(family.length),
-    icon: icon("type-hierarchy"),
-    context: "group",
-    proposals: family.map(({ id }) => id),
-    expanded: true,
-    children: () => family.map(rowOf),
+    id,
+    label: subject,
+    title,
+    description: isKnown ? outcome : "no longer pending",
+    tooltip: [title],
+    icon: isKnown ? VERDICT_ICONS[outcome] : icon("dash", "disabledForeground"),
+    context: "decided",
+    command: isKnown ? ["sleepCycle.openDecision", id] : undefined,
   };
 }
 
-function itemRow(item: QueueItem, queue: readonly QueueItem[], isSkipped: boolean): Row {
+function itemRow(item: QueueItem, name: RowName, queue: readonly QueueItem[], isSkipped: boolean): Row {
   const { id, kind, outdated } = item;
   const remarks = remarksOn(item, queue);
   const doubts = remarks.filter(({ isDoubt }) => isDoubt).length;
   const why = outdated === undefined ? item.reason : `Outdated: ${outdated}`;
   const states = [isSkipped && "Skipped", item.edited && "Edited by you", doubts > 0 && `${doubts} to check`];
+  const does = outdated === undefined && (moveOf(item) ?? name.rest);
   const details = [
     ...remarks.map<Row>((remark, index) => ({
       id: `${id}/remark/${index}`,
@@ -87,8 +113,9 @@ function itemRow(item: QueueItem, queue: readonly QueueItem[], isSkipped: boolea
   return {
     id,
     proposals: [id],
-    label: item.title,
-    description: [...states, why].filter(Boolean).join(" · "),
+    label: name.subject,
+    title: item.title,
+    description: [...states, does, why].filter(Boolean).join(" · "),
     tooltip: [...new Set([item.title, why, item.reason, ...remarks.map(({ text }) => text)])],
     icon:
       outdated === undefined
@@ -101,11 +128,13 @@ function itemRow(item: QueueItem, queue: readonly QueueItem[], isSkipped: boolea
 }
 
 /** A dropped or outdated part has no diff, so its row opens the note. */
-function partRow({ key, line, files: [path = ""], dropped, outdated }: ListedPart, id: string): Row {
+function partRow(part: ListedPart, id: string): Row {
+  const { key, line, dropped, outdated } = part;
+  const [path = ""] = part.files;
   const state = dropped ? "Dropped" : outdated && `Outdated: ${outdated}`;
   return {
     id: `${id}/part/${key}`,
-    label: line,
+    label: partWords(part),
     description: state,
     tooltip: state ? [line, state] : [line],
     icon: dropped ? icon("circle-slash") : outdated ? icon("history", WARNING_COLOUR) : icon("file"),
@@ -128,7 +157,7 @@ function contentRows({ id, claims, evidence, files, kind }: QueueItem): Row[] {
   });
   if (claims.length > 0) {
     return claims.map(({ also, ...claim }, index) => ({
-      ...quoting(`${id}/claim/${index}/${claim.key}`, claim.text, claim.evidence),
+      ...quoting(`${id}/claim/${index}/${claim.key}`, claim.text.slice(claim.leadIn?.length), claim.evidence),
       tooltip: [claim.text, `“${claim.evidence.quote}”`, citation(claim.evidence), CHECKS[claim.check]],
       description: `${claim.check} · ${citation(claim.evidence)}`,
       ...(also && {

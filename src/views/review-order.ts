@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 import { groupBy } from "../base";
-import type { QueueItem } from "../engine/types/engine";
+import type { Outcome, QueueItem } from "../engine/types/engine";
 import type { Kind } from "../review/proposal";
 import { Presses } from "./presses";
 
@@ -43,6 +43,24 @@ export function families(items: readonly QueueItem[]): [QueueItem, ...QueueItem[
   return [...groupBy(items, keyOf).values()] as [QueueItem, ...QueueItem[]][];
 }
 
+/**
+ * The items of `before` in their order, each as it is `now`. One that has left the queue is given as it was. There is
+ * no such list once an item is new or has changed its group.
+ */
+export function inPlace(before: readonly QueueItem[], now: readonly QueueItem[]): QueueItem[] | undefined {
+  const groups = new Map(before.map((item) => [item.id, groupOf(item)]));
+  if (now.length === 0 || now.some((item) => groups.get(item.id) !== groupOf(item))) return undefined;
+  const current = new Map(now.map((item) => [item.id, item]));
+  return before.map((item) => current.get(item.id) ?? item);
+}
+
+/** The queue in the order of its tree, which Next follows. A decision, which can change the ranking, moves nothing. */
+export function inReviewOrder(before: readonly QueueItem[], ranked: readonly QueueItem[]): QueueItem[] {
+  const pending = new Set(ranked);
+  const grouped = (): QueueItem[] => [...groupBy(ranked, groupOf).values()].flatMap((items) => families(items).flat());
+  return inPlace(before, ranked)?.filter((item) => pending.has(item)) ?? grouped();
+}
+
 /** One pass through the queue in this window: where the person is, and what they have put off. */
 export class Round {
   private readonly opened = new vscode.EventEmitter<QueueItem>();
@@ -51,17 +69,29 @@ export class Round {
   readonly onDidSkip = this.skipping.event;
   private readonly skipped = new Set<string>();
   readonly presses = new Presses();
+  private readonly clicks = new WeakMap<object, Presses>();
   /** The items being decided now, so that a key pressed twice does not decide twice. */
   readonly deciding = new Set<string>();
   /** Maps an answer's id to its question's. After the answer is decided, the round returns to what is left of that. */
   readonly questions = new Map<string, string>();
-  /** The item last shown. The tabs cannot say, since a question has none. */
+  /** Maps a question's id to the choice last picked in it, after which the keyboard goes on. */
+  readonly lastChoices = new Map<string, number>();
+  /** What this window has done with each item. */
+  readonly outcomes = new Map<string, Outcome["status"]>();
+  /** The item last shown, whose tab may have been closed since. */
   current: string | undefined;
 
   visit(item: QueueItem): void {
     this.current = item.id;
     if (this.skipped.delete(item.id)) this.skipping.fire();
     this.opened.fire(item);
+  }
+
+  /** A click on one row is no echo of a click on another. */
+  clicksOn(row: object): Presses {
+    const presses = this.clicks.get(row) ?? new Presses();
+    this.clicks.set(row, presses);
+    return presses;
   }
 
   skip(id: string): void {
@@ -74,11 +104,9 @@ export class Round {
   }
 }
 
-/** The other items that can be decided, nearest first, going round from `id` in the given direction. */
+/** The other items, nearest first, going round from `id` in the given direction. */
 export function onwardFrom(queue: readonly QueueItem[], id: string | undefined, step: 1 | -1 = 1): string[] {
   const ordered = step === 1 ? queue : queue.toReversed();
   const at = ordered.findIndex((item) => item.id === id);
-  return [...ordered.slice(at + 1), ...ordered.slice(0, Math.max(at, 0))]
-    .filter(({ outdated }) => outdated === undefined)
-    .map((item) => item.id);
+  return [...ordered.slice(at + 1), ...ordered.slice(0, Math.max(at, 0))].map((item) => item.id);
 }

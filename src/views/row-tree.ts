@@ -2,24 +2,27 @@ import * as vscode from "vscode";
 import { plain } from "../server/text";
 import { DrawnRow, type Row } from "./rows";
 import type { BrainState, Session } from "./session";
+import { TreeLoading } from "./tree-loading";
 
 type ReadyState = Extract<BrainState, { status: "ready" }>;
+
+type RevealOptions = Parameters<vscode.TreeView<DrawnRow>["reveal"]>[1];
 
 export interface RowTree {
   readonly view: vscode.TreeView<DrawnRow>;
   /** The selected rows. The view's own selection is empty while rows are being redrawn, and this one is not. */
   selection(): DrawnRow[];
   redraw(): void;
-  /** Selects and opens a row, given its id after those of the rows above it. Leaves the focus where it is. */
-  reveal(...ids: string[]): Promise<void>;
+  /** Shows a row, by default selected and with the focus left where it is. */
+  reveal(id: string, how?: RevealOptions): Promise<void>;
 }
 
 /**
  * A view whose rows follow the session's state. Until that is ready, the manifest's welcome text shows.
  *
  * While the editor redraws a row, it still shows the rows below it but has forgotten them, so a button on one of them
- * calls its command with `undefined`. To keep that moment short, new rows are made first, and the editor is told only
- * of those that differ.
+ * calls its command with `undefined`. So the editor is told only of the rows that differ, and a list that is being
+ * worked through should keep its rows and their order.
  */
 export function createRowTree(
   id: string,
@@ -32,15 +35,20 @@ export function createRowTree(
     label: id,
     children: () => (session.state.status === "ready" ? rows(session.state) : []),
   });
+  /** By id, the rows that have been folded or unfolded since they were first drawn. */
+  const unfolded = new Map<string, boolean>();
+  const loading = new TreeLoading<DrawnRow>(({ row }) => !!row.children && (unfolded.get(row.id) ?? !!row.expanded));
   const view = vscode.window.createTreeView<DrawnRow>(id, {
     canSelectMany: true,
     treeDataProvider: {
       onDidChangeTreeData: changed.event,
       getTreeItem: ({ row }) => treeItem(row),
       getParent: ({ parent }) => (parent === root ? undefined : parent),
-      getChildren: (drawn = root) => drawn.children(),
+      getChildren: (drawn = root) => loading.answer(drawn, drawn.children()),
     },
   });
+  view.onDidExpandElement(({ element }) => unfolded.set(element.row.id, true));
+  view.onDidCollapseElement(({ element }) => unfolded.set(element.row.id, false));
   let selected: readonly DrawnRow[] = [];
   view.onDidChangeSelection(({ selection }) => {
     selected = selection;
@@ -49,30 +57,37 @@ export function createRowTree(
   let updates = Promise.resolve();
   const update = async (): Promise<void> => {
     // A hidden view makes no rows until the editor asks for them.
-    if (!view.visible) root.forget();
-    const stale = view.visible ? await root.update() : [root];
-    if (stale.length > 0) changed.fire(stale.includes(root) ? undefined : stale);
+    const isHidden = !view.visible;
+    const stale = isHidden ? [root] : await root.update();
+    const message = session.state.status === "failed" ? plain(session.state.message) : "";
+    if (stale.length === 0 && message === (view.message ?? "")) return;
+    await loading.whenAtRest(() => {
+      if (isHidden) root.forget();
+      changed.fire(stale.includes(root) ? undefined : stale);
+      // The editor counts the message as a change too, even where it is the same.
+      if (message !== (view.message ?? "")) view.message = message;
+    });
   };
+  let isDue = false;
   const redraw = (): void => {
-    updates = updates.then(update);
+    if (isDue) return;
+    isDue = true;
+    updates = updates.then(() => {
+      isDue = false;
+      return update();
+    });
   };
-  session.onDidChange((state) => {
-    const message = state.status === "failed" ? plain(state.message) : "";
-    // Setting the message delays the next redraw, even if it has not changed.
-    if (message !== view.message) view.message = message;
-    redraw();
-  });
+  session.onDidChange(redraw);
 
   return {
     view,
     redraw,
     selection: (): DrawnRow[] => [...new Set([...selected, ...view.selection])].filter(({ isGone }) => !isGone),
-    async reveal(...ids: string[]): Promise<void> {
+    async reveal(wanted, how): Promise<void> {
       await updates;
-      let drawn: DrawnRow | undefined = root;
-      for (const wanted of ids) drawn = (await drawn?.children())?.find(({ row }): boolean => row.id === wanted);
+      const drawn = await root.find(wanted);
       // The row may be decided and gone before the editor gets to it.
-      if (drawn) await view.reveal(drawn, { expand: true }).then(undefined, () => undefined);
+      if (drawn) await view.reveal(drawn, how).then(undefined, () => undefined);
     },
   };
 }
@@ -90,7 +105,7 @@ function treeItem(row: Row): vscode.TreeItem {
     contextValue: row.context,
     collapsibleState: row.children ? (row.expanded ? Expanded : Collapsed) : None,
     command: row.command && { title: "Open", command: row.command[0], arguments: row.command.slice(1) },
-    accessibilityInformation: { label: description ? `${label}, ${description}` : label },
+    accessibilityInformation: { label: [row.title ? plain(row.title) : label, description].filter(Boolean).join(", ") },
   };
 }
 
@@ -99,3 +114,8 @@ export function icon(name: string, colour?: string): vscode.ThemeIcon {
 }
 
 export const WARNING_COLOUR = "list.warningForeground";
+
+export const VERDICT_ICONS = {
+  accepted: icon("check", "testing.iconPassed"),
+  rejected: icon("thumbsdown", "disabledForeground"),
+} as const;

@@ -6,6 +6,8 @@ export interface Row {
   /** Stable across refreshes, so that selection and expansion are kept. */
   readonly id: string;
   readonly label: string;
+  /** What a screen reader says in place of a shortened label. */
+  readonly title?: string;
   readonly description?: string;
   /** Paragraphs. */
   readonly tooltip?: readonly string[];
@@ -46,6 +48,16 @@ export class DrawnRow {
   children(): Promise<DrawnRow[]> {
     this.drawn ??= this.rowsBelow().then((rows) => rows.map((row) => new DrawnRow(row, this)));
     return this.drawn;
+  }
+
+  /** The row with this id, looked for under the rows that start unfolded, or whose ids it begins with. */
+  async find(id: string): Promise<DrawnRow | undefined> {
+    for (const child of await this.children()) {
+      const mayHold = child.row.expanded || id.startsWith(`${child.row.id}/`);
+      const found = child.row.id === id ? child : mayHold && (await child.find(id));
+      if (found) return found;
+    }
+    return undefined;
   }
 
   forget(): void {
@@ -93,6 +105,8 @@ export class DrawnRow {
   }
 }
 
+/** The editor is not given a row's proposals: a command reads them when it runs. */
 function looksAlike(one: Row, other: Row): boolean {
-  return isDeepStrictEqual({ ...one, children: !!one.children }, { ...other, children: !!other.children });
+  const [a, b] = [one, other].map((row) => ({ ...row, children: !!row.children, proposals: undefined }));
+  return isDeepStrictEqual(a, b);
 }

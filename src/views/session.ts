@@ -11,7 +11,7 @@ import type { Candidate, HealthReport, QueueItem } from "../engine/types/engine"
 import type { LastRun } from "../engine/types/queries";
 import { detectedBrain, requestedBrain } from "./brain-folder";
 import type { EngineClient } from "./engine-client";
-import { families } from "./review-order";
+import { inReviewOrder } from "./review-order";
 import { affectsSending, affectsSetup, EMBEDDINGS_KEY, setupOf } from "./settings";
 
 /** Candidates take the server far longer than a decision does, so they wait for a pause in the review. */
@@ -145,7 +145,7 @@ export class Session {
     clearTimeout(this.pause);
     const known = this.state.status === "ready" ? this.state.candidates : undefined;
     const state = await opened.engine
-      .then((engine) => stateOf(engine, known))
+      .then((engine) => stateOf(engine, this.queue, known))
       .catch((error): BrainState => ({ status: "failed", message: messageOf(error) }));
     // Most saves change nothing that is shown, and drawing the trees again would make them flicker.
     if (opened === this.opened && !isDeepStrictEqual(state, this.state)) this.publish(state);
@@ -166,15 +166,19 @@ export class Session {
     this.state = state;
     void vscode.commands.executeCommand("setContext", "sleepCycle.status", state.status);
     void vscode.commands.executeCommand("setContext", "sleepCycle.hasRun", state.status === "ready" && !!state.lastRun);
+    void vscode.commands.executeCommand("setContext", "sleepCycle.hasPending", this.queue.length > 0);
     this.changed.fire(state);
   }
 }
 
-async function stateOf(engine: EngineClient, known: readonly Candidate[] | undefined): Promise<BrainState> {
+async function stateOf(
+  engine: EngineClient,
+  shown: readonly QueueItem[],
+  known: readonly Candidate[] | undefined,
+): Promise<BrainState> {
   const health = await engine.health();
   if (!vscode.workspace.isTrusted) return { status: "ready", health, queue: [], candidates: [], lastRun: null };
-  // The queue is kept in the order of the tree, so that Next follows the tree.
-  const queue = families(await engine.api.queue({ parentTitles: true })).flat();
+  const queue = inReviewOrder(shown, await engine.api.queue({ parentTitles: true }));
   const candidates = known ?? (await engine.api.candidates());
   return { status: "ready", health, queue, candidates, lastRun: (await engine.api.lastRun()) ?? null };
 }

@@ -1,10 +1,11 @@
 /** Puts cycles and queue items into words, so that every place that shows one says the same. */
 
 import type * as vscode from "vscode";
-import { counted, DATE_UNKNOWN, Refusal, stemOf } from "../base";
-import type { CycleReport, ListedClaim, QueueItem } from "../engine/types/engine";
+import { clipped, counted, DATE_UNKNOWN, Refusal, stemOf } from "../base";
+import type { CycleReport, ListedClaim, ListedPart, QueueItem } from "../engine/types/engine";
 import type { FailureKind } from "../model/port";
 import type { Evidence } from "../review/claims/claim";
+import { plain } from "../server/text";
 import type { Actions } from "./messages";
 
 export function logCycle(report: CycleReport, log: vscode.LogOutputChannel): void {
@@ -82,11 +83,34 @@ export function remarksOn(item: QueueItem, queue: readonly QueueItem[]): Remark[
     ...item.flags.map((flag) => doubt("warning", `Check: ${flag}`)),
     // A removal carries nothing over, as its title says.
     ...(item.kind === "remove" ? [] : item.losses).map((line) => doubt("diff-removed", `Not carried over: ${line}`)),
+    ...(item.alongside ?? []).map(({ path, line }) => ({
+      icon: "diff-added",
+      text: `Also adds to ${path}: ${line}`,
+      isDoubt: false,
+    })),
     ...queue
       .filter(({ id }) => item.requires.includes(id))
       .map(({ id, title }) => ({ icon: "references", text: `Also accepts: ${title}`, isDoubt: false, about: id })),
     ...(qa?.passed ? [{ icon: "verified", text: `QA passed: ${qa.reason}`, isDoubt: false }] : []),
   ];
+}
+
+/** Both parents of a task that is to move. Nothing for any other item. */
+export function moveOf({ parent, parentTitle = parent, formerParentTitle }: QueueItem): string | undefined {
+  const from = formerParentTitle === undefined ? "no parent" : `“${formerParentTitle}”`;
+  return parentTitle === undefined ? undefined : `From ${from} to “${parentTitle}”`;
+}
+
+/** What a part of a group changes. The folders of its file are left out, since its neighbours begin with them too. */
+export function partWords({ line, files: [path = ""] }: ListedPart): string {
+  return line.startsWith(path) ? line.slice(path.lastIndexOf("/") + 1) : line;
+}
+
+/** A longer tab would push the buttons beside it out of sight. */
+const LONGEST_TAB = 64;
+
+export function tabTitle(title: string): string {
+  return clipped(plain(title), LONGEST_TAB);
 }
 
 /** Who said it, when and where: "user · 2026-03-02 · transcript 96a03f98". */

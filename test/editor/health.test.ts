@@ -108,7 +108,7 @@ test("a missing parent is a problem, whose quick fix is a proposal", async () =>
   await press("Enter");
   await workbench.tab.filter({ hasText: "lost task” under" }).waitFor();
   expect(readFiles(brain.root)).toEqual(before);
-  await workbench.clickInTitleBar("Accept Proposal");
+  await workbench.clickInTitleBar("Accept");
   await workbench.page.locator('[id="status.problems"][aria-label*="No Problems"]').waitFor();
   await press("Escape");
 });

@@ -107,7 +107,7 @@ async function acceptTheNote(): Promise<void> {
   const { title, files } = cli(brain, "queue").find(({ kind }) => kind === "note");
   await workbench.openProposal(title);
   await expect.poll(() => workbench.editorText()).toContain(CLAIM);
-  await workbench.clickInTitleBar("Accept Proposal");
+  await workbench.clickInTitleBar("Accept");
   await expect.poll(() => readFiles(brain)[SOURCE]).toMatch(/^consolidated: \d{4}-\d\d-\d\d$/m);
   await expect.poll(() => readFiles(brain)[files[0]]).toContain(QUOTE);
 }

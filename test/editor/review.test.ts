@@ -67,15 +67,14 @@ describe("the installed VSIX, on the example brain", () => {
     await workbench.clearNotifications();
   });
 
-  test("a note opens as a diff, and Accept in its title bar writes it", async () => {
+  test("a new note opens as itself, and Accept in its title bar writes it", async () => {
     const { id, title, files, evidence } = first("note");
     const expected = promised(id);
     await workbench.openProposal(title);
-    await workbench.editor.locator(".monaco-diff-editor").first().waitFor();
     await expect.poll(() => workbench.editorText()).toContain(evidence[0].quote.replace(/\s+/g, " ").slice(0, 30));
     expect(readFiles(brain)).toEqual(original);
 
-    await workbench.clickInTitleBar("Accept Proposal");
+    await workbench.clickInTitleBar("Accept");
     await expectPending(queue.length - 1);
     expect(readFiles(brain)).toEqual(expected);
     expect(expected[files[0]]).not.toBe(original[files[0]]);
@@ -94,7 +93,7 @@ describe("the installed VSIX, on the example brain", () => {
     await workbench.editor.locator(".multiDiffEditor .view-line").filter({ visible: true }).first().waitFor();
     await expect.poll(() => workbench.editorText()).toContain(changedPaths(before, expected)[0].split("/").at(-1));
 
-    await workbench.clickInTitleBar("Accept Proposal");
+    await workbench.clickInTitleBar("Accept");
     await expectPending(queue.length - 2);
     expect(readFiles(brain)).toEqual(expected);
   });
@@ -125,7 +124,7 @@ describe("the installed VSIX, on the example brain", () => {
   test("Reject, in the title bar and on the row, writes nothing and sticks", async () => {
     const rejected = [first("reparent"), first("merge")];
     await workbench.openProposal(rejected[0].title);
-    await workbench.clickInTitleBar("Reject Proposal");
+    await workbench.clickInTitleBar("Reject");
     await expectPending(queue.length - 1);
     await workbench.clickOnRow(rejected[1].title, "Reject Proposal");
     await expectPending(queue.length - 2);
@@ -148,22 +147,21 @@ describe("the installed VSIX, on the example brain", () => {
     writeFiles(dirname(file), { [`${question.id}.json`]: JSON.stringify({ ...question, operations: [], choices }) });
 
     await (await workbench.row(workbench.queue, question.title)).click({ position: { x: 80, y: 10 } });
-    await workbench.choice("Leave it").waitFor();
-    expect(await workbench.choice("Move it").innerText()).toContain("(zap)");
-    await workbench.choice("Move it").click();
+    await workbench.offering("Leave it");
+    await workbench.sheet.getByRole("button", { name: "Move it $(zap)" }).click();
     await workbench.tab.filter({ hasText: "Move it" }).waitFor();
     await expect.poll(() => workbench.editorText()).toContain("parent:");
     expect(readFiles(brain)).toEqual(original);
-    await workbench.clickInTitleBar("Accept Proposal");
+    await workbench.clickInTitleBar("Accept");
     await expect.poll(() => changedPaths(original, readFiles(brain))).toContain(reparent.operations[0].path);
   });
 
   test("an outdated proposal says why, on its row and when clicked", async () => {
-    const { id, title, files } = cli(brain, "queue").find(({ kind, outdated }) => kind === "reparent" && !outdated);
+    const { id, files } = cli(brain, "queue").find(({ kind, outdated }) => kind === "reparent" && !outdated);
     rmSync(join(brain, files[0]));
     const { outdated } = cli(brain, "queue").find((item) => item.id === id);
     await (await workbench.row(workbench.queue, `Outdated: ${outdated}`)).click({ position: { x: 80, y: 10 } });
-    expect(await workbench.notification(`“${title}” is outdated`)).toContain(outdated);
+    await workbench.sheet.getByText(`This no longer applies: ${outdated}`).waitFor();
     writeFiles(brain, { [files[0]]: original[files[0]] });
   });
 
@@ -213,7 +211,7 @@ test("the example brain opens outside the workspace, and the walkthrough has its
   expect(await workbench.runCycle()).toMatch(/\d+ new proposals/);
   const { pending } = await workbench.figures();
   await workbench.command("Next Proposal");
-  await workbench.clickInTitleBar("Accept Proposal");
+  await workbench.clickInTitleBar("Accept");
   await expect.poll(async () => (await workbench.figures()).pending).toBeLessThan(pending);
   expect(readFiles(folder)).toEqual({ "package.json": "{}\n" });
 

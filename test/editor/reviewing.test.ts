@@ -26,9 +26,8 @@ const verdicts = async () =>
   (await brain.engine().history()).map(({ title, verdict, reason }) => [title, verdict, reason]);
 
 async function showing(title: string): Promise<void> {
-  await workbench.tab.filter({ hasText: title }).waitFor();
+  await workbench.showing(title);
   await expect.poll(() => workbench.page.locator(".tab").count()).toBe(1);
-  await workbench.editor.locator(".view-line").filter({ visible: true }).first().waitFor();
 }
 
 test("ten items are decided at one key chord each, and a skipped one waits", async () => {
@@ -91,7 +90,8 @@ test("keys reach a claim's source, drop a claim and answer a question, and the w
   await press("Alt+Shift+D");
   await expect.poll(() => workbench.editorText()).toSatisfy((text) => /kale/.test(text) && !/garlic/.test(text));
   await press("Control+Enter");
-  await expect.poll(() => workbench.choice("Move").innerText()).toContain(`“${move.evidence[0].quote}”`);
+  await workbench.offering("Move");
+  await workbench.sheet.locator(".quotation", { hasText: move.evidence[0].quote }).waitFor();
   await press("Enter");
   await workbench.line("parent:").waitFor();
   await press("Control+Enter");
@@ -138,10 +138,6 @@ test("slips are caught: a dropped claim, a changed quotation, a task's body and 
   await expect.poll(async () => (await brain.engine().queue())[0].claims.length).toBe(2);
   await workbench.lens("Restore Dropped Claims").waitFor({ state: "hidden" });
   await showing("Seasons");
-  const actions = await workbench.page
-    .locator(".editor-actions .action-label[aria-label*=Proposal]")
-    .evaluateAll((all) => all.map((each) => each.ariaLabel.split(" ")[0]));
-  expect(actions).toEqual(["Reject", "Skip", "Accept"]);
 
   await workbench.lens("Reword").first().click();
   await workbench.page.getByText(/\(\d+ selected\)/).waitFor();
@@ -152,25 +148,28 @@ test("slips are caught: a dropped claim, a changed quotation, a task's body and 
   await workbench.page.keyboard.insertText(" very");
   await workbench.lens("20200401-daily").click();
   await workbench.page.locator(".tab", { hasText: "20200401-daily.md" }).waitFor();
+  await press("Escape");
+  await workbench.typing.waitFor({ state: "hidden" });
   await press("Control+Enter");
   await workbench.dialog.getByText(`Not found in ${OTHER_DAY}`).waitFor();
   await workbench.dialog.getByRole("button", { name: "Go Back" }).click();
   expect(readFiles(brain.root)[files[0]]).toBeUndefined();
-  await workbench.clickInTitleBar("Accept Proposal");
+  await workbench.clickInTitleBar("Accept");
   await workbench.dialog.getByRole("button", { name: "Accept Anyway" }).click();
-  await workbench.choice("why it asks").waitFor();
+  await workbench.offering(`File ${FLAT}`);
+  await workbench.sheet.getByText("That is why it asks.").waitFor();
   expect(readFiles(brain.root)[files[0]]).toMatch(/\] Kale likes the wall\..*> > Kale grow.*The very last/s);
-  expect(await workbench.page.locator(".tab").count()).toBe(0);
+  await expect.poll(() => workbench.page.locator(".tab").count()).toBe(1);
 
   await press("Enter");
   await workbench.line("parent:").click();
   await press("Control+End");
   await workbench.page.keyboard.type("Stray words");
   await workbench.notification("Only the frontmatter");
-  await press("Control+Enter");
-  await workbench.input.getByText("A grouped question").waitFor();
-  await workbench.choice("File tasks/posts.md").waitFor();
-  expect(await workbench.choice(`File ${FLAT}`).count()).toBe(0);
+  await workbench.clickInTitleBar("Accept");
+  await workbench.offering("File tasks/posts.md");
+  expect(await workbench.tab.innerText()).toBe("A grouped question");
+  expect(await workbench.sheet.getByRole("button", { name: `File ${FLAT}` }).count()).toBe(0);
   expect(readFiles(brain.root)[FLAT]).toMatch(/parent: .*pond/);
   expect(readFiles(brain.root)[FLAT]).not.toContain("Stray");
 });
@@ -198,7 +197,7 @@ test("typing that the queue will not take says why, holds back Accept, and can b
   await workbench.notification("Failed to save");
   expect(await unsaved.count()).toBe(1);
   await workbench.clearNotifications();
-  await workbench.clickInTitleBar("Accept Proposal");
+  await workbench.clickInTitleBar("Accept");
   await workbench.notification("own ancestor");
   expect(readFiles(brain.root)).toEqual(original);
 
@@ -211,7 +210,7 @@ test("typing that the queue will not take says why, holds back Accept, and can b
   await workbench.clearNotifications();
   await saveParent("pond");
   await unsaved.waitFor({ state: "hidden" });
-  await workbench.clickInTitleBar("Accept Proposal");
+  await workbench.clickInTitleBar("Accept");
   await pending(0);
   expect(readFiles(brain.root)[FLAT]).toContain("parent: pond\r\n");
 });
@@ -235,7 +234,7 @@ describe("one window, with claims from notes and a transcript", () => {
 
   test("a transcript opens as a read-only conversation, with the passage selected", async () => {
     await workbench.lens("user · 2020-04-03").click();
-    await workbench.page.locator(".tab", { hasText: "2020-04-03 96a03f98" }).click();
+    await workbench.page.locator(".tab", { hasText: "2020-04-03.conversation" }).click();
     await workbench.page.getByText(`(${SAID.length} selected)`).waitFor();
     await expect.poll(() => workbench.editorText()).toMatch(/Assistant.*Should the pump stop\?/);
     expect(await workbench.editorText()).not.toContain("uuid");
@@ -247,6 +246,7 @@ describe("one window, with claims from notes and a transcript", () => {
   test("dropping a claim takes its source with it", async () => {
     await expect.poll(() => workbench.editorText()).toContain('"[[20200402-daily]]"');
     await workbench.lens("Drop Claim").first().waitFor();
+    await workbench.unfold("Seasons");
     await workbench.clickOnRow(FROST, "Drop Claim");
     await expect
       .poll(() => workbench.editorText())
@@ -269,7 +269,7 @@ describe("one window, with claims from notes and a transcript", () => {
     // A save would trim the spaces.
     await workbench.page.keyboard.insertText(" Not saved.  ");
     await workbench.line("Not saved.").waitFor();
-    await press("Control+Enter");
+    await workbench.clickInTitleBar("Accept");
     await pending(0);
     expect(readFiles(brain.root)[path]).toBe(`${proposed}Saved by me. Not saved.  `);
     await expect.poll(() => workbench.page.locator(".tab").count()).toBe(0);
@@ -283,8 +283,8 @@ describe("one window, with claims from notes and a transcript", () => {
     await workbench.openProposal("Move");
     await workbench.lens("Choose Another Parent").click();
     await workbench.choice("Wildlife pond").click();
-    await showing("Wildlife pond");
-    await workbench.clickInTitleBar("Accept Proposal");
+    await workbench.line("parent: pond").waitFor();
+    await workbench.clickInTitleBar("Accept");
     await pending(0);
     const accepted = readFileSync(file, "utf8");
 
@@ -307,8 +307,8 @@ describe("one window, with claims from notes and a transcript", () => {
     const file = join(brain.root, FLAT);
     writeFileSync(file, readFileSync(file, "utf8").replace("status:", "parent: fence\r\nstatus:"));
     await (await workbench.row(workbench.queue, "Outdated")).click({ position: { x: 80, y: 10 } });
-    await (await workbench.notice("is outdated")).getByRole("button", { name: "Make Again" }).click();
-    await showing("Wildlife pond");
+    await workbench.sheet.getByRole("button", { name: "Make Again" }).click();
+    await workbench.line("parent: pond").waitFor();
     await workbench.line("parent").click();
     await press("Alt+Shift+Backspace");
     await workbench.input.getByPlaceholder("Pick a reason").fill("Fences are not ponds");
@@ -329,7 +329,7 @@ describe("one window, with claims from notes and a transcript", () => {
     };
     writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, "utf8")), ...remarks }));
     await workbench.row(workbench.queue, "3 to check");
-    await workbench.openProposal("Leeks");
+    await workbench.unfold("Leeks");
     for (const text of [
       "QA failed: Vague",
       "Check: One source",

@@ -66,20 +66,17 @@ test("a second press, a held key and a double click each decide only the proposa
   expect(await decided()).toEqual(["Beans", "Carrots", "Kale"].map(anyDecided));
 });
 
-test("a new note that the gutter's arrow has emptied is not written, and can be rejected", async () => {
+test("a new note that has been emptied is not written, and can be rejected", async () => {
   const original = readFiles(brain.root);
   await workbench.openProposal("Garlic");
-  await workbench.line("Garlic grow").hover();
-  await workbench.editor
-    .locator(".gutterItem")
-    .getByRole("button", { name: /Revert/ })
-    .first()
-    .click();
+  await workbench.line("Garlic grow").click();
+  await workbench.page.keyboard.press("Control+a");
+  await workbench.page.keyboard.press("Delete");
   await workbench.line("Garlic grow").waitFor({ state: "hidden" });
-  await workbench.clickInTitleBar("Accept Proposal");
+  await workbench.clickInTitleBar("Accept");
   expect(await workbench.notification("reject the proposal")).toContain("garlic.md");
   await workbench.clearNotifications();
-  await workbench.clickInTitleBar("Reject Proposal");
+  await workbench.clickInTitleBar("Reject");
   await showing("Leeks");
   expect(readFiles(brain.root)).toEqual(original);
 });

@@ -24,7 +24,7 @@ test("parts are dropped from a group and put back on their rows, and the rest is
   const row = await workbench.row(workbench.queue, "Remove 4 empty notes");
   await row.click({ position: { x: 80, y: 10 } });
   await showing(4);
-  if ((await row.getAttribute("aria-expanded")) !== "true") await row.locator(".monaco-tl-twistie").click();
+  await workbench.unfold("Remove 4 empty notes");
 
   await workbench.clickOnRow("hoe.md has only", "Drop from Group");
   await showing(3);
@@ -35,7 +35,7 @@ test("parts are dropped from a group and put back on their rows, and the rest is
   await workbench.editor.locator(".view-line", { hasText: "Rake" }).first().click();
   await workbench.command("Drop from Group");
   await showing(2);
-  await workbench.clickInTitleBar("Accept Proposal");
+  await workbench.clickInTitleBar("Accept");
   await expect
     .poll(() =>
       Object.keys(readFiles(root))
@@ -60,7 +60,7 @@ test("a source is forgotten from the Explorer's menu, after its diff and a warni
   await workbench.tab.filter({ hasText: `Forget ${OTHER_DAY}` }).waitFor();
   await workbench.line("Kale grow").waitFor();
 
-  await workbench.clickInTitleBar("Accept Proposal");
+  await workbench.clickInTitleBar("Accept");
   await workbench.dialog.getByText("This cannot be undone").waitFor();
   expect(readFiles(brain.root)).toEqual(before);
   await workbench.dialog.getByRole("button", { name: "Forget" }).click();

@@ -27,7 +27,7 @@ test("each member is listed with what is said of it, and its choices name it", a
   const odd = task("t (1)", "Read “Dune” (again): slowly", OLD, "The long edition.");
   const brain = makeBrain({ ...odd, ...task("t2", "Oil the gate", OLD) });
   const [{ listing, choices }] = (await run(brain, "verify-stale")).queue;
-  expect(listing.lines).toEqual([expect.stringContaining("Dead tasks")]);
+  expect(listing.opening).toEqual([expect.stringContaining("Dead tasks")]);
   expect(listing.members).toEqual([
     { path: "tasks/t (1).md", title: "Read “Dune” (again): slowly", detail: "from 2026-08-01; “The long edition.”" },
     { path: "tasks/t2.md", title: "Oil the gate", detail: "from 2026-08-01" },

@@ -8,7 +8,7 @@ import { comparableAnywhere, findQuotation } from "../../markdown";
 import { leadInOf } from "../../phases/knowledge/verbatim";
 import { type Claim, claimKey } from "../../review/claims/claim";
 import { mergeText } from "../../review/merge-text";
-import { claimsOf, filesOf } from "../../review/proposal";
+import { claimsOf, filesOf, type Proposal } from "../../review/proposal";
 import type { OpenBrain } from "../open/open-brain";
 import { edit } from "../queue/revising";
 import { StoredQueue } from "../queue/stored-queue";
@@ -105,7 +105,10 @@ export function editsEpisode(open: OpenBrain, id: string, path: string, { from, 
 
 /** The files in which a proposal changes nothing but the `consolidated` stamp. */
 export function stampsOf(open: OpenBrain, id: string): string[] {
-  const { operations, edits, requires } = new StoredQueue(open).find(id);
+  return stampsIn(new StoredQueue(open).find(id));
+}
+
+export function stampsIn({ operations, edits, requires }: Proposal): string[] {
   if (requires.length > 0) return [];
   const otherwise = filesOf({ operations: operations.filter(({ op }) => op !== "stamp") });
   return filesOf({ operations }).filter(

@@ -134,6 +134,8 @@ export interface QueueItem extends Pick<Proposal, "id" | "kind" | "title" | "rea
   readonly parentTitle?: string;
   /** With that, the title of the parent that the task has now, if it has one. */
   readonly formerParentTitle?: string;
+  /** For a new file that brings only a line or two in other files, such as its entry in an index: those lines. */
+  readonly alongside?: readonly { readonly path: string; readonly line: string }[];
   readonly losses: readonly string[];
   readonly flags: readonly string[];
   /** Present in a group: all its parts, whose numbers stay when one is dropped. */

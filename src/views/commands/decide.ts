@@ -11,6 +11,7 @@ import type { ReviewContext } from "./subject";
 const VERBS = { accepted: "Accepted", rejected: "Rejected", undone: "Undone" } as const;
 
 const CAN_UNDO = "History can undo each.";
+const REFUSALS_SHOWN = 8;
 const MISQUOTATIONS_SHOWN = 3;
 const LONGEST_QUOTATION = 300;
 
@@ -24,6 +25,8 @@ const REASONS: readonly vscode.QuickPickItem[] = [
 /** Writes proposals, unless a target has unsaved changes or an open diff is no longer what would be written. */
 export async function accept(review: ReviewContext, wanted: readonly string[]): Promise<Outcome[]> {
   const { engine, tabs, session } = review;
+  const question = session.queue.find(({ id, kind }) => kind === "question" && wanted.length === 1 && id === wanted[0]);
+  if (question) return openProposal(review, question.id).then(() => []);
   const undecidable = session.queue.filter(
     ({ kind, outdated }) => kind === "question" || kind === "forget" || outdated !== undefined,
   );
@@ -119,7 +122,7 @@ export async function undo(review: ReviewContext, target: UndoTarget = "last"): 
 export async function undoCycle(review: ReviewContext, cycle: string): Promise<Outcome[]> {
   const history = await review.engine.api.history();
   const accepted = history.filter((each) => each.cycle === cycle && each.verdict === "accepted");
-  const detail = "They return to the queue. Later edits to the notes are kept.";
+  const detail = "They return to the queue. Later edits are kept, and a proposal that would undo one stays accepted.";
   return (await confirm("Undo", accepted.length, detail)) ? undo(review, { cycle }) : [];
 }
 
@@ -150,7 +153,7 @@ async function deciding(
 }
 
 /** Tells the person of each outcome, and gives the ids of the proposals that were decided. */
-function report({ session }: ReviewContext, verb: string, outcomes: readonly Outcome[]): string[] {
+function report({ session, round }: ReviewContext, verb: string, outcomes: readonly Outcome[]): string[] {
   const done: string[] = [];
   const refusals: string[] = [];
   for (const { id, title, status, reason } of outcomes) {
@@ -158,14 +161,20 @@ function report({ session }: ReviewContext, verb: string, outcomes: readonly Out
       refusals.push(`Could not ${verb} “${title}”: ${reason ?? status}`);
     else {
       done.push(id);
+      round.outcomes.set(id, status);
       session.log.info(`${VERBS[status]} ${id}: ${title}`);
       mention(`${VERBS[status]}: ${done.length === 1 ? title : counted(done.length, "proposal")}`);
     }
   }
   for (const refusal of refusals) session.log.warn(refusal);
   const [first, ...more] = refusals;
-  if (first && more.length === 0) tell("warning", first);
-  else if (first) tell("warning", `${first} And ${more.length} more.`, { "Show Log": ["sleepCycle.showLog"] });
+  if (first && outcomes.length === 1) tell("warning", first);
+  else if (first) {
+    const rest = more.length - (REFUSALS_SHOWN - 1);
+    const lines = [...refusals.slice(0, REFUSALS_SHOWN), ...(rest > 0 ? [`The log names ${rest} more.`] : [])];
+    const summary = `Could ${verb} ${done.length} of ${counted(outcomes.length, "proposal")}.`;
+    void vscode.window.showWarningMessage(summary, { modal: true, detail: lines.map(plain).join("\n\n") });
+  }
   return done;
 }
 

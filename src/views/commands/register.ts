@@ -24,10 +24,11 @@ import { matchByMeaning } from "./meaning";
 import { consolidateNote, forget, promote, refile, showYield } from "./note-actions";
 import { openJournal, openNote, openSource, openTranscript, type Place, type SourceOptions } from "./open-note";
 import { recall } from "./recall";
-import { explain, openFile, openMade, openProposal, reviewAll, skip, step } from "./review";
+import { choose, explain, openFile, openMade, openProposal, reviewAll, skip, step } from "./review";
 import { claimAtCursor, dropClaim, dropParts, remake, repoint, restoreClaims, restoreParts, reword } from "./revise";
 import { runCycle } from "./run-cycle";
 import {
+  isKeyInTree,
   proposalOf,
   proposalsOf,
   type ReviewContext,
@@ -93,10 +94,15 @@ export function registerCommands(parts: WindowParts, history: RowTree, dashboard
   /** A key or a click decides only what was on the screen when it came. A caller that gives an id has named its own. */
   function onDecision(name: string, handler: Handler<[ReviewContext, readonly string[]]>): void {
     onSubject(name, (review, subject, rows) => {
+      const { round, tabs } = review;
+      // With nothing picked in the queue, a key that decides can only mean "begin".
+      if (isKeyInTree(subject) && !review.queueTree.selection().some(({ row }) => row.proposals?.length))
+        return step(review, 1);
       const ids = proposalsOf(review, subject, rows);
       if (typeof subject === "string") return handler(review, ids);
-      const isUnseen = !(subject instanceof DrawnRow) && ids.some((id) => review.tabs.isLoading(id));
-      return review.round.presses.once(() => (isUnseen ? undefined : handler(review, ids)));
+      if (subject instanceof DrawnRow) return round.clicksOn(subject).once(() => handler(review, ids));
+      const isUnseen = ids.some((id) => tabs.isLoading(id));
+      return round.presses.once(() => (isUnseen ? undefined : handler(review, ids)));
     });
   }
 
@@ -118,9 +124,21 @@ export function registerCommands(parts: WindowParts, history: RowTree, dashboard
   onProposal("review", openProposal);
   onProposal("skip", skip);
   onProposal("repoint", repoint);
-  onProposal("remake", remake);
+  onProposal("remake", (review, id) => review.round.presses.once(() => remake(review, id)));
   onProposal("explain", explain);
   onDecision("accept", accept);
+  // A title bar shows a command's words only if it has no icon, and has room for them only if it has no key.
+  onDecision("acceptShown", accept);
+  onDecision("rejectShown", reject);
+  onProposal("skipShown", skip);
+  onBrain("choose", (review, id: string, choice: number) =>
+    review.round.presses.once(() => choose(review, id, choice)),
+  );
+  onBrain("pick", ({ tabs }) => tabs.page.press());
+  onBrain("stopTyping", ({ tabs }) => {
+    tabs.typing.set(false);
+    return vscode.commands.executeCommand("cancelSelection");
+  });
   onDecision("acceptGroup", accept);
   onDecision("reject", reject);
   onDecision("rejectWithReason", rejectWithReason);
@@ -140,6 +158,9 @@ export function registerCommands(parts: WindowParts, history: RowTree, dashboard
   );
 
   onBrain("undo", (review) => undo(review));
+  onBrain("openDecision", async ({ engine, decidedTabs }, id: string) =>
+    decidedTabs.open(await engine.api.decided(id)),
+  );
   onProposals("undoDecision", (review, ids) => undo(review, { ids }));
   onSubject("undoCycle", (review, subject) => {
     const cycle = subject instanceof DrawnRow ? subject.row.cycle : undefined;
@@ -150,7 +171,7 @@ export function registerCommands(parts: WindowParts, history: RowTree, dashboard
   onBrain("showLeftOut", async ({ engine }) => {
     const last = await engine.api.lastRun();
     if (!last) throw new Refusal("No cycle has run on this machine yet.");
-    await history.reveal(last.id, `${last.id}/sources`);
+    await history.reveal(`${last.id}/sources`, { expand: true });
   });
 
   onBrain("recall", recall);

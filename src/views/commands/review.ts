@@ -2,14 +2,14 @@
 import * as vscode from "vscode";
 import { counted } from "../../base";
 import type { Preview, QueueItem } from "../../engine/types/engine";
-import { plain } from "../../server/text";
+import { positionAt } from "../../server/text";
+import { pageCard } from "../cards/card";
+import { CARD_VIEW } from "../cards/card-view";
 import { mention, tell } from "../messages";
 import { onwardFrom } from "../review-order";
-import { citation, remarksOn } from "../wording";
-import { askQuestion } from "./question";
 import type { ReviewContext } from "./subject";
 
-/** Opens a proposal's diff, puts a question, or says why either is outdated. */
+/** Opens a proposal's diff, or the page of an item that has none. */
 export async function openProposal(review: ReviewContext, id: string): Promise<void> {
   await review.tabs.keepTyped();
   await present(review, await review.engine.api.show(id));
@@ -22,10 +22,11 @@ export async function openMade(review: ReviewContext, { id }: Pick<QueueItem, "i
 }
 
 /** Opens one of a proposal's files, or with no path all of them. */
-export async function openFile({ engine, tabs }: ReviewContext, id: string, path?: string): Promise<void> {
+export async function openFile(review: ReviewContext, id: string, path?: string): Promise<void> {
+  const { engine, tabs } = review;
   await tabs.keepTyped();
   const preview = await engine.api.show(id);
-  if (preview.changes.length === 0) sayOutdated(preview.item);
+  if (preview.changes.length === 0) await present(review, preview);
   else await tabs.open(preview, path === undefined ? undefined : [path]);
 }
 
@@ -38,6 +39,13 @@ export async function reviewAll({ engine, session, tabs }: ReviewContext, ids?: 
   }
   if (previews.length === 0) tell("info", "There is no diff to review.");
   else await tabs.openAll(previews);
+}
+
+/** Gives the keyboard to the first row of the queue, where Enter opens it. */
+export async function focusQueue({ session, queueTree }: ReviewContext): Promise<void> {
+  await vscode.commands.executeCommand("sleepCycle.queue.focus");
+  const [first] = session.queue;
+  if (first) await queueTree.reveal(first.id, { select: false, focus: true });
 }
 
 /** Opens the next or the previous item, wrapping round at the end. */
@@ -68,10 +76,10 @@ export async function goOn(
   round.current = undefined;
   await session.refresh();
   const left = session.queue.length;
-  mention(left === 0 ? "The queue is empty." : `End of the queue: ${counted(left, "item")} skipped or outdated.`);
+  mention(left === 0 ? "The queue is empty." : `End of the queue: ${counted(left, "item")} skipped.`);
 }
 
-/** Opens the first of `ids` that can still be decided. Each is fetched afresh, since a decision may have outdated it. */
+/** Opens the first of `ids` that still applies, or else the first that is outdated, which a decision may have just made it. */
 async function openFirst(
   review: ReviewContext,
   ids: readonly string[],
@@ -80,79 +88,65 @@ async function openFirst(
   await review.tabs.keepTyped().catch((error) => {
     if (finished.length === 0) throw error;
   });
+  let next: Preview | undefined;
   for (const id of ids) {
     const preview = await review.engine.api.show(id).catch(() => undefined);
-    if (!preview || preview.item.outdated !== undefined) continue;
-    if (preview.item.kind !== "question") await present(review, preview);
-    else {
-      await review.tabs.close(finished);
-      // Not awaited: the command that led here is over, however long the person thinks.
-      void vscode.commands.executeCommand("sleepCycle.review", id);
-    }
-    return true;
+    const applies = preview !== undefined && preview.item.outdated === undefined;
+    if (applies || !next) next = preview;
+    if (applies) break;
   }
-  return false;
+  if (next) await present(review, next);
+  return next !== undefined;
 }
 
-async function present(review: ReviewContext, preview: Preview): Promise<void> {
-  const { engine, tabs, round } = review;
+export async function present(review: ReviewContext, preview: Preview, selection?: vscode.Range): Promise<void> {
+  const { engine, session, tabs, round } = review;
   const { item, changes } = preview;
   await tabs.sources.close((id) => id !== item.id);
-  if (item.outdated !== undefined) {
-    await tabs.close([item.id]);
-    sayOutdated(item);
-  } else if (item.kind === "question") {
-    // A diff left open would take the keys that are meant for the question.
-    await tabs.closeAll();
-    round.visit(item);
-    await answer(review, item);
-  } else if (item.kind === "forget" && changes.length === 0) {
-    // With no note to change there is no diff, so all that is left is to confirm it.
-    await vscode.commands.executeCommand("sleepCycle.accept", item.id);
-  } else {
-    // Sources that only gain a `consolidated` stamp are left out of the diff. A lens opens them.
+  if (changes.length === 0) await tabs.openPage(pageCard(item, session.queue, round.lastChoices.get(item.id)));
+  else {
+    // Sources that only gain a `consolidated` stamp are left out of the diff, and a remark gives what is alongside a
+    // new note. A lens opens them all.
     const stamps = changes.length > 1 ? await engine.api.stampsOf(item.id) : [];
-    const paths = changes.map(({ path }) => path).filter((path) => !stamps.includes(path));
-    await tabs.open(preview, paths);
-    round.visit(item);
+    const shown = item.alongside ? changes.slice(0, 1) : changes.filter(({ path }) => !stamps.includes(path));
+    const paths = shown.map(({ path }) => path);
+    await tabs.open(preview, paths, selection ?? (await firstClaimIn(review, item, shown[0]?.after)));
   }
+  round.visit(item);
 }
 
-async function answer(review: ReviewContext, question: QueueItem): Promise<void> {
-  const { id, title } = question;
-  const onward = onwardFrom(review.session.queue, id);
-  const choice = await askQuestion(question, review.round.presses);
-  if (choice === undefined) return;
-  if (choice === "skip") return skip(review, id);
-  if (choice === "reject") await review.engine.api.reject([id]);
-  const made = choice !== "reject" && (await review.engine.api.choose(id, choice));
+/** A diff would open at its first change, which is in the frontmatter. */
+async function firstClaimIn({ engine }: ReviewContext, item: QueueItem, text = ""): Promise<vscode.Range | undefined> {
+  const claims = item.claims.length > 0 ? await engine.api.claimsIn(item.id, text) : [];
+  if (claims.length === 0) return undefined;
+  const { line } = positionAt(text, Math.min(...claims.map(({ start }) => start)));
+  return new vscode.Range(line, 0, line, 0);
+}
+
+/** Answers a question. The choice opens as a proposal of its own, unless it changes nothing. */
+export async function choose(review: ReviewContext, id: string, choice: number): Promise<void> {
+  const { engine, session, round } = review;
+  const onward = onwardFrom(session.queue, id);
+  const made = await engine.api.choose(id, choice);
+  round.lastChoices.set(id, choice);
   if (made) {
-    review.round.questions.set(made.id, id);
-    return openMade(review, made);
+    round.questions.set(made.id, id);
+    // It opens before the queue is read again, which would close the question and leave the keyboard nowhere.
+    await openProposal(review, made.id);
+  } else {
+    round.outcomes.set(id, "accepted");
+    mention("Answered. Nothing needs to change.");
+    if (opensNext()) await goOn(review, onward, [id]);
   }
-  mention(`${choice === "reject" ? "Rejected" : "Answered"}: ${title}`);
-  await review.session.refresh();
-  if (opensNext()) await goOn(review, onward, [id]);
+  await session.refresh();
 }
 
 export function opensNext(): boolean {
   return vscode.workspace.getConfiguration("sleepCycle").get("openNext", true);
 }
 
-function sayOutdated({ id, title, outdated }: QueueItem): void {
-  tell("warning", `“${title}” is outdated: ${outdated}`, {
-    "Make Again": ["sleepCycle.remake", id],
-    Reject: ["sleepCycle.reject", id],
-  });
-}
-
 /** Shows a proposal's whole reason, remarks and evidence, which a lens has no room for. */
-export async function explain({ engine, session }: ReviewContext, id: string): Promise<void> {
-  const { item } = await engine.api.show(id);
-  const quoted = item.claims.length > 0 ? [] : item.evidence.map((each) => `“${each.quote}” (${citation(each)})`);
-  const paragraphs = [item.reason, ...remarksOn(item, session.queue).map(({ text }) => text), ...quoted];
-  void vscode.window.showInformationMessage(plain(item.title), {
-    modal: true,
-    detail: paragraphs.map(plain).join("\n\n"),
-  });
+export async function explain(review: ReviewContext, id: string): Promise<void> {
+  if (review.tabs.shown !== id) await openProposal(review, id);
+  await vscode.commands.executeCommand(`${CARD_VIEW}.focus`, { preserveFocus: true });
 }

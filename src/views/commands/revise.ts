@@ -1,12 +1,13 @@
 /** Changing a proposal before deciding it. */
 import * as vscode from "vscode";
 import { Refusal } from "../../base";
-import type { PlacedClaim } from "../../engine/types/queries";
+import type { PlacedClaim, Span } from "../../engine/types/queries";
 import { plain } from "../../server/text";
 import { claimsIn } from "../diffs/draft-lenses";
+import { parseProposalUri } from "../diffs/proposal-uri";
 import { mention } from "../messages";
-import { DrawnRow } from "../rows";
-import { openMade } from "./review";
+import type { Session } from "../session";
+import { openMade, present } from "./review";
 import { runCycle } from "./run-cycle";
 import { claimOf, partsOf, proposalOf, type ReviewContext, type Subject } from "./subject";
 
@@ -21,12 +22,50 @@ export async function claimAtCursor({ session }: ReviewContext): Promise<PlacedC
 }
 
 export async function dropClaim(review: ReviewContext, subject: Subject): Promise<void> {
+  const { engine, session, tabs } = review;
   const id = proposalOf(review, subject);
   const key = claimOf(subject) ?? (await claimAtCursor(review)).key;
-  await review.tabs.keepTyped();
-  const { item } = await review.engine.api.dropClaim(id, key);
+  await tabs.keepTyped();
+  const place = await placeOf(review, id, key);
+  const { item } = await engine.api.dropClaim(id, key);
   mention("Dropped the claim. Its source and the confidence follow.");
-  await openMade(review, item);
+  await present(review, await engine.api.show(item.id), place && new vscode.Range(0, 0, 0, 0));
+  if (place) await returnTo(review, place);
+  await session.refresh();
+}
+
+/** Where a claim stands in the active draft: its number among the claims, and its line counted from the top of the screen. */
+interface ClaimPlace {
+  readonly index: number;
+  readonly row: number;
+}
+
+async function placeOf({ session }: ReviewContext, id: string, key: string): Promise<ClaimPlace | undefined> {
+  const editor = vscode.window.activeTextEditor;
+  if (!editor || parseProposalUri(editor.document.uri)?.id !== id) return undefined;
+  const claims = await claimsInOrder(session, editor.document);
+  const claim = claims.find((each) => each.key === key);
+  const { start, end } = editor.visibleRanges[0] ?? editor.selection;
+  const line = claim && editor.document.positionAt(claim.start).line;
+  if (!claim || line === undefined) return undefined;
+  return { index: claims.indexOf(claim), row: start.line <= line && line <= end.line ? line - start.line : 0 };
+}
+
+/** Puts the claim that has moved up, or else the last, where the dropped one was, with the cursor in it. */
+async function returnTo({ session }: ReviewContext, { index, row }: ClaimPlace): Promise<void> {
+  const editor = vscode.window.activeTextEditor;
+  const claims = editor ? await claimsInOrder(session, editor.document) : [];
+  const claim = claims[index] ?? claims.at(-1);
+  if (!editor || !claim) return;
+  const at = editor.document.positionAt(claim.start);
+  editor.selection = new vscode.Selection(at, at);
+  // Revealing a line at the top would leave a margin above it.
+  const value = at.line - row - (editor.visibleRanges[0]?.start.line ?? 0);
+  if (value > 0) await vscode.commands.executeCommand("editorScroll", { to: "down", by: "line", value });
+}
+
+async function claimsInOrder(session: Session, document: vscode.TextDocument): Promise<PlacedClaim[]> {
+  return (await claimsIn(session, document)).sort((a, b) => a.start - b.start);
 }
 
 export async function restoreClaims(review: ReviewContext, id: string): Promise<void> {
@@ -46,25 +85,27 @@ export async function dropParts(review: ReviewContext, subject: Subject, selecti
   await openMade(review, item);
 }
 
-/** Puts back the parts whose rows were picked, or else all. */
+/** Puts back the parts that were picked, or else all. */
 export async function restoreParts(review: ReviewContext, subject: Subject, selection?: unknown): Promise<void> {
   const id = proposalOf(review, subject);
   await review.tabs.keepTyped();
-  const { item } = await review.engine.api.restoreParts(
-    id,
-    subject instanceof DrawnRow ? partsOf(subject, selection) : [],
-  );
+  const isPicked = typeof subject === "object" && !(subject instanceof vscode.Uri);
+  const { item } = await review.engine.api.restoreParts(id, isPicked ? partsOf(subject, selection) : []);
   await openMade(review, item);
 }
 
-/** Selects a claim's own words, so that typing leaves its quotation alone. With no key, the claim at the cursor. */
+/** Selects a claim's own sentence, so that typing leaves its quotation alone. With no key, the claim at the cursor. */
 export async function reword(review: ReviewContext, key?: unknown): Promise<void> {
   const editor = vscode.window.activeTextEditor;
   const claims = editor && typeof key === "string" ? await claimsIn(review.session, editor.document) : [];
-  const { wording } = claims.find((claim) => claim.key === key) ?? (await claimAtCursor(review));
+  const { wording, restatement } = claims.find((claim) => claim.key === key) ?? (await claimAtCursor(review));
   if (!editor) return;
   const { document } = editor;
-  editor.selection = new vscode.Selection(document.positionAt(wording.start), document.positionAt(wording.end));
+  const selecting = ({ start, end }: Span): vscode.Selection =>
+    new vscode.Selection(document.positionAt(start), document.positionAt(end));
+  if (restatement) await editor.edit((edit) => edit.replace(selecting(restatement), restatement.text));
+  review.tabs.typing.set(true);
+  editor.selection = selecting(wording);
   editor.revealRange(editor.selection);
 }
 

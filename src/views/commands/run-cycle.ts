@@ -11,6 +11,7 @@ import { chosenModel } from "../models/chosen-model";
 import { acceptedWords, CONNECT, failureNotice, logCycle } from "../wording";
 import { scopeLine } from "./choose-scope";
 import { offerTranscripts } from "./choose-sessions";
+import { focusQueue } from "./review";
 import type { ReviewContext } from "./subject";
 
 const SEND = "Send";
@@ -34,7 +35,7 @@ export async function runCycle(review: ReviewContext, scope: CycleScope = {}): P
   logCycle(report, session.log);
   if (report.dryRun && !report.cancelled) await showDryRun(review, report);
   else {
-    if (report.pending > 0) await vscode.commands.executeCommand("sleepCycle.queue.focus");
+    if (report.pending > 0) await focusQueue(review);
     announce(report);
   }
   return report;

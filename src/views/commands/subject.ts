@@ -1,6 +1,7 @@
 /** What a command works with, and which proposals it was called on. */
 import * as vscode from "vscode";
 import { Refusal } from "../../base";
+import type { DecidedTabs } from "../diffs/decided-tabs";
 import type { DiffTabs } from "../diffs/diff-tabs";
 import { parseProposalUri } from "../diffs/proposal-uri";
 import type { EngineClient } from "../engine-client";
@@ -15,6 +16,7 @@ export interface WindowParts {
   readonly context: vscode.ExtensionContext;
   readonly session: Session;
   readonly tabs: DiffTabs;
+  readonly decidedTabs: DecidedTabs;
   readonly round: Round;
   readonly pages: Pages;
   readonly queueTree: RowTree;
@@ -25,7 +27,7 @@ export interface ReviewContext extends WindowParts {
   readonly engine: EngineClient;
 }
 
-/** A lens passes the same fields as a row has. */
+/** A lens or a card passes the same fields as a row has. */
 type Named = Pick<Row, "proposals" | "claim" | "part">;
 
 /** What a command is called with: an id, a row, a lens, the file of a title bar, a key pressed in the tree, or nothing. */
@@ -44,6 +46,10 @@ export function refuseLostRows(args: SubjectArguments): void {
     throw new Refusal("The list changed as you clicked, so nothing was done. Try again.");
 }
 
+export function isKeyInTree(subject: Subject): subject is { readonly inTree: true } {
+  return typeof subject === "object" && "inTree" in subject;
+}
+
 export function proposalsOf(
   { tabs, queueTree }: ReviewContext,
   subject: Subject,
@@ -59,11 +65,13 @@ export function proposalsOf(
     }
     if (subject instanceof DrawnRow)
       return inRows(Array.isArray(selection) && selection.includes(subject) ? selection : [subject]);
-    return "inTree" in subject ? inRows(queueTree.selection()) : (subject.proposals ?? []);
+    return isKeyInTree(subject) ? inRows(queueTree.selection()) : (subject.proposals ?? []);
   };
   const ids = named();
-  if (ids.length === 0) throw new Refusal("Open a proposal from the Review Queue first.");
-  return ids;
+  if (ids.length > 0) return ids;
+  throw new Refusal(
+    subject instanceof DrawnRow ? "Nothing here is left to decide." : "Open a proposal from the Review Queue first.",
+  );
 }
 
 export function proposalOf(review: ReviewContext, subject: Subject): string {

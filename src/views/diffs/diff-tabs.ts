@@ -4,40 +4,55 @@
  */
 import * as vscode from "vscode";
 import type { Preview } from "../../engine/types/engine";
-import { plain } from "../../server/text";
+import type { Card } from "../cards/card";
+import { CardPage } from "../cards/card-page";
 import type { Session } from "../session";
+import { tabTitle } from "../wording";
+import { allTabs, closeTabs, isMultiFile, type ShownChange, showChanges, showTogether } from "./editor-tabs";
 import { ProposalFiles } from "./proposal-files";
 import { type OpeningId, parseProposalUri, proposalUri } from "./proposal-uri";
-import { allTabs, closeTabs, SourceTabs } from "./source-tabs";
+import { SourceTabs } from "./source-tabs";
+import { Typing } from "./typing";
 
-/** The stable API cannot see into a multi-file diff (microsoft/vscode#206411), so its title carries the id. */
-const ID_IN_TITLE = / · ([a-z]+-[0-9a-f]{8,})(?: \([^)]*\))?$/;
+/** The stable API cannot see into a multi-file diff, so its title and what it holds are kept, across a reload too. */
+interface ManyFiles {
+  readonly title: string;
+  readonly ids: readonly string[];
+}
+
+const MANY_FILES = "manyFiles";
 const ALL_TITLE = "Review All Proposals";
 
 /** The editor tab that shows proposals. There is one at a time: opening another closes it, keeping what was typed. */
 export class DiffTabs implements vscode.Disposable {
   readonly sources = new SourceTabs();
+  readonly typing = new Typing();
+  /** Shows an item that has no diff. */
+  readonly page: CardPage;
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
   private readonly files: ProposalFiles;
   private readonly subscriptions: vscode.Disposable[];
   private pending: readonly string[] = [];
-  /** The proposals in the tab that shows them all. */
-  private all: readonly string[] = [];
+  private many: ManyFiles | undefined;
   /** The proposals whose tab the editor is still filling. */
   private loading: readonly string[] = [];
   private lastTabChange: Promise<unknown> = Promise.resolve();
+  private changesUnderWay = 0;
 
-  constructor(session: Session) {
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly session: Session,
+  ) {
     this.files = new ProposalFiles(session);
-    const markActive = (): Thenable<unknown> => {
-      const isGroup = session.queue.some(({ id, parts }) => parts && this.active.includes(id));
-      void vscode.commands.executeCommand("setContext", "sleepCycle.reviewingGroup", isGroup);
-      return vscode.commands.executeCommand("setContext", "sleepCycle.reviewing", this.active.length > 0);
-    };
+    this.page = new CardPage("sleepCycle.page", context.extensionUri);
+    this.many = context.workspaceState.get(MANY_FILES);
     this.subscriptions = [
       ...this.files.register(),
       this.sources.register(),
-      vscode.window.tabGroups.onDidChangeTabs(markActive),
-      vscode.window.tabGroups.onDidChangeTabGroups(markActive),
+      this.typing,
+      vscode.window.tabGroups.onDidChangeTabs(() => this.markActive()),
+      vscode.window.tabGroups.onDidChangeTabGroups(() => this.markActive()),
       session.onDidChange((state) => {
         if (state.status !== "ready") return;
         const remaining = new Set(state.queue.map((item) => item.id));
@@ -47,13 +62,19 @@ export class DiffTabs implements vscode.Disposable {
         if (gone.length > 0) void this.close(gone);
       }),
     ];
-    void markActive();
+    this.markActive();
   }
 
   /** The proposals in the active tab. */
   get active(): readonly string[] {
     const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
     return tab ? this.proposalsIn(tab) : [];
+  }
+
+  /** The one proposal that is in sight, though a source beside it may have the keyboard. */
+  get shown(): string | undefined {
+    const [id, ...others] = allTabs().flatMap((tab) => (tab.isActive ? this.proposalsIn(tab) : []));
+    return others.length === 0 ? id : undefined;
   }
 
   /** A tab is the active one before its diff is drawn. */
@@ -82,15 +103,14 @@ export class DiffTabs implements vscode.Disposable {
     return this.files.keepUnsaved(() => true);
   }
 
-  /** Opens the native diff for one file, and the multi-file diff for several. `paths` picks among the files. */
-  open(preview: Preview, paths: readonly string[] = preview.changes.map(({ path }) => path)): Promise<void> {
-    const title = plain(preview.item.title);
-    const [path, ...others] = paths;
-    if (path === undefined || others.length > 0) return this.openMany(`${title} · ${preview.item.id}`, [preview]);
+  /** `paths` picks among the files. With a `selection`, a diff does not jump to its first change. */
+  open(preview: Preview, paths?: readonly string[], selection?: vscode.Range): Promise<void> {
+    const title = tabTitle(preview.item.title);
+    if ((paths ?? preview.changes).length !== 1) return this.openMany(title, [preview]);
     return this.inTurn(async () => {
       const shown = this.files.open(preview);
-      const sides = [proposalUri(shown, path, "before"), proposalUri(shown, path, "after")];
-      await this.load([preview], "vscode.diff", ...sides, title, { viewColumn: this.column() });
+      const changes = changesIn(preview, shown).filter(({ change }) => paths?.includes(change.path) ?? true);
+      await this.load([preview], () => showChanges(title, changes, { viewColumn: this.column(), selection }));
       await this.shut(
         ({ opening }) => opening !== shown.opening,
         (tab) => this.isOurs(tab) && fileIn(tab)?.opening !== shown.opening,
@@ -99,8 +119,17 @@ export class DiffTabs implements vscode.Disposable {
   }
 
   openAll(previews: readonly Preview[]): Promise<void> {
-    const ids = previews.map(({ item }) => item.id);
-    return this.openMany(ALL_TITLE, previews, ids);
+    return this.openMany(ALL_TITLE, previews);
+  }
+
+  openPage(card: Card): Promise<void> {
+    return this.inTurn(async () => {
+      this.page.show(card, this.column());
+      await this.shut(
+        () => true,
+        (tab) => this.isOurs(tab) && !this.page.isIn(tab),
+      );
+    });
   }
 
   /** Closes these proposals' tabs, and discards any unsaved typing in them. */
@@ -108,55 +137,54 @@ export class DiffTabs implements vscode.Disposable {
     return this.inTurn(async () => {
       await this.sources.close((id) => ids.includes(id));
       const isGone = ({ id }: OpeningId): boolean => ids.includes(id);
-      const inSameTab = this.all.some((id) => ids.includes(id)) ? this.all : [];
+      const holdsOne = (tab: vscode.Tab): boolean => this.proposalsIn(tab).some((id) => ids.includes(id));
+      const inSameTab = allTabs().flatMap((tab) => (holdsOne(tab) ? this.proposalsIn(tab) : []));
       await this.files.keepUnsaved((shown) => inSameTab.includes(shown.id) && !isGone(shown));
-      await this.shut(
-        (shown) => isGone(shown) || inSameTab.includes(shown.id),
-        (tab) => this.proposalsIn(tab).some((id) => ids.includes(id)),
-      );
-      if (inSameTab.length > 0) this.all = [];
+      await this.shut((shown) => isGone(shown) || inSameTab.includes(shown.id), holdsOne);
     });
-  }
-
-  closeAll(): Promise<void> {
-    return this.inTurn(() => this.shutAll());
   }
 
   dispose(): void {
     for (const subscription of this.subscriptions) subscription.dispose();
   }
 
-  private openMany(title: string, previews: readonly Preview[], all: readonly string[] = []): Promise<void> {
+  private markActive(): void {
+    const mark = (key: string, value: boolean): void =>
+      void vscode.commands.executeCommand("setContext", `sleepCycle.${key}`, value);
+    const { active, shown } = this;
+    mark("reviewing", active.length > 0);
+    mark(
+      "reviewingGroup",
+      this.session.queue.some(({ id, parts }) => parts && active.includes(id)),
+    );
+    // Between two tabs there is none, and the side bar should not jump for that.
+    if (this.changesUnderWay === 0) mark("showsProposal", shown !== undefined);
+    if (!allTabs().some((tab) => this.isOurs(tab))) this.typing.set(false);
+    this.changed.fire();
+  }
+
+  private openMany(title: string, previews: readonly Preview[]): Promise<void> {
     return this.inTurn(async () => {
-      // Two multi-file tabs of one proposal could not be told apart, so the old one goes first.
-      await this.shutAll();
-      this.all = all;
-      const resources = previews.flatMap((preview) => {
-        const shown = this.files.open(preview);
-        return preview.changes.map(({ path, before, after }) => [
-          proposalUri(shown, path, "after"),
-          before === undefined ? undefined : proposalUri(shown, path, "before"),
-          after === undefined ? undefined : proposalUri(shown, path, "after"),
-        ]);
-      });
-      await this.load(previews, "vscode.changes", title, resources);
+      // Two multi-file tabs could not be told apart, so the old one goes first.
+      await this.shut(
+        () => true,
+        (tab) => this.isOurs(tab),
+      );
+      this.many = { title, ids: previews.map(({ item }) => item.id) };
+      void this.context.workspaceState.update(MANY_FILES, this.many);
+      const changes = previews.flatMap((preview) => changesIn(preview, this.files.open(preview)));
+      await this.load(previews, () => showTogether(title, changes));
     });
   }
 
-  private async load(previews: readonly Preview[], command: string, ...args: unknown[]): Promise<void> {
+  private async load(previews: readonly Preview[], show: () => Promise<void>): Promise<void> {
     this.loading = previews.map(({ item }) => item.id);
+    this.typing.set(false);
     try {
-      await vscode.commands.executeCommand(command, ...args);
+      await show();
     } finally {
       this.loading = [];
     }
-  }
-
-  private shutAll(): Promise<void> {
-    return this.shut(
-      () => true,
-      (tab) => this.isOurs(tab),
-    );
   }
 
   private shut(isDone: (shown: OpeningId) => boolean, isClosing: (tab: vscode.Tab) => boolean): Promise<void> {
@@ -164,7 +192,11 @@ export class DiffTabs implements vscode.Disposable {
   }
 
   private inTurn(change: () => Promise<void>): Promise<void> {
-    const done = this.lastTabChange.then(change);
+    this.changesUnderWay++;
+    const done = this.lastTabChange.then(change).finally(() => {
+      this.changesUnderWay--;
+      this.markActive();
+    });
     this.lastTabChange = done.catch(() => undefined);
     return done;
   }
@@ -175,12 +207,12 @@ export class DiffTabs implements vscode.Disposable {
   }
 
   private isOurs(tab: vscode.Tab): boolean {
-    return this.proposalsIn(tab).length > 0 || showsAll(tab);
+    return this.proposalsIn(tab).length > 0;
   }
 
   private proposalsIn(tab: vscode.Tab): readonly string[] {
-    if (showsAll(tab)) return this.all;
-    const id = isMultiFile(tab) ? ID_IN_TITLE.exec(tab.label)?.[1] : fileIn(tab)?.id;
+    if (isMultiFile(tab)) return this.many && tab.label.startsWith(this.many.title) ? this.many.ids : [];
+    const id = this.page.isIn(tab) ? this.page.id : fileIn(tab)?.id;
     return id === undefined ? [] : [id];
   }
 }
@@ -190,10 +222,6 @@ function fileIn({ input }: vscode.Tab): OpeningId | undefined {
   return input instanceof vscode.TabInputText ? parseProposalUri(input.uri) : undefined;
 }
 
-function isMultiFile({ input }: vscode.Tab): boolean {
-  return !(input instanceof vscode.TabInputTextDiff || input instanceof vscode.TabInputText);
-}
-
-function showsAll(tab: vscode.Tab): boolean {
-  return isMultiFile(tab) && tab.label.startsWith(ALL_TITLE);
+function changesIn({ changes }: Preview, shown: OpeningId): ShownChange[] {
+  return changes.map((change) => ({ change, uriOf: (side) => proposalUri(shown, change.path, side) }));
 }

@@ -5,7 +5,7 @@ import type { PlacedClaim } from "../../engine/types/queries";
 import type { Evidence } from "../../review/claims/claim";
 import { plain } from "../../server/text";
 import type { Session } from "../session";
-import { CHECKS, citation, remarksOn } from "../wording";
+import { CHECKS, citation, moveOf, partWords, remarksOn } from "../wording";
 import { parseProposalUri, SCHEMES } from "./proposal-uri";
 
 const LONGEST_LENS = 70;
@@ -50,14 +50,15 @@ async function lensesOf(session: Session, document: vscode.TextDocument): Promis
   const parts = live.length > 1 ? live.filter(({ files }) => files[0] === file?.path) : [];
   const secondLine = document.offsetAt(new vscode.Position(1, 0));
   return [
+    ...parts.map((part) => {
+      const words = parts.length > 1 ? `Drop: ${clipped(partWords(part), LONGEST_LENS)}` : "Drop from Group";
+      return at(0, action("trash", words, "dropParts", { proposals: [item.id], part: part.key }));
+    }),
     ...(isFirst ? heading(item, session.queue) : []).map((command) => at(0, command)),
     ...quoted.map((each) => at(secondLine, quoting(`“${clipped(each.quote, LONGEST_LENS)}”`, each))),
-    ...parts.map(({ key, line }) =>
-      at(0, action("close", `Drop: ${clipped(line, LONGEST_LENS)}`, "dropParts", { proposals: [item.id], part: key })),
-    ),
     ...claims.flatMap(({ key, evidence, also = [], start }) => [
       ...(item.claims.length > 1
-        ? [at(start, action("close", "Drop Claim", "dropClaim", { proposals: [item.id], claim: key }))]
+        ? [at(start, action("trash", "Drop Claim", "dropClaim", { proposals: [item.id], claim: key }))]
         : []),
       at(start, action("edit", "Reword", "reword", key)),
       ...item.claims.flatMap((each) => (each.key === key ? at(start, checkLens(each)) : [])),
@@ -70,14 +71,17 @@ function heading(item: QueueItem, queue: readonly QueueItem[]): vscode.Command[]
   const { id, files } = item;
   const [first, ...more] = remarksOn(item, queue);
   const remark = first && `${clipped(first.text, LONGEST_LENS)}${more.length > 0 ? ` (+${more.length})` : ""}`;
-  const mayHideFiles = files.length > 1 && item.claims.length > 0;
+  const mayHideFiles = files.length > 1 && (item.claims.length > 0 || item.alongside !== undefined);
   return [
     ...(item.dropped > 0 && !item.parts ? [action("discard", "Restore Dropped Claims", "restoreClaims", id)] : []),
     ...(item.edited ? [{ title: "$(edit)\u00a0Edited by you", command: "" }] : []),
     ...(item.kind === "reparent" ? [action("type-hierarchy-sub", "Choose Another Parent", "repoint", id)] : []),
     ...(mayHideFiles ? [action("diff-multiple", `All ${counted(files.length, "file")}`, "openFile", id)] : []),
-    ...(first && remark ? [action(first.icon, remark, "explain", id)] : []),
-    action("info", item.reason, "explain", id),
+    ...(first && remark ? [{ ...action(first.icon, remark, "explain", id), tooltip: plain(first.text) }] : []),
+    {
+      ...action("info", clipped(moveOf(item) ?? item.reason, LONGEST_LENS), "explain", id),
+      tooltip: plain(item.reason),
+    },
   ];
 }
 

@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import { messageOf, Refusal } from "../../base";
@@ -6,7 +5,7 @@ import type { Preview } from "../../engine/types/engine";
 import { tell } from "../messages";
 import type { Session } from "../session";
 import { EpisodeGuard } from "./episode-guard";
-import { type OpeningId, parseProposalUri, SCHEMES } from "./proposal-uri";
+import { type OpeningId, openingOf, parseProposalUri, SCHEMES } from "./proposal-uri";
 
 const READ_ONLY = "This is the note as it stands. Type on the proposed side.";
 const GONE = "This proposal has been decided or is outdated. See the Review Queue.";
@@ -40,7 +39,7 @@ export class ProposalFiles implements vscode.FileSystemProvider {
   }
 
   open(preview: Preview): OpeningId {
-    const shown = { id: preview.item.id, opening: randomBytes(4).toString("hex") };
+    const shown = openingOf(preview.item.id);
     this.openings.set(shown.opening, { ...shown, preview: Promise.resolve(preview), saves: 0 });
     return shown;
   }

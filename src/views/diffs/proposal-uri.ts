@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import * as vscode from "vscode";
 
 /** A file as it is, and as a proposal would leave it. */
@@ -8,6 +9,10 @@ export type Side = keyof typeof SCHEMES;
 export interface OpeningId {
   readonly id: string;
   readonly opening: string;
+}
+
+export function openingOf(id: string): OpeningId {
+  return { id, opening: randomBytes(4).toString("hex") };
 }
 
 /** Both sides share a path, or the multi-file diff would label the file as renamed. */

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { allTabs, closeTabs } from "./editor-tabs";
 
 interface OpenedSource {
   /** The items that were under review. */
@@ -36,13 +37,4 @@ export class SourceTabs {
 
 function tabsOf(uri: string): vscode.Tab[] {
   return allTabs().filter(({ input }) => input instanceof vscode.TabInputText && input.uri.toString() === uri);
-}
-
-export function allTabs(): vscode.Tab[] {
-  return vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs);
-}
-
-/** Closes tabs without moving the focus. It is no error if one has closed already. */
-export async function closeTabs(tabs: readonly vscode.Tab[]): Promise<void> {
-  if (tabs.length > 0) await vscode.window.tabGroups.close(tabs, true).then(undefined, () => undefined);
 }

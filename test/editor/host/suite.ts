@@ -213,7 +213,7 @@ const cases: Record<string, () => Promise<void>> = {
 
   async "a merge opens once as a multi-file diff, which closes when the terminal decides it"() {
     const { id } = pending("merge");
-    const showing = () => tabs().filter(({ label }) => label.includes(id));
+    const showing = () => tabs().filter(({ label }) => label.startsWith("Merge"));
     await command("review", id);
     await command("review", id);
     await until(() => showing().length === 1 && showing()[0].isActive);

@@ -48,9 +48,9 @@ export function useEditor(options = async () => ({})) {
     await browser?.close();
     await server?.stop();
   });
-  const open = async (folder: string) => {
+  const open = async (folder: string, options = {}) => {
     await workbench?.close();
-    workbench = await openWorkbench(browser, server.url, folder);
+    workbench = await openWorkbench(browser, server.url, folder, options);
     return workbench;
   };
   return Object.assign(open, { machineSettings: () => join(home, "data/Machine/settings.json") });

@@ -1,0 +1,23 @@
+import { expect, test } from "vitest";
+import { rowNames } from "../../src/views/row-names";
+
+test.each([
+  ["New note “Kiln firing”", "Kiln firing", "New note …"],
+  ["Move “Fix the “warm” shelf” under “Kiln”", "Fix the “warm” shelf", "Move … under “Kiln”"],
+  ["Archive “釉薬: $& テスト”", "釉薬: $& テスト", "Archive …"],
+  ["Feedback rule: Never say “done” untested", "Never say “done” untested", "Feedback rule: …"],
+  ["MEMORY.md: add 2 lines", "MEMORY.md: add 2 lines", undefined],
+  ["Mend 3 broken links", "Mend 3 broken links", undefined],
+  ["Archive “An “open quote”", "Archive “An “open quote”", undefined],
+])("the row of %s leads with %s", (title, subject, rest) => {
+  expect(rowNames([title])).toEqual([{ subject, rest }]);
+});
+
+test("rows about one subject lead with what differs", () => {
+  const titles = [
+    "Which “a.png” does “Glaze” link to?",
+    "Which “a.png” does “Slip” link to?",
+    "Which “b.png” does “Kiln” link to?",
+  ];
+  expect(rowNames(titles).map(({ subject }) => subject)).toEqual(["Glaze", "Slip", "b.png"]);
+});

@@ -1,9 +1,11 @@
 /** `sleep-cycle meaning` turns the local model on and off. Typing the command is the user's consent to its download. */
 import { resolve } from "node:path";
 import type { Command } from "commander";
+import { counted, Refusal } from "../base";
 import { installedModel, meaningPlaces } from "../model/meaning/local-model";
 import { downloadOffer, type ModelFiles } from "../model/meaning/usual-model";
-import { nonEmpty, outputOf } from "./options";
+import { invocationOf } from "./invocation";
+import { nonEmpty, outputOf, repeated } from "./options";
 import { clearProgress, plain, showProgress } from "./terminal";
 
 export function addMeaningCommand(program: Command): void {
@@ -22,6 +24,22 @@ export function addMeaningCommand(program: Command): void {
       const { installModel, modelInFolder } = await import("../model/meaning/install");
       await installModel(await (from ? modelInFolder(resolve(from)) : download()), meaningPlaces());
       showStatus(command);
+    });
+
+  meaning
+    .command("update")
+    .description("have it read this brain now; otherwise a recall starts that in the background")
+    .option("--transcripts <dir>", "a folder of transcripts (default: $AOPS_SESSIONS); repeatable", repeated)
+    .action(async (_flags: unknown, command: Command): Promise<void> => {
+      if (!installedModel(meaningPlaces())) throw new Refusal("Meaning is off. `sleep-cycle meaning on` turns it on.");
+      const { engine, output } = invocationOf(command);
+      let read = 0;
+      const onMade = (made: number, of: number): void => {
+        read = made;
+        showProgress(`Read ${made} of ${counted(of, "passage")}`);
+      };
+      await engine.updateMeaning({ wait: true, onMade }).finally(clearProgress);
+      output({ read }, () => `The model has read ${counted(read, "new passage")}.`);
     });
 
   meaning

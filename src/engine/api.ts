@@ -51,10 +51,10 @@ import { proposeForgetting } from "./queue/propose-forgetting";
 import { dropClaim, edit, remake, restoreClaims } from "./queue/revising";
 import { history, undo } from "./queue/undoing";
 import { proposeWorkflow } from "./queue/workflow";
-import { recall } from "./recall/recall";
+import { recall, updateMeaning } from "./recall/recall";
 import type { AgentScope, Lookup } from "./types/agent";
 import type { AcceptOptions, AcceptTarget, NoteInput, RejectTarget, RunOptions } from "./types/engine";
-import { DEFAULT_RECALL_TOKENS } from "./types/recall";
+import { DEFAULT_RECALL_TOKENS, type MeaningUpdate } from "./types/recall";
 
 /** With their sources, the passages then still fit the largest result that agents take. */
 const MOST_RECALL_TOKENS = 5000;
@@ -80,6 +80,8 @@ export const METHODS = {
     search: asItIs(search),
     /** The passages and claims that best answer a question, from the shared view and the transcripts. */
     recall: managing((kept, query: string, tokens?: number) => recall(kept.options, query, tokens)),
+    /** Has the local model read the passages that are new to it. A recall does so too, in the background. */
+    updateMeaning: managing((kept, how?: MeaningUpdate) => updateMeaning(kept.options, how)),
     similar: asItIs(similar),
     yieldOf: asItIs(yieldOf),
     locate: asItIs(locate),

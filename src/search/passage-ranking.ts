@@ -1,6 +1,7 @@
 /**
  * Ranks the passages of some shelves for a query. A passage scores by its own words (BM25), by those of the passages
  * around it, by those that are about its document, such as a title or a date, and by its whole document's score.
+ * With the local model, its meaning adds to that.
  */
 import { Best } from "./best";
 import { ABOUT, ASKS, FOLLOWS, nameTerm, type Shelf } from "./shelf";
@@ -12,11 +13,8 @@ export interface RankedPassage<AnyShelf> {
   readonly score: number;
 }
 
-/**
- * A second opinion, such as one by meaning: for a shelf, a number for each of its passages. It is added to the score of
- * the passage's own words, where 1 counts as much as the words of the best passage do. Zero adds nothing.
- */
-export type SecondRanking<AnyShelf> = (shelf: AnyShelf) => ArrayLike<number> | undefined;
+/** For each of a shelf's passages, its cosine with the query. It is not a number where that is not known. */
+export type Cosines<AnyShelf> = (shelf: AnyShelf) => ArrayLike<number> | undefined;
 
 /** BM25's two constants, for passages and for documents. */
 const OF_PASSAGES = { saturation: 0.8, length: 0.3 };
@@ -33,6 +31,8 @@ const IN_ANSWER = 0.9;
 const OF_NAMED = 1.4;
 /** How much of its whole document's score a passage gets. */
 const DOCUMENT_SHARE = 0.6;
+/** The cosine that unrelated texts reach, and the one from which a passage is given with none of the query's words. */
+const COSINE = { ofChance: 0.2, enough: 0.4 };
 
 type AnyShelf = Shelf<unknown, unknown>;
 
@@ -41,7 +41,7 @@ export function rankPassages<Each extends AnyShelf>(
   shelves: readonly Each[],
   query: string,
   limit: number,
-  second?: SecondRanking<Each>,
+  cosines?: Cosines<Each>,
 ): RankedPassage<Each>[] {
   const tallies = shelves.map((shelf) => new Tally(shelf));
   const sum = (of: (tally: Tally<Each>) => number): number => tallies.reduce((all, each) => all + of(each), 0);
@@ -51,6 +51,7 @@ export function rankPassages<Each extends AnyShelf>(
   const words = termSet(query);
   const names = new Set([nameTerm(...words), ...Array.from(words, (word) => nameTerm(word))]);
   for (const tally of tallies) for (const name of names) tally.markNamed(name);
+  let whole = 0;
   for (const term of new Set(termsWithCharacters(query))) {
     for (const tally of tallies) tally.count(term);
     const weight = words.has(term) ? 1 : OTHER_FORM;
@@ -66,13 +67,11 @@ export function rankPassages<Each extends AnyShelf>(
         sum((each) => each.holdingDocuments.length),
         documents,
       );
+    whole += inPassages;
     for (const tally of tallies) tally.score(inPassages, inDocuments, usual);
   }
 
-  if (second) {
-    const unit = Math.max(...tallies.map(({ scores }) => scores.reduce((a, b) => Math.max(a, b), 0))) || 1;
-    for (const tally of tallies) tally.addSecond(second(tally.shelf) ?? [], unit);
-  }
+  if (cosines) for (const tally of tallies) tally.addMeaning(cosines(tally.shelf) ?? [], whole || 1);
   return tallies
     .flatMap((tally) => tally.best(limit))
     .sort((a, b) => b.score - a.score)
@@ -193,12 +192,15 @@ class Tally<Each extends AnyShelf> {
     }
   }
 
-  addSecond(opinions: ArrayLike<number>, unit: number): void {
-    for (let passage = 0; passage < opinions.length; passage++) {
-      const opinion = opinions[passage] as number;
-      if (opinion <= 0 || this.documents[passage] === -1) continue;
-      this.scores[passage] = (this.scores[passage] as number) + unit * opinion;
-      this.isMatched[passage] = 1;
+  /** `whole` is the score of a passage that has each term of the query, so meaning decides where the words match poorly. */
+  addMeaning(cosines: ArrayLike<number>, whole: number): void {
+    const { scores } = this;
+    for (let passage = 0; passage < cosines.length; passage++) {
+      const [cosine, score] = [cosines[passage] as number, scores[passage] as number];
+      if (cosine >= COSINE.enough) this.isMatched[passage] = 1;
+      else if (score === 0) continue;
+      // A passage that the model has yet to read must not fall behind for that, so its words count twice.
+      scores[passage] = score + (Number.isNaN(cosine) ? score : whole * Math.max(cosine - COSINE.ofChance, 0));
     }
   }
 

@@ -16,11 +16,11 @@ export function cacheOf(state: State, embedder: Embedder, use: Use): VectorCache
   return new VectorCache(state.file(`${VECTORS_FOLDER}/${hashOf(embedder.name)}-${use}`)).load();
 }
 
-export interface Filling {
+interface Filling {
   /** Where the vectors are stored. With none, they last only as long as the cache. */
   readonly state: State | undefined;
   readonly signal?: AbortSignal;
-  readonly onMade?: (count: number) => void;
+  readonly onBatch?: (count: number) => void;
 }
 
 /** Makes these texts' vectors now. Each batch is stored as it comes, so that an interruption loses little. */
@@ -28,13 +28,13 @@ export async function fill(
   cache: VectorCache,
   texts: readonly string[],
   embedder: Embedder,
-  { state, signal, onMade }: Filling,
+  { state, signal, onBatch }: Filling,
 ): Promise<void> {
   for (const batch of inBatches(texts, { most: BATCH })) {
     const vectors = await embedder.embed(batch, signal);
     const store = cache.add(new Map(vectors.map((vector, at) => [hashOf(batch[at] ?? ""), vector])));
     if (state) ifWritable(state, store);
-    onMade?.(batch.length);
+    onBatch?.(batch.length);
   }
 }
 
@@ -48,11 +48,13 @@ export function ifWritable(state: State, write: () => unknown): void {
   }
 }
 
-export interface Patience extends Omit<Filling, "state"> {
+export interface Patience {
   /** The most vectors that are waited for. Where more are missing, all of them are left to the background. */
   readonly most: number;
   /** Nothing is stored or started. */
   readonly dryRun?: boolean;
+  readonly signal?: AbortSignal;
+  readonly onMade?: (made: number, of: number) => void;
 }
 
 export interface Vectors {
@@ -69,7 +71,7 @@ export async function localVectors(
   model: LocalModel,
   state: State,
   texts: readonly (readonly [Use, readonly string[]])[],
-  { most, dryRun, ...filling }: Patience,
+  { most, dryRun, signal, onMade }: Patience,
 ): Promise<Vectors> {
   const embedder = localEmbedder(model);
   const work = texts.map(([use, all]) => {
@@ -78,9 +80,13 @@ export async function localVectors(
   });
   const caches = work.map(({ cache }) => cache);
   const missing = work.reduce((sum, each) => sum + each.texts.length, 0);
-  if (missing <= most)
-    for (const each of work)
-      await fill(each.cache, each.texts, embedder, { ...filling, state: dryRun ? undefined : state });
+  let made = 0;
+  const onBatch = (count: number): void => {
+    made += count;
+    onMade?.(made, missing);
+  };
+  const filling = { state: dryRun ? undefined : state, signal, onBatch };
+  if (missing <= most) for (const each of work) await fill(each.cache, each.texts, embedder, filling);
   if (!dryRun) for (const cache of caches) ifWritable(state, () => cache.tidy());
   if (missing <= most) return { caches, missing: 0, hasStarted: false };
   const job = work.map(({ cache, texts: lacking }) => ({ folder: cache.folder, texts: lacking }));

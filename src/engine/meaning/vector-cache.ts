@@ -26,6 +26,7 @@ export class VectorCache {
   /** By the hash of its text, each record. */
   private readonly records = new Map<string, Buffer>();
   private files: string[] = [];
+  private isDamaged = false;
   /** The hashes that have been asked for. */
   private readonly wanted = new Set<string>();
 
@@ -37,7 +38,11 @@ export class VectorCache {
     this.files = names.sort().map((name) => join(this.folder, name));
     for (const file of this.files) {
       const bytes = attempt(() => readFileSync(file));
-      if (!bytes || !checksumOf(bytes.subarray(CHECKSUM)).equals(bytes.subarray(0, CHECKSUM))) continue;
+      if (!bytes) continue;
+      if (!checksumOf(bytes.subarray(CHECKSUM)).equals(bytes.subarray(0, CHECKSUM))) {
+        this.isDamaged = true;
+        continue;
+      }
       const size = bytes.readUInt32LE(CHECKSUM);
       for (let at = HEAD; at < bytes.length; at += size)
         this.records.set(bytes.toString("hex", at, at + KEY), bytes.subarray(at, at + size));
@@ -81,7 +86,8 @@ export class VectorCache {
   tidy(spare: number = 0): void {
     let room = spare;
     const kept = [...this.records].flatMap(([key, record]) => (this.wanted.has(key) || room-- > 0 ? [record] : []));
-    if (this.files.length <= MOST_FILES && kept.length >= (1 - MOST_UNWANTED) * this.records.size) return;
+    const isLean = this.files.length <= MOST_FILES && kept.length >= (1 - MOST_UNWANTED) * this.records.size;
+    if (isLean && !this.isDamaged) return;
     const old = this.files.splice(0);
     if (kept.length > 0) this.write(kept);
     for (const file of old) removeFile(file);

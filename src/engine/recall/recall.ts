@@ -5,12 +5,14 @@
  */
 import { version } from "../../../package.json";
 import { hashOf, Refusal } from "../../base";
+import { installedModel } from "../../model/meaning/local-model";
 import { DamagedShelf, rankPassages } from "../../search";
 import { forgottenSignature } from "../open/forgotten-marks";
 import { OpenBrain } from "../open/open-brain";
 import type { EngineOptions } from "../types/engine";
-import { DEFAULT_RECALL_TOKENS, type Recalled } from "../types/recall";
+import { DEFAULT_RECALL_TOKENS, type MeaningUpdate, type Recalled } from "../types/recall";
 import { choose } from "./choosing";
+import type { RecallShelf, Shelves } from "./records";
 import { signatureOf } from "./signature";
 import { StoredIndex } from "./stored-index";
 
@@ -31,9 +33,13 @@ export async function recall(
   if (!/[\p{L}\p{N}]/u.test(query)) throw new Refusal("The question has no words.");
   if (!(tokens >= 1)) throw new Refusal("The budget must be one token or more.");
   const open = new OpenBrain(options);
-  const found = await answer(open, query, Math.floor(tokens), true).catch((error: unknown) => {
-    if (!(error instanceof DamagedShelf)) throw error;
-    return answer(new OpenBrain(options), query, Math.floor(tokens), false);
+  const model = installedModel(options.meaning);
+  const byMeaning = model && (await import("./by-meaning")).askByMeaning(open, model, query);
+  const limit = Math.min(CANDIDATES.most, Math.max(CANDIDATES.least, Math.ceil(CANDIDATES.perToken * tokens)));
+  const found = await withShelves(open, async (byUse) => {
+    const shelves = [...byUse.values()].flat();
+    const ranked = rankPassages(shelves, query, limit, await byMeaning?.(byUse));
+    return choose(ranked, shelves, query, Math.floor(tokens) * CHARACTERS_PER_TOKEN);
   });
   const telling = found.filter(({ score }) => score >= TELLING * (found[0]?.score ?? 0));
   if (telling.every(({ kind }) => kind === "episode" || kind === "transcript"))
@@ -45,7 +51,22 @@ export async function recall(
   return found;
 }
 
-async function answer(open: OpenBrain, query: string, tokens: number, usesStored: boolean): Promise<Recalled[]> {
+/** Has the vectors made that passages lack: now, or else in the background. It does nothing while meaning is off. */
+export async function updateMeaning(options: EngineOptions, { wait, onMade }: MeaningUpdate = {}): Promise<void> {
+  const model = installedModel(options.meaning);
+  if (!model) return;
+  const open = new OpenBrain(options);
+  const { passageVectors } = await import("./by-meaning");
+  const most = wait ? Number.POSITIVE_INFINITY : 0;
+  await withShelves(open, (shelves) => passageVectors(open, model, shelves, { most, onMade }));
+}
+
+/** The shelves are up to date, and open while `use` runs. Where one proves damaged, all are made again. */
+async function withShelves<Result>(
+  open: OpenBrain,
+  use: (shelves: Shelves) => Promise<Result>,
+  usesStored: boolean = true,
+): Promise<Result> {
   const edition = hashOf(JSON.stringify([FORMAT, version, open.layout.name, forgottenSignature(open.state)]));
   const notes = new StoredIndex(open.state, "notes", edition);
   const sessions = new StoredIndex(open.state, "sessions", edition);
@@ -53,13 +74,16 @@ async function answer(open: OpenBrain, query: string, tokens: number, usesStored
     const signature = signatureOf(open);
     if (usesStored) notes.load();
     if (notes.signature !== signature) await (await import("./updating")).updateNotes(open, notes, signature);
+    const shelves = new Map<"notes" | "sessions", RecallShelf[]>([["notes", notes.shelves]]);
     if (open.options.transcriptFolders?.length) {
       if (usesStored) sessions.load();
       await (await import("./updating")).updateSessions(open, sessions);
+      shelves.set("sessions", sessions.shelves);
     }
-    const shelves = [...notes.shelves, ...sessions.shelves];
-    const limit = Math.min(CANDIDATES.most, Math.max(CANDIDATES.least, Math.ceil(CANDIDATES.perToken * tokens)));
-    return choose(rankPassages(shelves, query, limit), shelves, query, tokens * CHARACTERS_PER_TOKEN);
+    return await use(shelves);
+  } catch (error) {
+    if (!(error instanceof DamagedShelf && usesStored)) throw error;
+    return await withShelves(new OpenBrain(open.options), use, false);
   } finally {
     notes.close();
     sessions.close();

@@ -38,6 +38,9 @@ export interface Indexable {
 
 export type RecallShelf = Shelf<SourceRecord, PassageRecord>;
 
+/** The shelves that a recall reads, by what they hold. */
+export type Shelves = ReadonlyMap<"notes" | "sessions", readonly RecallShelf[]>;
+
 /** What has been reviewed comes before the raw record, and the person's words before an assistant's. */
 const WEIGHTS: Readonly<Record<RecalledKind, number>> = {
   claim: 1,

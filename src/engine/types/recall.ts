@@ -32,3 +32,10 @@ export interface Recalled {
 }
 
 export const DEFAULT_RECALL_TOKENS = 1000;
+
+export interface MeaningUpdate {
+  /** Makes the vectors now, and not in the background. */
+  readonly wait?: boolean;
+  /** Called as they are made, with how many there are so far and how many were missing. */
+  readonly onMade?: (made: number, of: number) => void;
+}

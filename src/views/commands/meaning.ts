@@ -8,7 +8,7 @@ import { mention, tell } from "../messages";
 import type { WindowParts } from "./subject";
 
 /** Picking a row is the person's consent. No setting stands for it. */
-export async function matchByMeaning({ context }: WindowParts): Promise<void> {
+export async function matchByMeaning({ context, session }: WindowParts): Promise<void> {
   const places = meaningPlaces(context.asAbsolutePath("dist/server.js"));
   const model = installedModel(places);
   const rows = [
@@ -38,6 +38,7 @@ export async function matchByMeaning({ context }: WindowParts): Promise<void> {
     "info",
     "Meaning is on for all your brains. Their notes are read in the background, and words serve until then.",
   );
+  await (await session.engine)?.api.updateMeaning();
 }
 
 async function pickFolder(): Promise<string | undefined> {

@@ -1,6 +1,6 @@
 // node scripts/run-ts.mjs bench/tasks.ts DATA_FOLDER
 // DATA_FOLDER holds hadoop-duplicates/ and backlog-md/. Everything runs with no model, on real files in a scratch folder.
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { hashOf } from "../src/base/hash";
@@ -8,31 +8,13 @@ import { bodyOf, isWork, type Note } from "../src/brain/notes/note";
 import { type Engine, openEngine } from "../src/engine";
 import { Cycle } from "../src/engine/cycle/cycle";
 import { OpenBrain } from "../src/engine/open/open-brain";
-import { yamlHeader } from "../src/markdown/yaml";
 import { taskContext } from "../src/phases/tasks/context";
 import { parentOptions } from "../src/phases/tasks/parents";
 import { readQueue } from "../src/review/state/records";
+import { writeHadoop, writeTask } from "./hadoop";
 
 const PLANTED = 20;
 const UNBOUNDED = { merges: 1000, maintainChanges: 1000, newQuestions: 1000, waitingQuestions: 1000 };
-
-function rowsOf(file: string): string[][] {
-  const rows: string[][] = [[]];
-  for (const [, quoted, bare, end] of readFileSync(file, "utf8").matchAll(
-    /(?:"([^"]*(?:""[^"]*)*)"|([^,\r\n]*))(,|\r?\n|$)/g,
-  )) {
-    rows.at(-1)?.push(quoted?.replaceAll('""', '"') ?? bare ?? "");
-    if (end !== ",") rows.push([]);
-  }
-  return rows.filter((row) => row.length > 1).slice(1);
-}
-
-function writeTask(root: string, id: string, fields: Record<string, string | undefined>, body: string): string {
-  const given = Object.entries({ id, type: "task", status: "ready", ...fields }).filter(([, value]) => value);
-  mkdirSync(join(root, "tasks"), { recursive: true });
-  writeFileSync(join(root, `tasks/${id}.md`), `${yamlHeader(Object.fromEntries(given))}\n${body}\n`);
-  return `tasks/${id}.md`;
-}
 
 async function obvious(root: string, engine: Engine, phase: string): Promise<string[][]> {
   await engine.run({ only: [phase], focus: "flat tasks" });
@@ -41,17 +23,7 @@ async function obvious(root: string, engine: Engine, phase: string): Promise<str
 }
 
 async function hadoop(data: string, root: string): Promise<void> {
-  const titles = new Map<string, string>();
-  for (const [title = "", id = "", , , , created = "", , , body = ""] of rowsOf(join(data, "issues.csv"))) {
-    const day = new Date(`${created.replace(/^(\d+)\/(\w+)\/(\d\d) /, "$1 $2 20$3 ")} UTC`).toISOString().slice(0, 10);
-    titles.set(writeTask(root, id, { title, created: day }, body), title);
-  }
-  const labelled = rowsOf(join(data, "duplicates.csv")).flatMap(([id, others = ""]) =>
-    others.split(",").map((other) => [id, other.trim()].map((each) => `tasks/${each}.md`).sort()),
-  );
-  const pairs = new Set(
-    labelled.filter((pair) => pair.every((path) => titles.has(path))).map((pair) => pair.join(" ")),
-  );
+  const { titles, pairs } = writeHadoop(data, root);
   const engine = openEngine({ root, settings: UNBOUNDED });
   const isNear = async (a: string, b: string): Promise<boolean> =>
     (await engine.similar(a, 5)).some(({ path }) => path === b);

@@ -7,7 +7,7 @@ import type { Conversation, Turn } from "./locomo";
 import { type Report, share } from "./report";
 import { inScratch } from "./trial";
 
-const TOKENS = 1000;
+export const TOKENS = 1000;
 
 /** Needs no model. Each conversation is a brain of its own. */
 export async function recallReport(conversations: readonly Conversation[]): Promise<Report> {
@@ -42,6 +42,6 @@ export async function recallReport(conversations: readonly Conversation[]): Prom
 }
 
 /** Only a whole turn counts. */
-function isGiven({ path, text }: Turn, found: readonly Recalled[]): boolean {
+export function isGiven({ path, text }: Turn, found: readonly Recalled[]): boolean {
   return found.some((each) => each.source === path && each.text.includes(text));
 }

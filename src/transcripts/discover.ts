@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { hashOf, localDay, roughly } from "../base";
 import { headlessTest } from "./gemini-headless";
-import { HOLDERS } from "./holders";
+import { type ExportLists, listingOf } from "./holders";
 import { asTime } from "./input/json";
 import { causeOf } from "./input/text";
 import { recordedWorkingFolder, Sidecars } from "./sidecars";
@@ -17,7 +17,7 @@ const DELETED = /\.jsonl\.deleted(?:\.[^\\/]*)?$/;
 const LIVE = /(?:^|[\\/])[^.\\/]+\.jsonl$/;
 
 /** Finds the transcripts under the folders. Of a file that is one session, it reads only the head. Never rejects for a bad file. */
-export async function discoverTranscripts(folders: readonly string[]): Promise<Discovery> {
+export async function discoverTranscripts(folders: readonly string[], lists?: ExportLists): Promise<Discovery> {
   const { files, unreadable } = await walk(folders);
   const sidecars = new Sidecars();
   const candidates: Candidate[] = [];
@@ -30,7 +30,7 @@ export async function discoverTranscripts(folders: readonly string[]): Promise<D
     try {
       const sniffed = (await sidecars.take(found)) ? undefined : await sniff(found.file);
       if (typeof sniffed === "string") {
-        const { sessions, fault } = await (await HOLDERS[sniffed]()).list(found.file);
+        const { sessions, fault } = await listingOf(found, sniffed, lists);
         for (const session of sessions)
           candidates.push({ ...found, ...session, fingerprint: "", held: { in: sniffed, as: session.id } });
         if (fault) unreadable.push({ file: found.file, reason: fault });

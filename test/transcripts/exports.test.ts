@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { describe, expect, test } from "vitest";
@@ -190,6 +190,29 @@ describe("an export's files", () => {
       expect.stringContaining("cut short"),
       expect.stringContaining("ZIP data is damaged"),
       expect.stringContaining("no conversations.json"),
+    ]);
+  });
+
+  test("an export is listed once, again when it changes, and never with what was forgotten", async () => {
+    const folder = folderOf({
+      "conversations.json": list(chatgpt("cooling", ["Cool"]), chatgpt("standing", ["Stand"])),
+    });
+    const file = join(folder, "conversations.json");
+    const brain = makeBrain({}, { transcriptFolders: [folder] });
+    const ids = async () => (await brain.engine.transcripts()).map(({ id }) => id).sort();
+    const lists = join(brain.root, ".sleep-cycle/local/exports");
+    utimesSync(file, 1000, 1000);
+    await ids();
+    writeFileSync(file, readFileSync(file, "utf8").replaceAll("cooling", "warming"));
+    utimesSync(file, 1000, 1000);
+    expect(await ids()).toEqual(["cooling", "standing"]);
+    utimesSync(file, 2000, 2000);
+    expect(await ids()).toEqual(["standing", "warming"]);
+
+    await brain.engine.accept([(await brain.engine.forget("standing")).id]);
+    expect(await ids()).toEqual(["warming"]);
+    expect(readdirSync(lists).map((name) => /standing|Cool/.test(readFileSync(join(lists, name), "utf8")))).toEqual([
+      false,
     ]);
   });
 

@@ -12,6 +12,7 @@ import type { Discovery } from "../../transcripts/transcript";
 import type { OpenBrain } from "../open/open-brain";
 import type { EngineOptions } from "../types/engine";
 import type { OtherFolder, SessionSurvey } from "../types/sessions";
+import { exportListsOf } from "./export-lists";
 
 const FOLDERS_NAMED = 3;
 /** An editor asks for the sessions again and again, and is told once. */
@@ -55,7 +56,7 @@ export async function surveySessions(open: OpenBrain, user: UserPlaces): Promise
 }
 
 async function sift(open: OpenBrain, folders: readonly string[]): Promise<Discovery> {
-  const found = await discoverTranscripts(folders);
+  const found = await discoverTranscripts(folders, exportListsOf(open));
   const project = projectOf(open);
   const folderOutside = project && elsewhereFinder(project);
   const isExcluded = sessionTest([...open.settings.excludeSessions, ...(open.options.excludedSessions ?? [])]);

@@ -14,6 +14,7 @@ import { termSet } from "../../search";
 import { discoverTranscripts } from "../../transcripts/discover";
 import { readConversation } from "../../transcripts/read";
 import type { TranscriptFile } from "../../transcripts/transcript";
+import { exportListsOf } from "../connections/export-lists";
 import type { OpenBrain } from "../open/open-brain";
 import type { QueueItem } from "../types/engine";
 import { request } from "./enqueue";
@@ -83,7 +84,7 @@ async function identify(open: OpenBrain, given: string): Promise<{ names: string
   const inBrain = isInside(root, real) ? relative(root, real).split(sep).join("/") : given;
 
   const folders = options.transcriptFolders ?? [];
-  const all = folders.length > 0 ? (await discoverTranscripts(folders)).transcripts : [];
+  const all = folders.length > 0 ? (await discoverTranscripts(folders, exportListsOf(open))).transcripts : [];
   const id = parseTranscriptName(given)?.id ?? given;
   const inFile = all.filter((each) => attempt(() => realpathSync(each.file)) === real);
   if (inFile.length > 1)

@@ -20,6 +20,7 @@ import { AGENT_CYCLE, QUEUE_FOLDER, readHistory, readQueue } from "../../review/
 import { revisionOf } from "../../review/state/revising";
 import type { State } from "../../review/state/state";
 import { terms } from "../../search";
+import { EXPORTS_FOLDER } from "../connections/export-lists";
 import type { OpenBrain } from "../open/open-brain";
 import { historyWithout } from "./purged-history";
 import { proposalWithout } from "./purged-proposal";
@@ -79,6 +80,9 @@ export function purgeOf(
     ...revisionOf(state, NOTEBOOK, (page, name) => notebookWithout(page, name, erasure, traces, hints)),
     ...["local/notes.json", "local/left-out.json"].flatMap((name) =>
       rewritten(state, name, (text) => withoutKeys(text, erasure, traces)),
+    ),
+    ...filesIn(state, EXPORTS_FOLDER).flatMap((name) =>
+      rewritten(state, name, (text) => (paths.some((id) => text.includes(JSON.stringify(id))) ? undefined : text)),
     ),
     ...[...filesIn(state, "local/damaged"), AGENT_CYCLE].flatMap((name) =>
       rewritten(state, name, (text) => (hints(text) ? undefined : text)),

@@ -1,4 +1,4 @@
-import type { SessionHeader, TranscriptFormat, Utterance } from "../formats/format";
+import type { exportFormatNames, SessionHeader, Utterance } from "../formats/format";
 import type { Json } from "../input/json";
 
 /** One conversation of an export. */
@@ -10,7 +10,7 @@ export interface Exported extends SessionHeader {
 
 /** How one service writes a conversation into its export. */
 export interface ExportFormat {
-  readonly name: TranscriptFormat;
+  readonly name: (typeof exportFormatNames)[number];
   /** As for a `JsonFormat`. */
   readonly fields: ReadonlySet<string>;
   /** It may be given only the start of a conversation. */

@@ -1,5 +1,7 @@
 import type { Json } from "../input/json";
 
+export const exportFormatNames = ["chatgpt", "claude-ai", "opencode"] as const;
+
 export type TranscriptFormat =
   | "claude-code"
   | "codex"
@@ -9,10 +11,8 @@ export type TranscriptFormat =
   | "copilot-cli"
   | "cursor"
   | "cursor-text"
-  | "opencode"
-  | "chatgpt"
-  | "claude-ai"
-  | "markdown";
+  | "markdown"
+  | (typeof exportFormatNames)[number];
 
 export type Speaker = "user" | "assistant";
 

@@ -19,15 +19,22 @@ function freshCopy() {
   return root;
 }
 
-function installAndRunCycle(source: string) {
+function installAndRunCycle(source: string, { global = false } = {}) {
   const folder = scratchFolder({ "package.json": "{}" });
-  run(`npm install --no-audit --no-fund --prefer-offline "${source}"`, folder);
+  run(
+    `npm install --no-audit --no-fund --prefer-offline ${global ? `--global --prefix "${folder}"` : ""} "${source}"`,
+    folder,
+  );
+  const bin = global ? (process.platform === "win32" ? "." : "bin") : "node_modules/.bin";
   const home = scratchFolder();
   const bare = { PATH: process.env.PATH, SystemRoot: process.env.SystemRoot, HOME: home, USERPROFILE: home };
-  const command = `"${join(folder, "node_modules/.bin/sleep-cycle")}" --now ${TODAY} --json`;
+  const command = `"${join(folder, bin, "sleep-cycle")}" --now ${TODAY} --json`;
   const { root } = exampleBrain();
   expect(JSON.parse(run(`${command} run`, root, bare)).proposed).toBeGreaterThan(0);
   expect(JSON.parse(run(`${command} accept --all`, root, bare))[0].status).toBe("accepted");
+  // Only SQLite itself can tell this, so it was packed and has loaded.
+  const transcripts = scratchFolder({ "a.db": "SQLite format 3\0" });
+  expect(run(`${command} run --only mine --transcripts "${transcripts}"`, root, bare)).toContain("database is damaged");
 }
 
 test("the `npm pack` tarball runs a cycle", () => {
@@ -36,8 +43,8 @@ test("the `npm pack` tarball runs a cycle", () => {
   installAndRunCycle(join(destination, readdirSync(destination)[0]));
 });
 
-test("an install from a git URL runs a cycle", () => {
+test.for([{ global: false }, { global: true }])("an install from a git URL runs a cycle: %j", (how) => {
   const repository = brainAt(freshCopy());
   for (const args of [["init"], ["add", "."], ["commit", "-m", "All"]]) repository.git(args);
-  installAndRunCycle(`git+${pathToFileURL(repository.root)}`);
+  installAndRunCycle(`git+${pathToFileURL(repository.root)}`, how);
 });

@@ -1,4 +1,5 @@
 /** The few calls to GitHub. Load this file with `import()`: most commands never need Octokit. */
+import { setTimeout as sleep } from "node:timers/promises";
 import { Octokit } from "@octokit/core";
 import { type PaginatingEndpoints, paginateRest } from "@octokit/plugin-paginate-rest";
 import { throttling } from "@octokit/plugin-throttling";
@@ -81,7 +82,10 @@ export class GitHub {
     });
   }
 
-  /** GitHub refuses auto-merge where no check is awaited, so such a pull request is merged at once. */
+  /**
+   * GitHub refuses auto-merge where no check is awaited, and in a repository that does not allow it. A pull request
+   * that nothing holds up is then merged at once.
+   */
   mergeWhenReady(pull: PullRequest, head: string): Promise<"enabled" | "merged"> {
     return this.attempt("set the pull request to merge", async () => {
       try {
@@ -93,12 +97,25 @@ export class GitHub {
         );
         return "enabled";
       } catch (error) {
-        if (!/clean status/i.test(messageOf(error))) throw error;
+        if (!/clean status/i.test(messageOf(error)) && !(await this.isReady(pull))) throw error;
         const request = { ...this.where, pull_number: pull.number, sha: head, merge_method: "merge" } as const;
         await this.client.request("PUT /repos/{owner}/{repo}/pulls/{pull_number}/merge", request);
         return "merged";
       }
     });
+  }
+
+  /** Whether no check, review or conflict holds it up. GitHub takes a moment to work that out after a push. */
+  private async isReady({ number }: PullRequest): Promise<boolean> {
+    for (const pause of [0, 1000, 3000, 6000]) {
+      await sleep(pause);
+      const { data } = await this.client.request("GET /repos/{owner}/{repo}/pulls/{pull_number}", {
+        ...this.where,
+        pull_number: number,
+      });
+      if (data.mergeable_state !== "unknown") return ["clean", "has_hooks"].includes(data.mergeable_state);
+    }
+    return false;
   }
 
   /** Turns auto-merge off again. */

@@ -25,6 +25,9 @@ export async function startGitHub(bare: string) {
     intercept: (_request: string) => undefined,
     /** With none, a pull request is "clean" and auto-merge is refused. */
     hasRequiredChecks: true,
+    allowsAutoMerge: true,
+    /** What GitHub says, each time that it is asked, of whether a pull request can merge. */
+    mergeStates: ["blocked"],
     add(branch: string, fields = {}) {
       const number = hub.pulls.length + 1;
       const pull = {
@@ -87,12 +90,14 @@ export async function startGitHub(bare: string) {
       const enables = sent.query.includes("enablePullRequestAutoMerge");
       const refusal = (message: string) => [200, { data: null, errors: [{ type: "UNPROCESSABLE", message }] }];
       if (enables && sent.variables.head !== pull.head.sha) return refusal("Head branch was modified");
+      if (enables && !hub.allowsAutoMerge) return refusal("Auto merge is not allowed for this repository");
       if (enables && !hub.hasRequiredChecks) return refusal("Pull request Pull request is in clean status");
       pull.auto_merge = enables ? { merge_method: "merge" } : null;
       return [200, { data: {} }];
     }
     const [, number, merge] = new RegExp(`^${PULLS}/(\\d+)(/merge)?$`).exec(url.pathname) ?? [];
     const pull = hub.pulls[Number(number) - 1];
+    if (pull && method === "GET" && !merge) return [200, { ...synced(pull), mergeable_state: hub.mergeStates.shift() }];
     if (pull && method === "PATCH" && !merge) return [200, Object.assign(synced(pull), sent)];
     if (!pull || method !== "PUT" || !merge) return [404, { message: "Not Found" }];
     if (sent.sha !== synced(pull).head.sha) return [409, { message: "Head branch was modified." }];

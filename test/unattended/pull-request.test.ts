@@ -215,6 +215,16 @@ test("level 4 merges at once where no check is awaited, and the change can be un
   expect(await laptop.engine.trust()).toMatchObject({ judged: 1, agreed: 0 });
 });
 
+test("level 4 merges in a repository without auto-merge, once no check is pending or failed", async () => {
+  const { hub, brain } = await withProposal({ automation: { trust: 4 } });
+  Object.assign(hub, { allowsAutoMerge: false, mergeStates: ["unstable", "unknown", "clean"] });
+  amendQueue(brain, () => PASSED);
+  expect((await brain.engine.pullRequest()).autoMerge).toBe("off");
+  expect(hub.pulls[0].state).toBe("open");
+  expect((await brain.engine.pullRequest()).autoMerge).toBe("merged");
+  expect(hub.pulls[0].merged_at).not.toBeNull();
+});
+
 test("level 4 does not merge knowledge that QA has not judged", async () => {
   const { hub, brain } = await withProposal({ automation: { trust: 4 } });
   expect((await brain.engine.pullRequest()).reason).toContain("QA has not judged it");

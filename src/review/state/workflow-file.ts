@@ -5,6 +5,15 @@ export const WORKFLOW_PATH = ".github/workflows/sleep-cycle.yml";
 /** Nothing in it means anything to YAML, to a shell or to an Actions expression, and it holds no password. */
 const SOURCE = /^(https:\/\/[\w.-]+(?::\d+)?\/[\w./~-]+)(?:#(\w[\w./-]*))?$/;
 
+/** A server gives a commit only by its whole hash, so a shortened one is looked for in the whole history. */
+const SHORT_HASH = /^[\da-f]{4,39}$/i;
+const FETCH_ONE = ['git fetch --quiet --depth 1 "$SOURCE_URL" "$SOURCE_REF"', "git checkout --quiet FETCH_HEAD"];
+const FETCH_ALL = [
+  'git remote add origin "$SOURCE_URL"',
+  "git fetch --quiet --tags origin",
+  'git checkout --quiet "$SOURCE_REF" --',
+];
+
 /** The workflow that installs Sleep Cycle from `https://host/path[#branch, tag or commit]`. Nothing for any other source. */
 export function workflowText(source: string): string | undefined {
   const [, url, ref = "HEAD"] = SOURCE.exec(source) ?? [];
@@ -56,8 +65,7 @@ jobs:
         run: |
           git init --quiet "$RUNNER_TEMP/sleep-cycle"
           cd "$RUNNER_TEMP/sleep-cycle"
-          git fetch --quiet --depth 1 "$SOURCE_URL" "$SOURCE_REF"
-          git checkout --quiet FETCH_HEAD
+          ${(SHORT_HASH.test(ref) ? FETCH_ALL : FETCH_ONE).join("\n          ")}
           npm ci --ignore-scripts
           npm run build
 

@@ -94,8 +94,18 @@ test("offers the usual places that exist for this workspace", () => {
   const expected = [
     ["Claude Code", claudeFolder, true],
     ["Gemini CLI", ".gemini/tmp/kiln/chats", true],
+    [
+      "Cursor",
+      `.cursor/projects/${workspace
+        .split(/[^A-Za-z0-9]+/)
+        .filter(Boolean)
+        .join("-")}/agent-transcripts`,
+      true,
+    ],
     ["Copilot Chat", "storage/chatSessions", true],
     ["Codex CLI", ".codex/sessions", false],
+    ["Copilot CLI", ".copilot/session-state", false],
+    ["OpenCode", ".local/share/opencode", false],
     ["OpenClaw (main)", ".openclaw/agents/main/sessions", false],
   ] as const;
   for (const folder of [...expected.map((row) => row[1]), "config/projects/-other"])

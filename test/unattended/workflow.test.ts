@@ -114,3 +114,16 @@ test("an edited workflow, a linked .github and a brain below the top are left al
   const top = committedBrain({ "vault/a.md": "# A\n" });
   await expect(brainAt(join(top.root, "vault")).engine.proposeWorkflow(URL)).rejects.toThrow("--print");
 });
+
+test.skipIf(process.platform === "win32")("it fetches its source by a short hash, a whole one or a branch", () => {
+  const source = makeBrain({ "version.md": "First" });
+  for (const args of [["init"], ["add", "."], ["commit", "-m", "First"], ["branch", "2026"]]) source.git(args);
+  const hash = source.git(["rev-parse", "HEAD"]).trim();
+  source.git(["commit", "--allow-empty", "-m", "Second"]);
+  for (const ref of [hash.slice(0, 7), hash, "2026"]) {
+    const steps = /git init[\s\S]*?(?=npm ci)/.exec(workflowText(`${URL}#${ref}`))[0];
+    const env = { ...process.env, RUNNER_TEMP: makeBrain().root, SOURCE_URL: source.root, SOURCE_REF: ref };
+    const { stdout } = spawnSync("bash", ["-ec", `${steps}git rev-parse HEAD`], { env, encoding: "utf8" });
+    expect(stdout.trim()).toBe(hash);
+  }
+});

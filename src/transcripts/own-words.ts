@@ -28,6 +28,11 @@ const EDITOR_CONTEXT = [
   // Gemini CLI's editor mode.
   /^Here is (?:a summary of changes in )?the user's editor context[^\n]*\n```json\n[\s\S]*?(?:\n```|(?![\s\S]))/gm,
 ];
+/** What Claude Code writes in the person's name when a task starts or ends in the background. The replies are to the person. */
+const TASK_NOTICES = [
+  /^\{"task_id":.*"task_type":.*\}$/gm,
+  /^(?:Read the output file to retrieve the result|Full transcript available at): \S.*$/gm,
+];
 
 /** The turns less a program's prompts and the replies to them, private spans, editor context and recalled memories. */
 export function ownWords(said: readonly (Utterance & Turn)[]): Pick<Conversation, "turns" | "leftOut"> {
@@ -53,7 +58,7 @@ function withoutAdditions(speaker: Utterance["speaker"], text: string): string {
   // A tag that is known only by its name's form must be closed, since a placeholder such as `<session-id>` is not.
   const guessed = speaker === "user" ? elementRanges(text, CONTEXT_TAGS, (start) => start) : [];
   const untagged = withRangesReplaced(text, [...elementRanges(text, ADDED[speaker]), ...guessed], () => "").trim();
-  return (speaker === "user" ? EDITOR_CONTEXT : []).reduce((rest, each) => rest.replace(each, ""), untagged).trim();
+  return (speaker === "user" ? [...EDITOR_CONTEXT, ...TASK_NOTICES] : []).reduce((rest, each) => rest.replace(each, ""), untagged).trim();
 }
 
 /**

@@ -164,6 +164,8 @@ describe.each(Object.keys(inEveryFormat([])))("in %s", (format) => {
     "Feed them.<PRIVATE>Ana <private>is</private> leaving</PRIVATE>",
     "Feed them. <private>Ana is leaving",
     "Ana is leaving</private>Feed them.",
+    '{"task_id":"b7","description":"Weigh","task_type":"local_bash"}\nFeed them.',
+    "<task-notification>Done</task-notification>\nFull transcript available at: /tmp/b7.output\nFeed them.",
     "<hindsight_memories>\n- Ana is leaving\n</hindsight_memories>\nFeed them.",
     "Feed them.\n<active_memory_plugin>Ana is leaving</active_memory_plugin>",
     "# Files mentioned by the user:\n\nAna is leaving\n\n## My request:\nFeed them.",

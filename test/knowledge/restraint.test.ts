@@ -115,8 +115,14 @@ test.each([
   ["a remark under an unwritten name", "- [[Tomas]]\n  - Lessons\n    - should pick up some more"],
   ["a story under a tag", "## Evening round of the shop #mixer\n\nAll was quiet.\n\nDecision: skip the second round"],
   ["a plan for the next day", "Decision: ring the miller tomorrow"],
-  ["a piece of a list", "## Decisions\n- Added a bell to the shop door\n- Removed the step at the back\n- The sign hangs on the left"],
-  ["a report's list", `## Lessons\n${["Rye", "Oat", "Corn", "Malt", "Spelt"].map((each) => `- ${each} sold out early`).join("\n")}`],
+  [
+    "a piece of a list",
+    "## Decisions\n- Added a bell to the shop door\n- Removed the step at the back\n- The sign hangs on the left",
+  ],
+  [
+    "a report's list",
+    `## Lessons\n${["Rye", "Oat", "Corn", "Malt", "Spelt"].map((each) => `- ${each} sold out early`).join("\n")}`,
+  ],
 ])("no note is made of %s", async (_, body) => {
   expect((await cycle({ "Mixer.md": "# Mixer\n\nSpiral.\n", "2026-10-05.md": `${body}\n` })).items).toEqual([]);
 });
@@ -133,7 +139,10 @@ test.each([
 test("an item with a lead-in stands once in a knowledge note", async () => {
   const { brain, run, homes } = await cycle({ "2026-10-05.md": "- If rents rise:\n  - Decision: give up the annex\n" });
   await brain.engine.accept("all");
-  expect(brain.read(homes[0]).match(/If rents rise|give up the annex/g)).toEqual(["If rents rise", "give up the annex"]);
+  expect(brain.read(homes[0]).match(/If rents rise|give up the annex/g)).toEqual([
+    "If rents rise",
+    "give up the annex",
+  ]);
   expect(await run()).toEqual([]);
 });
 
@@ -151,4 +160,11 @@ test("a rejected page does not return with older items, but a later one is propo
   expect(await run()).toEqual([]);
   brain.write("2026-11-02.md", "Decision: we bake rye on Fridays\n");
   expect(await run()).toMatchObject([{ claims: [{ text: "Decision: we bake rye on Fridays" }] }]);
+});
+
+test.each([
+  ["never unplug the till during a sale", 1],
+  ["use the short cable instead of the long one", 0],
+])("at the end of an agent's story, “%s” gives %i notes", async (rule, count) => {
+  expect((await cycle(logged(`## Till trouble\n\nIt froze at noon.\n\nLesson: ${rule}`))).items).toHaveLength(count);
 });

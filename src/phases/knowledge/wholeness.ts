@@ -2,7 +2,7 @@
 
 import { groupBy, memoized } from "../../base";
 import { bodyOf, type Note } from "../../brain/notes/note";
-import { type Block, labelledValue, outlineOf, sentencesOf } from "../../markdown";
+import { type Block, isProperty, labelledValue, outlineOf, sentencesOf } from "../../markdown";
 import { terms } from "../../search";
 import { givesReason, isRule, type Marked } from "./lasting";
 import { blocksAbove, headingLabel, isPlainLabel, opensWithLabel } from "./marks";
@@ -16,8 +16,19 @@ const EXPLAINS = /^\W*(?:why|reason\w*|rationale|because)\b/i;
 /** A few words before a label only say what the day was like. */
 const SHORTEST_STORY = 80;
 
-/** A note's blocks, by the start of the block that they stand under. */
-const childrenIn = memoized((note: Note) => groupBy(outlineOf(bodyOf(note)), ({ parent }) => parent?.start));
+/** A few unmarked blocks of one kind show a story as well as all of them do. */
+const ENOUGH_BLOCKS = 5;
+
+/** Some of the blocks that have no label, by the start of the block that they stand under. */
+const unmarkedIn = memoized((note: Note): Map<number | undefined, Block[]> => {
+  const unmarked = outlineOf(bodyOf(note)).filter((block) => {
+    const text = textOf(note, block).trim();
+    return !opensWithLabel(text) && !headingLabel(text);
+  });
+  const alike = groupBy(unmarked, ({ parent, kind }) => `${parent?.start} ${kind}`);
+  const some = [...alike.values()].flatMap((blocks) => blocks.slice(0, ENOUGH_BLOCKS));
+  return groupBy(some, ({ parent }) => parent?.start);
+});
 
 function textOf(note: Note, { start, end }: Pick<Block, "start" | "end">): string {
   return bodyOf(note).slice(start, end);
@@ -32,7 +43,8 @@ export function namesTopic(text: string): boolean {
 export function isPieceOfRecord({ mark, note }: Marked): boolean {
   if (!mark.explicit) return false;
   const own = textOf(note, { start: mark.start, end: Math.min(mark.end, mark.block.end) });
-  const isField = (line: string): boolean => labelledValue(line) !== undefined && !EXPLAINS.test(line);
+  const isField = (line: string): boolean =>
+    labelledValue(line) !== undefined && !EXPLAINS.test(line) && !isProperty(line.trim());
   return (mark.block.kind === "item" && !opensWithLabel(own)) || own.split("\n").slice(1).some(isField);
 }
 
@@ -49,12 +61,17 @@ export function endsStory(item: Marked): boolean {
   if (mark.start - mark.block.start > SHORTEST_STORY) return true;
   const topic = topicOf(item);
   const leadsIn = (text: string): boolean => mark.leadIns?.some((each) => text.endsWith(each)) ?? false;
-  if (topic?.kind === "item" && !leadsIn(textOf(note, topic).trim())) return true;
-  return (childrenIn(note).get(topic?.start ?? -1) ?? []).some((block) => {
-    const text = textOf(note, block).trim();
+  if (!topic) return false;
+  if (topic.kind === "item" && !leadsIn(textOf(note, topic).trim())) return true;
+  return (unmarkedIn(note).get(topic.start) ?? []).some((block) => {
     const isPlaced = !mark.explicit && mark.block.parent === topic && block.kind === mark.block.kind;
-    return !isPlaced && !opensWithLabel(text) && !headingLabel(text) && !leadsIn(text);
+    return !isPlaced && !leadsIn(textOf(note, block).trim());
   });
+}
+
+/** Whether it is a block of its own that opens with "always" or "never", and so is meant for any day. */
+export function isStandingOrder({ mark, says }: Marked): boolean {
+  return mark.start === mark.block.start && /^(?:always|never)\b/i.test(says);
 }
 
 /** Whether it is one labelled sentence that says what to do from now on, or what was decided and why. */

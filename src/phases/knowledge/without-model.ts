@@ -1,7 +1,7 @@
 /**
  * With no model, `consolidate` keeps the items that the writer marked. `marks.ts` finds them, `routine.ts`,
- * `lasting.ts` and `wholeness.ts` sift them, `subjects.ts` says what each is about, and `homes.ts` where it goes. This file leaves out
- * repeats, and proposes the rest.
+ * `lasting.ts` and `wholeness.ts` sift them, `subjects.ts` says what each is about, and `homes.ts` where it goes.
+ * This file leaves out repeats, and proposes the rest.
  */
 
 import { compareDays, counted, groupBy, memoized } from "../../base";
@@ -21,7 +21,7 @@ import { withoutRoutine } from "./routine";
 import { type Subject, subjectFinder } from "./subjects";
 import { type Destination, noteDraft, READING_PHASES } from "./topics";
 import { plainWords, verbatimClaim, writable } from "./verbatim";
-import { endsStory, isPieceOfRecord, namesTopic, speaksForItself, withoutTorn } from "./wholeness";
+import { endsStory, isPieceOfRecord, isStandingOrder, namesTopic, speaksForItself, withoutTorn } from "./wholeness";
 
 const LONGEST_HEADING = 60;
 /** Code of three parts or more, such as a command with its flags. */
@@ -177,8 +177,8 @@ function standingAlone(item: Item, { brain }: PhaseContext): Item | undefined {
     claim: verbatimClaim(episode, { ...mark, leadIns }, brain),
   });
   // With no page to give it a setting, what ends a story means little. An agent words much of its work as rules.
-  if (leansOnStory(item) || (endsStory(item) && brain.layout.isFastMoving && mark.label !== "Decision"))
-    return undefined;
+  const isOfTheWork = brain.layout.isFastMoving && mark.label !== "Decision" && !isStandingOrder(item);
+  if (leansOnStory(item) || (isOfTheWork && endsStory(item))) return undefined;
   // A rule is meant for other places than the one in which it was learned.
   if (isRule(says)) {
     const isLabel = (text: string): boolean => kindOf(mark.label) === "Lesson" && headingLabel(text) !== undefined;
@@ -187,15 +187,8 @@ function standingAlone(item: Item, { brain }: PhaseContext): Item | undefined {
   if (brain.layout.isFastMoving && !mark.explicit && headings.length > 0) return undefined;
   if (mark.label === "Takeaway" && note.type !== "daily") return undefined;
   const heading = headings.find((text) => !headingLabel(text));
-  if (
-    !heading ||
-    mark.leadIns?.length ||
-    heading.length > LONGEST_HEADING ||
-    !namesTopic(heading) ||
-    /\d/.test(heading)
-  )
-    return item;
-  return withLeadIns([heading]);
+  const isSubject = heading && heading.length <= LONGEST_HEADING && namesTopic(heading) && !/\d/.test(heading);
+  return isSubject && !mark.leadIns?.length ? withLeadIns([heading]) : item;
 }
 
 /** The items that neither knowledge, the queue, a decided item, their page nor a fuller item says already. */

@@ -9,6 +9,7 @@ import {
   METRICS,
   type Metric,
   otherProblems,
+  remedyOf,
 } from "../brain/health/metrics";
 import type { Problem } from "../brain/notes/note";
 import type { HealthReport } from "../engine/types/engine";
@@ -37,7 +38,8 @@ export function createHealthTree(session: Session): vscode.Disposable {
 function metricRow(metric: Metric, health: HealthReport): Row {
   const findings = health.findings[metric];
   const scored = hasFault(findings);
-  const { label, counts, remedy, unit } = METRICS[metric];
+  const { label, counts, unit } = METRICS[metric];
+  const remedy = remedyOf(metric, health);
   const normal = findings.length > 0 && !scored && !unit;
   const rows = (): Row[] => [
     ...(scored && remedy.run ? [remedyRow(metric)] : []),

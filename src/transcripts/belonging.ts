@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, relative, resolve } from "node:path";
+import { once } from "../base";
 import {
   checkoutOf,
   dashed,
@@ -22,15 +23,18 @@ export interface Project {
   readonly also: readonly string[];
 }
 
-/** Where a session does not state its folder, Claude Code and Cursor name it in the file's path, and Gemini CLI hashes it. */
+/** Where a session does not state its folder, Claude Code and Cursor name it in the file's path. */
 const NAMED = /[\\/]projects[\\/](?:(-[^\\/]+)[\\/][^\\/]+$|([^\\/]+)[\\/]agent-transcripts[\\/])/;
-const HASHED = /[\\/]([\da-f]{64})[\\/]chats[\\/]/;
+const ONLY_HASHED = "a folder that Gemini CLI names only by its hash";
 
 /**
  * Gives a function that names the other folder in which a session ran, and gives nothing for one of the project's own.
  * A session that tells no folder, such as an export, is taken to be where the person put it on purpose.
  */
-export function elsewhereFinder(project: Project): (transcript: TranscriptFile) => string | undefined {
+export function elsewhereFinder(
+  project: Project,
+  all: readonly TranscriptFile[],
+): (transcript: TranscriptFile) => string | undefined {
   const homes = project.folder === undefined ? [] : inEveryCheckout(realFolder(project.folder));
   const isAlso = pathTest(project.also, { ignoresCase: false });
   const isHome = (folder: string): boolean =>
@@ -58,18 +62,29 @@ export function elsewhereFinder(project: Project): (transcript: TranscriptFile) 
   }
 
   const judged = new Map<string, boolean>();
-  return ({ workingFolder, file }) => {
-    const hash = workingFolder ? undefined : HASHED.exec(file)?.[1];
-    if (hash) return isAlso(hash) || homes.some((home) => sha256(home) === hash) ? undefined : hash;
+  function outside({ workingFolder, file }: TranscriptFile): string | undefined {
     const name = workingFolder ? undefined : NAMED.exec(file)?.slice(1).find(Boolean);
     const folder = workingFolder || name;
     if (!folder) return undefined;
-    const judge = (): boolean =>
-      name
-        ? isAlso(name) || homes.map(dashed).includes(dashed(name)) || isOwn(folderNamed(name) ?? "/")
-        : isOwn(folder);
-    if (!judged.has(folder)) judged.set(folder, judge());
+    if (!judged.has(folder)) judged.set(folder, name ? isOwnName(name) : isOwn(folder));
     return judged.get(folder) ? undefined : folder;
+  }
+
+  function isOwnName(name: string): boolean {
+    return (
+      isAlso(name) || [...homes, ...project.also].map(dashed).includes(dashed(name)) || isOwn(folderNamed(name) ?? "/")
+    );
+  }
+
+  // A hash can only be tried against folders that are known, such as those in which the project's other sessions ran.
+  const hashes = once(() => {
+    const stated = all.flatMap((each) => (each.workingFolder && !outside(each) ? each.workingFolder : []));
+    return new Set([...homes, ...project.also, ...stated].map(sha256));
+  });
+  return (transcript) => {
+    const { folderHash } = transcript;
+    if (!folderHash) return outside(transcript);
+    return isAlso(folderHash) || hashes().has(folderHash) ? undefined : ONLY_HASHED;
   };
 }
 

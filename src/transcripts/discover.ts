@@ -75,7 +75,7 @@ export async function discoverTranscripts(folders: readonly string[], lists?: Ex
       id: claimId(best, ids),
       date: statedStart(best) && day,
       began: roughly(day),
-      ...(project && { project, workingFolder }),
+      ...(project ? { project, workingFolder } : best.folderHash && { folderHash: best.folderHash }),
       bytes: best.bytes,
       modifiedMs: best.modifiedMs,
       minedElsewhere: copies.some((copy) => sidecars.isMined(copy, session)),

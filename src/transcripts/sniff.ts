@@ -35,7 +35,9 @@ export async function sniff(file: string): Promise<Sniffed | HolderName | undefi
   const fingerprint = hashOf(head.text);
 
   let found = await recognise(head, file);
-  const unsure = !found?.began || found.ignored === "bookkeeping";
+  // Claude Code may queue a long prompt ahead of the first record that names the folder.
+  const lacksFolder = found?.format === "claude-code" && !found.workingFolder;
+  const unsure = !found?.began || lacksFolder || found.ignored === "bookkeeping";
   if ((unsure || found?.unless) && !head.whole && /^\s*\{/.test(head.text)) {
     head = await readHead(file, LONG_HEAD);
     if (unsure || found?.unless?.test(head.text)) found = await recognise(head, file);

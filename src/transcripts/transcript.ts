@@ -33,6 +33,8 @@ export interface TranscriptFile {
   readonly project?: string;
   /** That folder as the session states it, which may be on another machine. */
   readonly workingFolder?: string;
+  /** The SHA-256 of its path, where the session states only that. */
+  readonly folderHash?: string;
   /** With `modifiedMs`, it tells whether the session has changed. Both are the session's own where a file holds many. */
   readonly bytes: number;
   readonly modifiedMs: number;

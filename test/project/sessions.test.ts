@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { brainAt, makeBrain, scratchFolder } from "../support/brain";
 import { cli } from "../support/cli";
-import { codexItem, codexMeta, gemini, geminiHeader, jsonl } from "../transcripts/fixtures";
+import { codexItem, codexMeta, gemini, geminiHeader, jsonl, queue } from "../transcripts/fixtures";
 import { claudeName, idsIn, ranIn, repository } from "./support";
 
 const sessionsIn = (folders: Record<string, string | undefined>) =>
@@ -58,9 +58,10 @@ describe("scoping", () => {
     expect(found.map(({ text }) => text).join()).toMatch(/^(?!.*tenmoku).*celadon/s);
   });
 
-  test("a session that states no folder goes by the name or the hash in its path", async () => {
+  test("a session may tell its folder late, by a hash, or by a name in its path", async () => {
     const { root, open } = repository();
-    const chat = (id: string) => jsonl({ ...geminiHeader, sessionId: id }, gemini(1, "user", "Fire it."));
+    const chat = (id: string, path: string) =>
+      jsonl({ ...geminiHeader, sessionId: id, projectHash: hash(path) }, gemini(1, "user", "Fire it."));
     const hash = (path: string) => createHash("sha256").update(path).digest("hex");
     const said = jsonl({
       role: "user",
@@ -69,8 +70,11 @@ describe("scoping", () => {
     const cursor = (path: string, id: string) =>
       `projects/${claudeName(path).slice(1)}/agent-transcripts/${id}/${id}.jsonl`;
     const folder = scratchFolder({
-      [`tmp/${hash(root)}/chats/g1.jsonl`]: chat("g1"),
-      [`tmp/${hash(`${root}-old`)}/chats/g2.jsonl`]: chat("g2"),
+      "g1.jsonl": chat("g1", root),
+      "g2.jsonl": chat("g2", `${root}-old`),
+      "late.jsonl":
+        jsonl(queue("enqueue", "Fire it. ".repeat(3000)), queue("enqueue", "Go on. ".repeat(3000))) +
+        ranIn("/srv/tiles", "late"),
       [cursor(`${root}/src`, "c1")]: said,
       [cursor(`${root}-old`, "c2")]: `${said}\n`,
     });
@@ -84,7 +88,7 @@ describe("scoping", () => {
     ];
     expect(await idsIn(project.open({ transcriptFolders }))).toEqual([]);
     expect(project.notices).toEqual([
-      expect.stringMatching(/4 sessions ran in other.*\/old\/kiln \(2\).*--project-folder/),
+      expect.stringMatching(/4 sessions that ran in \/old\/kiln \(2\).*--project-folder/),
     ]);
     const ids = (...projectFolders: string[]) => idsIn(project.open({ transcriptFolders, projectFolders }));
     expect(await ids("/old/kiln/")).toEqual(["a", "b"]);

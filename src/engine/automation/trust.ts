@@ -43,7 +43,10 @@ export function mustWait(
   if (proposal.operations.some((each) => effectsOf(each).removes === "note")) return "it deletes a file";
   if (filesOf(proposal).some((path) => isGovernance(path, settings))) return "it changes a governance file";
   const { instructions } = layout;
-  if (instructions && filesOf(proposal).some((path) => isInstructionFile(path, instructions)))
+  if (
+    proposal.kind === "rule" ||
+    (instructions && filesOf(proposal).some((path) => isInstructionFile(path, instructions)))
+  )
     return "it changes what agents are told";
   if (isDisputed(proposal, pending)) return "an open question disputes one of its claims";
   if (proposal.flags.length > 0) return "it is flagged";

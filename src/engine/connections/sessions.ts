@@ -24,7 +24,9 @@ export async function sessionsOf(open: OpenBrain): Promise<Discovery | undefined
   if (folders.length === 0) return undefined;
   const found = await sift(open, folders);
   const { transcripts, excluded = [], elsewhere = [] } = found;
-  if (transcripts.length + excluded.length === 0 && elsewhere.length > 0 && !told.has(open.options)) {
+  // A session that names no folder is no sign that the project is where its sessions ran.
+  const isHere = [...transcripts, ...excluded].some((each) => each.workingFolder ?? each.folderHash);
+  if (!isHere && elsewhere.length > 0 && !told.has(open.options)) {
     told.add(open.options);
     open.notice(allElsewhere(otherFolders(elsewhere, open)));
   }
@@ -58,7 +60,7 @@ export async function surveySessions(open: OpenBrain, user: UserPlaces): Promise
 async function sift(open: OpenBrain, folders: readonly string[]): Promise<Discovery> {
   const found = await discoverTranscripts(folders, exportListsOf(open));
   const project = projectOf(open);
-  const folderOutside = project && elsewhereFinder(project);
+  const folderOutside = project && elsewhereFinder(project, found.transcripts);
   const isExcluded = sessionTest([...open.settings.excludeSessions, ...(open.options.excludedSessions ?? [])]);
   const own = found.transcripts.filter((each) => !open.forgotten.hasName(each.id) && !folderOutside?.(each));
   return {
@@ -97,8 +99,8 @@ function allElsewhere(others: readonly OtherFolder[]): string {
   const named = others.slice(0, FOLDERS_NAMED).map(({ folder, sessions }) => `${folder} (${sessions})`);
   const more = others.length > FOLDERS_NAMED ? `, and ${others.length - FOLDERS_NAMED} more` : "";
   return (
-    `No session is read: ${counted(sessions, "session")} ran in other folders than this project's: ${named.join(", ")}${more}. ` +
-    "If it was moved or cloned from there, say so with `sleep-cycle sessions --project-folder FOLDER`. " +
+    `No session ran in this project's folder. Left out ${counted(sessions, "session")} that ran in ${named.join(", ")}${more}. ` +
+    "If the project was moved or cloned from there, say so with `sleep-cycle sessions --project-folder FOLDER`. " +
     "A pattern will do, and '*' takes every folder."
   );
 }

@@ -40,6 +40,8 @@ export interface SessionHeader {
   /** ISO time. */
   readonly began?: string;
   readonly workingFolder?: string;
+  /** The SHA-256 of that folder's path, which is all that Gemini CLI records of it. */
+  readonly folderHash?: string;
   /** Why it holds none of the person's conversation: a program ran it, or it is bookkeeping alone. */
   readonly ignored?: "program" | "bookkeeping";
   /** Where this matches in the rest of an ignored file, the person may have taken the session over. */

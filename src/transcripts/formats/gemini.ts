@@ -6,7 +6,8 @@ import { spoken } from "./injected";
 /** Gemini CLI: one object with all the messages, or a log of changes to that object. */
 export const gemini: JsonFormat = {
   name: "gemini",
-  fields: fieldNames(`sessionId startTime start_time kind messages history id timestamp ts role content displayContent
+  fields:
+    fieldNames(`sessionId projectHash startTime start_time kind messages history id timestamp ts role content displayContent
     parts $set $rewindTo toolCalls name args questions question result functionResponse response output`),
   recognise,
   reader,
@@ -22,6 +23,7 @@ function recognise(head: readonly Json[]): SessionHeader | undefined {
   return {
     id: asString(header.sessionId),
     began: asTime(header.startTime ?? header.start_time),
+    folderHash: asString(header.projectHash),
     ignored: header.kind === "subagent" ? "program" : undefined,
   };
 }

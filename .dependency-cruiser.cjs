@@ -10,7 +10,7 @@ const FOLDERS = `
   phases phases/quality phases/indexes phases/tasks phases/dream phases/rules phases/tidy phases/knowledge phases/shared
   review/state review review/forgetting review/operations review/claims
   model/providers model/meaning model model/secrets
-  git transcripts transcripts/formats transcripts/input
+  git transcripts transcripts/databases transcripts/chat-exports transcripts/formats transcripts/input
   brain/health brain/copies brain/links brain brain/layouts brain/notes
   search markdown base
 `

@@ -15,7 +15,14 @@ if ((global === "true" || location === "global") && process.env._PACOTE_NO_PREPA
   }
 }
 if (!existsSync(join(root, "node_modules", "esbuild"))) {
-  const flags = ["--global=false", "--location=project", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"];
+  const flags = [
+    "--global=false",
+    "--location=project",
+    "--include=dev",
+    "--ignore-scripts",
+    "--no-audit",
+    "--no-fund",
+  ];
   if (!npm("ci", ...flags)) fail("npm ci failed.");
 }
 build();

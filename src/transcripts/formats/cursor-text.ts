@@ -20,7 +20,9 @@ const THINKING = {
 
 export function recogniseCursorText(head: string): SessionHeader | undefined {
   const content = head.split("</user_query>", 1)[0];
-  return OPENING.test(head) && (content !== head || !/^assistant:/m.test(head)) ? cursor.recognise([{ role: "user", message: { content } }], "") : undefined;
+  return OPENING.test(head) && (content !== head || !/^assistant:/m.test(head))
+    ? cursor.recognise([{ role: "user", message: { content } }], "")
+    : undefined;
 }
 
 export async function readCursorText(chunks: Chunks, file: string): Promise<Utterance[]> {
@@ -30,7 +32,10 @@ export async function readCursorText(chunks: Chunks, file: string): Promise<Utte
 
   function close(): void {
     const [prose = "", ...calls] = body.split(TOOL);
-    const reply = [prose.replace(calls.length > 0 ? THINKING.step : THINKING.answer, ""), ...calls.map(() => ({ type: "tool_use" }))];
+    const reply = [
+      prose.replace(calls.length > 0 ? THINKING.step : THINKING.answer, ""),
+      ...calls.map(() => ({ type: "tool_use" })),
+    ];
     // A file that a tool read may have a line `user:` too, but no query follows that.
     if (role !== "user") reader.add({ role, message: { content: reply } });
     else if (body.includes("<user_query>")) reader.add({ role, message: { content: body } });

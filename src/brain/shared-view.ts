@@ -8,7 +8,7 @@
 
 import { isMarkdown } from "../base";
 import { type Range, referenceLinksTo, withoutBlocksAt } from "../markdown";
-import { spaced, type TextDocument, type TextIndex, termSet } from "../search";
+import { phrasesOf, spaced, type TextDocument, type TextIndex, termSet } from "../search";
 import type { Snapshot } from "./brain";
 import { type Citation, citationBy, citedName, isListing } from "./cited-notes";
 import { withGeneratedReplaced } from "./generated";
@@ -148,6 +148,13 @@ export class SharedView {
   /** Whether any note at this path would be private, whatever it says. */
   isPrivatePlace(path: string): boolean {
     return this.privacy().isSetApart(path);
+  }
+
+  /** The hash of each phrase of the private notes and of the others' hidden passages, in order. */
+  withheldPhrases(): number[] {
+    const notes = [...this.brain.notes.values()].filter((note) => this.isPrivate(note));
+    const texts = new Set([...this.privacy().privateTexts(), ...notes.map(({ written }) => written)]);
+    return [...Int32Array.from(new Set([...texts].flatMap(phrasesOf))).sort()];
   }
 
   /** Gives a test of whether typed text is free of the titles of private notes, and of any `least` of their words in a row. */

@@ -20,6 +20,7 @@ export type { TransferOperation } from "./operations/transfer";
 export const KINDS = [
   "forget",
   "rule",
+  "recall",
   "note",
   "synthesis",
   "map",

@@ -9,6 +9,7 @@ const WORTH: Readonly<Record<Kind, number>> = {
   // The person asked for it, so it stays on top whatever its age.
   forget: 1000,
   rule: 0.75,
+  recall: 0.5,
   note: 0.7,
   synthesis: 0.6,
   repair: 0.6,

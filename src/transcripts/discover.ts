@@ -5,7 +5,7 @@ import { type ExportLists, listingOf } from "./holders";
 import { asTime } from "./input/json";
 import { causeOf } from "./input/text";
 import { recordedWorkingFolder, Sidecars } from "./sidecars";
-import { type Sniffed, sniff } from "./sniff";
+import { type Sniffed, type Sniffer, sniff } from "./sniff";
 import type { Discovery, TranscriptFile } from "./transcript";
 import { type FoundFile, stemOf, walk } from "./walk";
 
@@ -17,7 +17,11 @@ const DELETED = /\.jsonl\.deleted(?:\.[^\\/]*)?$/;
 const LIVE = /(?:^|[\\/])[^.\\/]+\.jsonl$/;
 
 /** Finds the transcripts under the folders. Of a file that is one session, it reads only the head. Never rejects for a bad file. */
-export async function discoverTranscripts(folders: readonly string[], lists?: ExportLists): Promise<Discovery> {
+export async function discoverTranscripts(
+  folders: readonly string[],
+  lists?: ExportLists,
+  sniffer: Sniffer = ({ file }) => sniff(file),
+): Promise<Discovery> {
   const { files, unreadable } = await walk(folders);
   const sidecars = new Sidecars();
   const candidates: Candidate[] = [];
@@ -28,7 +32,7 @@ export async function discoverTranscripts(folders: readonly string[], lists?: Ex
       continue;
     }
     try {
-      const sniffed = (await sidecars.take(found)) ? undefined : await sniff(found.file);
+      const sniffed = (await sidecars.take(found)) ? undefined : await sniffer(found);
       if (typeof sniffed === "string") {
         const { sessions, fault } = await listingOf(found, sniffed, lists);
         for (const session of sessions)

@@ -8,6 +8,7 @@ import type { Json } from "./input/json";
 import { readRecords } from "./input/records";
 import { binaryKindOf, type Head, readHead } from "./input/text";
 import type { HolderName } from "./transcript";
+import type { FoundFile } from "./walk";
 
 /** A transcript, as far as its head tells. */
 export interface Sniffed extends SessionHeader {
@@ -15,6 +16,9 @@ export interface Sniffed extends SessionHeader {
   /** A hash of the head. */
   readonly fingerprint: string;
 }
+
+/** Does what `sniff` does, perhaps from memory. */
+export type Sniffer = (found: FoundFile) => ReturnType<typeof sniff>;
 
 const SHORT_HEAD = 32_000;
 /** Read only where the short head tells nothing, as when a log opens with a pasted image. */

@@ -11,6 +11,7 @@ export type Group = Kind | "workflow" | "outdated";
 export const GROUPS: Readonly<Record<Group, { readonly label: string; readonly icon: string }>> = {
   forget: { label: "Forgetting", icon: "clear-all" },
   rule: { label: "Rules", icon: "law" },
+  recall: { label: "Recall", icon: "search" },
   note: { label: "Knowledge notes", icon: "lightbulb" },
   synthesis: { label: "Syntheses", icon: "combine" },
   map: { label: "Maps of content", icon: "map" },

@@ -8,6 +8,7 @@ import { discoverTranscripts } from "../../transcripts/discover";
 import { sessionTest } from "../../transcripts/patterns";
 import { usualTranscriptFolders } from "../../transcripts/places";
 import { placesOfProject, type UserPlaces } from "../../transcripts/project-places";
+import type { Sniffer } from "../../transcripts/sniff";
 import type { Discovery } from "../../transcripts/transcript";
 import type { OpenBrain } from "../open/open-brain";
 import type { EngineOptions } from "../types/engine";
@@ -19,10 +20,10 @@ const FOLDERS_NAMED = 3;
 const told = new WeakSet<EngineOptions>();
 
 /** The sessions that a cycle, a recall or an agent may read. Nothing where no folder is set. */
-export async function sessionsOf(open: OpenBrain): Promise<Discovery | undefined> {
+export async function sessionsOf(open: OpenBrain, sniffer?: Sniffer): Promise<Discovery | undefined> {
   const folders = open.options.transcriptFolders ?? [];
   if (folders.length === 0) return undefined;
-  const found = await sift(open, folders);
+  const found = await sift(open, folders, sniffer);
   const { transcripts, excluded = [], elsewhere = [] } = found;
   // A session that names no folder is no sign that the project is where its sessions ran.
   const isHere = [...transcripts, ...excluded].some((each) => each.workingFolder ?? each.folderHash);
@@ -57,8 +58,8 @@ export async function surveySessions(open: OpenBrain, user: UserPlaces): Promise
   };
 }
 
-async function sift(open: OpenBrain, folders: readonly string[]): Promise<Discovery> {
-  const found = await discoverTranscripts(folders, exportListsOf(open));
+async function sift(open: OpenBrain, folders: readonly string[], sniffer?: Sniffer): Promise<Discovery> {
+  const found = await discoverTranscripts(folders, exportListsOf(open), sniffer);
   const project = projectOf(open);
   const folderOutside = project && elsewhereFinder(project, found.transcripts);
   const isExcluded = sessionTest([...open.settings.excludeSessions, ...(open.options.excludedSessions ?? [])]);

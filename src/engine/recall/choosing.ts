@@ -3,6 +3,7 @@ import { clipped } from "../../base";
 import { findQuotation } from "../../markdown";
 import { type RankedPassage, spaced, termSet, termsWithCharacters } from "../../search";
 import type { Recalled } from "../types/recall";
+import { privateEchoTest } from "./private-phrases";
 import type { PassageRecord, RecallShelf, SourceRecord } from "./records";
 
 /** Below this share of the best score, a passage only fills the budget. */
@@ -32,12 +33,15 @@ export function choose(
     return claims;
   };
 
+  const echoesPrivate = privateEchoTest(shelves);
   const chosen: Recalled[] = [];
   const said: string[] = [];
   let [left, passedOver] = [room, 0];
   for (const { shelf, passage, score } of ranked) {
     if (passedOver >= MOST_PASSED_OVER || score < WEAKEST * (chosen[0]?.score ?? 0)) break;
     const found = foundAt(shelf, passage);
+    const { kind, text: own, under = "" } = found.passage;
+    if (kind === "transcript" && [own, under].some(echoesPrivate)) continue;
     for (const each of withClaimsInPlace(found, claimsFrom(found.source.name), answers)) {
       const text = chosen.length === 0 ? fitted(each.passage.text, room, answers) : each.passage.text;
       const words = spaced(text);

@@ -2,7 +2,7 @@
 import { firstAfter, hashOf, oneLine, stemOf } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { isListing } from "../../brain/cited-notes";
-import { entriesOf } from "../../brain/notes/entries";
+import { type Entry, entriesOf } from "../../brain/notes/entries";
 import { bodyOf, isEpisode, isKnowledge, type Note } from "../../brain/notes/note";
 import { type PlacedObservation, quotationsIn } from "../../brain/notes/observation";
 import type { Shared, SharedView } from "../../brain/shared-view";
@@ -10,6 +10,7 @@ import { holdsClaims, observationsOf, parseTranscriptName, quotableBody, sourceN
 import {
   blanked,
   comparable,
+  type PassagePlace,
   passagesIn,
   pictureRanges,
   type Range,
@@ -87,7 +88,12 @@ async function recordsOf(
   const turns = spokenTurns(body, note.type === "meeting");
   const listed = isListing(note) && shared.bodyOf(note) !== bodyOf(note) ? shared.bodyOf(note) : undefined;
   const shown = listed === undefined ? body : onlyLinesOf(listed, body);
-  const passages = passagesIn(shown, new Set(turns.map(({ start }) => start))).map((place): PassageRecord => {
+  const blocks = entries.filter(({ form }) => form === "block");
+  const places =
+    blocks.length > 0
+      ? blocks.flatMap((block) => placesInBlock(block, shown))
+      : passagesIn(shown, new Set(turns.map(({ start }) => start)));
+  const passages = places.map((place): PassageRecord => {
     const at = note.bodyStart + place.start;
     const turn = turns[firstAfter(turns, ({ start }) => start, place.start) - 1];
     const entry = entries[firstAfter(entries, ({ start }) => start, at) - 1];
@@ -96,7 +102,7 @@ async function recordsOf(
       kind,
       date: entry?.date ?? date,
       speaker: turn && place.start < turn.end ? safe(turn.name) : undefined,
-      under: headingOf(shown, place, inBody, note.title),
+      under: entry?.form === "block" ? safe(entry.title) : headingOf(shown, place, inBody, note.title),
       line: lineAt(at),
       isListing: (isListing(note) && !brain.layout.instructions) || undefined,
     };
@@ -114,9 +120,20 @@ async function recordsOf(
   return [source, all.sort((a, b) => (a.line ?? 0) - (b.line ?? 0))];
 }
 
+/** A block's keys and stamps are its tool's own, and are left out. */
+function placesInBlock({ note, start, text, quotable }: Entry, body: string): PassagePlace[] {
+  const from = Math.max(0, quotable.start - note.bodyStart);
+  return passagesIn(body.slice(from, start + text.length - note.bodyStart)).map((place) => ({
+    start: from + place.start,
+    end: from + place.end,
+    above: [],
+  }));
+}
+
 function kindOf(note: Note, { layout }: Snapshot): RecalledKind {
   if (isEpisode(note)) return "episode";
-  return isKnowledge(note) || note.type === "memory" || layout.filing || layout.instructions ? "knowledge" : "note";
+  const isLoaded = note.type === "memory" || (note.type === "index" && (layout.filing ?? layout.instructions));
+  return isKnowledge(note) || isLoaded ? "knowledge" : "note";
 }
 
 /** The text with each line blanked that `kept` lacks. */

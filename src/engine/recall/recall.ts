@@ -17,7 +17,7 @@ import { signatureOf } from "./signature";
 import { StoredIndex } from "./stored-index";
 
 /** Raised when the same sources would give other records or terms. */
-const FORMAT = 3;
+const FORMAT = 4;
 const CHARACTERS_PER_TOKEN = 4;
 /** Many passages repeat one another, or are short. */
 const CANDIDATES = { least: 300, perToken: 0.3, most: 5000 };

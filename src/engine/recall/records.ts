@@ -10,6 +10,8 @@ export interface SourceRecord {
   readonly date?: string;
   /** Other words that hold for all of it, such as its tags. */
   readonly tags?: string;
+  /** Only in the document of `private-phrases.ts`. */
+  readonly phrases?: readonly number[];
 }
 
 export interface PassageRecord {

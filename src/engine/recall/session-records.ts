@@ -8,13 +8,16 @@ import { partsOf, turnsIn } from "../../phases/shared/pieces";
 import { pastedRanges } from "../../transcripts/pasted";
 import type { Conversation, TranscriptFile } from "../../transcripts/transcript";
 import { outsideOf } from "../connections/outside";
+import { sessionsOf } from "../connections/sessions";
 import type { OpenBrain } from "../open/open-brain";
 import type { Indexable, PassageRecord, SourceRecord } from "./records";
 import { headingOf, shownText } from "./shown-text";
+import { withStoredHeads } from "./stored-heads";
 
-export async function indexableSessions(open: OpenBrain): Promise<Indexable[]> {
+export async function indexableSessions(open: OpenBrain, edition: string): Promise<Indexable[]> {
   const outside = outsideOf(open);
-  const { transcripts = [] } = (await outside.transcripts()) ?? {};
+  const { transcripts = [] } =
+    (await withStoredHeads(open.state, edition, (sniffer) => sessionsOf(open, sniffer))) ?? {};
   return transcripts.map((transcript) => {
     const { file, id, date, project, bytes, modifiedMs } = transcript;
     const read = (): ReturnType<Indexable["read"]> =>

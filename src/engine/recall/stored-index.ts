@@ -43,7 +43,7 @@ export class StoredIndex {
   constructor(
     private readonly state: State,
     private readonly name: string,
-    private readonly edition: string,
+    readonly edition: string,
   ) {}
 
   /** Takes up what is stored. It throws a `DamagedShelf`, as any later use of the shelves may. */

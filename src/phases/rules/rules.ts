@@ -14,6 +14,7 @@ import { knownAs, noteRepeats, proposeSharper } from "./follow-up";
 import { Homes } from "./homes";
 import { Ledger, type Rule } from "./ledger";
 import { type Desk, isOffered, proposeRules } from "./proposing";
+import { offerRecall } from "./recall-line";
 import { type Remark, sessionsIn } from "./remarks";
 import { repeatsIn } from "./repeats";
 import { QUOTED_WORDS, remarksIn } from "./sessions";
@@ -37,6 +38,7 @@ export const rules: Phase = {
     const queued = describeQueued(context);
     const remarks = transcripts.length > 0 ? await remarksIn(transcripts, context) : [];
     const worded = transcripts.length > 0 ? await findRules(remarks, desk) : UNWORDED;
+    await offerRecall(homes, transcripts.length > 0, context);
     await askAboutRules(desk, worded.clashes);
     const read =
       scope instanceof TranscriptScope

@@ -108,5 +108,5 @@ test.each([
   ],
 ])("two spellings stay where one has %s", async (_, one, other) => {
   const files = { "logseq/config.edn": "{}", "pages/old rope.md": one, "pages/old-rope.md": other };
-  expect(await tidied(files)).toEqual(files);
+  expect(await tidy(oldBrain(files))).toEqual([]);
 });

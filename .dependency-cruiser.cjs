@@ -11,7 +11,7 @@ const FOLDERS = `
   review/state review review/forgetting review/operations review/claims
   model/providers model/meaning model model/secrets
   git transcripts transcripts/databases transcripts/chat-exports transcripts/formats transcripts/input
-  brain/health brain/copies brain/links brain brain/layouts brain/notes
+  brain/health brain/instructions brain/copies brain/links brain brain/layouts brain/notes
   search markdown base
 `
   .trim()

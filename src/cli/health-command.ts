@@ -17,6 +17,8 @@ import { colour, plain } from "./terminal";
 
 /** How many findings stand under a figure without `--list`. */
 const EXAMPLES = 3;
+const NO_INSTRUCTIONS =
+  "This project has no instructions for agents yet, so there is no score. To begin: sleep-cycle sessions";
 const INDENT = " ".repeat(11);
 
 export function addHealthCommand(program: Command): void {
@@ -38,7 +40,9 @@ function healthLines(health: HealthReport, list: boolean): string[] {
   const { figures, findings, applies, layout } = health;
   const headline =
     figures.score === null
-      ? "There are no notes here, so there is no score. To name another folder, use --brain."
+      ? layout === "project"
+        ? NO_INSTRUCTIONS
+        : "There are no notes here, so there is no score. To name another folder, use --brain."
       : `${colour.bold(`${figures.score}% healthy`)}  ${counted(figures.notes, "note")}, ${layout} layout`;
   const problems = otherProblems(health).map(({ path, message }) => `  ${plain(path)}: ${plain(message)}`);
   const isCut = !list && applies.some((metric) => findings[metric].length > examplesOf(metric, health).length);

@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { Conflict, folderOf } from "../base";
 import type { Snapshot } from "../brain/brain";
-import { isInstructionFile, placeOf } from "../brain/instructions/places";
+import { isInstructionFile, placeOf } from "../brain/notes/instruction-places";
 import { commandsRunBy, importsIn } from "../markdown";
 import type { FileChange, Proposal } from "./proposal";
 

@@ -7,10 +7,10 @@ import { DATE_UNKNOWN, daysBetween } from "../../base";
 import { listOf } from "../../markdown";
 import type { Edge, Snapshot } from "../brain";
 import { isEmptyNote, isKeptByLayout } from "../empty-notes";
-import { instructionLoad } from "../instructions/budget";
 import { CONFLICT_PROBLEM } from "../notes/merge-conflicts";
 import { isOpen, isWork, type Note, type NoteType, type Problem } from "../notes/note";
 import { ancestorsOf, descendantsOf, parentCycles } from "../tree";
+import { instructionLoad } from "./instructions";
 import { looseLinksOf } from "./links";
 import {
   byMetric,
@@ -67,12 +67,12 @@ export function measureHealth(brain: Snapshot, today: string, staleDays: number)
 
   const { load, ...inStore } = storeHealth(brain);
   const instructions = instructionLoad(brain);
-  found.instruction_load = instructions.findings;
   for (const each of [inStore, scope.twins.findings()])
     for (const [metric, list] of Object.entries(each)) found[metric as Metric] = [...list];
   for (const list of [problems, ...Object.values(found)]) list.sort(byPath);
   const findings: Findings = {
     ...found,
+    instruction_load: instructions.findings,
     dead_links: found.broken_links.filter(({ normal }) => !normal),
     wanted_pages: scope.wantedBy(found.broken_links),
   };

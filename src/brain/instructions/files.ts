@@ -1,9 +1,11 @@
-/** The instruction, rule and skill files that a project has, and the agents that load each. */
+/**
+ * `instructions/` tells what a project's coding agents load. This file says which instruction, rule and skill files the
+ * project has and who loads each, and `budget.ts` what they cost at the start of every session.
+ */
 import { estimateTokens } from "../../base";
 import { firstText, listOf } from "../../markdown";
 import type { Snapshot } from "../brain";
-import type { Note } from "../notes/note";
-import { importsOf } from "./on-disk";
+import { importsOf } from "../layouts/instructions-on-disk";
 import {
   AGENTS,
   type Agent,
@@ -13,7 +15,8 @@ import {
   type Placed,
   PREFERRED,
   placeOf,
-} from "./places";
+} from "../notes/instruction-places";
+import type { Note } from "../notes/note";
 
 export interface InstructionFile {
   /** The file itself, and never a symbolic link to it. */
@@ -41,7 +44,8 @@ export function instructionFiles({ layout: { instructions }, notes }: Snapshot):
     found.set(note, entry);
     if (kind !== "import") entry.kind = kind;
     const fresh = agents.filter((agent) => !(isAlways ? entry.always : entry.agents).has(agent));
-    for (const agent of fresh) for (const set of isAlways ? [entry.agents, entry.always] : [entry.agents]) set.add(agent);
+    for (const agent of fresh)
+      for (const set of isAlways ? [entry.agents, entry.always] : [entry.agents]) set.add(agent);
     const importing = kind === "skill" ? [] : fresh.filter((agent) => IMPORTING.includes(agent));
     if (importing.length === 0) return;
     for (const imported of importsOf(note.path, note.written).flatMap((path) => noteAt(path) ?? []))

@@ -6,7 +6,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { attempt, isMarkdown, Refusal } from "../../base";
-import { TOP_FILES } from "../instructions/places";
+import { TOP_FILES } from "../notes/instruction-places";
 import type { Layout, LayoutDefinition, Probe } from "../notes/layout";
 import { academicOps } from "./academicops";
 import { backlog } from "./backlog";

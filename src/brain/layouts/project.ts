@@ -1,10 +1,10 @@
-import { instructionsOnDisk } from "../instructions/on-disk";
-import { AGENT_FOLDERS } from "../instructions/places";
+import { AGENT_FOLDERS } from "../notes/instruction-places";
 import type { Description, Layout, LayoutDefinition, NoteFacts, Probe } from "../notes/layout";
 import { MEMORY_ROOT } from "../notes/memory";
 import { claudeMemoryIn } from "./claude-memory";
 import { isCodeRepository } from "./code-repository";
 import { withFiledItems } from "./filed-items";
+import { instructionsOnDisk } from "./instructions-on-disk";
 import { paragraphs } from "./memory";
 
 /** The default of the setting `instructionTokens`. */

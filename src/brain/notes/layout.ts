@@ -1,6 +1,6 @@
 import type { Fields, Header } from "../../markdown";
-import type { Instructions } from "../instructions/places";
 import type { Dividing } from "./entries";
+import type { Instructions } from "./instruction-places";
 import type { Filing, GlobalStore, NoteIndex, Startup } from "./memory";
 import type { NamedDays } from "./named-days";
 import type { Note, NoteType, Status } from "./note";

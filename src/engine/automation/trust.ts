@@ -2,7 +2,7 @@
 
 import { counted, Refusal } from "../../base";
 import { isGovernance } from "../../brain/governance";
-import { isInstructionFile } from "../../brain/instructions/places";
+import { isInstructionFile } from "../../brain/notes/instruction-places";
 import { placeOf, quotationsOf } from "../../review/claims/claim";
 import type { Decision } from "../../review/decision";
 import { effectsOf } from "../../review/operations";

@@ -3,8 +3,8 @@
 import { slug } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { type InstructionFile, instructionFiles } from "../../brain/instructions/files";
-import { type Agent, TOP_FILES } from "../../brain/instructions/places";
 import { memoryTypeOf } from "../../brain/listings";
+import { type Agent, TOP_FILES } from "../../brain/notes/instruction-places";
 import type { Note } from "../../brain/notes/note";
 import { yamlHeader } from "../../markdown";
 import type { Draft, Operation } from "../../review/proposal";
@@ -75,7 +75,9 @@ export class Homes {
   skillOperations(name: string, description: string, steps: readonly string[]): Operation[] {
     const { layout, notes } = this.brain;
     const folders = this.agents.map((agent) => (agent === "Claude Code" ? ".claude/skills" : ".agents/skills"));
-    const paths = [...new Set(folders.map((folder) => `${layout.instructions?.links.get(folder) ?? folder}/${name}/SKILL.md`))];
+    const paths = [
+      ...new Set(folders.map((folder) => `${layout.instructions?.links.get(folder) ?? folder}/${name}/SKILL.md`)),
+    ];
     if (!layout.instructions || paths.some((path) => notes.has(path))) return [];
     const list = steps.map((step, at) => `${at + 1}. ${step}\n`).join("");
     return paths.map((path) => ({ op: "create", path, text: `${yamlHeader({ name, description })}\n${list}` }));

@@ -3,7 +3,7 @@ import { lstatSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import { attempt, Conflict, codeOf, isMarkdown } from "../../base";
 import { isInside } from "../../brain/folder";
-import { type Instructions, isInstructionFile } from "../../brain/instructions/places";
+import { type Instructions, isInstructionFile } from "../../brain/notes/instruction-places";
 import { MEMORY_ROOT, SECOND_ROOT } from "../../brain/notes/memory";
 import type { FileChange } from "../proposal";
 import { WORKFLOW_PATH, workflowSource } from "./workflow-file";

@@ -1,7 +1,4 @@
-/**
- * `instructions/` knows what a project's coding agents load. This file says where each agent looks, `files.ts` which
- * of those files a project has and who loads each, and `budget.ts` what they cost at the start of every session.
- */
+/** Where each coding agent looks for a project's instructions, rules and skills. */
 
 export const AGENTS = ["Claude Code", "Codex", "Gemini CLI", "Copilot", "Cursor", "OpenCode"] as const;
 export type Agent = (typeof AGENTS)[number];

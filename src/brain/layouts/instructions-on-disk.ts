@@ -3,8 +3,8 @@ import { realpathSync } from "node:fs";
 import { join, posix, relative, sep } from "node:path";
 import { attempt, folderOf, isMarkdown } from "../../base";
 import { importsIn } from "../../markdown";
+import { COLLECTIONS, type Instructions, placeOf, TOP_FILES } from "../notes/instruction-places";
 import type { Probe } from "../notes/layout";
-import { COLLECTIONS, type Instructions, placeOf, TOP_FILES } from "./places";
 
 export function instructionsOnDisk(probe: Probe): Omit<Instructions, "budget"> {
   const links = new Map<string, string>();

@@ -110,3 +110,9 @@ test.each([
   const files = { "logseq/config.edn": "{}", "pages/old rope.md": one, "pages/old-rope.md": other };
   expect(await tidy(oldBrain(files))).toEqual([]);
 });
+
+test.each(["skiff", "daily/2026-01-05"])("a copy of %s that ends in a half-typed line is folded", async (name) => {
+  const whole = "- Row out to the buoy at dawn\n";
+  const files = { [`${name}.md`]: whole, [`${name}${COPY}.md`]: "- Row out to the bu" };
+  expect(await tidied(files)).toEqual({ [`${name}.md`]: whole });
+});

@@ -7,6 +7,7 @@ import { isConflicted } from "../../brain/notes/merge-conflicts";
 import { isEpisode, type Note, writtenBody } from "../../brain/notes/note";
 import { asksForPrivacy } from "../../brain/notes/private-mark";
 import {
+  cutShortOf,
   haveRivalSettings,
   headingLevel,
   isHeading,
@@ -154,9 +155,18 @@ function folding(original: Note, all: readonly Note[], merging: Merging, { share
       targets: [original.path, ...copies.map(({ path }) => path)],
       line: `${original.path} ${addsNothing ? "has all the text of" : "gains what it lacks from"} ${names}.`,
       operations: folds.flatMap(({ operations }) => operations),
-      losses: folds.flatMap(({ outgrown }) => outgrown ?? []),
+      losses: [...folds.flatMap(({ outgrown }) => outgrown ?? []), ...halfTypedLines(original, copies)],
     },
   ];
+}
+
+/** The copies' last lines that are only the start of a line in an earlier version, and so are not added. */
+function halfTypedLines(original: Note, copies: readonly Note[]): string[] {
+  return copies.flatMap((copy, at) => {
+    const last = writtenBody(copy).trimEnd().split(/\r?\n/).at(-1) ?? "";
+    const held = [original, ...copies.slice(0, at)].flatMap((note) => [...sayingsOf(note)]);
+    return !held.includes(sayingOf(last)) && cutShortOf(held)(last) ? [last] : [];
+  });
 }
 
 /** The original's last line, where the copy's last line is that very sentence carried on. An episode keeps both. */

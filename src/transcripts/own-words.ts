@@ -58,7 +58,9 @@ function withoutAdditions(speaker: Utterance["speaker"], text: string): string {
   // A tag that is known only by its name's form must be closed, since a placeholder such as `<session-id>` is not.
   const guessed = speaker === "user" ? elementRanges(text, CONTEXT_TAGS, (start) => start) : [];
   const untagged = withRangesReplaced(text, [...elementRanges(text, ADDED[speaker]), ...guessed], () => "").trim();
-  return (speaker === "user" ? [...EDITOR_CONTEXT, ...TASK_NOTICES] : []).reduce((rest, each) => rest.replace(each, ""), untagged).trim();
+  return (speaker === "user" ? [...EDITOR_CONTEXT, ...TASK_NOTICES] : [])
+    .reduce((rest, each) => rest.replace(each, ""), untagged)
+    .trim();
 }
 
 /**

@@ -9,8 +9,8 @@ import { sizeOf, spoken } from "../shared/pieces";
 import { SHARED_CHARACTERS } from "../shared/reading-transcripts";
 import { PIECE_CHARACTERS } from "../shared/stretches";
 import type { TranscriptScope } from "../shared/transcripts";
-import { recalledFirst } from "./sought";
 import { batchesOf, shownOf, unreadEpisodes } from "./episodes";
+import { recalledFirst } from "./sought";
 
 /** The instructions and what is known, which every reading carries. */
 const TOKENS_PER_READING = 3200;

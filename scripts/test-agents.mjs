@@ -1,4 +1,4 @@
-// Runs the providers' tests against the real Claude Code and Codex. They get no account, a scratch home, an empty
+// Runs the tests of providers and rules on the real Claude Code and Codex. They get no account, a scratch home, an empty
 // environment, and a network that has only loopback, for which this needs Linux. An argument picks tests by name.
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from "node:fs";
@@ -26,7 +26,7 @@ if (!existsSync(join(bin, "codex"))) {
 }
 
 const vitest = [process.execPath, "node_modules/vitest/vitest.mjs", "run", "--config", "test/real/vitest.config.mjs"];
-const chosen = ["contract", "real/agents", "--testNamePattern", process.argv[2] ?? "claude-code|codex"];
+const chosen = ["contract", "real/agents", "real/rules", "--testNamePattern", process.argv[2] ?? "claude-code|codex"];
 const offline = ["--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
 const PATH = [bin, dirname(process.execPath), "/usr/bin", "/bin", "/usr/sbin", "/sbin"].join(":");
 const { status, error } = spawnSync("unshare", [...offline, ...vitest, ...chosen], {

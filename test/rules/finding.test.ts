@@ -22,7 +22,8 @@ describe("a repeat becomes a rule", () => {
     ["Use pnpm instead of npm.", ["use pnpm, not npm", "No. Use pnpm instead of npm.", "please use pnpm, not npm"]],
     ["Before you commit, regenerate the schema.", thrice("Before you commit, regenerate the schema")],
     ["Don't commit and push.", thrice("ok but don't commit and push")],
-    ["Never push to main.", thrice("never push to main")],
+    ["Update the changelog.", ["can you update the changelog?", "update the changelog", "please update the changelog too"]],
+["Never push to main.", thrice("never push to main")],
     [
       "Run the tests before you commit.",
       [
@@ -121,7 +122,8 @@ describe("no rule comes of", () => {
         "fix the merge conflicts",
       ]),
     ],
-    ["like tasks", ["Good, and add the wheat page", "Good, and add the barley page", "Good, and add the oats page"]],
+    ["a command that stands alone", Array(6).fill("create a support ticket")],
+["like tasks", ["Good, and add the wheat page", "Good, and add the barley page", "Good, and add the oats page"]],
     ["a question", thrice("do we always wrap errors with their cause?")],
     ["a statement", thrice("the hopper always jams before noon")],
     ["an order for the moment", thrice("don't touch the sieve for now")],

@@ -72,7 +72,8 @@ describe("a question is asked", () => {
     [{ "AGENTS.md": "- Always squash commits.\n", "lib/AGENTS.md": "- Never squash commits.\n" }],
     [{ "AGENTS.md": "- Never force a push.\n\n## Don't\n\n- Force a push.\n" }],
     [{ "AGENTS.md": "- Run the tests before you push.\n- Never push without running the tests.\n" }],
-    [{ "AGENTS.md": "- Use tabs in makefiles.\n- Use spaces in scripts.\n- Keep 2 backups.\n" }],
+    [{ "AGENTS.md": "- Wrap every long error message.\n- Wrap every long error message, unless fatal.\n" }],
+[{ "AGENTS.md": "- Use tabs in makefiles.\n- Use spaces in scripts.\n- Keep 2 backups.\n" }],
     [{ "AGENTS.md": "- Run `npm run test`.\n- Write the report to `out/report.json`.\n- Never run `npm run wipe`.\n" }],
   ])("not about %j", async (files) => {
     expect(await makeProject(files).questions()).toEqual([]);

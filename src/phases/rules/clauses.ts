@@ -78,7 +78,7 @@ function bare(clause: string): string {
 export function soundsLikeOrder(clause: string): boolean {
   const afterCondition = CONDITION.test(clause) ? /[,，、](.*)/.exec(clause)?.[1] : undefined;
   const main = withoutCodeSpans(afterCondition === undefined ? clause : bare(afterCondition), "x");
-  if (!/^\p{L}/u.test(main) || SUBJECT.test(main) || NO_VERB.test(main)) return false;
+  if (!/^\p{L}/u.test(main) || clause.startsWith("`") || SUBJECT.test(main) || NO_VERB.test(main)) return false;
   return !FINITE.test(main.split(SUBORDINATE)[0] ?? "");
 }
 

@@ -65,7 +65,7 @@ export const DENIAL = anywhere(DENIALS);
 /** Says when or how a thing is to be done, as a rule does and a task need not. */
 export const MANNER = anywhere(
   `${DENIALS}|${anyOf(
-    `before, after, first$, instead of, rather than, prefer, only, without, when, unless, ^use, ^keep, not, bevor, vor (?:dem|jedem), nach (?:dem|jeder?m?),
+    `before, after, first$, instead of, rather than, prefer, only, without, when, unless, ^use, ^keep, not, directly, locally, separately, explicitly, manually, bevor, vor (?:dem|jedem), nach (?:dem|jeder?m?),
     statt, anstatt, zuerst, nur, ohne, avant, après, au lieu, plutôt, sans, antes, después, depois, en (?:vez|lugar) de, em vez de, prima di,
     invece, voordat, zamiast, przed, перед, после, вместо, только`,
     "之前, 之后, 以后, 前先, 前要, 而不是, 前に, 後に, 代わりに, ではなく, 전에, 후에, 대신",
@@ -106,6 +106,7 @@ export const SUBJECT = opening(
     `(?:i|we|you|he|she|it|they|that|there|what|who|here)(?:'?(?:m|s|re|ve|d|ll))?, this, these, those, the, an?, my, our, your, its, all, some, both,
     why, how, where, which, is, are, was, were, does, did, do (?:we|you|i|they), has, have (?:we|you), should, shall, can, could, would, will, might,
     \\p{L}+(?<!do)n'?’?t(?<=n't), not, nothing, still, looks?(?= like| good), seems?, sounds?, because, since, as, to, of, with, from, like, at, by, or, sorry, one,
+    no (?:need|reason|matter|idea|worries|problem|just|i|it|we|you|that|thanks),
     ich, wir, es, das, der, die, warum, wie, je, j'\\p{L}+, il, c'est, le, la, les, pourquoi, yo, el, los, por qué, eu, o, я, мы, это, почему`,
     "我, 为什么, なぜ, 왜",
   ),
@@ -128,6 +129,9 @@ export const ERRAND = opening(
     "修复, 检查, 看, 继续",
   ),
 );
+
+/** Asks for what belongs to any finished change. Having to ask for it afterwards is a correction. */
+export const UPKEEP = /^(?:add|write|update)\b(?: \S+){0,2} (?:tests?|docs?|documentation|changelog|readme|types|comments|translations)(?:$| (?:for|if|when|after|as)\b)/i;
 
 export const FAILURE = anywhere(
   anyOf(
@@ -152,9 +156,9 @@ export const JOINT = new RegExp(
  * The words with which a person steers a session from step to step. A request that is made of nothing else, such as
  * "ok, commit and push", is their turn in the conversation, however often they take it.
  */
-export const STEERING = `go ahead continue proceed carry keep going try retry start stop wait finish done work do make get give take let know tell
+export const STEERING = `yes yeah ok okay sure please thanks good great cool fine go ahead continue proceed carry keep going try retry start stop wait finish done work do make get give take let know tell
   show explain summarize list look see read check double verify review investigate debug figure find out think fix address resolve handle apply implement
-  change changes update add remove delete create new run rerun commit push pull merge rebase switch checkout branch main master origin remote latest
+  change changes update add remove delete create open new run rerun commit push pull merge rebase switch checkout branch main master origin remote latest
   up back off over everything anything thing stuff one first next last rest other issue problem error bug plan option code file current recent local quick
   pr comment feedback functionality feature according needed necessary relevant weiter mach machen continuer continúa sigue продолжай 继续 続けて`;
 
@@ -166,5 +170,5 @@ export const SYNONYMS = [
   "reply respond",
   "repo repository",
   "config configuration",
-  "run execute",
+  
 ];

@@ -1,12 +1,13 @@
 /**
  * The orders that are rules. Being repeated is not enough, since tasks are repeated too. A rule either says when or how
  * ("before you push", "never"), or is a rider: something that the person keeps adding to other requests, day after day.
+ * An order that stands alone, such as "open a ticket", is a command that they give on purpose.
  */
 
 import { bestFirst, groupBy } from "../../base";
 import { coverage } from "../../search";
 import { asSentence, type Clause, clausesOf, verbTest } from "./clauses";
-import { ALWAYS, DENIAL, ERRAND, MANNER, PASSING, REQUEST } from "./cues";
+import { ALWAYS, DENIAL, ERRAND, MANNER, PASSING, REQUEST, UPKEEP } from "./cues";
 import { failingCheck } from "./failures";
 import { daysIn, FEWEST_SESSIONS, type Remark, type Repeat, sessionsIn } from "./remarks";
 import { Likeness, subjectOf, wordsOf } from "./sameness";
@@ -16,11 +17,11 @@ const LONGEST_RULE = 160;
 const RIDING = 0.5;
 /** Of the sessions in which a rider's words come together, the share in which they must be this order. */
 const AS_ORDER = 0.4;
-/** An order that stands alone must come this often after the agent's work, and in this share of its sessions. */
-const FEWEST_FOLLOW_UPS = 5;
-const FOLLOWING = 0.75;
 /** Words that nothing marks as an order are taken for one where so many come back letter for letter. */
 const VERBATIM_WORDS = 4;
+
+/** Too little to say what is wanted, in a script that has spaces. */
+const TWO_WORDS = /^[\p{sc=Latn}\p{sc=Cyrl}]+ \S+$/u;
 
 /** One way in which the person put an order, and all the places where they said the same. */
 interface Wording {
@@ -43,7 +44,7 @@ export function repeatedOrders(remarks: readonly Remark[]): Repeat[] {
     const narrowest = bestFirst(likeness.repeating(clause.text), ({ from, to }) => from - to);
     const said = [...groupBy(narrowest, ({ remark }) => remark).values()].map(([best]) => best);
     const wording = { clause, said, remarks: said.map(({ remark }) => remark) };
-    if (isTakenBack(wording, likeness)) continue;
+if (isTakenBack(wording, likeness)) continue;
     if (isRule(wording, mentions)) rules.push(wording);
     else if (isStrict(clause)) {
       // Having said "never" once, the person may go on to ask whether it was done all the same.
@@ -73,14 +74,14 @@ function asksAbout({ text }: Remark): boolean {
 function isRule({ clause, said, remarks }: Wording, mentions: Likeness<Remark>): boolean {
   const sessions = sessionsIn(remarks);
   if (sessions < FEWEST_SESSIONS) return false;
-  const marked = said.filter(({ text }) => isMarked(text));
-  if (isMarked(clause.text) && sessionsIn(marked.map(({ remark }) => remark)) >= 2) return true;
+  const marked = said.filter(({ text }) => isMarked(text)).map(({ remark }) => remark);
+  if (isMarked(clause.text) && sessionsIn(marked) > (ALWAYS.test(clause.text) ? 0 : sessions / 2)) return true;
   if (ERRAND.test(clause.text) || daysIn(remarks) < FEWEST_SESSIONS) return false;
   // Words that come up more often in questions and statements than in this order are just the project's subject.
   if (sessions < AS_ORDER * sessionsIn(mentions.about(clause.text))) return false;
   const followUps = sessionsIn(remarks.filter(({ message }) => !message.opens));
-  if (followUps >= FEWEST_FOLLOW_UPS && followUps >= FOLLOWING * sessions) return true;
-  if (/^[\p{sc=Latn}\p{sc=Cyrl}]+ \S+$/u.test(clause.text)) return false;
+  if (UPKEEP.test(clause.text) && followUps >= FEWEST_SESSIONS) return true;
+  if (TWO_WORDS.test(clause.text)) return false;
   const riders = said.filter(({ from, remark }) => from > 0 || remark.message.sentences[0] !== remark.text);
   const hosts = new Set(riders.map(({ remark }) => remark.message.sentences.join()));
   return hosts.size >= 2 && sessionsIn(riders.map(({ remark }) => remark)) >= RIDING * sessions;
@@ -104,9 +105,10 @@ function isMarked(text: string): boolean {
 function meritOf({ clause: { text }, said }: Wording): number {
   const usage = (word: string): number =>
     sessionsIn(said.filter((each) => wordsOf(each.text).has(word)).map(({ remark }) => remark));
-  const usages = [...wordsOf(text)].map(usage);
+  const [verb] = wordsOf(text);
+ const usages = [...wordsOf(text)].map(usage);
   const odd = usages.filter((sessions) => sessions < 2).length;
-  const detail = subjectOf(text).slice(1).filter((word) => usage(word) >= FEWEST_SESSIONS).length;
+  const detail = subjectOf(text).filter((word) => word !== verb && usage(word) >= FEWEST_SESSIONS).length;
   const marks = Number(isMarked(text)) + Number(ALWAYS.test(text)) / 2;
   return 1000 * marks + 100 * (detail - odd / 2) + Math.min(...usages, 49) + text.length / 1000;
 }

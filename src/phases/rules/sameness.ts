@@ -59,7 +59,7 @@ export class Likeness<Item extends { readonly text: string }> {
   opposing(instruction: string): Item[] {
     const words = wordsOf(instruction);
     return this.about(instruction, ONE_THING).filter(
-      ({ text }) => coverage(wordsOf(text), words) >= ONE_THING && !agree(instruction, text),
+      ({ text }) => coverage(wordsOf(text), words) >= ONE_THING && !agree(withoutException(instruction), withoutException(text)),
     );
   }
 
@@ -86,6 +86,11 @@ export class Likeness<Item extends { readonly text: string }> {
     const rarity = Math.log((this.items.length + 100) / ((this.holders.get(word)?.length ?? 0) + 2));
     return rarity * (isVerb ? VERB_WEIGHT : STEERING_TERMS.has(word) ? STEERING_WEIGHT : 1);
   }
+}
+
+/** A rule with an exception is not the opposite of the rule. */
+function withoutException(text: string): string {
+  return text.replace(/\b(?:unless|except)\b.*/i, "");
 }
 
 /** Whether two texts with the same words point the same way: in their denials, numbers and order of preference. */

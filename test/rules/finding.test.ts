@@ -22,8 +22,11 @@ describe("a repeat becomes a rule", () => {
     ["Use pnpm instead of npm.", ["use pnpm, not npm", "No. Use pnpm instead of npm.", "please use pnpm, not npm"]],
     ["Before you commit, regenerate the schema.", thrice("Before you commit, regenerate the schema")],
     ["Don't commit and push.", thrice("ok but don't commit and push")],
-    ["Update the changelog.", ["can you update the changelog?", "update the changelog", "please update the changelog too"]],
-["Never push to main.", thrice("never push to main")],
+    [
+      "Update the changelog.",
+      ["can you update the changelog?", "update the changelog", "please update the changelog too"],
+    ],
+    ["Never push to main.", thrice("never push to main")],
     [
       "Run the tests before you commit.",
       [
@@ -81,6 +84,10 @@ describe("a repeat becomes a rule", () => {
     expect(await rulesFrom(thrice("Always sign your commits"), { day: "2026-10-01" })).toHaveLength(1);
   });
 
+  it("where Codex sessions open with the very same words", async () => {
+    expect(await rulesFrom(thrice("Always sign your commits"), { agent: "codex", task: null })).toHaveLength(1);
+  });
+
   it("keeps the detail that the person adds to a task", async () => {
     const plain = thrice("Looks fine, open a ticket");
     const detailed = [
@@ -123,7 +130,7 @@ describe("no rule comes of", () => {
       ]),
     ],
     ["a command that stands alone", Array(6).fill("create a support ticket")],
-["like tasks", ["Good, and add the wheat page", "Good, and add the barley page", "Good, and add the oats page"]],
+    ["like tasks", ["Good, and add the wheat page", "Good, and add the barley page", "Good, and add the oats page"]],
     ["a question", thrice("do we always wrap errors with their cause?")],
     ["a statement", thrice("the hopper always jams before noon")],
     ["an order for the moment", thrice("don't touch the sieve for now")],

@@ -1,4 +1,7 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { hover } from "../../src/server/annotations";
 import { cli } from "../support/cli";
 import { makeProject, thrice } from "./project";
 
@@ -18,16 +21,30 @@ describe("an accepted rule", () => {
     project.sessions(["I said: fine. Don't edit the lock file", "good work", "thanks"], LATER);
     expect(await project.titles()).toEqual([]);
     const [rule] = await project.open().rules();
-    expect(rule).toMatchObject({ text: "Never edit the lock file.", accepted: "2026-12-25", before: 3, after: 1, sessionsSince: 3 });
-    expect(rule.places).toEqual([{ path: "AGENTS.md", line: 3 }, { path: "CLAUDE.md", line: 3 }]);
+    expect(rule).toMatchObject({
+      text: "Never edit the lock file.",
+      accepted: "2026-12-25",
+      before: 3,
+      after: 1,
+      sessionsSince: 3,
+    });
+    expect(rule.places).toEqual([
+      { path: "AGENTS.md", line: 3 },
+      { path: "CLAUDE.md", line: 3 },
+    ]);
     expect(rule.quotations[0]).toMatchObject({ quote: "Don't edit the lock file", isAfter: true });
-    expect((await cli(project.root, ["rules"])).stdout).toContain("in 3 sessions before you accepted it on 2026-12-25, and in 1 of 3 sessions since.");
+    expect((await cli(project.root, ["rules"])).stdout).toContain(
+      "in 3 sessions before you accepted it on 2026-12-25, and in 1 of 3 sessions since.",
+    );
   });
 
   it("has its evidence at its line, also when that is reworded, and at no other", async () => {
     const project = await withRule();
     const text = "# Mill\n\n- Be brief.\n- Do not edit the **lock file** by hand.\n";
-    expect(await project.open().ruleAt("AGENTS.md", text, text.indexOf("lock"))).toMatchObject({ before: 3, start: text.indexOf("Do") });
+    expect(await project.open().ruleAt("AGENTS.md", text, text.indexOf("lock"))).toMatchObject({
+      before: 3,
+      start: text.indexOf("Do"),
+    });
     expect(await project.open().ruleAt("AGENTS.md", text, text.indexOf("brief"))).toBeUndefined();
   });
 
@@ -37,10 +54,34 @@ describe("an accepted rule", () => {
     expect(await project.titles()).toEqual(["Sharpen the rule: IMPORTANT: Never edit the lock file."]);
     expect(await project.run()).toHaveLength(1);
     await project.acceptAll();
-    for (const path of ["AGENTS.md", "CLAUDE.md"]) expect(project.read(path)).toBe("# Mill\n\n- IMPORTANT: Never edit the lock file.\n");
+    for (const path of ["AGENTS.md", "CLAUDE.md"])
+      expect(project.read(path)).toBe("# Mill\n\n- IMPORTANT: Never edit the lock file.\n");
     project.sessions([SAID, SAID], LATER);
     expect(await project.titles()).toEqual([]);
     expect(await project.open().rules()).toMatchObject([{ before: 3, after: 4 }]);
+  });
+
+  it("shows its counts and quotations on hover", async () => {
+    const project = await withRule();
+    const notes = { pathOf: () => "AGENTS.md", textOf: project.read, hosted: () => ({ engine: project.open() }) };
+    const at = { textDocument: { uri: "" }, position: { line: 2, character: 5 } };
+    expect(await hover(notes as never, at)).toMatchObject({
+      contents: {
+        value: expect.stringMatching(
+          /^You said this in 3 sessions before.*\n\n> never edit the lock file · 2026-09-03/,
+        ),
+      },
+    });
+  });
+
+  it("loses the evidence of a session that is excluded, and keeps that of one that has expired", async () => {
+    const project = await withRule();
+    const id = project.session("the zebrawood shelf fell, so never edit the lock file");
+    await project.run();
+    rmSync(join(project.folder, `${project.ids[0]}.jsonl`));
+    await project.open({ excludedSessions: [id] }).run();
+    expect(JSON.stringify(project.snapshot({ state: true }))).not.toContain("zebrawood");
+    expect(await project.open().rules()).toMatchObject([{ before: 3 }]);
   });
 
   it("loses the evidence of a session that is forgotten", async () => {
@@ -60,7 +101,10 @@ describe("a question is asked", () => {
     ["- Prefer classes over functions.", "- Prefer functions over classes."],
     ["- Use tabs for indentation.", "- Use spaces for indentation."],
   ])("where one file says %j and another %j", async (one, other) => {
-    const project = makeProject({ "AGENTS.md": `- Be brief.\r\n${one}\r\n- Be kind.\r\n`, ".claude/rules/style.md": `${other}\n` });
+    const project = makeProject({
+      "AGENTS.md": `- Be brief.\r\n${one}\r\n- Be kind.\r\n`,
+      ".claude/rules/style.md": `${other}\n`,
+    });
     const [question, ...more] = await project.questions();
     expect(more).toEqual([]);
     const keep = question.choices.findIndex(({ title }) => title.includes(other.slice(2)));
@@ -73,14 +117,17 @@ describe("a question is asked", () => {
     [{ "AGENTS.md": "- Never force a push.\n\n## Don't\n\n- Force a push.\n" }],
     [{ "AGENTS.md": "- Run the tests before you push.\n- Never push without running the tests.\n" }],
     [{ "AGENTS.md": "- Wrap every long error message.\n- Wrap every long error message, unless fatal.\n" }],
-[{ "AGENTS.md": "- Use tabs in makefiles.\n- Use spaces in scripts.\n- Keep 2 backups.\n" }],
+    [{ "AGENTS.md": "- Use tabs in makefiles.\n- Use spaces in scripts.\n- Keep 2 backups.\n" }],
     [{ "AGENTS.md": "- Run `npm run test`.\n- Write the report to `out/report.json`.\n- Never run `npm run wipe`.\n" }],
   ])("not about %j", async (files) => {
     expect(await makeProject(files).questions()).toEqual([]);
   });
 
   it("about a file and a command that are gone, until it is answered", async () => {
-    const project = makeProject({ "AGENTS.md": "- Put prices in `lib/prices.js`.\n- Check with `npm run audit`.\n", "lib/prices.js": "" });
+    const project = makeProject({
+      "AGENTS.md": "- Put prices in `lib/prices.js`.\n- Check with `npm run audit`.\n",
+      "lib/prices.js": "",
+    });
     project.remove("lib/prices.js");
     project.commit("Drop the price list");
     const questions = await project.questions();

@@ -25,6 +25,7 @@ describe("a rule reaches every agent in use", () => {
     [{ "CLAUDE.md": "# Mill\n" }, ["claude", "codex"], ["AGENTS.md", "CLAUDE.md"]],
     [{ ".claude/CLAUDE.md": "# Mill\n", "AGENTS.md": "# Mill\n" }, ["codex"], [".claude/CLAUDE.md", "AGENTS.md"]],
     [{ "CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": "# Mill\n" }, ["claude", "codex"], ["AGENTS.md"]],
+    [{ "CLAUDE.local.md": "# Mine\n" }, ["claude", "codex"], [".claude/rules/general.md", "AGENTS.md"]],
     [{ "GEMINI.md": "# Mill\n", "lib/AGENTS.md": "# Lib\n" }, ["codex"], ["AGENTS.md", "GEMINI.md"]],
   ] as const)("in %j, used by %j", async (files, agents, paths) => {
     expect(holders(await accepted(files, [...agents]))).toEqual(paths);

@@ -3,7 +3,9 @@
  * They are grammar, and name no project's subject. A language that is missing here is served by repetition alone.
  */
 
-const EDGE = String.raw`[\p{L}\p{N}_'’-]`;
+/** The letters of the scripts below that have spaces. A class of all letters would take long to load. */
+const LETTER = "[a-zà-žа-яё]";
+const EDGE = "[\\wà-žа-яё'’-]";
 
 /** A pattern's source for any of some words, which commas divide. `unspaced` may stand inside a run of letters. */
 function anyOf(spaced: string, unspaced = ""): string {
@@ -56,7 +58,7 @@ export const ALWAYS = anywhere(
 );
 
 const DENIALS = anyOf(
-  `don'?t, do not, never, avoid, stop(?= \\p{L}+ing), no(?= \\p{L}), nicht, nie, niemals, keine?[nmrs]?, ne, n'\\p{L}+, jamais, nunca, não, non,
+  `don'?t, do not, never, avoid, stop(?= ${LETTER}+ing), no(?= ${LETTER}), nicht, nie, niemals, keine?[nmrs]?, ne, n'${LETTER}+, jamais, nunca, não, non,
   niet, geen, nooit, nigdy, не, никогда`,
   "不要, 别, 不准, 禁止, 不用, ないで, 하지 ?마, 지 마",
 );
@@ -105,9 +107,9 @@ export const SUBJECT = opening(
   anyOf(
     `(?:i|we|you|he|she|it|they|that|there|what|who|here)(?:'?(?:m|s|re|ve|d|ll))?, this, these, those, the, an?, my, our, your, its, all, some, both,
     why, how, where, which, is, are, was, were, does, did, do (?:we|you|i|they), has, have (?:we|you), should, shall, can, could, would, will, might,
-    \\p{L}+(?<!do)n'?’?t(?<=n't), not, nothing, still, looks?(?= like| good), seems?, sounds?, because, since, as, to, of, with, from, like, at, by, or, sorry, one,
+    ${LETTER}+(?<!do)n'?’?t(?<=n't), not, nothing, still, looks?(?= like| good), seems?, sounds?, because, since, as, to, of, with, from, like, at, by, or, sorry, one,
     no (?:need|reason|matter|idea|worries|problem|just|i|it|we|you|that|thanks),
-    ich, wir, es, das, der, die, warum, wie, je, j'\\p{L}+, il, c'est, le, la, les, pourquoi, yo, el, los, por qué, eu, o, я, мы, это, почему`,
+    ich, wir, es, das, der, die, warum, wie, je, j'${LETTER}+, il, c'est, le, la, les, pourquoi, yo, el, los, por qué, eu, o, я, мы, это, почему`,
     "我, 为什么, なぜ, 왜",
   ),
 );
@@ -135,8 +137,8 @@ export const UPKEEP = /^(?:add|write|update)\b(?: \S+){0,2} (?:tests?|docs?|docu
 
 export const FAILURE = anywhere(
   anyOf(
-    `fail\\p{L}*, broken?, red, errors?, throws, fehl\\p{L}+, kaputt, échou\\p{L}+, erreurs?, fall(?:a|an|ó|ando), errores, falh\\p{L}+, erros?,
-    падае?ю?т, ошибк\\p{L}+`,
+    `fail${LETTER}*, broken?, red, errors?, throws, fehl${LETTER}+, kaputt, échou${LETTER}+, erreurs?, fall(?:a|an|ó|ando), errores, falh${LETTER}+, erros?,
+    падае?ю?т, ошибк${LETTER}+`,
     "失败, 报错, 失敗, エラー, 落ちて, 실패",
   ),
 );

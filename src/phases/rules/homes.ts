@@ -89,11 +89,17 @@ export class Homes {
     const shared = TOP_FILES.filter((path) => !path.includes(".local.")).map((path) => links?.get(path) ?? path);
     const candidates = shared.flatMap((path) => this.files.find(({ note }) => note.path === path) ?? []);
     const paths = this.agents.map(
-      (agent) =>
-        candidates.find(({ always }) => always.includes(agent))?.note.path ??
-        (agent === "Gemini CLI" ? "GEMINI.md" : SHARED_FILE),
+      (agent) => candidates.find(({ always }) => always.includes(agent))?.note.path ?? this.newFileFor(agent),
     );
     return [...new Set(paths)];
+  }
+
+  private newFileFor(agent: Agent): string {
+    if (agent === "Gemini CLI") return "GEMINI.md";
+    // Beside its local file Claude Code passes over AGENTS.md. A new CLAUDE.md would make it do so for everyone.
+    return agent === "Claude Code" && this.brain.notes.has("CLAUDE.local.md")
+      ? ".claude/rules/general.md"
+      : SHARED_FILE;
   }
 
   /** Outside a project: the files at the top that agents load. One that imports the other needs no line of its own. */

@@ -40,6 +40,9 @@ const sayingSchema = z.object({
 });
 export type Saying = z.infer<typeof sayingSchema>;
 
+/** A hash of a session's id, and when the person last said something in it. */
+const sessionSchema = z.tuple([z.string(), z.string()]);
+
 export const RULES_PAGE = "rules";
 const SAYINGS_PAGE = "rule-sayings";
 const SESSIONS_PAGE = "rule-sessions";
@@ -84,7 +87,7 @@ export class Ledger {
 
   /** How many sessions have gone on since this time, as of the last cycle. */
   sessionsSince(at: string): number {
-    return storedList(this.notebook, SESSIONS_PAGE, z.string()).filter((last) => last > at).length;
+    return storedList(this.notebook, SESSIONS_PAGE, sessionSchema).filter(([, last]) => last > at).length;
   }
 
   add({ text, skill, remarks }: Repeat, isWorded: boolean): Rule {
@@ -119,9 +122,10 @@ export class Ledger {
     if (this.rules.length === 0 && this.notebook.get(RULES_PAGE) === undefined) return;
     this.notebook.set(RULES_PAGE, this.rules);
     this.notebook.set(SAYINGS_PAGE, this.sayings);
-    this.notebook.set(SESSIONS_PAGE, [
-      ...new Map(remarks.map(({ session, message }) => [session, momentOf(message)])).values(),
-    ]);
+    // A session still counts after its agent has deleted the transcript.
+    const latest = new Map(storedList(this.notebook, SESSIONS_PAGE, sessionSchema));
+    for (const { session, message } of remarks) latest.set(hashOf(session), momentOf(message));
+    this.notebook.set(SESSIONS_PAGE, [...latest]);
   }
 }
 

@@ -16,7 +16,7 @@ export const SYSTEM = `You find what a person keeps having to tell their coding 
 "rules": up to 12 new standing instructions, best first. Each must be asked for, corrected, or complained about in at least two different sessions, in whatever words, and be one that the person would want in force in every future session.
 - Look for how they want work done: a detail that they keep adding to requests, a step that the agent keeps leaving out, a failure that they keep reporting, a habit that they keep correcting.
 - These are no rules: a task, even one that comes often ("review this branch"); a go-ahead ("commit and push"); a decision about one feature; text that was pasted from a reviewer or a program; general good advice that they did not ask for.
-- Never make the agent do unasked what the person starts on purpose, such as merging or deploying. Say how to do it when asked: "Open pull requests as drafts."
+- Never make the agent do unasked what the person starts on purpose, such as merging or deploying. Say how to do it when asked: "When you tag a release, sign the tag."
 - Leave out what <written> or <known> already says, in any words. Give few or none rather than a doubtful one.
 - "text" is one imperative sentence of at most 160 characters, in the person's language, that stands alone and says when it applies. One rule says one thing. Keep their names for commands and places, and add no command, path, link or condition of your own.
 - "said" has the numbers of all the sentences that ask for it or complain of its lack, and of no other.
@@ -27,7 +27,9 @@ export const SYSTEM = `You find what a person keeps having to tell their coding 
 "clashes": pairs of numbers from <written> that no agent could obey both of. A rule and its exception are no clash.`;
 
 export const answerSchema = z.object({
-  rules: z.array(z.object({ text: z.string(), said: z.array(z.number()), name: z.string(), steps: z.array(z.string()) })),
+  rules: z.array(
+    z.object({ text: z.string(), said: z.array(z.number()), name: z.string(), steps: z.array(z.string()) }),
+  ),
   again: z.array(z.object({ known: z.number(), said: z.array(z.number()), sharper: z.string() })),
   clashes: z.array(z.object({ one: z.number(), other: z.number() })),
 });
@@ -55,13 +57,24 @@ function fitting<Item extends { readonly text: string }>(
  * The remarks that are most like instructions or complaints. Those that are new come first, and then the older ones
  * that share their words, so a later request need not show everything again.
  */
-export function remarksToShow<Said extends Remark>(all: readonly Said[], fresh: ReadonlySet<Remark>, tokens: number): Said[] {
+export function remarksToShow<Said extends Remark>(
+  all: readonly Said[],
+  fresh: ReadonlySet<Remark>,
+  tokens: number,
+): Said[] {
   const freshWords = new Set([...fresh].flatMap(({ text }) => subjectOf(text)));
   const telling = all.filter(({ text }) => subjectOf(text).length > 0 || ALWAYS.test(text) || DENIAL.test(text));
   const scoreOf = (remark: Remark): number => {
     const { text, message } = remark;
     const isOrder = clausesOf(remark).some((clause) => clause.isOrder);
-    const signs = [isOrder, ALWAYS.test(text), MANNER.test(text), FAILURE.test(text), !message.opens, text.length < 100];
+    const signs = [
+      isOrder,
+      ALWAYS.test(text),
+      MANNER.test(text),
+      FAILURE.test(text),
+      !message.opens,
+      text.length < 100,
+    ];
     const subject = subjectOf(text);
     const nearness = subject.filter((word) => freshWords.has(word)).length / (subject.length || 1);
     return signs.filter(Boolean).length - message.sentences.length / 5 + 3 * nearness + 2 * Number(fresh.has(remark));
@@ -74,7 +87,11 @@ export function linesToShow<Line extends WrittenLine>(lines: readonly Line[], to
   const distinct = [...groupBy(lines, ({ text }) => text).values()].map(([line]) => line);
   const scoreOf = ({ text, kind }: Line): number =>
     2 * Number(ALWAYS.test(text) || MANNER.test(text)) + Number(soundsLikeOrder(text)) + Number(kind === "item");
-  return fitting(distinct.filter(({ text }) => wordsOf(text).size > 1), scoreOf, tokens);
+  return fitting(
+    distinct.filter(({ text }) => wordsOf(text).size > 1),
+    scoreOf,
+    tokens,
+  );
 }
 
 export interface Shown {
@@ -90,5 +107,9 @@ export function promptOf({ remarks, lines, known }: Shown): PromptText {
     const [before, remark] = [remarks[at - 1], remarks[at]];
     return before?.session === remark?.session ? line : shown(line, `\nSession\n${line}`);
   });
-  return joined([element("written", {}, numbered(lines)), element("known", {}, numbered(known)), element("said", {}, said)]);
+  return joined([
+    element("written", {}, numbered(lines)),
+    element("known", {}, numbered(known)),
+    element("said", {}, said),
+  ]);
 }

@@ -5,8 +5,8 @@
  */
 
 import { counted } from "../../base";
-import type { TranscriptFile } from "../../transcripts/transcript";
-import { describeQueued } from "../shared/pending";
+import type { Discovery, TranscriptFile } from "../../transcripts/transcript";
+import { countQueued, describeQueued } from "../shared/pending";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 import { TranscriptScope } from "../shared/transcripts";
 import { askAboutRules } from "./doubts";
@@ -30,21 +30,21 @@ export const rules: Phase = {
     if (!new Homes(context.brain, []).exist)
       return { status: "skipped", reason: "The brain has no file of instructions for agents, such as AGENTS.md." };
     const scope = await TranscriptScope.open(context);
-    const transcripts =
-      scope instanceof TranscriptScope ? scope.transcripts.filter((each) => isAbout(each, context)) : [];
+    const transcripts = "status" in scope ? [] : scope.transcripts.filter((each) => isAbout(each, context));
     const homes = new Homes(context.brain, transcripts);
     const ledger = new Ledger(context.notebook, context.queue.decided);
     const desk = { context, homes, ledger, written: new Written(homes.notes().flatMap((note) => linesOf(note))) };
-    const queued = describeQueued(context);
-    const remarks = transcripts.length > 0 ? await remarksIn(transcripts, context) : [];
-    const worded = transcripts.length > 0 ? await findRules(remarks, desk) : UNWORDED;
+    const [queued, described] = [countQueued(context), describeQueued(context)];
+    const discovery = await context.outside.transcripts();
+    const remarks = discovery ? await remarksIn(transcripts, discovery, context) : [];
+    const worded = discovery ? await findRules(remarks, discovery, desk) : UNWORDED;
     await offerRecall(homes, transcripts.length > 0, context);
     await askAboutRules(desk, worded.clashes);
-    const read =
-      scope instanceof TranscriptScope
-        ? `Read what you typed in ${counted(sessionsIn(remarks), "session")}.`
-        : scope.reason;
-    return resultOf(`${read} ${queued()}`, worded.setbacks);
+    if ("status" in scope) return queued() > 0 ? resultOf(`${scope.reason} ${described()}`) : scope;
+    return resultOf(
+      `Read what you typed in ${counted(sessionsIn(remarks), "session")}. ${described()}`,
+      worded.setbacks,
+    );
   },
 };
 
@@ -53,16 +53,18 @@ function isAbout(transcript: TranscriptFile, { brain, outside }: PhaseContext): 
   return Boolean(brain.layout.instructions ?? brain.layout.filing) || outside.ranInBrain(transcript);
 }
 
-async function findRules(remarks: readonly Remark[], desk: Desk): Promise<Worded> {
+async function findRules(remarks: readonly Remark[], discovery: Discovery, desk: Desk): Promise<Worded> {
   const { context, ledger } = desk;
   const isShareable = context.shared.typedTextTest(QUOTED_WORDS);
-  const sessions = new Set(remarks.map(({ session }) => session));
-  // What was never offered is found anew. A model's findings were paid for, and wait while their sessions are read.
+  const [found, excluded] = [discovery.transcripts, discovery.excluded ?? []].map(
+    (own) => new Set(own.map(({ id }) => id)),
+  );
+  // What was never offered is found anew. A model's findings were paid for, and wait while their sessions are there.
   const isWaiting = (rule: Rule): boolean =>
-    rule.isWorded === true && sessionsIn(ledger.sayingsOf(rule).filter(({ session }) => sessions.has(session))) > 1;
+    rule.isWorded === true && sessionsIn(ledger.sayingsOf(rule).filter(({ id }) => found?.has(id))) > 1;
   ledger.prune(
     (rule) => !isOffered(rule, desk) && !isWaiting(rule),
-    ({ quote }) => isShareable(quote),
+    ({ id, quote }) => !excluded?.has(id) && isShareable(quote),
   );
   noteRepeats(ledger, remarks);
   // In a memory store, `mine` has the model read the same sessions for corrections.

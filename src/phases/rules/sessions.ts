@@ -1,9 +1,9 @@
 /** Reads what the person typed in all sessions. The notebook keeps it, so that an unchanged transcript is parsed once. */
 
 import * as z from "zod";
-import { groupBy, messageOf } from "../../base";
+import { groupBy, hashOf, messageOf } from "../../base";
 import { transcriptName } from "../../brain/sources";
-import type { TranscriptFile } from "../../transcripts/transcript";
+import type { Discovery, TranscriptFile } from "../../transcripts/transcript";
 import { type PhaseContext, storedList } from "../shared/phase";
 import { partsOf } from "../shared/pieces";
 import { stampOf } from "../shared/transcripts";
@@ -15,13 +15,24 @@ export const QUOTED_WORDS = 4;
 /** A message is made from a template if so many of its sentences, this long together, come again in other sessions. */
 const TEMPLATE = { sentences: 3, characters: 150 };
 
+/** No two sessions get the same reply of this length by chance. */
+const TELLING_REPLY = 80;
+
 const entrySchema = z.object({ source: z.string(), stamp: z.string(), messages: z.array(messageSchema) });
 
 /** Oldest first. A turn that a fork repeats is there once, and nothing is there of a secret or a private note. */
-export async function remarksIn(transcripts: readonly TranscriptFile[], context: PhaseContext): Promise<Remark[]> {
+export async function remarksIn(
+  transcripts: readonly TranscriptFile[],
+  discovery: Discovery,
+  context: PhaseContext,
+): Promise<Remark[]> {
   const { notebook, signal, shared } = context;
   const stored = new Map(storedList(notebook, TYPED_PAGE, entrySchema).map((entry) => [entry.source, entry]));
-  const entries: z.infer<typeof entrySchema>[] = [];
+  // A session that is only outside this cycle's scope keeps its entry. One that is gone or excluded loses it.
+  const inScope = new Set(transcripts);
+  const entries = discovery.transcripts.flatMap((each) =>
+    inScope.has(each) ? [] : (stored.get(transcriptName(each)) ?? []),
+  );
   const sessionOf = new Map<string, string>();
   const remarks: Remark[] = [];
   for (const transcript of transcripts.toReversed()) {
@@ -50,13 +61,17 @@ async function messagesIn(transcript: TranscriptFile, context: PhaseContext): Pr
     const conversation = await context.outside.conversation(transcript);
     const passages = new Set((await partsOf(transcript, conversation, context.shared)).map(({ passage }) => passage));
     const heard: string[] = [];
+    const reply = conversation.turns.find(({ speaker }) => speaker === "assistant");
     return [...passages].flatMap(({ speaker, redacted = "", turn = 0, date }): Message[] => {
       if (speaker !== "user") {
         heard.push(redacted);
         return [];
       }
-      const { key = "", time } = conversation.turns[turn] ?? {};
-      return [{ key, turn, date, time, opens: heard.length === 0, ...typedIn(redacted, heard) }];
+      const [{ key = "", time } = {}, opens] = [conversation.turns[turn], heard.length === 0];
+      // Where a format gives a turn no id, two sessions that open with the same words have the same key. Only a fork
+      // also has the same reply or, where that says too little, the same time.
+      const mark = reply && reply.text.length >= TELLING_REPLY ? reply.key : time;
+      return [{ key: opens ? hashOf(`${key} ${mark}`) : key, turn, date, time, opens, ...typedIn(redacted, heard) }];
     });
   } catch (error) {
     if (!context.signal.aborted) context.remark(messageOf(error));
@@ -65,7 +80,7 @@ async function messagesIn(transcript: TranscriptFile, context: PhaseContext): Pr
 }
 
 /** Leaves out the fixed part of a prompt that a script, a snippet or a command fills in. A list of steps stays. */
-export function withoutTemplates(remarks: readonly Remark[]): Remark[] {
+function withoutTemplates(remarks: readonly Remark[]): Remark[] {
   const copies = groupBy(remarks, ({ text }) => text);
   return [...groupBy(remarks, ({ message }) => message).values()].flatMap((own) => {
     const fixed = own.filter(({ text }) => sessionsIn(copies.get(text) ?? []) > 1);

@@ -57,9 +57,14 @@ export async function askModel(all: readonly Remark[], desk: Desk): Promise<Word
     ({ rule }) => ledger.sayingsOf(rule),
   );
   const prompt = joined([promptOf({ remarks, lines, known }), steering(context)]);
-  const judgement = await judge.ask({ purpose: "find rules in what you typed", system: SYSTEM, prompt, schema: answerSchema });
+  const judgement = await judge.ask({
+    purpose: "find rules in what you typed",
+    system: SYSTEM,
+    prompt,
+    schema: answerSchema,
+  });
   if (judgement.outcome !== "answered") return { ...UNWORDED, setbacks: [judgement] };
-  notebook.set(READ_PAGE, [...new Set(all.map(keyOf))].join(" "));
+  notebook.set(READ_PAGE, [...new Set([...read, ...all.map(keyOf)])].join(" "));
 
   const { rules, again, clashes } = judgement.answer;
   const cited = (numbers: readonly number[]): Remark[] => [...new Set(numbers)].flatMap((at) => remarks[at - 1] ?? []);
@@ -87,7 +92,9 @@ export async function askModel(all: readonly Remark[], desk: Desk): Promise<Word
   const general = generalLines(desk);
   const pairs = clashes.flatMap(({ one, other }): Clash[] => {
     const [first, second] = [lines[one - 1], lines[other - 1]];
-    return first && second && first !== second && general.includes(first) && general.includes(second) ? [[first, second]] : [];
+    return first && second && first !== second && general.includes(first) && general.includes(second)
+      ? [[first, second]]
+      : [];
   });
   return { setbacks: [], sharper, clashes: pairs };
 }
@@ -98,7 +105,8 @@ function asLine(text: string): string {
 
 /** Why a model's words may not go where an agent will act on them. `sources` are the words that it may draw on. */
 function faultIn(texts: readonly string[], sources: readonly string[]): string | undefined {
-  if (texts.some((text) => text.length > LONGEST || !/^[\p{L}`]/u.test(asLine(text)) || text.trim() === "")) return "It is not one short line.";
+  if (texts.some((text) => text.length > LONGEST || !/^[\p{L}`]/u.test(asLine(text)) || text.trim() === ""))
+    return "It is not one short line.";
   // In a skill, Claude Code runs a command that follows an exclamation mark.
   if (texts.some((text) => hasMarkup(text) || text.includes("!`"))) return "It holds a link or markup.";
   const said = sources.join("\n").replaceAll("`", "").toLowerCase();

@@ -74,7 +74,7 @@ export const METHODS = {
     /** Where the claim at `offset` comes from. `text` is the note as the person has it. */
     provenance: withoutTrust(asItIs(provenance)),
     /** The rules that were accepted, with how often the person said each before and since. */
-    rules: withoutTrust(asItIs(acceptedRules)),
+    rules: asItIs(acceptedRules),
     /** The accepted rule at `offset`. `text` is the file as the person has it. */
     ruleAt: withoutTrust(asItIs(ruleAt)),
     search: asItIs(search),

@@ -33,7 +33,7 @@ async function serve(root: string, trusted: boolean) {
 test("an untrusted workspace gets only the methods that measure health, until it is trusted", async () => {
   const { root } = makeBrain(task("a", "Fire the kiln"));
   const { api, setup } = await serve(root, false);
-  const allowed = ["filesChanged", "health", "dashboard", "faults", "provenance"];
+  const allowed = ["filesChanged", "health", "dashboard", "faults", "provenance", "ruleAt"];
   for (const name of Object.keys(METHODS.person).filter((each) => !allowed.includes(each)))
     await expect(api[name](), name).rejects.toMatchObject({ data: { code: "untrusted" } });
   expect((await api.health()).figures.notes).toBe(1);

@@ -44,7 +44,7 @@ export function repeatedOrders(remarks: readonly Remark[]): Repeat[] {
     const narrowest = bestFirst(likeness.repeating(clause.text), ({ from, to }) => from - to);
     const said = [...groupBy(narrowest, ({ remark }) => remark).values()].map(([best]) => best);
     const wording = { clause, said, remarks: said.map(({ remark }) => remark) };
-if (isTakenBack(wording, likeness)) continue;
+
     if (isRule(wording, mentions)) rules.push(wording);
     else if (isStrict(clause)) {
       // Having said "never" once, the person may go on to ask whether it was done all the same.
@@ -52,7 +52,11 @@ if (isTakenBack(wording, likeness)) continue;
       if (Math.min(sessionsIn(all), daysIn(all)) >= FEWEST_SESSIONS) rules.push({ ...wording, remarks: all });
     }
   }
-  return distinct(bestFirst(rules, meritOf)).map((each) => ({ text: asSentence(fullest(each)), remarks: each.remarks }));
+  const standing = rules.filter((each) => !isTakenBack(each, likeness));
+  return distinct(bestFirst(standing, meritOf)).map((each) => ({
+    text: asSentence(fullest(each)),
+    remarks: each.remarks,
+  }));
 }
 
 function couldBeRule({ text, from, to }: Clause): boolean {
@@ -106,7 +110,7 @@ function meritOf({ clause: { text }, said }: Wording): number {
   const usage = (word: string): number =>
     sessionsIn(said.filter((each) => wordsOf(each.text).has(word)).map(({ remark }) => remark));
   const [verb] = wordsOf(text);
- const usages = [...wordsOf(text)].map(usage);
+  const usages = [...wordsOf(text)].map(usage);
   const odd = usages.filter((sessions) => sessions < 2).length;
   const detail = subjectOf(text).filter((word) => word !== verb && usage(word) >= FEWEST_SESSIONS).length;
   const marks = Number(isMarked(text)) + Number(ALWAYS.test(text)) / 2;
@@ -117,7 +121,10 @@ function meritOf({ clause: { text }, said }: Wording): number {
 function fullest({ clause, said }: Wording): string {
   const [words, subject] = [wordsOf(clause.text), subjectOf(clause.text)];
   const fuller = said
-    .filter((each) => couldBeRule(each) && each.text.split(" ")[0]?.toLowerCase() === clause.text.split(" ")[0]?.toLowerCase())
+    .filter(
+      (each) =>
+        couldBeRule(each) && each.text.split(" ")[0]?.toLowerCase() === clause.text.split(" ")[0]?.toLowerCase(),
+    )
     .map(({ text }) => text)
     .filter((text) => coverage(words, wordsOf(text)) === 1 && subjectOf(text).length === subject.length)
     .filter((text) => wordsOf(text).size > words.size + 1);

@@ -1,7 +1,7 @@
 /** Whether two instructions say the same. Finding repeats, knowing a written rule and following one up all ask here. */
 
-import { addTo } from "../../base";
-import { coverage, mayAgree, terms, termSet } from "../../search";
+import { addTo, bestFirst } from "../../base";
+import { coverage, mayAgree, termSet, terms } from "../../search";
 import { ALWAYS, DENIAL, STEERING, SYNONYMS } from "./cues";
 
 /** A text says an instruction if it has this share of the weight of its words. */
@@ -59,7 +59,8 @@ export class Likeness<Item extends { readonly text: string }> {
   opposing(instruction: string): Item[] {
     const words = wordsOf(instruction);
     return this.about(instruction, ONE_THING).filter(
-      ({ text }) => coverage(wordsOf(text), words) >= ONE_THING && !agree(withoutException(instruction), withoutException(text)),
+      ({ text }) =>
+        coverage(wordsOf(text), words) >= ONE_THING && !agree(withoutException(instruction), withoutException(text)),
     );
   }
 
@@ -69,16 +70,21 @@ export class Likeness<Item extends { readonly text: string }> {
     const verbMayVary = words.length > 2 && words.slice(1).some((word) => !STEERING_TERMS.has(word));
     const weights = words.map((word, at) => this.weightOf(word, at === 0 && verbMayVary));
     const whole = weights.reduce((sum, weight) => sum + weight, 0);
-    const shared = new Map<Item, { words: number; weight: number }>();
-    for (const [at, word] of words.entries())
-      for (const item of this.holders.get(word) ?? []) {
-        const sum = shared.get(item) ?? { words: 0, weight: 0 };
-        shared.set(item, { words: sum.words + 1, weight: sum.weight + (weights[at] ?? 0) });
-      }
-    return [...shared]
-      .filter(([, sum]) => sum.weight >= least * whole && sum.words >= Math.min(words.length, 2))
-      .sort(([, ours], [, theirs]) => theirs.weight - ours.weight)
-      .map(([item]) => item);
+    // A text that lacks all the weightiest words cannot reach the share, so those with only common ones are not visited.
+    const candidates = new Set<Item>();
+    let rest = whole;
+    for (const at of bestFirst([...words.keys()], (each) => weights[each] ?? 0)) {
+      for (const item of this.holders.get(words[at] ?? "") ?? []) candidates.add(item);
+      rest -= weights[at] ?? 0;
+      if (rest < least * whole) break;
+    }
+    const near = [...candidates].flatMap((item) => {
+      const own = wordsOf(item.text);
+      const shared = weights.filter((_, at) => own.has(words[at] ?? ""));
+      const weight = shared.reduce((sum, each) => sum + each, 0);
+      return weight >= least * whole && shared.length >= Math.min(words.length, 2) ? [{ item, weight }] : [];
+    });
+    return bestFirst(near, ({ weight }) => weight).map(({ item }) => item);
   }
 
   private weightOf(word: string, isVerb: boolean): number {

@@ -5,7 +5,8 @@ import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { GENERATED_TODAY, generateBrain } from "./generate";
 import { inServer } from "./in-server";
-import { FLOOR, foamCli, type Measure, measure, median } from "./processes";
+import { FLOOR, foamCli, type Measure, measure, medianOf } from "./processes";
+import { measureRecall } from "./recall";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -31,13 +32,7 @@ function sideBySide(root: string, work: Readonly<Record<string, string[]>>, roun
       rmSync(join(root, ".sleep-cycle", "cycles"), { recursive: true, force: true });
     }
   }
-  return (name: string): Measure => {
-    const measures = taken.get(name) ?? [];
-    return {
-      seconds: median(measures.map(({ seconds }) => seconds)),
-      megabytes: median(measures.map(({ megabytes }) => megabytes)),
-    };
-  };
+  return (name: string): Measure => medianOf(taken.get(name) ?? []);
 }
 
 function row(work: string, of: Measure, base: Measure, baseName: string, target: string): string[] {
@@ -55,11 +50,15 @@ async function main(): Promise<void> {
   else generateBrain(root, 10_000);
   const hasFoam = !values["no-foam"];
   const of = sideBySide(root, hasFoam ? { ...WORK, foam: [foamCli(), "list", "orphans"] } : WORK, 5);
+  const recall = measureRecall(root, scratch, cli, 9);
   const rows = [
     row("Floor: list and read", of("floor"), of("floor"), "floor", ""),
     row("`health`", of("health"), of("floor"), "floor", "4 × floor, 160 MB"),
     row("A cycle with no model", of("cycle"), of("floor"), "floor", "15 × floor"),
     ...(hasFoam ? [row("`foam list orphans`", of("foam"), of("health"), "`health`", "10 × `health` or more")] : []),
+    row("`recall`, warm", recall.warm, recall.floor, "floor", "2 × floor, 200 MB"),
+    row("`recall`, after an edit", recall.edited, recall.floor, "floor", "Right, 200 MB"),
+    row("`recall`, making its index", recall.cold, recall.floor, "floor", ""),
     ...(await inServer(root, scratch)),
   ];
   if (values.large && !folder) {
@@ -68,6 +67,8 @@ async function main(): Promise<void> {
     const ofLarge = sideBySide(large, WORK, 3);
     rows.push(row("`health`, 100,000 notes", ofLarge("health"), of("health"), "at 10,000", "12 ×, 1.5 GB"));
     rows.push(row("A cycle, 100,000 notes", ofLarge("cycle"), of("cycle"), "at 10,000", "12 ×, 1.5 GB"));
+    const { warm } = measureRecall(large, scratch, cli, 5);
+    rows.push(row("`recall`, warm, 100,000 notes", warm, recall.warm, "at 10,000", "12 ×"));
   }
   console.log(
     `${folder ?? "10,000 generated notes"}; Node ${process.version}; ${cpus().length} × ${cpus()[0]?.model}\n`,

@@ -28,27 +28,40 @@ export function measure(
   args: readonly string[],
   folder: string,
   scratch: string,
-): Measure & { readonly processorSeconds: number } {
+): Measure & { readonly processorSeconds: number; readonly output: string } {
   const [probe, peak] = [join(scratch, "probe.cjs"), join(scratch, "peak")];
   writeFileSync(
     probe,
     `process.on("exit", () => require("node:fs").writeFileSync(${JSON.stringify(peak)}, JSON.stringify(process.resourceUsage())));`,
   );
   const start = performance.now();
-  const { status, stderr } = spawnSync(process.execPath, ["--require", probe, ...args], {
+  const { status, stdout, stderr } = spawnSync(process.execPath, ["--require", probe, ...args], {
     cwd: folder,
     env: { PATH: process.env.PATH, HOME: scratch, USERPROFILE: scratch, FOAM_TELEMETRY: "0" },
-    stdio: ["ignore", "ignore", "pipe"],
+    stdio: ["ignore", "pipe", "pipe"],
+    maxBuffer: Number.POSITIVE_INFINITY,
     encoding: "utf8",
   });
   const seconds = (performance.now() - start) / 1000;
   if (status !== 0) throw new Error(`${args.join(" ").slice(0, 200)} failed: ${stderr}`);
   const usage = JSON.parse(readFileSync(peak, "utf8")) as NodeJS.ResourceUsage;
-  return { seconds, megabytes: usage.maxRSS / 1024, processorSeconds: (usage.userCPUTime + usage.systemCPUTime) / 1e6 };
+  return {
+    seconds,
+    megabytes: usage.maxRSS / 1024,
+    processorSeconds: (usage.userCPUTime + usage.systemCPUTime) / 1e6,
+    output: stdout,
+  };
 }
 
 export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
+}
+
+export function medianOf(measures: readonly Measure[]): Measure {
+  return {
+    seconds: median(measures.map(({ seconds }) => seconds)),
+    megabytes: median(measures.map(({ megabytes }) => megabytes)),
+  };
 }
 
 /** Foam's command line, installed once beside the project's other tools. */

@@ -56,13 +56,12 @@ export function nameTerm(...terms: string[]): string {
   return `\t${terms.join(" ")}`;
 }
 
-/** FNV-1a. It is stored, so a change to it needs a new version of the index. */
-export function checksumOf(numbers: Uint8Array | Uint32Array, seed: number): number {
-  let sum = 0x811c9dc5 ^ seed;
-  for (let at = 0; at < numbers.length; at++) sum = Math.imul(sum ^ (numbers[at] as number), 0x01000193);
-  return sum >>> 0;
+/** Of a list or a record, given its number. */
+export function checksumOf(data: Uint8Array | Uint32Array, number: number): number {
+  return (Number.parseInt(hash("sha1", data).slice(0, 8), 16) ^ number) >>> 0;
 }
 
+/** FNV-1a. It is stored, so a change to it needs a new edition of the index. */
 function textHash(text: string): number {
   let sum = 0x811c9dc5;
   for (let at = 0; at < text.length; at++) sum = Math.imul(sum ^ text.charCodeAt(at), 0x01000193);

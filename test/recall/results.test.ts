@@ -82,6 +82,14 @@ describe("the budget", () => {
     expect(length).toBeGreaterThan(2 * tokens);
   });
 
+  test("is not spent on a line that every day repeats", async () => {
+    const brain = makeBrain({
+      "log.md": "Weighed the hives.\n\n".repeat(900),
+      "b.md": `Weighed again. ${"It rained. ".repeat(9)}`,
+    });
+    expect(await texts(brain, "weighed")).toEqual(["Weighed the hives.", expect.stringContaining("Weighed again.")]);
+  });
+
   test("that is too small for the best passage gets its answering sentence", async () => {
     const brain = makeBrain({ "a.md": `${"The day was long and warm. ".repeat(10)}Propolis comes off with alcohol.` });
     expect(await texts(brain, "propolis", 10)).toEqual(["Propolis comes off with alcohol."]);

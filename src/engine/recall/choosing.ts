@@ -19,7 +19,7 @@ interface Found {
 
 /** Best first. The texts hold at most `room` characters together. */
 export function choose(
-  ranked: readonly RankedPassage<RecallShelf>[],
+  ranked: Iterable<RankedPassage<RecallShelf>>,
   shelves: readonly RecallShelf[],
   query: string,
   room: number,

@@ -17,10 +17,10 @@ import { signatureOf } from "./signature";
 import { StoredIndex } from "./stored-index";
 
 /** Raised when the same sources would give other records or terms. */
-const FORMAT = 4;
+const FORMAT = 5;
+/** How many passages are ranked at first, and how many if those do not fill the budget, as when they repeat each other. */
+const CANDIDATES = [200, 5000];
 const CHARACTERS_PER_TOKEN = 4;
-/** Many passages repeat one another, or are short. */
-const CANDIDATES = { least: 300, perToken: 0.3, most: 5000 };
 /** A passage with less than this share of the best score only has a word or two of the question. */
 const TELLING = 0.6;
 
@@ -35,10 +35,10 @@ export async function recall(
   const open = new OpenBrain(options);
   const model = installedModel(options.meaning);
   const byMeaning = model && (await import("./by-meaning")).askByMeaning(open, model, query);
-  const limit = Math.min(CANDIDATES.most, Math.max(CANDIDATES.least, Math.ceil(CANDIDATES.perToken * tokens)));
   const found = await withShelves(open, async (byUse) => {
     const shelves = [...byUse.values()].flat();
-    const ranked = rankPassages(shelves, query, limit, await byMeaning?.(byUse));
+    const second = await byMeaning?.(byUse);
+    const ranked = asNeeded((limit) => rankPassages(shelves, query, limit, second));
     return choose(ranked, shelves, query, Math.floor(tokens) * CHARACTERS_PER_TOKEN);
   });
   const telling = found.filter(({ score }) => score >= TELLING * (found[0]?.score ?? 0));
@@ -87,5 +87,15 @@ async function withShelves<Result>(
   } finally {
     notes.close();
     sessions.close();
+  }
+}
+
+function* asNeeded<Item>(best: (limit: number) => Item[]): Generator<Item> {
+  let given = 0;
+  for (const limit of CANDIDATES) {
+    const items = best(limit);
+    yield* items.slice(given);
+    if (items.length < limit) return;
+    given = limit;
   }
 }

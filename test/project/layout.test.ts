@@ -162,6 +162,8 @@ describe("a cycle in a project", () => {
   const miner = () =>
     reader((request) => kilnClaims(request).map((each) => ({ ...each, kind: "project", part: "fact" })));
   const MESSY = { "AGENTS.md": "- See [it](docs/firng.md)\n", "docs/a.md": "", "docs/firing (1).md": "# Firing\n" };
+  /** Every project is also offered the line that tells its agents to recall. */
+  const isOwn = ({ id }) => !id.startsWith("recall-");
   function withSession(options = {}) {
     const project = repository(MESSY);
     const transcriptFolders = [scratchFolder({ "a.jsonl": ranIn(project.root, "a") })];
@@ -172,7 +174,7 @@ describe("a cycle in a project", () => {
     const { project, open } = withSession({ automation: { commit: true, pull: true, push: true } });
     const model = miner();
     const { proposals, phases } = await open().run({ model });
-    expect(proposals).toEqual([]);
+    expect(proposals.filter(isOwn)).toEqual([]);
     expect(phases.filter(({ status }) => status === "failed")).toEqual([]);
     expect(phases[0].remarks).toEqual(["Broken links: 1. Mend each by hand."]);
     expect(model.requests.filter(({ system }) => /pick out/.test(system))).toEqual([]);
@@ -188,6 +190,7 @@ describe("a cycle in a project", () => {
     const { project, open } = withSession({ memoryFolder: memory.root });
     const before = memory.snapshot();
     await open().run({ model: miner() });
+    await open().reject((await open().queue()).flatMap((item) => (isOwn(item) ? [] : item.id)));
     await expect(project.engine.accept("all")).resolves.not.toContainEqual(
       expect.objectContaining({ status: "accepted" }),
     );
@@ -211,11 +214,11 @@ describe("a cycle in a project", () => {
     const automation = { trust: 4, mechanical: MECHANICAL_KINDS };
     const engine = project.open({ transcriptFolders, automation, memoryFolder: memory.root });
     expect((await engine.run()).accepted).toEqual([]);
-    expect((await engine.queue()).map(({ kind, files }) => [kind, files])).toEqual([
+    expect((await engine.queue()).filter(isOwn).map(({ kind, files }) => [kind, files])).toEqual([
       ["rule", [expect.stringMatching(/^[A-Z]+\.md$/)]],
     ]);
     const { branch } = await engine.pullRequest({ push: false });
-    expect(project.git(["log", "-1", branch])).toContain("Waits:");
+    expect(project.git(["log", branch])).toContain("Waits:");
     project.git(["clone", "-qb", branch, ".", "../clone"]);
     expect((await brainAt(join(project.parent, "clone")).engine.health()).layout).toBe("project");
   });

@@ -48,7 +48,7 @@ describe("scoping", () => {
     expect((await idsIn(makeBrain({}, { transcriptFolders }).engine)).length).toBeGreaterThan(own.length + 5);
   });
 
-  test("recall leaves out what another project's session said", async () => {
+  test("recall leaves out what another project's session said, and one that has since been excluded", async () => {
     const project = repository();
     const folder = scratchFolder({
       "a.jsonl": ranIn(project.root, "a", "The glaze is celadon."),
@@ -56,6 +56,7 @@ describe("scoping", () => {
     });
     const found = await project.open({ transcriptFolders: [folder] }).recall("glaze");
     expect(found.map(({ text }) => text).join()).toMatch(/^(?!.*tenmoku).*celadon/s);
+    expect(await project.open({ transcriptFolders: [folder], excludedSessions: ["a"] }).recall("glaze")).toEqual([]);
   });
 
   test("a session may tell its folder late, by a hash, or by a name in its path", async () => {

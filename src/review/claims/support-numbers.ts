@@ -63,6 +63,9 @@ const IMPLIED: readonly [RegExp, ...number[]][] = [
   ...ORDINALS.map((word, value): [RegExp, number] => [new RegExp(`\\b${word}\\b`), value]),
 ];
 
+/** A list of names, which gives their number. */
+const NAMES = /\p{Lu}\p{Ll}+(?:, \p{Lu}\p{Ll}+){0,20},? (?:and|&) \p{Lu}\p{Ll}+/gu;
+
 interface Amount {
   readonly written: string;
   /** Its spellings in digits. The first is the plainest. */
@@ -124,12 +127,15 @@ function firstUnsupported(
     ...IMPLIED.flatMap(([words, ...values]) => (words.test(lower) ? values.map(String) : [])),
     ...(/\b(noon|midday)\b/.test(lower) ? ["12:00"] : []),
   ]);
+  const counts = Array.from(quote.matchAll(NAMES), ([list]) => String(list.split(/,? (?:and|&) |, /).length));
   for (const { written, values, unit } of claimed) {
     // "One" is as often a pronoun as a number.
     if (written === "one" && !unit) continue;
     const same = quoted.filter((each) => each.values.some((value) => values.includes(value)));
     if (same.length === 0) {
-      const isImplied = values.some((value) => implied.has(value) || mayBeSpelled(value));
+      const isImplied = values.some(
+        (value) => implied.has(value) || mayBeSpelled(value) || (!unit && counts.includes(value)),
+      );
       const hasOtherAmount = unit && quoted.some((each) => each.unit?.kind === unit.kind);
       if (!isImplied || hasOtherAmount) return `the number ${written} is not in its quotation`;
     } else if (unit && same.every((each) => each.unit && each.unit.kind !== unit.kind)) {

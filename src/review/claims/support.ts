@@ -100,7 +100,7 @@ export function unsupported(claim: string, grounds: Grounds): string | undefined
   if (foreign) return unrelated(rest, quoted, vocabulary, grounds.isExplanation);
 
   // Five letters are enough to know a name again in another grammatical form.
-  const name = rest
+  const name = withoutSpelledOut(rest, quote)
     .match(/(?<=[\p{Ll},] )\p{Lu}[\p{L}]+/gu)
     ?.filter((word) => !/day$|days$|uary$|ber$|^(March|April|May|June|July|August)$/.test(word))
     .find(
@@ -123,6 +123,17 @@ function withoutNamesIn(above: string, claim: string): string {
   return claim.replace(/\p{L}+-?\d[\p{L}\d.]*(?<!\.)|\p{L}+ #?\d+(?:\.\d+)*/gu, (name) =>
     names.some((each) => each.toLowerCase() === name.toLowerCase()) ? name.replace(/[\d.]+/g, "") : name,
   );
+}
+
+/** A claim without the names that the quotation gives by their initials, as "NYC" gives "New York City". */
+function withoutSpelledOut(claim: string, quote: string): string {
+  const short = new Set(quote.match(/\b\p{Lu}\p{L}*\p{Lu}\b/gu)?.map((letters) => letters.toLowerCase()));
+  if (short.size === 0) return claim;
+  return claim.replace(/(?<=[\p{Ll},] )\p{Lu}\p{L}+(?: (?:\p{Ll}{2} )?\p{Lu}\p{L}+)+/gu, (name) => {
+    const initials = name.split(" ").map((word) => word.charAt(0));
+    const spellings = [initials.join(""), initials.join("").replace(/\p{Ll}/gu, "")];
+    return spellings.some((each) => short.has(each.toLowerCase())) ? "" : name;
+  });
 }
 
 /** The last check in another language. There a capital need not mark a name, and the small words count as any other. */

@@ -113,7 +113,9 @@ export function unsupported(claim: string, grounds: Grounds): string | undefined
   if (shareIn(vocabulary, rest) < 0.4) return "most of what it says is nowhere in its source";
   const subjects = termSet([above, ...speakers].join("\n"));
   const said = terms(rest).filter((term) => quoted.has(term) || !subjects.has(term));
-  const isRelated = grounds.isExplanation || shareOf(termSet(`${quote}\n${answers}`), said) >= 0.2;
+  // What is said in a talk is retold in far more words of one's own than what is written in a note.
+  const least = answers ? 0.1 : 0.2;
+  const isRelated = grounds.isExplanation || shareOf(termSet(`${quote}\n${answers}`), said) >= least;
   return isRelated ? undefined : "its quotation is about something else";
 }
 

@@ -26,6 +26,12 @@ describe("a repeat becomes a rule", () => {
       "Update the changelog.",
       ["can you update the changelog?", "update the changelog", "please update the changelog too"],
     ],
+    ["Weights must be in grams.", thrice("weights must be in grams")],
+    ["Prefer small modules over large ones.", thrice("I prefer small modules over large ones")],
+    ["Regenerate the fixtures.", thrice("you forgot to regenerate the fixtures again")],
+    ["Name branches with a ticket number.", thrice("name branches with a ticket number")],
+    ["When you add a flag, document it in the manual.", thrice("When you add a flag, document it in the manual too")],
+    ["Don't mock the clock; use a fake timer.", thrice("don't mock the clock; use a fake timer")],
     ["Never push to main.", thrice("never push to main")],
     [
       "Run the tests before you commit.",
@@ -88,6 +94,11 @@ describe("a repeat becomes a rule", () => {
     expect(await rulesFrom(thrice("Always sign your commits"), { agent: "codex", task: null })).toHaveLength(1);
   });
 
+  it("once, in the person's words, where they both ask for a check and complain of it", async () => {
+    const said = [...thrice("run the linter before you push"), ...thrice("lint is failing"), "lint fails"];
+    expect(await rulesFrom(said)).toEqual(["Rule: Run the linter before you push. (7 sessions)"]);
+  });
+
   it("keeps the detail that the person adds to a task", async () => {
     const plain = thrice("Looks fine, open a ticket");
     const detailed = [
@@ -130,6 +141,10 @@ describe("no rule comes of", () => {
       ]),
     ],
     ["a command that stands alone", Array(6).fill("create a support ticket")],
+    [
+      "a remark in passing",
+      thrice(["never mind", "keep going until done", "no funciona", "try again without the index"]),
+    ],
     ["like tasks", ["Good, and add the wheat page", "Good, and add the barley page", "Good, and add the oats page"]],
     ["a question", thrice("do we always wrap errors with their cause?")],
     ["a statement", thrice("the hopper always jams before noon")],
@@ -184,6 +199,7 @@ describe("a rule is not written again", () => {
     ["AGENTS.md", "Prefer small commits. Always run the formatter before committing.\n"],
     ["CLAUDE.md", "\uFEFF## Git\r\n\r\n* **Before committing**, run `npm run format`\r\n"],
     [".claude/rules/git.md", "- Never commit without running the formatter.\n"],
+    ["GEMINI.md", "## Before every commit\n\n```sh\nnpm run fmt\n```\n"],
     ["lib/AGENTS.md", "1. Run the formatter before you\n   commit\n"],
   ])("where %s has it", async (path, text) => {
     expect(await rulesFrom(thrice("run the formatter before you commit"), {}, { [path]: text })).toEqual([]);

@@ -5,11 +5,12 @@ import { withoutCodeSpans } from "../../markdown";
 import {
   ALWAYS,
   CONDITION,
-  MANNER,
   DENIAL,
   FINITE,
   JOINT,
   LEAD_IN,
+  MANNER,
+  NORM,
   POLITE,
   QUALIFIER,
   REQUEST,
@@ -60,9 +61,14 @@ function partsOf(sentence: string): [start: number, end: number][] {
     const next = bare(after);
     const isBareJoint = joint.trim() === "";
     const isCondition = CONDITION.test(before) && !/[,，、]/.test(before);
+    // "Never mock the clock; use a fake" and "return errors, never panic" each say one thing from two sides.
+    const isContrast =
+      !isBareJoint && ((DENIAL.exec(before)?.index === 0 && /^use /i.test(after)) || /^never \S+$/i.test(next));
     // "Don't commit and push" denies both, and "lint and tests" are one object.
-    const isOne = isBareJoint && /^and\b/i.test(after) && (DENIAL.exec(before)?.index === 0 || NO_VERB.test(next));
-    if (before === "" || next === "" || isCondition || isOne || (QUALIFIER.test(next) && !/^never/i.test(next))) continue;
+    const isOne =
+      isContrast || (isBareJoint && /^and\b/i.test(after) && (DENIAL.exec(before)?.index === 0 || NO_VERB.test(next)));
+    if (before === "" || next === "" || isCondition || isOne || (QUALIFIER.test(next) && !/^never/i.test(next)))
+      continue;
     parts.push([start, index]);
     start = index + joint.length;
   }
@@ -76,6 +82,7 @@ function bare(clause: string): string {
 }
 
 export function soundsLikeOrder(clause: string): boolean {
+  if (NORM.test(clause)) return true;
   const afterCondition = CONDITION.test(clause) ? /[,，、](.*)/.exec(clause)?.[1] : undefined;
   const main = withoutCodeSpans(afterCondition === undefined ? clause : bare(afterCondition), "x");
   if (!/^\p{L}/u.test(main) || clause.startsWith("`") || SUBJECT.test(main) || NO_VERB.test(main)) return false;
@@ -91,8 +98,7 @@ export function verbTest(clauses: readonly Clause[]): (order: Clause) => boolean
   const isShown = (clause: Clause): boolean =>
     clause.isOrder && ((clause.isRequest && clause.from === 0) || /^\S+ (?:the|an?|all|your) /i.test(clause.text));
   const verbs = new Set(clauses.filter(isShown).map(firstWord));
-  return (order: Clause): boolean =>
-    verbs.has(firstWord(order)) || ALWAYS.test(order.text) || MANNER.test(order.text);
+  return (order: Clause): boolean => verbs.has(firstWord(order)) || ALWAYS.test(order.text) || MANNER.test(order.text);
 }
 
 /** A clause as a line of an instruction file. A mention such as `@notes.md` would make an agent load that file. */

@@ -28,11 +28,11 @@ const PLEASE = anyOf(
 );
 const ASKING = anyOf(
   `(?:can|could|would|will) (?:you|we|u), let'?s, let us, (?:you|we) (?:should|must|need to|have to), i(?: want| need|'d like) you to,
-  remember to, don'?t forget to, do not forget to, (?:make|be) sure (?:to|you), i (?:told|asked) you to`,
+  remember to, don'?t forget to, do not forget to, (?:make|be) sure (?:to|you), i (?:told|asked) you to, you forgot to`,
 );
 const FILLER = anyOf(
   `ok, okay, yes, yeah, yep, no(?=[,.!]), nope, oh, ah, hm+, cool, great, good(?=[,.!]), nice, thanks, alright, sure, so, and,
-  but, also, then, now, just, again, maybe, actually, btw, finally, go ahead and, as (?:i said|always|usual), (?:remember|note|reminder|important|rule)(?=[,:]),
+  but, also, then, now, just, again, maybe, actually, btw, finally, i(?= prefer), we(?= (?:always|never|use|prefer) ), go ahead and, as (?:i said|always|usual), (?:remember|note|reminder|important|rule)(?=[,:]),
   und, aber, dann, danach, ja, nein, et, mais, puis, ensuite, oui, y, pero, luego, después, e, depois, poi, и, потом, затем, да`,
   "然后, 另外, 还有, 好的, 记得, それから, あと、, 그리고",
 );
@@ -67,7 +67,9 @@ export const DENIAL = anywhere(DENIALS);
 /** Says when or how a thing is to be done, as a rule does and a task need not. */
 export const MANNER = anywhere(
   `${DENIALS}|${anyOf(
-    `before, after, first$, instead of, rather than, prefer, only, without, when, unless, ^use, ^keep, not, directly, locally, separately, explicitly, manually, bevor, vor (?:dem|jedem), nach (?:dem|jeder?m?),
+    `before, after, first$, instead of, rather than, prefer, only, without, when, unless, ^use(?! the (?:first|second|old|new|real|existing)), ^keep(?! the| going), must, should,
+    ^\\S+ (?!the |an? )(?:\\S+ )?\\w+s (?:in|with|as), in (?:english|german|french|spanish|portuguese|italian|russian|chinese|japanese|korean),
+    not, directly, locally, separately, explicitly, manually, bevor, vor (?:dem|jedem), nach (?:dem|jeder?m?),
     statt, anstatt, zuerst, nur, ohne, avant, après, au lieu, plutôt, sans, antes, después, depois, en (?:vez|lugar) de, em vez de, prima di,
     invece, voordat, zamiast, przed, перед, после, вместо, только`,
     "之前, 之后, 以后, 前先, 前要, 而不是, 前に, 後に, 代わりに, ではなく, 전에, 후에, 대신",
@@ -107,7 +109,7 @@ export const SUBJECT = opening(
   anyOf(
     `(?:i|we|you|he|she|it|they|that|there|what|who|here)(?:'?(?:m|s|re|ve|d|ll))?, this, these, those, the, an?, my, our, your, its, all, some, both,
     why, how, where, which, is, are, was, were, does, did, do (?:we|you|i|they), has, have (?:we|you), should, shall, can, could, would, will, might,
-    ${LETTER}+(?<!do)n'?’?t(?<=n't), not, nothing, still, looks?(?= like| good), seems?, sounds?, because, since, as, to, of, with, from, like, at, by, or, sorry, one,
+    ${LETTER}+(?<!do)n'?’?t(?<=n't), not, nothing, still, looks?(?= like| good), seems?, sounds?, because, since, as, to, of, with, from, like, at, by, or, sorry, one, never mind,
     no (?:need|reason|matter|idea|worries|problem|just|i|it|we|you|that|thanks),
     ich, wir, es, das, der, die, warum, wie, je, j'${LETTER}+, il, c'est, le, la, les, pourquoi, yo, el, los, por qué, eu, o, я, мы, это, почему`,
     "我, 为什么, なぜ, 왜",
@@ -120,7 +122,9 @@ export const FINITE = anywhere(
 );
 /** Opens a part of a sentence that may have a verb of its own. */
 export const SUBORDINATE = anywhere(
-  anyOf("that, which, if, when, whenever, before, after, unless, until, so, because, since, sure, ensure, where, what, wenn, bevor, dass, que, si"),
+  anyOf(
+    "that, which, if, when, whenever, before, after, unless, until, so, because, since, sure, ensure, where, what, wenn, bevor, dass, que, si",
+  ),
 );
 
 /** Opens an order to deal with whatever is at hand, which is a task however often it comes. */
@@ -133,7 +137,14 @@ export const ERRAND = opening(
 );
 
 /** Asks for what belongs to any finished change. Having to ask for it afterwards is a correction. */
-export const UPKEEP = /^(?:add|write|update)\b(?: \S+){0,2} (?:tests?|docs?|documentation|changelog|readme|types|comments|translations)(?:$| (?:for|if|when|after|as)\b)/i;
+export const UPKEEP =
+  /^(?:add|write|update)\b(?: \S+){0,2} (?:tests?|docs?|documentation|changelog|readme|types|comments|translations)(?:$| (?:for|if|when|after|as)\b)/i;
+
+/** Says that the agent was told before, or should have known. */
+export const REMINDER = /\b(?:you forgot|i told you|as i said|don['’]?t forget|remember to)\b/i;
+/** States how things of some sort have to be, as in "prices must be in cents". */
+export const NORM =
+  /^(?!(?:i|we|you|it|that|there|the|what|which|how|why|where|maybe)\b)(?:[\w-]+ ){1,3}(?:must|should) /i;
 
 export const FAILURE = anywhere(
   anyOf(
@@ -145,7 +156,10 @@ export const FAILURE = anywhere(
 
 /** Says that one step follows another. */
 export const SEQUENCE = anywhere(
-  anyOf("then, finally, afterwards, dann, danach, puis, ensuite, luego, después, depois, poi, потом, затем", "然后, 最后, それから"),
+  anyOf(
+    "then, finally, afterwards, dann, danach, puis, ensuite, luego, después, depois, poi, потом, затем",
+    "然后, 最后, それから",
+  ),
 );
 
 /** Where a sentence may divide into clauses. */
@@ -172,5 +186,4 @@ export const SYNONYMS = [
   "reply respond",
   "repo repository",
   "config configuration",
-  
 ];

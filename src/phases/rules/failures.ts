@@ -23,7 +23,8 @@ const BEFORE_DONE =
 
 /** The check that a sentence complains of, in the words of a rule. "Lint fails the build" is about the linter. */
 export function failingCheck(text: string): string | undefined {
-  if (text.length > LONGEST_COMPLAINT || !FAILURE.test(text) || SUPPOSING.test(text) || DENIAL.test(text)) return undefined;
+  if (text.length > LONGEST_COMPLAINT || !FAILURE.test(text) || SUPPOSING.test(text) || DENIAL.test(text))
+    return undefined;
   return checkIn(text);
 }
 
@@ -31,6 +32,10 @@ export function failingCheck(text: string): string | undefined {
 export function checkRunBy(text: string, only?: string): string | undefined {
   if (!BEFORE_DONE.test(text) || (DENIAL.test(text) && !/\b(?:without|until)\b/i.test(text))) return undefined;
   return CHECKS.find(([name, called]) => called === (only ?? called) && name.test(text))?.[1];
+}
+
+export function runSameCheck(a: string, b: string): boolean {
+  return checkRunBy(a) !== undefined && checkRunBy(a) === checkRunBy(b);
 }
 
 function checkIn(text: string): string | undefined {

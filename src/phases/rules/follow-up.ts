@@ -3,7 +3,7 @@
 import { counted } from "../../base";
 import type { Operation } from "../../review/proposal";
 import { clausesOf } from "./clauses";
-import { checkRunBy, failingCheck } from "./failures";
+import { checkRunBy, failingCheck, runSameCheck } from "./failures";
 import type { Ledger, Rule } from "./ledger";
 import { type Desk, evidenceFrom, roomForRules } from "./proposing";
 import { type Remark, type Repeat, sessionsIn } from "./remarks";
@@ -38,7 +38,9 @@ export function knownAs({ text, skill, remarks }: Repeat, ledger: Ledger): Rule 
     const meets = subjectOf(text).some((word) => subjectOf(rule.text).includes(word));
     return meets && shared * 2 > Math.min(sayings.length, said.size);
   };
-  return new Likeness(alike).repeating(text)[0] ?? alike.find(restsOnSame);
+  return (
+    new Likeness(alike).repeating(text)[0] ?? alike.find((rule) => runSameCheck(rule.text, text) || restsOnSame(rule))
+  );
 }
 
 /** The accepted rules that the person has had to repeat since they were last worded. */

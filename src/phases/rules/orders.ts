@@ -7,7 +7,7 @@
 import { bestFirst, groupBy } from "../../base";
 import { coverage } from "../../search";
 import { asSentence, type Clause, clausesOf, verbTest } from "./clauses";
-import { ALWAYS, DENIAL, ERRAND, MANNER, PASSING, REQUEST, UPKEEP } from "./cues";
+import { ALWAYS, DENIAL, ERRAND, MANNER, PASSING, REMINDER, REQUEST, UPKEEP } from "./cues";
 import { failingCheck } from "./failures";
 import { daysIn, FEWEST_SESSIONS, type Remark, type Repeat, sessionsIn } from "./remarks";
 import { Likeness, subjectOf, wordsOf } from "./sameness";
@@ -22,6 +22,11 @@ const VERBATIM_WORDS = 4;
 
 /** Too little to say what is wanted, in a script that has spaces. */
 const TWO_WORDS = /^[\p{sc=Latn}\p{sc=Cyrl}]+ \S+$/u;
+
+/** After a condition, "it" means something that the condition has named. */
+const ANTECEDENT = /^((?:when|whenever|if) .*?) (?:it|them)\b/i;
+/** The marks that make a rule even of an errand, or of words that only steer. */
+const TIMING = /\b(?:before|after)\b/i;
 
 /** One way in which the person put an order, and all the places where they said the same. */
 interface Wording {
@@ -60,11 +65,11 @@ export function repeatedOrders(remarks: readonly Remark[]): Repeat[] {
 }
 
 function couldBeRule({ text, from, to }: Clause): boolean {
-  if (text.length > LONGEST_RULE || PASSING.test(text) || from !== to) return false;
+  if (text.length > LONGEST_RULE || PASSING.test(text.replace(ANTECEDENT, "$1")) || from !== to) return false;
   const [words, hasSubject] = [wordsOf(text).size, subjectOf(text).length > 0];
   if (ALWAYS.test(text)) return words > 0;
-  if (DENIAL.test(text)) return hasSubject || words > 1;
-  return hasSubject ? words > 1 : words > 2 && MANNER.test(text);
+  if (DENIAL.test(text)) return (hasSubject || words > 1) && (!TWO_WORDS.test(text) || /^(?:don|avoid)/i.test(text));
+  return hasSubject ? words > 1 : words > 2 && TIMING.test(text);
 }
 
 function isStrict({ text }: Clause): boolean {
@@ -79,8 +84,11 @@ function isRule({ clause, said, remarks }: Wording, mentions: Likeness<Remark>):
   const sessions = sessionsIn(remarks);
   if (sessions < FEWEST_SESSIONS) return false;
   const marked = said.filter(({ text }) => isMarked(text)).map(({ remark }) => remark);
-  if (isMarked(clause.text) && sessionsIn(marked) > (ALWAYS.test(clause.text) ? 0 : sessions / 2)) return true;
-  if (ERRAND.test(clause.text) || daysIn(remarks) < FEWEST_SESSIONS) return false;
+  const isErrand = ERRAND.test(clause.text) && ![ALWAYS, DENIAL, TIMING].some((mark) => mark.test(clause.text));
+  if (sessionsIn(remarks.filter(({ text }) => REMINDER.test(text))) > 1) return true;
+  if (!isErrand && isMarked(clause.text) && sessionsIn(marked) > (ALWAYS.test(clause.text) ? 0 : sessions / 2))
+    return true;
+  if (isErrand || daysIn(remarks) < FEWEST_SESSIONS) return false;
   // Words that come up more often in questions and statements than in this order are just the project's subject.
   if (sessions < AS_ORDER * sessionsIn(mentions.about(clause.text))) return false;
   const followUps = sessionsIn(remarks.filter(({ message }) => !message.opens));

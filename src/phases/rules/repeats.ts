@@ -1,7 +1,7 @@
 /** Finds, with no model, what the person keeps asking for. It would rather miss a rule than offer a task as one. */
 
 import { bestFirst } from "../../base";
-import { repeatedFailures } from "./failures";
+import { repeatedFailures, runSameCheck } from "./failures";
 import { repeatedOrders } from "./orders";
 import { repeatedProcedures } from "./procedures";
 import { FEWEST_SESSIONS, type Remark, type Repeat, sessionsIn } from "./remarks";
@@ -14,6 +14,10 @@ export function repeatsIn(remarks: readonly Remark[]): Repeat[] {
   const orders = repeatedOrders(remarks).filter(
     (order) => sessionsIn(order.remarks.filter((remark) => !steps.has(remark))) >= FEWEST_SESSIONS,
   );
-  const found = [...repeatedFailures(remarks), ...orders, ...procedures];
+  // Where they also say to run a check that keeps failing, their own sentence is the rule.
+  const failures = repeatedFailures(remarks).filter(
+    ({ text }) => !orders.some((order) => runSameCheck(order.text, text)),
+  );
+  const found = [...failures, ...orders, ...procedures];
   return bestFirst(found, (repeat) => sessionsIn(repeat.remarks));
 }

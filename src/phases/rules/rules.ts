@@ -76,6 +76,7 @@ async function findRules(remarks: readonly Remark[], discovery: Discovery, desk:
     if (known) ledger.note(known, repeat.remarks);
     else if (!isJudged) ledger.add(repeat, false);
   }
+  noteRepeats(ledger, remarks);
   await proposeSharper(desk, worded.sharper);
   await proposeRules(desk);
   ledger.save(remarks);

@@ -19,6 +19,8 @@ export interface WrittenLine {
   readonly kind: Block["kind"];
   /** It stands under words such as "Don't", which turn it around. */
   readonly isDenied: boolean;
+  /** The heading, the item or the opening line that it stands under. */
+  readonly above: string;
 }
 
 /** An item is one line. A paragraph has one for each sentence, and a block of code one for each of its own. */
@@ -33,7 +35,7 @@ export function linesOf(note: Note, body = bodyOf(note)): WrittenLine[] {
     const isDenied = DENIAL.test(above) || /❌|🚫|\b(?:bad|wrong|don'?ts|forbidden|anti-?patterns?)\b/i.test(above);
     return rangesOf(block, body).map(([from, to]) => {
       const quote = body.slice(from, to);
-      return { note, text: oneLine(withoutBold(quote)), quote, start: from, kind, isDenied };
+      return { note, text: oneLine(withoutBold(quote)), quote, start: from, kind, isDenied, above };
     });
   });
 }
@@ -58,7 +60,11 @@ export class Written {
     const denied = DENIAL.test(rule) ? about.filter(({ isDenied }) => isDenied) : [];
     const check = checkRunBy(rule);
     // A line that only names a command does not say when to run it.
-    const running = check ? this.lines.filter(({ text }) => checkRunBy(text, check)) : [];
+    const running = check
+      ? this.lines.filter(
+          ({ text, above }) => checkRunBy(text, check) ?? checkRunBy(oneLine(`${above} ${text}`), check),
+        )
+      : [];
     return [...new Set([...this.likeness.saying(rule), ...denied, ...running])];
   }
 

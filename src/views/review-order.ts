@@ -46,12 +46,13 @@ export function families(items: readonly QueueItem[]): [QueueItem, ...QueueItem[
 
 /**
  * The items of `before` in their order, each as it is `now`. One that has left the queue is given as it was. There is
- * no such list once an item is new or has changed its group.
+ * no such list once an item is new or has changed its group, nor after a forgetting, whose words it might hold.
  */
 export function inPlace(before: readonly QueueItem[], now: readonly QueueItem[]): QueueItem[] | undefined {
   const groups = new Map(before.map((item) => [item.id, groupOf(item)]));
   if (now.length === 0 || now.some((item) => groups.get(item.id) !== groupOf(item))) return undefined;
   const current = new Map(now.map((item) => [item.id, item]));
+  if (before.some(({ id, kind }) => kind === "forget" && !current.has(id))) return undefined;
   return before.map((item) => current.get(item.id) ?? item);
 }
 

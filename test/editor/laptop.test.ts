@@ -4,6 +4,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { openEngine } from "../../src/engine";
+import { makeProject } from "../rules/project";
 import * as stores from "../stores/support";
 import { rivalsIn } from "../support/answers";
 import { answering } from "../upkeep/fixtures";
@@ -106,10 +107,10 @@ describe("a queue of every sort", () => {
   });
 
   test("a claim's row leaves out its lead-in, and Reword selects the sentence", async () => {
-    await workbench.unfold("Garden");
+    await workbench.unfold("Garden: decisions");
     expect(await labelOf("Net the kale")).toBe("Net the kale, because the pigeons strip it.");
     expect(await labelOf("Water the seedlings")).toMatch(/^Water the seedlings/);
-    await workbench.openProposal("Garden");
+    await workbench.openProposal("Garden: decisions");
     await workbench.line("> > Decision: Water").click();
     await workbench.command("Change the Claim's Wording");
     await workbench.page.getByText(/\(8\d selected\)/).waitFor();
@@ -273,4 +274,18 @@ test("a new memory opens at full width, with the line that it adds to the index"
   expect(await workbench.editor.locator(".monaco-diff-editor").count()).toBe(0);
   await press("Control+Enter");
   await expect.poll(() => readFiles(root)["MEMORY.md"]).toContain("exact-fares.md");
+});
+
+test("a project's rule leads with its words, and stands beside its count and each time that it was said", async () => {
+  const project = makeProject({ "CLAUDE.md": "# Mill\n\nRun the tests with node.\n" });
+  project.sessions(["never edit the lock file", "Never edit the lock file!", "please never edit the lock file"]);
+  const [{ title }] = await project.run();
+  await openOn(project.root);
+  expect(await labelOf(title)).toMatch(/^Never edit the lock file/);
+  await workbench.openProposal(title);
+  await workbench.card.getByText("You said this in 3 sessions").waitFor();
+  expect(await workbench.card.locator(".quotation").count()).toBe(3);
+  await workbench.line("Never edit the lock file").waitFor();
+  await press("Control+Enter");
+  await expect.poll(() => project.read("CLAUDE.md")).toContain("Never edit the lock file");
 });

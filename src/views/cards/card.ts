@@ -151,7 +151,7 @@ function questionSections(item: QueueItem, queue: readonly QueueItem[], lastChoi
 
   const members = (listing?.members ?? []).map(({ path, title, detail = "" }): Section => {
     const own = open.filter(({ member }) => member === path);
-    const heading: Button = { label: title, command: ["openSource", { source: path, quote: "" }, { loosely: true }] };
+    const heading = opening(title, path);
     const answer = choices.find(({ member, settled }) => member === path && settled);
     if (own.length === 0) return { heading, lines: [{ text: answer ? "Answered" : "Rejected", look: "faint" }] };
     // A quotation of the note's own title would only repeat the heading.
@@ -175,10 +175,21 @@ function questionSections(item: QueueItem, queue: readonly QueueItem[], lastChoi
   const unowned = { ...item, evidence: item.evidence.filter((each) => !ownerOf(each)) };
   return [
     ...grounds(unowned, queue, listing?.opening),
+    {
+      lines:
+        listing || item.evidence.length > 0
+          ? []
+          : item.files.map((path) => ({ text: path, link: opening("Open", path) })),
+    },
     ...members,
     { heading: members.length > 1 ? "For all that are left" : undefined, options },
     { lines: listing?.closing.map((text) => ({ text, look: "faint" })) },
   ];
+}
+
+/** Opens a note beside the page. */
+function opening(label: string, path: string): Button {
+  return { label, command: ["openSource", { source: path, quote: "" }, { loosely: true }] };
 }
 
 function quoting(evidence: Evidence): Line {

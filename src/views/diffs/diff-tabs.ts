@@ -141,6 +141,7 @@ export class DiffTabs implements vscode.Disposable {
       const inSameTab = allTabs().flatMap((tab) => (holdsOne(tab) ? this.proposalsIn(tab) : []));
       await this.files.keepUnsaved((shown) => inSameTab.includes(shown.id) && !isGone(shown));
       await this.shut((shown) => isGone(shown) || inSameTab.includes(shown.id), holdsOne);
+      if (this.many?.ids.some((id) => ids.includes(id))) this.keepMany(undefined);
     });
   }
 
@@ -170,11 +171,15 @@ export class DiffTabs implements vscode.Disposable {
         () => true,
         (tab) => this.isOurs(tab),
       );
-      this.many = { title, ids: previews.map(({ item }) => item.id) };
-      void this.context.workspaceState.update(MANY_FILES, this.many);
+      this.keepMany({ title, ids: previews.map(({ item }) => item.id) });
       const changes = previews.flatMap((preview) => changesIn(preview, this.files.open(preview)));
       await this.load(previews, () => showTogether(title, changes));
     });
+  }
+
+  private keepMany(many: ManyFiles | undefined): void {
+    this.many = many;
+    void this.context.workspaceState.update(MANY_FILES, many);
   }
 
   private async load(previews: readonly Preview[], show: () => Promise<void>): Promise<void> {

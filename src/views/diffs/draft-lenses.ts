@@ -55,6 +55,9 @@ async function lensesOf(session: Session, document: vscode.TextDocument): Promis
       return at(0, action("trash", words, "dropParts", { proposals: [item.id], part: part.key }));
     }),
     ...(isFirst ? heading(item, session.queue) : []).map((command) => at(0, command)),
+    ...(isFirst && item.kind === "reparent"
+      ? [at(secondLine, action("type-hierarchy-sub", "Choose Another Parent", "repoint", item.id))]
+      : []),
     ...quoted.map((each) => at(secondLine, quoting(`“${clipped(each.quote, LONGEST_LENS)}”`, each))),
     ...claims.flatMap(({ key, evidence, also = [], start }) => [
       ...(item.claims.length > 1
@@ -75,7 +78,6 @@ function heading(item: QueueItem, queue: readonly QueueItem[]): vscode.Command[]
   return [
     ...(item.dropped > 0 && !item.parts ? [action("discard", "Restore Dropped Claims", "restoreClaims", id)] : []),
     ...(item.edited ? [{ title: "$(edit)\u00a0Edited by you", command: "" }] : []),
-    ...(item.kind === "reparent" ? [action("type-hierarchy-sub", "Choose Another Parent", "repoint", id)] : []),
     ...(mayHideFiles ? [action("diff-multiple", `All ${counted(files.length, "file")}`, "openFile", id)] : []),
     ...(first && remark ? [{ ...action(first.icon, remark, "explain", id), tooltip: plain(first.text) }] : []),
     {

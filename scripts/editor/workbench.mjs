@@ -141,12 +141,21 @@ class Workbench {
       .first();
     const deadline = Date.now() + PATIENCE;
     const scroll = () => pane.locator(".monaco-list-rows").evaluate((rows) => rows.style.top);
-    while (!(await row.isVisible())) {
+    // A row that is half under the edge of its pane cannot be clicked.
+    const isInSight = () =>
+      row.evaluateAll(([found]) => {
+        if (!found) return false;
+        const [{ top, height }, list] = [found, found.closest(".monaco-list")].map((each) =>
+          each.getBoundingClientRect(),
+        );
+        return height > 0 && top + 9 >= list.top && top + 12 <= list.bottom;
+      });
+    while (!(await isInSight())) {
       if (Date.now() > deadline) throw new Error(`No row reads ${text}:\n${await pane.innerText()}`);
       const before = await scroll();
       await pane.locator(".monaco-list").press("PageDown");
       await pane.locator(".monaco-list").press("PageDown");
-      if ((await scroll()) === before && !(await row.isVisible())) await pane.locator(".monaco-list").press("Home");
+      if ((await scroll()) === before && !(await isInSight())) await pane.locator(".monaco-list").press("Home");
     }
     return row;
   }

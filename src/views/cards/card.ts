@@ -90,14 +90,14 @@ export function pageCard(item: QueueItem, queue: readonly QueueItem[], lastChoic
     { label: "Reject", command: ["reject", named] },
   ];
   const only = (label: string, command: string, text: string): Section => ({
-    options: [{ label, command: [command, named], lines: [{ text }], isFirst: true }],
+    options: [{ label, command: [command, named], lines: [{ text, look: "faint" }], isFirst: true }],
   });
   const sections =
     outdated !== undefined
       ? [
           { lines: [{ text: `This no longer applies: ${outdated}`, look: "doubt" as const }] },
-          only("Make Again", "remake", "Proposes it afresh, on the notes as they are now."),
           ...grounds(item, queue),
+          only("Make Again", "remake", "Proposes it afresh, on the notes as they are now."),
         ]
       : kind === "question"
         ? questionSections(item, queue, lastChoice)

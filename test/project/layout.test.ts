@@ -21,7 +21,7 @@ describe("detection", () => {
     ["project", "pom.xml src/main/java/org/kiln/Fire.java docs/a.md docs/b.md docs/c.md roadmap.md"],
     ["project", "api/go.mod api/main.go web/app.ts README.md"],
     ["project", "main.tf variables.tf"],
-    ["project", "package.json src/a.ts backlog/tasks/task-1.md tasks/todo.md context/why.md lib/b.ts"],
+    ["project", "package.json src/a.ts tasks/todo.md context/why.md lib/b.ts"],
     ["plain", `package.json AGENTS.md scripts/publish.js scripts/lint.sh ${NOTES}`],
     ["plain", "package.json index.js daily/2026-03-02.md"],
     ["plain", `Makefile convert.py ${NOTES}`],
@@ -31,6 +31,12 @@ describe("detection", () => {
     ["ijfw", "go.mod main.go .ijfw/memory/knowledge.md"],
   ])("%s: %s", async (layout, names) => {
     expect((await makeBrain(empty(names)).engine.health()).layout).toBe(layout);
+  });
+
+  test("a repository with Backlog.md stays that brain, and only its backlog is read", async () => {
+    const backlog = { "backlog/config.yml": "project_name: kiln\n", "backlog/tasks/task-1 - Fire.md": "# Fire\n" };
+    const { layout, figures } = await makeBrain({ ...CODE, ...empty("README.md"), ...backlog }).engine.health();
+    expect([layout, figures.notes]).toEqual(["backlog", 1]);
   });
 
   test("a folder with state goes on as it began", async () => {

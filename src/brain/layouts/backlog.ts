@@ -3,6 +3,7 @@ import { firstText, listOf, settingIn, yamlHeader } from "../../markdown";
 import type { Description, IdRules, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "../notes/layout";
 import { isWork, type Note, type Status } from "../notes/note";
 import { statusNamed, taskStatusNamed, typeNamed } from "../notes/vocabulary";
+import { isCodeRepository } from "./code-repository";
 import { nextNumbered } from "./ids";
 import { usualType } from "./plain";
 
@@ -76,6 +77,8 @@ export const backlog: LayoutDefinition = {
 
     return {
       dotFolders: [".backlog"],
+      // The docs and the source around a backlog are no notes.
+      ignored: home !== "" && isCodeRepository(probe) ? ["/*", `!/${home}`] : [],
       wantedPages: false,
       ids: idRules(home),
       listsNotes: true,

@@ -37,8 +37,8 @@ const LAYOUTS: readonly LayoutDefinition[] = [
   plain,
 ];
 
-/** What a repository of code may resemble, or hold in one of its folders, without being such a brain. */
-const OUTWEIGHED_BY_CODE: readonly LayoutDefinition[] = [backlog, academicOps, claudeMemory, plain];
+/** What a repository of code may resemble without being such a brain. */
+const OUTWEIGHED_BY_CODE: readonly LayoutDefinition[] = [academicOps, claudeMemory, plain];
 
 /** What a folder was when it got its state. */
 export type Beginning = "project" | "brain";
@@ -57,7 +57,6 @@ export function governsReading(path: string): boolean {
 }
 
 const STORE_ONLY = `Only IJFW's store is read, and not the notes around it. To read those instead, set "layout" to "plain".`;
-const NO_BACKLOG = "This is opened as a project. To look after its Backlog.md tasks, open their folder as the brain.";
 
 /** The layout called `name`, or for "auto" the one that the folder shows. */
 export function openLayout(root: string, name: string, beginning?: Beginning): Layout {
@@ -73,8 +72,7 @@ export function openLayout(root: string, name: string, beginning?: Beginning): L
   };
   const opened: Layout = { ...own, observations: withFiledItems(own.observations) };
   const hidesNotes = name === "auto" && layout === ijfw && opened.ignored.length > 0 && isFolderOfNotes(probe);
-  if (hidesNotes) return { ...opened, caveat: STORE_ONLY };
-  return name === "auto" && layout === project && backlog.detect(probe) ? { ...opened, caveat: NO_BACKLOG } : opened;
+  return hidesNotes ? { ...opened, caveat: STORE_ONLY } : opened;
 }
 
 function detected(probe: Probe, beginning?: Beginning): LayoutDefinition {

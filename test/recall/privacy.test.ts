@@ -82,6 +82,17 @@ test("an index loses its line on a note that turns private", async () => {
   expect(await texts(brain, "Ottoline winter")).toEqual(["[[hives]]: what the winter left"]);
 });
 
+test("so does a store's index lose a claim that cites one", async () => {
+  const claim = `- Ottoline is in debt.\n  Source: [debts](debts.md) (2026-04-10)\n  > ${SAID}\n`;
+  const brain = makeBrain(
+    { "MEMORY.md": `# Memory\n\n${claim}`, "debts.md": SAID },
+    { settings: { layout: "claude-memory" } },
+  );
+  expect((await texts(brain, "Ottoline")).join()).toContain("in debt");
+  brain.write("debts.md", MARK + SAID);
+  expect((await texts(brain, "Ottoline")).join()).not.toContain("nucleus");
+});
+
 test("a secret is in no result and nowhere in the state, and finds nothing", async () => {
   const [inNote, inTalk] = ["Zq7xT2mLp9vK", "Hn4rW8bQs3dY"];
   const brain = makeBrain(
@@ -117,6 +128,11 @@ describe("a session", () => {
       "We sold the colonies in May.",
       "Who owes us for colonies?",
     ]);
+  });
+
+  test("keeps what was written as hidden", async () => {
+    const folder = scratchFolder(session("s1", [`We sold two colonies. <!-- ${SAID} -->`]));
+    expect(await texts(makeBrain({}, { transcriptFolders: [folder] }), "colonies")).toEqual(["We sold two colonies."]);
   });
 
   test("is not recalled once it is not given, is excluded or is deleted", async () => {

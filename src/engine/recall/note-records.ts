@@ -2,6 +2,7 @@
 import { firstAfter, hashOf, oneLine, stemOf } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { isListing } from "../../brain/cited-notes";
+import { MARK_WORD } from "../../brain/layouts/memory";
 import { type Entry, entriesOf } from "../../brain/notes/entries";
 import { bodyOf, isEpisode, isKnowledge, type Note } from "../../brain/notes/note";
 import { type PlacedObservation, quotationsIn } from "../../brain/notes/observation";
@@ -17,6 +18,8 @@ import {
   struckRanges,
   textOf,
   withoutCode,
+  withoutQuoteMarks,
+  withoutStruck,
   withRangesReplaced,
 } from "../../markdown";
 import { findSecrets, redact } from "../../model/secrets/redact";
@@ -27,6 +30,8 @@ import { spokenTurns } from "./talks";
 
 /** What the remark on a superseded claim gives as the statement that holds. */
 const SUCCESSOR = /“(.+)”/s;
+/** The text of a claim that was taken word for word, such as "Decision". Its quotation is the statement. */
+const LABEL = new RegExp(String.raw`^(?:${MARK_WORD}|\p{Lu}[\p{Ll}-]+)$`, "u");
 
 /** A template says nothing of its own. */
 export function indexableNotes(shared: SharedView, brain: Snapshot): Indexable[] {
@@ -63,7 +68,7 @@ async function recordsOf(
   const tags = [stemOf(note.path), ...note.aliases, ...note.tags].filter((each) => each !== note.title).join(" ");
   // A secret may be named in one place and stand bare in another, so the note is searched whole.
   const secrets = await findSecrets(withRangesReplaced(note.text, pictureRanges(note.text), blanked));
-  const values = secrets.map((range) => note.text.slice(...range));
+  const values = secrets.flatMap((range) => withoutQuoteMarks(note.text.slice(...range)).match(/\S.*/g) ?? []);
   const safe = (text: string): string => values.reduce((rest, value) => rest.replaceAll(value, "[REDACTED]"), text);
 
   const entries = entriesOf(note, brain.layout).filter(({ form }) => form !== "file");
@@ -110,8 +115,12 @@ async function recordsOf(
 
   // A title that is only the file's name has not been searched yet.
   const title = note.text.includes(note.title) ? safe(note.title) : await redact(note.title);
-  const summary = description && !spent.length ? oneLine(safe(description.replace(/~~.+?~~/gs, ""))) : "";
-  const stated = claimRecords(claims, safe, lineAt, (source) => nameOf(source, note, brain));
+  const summary = description && !spent.length ? oneLine(safe(withoutStruck(description))) : "";
+  const isShown = ({ start, end }: PlacedObservation): boolean => {
+    const lines = note.text.slice(start, end);
+    return listed === undefined || onlyLinesOf(listed, lines) === lines;
+  };
+  const stated = claimRecords(claims.filter(isShown), safe, lineAt, (source) => nameOf(source, note, brain));
   const all = [...passages.filter(({ text }) => /[\p{L}\p{N}]/u.test(text)), ...stated];
   // A task may be all title, and a memory all description.
   if (all.length === 0 && (summary || "title" in note.fields))
@@ -159,9 +168,7 @@ function claimRecords(
   return [...new Set(successors.values())].map((claim): PassageRecord => {
     const all = claims.filter((each) => successors.get(each) === claim);
     const { text, quote, date, speaker, superseded = "", start } = claim;
-    // The text of a claim that was taken word for word is only a label, such as "Decision".
-    const statement =
-      quote && !/\s/.test(text) && !quote.includes(text) && text.length < 20 ? `${text}: ${quote}` : text;
+    const statement = quote && LABEL.test(text) ? `${text}: ${quote}` : text;
     const shown = holds(claim) ? { text: safe(statement), date, speaker } : undefined;
     const quotes = all.flatMap((each) =>
       quotationsIn(each).map(({ source, quote = "" }) => ({

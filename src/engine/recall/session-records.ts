@@ -1,7 +1,7 @@
 /** Turns the transcripts that the person has agreed to into passages. */
 import { hashOf, messageOf } from "../../base";
 import { transcriptName } from "../../brain/sources";
-import { blanked, passagesIn, withRangesReplaced } from "../../markdown";
+import { blanked, hiddenRanges, passagesIn, withRangesReplaced } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
 import { isNarration } from "../../phases/shared/condensing";
 import { partsOf, turnsIn } from "../../phases/shared/pieces";
@@ -29,7 +29,7 @@ export async function indexableSessions(open: OpenBrain, edition: string): Promi
   });
 }
 
-/** As for a model, the assistant's narration of its steps is left out. So is what the person only pasted. */
+/** As for a model, the assistant's narration of its steps is left out. So is what was pasted, or written as hidden. */
 async function recordsOf(
   transcript: TranscriptFile,
   conversation: Conversation,
@@ -38,7 +38,8 @@ async function recordsOf(
   const parts = await partsOf(transcript, conversation, shared);
   const turns = turnsIn(parts.filter((part, at) => !isNarration(part, parts[at + 1])));
   const passages = turns.flatMap(({ redacted = "", speaker, date, turn }) => {
-    const said = speaker === "user" ? withRangesReplaced(redacted, pastedRanges(redacted), blanked) : redacted;
+    const pasted = speaker === "user" ? pastedRanges(redacted) : [];
+    const said = withRangesReplaced(redacted, [...pasted, ...hiddenRanges(redacted, 0)], blanked);
     return passagesIn(said).map(
       (place): PassageRecord => ({
         text: shownText(said, place),

@@ -1,9 +1,8 @@
 // What the local model gains over words alone. It needs `npm run build` and `sleep-cycle meaning on`.
 //   node scripts/run-ts.mjs bench/meaning/main.ts recall|contradictions|duplicates DATA_FOLDER WORK_FOLDER [CONVERSATION…]
 // The brains and their vectors stay in WORK_FOLDER, so a second run is quick.
-import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { embeddingText } from "../../src/brain/text-indexes";
 import { openEngine } from "../../src/engine";
 import { localVectors } from "../../src/engine/meaning/meaning";
@@ -76,8 +75,9 @@ async function contradictions(meaning: LocalModel): Promise<void> {
     count("contradictions", Object.keys(against).length);
     await run();
     score("words");
-    await run(meaning);
-    while (existsSync(join(root, ".sleep-cycle/local/embeddings/background.lock"))) await sleep(1000);
+    await localVectors(meaning, new OpenBrain({ root }).state, [["statements", statements]], {
+      most: statements.length,
+    });
     await run(meaning);
     score("meaning");
   }

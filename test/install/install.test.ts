@@ -1,9 +1,10 @@
 // The package as a user gets it, outside the checkout. The VSIX is installed by the editor tests.
 import { execSync } from "node:child_process";
-import { cpSync, existsSync, readdirSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
+import { build, packVsix } from "../../scripts/project.mjs";
 import { brainAt, exampleBrain, scratchFolder, TODAY } from "../support/brain";
 
 const PROJECT = join(import.meta.dirname, "../..");
@@ -35,12 +36,28 @@ function installAndRunCycle(source: string, { global = false } = {}) {
   // Only SQLite itself can tell this, so it was packed and has loaded.
   const transcripts = scratchFolder({ "a.db": "SQLite format 3\0" });
   expect(run(`${command} run --only mine --transcripts "${transcripts}"`, root, bare)).toContain("database is damaged");
+  return { command, bare };
 }
 
-test("the `npm pack` tarball runs a cycle", () => {
+test("the `npm pack` tarball runs a cycle, and the real model from its hub", () => {
   const destination = scratchFolder();
   run(`npm pack --pack-destination "${destination}"`, PROJECT);
-  installAndRunCycle(join(destination, readdirSync(destination)[0]));
+  const { command, bare } = installAndRunCycle(join(destination, readdirSync(destination)[0]));
+
+  const network = Object.entries(process.env).filter(([name]) =>
+    /^(HF_ENDPOINT|NODE_EXTRA_CA_CERTS|\w+_proxy)$/i.test(name),
+  );
+  const answer = "The physician prescribed antibiotics on Monday.";
+  const root = scratchFolder({ "a.md": `${answer}\n`, "b.md": "The fence needs two more coats of paint.\n" });
+  const recalled = () => JSON.parse(run(`${command} recall "What medicine did my doctor give me?"`, root, bare));
+  expect(recalled()).toEqual([]);
+  run(`${command} meaning on`, root, { ...bare, ...Object.fromEntries(network) });
+  expect(recalled()).toMatchObject([{ text: answer }]);
+});
+
+test("the VSIX stays under 10 MB", async () => {
+  build();
+  expect(statSync(await packVsix(join(scratchFolder(), "sleep-cycle.vsix"))).size).toBeLessThan(10_000_000);
 });
 
 test.for([{ global: false }, { global: true }])("an install from a git URL runs a cycle: %j", (how) => {

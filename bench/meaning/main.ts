@@ -8,6 +8,7 @@ import { openEngine } from "../../src/engine";
 import { localVectors } from "../../src/engine/meaning/meaning";
 import { OpenBrain } from "../../src/engine/open/open-brain";
 import { installedModel, type LocalModel, meaningPlaces } from "../../src/model/meaning/local-model";
+import { rivalsIn } from "../../test/support/answers";
 import { scriptedModel } from "../../test/support/scripted-model";
 import { conversationFile, readLocomo } from "../eval/locomo";
 import { isGiven, TOKENS } from "../eval/recall";
@@ -63,7 +64,7 @@ async function contradictions(meaning: LocalModel): Promise<void> {
     const settings = { layout: "plain", reconcilePairs: 10_000 };
     const run = (on?: LocalModel) => openEngine({ root, settings, meaning: on }).run({ only: ["reconcile"], model });
     const score = (by: string): void => {
-      const pairs = model.requests.flatMap(({ prompt }) => prompt.replaceAll("&apos;", "'").split("<pair ").slice(1));
+      const pairs = model.requests.flatMap(rivalsIn).map(({ text }) => text);
       count(`pairs checked, by ${by}`, pairs.length);
       for (const [at, text] of Object.entries(against))
         count(

@@ -23,7 +23,9 @@ test("with a model from a folder, the installed extension recalls an answer in o
   expect(await editor.choice("Download the model").innerText()).toContain("all-MiniLM-L6-v2 (24 MB) from");
   await editor.choice("Copy a model").click();
   await editor.choice("..").waitFor();
-  await editor.answer("The folder that has tokenizer.json", `${writeFiles(scratchFolder(), tinyModel())}/`);
+  await editor.input.locator(".quick-input-box input").fill(`${writeFiles(scratchFolder(), tinyModel())}/`);
+  await editor.choice("onnx").waitFor();
+  await editor.input.getByRole("button", { name: "OK" }).click();
   await editor.notification("Meaning is on");
   await ask();
   await editor.choice("The automobile is parked").waitFor();

@@ -216,3 +216,47 @@ describe("a pending note that a later cycle adds to", () => {
     expect(brain.read("knowledge/hives.md")).toMatch(/orchard.*\n {2}Superseded: .*roof/);
   });
 });
+
+describe("one sentence with two facts", () => {
+  const BOTH = "The east hive has 9 frames, and the shed has 3 shelves.";
+  const FACTS = [
+    ["Hives", "The east hive has 9 frames."],
+    ["Shed", "The shed has 3 shelves."],
+  ];
+  const both = (request) =>
+    sourcesIn(request).flatMap(({ id }) => FACTS.map(([topic, text]) => ({ source: id, quote: BOTH, text, topic })));
+
+  test("gives each to its own page, and either can be rejected alone", async () => {
+    const brain = makeBrain({ [MARCH]: `${BOTH}\n` });
+    await brain.engine.run({ only: ["consolidate"], model: reader(both) });
+    const notes = await notesIn(brain);
+    await brain.engine.reject([notes.find(({ title }) => title.includes("Hives")).id]);
+    await brain.engine.accept("all");
+    expect(brain.read("knowledge/shed.md")).toContain(`- ${FACTS[1][1]}`);
+    expect(brain.read("knowledge/shed.md")).not.toContain(`- ${FACTS[0][1]}`);
+    expect((await brain.engine.run({ only: ["consolidate"], model: reader(both) })).proposed).toBe(0);
+  });
+
+  test("is asked about twice when a later statement undoes both", async () => {
+    const SOLD = "I sold the east hive with its frames and the shed with its shelves.";
+    const brain = makeBrain({ [MARCH]: `${BOTH}\n`, [APRIL]: `${SOLD}\n` });
+    const claims = [
+      ...FACTS.map(([, text]) => ({ source: MARCH, quote: BOTH, text })),
+      { source: APRIL, quote: SOLD, text: SOLD },
+    ];
+    await brain.engine.propose({ title: "Yard", consumer: "Spring", claims });
+    await brain.engine.accept("all");
+    const contradictions = ["p1", "p2"].map((pair) => ({ pair, reason: "It was sold.", updates: true }));
+    const model = scriptedModel(() => ({ answer: { contradictions } }));
+    await brain.engine.run({ only: ["reconcile"], model });
+    expect((await brain.engine.queue()).map(({ kind }) => kind)).toEqual(["question", "question"]);
+    expect((await brain.engine.run({ only: ["reconcile"], model })).proposed).toBe(0);
+  });
+
+  test("tells a script which claim it did not add", async () => {
+    const brain = makeBrain({ [MARCH]: `${BOTH}\n` });
+    for (const [, text] of FACTS)
+      await brain.engine.propose({ title: "Yard", consumer: "Spring", claims: [{ source: MARCH, quote: BOTH, text }] });
+    expect(brain.notices).toEqual([expect.stringContaining(`Left out: “${FACTS[1][1]}”`)]);
+  });
+});

@@ -45,11 +45,10 @@ test.each([
   expect((await brain.engine.run({ only: ["consolidate"] })).proposed).toBe(0);
 });
 
-test.each([
-  `Key decisions:\n\n- ${KEPT}`,
-  `- Decisions\n  - ${KEPT}`,
-  `# Monday\n## Decisions\n- ${KEPT}`,
-])("a label or a subject is no lead-in: %j", async (body) => expect((await claimsFrom(body)).texts).toEqual([KEPT]));
+test.each([`Key decisions:\n\n- ${KEPT}`, `- Decisions\n  - ${KEPT}`, `# Monday\n## Decisions\n- ${KEPT}`])(
+  "a label or a subject is no lead-in: %j",
+  async (body) => expect((await claimsFrom(body)).texts).toEqual([KEPT]),
+);
 
 test("a digest keeps lead-ins too, and leaves out what is cancelled", async () => {
   const brain = makeBrain({
@@ -146,9 +145,15 @@ test.each([
   [2, 3],
   [3, 1],
 ])("a heading for lessons on %i days gives %i items, since a standing one marks nothing", async (count, kept) => {
-  const items = ["## Learnings\n- Never stack warm loaves", "## Key lessons\n- Rye sticks to linen", "Lessons:\n- Read up on malt"];
+  const items = [
+    "## Learnings\n- Never stack warm loaves",
+    "## Key lessons\n- Rye sticks to linen",
+    "Lessons:\n- Read up on malt",
+  ];
   const days = items.slice(0, count).map((item, at) => daily(`2026-10-0${at + 1}`, item));
-  const brain = makeBrain(Object.assign(daily("2026-10-09", "## Lessons\n- Gotcha: the proofer drifts when full"), ...days));
+  const brain = makeBrain(
+    Object.assign(daily("2026-10-09", "## Lessons\n- Gotcha: the proofer drifts when full"), ...days),
+  );
   await brain.engine.run({ only: ["consolidate"] });
   expect((await brain.engine.queue()).flatMap(({ claims }) => claims)).toHaveLength(kept);
 });

@@ -49,6 +49,9 @@ export async function enqueue(
     throw new Refusal(`Nothing was queued. ${what} was rejected, and the words that it quoted have not changed.`);
   }
 
+  if (result.status === "known")
+    for (const { text } of claimsNewTo(pending, draft))
+      open.notice(`Left out: “${text}” (${pending.id} waits with the same quotations; reword or reject that first.)`);
   const queued = { ...pending, answers: replaces?.answers ?? pending.answers };
   if (result.status === "queued" || replaces)
     await open.writing(() => {

@@ -23,6 +23,10 @@ const RATES = {
   transcript: { cost: 1.7, perCheck: 8000, perDecision: 4000 },
   episode: { cost: 4.4, perCheck: 2200, perDecision: 1400 },
 };
+/** However little is read, it is repaired, judged, compared and reflected on. */
+const LEAST_CHECKS = 4;
+/** The first few sources each start a page, and later ones more often add to those. */
+const FIRST_PAGES = 6;
 /** Of one turn, no more characters than this count as promise, so that many remarks outrank one long request. */
 const PROMISE_PER_TURN = 400;
 /** Added to each transcript's size, so that a greeting does not outrank a real session. */
@@ -89,8 +93,8 @@ function backlogOf(sort: keyof typeof RATES, sources: number, tokens: number, re
   const { cost, perCheck, perDecision } = RATES[sort];
   return {
     sources,
-    requests: readings + Math.ceil(tokens / perCheck),
+    requests: readings + Math.max(Math.ceil(tokens / perCheck), readings > 0 ? LEAST_CHECKS : 0),
     tokens: Math.ceil(tokens * cost + readings * TOKENS_PER_READING),
-    decisions: Math.ceil(tokens / perDecision),
+    decisions: Math.max(Math.ceil(tokens / perDecision), Math.min(sources, FIRST_PAGES)),
   };
 }

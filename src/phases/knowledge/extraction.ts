@@ -13,6 +13,7 @@ import { estimateTokens } from "../../model/spend";
 import { type Claim, placeOf, sourcesCitedBy } from "../../review/claims/claim";
 import { claimKindNamed } from "../../review/claims/kinds";
 import { type FailedCheck, verifyClaim } from "../../review/claims/verify";
+import { idOf } from "../../review/identity";
 import { remember } from "../../review/known";
 import { agreement, termSet, terms } from "../../search";
 import { roomForSources } from "../shared/asking";
@@ -280,16 +281,17 @@ function novelAmong(findings: readonly ExtractedClaim[], context: PhaseContext):
     });
 }
 
-/** Claims that share a quotation stay together, since the quotation is their proposal's identity. */
+/** An explanation stays with the fact of its quotation, whatever topic it was given. */
 function byTopic(
   findings: readonly ExtractedClaim[],
   { brain }: PhaseContext,
 ): [ExtractedClaim, ...ExtractedClaim[]][] {
   const topics = new Map<string, string>();
-  const topicOf = ({ claim: { evidence }, topic: { title } }: ExtractedClaim): string => {
-    const topic = topics.get(placeOf(evidence)) ?? `${brain.layout.vaultOf?.(evidence.source)} ${slug(title) || title}`;
-    topics.set(placeOf(evidence), topic);
-    return topic;
+  const topicOf = ({ claim: { evidence, part }, topic: { title } }: ExtractedClaim): string => {
+    const own = `${brain.layout.vaultOf?.(evidence.source)} ${slug(title) || title}`;
+    const first = topics.get(placeOf(evidence)) ?? own;
+    topics.set(placeOf(evidence), first);
+    return part ? first : own;
   };
   return [...groupBy(findings, topicOf).values()];
 }
@@ -317,6 +319,7 @@ export async function proposeExtracted(
   }
 
   const ids = new Map<ExtractedClaim, string>();
+  const seen: string[] = [];
   for (const { destination, members } of groups.values()) {
     const claims: Claim[] = members.map(({ claim }) => claim);
     if (!destination.existing && claims.every(({ part }) => part)) {
@@ -325,7 +328,11 @@ export async function proposeExtracted(
     }
     const draft = noteDraft(context, destination, claims, { how: "each quotation found in its source", stamp: true });
     const operations = draft.operations?.filter(({ op, path }) => op !== "stamp" || whole.has(path));
-    const { id, status } = await context.propose({ ...draft, operations, joins: READING_PHASES });
+    // One sentence may give claims for two pages. Its quotation alone would make the two proposals one.
+    const twins = seen.filter((each) => each === idOf(draft)).length;
+    seen.push(idOf(draft));
+    const about = twins > 0 ? String(twins) : undefined;
+    const { id, status } = await context.propose({ ...draft, about, operations, joins: READING_PHASES });
     // Giving a refused proposal's id has its sources read again. That is worth paying for only after a merge conflict.
     if (status !== "refused" || isConflicted(context.brain.notes.get(destination.path)))
       for (const member of members) ids.set(member, id);

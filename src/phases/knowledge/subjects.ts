@@ -4,7 +4,15 @@ import { firstAfter, fold, memoized, slug } from "../../base";
 import type { Edge } from "../../brain/graph";
 import { bodyOf, isEpisode, isWork, type Note } from "../../brain/notes/note";
 import { certainAncestorsOf, isGuess } from "../../brain/tree";
-import { type Block, firstText, isSubstantial, looseTagsIn, withoutCodeSpans, withoutLinks, withoutWholeLinks } from "../../markdown";
+import {
+  type Block,
+  firstText,
+  isSubstantial,
+  looseTagsIn,
+  withoutCodeSpans,
+  withoutLinks,
+  withoutWholeLinks,
+} from "../../markdown";
 import { terms } from "../../search";
 import type { PhaseContext } from "../shared/phase";
 import { blocksAbove, headingLabel, type Mark } from "./marks";

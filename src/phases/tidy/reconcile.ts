@@ -4,7 +4,7 @@
  */
 
 import * as z from "zod";
-import { clipped, compareDays, counted, groupBy, inBatches, messageOf, oneLine } from "../../base";
+import { clipped, compareDays, counted, groupBy, inBatches, memoized, messageOf, oneLine } from "../../base";
 import { holdsBlocks } from "../../brain/notes/entries";
 import { isKnowledge } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
@@ -280,7 +280,7 @@ function contradictionQuestion(pair: StatementPair, why: Disagreement, places: P
     worth: 1,
     title: `Which holds in “${pair[0].topic}”: ${quoted(first, 50)} or ${quoted(second, 50)}?`,
     reason: `${why.reason}${suggestion} Nothing changes until you choose.`.trim(),
-    about: "reconcile",
+    about: ["reconcile", ...ranksAmongSiblings(pair, places)].join(" "),
     targets: [...new Set(evidence.flatMap(({ origin, source }) => (origin === "note" ? [source] : [])))],
     evidence,
     choices: [
@@ -289,6 +289,16 @@ function contradictionQuestion(pair: StatementPair, why: Disagreement, places: P
       { kind: "supersede", title: "Both hold", reason: "Neither is changed.", evidence, operations: [] },
     ],
   };
+}
+
+const byQuotation = memoized((places: Places) =>
+  groupBy(Array.from(places.values(), ([first]) => first).sort(byDate), ({ evidence }) => placeOf(evidence)),
+);
+
+/** One sentence may give several claims. This tells their pairs apart, and is empty for the first of each. */
+function ranksAmongSiblings(pair: StatementPair, places: Places): number[] {
+  const ranks = pair.map((side) => byQuotation(places).get(placeOf(side.evidence))?.indexOf(side) ?? 0);
+  return ranks.some((rank) => rank > 0) ? ranks : [];
 }
 
 function choiceOf(winner: Statement, loser: Statement, places: Places, { brain, today }: PhaseContext): Choice {

@@ -62,7 +62,7 @@ const LANGUAGE_SAMPLE = 4000;
 
 /** What the claim has that its quotation lacks, as a sentence; nothing where it is supported. */
 export function unsupported(claim: string, grounds: Grounds): string | undefined {
-  const quote = grounds.quote.normalize("NFKC");
+  const quote = withApostrophes(grounds.quote.normalize("NFKC"));
   const { answers = "", speakers = [] } = grounds;
   const above = grounds.above?.normalize("NFKC") ?? "";
   const foreign =
@@ -74,7 +74,7 @@ export function unsupported(claim: string, grounds: Grounds): string | undefined
   }));
   // "Did you go last week?" dates the answer to it.
   const asked = answers ? [{ quote: answers, date: grounds.date }] : [];
-  const dates = checkDates(claim.normalize("NFKC"), [...passages, ...asked], foreign);
+  const dates = checkDates(withApostrophes(claim.normalize("NFKC")), [...passages, ...asked], foreign);
   if ("fault" in dates) return dates.fault;
   const { rest, years } = dates;
   const source = `${quote}\n${grounds.title}\n${grounds.context}`.toLowerCase();
@@ -117,6 +117,14 @@ export function unsupported(claim: string, grounds: Grounds): string | undefined
   const least = answers ? 0.1 : 0.2;
   const isRelated = grounds.isExplanation || shareOf(termSet(`${quote}\n${answers}`), said) >= least;
   return isRelated ? undefined : "its quotation is about something else";
+}
+
+/** People type "havent" and "don´t", which deny as much as the printed spellings do. */
+function withApostrophes(text: string): string {
+  return text.replace(
+    /\b(ha(?:ve|s|d)|do(?:es)?|did|is|are|was|were|[cw]ould|should|must|ca|wo|ai)n(?:[‘`ʼ]| \u0301)?t\b/gi,
+    "$1n't",
+  );
 }
 
 /** A claim without the numbered names, such as "K9" or "Room 12", that it takes from the headings and items above. */

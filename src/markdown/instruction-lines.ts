@@ -41,7 +41,9 @@ export function withInstruction(body: string, line: string): string {
 }
 
 function withSection(body: string, text: string): string {
-  const isTaken = outlineOf(body).some(({ kind, start, end }) => kind === "heading" && body.slice(start, end) === HEADING);
+  const isTaken = outlineOf(body).some(
+    ({ kind, start, end }) => kind === "heading" && body.slice(start, end) === HEADING,
+  );
   return withItemsUnder(body, isTaken ? `General ${HEADING.toLowerCase()}` : HEADING, [{ text }], false);
 }
 

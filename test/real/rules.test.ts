@@ -1,8 +1,8 @@
 // The real Claude Code and Codex are told one thing three times, and then load it by themselves.
 import { spawn } from "node:child_process";
-import { text } from "node:stream/consumers";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
 import { expect, it, onTestFinished } from "vitest";
 import { CODE } from "../rules/project";
 import { pointAgentsAt } from "../support/agents";
@@ -20,7 +20,11 @@ const RULE = "Never edit the quern's lock file by hand.";
 /** One session, started as the makers' editor extensions start it. One that a script runs is not the person's. */
 const AGENTS = {
   async claude(cwd: string, prompt: string) {
-    const env = { ...process.env, CLAUDE_CODE_ENTRYPOINT: "claude-vscode", ANTHROPIC_AUTH_TOKEN: "token-for-the-loopback" };
+    const env = {
+      ...process.env,
+      CLAUDE_CODE_ENTRYPOINT: "claude-vscode",
+      ANTHROPIC_AUTH_TOKEN: "token-for-the-loopback",
+    };
     const program = spawn("claude", ["-p", prompt], { cwd, env, stdio: ["ignore", "pipe", "inherit"] });
     expect((await text(program.stdout)).trim()).toBe("Done.");
   },
@@ -63,15 +67,19 @@ it.each([
   const json = async (...args: string[]) => (await cli(root, [...args, "--json"], { env })).json;
   await json("sessions", "--yes");
   expect(await json("run")).toMatchObject({ model: null });
-  if(1)console.log((await import("node:fs")).readFileSync(join(root,".sleep-cycle/local/notebook/typed-sentences.json"),"utf8").replace(/\s+/g," "), JSON.stringify((await json("run")).phases.find(p=>p.name=="rules")));
-const rules = (await json("queue")).filter(({ kind }) => kind === "rule");
-  expect(rules.map(({ title }) => title).sort()).toEqual([`Rule: ${RULE} (3 sessions)`, expect.stringMatching(/^Skill /)]);
+  const rules = (await json("queue")).filter(({ kind }) => kind === "rule");
+  expect(rules.map(({ title }) => title).sort()).toEqual([
+    `Rule: ${RULE} (3 sessions)`,
+    expect.stringMatching(/^Skill /),
+  ]);
   await json("accept", ...rules.map(({ id }) => id));
 
   for (const agent of Object.values(AGENTS)) {
     server.requests.length = 0;
     await agent(root, "Sweep the loft.");
-    const request = JSON.stringify(server.requests.findLast(({ body }) => JSON.stringify(body).includes("Sweep"))?.body);
+    const request = JSON.stringify(
+      server.requests.findLast(({ body }) => JSON.stringify(body).includes("Sweep"))?.body,
+    );
     expect(request.split(RULE)).toHaveLength(2);
     expect(request).toContain("weigh-sacks-and-book-cart");
   }

@@ -32,6 +32,7 @@ describe("a repeat becomes a rule", () => {
     ["Name branches with a ticket number.", thrice("name branches with a ticket number")],
     ["When you add a flag, document it in the manual.", thrice("When you add a flag, document it in the manual too")],
     ["Don't mock the clock; use a fake timer.", thrice("don't mock the clock; use a fake timer")],
+    ["Never commit, tag or publish without asking.", thrice("never commit, tag or publish without asking")],
     ["Never push to main.", thrice("never push to main")],
     [
       "Run the tests before you commit.",

@@ -109,6 +109,12 @@ describe("a procedure becomes a skill", () => {
     expect(await project.open().rules()).toMatchObject([{ skill: "bump-version-and-tag-release", before: 3 }]);
   });
 
+  it("with a name that agents take, whatever its script", async () => {
+    const project = makeProject();
+    project.sessions(thrice("Взвесь мешки, напечатай этикетки, затем закажи телегу"));
+    expect(await project.titles()).toEqual([expect.stringMatching(/^Skill steps-[\da-f]{6}: Взвесь мешки/)]);
+  });
+
   it("once, where one folder is a link to the other", async () => {
     const project = makeProject({
       "AGENTS.md": "# Mill\n",

@@ -3,15 +3,26 @@ import { emptyAnswer } from "../support/answers";
 import { scriptedModel } from "../support/scripted-model";
 import { makeProject, thrice } from "./project";
 
-const SAID = ["those weights should be in grams", "why ounces? we are metric here", "convert the scale to grams, as usual"];
+const SAID = [
+  "those weights should be in grams",
+  "why ounces? we are metric here",
+  "convert the scale to grams, as usual",
+];
 const GRAMS = "Give every weight in grams.";
 
 /** The numbers of the lines of one element that match. */
 const numbers = (prompt: string, element: string, pattern: RegExp) =>
-  [...prompt.split(`<${element}>`)[1].split(`</${element}>`)[0].matchAll(/^(\d+) (.*)/gm)].flatMap(([, at, text]) => (pattern.test(text) ? Number(at) : []));
+  [
+    ...prompt
+      .split(`<${element}>`)[1]
+      .split(`</${element}>`)[0]
+      .matchAll(/^(\d+) (.*)/gm),
+  ].flatMap(([, at, text]) => (pattern.test(text) ? Number(at) : []));
 
 const answering = (answer: (prompt: string) => object) =>
-  scriptedModel((request) => ({ answer: { ...emptyAnswer(request), ...(request.prompt.includes("<said>") && answer(request.prompt)) } }));
+  scriptedModel((request) => ({
+    answer: { ...emptyAnswer(request), ...(request.prompt.includes("<said>") && answer(request.prompt)) },
+  }));
 
 const wording = (text: string, cited = /grams|ounces/, more = {}) =>
   answering((prompt) => ({ rules: [{ text, said: numbers(prompt, "said", cited), name: "", steps: [], ...more }] }));
@@ -61,17 +72,28 @@ it("the person's own sentence stands in where the model fails", async () => {
 it("a model makes a skill of a procedure", async () => {
   const project = makeProject();
   project.sessions(SAID);
-  await project.acceptAll({ model: wording("Use when: a scale is converted.", undefined, { name: "Convert Scale", steps: ["Find the ounces", "Convert to grams"] }) });
-  expect(project.read(".claude/skills/convert-scale/SKILL.md")).toContain("1. Find the ounces.\n2. Convert to grams.\n");
+  await project.acceptAll({
+    model: wording("Use when: a scale is converted.", undefined, {
+      name: "Convert Scale",
+      steps: ["Find the ounces", "Convert to grams"],
+    }),
+  });
+  expect(project.read(".claude/skills/convert-scale/SKILL.md")).toContain(
+    "1. Find the ounces.\n2. Convert to grams.\n",
+  );
 });
 
 it("a model sharpens a rule that is not heeded", async () => {
   const project = makeProject();
   project.sessions(SAID);
   await project.acceptAll({ model: wording(GRAMS) });
-  project.sessions(["the label shows pounds", "pounds in the invoice too", "pounds on the receipt"], { day: "2026-12-27" });
+  project.sessions(["the label shows pounds", "pounds in the invoice too", "pounds on the receipt"], {
+    day: "2026-12-27",
+  });
   const sharper = "Give every weight in grams, on labels and invoices too.";
-  await project.acceptAll({ model: answering((prompt) => ({ again: [{ known: 1, said: numbers(prompt, "said", /pounds/), sharper }] })) });
+  await project.acceptAll({
+    model: answering((prompt) => ({ again: [{ known: 1, said: numbers(prompt, "said", /pounds/), sharper }] })),
+  });
   expect(project.read("AGENTS.md")).toBe(`- ${sharper}\n`);
   expect(await project.open().rules()).toMatchObject([{ text: sharper, before: 3, after: 3 }]);
 });

@@ -16,10 +16,17 @@ interface Session {
   readonly task?: string | null;
 }
 
-export function makeProject(files: Record<string, string> = {}, options: Partial<EngineOptions> = {}, code = CODE as object) {
+export function makeProject(
+  files: Record<string, string> = {},
+  options: Partial<EngineOptions> = {},
+  code = CODE as object,
+) {
   const folder = scratchFolder();
   const brain = makeBrain({ ...code, ...files }, { transcriptFolders: [folder], ...options });
-  const commit = (message = "Start") => [brain.git(["add", "-A"]), brain.git(["commit", "-qm", message, "--allow-empty"])];
+  const commit = (message = "Start") => [
+    brain.git(["add", "-A"]),
+    brain.git(["commit", "-qm", message, "--allow-empty"]),
+  ];
   brain.git(["init", "-q"]);
   commit();
   let count = 0;
@@ -30,7 +37,9 @@ export function makeProject(files: Record<string, string> = {}, options: Partial
     const id = `${String(n).padStart(8, "0")}-0000-4000-8000-000000000000`;
     const date = day ?? new Date(Date.UTC(2026, 8, n)).toISOString().slice(0, 10);
     const time = (turn: number) => new Date(Date.parse(`${date}T13:00:00Z`) + n * 60_000 + turn * 1000).toISOString();
-    const turns = [task === null ? [] : (task ?? `${TASKS[n % TASKS.length]} number ${n}`), said].flat().flatMap((text) => [text, reply]);
+    const turns = [task === null ? [] : (task ?? `${TASKS[n % TASKS.length]} number ${n}`), said]
+      .flat()
+      .flatMap((text) => [text, reply]);
     const role = (turn: number) => (turn % 2 ? "assistant" : "user");
     const records =
       agent === "claude"

@@ -57,22 +57,24 @@ function partsOf(sentence: string): [start: number, end: number][] {
   const parts: [number, number][] = [];
   let start = 0;
   for (const { 0: joint, index } of masked.matchAll(JOINT)) {
-    const [before, after] = [bare(sentence.slice(start, index)), sentence.slice(index + joint.length)];
-    const next = bare(after);
-    const isBareJoint = joint.trim() === "";
-    const isCondition = CONDITION.test(before) && !/[,，、]/.test(before);
-    // "Never mock the clock; use a fake" and "return errors, never panic" each say one thing from two sides.
-    const isContrast =
-      !isBareJoint && ((DENIAL.exec(before)?.index === 0 && /^use /i.test(after)) || /^never \S+$/i.test(next));
-    // "Don't commit and push" denies both, and "lint and tests" are one object.
-    const isOne =
-      isContrast || (isBareJoint && /^and\b/i.test(after) && (DENIAL.exec(before)?.index === 0 || NO_VERB.test(next)));
-    if (before === "" || next === "" || isCondition || isOne || (QUALIFIER.test(next) && !/^never/i.test(next)))
-      continue;
+    if (holdTogether(bare(sentence.slice(start, index)), joint.trim(), sentence.slice(index + joint.length))) continue;
     parts.push([start, index]);
     start = index + joint.length;
   }
   return [...parts, [start, sentence.length]];
+}
+
+/** Whether one side of a joint would say something else without the other. `sign` is empty before a bare "and". */
+function holdTogether(before: string, sign: string, after: string): boolean {
+  const next = bare(after);
+  if (before === "" || next === "" || (CONDITION.test(before) && !/[,，、]/.test(before))) return true;
+  // "Return errors, never panic" says one thing from two sides. A longer "never" is an order of its own.
+  if (QUALIFIER.test(next)) return !/^never \S+ /i.test(next);
+  const denies = DENIAL.exec(before)?.index === 0;
+  // "Don't commit and push" denies both, and "lint and tests" are one object.
+  if (sign === "") return /^and\b/i.test(after) && (denies || NO_VERB.test(next));
+  // So does "never commit, push or merge", and "don't mock the clock; use a fake" is one thing again.
+  return denies && /^use |^\S+(?:,|$)|\bn?or\b/i.test(after);
 }
 
 function bare(clause: string): string {

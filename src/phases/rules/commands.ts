@@ -10,7 +10,10 @@ export interface TaskCommand {
 }
 
 const RUNNERS: readonly (readonly [command: RegExp, declaredIn: RegExp])[] = [
-  [/\b(?:(?:npm|pnpm|yarn|bun) run|(?:npm|pnpm|yarn)(?= (?:test|lint|build|typecheck)\b)) (\w(?:[\w:.-]*\w)?)/g, /^package\.json$/],
+  [
+    /\b(?:(?:npm|pnpm|yarn|bun) run|(?:npm|pnpm|yarn)(?= (?:test|lint|build|typecheck)\b)) (\w(?:[\w:.-]*\w)?)/g,
+    /^package\.json$/,
+  ],
   [/\bmise run (\w(?:[\w:.-]*\w)?)/g, /^\.?mise(?:\.\w+)?\.toml$/],
   // These two are also English words, so they count only as code.
   [/(?<=`)make (\w[\w.-]*)(?=`)/g, /^(?:GNU)?makefile$|\.mk$/i],
@@ -24,7 +27,10 @@ export function commandsIn(text: string): TaskCommand[] {
 }
 
 /** Whether the project has the task that a command runs. Nothing where it has no file that could say. */
-export function declares(project: Pick<Outside, "projectFiles" | "projectText">, command: TaskCommand): boolean | undefined {
+export function declares(
+  project: Pick<Outside, "projectFiles" | "projectText">,
+  command: TaskCommand,
+): boolean | undefined {
   const { task, declaredIn } = command;
   const paths = project.projectFiles();
   const files = paths.filter((path) => declaredIn.test(path.slice(path.lastIndexOf("/") + 1)));

@@ -19,7 +19,12 @@ export type Clash = readonly [WrittenLine, WrittenLine];
 
 const SHOWN = 70;
 /** Of each of these, a project uses one. */
-const RIVALS = [/\b(?:npm|pnpm|yarn|bun)\b/i, /\b(?:tabs|spaces)\b/i, /\b(?:single|double)(?=[ -]quot)/i, /\b(?:british|american)\b/i];
+const RIVALS = [
+  /\b(?:npm|pnpm|yarn|bun)\b/i,
+  /\b(?:tabs|spaces)\b/i,
+  /\b(?:single|double)(?=[ -]quot)/i,
+  /\b(?:british|american)\b/i,
+];
 
 /** The lines that hold everywhere, and that a question may offer to remove. */
 export function generalLines({ written, homes, context }: Desk): WrittenLine[] {
@@ -46,7 +51,9 @@ export async function askAboutRules(desk: Desk, judged: readonly Clash[]): Promi
 
 /** An answer stands for as long as its lines do, whatever else changes in their file. */
 function wasSettled({ about = "" }: Draft, { queue }: PhaseContext): boolean {
-  return [...queue.decided, ...queue.pending.values()].some((each) => each.kind === "question" && each.about === hashOf(about));
+  return [...queue.decided, ...queue.pending.values()].some(
+    (each) => each.kind === "question" && each.about === hashOf(about),
+  );
 }
 
 /** The orders that have the same words, but for another tool in the same place. */
@@ -56,7 +63,8 @@ function rivalsOf(line: WrittenLine, orders: readonly WrittenLine[]): WrittenLin
   const rest = ({ text }: WrittenLine): string => [...wordsOf(text.replace(rival, ""))].sort().join();
   const chosen = ({ text }: WrittenLine): string | undefined => rival.exec(text)?.[0].toLowerCase();
   return orders.filter(
-    (other) => ![undefined, chosen(line)].includes(chosen(other)) && !DENIAL.test(other.text) && rest(other) === rest(line),
+    (other) =>
+      ![undefined, chosen(line)].includes(chosen(other)) && !DENIAL.test(other.text) && rest(other) === rest(line),
   );
 }
 

@@ -1,7 +1,15 @@
 /** The sentences that the person typed in a conversation, less all that they pasted, quoted or picked from a list. */
 
 import * as z from "zod";
-import { codeBlocks, isListItem, isQuoteLine, type Range, sentencesOf, withoutBullet, withRangesReplaced } from "../../markdown";
+import {
+  codeBlocks,
+  isListItem,
+  isQuoteLine,
+  type Range,
+  sentencesOf,
+  withoutBullet,
+  withRangesReplaced,
+} from "../../markdown";
 import { pastedRanges } from "../../transcripts/pasted";
 
 /** One turn of the person's, as far as they typed it. */
@@ -38,7 +46,8 @@ const SHORTEST_ECHO = 30;
 /** A slash command's name. What follows it is the person's. */
 const COMMAND = /^[/$][\w:.-]+(?=\s|$)/;
 /** A record, a tag, a table's row, a heading, a prompt, a stack frame, an address, or a path from the top of a disk. */
-const NOT_PROSE = /^[^\p{L}\p{N}"'“‘¿¡`(@*_]|["}\]]:|:\d+:\d|\w:\/\/|(?:^|\s)\/[\w.-]+\/|[A-Z]:\\|\[REDACTED\]|\S{61}|\w@\w/u;
+const NOT_PROSE =
+  /^[^\p{L}\p{N}"'“‘¿¡`(@*_]|["}\]]:|:\d+:\d|\w:\/\/|(?:^|\s)\/[\w.-]+\/|[A-Z]:\\|\[REDACTED\]|\S{61}|\w@\w/u;
 /** A quotation that is long enough to hold somebody else's instruction. */
 const QUOTED = /"[^"]{40,}"|“[^”]{40,}”|«[^»]{40,}»|「[^」]{15,}」/g;
 

@@ -121,6 +121,9 @@ describe("claims", () => {
     expect(await brain.engine.recall("hives chestnut")).toMatchObject([{ text: holds, date: "2026-06-01" }]);
     brain.write("knowledge/site.md", knowledge(claim(old, "2026-04-10", mark)));
     expect(await texts(brain, "hives chestnut")).toEqual([holds]);
+    brain.write("knowledge/barn.md", knowledge(claim(holds, "2026-06-01")));
+    for (const query of ["hives chestnut", "colonies"])
+      expect(await brain.engine.recall(query)).toMatchObject([{ source: "knowledge/barn.md", date: "2026-06-01" }]);
     brain.write("knowledge/site.md", knowledge(claim(old, "2026-04-10", "> Superseded: 2026-07-01, it is stale\n")));
     expect(await texts(brain, "hives chestnut")).toEqual([]);
   });

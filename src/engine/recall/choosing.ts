@@ -4,7 +4,7 @@ import { findQuotation } from "../../markdown";
 import { type RankedPassage, spaced, termSet, termsWithCharacters } from "../../search";
 import type { Recalled } from "../types/recall";
 import { privateEchoTest } from "./private-phrases";
-import type { PassageRecord, RecallShelf, SourceRecord } from "./records";
+import { type PassageRecord, type RecallShelf, type SourceRecord, statementLabel } from "./records";
 
 /** Below this share of the best score, a passage only fills the budget. */
 const WEAKEST = 0.2;
@@ -27,10 +27,16 @@ export function choose(
   const asked = new Set(termsWithCharacters(query));
   const answers = (text: string): boolean => termsWithCharacters(text).some((term) => asked.has(term));
   const citing = new Map<string, Found[]>();
-  const claimsFrom = (name: string): Found[] => {
+  const labelled = (name: string): Found[] => {
     const claims = citing.get(name) ?? shelves.flatMap((shelf) => shelf.labelled(name).map((at) => foundAt(shelf, at)));
     citing.set(name, claims);
     return claims;
+  };
+
+  /** What is left of a superseded claim only repeats its successor, which may be a claim in another note. */
+  const holding = (found: Found): Found => {
+    const { quotes, text } = found.passage;
+    return (quotes?.every(({ isSuperseded }) => isSuperseded) && labelled(statementLabel(text))[0]) || found;
   };
 
   const echoesPrivate = privateEchoTest(shelves);
@@ -42,7 +48,7 @@ export function choose(
     const found = foundAt(shelf, passage);
     const { kind, text: own, under = "" } = found.passage;
     if (kind === "transcript" && [own, under].some(echoesPrivate)) continue;
-    for (const each of withClaimsInPlace(found, claimsFrom(found.source.name), answers)) {
+    for (const each of withClaimsInPlace(found, labelled(found.source.name), answers).map(holding)) {
       const text = chosen.length === 0 ? fitted(each.passage.text, room, answers) : each.passage.text;
       const words = spaced(text);
       const repeats = (other: string): boolean =>

@@ -17,7 +17,7 @@ import { signatureOf } from "./signature";
 import { StoredIndex } from "./stored-index";
 
 /** Raised when the same sources would give other records or terms. */
-const FORMAT = 6;
+const FORMAT = 7;
 /** How many passages are ranked at first, and how many if those do not fill the budget, as when they repeat each other. */
 const CANDIDATES = [200, 5000];
 const CHARACTERS_PER_TOKEN = 4;

@@ -1,7 +1,7 @@
 /** What the index keeps of a source and of each of its passages, and how each is found. All of it is redacted. */
 import { monthName } from "../../base";
 import { withoutWholeLinks } from "../../markdown";
-import { type Findable, type Shelf, type ShelfBuilder, termsWithCharacters } from "../../search";
+import { type Findable, type Shelf, type ShelfBuilder, spaced, termsWithCharacters } from "../../search";
 import type { RecalledKind } from "../types/recall";
 
 export interface SourceRecord {
@@ -67,10 +67,17 @@ export function shelve(builder: ShelfBuilder, key: string, source: SourceRecord,
   );
 }
 
+/** Finds the claims that hold and say or quote these words. A claim is also labelled with each source that it quotes. */
+export function statementLabel(words: string): string {
+  return `/says${spaced(words)}`;
+}
+
 function findable(
   { text, kind, speaker, under, foundBy, quotes = [], isListing }: PassageRecord,
   opens: string | undefined,
 ): Findable {
+  const holding = quotes.flatMap(({ quote, isSuperseded }) => (isSuperseded ? [] : quote));
+  const statements = holding.length > 0 ? [text, ...holding] : [];
   const isAssistants = kind === "transcript" && speaker === "assistant";
   // A few words, or nothing but links, say little unless they are a reply.
   const isScrap = kind !== "claim" && !speaker && termsWithCharacters(withoutWholeLinks(text)).length < FEWEST_TERMS;
@@ -80,6 +87,6 @@ function findable(
     opens,
     speaker: kind === "claim" ? undefined : speaker,
     asks: /[?？؟]\W*$/.test(text),
-    labels: [...new Set(quotes.map(({ source }) => source))],
+    labels: [...new Set([...quotes.map(({ source }) => source), ...statements.map(statementLabel)])],
   };
 }

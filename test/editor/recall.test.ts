@@ -2,7 +2,7 @@
 import { expect, test } from "vitest";
 import { scratchFolder, useEditor } from "./support/editor";
 import { writeFiles } from "./support/files";
-import { FROST, garden, SAID, SESSION, transcriptFiles } from "./support/garden";
+import { FROST, garden, SAID, transcriptFiles } from "./support/garden";
 
 const open = useEditor(async () => ({
   machineSettings: { "sleepCycle.transcriptFolders": [writeFiles(scratchFolder(), transcriptFiles())] },
@@ -26,7 +26,7 @@ test("a passage opens selected, in its note or its session, and a private note i
 
   await ask("pump in winter");
   await workbench.choice(SAID).filter({ hasText: "user" }).click();
-  await workbench.tab.filter({ hasText: SESSION }).waitFor();
+  await workbench.tab.filter({ hasText: "2020-04-03" }).waitFor();
   await selection(`Never. ${SAID}`);
 
   await ask("zeppelin");

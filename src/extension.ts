@@ -1,13 +1,13 @@
 /** The extension's entry point. It builds the views and commands, and opens the workspace's brain. */
 
 import * as vscode from "vscode";
-import { registerCardView } from "./views/cards/card-view";
 import { registerCommands } from "./views/commands/register";
 import { Schedule } from "./views/commands/schedule";
 import { DashboardPanel } from "./views/dashboard";
 import { DecidedTabs } from "./views/diffs/decided-tabs";
 import { DiffTabs } from "./views/diffs/diff-tabs";
 import { registerDraftLenses } from "./views/diffs/draft-lenses";
+import { registerProposalView } from "./views/diffs/proposal-view";
 import { createHealthTree, createStatusBar } from "./views/health";
 import { createHistoryTree } from "./views/history-tree";
 import { Pages } from "./views/pages";
@@ -46,7 +46,7 @@ export function activate(context: vscode.ExtensionContext): SleepCycleApi {
     log,
     tabs,
     decidedTabs.register(),
-    registerCardView(context.extensionUri, session, tabs, round),
+    registerProposalView(context.extensionUri, session, tabs, round),
     queueTree.view,
     history.view,
     dashboard,

@@ -73,7 +73,7 @@ function tally(decided: readonly HistoryEntry[]): string {
 }
 
 function decisionRows(entries: readonly HistoryEntry[]): Row[] {
-  const names = rowNames(entries.map(({ title }) => title));
+  const names = rowNames(entries);
   return entries.map((entry, index) => decisionRow(entry, index, names[index]));
 }
 

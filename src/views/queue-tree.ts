@@ -50,7 +50,7 @@ function groupRow(kind: Group, items: readonly QueueItem[], queue: readonly Queu
   const pending = new Set(queue);
   const pendingIn = (some: readonly QueueItem[]): string[] =>
     some.flatMap((item) => (pending.has(item) ? item.id : []));
-  const names = rowNames(items.map(({ title }) => title));
+  const names = rowNames(items);
   const rowOf = (item: QueueItem): Row => {
     const name = names[items.indexOf(item)] ?? { subject: item.title };
     return pending.has(item) ? itemRow(item, name, queue, round.isSkipped(item.id)) : decidedRow(item, name, round);

@@ -1,6 +1,7 @@
 /** Shortens titles for places that show only their start, or that name their subject already. */
 
-import { groupBy } from "../base";
+import { groupBy, stemOf } from "../base";
+import type { QueueItem } from "../engine/types/engine";
 
 /** A title with what it is about in front. */
 export interface RowName {
@@ -12,8 +13,22 @@ export interface RowName {
 /** Words before a colon, as in "Pattern: …", name a sort of thing. A path or a number there names the thing itself. */
 const SORT = /^\p{L}[\p{L} ]{0,23}: (?=\S)/u;
 
-/** Names each of the titles in one list by the first thing that it quotes and that no other quotes in that place. */
-export function rowNames(titles: readonly string[]): RowName[] {
+const FILES_NAMED = 3;
+
+/** Names the items of one list. Those with one title, such as the batches of a large group, go by their first files. */
+export function rowNames(items: readonly Pick<QueueItem, "title" | "files">[]): RowName[] {
+  const namesakes = groupBy(items, ({ title }) => title);
+  const names = namesIn(items.map(({ title }) => title));
+  return items.map(({ title, files }, index) => {
+    const name = names[index] ?? { subject: title };
+    if (namesakes.get(title)?.length === 1 || files.length === 0 || name.rest !== undefined) return name;
+    const stems = [...new Map(files.map(stemOf).map((stem) => [stem.toLowerCase(), stem])).values()];
+    return { subject: stems.slice(0, FILES_NAMED).join(", ") + (stems.length > FILES_NAMED ? "…" : ""), rest: title };
+  });
+}
+
+/** Names each title by the first thing that it quotes and that no other quotes in that place. */
+function namesIn(titles: readonly string[]): RowName[] {
   const quoted = titles.map(quotationsIn);
   const uses = groupBy(
     quoted.flatMap((all) => all.map((words, at) => `${at} ${words}`)),

@@ -10,7 +10,7 @@ test.each([
   ["Mend 3 broken links", "Mend 3 broken links", undefined],
   ["Archive “An “open quote”", "Archive “An “open quote”", undefined],
 ])("the row of %s leads with %s", (title, subject, rest) => {
-  expect(rowNames([title])).toEqual([{ subject, rest }]);
+  expect(rowNames([{ title, files: [] }])).toEqual([{ subject, rest }]);
 });
 
 test("rows about one subject lead with what differs", () => {
@@ -19,5 +19,18 @@ test("rows about one subject lead with what differs", () => {
     "Which “a.png” does “Slip” link to?",
     "Which “b.png” does “Kiln” link to?",
   ];
-  expect(rowNames(titles).map(({ subject }) => subject)).toEqual(["Glaze", "Slip", "b.png"]);
+  expect(rowNames(titles.map((title) => ({ title, files: [] }))).map(({ subject }) => subject)).toEqual([
+    "Glaze",
+    "Slip",
+    "b.png",
+  ]);
+});
+
+test("batches with one title lead with their files", () => {
+  const title = "Merge the spellings of 24 pages";
+  const batches = [["ash.md", "Ash.md", "clay/ball.md", "cone.md", "frit.md"], ["slip.md"]];
+  expect(rowNames(batches.map((files) => ({ title, files })))).toEqual([
+    { subject: "Ash, ball, cone…", rest: title },
+    { subject: "slip", rest: title },
+  ]);
 });

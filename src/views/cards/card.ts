@@ -123,7 +123,9 @@ function grounds(
   reason: readonly string[] = item.reason.split("\n"),
 ): Section[] {
   const move = moveOf(item);
-  const remarks = remarksOn(item, queue).map(({ text, isDoubt, about }): Line => {
+  // A part says what it loses, and from which note.
+  const losses = item.losses.filter((loss) => !item.parts?.some(({ line }) => line.includes(loss.trim())));
+  const remarks = remarksOn({ ...item, losses }, queue).map(({ text, isDoubt, about }): Line => {
     const link: Button | undefined = about === undefined ? undefined : { label: "Open", command: ["review", about] };
     return { text, look: isDoubt ? "doubt" : undefined, link };
   });

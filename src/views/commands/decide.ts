@@ -157,8 +157,7 @@ function report({ session, round }: ReviewContext, verb: string, outcomes: reado
   const done: string[] = [];
   const refusals: string[] = [];
   for (const { id, title, status, reason } of outcomes) {
-    if (status === "refused" || status === "skipped")
-      refusals.push(`Could not ${verb} “${title}”: ${reason ?? status}`);
+    if (status === "refused" || status === "skipped") refusals.push(`“${title}”: ${reason ?? status}`);
     else {
       done.push(id);
       round.outcomes.set(id, status);
@@ -166,13 +165,13 @@ function report({ session, round }: ReviewContext, verb: string, outcomes: reado
       mention(`${VERBS[status]}: ${done.length === 1 ? title : counted(done.length, "proposal")}`);
     }
   }
-  for (const refusal of refusals) session.log.warn(refusal);
+  for (const refusal of refusals) session.log.warn(`Could not ${verb} ${refusal}`);
   const [first, ...more] = refusals;
-  if (first && outcomes.length === 1) tell("warning", first);
+  if (first && outcomes.length === 1) tell("warning", `Could not ${verb} ${first}`);
   else if (first) {
     const rest = more.length - (REFUSALS_SHOWN - 1);
     const lines = [...refusals.slice(0, REFUSALS_SHOWN), ...(rest > 0 ? [`The log names ${rest} more.`] : [])];
-    const summary = `Could ${verb} ${done.length} of ${counted(outcomes.length, "proposal")}.`;
+    const summary = `Could not ${verb} ${refusals.length} of ${counted(outcomes.length, "proposal")}.`;
     void vscode.window.showWarningMessage(summary, { modal: true, detail: lines.map(plain).join("\n\n") });
   }
   return done;

@@ -4,7 +4,7 @@ import { counted } from "../../base";
 import type { Preview, QueueItem } from "../../engine/types/engine";
 import { positionAt } from "../../server/text";
 import { pageCard } from "../cards/card";
-import { CARD_VIEW } from "../cards/card-view";
+import { PROPOSAL_VIEW } from "../diffs/proposal-view";
 import { mention, tell } from "../messages";
 import { onwardFrom } from "../review-order";
 import type { ReviewContext } from "./subject";
@@ -148,5 +148,5 @@ export function opensNext(): boolean {
 /** Shows a proposal's whole reason, remarks and evidence, which a lens has no room for. */
 export async function explain(review: ReviewContext, id: string): Promise<void> {
   if (review.tabs.shown !== id) await openProposal(review, id);
-  await vscode.commands.executeCommand(`${CARD_VIEW}.focus`, { preserveFocus: true });
+  await vscode.commands.executeCommand(`${PROPOSAL_VIEW}.focus`, { preserveFocus: true });
 }

@@ -1,14 +1,14 @@
 import * as vscode from "vscode";
-import type { DiffTabs } from "../diffs/diff-tabs";
+import { diffCard, keysCard, pageCard } from "../cards/card";
+import { CardFrame } from "../cards/card-frame";
 import type { Round } from "../review-order";
 import type { Session } from "../session";
-import { diffCard, keysCard, pageCard } from "./card";
-import { CardFrame } from "./card-frame";
+import type { DiffTabs } from "./diff-tabs";
 
-export const CARD_VIEW = "sleepCycle.proposal";
+export const PROPOSAL_VIEW = "sleepCycle.proposal";
 
 /** The view under the queue that holds the open proposal's whole reason. It also keeps an open page up to date. */
-export function registerCardView(
+export function registerProposalView(
   extension: vscode.Uri,
   session: Session,
   tabs: DiffTabs,
@@ -36,7 +36,7 @@ export function registerCardView(
     },
   };
   return vscode.Disposable.from(
-    vscode.window.registerWebviewViewProvider(CARD_VIEW, provider),
+    vscode.window.registerWebviewViewProvider(PROPOSAL_VIEW, provider),
     session.onDidChange(draw),
     tabs.onDidChange(draw),
     tabs.typing.onDidChange(draw),

@@ -5,6 +5,7 @@
 import { constants, setPriority } from "node:os";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
+import { setFlagsFromString } from "node:v8";
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import { attempt, messageOf } from "../base";
 import { doJob, type Job } from "../engine/meaning/background";
@@ -12,6 +13,10 @@ import type { WorkerReply } from "../model/meaning/local-embedder";
 import { loadNetwork } from "../model/meaning/network";
 
 const RUNTIME = join(__dirname, "onnx");
+
+// V8 would optimise much of the runtime just for loading the model, which takes three times as long as answering one
+// question. With this, it optimises only the loops that run hot. Electron's flags are not ours to change.
+if (!process.versions.electron) setFlagsFromString("--wasm-tiering-budget=200000000");
 
 async function serve(port: MessagePort): Promise<void> {
   const network = await loadNetwork(workerData, RUNTIME);

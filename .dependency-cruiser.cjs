@@ -5,8 +5,8 @@
 const FOLDERS = `
   views/commands views/diffs views/cards views/models views
   server cli mcp embedder
-  engine engine/agent engine/recall engine/queries engine/cycle engine/automation engine/queue engine/connections engine/open
-  engine/meaning engine/types
+  engine engine/agent engine/recall engine/queries engine/cycle engine/automation engine/queue engine/connections engine/meaning engine/open
+  engine/types
   phases phases/quality phases/indexes phases/tasks phases/dream phases/rules phases/tidy phases/knowledge phases/shared
   review/state review review/forgetting review/operations review/claims
   model/providers model/meaning model model/secrets

@@ -1,9 +1,11 @@
+import { execFileSync } from "node:child_process";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { once } from "../../src/base";
 import { openAgentEngine } from "../../src/engine";
 import { daily, makeBrain, scratchFolder } from "../support/brain";
-import { cli } from "../support/cli";
+import { cli, cliPath } from "../support/cli";
 import { tinyModel } from "../support/tiny-model";
 import { backgroundDone, emptyPlaces, isAtWork, vectorFiles, withTinyModel } from "./support";
 
@@ -100,4 +102,12 @@ test("with a damaged model, a recall says so and goes by words", async () => {
   const brain = makeBrain(FILES, on);
   expect(await texts(brain.engine, "mill")).toEqual([PARKED]);
   expect(brain.notices).toEqual([expect.stringContaining("words alone. The local model failed")]);
+});
+
+test("an update that is under way stores nothing once a source is forgotten", async () => {
+  const brain = makeBrain({ ...FILES, ...shelves(150) }, await withTinyModel());
+  const { id } = await brain.engine.forget("daily/20260302-daily.md");
+  const accept = [cliPath(), "--brain", brain.root, "accept", id];
+  await brain.engine.updateMeaning({ wait: true, onMade: once(() => execFileSync(process.execPath, accept)) });
+  expect(vectorFiles(brain.root)).toEqual([]);
 });

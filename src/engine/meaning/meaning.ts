@@ -4,6 +4,7 @@ import type { Embedder } from "../../model/meaning/embedder";
 import { localEmbedder } from "../../model/meaning/local-embedder";
 import type { LocalModel } from "../../model/meaning/local-model";
 import type { State } from "../../review/state/state";
+import { forgottenSignature } from "../open/forgotten-marks";
 import { startJob } from "./background";
 import { VECTORS_FOLDER, VectorCache } from "./vector-cache";
 
@@ -16,9 +17,25 @@ export function cacheOf(state: State, embedder: Embedder, use: Use): VectorCache
   return new VectorCache(state.file(`${VECTORS_FOLDER}/${hashOf(embedder.name)}-${use}`)).load();
 }
 
+/** Does a write to a cache, or leaves it out. The vectors then last only as long as the cache. */
+type Keeper = (write: () => unknown) => void;
+
+/** It writes nothing where the brain cannot be written to, or once a source has been forgotten, whose words it may hold. */
+export function keeperOf(state: State): Keeper {
+  const forgotten = forgottenSignature(state);
+  return (write): void => {
+    if (forgottenSignature(state) !== forgotten) return;
+    try {
+      state.prepare();
+      write();
+    } catch (error) {
+      if (!codeOf(error)) throw error;
+    }
+  };
+}
+
 interface Filling {
-  /** Where the vectors are stored. With none, they last only as long as the cache. */
-  readonly state: State | undefined;
+  readonly keep: Keeper;
   readonly signal?: AbortSignal;
   readonly onBatch?: (count: number) => void;
 }
@@ -28,23 +45,13 @@ export async function fill(
   cache: VectorCache,
   texts: readonly string[],
   embedder: Embedder,
-  { state, signal, onBatch }: Filling,
+  { keep, signal, onBatch }: Filling,
 ): Promise<void> {
   for (const batch of inBatches(texts, { most: BATCH })) {
     const vectors = await embedder.embed(batch, signal);
     const store = cache.add(new Map(vectors.map((vector, at) => [hashOf(batch[at] ?? ""), vector])));
-    if (state) ifWritable(state, store);
+    keep(store);
     onBatch?.(batch.length);
-  }
-}
-
-/** A brain that cannot be written to can still be compared by meaning. */
-export function ifWritable(state: State, write: () => unknown): void {
-  try {
-    state.prepare();
-    write();
-  } catch (error) {
-    if (!codeOf(error)) throw error;
   }
 }
 
@@ -85,9 +92,9 @@ export async function localVectors(
     made += count;
     onMade?.(made, missing);
   };
-  const filling = { state: dryRun ? undefined : state, signal, onBatch };
-  if (missing <= most) for (const each of work) await fill(each.cache, each.texts, embedder, filling);
-  if (!dryRun) for (const cache of caches) ifWritable(state, () => cache.tidy());
+  const keep = dryRun ? (): void => {} : keeperOf(state);
+  if (missing <= most) for (const each of work) await fill(each.cache, each.texts, embedder, { keep, signal, onBatch });
+  for (const cache of caches) keep(() => cache.tidy());
   if (missing <= most) return { caches, missing: 0, hasStarted: false };
   const job = work.map(({ cache, texts: lacking }) => ({ folder: cache.folder, texts: lacking }));
   const claim = state.file(`${VECTORS_FOLDER}/background.lock`);
@@ -106,6 +113,7 @@ export async function cycleVectors(
   patience: Omit<Patience, "most">,
 ): Promise<Float32Array[]> {
   const { caches, missing } = await localVectors(model, state, [texts], { ...patience, most: MOST_IN_A_CYCLE });
-  if (missing > 0) throw new Error(`The local model has ${missing} still to read, which it does in the background.`);
+  if (missing > 0)
+    throw new Error(`The local model has ${missing} of them still to read, which it does in the background.`);
   return texts[1].map((text) => caches[0]?.vectorOf(text) as Float32Array);
 }

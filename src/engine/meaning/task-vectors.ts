@@ -7,7 +7,7 @@ import { embeddingText } from "../../brain/text-indexes";
 import { type EmbeddingsEndpoint, endpointEmbedder } from "../../model/meaning/endpoint";
 import { removeFolder } from "../../review/state/disk";
 import type { State } from "../../review/state/state";
-import { cacheOf, fill, ifWritable } from "./meaning";
+import { cacheOf, fill, keeperOf } from "./meaning";
 import { VECTORS_FOLDER, type VectorCache } from "./vector-cache";
 
 /** `dedupe` asks for the open tasks and `similar` for all, so the vectors of this many other texts are kept. */
@@ -24,13 +24,14 @@ export async function taskVectors(
   const cache = cacheOf(state, embedder, "tasks");
   takeOverJson(`${VECTORS_FOLDER}/${hashOf(embedder.name)}.json`, cache, state);
   const texts = new Map(notes.map((note) => [note.path, embeddingText(note)]));
-  await fill(cache, cache.missing(texts.values()), embedder, { state, signal });
+  const keep = keeperOf(state);
+  await fill(cache, cache.missing(texts.values()), embedder, { keep, signal });
   const vectors = new Map(Array.from(texts, ([path, text]) => [path, cache.vectorOf(text) ?? new Float32Array()]));
   if (new Set(Array.from(vectors.values(), ({ length }) => length)).size > 1) {
     removeFolder(cache.folder);
     throw new Error("The embeddings differ in size, so their cache was emptied.");
   }
-  ifWritable(state, () => cache.tidy(SPARE));
+  keep(() => cache.tidy(SPARE));
   return vectors;
 }
 

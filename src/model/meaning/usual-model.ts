@@ -1,5 +1,5 @@
 /** The model that is offered, and where it comes from. */
-import { Refusal } from "../../base";
+import { attempt, Refusal } from "../../base";
 import type { MODEL_FILES } from "./local-model";
 
 type Part = keyof typeof MODEL_FILES;
@@ -46,5 +46,5 @@ export function hubAddress(): URL {
 /** What a download would fetch, for the person who is to agree to it. */
 export function downloadOffer(): string {
   const megabytes = Math.round(Object.values(USUAL_MODEL.files).reduce((sum, { size }) => sum + size, 0) / 1e6);
-  return `${USUAL_MODEL.name} (${megabytes} MB) from ${hubAddress().host}`;
+  return `${USUAL_MODEL.name} (${megabytes} MB) from ${attempt(hubAddress)?.host ?? "HF_ENDPOINT"}`;
 }

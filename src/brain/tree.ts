@@ -55,6 +55,6 @@ export function parentCycles(brain: Snapshot): Note[][] {
     if (!note || reachedIn.get(note) !== walk) continue;
     const first = ancestorsOf(brain, note.path).reduce((a, b) => (a.path < b.path ? a : b));
     cycles.push([first, ...ancestorsOf(brain, first.path).slice(0, -1)]);
-    }
+  }
   return cycles.sort(([a], [b]) => ((a as Note).path < (b as Note).path ? -1 : 1));
 }

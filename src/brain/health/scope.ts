@@ -23,7 +23,7 @@ export class HealthScope {
   readonly suspects = new Map<string, Suspect>();
   /** The notes that should have a place: open work, and all else but episodes. */
   readonly living = new Set<string>();
-  
+
   readonly twins: Twins;
   /** The paths of the notes of the types on which it depends what else is a fault. */
   private readonly typed = new Map(TELLING_TYPES.map((type) => [type as NoteType, new Set<string>()]));

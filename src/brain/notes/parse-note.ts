@@ -1,12 +1,10 @@
 import { type Decoded, dayInPath, dayOfStamp, stemOf } from "../../base";
 import {
   type Fields,
-    hasWikilink,
+  hasWikilink,
   hiddenRanges,
-
-    isWikilink,
+  isWikilink,
   linksIn,
-
   listOf,
   type Range,
   type Reference,

@@ -3,7 +3,7 @@
  * folders import each other. Type imports count.
  */
 const FOLDERS = `
-  views/commands views/diffs views/cards views/models views
+  views/commands views/diffs views/cards views views/models
   server cli mcp embedder
   engine engine/agent engine/recall engine/queries engine/cycle engine/automation engine/queue engine/connections engine/meaning engine/open
   engine/types

@@ -1,6 +1,7 @@
 /** The extension's entry point. It builds the views and commands, and opens the workspace's brain. */
 
 import * as vscode from "vscode";
+import { SendPreview } from "./views/cards/send-preview";
 import { registerCommands } from "./views/commands/register";
 import { Schedule } from "./views/commands/schedule";
 import { DashboardPanel } from "./views/dashboard";
@@ -36,10 +37,11 @@ export function activate(context: vscode.ExtensionContext): SleepCycleApi {
   const decidedTabs = new DecidedTabs(context.extensionUri, session);
   const round = new Round();
   const pages = new Pages(session);
-  const queueTree = createQueueTree(session, round);
+  const schedule = new Schedule(context, session);
+  const preview = new SendPreview(context.extensionUri, session);
+  const queueTree = createQueueTree(session, round, schedule);
   const history = createHistoryTree(session);
   const dashboard = new DashboardPanel(context.extensionUri, session);
-  const schedule = new Schedule(context, session);
   context.subscriptions.push(
     schedule,
     registerMcpProvider(context, session),
@@ -55,7 +57,7 @@ export function activate(context: vscode.ExtensionContext): SleepCycleApi {
     createHealthTree(session),
     createStatusBar(session),
   );
-  registerCommands({ context, session, tabs, decidedTabs, round, pages, queueTree }, history, dashboard);
+  registerCommands({ context, session, tabs, decidedTabs, round, pages, preview, queueTree }, history, dashboard);
   session.openDetectedBrain();
   active = session;
   return {

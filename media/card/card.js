@@ -46,7 +46,12 @@ function draw(card, keyNames) {
   );
   main.className = buttons.length > 0 || keys.length === 0 ? "page" : "beside";
   main.replaceChildren(
-    element("header", "", element("h1", "", title), ...buttons.map((each) => button(each, "other"))),
+    element(
+      "header",
+      "",
+      element("h1", "", title),
+      ...buttons.map((each) => button(each, each.isMain ? "other main" : "other")),
+    ),
     ...sections.flatMap((each) => section(each) ?? []),
     element("footer", "", ...legend),
   );

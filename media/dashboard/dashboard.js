@@ -3,31 +3,91 @@ import { element, fold, noteLink, number, pagedList, send } from "./dom.js";
 import { taskTree } from "./task-tree.js";
 import { trend } from "./trend.js";
 
+const EXAMPLES = 3;
+const STANDINGS = { held: "held", repeated: "said again", untried: "new" };
+
 function section(title, ...content) {
   return element("section", "", element("h2", "", title), ...content);
 }
 
-function headline(data) {
+function counted(count, noun) {
+  return `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+function headline(data, name) {
   const { figures, layout, cycles } = data;
-  const last = cycles.at(-1);
-  const isScored = typeof last?.before.score === "number" && typeof last.projected.score === "number";
-  const outlook = isScored
-    ? `The last cycle found ${last.before.score}%, and projected ${last.projected.score}% with everything accepted.`
-    : last
-      ? ""
-      : "No cycle has run yet.";
+  const runs = cycles.length === 0 ? " No cycle has run yet." : "";
   return element(
     "header",
     "",
-    element("div", "score", `${figures.score}%`),
+    element("div", "score", figures.score === null ? "–" : `${figures.score}%`),
     element(
       "div",
       "",
-      element("h1", "", "Brain health"),
-      element("p", "quiet", `${number(figures.notes)} notes, ${layout} layout. ${outlook}`),
+      element("h1", "", `Health of “${name}”`),
+      element("p", "quiet", `${counted(figures.notes, "note")}, ${layout} layout.${runs}`),
     ),
-    trend(data, "score", 180, 48),
+    hasMoved(data, "score") && trend(data, "score", 180, 48),
   );
+}
+
+/** Whether any past cycle found another figure than there is now. */
+function hasMoved({ cycles, figures }, name) {
+  return cycles.some(({ before }) => typeof before[name] === "number" && before[name] !== figures[name]);
+}
+
+/** Where some findings are faults, the figure counts only those. */
+function figureOf({ name, unit, faults }, { figures }) {
+  return unit ? number(figures[name]) + unit : number(faults || figures[name]);
+}
+
+function toMend(data) {
+  const cards = data.toMend.map((name) => {
+    const metric = data.metrics.find((each) => each.name === name);
+    const { label, remedy, findings, faults } = metric;
+    const { path, start, end } = findings[0];
+    const button = element("button", "action", remedy.run ? "Propose Repairs" : "Open the First");
+    button.dataset.key = `mend/${name}`;
+    button.addEventListener("click", () => send(remedy.run ? { mend: name } : { path, start, end }));
+    const examples = findings.slice(0, Math.min(faults, EXAMPLES)).map((each) => element("li", "", noteLink(each)));
+    return element(
+      "article",
+      "tile",
+      element("h3", "", element("span", "big fault", figureOf(metric, data)), " ", label),
+      element("p", "quiet", remedy.text),
+      element("ul", "", ...examples),
+      button,
+    );
+  });
+  return cards.length > 0 ? element("div", "tiles", ...cards) : element("p", "quiet", "Nothing needs mending.");
+}
+
+function gains({ passages, sources, tidied, rules }) {
+  const held = rules.filter(({ standing }) => standing === "held").length;
+  const tile = (count, label, detail) =>
+    count > 0 &&
+    element(
+      "article",
+      "tile",
+      element("h3", "", element("span", "big better", number(count)), " ", label),
+      element("p", "quiet", detail),
+    );
+  const tiles = [
+    tile(passages, "Knowledge kept", `${counted(passages, "passage")} from ${counted(sources, "source")}`),
+    tile(tidied, "Notes tidied", "Mended, merged, moved, closed or removed"),
+    held > 0
+      ? tile(held, "Rules that held", `Of ${number(rules.length)}. You have not had to say these again`)
+      : tile(rules.length, "Rules accepted", "Later sessions will show which of them hold"),
+  ].filter(Boolean);
+  if (tiles.length === 0) return [element("p", "quiet", "Nothing yet. What you accept is counted here.")];
+  const rule = ({ text, path, standing, followUp }) =>
+    element(
+      "div",
+      "rule",
+      element("div", "line", noteLink({ path, title: text }), element("span", `mark ${standing}`, STANDINGS[standing])),
+      element("p", "quiet", followUp),
+    );
+  return [element("div", "tiles", ...tiles), rules.length > 0 && pagedList(rules, rule)];
 }
 
 function notesOf(notes) {
@@ -48,52 +108,49 @@ function row(key, className, cells, notes) {
   return fold(key, element("summary", `row ${className}`, ...cells), () => notesOf(notes));
 }
 
+/** A metric that has never found anything gets no row, and its past is drawn only if it has moved. */
 function metrics(data) {
-  const last = data.cycles.at(-1);
-  const figure = (heading, value, unit, className = "") =>
-    element(
-      "span",
-      `figure ${className}`,
-      element("span", "unseen", `${heading} `),
-      number(value) + (value === undefined ? "" : unit),
-    );
-  const titles = ["", "Now", "Past cycles", "Before", "Projected"];
-  const heading = element("div", "row metric heading", ...titles.map((title) => element("span", "", title)));
-  heading.ariaHidden = "true";
-  const rows = data.metrics.flatMap(({ name, label, counts, remedy, unit = "", scored, findings }) => {
-    const isFaulty = scored && findings.length > 0;
-    const [before, projected] = [last?.before[name], last?.projected[name]];
+  const listed = data.metrics.filter(({ name }) => data.figures[name] > 0 || hasMoved(data, name));
+  const clear = data.metrics.filter((each) => !listed.includes(each)).map(({ label }) => label.toLowerCase());
+  const rows = listed.flatMap((metric) => {
+    const { name, label, counts, remedy, unit, scored, faults, findings } = metric;
+    const normal = faults > 0 && !unit ? findings.length - faults : 0;
+    const about = [!scored && !unit && "Not scored", counts, normal > 0 && `${number(normal)} more are no fault`];
+    const words = about.filter(Boolean).join(". ");
+    const title = element("span", "name", label, element("span", "quiet", words));
+    title.title = words;
     const cells = [
-      element("span", "name", label, element("span", "quiet", scored || unit ? counts : `Not scored. ${counts}`)),
-      figure("now", data.figures[name], unit, isFaulty ? "fault" : ""),
-      trend(data, name, 110, 22),
-      figure("before the last cycle", before, unit),
-      figure("projected", projected, unit, projected < before ? "better" : ""),
+      title,
+      hasMoved(data, name) ? trend(data, name, 110, 22) : element("span"),
+      element("span", `figure ${faults > 0 ? "fault" : "quiet"}`, figureOf(metric, data)),
     ];
-    return [row(`metric/${name}`, "metric", cells, findings), ...(isFaulty ? [remedyOf(name, remedy)] : [])];
+    const needsRemedy = faults > 0 && !data.toMend.includes(name);
+    return [row(`metric/${name}`, "metric", cells, findings), ...(needsRemedy ? [remedyOf(name, remedy)] : [])];
   });
-  return [heading, ...rows];
+  return [...rows, clear.length > 0 && element("p", "quiet clear", `None found: ${clear.join(", ")}.`)];
 }
 
 function funnel(stages) {
   const most = Math.max(1, ...stages.map(({ count }) => count));
   return stages.map(({ label, count, notes }) => {
-    const bar = element("span", count > 0 ? "bar" : "");
+    const bar = element("span", "bar");
     bar.style.width = `${(100 * count) / most}%`;
     const cells = [element("span", "", label), element("span", "figure", number(count)), element("span", "", bar)];
     return row(`funnel/${label}`, "stage", cells, notes);
   });
 }
 
-window.addEventListener("message", ({ data: { data, message } }) => {
+window.addEventListener("message", ({ data: { data, name, message } }) => {
   const main = document.querySelector("main");
   if (!data) return message && main.replaceChildren(message);
-  if (data.figures.score === null) return main.replaceChildren("There are no notes here yet, so there is no score.");
+  const stages = data.funnel.filter(({ count }) => count > 0);
   const focused = document.activeElement?.dataset.key;
   main.replaceChildren(
-    headline(data),
-    section("Metrics", ...metrics(data)),
-    section("From episodes to knowledge", ...funnel(data.funnel)),
+    headline(data, name),
+    section("Most worth mending", toMend(data)),
+    section("What cycles have gained", ...gains(data.gains)),
+    ...(data.metrics.length > 0 ? [section("All findings", ...metrics(data))] : []),
+    ...(stages.length > 1 ? [section("From episodes to knowledge", ...funnel(stages))] : []),
     ...(data.tasks.length > 0 ? [section("Open work", taskTree(data.tasks))] : []),
   );
   if (focused) [...main.querySelectorAll("[data-key]")].find(({ dataset }) => dataset.key === focused)?.focus();

@@ -47,7 +47,6 @@ function lineOf(node) {
 }
 
 export function taskTree(tasks) {
-  if (tasks.length === 0) return element("p", "quiet", "This brain has no open tasks.");
   const roots = rootsOf(tasks);
   const box = element("input");
   box.type = "checkbox";

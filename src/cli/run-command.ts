@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { counted } from "../base";
 import type { CycleReport, CycleScope, PhaseReport, Progress } from "../engine";
+import type { Action, Cause } from "../engine/types/orientation";
 import { PROVIDERS } from "../model/providers";
 import { PHASES } from "../phases";
 import { withAutomationOptions } from "./automation";
@@ -16,6 +17,12 @@ interface RunFlags extends CycleScope, ModelFlags {
 }
 
 const LEFT_OUT_SHOWN = 10;
+
+const HINTS: Partial<Record<Action, string>> = {
+  "connect-model": "`--provider` chooses one.",
+  "allow-transcripts": "`sleep-cycle sessions` finds them.",
+  "read-recent": "`--note PATH` reads one now.",
+};
 
 export function addRunCommand(program: Command): void {
   withAutomationOptions(withConnectionOptions(withModelOptions(program.command("run"))))
@@ -89,6 +96,7 @@ function reportLines(report: CycleReport): string[] {
     ]),
     ...section(dryRun ? "Would be proposed" : "Proposed", titled(proposals)),
     ...section("Accepted automatically", titled(report.accepted ?? [])),
+    ...section("Nothing new to propose", (report.whyNothing ?? []).map(causeLine)),
     ...section("Next", next),
     ...section(
       "Failed",
@@ -100,6 +108,11 @@ function reportLines(report: CycleReport): string[] {
       ? `Dry run: nothing was written or sent. ${counted(planned.length, "request")} would go, of about ${estimate} tokens.`
       : `${colour.bold(`${report.proposed} new, ${report.pending} pending.`)}${report.pending > 0 ? " Review with `sleep-cycle queue` and `sleep-cycle show ID`." : ""}`,
   ];
+}
+
+function causeLine({ text, action }: Cause): string {
+  const hint = action && HINTS[action];
+  return `  ${plain(text)}${hint ? ` ${colour.dim(hint)}` : ""}`;
 }
 
 /** Why a phase failed is told under Failed, once for all the phases that share the cause. */

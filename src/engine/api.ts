@@ -36,6 +36,7 @@ import { OpenBrain } from "./open/open-brain";
 import { dashboard } from "./queries/dashboard";
 import { decided } from "./queries/decided";
 import { faultsOf, fix, fixesFor } from "./queries/faults";
+import { orientation } from "./queries/orientation";
 import { accountOf, cycles, lastRun } from "./queries/past-cycles";
 import { listQueue, show } from "./queries/pending";
 import { claimsIn, editsEpisode, keepTyped, misquotations, stampsOf } from "./queries/proposed-text";
@@ -94,6 +95,8 @@ export const METHODS = {
     /** Whether it is a project or a project's memory, and so reads only that project's sessions. */
     isOfProject: asItIs((open) => projectOf(open) !== undefined),
 
+    /** The one next step, why there is nothing to propose, and what the next cycle will read. */
+    orientation: asItIs(orientation),
     candidates: asItIs(candidates),
     /** How many requests, tokens and decisions a catch-up would take. It sends nothing. */
     forecast: asItIs(forecast),

@@ -19,6 +19,8 @@ export interface Header {
   readonly bodyStart: number;
   /** Why it is invalid, in words for the person. */
   readonly problem?: string;
+  /** Where the faulty line begins, if it is known. */
+  readonly problemAt?: number;
 }
 
 /** What gray-matter found. */
@@ -84,8 +86,9 @@ export function anyFrontmatter(text: string): Header {
   if (fenceAt === undefined) return { ...invalid, problem: limit };
   if (error) {
     const yaml = text.slice(start, end);
-    const cause = yamlFault(error, yaml, text.slice(0, start).split("\n").length);
-    return { ...invalid, fields: salvage(yaml), problem: `Invalid YAML in frontmatter: ${cause}` };
+    const { cause, at } = yamlFault(error, yaml, text.slice(0, start).split("\n").length);
+    const problem = `Invalid YAML in frontmatter: ${cause}`;
+    return { ...invalid, fields: salvage(yaml), problem, problemAt: start + at };
   }
   const fields = value ?? {};
   // Anything but a mapping is prose between two horizontal rules.
@@ -128,13 +131,16 @@ function readMatter(source: string, language: string, closer = "---"): Matter {
 }
 
 /** Says what is wrong, and on which line. The parser's own words seldom fit the commonest slip, missing quotes. */
-function yamlFault(error: unknown, yaml: string, firstLine: number): string {
-  if (!(error instanceof libraries.jsYaml().YAMLException)) return messageOf(error);
+function yamlFault(error: unknown, yaml: string, firstLine: number): { cause: string; at: number } {
+  if (!(error instanceof libraries.jsYaml().YAMLException)) return { cause: messageOf(error), at: 0 };
   // The parser counts the rest of the opening fence's line as its line 0.
   const index = (error.mark?.line ?? 1) - 1;
-  const key = /^([\w-]+): +\S/.exec(yaml.split("\n")[index] ?? "")?.[1];
+  const lines = yaml.split(/(?<=\n)/);
+  const key = /^([\w-]+): +\S/.exec(lines[index] ?? "")?.[1];
   const cause = key && error.reason.includes("indentation") ? `the value of "${key}" needs quotes` : error.reason;
-  return `${cause} (line ${firstLine + index})`;
+  // A fault that shows only at the end, such as an open quote, is placed on the last line.
+  const at = lines.slice(0, Math.max(Math.min(index, lines.length - 1), 0)).join("").length;
+  return { cause: `${cause} (line ${firstLine + index})`, at };
 }
 
 /** Reads each key by itself, and takes a value that is not YAML as plain text. */

@@ -56,6 +56,8 @@ export interface Usage extends TokenCounts {
 export interface PlannedRequest {
   readonly purpose: string;
   readonly text: string;
+  /** Where in `text` the fixed instructions end, and what comes from the brain begins. */
+  readonly ownFrom: number;
   readonly estimatedTokens: number;
 }
 

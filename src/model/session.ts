@@ -223,7 +223,9 @@ class Session implements Judge {
 
     if (dryRun || !port) {
       const prompts = request.messages.flatMap((message) => (message.role === "user" ? [message.text] : []));
-      this.planned.push({ purpose, text: [request.system, ...prompts].join("\n\n"), estimatedTokens });
+      const instructions = `${request.system}\n\n`;
+      const text = instructions + prompts.join("\n\n");
+      this.planned.push({ purpose, text, ownFrom: instructions.length, estimatedTokens });
       this.spend.settle(reservation, { ...NO_TOKENS, inputTokens: estimatedTokens });
       return DRY_RUN;
     }

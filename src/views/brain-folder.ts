@@ -10,7 +10,9 @@ import { storesOfProject } from "../brain/layouts/project-stores";
 import { plain } from "../server/text";
 import { tell } from "./messages";
 
+/** It holds the folder that was chosen for this workspace, or nothing at all once the person has closed the brain. */
 const CHOSEN = "sleepCycle.brain";
+const CLOSED = "";
 
 export function workspaceFolders(): string[] {
   return (vscode.workspace.workspaceFolders ?? [])
@@ -21,6 +23,7 @@ export function workspaceFolders(): string[] {
 /** The brain to open unasked: the one chosen for this workspace, else the first folder that looks like one, else a project. */
 export function detectedBrain(memory: vscode.Memento): string | undefined {
   const chosen = memory.get<string>(CHOSEN);
+  if (chosen === CLOSED) return undefined;
   if (chosen !== undefined && existsSync(chosen)) return chosen;
   return workspaceFolders().find(looksLikeBrain) ?? workspaceFolders().find(instructsAgents);
 }
@@ -28,7 +31,30 @@ export function detectedBrain(memory: vscode.Memento): string | undefined {
 /** The brain for a command that needs one: the only folder open, else the person's pick. */
 export async function requestedBrain(memory: vscode.Memento): Promise<string | undefined> {
   const folders = workspaceFolders();
-  return folders.length === 1 ? folders[0] : pickBrain(memory);
+  // Whoever has closed a brain may not mean this window's folder.
+  return folders.length === 1 && memory.get(CHOSEN) !== CLOSED ? folders[0] : pickBrain(memory);
+}
+
+/** No brain opens unasked in this workspace until one is chosen. */
+export function keepClosed(memory: vscode.Memento): Thenable<void> {
+  return memory.update(CHOSEN, CLOSED);
+}
+
+/** What the person knows a brain as. Agents call every store "memory", so a store is named after its project. */
+export function brainName(context: vscode.ExtensionContext, root: string): string {
+  if (root === exampleFolder(context)) return "Example brain";
+  const project = workspaceFolders().find(
+    (workspace) => workspace !== root && storesOf(workspace).some(({ folder }) => folder === root),
+  );
+  return project === undefined ? basename(root) || root : `Memory of ${basename(project)}`;
+}
+
+function storesOf(workspace: string): ReturnType<typeof storesOfProject> {
+  return storesOfProject({ workspace, home: homedir(), env: process.env });
+}
+
+function exampleFolder(context: vscode.ExtensionContext): string {
+  return join(context.globalStorageUri.fsPath, "example-brain");
 }
 
 /** Asks which folder is the brain, and remembers the answer for this workspace. */
@@ -63,9 +89,7 @@ export async function pickStore(memory: vscode.Memento): Promise<string | undefi
 }
 
 function storeItems(): (vscode.QuickPickItem & { root: string })[] {
-  const found = workspaceFolders().flatMap((workspace) =>
-    storesOfProject({ workspace, home: homedir(), env: process.env }),
-  );
+  const found = workspaceFolders().flatMap(storesOf);
   const places = new Map(found.map(({ folder, label }) => [folder, label]));
   return [...places].map(([folder, label]) => folderItem("database", label, folder));
 }
@@ -76,7 +100,7 @@ function folderItem(icon: string, name: string, root: string): vscode.QuickPickI
 
 /** A copy of the example brain, kept in the extension's own storage, as this workspace's brain. */
 export async function exampleBrain(context: vscode.ExtensionContext): Promise<string> {
-  const root = join(context.globalStorageUri.fsPath, "example-brain");
+  const root = exampleFolder(context);
   if (!existsSync(root)) {
     const part = `${root}.part`;
     await rm(part, { recursive: true, force: true });

@@ -5,11 +5,14 @@
 
 import { homedir } from "node:os";
 import * as vscode from "vscode";
+import type { Circumstances } from "../engine/types/orientation";
 import type { BrainSetup } from "../server/protocol";
 import { plain } from "../server/text";
+import { readGrants } from "../transcripts/grants";
 import { type TranscriptPlace, usualTranscriptFolders } from "../transcripts/places";
 import type { UserPlaces } from "../transcripts/project-places";
 import { workspaceFolders } from "./brain-folder";
+import { modelName } from "./models/chosen-model";
 
 const destinationsKey = (root: string): string => `sleepCycle.sendsTo:${root}`;
 const foldersKey = (root: string): string => `sleepCycle.transcripts:${root}`;
@@ -55,8 +58,31 @@ export function usualPlaces(context: vscode.ExtensionContext, root: string): Tra
   return [...new Map(found.map((place) => [place.folder, place])).values()];
 }
 
-/** Asks which folders may be read. Only those agreed before are ticked, and dismissing the list changes none. */
-export async function askForFolders(context: vscode.ExtensionContext, root: string): Promise<void> {
+/** Whether the person has answered the question about this brain's transcripts, with a yes or a no. */
+export function hasAnswered(context: vscode.ExtensionContext, root: string): boolean {
+  return Boolean(agreedFolders(context.globalState, root) ?? readGrants(root, userPlaces(context)).agents);
+}
+
+/** Present where no transcripts are allowed, and an agent has a folder that may hold some. No transcript is opened. */
+export function transcriptsOnOffer(context: vscode.ExtensionContext, setup: BrainSetup): Circumstances["transcripts"] {
+  if (setup.transcriptFolders?.length || usualPlaces(context, setup.root).length === 0) return undefined;
+  return hasAnswered(context, setup.root) ? "declined" : "unasked";
+}
+
+/** The words above a list of transcripts to tick. `brain` names the brain and its layout. */
+export function transcriptQuestion(brain: string): vscode.QuickPickOptions & { canPickMany: true } {
+  const model = modelName();
+  const sent = model ? `Cycles send them to ${model}` : "With no model, nothing is sent";
+  return {
+    title: plain(`May ${brain} read these transcripts?`),
+    placeHolder: plain(`Tick to allow. ${sent}. Esc: not now`),
+    canPickMany: true,
+    ignoreFocusOut: true,
+  };
+}
+
+/** Asks which folders may be read. Only those agreed before are ticked, and dismissing the list is no answer. */
+export async function askForFolders(context: vscode.ExtensionContext, root: string, brain: string): Promise<void> {
   const agreed = agreedFolders(context.globalState, root) ?? [];
   const usual = usualPlaces(context, root);
   const elsewhere = agreed
@@ -70,12 +96,9 @@ export async function askForFolders(context: vscode.ExtensionContext, root: stri
       picked: agreed.includes(folder),
       folder,
     })),
-    {
-      title: "May Sleep Cycle read these transcripts?",
-      placeHolder: "Tick the folders that this brain's cycles may read",
-      canPickMany: true,
-      ignoreFocusOut: true,
-    },
+    transcriptQuestion(brain),
   );
-  await context.globalState.update(foldersKey(root), picks?.map(({ folder }) => folder) ?? agreed);
+  if (!picks) return;
+  const folders = picks.map(({ folder }) => folder);
+  await context.globalState.update(foldersKey(root), folders);
 }

@@ -7,7 +7,7 @@ import { webviewPage } from "./webview-page";
 
 const VIEW_TYPE = "sleepCycle.dashboard";
 
-type Drawing = { readonly data: Dashboard } | { readonly message: string };
+type Drawing = { readonly data: Dashboard; readonly name: string } | { readonly message: string };
 
 /** This webview gets plain data, draws it with `media/dashboard`, and can only ask to open a note or to propose repairs. */
 export class DashboardPanel implements vscode.Disposable {
@@ -61,6 +61,7 @@ export class DashboardPanel implements vscode.Disposable {
 
   private async drawing(): Promise<Drawing> {
     const engine = await this.session.engine;
-    return engine ? { data: await engine.api.dashboard() } : { message: "No brain is open." };
+    const name = this.session.brain?.name ?? "";
+    return engine ? { data: await engine.api.dashboard(), name } : { message: "No brain is open." };
   }
 }

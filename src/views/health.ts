@@ -14,6 +14,7 @@ import {
 import type { Problem } from "../brain/notes/note";
 import type { HealthReport } from "../engine/types/engine";
 import { plain } from "../server/text";
+import { workspaceFolders } from "./brain-folder";
 import { createRowTree, icon, WARNING_COLOUR } from "./row-tree";
 import type { Row } from "./rows";
 import type { BrainState, Session } from "./session";
@@ -109,8 +110,10 @@ export function createStatusBar(session: Session): vscode.Disposable {
   session.onDidChange((state) => {
     if (state.status === "closed") return item.hide();
     const { text, tooltip } = summary(state);
-    item.text = text;
-    item.tooltip = `Sleep Cycle: ${tooltip}`;
+    const { root = "", name = "" } = session.brain ?? {};
+    // The window's title names the workspace, so only a brain from elsewhere could be mistaken.
+    item.text = workspaceFolders().join() === root ? text : `${text} · ${plain(name)}`;
+    item.tooltip = plain(`Sleep Cycle, ${name}: ${tooltip}`);
     item.accessibilityInformation = { label: item.tooltip, role: "button" };
     item.show();
   });

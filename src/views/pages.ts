@@ -7,7 +7,7 @@ const SCHEME = "sleep-cycle-page";
 const ENDING = ".conversation";
 const TRANSCRIPT = "transcript";
 
-/** Read-only text that is no file: a transcript as a conversation, or what a cycle would send. */
+/** A transcript as a read-only conversation. */
 export class Pages implements vscode.TextDocumentContentProvider {
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
   readonly onDidChange = this.changed.event;
@@ -26,10 +26,7 @@ export class Pages implements vscode.TextDocumentContentProvider {
   transcript(source: string, text: string): vscode.Uri {
     const name = parseTranscriptName(source);
     const title = name?.date ?? TRANSCRIPT;
-    return this.page(title, text, `${TRANSCRIPT}=${source}`);
-  }
-
-  page(title: string, text: string, query = ""): vscode.Uri {
+    const query = `${TRANSCRIPT}=${source}`;
     const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${title.replaceAll("/", " ")}${ENDING}`, query });
     const known = this.texts.get(uri.toString());
     this.texts.set(uri.toString(), text);

@@ -1,34 +1,45 @@
 import { counted, groupBy } from "../base";
 import type { Candidate, ListedPart, QueueItem } from "../engine/types/engine";
 import type { Evidence } from "../review/claims/claim";
+import { plain } from "../server/text";
+import { orientationRows, type ScheduleNews } from "./orientation-rows";
 import { families, GROUPS, type Group, groupOf, inPlace, type Round } from "./review-order";
 import { type RowName, rowNames } from "./row-names";
 import { createRowTree, icon, type RowTree, VERDICT_ICONS, WARNING_COLOUR } from "./row-tree";
 import type { Row } from "./rows";
-import type { Session } from "./session";
+import type { ReadyState, Session } from "./session";
 import { CHECKS, citation, moveOf, partWords, remarksOn } from "./wording";
 
 /**
- * Review Queue: proposals grouped by kind, then the sources that the next cycle will read. A decided item keeps its row
+ * Review Queue: the next step and the brain, proposals grouped by kind, then the sources that the next cycle will read. A decided item keeps its row
  * until others arrive or the last is decided, so that no row moves or is redrawn under the pointer.
  */
-export function createQueueTree(session: Session, round: Round): RowTree {
+export function createQueueTree(session: Session, round: Round, schedule: ScheduleNews): RowTree {
   let listed: readonly QueueItem[] = [];
-  const tree = createRowTree("sleepCycle.queue", session, ({ queue, candidates, lastRun }) => {
+  const rows = (state: ReadyState): Row[] => {
+    const { queue, candidates, circumstances } = state;
     listed = inPlace(listed, queue) ?? queue;
     return [
-      ...(queue.length === 0 && candidates.some(isDue) ? [RUN_ROW] : []),
+      ...orientationRows(state, session.brain, schedule.words),
       // Groups keep the engine's order, which puts the most valuable first.
       ...[...groupBy(listed, groupOf)].map(([group, items]) => groupRow(group, items, queue, round)),
-      ...(candidates.some(isDue) ? [candidatesRow(candidates.filter(isDue), lastRun?.model === null)] : []),
+      ...(candidates.some(isDue) ? [candidatesRow(candidates.filter(isDue), !circumstances?.hasModel)] : []),
       ...(candidates.every(isDue) ? [] : [setAsideRow(candidates.filter((each) => !isDue(each)))]),
     ];
-  });
+  };
+  const tree = createRowTree(
+    "sleepCycle.queue",
+    session,
+    rows,
+    ({ queue, next }) => (queue.length === 0 && next?.why) || "",
+  );
   const { view, redraw, reveal, selection } = tree;
   session.onDidChange(() => {
     const pending = session.queue.length;
+    view.description = session.brain && plain(session.brain.name);
     view.badge = { value: pending, tooltip: `${counted(pending, "proposal")} to review` };
   });
+  schedule.onDidChange(redraw);
   round.onDidSkip(redraw);
   round.onDidOpen(({ id }) => {
     // Following the diff must neither open the side bar nor undo a selection of several.
@@ -36,15 +47,6 @@ export function createQueueTree(session: Session, round: Round): RowTree {
   });
   return tree;
 }
-
-/** Stands in for the welcome text's button, which the editor shows only in an empty view. */
-const RUN_ROW: Row = {
-  id: "run",
-  label: "Run Sleep Cycle",
-  description: "nothing to review",
-  icon: icon("play", "debugIcon.startForeground"),
-  command: ["sleepCycle.run"],
-};
 
 function groupRow(kind: Group, items: readonly QueueItem[], queue: readonly QueueItem[], round: Round): Row {
   const pending = new Set(queue);
@@ -184,26 +186,16 @@ function contentRows({ id, claims, evidence, files, kind }: QueueItem): Row[] {
 
 function candidatesRow(candidates: readonly Candidate[], waitForModel: boolean): Row {
   const count = candidates.length.toLocaleString("en");
-  const connect: Row = {
-    id: "candidates/connect",
-    label: "Connect a Model",
-    description: "to have these read",
-    icon: icon("plug"),
-    command: ["sleepCycle.connectModel"],
-  };
   return {
     id: "candidates",
     label: "Pending candidates",
     description: waitForModel ? `${count} waiting for a model` : count,
     tooltip: [
       waitForModel
-        ? "The last cycle had no model, so it took only what you had marked. These stay here until a model reads them."
+        ? "With no model, a cycle takes only what you have marked. These stay here until a model reads them."
         : "What the next cycle will read",
     ],
-    children: () => [
-      ...(waitForModel ? [connect] : []),
-      ...candidates.map((candidate, index) => sourceRow(candidate, `candidates/${index}`)),
-    ],
+    children: () => candidates.map((candidate, index) => sourceRow(candidate, `candidates/${index}`)),
   };
 }
 

@@ -1,10 +1,8 @@
 import * as vscode from "vscode";
 import { plain } from "../server/text";
 import { DrawnRow, type Row } from "./rows";
-import type { BrainState, Session } from "./session";
+import type { ReadyState, Session } from "./session";
 import { TreeLoading } from "./tree-loading";
-
-type ReadyState = Extract<BrainState, { status: "ready" }>;
 
 type RevealOptions = Parameters<vscode.TreeView<DrawnRow>["reveal"]>[1];
 
@@ -28,6 +26,7 @@ export function createRowTree(
   id: string,
   session: Session,
   rows: (state: ReadyState) => Row[] | Promise<Row[]>,
+  messageFor: (state: ReadyState) => string = () => "",
 ): RowTree {
   const changed = new vscode.EventEmitter<DrawnRow[] | undefined>();
   const root = new DrawnRow({
@@ -59,7 +58,10 @@ export function createRowTree(
     // A hidden view makes no rows until the editor asks for them.
     const isHidden = !view.visible;
     const stale = isHidden ? [root] : await root.update();
-    const message = session.state.status === "failed" ? plain(session.state.message) : "";
+    const { state } = session;
+    const message = plain(
+      state.status === "failed" ? state.message : state.status === "ready" ? messageFor(state) : "",
+    );
     if (stale.length === 0 && message === (view.message ?? "")) return;
     await loading.whenAtRest(() => {
       if (isHidden) root.forget();

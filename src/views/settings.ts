@@ -9,6 +9,7 @@ import type { BrainSetup } from "../server/protocol";
 import { grantedFolders, readGrants } from "../transcripts/grants";
 import { agreedFolders, userPlaces } from "./consent";
 import { tell } from "./messages";
+import { isWebAddress } from "./models/keys";
 
 /** Settings that override the key of the same name in the brain's `config.json`. */
 const ENGINE_KEYS = ["layout", "exclude", "excludeSessions"] as const;
@@ -135,8 +136,4 @@ function isServer(value: unknown): value is McpServer {
   const { command, args = [], env = {} } = Object(value);
   const hasEnv = typeof env === "object" && env !== null && Object.values(env).every(isText);
   return isText(command) && command !== "" && Array.isArray(args) && args.every(isText) && hasEnv;
-}
-
-export function isWebAddress(text: string): boolean {
-  return /^https?:\/\//i.test(text) && URL.canParse(text);
 }

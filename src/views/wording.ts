@@ -3,6 +3,7 @@
 import type * as vscode from "vscode";
 import { clipped, counted, DATE_UNKNOWN, Refusal, stemOf } from "../base";
 import type { CycleReport, ListedClaim, ListedPart, QueueItem } from "../engine/types/engine";
+import type { Action } from "../engine/types/orientation";
 import type { FailureKind } from "../model/port";
 import type { Evidence } from "../review/claims/claim";
 import { plain } from "../server/text";
@@ -22,7 +23,25 @@ export function logCycle(report: CycleReport, log: vscode.LogOutputChannel): voi
   for (const step of report.next) log.info(`Next: ${step}`);
 }
 
-export const CONNECT: Actions = { "Connect a Model": ["sleepCycle.connectModel"] };
+/** The words, the icon and the command of each thing that the person can be advised to do. */
+export const STEPS: Readonly<Record<Action, { label: string; icon: string; command: string }>> = {
+  review: { label: "Review", icon: "checklist", command: "sleepCycle.next" },
+  run: { label: "Run Sleep Cycle", icon: "play", command: "sleepCycle.run" },
+  "connect-model": { label: "Connect a Model", icon: "plug", command: "sleepCycle.connectModel" },
+  "allow-transcripts": {
+    label: "Allow Transcripts",
+    icon: "comment-discussion",
+    command: "sleepCycle.chooseTranscripts",
+  },
+  "read-recent": { label: "Read Recent Notes", icon: "calendar", command: "sleepCycle.readRecent" },
+};
+
+export function buttonFor(action: Action, notes?: readonly string[]): Actions {
+  const { label, command } = STEPS[action];
+  return { [label]: notes ? [command, notes] : [command] };
+}
+
+export const CONNECT = buttonFor("connect-model");
 const AGAIN: Actions = { "Run Again": ["sleepCycle.run"] };
 
 /** The buttons that mend each kind of failure. */

@@ -49,7 +49,8 @@ test("Run Sleep Cycle… states its scope, and a dry run writes nothing", async 
   await workbench.answer("from this day on", "2020-04-01");
   await workbench.choice("Dry Run").click();
   await workbench.choice("Nap on sources since 2020-04-01, as a dry run").click();
-  await workbench.line("nothing was written or sent").waitFor();
+  await workbench.sheet.getByText("nothing was written or sent").waitFor();
+  await workbench.sheet.getByRole("button", { name: "Cancel" }).click();
   expect(readFiles(join(brain.root, ".sleep-cycle"))).toEqual(state);
 });
 
@@ -73,10 +74,11 @@ test("the journal opens as a page, and History says what was read", async () => 
 test("the dashboard shows the figures, keeps markup as text, clicks through, and follows changes", async () => {
   const { dashboard } = workbench;
   await workbench.command("Open Health Dashboard");
-  const { figures, applies } = await brain.engine().health();
+  const { figures } = await brain.engine().health();
   await expect.poll(() => dashboard.locator(".score").innerText()).toBe(`${figures.score}%`);
-  expect(await dashboard.locator("svg.trend").count()).toBe(1 + applies.length);
-  expect(await dashboard.locator(".remedy", { hasText: "Put each under an epic" }).innerText()).toContain("Propose");
+  expect(await dashboard.locator(".tile, .remedy", { hasText: "Put each under an epic" }).innerText()).toContain(
+    "Propose",
+  );
   expect(await dashboard.locator(".stage", { hasText: "Observations" }).locator(".figure").innerText()).toBe("1");
   expect(await dashboard.locator(".tree .line", { hasText: MARKUP }).innerText()).toContain("parent missing");
   expect(await dashboard.locator("main img").count()).toBe(0);

@@ -131,12 +131,8 @@ test("before text first leaves, it says where and how much, and shows the redact
     .poll(() => workbench.dialog.innerText())
     .toMatch(/to .*127\.0\.0\.1.*\d requests?, about [\d,]+ tokens/s);
   await workbench.dialog.getByRole("button", { name: "Show Exact Text" }).click();
-  await workbench.tab.filter({ hasText: "Dry run" }).waitFor();
-  await workbench.line("Request 1").click();
-  await workbench.page.keyboard.press("Control+f");
-  await workbench.editor.getByRole("textbox", { name: "Find" }).fill('password = "[REDACTED]');
-  await workbench.line("[REDACTED]").waitFor();
-  await (await workbench.notice("Send text from this brain")).getByRole("button", { name: "Cancel" }).click();
+  await workbench.sheet.locator(".verbatim", { hasText: 'password = "[REDACTED]' }).first().waitFor();
+  await workbench.sheet.getByRole("button", { name: "Cancel" }).click();
   expect(loopback.requests).toEqual([]);
   writeFiles(brain, { [SOURCE]: FILES[SOURCE] });
 });

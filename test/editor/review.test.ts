@@ -188,7 +188,7 @@ test("in a code repository it stays quiet until asked", async () => {
   await workbench.queue.getByRole("button", { name: "Choose a Brain" }).click();
   await workbench.choice("brain-").click();
   await workbench.ready();
-  await workbench.queue.getByText("Nothing to review").waitFor();
+  await workbench.queue.getByText("Next: Run Sleep Cycle").waitFor();
 });
 
 test("a memory store that appears in the open folder is read as one", async () => {

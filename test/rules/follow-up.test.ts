@@ -38,6 +38,18 @@ describe("an accepted rule", () => {
     );
   });
 
+  it("shows on the dashboard as new, then as held, and then as said again", async () => {
+    const project = await withRule();
+    const standing = async () => (await project.open().dashboard()).gains.rules.map((rule) => rule.standing);
+    expect(await standing()).toEqual(["untried"]);
+    project.sessions(["good work"], LATER);
+    await project.titles();
+    expect(await standing()).toEqual(["held"]);
+    project.sessions([SAID], LATER);
+    await project.titles();
+    expect(await standing()).toEqual(["repeated"]);
+  });
+
   it("has its evidence at its line, also when that is reworded, and at no other", async () => {
     const project = await withRule();
     const text = "# Mill\n\n- Be brief.\n- Do not edit the **lock file** by hand.\n";

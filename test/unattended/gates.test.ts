@@ -6,7 +6,7 @@ import { daily, makeBrain, scratchFolder } from "../support/brain";
 import { cli } from "../support/cli";
 import { startLoopback } from "../support/loopback";
 import { scriptedModel } from "../support/scripted-model";
-import { at, GLAZE, KILN, ONLY, reader, reply } from "./support";
+import { at, committedBrain, GLAZE, KILN, ONLY, reader, reply } from "./support";
 
 const days = (from: number, count: number) =>
   Object.assign({}, ...Array.from({ length: count }, (_, day) => daily(`2026-10-${from + day}`, "Swept the floor.")));
@@ -43,12 +43,20 @@ test("zero turns a gate off, and a success dated by a wrong clock holds nothing 
   expect((await brain.open({ settings: { minSessions: 0, minHours: 0 } }).due()).due).toBe(true);
 });
 
-test("where transcripts are configured, they count and episodes do not", async () => {
+test("transcripts and episodes count together", async () => {
   const session = (id: string) =>
     `${JSON.stringify({ type: "user", sessionId: id, uuid: id, timestamp: "2026-12-01T10:00:00Z", message: { role: "user", content: "Hello there." } })}\n`;
   const folder = scratchFolder({ "one.jsonl": session("one"), "two.jsonl": session("two") });
-  const brain = makeBrain(days(10, 9), { transcriptFolders: [folder] });
-  expect((await brain.engine.due()).reason).toBe("There are 2 new transcripts, and minSessions is 5.");
+  const brain = makeBrain(days(10, 2), { transcriptFolders: [folder], settings: { minHours: 0 } });
+  expect((await brain.engine.due()).reason).toBe(
+    "There are 2 new transcripts and 2 new episodes, and minSessions is 5.",
+  );
+  const { gates } = await brain.engine.orientation({ hasModel: false, isScheduled: true });
+  expect(gates.waitsFor).toBe("1 more source");
+  await brain.engine.run({ only: ONLY });
+  expect((await brain.engine.due()).reason).toBe("There are 0 new transcripts, and minSessions is 5.");
+  for (const [path, text] of Object.entries<string>(days(20, 5))) brain.write(path, text);
+  expect((await brain.engine.due()).due).toBe(true);
 });
 
 test("a failed cycle is no success", async () => {
@@ -56,6 +64,28 @@ test("a failed cycle is no success", async () => {
   const model = scriptedModel(() => ({ status: 401, message: "No key" }));
   expect((await brain.engine.run({ ifDue: true, model, only: ONLY })).phases[0].status).toBe("failed");
   expect((await brain.engine.due()).due).toBe(true);
+});
+
+test.each(["commit", "push"])("a cycle whose %s fails is no success, and the next one is", async (step) => {
+  const settings = { minSessions: 1 };
+  const brain = committedBrain(KILN, { settings, automation: { commit: true, push: true } });
+  const remote = scratchFolder();
+  brain.git(["init", "-q", "--bare", remote]);
+  brain.git(["config", "user.name", "Potter"]);
+  brain.git(["config", "user.email", "potter@example.invalid"]);
+  brain.git(["remote", "add", "origin", remote]);
+  brain.git(["push", "-q", "-u", "origin", "main"]);
+  if (step === "commit") brain.write(".git/index.lock", "");
+  else brain.git(["remote", "set-url", "origin", join(remote, "gone")]);
+  expect((await brain.engine.run({ ifDue: true })).failures).toMatchObject([{ phases: ["sync"] }]);
+  expect((await brain.engine.cycles())[0].succeeded).toBe(false);
+  expect((await brain.engine.orientation({ hasModel: false })).next.why).toContain("The last cycle failed");
+
+  if (step === "commit") brain.remove(".git/index.lock");
+  else brain.git(["remote", "set-url", "origin", remote]);
+  expect(await brain.engine.run({ ifDue: true })).toMatchObject({ ran: true });
+  expect((await brain.engine.due()).due).toBe(false);
+  expect(brain.git(["status", "--porcelain", "--branch"]).trim()).toBe("## main...origin/main");
 });
 
 test("two scheduled cycles started at once give one run, over a dead owner's lock", async () => {

@@ -46,8 +46,8 @@ export function measureHealth(brain: Snapshot, today: string, staleDays: number)
     // A template's placeholders are not meant to parse or resolve.
     const own = note.type === "template" && note.editable ? [] : note.problems;
     for (const message of own) problems.push({ path, message });
-    if (own.includes(CONFLICT_PROBLEM)) count("conflict_markers");
-    else if (own.length > 0) count("unreadable_notes", { detail: own[0] });
+    if (own.includes(CONFLICT_PROBLEM)) count("conflict_markers", damageIn(note));
+    else if (own.length > 0) count("unreadable_notes", { detail: own[0], ...damageIn(note) });
     if (note.type === "template") continue;
     for (const { finding, edge } of suspect.links)
       if (!edge || !brain.surroundings.leadsSomewhere(edge)) found.broken_links.push(finding);
@@ -88,6 +88,11 @@ export function measureHealth(brain: Snapshot, today: string, staleDays: number)
     applies: applicable(brain, scope, findings),
     ...(brain.layout.lacks.upkeep && { isNeverTidied: true }),
   };
+}
+
+/** From the damage to the end of its line. */
+function damageIn({ damagedAt: start, written }: Note): Pick<HealthFinding, "start" | "end"> {
+  return start === undefined ? {} : { start, end: start + written.slice(start).search(/[\r\n]|$/) };
 }
 
 function countTies(brain: Snapshot, { note, isEmpty, isOrphan }: Suspect, scope: HealthScope, count: Count): void {

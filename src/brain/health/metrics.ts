@@ -154,7 +154,7 @@ export interface HealthFinding {
   readonly title: string;
   /** Such as the missing target, the members of a cycle, or the note that this one repeats. */
   readonly detail?: string;
-  /** Where a link stands in the note's text. */
+  /** Where a link or the damage stands in the note's text. */
   readonly start?: number;
   readonly end?: number;
   /** Normal for this brain: counted, not scored. */

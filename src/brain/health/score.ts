@@ -34,7 +34,7 @@ export function scoreOf({ findings, notes, living, looping, load }: Scored): num
   const misplaced = new Map(looping.filter((path) => living.has(path)).map((path) => [path, 1]));
   for (const metric of METRIC_NAMES) {
     const damage = DAMAGE[metric];
-    const [weights, weight] = damage ? [damaged, damage] : [misplaced, metric === "orphan_count" ? ORPHAN : 1];
+    const [weights, weight] = [damage ? damaged : misplaced, weightOf(metric)];
     for (const { path, normal } of NOT_OF_PLACE.includes(metric) ? [] : findings[metric])
       if (!normal && (damage || living.has(path))) weights.set(path, Math.max(weight, weights.get(path) ?? 0));
   }
@@ -44,6 +44,11 @@ export function scoreOf({ findings, notes, living, looping, load }: Scored): num
   const loaded = 100 / Math.max(load, 100);
   // The small addition makes up for binary fractions, which would round 29 in 100 down to 28.
   return Math.floor(100 * sound * placed * loaded + 1e-9);
+}
+
+/** What one finding of a metric weighs. */
+export function weightOf(metric: Metric): number {
+  return DAMAGE[metric] ?? (metric === "orphan_count" ? ORPHAN : 1);
 }
 
 function sum(weights: ReadonlyMap<string, number>): number {

@@ -5,11 +5,15 @@ import type { Note } from "./note";
 
 export const CONFLICT_PROBLEM = "It holds merge-conflict markers";
 
-/** Markers that are shown as code do not count. */
 export function holdsConflict(text: string, layout?: Layout): boolean {
-  if (!text.includes("<<<<<<< ")) return false;
+  return conflictAt(text, layout) !== undefined;
+}
+
+/** Where the first marker stands. Markers that are shown as code do not count. */
+export function conflictAt(text: string, layout?: Layout): number | undefined {
+  if (!text.includes("<<<<<<< ") || !/^>{7} /m.test(text)) return undefined;
   const bodyStart = layout?.readHeader(text).bodyStart ?? 0;
-  return /^<{7} /m.test(text.slice(0, bodyStart) + withoutCode(text.slice(bodyStart))) && /^>{7} /m.test(text);
+  return /^<{7} /m.exec(text.slice(0, bodyStart) + withoutCode(text.slice(bodyStart)))?.index;
 }
 
 export function isConflicted(note: Note | undefined): boolean {

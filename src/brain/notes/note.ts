@@ -57,6 +57,8 @@ export interface Note {
   readonly outside: KeptOutside | undefined;
   /** Why the note could not be read cleanly. */
   readonly problems: readonly string[];
+  /** Where in its text the problem is, if it has a place. */
+  readonly damagedAt: number | undefined;
   /** False where writing the text back would not give the same bytes. */
   readonly editable: boolean;
 }

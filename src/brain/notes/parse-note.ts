@@ -18,10 +18,10 @@ import {
   withoutHidden,
 } from "../../markdown";
 import type { Layout, NoteFacts } from "./layout";
-import { CONFLICT_PROBLEM, cautiousFields, holdsConflict, withoutConflicts } from "./merge-conflicts";
+import { CONFLICT_PROBLEM, cautiousFields, conflictAt, withoutConflicts } from "./merge-conflicts";
 import { daysNamedBy } from "./named-days";
 import type { Note, NoteType, Status } from "./note";
-import { dayMeantBy, statedDays } from "./stated-days";
+import { dayMeantBy, statedDays, unreadDayAt } from "./stated-days";
 import { statedWork } from "./stated-work";
 import { isTemplate } from "./templates";
 import { statusNamed } from "./vocabulary";
@@ -55,7 +55,8 @@ export function parseNote(path: string, { text: written, editable, problem }: De
   const hidden = hiddenRanges(written, bodyStart);
   const text = withoutHidden(written, hidden);
   const stated = (hidden[0]?.[0] ?? bodyStart) < bodyStart ? layout.readHeader(text).fields : header.fields;
-  const conflicted = holdsConflict(text, layout);
+  const conflict = conflictAt(text, layout);
+  const conflicted = conflict !== undefined;
   // Links are read from both sides, so that no change breaks one that the person may keep.
   const settled = conflicted ? withoutConflicts(text) : text;
   const fields = conflicted ? cautiousFields(stated, layout.readHeader(settled).fields) : stated;
@@ -119,6 +120,7 @@ export function parseNote(path: string, { text: written, editable, problem }: De
     due: keyed.due,
     outside: work?.outside,
     problems: problems.length > 0 ? problems : NONE,
+    damagedAt: problems.length > 0 ? (conflict ?? header.problemAt ?? unreadDayAt(top, fields, layout)) : undefined,
     editable: editable && !conflicted,
   };
 }

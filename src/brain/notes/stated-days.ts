@@ -61,3 +61,14 @@ export function statedDays(fields: Fields, layout: Layout, problems: string[]): 
   }
   return days;
 }
+
+/** Where in a note's header the first date stands that cannot be read. */
+export function unreadDayAt(header: string, fields: Fields, layout: Layout): number | undefined {
+  for (const [key, value] of Object.entries(fields)) {
+    const problems: string[] = [];
+    statedDays({ [key]: value }, layout, problems);
+    const at = problems.length > 0 ? header.indexOf(textOf(value) ?? "") : -1;
+    if (at >= 0) return at;
+  }
+  return undefined;
+}

@@ -66,12 +66,15 @@ export class GitSync {
   }
 
   async share(cycle: string): Promise<void> {
-    const committed = await this.attempt("commit", (repository) =>
-      this.open.writing(() => commitWithState(this.open, repository, [], `Record sleep cycle ${cycle}`)),
-    );
-    if (committed) this.remarks.push("Committed the cycle's record.");
+    if (await this.commitRecord(cycle)) this.remarks.push("Committed the cycle's record.");
     await this.pull();
     if (await this.attempt("push", (repository) => push(repository).then(() => true))) this.remarks.push("Pushed.");
+  }
+
+  commitRecord(cycle: string): Promise<boolean | undefined> {
+    return this.attempt("commit", (repository) =>
+      this.open.writing(() => commitWithState(this.open, repository, [], `Record sleep cycle ${cycle}`)),
+    );
   }
 
   /** The report with all of this under `sync`, and the next level of trust if it has been earned. */

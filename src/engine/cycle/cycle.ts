@@ -60,6 +60,7 @@ export class Cycle {
   private readonly revisions = new Map<string, string>();
   private savedReadings = 0;
   private seen: string | undefined;
+  private saved: CycleRecord | undefined;
   private projection: { readonly proposed: number; readonly figures: Figures } | undefined;
 
   /** `open` must be this cycle's own, so that nothing changes the brain beneath its phases. */
@@ -165,6 +166,12 @@ export class Cycle {
     return { ...context, proposeGroup: (draft) => proposeGroup(draft, this.intake, context) };
   }
 
+  /** What a phase sees, for code that only looks, and has no place in the report. */
+  quietContext(): PhaseContext {
+    const ignore = (): void => undefined;
+    return this.contextFor("", ignore, ignore);
+  }
+
   /** Offers the best of what these phases have held back, in this cycle or an earlier one. */
   release(phases: readonly string[], what: "questions" | "proposals"): void {
     for (const proposal of this.offers.choose(phases, what)) {
@@ -190,10 +197,10 @@ export class Cycle {
     return this.projection.figures;
   }
 
-  /** Notes the transcripts or episodes that there are now, so that the gates count only later ones as new. */
+  /** Notes the transcripts and episodes that there are now, so that the gates count only later ones as new. */
   async noteSeenSources(): Promise<void> {
-    const { marks } = await newSources(this.open, this.context.outside, this.earlier);
-    this.seen = [...marks, ...flagMarks(this.open)].join(" ");
+    const { transcripts, episodes } = await newSources(this.open, this.context.outside, this.earlier);
+    this.seen = [...transcripts, ...episodes, ...flagMarks(this.open)].join(" ");
   }
 
   /** Writes what has been found since the last call, so that a crash loses at most one phase's work. */
@@ -249,8 +256,17 @@ export class Cycle {
         seen: this.seen || undefined,
       };
       writeCycle(this.open, record);
+      this.saved = record;
       this.savedReadings = this.readings.added.length;
     });
+  }
+
+  /** A record is written before it is committed and pushed, so it is corrected if those fail. Gives whether it was. */
+  async withdrawSuccess(): Promise<boolean> {
+    const { open, saved } = this;
+    if (!saved?.succeeded) return false;
+    await open.writing(() => writeCycle(open, { ...saved, succeeded: false }));
+    return true;
   }
 
   /** Lets the proposal `id`, which is `old` with a draft's claims, take over all that named `old`. */
@@ -317,6 +333,5 @@ export class Cycle {
 
 /** What a phase would see now. Nothing done through it is saved. */
 export function phaseView(open: OpenBrain, scope: CycleScope = {}): PhaseContext {
-  const ignore = (): void => undefined;
-  return new Cycle(open, { ...scope, dryRun: true }).contextFor("", ignore, ignore);
+  return new Cycle(open, { ...scope, dryRun: true }).quietContext();
 }

@@ -11,14 +11,14 @@ import type { Outside } from "../../phases/shared/outside";
 import { StoredNotebook } from "../../review/state/notebook";
 import { type CycleRecord, readQueue, seenMark } from "../../review/state/records";
 import type { OpenBrain } from "../open/open-brain";
-import type { Due } from "../types/automation";
 import type { CycleReport, RunOptions } from "../types/engine";
+import type { Gates } from "../types/orientation";
 
 const HOUR = 3_600_000;
 /** A success dated further ahead than this came from a wrong clock, and must not hold up every later cycle. */
 const CLOCK_SKEW = 24 * HOUR;
 
-export async function checkGates(open: OpenBrain, outside: Outside, cycles: readonly CycleRecord[]): Promise<Due> {
+export async function checkGates(open: OpenBrain, outside: Outside, cycles: readonly CycleRecord[]): Promise<Gates> {
   const { minHours, minSessions } = open.settings;
   const now = open.now().getTime();
   const last = cycles
@@ -38,13 +38,22 @@ export async function checkGates(open: OpenBrain, outside: Outside, cycles: read
   const since = last
     ? `The last successful cycle was ${counted(Math.floor(hours), "hour")} ago`
     : "No cycle has succeeded yet";
-  if (hours < minHours) return { due: false, reason: `${since}, and minHours is ${minHours}.` };
+  if (hours < minHours) {
+    const waitsFor = counted(Math.ceil(minHours - hours), "more hour");
+    return { due: false, reason: `${since}, and minHours is ${minHours}.`, waitsFor };
+  }
   if (minSessions === 0) return { due: true, reason: `${since}.` };
-  const { noun, marks } = await newSources(open, outside, cycles);
-  const found = `${marks.length === 1 ? "is" : "are"} ${counted(marks.length, `new ${noun}`)}`;
-  return marks.length < minSessions
-    ? { due: false, reason: `There ${found}, and minSessions is ${minSessions}.` }
-    : { due: true, reason: `${since}, and there ${found}.` };
+  const { transcripts, episodes } = await newSources(open, outside, cycles);
+  const count = transcripts.length + episodes.length;
+  const hasTranscripts = (await outside.transcripts()) !== undefined;
+  const sorts = [
+    hasTranscripts && counted(transcripts.length, "new transcript"),
+    (!hasTranscripts || episodes.length > 0) && counted(episodes.length, "new episode"),
+  ];
+  const found = `${count === 1 ? "is" : "are"} ${sorts.filter(Boolean).join(" and ")}`;
+  if (count >= minSessions) return { due: true, reason: `${since}, and there ${found}.` };
+  const waitsFor = counted(minSessions - count, "more source");
+  return { due: false, reason: `There ${found}, and minSessions is ${minSessions}.`, waitsFor };
 }
 
 function seenBy(cycles: readonly CycleRecord[]): Set<string> {
@@ -63,24 +72,22 @@ export function notDue(open: OpenBrain, { dryRun = false }: RunOptions, reason: 
   };
 }
 
-/** The transcripts, or without any configured the episodes, that no successful cycle has seen. Each is a short hash. */
+/** The transcripts and the episodes that no successful cycle has seen. Each is a short hash. */
 export async function newSources(
   { brain }: OpenBrain,
   outside: Outside,
   cycles: readonly CycleRecord[],
-): Promise<{ noun: "transcript" | "episode"; marks: string[] }> {
+): Promise<Record<"transcripts" | "episodes", string[]>> {
   const seen = seenBy(cycles);
-  const discovery = await outside.transcripts();
-
-  const names = discovery
-    ? discovery.transcripts.map(({ id }) => id)
-    : [...brain.notes.values()]
-        .filter((note) => isEpisode(note) && (!isWork(note) || note.status === "done"))
-        .flatMap((note) =>
-          holdsBlocks(note.path, brain.layout) ? standingEntries(note, brain).map(({ text }) => text) : [note.path],
-        );
-  const marks = new Set(names.map(seenMark));
-  return { noun: discovery ? "transcript" : "episode", marks: [...marks].filter((mark) => !seen.has(mark)) };
+  const unseen = (names: readonly string[]): string[] =>
+    [...new Set(names.map(seenMark))].filter((mark) => !seen.has(mark));
+  const episodes = [...brain.notes.values()]
+    .filter((note) => isEpisode(note) && (!isWork(note) || note.status === "done"))
+    .flatMap((note) =>
+      holdsBlocks(note.path, brain.layout) ? standingEntries(note, brain).map(({ text }) => text) : [note.path],
+    );
+  const { transcripts = [] } = (await outside.transcripts()) ?? {};
+  return { transcripts: unseen(transcripts.map(({ id }) => id)), episodes: unseen(episodes) };
 }
 
 /**

@@ -58,7 +58,8 @@ export async function journalOf(
   ].join("\n\n")}\n`;
 }
 
-function achieved({ proposals, accepted = [], before, projected, cancelled, phases }: CycleReport): string {
+function achieved(report: CycleReport): string {
+  const { proposals, accepted = [], before, projected, cancelled, phases, whyNothing = [] } = report;
   const failures = phases.filter(({ status }) => status === "failed").length;
   const kinds = [...new Set(proposals.map(({ kind }) => kind))].map(
     (kind) => `${kind} ${proposals.filter((each) => each.kind === kind).length}`,
@@ -67,7 +68,7 @@ function achieved({ proposals, accepted = [], before, projected, cancelled, phas
     failures > 0 && `${counted(failures, "phase")} failed.`,
     proposals.length > 0
       ? `${counted(proposals.length, "new proposal")} (${kinds.join(", ")}).`
-      : failures === 0 && "Nothing new to propose.",
+      : failures === 0 && ["Nothing new to propose.", ...whyNothing.map(({ text }) => text)].join(" "),
     accepted.length > 0 && `${accepted.length} accepted automatically.`,
     before.score !== null &&
       (projected.score === before.score || projected.score === null

@@ -8,7 +8,7 @@ import { counted, messageOf, Refusal } from "../../base";
 import { Repository } from "../../git/repository";
 import { redact } from "../../model/secrets/redact";
 import { PHASES, phasesFor, reasonToSkip } from "../../phases";
-import type { Candidate, Phase, PhaseContext, PhaseResult } from "../../phases/shared/phase";
+import { type Candidate, isNarrowed, type Phase, type PhaseContext, type PhaseResult } from "../../phases/shared/phase";
 import { withLock } from "../../review/state/lock";
 import { readCycles } from "../../review/state/records";
 import { type BranchRecords, readBranchRecords } from "../automation/branches";
@@ -18,11 +18,13 @@ import { outsideOf } from "../connections/outside";
 import { OpenBrain } from "../open/open-brain";
 import { followForgotten, purgeForgotten } from "../queue/forgetting";
 import type { CycleReport, Due, PhaseReport, RunOptions } from "../types/engine";
+import type { Gates } from "../types/orientation";
 import { compact } from "./compacting";
 import { Cycle, phaseView } from "./cycle";
 import { failureIn, withFailures } from "./failures";
 import { checkGates, notDue } from "./gates";
 import { journalOf, type Work } from "./journal";
+import { whyNothing } from "./why-nothing";
 
 /** `open` must not have read its notes yet: they are read once the lock is held. */
 export async function runCycle(open: OpenBrain, options: RunOptions): Promise<CycleReport> {
@@ -58,7 +60,12 @@ export async function followPrivacy(open: OpenBrain): Promise<void> {
   await purgeForgotten(open, true);
 }
 
-export async function dueNow(open: OpenBrain, onBranches?: BranchRecords): Promise<Due> {
+export async function dueNow(open: OpenBrain): Promise<Due> {
+  const { due, reason } = await gatesNow(open);
+  return { due, reason };
+}
+
+export async function gatesNow(open: OpenBrain, onBranches?: BranchRecords): Promise<Gates> {
   const { cycles } = onBranches ?? (await readBranchRecords(open, { online: false }));
   return checkGates(open, outsideOf(open), readCycles(open.state.withoutWriting(), cycles));
 }
@@ -74,7 +81,7 @@ async function runIfDue(
     throw new Refusal(`There is no note ${missing} in the brain. Give its path from the brain's folder.`);
   if (!options.dryRun) await followPrivacy(open);
   const onBranches = await readBranchRecords(open, { online: !options.dryRun });
-  const gates = options.ifDue ? await dueNow(open, onBranches) : undefined;
+  const gates = options.ifDue ? await gatesNow(open, onBranches) : undefined;
   if (gates && !gates.due) {
     const report = notDue(open, options, gates.reason);
     return sync?.hasFailed ? withFailures(sync.withReport(report, [])) : report;
@@ -149,6 +156,9 @@ export async function runPhases(
   if (outdated > 0 && reports[0]) reports[0] = { ...reports[0], remarks: [...reports[0].remarks, waiting] };
 
   const cancelled = signal?.aborted ?? false;
+  const hasFailed = reports.some(({ status }) => status === "failed");
+  const isEmptyHanded = proposals.length === 0 && !cancelled && !dryRun && !hasFailed;
+  const read = cycle.judge ? new Set(cycle.read.map(({ source }) => source)).size : 0;
   const report: CycleReport = {
     ran: true,
     id: cycle.id,
@@ -159,6 +169,8 @@ export async function runPhases(
     phases: reports,
     proposed: proposals.length,
     proposals: proposals.map(({ id, kind, title }) => ({ id, kind, title })),
+    ...(isEmptyHanded && { whyNothing: await whyNothing(cycle.quietContext(), cycle.judge !== undefined, read) }),
+    ...((options.only || options.notes || options.session || isNarrowed(options.focus)) && { isNarrowed: true }),
     pending: cycle.offered().length + outdated,
     before: cycle.health.figures,
     projected: cycle.projected(),
@@ -175,14 +187,14 @@ export async function runPhases(
     next: cycle.next,
   };
   const conclude = async (sync: GitSync): Promise<CycleReport> => {
-    const hasFailed = sync.hasFailed || reports.some(({ status }) => status === "failed");
-    await cycle.save({ succeeded: !cancelled && !hasFailed });
+    await cycle.save({ succeeded: !cancelled && !hasFailed && !sync.hasFailed });
     const vouched = cycle.offered().filter(({ obvious, qa }) => obvious || qa);
     const ids = new Set(cancelled ? [] : [...proposals, ...vouched].map(({ id }) => id));
     const busy = [...(options.unsaved ?? []), ...onBranches.changes.map(({ path }) => path)];
     const accepted = await sync.accept({ ids, busy });
     if (!cancelled) await compact(open);
     if (!cancelled) await sync.share(cycle.id);
+    if (sync.hasFailed && (await cycle.withdrawSuccess())) await sync.commitRecord(cycle.id);
     const whole = withFailures(sync.withReport(report, accepted));
     open.state.write(`local/journal/${cycle.id}.json`, whole);
     open.state.writeText(`local/journal/${cycle.id}.md`, await journalOf(open, whole, options, work));
@@ -202,8 +214,11 @@ async function attempt(phase: Phase, context: PhaseContext): Promise<PhaseResult
   }
 }
 
-export async function candidates(open: OpenBrain): Promise<Candidate[]> {
-  const context = phaseView(open);
-  const able = PHASES.filter(({ needs }) => !needs || !open.layout.lacks[needs]);
+export function candidates(open: OpenBrain): Promise<Candidate[]> {
+  return candidatesIn(phaseView(open));
+}
+
+export async function candidatesIn(context: PhaseContext): Promise<Candidate[]> {
+  const able = PHASES.filter(({ needs }) => !needs || !context.brain.layout.lacks[needs]);
   return (await Promise.all(able.map((phase) => phase.candidates?.(context) ?? []))).flat();
 }

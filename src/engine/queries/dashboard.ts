@@ -1,13 +1,15 @@
 import { addTo } from "../../base";
 import type { Snapshot } from "../../brain/brain";
-import { type Health, hasFault, isScoredAsNow, METRIC_NAMES, METRICS, type Metric } from "../../brain/health/metrics";
+import { type Health, isScoredAsNow, METRIC_NAMES, METRICS, type Metric, remedyOf } from "../../brain/health/metrics";
+import { weightOf } from "../../brain/health/score";
 import { isEpisode, isKnowledge, isOpen, isWork, type Note } from "../../brain/notes/note";
 import { quotationsIn } from "../../brain/notes/observation";
 import { observationsOf, sourceNote } from "../../brain/sources";
 import { parentCycles } from "../../brain/tree";
 import type { OpenBrain } from "../open/open-brain";
-import type { CycleSummary, Dashboard, NoteName, TaskNode } from "../types/queries";
+import type { CycleSummary, Dashboard, NoteName, ShownMetric, TaskNode } from "../types/queries";
 import { faultsOf } from "./faults";
+import { gainsOf } from "./gains";
 import { cycles } from "./past-cycles";
 
 const CYCLES_SHOWN = 30;
@@ -20,19 +22,47 @@ const MARKS: Partial<Record<Metric, string>> = {
   wrong_parent_count: "not under an epic",
 };
 
+const MOST_TO_MEND = 3;
+/** Here words may be lost, misread or never loaded, so these come first however few they are. */
+const URGENT: readonly Metric[] = [
+  "conflict_copies",
+  "conflict_markers",
+  "unreadable_notes",
+  "index_load",
+  "instruction_load",
+];
+
 export function dashboard(open: OpenBrain): Dashboard {
   const health = open.health();
+  const metrics = health.applies.map((name): ShownMetric => {
+    const all = health.findings[name];
+    const faults = all.filter(({ normal }) => !normal);
+    const findings = [...faults, ...all.filter(({ normal }) => normal)];
+    const scored = all.length === 0 || faults.length > 0;
+    return { name, ...METRICS[name], remedy: remedyOf(name, health), scored, faults: faults.length, findings };
+  });
+  const tasks = taskTree(open.brain, marksOf(open.brain, health));
   return {
     layout: open.layout.name,
     figures: health.figures,
-    metrics: health.applies.map((name) => {
-      const findings = health.findings[name];
-      return { name, ...METRICS[name], scored: findings.length === 0 || hasFault(findings), findings };
-    }),
+    metrics,
+    toMend: mostWorthMending(metrics),
+    gains: gainsOf(open),
     cycles: cycles(open).slice(0, CYCLES_SHOWN).reverse().map(comparable),
     funnel: funnelOf(open.brain),
-    tasks: taskTree(open.brain, marksOf(open.brain, health)),
+    tasks: tasks.some(({ type }) => type === "task") ? tasks : [],
   };
+}
+
+/** What is urgent, then what a cycle can mend, and within each what weighs most in the score. */
+function mostWorthMending(metrics: readonly ShownMetric[]): Metric[] {
+  const rank = ({ name, remedy }: ShownMetric): number => (URGENT.includes(name) ? 2 : remedy.run ? 1 : 0);
+  const weight = ({ name, faults }: ShownMetric): number => faults * weightOf(name);
+  return metrics
+    .filter(({ faults }) => faults > 0)
+    .sort((a, b) => rank(b) - rank(a) || weight(b) - weight(a))
+    .slice(0, MOST_TO_MEND)
+    .map(({ name }) => name);
 }
 
 /** A change of formula must not look like a fall or a rise. */

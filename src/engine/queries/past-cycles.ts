@@ -32,6 +32,26 @@ export function cycles({ state }: OpenBrain): CycleSummary[] {
     });
 }
 
+const outcomeSchema = z.object({
+  model: z.string().nullable(),
+  proposed: z.number(),
+  cancelled: z.boolean(),
+  isNarrowed: z.boolean().optional(),
+  before: z.object({ notes: z.number() }),
+  phases: z.array(z.object({ status: z.string(), reason: z.string() })),
+});
+
+/** How the last cycle on this machine went. `notes` is how many it found, and `failure` its first. */
+export function lastOutcome(
+  open: OpenBrain,
+): (Omit<z.infer<typeof outcomeSchema>, "before" | "phases"> & { notes: number; failure?: string }) | undefined {
+  const last = lastRun(open);
+  const report = last && open.state.withoutWriting().read(`local/journal/${last.id}.json`, outcomeSchema);
+  if (!report) return undefined;
+  const { before, phases, ...rest } = report;
+  return { ...rest, notes: before.notes, failure: phases.find(({ status }) => status === "failed")?.reason };
+}
+
 export function lastRun(open: OpenBrain): LastRun | undefined {
   const last = cycles(open).find(({ journal }) => journal !== undefined);
   const journal = last && open.state.read(`local/journal/${last.id}.json`, journalSchema);

@@ -16,6 +16,7 @@ import type { FileChange, Proposal } from "../../review/proposal";
 import type { Grants } from "../../transcripts/grants";
 import type { Automation, GitHubAccess } from "./automation";
 import type { Connections } from "./connections";
+import type { Cause } from "./orientation";
 
 export type * from "./automation";
 export type { Candidate, CycleScope, LeftOut, Mode };
@@ -93,6 +94,10 @@ export interface CycleReport {
   /** How many proposals and questions this cycle added. */
   readonly proposed: number;
   readonly proposals: readonly Pick<Proposal, "id" | "kind" | "title">[];
+  /** Present where it proposed nothing, and was neither cancelled nor a dry run, and no phase failed. */
+  readonly whyNothing?: readonly Cause[];
+  /** Whether its scope left phases or sources out. */
+  readonly isNarrowed?: boolean;
   /** What was accepted without review. */
   readonly accepted?: readonly Outcome[];
   readonly pending: number;

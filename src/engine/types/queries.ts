@@ -138,20 +138,43 @@ export interface TaskNode extends NoteName {
   readonly marks: readonly string[];
 }
 
+export interface ShownMetric extends MetricDefinition {
+  readonly name: Metric;
+  /** False where all that it found is normal for this brain. */
+  readonly scored: boolean;
+  /** How many of its findings are not normal. They come first. */
+  readonly faults: number;
+  readonly findings: readonly HealthFinding[];
+}
+
+/** What the accepted proposals have given a brain. */
+export interface Gains {
+  /** How many quotations were kept as knowledge, and from how many sources. */
+  readonly passages: number;
+  readonly sources: number;
+  /** How many notes were mended, merged, moved, closed or removed. */
+  readonly tidied: number;
+  /** Those that still stand in a file. One has `held` if there have been sessions since, and none repeats it. */
+  readonly rules: readonly {
+    readonly text: string;
+    readonly path: string;
+    readonly standing: "held" | "repeated" | "untried";
+    readonly followUp: string;
+  }[];
+}
+
 export interface Dashboard {
   readonly layout: string;
   readonly figures: Figures;
   /** Only those that apply to this brain. */
-  readonly metrics: readonly (MetricDefinition & {
-    readonly name: Metric;
-    /** False where all that it found is normal for this brain. */
-    readonly scored: boolean;
-    readonly findings: readonly HealthFinding[];
-  })[];
+  readonly metrics: readonly ShownMetric[];
+  /** The three of them that are most worth mending, or fewer. */
+  readonly toMend: readonly Metric[];
+  readonly gains: Gains;
   /** The latest cycles, oldest first. One that was scored by an earlier formula has no score here. */
   readonly cycles: readonly CycleSummary[];
   readonly funnel: readonly { readonly label: string; readonly count: number; readonly notes: readonly NoteName[] }[];
-  /** The open tasks, with their ancestors. */
+  /** The open tasks, with their ancestors. Empty where no task is open. */
   readonly tasks: readonly TaskNode[];
 }
 

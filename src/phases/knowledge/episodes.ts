@@ -26,9 +26,19 @@ const SHORT_CHARACTERS = 6000;
 export const CONSOLIDATOR_FILE = /(^|\/)(DREAMS\.md$|dreaming\/)/i;
 
 /** The unread episodes that are whole files, newest first. Those that are only blocks are for `recurring.ts`. */
-export const unreadEpisodes = perCycle((context): readonly Episode[] => {
+export function unreadEpisodes(context: PhaseContext): readonly Episode[] {
+  return unreadByAge(context).due;
+}
+
+/** The unread episodes that are not yet old enough. */
+export function recentEpisodes(context: PhaseContext): readonly Episode[] {
+  return unreadByAge(context).recent;
+}
+
+const unreadByAge = perCycle((context): Record<"due" | "recent", readonly Episode[]> => {
   const { brain, shared, scope, today } = context;
   const episodes: Episode[] = [];
+  const recent: Episode[] = [];
   for (const note of brain.notes.values()) {
     if (scope.notes ? !scope.notes.includes(note.path) : !isFinishedEpisode(note) || !isUnread(note, context)) continue;
     if (isConflictCopy(note, brain)) continue;
@@ -36,11 +46,11 @@ export const unreadEpisodes = perCycle((context): readonly Episode[] => {
     if (entry?.form !== "file" || CONSOLIDATOR_FILE.test(note.path) || !shared.has(note) || !/\p{L}/u.test(entry.body))
       continue;
     const ended = brain.roughDay(note, "ended");
-    const isDue = daysBetween(ended, today) > dueAfterDays(context) && isSince(ended, scope.since);
-    if (scope.notes || (isDue && !isWhollySetAside(note, context)))
-      episodes.push({ ...entry, note, date: brain.dateOf(note), ended });
+    if (!scope.notes && (!isSince(ended, scope.since) || isWhollySetAside(note, context))) continue;
+    const isDue = scope.notes || daysBetween(ended, today) > dueAfterDays(context);
+    (isDue ? episodes : recent).push({ ...entry, note, date: brain.dateOf(note), ended });
   }
-  return episodes.sort((a, b) => b.ended - a.ended || byPath(a.note, b.note));
+  return { due: episodes.sort((a, b) => b.ended - a.ended || byPath(a.note, b.note)), recent };
 });
 
 /** The age from which an episode is read. It is lower in a fast-moving layout, whose agent soon stops loading a log. */

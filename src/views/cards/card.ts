@@ -13,13 +13,15 @@ import { citation, moveOf, partWords, remarksOn } from "../wording";
 export interface Button {
   readonly label: string;
   readonly tooltip?: string;
+  /** Of a page's own buttons, the one that goes ahead. */
+  readonly isMain?: boolean;
   /** A command of this extension, without its prefix, and its arguments. */
   readonly command: readonly [name: string, ...args: unknown[]];
 }
 
 interface Line {
   readonly text: string;
-  readonly look?: "quotation" | "doubt" | "faint";
+  readonly look?: "quotation" | "doubt" | "faint" | "verbatim";
   /** Shown after the text: where it is from, or what can be done with it. */
   readonly link?: Button | string;
 }

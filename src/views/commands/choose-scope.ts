@@ -16,7 +16,8 @@ const MODES: Readonly<Record<Mode, string>> = {
 export function scopeLine({ mode = "full", focus, since, session, notes, only, catchUp, dryRun }: CycleScope): string {
   const kind = { nap: "Nap", full: "Full cycle", deep: "Deep cycle" }[mode];
   const sources =
-    notes?.join(", ") ?? (session ? `transcript ${session}` : since ? `sources since ${since}` : "everything new");
+    (notes && notes.length > 1 ? `${notes.length} notes` : notes?.[0]) ??
+    (session ? `transcript ${session}` : since ? `sources since ${since}` : "everything new");
   return [
     `${only ? `Phase ${only.join(", ")}` : kind} on ${sources}`,
     focus && `focused on “${focus}”`,

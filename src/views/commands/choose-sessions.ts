@@ -4,7 +4,15 @@ import { counted, DATE_UNKNOWN, Refusal } from "../../base";
 import type { SessionSurvey } from "../../engine/types/sessions";
 import { plain } from "../../server/text";
 import { changeGrants, type Grants, readGrants } from "../../transcripts/grants";
-import { agreedFolders, askForFolders, clearFolders, userPlaces, usualPlaces } from "../consent";
+import {
+  agreedFolders,
+  askForFolders,
+  clearFolders,
+  hasAnswered,
+  transcriptQuestion,
+  userPlaces,
+  usualPlaces,
+} from "../consent";
 import { tell } from "../messages";
 import type { ReviewContext } from "./subject";
 
@@ -13,14 +21,14 @@ type Offer = vscode.QuickPickItem & { readonly agent?: string; readonly folder?:
 
 const FOLDERS_OFFERED = 5;
 
-/** Asks once for each brain, as soon as there is something to offer. */
+/** Asks as soon as there is something to offer, and again before each cycle until the person has answered. */
 export async function offerTranscripts(review: ReviewContext): Promise<void> {
-  const { context, engine } = review;
-  if (!agreedFolders(context.globalState, engine.root) && !grantsOf(review).agents) await ask(review);
+  if (!hasAnswered(review.context, review.engine.root)) await ask(review);
 }
 
 export async function chooseTranscripts(review: ReviewContext): Promise<void> {
   if (await ask(review)) return;
+  await review.session.foundNoTranscripts();
   tell("info", "No agent keeps transcripts for this workspace in the usual places.", {
     "Name a Folder": ["workbench.action.openSettings", "sleepCycle.transcriptFolders"],
   });
@@ -61,7 +69,7 @@ async function ask(review: ReviewContext): Promise<boolean> {
   if (grants.agents?.length || (await engine.api.isOfProject()))
     return askForAgents(review, await engine.api.surveySessions(userPlaces(context)), before);
   if (usualPlaces(context, engine.root).length + before.length === 0) return false;
-  await askForFolders(context, engine.root);
+  await askForFolders(context, engine.root, session.described);
   const after = agreedFolders(context.globalState, engine.root) ?? [];
   if (before.some((folder) => !after.includes(folder))) session.stopSending();
   await session.reopen();
@@ -80,8 +88,9 @@ async function askForAgents(
     const picked = agents.includes(label) || folders.some((folder) => earlier.includes(folder));
     const others = elsewhere > 0 ? `, and ${elsewhere} of other projects that are left out` : "";
     const isOffered = picked || sessions > 0 || (moved.length > 0 && elsewhere > 0);
+    const detail = "Later sessions count too, and so do those in worktrees and subfolders";
     return isOffered
-      ? { agent: label, label: plain(label), description: counted(sessions, "session") + others, picked }
+      ? { agent: label, label: plain(label), description: counted(sessions, "session") + others, detail, picked }
       : [];
   });
   const folderOffer = (folder: string, description: string): Offer => ({
@@ -99,21 +108,15 @@ async function askForAgents(
     ...(memory ? [{ ...memoryOffer, memory, detail: plain(memory), picked: memory === memoryFolder }] : []),
   ];
   if (offers.length + earlier.length === 0) return false;
-  const picks = await vscode.window.showQuickPick(offers, {
-    title: "May Sleep Cycle read this project's sessions?",
-    placeHolder: "Tick the agents. Worktrees and subfolders count, and so do later sessions",
-    canPickMany: true,
-    ignoreFocusOut: true,
+  const picks = await vscode.window.showQuickPick(offers, transcriptQuestion(review.session.described));
+  if (!picks) return true;
+  await clearFolders(review.context.globalState, review.engine.root);
+  await grant(review, {
+    workspace: survey.workspace,
+    agents: picks.flatMap(({ agent }) => agent ?? []),
+    projectFolders: picks.flatMap(({ folder }) => folder ?? []),
+    memoryFolder: picks.find((pick) => pick.memory)?.memory,
   });
-  const { globalState } = review.context;
-  if (picks || earlier.length === 0) await clearFolders(globalState, review.engine.root);
-  if (picks)
-    await grant(review, {
-      workspace: survey.workspace,
-      agents: picks.flatMap(({ agent }) => agent ?? []),
-      projectFolders: picks.flatMap(({ folder }) => folder ?? []),
-      memoryFolder: picks.find((pick) => pick.memory)?.memory,
-    });
   return true;
 }
 

@@ -7,7 +7,7 @@ import * as vscode from "vscode";
 import { messageOf, Refusal } from "../../base";
 import { METRICS, type Metric } from "../../brain/health/metrics";
 import type { Fix, Quoted } from "../../engine/types/queries";
-import { exampleBrain, pickBrain, pickStore } from "../brain-folder";
+import { exampleBrain, keepClosed, pickBrain, pickStore } from "../brain-folder";
 import type { DashboardPanel } from "../dashboard";
 import { tell } from "../messages";
 import { modelSetting } from "../models/chosen-model";
@@ -106,7 +106,12 @@ export function registerCommands(parts: WindowParts, history: RowTree, dashboard
     });
   }
 
-  onBrain("run", (review) => runCycle(review));
+  onBrain("run", async (review) => {
+    await offerTranscripts(review);
+    return runCycle(review);
+  });
+  onBrain("readRecent", (review, notes: readonly string[]) => runCycle(review, { notes }));
+  onBrain("answerPreview", ({ preview }, isYes: boolean) => preview.answer(isYes));
   onBrain("mend", (review, metric: Metric) => {
     const scope = METRICS[metric]?.remedy.run;
     return scope && runCycle(review, scope);
@@ -117,6 +122,7 @@ export function registerCommands(parts: WindowParts, history: RowTree, dashboard
     return scope && runCycle(review, scope);
   });
   onBrain("catchUp", async (review) => {
+    await offerTranscripts(review);
     const scope = await askTokenCap(review.engine);
     return scope && runCycle(review, scope);
   });
@@ -203,6 +209,12 @@ export function registerCommands(parts: WindowParts, history: RowTree, dashboard
   command("chooseBrain", async () => {
     const root = await pickBrain(context.workspaceState);
     if (root !== undefined) session.open(root);
+  });
+  command("closeBrain", async () => {
+    session.stopSending();
+    await parts.tabs.close(session.queue.map(({ id }) => id));
+    await keepClosed(context.workspaceState);
+    session.open(undefined);
   });
   command("openStore", async () => {
     const root = await pickStore(context.workspaceState);

@@ -4,24 +4,25 @@ import * as vscode from "vscode";
 import { counted } from "../../base";
 import type { CycleReport, CycleScope, Progress } from "../../engine/types/engine";
 import { plain } from "../../server/text";
+import { amountOf, SAFEGUARDS } from "../cards/send-preview";
 import { agree, connectedDestinations, hasAgreed } from "../consent";
 import type { Sending } from "../engine-client";
 import { type Actions, tell } from "../messages";
 import { chosenModel } from "../models/chosen-model";
-import { acceptedWords, CONNECT, failureNotice, logCycle } from "../wording";
+import type { BrainState } from "../session";
+import { acceptedWords, buttonFor, CONNECT, failureNotice, logCycle } from "../wording";
 import { scopeLine } from "./choose-scope";
-import { offerTranscripts } from "./choose-sessions";
 import { focusQueue } from "./review";
 import type { ReviewContext } from "./subject";
 
 const SEND = "Send";
 const SHOW = "Show Exact Text";
+const JOURNAL: Actions = { "Open Journal": ["sleepCycle.openJournal"] };
 const STOPPED = "The cycle has stopped sending, because you changed where text may go or what may be read.";
 
 /** Gives nothing if the cycle was called off before it began. */
 export async function runCycle(review: ReviewContext, scope: CycleScope = {}): Promise<CycleReport | undefined> {
   const { session, context, engine } = review;
-  if (!scope.notes && !scope.only) await offerTranscripts(review);
   const { permission } = session;
   const sending = { permission, model: await chosenModel(context.secrets) };
 
@@ -33,10 +34,10 @@ export async function runCycle(review: ReviewContext, scope: CycleScope = {}): P
   await session.refresh();
   if (!report) return undefined;
   logCycle(report, session.log);
-  if (report.dryRun && !report.cancelled) await showDryRun(review, report);
+  if (report.dryRun && !report.cancelled) showPreview(review, scope, report);
   else {
     if (report.pending > 0) await focusQueue(review);
-    announce(report);
+    announce(report, session.state);
   }
   return report;
 }
@@ -62,7 +63,7 @@ async function withProgress(
   return report;
 }
 
-function announce(report: CycleReport): void {
+function announce(report: CycleReport, state: BrainState): void {
   const { proposed, before, projected } = report;
   const made = proposed === 0 ? "Nothing new to propose." : `${counted(proposed, "new proposal")}.`;
   const found = `${made} ${acceptedWords(report)}`.trim();
@@ -73,54 +74,47 @@ function announce(report: CycleReport): void {
   } else if (failure) {
     const kept = proposed > 0 ? found : acceptedWords(report);
     tell("warning", `${failure.words} ${kept}`.trim(), { ...failure.actions, ...showLog });
+  } else if (report.whyNothing) {
+    const hasTranscripts = state.status === "ready" && state.circumstances?.transcripts !== undefined;
+    const causes = report.whyNothing.filter(({ isAside }) => !isAside || hasTranscripts);
+    const remedies: Actions = Object.assign(
+      {},
+      ...causes.map(({ action, notes }) => action && buttonFor(action, notes)),
+    );
+    const actions = Object.keys(remedies).length > 0 ? remedies : JOURNAL;
+    tell("info", [found, ...causes.map(({ text }) => text)].join(" "), actions);
   } else {
     const gain =
       (projected.score ?? 0) > (before.score ?? 100) ? ` Accepting all takes health to ${projected.score}%.` : "";
     const actions: Actions = {
       ...(report.pending > 0 ? { Review: ["sleepCycle.next"] } : {}),
       ...(report.model === null ? CONNECT : {}),
-      "Open Journal": ["sleepCycle.openJournal"],
+      ...JOURNAL,
     };
     tell("info", `${found}${gain}${report.model === null ? " No model was used." : ""}`, actions);
   }
 }
 
-function amountOf({ planned }: CycleReport): string {
-  const tokens = planned.reduce((sum, each) => sum + each.estimatedTokens, 0);
-  return `${counted(planned.length, "request")}, about ${counted(tokens, "token")}`;
-}
-
-/** Opens a dry run as a page: what it would propose, and each request after redaction. */
-async function showDryRun({ pages }: ReviewContext, report: CycleReport): Promise<void> {
-  const { model, planned, proposals } = report;
-  const parts = [
-    "Dry run: nothing was written or sent.",
-    model === null ? "No model is connected." : `Would send ${amountOf(report)}, to ${model}.`,
-    ...planned.map(({ purpose, text }, index) => `=== Request ${index + 1}: ${plain(purpose)} ===\n\n${text}`),
-    `=== Proposed without a model's answer: ${proposals.length} ===`,
-    proposals.map(({ title }) => `- ${title}`).join("\n"),
-  ];
-  await vscode.window.showTextDocument(pages.page("Dry run", `${parts.join("\n\n")}\n`), { preview: false });
+/** Opens a dry run as a page. Its button agrees to the model that the page names, and runs that cycle in earnest. */
+function showPreview(review: ReviewContext, scope: CycleScope, report: CycleReport): void {
+  const { preview, context, engine } = review;
+  preview.show(report, connectedDestinations(engine.setup), async () => {
+    if (report.model !== null) await agree(context.globalState, engine.root, [report.model]);
+    await runCycle(review, { ...scope, dryRun: false });
+  });
 }
 
 /** Asks for consent once for each brain and model. A dry run of the same cycle shows what would be sent. */
 async function maySend(review: ReviewContext, scope: CycleScope, sending: Sending): Promise<boolean> {
+  const { context, engine, session } = review;
   const { model } = sending;
-  const memory = review.context.globalState;
-  if (!model || hasAgreed(memory, review.engine.root, model.label)) return true;
+  if (!model || hasAgreed(context.globalState, engine.root, model.label)) return true;
   const report = await withProgress(review, { ...scope, dryRun: true }, sending);
   if (!report || report.cancelled) return false;
-  const question = plain(`Send text from this brain to ${model.label}?`);
-  const detail = [
-    `This cycle starts with ${amountOf(report)}. The model may then search and read other notes.`,
-    "Secrets are redacted, and private notes are never sent. Later cycles send without asking.",
-  ].join("\n\n");
-  let answer = await vscode.window.showInformationMessage<string>(question, { modal: true, detail }, SEND, SHOW);
-  if (answer === SHOW) {
-    await showDryRun(review, report);
-    // Not modal this time, so that the page can be read first.
-    answer = await vscode.window.showWarningMessage(question, SEND, "Cancel");
-  }
-  if (answer === SEND) await agree(memory, review.engine.root, [model.label]);
+  const question = plain(`Send text from ${session.described} to ${model.label}?`);
+  const detail = [plain(engine.root), amountOf(report, connectedDestinations(engine.setup)), SAFEGUARDS].join("\n\n");
+  const answer = await vscode.window.showInformationMessage<string>(question, { modal: true, detail }, SEND, SHOW);
+  if (answer === SHOW) showPreview(review, scope, report);
+  if (answer === SEND) await agree(context.globalState, engine.root, [model.label]);
   return answer === SEND;
 }

@@ -5,6 +5,7 @@ import { connectedDestinations, hasAgreed } from "../consent";
 import type { EngineClient, Sending } from "../engine-client";
 import { type Actions, mention, tell } from "../messages";
 import { chosenModel } from "../models/chosen-model";
+import type { ScheduleNews, ScheduleWords } from "../orientation-rows";
 import type { Session } from "../session";
 import { acceptedWords, failureNotice, logCycle, remedyFor } from "../wording";
 
@@ -12,8 +13,12 @@ const SECTION = "sleepCycle.schedule";
 const POLL_MS = 5 * 60_000;
 const HOUR_MS = 3_600_000;
 
-/** The opt-in timer. It asks nothing: whatever needs an answer holds the cycle back, and the log says why. */
-export class Schedule implements vscode.Disposable {
+/** The opt-in timer. It asks nothing: whatever needs an answer holds the cycle back, and its row says why. */
+export class Schedule implements vscode.Disposable, ScheduleNews {
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
+  /** What keeps a cycle that is due from running, other than the person's being at work. */
+  private obstacle: ScheduleWords | undefined;
   private readonly subscription: vscode.Disposable;
   private timer: NodeJS.Timeout | undefined;
   private running: vscode.CancellationTokenSource | undefined;
@@ -32,17 +37,30 @@ export class Schedule implements vscode.Disposable {
       this.lastSeen = Date.now();
     };
     this.subscription = vscode.Disposable.from(
+      this.changed,
+      session.onDidChange(() => void this.lookForObstacle()),
       vscode.window.onDidChangeWindowState(seen),
       // A change with no kind was not the person's: an edit on disk or the log moved the selection.
       vscode.window.onDidChangeTextEditorSelection(({ kind }) => kind !== undefined && seen()),
       vscode.workspace.onDidChangeConfiguration((event) => {
         if (!event.affectsConfiguration(SECTION)) return;
         this.notBefore = 0;
+        this.obstacle = undefined;
         this.followSetting();
         void this.check();
       }),
     );
     this.followSetting();
+  }
+
+  get words(): ScheduleWords {
+    const { state } = this.session;
+    const gates = state.status === "ready" ? state.gates : undefined;
+    if (!this.timer || !gates) return { brief: "off", whole: "Cycles run only when you start them." };
+    if (!gates.due) return { brief: `on, waits for ${gates.waitsFor}`, whole: gates.reason };
+    const idle = counted(vscode.workspace.getConfiguration(SECTION).get("idleMinutes", 10), "minute");
+    const whole = `${gates.reason} A cycle starts once you have left this window alone for ${idle}.`;
+    return this.obstacle ?? { brief: "on, waits until you are idle", whole };
   }
 
   /** One tick of the timer, after any that is under way. */
@@ -79,16 +97,16 @@ export class Schedule implements vscode.Disposable {
   private async runIfDue(): Promise<void> {
     const { context, session } = this;
     const engine = await session.engine;
+    // The hours pass whether or not a note changes.
+    if (engine && this.timer) void session.refresh();
     if (!engine || !this.mayStart(engine)) return;
     const { due, reason } = await engine.api.due();
     if (!due) return this.logWaiting(reason);
     const { permission } = session;
     const model = await chosenModel(context.secrets, context.languageModelAccessInformation);
     // Going on without the model would count as a success, and close the gates on sources that nothing has read.
-    const unasked = [...(model ? [model.label] : []), ...connectedDestinations(engine.setup)].find(
-      (destination) => !hasAgreed(context.globalState, engine.root, destination),
-    );
-    if (unasked) return this.logWaiting(`Run one cycle yourself, to agree that this brain's text goes to ${unasked}.`);
+    const unasked = this.missingConsent(engine, model);
+    if (unasked) return this.logWaiting(unasked.whole);
     if (!this.mayStart(engine)) return;
     const report = await this.run(engine, { model, permission });
     if (!report) return;
@@ -96,6 +114,27 @@ export class Schedule implements vscode.Disposable {
     else this.logWaiting(report.reason ?? reason);
     await session.refresh();
     this.announce(report);
+  }
+
+  private missingConsent({ root, setup }: EngineClient, model: Sending["model"]): ScheduleWords | undefined {
+    const unasked = [...(model ? [model.label] : []), ...connectedDestinations(setup)].find(
+      (destination) => !hasAgreed(this.context.globalState, root, destination),
+    );
+    const whole = `Run one cycle yourself, to agree that this brain's text goes to ${unasked}.`;
+    return unasked === undefined ? undefined : { brief: "on, waits for a cycle by hand", whole };
+  }
+
+  /** So that the row can say why a cycle waits before the timer has tried it. */
+  private async lookForObstacle(): Promise<void> {
+    const { context, session } = this;
+    const engine = await session.engine;
+    const isDue = session.state.status === "ready" && session.state.gates?.due;
+    if (!engine || !isDue || Date.now() < this.notBefore) return;
+    this.obstacle = await chosenModel(context.secrets, context.languageModelAccessInformation).then(
+      (model) => this.missingConsent(engine, model),
+      (error) => ({ brief: "on, waits for a usable model", whole: messageOf(error) }),
+    );
+    this.changed.fire();
   }
 
   private async run(engine: EngineClient, sending: Sending): Promise<CycleReport | undefined> {
@@ -139,5 +178,8 @@ export class Schedule implements vscode.Disposable {
       tell("warning", `A scheduled cycle failed. ${message}`, { ...remedy, "Show Log": ["sleepCycle.showLog"] });
     this.notBefore = Date.now() + Math.min(2 ** this.failures, 24) * HOUR_MS;
     this.failures += 1;
+    const when = new Date(this.notBefore).toLocaleTimeString(undefined, { timeStyle: "short" });
+    this.obstacle = { brief: `on, failed, tries again at ${when}`, whole: message };
+    this.changed.fire();
   }
 }

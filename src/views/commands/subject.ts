@@ -1,6 +1,7 @@
 /** What a command works with, and which proposals it was called on. */
 import * as vscode from "vscode";
 import { Refusal } from "../../base";
+import type { SendPreview } from "../cards/send-preview";
 import type { DecidedTabs } from "../diffs/decided-tabs";
 import type { DiffTabs } from "../diffs/diff-tabs";
 import { parseProposalUri } from "../diffs/proposal-uri";
@@ -19,6 +20,7 @@ export interface WindowParts {
   readonly decidedTabs: DecidedTabs;
   readonly round: Round;
   readonly pages: Pages;
+  readonly preview: SendPreview;
   readonly queueTree: RowTree;
 }
 

@@ -46,3 +46,13 @@ export function settingsOf(provider: Provider): Values {
 export function modelSetting(name: string): string {
   return String(vscode.workspace.getConfiguration("sleepCycle.model").get(name) ?? "").trim();
 }
+
+/** The connected model in a few words, from the settings alone, so that no key is read to name it. */
+export function modelName(): string | undefined {
+  const provider = offeredProviders().find(({ name }) => name === modelSetting("provider"));
+  if (!provider) return undefined;
+  const values = settingsOf(provider);
+  const endpoint = endpointOf(values);
+  const place = "host" in endpoint ? endpoint.host : provider.name;
+  return values.model ? `${values.model} at ${place}` : place;
+}

@@ -1,7 +1,6 @@
 /** A provider's key in secret storage. It is stored after its server's origin, so that a changed address never gets it. */
 import type * as vscode from "vscode";
 import type { Provider } from "../../model/providers/provider";
-import { isWebAddress } from "../settings";
 
 export async function storedKey(
   secrets: vscode.SecretStorage,
@@ -36,4 +35,8 @@ export async function forgetKey(secrets: vscode.SecretStorage, provider: Provide
 
 function nameOf({ inputs: { key } }: Provider): string | undefined {
   return key && `sleepCycle.${key.setting}`;
+}
+
+export function isWebAddress(text: string): boolean {
+  return /^https?:\/\//i.test(text) && URL.canParse(text);
 }

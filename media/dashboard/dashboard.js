@@ -53,7 +53,7 @@ function toMend(data) {
     return element(
       "article",
       "tile",
-      element("h3", "", element("span", "big fault", figureOf(metric, data)), " ", label),
+      element("h3", "", label, element("span", "big fault", figureOf(metric, data))),
       element("p", "quiet", remedy.text),
       element("ul", "", ...examples),
       button,
@@ -69,7 +69,7 @@ function gains({ passages, sources, tidied, rules }) {
     element(
       "article",
       "tile",
-      element("h3", "", element("span", "big better", number(count)), " ", label),
+      element("h3", "", label, element("span", "big better", number(count))),
       element("p", "quiet", detail),
     );
   const tiles = [

@@ -66,7 +66,7 @@ function brainRow(state: ReadyState, { name, root }: NonNullable<Session["brain"
   return {
     id,
     label: name,
-    description: `${health.layout} layout · ${model ?? "no model"}`,
+    description: `${health.layout} · ${model ?? "no model"}`,
     tooltip: [root, `${counted(notes, "note")} in the ${health.layout} layout, with ${model ?? "no model"}`],
     icon: icon("book"),
     context: "brain",

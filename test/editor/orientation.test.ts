@@ -50,7 +50,7 @@ test("a project leads from allowing its transcripts to an accepted rule, and Esc
   workbench = await open(project);
   await workbench.ready();
   await workbench.status.click();
-  await row(/project layout · no model/);
+  await row(/project · no model/);
   await click("Next: Allow Transcripts");
   await workbench.input.getByText(`May “${basename(project)}” (project layout) read these transcripts?`).waitFor();
   await workbench.page.keyboard.press("Escape");
@@ -75,7 +75,7 @@ test("a project leads from allowing its transcripts to an accepted rule, and Esc
 
 test("the example brain is named under another folder's window, and stays closed once it is closed", async () => {
   await workbench.command("Try the Example Brain");
-  await row(/Example brain\s*academicops layout/);
+  await row(/Example brain\s*academicops · /);
   await workbench.status.filter({ hasText: "Example brain" }).waitFor();
   await workbench.clickOnRow("Example brain", "Close Brain");
   await workbench.queue.getByText("No brain is open").waitFor();
@@ -92,7 +92,7 @@ test("the dashboard leads with what to mend, shows no idle column or task, and o
   await click("Dashboard");
   const { dashboard } = workbench;
   const tiles = dashboard.locator(".tile");
-  await expect.poll(() => tiles.locator("h3").allInnerTexts()).toEqual(["1 Unreadable notes", "1 Broken links"]);
+  await expect.poll(() => tiles.locator("h3").allInnerTexts()).toEqual(["Unreadable notes\n1", "Broken links\n1"]);
   expect(await tiles.getByRole("button", { name: "Propose Repairs" }).count()).toBe(2);
   expect(await dashboard.locator(".figure.fault").allInnerTexts()).toEqual(["1", "1"]);
   expect(await dashboard.locator("main").innerText()).not.toMatch(/task|–/i);

@@ -5,6 +5,7 @@ import { basename, join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { localDay } from "../../src/base";
 import { openEngine } from "../../src/engine";
+import { emptyAnswer } from "../support/answers";
 import { startLoopback } from "../support/loopback";
 import { scratchFolder, useEditor } from "./support/editor";
 import { writeFiles } from "./support/files";

@@ -186,7 +186,7 @@ export const SETTINGS = {
   ),
   minSessions: count(
     5,
-    "New transcripts, or new episodes where no transcripts are configured, that a scheduled cycle needs. Zero turns this gate off.",
+    "New transcripts and episodes, taken together, that a scheduled cycle needs. Zero turns this gate off.",
   ),
 };
 

@@ -1,12 +1,16 @@
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, resolve } from "node:path";
+import { delimiter, dirname, join, resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { attempt, parseDay } from "../base";
 import type { EngineOptions } from "../engine";
 import { meaningPlaces } from "../model/meaning/local-model";
+import { STATE_FOLDER } from "../review/state/boundary";
 import { grantedFolders, readGrants } from "../transcripts/grants";
 import type { UserPlaces } from "../transcripts/project-places";
 import { print, warn } from "./terminal";
+
+const LOOKING_UP = ["recall", "rules", "sessions"];
 
 /** The options that every command takes. */
 interface CommonOptions {
@@ -55,7 +59,7 @@ export function outputOf(command: Command): Output {
 /** The options that every command needs: the brain and its transcripts. They allow no connection or automation. */
 export function engineOptionsOf(command: Command): EngineOptions {
   const { brain, now, layout, set = [], transcripts, projectFolder = [] } = command.optsWithGlobals<CommonOptions>();
-  const root = resolve(brain ?? (process.env.ACA_DATA || "."));
+  const root = resolve(brain ?? (process.env.ACA_DATA || currentBrain(command)));
   const stored = readGrants(root, userPlaces());
   const named = projectFolder.filter(Boolean).map(folderPattern);
   const grants = { ...stored, projectFolders: [...new Set([...(stored.projectFolders ?? []), ...named])] };
@@ -76,6 +80,16 @@ export function engineOptionsOf(command: Command): EngineOptions {
       told.add(message);
     },
   };
+}
+
+/** The current folder. An agent recalls from wherever it works, so a few commands also look in the folders above. */
+function currentBrain(command: Command): string {
+  const looksUp = [command, command.parent].some((each) => LOOKING_UP.includes(each?.name() ?? ""));
+  for (let folder = resolve("."); looksUp && folder !== dirname(folder); folder = dirname(folder)) {
+    if (existsSync(join(folder, STATE_FOLDER))) return folder;
+    if (existsSync(join(folder, ".git"))) break;
+  }
+  return ".";
 }
 
 export function userPlaces(): UserPlaces {

@@ -84,7 +84,7 @@ export function addSessionsCommand(program: Command): void {
       .command(name)
       .description(description)
       .argument("<sessions...>", "an id, or a pattern for an id, a day, a transcript's file or its working folder")
-      .action((given: string[], _flags: unknown, command: Command): void => {
+      .action(async (given: string[], _flags: unknown, command: Command): Promise<void> => {
         const { root, excludedSessions: before = [] } = engineOptionsOf(command);
         const patterns = given.map(folderPattern);
         const unknown = name === "include" && patterns.find((each) => !before.includes(each));
@@ -94,8 +94,10 @@ export function addSessionsCommand(program: Command): void {
           ...(name === "exclude" ? patterns : []),
         ];
         changeGrants(root, userPlaces(), { excludedSessions });
+        const all = await invocationOf(command).engine.transcripts({ withExcluded: true });
+        const matching = counted(all.filter(({ isExcluded }) => isExcluded).length, "session");
         outputOf(command).output({ excludedSessions }, () => [
-          `Excluded: ${plain(excludedSessions.join(", ")) || "none"}.`,
+          `Excluded: ${plain(excludedSessions.join(", ")) || "none"}. That leaves out ${matching} of those found.`,
           colour.dim(
             "`sleep-cycle sessions list` shows what matches. `sleep-cycle forget ID` takes out what came of one.",
           ),

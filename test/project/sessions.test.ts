@@ -141,7 +141,7 @@ test("one command finds every agent's sessions, and none is read until the perso
   expect(home.has(`.claude/projects/${claudeName(root)}/memory`)).toBe(true);
   project.git(["worktree", "add", "-q", "../later"]);
   for (const [path, text] of Object.entries(claude(join(parent, "later"), "later"))) home.write(path, text);
-  await run("exclude", "sub");
+  expect((await run("exclude", "sub")).stdout).toContain("leaves out 1 session ");
   expect(await read()).toEqual(["codex", "later", "moved", "top"]);
   expect((await run("include", "sub", "--json")).json).toEqual({ excludedSessions: [] });
   await run("--revoke");

@@ -1,8 +1,11 @@
 // What a recall gives, and what it says of each passage.
+import { execFileSync } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { connect } from "../support/agent";
 import { daily, makeBrain, note, scratchFolder, task } from "../support/brain";
-import { cli } from "../support/cli";
+import { cli, cliPath } from "../support/cli";
 import { learn, session, texts } from "./support";
 
 const DAY = "daily/20260410-daily.md";
@@ -169,5 +172,14 @@ describe("transcripts", () => {
     expect((await cli(brain.root, ["recall", "counted"])).stdout).toBe(
       `${DAY}:5  episode, 2026-04-10\n  Counted twelve mites.\n`,
     );
+  });
+
+  test("the command finds its brain from a folder inside it, and leaves nothing there", async () => {
+    const brain = makeBrain({ ...daily("2026-04-10", "Counted twelve mites."), "tools/count.sh": "" });
+    await brain.engine.run();
+    const cwd = join(brain.root, "tools");
+    const printed = execFileSync(process.execPath, [cliPath(), "recall", "mites"], { cwd, encoding: "utf8" });
+    expect(printed).toContain("twelve mites");
+    expect(readdirSync(cwd)).toEqual(["count.sh"]);
   });
 });

@@ -57,11 +57,12 @@ export class Exclusions {
   /** A test for the paths of one folder's own entries. A folder's path ends in `/`. */
   excludedIn(folder: string): (path: string) => boolean {
     const { outer, tools } = this.rules;
-    const git = this.layout.readsGitIgnored ? [] : this.gitRulesIn(folder);
+    const reads = this.layout.readsGitIgnored;
+    const git = reads === true ? [] : this.gitRulesIn(folder);
     return (path: string): boolean => {
       if (this.excluded.ruleFor(path) !== undefined || matching(tools.unread, path)) return true;
       if (outer?.exclusions.excludes(outer.below + path, !this.layout.readsGitIgnored)) return true;
-      return isIgnoredBy(git, path);
+      return isIgnoredBy(git, path) && !(reads instanceof Function && reads(path, (each) => this.isGitIgnored(each)));
     };
   }
 

@@ -49,6 +49,26 @@ test("a brain that its project ignores as a whole is still read", async () => {
   expect(await wouldSend(brainAt(join(top.root, "farm")))).toMatch(/cider/);
 });
 
+test.each([
+  ["memory/2026-10-05.md", false],
+  ["memory/*-05.md", false],
+  ["memory/", true],
+  ["memory/*.md", true],
+  ["memory/2026-*.md", true],
+  ["*", true],
+])("in OpenClaw's workspace, with the git rule %s, the log is read: %s", async (rule, isRead) => {
+  const brain = makeBrain({
+    "SOUL.md": "Be kind.\n",
+    "MEMORY.md": "# Memory\n",
+    "memory/2026-10-05.md": `- ${HIDDEN}\n`,
+    "memory/2026-10-06.md": `- ${OPEN}\n`,
+    "memory/wages.md": "The picker is paid in perry.\n",
+    ".gitignore": `${rule}\nMEMORY.md\n${isRead ? "" : "wages.md"}\n`,
+  });
+  const found = JSON.stringify(await brain.engine.recall("press perry"));
+  expect([/cider/.test(found), /quince/.test(found), /perry/.test(found)]).toEqual([true, isRead, isRead]);
+});
+
 test("each Dendron vault keeps the knowledge that is made from it", async () => {
   const brain = makeBrain({
     "dendron.yml": "workspace:\n  vaults:\n    - fsPath: work\n    - fsPath: home\n",

@@ -75,15 +75,16 @@ describe("sessions that are not the person's", () => {
     expect(report).toContain("Left out 1 deleted session.");
   });
 
-  it.each([{ entrypoint: "claude-vscode" }, { entrypoint: "sdk-ts", origin: { kind: "human" } }])(
-    "do not include %j",
-    async (more) => {
-      expect((await mined({ "s.jsonl": chat(more) })).turns).toEqual([
-        "User: Tally the frames.",
-        "Assistant: Nine frames.",
-      ]);
-    },
-  );
+  it.each([
+    { entrypoint: "claude-vscode" },
+    { entrypoint: "sdk-ts", origin: { kind: "human" } },
+    { entrypoint: "sdk-ts", cwd: "/Users/me/conductor/workspaces/hives/oslo" },
+  ])("do not include %j", async (more) => {
+    expect((await mined({ "s.jsonl": chat(more) })).turns).toEqual([
+      "User: Tally the frames.",
+      "Assistant: Nine frames.",
+    ]);
+  });
 
   const geminiRun = (id, ...prompts) =>
     jsonl({ ...geminiHeader, sessionId: id }, ...prompts.map((prompt, index) => gemini(index + 1, "user", prompt)));

@@ -42,6 +42,14 @@ function describe(note: NoteFacts): Description {
 }
 
 /** An OpenClaw workspace: daily logs, topic files, `knowledge/`, and a MEMORY.md that is loaded whole. */
+/** Many keep the agent's whole memory out of git. A rule that singles out a note or a subfolder keeps a secret instead. */
+function isIgnoredAsMemory(path: string, isIgnored: (path: string) => boolean): boolean {
+  if (/^(?:[A-Z]+\.md|memory\/|knowledge\/)$/.test(path)) return true;
+  const top = path.slice(0, path.indexOf("/") + 1);
+  const anotherDay = path.replace(/(?<=^memory\/\d{4}-\d\d-)\d\d.*(?=\.md$)/, "00");
+  return isIgnored(`${top}any note.md`) || (anotherDay !== path && isIgnored(anotherDay));
+}
+
 export const openClaw: LayoutDefinition = {
   name: "openclaw",
 
@@ -61,7 +69,7 @@ export const openClaw: LayoutDefinition = {
       divisionOf: (path: string): Division | undefined => (path === STARTUP ? bySections : undefined),
       ignored: ["/*/", "!/memory/", "!/knowledge/", "/DREAMS.md", "/memory/dreaming/"],
       directives: /^(?:reply_to(?:_current|:.*)|audio_as_voice|\/?tts(?::.*)?)$/,
-      readsGitIgnored: true,
+      readsGitIgnored: isIgnoredAsMemory,
       observations: bullets,
       describe,
       // A date in its name would make a topic file a daily log.

@@ -147,8 +147,8 @@ export interface Layout extends Dividing {
   /** Present in a repository of code. Only what its agents load is read, and only their own files are written. */
   readonly instructions?: Instructions;
   readonly global?: GlobalStore;
-  /** Its notes are usually kept out of git, so `.gitignore` does not hide them. */
-  readonly readsGitIgnored?: boolean;
+  /** Its notes are usually kept out of git, so `.gitignore` hides none of them, or only those that fail this test. */
+  readonly readsGitIgnored?: true | ((path: string, isIgnored: (path: string) => boolean) => boolean);
   /** What the person should know where detection may have chosen wrongly. */
   readonly caveat?: string;
 

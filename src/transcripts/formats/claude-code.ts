@@ -22,6 +22,8 @@ const MACHINE_ORIGIN = /task|notif|agent|peer|team|coordinator|channel|hook|cron
 /** The ways to start Claude Code with no person at it: `claude -p`, the SDKs, an MCP server and CI. */
 const HEADLESS = /^(?:sdk-|mcp$|.*github-action)/;
 const OBSERVER_FOLDER = /[\\/]observer-sessions(?:[\\/]|$)/;
+/** Conductor drives Claude Code through the SDK, but a person types each prompt. */
+const CONDUCTOR_FOLDER = /\/conductor\/workspaces\//;
 const SIGN_OF_A_PERSON = /"entrypoint": ?"(?!sdk-)|"kind": ?"human"/;
 const SCHEDULED = /cron|schedul/;
 const SESSION_NOTE = /title|mode|prompt|agent-name/;
@@ -73,7 +75,8 @@ function whoseSession(messages: readonly Json[]): Pick<SessionHeader, "ignored" 
 /** Each record says how Claude Code was started, so a headless session that the person resumes is theirs from then on. */
 function isFromProgram(record: Json): boolean {
   const kind = originOf(record);
-  if (kind !== "human" && (HEADLESS.test(asString(record.entrypoint) ?? "") || SCHEDULED.test(kind))) return true;
+  const isHeadless = HEADLESS.test(asString(record.entrypoint) ?? "") && !CONDUCTOR_FOLDER.test(String(record.cwd));
+  if (kind !== "human" && (isHeadless || SCHEDULED.test(kind))) return true;
   const texts = textBlocks(asObject(record.message).content);
   return texts.some((text) =>
     isProgramPrompt(text.startsWith("<command-") ? commandLine(text) : spokenText("user", [text])),

@@ -1,7 +1,7 @@
 /** List items: their check boxes, the callouts among them, and the lines that are indented under them. */
 
 import { struckThrough } from "./inline";
-import { isListItem } from "./lines";
+import { isComment, isHeading, isListItem, isRule } from "./lines";
 
 /** The check box that a text opens with, after at most `lead` signs such as a bullet. */
 export function checkBoxOf(text: string, lead = 0): "open" | "ticked" | undefined {
@@ -81,6 +81,37 @@ export function endOfItem(lines: readonly { readonly text: string }[], at: numbe
     end = next + 1;
   }
   return end;
+}
+
+/** A sentence that stands over a longer list than this names it, as a heading would. */
+const LONGEST_INTRODUCED = 12;
+
+/**
+ * The first lines of the items that can be taken out, each with what is indented under it, and leave the rest as it
+ * reads. A numbered step cannot, nor a nested item, one that runs on into the next line or announces what follows, or
+ * one of a short list that a sentence introduces.
+ */
+export function detachableItems(lines: readonly { readonly text: string }[]): Set<number> {
+  const announces = (text: string): boolean => /[:：][*_]{0,3}$/.test(text.trimEnd().slice(-4));
+  let list = { isIntroduced: false, items: [] as number[] };
+  const lists = [list];
+  for (let at = 0; at < lines.length; at++) {
+    const text = (lines[at]?.text ?? "").replace(/^\uFEFF/, "");
+    if (!text.trim()) continue;
+    if (!isListItem(text)) {
+      list = { isIntroduced: !isHeading(text) && announces(text), items: [] };
+      lists.push(list);
+      continue;
+    }
+    const end = endOfItem(lines, at);
+    const next = (lines[end]?.text ?? "").trim();
+    const runsOn = next !== "" && ![isListItem, isHeading, isRule, isComment].some((is) => is(next));
+    if (!/^\s*\d/.test(text) && !runsOn && !announces(lines[end - 1]?.text ?? "")) list.items.push(at);
+    at = end - 1;
+  }
+  return new Set(
+    lists.flatMap(({ isIntroduced, items }) => (isIntroduced && items.length <= LONGEST_INTRODUCED ? [] : items)),
+  );
 }
 
 /** Turns the lines under a removed item into items at its depth, or they would read as part of the item above. */

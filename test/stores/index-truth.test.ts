@@ -55,6 +55,27 @@ test("where there is room for only some, the rules get it", async () => {
   expect(brain.read("MEMORY-more.md").match(/\w+\.md/g)).toEqual(["m0.md", "m1.md", "regatta.md"]);
 });
 
+test.each([
+  ["a table", "| To do | Open |\n|---|---|\n| Rig | [m0](m0.md) |\n| Moor | [m1](m1.md) |\n| Sail | [m2](m2.md) |\n"],
+  ["steps", "1. [m0](m0.md)\n2. [m1](m1.md)\n3. [m2](m2.md)\n"],
+  ["nested items", "- Before a launch\n  - [m0](m0.md)\n  - [m1](m1.md)\n  - [m2](m2.md)\n"],
+  ["an introduced list", "Read all three first:\n\n- [m0](m0.md)\n- [m1](m1.md)\n- [m2](m2.md)\n"],
+  ["wrapped items", "- [m0](m0.md) — and\nso on\n- [m1](m1.md) — and\nso on\n- [m2](m2.md) — and\nso on\n"],
+])("nothing is torn out of %s, or out of prose, to shorten an index", async (_, text) => {
+  const brain = indexed(many(3, "project"), memory("regatta", "It is in June.", "project"));
+  const marked = text.replaceAll(".md)", ".md) — DONE");
+  brain.write("MEMORY.md", `${marked}\n## Habits\n${"A line of prose.\n".repeat(199 - text.split("\n").length + 1)}`);
+  await brain.engine.run({ only: ["tidy", "index"] });
+  expect(await brain.engine.queue()).toEqual([]);
+  expect((await brain.engine.health()).figures.index_load).toBeGreaterThanOrEqual(100);
+});
+
+test("no entry gives way to an archived memory", async () => {
+  const brain = indexed(many(200, "project"), memory("archive/regatta", "It was in June.", "project"));
+  await brain.engine.run({ only: ["index"] });
+  expect(await brain.engine.queue()).toEqual([]);
+});
+
 test("in a startup file of sections, plans move out before rules do", async () => {
   const section = (title, count) => `## ${title}\n${`- A line on ${title}, of some length.\n`.repeat(count)}\n`;
   const files = { "SOUL.md": "# Soul\n", "MEMORY.md": section("House rules", 30) + section("Roadmap", 20) };

@@ -1,10 +1,10 @@
-/** Chooses the lines that leave a full index for its overflow, and names each of them. */
+/** Chooses the entries that leave a full index for its overflow, and names each of them. */
 
 import { firstAfter, oneLine } from "../../base";
 import { memoryTypeOf } from "../../brain/listings";
 import { type NoteIndex, overrun } from "../../brain/notes/memory";
 import type { Note } from "../../brain/notes/note";
-import { openingSentences, withoutBullet, withoutLinks } from "../../markdown";
+import { openingSentences, withoutLinks } from "../../markdown";
 import { entryLine, withLine } from "../../review/operations/index-lines";
 import { withoutPassages } from "../../review/operations/transfer";
 import type { TransferOperation } from "../../review/proposal";
@@ -28,10 +28,10 @@ interface Need {
   readonly forLink?: boolean;
 }
 
-/** What leaves first stands first. `other` is a hub, or a line of the owner's that is no entry. */
-const ORDER = ["finished", "plan", "entry", "other", "rule"] as const;
+/** What leaves first stands first. */
+const ORDER = ["finished", "plan", "entry", "hub", "rule"] as const;
 
-/** An entry with what is indented under it, or any other line. */
+/** An entry with what is indented under it. */
 interface Movable {
   readonly passage: string;
   readonly at: number;
@@ -39,7 +39,7 @@ interface Movable {
   readonly name: string;
 }
 
-/** Moves the fewest lines that let the index fit, of each kind the last first. Nothing if none need to, or too few can. */
+/** Moves the fewest entries that let the index fit, of each kind the last first. Nothing if none need to, or too few can. */
 export function evictionFor(text: string, need: Need, context: PhaseContext): Eviction | undefined {
   const { index, additions = [], spare, forLink } = need;
   if (!forLink && !overrun(withLines(text, additions, index), index)) return undefined;
@@ -76,25 +76,29 @@ function movableIn(text: string, index: NoteIndex, { brain, shared }: PhaseConte
   const present = brain.notes.get(index.path)?.text ?? "";
   return itemsIn({ path: index.path, text }, brain).flatMap((item): Movable[] => {
     const { at, passage, notes } = item;
+    const [memory] = notes;
+    if (!item.canMove || !memory) return [];
     const {
       text: line,
-      isEntry,
       links: [link],
     } = item.line;
     // A line that a pending proposal adds is not there to be moved.
     if (line.includes(index.overflow) || !present.includes(line.trim())) return [];
     const kindOf = (): Movable["kind"] => {
       if (item.isRule) return "rule";
-      if (notes.length === 0 && !isEntry) return "other";
       if (isMarkedOver(withoutLinks(line))) return "finished";
-      return item.isHub ? "other" : notes.some((note) => memoryTypeOf(note) === "project") ? "plan" : "entry";
+      return item.isHub ? "hub" : notes.some((note) => memoryTypeOf(note) === "project") ? "plan" : "entry";
     };
-    const words = oneLine(withoutLinks(isEntry ? line.slice(link?.start, link?.end) : withoutBullet(line)));
-    const file = isEntry && notes[0] ? ` (${notes[0].path})` : "";
+    const words = oneLine(withoutLinks(line.slice(link?.start, link?.end)));
     // A proposal's reason may be shared.
     const isShared = [brain.notes.get(index.path), ...notes].every((note) => !note || shared.has(note));
     return [
-      { passage, at, kind: kindOf(), name: isShared ? `“${openingSentences(words, 80)}”${file}` : `line ${at + 1}` },
+      {
+        passage,
+        at,
+        kind: kindOf(),
+        name: isShared ? `“${openingSentences(words, 80)}” (${memory.path})` : `line ${at + 1}`,
+      },
     ];
   });
 }

@@ -14,7 +14,7 @@ import { mentions, withoutNote } from "../../review/operations/index-lines";
 import type { Choice, Operation, TransferOperation } from "../../review/proposal";
 import { choice, withCause } from "../shared/changes";
 import { textLeftIn } from "../shared/index-items";
-import { notesWhere } from "../shared/notes";
+import { isSetAside, notesWhere } from "../shared/notes";
 import { countQueued, pendingOperations } from "../shared/pending";
 import { type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 import { isRuleMemory } from "../shared/rules";
@@ -38,11 +38,13 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
   const listed = listingsOf(brain);
   const isUnlisted = ({ path }: Note): boolean =>
     !listed.has(path) && !listings.some((listing) => mentions(listing.text, listing.path, path));
-  // Private notes are not listed, since the agent sends its index to a model in every session.
+  // Private notes are not listed, since the agent sends its index to a model in every session. Nor is what the owner
+  // has put away, as in `archive/`.
   const missing = shared.notes.filter(
     (note) =>
       isKnowledge(note) &&
       !isConflictCopy(note, brain) &&
+      !isSetAside(note) &&
       !entering.has(note.path) &&
       !queue.holds(note.path) &&
       isUnlisted(note),
@@ -90,7 +92,9 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
       obvious: !overflow,
     });
   }
-  const lacksRoom = !fits && !awaitsRoom && additions.length > 0;
+  // Only its owner can shorten an index whose bulk is prose and tables. Health says that it is too long.
+  const isStuck = !overflow && overrun(cleaned, index) !== undefined;
+  const lacksRoom = !fits && !awaitsRoom && !isStuck && additions.length > 0;
   if (lacksRoom) {
     const rules = additions.filter(isRuleMemory);
     const roomFor = (notes: readonly Note[]): Eviction | undefined =>
@@ -120,7 +124,7 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
         `List them in ${index.overflow}`,
         isLinked || one
           ? `${index.path} links to that file, which is not loaded at the start.${one ? ` ${one.named}` : ""}`
-          : `That file is not loaded at the start. ${index.path} gets no link to it, since a rule would have to give way.`,
+          : `That file is not loaded at the start. ${index.path} gets no link to it, since no entry can give way.`,
         [...(one ? [one.transfer] : []), ...entries(additions, index.overflow)],
       ),
     ];
@@ -140,6 +144,8 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
 
   if (changes.length === 0 && awaitsRoom)
     return { status: "skipped", reason: `A pending proposal makes room in ${index.path}.` };
+  if (changes.length === 0 && isStuck)
+    return resultOf(`${index.path} has too few entries that can move. Shorten its other text by hand.`);
   if (changes.length === 0 && !lacksRoom) return resultOf(`${index.path} is up to date.`);
   return resultOf(`Proposed ${counted(queued(), "change")}.`);
 }

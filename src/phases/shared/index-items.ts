@@ -1,9 +1,9 @@
-/** A startup file as the passages that can leave it: each item with what is indented under it, and each other line. */
+/** A startup file as passages: each item with what is indented under it, and each other line. */
 
 import type { Snapshot } from "../../brain/brain";
 import { type IndexLine, indexLines, listedIn } from "../../brain/listings";
 import type { Note } from "../../brain/notes/note";
-import { endOfItem, isHeading, withoutHeadingMark } from "../../markdown";
+import { detachableItems, endOfItem, isHeading, withoutHeadingMark } from "../../markdown";
 import { withoutPassages } from "../../review/operations/transfer";
 import { pendingOperations } from "./pending";
 import type { PhaseContext } from "./phase";
@@ -24,6 +24,8 @@ export interface Item {
   readonly isHub: boolean;
   /** It is worded as a rule, stands under a heading for rules, or leads to one. */
   readonly isRule: boolean;
+  /** It is a whole list item that nothing around it leans on. No other passage may be moved. */
+  readonly canMove: boolean;
 }
 
 /** `opensItem` says which lines take those indented under them along. */
@@ -34,6 +36,7 @@ export function itemsIn(
 ): Item[] {
   const lines = indexLines(text);
   const direct = new Set(listedIn(path, brain));
+  const detachable = detachableItems(lines);
   let [end, heading] = [0, ""];
   return lines.flatMap((line, at): Item[] => {
     if (isHeading(line.text)) heading = withoutHeadingMark(line.text).trim();
@@ -49,7 +52,18 @@ export function itemsIn(
       .filter((each) => !direct.has(each))
       .flatMap((each) => brain.notes.get(each) ?? []);
     const isRule = namesRules(heading) || commands(passage) || [...notes, ...behind].some(isRuleMemory);
-    return [{ line, at, passage, heading, notes, isHub: behind.length > 0, isRule }];
+    return [
+      {
+        line,
+        at,
+        passage,
+        heading,
+        notes,
+        isHub: behind.length > 0,
+        isRule,
+        canMove: opensItem(line) && detachable.has(at),
+      },
+    ];
   });
 }
 

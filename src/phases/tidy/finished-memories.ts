@@ -53,8 +53,7 @@ function finishedEntries(file: Note, index: NoteIndex, { brain }: PhaseContext):
   const to = own ?? index.archive;
   return items.flatMap((item) => {
     const [note] = item.notes;
-    if (!item.line.isEntry || !note || note.type !== "knowledge" || note.path === to || !isFinished(item, note))
-      return [];
+    if (!item.canMove || !note || note.type !== "knowledge" || note.path === to || !isFinished(item, note)) return [];
     // The line that leads to an archive, or to any list, is how the agent finds what is in it.
     if (item.isHub || isArchive(note.path) || NAMES_ARCHIVE.test(stemOf(note.path))) return [];
     const words = withoutLinks(withoutBullet(item.line.text));
@@ -87,15 +86,15 @@ function finishedPassages(file: Note, { brain }: PhaseContext): PartDraft[] {
   });
   const listed = itemsIn(file, brain, ({ text }) => isListItem(text));
   const subjectOf = (text: string): string | undefined => /^\*\*(.+?)\*\*/.exec(withoutBullet(withoutLinks(text)))?.[1];
-  const items = listed.filter(({ line, passage, isRule, heading }, at) => {
+  const items = listed.filter(({ line, passage, isRule, canMove, heading }, at) => {
     const words = withoutLinks(line.text);
     const subject = subjectOf(line.text);
-    // An item with no subject of its own goes on from the one above it, and a bare label heads what follows.
+    // An item with no subject of its own goes on from the one above it.
     const next = listed[at + 1];
-    const leadsIn = /:[*\s]*$/.test(passage) || (next?.heading === heading && subjectOf(next.line.text) === undefined);
+    const leadsIn = next?.heading === heading && subjectOf(next.line.text) === undefined;
     return (
       subject !== undefined &&
-      isListItem(line.text) &&
+      canMove &&
       !leadsIn &&
       !isRule &&
       isMarkedOver(words, subject) &&

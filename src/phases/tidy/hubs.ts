@@ -66,7 +66,8 @@ function isOver(text: string, { path, lines, bytes }: NoteIndex, share: number):
 function subjectsOf(items: readonly Item[], { shared, today }: PhaseContext): [string, Item[]][] {
   const entries = items.filter(({ line }) => line.isEntry);
   const foldable = entries.filter(
-    ({ notes, isRule, isHub, passage }) =>
+    ({ notes, isRule, isHub, canMove, passage }) =>
+      canMove &&
       !isRule &&
       !isHub &&
       !isUnderWay(withoutLinks(passage)) &&

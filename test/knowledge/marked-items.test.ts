@@ -157,3 +157,29 @@ test.each([
   await brain.engine.run({ only: ["consolidate"] });
   expect((await brain.engine.queue()).flatMap(({ claims }) => claims)).toHaveLength(kept);
 });
+
+test.each([
+  "## Lessons\n\nA new oven takes:\n\n- Three days of slow drying\n- Gas\n- A chimney that draws well",
+  "Decision: proof the dough like this:\n\n```\nproof --cold\n```",
+  "- What did the course teach you?\n  - Lesson: patience matters in every kind of baking",
+  "Decision: follow [the mill's schedule](/home/ines/mill.md) from now on",
+  `## Lessons\n\n${["Rye", "Oat", "Spelt", "Wheat", "Barley", "Millet", "Emmer"].map((grain) => `- [[Flour]] of ${grain} keeps badly in summer`).join("\n")}`,
+])("is not proposed: %j", async (body) => expect((await claimsFrom(body)).texts).toEqual([]));
+
+test("a heading or a label that many tasks have is their form, but a task's only decision is kept", async () => {
+  const task = (name: string, more = "") => ({
+    [`tasks/${name}.md`]: `---\ntype: task\nstatus: done\nmodified: 2026-10-05\n---\n# Mend the ${name}\n\nLesson: a ${name} wears out sooner than one thinks\n\n${more}\n\n## Lessons learned\n\n- The ${name} rewards careful planning\n`,
+  });
+  const brain = makeBrain({ ...task("oven", `Decision: ${KEPT}`), ...task("mixer"), ...task("till") });
+  await brain.engine.run({ only: ["consolidate"] });
+  const claims = (await brain.engine.queue()).flatMap((item) => item.claims);
+  expect(claims.map(({ text }) => text)).toEqual([`Decision: ${KEPT}`]);
+});
+
+test("a rejected page does not return with what was left of its source", async () => {
+  const lines = Array.from({ length: 17 }, (_, at) => `- Decision: shelf ${at} holds tin number ${at + 40}`);
+  const { brain, texts } = await claimsFrom(lines.join("\n"));
+  expect(texts).toHaveLength(15);
+  await brain.engine.reject((await brain.engine.queue()).map(({ id }) => id));
+  expect((await brain.engine.run({ only: ["consolidate"] })).proposed).toBe(0);
+});

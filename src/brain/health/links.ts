@@ -49,3 +49,10 @@ export function wantedPages(links: readonly HealthFinding[]): HealthFinding[] {
       return { path, title, detail, start, end, normal: true };
     });
 }
+
+/** Whether a link is broken. Where links to unwritten pages are normal, only a path has to resolve. */
+export function leadsNowhere(edge: Edge, brain: Snapshot): boolean {
+  const { role, isPath } = edge.reference;
+  if (edge.to !== undefined || (role !== "link" && role !== "field")) return false;
+  return (isPath || !brain.layout.wantedPages) && !brain.surroundings.leadsSomewhere(edge);
+}

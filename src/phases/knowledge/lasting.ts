@@ -30,6 +30,7 @@ const KEPT_ELSEWHERE =
   /\b(?:captured|saved|added|baked|burned|written|stored|recorded|documented|moved) (?:in|to|into)\b/i;
 /** The heading of a clipped post: a quotation, or its author's handle. What stands under it is somebody else's. */
 const CLIPPING = /^[\d. ]*["“].{30}|\(@\w+\)$/;
+const ASKS = /[?？]\W*$/;
 const PLAN = /\bplan\b/i;
 /** How a task's report names the choices that were made in doing it. */
 const OF_THE_WORK = /\b(?:technical|implementation|design|architectur\w+)\b/i;
@@ -55,6 +56,12 @@ export function isLasting({ mark, note, says }: Marked): boolean {
     return false;
   if (mark.callout && (/^\W*weather\b/i.test(says) || (WEATHER.test(says) && mark.label === "Note"))) return false;
   if (above.map(textOf).some((text) => headingLabel(text) && KEPT_ELSEWHERE.test(text))) return false;
+  // What answers a question was asked for, as in an exercise. A decision is what settles one.
+  if (
+    mark.label !== "Decision" &&
+    [...above.slice(0, 1).map(textOf), ...(mark.leadIns ?? [])].some((text) => ASKS.test(text.slice(-5)))
+  )
+    return false;
   if (above.some((block) => block.kind === "heading" && CLIPPING.test(textOf(block)))) return false;
   if (!mark.explicit) {
     if (STATUS.test(says) || (REPORT.test(says) && !REASON.test(says))) return false;

@@ -1,6 +1,6 @@
 /** What the blocks above a block do to its meaning: one may introduce it, and one may leave it open or call it off. */
 
-import { oneLine } from "../../base";
+import { addTo, oneLine } from "../../base";
 import { type Block, isUnsettled, SYNTAX, sentencesOf } from "../../markdown";
 
 export interface Framing {
@@ -55,6 +55,16 @@ export function framingsOf(body: string, blocks: readonly Block[]): Map<Block, F
     if (kind !== "item") beforeList.set(parent, block);
   }
   return framings;
+}
+
+/** By each block that announces more, the blocks that follow from it, but for those that only lead in or are unsettled. */
+export function announcedLists(framings: ReadonlyMap<Block, Framing>): Map<Block, Block[]> {
+  const leading = new Set([...framings.values()].flatMap(({ leadIns }) => leadIns.at(-1)?.block ?? []));
+  const lists = new Map<Block, Block[]>();
+  for (const [block, { leadIns, isUnsettled }] of framings)
+    for (const leadIn of isUnsettled || leading.has(block) ? [] : leadIns)
+      if (announces(leadIn.text)) addTo(lists, leadIn.block, block);
+  return lists;
 }
 
 export function lastSentence(text: string): string {

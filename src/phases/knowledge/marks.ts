@@ -1,5 +1,6 @@
 /** Finds what a writer marked as worth keeping, such as "Decision: …", a callout, or the items under "Lessons". */
 
+import { once } from "../../base";
 import { MARK_WORD } from "../../brain/layouts/memory";
 import {
   type Block,
@@ -18,7 +19,7 @@ import {
   withoutStruck,
   withoutWholeLinks,
 } from "../../markdown";
-import { announces, ENDS_SENTENCE, framingsOf, type LeadIn, lastSentence } from "./lead-ins";
+import { announcedLists, announces, ENDS_SENTENCE, framingsOf, type LeadIn, lastSentence } from "./lead-ins";
 
 export interface Mark {
   readonly label: string;
@@ -31,6 +32,8 @@ export interface Mark {
   readonly callout?: boolean;
   /** What introduces it, outermost first, without which it would say something else. */
   readonly leadIns?: readonly string[];
+  /** The lists that it introduces, or that finish a sentence together with it. It is true only beside all their blocks. */
+  readonly lists?: readonly (readonly Block[])[];
 }
 
 const LABELS: readonly [RegExp, string][] = [
@@ -69,7 +72,9 @@ export function marksIn(body: string, title: string): Mark[] {
   /** The headings whose sections a rule has ended. */
   const ended = new Set<Block>();
   let previous: Block | undefined;
-  for (const [block, framing] of framingsOf(body, outlineOf(body))) {
+  const framings = framingsOf(body, outlineOf(body));
+  const announced = once(() => announcedLists(framings));
+  for (const [block, framing] of framings) {
     const { kind, start, parent } = block;
     if (previous && previous.kind !== "heading" && hasRule(body.slice(previous.end, start))) {
       for (const heading of blocksAbove(block)) ended.add(heading);
@@ -101,7 +106,13 @@ export function marksIn(body: string, title: string): Mark[] {
       const last = marks.at(-1);
       const isLeadIn = last && last.block === leadIns.at(-1)?.block;
       if (isLeadIn && (!last.explicit || announces(body.slice(last.start, last.end)))) marks.pop();
-      marks.push({ ...mark, leadIns: [...leadIns.map((each) => each.text), ...(mark.leadIns ?? [])] });
+      // A label such as "Lessons from the fair:" only names its items, each of which is a whole.
+      const sentences = leadIns.filter(
+        (each) => !mark.explicit && (!headingLabel(each.text) || opensWithLabel(each.text)),
+      );
+      const heads = [...sentences.map((each) => each.block), ...(mark.end >= block.end ? [block] : [])];
+      const lists = heads.map((head) => announced().get(head) ?? []);
+      marks.push({ ...mark, lists, leadIns: [...leadIns.map((each) => each.text), ...(mark.leadIns ?? [])] });
     }
   }
   return marks;

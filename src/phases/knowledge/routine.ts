@@ -1,26 +1,37 @@
 /** Leaves out the marked items that a template or a running log put there, by how they repeat from episode to episode. */
 
 import { groupBy } from "../../base";
-import { bodyOf } from "../../brain/notes/note";
-import { comparable } from "../../markdown";
+import { bodyOf, isWork } from "../../brain/notes/note";
+import { type Block, comparable } from "../../markdown";
 import { terms } from "../../search";
 import type { Marked } from "./lasting";
-import { headingLabel } from "./marks";
+import { blocksAbove, headingLabel } from "./marks";
 
 /** What comes in this many episodes is routine. */
 const REPEATS = 3;
 /** Two items are the same entry of a log if they open with so many of the same terms, whatever their numbers. */
 const OPENING_TERMS = 5;
+/** A section of more items than this is a write-up, in which nothing was singled out. */
+const LONGEST_SECTION = 6;
 const OPENS_WITH_TIME = /^\W*\d\d?:\d\d\b/;
 
-/** An item with a label of its own always stays, since the writer chose that label for it. */
+/** An item with a label of its own stays, since the writer chose that label for it, unless it is part of a form for tasks. */
 export function withoutRoutine<Item extends Marked>(items: readonly Item[]): Item[] {
   const placed = items.filter(({ mark }) => !mark.explicit);
   const routine = [...groupBy(placed, patternOf).values()].filter(isRepeated);
-  // A heading that comes day after day is a form's field. It gets whatever was read or done, since it asks to be filled.
-  const daily = placed.filter((item) => item.note.type === "daily" && labelOver(item));
-  const standing = [...groupBy(daily, labelOver).values()].filter(isRepeated);
-  const left = new Set([...routine, ...standing, placed.filter(({ says }) => OPENS_WITH_TIME.test(says))].flat());
+  // A heading that comes in note after note is a form's field. It gets whatever was read or done, since it asks to be filled.
+  const headed = placed.filter(({ mark }) => !mark.callout);
+  const standing = [...groupBy(headed, fieldOf).values()].filter(isRepeated);
+  const long = [...groupBy(headed, sectionOf).values()].filter(({ length }) => length > LONGEST_SECTION);
+  const left = new Set(
+    [
+      ...routine,
+      ...standing,
+      ...long,
+      labelsOfForm(items),
+      placed.filter(({ says }) => OPENS_WITH_TIME.test(says)),
+    ].flat(),
+  );
   return items.filter((item) => !left.has(item));
 }
 
@@ -35,7 +46,23 @@ function patternOf({ mark, note, says }: Marked): string {
   return terms(says.replace(/\d+/g, " ")).slice(0, OPENING_TERMS).join(" ");
 }
 
-/** The label of the heading, the item or the line under which it stands, however that is worded. */
-function labelOver({ mark }: Marked): string | undefined {
-  return mark.callout ? undefined : mark.label;
+/** The labelled items that many tasks have. A task's only decision is still one that its writer set apart. */
+function labelsOfForm<Item extends Marked>(items: readonly Item[]): Item[] {
+  const labelled = items.filter(({ mark, note }) => mark.explicit && isWork(note));
+  return [...groupBy(labelled, fieldOf).values()]
+    .filter(isRepeated)
+    .flatMap((alike) => [...groupBy(alike, ({ note }) => note).values()])
+    .filter((own) => own.length > 1 || own[0]?.mark.label !== "Decision")
+    .flat();
+}
+
+/** The sort of note, and the label under which the item stands there, however that is worded. */
+function fieldOf({ mark, note }: Marked): string {
+  return `${isWork(note) ? "work" : note.type} ${mark.label}`;
+}
+
+/** The outermost heading or item that labels it, or else its list. */
+function sectionOf({ mark, note }: Marked): Block | Marked["note"] {
+  const labels = ({ start, end }: Block): boolean => headingLabel(bodyOf(note).slice(start, end)) !== undefined;
+  return blocksAbove(mark.block).findLast(labels) ?? mark.block.parent ?? note;
 }

@@ -87,3 +87,12 @@ export function withoutTorn<Item extends Marked>(kept: readonly Item[], all: rea
   const sizeIn = (each: typeof lists, item: Item): number => each.get(listOf(item))?.length ?? 0;
   return kept.filter((item) => !listOf(item) || 2 * sizeIn(keptLists, item) >= sizeIn(lists, item));
 }
+
+/** Leaves out the items that would show a part of an introduced list as the whole of it. */
+export function withWholeLists<Item extends Marked>(items: readonly Item[]): readonly Item[] {
+  const byNote = groupBy(items, ({ note }) => note);
+  const isTaken = (block: Block, note: Note): boolean =>
+    (byNote.get(note) ?? []).some(({ mark }) => mark.start < block.end && block.start < mark.end);
+  const whole = items.filter(({ mark, note }) => (mark.lists ?? []).flat().every((block) => isTaken(block, note)));
+  return whole.length === items.length ? items : withWholeLists(whole);
+}

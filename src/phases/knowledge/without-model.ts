@@ -5,11 +5,13 @@
  */
 
 import { compareDays, counted, groupBy, memoized } from "../../base";
+import { leadsNowhere } from "../../brain/health/links";
 import { bodyOf, type Note } from "../../brain/notes/note";
 import { quotationsIn } from "../../brain/notes/observation";
 import { holdsClaims, observationsOf, quotableBody } from "../../brain/sources";
 import { type Block, codeIn, outlineOf, sentencesOf } from "../../markdown";
 import { type Claim, quotationsOf } from "../../review/claims/claim";
+import { sourceHash } from "../../review/identity";
 import { Repeats, termSet } from "../../search";
 import { countQueued, pendingOperations } from "../shared/pending";
 import { limit, type PhaseContext } from "../shared/phase";
@@ -21,7 +23,15 @@ import { withoutRoutine } from "./routine";
 import { type Subject, subjectFinder } from "./subjects";
 import { type Destination, noteDraft, READING_PHASES } from "./topics";
 import { plainWords, verbatimClaim, writable } from "./verbatim";
-import { endsStory, isPieceOfRecord, isStandingOrder, namesTopic, speaksForItself, withoutTorn } from "./wholeness";
+import {
+  endsStory,
+  isPieceOfRecord,
+  isStandingOrder,
+  namesTopic,
+  speaksForItself,
+  withoutTorn,
+  withWholeLists,
+} from "./wholeness";
 
 const LONGEST_HEADING = 60;
 /** Code of three parts or more, such as a command with its flags. */
@@ -53,13 +63,15 @@ export async function proposeMarkedNotes(episodes: readonly Episode[], context: 
   const lasting = marked.filter(
     (item) => isLasting(item) && !isPieceOfRecord(item) && (!brain.layout.isFastMoving || lastsFromAgent(item)),
   );
-  const whole = new Set(withoutTorn(lasting, marked));
+  const whole = new Set(withWholeLists(withoutTorn(lasting, marked)));
+  const withSubject = (item: Item): Item => ({ ...item, subject: subjectOf(item.note, item.mark, leansOnStory(item)) });
   const placed = fresh
     .filter((item) => whole.has(item))
-    .map((item) => ({ ...item, subject: subjectOf(item.note, item.mark, leansOnStory(item)) }))
-    .filter((item) => !isShownUnderPage(item, context))
+    .map(withSubject)
+    .filter((item) => !isShownUnderPage(item, context) && !hasBrokenLink(item, context))
     .flatMap((item) => (item.subject ? item : (standingAlone(item, context) ?? [])));
-  const candidates = withoutReports(placed).filter((item) => item.subject || !wasDeclined(item));
+  const isLeftOver = leftoverTest(seen, withSubject, context);
+  const candidates = withoutReports(placed).filter((item) => (item.subject || !wasDeclined(item)) && !isLeftOver(item));
   if (candidates.length === 0) return;
 
   const isNew = new Set(unsaid(candidates, seen, context));
@@ -83,6 +95,29 @@ function withoutReports(items: readonly Item[]): Item[] {
   const reports = [...groupBy(loose, ({ note }) => note).values()].filter(({ length }) => length > MOST_LOOSE);
   const left = new Set(reports.flat());
   return items.filter((item) => !left.has(item));
+}
+
+/**
+ * Once the owner has decided what a source gives a page, it gives that page no more until it changes. Only what waited
+ * behind a full proposal still comes, if that was accepted.
+ */
+function leftoverTest(
+  seen: readonly Item[],
+  withSubject: (item: Item) => Item,
+  context: PhaseContext,
+): (item: Item) => boolean {
+  const { queue, brain } = context;
+  const final = queue.decided.filter(
+    ({ kind, verdict, claims }) => kind === "note" && (verdict === "rejected" || claims.length < MOST_UNSORTED),
+  );
+  const decided = new Set(final.flatMap(({ basis }) => Object.values(basis)));
+  const bySource = groupBy(seen, ({ note }) => note);
+  const settledPages = memoized((note: Note): Set<string> => {
+    const own = bySource.get(note) ?? [];
+    const isSettled = own.length > 0 && decided.has(sourceHash(brain, note.path));
+    return new Set(isSettled ? own.map((item) => groupOf(withSubject(item), context)) : []);
+  });
+  return (item: Item): boolean => settledPages(item.note).has(groupOf(item, context));
 }
 
 /** Whoever has rejected a full page of the newest items does not want the older ones that waited behind it. */
@@ -115,14 +150,15 @@ async function proposeTogether(items: readonly Item[], context: PhaseContext): P
   );
   const waiting = pendingOperations(context, "claims").flatMap((each) => (each.path === path ? each.claims : []));
   const room = first.subject ? items.length : MOST_UNSORTED - waiting.length;
-  const taken: Item[] = [];
+  const fitting: Item[] = [];
   for (const item of items.toSorted((a, b) => compareDays(b.claim.evidence.date, a.claim.evidence.date))) {
-    if (taken.length >= room) {
+    if (fitting.length >= room) {
       context.next(`Consolidate more marked items, once those for ${path} have been reviewed.`);
       break;
     }
-    if ((await writable([item.claim], context)).length > 0) taken.push(item);
+    if ((await writable([item.claim], context)).length > 0) fitting.push(item);
   }
+  const taken = withWholeLists(fitting);
   if (taken.length === 0) return;
   // Items that share a lead-in stand together, so that it is written once. A rule then stays under it too.
   const placeOf = ({ evidence, leadIn = "" }: Claim): string => `${evidence.source} ${leadIn}`;
@@ -151,6 +187,16 @@ function isShownUnderPage({ subject, note, mark }: Item, { brain }: PhaseContext
     .edgesFrom(note.path)
     .some(({ to, reference }) => to === subject.path && isInItem(reference.start));
   return links && mark.label !== "Decision";
+}
+
+/** Whether it would carry a broken link into its note. A decision is kept though it names a page that is not written. */
+function hasBrokenLink({ note, mark, subject }: Item, { brain }: PhaseContext): boolean {
+  return brain.edgesFrom(note.path).some((edge) => {
+    const { start = -1, isPath, target } = edge.reference;
+    const isInItem = start - note.bodyStart >= mark.start && start - note.bodyStart < mark.end;
+    const isExcused = !isPath && (target === subject || (mark.explicit && mark.label === "Decision"));
+    return isInItem && !isExcused && leadsNowhere(edge, brain);
+  });
 }
 
 function itemsIn(episode: Episode, { brain }: PhaseContext): Item[] {

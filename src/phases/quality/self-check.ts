@@ -6,6 +6,7 @@
 
 import { counted } from "../../base";
 import type { Snapshot } from "../../brain/brain";
+import { leadsNowhere } from "../../brain/health/links";
 import { isKnowledge, type Note } from "../../brain/notes/note";
 import { observationsOf } from "../../brain/sources";
 import { firstText, listOf } from "../../markdown";
@@ -108,12 +109,7 @@ function knowledgeFlags(note: Note, brain: Snapshot): string[] {
   return Array.from(faults, ([cause, detail]) => withCause(cause, `${path} ${detail}.`));
 }
 
-/** Where links to unwritten pages are normal, only a path has to resolve. */
 function unresolved(path: string, brain: Snapshot): string[] {
-  const broken = brain.edgesFrom(path).filter((edge) => {
-    const { role, isPath } = edge.reference;
-    if (edge.to !== undefined || (role !== "link" && role !== "field")) return false;
-    return (isPath || !brain.layout.wantedPages) && !brain.surroundings.leadsSomewhere(edge);
-  });
+  const broken = brain.edgesFrom(path).filter((edge) => leadsNowhere(edge, brain));
   return [...new Set(broken.map(({ reference }) => reference.target))];
 }

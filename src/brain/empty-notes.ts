@@ -24,7 +24,7 @@ const LONGEST_BODY = 300;
 /** A name of more words is a statement, and so the note's content. */
 const LONGEST_NAME = 5;
 /** For this many days, a note may be about to be written. */
-const NEW_FOR_DAYS = 30;
+export const NEW_FOR_DAYS = 30;
 /** The notes whose file times stand for the time of the checkout. */
 const SAMPLED = 25;
 /** What editors call a note that was made by accident. */

@@ -6,12 +6,12 @@
 import { DATE_UNKNOWN, daysBetween } from "../../base";
 import { listOf } from "../../markdown";
 import type { Edge, Snapshot } from "../brain";
-import { isEmptyNote, isKeptByLayout } from "../empty-notes";
+import { isBlankDaily, isEmptyNote, isKeptByLayout, NEW_FOR_DAYS } from "../empty-notes";
 import { CONFLICT_PROBLEM } from "../notes/merge-conflicts";
 import { isOpen, isWork, type Note, type NoteType, type Problem } from "../notes/note";
 import { ancestorsOf, descendantsOf, parentCycles } from "../tree";
 import { instructionLoad } from "./instructions";
-import { looseLinksOf } from "./links";
+import { type LooseLink, looseLinksOf, unfollowedAmong } from "./links";
 import {
   byMetric,
   type Findings,
@@ -40,6 +40,7 @@ export function measureHealth(brain: Snapshot, today: string, staleDays: number)
     if (suspect) scope.suspects.set(note.path, suspect);
   }
 
+  const unfollowed: LooseLink[] = [];
   for (const [path, suspect] of scope.suspects) {
     const { note } = suspect;
     const count: Count = (metric, more) => void found[metric].push({ path, title: note.title, ...more });
@@ -49,9 +50,10 @@ export function measureHealth(brain: Snapshot, today: string, staleDays: number)
     if (own.includes(CONFLICT_PROBLEM)) count("conflict_markers", damageIn(note));
     else if (own.length > 0) count("unreadable_notes", { detail: own[0], ...damageIn(note) });
     if (note.type === "template") continue;
-    for (const { finding, edge } of suspect.links)
-      if (!edge || !brain.surroundings.leadsSomewhere(edge)) found.broken_links.push(finding);
-    countTies(brain, suspect, scope, count);
+    for (const link of suspect.links)
+      if (link.by) unfollowed.push(link);
+      else if (!link.edge || !brain.surroundings.leadsSomewhere(link.edge)) found.broken_links.push(link.finding);
+    countTies(brain, suspect, scope, count, today);
     if (isOpen(note)) countWork(brain, note, scope, count);
     if (isOpen(note) && note.type === "task" && note.status === "in-progress") {
       if (daysBetween(brain.roughDay(note, "modified"), today) < staleDays) continue;
@@ -73,7 +75,7 @@ export function measureHealth(brain: Snapshot, today: string, staleDays: number)
   const findings: Findings = {
     ...found,
     instruction_load: instructions.findings,
-    dead_links: found.broken_links.filter(({ normal }) => !normal),
+    dead_links: [...found.broken_links.filter(({ normal }) => !normal), ...unfollowedAmong(unfollowed)].sort(byPath),
     wanted_pages: scope.wantedBy(found.broken_links),
   };
   const notes = brain.notes.size;
@@ -95,8 +97,18 @@ function damageIn({ damagedAt: start, written }: Note): Pick<HealthFinding, "sta
   return start === undefined ? {} : { start, end: start + written.slice(start).search(/[\r\n]|$/) };
 }
 
-function countTies(brain: Snapshot, { note, isEmpty, isOrphan }: Suspect, scope: HealthScope, count: Count): void {
-  if (isEmpty) {
+function countTies(
+  brain: Snapshot,
+  { note, isEmpty, isOrphan }: Suspect,
+  scope: HealthScope,
+  count: Count,
+  today: string,
+): void {
+  if (isEmpty && note.type === "daily") {
+    // A day's note may be about to be written, or be no more than a date that others link to.
+    const isNew = note.date !== undefined && daysBetween(note.date, today) < NEW_FOR_DAYS;
+    if (!isNew && !brain.isLinkedTo(note.path)) count("empty_notes");
+  } else if (isEmpty) {
     // A tool makes a page for a tag, or for a level of a hierarchy, and nobody expects text there.
     const roles = brain.edgesTo(note.path).map(({ reference }) => reference.role);
     count("empty_notes", { normal: roles.length > 0 && roles.every((role) => role === "implied") });
@@ -152,7 +164,7 @@ function suspectOf(brain: Snapshot, note: Note): Suspect | undefined {
   const edges = brain.edgesFrom(note.path);
   const links = looseLinksOf(note, edges, brain);
   const isLone = isOrphan(brain, note, edges);
-  const isEmpty = isEmptyNote(note) && !isKeptByLayout(note.path, brain);
+  const isEmpty = (isEmptyNote(note) || isBlankDaily(note)) && !isKeptByLayout(note.path, brain);
   const isSuspect = note.problems.length > 0 || links.length > 0 || isEmpty || isLone || mayBeMisplaced(brain, note);
   return isSuspect ? { note, links, isEmpty, isOrphan: isLone } : undefined;
 }

@@ -1,8 +1,10 @@
 /** Finds the links that lead nowhere, and the pages that they await. A vault may have tens of thousands. */
 import { counted, fold } from "../../base";
 import type { Edge, Snapshot } from "../brain";
-import { astrayQuotedLinks } from "../links/astray";
-import type { Note } from "../notes/note";
+import { astrayQuotedLinks, HABIT } from "../links/astray";
+import { unfollowedName } from "../links/meanings";
+import type { NameKind } from "../notes/layout";
+import { isEpisode, type Note } from "../notes/note";
 import type { HealthFinding } from "./metrics";
 
 /** A link that finds no note. It is broken unless it leads to some other file. */
@@ -10,6 +12,8 @@ export interface LooseLink {
   readonly finding: HealthFinding;
   /** Present where it may name such a file, which can come or go while no note changes. */
   readonly edge?: Edge;
+  /** Present where it does find a note, but by a kind of name that the brain's own tool does not follow. */
+  readonly by?: NameKind;
 }
 
 /** They stay as they are until the note or one of its edges changes. */
@@ -17,8 +21,14 @@ export function looseLinksOf(note: Note, edges: readonly Edge[], brain: Snapshot
   const { path, title } = note;
   const links: LooseLink[] = [];
   for (const edge of edges) {
-    if (edge.to !== undefined) continue;
+    if (edge.match === "file") continue;
     const { role, target, isPath, start, end } = edge.reference;
+    if (edge.to !== undefined) {
+      const meant = role === "link" && !isPath && !isEpisode(note) && brain.notes.get(edge.to);
+      const by = meant && meant.type !== "template" && unfollowedName(target, meant, path, brain);
+      if (by) links.push({ finding: { path, title, detail: target, start, end }, by });
+      continue;
+    }
     if (role !== "link" && role !== "field") continue;
     const finding = { path, title, detail: target, start, end, normal: brain.layout.wantedPages && !isPath };
     if (isPath || target.includes(".")) links.push({ finding, edge });
@@ -28,6 +38,12 @@ export function looseLinksOf(note: Note, edges: readonly Edge[], brain: Snapshot
   for (const { target, start, end } of astrayQuotedLinks(note, brain))
     links.push({ finding: { path, title, detail: target, start, end } });
   return links;
+}
+
+/** Those that are no habit of the owner's, which are the ones that `tidy` mends. */
+export function unfollowedAmong(links: readonly LooseLink[]): HealthFinding[] {
+  const slugs = new Set(links.flatMap(({ by, finding }) => (by === "slug" ? fold(finding.detail ?? "") : [])));
+  return links.filter(({ by }) => by !== "slug" || slugs.size <= HABIT).map(({ finding }) => finding);
 }
 
 /** One finding for each page that these unresolved links await, ranked by how many notes want it. `links` are by path. */

@@ -54,7 +54,7 @@ const DEFINITIONS = {
   },
   dead_links: {
     label: "Broken links",
-    counts: "Links to a file or a note that should exist, and does not",
+    counts: "Links to a file or a note that should exist and does not, or by a name that your tool does not follow",
     remedy: tidy("Mend those with one plain target. Correct or remove the rest by hand."),
   },
   index_load: {

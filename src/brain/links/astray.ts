@@ -17,7 +17,7 @@ export interface AstrayLink extends Meaning {
 }
 
 /** Nobody leaves more different links than this dead in one way. Some tool of the owner's follows them. */
-const HABIT = 20;
+export const HABIT = 20;
 
 /** Where an address of a file may begin: a path that is not the web's, or an embedded attachment. */
 const FILE_ADDRESS = /(?:\]\(|\]: |\b(?:src|href)=["']?)(?!["'<]?(?:https?:|#))|!\[\[[^\]\n.]*\./;

@@ -113,14 +113,11 @@ export class Meanings {
 
   private ofName(target: string, from: string): Meaning | undefined {
     const { brain, files } = this;
-    const { names, hasNamespaces } = brain.layout.resolves;
+    const { hasNamespaces } = brain.layout.resolves;
     const note = brain.resolve(target, from);
     if (note) {
-      const by = kindOfName(target, note);
-      // In a hierarchy a note is titled by the last part of its name, and a link to that word awaits another note.
-      if (hasNamespaces && by === "title" && fold(stemOf(note.path)).endsWith(`.${slug(target)}`)) return undefined;
-      const isPlain = by && !names.includes(by) && note.path !== from && brain.notesCalled(target).length === 1;
-      return isPlain ? { paths: [note.path], by } : undefined;
+      const by = unfollowedName(target, note, from, brain);
+      return by && { paths: [note.path], by };
     }
     const moved = this.moves?.meantBy({ target, isPath: false }, from);
     if (moved) return { paths: [moved.path], by: "move" };
@@ -150,6 +147,15 @@ export class Meanings {
     if (!note) return this.brain.surroundings.has(path);
     return path !== from && note.type !== "template" && !isConflictCopy(note);
   }
+}
+
+/** The kind of name by which a wikilink plainly means a note, if the brain's own tool does not follow such a name. */
+export function unfollowedName(target: string, note: Note, from: string, brain: Snapshot): NameKind | undefined {
+  const { names, hasNamespaces } = brain.layout.resolves;
+  const by = kindOfName(target, note);
+  // In a hierarchy a note is titled by the last part of its name, and a link to that word awaits another note.
+  if (hasNamespaces && by === "title" && fold(stemOf(note.path)).endsWith(`.${slug(target)}`)) return undefined;
+  return by && !names.includes(by) && note.path !== from && brain.notesCalled(target).length === 1 ? by : undefined;
 }
 
 /** Which of a note's names a wikilink spells, other than its file's. Nothing where it is merely like one. */

@@ -1,7 +1,7 @@
 /** The part of a link, a picture, an embed or a definition that says where it leads, and how to spell that anew. */
 import { posix } from "node:path";
 import { isMarkdown, withoutExtension } from "../base";
-import { ADDRESS, addressOf, pathIn, wikilinkTarget } from "./links";
+import { ADDRESS, addressOf, isWikilink, pathIn, unbracketed, wikilinkTarget } from "./links";
 
 export interface Address {
   /** As it stands in the text, without its label, anchor or brackets. */
@@ -59,7 +59,7 @@ export function pathLike(old: Address, to: string, from: string): string {
 /** A text with a new name in one wikilink. With `keepsWords`, a link that has no label gets its old name as one. */
 export function withWikilinkName(
   text: string,
-  { written, start, end }: Address,
+  { written, start, end }: Pick<Address, "written" | "start" | "end">,
   name: string,
   { keepsWords, labelFirst }: { readonly keepsWords: boolean; readonly labelFirst: boolean },
 ): string {
@@ -69,4 +69,19 @@ export function withWikilinkName(
   const needsLabel = keepsWords && !inside.includes("|") && text[open - 1] !== "!";
   const labelled = !needsLabel ? inside : labelFirst ? written + bar + inside : inside + bar + written;
   return text.slice(0, open + 2) + labelled + text.slice(close);
+}
+
+/** Makes the words from `start` to `end` a link to where `link` leads. They read as before. */
+export function withWordsLinked(
+  text: string,
+  [start, end]: readonly [number, number],
+  link: string,
+  labelFirst: boolean,
+): string {
+  const [before, written, after] = [text.slice(0, start), text.slice(start, end), text.slice(end)];
+  if (!isWikilink(link)) return `${before}[${written}${link.slice(link.lastIndexOf("]("))}${after}`;
+  const name = wikilinkTarget(unbracketed(link), labelFirst);
+  const bare = `${before}[[${written}]]${after}`;
+  if (name === written) return bare;
+  return withWikilinkName(bare, { written, start: start + 2, end: end + 2 }, name, { keepsWords: true, labelFirst });
 }

@@ -122,3 +122,16 @@ test("a question goes with its only change when that is rejected, and undo bring
   await brain.engine.accept([answer.id]);
   expect(await brain.engine.queue()).toEqual([]);
 });
+
+test("a rejected group question is not followed by one about the next notes, unless a focus asks for it", async () => {
+  const { brain, question } = await chores(12);
+  await brain.engine.reject([question.id]);
+  expect((await run(brain, "verify-stale")).queue).toEqual([]);
+  expect((await run(brain, "verify-stale", { focus: "stale tasks" })).kinds).toEqual(["question"]);
+});
+
+test("a task with no place is asked about only with a focus, since an answer would only flag it", async () => {
+  const brain = makeBrain({ ...task("kiln", "Build the kiln", { type: "epic" }), ...task("a", "Sand the shed door") });
+  expect((await run(brain, "sweep")).queue).toEqual([]);
+  expect((await run(brain, "sweep", { focus: "orphans" })).kinds).toEqual(["question"]);
+});

@@ -66,6 +66,18 @@ test("commits count, in the brain and in listed repositories, but filing a task 
   ]);
 });
 
+test.each([
+  ["docs(kiln-12): describe how the parser resolves virtual methods", {}],
+  ["Closes kiln-12", task("other", "Sweep the yard", { id: "kiln-12", status: "done" })],
+])("a commit that only shares a task's number is no evidence: %s", async (message, more) => {
+  const brain = makeBrain({ ...insurance, ...more });
+  brain.git(["init", "-q"]);
+  brain.git(["commit", "--allow-empty", "-m", message], { GIT_AUTHOR_DATE: "2026-09-01T12:00:00" });
+  const { queue, kinds } = await run(brain, "verify-stale");
+  expect(kinds).toEqual(["question"]);
+  expect(JSON.stringify(queue)).not.toContain(message);
+});
+
 test("a deadline long past offers to drop only a task with no activity", async () => {
   const due = { ...OLD, due: "2026-08-01" };
   const brain = makeBrain({

@@ -142,7 +142,9 @@ test("an orphan is asked about only where another page names it in plain text", 
   const { queue } = await run(brain, "maintain");
   expect(queue).toMatchObject([{ files: ["notes/a.md"], reason: expect.stringContaining("The top row has") }]);
   await brain.engine.accept([(await pick(brain, queue[0], /Link/)).id]);
-  expect(brain.read("notes/shelf.md")).toMatch(/list more\..*\[.*\ba\b/s);
+  expect(brain.read("notes/shelf.md")).toMatch(
+    /has the (\[\[a\|celadon glaze\]\]|\[celadon glaze\]\(a.md\)), and.*more\.\r\n$/,
+  );
   expect((await run(brain, "maintain")).queue).toEqual([]);
 });
 

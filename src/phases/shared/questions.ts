@@ -1,6 +1,6 @@
 /** One question about a few notes with the same fault. No note is asked about twice while it stays unchanged. */
 
-import { counted } from "../../base";
+import { counted, daysBetween, hashOf, localDay } from "../../base";
 import type { Note } from "../../brain/notes/note";
 import { exactSourceHash, sourceHash } from "../../review/identity";
 import { memberLine, together } from "../../review/members";
@@ -10,6 +10,8 @@ import type { PhaseContext } from "./phase";
 
 /** The most notes in one question. The others are asked about once it is answered. */
 const MEMBERS = 8;
+/** Whoever rejects a question about several notes does not want the next notes either, for this many days. */
+const REST_DAYS = 56;
 
 /** One note in such a question. */
 export interface QuestionItem {
@@ -46,7 +48,16 @@ export function pendingQuestions(phase: string, { queue }: PhaseContext): Propos
 }
 
 /** Whether `askAbout` could ask a question of this sort now. While one is pending, the notes that are found later wait. */
-export function mayAskAbout(by: string, { queue, readings }: PhaseContext): boolean {
+export function mayAskAbout(by: string, { queue, readings, scope, today }: PhaseContext): boolean {
+  // An item that was rejected once it was outdated has no sort.
+  const rejected = queue.decided.filter(
+    ({ kind, verdict, sort }) => kind === "question" && verdict === "rejected" && sort,
+  );
+  const rests = rejected.some(
+    ({ about, at, basis }) =>
+      about === hashOf(by) && Object.keys(basis).length > 1 && daysBetween(localDay(new Date(at)), today) < REST_DAYS,
+  );
+  if (rests && !scope.focus) return false;
   const isPending = [...queue.pending.values()].some(({ kind, topic }) => kind === "question" && topic === by);
   return !isPending && !readings.marks(by, "").some((id) => queue.pending.has(id));
 }

@@ -25,6 +25,8 @@ const IS_ABOUT = 0.8;
 const DENSITY = 0.25;
 /** The most words that may stand beside a task's name, for "done" among them to be about that task. */
 const TERSE = 10;
+/** With no more terms than this beside a task's name, as in "chore: mark TASK-7 done", a commit has no matter of its own. */
+const BARE_COMMIT = 3;
 /** A commit with one of these words probably edits the task list, and says nothing of the work. */
 const BOOKKEEPING = /\b(tasks?|todos?|notes?|plans?|backlog|capture|ticket|issue|draft|sync)\b/i;
 
@@ -64,7 +66,9 @@ export function leadFinder(logs: readonly Log[], context: PhaseContext): LeadFin
     const wanted = termSet(task.title);
     const names = [...task.identifiers, stemOf(task.path)]
       .map(fold)
-      .filter((name) => /^(?=.*\d)(?=.*[a-z]).{4,}$|-.+-/.test(name));
+      .filter((name) => /^(?=.*\d)(?=.*[a-z]).{4,}$|-.+-/.test(name))
+      // An id that several notes hold may mean any of them.
+      .filter((name) => brain.holdersOf(name).length <= 1);
     const mayMention = (held: ReadonlySet<string>, folded: string): boolean =>
       coverage(wanted, held) >= MENTIONS || names.some((name) => folded.includes(name));
     const leads: Lead[] = [];
@@ -115,6 +119,7 @@ export function leadFinder(logs: readonly Log[], context: PhaseContext): LeadFin
     }
     for (const { hash, date, message, name, folded, terms: held } of commits) {
       if (!isSince(date, since) || !mayMention(held, folded)) continue;
+      if (coverage(wanted, held) === 0 && isOfAnotherMatter(folded, names)) continue;
       const isDeed =
         name !== undefined ||
         (daysBetween(since, date) > 0 && date !== brain.modified(task) && !BOOKKEEPING.test(message));
@@ -180,6 +185,12 @@ function passagesOf(text: string): (readonly [number, number])[] {
 function isTerse(quote: string): boolean {
   const rest = withoutWholeLinks(quote);
   return wordsOf(rest).length <= TERSE && !/[,;]|\b(and|then|but|see|after|for)\b/i.test(rest);
+}
+
+/** Whether a commit that shares no word with a task tells of something else. Numbers are given out again, and mistyped. */
+function isOfAnotherMatter(message: string, names: readonly string[]): boolean {
+  const rest = names.reduce((text, name) => text.replaceAll(name, " "), message);
+  return termSet(rest).size > BARE_COMMIT && !closes(message, names);
 }
 
 function closes(text: string, names: readonly string[]): boolean {

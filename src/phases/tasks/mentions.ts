@@ -2,8 +2,16 @@
 
 import { counted, oneLine } from "../../base";
 import { bodyOf, isConflictCopy, isEpisode, type Note } from "../../brain/notes/note";
-import { quotableBody } from "../../brain/sources";
-import { isSubstantial, type Range, sentencesOf, withoutCode, withoutTitle, withoutWholeLinks } from "../../markdown";
+import { holdsClaims, quotableBody } from "../../brain/sources";
+import {
+  isHeading,
+  isSubstantial,
+  type Range,
+  sentencesOf,
+  withoutCode,
+  withoutTitle,
+  withoutWholeLinks,
+} from "../../markdown";
 import { redact } from "../../model/secrets/redact";
 import type { Choice } from "../../review/proposal";
 import { terms } from "../../search";
@@ -84,15 +92,34 @@ function sentenceWith(hasName: (text: string) => boolean, name: readonly string[
   const body = quotableBody(note);
   const prose = withoutCode(body);
   const speaksOfIt = ([start, end]: Range): boolean => {
-    const plain = withoutWholeLinks(prose.slice(start, end), " ").replace(/\S*[/\\]\S*/g, " ");
-    // A name that is joined to other words is part of an identifier, as in a report that a program wrote.
-    const spoken = plain.replace(/\S*[^\s_]_[^\s_]\S*/g, " ");
+    const spoken = spokenIn(prose.slice(start, end));
     return hasName(spoken) && wordsOf(spoken).length >= name.length + WORDS_BESIDE;
   };
   const span = Array.from(body.matchAll(/\S.*/g))
     .flatMap(({ index, 0: line }) => sentencesOf(body, [index, index + line.length]))
     .find((each) => each[1] - each[0] <= LONGEST_SENTENCE && speaksOfIt(each));
   return span && body.slice(...span);
+}
+
+/** Prose without its links, addresses and identifiers. A name that is joined to other words is part of an identifier. */
+function spokenIn(prose: string): string {
+  return withoutWholeLinks(prose, " ")
+    .replace(/\S*[/\\]\S*/g, " ")
+    .replace(/\S*[^\s_]_[^\s_]\S*/g, " ");
+}
+
+/** Where the sentence has the title, if a link may be made there. A heading may be an anchor, and a claim a quotation. */
+function placeOf(
+  title: string,
+  { from, sentence }: Mention,
+): { sentence: string; offset: number; words: string } | undefined {
+  if (isHeading(sentence) || holdsClaims(from) || from.written.split(sentence).length !== 2) return undefined;
+  const name = (title.match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).join("[ ,.:'’-]{1,3}");
+  const prose = withoutCode(sentence);
+  const found = [...prose.matchAll(new RegExp(String.raw`(?<![\p{L}\p{N}#@[])${name}(?![\p{L}\p{N}])`, "giu"))].find(
+    ({ index }) => spokenIn(`${prose.slice(0, index)}\0${prose.slice(index)}`).includes("\0"),
+  );
+  return found && { sentence, offset: found.index, words: found[0] };
 }
 
 function linking(orphan: Note, { from, sentence }: Mention): Choice {
@@ -102,6 +129,6 @@ function linking(orphan: Note, { from, sentence }: Mention): Choice {
     title: `Link “${from.title}” to “${orphan.title}”`,
     reason: `Adds the link to ${from.path}.`,
     evidence: quotationOf(from, sentence),
-    operations: [{ op: "relate", path: from.path, to: orphan.path }],
+    operations: [{ op: "relate", path: from.path, to: orphan.path, at: placeOf(orphan.title, { from, sentence }) }],
   };
 }

@@ -1,6 +1,6 @@
 /**
  * The `sweep` phase asks one question about each sort of fault in the task graph that only the person can settle: loops
- * of parents, parents that do not exist, tasks with no proper place, and vague tasks.
+ * of parents, parents that do not exist, and vague tasks.
  */
 
 import { counted, DATE_UNKNOWN, daysBetween, fold, once, parseDay } from "../../base";
@@ -20,6 +20,12 @@ import { withOneLetterDropped } from "./likeness";
 import { isVague } from "./misfiled";
 import { parentNamer, unlisting } from "./parents";
 
+/** An answer to these would only set a flag, so they are asked only where the focus is on them. */
+const ONLY_BY_FOCUS = new Map([
+  [misplacedTasks, /orphan/i],
+  [unlinkedKnowledge, /knowledge/i],
+]);
+
 export const sweep: Phase = {
   name: "sweep",
   section: "Pruned",
@@ -32,8 +38,7 @@ export const sweep: Phase = {
       const group = find(context);
       const items = group.items.filter(({ note }) => !context.queue.holds(note.path) && !context.exemptionOf(note));
       if (items.length > 0) context.remark(group.title(items.length));
-      // Age alone is no fault, so old knowledge is asked about only where the focus is on it.
-      if (find !== unlinkedKnowledge || /knowledge/i.test(context.scope.focus ?? ""))
+      if (ONLY_BY_FOCUS.get(find)?.test(context.scope.focus ?? "") ?? true)
         await askAbout({ ...group, items }, context);
     }
     return resultOf(context.proposed());

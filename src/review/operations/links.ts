@@ -18,15 +18,22 @@ import {
   withoutCode,
   withRelated,
   withWikilinkName,
+  withWordsLinked,
 } from "../../markdown";
 import { define, type Effects, notePath } from "./definition";
 
 /** Links a note to a related one in its body, since most tools see no link in frontmatter. */
 const relate = define({
-  schema: z.object({ op: z.literal("relate"), path: notePath, to: notePath }),
+  schema: z.object({
+    op: z.literal("relate"),
+    path: notePath,
+    to: notePath,
+    /** The link is made of these words, which stand so far into this sentence. Otherwise it joins the related notes. */
+    at: z.object({ sentence: z.string(), offset: z.number(), words: z.string() }).optional(),
+  }),
   effects: ({ path }): Effects => ({ writes: [path], creates: null, addsText: true, removes: "nothing" }),
   texts: (): string[] => [],
-  render({ path, to }, files): void {
+  render({ path, to, at }, files): void {
     const { brain } = files;
     const other = brain.notes.get(to);
     if (!other) throw new Conflict(`${to} is gone`);
@@ -35,6 +42,16 @@ const relate = define({
       const links = references.filter(({ role }) => role === "link");
       if (links.some(({ target, isPath }) => brain.resolve(target, path, isPath)?.path === to)) return text;
       const link = layout.link(other, path, brain);
+      if (at) {
+        const found = text.indexOf(at.sentence, bodyStart);
+        if (found < 0) throw new Conflict(`${path} no longer has the sentence that names ${to}`);
+        const [start, end] = [found + at.offset, found + at.offset + at.words.length];
+        // A tool that links by title may know no labels, and such a link says what the words did.
+        const isTitle = isWikilink(link) && unbracketed(link) === other.title;
+        return isTitle
+          ? text.slice(0, start) + link + text.slice(end)
+          : withWordsLinked(text, [start, end], link, layout.labelFirst);
+      }
       const { lead, isOneToALine } = layout.related;
       const eol = lineEndOf(text);
       const header = text.slice(0, bodyStart).replace(/(?<=[^\n\uFEFF])$/, eol);

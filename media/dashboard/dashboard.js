@@ -41,22 +41,34 @@ function figureOf({ name, unit, faults }, { figures }) {
   return unit ? number(figures[name]) + unit : number(faults || figures[name]);
 }
 
+function mendButton({ name, step, findings: [{ path, start, end }] }, className) {
+  const [label, message] = {
+    review: ["Review Repairs", { review: true }],
+    propose: ["Propose Repairs", { mend: name }],
+    "by-hand": ["Open the First", { path, start, end }],
+  }[step];
+  const button = element("button", className, label);
+  button.dataset.key = `mend/${name}`;
+  button.addEventListener("click", () => send(message));
+  return button;
+}
+
+function remedyText({ remedy, step }) {
+  return remedy.run && step === "by-hand" ? "The last cycle found no plain repair, so these need your hand." : remedy.text;
+}
+
 function toMend(data) {
   const cards = data.toMend.map((name) => {
     const metric = data.metrics.find((each) => each.name === name);
-    const { label, remedy, findings, faults } = metric;
-    const { path, start, end } = findings[0];
-    const button = element("button", "action", remedy.run ? "Propose Repairs" : "Open the First");
-    button.dataset.key = `mend/${name}`;
-    button.addEventListener("click", () => send(remedy.run ? { mend: name } : { path, start, end }));
+    const { label, findings, faults } = metric;
     const examples = findings.slice(0, Math.min(faults, EXAMPLES)).map((each) => element("li", "", noteLink(each)));
     return element(
       "article",
       "tile",
       element("h3", "", label, element("span", "big fault", figureOf(metric, data))),
-      element("p", "quiet", remedy.text),
+      element("p", "quiet", remedyText(metric)),
       element("ul", "", ...examples),
-      button,
+      mendButton(metric, "action"),
     );
   });
   return cards.length > 0 ? element("div", "tiles", ...cards) : element("p", "quiet", "Nothing needs mending.");
@@ -95,11 +107,8 @@ function notesOf(notes) {
   return pagedList(notes, draw);
 }
 
-/** What mends a metric's findings, with a button where a cycle can propose it. */
-function remedyOf(name, { run, text }) {
-  const button = run && element("button", "link", "Propose repairs");
-  button?.addEventListener("click", () => send({ mend: name }));
-  return element("p", "remedy", `${text} `, button);
+function remedyOf(metric) {
+  return element("p", "remedy", `${remedyText(metric)} `, mendButton(metric, "link"));
 }
 
 /** A row that opens to its notes, if it has any. */
@@ -113,7 +122,7 @@ function metrics(data) {
   const listed = data.metrics.filter(({ name }) => data.figures[name] > 0 || hasMoved(data, name));
   const clear = data.metrics.filter((each) => !listed.includes(each)).map(({ label }) => label.toLowerCase());
   const rows = listed.flatMap((metric) => {
-    const { name, label, counts, remedy, unit, scored, faults, findings } = metric;
+    const { name, label, counts, unit, scored, faults, findings } = metric;
     const normal = faults > 0 && !unit ? findings.length - faults : 0;
     const about = [!scored && !unit && "Not scored", counts, normal > 0 && `${number(normal)} more are no fault`];
     const words = about.filter(Boolean).join(". ");
@@ -125,7 +134,7 @@ function metrics(data) {
       element("span", `figure ${faults > 0 ? "fault" : "quiet"}`, figureOf(metric, data)),
     ];
     const needsRemedy = faults > 0 && !data.toMend.includes(name);
-    return [row(`metric/${name}`, "metric", cells, findings), ...(needsRemedy ? [remedyOf(name, remedy)] : [])];
+    return [row(`metric/${name}`, "metric", cells, findings), ...(needsRemedy ? [remedyOf(metric)] : [])];
   });
   return [...rows, clear.length > 0 && element("p", "quiet clear", `None found: ${clear.join(", ")}.`)];
 }

@@ -9,7 +9,7 @@ const VIEW_TYPE = "sleepCycle.dashboard";
 
 type Drawing = { readonly data: Dashboard; readonly name: string } | { readonly message: string };
 
-/** This webview gets plain data, draws it with `media/dashboard`, and can only ask to open a note or to propose repairs. */
+/** This webview gets plain data, draws it with `media/dashboard`, and can only ask to open a note or to start on repairs. */
 export class DashboardPanel implements vscode.Disposable {
   private panel: vscode.WebviewPanel | undefined;
   private drawn: Drawing | undefined;
@@ -40,9 +40,10 @@ export class DashboardPanel implements vscode.Disposable {
     panel.onDidDispose(() => {
       if (this.panel === panel) this.panel = undefined;
     });
-    webview.onDidReceiveMessage(({ ready, mend, path, start, end }) => {
+    webview.onDidReceiveMessage(({ ready, mend, review, path, start, end }) => {
       if (typeof path === "string") void vscode.commands.executeCommand("sleepCycle.openNote", { path, start, end });
       if (typeof mend === "string") void vscode.commands.executeCommand("sleepCycle.mend", mend);
+      if (review) void vscode.commands.executeCommand("sleepCycle.next");
       if (!ready) return;
       // The editor discards a hidden webview. It sends `ready` when it is back, and must be drawn again.
       this.drawn = undefined;

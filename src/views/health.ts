@@ -1,7 +1,7 @@
 /** Shows the brain's health, in full as a tree and in brief in the status bar. */
 
 import * as vscode from "vscode";
-import { counted } from "../base";
+import { bestFirst, counted } from "../base";
 import {
   figureWords,
   type HealthFinding,
@@ -24,7 +24,10 @@ export function createHealthTree(session: Session): vscode.Disposable {
   const { view } = createRowTree("sleepCycle.health", session, ({ health }) => {
     const problems = otherProblems(health);
     return [
-      ...health.applies.map((metric) => metricRow(metric, health)),
+      // The view is short, and a row of zeros would push a fault out of sight.
+      ...bestFirst(health.applies, (metric) => Number(hasFault(health.findings[metric]))).map((metric) =>
+        metricRow(metric, health),
+      ),
       ...(problems.length > 0 ? [problemsRow(problems)] : []),
     ];
   });

@@ -106,6 +106,19 @@ describe("the dashboard", () => {
     expect([tasks, faults.stale_count]).toEqual([[], undefined]);
   });
 
+  test("offers repairs, then their review, and leaves to the person what no cycle can mend", async () => {
+    const brain = makeBrain({ "Bad.md": "---\ntitle: a: b\n---\nSee [the plan](nowhere.md).\n" });
+    const steps = async () => {
+      const { toMend, metrics } = await brain.engine.dashboard();
+      return toMend.slice(0, 2).map((name) => `${name} ${metrics.find((each) => each.name === name).step}`);
+    };
+    expect(await steps()).toEqual(["unreadable_notes propose", "dead_links propose"]);
+    await brain.engine.run({ only: ["tidy"] });
+    expect((await steps())[0]).toBe("unreadable_notes review");
+    await brain.engine.accept("all");
+    expect((await steps())[0]).toBe("dead_links by-hand");
+  });
+
   test("counts what was accepted, and not what was undone", async () => {
     const brain = makeBrain({
       ...daily("2026-11-05", LESSON),

@@ -1,16 +1,25 @@
 import { addTo } from "../../base";
 import type { Snapshot } from "../../brain/brain";
-import { type Health, isScoredAsNow, METRIC_NAMES, METRICS, type Metric, remedyOf } from "../../brain/health/metrics";
+import {
+  type Health,
+  isScoredAsNow,
+  METRIC_NAMES,
+  METRICS,
+  type Metric,
+  type Remedy,
+  remedyOf,
+} from "../../brain/health/metrics";
 import { weightOf } from "../../brain/health/score";
 import { isEpisode, isKnowledge, isOpen, isWork, type Note } from "../../brain/notes/note";
 import { quotationsIn } from "../../brain/notes/observation";
 import { observationsOf, sourceNote } from "../../brain/sources";
 import { parentCycles } from "../../brain/tree";
+import { readQueue } from "../../review/state/records";
 import type { OpenBrain } from "../open/open-brain";
 import type { CycleSummary, Dashboard, NoteName, ShownMetric, TaskNode } from "../types/queries";
 import { faultsOf } from "./faults";
 import { gainsOf } from "./gains";
-import { cycles } from "./past-cycles";
+import { cycles, type LastOutcome, lastOutcome } from "./past-cycles";
 
 const CYCLES_SHOWN = 30;
 
@@ -34,12 +43,17 @@ const URGENT: readonly Metric[] = [
 
 export function dashboard(open: OpenBrain): Dashboard {
   const health = open.health();
+  const last = lastOutcome(open);
+  const waiting = [...readQueue(open.state.withoutWriting()).values()].filter(({ held }) => !held);
   const metrics = health.applies.map((name): ShownMetric => {
     const all = health.findings[name];
     const faults = all.filter(({ normal }) => !normal);
     const findings = [...faults, ...all.filter(({ normal }) => normal)];
     const scored = all.length === 0 || faults.length > 0;
-    return { name, ...METRICS[name], remedy: remedyOf(name, health), scored, faults: faults.length, findings };
+    const remedy = remedyOf(name, health);
+    const isWaiting = waiting.some(({ phase }) => remedy.run?.only.includes(phase));
+    const step = isWaiting ? "review" : canPropose(remedy, last, name, health.figures[name]) ? "propose" : "by-hand";
+    return { name, ...METRICS[name], remedy, step, scored, faults: faults.length, findings };
   });
   const tasks = taskTree(open.brain, marksOf(open.brain, health));
   return {
@@ -54,9 +68,17 @@ export function dashboard(open: OpenBrain): Dashboard {
   };
 }
 
+/** Not where the last cycle has been over these very findings, and had no repair for any. */
+function canPropose({ run }: Remedy, last: LastOutcome | undefined, metric: Metric, figure: number): boolean {
+  if (!run || last?.before[metric] !== figure || last.projected[metric] !== figure) return run !== undefined;
+  // A phase that takes a focus does one job in a cycle, which may have been another.
+  if (run.focus) return true;
+  return !last.phases.some(({ name, status }) => status === "done" && run.only.includes(name));
+}
+
 /** What is urgent, then what a cycle can mend, and within each what weighs most in the score. */
 function mostWorthMending(metrics: readonly ShownMetric[]): Metric[] {
-  const rank = ({ name, remedy }: ShownMetric): number => (URGENT.includes(name) ? 2 : remedy.run ? 1 : 0);
+  const rank = ({ name, step }: ShownMetric): number => (URGENT.includes(name) ? 2 : step === "by-hand" ? 0 : 1);
   const weight = ({ name, faults }: ShownMetric): number => faults * weightOf(name);
   return metrics
     .filter(({ faults }) => faults > 0)

@@ -45,7 +45,8 @@ async function workAtHand(
   }
   const last = lastOutcome(open);
   if (!last) return run("A cycle proposes changes, and writes none until you accept them.");
-  if (last.failure) return run(`The last cycle failed. ${last.failure}`);
+  const failed = last.phases.find(({ status }) => status === "failed");
+  if (failed) return run(`The last cycle failed. ${failed.reason}`);
   if (last.cancelled) return run("The last cycle was cancelled.");
   if (last.proposed > 0) return run("All is decided. Another cycle may find more.");
   if (hasModel && unread > 0) return run(`The next cycle will read ${counted(unread, "source")}.`);
@@ -53,7 +54,11 @@ async function workAtHand(
   if (last.isNarrowed) return run("The last cycle looked at only part of the brain.");
   const news = await newSources(open, outside, readCycles(open.state.withoutWriting()));
   // A new episode is not read until it is old enough, and by then it is among the unread.
-  if (news.transcripts.length > 0 || (news.episodes.length > 0 && unread > 0) || last.notes !== open.brain.notes.size)
+  if (
+    news.transcripts.length > 0 ||
+    (news.episodes.length > 0 && unread > 0) ||
+    last.before.notes !== open.brain.notes.size
+  )
     return run("The brain has changed since the last cycle.");
   return undefined;
 }

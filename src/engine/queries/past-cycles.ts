@@ -37,19 +37,17 @@ const outcomeSchema = z.object({
   proposed: z.number(),
   cancelled: z.boolean(),
   isNarrowed: z.boolean().optional(),
-  before: z.object({ notes: z.number() }),
-  phases: z.array(z.object({ status: z.string(), reason: z.string() })),
+  before: z.record(z.string(), z.number().nullable()),
+  projected: z.record(z.string(), z.number().nullable()),
+  phases: z.array(z.object({ name: z.string(), status: z.string(), reason: z.string() })),
 });
 
-/** How the last cycle on this machine went. `notes` is how many it found, and `failure` its first. */
-export function lastOutcome(
-  open: OpenBrain,
-): (Omit<z.infer<typeof outcomeSchema>, "before" | "phases"> & { notes: number; failure?: string }) | undefined {
-  const last = lastRun(open);
-  const report = last && open.state.withoutWriting().read(`local/journal/${last.id}.json`, outcomeSchema);
-  if (!report) return undefined;
-  const { before, phases, ...rest } = report;
-  return { ...rest, notes: before.notes, failure: phases.find(({ status }) => status === "failed")?.reason };
+export type LastOutcome = z.infer<typeof outcomeSchema>;
+
+/** How the last cycle on this machine went. */
+export function lastOutcome(open: OpenBrain): LastOutcome | undefined {
+  const last = cycles(open).find(({ journal }) => journal !== undefined);
+  return last && open.state.withoutWriting().read(`local/journal/${last.id}.json`, outcomeSchema);
 }
 
 export function lastRun(open: OpenBrain): LastRun | undefined {

@@ -142,6 +142,8 @@ export interface ShownMetric extends MetricDefinition {
   readonly name: Metric;
   /** False where all that it found is normal for this brain. */
   readonly scored: boolean;
+  /** What mends it now: reviewing what its phase has proposed, having that phase propose, or the person's own hand. */
+  readonly step: "review" | "propose" | "by-hand";
   /** How many of its findings are not normal. They come first. */
   readonly faults: number;
   readonly findings: readonly HealthFinding[];

@@ -54,14 +54,20 @@ function mendButton({ name, step, findings: [{ path, start, end }] }, className)
 }
 
 function remedyText({ remedy, step }) {
-  return remedy.run && step === "by-hand" ? "The last cycle found no plain repair, so these need your hand." : remedy.text;
+  return remedy.run && step === "by-hand"
+    ? "The last cycle found no plain repair, so these need your hand."
+    : remedy.text;
 }
 
 function toMend(data) {
   const cards = data.toMend.map((name) => {
     const metric = data.metrics.find((each) => each.name === name);
     const { label, findings, faults } = metric;
-    const examples = findings.slice(0, Math.min(faults, EXAMPLES)).map((each) => element("li", "", noteLink(each)));
+    const some = findings.slice(0, Math.min(faults, EXAMPLES));
+    const isAmbiguous = (note) => some.some(({ title, path }) => title === note.title && path !== note.path);
+    const examples = some.map((note) =>
+      element("li", "", noteLink(isAmbiguous(note) ? { ...note, title: note.path } : note)),
+    );
     return element(
       "article",
       "tile",

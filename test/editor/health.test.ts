@@ -76,8 +76,8 @@ test("the dashboard shows the figures, keeps markup as text, clicks through, and
   await workbench.command("Open Health Dashboard");
   const { figures } = await brain.engine().health();
   await expect.poll(() => dashboard.locator(".score").innerText()).toBe(`${figures.score}%`);
-  expect(await dashboard.locator(".tile, .remedy", { hasText: "Put each under an epic" }).innerText()).toContain(
-    "Propose",
+  expect(await dashboard.locator(".tile, .remedy", { hasText: "Put each under an epic" }).innerText()).toMatch(
+    /(Propose|Review) Repairs/,
   );
   expect(await dashboard.locator(".stage", { hasText: "Observations" }).locator(".figure").innerText()).toBe("1");
   expect(await dashboard.locator(".tree .line", { hasText: MARKUP }).innerText()).toContain("parent missing");

@@ -120,7 +120,7 @@ test("the schedule's row says whether it is on, and why it waits", async () => {
   const server = { provider: "local", localUrl: model.url, localModel: "tiny" };
   const settings = Object.entries(server).map(([key, value]) => [`sleepCycle.model.${key}`, value]);
   await configure({ "sleepCycle.schedule.enabled": true, ...Object.fromEntries(settings) });
-  await row(/Schedule\s*on, waits for 24 more hours/);
+  await row(/Schedule\s*on, waits for 24 hours/);
   writeFiles(brain, { ".sleep-cycle/config.json": '{ "minHours": 0, "minSessions": 0 }' });
   await row(/Schedule\s*on, waits for a cycle by hand/);
 });

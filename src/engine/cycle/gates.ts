@@ -39,7 +39,7 @@ export async function checkGates(open: OpenBrain, outside: Outside, cycles: read
     ? `The last successful cycle was ${counted(Math.floor(hours), "hour")} ago`
     : "No cycle has succeeded yet";
   if (hours < minHours) {
-    const waitsFor = counted(Math.ceil(minHours - hours), "more hour");
+    const waitsFor = counted(Math.ceil(minHours - hours), "hour");
     return { due: false, reason: `${since}, and minHours is ${minHours}.`, waitsFor };
   }
   if (minSessions === 0) return { due: true, reason: `${since}.` };

@@ -28,7 +28,7 @@ export interface Circumstances {
 }
 
 export interface Gates extends Due {
-  /** Where it is not due, in a few words: "5 more hours". */
+  /** Where it is not due, in a few words: "5 hours". */
   readonly waitsFor?: string;
 }
 

@@ -130,6 +130,12 @@ test("a rejected group question is not followed by one about the next notes, unl
   expect((await run(brain, "verify-stale", { focus: "stale tasks" })).kinds).toEqual(["question"]);
 });
 
+test("nor is one whose notes were all left as they are", async () => {
+  const { brain, question } = await chores(12);
+  await pick(brain, question, /Leave/);
+  expect((await run(brain, "verify-stale")).queue).toEqual([]);
+});
+
 test("a task with no place is asked about only with a focus, since an answer would only flag it", async () => {
   const brain = makeBrain({ ...task("kiln", "Build the kiln", { type: "epic" }), ...task("a", "Sand the shed door") });
   expect((await run(brain, "sweep")).queue).toEqual([]);

@@ -10,7 +10,7 @@ import type { PhaseContext } from "./phase";
 
 /** The most notes in one question. The others are asked about once it is answered. */
 const MEMBERS = 8;
-/** Whoever rejects a question about several notes does not want the next notes either, for this many days. */
+/** Whoever turns down a question about several notes does not want the next notes either, for this many days. */
 const REST_DAYS = 56;
 
 /** One note in such a question. */
@@ -51,7 +51,7 @@ export function pendingQuestions(phase: string, { queue }: PhaseContext): Propos
 export function mayAskAbout(by: string, { queue, readings, scope, today }: PhaseContext): boolean {
   // An item that was rejected once it was outdated has no sort.
   const rejected = queue.decided.filter(
-    ({ kind, verdict, sort }) => kind === "question" && verdict === "rejected" && sort,
+    ({ kind, verdict, dismissed, sort }) => kind === "question" && (verdict === "rejected" || dismissed) && sort,
   );
   const rests = rejected.some(
     ({ about, at, basis }) =>

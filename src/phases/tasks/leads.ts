@@ -119,7 +119,7 @@ export function leadFinder(logs: readonly Log[], context: PhaseContext): LeadFin
     }
     for (const { hash, date, message, name, folded, terms: held } of commits) {
       if (!isSince(date, since) || !mayMention(held, folded)) continue;
-      if (coverage(wanted, held) === 0 && isOfAnotherMatter(folded, names)) continue;
+      if (isOfAnotherMatter(folded, names, wanted)) continue;
       const isDeed =
         name !== undefined ||
         (daysBetween(since, date) > 0 && date !== brain.modified(task) && !BOOKKEEPING.test(message));
@@ -187,10 +187,10 @@ function isTerse(quote: string): boolean {
   return wordsOf(rest).length <= TERSE && !/[,;]|\b(and|then|but|see|after|for)\b/i.test(rest);
 }
 
-/** Whether a commit that shares no word with a task tells of something else. Numbers are given out again, and mistyped. */
-function isOfAnotherMatter(message: string, names: readonly string[]): boolean {
-  const rest = names.reduce((text, name) => text.replaceAll(name, " "), message);
-  return termSet(rest).size > BARE_COMMIT && !closes(message, names);
+/** Whether a commit shares no word with a task's title, and tells of something else. Numbers are given out again, and mistyped. */
+function isOfAnotherMatter(message: string, names: readonly string[], title: ReadonlySet<string>): boolean {
+  const rest = termSet(names.reduce((text, name) => text.replaceAll(name, " "), message));
+  return coverage(title, rest) === 0 && rest.size > BARE_COMMIT && !closes(message, names);
 }
 
 function closes(text: string, names: readonly string[]): boolean {

@@ -162,7 +162,7 @@ test.each([
   "## Lessons\n\nA new oven takes:\n\n- Three days of slow drying\n- Gas\n- A chimney that draws well",
   "Decision: proof the dough like this:\n\n```\nproof --cold\n```",
   "- What did the course teach you?\n  - Lesson: patience matters in every kind of baking",
-  "Decision: follow [the mill's schedule](/home/ines/mill.md) from now on",
+  "Decision: follow [the mill's schedule](/srv/mill.md) from now on",
   `## Lessons\n\n${["Rye", "Oat", "Spelt", "Wheat", "Barley", "Millet", "Emmer"].map((grain) => `- [[Flour]] of ${grain} keeps badly in summer`).join("\n")}`,
 ])("is not proposed: %j", async (body) => expect((await claimsFrom(body)).texts).toEqual([]));
 
@@ -174,6 +174,15 @@ test("a heading or a label that many tasks have is their form, but a task's only
   await brain.engine.run({ only: ["consolidate"] });
   const claims = (await brain.engine.queue()).flatMap((item) => item.claims);
   expect(claims.map(({ text }) => text)).toEqual([`Decision: ${KEPT}`]);
+});
+
+test("the decisions of meetings are kept, though each has them under the same heading", async () => {
+  const decisions = ["The bakery closes on Mondays.", "Rye comes from the valley mill.", "Apprentices start at six."];
+  const meetings = decisions.map((text, at) => [`meetings/2026-10-0${at + 1}-staff.md`, `## Decisions\n\n- ${text}\n`]);
+  const brain = makeBrain(Object.fromEntries(meetings));
+  await brain.engine.run({ only: ["consolidate"] });
+  const claims = (await brain.engine.queue()).flatMap((item) => item.claims);
+  expect(claims.map(({ text }) => text)).toEqual(decisions.map((text) => expect.stringContaining(text)));
 });
 
 test("a rejected page does not return with what was left of its source", async () => {

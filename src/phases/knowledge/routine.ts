@@ -21,7 +21,9 @@ export function withoutRoutine<Item extends Marked>(items: readonly Item[]): Ite
   const routine = [...groupBy(placed, patternOf).values()].filter(isRepeated);
   // A heading that comes in note after note is a form's field. It gets whatever was read or done, since it asks to be filled.
   const headed = placed.filter(({ mark }) => !mark.callout);
-  const standing = [...groupBy(headed, fieldOf).values()].filter(isRepeated);
+  // Minutes are kept for their decisions, though, and every set of them has that heading.
+  const fields = headed.filter(({ mark, note }) => note.type !== "meeting" || mark.label !== "Decision");
+  const standing = [...groupBy(fields, fieldOf).values()].filter(isRepeated);
   const long = [...groupBy(headed, sectionOf).values()].filter(({ length }) => length > LONGEST_SECTION);
   const left = new Set(
     [

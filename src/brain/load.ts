@@ -1,18 +1,22 @@
 import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
-import { type Decoded, isMarkdown, readNoteFile } from "../base";
+import { type Decoded, inBatches, isMarkdown, readNoteFile } from "../base";
 import { Brain } from "./brain";
 import type { Folder } from "./folder";
 import type { Layout } from "./notes/layout";
 import type { Note } from "./notes/note";
 import { parseNote } from "./notes/parse-note";
 
+/** Reading and parsing by turns, a note at a time, keeps emptying the processor's caches, and takes a tenth longer. */
+const READ_AT_ONCE = 200;
+
 /** Reads and parses every note in the folder. */
 export function loadBrain(folder: Folder, layout: Layout): Brain {
-  // Reading all before parsing any is a tenth quicker than taking turns, which keeps emptying the processor's caches.
-  const files = folder.list().map((path) => ({ path, file: readNoteFile(folder.fileOf(path)) }));
   const notes: Note[] = [];
-  for (const { path, file } of files) if (file) notes.push(parseNote(path, file, layout));
+  for (const paths of inBatches(folder.list(), { most: READ_AT_ONCE })) {
+    const files = paths.map((path) => ({ path, file: readNoteFile(`${folder.root}/${path}`) }));
+    for (const { path, file } of files) if (file) notes.push(parseNote(path, file, layout));
+  }
   return new Brain(layout, folder, folder.forgotten.sift(notes, layout));
 }
 

@@ -1,6 +1,6 @@
 /** A lead is a passage of a later note, commit, message or event that mentions an old task. It may show it done. */
 
-import { compareDays, daysBetween, fold, isSince, once, stemOf } from "../../base";
+import { compareDays, daysBetween, fold, isSince, stemOf } from "../../base";
 import { isConflictCopy, isRecord, isWork, type Note } from "../../brain/notes/note";
 import { commitName, isCommitName, quotableBody } from "../../brain/sources";
 import type { Commit } from "../../git/history";
@@ -104,14 +104,12 @@ export function leadFinder(logs: readonly Log[], context: PhaseContext): LeadFin
 
     // A link by a bare name that other notes have too, such as "request", may mean any of them.
     const stem = fold(stemOf(task.path));
-    const hasNamesake = once(() =>
-      [...brain.notes.keys()].some((path) => path !== task.path && fold(stemOf(path)) === stem),
-    );
+    const hasNamesake = brain.namesakesOf(task.path).length > 1;
     for (const note of laterNotes(task, context)) {
       const links = brain
         .edgesFrom(note.path)
         .flatMap(({ to, reference: { start, target } }) =>
-          to === task.path && start !== undefined && !(fold(target) === stem && hasNamesake())
+          to === task.path && start !== undefined && !(fold(target) === stem && hasNamesake)
             ? [start - note.bodyStart]
             : [],
         );

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { counted } from "../base";
+import { counted, groupBy } from "../base";
 import type { CycleReport, CycleScope, PhaseReport, Progress } from "../engine";
 import type { Action, Cause } from "../engine/types/orientation";
 import { PROVIDERS } from "../model/providers";
@@ -17,6 +17,7 @@ interface RunFlags extends CycleScope, ModelFlags {
 }
 
 const LEFT_OUT_SHOWN = 10;
+const LOGGED_EVERY_MS = 10_000;
 
 const HINTS: Partial<Record<Action, string>> = {
   "connect-model": "`--provider` chooses one.",
@@ -49,13 +50,22 @@ export function addRunCommand(program: Command): void {
       const report = await engine.run({
         ...{ ...scope, dryRun, ifDue, model },
         signal: cancel.signal,
-        onProgress: ({ phase, index, total, detail }: Progress): void =>
-          showProgress(`[${index + 1}/${total}] ${phase} ${detail ?? ""}`.trim()),
+        onProgress: progressPrinter(),
       });
       clearProgress();
       output(report, () => reportLines(report));
       if (report.cancelled || report.phases.some(({ status }) => status === "failed")) process.exitCode = 1;
     });
+}
+
+/** A log keeps every line, so it gets a phase's details only now and then, to show that the work goes on. */
+function progressPrinter(): (progress: Progress) => void {
+  let last = 0;
+  return ({ phase, index, total, detail }: Progress): void => {
+    if (detail !== undefined && !process.stderr.isTTY && performance.now() - last < LOGGED_EVERY_MS) return;
+    last = performance.now();
+    showProgress(`[${index + 1}/${total}] ${phase} ${detail ?? ""}`.trim());
+  };
 }
 
 function phaseNames(text: string): string[] {
@@ -72,7 +82,7 @@ function reportLines(report: CycleReport): string[] {
   const failures = (report.failures ?? []).map(
     ({ message, phases }) => `${colour.red(plain(message))} ${colour.dim(`(${phases.join(", ")})`)}`,
   );
-  if (!report.ran) return [...report.phases.flatMap(phaseLines), ...failures, `Not due. ${plain(report.reason ?? "")}`];
+  if (!report.ran) return [...phasesLines(report.phases), ...failures, `Not due. ${plain(report.reason ?? "")}`];
   const section = (heading: string, lines: readonly string[]): string[] =>
     lines.length === 0 ? [] : ["", colour.bold(heading), ...lines];
   const titled = (items: readonly { id: string; title: string }[]): string[] =>
@@ -86,7 +96,7 @@ function reportLines(report: CycleReport): string[] {
   const estimate = planned.reduce((sum, request) => sum + request.estimatedTokens, 0);
   const more = leftOut.length - LEFT_OUT_SHOWN;
   return [
-    ...report.phases.flatMap(phaseLines),
+    ...phasesLines(report.phases),
     ...section("Would be sent", requests),
     ...section("Left out", [
       ...leftOut
@@ -113,6 +123,16 @@ function reportLines(report: CycleReport): string[] {
 function causeLine({ text, action }: Cause): string {
   const hint = action && HINTS[action];
   return `  ${plain(text)}${hint ? ` ${colour.dim(hint)}` : ""}`;
+}
+
+/** The phases that were skipped for one reason share a line. */
+function phasesLines(phases: readonly PhaseReport[]): string[] {
+  const groups = groupBy(phases, (each) =>
+    each.status === "skipped" && each.remarks.length === 0 ? each.reason : each,
+  );
+  return [...groups.values()].flatMap((own) =>
+    phaseLines(own.length > 1 ? { ...own[0], name: `${own.map(({ name }) => name).join(", ")}: ` } : own[0]),
+  );
 }
 
 /** Why a phase failed is told under Failed, once for all the phases that share the cause. */

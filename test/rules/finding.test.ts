@@ -23,8 +23,24 @@ describe("a repeat becomes a rule", () => {
     ["Before you commit, regenerate the schema.", thrice("Before you commit, regenerate the schema")],
     ["Don't commit and push.", thrice("ok but don't commit and push")],
     [
-      "Update the changelog.",
+      "Update the changelog whenever your change calls for it.",
       ["can you update the changelog?", "update the changelog", "please update the changelog too"],
+    ],
+    [
+      "Add tests whenever you change behaviour or fix a bug.",
+      ["can we add a unit test for the chute?", "add some tests", "please add a test that covers empty sacks"],
+    ],
+    [
+      "When you create a release, create a signed release.",
+      ["Looks fine, create a signed release", "Tag it and create a signed release", "Good work, make a signed release"],
+    ],
+    [
+      "When you reply to outside reviewers, reply briefly.",
+      ["Oil it", "Trim it", "Sort it"].map((each) => `${each}, then reply briefly to outside reviewers`),
+    ],
+    [
+      "Run the smoke tests before you finish.",
+      ["Oil it", "Trim it", "Sort it"].map((each) => `${each} and run the smoke tests`),
     ],
     ["Weights must be in grams.", thrice("weights must be in grams")],
     ["Prefer small modules over large ones.", thrice("I prefer small modules over large ones")],
@@ -108,8 +124,26 @@ describe("a repeat becomes a rule", () => {
       "Skip, open a ticket on the Granary board",
     ];
     expect(await rulesFrom([...plain, ...detailed])).toEqual([
-      "Rule: Open a ticket on the Granary board. (3 sessions)",
+      "Rule: When you open a ticket, open it on the Granary board. (3 sessions)",
     ]);
+  });
+
+  it.each([
+    ["Don't reformat vendored files.", ["don't reformat vendored files", "No, don't reformat vendored files!"]],
+    ["Don't squash shared branches.", ["please don't squash shared branches", "ugh, the squash broke my checkout"]],
+    [
+      "When you change something, take a snapshot first.",
+      ["let's change it. take a snapshot first, is that slow?", "ok, change it - take a snapshot first"],
+    ],
+  ])("in two sessions, where it corrects the agent: %s", async (rule, said) => {
+    expect(await rulesFrom(said)).toEqual([`Rule: ${rule} (2 sessions)`]);
+  });
+
+  it("with only the quotations that say it", async () => {
+    const project = makeProject();
+    const said = thrice("sort the imports first");
+    project.sessions([...said, "fix the circular imports first"]);
+    expect((await project.run())[0].evidence.map(({ quote }) => quote)).toEqual(said);
   });
 
   it("ranks by sessions, and lets ten wait", async () => {
@@ -141,6 +175,18 @@ describe("no rule comes of", () => {
         "fix the merge conflicts",
       ]),
     ],
+    [
+      "an outward act with no detail",
+      ["Oil it", "Trim it", "Sort it"].map((each) => `${each} and open a ticket for Ann`),
+    ],
+    [
+      "a detail that the task mostly lacks",
+      [
+        ...["Oil it", "Trim it", "Sort it"].map((each) => `${each} and open an urgent ticket`),
+        ...Array(4).fill("open a ticket"),
+      ],
+    ],
+    ["a prohibition in one session", ["don't squash shared branches", "the squash went well"]],
     ["a command that stands alone", Array(6).fill("create a support ticket")],
     [
       "a remark in passing",
@@ -200,11 +246,26 @@ describe("a rule is not written again", () => {
     ["AGENTS.md", "Prefer small commits. Always run the formatter before committing.\n"],
     ["CLAUDE.md", "\uFEFF## Git\r\n\r\n* **Before committing**, run `npm run format`\r\n"],
     [".claude/rules/git.md", "- Never commit without running the formatter.\n"],
-    ["GEMINI.md", "## Before every commit\n\n```sh\nnpm run fmt\n```\n"],
+    [".claude/CLAUDE.md", "## Before every commit\n\n```sh\nnpm run fmt\n```\n"],
     ["lib/AGENTS.md", "1. Run the formatter before you\n   commit\n"],
   ])("where %s has it", async (path, text) => {
     expect(await rulesFrom(thrice("run the formatter before you commit"), {}, { [path]: text })).toEqual([]);
   });
+
+  it("where a file has the order, without the condition that code gives it", async () => {
+    expect(await rulesFrom(thrice("add some tests"), {}, { "AGENTS.md": "- Add tests.\n" })).toEqual([]);
+  });
+
+  it.each([".github/copilot-instructions.md", "GEMINI.md", "AGENTS.md"])(
+    "but is, for the agent that was told it and does not load %s",
+    async (path) => {
+      const line = "- Never edit the lock file.\n";
+      const project = makeProject({ [path]: line, "CLAUDE.md": "# Mill\n" });
+      project.sessions(thrice("never edit the lock file"));
+      await project.acceptAll();
+      expect([project.read("CLAUDE.md"), project.read(path)]).toEqual([`# Mill\n\n${line}`, line]);
+    },
+  );
 
   it("where a list of things not to do has it", async () => {
     const files = { "AGENTS.md": "## Don't\n\n- Edit the lock file\n" };

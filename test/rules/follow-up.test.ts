@@ -15,6 +15,15 @@ async function withRule() {
   return { ...project, ids };
 }
 
+it("a run in a project names no session, and gives each reason for skipping once", async () => {
+  const project = makeProject();
+  const [id] = project.sessions(thrice(SAID));
+  const { stdout, stderr } = await cli(project.root, ["run", "--model", "none", "--transcripts", project.folder]);
+  expect(stdout).toContain("Rule: Never edit the lock file.");
+  expect(stdout + stderr).not.toContain(id);
+  expect(stdout.match(/.*tasks are not read.*/g)).toEqual([expect.stringMatching(/^– dedupe, .*maintain: /)]);
+});
+
 describe("an accepted rule", () => {
   it("counts the sessions that said it before and since", async () => {
     const project = await withRule();
@@ -133,6 +142,24 @@ describe("a question is asked", () => {
     [{ "AGENTS.md": "- Run `npm run test`.\n- Write the report to `out/report.json`.\n- Never run `npm run wipe`.\n" }],
   ])("not about %j", async (files) => {
     expect(await makeProject(files).questions()).toEqual([]);
+  });
+
+  it.each([
+    [["src/prices.js", "docs/prices.md"], "src/prices.js"],
+    [["lib/prices.ts"], "lib/prices.ts"],
+    [["src/prices.ts"], "src/prices.ts"],
+    [["src/prices.js", "web/prices.js"], undefined],
+    [["lib/prices.ts", "web/prices.js"], undefined],
+  ])("about a file that is gone, first offering its one successor among %j", async (paths, successor) => {
+    const line = (path: string) => `# Mill\r\n\r\n- Put **prices** in \`${path}\`.\r\n`;
+    const project = makeProject({ "AGENTS.md": line("lib/prices.js"), "lib/prices.js": "old" });
+    project.remove("lib/prices.js");
+    for (const path of paths) project.write(path, "");
+    project.commit("Move the price list");
+    const [{ id, choices }] = await project.questions();
+    expect(choices?.[0].title).toBe(successor ? `Name ${successor} instead` : "Remove the line");
+    await project.open().accept([(await project.open().choose(id, 0)).id]);
+    if (successor) expect(project.read("AGENTS.md")).toBe(line(successor));
   });
 
   it("about a file and a command that are gone, until it is answered", async () => {

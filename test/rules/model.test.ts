@@ -53,6 +53,20 @@ it.each([
   expect(await project.titles({ model: wording(text, cited) })).toEqual([]);
 });
 
+it("a model's rule gains only the quotations that surely say it", async () => {
+  const project = makeProject();
+  const cited = ["run the tests before you push", "you pushed with the suite unrun"];
+  const same = "please run the tests before you push!";
+  project.sessions([
+    ...cited,
+    same,
+    ...thrice("the tests fail on the old branch"),
+    "fix the slow tests before you push",
+  ]);
+  const [rule] = await project.run({ model: wording("Run the tests before you push.", /^run the|unrun/) });
+  expect(rule.evidence.map(({ quote }) => quote)).toEqual([...cited, same]);
+});
+
 it("a rejected rule does not come back in other words", async () => {
   const project = makeProject();
   project.sessions(SAID);

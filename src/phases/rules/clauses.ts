@@ -46,7 +46,9 @@ export const clausesOf = memoized((remark: Remark): Clause[] => {
   return parts.flatMap(([start], from) =>
     parts.slice(from, from + MOST_PARTS).map(([, end], more): Clause => {
       const text = bare(remark.text.slice(start, end));
-      const isOrder = (isRequest || !isQuestion) && soundsLikeOrder(text);
+      // In "pin the version, is that fine?" the question starts after the order.
+      const isAhead = from === 0 && parts.length > more + 1 && SUBJECT.test(remark.text.slice(parts[more + 1]?.[0]));
+      const isOrder = (isRequest || !isQuestion || isAhead) && soundsLikeOrder(text);
       return { text, remark, from, to: from + more, isOrder, isRequest };
     }),
   );

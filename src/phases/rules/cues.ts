@@ -136,9 +136,19 @@ export const ERRAND = opening(
   ),
 );
 
-/** Asks for what belongs to any finished change. Having to ask for it afterwards is a correction. */
-export const UPKEEP =
-  /^(?:add|write|update)\b(?: \S+){0,2} (?:tests?|docs?|documentation|changelog|readme|types|comments|translations)(?:$| (?:for|if|when|after|as)\b)/i;
+/** The verbs that people swap for each other when they ask for something new. */
+export const MAKING = opening(anyOf("add, write, create, make, do, open, raise, file, log, launch, submit, craft"));
+
+/** Opens an order that others will see the effect of, and that an agent must not carry out unasked. */
+export const OUTWARD = new RegExp(
+  `^${anyOf("open, create, raise, file, launch, submit, send, post, push, commit, deploy, publish, release, merge, tag, respond, reply")}|^(?:add|write|make|do|log|draft) .*\\b(?:prs?|pull requests?|issues?|tickets?|branch|commits?|release)\\b`,
+  "iu",
+);
+
+/** Says on which occasions an order holds. */
+export const STATED_CONDITION = anywhere(
+  anyOf("when, if, unless, before, after, until, every, each, only, instead of, rather than"),
+);
 
 /** Says that the agent was told before, or should have known. */
 export const REMINDER = /\b(?:you forgot|i told you|as i said|don['’]?t forget|remember to)\b/i;
@@ -153,6 +163,12 @@ export const FAILURE = anywhere(
     "失败, 报错, 失敗, エラー, 落ちて, 실패",
   ),
 );
+
+/** Opens an order not to do something. Its verb comes next. */
+export const PROHIBITION = /^(?:don['’]?t|do not|never|stop) (?:ever )?/i;
+/** Says that something did harm. Its group is the word for that thing. */
+export const HARM =
+  /(\S+) (?:has |have |just )*(?:broke|broken|breaks|messe[sd]|ruin(?:s|ed)|wiped|destroyed|lost) \w/i;
 
 /** Says that one step follows another. */
 export const SEQUENCE = anywhere(

@@ -1,5 +1,6 @@
 /** Questions about written rules: two that contradict each other, and one that names a file or a command that is gone. */
 
+import { posix } from "node:path";
 import { clipped, folderOf, hashOf } from "../../base";
 import { commitName } from "../../brain/sources";
 import type { Evidence } from "../../review/claims/claim";
@@ -13,7 +14,7 @@ import { commandsIn, declares } from "./commands";
 import { DENIAL } from "./cues";
 import type { Desk } from "./proposing";
 import { wordsOf } from "./sameness";
-import { removalOf, type WrittenLine } from "./written";
+import { removalOf, rewordingOf, type WrittenLine } from "./written";
 
 export type Clash = readonly [WrittenLine, WrittenLine];
 
@@ -101,17 +102,46 @@ function goneQuestion(line: WrittenLine, lines: readonly WrittenLine[], context:
   const commits: Evidence[] = removed
     ? [{ source: commitName(hash), origin: "external", quote: message || hash, start: 0, date }]
     : [];
+  const successor = removed && successorOf(name, folderOf(note.path), outside.projectFiles());
   return {
     kind: "question",
     topic: "stale rule",
     worth: 0.8,
     about: aboutWords([text, name]),
     title: `${name} is gone. Does “${clipped(text, SHOWN)}” still hold?`,
-    reason: `${note.path} sends your agents to ${name}, which ${removed ? `was removed on ${date}` : "the project does not declare"}. To mend the line instead, edit it there.`,
+    reason: `${note.path} sends your agents to ${name}, which ${removed ? `was removed on ${date}` : "the project does not declare"}.${successor ? "" : " To mend the line instead, edit it there."}`,
     targets: [note.path],
     evidence: [evidenceOf(line), ...commits],
-    choices: [removal("Remove the line", line, lines), noChange("It still holds")],
+    choices: [
+      ...(successor ? [renaming(name, successor, line, lines)] : []),
+      removal("Remove the line", line, lines),
+      noChange("It still holds"),
+    ],
   };
+}
+
+/** The one file that has a gone file's name, or else that name with another extension. `folder` is the line's own. */
+function successorOf(gone: string, folder: string, files: readonly string[]): string | undefined {
+  const { dir, name, base } = posix.parse(gone);
+  const alike = files.filter((path) => posix.parse(path).name === name);
+  const isBeside = (path: string): boolean => [dir, posix.join(folder, dir)].includes(posix.parse(path).dir);
+  const near = alike.filter((path) => posix.basename(path) === base || isBeside(path));
+  const [only, other] = near.length > 0 ? near : alike;
+  return other === undefined ? only : undefined;
+}
+
+/** Puts a file's new path into a line, in every file that has the line. */
+function renaming(gone: string, path: string, line: WrittenLine, lines: readonly WrittenLine[]): Choice {
+  const mention = new RegExp(String.raw`(?<![\w/.-])${gone.replaceAll(".", "\\.")}(?![\w/-]|\.\w)`, "g");
+  const operations = lines
+    .filter(({ text }) => text === line.text)
+    .map((copy) =>
+      rewordingOf(
+        copy,
+        copy.quote.replace(mention, () => path),
+      ),
+    );
+  return choice("rule", `Name ${path} instead`, `The line names ${path} in place of ${gone}.`, operations);
 }
 
 /** Removes a line from every file that has it. */

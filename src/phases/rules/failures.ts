@@ -7,6 +7,8 @@ import { daysIn, FEWEST_SESSIONS, type Remark, type Repeat, sessionsIn } from ".
 
 /** A complaint is short. A longer sentence describes a bug. */
 const LONGEST_COMPLAINT = 110;
+/** A complaint names its check within this many words of the failure. */
+const NEAR = 5;
 /** Programmers use these English names in every language. Each has the words for it in a rule. */
 const CHECKS: readonly (readonly [name: RegExp, called: string])[] = [
   [/(?<![a-z])(?:es|golangci-)?lint(?:er|ing|s)?(?![a-z])|clippy/i, "the linter"],
@@ -16,7 +18,8 @@ const CHECKS: readonly (readonly [name: RegExp, called: string])[] = [
   [/(?<![a-z])build(?![a-z])|构建|ビルド|сборк/i, "the build"],
 ];
 /** Asking for a test that fails, or supposing that one might, reports nothing. */
-const SUPPOSING = /\b(?:if|would|should|could(?! you)|might|will|write|add|expect\w*)\b/i;
+const SUPPOSING =
+  /\b(?:if|would|should|could(?! you)|can(?! (?:you|we|u)\b)|may|not fail|might|will|write|add|expect\w*)\b/i;
 
 const BEFORE_DONE =
   /^(?=.*\b(?:run\w*|pass\w*|lint)\b)(?=.*\b(?:before|prior|after|without|until)\b).*\b(?:push|commit|finish|done|chang|edit|PR\b|pull request|submit|merg)/i;
@@ -25,7 +28,11 @@ const BEFORE_DONE =
 export function failingCheck(text: string): string | undefined {
   if (text.length > LONGEST_COMPLAINT || !FAILURE.test(text) || SUPPOSING.test(text) || DENIAL.test(text))
     return undefined;
-  return checkIn(text);
+  // The failure has to be the check's own, and not that of something else in the sentence.
+  const words = text.split(/\s+/);
+  const isNear = (word: string, at: number): boolean =>
+    FAILURE.test(word) && checkIn(words.slice(Math.max(0, at - NEAR), at + NEAR).join(" ")) !== undefined;
+  return words.some(isNear) ? checkIn(text) : undefined;
 }
 
 /** The check that an instruction has the agent run before it is done. With `only`, no other check counts. */
@@ -38,7 +45,7 @@ export function runSameCheck(a: string, b: string): boolean {
   return checkRunBy(a) !== undefined && checkRunBy(a) === checkRunBy(b);
 }
 
-function checkIn(text: string): string | undefined {
+export function checkIn(text: string): string | undefined {
   return CHECKS.find(([name]) => name.test(text))?.[1];
 }
 

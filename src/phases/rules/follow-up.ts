@@ -8,6 +8,7 @@ import type { Ledger, Rule } from "./ledger";
 import { type Desk, evidenceFrom, roomForRules } from "./proposing";
 import { type Remark, type Repeat, sessionsIn } from "./remarks";
 import { Likeness, subjectOf } from "./sameness";
+import { upkeepIn } from "./upkeep";
 import { rewordingOf } from "./written";
 
 /** A rule is sharpened once it has been said again in this many sessions, and again after as many more. */
@@ -20,27 +21,42 @@ export function noteRepeats(ledger: Ledger, remarks: readonly Remark[]): void {
   const orders = new Likeness(remarks.flatMap(clausesOf).filter(({ isOrder }) => isOrder));
   for (const rule of ledger.rules.filter(({ skill }) => !skill)) {
     const quotes = rule.isWorded ? ledger.sayingsOf(rule).map(({ quote }) => quote) : [];
-    const forms = [rule.text, ...quotes.filter((quote) => subjectOf(quote).length > 1)];
-    const check = checkRunBy(rule.text);
-    const complaints = check ? remarks.filter(({ text }) => failingCheck(text) === check) : [];
-    ledger.note(rule, [...forms.flatMap((form) => orders.repeating(form).map(({ remark }) => remark)), ...complaints]);
+    const order = rule.gist ?? rule.text;
+    const said = [
+      ...orders.restating(order),
+      ...quotes.filter((quote) => subjectOf(quote).length > 1).flatMap((quote) => orders.echoing(quote)),
+    ];
+    ledger.note(rule, [...said.map(({ remark }) => remark), ...remarks.filter(lapseTest(rule, ledger))]);
   }
 }
 
+/**
+ * Gives a test of whether a remark shows that a rule was not kept: its check fails, or its upkeep has to be asked for.
+ * A model has chosen the evidence for its own rule, so there only what came after the rule was accepted is added.
+ */
+function lapseTest(rule: Rule, ledger: Ledger): (remark: Remark) => boolean {
+  const [check, upkeep] = [checkRunBy(rule.text), upkeepIn(rule.gist ?? "")];
+  return (remark: Remark): boolean => {
+    if (rule.isWorded && !ledger.isLater(rule, remark.message)) return false;
+    if (check) return failingCheck(remark.text) === check;
+    if (!upkeep || remark.message.opens) return false;
+    return clausesOf(remark).some(({ isOrder, text }) => isOrder && upkeepIn(text) === upkeep);
+  };
+}
+
 /** The known rule of which a repeat is another wording: it has the same words, or rests on the same turns. */
-export function knownAs({ text, skill, remarks }: Repeat, ledger: Ledger): Rule | undefined {
+export function knownAs({ text, gist = text, skill, remarks }: Repeat, ledger: Ledger): Rule | undefined {
   const alike = ledger.rules.filter((rule) => Boolean(rule.skill) === Boolean(skill));
   const said = new Set(remarks.map(({ message, text }) => `${message.key} ${text}`));
   const restsOnSame = (rule: Rule): boolean => {
     const sayings = ledger.sayingsOf(rule);
     const shared = sayings.filter(({ key, quote }) => said.has(`${key} ${quote}`)).length;
     // One sentence may hold two rules, so their subjects must meet too.
-    const meets = subjectOf(text).some((word) => subjectOf(rule.text).includes(word));
+    const meets = subjectOf(gist).some((word) => subjectOf(rule.gist ?? rule.text).includes(word));
     return meets && shared * 2 > Math.min(sayings.length, said.size);
   };
-  return (
-    new Likeness(alike).repeating(text)[0] ?? alike.find((rule) => runSameCheck(rule.text, text) || restsOnSame(rule))
-  );
+  const [same] = new Likeness(alike.map((rule) => ({ rule, text: rule.gist ?? rule.text }))).repeating(gist);
+  return same?.rule ?? alike.find((rule) => runSameCheck(rule.text, text) || restsOnSame(rule));
 }
 
 /** The accepted rules that the person has had to repeat since they were last worded. */

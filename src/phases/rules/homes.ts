@@ -28,17 +28,21 @@ const OWN_FILES: Readonly<Record<string, Agent>> = {
 };
 const TITLE_WORDS = 6;
 
+function writerOf({ format }: Pick<TranscriptFile, "format">): Agent {
+  return WRITERS[format] ?? "Codex";
+}
+
 export class Homes {
   private readonly agents: readonly Agent[];
   private readonly files: readonly InstructionFile[];
 
   constructor(
     private readonly brain: Snapshot,
-    transcripts: readonly Pick<TranscriptFile, "format">[],
+    private readonly transcripts: readonly Pick<TranscriptFile, "format" | "id">[],
   ) {
     const links = brain.layout.instructions?.links;
     const shown = Object.entries(OWN_FILES).filter(([path]) => brain.notes.has(links?.get(path) ?? path));
-    const used = [...shown.map(([, agent]) => agent), ...transcripts.map(({ format }) => WRITERS[format] ?? "Codex")];
+    const used = [...shown.map(([, agent]) => agent), ...transcripts.map(writerOf)];
     this.agents = used.length > 0 ? [...new Set(used)] : ["Codex"];
     this.files = instructionFiles(brain);
   }
@@ -63,11 +67,25 @@ export class Homes {
     return this.files.some((file) => file.note === note && file.isWritable && file.always.length > 0);
   }
 
-  /** Writes a line into as few files as reach every agent in use. */
-  lineOperations(text: string): Operation[] {
+  /** Whether each agent that had one of these sessions loads one of these notes. */
+  reach(notes: readonly Note[], sessions: readonly string[]): boolean {
+    const told = this.transcripts.filter(({ id }) => sessions.includes(id)).map(writerOf);
+    return notes.length > 0 && told.every((agent) => this.loadsAny(agent, notes));
+  }
+
+  private loadsAny(agent: Agent, notes: readonly Note[]): boolean {
+    if (!this.brain.layout.instructions) return notes.length > 0;
+    // In a project, a note that is no instruction file is one of Claude's memories.
+    return notes.some((note) =>
+      (this.files.find((file) => file.note === note)?.agents ?? ["Claude Code"]).includes(agent),
+    );
+  }
+
+  /** Writes a line into as few files as reach every agent in use that loads none of the notes that have it. */
+  lineOperations(text: string, having: readonly Note[] = []): Operation[] {
     const { layout } = this.brain;
     if (!layout.instructions && layout.index) return [this.memory(text)];
-    const paths = layout.instructions ? this.loadedFiles() : this.charters().map(({ path }) => path);
+    const paths = layout.instructions ? this.loadedFiles(having) : this.charters().map(({ path }) => path);
     return paths.map((path) => ({ op: "instruct", path, text }));
   }
 
@@ -83,14 +101,14 @@ export class Homes {
     return paths.map((path) => ({ op: "create", path, text: `${yamlHeader({ name, description })}\n${list}` }));
   }
 
-  private loadedFiles(): string[] {
+  private loadedFiles(having: readonly Note[]): string[] {
     const links = this.brain.layout.instructions?.links;
     // CLAUDE.local.md is one person's, and is not checked in.
     const shared = TOP_FILES.filter((path) => !path.includes(".local.")).map((path) => links?.get(path) ?? path);
     const candidates = shared.flatMap((path) => this.files.find(({ note }) => note.path === path) ?? []);
-    const paths = this.agents.map(
-      (agent) => candidates.find(({ always }) => always.includes(agent))?.note.path ?? this.newFileFor(agent),
-    );
+    const paths = this.agents
+      .filter((agent) => !this.loadsAny(agent, having))
+      .map((agent) => candidates.find(({ always }) => always.includes(agent))?.note.path ?? this.newFileFor(agent));
     return [...new Set(paths)];
   }
 

@@ -13,6 +13,8 @@ import { wordsOf } from "./sameness";
 const ruleSchema = z.object({
   key: z.string(),
   text: z.string(),
+  /** The order alone, where code has added a condition to it. */
+  gist: z.string().optional(),
   skill: z.object({ name: z.string(), steps: z.array(z.string()).readonly() }).optional(),
   /** The id of its latest proposal. */
   proposal: z.string().optional(),
@@ -90,8 +92,8 @@ export class Ledger {
     return storedList(this.notebook, SESSIONS_PAGE, sessionSchema).filter(([, last]) => last > at).length;
   }
 
-  add({ text, skill, remarks }: Repeat, isWorded: boolean): Rule {
-    const rule = { key: keyOf(text), text, skill, isWorded, sharper: [] };
+  add({ text, gist, skill, remarks }: Repeat, isWorded: boolean): Rule {
+    const rule = { key: keyOf(gist ?? text), text, gist, skill, isWorded, sharper: [] };
     this.rules.push(rule);
     this.note(rule, remarks);
     return rule;
@@ -99,15 +101,20 @@ export class Ledger {
 
   /** Records that the person said a rule in these remarks, once for each turn. */
   note(rule: Rule, remarks: readonly Remark[]): void {
-    const at = this.acceptedAt(rule);
     const known = new Set(this.sayingsOf(rule).map(({ key }) => key));
     for (const { text: quote, source, id, session, message } of remarks) {
       const { key, turn, date, time } = message;
-      const isLater = at !== undefined && momentOf(message) > at;
+      const isLater = this.isLater(rule, message);
       if (!known.has(key))
         this.sayings.push({ rule: rule.key, source, id, session, quote, key, turn, date, time, isLater });
       known.add(key);
     }
+  }
+
+  /** Whether a message came after the rule was accepted. */
+  isLater(rule: Rule, message: Remark["message"]): boolean {
+    const at = this.acceptedAt(rule);
+    return at !== undefined && momentOf(message) > at;
   }
 
   /** Drops the rules that `goes` picks, and the sayings that `stays` does not. */

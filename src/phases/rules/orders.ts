@@ -1,18 +1,22 @@
 /**
  * The orders that are rules. Being repeated is not enough, since tasks are repeated too. A rule either says when or how
  * ("before you push", "never"), or is a rider: something that the person keeps adding to other requests, day after day.
- * An order that stands alone, such as "open a ticket", is a command that they give on purpose.
+ * An order that stands alone, such as "open a ticket", is a command that they give on purpose. `conditions.ts` then makes
+ * of each rule a line that holds at all times.
  */
 
 import { bestFirst, groupBy } from "../../base";
-import { coverage } from "../../search";
 import { asSentence, type Clause, clausesOf, verbTest } from "./clauses";
-import { ALWAYS, DENIAL, ERRAND, MANNER, PASSING, REMINDER, REQUEST, UPKEEP } from "./cues";
+import { occasionOf, saysWhen, standingForm } from "./conditions";
+import { ALWAYS, DENIAL, ERRAND, HARM, MANNER, PASSING, PROHIBITION, REMINDER, REQUEST } from "./cues";
 import { failingCheck } from "./failures";
 import { daysIn, FEWEST_SESSIONS, type Remark, type Repeat, sessionsIn } from "./remarks";
 import { Likeness, subjectOf, wordsOf } from "./sameness";
+import { upkeepIn } from "./upkeep";
 
 const LONGEST_RULE = 160;
+/** To stop the agent in this many sessions is a habit already. */
+const FEWEST_CORRECTIONS = 2;
 /** The share of its sessions in which a rider must follow something else in its message. */
 const RIDING = 0.5;
 /** Of the sessions in which a rider's words come together, the share in which they must be this order. */
@@ -46,22 +50,28 @@ export function repeatedOrders(remarks: readonly Remark[]): Repeat[] {
     const isVerbatim =
       sessionsIn(copies.map(({ remark }) => remark)) >= FEWEST_SESSIONS && wordsOf(clause.text).size >= VERBATIM_WORDS;
     if (!isVerbatim && !copies.some(opensWithVerb)) continue;
-    const narrowest = bestFirst(likeness.repeating(clause.text), ({ from, to }) => from - to);
+    const narrowest = bestFirst(likeness.restating(clause.text), ({ from, to }) => from - to);
     const said = [...groupBy(narrowest, ({ remark }) => remark).values()].map(([best]) => best);
     const wording = { clause, said, remarks: said.map(({ remark }) => remark) };
 
     if (isRule(wording, mentions)) rules.push(wording);
     else if (isStrict(clause)) {
-      // Having said "never" once, the person may go on to ask whether it was done all the same.
-      const all = [...new Set([...wording.remarks, ...mentions.about(clause.text, 1).filter(asksAbout)])];
-      if (Math.min(sessionsIn(all), daysIn(all)) >= FEWEST_SESSIONS) rules.push({ ...wording, remarks: all });
-    }
+      const all = [...new Set([...wording.remarks, ...backingOf(clause, mentions)])];
+      const fewest = isCorrection(wording) ? FEWEST_CORRECTIONS : FEWEST_SESSIONS;
+      const asked = [...new Set([...all, ...mentions.about(clause.text, 1).filter(asksFor)])];
+      if (isSpread(all, fewest) || isSpread(asked, FEWEST_SESSIONS)) rules.push({ ...wording, remarks: asked });
+    } else if (isSpread(wording.remarks, FEWEST_CORRECTIONS) && / first$/i.test(clause.text) && occasionOf(said))
+      rules.push(wording);
   }
   const standing = rules.filter((each) => !isTakenBack(each, likeness));
-  return distinct(bestFirst(standing, meritOf)).map((each) => ({
-    text: asSentence(fullest(each)),
-    remarks: each.remarks,
-  }));
+  return distinct(bestFirst(standing, meritOf)).flatMap(({ clause: { text: gist }, said, remarks: own }) => {
+    const text = standingForm(gist, said, likeness);
+    return text ? [{ text, ...(text !== asSentence(gist) && { gist }), remarks: own }] : [];
+  });
+}
+
+function isSpread(remarks: readonly Remark[], fewest: number): boolean {
+  return Math.min(sessionsIn(remarks), daysIn(remarks)) >= fewest;
 }
 
 function couldBeRule({ text, from, to }: Clause): boolean {
@@ -76,13 +86,30 @@ function isStrict({ text }: Clause): boolean {
   return wordsOf(text).size > 1 && subjectOf(text).length > 0 && (ALWAYS.test(text) || DENIAL.exec(text)?.index === 0);
 }
 
-function asksAbout({ text }: Remark): boolean {
-  return /[?？]/.test(text) || REQUEST.test(text);
+/** It forbids something, in answer to what the agent did. */
+function isCorrection({ clause, remarks }: Wording): boolean {
+  return DENIAL.exec(clause.text)?.index === 0 && remarks.some(({ message }) => !message.opens);
+}
+
+/** The complaints of harm done by the very act that an order forbids, as in "the rebase broke my branch". */
+function backingOf({ text }: Clause, mentions: Likeness<Remark>): Remark[] {
+  const [act = ""] = wordsOf(text);
+  if (!PROHIBITION.test(text) || subjectOf(text)[0] !== act) return [];
+  const verb = text.replace(PROHIBITION, "").split(" ")[0] ?? "";
+  return mentions.about(verb, 1).filter((remark) => {
+    const culprit = HARM.exec(remark.text)?.[1];
+    return culprit !== undefined && wordsOf(culprit).has(act);
+  });
+}
+
+/** Having said "never" once, the person may go on to ask the agent to see whether it was done all the same. */
+function asksFor({ text }: Remark): boolean {
+  return REQUEST.test(text);
 }
 
 function isRule({ clause, said, remarks }: Wording, mentions: Likeness<Remark>): boolean {
   const sessions = sessionsIn(remarks);
-  if (sessions < FEWEST_SESSIONS) return false;
+  if (sessions < FEWEST_SESSIONS || (upkeepIn(clause.text) && !saysWhen(clause.text))) return false;
   const marked = said.filter(({ text }) => isMarked(text)).map(({ remark }) => remark);
   const isErrand = ERRAND.test(clause.text) && ![ALWAYS, DENIAL, TIMING].some((mark) => mark.test(clause.text));
   if (sessionsIn(remarks.filter(({ text }) => REMINDER.test(text))) > 1) return true;
@@ -91,8 +118,7 @@ function isRule({ clause, said, remarks }: Wording, mentions: Likeness<Remark>):
   if (isErrand || daysIn(remarks) < FEWEST_SESSIONS) return false;
   // Words that come up more often in questions and statements than in this order are just the project's subject.
   if (sessions < AS_ORDER * sessionsIn(mentions.about(clause.text))) return false;
-  const followUps = sessionsIn(remarks.filter(({ message }) => !message.opens));
-  if (UPKEEP.test(clause.text) && followUps >= FEWEST_SESSIONS) return true;
+  if (upkeepIn(clause.text)) return true;
   if (TWO_WORDS.test(clause.text)) return false;
   const riders = said.filter(({ from, remark }) => from > 0 || remark.message.sentences[0] !== remark.text);
   const hosts = new Set(riders.map(({ remark }) => remark.message.sentences.join()));
@@ -123,20 +149,6 @@ function meritOf({ clause: { text }, said }: Wording): number {
   const detail = subjectOf(text).filter((word) => word !== verb && usage(word) >= FEWEST_SESSIONS).length;
   const marks = Number(isMarked(text)) + Number(ALWAYS.test(text)) / 2;
   return 1000 * marks + 100 * (detail - odd / 2) + Math.min(...usages, 49) + text.length / 1000;
-}
-
-/** "Add tests for the new feature" makes a better rule than "add tests". "Add tests for the basket" does not. */
-function fullest({ clause, said }: Wording): string {
-  const [words, subject] = [wordsOf(clause.text), subjectOf(clause.text)];
-  const fuller = said
-    .filter(
-      (each) =>
-        couldBeRule(each) && each.text.split(" ")[0]?.toLowerCase() === clause.text.split(" ")[0]?.toLowerCase(),
-    )
-    .map(({ text }) => text)
-    .filter((text) => coverage(words, wordsOf(text)) === 1 && subjectOf(text).length === subject.length)
-    .filter((text) => wordsOf(text).size > words.size + 1);
-  return bestFirst([clause.text, ...fuller], (text) => wordsOf(text).size + Number(isMarked(text)))[0] ?? clause.text;
 }
 
 /** Leaves out each wording that is only another way to put one that comes before it. */

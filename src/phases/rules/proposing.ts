@@ -1,6 +1,7 @@
 /** Puts the rules that were found before the person, the most repeated first. */
 
 import { bestFirst, counted, groupBy, hashOf } from "../../base";
+import type { Note } from "../../brain/notes/note";
 import type { Evidence } from "../../review/claims/claim";
 import { type Draft, filesOf } from "../../review/proposal";
 import type { PhaseContext } from "../shared/phase";
@@ -31,16 +32,18 @@ export function isOffered({ proposal = "" }: Rule, { context, ledger }: Desk): b
 }
 
 export async function proposeRules(desk: Desk): Promise<void> {
-  const { context, ledger, written } = desk;
+  const { context, ledger, written, homes } = desk;
   const fresh = ledger.rules.filter((rule) => !isOffered(rule, desk));
   for (const rule of bestFirst(fresh, (each) => sessionsIn(ledger.sayingsOf(each)))) {
     const sayings = ledger.sayingsOf(rule);
     // The decisions outlast the notebook, which a clone does not have.
     const decided = context.queue.decided.some(({ kind, about }) => kind === "rule" && about === hashOf(rule.key));
     if (decided || !sayings[0]) continue;
-    const places = (rule.skill?.steps ?? [rule.text]).map((text) => written.saying(text)[0]);
-    if (places[0] && places.every(Boolean)) {
-      const reason = `You said it in ${counted(sessionsIn(sayings), "session")}, but ${places[0].note.path} has it already.`;
+    const places = (rule.skill?.steps ?? [rule.gist ?? rule.text]).map((text) => notesSaying(text, written));
+    const sessions = sayings.map(({ id }) => id);
+    if (places.every((notes) => homes.reach(notes, sessions))) {
+      const place = places[0]?.find((note) => homes.reach([note], sessions)) ?? places[0]?.[0];
+      const reason = `You said it in ${counted(sessionsIn(sayings), "session")}, but ${place?.path} has it already.`;
       context.leaveOut({ source: sayings[0].source, text: rule.text, reason });
     } else if (roomForRules(context) <= 0) return context.next("Propose more rules, once those that wait are decided.");
     else {
@@ -51,11 +54,21 @@ export async function proposeRules(desk: Desk): Promise<void> {
   }
 }
 
-function draftOf({ key, text, skill }: Rule, sayings: readonly Saying[], { homes, written }: Desk): Draft | undefined {
-  const operations = skill ? homes.skillOperations(skill.name, text, skill.steps) : homes.lineOperations(text);
+function notesSaying(text: string, written: Written): Note[] {
+  return written.saying(text).map(({ note }) => note);
+}
+
+function draftOf(
+  { key, text, gist = text, skill }: Rule,
+  sayings: readonly Saying[],
+  { homes, written }: Desk,
+): Draft | undefined {
+  const operations = skill
+    ? homes.skillOperations(skill.name, text, skill.steps)
+    : homes.lineOperations(text, notesSaying(gist, written));
   if (operations.length === 0) return undefined;
   const sessions = sessionsIn(sayings);
-  const opposed = skill ? [] : written.opposing(text);
+  const opposed = skill ? [] : written.opposing(gist);
   return {
     kind: "rule",
     topic: skill && "skill",

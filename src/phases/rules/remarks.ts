@@ -74,7 +74,9 @@ function ownLines(text: string): string[] {
 /** In a chat, a sentence often opens with a small letter. */
 function typedSentences(line: string): string[] {
   return sentencesOf(line, [0, line.length])
-    .flatMap((range: Range) => line.slice(...range).split(/(?<=[!?]|[^\s.]{3}(?<!etc)\.|\.\.\.)\s+/))
+    .flatMap((range: Range) =>
+      line.slice(...range).split(/(?<=[!?]|[^\s.]{3}(?<!etc)\.| (?:it|me|us|up|ok)\.|\.\.\.)\s+/),
+    )
     .map((each) => each.trim());
 }
 
@@ -90,6 +92,8 @@ export function daysIn(remarks: readonly Remark[]): number {
 export interface Repeat {
   /** One line. For a procedure, what it is for. */
   readonly text: string;
+  /** The order alone, where code has added a condition to it. It is what other words are compared with. */
+  readonly gist?: string;
   /** Present for a procedure. */
   readonly skill?: { readonly name: string; readonly steps: readonly string[] };
   readonly remarks: readonly Remark[];

@@ -73,8 +73,9 @@ async function findRules(remarks: readonly Remark[], discovery: Discovery, desk:
   const isJudged = hasModel && worded.setbacks.length === 0;
   for (const repeat of repeatsIn(remarks)) {
     const known = knownAs(repeat, ledger);
-    if (known) ledger.note(known, repeat.remarks);
-    else if (!isJudged) ledger.add(repeat, false);
+    if (!known && !isJudged) ledger.add(repeat, false);
+    // A model's rule may be narrower than the repeat that resembles it.
+    else if (known && !known.isWorded) ledger.note(known, repeat.remarks);
   }
   noteRepeats(ledger, remarks);
   await proposeSharper(desk, worded.sharper);

@@ -2,7 +2,7 @@
 
 import { addTo, bestFirst } from "../../base";
 import { coverage, mayAgree, termSet, terms } from "../../search";
-import { ALWAYS, DENIAL, STEERING, SYNONYMS } from "./cues";
+import { ALWAYS, DENIAL, ERRAND, MAKING, PASSING, STEERING, SYNONYMS } from "./cues";
 
 /** A text says an instruction if it has this share of the weight of its words. */
 const SAME = 0.7;
@@ -53,6 +53,32 @@ export class Likeness<Item extends { readonly text: string }> {
     const words = wordsOf(instruction);
     const near = this.about(instruction).filter(({ text }) => coverage(wordsOf(text), words) >= LITTLE_ELSE);
     return near.filter(({ text }) => agree(instruction, text));
+  }
+
+  /** Those of them that can be quoted for it: they have what it is about, and ask for the same to be done to that. */
+  restating(instruction: string): Item[] {
+    const [verb = "", ...rest] = wordsOf(instruction);
+    const subject = subjectOf(instruction);
+    const needed = new Set(rest.filter((word) => word === "first" || subject.includes(word)));
+    return this.repeating(instruction).filter(({ text }) => {
+      const own = wordsOf(text);
+      if (needed.size > 0 && coverage(needed, own) < ONE_THING) return false;
+      if (own.has(verb) || (MAKING.test(instruction) && MAKING.test(text))) return true;
+      // With another verb, it may bring in nothing else, and must not be an errand or an order for the moment.
+      return (
+        !ERRAND.test(text) &&
+        !PASSING.test(text) &&
+        subjectOf(text).filter((word) => !subject.includes(word)).length <= 1
+      );
+    });
+  }
+
+  /** The items that have all its words and hardly another. */
+  echoing(instruction: string): Item[] {
+    const words = wordsOf(instruction);
+    return this.repeating(instruction).filter(
+      ({ text }) => coverage(words, wordsOf(text)) === 1 && coverage(wordsOf(text), words) >= ONE_THING,
+    );
   }
 
   /** The items that say the opposite: they deny it, or turn its preference around. */

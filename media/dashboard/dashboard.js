@@ -41,9 +41,9 @@ function figureOf({ name, unit, faults }, { figures }) {
   return unit ? number(figures[name]) + unit : number(faults || figures[name]);
 }
 
-function mendButton({ name, step, findings: [{ path, start, end }] }, className) {
+function mendButton({ name, step, proposal, findings: [{ path, start, end }] }, className) {
   const [label, message] = {
-    review: ["Review Repairs", { review: true }],
+    review: ["Review Repairs", { review: proposal }],
     propose: ["Propose Repairs", { mend: name }],
     "by-hand": ["Open the First", { path, start, end }],
   }[step];

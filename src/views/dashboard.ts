@@ -43,7 +43,7 @@ export class DashboardPanel implements vscode.Disposable {
     webview.onDidReceiveMessage(({ ready, mend, review, path, start, end }) => {
       if (typeof path === "string") void vscode.commands.executeCommand("sleepCycle.openNote", { path, start, end });
       if (typeof mend === "string") void vscode.commands.executeCommand("sleepCycle.mend", mend);
-      if (review) void vscode.commands.executeCommand("sleepCycle.next");
+      if (typeof review === "string") void vscode.commands.executeCommand("sleepCycle.review", review);
       if (!ready) return;
       // The editor discards a hidden webview. It sends `ready` when it is back, and must be drawn again.
       this.drawn = undefined;

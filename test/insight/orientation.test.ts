@@ -115,7 +115,8 @@ describe("the dashboard", () => {
     expect(await steps()).toEqual(["unreadable_notes propose", "dead_links propose"]);
     await brain.engine.run({ only: ["tidy"] });
     expect((await steps())[0]).toBe("unreadable_notes review");
-    await brain.engine.accept("all");
+    const { proposal } = (await brain.engine.dashboard()).metrics.find(({ step }) => step === "review");
+    await brain.engine.accept([proposal]);
     expect((await steps())[0]).toBe("dead_links by-hand");
   });
 

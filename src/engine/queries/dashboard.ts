@@ -14,6 +14,7 @@ import { isEpisode, isKnowledge, isOpen, isWork, type Note } from "../../brain/n
 import { quotationsIn } from "../../brain/notes/observation";
 import { observationsOf, sourceNote } from "../../brain/sources";
 import { parentCycles } from "../../brain/tree";
+import { filesOf } from "../../review/proposal";
 import { readQueue } from "../../review/state/records";
 import type { OpenBrain } from "../open/open-brain";
 import type { CycleSummary, Dashboard, NoteName, ShownMetric, TaskNode } from "../types/queries";
@@ -51,9 +52,13 @@ export function dashboard(open: OpenBrain): Dashboard {
     const findings = [...faults, ...all.filter(({ normal }) => normal)];
     const scored = all.length === 0 || faults.length > 0;
     const remedy = remedyOf(name, health);
-    const isWaiting = waiting.some(({ phase }) => remedy.run?.only.includes(phase));
-    const step = isWaiting ? "review" : canPropose(remedy, last, name, health.figures[name]) ? "propose" : "by-hand";
-    return { name, ...METRICS[name], remedy, step, scored, faults: faults.length, findings };
+    const paths = new Set(faults.map(({ path }) => path));
+    const proposal = waiting.find(
+      (each) =>
+        remedy.run?.only.includes(each.phase) && [...each.targets, ...filesOf(each)].some((path) => paths.has(path)),
+    )?.id;
+    const step = proposal ? "review" : canPropose(remedy, last, name, health.figures[name]) ? "propose" : "by-hand";
+    return { name, ...METRICS[name], remedy, step, proposal, scored, faults: faults.length, findings };
   });
   const tasks = taskTree(open.brain, marksOf(open.brain, health));
   return {

@@ -144,6 +144,8 @@ export interface ShownMetric extends MetricDefinition {
   readonly scored: boolean;
   /** What mends it now: reviewing what its phase has proposed, having that phase propose, or the person's own hand. */
   readonly step: "review" | "propose" | "by-hand";
+  /** With `review`, the id of a pending item about one of its notes. */
+  readonly proposal?: string;
   /** How many of its findings are not normal. They come first. */
   readonly faults: number;
   readonly findings: readonly HealthFinding[];

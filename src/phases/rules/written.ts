@@ -99,6 +99,6 @@ export function removalOf({ note, quote, start }: WrittenLine): Operation {
 /** Puts other words in a line's place. It is found with the line end before it, since a memory's description repeats it. */
 export function rewordingOf({ note, quote, start }: WrittenLine, text: string): Operation {
   const body = bodyOf(note);
-  const before = body.slice(Math.max(0, body.lastIndexOf("\n", start)), start);
+  const before = body.slice(Math.max(0, body.lastIndexOf("\n", start) - 1), start).replace(/^[^\r](?=\n)/, "");
   return { op: "replace", path: note.path, find: before + quote, text: before + text };
 }

@@ -28,7 +28,12 @@ describe("a repeat becomes a rule", () => {
     ],
     [
       "Add tests whenever you change behaviour or fix a bug.",
-      ["can we add a unit test for the chute?", "add some tests", "please add a test that covers empty sacks"],
+      [
+        "can we add a unit test for the chute?",
+        "add test data",
+        "add some tests",
+        "please add a test that covers empty sacks",
+      ],
     ],
     [
       "When you create a release, create a signed release.",

@@ -23,7 +23,8 @@ export function noteRepeats(ledger: Ledger, remarks: readonly Remark[]): void {
     const quotes = rule.isWorded ? ledger.sayingsOf(rule).map(({ quote }) => quote) : [];
     const order = rule.gist ?? rule.text;
     const said = [
-      ...orders.restating(order),
+      // The few words of "update the docs" are in many a task, so upkeep is known only by its form.
+      ...(upkeepIn(rule.gist ?? "") ? [] : orders.restating(order)),
       ...quotes.filter((quote) => subjectOf(quote).length > 1).flatMap((quote) => orders.echoing(quote)),
     ];
     ledger.note(rule, [...said.map(({ remark }) => remark), ...remarks.filter(lapseTest(rule, ledger))]);

@@ -36,6 +36,11 @@ export function hasOpenBox(text: string): boolean {
   return text.includes("[ ]");
 }
 
+/** A line without its first check box, whether ticked or not. */
+export function withoutCheckBox(line: string): string {
+  return line.replace(/\[[ xX]\] /, "");
+}
+
 /** Whether an open check box has anything after it, which one from a template has not. */
 export function hasOpenItem(text: string): boolean {
   return /\[ \] *\S/.test(text);

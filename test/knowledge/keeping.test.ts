@@ -253,10 +253,38 @@ describe("one sentence with two facts", () => {
     expect((await brain.engine.run({ only: ["reconcile"], model })).proposed).toBe(0);
   });
 
-  test("tells a script which claim it did not add", async () => {
+  test("gives a script both claims, and tells it of a rewording that it did not add", async () => {
     const brain = makeBrain({ [MARCH]: `${BOTH}\n` });
-    for (const [, text] of FACTS)
-      await brain.engine.propose({ title: "Yard", consumer: "Spring", claims: [{ source: MARCH, quote: BOTH, text }] });
-    expect(brain.notices).toEqual([expect.stringContaining(`Left out: “${FACTS[1][1]}”`)]);
+    for (const text of [...FACTS.map(([, fact]) => fact)])
+      await brain.engine.propose({
+        title: text.slice(4, 8),
+        consumer: "Spring",
+        claims: [{ source: MARCH, quote: BOTH, text }],
+      });
+    expect(await notesIn(brain)).toHaveLength(2);
+    const text = "There are 9 frames in the east hive.";
+    await brain.engine.propose({ title: "Yard", consumer: "Spring", claims: [{ source: MARCH, quote: BOTH, text }] });
+    expect(brain.notices).toEqual([expect.stringContaining(`Left out: “${text}”`)]);
+  });
+
+  test.each([
+    ["The shed has 3 shelves.", true],
+    ["The shed has no shelves and a cellar.", false],
+  ])("keeps what an update leaves true, if that is a part of it: %s", async (stillHolds, isKept) => {
+    const MORE = "The east hive has 11 frames now.";
+    const brain = makeBrain({ [MARCH]: `${BOTH}\n`, [APRIL]: `${MORE}\n` });
+    const claims = [
+      { source: MARCH, quote: BOTH, text: "The east hive has 9 frames, and the author's shed has 3 shelves." },
+      { source: APRIL, quote: MORE, text: MORE },
+    ];
+    await brain.engine.propose({ title: "Yard", consumer: "Spring", claims });
+    await brain.engine.accept("all");
+    const contradictions = [{ pair: "p1", reason: "It has grown.", updates: true, stillHolds }];
+    await brain.engine.run({ only: ["reconcile"], model: scriptedModel(() => ({ answer: { contradictions } })) });
+    await brain.engine.choose((await brain.engine.queue())[0].id, 0);
+    await brain.engine.accept("all");
+    expect(brain.read("knowledge/yard.md")).toContain("Superseded");
+    const [best] = await brain.engine.recall("shed shelves");
+    expect(best.text === stillHolds).toBe(isKept);
   });
 });

@@ -41,8 +41,7 @@ test("no answer gives a rule's place to a plan", async () => {
   const brain = indexed(many(200, "feedback"), memory("regatta", "It is in June.", "project"));
   const before = brain.read("MEMORY.md");
   await brain.engine.run({ only: ["index"] });
-  expect((await brain.engine.queue())[0].choices.map(({ title }) => title).join()).not.toContain("Make room");
-  await answer(brain, /no room/, /List them/);
+  expect(await brain.engine.queue()).toEqual([]);
   expect(brain.read("MEMORY.md")).toBe(before);
 });
 

@@ -116,3 +116,24 @@ test.each(["skiff", "daily/2026-01-05"])("a copy of %s that ends in a half-typed
   const files = { [`${name}.md`]: whole, [`${name}${COPY}.md`]: "- Row out to the bu" };
   expect(await tidied(files)).toEqual({ [`${name}.md`]: whole });
 });
+
+test("a conflict over whether a task is done is left to the owner", async () => {
+  const brain = makeBrain({
+    "chores.md": "<<<<<<< HEAD\n- [x] Oil the gate\n=======\n- [ ] Oil the gate\n>>>>>>> laptop\n",
+  });
+  await brain.engine.run({ only: ["tidy"] });
+  expect(await brain.engine.queue()).toEqual([]);
+  expect((await brain.engine.health()).figures.conflict_markers).toBe(1);
+});
+
+test("a memory that is marked done stays in the index while its text has an open issue", async () => {
+  const memory = (name, body) => `---\nname: ${name}\ndescription: The ${name}\ntype: project\n---\n${body}\n`;
+  const brain = makeBrain({
+    "MEMORY.md": "- [Gate](gate.md) — DONE\n- [Fence](fence.md) — DONE\n",
+    "gate.md": memory("gate", "It is hung.\n\n**Open issue:** it squeaks."),
+    "fence.md": memory("fence", "It is painted."),
+  });
+  await brain.engine.run({ only: ["tidy"] });
+  await brain.engine.accept("all");
+  expect(brain.read("MEMORY.md").match(/gate\.md|fence\.md/g)).toEqual(["gate.md"]);
+});

@@ -93,7 +93,7 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
     });
   }
   // Only its owner can shorten an index whose bulk is prose and tables. Health says that it is too long.
-  const isStuck = !overflow && overrun(cleaned, index) !== undefined;
+  let isStuck = !overflow && overrun(cleaned, index) !== undefined;
   const lacksRoom = !fits && !awaitsRoom && !isStuck && additions.length > 0;
   if (lacksRoom) {
     const rules = additions.filter(isRuleMemory);
@@ -113,6 +113,9 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
         .filter((each) => made.length > 0 && each.operations.some((op) => op.op === "enter" && names.includes(op.note)))
         .map(({ id }) => id),
     });
+    // A list that nothing leads to would tell the agent nothing.
+    const isReached = isLinked || one !== undefined;
+    isStuck = !room && !isReached;
     const ways = [
       room &&
         answer(`Make room in ${index.path}${others.length > 0 ? " for the rules" : ""}`, room.named, [
@@ -120,26 +123,26 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
           ...entries(admitted, index.path),
           ...entries(others, index.overflow),
         ]),
-      answer(
-        `List them in ${index.overflow}`,
-        isLinked || one
-          ? `${index.path} links to that file, which is not loaded at the start.${one ? ` ${one.named}` : ""}`
-          : `That file is not loaded at the start. ${index.path} gets no link to it, since no entry can give way.`,
-        [...(one ? [one.transfer] : []), ...entries(additions, index.overflow)],
-      ),
+      isReached &&
+        answer(
+          `List them in ${index.overflow}`,
+          `${index.path} links to that file, which is not loaded at the start.${one ? ` ${one.named}` : ""}`,
+          [...(one ? [one.transfer] : []), ...entries(additions, index.overflow)],
+        ),
     ];
-    await context.propose({
-      kind: "question",
-      worth: 0.85,
-      about: `index ${hashOf(names.join("\n"))}`,
-      title: `${index.path} has no room for ${counted(names.length, "entry", "entries")}. Where should they go?`,
-      reason: `Not listed: ${names.join(", ")}.`,
-      targets: [],
-      choices: [
-        ...ways.filter((way) => way !== undefined),
-        answer("Leave them unlisted", "The files stay, and the agent is not told of them.", []),
-      ],
-    });
+    if (!isStuck)
+      await context.propose({
+        kind: "question",
+        worth: 0.85,
+        about: `index ${hashOf(names.join("\n"))}`,
+        title: `${index.path} has no room for ${counted(names.length, "entry", "entries")}. Where should they go?`,
+        reason: `Not listed: ${names.join(", ")}.`,
+        targets: [],
+        choices: [
+          ...ways.filter((way) => typeof way === "object"),
+          answer("Leave them unlisted", "The files stay, and the agent is not told of them.", []),
+        ],
+      });
   }
 
   if (changes.length === 0 && awaitsRoom)

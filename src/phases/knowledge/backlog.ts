@@ -25,8 +25,8 @@ const RATES = {
 };
 /** However little is read, it is repaired, judged, compared and reflected on. */
 const LEAST_CHECKS = 4;
-/** The first few sources each start a page, and later ones more often add to those. */
-const FIRST_PAGES = 6;
+/** The first few sources each start about two pages, and later ones more often add to those. */
+const FIRST_PAGES = 8;
 /** Of one turn, no more characters than this count as promise, so that many remarks outrank one long request. */
 const PROMISE_PER_TURN = 400;
 /** Added to each transcript's size, so that a greeting does not outrank a real session. */
@@ -95,6 +95,6 @@ function backlogOf(sort: keyof typeof RATES, sources: number, tokens: number, re
     sources,
     requests: readings + Math.max(Math.ceil(tokens / perCheck), readings > 0 ? LEAST_CHECKS : 0),
     tokens: Math.ceil(tokens * cost + readings * TOKENS_PER_READING),
-    decisions: Math.max(Math.ceil(tokens / perDecision), Math.min(sources, FIRST_PAGES)),
+    decisions: Math.max(Math.ceil(tokens / perDecision), Math.min(2 * sources, FIRST_PAGES)),
   };
 }

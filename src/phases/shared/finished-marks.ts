@@ -21,7 +21,7 @@ const STILL_OPEN =
   /\b(?:pending|tbd|to-?dos?|next|remain\w*|left|still|yet|not|open|wip|ongoing|in progress|blocked|except|but|partial\w*|partly|mostly|almost|current|follow-?ups?|later|await\w*|waiting|deferred|needs?|re-?open\w*|revert\w*|rolled back|undone|resum\w*|regress\w*|again|until|when|once|if)\b|\?/i;
 /** The few of those words that mean open work even in a long text. */
 const PLAINLY_OPEN =
-  /\b(?:pending|tbd|to-?do|wip|ongoing|in progress|under ?way|blocked (?:on|by)|awaiting|waiting|next steps?|open questions?|still active)\b|\bstatus\W+(?:active|open|blocked|planned)\b/i;
+  /\b(?:pending|tbd|to-?do|wip|ongoing|in progress|under ?way|blocked (?:on|by)|awaiting|waiting|next steps?|open (?:questions?|issues?)|still active)\b|\bstatus\W+(?:active|open|blocked|planned)\b/i;
 const WRITTEN_DAY = /(?<!\d)20\d\d([-/.]?)\d\d\1\d\d(?!\d)|\b(?:[a-z]{3,9}\.? \d\d?,?|\d\d? [a-z]{3,9}) 20\d\d\b/gi;
 /** Work is current if it is dated within so many days of the latest work in its store. */
 const CURRENT_DAYS = 14;

@@ -15,6 +15,7 @@ import {
   isWebPage,
   sayingOf,
   sidesOf,
+  withoutCheckBox,
 } from "../../markdown";
 import type { GroupDraft, PartDraft } from "../../review/groups";
 import type { Draft, Operation } from "../../review/proposal";
@@ -60,7 +61,10 @@ function isRestructured({ written }: Note): boolean {
   const [one, other] = [split(ours, theirs), split(theirs, ours)];
   const bothAdd = one.added.length > 0 && other.added.length > 0;
   const isSection = (line: string): boolean => headingLevel(line) > 1;
-  return one.shared !== other.shared || (bothAdd && [...one.added, ...other.added].some(isSection));
+  // Both sides of a box that one has ticked would leave the task done and open at once.
+  const tasks = new Set(one.added.map((line) => sayingOf(withoutCheckBox(line))));
+  const isDisputed = other.added.some((line) => tasks.has(sayingOf(withoutCheckBox(line))));
+  return isDisputed || one.shared !== other.shared || (bothAdd && [...one.added, ...other.added].some(isSection));
 }
 
 const SORTS = {

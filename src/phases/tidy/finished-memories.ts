@@ -9,7 +9,7 @@ import { bodyOf, isOpen, type Note } from "../../brain/notes/note";
 import { firstText, hasOpenItem, isListItem, sentencesOf, withoutBullet, withoutLinks, wording } from "../../markdown";
 import type { GroupDraft, PartDraft } from "../../review/groups";
 import { mentions } from "../../review/operations/index-lines";
-import { isMarkedOver, stillMatters } from "../shared/finished-marks";
+import { isMarkedOver, stillMatters, tellsOfOpenWork } from "../shared/finished-marks";
 import { type Item, itemsIn } from "../shared/index-items";
 import type { PhaseContext } from "../shared/phase";
 import { namesRules } from "../shared/rules";
@@ -65,6 +65,7 @@ function isFinished({ line, passage, heading, isRule, notes }: Item, note: Note)
   const [link] = line.links;
   const title = withoutLinks(line.text.slice(link?.start, link?.end));
   if (isRule || notes.length > 1 || stillMatters(withoutLinks(passage)) || hasOpenItem(bodyOf(note))) return false;
+  if (labelsIn(bodyOf(note)).some(tellsOfOpenWork)) return false;
   if (isMarkedOver(withoutLinks(line.text), title) || ARCHIVE.test(heading) || "superseded_by" in note.fields)
     return true;
   // The line may be older than what the memory says of itself. A reference is for looking up, whatever it describes.
@@ -72,6 +73,15 @@ function isFinished({ line, passage, heading, isRule, notes }: Item, note: Note)
   return (
     memoryTypeOf(note) !== "reference" && !stillMatters(description) && (!isOpen(note) || isMarkedOver(description))
   );
+}
+
+/** The words in bold that open lines, as "**Open issue:**" does. */
+function labelsIn(body: string): string[] {
+  return body.split("\n").flatMap((line) => subjectOf(line) ?? []);
+}
+
+function subjectOf(line: string): string | undefined {
+  return /^\*\*(.+?)\*\*/.exec(withoutBullet(withoutLinks(line)))?.[1];
 }
 
 /** In a free-form file, a section goes whose heading is marked, and elsewhere an item that names its own subject. */
@@ -85,7 +95,6 @@ function finishedPassages(file: Note, { brain }: PhaseContext): PartDraft[] {
     return [{ title, passage: file.text.slice(heading, start + text.length).replaceAll("\r\n", "\n") }];
   });
   const listed = itemsIn(file, brain, ({ text }) => isListItem(text));
-  const subjectOf = (text: string): string | undefined => /^\*\*(.+?)\*\*/.exec(withoutBullet(withoutLinks(text)))?.[1];
   const items = listed.filter(({ line, passage, isRule, canMove, heading }, at) => {
     const words = withoutLinks(line.text);
     const subject = subjectOf(line.text);

@@ -41,7 +41,7 @@ const relate = define({
       const { bodyStart, references } = parseNote(path, { text, editable: true }, layout);
       const links = references.filter(({ role }) => role === "link");
       if (links.some(({ target, isPath }) => brain.resolve(target, path, isPath)?.path === to)) return text;
-      const link = layout.link(other, path, brain);
+      const link = (layout.resolves.isGuess && prefersWikilinks(brain) ? wikilink : layout.link)(other, path, brain);
       if (at) {
         const found = text.indexOf(at.sentence, bodyStart);
         if (found < 0) throw new Conflict(`${path} no longer has the sentence that names ${to}`);
@@ -63,6 +63,21 @@ const relate = define({
     });
   },
 });
+
+/** So many links show a habit. */
+const LINKS_SAMPLED = { least: 10, most: 500 };
+
+/** Where no tool is known, the owner's own links say how to write one. */
+function prefersWikilinks(brain: Snapshot): boolean {
+  let [wikilinks, all] = [0, 0];
+  for (const { references } of brain.notes.values()) {
+    const links = references.filter(({ role }) => role === "link");
+    wikilinks += links.filter(({ isPath }) => !isPath).length;
+    all += links.length;
+    if (all > LINKS_SAMPLED.most) break;
+  }
+  return all >= LINKS_SAMPLED.least && wikilinks > 0.75 * all;
+}
 
 /** Leads each link, picture, embed or definition whose address is `written` to the note or attachment `to`. */
 const readdress = define({

@@ -240,3 +240,15 @@ test("a move is written under the key that the task uses for its parent", async 
   await brain.engine.accept("all");
   expect(brain.read("tasks/a.md").match(/^parent.*/gm)).toEqual(["parent_task_id: kiln"]);
 });
+
+test("an orphan is linked as the owner links, where no tool is known", async () => {
+  const brain = makeBrain({
+    ...many(12, (at) => ({ [`notes/firing-${at}.md`]: `Firing number ${at} is on the [[shelf]].\n` })),
+    "notes/a.md": "# Celadon glaze\n\nIt needs a reducing atmosphere from cone nine, and a slow cooling.\n",
+    "notes/shelf.md": "# Shelf\n\nThe top row has the celadon glaze, and some old tiles.\n",
+  });
+  const [{ id }] = (await run(brain, "maintain", { focus: "orphans" })).queue;
+  await brain.engine.choose(id, 0);
+  await brain.engine.accept("all");
+  expect(brain.read("notes/shelf.md")).toContain("has the [[a|celadon glaze]], and");
+});

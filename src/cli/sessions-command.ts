@@ -93,11 +93,13 @@ export function addSessionsCommand(program: Command): void {
           ...before.filter((each) => !patterns.includes(each)),
           ...(name === "exclude" ? patterns : []),
         ];
+        const countRead = async (): Promise<number> => (await invocationOf(command).engine.transcripts({})).length;
+        const read = await countRead();
         changeGrants(root, userPlaces(), { excludedSessions });
-        const all = await invocationOf(command).engine.transcripts({ withExcluded: true });
-        const matching = counted(all.filter(({ isExcluded }) => isExcluded).length, "session");
+        const changed = counted(Math.abs(read - (await countRead())), "session");
         outputOf(command).output({ excludedSessions }, () => [
-          `Excluded: ${plain(excludedSessions.join(", ")) || "none"}. That leaves out ${matching} of those found.`,
+          `That ${name === "exclude" ? "leaves out" : "brings back"} ${changed} of those found.`,
+          `Excluded: ${plain(excludedSessions.join(", ")) || "none"}.`,
           colour.dim(
             "`sleep-cycle sessions list` shows what matches. `sleep-cycle forget ID` takes out what came of one.",
           ),

@@ -23,7 +23,7 @@ describe("a repeat becomes a rule", () => {
     ["Before you commit, regenerate the schema.", thrice("Before you commit, regenerate the schema")],
     ["Don't commit and push.", thrice("ok but don't commit and push")],
     [
-      "Update the changelog whenever your change calls for it.",
+      "Update the changelog whenever you change behaviour.",
       ["can you update the changelog?", "update the changelog", "please update the changelog too"],
     ],
     [

@@ -50,7 +50,9 @@ export function occasionOf(said: readonly Clause[]): string | undefined {
 /** Nobody wants a ticket opened unasked. The rule is the detail that they add whenever they ask for one. */
 function habitIn(order: string, said: readonly Clause[], orders: Likeness<Clause>): string | undefined {
   const [, verb, manner, rest] = MANNERED.exec(order) ?? [];
-  if (manner) return asSentence(`when you ${verb} ${rest}, ${verb} ${manner}`);
+  // Without its object, "reply directly" would seem to be about tone.
+  const object = /^(?:to|on|in)(?= .*s$)/i.exec(rest ?? "")?.[0];
+  if (manner) return asSentence(`when you ${verb} ${rest}, ${verb} ${manner}${object ? ` ${object} each one` : ""}`);
   const { task, detail } = divided(order) ?? {};
   if (!task || !detail || wordsOf(order).size === wordsOf(task).size) return undefined;
   const [asked, detailed] = [orders.restating(task), said].map((own) => sessionsIn(own.map(({ remark }) => remark)));

@@ -14,6 +14,14 @@ const UPKEEP = new RegExp(
   "i",
 );
 
+/** The changes after which each thing is due. */
+const OCCASIONS: Readonly<Record<string, string>> = {
+  tests: "behaviour or fix a bug",
+  documentation: "behaviour that it describes",
+  readme: "behaviour that it describes",
+  changelog: "behaviour",
+};
+
 /** The thing that an order asks to have kept up, such as "tests". */
 export function upkeepIn(order: string): string | undefined {
   const thing = UPKEEP.exec(order)?.[2]?.toLowerCase();
@@ -28,7 +36,7 @@ export function repeatedUpkeep(remarks: readonly Remark[]): Repeat[] {
     if (!thing || sessionsIn(later) < FEWEST_SESSIONS || daysIn(later) < 2) return [];
     const verb = usualVerb(said);
     const gist = verb === "update" ? `update the ${thing}` : `${verb} ${thing}`;
-    const when = thing === "tests" ? "whenever you change behaviour or fix a bug" : "whenever your change calls for it";
+    const when = `whenever you change ${OCCASIONS[thing] ?? "what they describe"}`;
     return [{ text: asSentence(`${gist} ${when}`), gist, remarks: later }];
   });
 }

@@ -137,3 +137,28 @@ test("a memory that is marked done stays in the index while its text has an open
   await brain.engine.accept("all");
   expect(brain.read("MEMORY.md").match(/gate\.md|fence\.md/g)).toEqual(["gate.md"]);
 });
+
+test.each(["Status", "Outcome"])("the field %s is not torn out of a record in a memory", async (field) => {
+  const record = (name) => `### ${name}\n\n- **Cause:** Rust.\n- **${field}:** ✅ Complete\n`;
+  const brain = makeBrain({
+    "SOUL.md": "Be kind.\n",
+    "MEMORY.md": `# Memory\n\n${record("Gate")}\n${field === "Status" ? "" : record("Fence")}`,
+    "memory/2026-10-05.md": "Swept the yard.\n",
+  });
+  await brain.engine.run({ only: ["tidy"] });
+  expect(await brain.engine.queue()).toEqual([]);
+});
+
+test("a missing memory is listed beside its like, and a skill is not listed", async () => {
+  const memory = (name, type) => `---\nname: ${name}\ndescription: The ${name}\ntype: ${type}\n---\nText.\n`;
+  const brain = makeBrain({
+    "MEMORY.md": "## Places\n\n- [Mill](reference_mill.md)\n\n## Habits\n\n- [Tea](user_tea.md)\n",
+    "reference_mill.md": memory("mill", "reference"),
+    "reference_forge.md": memory("forge", "reference"),
+    "user_tea.md": memory("tea", "user"),
+    "skills/weld/SKILL.md": memory("weld", "reference"),
+  });
+  await brain.engine.run({ only: ["index"] });
+  await brain.engine.accept("all");
+  expect(brain.read("MEMORY.md").match(/\w+\.md/g)).toEqual(["reference_mill.md", "reference_forge.md", "user_tea.md"]);
+});

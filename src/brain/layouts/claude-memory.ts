@@ -59,6 +59,8 @@ export function claudeMemoryIn(folder: string): Partial<Layout> & Pick<Layout, "
 
   function describe({ path, fields }: NoteFacts): Description {
     if (path === index.path || extendsIndex(path)) return { type: "index" };
+    // An agent finds its skills by itself, so they need no line in the index.
+    if (/(?:^|\/)skills\/|(?:^|\/)SKILL\.md$/.test(path)) return { type: "index" };
     const name = firstText(fields, "name");
     if (!name && ABOUT_THE_FOLDER.test(stemOf(path))) return { type: "index" };
     return { type: "knowledge", title: name, identifiers: name ? [name] : undefined };

@@ -1,6 +1,6 @@
 /** Moves finished and superseded memories out of the file that an agent loads at its start. Their text stays. */
 
-import { clipped, oneLine, stemOf } from "../../base";
+import { clipped, groupBy, oneLine, stemOf } from "../../base";
 import { markdownLink } from "../../brain/layouts/plain";
 import { listedIn, memoryTypeOf } from "../../brain/listings";
 import { entriesOf } from "../../brain/notes/entries";
@@ -95,6 +95,9 @@ function finishedPassages(file: Note, { brain }: PhaseContext): PartDraft[] {
     return [{ title, passage: file.text.slice(heading, start + text.length).replaceAll("\r\n", "\n") }];
   });
   const listed = itemsIn(file, brain, ({ text }) => isListItem(text));
+  // "Status" is no subject, and nor is a label that comes again. It is one field of a record, which must stay whole.
+  const subjects = groupBy(listed, ({ line }) => subjectOf(line.text));
+  const isField = (subject: string): boolean => /^status\b/i.test(subject) || subjects.get(subject)?.length !== 1;
   const items = listed.filter(({ line, passage, isRule, canMove, heading }, at) => {
     const words = withoutLinks(line.text);
     const subject = subjectOf(line.text);
@@ -103,6 +106,7 @@ function finishedPassages(file: Note, { brain }: PhaseContext): PartDraft[] {
     const leadsIn = next?.heading === heading && subjectOf(next.line.text) === undefined;
     return (
       subject !== undefined &&
+      !isField(subject) &&
       canMove &&
       !leadsIn &&
       !isRule &&

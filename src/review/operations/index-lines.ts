@@ -8,6 +8,7 @@ import { bodyOf, type Note } from "../../brain/notes/note";
 import {
   endOfItem,
   firstText,
+  headingLevel,
   indentOf,
   isHeading,
   isListItem,
@@ -79,14 +80,18 @@ function openingOf(body: string): string | undefined {
   return texts.find((text) => proseLines(text.trim()).length > 0)?.split(/\n\s*(?:Source: |\*\*)/)[0];
 }
 
-/** Adds a line under a heading that is named for the note's type, else after the last entry, else at the end. */
+/** Adds a line under a heading that is named for the note's type, else in the section with its like, else at the end. */
 export function withLine(text: string, line: string, note: Note): string {
   const lines = text === "" ? [] : indexLines(text);
   const type = memoryTypeOf(note) ?? "";
   const own = lines.findIndex(({ text }) => isHeading(text) && type && fold(text).split(/s?\W+/).includes(fold(type)));
   const next = lines.findIndex((each, index) => index > own && isHeading(each.text));
   const within = (index: number): boolean => own < 0 || (index >= own && (next < 0 || index < next));
-  const lastEntry = lines.findLastIndex((each, index) => within(index) && each.isEntry);
+  const isAlike = ({ isEntry, links }: IndexLine): boolean =>
+    isEntry && stemOf(links[0]?.target ?? "").startsWith(`${type}_`);
+  const lastAlike =
+    own < 0 && type && lines.some(({ text }) => headingLevel(text) > 1) ? lines.findLastIndex(isAlike) : -1;
+  const lastEntry = lastAlike >= 0 ? lastAlike : lines.findLastIndex((each, index) => within(index) && each.isEntry);
   let after = lastEntry >= 0 ? lastEntry : lines.findLastIndex((each, index) => within(index) && each.text.trim());
   while (/^\s+\S/.test(lines[after + 1]?.text ?? "")) after++;
 

@@ -116,7 +116,7 @@ test("nothing is sent before the person chooses, whatever the environment and th
   const model = { provider: "local", localUrl: loopback.url, localModel: "planted" };
   const settings = Object.fromEntries(Object.entries(model).map(([key, value]) => [`sleepCycle.model.${key}`, value]));
   await openBrain({ ".vscode/settings.json": JSON.stringify(settings) });
-  expect(await workbench.runCycle()).toContain("No model was used");
+  expect(await workbench.runCycle()).toContain("No model is connected");
   expect(loopback.requests).toEqual([]);
   await connect("With your API key");
   await workbench.answer("Anthropic API key", KEY);

@@ -22,6 +22,8 @@ const harbour = () => ({
   ...task("planks", "Dock repair: order planks", { refile: true }, "Order *oak* planks."),
   ...task("rope", "Buy mooring rope", {}, "* Twenty metres"),
   ...task("rope2", "Buy mooring rope", { created: "2026-12-21" }, "* Twenty metres"),
+  ...task("buoy", "Move the buoy", { due: "2027-03-01" }, "* To the *north* channel"),
+  ...task("buoy2", "Move the buoy", { due: "2027-06-01" }, "* To the __south__ bank"),
   ...task("flag", "Sew a pennant", { refile: true }, "In __red__ and white."),
 });
 

@@ -14,7 +14,7 @@ const READ_AT_ONCE = 200;
 export function loadBrain(folder: Folder, layout: Layout): Brain {
   const notes: Note[] = [];
   for (const paths of inBatches(folder.list(), { most: READ_AT_ONCE })) {
-    const files = paths.map((path) => ({ path, file: readNoteFile(`${folder.root}/${path}`) }));
+    const files = paths.map((path) => ({ path, file: readNoteFile(folder.fileOf(path)) }));
     for (const { path, file } of files) if (file) notes.push(parseNote(path, file, layout));
   }
   return new Brain(layout, folder, folder.forgotten.sift(notes, layout));

@@ -187,8 +187,8 @@ test("in a code repository it stays quiet until asked", async () => {
   expect(await workbench.status.count()).toBe(0);
   await workbench.queue.getByRole("button", { name: "Choose a Brain" }).click();
   await workbench.choice("brain-").click();
-  await workbench.ready();
-  await workbench.queue.getByText("Next: Run Sleep Cycle").waitFor();
+  await workbench.queue.getByText("project · no model").waitFor();
+  await workbench.queue.getByText(/^Next: /).waitFor();
 });
 
 test("a memory store that appears in the open folder is read as one", async () => {

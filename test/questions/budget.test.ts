@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { brainAt, daily, makeBrain, task } from "../support/brain";
 import { cli } from "../support/cli";
-import { deciding, many, pick, run } from "../tasks/support";
+import { deciding, many, run } from "../tasks/support";
 
 const THINGS = "anvil bellows chisel drill easel forge gouge hammer jig kiln lathe mallet nozzle oven pliers".split(
   " ",
@@ -75,8 +75,8 @@ test("a kind that keeps being rejected is offered less, until a focus asks or on
 });
 
 test("a question that is dismissed in three cycles pauses for a week", async () => {
-  const brain = makeBrain(many(40, (at) => task(`t${at}`, `Chore ${at}`, { created: "2026-02-01" })));
-  for (let cycle = 0; cycle < 3; cycle++) await pick(brain, (await run(brain, "verify-stale")).queue[0], /Leave/);
+  const brain = makeBrain(overdue(6), { settings: { newQuestions: 1 } });
+  for (let cycle = 0; cycle < 3; cycle++) await brain.engine.reject(ids((await run(brain, "verify-stale")).queue));
   const paused = await run(brain, "verify-stale");
   expect(paused.queue).toEqual([]);
   expect(paused.said).toContain("none is offered for 7 days");

@@ -80,14 +80,14 @@ class Workbench {
       try {
         await this.page.keyboard.press("F1");
         await this.input.locator("input[type=text]").fill(`>${title}`, attempt);
-        await match.waitFor(attempt);
-        break;
+        // The palette closes if something takes the focus meanwhile, as the next proposal does.
+        await match.click(attempt);
+        return;
       } catch (error) {
         if (Date.now() > deadline) throw error;
         await this.page.keyboard.press("Escape");
       }
     }
-    await match.click();
   }
 
   choice(label) {

@@ -51,7 +51,7 @@ export function occasionOf(said: readonly Clause[]): string | undefined {
 function habitIn(order: string, said: readonly Clause[], orders: Likeness<Clause>): string | undefined {
   const [, verb, manner, rest] = MANNERED.exec(order) ?? [];
   // Without its object, "reply directly" would seem to be about tone.
-  const object = /^(?:to|on|in)(?= .*s$)/i.exec(rest ?? "")?.[0];
+  const object = manner === "directly" && /^(?:to|on|in)(?= .*s$)/i.exec(rest ?? "")?.[0];
   if (manner) return asSentence(`when you ${verb} ${rest}, ${verb} ${manner}${object ? ` ${object} each one` : ""}`);
   const { task, detail } = divided(order) ?? {};
   if (!task || !detail || wordsOf(order).size === wordsOf(task).size) return undefined;

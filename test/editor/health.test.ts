@@ -97,7 +97,8 @@ test("a task's lens refiles it through the queue", async () => {
   await workbench.openFile(FLAT);
   await workbench.lens("Refile").click();
   await workbench.choice("Wildlife pond").click();
-  await workbench.tab.filter({ hasText: "under “Wildlife pond”" }).waitFor();
+  await workbench.tab.filter({ hasText: "Move “Boundary fence repair" }).waitFor();
+  await workbench.row(workbench.queue, /stain the panels.*Wildlife pond/);
 });
 
 test("a missing parent is a problem, whose quick fix is a proposal", async () => {

@@ -26,7 +26,8 @@ test("a project asks once for its own sessions, and one of them can be excluded"
     await workbench.choice("3 sessions, and 1 of other projects").click();
     await confirm();
   });
-  expect(said).toContain("1 new proposal");
+  // The rule, and the line about recall.
+  expect(said).toContain("2 new proposals");
   expect(existsSync(join(project, "knowledge"))).toBe(false);
 
   await workbench.command("Exclude Sessions…");

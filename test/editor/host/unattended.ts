@@ -139,10 +139,10 @@ export const unattendedCases: Record<string, () => Promise<void>> = {
     assert.match(notices[0].join("|"), /^Trust level 1: [^|]*Level 2 is offered once[^|]*$/);
   },
 
-  async "the workflow opens as a diff, and is written only when accepted"() {
+  async "the workflow opens for review, and is written only when accepted"() {
     const file = join(root, ".github/workflows/sleep-cycle.yml");
     await command("installWorkflow", "https://example.com/me/sleep-cycle.git#v1");
-    await until(() => activeTab()?.input.modified?.path.endsWith("sleep-cycle.yml"));
+    await until(() => activeTab()?.input.uri?.path.endsWith("sleep-cycle.yml"));
     assert.ok(!existsSync(file));
     await command("accept");
     assert.match(readFileSync(file, "utf8"), /example\.com\/me\/sleep-cycle\.git/);

@@ -319,7 +319,7 @@ export async function proposeExtracted(
   }
 
   const ids = new Map<ExtractedClaim, string>();
-  const seen: string[] = [];
+  const draftsById = new Map<string, number>();
   for (const { destination, members } of groups.values()) {
     const claims: Claim[] = members.map(({ claim }) => claim);
     if (!destination.existing && claims.every(({ part }) => part)) {
@@ -329,8 +329,9 @@ export async function proposeExtracted(
     const draft = noteDraft(context, destination, claims, { how: "each quotation found in its source", stamp: true });
     const operations = draft.operations?.filter(({ op, path }) => op !== "stamp" || whole.has(path));
     // One sentence may give claims for two pages. Its quotation alone would make the two proposals one.
-    const twins = seen.filter((each) => each === idOf(draft)).length;
-    seen.push(idOf(draft));
+    const plainId = idOf(draft);
+    const twins = draftsById.get(plainId) ?? 0;
+    draftsById.set(plainId, twins + 1);
     const about = twins > 0 ? String(twins) : undefined;
     const { id, status } = await context.propose({ ...draft, about, operations, joins: READING_PHASES });
     // Giving a refused proposal's id has its sources read again. That is worth paying for only after a merge conflict.

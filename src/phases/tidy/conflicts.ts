@@ -62,8 +62,9 @@ function isRestructured({ written }: Note): boolean {
   const bothAdd = one.added.length > 0 && other.added.length > 0;
   const isSection = (line: string): boolean => headingLevel(line) > 1;
   // Both sides of a box that one has ticked would leave the task done and open at once.
-  const tasks = new Set(one.added.map((line) => sayingOf(withoutCheckBox(line))));
-  const isDisputed = other.added.some((line) => tasks.has(sayingOf(withoutCheckBox(line))));
+  const taskOf = (line: string): string => sayingOf(withoutCheckBox(line));
+  const tasks = new Set(one.added.map(taskOf));
+  const isDisputed = other.added.some((line) => tasks.has(taskOf(line)));
   return isDisputed || one.shared !== other.shared || (bothAdd && [...one.added, ...other.added].some(isSection));
 }
 

@@ -5,7 +5,7 @@
 
 import type { ObservationForm, PlacedObservation } from "../brain/notes/observation";
 import { comparable, comparableAnywhere } from "../markdown";
-import { type Claim, claimKey } from "./claims/claim";
+import { type Claim, claimKey, headOf } from "./claims/claim";
 import { changesBetween, linesOf } from "./merge-text";
 
 /** Lines `from` up to `to`. */
@@ -45,7 +45,7 @@ export function placeRendered(text: string, claims: readonly Claim[], form: Obse
     );
   const places = new Map<string, Range>();
   for (const candidates of [
-    (claim: Claim): Range[] => quoting(claim).filter((each) => each.text === (claim.label ?? claim.text)),
+    (claim: Claim): Range[] => quoting(claim).filter((each) => each.text === headOf(claim)),
     (claim: Claim): Range[] => quoting(claim).filter((each) => each.text.endsWith(claim.text)),
     bare,
     quoting,

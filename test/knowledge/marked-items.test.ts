@@ -41,7 +41,8 @@ test.each([
   const { brain, texts } = await claimsFrom(body);
   expect(texts).toEqual([text]);
   await brain.engine.accept("all");
-  expect(Object.values(brain.snapshot()).join("")).toContain(`[!observation] ${text}\n`);
+  const [, leadIn, quote] = /\[!observation\] (.*)\n.*\n> > (.*)/.exec(Object.values(brain.snapshot()).join("")) ?? [];
+  expect(`${leadIn} ${quote}`).toBe(text);
   expect((await brain.engine.run({ only: ["consolidate"] })).proposed).toBe(0);
 });
 

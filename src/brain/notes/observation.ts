@@ -15,7 +15,7 @@ export interface Observation extends Quotation {
   /** The other passages that it rests on. */
   readonly also?: readonly Quotation[];
   readonly inferred?: boolean;
-  /** Its text is only a label, such as "Decision". */
+  /** Its text is only a label, such as "Decision", or the words that lead in to its quotation. */
   readonly isLabelled?: boolean;
   /** It is an item of a list, whatever form its layout gives other claims. */
   readonly isItem?: boolean;

@@ -6,7 +6,7 @@ import { type ObservationForm, type PlacedObservation, quotationsIn } from "../.
 import { parseTranscriptName, sourceNote } from "../../brain/sources";
 import { comparableAnywhere, findQuotation } from "../../markdown";
 import { leadInOf } from "../../phases/knowledge/verbatim";
-import { type Claim, claimKey } from "../../review/claims/claim";
+import { type Claim, claimKey, headOf } from "../../review/claims/claim";
 import { mergeText } from "../../review/merge-text";
 import { claimsOf, filesOf, type Proposal } from "../../review/proposal";
 import type { OpenBrain } from "../open/open-brain";
@@ -28,11 +28,11 @@ export function claimsIn(open: OpenBrain, id: string, text: string): PlacedClaim
     const quoting = [...free].filter((each) => comparableAnywhere(each.quote ?? each.text) === words);
     // The person may have reworded the claim or trimmed its quotation. New claims come after those already there.
     const found =
-      quoting.findLast((each) => each.text === (claim.label ?? claim.text)) ??
+      quoting.findLast((each) => each.text === headOf(claim)) ??
       quoting.at(-1) ??
       [...free].findLast((each) => each.text === claim.text) ??
       // With its quotation changed, a marked passage is known only by its label and source.
-      [...free].findLast((each) => each.text === claim.label && isChanged(each, claim.evidence.source));
+      [...free].findLast((each) => each.text === headOf(claim) && isChanged(each, claim.evidence.source));
     if (!found) return [];
     free.delete(found);
     const { start, end } = found;
@@ -66,8 +66,11 @@ function wordingOf(
   }
   const at = line.lastIndexOf(words);
   if (at < 0) return { wording: spanOf(start + line.length, "") };
-  if (words === claim.label)
-    return { wording: spanOf(start + at, sentence), restatement: { ...spanOf(start + at, words), text: sentence } };
+  if (words === claim.label || words === claim.leadIn) {
+    const kept = words === claim.label ? "" : leadIn;
+    const restatement = { ...spanOf(start + at, words), text: kept + sentence };
+    return { wording: spanOf(start + at + kept.length, sentence), restatement };
+  }
   const skipped = words.startsWith(leadIn) ? leadIn.length : 0;
   return { wording: spanOf(start + at + skipped, words.slice(skipped)) };
 }

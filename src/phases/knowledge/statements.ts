@@ -18,7 +18,7 @@ import {
   strikeMarkIn,
   wording,
 } from "../../markdown";
-import { type Claim, type Evidence, placeOf, quoteHash, wordingOf } from "../../review/claims/claim";
+import { type Claim, type Evidence, headOf, placeOf, quoteHash, wordingOf } from "../../review/claims/claim";
 import { CLAIM_KINDS, type ClaimKind, KIND_HEADINGS } from "../../review/claims/kinds";
 import type { ClaimsOperation } from "../../review/proposal";
 import { blockEvidence } from "../shared/changes";
@@ -137,12 +137,9 @@ export function sharedStatements(statements: readonly Statement[], shared: Share
   return shared.onlyFrom(statements, ({ path, cites, evidence }) => [path, cites, evidence]);
 }
 
-function pendingStatement(
-  { text, label, evidence, kind }: Claim,
-  { path, title }: ClaimsOperation,
-  id: string,
-): Statement {
-  const written = { text: label ?? text, quote: evidence.quote };
+function pendingStatement(claim: Claim, { path, title }: ClaimsOperation, id: string): Statement {
+  const { evidence, kind } = claim;
+  const written = { text: headOf(claim), quote: evidence.quote };
   return statement({ path, topic: title, written, cites: evidence.source, evidence, kind, proposal: id });
 }
 

@@ -20,7 +20,7 @@ export function plainWords(words: string, { layout }: Snapshot): string {
 
 /**
  * A span of an episode as a claim in the writer's own words. It stops before a block's unique id.
- * A note shows a label and the quotation. Where there are lead-ins, it shows them and the item in place of the label.
+ * A note shows the quotation under its lead-ins, or else under a label.
  */
 export function verbatimClaim(
   { note, date }: Episode,

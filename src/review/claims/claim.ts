@@ -90,7 +90,18 @@ export const CATCH_ALL_TITLE = "Decisions and lessons";
 
 const LONGEST_LABEL = 20;
 
+/** What a note shows above a claim's quotation. The writer's own words stand once, so only their label or lead-in does. */
+export function headOf({ label, leadIn, text }: Pick<Claim, "label" | "leadIn" | "text">): string {
+  return label ?? leadIn ?? text;
+}
+
+/** Whether what stands above a quotation only leads in to it. */
+function isLeadIn(text: string): boolean {
+  return /(?:[:：…]|\.\.\.)$/.test(text.slice(-3));
+}
+
 /** What a claim asserts. Where its text is only a label, such as "Decision", that is its quotation. */
 export function wordingOf({ text, quote }: Pick<Observation, "text" | "quote">): string {
+  if (quote && isLeadIn(text)) return `${text} ${quote}`;
   return quote && text.length < LONGEST_LABEL ? quote : text;
 }

@@ -26,7 +26,15 @@ import {
   withLineEnds,
   wording,
 } from "../../markdown";
-import { type Claim, claimSchema, type Evidence, observationKey, quotationsOf, sourcesCitedBy } from "../claims/claim";
+import {
+  type Claim,
+  claimSchema,
+  type Evidence,
+  headOf,
+  observationKey,
+  quotationsOf,
+  sourcesCitedBy,
+} from "../claims/claim";
 import { CONFIDENCES, confidenceFrom, MATURITIES, maturityFrom, statedConfidence } from "../claims/confidence";
 import { KIND_HEADINGS, NO_KIND_HEADING, OUR_HEADINGS } from "../claims/kinds";
 import { define, type Effects, notePath } from "./definition";
@@ -175,7 +183,7 @@ function withFiled(current: string | undefined, operation: ClaimsOperation, sect
 
 /** A claim as items of a list, unless they are there already. The writer's own words stand once, under their lead-in. */
 function itemsFor(observation: Observation, { leadIn }: Claim, present: readonly Observation[]): NewItem[] {
-  if (!observation.isLabelled && leadIn === undefined && fitsAnItem(observation)) {
+  if (!observation.isLabelled && fitsAnItem(observation)) {
     const key = observationKey(observation);
     return present.some((each) => observationKey(each) === key) ? [] : [{ text: statedItem(observation) }];
   }
@@ -197,7 +205,8 @@ function withItems(text: string, heading: string, items: readonly NewItem[], lay
 /** A file with the claims added as one entry, in the form that the layout's filing gives it. */
 function withEntry(text: string, operation: ClaimsOperation, filing: Filing, brain: Snapshot): string {
   const { path, title, date, claims, entry = {} } = operation;
-  const observe = (claim: Claim): Observation =>
+  // An agent reads an entry's first line as the fact, so a lead-in cannot stand there alone.
+  const observe = ({ leadIn: _leadIn, ...claim }: Claim): Observation =>
     // A link would lead nowhere from the global store.
     entry.namespace ? observationOf({ ...claim, label: undefined }, quotationOf) : observationIn(path, claim, brain);
   const present = new Set(brain.layout.observations.read(text).map(observationKey));
@@ -246,13 +255,11 @@ function observationIn(path: string, claim: Claim, brain: Snapshot): Observation
     : observation;
 }
 
-function observationOf(
-  { text, label, inferred, feedback, evidence, also }: Claim,
-  cite: (evidence: Evidence) => Quotation,
-): Observation {
+function observationOf(claim: Claim, cite: (evidence: Evidence) => Quotation): Observation {
+  const { label, leadIn, inferred, feedback, evidence, also } = claim;
   return {
-    text: label ?? text,
-    isLabelled: label !== undefined,
+    text: headOf(claim),
+    isLabelled: (label ?? leadIn) !== undefined,
     ...cite(evidence),
     also: also?.map(cite),
     inferred,

@@ -15,7 +15,6 @@ import type { Snapshot } from "./brain";
 import { indexFiles } from "./notes/layout";
 import { bodyOf, type Note } from "./notes/note";
 
-const MEMORY_TYPE = /^(?:user|feedback|project|reference)$/;
 const FILE_NAME = /(?<![\w./:-])[\w./-]{1,200}\.md\b/g;
 /** A line with this many links is a list, however it is written. */
 const LISTED_IN_A_LINE = 3;
@@ -38,6 +37,10 @@ export function indexLines(text: string): IndexLine[] {
     const lead = withoutBullet(line.slice(0, links[0]?.start).trimStart());
     return { text: line, links, isEntry: links.length === 1 && isListItem(line.trimStart()) && /^[*_]*$/.test(lead) };
   });
+}
+
+export function isMemoryType(name: string): boolean {
+  return ["user", "feedback", "project", "reference"].includes(name);
 }
 
 /** The type that a memory states, such as "feedback". */
@@ -79,7 +82,7 @@ export function listedIn(from: string, brain: Snapshot): string[] {
 /** A memory lists only what its items and rows open with, since its prose links in passing. A mere hub lists all it names. */
 const listedNames = memoized((note: Note): Reference[] => {
   const body = bodyOf(note);
-  if (!MEMORY_TYPE.test(memoryTypeOf(note) ?? "")) {
+  if (!isMemoryType(memoryTypeOf(note) ?? "")) {
     const named = Array.from(body.matchAll(FILE_NAME), ([name]) => referenceTo(name, "link", true));
     return [...allLinksIn(body, false), ...named];
   }

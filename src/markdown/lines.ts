@@ -146,3 +146,27 @@ export function cellsOf(row: string, separator = "|"): [start: number, end: numb
 export function isTableRow(line: string): boolean {
   return /^\s*\|.*\|\s*$/.test(line);
 }
+
+/** The words in bold with which a line or an item opens, as "Open issue:" in "- **Open issue:** the latch". */
+export function boldOpening(line: string): string | undefined {
+  return /^\*\*(.+?)\*\*/.exec(withoutBullet(line))?.[1];
+}
+
+/** No editor wraps a line that is shorter than this. */
+const SHORTEST_WRAPPED = 50;
+
+/**
+ * Where the first of several jotted lines ends, if a text is such lines and not one wrapped passage. A jotted line is
+ * short and ends in a word, and the next one begins afresh. A labelled value belongs to the line above it.
+ */
+export function endOfJotting(text: string): number | undefined {
+  let at = 0;
+  const lines = text.split("\n");
+  for (const [index, line] of lines.entries()) {
+    const [words, next = ""] = [line.trimEnd(), lines[index + 1]];
+    const isShort = words.length < SHORTEST_WRAPPED && /[\p{L}\p{N})]$/u.test(words);
+    if (isShort && /^\p{Lu}\p{Ll}/u.test(next) && !labelledValue(next)) return at + words.length;
+    at += line.length + 1;
+  }
+  return undefined;
+}

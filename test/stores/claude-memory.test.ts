@@ -61,6 +61,8 @@ The harbour office is the customer. Ask before changing anything that is printed
 
 ## Project
 - [Print freeze](print-freeze.md) — no layout changes for now
+
+## Reference
 - [Tide tables](tide-tables.md) — Where the tide tables are published
 `);
   });

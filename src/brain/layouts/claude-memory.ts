@@ -12,6 +12,8 @@ const HUB = "MEMORY-hub-";
 const TYPED = /^\uFEFF?---\r?\n(?:.*\r?\n){0,20}? *type: *["']?(user|feedback|project|reference)\b/;
 /** The files that a repository has by convention. They are no memories, unless their frontmatter names them as one. */
 const ABOUT_THE_FOLDER = /^(?:readme(?:\.[\w-]+)?|changelog|licen[cs]e|contributing|code_of_conduct|claude|agents)$/i;
+/** A name in capitals, such as LAST_SESSION or TODO, is that of a file which is rewritten as the work goes on. */
+const RUNNING_FILE = /^(?:[A-Z]+(?:_[A-Z]+)+|TODO|STATUS|HANDOFF)$/;
 /** Files that detection opens, at most. */
 const SAMPLE = 5;
 
@@ -62,7 +64,7 @@ export function claudeMemoryIn(folder: string): Partial<Layout> & Pick<Layout, "
     // An agent finds its skills by itself, so they need no line in the index.
     if (/(?:^|\/)skills\/|(?:^|\/)SKILL\.md$/.test(path)) return { type: "index" };
     const name = firstText(fields, "name");
-    if (!name && ABOUT_THE_FOLDER.test(stemOf(path))) return { type: "index" };
+    if (!name && [ABOUT_THE_FOLDER, RUNNING_FILE].some((each) => each.test(stemOf(path)))) return { type: "index" };
     return { type: "knowledge", title: name, identifiers: name ? [name] : undefined };
   }
 

@@ -1,11 +1,13 @@
 /** Chooses the entries that leave a full index for its overflow, and names each of them. */
 
 import { firstAfter, oneLine } from "../../base";
+import type { Snapshot } from "../../brain/brain";
 import { memoryTypeOf } from "../../brain/listings";
 import { type NoteIndex, overrun } from "../../brain/notes/memory";
 import type { Note } from "../../brain/notes/note";
-import { openingSentences, withoutLinks } from "../../markdown";
-import { entryLine, withLine } from "../../review/operations/index-lines";
+import { lineEndOf, openingSentences, withoutLinks } from "../../markdown";
+import { entryLine } from "../../review/operations/index-lines";
+import { withEntryFor } from "../../review/operations/index-places";
 import { withoutPassages } from "../../review/operations/transfer";
 import type { TransferOperation } from "../../review/proposal";
 import { isMarkedOver } from "../shared/finished-marks";
@@ -28,6 +30,9 @@ interface Need {
   readonly forLink?: boolean;
 }
 
+/** Placing a line is slow, and only the first few are likely to bring a heading or a gap. */
+const MOST_PLACED = 10;
+
 /** What leaves first stands first. */
 const ORDER = ["finished", "plan", "entry", "hub", "rule"] as const;
 
@@ -42,7 +47,7 @@ interface Movable {
 /** Moves the fewest entries that let the index fit, of each kind the last first. Nothing if none need to, or too few can. */
 export function evictionFor(text: string, need: Need, context: PhaseContext): Eviction | undefined {
   const { index, additions = [], spare, forLink } = need;
-  if (!forLink && !overrun(withLines(text, additions, index), index)) return undefined;
+  if (!forLink && !overrun(withLines(text, additions, index, context.brain), index)) return undefined;
   const lines = movableIn(text, index, context)
     .filter(({ kind }) => kind !== "rule" || spare === "nothing")
     .sort((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind) || b.at - a.at);
@@ -57,7 +62,7 @@ export function evictionFor(text: string, need: Need, context: PhaseContext): Ev
     pointer: `- [More memories](${index.overflow}) — the entries that do not fit here`,
   });
   const isEnough = (last: number): boolean =>
-    !overrun(withLines(withoutPassages(text, transferOf(upTo(last))).rest, additions, index), index);
+    !overrun(withLines(withoutPassages(text, transferOf(upTo(last))).rest, additions, index, context.brain), index);
   const last = firstAfter([...lines.keys()], (each) => Number(isEnough(each)), 0);
   if (last === lines.length) return undefined;
   const names = upTo(last).map(({ name }) => name);
@@ -65,11 +70,12 @@ export function evictionFor(text: string, need: Need, context: PhaseContext): Ev
 }
 
 /** The index with lines for these notes added, good only for measuring its size. */
-export function withLines(text: string, notes: readonly Note[], { path }: NoteIndex): string {
-  const [first, ...rest] = notes;
-  const eol = text.includes("\r\n") ? "\r\n" : "\n";
-  const start = first ? withLine(text, entryLine(first, path), first) : text;
-  return start + rest.map((note) => entryLine(note, path) + eol).join("");
+export function withLines(text: string, notes: readonly Note[], index: NoteIndex, brain: Snapshot): string {
+  const placed = notes
+    .slice(0, MOST_PLACED)
+    .reduce((grown, note) => withEntryFor(grown, index.path, note, brain), text);
+  const rest = notes.slice(MOST_PLACED).map((note) => entryLine(note, index.path) + lineEndOf(text));
+  return placed + rest.join("");
 }
 
 function movableIn(text: string, index: NoteIndex, { brain, shared }: PhaseContext): Movable[] {

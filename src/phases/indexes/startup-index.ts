@@ -11,7 +11,7 @@ import { type NoteIndex, overrun } from "../../brain/notes/memory";
 import { isConflictCopy, isKnowledge, type Note } from "../../brain/notes/note";
 import { aboutWords } from "../../review/identity";
 import { mentions, withoutNote } from "../../review/operations/index-lines";
-import type { Choice, Operation, TransferOperation } from "../../review/proposal";
+import type { Choice, Draft, Operation, TransferOperation } from "../../review/proposal";
 import { choice, withCause } from "../shared/changes";
 import { textLeftIn } from "../shared/index-items";
 import { isSetAside, notesWhere } from "../shared/notes";
@@ -57,10 +57,8 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
     .filter(({ path }) => path === index.path)
     .reduce((rest, { path, note }) => withoutNote(rest, path, note, brain), text);
   const strikes = dead.map(({ path, note }): Operation => ({ op: "strike", path, note }));
-  const entries = (notes: readonly Note[], path: string): Operation[] =>
-    notes.map((note) => ({ op: "enter", path, note: note.path }));
 
-  const hasRoomIn = (lines: string): boolean => !overrun(withLines(lines, additions, index), index);
+  const hasRoomIn = (lines: string): boolean => !overrun(withLines(lines, additions, index, brain), index);
   // Room that another proposal makes is used only once that has been accepted, since it may never be.
   const awaitsRoom = text !== present && hasRoomIn(cleaned) && !hasRoomIn(present);
   const fits = !awaitsRoom && hasRoomIn(cleaned);
@@ -93,57 +91,11 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
     });
   }
   // Only its owner can shorten an index whose bulk is prose and tables. Health says that it is too long.
-  let isStuck = !overflow && overrun(cleaned, index) !== undefined;
-  const lacksRoom = !fits && !awaitsRoom && !isStuck && additions.length > 0;
-  if (lacksRoom) {
-    const rules = additions.filter(isRuleMemory);
-    const roomFor = (notes: readonly Note[]): Eviction | undefined =>
-      notes.length > 0 ? evictionFor(text, { index, additions: notes, spare: "rules" }, context) : undefined;
-    const roomForAll = roomFor(additions);
-    const room = roomForAll ?? roomFor(rules);
-    const [admitted, others] = roomForAll
-      ? [additions, []]
-      : [rules, additions.filter((each) => !rules.includes(each))];
-    const isLinked = mentions(text, index.path, index.overflow);
-    const one = isLinked ? undefined : evictionFor(text, { index, spare: "rules", forLink: true }, context);
-    const names = additions.map(({ path }) => path);
-    const answer = (title: string, reason: string, made: Operation[]): Choice => ({
-      ...choice("index", title, reason, made),
-      requires: [...queue.pending.values()]
-        .filter((each) => made.length > 0 && each.operations.some((op) => op.op === "enter" && names.includes(op.note)))
-        .map(({ id }) => id),
-    });
-    // A list that nothing leads to would tell the agent nothing.
-    const isReached = isLinked || one !== undefined;
-    isStuck = !room && !isReached;
-    const ways = [
-      room &&
-        answer(`Make room in ${index.path}${others.length > 0 ? " for the rules" : ""}`, room.named, [
-          room.transfer,
-          ...entries(admitted, index.path),
-          ...entries(others, index.overflow),
-        ]),
-      isReached &&
-        answer(
-          `List them in ${index.overflow}`,
-          `${index.path} links to that file, which is not loaded at the start.${one ? ` ${one.named}` : ""}`,
-          [...(one ? [one.transfer] : []), ...entries(additions, index.overflow)],
-        ),
-    ];
-    if (!isStuck)
-      await context.propose({
-        kind: "question",
-        worth: 0.85,
-        about: `index ${hashOf(names.join("\n"))}`,
-        title: `${index.path} has no room for ${counted(names.length, "entry", "entries")}. Where should they go?`,
-        reason: `Not listed: ${names.join(", ")}.`,
-        targets: [],
-        choices: [
-          ...ways.filter((way) => typeof way === "object"),
-          answer("Leave them unlisted", "The files stay, and the agent is not told of them.", []),
-        ],
-      });
-  }
+  const isTooLong = !overflow && overrun(cleaned, index) !== undefined;
+  const lacksRoom = !fits && !awaitsRoom && !isTooLong && additions.length > 0;
+  const question = lacksRoom ? questionOfRoom(text, additions, index, context) : undefined;
+  if (question) await context.propose(question);
+  const isStuck = isTooLong || (lacksRoom && !question);
 
   if (changes.length === 0 && awaitsRoom)
     return { status: "skipped", reason: `A pending proposal makes room in ${index.path}.` };
@@ -151,6 +103,64 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
     return resultOf(`${index.path} has too few entries that can move. Shorten its other text by hand.`);
   if (changes.length === 0 && !lacksRoom) return resultOf(`${index.path} is up to date.`);
   return resultOf(`Proposed ${counted(queued(), "change")}.`);
+}
+
+function entries(notes: readonly Note[], path: string): Operation[] {
+  return notes.map((note) => ({ op: "enter", path, note: note.path }));
+}
+
+/** Asks where the lines go that do not fit. Nothing, if too few entries can move for any answer to list them. */
+function questionOfRoom(
+  text: string,
+  additions: readonly Note[],
+  index: NoteIndex,
+  context: PhaseContext,
+): Draft | undefined {
+  const rules = additions.filter(isRuleMemory);
+  const roomFor = (notes: readonly Note[]): Eviction | undefined =>
+    notes.length > 0 ? evictionFor(text, { index, additions: notes, spare: "rules" }, context) : undefined;
+  const roomForAll = roomFor(additions);
+  const room = roomForAll ?? roomFor(rules);
+  const [admitted, others] = roomForAll ? [additions, []] : [rules, additions.filter((each) => !rules.includes(each))];
+  const isLinked = mentions(text, index.path, index.overflow);
+  const one = isLinked ? undefined : evictionFor(text, { index, spare: "rules", forLink: true }, context);
+  // A list that nothing leads to would tell the agent nothing.
+  const isReached = isLinked || one !== undefined;
+  if (!room && !isReached) return undefined;
+
+  const names = additions.map(({ path }) => path);
+  const answer = (title: string, reason: string, made: Operation[]): Choice => ({
+    ...choice("index", title, reason, made),
+    requires: [...context.queue.pending.values()]
+      .filter((each) => made.length > 0 && each.operations.some((op) => op.op === "enter" && names.includes(op.note)))
+      .map(({ id }) => id),
+  });
+  const ways = [
+    room &&
+      answer(`Make room in ${index.path}${others.length > 0 ? " for the rules" : ""}`, room.named, [
+        room.transfer,
+        ...entries(admitted, index.path),
+        ...entries(others, index.overflow),
+      ]),
+    isReached &&
+      answer(
+        `List them in ${index.overflow}`,
+        `${index.path} links to that file, which is not loaded at the start.${one ? ` ${one.named}` : ""}`,
+        [...(one ? [one.transfer] : []), ...entries(additions, index.overflow)],
+      ),
+  ];
+  return {
+    kind: "question",
+    worth: 0.85,
+    about: `index ${hashOf(names.join("\n"))}`,
+    title: `${index.path} has no room for ${counted(names.length, "entry", "entries")}. Where should they go?`,
+    reason: `Not listed: ${names.join(", ")}.`,
+    targets: [],
+    choices: [
+      ...ways.filter((way) => typeof way === "object"),
+      answer("Leave them unlisted", "The files stay, and the agent is not told of them.", []),
+    ],
+  };
 }
 
 /** A wikilink to an unwritten memory is normal, so only an entry with a path to a missing file is dead. */

@@ -15,6 +15,8 @@ const STANDING =
   /\b(?:still (?:needs?|pending|open|waiting|\w+ing)|remains (?:the )?(?:primary|unchanged|open|the same)|(?:updated|changed|bumped) (?:from|to)|nothing (?:new|due|needed|to report)|no (?:\w+ )?(?:issues|problems|changes|new lessons)|quiet day|all (?:clear|good))\b/i;
 /** A decision about the next few days is over by the time that its episode is read. */
 const PASSING = /\b(?:tomorrow|tonight|for today|(?:this|next) week(?:end)?)\b/i;
+/** How a decision opens that only lets things go on as they are, or waits. */
+const CHANGES_NOTHING = /^\W*(?:wait|hold off|defer|continue|maintain|proceed|no (?:action|change))\b/i;
 /** A short item with a time of day is an entry in a timetable, such as a piano lesson. */
 const APPOINTMENT = /^(?=.{0,60}$).*\b\d\d?(?::\d\d|(?:[:.]\d\d)? ?[ap]m)\b/i;
 const RELEASE =
@@ -64,6 +66,7 @@ export function isLasting({ mark, note, says }: Marked): boolean {
     return false;
   if (above.some((block) => block.kind === "heading" && CLIPPING.test(textOf(block)))) return false;
   if (!mark.explicit) {
+    if (ASKS.test(textOf(mark.block).slice(-5))) return false;
     if (STATUS.test(says) || (REPORT.test(says) && !REASON.test(says))) return false;
     if ((STANDING.test(says) || APPOINTMENT.test(says)) && !isRule(says) && !REASON.test(says)) return false;
     if ([note.title, ...above.map(textOf)].some((text) => RELEASE.test(text))) return false;
@@ -91,6 +94,7 @@ function isBookmark(item: string): boolean {
  * Of those items only the rules last, and the decisions that give their reason.
  */
 export function lastsFromAgent({ mark, says }: Marked): boolean {
+  if (mark.label === "Decision" && CHANGES_NOTHING.test(says)) return false;
   if (mark.explicit) return mark.label !== "Takeaway" || isRule(says);
   if (codeIn(says).some((code) => IDENTIFIER.test(code))) return false;
   return isRule(says) || (mark.label === "Decision" && REASON.test(says));

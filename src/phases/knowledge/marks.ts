@@ -5,6 +5,7 @@ import { MARK_WORD } from "../../brain/layouts/memory";
 import {
   type Block,
   calloutOf,
+  endOfJotting,
   followsAdmonition,
   headingLevel,
   isRule,
@@ -55,6 +56,9 @@ const OTHER_SENSE =
 /** The words that may stand beside a label and leave its meaning alone. Any other word may reverse it. */
 const QUALIFIER =
   /^(?:key|main|major|important|final|other|more|some|my|our|the|today|today['’]s|i|we|what|things|technical|design|architectur(?:e|al)|implementation|made|taken|learnt|logs?|notes|insights|and|trade-?offs|rationale)$/i;
+/** What a heading may name beside its label, and still head only marked items. */
+const OF_A_MARK =
+  /\b(?:insights?|trade-?offs?|rationale|reason\w*|why|agreements?|conclusions?|tips|pitfalls|mistakes|rules)\b|\d/i;
 /** The kinds of callout that give advice. The others inform, sum up, ask or quote, and templates are full of them. */
 const ADVICE = /^(note|tip|hint|important|warning|caution|attention|danger)$/i;
 /** A heading or a lead-in over what was not decided after all. */
@@ -98,6 +102,9 @@ export function marksIn(body: string, title: string): Mark[] {
     }
     if (framing.isUnsettled || (found.length === 0 && framing.leadIns.some((each) => UNDECIDED.test(each.text))))
       continue;
+    // Lines that were jotted one under another are no single statement, and do not introduce one.
+    const isJotted = ({ start, end }: Block): boolean => endOfJotting(body.slice(start, end)) !== undefined;
+    if (found.length === 0 && placed && [block, ...framing.leadIns.map((each) => each.block)].some(isJotted)) continue;
     if (found.length === 0 && placed && !leadsIn(block, text) && !(kind === "quote" && calloutOf(text)))
       found.push({ label: placed, start, end: block.treeEnd, block, explicit: false });
     const leadIns = found.length > 0 ? meaningful(framing.leadIns) : [];
@@ -168,7 +175,9 @@ function explicitMarks(block: Block, body: string): Mark[] {
     if ((struck[run]?.[0] ?? text.length) < prefix.index) return [];
     const start = block.start + (block.kind === "item" ? 0 : prefix.index + prefix[0].search(/[^>\s]/));
     const next = prefixes[index + 1];
-    const end = next ? block.start + text.slice(0, next.index).trimEnd().length : last;
+    const whole = next ? block.start + text.slice(0, next.index).trimEnd().length : last;
+    const jotted = endOfJotting(body.slice(start, Math.min(whole, block.end)));
+    const end = jotted === undefined ? whole : start + jotted;
     const before = index === 0 ? text.slice(0, start - block.start).replace(/[>\s]{1,20}$/, "") : "";
     const leadIns = announces(before) ? [lastSentence(before)] : [];
     return [{ label: labelOf(prefix[1] ?? "") ?? "Note", start, end, block, explicit: true, leadIns }];
@@ -196,14 +205,17 @@ export function opensWithLabel(text: string): boolean {
   return text.search(PREFIX) === 0;
 }
 
-/** The label that a heading or short item above a block gives it. A note's title labels only what is right under it. */
+/**
+ * The label that a heading or short item above a block gives it. A note's title labels only what is right under it, and
+ * only if it is nothing but a label. A note called "Lessons from the fair" is itself the page on those.
+ */
 function labelAbove(block: Block, body: string, title: string, ended: ReadonlySet<Block>): string | undefined {
   for (let above = block.parent; above && !ended.has(above); above = above.parent) {
     const text = body.slice(above.start, above.end);
     if (above.kind !== "heading" && wordCount(text) > 3) return undefined;
     const opening = body.slice(Math.max(0, above.start - 3), above.start).replace(/^\n/, "");
     const isTitle = text === title || (headingLevel(opening) === 1 && opening.length === 2);
-    const label = isTitle && above !== block.parent ? undefined : headingLabel(text);
+    const label = isTitle && (above !== block.parent || !isPlainLabel(text)) ? undefined : headingLabel(text);
     if (label) return label;
   }
   return undefined;
@@ -214,7 +226,14 @@ export function headingLabel(heading: string): string | undefined {
   const word = wordCount(heading) <= 8 && !OTHER_SENSE.test(heading) ? HEADING.exec(heading)?.[0] : undefined;
   // What ends a sentence is no lead-in, so whatever more it says would be lost. "Learning" mostly names an activity.
   const mustBePlain = ENDS_SENTENCE.test(heading) || word?.toLowerCase() === "learning";
-  return word && (!mustBePlain || isPlainLabel(heading)) ? labelOf(word) : undefined;
+  return word && (!mustBePlain || isPlainLabel(heading)) && !isMixed(heading) ? labelOf(word) : undefined;
+}
+
+/** Under a heading such as "Notes and decisions", nothing tells which item is which. */
+function isMixed(heading: string): boolean {
+  const parts = heading.split(/ and |[&/+,]/i).filter((part) => /\p{L}/u.test(part));
+  const isOther = (part: string): boolean => !HEADING.test(part) && !OF_A_MARK.test(part);
+  return parts.some(isOther) && parts.some((part) => HEADING.test(part) && isPlainLabel(part));
 }
 
 function labelOf(word: string): string | undefined {

@@ -6,6 +6,7 @@ import { type Block, comparable } from "../../markdown";
 import { terms } from "../../search";
 import type { Marked } from "./lasting";
 import { blocksAbove, headingLabel } from "./marks";
+import { teaches } from "./teaching";
 
 /** What comes in this many episodes is routine. */
 const REPEATS = 3;
@@ -28,8 +29,7 @@ export function withoutRoutine<Item extends Marked>(items: readonly Item[]): Ite
   const left = new Set(
     [
       ...routine,
-      ...standing,
-      ...long,
+      [...standing, ...long].flat().filter((item) => !teaches(item)),
       labelsOfForm(items),
       placed.filter(({ says }) => OPENS_WITH_TIME.test(says)),
     ].flat(),

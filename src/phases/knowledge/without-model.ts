@@ -12,15 +12,17 @@ import { holdsClaims, observationsOf, quotableBody } from "../../brain/sources";
 import { type Block, codeIn, outlineOf, sentencesOf } from "../../markdown";
 import { type Claim, quotationsOf } from "../../review/claims/claim";
 import { sourceHash } from "../../review/identity";
+import type { Operation } from "../../review/proposal";
 import { Repeats, termSet } from "../../search";
 import { countQueued, pendingOperations } from "../shared/pending";
 import { limit, type PhaseContext } from "../shared/phase";
 import type { Episode } from "./episodes";
-import { type Batch, homeOf, kindOf, ownLog } from "./homes";
+import { type Batch, canFile, homeOf, kindOf, ownLog } from "./homes";
 import { isLasting, isRule, lastsFromAgent, type Marked } from "./lasting";
 import { blocksAbove, headingLabel, isPlainLabel, marksIn, withoutLabel } from "./marks";
 import { withoutRoutine } from "./routine";
 import { type Subject, subjectFinder } from "./subjects";
+import { teaches } from "./teaching";
 import { type Destination, noteDraft, READING_PHASES } from "./topics";
 import { plainWords, verbatimClaim, writable } from "./verbatim";
 import {
@@ -61,9 +63,12 @@ export async function proposeMarkedNotes(episodes: readonly Episode[], context: 
   const subjectOf = subjectFinder(context);
   const wasDeclined = declinedBacklog(context);
   const lasting = marked.filter(
-    (item) => isLasting(item) && !isPieceOfRecord(item) && (!brain.layout.isFastMoving || lastsFromAgent(item)),
+    (item) =>
+      isLasting(item) &&
+      !isPieceOfRecord(item) &&
+      (!brain.layout.isFastMoving || lastsFromAgent(item) || teaches(item)),
   );
-  const whole = new Set(withWholeLists(withoutTorn(lasting, marked)));
+  const whole = new Set(withWholeLists([...new Set([...withoutTorn(lasting, marked), ...lasting.filter(teaches)])]));
   const withSubject = (item: Item): Item => ({ ...item, subject: subjectOf(item.note, item.mark, leansOnStory(item)) });
   const placed = fresh
     .filter((item) => whole.has(item))
@@ -91,7 +96,7 @@ export async function proposeMarkedNotes(episodes: readonly Episode[], context: 
 
 /** An episode that lists many things with neither a label nor a subject is a report, and is itself the page on them. */
 function withoutReports(items: readonly Item[]): Item[] {
-  const loose = items.filter(({ subject, mark }) => !subject && !mark.explicit);
+  const loose = items.filter((item) => !item.subject && !item.mark.explicit && !teaches(item));
   const reports = [...groupBy(loose, ({ note }) => note).values()].filter(({ length }) => length > MOST_LOOSE);
   const left = new Set(reports.flat());
   return items.filter((item) => !left.has(item));
@@ -166,12 +171,23 @@ async function proposeTogether(items: readonly Item[], context: PhaseContext): P
   const placed = taken.map(({ claim, inPlace }) => (inPlace && places.has(placeOf(inPlace)) ? inPlace : claim));
   const claims = [...groupBy(placed, placeOf).values()].flat();
   const how = "marked by the writer and taken word for word";
-  const draft = noteDraft(context, homeOf(batchOf(taken, claims), context), claims, { how, stamp: false });
-  await context.propose({ ...draft, joins: READING_PHASES });
+  const home = homeOf(batchOf(taken, claims), context);
+  const draft = noteDraft(context, home, claims, { how, stamp: false });
+  const operations = [...(draft.operations ?? []), ...announcing(home, context)];
+  await context.propose({ ...draft, operations, joins: READING_PHASES });
 }
 
-function binds({ mark, says }: Item): boolean {
-  return mark.label === "Decision" || isRule(says);
+/** An agent opens only the pages that it is told of. A store with an index lists each new one anyway. */
+function announcing({ path, existing }: Destination, context: PhaseContext): Operation[] {
+  const { startup, index } = context.brain.layout;
+  const file = startup && !index && !existing ? context.shared.note(startup.path) : undefined;
+  return file && file.path !== path && canFile(file, context) ? [{ op: "enter", path: file.path, note: path }] : [];
+}
+
+/** A lesson on one tool is looked up when it is needed, unless the writer made a standing order of it. */
+function binds(item: Item): boolean {
+  const { mark, says } = item;
+  return mark.label === "Decision" || (isRule(says) && (!teaches(item) || (mark.explicit && isStandingOrder(item))));
 }
 
 function leansOnStory(item: Item): boolean {
@@ -222,6 +238,9 @@ function standingAlone(item: Item, { brain }: PhaseContext): Item | undefined {
     ...item,
     claim: verbatimClaim(episode, { ...mark, leadIns }, brain),
   });
+  // An agent tells a story before each lesson. One that teaches needs neither that, nor the heading of that day's list.
+  if (brain.layout.isFastMoving && teaches(item))
+    return withLeadIns(mark.leadIns?.filter((text) => !headingLabel(text)) ?? []);
   // With no page to give it a setting, what ends a story means little. An agent words much of its work as rules.
   const isOfTheWork = brain.layout.isFastMoving && mark.label !== "Decision" && !isStandingOrder(item);
   if (leansOnStory(item) || (isOfTheWork && endsStory(item))) return undefined;
@@ -231,7 +250,7 @@ function standingAlone(item: Item, { brain }: PhaseContext): Item | undefined {
     return { ...withLeadIns(mark.leadIns?.filter((text) => !isLabel(text)) ?? []), inPlace: item.claim };
   }
   if (brain.layout.isFastMoving && !mark.explicit && headings.length > 0) return undefined;
-  if (mark.label === "Takeaway" && note.type !== "daily") return undefined;
+  if (mark.label === "Takeaway" && (note.type !== "daily" || namesTopic(note.title))) return undefined;
   const heading = headings.find((text) => !headingLabel(text));
   const isSubject = heading && heading.length <= LONGEST_HEADING && namesTopic(heading) && !/\d/.test(heading);
   return isSubject && !mark.leadIns?.length ? withLeadIns([heading]) : item;

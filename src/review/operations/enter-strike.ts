@@ -8,7 +8,8 @@ import { parseNote } from "../../brain/notes/parse-note";
 import { asksForPrivacy } from "../../brain/notes/private-mark";
 import { define, type Effects, notePath, type WorkingFiles } from "./definition";
 import { setField } from "./field-edit";
-import { entryLine, hookFrom, hookOf, isEntryOf, mentions, withLine, withoutNote } from "./index-lines";
+import { hookFrom, hookOf, isEntryOf, mentions, withoutNote } from "./index-lines";
+import { withEntryFor } from "./index-places";
 import { retraction } from "./retraction";
 import { descriptionIn, isSummaryOf } from "./summaries";
 
@@ -35,7 +36,7 @@ export const enter = define({
     if (text === undefined || indexes.some((each) => mentions(files.open(each).after ?? "", each, listed))) return;
     const note = parseNote(listed, { text, editable: true }, layout);
     if (asksForPrivacy(note)) return;
-    const edited = withLine(file.after ?? "", entryLine(note, path, title), note);
+    const edited = withEntryFor(file.after ?? "", path, note, files.brain, title);
     if (layout.startup?.path !== path || !overrun(edited, layout.startup)) file.after = edited;
   },
 });

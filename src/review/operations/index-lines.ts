@@ -2,17 +2,14 @@
 import { posix } from "node:path";
 import { fold, folderOf, oneLine, stemOf, withoutExtension } from "../../base";
 import type { Snapshot } from "../../brain/brain";
+import { readFiledItems } from "../../brain/layouts/filed-items";
 import { markdownLink } from "../../brain/layouts/plain";
-import { type IndexLine, indexLines, memoryTypeOf } from "../../brain/listings";
+import { type IndexLine, indexLines } from "../../brain/listings";
 import { bodyOf, type Note } from "../../brain/notes/note";
 import {
   endOfItem,
   firstText,
-  headingLevel,
   indentOf,
-  isHeading,
-  isListItem,
-  lineEndOf,
   linksIn,
   openingSentences,
   outdent,
@@ -58,11 +55,13 @@ export function mentions(text: string, from: string, path: string): boolean {
   );
 }
 
-/** `- [Title](slug.md) — hook` */
+/** `- [Title](slug.md) — hook`. A list of filed items has no summary, and its title says what it holds. */
 export function entryLine(note: Note, from: string, title?: string): string {
   const words = /\s/.test(note.title) ? note.title : note.title.replace(/[-_]+/g, " ");
   const named = title ?? words.charAt(0).toUpperCase() + words.slice(1);
-  const hook = hookFrom(firstText(note.fields, "description") ?? openingOf(bodyOf(note)) ?? named);
+  const opening = openingOf(bodyOf(note)) ?? named;
+  const isList = readFiledItems(bodyOf(note)).length > 0;
+  const hook = hookFrom(firstText(note.fields, "description") ?? (isList ? "" : opening));
   return `- ${markdownLink({ ...note, title: named }, from)}${hook && ` — ${hook}`}`;
 }
 
@@ -78,29 +77,6 @@ function openingOf(body: string): string | undefined {
     kind === "heading" || kind === "code" ? [] : withoutQuoteMarks(body.slice(start, end)),
   );
   return texts.find((text) => proseLines(text.trim()).length > 0)?.split(/\n\s*(?:Source: |\*\*)/)[0];
-}
-
-/** Adds a line under a heading that is named for the note's type, else in the section with its like, else at the end. */
-export function withLine(text: string, line: string, note: Note): string {
-  const lines = text === "" ? [] : indexLines(text);
-  const type = memoryTypeOf(note) ?? "";
-  const own = lines.findIndex(({ text }) => isHeading(text) && type && fold(text).split(/s?\W+/).includes(fold(type)));
-  const next = lines.findIndex((each, index) => index > own && isHeading(each.text));
-  const within = (index: number): boolean => own < 0 || (index >= own && (next < 0 || index < next));
-  const isAlike = ({ isEntry, links }: IndexLine): boolean =>
-    isEntry && stemOf(links[0]?.target ?? "").startsWith(`${type}_`);
-  const lastAlike =
-    own < 0 && type && lines.some(({ text }) => headingLevel(text) > 1) ? lines.findLastIndex(isAlike) : -1;
-  const lastEntry = lastAlike >= 0 ? lastAlike : lines.findLastIndex((each, index) => within(index) && each.isEntry);
-  let after = lastEntry >= 0 ? lastEntry : lines.findLastIndex((each, index) => within(index) && each.text.trim());
-  while (/^\s+\S/.test(lines[after + 1]?.text ?? "")) after++;
-
-  const eol = lineEndOf(text);
-  const texts = lines.map((each) => each.text);
-  const before = texts.slice(0, after + 1).join("");
-  const followsList = lastEntry >= 0 || after < 0 || isListItem(texts[after]?.trimStart() ?? "");
-  const gap = (/(^|\n)$/.test(before) ? "" : eol) + (followsList ? "" : eol);
-  return before + gap + line + eol + texts.slice(after + 1).join("");
 }
 
 /** Takes out the entries for a note that is gone. In prose its link is left as its words. */

@@ -1,0 +1,77 @@
+import { expect, test } from "vitest";
+import { daily, makeBrain } from "../support/brain";
+
+const STARTUP = "# Memory\n\n## People\n\n- Ines runs the bakery.\n\n## Lessons\n\n- Ask before ordering flour.\n";
+/** Two more logs with the heading, which makes it a field of a form. */
+const FORM = {
+  "memory/2026-09-01.md": "## Lessons Learned\n\n- A quiet shift went by as usual\n",
+  "memory/2026-09-02.md": "## Lessons Learned\n\n- Planning ahead really pays off\n",
+};
+
+async function proposedIn(files: Record<string, string>) {
+  const brain = makeBrain(files);
+  await brain.engine.run({ only: ["consolidate"] });
+  const quotes = (await brain.engine.queue()).flatMap(({ claims }) => claims.map(({ evidence }) => evidence.quote));
+  return { brain, quotes };
+}
+
+const workspace = (log: string, more = {}) =>
+  proposedIn({ "SOUL.md": "Be kind.\n", "MEMORY.md": STARTUP, ...FORM, "memory/2026-10-05.md": log, ...more });
+
+test.each([
+  "Use `till export --day` for the takings",
+  "Never feed the label printer an unbounded batch of orders",
+  "The label printer on the Zebra driver cannot rotate barcodes",
+  "`ofenctl` kennt nur Celsius und rundet jede Temperatur ab",
+])("a heading that every log has still gives a lesson that teaches: %s", async (lesson) => {
+  const log = `## 09:10 Till\n\nIt hung.\n\n### Lessons Learned\n\n- Teamwork makes all the difference\n- ${lesson}\n`;
+  expect((await workspace(log)).quotes).toEqual([lesson]);
+});
+
+test.each([
+  "Always have a plan",
+  "The export returned `total` where the sheet expected gross takings",
+  "Use `till export` for now",
+  "Must use the `slow` flag",
+  "Check `till` against https://example.org/till",
+  "Use `till` well\n  - and much else besides",
+])("but not %j", async (item) => {
+  expect((await workspace(`## Lessons Learned\n\n- ${item}\n`)).quotes).toEqual([]);
+});
+
+test.each(["\n", "\r\n"])("lessons on tools get a page, to which the startup file leads: %j", async (eol) => {
+  const startup = STARTUP.replaceAll("\n", eol);
+  const log = "## Till fix\n\nIt hung for an hour.\n\n**Lesson:** Avoid `till sync` twice at once.\n";
+  const { brain } = await workspace(log, { "MEMORY.md": startup });
+  await brain.engine.accept("all");
+  const pointer = "\n## More notes\n- [Decisions and lessons](memory/topics/decisions-and-lessons.md)\n";
+  expect(brain.read("MEMORY.md")).toBe(startup + pointer.replaceAll("\n", eol));
+  expect(brain.read("memory/topics/decisions-and-lessons.md")).toContain("Avoid `till sync` twice at once.");
+  expect((await brain.engine.run({ only: ["consolidate"] })).proposed).toBe(0);
+  await brain.engine.undo("all");
+  expect(brain.read("MEMORY.md")).toBe(startup);
+});
+
+test("an agent's decision to wait is over with its day", async () => {
+  expect((await workspace("Decision: wait for the vendor rather than patch it\n")).quotes).toEqual([]);
+});
+
+test.each([
+  ["a title that says more than a label", "# Lessons from the fair\n\n- The stall by the gate sells most\n"],
+  ["a heading for two kinds of item", "## Notes and decisions\n\n- The stall by the gate sells most\n"],
+  ["a heading for two kinds of item", "## Decisions / action items\n\n- The stall by the gate sells most\n"],
+  ["jotted lines", "## Lessons\n\nBring more change\nAsk for the gate stall\nRye sells out first\n"],
+  ["an item under jotted lines", "## Lessons\n\nBring change\nBook early\n- the gate stall sells most\n"],
+  ["a question with an answer under it", "## Lessons\n\n- Which stall sells most?\n  - The one by the gate\n"],
+])("nothing is marked by %s", async (_, body) => {
+  expect((await proposedIn(daily("2026-10-05", body))).quotes).toEqual([]);
+});
+
+test.each([
+  ["Decision: close on Mondays\nRing the miller about rye\n", "Decision: close on Mondays"],
+  ["Decision: close on Mondays\nReason: nobody comes\n", "Decision: close on Mondays\nReason: nobody comes"],
+  ["## Decisions and rationale\n\n- Close on Mondays from now\n", "Close on Mondays from now"],
+  ["## Decisions on salt and pepper\n\n- Buy both by the sack\n", "Buy both by the sack"],
+])("%j gives one statement", async (body, quote) => {
+  expect((await proposedIn(daily("2026-10-05", body))).quotes).toEqual([quote]);
+});

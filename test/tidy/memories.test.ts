@@ -216,3 +216,23 @@ test.each([
   const brain = oldBrain({ "SOUL.md": "# Soul\n", "MEMORY.md": `# Memory\n\n## Log\n${entry}` });
   expect(await tidy(brain)).toEqual([]);
 });
+
+test("done work that describes code stays until the index is crowded", async () => {
+  const line = "- [Ferry](ferry.md) — DONE, the ferry books itself";
+  const files = memory("ferry", "Bookings go through `BookingDesk`.", "project");
+  expect(await tidy(store([line], files))).toEqual([]);
+  const crowded = store([line, "", ...Array.from({ length: 170 }, (_, at) => `Berth ${at} is free.`), ""], files);
+  expect((await tidy(crowded)).map(({ kind }) => kind)).toEqual(["archive"]);
+});
+
+test("what is superseded moves, whatever it describes or left undone", async () => {
+  const files = memory("ferry", "Faxes go through `FaxDesk`.\n\n- [ ] Buy paper", "project");
+  expect((await tidy(store(["- [Ferry](ferry.md) — SUPERSEDED by the form"], files))).length).toBe(1);
+});
+
+test.each([
+  "## Archived\n\nOlder detail is in `memory/old/piers.md`.",
+  "## Booking form (DONE)\n\nIt runs at https://example.org/book.",
+])("a section that leads somewhere stays: %j", async (section) => {
+  expect(await tidy(makeBrain({ "SOUL.md": "Be kind.\n", "MEMORY.md": `# Memory\n\n${section}\n` }))).toEqual([]);
+});

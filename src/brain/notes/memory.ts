@@ -82,6 +82,11 @@ export function loadOf(text: string, { lines, bytes, characters }: Startup): num
   );
 }
 
+/** Whether a startup file takes up more than four fifths of what the agent loads. */
+export function isCrowded(text: string, startup: Startup): boolean {
+  return loadOf(text, startup) > 80;
+}
+
 function lineCount(text: string): number {
   return text === "" ? 0 : text.replace(/\n$/, "").split("\n").length;
 }

@@ -1,17 +1,13 @@
 /** How a memory's line says that its work is over, and that nothing of it is. */
 
 import { daysBetween, parseDay } from "../../base";
-import { hasOpenBox } from "../../markdown";
+import { codeIn, hasOpenBox } from "../../markdown";
 import { commands } from "./rules";
 
-const OVER =
-  "done|finished|completed?|shipped|resolved|closed|superseded|historical|obsolete|abandoned|cancell?ed|archived";
+/** What is done has left something that stands. What is void has not. */
+const DONE = "done|finished|completed?|shipped|resolved|closed";
+const VOID = "superseded|historical|obsolete|abandoned|cancell?ed|archived";
 const WHEN = String.raw`(?:\s+(?:on|in|as of))?(?:\s+\d[\d./-]*|\s+[a-z]{3,9}\.? \d[\d ]*)?`;
-/** A clause that is only the mark, perhaps with a day or a successor. "Closed captions" is none. */
-const BARE = new RegExp(`^(?:(?:all|now|fully) )?(?:${OVER})(?:${WHEN}| (?:by|in favou?r of) .*)$`, "i");
-/** In capitals the mark may open any clause, or close the title. */
-const LOUD = new RegExp(`^(?:(?:ALL|all|now|fully) )?(?:${OVER.toUpperCase()})\\b`);
-const LOUD_AT_END = new RegExp(`\\b(?:${OVER.toUpperCase()})$`);
 const TICKED = /^\s*[-*+] (?:\[x\] |~~.*~~\s*$)|(?:^|[—–:-] )\s*✅/imu;
 const CLAUSE_END = /[;:,()[\]—–|]|\.(?:\s|$)| - /;
 
@@ -28,12 +24,31 @@ const CURRENT_DAYS = 14;
 const GUIDES =
   /\b(?:gotchas?|lessons?|pitfalls?|beware|remember|warning|should|how to)\b|(?:^|[.;:,—–(-] ?)(?:use|keep|prefer|avoid|run|check)\b/i;
 
-/** Whether an entry's words mark it as finished or superseded, whatever else they say. `title` is its link's label. */
+/** Whether an entry's words bear a mark, whatever else they say. `title` is its link's label. */
+type MarkTest = (words: string, title?: string) => boolean;
+
+function markTest(marks: string): MarkTest {
+  // A clause that is only the mark, perhaps with a day or a successor. "Closed captions" is none.
+  const bare = new RegExp(`^(?:(?:all|now|fully) )?(?:${marks})(?:${WHEN}| (?:by|in favou?r of) .*)$`, "i");
+  // In capitals the mark may open any clause, or close the title.
+  const loud = new RegExp(`^(?:(?:ALL|all|now|fully) )?(?:${marks.toUpperCase()})\\b`);
+  const loudAtEnd = new RegExp(`\\b(?:${marks.toUpperCase()})$`);
+  return (words, title = "") => {
+    const clauses = `${title};${words}`.split(CLAUSE_END).map((clause) => clause.replace(/[*_`~]|✅/gu, "").trim());
+    return loudAtEnd.test(title) || clauses.some((clause) => bare.test(clause) || loud.test(clause));
+  };
+}
+
+const isMarkedDone = markTest(DONE);
+export const isMarkedVoid = markTest(VOID);
+
 export function isMarkedOver(words: string, title = ""): boolean {
-  const clauses = `${title};${words}`.split(CLAUSE_END).map((clause) => clause.replace(/[*_`~]|✅/gu, "").trim());
-  return (
-    TICKED.test(words) || LOUD_AT_END.test(title) || clauses.some((clause) => BARE.test(clause) || LOUD.test(clause))
-  );
+  return TICKED.test(words) || isMarkedDone(words, title) || isMarkedVoid(words, title);
+}
+
+/** Whether a text names code, files or addresses. Done work that does so is the agent's map of what was built. */
+export function mapsWhatStands(text: string): boolean {
+  return codeIn(text).length + (text.match(/:\/\/|(?<![`\w/.-])[\w.~-]*\/[\w./-]+\.\w{1,4}\b/g)?.length ?? 0) > 0;
 }
 
 /** Whether words say that some of the work is left, or tell the agent how to work. */

@@ -4,12 +4,21 @@ import { clipped, groupBy, oneLine, stemOf } from "../../base";
 import { markdownLink } from "../../brain/layouts/plain";
 import { listedIn, memoryTypeOf } from "../../brain/listings";
 import { entriesOf } from "../../brain/notes/entries";
-import type { NoteIndex } from "../../brain/notes/memory";
+import { isCrowded, type NoteIndex } from "../../brain/notes/memory";
 import { bodyOf, isOpen, type Note } from "../../brain/notes/note";
-import { firstText, hasOpenItem, isListItem, sentencesOf, withoutBullet, withoutLinks, wording } from "../../markdown";
+import {
+  boldOpening,
+  firstText,
+  hasOpenItem,
+  isListItem,
+  sentencesOf,
+  withoutBullet,
+  withoutLinks,
+  wording,
+} from "../../markdown";
 import type { GroupDraft, PartDraft } from "../../review/groups";
 import { mentions } from "../../review/operations/index-lines";
-import { isMarkedOver, stillMatters, tellsOfOpenWork } from "../shared/finished-marks";
+import { isMarkedOver, isMarkedVoid, mapsWhatStands, stillMatters, tellsOfOpenWork } from "../shared/finished-marks";
 import { type Item, itemsIn } from "../shared/index-items";
 import type { PhaseContext } from "../shared/phase";
 import { namesRules } from "../shared/rules";
@@ -20,6 +29,7 @@ const TITLE = "Finished work";
 const ARCHIVE =
   /^(?:memory\W)?(?:archived?|done|finished|completed|superseded|historical)(?:\W(?:work|projects|plans|memories))?$/i;
 const NAMES_ARCHIVE = /(?:^|[\W_])archives?(?:[\W_]|$)/i;
+const NAMES_NOTE = /\.md\b|\barchive\w*\//i;
 const LONGEST_LINE = 160;
 
 export const finishedMemories: Mender = {
@@ -28,6 +38,7 @@ export const finishedMemories: Mender = {
     const { startup, index } = context.brain.layout;
     const file = startup && context.shared.note(startup.path);
     if (!file) return [];
+    const needsRoom = isCrowded(file.text, startup);
     const isFreeForm = context.brain.layout.divisionOf(file.path)?.form === "section";
     return [
       {
@@ -36,14 +47,18 @@ export const finishedMemories: Mender = {
         titles: [`Move a finished memory out of ${file.path}`, `Move # finished memories out of ${file.path}`],
         reason:
           "Every session loads that file. These say that they are over, and move as they are to a file that it links to.",
-        parts: index ? finishedEntries(file, index, context) : isFreeForm ? finishedPassages(file, context) : [],
+        parts: index
+          ? finishedEntries(file, index, needsRoom, context)
+          : isFreeForm
+            ? finishedPassages(file, needsRoom, context)
+            : [],
       },
     ];
   },
 };
 
 /** In an index only the line moves, and the memory's own file is not touched. */
-function finishedEntries(file: Note, index: NoteIndex, { brain }: PhaseContext): PartDraft[] {
+function finishedEntries(file: Note, index: NoteIndex, needsRoom: boolean, { brain }: PhaseContext): PartDraft[] {
   const items = itemsIn(file, brain);
   const isArchive = (path: string): boolean =>
     ARCHIVE.test(stemOf(path).replaceAll("_", "-")) ||
@@ -53,7 +68,8 @@ function finishedEntries(file: Note, index: NoteIndex, { brain }: PhaseContext):
   const to = own ?? index.archive;
   return items.flatMap((item) => {
     const [note] = item.notes;
-    if (!item.canMove || !note || note.type !== "knowledge" || note.path === to || !isFinished(item, note)) return [];
+    if (!item.canMove || !note || note.type !== "knowledge" || note.path === to || !isFinished(item, note, needsRoom))
+      return [];
     // The line that leads to an archive, or to any list, is how the agent finds what is in it.
     if (item.isHub || isArchive(note.path) || NAMES_ARCHIVE.test(stemOf(note.path))) return [];
     const words = withoutLinks(withoutBullet(item.line.text));
@@ -61,15 +77,17 @@ function finishedEntries(file: Note, index: NoteIndex, { brain }: PhaseContext):
   });
 }
 
-function isFinished({ line, passage, heading, isRule, notes }: Item, note: Note): boolean {
+/** What is void goes, whatever it left undone. What is done and describes code goes only if the room is needed. */
+function isFinished({ line, passage, heading, isRule, notes }: Item, note: Note, needsRoom: boolean): boolean {
   const [link] = line.links;
   const title = withoutLinks(line.text.slice(link?.start, link?.end));
-  if (isRule || notes.length > 1 || stillMatters(withoutLinks(passage)) || hasOpenItem(bodyOf(note))) return false;
-  if (labelsIn(bodyOf(note)).some(tellsOfOpenWork)) return false;
-  if (isMarkedOver(withoutLinks(line.text), title) || ARCHIVE.test(heading) || "superseded_by" in note.fields)
-    return true;
+  if (isRule || notes.length > 1 || stillMatters(withoutLinks(passage))) return false;
+  if (isMarkedVoid(withoutLinks(line.text), title) || "superseded_by" in note.fields) return true;
+  const [body, description] = [bodyOf(note), firstText(note.fields, "description") ?? ""];
+  if (hasOpenItem(body) || labelsIn(body).some(tellsOfOpenWork)) return false;
+  if (!needsRoom && !isMarkedVoid(description) && mapsWhatStands(withoutLinks(`${passage}\n${body}`))) return false;
+  if (isMarkedOver(withoutLinks(line.text), title) || ARCHIVE.test(heading)) return true;
   // The line may be older than what the memory says of itself. A reference is for looking up, whatever it describes.
-  const description = firstText(note.fields, "description") ?? "";
   return (
     memoryTypeOf(note) !== "reference" && !stillMatters(description) && (!isOpen(note) || isMarkedOver(description))
   );
@@ -81,15 +99,19 @@ function labelsIn(body: string): string[] {
 }
 
 function subjectOf(line: string): string | undefined {
-  return /^\*\*(.+?)\*\*/.exec(withoutBullet(withoutLinks(line)))?.[1];
+  return boldOpening(withoutLinks(line));
 }
 
 /** In a free-form file, a section goes whose heading is marked, and elsewhere an item that names its own subject. */
-function finishedPassages(file: Note, { brain }: PhaseContext): PartDraft[] {
+function finishedPassages(file: Note, needsRoom: boolean, { brain }: PhaseContext): PartDraft[] {
   const to = brain.layout.knowledgePath({ title: TITLE, topic: TITLE, wanted: false });
+  const isStillOfUse = (mark: string, text: string): boolean =>
+    !needsRoom && !isMarkedVoid(mark, mark) && mapsWhatStands(text);
   const sections = entriesOf(file, brain.layout).flatMap(({ title, text }) => {
     const isOver = (isMarkedOver(title, title) || ARCHIVE.test(title)) && !namesRules(title);
     if (!isOver || !text.trim() || stillMatters(`${title}\n${text}`) || mentions(text, file.path, to)) return [];
+    // A section that says where old things were put is the way to them.
+    if (ARCHIVE.test(title) ? NAMES_NOTE.test(text) : isStillOfUse(title, text)) return [];
     const start = file.text.indexOf(text);
     const heading = file.text.lastIndexOf("\n", file.text.lastIndexOf(title, start)) + 1;
     return [{ title, passage: file.text.slice(heading, start + text.length).replaceAll("\r\n", "\n") }];
@@ -112,6 +134,7 @@ function finishedPassages(file: Note, { brain }: PhaseContext): PartDraft[] {
       !isRule &&
       isMarkedOver(words, subject) &&
       isOnlyMark(passage) &&
+      !isStillOfUse(words, passage) &&
       !stillMatters(passage) &&
       !sections.some((section) => section.passage.includes(passage))
     );

@@ -2,7 +2,7 @@
 
 import { clipped, counted, groupBy, oneLine, slug, stemOf } from "../../base";
 import { markdownLink } from "../../brain/layouts/plain";
-import { type NoteIndex, overrun } from "../../brain/notes/memory";
+import { isCrowded, loadOf, type NoteIndex } from "../../brain/notes/memory";
 import type { Note } from "../../brain/notes/note";
 import { firstText, withoutLinks } from "../../markdown";
 import type { GroupDraft, PartDraft } from "../../review/groups";
@@ -15,9 +15,8 @@ import { type Item, itemsIn, textLeftIn } from "../shared/index-items";
 import type { PhaseContext } from "../shared/phase";
 import type { Mender } from "./mender";
 
-/** An index is crowded above this share of what the agent loads, and is folded until it is within the second. */
-const CROWDED = 0.8;
-const ROOMY = 0.6;
+/** A crowded index is folded until it takes up so many percent of what the agent loads. */
+const ROOMY = 60;
 /** Fewer entries are not worth the file that the agent would have to open. */
 const LEAST_IN_A_HUB = 4;
 const LONGEST_HOOK = 200;
@@ -46,20 +45,16 @@ export const hubs: Mender = {
 /** The largest subjects first, and no more than it takes. */
 function folds(file: Note, index: NoteIndex, context: PhaseContext): PartDraft[] {
   let text = textLeftIn(file.path, context);
-  if (!isOver(text, index, CROWDED)) return [];
+  if (!isCrowded(text, index)) return [];
   const parts: PartDraft[] = [];
   for (const [subject, items] of subjectsOf(itemsIn({ path: file.path, text }, context.brain), context)) {
-    if (!isOver(text, index, ROOMY)) break;
+    if (loadOf(text, index) <= ROOMY) break;
     const transfer = transferOf(subject, items, file, index);
     text = withoutPassages(text, transfer).rest;
     const line = `“${subject}”: ${counted(items.length, "entry", "entries")} move to ${transfer.to}.`;
     parts.push({ targets: [file.path], about: slug(subject), line, operations: [transfer] });
   }
   return parts;
-}
-
-function isOver(text: string, { path, lines, bytes }: NoteIndex, share: number): boolean {
-  return overrun(text, { path, lines: lines && lines * share, bytes: bytes && bytes * share }) !== undefined;
 }
 
 /** A subject is one of the owner's headings, or else the word with which the files' names open. */

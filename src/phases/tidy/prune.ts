@@ -11,7 +11,7 @@ import { indexFiles } from "../../brain/notes/layout";
 import { overrun } from "../../brain/notes/memory";
 import { isEpisode, type Note, writtenBody } from "../../brain/notes/note";
 import { commitName } from "../../brain/sources";
-import { isHeading } from "../../markdown";
+import { firstText, isHeading } from "../../markdown";
 import type { Evidence } from "../../review/claims/claim";
 import type { Choice, Draft, SupersedeOperation } from "../../review/proposal";
 import { type Statement, statementsOf } from "../knowledge/statements";
@@ -149,6 +149,9 @@ const LIMIT =
 /** A span with both its days stays true after the second: it says when something was, and sets no limit. */
 const SPAN = /\d{4}-\d\d-\d\d\W{1,3}(?:through|until|till) \d{4}-\d\d-\d\d/gi;
 
+/** A fact, its reason and its use take about so many sentences. */
+const MOST_OF_ONE_FACT = 4;
+
 interface Sign {
   readonly why: string;
   readonly evidence: readonly Evidence[];
@@ -159,14 +162,19 @@ export async function askAboutStale(context: PhaseContext): Promise<void> {
   const { brain, settings } = context;
   const asked = countQueued(context);
   for (const note of standingKnowledge(context)) {
-    for (const statement of statementsOf(note, context)) {
+    const statements = statementsOf(note, context);
+    for (const statement of statements) {
       const sign = signOf(statement.says, context);
       if (!sign) continue;
+      const summary = firstText(note.fields, "description") ?? "";
+      const isGist = statements.length <= MOST_OF_ONE_FACT || signOf(summary, context)?.why === sign.why;
+      // A date deep in a long memory is seen only by an agent that opens it, which can tell that the day has passed.
+      if (brain.layout.index && !isGist && sign.evidence.length === 0) continue;
       if (asked() >= settings.staleMemories) {
         context.next("Ask about more stale memories.");
         return;
       }
-      if ((await context.propose(questionOf(statement, sign, context))).status !== "queued") continue;
+      if ((await context.propose(questionOf(statement, sign, isGist, context))).status !== "queued") continue;
       // One answer may remove the file that a second question is about.
       if (brain.layout.index) break;
     }
@@ -189,7 +197,8 @@ function signOf(says: string, { today, outside }: PhaseContext): Sign | undefine
   return undefined;
 }
 
-function questionOf(statement: Statement, sign: Sign, { brain, today }: PhaseContext): Draft {
+/** Only a statement that is the gist of its memory can be a reason to remove all of that. */
+function questionOf(statement: Statement, sign: Sign, isGist: boolean, { brain, today }: PhaseContext): Draft {
   const { path, topic, written } = statement;
   const evidence = [statement.evidence, ...sign.evidence];
   const note = brain.notes.get(path);
@@ -216,7 +225,7 @@ function questionOf(statement: Statement, sign: Sign, { brain, today }: PhaseCon
     targets: [path],
     evidence,
     choices: [
-      ...(note && index && !isLinked ? [removal(note, writtenBody(note))] : []),
+      ...(note && index && isGist && !isLinked ? [removal(note, writtenBody(note))] : []),
       { ...choice("supersede", "Mark it as no longer holding", stays, [mark]), evidence: [...sign.evidence] },
       noChange("It still holds", "supersede"),
     ],

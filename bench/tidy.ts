@@ -17,7 +17,7 @@ import { readQueue } from "../src/review/state/records";
 import { foamCli } from "./speed/processes";
 
 const CYCLES = 3;
-const SORTS = /^(conflict|same-pages|empty)/;
+const SORTS = /^(conflict|web-page-copies|likely-copies|same-pages|empty)/;
 
 function hashesOf(root: string): Map<string, string> {
   const files = readdirSync(root, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());

@@ -73,11 +73,11 @@ const CONFLICT_MARKS = [
   // Google Drive.
   / ?\[conflict(?: \d+)?\]|_conf\(\d+\)/,
 ];
-/** OneDrive adds the computer's name, which can be told only if Windows or macOS chose it. Then Resilio and Sync.com. */
+/** OneDrive adds the computer's name, which can be told only if Windows or macOS chose it. Then Resilio, Sync.com and `git mergetool`. */
 const CASED_CONFLICT_MARK =
-  /-(?:DESKTOP|LAPTOP)-[A-Z\d]{7,8}(?:-\d+)?$|-[^-]+['’]s (?:MacBook(?: Air| Pro)?|iMac|Mac mini|Mac Studio)(?: \(\d+\)|-\d+)?$|\.Conflict\d*$|-CONFLICT-\d+$/;
+  /-(?:DESKTOP|LAPTOP)-[A-Z\d]{7,8}(?:-\d+)?$|-[^-]+['’]s (?:MacBook(?: Air| Pro)?|iMac|Mac mini|Mac Studio)(?: \(\d+\)|-\d+)?$|\.Conflict\d*$|-CONFLICT-\d+$|_(?:LOCAL|REMOTE|BASE|BACKUP)_\d{2,7}$/;
 const CONFLICT_MARK = new RegExp(`(?:${CONFLICT_MARKS.map((mark) => mark.source).join("|")})$`, "i");
-const MAY_BE_CONFLICT = /[()[]|conflict|TOP-|s i?Mac/i;
+const MAY_BE_CONFLICT = /[()[]|conflict|TOP-|s i?Mac|[ELP]_\d\d+\./i;
 
 /**
  * The path of the file that this one is a sync tool's conflict copy of, whether or not that file still exists.

@@ -27,6 +27,8 @@ const LONGEST_NAME = 5;
 export const NEW_FOR_DAYS = 30;
 /** The notes whose file times stand for the time of the checkout. */
 const SAMPLED = 25;
+/** A folder with so many empty notes is a list of their names, such as books to read or chapters to write. */
+const LIST = { least: 4, share: 0.3 };
 /** What editors call a note that was made by accident. */
 const UNTITLED = /^(?:untitled|new-note)(?:-\d+)?$/;
 /** Sites find `_sidebar.md` and `404.md` by name, and programs need their samples as they are. */
@@ -50,11 +52,31 @@ export function isBlankDaily({ type, written, editable }: Note): boolean {
   return type === "daily" && editable && written.length <= LONGEST_BODY && !written.split(/\r?\n/).some(saysSomething);
 }
 
+/** The empty ones of some notes that no note links to, and that mean nothing by their names or places. */
+export function unneededNotes(among: Iterable<Note>, brain: Snapshot): Note[] {
+  const empty = [...among].filter((note) => isEmptyNote(note) || isBlankDaily(note));
+  const named = groupBy(empty.filter(hasChosenName), ({ path }) => folderOf(path));
+  const isListed = (note: Note): boolean => {
+    const folder = folderOf(note.path);
+    const names = new Set(named.get(folder)?.map(({ path }) => path.replace(/\d+/g, "")));
+    return (
+      folder !== "" &&
+      names.size >= LIST.least &&
+      hasChosenName(note) &&
+      names.size >= (sizes().get(folder)?.length ?? 0) * LIST.share
+    );
+  };
+  const sizes = once(() => groupBy(brain.notes.keys(), folderOf));
+  return empty.filter((note) => !brain.isLinkedTo(note.path) && !hasRole(note, brain) && !isListed(note));
+}
+
+function hasChosenName({ type, path }: Note): boolean {
+  return type !== "daily" && !UNTITLED.test(slug(stemOf(path)));
+}
+
 /** The empty notes that no note, canvas or tool leads to, and that are not new. Git is asked only if there is one. */
 export function abandonedNotes(brain: Snapshot, today: string): Note[] {
-  const unlinked = [...brain.notes.values()].filter(
-    (note) => (isEmptyNote(note) || isBlankDaily(note)) && !brain.isLinkedTo(note.path) && !hasRole(note, brain),
-  );
+  const unlinked = unneededNotes(brain.notes.values(), brain);
   const old = unlinked.filter(oldnessTest(brain, today));
   if (old.length === 0) return [];
   const paths = old.map(({ path }) => path);

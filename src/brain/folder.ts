@@ -171,6 +171,9 @@ export class Folder implements Surroundings {
     if (this.attachmentNames.has(fold(posix.basename(target))) || this.layout.directives?.test(target)) return true;
     if (this.forgotten.isLinkedBy(target)) return true;
     if (reference.role !== "link" && this.epics.has(fold(posix.basename(target)))) return true;
+    // A file whose name opens with a dot, as ".NET" does, is hidden from the brain, and is there all the same.
+    const isHidden = (folder: string): boolean => this.has(`${folder}${target}.md`);
+    if (/^\.[^./]/.test(target) && ["", "pages/", folderOf(from)].some(isHidden)) return true;
     if (!reference.isPath && !/\/.*\.\w+$/.test(target)) return false;
     const path = posix.join(target.startsWith("/") ? "." : folderOf(from), target);
     if (this.has(path) || this.isKeptApart(path)) return true;

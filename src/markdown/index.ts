@@ -10,6 +10,7 @@ export * from "./body-fields";
 export * from "./code";
 export * from "./conflict-markers";
 export * from "./elements";
+export { fenceRepair } from "./fence-repair";
 export * from "./fields";
 export * from "./frontmatter";
 export * from "./header-entries";

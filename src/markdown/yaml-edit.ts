@@ -68,6 +68,19 @@ export function appendYamlItems(
   return splice(yaml, end, end, items.map((item) => `${bullet}${spell(item, last)}${eol}`).join(""));
 }
 
+/** Puts an item in the place of another. Nothing where the key holds no plain list of `length` items. */
+export function replaceYamlItem(
+  yaml: string,
+  key: string,
+  length: number,
+  index: number,
+  item: string,
+): string | undefined {
+  const list = plainList(yaml, key, length);
+  const old = list?.items[index];
+  return old?.range ? splice(yaml, old.range[0], old.range[1], spell(item, old, list?.flow)) : undefined;
+}
+
 /** Nothing where the key holds no plain list of `length` items, or would be left with none. */
 export function removeYamlItem(yaml: string, key: string, length: number, index: number): string | undefined {
   const list = plainList(yaml, key, length);

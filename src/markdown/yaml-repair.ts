@@ -22,6 +22,8 @@ const VALUE = new RegExp(String.raw`^( *- +| *${KEY}:[ \t]+)(\S.*?)(?=[ \t]*$)`,
 /** A value that goes on over indented lines, none of which is a key, an item or a comment. */
 const WRAPPED = new RegExp(String.raw`^(${KEY}: +)([^\s"'|>[{].*(?:\r?\n +(?![-#]|[\w-]+:\s)\S.*)+)(\s*)$`, "u");
 const WIKILINKS = /^\[\[[^[\]]+\]\](?:(?:, *| +)\[\[[^[\]]+\]\])*$/;
+/** A quote that lacks only its end: before one whole link, or a double one before words that do not break off. */
+const UNCLOSED = /^["']\[\[[^[\]"'\\]+\]\]$|^"(?:\[\[[^[\]"\\]+\]\]|[^[\]#"\\]*[\p{L}\p{N}.!?)])$/u;
 /** YAML takes these tags for a comment, so the note is read as having none. */
 const LOST_TAGS = /^(tags?:[ \t]+| *- +)(#[\p{L}_][^\s#,]*(?:,? +#[\p{L}_][^\s#,]*)*)(?=[ \t]*$)/gimu;
 
@@ -137,6 +139,7 @@ function requoted(value: string): string | undefined {
   const inner = value.slice(1, -1);
   const marks = [...value.slice(1).matchAll(new RegExp(`(?<!\\p{L})${mark}|${mark}(?!\\p{L})`, "gu"))];
   const [first] = marks;
+  if (UNCLOSED.test(value)) return value + mark;
   if (!first || value.includes(`\\${mark}`) || /^(["']).*\1, *\1.*\1$/.test(value) || marks.length % 2 === 0)
     return undefined;
   const closesEarly = first.index < inner.length && /[^\s([]/.test(value.charAt(first.index));

@@ -7,7 +7,14 @@ import { type Division, isArchive } from "../brain/notes/entries";
 import { isConflicted } from "../brain/notes/merge-conflicts";
 import { isEpisode, type Note, writtenBody } from "../brain/notes/note";
 import type { SharedView } from "../brain/shared-view";
-import { comparable, findQuotation, withoutBullet, withoutHeadingMark, withoutLinkFolders } from "../markdown";
+import {
+  comparable,
+  fenceRepair,
+  findQuotation,
+  withoutBullet,
+  withoutHeadingMark,
+  withoutLinkFolders,
+} from "../markdown";
 import { isFolding } from "./check-folding";
 import { checkGraph, type TrialBrain } from "./check-graph";
 import { checkInstructions } from "./check-instructions";
@@ -73,6 +80,9 @@ function checkEpisode(
   if (before === undefined || !note || !isEpisode(note)) return;
   if (isFolding(path, proposal, changes, brain)) return;
   if (after === undefined && before === note.written && isBlankDaily(note)) return;
+  // Until its frontmatter is closed, a note's keys are taken for its body.
+  const fence = fenceRepair(before);
+  if (fence && after === fence.mended + before.slice(fence.written.length)) return;
   const archives = changes.filter((each) => layout.originsOf(each.path).includes(path));
   if (division?.appendOnly && isArchiving(division, before, after ?? "", archives)) return;
   const move = proposal.operations.find((operation) => operation.op === "move" && operation.path === path);

@@ -21,6 +21,8 @@ const PLAIN = [
   ["tags: #rig #wood", 'tags: ["#rig", "#wood"]'],
   ["tags:\n  - #rig\n  - wood", 'tags:\n  - "#rig"\n  - wood'],
   ["meta:\n\tby: ann\n\tto:\n\t\t- bo", "meta:\n  by: ann\n  to:\n    - bo"],
+  ['title: "The mast', 'title: "The mast"'],
+  [`up: "[[rig|Ann's rig]]`, `up: "[[rig|Ann's rig]]"`],
   ["kind:spar", "kind: spar"],
   ['title: "The "long" mast"', `title: 'The "long" mast'`],
   ['title: "Fore" and "aft"', `title: '"Fore" and "aft"'`],
@@ -35,7 +37,8 @@ const PLAIN = [
 const DOUBTFUL = [
   "kind: spar\nkind: pole",
   "title: Masts: a guide # or not",
-  'title: "The mast',
+  'title: "The mast,',
+  "title: 'Tis a mast",
   "by: [ann, bo",
   'by: "ann", "bo"',
   "title: {{title}}: notes",
@@ -65,4 +68,24 @@ test("an edit to another key is kept", async () => {
   brain.edit("a.md", (text) => text.replace("007", "008"));
   await brain.engine.accept("all");
   expect(brain.read("a.md")).toBe(framed('by: "@ann"').replace("007", "008"));
+});
+
+const KEYS = "---\nkind: spar\ntags:\n  - rig\n";
+
+test.each(["\n", "\r\n"])("a closing fence is mended where the keys plainly end, in daily notes too", async (eol) => {
+  const cases = [
+    ["\u0002\n\nSpruce.\n", "---\n\nSpruce.\n"],
+    ["--\nSpruce.\n", "---\nSpruce.\n"],
+    ["—\nSpruce.\n", "---\nSpruce.\n"],
+    ["-----\nSpruce.\n", "---\nSpruce.\n"],
+    ["---## Wood\nSpruce.\n", "---\n## Wood\nSpruce.\n"],
+    ["\nSpruce.\n", "---\n\nSpruce.\n"],
+    ["# Wood\n\nSpruce.\n\n---\n\nOak.\n", "---\n# Wood\n\nSpruce.\n\n---\n\nOak.\n"],
+    ["\nsize: 2\n\nSpruce.\n"],
+    ["\n- spruce\n"],
+    ["Spruce.\n"],
+  ].map((pair) => pair.map((rest) => (KEYS + rest).replaceAll("\n", eol)));
+  const path = (at: number) => `daily/2026-03-${10 + at}.md`;
+  const brain = await repaired(Object.fromEntries(cases.map(([before], at) => [path(at), before])));
+  expect(cases.map((_, at) => brain.read(path(at)))).toEqual(cases.map((pair) => pair.at(-1)));
 });

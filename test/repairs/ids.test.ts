@@ -90,7 +90,7 @@ test("an open task's former prefix is mended, unless the number has been given a
     ...closed,
   });
   expect(brain.read("backlog/tasks/boat-1.1 - Scrape.md")).toMatch(
-    /parent_task_id: BOAT-1\ndependencies: \[task-3, BOAT-2\]/,
+    /parent_task_id: BOAT-1\ndependencies: \[BOAT-2, task-3\]/,
   );
   expect(brain.snapshot()).toMatchObject(closed);
 });
@@ -115,4 +115,35 @@ test("a parent that a repair will mend is not also asked about", async () => {
   });
   const { queue } = await run(brain, "tidy,sweep");
   expect(queue.map(({ kind, title }) => (kind === "repair" ? kind : title)).join()).toBe("repair");
+});
+
+test("a number counts as meant if its task was there when the referring task was last updated", async () => {
+  const brain = await repaired({
+    ...BACKLOG,
+    ...job("tasks", "BOAT-3", "Insurance", { created_date: "2026-09-01" }),
+    ...job("tasks", "BOAT-1", "Scrape", { dependencies: ["task-3"], updated_date: "2026-09-05" }),
+  });
+  expect(brain.read("backlog/tasks/boat-1 - Scrape.md")).toContain("dependencies: [BOAT-3]");
+});
+
+test("long-finished tasks leave the board, if the owner keeps completed ones apart", async () => {
+  const done = (day: string, more = {}) => ({ status: "Done", created_date: "2026-01-02", updated_date: day, ...more });
+  const files = {
+    ...BACKLOG,
+    ...job("tasks", "BOAT-1", "Hull", { updated_date: "2026-09-01" }),
+    ...job("tasks", "BOAT-1.1", "Scrape", done("2026-03-01", { parent_task_id: "BOAT-1" })),
+    ...job("tasks", "BOAT-2", "Lift", done("2026-03-01")),
+    ...job("tasks", "BOAT-3", "Wash", done("2026-08-20")),
+  };
+  const moved = async (more) => {
+    const brain = makeBrain({ ...files, ...more });
+    await run(brain, "tidy");
+    await brain.engine.accept("all");
+    return names(brain).filter((path) => path.includes("completed/"));
+  };
+  expect(await moved({})).toEqual([]);
+  expect(await moved(job("completed", "BOAT-4", "Tow", done("2026-02-01")))).toEqual([
+    "backlog/completed/boat-2 - Lift.md",
+    "backlog/completed/boat-4 - Tow.md",
+  ]);
 });

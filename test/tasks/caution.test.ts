@@ -101,7 +101,7 @@ test("choices keep their numbers, and a note takes one answer at a time", async 
 test("a group's members are listed by `show`, and not by `queue`", async () => {
   const brain = makeBrain(task("b", "Oil the gate", OLD));
   const [{ id }] = (await run(brain, "verify-stale")).queue;
-  expect((await cli(brain.root, ["show", id])).stdout).toMatch(/live ones:\n {4}- “Oil the gate”/);
+  expect((await cli(brain.root, ["show", id])).stdout).toMatch(/oldest first:\n {4}- “Oil the gate”/);
   expect((await cli(brain.root, ["queue"])).stdout).not.toContain("- “Oil the gate”");
 }, 30_000);
 

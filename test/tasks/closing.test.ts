@@ -118,11 +118,11 @@ describe("in Backlog.md", () => {
     expect((await run(brain, "dedupe")).queue).toEqual([]);
   }, 60_000);
 
-  test("the reason for a completion outlives an edit", async () => {
+  test("the owner's word that a task is done puts no prose among its references", async () => {
     const brain = project(job(1, "Renew the mooring", OLD));
     await answer(brain, /done$/);
-    backlog(brain, "task", "edit", "1", "--priority", "low");
-    expect(backlog(brain, "task", "1", "--plain")).toMatch(/Done.*Completed: The owner confirmed/s);
+    expect(backlog(brain, "task", "1", "--plain")).toMatch(/Status: .*Done/);
+    expect(brain.read(at(1))).not.toMatch(/references|reason/);
   }, 60_000);
 
   test("a document's link follows the task, and an archived namesake is not overwritten", async () => {

@@ -96,12 +96,12 @@ test("a deadline long past offers to drop only a task with no activity", async (
 test("old tasks make one question at a time, and none is asked about twice", async () => {
   const brain = makeBrain(many(30, (at) => task(`t${at}`, `Chore ${at}`, OLD)));
   const [first] = (await run(brain, "verify-stale")).queue;
-  expect(first.files).toHaveLength(8);
+  expect(first.files).toHaveLength(5);
   await brain.engine.accept([(await pick(brain, first, /Archive/)).id]);
   expect((await run(brain, "verify-stale")).queue.map(({ id }) => id)).toEqual([first.id]);
   await pick(brain, first, /Leave/);
   const [second] = (await run(brain, "verify-stale")).queue;
-  expect(second.files).toHaveLength(8);
+  expect(second.files).toHaveLength(5);
   expect(second.files.filter((path) => first.files.includes(path))).toEqual([]);
 });
 

@@ -7,6 +7,7 @@ import type { Snapshot } from "../brain";
 import type { Edge } from "../graph";
 import { bodyOf, isEpisode, type Note, writtenBody } from "../notes/note";
 import { originalOf } from "./conflict-copies";
+import { joinCleanly } from "./joining";
 import { differ, formLines, isContained, sayingsOf, sharedPart, tellingLines } from "./overlap";
 
 /** A shorter text may be the same in two notes that have nothing to do with each other. */
@@ -133,14 +134,14 @@ function isRespelled(a: Note, b: Note, brain: Snapshot, forms: () => ReadonlySet
   return spell(one) === spell(other) || plainName(a.title) === plainName(b.title);
 }
 
-/** One word may name two things, as "poetry" names verse and a tool. A page of some length then shares no word with the other. */
+/** One word may name two things, as "poetry" names verse and a tool. A page of some length then shares next to no word with the other. */
 function areUnrelated(a: Note, b: Note): boolean {
-  const [one, other] = [a, b].map((note) => termSet(bodyOf(note))) as [Set<string>, Set<string>];
   const name = termSet(stemOf(a.path));
-  return (
-    Math.max(one.size, other.size) >= LEAST_TELLING_TERMS &&
-    ![...one].some((term) => other.has(term) && !name.has(term))
-  );
+  const [few = [], many = []] = [a, b]
+    .map((note) => [...termSet(bodyOf(note))].filter((term) => !name.has(term)))
+    .sort((x, y) => x.length - y.length);
+  const shared = few.filter((term) => many.includes(term));
+  return many.length + name.size >= LEAST_TELLING_TERMS && shared.length < (few.length > 2 ? 2 : 1);
 }
 
 function proseLength(note: Note): number {
@@ -166,6 +167,8 @@ function isCopied(a: Note, b: Note, brain: Snapshot): boolean {
 
 /** Folders that stand side by side for versions, languages or projects are each meant to be complete. */
 function areParallel(here: string, there: string, brain: Snapshot): boolean {
+  // A folder that is named for a day keeps what there was on that day.
+  if (/\d{4}-\d\d-\d\d/.test(`${here} ${there}`)) return true;
   const [depth, otherDepth] = [here, there].map((folder) => folder.split("/").length - 1);
   if (depth === otherDepth && (depth !== 1 || /\d|^\w\w\/\w\w\/$/.test(here + there))) return true;
   const namesakes = [...brain.notes.keys()].filter(
@@ -217,4 +220,14 @@ function linkLinesIn({ path, written }: Note, other: Note, brain: Snapshot): { l
     const isShort = words.length <= 2 && words.join("").length <= 12;
     return tail !== undefined && isShort ? [{ line: lead + link + tail, isParent }] : [];
   });
+}
+
+/** Those of a page's notes that can be merged with no editing: each reads well with all the others. */
+export function joinable(notes: readonly Note[], brain: Snapshot): Note[] {
+  const fits = (a: Note, b: Note): boolean =>
+    joinCleanly(a, b, [...pointersIn(a, b, brain), ...pointersIn(b, a, brain)]);
+  const sets = notes.map((_, from) =>
+    notes.slice(from).reduce((set: Note[], note) => (set.every((each) => fits(each, note)) ? [...set, note] : set), []),
+  );
+  return sets.find(({ length }) => length > 1) ?? [];
 }

@@ -7,6 +7,8 @@ export interface Remedy {
   readonly run?: { readonly only: readonly string[]; readonly focus?: string };
   /** What that cycle proposes, and what is left to do by hand. */
   readonly text: string;
+  /** What to do where that cycle has nothing to propose. */
+  readonly byHand?: string;
 }
 
 export interface MetricDefinition {
@@ -18,7 +20,7 @@ export interface MetricDefinition {
   readonly unit?: string;
 }
 
-const tidy = (text: string): Remedy => ({ run: { only: ["tidy"] }, text });
+const tidy = (text: string, byHand?: string): Remedy => ({ run: { only: ["tidy"] }, text, ...(byHand && { byHand }) });
 const maintain = (focus: string, text: string): Remedy => ({ run: { only: ["maintain"], focus }, text });
 
 const DEFINITIONS = {
@@ -30,17 +32,26 @@ const DEFINITIONS = {
   conflict_markers: {
     label: "Unresolved merges",
     counts: "Notes that hold merge-conflict markers",
-    remedy: tidy("Keep both sides, or choose one by hand."),
+    remedy: tidy(
+      "Keep both sides, or choose one by hand.",
+      "Edit each by hand, since its two sides do not fit together.",
+    ),
   },
   unreadable_notes: {
     label: "Unreadable notes",
     counts: "Notes that cannot be read cleanly, as with invalid frontmatter",
-    remedy: tidy("Mend frontmatter that has one plain reading. Correct the rest by hand."),
+    remedy: tidy(
+      "Mend frontmatter that has one plain reading. Correct the rest by hand.",
+      "Correct each by hand, as its message says.",
+    ),
   },
   duplicates: {
     label: "Duplicate pages",
     counts: "Notes that are another's page, by name or text. Tasks that ask for the same work are found by a cycle",
-    remedy: tidy("Merge each with its twin. Where daily notes link to both names, leave only a link in one."),
+    remedy: tidy(
+      "Merge each with its twin. Where daily notes link to both names, leave only a link in one.",
+      "Move the text of each to its twin by hand, and leave a link.",
+    ),
   },
   duplicate_ids: {
     label: "Duplicate ids",
@@ -50,12 +61,18 @@ const DEFINITIONS = {
   empty_notes: {
     label: "Empty notes",
     counts: "Notes that hold nothing but their title",
-    remedy: tidy("Remove the old ones that nothing links to. Write or delete the rest."),
+    remedy: tidy(
+      "Remove the old ones that nothing links to. Write or delete the rest.",
+      "Write or delete each by hand. A link, a tool or a list of such names still has a use for it.",
+    ),
   },
   dead_links: {
     label: "Broken links",
     counts: "Links to a file or a note that should exist and does not, or by a name that your tool does not follow",
-    remedy: tidy("Mend those with one plain target. Correct or remove the rest by hand."),
+    remedy: tidy(
+      "Mend those with one plain target. Correct or remove the rest by hand.",
+      "Correct or remove each by hand, since no file has a name like it.",
+    ),
   },
   index_load: {
     label: "Index load",
@@ -90,7 +107,11 @@ const DEFINITIONS = {
   missing_parents: {
     label: "Missing parents",
     counts: "Open tasks whose parent does not exist",
-    remedy: tidy("Mend those with one plain match. Set or remove the rest by hand."),
+    remedy: {
+      run: { only: ["tidy", "sweep"] },
+      text: "Mend those with one plain match, and answer a question about the rest.",
+      byHand: "Correct each by hand. It keeps its status or its parent in its body, which is never edited.",
+    },
   },
   wrong_parent_count: {
     label: "Wrong parents",
@@ -154,6 +175,8 @@ export interface HealthFinding {
   readonly title: string;
   /** Such as the missing target, the members of a cycle, or the note that this one repeats. */
   readonly detail?: string;
+  /** The path of the note that this one repeats. */
+  readonly twin?: string;
   /** Where a link or the damage stands in the note's text. */
   readonly start?: number;
   readonly end?: number;
@@ -171,6 +194,8 @@ export interface Health {
   readonly applies: readonly Metric[];
   /** Present where `tidy` does not run, as in a project. */
   readonly isNeverTidied?: boolean;
+  /** The metrics for whose findings `tidy` has nothing to offer. `withRemedies` adds it. */
+  readonly byHand?: readonly Metric[];
 }
 
 /** Whether any of these findings lowers the score. */
@@ -184,13 +209,14 @@ export function figureWords(metric: Metric, figures: Figures): string {
 }
 
 /** What mends a metric's findings in this brain. */
-export function remedyOf(metric: Metric, { isNeverTidied }: Pick<Health, "isNeverTidied">): Remedy {
+export function remedyOf(metric: Metric, { isNeverTidied, byHand }: Pick<Health, "isNeverTidied" | "byHand">): Remedy {
   const { remedy } = METRICS[metric];
-  return isNeverTidied && remedy.run?.only.every((phase) => phase === "tidy") ? { text: "Mend each by hand." } : remedy;
+  if (isNeverTidied && remedy.run?.only.every((phase) => phase === "tidy")) return { text: "Mend each by hand." };
+  return remedy.byHand && byHand?.includes(metric) ? { text: remedy.byHand } : remedy;
 }
 
 /** A remedy with the command that starts it. */
-export function remedyWords(metric: Metric, health: Pick<Health, "isNeverTidied">): string {
+export function remedyWords(metric: Metric, health: Pick<Health, "isNeverTidied" | "byHand">): string {
   const { run, text } = remedyOf(metric, health);
   if (!run) return text;
   return `${text} Run: sleep-cycle run --only ${run.only.join(",")}${run.focus ? ` --focus ${run.focus}` : ""}`;

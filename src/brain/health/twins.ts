@@ -61,7 +61,9 @@ export class Twins {
       return original !== undefined && !brain.notes.has(original);
     });
     const seconds = (sets: readonly (readonly Note[])[], relation: string): HealthFinding[] =>
-      sets.flatMap(([first, ...others]) => others.map((note) => finding(note, `${relation} ${first?.path}`)));
+      sets.flatMap(([first, ...others]) =>
+        others.map((note) => ({ ...finding(note, `${relation} ${first?.path}`), twin: first?.path })),
+      );
     this.found = {
       conflict_copies: conflicts.flatMap(({ original, copies }) =>
         copies.map((note) => finding(note, `of ${original}`)),

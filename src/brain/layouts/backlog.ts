@@ -87,6 +87,8 @@ export const backlog: LayoutDefinition = {
         done,
         dropped: meaning("cancelled") ?? "Cancelled",
         remarksKey: "references",
+        completedPath: (path: string): string | undefined =>
+          folderOf(path) === `${home}tasks/` ? `${home}completed/${path.slice(folderOf(path).length)}` : undefined,
         archivePath(path: string): string | undefined {
           const place = path.slice(home.length);
           return /^(tasks|drafts)\//.test(place) ? `${home}archive/${place}` : undefined;

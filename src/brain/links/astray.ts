@@ -23,10 +23,10 @@ export const HABIT = 20;
 const FILE_ADDRESS = /(?:\]\(|\]: |\b(?:src|href)=["']?)(?!["'<]?(?:https?:|#))|!\[\[[^\]\n.]*\./;
 
 /** One for each address of a note, however often the note repeats it. */
-export function astrayLinks(brain: Snapshot, moves: Moves): AstrayLink[] {
+export function astrayLinks(brain: Snapshot, moves: Moves, among: Iterable<Note> = brain.notes.values()): AstrayLink[] {
   const meanings = new Meanings(brain, moves);
   const suspects: AstrayLink[] = [];
-  for (const note of brain.notes.values()) {
+  for (const note of among) {
     if (isEpisode(note) || note.type === "template" || !note.editable || !mayHoldAstray(note, brain, moves)) continue;
     for (const address of addressesIn(note.text, brain.layout.labelFirst)) {
       const meaning = meaningIn(note, address, meanings, brain);

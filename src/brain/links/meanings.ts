@@ -164,10 +164,15 @@ function kindOfName(target: string, note: Note): NameKind | undefined {
   const stem = stemOf(note.path);
   if (fold(stem) === fold(stemOf(target))) return undefined;
   if (note.identifiers.some(isIt)) return "identifier";
-  if (note.aliases.some(isIt)) return "alias";
+  // Two letters stand for too many things.
+  if (note.aliases.some(isIt)) return /^[a-z]{1,2}$/i.test(target) ? undefined : "alias";
   if (withoutSeparators(stem) === withoutSeparators(target)) return "slug";
   // The heading that opens a day's record names its first subject, and not the record.
-  return isIt(note.title) && (isWork(note) || !isEpisode(note)) ? "title" : undefined;
+  if (!isIt(note.title) || (isEpisode(note) && !isWork(note))) return undefined;
+  // One word awaits a page on that thing, which "Books - Debt" is not. An id before the word changes nothing.
+  const letters = (name: string): string => fold(name).replace(/\P{L}/gu, "");
+  const isOtherThing = /^\p{Cased}+$/u.test(target) && /\p{L}{3}/u.test(stem) && letters(stem) !== letters(target);
+  return isOtherThing && !isWork(note) && !stem.includes(".") ? undefined : "title";
 }
 
 /** Marks that open a name or stand by themselves, as in `@sam` or `.NET`, are part of it. */

@@ -64,6 +64,8 @@ export interface ClosingRules {
   readonly remarksKey?: string;
   /** Present where a dropped task keeps its status and moves to an archive. */
   archivePath?(path: string): string | undefined;
+  /** Present where finished tasks are cleared off the board into a folder of their own. */
+  completedPath?(path: string): string | undefined;
 }
 
 /** A name of a note other than its file's. A `slug` is the file's name with other marks between its words. */

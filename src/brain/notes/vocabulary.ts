@@ -55,3 +55,12 @@ export function statusNamed(word: string | undefined): Status | undefined {
 export function taskStatusNamed(word: string): Status | undefined {
   return statusNamed(word) ?? STAGES.get(normal(word));
 }
+
+const FOR_LATER = new Set(
+  "parked deferred postponed shelved paused on-hold dormant someday someday-maybe icebox".split(" "),
+);
+
+/** Whether a status, a tag or a label says that a task was put off on purpose. */
+export function isWordForLater(word: string | undefined): boolean {
+  return word !== undefined && FOR_LATER.has(normal(word.slice(word.lastIndexOf("/") + 1)));
+}

@@ -1,6 +1,7 @@
 /** The brain without its private notes, in pages. */
 
 import { bestFirst, clipped, Refusal } from "../../base";
+import { withRemedies } from "../../brain/health/by-hand";
 import { wantedPages } from "../../brain/health/links";
 import { byMetric, type Health, type HealthFinding, METRIC_NAMES, METRICS } from "../../brain/health/metrics";
 import { isOpen, isWork, type Note } from "../../brain/notes/note";
@@ -53,6 +54,7 @@ export class SharedBrain {
       findings,
       applies,
       isNeverTidied,
+      byHand: withRemedies<Pick<Health, "findings" | "byHand">>({ findings }, this.open.brain).byHand,
       figures: { notes: this.shared.notes.length, score: figures.score, ...counts },
     };
   }

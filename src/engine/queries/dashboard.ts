@@ -1,5 +1,6 @@
 import { addTo } from "../../base";
 import type { Snapshot } from "../../brain/brain";
+import { withRemedies } from "../../brain/health/by-hand";
 import {
   type Health,
   isScoredAsNow,
@@ -43,7 +44,7 @@ const URGENT: readonly Metric[] = [
 ];
 
 export function dashboard(open: OpenBrain): Dashboard {
-  const health = open.health();
+  const health = withRemedies(open.health(), open.brain);
   const last = lastOutcome(open);
   const waiting = [...readQueue(open.state.withoutWriting()).values()].filter(({ held }) => !held);
   const metrics = health.applies.map((name): ShownMetric => {

@@ -1,6 +1,7 @@
 /** The two phases that give the brain's health figures: `health` opens a cycle's report, and `sync` ends it. */
 
 import { counted } from "../../base";
+import { withRemedies } from "../../brain/health/by-hand";
 import { figureWords, METRICS, type Metric, remediesFor } from "../../brain/health/metrics";
 import { notesWhere } from "../shared/notes";
 import { type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
@@ -18,7 +19,10 @@ export const health: Phase = {
     const { figures, problems } = context.health;
     const { name, caveat } = context.brain.layout;
     if (caveat) context.remark(caveat);
-    for (const [metric, remedy] of Object.entries(remediesFor(context.health)) as [Metric, string][])
+    for (const [metric, remedy] of Object.entries(remediesFor(withRemedies(context.health, context.brain))) as [
+      Metric,
+      string,
+    ][])
       context.remark(`${METRICS[metric].label}: ${figureWords(metric, figures)}. ${remedy}`);
     for (const { path, message } of problems.slice(0, PROBLEMS_SHOWN)) context.remark(`${path}: ${message}`);
     if (problems.length > PROBLEMS_SHOWN)

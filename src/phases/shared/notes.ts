@@ -8,7 +8,7 @@ import { indexFiles } from "../../brain/notes/layout";
 import { bodyOf, isConflictCopy, type Note } from "../../brain/notes/note";
 import { isSubstantial, referenceIn, withoutTitle } from "../../markdown";
 import { isEntryOf } from "../../review/operations/index-lines";
-import type { PhaseContext } from "./phase";
+import { type PhaseContext, perCycle } from "./phase";
 
 /** The standing knowledge notes that no pending merge or archive has claimed, sorted by path. */
 export function standingKnowledge({ brain, queue }: Pick<PhaseContext, "brain" | "queue">): Note[] {
@@ -55,6 +55,15 @@ export function roughLastChange(note: Note, brain: Snapshot): RoughDay {
   const known = lastChange(note, brain);
   return known ? roughly(known) : brain.roughDay(note, "modified");
 }
+
+/** The last day on which the brain is known to have been worked on. */
+export const lastActivity = perCycle(({ brain, today }): string | undefined =>
+  [...brain.notes.values()]
+    .flatMap((note) => lastChange(note, brain) ?? [])
+    .filter((day) => day <= today)
+    .sort()
+    .at(-1),
+);
 
 /** The notes that pass a test, in the brain's order. */
 export function notesWhere(brain: Snapshot, test: (note: Note) => boolean): Note[] {

@@ -27,6 +27,8 @@ export interface QuestionGroup {
   readonly by: string;
   /** The most pressing first. */
   readonly items: readonly QuestionItem[];
+  /** How many of them one question takes, if fewer than usual. */
+  readonly most?: number;
   readonly title: (count: number) => string;
   /** Why it matters. */
   readonly reason: string;
@@ -63,19 +65,22 @@ export function mayAskAbout(by: string, { queue, readings, scope, today }: Phase
 }
 
 export async function askAbout(group: QuestionGroup, context: PhaseContext): Promise<void> {
-  const { by, title, reason, worth, flags } = group;
+  const { by, title, reason, worth, flags, most = MEMBERS } = group;
   const { brain, queue, readings } = context;
   if (!mayAskAbout(by, context)) return;
   const unasked = group.items.filter(({ note }) => !wasAsked(by, note, context));
   const members: (QuestionItem & { readonly offered: Choice[] })[] = [];
   for (const item of unasked) {
     const offered = item.choices().filter((each) => !queue.isDeclined(each));
-    if (offered.length > 0 && members.push({ ...item, offered }) === MEMBERS) break;
+    if (offered.length > 0 && members.push({ ...item, offered }) === most) break;
   }
   if (members.length === 0) return;
   const lines = members.map(({ note, detail }) => memberLine({ path: note.path, title: note.title, detail }));
   const later = unasked.length - 1 - unasked.findIndex(({ note }) => note === members.at(-1)?.note);
-  if (later > 0) lines.push(`${counted(later, "more waits", "more wait")} for a later question.`);
+  if (later > 0 && members.length > 1)
+    lines.push(
+      `${counted(later, "more follows", "more follow")} once these are settled. If you leave them, none is asked about for eight weeks.`,
+    );
   const forOne = members.flatMap(({ note, offered }) =>
     offered.map((each) => ({ ...each, partial: true, subject: note.path })),
   );

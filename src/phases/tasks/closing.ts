@@ -26,9 +26,10 @@ export function closing(
   const { done, remarksKey } = brain.layout.closing;
   const isDone = kind === "complete";
   const words = withoutWikilinkMarks(reason);
-  const explaining = remarksKey
-    ? remarking(task, `${isDone ? "Completed" : "Archived"}: ${words}`, brain)
-    : [set(task, isDone ? "completion_reason" : "archive_reason", words)];
+  // A tool's list of references takes what says where to look, or why a task is gone. "Done" speaks for itself.
+  const isTelling = !isDone || evidence.length > 0;
+  const remark = isTelling ? remarking(task, `${isDone ? "Completed" : "Archived"}: ${words}`, brain) : [];
+  const explaining = remarksKey ? remark : [set(task, isDone ? "completion_reason" : "archive_reason", words)];
   const { operations, caveat } = isDone
     ? { operations: [set(task, "status", done), ...explaining], caveat: "" }
     : dropping(task, explaining, context);

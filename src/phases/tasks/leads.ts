@@ -2,7 +2,7 @@
 
 import { compareDays, daysBetween, fold, isSince, stemOf } from "../../base";
 import { isConflictCopy, isRecord, isWork, type Note } from "../../brain/notes/note";
-import { commitName, isCommitName, quotableBody } from "../../brain/sources";
+import { commitName, quotableBody } from "../../brain/sources";
 import type { Commit } from "../../git/history";
 import { sentencesOf, withoutWholeLinks } from "../../markdown";
 import type { Evidence } from "../../review/claims/claim";
@@ -30,10 +30,6 @@ const BARE_COMMIT = 3;
 /** A commit with one of these words probably edits the task list, and says nothing of the work. */
 const BOOKKEEPING = /\b(tasks?|todos?|notes?|plans?|backlog|capture|ticket|issue|draft|sync)\b/i;
 
-/** How a commit opens that makes or edits a task's file, as in "backlog: add TASK-7". */
-const FILES_TASK =
-  /^(?:[\w()-]+: )?(?:add|create|file|update|edit|reorder)(?:e?[sd])? (?:(?:new |task |draft )+)?[a-z]+-\d/i;
-
 export interface Lead {
   readonly evidence: Evidence;
   readonly sign: Sign;
@@ -41,8 +37,6 @@ export interface Lead {
   readonly named: boolean;
   /** The share of the title's terms that it has. */
   readonly share: number;
-  /** It is surely about work on this task: no other task's body, and no commit that only files it. */
-  readonly isOfItsWork: boolean;
 }
 
 interface Log {
@@ -92,13 +86,7 @@ export function leadFinder(logs: readonly Log[], context: PhaseContext): LeadFin
           !isOfOtherWork &&
           ((named && (isTerse(quote) || closes(fold(quote), names))) || (restates && hasFigures(quote, task.title)));
         const sign = isAbout ? readSign(quote, task.title, isDeed && start === 0 && share >= IS_ABOUT) : "none";
-        const isFiling =
-          isCommitName(place.source) &&
-          (daysBetween(since, place.date ?? today) <= 0 ||
-            quote.includes(task.path) ||
-            (named && FILES_TASK.test(quote)));
-        const isOfItsWork = !isOfOtherWork && !isFiling && (named || (share >= IS_ABOUT && wanted.size > 1));
-        leads.push({ evidence: { ...place, quote, start }, sign, named, share, isOfItsWork });
+        leads.push({ evidence: { ...place, quote, start }, sign, named, share });
       }
     };
 
@@ -137,11 +125,6 @@ export function leadFinder(logs: readonly Log[], context: PhaseContext): LeadFin
       .sort((a, b) => weight(b) - weight(a) || compareDays(b.evidence.date, a.evidence.date))
       .filter((lead, at) => at < LEADS_KEPT || lead.sign === "undone");
   };
-}
-
-/** Whether a lead is worth showing to the person: it is surely about the task, and not merely of the same words. */
-export function isTelling({ sign, isOfItsWork }: Lead): boolean {
-  return sign !== "none" || isOfItsWork;
 }
 
 /** The lead that shows completion, unless something as late or later says otherwise. */

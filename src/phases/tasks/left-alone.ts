@@ -3,10 +3,11 @@
 import { conflictOriginalOf, counted, groupBy } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { bodyOf, isWork, type Note } from "../../brain/notes/note";
+import { dayMeantBy } from "../../brain/notes/stated-days";
 import { holdsQuery, holdsRepeater, listOf } from "../../markdown";
 
 export interface Exemption {
-  readonly cause: "copy" | "store" | "status" | "body" | "board" | "series";
+  readonly cause: "copy" | "store" | "status" | "body" | "board" | "series" | "unstated";
   /** Follows the note's name in a sentence, as in "… recurs". */
   readonly clause: string;
 }
@@ -31,6 +32,8 @@ export function exemptionFinder(brain: Snapshot): (note: Note) => Exemption | un
       return { cause: "body", clause: "has its status or parent in its body, which is never edited" };
     if (BOARD_KEYS.some((key) => key in note.fields) || (isWork(note) && holdsQuery(bodyOf(note))))
       return { cause: "board", clause: "is a board or query page" };
+    if (note.type === "task" && !saysItIsTask(note))
+      return { cause: "unstated", clause: "states no status, and may be a list or a log" };
     return isWork(note) && recurs(note) ? { cause: "series", clause: "recurs" } : undefined;
   };
   const found = new Map<Note, Exemption | undefined>();
@@ -42,7 +45,15 @@ export function exemptionFinder(brain: Snapshot): (note: Note) => Exemption | un
 
 /** Whether other tasks may still be put under it or made to wait for it. That needs a real note that is surely open. */
 export function mayBeNamed(exemption: Exemption | undefined): boolean {
-  return exemption === undefined || ["series", "board", "body"].includes(exemption.cause);
+  return exemption === undefined || ["series", "board", "body", "unstated"].includes(exemption.cause);
+}
+
+/** A folder of tasks also holds checklists, logs and lessons, and `type: feature` may be a page of a manual. */
+function saysItIsTask({ fields, due, id }: Note): boolean {
+  const hasKey = Object.keys(fields).some(
+    (key) => /^(?:status|priority|parent)$/.test(key) || dayMeantBy(key) === "created",
+  );
+  return hasKey || due !== undefined || id !== undefined || /^task$/i.test(listOf(fields.type).join());
 }
 
 function recurs(task: Note): boolean {

@@ -1,6 +1,6 @@
 /** An orphan is worth a question where another note names it in plain text, since that is where its link belongs. */
 
-import { counted, oneLine } from "../../base";
+import { counted, folderOf, oneLine, stemOf } from "../../base";
 import { bodyOf, isConflictCopy, isEpisode, type Note } from "../../brain/notes/note";
 import { holdsClaims, quotableBody } from "../../brain/sources";
 import {
@@ -14,7 +14,7 @@ import {
 } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
 import type { Choice } from "../../review/proposal";
-import { terms } from "../../search";
+import { termSet, terms } from "../../search";
 import { canEdit, quotationOf } from "../shared/changes";
 import { isSetAside } from "../shared/notes";
 import { askAbout, mayAskAbout, type QuestionItem } from "../shared/questions";
@@ -58,8 +58,22 @@ function isWorthFinding(note: Note): boolean {
     isPage(note) &&
     wordsOf(note.title).length > 1 &&
     terms(note.title).length > 1 &&
+    isNamedForTitle(note) &&
     isSubstantial(withoutTitle(bodyOf(note)))
   );
+}
+
+/** A page's first heading may be only that of its first section, such as "Basic usage". Its path then has other words. */
+function isNamedForTitle({ title, path }: Note): boolean {
+  const named = termSet(path.replaceAll(/[/_.]/g, " "));
+  return !/\p{L}{3}/u.test(stemOf(path)) || terms(title).every((term) => named.has(term));
+}
+
+/** In another part of the brain, the same words are a mere phrase, unless they have the capitals of a name. */
+function meansIt(orphan: Note, { from, sentence }: Mention): boolean {
+  const capitalised = orphan.title.match(/\p{Lu}[\p{L}\p{N}]*/gu) ?? [];
+  const isName = capitalised.length > 1 && capitalised.every((word) => sentence.includes(word));
+  return isName || folderOf(orphan.path) === folderOf(from.path) || !/\p{Cased}/u.test(orphan.title);
 }
 
 function isPage(note: Note): boolean {
@@ -83,7 +97,7 @@ function mentionsOf(orphan: Note, context: TaskContext): Mention[] {
     const isFree = isPage(from) && canEdit(from) && !queue.holds(from.path) && !context.exemptionOf(from);
     if (!isFree || hasName(from.title) || (shared.has(from) && !shared.has(orphan))) return [];
     const sentence = sentenceWith(hasName, name, from);
-    return sentence ? [{ from, sentence }] : [];
+    return sentence && meansIt(orphan, { from, sentence }) ? [{ from, sentence }] : [];
   });
 }
 
@@ -93,7 +107,9 @@ function sentenceWith(hasName: (text: string) => boolean, name: readonly string[
   const prose = withoutCode(body);
   const speaksOfIt = ([start, end]: Range): boolean => {
     const spoken = spokenIn(prose.slice(start, end));
-    return hasName(spoken) && wordsOf(spoken).length >= name.length + WORDS_BESIDE;
+    return (
+      !isHeading(body.slice(start, end)) && hasName(spoken) && wordsOf(spoken).length >= name.length + WORDS_BESIDE
+    );
   };
   const span = Array.from(body.matchAll(/\S.*/g))
     .flatMap(({ index, 0: line }) => sentencesOf(body, [index, index + line.length]))
@@ -108,12 +124,12 @@ function spokenIn(prose: string): string {
     .replace(/\S*[^\s_]_[^\s_]\S*/g, " ");
 }
 
-/** Where the sentence has the title, if a link may be made there. A heading may be an anchor, and a claim a quotation. */
+/** Where the sentence has the title, if a link may be made there. A claim may be a quotation. */
 function placeOf(
   title: string,
   { from, sentence }: Mention,
 ): { sentence: string; offset: number; words: string } | undefined {
-  if (isHeading(sentence) || holdsClaims(from) || from.written.split(sentence).length !== 2) return undefined;
+  if (holdsClaims(from) || from.written.split(sentence).length !== 2) return undefined;
   const name = (title.match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).join("[ ,.:'’-]{1,3}");
   const prose = withoutCode(sentence);
   const found = [...prose.matchAll(new RegExp(String.raw`(?<![\p{L}\p{N}#@[])${name}(?![\p{L}\p{N}])`, "giu"))].find(

@@ -11,22 +11,26 @@ import { isCommitName } from "../../brain/sources";
 import { comparable } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
 import type { Choice, Draft } from "../../review/proposal";
-import { terms } from "../../search";
+import { termSet, terms } from "../../search";
 import { noChange, quotationOf } from "../shared/changes";
 import { lastChange, roughLastChange } from "../shared/notes";
 import type { Enquiry, MailItem } from "../shared/outside";
 import { type Admission, isNarrowed, type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 import { element, type PromptText, shown } from "../shared/prompt";
-import { askAbout, type QuestionItem, wasAsked } from "../shared/questions";
+import { askAbout, mayAskAbout, type QuestionItem, wasAsked } from "../shared/questions";
 import { openingOf } from "./bodies";
 import { closing } from "./closing";
 import { plainness } from "./completion-signs";
 import { taskContext } from "./context";
 import { type Brief, type Case, isJudged, judgeCases, nextPortion } from "./judging";
-import { isTelling, type Lead, leadFinder, proofIn } from "./leads";
+import { type Lead, leadFinder, proofIn } from "./leads";
 import { misfiling } from "./misfiled";
+import { isNeglected } from "./neglect";
 
 const QUERY_WORDS = 6;
+const BY = "old-tasks";
+/** Each task in a question brings two choices. */
+const ASKED = 5;
 
 export const verifyStale: Phase = {
   name: "verify-stale",
@@ -52,14 +56,11 @@ export const verifyStale: Phase = {
     const { leads, gaps } = await gather(portion.notes, context);
     for (const gap of gaps) context.remark(`${gap.replace(/\.?$/, ".")} Old tasks are only flagged.`);
     const misfiledFollows = scope.only ? scope.only.includes("misfiled") : !isNarrowed(scope.focus);
-    const items: QuestionItem[] = [];
+    const items = new Map<Note, QuestionItem>();
     const flag = (task: Note, lead: Lead | undefined): void => {
-      // A task that the person has worked on lately is plainly still wanted.
-      const changed = lastChange(task, brain);
-      const isAlive = changed !== undefined && daysBetween(changed, today) < settings.oldTaskDays;
-      if ((isAlive && lead?.sign !== "done") || wasAsked("placeless", task, context)) return;
-      if (lead?.sign === "done" || !misfiledFollows || !misfiling(task, context))
-        items.push(itemOf(task, lead, context));
+      const seemsDone = lead?.sign === "done";
+      if (!(seemsDone || isNeglected(task, context)) || wasAsked("placeless", task, context)) return;
+      if (seemsDone || !misfiledFollows || !misfiling(task, context)) items.set(task, itemOf(task, lead, context));
     };
     const complete = (task: Note, change: Choice, obvious = false): Promise<Admission> =>
       context.propose({ ...change, targets: [task.path], holds: [task.path], obvious });
@@ -68,6 +69,7 @@ export const verifyStale: Phase = {
     for (const task of portion.notes) {
       const found = leads.get(task) ?? [];
       const proof = proofIn(found.filter(({ sign, evidence }) => sign !== "done" || plainness(evidence, task, brain)));
+      const hint = proof ?? found.find((lead) => lead.sign === "done" && repeatsTitle(lead, task));
       const lapse = found.length === 0 && lapsed(task, context);
       const offered = context.shared.onlyFrom(found, ({ evidence }) => [evidence.source]);
       const state = offered.map(({ evidence }) => comparable(evidence.quote)).join("\n");
@@ -75,10 +77,9 @@ export const verifyStale: Phase = {
         // Whoever has refused to close it for this deadline is not asked about that again.
         const isRefused = context.queue.isKnown({ ...lapse, kind: "complete", about: undefined });
         if (!isRefused) await context.propose({ ...lapse, flags: gaps });
-      } else if (gaps.length > 0) flag(task, proof ?? found.find(isTelling));
+      } else if (gaps.length > 0) flag(task, hint);
       else if (proof) await complete(task, completion(task, proof, context), isBeyondDoubt(proof, task, context));
-      else if (offered.length === 0 || isJudged(VERIFY_STALE.by, { notes: [task], state }, context))
-        flag(task, found.find(isTelling));
+      else if (offered.length === 0 || isJudged(VERIFY_STALE.by, { notes: [task], state }, context)) flag(task, hint);
       else {
         cases.push({
           notes: [task],
@@ -88,7 +89,7 @@ export const verifyStale: Phase = {
             const lead = given && given.verdict !== "open" ? offered[given.option - 1] : undefined;
             if (lead && given?.verdict === "done")
               return [await complete(task, completion(task, lead, context, given.reason))];
-            flag(task, given ? lead : found.find(isTelling));
+            flag(task, given ? lead : hint);
             return [];
           },
         });
@@ -98,11 +99,18 @@ export const verifyStale: Phase = {
     if (setbacks.length === 0) portion.finish();
     if (!context.judge && cases.length > 0)
       context.remark(`A model would weigh the mentions of ${counted(cases.length, "task")}.`);
+    // The oldest are asked about first, though it was an earlier cycle that looked into them.
+    if (mayAskAbout(BY, context))
+      for (const task of old) if (!leads.has(task) && !lapsed(task, context)) flag(task, undefined);
     const title = (count: number): string =>
       count === 1 ? "Is this old task still wanted?" : `Are these ${count} old tasks still wanted?`;
-    const reason = `Open for ${settings.oldTaskDays} days or more, and not shown to be done. Dead tasks hide the live ones:`;
+    const reason = "Long open, and not shown to be done. Dead tasks hide the live ones. The oldest first:";
     const forAll = { archive: "Archive all # tasks", complete: "Mark all # tasks done" };
-    await askAbout({ by: "old-tasks", items, title, reason, worth: 0.5, forAll, flags: gaps }, context);
+    const oldestFirst = old.flatMap((task) => items.get(task) ?? []);
+    await askAbout(
+      { by: BY, items: oldestFirst, most: ASKED, title, reason, worth: 0.5, forAll, flags: gaps },
+      context,
+    );
     if (portion.waiting > 0) context.next(`verify-stale: ${counted(portion.waiting, "old task")} not yet looked into.`);
     const summary = `Looked into ${portion.notes.length} of ${counted(old.length, "old task")}. ${context.proposed()}`;
     return resultOf(summary, setbacks);
@@ -169,6 +177,12 @@ function isBeyondDoubt({ evidence }: Lead, task: Note, { brain }: PhaseContext):
   return isOwnRecord && plainness(evidence, task, brain) === "bare";
 }
 
+/** Ids are given twice and mistyped, so a passage that has only a task's id is no reminder of it. */
+function repeatsTitle({ evidence }: Lead, task: Note): boolean {
+  const [said, title] = [termSet(evidence.quote), [...termSet(task.title)]];
+  return title.filter((term) => said.has(term)).length * 2 >= title.length;
+}
+
 function optionOf(lead: Shared<Lead>, at: number): PromptText {
   const { source, date, quote } = lead.evidence;
   return element("option", { number: String(at + 1), source, date: dayOrUnknown(date) }, shown(lead, quote));
@@ -202,18 +216,20 @@ function lapsed(task: Note, context: PhaseContext): Draft | undefined {
 }
 
 function byHand(task: Note, context: PhaseContext): Choice {
-  return closing("complete", task, "The owner confirmed that it is done.", context);
+  return closing("complete", task, "The owner confirmed that it is done.", context, []);
 }
 
 function itemOf(task: Note, lead: Lead | undefined, context: PhaseContext): QuestionItem {
   const created = context.brain.created(task);
+  const changed = lastChange(task, context.brain);
+  const since = changed && changed !== created ? `, last changed on ${changed}` : "";
   const said = lead ? `${lead.evidence.source} says “${comparable(lead.evidence.quote).normalize()}”` : openingOf(task);
   return {
     note: task,
-    detail: `${created ? `from ${created}` : DATE_UNKNOWN}${said ? `; ${said}` : ""}`,
+    detail: `${created ? `from ${created}${since}` : DATE_UNKNOWN}${said ? `; ${said}` : ""}`,
     // A mention is no proof, so it stands in the question's text and is not offered as evidence.
     choices(): Choice[] {
-      const archiving = closing("archive", task, "Old, and no longer wanted.", context);
+      const archiving = closing("archive", task, "Old, and no longer wanted.", context, []);
       const choices = [byHand(task, context), archiving].map((each) => ({ ...each, action: each.kind }));
       return task.due && task.due < context.today ? choices.reverse() : choices;
     },

@@ -3,20 +3,10 @@
 import { conflictOriginalOf, hashOf } from "../../base";
 import { type ConflictSet, conflictCopiesIn } from "../../brain/copies/conflict-copies";
 import { isContained, sayingsOf } from "../../brain/copies/overlap";
-import { isConflicted } from "../../brain/notes/merge-conflicts";
+import { isConflicted, isRestructured } from "../../brain/notes/merge-conflicts";
 import { isEpisode, type Note, writtenBody } from "../../brain/notes/note";
 import { asksForPrivacy } from "../../brain/notes/private-mark";
-import {
-  cutShortOf,
-  haveRivalSettings,
-  headingLevel,
-  isHeading,
-  isSubstantial,
-  isWebPage,
-  sayingOf,
-  sidesOf,
-  withoutCheckBox,
-} from "../../markdown";
+import { cutShortOf, haveRivalSettings, isSubstantial, isWebPage, sayingOf } from "../../markdown";
 import type { GroupDraft, PartDraft } from "../../review/groups";
 import type { Draft, Operation } from "../../review/proposal";
 import { choice, noChange } from "../shared/changes";
@@ -46,27 +36,6 @@ export const conflictMarkers: Mender = {
     },
   ],
 };
-
-/**
- * Whether the sides are ordered in two ways, or both have text of their own and one has a heading of its own too.
- * United, their lines could end under the wrong heading, or between a heading and its text.
- */
-function isRestructured({ written }: Note): boolean {
-  const [ours = [], theirs = []] = (sidesOf(written) ?? []).map((side) => side.split("\n").filter(sayingOf));
-  const split = (own: string[], other: string[]): { shared: string; added: string[] } => {
-    const held = new Set(other.map(sayingOf));
-    const shared = own.filter((line) => isHeading(line) && held.has(sayingOf(line))).map(sayingOf);
-    return { shared: shared.join("\n"), added: own.filter((line) => !held.has(sayingOf(line))) };
-  };
-  const [one, other] = [split(ours, theirs), split(theirs, ours)];
-  const bothAdd = one.added.length > 0 && other.added.length > 0;
-  const isSection = (line: string): boolean => headingLevel(line) > 1;
-  // Both sides of a box that one has ticked would leave the task done and open at once.
-  const taskOf = (line: string): string => sayingOf(withoutCheckBox(line));
-  const tasks = new Set(one.added.map(taskOf));
-  const isDisputed = other.added.some((line) => tasks.has(taskOf(line)));
-  return isDisputed || one.shared !== other.shared || (bothAdd && [...one.added, ...other.added].some(isSection));
-}
 
 const SORTS = {
   "conflict-copies-contained": {

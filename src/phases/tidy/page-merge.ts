@@ -1,7 +1,8 @@
 /** The merge of ordinary notes that are one page: which of them stays, and what becomes of the others. */
 
-import { counted, slug } from "../../base";
+import { counted, slug, stemOf } from "../../base";
 import type { Snapshot } from "../../brain/brain";
+import { echoesIn } from "../../brain/copies/joining";
 import { sayingsOf } from "../../brain/copies/overlap";
 import { hasFixedPointer, pointersIn, pointsTo } from "../../brain/copies/same-pages";
 import { isKnowledge, type Note, writtenBody } from "../../brain/notes/note";
@@ -70,14 +71,22 @@ export function mergePart(
     const title = titleLine(loser);
     const lines = writtenBody(loser).split(/\r?\n/);
     const isPointer = [survivor, ...losers].some((other) => other !== loser && pointsTo(loser, other, brain));
-    const isSecond = heading !== undefined && title !== undefined && !isAnchored(loser, title, heading, brain);
+    // A note that has done without a heading does not need one that only says its name again.
+    const ownName = sayingsOf(survivor).size > 0 && slug(title ?? "") === slug(stemOf(survivor.path)) ? "" : undefined;
+    const rival = heading ?? ownName;
+    const isSecond = rival !== undefined && title !== undefined && !isAnchored(loser, title, rival, brain);
     const pointer = isPointer
       ? lines.filter((line) => sayingsOf(loser).has(sayingOf(line)))
       : pointersIn(loser, survivor, brain);
     const titles = isSecond ? lines.filter((line) => line.trim() === title).slice(0, 1) : [];
-    heading ??= title;
+    if (!isSecond) heading ??= title;
     const pointers = pointersIn(survivor, loser, brain);
-    return { loser, pointer: [...pointer, ...pointers], pointers, without: [...titles, ...pointer, ...dropped] };
+    return {
+      loser,
+      pointer: [...pointer, ...pointers],
+      pointers,
+      without: [...titles, ...pointer, ...echoesIn(loser, survivor), ...dropped],
+    };
   });
   const links = losers.flatMap((loser) => linksFollowing(loser, survivor, merging) ?? []);
   const referrers = new Set(

@@ -2,7 +2,7 @@
 
 import { holdsBlocks } from "../../brain/notes/entries";
 import { isConflictCopy, type Note } from "../../brain/notes/note";
-import { type KeyRepair, mayHaveLostTags, repairedFrontmatter } from "../../markdown";
+import { fenceRepair, type KeyRepair, mayHaveLostTags, repairedFrontmatter } from "../../markdown";
 import type { GroupDraft, PartDraft } from "../../review/groups";
 import type { Operation } from "../../review/proposal";
 import type { Mender } from "./mender";
@@ -14,14 +14,17 @@ const FAULTS: Readonly<Record<KeyRepair["fault"], string>> = {
   repeated: "is repeated",
 };
 
+const FENCE = "closing fence";
+
 export const brokenFrontmatter: Mender = {
   looksFor: "invalid frontmatter",
   find({ brain }): GroupDraft[] {
-    const parts: PartDraft[] = [];
+    const [parts, fences]: [PartDraft[], PartDraft[]] = [[], []];
     for (const note of brain.notes.values()) {
       if (!isSuspect(note) || note.type === "template" || isConflictCopy(note)) continue;
-      const part = holdsBlocks(note.path, brain.layout) ? undefined : frontmatterRepair(note);
-      if (part) parts.push(part);
+      if (holdsBlocks(note.path, brain.layout)) continue;
+      const part = frontmatterRepair(note);
+      if (part) (part.about === FENCE ? fences : parts).push(part);
     }
     return [
       {
@@ -30,6 +33,15 @@ export const brokenFrontmatter: Mender = {
         titles: ["Mend the frontmatter of a note", "Mend the frontmatter of # notes"],
         reason: "YAML cannot read these keys as they are meant. Each keeps its words, and has been read back.",
         parts,
+      },
+      {
+        sort: "frontmatter-fences",
+        kind: "repair",
+        titles: ["Close the frontmatter of a note", "Close the frontmatter of # notes"],
+        reason: "The closing --- is missing or damaged, so no tool reads the keys. Only that line changes.",
+        parts: fences,
+        // One script or editor damages them all alike.
+        most: 1000,
       },
     ];
   },
@@ -43,8 +55,23 @@ function isSuspect({ frontmatter, fields, written, bodyStart }: Note): boolean {
   );
 }
 
+function closingFence({ path, written, editable }: Note): PartDraft | undefined {
+  const repair = editable ? fenceRepair(written) : undefined;
+  if (!repair) return undefined;
+  return {
+    targets: [path],
+    about: FENCE,
+    line: `${path} gains its closing ---`,
+    operations: [{ op: "replace", path, find: repair.written, text: repair.mended }],
+  };
+}
+
 /** Nothing where the note's frontmatter is sound, or has more than one reading. */
-export function frontmatterRepair({ path, written, bodyStart, editable }: Note): PartDraft | undefined {
+export function frontmatterRepair(note: Note): PartDraft | undefined {
+  return closingFence(note) ?? keyRepairs(note);
+}
+
+function keyRepairs({ path, written, bodyStart, editable }: Note): PartDraft | undefined {
   const repaired = editable ? repairedFrontmatter(written) : undefined;
   if (!repaired) return undefined;
   const { repairs, text } = repaired;

@@ -67,8 +67,8 @@ function isPlain({ to, reference }: Edge, task: Note, meant: Note, context: Phas
   // The tool itself reads a bare number, or one with leading zeros, as the id.
   const prefixOf = (id = ""): string => fold(id).replace(/[-\d.]+$/, "");
   if (["", prefixOf(meant.id)].includes(prefixOf(reference.target))) return false;
-  // The number may have been given again since the reference was written.
-  const [made, written] = [brain.created(meant), brain.created(task)];
+  // The number may have been given again since the reference can last have been written.
+  const [made, written] = [brain.created(meant), task.modified ?? brain.created(task)];
   if (made && written && made <= written) return true;
   const [alike] = context.index("work").similar(documentOf(task), 1, (path) => path === meant.path);
   return (alike?.score ?? 0) >= SAME_SUBJECT;

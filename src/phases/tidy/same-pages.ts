@@ -2,7 +2,7 @@
 
 import { counted } from "../../base";
 import { isContained, sayingsOf } from "../../brain/copies/overlap";
-import { isRedirect, pointsTo, samePagesIn } from "../../brain/copies/same-pages";
+import { isRedirect, joinable, pointsTo, samePagesIn } from "../../brain/copies/same-pages";
 import type { Note } from "../../brain/notes/note";
 import type { GroupDraft, PartDraft } from "../../review/groups";
 import { canEdit } from "../shared/changes";
@@ -46,13 +46,13 @@ export const samePages: Mender = {
     const sets = samePagesIn(brain).map((notes) => mergeable(notes, context));
     const merging = mergingOf(sets.flat(), brain);
     const pages = sets.filter((notes) => !notes.every(isStanding));
-    const found = pages.map((notes) => bestMerge(notes, merging));
+    const found = pages.map((notes) => bestMerge(joinable(notes, brain), merging));
     const merges = found.flatMap((merge) => merge ?? []);
     const left = pages.filter((notes, at) => !found[at] && notes.length > 1 && !isRedirect(notes, brain));
     const named = left.flatMap((notes) => context.shared.only(notes).slice(0, 1)).slice(0, NAMED);
     if (named.length > 0)
       context.remark(
-        `Left ${counted(left.length, "page")} in two, such as ${named.map(({ path }) => path).join(", ")}: a merge would spoil a link, such as one in a daily note. Move the text to one, and leave a link in the other.`,
+        `Left ${counted(left.length, "page")} in two, such as ${named.map(({ path }) => path).join(", ")}: their texts need editing to read as one, or a merge would spoil a link, such as one in a daily note. Move the text to one, and leave a link in the other.`,
       );
 
     for (const { survivor, losers } of merges) for (const { path } of losers) merging.heirs.set(path, survivor.path);

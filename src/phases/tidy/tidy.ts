@@ -5,6 +5,7 @@ import { type Phase, type PhaseResult, resultOf } from "../shared/phase";
 import { conflictCopies, conflictMarkers } from "./conflicts";
 import { emptyNotes } from "./empty-notes";
 import { finishedMemories } from "./finished-memories";
+import { finishedTasks } from "./finished-tasks";
 import { hubs } from "./hubs";
 import type { Mender } from "./mender";
 import { mixedNotes } from "./mixed-notes";
@@ -25,6 +26,7 @@ const MENDERS: readonly Mender[] = [
   duplicateIds,
   outdatedIds,
   brokenLinks,
+  finishedTasks,
   finishedMemories,
   hubs,
   doubtedNotes,

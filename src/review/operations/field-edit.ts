@@ -9,6 +9,7 @@ import {
   lineEndOf,
   listOf,
   removeYamlItem,
+  replaceYamlItem,
   setProperty,
   setYamlKey,
 } from "../../markdown";
@@ -30,14 +31,19 @@ export function setField(note: NoteText, key: string, value: FieldValue | null):
   );
 }
 
-/** Keeps the list's own style: one to a line, in brackets, or a string with commas. */
+/** Keeps the list's own style: one to a line, in brackets, or a string with commas. One item for another takes its place. */
 export function changeList(note: NoteText, key: string, add: readonly string[], remove: readonly string[]): string {
   const held = valuesAt(note, key);
   const all = [...held, ...new Set(add.filter((item) => !held.includes(item)))];
-  const wanted = all.filter((item) => !remove.includes(item));
+  const [gained, lost] = [all.slice(held.length), held.filter((item) => remove.includes(item))];
+  const heir = gained.length === 1 && lost.length === 1 ? gained.find((item) => !remove.includes(item)) : undefined;
+  const place = held.indexOf(lost[0] ?? "");
+  const wanted = heir === undefined ? all.filter((item) => !remove.includes(item)) : held.with(place, heir);
   if (isDeepStrictEqual(wanted, held)) return note.text;
   return rewrite(note, key, wanted, (keys, header, eol) => {
     if (header.form === "properties") return setProperty(keys, key, wanted, eol);
+    const replaced = heir !== undefined && replaceYamlItem(keys, key, held.length, place, heir);
+    if (replaced) return replaced;
     let edited = all.length > held.length ? appendYamlItems(keys, key, held.length, all.slice(held.length), eol) : keys;
     let { length } = all;
 
@@ -46,7 +52,7 @@ export function changeList(note: NoteText, key: string, add: readonly string[], 
     }
     const value = header.fields[key];
     return (
-      edited ||
+      (heir === undefined && edited) ||
       setYamlKey(keys, key, typeof value === "string" && value.includes(",") ? wanted.join(", ") : wanted, eol)
     );
   });

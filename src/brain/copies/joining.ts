@@ -1,0 +1,110 @@
+/** Whether the texts of two notes of one page read well as one. Where they would not, joining them is an editor's work. */
+
+import { fold } from "../../base";
+import { isHeading, isListItem, sayingOf, unitedBodies, withoutCode, withoutTitle } from "../../markdown";
+import { type Note, writtenBody } from "../notes/note";
+import { sayingsOf } from "./overlap";
+
+/** With so much text of its own on each side, there are two pages to be rewritten, and no remark to be added. */
+const DEVELOPED = { characters: 600, proseLines: 3 };
+/** The work grows with the product of the two sides' lines, so longer pages are not compared. */
+const MOST_PAIRS = 20_000;
+
+/** `pointers` are the lines of either note that only lead to the other, and go in a merge. */
+export function joinCleanly(a: Note, b: Note, pointers: readonly string[]): boolean {
+  const gone = [...pointers, ...echoesIn(a, b), ...echoesIn(b, a)];
+  const [one = [], other = []] = [ownLines(a, b), ownLines(b, a)];
+  const [added, otherAdded] = [one, other].map((lines) => lines.filter((line) => !gone.includes(line))) as [
+    string[],
+    string[],
+  ];
+  if (added.length === 0 || otherAdded.length === 0) return true;
+  if (added.length * otherAdded.length > MOST_PAIRS || areDeveloped(added, otherAdded)) return false;
+  const [told, otherTold] = [added.map(tellingOf), otherAdded.map(tellingOf)];
+  if (told.some((line) => otherTold.some((each) => retells(line, each) || retells(each, line)))) return false;
+  return !nestDifferently(a, b) && !interrupts(a, b, otherAdded) && !interrupts(b, a, added);
+}
+
+/** The lines of a note that stand alone, and that the other has but for capitals and a full stop. */
+export function echoesIn(note: Note, other: Note): string[] {
+  const loosely = (line: string): string => fold(sayingOf(line)).replace(/[.!]$/, "");
+  const held = new Set(linesOf(other).filter(isOutermost).map(loosely));
+  const prose = new Set(withoutCode(writtenBody(note)).split(/\r?\n/));
+  return linesOf(note).filter(
+    (line, at, all) =>
+      prose.has(line) &&
+      !isHeading(line) &&
+      isOutermost(line) &&
+      isOutermost(all[at + 1] ?? "") &&
+      !sayingsOf(other).has(sayingOf(line)) &&
+      held.has(loosely(line)),
+  );
+}
+
+function linesOf(note: Note): string[] {
+  return withoutTitle(writtenBody(note)).split(/\r?\n/).filter(sayingOf);
+}
+
+function ownLines(note: Note, other: Note): string[] {
+  return linesOf(note).filter((line) => !sayingsOf(other).has(sayingOf(line)));
+}
+
+function indentOf(line: string): string {
+  return /^\s*/.exec(line)?.[0] ?? "";
+}
+
+function isOutermost(line: string): boolean {
+  return indentOf(line) === "";
+}
+
+function areDeveloped(...sides: string[][]): boolean {
+  const isProse = (line: string): boolean => !isListItem(line) && !isHeading(line) && /\p{L}/u.test(line);
+  return (
+    sides.every((lines) => lines.join("").length >= DEVELOPED.characters) ||
+    sides.every((lines) => lines.filter(isProse).length >= DEVELOPED.proseLines)
+  );
+}
+
+interface Telling {
+  readonly words: ReadonlySet<string>;
+  readonly addresses: readonly string[];
+}
+
+function tellingOf(line: string): Telling {
+  const address = /https?:\/\/[^\s)>\]]*[^\s)>\].,/]/g;
+  const words = isHeading(line) ? [] : fold(line.replace(address, " ")).match(/[\p{L}\p{N}]+/gu);
+  return { words: new Set(words), addresses: line.match(address) ?? [] };
+}
+
+/** Whether a line gives an address that the other gives, or has next to no word that the other lacks. */
+function retells({ words, addresses }: Telling, other: Telling): boolean {
+  const fresh = [...words].filter((word) => !other.words.has(word));
+  const isRepeat =
+    words.size > 1 &&
+    addresses.length === 0 &&
+    fresh.length * 8 <= words.size &&
+    !fresh.some((word) => /\d/.test(word));
+  return isRepeat || addresses.some((each) => other.addresses.includes(each));
+}
+
+/** Under an item that both have, lines that are indented in two ways would seem to be nested in each other. */
+function nestDifferently(a: Note, b: Note): boolean {
+  const [one, other] = [a, b].map(
+    (note) =>
+      new Map(
+        linesOf(note).flatMap((line, at, all) => {
+          const below = indentOf(all[at + 1] ?? "");
+          return below.length > indentOf(line).length ? [[sayingOf(line), below]] : [];
+        }),
+      ),
+  ) as [Map<string, string>, Map<string, string>];
+  return [...one].some(([item, indent]) => (other.get(item) ?? indent) !== indent);
+}
+
+/** Whether an added line would follow one of the note's own that leads in to something else. */
+function interrupts(note: Note, other: Note, added: readonly string[]): boolean {
+  const leadIns = ownLines(note, other).filter((line) => line.trimEnd().endsWith(":"));
+  if (leadIns.length === 0) return false;
+  const lines = unitedBodies(writtenBody(note), writtenBody(other)).split(/\r?\n/).filter(sayingOf);
+  return lines.some((line, at) => leadIns.includes(line) && added.includes(lines[at + 1] ?? ""));
+}

@@ -1,0 +1,30 @@
+/** Which open tasks the owner has passed over for so long that it is worth asking whether they are still wanted. */
+
+import { daysBetween } from "../../base";
+import { bodyOf, type Note } from "../../brain/notes/note";
+import { isWordForLater } from "../../brain/notes/vocabulary";
+import { firstText } from "../../markdown";
+import { lastActivity, roughLastChange } from "../shared/notes";
+import type { PhaseContext } from "../shared/phase";
+
+/** So many times `oldTaskDays` must pass in a brain that went on without the task, and in one that lay still. */
+const PERIODS = { busy: 3, still: 4 };
+/** A word that opens a title or a line as its label: in capitals, or before a mark, as in "Parked: no budget". */
+const LABEL = /^[^\p{L}\n]{0,8}(?:(\p{Lu}{2,}(?: \p{Lu}{2,})?)\b|(\p{L}+(?: \p{L}+)?)(?=[*_]*(?:[:\])]| [-–—(])))/gmu;
+
+/** A brain that lay still has passed over nothing, so its time counts for less. Whoever asks for old tasks gets them all. */
+export function isNeglected(task: Note, context: PhaseContext): boolean {
+  const { brain, today, settings, scope } = context;
+  const changed = roughLastChange(task, brain);
+  const periods = daysBetween(changed, today) / settings.oldTaskDays;
+  if (periods < 1 || isPutOff(task, today)) return false;
+  if (scope.only?.includes("verify-stale") || /stale|old tasks/i.test(scope.focus ?? "")) return true;
+  if (task.status === "in-progress" || periods < PERIODS.busy) return false;
+  return periods >= PERIODS.still || daysBetween(changed, lastActivity(context) ?? changed) >= settings.oldTaskDays;
+}
+
+/** Whether the owner has said that it is for later: by a deadline yet to come, its status, a tag or a label. */
+function isPutOff(task: Note, today: string): boolean {
+  const labels = [...`${task.title}\n${bodyOf(task)}`.matchAll(LABEL)].map(([, shouted, marked]) => shouted ?? marked);
+  return (task.due ?? "") >= today || [firstText(task.fields, "status"), ...task.tags, ...labels].some(isWordForLater);
+}

@@ -1,0 +1,66 @@
+// What `tidy` offers, what it leaves to the owner, and that health says which is which.
+import { expect, test } from "vitest";
+import { remediesFor } from "../../src/brain/health/metrics";
+import { oldBrain, tidied, tidy } from "./support";
+
+const FOAM = { ".foam/.keep": "" };
+const shelf = (...names: string[]) => Object.fromEntries(names.map((name) => [`shelf/${name}.md`, ""]));
+
+test.each([
+  ["unreadable_notes", true, { "a.md": "---\nby: @ann\n---\nOak.\n" }],
+  ["unreadable_notes", false, { "a.md": "---\nby: ann\nby: bo\n---\nOak.\n" }],
+  ["conflict_markers", true, { "a.md": "<<<<<<< a\n- Oak\n=======\n- Elm\n>>>>>>> b\n" }],
+  ["conflict_markers", false, { "a.md": "<<<<<<< a\n- [x] Oak\n=======\n- [ ] Oak\n>>>>>>> b\n" }],
+  ["empty_notes", true, shelf("Knots", "Tides")],
+  ["empty_notes", false, shelf("Knots", "Tides", "Stars", "Sails")],
+  ["empty_notes", false, { "a.md": "See [[b]].\n", "b.md": "" }],
+  ["dead_links", true, { "a.md": "See [it](old/harbour.md).\n" }],
+  ["dead_links", false, { "a.md": "See [it](old/quay.md).\n" }],
+])("for %s, health points at tidy only if that offers something: %s", async (metric, isOffered, files) => {
+  const brain = oldBrain(files);
+  expect(remediesFor(await brain.engine.health())[metric]?.includes("--only tidy")).toBe(isOffered);
+  expect((await tidy(brain)).length > 0).toBe(isOffered);
+});
+
+test.each([
+  ["give one address", "- Book at https://quay.example/slip\n", "- https://quay.example/slip/ takes cards\n"],
+  ["say one thing twice", "- It is steep at low tide\n", "- Steep at low tide!\n- Mind the weed\n"],
+  ["are two drafts", "Down we go\nto the sea\nin the rain\n", "Up we come\nwith a catch\nof old boots\n"],
+  ["nest in two ways", "- Fees\n\t- Cash only\n", "- Fees\n  - Free on Sundays\n"],
+])("two spellings that %s are left to be joined by hand", async (_, one, other) => {
+  const brain = oldBrain({ "slip-way.md": one, "slip way.md": other });
+  expect(await tidy(brain)).toEqual([]);
+  expect(remediesFor(await brain.engine.health()).duplicates).toMatch(/by hand/);
+});
+
+test("a merge adds no line that differs only in capitals, and no heading that only repeats the name", async () => {
+  const after = await tidied({
+    "slip way.md": "- A ramp.\n- Concrete\n- Twelve metres long\n",
+    "slip-way.md": "# Slip Way\n\n- a ramp\n- Free on Sundays\n",
+  });
+  expect(after).toEqual({ "slip way.md": "- A ramp.\n- Concrete\n- Twelve metres long\n- Free on Sundays\n" });
+});
+
+test("what git mergetool left is folded into its note", async () => {
+  const after = await tidied({
+    "oars.md": "- Ash\n",
+    "oars_LOCAL_4121.md": "- Ash\n",
+    "oars_REMOTE_4121.md": "- Ash\n- Fir\n",
+  });
+  expect(after).toEqual({ "oars.md": "- Ash\n- Fir\n" });
+});
+
+test("a word is not linked to a book of that title, nor two letters to an alias", async () => {
+  const brain = oldBrain({
+    ...FOAM,
+    "books - Salt.md": "# Salt\n\nA history.\n",
+    "Port Control.md": "---\naliases: [PC]\n---\nChannel 12.\n",
+    "a.md": "Rinse off the [[salt]], and back up the [[PC]].\n",
+  });
+  expect(await tidy(brain)).toEqual([]);
+});
+
+test("a page whose name opens with a dot is not wanted, since it exists", async () => {
+  const brain = oldBrain({ ...FOAM, ".22 line.md": "Thin.\n", "a.md": "Use [[.22 line]] or [[.30 line]].\n" });
+  expect((await brain.engine.health()).findings.wanted_pages.map(({ title }) => title)).toEqual([".30 line"]);
+});

@@ -1,6 +1,6 @@
-import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
-import { basename, join } from "node:path";
+import { basename, join, parse } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { buildEmbedder } from "./build-embedder.mjs";
@@ -51,6 +51,48 @@ const onDemandFrom = (pathToDist) => ({
 const { resolve } = createRequire(import.meta.url);
 const libraries = Object.fromEntries(ON_DEMAND.map((name) => [fileOf(name), resolve(name)]));
 
+/** Builds `dist/cli.js`, and in `dist/cli/` the three command lines that it chooses between. */
+async function buildCommandLine() {
+  const inPieces = {
+    ...common,
+    plugins: [onDemandFrom("..")],
+    outdir: "dist/cli",
+    // V8 checks every regular expression literal at start-up, and `\p{…}` makes that slow. These become `new RegExp`.
+    supported: { "regexp-unicode-property-escapes": false },
+    metafile: true,
+  };
+  const built = await Promise.all([
+    // It needs all of its code, and Node starts one CommonJS file sooner than ES modules.
+    build({ ...inPieces, entryPoints: ["src/cli/health-command.ts"], format: "cjs" }),
+    // These load a piece of code only when they run it. Only ES modules can be split.
+    build({
+      ...inPieces,
+      entryPoints: ["src/cli/recall-command.ts", "src/cli/commands.ts"],
+      outExtension: { ".js": ".mjs" },
+      format: "esm",
+      splitting: true,
+      banner: {
+        js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
+      },
+    }),
+  ]);
+  const files = built.flatMap(({ metafile }) => Object.keys(metafile.outputs)).map((file) => basename(file));
+  for (const name of readdirSync(join(root, "dist/cli"))) if (!files.includes(name)) rmSync(join(root, "dist/cli", name));
+  const builtAs = ({ path }) => `./cli/${files.find((name) => parse(name).name === basename(path))}`;
+  await build({
+    ...common,
+    entryPoints: ["src/cli/main.ts"],
+    outfile: "dist/cli.js",
+    format: "cjs",
+    plugins: [
+      {
+        name: "command-lines",
+        setup: (bundler) => bundler.onResolve({ filter: /^\.\/[\w-]+$/ }, (one) => ({ path: builtAs(one), external: true })),
+      },
+    ],
+  });
+}
+
 try {
   await build({
     ...common,
@@ -61,28 +103,8 @@ try {
     external: ["vscode"],
   });
   await buildEmbedder(join(root, "dist"), [onDemandFrom(".")]);
-  // In pieces, so that a command loads only the code that it runs. Only ES modules can be split.
-  const { metafile } = await build({
-    ...common,
-    entryPoints: ["src/cli/main.ts"],
-    plugins: [onDemandFrom("..")],
-    outdir: "dist/cli",
-    outExtension: { ".js": ".mjs" },
-    format: "esm",
-    splitting: true,
-    // V8 checks every regular expression literal at start-up, and `\p{…}` makes that slow. These become `new RegExp`.
-    supported: { "regexp-unicode-property-escapes": false },
-    metafile: true,
-    banner: {
-      js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
-    },
-  });
+  await buildCommandLine();
   copyFileSync(resolve(SQLITE), join(root, "dist", basename(SQLITE)));
-  const pieces = join(root, "dist/cli");
-  for (const name of readdirSync(pieces)) {
-    if (!(`dist/cli/${name}` in metafile.outputs)) rmSync(join(pieces, name));
-  }
-  writeFileSync(join(root, "dist/cli.js"), '#!/usr/bin/env node\nimport("./cli/main.mjs");\n', { mode: 0o755 });
 } catch (error) {
   // esbuild has already printed its own errors.
   if (!error.errors) throw error;

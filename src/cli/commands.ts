@@ -5,10 +5,12 @@ import type { NoteInput } from "../engine";
 import { followUpOf } from "../engine/queries/rules";
 import type { RuleRecord } from "../engine/types/queries";
 import { addDecisionCommands } from "./decision-commands";
+import { addHealthCommand } from "./health-command";
 import { invocationOf } from "./invocation";
 import { addMeaningCommand } from "./meaning-command";
 import { chosenModel, type ModelFlags, withModelOptions } from "./model-choice";
 import { engineOptionsOf, repeated } from "./options";
+import { runProgram } from "./program";
 import { addQueueCommands, summaryLines } from "./queue-commands";
 import { addRecallCommand } from "./recall-command";
 import { addRunCommand } from "./run-command";
@@ -17,8 +19,13 @@ import { addSessionsCommand } from "./sessions-command";
 import { colour, plain, warn } from "./terminal";
 import { addUnattendedCommands } from "./unattended-commands";
 
-/** Every command but `health`. */
-export function addCommands(program: Command): void {
+/** Runs the command line with every command. */
+export function start(): Promise<void> {
+  return runProgram(addCommands);
+}
+
+function addCommands(program: Command): void {
+  addHealthCommand(program);
   addRunCommand(program);
   addQueueCommands(program);
   addDecisionCommands(program);

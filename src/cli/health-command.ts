@@ -13,6 +13,7 @@ import {
 import type { HealthReport } from "../engine";
 import { measureBrain } from "../engine/health";
 import { engineOptionsOf, outputOf } from "./options";
+import { runProgram } from "./program";
 import { colour, plain } from "./terminal";
 
 /** How many findings stand under a figure without `--list`. */
@@ -20,6 +21,11 @@ const EXAMPLES = 3;
 const NO_INSTRUCTIONS =
   "This project has no instructions for agents yet, so there is no score. To begin: sleep-cycle sessions";
 const INDENT = " ".repeat(11);
+
+/** Runs a command line that has only this command. */
+export function start(): Promise<void> {
+  return runProgram(addHealthCommand);
+}
 
 export function addHealthCommand(program: Command): void {
   program

@@ -3,7 +3,13 @@ import { DATE_UNKNOWN } from "../base";
 import { recall } from "../engine/recall/recall";
 import { DEFAULT_RECALL_TOKENS, type Recalled } from "../engine/types/recall";
 import { engineOptionsOf, outputOf, positive, repeated } from "./options";
+import { runProgram } from "./program";
 import { colour, inert, plain } from "./terminal";
+
+/** Runs a command line that has only this command. */
+export function start(): Promise<void> {
+  return runProgram(addRecallCommand);
+}
 
 export function addRecallCommand(program: Command): void {
   program

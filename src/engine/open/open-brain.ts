@@ -22,7 +22,9 @@ import { type IndexName, indexesOf } from "../../brain/text-indexes";
 import { outerIgnoreFiles } from "../../git/ignore-files";
 import type { Settings } from "../../phases/shared/settings";
 import { Boundary } from "../../review/state/boundary";
+import { withLock } from "../../review/state/lock";
 import { isInterrupted, State } from "../../review/state/state";
+import { recover } from "../../review/state/transaction";
 import type { TextIndex } from "../../search";
 import type { EngineOptions } from "../types/engine";
 import { readSettings } from "./config";
@@ -232,9 +234,6 @@ export class OpenBrain {
 
   /** Runs `work` as the only writer, after reversing anything that a crash left half done. */
   async writing<Result>(work: () => Result): Promise<Result> {
-    // Loaded here, so that `health`, which never writes, starts without them.
-    const { withLock } = await import("../../review/state/lock");
-    const { recover } = await import("../../review/state/transaction");
     return withLock(this.state, "write", () => {
       this.reload(recover(this.state, this.notice));
       return work();

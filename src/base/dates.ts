@@ -17,8 +17,16 @@ declare const rough: unique symbol;
  */
 export type RoughDay = number & { readonly [rough]: true };
 
+/** A brain has far fewer days than notes, and parsing one is slow. */
+const roughDays = new Map<string, RoughDay>();
+
 export function roughly(day: string): RoughDay {
-  return Math.round(Date.parse(day) / DAY_MS) as RoughDay;
+  let count = roughDays.get(day);
+  if (count === undefined) {
+    count = Math.round(Date.parse(day) / DAY_MS) as RoughDay;
+    roughDays.set(day, count);
+  }
+  return count;
 }
 
 export function daysBetween(earlier: string | RoughDay, later: string | RoughDay): number {

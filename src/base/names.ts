@@ -129,3 +129,11 @@ export function legalStem(name: string): string {
     whole.length <= LONGEST_STEM ? whole : `${start.replace(/[ -][^ -]{0,15}$/, "")}-${hashOf(whole).slice(0, 4)}`;
   return /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i.test(stem) ? `note-${stem}` : stem;
 }
+
+/** Like `includes`, for words with a colon in them. Going from colon to colon is many times quicker than from letter to letter. */
+export function includesLabel(text: string, label: string): boolean {
+  const before = label.indexOf(":");
+  for (let at = text.indexOf(":", before); at >= 0; at = text.indexOf(":", at + 1))
+    if (text[at - 1] === label[before - 1] && text.startsWith(label, at - before)) return true;
+  return false;
+}

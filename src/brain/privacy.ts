@@ -135,6 +135,7 @@ export class Privacy {
         marks.add(strayMark(note.path, stray.rule));
       } else if (hasRules) for (const folder of foldersAbove(note.path)) sharedFolders.add(folder);
       if (this.isMarked(note)) paths.add(hashOf(note.path));
+      if (!isListing(note) && !holdsClaims(note)) continue;
       const listed = isListing(note) ? brain.edgesFrom(note.path).map((edge) => citationBy(edge, brain)) : [];
       for (const citation of [...citationsOf(note, brain), ...listed]) {
         if (!this.isPrivateCitation(citation)) continue;

@@ -45,22 +45,33 @@ export class Nearest {
    * @param indexed Whether the query is one of the documents, in which case a term that only it holds is of no use.
    */
   find(query: Vector, indexed: boolean, limit: number, keep: (document: number) => boolean): [number, number][] {
-    const candidates = new Best(limit + SPARE_CANDIDATES);
-    const nominees = this.nominate(query, indexed ? 2 : 1);
+    const candidates = this.bestNominees(this.nominate(query, indexed ? 2 : 1), limit + SPARE_CANDIDATES, keep);
+    this.weighQuery(query, 1);
+    const found = candidates.items.map((document): [number, number] => [document, this.cosine(document)]);
+    this.weighQuery(query, 0);
+    return found;
+  }
+
+  /** Those of the first `count` in `nominated` with the highest sums. It clears the sums. */
+  private bestNominees(count: number, most: number, keep: (document: number) => boolean): Best {
+    const best = new Best(most);
     const { sums, nominated } = this;
-    for (let at = 0; at < nominees; at++) {
+    for (let at = 0; at < count; at++) {
       const document = nominated[at] as number;
       const sum = sums[document] as number;
       sums[document] = 0;
-      if (sum >= candidates.least && keep(document)) candidates.offer(document, sum);
+      if (sum >= best.least && keep(document)) best.offer(document, sum);
     }
+    return best;
+  }
 
-    // A term outside the vocabulary falls past the end of `queryWeights`, where a typed array ignores writes.
-    const { terms, weights } = query;
-    for (let at = 0; at < terms.length; at++) this.queryWeights[terms[at] as number] = weights[at] as number;
-    const found = candidates.items.map((document): [number, number] => [document, this.cosine(document)]);
-    for (let at = 0; at < terms.length; at++) this.queryWeights[terms[at] as number] = 0;
-    return found;
+  /** Writes the query into `queryWeights`, or with a factor of zero clears it. Terms that no document has are left out. */
+  private weighQuery({ terms, weights }: Vector, factor: number): void {
+    const { queryWeights } = this;
+    for (let at = 0; at < terms.length; at++) {
+      const term = terms[at] as number;
+      if (term < queryWeights.length) queryWeights[term] = factor * (weights[at] as number);
+    }
   }
 
   /** Fills `nominated`, and those documents' `sums`. Gives how many there are. */

@@ -61,14 +61,15 @@ export function countTerms(
 function tally(found: NumberList, titleEnd: number, bodyEnd: number, counts: TermCounts, start: number): number {
   const { items, length } = found;
   const { term, inTitle, inBody } = counts;
+  const last = lastEntries;
   let end = start;
   for (let at = 0; at < length; at++) {
     const number = items[at] as number;
-    let entry = lastEntries[number] as number;
+    let entry = last[number] as number;
     if (entry < start || entry >= end || term[entry] !== number) {
       entry = end++;
       term[entry] = number;
-      lastEntries[number] = entry;
+      last[number] = entry;
     }
     const uses = at < titleEnd ? inTitle : inBody;
     if (at < bodyEnd && (uses[entry] as number) < HIGHEST_COUNT) uses[entry] = (uses[entry] as number) + 1;

@@ -3,7 +3,7 @@
  * not the source's own, the quotation is nested beneath. Every layout reads such items, in any page.
  */
 
-import { DATE_UNKNOWN } from "../../base";
+import { DATE_UNKNOWN, includesLabel } from "../../base";
 import {
   checkBoxOf,
   codeBlocks,
@@ -44,7 +44,7 @@ const FURTHER = new RegExp(String.raw`^[ \t]*[-*+] +${ALSO}`);
 
 /** The cheap test for `readFiledItems`. */
 export function mayHoldFiledItems(text: string): boolean {
-  return text.includes("ource:") && CITING.test(text);
+  return includesLabel(text, "ource:") && CITING.test(text);
 }
 
 /** Whether the link at this place is a filed item's source, whatever the owner has since done to the item. */

@@ -22,6 +22,11 @@ export const HABIT = 20;
 /** Where an address of a file may begin: a path that is not the web's, or an embedded attachment. */
 const FILE_ADDRESS = /(?:\]\(|\]: |\b(?:src|href)=["']?)(?!["'<]?(?:https?:|#))|!\[\[[^\]\n.]*\./;
 
+/** Looking for the signs is many times quicker than the pattern. */
+function mayAddressFile(text: string): boolean {
+  return ["](", "]: ", "=", "![["].some((sign) => text.includes(sign)) && FILE_ADDRESS.test(text);
+}
+
 /** One for each address of a note, however often the note repeats it. */
 export function astrayLinks(brain: Snapshot, moves: Moves, among: Iterable<Note> = brain.notes.values()): AstrayLink[] {
   const meanings = new Meanings(brain, moves);
@@ -53,11 +58,11 @@ function withoutHabits(links: readonly AstrayLink[], { layout }: Snapshot): Astr
 
 /** The links in a knowledge note's quotations that work in their source, and not here. */
 export function astrayQuotedLinks(note: Note, brain: Snapshot): Address[] {
-  if (!isKnowledge(note) || !FILE_ADDRESS.test(note.text)) return [];
+  if (!isKnowledge(note) || !mayAddressFile(note.text)) return [];
   if (
     !observationsOf(note, brain)
       .flatMap(quotationsIn)
-      .some(({ quote = "" }) => FILE_ADDRESS.test(quote))
+      .some(({ quote = "" }) => mayAddressFile(quote))
   )
     return [];
   const meanings = new Meanings(brain);
@@ -84,7 +89,7 @@ export function keyOf({ form, written }: Address): string {
 function mayHoldAstray({ path, text }: Note, brain: Snapshot, moves: Moves): boolean {
   const isSuspect = ({ to, match, reference: { role, target } }: Edge): boolean =>
     match !== "file" && role !== "implied" && (to !== undefined || !moves.isEmpty || /[/.%\d]/.test(target));
-  return brain.edgesFrom(path).some(isSuspect) || FILE_ADDRESS.test(text);
+  return brain.edgesFrom(path).some(isSuspect) || mayAddressFile(text);
 }
 
 function meaningIn(note: Note, address: Address, meanings: Meanings, brain: Snapshot): Meaning | undefined {

@@ -4,7 +4,7 @@
  * instead.
  */
 
-import { clipped, counted, folderOf, hashOf, oneLine, stemOf } from "../../base";
+import { clipped, counted, folderOf, hashOf, includesLabel, oneLine, stemOf } from "../../base";
 import { filesKeptByHand } from "../../brain/governance";
 import { markdownLink } from "../../brain/layouts/plain";
 import { isEpisode, type Note } from "../../brain/notes/note";
@@ -92,7 +92,7 @@ export const refreshIndexes: Phase = {
 function findIndexes(context: PhaseContext): Map<string, Region[]> {
   const { brain, settings } = context;
   const indexes = new Map<string, Region[]>();
-  const isMarked = (note: Note | undefined): boolean => note?.text.includes(MARKER) ?? false;
+  const isMarked = (note: Note | undefined): boolean => includesLabel(note?.text ?? "", MARKER);
   for (const note of brain.notes.values()) {
     if (isMarked(note) && note.type !== "template") {
       const regions = regionsOf(note);

@@ -171,10 +171,8 @@ export function misfiling(task: Note, context: PhaseContext): Misfiling | undefi
     const reason = `An email filed as a task, over ${settings.emailTaskDays} days old, with no children.`;
     return { sign: "email", reason, quote: task.title };
   }
-  const read = asFact(task);
   // A report of a fault also states facts. With no model to tell the two apart, only a jotting counts.
-  const isJotting = read && wordsOf(task.title).length <= JOTTING_TITLE && proseOf(task).length <= JOTTING_BODY;
-  const fact = read?.sign === "factual" && !context.judge && !isJotting ? undefined : read;
+  const fact = asFact(task, () => context.judge !== undefined || isJotting(task));
   const isForgotten =
     age > settings.sparseTaskDays && daysBetween(roughLastChange(task, brain), today) > settings.staleDays;
   if (fact?.sign === "declared" || !isForgotten) return fact;
@@ -205,11 +203,16 @@ export function isVague(task: Note, context: PhaseContext): boolean {
   return (hedges || (isBare && hasLostItsSense())) && isSparse(task, context);
 }
 
-function asFact(task: Note): Misfiling | undefined {
+function isJotting(task: Note): boolean {
+  return wordsOf(task.title).length <= JOTTING_TITLE && proseOf(task).length <= JOTTING_BODY;
+}
+
+function asFact(task: Note, mayBeFactual: () => boolean): Misfiling | undefined {
   const body = bodyOf(task);
   if (body.length > LONGEST_FACT || hasOpenBox(body) || startsWithAction(task.title)) return undefined;
   const said = SAYS_SO.exec(task.title)?.[0] ?? SAYS_SO.exec(body)?.[0];
   if (said) return { sign: "declared", reason: "It says itself that there is nothing to do.", quote: said.trim() };
+  if (!mayBeFactual()) return undefined;
   if (!STATES.test(body) || hasOpenBox(task.title) || WISH_OR_FAULT.test(`${task.title} ${body}`)) return undefined;
   const sentences = proseOf(task).split(/[.:;!]\s+|\n|, | to | and /);
   if (sentences.some(startsWithAction)) return undefined;

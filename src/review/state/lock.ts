@@ -8,7 +8,7 @@ import { rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
-import { attempt, codeOf, Refusal } from "../../base";
+import { attempt, codeOf, once, Refusal } from "../../base";
 import { readIfPresent } from "./disk";
 import { STATE_VERSION, type State } from "./state";
 
@@ -88,8 +88,10 @@ const UNWRITTEN_MS = 2_000;
 /** The system's account of when a process started is coarse, and moves when the clock is set. */
 const START_SLACK_MS = 60_000;
 
-const ownerSchema = z.object({ pid: z.number().int().positive(), host: z.string(), started: z.number().optional() });
-type Owner = z.infer<typeof ownerSchema>;
+const ownerSchema = once(() =>
+  z.object({ pid: z.number().int().positive(), host: z.string(), started: z.number().optional() }),
+);
+type Owner = z.infer<ReturnType<typeof ownerSchema>>;
 
 function thisProcess(): Owner {
   return { pid: process.pid, host: hostname(), started: Math.round(performance.timeOrigin) };
@@ -98,7 +100,7 @@ function thisProcess(): Owner {
 /** Who holds a lock, and whether that process still exists. Nothing where the lock is just changing hands. */
 async function holderOf(file: string): Promise<Owner | "dead" | undefined> {
   const lock = readIfPresent(file);
-  const owner = attempt(() => ownerSchema.parse(JSON.parse(lock ?? "")));
+  const owner = attempt(() => ownerSchema().parse(JSON.parse(lock ?? "")));
   const silence = Date.now() - (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
   if (!owner) return silence > UNWRITTEN_MS ? "dead" : undefined;
   const isHere = owner.host === hostname();

@@ -18,7 +18,7 @@ const pastSchema = z.object({
   reason: z.string().optional(),
   automatic: automaticSchema.optional(),
   files: z.array(
-    writeSchema.omit({ before: true, after: true }).extend({
+    writeSchema().omit({ before: true, after: true }).extend({
       /** Hashes of the whole text. An absent one means that there was no such file. */
       before: z.string().optional(),
       after: z.string().optional(),

@@ -6,7 +6,7 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import * as z from "zod";
-import { Conflict, isMarkdown, messageOf, Refusal, readNoteFile } from "../../base";
+import { Conflict, isMarkdown, messageOf, once, Refusal, readNoteFile } from "../../base";
 import { MEMORY_ROOT, SECOND_ROOT } from "../../brain/notes/memory";
 import { holdsConflict } from "../../brain/notes/merge-conflicts";
 import { harmToHeader } from "../../markdown";
@@ -17,18 +17,20 @@ import { JOURNAL, type State } from "./state";
 import { WORKFLOW_PATH } from "./workflow-file";
 
 /** A change with what it takes to reverse it exactly. */
-export const writeSchema = z.object({
-  path: z.string(),
-  before: z.string().optional(),
-  after: z.string().optional(),
-  /** The permission bits to give the file. */
-  mode: z.number().int().min(0).max(0o777).optional(),
-  /** How many of the folders above it had to be made. */
-  newFolders: z.number().int().min(0).default(0),
-});
-export type Write = z.infer<typeof writeSchema>;
+export const writeSchema = once(() =>
+  z.object({
+    path: z.string(),
+    before: z.string().optional(),
+    after: z.string().optional(),
+    /** The permission bits to give the file. */
+    mode: z.number().int().min(0).max(0o777).optional(),
+    /** How many of the folders above it had to be made. */
+    newFolders: z.number().int().min(0).default(0),
+  }),
+);
+export type Write = z.infer<ReturnType<typeof writeSchema>>;
 
-const journalSchema = z.object({ writes: z.array(writeSchema) });
+const journalSchema = once(() => z.object({ writes: z.array(writeSchema()) }));
 
 /** Notes each file's mode and missing folders. A read-only file is refused. */
 export function asWrites(state: State, changes: readonly (FileChange & { readonly mode?: number })[]): Write[] {
@@ -70,7 +72,7 @@ export function commit(state: State, writes: readonly Write[]): void {
  * the workflow is never written from one. If the workflow already has its new text, the transaction is finished instead.
  */
 export function recover(state: State, notice: (message: string) => void): string[] {
-  const journal = state.read(JOURNAL, journalSchema)?.writes;
+  const journal = state.read(JOURNAL, journalSchema())?.writes;
   if (!journal) return [];
   const workflow = journal.find(({ path }) => path === WORKFLOW_PATH);
   const writes = journal.filter((write) => write !== workflow);

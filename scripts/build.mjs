@@ -77,7 +77,8 @@ async function buildCommandLine() {
     }),
   ]);
   const files = built.flatMap(({ metafile }) => Object.keys(metafile.outputs)).map((file) => basename(file));
-  for (const name of readdirSync(join(root, "dist/cli"))) if (!files.includes(name)) rmSync(join(root, "dist/cli", name));
+  for (const name of readdirSync(join(root, "dist/cli")))
+    if (!files.includes(name)) rmSync(join(root, "dist/cli", name));
   const builtAs = ({ path }) => `./cli/${files.find((name) => parse(name).name === basename(path))}`;
   await build({
     ...common,
@@ -87,7 +88,8 @@ async function buildCommandLine() {
     plugins: [
       {
         name: "command-lines",
-        setup: (bundler) => bundler.onResolve({ filter: /^\.\/[\w-]+$/ }, (one) => ({ path: builtAs(one), external: true })),
+        setup: (bundler) =>
+          bundler.onResolve({ filter: /^\.\/[\w-]+$/ }, (one) => ({ path: builtAs(one), external: true })),
       },
     ],
   });

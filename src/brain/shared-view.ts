@@ -14,6 +14,7 @@ import { type Citation, citationBy, citedName, isListing } from "./cited-notes";
 import { withGeneratedReplaced } from "./generated";
 import { bodyOf, type Note, writtenBody } from "./notes/note";
 import type { PlacedObservation } from "./notes/observation";
+import { asksForPrivacy } from "./notes/private-mark";
 import type { Privacy } from "./privacy";
 import { noteNamed } from "./sources";
 import type { IndexName } from "./text-indexes";
@@ -148,6 +149,11 @@ export class SharedView {
   /** Whether any note at this path would be private, whatever it says. */
   isPrivatePlace(path: string): boolean {
     return this.privacy().isSetApart(path);
+  }
+
+  /** Whether its owner has made it private, by a mark or by its place, and not only by what it cites or repeats. */
+  isPrivateOnPurpose(note: Note): boolean {
+    return asksForPrivacy(note) || this.isPrivatePlace(note.path);
   }
 
   /** The hash of each phrase of the private notes and of the others' hidden passages, in order. */

@@ -4,7 +4,7 @@ import { Conflict } from "../base";
 import type { Snapshot } from "../brain/brain";
 import type { Note } from "../brain/notes/note";
 import { parseNote } from "../brain/notes/parse-note";
-import { asksForPrivacy, waivesPrivacy } from "../brain/notes/private-mark";
+import { waivesPrivacy } from "../brain/notes/private-mark";
 import type { SharedView } from "../brain/shared-view";
 import { hiddenRanges, PRIVATE_TAG } from "../markdown";
 import { spaced } from "../search";
@@ -50,11 +50,11 @@ export function checkPrivacy(
 }
 
 function endsPrivacy(note: Note, result: Note, brain: Snapshot, shared: SharedView): boolean {
-  if (asksForPrivacy(result) || shared.isPrivatePlace(result.path)) return false;
+  if (shared.isPrivateOnPurpose(result)) return false;
   const before = brain.notes.get(result.path);
   // Its words may go to a note that stays private for a reason of its own.
   if (before && before !== note && !waivesPrivacy(result) && shared.mayCarry(note, before)) return false;
-  if (asksForPrivacy(note) || shared.isPrivatePlace(note.path)) return true;
+  if (shared.isPrivateOnPurpose(note)) return true;
   return waivesPrivacy(result) && !(waivesPrivacy(note) && note.editable) && !shared.has(note);
 }
 

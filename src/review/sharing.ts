@@ -2,7 +2,6 @@
 
 import type { Snapshot } from "../brain/brain";
 import { holdsBlocks } from "../brain/notes/entries";
-import { asksForPrivacy } from "../brain/notes/private-mark";
 import type { Shared, SharedView } from "../brain/shared-view";
 import { isCommitName } from "../brain/sources";
 import { type Claim, type Evidence, sourcesCitedBy } from "./claims/claim";
@@ -71,5 +70,5 @@ function mixingIn({ path, claims }: ClaimsOperation, brain: Snapshot, shared: Sh
   if (!note) return open.length > 0 ? hidden : [];
   if (shared.has(note)) return hidden;
   // The owner may add anything to a note that they have marked, and a store with one file has nowhere else.
-  return asksForPrivacy(note) || holdsBlocks(path, brain.layout) ? [] : open;
+  return shared.isPrivateOnPurpose(note) || holdsBlocks(path, brain.layout) ? [] : open;
 }

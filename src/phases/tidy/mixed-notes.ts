@@ -4,7 +4,6 @@ import { counted } from "../../base";
 import { holdsBlocks } from "../../brain/notes/entries";
 import type { Note } from "../../brain/notes/note";
 import { type Observation, type Quotation, quotationsIn } from "../../brain/notes/observation";
-import { asksForPrivacy } from "../../brain/notes/private-mark";
 import { observationsOf, parseTranscriptName, sourceNote } from "../../brain/sources";
 import { listOf } from "../../markdown";
 import type { GroupDraft, PartDraft } from "../../review/groups";
@@ -19,9 +18,8 @@ export const mixedNotes: Mender = {
   find(context): GroupDraft[] {
     const { brain, shared } = context;
     const parts = [...brain.notes.values()]
-      .filter((note) => note.type === "knowledge" && !shared.has(note) && !asksForPrivacy(note))
-      .filter(({ path }) => !shared.isPrivatePlace(path) && !holdsBlocks(path, brain.layout))
-      .filter((note) => !shared.isInDoubt(note))
+      .filter((note) => note.type === "knowledge" && !shared.has(note) && !shared.isPrivateOnPurpose(note))
+      .filter((note) => !holdsBlocks(note.path, brain.layout) && !shared.isInDoubt(note))
       .flatMap((note) => separation(note, context) ?? []);
     return [
       {

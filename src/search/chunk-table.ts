@@ -32,7 +32,12 @@ export class ChunkTable {
     for (let at = 0; at < filled; at += 4) {
       const low = chunks[at] as number;
       const high = chunks[at + 1] as number;
-      let value = this.slots[this.slotOf(low, high) + 2] as number;
+      const { slots } = this;
+      // Most chunks lie in the first slot that is tried, which saves the call.
+      const first = (high & this.mask) * SLOT;
+      let value = slots[
+        (slots[first] === low && slots[first + 1] === high ? first : this.slotOf(low, high)) + 2
+      ] as number;
       if (value === EMPTY) value = this.learn(low, high, text.slice(chunks[at + 2], chunks[at + 3]));
       if (value >= 0) found.push(value);
       else this.readList(LISTED - value, found);

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { unifiedDiff } from "../../src/review/patch";
 import { makeBrain, note, task } from "../support/brain";
 import { run } from "../tasks/support";
 import { BACKLOG, DENDRON, repaired } from "./support";
@@ -145,5 +146,26 @@ test("long-finished tasks leave the board, if the owner keeps completed ones apa
   expect(await moved(job("completed", "BOAT-4", "Tow", done("2026-02-01")))).toEqual([
     "backlog/completed/boat-2 - Lift.md",
     "backlog/completed/boat-4 - Tow.md",
+  ]);
+});
+
+test("a file that moves is shown as renamed, in a diff that git applies", async () => {
+  const brain = makeBrain({
+    ...BACKLOG,
+    ...job("tasks", "BOAT-1", "Hull", { updated_date: "2026-09-01" }),
+    ...job("completed", "BOAT-1", "Tow", { status: "Done" }),
+    ...job("tasks", "BOAT-2", "Lift", { status: "Done" }),
+  });
+  const { queue } = await run(brain, "tidy");
+  const shown = await Promise.all(queue.map(({ id }) => brain.engine.show(id)));
+  const diff = unifiedDiff(shown.flatMap(({ changes }) => changes));
+  expect(diff.match(/^[-+](?![-+]).*/gm)).toEqual(["-id: BOAT-1", "+id: BOAT-3"]);
+  brain.write("change.diff", diff);
+  brain.git(["init", "-q"]);
+  brain.git(["apply", "change.diff"]);
+  expect(names(brain).filter((path) => path.startsWith("backlog/"))).toEqual([
+    "backlog/completed/boat-2 - Lift.md",
+    "backlog/completed/boat-3 - Tow.md",
+    "backlog/tasks/boat-1 - Hull.md",
   ]);
 });

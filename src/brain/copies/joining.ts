@@ -1,12 +1,23 @@
 /** Whether the texts of two notes of one page read well as one. Where they would not, joining them is an editor's work. */
 
 import { fold } from "../../base";
-import { isHeading, isListItem, sayingOf, unitedBodies, withoutCode, withoutTitle } from "../../markdown";
+import {
+  isHeading,
+  isListItem,
+  linksIn,
+  sayingOf,
+  unitedBodies,
+  withoutCode,
+  withoutTitle,
+  withoutWholeLinks,
+} from "../../markdown";
 import { type Note, writtenBody } from "../notes/note";
 import { sayingsOf } from "./overlap";
 
 /** With so much text of its own on each side, there are two pages to be rewritten, and no remark to be added. */
 const DEVELOPED = { characters: 600, proseLines: 3 };
+/** A shorter line may well stand under two items. */
+const LONG_LINE = 40;
 /** The work grows with the product of the two sides' lines, so longer pages are not compared. */
 const MOST_PAIRS = 20_000;
 
@@ -22,7 +33,8 @@ export function joinCleanly(a: Note, b: Note, pointers: readonly string[]): bool
   if (added.length * otherAdded.length > MOST_PAIRS || areDeveloped(added, otherAdded)) return false;
   const [told, otherTold] = [added.map(tellingOf), otherAdded.map(tellingOf)];
   if (told.some((line) => otherTold.some((each) => retells(line, each) || retells(each, line)))) return false;
-  return !nestDifferently(a, b) && !interrupts(a, b, otherAdded) && !interrupts(b, a, added);
+  if (nestDifferently(a, b) || relists(added, b) || relists(otherAdded, a)) return false;
+  return takesIn(a, b, otherAdded) && takesIn(b, a, added);
 }
 
 /** The lines of a note that stand alone, and that the other has but for capitals and a full stop. */
@@ -58,7 +70,6 @@ function isOutermost(line: string): boolean {
 }
 
 function areDeveloped(...sides: string[][]): boolean {
-  const isProse = (line: string): boolean => !isListItem(line) && !isHeading(line) && /\p{L}/u.test(line);
   return (
     sides.every((lines) => lines.join("").length >= DEVELOPED.characters) ||
     sides.every((lines) => lines.filter(isProse).length >= DEVELOPED.proseLines)
@@ -101,10 +112,33 @@ function nestDifferently(a: Note, b: Note): boolean {
   return [...one].some(([item, indent]) => (other.get(item) ?? indent) !== indent);
 }
 
-/** Whether an added line would follow one of the note's own that leads in to something else. */
-function interrupts(note: Note, other: Note, added: readonly string[]): boolean {
-  const leadIns = ownLines(note, other).filter((line) => line.trimEnd().endsWith(":"));
-  if (leadIns.length === 0) return false;
+/** Whether a line is nothing but several links that the other note has already. */
+function relists(added: readonly string[], other: Note): boolean {
+  const held = new Set(other.references.map(({ target }) => fold(target)));
+  return added.some((line) => {
+    const links = linksIn(line, 0, false);
+    const isBare = links.length > 1 && !/\p{L}/u.test(withoutWholeLinks(line, " "));
+    return isBare && links.every(({ target }) => held.has(fold(target)));
+  });
+}
+
+/** Whether a note can gain the other's lines with none said twice, and none after a lead-in or, as a list, amid its prose. */
+function takesIn(note: Note, other: Note, added: readonly string[]): boolean {
   const lines = unitedBodies(writtenBody(note), writtenBody(other)).split(/\r?\n/).filter(sayingOf);
-  return lines.some((line, at) => leadIns.includes(line) && added.includes(lines[at + 1] ?? ""));
+  const own = new Set(ownLines(note, other));
+  const lastOwn = lines.findLastIndex((line) => own.has(line));
+  const interrupts = (line: string, at: number): boolean => {
+    const above = lines[at - 1] ?? "";
+    const breaksProse = at < lastOwn && isListItem(line) && isProse(above);
+    return added.includes(line) && own.has(above) && (above.trimEnd().endsWith(":") || breaksProse);
+  };
+  const repeats = (all: readonly string[]): number => {
+    const sayings = all.map(sayingOf).filter((line) => line.length >= LONG_LINE);
+    return sayings.length - new Set(sayings).size;
+  };
+  return !lines.some(interrupts) && repeats(lines) <= repeats(linesOf(note)) + repeats(linesOf(other));
+}
+
+function isProse(line: string): boolean {
+  return !isListItem(line) && !isHeading(line) && /\p{L}/u.test(line);
 }

@@ -4,9 +4,10 @@ import type { Moves } from "../brain/moves";
 import { holdsBlocks, isArchive } from "../brain/notes/entries";
 import { bodyHash, type Note, writtenBody } from "../brain/notes/note";
 import { bodyWording, spellingsOf, wording } from "../markdown";
-import { placeOf, quoteHash } from "./claims/claim";
+import { coveredBy } from "../search";
+import { type Claim, placeOf, quoteHash } from "./claims/claim";
 import { withIndexing } from "./operations";
-import { type Draft, evidenceOf, type Proposal } from "./proposal";
+import { claimsOf, type Draft, evidenceOf, type Proposal } from "./proposal";
 
 /** A changed file becomes a new `Note`, so no hash here goes out of date. */
 /** A hash that changes when a note says something else, but not when it is stamped, refiled, moved or reformatted. */
@@ -62,6 +63,23 @@ export function identityOfProposal({ id, gist, basis }: Proposal): Identity {
 /** The `about` of a draft that is told from others by some text, or by the texts in some data. No formatter changes it. */
 export function aboutWords(said: unknown): string {
   return hashOf(JSON.stringify(said, (_, value: unknown) => (typeof value === "string" ? wording(value) : value)));
+}
+
+// One sentence may give several claims, so drafts on the same quotations can differ. The next two tell such twins apart.
+
+/** Within a cycle, by each one's rank among its twins. The first has the plain id. */
+export function toldApartByRank(draft: Draft, ranks: readonly number[]): Draft {
+  return ranks.some((rank) => rank > 0) ? { ...draft, about: [draft.about ?? [], ...ranks].flat().join(" ") } : draft;
+}
+
+/** A claim with this share of its words in another only rewords it. */
+const SAME_FACT = 0.5;
+
+/** Against a pending twin, by the claims that it lacks. If one of those only rewords a claim of its own, the two are one. */
+export function toldApartByFacts(draft: Draft, twin: Proposal, added: readonly Claim[]): Draft {
+  const textsOf = (claims: readonly Claim[]): string[] => claims.map(({ text }) => text);
+  const isNew = added.length > 0 && !textsOf(added).some(coveredBy(textsOf(claimsOf(twin)), SAME_FACT));
+  return isNew ? { ...draft, about: aboutWords(textsOf(added)) } : draft;
 }
 
 function sourcesOf({ targets, evidence = [], operations = [] }: Draft): string[] {

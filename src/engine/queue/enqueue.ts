@@ -2,10 +2,9 @@
 
 import { Refusal } from "../../base";
 import type { PhaseContext } from "../../phases/shared/phase";
-import { aboutWords, idOf } from "../../review/identity";
-import { claimsOf, type Draft, type Proposal } from "../../review/proposal";
+import { idOf, toldApartByFacts } from "../../review/identity";
+import type { Draft, Proposal } from "../../review/proposal";
 import { misplacedWords } from "../../review/sharing";
-import { coveredBy } from "../../search";
 import { outsideOf } from "../connections/outside";
 import type { OpenBrain } from "../open/open-brain";
 import type { QueueItem } from "../types/engine";
@@ -15,9 +14,6 @@ import { StoredQueue } from "./stored-queue";
 
 /** The `phase` of a proposal that the person asked for. */
 const REQUESTED = "request";
-
-/** A claim with this share of its words in another only rewords it. */
-const SAME_FACT = 0.5;
 
 /** All that drafting a proposal needs. `queue` no longer holds what is outdated. */
 export type Drafting = Pick<PhaseContext, "brain" | "shared" | "queue" | "known" | "today">;
@@ -40,7 +36,8 @@ export async function enqueue(
 
   const { brain, shared } = open;
   const stated = await draftOf({ brain, shared, queue: intake, known: intake.known, today: open.today() });
-  const draft = toldApart(stated, intake);
+  const twin = stated.kind === "note" && !stated.about ? intake.pending.get(idOf(stated)) : undefined;
+  const draft = twin ? toldApartByFacts(stated, twin, claimsNewTo(twin, stated)) : stated;
   // What else the person asks for, such as a move under a private parent, is their own choice.
   const objection = draft.kind === "note" && misplacedWords(draft, shared);
   if (objection) throw new Refusal(`Nothing was queued. ${objection}.`);
@@ -68,17 +65,6 @@ export async function enqueue(
       queue.standing.tracker().save([queued]);
     });
   return queue.preview(queued).item;
-}
-
-/** A note on the same quotations as a pending one is that one, unless its claims take other facts from them. */
-function toldApart(draft: Draft, intake: Intake): Draft {
-  const twin = draft.kind === "note" && !draft.about ? intake.pending.get(idOf(draft)) : undefined;
-  const added = twin ? claimsNewTo(twin, draft).map(({ text }) => text) : [];
-  const isSaid = coveredBy(
-    (twin ? claimsOf(twin) : []).map(({ text }) => text),
-    SAME_FACT,
-  );
-  return added.length > 0 && !added.some(isSaid) ? { ...draft, about: aboutWords(added) } : draft;
 }
 
 interface Queuing {

@@ -13,7 +13,7 @@ import { estimateTokens } from "../../model/spend";
 import { type Claim, placeOf, sourcesCitedBy } from "../../review/claims/claim";
 import { claimKindNamed } from "../../review/claims/kinds";
 import { type FailedCheck, verifyClaim } from "../../review/claims/verify";
-import { idOf } from "../../review/identity";
+import { idOf, toldApartByRank } from "../../review/identity";
 import { remember } from "../../review/known";
 import { agreement, termSet, terms } from "../../search";
 import { roomForSources } from "../shared/asking";
@@ -332,8 +332,11 @@ export async function proposeExtracted(
     const plainId = idOf(draft);
     const twins = draftsById.get(plainId) ?? 0;
     draftsById.set(plainId, twins + 1);
-    const about = twins > 0 ? String(twins) : undefined;
-    const { id, status } = await context.propose({ ...draft, about, operations, joins: READING_PHASES });
+    const { id, status } = await context.propose({
+      ...toldApartByRank(draft, [twins]),
+      operations,
+      joins: READING_PHASES,
+    });
     // Giving a refused proposal's id has its sources read again. That is worth paying for only after a merge conflict.
     if (status !== "refused" || isConflicted(context.brain.notes.get(destination.path)))
       for (const member of members) ids.set(member, id);

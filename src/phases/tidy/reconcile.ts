@@ -12,6 +12,7 @@ import { holdsClaims } from "../../brain/sources";
 import { comparable, withoutLinks } from "../../markdown";
 import { placeOf } from "../../review/claims/claim";
 import { unsupported } from "../../review/claims/support";
+import { toldApartByRank } from "../../review/identity";
 import { asSummary } from "../../review/operations/summaries";
 import type { Choice, ClaimsOperation, Draft, SupersedeOperation } from "../../review/proposal";
 import { coverage, nearestOf, type TextDocument, TextIndex, termSet } from "../../search";
@@ -282,12 +283,12 @@ function contradictionQuestion(pair: StatementPair, why: Disagreement, places: P
   const best = keeping(first, second);
   const suggestion = isUpdate ? " The later statement updates the earlier, so keeping it is suggested." : "";
   const evidence = [first, second].map((side) => side.evidence);
-  return {
+  const question: Draft = {
     kind: "question",
     worth: 1,
     title: `Which holds in “${pair[0].topic}”: ${quoted(first, 50)} or ${quoted(second, 50)}?`,
     reason: `${why.reason}${suggestion} Nothing changes until you choose.`.trim(),
-    about: ["reconcile", ...ranksAmongSiblings(pair, places)].join(" "),
+    about: "reconcile",
     targets: [...new Set(evidence.flatMap(({ origin, source }) => (origin === "note" ? [source] : [])))],
     evidence,
     choices: [
@@ -296,17 +297,14 @@ function contradictionQuestion(pair: StatementPair, why: Disagreement, places: P
       { kind: "supersede", title: "Both hold", reason: "Neither is changed.", evidence, operations: [] },
     ],
   };
+  const rankOf = (side: StatementPair[number]): number =>
+    byQuotation(places).get(placeOf(side.evidence))?.indexOf(side) ?? 0;
+  return toldApartByRank(question, pair.map(rankOf));
 }
 
 const byQuotation = memoized((places: Places) =>
   groupBy(Array.from(places.values(), ([first]) => first).sort(byDate), ({ evidence }) => placeOf(evidence)),
 );
-
-/** One sentence may give several claims. This tells their pairs apart, and is empty for the first of each. */
-function ranksAmongSiblings(pair: StatementPair, places: Places): number[] {
-  const ranks = pair.map((side) => byQuotation(places).get(placeOf(side.evidence))?.indexOf(side) ?? 0);
-  return ranks.some((rank) => rank > 0) ? ranks : [];
-}
 
 function choiceOf(winner: Statement, loser: Statement, places: Places, { brain, today }: PhaseContext): Choice {
   const losing = loser.isEpisode ? [] : (places.get(loser.key) ?? [loser]);

@@ -75,3 +75,13 @@ test.each([
 ])("%j gives one statement", async (body, quote) => {
   expect((await proposedIn(daily("2026-10-05", body))).quotes).toEqual([quote]);
 });
+
+test("a new page joins the startup file's list of pages, and leaves it when its source is forgotten", async () => {
+  const pages = "## Pages\n- `memory/topics/flour.md`\n- `memory/topics/staff.md`\n";
+  const startup = `# Memory\n\n${pages}\n## People\n\n- Ines runs the bakery.\n`;
+  const { brain } = await workspace("Lesson: avoid `till sync` during a sale\n", { "MEMORY.md": startup });
+  await brain.engine.accept("all");
+  expect(brain.read("MEMORY.md")).toContain(`${pages}- [Decisions and lessons](`);
+  await brain.engine.accept([(await brain.engine.forget("memory/2026-10-05.md")).id]);
+  expect(brain.read("MEMORY.md")).toBe(startup);
+});

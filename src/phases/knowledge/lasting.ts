@@ -32,6 +32,8 @@ const KEPT_ELSEWHERE =
   /\b(?:captured|saved|added|baked|burned|written|stored|recorded|documented|moved) (?:in|to|into)\b/i;
 /** The heading of a clipped post: a quotation, or its author's handle. What stands under it is somebody else's. */
 const CLIPPING = /^[\d. ]*["“].{30}|\(@\w+\)$/;
+/** An item that is all in quotation marks is somebody else's saying. */
+const SAYING = /^["“][^"”]*["”]\W*$/;
 const ASKS = /[?？]\W*$/;
 const PLAN = /\bplan\b/i;
 /** How a task's report names the choices that were made in doing it. */
@@ -66,7 +68,7 @@ export function isLasting({ mark, note, says }: Marked): boolean {
     return false;
   if (above.some((block) => block.kind === "heading" && CLIPPING.test(textOf(block)))) return false;
   if (!mark.explicit) {
-    if (ASKS.test(textOf(mark.block).slice(-5))) return false;
+    if (ASKS.test(textOf(mark.block).slice(-5)) || (mark.label !== "Decision" && SAYING.test(says))) return false;
     if (STATUS.test(says) || (REPORT.test(says) && !REASON.test(says))) return false;
     if ((STANDING.test(says) || APPOINTMENT.test(says)) && !isRule(says) && !REASON.test(says)) return false;
     if ([note.title, ...above.map(textOf)].some((text) => RELEASE.test(text))) return false;

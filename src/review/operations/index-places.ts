@@ -1,6 +1,6 @@
 /** Where a new line goes in an index, and what it is called there. Both follow the lines that the owner has. */
 
-import { fold, folderOf, groupBy, stemOf } from "../../base";
+import { dayInPath, fold, folderOf, groupBy, stemOf } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { type IndexLine, indexLines, isMemoryType, memoryTypeOf } from "../../brain/listings";
 import type { Note } from "../../brain/notes/note";
@@ -38,11 +38,17 @@ export function withEntryFor(text: string, path: string, note: Note, brain: Snap
   const likeness = lines.map((each) => likenessOf(each, path, note, brain));
   const closest = Math.max(0, ...likeness);
   const alikeIn = ({ from, to }: Section): number => likeness.slice(from, to).filter((each) => each === closest).length;
+  // In a free-form file, one page that is named in passing makes no list of pages.
+  const isHome = (each: Section): boolean =>
+    closest > 0 && alikeIn(each) > (brain.layout.index ? 0 : Math.max(1, (each.to - each.from) / 3));
   const isDivided = lines.some((each) => headingLevel(each.text) > 1) || sections.length > 2;
   const section =
     sections.find(({ heading }) => type && fold(heading).split(/s?\W+/).includes(type)) ??
     (isDivided ? undefined : { heading: "", from: 0, to: lines.length }) ??
-    (closest > 0 ? sections.toReversed().sort((a, b) => alikeIn(b) - alikeIn(a))[0] : undefined) ??
+    sections
+      .filter(isHome)
+      .toReversed()
+      .sort((a, b) => alikeIn(b) - alikeIn(a))[0] ??
     sections.find(({ heading }) => NAMES_OTHERS.test(heading));
 
   const eol = lineEndOf(text);
@@ -73,7 +79,9 @@ function sectionsIn(lines: readonly IndexLine[]): Section[] {
 }
 
 /** How like a note the one is that a line lists: by folder, then by type and the first word of its file's name. */
-function likenessOf({ isEntry, links: [link] }: IndexLine, from: string, note: Note, brain: Snapshot): number {
+function likenessOf({ text, isEntry, links: [link] }: IndexLine, from: string, note: Note, brain: Snapshot): number {
+  // A free-form file has no entries, but may have a list of the pages beside it.
+  if (!brain.layout.index) return Number(isListItem(text) && namesPageIn(folderOf(note.path), text));
   if (!isEntry || !link) return 0;
   const listed = brain.resolve(link.target, from, link.isPath);
   const path = listed?.path ?? folderOf(from) + link.target;
@@ -82,6 +90,11 @@ function likenessOf({ isEntry, links: [link] }: IndexLine, from: string, note: N
   const [type, opening] = [memoryTypeOf(note), openingOf(note.path)];
   const isOfType = type !== undefined && type === (listed ? memoryTypeOf(listed) : openingOf(path));
   return 2 * Number(opening !== undefined && opening === openingOf(path)) + Number(isOfType);
+}
+
+/** Whether a line names a file right in a folder, other than a day's log. */
+function namesPageIn(folder: string, line: string): boolean {
+  return (line.match(/[\w./-]{1,200}\.md\b/g) ?? []).some((path) => folderOf(path) === folder && !dayInPath(path));
 }
 
 /** The name of the note's file, with or without its extension, if most entries are labelled so. */

@@ -28,9 +28,9 @@ test.each([
   expect((await cycle(logged(log))).items).toEqual([]);
 });
 
-test("a labelled fact is kept, but not in the startup file", async () => {
+test("a labelled fact is kept, on a page to which the startup file only leads", async () => {
   const { homes } = await cycle(logged("Lesson: the till loses its clock after a power cut"));
-  expect(homes).toEqual([expect.stringMatching(/decisions-and-lessons\.md$/)]);
+  expect(homes).toEqual([expect.stringMatching(/decisions-and-lessons\.md$/), "MEMORY.md"]);
 });
 
 test("a lesson on the command that its page has a rule for is a repeat", async () => {

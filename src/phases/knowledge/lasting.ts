@@ -98,8 +98,12 @@ function isBookmark(item: string): boolean {
 export function lastsFromAgent({ mark, says }: Marked): boolean {
   if (mark.label === "Decision" && CHANGES_NOTHING.test(says)) return false;
   if (mark.explicit) return mark.label !== "Takeaway" || isRule(says);
-  if (codeIn(says).some((code) => IDENTIFIER.test(code))) return false;
+  if (namesOwnCode(says)) return false;
   return isRule(says) || (mark.label === "Decision" && REASON.test(says));
+}
+
+export function namesOwnCode(says: string): boolean {
+  return codeIn(says).some((code) => IDENTIFIER.test(code));
 }
 
 /** Whether it says why. */

@@ -7,12 +7,13 @@ import { isWork } from "../../brain/notes/note";
 import { codeIn, withoutCodeSpans } from "../../markdown";
 import { terms } from "../../search";
 import { PAST } from "../shared/named-files";
-import { isRule, type Marked } from "./lasting";
+import { type Marked, namesOwnCode } from "./lasting";
 import { headingLabel } from "./marks";
 
 /** A clause that opens by telling the reader what to do. */
 const ORDER =
   /(?:^|[.;:,—–→] |\s- )(?:always|never|don['’]t|do not|avoid|use|check|prefer|verify|put|pass|keep|include) (?!(?:is|was|of|case)\b)/i;
+const ABSOLUTE = /\b(?:always|never|don['’]t|do not)\b/i;
 /** How a sentence says what a tool cannot do, or cannot do without. */
 const LIMIT = /\b(?:requires?|doesn['’]t|does not|cannot|can['’]t|won['’]t|blocks|refuses?|(?<=\w )must)\b/i;
 /** A capital that no sentence asks for. A word that is all capitals may only be loud. */
@@ -31,11 +32,10 @@ export function teaches({ mark, note, says }: Marked): boolean {
   // What has items of its own is an outline, of which each would have to be judged.
   if (mark.block.treeEnd > mark.block.end || says.length > LONGEST || says.includes("://")) return false;
   const prose = withoutCodeSpans(says, " ");
-  if (OF_THE_DAY.test(prose)) return false;
+  if (OF_THE_DAY.test(prose) || (!mark.explicit && namesOwnCode(says) && !NAME.test(prose))) return false;
   const hasCode = codeIn(says).length > 0;
   const { length } = terms(prose);
-  if (ORDER.test(prose))
-    return hasCode || (length >= LEAST_TERMS.order && (isRule(says) || NAME.test(prose) || mark.explicit));
+  if (ORDER.test(prose)) return hasCode || (length >= LEAST_TERMS.order && (ABSOLUTE.test(prose) || NAME.test(prose)));
   const isStory = PAST.test(prose) || (!mark.explicit && HAPPENED.test(prose));
   const isUnderLabel = (mark.leadIns ?? []).every(headingLabel);
   const isOnTool = hasCode || (NAME.test(prose) && LIMIT.test(prose));

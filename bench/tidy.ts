@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
-import { hashOf } from "../src/base";
+import { groupBy, hashOf } from "../src/base";
 import { conflictCopiesIn } from "../src/brain/copies/conflict-copies";
 import { samePagesIn } from "../src/brain/copies/same-pages";
 import { isConflicted } from "../src/brain/notes/merge-conflicts";
@@ -84,9 +84,18 @@ async function check(root: string, home: string): Promise<boolean> {
   const keyOf = (link: readonly string[]): string => link.map(now).join(" -> ").toLowerCase();
   const linksAfter = new Set(foamLinks(root, home).map(keyOf));
   const gone = linksBefore.filter((link) => now(link[0]) !== now(link[1]) && !linksAfter.has(keyOf(link)));
-  const broken = gone.filter(([from, to]) => !leftOut.get(from)?.includes(to.toLowerCase()));
+  // Which of the two it knows can change from run to run, so a pair that is untouched proves nothing.
+  const later = hashesOf(root);
+  const cased = groupBy(later.keys(), (path) => path.toLowerCase());
+  const isUntouchedPair = (path: string): boolean => {
+    const paths = cased.get(path.toLowerCase()) ?? [];
+    return paths.length > 1 && paths.every((each) => later.get(each) === hashes.get(each));
+  };
+  const unseen = gone.filter(([from, to]) => isUntouchedPair(from) && later.has(to));
+  const pointing = gone.filter(([from, to]) => leftOut.get(from)?.includes(to.toLowerCase()));
+  const broken = gone.filter((link) => !unseen.includes(link) && !pointing.includes(link));
   console.log(
-    `Foam resolved ${linksBefore.length} links. ${gone.length - broken.length} left with a line that only pointed on. Broken: ${broken.length}`,
+    `Foam resolved ${linksBefore.length} links. ${pointing.length} left with a line that only pointed on, and ${unseen.length} stand in an untouched file for which Foam now reads its twin. Broken: ${broken.length}`,
   );
   for (const link of broken) console.log(`  ${link.join(" -> ")}`);
 

@@ -137,3 +137,8 @@ export function includesLabel(text: string, label: string): boolean {
     if (text[at - 1] === label[before - 1] && text.startsWith(label, at - before)) return true;
   return false;
 }
+
+/** Whether `git mergetool` left this file as a merge's common ancestor, or as its result with the markers still in it. */
+export function isMergeScaffold(path: string): boolean {
+  return /_(?:BASE|BACKUP)_\d{2,7}$/.test(withoutExtension(path));
+}

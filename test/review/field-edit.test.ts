@@ -22,7 +22,7 @@ test.each([
 
 test.each([
   ["k: [ a,old ] # why", "k: [ a,new ] # why"],
-  ["k:\n- 'old'\n- a # why\nz: 2", "k:\n- a # why\n- new\nz: 2"],
+  ["k:\n- 'old'\n- a # why\nz: 2", "k:\n- 'new'\n- a # why\nz: 2"],
   ["k: a, old", "k: a, new"],
   ["k: old", "k: [new]"],
   ["k: []", "k: [new]"],

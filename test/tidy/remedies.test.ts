@@ -43,11 +43,13 @@ test("a merge adds no line that differs only in capitals, and no heading that on
   expect(after).toEqual({ "slip way.md": "- A ramp.\n- Concrete\n- Twelve metres long\n- Free on Sundays\n" });
 });
 
-test("what git mergetool left is folded into its note", async () => {
+test("what git mergetool left is folded into its note, except for the state before the merge", async () => {
   const after = await tidied({
     "oars.md": "- Ash\n",
+    "oars_BASE_4121.md": "- Pine\n",
+    "oars_BACKUP_4121.md": "<<<<<<< a\n- Ash\n=======\n- Fir\n>>>>>>> b\n",
     "oars_LOCAL_4121.md": "- Ash\n",
-    "oars_REMOTE_4121.md": "- Ash\n- Fir\n",
+    "oars_REMOTE_4121.md": "- Fir\n",
   });
   expect(after).toEqual({ "oars.md": "- Ash\n- Fir\n" });
 });

@@ -51,7 +51,7 @@ export function mayBeNamed(exemption: Exemption | undefined): boolean {
 /** A folder of tasks also holds checklists, logs and lessons, and `type: feature` may be a page of a manual. */
 function saysItIsTask({ fields, due, id }: Note): boolean {
   const hasKey = Object.keys(fields).some(
-    (key) => /^(?:status|priority|parent)$/.test(key) || dayMeantBy(key) === "created",
+    (key) => /^(?:status|title|priority|parent)$/.test(key) || dayMeantBy(key) === "created",
   );
   return hasKey || due !== undefined || id !== undefined || /^task$/i.test(listOf(fields.type).join());
 }

@@ -1,6 +1,6 @@
 /** Mends what syncing leaves behind: conflict copies beside a note, and git's markers inside one. Every line is kept. */
 
-import { conflictOriginalOf, hashOf } from "../../base";
+import { conflictOriginalOf, hashOf, isMergeScaffold } from "../../base";
 import { type ConflictSet, conflictCopiesIn } from "../../brain/copies/conflict-copies";
 import { isContained, sayingsOf } from "../../brain/copies/overlap";
 import { isConflicted, isRestructured } from "../../brain/notes/merge-conflicts";
@@ -26,7 +26,7 @@ export const conflictMarkers: Mender = {
         "Resolve the merge conflicts in # notes by keeping both sides",
       ],
       reason: "Git could not merge two edits, and left its markers. They go, and every line of both sides stays, once.",
-      parts: notesWhere(brain, (note) => isConflicted(note) && !isRestructured(note))
+      parts: notesWhere(brain, (note) => isConflicted(note) && !isRestructured(note) && !isMergeScaffold(note.path))
         .sort(byPath)
         .map(({ path }) => ({
           targets: [path],
@@ -63,6 +63,11 @@ const SORTS = {
     ],
     reason: "A sync tool saved a server's reply, such as an error page, as if it were a version of the note.",
   },
+  "conflict-scaffolds": {
+    kind: "remove",
+    titles: ["Remove a file that git mergetool left behind", "Remove # files that git mergetool left behind"],
+    reason: "Each is the note as it was before or during a merge. Folding it in would bring back what you took out.",
+  },
   "likely-copies": {
     kind: "merge",
     titles: ["Fold a likely copy into its original", "Fold the likely copies of # notes into their originals"],
@@ -92,10 +97,18 @@ export const conflictCopies: Mender = {
       const pages = set.copies.filter(
         (copy) => isWebPage(copy.written) && !isWebPage(original.written) && !isEpisode(copy),
       );
-      const rivals = set.copies.filter((copy) => !isEpisode(copy) && haveRivalSettings(original.written, copy.written));
-      const versions = set.copies.filter((copy) => !pages.includes(copy) && !rivals.includes(copy));
+      const scaffolds = set.copies.filter((copy) => isMergeScaffold(copy.path) && !isContained(copy, original));
+      const others = set.copies.filter((copy) => !pages.includes(copy) && !scaffolds.includes(copy));
+      const rivals = others.filter((copy) => !isEpisode(copy) && haveRivalSettings(original.written, copy.written));
+      const versions = others.filter((copy) => !rivals.includes(copy));
       for (const copy of rivals) questions.push(...whichSettings(original, copy, merging, context));
-      return [...pages.map(removal), ...folding(original, versions, merging, context)];
+      return [
+        ...pages.map(removal),
+        ...scaffolds
+          .filter((copy) => !isEpisode(copy))
+          .map((copy): Found => ({ ...removal(copy), sort: "conflict-scaffolds" })),
+        ...folding(original, versions, merging, context),
+      ];
     });
     for (const question of questions) await context.propose(question);
     return groupsOf(SORTS, found);

@@ -81,7 +81,7 @@ function sectionsIn(lines: readonly IndexLine[]): Section[] {
 /** How like a note the one is that a line lists: by folder, then by type and the first word of its file's name. */
 function likenessOf({ text, isEntry, links: [link] }: IndexLine, from: string, note: Note, brain: Snapshot): number {
   // A free-form file has no entries, but may have a list of the pages beside it.
-  if (!brain.layout.index) return Number(isListItem(text) && namesPageIn(folderOf(note.path), text));
+  if (!brain.layout.index) return Number(isListItem(text) && namesPage(text));
   if (!isEntry || !link) return 0;
   const listed = brain.resolve(link.target, from, link.isPath);
   const path = listed?.path ?? folderOf(from) + link.target;
@@ -92,9 +92,10 @@ function likenessOf({ text, isEntry, links: [link] }: IndexLine, from: string, n
   return 2 * Number(opening !== undefined && opening === openingOf(path)) + Number(isOfType);
 }
 
-/** Whether a line names a file right in a folder, other than a day's log. */
-function namesPageIn(folder: string, line: string): boolean {
-  return (line.match(/[\w./-]{1,200}\.md\b/g) ?? []).some((path) => folderOf(path) === folder && !dayInPath(path));
+/** Whether a line gives the path of a page, other than a day's log or what has been put away. */
+function namesPage(line: string): boolean {
+  const paths = line.match(/[\w./-]{1,200}\.md\b/g) ?? [];
+  return paths.some((path) => path.includes("/") && !dayInPath(path) && !/archiv/i.test(path));
 }
 
 /** The name of the note's file, with or without its extension, if most entries are labelled so. */

@@ -112,7 +112,7 @@ describe("the dashboard", () => {
       const { toMend, metrics } = await brain.engine.dashboard();
       return toMend.slice(0, 2).map((name) => `${name} ${metrics.find((each) => each.name === name).step}`);
     };
-    expect(await steps()).toEqual(["unreadable_notes propose", "dead_links propose"]);
+    expect(await steps()).toEqual(["unreadable_notes propose", "dead_links by-hand"]);
     await brain.engine.run({ only: ["tidy"] });
     expect((await steps())[0]).toBe("unreadable_notes review");
     const { proposal } = (await brain.engine.dashboard()).metrics.find(({ step }) => step === "review");

@@ -13,7 +13,12 @@ export function gainsOf(open: OpenBrain): Gains {
   const kept = accepted.flatMap(({ kind, claims }) => (kind === "note" ? claims.filter((each) => each.kept) : []));
   const tidied = accepted
     .filter(({ kind }) => !NOT_TIDYING.includes(kind))
-    .flatMap(({ parts, basis }) => parts?.flatMap((part) => (part.kept ? part.targets : [])) ?? Object.keys(basis));
+    // A repair's further targets are only the notes that it refers to.
+    .flatMap(
+      ({ kind, parts, basis }) =>
+        parts?.flatMap(({ kept, targets }) => (kept ? targets.slice(0, kind === "repair" ? 1 : undefined) : [])) ??
+        Object.keys(basis),
+    );
   return {
     passages: new Set(kept.map(({ place }) => place)).size,
     sources: new Set(kept.map(({ source }) => source)).size,

@@ -1,7 +1,7 @@
 /** The operations on whole files and on plain text. */
 
 import * as z from "zod";
-import { Conflict, hashOf } from "../../base";
+import { Conflict, hashOf, isMergeScaffold } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { wikilink } from "../../brain/layouts/plain";
 import type { Note } from "../../brain/notes/note";
@@ -37,6 +37,8 @@ const remove = define({
   texts: (): string[] => [],
   render({ path, hash }, files): void {
     if (hashOf(files.textOf(path)) !== hash) throw new Conflict(`${path} has changed since its removal was proposed`);
+    // A merge tool's backup holds conflict markers as a matter of course.
+    if (isMergeScaffold(path)) files.resolved.add(path);
     files.open(path).after = undefined;
   },
 });

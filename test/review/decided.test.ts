@@ -1,3 +1,5 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { daily, makeBrain, note } from "../support/brain";
 import { enqueue } from "../unattended/support";
@@ -70,15 +72,29 @@ describe("a past decision gives the diff that was accepted", () => {
   });
 });
 
-test("a rejection gives what it would have written, for as long as that applies", async () => {
+test("a rejection gives what it would have written then, whatever has changed since", async () => {
   const brain = makeBrain({ "hive.md": HIVE });
   enqueue(brain, idOf(0), { operations: [set("colour", "red", ["green"])] });
   const { changes } = await brain.engine.show(idOf(0));
   await brain.engine.reject([idOf(0)]);
   expect(await brain.engine.decided(idOf(0))).toMatchObject({ verdict: "rejected", changes });
   brain.edit("hive.md", (text) => text.replace("green", "white"));
-  expect(await brain.engine.decided(idOf(0))).toMatchObject({ changes: [], item: { title: idOf(0) } });
+  expect(await brain.engine.decided(idOf(0))).toMatchObject({ changes, item: { title: idOf(0) } });
   await expect(brain.engine.decided(idOf(1))).rejects.toThrow("no decision");
+});
+
+test("a rejection keeps no word of a source that is then forgotten", async () => {
+  const text = "The extractor is borrowed from Wilhelmina.";
+  const brain = makeBrain(daily("2026-03-02", text));
+  const source = "daily/20260302-daily.md";
+  const claims = [{ text, quote: text, source }];
+  const { id } = await brain.engine.propose({ title: "Harvest", consumer: "beekeeping", claims });
+  await brain.engine.reject([id]);
+  expect(JSON.stringify((await brain.engine.decided(id)).changes)).toContain("Wilhelmina");
+  await brain.engine.accept([(await brain.engine.forget(source)).id]);
+  const state = join(brain.root, ".sleep-cycle");
+  const records = readdirSync(state, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".json"));
+  expect(records.filter((name) => readFileSync(join(state, name), "utf8").includes("Wilhelmina"))).toEqual([]);
 });
 
 test("undoing a cycle takes back all that it can, and names the rest", async () => {

@@ -18,13 +18,14 @@ export function decided(open: OpenBrain, id: string): Decided {
   const history = wholeHistory(open);
   const past = history.findLast(({ proposal }) => proposal.id === id);
   if (!past) throw new Refusal(`This machine keeps no decision on ${id}.`);
-  const { proposal, verdict } = past;
+  const { proposal, verdict, unwritten } = past;
   const { item, changes } = new StoredQueue(open).preview(proposal);
+  const files = verdict === "accepted" ? past.files : unwritten;
   return {
     item: { ...item, outdated: undefined },
     verdict,
-    // A rejection wrote nothing, so it is shown as it would apply today.
-    changes: verdict === "accepted" ? writtenBy(past, history, open) : changes,
+    // A rejection whose diff was not kept is shown as it would apply today.
+    changes: files ? writtenBy({ ...past, files }, history, open) : changes,
   };
 }
 
@@ -41,8 +42,9 @@ function writtenBy(past: PastDecision, history: readonly PastDecision[], open: O
   const moved = orConflict(() => atCurrentPaths(past, open.read, notes, new Map()).files);
   const paths = new Set([...past.files, ...(typeof moved === "string" ? [] : moved)].map(({ path }) => path));
   for (const path of paths) learn(open.read(path)?.text);
-  for (const { path, back } of history.flatMap(({ files }) => files))
+  for (const { path, back } of history.flatMap(({ files, unwritten = [] }) => [...files, ...unwritten]))
     if (paths.has(path)) for (const hunk of back.hunks) learn(hunk.lines.join(""));
+  for (const { added } of past.unwritten ?? []) for (const line of added) learn(line);
 
   const assembled = (): FileChange[] =>
     past.files.map(({ path, before, after, back }) => {

@@ -2,7 +2,7 @@
 import { attempt, Refusal } from "../../base";
 import type { Plan } from "../../review/plan";
 import { type FileChange, filesOf, hasUnchecked, type Proposal } from "../../review/proposal";
-import { isWorkflow } from "../../review/state/decide";
+import { isWorkflow, unwrittenDataOf } from "../../review/state/decide";
 import type { OpenBrain } from "../open/open-brain";
 import type { AcceptOptions, AcceptTarget, Outcome, RejectTarget } from "../types/engine";
 import { closedByAccepting, closedByRejecting, reopenFor } from "./answering";
@@ -106,7 +106,11 @@ export function reject(open: OpenBrain, target: RejectTarget, reason?: string): 
   const chosen = target === "outdated" ? outdatedIn(queue) : [...new Set(target.map((id) => queue.find(id)))];
   return chosen.map((proposal) => {
     queue.refresh([proposal]);
-    queue.decide({ proposal, verdict: "rejected", reason, changes: [], question: closedByRejecting(proposal, queue) });
+    // The diff of a forgetting is made of the very words that the person may yet want gone.
+    const plan = proposal.forgets ? undefined : queue.plan(proposal);
+    const unwritten = typeof plan === "object" ? plan.changes.map(unwrittenDataOf) : [];
+    const question = closedByRejecting(proposal, queue);
+    queue.decide({ proposal, verdict: "rejected", reason, changes: [], unwritten, question });
     reopenFor(proposal, queue);
     return outcomeOf(proposal, "rejected");
   });

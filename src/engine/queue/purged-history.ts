@@ -33,6 +33,8 @@ export function historyWithout(
     const now: PastDecision = {
       ...past,
       files,
+      // A rejected diff is needed for nothing but showing, so it goes without a search for the source's words.
+      ...(past.unwritten?.length && { unwritten: undefined }),
       proposal: rest === past.proposal ? rest : rest ? withClaimsRecounted(rest) : blankOf(past.proposal),
       ...(past.question && { question: proposalWithout(past.question, erasure, traces, layout) }),
       ...(past.reason && traces.tells(past.reason) && { reason: presetOf(past.reason) }),

@@ -33,10 +33,9 @@ export function decide(state: State, ruling: Ruling): void {
   state.boundary.admitting(isAsTitled ? changes : [], () => record(state, ruling));
 }
 
-function record(
-  state: State,
-  { proposal, verdict, at, reason, changes, question, automatic, despite, lesson, isPrivate, alongside = [] }: Ruling,
-): void {
+function record(state: State, ruling: Ruling): void {
+  const { proposal, verdict, at, reason, changes, unwritten, question, automatic } = ruling;
+  const { despite, lesson, isPrivate, alongside = [] } = ruling;
   const writes = asWrites(state, changes);
   const settled = question ? [proposal, question] : [proposal];
   const decisions = settled.map((each) => {
@@ -48,7 +47,7 @@ function record(
   });
   const names = decisions.map(({ name }) => name);
   const files = writes.map(undoDataOf);
-  const past: PastDecision = { proposal, verdict, at, reason, automatic, files, question, decisions: names };
+  const past: PastDecision = { proposal, verdict, at, reason, automatic, files, unwritten, question, decisions: names };
   const records = [
     state.change(nextHistoryFile(state, proposal.id), past),
     ...decisions.flatMap(({ name, decision }) => {
@@ -61,6 +60,12 @@ function record(
     ...settled.map(({ id }) => state.change(queueFile(id))),
   ];
   commit(state, [...writes, ...asWrites(state, [...alongside, ...records])]);
+}
+
+/** A change that was rejected, kept as undo would keep it, with the lines that it would have added. */
+export function unwrittenDataOf({ path, before, after }: FileChange): NonNullable<PastDecision["unwritten"]>[number] {
+  const added = editBetween(before ?? "", after ?? "").hunks.flatMap(({ lines }) => lines);
+  return { ...undoDataOf({ path, before, after, newFolders: 0 }), added };
 }
 
 export function undoDataOf({ before, after, ...file }: Write): PastDecision["files"][number] {

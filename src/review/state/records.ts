@@ -10,6 +10,14 @@ import { type Proposal, proposalSchema } from "../proposal";
 import type { State } from "./state";
 import { writeSchema } from "./transaction";
 
+const changedFileSchema = writeSchema().omit({ before: true, after: true }).extend({
+  /** Hashes of the whole text. An absent one means that there was no such file. */
+  before: z.string().optional(),
+  after: z.string().optional(),
+  /** From after to before. */
+  back: editSchema,
+});
+
 /** In `local/history/`: a decision with all that it takes to undo it. */
 const pastSchema = z.object({
   proposal: proposalSchema,
@@ -17,15 +25,9 @@ const pastSchema = z.object({
   at: z.string(),
   reason: z.string().optional(),
   automatic: automaticSchema.optional(),
-  files: z.array(
-    writeSchema().omit({ before: true, after: true }).extend({
-      /** Hashes of the whole text. An absent one means that there was no such file. */
-      before: z.string().optional(),
-      after: z.string().optional(),
-      /** From after to before. */
-      back: editSchema,
-    }),
-  ),
+  files: z.array(changedFileSchema),
+  /** What a rejection would have written, so that its diff can be shown as it was. */
+  unwritten: z.array(changedFileSchema.extend({ added: z.array(z.string()) })).optional(),
   /** The question that it settled. */
   question: proposalSchema.optional(),
   /** Its proposal came of a source that has been forgotten, and does not return to the queue. */

@@ -335,7 +335,7 @@ describe("faults", () => {
     brain.edit(DAY, (text) => text.replace("straw", "bark"));
     const faults = await brain.engine.faults();
     expect(faults.map(({ code, path, start, end }) => [code, brain.read(path).slice(start, end)]).sort()).toEqual([
-      ["invalid-frontmatter", "---"],
+      ["invalid-frontmatter", "title: Pond: dig it"],
       ["parent-cycle", "parent: egg"],
       ["parent-cycle", "parent: hen"],
       ["quotation-gone", "> [!observation] Decision"],

@@ -36,7 +36,7 @@ export function faultsOf(brain: Snapshot): Fault[] {
 function frontmatterFaults(note: Note): Fault[] {
   if (note.frontmatter !== "invalid" || /\{\{|<%/.test(note.text.slice(0, note.bodyStart))) return [];
   const message = `${(note.problems[0] ?? "Its frontmatter cannot be read").replace(/\.$/, "")}.`;
-  return [{ path: note.path, code: "invalid-frontmatter", message, ...lineAt(note, 0) }];
+  return [{ path: note.path, code: "invalid-frontmatter", message, ...lineAt(note, note.damagedAt ?? 0) }];
 }
 
 function parentFaults(brain: Snapshot, note: Note): Fault[] {

@@ -108,11 +108,12 @@ export function addSessionsCommand(program: Command): void {
 }
 
 function surveyLines({ workspace, agents, otherFolders, memoryFolder }: SessionSurvey, grants: Grants): string[] {
-  const rows = agents.map(({ label, sessions, excluded, elsewhere }) => {
+  const rows = agents.map(({ label, sessions, excluded, elsewhere, byPrograms }) => {
     const remarks = [
       ...(grants.agents?.includes(label) ? ["agreed"] : []),
       ...(excluded > 0 ? [`${excluded} excluded`] : []),
       ...(elsewhere > 0 ? [`${elsewhere} of other projects left out`] : []),
+      ...(byPrograms > 0 ? [`${byPrograms} run by programs left out`] : []),
     ];
     return `  ${plain(label).padEnd(14)}${counted(sessions, "session").padStart(13)}  ${colour.dim(remarks.join(", "))}`.trimEnd();
   });

@@ -147,3 +147,12 @@ test("one command finds every agent's sessions, and none is read until the perso
   await run("--revoke");
   expect(await read()).toEqual([]);
 }, 60_000);
+
+test("the command says that the sessions which programs ran are left out", async () => {
+  const { root } = repository();
+  const message = { role: "user", content: "Review this pull request." };
+  const record = { type: "user", sessionId: "bot", uuid: "1", cwd: root, entrypoint: "sdk-cli", message };
+  const home = scratchFolder({ [`.claude/projects/${claudeName(root)}/bot.jsonl`]: `${JSON.stringify(record)}\n` });
+  const { stdout } = await cli(root, ["sessions"], { env: { HOME: home, USERPROFILE: home } });
+  expect(stdout).toMatch(/0 sessions +1 run by programs left out/);
+});

@@ -44,8 +44,9 @@ export async function surveySessions(open: OpenBrain, user: UserPlaces): Promise
   const agents = [];
   for (const [label, own] of groupBy(places, (place) => place.label)) {
     const folders = own.map(({ folder }) => folder);
-    const { transcripts, excluded = [], elsewhere = [] } = await sift(open, folders);
-    agents.push({ label, folders, sessions: transcripts.length, excluded: excluded.length, elsewhere });
+    const { transcripts, excluded = [], elsewhere = [], leftOut } = await sift(open, folders);
+    const byPrograms = leftOut.program;
+    agents.push({ label, folders, sessions: transcripts.length, excluded: excluded.length, elsewhere, byPrograms });
   }
   return {
     workspace,

@@ -16,6 +16,8 @@ export interface AgentSessions {
   readonly sessions: number;
   readonly excluded: number;
   readonly elsewhere: number;
+  /** How many were left out because a program or another agent ran them, and no person spoke in them. */
+  readonly byPrograms: number;
 }
 
 export interface OtherFolder {

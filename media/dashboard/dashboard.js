@@ -59,7 +59,16 @@ function remedyText({ remedy, step }) {
     : remedy.text;
 }
 
-function toMend(data) {
+/** With nothing to mend, the page still leads on. */
+function nothingToMend(next) {
+  if (!next) return element("p", "quiet", "Nothing needs mending.");
+  const button = element("button", "action", next.label);
+  button.dataset.key = "next";
+  button.addEventListener("click", () => send({ goOn: true }));
+  return element("div", "onward", element("p", "quiet", `Nothing needs mending. ${next.why}`), button);
+}
+
+function toMend(data, next) {
   const cards = data.toMend.map((name) => {
     const metric = data.metrics.find((each) => each.name === name);
     const { label, findings, faults } = metric;
@@ -77,7 +86,7 @@ function toMend(data) {
       mendButton(metric, "action"),
     );
   });
-  return cards.length > 0 ? element("div", "tiles", ...cards) : element("p", "quiet", "Nothing needs mending.");
+  return cards.length > 0 ? element("div", "tiles", ...cards) : nothingToMend(next);
 }
 
 function gains({ passages, sources, tidied, rules }) {
@@ -133,7 +142,6 @@ function metrics(data) {
     const about = [!scored && !unit && "Not scored", counts, normal > 0 && `${number(normal)} more are no fault`];
     const words = about.filter(Boolean).join(". ");
     const title = element("span", "name", label, element("span", "quiet", words));
-    title.title = words;
     const cells = [
       title,
       hasMoved(data, name) ? trend(data, name, 110, 22) : element("span"),
@@ -155,14 +163,14 @@ function funnel(stages) {
   });
 }
 
-window.addEventListener("message", ({ data: { data, name, message } }) => {
+window.addEventListener("message", ({ data: { data, name, next, message } }) => {
   const main = document.querySelector("main");
   if (!data) return message && main.replaceChildren(message);
   const stages = data.funnel.filter(({ count }) => count > 0);
   const focused = document.activeElement?.dataset.key;
   main.replaceChildren(
     headline(data, name),
-    section("Most worth mending", toMend(data)),
+    section("Most worth mending", toMend(data, next)),
     section("What cycles have gained", ...gains(data.gains)),
     ...(data.metrics.length > 0 ? [section("All findings", ...metrics(data))] : []),
     ...(stages.length > 1 ? [section("From episodes to knowledge", ...funnel(stages))] : []),

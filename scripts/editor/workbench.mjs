@@ -167,7 +167,7 @@ class Workbench {
 
   /** Waits for the text of a proposal. Its tab has only the start of a long title. */
   async showing(title) {
-    await this.tab.filter({ hasText: title.slice(0, 60).trim() }).waitFor();
+    await this.tab.filter({ hasText: title.slice(0, 45).trim() }).waitFor();
     await this.editor.locator(".view-line").filter({ visible: true }).first().waitFor();
   }
 
@@ -212,6 +212,16 @@ class Workbench {
     return this.editor
       .locator(".monaco-editor:not(.original-in-monaco-diff-editor) .view-line", { hasText: text })
       .last();
+  }
+
+  /** The names of the files in sight in a diff of several, from the top. */
+  filesInSight() {
+    return this.editor
+      .locator(".multiDiffEntry .title.modified .label-name")
+      .filter({ visible: true })
+      .evaluateAll((names) =>
+        names.sort((a, b) => a.getBoundingClientRect().y - b.getBoundingClientRect().y).map((name) => name.textContent),
+      );
   }
 
   async reload() {

@@ -2,14 +2,23 @@ import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import { messageOf } from "../base";
 import type { Dashboard } from "../engine/types/queries";
+import { nextRow } from "./orientation-rows";
 import type { Session } from "./session";
 import { webviewPage } from "./webview-page";
 
 const VIEW_TYPE = "sleepCycle.dashboard";
 
-type Drawing = { readonly data: Dashboard; readonly name: string } | { readonly message: string };
+/** The words of the next step's button, and why it is next. */
+interface NextStep {
+  readonly label: string;
+  readonly why: string;
+}
 
-/** This webview gets plain data, draws it with `media/dashboard`, and can only ask to open a note or to start on repairs. */
+type Drawing =
+  | { readonly data: Dashboard; readonly name: string; readonly next: NextStep | undefined }
+  | { readonly message: string };
+
+/** This webview gets plain data, draws it with `media/dashboard`, and can only ask for a note, repairs or the next step. */
 export class DashboardPanel implements vscode.Disposable {
   private panel: vscode.WebviewPanel | undefined;
   private drawn: Drawing | undefined;
@@ -40,10 +49,12 @@ export class DashboardPanel implements vscode.Disposable {
     panel.onDidDispose(() => {
       if (this.panel === panel) this.panel = undefined;
     });
-    webview.onDidReceiveMessage(({ ready, mend, review, path, start, end }) => {
+    webview.onDidReceiveMessage(({ ready, goOn, mend, review, path, start, end }) => {
       if (typeof path === "string") void vscode.commands.executeCommand("sleepCycle.openNote", { path, start, end });
       if (typeof mend === "string") void vscode.commands.executeCommand("sleepCycle.mend", mend);
       if (typeof review === "string") void vscode.commands.executeCommand("sleepCycle.review", review);
+      const command = goOn === true && nextRow(this.session.state)?.command;
+      if (command) void vscode.commands.executeCommand(...command);
       if (!ready) return;
       // The editor discards a hidden webview. It sends `ready` when it is back, and must be drawn again.
       this.drawn = undefined;
@@ -63,6 +74,8 @@ export class DashboardPanel implements vscode.Disposable {
   private async drawing(): Promise<Drawing> {
     const engine = await this.session.engine;
     const name = this.session.brain?.name ?? "";
-    return engine ? { data: await engine.api.dashboard(), name } : { message: "No brain is open." };
+    const row = nextRow(this.session.state);
+    const next = row && { label: row.label, why: row.tooltip?.join(" ") ?? "" };
+    return engine ? { data: await engine.api.dashboard(), name, next } : { message: "No brain is open." };
   }
 }

@@ -49,7 +49,10 @@ function cycleRow(engine: EngineClient, cycle: CycleSummary, decided: readonly H
   ];
   const children = [...(journal ? pages : []), ...decisionRows(decided)];
   const isScored = isScoredAsNow(before) && before.score !== null && projected.score !== null;
-  const label = new Date(at).toLocaleString(vscode.env.language, { dateStyle: "medium", timeStyle: "short" });
+  // The year would crowd out the tally.
+  const year = new Date(at).getFullYear() === new Date().getFullYear() ? undefined : "numeric";
+  const parts = { year, month: "short", day: "numeric", hour: "numeric", minute: "2-digit" } as const;
+  const label = new Date(at).toLocaleString(vscode.env.language, parts);
   return {
     id,
     cycle: id,

@@ -6,7 +6,7 @@ import type { Action } from "../engine/types/orientation";
 import { modelName } from "./models/chosen-model";
 import { icon } from "./row-tree";
 import type { Row } from "./rows";
-import type { ReadyState, Session } from "./session";
+import type { BrainState, ReadyState, Session } from "./session";
 import { STEPS } from "./wording";
 
 /** Whether the schedule is on, and why it waits: in a few words, and in sentences. */
@@ -20,34 +20,43 @@ export interface ScheduleNews {
   readonly onDidChange: vscode.Event<void>;
 }
 
+export const NEXT_ROW = "next";
+
+/** In a side bar of the usual width, a longer name leaves no room for the layout and the model. */
+const LONGEST_SHARED_NAME = 14;
+
 /** While there is something to review, these rows keep their ids and places, so that the tree is not redrawn. */
 export function orientationRows(state: ReadyState, brain: Session["brain"], schedule: ScheduleWords): Row[] {
   const { next, causes = [], queue } = state;
-  if (!next || !brain) return [];
-  const stepRow = (action: Action, why: string): Row => {
-    const { label, command, icon: name } = STEPS[action];
-    const notes = causes.find((each) => each.action === action)?.notes;
-    return { id: action, label, tooltip: [why], icon: icon(name), command: notes ? [command, notes] : [command] };
-  };
+  const main = nextRow(state);
+  if (!main || !brain) return [];
+  const others = causes.flatMap(({ action, text }) =>
+    action && action !== next?.action ? stepRow(state, action, text) : [],
+  );
+  return [main, ...(queue.length > 0 ? [] : others), ...brainRows(state, brain, schedule)];
+}
+
+/** The one next step, with its reason as the tooltip. */
+export function nextRow(state: BrainState): Row | undefined {
+  if (state.status !== "ready" || !state.next) return undefined;
+  const { next, queue } = state;
   // Outdated items are in the queue too, and the engine does not count them as work.
-  const action = queue.length > 0 ? "review" : next.action;
-  const main = stepRow(
-    action,
-    queue.length > 0 ? "Opens the next item. Nothing is written until you accept it." : next.why,
-  );
-  const words = queue.length > 0 ? `Review ${counted(queue.length, "item")}` : main.label;
-  const others = causes.flatMap((each) =>
-    each.action && each.action !== action ? stepRow(each.action, each.text) : [],
-  );
-  return [
-    { ...main, id: "next", label: `Next: ${words}`, icon: icon("arrow-circle-right", "textLink.foreground") },
-    ...(queue.length > 0 ? [] : others),
-    brainRow(state, brain, schedule),
-  ];
+  const row =
+    queue.length > 0
+      ? stepRow(state, "review", "Opens the next item. Nothing is written until you accept it.")
+      : stepRow(state, next.action, next.why);
+  const words = queue.length > 0 ? `Review ${counted(queue.length, "item")}` : row.label;
+  return { ...row, id: NEXT_ROW, label: `Next: ${words}`, icon: icon("arrow-circle-right", "textLink.foreground") };
+}
+
+function stepRow({ causes = [] }: ReadyState, action: Action, why: string): Row {
+  const { label, command, icon: name } = STEPS[action];
+  const notes = causes.find((each) => each.action === action)?.notes;
+  return { id: action, label, tooltip: [why], icon: icon(name), command: notes ? [command, notes] : [command] };
 }
 
 /** It is unfolded while there is nothing to review. The editor folds a row only once, so each state has its own id. */
-function brainRow(state: ReadyState, { name, root }: NonNullable<Session["brain"]>, schedule: ScheduleWords): Row {
+function brainRows(state: ReadyState, { name, root }: NonNullable<Session["brain"]>, schedule: ScheduleWords): Row[] {
   const { health, queue, transcripts, circumstances } = state;
   const id = queue.length > 0 ? "brain-folded" : "brain";
   const model = modelName();
@@ -63,11 +72,12 @@ function brainRow(state: ReadyState, { name, root }: NonNullable<Session["brain"
   });
   const allowed = transcripts === undefined ? undefined : `${transcripts.toLocaleString("en")} allowed`;
   const { notes, score } = health.figures;
-  return {
+  const setup = `${health.layout} · ${model ?? "no model"}`;
+  const row: Row = {
     id,
     label: name,
-    description: `${health.layout} · ${model ?? "no model"}`,
-    tooltip: [root, `${counted(notes, "note")} in the ${health.layout} layout, with ${model ?? "no model"}`],
+    description: setup,
+    tooltip: [name, root, `${counted(notes, "note")} in the ${health.layout} layout, with ${model ?? "no model"}`],
     icon: icon("book"),
     context: "brain",
     expanded: queue.length === 0,
@@ -88,6 +98,18 @@ function brainRow(state: ReadyState, { name, root }: NonNullable<Session["brain"
         "What is most worth mending, and what cycles have gained.",
         "sleepCycle.showDashboard",
       ),
+      fact(
+        "Recall",
+        "ask a question",
+        "search",
+        "Finds the passages that answer it, with no model.",
+        "sleepCycle.recall",
+      ),
     ],
   };
+  if (name.length <= LONGEST_SHARED_NAME) return [row];
+  return [
+    { ...row, id: "name", description: undefined, children: undefined },
+    { ...row, label: setup, description: undefined, icon: icon("settings") },
+  ];
 }

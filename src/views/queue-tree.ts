@@ -3,7 +3,7 @@ import type { Candidate, ListedPart, QueueItem } from "../engine/types/engine";
 import type { Evidence } from "../review/claims/claim";
 import { plain } from "../server/text";
 import { orientationRows, type ScheduleNews } from "./orientation-rows";
-import { families, GROUPS, type Group, groupOf, inPlace, type Round } from "./review-order";
+import { families, GROUPS, type Group, groupOf, heldInPlace, inPlace, type Round } from "./review-order";
 import { type RowName, rowNames } from "./row-names";
 import { createRowTree, icon, type RowTree, VERDICT_ICONS, WARNING_COLOUR } from "./row-tree";
 import type { Row } from "./rows";
@@ -11,14 +11,15 @@ import type { ReadyState, Session } from "./session";
 import { CHECKS, citation, moveOf, partWords, remarksOn } from "./wording";
 
 /**
- * Review Queue: the next step and the brain, proposals grouped by kind, then the sources that the next cycle will read. A decided item keeps its row
- * until others arrive or the last is decided, so that no row moves or is redrawn under the pointer.
+ * Review Queue: the next step and the brain, proposals grouped by kind, then the sources that the next cycle will read.
+ * A decided item keeps its row until others arrive or the last is decided, and those others wait for a pause in the
+ * clicking. So no row moves or is redrawn under the pointer.
  */
 export function createQueueTree(session: Session, round: Round, schedule: ScheduleNews): RowTree {
   let listed: readonly QueueItem[] = [];
   const rows = (state: ReadyState): Row[] => {
     const { queue, candidates, circumstances } = state;
-    listed = inPlace(listed, queue) ?? queue;
+    listed = (round.isClicking ? heldInPlace : inPlace)(listed, queue) ?? queue;
     return [
       ...orientationRows(state, session.brain, schedule.words),
       // Groups keep the engine's order, which puts the most valuable first.
@@ -40,7 +41,7 @@ export function createQueueTree(session: Session, round: Round, schedule: Schedu
     view.badge = { value: pending, tooltip: `${counted(pending, "proposal")} to review` };
   });
   schedule.onDidChange(redraw);
-  round.onDidSkip(redraw);
+  round.onDidChange(redraw);
   round.onDidOpen(({ id }) => {
     // Following the diff must neither open the side bar nor undo a selection of several.
     if (view.visible && selection().length <= 1) void reveal(id);
@@ -189,7 +190,7 @@ function candidatesRow(candidates: readonly Candidate[], waitForModel: boolean):
   return {
     id: "candidates",
     label: "Pending candidates",
-    description: waitForModel ? `${count} waiting for a model` : count,
+    description: waitForModel ? `${count} for a model` : count,
     tooltip: [
       waitForModel
         ? "With no model, a cycle takes only what you have marked. These stay here until a model reads them."

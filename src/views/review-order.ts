@@ -56,6 +56,15 @@ export function inPlace(before: readonly QueueItem[], now: readonly QueueItem[])
   return before.map((item) => current.get(item.id) ?? item);
 }
 
+/** The items of `before`, each as it is `now` if it is still in its group. What is new or has moved is left to wait. */
+export function heldInPlace(before: readonly QueueItem[], now: readonly QueueItem[]): QueueItem[] | undefined {
+  const groups = new Map(before.map((item) => [item.id, groupOf(item)]));
+  return inPlace(
+    before,
+    now.filter((item) => groups.get(item.id) === groupOf(item)),
+  );
+}
+
 /** The queue in the order of its tree, which Next follows. A decision, which can change the ranking, moves nothing. */
 export function inReviewOrder(before: readonly QueueItem[], ranked: readonly QueueItem[]): QueueItem[] {
   const pending = new Set(ranked);
@@ -63,15 +72,20 @@ export function inReviewOrder(before: readonly QueueItem[], ranked: readonly Que
   return inPlace(before, ranked)?.filter((item) => pending.has(item)) ?? grouped();
 }
 
+/** Someone who has clicked a row's button this recently may be about to click the next. */
+const CLICKING_MS = 4000;
+
 /** One pass through the queue in this window: where the person is, and what they have put off. */
 export class Round {
   private readonly opened = new vscode.EventEmitter<QueueItem>();
-  private readonly skipping = new vscode.EventEmitter<void>();
+  private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidOpen = this.opened.event;
-  readonly onDidSkip = this.skipping.event;
+  /** Fires when an item is skipped or taken up again, and when a series of clicks ends. */
+  readonly onDidChange = this.changed.event;
   private readonly skipped = new Set<string>();
   readonly presses = new Presses();
   private readonly clicks = new WeakMap<object, Presses>();
+  private clicking: NodeJS.Timeout | undefined;
   /** The items being decided now, so that a key pressed twice does not decide twice. */
   readonly deciding = new Set<string>();
   /** Maps an answer's id to its question's. After the answer is decided, the round returns to what is left of that. */
@@ -82,10 +96,12 @@ export class Round {
   readonly outcomes = new Map<string, Outcome["status"]>();
   /** The item last shown, whose tab may have been closed since. */
   current: string | undefined;
+  /** How often an item has been asked for by name. Moving on after a decision gives way to that. */
+  requests = 0;
 
   visit(item: QueueItem): void {
     this.current = item.id;
-    if (this.skipped.delete(item.id)) this.skipping.fire();
+    if (this.skipped.delete(item.id)) this.changed.fire();
     this.opened.fire(item);
   }
 
@@ -93,12 +109,27 @@ export class Round {
   clicksOn(row: object): Presses {
     const presses = this.clicks.get(row) ?? new Presses();
     this.clicks.set(row, presses);
+    this.awaitNextClick();
     return presses;
+  }
+
+  /** Whether the person is working down the rows with the pointer. */
+  get isClicking(): boolean {
+    return this.clicking !== undefined;
+  }
+
+  private awaitNextClick(): void {
+    clearTimeout(this.clicking);
+    this.clicking = setTimeout(() => {
+      if (this.deciding.size > 0) return this.awaitNextClick();
+      this.clicking = undefined;
+      this.changed.fire();
+    }, CLICKING_MS);
   }
 
   skip(id: string): void {
     this.skipped.add(id);
-    this.skipping.fire();
+    this.changed.fire();
   }
 
   isSkipped(id: string): boolean {

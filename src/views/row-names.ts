@@ -13,6 +13,9 @@ export interface RowName {
 /** Words before a colon, as in "Pattern: …", name a sort of thing. A path or a number there names the thing itself. */
 const SORT = /^\p{L}[\p{L} ]{0,23}: (?=\S)/u;
 
+/** A count at the end of a title, as in "… (12 sessions)", which would be the first thing to be cut off. */
+export const CLOSING_COUNT = / \((\d[\d,]*) \p{L}+\)$/u;
+
 const FILES_NAMED = 3;
 
 /** Names the items of one list. Those with one title, such as the batches of a large group, go by their first files. */
@@ -36,7 +39,11 @@ function namesIn(titles: readonly string[]): RowName[] {
   );
   return titles.map((title, index) => {
     const sort = SORT.exec(title)?.[0];
-    if (sort && title[sort.length] !== "“") return { subject: title.slice(sort.length), rest: `${sort}…` };
+    if (sort && title[sort.length] !== "“") {
+      const [counts = "", count] = CLOSING_COUNT.exec(title) ?? [];
+      const words = title.slice(sort.length, title.length - counts.length);
+      return { subject: count ? `${count}× ${words}` : words, rest: `${sort}…${counts}` };
+    }
     const own = quoted[index] ?? [];
     const subject = own.find((words, at) => uses.get(`${at} ${words}`)?.length === 1) ?? own[0];
     return subject ? { subject, rest: title.replace(`“${subject}”`, "…") } : { subject: title };

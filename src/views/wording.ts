@@ -3,11 +3,12 @@
 import type * as vscode from "vscode";
 import { clipped, counted, DATE_UNKNOWN, Refusal, stemOf } from "../base";
 import type { CycleReport, ListedClaim, ListedPart, QueueItem } from "../engine/types/engine";
-import type { Action } from "../engine/types/orientation";
+import type { Action, Cause } from "../engine/types/orientation";
 import type { FailureKind } from "../model/port";
 import type { Evidence } from "../review/claims/claim";
 import { plain } from "../server/text";
 import type { Actions } from "./messages";
+import { CLOSING_COUNT } from "./row-names";
 
 export function logCycle(report: CycleReport, log: vscode.LogOutputChannel): void {
   log.info(`Cycle ${report.id}, with ${report.model ?? "no model"}`);
@@ -36,12 +37,18 @@ export const STEPS: Readonly<Record<Action, { label: string; icon: string; comma
   "read-recent": { label: "Read Recent Notes", icon: "calendar", command: "sleepCycle.readRecent" },
 };
 
-export function buttonFor(action: Action, notes?: readonly string[]): Actions {
-  const { label, command } = STEPS[action];
-  return { [label]: notes ? [command, notes] : [command] };
+/** A button for each of these that has an action. */
+export function buttonsFor(steps: readonly Pick<Cause, "action" | "notes">[]): Actions {
+  return Object.fromEntries(
+    steps.flatMap(({ action, notes }): [string, Actions[string]][] => {
+      if (!action) return [];
+      const { label, command } = STEPS[action];
+      return [[label, notes ? [command, notes] : [command]]];
+    }),
+  );
 }
 
-export const CONNECT = buttonFor("connect-model");
+export const CONNECT = buttonsFor([{ action: "connect-model" }]);
 const AGAIN: Actions = { "Run Again": ["sleepCycle.run"] };
 
 /** The buttons that mend each kind of failure. */
@@ -129,7 +136,8 @@ export function partWords({ line, files: [path = ""] }: ListedPart): string {
 const LONGEST_TAB = 64;
 
 export function tabTitle(title: string): string {
-  return clipped(plain(title), LONGEST_TAB);
+  const [counts = ""] = CLOSING_COUNT.exec(title) ?? [];
+  return clipped(plain(title.slice(0, title.length - counts.length)), LONGEST_TAB - counts.length) + counts;
 }
 
 /** Who said it, when and where: "user · 2026-03-02 · transcript 96a03f98". */

@@ -11,7 +11,7 @@ import { answering } from "../upkeep/fixtures";
 import { FLAT } from "./host/brain";
 import { scratchFolder, useEditor } from "./support/editor";
 import { changedPaths, readFiles, writeFiles } from "./support/files";
-import { CROPS, DAY, fact, garden } from "./support/garden";
+import { CROPS, DAY, FROST, fact, garden, OTHER_DAY } from "./support/garden";
 
 const LAPTOP = { viewport: { width: 1366, height: 800 } };
 const open = useEditor(async () => ({ settings: { "files.autoSave": "off" } }));
@@ -199,6 +199,19 @@ describe("a queue of every sort", () => {
     await workbench.dialog.getByText(`${note.files[0]} has been edited since`).waitFor();
     expect((await brain.engine().history()).map(({ id }) => id)).toEqual([note.id]);
     expect(readFiles(brain.root)["tasks/old-1.md"]).toBe(rest["tasks/old-1.md"]);
+    await press("Escape");
+  });
+
+  test("a rejection opens in History as it was, though its note has changed since", async () => {
+    const move = (await brain.engine().queue()).find(({ kind }) => kind === "reparent");
+    await brain.engine().reject([move.id]);
+    const liner = readFiles(brain.root)["tasks/liner.md"];
+    writeFiles(brain.root, { "tasks/liner.md": liner.replace(/^parent: .*/m, "parent: elsewhere") });
+    await workbench.unfold("1 rejected", workbench.history);
+    await clickRow(move.title, workbench.history);
+    await workbench.showing("Rejected: Move");
+    await expect.poll(() => workbench.editorText()).toMatch(/parent: pond.*parent: fence/);
+    expect(await workbench.editorText()).not.toContain("elsewhere");
   });
 });
 
@@ -241,6 +254,9 @@ test("the keyboard leads from the end of a run to the empty queue, through a que
     await expect.poll(() => isOnTab(item)).toBe(false);
   }
   await pending(0);
+  await (await workbench.notice("The queue is empty")).getByRole("button", { name: "Connect a Model" }).waitFor();
+  await workbench.queue.locator(".monaco-list-row.focused", { hasText: "Next: Run Sleep Cycle" }).waitFor();
+  await workbench.clearNotifications();
   expect(hasAnswered).toBe(true);
   expect((await brain.engine().history()).filter(({ verdict }) => verdict === "rejected")).toMatchObject([
     { kind: "reparent" },
@@ -259,7 +275,24 @@ test("each of a quick series of clicks on rows decides its own, and no row moves
   expect((await brain.engine().queue()).map(({ title }) => title)).toEqual(["New note “Squash”"]);
 });
 
-test("a new memory opens at full width, with the line that it adds to the index", async () => {
+test("a row that arrives during a series of clicks waits for its end, so that no click is lost", async () => {
+  await brain.engine().undo({ ids: (await brain.engine().history()).slice(0, 4).map(({ id }) => id) });
+  await pending(5);
+  const clicked = (await brain.engine().queue()).map(({ title }) => title);
+  const { y } = await (await workbench.row(workbench.queue, clicked[4])).boundingBox();
+  await workbench.clickOnRow(clicked[0], "Reject Proposal");
+  await brain.propose("Frost", [OTHER_DAY, FROST]);
+  for (const title of clicked.slice(1, 4)) {
+    await workbench.page.waitForTimeout(700);
+    await workbench.clickOnRow(title, "Reject Proposal");
+  }
+  expect((await (await workbench.row(workbench.queue, clicked[4])).boundingBox()).y).toBe(y);
+  await workbench.row(workbench.queue, "Frost");
+  await expect.poll(async () => (await brain.engine().queue()).length).toBe(2);
+  expect(await workbench.notices.filter({ hasText: "The list changed" }).count()).toBe(0);
+});
+
+test("a new memory opens at full width, alone or with the line that it adds to the index", async () => {
   const said = "Never round a fare up to the next pound.";
   const root = writeFiles(scratchFolder(), {
     "MEMORY.md": "- [Tides](tides.md) — About tides\n",
@@ -272,20 +305,30 @@ test("a new memory opens at full width, with the line that it adds to the index"
   await workbench.card.getByText("Also adds to MEMORY.md: - [Exact fares](exact-fares.md)").waitFor();
   await workbench.lens("All 2 files").waitFor();
   expect(await workbench.editor.locator(".monaco-diff-editor").count()).toBe(0);
+  await workbench.lens("All 2 files").click();
+  await workbench.tab.filter({ hasText: "(2 files)" }).waitFor();
+  await workbench.line("Exact fares").waitFor();
+  await expect.poll(() => workbench.editor.locator(".monaco-diff-editor.side-by-side:visible").count()).toBe(0);
   await press("Control+Enter");
   await expect.poll(() => readFiles(root)["MEMORY.md"]).toContain("exact-fares.md");
 });
 
-test("a project's rule leads with its words, and stands beside its count and each time that it was said", async () => {
+test("a project's rule leads with its count and words, and shows each time that it was said, in its hover too", async () => {
   const project = makeProject({ "CLAUDE.md": "# Mill\n\nRun the tests with node.\n" });
   project.sessions(["never edit the lock file", "Never edit the lock file!", "please never edit the lock file"]);
   const [{ title }] = await project.run();
   await openOn(project.root);
-  expect(await labelOf(title)).toMatch(/^Never edit the lock file/);
+  expect(await labelOf(title)).toMatch(/^3× Never edit the lock file/);
   await workbench.openProposal(title);
   await workbench.card.getByText("You said this in 3 sessions").waitFor();
   expect(await workbench.card.locator(".quotation").count()).toBe(3);
   await workbench.line("Never edit the lock file").waitFor();
   await press("Control+Enter");
   await expect.poll(() => project.read("CLAUDE.md")).toContain("Never edit the lock file");
+
+  await workbench.openFile("CLAUDE.md");
+  await workbench.line("Never edit the lock file").click({ position: { x: 80, y: 8 } });
+  await workbench.command("Show or Focus Hover");
+  const hover = workbench.page.locator(".monaco-hover", { hasText: "You said this in 3 sessions before" });
+  await hover.getByText("please never edit the lock file").waitFor();
 });

@@ -24,7 +24,7 @@ let project: string;
 const model = await startLoopback((request) => ({ answer: emptyAnswer(request) }));
 const open = useEditor(async () => {
   const files = { "go.mod": "module well\n", "main.go": "package main\n", "AGENTS.md": "# Well\n\n- Be brief.\n" };
-  project = realpathSync(writeFiles(scratchFolder(), files));
+  project = realpathSync(writeFiles(join(scratchFolder(), "village-well-controller"), files));
   const session = (id: string) => {
     const message = { role: "user", content: `Mend the ${id} valve. Always run go vet before you commit.` };
     const record = { type: "user", uuid: id, sessionId: id, cwd: project, timestamp: "2020-05-01T12:00:00Z", message };
@@ -51,7 +51,9 @@ test("a project leads from allowing its transcripts to an accepted rule, and Esc
   workbench = await open(project);
   await workbench.ready();
   await workbench.status.click();
-  await row(/project · no model/);
+  const name = (await row(basename(project))).locator(".monaco-icon-label-container");
+  expect(await name.evaluate((label) => label.scrollWidth <= label.clientWidth)).toBe(true);
+  expect(await (await row(/project · no model/)).innerText()).toBe("project · no model");
   await click("Next: Allow Transcripts");
   await workbench.input.getByText(`May “${basename(project)}” (project layout) read these transcripts?`).waitFor();
   await workbench.page.keyboard.press("Escape");
@@ -72,6 +74,8 @@ test("a project leads from allowing its transcripts to an accepted rule, and Esc
   await expect.poll(() => readFileSync(join(project, "AGENTS.md"), "utf8")).toContain("go vet");
   await workbench.command("Open Health Dashboard");
   await workbench.dashboard.locator(".rule", { hasText: "go vet" }).waitFor();
+  await workbench.dashboard.getByRole("button", { name: "Next: Review 1 item" }).click();
+  await workbench.showing("Tell your agents to use recall");
 });
 
 test("the example brain is named under another folder's window, and stays closed once it is closed", async () => {
@@ -99,6 +103,9 @@ test("the dashboard leads with what to mend, shows no idle column or task, and o
   expect(await dashboard.locator("main").innerText()).not.toMatch(/task|–/i);
   await tiles.getByRole("button", { name: "Shed" }).click();
   await workbench.page.locator('[id="status.editor.selection"]', { hasText: /Ln [45],/ }).waitFor();
+  await workbench.page.locator('[id="status.problems"]').click();
+  await workbench.page.locator(".markers-panel .marker-line", { hasText: /Ln [45],/ }).waitFor();
+  await workbench.command("View: Toggle Panel Visibility");
 });
 
 test("Nothing new to propose says why, in the view too, with the buttons that change it", async () => {

@@ -31,7 +31,7 @@ test("a project asks once for its own sessions, and one of them can be excluded"
   expect(existsSync(join(project, "knowledge"))).toBe(false);
 
   await workbench.command("Exclude Sessions…");
-  await workbench.choice("claude-code blue").click();
+  await workbench.choice("2026-12-01 · Mend the blue oven").click();
   await confirm();
   await workbench.command("Choose Transcript Folders…");
   await workbench.choice("2 sessions, and 1 of other projects").waitFor();

@@ -60,7 +60,7 @@ describe("the installed VSIX, on the example brain", () => {
     const message = await workbench.runCycle();
     queue = cli(brain, "queue");
     expect(message).toContain(`${queue.length} new proposals`);
-    await workbench.row(workbench.queue, "waiting for a model");
+    await workbench.row(workbench.queue, "for a model");
     expect(queue.map(({ kind }) => kind)).toEqual(expect.arrayContaining(["note", "merge", "reparent"]));
     await expectPending(queue.length);
     expect(readFiles(brain)).toEqual(original);

@@ -1,13 +1,16 @@
 import { expect, test } from "vitest";
 import { openEngine } from "../../src/engine";
 import { aged } from "../tidy/support";
+import { enqueue } from "../unattended/support";
 import { scratchFolder, useEditor } from "./support/editor";
 import { readFiles, writeFiles } from "./support/files";
 import { DAY, FROST, fact, garden, OTHER_DAY } from "./support/garden";
 
 const open = useEditor();
+let workbench: Awaited<ReturnType<typeof open>>;
+let root: string;
 
-test("parts are dropped from a group and put back on their rows, and the rest is accepted", async () => {
+test("parts are dropped from a group and put back on their rows, the diff keeps its place, and the rest is accepted", async () => {
   const files = {
     "beds.md": "Six of them.\n",
     "hoe.md": "# Hoe\n",
@@ -15,9 +18,9 @@ test("parts are dropped from a group and put back on their rows, and the rest is
     "sieve.md": "",
     "twine.md": "",
   };
-  const { root } = aged({ root: writeFiles(scratchFolder(), { ...files, ".obsidian/app.json": "{}" }) });
+  ({ root } = aged({ root: writeFiles(scratchFolder(), { ...files, ".obsidian/app.json": "{}" }) }));
   await openEngine({ root }).run({ only: ["tidy"] });
-  const workbench = await open(root);
+  workbench = await open(root);
   await workbench.ready();
   await workbench.status.click();
   const showing = (count: number) => workbench.tab.filter({ hasText: `Remove ${count} empty notes` }).waitFor();
@@ -30,6 +33,7 @@ test("parts are dropped from a group and put back on their rows, and the rest is
   await showing(3);
   await workbench.clickOnRow("sieve.md is empty", "Drop from Group");
   await showing(2);
+  await expect.poll(() => workbench.filesInSight()).toEqual(["twine.md", "rake.md"]);
   await workbench.clickOnRow("sieve.md is empty", "Put Back in Group");
   await showing(3);
   await workbench.editor.locator(".view-line", { hasText: "Rake" }).first().click();
@@ -45,12 +49,30 @@ test("parts are dropped from a group and put back on their rows, and the rest is
     .toEqual(["beds.md", "hoe.md", "rake.md"]);
 });
 
+test("a long group goes on at the part after a dropped one, and a moved file is not shown as removed", async () => {
+  const names = Array.from({ length: 20 }, (_, at) => `tray ${at + 10}.md`);
+  writeFiles(root, Object.fromEntries(names.map((name) => [name, `---\ntitle: ${name}: sown\n---\n\nIn ${name}.\n`])));
+  await openEngine({ root }).run({ only: ["tidy"] });
+  await workbench.openProposal("Mend the frontmatter of 20 notes");
+  await workbench.lens("Drop from Group").first().waitFor();
+  await workbench.card.locator("p", { hasText: names[9] }).getByRole("button").click();
+  await workbench.showing("Mend the frontmatter of 19 notes");
+  await expect.poll(async () => (await workbench.filesInSight())[0]).toBe(names[10]);
+
+  const operations = [{ op: "move", path: "beds.md", to: "old/beds.md" }];
+  const write = (path: string, text: string) => writeFiles(root, { [path]: text });
+  enqueue({ write }, "archive-0000000001", { title: "Put the beds away", operations });
+  await workbench.openProposal("Put the beds away");
+  await expect.poll(() => workbench.filesInSight()).toEqual(["beds.md"]);
+  expect(await workbench.editor.locator(".multiDiffEntry .status:visible").innerText()).toBe("R");
+});
+
 test("a source is forgotten from the Explorer's menu, after its diff and a warning", async () => {
   const brain = garden();
   const { id, files } = await brain.propose("Seasons", [DAY, fact("Kale")], [OTHER_DAY, FROST]);
   await brain.engine().accept([id]);
   const before = readFiles(brain.root);
-  const workbench = await open(brain.root);
+  workbench = await open(brain.root);
   const { page } = workbench;
   await workbench.ready();
   await page.getByRole("treeitem", { name: "daily", exact: true }).click();

@@ -24,6 +24,16 @@ describe("the next step", () => {
     expect(await stepOf(brain)).toBe("run");
   });
 
+  test("says what more there is to gain once all is decided", async () => {
+    const brain = makeBrain({ ...daily("2026-11-05", LESSON), ...KILN });
+    await brain.engine.run();
+    await brain.engine.accept("all");
+    expect(await brain.engine.orientation({ hasModel: false })).toMatchObject({
+      next: { action: "run", why: expect.stringMatching(/^All is decided.* No model is connected/) },
+      causes: [{ action: "connect-model" }],
+    });
+  });
+
   test("in a project is to allow transcripts, which are all that it learns from", async () => {
     const brain = makeBrain(PROJECT);
     expect(await stepOf(brain, { transcripts: "unasked" })).toBe("allow-transcripts");
@@ -49,6 +59,8 @@ describe("the next step", () => {
     await engine.run();
     await engine.accept("all");
     expect(codes(await engine.run())).toEqual(["no-model"]);
+    expect((await engine.orientation({ hasModel: false })).next.why).toContain("would read 1 session for rules");
+    expect(await engine.transcripts({ withOpenings: true })).toMatchObject([{ id: "a", opening: "Mend the oven." }]);
   });
 
   test("presses nobody for transcripts that they have declined, or do not have", async () => {

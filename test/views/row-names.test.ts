@@ -6,6 +6,7 @@ test.each([
   ["Move “Fix the “warm” shelf” under “Kiln”", "Fix the “warm” shelf", "Move … under “Kiln”"],
   ["Archive “釉薬: $& テスト”", "釉薬: $& テスト", "Archive …"],
   ["Feedback rule: Never say “done” untested", "Never say “done” untested", "Feedback rule: …"],
+  ["Rule: Wedge the clay (twice) first. (14 sessions)", "14× Wedge the clay (twice) first.", "Rule: … (14 sessions)"],
   ["MEMORY.md: add 2 lines", "MEMORY.md: add 2 lines", undefined],
   ["Mend 3 broken links", "Mend 3 broken links", undefined],
   ["Archive “An “open quote”", "Archive “An “open quote”", undefined],

@@ -54,6 +54,11 @@ function tooRecent(context: PhaseContext): Cause[] {
 }
 
 async function noModel(context: PhaseContext): Promise<Cause> {
+  const sessions = context.brain.layout.instructions && (await context.outside.transcripts())?.transcripts.length;
+  if (sessions) {
+    const text = `No model is connected. One would read ${counted(sessions, "session")} for rules that you gave in other words each time.`;
+    return { code: "no-model", text, action: "connect-model" };
+  }
   const inScope = context.phases.includes("mine") ? await TranscriptScope.open(context) : undefined;
   const transcripts = inScope instanceof TranscriptScope ? unmined(inScope, context).length : 0;
   const notes = readsEpisodes(context) ? unreadEpisodes(context).length : 0;

@@ -13,15 +13,20 @@ import { lastOutcome } from "./past-cycles";
 
 type Next = Orientation["next"];
 
+const ALL_DECIDED: Next = { action: "run", why: "All is decided. Another cycle may find more." };
+
 export async function orientation(open: OpenBrain, circumstances: Circumstances): Promise<Orientation> {
   const context = phaseView(open);
   const candidates = await candidatesIn(context);
   const unread = candidates.filter(({ setAside }) => setAside === undefined).length;
   const next = await workAtHand(open, context, circumstances, unread);
-  const causes = next ? [] : await whyNothing(context, circumstances.hasModel);
-  const told = causes.filter(({ isAside }) => !isAside || circumstances.transcripts);
+  const causes = next && next !== ALL_DECIDED ? [] : await whyNothing(context, circumstances.hasModel);
+  // Once all is decided, a cause is worth telling only if it says what more there is to gain.
+  const told = causes.filter(({ isAside, action }) => (!isAside || circumstances.transcripts) && (!next || action));
   return {
-    next: next ?? remedyAmong(told, circumstances),
+    next: next
+      ? { ...next, why: [next.why, ...told.map(({ text }) => text)].join(" ") }
+      : remedyAmong(told, circumstances),
     causes: told,
     candidates,
     transcripts: (await context.outside.transcripts())?.transcripts.length,
@@ -48,7 +53,7 @@ async function workAtHand(
   const failed = last.phases.find(({ status }) => status === "failed");
   if (failed) return run(`The last cycle failed. ${failed.reason}`);
   if (last.cancelled) return run("The last cycle was cancelled.");
-  if (last.proposed > 0) return run("All is decided. Another cycle may find more.");
+  if (last.proposed > 0) return ALL_DECIDED;
   if (hasModel && unread > 0) return run(`The next cycle will read ${counted(unread, "source")}.`);
   if (hasModel && last.model === null) return run("No cycle has used the model yet.");
   if (last.isNarrowed) return run("The last cycle looked at only part of the brain.");

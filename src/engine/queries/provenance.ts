@@ -1,5 +1,6 @@
 /** From a claim or a quotation back to where it was written or said, and from an episode on to its claims. */
 
+import { clipped, oneLine } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { isEpisode, isOpen, isWork } from "../../brain/notes/note";
 import type { PlacedObservation } from "../../brain/notes/observation";
@@ -65,14 +66,26 @@ export function yieldOf({ brain, state }: OpenBrain, path: string): Yield | unde
   return { isEpisode: isEpisode(note), canRefile: isWork(note) && isOpen(note) && canEdit(note), claims, pending };
 }
 
-export async function transcripts(open: OpenBrain, { withExcluded = false } = {}): Promise<TranscriptName[]> {
-  const found = await outsideOf(open).transcripts();
+/** To find how a session begins is to read it, so only this many of the latest are. */
+const OPENINGS_READ = 100;
+const LONGEST_OPENING = 120;
+
+export async function transcripts(
+  open: OpenBrain,
+  { withExcluded = false, withOpenings = false } = {},
+): Promise<TranscriptName[]> {
+  const outside = outsideOf(open);
+  const found = await outside.transcripts();
   const nameOf = ({ id, date, format, project }: TranscriptFile): TranscriptName => ({ id, date, format, project });
   const excluded = (withExcluded && found?.excluded) || [];
-  return [
-    ...(found?.transcripts ?? []).map(nameOf),
-    ...excluded.map((each) => ({ ...nameOf(each), isExcluded: true })),
-  ];
+  const names: TranscriptName[] = [];
+  for (const each of found?.transcripts ?? []) {
+    const isRead = withOpenings && names.length < OPENINGS_READ;
+    const said = isRead ? await outside.conversation(each).catch(() => undefined) : undefined;
+    const first = said?.turns.find(({ speaker }) => speaker === "user");
+    names.push({ ...nameOf(each), ...(first && { opening: clipped(oneLine(first.text), LONGEST_OPENING) }) });
+  }
+  return [...names, ...excluded.map((each) => ({ ...nameOf(each), isExcluded: true }))];
 }
 
 async function readTranscript(open: OpenBrain, source: string): Promise<[TranscriptFile, Conversation]> {

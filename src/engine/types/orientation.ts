@@ -35,7 +35,7 @@ export interface Gates extends Due {
 export interface Orientation {
   /** The one thing to do next, and why, in whole sentences. */
   readonly next: { readonly action: Action; readonly why: string };
-  /** Empty unless the last cycle proposed nothing and the queue is empty. */
+  /** Empty unless the queue is, and the last cycle proposed nothing or all that it proposed is decided. */
   readonly causes: readonly Cause[];
   readonly candidates: readonly Candidate[];
   /** How many transcripts may be read. Absent where none is allowed. */

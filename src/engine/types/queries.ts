@@ -38,6 +38,8 @@ export type SourcePlace = { readonly span?: Span } & (
 );
 
 export type TranscriptName = Pick<TranscriptFile, "id" | "date" | "format" | "project"> & {
+  /** The start of what the person said first. */
+  readonly opening?: string;
   readonly isExcluded?: boolean;
 };
 

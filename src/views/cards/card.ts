@@ -66,14 +66,24 @@ const DECIDING: NonNullable<Card["keys"]> = [
   ["next", "next"],
 ];
 
+const LOSSES_ABOVE_PARTS = 2;
+
 /** What stands beside a proposal's diff. */
 export function diffCard(item: QueueItem, queue: readonly QueueItem[], isTyping: boolean): Card {
   const { id, title, parts = [] } = item;
   const live = parts.filter(({ dropped, outdated }) => !dropped && !outdated).length;
+  // A long list of losses would bury the parts, so it follows them.
+  const losses = lossesOf(item);
+  const isLong = parts.length > 0 && losses.length > LOSSES_ABOVE_PARTS;
+  const above = isLong ? [`${counted(losses.length, "line")}, listed at the end`] : losses;
   return {
     id,
     title,
-    sections: [...grounds(item, queue), { lines: parts.map((part) => partLine(part, id, live > 1)) }],
+    sections: [
+      ...grounds({ ...item, losses: above }, queue),
+      { lines: parts.map((part) => partLine(part, id, live > 1)) },
+      { heading: "Not carried over", lines: isLong ? losses.map((text) => ({ text, look: "doubt" })) : [] },
+    ],
     keys: isTyping ? [["escape", "stop typing, so that keys decide again"]] : [["accept", "accept"], ...DECIDING],
   };
 }
@@ -125,9 +135,7 @@ function grounds(
   reason: readonly string[] = item.reason.split("\n"),
 ): Section[] {
   const move = moveOf(item);
-  // A part says what it loses, and from which note.
-  const losses = item.losses.filter((loss) => !item.parts?.some(({ line }) => line.includes(loss.trim())));
-  const remarks = remarksOn({ ...item, losses }, queue).map(({ text, isDoubt, about }): Line => {
+  const remarks = remarksOn(item, queue).map(({ text, isDoubt, about }): Line => {
     const link: Button | undefined = about === undefined ? undefined : { label: "Open", command: ["review", about] };
     return { text, look: isDoubt ? "doubt" : undefined, link };
   });
@@ -136,6 +144,11 @@ function grounds(
     { lines: [...[...(move ? [move] : []), ...reason].map((text) => ({ text })), ...remarks] },
     { heading: evidence.length > 1 ? counted(evidence.length, "quotation") : undefined, lines: evidence.map(quoting) },
   ];
+}
+
+/** A part says what it loses, and from which note, and a removal's title says that it carries nothing over. */
+function lossesOf({ kind, losses, parts = [] }: QueueItem): string[] {
+  return kind === "remove" ? [] : losses.filter((loss) => !parts.some(({ line }) => line.includes(loss.trim())));
 }
 
 function questionSections(item: QueueItem, queue: readonly QueueItem[], lastChoice: number): Section[] {
@@ -208,7 +221,7 @@ function partLine(part: ListedPart, id: string, mayDrop: boolean): Line {
   const named = { proposals: [id], part: key };
   if (dropped) return { text: line, look: "faint", link: { label: "Put Back", command: ["restoreParts", named] } };
   if (outdated) return { text: line, look: "faint", link: `Outdated: ${outdated}` };
-  return { text: line, link: mayDrop ? { label: "Drop", command: ["dropParts", named] } : undefined };
+  return { text: line, link: mayDrop ? { label: "Drop from Group", command: ["dropParts", named] } : undefined };
 }
 
 /** Every button of a card. */

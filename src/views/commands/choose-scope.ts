@@ -1,9 +1,10 @@
 /** Asks the person what one cycle should read and do. */
 import * as vscode from "vscode";
-import { addDays, DATE_UNKNOWN, Refusal } from "../../base";
+import { addDays, Refusal } from "../../base";
 import type { CycleScope, Mode } from "../../engine/types/engine";
 import { plain } from "../../server/text";
 import type { EngineClient } from "../engine-client";
+import { listSessions, sessionRow } from "./session-rows";
 
 const TITLE = "Run Sleep Cycle";
 const MODES: Readonly<Record<Mode, string>> = {
@@ -96,24 +97,21 @@ async function askPeriod(): Promise<CycleScope | undefined> {
 }
 
 async function askTranscript(engine: EngineClient): Promise<CycleScope | undefined> {
-  const session = await pickTranscript(engine, [{ label: "No single transcript", id: "" }]);
+  const session = await pickTranscript(engine, "Read One Transcript", [{ label: "No single transcript", id: "" }]);
   return session === undefined ? undefined : { session: session || undefined, since: undefined };
 }
 
 /** Gives the id of the transcript that the person picks. */
 export async function pickTranscript(
   engine: EngineClient,
+  title: string,
   first: readonly (vscode.QuickPickItem & { id: string })[] = [],
 ): Promise<string | undefined> {
-  const found = await engine.api.transcripts();
+  const found = await listSessions(engine);
   if (found.length + first.length === 0)
     throw new Refusal("There are no transcripts. Run “Choose Transcript Folders”.");
-  const items = found.map(({ id, date = DATE_UNKNOWN, project, format }) => ({
-    label: plain(project ? `${date} · ${project}` : date),
-    description: plain(`${format} ${id}`),
-    id,
-  }));
+  const items = [...first, ...found.map(sessionRow)];
   const placeHolder =
     found.length > 0 ? "Newest first" : "None found. “Choose Transcript Folders” lets cycles read some";
-  return (await vscode.window.showQuickPick([...first, ...items], { placeHolder, matchOnDescription: true }))?.id;
+  return (await vscode.window.showQuickPick(items, { title, placeHolder, matchOnDescription: true }))?.id;
 }

@@ -1,6 +1,6 @@
 /** Asks which sessions may be read: by agent for a project or its memory, and by folder for any other brain. */
 import * as vscode from "vscode";
-import { counted, DATE_UNKNOWN, Refusal } from "../../base";
+import { counted, Refusal } from "../../base";
 import type { SessionSurvey } from "../../engine/types/sessions";
 import { plain } from "../../server/text";
 import { changeGrants, type Grants, readGrants } from "../../transcripts/grants";
@@ -14,6 +14,7 @@ import {
   usualPlaces,
 } from "../consent";
 import { tell } from "../messages";
+import { listSessions, sessionRow } from "./session-rows";
 import type { ReviewContext } from "./subject";
 
 /** A line of the question. Ticking it grants the agent, the folder or the memory that it names. */
@@ -29,14 +30,17 @@ export async function offerTranscripts(review: ReviewContext): Promise<void> {
 export async function chooseTranscripts(review: ReviewContext): Promise<void> {
   if (await ask(review)) return;
   await review.session.foundNoTranscripts();
-  tell("info", "No agent keeps transcripts for this workspace in the usual places.", {
+  const { agents } = await review.engine.api.surveySessions(userPlaces(review.context));
+  const count = agents.reduce((sum, { byPrograms }) => sum + byPrograms, 0);
+  const leftOut = count > 0 ? ` Left out ${counted(count, "session")} that programs ran.` : "";
+  tell("info", `No agent keeps transcripts of yours for this workspace in the usual places.${leftOut}`, {
     "Name a Folder": ["workbench.action.openSettings", "sleepCycle.transcriptFolders"],
   });
 }
 
 /** One list of all sessions, in which those that are excluded are ticked. */
 export async function excludeSessions(review: ReviewContext): Promise<void> {
-  const sessions = await review.engine.api.transcripts({ withExcluded: true });
+  const sessions = await listSessions(review.engine, true);
   if (sessions.length === 0) throw new Refusal("There are no transcripts. Run “Choose Transcript Folders”.");
   const { excludedSessions: before = [] } = grantsOf(review);
   const ids = new Set(sessions.map(({ id }) => id));
@@ -45,12 +49,7 @@ export async function excludeSessions(review: ReviewContext): Promise<void> {
     ...before.flatMap((id) => (ids.has(id) ? [] : { id, label: plain(id), description: "a pattern", picked: true })),
     ...sessions
       .filter((session) => !byPattern.includes(session))
-      .map(({ id, date = DATE_UNKNOWN, project, format, isExcluded }) => ({
-        id,
-        label: plain(project ? `${date} · ${project}` : date),
-        description: plain(`${format} ${id}`),
-        picked: isExcluded,
-      })),
+      .map((session) => ({ ...sessionRow(session), picked: session.isExcluded })),
   ];
   const more = byPattern.length > 0 ? `. Patterns exclude ${byPattern.length} more` : "";
   const picks = await vscode.window.showQuickPick(items, {

@@ -126,7 +126,7 @@ export async function undoCycle(review: ReviewContext, cycle: string): Promise<O
   return (await confirm("Undo", accepted.length, detail)) ? undo(review, { cycle }) : [];
 }
 
-/** Decides, then moves on if the person was looking at what was decided. */
+/** Decides, then moves on if the person was looking at what was decided and has opened nothing else since. */
 async function deciding(
   review: ReviewContext,
   verb: string,
@@ -138,12 +138,14 @@ async function deciding(
   const shown = ids.find((id) => tabs.isOpen(id));
   const question = shown === undefined ? undefined : round.questions.get(shown);
   const onward = [...(question === undefined ? [] : [question]), ...onwardFrom(session.queue, shown)];
+  const { requests } = round;
   for (const id of ids) round.deciding.add(id);
   try {
     const outcomes = await work();
     const decided = report(review, verb, outcomes);
     if (decided.length > 0) void vscode.commands.executeCommand("setContext", "sleepCycle.hasDecided", true);
-    if (shown !== undefined && decided.includes(shown) && opensNext()) await goOn(review, onward, decided);
+    const isStillThere = shown !== undefined && decided.includes(shown) && requests === round.requests;
+    if (isStillThere && opensNext()) await goOn(review, onward, decided);
     else await tabs.close(decided);
     await session.refresh();
     return outcomes;

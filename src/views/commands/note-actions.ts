@@ -58,12 +58,17 @@ export async function forget(review: ReviewContext, subject: NoteSubject | strin
       ? subject
       : subject && ((subject instanceof vscode.Uri && transcriptIn(subject)) || savedPathOf(review, subject));
   const source = given ?? (await pickSource(review));
-  if (source !== undefined) await openMade(review, await review.engine.api.forget(source));
+  if (source === undefined) return;
+  const progress = { location: vscode.ProgressLocation.Notification, title: plain(`Finding what came of ${source}`) };
+  await vscode.window.withProgress(progress, async () => openMade(review, await review.engine.api.forget(source)));
 }
 
 async function pickSource(review: ReviewContext): Promise<string | undefined> {
   const path = attempt(() => pathOf(review, undefined));
-  const picked = await pickTranscript(review.engine, [
+  const shown = vscode.window.activeTextEditor?.document.uri;
+  const session = shown && transcriptIn(shown);
+  const picked = await pickTranscript(review.engine, "Forget a Source", [
+    ...(session ? [{ label: "$(comment-discussion) This Session", description: plain(session), id: session }] : []),
     ...(path === undefined ? [] : [{ label: "$(file) This Note", description: plain(path), id: path }]),
     { label: "$(edit) Another Source…", description: "Also one that is deleted or has expired", id: "" },
   ]);

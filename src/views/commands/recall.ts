@@ -1,6 +1,6 @@
 /** Asks a question of the brain, lists the passages that answer it, and opens one. */
 import * as vscode from "vscode";
-import { clipped, DATE_UNKNOWN } from "../../base";
+import { clipped } from "../../base";
 import type { Recalled, RecalledKind } from "../../engine/types/recall";
 import { plain } from "../../server/text";
 import { tell } from "../messages";
@@ -43,11 +43,12 @@ function rowOf(passage: Recalled): vscode.QuickPickItem & { readonly passage: Re
   const { kind, source, title, date, speaker } = passage;
   const text = plain(passage.text);
   const cut = text.length > ROW ? text.lastIndexOf(" ", ROW) + 1 || ROW : text.length;
-  const facts = [date ?? DATE_UNKNOWN, speaker, kind === "transcript" ? "session" : title || source];
+  // A daily note's title is its date.
+  const facts = new Set([kind === "transcript" ? "session" : title || source, speaker, date]);
   return {
     label: text.slice(0, cut).trimEnd(),
     iconPath: new vscode.ThemeIcon(ICONS[kind]),
-    detail: plain([facts.filter(Boolean).join(", "), text.slice(cut)].filter(Boolean).join(" · …")),
+    detail: plain([[...facts].filter(Boolean).join(", "), text.slice(cut)].filter(Boolean).join(" · …")),
     passage,
   };
 }

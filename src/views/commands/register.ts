@@ -188,7 +188,7 @@ export function registerCommands(parts: WindowParts, history: RowTree, dashboard
   onBrain("showYield", showYield);
   onBrain("fix", async (review, fix: Fix) => openMade(review, await review.engine.api.fix(fix)));
   onBrain("openTranscript", async (review, source?: string) => {
-    const picked = source ?? (await pickTranscript(review.engine));
+    const picked = source ?? (await pickTranscript(review.engine, "Open a Transcript"));
     if (picked !== undefined) await openTranscript(review, picked);
   });
   onBrain("chooseTranscripts", chooseTranscripts);

@@ -6,12 +6,16 @@ import { positionAt } from "../../server/text";
 import { pageCard } from "../cards/card";
 import { PROPOSAL_VIEW } from "../diffs/proposal-view";
 import { mention, tell } from "../messages";
+import { NEXT_ROW } from "../orientation-rows";
 import { onwardFrom } from "../review-order";
+import { buttonsFor } from "../wording";
 import type { ReviewContext } from "./subject";
 
 /** Opens a proposal's diff, or the page of an item that has none. */
 export async function openProposal(review: ReviewContext, id: string): Promise<void> {
-  await review.tabs.keepTyped();
+  review.round.requests++;
+  // What is being decided may have left the queue already, which would refuse its typing.
+  await review.tabs.keepTyped(review.round.deciding);
   await present(review, await review.engine.api.show(id));
 }
 
@@ -76,7 +80,16 @@ export async function goOn(
   round.current = undefined;
   await session.refresh();
   const left = session.queue.length;
-  mention(left === 0 ? "The queue is empty." : `End of the queue: ${counted(left, "item")} skipped.`);
+  if (left > 0) mention(`End of the queue: ${counted(left, "item")} skipped.`);
+  else await leadOn(review);
+}
+
+/** Says what is left to gain once the queue is empty, and gives the keyboard to the next step. */
+async function leadOn({ session: { state }, queueTree }: ReviewContext): Promise<void> {
+  if (state.status !== "ready" || !state.next) return;
+  const steps = [state.next, ...(state.causes ?? [])];
+  tell("info", `The queue is empty. ${state.next.why}`, buttonsFor(steps));
+  if (queueTree.view.visible) await queueTree.reveal(NEXT_ROW, { select: false, focus: true });
 }
 
 /** Opens the first of `ids` that still applies, or else the first that is outdated, which a decision may have just made it. */
@@ -85,6 +98,7 @@ async function openFirst(
   ids: readonly string[],
   finished: readonly string[] = [],
 ): Promise<boolean> {
+  const { requests } = review.round;
   await review.tabs.keepTyped().catch((error) => {
     if (finished.length === 0) throw error;
   });
@@ -95,7 +109,7 @@ async function openFirst(
     if (applies || !next) next = preview;
     if (applies) break;
   }
-  if (next) await present(review, next);
+  if (next && requests === review.round.requests) await present(review, next);
   return next !== undefined;
 }
 

@@ -1,6 +1,7 @@
 /** Changing a proposal before deciding it. */
 import * as vscode from "vscode";
 import { Refusal } from "../../base";
+import type { QueueItem } from "../../engine/types/engine";
 import type { PlacedClaim, Span } from "../../engine/types/queries";
 import { plain } from "../../server/text";
 import { claimsIn } from "../diffs/draft-lenses";
@@ -82,7 +83,7 @@ export async function dropParts(review: ReviewContext, subject: Subject, selecti
   await review.tabs.keepTyped();
   const { item } = await review.engine.api.dropParts(id, names);
   mention("Dropped. It is not proposed again until its words change.");
-  await openMade(review, item);
+  await reopenAt(review, item, names);
 }
 
 /** Puts back the parts that were picked, or else all. */
@@ -90,8 +91,33 @@ export async function restoreParts(review: ReviewContext, subject: Subject, sele
   const id = proposalOf(review, subject);
   await review.tabs.keepTyped();
   const isPicked = typeof subject === "object" && !(subject instanceof vscode.Uri);
-  const { item } = await review.engine.api.restoreParts(id, isPicked ? partsOf(subject, selection) : []);
-  await openMade(review, item);
+  const names = isPicked ? partsOf(subject, selection) : [];
+  const { item } = await review.engine.api.restoreParts(id, names);
+  await reopenAt(review, item, names);
+}
+
+/** Shows a group again where the named parts stand: at the first of them, or else at what follows or precedes it. */
+async function reopenAt(review: ReviewContext, { id, parts = [] }: QueueItem, names: readonly string[]): Promise<void> {
+  const { engine, session, tabs, round } = review;
+  const editor = vscode.window.activeTextEditor;
+  const file = editor && parseProposalUri(editor.document.uri);
+  const inSight = editor?.visibleRanges[0];
+  await session.refresh();
+  const preview = await engine.api.show(id);
+  const at = parts.findIndex(({ key, files }) => names.some((name) => name === key || files.includes(name)));
+  if (preview.changes.length > 1 && at >= 0) {
+    const nearest = [...parts.slice(at), ...parts.slice(0, at).reverse()].filter(({ dropped }) => !dropped);
+    await tabs.openAt(
+      preview,
+      nearest.flatMap(({ files }) => files),
+    );
+    round.visit(preview.item);
+  } else {
+    // A diff of one file opens with its selection in the middle.
+    const isSameFile = file?.id === id && file.path === preview.changes[0]?.path;
+    const line = isSameFile && inSight ? Math.floor((inSight.start.line + inSight.end.line) / 2) : undefined;
+    await present(review, preview, line === undefined ? undefined : new vscode.Range(line, 0, line, 0));
+  }
 }
 
 /** Selects a claim's own sentence, so that typing leaves its quotation alone. With no key, the claim at the cursor. */

@@ -10,7 +10,7 @@ import type { Sending } from "../engine-client";
 import { type Actions, tell } from "../messages";
 import { chosenModel } from "../models/chosen-model";
 import type { BrainState } from "../session";
-import { acceptedWords, buttonFor, CONNECT, failureNotice, logCycle } from "../wording";
+import { acceptedWords, buttonsFor, CONNECT, failureNotice, logCycle } from "../wording";
 import { scopeLine } from "./choose-scope";
 import { focusQueue } from "./review";
 import type { ReviewContext } from "./subject";
@@ -77,10 +77,7 @@ function announce(report: CycleReport, state: BrainState): void {
   } else if (report.whyNothing) {
     const hasTranscripts = state.status === "ready" && state.circumstances?.transcripts !== undefined;
     const causes = report.whyNothing.filter(({ isAside }) => !isAside || hasTranscripts);
-    const remedies: Actions = Object.assign(
-      {},
-      ...causes.map(({ action, notes }) => action && buttonFor(action, notes)),
-    );
+    const remedies = buttonsFor(causes);
     const actions = Object.keys(remedies).length > 0 ? remedies : JOURNAL;
     tell("info", [found, ...causes.map(({ text }) => text)].join(" "), actions);
   } else {

@@ -99,8 +99,8 @@ export class DiffTabs implements vscode.Disposable {
   }
 
   /** Saves unsaved typing to the queue. Call it before fetching a preview. */
-  keepTyped(): Promise<void> {
-    return this.files.keepUnsaved(() => true);
+  keepTyped(except?: ReadonlySet<string>): Promise<void> {
+    return this.files.keepUnsaved(({ id }) => !except?.has(id));
   }
 
   /** `paths` picks among the files. With a `selection`, a diff does not jump to its first change. */
@@ -116,6 +116,11 @@ export class DiffTabs implements vscode.Disposable {
         (tab) => this.isOurs(tab) && fileIn(tab)?.opening !== shown.opening,
       );
     });
+  }
+
+  /** Opens all of a proposal's files at the first of `paths` that it has. */
+  openAt(preview: Preview, paths: readonly string[]): Promise<void> {
+    return this.openMany(tabTitle(preview.item.title), [preview], paths);
   }
 
   openAll(previews: readonly Preview[]): Promise<void> {
@@ -164,7 +169,7 @@ export class DiffTabs implements vscode.Disposable {
     this.changed.fire();
   }
 
-  private openMany(title: string, previews: readonly Preview[]): Promise<void> {
+  private openMany(title: string, previews: readonly Preview[], startAt?: readonly string[]): Promise<void> {
     return this.inTurn(async () => {
       // Two multi-file tabs could not be told apart, so the old one goes first.
       await this.shut(
@@ -173,7 +178,7 @@ export class DiffTabs implements vscode.Disposable {
       );
       this.keepMany({ title, ids: previews.map(({ item }) => item.id) });
       const changes = previews.flatMap((preview) => changesIn(preview, this.files.open(preview)));
-      await this.load(previews, () => showTogether(title, changes));
+      await this.load(previews, () => showTogether(title, changes, startAt));
     });
   }
 

@@ -98,7 +98,7 @@ test("the dashboard leads with what to mend, shows no idle column or task, and o
   const { dashboard } = workbench;
   const tiles = dashboard.locator(".tile");
   await expect.poll(() => tiles.locator("h3").allInnerTexts()).toEqual(["Unreadable notes\n1", "Broken links\n1"]);
-  expect(await tiles.getByRole("button", { name: "Propose Repairs" }).count()).toBe(2);
+  expect(await tiles.getByRole("button", { name: "Open the First" }).count()).toBe(2);
   expect(await dashboard.locator(".figure.fault").allInnerTexts()).toEqual(["1", "1"]);
   expect(await dashboard.locator("main").innerText()).not.toMatch(/task|–/i);
   await tiles.getByRole("button", { name: "Shed" }).click();

@@ -68,3 +68,16 @@ test("a page whose name opens with a dot is not wanted, since it exists", async 
   const brain = oldBrain({ ...FOAM, ".22 line.md": "Thin.\n", "a.md": "Use [[.22 line]] or [[.30 line]].\n" });
   expect((await brain.engine.health()).findings.wanted_pages.map(({ title }) => title)).toEqual([".30 line"]);
 });
+
+test.each([
+  ["deck/Bilge pump.md", "Bilge pump", "deck/rounds.md", "Each week, run the bilge pump for a minute.", 1],
+  ["deck/Bilge pump.md", "Bilge pump", "galley/rounds.md", "Each week, run the bilge pump for a minute.", 0],
+  ["deck/Bilge pump.md", "Bilge Pump", "galley/rounds.md", "Each week, run the Bilge Pump for a minute.", 1],
+  ["deck/Winch.md", "First steps", "deck/rounds.md", "These are the first steps of each round.", 0],
+  ["deck/bilge-pump.md", "Bilge pump", "deck/rounds.md", "Write each reading into bilge-pump.md at once.", 0],
+])("the orphan %s, titled %s, and %s saying “%s” raise %i questions", async (path, title, from, sentence, count) => {
+  const text = `# ${title}\n\nPrime it with a jug of water, and work the handle slowly.\n`;
+  const brain = oldBrain({ ...FOAM, [path]: text, [from]: `${sentence}\n` });
+  await brain.engine.run({ only: ["maintain"], focus: "orphans" });
+  expect(await brain.engine.queue()).toHaveLength(count);
+});

@@ -18,6 +18,8 @@ import { sayingsOf } from "./overlap";
 const DEVELOPED = { characters: 600, proseLines: 3 };
 /** A shorter line may well stand under two items. */
 const LONG_LINE = 40;
+/** In a line of so many words, one may differ and the line still say the same. */
+const WORDS_FOR_A_SLIP = 16;
 /** The work grows with the product of the two sides' lines, so longer pages are not compared. */
 const MOST_PAIRS = 20_000;
 
@@ -93,7 +95,7 @@ function retells({ words, addresses }: Telling, other: Telling): boolean {
   const isRepeat =
     words.size > 1 &&
     addresses.length === 0 &&
-    fresh.length * 8 <= words.size &&
+    fresh.length * WORDS_FOR_A_SLIP <= words.size &&
     !fresh.some((word) => /\d/.test(word));
   return isRepeat || addresses.some((each) => other.addresses.includes(each));
 }

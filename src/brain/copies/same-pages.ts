@@ -226,8 +226,10 @@ function linkLinesIn({ path, written }: Note, other: Note, brain: Snapshot): { l
 export function joinable(notes: readonly Note[], brain: Snapshot): Note[] {
   const fits = (a: Note, b: Note): boolean =>
     joinCleanly(a, b, [...pointersIn(a, b, brain), ...pointersIn(b, a, brain)]);
-  const sets = notes.map((_, from) =>
-    notes.slice(from).reduce((set: Note[], note) => (set.every((each) => fits(each, note)) ? [...set, note] : set), []),
-  );
-  return sets.find(({ length }) => length > 1) ?? [];
+  for (const from of notes.keys()) {
+    const set: Note[] = [];
+    for (const note of notes.slice(from)) if (set.every((each) => fits(each, note))) set.push(note);
+    if (set.length > 1) return set;
+  }
+  return [];
 }

@@ -48,10 +48,12 @@ const DEFINITIONS = {
   duplicates: {
     label: "Duplicate pages",
     counts: "Notes that are another's page, by name or text. Tasks that ask for the same work are found by a cycle",
-    remedy: tidy(
-      "Merge each with its twin. Where daily notes link to both names, leave only a link in one.",
-      "Move the text of each to its twin by hand, and leave a link.",
-    ),
+    remedy: {
+      // Identical knowledge is merged by `prune`.
+      run: { only: ["tidy", "prune"] },
+      text: "Merge each with its twin. Where daily notes link to both names, leave only a link in one.",
+      byHand: "Move the text of each to its twin by hand, and leave a link.",
+    },
   },
   duplicate_ids: {
     label: "Duplicate ids",
@@ -211,7 +213,7 @@ export function figureWords(metric: Metric, figures: Figures): string {
 /** What mends a metric's findings in this brain. */
 export function remedyOf(metric: Metric, { isNeverTidied, byHand }: Pick<Health, "isNeverTidied" | "byHand">): Remedy {
   const { remedy } = METRICS[metric];
-  if (isNeverTidied && remedy.run?.only.every((phase) => phase === "tidy")) return { text: "Mend each by hand." };
+  if (isNeverTidied && remedy.run?.only[0] === "tidy" && metric !== "index_load") return { text: "Mend each by hand." };
   return remedy.byHand && byHand?.includes(metric) ? { text: remedy.byHand } : remedy;
 }
 

@@ -59,6 +59,8 @@ function isWorthFinding(note: Note): boolean {
     wordsOf(note.title).length > 1 &&
     terms(note.title).length > 1 &&
     isNamedForTitle(note) &&
+    // Programs find a file such as `AGENT.md` by its name.
+    !/^[A-Z_-]+$/.test(stemOf(note.path)) &&
     isSubstantial(withoutTitle(bodyOf(note)))
   );
 }
@@ -120,7 +122,7 @@ function sentenceWith(hasName: (text: string) => boolean, name: readonly string[
 /** Prose without its links, addresses and identifiers. A name that is joined to other words is part of an identifier. */
 function spokenIn(prose: string): string {
   return withoutWholeLinks(prose, " ")
-    .replace(/\S*[/\\]\S*/g, " ")
+    .replace(/\S*[/\\]\S*|\S+\.md\b/g, " ")
     .replace(/\S*[^\s_]_[^\s_]\S*/g, " ");
 }
 

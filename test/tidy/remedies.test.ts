@@ -27,6 +27,15 @@ test.each([
   ["say one thing twice", "- It is steep at low tide\n", "- Steep at low tide!\n- Mind the weed\n"],
   ["are two drafts", "Down we go\nto the sea\nin the rain\n", "Up we come\nwith a catch\nof old boots\n"],
   ["list the same links", "- [[Tides]]\n- [[Fees]]\n", "- [[Fees]], [[Tides]]\n"],
+])("two spellings that %s are merged in a group of their own, with every line", async (_, one, other) => {
+  const brain = oldBrain({ "slip-way.md": one, "slip way.md": other });
+  expect((await tidy(brain)).map(({ title }) => title)).toEqual(["Merge two spellings of a page whose texts overlap"]);
+  const [text, ...others] = Object.values(await tidied({ "slip-way.md": one, "slip way.md": other }));
+  expect(others).toEqual([]);
+  expect(text.split("\n")).toEqual(expect.arrayContaining(`${one}${other}`.split("\n")));
+});
+
+test.each([
   ["would part a lead-in from its text", "- The rules are these:\n\n## Rules\n\nNo dogs.\n", "- Built of stone\n"],
   ["nest in two ways", "- Fees\n\t- Cash only\n", "- Fees\n  - Free on Sundays\n"],
 ])("two spellings that %s are left to be joined by hand", async (_, one, other) => {

@@ -1,4 +1,4 @@
-/** Whether the texts of two notes of one page read well as one. Where they would not, joining them is an editor's work. */
+/** Whether the texts of two notes of one page read well as one. */
 
 import { fold } from "../../base";
 import {
@@ -14,7 +14,7 @@ import {
 import { type Note, writtenBody } from "../notes/note";
 import { sayingsOf } from "./overlap";
 
-/** With so much text of its own on each side, there are two pages to be rewritten, and no remark to be added. */
+/** With so much text of its own on each side, two pages cover the same ground, and neither is a remark on the other. */
 const DEVELOPED = { characters: 600, proseLines: 3 };
 /** A shorter line may well stand under two items. */
 const LONG_LINE = 40;
@@ -23,20 +23,20 @@ const WORDS_FOR_A_SLIP = 16;
 /** The work grows with the product of the two sides' lines, so longer pages are not compared. */
 const MOST_PAIRS = 20_000;
 
+/** How two texts read as one: well, with something said twice, or with a line that has come to mean something else. */
+export type Join = "clean" | "overlapping" | "tangled";
+
 /** `pointers` are the lines of either note that only lead to the other, and go in a merge. */
-export function joinCleanly(a: Note, b: Note, pointers: readonly string[]): boolean {
+export function joinOf(a: Note, b: Note, pointers: readonly string[]): Join {
   const gone = [...pointers, ...echoesIn(a, b), ...echoesIn(b, a)];
-  const [one = [], other = []] = [ownLines(a, b), ownLines(b, a)];
-  const [added, otherAdded] = [one, other].map((lines) => lines.filter((line) => !gone.includes(line))) as [
-    string[],
-    string[],
-  ];
-  if (added.length === 0 || otherAdded.length === 0) return true;
-  if (added.length * otherAdded.length > MOST_PAIRS || areDeveloped(added, otherAdded)) return false;
+  const addedBy = (note: Note, other: Note): string[] => ownLines(note, other).filter((line) => !gone.includes(line));
+  const [added, otherAdded] = [addedBy(a, b), addedBy(b, a)];
+  if (added.length === 0 || otherAdded.length === 0) return "clean";
+  if (nestDifferently(a, b) || !takesIn(a, b, otherAdded) || !takesIn(b, a, added)) return "tangled";
+  if (added.length * otherAdded.length > MOST_PAIRS || areDeveloped(added, otherAdded)) return "overlapping";
   const [told, otherTold] = [added.map(tellingOf), otherAdded.map(tellingOf)];
-  if (told.some((line) => otherTold.some((each) => retells(line, each) || retells(each, line)))) return false;
-  if (nestDifferently(a, b) || relists(added, b) || relists(otherAdded, a)) return false;
-  return takesIn(a, b, otherAdded) && takesIn(b, a, added);
+  const isRetold = told.some((line) => otherTold.some((each) => retells(line, each) || retells(each, line)));
+  return isRetold || relists(added, b) || relists(otherAdded, a) ? "overlapping" : "clean";
 }
 
 /** The lines of a note that stand alone, and that the other has but for capitals and a full stop. */

@@ -7,7 +7,7 @@ import type { Snapshot } from "../brain";
 import type { Edge } from "../graph";
 import { bodyOf, isEpisode, type Note, writtenBody } from "../notes/note";
 import { originalOf } from "./conflict-copies";
-import { joinCleanly } from "./joining";
+import { type Join, joinOf } from "./joining";
 import { differ, formLines, isContained, sayingsOf, sharedPart, tellingLines } from "./overlap";
 
 /** A shorter text may be the same in two notes that have nothing to do with each other. */
@@ -222,10 +222,13 @@ function linkLinesIn({ path, written }: Note, other: Note, brain: Snapshot): { l
   });
 }
 
-/** Those of a page's notes that can be merged with no editing: each reads well with all the others. */
+export function joinOfPages(a: Note, b: Note, brain: Snapshot): Join {
+  return joinOf(a, b, [...pointersIn(a, b, brain), ...pointersIn(b, a, brain)]);
+}
+
+/** Those of a page's notes that can be merged: none is tangled with another. */
 export function joinable(notes: readonly Note[], brain: Snapshot): Note[] {
-  const fits = (a: Note, b: Note): boolean =>
-    joinCleanly(a, b, [...pointersIn(a, b, brain), ...pointersIn(b, a, brain)]);
+  const fits = (a: Note, b: Note): boolean => joinOfPages(a, b, brain) !== "tangled";
   for (const from of notes.keys()) {
     const set: Note[] = [];
     for (const note of notes.slice(from)) if (set.every((each) => fits(each, note))) set.push(note);

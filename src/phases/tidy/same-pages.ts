@@ -2,7 +2,7 @@
 
 import { counted } from "../../base";
 import { isContained, sayingsOf } from "../../brain/copies/overlap";
-import { isRedirect, joinable, pointsTo, samePagesIn } from "../../brain/copies/same-pages";
+import { isRedirect, joinable, joinOfPages, pointsTo, samePagesIn } from "../../brain/copies/same-pages";
 import type { Note } from "../../brain/notes/note";
 import type { GroupDraft, PartDraft } from "../../review/groups";
 import { canEdit } from "../shared/changes";
@@ -34,6 +34,13 @@ const SORTS = {
       "The names differ only in case, punctuation or accents, and each note has text of its own. One gains the other's lines, and links lead to it. Drop any pair that is about two different things.",
     most: 30,
   },
+  "same-pages-overlapping": {
+    kind: "merge",
+    titles: ["Merge two spellings of a page whose texts overlap", "Merge the spellings of # pages whose texts overlap"],
+    reason:
+      "The names differ only in case, punctuation or accents, and the two texts cover some of the same ground. Every line is kept, so a thing may be said twice until you shorten it, now or later. Drop any pair that is about two different things.",
+    most: 30,
+  },
 } satisfies Sorts;
 
 const NAMED = 3;
@@ -52,7 +59,7 @@ export const samePages: Mender = {
     const named = left.flatMap((notes) => context.shared.only(notes).slice(0, 1)).slice(0, NAMED);
     if (named.length > 0)
       context.remark(
-        `Left ${counted(left.length, "page")} in two, such as ${named.map(({ path }) => path).join(", ")}: their texts need editing to read as one, or a merge would spoil a link, such as one in a daily note. Move the text to one, and leave a link in the other.`,
+        `Left ${counted(left.length, "page")} in two, such as ${named.map(({ path }) => path).join(", ")}: their lines would be tangled in one note, or a merge would spoil a link, such as one in a daily note. Move the text to one, and leave a link in the other.`,
       );
 
     for (const { survivor, losers } of merges) for (const { path } of losers) merging.heirs.set(path, survivor.path);
@@ -75,9 +82,9 @@ function sortOf({ survivor, losers }: PageMerge, { brain }: PhaseContext): keyof
     (note) => sayingsOf(note).size > 0 && !notes.some((other) => pointsTo(note, other, brain)),
   );
   if (written.length < 2) return "same-pages-empty";
-  return written.some((whole) => written.every((part) => isContained(part, whole)))
-    ? "same-pages-contained"
-    : "same-pages";
+  if (written.some((whole) => written.every((part) => isContained(part, whole)))) return "same-pages-contained";
+  const isClean = written.every((a, at) => written.slice(at + 1).every((b) => joinOfPages(a, b, brain) === "clean"));
+  return isClean ? "same-pages" : "same-pages-overlapping";
 }
 
 /** Knowledge has grades and index lines that a merge must keep true. Its identical notes are merged by `prune`. */

@@ -58,9 +58,9 @@ export function withEntryFor(text: string, path: string, note: Note, brain: Snap
     const gap = /\n\r?\n$/.test(text) ? "" : text.endsWith("\n") ? eol : eol + eol;
     return `${text}${gap}## ${heading}${eol}${line}${eol}`;
   }
-  const lastWith = (test: (each: IndexLine) => unknown): number =>
-    lines.findLastIndex((each, at) => at >= section.from && at < section.to && test(each));
-  const lastEntry = lastWith(({ isEntry }) => isEntry);
+  const lastWith = (test: (each: IndexLine, at: number) => unknown): number =>
+    lines.findLastIndex((each, at) => at >= section.from && at < section.to && test(each, at));
+  const lastEntry = lastWith(({ isEntry }, at) => isEntry || likeness[at]);
   let after = lastEntry >= 0 ? lastEntry : lastWith((each) => each.text.trim());
   while (/^\s+\S/.test(lines[after + 1]?.text ?? "")) after++;
 

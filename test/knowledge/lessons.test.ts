@@ -60,6 +60,9 @@ test.each([
   ["a title that says more than a label", "# Lessons from the fair\n\n- The stall by the gate sells most\n"],
   ["a heading for two kinds of item", "## Notes and decisions\n\n- The stall by the gate sells most\n"],
   ["a heading for two kinds of item", "## Decisions / action items\n\n- The stall by the gate sells most\n"],
+  ["a word that qualifies another", "## A decision-led review\n\n- The stall by the gate sells most\n"],
+  ["a word that qualifies another", "## Decision criteria\n\n- The stall by the gate sells most\n"],
+  ["a lesson of a course", "Lesson: Unit 4 - Ordering in a Bakery\n"],
   ["jotted lines", "## Lessons\n\nBring more change\nAsk for the gate stall\nRye sells out first\n"],
   ["an item under jotted lines", "## Lessons\n\nBring change\nBook early\n- the gate stall sells most\n"],
   ["a question with an answer under it", "## Lessons\n\n- Which stall sells most?\n  - The one by the gate\n"],
@@ -84,4 +87,28 @@ test("a new page joins the startup file's list of pages, and leaves it when its 
   expect(brain.read("MEMORY.md")).toContain(`${pages}- [Decisions and lessons](`);
   await brain.engine.accept([(await brain.engine.forget("memory/2026-10-05.md")).id]);
   expect(brain.read("MEMORY.md")).toBe(startup);
+});
+
+test("a lesson that teaches is kept at the end of a diary's story", async () => {
+  const lesson = "Gotcha: pass `--raw` to the label printer";
+  expect((await proposedIn(daily("2026-10-05", `## Printer\n\nIt jammed all morning.\n\n${lesson}\n`))).quotes).toEqual(
+    [lesson],
+  );
+});
+
+test("the log of one subject takes no lesson on another", async () => {
+  const files = {
+    "ovens/lessons.md": "# Deck oven lessons\n\n- Steam it.\n",
+    ...daily("2026-10-05", "Lesson: count the float twice\n"),
+  };
+  const [item] = await (await proposedIn(files)).brain.engine.queue();
+  expect(item.files).toEqual([expect.stringMatching(/decisions-and-lessons\.md$/)]);
+});
+
+test("a workspace with folders for tasks and projects is still an agent's", async () => {
+  const { brain } = await workspace("A quiet shift.\n", {
+    "tasks/todo.md": "Sweep.\n",
+    "projects/van.md": "Buy one.\n",
+  });
+  expect((await brain.engine.health()).layout).toBe("openclaw");
 });

@@ -29,6 +29,8 @@ export const academicOps: LayoutDefinition = {
   detect(probe: Probe): boolean {
     if ([...probe.list("daily"), ...probe.list("sessions")].some((name) => /^\d{8}-daily\.md$/.test(name))) return true;
     const top = probe.list("");
+    // An OpenClaw agent makes folders of these names for its own work.
+    if (top.includes("SOUL.md") && top.includes("MEMORY.md")) return false;
     const has = (folder: string): boolean => probe.list(folder).some((name) => !/\.(?!md$)[a-z]+$/.test(name));
     const companions = ["projects", "goals", "knowledge", "context", "daily"].filter(has).length;
     const isVault = top.includes(".obsidian") || top.includes(".foam");

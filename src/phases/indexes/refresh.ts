@@ -100,9 +100,12 @@ function findIndexes(context: PhaseContext): Map<string, Region[]> {
       else if (regions.length > 0) indexes.set(note.path, regions);
     } else if (stemOf(note.path) === "SKILLS") {
       const region = newRegion("skills");
+      const skills = notesListedBy(region, note.path, context);
       const isListed = (skill: Note): boolean =>
         note.text.includes(skillName(skill)) && note.text.includes(String(skill.fields.description ?? "").trim());
-      if (!notesListedBy(region, note.path, context).every(isListed)) indexes.set(note.path, [region]);
+      // A file in some other corner, such as a starter kit, is not about these skills.
+      const isTheirs = skills.some(({ path }) => path.startsWith(folderOf(note.path)));
+      if (isTheirs && note.type !== "template" && !skills.every(isListed)) indexes.set(note.path, [region]);
     }
   }
   for (const listed of settings.folderIndexes) {

@@ -93,7 +93,10 @@ function sectionFor(page: Note, kinds: ReadonlySet<Kind>): string | undefined {
     const named = heading.split(/\s+/).flatMap((word) => headingLabel(word) ?? []);
     return [...kinds].every((kind) => named.some((label) => kindOf(label) === kind));
   };
-  const labels = headingsOf(page).filter((each) => headingLabel(each) && !/\d/.test(each) && fits(each));
+  const headings = headingsOf(page);
+  // One that comes again is a field of each entry.
+  const isSingle = (heading: string): boolean => headings.indexOf(heading) === headings.lastIndexOf(heading);
+  const labels = headings.filter((each) => headingLabel(each) && !/\d/.test(each) && fits(each) && isSingle(each));
   return labels.find(isPlainLabel) ?? labels[0];
 }
 
@@ -116,8 +119,13 @@ export function ownLog(
   const pages = (kind && kinds.size === 1 ? (LOGS[kind] ?? []) : []).flatMap(
     (name) => shared.note(brain.resolve(name, source.path)?.path ?? "") ?? [],
   );
+  // A `lessons.md` whose title names a subject is the log of that subject alone.
   const page = pages.find(
-    (each) => ["note", "knowledge"].includes(each.type) && canFile(each, context) && isBeside(each, source, context),
+    (each) =>
+      ["note", "knowledge"].includes(each.type) &&
+      isPlainLabel(each.title.replace(/^TIL$/i, "")) &&
+      canFile(each, context) &&
+      isBeside(each, source, context),
   );
   if (page) return into(page, sectionFor(page, kinds) ?? headingFor(kinds));
 

@@ -19,6 +19,8 @@ const PASSING = /\b(?:tomorrow|tonight|for today|(?:this|next) week(?:end)?)\b/i
 const CHANGES_NOTHING = /^\W*(?:wait|hold off|defer|continue|maintain|proceed|no (?:action|change))\b/i;
 /** A short item with a time of day is an entry in a timetable, such as a piano lesson. */
 const APPOINTMENT = /^(?=.{0,60}$).*\b\d\d?(?::\d\d|(?:[:.]\d\d)? ?[ap]m)\b/i;
+/** A lesson that is numbered is one of a course. */
+const CLASS = /^\W*(?:(?:week|unit|day|chapter|module|part|lesson|level) )?#?\d+ ?[-–—:(]\s?\p{Lu}/iu;
 const RELEASE =
   /\b(?:change ?log|release notes?|what['’]s new|breaking changes?)\b|^\W*(?:release |version )?v?\d+\.\d+\.\d+\b/i;
 /** An opening that stands for something said before. */
@@ -58,6 +60,7 @@ export function isLasting({ mark, note, says }: Marked): boolean {
   if (PASSING.test(says) && !isRule(says) && !/\b(?:from|starting|as of) (?:tomorrow|next)/i.test(says)) return false;
   if (mark.label !== "Decision" && !isRule(says) && isBookmark(bodyOf(note).slice(mark.start, mark.block.end)))
     return false;
+  if (mark.label === "Lesson" && CLASS.test(says)) return false;
   if (mark.callout && (/^\W*weather\b/i.test(says) || (WEATHER.test(says) && mark.label === "Note"))) return false;
   if (above.map(textOf).some((text) => headingLabel(text) && KEPT_ELSEWHERE.test(text))) return false;
   // What answers a question was asked for, as in an exercise. A decision is what settles one.

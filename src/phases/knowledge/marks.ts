@@ -53,6 +53,9 @@ const HEADING = /\b(?:decisions?|lessons?|learnings?|learned|take-?aways?|gotcha
 /** Headings in which such a word means something else, as in "machine learning" or "pending decisions". */
 const OTHER_SENSE =
   /\b(?:machine|deep|reinforcement|open|pending|needs?|awaiting|cancell?ed|rejected|proposed)[ -](?:learning|decisions?)|\b(?:decisions?|lessons?|learning) (?:pages?|trees?|tables?|views?|lists?|commands?|plans?|rates?|curves?|goals?|objectives?|outcomes?|resources|makers?|needed|required|pending|to (?:make|be)|\d)/i;
+/** Before a noun or in a compound the word only qualifies something else, as in "Decision criteria". */
+const MODIFIES =
+  /\b(?:decision|lesson)(?:-\p{L}| (?!(?:on|of|for|from|about|to|in|at|by|with|and|we|i|that|\w+ed)\b)\p{L})/iu;
 /** The words that may stand beside a label and leave its meaning alone. Any other word may reverse it. */
 const QUALIFIER =
   /^(?:key|main|major|important|final|other|more|some|my|our|the|today|today['’]s|i|we|what|things|technical|design|architectur(?:e|al)|implementation|made|taken|learnt|logs?|notes|insights|and|trade-?offs|rationale)$/i;
@@ -225,7 +228,7 @@ function labelAbove(block: Block, body: string, title: string, ended: ReadonlySe
 export function headingLabel(heading: string): string | undefined {
   const word = wordCount(heading) <= 8 && !OTHER_SENSE.test(heading) ? HEADING.exec(heading)?.[0] : undefined;
   // What ends a sentence is no lead-in, so whatever more it says would be lost. "Learning" mostly names an activity.
-  const mustBePlain = ENDS_SENTENCE.test(heading) || word?.toLowerCase() === "learning";
+  const mustBePlain = ENDS_SENTENCE.test(heading) || word?.toLowerCase() === "learning" || MODIFIES.test(heading);
   return word && (!mustBePlain || isPlainLabel(heading)) && !isMixed(heading) ? labelOf(word) : undefined;
 }
 

@@ -238,8 +238,8 @@ function standingAlone(item: Item, { brain }: PhaseContext): Item | undefined {
     ...item,
     claim: verbatimClaim(episode, { ...mark, leadIns }, brain),
   });
-  // An agent tells a story before each lesson. One that teaches needs neither that, nor the heading of that day's list.
-  if (brain.layout.isFastMoving && teaches(item))
+  // A lesson that teaches needs neither the story before it, nor the heading of that day's list.
+  if ((brain.layout.isFastMoving || endsStory(item)) && teaches(item))
     return withLeadIns(mark.leadIns?.filter((text) => !headingLabel(text)) ?? []);
   // With no page to give it a setting, what ends a story means little. An agent words much of its work as rules.
   const isOfTheWork = brain.layout.isFastMoving && mark.label !== "Decision" && !isStandingOrder(item);
@@ -307,7 +307,12 @@ function unsaid(items: readonly Item[], seen: readonly Item[], context: PhaseCon
     if (said.has(isDecision && item.mark.leadIns?.length ? statementOf(item) : item.says, !isDecision)) return false;
     if (!isDecision && longCodeIn(item.says).some((code) => ruled.has(code))) return false;
     // An agent lists again, in new words, what its pages have told it.
-    if (!isDecision && !item.mark.explicit && isOnWrittenMatter(item.says)) return false;
+    if (
+      !isDecision &&
+      (!item.mark.explicit || (teaches(item) && !isStandingOrder(item))) &&
+      isOnWrittenMatter(item.says)
+    )
+      return false;
     add(item.mark.leadIns?.length ? statementOf(item) : item.says);
     return true;
   });

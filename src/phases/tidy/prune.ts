@@ -4,7 +4,7 @@
  * age.
  */
 
-import { clipped, counted, hashOf, oneLine, slug } from "../../base";
+import { clipped, counted, folderOf, hashOf, oneLine, slug } from "../../base";
 import { markdownLink } from "../../brain/layouts/plain";
 import { type Entry, entriesOf } from "../../brain/notes/entries";
 import { indexFiles } from "../../brain/notes/layout";
@@ -169,7 +169,7 @@ export async function askAboutStale(context: PhaseContext): Promise<void> {
       const summary = firstText(note.fields, "description") ?? "";
       const isGist = statements.length <= MOST_OF_ONE_FACT || signOf(summary, context)?.why === sign.why;
       // A date deep in a long memory is seen only by an agent that opens it, which can tell that the day has passed.
-      if (brain.layout.index && !isGist && sign.evidence.length === 0) continue;
+      if (isLookedUp(note, context) && !isGist && sign.evidence.length === 0) continue;
       if (asked() >= settings.staleMemories) {
         context.next("Ask about more stale memories.");
         return;
@@ -179,6 +179,11 @@ export async function askAboutStale(context: PhaseContext): Promise<void> {
       if (brain.layout.index) break;
     }
   }
+}
+
+/** Whether a note is a memory beside the startup file, which the agent opens only when it needs it. */
+function isLookedUp({ path }: Note, { brain: { layout } }: PhaseContext): boolean {
+  return layout.startup !== undefined && path.startsWith(folderOf(layout.startup.path)) && !layout.divisionOf(path);
 }
 
 function signOf(says: string, { today, outside }: PhaseContext): Sign | undefined {

@@ -43,7 +43,7 @@ export function nextRow(state: BrainState): Row | undefined {
   // Outdated items are in the queue too, and the engine does not count them as work.
   const row =
     queue.length > 0
-      ? stepRow(state, "review", "Opens the next item. Nothing is written until you accept it.")
+      ? stepRow(state, "review", "Nothing is written until you accept it.")
       : stepRow(state, next.action, next.why);
   const words = queue.length > 0 ? `Review ${counted(queue.length, "item")}` : row.label;
   return { ...row, id: NEXT_ROW, label: `Next: ${words}`, icon: icon("arrow-circle-right", "textLink.foreground") };

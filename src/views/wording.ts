@@ -143,5 +143,5 @@ export function tabTitle(title: string): string {
 /** Who said it, when and where: "user · 2026-03-02 · transcript 96a03f98". */
 export function citation({ source, origin, speaker, date, session }: Evidence): string {
   const place = session ? `transcript ${session.slice(0, 8)}` : origin === "note" ? stemOf(source) : source;
-  return [speaker, date ?? DATE_UNKNOWN, place].filter(Boolean).join(" · ");
+  return [speaker, date ?? DATE_UNKNOWN, place !== date && place].filter(Boolean).join(" · ");
 }

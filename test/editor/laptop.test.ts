@@ -224,6 +224,7 @@ test("the keyboard leads from the end of a run to the empty queue, through a que
   await workbench.ready();
   await workbench.runCycle();
   await workbench.queue.locator(".monaco-list:focus .monaco-list-row.focused").waitFor();
+  await expect.poll(() => workbench.emptyGroups()).toEqual([]);
   await press("Enter");
   let hasAnswered = false;
   for (let queue = await brain.engine().queue(); queue.length > 0; queue = await brain.engine().queue()) {

@@ -120,14 +120,22 @@ test("Nothing new to propose says why, in the view too, with the buttons that ch
   await row("Next: Review 1 item");
   await engine.accept("all");
   await row("Next: Run Sleep Cycle");
+  await click("Dashboard");
+  await workbench.dashboard.locator(".tile", { hasText: "Knowledge kept" }).getByText("1 passage").waitFor();
+  await workbench.command("View: Close All Editors");
 });
 
-test("the schedule's row says whether it is on, and why it waits", async () => {
+test("the schedule's row says whether it is on and why it waits, and a new daily counts beside transcripts", async () => {
   await row(/Schedule\s*off/);
   const server = { provider: "local", localUrl: model.url, localModel: "tiny" };
   const settings = Object.entries(server).map(([key, value]) => [`sleepCycle.model.${key}`, value]);
-  await configure({ "sleepCycle.schedule.enabled": true, ...Object.fromEntries(settings) });
+  const transcripts = { "sleepCycle.transcriptFolders": [scratchFolder()] };
+  await configure({ "sleepCycle.schedule.enabled": true, ...transcripts, ...Object.fromEntries(settings) });
   await row(/Schedule\s*on, waits for 24 hours/);
+  writeFiles(brain, { ".sleep-cycle/config.json": '{ "minHours": 0, "minSessions": 2 }' });
+  await row(/Schedule\s*on, waits for 2 more sources/);
+  writeFiles(brain, { "2020-05-02.md": "The hose has split again, close to the tap.\n" });
+  await row(/Schedule\s*on, waits for 1 more source/);
   writeFiles(brain, { ".sleep-cycle/config.json": '{ "minHours": 0, "minSessions": 0 }' });
   await row(/Schedule\s*on, waits for a cycle by hand/);
 });
@@ -140,6 +148,7 @@ test("consent names the brain, its layout and its model, and the preview leads w
   await workbench.dialog.getByRole("button", { name: "Show Exact Text" }).click();
   const { sheet } = workbench;
   await sheet.getByRole("heading", { name: question }).waitFor();
+  expect(await sheet.locator(".verbatim").first().innerText()).toMatch(/^<source /);
   expect(await sheet.locator(".verbatim").first().innerText()).toContain(OLD);
   await workbench.clearNotifications();
   await sheet.locator("section").last().scrollIntoViewIfNeeded();

@@ -65,6 +65,9 @@ test("a long group goes on at the part after a dropped one, and a moved file is 
   await workbench.openProposal("Put the beds away");
   await expect.poll(() => workbench.filesInSight()).toEqual(["beds.md"]);
   expect(await workbench.editor.locator(".multiDiffEntry .status:visible").innerText()).toBe("R");
+
+  await workbench.command("Open Health Dashboard");
+  await workbench.dashboard.locator("h3", { hasText: /Notes tidied\s*2$/ }).waitFor();
 });
 
 test("a source is forgotten from the Explorer's menu, after its diff and a warning", async () => {

@@ -19,7 +19,7 @@ export interface Button {
   readonly command: readonly [name: string, ...args: unknown[]];
 }
 
-interface Line {
+export interface Line {
   readonly text: string;
   readonly look?: "quotation" | "doubt" | "faint" | "verbatim";
   /** Shown after the text: where it is from, or what can be done with it. */

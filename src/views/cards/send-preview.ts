@@ -5,7 +5,7 @@ import { counted, groupBy } from "../../base";
 import type { CycleReport } from "../../engine/types/engine";
 import { plain } from "../../server/text";
 import type { Session } from "../session";
-import type { Card } from "./card";
+import type { Card, Line } from "./card";
 import { CardPage } from "./card-page";
 
 export const SAFEGUARDS = "Secrets are redacted, and private notes are never sent. Later cycles send without asking.";
@@ -44,6 +44,17 @@ export class SendPreview {
   }
 }
 
+/** In a request, lists of titles and claims come before the sources. A long one would push them off the screen. */
+function sourcesFirst(prompt: string): Line[] {
+  const at = prompt.search(/^<source[ >]/m);
+  if (at <= 0) return [{ text: prompt, look: "verbatim" }];
+  return [
+    { text: prompt.slice(at), look: "verbatim" },
+    { text: "Ahead of that, the request gives this background:", look: "faint" },
+    { text: prompt.slice(0, at).trimEnd(), look: "verbatim" },
+  ];
+}
+
 /** The person's own text comes first. The instructions are the same for every brain, so each is given once, at the end. */
 function previewCard(report: CycleReport, brain: string, others: readonly string[]): Card {
   const { id, model, planned, proposals } = report;
@@ -61,7 +72,7 @@ function previewCard(report: CycleReport, brain: string, others: readonly string
       { lines: [{ text: `So far, nothing was written or sent. ${about}`, look: "faint" }] },
       ...requests.map(({ number, purpose, text, ownFrom }) => ({
         heading: `Request ${number}: ${purpose}`,
-        lines: [{ text: text.slice(ownFrom), look: "verbatim" as const }],
+        lines: sourcesFirst(text.slice(ownFrom)),
       })),
       { heading: "Proposed without a model's answer", lines: proposals.map(({ title }) => ({ text: title })) },
       ...Array.from(instructions, ([text, sharing]) => ({

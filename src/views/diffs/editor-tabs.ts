@@ -49,12 +49,16 @@ export async function showTogether(
   const scrolled = { title, resources: files, reveal: { modifiedUri } };
   if (at === 0 || !modifiedUri) await openOnward();
   else await vscode.commands.executeCommand("_workbench.openMultiDiffEditor", scrolled).then(undefined, openOnward);
+  // Files that only move are read best as a list of their names.
+  if (files.length > 1 && files.every(({ isUnchanged }) => isUnchanged))
+    await vscode.commands.executeCommand("multiDiffEditor.collapseAll").then(undefined, () => undefined);
   const held = new Set(vscode.workspace.textDocuments.map(({ uri }) => uri.toString()));
   for (const uri of uris.slice(FIRST_SCREEN)) if (held.has(uri.toString())) void showInOneColumn(uri);
 }
 
 interface Sides {
   readonly path: string;
+  readonly isUnchanged: boolean;
   readonly label: vscode.Uri;
   readonly originalUri: vscode.Uri | undefined;
   readonly modifiedUri: vscode.Uri | undefined;
@@ -75,6 +79,7 @@ function sidesOf(shown: readonly ShownChange[]): Sides[] {
     const to = moves.get(from) ?? from;
     return {
       path: from.change.path,
+      isUnchanged: from.change.before === to.change.after,
       label: to.uriOf("after"),
       originalUri: from.change.before === undefined ? undefined : from.uriOf("before"),
       modifiedUri: to.change.after === undefined ? undefined : to.uriOf("after"),

@@ -36,8 +36,8 @@ test("parts are dropped from a group and put back on their rows, the diff keeps 
   await expect.poll(() => workbench.filesInSight()).toEqual(["twine.md", "rake.md"]);
   await workbench.clickOnRow("sieve.md is empty", "Put Back in Group");
   await showing(3);
-  await workbench.editor.locator(".view-line", { hasText: "Rake" }).first().click();
   await workbench.command("Drop from Group");
+  await workbench.choice("rake.md has only").click();
   await showing(2);
   await workbench.clickInTitleBar("Accept");
   await expect

@@ -8,6 +8,7 @@ import { claimsIn } from "../diffs/draft-lenses";
 import { parseProposalUri } from "../diffs/proposal-uri";
 import { mention } from "../messages";
 import type { Session } from "../session";
+import { partWords } from "../wording";
 import { openMade, present } from "./review";
 import { runCycle } from "./run-cycle";
 import { claimOf, partsOf, proposalOf, type ReviewContext, type Subject } from "./subject";
@@ -78,12 +79,25 @@ export async function restoreClaims(review: ReviewContext, id: string): Promise<
 
 export async function dropParts(review: ReviewContext, subject: Subject, selection?: unknown): Promise<void> {
   const id = proposalOf(review, subject);
-  const names = partsOf(subject, selection);
-  if (names.length === 0) throw new Refusal("Pick a row under the proposal, or put the cursor in one of its files.");
+  const named = partsOf(subject, selection);
+  const names = named.length > 0 ? named : await pickPart(review, id);
+  if (names.length === 0) return;
   await review.tabs.keepTyped();
   const { item } = await review.engine.api.dropParts(id, names);
   mention("Dropped. It is not proposed again until its words change.");
   await reopenAt(review, item, names);
+}
+
+/** For when no row is picked and the cursor is in none of the files. It cannot be put in one that is removed. */
+async function pickPart({ engine }: ReviewContext, id: string): Promise<string[]> {
+  const { parts } = (await engine.api.show(id)).item;
+  if (!parts) throw new Refusal("Only a group has parts to drop.");
+  const rows = parts.flatMap((part) => (part.dropped ? [] : { label: plain(partWords(part)), key: part.key }));
+  const pick = await vscode.window.showQuickPick(rows, {
+    title: "Drop from Group",
+    placeHolder: "Pick what is to stay as it is",
+  });
+  return pick ? [pick.key] : [];
 }
 
 /** Puts back the parts that were picked, or else all. */

@@ -97,3 +97,13 @@ test("index: regions, skills and listed folders are regenerated, and governance 
   expect(brain.read("CLAUDE.md")).toBe(region);
   expect((await run(brain, "index")).report.proposed).toBe(0);
 });
+
+test("a SKILLS.md in another folder is kept up only if it names one of the skills", async () => {
+  const brain = makeBrain({
+    "kit/SKILLS.md": "# Skills\n\nList your own here.\n",
+    "lists/SKILLS.md": "# Skills\n\n- glazing\n",
+    "skills/glaze/SKILL.md": note({ name: "glazing", description: "Mixes glazes" }),
+  });
+  await run(brain, "index");
+  expect((await brain.engine.queue()).flatMap(({ files }) => files)).toEqual(["lists/SKILLS.md"]);
+});

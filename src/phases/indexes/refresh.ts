@@ -101,10 +101,11 @@ function findIndexes(context: PhaseContext): Map<string, Region[]> {
     } else if (stemOf(note.path) === "SKILLS") {
       const region = newRegion("skills");
       const skills = notesListedBy(region, note.path, context);
+      const isNamed = (skill: Note): boolean => note.text.includes(skillName(skill));
       const isListed = (skill: Note): boolean =>
-        note.text.includes(skillName(skill)) && note.text.includes(String(skill.fields.description ?? "").trim());
-      // A file in some other corner, such as a starter kit, is not about these skills.
-      const isTheirs = skills.some(({ path }) => path.startsWith(folderOf(note.path)));
+        isNamed(skill) && note.text.includes(String(skill.fields.description ?? "").trim());
+      // A file in some other corner that names none of them, such as a starter kit, is not about these skills.
+      const isTheirs = skills.some((skill) => skill.path.startsWith(folderOf(note.path)) || isNamed(skill));
       if (isTheirs && note.type !== "template" && !skills.every(isListed)) indexes.set(note.path, [region]);
     }
   }

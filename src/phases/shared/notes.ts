@@ -57,13 +57,14 @@ export function roughLastChange(note: Note, brain: Snapshot): RoughDay {
 }
 
 /** The last day on which the brain is known to have been worked on. */
-export const lastActivity = perCycle(({ brain, today }): string | undefined =>
-  [...brain.notes.values()]
-    .flatMap((note) => lastChange(note, brain) ?? [])
-    .filter((day) => day <= today)
-    .sort()
-    .at(-1),
-);
+export const lastActivity = perCycle(({ brain, today }): string | undefined => {
+  let last = "";
+  for (const note of brain.notes.values()) {
+    const day = lastChange(note, brain) ?? "";
+    if (day > last && day <= today) last = day;
+  }
+  return last || undefined;
+});
 
 /** The notes that pass a test, in the brain's order. */
 export function notesWhere(brain: Snapshot, test: (note: Note) => boolean): Note[] {

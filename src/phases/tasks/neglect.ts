@@ -12,12 +12,16 @@ const PERIODS = { busy: 3, still: 4 };
 /** A word that opens a title or a line as its label: in capitals, or before a mark, as in "Parked: no budget". */
 const LABEL = /^[^\p{L}\n]{0,8}(?:(\p{Lu}{2,}(?: \p{Lu}{2,})?)\b|(\p{L}+(?: \p{L}+)?)(?=[*_]*(?:[:\])]| [-–—(])))/gmu;
 
-/** A brain that lay still has passed over nothing, so its time counts for less. Whoever asks for old tasks gets them all. */
 export function isNeglected(task: Note, context: PhaseContext): boolean {
+  return hasWaitedLong(task, context) && !isPutOff(task, context.today);
+}
+
+/** A brain that lay still has passed over nothing, so its time counts for less. Whoever asks for old tasks gets them all. */
+function hasWaitedLong(task: Note, context: PhaseContext): boolean {
   const { brain, today, settings, scope } = context;
   const changed = roughLastChange(task, brain);
   const periods = daysBetween(changed, today) / settings.oldTaskDays;
-  if (periods < 1 || isPutOff(task, today)) return false;
+  if (periods < 1) return false;
   if (scope.only?.includes("verify-stale") || /stale|old tasks/i.test(scope.focus ?? "")) return true;
   if (task.status === "in-progress" || periods < PERIODS.busy) return false;
   return periods >= PERIODS.still || daysBetween(changed, lastActivity(context) ?? changed) >= settings.oldTaskDays;

@@ -73,15 +73,19 @@ const CONFLICT_MARKS = [
   // Google Drive.
   / ?\[conflict(?: \d+)?\]|_conf\(\d+\)/,
 ];
-/** OneDrive adds the computer's name, which can be told only if Windows or macOS chose it. Then Resilio, Sync.com and `git mergetool`. */
+/** OneDrive adds the computer's name, which can be told only if Windows or macOS chose it. Then Resilio and Sync.com. */
 const CASED_CONFLICT_MARK =
-  /-(?:DESKTOP|LAPTOP)-[A-Z\d]{7,8}(?:-\d+)?$|-[^-]+['’]s (?:MacBook(?: Air| Pro)?|iMac|Mac mini|Mac Studio)(?: \(\d+\)|-\d+)?$|\.Conflict\d*$|-CONFLICT-\d+$|_(?:LOCAL|REMOTE|BASE|BACKUP)_\d{2,7}$/;
+  /-(?:DESKTOP|LAPTOP)-[A-Z\d]{7,8}(?:-\d+)?$|-[^-]+['’]s (?:MacBook(?: Air| Pro)?|iMac|Mac mini|Mac Studio)(?: \(\d+\)|-\d+)?$|\.Conflict\d*$|-CONFLICT-\d+$/;
 const CONFLICT_MARK = new RegExp(`(?:${CONFLICT_MARKS.map((mark) => mark.source).join("|")})$`, "i");
+/** `git mergetool` writes a file for each of these at once, with the number of its process. */
+const MERGE_ROLES = ["LOCAL", "REMOTE", "BASE", "BACKUP"];
+const MERGE_MARK = new RegExp(String.raw`_(${MERGE_ROLES.join("|")})_(\d{2,7})(?=\.\w+$)`);
 const MAY_BE_CONFLICT = /[()[]|conflict|TOP-|s i?Mac|[ELP]_\d\d+\./i;
 
 /**
  * The path of the file that this one is a sync tool's conflict copy of, whether or not that file still exists.
  * Google Drive also writes a mere `Name (1)`, which counts only if `exists` is given and finds `Name`.
+ * So do the files of `git mergetool`, if it finds a second of them too: `KNOWLEDGE_BASE_2025` alone is a note.
  */
 export function conflictOriginalOf(path: string, exists?: (path: string) => boolean): string | undefined {
   if (!MAY_BE_CONFLICT.test(path)) return undefined;
@@ -89,8 +93,23 @@ export function conflictOriginalOf(path: string, exists?: (path: string) => bool
   const extension = path.slice(stem.length);
   const original = stem.split("/").map(withoutConflictMarks).join("/");
   if (original !== stem) return original + extension;
+  if (isMergeFile(path)) {
+    const merged = path.replace(MERGE_MARK, "");
+    const others = MERGE_ROLES.map((role) => path.replace(MERGE_MARK, `_${role}_$2`)).filter((each) => each !== path);
+    return exists?.(merged) && others.some((other) => exists(other)) ? merged : undefined;
+  }
   const unnumbered = stem.replace(/ ?\(1\)$/, "") + extension;
   return unnumbered !== path && exists?.(unnumbered) ? unnumbered : undefined;
+}
+
+/** Whether it has the name of a file that `git mergetool` leaves. */
+export function isMergeFile(path: string): boolean {
+  return MERGE_MARK.test(path);
+}
+
+/** Whether that is the name of a merge's common ancestor, or of its result with the markers still in it. */
+export function isMergeScaffold(path: string): boolean {
+  return ["BASE", "BACKUP"].includes(MERGE_MARK.exec(path)?.[1] ?? "");
 }
 
 /** A folder can be a conflict copy too, and a copy can be copied again. */
@@ -136,9 +155,4 @@ export function includesLabel(text: string, label: string): boolean {
   for (let at = text.indexOf(":", before); at >= 0; at = text.indexOf(":", at + 1))
     if (text[at - 1] === label[before - 1] && text.startsWith(label, at - before)) return true;
   return false;
-}
-
-/** Whether `git mergetool` left this file as a merge's common ancestor, or as its result with the markers still in it. */
-export function isMergeScaffold(path: string): boolean {
-  return /_(?:BASE|BACKUP)_\d{2,7}$/.test(withoutExtension(path));
 }

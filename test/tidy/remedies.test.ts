@@ -90,3 +90,13 @@ test.each([
   await brain.engine.run({ only: ["maintain"], focus: "orphans" });
   expect(await brain.engine.queue()).toHaveLength(count);
 });
+
+test.each([
+  { "OARS_BASE_2025.md": "- Pine\n" },
+  { "OARS.md": "- Ash\n", "OARS_BACKUP_2025.md": "- Ash\n- Pine\n" },
+  { "OARS_LOCAL_2025.md": "- Ash\n", "OARS_REMOTE_2025.md": "- Fir\n" },
+])("a name like one of git mergetool's makes no copy without the note and a second such file: %j", async (files) => {
+  const brain = oldBrain(files);
+  expect(await tidy(brain)).toEqual([]);
+  expect((await brain.engine.health()).figures.conflict_copies).toBe(0);
+});

@@ -1,6 +1,6 @@
 /** Finds the second versions of a note that a sync tool has kept, and the note that each belongs to. */
 
-import { addTo, conflictOriginalOf, fold, once, possibleOriginalsOf, stemOf } from "../../base";
+import { addTo, conflictOriginalOf, fold, isMergeFile, once, possibleOriginalsOf, stemOf } from "../../base";
 import { isHeading } from "../../markdown";
 import type { Snapshot } from "../brain";
 import type { Note } from "../notes/note";
@@ -36,7 +36,7 @@ export function originalOf(
   brain: Snapshot,
   forms = once(() => formLines(brain.notes)),
 ): string | undefined {
-  const marked = conflictOriginalOf(note.path);
+  const marked = conflictOriginalOf(note.path, (each) => isMergeFile(note.path) && brain.notes.has(each));
   const path = marked ?? possibleOriginalsOf(note.path).find((each) => isCopyOf(note, each, brain, forms));
   if (path === undefined) return undefined;
   const original = brain.notes.get(path);

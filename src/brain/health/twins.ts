@@ -37,7 +37,7 @@ export class Twins {
       const { layout } = this.brain;
       const id = note.id !== undefined && layout.ids.realmOf(note) !== undefined && idKeyOf(note, layout);
       if (id) this.glance(this.ids, sketch(id), note, (each) => idKeyOf(each, layout) ?? "");
-      const marked = conflictOriginalOf(path);
+      const marked = conflictOriginalOf(path, () => true);
       for (const original of marked ? [marked] : possibleOriginalsOf(path)) {
         this.originals.add(original);
         this.suspects.add(path);

@@ -1,10 +1,10 @@
 /** Mends what syncing leaves behind: conflict copies beside a note, and git's markers inside one. Every line is kept. */
 
-import { conflictOriginalOf, hashOf, isMergeScaffold } from "../../base";
+import { conflictOriginalOf, hashOf, isMergeFile, isMergeScaffold } from "../../base";
 import { type ConflictSet, conflictCopiesIn } from "../../brain/copies/conflict-copies";
 import { isContained, sayingsOf } from "../../brain/copies/overlap";
 import { isConflicted, isRestructured } from "../../brain/notes/merge-conflicts";
-import { isEpisode, type Note, writtenBody } from "../../brain/notes/note";
+import { isConflictCopy, isEpisode, type Note, writtenBody } from "../../brain/notes/note";
 import { asksForPrivacy } from "../../brain/notes/private-mark";
 import { cutShortOf, haveRivalSettings, isSubstantial, isWebPage, sayingOf } from "../../markdown";
 import type { GroupDraft, PartDraft } from "../../review/groups";
@@ -26,7 +26,11 @@ export const conflictMarkers: Mender = {
         "Resolve the merge conflicts in # notes by keeping both sides",
       ],
       reason: "Git could not merge two edits, and left its markers. They go, and every line of both sides stays, once.",
-      parts: notesWhere(brain, (note) => isConflicted(note) && !isRestructured(note) && !isMergeScaffold(note.path))
+      parts: notesWhere(
+        brain,
+        (note) =>
+          isConflicted(note) && !isRestructured(note) && !(isMergeScaffold(note.path) && isConflictCopy(note, brain)),
+      )
         .sort(byPath)
         .map(({ path }) => ({
           targets: [path],
@@ -134,7 +138,7 @@ function folding(original: Note, all: readonly Note[], merging: Merging, { share
 
   const names = copies.map(({ path }) => path).join(", ");
   const addsNothing = copies.every((copy) => isContained(copy, original) && lineCount(copy) <= lineCount(original));
-  const isMarked = copies.every(({ path }) => conflictOriginalOf(path));
+  const isMarked = copies.every(({ path }) => conflictOriginalOf(path) ?? isMergeFile(path));
 
   return [
     {

@@ -22,9 +22,17 @@ test("a copy with other settings is a question, and removing it leaves the origi
   const brain = oldBrain({ "setup.md": "```yaml\nhome: a\n```\n", [`setup${COPY}.md`]: "```yaml\nhome: b\n```\n" });
   const [question, ...others] = await tidy(brain);
   expect([question.kind, others]).toEqual(["question", []]);
+  expect(question.reason).toContain("Only the copy has “home: b”.");
   await brain.engine.choose(question.id, 0);
   await brain.engine.accept("all");
   expect([brain.read("setup.md"), brain.has(`setup${COPY}.md`)]).toEqual(["```yaml\nhome: a\n```\n", false]);
+});
+
+test("the question about a copy's settings shows no secret among them", async () => {
+  const copy = "```yaml\npassword: x7Kq92mZp41Lw\n```\n";
+  const [question] = await tidy(oldBrain({ "setup.md": "```yaml\nhome: a\n```\n", [`setup${COPY}.md`]: copy }));
+  expect(question.reason).toMatch(/Only the copy has “password: /);
+  expect(question.reason).not.toContain("x7Kq92");
 });
 
 test("a last line that the copy carries on stands once", async () => {

@@ -1,12 +1,13 @@
 /** Mends what syncing leaves behind: conflict copies beside a note, and git's markers inside one. Every line is kept. */
 
-import { conflictOriginalOf, hashOf, isMergeFile, isMergeScaffold } from "../../base";
+import { conflictOriginalOf, counted, hashOf, isMergeFile, isMergeScaffold } from "../../base";
 import { type ConflictSet, conflictCopiesIn } from "../../brain/copies/conflict-copies";
 import { isContained, sayingsOf } from "../../brain/copies/overlap";
 import { isConflicted, isRestructured } from "../../brain/notes/merge-conflicts";
-import { isConflictCopy, isEpisode, type Note, writtenBody } from "../../brain/notes/note";
+import { bodyOf, isConflictCopy, isEpisode, type Note, writtenBody } from "../../brain/notes/note";
 import { asksForPrivacy } from "../../brain/notes/private-mark";
-import { cutShortOf, haveRivalSettings, isSubstantial, isWebPage, sayingOf } from "../../markdown";
+import { codeBlocks, cutShortOf, haveRivalSettings, isSubstantial, isWebPage, sayingOf } from "../../markdown";
+import { redact } from "../../model/secrets/redact";
 import type { GroupDraft, PartDraft } from "../../review/groups";
 import type { Draft, Operation } from "../../review/proposal";
 import { choice, noChange } from "../shared/changes";
@@ -114,7 +115,7 @@ export const conflictCopies: Mender = {
         ...folding(original, versions, merging, context),
       ];
     });
-    for (const question of questions) await context.propose(question);
+    for (const question of questions) await context.propose({ ...question, reason: await redact(question.reason) });
     return groupsOf(SORTS, found);
   },
 };
@@ -169,12 +170,24 @@ function outgrownLine(original: Note, copy: Note): string | undefined {
   return goesOn && isOnce && !isEpisode(original) ? own : undefined;
 }
 
+const SETTINGS_SHOWN = 3;
+
+function codeLinesOf(note: Note): string[] {
+  const body = bodyOf(note);
+  const lines = codeBlocks(body).flatMap((range) => body.slice(...range).split("\n"));
+  return lines.map((line) => line.trim()).filter(Boolean);
+}
+
 /** Only one block of settings can be in force, so the owner says whether the copy's is worth keeping beside it. */
 function whichSettings(original: Note, copy: Note, merging: Merging, context: PhaseContext): Draft[] {
   const [fold] = folding(original, [copy], merging, context);
   if (!fold) return [];
   const { operations, losses = [] } = removal(copy);
   const removing = choice("remove", "Remove the copy", `${original.path} stays as it is.`, [...operations]);
+  const own = codeLinesOf(copy).filter((line) => !codeLinesOf(original).includes(line));
+  const shown = own.slice(0, SETTINGS_SHOWN).map((line) => `“${line}”`);
+  const more = own.length > shown.length ? `, and ${counted(own.length - shown.length, "more line")}` : "";
+  const only = own.length > 0 ? ` Only the copy has ${shown.join(", ")}${more}.` : "";
   const kept = "The original gains the copy's lines, with its settings in a comment.";
   return [
     {
@@ -182,7 +195,7 @@ function whichSettings(original: Note, copy: Note, merging: Merging, context: Ph
       about: "rival settings",
       topic: "rival-settings",
       title: `Is the sync-conflict copy of “${original.title}” still needed?`,
-      reason: `${copy.path} has other settings than ${original.path}, whose own are the ones in force.`,
+      reason: `${copy.path} has other settings than ${original.path}, whose own are the ones in force.${only}`,
       targets: [original.path, copy.path],
       choices: [
         ...(context.brain.edgesTo(copy.path).length === 0 ? [{ ...removing, losses: [...losses] }] : []),

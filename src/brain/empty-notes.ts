@@ -172,6 +172,9 @@ function namedIn(paths: readonly string[], { notes, surroundings }: Snapshot): s
   for (const { path, written } of notes.values()) {
     if (sought.has(path)) continue;
     readFileNames(written);
+    // Logseq takes even a number for a tag, and a tag for a link.
+    for (const [, tag = ""] of written.includes("#") ? written.matchAll(/(?<!\S)#(\d[\w-]*)/g) : [])
+      names.add(fold(tag));
     // A query names a note inside its code, and an application's address names it in a parameter.
     const isSpecial = ["`", "~~~", "file=", "page="].some((sign) => written.includes(sign));
     for (const [, linked, given = ""] of isSpecial

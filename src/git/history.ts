@@ -48,3 +48,18 @@ export function gitRemovals(folder: string): Map<string, Commit> {
 export function dayOf(seconds: string | undefined): string {
   return localDay(new Date(Number(seconds) * 1000));
 }
+
+/** The lines that commits have taken out of a file, each with its line end. None outside a repository. */
+export function gitRemovedLines(folder: string, path: string): string {
+  const log = gitLog(folder, [
+    "--format=",
+    "--patch",
+    "--unified=0",
+    "--no-ext-diff",
+    "--no-textconv",
+    "--no-color",
+    "--",
+    path,
+  ]);
+  return Array.from(log?.matchAll(/^-(?!-- a\/)(.*)/gm) ?? [], ([, line]) => `${line}\n`).join("");
+}

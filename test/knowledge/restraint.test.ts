@@ -168,3 +168,22 @@ test.each([
 ])("at the end of an agent's story, “%s” gives %i notes", async (rule, count) => {
   expect((await cycle(logged(`## Till trouble\n\nIt froze at noon.\n\nLesson: ${rule}`))).items).toHaveLength(count);
 });
+
+test.each([
+  [
+    "a list of what is to be decided",
+    "**Key decisions**\n- Should the rye be milled here\n- Move the order book to the till",
+  ],
+  ["an option that it does not name", "## Decision\nOption 2 was chosen because it saves a morning each week."],
+])("a daily note gives nothing for %s", async (_, body) => {
+  expect((await cycle(daily("2026-10-05", body))).items).toEqual([]);
+});
+
+test.each([
+  [2, 1],
+  [12, 0],
+])("a remark under a heading for lessons that %i dailies leave blank makes %i notes", async (blank, notes) => {
+  const days = Array.from({ length: blank }, (_, at) => daily(`2026-09-${10 + at}`, "Baked.\n\n## What I learned\n"));
+  const filled = daily("2026-10-05", "## What I learned\n- The rye tastes better after a night in the cellar");
+  expect((await cycle(Object.assign(filled, ...days))).items).toHaveLength(notes);
+});

@@ -1,6 +1,8 @@
 // What `tidy` offers, what it leaves to the owner, and that health says which is which.
 import { expect, test } from "vitest";
 import { remediesFor } from "../../src/brain/health/metrics";
+import { note, task } from "../support/brain";
+import { commit } from "../support/life";
 import { oldBrain, tidied, tidy } from "./support";
 
 const FOAM = { ".foam/.keep": "" };
@@ -82,6 +84,8 @@ test.each([
   ["deck/Bilge pump.md", "Bilge pump", "deck/rounds.md", "Each week, run the bilge pump for a minute.", 1],
   ["deck/Bilge pump.md", "Bilge pump", "galley/rounds.md", "Each week, run the bilge pump for a minute.", 0],
   ["deck/Bilge pump.md", "Bilge Pump", "galley/rounds.md", "Each week, run the Bilge Pump for a minute.", 1],
+  ["deck/Bilge pump.md", "Bilge pump", "deck/rounds.md", "Noted on the bilge: pump it out on Mondays.", 0],
+  ["skills/Bilge pump.md", "Bilge pump", "skills/rounds.md", "Each week, run the bilge pump for a minute.", 0],
   ["deck/Winch.md", "First steps", "deck/rounds.md", "These are the first steps of each round.", 0],
   ["deck/bilge-pump.md", "Bilge pump", "deck/rounds.md", "Write each reading into bilge-pump.md at once.", 0],
 ])("the orphan %s, titled %s, and %s saying “%s” raise %i questions", async (path, title, from, sentence, count) => {
@@ -99,4 +103,63 @@ test.each([
   const brain = oldBrain(files);
   expect(await tidy(brain)).toEqual([]);
   expect((await brain.engine.health()).figures.conflict_copies).toBe(0);
+});
+
+test("nobody is asked to link a folder in which most notes are orphans", async () => {
+  const saved = ["Aft", "Bow", "Keel"].map((name) => [`runs/${name}.md`, `The ${name} was dry all week.\n`]);
+  const brain = oldBrain({
+    ...FOAM,
+    ...Object.fromEntries(saved),
+    "runs/Bilge pump.md": "# Bilge pump\n\nPrime it with a jug of water, and work the handle slowly.\n",
+    "runs/rounds.md": "Each week, run the bilge pump for a minute.\n",
+  });
+  await brain.engine.run({ only: ["maintain"], focus: "orphans" });
+  expect(await brain.engine.queue()).toEqual([]);
+});
+
+test("an empty page stays if a number is its tag", async () => {
+  const files = {
+    "logseq/config.edn": "{}",
+    "pages/2041.md": "",
+    "pages/2042.md": "",
+    "pages/tides.md": "- See #2041\n",
+  };
+  expect((await tidy(oldBrain(files))).flatMap((item) => item.files)).toEqual(["pages/2042.md"]);
+});
+
+test("the empty pages in a folder of tags are no fault once a note links to them", async () => {
+  const { findings } = await oldBrain({ ...FOAM, "Tags/rope.md": "", "a.md": "On [[rope]].\n" }).engine.health();
+  expect(findings.empty_notes).toMatchObject([{ path: "Tags/rope.md", normal: true }]);
+});
+
+test("a wikilink to the wrong folder is broken, and one to an unwritten page is not", async () => {
+  const { figures } = await oldBrain({ ...FOAM, "a.md": "See [[old/harbour]] and [[old/quay]].\n" }).engine.health();
+  expect(figures).toMatchObject({ dead_links: 1, wanted_pages: 1 });
+});
+
+test("a memory whose line a commit took out is not listed again", async () => {
+  const memory = (name) => ({ [`${name}.md`]: note({ name, description: `On the ${name}`, type: "project" }, name) });
+  const line = (name) => `- [${name}](${name}.md) — On the ${name}\n`;
+  const brain = oldBrain({ "MEMORY.md": line("harbour") + line("leak"), ...memory("leak"), ...memory("mast") });
+  commit(brain);
+  brain.write("MEMORY.md", line("harbour"));
+  commit(brain);
+  await brain.engine.run({ only: ["index"] });
+  await brain.engine.accept("all");
+  expect(brain.read("MEMORY.md").match(/\w+\.md/g)).toEqual(["harbour.md", "mast.md"]);
+});
+
+test.each([
+  ["Sort the rope stuff", 1],
+  ["Add the mooring fee lookup stuff to the booking form", 0],
+])("the old, empty task “%s” gives %i items, and none once they are rejected", async (title, count) => {
+  const brain = oldBrain(task("a", title, { created: "2026-01-05", modified: "2026-01-05" }));
+  const items = async () => {
+    await brain.engine.run({ only: ["misfiled", "sweep"] });
+    return (await brain.engine.queue()).map(({ id }) => id);
+  };
+  const first = await items();
+  expect(first).toHaveLength(count);
+  if (count > 0) await brain.engine.reject(first);
+  expect(await items()).toEqual([]);
 });

@@ -11,7 +11,7 @@ import { CONFLICT_PROBLEM } from "../notes/merge-conflicts";
 import { isOpen, isWork, type Note, type NoteType, type Problem } from "../notes/note";
 import { ancestorsOf, descendantsOf, parentCycles } from "../tree";
 import { instructionLoad } from "./instructions";
-import { type LooseLink, looseLinksOf, unfollowedAmong } from "./links";
+import { asFound, type LooseLink, looseLinksOf, unfollowedAmong } from "./links";
 import {
   byMetric,
   type Findings,
@@ -52,7 +52,8 @@ export function measureHealth(brain: Snapshot, today: string, staleDays: number)
     if (note.type === "template") continue;
     for (const link of suspect.links)
       if (link.by) unfollowed.push(link);
-      else if (!link.edge || !brain.surroundings.leadsSomewhere(link.edge)) found.broken_links.push(link.finding);
+      else if (!link.edge || !brain.surroundings.leadsSomewhere(link.edge))
+        found.broken_links.push(asFound(link.finding, brain));
     countTies(brain, suspect, scope, count, today);
     if (isOpen(note)) countWork(brain, note, scope, count);
     if (isOpen(note) && note.type === "task" && note.status === "in-progress") {
@@ -111,7 +112,8 @@ function countTies(
   } else if (isEmpty) {
     // A tool makes a page for a tag, or for a level of a hierarchy, and nobody expects text there.
     const roles = brain.edgesTo(note.path).map(({ reference }) => reference.role);
-    count("empty_notes", { normal: roles.length > 0 && roles.every((role) => role === "implied") });
+    const isTag = /(?:^|\/)[\W\d_]*tags\//i.test(note.path) || roles.every((role) => role === "implied");
+    count("empty_notes", { normal: roles.length > 0 && isTag });
   }
   if (isOrphan) count("orphan_count", { normal: brain.layout.listsNotes || (isWork(note) && !scope.has("epic")) });
 }

@@ -40,6 +40,13 @@ export function looseLinksOf(note: Note, edges: readonly Edge[], brain: Snapshot
   return links;
 }
 
+/** A wikilink with a folder awaits no page where a file of that name lies elsewhere. That can change while its note does not. */
+export function asFound(link: HealthFinding, brain: Snapshot): HealthFinding {
+  const { normal, detail: target = "" } = link;
+  const isAstray = normal && target.includes("/") && !brain.layout.resolves.hasNamespaces;
+  return isAstray && brain.namesakesOf(target).length > 0 ? { ...link, normal: false } : link;
+}
+
 /** Those that are no habit of the owner's, which are the ones that `tidy` mends. */
 export function unfollowedAmong(links: readonly LooseLink[]): HealthFinding[] {
   const slugs = new Set(links.flatMap(({ by, finding }) => (by === "slug" ? fold(finding.detail ?? "") : [])));

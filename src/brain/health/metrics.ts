@@ -126,7 +126,7 @@ const DEFINITIONS = {
     remedy: { run: { only: ["sweep"] }, text: "Take one task of each loop from under its parent." },
   },
   stale_count: {
-    label: "Stale tasks",
+    label: "Stalled tasks",
     counts: "Tasks in progress that have not changed lately",
     remedy: { text: "Update each, or change its status." },
   },

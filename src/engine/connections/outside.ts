@@ -10,7 +10,7 @@ import { plainLayout } from "../../brain/layouts/plain";
 import type { GlobalStore } from "../../brain/notes/memory";
 import type { Note } from "../../brain/notes/note";
 import { parseNote } from "../../brain/notes/parse-note";
-import { type Commit, gitCommits, gitRemovals } from "../../git/history";
+import { type Commit, gitCommits, gitRemovals, gitRemovedLines } from "../../git/history";
 import { Repository } from "../../git/repository";
 import { installedModel } from "../../model/meaning/local-model";
 import { knowledgeHome } from "../../phases/knowledge/topics";
@@ -39,6 +39,7 @@ export function outsideOf(open: OpenBrain, signal: AbortSignal = new AbortContro
       return { ...said, turns: said.turns.filter(({ key }) => !open.forgotten.hasTurn(key)) };
     },
     commits: once(() => gitCommits(root, COMMITS_READ)),
+    removedLines: (path: string): string => gitRemovedLines(root, path),
     repositories: (): ListedRepository[] =>
       repositories.map((folder) => ({ name: basename(folder), commits: gitCommits(folder, COMMITS_READ) })),
     async correspondence(enquiries: readonly Enquiry[]): Promise<Correspondence> {

@@ -40,7 +40,7 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
     !listed.has(path) && !listings.some((listing) => mentions(listing.text, listing.path, path));
   // Private notes are not listed, since the agent sends its index to a model in every session. Nor is what the owner
   // has put away, as in `archive/`.
-  const missing = shared.notes.filter(
+  const unlisted = shared.notes.filter(
     (note) =>
       isKnowledge(note) &&
       !isConflictCopy(note, brain) &&
@@ -49,6 +49,7 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
       !queue.holds(note.path) &&
       isUnlisted(note),
   );
+  const missing = withoutDropped(unlisted, index, context);
   const additions = [...coming.filter(isUnlisted), ...missing];
   const isPartOfIndex = ({ path }: Note): boolean =>
     path === index.path || (brain.layout.originsOf?.(path) ?? []).includes(index.path);
@@ -103,6 +104,17 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
     return resultOf(`${index.path} has too few entries that can move. Shorten its other text by hand.`);
   if (changes.length === 0 && !lacksRoom) return resultOf(`${index.path} is up to date.`);
   return resultOf(`Proposed ${counted(queued(), "change")}.`);
+}
+
+/** A memory whose line a commit took out was dropped on purpose, as when a newer one replaced it. */
+function withoutDropped(unlisted: readonly Note[], index: NoteIndex, context: PhaseContext): Note[] {
+  const removed = unlisted.length > 0 ? context.outside.removedLines(index.path) : "";
+  const dropped = unlisted.filter(({ path }) => mentions(removed, index.path, path));
+  if (dropped.length > 0)
+    context.remark(
+      `Left out ${counted(dropped.length, "memory", "memories")} that ${index.path} once listed, such as ${dropped[0]?.path}. Delete those that are over, or list them again by hand.`,
+    );
+  return unlisted.filter((note) => !dropped.includes(note));
 }
 
 function entries(notes: readonly Note[], path: string): Operation[] {

@@ -25,7 +25,7 @@ const RELEASE =
   /\b(?:change ?log|release notes?|what['’]s new|breaking changes?)\b|^\W*(?:release |version )?v?\d+\.\d+\.\d+\b/i;
 /** An opening that stands for something said before. */
 const POINTS_BACK =
-  /^\W*(?:(?:this|that|these|those|it|they) (?:is|was|are|were|will|would|has|have|keeps|means|makes|works|worked|did|does)\b|(?:see|as|same as) (?:above|below|before|discussed)\b|ditto\b|(?:(?:go|going|went) with |chose |use )?(?:option|approach) \w\b\W*$)/i;
+  /^\W*(?:(?:this|that|these|those|it|they) (?:is|was|are|were|will|would|has|have|keeps|means|makes|works|worked|did|does)\b|(?:see|as|same as) (?:above|below|before|discussed)\b|ditto\b|(?:(?:go|going|went) with |chose |use )?(?:option|approach) \w\b(?:\W*$| (?:was|is|because|since)\b))/i;
 const RULE = /\b(?:always|never|avoid|don['’]t|do not|should not|instead|unless|(?<=\w )must)\b/i;
 /** A reading such as "18°C" or "humidity 60%". */
 const WEATHER = /\d\s?°|\b(?:weather|forecast|sunrise|sunset)\b/i;

@@ -71,6 +71,10 @@ const UNDECIDED =
 const STILL_OPEN =
   /^\W*(?:tb[dca]\b|to be (?:decided|determined|confirmed)\b|still (?:pending|undecided|tbd|to be decided)\b|still open\s*(?:[,;.:(—–-]|$))/i;
 
+/** How a question opens that was jotted without its mark. */
+const OPENS_AS_QUESTION =
+  /^\W*(?:(?:should|shall|can|could|do|does|is|are|will) (?:we|i|they|the|it|this|there)|whether|(?:how|what|when|where|which|who) (?:to|do|should|will))\b/i;
+
 /** The marked items of a note's body, each whole. */
 export function marksIn(body: string, title: string): Mark[] {
   if (!MAY_HOLD_MARKS.test(body) && !mayHoldCallout(body)) return [];
@@ -78,6 +82,8 @@ export function marksIn(body: string, title: string): Mark[] {
   const listLabels = new Map<Block | undefined, string | undefined>();
   /** The headings whose sections a rule has ended. */
   const ended = new Set<Block>();
+  /** The headings and items under which some item is a question. The rest of such a list is still to be decided too. */
+  const agendas = new Set<Block | undefined>();
   let previous: Block | undefined;
   const framings = framingsOf(body, outlineOf(body));
   const announced = once(() => announcedLists(framings));
@@ -105,6 +111,8 @@ export function marksIn(body: string, title: string): Mark[] {
     }
     if (framing.isUnsettled || (found.length === 0 && framing.leadIns.some((each) => UNDECIDED.test(each.text))))
       continue;
+    if (found.length === 0 && placed === "Decision" && OPENS_AS_QUESTION.test(text) && !/[:?.]\s+\S|[—–→]/.test(text))
+      agendas.add(parent);
     // Lines that were jotted one under another are no single statement, and do not introduce one.
     const isJotted = ({ start, end }: Block): boolean => endOfJotting(body.slice(start, end)) !== undefined;
     if (found.length === 0 && placed && [block, ...framing.leadIns.map((each) => each.block)].some(isJotted)) continue;
@@ -125,7 +133,7 @@ export function marksIn(body: string, title: string): Mark[] {
       marks.push({ ...mark, lists, leadIns: [...leadIns.map((each) => each.text), ...(mark.leadIns ?? [])] });
     }
   }
-  return marks;
+  return marks.filter(({ explicit, label, block }) => explicit || label !== "Decision" || !agendas.has(block.parent));
 }
 
 /**

@@ -1,7 +1,7 @@
 /** Leaves out the marked items that a template or a running log put there, by how they repeat from episode to episode. */
 
 import { groupBy } from "../../base";
-import { bodyOf, isWork } from "../../brain/notes/note";
+import { bodyOf, isWork, type Note } from "../../brain/notes/note";
 import { type Block, comparable } from "../../markdown";
 import { terms } from "../../search";
 import type { Marked } from "./lasting";
@@ -10,6 +10,8 @@ import { teaches } from "./teaching";
 
 /** What comes in this many episodes is routine. */
 const REPEATS = 3;
+/** A heading that this many episodes have comes from a template. */
+const PROMPTS = 10;
 /** Two items are the same entry of a log if they open with so many of the same terms, whatever their numbers. */
 const OPENING_TERMS = 5;
 /** A section of more items than this is a write-up, in which nothing was singled out. */
@@ -17,7 +19,7 @@ const LONGEST_SECTION = 6;
 const OPENS_WITH_TIME = /^\W*\d\d?:\d\d\b/;
 
 /** An item with a label of its own stays, since the writer chose that label for it, unless it is part of a form for tasks. */
-export function withoutRoutine<Item extends Marked>(items: readonly Item[]): Item[] {
+export function withoutRoutine<Item extends Marked>(items: readonly Item[], episodes: readonly Note[]): Item[] {
   const placed = items.filter(({ mark }) => !mark.explicit);
   const routine = [...groupBy(placed, patternOf).values()].filter(isRepeated);
   // A heading that comes in note after note is a form's field. It gets whatever was read or done, since it asks to be filled.
@@ -26,15 +28,30 @@ export function withoutRoutine<Item extends Marked>(items: readonly Item[]): Ite
   const fields = headed.filter(({ mark, note }) => note.type !== "meeting" || mark.label !== "Decision");
   const standing = [...groupBy(fields, fieldOf).values()].filter(isRepeated);
   const long = [...groupBy(headed, sectionOf).values()].filter(({ length }) => length > LONGEST_SECTION);
+  const isPrompt = promptTest(episodes);
+  const prompted = headed.filter((item) => item.mark.label !== "Decision" && isPrompt(item));
   const left = new Set(
     [
       ...routine,
-      [...standing, ...long].flat().filter((item) => !teaches(item)),
+      [...standing, ...long, prompted].flat().filter((item) => !teaches(item)),
       labelsOfForm(items),
       placed.filter(({ says }) => OPENS_WITH_TIME.test(says)),
     ].flat(),
   );
   return items.filter((item) => !left.has(item));
+}
+
+/** Whether an item stands under a line that many episodes have, however few of them fill it in. */
+function promptTest(episodes: readonly Note[]): (item: Marked) => boolean {
+  const isCommon = new Map<string, boolean>();
+  return (item) => {
+    const section = sectionOf(item);
+    const words = "path" in section ? "" : bodyOf(item.note).slice(section.start, section.end);
+    if (!headingLabel(words)) return false;
+    if (!isCommon.has(words))
+      isCommon.set(words, episodes.filter(({ text }) => text.includes(words)).length >= PROMPTS);
+    return isCommon.get(words) === true;
+  };
 }
 
 function isRepeated(items: readonly Marked[]): boolean {

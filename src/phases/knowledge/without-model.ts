@@ -56,7 +56,10 @@ interface Item extends Marked {
 /** Proposes the marked items, each subject's together. */
 export async function proposeMarkedNotes(episodes: readonly Episode[], context: PhaseContext): Promise<void> {
   const { brain, known, settings } = context;
-  const marked = withoutRoutine(episodes.flatMap((episode) => itemsIn(episode, context)));
+  const marked = withoutRoutine(
+    episodes.flatMap((episode) => itemsIn(episode, context)),
+    episodes.map(({ note }) => note),
+  );
   const { fresh = [], seen = [] } = Object.fromEntries(
     groupBy(marked, ({ claim }) => (known.isQuoted(claim.evidence) ? "seen" : "fresh")),
   );

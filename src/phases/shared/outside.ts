@@ -57,6 +57,8 @@ export interface Outside extends Elsewhere {
   conversation(transcript: TranscriptFile): Promise<Conversation>;
   /** The brain's own commits, newest first. Nothing where it is in no repository. */
   commits(): readonly Commit[] | undefined;
+  /** The lines that the brain's commits have taken out of one of its notes. */
+  removedLines(path: string): string;
   /** The other repositories that the user listed. */
   repositories(): ListedRepository[];
   correspondence(enquiries: readonly Enquiry[]): Promise<Correspondence>;

@@ -1,6 +1,6 @@
 /** An orphan is worth a question where another note names it in plain text, since that is where its link belongs. */
 
-import { counted, folderOf, oneLine, stemOf } from "../../base";
+import { counted, folderOf, groupBy, oneLine, stemOf } from "../../base";
 import { bodyOf, isConflictCopy, isEpisode, type Note } from "../../brain/notes/note";
 import { holdsClaims, quotableBody } from "../../brain/sources";
 import {
@@ -26,6 +26,7 @@ const BY = "named-orphans";
 /** How many notes are searched for one title, and how many may name it before it counts as a common phrase. */
 const SEARCHED = 8;
 const COMMON = 4;
+const LEAST_HEAP = 4;
 const WORDS_BESIDE = 3;
 const LONGEST_SENTENCE = 300;
 
@@ -36,7 +37,9 @@ interface Mention {
 
 export async function askAboutMentions(orphans: readonly Note[], context: TaskContext): Promise<void> {
   if (context.questionRoom === 0 || !mayAskAbout(BY, context)) return;
-  const portion = nextPortion(BY, orphans.filter(isWorthFinding), context.settings.maintainScan, context);
+  const heaps = unlinkedFolders(context);
+  const lone = orphans.filter((note) => !heaps.has(folderOf(note.path)) && isWorthFinding(note));
+  const portion = nextPortion(BY, lone, context.settings.maintainScan, context);
   const items: QuestionItem[] = [];
   for (const note of portion.notes) {
     const [mention] = mentionsOf(note, context);
@@ -52,6 +55,15 @@ export async function askAboutMentions(orphans: readonly Note[], context: TaskCo
   portion.finish();
 }
 
+/** The folders in which most notes are orphans, as saved output is. Nobody means to link those. */
+function unlinkedFolders({ brain, health }: TaskContext): Set<string> {
+  const sizes = groupBy(brain.notes.keys(), folderOf);
+  const orphans = [...groupBy(health.findings.orphan_count, ({ path }) => folderOf(path))];
+  const isHeap = (folder: string, count: number): boolean =>
+    folder !== "" && count >= LEAST_HEAP && count * 2 > (sizes.get(folder)?.length ?? 0);
+  return new Set(orphans.flatMap(([folder, { length }]) => (isHeap(folder, length) ? folder : [])));
+}
+
 /** A page with something to read, whose title is a name. One word may be meant in any sense. */
 function isWorthFinding(note: Note): boolean {
   return (
@@ -59,8 +71,9 @@ function isWorthFinding(note: Note): boolean {
     wordsOf(note.title).length > 1 &&
     terms(note.title).length > 1 &&
     isNamedForTitle(note) &&
-    // Programs find a file such as `AGENT.md` by its name.
+    // Programs find a file such as `AGENT.md` by its name, and a skill's files by their place.
     !/^[A-Z_-]+$/.test(stemOf(note.path)) &&
+    !/(?:^|\/)skills\//.test(note.path) &&
     isSubstantial(withoutTitle(bodyOf(note)))
   );
 }
@@ -73,6 +86,9 @@ function isNamedForTitle({ title, path }: Note): boolean {
 
 /** In another part of the brain, the same words are a mere phrase, unless they have the capitals of a name. */
 function meansIt(orphan: Note, { from, sentence }: Mention): boolean {
+  // Words on both sides of a colon, as of a speaker and what they said, only happen to meet.
+  const clauses = /[:;|]/.test(orphan.title) ? [sentence] : sentence.split(/[:;|]/);
+  if (!clauses.some((clause) => wordsOf(clause).join(" ").includes(wordsOf(orphan.title).join(" ")))) return false;
   const capitalised = orphan.title.match(/\p{Lu}[\p{L}\p{N}]*/gu) ?? [];
   const isName = capitalised.length > 1 && capitalised.every((word) => sentence.includes(word));
   return isName || folderOf(orphan.path) === folderOf(from.path) || !/\p{Cased}/u.test(orphan.title);

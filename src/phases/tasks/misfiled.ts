@@ -149,6 +149,9 @@ const LONGEST_FACT = 1500;
 const JOTTING_TITLE = 4;
 const JOTTING_BODY = 200;
 
+const HEDGE = /\b(?:things?|stuff|something|somehow|misc|etc|tbd|untitled|look into|think about)\b/gi;
+const VAGUE_TERMS = 3;
+
 interface Misfiling {
   /** `declared` says itself that there is nothing to do; `factual` merely reads so. */
   readonly sign: "email" | "sparse" | "declared" | "factual";
@@ -192,7 +195,9 @@ function isSparse(task: Note, context: PhaseContext): boolean {
 
 /** Whether a task says too little to act on: its title hedges or names no action, and its body is sparse. */
 export function isVague(task: Note, context: PhaseContext): boolean {
-  const hedges = /\b(things?|stuff|something|somehow|misc|etc|tbd|untitled|look into|think about)\b/i.test(task.title);
+  const rest = task.title.replace(HEDGE, " ");
+  // A title that says enough beside its hedge is clear all the same.
+  const hedges = rest !== task.title && terms(rest).length <= VAGUE_TERMS;
   const words = wordsOf(task.title);
   const isBare =
     words.length === 1 || (words.length === 2 && /^[ -~]+$/.test(task.title) && !startsWithAction(task.title));

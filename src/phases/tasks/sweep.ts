@@ -110,6 +110,8 @@ function vagueTasks(context: TaskContext): QuestionGroup {
     items: context.openWork
       .filter((note) => note.type === "task" && !isTrue(note.fields.needs_triage) && isVague(note, context))
       .filter((note) => !asked.has(note.path) && context.brain.childrenOf(note.path).length === 0)
+      // Whoever has refused to archive it has said that it means something.
+      .filter((note) => !context.queue.isDeclined(closing("archive", note, "", context)))
       .map((note) => ({
         note,
         detail: context.brain.created(note) && `from ${context.brain.created(note)}`,

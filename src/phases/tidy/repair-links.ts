@@ -36,6 +36,8 @@ export const brokenLinks: Mender = {
         titles: ["Mend a broken link", "Mend # broken links"],
         reason: "Each link misses its file, and only one file can be meant. Labels and anchors stay.",
         parts: links.filter(({ paths }) => paths.length === 1).map(partOf),
+        // One moved folder breaks hundreds in one way.
+        most: 500,
       },
     ];
   },

@@ -1,5 +1,7 @@
 // How recalls steer the next cycle, and how a project's agents are told to use them.
-import { describe, expect, test } from "vitest";
+import { chmodSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { makeProject } from "../rules/project";
 import { emptyAnswer } from "../support/answers";
 import { daily, makeBrain, scratchFolder } from "../support/brain";
@@ -60,6 +62,16 @@ describe("the line that tells agents to use recall", () => {
     await project.run();
     return (await project.open().queue()).filter(({ kind }) => kind === "recall");
   }
+
+  test.each([true, false])("says whether the command is installed: %s", async (isInstalled) => {
+    const folder = scratchFolder(isInstalled ? { "sleep-cycle": "#!/bin/sh\n" } : {});
+    if (isInstalled) chmodSync(join(folder, "sleep-cycle"), 0o755);
+    const project = makeProject({ "AGENTS.md": "# Mill\n" });
+    project.session("The hopper jams on rye.");
+    vi.stubEnv("PATH", folder);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    expect((await offers(project))[0].reason).toContain(isInstalled ? "command is installed" : "is not installed");
+  });
 
   test("is offered once there are sessions, and is not questioned or offered again once it is written", async () => {
     const project = makeProject({ "AGENTS.md": "# Mill\n\n- Weigh in grams.\n" });

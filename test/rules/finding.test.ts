@@ -283,6 +283,12 @@ describe("a rule is not written again", () => {
     expect((await project.run())[0].flags).toEqual(["It contradicts “Always squash the commits.” in AGENTS.md."]);
   });
 
+  it("but is, beside the line, where a file has one like it", async () => {
+    const project = makeProject({ "AGENTS.md": "- Look at the lock file after each install.\n" });
+    project.sessions(thrice("never squash the lock file"));
+    expect((await project.run())[0].reason).toContain("AGENTS.md has a line like it: “Look at the lock file");
+  });
+
   it.each([false, true])("once it is rejected, however often it is said (notebook lost: %s)", async (isLost) => {
     const project = makeProject();
     project.sessions(thrice("never edit the lock file"));

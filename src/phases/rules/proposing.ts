@@ -1,6 +1,6 @@
 /** Puts the rules that were found before the person, the most repeated first. */
 
-import { bestFirst, counted, groupBy, hashOf } from "../../base";
+import { bestFirst, clipped, counted, groupBy, hashOf } from "../../base";
 import type { Note } from "../../brain/notes/note";
 import type { Evidence } from "../../review/claims/claim";
 import { type Draft, filesOf } from "../../review/proposal";
@@ -20,6 +20,7 @@ export interface Desk {
 
 const MOST_WAITING = 10;
 const MOST_QUOTED = 12;
+const LONGEST_LINE = 160;
 
 /** How many more rules may wait. */
 export function roomForRules({ queue }: PhaseContext): number {
@@ -69,6 +70,8 @@ function draftOf(
   if (operations.length === 0) return undefined;
   const sessions = sessionsIn(sayings);
   const opposed = skill ? [] : written.opposing(gist);
+  const near = skill ? undefined : written.nearest(gist);
+  const compare = near ? ` ${near.note.path} has a line like it: “${clipped(near.text, LONGEST_LINE)}”` : "";
   return {
     kind: "rule",
     topic: skill && "skill",
@@ -76,7 +79,7 @@ function draftOf(
     // The queue then ranks rules by their sessions, above most else.
     worth: 1 - 1 / (sessions + 2),
     title: `${skill ? `Skill ${skill.name}` : "Rule"}: ${text} (${counted(sessions, "session")})`,
-    reason: `You said this in ${counted(sessions, "session")}${spanOf(sayings)}. In ${filesOf({ operations }).join(" and ")}, your agents will load it without being told.`,
+    reason: `You said this in ${counted(sessions, "session")}${spanOf(sayings)}. In ${filesOf({ operations }).join(" and ")}, your agents will load it without being told.${compare}`,
     targets: [],
     evidence: evidenceFrom(sayings),
     operations,

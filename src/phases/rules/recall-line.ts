@@ -3,7 +3,9 @@ import { MEMORY_ROOT } from "../../brain/notes/memory";
 import type { PhaseContext } from "../shared/phase";
 import { type Homes, lineDraft } from "./homes";
 
-const COMMAND = "sleep-cycle recall";
+const PROGRAM = "sleep-cycle";
+const COMMAND = `${PROGRAM} recall`;
+const NOT_INSTALLED = `The ${PROGRAM} command is not installed here, so only agents that have Sleep Cycle's MCP server can follow the line. VS Code's own do. For others, first run \`npm link\` in Sleep Cycle's folder.`;
 const LINE = `Before you ask me something or work it out again, check what earlier sessions settled: run \`${COMMAND} "your question"\` at the top of the repository, or use Sleep Cycle's \`recall\` tool.`;
 
 /** Only where there is more to recall than the agents load anyway, and no instruction names the command yet. */
@@ -14,8 +16,12 @@ export async function offerRecall(homes: Homes, hasSessions: boolean, context: P
   const isSettled = [...queue.pending.values(), ...queue.decided].some(({ kind }) => kind === "recall");
   if (isSettled || homes.notes().some(({ text }) => text.includes(COMMAND))) return;
   const title = "Tell your agents to use recall";
-  const reason =
-    "They can then look up what was said and learned in this project, and need not ask you again. Recall reads the sessions that you have allowed, and gives nothing private.";
+  const { findProgram } = await import("../../model/providers/program");
+  const reason = [
+    "They can then look up what was said and learned in this project, and need not ask you again.",
+    findProgram(PROGRAM) ? `The ${PROGRAM} command is installed.` : NOT_INSTALLED,
+    "Recall reads the sessions that you have allowed, and leaves out secrets and whatever you have marked as private.",
+  ].join(" ");
   const draft = await lineDraft({ text: LINE, title, reason, about: COMMAND }, context);
   if (draft) await context.propose({ ...draft, kind: "recall" });
 }

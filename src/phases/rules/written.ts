@@ -68,6 +68,12 @@ export class Written {
     return [...new Set([...this.likeness.saying(rule), ...denied, ...running])];
   }
 
+  /** The line that comes nearest to a rule without saying it, or its opposite. Only the person can tell if it is enough. */
+  nearest(rule: string): WrittenLine | undefined {
+    const known = new Set([...this.saying(rule), ...this.opposing(rule)]);
+    return this.likeness.about(rule, REWORDED).find((line) => line.kind !== "code" && !known.has(line));
+  }
+
   /** The lines that say the opposite. */
   opposing(rule: string): WrittenLine[] {
     return this.likeness.opposing(rule).filter(({ isDenied, kind }) => !isDenied && kind !== "code");

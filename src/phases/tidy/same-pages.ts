@@ -38,7 +38,7 @@ const SORTS = {
     kind: "merge",
     titles: ["Merge two spellings of a page whose texts overlap", "Merge the spellings of # pages whose texts overlap"],
     reason:
-      "The names differ only in case, punctuation or accents, and the two texts cover some of the same ground. Every line is kept, so a thing may be said twice until you shorten it, now or later. Drop any pair that is about two different things.",
+      "The names differ only in case, punctuation or accents, and the two texts cover some of the same ground. One gains the other's lines, so a thing may be said twice until you shorten it, now or later. Drop any pair that is about two different things.",
     most: 30,
   },
 } satisfies Sorts;

@@ -187,3 +187,46 @@ test.each([
   const filled = daily("2026-10-05", "## What I learned\n- The rye tastes better after a night in the cellar");
   expect((await cycle(Object.assign(filled, ...days))).items).toHaveLength(notes);
 });
+
+test.each([
+  ["a line that needs the one before", "Rye and spelt both came.\n\nTIL: the former keeps for a month in the cellar"],
+  [
+    "a heading that is only about decisions",
+    "## Linking orders to decisions\n- Give each order the number of its meeting",
+  ],
+  ["a discussion", "## Decisions\n- Ann raised concerns about the cost of a second oven"],
+  [
+    "a long entry of a work log",
+    "Decision: Moved the sums from `till.ts` into `orders.ts`, made the receipt printer read them from there, renamed the two helpers that it called, and took the old rounding out of the end-of-day report and the weekly one as well.",
+  ],
+])("nothing is kept of %s", async (_, body) => {
+  expect((await cycle(daily("2026-10-05", body))).items).toEqual([]);
+});
+
+test.each([
+  ["2026-09-01", ["Deck oven.md"]],
+  ["2026-10-20", []],
+])("a decision whose words its page had on %s goes to %j", async (modified, homes) => {
+  const page = note({ modified }, "The rye bakes at noon.\n\nOn Fridays the spelt goes in the deck oven first.\n");
+  const files = {
+    "Deck oven.md": page,
+    ...daily("2026-10-05", "Decision: the [[Deck oven]] bakes rye first on Fridays"),
+  };
+  expect((await cycle(files)).homes).toEqual(homes);
+});
+
+test("a decision from a story keeps the story's heading", async () => {
+  const story =
+    "## 09:30 A gas burner for the Deck oven\n- Saw one at the fair.\n- Decision: we stay with wood for the [[Deck oven]], because it is paid for.";
+  const { brain } = await cycle({ "Deck oven.md": "Bakes the rye.\n", ...daily("2026-10-05", story) });
+  await brain.engine.accept("all");
+  expect(brain.read("Deck oven.md")).toMatch(/- A gas burner for the Deck oven:\n\s+- Decision: we stay/);
+});
+
+test("a heading that is a lesson is kept without its list, and not under a table", async () => {
+  const table = { "MEMORY.md": "# Memory\n\n## Lessons\n\n| Day | Lesson |\n|---|---|\n| 1 | Weigh twice |\n" };
+  const log = "### Lesson: never bin the starter\n- Always ask before you clear the cellar shelves";
+  const { items, homes } = await cycle(logged(log, table));
+  expect(items.flatMap(({ claims }) => claims)).toHaveLength(1);
+  expect(homes[0]).toMatch(/decisions-and-lessons\.md$/);
+});

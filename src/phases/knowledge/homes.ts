@@ -82,9 +82,14 @@ export function into({ path, title }: Note, section: string): Destination {
   return { path, title, consumer: title, existing: true, section };
 }
 
+/** Those over a table are left out, since an item would dangle beneath it. */
 const headingsOf = memoized((page: Note): string[] => {
   const body = bodyOf(page);
-  return outlineOf(body).flatMap(({ kind, start, end }) => (kind === "heading" ? body.slice(start, end) : []));
+  const blocks = outlineOf(body);
+  const overTables = new Set(blocks.flatMap(({ kind, parent }) => (kind === "row" ? parent : [])));
+  return blocks.flatMap((each) =>
+    each.kind === "heading" && !overTables.has(each) ? body.slice(each.start, each.end) : [],
+  );
 });
 
 /** The page's heading for items of these kinds. One that names a day holds only what was learned then. */

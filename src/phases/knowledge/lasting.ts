@@ -25,7 +25,13 @@ const RELEASE =
   /\b(?:change ?log|release notes?|what['’]s new|breaking changes?)\b|^\W*(?:release |version )?v?\d+\.\d+\.\d+\b/i;
 /** An opening that stands for something said before. */
 const POINTS_BACK =
-  /^\W*(?:(?:this|that|these|those|it|they) (?:is|was|are|were|will|would|has|have|keeps|means|makes|works|worked|did|does)\b|(?:see|as|same as) (?:above|below|before|discussed)\b|ditto\b|(?:(?:go|going|went) with |chose |use )?(?:option|approach) \w\b(?:\W*$| (?:was|is|because|since)\b))/i;
+  /^\W*(?:(?:this|that|these|those|it|they) (?:is|was|are|were|will|would|has|have|keeps|means|makes|works|worked|did|does)\b|(?:see|as|same as) (?:above|below|before|discussed)\b|ditto\b|(?:(?:go|going|went) with |chose |use )?(?:option|approach) \w\b\W*$)/i;
+/** Words that need their neighbours wherever they stand: "the former", or an option that has only its number. */
+const NEEDS_NEIGHBOURS =
+  /\bthe (?:former|latter)\b|\b(?:[Oo]ption|[Aa]pproach|[Aa]lternative) [\dA-D]\b(?![*_]* ?[:(,])/;
+/** Words of a discussion that is still going on. */
+const UNSETTLED =
+  /\b(?:not yet (?:confirmed|decided|agreed)|unresolved|no resolution|open questions?|raised concerns?|solutions proposed)\b/i;
 const RULE = /\b(?:always|never|avoid|don['’]t|do not|should not|instead|unless|(?<=\w )must)\b/i;
 /** A reading such as "18°C" or "humidity 60%". */
 const WEATHER = /\d\s?°|\b(?:weather|forecast|sunrise|sunset)\b/i;
@@ -42,6 +48,7 @@ const PLAN = /\bplan\b/i;
 const OF_THE_WORK = /\b(?:technical|implementation|design|architectur\w+)\b/i;
 /** The name of a function or a variable. An item that has one is about the code of that day. */
 const IDENTIFIER = /^(?:[a-z]+[A-Z]\w*|[\w.]+\(\))$/;
+const LONGEST_ON_CODE = 200;
 /** So few letters beside a link only say what it leads to. */
 const CAPTION_LETTERS = 25;
 
@@ -57,6 +64,7 @@ export function isLasting({ mark, note, says }: Marked): boolean {
   const above = blocksAbove(mark.block);
   const textOf = ({ start, end }: Block): string => bodyOf(note).slice(start, end);
   if (POINTS_BACK.test(says) && !mark.leadIns?.length) return false;
+  if (NEEDS_NEIGHBOURS.test(says) || (mark.label === "Decision" && isEntryOfWorkLog(says, note))) return false;
   if (PASSING.test(says) && !isRule(says) && !/\b(?:from|starting|as of) (?:tomorrow|next)/i.test(says)) return false;
   if (mark.label !== "Decision" && !isRule(says) && isBookmark(bodyOf(note).slice(mark.start, mark.block.end)))
     return false;
@@ -72,6 +80,7 @@ export function isLasting({ mark, note, says }: Marked): boolean {
   if (above.some((block) => block.kind === "heading" && CLIPPING.test(textOf(block)))) return false;
   if (!mark.explicit) {
     if (ASKS.test(textOf(mark.block).slice(-5)) || (mark.label !== "Decision" && SAYING.test(says))) return false;
+    if (mark.label === "Decision" && UNSETTLED.test(says)) return false;
     if (STATUS.test(says) || (REPORT.test(says) && !REASON.test(says))) return false;
     if ((STANDING.test(says) || APPOINTMENT.test(says)) && !isRule(says) && !REASON.test(says)) return false;
     if ([note.title, ...above.map(textOf)].some((text) => RELEASE.test(text))) return false;
@@ -87,6 +96,11 @@ export function isLasting({ mark, note, says }: Marked): boolean {
   return mark.explicit || mark.callout || isApart || above.every(({ level }) => level === 1);
 }
 
+/** A long decision that names code tells how a piece of work was done, and the code soon moves on. */
+function isEntryOfWorkLog(says: string, { type }: Note): boolean {
+  return type === "daily" && says.length > LONGEST_ON_CODE && codeIn(says).length > 0;
+}
+
 /** Whether an item is mostly a link or an address, with a few words to name it. */
 function isBookmark(item: string): boolean {
   const written = withoutLabel(item);
@@ -100,7 +114,8 @@ function isBookmark(item: string): boolean {
  */
 export function lastsFromAgent({ mark, says }: Marked): boolean {
   if (mark.label === "Decision" && CHANGES_NOTHING.test(says)) return false;
-  if (mark.explicit) return mark.label !== "Takeaway" || isRule(says);
+  // A heading only names what the text under it tells.
+  if (mark.explicit) return (mark.label !== "Takeaway" && mark.block.kind !== "heading") || isRule(says);
   if (namesOwnCode(says)) return false;
   return isRule(says) || (mark.label === "Decision" && REASON.test(says));
 }

@@ -56,6 +56,9 @@ const OTHER_SENSE =
 /** Before a noun or in a compound the word only qualifies something else, as in "Decision criteria". */
 const MODIFIES =
   /\b(?:decision|lesson)(?:-\p{L}| (?!(?:on|of|for|from|about|to|in|at|by|with|and|we|i|that|\w+ed)\b)\p{L})/iu;
+/** After a preposition the word is what a section is about, as in "Links to decisions". A list or a summary is of them. */
+const IS_OBJECT =
+  /(?<!\b(?:list|log|summary|record))\s(?:to|of|about|with|between|behind) (?:\p{L}+ )?(?:decisions?|lessons?)\b/iu;
 /** The words that may stand beside a label and leave its meaning alone. Any other word may reverse it. */
 const QUALIFIER =
   /^(?:key|main|major|important|final|other|more|some|my|our|the|today|today['’]s|i|we|what|things|technical|design|architectur(?:e|al)|implementation|made|taken|learnt|logs?|notes|insights|and|trade-?offs|rationale)$/i;
@@ -133,7 +136,12 @@ export function marksIn(body: string, title: string): Mark[] {
       marks.push({ ...mark, lists, leadIns: [...leadIns.map((each) => each.text), ...(mark.leadIns ?? [])] });
     }
   }
-  return marks.filter(({ explicit, label, block }) => explicit || label !== "Decision" || !agendas.has(block.parent));
+  // Under a heading that is itself a marked item, the list only explains it.
+  const headings = new Set<Block | undefined>(marks.flatMap(({ block }) => (block.kind === "heading" ? block : [])));
+  return marks.filter(
+    ({ explicit, label, block: { parent } }) =>
+      explicit || !(headings.has(parent) || (label === "Decision" && agendas.has(parent))),
+  );
 }
 
 /**
@@ -236,7 +244,10 @@ function labelAbove(block: Block, body: string, title: string, ended: ReadonlySe
 export function headingLabel(heading: string): string | undefined {
   const word = wordCount(heading) <= 8 && !OTHER_SENSE.test(heading) ? HEADING.exec(heading)?.[0] : undefined;
   // What ends a sentence is no lead-in, so whatever more it says would be lost. "Learning" mostly names an activity.
-  const mustBePlain = ENDS_SENTENCE.test(heading) || word?.toLowerCase() === "learning" || MODIFIES.test(heading);
+  const mustBePlain =
+    ENDS_SENTENCE.test(heading) ||
+    word?.toLowerCase() === "learning" ||
+    [MODIFIES, IS_OBJECT].some((each) => each.test(heading));
   return word && (!mustBePlain || isPlainLabel(heading)) && !isMixed(heading) ? labelOf(word) : undefined;
 }
 

@@ -13,7 +13,7 @@ import { type Block, codeIn, outlineOf, sentencesOf } from "../../markdown";
 import { type Claim, quotationsOf } from "../../review/claims/claim";
 import { sourceHash } from "../../review/identity";
 import type { Operation } from "../../review/proposal";
-import { Repeats, termSet } from "../../search";
+import { coverage, Repeats, termSet, terms } from "../../search";
 import { countQueued, pendingOperations } from "../shared/pending";
 import { limit, type PhaseContext } from "../shared/phase";
 import type { Episode } from "./episodes";
@@ -31,11 +31,14 @@ import {
   isStandingOrder,
   namesTopic,
   speaksForItself,
+  topicOf,
   withoutTorn,
   withWholeLists,
 } from "./wholeness";
 
 const LONGEST_HEADING = 60;
+/** The day, time or sort with which a log's heading opens, as in "[2026-04-29] NOTE | ". */
+const LOG_STAMP = /^\P{L}*(?:\p{Lu}+ \| )?/u;
 /** Code of three parts or more, such as a command with its flags. */
 const LONG_CODE = /\w\W+\w+\W+\w/;
 /** How many items with no subject may await review for one note. More would not be read. */
@@ -44,6 +47,8 @@ const MOST_UNSORTED = 15;
 const MOST_LOOSE = 4;
 /** A line is on the same matter as an item if it has so many of the item's terms, and at least half of them. */
 const SAME_MATTER = 3;
+/** A page has taken up a decision if it has this share of its terms. */
+const TAKEN_UP = 0.75;
 
 interface Item extends Marked {
   readonly episode: Episode;
@@ -76,8 +81,8 @@ export async function proposeMarkedNotes(episodes: readonly Episode[], context: 
   const placed = fresh
     .filter((item) => whole.has(item))
     .map(withSubject)
-    .filter((item) => !isShownUnderPage(item, context) && !hasBrokenLink(item, context))
-    .flatMap((item) => (item.subject ? item : (standingAlone(item, context) ?? [])));
+    .filter((item) => !isShownUnderPage(item, context) && !isTakenUp(item, context) && !hasBrokenLink(item, context))
+    .flatMap((item) => (item.subject ? underItsTopic(item, context) : (standingAlone(item, context) ?? [])));
   const isLeftOver = leftoverTest(seen, withSubject, context);
   const candidates = withoutReports(placed).filter((item) => (item.subject || !wasDeclined(item)) && !isLeftOver(item));
   if (candidates.length === 0) return;
@@ -206,6 +211,24 @@ function isShownUnderPage({ subject, note, mark }: Item, { brain }: PhaseContext
     .edgesFrom(note.path)
     .some(({ to, reference }) => to === subject.path && isInItem(reference.start));
   return links && mark.label !== "Decision";
+}
+
+/** Whether the owner has since written of a decision's matter on its page. That is then the later word, and the better. */
+function isTakenUp({ subject, mark, episode, says }: Item, { brain }: PhaseContext): boolean {
+  if (mark.label !== "Decision" || typeof subject !== "object" || holdsClaims(subject)) return false;
+  const changed = brain.modified(subject);
+  if (!changed || !episode.date || changed < episode.date) return false;
+  return coverage(termSet(says), termSet(bodyOf(subject))) >= TAKEN_UP;
+}
+
+/** A decision from the midst of a story keeps that story's heading, unless the heading is only its page's name. */
+function underItsTopic(item: Item, { brain }: PhaseContext): Item {
+  const { episode, note, mark, subject } = item;
+  const topic = mark.label === "Decision" && endsStory(item) && !mark.leadIns?.length ? topicOf(item) : undefined;
+  const heading = topic?.kind === "heading" ? bodyOf(note).slice(topic.start, topic.end).replace(LOG_STAMP, "") : "";
+  const named = termSet(typeof subject === "object" ? subject.title : (subject ?? ""));
+  const saysMore = terms(heading).filter((term) => !named.has(term) && !/\d/.test(term)).length > 1;
+  return saysMore ? { ...item, claim: verbatimClaim(episode, { ...mark, leadIns: [heading] }, brain) } : item;
 }
 
 /** Whether it would carry a broken link into its note. A decision is kept though it names a page that is not written. */

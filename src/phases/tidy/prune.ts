@@ -145,7 +145,7 @@ async function moveSections(note: Note, context: PhaseContext): Promise<void> {
 // Asks about memories that may no longer hold, because a date in them has passed or a file that they name is gone.
 
 const LIMIT =
-  /\b(?:until|till|through|expires?(?: on)?|ends(?: on)?|deadline(?: is|:)?|due(?: on| by)?)\s+(?:\w+day,? )?(\d{4}-\d\d-\d\d)/gi;
+  /\b(?:until|till|through|expires?(?: on)?|ends(?: on)?|deadline(?: is|:)?|(?:is|are) due(?: on| by)?)\s+(?:\w+day,? )?(\d{4}-\d\d-\d\d)/gi;
 /** A span with both its days stays true after the second: it says when something was, and sets no limit. */
 const SPAN = /\d{4}-\d\d-\d\d\W{1,3}(?:through|until|till) \d{4}-\d\d-\d\d/gi;
 

@@ -22,11 +22,12 @@ const OFFERED_AS_CHOICES: readonly Kind[] = [
   "supersede",
 ];
 
-/** The hashes of what is turned down with a proposal: its own change, or else its choices that were still open. */
+/** The hashes of what is turned down with a proposal: its own change, or else its choices for what is open or kept. */
 export function declinedWith(proposal: Proposal): string[] | undefined {
   // A group's parts are rejected one by one.
   if (proposal.parts) return undefined;
-  const changes = [proposal, ...proposal.choices.filter(({ settled }) => !settled)].filter(isComparable);
+  const untaken = proposal.choices.filter(({ settled }) => !settled || settled.by === proposal.id);
+  const changes = [proposal, ...untaken].filter(isComparable);
   return changes.length > 0 ? changes.map((change) => keyOf(change, change.operations[0]?.path)) : undefined;
 }
 

@@ -19,6 +19,8 @@ export interface Member {
   readonly title: string;
   /** What the person needs to know of it in order to choose. */
   readonly detail?: string;
+  /** The title of the choice that was taken for it. */
+  readonly answer?: string;
 }
 
 /** A group question's reason: what it says of each member, and the lines before and after that. */
@@ -41,11 +43,12 @@ export function listingOf({ reason, choices }: Pick<Proposal, "reason" | "choice
   const members = [...paths].map((path): Member => {
     const middle = `” (${oneLine(path)})`;
     const line = [...lines].find((each) => each.startsWith("- “") && each.includes(middle));
-    if (line === undefined) return { path, title: stemOf(path) };
+    const answer = choices.find((each) => each.partial && each.settled?.chosen && memberOf(each) === path)?.title;
+    if (line === undefined) return { path, title: stemOf(path), ...(answer && { answer }) };
     lines.delete(line);
     const at = line.indexOf(middle);
     const detail = line.slice(at + middle.length + ": ".length);
-    return { path, title: line.slice("- “".length, at), ...(detail && { detail }) };
+    return { path, title: line.slice("- “".length, at), ...(detail && { detail }), ...(answer && { answer }) };
   });
   const firstMember = all.findIndex((line) => !lines.has(line));
   const opening = firstMember < 0 ? all : all.slice(0, firstMember);

@@ -60,7 +60,10 @@ const choice = z.object({
   subject: z.string().optional(),
   /** What it does, in a fixed word. A choice for all takes the members' choices that have the same word. */
   action: z.string().optional(),
-  /** The proposal that settled its subject, and whether this choice made it. Settled choices stay, so numbers hold. */
+  /**
+   * The proposal that settled its subject, and whether this choice made it. Where the subject is kept as it is, that is
+   * the question itself. Settled choices stay, so numbers hold.
+   */
   settled: z.object({ by: z.string(), chosen: z.boolean() }).optional(),
   /** Proposals that the answer builds on. */
   requires: z.array(z.string()).optional(),

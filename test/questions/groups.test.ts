@@ -23,18 +23,52 @@ test("“all” takes the members that have no answer, and the question closes w
   expect((await run(brain, "verify-stale")).report.pending).toBe(0);
 });
 
+test("a member that is kept is settled alone, “all” skips it, and no choice is renumbered", async () => {
+  const { brain, question } = await chores(3);
+  const before = brain.read("tasks/t1.md");
+  expect(question.choices[8].title).toBe("Leave the rest as they are");
+  expect(await pick(brain, question, /Keep “Chore 1”/)).toBeUndefined();
+  expect((await offered(brain, question)).join()).not.toContain("Chore 1");
+  const [{ listing }] = await brain.engine.queue();
+  expect(listing.members.map(({ answer }) => answer)).toEqual([undefined, "Keep “Chore 1” as it is", undefined]);
+  await brain.engine.accept([(await pick(brain, question, /Archive all 2 tasks/)).id]);
+  expect(brain.read("tasks/t1.md")).toBe(before);
+  expect((await run(brain, "verify-stale")).report.pending).toBe(0);
+});
+
+test("keeping every member closes the question, and the next tasks are asked about", async () => {
+  const { brain, question } = await chores(7);
+  for (const _ of question.files) await pick(brain, question, /^Keep/);
+  expect(await brain.engine.queue()).toEqual([]);
+  expect((await run(brain, "verify-stale")).queue.map(({ files }) => files)).toEqual([["tasks/t5.md", "tasks/t6.md"]]);
+});
+
+test("keeping the last member leaves the question open for an answer that is then rejected", async () => {
+  const { brain, question } = await chores(2);
+  const archiving = await pick(brain, question, /Archive “Chore 0”/);
+  await pick(brain, question, /Keep “Chore 1”/);
+  await brain.engine.reject([archiving.id]);
+  await pick(brain, question, /Keep “Chore 0”/);
+  expect((await run(brain, "verify-stale")).report.pending).toBe(0);
+});
+
 test("each member is listed with what is said of it, and its choices name it", async () => {
   const odd = task("t (1)", "Read “Dune” (again): slowly", OLD, "The long edition.");
   const brain = makeBrain({ ...odd, ...task("t2", "Oil the gate", OLD) });
   const [{ listing, choices }] = (await run(brain, "verify-stale")).queue;
   expect(listing.opening).toEqual([expect.stringContaining("Dead tasks")]);
   expect(listing.members).toEqual([
-    { path: "tasks/t (1).md", title: "Read “Dune” (again): slowly", detail: "from 2026-08-01; “The long edition.”" },
-    { path: "tasks/t2.md", title: "Oil the gate", detail: "from 2026-08-01" },
+    {
+      path: "tasks/t (1).md",
+      title: "Read “Dune” (again): slowly",
+      detail: "t (1), ready, from 2026-08-01; “The long edition.”",
+    },
+    { path: "tasks/t2.md", title: "Oil the gate", detail: "t2, ready, from 2026-08-01" },
   ]);
   expect(choices.filter(({ member }) => member === "tasks/t2.md").map(({ title }) => title)).toEqual([
     "Mark “Oil the gate” done",
     "Archive “Oil the gate”",
+    "Keep “Oil the gate” as it is",
   ]);
 });
 
@@ -51,7 +85,7 @@ test("a rejected answer gives its member's other choices back, and leaves “all
 test("rejecting “all” gives every member its choices back", async () => {
   const { brain, question } = await chores(2);
   await brain.engine.reject([(await pick(brain, question, /Archive all/)).id]);
-  expect((await offered(brain, question)).filter((title) => title.includes("Chore"))).toHaveLength(4);
+  expect((await offered(brain, question)).filter((title) => title.includes("Chore"))).toHaveLength(6);
 });
 
 test("a member comes back when its answer is undone and rejected, though the group was closed", async () => {
@@ -61,7 +95,11 @@ test("a member comes back when its answer is undone and rejected, though the gro
   await brain.engine.accept([(await pick(brain, question, /Archive “Chore 1”/)).id]);
   await brain.engine.undo({ ids: [first.id] });
   await brain.engine.reject([first.id]);
-  expect(await offered(brain, question)).toEqual(["Mark “Chore 0” done", "Leave the rest as they are"]);
+  expect(await offered(brain, question)).toEqual([
+    "Mark “Chore 0” done",
+    "Leave the rest as they are",
+    "Keep “Chore 0” as it is",
+  ]);
   await brain.engine.accept([(await pick(brain, question, /Mark/)).id]);
   expect(await brain.engine.queue()).toEqual([]);
 });

@@ -27,6 +27,7 @@ export function choose(open: OpenBrain, id: string, index: number): QueueItem | 
   if (typed) throw new Refusal(`You have edited its answer ${typed.id}. Reject that to choose again.`);
   if (choice.settled)
     throw new Refusal(`Choice ${index + 1} is about a note that ${choice.settled.by} has answered for already.`);
+  if (choice.operations.length === 0 && choice.partial) return keep(question, index, queue);
   if (choice.operations.length === 0) {
     for (const answer of earlier) queue.remove(answer.id);
     queue.decide({ proposal: { ...question, choices }, verdict: "accepted", reason: "answered", changes: [] });
@@ -59,6 +60,27 @@ export function choose(open: OpenBrain, id: string, index: number): QueueItem | 
   return item;
 }
 
+/** Leaves one member as it is. No proposal comes of that, so the question itself stands as what settled it. */
+function keep(question: Proposal, index: number, queue: StoredQueue): undefined {
+  const member = question.choices[index]?.subject;
+  const choices = question.choices.map((each, at) =>
+    each.partial && memberOf(each) === member ? { ...each, settled: { by: question.id, chosen: at === index } } : each,
+  );
+  const group = { ...question, choices };
+  if (!isFinished(group, queue)) queue.save(group);
+  else {
+    const proposal = { ...group, choices: queue.choicesOf(group) };
+    queue.decide({ proposal, verdict: "accepted", reason: "answered", changes: [] });
+  }
+}
+
+/** Whether no member is left to answer for, and no answer but the one that is being `accepted` waits for review. */
+function isFinished(group: Proposal, queue: StoredQueue, accepted?: string): boolean {
+  const isAwaited = ({ settled }: Choice): boolean =>
+    settled !== undefined && settled.by !== accepted && settled.by !== group.id && queue.pending.has(settled.by);
+  return !group.choices.some(isAwaited) && stillOpen(group, queue).length === 0;
+}
+
 /** The choices that would change something, and that are neither settled nor outdated nor rejected. */
 function stillOpen(question: Proposal, queue: StoredQueue): Choice[] {
   const choices = queue
@@ -72,9 +94,7 @@ function stillOpen(question: Proposal, queue: StoredQueue): Choice[] {
 export function closedByAccepting(answer: Proposal, queue: StoredQueue): Proposal | undefined {
   const group = queue.pending.get(answer.asked ?? "");
   if (answer.answers || !group) return queue.pending.get(answer.answers ?? "");
-  const isAwaited = ({ settled }: Choice): boolean =>
-    settled !== undefined && settled.by !== answer.id && queue.pending.has(settled.by);
-  return group.choices.some(isAwaited) || stillOpen(group, queue).length > 0 ? undefined : group;
+  return isFinished(group, queue, answer.id) ? group : undefined;
 }
 
 /** The question that rejecting this answer closes, since it has no other change left to offer. */
@@ -84,6 +104,7 @@ export function closedByRejecting(answer: Proposal, queue: StoredQueue): Proposa
   const isSpent = (choice: Choice): boolean =>
     choice.operations.length === 0 ||
     isDeepStrictEqual(choice.operations, answer.operations) ||
+    choice.settled?.by === question.id ||
     (choice.settled ? queue.isAccepted(choice.settled.by) : queue.isRejected(choice));
   return queue.choicesOf(question).every(isSpent) ? question : undefined;
 }
@@ -98,7 +119,9 @@ export function reopenFor(answer: Proposal, queue: StoredQueue): void {
   const past = readHistory(queue.open.state).flatMap(({ proposal, question }) => [proposal, question ?? []].flat());
   const group = past.findLast(({ id }) => id === asked);
   const own = group?.choices.filter(({ settled }) => settled?.by === answer.id) ?? [];
-  if (!group || own.length < 2) return;
-  const choices = [...own, ...group.choices.filter(({ operations }) => operations.length === 0)];
+  const changing = own.filter(({ operations }) => operations.length > 0);
+  if (!group || changing.length < 2) return;
+  const leaving = group.choices.filter((each) => each.operations.length === 0 && (!each.partial || own.includes(each)));
+  const choices = [...changing, ...leaving];
   queue.save(queue.standing.knowing({ ...group, choices }));
 }

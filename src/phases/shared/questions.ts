@@ -85,6 +85,12 @@ export async function askAbout(group: QuestionGroup, context: PhaseContext): Pro
     offered.map((each) => ({ ...each, partial: true, subject: note.path })),
   );
   const rest = noChange(members.length === 1 ? "Leave it as it is" : "Leave the rest as they are");
+  // These come last, because scripts know the other choices by their numbers.
+  const keeps = (members.length > 1 ? members : []).map(({ note }) => ({
+    ...noChange(`Keep “${note.title}” as it is`),
+    partial: true,
+    subject: note.path,
+  }));
   const { status, id } = await context.propose({
     kind: "question",
     about: by,
@@ -94,7 +100,7 @@ export async function askAbout(group: QuestionGroup, context: PhaseContext): Pro
     reason: `${reason}\n${lines.join("\n")}`,
     targets: members.map(({ note }) => note.path),
     flags,
-    choices: [...forOne, ...choicesForAll(group, forOne), rest],
+    choices: [...forOne, ...choicesForAll(group, forOne), rest, ...keeps],
   });
   if (status === "refused") return;
   readings.record(by, "", id, [id]);

@@ -8,7 +8,7 @@ import { isOpen, type Note } from "../../brain/notes/note";
 import { dayMeantBy } from "../../brain/notes/stated-days";
 import type { Shared } from "../../brain/shared-view";
 import { isCommitName } from "../../brain/sources";
-import { comparable } from "../../markdown";
+import { comparable, firstText } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
 import type { Choice, Draft } from "../../review/proposal";
 import { termSet, terms } from "../../search";
@@ -29,7 +29,7 @@ import { isNeglected } from "./neglect";
 
 const QUERY_WORDS = 6;
 const BY = "old-tasks";
-/** Each task in a question brings two choices. */
+/** Each task in a question brings three choices. */
 const ASKED = 5;
 
 export const verifyStale: Phase = {
@@ -224,9 +224,11 @@ function itemOf(task: Note, lead: Lead | undefined, context: PhaseContext): Ques
   const changed = lastChange(task, context.brain);
   const since = changed && changed !== created ? `, last changed on ${changed}` : "";
   const said = lead ? `${lead.evidence.source} says “${comparable(lead.evidence.quote).normalize()}”` : openingOf(task);
+  const status = task.outside?.status ?? firstText(task.fields, "status");
+  const facts = [task.id, status, created ? `from ${created}${since}` : DATE_UNKNOWN].filter(Boolean);
   return {
     note: task,
-    detail: `${created ? `from ${created}${since}` : DATE_UNKNOWN}${said ? `; ${said}` : ""}`,
+    detail: `${facts.join(", ")}${said ? `; ${said}` : ""}`,
     // A mention is no proof, so it stands in the question's text and is not offered as evidence.
     choices(): Choice[] {
       const archiving = closing("archive", task, "Old, and no longer wanted.", context, []);

@@ -42,10 +42,11 @@ function figureOf({ name, unit, faults }, { figures }) {
 }
 
 function mendButton({ name, step, proposal, findings: [{ path, start, end }] }, className) {
+  const isSection = name === "instruction_load" && start !== undefined;
   const [label, message] = {
     review: ["Review Repairs", { review: proposal }],
     propose: ["Propose Repairs", { mend: name }],
-    "by-hand": ["Open the First", { path, start, end }],
+    "by-hand": [isSection ? "Open That Section" : "Open the First", { path, start, end }],
   }[step];
   const button = element("button", className, label);
   button.dataset.key = `mend/${name}`;
@@ -55,7 +56,7 @@ function mendButton({ name, step, proposal, findings: [{ path, start, end }] }, 
 
 function remedyText({ remedy, step }) {
   return remedy.run && step === "by-hand"
-    ? "The last cycle found no plain repair, so these need your hand."
+    ? "A cycle has no plain repair left to offer, so these need your hand."
     : remedy.text;
 }
 

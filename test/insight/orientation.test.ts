@@ -132,6 +132,21 @@ describe("the dashboard", () => {
     expect((await steps())[0]).toBe("dead_links by-hand");
   });
 
+  test.each(["accept", "reject"])("offers no repairs that a cycle would not find, once told to %s", async (verb) => {
+    const bad = (name: string) => ({ [`${name}.md`]: `---\ntitle: ${name}: b\n---\nWords on ${name}.\n` });
+    const brain = makeBrain({ ...bad("Ash"), ...bad("Elm") });
+    const step = async () =>
+      (await brain.engine.dashboard()).metrics.find(({ name }) => name === "unreadable_notes").step;
+    await brain.engine.run({ only: ["tidy"] });
+    const [{ id }] = await brain.engine.queue();
+    if (verb === "accept") await brain.engine.dropParts(id, ["Ash.md"]);
+    await brain.engine[verb]([id]);
+    await brain.engine.run({ only: ["index"] });
+    expect(await step()).toBe("by-hand");
+    for (const name of ["Fir", "Oak"]) brain.write(`${name}.md`, bad(name)[`${name}.md`]);
+    expect(await step()).toBe("propose");
+  });
+
   test("counts what was accepted, and not what was undone", async () => {
     const brain = makeBrain({
       ...daily("2026-11-05", LESSON),

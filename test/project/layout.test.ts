@@ -102,6 +102,14 @@ describe("instruction files", () => {
     });
   });
 
+  test("the dashboard sends whoever has too many instructions to their largest section", async () => {
+    const text = `# Kiln\n\n## Tests\n\nRun them.\n\n## Glazes\n\n${"fire ".repeat(200)}\n\n## Style\n\nBe brief.\n`;
+    const engine = repository({ "CLAUDE.md": text }).open({ settings: { instructionTokens: 100 } });
+    const { remedy, findings } = (await engine.dashboard()).metrics.find(({ name }) => name === "instruction_load");
+    expect(remedy.text).toContain("Start with “Glazes”, which is 94% of CLAUDE.md.");
+    expect(text.slice(0, findings[0].start)).toMatch(/## Glazes\s*$/);
+  });
+
   test("health holds the agent that loads most against the budget", async () => {
     const words = "fire ".repeat(200);
     const project = repository({ "AGENTS.md": words, "CLAUDE.md": words, ".claude/rules/a.md": words });

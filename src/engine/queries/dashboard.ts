@@ -1,8 +1,9 @@
-import { addTo } from "../../base";
+import { addTo, bestFirst } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { withRemedies } from "../../brain/health/by-hand";
 import {
   type Health,
+  type HealthFinding,
   isScoredAsNow,
   METRIC_NAMES,
   METRICS,
@@ -15,13 +16,14 @@ import { isEpisode, isKnowledge, isOpen, isWork, type Note } from "../../brain/n
 import { quotationsIn } from "../../brain/notes/observation";
 import { observationsOf, sourceNote } from "../../brain/sources";
 import { parentCycles } from "../../brain/tree";
+import { sectionsOf } from "../../markdown";
 import { filesOf } from "../../review/proposal";
-import { readQueue } from "../../review/state/records";
+import { readHistory, readQueue } from "../../review/state/records";
 import type { OpenBrain } from "../open/open-brain";
 import type { CycleSummary, Dashboard, NoteName, ShownMetric, TaskNode } from "../types/queries";
 import { faultsOf } from "./faults";
 import { gainsOf } from "./gains";
-import { cycles, type LastOutcome, lastOutcome } from "./past-cycles";
+import { cycles, lastOutcomeOf } from "./past-cycles";
 
 const CYCLES_SHOWN = 30;
 
@@ -45,7 +47,6 @@ const URGENT: readonly Metric[] = [
 
 export function dashboard(open: OpenBrain): Dashboard {
   const health = withRemedies(open.health(), open.brain);
-  const last = lastOutcome(open);
   const waiting = [...readQueue(open.state.withoutWriting()).values()].filter(({ held }) => !held);
   const metrics = health.applies.map((name): ShownMetric => {
     const all = health.findings[name];
@@ -58,8 +59,22 @@ export function dashboard(open: OpenBrain): Dashboard {
       (each) =>
         remedy.run?.only.includes(each.phase) && [...each.targets, ...filesOf(each)].some((path) => paths.has(path)),
     )?.id;
-    const step = proposal ? "review" : canPropose(remedy, last, name, health.figures[name]) ? "propose" : "by-hand";
-    return { name, ...METRICS[name], remedy, step, proposal, scored, faults: faults.length, findings };
+    const step = proposal
+      ? "review"
+      : canPropose(remedy, name, health.figures[name], faults, open)
+        ? "propose"
+        : "by-hand";
+    const shown: ShownMetric = {
+      name,
+      ...METRICS[name],
+      remedy,
+      step,
+      proposal,
+      scored,
+      faults: faults.length,
+      findings,
+    };
+    return name === "instruction_load" ? atLargestSection(shown, open.brain) : shown;
   });
   const tasks = taskTree(open.brain, marksOf(open.brain, health));
   return {
@@ -74,12 +89,44 @@ export function dashboard(open: OpenBrain): Dashboard {
   };
 }
 
-/** Not where the last cycle has been over these very findings, and had no repair for any. */
-function canPropose({ run }: Remedy, last: LastOutcome | undefined, metric: Metric, figure: number): boolean {
-  if (!run || last?.before[metric] !== figure || last.projected[metric] !== figure) return run !== undefined;
+/** Not where there is no more to mend than its phase left when it last ran, and what the person then turned down. */
+function canPropose(
+  { run }: Remedy,
+  metric: Metric,
+  figure: number,
+  faults: readonly HealthFinding[],
+  open: OpenBrain,
+): boolean {
   // A phase that takes a focus does one job in a cycle, which may have been another.
-  if (run.focus) return true;
-  return !last.phases.some(({ name, status }) => status === "done" && run.only.includes(name));
+  const last = run && !run.focus && faults.length > 0 ? lastOutcomeOf(run.only, open) : undefined;
+  const left = last?.projected[metric];
+  if (!last || typeof left !== "number") return run !== undefined;
+  if (figure <= left) return false;
+  const refused = turnedDownIn(last.id, open);
+  return figure - faults.filter(({ path }) => refused.has(path)).length > left;
+}
+
+/** The notes whose change a cycle proposed, and the person rejected or dropped from its group. */
+function turnedDownIn(cycle: string, { state }: OpenBrain): Set<string> {
+  const changes = readHistory(state.withoutWriting())
+    .filter(({ proposal }) => proposal.cycle === cycle)
+    .flatMap(({ verdict, proposal }) => [
+      ...(verdict === "rejected" ? [proposal] : []),
+      ...(proposal.parts ?? []).filter(({ dropped }) => dropped),
+    ]);
+  return new Set(changes.flatMap((each) => [...each.targets, ...filesOf(each)]));
+}
+
+/** Instructions that are too long are best cut where most of them is, so the first file opens there. */
+function atLargestSection(metric: ShownMetric, brain: Snapshot): ShownMetric {
+  const [first, ...others] = metric.findings;
+  const text = (first && metric.faults > 0 && brain.notes.get(first.path)?.text) || "";
+  const [largest] = bestFirst(sectionsOf(text), ({ start, end }) => end - start);
+  if (!first || !largest) return metric;
+  const { title, start, end } = largest;
+  const advice = `Start with “${title}”, which is ${Math.round((100 * (end - start)) / text.length)}% of ${first.path}.`;
+  const remedy = { text: `${metric.remedy.text} ${advice}` };
+  return { ...metric, remedy, findings: [{ ...first, start, end: start }, ...others] };
 }
 
 /** What is urgent, then what a cycle can mend, and within each what weighs most in the score. */

@@ -33,6 +33,7 @@ export function cycles({ state }: OpenBrain): CycleSummary[] {
 }
 
 const outcomeSchema = z.object({
+  id: z.string(),
   model: z.string().nullable(),
   proposed: z.number(),
   cancelled: z.boolean(),
@@ -47,7 +48,20 @@ export type LastOutcome = z.infer<typeof outcomeSchema>;
 /** How the last cycle on this machine went. */
 export function lastOutcome(open: OpenBrain): LastOutcome | undefined {
   const last = cycles(open).find(({ journal }) => journal !== undefined);
-  return last && open.state.withoutWriting().read(`local/journal/${last.id}.json`, outcomeSchema);
+  return last && outcomeOf(last.id, open);
+}
+
+/** The last cycle on this machine in which one of these phases did its work. */
+export function lastOutcomeOf(phases: readonly string[], open: OpenBrain): LastOutcome | undefined {
+  for (const { id } of cycles(open).filter(({ journal }) => journal !== undefined)) {
+    const outcome = outcomeOf(id, open);
+    if (outcome?.phases.some(({ name, status }) => status === "done" && phases.includes(name))) return outcome;
+  }
+  return undefined;
+}
+
+function outcomeOf(cycle: string, { state }: OpenBrain): LastOutcome | undefined {
+  return state.withoutWriting().read(`local/journal/${cycle}.json`, outcomeSchema);
 }
 
 export function lastRun(open: OpenBrain): LastRun | undefined {

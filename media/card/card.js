@@ -46,6 +46,7 @@ function draw(card, keyNames) {
   );
   main.className = buttons.length > 0 || keys.length === 0 ? "page" : "beside";
   main.replaceChildren(
+    element("aside", "keys", ...legend),
     element(
       "header",
       "",
@@ -53,7 +54,6 @@ function draw(card, keyNames) {
       ...buttons.map((each) => button(each, each.isMain ? "other main" : "other")),
     ),
     ...sections.flatMap((each) => section(each) ?? []),
-    element("footer", "", ...legend),
   );
   if (id !== drawn) scrollTo(0, 0);
   drawn = id;
@@ -73,6 +73,8 @@ function step(by) {
 }
 
 addEventListener("keydown", (event) => {
+  // The editor gets this key too, and the extension decides whether it presses anything.
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.preventDefault();
   const by = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[event.key];
   if (!by || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey || !main.querySelector(".pick")) return;
   event.preventDefault();

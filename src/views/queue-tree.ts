@@ -18,14 +18,21 @@ import { CHECKS, citation, moveOf, partWords, remarksOn } from "./wording";
 export function createQueueTree(session: Session, round: Round, schedule: ScheduleNews): RowTree {
   let listed: readonly QueueItem[] = [];
   const rows = (state: ReadyState): Row[] => {
-    const { queue, candidates, circumstances } = state;
+    const { queue, candidates } = state;
     listed = (round.isClicking ? heldInPlace : inPlace)(listed, queue) ?? queue;
     return [
       ...orientationRows(state, session.brain, schedule.words),
       // Groups keep the engine's order, which puts the most valuable first.
       ...[...groupBy(listed, groupOf)].map(([group, items]) => groupRow(group, items, queue, round)),
-      ...(candidates.some(isDue) ? [candidatesRow(candidates.filter(isDue), !circumstances?.hasModel)] : []),
-      ...(candidates.every(isDue) ? [] : [setAsideRow(candidates.filter((each) => !isDue(each)))]),
+      ...(candidates.some(isDue) ? [candidatesRow(candidates.filter(isDue), state, session)] : []),
+      ...(candidates.every(isDue)
+        ? []
+        : [
+            setAsideRow(
+              candidates.filter((each) => !isDue(each)),
+              session,
+            ),
+          ]),
     ];
   };
   const tree = createRowTree(
@@ -185,18 +192,23 @@ function contentRows({ id, claims, evidence, files, kind }: QueueItem): Row[] {
   ];
 }
 
-function candidatesRow(candidates: readonly Candidate[], waitForModel: boolean): Row {
+function candidatesRow(candidates: readonly Candidate[], state: ReadyState, session: Session): Row {
+  const { circumstances, transcripts = 0 } = state;
+  const waitForModel = !circumstances?.hasModel;
   const count = candidates.length.toLocaleString("en");
+  // A cycle takes only a few sessions, and the view gives the number of them all.
+  const isFew = candidates.length < transcripts && candidates.every(({ origin }) => origin === "transcript");
+  const all = waitForModel ? `${count} for a model` : count;
   return {
     id: "candidates",
     label: "Pending candidates",
-    description: waitForModel ? `${count} for a model` : count,
+    description: isFew ? `next ${count} of ${counted(transcripts, "session")}` : all,
     tooltip: [
       waitForModel
         ? "With no model, a cycle takes only what you have marked. These stay here until a model reads them."
         : "What the next cycle will read",
     ],
-    children: () => candidates.map((candidate, index) => sourceRow(candidate, `candidates/${index}`)),
+    children: () => sourceRows(candidates, "candidates", session),
   };
 }
 
@@ -204,14 +216,24 @@ function isDue({ setAside }: Candidate): boolean {
   return setAside === undefined;
 }
 
-function setAsideRow(candidates: readonly Candidate[]): Row {
+function setAsideRow(candidates: readonly Candidate[], session: Session): Row {
   return {
     id: "set-aside",
     label: "Set aside",
     description: `${candidates.length.toLocaleString("en")} refused by the model`,
     tooltip: ["No cycle sends these again, unless you edit one or run a cycle for it alone."],
-    children: () => candidates.map((candidate, index) => sourceRow(candidate, `set-aside/${index}`)),
+    children: () => sourceRows(candidates, "set-aside", session),
   };
+}
+
+/** A session goes by how it begins, which is read only once its row is to be shown. */
+async function sourceRows(candidates: readonly Candidate[], parent: string, session: Session): Promise<Row[]> {
+  const only = candidates.flatMap(({ origin, source }) => (origin === "transcript" ? source : []));
+  const named = only.length > 0 ? await (await session.engine)?.api.transcripts({ only, withOpenings: true }) : [];
+  return candidates.map((candidate, index) => {
+    const title = named?.find(({ id }) => id === candidate.source)?.opening ?? candidate.title;
+    return sourceRow({ ...candidate, title }, `${parent}/${index}`);
+  });
 }
 
 function sourceRow({ source, origin, title, date, setAside }: Candidate, id: string): Row {

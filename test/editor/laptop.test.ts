@@ -55,7 +55,7 @@ describe("a queue of every sort", () => {
     [`${FOLDERS}/first/north/plan.pdf`]: "north",
     [`${FOLDERS}/first/south/plan.pdf`]: "south",
     ...Object.fromEntries(
-      ["Oil the gate", "Sharpen the shears"].map((title, at) => [
+      ["Oil the gate", "Sharpen the shears", "Paint the bench"].map((title, at) => [
         `tasks/old-${at}.md`,
         `---\nid: old-${at}\ntitle: ${title}\ntype: task\nstatus: active\nparent: fence\ncreated: 2020-01-0${at + 1}\n---\n\nNeeded before visit ${at}.\n`,
       ]),
@@ -173,11 +173,20 @@ describe("a queue of every sort", () => {
     await clickRow("old tasks");
     const member = workbench.sheet.locator(".member", { hasText: "Sharpen the shears" });
     await member.getByText("Needed before visit 1.").waitFor();
-    expect(await member.locator(".pick").allInnerTexts()).toEqual(["Mark done", "Archive"]);
+    expect(await member.locator(".pick").allInnerTexts()).toEqual(["Mark done", "Archive", "Keep as it is"]);
     await member.getByRole("button", { name: "Archive" }).click();
     await workbench.showing("Archive “Sharpen the shears”");
     await workbench.clickInTitleBar("Accept");
-    await member.getByText("Answered").waitFor();
+    await member.getByText("Answered: Archive").waitFor();
+
+    await workbench.offering("Mark done");
+    const waiting = (await brain.engine().queue()).length;
+    await press("Control+Enter");
+    await workbench.page.locator(".statusbar").getByText("This is a question").waitFor();
+    await workbench.sheet.getByRole("button", { name: "Keep as it is" }).first().click();
+    await workbench.sheet.getByText("Answered: Keep as it is").waitFor();
+    await workbench.offering("Keep as it is");
+    expect(await brain.engine().queue()).toHaveLength(waiting);
   });
 
   test("History opens what was decided, and Undo Cycle undoes all but an edited note, which it names", async () => {
@@ -242,7 +251,7 @@ test("the keyboard leads from the end of a run to the empty queue, through a que
     } else if (item.kind === "question") {
       await workbench.offering(item.choices[0].title.split(" ")[0]);
       await press("ArrowDown");
-      await press(hasAnswered ? "Enter" : "Control+Enter");
+      await press("Enter");
       hasAnswered = true;
     } else {
       await workbench.showing(item.title);
@@ -323,6 +332,10 @@ test("a project's rule leads with its count and words, and shows each time that 
   await workbench.openProposal(title);
   await workbench.card.getByText("You said this in 3 sessions").waitFor();
   expect(await workbench.card.locator(".quotation").count()).toBe(3);
+  await workbench.health.waitFor({ state: "hidden" });
+  const isInSight = (node: Element) => node.getBoundingClientRect().bottom <= innerHeight;
+  for (const part of [".keys", ".quotation"])
+    await expect.poll(() => workbench.card.locator(part).last().evaluate(isInSight)).toBe(true);
   await workbench.line("Never edit the lock file").waitFor();
   await press("Control+Enter");
   await expect.poll(() => project.read("CLAUDE.md")).toContain("Never edit the lock file");

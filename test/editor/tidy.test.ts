@@ -36,10 +36,11 @@ test("parts are dropped from a group and put back on their rows, the diff keeps 
   await expect.poll(() => workbench.filesInSight()).toEqual(["twine.md", "rake.md"]);
   await workbench.clickOnRow("sieve.md is empty", "Put Back in Group");
   await showing(3);
-  await workbench.command("Drop from Group");
+  await workbench.clickInTitleBar("Drop from Group…");
   await workbench.choice("rake.md has only").click();
   await showing(2);
-  await workbench.clickInTitleBar("Accept");
+  await expect.poll(() => workbench.filesInSight()).toHaveLength(2);
+  await workbench.page.keyboard.press("Control+Enter");
   await expect
     .poll(() =>
       Object.keys(readFiles(root))
@@ -68,6 +69,21 @@ test("a long group goes on at the part after a dropped one, and a moved file is 
 
   await workbench.command("Open Health Dashboard");
   await workbench.dashboard.locator("h3", { hasText: /Notes tidied\s*2$/ }).waitFor();
+});
+
+test.each([
+  ["Control+Shift+Backspace", "rejected", ["hoe.md", "rake.md"]],
+  ["Control+Enter", "accepted", ["tray 10.md", "tray 11.md"]],
+])("%s decides a proposal whose files are all folded", async (key, verdict, paths) => {
+  const operations = paths.map((path) => ({ op: "move", path, to: `old/${path}` }));
+  const write = (path: string, text: string) => writeFiles(root, { [path]: text });
+  const id = `archive-000000000${verdict === "accepted" ? 2 : 3}`;
+  enqueue({ write }, id, { title: `Put ${paths[0]} away`, operations });
+  await (await workbench.row(workbench.queue, `Put ${paths[0]} away`)).click({ position: { x: 80, y: 10 } });
+  await expect.poll(() => workbench.filesInSight()).toEqual(paths);
+  await expect.poll(() => workbench.editor.locator(".view-line:visible").count()).toBe(0);
+  await workbench.page.keyboard.press(key);
+  await expect.poll(() => openEngine({ root }).history()).toContainEqual(expect.objectContaining({ id, verdict }));
 });
 
 test("a source is forgotten from the Explorer's menu, after its diff and a warning", async () => {

@@ -68,11 +68,18 @@ export function yieldOf({ brain, state }: OpenBrain, path: string): Yield | unde
 
 /** To find how a session begins is to read it, so only this many of the latest are. */
 const OPENINGS_READ = 100;
+
+export interface TranscriptsWanted {
+  readonly withExcluded?: boolean;
+  readonly withOpenings?: boolean;
+  /** The ids of those to list, if not all. */
+  readonly only?: readonly string[];
+}
 const LONGEST_OPENING = 120;
 
 export async function transcripts(
   open: OpenBrain,
-  { withExcluded = false, withOpenings = false } = {},
+  { withExcluded = false, withOpenings = false, only }: TranscriptsWanted = {},
 ): Promise<TranscriptName[]> {
   const outside = outsideOf(open);
   const found = await outside.transcripts();
@@ -80,6 +87,7 @@ export async function transcripts(
   const excluded = (withExcluded && found?.excluded) || [];
   const names: TranscriptName[] = [];
   for (const each of found?.transcripts ?? []) {
+    if (only && !only.includes(each.id)) continue;
     const isRead = withOpenings && names.length < OPENINGS_READ;
     const said = isRead ? await outside.conversation(each).catch(() => undefined) : undefined;
     const first = said?.turns.find(({ speaker }) => speaker === "user");

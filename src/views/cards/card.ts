@@ -154,7 +154,9 @@ function lossesOf({ kind, losses, parts = [] }: QueueItem): string[] {
 function questionSections(item: QueueItem, queue: readonly QueueItem[], lastChoice: number): Section[] {
   const { id, choices, listing } = item;
   const open = choices.flatMap((choice, index) => (choice.settled || choice.rejected ? [] : { ...choice, index }));
-  const first = open.find(({ index, member }) => index > lastChoice && member !== undefined) ?? open[0];
+  // The choices that keep a member are numbered after those for all, so the keyboard stays among them or off them.
+  const next = open.find(({ index }) => index > lastChoice);
+  const first = next?.member === undefined ? open[0] : next;
   /** A reason that holds for several members says nothing about any of them. */
   const isStock = ({ reason, member }: (typeof open)[number]): boolean =>
     member !== undefined && choices.some((other) => other.member && other.member !== member && other.reason === reason);
@@ -166,11 +168,13 @@ function questionSections(item: QueueItem, queue: readonly QueueItem[], lastChoi
     isFirst: choice === first,
   });
 
-  const members = (listing?.members ?? []).map(({ path, title, detail = "" }): Section => {
+  const members = (listing?.members ?? []).map(({ path, title, detail = "", answer }): Section => {
     const own = open.filter(({ member }) => member === path);
     const heading = opening(title, path);
-    const answer = choices.find(({ member, settled }) => member === path && settled);
-    if (own.length === 0) return { heading, lines: [{ text: answer ? "Answered" : "Rejected", look: "faint" }] };
+    if (own.length === 0) {
+      const end = choices.some(({ member, settled }) => member === path && settled) ? "Answered" : "Rejected";
+      return { heading, lines: [{ text: answer ? `${end}: ${withoutSubject(answer, title)}` : end, look: "faint" }] };
+    }
     // A quotation of the note's own title would only repeat the heading.
     const telling = (evidence: readonly Evidence[]): Evidence[] =>
       evidence.filter(({ source, start }) => source !== path || start >= 0);

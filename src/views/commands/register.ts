@@ -24,8 +24,18 @@ import { matchByMeaning } from "./meaning";
 import { consolidateNote, forget, promote, refile, showYield } from "./note-actions";
 import { openJournal, openNote, openSource, openTranscript, type Place, type SourceOptions } from "./open-note";
 import { recall } from "./recall";
-import { choose, explain, openFile, openMade, openProposal, reviewAll, skip, step } from "./review";
-import { claimAtCursor, dropClaim, dropParts, remake, repoint, restoreClaims, restoreParts, reword } from "./revise";
+import { choose, explain, openFile, openMade, openProposal, pressOnPage, reviewAll, skip, step } from "./review";
+import {
+  claimAtCursor,
+  dropClaim,
+  dropNamed,
+  dropParts,
+  remake,
+  repoint,
+  restoreClaims,
+  restoreParts,
+  reword,
+} from "./revise";
 import { runCycle } from "./run-cycle";
 import {
   isKeyInTree,
@@ -137,10 +147,11 @@ export function registerCommands(parts: WindowParts, history: RowTree, dashboard
   onDecision("acceptShown", accept);
   onDecision("rejectShown", reject);
   onProposal("skipShown", skip);
+  onProposal("dropShown", (review, id) => dropNamed(review, id, []));
   onBrain("choose", (review, id: string, choice: number) =>
     review.round.presses.once(() => choose(review, id, choice)),
   );
-  onBrain("pick", ({ tabs }) => tabs.page.press());
+  onBrain("pick", pressOnPage);
   onBrain("stopTyping", ({ tabs }) => {
     tabs.typing.set(false);
     return vscode.commands.executeCommand("cancelSelection");

@@ -147,12 +147,21 @@ export async function choose(review: ReviewContext, id: string, choice: number):
     round.questions.set(made.id, id);
     // It opens before the queue is read again, which would close the question and leave the keyboard nowhere.
     await openProposal(review, made.id);
-  } else {
+  } else if ((await engine.api.queue()).some((item) => item.id === id)) mention("Kept as it is.");
+  else {
     round.outcomes.set(id, "accepted");
     mention("Answered. Nothing needs to change.");
     if (opensNext()) await goOn(review, onward, [id]);
   }
   await session.refresh();
+}
+
+/** The key that accepts, on a page. Pressed out of habit, it must not give an answer that the person has not read. */
+export function pressOnPage({ session, tabs }: ReviewContext): void {
+  const item = session.queue.find(({ id }) => id === tabs.page.id);
+  if (item?.kind === "question" && item.outdated === undefined)
+    mention("This is a question. Move to an answer with the arrow keys, and press Enter.");
+  else tabs.page.press();
 }
 
 export function opensNext(): boolean {

@@ -77,9 +77,12 @@ export async function restoreClaims(review: ReviewContext, id: string): Promise<
   await openMade(review, item);
 }
 
-export async function dropParts(review: ReviewContext, subject: Subject, selection?: unknown): Promise<void> {
-  const id = proposalOf(review, subject);
-  const named = partsOf(subject, selection);
+export function dropParts(review: ReviewContext, subject: Subject, selection?: unknown): Promise<void> {
+  return dropNamed(review, proposalOf(review, subject), partsOf(subject, selection));
+}
+
+/** With no part named, it asks which. */
+export async function dropNamed(review: ReviewContext, id: string, named: string[]): Promise<void> {
   const names = named.length > 0 ? named : await pickPart(review, id);
   if (names.length === 0) return;
   await review.tabs.keepTyped();

@@ -335,7 +335,8 @@ test("a project's rule leads with its count and words, and shows each time that 
   await workbench.health.waitFor({ state: "hidden" });
   const isInSight = (node: Element) => node.getBoundingClientRect().bottom <= innerHeight;
   for (const part of [".keys", ".quotation"])
-    await expect.poll(() => workbench.card.locator(part).last().evaluate(isInSight)).toBe(true);
+    await expect.poll(() => workbench.card.locator(part).first().evaluate(isInSight)).toBe(true);
+  expect(await workbench.card.locator("main").evaluate(() => innerHeight)).toBeGreaterThan(360);
   await workbench.line("Never edit the lock file").waitFor();
   await press("Control+Enter");
   await expect.poll(() => project.read("CLAUDE.md")).toContain("Never edit the lock file");

@@ -61,8 +61,8 @@ export const KEYS = {
 } as const;
 
 const DECIDING: NonNullable<Card["keys"]> = [
-  ["reject", "reject"],
   ["skip", "skip"],
+  ["reject", "reject"],
   ["next", "next"],
 ];
 

@@ -81,7 +81,7 @@ test.each([
   enqueue({ write }, id, { title: `Put ${paths[0]} away`, operations });
   await (await workbench.row(workbench.queue, `Put ${paths[0]} away`)).click({ position: { x: 80, y: 10 } });
   await expect.poll(() => workbench.filesInSight()).toEqual(paths);
-  await expect.poll(() => workbench.editor.locator(".view-line:visible").count()).toBe(0);
+  await expect.poll(() => workbench.editor.locator(".multiDiffEntry .codicon-chevron-right:visible").count()).toBe(2);
   await workbench.page.keyboard.press(key);
   await expect.poll(() => openEngine({ root }).history()).toContainEqual(expect.objectContaining({ id, verdict }));
 });

@@ -30,9 +30,6 @@ test("a project asks once for its own sessions, and one of them can be excluded"
   expect(said).toContain("2 new proposals");
   expect(existsSync(join(project, "knowledge"))).toBe(false);
 
-  await workbench.unfold("Pending candidates");
-  await workbench.row(workbench.queue, "Mend the green oven");
-
   await workbench.command("Exclude Sessions…");
   await workbench.choice("2026-12-01 · Mend the blue oven").click();
   await confirm();

@@ -4,8 +4,17 @@ import { scratchFolder, useEditor } from "./support/editor";
 import { writeFiles } from "./support/files";
 import { FROST, garden, SAID, transcriptFiles } from "./support/garden";
 
+const ovens = Object.fromEntries(
+  ["red", "blue", "green", "grey", "white", "black"].map((id) => {
+    const message = { role: "user", content: `Mend the ${id} oven.` };
+    const record = { type: "user", uuid: id, sessionId: id, timestamp: "2020-05-01T12:00:00Z", message };
+    return [`${id}.jsonl`, `${JSON.stringify(record)}\n`];
+  }),
+);
 const open = useEditor(async () => ({
-  machineSettings: { "sleepCycle.transcriptFolders": [writeFiles(scratchFolder(), transcriptFiles())] },
+  machineSettings: {
+    "sleepCycle.transcriptFolders": [writeFiles(scratchFolder(), { ...transcriptFiles(), ...ovens })],
+  },
 }));
 
 test("a passage opens selected, in its note or its session, and a private note is not listed", async () => {
@@ -31,4 +40,12 @@ test("a passage opens selected, in its note or its session, and a private note i
 
   await ask("zeppelin");
   await workbench.notification("Nothing was found");
+});
+
+test("pending sessions are counted among all, and go by how they begin", async () => {
+  const workbench = await open(writeFiles(scratchFolder(), { ".sleep-cycle/config.json": "{}", "a.md": "# A\n" }));
+  await workbench.ready();
+  await workbench.status.click();
+  await workbench.unfold("next 5 of 7 sessions");
+  await workbench.row(workbench.queue, /Mend the \w+ oven/);
 });

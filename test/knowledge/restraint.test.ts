@@ -20,6 +20,7 @@ async function cycle(files: Record<string, string>) {
 }
 
 test.each([
+  ["a decision to do nothing", "- Decision: not baking the spelt, because the order has not come"],
   ["a listed fact", "## Lessons\n- The till can lose its clock after a power cut"],
   ["a listed rule on the day's code", "## Lessons\n- Always look at what `sumOrders` returns"],
   ["a listed rule that the startup file has", "## Lessons\n- Always copy the order book before a till reboot"],

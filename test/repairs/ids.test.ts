@@ -147,6 +147,10 @@ test("long-finished tasks leave the board, if the owner keeps completed ones apa
     "backlog/completed/boat-2 - Lift.md",
     "backlog/completed/boat-4 - Tow.md",
   ]);
+  const archived = ["BOAT-5", "BOAT-6"].map((id) => job("archive/tasks", id, "Paint", done("2026-02-01")));
+  expect(await moved(Object.assign(job("completed", "BOAT-4", "Tow", done("2026-02-01")), ...archived))).toEqual([
+    "backlog/completed/boat-4 - Tow.md",
+  ]);
 });
 
 test("a file that moves is shown as renamed, in a diff that git applies", async () => {

@@ -16,7 +16,7 @@ const STANDING =
 /** A decision about the next few days is over by the time that its episode is read. */
 const PASSING = /\b(?:tomorrow|tonight|for today|(?:this|next) week(?:end)?)\b/i;
 /** How a decision opens that only lets things go on as they are, or waits. */
-const CHANGES_NOTHING = /^\W*(?:wait|hold off|defer|continue|maintain|proceed|no (?:action|change))\b/i;
+const CHANGES_NOTHING = /^\W*(?:wait|hold off|defer|continue|maintain|proceed|skip|not \w+ing|no (?:action|change))\b/i;
 /** A short item with a time of day is an entry in a timetable, such as a piano lesson. */
 const APPOINTMENT = /^(?=.{0,60}$).*\b\d\d?(?::\d\d|(?:[:.]\d\d)? ?[ap]m)\b/i;
 /** A lesson that is numbered is one of a course. */
@@ -87,6 +87,8 @@ export function isLasting({ mark, note, says }: Marked): boolean {
   }
   if (!isWork(note) || mark.label !== "Decision") return true;
   // A task is itself the page on how it was done. Only a decision that it sets apart, and that names no code, is more.
+  // A heading only names it.
+  if (mark.block.kind === "heading") return false;
   if (codeIn(textOf(mark.block)).length > 0 || above.some((block) => PLAN.test(textOf(block)) && block.level > 1))
     return false;
   if (above.some((block) => block.kind === "heading" && block.level > 1 && OF_THE_WORK.test(textOf(block))))

@@ -79,7 +79,7 @@ export async function askAbout(group: QuestionGroup, context: PhaseContext): Pro
   const later = unasked.length - 1 - unasked.findIndex(({ note }) => note === members.at(-1)?.note);
   if (later > 0 && members.length > 1)
     lines.push(
-      `${counted(later, "more follows", "more follow")} once these are settled. If you leave them, none is asked about for eight weeks.`,
+      `${counted(later, "more follows", "more follow")} once these are settled. If you leave them all as they are, none is asked about for eight weeks.`,
     );
   const forOne = members.flatMap(({ note, offered }) =>
     offered.map((each) => ({ ...each, partial: true, subject: note.path })),

@@ -1,10 +1,9 @@
 /** Which tasks with one title are duplicates beyond doubt, and how the titles or bodies of the others differ. */
 
-import { counted, groupBy, memoized } from "../../base";
+import { counted, fold, groupBy, memoized } from "../../base";
 import type { Note } from "../../brain/notes/note";
 import { redact } from "../../model/secrets/redact";
 import { agreement, terms } from "../../search";
-
 import { perCycle } from "../shared/phase";
 import { differInFigures, ownText, proseOf, titleKey, wordsOf } from "./bodies";
 import type { TaskContext } from "./context";
@@ -96,12 +95,20 @@ function onlyAdds(a: readonly string[], b: readonly string[]): boolean {
 
 /** Whether one word stands in place of another, as in "docs readme" and "drafts readme", and is no typo. */
 export function differInOneWord(a: string, b: string): boolean {
+  if (prefixes(a, b) || prefixes(b, a)) return true;
   const read = (title: string): string[] => wordsOf(title).flatMap((word) => terms(word).join(" ") || []);
   const [ours, theirs] = [surplus(read(a), read(b)), surplus(read(b), read(a))];
   // In a script without spaces, a word is mostly two characters.
   const isWord = (words: string[]): boolean =>
     words.length === 1 || (words.length === 2 && words.every((word) => /^[^ -~]$/u.test(word)));
   return isWord(ours) && isWord(theirs) && !isTypo(ours.join(""), theirs.join(""));
+}
+
+/** Whether a title joins a word to one that the other has alone, as "after-dinner" does to "dinner". */
+function prefixes(title: string, other: string): boolean {
+  const words = wordsOf(other);
+  const joined = [...fold(title).matchAll(/(\p{L}{2,})-(\p{L}+)/gu)];
+  return joined.some(([, first = "", second = ""]) => words.includes(second) && !words.includes(first));
 }
 
 /** One letter added, dropped, changed or moved, in a word long enough to be known by the rest. */

@@ -8,7 +8,7 @@ import { daysBetween, folderOf } from "../../base";
 import type { Edge } from "../../brain/graph";
 import { bodyOf, isOpen, type Note } from "../../brain/notes/note";
 import { strayLinksTo } from "../../brain/stray-links";
-import { hasOpenBox, hasOpenItem } from "../../markdown";
+import { firstText, hasOpenBox, hasOpenItem } from "../../markdown";
 import type { Choice, Draft, Operation } from "../../review/proposal";
 import { terms } from "../../search";
 import { quotationOf, set } from "../shared/changes";
@@ -142,6 +142,7 @@ const WISH_OR_FAULT =
   /\?|\b(should|must|needs?|todo|want\w*|ought|have to|let'?s|please|could|would|will|propos\w*|bugs?|errors?|exceptions?|fail\w*|broken|crash\w*|missing|wrong|cannot|not|issues?|problems?|slow|cve)\b|n['’]t\b/i;
 const SAYS_SO =
   /\bno (further )?(action|reply) (is )?(needed|required)|\bnothing to do\b(?! with)|^\W*(fyi|for (future )?reference)\b/im;
+const WAITS = /\b(?:a?wait(?:s|ing)?|blocked|pending|on[ _-]hold|until|yet|for now)\b/i;
 const STATES = /\b(is|are|was|were|has|prefers?|likes?)\b/i;
 /** A longer body is not searched, since it nearly always asks for something. */
 const LONGEST_FACT = 1500;
@@ -216,6 +217,8 @@ function asFact(task: Note, mayBeFactual: () => boolean): Misfiling | undefined 
   const body = bodyOf(task);
   if (body.length > LONGEST_FACT || hasOpenBox(body) || startsWithAction(task.title)) return undefined;
   const said = SAYS_SO.exec(task.title)?.[0] ?? SAYS_SO.exec(body)?.[0];
+  // There is nothing to do for a task that waits, either, and it is a task all the same.
+  if (said && WAITS.test(`${firstText(task.fields, "status")} ${task.title} ${body}`)) return undefined;
   if (said) return { sign: "declared", reason: "It says itself that there is nothing to do.", quote: said.trim() };
   if (!mayBeFactual()) return undefined;
   if (!STATES.test(body) || hasOpenBox(task.title) || WISH_OR_FAULT.test(`${task.title} ${body}`)) return undefined;

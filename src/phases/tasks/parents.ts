@@ -4,10 +4,12 @@ import { addTo, counted } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import type { Note } from "../../brain/notes/note";
 import { documentOf } from "../../brain/text-indexes";
-import { bracketed, isTrue } from "../../markdown";
+import { ancestorsOf } from "../../brain/tree";
+import { bracketed, firstText, isTrue } from "../../markdown";
 import type { Choice, Draft, Operation } from "../../review/proposal";
 import { rankParents } from "../../search";
 import { parentKey, set, titleEvidence, unchanged } from "../shared/changes";
+import { noteNamedBy } from "../shared/notes";
 import { wordsOf } from "./bodies";
 import { isContainer, type TaskContext } from "./context";
 import type { Option } from "./placing";
@@ -69,6 +71,7 @@ function parentOption(note: Note, parent: Note, reason: string, context: TaskCon
 export function namedOption(note: Note, parent: Note | undefined, context: TaskContext): Option | undefined {
   if (!parent || parent === context.brain.parentOf(note.path) || epicsFor(note, parent, context).length > 0)
     return undefined;
+  if (defiesProject(note, parent, context.brain)) return undefined;
   const reason = `Its title names this ${parent.type === "project" ? "project" : "epic"}.`;
   return parentOption(note, parent, reason, context);
 }
@@ -83,6 +86,7 @@ export function parentOptions(note: Note, named: Note | undefined, context: Task
     graph.staysOpen(parent) &&
     (note.type === "epic" ? parent.type === "project" : isContainer(parent, brain)) &&
     epicsFor(note, parent, context).length === 0 &&
+    !defiesProject(note, parent, brain) &&
     !graph.isWithin(parent, note);
   const above = (path: string): string | undefined => {
     const parent = brain.parentOf(path);
@@ -115,6 +119,15 @@ export function parentOptions(note: Note, named: Note | undefined, context: Task
       offer(parent, `It ${tie} “${other.title}”.`, (other === named ? 0.9 : 0.5) / Math.sqrt(epics.length || 1));
   }
   return [...options.values()].sort((a, b) => b.strength - a.strength).slice(0, OFFERED);
+}
+
+/** A task that states its project gains nothing under that project itself, and does not belong in another. */
+function defiesProject(note: Note, parent: Note, brain: Snapshot): boolean {
+  const statedBy = (each: Note): Note | undefined => noteNamedBy(firstText(each.fields, "project") ?? "", each, brain);
+  const own = note.type === "task" && !isTrue(note.fields.refile) ? statedBy(note) : undefined;
+  if (own?.type !== "project") return false;
+  const theirs = ancestorsOf(brain, parent.path).find(({ type }) => type === "project") ?? statedBy(parent) ?? own;
+  return parent.type === "project" || theirs !== own;
 }
 
 function epicsFor(note: Note, parent: Note, context: TaskContext): Note[] {

@@ -55,6 +55,12 @@ export function strategiesOf(context: TaskContext): Strategy[] {
     question: `Where does “${note.title}” belong?`,
   });
   const epics = foundBy("disconnected_epics");
+  const [flat, orphans] = [foundBy("flat_tasks"), foundBy("wrong_parent_count", "orphan_count")];
+  // An owner who has never given a task a parent, and names each one's project instead, has no flat tasks.
+  const filesByProject =
+    brain.namedAsFamily().length === 0 &&
+    !context.containers.some(({ type }) => type === "epic") &&
+    flat.notes.filter(({ fields }) => fields.project).length * 2 > flat.notes.length;
   const goals = goalFinder(context);
 
   return [
@@ -82,7 +88,8 @@ export function strategiesOf(context: TaskContext): Strategy[] {
       words: /\bflat\b|parent/i,
       stake: "A task under no epic is missed when you plan by epic.",
       threshold: settings.flatTasksOver,
-      ...foundBy("flat_tasks"),
+      ...flat,
+      notes: filesByProject ? [] : flat.notes,
       obvious,
       placement,
     },
@@ -91,7 +98,8 @@ export function strategiesOf(context: TaskContext): Strategy[] {
       words: /orphan/i,
       stake: "Nothing leads to it as it is.",
       threshold: settings.orphansOver,
-      ...foundBy("wrong_parent_count", "orphan_count"),
+      ...orphans,
+      notes: filesByProject ? orphans.notes.filter((note) => !isWork(note)) : orphans.notes,
       obvious,
       placement(note: Note): Placement {
         // Likeness of wording is a lead for a model, and too little to trouble the person with.

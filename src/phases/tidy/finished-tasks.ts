@@ -1,6 +1,6 @@
 /** Clears long-finished tasks off the board, as `backlog cleanup` does, for an owner who has done that before. */
 
-import { daysBetween, folderOf, once } from "../../base";
+import { bestFirst, daysBetween, folderOf, groupBy, localDay, once } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { bodyOf, isConflictCopy, isOpen, isWork, type Note } from "../../brain/notes/note";
 import { strayLinksTo } from "../../brain/stray-links";
@@ -16,16 +16,23 @@ const RECENT_DAYS = 30;
 export const finishedTasks: Mender = {
   looksFor: "finished tasks that are still on the board",
   find(context): GroupDraft[] {
-    const { brain, shared } = context;
+    const { brain, shared, queue, today } = context;
     const { completedPath } = brain.layout.closing;
     if (!completedPath) return [];
     const done = notesWhere(brain, (note) => isWork(note) && note.status === "done").sort(byPath);
-    const folders = new Set(done.map(({ path }) => folderOf(path)));
+    // The owner may keep finished tasks in the archive instead.
+    const offBoard = done.filter(({ path }) => !completedPath(path));
+    const [usual] = bestFirst([...groupBy(offBoard, ({ path }) => folderOf(path))], ([, tasks]) => tasks.length);
+    const justClosed = new Set(
+      queue.decided
+        .filter(({ kind, at }) => kind === "complete" && daysBetween(localDay(new Date(at)), today) < RECENT_DAYS)
+        .flatMap(({ basis }) => Object.keys(basis)),
+    );
     const cited = once(() => [...brain.notes.values()].flatMap(({ fields }) => listOf(fields.references)).join("\n"));
     const parts = done.flatMap((task): PartDraft[] => {
       const { path } = task;
       const [to, changed] = [completedPath(path), lastChange(task, brain)];
-      if (!to || !changed || !folders.has(folderOf(to)) || brain.notes.has(to)) return [];
+      if (!to || !changed || usual?.[0] !== folderOf(to) || justClosed.has(path) || brain.notes.has(to)) return [];
       if (daysBetween(changed, lastActivity(context) ?? changed) < RECENT_DAYS || isNeededHere(task, brain)) return [];
       if (!canEdit(task) || cited().includes(path) || !shared.mayCarry(task, { ...task, path: to })) return [];
       const line = `${task.id ?? path}, “${task.title}”, last changed on ${changed}`;

@@ -103,7 +103,7 @@ describe("instruction files", () => {
   });
 
   test("the dashboard sends whoever has too many instructions to their largest section", async () => {
-    const text = `# Kiln\n\n## Tests\n\nRun them.\n\n## Glazes\n\n${"fire ".repeat(200)}\n\n## Style\n\nBe brief.\n`;
+    const text = `# Kiln\n\n## Tests\n\nRun them.\n\n## Glazes\n\n${"fire ".repeat(200)}\n\n# Style\n\nBe brief.\n`;
     const engine = repository({ "CLAUDE.md": text }).open({ settings: { instructionTokens: 100 } });
     const { remedy, findings } = (await engine.dashboard()).metrics.find(({ name }) => name === "instruction_load");
     expect(remedy.text).toContain("Start with “Glazes”, which is 94% of CLAUDE.md.");

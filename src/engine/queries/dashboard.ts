@@ -16,7 +16,7 @@ import { isEpisode, isKnowledge, isOpen, isWork, type Note } from "../../brain/n
 import { quotationsIn } from "../../brain/notes/observation";
 import { observationsOf, sourceNote } from "../../brain/sources";
 import { parentCycles } from "../../brain/tree";
-import { sectionsOf } from "../../markdown";
+import { type Section, sectionsOf } from "../../markdown";
 import { filesOf } from "../../review/proposal";
 import { readHistory, readQueue } from "../../review/state/records";
 import type { OpenBrain } from "../open/open-brain";
@@ -34,6 +34,8 @@ const MARKS: Partial<Record<Metric, string>> = {
   stale_count: "stale",
   wrong_parent_count: "not under an epic",
 };
+
+const NEARLY_ALL = 0.75;
 
 const MOST_TO_MEND = 3;
 /** Here words may be lost, misread or never loaded, so these come first however few they are. */
@@ -121,12 +123,20 @@ function turnedDownIn(cycle: string, { state }: OpenBrain): Set<string> {
 function atLargestSection(metric: ShownMetric, brain: Snapshot): ShownMetric {
   const [first, ...others] = metric.findings;
   const text = (first && metric.faults > 0 && brain.notes.get(first.path)?.text) || "";
-  const [largest] = bestFirst(sectionsOf(text), ({ start, end }) => end - start);
+  const largest = largestSection(text);
   if (!first || !largest) return metric;
   const { title, start, end } = largest;
   const advice = `Start with “${title}”, which is ${Math.round((100 * (end - start)) / text.length)}% of ${first.path}.`;
   const remedy = { text: `${metric.remedy.text} ${advice}` };
   return { ...metric, remedy, findings: [{ ...first, start, end: start }, ...others] };
+}
+
+/** To name a section that is nearly all of its file says nothing, so the largest within that one is taken. */
+function largestSection(text: string, from = 0, to = text.length): Section | undefined {
+  const [largest] = bestFirst(sectionsOf(text.slice(from, to)), ({ start, end }) => end - start);
+  if (!largest) return undefined;
+  const [start, end] = [from + largest.start, from + largest.end];
+  return (end - start > text.length * NEARLY_ALL && largestSection(text, start, end)) || { ...largest, start, end };
 }
 
 /** What is urgent, then what a cycle can mend, and within each what weighs most in the score. */

@@ -115,8 +115,9 @@ test("a member that is gone does not hold up the others", async () => {
 test("a rejected change is no choice until its note says something else", async () => {
   const brain = makeBrain(task("a", "Stuff", { created: "2026-01-01" }));
   await brain.engine.reject([(await run(brain, "misfiled")).queue[0].id]);
-  const [question] = (await run(brain, "sweep")).queue;
-  expect(await offered(brain, question)).toEqual(["Flag “Stuff” for triage", "Leave it as it is"]);
+  expect((await run(brain, "sweep")).queue).toEqual([]);
+  const [question] = (await run(brain, "verify-stale")).queue;
+  expect(await offered(brain, question)).toEqual(["Mark “Stuff” done", "Leave it as it is"]);
   await pick(brain, question, /Leave/);
   brain.edit("tasks/a.md", (text) => text.replace("Stuff", "Things"));
   expect(await offered(brain, (await run(brain, "sweep")).queue[0])).toContain("Archive “Things”");

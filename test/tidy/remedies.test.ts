@@ -105,18 +105,6 @@ test.each([
   expect((await brain.engine.health()).figures.conflict_copies).toBe(0);
 });
 
-test("nobody is asked to link a folder in which most notes are orphans", async () => {
-  const saved = ["Aft", "Bow", "Keel"].map((name) => [`runs/${name}.md`, `The ${name} was dry all week.\n`]);
-  const brain = oldBrain({
-    ...FOAM,
-    ...Object.fromEntries(saved),
-    "runs/Bilge pump.md": "# Bilge pump\n\nPrime it with a jug of water, and work the handle slowly.\n",
-    "runs/rounds.md": "Each week, run the bilge pump for a minute.\n",
-  });
-  await brain.engine.run({ only: ["maintain"], focus: "orphans" });
-  expect(await brain.engine.queue()).toEqual([]);
-});
-
 test("an empty page stays if a number is its tag", async () => {
   const files = {
     "logseq/config.edn": "{}",

@@ -1,6 +1,6 @@
 /** An orphan is worth a question where another note names it in plain text, since that is where its link belongs. */
 
-import { counted, folderOf, groupBy, oneLine, stemOf } from "../../base";
+import { counted, folderOf, oneLine, stemOf } from "../../base";
 import { bodyOf, isConflictCopy, isEpisode, type Note } from "../../brain/notes/note";
 import { holdsClaims, quotableBody } from "../../brain/sources";
 import {
@@ -26,7 +26,6 @@ const BY = "named-orphans";
 /** How many notes are searched for one title, and how many may name it before it counts as a common phrase. */
 const SEARCHED = 8;
 const COMMON = 4;
-const LEAST_HEAP = 4;
 const WORDS_BESIDE = 3;
 const LONGEST_SENTENCE = 300;
 
@@ -37,9 +36,7 @@ interface Mention {
 
 export async function askAboutMentions(orphans: readonly Note[], context: TaskContext): Promise<void> {
   if (context.questionRoom === 0 || !mayAskAbout(BY, context)) return;
-  const heaps = unlinkedFolders(context);
-  const lone = orphans.filter((note) => !heaps.has(folderOf(note.path)) && isWorthFinding(note));
-  const portion = nextPortion(BY, lone, context.settings.maintainScan, context);
+  const portion = nextPortion(BY, orphans.filter(isWorthFinding), context.settings.maintainScan, context);
   const items: QuestionItem[] = [];
   for (const note of portion.notes) {
     const [mention] = mentionsOf(note, context);
@@ -53,15 +50,6 @@ export async function askAboutMentions(orphans: readonly Note[], context: TaskCo
   const reason = "No link leads to these pages, though another note speaks of each by its title:";
   await askAbout({ by: BY, items, title, reason, worth: 0.4, forAll: { link: "Link all # notes" } }, context);
   portion.finish();
-}
-
-/** The folders in which most notes are orphans, as saved output is. Nobody means to link those. */
-function unlinkedFolders({ brain, health }: TaskContext): Set<string> {
-  const sizes = groupBy(brain.notes.keys(), folderOf);
-  const orphans = [...groupBy(health.findings.orphan_count, ({ path }) => folderOf(path))];
-  const isHeap = (folder: string, count: number): boolean =>
-    folder !== "" && count >= LEAST_HEAP && count * 2 > (sizes.get(folder)?.length ?? 0);
-  return new Set(orphans.flatMap(([folder, { length }]) => (isHeap(folder, length) ? folder : [])));
 }
 
 /** A page with something to read, whose title is a name. One word may be meant in any sense. */

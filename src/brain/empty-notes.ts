@@ -123,8 +123,10 @@ export function isKeptByLayout(path: string, { layout }: Snapshot): boolean {
 }
 
 /** Whether a tool or an agent gives the file a meaning by its name or place, as it does a folder's own note. */
-function hasRole({ path }: Note, brain: Snapshot): boolean {
+function hasRole({ path, title }: Note, brain: Snapshot): boolean {
   return (
+    // The page above it in its namespace lists it.
+    (brain.layout.resolves.hasNamespaces && title.includes("/")) ||
     isKeptByLayout(path, brain) ||
     isGovernance(path, { guidanceFile: "", governanceFiles: [] }) ||
     FOUND_BY_NAME.test(path) ||

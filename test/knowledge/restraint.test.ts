@@ -231,3 +231,19 @@ test("a heading that is a lesson is kept without its list, and not under a table
   expect(items.flatMap(({ claims }) => claims)).toHaveLength(1);
   expect(homes[0]).toMatch(/decisions-and-lessons\.md$/);
 });
+
+test.each([
+  ["a menu", "Decision: Option A: buy a second oven. Option B: bake at night."],
+  ["what its charter says", "Lesson: always follow the order of work from SOUL.md when the till is down"],
+])("an agent's log gives nothing for %s", async (_, log) => {
+  expect((await cycle(logged(log))).items).toEqual([]);
+});
+
+test("nothing is filed into a log that has been put away", async () => {
+  const files = { "archive/decisions.md": "# Decisions\n\n- Close on Mondays.\n" };
+  const { homes } = await cycle({
+    ...files,
+    "2026-10-05.md": "Decision: we bake the rye at night, because it is cooler",
+  });
+  expect(homes).toEqual(["knowledge/decisions-and-lessons.md"]);
+});

@@ -86,6 +86,8 @@ test.each([
   ["deck/Bilge pump.md", "Bilge Pump", "galley/rounds.md", "Each week, run the Bilge Pump for a minute.", 1],
   ["deck/Bilge pump.md", "Bilge pump", "deck/rounds.md", "Noted on the bilge: pump it out on Mondays.", 0],
   ["skills/Bilge pump.md", "Bilge pump", "skills/rounds.md", "Each week, run the bilge pump for a minute.", 0],
+  ["deck/舱底水泵.md", "舱底水泵", "deck/rounds.md", "每个星期都要让舱底水泵运转一分钟。", 0],
+  ["deck/舱底水泵.md", "舱底水泵", "deck/rounds.md", "每个星期都要读一遍《舱底水泵》再出海。", 1],
   ["deck/Winch.md", "First steps", "deck/rounds.md", "These are the first steps of each round.", 0],
   ["deck/bilge-pump.md", "Bilge pump", "deck/rounds.md", "Write each reading into bilge-pump.md at once.", 0],
 ])("the orphan %s, titled %s, and %s saying “%s” raise %i questions", async (path, title, from, sentence, count) => {
@@ -150,4 +152,17 @@ test.each([
   expect(first).toHaveLength(count);
   if (count > 0) await brain.engine.reject(first);
   expect(await items()).toEqual([]);
+});
+
+test("an empty page stays where its namespace lists it", async () => {
+  const files = {
+    "logseq/config.edn": "{}",
+    "pages/Knots.md": "- {{namespace Knots}}\n",
+    "pages/Knots___Bowline.md": "",
+  };
+  expect(await tidy(oldBrain(files))).toEqual([]);
+});
+
+test("a site's route is not mended in a vault that finds files by name", async () => {
+  expect(await tidy(oldBrain({ ".obsidian/app.json": "{}", "a.md": "See [it](/docs/places/harbour).\n" }))).toEqual([]);
 });

@@ -79,7 +79,7 @@ export class Meanings {
       return isMisspelled(address) && paths !== "rooted" ? { paths: [place], by: "path" } : undefined;
     const hasExtension = /\.\w{1,8}$/.test(target);
     // A path with no extension is often a page of a site, whose routes are not its files.
-    if (ELSEWHERE.test(target) || (!hasExtension && (paths !== "named" || target.endsWith("/")))) return undefined;
+    if (ELSEWHERE.test(target) || (!hasExtension && (paths !== "named" || /^\/|\/$/.test(target)))) return undefined;
     const wanted = hasExtension ? place : `${place}.md`;
     const cased = files.named(wanted).filter((path) => fold(path) === fold(wanted));
     if (cased.some((path) => ignoresCase || path.normalize() === wanted.normalize())) return undefined;

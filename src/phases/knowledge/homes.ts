@@ -6,6 +6,7 @@ import { isConflicted } from "../../brain/notes/merge-conflicts";
 import { bodyOf, isConflictCopy, isWork, type Note } from "../../brain/notes/note";
 import { outlineOf, withoutLinks } from "../../markdown";
 import { CATCH_ALL_TITLE, type Claim } from "../../review/claims/claim";
+import { isSetAside } from "../shared/notes";
 import { pendingOperations } from "../shared/pending";
 import type { PhaseContext } from "../shared/phase";
 import { headingLabel, isPlainLabel } from "./marks";
@@ -129,6 +130,7 @@ export function ownLog(
     (each) =>
       ["note", "knowledge"].includes(each.type) &&
       isPlainLabel(each.title.replace(/^TIL$/i, "")) &&
+      !isSetAside(each) &&
       canFile(each, context) &&
       isBeside(each, source, context),
   );

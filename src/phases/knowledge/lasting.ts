@@ -29,6 +29,10 @@ const POINTS_BACK =
 /** Words that need their neighbours wherever they stand: "the former", or an option that has only its number. */
 const NEEDS_NEIGHBOURS =
   /\bthe (?:former|latter)\b|\b(?:[Oo]ption|[Aa]pproach|[Aa]lternative) [\dA-D]\b(?![*_]* ?[:(,])/;
+/** An item that opens with one option and goes on to another is the menu, and not the choice. */
+const MENU = /^\W*option \w\b.*\boption \w\b/is;
+/** An agent's note that it has followed, or added to, a file that it always loads. */
+const OF_A_CHARTER = /\b(?:from|in|per|to) `?(?:SOUL|AGENTS|TOOLS|USER|IDENTITY)\.md\b/;
 /** Words of a discussion that is still going on. */
 const UNSETTLED =
   /\b(?:not yet (?:confirmed|decided|agreed)|unresolved|no resolution|open questions?|raised concerns?|solutions proposed)\b/i;
@@ -65,6 +69,7 @@ export function isLasting({ mark, note, says }: Marked): boolean {
   const textOf = ({ start, end }: Block): string => bodyOf(note).slice(start, end);
   if (POINTS_BACK.test(says) && !mark.leadIns?.length) return false;
   if (NEEDS_NEIGHBOURS.test(says) || (mark.label === "Decision" && isEntryOfWorkLog(says, note))) return false;
+  if (MENU.test(says) || OF_A_CHARTER.test(says)) return false;
   if (PASSING.test(says) && !isRule(says) && !/\b(?:from|starting|as of) (?:tomorrow|next)/i.test(says)) return false;
   if (mark.label !== "Decision" && !isRule(says) && isBookmark(bodyOf(note).slice(mark.start, mark.block.end)))
     return false;

@@ -77,6 +77,8 @@ function meansIt(orphan: Note, { from, sentence }: Mention): boolean {
   // Words on both sides of a colon, as of a speaker and what they said, only happen to meet.
   const clauses = /[:;|]/.test(orphan.title) ? [sentence] : sentence.split(/[:;|]/);
   if (!clauses.some((clause) => wordsOf(clause).join(" ").includes(wordsOf(orphan.title).join(" ")))) return false;
+  // In a script without spaces, a few characters are one ordinary word.
+  if (/^\p{Lo}{1,6}$/u.test(orphan.title)) return sentence.includes(`《${orphan.title}》`);
   const capitalised = orphan.title.match(/\p{Lu}[\p{L}\p{N}]*/gu) ?? [];
   const isName = capitalised.length > 1 && capitalised.every((word) => sentence.includes(word));
   return isName || folderOf(orphan.path) === folderOf(from.path) || !/\p{Cased}/u.test(orphan.title);

@@ -11,6 +11,9 @@ import { type Brief, type Case, isJudged, judgeCases } from "./judging";
 import { namedOption, parentNamer, parentOptions, unflagging } from "./parents";
 import { type Fit, optionDraft, placeCase, placeQuestion } from "./placing";
 
+/** A weaker guess is a lead for a model, and nothing to put to the person. */
+const FAINTEST = 0.05;
+
 export const refile: Phase = {
   name: "refile",
   section: "Integrated",
@@ -33,7 +36,9 @@ export const refile: Phase = {
         await context.propose({ ...optionDraft(note, obvious), obvious: true });
         continue;
       }
-      const options = parentOptions(note, named, context);
+      const options = parentOptions(note, named, context).filter(
+        ({ strength }) => context.judge ?? strength >= FAINTEST,
+      );
       if (options.some((option) => queue.isKnown(optionDraft(note, option)))) continue;
       const stay = choice("reparent", `Keep “${note.title}” where it is`, "Only its flag goes.", unflagging(note));
       const placement = { note, options, question: `Where does “${note.title}” belong?`, otherChoices: [stay] };

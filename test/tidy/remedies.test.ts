@@ -166,3 +166,10 @@ test("an empty page stays where its namespace lists it", async () => {
 test("a site's route is not mended in a vault that finds files by name", async () => {
   expect(await tidy(oldBrain({ ".obsidian/app.json": "{}", "a.md": "See [it](/docs/places/harbour).\n" }))).toEqual([]);
 });
+
+test("the dashboard's empty notes do not lead to the proposal on an empty conflict copy", async () => {
+  const brain = oldBrain({ "harbour (conflicted copy 2026-03-01).md": "" });
+  const [{ id }] = await tidy(brain);
+  const { metrics } = await brain.engine.dashboard();
+  expect(metrics.filter(({ proposal }) => proposal === id).map(({ name }) => name)).toEqual(["conflict_copies"]);
+});

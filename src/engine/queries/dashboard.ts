@@ -50,13 +50,15 @@ const URGENT: readonly Metric[] = [
 export function dashboard(open: OpenBrain): Dashboard {
   const health = withRemedies(open.health(), open.brain);
   const waiting = [...readQueue(open.state.withoutWriting()).values()].filter(({ held }) => !held);
+  const copies = new Set(health.findings.conflict_copies.map(({ path }) => path));
   const metrics = health.applies.map((name): ShownMetric => {
     const all = health.findings[name];
     const faults = all.filter(({ normal }) => !normal);
     const findings = [...faults, ...all.filter(({ normal }) => normal)];
     const scored = all.length === 0 || faults.length > 0;
     const remedy = remedyOf(name, health);
-    const paths = new Set(faults.map(({ path }) => path));
+    // The proposal on a conflict copy is about that, whatever else is wrong with the copy.
+    const paths = new Set(faults.flatMap(({ path }) => (name !== "conflict_copies" && copies.has(path) ? [] : path)));
     const proposal = waiting.find(
       (each) =>
         remedy.run?.only.includes(each.phase) && [...each.targets, ...filesOf(each)].some((path) => paths.has(path)),

@@ -5,7 +5,7 @@ import { type Homes, lineDraft } from "./homes";
 
 const PROGRAM = "sleep-cycle";
 const COMMAND = `${PROGRAM} recall`;
-const NOT_INSTALLED = `The ${PROGRAM} command is not installed here, so only agents that have Sleep Cycle's MCP server can follow the line. VS Code's own do. For others, first run \`npm link\` in Sleep Cycle's folder.`;
+const NOT_INSTALLED = `The ${PROGRAM} command is not installed here, so only agents that have Sleep Cycle's MCP server can follow the line. VS Code's own do. For others, install the command line first, as Sleep Cycle's README shows.`;
 const LINE = `Before you ask me something or work it out again, check what earlier sessions settled: run \`${COMMAND} "your question"\` at the top of the repository, or use Sleep Cycle's \`recall\` tool.`;
 
 /** Only where there is more to recall than the agents load anyway, and no instruction names the command yet. */

@@ -7,7 +7,7 @@ import type { Operation } from "../../review/proposal";
 import { saysTheSame } from "../../search";
 import { DENIAL } from "./cues";
 import { checkRunBy } from "./failures";
-import { Likeness } from "./sameness";
+import { Likeness, subjectOf, wordsOf } from "./sameness";
 
 export interface WrittenLine {
   readonly note: Note;
@@ -71,7 +71,12 @@ export class Written {
   /** The line that comes nearest to a rule without saying it, or its opposite. Only the person can tell if it is enough. */
   nearest(rule: string): WrittenLine | undefined {
     const known = new Set([...this.saying(rule), ...this.opposing(rule)]);
-    return this.likeness.about(rule, REWORDED).find((line) => line.kind !== "code" && !known.has(line));
+    // Its verb may be another, but not what it is about.
+    const isOnSubject = ({ text }: WrittenLine): boolean =>
+      subjectOf(rule).every((word, at) => at === 0 || wordsOf(text).has(word));
+    return this.likeness
+      .about(rule, REWORDED)
+      .find((line) => line.kind !== "code" && !known.has(line) && isOnSubject(line));
   }
 
   /** The lines that say the opposite. */

@@ -4,6 +4,7 @@
  */
 
 import { counted } from "../../base";
+import { MEMORY_ROOT } from "../../brain/notes/memory";
 import type { ListedPart, QueueItem } from "../../engine/types/engine";
 import type { Decided } from "../../engine/types/queries";
 import type { Evidence } from "../../review/claims/claim";
@@ -67,6 +68,7 @@ const DECIDING: NonNullable<Card["keys"]> = [
 ];
 
 const LOSSES_ABOVE_PARTS = 2;
+const IN_MEMORY = `${MEMORY_ROOT} stands for Claude's memory of this project, which is outside the repository.`;
 
 /** What stands beside a proposal's diff. */
 export function diffCard(item: QueueItem, queue: readonly QueueItem[], isTyping: boolean): Card {
@@ -140,8 +142,9 @@ function grounds(
     return { text, look: isDoubt ? "doubt" : undefined, link };
   });
   const evidence = item.claims.length > 0 || move || item.parts ? [] : item.evidence;
+  const place = item.files.some((path) => path.startsWith(MEMORY_ROOT)) ? [IN_MEMORY] : [];
   return [
-    { lines: [...[...(move ? [move] : []), ...reason].map((text) => ({ text })), ...remarks] },
+    { lines: [...[...(move ? [move] : []), ...reason, ...place].map((text) => ({ text })), ...remarks] },
     { heading: evidence.length > 1 ? counted(evidence.length, "quotation") : undefined, lines: evidence.map(quoting) },
   ];
 }

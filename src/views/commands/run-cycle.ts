@@ -109,7 +109,11 @@ async function maySend(review: ReviewContext, scope: CycleScope, sending: Sendin
   const report = await withProgress(review, { ...scope, dryRun: true }, sending);
   if (!report || report.cancelled) return false;
   const question = plain(`Send text from ${session.described} to ${model.label}?`);
-  const detail = [plain(engine.root), amountOf(report, connectedDestinations(engine.setup)), SAFEGUARDS].join("\n\n");
+  const allowed = (session.state.status === "ready" && session.state.transcripts) || 0;
+  const said =
+    allowed > 0 ? [`It may include what was said in the ${counted(allowed, "session")} that you have allowed.`] : [];
+  const amount = amountOf(report, connectedDestinations(engine.setup));
+  const detail = [plain(engine.root), ...said, amount, SAFEGUARDS].join("\n\n");
   const answer = await vscode.window.showInformationMessage<string>(question, { modal: true, detail }, SEND, SHOW);
   if (answer === SHOW) showPreview(review, scope, report);
   if (answer === SEND) await agree(context.globalState, engine.root, [model.label]);

@@ -36,6 +36,8 @@ export interface Surroundings {
   readonly attachments: ReadonlySet<string>;
   /** Whether a file or folder of any kind is at this path. */
   has(path: string): boolean;
+  /** Whether these files all have the same bytes. */
+  areCopies(paths: readonly string[]): boolean;
   readonly unread: Pick<UnreadFiles, "links" | "linksOf" | "settings">;
 }
 

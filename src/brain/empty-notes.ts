@@ -28,7 +28,10 @@ export const NEW_FOR_DAYS = 30;
 /** The notes whose file times stand for the time of the checkout. */
 const SAMPLED = 25;
 /** A folder with so many empty notes is a list of their names, such as books to read or chapters to write. */
-const LIST = { least: 4, share: 0.3 };
+const LISTS = [
+  { least: 4, share: 0.3 },
+  { least: 3, share: 0.5 },
+];
 /** What editors call a note that was made by accident. */
 const UNTITLED = /^(?:untitled|new-note)(?:-\d+)?$/;
 /** Sites find `_sidebar.md` and `404.md` by name, and programs need their samples as they are. */
@@ -55,18 +58,20 @@ export function isBlankDaily({ type, written, editable }: Note): boolean {
 /** The empty ones of some notes that no note links to, and that mean nothing by their names or places. */
 export function unneededNotes(among: Iterable<Note>, brain: Snapshot): Note[] {
   const empty = [...among].filter((note) => isEmptyNote(note) || isBlankDaily(note));
-  const named = groupBy(empty.filter(hasChosenName), ({ path }) => folderOf(path));
+  // In a hierarchy of names, the level above a note is as good as its folder.
+  const placeOf = (path: string): string =>
+    folderOf(path) + (brain.layout.resolves.hasNamespaces ? stemOf(path).replace(/[^.]*$/, "") : "");
+  const named = groupBy(empty.filter(hasChosenName), ({ path }) => placeOf(path));
   const isListed = (note: Note): boolean => {
-    const folder = folderOf(note.path);
-    const names = new Set(named.get(folder)?.map(({ path }) => path.replace(/\d+/g, "")));
-    return (
-      folder !== "" &&
-      names.size >= LIST.least &&
-      hasChosenName(note) &&
-      names.size >= (sizes().get(folder)?.length ?? 0) * LIST.share
-    );
+    const place = placeOf(note.path);
+    const { size } = new Set(named.get(place)?.map(({ path }) => path.replace(/\d+/g, "")));
+    const isList = ({ least, share }: (typeof LISTS)[number]): boolean =>
+      size >= least && size >= (sizes().get(place)?.length ?? 0) * share;
+    return place !== "" && hasChosenName(note) && LISTS.some(isList);
   };
-  const sizes = once(() => groupBy(brain.notes.keys(), folderOf));
+  const sizes = once(
+    () => new Map([...groupBy(brain.notes.keys(), placeOf), ...groupBy(brain.notes.keys(), folderOf)]),
+  );
   return empty.filter((note) => !brain.isLinkedTo(note.path) && !hasRole(note, brain) && !isListed(note));
 }
 

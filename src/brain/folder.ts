@@ -1,4 +1,4 @@
-import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, posix, relative, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import {
@@ -197,6 +197,14 @@ export class Folder implements Surroundings {
 
   has(path: string): boolean {
     return !path.includes("\0") && existsSync(this.fileOf(path));
+  }
+
+  areCopies(paths: readonly string[]): boolean {
+    const files = paths.map((path) => this.fileOf(path));
+    const [first = "", ...others] = files;
+    const isCopy = (file: string): boolean =>
+      statSync(file).size === statSync(first).size && readFileSync(file).equals(readFileSync(first));
+    return attempt(() => others.every(isCopy)) ?? false;
   }
 
   storeFinder(): (path: string) => string | undefined {

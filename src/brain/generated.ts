@@ -1,5 +1,6 @@
 /** Finds what a program wrote into a note: a consolidator's blocks, and memories that it recalled. Neither is evidence. */
 import { blanked, elementRanges, openingTags, type Range, withoutCode, withRangesReplaced } from "../markdown";
+import type { Note } from "./notes/note";
 
 /** The names of the tags in which memory plugins wrap what they recall, in a prompt and so in any log of it. */
 export const RECALL_TAGS = `(?:[a-z0-9]+[-_]){0,3}(?:memories|recall|recalled)(?:[-_][a-z]+){0,3}
@@ -14,6 +15,17 @@ const MARKER =
   /<!--[ \t]*(?:(start|begin|end)[ :_-]([^<>\n]{1,80}?)|([^<>\n]{1,80}?)[ :_-](start|begin|end))[ \t]*-->/gi;
 /** Other tools' markers, such as those around a task's description, enclose the person's own words. */
 const GENERATOR = /dream|sleep|recall|generated|memories|consolidat/i;
+
+/** A line near the top by which a generator claims a whole file. */
+const CLAIMS_FILE =
+  /^\W*(?:this \w+ (?:is|was) )?(?:auto-?generated|automatically generated|do not edit)\b(?! link ref)/im;
+const TOP = 300;
+const SAMPLES = /(?:^|\/)(?:_*(?:fixtures?|snapshots|mocks)_*|__tests__|testdata)\//;
+
+/** Whether a program writes the file anew, or needs it as it is for its tests. A repair there is lost, or does harm. */
+export function belongsToProgram({ path, written, bodyStart }: Note): boolean {
+  return SAMPLES.test(path) || CLAIMS_FILE.test(written.slice(bodyStart, bodyStart + TOP));
+}
 
 /** The body with all of that blanked, so that offsets stay the same. `written` still has the comments that mark it. */
 export function withoutGenerated(body: string, written: string = body): string {

@@ -112,3 +112,29 @@ test("a workspace with folders for tasks and projects is still an agent's", asyn
   });
   expect((await brain.engine.health()).layout).toBe("openclaw");
 });
+
+test("no page is begun beside a log of lessons that the startup file names outside the brain", async () => {
+  const log = "Lesson: use `till export --day` for the takings.\n";
+  const startup = { "MEMORY.md": "# Memory\n\nRules are in `learnings/LEARNINGS.md`.\n" };
+  expect((await workspace(log, startup)).quotes).toHaveLength(1);
+  expect((await workspace(log, { ...startup, "learnings/LEARNINGS.md": "- Ask first.\n" })).quotes).toEqual([]);
+});
+
+test("a lesson goes to the end of the owner's one log, whatever word qualifies its title", async () => {
+  const path = "work/Technical Lessons Learned.md";
+  const page = "# Technical Lessons Learned\n\n## Ovens\n\nThey cool slowly.\n";
+  const { brain } = await proposedIn({
+    [path]: page,
+    "daily/2026-10-05.md": "- Lesson: never wash the peel in suds.\n",
+  });
+  await brain.engine.accept("all");
+  expect(brain.read(path)).toMatch(/cool slowly\.\n\n## Lessons\n+- .*never wash the peel/);
+});
+
+test("one item from far back begins no page until a second joins it", async () => {
+  const later = Array.from({ length: 10 }, (_, at) => [`daily/2026-11-1${at}.md`, "Baked.\n"]);
+  const files = { ...Object.fromEntries(later), "daily/2026-10-05.md": "- Decision: we close on Mondays.\n" };
+  expect((await proposedIn(files)).quotes).toEqual([]);
+  const second = { "daily/2026-10-06.md": "- Decision: we buy rye from the mill.\n" };
+  expect((await proposedIn({ ...files, ...second })).quotes).toHaveLength(2);
+});

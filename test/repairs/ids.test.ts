@@ -173,3 +173,21 @@ test("a file that moves is shown as renamed, in a diff that git applies", async 
     "backlog/tasks/boat-1 - Hull.md",
   ]);
 });
+
+test("a new id is padded like the highest, and a list that gives the old one with its title follows", async () => {
+  const brain = await repaired({
+    ...BACKLOG,
+    ...job("completed", "BOAT-1", "Caulk"),
+    ...job("tasks", "BOAT-1", "Paint"),
+    ...job("tasks", "BOAT-012", "Rig"),
+    "backlog/docs/plan.md": "- BOAT-1: Caulk\n- BOAT-1: Paint\n",
+  });
+  expect(brain.read("backlog/docs/plan.md")).toBe("- BOAT-013: Caulk\n- BOAT-1: Paint\n");
+});
+
+test("a task whose file is named in the owner's own scheme takes that name as its id", async () => {
+  const path = "backlog/tasks/boat-refit-2.4-Splice.md";
+  const own = note({ id: "BOAT-4", title: "Splice", status: "To Do" }, "Soon.");
+  const brain = await repaired({ ...BACKLOG, ...job("tasks", "BOAT-4", "Paint"), [path]: own });
+  expect(brain.read(path)).toContain("id: boat-refit-2.4\n");
+});

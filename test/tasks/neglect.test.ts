@@ -19,6 +19,7 @@ test.each([
   ["half a year old", since("2026-06-01"), "2026-12-01", false],
   ["in progress", since("2025-10-01", { status: "in-progress" }), "2026-12-01", false],
   ["for some day", since("2025-10-01", { status: "someday" }), "2026-12-01", false],
+  ["a draft", since("2025-10-01", { status: "draft" }), "2026-12-01", false],
   ["tagged as on hold", since("2025-10-01", { tags: ["state/on-hold"] }), "2026-12-01", false],
   ["due next year", since("2025-10-01", { due: "2027-05-01" }), "2026-12-01", false],
 ])("a task that is %s", async (_, fields, last, isAsked) => {
@@ -55,4 +56,16 @@ test("checklists in a folder of tasks are not merged", async () => {
   const brain = makeBrain({ "tasks/monday.md": list, "tasks/tuesday.md": list });
   await brain.engine.run({ only: ["dedupe"] });
   expect(await brain.engine.queue()).toEqual([]);
+});
+
+test.each([
+  ["has not been begun", "ready", false],
+  ["went on without them", "done", true],
+])("old tasks of an epic that %s", async (_, status, isAsked) => {
+  const child = (at: number) => since("2025-10-01", { parent: "refit", status: at === 0 ? status : "ready" });
+  const brain = makeBrain({
+    ...task("refit", "Refit", since("2025-10-01", { type: "epic" })),
+    ...many(3, (at) => task(`t${at}`, `Paint buoy ${at}`, child(at), BODY)),
+  });
+  expect((await question(brain)) !== undefined).toBe(isAsked);
 });

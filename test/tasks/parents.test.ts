@@ -127,7 +127,7 @@ test("votes rank the parents: the person chooses, or the model does, once", asyn
   expect(model.requests).toHaveLength(1);
 });
 
-test("an orphan is asked about only where another page names it in plain text", async () => {
+test("an orphan is asked about only on request, and only where another page names it in plain text", async () => {
   const body = "It needs a reducing atmosphere from cone nine, and a slow cooling.";
   const brain = makeBrain({
     ...many(21, (at) => task(`t${at}`, `Chore ${at}`)),
@@ -139,13 +139,14 @@ test("an orphan is asked about only where another page names it in plain text", 
     "notes/log.md": "# Log\n\nThe notes are in [tenmoku glaze](file:///pots/tenmoku-glaze.md) as of now.\n",
     "daily/2026-12-01.md": "Mixed the tenmoku glaze.",
   });
-  const { queue } = await run(brain, "maintain");
+  expect((await run(brain, "maintain")).queue).toEqual([]);
+  const { queue } = await run(brain, "maintain", { focus: "orphans" });
   expect(queue).toMatchObject([{ files: ["notes/a.md"], reason: expect.stringContaining("The top row has") }]);
   await brain.engine.accept([(await pick(brain, queue[0], /Link/)).id]);
   expect(brain.read("notes/shelf.md")).toMatch(
     /has the (\[\[a\|celadon glaze\]\]|\[celadon glaze\]\(a.md\)), and.*more\.\r\n$/,
   );
-  expect((await run(brain, "maintain")).queue).toEqual([]);
+  expect((await run(brain, "maintain", { focus: "orphans" })).queue).toEqual([]);
 });
 
 test("densify takes a stated dependency, and the model cannot close a loop", async () => {

@@ -1,4 +1,6 @@
 // What `tidy` offers, what it leaves to the owner, and that health says which is which.
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { remediesFor } from "../../src/brain/health/metrics";
 import { note, task } from "../support/brain";
@@ -127,16 +129,50 @@ test("a wikilink to the wrong folder is broken, and one to an unwritten page is 
   expect(figures).toMatchObject({ dead_links: 1, wanted_pages: 1 });
 });
 
-test("a memory whose line a commit took out is not listed again", async () => {
+test("a memory whose line a commit took out is listed again only by the command that health names", async () => {
   const memory = (name) => ({ [`${name}.md`]: note({ name, description: `On the ${name}`, type: "project" }, name) });
   const line = (name) => `- [${name}](${name}.md) — On the ${name}\n`;
   const brain = oldBrain({ "MEMORY.md": line("harbour") + line("leak"), ...memory("leak"), ...memory("mast") });
   commit(brain);
   brain.write("MEMORY.md", line("harbour"));
   commit(brain);
-  await brain.engine.run({ only: ["index"] });
+  await brain.engine.run();
   await brain.engine.accept("all");
   expect(brain.read("MEMORY.md").match(/\w+\.md/g)).toEqual(["harbour.md", "mast.md"]);
+  await brain.engine.run({ only: ["index"] });
+  await brain.engine.accept("all");
+  expect((await brain.engine.health()).figures.unlisted_memories).toBe(0);
+});
+
+test.each([
+  ["https://quay.example/fees", "never committed", true],
+  ["never pay at the gate", "never committed", true],
+  ["berth 14, pontoon C", "never committed", true],
+  ["on the fees", "never committed", false],
+  ["https://quay.example/fees", "deleted", false],
+])("of the entry “%s”, whose file was %s, the words stay: %s", async (hook, fate, stays) => {
+  const head = "- [Harbour](harbour.md) — the tides\r\n";
+  const brain = oldBrain({ "MEMORY.md": `${head}- [Fees](fees.md) — ${hook}\r\n` });
+  if (fate === "deleted") brain.write("fees.md", "Paid at the office.\n");
+  commit(brain);
+  rmSync(join(brain.root, "fees.md"), { force: true });
+  if (fate === "deleted") commit(brain);
+  await brain.engine.run({ only: ["index"] });
+  await brain.engine.accept("all");
+  expect(brain.read("MEMORY.md")).toBe(stays ? `${head}- Fees — ${hook}\r\n` : head);
+});
+
+test("two stalled tasks cost a finished backlog little", async () => {
+  const done = Array.from({ length: 98 }, (_, at) => task(`d${at}`, `Paint buoy ${at}`, { status: "done" }));
+  const stalled = ["a", "b"].map((id) => task(id, `Mend ${id}`, { status: "in-progress", modified: "2026-01-01" }));
+  expect((await oldBrain(Object.assign({}, ...done, ...stalled)).engine.health()).figures.score).toBeGreaterThan(85);
+});
+
+test("prose between two rules at the top of a note is no damaged frontmatter", async () => {
+  const brain = oldBrain({
+    "a.md": "---\n\n## Start\n\n**Each morning, you must:**\n\n1. Bail: fast\n\n---\n\nThen row.\n",
+  });
+  expect((await brain.engine.health()).problems).toEqual([]);
 });
 
 test.each([

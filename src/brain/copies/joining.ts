@@ -39,9 +39,14 @@ export function joinOf(a: Note, b: Note, pointers: readonly string[]): Join {
   return isRetold || relists(added, b) || relists(otherAdded, a) ? "overlapping" : "clean";
 }
 
-/** The lines of a note that stand alone, and that the other has but for capitals and a full stop. */
+/** The lines of a note that stand alone, and that the other has but for capitals, a full stop or the form of a link. */
 export function echoesIn(note: Note, other: Note): string[] {
-  const loosely = (line: string): string => fold(sayingOf(line)).replace(/[.!]$/, "");
+  const loosely = (line: string): string => {
+    const saying = fold(sayingOf(line)).replace(/[.!]$/, "");
+    const { words, addresses } = tellingOf(line);
+    const isOneLink = addresses.length === 1 && /^\[[^[\]]*\](?:\(\S*\))?$|^\S+$/.test(saying);
+    return isOneLink ? [...addresses, ...words].join(" ") : saying;
+  };
   const held = new Set(linesOf(other).filter(isOutermost).map(loosely));
   const prose = new Set(withoutCode(writtenBody(note)).split(/\r?\n/));
   return linesOf(note).filter(

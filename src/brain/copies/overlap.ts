@@ -24,7 +24,12 @@ const DESCRIBING_KEYS = /^(?:desc|description|summary|tags?|alias(?:es)?|confide
 /** What each line below the title says. */
 export const sayingsOf = memoized(
   (note: Note): ReadonlySet<string> =>
-    new Set(withoutTitle(writtenBody(note)).split("\n").map(sayingOf).filter(Boolean)),
+    new Set(
+      withoutTitle(writtenBody(note))
+        .split("\n")
+        .map(sayingOf)
+        .filter((line) => !/^[-*+]?$/.test(line)),
+    ),
 );
 
 /** Whether every line of `part` is in `whole`. That holds for a note with no text. */

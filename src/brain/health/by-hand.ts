@@ -4,6 +4,7 @@ import { fenceRepair, repairedFrontmatter, sidesOf } from "../../markdown";
 import type { Snapshot } from "../brain";
 import { joinable } from "../copies/same-pages";
 import { unneededNotes } from "../empty-notes";
+import { belongsToProgram } from "../generated";
 import { astrayLinks } from "../links/astray";
 import { Moves } from "../moves";
 import { isRestructured } from "../notes/merge-conflicts";
@@ -16,7 +17,10 @@ type Offer = (notes: readonly Note[], brain: Snapshot, faults: readonly HealthFi
 const OFFERS: Partial<Record<Metric, Offer>> = {
   conflict_markers: (notes) => notes.some((note) => sidesOf(note.written) && !isRestructured(note)),
   unreadable_notes: (notes) =>
-    notes.some(({ editable, written }) => editable && (fenceRepair(written) ?? repairedFrontmatter(written))),
+    notes.some(
+      (note) =>
+        note.editable && !belongsToProgram(note) && (fenceRepair(note.written) ?? repairedFrontmatter(note.written)),
+    ),
   duplicates: (_, brain, faults) =>
     faults.some(({ path, twin = "" }) => joinable(notesAt([path, twin], brain), brain).length > 0),
   empty_notes: (notes, brain) => unneededNotes(notes, brain).length > 0,

@@ -12,6 +12,8 @@ const DAMAGE: Partial<Record<Metric, number>> = {
 };
 /** Many people find their notes by folder or by search, so a note with no links is only in part out of place. */
 const ORPHAN = 0.25;
+/** At least this share of all notes counts as living. Else two stalled tasks would be a third of a finished backlog. */
+const LEAST_LIVING = 0.2;
 /** These have a share of their own, or are counted by another metric. */
 const NOT_OF_PLACE: readonly Metric[] = ["index_load", "instruction_load", "broken_links", "wanted_pages"];
 
@@ -40,7 +42,7 @@ export function scoreOf({ findings, notes, living, looping, load }: Scored): num
   }
   const intact = Math.max(notes - damaged.size, 0);
   const sound = intact / (intact + sum(damaged));
-  const placed = 1 - sum(misplaced) / Math.max(living.size, 1);
+  const placed = 1 - sum(misplaced) / Math.max(living.size, notes * LEAST_LIVING);
   const loaded = 100 / Math.max(load, 100);
   // The small addition makes up for binary fractions, which would round 29 in 100 down to 28.
   return Math.floor(100 * sound * placed * loaded + 1e-9);

@@ -8,6 +8,7 @@ import { nextNumbered } from "./ids";
 import { usualType } from "./plain";
 
 const NUMBERED = /^(?:([a-z]+)-)?0*(\d+(?:\.\d+)*)/i;
+const OWN_SCHEME = /^[a-z]+(?:-[a-z]+)+-\d+(?:\.\d+)*(?=[- ])/i;
 
 /** Where the backlog is, with a final `/`; empty where it is the brain itself. */
 function homeOf(probe: Probe): string | undefined {
@@ -26,6 +27,9 @@ function idRules(home: string): IdRules {
     realmOf: (note) => (counts(note) ? "" : undefined),
     precedence: (one, other) => Number(isActive(other)) - Number(isActive(one)) || (one.path < other.path ? -1 : 1),
     fresh({ id: old = "", path }, taken) {
+      // A file that is named in the owner's own scheme has an id already.
+      const named = OWN_SCHEME.exec(stemOf(path))?.[0];
+      if (named && !taken.some((each) => fold(each) === fold(named))) return { id: named, path };
       const id = nextNumbered(old, taken);
       return { id, path: folderOf(path) + path.slice(folderOf(path).length).replace(NUMBERED, fold(id)) };
     },

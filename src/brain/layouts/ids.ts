@@ -36,8 +36,8 @@ export const usualIds: IdRules = {
 export function nextNumbered(id: string, taken: readonly string[]): string {
   const [, lead = "", digits = ""] = /^(.*?)(\d*)$/.exec(id) ?? [];
   const numbers = taken.map((each) => fold(each).startsWith(fold(lead)) && /^\d+(?!\w)/.exec(each.slice(lead.length)));
-  const highest = numbers.reduce((most, each) => Math.max(most, each ? Number(each[0]) : 0), 0);
-  return lead + String(highest + 1).padStart(digits.length, "0");
+  const highest = numbers.reduce((most, each) => (each && Number(each[0]) > Number(most) ? each[0] : most), digits);
+  return lead + String(Number(highest) + 1).padStart(Math.max(digits.length, highest.length), "0");
 }
 
 /** Of two notes that are as old, a copy usually has the longer name. */

@@ -4,6 +4,7 @@ import { posix } from "node:path";
 import { fold, groupBy } from "../../base";
 import { type Address, addressesIn, withoutCode } from "../../markdown";
 import type { Edge, Snapshot } from "../brain";
+import { belongsToProgram } from "../generated";
 import type { Moves } from "../moves";
 import type { Layout } from "../notes/layout";
 import { bodyOf, isConflictCopy, isEpisode, isKnowledge, type Note } from "../notes/note";
@@ -33,6 +34,7 @@ export function astrayLinks(brain: Snapshot, moves: Moves, among: Iterable<Note>
   const suspects: AstrayLink[] = [];
   for (const note of among) {
     if (isEpisode(note) || note.type === "template" || !note.editable || !mayHoldAstray(note, brain, moves)) continue;
+    if (belongsToProgram(note)) continue;
     for (const address of addressesIn(note.text, brain.layout.labelFirst)) {
       const meaning = meaningIn(note, address, meanings, brain);
       if (meaning) suspects.push({ note, address, ...meaning });

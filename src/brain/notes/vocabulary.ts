@@ -57,7 +57,7 @@ export function taskStatusNamed(word: string): Status | undefined {
 }
 
 const FOR_LATER = new Set(
-  "parked deferred postponed shelved paused on-hold dormant someday someday-maybe icebox".split(" "),
+  "parked deferred postponed shelved paused on-hold dormant someday someday-maybe icebox draft".split(" "),
 );
 
 /** Whether a status, a tag or a label says that a task was put off on purpose. */

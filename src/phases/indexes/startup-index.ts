@@ -9,9 +9,11 @@ import { indexLines, listingsOf } from "../../brain/listings";
 import { indexFiles } from "../../brain/notes/layout";
 import { type NoteIndex, overrun } from "../../brain/notes/memory";
 import { isConflictCopy, isKnowledge, type Note } from "../../brain/notes/note";
+import { withoutLinks } from "../../markdown";
 import { aboutWords } from "../../review/identity";
 import { mentions, withoutNote } from "../../review/operations/index-lines";
 import type { Choice, Draft, Operation, TransferOperation } from "../../review/proposal";
+import { isRule } from "../knowledge/lasting";
 import { choice, withCause } from "../shared/changes";
 import { textLeftIn } from "../shared/index-items";
 import { isSetAside, notesWhere } from "../shared/notes";
@@ -19,6 +21,9 @@ import { countQueued, pendingOperations } from "../shared/pending";
 import { type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 import { isRuleMemory } from "../shared/rules";
 import { type Eviction, evictionFor, withLines } from "./eviction";
+
+/** An address, code or a figure, which nobody could tell again from memory. */
+const HARD_FACT = /:\/\/|[`@\d]/;
 
 /** Proposes one change for all that is plain, and asks a question where new lines do not fit. */
 export async function keepIndex(index: NoteIndex, context: PhaseContext): Promise<PhaseResult> {
@@ -53,7 +58,8 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
   const additions = [...coming.filter(isUnlisted), ...missing];
   const isPartOfIndex = ({ path }: Note): boolean =>
     path === index.path || (brain.layout.originsOf?.(path) ?? []).includes(index.path);
-  const dead = notesWhere(brain, isPartOfIndex).flatMap((listing) => deadEntries(listing, entering, context));
+  const fileless = notesWhere(brain, isPartOfIndex).flatMap((listing) => deadEntries(listing, entering, context));
+  const dead = fileless.filter(({ unlinked }) => unlinked === undefined);
   const cleaned = dead
     .filter(({ path }) => path === index.path)
     .reduce((rest, { path, note }) => withoutNote(rest, path, note, brain), text);
@@ -64,8 +70,15 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
   const awaitsRoom = text !== present && hasRoomIn(cleaned) && !hasRoomIn(present);
   const fits = !awaitsRoom && hasRoomIn(cleaned);
   const overflow = evictionFor(cleaned, { index, spare: "nothing" }, context);
+  const isMoving = (line: string): boolean => overflow?.transfer.passages.some((each) => each.includes(line)) ?? false;
+  const unlinkings = fileless.flatMap(({ path, line, unlinked }): Operation[] =>
+    unlinked === undefined || isMoving(line) ? [] : [{ op: "replace", path, find: line, text: unlinked }],
+  );
   const changes = [
     ...(dead.length > 0 ? [`remove ${counted(dead.length, "dead entry", "dead entries")}`] : []),
+    ...(unlinkings.length > 0
+      ? [`keep the words of ${counted(unlinkings.length, "entry", "entries")} with no file`]
+      : []),
     ...(fits && missing.length > 0 ? [`add ${counted(missing.length, "missing entry", "missing entries")}`] : []),
     ...(overflow ? [`move ${counted(linesIn(overflow.transfer), "line")} to ${index.overflow}`] : []),
   ];
@@ -74,6 +87,7 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
     const mending = [
       ...strikes,
       ...(overflow ? [overflow.transfer] : []),
+      ...unlinkings,
       ...(fits ? entries(missing, index.path) : []),
     ];
     await context.propose({
@@ -106,13 +120,17 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
   return resultOf(`Proposed ${counted(queued(), "change")}.`);
 }
 
-/** A memory whose line a commit took out was dropped on purpose, as when a newer one replaced it. */
-function withoutDropped(unlisted: readonly Note[], index: NoteIndex, context: PhaseContext): Note[] {
+/**
+ * A memory whose line a commit took out was probably dropped on purpose, as when a newer one replaced it. Only an owner
+ * who runs this phase by name is offered those too.
+ */
+function withoutDropped(unlisted: readonly Note[], index: NoteIndex, context: PhaseContext): readonly Note[] {
+  if (context.scope.only?.includes("index")) return unlisted;
   const removed = unlisted.length > 0 ? context.outside.removedLines(index.path) : "";
   const dropped = unlisted.filter(({ path }) => mentions(removed, index.path, path));
   if (dropped.length > 0)
     context.remark(
-      `Left out ${counted(dropped.length, "memory", "memories")} that ${index.path} once listed, such as ${dropped[0]?.path}. Delete those that are over, or list them again by hand.`,
+      `Left out ${counted(dropped.length, "memory", "memories")} that ${index.path} once listed, such as ${dropped[0]?.path}. Delete those that are over, or have them listed again with --only index.`,
     );
   return unlisted.filter((note) => !dropped.includes(note));
 }
@@ -175,12 +193,16 @@ function questionOfRoom(
   };
 }
 
+interface DeadEntry {
+  readonly path: string;
+  readonly note: string;
+  readonly line: string;
+  /** The line without its link, where its words are all that is left of the memory. */
+  readonly unlinked?: string;
+}
+
 /** A wikilink to an unwritten memory is normal, so only an entry with a path to a missing file is dead. */
-function deadEntries(
-  { path, text }: Note,
-  coming: ReadonlySet<string>,
-  { brain }: PhaseContext,
-): { path: string; note: string; line: string }[] {
+function deadEntries({ path, text }: Note, coming: ReadonlySet<string>, { brain }: PhaseContext): DeadEntry[] {
   const isBroken = (edge: Edge): boolean =>
     edge.to === undefined && Boolean(edge.reference.isPath) && !brain.surroundings.leadsSomewhere(edge);
   const edges = brain.edgesFrom(path).filter(isBroken);
@@ -190,7 +212,13 @@ function deadEntries(
     const note = folderOf(path) + target;
     const isOwn = isMarkdown(target) && !/^[/~]|^\.\./.test(target);
     const isDead = isEntry && isOwn && broken.has(link?.target ?? "") && !coming.has(note);
-    return isDead ? [{ path, note, line: line.replace(/\r?\n$/, "") }] : [];
+    if (!isDead || !link) return [];
+    const whole = line.replace(/\r?\n$/, "");
+    const rest = whole.slice(link.end);
+    const unlinked = whole.slice(0, link.start) + withoutLinks(whole.slice(link.start, link.end)) + rest;
+    // A file that git once had was deleted on purpose. Of any other, the line may be the only copy.
+    const staysAsText = (HARD_FACT.test(rest) || isRule(rest)) && !brain.surroundings.committed(note);
+    return [{ path, note, line: whole, unlinked: staysAsText ? unlinked : undefined }];
   });
 }
 

@@ -1,6 +1,6 @@
 /** The page, and the heading in it, that marked items go into. */
 
-import { clipped, memoized } from "../../base";
+import { clipped, fold, groupBy, memoized, slug, stemOf } from "../../base";
 import { holdsBlocks } from "../../brain/notes/entries";
 import { isConflicted } from "../../brain/notes/merge-conflicts";
 import { bodyOf, isConflictCopy, isWork, type Note } from "../../brain/notes/note";
@@ -8,7 +8,7 @@ import { outlineOf, withoutLinks } from "../../markdown";
 import { CATCH_ALL_TITLE, type Claim } from "../../review/claims/claim";
 import { isSetAside } from "../shared/notes";
 import { pendingOperations } from "../shared/pending";
-import type { PhaseContext } from "../shared/phase";
+import { type PhaseContext, perCycle } from "../shared/phase";
 import { headingLabel, isPlainLabel } from "./marks";
 import { projectOf, type Subject } from "./subjects";
 import { canTakeClaims, type Destination, destinationOf, knowledgeHome, type Planning } from "./topics";
@@ -102,7 +102,9 @@ function sectionFor(page: Note, kinds: ReadonlySet<Kind>): string | undefined {
   const headings = headingsOf(page);
   // One that comes again is a field of each entry.
   const isSingle = (heading: string): boolean => headings.indexOf(heading) === headings.lastIndexOf(heading);
-  const labels = headings.filter((each) => headingLabel(each) && !/\d/.test(each) && fits(each) && isSingle(each));
+  // Under the title of a page with sections, an item would stand above all of the owner's.
+  const own = headings.length > 1 ? headings.filter((each) => each !== page.title) : headings;
+  const labels = own.filter((each) => headingLabel(each) && !/\d/.test(each) && fits(each) && isSingle(each));
   return labels.find(isPlainLabel) ?? labels[0];
 }
 
@@ -115,6 +117,32 @@ export function kindOf(label: string): Kind {
   return label === "Decision" ? label : "Lesson";
 }
 
+function kindNamedBy(name: string): Kind | undefined {
+  const label = headingLabel(name);
+  return label && isPlainLabel(name) && !/\d/.test(name) && fold(name) !== fold(CATCH_ALL_TITLE)
+    ? kindOf(label)
+    : undefined;
+}
+
+const logsByKind = perCycle(({ shared }) =>
+  groupBy(
+    shared.notes.filter(
+      ({ type, path, title }) => type === "note" && kindNamedBy(title) && slug(title) === slug(stemOf(path)),
+    ),
+    ({ title }) => kindNamedBy(title),
+  ),
+);
+
+/** Whether the startup file names a log for such items that lies outside the brain. A new page would only rival it. */
+export function hasLogElsewhere({ kinds }: Batch, { brain }: PhaseContext): boolean {
+  const isLog = (path: string): boolean => {
+    const kind = kindNamedBy(stemOf(path).replace(/[_-]/g, " "));
+    return kind !== undefined && kinds.has(kind) && !brain.notes.has(path) && brain.surroundings.has(path);
+  };
+  const startup = brain.notes.get(brain.layout.startup?.path ?? "");
+  return (startup?.text.match(/[\w./-]{1,200}\.md\b/g) ?? []).some(isLog);
+}
+
 /** Where the owner already keeps items of this kind: a page that is named for them, or a section of the startup file. */
 export function ownLog(
   { source, kinds, binds, claims }: Omit<Batch, "subject">,
@@ -122,9 +150,12 @@ export function ownLog(
 ): Destination | undefined {
   const { brain, shared } = context;
   const [kind] = kinds;
-  const pages = (kind && kinds.size === 1 ? (LOGS[kind] ?? []) : []).flatMap(
+  const named = (kind && kinds.size === 1 ? (LOGS[kind] ?? []) : []).flatMap(
     (name) => shared.note(brain.resolve(name, source.path)?.path ?? "") ?? [],
   );
+  // Of several pages with a title such as "Technical lessons learned", each belongs to its own folder.
+  const titled = kinds.size === 1 ? logsByKind(context).get(kind) : undefined;
+  const pages = titled?.length === 1 ? [...named, ...titled] : named;
   // A `lessons.md` whose title names a subject is the log of that subject alone.
   const page = pages.find(
     (each) =>

@@ -14,10 +14,11 @@ import { type Claim, quotationsOf } from "../../review/claims/claim";
 import { sourceHash } from "../../review/identity";
 import type { Operation } from "../../review/proposal";
 import { coverage, Repeats, termSet, terms } from "../../search";
+import { notesWhere } from "../shared/notes";
 import { countQueued, pendingOperations } from "../shared/pending";
 import { limit, type PhaseContext } from "../shared/phase";
 import type { Episode } from "./episodes";
-import { type Batch, canFile, homeOf, kindOf, ownLog } from "./homes";
+import { type Batch, canFile, hasLogElsewhere, homeOf, kindOf, ownLog } from "./homes";
 import { isLasting, isRule, lastsFromAgent, type Marked } from "./lasting";
 import { blocksAbove, headingLabel, isPlainLabel, marksIn, withoutLabel } from "./marks";
 import { withoutRoutine } from "./routine";
@@ -45,6 +46,8 @@ const LONG_CODE = /\w\W+\w+\W+\w/;
 const MOST_UNSORTED = 15;
 /** How many items with no label and no subject one episode may give. */
 const MOST_LOOSE = 4;
+/** So many later daily notes put an episode far back. */
+const FAR_BACK = 10;
 /** A line is on the same matter as an item if it has so many of the item's terms, and at least half of them. */
 const SAME_MATTER = 3;
 /** A page has taken up a decision if it has this share of its terms. */
@@ -179,10 +182,19 @@ async function proposeTogether(items: readonly Item[], context: PhaseContext): P
   const placed = taken.map(({ claim, inPlace }) => (inPlace && places.has(placeOf(inPlace)) ? inPlace : claim));
   const claims = [...groupBy(placed, placeOf).values()].flat();
   const how = "marked by the writer and taken word for word";
-  const home = homeOf(batchOf(taken, claims), context);
+  const batch = batchOf(taken, claims);
+  const home = homeOf(batch, context);
+  if (!first.subject && !home.existing && (hasLogElsewhere(batch, context) || isLoneAndOld(taken, context))) return;
   const draft = noteDraft(context, home, claims, { how, stamp: false });
   const operations = [...(draft.operations ?? []), ...announcing(home, context)];
   await context.propose({ ...draft, operations, joins: READING_PHASES });
+}
+
+/** One remark from far back in a long diary does not earn a page. It waits until another joins it. */
+function isLoneAndOld([item, other]: readonly Item[], { brain }: PhaseContext): boolean {
+  if (!item || other) return false;
+  const day = brain.roughDay(item.note, "ended");
+  return notesWhere(brain, (note) => note.type === "daily" && brain.roughDay(note, "ended") > day).length >= FAR_BACK;
 }
 
 /** An agent opens only the pages that it is told of. A store with an index lists each new one anyway. */

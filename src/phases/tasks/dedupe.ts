@@ -150,7 +150,7 @@ function questionDraft({ notes, score }: TaskPair, context: TaskContext, said?: 
     evidence: notes.flatMap(titleEvidence),
     choices: [
       ...[best, best === a ? b : a].map((survivor) => ({
-        ...merging(notes, survivor, `It is ${standingOf(survivor, context)}. The other is closed.`, context),
+        ...merging(notes, survivor, `It is ${standingOf(survivor, context)}. This closes the other.`, context),
         title: `Merge them into “${survivor.title}” (${survivor.path})`,
       })),
       noChange("Keep both"),
@@ -208,8 +208,10 @@ async function findPairs(
   const pairs = new Map<string, TaskPair>();
   const consider = (a: Note, b: Note | undefined, score: number): void => {
     if (!b || score < settings.duplicatePossible / 2) return;
-    const sameTitle = titleKey(a.title) === titleKey(b.title);
-    const alike = sameTitle || overlap(termSet(a.title), termSet(b.title)) >= settings.duplicateTitle;
+    // A title that is only a number says nothing of the task.
+    const isNamed = /\p{L}/u.test(a.title);
+    const sameTitle = isNamed && titleKey(a.title) === titleKey(b.title);
+    const alike = sameTitle || (isNamed && overlap(termSet(a.title), termSet(b.title)) >= settings.duplicateTitle);
     if (!alike && score < settings.duplicatePossible) return;
     const notes = a.path < b.path ? ([a, b] as const) : ([b, a] as const);
     const key = `${notes[0].path}\n${notes[1].path}`;

@@ -22,7 +22,7 @@ export function titleGroups(tasks: readonly Note[]): Note[][] {
     const key = titleKey(task.title);
     const group = latest.get(key);
     if (group && group.length < LARGEST_GROUP) group.push(task);
-    else if (key !== "" && key !== "untitled") latest.set(key, groups[groups.push([task]) - 1] as Note[]);
+    else if (/\p{L}/u.test(key) && key !== "untitled") latest.set(key, groups[groups.push([task]) - 1] as Note[]);
   }
   return groups.filter((group) => group.length > 1);
 }

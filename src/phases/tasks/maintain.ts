@@ -138,7 +138,9 @@ async function follow(strategy: Strategy, context: TaskContext): Promise<Setback
     else await each.settle(undefined);
   }
   const setbacks = await judgeCases(context, PLACE, cases);
-  if (strategy.asksAboutMentions && !judge) await askAboutMentions(strategy.notes, context);
+  // A title's words also meet by chance, so only an owner who asks about orphans is shown where they do.
+  const isAskedFor = strategy.words.test(context.scope.focus ?? "");
+  if (strategy.asksAboutMentions && isAskedFor && !judge) await askAboutMentions(strategy.notes, context);
   if (!isUnfinished && setbacks.length === 0) portion.finish();
   if (isUnfinished || portion.waiting > 0) context.next(unfinishedLine(strategy));
   if (!judge && doubtful.length > 0)

@@ -200,8 +200,10 @@ export function isVague(task: Note, context: PhaseContext): boolean {
   // A title that says enough beside its hedge is clear all the same.
   const hedges = rest !== task.title && terms(rest).length <= VAGUE_TERMS;
   const words = wordsOf(task.title);
+  // A number is the task's place in a series that the owner keeps.
   const isBare =
-    words.length === 1 || (words.length === 2 && /^[ -~]+$/.test(task.title) && !startsWithAction(task.title));
+    /\p{L}/u.test(task.title) &&
+    (words.length === 1 || (words.length === 2 && /^[ -~]+$/.test(task.title) && !startsWithAction(task.title)));
   // A word or two is enough while the task is fresh, or where a deadline or a parent says what is meant.
   const { brain, today, settings } = context;
   const hasLostItsSense = (): boolean =>

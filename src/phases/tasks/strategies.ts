@@ -30,7 +30,7 @@ export interface Strategy {
   placement(note: Note): Placement;
   /** A sentence on why it matters that these notes have no place. */
   readonly stake: string;
-  /** Whether, with no model, it asks about the notes that another note names in plain text. */
+  /** Whether, with no model and when the focus names it, it asks about the notes that another note names in plain text. */
   readonly asksAboutMentions?: boolean;
 }
 

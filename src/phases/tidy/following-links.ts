@@ -10,6 +10,9 @@ import { listedName } from "../../review/operations/claims";
 import type { Operation } from "../../review/proposal";
 import { canEdit, set } from "../shared/changes";
 
+/** A way of naming that so few names have is not the owner's. */
+const RARE = 0.1;
+
 /** What is known of all the merges that are being worked out together. */
 export interface Merging {
   readonly brain: Snapshot;
@@ -17,6 +20,8 @@ export interface Merging {
   readonly strays: ReadonlyMap<string | undefined, readonly Link[]>;
   /** All the notes with a file name, in any case and any folder. */
   namesakes(note: Note): readonly string[];
+  /** False for a name with spaces in a brain whose names nearly all do without. */
+  isUsualName(note: Note): boolean;
   /** For each note that goes, the one that gains its text. */
   readonly heirs: Map<string, string>;
 }
@@ -28,7 +33,17 @@ export function mergingOf(notes: readonly Note[], brain: Snapshot): Merging {
   );
   const strays = groupBy(links, ({ from, reference }) => brain.resolve(reference.target, from, reference.isPath)?.path);
   const byName = once(() => groupBy(brain.notes.keys(), (path) => fold(stemOf(path))));
-  return { brain, strays, namesakes: ({ path }) => byName().get(fold(stemOf(path))) ?? [], heirs: new Map() };
+  const avoidsSpaces = once(() => {
+    const names = [...byName().keys()].filter((name) => /\p{L}[ _-]\p{L}/u.test(name));
+    return names.filter((name) => name.includes(" ")).length < names.length * RARE;
+  });
+  return {
+    brain,
+    strays,
+    namesakes: ({ path }) => byName().get(fold(stemOf(path))) ?? [],
+    isUsualName: ({ path }) => !stemOf(path).includes(" ") || !avoidsSpaces(),
+    heirs: new Map(),
+  };
 }
 
 /**

@@ -20,8 +20,9 @@ export interface PageMerge {
 }
 
 /**
- * The owner would keep the note that the other points to, then the one that fewer links have to leave, then the one that
- * is filed deeper, then the longer one. A note stays in any case if a link to it cannot follow. Nothing where that holds for each of two notes.
+ * The owner would keep the note that the other points to, then the one that is named as nearly all notes are, then the
+ * one that fewer links have to leave, then the one that is filed deeper, then the longer one. A note stays in any case if
+ * a link to it cannot follow. Nothing where that holds for each of two notes.
  */
 export function bestMerge(notes: readonly Note[], merging: Merging, argued?: Note): PageMerge | undefined {
   const { brain } = merging;
@@ -39,6 +40,7 @@ export function bestMerge(notes: readonly Note[], merging: Merging, argued?: Not
       followed.length,
       Number(survivor === argued),
       Number(isKnowledge(survivor) && observationsOf(survivor, brain).length > 0),
+      Number(merging.isUsualName(survivor)),
       -followed.reduce((sum, { rewrites }) => sum + rewrites, 0),
       filingDepth(survivor),
       sayingsOf(survivor).size,

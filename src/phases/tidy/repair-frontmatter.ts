@@ -1,5 +1,6 @@
 /** Mends frontmatter that has one plain reading. The rest stays among health's problems. */
 
+import { belongsToProgram } from "../../brain/generated";
 import { holdsBlocks } from "../../brain/notes/entries";
 import { isConflictCopy, type Note } from "../../brain/notes/note";
 import { fenceRepair, type KeyRepair, mayHaveLostTags, repairedFrontmatter } from "../../markdown";
@@ -22,7 +23,7 @@ export const brokenFrontmatter: Mender = {
     const [parts, fences]: [PartDraft[], PartDraft[]] = [[], []];
     for (const note of brain.notes.values()) {
       if (!isSuspect(note) || note.type === "template" || isConflictCopy(note)) continue;
-      if (holdsBlocks(note.path, brain.layout)) continue;
+      if (holdsBlocks(note.path, brain.layout) || belongsToProgram(note)) continue;
       const part = frontmatterRepair(note);
       if (part) (part.about === FENCE ? fences : parts).push(part);
     }

@@ -4,9 +4,11 @@ import { bestFirst, counted, fold } from "../../base";
 import type { Edge, Snapshot } from "../../brain/brain";
 import { sharedIdsIn } from "../../brain/duplicate-ids";
 import { bodyHash, isEpisode, type Note } from "../../brain/notes/note";
+import { holdsClaims } from "../../brain/sources";
 import type { GroupDraft, PartDraft } from "../../review/groups";
 import type { Operation } from "../../review/proposal";
 import { canEdit, renaming, set } from "../shared/changes";
+import { notesWhere } from "../shared/notes";
 import type { Mender } from "./mender";
 
 export const duplicateIds: Mender = {
@@ -63,7 +65,12 @@ function renumbering(notes: readonly Note[], given: string[], brain: Snapshot): 
         targets: [note.path, keeper.path],
         about: note.id,
         line: `${note.path} becomes ${id}. ${keeper.path} keeps ${keeper.id}${stay}.`,
-        operations: [set(note, "id", id), ...following, ...moving(note, path, brain)],
+        operations: [
+          set(note, "id", id),
+          ...following,
+          ...renamedInProse(note, id, brain),
+          ...moving(note, path, brain),
+        ],
       };
     });
 }
@@ -75,6 +82,19 @@ function meantBy({ from }: Edge, notes: readonly Note[], brain: Snapshot): Note 
   const isLater = (note: Note): boolean => written !== undefined && (brain.created(note) ?? "") > written;
   const possible = notes.filter((note) => note !== referrer && !isLater(note));
   return possible.length === 1 ? possible[0] : undefined;
+}
+
+/** A line that gives the id together with the note's title, as an epic's list of tasks does, plainly means that note. */
+function renamedInProse({ id: old = "", title }: Note, id: string, brain: Snapshot): Operation[] {
+  const naming = [": ", " - ", " "].map((between) => old + between + title);
+  return notesWhere(brain, (each) => !isEpisode(each) && canEdit(each) && !holdsClaims(each)).flatMap((each) =>
+    naming.flatMap((find): Operation[] => {
+      const [before = "", after, more] = each.written.split(find);
+      // Beside these, the words are part of a path or of a longer id.
+      const isPlain = after !== undefined && more === undefined && !/[\w/[(<-]$/.test(before) && !/^\.md\b/.test(after);
+      return isPlain ? [{ op: "replace", path: each.path, find, text: id + find.slice(old.length) }] : [];
+    }),
+  );
 }
 
 function moving({ path }: Note, to: string, brain: Snapshot): Operation[] {

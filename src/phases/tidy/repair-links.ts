@@ -1,6 +1,7 @@
 /** Mends the links, pictures and embeds that have one plain target. Where there are a few, it asks. */
 
 import { posix } from "node:path";
+import { bestFirst, counted, groupBy } from "../../base";
 import { type AstrayLink, astrayLinks, keyOf } from "../../brain/links/astray";
 import { isKnowledge } from "../../brain/notes/note";
 import { citationsIn } from "../../brain/sources";
@@ -26,9 +27,15 @@ const WHY: Readonly<Record<AstrayLink["by"], string>> = {
 export const brokenLinks: Mender = {
   looksFor: "broken links",
   async find(context): Promise<GroupDraft[]> {
-    const links = astrayLinks(context.brain, context.moves).filter((link) => mayMend(link, context));
-    for (const link of links.filter(isWorthAsking))
-      if (!context.queue.holds(link.note.path)) await context.propose(questionAbout(link));
+    const { brain, moves, queue, shared } = context;
+    const links = astrayLinks(brain, moves)
+      .filter((link) => mayMend(link, context))
+      .map((link) => withOneOfCopies(link, context));
+    const doubtful = links.filter((link) => isWorthAsking(link) && !queue.holds(link.note.path));
+    const alike = groupBy(doubtful, ({ note, address, paths }) =>
+      [shared.has(note), address.target, ...paths].join("\n"),
+    );
+    for (const [first, ...others] of alike.values()) if (first) await context.propose(questionAbout(first, others));
     return [
       {
         sort: "links",
@@ -51,6 +58,14 @@ function mayMend({ note, address, paths, by }: AstrayLink, { brain, shared, queu
   const isCitation = (): boolean =>
     citationsIn(note, brain).some(({ reference }) => reference.target === address.target);
   return !(by === "move" && isKnowledge(note) && isCitation());
+}
+
+/** Where the attachments that a link may mean have the same bytes, any will do. The one nearest the top is taken. */
+function withOneOfCopies(link: AstrayLink, { brain }: PhaseContext): AstrayLink {
+  const { paths } = link;
+  if (!isWorthAsking(link) || paths.some((path) => brain.notes.has(path)) || !brain.surroundings.areCopies(paths))
+    return link;
+  return { ...link, paths: bestFirst(paths, (path) => -path.split("/").length).slice(0, 1) };
 }
 
 function partOf(link: AstrayLink): PartDraft {
@@ -81,18 +96,27 @@ function isWorthAsking({ address, paths }: AstrayLink): boolean {
   return address.form !== "wikilink" && paths.length > 1 && paths.length <= MOST_CHOICES;
 }
 
-function questionAbout(link: AstrayLink): Draft {
+/** `others` are the links in other notes to the same address, which one answer mends too. */
+function questionAbout(link: AstrayLink, others: readonly AstrayLink[]): Draft {
   const { note, address, paths } = link;
+  const all = [link, ...others];
+  const targets = [...new Set(all.map((each) => each.note.path))];
+  const more = targets.length > 1 ? ` and ${counted(targets.length - 1, "other note")}` : "";
   const labels = differingParts(paths);
   return {
     kind: "question",
     about: `link ${address.written}`,
     title: `Which “${posix.basename(address.target)}” does “${note.title}” link to?`,
-    reason: `In ${note.path}, the link to ${address.target} leads nowhere, and ${paths.length} files have that name.`,
-    targets: [note.path],
+    reason: `In ${note.path}${more}, the link to ${address.target} leads nowhere, and ${paths.length} files have that name.`,
+    targets,
     choices: [
       ...paths.map((to, at) =>
-        choice("repair", `Link to ${labels[at]}`, `The link leads to ${to}.`, [mending(link, to)]),
+        choice(
+          "repair",
+          `Link to ${labels[at]}`,
+          `The link leads to ${to}.`,
+          all.map((each) => mending(each, to)),
+        ),
       ),
       noChange("Leave the link as it is"),
     ],

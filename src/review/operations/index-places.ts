@@ -39,8 +39,12 @@ export function withEntryFor(text: string, path: string, note: Note, brain: Snap
   const closest = Math.max(0, ...likeness);
   const alikeIn = ({ from, to }: Section): number => likeness.slice(from, to).filter((each) => each === closest).length;
   // In a free-form file, one page that is named in passing makes no list of pages.
-  const isHome = (each: Section): boolean =>
-    closest > 0 && alikeIn(each) > (brain.layout.index ? 0 : Math.max(1, (each.to - each.from) / 3));
+  // In an index, a type alone says nothing of a section that lists several types.
+  const tooFewIn = ({ from, to }: Section): number => {
+    if (!brain.layout.index) return Math.max(1, (to - from) / 3);
+    return closest > 1 ? 0 : lines.slice(from, to).filter(({ isEntry }) => isEntry).length / 2;
+  };
+  const isHome = (each: Section): boolean => closest > 0 && alikeIn(each) > tooFewIn(each);
   const isDivided = lines.some((each) => headingLevel(each.text) > 1) || sections.length > 2;
   const section =
     sections.find(({ heading }) => type && fold(heading).split(/s?\W+/).includes(type)) ??
@@ -86,7 +90,7 @@ function likenessOf({ text, isEntry, links: [link] }: IndexLine, from: string, n
   const listed = brain.resolve(link.target, from, link.isPath);
   const path = listed?.path ?? folderOf(from) + link.target;
   if (folderOf(path) !== folderOf(note.path)) return 0;
-  const openingOf = (each: string): string | undefined => /^\p{L}+(?=[-_ ])/u.exec(fold(stemOf(each)))?.[0];
+  const openingOf = (each: string): string | undefined => /^\p{L}+(?=\d*[-_ ])/u.exec(fold(stemOf(each)))?.[0];
   const [type, opening] = [memoryTypeOf(note), openingOf(note.path)];
   const isOfType = type !== undefined && type === (listed ? memoryTypeOf(listed) : openingOf(path));
   return 2 * Number(opening !== undefined && opening === openingOf(path)) + Number(isOfType);

@@ -1,7 +1,9 @@
-import { copyFileSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, join, parse } from "node:path";
 import { fileURLToPath } from "node:url";
+import { setFlagsFromString } from "node:v8";
+import { Script } from "node:vm";
 import { build } from "esbuild";
 import { buildEmbedder } from "./build-embedder.mjs";
 
@@ -12,13 +14,18 @@ const common = {
   minify: true,
   platform: "node",
   target: "node20",
+  format: "cjs",
+  // Each `import()` becomes a `require`, which does without Node's loader of ES modules.
+  supported: { "dynamic-import": false },
   logLevel: "warning",
   // SQLite's loader asks for its own address, which it does not need once it is given its WebAssembly.
   logOverride: { "empty-import-meta": "silent" },
 };
 
-/** The libraries that `src/base/libraries.ts` loads on demand. Each becomes a file of its own in `dist/`. */
+/** The large libraries that `src/base/libraries.ts` or an `import()` loads on demand. Each becomes a file of its own in `dist/`. */
 const ON_DEMAND = [
+  "@anthropic-ai/sdk",
+  "@secretlint/secretlint-rule-preset-recommend",
   "chrono-node/en",
   "gray-matter",
   "iconv-lite",
@@ -27,13 +34,15 @@ const ON_DEMAND = [
   "markdown-it",
   "moment",
   "moment/min/moment-with-locales",
+  "openai",
+  "undici",
   "yaml",
 ];
 /** Copied into `dist/`, where `src/transcripts/input/sqlite.ts` finds it. */
 const SQLITE = "@journeyapps/wa-sqlite/dist/wa-sqlite.wasm";
-const fileOf = (library) => library.replaceAll("/", "-");
+const fileOf = (library) => library.replace("@", "").replaceAll("/", "-");
 
-/** Points each `require` of one at that file. This also keeps gray-matter's own, older js-yaml out of the bundle. */
+/** Points each use of one at that file. This also keeps gray-matter's own, older js-yaml out of the bundle. */
 const onDemandFrom = (pathToDist) => ({
   name: "on-demand",
   setup(bundler) {
@@ -44,55 +53,53 @@ const onDemandFrom = (pathToDist) => ({
     }));
     bundler.onResolve({ filter: /^\.\.?\/wa-sqlite\.wasm$/ }, ({ path }) => ({ path, external: true }));
     bundler.onResolve({ filter: new RegExp(`^(${ON_DEMAND.join("|")})$`) }, ({ path, kind }) =>
-      kind === "require-call" ? { path: `${pathToDist}/${fileOf(path)}.js`, external: true } : undefined,
+      kind !== "entry-point" ? { path: `${pathToDist}/${fileOf(path)}.js`, external: true } : undefined,
     );
   },
 });
 const { resolve } = createRequire(import.meta.url);
 const libraries = Object.fromEntries(ON_DEMAND.map((name) => [fileOf(name), resolve(name)]));
 
-/** Builds `dist/cli.js`, and in `dist/cli/` the three command lines that it chooses between. */
+/** The bytecode of all of a file's functions. V8 would otherwise compile each one only at its first call. */
+function bytecodeOf(file) {
+  setFlagsFromString("--no-lazy");
+  const script = new Script(readFileSync(file, "utf8"));
+  setFlagsFromString("--lazy");
+  return script.createCachedData();
+}
+
+/** Builds `dist/cli.js`, and in `dist/cli/` the three command lines that it chooses between, each with its bytecode. */
 async function buildCommandLine() {
-  const inPieces = {
+  const { metafile } = await build({
     ...common,
+    entryPoints: ["health-command", "recall-command", "commands"].map((name) => `src/cli/${name}.ts`),
     plugins: [onDemandFrom("..")],
     outdir: "dist/cli",
+    // V8 knows the source of its bytecode only by its length, so the name has to tell two builds apart.
+    entryNames: "[name]-[hash]",
+    banner: { js: "(function (require, module) {" },
+    footer: { js: "})" },
     // V8 checks every regular expression literal at start-up, and `\p{…}` makes that slow. These become `new RegExp`.
-    supported: { "regexp-unicode-property-escapes": false },
+    supported: { ...common.supported, "regexp-unicode-property-escapes": false },
     metafile: true,
-  };
-  const built = await Promise.all([
-    // It needs all of its code, and Node starts one CommonJS file sooner than ES modules.
-    build({ ...inPieces, entryPoints: ["src/cli/health-command.ts"], format: "cjs" }),
-    // These load a piece of code only when they run it. Only ES modules can be split.
-    build({
-      ...inPieces,
-      entryPoints: ["src/cli/recall-command.ts", "src/cli/commands.ts"],
-      outExtension: { ".js": ".mjs" },
-      format: "esm",
-      splitting: true,
-      banner: {
-        js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
-      },
-    }),
-  ]);
-  const files = built.flatMap(({ metafile }) => Object.keys(metafile.outputs)).map((file) => basename(file));
-  for (const name of readdirSync(join(root, "dist/cli")))
-    if (!files.includes(name)) rmSync(join(root, "dist/cli", name));
-  const builtAs = ({ path }) => `./cli/${files.find((name) => parse(name).name === basename(path))}`;
-  await build({
-    ...common,
-    entryPoints: ["src/cli/main.ts"],
-    outfile: "dist/cli.js",
-    format: "cjs",
-    plugins: [
-      {
-        name: "command-lines",
-        setup: (bundler) =>
-          bundler.onResolve({ filter: /^\.\/[\w-]+$/ }, (one) => ({ path: builtAs(one), external: true })),
-      },
-    ],
   });
+  const built = new Map(
+    Object.entries(metafile.outputs).map(([file, { entryPoint }]) => [parse(entryPoint).name, basename(file)]),
+  );
+  const folder = join(root, "dist/cli");
+  for (const name of readdirSync(folder))
+    if (![...built.values()].some((file) => name.startsWith(file))) rmSync(join(folder, name));
+  for (const name of built.values()) writeFileSync(join(folder, `${name}.bytecode`), bytecodeOf(join(folder, name)));
+
+  const precompiled = {
+    name: "precompiled",
+    setup(bundler) {
+      bundler.onLoad({ filter: /cli[\\/](?:\w+-command|commands)\.ts$/ }, ({ path }) => ({
+        contents: `module.exports = require("./precompiled").loadPrecompiled(__dirname + "/cli/${built.get(parse(path).name)}");`,
+      }));
+    },
+  };
+  await build({ ...common, entryPoints: ["src/cli/main.ts"], outfile: "dist/cli.js", plugins: [precompiled] });
 }
 
 try {
@@ -101,7 +108,6 @@ try {
     entryPoints: { server: "src/server/main.ts", extension: "src/extension.ts", ...libraries },
     plugins: [onDemandFrom(".")],
     outdir: "dist",
-    format: "cjs",
     external: ["vscode"],
   });
   await buildEmbedder(join(root, "dist"), [onDemandFrom(".")]);

@@ -122,7 +122,8 @@ export class Resolver {
   }
 
   notesCalled(name: string): Note[] {
-    return [...new Set(this.sketches.get(sketch(name)))].flatMap((path) => this.notes.get(path) ?? []);
+    const paths = this.sketches.get(sketch(name));
+    return paths ? [...new Set(paths)].flatMap((path) => this.notes.get(path) ?? []) : [];
   }
 
   holdersOf(id: string): Note[] {

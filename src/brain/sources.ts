@@ -3,6 +3,7 @@
  * claim is verified against a `Source`, whether a model, an agent, a script or the person made it.
  */
 
+import { memoized } from "../base";
 import { referenceIn, unbracketed } from "../markdown";
 import type { Snapshot } from "./brain";
 import { withoutGenerated } from "./generated";
@@ -99,9 +100,7 @@ export function parseTranscriptName(name: string): { id: string; date: string } 
 }
 
 /** The body, with all that a program wrote blanked so that offsets stay the same. */
-export function quotableBody(note: Note): string {
-  return withoutGenerated(bodyOf(note), writtenBody(note));
-}
+export const quotableBody = memoized((note: Note): string => withoutGenerated(bodyOf(note), writtenBody(note)));
 
 /** The note that an observation's source line links to. Nothing for a transcript. */
 export function sourceNote(brain: Snapshot, source: string, from: string): Note | undefined {

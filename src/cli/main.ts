@@ -12,7 +12,6 @@ const args = process.argv.slice(2);
 const takesValue = (arg = ""): boolean => /^--[^=]+$/.test(arg) && arg !== "--json";
 const command = args.find((arg, at) => !arg.startsWith("-") && !takesValue(args[at - 1]));
 
-// The first `import()` starts Node's loader of ES modules, which `health` does without.
 if (command === "health") void (require("./health-command") as typeof import("./health-command")).start();
-else if (command === "recall") void import("./recall-command").then(({ start }) => start());
-else void import("./commands").then(({ start }) => start());
+else if (command === "recall") void (require("./recall-command") as typeof import("./recall-command")).start();
+else void (require("./commands") as typeof import("./commands")).start();

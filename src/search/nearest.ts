@@ -1,10 +1,16 @@
 import { Best } from "./best";
 import { holders, type Postings, type TermCounts } from "./term-counts";
 
-/** These three bound the work of one query, whatever the number of documents. */
+/** This and `REACH` bound the work of one query, whatever the number of documents. */
 const CHAMPIONS_PER_TERM = 100;
-const QUERY_TERMS = 30;
-const SPARE_CANDIDATES = 20;
+/** A document that is nearly the query has most of its rare terms, so a few of those find it. */
+const REACH = {
+  related: { terms: 30, spareCandidates: 20 },
+  close: { terms: 8, spareCandidates: 4 },
+};
+
+/** How far from a query the documents may lie that are worth finding. */
+export type Reach = keyof typeof REACH;
 
 /** One document's terms and their weights. The squares of the weights add up to 1. */
 export interface Vector {
@@ -44,8 +50,15 @@ export class Nearest {
    * Somewhat more than `limit` documents with their exact cosines, in no order.
    * @param indexed Whether the query is one of the documents, in which case a term that only it holds is of no use.
    */
-  find(query: Vector, indexed: boolean, limit: number, keep: (document: number) => boolean): [number, number][] {
-    const candidates = this.bestNominees(this.nominate(query, indexed ? 2 : 1), limit + SPARE_CANDIDATES, keep);
+  find(
+    query: Vector,
+    indexed: boolean,
+    limit: number,
+    keep: (document: number) => boolean,
+    reach: Reach,
+  ): [number, number][] {
+    const { terms, spareCandidates } = REACH[reach];
+    const candidates = this.bestNominees(this.nominate(query, indexed ? 2 : 1, terms), limit + spareCandidates, keep);
     this.weighQuery(query, 1);
     const found = candidates.items.map((document): [number, number] => [document, this.cosine(document)]);
     this.weighQuery(query, 0);
@@ -75,8 +88,8 @@ export class Nearest {
   }
 
   /** Fills `nominated`, and those documents' `sums`. Gives how many there are. */
-  private nominate({ terms, weights }: Vector, fewestHolders: number): number {
-    const heaviest = new Best(QUERY_TERMS);
+  private nominate({ terms, weights }: Vector, fewestHolders: number, mostTerms: number): number {
+    const heaviest = new Best(mostTerms);
     for (let at = 0; at < terms.length; at++) {
       const weight = weights[at] as number;
       if (weight > 0 && holders(this.postings, terms[at] as number) >= fewestHolders) heaviest.offer(at, weight);

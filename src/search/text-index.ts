@@ -6,7 +6,7 @@
  */
 import { Best } from "./best";
 import { Boilerplate } from "./boilerplate";
-import { Nearest, type Vector } from "./nearest";
+import { Nearest, type Reach, type Vector } from "./nearest";
 import { QueryScores } from "./query-scores";
 import { countTerms, holders, invert, type Postings, type TermCounts, type TextDocument } from "./term-counts";
 import { rarity, unitWeights } from "./term-weights";
@@ -76,7 +76,7 @@ export class TextIndex {
    * The work is bounded, so a document that shares only common terms can be missed. Where `keep` passes only a small
    * part of a large index, index that part instead.
    */
-  similar(document: TextDocument, limit: number, keep?: (key: string) => boolean): Ranked[] {
+  similar(document: TextDocument, limit: number, keep?: (key: string) => boolean, reach: Reach = "related"): Ranked[] {
     this.nearest ??= new Nearest(this.counts, this.weigh(this.counts), this.postings);
     const own = this.places.get(document.key);
     const indexed = own !== undefined && sameText(this.at(own), document);
@@ -86,6 +86,7 @@ export class TextIndex {
       indexed,
       limit,
       (place) => place !== own && (keep?.(this.at(place).key) ?? true),
+      reach,
     );
     return this.ranked(
       found.map(([place, cosine]) => [place, withTime(cosine, document.time, this.at(place).time)]),

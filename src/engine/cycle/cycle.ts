@@ -190,9 +190,11 @@ export class Cycle {
 
   projected(): Figures {
     if (this.intake.pending.size === 0) return this.health.figures;
-    if (this.projection?.proposed !== this.proposed.length) {
+    // A question changes nothing until it is answered.
+    const proposed = this.proposed.filter((id) => this.intake.pending.get(id)?.kind !== "question").length;
+    if (this.projection?.proposed !== proposed) {
       const { figures } = this.intake.ifAccepted((brain) => this.open.health(brain), this.offered());
-      this.projection = { proposed: this.proposed.length, figures };
+      this.projection = { proposed, figures };
     }
     return this.projection.figures;
   }

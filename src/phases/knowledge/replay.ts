@@ -88,7 +88,7 @@ export async function replayOf(unread: readonly Episode[], context: PhaseContext
     .filter(({ day }) => isSince(day, since))
     .sort((a, b) => b.day - a.day);
   // With no model nothing is read in this order, and the ranking is only for the report.
-  const most = context.judge ? settings.replaySources : Math.ceil(settings.replaySources / 3);
+  const most = context.judge ? settings.replaySources : Math.ceil(settings.replaySources / 6);
   const older = new Set(unread.slice(most).map(({ note }) => note.path));
   const sought = (older.size > 0 ? [...new Set(searches)] : [])
     .flatMap((query) => context.index("notes").search(query, FOUND_PER_SEARCH, (path) => older.has(path)))

@@ -126,6 +126,8 @@ export function pageFinder(context: PhaseContext): (name: string, from: Note) =>
   const { brain, shared } = context;
   const pages = new Map<string, Note | undefined>();
   return (name, from) => {
+    // Nearly all words that are tried are no note's name, which is quick to see.
+    if (!name.includes("/") && brain.notesCalled(name).length === 0) return undefined;
     const key = `${brain.layout.vaultOf?.(from.path)} ${fold(name)}`;
     if (!pages.has(key)) {
       const found = brain.resolve(name, from.path);

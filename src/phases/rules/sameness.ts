@@ -1,6 +1,6 @@
 /** Whether two instructions say the same. Finding repeats, knowing a written rule and following one up all ask here. */
 
-import { addTo, bestFirst } from "../../base";
+import { addTo, bestFirst, once } from "../../base";
 import { coverage, mayAgree, termSet, terms } from "../../search";
 import { ALWAYS, DENIAL, ERRAND, MAKING, PASSING, STEERING, SYNONYMS } from "./cues";
 
@@ -15,8 +15,10 @@ const VERB_WEIGHT = 0.4;
 const STEERING_WEIGHT = 0.5;
 const MOST_REMEMBERED = 50_000;
 
-const STEERING_TERMS = termSet(STEERING);
-const USUAL_TERMS = new Map(SYNONYMS.map(terms).flatMap((same) => same.map((each) => [each, same[0] ?? each])));
+const steeringTerms = once(() => termSet(STEERING));
+const usualTerms = once(
+  () => new Map(SYNONYMS.map(terms).flatMap((same) => same.map((each) => [each, same[0] ?? each]))),
+);
 const DENIALS = new RegExp(DENIAL.source, "giu");
 const EMPHASIS = new RegExp(`${ALWAYS.source}|${DENIAL.source}|^important:|\\b(?:make sure|instead|rather)\\b`, "giu");
 const remembered = new Map<string, ReadonlySet<string>>();
@@ -25,14 +27,14 @@ const remembered = new Map<string, ReadonlySet<string>>();
 export function wordsOf(text: string): ReadonlySet<string> {
   if (remembered.size > MOST_REMEMBERED) remembered.clear();
   const words =
-    remembered.get(text) ?? new Set(terms(text.replace(EMPHASIS, " ")).map((term) => USUAL_TERMS.get(term) ?? term));
+    remembered.get(text) ?? new Set(terms(text.replace(EMPHASIS, " ")).map((term) => usualTerms().get(term) ?? term));
   remembered.set(text, words);
   return words;
 }
 
 /** Those of its words that name a subject, and do not merely steer a session. */
 export function subjectOf(text: string): string[] {
-  return [...wordsOf(text)].filter((word) => !STEERING_TERMS.has(word));
+  return [...wordsOf(text)].filter((word) => !steeringTerms().has(word));
 }
 
 /** Texts among which to look for an instruction. A word counts for less the more of them have it. */
@@ -93,7 +95,7 @@ export class Likeness<Item extends { readonly text: string }> {
   /** The items that have its words, whether they agree with it or not. */
   about(instruction: string, least = SAME): Item[] {
     const words = [...wordsOf(instruction)];
-    const verbMayVary = words.length > 2 && words.slice(1).some((word) => !STEERING_TERMS.has(word));
+    const verbMayVary = words.length > 2 && words.slice(1).some((word) => !steeringTerms().has(word));
     const weights = words.map((word, at) => this.weightOf(word, at === 0 && verbMayVary));
     const whole = weights.reduce((sum, weight) => sum + weight, 0);
     // A text that lacks all the weightiest words cannot reach the share, so those with only common ones are not visited.
@@ -116,7 +118,7 @@ export class Likeness<Item extends { readonly text: string }> {
   private weightOf(word: string, isVerb: boolean): number {
     // The constant keeps the weights level among a few texts, where a word's rarity says nothing.
     const rarity = Math.log((this.items.length + 100) / ((this.holders.get(word)?.length ?? 0) + 2));
-    return rarity * (isVerb ? VERB_WEIGHT : STEERING_TERMS.has(word) ? STEERING_WEIGHT : 1);
+    return rarity * (isVerb ? VERB_WEIGHT : steeringTerms().has(word) ? STEERING_WEIGHT : 1);
   }
 }
 

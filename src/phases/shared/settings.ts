@@ -75,7 +75,7 @@ export const SETTINGS = {
   // Looking after knowledge: ranking, overviews, contradictions and overlaps.
   replaySources: count(
     300,
-    "How many changed notes, and how many unread episodes, `replay` ranks: the newest, or a third of them with no model.",
+    "How many changed notes, and how many unread episodes, `replay` ranks: the newest, or a sixth of them with no model.",
   ),
   replayDays: count(30, "Days for which a search that found nothing counts, and that a first `replay` looks back."),
   syntheses: count(3, "Topics that a model is asked to synthesise per cycle."),

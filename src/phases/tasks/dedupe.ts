@@ -226,8 +226,10 @@ async function findPairs(
   }
   if (tasks.length < 2) return [];
   const vectors = await vectorsOf(tasks, context);
+  // With no model, only a pair that is nearly the same can lead to anything.
+  const reach = context.judge ? "related" : "close";
   for (const task of scanned) {
-    const similar = context.index("work").similar(documentOf(task), NEIGHBOURS, (path) => byPath.has(path));
+    const similar = context.index("work").similar(documentOf(task), NEIGHBOURS, (path) => byPath.has(path), reach);
     for (const { key, score } of similar) consider(task, byPath.get(key), score);
     for (const { key, score } of vectors?.near(task.path, NEIGHBOURS) ?? []) {
       if (score >= settings.duplicateMeaning)

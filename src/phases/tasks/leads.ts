@@ -147,9 +147,13 @@ function laterNotes(task: Note, context: PhaseContext): Note[] {
     .map(({ from }) => from)
     .filter(isLater);
   const query = `${task.title} ${task.id ?? ""}`;
+  // Only a model can read in a finished task that another is done. It shows all the same that a deadline was not forgotten.
+  const readsTasks = context.judge !== undefined || task.due !== undefined;
   const found = [
     ...context.index("logs").search(query, NOTES_READ, isLater),
-    ...context.index("work").similar({ key: task.path, title: query, body: "" }, TASKS_READ, isLater),
+    ...(readsTasks
+      ? context.index("work").similar({ key: task.path, title: query, body: "" }, TASKS_READ, isLater)
+      : []),
   ];
 
   return [...new Set([...linking, ...found.map(({ key }) => key)])].flatMap((path) => brain.notes.get(path) ?? []);

@@ -18,7 +18,7 @@ import { type Fit, type Option, optionDraft, type Placement, placeCase, placeQue
 import { type Strategy, strategiesOf } from "./strategies";
 
 /** With no model, ranking places for a note can only lead to a question, so a few questions need few notes ranked. */
-const RANKED_PER_QUESTION = 25;
+const RANKED_PER_QUESTION = 10;
 const DENSIFY_WORDS = /densif|dependenc/i;
 
 export const maintain: Phase = {

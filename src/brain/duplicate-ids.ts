@@ -1,11 +1,16 @@
 import { addTo, groupBy } from "../base";
 import type { Snapshot } from "./brain";
 import type { Layout } from "./notes/layout";
-import { isConflictCopy, type Note } from "./notes/note";
+import { isConflictCopy, isWork, type Note } from "./notes/note";
 
 /** A note's id in the form in which two are compared. */
 export function idKeyOf({ id }: Note, { respell }: Layout): string | undefined {
   return id && (respell(id) ?? id).toLowerCase();
+}
+
+/** Commits, code and docs cite a finished task by its id, so that id never changes. */
+export function isOnRecord(note: Note): boolean {
+  return isWork(note) && note.status === "done";
 }
 
 /** The sets of notes that share an id where their tool needs each to have its own. A conflict copy is another fault. */

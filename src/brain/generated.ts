@@ -18,7 +18,7 @@ const GENERATOR = /dream|sleep|recall|generated|memories|consolidat/i;
 
 /** A line near the top by which a generator claims a whole file. */
 const CLAIMS_FILE =
-  /^\W*(?:this \w+ (?:is|was) )?(?:auto-?generated|automatically generated|do not edit)\b(?! link ref)/im;
+  /^\W*(?:this \w+ (?:is|was) )?(?:auto-?gener\w+|automatically generated|do not edit)\b(?! link ref)/im;
 const TOP = 300;
 const SAMPLES = /(?:^|\/)(?:_*(?:fixtures?|snapshots|mocks)_*|__tests__|testdata)\//;
 

@@ -83,7 +83,9 @@ export function listedIn(from: string, brain: Snapshot): string[] {
 const listedNames = memoized((note: Note): Reference[] => {
   const body = bodyOf(note);
   if (!isMemoryType(memoryTypeOf(note) ?? "")) {
-    const named = Array.from(body.matchAll(FILE_NAME), ([name]) => referenceTo(name, "link", true));
+    // An agent also names a memory from above its folder.
+    const names = (body.match(FILE_NAME) ?? []).flatMap((name) => [name, ...(/(?<=memory\/).+/.exec(name) ?? [])]);
+    const named = names.map((name) => referenceTo(name, "link", true));
     return [...allLinksIn(body, false), ...named];
   }
   return indexLines(body).flatMap(({ text, links }) => {

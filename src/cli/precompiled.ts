@@ -3,14 +3,13 @@
  * would add a tenth to a cycle. Bytecode suits only the Node that made it, and any other compiles as usual.
  */
 
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { Script } from "node:vm";
-import { attempt } from "../base/files";
 
 /** The exports of a built file, whose text is one function of `require` and `module`. */
 export function loadPrecompiled(file: string): unknown {
-  const cachedData = attempt(() => readFileSync(`${file}.bytecode`));
+  const cachedData = existsSync(`${file}.bytecode`) ? readFileSync(`${file}.bytecode`) : undefined;
   const module = { exports: {} };
   new Script(readFileSync(file, "utf8"), { filename: file, cachedData }).runInThisContext()(
     createRequire(file),

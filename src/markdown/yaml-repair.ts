@@ -137,7 +137,8 @@ function spelled(value: string, followsKey: boolean): string | undefined {
 function requoted(value: string): string | undefined {
   const mark = value.charAt(0);
   const inner = value.slice(1, -1);
-  const marks = [...value.slice(1).matchAll(new RegExp(`(?<!\\p{L})${mark}|${mark}(?!\\p{L})`, "gu"))];
+  // A single quote between two letters is an apostrophe.
+  const marks = [...value.slice(1).matchAll(mark === '"' ? /"/g : /(?<!\p{L})'|'(?!\p{L})/gu)];
   const [first] = marks;
   if (UNCLOSED.test(value)) return value + mark;
   if (!first || value.includes(`\\${mark}`) || /^(["']).*\1, *\1.*\1$/.test(value) || marks.length % 2 === 0)

@@ -138,3 +138,17 @@ test("one item from far back begins no page until a second joins it", async () =
   const second = { "daily/2026-10-06.md": "- Decision: we buy rye from the mill.\n" };
   expect((await proposedIn({ ...files, ...second })).quotes).toHaveLength(2);
 });
+
+test.each([
+  ["2026-10-05", 1],
+  ["2026-10-05-monday-notes", 1],
+  ["2026-10-05-oven-repair", 0],
+])("a decision with no subject in %s gives %i claims, since a write-up is itself its page", async (name, count) => {
+  const { quotes } = await proposedIn({ [`daily/${name}.md`]: "- Decision: we close on Mondays.\n" });
+  expect(quotes).toHaveLength(count);
+});
+
+test("a callout around a quotation is no lesson", async () => {
+  const text = "> [!tip] For the day\n> > [!quote] Never trust an oven that you have not fired yourself.\n";
+  expect((await proposedIn({ "daily/2026-10-05.md": text })).quotes).toEqual([]);
+});

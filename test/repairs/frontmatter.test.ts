@@ -89,3 +89,8 @@ test.each(["\n", "\r\n"])("a closing fence is mended where the keys plainly end,
   const brain = await repaired(Object.fromEntries(cases.map(([before], at) => [path(at), before])));
   expect(cases.map((_, at) => brain.read(path(at)))).toEqual(cases.map((pair) => pair.at(-1)));
 });
+
+test("a value that opens with a quoted word gains quotes, though a letter follows that word", async () => {
+  const brain = await repaired({ "a.md": '---\ndescription: "돛"이라고 부른다\n---\nOak.\n' });
+  expect(brain.read("a.md")).toContain(`description: '"돛"이라고 부른다'`);
+});

@@ -15,7 +15,7 @@ const names = (brain) =>
     .filter((path) => path.endsWith(".md"))
     .sort();
 
-test("in a backlog the active task keeps the id, a subtask stays one, and the archive does not count", async () => {
+test("in a backlog the finished task keeps the id, a subtask stays one, and the archive does not count", async () => {
   const brain = await repaired({
     ...BACKLOG,
     ...job("completed", "BOAT-1", "Caulk"),
@@ -25,20 +25,20 @@ test("in a backlog the active task keeps the id, a subtask stays one, and the ar
     ...job("archive/tasks", "BOAT-7", "Tow"),
     ...job("tasks", "BOAT-2.1", "Knot"),
     ...job("tasks", "BOAT-2.1", "Splice"),
-    "backlog/docs/log.md": "[Done](<../completed/boat-1 - Caulk.md>)\n",
+    "backlog/docs/log.md": "[Next](<../tasks/boat-1 - Paint.md>)\n",
   });
   expect(names(brain).map((path) => path.slice("backlog/".length, -3))).toEqual([
     "archive/tasks/boat-2 - Sell",
     "archive/tasks/boat-7 - Tow",
-    "completed/boat-8 - Caulk",
+    "completed/boat-1 - Caulk",
     "docs/log",
-    "tasks/boat-1 - Paint",
     "tasks/boat-2 - Rig",
     "tasks/boat-2.1 - Knot",
     "tasks/boat-2.2 - Splice",
+    "tasks/boat-8 - Paint",
   ]);
-  expect(brain.read("backlog/completed/boat-8 - Caulk.md")).toContain("id: BOAT-8\n");
-  expect(brain.read("backlog/docs/log.md")).toBe("[Done](../completed/boat-8%20-%20Caulk.md)\n");
+  expect(brain.read("backlog/tasks/boat-8 - Paint.md")).toContain("id: BOAT-8\n");
+  expect(brain.read("backlog/docs/log.md")).toBe("[Next](../tasks/boat-8%20-%20Paint.md)\n");
 });
 
 test("references stay with the task that they plainly mean", async () => {
@@ -168,9 +168,9 @@ test("a file that moves is shown as renamed, in a diff that git applies", async 
   brain.git(["init", "-q"]);
   brain.git(["apply", "change.diff"]);
   expect(names(brain).filter((path) => path.startsWith("backlog/"))).toEqual([
+    "backlog/completed/boat-1 - Tow.md",
     "backlog/completed/boat-2 - Lift.md",
-    "backlog/completed/boat-3 - Tow.md",
-    "backlog/tasks/boat-1 - Hull.md",
+    "backlog/tasks/boat-3 - Hull.md",
   ]);
 });
 
@@ -182,7 +182,7 @@ test("a new id is padded like the highest, and a list that gives the old one wit
     ...job("tasks", "BOAT-012", "Rig"),
     "backlog/docs/plan.md": "- BOAT-1: Caulk\n- BOAT-1: Paint\n",
   });
-  expect(brain.read("backlog/docs/plan.md")).toBe("- BOAT-013: Caulk\n- BOAT-1: Paint\n");
+  expect(brain.read("backlog/docs/plan.md")).toBe("- BOAT-1: Caulk\n- BOAT-013: Paint\n");
 });
 
 test("a task whose file is named in the owner's own scheme takes that name as its id", async () => {
@@ -190,4 +190,15 @@ test("a task whose file is named in the owner's own scheme takes that name as it
   const own = note({ id: "BOAT-4", title: "Splice", status: "To Do" }, "Soon.");
   const brain = await repaired({ ...BACKLOG, ...job("tasks", "BOAT-4", "Paint"), [path]: own });
   expect(brain.read(path)).toContain("id: boat-refit-2.4\n");
+});
+
+test("a finished task never loses its id, since commits cite it", async () => {
+  const done = { status: "Done" };
+  const brain = await repaired({
+    ...BACKLOG,
+    ...job("completed", "BOAT-1", "Caulk", done),
+    ...job("completed", "BOAT-1", "Sand", done),
+  });
+  expect(names(brain).join()).not.toContain("boat-2");
+  expect((await brain.engine.health()).findings.duplicate_ids).toMatchObject([{ normal: true }]);
 });

@@ -253,3 +253,19 @@ test("an orphan is linked as the owner links, where no tool is known", async () 
   await brain.engine.accept("all");
   expect(brain.read("notes/shelf.md")).toContain("has the [[a|celadon glaze]], and");
 });
+
+test("densify takes every task of a stated list in one proposal", async () => {
+  const brain = makeBrain({
+    ...task("task-1", "Launch", {}, "DEPENDS ON: task-2 (the hull), task-3 and task-4. See task-5."),
+    ...many(4, (at) => task(`task-${at + 2}`, `Chore ${at}`)),
+  });
+  const { queue } = await run(brain, "maintain");
+  expect(queue).toHaveLength(1);
+  await brain.engine.accept("all");
+  expect(
+    brain
+      .read("tasks/task-1.md")
+      .split("---")[1]
+      .match(/task-[2-5]/g),
+  ).toEqual(["task-2", "task-3", "task-4"]);
+});

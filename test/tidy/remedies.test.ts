@@ -209,3 +209,22 @@ test("the dashboard's empty notes do not lead to the proposal on an empty confli
   const { metrics } = await brain.engine.dashboard();
   expect(metrics.filter(({ proposal }) => proposal === id).map(({ name }) => name)).toEqual(["conflict_copies"]);
 });
+
+test("health counts the pictures that tidy can mend, and no formula or example of a link", async () => {
+  const text = "![Hull](gone/hull-plan.png) ![Lost](lost.png) $a^{[L](i)}$ runners[key](self) and [Title](URL)\n";
+  const brain = oldBrain({ "a.md": text, "art/hull-plan.png": "png" });
+  expect((await brain.engine.health()).findings.dead_links).toMatchObject([{ detail: "gone/hull-plan.png" }]);
+  await tidy(brain);
+  await brain.engine.accept("all");
+  expect((await brain.engine.health()).figures.dead_links).toBe(0);
+});
+
+test.each([
+  ["names it from above its folder", "- Go on with `memory/mast.md` today\n- [Tides](harbour.md) — the table\n"],
+  ["is written by a program", "# Memory\n\n*Auto-generated from the active notes*\n"],
+])("a memory is not missed in an index that %s", async (_, index) => {
+  const mast = note({ name: "mast", description: "On the mast", type: "project" }, "Step it in May.");
+  const brain = oldBrain({ "MEMORY.md": index, "mast.md": mast });
+  await brain.engine.run({ only: ["index"] });
+  expect([await brain.engine.queue(), (await brain.engine.health()).figures.score]).toEqual([[], 100]);
+});

@@ -222,3 +222,44 @@ test("tasks that are titled by numbers are neither duplicates nor too vague", as
   const files = { "tasks/a.md": numbered("a", ""), "tasks/b.md": numbered("b", "Tar the hull.") };
   expect([...(await queued(files, "dedupe")), ...(await queued(files, "misfiled"))]).toEqual([]);
 });
+
+test.each(["✅ 2026-03-01", "[completion:: 2026-03-01]"])(
+  "a task that one side has ticked with %s stays in conflict",
+  async (stamp) => {
+    const files = { "plan.md": `<<<<<<< a\n- [ ] Tar the hull\n=======\n- [x] Tar the hull ${stamp}\n>>>>>>> b\n` };
+    expect(await tidied(files)).toEqual(files);
+  },
+);
+
+test.each([
+  ["its own definition", { "sea-chart.md": "Ink.\n", "a.md": '[[Sea chart]]\n\n[Sea chart]: sea-chart "Sea chart"\n' }],
+  ["a section of a note with another name", { "Lecture six.md": "# Sea chart\n\nInk.\n", "a.md": "[[Sea chart]]\n" }],
+])("a wikilink that leads to %s is not broken", async (_, files) => {
+  const brain = oldBrain({ ".foam/.keep": "", ...files });
+  expect([await tidy(brain), (await brain.engine.health()).figures.dead_links]).toEqual([[], 0]);
+});
+
+test("of two copies, the one that is named for its folder stays", async () => {
+  const text = "Splice the line with three tucks, and whip the end so that it cannot fray.\nThen roll it underfoot until it lies round and even.\n";
+  const files = await tidied({ "rope/rope.md": text, "course/week/two/rope.md": text });
+  expect(Object.keys(files)).toEqual(["rope/rope.md"]);
+});
+
+test.each([
+  [
+    "one unfilled form under their own headings",
+    (name) => `# State of the ${name} job\n\nLast run: never. Nothing has been written here yet.\n`,
+  ],
+  ["one line that sends the reader on", () => "All of this has been folded into `quay.md`, so do not use this file.\n"],
+])("memories that hold %s are not merged", async (_, text) => {
+  const files = Object.fromEntries(["tide", "wind", "fog"].map((name) => [`memory/jobs/${name}.md`, text(name)]));
+  expect(await queued({ ...WORKSPACE, "MEMORY.md": "# Memory\n", ...files }, "prune")).toEqual([]);
+});
+
+test.each([
+  ["", 1],
+  ["; the fee is paid at the gate", 0],
+])("a memory whose date has passed, and that goes on with “%s”, gives %i questions", async (rest, count) => {
+  const files = { ...WORKSPACE, "MEMORY.md": `# Memory\n\n## Quay\n\n- The slip is closed until 2026-08-01${rest}.\n` };
+  expect(await queued(files, "prune")).toHaveLength(count);
+});

@@ -11,7 +11,7 @@ import { CONFLICT_PROBLEM } from "../notes/merge-conflicts";
 import { isOpen, isWork, type Note, type NoteType, type Problem } from "../notes/note";
 import { ancestorsOf, descendantsOf, parentCycles } from "../tree";
 import { instructionLoad } from "./instructions";
-import { asFound, type LooseLink, looseLinksOf, unfollowedAmong } from "./links";
+import { asFound, astrayPictures, type LooseLink, looseLinksOf, unfollowedAmong } from "./links";
 import {
   byMetric,
   type Findings,
@@ -35,8 +35,10 @@ export function measureHealth(brain: Snapshot, today: string, staleDays: number)
   const problems: Problem[] = [...brain.surroundings.problems];
   for (const { path, message } of problems) found.unreadable_notes.push({ path, title: path, detail: message });
   const scope = HealthScope.of(brain);
-  for (const note of scope.takeAffected()) {
-    const suspect = suspectOf(brain, note);
+  const affected = scope.takeAffected();
+  const pictures = astrayPictures(affected, brain);
+  for (const note of affected) {
+    const suspect = suspectOf(brain, note, pictures.get(note));
     if (suspect) scope.suspects.set(note.path, suspect);
   }
 
@@ -162,9 +164,10 @@ function applicable({ notes, layout }: Snapshot, scope: HealthScope, findings: F
 }
 
 /** Nothing for a note that can have no finding of its own until it or a neighbour changes. */
-function suspectOf(brain: Snapshot, note: Note): Suspect | undefined {
+function suspectOf(brain: Snapshot, note: Note, pictures?: readonly LooseLink[]): Suspect | undefined {
   const edges = brain.edgesFrom(note.path);
   const links = looseLinksOf(note, edges, brain);
+  if (pictures) links.push(...pictures);
   const isLone = isOrphan(brain, note, edges);
   const isEmpty = (isEmptyNote(note) || isBlankDaily(note)) && !isKeptByLayout(note.path, brain);
   const isSuspect = note.problems.length > 0 || links.length > 0 || isEmpty || isLone || mayBeMisplaced(brain, note);

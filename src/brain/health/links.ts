@@ -1,8 +1,9 @@
 /** Finds the links that lead nowhere, and the pages that they await. A vault may have tens of thousands. */
-import { counted, fold } from "../../base";
+import { addTo, counted, fold } from "../../base";
 import type { Edge, Snapshot } from "../brain";
-import { astrayQuotedLinks, HABIT } from "../links/astray";
+import { astrayLinks, astrayQuotedLinks, HABIT } from "../links/astray";
 import { unfollowedName } from "../links/meanings";
+import { Moves } from "../moves";
 import type { NameKind } from "../notes/layout";
 import { isEpisode, type Note } from "../notes/note";
 import type { HealthFinding } from "./metrics";
@@ -12,8 +13,8 @@ export interface LooseLink {
   readonly finding: HealthFinding;
   /** Present where it may name such a file, which can come or go while no note changes. */
   readonly edge?: Edge;
-  /** Present where it does find a note, but by a kind of name that the brain's own tool does not follow. */
-  readonly by?: NameKind;
+  /** Present where it does find a note, but by a kind of name that the brain's own tool does not follow, or is a picture. */
+  readonly by?: NameKind | "picture";
 }
 
 /** They stay as they are until the note or one of its edges changes. */
@@ -30,6 +31,7 @@ export function looseLinksOf(note: Note, edges: readonly Edge[], brain: Snapshot
       continue;
     }
     if (role !== "link" && role !== "field") continue;
+    if (isPath && isNotation(target, note.text.charAt((start ?? 0) - 1))) continue;
     const finding = { path, title, detail: target, start, end, normal: brain.layout.wantedPages && !isPath };
     if (isPath || target.includes(".")) links.push({ finding, edge });
     else if (!brain.surroundings.leadsSomewhere(edge)) links.push({ finding });
@@ -38,6 +40,25 @@ export function looseLinksOf(note: Note, edges: readonly Edge[], brain: Snapshot
   for (const { target, start, end } of astrayQuotedLinks(note, brain))
     links.push({ finding: { path, title, detail: target, start, end } });
   return links;
+}
+
+/** Whether a link that finds nothing is a formula or a call, as `a[i](x)` is, or only shows how links are written. */
+function isNotation(target: string, before: string): boolean {
+  if (/\.\w+$/.test(target)) return false;
+  return /[\p{L}\d_{)\]]/u.test(before) || /[{}]|^(?:\w|url|link)$/i.test(target);
+}
+
+/** By their notes, the pictures that miss their files and that `tidy` can find. Others may only be kept out of a clone. */
+export function astrayPictures(notes: readonly Note[], brain: Snapshot): Map<Note, LooseLink[]> {
+  const pictures = new Map<Note, LooseLink[]>();
+  const among = notes.filter(({ text }) => text.includes("!["));
+  for (const { note, address } of among.length > 0 ? astrayLinks(brain, new Moves(brain), among) : []) {
+    const { target, start, end } = address;
+    const isLink = note.references.some((each) => (each.start ?? end) <= start && start < (each.end ?? 0));
+    const finding = { path: note.path, title: note.title, detail: target, start, end };
+    if (!isLink && start >= note.bodyStart) addTo(pictures, note, { finding, by: "picture" });
+  }
+  return pictures;
 }
 
 /** A wikilink with a folder awaits no page where a file of that name lies elsewhere. That can change while its note does not. */

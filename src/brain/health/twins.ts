@@ -6,7 +6,7 @@ import { conflictOriginalOf, folderOf, possibleOriginalsOf, sketch } from "../..
 import type { Snapshot } from "../brain";
 import { conflictCopiesIn } from "../copies/conflict-copies";
 import { glancesAt, isRedirect, samePagesIn } from "../copies/same-pages";
-import { idKeyOf, sharedIdsIn } from "../duplicate-ids";
+import { idKeyOf, isOnRecord, sharedIdsIn } from "../duplicate-ids";
 import { type Note, writtenBody } from "../notes/note";
 import type { Findings, HealthFinding } from "./metrics";
 
@@ -72,7 +72,9 @@ export class Twins {
         samePagesIn(brain, among).filter((notes) => !isRedirect(notes, brain)),
         "same page as",
       ),
-      duplicate_ids: seconds(sharedIdsIn(brain, among), "same id as"),
+      duplicate_ids: sharedIdsIn(brain, among).flatMap((notes) =>
+        seconds([notes], "same id as").map((each) => (notes.every(isOnRecord) ? { ...each, normal: true } : each)),
+      ),
     };
     return this.found;
   }

@@ -19,7 +19,7 @@ function homeOf(probe: Probe): string | undefined {
   });
 }
 
-/** As `backlog doctor` has it: the archive does not count, an active task keeps its id, and the other gets the next one. */
+/** As `backlog doctor` has it, the archive does not count, and a new id is the next one. */
 function idRules(home: string): IdRules {
   const isActive = ({ path }: Note): boolean => path.startsWith(`${home}tasks/`);
   const counts = (note: Note): boolean => isWork(note) && (isActive(note) || note.path.startsWith(`${home}completed/`));

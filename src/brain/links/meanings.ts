@@ -2,7 +2,7 @@
 
 import { posix } from "node:path";
 import { attempt, fold, folderOf, isMarkdown, slug, stemOf } from "../../base";
-import { type Address, isMisspelled } from "../../markdown";
+import { type Address, footnotesIn, isMisspelled } from "../../markdown";
 import type { Snapshot } from "../brain";
 import type { Moves } from "../moves";
 import type { NameKind } from "../notes/layout";
@@ -155,7 +155,13 @@ export function unfollowedName(target: string, note: Note, from: string, brain: 
   const by = kindOfName(target, note);
   // In a hierarchy a note is titled by the last part of its name, and a link to that word awaits another note.
   if (hasNamespaces && by === "title" && fold(stemOf(note.path)).endsWith(`.${slug(target)}`)) return undefined;
-  return by && !names.includes(by) && note.path !== from && brain.notesCalled(target).length === 1 ? by : undefined;
+  const isPlain = by && !names.includes(by) && note.path !== from && brain.notesCalled(target).length === 1;
+  return isPlain && !isDefinedIn(brain.notes.get(from), target) ? by : undefined;
+}
+
+/** Foam writes a definition for each wikilink, and both it and a published site then follow that. */
+function isDefinedIn(note: Note | undefined, target: string): boolean {
+  return note !== undefined && footnotesIn(note.text).has(target.toLowerCase());
 }
 
 /** Which of a note's names a wikilink spells, other than its file's. Nothing where it is merely like one. */
@@ -172,7 +178,11 @@ function kindOfName(target: string, note: Note): NameKind | undefined {
   // One word awaits a page on that thing, which "Books - Debt" is not. An id before the word changes nothing.
   const letters = (name: string): string => fold(name).replace(/\P{L}/gu, "");
   const isOtherThing = /^\p{Cased}+$/u.test(target) && /\p{L}{3}/u.test(stem) && letters(stem) !== letters(target);
-  return isOtherThing && !isWork(note) && !stem.includes(".") ? undefined : "title";
+  // Where a file is named in other words than its first heading, that heading may be only a section's.
+  const words = stem.match(/\p{L}{3,}/gu) ?? [];
+  const isSection =
+    !note.fields.title && words.length > 1 && !words.some((word) => fold(target).includes(fold(word).slice(0, 4)));
+  return (isOtherThing || isSection) && !isWork(note) && !stem.includes(".") ? undefined : "title";
 }
 
 /** Marks that open a name or stand by themselves, as in `@sam` or `.NET`, are part of it. */

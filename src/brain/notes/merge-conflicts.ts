@@ -14,6 +14,9 @@ import type { Note } from "./note";
 
 export const CONFLICT_PROBLEM = "It holds merge-conflict markers";
 
+/** What the Tasks and Dataview plugins add to a task as it is ticked. */
+const DONE_STAMP = / (?:[✅❌] ?\d{4}-\d\d-\d\d|\[(?:completion|cancelled):: [^\]]{1,30}\]|@done\([^)]{0,30}\))/gu;
+
 export function holdsConflict(text: string, layout?: Layout): boolean {
   return conflictAt(text, layout) !== undefined;
 }
@@ -54,7 +57,7 @@ export function isRestructured({ written }: Note): boolean {
   const bothAdd = one.added.length > 0 && other.added.length > 0;
   const isSection = (line: string): boolean => headingLevel(line) > 1;
   // Both sides of a box that one has ticked would leave the task done and open at once.
-  const taskOf = (line: string): string => sayingOf(withoutCheckBox(line));
+  const taskOf = (line: string): string => sayingOf(withoutCheckBox(line).replace(DONE_STAMP, ""));
   const tasks = new Set(one.added.map(taskOf));
   const isDisputed = other.added.some((line) => tasks.has(taskOf(line)));
   return isDisputed || one.shared !== other.shared || (bothAdd && [...one.added, ...other.added].some(isSection));

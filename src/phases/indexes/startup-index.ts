@@ -4,6 +4,7 @@
  */
 
 import { counted, folderOf, hashOf, isMarkdown } from "../../base";
+import { belongsToProgram } from "../../brain/generated";
 import type { Edge } from "../../brain/graph";
 import { indexLines, listingsOf } from "../../brain/listings";
 import { indexFiles } from "../../brain/notes/layout";
@@ -32,6 +33,9 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
   const fault = overrun(present, index);
   const text = textLeftIn(index.path, context);
   if (fault) context.remark(`Warning: ${index.path} ${fault}.`);
+  const file = brain.notes.get(index.path);
+  if (file && belongsToProgram(file))
+    return { status: "skipped", reason: `${index.path} says that a program writes it.` };
   const own = [...queue.pending.values()].filter(({ phase }) => phase === "index");
   if (own.length > 0) return { status: "skipped", reason: `A change to ${index.path} awaits review already.` };
 

@@ -73,6 +73,8 @@ export function isLasting({ mark, note, says }: Marked): boolean {
   if (PASSING.test(says) && !isRule(says) && !/\b(?:from|starting|as of) (?:tomorrow|next)/i.test(says)) return false;
   if (mark.label !== "Decision" && !isRule(says) && isBookmark(bodyOf(note).slice(mark.start, mark.block.end)))
     return false;
+  // A callout around a quotation holds somebody else's words.
+  if (mark.callout && />\s*>/.test(bodyOf(note).slice(mark.start, mark.end))) return false;
   if (mark.label === "Lesson" && CLASS.test(says)) return false;
   if (mark.callout && (/^\W*weather\b/i.test(says) || (WEATHER.test(says) && mark.label === "Note"))) return false;
   if (above.map(textOf).some((text) => headingLabel(text) && KEPT_ELSEWHERE.test(text))) return false;

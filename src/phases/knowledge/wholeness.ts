@@ -1,6 +1,6 @@
 /** Whether a marked item is a whole by itself, or a piece of the story, the record or the list in which it stands. */
 
-import { groupBy, memoized } from "../../base";
+import { groupBy, memoized, stemOf } from "../../base";
 import { bodyOf, type Note } from "../../brain/notes/note";
 import { type Block, isProperty, labelledValue, outlineOf, sentencesOf } from "../../markdown";
 import { terms } from "../../search";
@@ -37,6 +37,14 @@ function textOf(note: Note, { start, end }: Pick<Block, "start" | "end">): strin
 /** Whether a heading or an item says what its section is about, and not only when or of what kind it is. */
 export function namesTopic(text: string): boolean {
   return !(headingLabel(text) && isPlainLabel(text)) && terms(text.replace(LOG_WORDS, " ")).length > 0;
+}
+
+/** Whether a note is named for a day and a topic, as a post or a session's write-up is. It is itself the page on that. */
+export function isWriteUp({ type, path }: Note): boolean {
+  const topic = type === "daily" ? /^\d{4}-\d\d-\d\d[ _-](.+)/.exec(stemOf(path))?.[1] : undefined;
+  return (
+    topic !== undefined && terms(topic.replace(/[_-]/g, " ").replace(LOG_WORDS, " ").replace(/\d/g, "")).length > 1
+  );
 }
 
 /** Whether its label comes late in an item, or it goes on with other fields of a record, such as "Command:". */

@@ -30,6 +30,7 @@ import {
   endsStory,
   isPieceOfRecord,
   isStandingOrder,
+  isWriteUp,
   namesTopic,
   speaksForItself,
   topicOf,
@@ -267,6 +268,7 @@ function itemsIn(episode: Episode, { brain }: PhaseContext): Item[] {
  */
 function standingAlone(item: Item, { brain }: PhaseContext): Item | undefined {
   const { episode, note, mark, says } = item;
+  if (isWriteUp(note) && !isStandingOrder(item)) return undefined;
   const textOf = ({ start, end }: Block): string => bodyOf(note).slice(start, end);
   const headings = blocksAbove(mark.block)
     .filter(({ kind, level }) => kind === "heading" && level > 1)

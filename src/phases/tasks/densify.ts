@@ -18,7 +18,10 @@ import { optionsFor } from "./placing";
 
 const OFFERED = 4;
 const WAITS = String.raw`(?<!(?:not|n't|no longer|never) )\b(?:depends on|blocked by|waiting (?:for|on)|waits for|requires)`;
-const STATED = new RegExp(String.raw`${WAITS}:? +(${SYNTAX.link}|[a-z]+[-_][\w.-]*\w)`, "gi");
+const NAME = String.raw`(?:${SYNTAX.link}|[a-z]+[-_][\w.-]*\w)`;
+/** A name, with the remark in brackets that may follow it. */
+const NAMED = new RegExp(String.raw`(${NAME})(?: \([^()\n]{0,100}\))?`, "gi");
+const STATED = new RegExp(String.raw`${WAITS}:? +(${NAMED.source}(?:(?:,|,? and| &| \+) ${NAMED.source}){0,20})`, "gi");
 
 /** Proposes the dependencies, and gives the model's setbacks. */
 export async function densify(context: TaskContext): Promise<Setback[]> {
@@ -27,10 +30,11 @@ export async function densify(context: TaskContext): Promise<Setback[]> {
   const tasks = context.openWork.filter((task) => task.type === "task" && graph.isFree(task));
   let room = settings.maintainChanges;
   for (const task of tasks) {
-    for (const [quote, name = ""] of bodyOf(task).matchAll(STATED)) {
-      const other = noteNamedBy(name, task, brain);
-      if (room === 0 || !other || !mayDepend(task, other, context)) continue;
-      const draft = dependency(task, other, keys.dependencies, "Its body says so.", context);
+    for (const [quote, names = ""] of bodyOf(task).matchAll(STATED)) {
+      const named = [...names.matchAll(NAMED)].flatMap(([, name = ""]) => noteNamedBy(name, task, brain) ?? []);
+      const others = [...new Set(named)].filter((other) => mayDepend(task, other, context));
+      if (room === 0 || others.length === 0) continue;
+      const draft = dependency(task, others, keys.dependencies, "Its body says so.", context);
       if ((await context.propose({ ...draft, evidence: quotationOf(task, quote), obvious: true })).status === "queued")
         room--;
     }
@@ -58,7 +62,7 @@ export async function densify(context: TaskContext): Promise<Setback[]> {
         const other = given && others[given.option - 1];
         if (!other || given.verdict === "none" || !mayDepend(task, other, context)) return [];
         const key = given.verdict === "needs" ? keys.dependencies : keys.softDependencies;
-        return key ? [await context.propose(dependency(task, other, key, given.reason, context))] : [];
+        return key ? [await context.propose(dependency(task, [other], key, given.reason, context))] : [];
       },
     });
   }
@@ -101,17 +105,19 @@ function mayDepend(task: Note, other: Note, context: TaskContext): boolean {
   return isWork(other) && context.graph.staysOpen(other) && !areChained(task, other, context);
 }
 
-function dependency(task: Note, other: Note, key: string, reason: string, { brain }: TaskContext): Draft {
+function dependency(task: Note, others: readonly Note[], key: string, reason: string, { brain }: TaskContext): Draft {
+  const titles = others.map(({ title }) => `“${title}”`).join(" and ");
+  const add = others.map((other) => brain.layout.reference(other, task.path, brain));
   return {
     kind: "link",
     about: task.path,
-    title: `Make “${task.title}” ${key === brain.layout.keys.dependencies ? "depend on" : "follow"} “${other.title}”`,
+    title: `Make “${task.title}” ${key === brain.layout.keys.dependencies ? "depend on" : "follow"} ${titles}`,
     reason,
-    targets: [task.path, other.path],
+    targets: [task, ...others].map(({ path }) => path),
     evidence: titleEvidence(task),
     operations: [
-      { op: "list", path: task.path, key, add: [brain.layout.reference(other, task.path, brain)], remove: [] },
-      unchanged(other, "superseded_by"),
+      { op: "list", path: task.path, key, add, remove: [] },
+      ...others.map((other) => unchanged(other, "superseded_by")),
     ],
   };
 }

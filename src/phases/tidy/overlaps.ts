@@ -8,6 +8,7 @@ import { indexFiles } from "../../brain/notes/layout";
 import { bodyHash, bodyOf, type Note } from "../../brain/notes/note";
 import type { Shared } from "../../brain/shared-view";
 import { documentOf } from "../../brain/text-indexes";
+import { titleOf as headingOf } from "../../markdown";
 import { redact } from "../../model/secrets/redact";
 import { wordsHash } from "../../review/identity";
 import { type Draft, evidenceOf, filesOf, type Proposal } from "../../review/proposal";
@@ -23,6 +24,7 @@ import { bestMerge, mergePart } from "./page-merge";
 
 const NEIGHBOURS = 3;
 const PAIRS_PER_CALL = 4;
+const LONGEST_FORWARDING = 120;
 
 type Pair = readonly [Note, Note];
 type SharedPair = readonly [Shared<Note>, Shared<Note>];
@@ -68,10 +70,10 @@ export class Overlaps {
 
   /** Merges notes with the same text. If their titles differ, the text may be a template, so the person is asked. */
   private async mergeCopies(notes: readonly Note[]): Promise<void> {
-    // Where the layout lacks titles, a note's name is only its file's, so the texts alone are compared.
+    // Where the layout lacks titles, a note's name is only its file's, and just a heading tells it from another.
     const titleOf = (note: Note): string =>
-      this.context.brain.layout.lacks.titles ? "" : fold(note.title.replace(COPY, ""));
-    for (const same of identicalNotes(notes)) {
+      fold((this.context.brain.layout.lacks.titles ? (headingOf(bodyOf(note)) ?? "") : note.title).replace(COPY, ""));
+    for (const same of identicalNotes(notes.filter((note) => !isForwarding(note)))) {
       const firsts = new Map<string, Note>();
       for (const note of same.filter((each) => this.isFree(each))) {
         const first = firsts.get(titleOf(note));
@@ -201,6 +203,12 @@ export class Overlaps {
     if (!ask && isStanding(pair[0]) && draft.targets[0]) this.survivors.set(draft.targets[0], id);
     return [id];
   }
+}
+
+/** A line that sends its reader to another file is there for the sake of its own file's name. */
+function isForwarding(note: Note): boolean {
+  const body = bodyOf(note).trim();
+  return body.length <= LONGEST_FORWARDING && !body.includes("\n") && /\w\.md\b/.test(body);
 }
 
 function mergeDraft([a, b]: Pair, why: string, brain: Snapshot, { argued, isDuplicate }: Verdict): MergeDraft {

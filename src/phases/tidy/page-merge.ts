@@ -1,6 +1,6 @@
 /** The merge of ordinary notes that are one page: which of them stays, and what becomes of the others. */
 
-import { counted, slug, stemOf } from "../../base";
+import { counted, folderOf, slug, stemOf } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { echoesIn } from "../../brain/copies/joining";
 import { sayingsOf } from "../../brain/copies/overlap";
@@ -42,6 +42,8 @@ export function bestMerge(notes: readonly Note[], merging: Merging, argued?: Not
       Number(isKnowledge(survivor) && observationsOf(survivor, brain).length > 0),
       Number(merging.isUsualName(survivor)),
       -followed.reduce((sum, { rewrites }) => sum + rewrites, 0),
+      // A note that is named for its folder is at home there.
+      Number(slug(folderOf(survivor.path).split("/").at(-2) ?? "") === slug(stemOf(survivor.path))),
       filingDepth(survivor),
       sayingsOf(survivor).size,
       Number(survivor.path === survivor.path.replace(/\s+(?=\.\w+$)/, "")),

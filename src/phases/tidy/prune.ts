@@ -188,9 +188,11 @@ function isLookedUp({ path }: Note, { brain: { layout } }: PhaseContext): boolea
 
 function signOf(says: string, { today, outside }: PhaseContext): Sign | undefined {
   if (PAST.test(says)) return undefined;
-  const days = Array.from(says.replace(SPAN, "").matchAll(LIMIT), (match) => match[1] ?? "");
-  const last = days.sort().at(-1);
-  if (last && last < today) return { why: `its date, ${last}, has passed`, evidence: [] };
+  const daysIn = (text: string): string[] => Array.from(text.replace(SPAN, "").matchAll(LIMIT), ([, day = ""]) => day);
+  const last = daysIn(says).sort().at(-1);
+  // An answer strikes the whole statement, and a date ends only its own clause.
+  const endsAll = says.split(/; /).every((clause) => daysIn(clause).length > 0);
+  if (last && last < today && endsAll) return { why: `its date, ${last}, has passed`, evidence: [] };
   for (const file of filesNamedIn(says)) {
     const commit = outside.removal(file);
     if (!commit) continue;

@@ -2,7 +2,7 @@
 
 import { bestFirst, counted, fold } from "../../base";
 import type { Edge, Snapshot } from "../../brain/brain";
-import { sharedIdsIn } from "../../brain/duplicate-ids";
+import { isOnRecord, sharedIdsIn } from "../../brain/duplicate-ids";
 import { bodyHash, isEpisode, type Note } from "../../brain/notes/note";
 import { holdsClaims } from "../../brain/sources";
 import type { GroupDraft, PartDraft } from "../../review/groups";
@@ -46,12 +46,13 @@ function renumbering(notes: readonly Note[], given: string[], brain: Snapshot): 
     .filter(({ reference: { key, target } }) => key !== undefined && isTheId(target))
     .map((edge) => ({ edge, meant: meantBy(edge, notes, brain) }));
   const ranked = notes.toSorted((a, b) => ids.precedence(a, b));
-  const [keeper, ...others] = bestFirst(ranked, (note) => references.filter(({ meant }) => meant === note).length);
+  const meaning = (note: Note): number => references.filter(({ meant }) => meant === note).length;
+  const [keeper, ...others] = bestFirst(bestFirst(ranked, meaning), (note) => Number(isOnRecord(note)));
   if (!keeper) return [];
   // A copy of a note wants merging, and not a second id.
   const isCopy = (note: Note): boolean => note.title === keeper.title && bodyHash(note) === bodyHash(keeper);
   return others
-    .filter((note) => canEdit(note) && !isCopy(note))
+    .filter((note) => canEdit(note) && !isCopy(note) && !isOnRecord(note))
     .map((note) => {
       const taken = [...brain.notes.values()].flatMap(({ identifiers }) => identifiers);
       const { id, path } = ids.fresh(note, [...taken, ...given]);

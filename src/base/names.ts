@@ -13,7 +13,7 @@ export function slug(name: string): string {
       .replace(/[ _-]+/g, "-")
       .replace(/^-|-$/g, "");
   return fold(name)
-    .replace(/['’]/g, "")
+    .replace(/['’]|[\ufe00-\ufe0f]/g, "")
     .replace(/(?<=\p{L})#/gu, "-sharp")
     .replace(/[^\p{L}\p{N}\p{M}+]+/gu, "-")
     .replace(/^-|-$/g, "");

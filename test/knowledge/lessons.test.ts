@@ -152,3 +152,25 @@ test("a callout around a quotation is no lesson", async () => {
   const text = "> [!tip] For the day\n> > [!quote] Never trust an oven that you have not fired yourself.\n";
   expect((await proposedIn({ "daily/2026-10-05.md": text })).quotes).toEqual([]);
 });
+
+test.each([
+  ["a word in an address", "- [Book](https://learning.example/book)\n  - Rye needs more water than wheat does\n"],
+  [
+    "most of its list left out",
+    "## Lessons\n\n- The till hung at noon\n- It was the cable\n- Never pull `till0` while it prints\n",
+  ],
+])("an item with %s is not proposed", async (_, log) => {
+  expect((await workspace(log)).quotes).toEqual([]);
+});
+
+test("lessons do not go under a heading of one dated entry", async () => {
+  const page =
+    "# Lessons\n\n## 2026-03-01 The outage\n\n### Lesson\n\nKeep a torch.\n\n## 2026-04-01 The flood\n\nWet.\n";
+  const { brain } = await proposedIn({
+    "Lessons.md": page,
+    "daily/2026-10-05.md": "- Lesson: never wash the peel in suds.\n",
+  });
+  await brain.engine.accept("all");
+  expect(brain.read("Lessons.md")).toContain(page.slice(page.indexOf("## 2026")));
+  expect(brain.read("Lessons.md")).toContain("never wash");
+});

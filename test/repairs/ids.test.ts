@@ -202,3 +202,29 @@ test("a finished task never loses its id, since commits cite it", async () => {
   expect(names(brain).join()).not.toContain("boat-2");
   expect((await brain.engine.health()).findings.duplicate_ids).toMatchObject([{ normal: true }]);
 });
+
+test("Dendron gives no new id outside its vault, nor to a copy under another name", async () => {
+  const text = "Splice the line with three tucks, and whip the end so that it cannot fray.";
+  const files = {
+    "dendron.yml": "version: 5\nworkspace:\n  vaults:\n    - fsPath: .\n      selfContained: true\n",
+    "notes/rope.md": note({ id: "x1", title: "Rope" }, text),
+    "notes/rope-work.md": note({ id: "x1", title: "Rope work" }, text),
+    "issues/004.md": note({ id: "i4" }, "The mast leans."),
+    "reviews/004.md": note({ id: "i4" }, "It stands now."),
+  };
+  const brain = await repaired(files);
+  for (const [path, written] of Object.entries(files)) expect(brain.read(path)).toBe(written);
+});
+
+test.each([
+  ["Paint-the-hull-red", "Paint-the-hull-red"],
+  ["Rig-the-mast", "Paint-the-hull"],
+])("a link to a task whose number now has the title %s leads to %s", async (title, linked) => {
+  const link = (name: string) => `[Paint](<../tasks/boat-1 - ${name}.md>)\n`;
+  const brain = await repaired({
+    ...BACKLOG,
+    ...job("tasks", "BOAT-1", title),
+    "backlog/docs/a.md": link("Paint-the-hull"),
+  });
+  expect(brain.read("backlog/docs/a.md")).toBe(link(linked));
+});

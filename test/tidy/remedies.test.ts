@@ -228,3 +228,23 @@ test.each([
   await brain.engine.run({ only: ["index"] });
   expect([await brain.engine.queue(), (await brain.engine.health()).figures.score]).toEqual([[], 100]);
 });
+
+test.each([
+  ["- [Short lines always](short.md) — one fact a line\n", "- Short lines always — one fact a line\n"],
+  ["- [Tone](feedback_tone.md) — be brief\n", "- Tone — be brief\n"],
+  Array(2).fill(Array.from("abcde", (name) => `- [Buoy ${name}](${name}.md) — painted\n`).join("")),
+  ["", ""],
+])("where git never had their files, the entries %j become %j", async (entries, kept) => {
+  const head = "- [Harbour](harbour.md) — the tides\n";
+  const replaced = note({ name: "old", description: "SUPERSEDED by the harbour note", type: "project" }, "See there.");
+  const brain = oldBrain({ "MEMORY.md": head + entries, "old.md": replaced });
+  commit(brain);
+  await brain.engine.run({ only: ["index"] });
+  await brain.engine.accept("all");
+  expect(brain.read("MEMORY.md")).toBe(head + kept);
+});
+
+test("a date in the owner's own order is listed, and costs nothing", async () => {
+  const brain = oldBrain({ "a.md": note({ created: "07-01-2026" }, "[[harbour]] and [[https://quay.example]]") });
+  expect((await brain.engine.health()).figures).toMatchObject({ unreadable_notes: 1, wanted_pages: 0, score: 100 });
+});

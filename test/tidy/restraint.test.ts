@@ -240,7 +240,8 @@ test.each([
 });
 
 test("of two copies, the one that is named for its folder stays", async () => {
-  const text = "Splice the line with three tucks, and whip the end so that it cannot fray.\nThen roll it underfoot until it lies round and even.\n";
+  const text =
+    "Splice the line with three tucks, and whip the end so that it cannot fray.\nThen roll it underfoot until it lies round and even.\n";
   const files = await tidied({ "rope/rope.md": text, "course/week/two/rope.md": text });
   expect(Object.keys(files)).toEqual(["rope/rope.md"]);
 });

@@ -9,6 +9,7 @@ import type { Edge, Snapshot } from "../brain";
 import { isBlankDaily, isEmptyNote, isKeptByLayout, NEW_FOR_DAYS } from "../empty-notes";
 import { CONFLICT_PROBLEM } from "../notes/merge-conflicts";
 import { isOpen, isWork, type Note, type NoteType, type Problem } from "../notes/note";
+import { isOnlyUnsureOfDay } from "../notes/stated-days";
 import { ancestorsOf, descendantsOf, parentCycles } from "../tree";
 import { instructionLoad } from "./instructions";
 import { asFound, astrayPictures, type LooseLink, looseLinksOf, unfollowedAmong } from "./links";
@@ -50,7 +51,12 @@ export function measureHealth(brain: Snapshot, today: string, staleDays: number)
     const own = note.type === "template" && note.editable ? [] : note.problems;
     for (const message of own) problems.push({ path, message });
     if (own.includes(CONFLICT_PROBLEM)) count("conflict_markers", damageIn(note));
-    else if (own.length > 0) count("unreadable_notes", { detail: own[0], ...damageIn(note) });
+    else if (own.length > 0)
+      count("unreadable_notes", {
+        detail: own[0],
+        ...damageIn(note),
+        ...(isOnlyUnsureOfDay(note) && { normal: true }),
+      });
     if (note.type === "template") continue;
     for (const link of suspect.links)
       if (link.by) unfollowed.push(link);

@@ -30,7 +30,7 @@ export function looseLinksOf(note: Note, edges: readonly Edge[], brain: Snapshot
       if (by) links.push({ finding: { path, title, detail: target, start, end }, by });
       continue;
     }
-    if (role !== "link" && role !== "field") continue;
+    if ((role !== "link" && role !== "field") || target.includes("://")) continue;
     if (isPath && isNotation(target, note.text.charAt((start ?? 0) - 1))) continue;
     const finding = { path, title, detail: target, start, end, normal: brain.layout.wantedPages && !isPath };
     if (isPath || target.includes(".")) links.push({ finding, edge });

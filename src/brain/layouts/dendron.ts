@@ -1,4 +1,4 @@
-import { dayInPath, hashOf, legalStem, once, slug, stemOf } from "../../base";
+import { dayInPath, folderOf, hashOf, legalStem, once, slug, stemOf } from "../../base";
 import { firstText, listOf, settingIn, yamlHeader } from "../../markdown";
 import type { Description, IdRules, Layout, LayoutDefinition, NewNote, NoteFacts, Probe } from "../notes/layout";
 import type { NoteType, Status } from "../notes/note";
@@ -72,8 +72,7 @@ function describe(note: NoteFacts, statusOf: Layout["statusOf"]): Description {
 }
 
 /** Dendron links by file name, and publishes by id. */
-const IDS: IdRules = {
-  realmOf: (): string => "",
+const IDS: Omit<IdRules, "realmOf"> = {
   precedence: olderFirst,
   fresh: ({ path, id }) => ({ id: `k${hashOf(`${id} ${path}`)}`, path }),
 };
@@ -109,7 +108,8 @@ export const dendron: LayoutDefinition = {
       respell: (target: string): string => target.replace(/^dendron:\/\/[^/]+\//, "").replace(/\.\*$/, ""),
       link: wikilink,
       resolves: { names: [], paths: "relative", hasNamespaces: true, assets: "assets/" },
-      ids: IDS,
+      // What lies outside its vaults is not Dendron's, and may number its files in any way.
+      ids: { ...IDS, realmOf: ({ path }) => (["", ...folders.values()].includes(folderOf(path)) ? "" : undefined) },
       vaultOf: (path: string): string | undefined =>
         vaultAt(vaults, path) === main ? undefined : vaultAt(vaults, path),
       knowledgePath: ({ title, wanted, vault = main }): string =>

@@ -5,6 +5,7 @@
 
 import { posix } from "node:path";
 import { attempt, fold, folderOf, groupBy, isMarkdown, once, slug, stemOf } from "../../base";
+import { overlap, termSet } from "../../search";
 import type { Snapshot } from "../brain";
 
 /** Extensions that stand for one another, since a file keeps its name when it is converted. */
@@ -57,8 +58,12 @@ export class Files {
     const id = isMarkdown(path) ? leadingId(path) : undefined;
     if (id === undefined) return [];
     const respelled = this.brain.layout.respell(id) ?? id;
-    if (respelled === id) return this.byId().get(id) ?? [];
-    return this.byId().get(id) ?? this.nearlyNamed(respelled + posix.basename(path).slice(id.length));
+    // A task's number is given out again, so some of its title has to be left too.
+    const titleOf = (each: string): Set<string> => termSet(stemOf(each).slice(id.length));
+    const isSame = (each: string): boolean => !/^[a-z]+-[\d.]+$/.test(id) || overlap(titleOf(path), titleOf(each)) > 0;
+    const holders = this.byId().get(id)?.filter(isSame);
+    if (respelled === id) return holders ?? [];
+    return holders ?? this.nearlyNamed(respelled + posix.basename(path).slice(id.length));
   }
 
   /** Whether two paths lie in separate parts of the brain, each with a front page. Such parts have files of their own. */

@@ -1,6 +1,7 @@
 /** The days that a note states under keys of its frontmatter, however those keys are spelled. */
 import { type Fields, textOf } from "../../markdown";
 import type { Layout } from "./layout";
+import type { Note } from "./note";
 
 type Meaning = "date" | "created" | "modified" | "completed" | "due";
 
@@ -26,6 +27,8 @@ const PADDED = /^(date)?(?:last)?(.*?)(date(?:time)?|time(?:stamp)?|at|on)?$/;
 
 /** A value that was meant as one day, unlike "someday", a year alone or a template's placeholder. */
 const DATE_LIKE = /^\d{1,4}([-/.])\d\d?\1\d{1,4}\b|^(?:19|20)\d{6}(?:\d{4}|\d{6})?$/;
+
+const AMBIGUOUS = "is ambiguous: write it as YYYY-MM-DD";
 
 /** A brain has few distinct keys, and every note is asked for all of its own. */
 const known = new Map<string, Meaning | null>();
@@ -53,13 +56,18 @@ export function statedDays(fields: Fields, layout: Layout, problems: string[]): 
     const written = meaning && textOf(fields[key]);
     if (!written || key.length >= (keys[meaning]?.length ?? Number.POSITIVE_INFINITY)) continue;
     const day = layout.readDay(written);
-    if (day === "ambiguous") problems.push(`The date "${written}" is ambiguous: write it as YYYY-MM-DD`);
+    if (day === "ambiguous") problems.push(`The date "${written}" ${AMBIGUOUS}`);
     else if (day) {
       days[meaning] = day;
       keys[meaning] = key;
     } else if (DATE_LIKE.test(written)) problems.push(`The date "${written}" cannot be read: write it as YYYY-MM-DD`);
   }
   return days;
+}
+
+/** Whether all that is wrong with a note is a date such as 07-01-2026, which its owner reads well enough. */
+export function isOnlyUnsureOfDay({ problems }: Note): boolean {
+  return problems.every((problem) => problem.endsWith(AMBIGUOUS));
 }
 
 /** Where in a note's header the first date stands that cannot be read. */

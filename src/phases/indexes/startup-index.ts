@@ -3,14 +3,14 @@
  * ones removed. What is over the agent's limit moves to a second file, the overflow.
  */
 
-import { counted, folderOf, hashOf, isMarkdown } from "../../base";
+import { counted, folderOf, hashOf, isMarkdown, slug } from "../../base";
 import { belongsToProgram } from "../../brain/generated";
 import type { Edge } from "../../brain/graph";
 import { indexLines, listingsOf } from "../../brain/listings";
 import { indexFiles } from "../../brain/notes/layout";
 import { type NoteIndex, overrun } from "../../brain/notes/memory";
 import { isConflictCopy, isKnowledge, type Note } from "../../brain/notes/note";
-import { withoutLinks } from "../../markdown";
+import { firstText, withoutLinks } from "../../markdown";
 import { aboutWords } from "../../review/identity";
 import { mentions, withoutNote } from "../../review/operations/index-lines";
 import type { Choice, Draft, Operation, TransferOperation } from "../../review/proposal";
@@ -20,11 +20,13 @@ import { textLeftIn } from "../shared/index-items";
 import { isSetAside, notesWhere } from "../shared/notes";
 import { countQueued, pendingOperations } from "../shared/pending";
 import { type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
-import { isRuleMemory } from "../shared/rules";
+import { isRuleMemory, namesRules } from "../shared/rules";
 import { type Eviction, evictionFor, withLines } from "./eviction";
 
 /** An address, code or a figure, which nobody could tell again from memory. */
 const HARD_FACT = /:\/\/|[`@\d]/;
+
+const MANY_MISSING = 5;
 
 /** Proposes one change for all that is plain, and asks a question where new lines do not fit. */
 export async function keepIndex(index: NoteIndex, context: PhaseContext): Promise<PhaseResult> {
@@ -48,12 +50,13 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
   const isUnlisted = ({ path }: Note): boolean =>
     !listed.has(path) && !listings.some((listing) => mentions(listing.text, listing.path, path));
   // Private notes are not listed, since the agent sends its index to a model in every session. Nor is what the owner
-  // has put away, as in `archive/`.
+  // has put away, as in `archive/`, or has marked as replaced.
   const unlisted = shared.notes.filter(
     (note) =>
       isKnowledge(note) &&
       !isConflictCopy(note, brain) &&
       !isSetAside(note) &&
+      !/^\W*(?:superseded|obsolete|deprecated)\b/i.test(firstText(note.fields, "description") ?? "") &&
       !entering.has(note.path) &&
       !queue.holds(note.path) &&
       isUnlisted(note),
@@ -211,7 +214,8 @@ function deadEntries({ path, text }: Note, coming: ReadonlySet<string>, { brain 
     edge.to === undefined && Boolean(edge.reference.isPath) && !brain.surroundings.leadsSomewhere(edge);
   const edges = brain.edgesFrom(path).filter(isBroken);
   const broken = new Set(edges.map(({ reference }) => reference.target));
-  return indexLines(text).flatMap(({ text: line, links: [link], isEntry }) => {
+  const lines = indexLines(text);
+  const dead = lines.flatMap(({ text: line, links: [link], isEntry }) => {
     const target = link?.target.replace(/^\.\//, "") ?? "";
     const note = folderOf(path) + target;
     const isOwn = isMarkdown(target) && !/^[/~]|^\.\./.test(target);
@@ -221,9 +225,14 @@ function deadEntries({ path, text }: Note, coming: ReadonlySet<string>, { brain 
     const rest = whole.slice(link.end);
     const unlinked = whole.slice(0, link.start) + withoutLinks(whole.slice(link.start, link.end)) + rest;
     // A file that git once had was deleted on purpose. Of any other, the line may be the only copy.
-    const staysAsText = (HARD_FACT.test(rest) || isRule(rest)) && !brain.surroundings.committed(note);
+    const staysAsText =
+      (HARD_FACT.test(rest) || isRule(unlinked) || namesRules(slug(target))) && !brain.surroundings.committed(note);
     return [{ path, note, line: whole, unlinked: staysAsText ? unlinked : undefined }];
   });
+  // Where many files are missing that git never had, this is a part of a store whose rest is elsewhere.
+  const unseen = dead.filter(({ note }) => !brain.surroundings.committed(note));
+  const isPartial = unseen.length >= MANY_MISSING && brain.surroundings.committed(path) !== undefined;
+  return isPartial ? dead.filter((each) => !unseen.includes(each)) : dead;
 }
 
 function linesIn({ passages }: TransferOperation): number {

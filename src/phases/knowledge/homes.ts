@@ -4,12 +4,12 @@ import { clipped, fold, groupBy, memoized, slug, stemOf } from "../../base";
 import { holdsBlocks } from "../../brain/notes/entries";
 import { isConflicted } from "../../brain/notes/merge-conflicts";
 import { bodyOf, isConflictCopy, isWork, type Note } from "../../brain/notes/note";
-import { outlineOf, withoutLinks } from "../../markdown";
+import { type Block, outlineOf, withoutLinks } from "../../markdown";
 import { CATCH_ALL_TITLE, type Claim } from "../../review/claims/claim";
 import { isSetAside } from "../shared/notes";
 import { pendingOperations } from "../shared/pending";
 import { type PhaseContext, perCycle } from "../shared/phase";
-import { headingLabel, isPlainLabel } from "./marks";
+import { blocksAbove, headingLabel, isPlainLabel } from "./marks";
 import { projectOf, type Subject } from "./subjects";
 import { canTakeClaims, type Destination, destinationOf, knowledgeHome, type Planning } from "./topics";
 
@@ -83,13 +83,15 @@ export function into({ path, title }: Note, section: string): Destination {
   return { path, title, consumer: title, existing: true, section };
 }
 
-/** Those over a table are left out, since an item would dangle beneath it. */
+/** Those over a table are left out, since an item would dangle beneath it. So are the parts of a dated entry. */
 const headingsOf = memoized((page: Note): string[] => {
   const body = bodyOf(page);
   const blocks = outlineOf(body);
   const overTables = new Set(blocks.flatMap(({ kind, parent }) => (kind === "row" ? parent : [])));
+  const isInEntry = (block: Block): boolean =>
+    blocksAbove(block).some(({ level, start, end }) => level > 1 && /\d/.test(body.slice(start, end)));
   return blocks.flatMap((each) =>
-    each.kind === "heading" && !overTables.has(each) ? body.slice(each.start, each.end) : [],
+    each.kind === "heading" && !overTables.has(each) && !isInEntry(each) ? body.slice(each.start, each.end) : [],
   );
 });
 

@@ -242,7 +242,8 @@ function labelAbove(block: Block, body: string, title: string, ended: ReadonlySe
 
 /** The label that a heading gives to what stands under it: "Decision" for "Key decisions". */
 export function headingLabel(heading: string): string | undefined {
-  const word = wordCount(heading) <= 8 && !OTHER_SENSE.test(heading) ? HEADING.exec(heading)?.[0] : undefined;
+  const mayLabel = wordCount(heading) <= 8 && !OTHER_SENSE.test(heading);
+  const word = mayLabel ? HEADING.exec(heading.replace(/\w+:\/\/\S+/g, " "))?.[0] : undefined;
   // What ends a sentence is no lead-in, so whatever more it says would be lost. "Learning" mostly names an activity.
   const mustBePlain =
     ENDS_SENTENCE.test(heading) ||

@@ -6,7 +6,7 @@
 
 import { compareDays, counted, groupBy, memoized } from "../../base";
 import { leadsNowhere } from "../../brain/health/links";
-import { bodyOf, type Note } from "../../brain/notes/note";
+import { bodyOf, isEpisode, isRecord, type Note } from "../../brain/notes/note";
 import { quotationsIn } from "../../brain/notes/observation";
 import { holdsClaims, observationsOf, quotableBody } from "../../brain/sources";
 import { type Block, codeIn, outlineOf, sentencesOf } from "../../markdown";
@@ -47,7 +47,7 @@ const LONG_CODE = /\w\W+\w+\W+\w/;
 const MOST_UNSORTED = 15;
 /** How many items with no label and no subject one episode may give. */
 const MOST_LOOSE = 4;
-/** So many later daily notes put an episode far back. */
+/** So many later episodes put one far back. */
 const FAR_BACK = 10;
 /** A line is on the same matter as an item if it has so many of the item's terms, and at least half of them. */
 const SAME_MATTER = 3;
@@ -65,8 +65,9 @@ interface Item extends Marked {
 /** Proposes the marked items, each subject's together. */
 export async function proposeMarkedNotes(episodes: readonly Episode[], context: PhaseContext): Promise<void> {
   const { brain, known, settings } = context;
+  const found = episodes.flatMap((episode) => itemsIn(episode, context));
   const marked = withoutRoutine(
-    episodes.flatMap((episode) => itemsIn(episode, context)),
+    found,
     episodes.map(({ note }) => note),
   );
   const { fresh = [], seen = [] } = Object.fromEntries(
@@ -80,7 +81,7 @@ export async function proposeMarkedNotes(episodes: readonly Episode[], context: 
       !isPieceOfRecord(item) &&
       (!brain.layout.isFastMoving || lastsFromAgent(item) || teaches(item)),
   );
-  const whole = new Set(withWholeLists([...new Set([...withoutTorn(lasting, marked), ...lasting.filter(teaches)])]));
+  const whole = new Set(withWholeLists(withoutTorn(lasting, found)));
   const withSubject = (item: Item): Item => ({ ...item, subject: subjectOf(item.note, item.mark, leansOnStory(item)) });
   const placed = fresh
     .filter((item) => whole.has(item))
@@ -185,7 +186,7 @@ async function proposeTogether(items: readonly Item[], context: PhaseContext): P
   const how = "marked by the writer and taken word for word";
   const batch = batchOf(taken, claims);
   const home = homeOf(batch, context);
-  if (!first.subject && !home.existing && (hasLogElsewhere(batch, context) || isLoneAndOld(taken, context))) return;
+  if (!home.existing && ((!first.subject && hasLogElsewhere(batch, context)) || isLoneAndOld(taken, context))) return;
   const draft = noteDraft(context, home, claims, { how, stamp: false });
   const operations = [...(draft.operations ?? []), ...announcing(home, context)];
   await context.propose({ ...draft, operations, joins: READING_PHASES });
@@ -195,7 +196,10 @@ async function proposeTogether(items: readonly Item[], context: PhaseContext): P
 function isLoneAndOld([item, other]: readonly Item[], { brain }: PhaseContext): boolean {
   if (!item || other) return false;
   const day = brain.roughDay(item.note, "ended");
-  return notesWhere(brain, (note) => note.type === "daily" && brain.roughDay(note, "ended") > day).length >= FAR_BACK;
+  return (
+    notesWhere(brain, (note) => isRecord(note) && isEpisode(note) && brain.roughDay(note, "ended") > day).length >=
+    FAR_BACK
+  );
 }
 
 /** An agent opens only the pages that it is told of. A store with an index lists each new one anyway. */

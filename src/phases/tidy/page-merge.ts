@@ -85,11 +85,12 @@ export function mergePart(
     const titles = isSecond ? lines.filter((line) => line.trim() === title).slice(0, 1) : [];
     if (!isSecond) heading ??= title;
     const pointers = pointersIn(survivor, loser, brain);
+    const bullets = sayingsOf(loser).size === 0 ? lines.filter((line) => /^\s*[-*+]\s*$/.test(line)) : [];
     return {
       loser,
       pointer: [...pointer, ...pointers],
       pointers,
-      without: [...titles, ...pointer, ...echoesIn(loser, survivor), ...dropped],
+      without: [...titles, ...bullets, ...pointer, ...echoesIn(loser, survivor), ...dropped],
     };
   });
   const links = losers.flatMap((loser) => linksFollowing(loser, survivor, merging) ?? []);

@@ -8,7 +8,7 @@ import { holdsClaims } from "../../brain/sources";
 import type { GroupDraft, PartDraft } from "../../review/groups";
 import type { Operation } from "../../review/proposal";
 import { canEdit, renaming, set } from "../shared/changes";
-import { notesWhere } from "../shared/notes";
+import { identicalNotes, notesWhere } from "../shared/notes";
 import type { Mender } from "./mender";
 
 export const duplicateIds: Mender = {
@@ -50,7 +50,8 @@ function renumbering(notes: readonly Note[], given: string[], brain: Snapshot): 
   const [keeper, ...others] = bestFirst(bestFirst(ranked, meaning), (note) => Number(isOnRecord(note)));
   if (!keeper) return [];
   // A copy of a note wants merging, and not a second id.
-  const isCopy = (note: Note): boolean => note.title === keeper.title && bodyHash(note) === bodyHash(keeper);
+  const isCopy = (note: Note): boolean =>
+    bodyHash(note) === bodyHash(keeper) && (note.title === keeper.title || identicalNotes([note, keeper]).length > 0);
   return others
     .filter((note) => canEdit(note) && !isCopy(note) && !isOnRecord(note))
     .map((note) => {

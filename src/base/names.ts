@@ -79,8 +79,8 @@ const CASED_CONFLICT_MARK =
 const CONFLICT_MARK = new RegExp(`(?:${CONFLICT_MARKS.map((mark) => mark.source).join("|")})$`, "i");
 /** `git mergetool` writes a file for each of these at once, with the number of its process. */
 const MERGE_ROLES = ["LOCAL", "REMOTE", "BASE", "BACKUP"];
-const MERGE_MARK = new RegExp(String.raw`_(${MERGE_ROLES.join("|")})_(\d{2,7})(?=\.\w+$)`);
-const MAY_BE_CONFLICT = /[()[]|conflict|TOP-|s i?Mac|[ELP]_\d\d+\./i;
+const MERGE_MARK = new RegExp(String.raw`[_-](${MERGE_ROLES.join("|")})[_-]\d{2,7}(?=\.\w+$)`);
+const MAY_BE_CONFLICT = /[()[]|conflict|TOP-|s i?Mac|[ELP][_-]\d\d+\./i;
 
 /**
  * The path of the file that this one is a sync tool's conflict copy of, whether or not that file still exists.
@@ -95,7 +95,9 @@ export function conflictOriginalOf(path: string, exists?: (path: string) => bool
   if (original !== stem) return original + extension;
   if (isMergeFile(path)) {
     const merged = path.replace(MERGE_MARK, "");
-    const others = MERGE_ROLES.map((role) => path.replace(MERGE_MARK, `_${role}_$2`)).filter((each) => each !== path);
+    const others = MERGE_ROLES.map((role) => path.replace(MERGE_MARK, (mark, own) => mark.replace(own, role))).filter(
+      (each) => each !== path,
+    );
     return exists?.(merged) && others.some((other) => exists(other)) ? merged : undefined;
   }
   const unnumbered = stem.replace(/ ?\(1\)$/, "") + extension;

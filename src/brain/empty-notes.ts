@@ -179,13 +179,13 @@ function namedIn(paths: readonly string[], { notes, surroundings }: Snapshot): s
   for (const { path, written } of notes.values()) {
     if (sought.has(path)) continue;
     readFileNames(written);
-    // Logseq takes even a number for a tag, and a tag for a link.
-    for (const [, tag = ""] of written.includes("#") ? written.matchAll(/(?<!\S)#(\d[\w-]*)/g) : [])
+    // Logseq takes even a number or an emoji for a tag, and a tag for a link.
+    for (const [, tag = ""] of written.includes("#") ? written.matchAll(/(?<!\S)#([^\s\p{L}#[][^\s,.;:!?)]*)/gu) : [])
       names.add(fold(tag));
-    // A query names a note inside its code, and an application's address names it in a parameter.
-    const isSpecial = ["`", "~~~", "file=", "page="].some((sign) => written.includes(sign));
+    // A query names a note inside its code, and an application's address names it in a parameter. Brackets in a label hide a link.
+    const isSpecial = ["`", "~~~", "file=", "page=", "]]]"].some((sign) => written.includes(sign));
     for (const [, linked, given = ""] of isSpecial
-      ? written.matchAll(/\[\[([^\]|#\n]{1,200})|[?&](?:file|page)=([^\s&)#]+)/g)
+      ? written.matchAll(/\[\[([^\]|#\\\n]{1,200})|[?&](?:file|page)=([^\s&)#]+)/g)
       : [])
       names.add(fold(stemOf(linked ?? attempt(() => decodeURIComponent(given)) ?? "")));
   }

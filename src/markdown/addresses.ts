@@ -33,7 +33,10 @@ export function addressesIn(prose: string, labelFirst: boolean): Address[] {
     const isWrapped = /^[<"']/.test(whole);
     const written = (isWrapped ? whole.slice(1, -1) : whole).replace(/[#?].*/, "");
     const form = lead.endsWith("=") ? "html" : isWrapped ? "angled" : "path";
-    if (!written.startsWith("[")) add(written, pathIn(written), form, index + lead.length + Number(isWrapped));
+    // In `Why?.md` the mark is part of the name, and what stands before it is no address.
+    const isCut = /\?[^=&]*\.md\b/.test(whole);
+    if (!written.startsWith("[") && !isCut)
+      add(written, pathIn(written), form, index + lead.length + Number(isWrapped));
   }
   return [...found.values()].sort((a, b) => a.start - b.start);
 }

@@ -86,8 +86,8 @@ export function anyFrontmatter(text: string): Header {
   if (fenceAt === undefined) return { ...invalid, problem: limit };
   if (error) {
     const yaml = text.slice(start, end);
-    // What opens with a gap and has no key is prose between two horizontal rules.
-    if (/^[^\S\n]*\n/.test(yaml) && !/^[\w "'-]+:/m.test(yaml)) return none;
+    // What opens with a gap or a heading, and has no key, is prose between two horizontal rules.
+    if (/^(?:[^\S\n]*\n|#{1,6} )/.test(yaml) && !/^[\w-]+:(?:\s|$)/m.test(yaml)) return none;
     const { cause, at } = yamlFault(error, yaml, text.slice(0, start).split("\n").length);
     const problem = `Invalid YAML in frontmatter: ${cause}`;
     return { ...invalid, fields: salvage(yaml), problem, problemAt: start + at };

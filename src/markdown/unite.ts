@@ -32,8 +32,8 @@ interface Unit {
 
 /** What a line says, whatever its indentation, its bullet or its heading's level. Empty for a blank line. */
 export function sayingOf(line: string): string {
-  const words = line.trim();
-  return comparable(headingLevel(words) > 0 ? `# ${withoutHeadingMark(words)}` : words.replace(/^[-*+][ \t]+/, ""));
+  const words = line.trim().replace(/^[-*+][ \t]+/, "");
+  return comparable(headingLevel(words) > 0 ? `# ${withoutHeadingMark(words)}` : words);
 }
 
 /** `wholesIn` gives further ranges that must not be taken apart. */

@@ -174,3 +174,8 @@ test("lessons do not go under a heading of one dated entry", async () => {
   expect(brain.read("Lessons.md")).toContain(page.slice(page.indexOf("## 2026")));
   expect(brain.read("Lessons.md")).toContain("never wash");
 });
+
+test("an agent's archived log gives no lesson", async () => {
+  const archived = { "memory/archive/2026-03-02.md": "Lesson: never restart the printer during a job.\n" };
+  expect((await workspace("Quiet.\n", archived)).quotes).toEqual([]);
+});

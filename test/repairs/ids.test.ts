@@ -228,3 +228,12 @@ test.each([
   });
   expect(brain.read("backlog/docs/a.md")).toBe(link(linked));
 });
+
+test("in a backlog, a parent that is gone is dropped with no flag, and nothing follows", async () => {
+  const brain = makeBrain({ ...BACKLOG, ...job("tasks", "BOAT-3", "Paint", { parent_task_id: "BOAT-77" }) });
+  const [question] = (await run(brain, "sweep")).queue;
+  await brain.engine.choose(question.id, 0);
+  await brain.engine.accept("all");
+  expect(brain.read("backlog/tasks/boat-3 - Paint.md")).not.toMatch(/parent|refile/);
+  expect((await run(brain, "refile")).queue.filter(({ kind }) => kind === "reparent")).toEqual([]);
+});

@@ -171,6 +171,7 @@ test("two stalled tasks cost a finished backlog little", async () => {
 test("prose between two rules at the top of a note is no damaged frontmatter", async () => {
   const brain = oldBrain({
     "a.md": "---\n\n## Start\n\n**Each morning, you must:**\n\n1. Bail: fast\n\n---\n\nThen row.\n",
+    "b.md": "---\n## Log at 17:52\n\n- Rowed `out`: far\n**Crew:** two\n\n---\n",
   });
   expect((await brain.engine.health()).problems).toEqual([]);
 });

@@ -264,3 +264,67 @@ test.each([
   const files = { ...WORKSPACE, "MEMORY.md": `# Memory\n\n## Quay\n\n- The slip is closed until 2026-08-01${rest}.\n` };
   expect(await queued(files, "prune")).toHaveLength(count);
 });
+
+test.each([
+  "- **Lifecycle**: queued → running → done (+ failed, paused, cancelled)",
+  "- **States**: open, merged, closed",
+])("the row of states “%s” is no finished memory", async (line) => {
+  expect(await queued({ ...WORKSPACE, "MEMORY.md": `# Memory\n\n## Jobs\n\n${line}\n` }, "tidy")).toEqual([]);
+});
+
+test.each([
+  ["Crew", (at) => `- @sailor${at} keeps the log on the long night watches`, 0],
+  ["Principles", (at) => `- Buoy ${at} comes before speed on the long night watches`, 0],
+  ["Buoys", (at) => `- Buoy ${at} was painted during the long night watches`, 1],
+])("a large section “%s” moves only if the agent can do without it", async (title, line, count) => {
+  const text = `# Memory\n\n## ${title}\n\n${Array.from({ length: 20 }, (_, at) => line(at)).join("\n")}\n`;
+  expect(await queued({ ...WORKSPACE, "MEMORY.md": text }, "prune", { startupCharacters: 500 })).toHaveLength(count);
+});
+
+test.each([
+  [
+    "two bans",
+    "- Do NOT match substrings: `window` and `going` do NOT trigger\n- Do not treat substrings as triggers (`going`, `window` must not trigger).\n",
+  ],
+  [
+    "steps of two routes",
+    "- Route one\n  1. Always use npm for the install.\n- Route two\n  1. Always use pnpm for the install.\n",
+  ],
+])("%s are no contradiction", async (_, lines) => {
+  expect(
+    await queued({ ...WORKSPACE, "MEMORY.md": "# Memory\n", "AGENTS.md": `# Agents\n\n${lines}` }, "rules"),
+  ).toEqual([]);
+});
+
+test.each([
+  ["2026-02-14-BACKUP-5498.md", { "2026-02-14-LOCAL-5498.md": "- Rowed out to the far buoy and back again.\n" }],
+  ["2026-02-14 2.md", {}],
+])("the markers in %s never reach the note", async (copy, more) => {
+  const line = "- Rowed out to the far buoy and back again.\n";
+  const files = await tidied({
+    "2026-02-14.md": line,
+    [copy]: `  <<<<<<< HEAD\n${line}  =======\n  >>>>>>> a3b6\n`,
+    ...more,
+  });
+  expect(files["2026-02-14.md"]).toBe(line);
+});
+
+test("a heading is one line, with a bullet or without", async () => {
+  const files = await tidied({ "oars.md": "- ## Ash\n- Light.\n", [`oars${COPY}.md`]: "## Ash\n- Light.\n" });
+  expect(files).toEqual({ "oars.md": "- ## Ash\n- Light.\n" });
+});
+
+test.each([
+  [
+    "Logseq's links in frontmatter",
+    { "logseq/config.edn": "{}", "pages/a.md": "---\ntags: [[Rope]], #knots\n---\n- Oak.\n" },
+  ],
+  [
+    "the page of an emoji's tag",
+    { "logseq/config.edn": "{}", "pages/⚓BERTH.md": "-", "pages/a.md": "- Ask #⚓BERTH, soon\n" },
+  ],
+  ["an empty note whose link has brackets in its label", { "oars.md": "", "a.md": "| [[oars\\|[@ash]]] |\n" }],
+  ["a link to a name with a question mark", { "Why oars?.md": "For rowing.\n", "a.md": "[Why](./Why%20oars?.md)\n" }],
+])("tidy leaves alone %s", async (_, files) => {
+  expect(await tidy(oldBrain(files))).toEqual([]);
+});

@@ -16,10 +16,12 @@ type Offer = (notes: readonly Note[], brain: Snapshot, faults: readonly HealthFi
 /** Whether `tidy` has something to offer for any of the notes that a metric has found. */
 const OFFERS: Partial<Record<Metric, Offer>> = {
   conflict_markers: (notes) => notes.some((note) => sidesOf(note.written) && !isRestructured(note)),
-  unreadable_notes: (notes) =>
+  unreadable_notes: (notes, brain) =>
     notes.some(
       (note) =>
-        note.editable && !belongsToProgram(note) && (fenceRepair(note.written) ?? repairedFrontmatter(note.written)),
+        note.editable &&
+        !keepsItsHeader(note, brain) &&
+        (fenceRepair(note.written) ?? repairedFrontmatter(note.written)),
     ),
   duplicates: (_, brain, faults) =>
     faults.some(({ path, twin = "" }) => joinable(notesAt([path, twin], brain), brain).length > 0),
@@ -27,6 +29,12 @@ const OFFERS: Partial<Record<Metric, Offer>> = {
   missing_parents: (notes) => notes.some(({ outside }) => outside === undefined),
   dead_links: (notes, brain) => astrayLinks(brain, new Moves(brain), notes).length > 0,
 };
+
+/** Whether frontmatter is meant as it is, though YAML cannot read it. Logseq finds no link or tag between quotes. */
+export function keepsItsHeader(note: Note, { layout }: Snapshot): boolean {
+  const holdsLinks = /\[\[|#\S/.test(note.written.slice(0, note.bodyStart));
+  return belongsToProgram(note) || (layout.isOutline === true && holdsLinks);
+}
 
 /** The health, ready for showing its remedies. Only the notes with a fault are looked at. */
 export function withRemedies<Measured extends Pick<Health, "findings" | "byHand">>(

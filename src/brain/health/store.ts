@@ -3,7 +3,7 @@ import type { Snapshot } from "../brain";
 import { belongsToProgram } from "../generated";
 import { listingsOf } from "../listings";
 import { loadOf, overrun } from "../notes/memory";
-import { isConflictCopy, isKnowledge } from "../notes/note";
+import { isConflictCopy, isKnowledge, isSetAside } from "../notes/note";
 import { asksForPrivacy } from "../notes/private-mark";
 import type { Findings } from "./metrics";
 
@@ -19,8 +19,12 @@ export function storeHealth(brain: Snapshot): StoreHealth {
   const isGenerated = file !== undefined && belongsToProgram(file);
   const unlisted = (listed ? [...brain.notes.values()] : [])
     .filter((note) => isKnowledge(note) && !listed?.has(note.path) && !isConflictCopy(note, brain))
-    // A memory that is marked private is kept out of the index on purpose. So is all that a generated index leaves out.
-    .map((note) => ({ path: note.path, title: note.title, normal: isGenerated || asksForPrivacy(note) }));
+    // A memory that is marked private or put away is kept out of the index on purpose. So is all that a generated index leaves out.
+    .map((note) => ({
+      path: note.path,
+      title: note.title,
+      normal: isGenerated || isSetAside(note) || asksForPrivacy(note),
+    }));
   if (!startup || !file) return { load: 0, index_load: [], unlisted_memories: unlisted };
   const detail = overrun(file.text, startup);
   const finding = { path: file.path, title: file.title, detail: detail ?? "is loaded whole", normal: !detail };

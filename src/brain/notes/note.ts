@@ -121,3 +121,8 @@ export function isRecord(note: Note): boolean {
 export function bodyHash(note: Note): string {
   return hashOf(writtenBody(note).replaceAll("\r\n", "\n").trim());
 }
+
+/** Whether a note lies in a folder for what is old, or not yet sorted. */
+export function isSetAside({ path }: Note): boolean {
+  return /(?:^|\/)[\W\d_]*(?:archived?|archives|old|backups?|trash|inbox|tmp|imports?|imported)\//i.test(path);
+}

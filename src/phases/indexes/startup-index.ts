@@ -9,7 +9,7 @@ import type { Edge } from "../../brain/graph";
 import { indexLines, listingsOf } from "../../brain/listings";
 import { indexFiles } from "../../brain/notes/layout";
 import { type NoteIndex, overrun } from "../../brain/notes/memory";
-import { isConflictCopy, isKnowledge, type Note } from "../../brain/notes/note";
+import { isConflictCopy, isKnowledge, isSetAside, type Note } from "../../brain/notes/note";
 import { firstText, withoutLinks } from "../../markdown";
 import { aboutWords } from "../../review/identity";
 import { mentions, withoutNote } from "../../review/operations/index-lines";
@@ -17,7 +17,7 @@ import type { Choice, Draft, Operation, TransferOperation } from "../../review/p
 import { isRule } from "../knowledge/lasting";
 import { choice, withCause } from "../shared/changes";
 import { textLeftIn } from "../shared/index-items";
-import { isSetAside, notesWhere } from "../shared/notes";
+import { notesWhere } from "../shared/notes";
 import { countQueued, pendingOperations } from "../shared/pending";
 import { type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 import { isRuleMemory, namesRules } from "../shared/rules";

@@ -3,10 +3,9 @@
 import { clipped, fold, groupBy, memoized, slug, stemOf } from "../../base";
 import { holdsBlocks } from "../../brain/notes/entries";
 import { isConflicted } from "../../brain/notes/merge-conflicts";
-import { bodyOf, isConflictCopy, isWork, type Note } from "../../brain/notes/note";
+import { bodyOf, isConflictCopy, isSetAside, isWork, type Note } from "../../brain/notes/note";
 import { type Block, outlineOf, withoutLinks } from "../../markdown";
 import { CATCH_ALL_TITLE, type Claim } from "../../review/claims/claim";
-import { isSetAside } from "../shared/notes";
 import { pendingOperations } from "../shared/pending";
 import { type PhaseContext, perCycle } from "../shared/phase";
 import { blocksAbove, headingLabel, isPlainLabel } from "./marks";

@@ -6,7 +6,7 @@
 
 import { compareDays, counted, groupBy, memoized } from "../../base";
 import { leadsNowhere } from "../../brain/health/links";
-import { bodyOf, isEpisode, isRecord, type Note } from "../../brain/notes/note";
+import { bodyOf, isEpisode, isRecord, isSetAside, type Note } from "../../brain/notes/note";
 import { quotationsIn } from "../../brain/notes/observation";
 import { holdsClaims, observationsOf, quotableBody } from "../../brain/sources";
 import { type Block, codeIn, outlineOf, sentencesOf } from "../../markdown";
@@ -65,7 +65,9 @@ interface Item extends Marked {
 /** Proposes the marked items, each subject's together. */
 export async function proposeMarkedNotes(episodes: readonly Episode[], context: PhaseContext): Promise<void> {
   const { brain, known, settings } = context;
-  const found = episodes.flatMap((episode) => itemsIn(episode, context));
+  // An agent's owner archives a log once its lessons have been taken, or no longer hold.
+  const current = brain.layout.isFastMoving ? episodes.filter(({ note }) => !isSetAside(note)) : episodes;
+  const found = current.flatMap((episode) => itemsIn(episode, context));
   const marked = withoutRoutine(
     found,
     episodes.map(({ note }) => note),

@@ -2,6 +2,7 @@
 
 import { posix } from "node:path";
 import { clipped, folderOf, hashOf } from "../../base";
+import { bodyOf } from "../../brain/notes/note";
 import { commitName } from "../../brain/sources";
 import type { Evidence } from "../../review/claims/claim";
 import { aboutWords } from "../../review/identity";
@@ -36,9 +37,13 @@ export function generalLines({ written, homes, context }: Desk): WrittenLine[] {
 export async function askAboutRules(desk: Desk, judged: readonly Clash[]): Promise<void> {
   const { context, written } = desk;
   const lines = generalLines(desk);
-  const orders = lines.filter(({ text, isDenied }) => !isDenied && wordsOf(text).size > 0 && soundsLikeOrder(text));
+  const orders = lines.filter(
+    (line) => !line.isDenied && !isStep(line) && wordsOf(line.text).size > 0 && soundsLikeOrder(line.text),
+  );
   const clashes = orders.flatMap((line, at) => {
-    const others = [...written.opposing(line.text), ...rivalsOf(line, orders)];
+    // Two bans can both be kept, however many times each says "not".
+    const opposing = written.opposing(line.text).filter(({ text }) => !DENIAL.test(text) || !DENIAL.test(line.text));
+    const others = [...opposing, ...rivalsOf(line, orders)];
     return others.filter((other) => orders.indexOf(other) > at).map((other): Clash => [line, other]);
   });
   // A memory store's stale files are asked about by `prune`.
@@ -48,6 +53,12 @@ export async function askAboutRules(desk: Desk, judged: readonly Clash[]): Promi
     ...named.flatMap((line) => (line.note.type === "knowledge" ? [] : (goneQuestion(line, named, context) ?? []))),
   ];
   for (const draft of drafts) if (!wasSettled(draft, context)) await context.propose(draft);
+}
+
+/** A numbered step beneath another item holds only within that procedure. */
+function isStep({ note, start }: WrittenLine): boolean {
+  const body = bodyOf(note);
+  return /^\s+\d+[.)] +$/.test(body.slice(body.lastIndexOf("\n", start) + 1, start));
 }
 
 /** An answer stands for as long as its lines do, whatever else changes in their file. */

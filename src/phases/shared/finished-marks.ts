@@ -10,6 +10,8 @@ const VOID = "superseded|historical|obsolete|abandoned|cancell?ed|archived";
 const WHEN = String.raw`(?:\s+(?:on|in|as of))?(?:\s+\d[\d./-]*|\s+[a-z]{3,9}\.? \d[\d ]*)?`;
 const TICKED = /^\s*[-*+] (?:\[x\] |~~.*~~\s*$)|(?:^|[—–:-] )\s*✅/imu;
 const CLAUSE_END = /[;:,()[\]—–|]|\.(?:\s|$)| - /;
+/** A row of single words, as in "queued → running → done", names the states that work can be in. */
+const STATES = /(?<=^|[:(+] ?)[a-z_]{1,30}(?:(?:, | ?(?:→|->) ?)[a-z_]{1,30}){2,}/g;
 
 /** A mark beside the number of a stage is about that stage. */
 const ONE_STAGE = /\b(?:phases?|steps?|stages?|parts?|iter(?:ation)?s?|milestones?|rounds?|waves?)\s*#?\d/i;
@@ -34,7 +36,9 @@ function markTest(marks: string): MarkTest {
   const loud = new RegExp(`^(?:(?:ALL|all|now|fully) )?(?:${marks.toUpperCase()})\\b`);
   const loudAtEnd = new RegExp(`\\b(?:${marks.toUpperCase()})$`);
   return (words, title = "") => {
-    const clauses = `${title};${words}`.split(CLAUSE_END).map((clause) => clause.replace(/[*_`~]|✅/gu, "").trim());
+    const clauses = `${title};${words.replace(STATES, " ")}`
+      .split(CLAUSE_END)
+      .map((clause) => clause.replace(/[*_`~]|✅/gu, "").trim());
     return loudAtEnd.test(title) || clauses.some((clause) => bare.test(clause) || loud.test(clause));
   };
 }

@@ -95,8 +95,3 @@ export function indexLinesOf(note: Note, brain: Snapshot): IndexLine[] {
     indexLines(brain.notes.get(path)?.text ?? "").filter((line) => isEntryOf(line, path, note.path)),
   );
 }
-
-/** Whether a note lies in a folder for what is old, or not yet sorted. */
-export function isSetAside({ path }: Note): boolean {
-  return /(?:^|\/)[\W\d_]*(?:archived?|archives|old|backups?|trash|inbox|tmp|imports?|imported)\//i.test(path);
-}

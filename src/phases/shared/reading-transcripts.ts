@@ -120,7 +120,7 @@ class TranscriptReader {
 
   private async begin(transcript: TranscriptFile): Promise<Reading[]> {
     const { inScope, done } = this.pass;
-    this.context.progress(transcript.id);
+    this.context.progress(transcript.date ? `a session of ${transcript.date}` : "a session");
     const parts = condensed((await inScope.parts(transcript)) ?? []);
     // Parsing a transcript that the person named releases its refused turns, so this comes after it.
     const taken = this.taken ?? inScope.covered(done);

@@ -8,7 +8,8 @@ import type { Entry } from "../../brain/notes/entries";
 import type { Note } from "../../brain/notes/note";
 
 /** What a store or its owner calls rules, as a type or in a heading. */
-const RULE_NAME = /\b(?:feedback|preferences?|rules?|polic(?:y|ies)|conventions?|constraints?|lessons?)\b|^user$/i;
+const RULE_NAME =
+  /\b(?:feedback|preferences?|rules?|polic(?:y|ies)|conventions?|constraints?|lessons?|principles)\b|^user$/i;
 const COMMANDS = /(?:^|[.;:—–(*-] ?)(?:never|always|don['’]t|do not)\b|\b(?:must|mandatory)\b/im;
 /** A "must" also describes how things work. An order that opens a clause, is in capitals or is labelled does not. */
 const PLAIN_RULE =

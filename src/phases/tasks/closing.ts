@@ -26,9 +26,8 @@ export function closing(
   const { done, remarksKey } = brain.layout.closing;
   const isDone = kind === "complete";
   const words = withoutWikilinkMarks(reason);
-  // A tool's list of references takes what says where to look, or why a task is gone. "Done" speaks for itself.
-  const isTelling = !isDone || evidence.length > 0;
-  const remark = isTelling ? remarking(task, `${isDone ? "Completed" : "Archived"}: ${words}`, brain) : [];
+  // A tool's list of references takes what says where to look, or why a task is gone. The owner's own word needs neither.
+  const remark = evidence.length > 0 ? remarking(task, `${isDone ? "Completed" : "Archived"}: ${words}`, brain) : [];
   const explaining = remarksKey ? remark : [set(task, isDone ? "completion_reason" : "archive_reason", words)];
   const { operations, caveat } = isDone
     ? { operations: [set(task, "status", done), ...explaining], caveat: "" }

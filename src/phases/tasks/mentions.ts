@@ -1,7 +1,7 @@
 /** An orphan is worth a question where another note names it in plain text, since that is where its link belongs. */
 
 import { counted, folderOf, oneLine, stemOf } from "../../base";
-import { bodyOf, isConflictCopy, isEpisode, type Note } from "../../brain/notes/note";
+import { bodyOf, isConflictCopy, isEpisode, isSetAside, type Note } from "../../brain/notes/note";
 import { holdsClaims, quotableBody } from "../../brain/sources";
 import {
   isHeading,
@@ -16,7 +16,6 @@ import { redact } from "../../model/secrets/redact";
 import type { Choice } from "../../review/proposal";
 import { termSet, terms } from "../../search";
 import { canEdit, quotationOf } from "../shared/changes";
-import { isSetAside } from "../shared/notes";
 import { askAbout, mayAskAbout, type QuestionItem } from "../shared/questions";
 import { wordsOf } from "./bodies";
 import type { TaskContext } from "./context";

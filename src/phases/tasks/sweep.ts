@@ -169,6 +169,8 @@ function detaching(note: Note, brain: Snapshot): Operation[] {
 function brokenParents(context: TaskContext): QuestionGroup {
   const { brain, graph } = context;
   const guess = once(() => guesser(brain));
+  // Where the tool lists every task, one needs no parent, and a flag would only be a key that the tool does not know.
+  const refiles = !brain.layout.listsNotes;
   const items = context.openWork.flatMap((note): QuestionItem[] => {
     const edge = brain.edgesFrom(note.path).find(({ reference }) => reference.role === "parent");
     if (!edge || edge.to || brain.surroundings.leadsSomewhere(edge) || graph.getsParent(note) || !canEdit(note))
@@ -188,10 +190,10 @@ function brokenParents(context: TaskContext): QuestionGroup {
     const dropping: Choice = {
       ...choice(
         "reparent",
-        `Drop the parent of “${note.title}” and flag it for refiling`,
-        "The next cycle looks for another.",
+        `Drop the parent of “${note.title}”${refiles ? " and flag it for refiling" : ""}`,
+        refiles ? "The next cycle looks for another." : "It then stands by itself.",
       ),
-      operations: [set(note, key, null), set(note, "refile", true)],
+      operations: [set(note, key, null), ...(refiles ? [set(note, "refile", true)] : [])],
       action: "drop",
     };
     return [{ note, detail, choices: () => (match ? [moving(match), dropping] : [dropping]) }];
@@ -204,7 +206,7 @@ function brokenParents(context: TaskContext): QuestionGroup {
     items,
     forAll: {
       move: "Write the suggested parent in all # tasks",
-      drop: "Drop the parent of all # tasks and flag them for refiling",
+      drop: `Drop the parent of all # tasks${refiles ? " and flag them for refiling" : ""}`,
     },
   };
 }

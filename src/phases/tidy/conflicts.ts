@@ -16,6 +16,8 @@ import type { PhaseContext } from "../shared/phase";
 import { linksFollowing, type Merging, mergingOf } from "./following-links";
 import { groupsOf, type Mender, type Sorts } from "./mender";
 
+const CONFLICT_MARKER = /^[ \t-]*(?:<{7}|>{7}) /m;
+
 export const conflictMarkers: Mender = {
   looksFor: "merge-conflict markers",
   find: ({ brain }): GroupDraft[] => [
@@ -124,6 +126,8 @@ type Found = PartDraft & { readonly sort: keyof typeof SORTS };
 
 function folding(original: Note, all: readonly Note[], merging: Merging, { shared }: PhaseContext): Found[] {
   const folds = all.flatMap((copy) => {
+    // Markers that are indented, or half removed, are no conflict that can be resolved, and would pass for text.
+    if (CONFLICT_MARKER.test(copy.written) && !isContained(copy, original)) return [];
     const links = copy.editable && shared.mayCarry(copy, original) && linksFollowing(copy, original, merging);
     const outgrown = outgrownLine(original, copy);
     const fold: Operation = {

@@ -3,7 +3,7 @@
 import { clipped, counted, fold, hashOf } from "../../base";
 import type { Snapshot } from "../../brain/brain";
 import { indexFiles } from "../../brain/notes/layout";
-import { bodyOf, isConflictCopy, type Note } from "../../brain/notes/note";
+import { bodyOf, isConflictCopy, isSetAside, type Note } from "../../brain/notes/note";
 import { strayLinksTo } from "../../brain/stray-links";
 import { headingLevel, listOf, openingLine } from "../../markdown";
 import type { Evidence } from "../../review/claims/claim";
@@ -19,7 +19,6 @@ import { listedName } from "../../review/operations/claims";
 import type { Draft, Operation } from "../../review/proposal";
 import { lineKey } from "../../review/validate";
 import { set } from "../shared/changes";
-import { isSetAside } from "../shared/notes";
 import { titleLine, uniqueFields, uniqueHooks, uniqueText } from "./carry-over";
 import { canRepoint, repointing } from "./following-links";
 

@@ -11,7 +11,7 @@ import { indexFiles } from "../../brain/notes/layout";
 import { overrun } from "../../brain/notes/memory";
 import { isEpisode, type Note, writtenBody } from "../../brain/notes/note";
 import { commitName } from "../../brain/sources";
-import { firstText, isHeading } from "../../markdown";
+import { firstText, isHeading, withoutCode } from "../../markdown";
 import type { Evidence } from "../../review/claims/claim";
 import type { Choice, Draft, SupersedeOperation } from "../../review/proposal";
 import { type Statement, statementsOf } from "../knowledge/statements";
@@ -31,6 +31,7 @@ import { Overlaps } from "./overlaps";
 const LEAST_SECTION = 300;
 /** A section is large, whatever the others are, if so many like it would fill the budget. */
 const LARGE_SECTIONS = 10;
+const LEAST_PEOPLE = 3;
 /** The heading of a section for what is going on now. */
 const NAMES_PRESENT = /\b(?:active|current|open|now|today|priorit(?:y|ies)|focus)\b/i;
 
@@ -115,7 +116,7 @@ async function moveSections(note: Note, context: PhaseContext): Promise<void> {
   const least = Math.max(LEAST_SECTION, Math.min(usual, budget / LARGE_SECTIONS));
   const sections = all
     .filter(({ body }) => body.length >= least && !isBusy(body))
-    .filter((section) => !holdsRules(section) && !live.has(section.subject))
+    .filter((section) => !holdsRules(section) && !listsPeople(section.body) && !live.has(section.subject))
     .sort((a, b) => b.body.length - a.body.length);
   for (const { title, body } of sections) {
     if (excess <= 0) break;
@@ -140,6 +141,11 @@ async function moveSections(note: Note, context: PhaseContext): Promise<void> {
     context.remark(
       `${path} stays over ${budget} characters. Only a large section with no rule and no live work can move.`,
     );
+}
+
+/** An agent knows who is speaking by their handles and addresses, and would not think of looking them up. */
+function listsPeople(body: string): boolean {
+  return body.split("\n").filter((line) => /@\w+(?![\w/])/.test(withoutCode(line))).length >= LEAST_PEOPLE;
 }
 
 // Asks about memories that may no longer hold, because a date in them has passed or a file that they name is gone.

@@ -1,6 +1,6 @@
 /** Mends frontmatter that has one plain reading. The rest stays among health's problems. */
 
-import { belongsToProgram } from "../../brain/generated";
+import { keepsItsHeader } from "../../brain/health/by-hand";
 import { holdsBlocks } from "../../brain/notes/entries";
 import { isConflictCopy, type Note } from "../../brain/notes/note";
 import { fenceRepair, type KeyRepair, mayHaveLostTags, repairedFrontmatter } from "../../markdown";
@@ -15,6 +15,7 @@ const FAULTS: Readonly<Record<KeyRepair["fault"], string>> = {
   repeated: "is repeated",
 };
 
+const HABIT = 200;
 const FENCE = "closing fence";
 
 export const brokenFrontmatter: Mender = {
@@ -23,7 +24,7 @@ export const brokenFrontmatter: Mender = {
     const [parts, fences]: [PartDraft[], PartDraft[]] = [[], []];
     for (const note of brain.notes.values()) {
       if (!isSuspect(note) || note.type === "template" || isConflictCopy(note)) continue;
-      if (holdsBlocks(note.path, brain.layout) || belongsToProgram(note)) continue;
+      if (holdsBlocks(note.path, brain.layout) || keepsItsHeader(note, brain)) continue;
       const part = frontmatterRepair(note);
       if (part) (part.about === FENCE ? fences : parts).push(part);
     }
@@ -34,6 +35,8 @@ export const brokenFrontmatter: Mender = {
         titles: ["Mend the frontmatter of a note", "Mend the frontmatter of # notes"],
         reason: "YAML cannot read these keys as they are meant. Each keeps its words, and has been read back.",
         parts,
+        // So many are one habit, such as writing tags with a #, and are judged by the first few.
+        most: parts.length > HABIT ? 1000 : undefined,
       },
       {
         sort: "frontmatter-fences",

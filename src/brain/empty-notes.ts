@@ -69,6 +69,7 @@ export function unneededNotes(among: Iterable<Note>, brain: Snapshot): Note[] {
       size >= least && size >= (sizes().get(place)?.length ?? 0) * share;
     return place !== "" && hasChosenName(note) && LISTS.some(isList);
   };
+  // The top of a hierarchy is as large as its whole folder.
   const sizes = once(
     () => new Map([...groupBy(brain.notes.keys(), placeOf), ...groupBy(brain.notes.keys(), folderOf)]),
   );
@@ -182,7 +183,8 @@ function namedIn(paths: readonly string[], { notes, surroundings }: Snapshot): s
     // Logseq takes even a number or an emoji for a tag, and a tag for a link.
     for (const [, tag = ""] of written.includes("#") ? written.matchAll(/(?<!\S)#([^\s\p{L}#[][^\s,.;:!?)]*)/gu) : [])
       names.add(fold(tag));
-    // A query names a note inside its code, and an application's address names it in a parameter. Brackets in a label hide a link.
+    // A query names a note inside its code, and an application's address names it in a parameter.
+    // Brackets in a label hide a link from the graph.
     const isSpecial = ["`", "~~~", "file=", "page=", "]]]"].some((sign) => written.includes(sign));
     for (const [, linked, given = ""] of isSpecial
       ? written.matchAll(/\[\[([^\]|#\\\n]{1,200})|[?&](?:file|page)=([^\s&)#]+)/g)

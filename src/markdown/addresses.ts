@@ -34,7 +34,7 @@ export function addressesIn(prose: string, labelFirst: boolean): Address[] {
     const written = (isWrapped ? whole.slice(1, -1) : whole).replace(/[#?].*/, "");
     const form = lead.endsWith("=") ? "html" : isWrapped ? "angled" : "path";
     // In `Why?.md` the mark is part of the name, and what stands before it is no address.
-    const isCut = /\?[^=&]*\.md\b/.test(whole);
+    const isCut = /\?[^=&?]{0,200}\.md\b/.test(whole);
     if (!written.startsWith("[") && !isCut)
       add(written, pathIn(written), form, index + lead.length + Number(isWrapped));
   }

@@ -268,7 +268,8 @@ test.each([
 test.each([
   "- **Lifecycle**: queued → running → done (+ failed, paused, cancelled)",
   "- **States**: open, merged, closed",
-])("the row of states “%s” is no finished memory", async (line) => {
+  "- **Primary:** the north pump — ✅ OPERATIONAL",
+])("the state of things “%s” is no finished memory", async (line) => {
   expect(await queued({ ...WORKSPACE, "MEMORY.md": `# Memory\n\n## Jobs\n\n${line}\n` }, "tidy")).toEqual([]);
 });
 
@@ -289,6 +290,10 @@ test.each([
   [
     "steps of two routes",
     "- Route one\n  1. Always use npm for the install.\n- Route two\n  1. Always use pnpm for the install.\n",
+  ],
+  [
+    "items of one checklist",
+    "**For leaks:**\n- Show the hull leaking\n- Show the patch\n- Show the hull no longer leaking\n",
   ],
 ])("%s are no contradiction", async (_, lines) => {
   expect(
@@ -327,4 +332,21 @@ test.each([
   ["a link to a name with a question mark", { "Why oars?.md": "For rowing.\n", "a.md": "[Why](./Why%20oars?.md)\n" }],
 ])("tidy leaves alone %s", async (_, files) => {
   expect(await tidy(oldBrain(files))).toEqual([]);
+});
+
+test("from an index that is too long, a heading leaves with its last entry, and a warning stays", async () => {
+  const names = Array.from({ length: 72 }, (_, at) => `buoy${at}`);
+  const entry = (name: string) =>
+    `## On ${name}\n- [${name}](${name}.md) — ${name === "buoy70" ? "⚠ adrift" : "painted"}\n\n`;
+  const memories = names.map((name) => [`${name}.md`, note({ name, description: name, type: "project" }, name)]);
+  const brain = makeBrain({ "MEMORY.md": names.map(entry).join(""), ...Object.fromEntries(memories) });
+  const before = brain.snapshot();
+  await brain.engine.run({ only: ["index"] });
+  await brain.engine.accept("all");
+  expect((await brain.engine.health()).figures).toMatchObject({ unlisted_memories: 0, score: 100 });
+  expect(brain.read("MEMORY.md")).toContain("⚠ adrift");
+  expect(brain.read("MEMORY.md")).not.toContain("On buoy69");
+  expect(brain.read("MEMORY-more.md")).toContain("## On buoy69\n- [buoy69]");
+  await brain.engine.undo("all");
+  expect(brain.snapshot()).toEqual(before);
 });

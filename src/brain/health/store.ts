@@ -19,7 +19,7 @@ export function storeHealth(brain: Snapshot): StoreHealth {
   const isGenerated = file !== undefined && belongsToProgram(file);
   const unlisted = (listed ? [...brain.notes.values()] : [])
     .filter((note) => isKnowledge(note) && !listed?.has(note.path) && !isConflictCopy(note, brain))
-    // A memory that is marked private or put away is kept out of the index on purpose. So is all that a generated index leaves out.
+    // What is private or put away is kept out of the index on purpose, as is all that a generated index leaves out.
     .map((note) => ({
       path: note.path,
       title: note.title,

@@ -1,7 +1,7 @@
 /** What one address means, where the brain's own tool cannot follow it. */
 
 import { posix } from "node:path";
-import { attempt, fold, folderOf, isMarkdown, slug, stemOf } from "../../base";
+import { attempt, fold, folderOf, isMarkdown, memoized, slug, stemOf } from "../../base";
 import { type Address, footnotesIn, isMisspelled } from "../../markdown";
 import type { Snapshot } from "../brain";
 import type { Moves } from "../moves";
@@ -159,9 +159,11 @@ export function unfollowedName(target: string, note: Note, from: string, brain: 
   return isPlain && !isDefinedIn(brain.notes.get(from), target) ? by : undefined;
 }
 
+const definitionsIn = memoized((note: Note) => footnotesIn(note.text));
+
 /** Foam writes a definition for each wikilink, and both it and a published site then follow that. */
 function isDefinedIn(note: Note | undefined, target: string): boolean {
-  return note !== undefined && footnotesIn(note.text).has(target.toLowerCase());
+  return note !== undefined && definitionsIn(note).has(target.toLowerCase());
 }
 
 /** Which of a note's names a wikilink spells, other than its file's. Nothing where it is merely like one. */

@@ -5,7 +5,7 @@ import type { Snapshot } from "../../brain/brain";
 import { memoryTypeOf } from "../../brain/listings";
 import { type NoteIndex, overrun } from "../../brain/notes/memory";
 import type { Note } from "../../brain/notes/note";
-import { lineEndOf, openingSentences, withoutLinks } from "../../markdown";
+import { headingLevel, lineEndOf, openingSentences, withoutLinks } from "../../markdown";
 import { entryLine } from "../../review/operations/index-lines";
 import { withEntryFor } from "../../review/operations/index-places";
 import { withoutPassages } from "../../review/operations/transfer";
@@ -56,7 +56,7 @@ export function evictionFor(text: string, need: Need, context: PhaseContext): Ev
     op: "transfer",
     path: index.path,
     to: index.overflow,
-    passages: moving.map(({ passage }) => passage),
+    passages: withEmptiedHeadings(text, moving),
     gap: "\n",
     opening: "# More memories\n\n",
     pointer: `- [More memories](${index.overflow}) — the entries that do not fit here`,
@@ -67,6 +67,24 @@ export function evictionFor(text: string, need: Need, context: PhaseContext): Ev
   if (last === lines.length) return undefined;
   const names = upTo(last).map(({ name }) => name);
   return { transfer: transferOf(upTo(last)), named: `Moves to ${index.overflow}: ${names.join(", ")}.` };
+}
+
+/** The passages that move. A heading under which nothing would be left goes with its entries, after the loose ones. */
+function withEmptiedHeadings(text: string, moving: readonly Movable[]): string[] {
+  const lines = text.split(/\r?\n/);
+  const spanOf = ({ at, passage }: Movable): number[] => passage.split("\n").map((_, offset) => at + offset);
+  const leaving = new Set(moving.flatMap(spanOf));
+  const sections = lines.flatMap((line, from) => {
+    const level = headingLevel(line);
+    if (level < 2) return [];
+    let to = from + 1;
+    while (to < lines.length && (leaving.has(to) || !lines[to]?.trim())) to++;
+    const next = headingLevel(lines[to] ?? "");
+    const isEmptied = next > 0 && next <= level && moving.some(({ at }) => from < at && at < to);
+    return isEmptied ? [{ from, to }] : [];
+  });
+  const loose = moving.filter(({ at }) => !sections.some(({ from, to }) => from < at && at < to));
+  return [...loose.map(({ passage }) => passage), ...sections.map(({ from, to }) => lines.slice(from, to).join("\n"))];
 }
 
 /** The index with lines for these notes added, good only for measuring its size. */

@@ -26,6 +26,7 @@ import { type Eviction, evictionFor, withLines } from "./eviction";
 /** An address, code or a figure, which nobody could tell again from memory. */
 const HARD_FACT = /:\/\/|[`@\d]/;
 
+/** So many files do not go missing one by one. */
 const MANY_MISSING = 5;
 
 /** Proposes one change for all that is plain, and asks a question where new lines do not fit. */
@@ -114,7 +115,7 @@ export async function keepIndex(index: NoteIndex, context: PhaseContext): Promis
   }
   // Only its owner can shorten an index whose bulk is prose and tables. Health says that it is too long.
   const isTooLong = !overflow && overrun(cleaned, index) !== undefined;
-  const lacksRoom = !fits && !awaitsRoom && !isTooLong && additions.length > 0;
+  const lacksRoom = !fits && !awaitsRoom && !isTooLong && !overflow && additions.length > 0;
   const question = lacksRoom ? questionOfRoom(text, additions, index, context) : undefined;
   if (question) await context.propose(question);
   const isStuck = isTooLong || (lacksRoom && !question);

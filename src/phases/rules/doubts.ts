@@ -43,7 +43,10 @@ export async function askAboutRules(desk: Desk, judged: readonly Clash[]): Promi
   const clashes = orders.flatMap((line, at) => {
     // Two bans can both be kept, however many times each says "not".
     const opposing = written.opposing(line.text).filter(({ text }) => !DENIAL.test(text) || !DENIAL.test(line.text));
-    const others = [...opposing, ...rivalsOf(line, orders)];
+    // The items of a list that a sentence introduces were written to hold together.
+    const isBeside = ({ note, above }: WrittenLine): boolean =>
+      note === line.note && above === line.above && /^\S.*:[*_]* /.test(above);
+    const others = [...opposing.filter((other) => !isBeside(other)), ...rivalsOf(line, orders)];
     return others.filter((other) => orders.indexOf(other) > at).map((other): Clash => [line, other]);
   });
   // A memory store's stale files are asked about by `prune`.

@@ -19,9 +19,9 @@ export function namesRules(heading: string): boolean {
   return RULE_NAME.test(heading);
 }
 
-/** Whether a text is worded as a rule. */
+/** Whether a text is worded as a rule, or bears a warning sign, which reads the same in any language. */
 export function commands(text: string): boolean {
-  return COMMANDS.test(text);
+  return COMMANDS.test(text) || /[⚠⛔🚨🚩🚫❗]/u.test(text);
 }
 
 /** A memory with no type is judged by the word with which its file's name opens, as in `feedback_tests.md`. */

@@ -132,7 +132,8 @@ function finishedPassages(file: Note, needsRoom: boolean, { brain }: PhaseContex
       canMove &&
       !leadsIn &&
       !isRule &&
-      isMarkedOver(words, subject) &&
+      // Among facts, a tick says that a thing works. Only a word says that it is over.
+      isMarkedOver(words.replaceAll("✅", ""), subject) &&
       isOnlyMark(passage) &&
       !isStillOfUse(words, passage) &&
       !stillMatters(passage) &&

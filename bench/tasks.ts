@@ -63,7 +63,7 @@ function hiddenParents(root: string): void {
   for (const { path, text } of [...brain.notes.values()]) {
     const parent = brain.parentOf(path);
     if (!parent) continue;
-    context.context.index("work");
+    context.index("work");
     brain.trial(new Map([[path, text.replace(/^parent: .*\n/m, "")]]), (hidden) => {
       const options = parentOptions(hidden.notes.get(path) as Note, undefined, context);
       places.push(options.findIndex(({ target }) => target === parent));

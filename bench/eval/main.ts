@@ -11,6 +11,7 @@ import { recallReport } from "./recall";
 import { startRelay } from "./relay-server";
 import { corpusReport, meetingsReport, printed, type Report } from "./report";
 import { score } from "./score";
+import { sessionsReport } from "./sessions";
 import { speakersReport } from "./speakers";
 import { runTrial, type Setup } from "./trial";
 

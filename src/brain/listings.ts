@@ -39,6 +39,11 @@ export function indexLines(text: string): IndexLine[] {
   });
 }
 
+/** The paths of notes that a text spells out, in a link or not. */
+export function notePathsIn(text: string): string[] {
+  return text.match(/[\w./-]{1,200}\.md\b/g) ?? [];
+}
+
 export function isMemoryType(name: string): boolean {
   return ["user", "feedback", "project", "reference"].includes(name);
 }

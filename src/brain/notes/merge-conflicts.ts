@@ -28,6 +28,11 @@ export function conflictAt(text: string, layout?: Layout): number | undefined {
   return /^<{7} /m.exec(text.slice(0, bodyStart) + withoutCode(text.slice(bodyStart)))?.index;
 }
 
+/** Also markers that are indented or half removed, and so make no conflict that can be resolved. */
+export function holdsAnyMarker({ written }: Note): boolean {
+  return /^[ \t-]*(?:<{7}|>{7}) /m.test(written);
+}
+
 export function isConflicted(note: Note | undefined): boolean {
   return note?.problems.includes(CONFLICT_PROBLEM) === true;
 }

@@ -32,11 +32,11 @@ const MANY_MISSING = 5;
 /** Proposes one change for all that is plain, and asks a question where new lines do not fit. */
 export async function keepIndex(index: NoteIndex, context: PhaseContext): Promise<PhaseResult> {
   const { brain, shared, queue } = context;
-  const present = brain.notes.get(index.path)?.text ?? "";
+  const file = brain.notes.get(index.path);
+  const present = file?.text ?? "";
   const fault = overrun(present, index);
   const text = textLeftIn(index.path, context);
   if (fault) context.remark(`Warning: ${index.path} ${fault}.`);
-  const file = brain.notes.get(index.path);
   if (file && belongsToProgram(file))
     return { status: "skipped", reason: `${index.path} says that a program writes it.` };
   const own = [...queue.pending.values()].filter(({ phase }) => phase === "index");
@@ -215,8 +215,7 @@ function deadEntries({ path, text }: Note, coming: ReadonlySet<string>, { brain 
     edge.to === undefined && Boolean(edge.reference.isPath) && !brain.surroundings.leadsSomewhere(edge);
   const edges = brain.edgesFrom(path).filter(isBroken);
   const broken = new Set(edges.map(({ reference }) => reference.target));
-  const lines = indexLines(text);
-  const dead = lines.flatMap(({ text: line, links: [link], isEntry }) => {
+  const dead = indexLines(text).flatMap(({ text: line, links: [link], isEntry }) => {
     const target = link?.target.replace(/^\.\//, "") ?? "";
     const note = folderOf(path) + target;
     const isOwn = isMarkdown(target) && !/^[/~]|^\.\./.test(target);

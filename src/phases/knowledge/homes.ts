@@ -1,6 +1,7 @@
 /** The page, and the heading in it, that marked items go into. */
 
 import { clipped, fold, groupBy, memoized, slug, stemOf } from "../../base";
+import { notePathsIn } from "../../brain/listings";
 import { holdsBlocks } from "../../brain/notes/entries";
 import { isConflicted } from "../../brain/notes/merge-conflicts";
 import { bodyOf, isConflictCopy, isSetAside, isWork, type Note } from "../../brain/notes/note";
@@ -141,7 +142,7 @@ export function hasLogElsewhere({ kinds }: Batch, { brain }: PhaseContext): bool
     return kind !== undefined && kinds.has(kind) && !brain.notes.has(path) && brain.surroundings.has(path);
   };
   const startup = brain.notes.get(brain.layout.startup?.path ?? "");
-  return (startup?.text.match(/[\w./-]{1,200}\.md\b/g) ?? []).some(isLog);
+  return notePathsIn(startup?.text ?? "").some(isLog);
 }
 
 /** Where the owner already keeps items of this kind: a page that is named for them, or a section of the startup file. */

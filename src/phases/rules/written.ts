@@ -72,8 +72,8 @@ export class Written {
   nearest(rule: string): WrittenLine | undefined {
     const known = new Set([...this.saying(rule), ...this.opposing(rule)]);
     // Its verb may be another, but not what it is about.
-    const isOnSubject = ({ text }: WrittenLine): boolean =>
-      subjectOf(rule).every((word, at) => at === 0 || wordsOf(text).has(word));
+    const subject = subjectOf(rule).slice(1);
+    const isOnSubject = ({ text }: WrittenLine): boolean => subject.every((word) => wordsOf(text).has(word));
     return this.likeness
       .about(rule, REWORDED)
       .find((line) => line.kind !== "code" && !known.has(line) && isOnSubject(line));

@@ -63,6 +63,11 @@ export function titleKey(title: string): string {
   return spaced.replace(/[ .!?:;,…。！？、]{1,20}$/, "");
 }
 
+/** A title that is only a number is the task's place in a series, and says nothing of the task. */
+export function isWorded(title: string): boolean {
+  return /\p{L}/u.test(title);
+}
+
 /** Whether each has a number, or a name such as "C++", that the other lacks: "Backport to 3.1" and "to 3.2". */
 export function differInFigures(a: readonly string[], b: readonly string[]): boolean {
   const hasOwn = (ours: readonly string[], theirs: ReadonlySet<string>): boolean =>

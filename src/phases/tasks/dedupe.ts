@@ -14,7 +14,7 @@ import { noChange, titleEvidence } from "../shared/changes";
 import { noteNamedBy } from "../shared/notes";
 import { type Admission, type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 import { pendingQuestions } from "../shared/questions";
-import { differInFigures, proseOf, titleKey, wordsOf } from "./bodies";
+import { differInFigures, isWorded, proseOf, titleKey, wordsOf } from "./bodies";
 import { type TaskContext, taskContext } from "./context";
 import { type Brief, type Case, isJudged, judgeCases, nextPortion } from "./judging";
 import { bodyDifference, differInOneWord, doubtAbout, obviousSets, titleGroups } from "./likeness";
@@ -208,8 +208,7 @@ async function findPairs(
   const pairs = new Map<string, TaskPair>();
   const consider = (a: Note, b: Note | undefined, score: number): void => {
     if (!b || score < settings.duplicatePossible / 2) return;
-    // A title that is only a number says nothing of the task.
-    const isNamed = /\p{L}/u.test(a.title);
+    const isNamed = isWorded(a.title);
     const sameTitle = isNamed && titleKey(a.title) === titleKey(b.title);
     const alike = sameTitle || (isNamed && overlap(termSet(a.title), termSet(b.title)) >= settings.duplicateTitle);
     if (!alike && score < settings.duplicatePossible) return;

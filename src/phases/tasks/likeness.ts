@@ -5,7 +5,7 @@ import type { Note } from "../../brain/notes/note";
 import { redact } from "../../model/secrets/redact";
 import { agreement, terms } from "../../search";
 import { perCycle } from "../shared/phase";
-import { differInFigures, ownText, proseOf, titleKey, wordsOf } from "./bodies";
+import { differInFigures, isWorded, ownText, proseOf, titleKey, wordsOf } from "./bodies";
 import type { TaskContext } from "./context";
 import { areChained } from "./merge";
 
@@ -22,7 +22,7 @@ export function titleGroups(tasks: readonly Note[]): Note[][] {
     const key = titleKey(task.title);
     const group = latest.get(key);
     if (group && group.length < LARGEST_GROUP) group.push(task);
-    else if (/\p{L}/u.test(key) && key !== "untitled") latest.set(key, groups[groups.push([task]) - 1] as Note[]);
+    else if (isWorded(key) && key !== "untitled") latest.set(key, groups[groups.push([task]) - 1] as Note[]);
   }
   return groups.filter((group) => group.length > 1);
 }

@@ -15,7 +15,7 @@ import { quotationOf, set } from "../shared/changes";
 import { roughLastChange } from "../shared/notes";
 import { type Admission, type Phase, type PhaseContext, type PhaseResult, resultOf } from "../shared/phase";
 import { askAbout, pendingQuestions, type QuestionItem, wasAsked } from "../shared/questions";
-import { openingOf, ownText, proseOf, wordsOf } from "./bodies";
+import { isWorded, openingOf, ownText, proseOf, wordsOf } from "./bodies";
 import { closing } from "./closing";
 import { taskContext } from "./context";
 import { type Brief, type Case, isJudged, judgeCases } from "./judging";
@@ -200,9 +200,8 @@ export function isVague(task: Note, context: PhaseContext): boolean {
   // A title that says enough beside its hedge is clear all the same.
   const hedges = rest !== task.title && terms(rest).length <= VAGUE_TERMS;
   const words = wordsOf(task.title);
-  // A number is the task's place in a series that the owner keeps.
   const isBare =
-    /\p{L}/u.test(task.title) &&
+    isWorded(task.title) &&
     (words.length === 1 || (words.length === 2 && /^[ -~]+$/.test(task.title) && !startsWithAction(task.title)));
   // A word or two is enough while the task is fresh, or where a deadline or a parent says what is meant.
   const { brain, today, settings } = context;

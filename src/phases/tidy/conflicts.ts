@@ -3,7 +3,7 @@
 import { conflictOriginalOf, counted, hashOf, isMergeFile, isMergeScaffold } from "../../base";
 import { type ConflictSet, conflictCopiesIn } from "../../brain/copies/conflict-copies";
 import { isContained, sayingsOf } from "../../brain/copies/overlap";
-import { isConflicted, isRestructured } from "../../brain/notes/merge-conflicts";
+import { holdsAnyMarker, isConflicted, isRestructured } from "../../brain/notes/merge-conflicts";
 import { bodyOf, isConflictCopy, isEpisode, type Note, writtenBody } from "../../brain/notes/note";
 import { asksForPrivacy } from "../../brain/notes/private-mark";
 import { codeBlocks, cutShortOf, haveRivalSettings, isSubstantial, isWebPage, sayingOf } from "../../markdown";
@@ -15,8 +15,6 @@ import { byPath, notesWhere } from "../shared/notes";
 import type { PhaseContext } from "../shared/phase";
 import { linksFollowing, type Merging, mergingOf } from "./following-links";
 import { groupsOf, type Mender, type Sorts } from "./mender";
-
-const CONFLICT_MARKER = /^[ \t-]*(?:<{7}|>{7}) /m;
 
 export const conflictMarkers: Mender = {
   looksFor: "merge-conflict markers",
@@ -126,8 +124,8 @@ type Found = PartDraft & { readonly sort: keyof typeof SORTS };
 
 function folding(original: Note, all: readonly Note[], merging: Merging, { shared }: PhaseContext): Found[] {
   const folds = all.flatMap((copy) => {
-    // Markers that are indented, or half removed, are no conflict that can be resolved, and would pass for text.
-    if (CONFLICT_MARKER.test(copy.written) && !isContained(copy, original)) return [];
+    // Folded in, its markers would pass for text.
+    if (holdsAnyMarker(copy) && !isContained(copy, original)) return [];
     const links = copy.editable && shared.mayCarry(copy, original) && linksFollowing(copy, original, merging);
     const outgrown = outgrownLine(original, copy);
     const fold: Operation = {

@@ -15,7 +15,8 @@ const FAULTS: Readonly<Record<KeyRepair["fault"], string>> = {
   repeated: "is repeated",
 };
 
-const HABIT = 200;
+/** More repairs than this come of one habit, such as writing tags with a #, and are judged by the first few. */
+const MANY_REPAIRS = 200;
 const FENCE = "closing fence";
 
 export const brokenFrontmatter: Mender = {
@@ -35,8 +36,7 @@ export const brokenFrontmatter: Mender = {
         titles: ["Mend the frontmatter of a note", "Mend the frontmatter of # notes"],
         reason: "YAML cannot read these keys as they are meant. Each keeps its words, and has been read back.",
         parts,
-        // So many are one habit, such as writing tags with a #, and are judged by the first few.
-        most: parts.length > HABIT ? 1000 : undefined,
+        most: parts.length > MANY_REPAIRS ? 1000 : undefined,
       },
       {
         sort: "frontmatter-fences",

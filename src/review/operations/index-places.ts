@@ -2,7 +2,7 @@
 
 import { dayInPath, fold, folderOf, groupBy, stemOf } from "../../base";
 import type { Snapshot } from "../../brain/brain";
-import { type IndexLine, indexLines, isMemoryType, memoryTypeOf } from "../../brain/listings";
+import { type IndexLine, indexLines, isMemoryType, memoryTypeOf, notePathsIn } from "../../brain/listings";
 import type { Note } from "../../brain/notes/note";
 import {
   headingLevel,
@@ -38,10 +38,10 @@ export function withEntryFor(text: string, path: string, note: Note, brain: Snap
   const likeness = lines.map((each) => likenessOf(each, path, note, brain));
   const closest = Math.max(0, ...likeness);
   const alikeIn = ({ from, to }: Section): number => likeness.slice(from, to).filter((each) => each === closest).length;
-  // In a free-form file, one page that is named in passing makes no list of pages.
-  // In an index, a type alone says nothing of a section that lists several types.
   const tooFewIn = ({ from, to }: Section): number => {
+    // In a free-form file, one page that is named in passing makes no list of pages.
     if (!brain.layout.index) return Math.max(1, (to - from) / 3);
+    // In an index, a type alone says nothing of a section that lists several types.
     return closest > 1 ? 0 : lines.slice(from, to).filter(({ isEntry }) => isEntry).length / 2;
   };
   const isHome = (each: Section): boolean => closest > 0 && alikeIn(each) > tooFewIn(each);
@@ -98,8 +98,7 @@ function likenessOf({ text, isEntry, links: [link] }: IndexLine, from: string, n
 
 /** Whether a line gives the path of a page, other than a day's log or what has been put away. */
 function namesPage(line: string): boolean {
-  const paths = line.match(/[\w./-]{1,200}\.md\b/g) ?? [];
-  return paths.some((path) => path.includes("/") && !dayInPath(path) && !/archiv/i.test(path));
+  return notePathsIn(line).some((path) => path.includes("/") && !dayInPath(path) && !/archiv/i.test(path));
 }
 
 /** The name of the note's file, with or without its extension, if most entries are labelled so. */
